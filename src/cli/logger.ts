@@ -1,0 +1,50 @@
+import { createConsola } from "consola/core";
+import { oneLine } from "../protocol/text.ts";
+import { localTime } from "./lines.ts";
+
+/** Lines are dropped past this, so a terminal that is paused or a pipe that nobody reads cannot stall requests. */
+const MAX_UNWRITTEN = 10_000;
+
+export interface Logger {
+  /** A line that has its own time. */
+  line(text: string): void;
+  tell(message: string): void;
+  warn(message: string): void;
+  flushed(): Promise<void>;
+}
+
+/** The listener's running commentary, on standard output. */
+export function createLogger(): Logger {
+  const colour = Bun.enableANSIColors;
+  let unwritten: string[] = [];
+  let writing: Promise<void> | undefined;
+
+  async function drain(): Promise<void> {
+    // After the answer that the line is about, which the caller is waiting for.
+    await Bun.sleep(2);
+    while (unwritten.length > 0) {
+      const text = unwritten.join("");
+      unwritten = [];
+      await Bun.write(Bun.stdout, text).catch(() => {});
+    }
+    writing = undefined;
+  }
+
+  const consola = createConsola({
+    level: 3,
+    throttle: 0,
+    reporters: [
+      {
+        log({ type, date, args }) {
+          const text = oneLine(args.join(" "));
+          const warning = colour ? "\x1b[33mwarning:\x1b[0m " : "warning: ";
+          const line =
+            type === "log" ? text : `${localTime(date.toISOString())}  ${type === "warn" ? warning : ""}${text}`;
+          if (unwritten.length < MAX_UNWRITTEN) unwritten.push(`${line}\n`);
+          writing ??= drain();
+        },
+      },
+    ],
+  });
+  return { line: consola.log, tell: consola.info, warn: consola.warn, flushed: async () => writing };
+}

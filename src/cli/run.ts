@@ -1,0 +1,41 @@
+import type { Options } from "../client/options.ts";
+import { print, STDOUT } from "../client/stdio.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { REVISION, VERSION } from "../protocol/release.ts";
+import { stampLine } from "../protocol/version.ts";
+import { LOCAL_VERBS, type VerbName } from "./names.ts";
+import type { Verb } from "./verb.ts";
+
+const VERBS: Record<VerbName, () => Promise<Verb>> = {
+  serve: async () => (await import("./serve.ts")).serve,
+  inbox: async () => (await import("./inbox.ts")).inbox,
+  log: async () => (await import("./log.ts")).log,
+};
+
+export async function runLocalVerb(
+  { argv: [name, ...words], pane, timeout }: Options,
+  env: Environment,
+): Promise<number> {
+  if (name === "--version") print(STDOUT, `ovvi ${VERSION}\n${stampLine(REVISION)}\n`);
+  else if (name === "--help" || name === "-h") print(STDOUT, await overview());
+  else if (pane !== undefined || timeout !== undefined)
+    throw new OvviError("usage", `${name} takes no --pane or --timeout`);
+  else return (await VERBS[name as VerbName]()).run(words, env);
+  return 0;
+}
+
+async function overview(): Promise<string> {
+  const { COMMANDS } = await import("../commands/table.ts");
+  const { commandList, SYNOPSIS } = await import("../commands/help.ts");
+  return `ovvi lets a coding agent, in any terminal pane on any machine, reach its person.
+
+usage: ${SYNOPSIS}
+
+For agents, from a herdr pane or the desk:
+${commandList(COMMANDS)}
+For you, on the computer that you sit at:
+${commandList(await Promise.all(LOCAL_VERBS.map((name) => VERBS[name]())))}
+\`ovvi <command> --help\` tells more, and \`ovvi --version\` gives the version.
+`;
+}

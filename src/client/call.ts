@@ -1,0 +1,77 @@
+import type { Answer } from "../protocol/answer.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { type Environment, MAILBOXES } from "../protocol/paths.ts";
+import type { Presence } from "../protocol/presence.ts";
+import { encodeRequest, type Request } from "../protocol/request.ts";
+import { encodeFrom, encodeRing } from "../protocol/ring.ts";
+import { ringHerdr } from "./herdr.ts";
+import { homeFolder, hostName } from "./host.ts";
+import { Letter } from "./letter.ts";
+import { findAgent, findOrigin, type Origin } from "./origin.ts";
+import { poll } from "./poll.ts";
+import { readPresence } from "./presence.ts";
+
+export interface Question extends Request {
+  pane?: string;
+  timeout?: number;
+  input?: Uint8Array;
+}
+
+/** One request, from posting it to its answer. `letter.remove()` ends it at any step. */
+export class Call {
+  readonly letter: Letter;
+  private readonly listeners: Presence[];
+  private readonly origin: Origin;
+  private readonly timeout: number;
+  private readonly start = performance.now();
+
+  constructor(question: Question, env: Environment) {
+    const home = homeFolder(env);
+    const host = hostName();
+    this.listeners = readPresence(home, host);
+    this.origin = findOrigin(question.pane, env, this.listeners);
+    this.timeout = question.timeout ?? DEFAULT_TIMEOUT_S;
+    const from = encodeFrom(findAgent(env), env.TMUX_PANE);
+    this.letter = Letter.post(home, MAILBOXES, {
+      request: encodeRequest(question),
+      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout) }),
+      input: question.input,
+    });
+  }
+
+  async answer(): Promise<Answer> {
+    try {
+      await this.taken();
+      if (await poll(() => this.letter.isAnswered(), this.timeout * 1000, this.start)) return this.letter.readAnswer();
+      throw new OvviError(
+        "timeout",
+        `ovvi took the request but gave no answer within ${this.timeout} s; --timeout waits longer`,
+      );
+    } finally {
+      this.letter.remove();
+    }
+  }
+
+  private async taken(): Promise<void> {
+    const { letter, listeners, origin, start } = this;
+    const grace = Math.min(Math.max(0, ...listeners.map((listener) => listener.take_ms)), TAKE_DEADLINE_MS / 2);
+    if (grace > 0 && (await poll(() => letter.isTaken(), grace, start))) return;
+
+    let refusal: OvviError | undefined;
+    const ringing = new AbortController();
+    if (origin.kind === "herdr") {
+      void ringHerdr(origin, letter.id, ringing.signal).then((outcome) => {
+        // A listener that is present can hear the ring file without herdr.
+        if (!outcome.ok && (outcome.refused || listeners.length === 0)) refusal = outcome.error;
+      });
+    }
+    await poll(() => refusal !== undefined || letter.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
+    ringing.abort();
+    if (!letter.withdraw()) return;
+    throw (
+      refusal ??
+      new OvviError("no_ovvi", "no ovvi took the request within 3 s; is `ovvi serve` running on your computer?")
+    );
+  }
+}

@@ -1,0 +1,37 @@
+import { closeSync, constants, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import { codeOf } from "../protocol/errors.ts";
+
+/**
+ * Reads at most `limit` bytes and one more, so that a file over the limit shows. A sandboxed process may have put
+ * anything under this name, so it follows no link and never waits on a FIFO.
+ */
+export function readPlainFile(path: string, limit: number): Buffer {
+  const notPlain = (): Error => new Error(`${path} is not a regular file with one link`);
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  } catch (error) {
+    throw codeOf(error) === "ELOOP" ? notPlain() : error;
+  }
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile() || stats.nlink > 1) throw notPlain();
+    const bytes = Buffer.alloc(Math.min(stats.size, limit + 1));
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Fails when anything, even a dangling link, has that name. */
+export function createFile(path: string, data: string | Uint8Array, mode = 0o600): void {
+  writeFileSync(path, data, { flag: "wx", mode });
+}
+
+export function removeFile(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch {
+    // The other side was quicker, or the sweep will get it.
+  }
+}

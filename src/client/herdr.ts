@@ -1,0 +1,35 @@
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { REQUEST_TOKEN } from "../protocol/tokens.ts";
+import type { HerdrOrigin } from "./origin.ts";
+
+export interface HerdrFailure {
+  ok: false;
+  /** True when herdr heard us and has no such pane; false when it is out of reach. */
+  refused: boolean;
+  error: OvviError;
+}
+
+export type HerdrOutcome = { ok: true; stdout: string } | HerdrFailure;
+
+export function ringHerdr(origin: HerdrOrigin, id: string, signal: AbortSignal): Promise<HerdrOutcome> {
+  const token = ["--token", `${REQUEST_TOKEN}=${id}`, "--ttl-ms", String(TAKE_DEADLINE_MS)];
+  return runHerdr(origin, ["pane", "report-metadata", origin.pane, "--source", "ovvi-cli", ...token], signal);
+}
+
+export async function runHerdr(origin: HerdrOrigin, args: string[], signal?: AbortSignal): Promise<HerdrOutcome> {
+  let stderr: string;
+  try {
+    const child = Bun.spawn([...origin.herdr, ...args], { stderr: "pipe", timeout: TAKE_DEADLINE_MS, signal });
+    const [stdout, complaint, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    if (code === 0) return { ok: true, stdout };
+    stderr = complaint.trim() || "it gave no answer";
+  } catch (error) {
+    stderr = messageOf(error);
+  }
+  const refused = stderr.includes('"pane_not_found"');
+  const message = refused
+    ? `herdr session ${origin.session} has no pane ${origin.pane}; pass --pane with a current one (see \`herdr pane list\`)`
+    : `cannot reach herdr: ${/"message":"((?:[^"\\]|\\.)*)"/.exec(stderr)?.[1] ?? stderr}; pass --pane desk to do without it`;
+  return { ok: false, refused, error: new OvviError("no_herdr", message) };
+}

@@ -1,0 +1,89 @@
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { type Answer, decodeAnswer } from "../protocol/answer.ts";
+import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
+import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
+import { type MailboxName, mailboxFolder } from "../protocol/paths.ts";
+import { createFile, readPlainFile, removeFile } from "./files.ts";
+
+export interface Contents {
+  request: string;
+  ring: string;
+  input?: Uint8Array;
+}
+
+/** The files of one request, as its client sees them. */
+export class Letter {
+  private constructor(
+    readonly id: string,
+    private readonly folder: string,
+  ) {}
+
+  /** Posts to the first of `mailboxes` that can be written. */
+  static post(home: string, mailboxes: readonly MailboxName[], contents: Contents): Letter {
+    let failure: unknown;
+    for (const mailbox of mailboxes) {
+      const letter = new Letter(crypto.randomUUID(), mailboxFolder(home, mailbox));
+      try {
+        letter.write(contents);
+        return letter;
+      } catch (error) {
+        letter.remove();
+        if (["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) {
+          throw new OvviError(
+            "no_herdr",
+            `cannot write the request: no space left on the disk that holds ${letter.folder}`,
+          );
+        }
+        failure = error;
+      }
+    }
+    throw new OvviError(
+      "no_herdr",
+      `cannot write the mailbox (${codeOf(failure) ?? messageOf(failure)}); allow writes to ${mailboxFolder(home, "sandbox")}`,
+    );
+  }
+
+  isTaken(): boolean {
+    return !existsSync(this.path("req"));
+  }
+
+  /** False when a listener won the rename, and so will run the request. */
+  withdraw(): boolean {
+    try {
+      renameSync(this.path("req"), this.path("dead"));
+    } catch {
+      return false;
+    }
+    removeFile(this.path("dead"));
+    return true;
+  }
+
+  isAnswered(): boolean {
+    return existsSync(this.path("exit"));
+  }
+
+  readAnswer(): Answer {
+    const read = (ending: string): string => readPlainFile(this.path(ending), MAX_ANSWER_BYTES).toString();
+    return decodeAnswer(read("exit"), existsSync(this.path("out")) ? read("out") : "");
+  }
+
+  /** In the order of a request's life, so that a file cannot slip past by being renamed meanwhile. */
+  remove(): void {
+    for (const ending of ["tmp", "req", "run", "in", "ring", "out", "exit"]) {
+      // Looking first is cheaper than the error that a missing file throws.
+      if (existsSync(this.path(ending))) removeFile(this.path(ending));
+    }
+  }
+
+  private write({ request, ring, input }: Contents): void {
+    if (!existsSync(this.folder)) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    if (input) createFile(this.path("in"), input);
+    createFile(this.path("ring"), ring);
+    createFile(this.path("tmp"), request);
+    renameSync(this.path("tmp"), this.path("req"));
+  }
+
+  private path(ending: string): string {
+    return `${this.folder}/${this.id}.${ending}`;
+  }
+}

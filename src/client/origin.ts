@@ -1,0 +1,44 @@
+import { OvviError } from "../protocol/errors.ts";
+import { DESK, isOnDesk, parsePaneAddress, sessionNameOf } from "../protocol/pane.ts";
+import type { Environment } from "../protocol/paths.ts";
+import type { Presence } from "../protocol/presence.ts";
+
+export interface HerdrOrigin {
+  kind: "herdr";
+  pane: string;
+  session: string;
+  /** When present, this and not the name decides the session, as it does for herdr. */
+  socket?: string;
+  /** herdr's command line, up to its subcommand. */
+  herdr: string[];
+}
+
+/** Where a call comes from. */
+export type Origin = HerdrOrigin | { kind: "desk"; pane?: string };
+
+export function findOrigin(option: string | undefined, env: Environment, listeners: readonly Presence[]): Origin {
+  const named = option || env.HERDR_PANE_ID;
+  if (!named) {
+    if (listeners.some((listener) => listener.desk)) return { kind: "desk" };
+    throw new OvviError(
+      "no_herdr",
+      `not in a herdr pane; pass --pane <pane>, or ask from the desk: pass --pane ${DESK}, or run the listener as \`ovvi serve --desk\``,
+    );
+  }
+  if (isOnDesk(named)) return { kind: "desk", pane: named };
+  const program = env.HERDR_BIN_PATH || "herdr";
+  const { session, pane } = parsePaneAddress(named) ?? { pane: named };
+  if (session !== undefined) return { kind: "herdr", pane, session, herdr: [program, "--session", session] };
+  const socket = env.HERDR_SOCKET_PATH || undefined;
+  const name = sessionNameOf(socket ?? "") ?? (env.HERDR_SESSION || "default");
+  return { kind: "herdr", pane, session: name, socket, herdr: [program] };
+}
+
+/** The agent that runs this command, by the variables that each sets for its children. */
+export function findAgent(env: Environment): string | undefined {
+  if (env.CLAUDECODE) return "claude";
+  if (env.CODEX_THREAD_ID || env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED) return "codex";
+  if (env.OPENCODE) return "opencode";
+  if (env.PI_CODING_AGENT) return "pi";
+  return undefined;
+}

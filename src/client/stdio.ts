@@ -1,0 +1,40 @@
+import { writeSync } from "node:fs";
+import type { Answer } from "../protocol/answer.ts";
+import { codeOf } from "../protocol/errors.ts";
+import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+/** Writes every byte before it returns, so that exiting cuts nothing. False when the reader has gone. */
+export function print(descriptor: number, text: string): boolean {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") return false;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+    }
+  }
+  return true;
+}
+
+export function printAnswer({ code, stdout, stderr }: Answer): number {
+  print(STDOUT, stdout);
+  print(STDERR, stderr);
+  return code;
+}
+
+/** Stops one byte past the limit, which is enough for the listener to refuse it. */
+export async function readInput(): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of Bun.stdin.stream()) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) break;
+  }
+  return Buffer.concat(chunks, Math.min(size, MAX_INPUT_BYTES + 1));
+}

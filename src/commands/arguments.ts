@@ -1,0 +1,69 @@
+import { OvviError } from "../protocol/errors.ts";
+import { isOnDesk, parsePaneAddress } from "../protocol/pane.ts";
+import { shorten } from "../protocol/text.ts";
+import type { Target } from "../session/asker.ts";
+import type { Session } from "../session/session.ts";
+import type { Context } from "./context.ts";
+
+/** One declaration gives the parser, the usage line and the help. */
+export interface Argument<Value = unknown> {
+  /** An option is `--<key> <value>`, and a flag has no value. */
+  form: "positional" | "option" | "flag";
+  about: string;
+  required?: boolean;
+  repeats?: boolean;
+  /** Shown between angle brackets; the key by default. */
+  placeholder?: string;
+  /** Gets the words given for it, in number as declared. */
+  resolve(words: string[], context: Context): Value | Promise<Value>;
+}
+
+export function textArgument(about: string): Argument<string> {
+  return { form: "positional", about, required: true, resolve: ([word = ""]) => word };
+}
+
+export function paneArgument(about: string): Argument<Target> {
+  return {
+    form: "positional",
+    about,
+    required: true,
+    placeholder: "pane",
+    resolve: ([word = ""], context) => findPane(word, context),
+  };
+}
+
+export function flag(about: string): Argument<boolean> {
+  return { form: "flag", about, resolve: (words) => words.length > 0 };
+}
+
+export function optional<Value>(argument: Argument<Value>): Argument<Value | undefined> {
+  return {
+    ...argument,
+    required: false,
+    resolve: (words, context) => (words.length > 0 ? argument.resolve(words, context) : undefined),
+  };
+}
+
+export function option<Value>(argument: Argument<Value>): Argument<Value | undefined> {
+  return { ...optional(argument), form: "option" };
+}
+
+async function findPane(word: string, { asker, sessions }: Context): Promise<Target> {
+  const address = parsePaneAddress(word);
+  if (!address) {
+    throw new OvviError(
+      "bad_argument",
+      `${JSON.stringify(shorten(word, 80))} is not a pane; write w1:p3, <session>/w1:p3 or desk:2`,
+    );
+  }
+  // The desk has no herdr panes of its own, so from there a bare one is the default session's.
+  const name = address.session ?? (asker.session.socket ? asker.session.name : "default");
+  const session: Session | undefined = isOnDesk(address.pane) ? sessions.desk : await sessions.named(name);
+  if (!session) throw new OvviError("pane_not_found", `no herdr session ${name} runs on ${asker.machine.name}`);
+  const pane = await session.readPane(address.pane);
+  if (pane) return { session, pane };
+  throw new OvviError(
+    "pane_not_found",
+    `pane ${address.pane} is not ${session.socket ? `in herdr session ${name}` : "on the desk"}`,
+  );
+}

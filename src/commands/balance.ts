@@ -1,0 +1,19 @@
+import { OvviError } from "../protocol/errors.ts";
+import { balancedRatios } from "../session/layout.ts";
+import { optional, paneArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+
+export const balance = defineCommand({
+  name: "balance",
+  summary: "Give a tab's panes equal shares",
+  details: "Each run of panes side by side, or stacked, is evened out. The focus stays where it is.",
+  args: { pane: optional(paneArgument("A pane of the tab, if not the asking one")) },
+  async run({ args, asker }): Promise<{ pane: string; tab: string }> {
+    const { session } = args.pane ?? asker;
+    // The asker may have moved to another tab since the session was last read.
+    const pane = args.pane?.pane ?? (await session.readPane(asker.pane.id));
+    if (!pane) throw new OvviError("pane_not_found", `pane ${asker.pane.id} has closed`);
+    await session.resize(pane.tab, balancedRatios);
+    return { pane: pane.id, tab: pane.tab };
+  },
+});

@@ -1,0 +1,61 @@
+import { fieldLines } from "../protocol/answer.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { columns, shorten } from "../protocol/text.ts";
+import type { Argument } from "./arguments.ts";
+import type { Context } from "./context.ts";
+import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
+
+type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
+
+interface Declaration<Args extends Declared, Result extends object> {
+  name: string;
+  summary: string;
+  /** What a caller needs beyond the summary and the arguments. */
+  details: string;
+  args: Args;
+  run(context: Context & { args: Values<Args> }): Result | Promise<Result>;
+  /** The output without `--json`; sorted `name: value` lines by default. */
+  text?(result: Result): string;
+}
+
+export interface Command {
+  name: string;
+  usage: string;
+  summary: string;
+  help: string;
+  args: Declared;
+  run(words: readonly string[], context: Context): Promise<{ result: object; text: string }>;
+}
+
+export function defineCommand<Args extends Declared, Result extends object>(
+  declaration: Declaration<Args, Result>,
+): Command {
+  const { name, summary, details, args, run, text = fieldLines } = declaration;
+  const usage = usageOf(name, args);
+  const rows = Object.entries(args).map(([key, argument]) => [argumentUsage(key, argument), argument.about]);
+  return {
+    name,
+    usage,
+    summary,
+    args,
+    help: `${details}\n\n${columns(rows, "  ")}`.trimEnd(),
+    async run(words, context) {
+      const given = parseWords(words, args, usage);
+      const values: Record<string, unknown> = {};
+      for (const [key, argument] of Object.entries(args))
+        values[key] = await argument.resolve(given.get(key) ?? [], context);
+      const result = await run({ ...context, args: values as Values<Args> });
+      return { result, text: text(result) };
+    },
+  };
+}
+
+export function findCommand(commands: readonly Command[], name: string): Command {
+  const command = commands.find((command) => command.name === name);
+  if (command) return command;
+  if (name.startsWith("-")) throw new OvviError("usage", `unknown option ${shorten(name, 80)}; see \`ovvi --help\``);
+  throw new OvviError(
+    "unknown_command",
+    `unknown command ${JSON.stringify(shorten(name, 80))}; \`ovvi help\` lists them`,
+  );
+}

@@ -1,0 +1,35 @@
+import type { Appearance } from "../desktop/desktop.ts";
+import { VERSION } from "../protocol/release.ts";
+import { PROTOCOL } from "../protocol/version.ts";
+import { defineCommand } from "./command.ts";
+
+/** What this listener offers beyond protocol 1. A name never changes its meaning. */
+const CAPABILITIES = ["desk.v1", "ring.v1", "sandbox.v1"];
+
+interface InfoResult {
+  app: string;
+  protocol: number;
+  machine: string;
+  appearance: Appearance;
+  commands: string[];
+  agents: string[];
+  capabilities: string[];
+}
+
+export const info = defineCommand({
+  name: "info",
+  summary: "Describe the listener: its version, commands and theme",
+  details: "`machine` is the asker's machine, as the listener names it.",
+  args: {},
+  async run({ asker, commands, desktop }): Promise<InfoResult> {
+    return {
+      app: VERSION,
+      protocol: PROTOCOL,
+      machine: asker.machine.name,
+      appearance: await desktop.appearance(),
+      commands: commands.map((command) => command.name),
+      agents: [],
+      capabilities: CAPABILITIES,
+    };
+  },
+});

@@ -1,0 +1,28 @@
+import { OvviError } from "../protocol/errors.ts";
+import type { Via } from "../view/notifier.ts";
+import { option, optional, paneArgument, textArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+
+interface NotifyResult {
+  notified: boolean;
+  pane: string;
+  via: Via[];
+}
+
+export const notify = defineCommand({
+  name: "notify",
+  summary: "Send the person a notification",
+  details:
+    "It names the machine and the agent, and is always kept in the inbox. `via` lists what took it, and `notified` is\nfalse when only the inbox did. A pane may send one every 10 s.",
+  args: {
+    title: textArgument("What happened, in a few words"),
+    body: optional(textArgument("More about it")),
+    pane: option(paneArgument("Where a click leads, if not to the asking pane")),
+  },
+  async run({ args: { title, body = "", pane }, asker, notifier }): Promise<NotifyResult> {
+    if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
+    const target = pane ?? asker;
+    const via = await notifier.send({ asker, target, title, body });
+    return { notified: via.some((way) => way !== "inbox"), pane: target.pane.id, via };
+  },
+});

@@ -1,0 +1,57 @@
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import type { Argument } from "./arguments.ts";
+
+export type Declared = Readonly<Record<string, Argument>>;
+
+/** Only a word shaped like an option is one, so that `- [ ] item` or `-3 tests` is text without a `--`. */
+const OPTION = /^(-[A-Za-z]|--[A-Za-z][\w-]*)(?:=(.*))?$/s;
+
+export function optionName(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+export function argumentUsage(key: string, { form, placeholder = key, repeats }: Argument): string {
+  if (form === "flag") return optionName(key);
+  return `${form === "option" ? `${optionName(key)} ` : ""}<${placeholder}>${repeats ? "…" : ""}`;
+}
+
+export function usageOf(name: string, declared: Declared): string {
+  const words = Object.entries(declared).map(([key, argument]) => {
+    return argument.required ? argumentUsage(key, argument) : `[${argumentUsage(key, argument)}]`;
+  });
+  return [name, ...words].join(" ");
+}
+
+/** Sorts a command's words to its arguments' keys. `--json` is every command's, and is passed over. */
+export function parseWords(words: readonly string[], declared: Declared, usage: string): Map<string, string[]> {
+  const refuse = (fault: string): OvviError => new OvviError("usage", `${fault}; usage: ovvi ${usage}`);
+  const entries = Object.entries(declared);
+  const given = new Map<string, string[]>(entries.map(([key]) => [key, []]));
+  const positionals: string[] = [];
+
+  const rest = [...words];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [, name, joined] = OPTION.exec(word) ?? [];
+    if (word === "--") positionals.push(...rest.splice(0));
+    else if (name === undefined) positionals.push(word);
+    else if (word !== "--json") {
+      const [key = "", argument] =
+        entries.find(([key, { form }]) => form !== "positional" && optionName(key) === name) ?? [];
+      if (!argument) throw refuse(`unknown option ${shorten(name, 80)} (text like this goes after a --)`);
+      if (argument.form === "flag" && joined !== undefined) throw refuse(`${name} takes no value`);
+      const takesNext = argument.form === "option" && joined === undefined;
+      if (takesNext && (rest[0] === undefined || rest[0] === "--" || OPTION.test(rest[0])))
+        throw refuse(`${name} needs a value`);
+      const count = given.get(key)?.push((takesNext ? rest.shift() : joined) ?? "");
+      if (count === 2 && argument.form === "option" && !argument.repeats) throw refuse(`${name} is given twice`);
+    }
+  }
+
+  for (const [key, argument] of entries.filter(([, { form }]) => form === "positional")) {
+    if (argument.required && positionals.length === 0) throw refuse(`${argumentUsage(key, argument)} is missing`);
+    given.set(key, positionals.splice(0, argument.repeats ? positionals.length : 1));
+  }
+  if (positionals[0] !== undefined) throw refuse(`unexpected argument ${JSON.stringify(shorten(positionals[0], 80))}`);
+  return given;
+}

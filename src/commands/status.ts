@@ -1,0 +1,14 @@
+import { OvviError } from "../protocol/errors.ts";
+import { flag } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+
+/** Here for help's sake: the client answers it, which is how it works with no listener. */
+export const status = defineCommand({
+  name: "status",
+  summary: "Tell whether an ovvi follows this pane, and shows it",
+  details: "Exits 3 when none follows it. It sends no request, so it is quick with no listener too.",
+  args: { watch: flag("Keep running, and print a line of JSON on each change") },
+  run(): never {
+    throw new OvviError("usage", "status is the client's own command, and is not sent to a listener");
+  },
+});

@@ -1,0 +1,16 @@
+import { homeFolder } from "../client/host.ts";
+import type { Environment } from "../protocol/paths.ts";
+
+/** The XDG rules say to ignore an empty or relative value. */
+export function baseFolder(env: Environment, variable: string, fallback: string): string {
+  const value = env[variable];
+  return value?.startsWith("/") ? value : `${homeFolder(env)}/${fallback}`;
+}
+
+export function configFolder(env: Environment): string {
+  return `${baseFolder(env, "XDG_CONFIG_HOME", ".config")}/ovvi`;
+}
+
+export function stateFolder(env: Environment): string {
+  return `${baseFolder(env, "XDG_STATE_HOME", ".local/state")}/ovvi`;
+}

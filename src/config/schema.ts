@@ -1,0 +1,68 @@
+import * as v from "valibot";
+
+/** A list means any of them. */
+function anyOf<Value extends string>(
+  item: v.GenericSchema<Value>,
+  expected: string,
+): v.GenericSchema<unknown, Value[] | undefined> {
+  return v.optional(
+    v.pipe(
+      v.union([item, v.array(item)], `should be ${expected}, or a list of those`),
+      v.transform((value) => (Array.isArray(value) ? value : [value])),
+    ),
+  );
+}
+
+const text = v.string("should be text in quotes");
+const flag = v.boolean("should be true or false, without quotes");
+const argv = v.pipe(
+  v.array(text, 'should be a list of the program and its arguments, such as ["wl-copy"]'),
+  v.check((words) => Boolean(words[0]), "should begin with a program"),
+);
+const address = v.pipe(
+  text,
+  v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "should be an http:// or https:// address"),
+);
+
+function table<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === "never") return `is not a setting; the settings here are ${Object.keys(entries).join(", ")}`;
+    return issue.expected === "Object" ? "should be a table" : "is missing";
+  });
+}
+
+const os = v.pipe(text, v.toLowerCase(), v.picklist(["linux", "macos", "darwin"], 'should be "linux" or "macos"'));
+
+const When = table({
+  os: anyOf(os, '"linux" or "macos"'),
+  binary: anyOf(text, "a program's name"),
+  file: anyOf(text, "a path"),
+  env: anyOf(text, "a variable's name"),
+  nenv: anyOf(text, "a variable's name"),
+});
+
+const variant = { when: v.optional(When), run: argv, env: v.optional(v.record(v.string(), text, "should be a table")) };
+const Variant = table(variant);
+const Notifier = table({ ...variant, clickable: v.optional(argv) });
+
+function variants<Schema extends v.GenericSchema>(
+  schema: Schema,
+  name: string,
+): v.GenericSchema<unknown, v.InferOutput<Schema>[]> {
+  return v.optional(v.array(schema, `should be written [[${name}]], with two brackets`), []);
+}
+
+export const Config = table({
+  notifications: v.optional(flag, true),
+  always_yield: v.optional(flag, false),
+  clipboard: variants(Variant, "clipboard"),
+  notifier: variants(Notifier, "notifier"),
+  appearance: variants(Variant, "appearance"),
+  push: v.optional(table({ url: address, token: v.optional(text) })),
+});
+
+export type Config = v.InferOutput<typeof Config>;
+export type When = Partial<v.InferOutput<typeof When>>;
+export type Variant = Omit<v.InferOutput<typeof Notifier>, "when"> & { when?: When };

@@ -1,0 +1,72 @@
+import type { Config, Variant } from "../config/schema.ts";
+import { spawnTied } from "../machine/local/child.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { BUILT_IN, type Job, notifySendMarkup } from "./builtin.ts";
+import { Clicks } from "./clicks.ts";
+import { launch } from "./launch.ts";
+import { bodyWithSource, type Message } from "./push.ts";
+import { chooseVariant, fill, type Surroundings } from "./variants.ts";
+
+const APPEARANCE_LIFETIME_MS = 10_000;
+const APPEARANCE_DEADLINE_MS = 1000;
+
+export type Appearance = "light" | "dark";
+
+/** The person's clipboard, notifications and theme, through whichever programs this computer has. */
+export class Desktop {
+  private readonly clicks = new Clicks();
+  private lastAppearance?: { at: number; value: Promise<Appearance> };
+
+  constructor(
+    private readonly config: () => Config,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  variant(job: Job): Variant | undefined {
+    return chooseVariant([...this.config()[job], ...BUILT_IN[job]], this.surroundings);
+  }
+
+  exists(): boolean {
+    return Boolean(this.variant("clipboard") ?? this.variant("notifier"));
+  }
+
+  /** False when there is no clipboard. */
+  async copy(bytes: Uint8Array): Promise<boolean> {
+    const variant = this.variant("clipboard");
+    if (variant) await launch(variant.run, this.environment(variant), bytes);
+    return variant !== undefined;
+  }
+
+  /** False when there is no notifier. */
+  async notify(message: Message, clicked: () => void): Promise<boolean> {
+    const variant = this.variant("notifier");
+    if (!variant) return false;
+    const values = { ...message, markup: notifySendMarkup(bodyWithSource(message)) };
+    const filled = (argv: string[]): string[] => argv.map((word) => fill(word, values));
+    const env = this.environment(variant, values);
+    if (variant.clickable && (await this.clicks.show(filled(variant.clickable), env, clicked))) return true;
+    await launch(filled(variant.run), env);
+    return true;
+  }
+
+  appearance(): Promise<Appearance> {
+    if (!this.lastAppearance || Date.now() - this.lastAppearance.at > APPEARANCE_LIFETIME_MS) {
+      this.lastAppearance = { at: Date.now(), value: this.readAppearance().catch(() => "light") };
+    }
+    return this.lastAppearance.value;
+  }
+
+  private async readAppearance(): Promise<Appearance> {
+    const variant = this.variant("appearance");
+    if (!variant) return "light";
+    const child = spawnTied(variant.run, this.environment(variant), "/");
+    const timer = setTimeout(() => child.stop(), APPEARANCE_DEADLINE_MS);
+    const said = await new Response(child.stdout).text().finally(() => clearTimeout(timer));
+    return /dark/i.test(said) ? "dark" : "light";
+  }
+
+  private environment({ env = {} }: Variant, values: Record<string, string> = {}): Environment {
+    const own = Object.entries(env).map(([name, template]) => [name, fill(template, values)]);
+    return { ...this.surroundings.env, ...Object.fromEntries(own) };
+  }
+}

@@ -1,0 +1,38 @@
+import { findProgram } from "../machine/local/child.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { shorten } from "../protocol/text.ts";
+
+/** Short of a client's default timeout, so that the caller learns the cause. */
+export const LAUNCH_DEADLINE_MS = 8000;
+
+/**
+ * Runs a desktop program to its exit. It is not tied to us, and we never wait for its pipes to close: `xclip`,
+ * `wl-copy` and `xdg-open` leave a child that holds them, and that child must outlive the listener.
+ */
+export async function launch(
+  [program = "", ...args]: readonly string[],
+  env: Environment,
+  input?: Uint8Array,
+): Promise<void> {
+  const child = Bun.spawn([findProgram(program, env), ...args], {
+    stdin: input?.length ? input : "ignore",
+    stdout: "ignore",
+    stderr: "pipe",
+    detached: true,
+    timeout: LAUNCH_DEADLINE_MS,
+    killSignal: "SIGKILL",
+    cwd: "/",
+    env,
+  });
+  const complaints = child.stderr.getReader();
+  const firstComplaint = complaints.read();
+  const code = await child.exited;
+  const said = code === 0 ? undefined : await Promise.race([firstComplaint, Bun.sleep(100)]);
+  void complaints.cancel();
+  if (code === 0) return;
+  const ending =
+    child.signalCode === "SIGKILL" ? `did not finish within ${LAUNCH_DEADLINE_MS / 1000} s` : `exited with ${code}`;
+  const complaint = shorten(new TextDecoder().decode(said?.value).trim(), 300);
+  throw new OvviError("failed", `${program} ${ending}${complaint ? `: ${complaint}` : ""}`);
+}

@@ -1,0 +1,41 @@
+import type { Config } from "../config/schema.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { oneLine } from "../protocol/text.ts";
+
+const PUSH_DEADLINE_MS = 5000;
+
+export interface Message {
+  title: string;
+  body: string;
+  /** Who sent it. */
+  source: string;
+}
+
+export function bodyWithSource({ body, source }: Message): string {
+  return body ? `${body}\n${source}` : source;
+}
+
+/** An ntfy-style POST. */
+export async function push({ url, token }: NonNullable<Config["push"]>, message: Message): Promise<void> {
+  const { ofetch, FetchError } = await import("ofetch");
+  const title = oneLine(message.title);
+  // A header carries only ASCII. ntfy decodes RFC 2047 for the rest.
+  const plain = /^[ -~]*$/.test(title) && !title.includes("=?");
+  const headers = {
+    Title: plain ? title : `=?UTF-8?B?${Buffer.from(title).toBase64()}?=`,
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  try {
+    await ofetch(url, {
+      method: "POST",
+      body: bodyWithSource(message),
+      headers,
+      retry: false,
+      timeout: PUSH_DEADLINE_MS,
+    });
+  } catch (error) {
+    // The library's message has the address, whose topic is as good as a password.
+    const status = error instanceof FetchError ? error.status : undefined;
+    throw new OvviError("failed", `the push server ${status ? `answered ${status}` : "could not be reached"}`);
+  }
+}

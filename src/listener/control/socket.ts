@@ -1,0 +1,57 @@
+import { chmodSync, lstatSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { removeFile } from "../../client/files.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { Caller, remoteApi } from "../../rpc/caller.ts";
+import { serveChannel } from "../../rpc/server.ts";
+import { Connection } from "../../rpc/socket.ts";
+import { type ControlApi, controlContract } from "./contract.ts";
+
+/** macOS allows 104 bytes with the final NUL, and Linux 108. */
+const MAX_SOCKET_PATH = 100;
+
+export function controlSocketPath(stateFolder: string): string {
+  const path = `${stateFolder}/control.sock`;
+  if (Buffer.byteLength(path) <= MAX_SOCKET_PATH) return path;
+  // Not TMPDIR, which differs between a service and a shell.
+  return `/tmp/ovvi-${process.getuid?.()}/${Bun.SHA256.hash(stateFolder, "hex").slice(0, 16)}.sock`;
+}
+
+function checkFolder(folder: string): void {
+  const stats = lstatSync(folder);
+  if (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0) return;
+  throw new OvviError("failed", `${folder} must be a folder that only you can open`);
+}
+
+/** Only for the holder of the state's lock, since it removes whatever socket is there. */
+export function serveControl(stateFolder: string, api: ControlApi): { close(): void } {
+  const path = controlSocketPath(stateFolder);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (dirname(path) !== stateFolder) checkFolder(dirname(path));
+  removeFile(path);
+  const server = Connection.listen(path, (connection) => {
+    // A caller that breaks the wire format loses its connection, and that is all.
+    serveChannel(connection.channel(), controlContract, api).catch(() => {});
+  });
+  chmodSync(path, 0o600);
+  return {
+    close() {
+      server.stop(true);
+      removeFile(path);
+    },
+  };
+}
+
+export interface Control extends ControlApi {
+  caller: Caller;
+}
+
+/** Undefined when no listener runs on this state. */
+export async function connectControl(stateFolder: string): Promise<Control | undefined> {
+  const path = controlSocketPath(stateFolder);
+  const connection = await Connection.open({ unix: path }).catch(() => undefined);
+  if (!connection) return undefined;
+  if (dirname(path) !== stateFolder) checkFolder(dirname(path));
+  const caller = new Caller(connection.channel());
+  return { ...remoteApi(controlContract, () => caller), caller };
+}

@@ -1,0 +1,81 @@
+import type { Machine } from "../machine/machine.ts";
+import { pause } from "../rpc/abort.ts";
+import type { Target } from "../session/asker.ts";
+import { Sessions } from "../session/sessions.ts";
+import { PresenceKeeper } from "./presence.ts";
+import type { Hearing, Requests } from "./requests.ts";
+import type { Station } from "./station.ts";
+import { Tokens } from "./tokens.ts";
+
+/** How long the first look at the sessions may hold up the start. A frozen herdr joins later, or never. */
+const DISCOVERY_MS = 1000;
+/** How long leaving waits for answers under way, and for herdr to clear the marks. */
+const LEAVING_MS = 1500;
+
+/** Follows one machine for as long as one connection to it lasts: its mailbox, its sessions, our presence there. */
+export class Follower {
+  readonly sessions: Sessions;
+  private readonly stop = new AbortController();
+  private readonly hearing: Hearing;
+  private readonly presence: PresenceKeeper;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly requests: Requests,
+    private readonly station: Station,
+  ) {
+    const { signal } = this.stop;
+    this.sessions = new Sessions(
+      machine,
+      { heard: (id, session, pane) => this.hearToken(id, { session, pane }) },
+      signal,
+    );
+    this.hearing = { sessions: this.sessions, tokens: new Tokens(), signal };
+    this.presence = new PresenceKeeper(machine, this.sessions, station);
+  }
+
+  /** Resolves once callers are served. `lost` is called if the machine stops telling of its mailbox or sessions. */
+  async start(lost: (error: unknown) => void): Promise<void> {
+    const { signal } = this.stop;
+    this.tellOfSessions(signal);
+    Promise.all([this.listen(signal), this.sessions.watch(), this.presence.keep(signal)]).catch(lost);
+    await Promise.race([this.sessions.discover(), pause(DISCOVERY_MS)]);
+    if (!signal.aborted) await this.presence.write();
+  }
+
+  /** Takes no more requests, finishes those it has, and withdraws our presence. */
+  async leave(): Promise<void> {
+    const followed = this.sessions.herdr();
+    this.stop.abort();
+    await Promise.race([
+      Promise.allSettled([this.presence.leave(followed), this.requests.settled()]),
+      pause(LEAVING_MS),
+    ]);
+  }
+
+  private async listen(signal: AbortSignal): Promise<void> {
+    for await (const bell of this.machine.mailbox.watch({}, signal)) this.requests.hear(bell, this.hearing);
+  }
+
+  private hearToken(id: string, carrier: Target): void {
+    const slot = { mailbox: "rpc", id } as const;
+    if (!this.hearing.tokens.hear(id, carrier) || this.requests.holds(slot)) return;
+    // The watch may have missed it. Most tokens heard here are replayed history, with no file.
+    this.machine.mailbox.look(slot).then(
+      (bell) => bell && this.requests.hear(bell, this.hearing),
+      () => {},
+    );
+  }
+
+  private tellOfSessions(signal: AbortSignal): void {
+    let before: string[] = [];
+    this.sessions.changes.listen(() => {
+      const now = this.sessions.herdr().map((session) => session.name);
+      const tell = (what: string, name: string): void =>
+        this.station.tell(`${this.machine.name}: ${what} herdr session ${name}`);
+      for (const name of now) if (!before.includes(name)) tell("following", name);
+      for (const name of before) if (!now.includes(name)) tell("lost", name);
+      before = now;
+    }, signal);
+  }
+}

@@ -1,0 +1,42 @@
+import { findCommand } from "../commands/command.ts";
+import type { Context, Services } from "../commands/context.ts";
+import type { Taken } from "../machine/contract.ts";
+import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
+import { asOvviError, OvviError } from "../protocol/errors.ts";
+import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
+import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
+import type { Asker } from "../session/asker.ts";
+
+export interface Performance {
+  command: string;
+  answer: Answer;
+  error?: OvviError;
+}
+
+type Setting = Services & Pick<Context, "sessions"> & { asker: Omit<Asker, "cwd"> };
+
+/** Turns a taken request into its answer. It never throws. */
+export async function perform({ request, input }: Taken, setting: Setting): Promise<Performance> {
+  const json = "bytes" in request && asksForJson(request.bytes);
+  let command = "";
+  try {
+    if ("fault" in request) throw new OvviError("usage", request.fault);
+    const { cwd, argv } = decodeRequest(request.bytes);
+    const [name, words] = commandLine(argv);
+    command = name;
+    const context = { ...setting, asker: { ...setting.asker, cwd }, input };
+    const { result, text } = await findCommand(setting.commands, name).run(words, context);
+    const stdout = json ? jsonLine(result) : text;
+    if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
+    return { command, answer: successAnswer(stdout) };
+  } catch (thrown) {
+    const error = asOvviError(thrown);
+    return { command, answer: errorAnswer(error, json), error };
+  }
+}
+
+function commandLine(argv: readonly string[]): [name: string, words: string[]] {
+  const [name = "help", ...words] = argv[0] === "--json" ? argv.slice(1) : argv;
+  if (name === "--help" || name === "-h") return ["help", []];
+  return hasFlag(words, "--help") ? ["help", [name]] : [name, words];
+}

@@ -1,0 +1,32 @@
+import type { Bell } from "../machine/contract.ts";
+import { DESK, isOnDesk, sessionNameOf } from "../protocol/pane.ts";
+import type { Ring } from "../protocol/ring.ts";
+import type { Target } from "../session/asker.ts";
+import type { Session } from "../session/session.ts";
+import type { Sessions } from "../session/sessions.ts";
+
+/** The pane that a ring file names, if it is one of ours. herdr is asked afresh before the answer is no. */
+export async function findRinger(
+  ring: Ring,
+  bell: Bell,
+  sessions: Sessions,
+  servesDesk: boolean,
+): Promise<Target | undefined> {
+  const id = ring.pane ?? (servesDesk ? DESK : undefined);
+  if (id === undefined) return undefined;
+  const session = isOnDesk(id) ? sessions.desk : await findSession(ring, bell, sessions);
+  const pane = session?.knownPane(id) ?? (await session?.readPane(id));
+  return session && pane && { session, pane };
+}
+
+async function findSession(
+  { socket, session = "default" }: Ring,
+  bell: Bell,
+  sessions: Sessions,
+): Promise<Session | undefined> {
+  if (socket === undefined) return sessions.named(session);
+  // A pane's config folder can differ from ours, so its socket may be one that we did not find. But a sandboxed
+  // process must not get us to write to a socket of its choice.
+  if (bell.mailbox === "sandbox" && !socket.endsWith("/herdr.sock")) return sessions.at(socket);
+  return sessions.join({ name: sessionNameOf(socket) ?? "default", socket });
+}

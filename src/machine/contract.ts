@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { isRequestId } from "../protocol/id.ts";
+import { MAILBOXES } from "../protocol/paths.ts";
+import { type Presence, RANKS } from "../protocol/presence.ts";
+import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
+
+const text = v.optional(v.string());
+
+const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
+  protocol: v.number(),
+  remote: v.boolean(),
+  rank: v.picklist(RANKS),
+  desk: v.boolean(),
+  take_ms: v.number(),
+  sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
+});
+
+const slot = { mailbox: v.picklist(MAILBOXES), id: v.pipe(v.string(), v.check(isRequestId)) };
+const Slot = v.object(slot);
+
+const Bell = v.object({
+  ...slot,
+  /** Absent when the client knows only herdr's token. */
+  ring: v.optional(v.object({ host: text, pane: text, session: text, socket: text, timeout: text, from: text })),
+  /** The other listeners on the machine. */
+  rivals: v.array(PresenceSchema),
+});
+
+/** A mailbox file, or why it may not be read. */
+const Contents = v.union([v.object({ bytes: Bytes }), v.object({ fault: v.string() })]);
+const Taken = v.object({ request: Contents, input: v.optional(Contents) });
+const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
+const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
+
+/** All that a listener can do on a machine. Its own implements this directly, and a relay serves the same code. */
+export const machineContract = {
+  mailbox: {
+    /** Each request that waits, at once and again at every rescan. It also keeps the folders and the shim in order. */
+    watch: stream(NoParams, Bell),
+    look: call(Slot, v.nullable(Bell)),
+    /** Null when another listener was quicker, or the client has gone. */
+    take: call(Slot, v.nullable(Taken)),
+    /** Does nothing once the client has gone or has its answer, so it is safe to repeat. */
+    answer: call(v.object({ ...slot, answer: Answer }), NoResult),
+  },
+  presence: {
+    write: call(PresenceSchema, NoResult),
+    /** Gives the listeners that remain. */
+    leave: call(NoParams, v.array(PresenceSchema)),
+  },
+  herdr: {
+    sockets: call(NoParams, v.array(HerdrSocket)),
+    /** The sockets, at once and whenever a server starts or stops. */
+    watch: stream(NoParams, v.array(HerdrSocket)),
+  },
+  socket: {
+    /** Sends `greeting` to a Unix socket in the same breath as connecting, and yields what comes back. */
+    exchange: stream(v.object({ path: v.string(), greeting: Bytes }), Bytes),
+  },
+};
+
+export type MachineApi = Api<typeof machineContract>;
+export type Slot = v.InferOutput<typeof Slot>;
+export type Bell = v.InferOutput<typeof Bell>;
+export type Contents = v.InferOutput<typeof Contents>;
+export type Taken = v.InferOutput<typeof Taken>;
+export type HerdrSocket = v.InferOutput<typeof HerdrSocket>;

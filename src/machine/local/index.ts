@@ -1,0 +1,47 @@
+import { homeFolder } from "../../client/host.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import type { MachineApi } from "../contract.ts";
+import { LOCAL_ID, type Machine } from "../machine.ts";
+import { herdrSockets } from "./herdr.ts";
+import { Mailbox } from "./mailbox.ts";
+import { PresenceFile } from "./presence.ts";
+import { exchange } from "./socket.ts";
+import { watchMailbox } from "./watch.ts";
+
+export interface LocalOptions {
+  env: Environment;
+  /** The id of the listener that this machine is offered to. */
+  listener: string;
+  /** The ovvi binary that runs here. */
+  executable: string;
+  warn(message: string): void;
+}
+
+/** The machine that this process runs on. */
+export function localApi({ env, listener, executable, warn }: LocalOptions): MachineApi {
+  const home = homeFolder(env);
+  const presence = new PresenceFile(home, listener);
+  const mailbox = new Mailbox(home, presence);
+  return {
+    mailbox: {
+      watch: (_params, signal) => watchMailbox({ mailbox, home, executable, warn }, signal),
+      look: async (slot) => mailbox.look(slot),
+      take: async (slot) => mailbox.take(slot),
+      answer: async ({ answer, ...slot }) => mailbox.answer(slot, answer),
+    },
+    presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },
+    herdr: herdrSockets(env),
+    socket: { exchange },
+  };
+}
+
+export function localMachine(options: LocalOptions): Machine {
+  return {
+    ...localApi(options),
+    id: LOCAL_ID,
+    name: process.platform === "darwin" ? "This Mac" : "This machine",
+    remote: false,
+    roundTripMs: 0,
+    reachable: async () => true,
+  };
+}

@@ -1,0 +1,105 @@
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
+import { readPlainFile, removeFile } from "../../client/files.ts";
+import { hostName } from "../../client/host.ts";
+import { type Answer, encodeExit } from "../../protocol/answer.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { isRequestId } from "../../protocol/id.ts";
+import { MAX_INPUT_BYTES, MAX_REQUEST_BYTES, MAX_RING_BYTES, REQUEST_LIFETIME_MS } from "../../protocol/limits.ts";
+import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
+import { decodeRing, type Ring } from "../../protocol/ring.ts";
+import type { Bell, Contents, Slot, Taken } from "../contract.ts";
+import type { PresenceFile } from "./presence.ts";
+import { replaceFile } from "./replace.ts";
+
+function statOf(path: string): Stats | undefined {
+  return lstatSync(path, { throwIfNoEntry: false });
+}
+
+/** The slot that a file's name stands for, if it is a request. */
+export function slotOf(mailbox: MailboxName, fileName: string): Slot | undefined {
+  const id = fileName.slice(0, -".req".length);
+  return fileName.endsWith(".req") && isRequestId(id) ? { mailbox, id } : undefined;
+}
+
+/** The listener's side of both mailboxes. */
+export class Mailbox {
+  constructor(
+    private readonly home: string,
+    private readonly presence: PresenceFile,
+  ) {}
+
+  folder(mailbox: MailboxName): string {
+    return mailboxFolder(this.home, mailbox);
+  }
+
+  /** Makes the mailbox a real, private folder. What it gives changes when the folder is made anew. */
+  prepare(mailbox: MailboxName): string {
+    const folder = this.folder(mailbox);
+    let stats = statOf(folder);
+    if (!stats?.isDirectory()) {
+      removeFile(folder);
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      stats = lstatSync(folder);
+    }
+    if ((stats.mode & 0o777) !== 0o700) chmodSync(folder, 0o700);
+    return `${stats.ino} ${stats.birthtimeMs}`;
+  }
+
+  slots(mailbox: MailboxName): Slot[] {
+    return readdirSync(this.folder(mailbox)).flatMap((name) => slotOf(mailbox, name) ?? []);
+  }
+
+  look(slot: Slot): Bell | null {
+    if (!this.waits(slot)) return null;
+    const ring = this.readRing(slot);
+    // Hosts can share a home folder, and each has its own relay.
+    if (ring?.host !== undefined && ring.host !== hostName()) return null;
+    return { ...slot, ring, rivals: this.presence.others() };
+  }
+
+  take(slot: Slot): Taken | null {
+    if (!this.waits(slot)) return null;
+    try {
+      renameSync(this.path(slot, "req"), this.path(slot, "run"));
+    } catch {
+      return null;
+    }
+    const request = this.read(slot, "run", MAX_REQUEST_BYTES);
+    return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
+  }
+
+  answer(slot: Slot, answer: Answer): void {
+    if (!this.holds(slot, "run")) return;
+    replaceFile(this.path(slot, "out"), answer.stdout);
+    replaceFile(this.path(slot, "exit"), encodeExit(answer));
+    for (const ending of ["run", "in"]) if (statOf(this.path(slot, ending))) removeFile(this.path(slot, ending));
+  }
+
+  private waits(slot: Slot): boolean {
+    const stats = this.holds(slot, "req");
+    return stats !== undefined && Date.now() - stats.mtimeMs <= REQUEST_LIFETIME_MS;
+  }
+
+  /** Some sandboxes let a process swap the folder it may write for a link to another. */
+  private holds(slot: Slot, ending: string): Stats | undefined {
+    return statOf(this.folder(slot.mailbox))?.isDirectory() ? statOf(this.path(slot, ending)) : undefined;
+  }
+
+  private readRing(slot: Slot): Ring | undefined {
+    if (!existsSync(this.path(slot, "ring"))) return undefined;
+    const contents = this.read(slot, "ring", MAX_RING_BYTES);
+    return "bytes" in contents ? decodeRing(contents.bytes) : undefined;
+  }
+
+  private read(slot: Slot, ending: string, limit: number): Contents {
+    try {
+      return { bytes: readPlainFile(this.path(slot, ending), limit) };
+    } catch (error) {
+      return { fault: messageOf(error) };
+    }
+  }
+
+  private path({ mailbox, id }: Slot, ending: string): string {
+    return `${this.folder(mailbox)}/${id}.${ending}`;
+  }
+}

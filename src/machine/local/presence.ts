@@ -1,0 +1,41 @@
+import { mkdirSync } from "node:fs";
+import { removeFile } from "../../client/files.ts";
+import { hostName } from "../../client/host.ts";
+import { readPresence } from "../../client/presence.ts";
+import { presenceFolder } from "../../protocol/paths.ts";
+import { type Presence, presenceFileName } from "../../protocol/presence.ts";
+import { replaceFile } from "./replace.ts";
+
+/** One listener's presence file on this machine. */
+export class PresenceFile {
+  private name?: string;
+
+  constructor(
+    private readonly home: string,
+    private readonly listener: string,
+  ) {}
+
+  write(presence: Presence): void {
+    // A laptop's host name changes with its network.
+    const name = presenceFileName(hostName(), this.listener);
+    if (name !== this.name) this.remove();
+    this.name = name;
+    mkdirSync(presenceFolder(this.home), { recursive: true, mode: 0o700 });
+    replaceFile(`${presenceFolder(this.home)}/${name}`, `${JSON.stringify(presence)}\n`);
+  }
+
+  others(): Presence[] {
+    const host = hostName();
+    return readPresence(this.home, host, presenceFileName(host, this.listener));
+  }
+
+  leave(): Presence[] {
+    this.remove();
+    return this.others();
+  }
+
+  private remove(): void {
+    if (this.name) removeFile(`${presenceFolder(this.home)}/${this.name}`);
+    this.name = undefined;
+  }
+}

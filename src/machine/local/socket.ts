@@ -1,0 +1,16 @@
+import { onAbort } from "../../rpc/abort.ts";
+import { Connection } from "../../rpc/socket.ts";
+
+export async function* exchange(
+  { path, greeting }: { path: string; greeting: Uint8Array },
+  signal: AbortSignal,
+): AsyncGenerator<Uint8Array> {
+  const connection = await Connection.open({ unix: path }, greeting);
+  const watching = onAbort(signal, () => connection.close());
+  try {
+    yield* connection;
+  } finally {
+    watching.cancel();
+    connection.close();
+  }
+}

@@ -1,0 +1,92 @@
+import { type FSWatcher, watch } from "node:fs";
+import { messageOf } from "../../protocol/errors.ts";
+import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
+import { Changes } from "../../rpc/changes.ts";
+import type { Bell, Slot } from "../contract.ts";
+import { type Mailbox, slotOf } from "./mailbox.ts";
+import { installShim } from "./shim.ts";
+import { sweep } from "./sweep.ts";
+
+/** Backs the watch up: it misses what other hosts write to a network disk, and overflows. */
+const RESCAN_MS = 1000;
+const TIDY_MS = 60_000;
+
+interface Place {
+  mailbox: Mailbox;
+  home: string;
+  executable: string;
+  warn(message: string): void;
+}
+
+export async function* watchMailbox(
+  { mailbox, home, executable, warn }: Place,
+  signal: AbortSignal,
+): AsyncGenerator<Bell> {
+  const hints = new Map<string, Slot>();
+  const hinted = new Changes();
+  const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
+  const faults = new Set<string>();
+
+  function hint(slot: Slot | undefined): void {
+    if (!slot) return;
+    hints.set(`${slot.mailbox}/${slot.id}`, slot);
+    hinted.announce();
+  }
+
+  /** A lasting fault, such as a full disk, is told once. */
+  function attempt(what: string, step: () => void): void {
+    try {
+      step();
+      faults.delete(what);
+    } catch (error) {
+      if (!faults.has(what)) warn(`cannot ${what}: ${messageOf(error)}`);
+      faults.add(what);
+    }
+  }
+
+  function tidy(moment: "connect" | "tidy" = "tidy"): void {
+    attempt("write the shim", () => installShim(home, executable, moment));
+    attempt("sweep the mailbox", () => sweep(home));
+  }
+
+  function rescan(name: MailboxName): void {
+    const identity = mailbox.prepare(name);
+    const known = watchers.get(name);
+    if (known?.identity !== identity) {
+      known?.watcher?.close();
+      watchers.set(name, { identity });
+      attempt(`watch ${mailbox.folder(name)}, so requests will be slow`, () => {
+        const watcher = watch(mailbox.folder(name), (_event, file) => hint(slotOf(name, file ?? "")));
+        watchers.set(name, {
+          identity,
+          watcher: watcher.on("error", () => watchers.set(name, { identity: "", watcher })),
+        });
+      });
+      // Someone cleared the cache, and the shim went with it.
+      if (known) tidy();
+    }
+    for (const slot of mailbox.slots(name)) hint(slot);
+  }
+
+  const rescanAll = (): void => {
+    for (const name of MAILBOXES) attempt(`use ${mailbox.folder(name)}`, () => rescan(name));
+  };
+  rescanAll();
+  tidy("connect");
+  const timers = [setInterval(rescanAll, RESCAN_MS), setInterval(tidy, TIDY_MS)];
+  try {
+    for await (const _ of hinted.follow(signal)) {
+      for (const [key, slot] of hints) {
+        hints.delete(key);
+        let bell = null as Bell | null;
+        attempt("read a request", () => {
+          bell = mailbox.look(slot);
+        });
+        if (bell) yield bell;
+      }
+    }
+  } finally {
+    for (const timer of timers) clearInterval(timer);
+    for (const { watcher } of watchers.values()) watcher?.close();
+  }
+}

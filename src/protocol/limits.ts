@@ -1,0 +1,19 @@
+export const MAX_REQUEST_BYTES = 64 * 1024;
+export const MAX_REQUEST_FIELDS = 64;
+export const MAX_INPUT_BYTES = 1024 * 1024;
+export const MAX_RING_BYTES = 8 * 1024;
+export const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
+export const MAX_PRESENCE_BYTES = 256 * 1024;
+
+/** How long a client waits for a listener to take its request. */
+export const TAKE_DEADLINE_MS = 3000;
+export const DEFAULT_TIMEOUT_S = 10;
+/** The client of an older request has given up or died. */
+export const REQUEST_LIFETIME_MS = 10_000;
+export const SWEEP_AGE_MS = 3_600_000;
+
+/** How long a listener holds back so that a better-placed one can take first. */
+export const YIELD_MS = 500;
+export const PRESENCE_INTERVAL_MS = 10_000;
+export const PRESENCE_LIFETIME_MS = 30_000;
+export const NOTIFY_INTERVAL_MS = 10_000;

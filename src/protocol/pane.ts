@@ -1,0 +1,23 @@
+export const DESK = "desk";
+
+export interface PaneAddress {
+  /** Absent for a pane of the asker's own session, and for the desk's. */
+  session?: string;
+  pane: string;
+}
+
+/** Reads `w1:p3`, `<session>/w1:p3` or `desk:2`. */
+export function parsePaneAddress(text: string): PaneAddress | undefined {
+  if (/^desk:\d+$/.test(text)) return { pane: text };
+  const [, session, pane] = /^(?:([\w.-]+)\/)?(w[0-9A-Za-z]+:p[0-9A-Za-z]+)$/.exec(text) ?? [];
+  return pane === undefined ? undefined : { session, pane };
+}
+
+export function isOnDesk(pane: string): boolean {
+  return pane === DESK || pane.startsWith(`${DESK}:`);
+}
+
+/** herdr keeps a named session's socket in a folder of that name. */
+export function sessionNameOf(socket: string): string | undefined {
+  return /\/sessions\/([^/]+)\/herdr\.sock$/.exec(socket)?.[1];
+}

@@ -1,0 +1,21 @@
+export const MAILBOXES = ["rpc", "sandbox"] as const;
+export type MailboxName = (typeof MAILBOXES)[number];
+
+/** Ignores `XDG_CACHE_HOME` on purpose: a pane's environment and an SSH login's differ. */
+export function cacheFolder(home: string): string {
+  return `${home}/.cache/ovvi`;
+}
+
+export function mailboxFolder(home: string, mailbox: MailboxName): string {
+  return `${cacheFolder(home)}/${mailbox}`;
+}
+
+export function presenceFolder(home: string): string {
+  return `${cacheFolder(home)}/presence`;
+}
+
+export function binFolder(home: string): string {
+  return `${cacheFolder(home)}/bin`;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;

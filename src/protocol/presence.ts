@@ -1,0 +1,44 @@
+/** From worst to best placed to serve the person. */
+export const RANKS = ["headless", "away", "in_use"] as const;
+export type Rank = (typeof RANKS)[number];
+
+/** What a listener tells the clients and other listeners of one machine about itself. */
+export interface Presence {
+  protocol: number;
+  remote: boolean;
+  rank: Rank;
+  /** Whether a caller outside herdr is on the desk without naming it. */
+  desk: boolean;
+  /** How long a take needs. A client rings herdr only after that. */
+  take_ms: number;
+  /** The desk is the one with no socket. */
+  sessions: { name: string; socket?: string; shown: string[] }[];
+}
+
+export function presenceFileName(host: string, listener: string): string {
+  return `${host}.${listener}`;
+}
+
+export function isPresenceOf(host: string, fileName: string): boolean {
+  return fileName.slice(0, fileName.lastIndexOf(".")) === host;
+}
+
+/** Checked by hand, because the client loads no package. */
+export function decodePresence(text: string): Presence | undefined {
+  try {
+    const presence: Presence = JSON.parse(text);
+    const sound =
+      RANKS.includes(presence.rank) &&
+      typeof presence.protocol === "number" &&
+      typeof presence.remote === "boolean" &&
+      typeof presence.desk === "boolean" &&
+      typeof presence.take_ms === "number" &&
+      presence.sessions.every(
+        ({ name, socket = "", shown }) =>
+          typeof name === "string" && typeof socket === "string" && shown.every((pane) => typeof pane === "string"),
+      );
+    return sound ? presence : undefined;
+  } catch {
+    return undefined;
+  }
+}

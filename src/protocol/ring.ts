@@ -1,0 +1,31 @@
+import { joinFields, splitFields } from "./fields.ts";
+
+const MAGIC = "ovvi-ring";
+const KEYS = ["host", "pane", "session", "socket", "timeout", "from"] as const;
+
+/** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
+export type Ring = Partial<Record<(typeof KEYS)[number], string>>;
+
+export function encodeRing(ring: Ring): string {
+  return joinFields([MAGIC, "1", ...KEYS.filter((key) => ring[key]).map((key) => `${key}=${ring[key]}`)]);
+}
+
+export function decodeRing(bytes: Uint8Array): Ring | undefined {
+  const [magic, version, ...pairs] = splitFields(bytes) ?? [];
+  if (magic !== MAGIC || version !== "1") return undefined;
+  const ring: Ring = {};
+  for (const key of KEYS) {
+    const value = pairs.find((pair) => pair.startsWith(`${key}=`))?.slice(key.length + 1);
+    if (value) ring[key] = value;
+  }
+  return ring;
+}
+
+/** The ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */
+export function encodeFrom(agent: string | undefined, tmuxPane: string | undefined): string {
+  return [agent, tmuxPane].filter(Boolean).join(" ");
+}
+
+export function agentOfFrom(from: string | undefined): string | undefined {
+  return from?.split(" ").find((word) => word !== "" && !word.startsWith("%"));
+}

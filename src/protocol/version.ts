@@ -1,0 +1,11 @@
+export const PROTOCOL = 1;
+
+export function stampLine(revision: number): string {
+  return `# ovvi-cli ${PROTOCOL}.${revision}`;
+}
+
+/** Whether a client script whose second line is `line` predates `revision`. One with no stamp does. */
+export function isLowerStamp(line: string, revision: number): boolean {
+  const [, protocol = "0", theirs = "0"] = /^# ovvi-cli (\d+)\.(\d+)/.exec(line) ?? [];
+  return Number(protocol) === PROTOCOL ? Number(theirs) < revision : Number(protocol) < PROTOCOL;
+}

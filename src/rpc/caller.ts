@@ -1,0 +1,124 @@
+import { onAbort } from "./abort.ts";
+import { type Api, allChecked, type Contract, checked, methodsOf } from "./contract.ts";
+import { Flow } from "./flow.ts";
+import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame } from "./frames.ts";
+
+/** For a call that brings no signal of its own. */
+const CALL_DEADLINE_MS = 30_000;
+
+interface Open {
+  flow?: Flow;
+  settle(error: unknown, result?: unknown): void;
+}
+
+/** The calling end of a channel. It offers no method: a call from the other end closes the channel. */
+export class Caller {
+  /** Resolves, with the cause, once the channel has ended. */
+  readonly closed: Promise<RpcError>;
+  private readonly open = new Map<FrameId, Open>();
+  private readonly closing = Promise.withResolvers<RpcError>();
+  private cause?: RpcError;
+  private lastId = 0;
+
+  constructor(private readonly channel: Channel) {
+    this.closed = this.closing.promise;
+    this.read().then(
+      () => this.close("the connection closed"),
+      (error: unknown) => this.close(error instanceof Error ? error.message : String(error)),
+    );
+  }
+
+  close(reason: string): void {
+    if (this.cause) return;
+    this.cause = new RpcError("closed", reason);
+    this.channel.close();
+    for (const { settle } of this.open.values()) settle(this.cause);
+    this.open.clear();
+    this.closing.resolve(this.cause);
+  }
+
+  async call(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    const { promise, resolve, reject } = Promise.withResolvers<unknown>();
+    const id = this.begin(method, params, { settle: (error, result) => (error ? reject(error) : resolve(result)) });
+    const giveUp = (): void => reject(new RpcError("timeout", `${method} got no answer in time`));
+    const timer = signal ? undefined : setTimeout(giveUp, CALL_DEADLINE_MS);
+    const watching = onAbort(signal, giveUp);
+    try {
+      return await promise;
+    } finally {
+      clearTimeout(timer);
+      watching.cancel();
+      this.cancel(id);
+    }
+  }
+
+  async *stream(
+    method: string,
+    params: unknown,
+    signal: AbortSignal,
+    input?: AsyncIterable<unknown>,
+  ): AsyncGenerator<unknown> {
+    if (signal.aborted) return;
+    const flow = new Flow(this.lastId + 1, this.channel);
+    const id = this.begin(method, params, { flow, settle: (error) => flow.end(error) });
+    const over = new AbortController();
+    const watching = onAbort(signal, () => {
+      this.cancel(id);
+      flow.end();
+    });
+    const sent = input ? flow.sendAll(input, over.signal) : Promise.resolve();
+    sent.then(
+      () => this.open.has(id) && this.channel.send(encodeFrame({ id, end: true })),
+      (error: unknown) => flow.end(error),
+    );
+    try {
+      yield* flow.items();
+    } finally {
+      over.abort();
+      watching.cancel();
+      this.cancel(id);
+    }
+  }
+
+  private begin(method: string, params: unknown, open: Open): number {
+    if (this.cause) throw this.cause;
+    const id = ++this.lastId;
+    this.channel.send(encodeFrame({ id, method, params }));
+    this.open.set(id, open);
+    return id;
+  }
+
+  private cancel(id: number): void {
+    if (this.open.delete(id)) this.channel.send(encodeFrame({ id, cancel: true }));
+  }
+
+  private async read(): Promise<void> {
+    for await (const line of this.channel.lines) {
+      const frame = decodeFrame(ServerFrame, line);
+      const open = this.open.get(frame.id);
+      if (!("ok" in frame)) {
+        open?.flow?.receive(frame, line.length);
+        continue;
+      }
+      this.open.delete(frame.id);
+      if (frame.ok) open?.settle(undefined, frame.result);
+      else open?.settle(new RpcError(frame.error.code, frame.error.message));
+    }
+  }
+}
+
+/** A contract's methods as calls on whatever `callerFor` gives at the time. All that comes back is checked. */
+export function remoteApi<C extends Contract>(contract: C, callerFor: (method: string) => Caller): Api<C> {
+  const api: Record<string, Record<string, unknown>> = {};
+  for (const { group, name, method, spec } of methodsOf(contract)) {
+    api[group] ??= {};
+    api[group][name] =
+      "result" in spec
+        ? async (params: unknown, signal?: AbortSignal) =>
+            checked(spec.result, await callerFor(method).call(method, params, signal), method)
+        : async function* (params: unknown, signal: AbortSignal, input?: AsyncIterable<unknown>) {
+            yield* allChecked(spec.output, callerFor(method).stream(method, params, signal, input), method);
+          };
+  }
+  return api as Api<C>;
+}

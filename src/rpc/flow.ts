@@ -1,0 +1,58 @@
+import { Changes } from "./changes.ts";
+import { type Channel, encodeFrame, type FrameId, RpcError } from "./frames.ts";
+import { Queue } from "./queue.ts";
+
+/** How much one stream may send ahead of its reader. It bounds memory, and what a call can be stuck behind. */
+export const WINDOW_BYTES = 256 * 1024;
+
+/** One end of a stream: items out against credit, items in with credit given back as they are read. */
+export class Flow {
+  private readonly arrived = new Queue<{ item: unknown; size: number }>();
+  private readonly credit = new Changes();
+  private sentUnread = 0;
+  private receivedUnread = 0;
+
+  constructor(
+    private readonly id: FrameId,
+    private readonly channel: Channel,
+  ) {}
+
+  async sendAll(items: AsyncIterable<unknown>, signal: AbortSignal): Promise<void> {
+    for await (const item of items) {
+      if (signal.aborted) return;
+      const line = encodeFrame({ id: this.id, item });
+      this.sentUnread += line.length;
+      this.channel.send(line);
+      while (this.sentUnread >= WINDOW_BYTES && !signal.aborted) await this.credit.next(signal);
+      if (signal.aborted) return;
+    }
+  }
+
+  receive(frame: { item: unknown } | { ack: number }, size: number): void {
+    if ("ack" in frame) {
+      this.sentUnread = Math.max(0, this.sentUnread - frame.ack);
+      this.credit.announce();
+    } else {
+      if (this.receivedUnread >= WINDOW_BYTES) throw new RpcError("bad_frame", "the other side ignores flow control");
+      this.receivedUnread += size;
+      this.arrived.push({ item: frame.item, size });
+    }
+  }
+
+  end(error?: unknown): void {
+    this.arrived.end(error);
+  }
+
+  async *items(): AsyncGenerator<unknown> {
+    let read = 0;
+    for await (const { item, size } of this.arrived) {
+      read += size;
+      if (read >= WINDOW_BYTES / 4) {
+        this.channel.send(encodeFrame({ id: this.id, ack: read }));
+        this.receivedUnread -= read;
+        read = 0;
+      }
+      yield item;
+    }
+  }
+}

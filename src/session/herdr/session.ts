@@ -1,0 +1,129 @@
+import type { Machine } from "../../machine/machine.ts";
+import { codeOf } from "../../protocol/errors.ts";
+import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
+import { pause } from "../../rpc/abort.ts";
+import { Changes } from "../../rpc/changes.ts";
+import { Turns } from "../../rpc/turns.ts";
+import type { Layout } from "../layout.ts";
+import type { Pane, Session } from "../session.ts";
+import { Marks } from "./marks.ts";
+import type { HerdrPane } from "./replies.ts";
+import { HerdrWire } from "./wire.ts";
+
+/** Events that mean the snapshot is out of date. They come late, out of order and replayed, so they are only hints. */
+const HINTS = [
+  "workspace.created",
+  "workspace.closed",
+  "tab.created",
+  "tab.closed",
+  "pane.created",
+  "pane.closed",
+  "pane.exited",
+  "pane.moved",
+  "pane.agent_detected",
+];
+/** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
+const REST_FACTOR = 10;
+const SHORTEST_REST_MS = 50;
+/** herdr drops events silently when its ring overflows. */
+const REREAD_MS = 30_000;
+
+export interface Ears {
+  /** A pane carries a request token. The same one comes again and again. */
+  heard(id: string, session: HerdrSession, pane: Pane): void;
+}
+
+/** One running herdr server. */
+export class HerdrSession implements Session {
+  readonly marks: Marks;
+  private readonly wire: HerdrWire;
+  private readonly stale = new Changes();
+  private readonly layoutWrites = new Turns(1);
+  private panes = new Map<string, Pane>();
+
+  constructor(
+    readonly machine: Machine,
+    readonly name: string,
+    readonly socket: string,
+    private readonly ears: Ears,
+  ) {
+    this.wire = new HerdrWire(machine, socket);
+    this.marks = new Marks(this.wire);
+  }
+
+  /** Reads the session, and rejects when no herdr answers. */
+  async refresh(): Promise<void> {
+    const { snapshot } = await this.wire.call("session.snapshot");
+    this.panes = new Map(snapshot.panes.map((pane) => [pane.pane_id, this.hear(pane)]));
+    await this.marks.setSpaces(snapshot.workspaces.map((space) => space.workspace_id));
+  }
+
+  /** Keeps up with the session until its event stream ends. */
+  async follow(signal: AbortSignal): Promise<void> {
+    const over = new AbortController();
+    void this.keepFresh(over.signal);
+    try {
+      for await (const { event, data } of this.wire.subscribe([...HINTS, "pane.updated"], signal)) {
+        if (event !== "pane_updated") this.stale.announce();
+        else if (data?.pane) this.hear(data.pane);
+      }
+    } finally {
+      over.abort();
+    }
+  }
+
+  /** Reads are current even when the event stream is seconds behind. */
+  async lookForTokens(): Promise<void> {
+    for (const pane of (await this.wire.call("pane.list")).panes) this.hear(pane);
+  }
+
+  knownPane(id: string): Pane | undefined {
+    return this.panes.get(id);
+  }
+
+  async readPane(id: string): Promise<Pane | undefined> {
+    try {
+      const pane = this.hear((await this.wire.call("pane.get", { pane_id: id })).pane);
+      this.panes.set(pane.id, pane);
+      return pane;
+    } catch (error) {
+      if (codeOf(error) !== "pane_not_found") throw error;
+      this.panes.delete(id);
+      return undefined;
+    }
+  }
+
+  resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
+    return this.layoutWrites.take(async () => {
+      const { layout } = await this.wire.call("layout.export", { tab_id: tab });
+      for (const split of change(layout.root))
+        await this.wire.call("layout.set_split_ratio", { tab_id: tab, ...split });
+    });
+  }
+
+  async toast(title: string, body: string): Promise<boolean> {
+    return (await this.wire.call("notification.show", { title, body })).shown;
+  }
+
+  async focus(pane: string): Promise<void> {
+    await this.wire.call("pane.focus", { pane_id: pane });
+  }
+
+  private async keepFresh(signal: AbortSignal): Promise<void> {
+    await this.stale.next(signal);
+    for await (const _ of this.stale.follow(signal, REREAD_MS)) {
+      const start = performance.now();
+      // If herdr has gone, the event stream ends too.
+      await this.refresh().catch(() => {});
+      const busy = performance.now() - start - this.machine.roundTripMs;
+      await pause(Math.min(Math.max(busy * REST_FACTOR, SHORTEST_REST_MS), 1000), signal);
+    }
+  }
+
+  private hear({ pane_id, tab_id, workspace_id, agent, tokens }: HerdrPane): Pane {
+    const pane = { id: pane_id, tab: tab_id, space: workspace_id, agent: agent ?? undefined };
+    const request = tokens?.[REQUEST_TOKEN];
+    if (request) this.ears.heard(request, this, pane);
+    return pane;
+  }
+}

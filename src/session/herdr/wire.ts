@@ -1,0 +1,49 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import { checked } from "../../rpc/contract.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import { readLines } from "../../rpc/lines.ts";
+import { Event, type Method, RESULTS, Reply, type Result } from "./replies.ts";
+
+const CALL_DEADLINE_MS = 5000;
+/** A snapshot takes about half a kilobyte a pane, and a label can be 100,000 characters. */
+const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+
+/** herdr's socket: one JSON line in and one out for each connection, or a line of events for a subscription. */
+export class HerdrWire {
+  constructor(
+    private readonly machine: MachineApi,
+    readonly socket: string,
+  ) {}
+
+  async call<M extends Method>(method: M, params: object = {}): Promise<Result<M>> {
+    for await (const reply of this.exchange(method, params, AbortSignal.timeout(CALL_DEADLINE_MS))) {
+      return checked(RESULTS[method], resultOf(reply), `herdr's reply to ${method}`) as Result<M>;
+    }
+    throw new RpcError("no_reply", `herdr gave no reply to ${method}`);
+  }
+
+  /** Yields an empty event first, once herdr has accepted the subscription. */
+  async *subscribe(types: readonly string[], signal: AbortSignal): AsyncGenerator<Event> {
+    for await (const line of this.exchange(
+      "events.subscribe",
+      { subscriptions: types.map((type) => ({ type })) },
+      signal,
+    )) {
+      resultOf(line);
+      yield checked(Event, line, "herdr's event");
+    }
+  }
+
+  private async *exchange(method: string, params: object, signal: AbortSignal): AsyncGenerator<unknown> {
+    // herdr waits 100 ms for a line that is not whole at its first read, so the line goes with the connect.
+    const greeting = Buffer.from(`${JSON.stringify({ id: "ovvi", method, params })}\n`);
+    const bytes = this.machine.socket.exchange({ path: this.socket, greeting }, signal);
+    for await (const line of readLines(bytes, MAX_REPLY_BYTES)) yield JSON.parse(line);
+  }
+}
+
+function resultOf(line: unknown): unknown {
+  const { result, error } = checked(Reply, line, "herdr's reply");
+  if (error) throw new RpcError(error.code, error.message);
+  return result;
+}

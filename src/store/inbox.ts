@@ -1,0 +1,46 @@
+import type { Database } from "bun:sqlite";
+import { Changes } from "../rpc/changes.ts";
+
+export const INBOX_ENTRIES = 1000;
+
+export interface InboxEntry {
+  id: number;
+  time: string;
+  machineId: string;
+  /** The machine's name at the time. */
+  machine: string;
+  session: string;
+  pane: string;
+  agent: string | null;
+  title: string;
+  body: string;
+}
+export type Notification = Omit<InboxEntry, "id" | "time">;
+
+export class Inbox {
+  readonly changes = new Changes();
+
+  constructor(private readonly database: Database) {}
+
+  add(notification: Notification): InboxEntry {
+    const entry = { ...notification, time: new Date().toISOString() };
+    const { lastInsertRowid } = this.database
+      .query(
+        `INSERT INTO inbox (time, machineId, machine, session, pane, agent, title, body)
+         VALUES ($time, $machineId, $machine, $session, $pane, $agent, $title, $body)`,
+      )
+      .run(entry);
+    const id = Number(lastInsertRowid);
+    this.database.run("DELETE FROM inbox WHERE id <= ?", [id - INBOX_ENTRIES]);
+    this.changes.announce();
+    return { ...entry, id };
+  }
+
+  /** Oldest first. */
+  latest(count: number): InboxEntry[] {
+    return this.database
+      .query<InboxEntry, [number]>("SELECT * FROM inbox ORDER BY id DESC LIMIT ?")
+      .all(count)
+      .reverse();
+  }
+}

@@ -1,0 +1,30 @@
+import type { Database } from "bun:sqlite";
+
+/** Step N brings the store from format N - 1 to format N. A released step never changes. */
+const STEPS: readonly string[] = [
+  `CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+   CREATE TABLE journal (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, id TEXT, machine TEXT NOT NULL,
+     session TEXT NOT NULL, pane TEXT NOT NULL, command TEXT NOT NULL, outcome TEXT NOT NULL, message TEXT,
+     ms REAL NOT NULL
+   );
+   CREATE TABLE inbox (
+     id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, machineId TEXT NOT NULL, machine TEXT NOT NULL,
+     session TEXT NOT NULL, pane TEXT NOT NULL, agent TEXT, title TEXT NOT NULL, body TEXT NOT NULL
+   );`,
+];
+
+export function migrate(database: Database): void {
+  const format = (): number =>
+    database.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
+  if (format() > STEPS.length) {
+    throw new Error(`it has format ${format()}, and this ovvi reads up to ${STEPS.length}; update ovvi`);
+  }
+  if (format() === STEPS.length) return;
+  database
+    .transaction(() => {
+      for (const step of STEPS.slice(format())) database.run(step);
+      database.run(`PRAGMA user_version = ${STEPS.length}`);
+    })
+    .immediate();
+}

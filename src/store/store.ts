@@ -1,0 +1,52 @@
+import { Database } from "bun:sqlite";
+import { chmodSync, mkdirSync } from "node:fs";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { Inbox } from "./inbox.ts";
+import { Journal } from "./journal.ts";
+import { migrate } from "./schema.ts";
+
+/** All that a listener remembers, in one SQLite file. */
+export class Store {
+  readonly journal: Journal;
+  readonly inbox: Inbox;
+
+  private constructor(private readonly database: Database) {
+    this.journal = new Journal(database);
+    this.inbox = new Inbox(database);
+  }
+
+  static open(stateFolder: string): Store {
+    const path = `${stateFolder}/ovvi.sqlite`;
+    try {
+      mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
+      chmodSync(stateFolder, 0o700);
+      const database = new Database(path, { strict: true });
+      // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
+      database.run("PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      migrate(database);
+      return new Store(database);
+    } catch (error) {
+      throw new OvviError("failed", `cannot open the store ${path}: ${messageOf(error)}`);
+    }
+  }
+
+  /** Names this listener's presence files, so that a restart replaces those a crash left. */
+  listenerId(): string {
+    const id = this.setting("listener") ?? crypto.randomUUID().slice(0, 8);
+    this.remember("listener", id);
+    return id;
+  }
+
+  setting(name: string): string | undefined {
+    return this.database.query<{ value: string }, [string]>("SELECT value FROM settings WHERE name = ?").get(name)
+      ?.value;
+  }
+
+  remember(name: string, value: string): void {
+    this.database.run("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", [name, value]);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
