@@ -38,7 +38,8 @@ export function jsonLine(value: unknown): string {
 export function fieldLines(result: object): string {
   return sortedEntries(result)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}: ${printable(Array.isArray(value) ? value.join(", ") : String(value))}\n`)
+    .map(([name, value]) => `${name}: ${printable(Array.isArray(value) ? value.join(", ") : String(value))}`)
+    .map((line) => `${line.trimEnd()}\n`)
     .join("");
 }
 

@@ -23,3 +23,7 @@ export function columns(rows: readonly (readonly string[])[], indent = ""): stri
     .map((row) => `${(indent + row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")).trimEnd()}\n`)
     .join("");
 }
+
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

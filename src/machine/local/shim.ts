@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { binFolder } from "../../protocol/paths.ts";
 import { REVISION, VERSION } from "../../protocol/release.ts";
+import { shellWord } from "../../protocol/text.ts";
 import { isLowerStamp, stampLine } from "../../protocol/version.ts";
 import { replaceFile, replaceLink } from "./replace.ts";
 
@@ -36,8 +37,4 @@ function isNewer(program: string): boolean {
 
 function readText(path: string): string {
   return existsSync(path) ? readFileSync(path, "utf8") : "";
-}
-
-export function shellWord(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { Home } from "../../test/support/home.ts";
+import { residentMegabytes } from "../../test/support/process.ts";
+import { type Report, round } from "./report.ts";
+import { info } from "./timing.ts";
+
+const IDLE_MS = 20_000;
+const TICK_MS = 10;
+
+function processorMs(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+  return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
+}
+
+export async function idle(report: Report): Promise<void> {
+  if (process.platform !== "linux") return report.tell("memory and processor time", "measured on Linux only");
+  await using home = new Home();
+  const herdr = await home.herdr();
+  const { pid } = await home.serve();
+  const call = info(home, herdr.inPane().env);
+  /** Gives the memory once the listener has had time to collect its garbage. */
+  const callThenRest = async (count: number): Promise<number> => {
+    const caller = async (): Promise<void> => {
+      while (count-- > 0) await call();
+    };
+    await Promise.all([caller(), caller()]);
+    await Bun.sleep(IDLE_MS / 2);
+    return residentMegabytes(pid);
+  };
+
+  await Bun.sleep(2000);
+  const before = processorMs(pid);
+  await Bun.sleep(IDLE_MS);
+  report.atMost("idle, share of a core", ((processorMs(pid) - before) / IDLE_MS) * 100, 1, "%");
+  report.atMost("idle, resident", residentMegabytes(pid), 70, " MB");
+  // The first calls compile the hot code and fill SQLite's cache, which is no leak.
+  const warm = await callThenRest(5000);
+  const after = await callThenRest(10_000);
+  report.atMost(
+    "resident after 10,000 more calls",
+    after / warm,
+    1.05,
+    "×",
+    `${round(after)} MB against ${round(warm)} MB`,
+  );
+  report.atMost("resident after 15,000 calls", after, 70, " MB");
+  report.check("mailbox afterwards", home.mail().length === 0, `${home.mail().length} files`);
+}

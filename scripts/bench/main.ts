@@ -1,0 +1,23 @@
+import { cpus } from "node:os";
+import { calls, crowd, panes } from "./calls.ts";
+import { idle } from "./idle.ts";
+import { Report } from "./report.ts";
+
+const PARTS: Record<string, (report: Report) => Promise<void>> = { calls, crowd, panes, idle };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = chosen.find((name) => !(name in PARTS));
+if (unknown) {
+  console.error(`there is no part ${unknown}; the parts are ${Object.keys(PARTS).join(", ")}`);
+  process.exit(2);
+}
+
+const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
+console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0]?.model}, ${herdr}`);
+const report = new Report();
+for (const name of chosen) {
+  report.heading(name);
+  await PARTS[name]?.(report);
+}
+console.log(`\n${report.missed === 0 ? "Every target is met." : `${report.missed} missed.`}`);
+process.exit(report.missed === 0 ? 0 : 1);

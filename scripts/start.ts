@@ -1,0 +1,78 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { stateFolder } from "../src/config/folders.ts";
+import { connectControl } from "../src/listener/control/socket.ts";
+import { shellWord } from "../src/protocol/text.ts";
+
+const ROOT = join(import.meta.dir, "..");
+const OVVI = join(ROOT, "dist/ovvi");
+const START_MS = 15_000;
+
+// With nobody watching, this is only a trial: it must leave nothing behind, and ring no real desktop.
+const trial = !process.stdin.isTTY || !process.stdout.isTTY;
+const env = trial ? { HOME: mkdtempSync("/tmp/ovvi-"), PATH: process.env.PATH } : process.env;
+
+async function isListening(): Promise<boolean> {
+  const control = await connectControl(stateFolder(env));
+  control?.caller.close("done");
+  return control !== undefined;
+}
+
+async function startListener(): Promise<Bun.Subprocess> {
+  const listener = Bun.spawn([OVVI, "serve", "--desk"], { env, stdout: "inherit", stderr: "inherit" });
+  for (const deadline = Date.now() + START_MS; !(await isListening()); await Bun.sleep(20)) {
+    if (listener.exitCode === null && Date.now() < deadline) continue;
+    listener.kill();
+    throw new Error("the listener did not start");
+  }
+  return listener;
+}
+
+/** Runs one command as an agent would, and shows it with its answer. */
+async function show(...args: string[]): Promise<boolean> {
+  console.log(`\n$ ovvi ${args.map(shellWord).join(" ")}`);
+  const child = Bun.spawn([OVVI, ...args], { env, cwd: ROOT, stdout: "inherit", stderr: "inherit" });
+  const code = await child.exited;
+  // The listener's own line about the request comes just after the answer.
+  await Bun.sleep(20);
+  return code === 0;
+}
+
+async function tour(): Promise<boolean> {
+  const worked = [
+    await show("--pane", "desk", "status"),
+    await show("--pane", "desk", "info"),
+    await show("--pane", "desk", "notify", "ovvi is running", "Agents can reach you now."),
+  ];
+  console.log(`
+Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:
+
+  export PATH=${shellWord(join(ROOT, "dist"))}:"$PATH"
+  ovvi notify "Tests pass"
+  git diff | ovvi copy
+  ovvi inbox
+`);
+  return worked.every(Boolean);
+}
+
+let listener: Bun.Subprocess | undefined;
+// Ctrl-C reaches the listener by itself. This process only waits for it to end.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => listener?.kill());
+try {
+  if (await isListening()) console.log("Using the listener that is already running.");
+  else listener = await startListener();
+  const worked = await tour();
+  if (trial) process.exitCode = worked ? 0 : 1;
+  else {
+    console.log("Serving. Ctrl-C stops.");
+    listener ??= Bun.spawn([OVVI, "log", "--follow"], { env, stdout: "inherit", stderr: "inherit" });
+    await listener.exited;
+  }
+} catch (error) {
+  console.error(`ovvi: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+} finally {
+  listener?.kill();
+  await listener?.exited;
+  if (trial && env.HOME) rmSync(env.HOME, { recursive: true, force: true });
+}
