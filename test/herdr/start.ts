@@ -6,7 +6,7 @@ import { shellQuote } from "./terminal/keys.ts";
 
 const START_MS = 15_000;
 const STOP_MS = 5_000;
-const OFFLINE_CONFIG = "[update]\nversion_check = false\nmanifest_check = false\n";
+export const OFFLINE_CONFIG = "[update]\nversion_check = false\nmanifest_check = false\n";
 
 /** The herdr to test against: the one OVVI_TEST_HERDR names, else the stand-in. Either is put in `~/.local/bin`. */
 export function herdrBinary(home: string): string {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { publishAgent, STATUSES } from "../server/agent.ts";
+import { STATUSES } from "../server/agent.ts";
 import { agentInfo, agentList } from "../server/describe.ts";
-import { count, maybeText, method, ok, text, words } from "../server/method.ts";
+import { count, method, ok, text, words } from "../server/method.ts";
 import type { Pane } from "../server/pane.ts";
 import { notFound, Refusal } from "../server/refusal.ts";
 import type { Session } from "../server/session.ts";
@@ -11,15 +11,6 @@ import { shellQuote } from "../terminal/keys.ts";
 const ENTER_MS = 300;
 const LAUNCH_MS = 30_000;
 
-const Report = v.object({
-  pane_id: text,
-  source: text,
-  agent: text,
-  seq: v.nullish(count),
-  agent_session_id: maybeText,
-  agent_session_path: maybeText,
-});
-type Report = v.InferOutput<typeof Report>;
 const Wait = v.object({ timeout_ms: v.nullish(count), until: v.optional(v.array(v.picklist(STATUSES)), []) });
 
 /** A current pane id or an agent's name. Ids from before a move do not count here. */
@@ -33,25 +24,6 @@ function requireRunning({ id, agent, terminal }: Pane) {
   throw new Refusal("agent_not_ready", `no known agent runs in ${id}`);
 }
 
-function acceptReport(session: Session, report: Report, apply: (pane: Pane) => void) {
-  const pane = session.pane(report.pane_id);
-  if (!report.agent.trim()) throw new Refusal("invalid_agent", "an agent needs a name");
-  const { source, seq } = report;
-  if (seq != null && seq <= (pane.agent.seqs.get(source) ?? -1)) return ok;
-  if (seq != null) pane.agent.seqs.set(source, seq);
-  apply(pane);
-  publishAgent(session, pane);
-  return ok;
-}
-
-/** Only herdr's own integrations may name a conversation. */
-function pinConversation(pane: Pane, { source, agent, agent_session_id, agent_session_path }: Report) {
-  if (source !== `herdr:${agent}` || !AGENT_KINDS.includes(agent)) return;
-  const path = agent === "pi" && agent_session_path?.startsWith("/") ? agent_session_path : undefined;
-  const value = path ?? agent_session_id;
-  if (value) pane.agent.conversation = { source, agent, kind: path ? "path" : "id", value };
-}
-
 async function turnEnd({ agent }: Pane, { timeout_ms, until }: v.InferOutput<typeof Wait>) {
   const wanted = until.length > 0 ? until : ["idle", "done", "blocked"];
   const deadline = Date.now() + (timeout_ms ?? Number.POSITIVE_INFINITY);
@@ -63,28 +35,6 @@ async function turnEnd({ agent }: Pane, { timeout_ms, until }: v.InferOutput<typ
 }
 
 export const agentMethods = {
-  "pane.report_agent": method(
-    { ...Report.entries, state: v.picklist(["idle", "working", "blocked", "unknown"]) },
-    (report, session) =>
-      acceptReport(session, report, (pane) => {
-        const { source, agent: kind, state } = report;
-        pinConversation(pane, report);
-        // For these two herdr believes the screen, not its own hooks.
-        if (source === `herdr:${kind}` && (kind === "claude" || kind === "codex")) return;
-        pane.agent.reported = { source, kind, state };
-      }),
-  ),
-
-  "pane.report_agent_session": method(Report.entries, (report, session) =>
-    acceptReport(session, report, (pane) => pinConversation(pane, report)),
-  ),
-
-  "pane.release_agent": method(Report.entries, (report, session) =>
-    acceptReport(session, report, ({ agent }) => {
-      if (agent.reported?.source === report.source && agent.reported.kind === report.agent) agent.reported = undefined;
-    }),
-  ),
-
   "agent.list": method({}, (_, session) => ({ type: "agent_list", agents: agentList(session) })),
 
   "agent.get": method({ target: text }, ({ target }, session) => ({

@@ -4,7 +4,7 @@ import { direction, flag, maybeText, method, shellOptions, words } from "../serv
 import type { Pane, PaneRecipe } from "../server/pane.ts";
 import { notFound, Refusal } from "../server/refusal.ts";
 import type { Session } from "../server/session.ts";
-import { clampRatio, leaves, mapTree, splitAt, type Tree } from "../server/tree.ts";
+import { clampRatio, leaves, splitAt, type Tree } from "../server/tree.ts";
 import type { Workspace } from "../server/workspace.ts";
 
 const MOST_PANES = 24;
@@ -26,8 +26,22 @@ function targetTab(session: Session, { tab_id, pane_id }: { tab_id?: string | nu
 /** Starts the plan's commands. A failure uses up the tab's id but no pane's. */
 function build(session: Session, workspace: Workspace, tabId: string, plan: Tree<PaneRecipe>, cwd: string) {
   const issuedBefore = workspace.issued.panes;
-  const create = (recipe: PaneRecipe) => session.newPane(workspace, tabId, { ...recipe, cwd: recipe.cwd ?? cwd });
-  const root = mapTree<PaneRecipe, Pane>(plan, create, clampRatio);
+  const create = (node: Tree<PaneRecipe>) => {
+    const [recipe] = leaves(node);
+    return session.newPane(workspace, tabId, { ...recipe, cwd: recipe?.cwd ?? cwd });
+  };
+  // herdr gets there by splitting, so the outer splits' panes take the lower ids.
+  const grow = (node: Tree<PaneRecipe>, corner: Pane): Tree<Pane> => {
+    if (node.type === "pane") return corner;
+    const other = create(node.second);
+    return {
+      ...node,
+      ratio: clampRatio(node.ratio),
+      first: grow(node.first, corner),
+      second: grow(node.second, other),
+    };
+  };
+  const root = grow(plan, create(plan));
   try {
     for (const pane of leaves(root)) if (pane.command) pane.terminal.start();
   } catch (error) {

@@ -22,6 +22,7 @@ export class Agent {
   kind: string | undefined;
   state: AgentState = "unknown";
   status: Status = "unknown";
+  partingStatus: Status | undefined;
   changeSeq = 0;
 
   get present() {
@@ -35,13 +36,18 @@ export function detectAgent(session: Session, pane: Pane) {
   const kind = foregroundAgent(terminal);
   if (kind !== agent.detected?.kind) {
     const left = agent.detected?.kind;
+    const named = agent.name !== undefined;
     if (left) {
+      // An agent that quits counts as having finished before it counts as gone.
+      publishAgent(session, pane, "idle");
+      agent.partingStatus = agent.status;
       agent.name = agent.launch = agent.conversation = undefined;
       if (agent.reported?.kind === left) agent.reported = undefined;
     }
     agent.detected = kind ? { kind, since: Date.now() } : undefined;
     publishAgent(session, pane);
-    if (left || agent.launch) paneUpdated(session, pane);
+    agent.partingStatus = undefined;
+    if (named) paneUpdated(session, pane);
   }
   publishAgent(session, pane);
 
@@ -58,17 +64,19 @@ function currentState(session: Session, { agent, terminal }: Pane): AgentState {
 }
 
 /** Brings the pane's agent and status up to date, with an event for each that changed. */
-export function publishAgent(session: Session, pane: Pane) {
+export function publishAgent(session: Session, pane: Pane, state = currentState(session, pane)) {
   const { agent } = pane;
   const kind = agent.reported?.kind ?? agent.detected?.kind;
-  const state = currentState(session, pane);
-  const finished = agent.state !== state && (agent.state !== "unknown" || kind === agent.kind);
+  const arriving = agent.state === "unknown" && (!agent.reported || kind !== agent.kind);
+  const finished = agent.state !== state && !arriving;
   const unseen = state === "idle" && pane.tab !== session.focusedTab && (finished || agent.status === "done");
   const status = unseen ? "done" : state;
 
   const where = { pane_id: pane.id, workspace_id: pane.tab.workspace.id };
   if (kind !== agent.kind) {
-    const change = kind ? { agent: kind } : { agent: agent.kind, final_status: status, released: true };
+    const change = kind
+      ? { agent: kind }
+      : { agent: agent.kind, final_status: agent.partingStatus ?? status, released: true };
     session.events.emit("pane_agent_detected", { ...change, ...where });
   }
   if (status !== agent.status) {

@@ -4,6 +4,7 @@ import { agentMethods } from "../methods/agent.ts";
 import { layoutMethods } from "../methods/layout.ts";
 import { moveMethods } from "../methods/move.ts";
 import { paneMethods } from "../methods/pane.ts";
+import { reportMethods } from "../methods/reports.ts";
 import { serverMethods } from "../methods/server.ts";
 import { tabMethods } from "../methods/tab.ts";
 import { workspaceMethods } from "../methods/workspace.ts";
@@ -16,9 +17,16 @@ const LONGEST_REQUEST = 1024 * 1024;
 
 const Request = v.object({ id: v.string(), method: v.string(), params: v.looseObject({}) });
 const methods = new Map(
-  [serverMethods, workspaceMethods, tabMethods, paneMethods, moveMethods, layoutMethods, agentMethods].flatMap(
-    (group) => Object.entries(group),
-  ),
+  [
+    serverMethods,
+    workspaceMethods,
+    tabMethods,
+    paneMethods,
+    moveMethods,
+    layoutMethods,
+    agentMethods,
+    reportMethods,
+  ].flatMap((group) => Object.entries(group)),
 );
 
 /** One line in, one line out. */

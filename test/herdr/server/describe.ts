@@ -65,10 +65,11 @@ export function paneInfo(session: Session, pane: Pane) {
 
 export function agentInfo(session: Session, pane: Pane) {
   const { label, scroll, ...shared } = paneInfo(session, pane);
-  const { name, launch, changeSeq } = pane.agent;
+  const { name, launch, reported, changeSeq } = pane.agent;
   return {
     ...shared,
     name,
+    screen_detection_skipped: reported?.source.startsWith("herdr:") || undefined,
     launch_pending: launch ? true : undefined,
     interactive_ready: name && !launch ? true : undefined,
     state_change_seq: changeSeq,

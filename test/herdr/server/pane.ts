@@ -25,7 +25,7 @@ function isFolder(path: string): boolean {
 }
 
 export class Pane {
-  readonly type = "pane";
+  readonly type = "pane" as const;
   readonly agent = new Agent();
   readonly terminal: Terminal;
   readonly tokens: Tokens;

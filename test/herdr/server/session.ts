@@ -127,8 +127,9 @@ export class Session {
   discard(panes: Pane[]) {
     for (const pane of panes) {
       pane.tokens.forget();
-      const ended = pane.terminal.close().then(() => this.closing.delete(ended));
+      const ended = pane.terminal.close();
       this.closing.add(ended);
+      ended.then(() => this.closing.delete(ended));
     }
     return Promise.all(this.closing);
   }
