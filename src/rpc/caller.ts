@@ -31,16 +31,19 @@ export class Caller {
   close(reason: string): void {
     if (this.cause) return;
     this.cause = new RpcError("closed", reason);
-    this.channel.close();
-    for (const { settle } of this.open.values()) settle(this.cause);
+    const pending = [...this.open.values()];
     this.open.clear();
+    this.channel.close();
+    for (const { settle } of pending) settle(this.cause);
     this.closing.resolve(this.cause);
   }
 
   async call(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    const late = (): RpcError => new RpcError("timeout", `${method} got no answer in time`);
+    if (signal?.aborted) throw late();
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     const id = this.begin(method, params, { settle: (error, result) => (error ? reject(error) : resolve(result)) });
-    const giveUp = (): void => reject(new RpcError("timeout", `${method} got no answer in time`));
+    const giveUp = (): void => reject(late());
     const timer = signal ? undefined : setTimeout(giveUp, CALL_DEADLINE_MS);
     const watching = onAbort(signal, giveUp);
     try {
@@ -60,23 +63,25 @@ export class Caller {
   ): AsyncGenerator<unknown> {
     if (signal.aborted) return;
     const flow = new Flow(this.lastId + 1, this.channel);
-    const id = this.begin(method, params, { flow, settle: (error) => flow.end(error) });
     const over = new AbortController();
-    const watching = onAbort(signal, () => {
-      this.cancel(id);
-      flow.end();
-    });
-    const sent = input ? flow.sendAll(input, over.signal) : Promise.resolve();
-    sent.then(
-      () => this.open.has(id) && this.channel.send(encodeFrame({ id, end: true })),
-      (error: unknown) => flow.end(error),
-    );
-    try {
-      yield* flow.items();
-    } finally {
+    // The reader may be far behind, so the other end and the input are let go here, not when it gets to the end.
+    const settle = (error?: unknown): void => {
       over.abort();
-      watching.cancel();
       this.cancel(id);
+      flow.end(error);
+    };
+    const id = this.begin(method, params, { flow, settle });
+    const watching = onAbort(signal, () => settle());
+    const sent = input ? flow.sendAll(input, over.signal) : Promise.resolve();
+    sent.then(() => this.open.has(id) && this.channel.send(encodeFrame({ id, end: true })), settle);
+    try {
+      for await (const item of flow.items()) {
+        yield item;
+        if (signal.aborted) return;
+      }
+    } finally {
+      watching.cancel();
+      settle();
     }
   }
 

@@ -51,7 +51,14 @@ export function stream<Params, Output, Input = never>(
 /** Bytes cross as base64. */
 export const Bytes: Schema<Uint8Array> = v.pipe(
   v.string(),
-  v.transform((text): Uint8Array => Uint8Array.fromBase64(text)),
+  v.rawTransform(({ dataset, addIssue, NEVER }): Uint8Array => {
+    try {
+      return Uint8Array.fromBase64(dataset.value);
+    } catch {
+      addIssue({ expected: "base64", received: "other text" });
+      return NEVER;
+    }
+  }),
 );
 
 export const NoParams: Schema<object> = v.object({});

@@ -20,7 +20,7 @@ export class Flow {
   async sendAll(items: AsyncIterable<unknown>, signal: AbortSignal): Promise<void> {
     for await (const item of items) {
       if (signal.aborted) return;
-      const line = encodeFrame({ id: this.id, item });
+      const line = encodeFrame({ id: this.id, item: item ?? null });
       this.sentUnread += line.length;
       this.channel.send(line);
       while (this.sentUnread >= WINDOW_BYTES && !signal.aborted) await this.credit.next(signal);

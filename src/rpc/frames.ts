@@ -53,8 +53,8 @@ export function encodeFrame(frame: object): string {
 
 /** Done from the parent, because `Buffer#toJSON` would build an array of numbers before a replacer saw the bytes. */
 function withBase64(record: object): object {
+  if (Array.isArray(record)) return record.map((value) => (value instanceof Uint8Array ? value.toBase64() : value));
   let copy: Record<string, unknown> | undefined;
-  if (Array.isArray(record)) return record;
   for (const [key, value] of Object.entries(record)) {
     if (!(value instanceof Uint8Array)) continue;
     copy ??= { ...record };

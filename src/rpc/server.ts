@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
 import {
   type Api,
   allChecked,
@@ -12,8 +13,10 @@ import { Flow } from "./flow.ts";
 import { CallerFrame, type Channel, decodeFrame, encodeFrame, type FrameId, RpcError } from "./frames.ts";
 
 const MAX_OPEN_CALLS = 4096;
+/** Far under the line limit, so that an error can always be sent. */
+const MAX_ERROR_LENGTH = 16 * 1024;
 
-type Methods = Record<string, Record<string, unknown> | undefined>;
+type Methods = Record<string, Record<string, (...args: never[]) => unknown> | undefined>;
 
 /**
  * Answers calls until the channel ends, then aborts those still running.
@@ -28,7 +31,7 @@ export async function serveChannel<C extends Contract>(channel: Channel, contrac
     if (!entry) throw new RpcError("unknown_method", `there is no method ${method.slice(0, 80)}`);
     if (open.size > MAX_OPEN_CALLS) throw new RpcError("busy", `more than ${MAX_OPEN_CALLS} calls are open`);
     const { group, name, spec } = entry;
-    const handler = (api as Methods)[group]?.[name];
+    const handler = (api as Methods)[group]?.[name]?.bind(api[group]);
     const argument = checked(spec.params, params, method);
     if ("result" in spec) return (handler as CallMethod<unknown, unknown>)(argument, signal);
     const input = allChecked(spec.input, flow.items(), method);
@@ -40,9 +43,10 @@ export async function serveChannel<C extends Contract>(channel: Channel, contrac
     open.set(id, call);
     let line: string;
     try {
-      line = encodeFrame({ id, ok: true, result: (await run(method, params, call.flow, call.stop.signal)) ?? null });
+      line = encodeFrame({ id, ok: true, result: await run(method, params, call.flow, call.stop.signal) });
     } catch (error) {
-      line = encodeFrame({ id, ok: false, error: { code: codeOf(error) ?? "failed", message: messageOf(error) } });
+      const message = shorten(messageOf(error), MAX_ERROR_LENGTH);
+      line = encodeFrame({ id, ok: false, error: { code: codeOf(error) ?? "failed", message } });
     }
     if (open.get(id) !== call) return;
     channel.send(line);
