@@ -9,6 +9,7 @@ import type { Asker } from "../session/asker.ts";
 
 export interface Performance {
   command: string;
+  json: boolean;
   answer: Answer;
   error?: OvviError;
 }
@@ -28,10 +29,10 @@ export async function perform({ request, input }: Taken, setting: Setting): Prom
     const { result, text } = await findCommand(setting.commands, name).run(words, context);
     const stdout = json ? jsonLine(result) : text;
     if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
-    return { command, answer: successAnswer(stdout) };
+    return { command, json, answer: successAnswer(stdout) };
   } catch (thrown) {
     const error = asOvviError(thrown);
-    return { command, answer: errorAnswer(error, json), error };
+    return { command, json, answer: errorAnswer(error, json), error };
   }
 }
 

@@ -72,7 +72,7 @@ export class Requests {
       agent: target.pane.agent ?? agentOfFrom(from),
       confined: bell.mailbox === "sandbox",
     };
-    const { command, answer, error } = await this.turns.take(() =>
+    const { command, json, answer, error } = await this.turns.take(() =>
       perform(taken, { ...station.services, sessions: hearing.sessions, asker }),
     );
     station.record({
@@ -85,7 +85,7 @@ export class Requests {
       message: error ? shorten(error.message, 300) : null,
       ms: Math.round((performance.now() - start) * 10) / 10,
     });
-    await this.deliver(slot, answer);
+    await this.deliver(slot, answer, json);
   }
 
   private async findAsker(bell: Bell, { sessions, tokens, signal }: Hearing): Promise<Target | undefined> {
@@ -102,7 +102,7 @@ export class Requests {
   }
 
   /** The command has run, so a link that drops now only delays its answer. */
-  private async deliver(slot: Slot, answer: Answer): Promise<void> {
+  private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {
     let patience: AbortSignal | undefined;
     for (;;) {
       try {
@@ -115,7 +115,7 @@ export class Requests {
           "failed",
           `the command ran, but its answer could not be written: ${messageOf(error)}`,
         );
-        await this.machine.mailbox.answer({ ...slot, answer: errorAnswer(excuse, false) }).catch(() => {});
+        await this.machine.mailbox.answer({ ...slot, answer: errorAnswer(excuse, json) }).catch(() => {});
         throw excuse;
       }
     }

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, t
 import { readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
-import { messageOf } from "../../protocol/errors.ts";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import { MAX_INPUT_BYTES, MAX_REQUEST_BYTES, MAX_RING_BYTES, REQUEST_LIFETIME_MS } from "../../protocol/limits.ts";
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
@@ -70,9 +70,21 @@ export class Mailbox {
 
   answer(slot: Slot, answer: Answer): void {
     if (!this.holds(slot, "run")) return;
+    try {
+      this.writeAnswer(slot, answer);
+    } catch (error) {
+      if (!["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) throw error;
+      // The request's own files have done their job, and their room is enough for most answers.
+      for (const ending of ["ring", "in", "out"]) removeFile(this.path(slot, ending));
+      replaceFile(this.path(slot, "run"), "");
+      this.writeAnswer(slot, answer);
+    }
+    for (const ending of ["run", "in"]) if (statOf(this.path(slot, ending))) removeFile(this.path(slot, ending));
+  }
+
+  private writeAnswer(slot: Slot, answer: Answer): void {
     replaceFile(this.path(slot, "out"), answer.stdout);
     replaceFile(this.path(slot, "exit"), encodeExit(answer));
-    for (const ending of ["run", "in"]) if (statOf(this.path(slot, ending))) removeFile(this.path(slot, ending));
   }
 
   private waits(slot: Slot): boolean {
