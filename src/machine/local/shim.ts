@@ -28,8 +28,9 @@ function isNewer(program: string): boolean {
   try {
     const text = Bun.spawnSync([program, "--version"], { timeout: 2000 }).stdout.toString();
     const [, version = "0.0.0"] = /^ovvi (\d+\.\d+\.\d+\S*)/m.exec(text) ?? [];
-    const [, revision = "0"] = /^# ovvi-cli 1\.(\d+)/m.exec(text) ?? [];
-    return (Math.sign(Number(revision) - REVISION) || Bun.semver.order(version, VERSION)) > 0;
+    const stamp = text.split("\n")[1] ?? "";
+    if (isLowerStamp(stamp, REVISION)) return false;
+    return stamp !== stampLine(REVISION) || Bun.semver.order(version, VERSION) > 0;
   } catch {
     return false;
   }
