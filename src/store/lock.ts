@@ -1,21 +1,23 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
-import { codeOf } from "../protocol/errors.ts";
+import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 
 /**
  * Claims a state folder for one listener, or gives undefined when another has it. The lock is the system's, held
  * through SQLite, so it ends with its process however that ends.
  */
 export function lockState(stateFolder: string): { close(): void } | undefined {
-  mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
-  const lock = new Database(`${stateFolder}/listener.lock`);
+  const path = `${stateFolder}/listener.lock`;
+  let lock: Database | undefined;
   try {
+    mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
+    lock = new Database(path);
     // The wait settles a tie between two that start at once, which could otherwise both lose.
     lock.run("PRAGMA busy_timeout = 200; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
     return lock;
   } catch (error) {
-    lock.close();
+    lock?.close();
     if (codeOf(error) === "SQLITE_BUSY") return undefined;
-    throw error;
+    throw new OvviError("failed", `cannot lock ${path}: ${messageOf(error)}`);
   }
 }

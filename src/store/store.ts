@@ -21,9 +21,11 @@ export class Store {
       mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
       chmodSync(stateFolder, 0o700);
       const database = new Database(path, { strict: true });
-      // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
-      database.run("PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      database.run("PRAGMA busy_timeout = 2000");
+      // First, so that a store of a newer format is refused untouched.
       migrate(database);
+      // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
+      database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
       return new Store(database);
     } catch (error) {
       throw new OvviError("failed", `cannot open the store ${path}: ${messageOf(error)}`);
