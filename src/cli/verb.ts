@@ -62,6 +62,7 @@ function findFault(words: readonly string[], args: ArgsDef): string | undefined 
         ([key, { type }]) => type !== "positional" && `--${key}` === option,
       )?.[1];
       if (!declared) return `unknown option ${option}`;
+      if (declared.type === "boolean" && option !== word) return `${option} takes no value`;
       if (declared.type === "string" && option === word && rest.shift() === undefined) return `${option} needs a value`;
     }
   }
