@@ -84,6 +84,8 @@ export class HerdrSession implements Session {
   async readPane(id: string): Promise<Pane | undefined> {
     try {
       const pane = this.hear((await this.wire.call("pane.get", { pane_id: id })).pane);
+      // A moved pane must no longer be known by its old id.
+      this.panes.delete(id);
       this.panes.set(pane.id, pane);
       return pane;
     } catch (error) {
