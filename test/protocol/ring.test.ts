@@ -1,0 +1,33 @@
+import { expect, test } from "bun:test";
+import { agentOfFrom, decodeRing, encodeFrom, encodeRing } from "../../src/protocol/ring.ts";
+import { forAll, type Random } from "../support/random.ts";
+
+function ringOf(random: Random) {
+  const keys = random.list(8, () => random.pick(["host", "pane", "session", "socket", "timeout", "from"]));
+  return Object.fromEntries(keys.map((key) => [key, `${random.text()}.`]));
+}
+
+test("a ring is NUL-ended fields, with empty values left out", () => {
+  expect(encodeRing({ host: "box", pane: "w1:p1", from: "" })).toBe("ovvi-ring\x001\0host=box\0pane=w1:p1\0");
+});
+
+test("any ring reads back as written, and unknown keys are ignored", () =>
+  forAll((random) => {
+    const ring = ringOf(random);
+    const unknown = random.list(2, () => `${random.pick(["hostname", "x-pane", "__proto__"])}=${random.text()}\0`);
+    expect(decodeRing(Buffer.from(encodeRing(ring) + unknown.join("")))).toEqual(ring);
+  }));
+
+test("a ring that is cut short, foreign or of another version is none", async () => {
+  await forAll((random) => {
+    expect(decodeRing(Buffer.from(encodeRing(ringOf(random)).slice(0, -1)))).toBeUndefined();
+    expect(decodeRing(random.bytes(40))).toBeUndefined();
+  });
+  expect(decodeRing(Buffer.from("ovvi-ring\x002\0host=box\0"))).toBeUndefined();
+});
+
+test("the agent is read back from `from`, with or without a tmux pane", () => {
+  for (const agent of ["claude", undefined]) {
+    for (const pane of ["%3", undefined]) expect(agentOfFrom(encodeFrom(agent, pane))).toBe(agent);
+  }
+});
