@@ -12,7 +12,7 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
   let text: string;
   let document: unknown;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
   } catch {
     throw refuse("the file is not UTF-8 text; save it as UTF-8");
   }
@@ -20,9 +20,11 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
     document = parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const key = /^\s*([\w.-]+)\s*=/.exec(text.split("\n")[error.line - 1] ?? "")?.[1];
+    const line = text.split("\n")[error.line - 1] ?? "";
+    const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
+    const hint = /[\u00a0‘’“”]/.test(line) ? "; the line has a non-breaking space or a curly quote" : "";
     const fault = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-    throw refuse(`${key ? `${key}: ` : ""}not valid TOML (${fault})`, error.line);
+    throw refuse(`${key ? `${key}: ` : ""}not valid TOML (${fault})${hint}`, error.line);
   }
   const result = v.safeParse(Config, document, { abortEarly: true });
   if (result.success) return result.output;

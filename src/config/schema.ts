@@ -24,13 +24,20 @@ const address = v.pipe(
   v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "should be an http:// or https:// address"),
 );
 
+/** valibot's objects and records would also take a list or a date. */
+const anyTable: v.GenericSchema = v.custom(
+  (value) => typeof value === "object" && !Array.isArray(value) && !(value instanceof Date),
+  "should be a table",
+);
+
 function table<Entries extends v.ObjectEntries>(
   entries: Entries,
-): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
-  return v.strictObject(entries, (issue) => {
-    if (issue.expected === "never") return `is not a setting; the settings here are ${Object.keys(entries).join(", ")}`;
-    return issue.expected === "Object" ? "should be a table" : "is missing";
-  });
+): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<Entries, undefined>>> {
+  const unknown = `is not a setting; the settings here are ${Object.keys(entries).join(", ")}`;
+  return v.pipe(
+    anyTable,
+    v.strictObject(entries, (issue) => (issue.expected === "never" ? unknown : "is missing")),
+  );
 }
 
 const os = v.pipe(text, v.toLowerCase(), v.picklist(["linux", "macos", "darwin"], 'should be "linux" or "macos"'));
@@ -43,7 +50,7 @@ const When = table({
   nenv: anyOf(text, "a variable's name"),
 });
 
-const variant = { when: v.optional(When), run: argv, env: v.optional(v.record(v.string(), text, "should be a table")) };
+const variant = { when: v.optional(When), run: argv, env: v.optional(v.pipe(anyTable, v.record(v.string(), text))) };
 const Variant = table(variant);
 const Notifier = table({ ...variant, clickable: v.optional(argv) });
 
