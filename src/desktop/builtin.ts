@@ -60,7 +60,8 @@ const NOTIFIERS: Variant[] = [
   {
     when: { binary: ["notify-send"], env: ["DBUS_SESSION_BUS_ADDRESS", "WAYLAND_DISPLAY", "DISPLAY"] },
     run: [...NOTIFY_SEND, ...NOTIFY_SEND_TEXT],
-    clickable: [...NOTIFY_SEND, "--print-id", "--action=default=Show", ...NOTIFY_SEND_TEXT],
+    // notify-send 0.8.1 keeps the id in its output buffer until the notification closes.
+    clickable: ["stdbuf", "-oL", ...NOTIFY_SEND, "--print-id", "--action=default=Show", ...NOTIFY_SEND_TEXT],
     // With no locale it refuses text outside ASCII.
     env: { CHARSET: "UTF-8" },
   },

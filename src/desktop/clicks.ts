@@ -11,8 +11,9 @@ const MAX_WAITING = 8;
 export class Clicks {
   private readonly waiting = new Set<Child>();
 
-  /** False when the program refuses, as notify-send before 0.7.10 does. */
+  /** False when the program is absent or refuses, as notify-send before 0.7.10 does. */
   async show(argv: readonly string[], env: Environment, clicked: () => void): Promise<boolean> {
+    if (!Bun.which(argv[0] ?? "", { PATH: env.PATH ?? "" })) return false;
     const child = spawnTied(argv, env, "/");
     this.waiting.add(child);
     void child.exited.then(() => this.waiting.delete(child));
@@ -25,7 +26,7 @@ export class Clicks {
     }, LAUNCH_DEADLINE_MS);
     const lines = readLines(child.stdout, 4096);
     const first = await lines.next().finally(() => clearTimeout(timer));
-    if (late) throw new OvviError("failed", `${argv[0]} did not finish within ${LAUNCH_DEADLINE_MS / 1000} s`);
+    if (late) throw new OvviError("failed", `the notifier showed nothing within ${LAUNCH_DEADLINE_MS / 1000} s`);
     // An id of 0 is notify-send's way to say that no daemon took it.
     if (first.done || first.value === "0") return first.done === true && (await child.exited) === 0;
     lines.next().then(

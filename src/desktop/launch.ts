@@ -15,12 +15,13 @@ export async function launch(
   env: Environment,
   input?: Uint8Array,
 ): Promise<void> {
+  const deadline = AbortSignal.timeout(LAUNCH_DEADLINE_MS);
   const child = Bun.spawn([findProgram(program, env), ...args], {
     stdin: input?.length ? input : "ignore",
     stdout: "ignore",
     stderr: "pipe",
     detached: true,
-    timeout: LAUNCH_DEADLINE_MS,
+    signal: deadline,
     killSignal: "SIGKILL",
     cwd: "/",
     env,
@@ -31,8 +32,8 @@ export async function launch(
   const said = code === 0 ? undefined : await Promise.race([firstComplaint, Bun.sleep(100)]);
   void complaints.cancel();
   if (code === 0) return;
-  const ending =
-    child.signalCode === "SIGKILL" ? `did not finish within ${LAUNCH_DEADLINE_MS / 1000} s` : `exited with ${code}`;
+  const exit = child.signalCode ? `was ended by ${child.signalCode}` : `exited with ${code}`;
+  const ending = deadline.aborted ? `did not finish within ${LAUNCH_DEADLINE_MS / 1000} s` : exit;
   const complaint = shorten(new TextDecoder().decode(said?.value).trim(), 300);
   throw new OvviError("failed", `${program} ${ending}${complaint ? `: ${complaint}` : ""}`);
 }
