@@ -36,6 +36,6 @@ For agents, from a herdr pane or the desk:
 ${commandList(COMMANDS)}
 For you, on the computer that you sit at:
 ${commandList(await Promise.all(LOCAL_VERBS.map((name) => VERBS[name]())))}
-\`ovvi <command> --help\` tells more, and \`ovvi --version\` gives the version.
+\`ovvi <name> --help\` tells more; for an agent's command, the listener answers. \`ovvi --version\` gives the version.
 `;
 }

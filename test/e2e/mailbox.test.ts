@@ -161,7 +161,7 @@ describe.concurrent("by itself", () => {
     rmSync(home.at(".cache"), { recursive: true });
     expect((await home.ovvi(["--pane", "desk", "info"])).code).toBe(0);
     await until(() => existsSync(home.at(".cache/ovvi/bin/ovvi")) && existsSync(home.at(".cache/ovvi/sandbox")));
-    expect((await home.run([home.at(".cache/ovvi/bin/ovvi"), "--pane", "desk", "info"])).code).toBe(0);
+    expect((await home.run([home.at(".cache/ovvi/bin/ovvi"), "info"])).code).toBe(0);
   });
 
   test("a listener killed mid-request restarts as it is, and does not run the request again", async () => {

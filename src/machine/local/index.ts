@@ -24,7 +24,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
   const mailbox = new Mailbox(home, presence);
   return {
     mailbox: {
-      watch: (_params, signal) => watchMailbox({ mailbox, home, executable, warn }, signal),
+      watch: (_params, signal) => watchMailbox({ mailbox, presence, home, executable, warn }, signal),
       look: async (slot) => mailbox.look(slot),
       take: async (slot) => mailbox.take(slot),
       answer: async ({ answer, ...slot }) => mailbox.answer(slot, answer),

@@ -9,6 +9,7 @@ import { replaceFile } from "./replace.ts";
 /** One listener's presence file on this machine. */
 export class PresenceFile {
   private name?: string;
+  private written?: Presence;
 
   constructor(
     private readonly home: string,
@@ -20,8 +21,14 @@ export class PresenceFile {
     const name = presenceFileName(hostName(), this.listener);
     if (name !== this.name) this.remove();
     this.name = name;
+    this.written = presence;
     mkdirSync(presenceFolder(this.home), { recursive: true, mode: 0o700 });
     replaceFile(`${presenceFolder(this.home)}/${name}`, `${JSON.stringify(presence)}\n`);
+  }
+
+  /** For when someone has cleared the cache. */
+  restore(): void {
+    if (this.name && this.written) this.write(this.written);
   }
 
   others(): Presence[] {

@@ -4,6 +4,7 @@ import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
 import { Changes } from "../../rpc/changes.ts";
 import type { Bell, Slot } from "../contract.ts";
 import { type Mailbox, slotOf } from "./mailbox.ts";
+import type { PresenceFile } from "./presence.ts";
 import { installShim } from "./shim.ts";
 import { sweep } from "./sweep.ts";
 
@@ -13,13 +14,14 @@ const TIDY_MS = 60_000;
 
 interface Place {
   mailbox: Mailbox;
+  presence: PresenceFile;
   home: string;
   executable: string;
   warn(message: string): void;
 }
 
 export async function* watchMailbox(
-  { mailbox, home, executable, warn }: Place,
+  { mailbox, presence, home, executable, warn }: Place,
   signal: AbortSignal,
 ): AsyncGenerator<Bell> {
   const hints = new Map<string, Slot>();
@@ -62,8 +64,11 @@ export async function* watchMailbox(
           watcher: watcher.on("error", () => watchers.set(name, { identity: "", watcher })),
         });
       });
-      // Someone cleared the cache, and the shim went with it.
-      if (known) tidy();
+      // Someone cleared the cache, and the shim and our presence went with it.
+      if (known) {
+        tidy();
+        presence.restore();
+      }
     }
     for (const slot of mailbox.slots(name)) hint(slot);
   }
