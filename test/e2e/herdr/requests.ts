@@ -27,14 +27,6 @@ export function requests() {
     });
   });
 
-  test("names the agent that herdr knows in the pane", async () => {
-    const { home, herdr } = scene;
-    const { pane } = await newPane(herdr);
-    await herdr.call("pane.report_agent", { pane_id: pane, source: "custom:bot", agent: "bot", state: "working" });
-    await home.ovvi(["notify", "Built", "no warnings"], herdr.inPane(pane));
-    expect(home.read("notified")).toMatch(new RegExp(`^Built\\|no warnings\\|bot on This \\w+ · ${pane}$`, "m"));
-  });
-
   test("comes from the pane that --pane names", async () => {
     const { home, herdr } = scene;
     const { pane } = await newPane(herdr);
@@ -95,6 +87,16 @@ export function requests() {
       words.map((word) => `2 ${word}`),
     );
     expect(home.mail()).toEqual([]);
+  });
+
+  test.concurrent("names the agent that herdr knows in the pane", async () => {
+    await using home = new Home();
+    home.fileDesktop();
+    const herdr = await home.herdr();
+    await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "custom:bot", agent: "bot", state: "working" });
+    await home.serve([]);
+    await home.ovvi(["notify", "Built", "no warnings"], herdr.inPane());
+    expect(home.read("notified")).toMatch(/^Built\|no warnings\|bot on This \w+ · w1:p1\n$/);
   });
 
   test.concurrent.each([
