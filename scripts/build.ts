@@ -7,8 +7,14 @@ const outfile = join(root, "dist/ovvi");
 // A running listener keeps its old file, and no caller ever starts half a binary.
 const draft = `${outfile}.${process.pid}.tmp`;
 
+const main = join(root, "src/main.ts");
+
+// The client is bundled alone first. Sharing its modules with the rest would split it into chunks that each call loads.
+const client = await Bun.build({ entrypoints: [main], target: "bun", external: ["*/cli/run.ts"] });
+
 await Bun.build({
-  entrypoints: [join(root, "src/main.ts")],
+  entrypoints: [main],
+  files: { [main]: await (client.outputs[0] as Blob).text() },
   // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
   splitting: true,
   bytecode: true,
@@ -16,7 +22,8 @@ await Bun.build({
   minify: true,
   define: { OVVI_VERSION: JSON.stringify(manifest.version), OVVI_REVISION: String(manifest.ovviRevision) },
   // The current folder is an agent's repository, whose files must not configure us.
-  compile: { outfile: draft, autoloadDotenv: false, autoloadBunfig: false },
+  // A call ends before compiling anything pays. The local verbs turn the JIT back up.
+  compile: { outfile: draft, jitPolicy: 100, autoloadDotenv: false, autoloadBunfig: false },
 });
 renameSync(draft, outfile);
 console.log("built dist/ovvi");

@@ -37,7 +37,8 @@ export async function crowd(report: Report): Promise<void> {
   const herdr = await home.herdr();
   home.fileDesktop();
   for (const listeners of [1, 2]) {
-    await home.serve([], { env: { XDG_STATE_HOME: home.at(`state${listeners}`) } });
+    // As in real use, where the scheduler shares the processor between the sessions of callers and listener.
+    await home.serve([], { detached: true, env: { XDG_STATE_HOME: home.at(`state${listeners}`) } });
     home.write("clipboard", "");
     const texts = Array.from({ length: 200 }, (_, n) => `${"x".repeat(n)}\n`);
     const start = performance.now();

@@ -1,5 +1,5 @@
 import type { Options } from "../client/options.ts";
-import { print, STDOUT } from "../client/stdio.ts";
+import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { REVISION, VERSION } from "../protocol/release.ts";
@@ -13,10 +13,14 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   log: async () => (await import("./log.ts")).log,
 };
 
-export async function runLocalVerb(
-  { argv: [name, ...words], pane, timeout }: Options,
-  env: Environment,
-): Promise<number> {
+/** Prints its own errors, because the build gives the client a separate copy of their class. */
+export function runLocalVerb(options: Options, env: Environment): Promise<number> {
+  // The build holds the JIT back for the client's sake.
+  Bun.unsafe.setJITPolicy(1);
+  return runVerb(options, env).catch((error: unknown) => printError(error, options.argv));
+}
+
+async function runVerb({ argv: [name, ...words], pane, timeout }: Options, env: Environment): Promise<number> {
   if (name === "--version") print(STDOUT, `ovvi ${VERSION}\n${stampLine(REVISION)}\n`);
   else if (name === "--help" || name === "-h") print(STDOUT, await overview());
   else if (pane !== undefined || timeout !== undefined)

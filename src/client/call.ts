@@ -8,7 +8,7 @@ import { encodeFrom, encodeRing } from "../protocol/ring.ts";
 import { ringHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { Letter } from "./letter.ts";
-import { findAgent, findOrigin, type Origin } from "./origin.ts";
+import { findAgent, findOrigin, lackOfPlace, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 
@@ -29,8 +29,7 @@ export class Call {
   constructor(question: Question, env: Environment) {
     const home = homeFolder(env);
     const host = hostName();
-    this.listeners = readPresence(home, host);
-    this.origin = findOrigin(question.pane, env, this.listeners);
+    this.origin = findOrigin(question.pane, env);
     this.timeout = question.timeout ?? DEFAULT_TIMEOUT_S;
     const from = encodeFrom(findAgent(env), env.TMUX_PANE);
     this.letter = Letter.post(home, MAILBOXES, {
@@ -38,6 +37,8 @@ export class Call {
       ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout) }),
       input: question.input,
     });
+    // Only now, while the listener is at work on the request.
+    this.listeners = readPresence(home, host);
   }
 
   async answer(): Promise<Answer> {
@@ -55,7 +56,10 @@ export class Call {
 
   private async taken(): Promise<void> {
     const { letter, listeners, origin, start } = this;
-    const grace = Math.min(Math.max(0, ...listeners.map((listener) => listener.take_ms)), TAKE_DEADLINE_MS / 2);
+    const nowhere = lackOfPlace(origin, listeners);
+    if (nowhere && letter.withdraw()) throw nowhere;
+    let grace = 0;
+    for (const { take_ms } of listeners) grace = Math.min(Math.max(grace, take_ms), TAKE_DEADLINE_MS / 2);
     if (grace > 0 && (await poll(() => letter.isTaken(), grace, start))) return;
 
     let refusal: OvviError | undefined;

@@ -13,8 +13,8 @@ export interface Options {
 export function parseOptions(words: readonly string[]): Options {
   const rest = [...words];
   const options: Options = { json: hasFlag(words, "--json"), argv: rest };
-  for (;;) {
-    const [, name, joined] = /^--(pane|timeout|json$)(?:=(.*))?$/s.exec(rest[0] ?? "") ?? [];
+  while (rest[0]?.startsWith("--")) {
+    const [, name, joined] = /^--(pane|timeout|json$)(?:=(.*))?$/s.exec(rest[0]) ?? [];
     if (name === undefined) break;
     rest.shift();
     if (name === "json") continue;

@@ -16,22 +16,26 @@ export interface HerdrOrigin {
 /** Where a call comes from. */
 export type Origin = HerdrOrigin | { kind: "desk"; pane?: string };
 
-export function findOrigin(option: string | undefined, env: Environment, listeners: readonly Presence[]): Origin {
+export function findOrigin(option: string | undefined, env: Environment): Origin {
   const named = option || env.HERDR_PANE_ID;
-  if (!named) {
-    if (listeners.some((listener) => listener.desk)) return { kind: "desk" };
-    throw new OvviError(
-      "no_herdr",
-      `not in a herdr pane; pass --pane <pane>, or ask from the desk: pass --pane ${DESK}, or run the listener as \`ovvi serve --desk\``,
-    );
-  }
+  if (!named) return { kind: "desk" };
   if (isOnDesk(named)) return { kind: "desk", pane: named };
   const program = env.HERDR_BIN_PATH || "herdr";
-  const { session, pane } = parsePaneAddress(named) ?? { pane: named };
+  const { session, pane } = (named.includes("/") && parsePaneAddress(named)) || { pane: named };
   if (session !== undefined) return { kind: "herdr", pane, session, herdr: [program, "--session", session] };
   const socket = env.HERDR_SOCKET_PATH || undefined;
   const name = sessionNameOf(socket ?? "") ?? (env.HERDR_SESSION || "default");
   return { kind: "herdr", pane, session: name, socket, herdr: [program] };
+}
+
+/** A caller with no pane is on the desk only if a listener serves it unasked. */
+export function lackOfPlace(origin: Origin, listeners: readonly Presence[]): OvviError | undefined {
+  if (origin.pane !== undefined) return undefined;
+  for (const listener of listeners) if (listener.desk) return undefined;
+  return new OvviError(
+    "no_herdr",
+    `not in a herdr pane; pass --pane <pane>, or ask from the desk: pass --pane ${DESK}, or run the listener as \`ovvi serve --desk\``,
+  );
 }
 
 /** The agent that runs this command, by the variables that each sets for its children. */

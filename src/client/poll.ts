@@ -1,4 +1,4 @@
-const SHORTEST_MS = 0.1;
+const SHORTEST_MS = 0.02;
 const LONGEST_MS = 50;
 /** Timers have no finer grain, and cost more to set up than a quick answer takes. */
 const TIMER_GRAIN_MS = 1;
@@ -12,7 +12,7 @@ export async function poll(done: () => boolean, ms: number, start: number): Prom
   while (!done()) {
     const now = performance.now();
     if (now >= deadline) return false;
-    const pause = Math.min(Math.max((now - start) / 12, SHORTEST_MS), LONGEST_MS, deadline - now);
+    const pause = Math.min(Math.max((now - start) / 30, SHORTEST_MS), LONGEST_MS, deadline - now);
     if (pause < TIMER_GRAIN_MS) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     else await Bun.sleep(pause);
   }

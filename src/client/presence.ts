@@ -13,9 +13,12 @@ export function readPresence(home: string, host: string, except?: string): Prese
   } catch {
     return [];
   }
-  return names
-    .filter((name) => name !== except && isPresenceOf(host, name))
-    .flatMap((name) => readIfFresh(`${folder}/${name}`) ?? []);
+  const listeners: Presence[] = [];
+  for (const name of names) {
+    const presence = name !== except && isPresenceOf(host, name) && readIfFresh(`${folder}/${name}`);
+    if (presence) listeners.push(presence);
+  }
+  return listeners;
 }
 
 function readIfFresh(path: string): Presence | undefined {

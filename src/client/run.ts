@@ -6,7 +6,11 @@ import { printAnswer, readInput } from "./stdio.ts";
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
-/** Carries a command line to a listener and prints the answer. Gives the exit code. */
+/**
+ * Carries a command line to a listener and prints the answer. Gives the exit code.
+ * The path of a call keeps to loops and string methods: the first use of a regular expression, of `Buffer.from`, or of
+ * an array method with a callback, compiles it, at about 0.1 ms each.
+ */
 export async function runClient(options: Options, env: Environment): Promise<number> {
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
@@ -14,10 +18,10 @@ export async function runClient(options: Options, env: Environment): Promise<num
   const input = command === "copy" ? await readInput() : undefined;
 
   let call: Call | undefined;
-  for (const [signal, code] of Object.entries(SIGNAL_EXITS)) {
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     process.on(signal, () => {
       call?.letter.remove();
-      process.exit(code);
+      process.exit(SIGNAL_EXITS[signal]);
     });
   }
   call = new Call({ cwd: process.cwd(), argv, pane, timeout, input }, env);

@@ -7,7 +7,7 @@ import { OPEN_MARK, SHOWN_MARK } from "../protocol/tokens.ts";
 import { type HerdrFailure, runHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
 import type { Options } from "./options.ts";
-import { findOrigin, type HerdrOrigin, type Origin } from "./origin.ts";
+import { findOrigin, type HerdrOrigin, lackOfPlace, type Origin } from "./origin.ts";
 import { readPresence } from "./presence.ts";
 import { print, STDOUT } from "./stdio.ts";
 
@@ -32,7 +32,9 @@ export async function runStatus({ argv, pane, json }: Options, env: Environment)
   const extra = argv.slice(1).find((word) => word !== "--json" && word !== "--watch");
   if (extra !== undefined) throw new OvviError("usage", `status does not take ${extra}; usage: ovvi status [--watch]`);
   const listeners = (): Presence[] => readPresence(homeFolder(env), hostName());
-  const origin = findOrigin(pane, env, listeners());
+  const origin = findOrigin(pane, env);
+  const nowhere = lackOfPlace(origin, listeners());
+  if (nowhere) throw nowhere;
   let status = await readStatus(origin, listeners());
   if (!argv.includes("--watch")) {
     const text = status.shown ? "Shown in Ovvi" : status.open ? "Open in Ovvi, not shown" : "Not in Ovvi";

@@ -1,14 +1,15 @@
 import { writeSync } from "node:fs";
-import type { Answer } from "../protocol/answer.ts";
-import { codeOf } from "../protocol/errors.ts";
+import { type Answer, errorAnswer } from "../protocol/answer.ts";
+import { asOvviError, codeOf } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
+import { hasFlag } from "../protocol/request.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
 
 /** Writes every byte before it returns, so that exiting cuts nothing. False when the reader has gone. */
 export function print(descriptor: number, text: string): boolean {
-  const bytes = Buffer.from(text);
+  const bytes = new TextEncoder().encode(text);
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -25,6 +26,11 @@ export function printAnswer({ code, stdout, stderr }: Answer): number {
   print(STDOUT, stdout);
   print(STDERR, stderr);
   return code;
+}
+
+/** `words` is the command line, which says whether JSON is wanted. */
+export function printError(error: unknown, words: readonly string[]): number {
+  return printAnswer(errorAnswer(asOvviError(error), hasFlag(words, "--json")));
 }
 
 /** Stops one byte past the limit, which is enough for the listener to refuse it. */

@@ -12,6 +12,7 @@ export function encodeExit({ code, stderr }: Answer): string {
 }
 
 export function decodeAnswer(exitFile: string, stdout: string): Answer {
+  if (exitFile === "0\n") return successAnswer(stdout);
   const [line, code] = /^(\d{1,3})(?:\n|$)/.exec(exitFile) ?? [];
   if (line === undefined || Number(code) > 255) throw new OvviError("failed", "the listener's answer has no exit code");
   return { code: Number(code), stdout, stderr: exitFile.slice(line.length) };

@@ -19,5 +19,6 @@ export function isOnDesk(pane: string): boolean {
 
 /** herdr keeps a named session's socket in a folder of that name. */
 export function sessionNameOf(socket: string): string | undefined {
-  return /\/sessions\/([^/]+)\/herdr\.sock$/.exec(socket)?.[1];
+  const parts = socket.split("/");
+  return parts.pop() === "herdr.sock" && parts[parts.length - 2] === "sessions" ? parts.pop() : undefined;
 }

@@ -32,11 +32,10 @@ export function decodePresence(text: string): Presence | undefined {
       typeof presence.protocol === "number" &&
       typeof presence.remote === "boolean" &&
       typeof presence.desk === "boolean" &&
-      typeof presence.take_ms === "number" &&
-      presence.sessions.every(
-        ({ name, socket = "", shown }) =>
-          typeof name === "string" && typeof socket === "string" && shown.every((pane) => typeof pane === "string"),
-      );
+      typeof presence.take_ms === "number";
+    for (const { name, socket = "", shown } of presence.sessions) {
+      if (typeof name !== "string" || typeof socket !== "string" || !Array.isArray(shown)) return undefined;
+    }
     return sound ? presence : undefined;
   } catch {
     return undefined;

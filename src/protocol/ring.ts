@@ -7,7 +7,9 @@ const KEYS = ["host", "pane", "session", "socket", "timeout", "from"] as const;
 export type Ring = Partial<Record<(typeof KEYS)[number], string>>;
 
 export function encodeRing(ring: Ring): string {
-  return joinFields([MAGIC, "1", ...KEYS.filter((key) => ring[key]).map((key) => `${key}=${ring[key]}`)]);
+  const fields = [MAGIC, "1"];
+  for (const key of KEYS) if (ring[key]) fields.push(`${key}=${ring[key]}`);
+  return joinFields(fields);
 }
 
 export function decodeRing(bytes: Uint8Array): Ring | undefined {
@@ -23,7 +25,7 @@ export function decodeRing(bytes: Uint8Array): Ring | undefined {
 
 /** The ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */
 export function encodeFrom(agent: string | undefined, tmuxPane: string | undefined): string {
-  return [agent, tmuxPane].filter(Boolean).join(" ");
+  return `${agent ?? ""} ${tmuxPane ?? ""}`.trim();
 }
 
 export function agentOfFrom(from: string | undefined): string | undefined {

@@ -6,6 +6,8 @@ export interface Launch {
   env?: Env;
   cwd?: string;
   stdin?: string | Uint8Array;
+  /** In a session of its own. */
+  detached?: boolean;
 }
 
 /** A running program, with all that it has printed so far. */
@@ -15,9 +17,9 @@ export class Running {
   readonly child: Bun.Subprocess<"ignore" | Uint8Array, "pipe", "pipe">;
   readonly done: Promise<Result>;
 
-  constructor(argv: string[], { env, cwd, stdin }: Launch) {
+  constructor(argv: string[], { env, cwd, stdin, detached }: Launch) {
     const input = stdin === undefined || stdin.length === 0 ? "ignore" : Buffer.from(stdin);
-    this.child = Bun.spawn(argv, { env, cwd, stdin: input, stdout: "pipe", stderr: "pipe" });
+    this.child = Bun.spawn(argv, { env, cwd, detached, stdin: input, stdout: "pipe", stderr: "pipe" });
     const gather = async (name: "stdout" | "stderr") => {
       const decoder = new TextDecoder();
       for await (const chunk of this.child[name]) this[name] += decoder.decode(chunk, { stream: true });
