@@ -20,7 +20,11 @@ await Bun.build({
   bytecode: true,
   format: "esm",
   minify: true,
-  define: { OVVI_VERSION: JSON.stringify(manifest.version), OVVI_REVISION: String(manifest.ovviRevision) },
+  define: {
+    OVVI_VERSION: JSON.stringify(manifest.version),
+    OVVI_REVISION: String(manifest.ovviRevision),
+    OVVI_PLATFORM: JSON.stringify(`${process.platform}-${process.arch}`),
+  },
   // The current folder is an agent's repository, whose files must not configure us.
   // A call ends before compiling anything pays. The local verbs turn the JIT back up.
   compile: { outfile: draft, jitPolicy: 100, autoloadDotenv: false, autoloadBunfig: false },

@@ -1,9 +1,11 @@
 /** Apart from the verbs themselves, because every call reads this list and must not load them. */
-export const LOCAL_VERBS = ["serve", "inbox", "log"] as const;
-export type VerbName = (typeof LOCAL_VERBS)[number];
+export const LOCAL_VERBS = ["serve", "machine", "inbox", "log"] as const;
+/** ovvi runs these itself, so help leaves them out. */
+const INTERNAL_VERBS = ["relay"] as const;
+export type VerbName = (typeof LOCAL_VERBS | typeof INTERNAL_VERBS)[number];
 
 const OWN_OPTIONS = ["--help", "-h", "--version"];
 
 export function isLocalVerb(word: string | undefined): boolean {
-  return [...LOCAL_VERBS, ...OWN_OPTIONS].includes(word ?? "");
+  return [...LOCAL_VERBS, ...INTERNAL_VERBS, ...OWN_OPTIONS].includes(word ?? "");
 }

@@ -9,6 +9,8 @@ import type { Verb } from "./verb.ts";
 
 const VERBS: Record<VerbName, () => Promise<Verb>> = {
   serve: async () => (await import("./serve.ts")).serve,
+  machine: async () => (await import("./machine/verbs.ts")).machine,
+  relay: async () => (await import("./relay.ts")).relay,
   inbox: async () => (await import("./inbox.ts")).inbox,
   log: async () => (await import("./log.ts")).log,
 };

@@ -2,12 +2,16 @@ import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configFolder, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
+import { attendRemote } from "../listener/attend.ts";
 import { journalEvents } from "../listener/control/events.ts";
+import { machinesApi } from "../listener/control/machines.ts";
 import { connectControl, serveControl } from "../listener/control/socket.ts";
+import { Fleet } from "../listener/fleet.ts";
 import { Follower } from "../listener/follower.ts";
 import { Requests } from "../listener/requests.ts";
 import type { Station } from "../listener/station.ts";
 import { localMachine } from "../machine/local/index.ts";
+import { Binaries } from "../machine/remote/binaries.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { VERSION } from "../protocol/release.ts";
@@ -68,6 +72,7 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
     desk,
     config,
     rank: () => (desktop.exists() ? "away" : "headless"),
+    isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
     record(happening) {
       try {
         logger.line(journalLine(store.journal.record(happening)));
@@ -79,11 +84,18 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
     warn,
   };
 
-  const machine = localMachine({ env, listener: store.listenerId(), executable: process.execPath, warn });
+  const listener = store.listenerId();
+  const machine = localMachine({ env, listener, executable: process.execPath, warn });
   const follower = new Follower(machine, new Requests(machine, station), station);
   await follower.start(stopped.reject);
+  const binaries = new Binaries(process.execPath, env, () => config().releases_url);
+  const fleet = new Fleet(store.machines, { env, listener, binaries }, (keeper, signal) =>
+    attendRemote(keeper, station, signal),
+  );
+  fleet.start();
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
+    machines: machinesApi(fleet, store.machines),
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;
@@ -95,7 +107,7 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
     await stopped.promise;
   } finally {
     control.close();
-    await follower.leave();
+    await Promise.all([follower.leave(), fleet.stop()]);
     store.close();
     tell("stopped");
   }

@@ -49,6 +49,25 @@ export function defineVerb<const Args extends ArgsDef>({ name, summary, args, ru
   };
 }
 
+/** A verb whose next word picks one of `verbs`, each of which is named with both words. */
+export function defineGroup(name: string, summary: string, verbs: readonly Verb[]): Verb {
+  const usage = `${name} ${verbs.map((verb) => verb.name.slice(name.length + 1)).join("|")}`;
+  return {
+    name,
+    usage,
+    summary,
+    async run(words, env) {
+      const at = words.findIndex((word) => word !== "--json");
+      const verb = verbs.find((verb) => verb.name === `${name} ${words[at]}`);
+      if (verb) return verb.run(words.toSpliced(at, 1), env);
+      if (!hasFlag(words, "--help") && !hasFlag(words, "-h")) throw new OvviError("usage", `usage: ovvi ${usage}`);
+      const rows = verbs.map((verb) => [verb.usage, verb.summary]);
+      print(STDOUT, `usage: ovvi ${usage}\n\n${summary}.\n\n${columns(rows, "  ")}`);
+      return 0;
+    },
+  };
+}
+
 /** citty lets unknown options and extra words pass. */
 function findFault(words: readonly string[], args: ArgsDef): string | undefined {
   const rest = [...words];

@@ -21,7 +21,7 @@ export function readPresence(home: string, host: string, except?: string): Prese
   return listeners;
 }
 
-function readIfFresh(path: string): Presence | undefined {
+export function readIfFresh(path: string): Presence | undefined {
   try {
     if (Date.now() - lstatSync(path).mtimeMs > PRESENCE_LIFETIME_MS) return undefined;
     return decodePresence(readPlainFile(path, MAX_PRESENCE_BYTES).toString());

@@ -14,3 +14,8 @@ export function configFolder(env: Environment): string {
 export function stateFolder(env: Environment): string {
   return `${baseFolder(env, "XDG_STATE_HOME", ".local/state")}/ovvi`;
 }
+
+/** Where other platforms' binaries are kept, for the machines that need them. */
+export function binariesFolder(env: Environment): string {
+  return `${baseFolder(env, "XDG_DATA_HOME", ".local/share")}/ovvi/binaries`;
+}

@@ -67,6 +67,7 @@ export const Config = table({
   clipboard: variants(Variant, "clipboard"),
   notifier: variants(Notifier, "notifier"),
   appearance: variants(Variant, "appearance"),
+  releases_url: v.optional(address),
   push: v.optional(table({ url: address, token: v.optional(text) })),
 });
 

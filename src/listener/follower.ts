@@ -53,6 +53,11 @@ export class Follower {
     ]);
   }
 
+  /** The connection has gone, so there is nobody to take leave of. */
+  drop(): void {
+    this.stop.abort();
+  }
+
   private async listen(signal: AbortSignal): Promise<void> {
     for await (const bell of this.machine.mailbox.watch({}, signal)) this.requests.hear(bell, this.hearing);
   }

@@ -1,5 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { PROTOCOL } from "../protocol/version.ts";
@@ -36,6 +36,7 @@ export class PresenceKeeper {
       await this.machine.presence.write(this.describe());
       this.failing = false;
     } catch (error) {
+      if (codeOf(error) === "closed") return;
       if (!this.failing) this.station.warn(`${this.machine.name}: cannot write the presence file: ${messageOf(error)}`);
       this.failing = true;
     }

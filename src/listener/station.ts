@@ -10,6 +10,7 @@ export interface Station {
   desk: boolean;
   config(): Config;
   rank(): Rank;
+  isSaved(machine: string): boolean;
   record(happening: Happening): void;
   tell(message: string): void;
   warn(message: string): void;

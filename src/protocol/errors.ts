@@ -40,5 +40,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export function asOvviError(error: unknown): OvviError {
-  return error instanceof OvviError ? error : new OvviError("failed", messageOf(error));
+  if (error instanceof OvviError) return error;
+  // A refusal that crossed a link or the control socket keeps its code.
+  return new OvviError(codeOf(error) === "bad_argument" ? "bad_argument" : "failed", messageOf(error));
 }

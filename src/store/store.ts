@@ -3,16 +3,19 @@ import { chmodSync, mkdirSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
+import { Machines } from "./machines.ts";
 import { migrate } from "./schema.ts";
 
 /** All that a listener remembers, in one SQLite file. */
 export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
+  readonly machines: Machines;
 
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
+    this.machines = new Machines(database);
   }
 
   static open(stateFolder: string): Store {

@@ -1,6 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { bodyWithSource, type Message, push } from "../desktop/push.ts";
+import type { Machine } from "../machine/machine.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { oneLine, printable, shorten } from "../protocol/text.ts";
 import { type Asker, askerKey, describeAsker, type Target } from "../session/asker.ts";
@@ -61,6 +62,14 @@ export class Notifier {
     }
     for (const fault of faults) this.parts.warn(fault);
     return via;
+  }
+
+  /** The listener's own word about a machine. No agent sends it, and it comes once for each fault. */
+  async alert({ id, name }: Machine, title: string, body: string): Promise<void> {
+    this.parts.inbox.add({ machineId: id, machine: name, session: "", pane: "", agent: null, title, body });
+    if (!this.parts.config().notifications) return;
+    const message = { title, body, source: "ovvi" };
+    await Promise.all([this.parts.desktop.notify(message, () => {}), this.push(message)]);
   }
 
   private keep({ asker, target, title, body }: Note): Via {

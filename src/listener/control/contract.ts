@@ -1,15 +1,47 @@
 import * as v from "valibot";
-import { type Api, call, NoParams } from "../../rpc/contract.ts";
+import { LINK_STATES } from "../../machine/remote/fault.ts";
+import { type Api, call, NoParams, stream } from "../../rpc/contract.ts";
 import { JournalEntry } from "../../store/journal.ts";
 
 export const LONGEST_WAIT_MS = 30_000;
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
+const text = v.nullable(v.string());
+const named = { machine: v.string() };
+
+const MachineEntry = v.object({
+  id: v.string(),
+  name: v.string(),
+  target: text,
+  via: text,
+  state: v.picklist(LINK_STATES),
+  reason: text,
+  version: text,
+  rtt_ms: v.nullable(v.number()),
+});
+export type MachineEntry = v.InferOutput<typeof MachineEntry>;
+
+/** An upload's progress, if there is one, and last the machine. */
+const Connecting = v.union([
+  v.object({ progress: v.object({ sent: v.number(), size: v.number() }) }),
+  v.object({ machine: MachineEntry, installed: v.optional(v.object({ shim: v.string(), onPath: v.boolean() })) }),
+]);
+export type Connecting = v.InferOutput<typeof Connecting>;
+
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
     describe: call(NoParams, v.object({ pid: v.number(), version: v.string(), desk: v.boolean() })),
+  },
+  machines: {
+    list: call(NoParams, v.array(MachineEntry)),
+    find: call(v.object(named), MachineEntry),
+    add: stream(v.object({ name: v.string(), target: text, via: text, binary: text }), Connecting),
+    retry: stream(v.object(named), Connecting),
+    rename: call(v.object({ ...named, name: v.string() }), MachineEntry),
+    /** `left` says why ovvi's files stay there, if they do. */
+    remove: call(v.object(named), v.object({ id: v.string(), name: v.string(), left: text })),
   },
   events: {
     /** Journal entries numbered `from` or higher; without `from`, only new ones. Waits up to `wait_ms` for the first. */

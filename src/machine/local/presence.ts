@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
-import { readPresence } from "../../client/presence.ts";
+import { readIfFresh, readPresence } from "../../client/presence.ts";
 import { presenceFolder } from "../../protocol/paths.ts";
 import { type Presence, presenceFileName } from "../../protocol/presence.ts";
 import { replaceFile } from "./replace.ts";
@@ -29,6 +29,11 @@ export class PresenceFile {
   /** For when someone has cleared the cache. */
   restore(): void {
     if (this.name && this.written) this.write(this.written);
+  }
+
+  /** As it is on disk, whichever of this listener's processes wrote it. */
+  own(): Presence | undefined {
+    return readIfFresh(`${presenceFolder(this.home)}/${presenceFileName(hostName(), this.listener)}`);
   }
 
   others(): Presence[] {

@@ -1,0 +1,31 @@
+import { ConfigFile } from "../../config/file.ts";
+import { configFolder, stateFolder } from "../../config/folders.ts";
+import type { ControlApi } from "../../listener/control/contract.ts";
+import { machinesApi } from "../../listener/control/machines.ts";
+import { connectControl } from "../../listener/control/socket.ts";
+import { Fleet } from "../../listener/fleet.ts";
+import { Binaries } from "../../machine/remote/binaries.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { Store } from "../../store/store.ts";
+
+export type Machines = ControlApi["machines"];
+
+/** Gives `job` the listener's machines. With no listener running, this process dials for as long as the job lasts. */
+export async function withMachines<Result>(
+  env: Environment,
+  job: (machines: Machines, listening: boolean) => Promise<Result>,
+): Promise<Result> {
+  const control = await connectControl(stateFolder(env));
+  if (control) return job(control.machines, true);
+  const store = Store.open(stateFolder(env));
+  const config = new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+  const binaries = new Binaries(process.execPath, env, () => config.current().releases_url);
+  const idle = { ready: Promise.resolve(), leave: async (): Promise<void> => {} };
+  const fleet = new Fleet(store.machines, { env, listener: store.listenerId(), binaries }, () => () => idle);
+  try {
+    return await job(machinesApi(fleet, store.machines), false);
+  } finally {
+    await fleet.stop();
+    store.close();
+  }
+}

@@ -1,0 +1,28 @@
+import { print, STDERR, STDOUT } from "../client/stdio.ts";
+import { ownHello } from "../machine/link.ts";
+import { serveRelay } from "../machine/relay/relay.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { MAX_LINE_BYTES } from "../rpc/frames.ts";
+import { readLines } from "../rpc/lines.ts";
+import { pipeChannel } from "../rpc/pipe.ts";
+import { defineVerb } from "./verb.ts";
+
+export const relay = defineVerb({
+  name: "relay",
+  summary: "Offer this machine to a listener over standard input and output",
+  args: {
+    listener: { type: "positional", required: false, description: "The listener's id" },
+    describe: { type: "boolean", description: "Print this relay's side of the handshake, and exit" },
+  },
+  async run({ listener = "", describe }, env) {
+    if (describe) return print(STDOUT, `${JSON.stringify(ownHello())}\n`) ? 0 : 1;
+    if (!/^\w{1,64}$/.test(listener)) throw new OvviError("usage", "a listener starts this; see `ovvi machine add`");
+    const warn = (message: string): void => void print(STDERR, `${message}\n`);
+    process.on("unhandledRejection", (error) => warn(`unexpected: ${messageOf(error)}`));
+    const stop = new AbortController();
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+    const channel = pipeChannel(readLines(Bun.stdin.stream(), MAX_LINE_BYTES), Bun.stdout.writer(), () => {});
+    await serveRelay(channel, { env, listener, executable: process.execPath, warn }, stop.signal);
+    return 0;
+  },
+});

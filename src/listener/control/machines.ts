@@ -1,0 +1,80 @@
+import type { Keeper } from "../../machine/remote/keeper.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { MachineRecord, Machines } from "../../store/machines.ts";
+import type { Fleet } from "../fleet.ts";
+import type { ControlApi, MachineEntry } from "./contract.ts";
+
+/** How long a removal waits for a machine that is just connecting, to tidy up there. */
+const REMOVAL_PATIENCE_MS = 15_000;
+
+export function machineEntry({ id, name, target, via }: MachineRecord, keeper: Keeper | undefined): MachineEntry {
+  const link = keeper?.state === "connected" ? keeper.link : undefined;
+  return {
+    id,
+    name,
+    target,
+    via,
+    state: keeper?.state ?? "connecting",
+    reason: keeper ? (keeper.reason ?? null) : "no listener is running",
+    version: link?.release ?? null,
+    rtt_ms: link ? Math.round(link.roundTripMs * 10) / 10 : null,
+  };
+}
+
+/** What `ovvi machine` does, in the listener or, when none runs, in its own process. */
+export function machinesApi(fleet: Fleet, saved: Machines): ControlApi["machines"] {
+  function entry(word: string): MachineEntry {
+    const record = fleet.find(word);
+    return machineEntry(record, fleet.keeper(record.id));
+  }
+
+  function keeperOf(word: string): Keeper {
+    const record = fleet.find(word);
+    if (!fleet.keeper(record.id)) fleet.start([record]);
+    return fleet.keeper(record.id) as Keeper;
+  }
+
+  return {
+    list: async () => saved.all().map((record) => machineEntry(record, fleet.keeper(record.id))),
+
+    find: async ({ machine }) => entry(machine),
+
+    async *add(params, signal) {
+      const record = { ...params, id: crypto.randomUUID() };
+      for await (const progress of fleet.add(record, signal)) yield { progress };
+      // The machine is served without this, so an older relay or a read-only home is no failure.
+      const installed = await fleet
+        .keeper(record.id)
+        ?.link?.api.link.install({})
+        .catch(() => undefined);
+      yield { machine: entry(record.id), installed };
+    },
+
+    async *retry({ machine }, signal) {
+      const keeper = keeperOf(machine);
+      keeper.retry();
+      for await (const progress of keeper.outcome(signal)) yield { progress };
+      yield { machine: entry(keeper.record.id) };
+    },
+
+    async rename({ machine, name }) {
+      const { id } = fleet.find(machine);
+      fleet.rename(id, name);
+      return entry(id);
+    },
+
+    async remove({ machine }) {
+      const keeper = keeperOf(machine);
+      let left: string | null = null;
+      try {
+        await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_PATIENCE_MS)));
+      } catch (error) {
+        left = `it could not be reached (${messageOf(error)})`;
+      }
+      await fleet.remove(keeper.record.id, async (link) => {
+        left = await link.api.link.uninstall({}).then((gone) => (gone ? null : "another listener uses it"), messageOf);
+      });
+      return { id: keeper.record.id, name: keeper.record.name, left };
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { createReadStream, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { binariesFolder } from "../../config/folders.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
+import { PLATFORM, VERSION } from "../../protocol/release.ts";
+import { LinkFault } from "./fault.ts";
+
+const DOWNLOAD_DEADLINE_MS = 15 * 60_000;
+
+export interface Binary {
+  path: string;
+  size: number;
+  sha256: string;
+}
+
+/** Finds the ovvi binary for a platform, here or at the release address. */
+export class Binaries {
+  private readonly hashes = new Map<string, { stamp: string; sha256: Promise<string> }>();
+  private readonly downloads = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly executable: string,
+    private readonly env: Environment,
+    private readonly releasesUrl: () => string | undefined,
+  ) {}
+
+  /** One that is on this computer already. `chosen` is the person's own choice for the machine. */
+  async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
+    const own = [chosen, platform === PLATFORM ? this.executable : null].find((path) => path && existsSync(path));
+    if (own) return this.describe(own);
+    const path = [dirname(this.executable), binariesFolder(this.env), this.downloadFolder()]
+      .map((folder) => `${folder}/${binaryName(platform)}`)
+      .find(existsSync);
+    if (!path) return undefined;
+    const binary = await this.describe(path);
+    const sums = `${dirname(path)}/SHA256SUMS`;
+    if (existsSync(sums) && sumOf(readFileSync(sums, "utf8"), basename(path)) !== binary.sha256) {
+      throw new LinkFault("incompatible", `${path} does not match ${sums}; build or download it again`);
+    }
+    return binary;
+  }
+
+  /** Undefined when the config names no release address. */
+  async download(platform: Platform): Promise<Binary | undefined> {
+    const address = this.releasesUrl()?.replaceAll("{version}", VERSION).replace(/\/$/, "");
+    if (!address) return undefined;
+    const name = binaryName(platform);
+    const download = this.downloads.get(name) ?? this.fetch(address, name).finally(() => this.downloads.delete(name));
+    this.downloads.set(name, download);
+    await download;
+    return this.find(platform, null);
+  }
+
+  private async fetch(address: string, name: string): Promise<void> {
+    const { ofetch } = await import("ofetch");
+    const signal = AbortSignal.timeout(DOWNLOAD_DEADLINE_MS);
+    const folder = this.downloadFolder();
+    const draft = `${folder}/${name}.tmp`;
+    // Those of other releases are of no more use.
+    if (!existsSync(folder)) rmSync(dirname(folder), { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    try {
+      const wanted = sumOf(await ofetch(`${address}/SHA256SUMS`, { responseType: "text", signal }), name);
+      if (!wanted) throw new LinkFault("incompatible", `${address}/SHA256SUMS does not list ${name}`);
+      await Bun.write(draft, new Response(await ofetch(`${address}/${name}`, { responseType: "stream", signal })));
+      if ((await sha256Of(draft)) !== wanted) {
+        throw new LinkFault("incompatible", `${address}/${name} does not match its SHA256SUMS, so it was not used`);
+      }
+      renameSync(draft, `${folder}/${name}`);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error instanceof LinkFault ? error : new LinkFault("connecting", `cannot download: ${messageOf(error)}`);
+    }
+  }
+
+  private downloadFolder(): string {
+    return `${binariesFolder(this.env)}/downloads/${VERSION}`;
+  }
+
+  private async describe(path: string): Promise<Binary> {
+    const { ino, size, mtimeMs } = statSync(path);
+    const stamp = `${ino} ${size} ${mtimeMs}`;
+    const known = this.hashes.get(path);
+    const sha256 = known?.stamp === stamp ? known.sha256 : sha256Of(path);
+    this.hashes.set(path, { stamp, sha256 });
+    sha256.catch(() => this.hashes.delete(path));
+    return { path, size, sha256: await sha256 };
+  }
+}
+
+async function sha256Of(path: string): Promise<string> {
+  const hasher = new Bun.CryptoHasher("sha256");
+  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 })) hasher.update(chunk);
+  return hasher.digest("hex");
+}

@@ -1,0 +1,12 @@
+export const LINK_STATES = ["connected", "connecting", "needs_login", "incompatible"] as const;
+export type LinkState = (typeof LINK_STATES)[number];
+
+/** Why a machine could not be reached, and the state that leaves it in. Only `connecting` is tried again unasked. */
+export class LinkFault extends Error {
+  constructor(
+    readonly code: Exclude<LinkState, "connected">,
+    message: string,
+  ) {
+    super(message);
+  }
+}

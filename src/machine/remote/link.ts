@@ -1,0 +1,79 @@
+import { pause } from "../../rpc/abort.ts";
+import { Caller, remoteApi } from "../../rpc/caller.ts";
+import type { Api } from "../../rpc/contract.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import { pipeChannel } from "../../rpc/pipe.ts";
+import { capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
+import { LinkFault } from "./fault.ts";
+import type { RemoteShell } from "./shell.ts";
+
+const BEAT_MS = 3000;
+/** Beats are counted, not seconds, so that waking from sleep does not look like a long silence. */
+const SILENT_BEATS = 5;
+
+/** One connection to a relay. */
+export class Link {
+  readonly api: Api<typeof relayContract> = remoteApi(relayContract, (method) => this.callerFor(method));
+  release = "";
+  roundTripMs = 0;
+  private readonly caller: Caller;
+  private capabilities = new Set([capabilityOf("link.hello")]);
+  private silentBeats = 0;
+
+  constructor(readonly shell: RemoteShell) {
+    this.caller = new Caller(pipeChannel(this.lines(), shell.stdin, () => void shell.close()));
+  }
+
+  /** Gives the id under which this listener already serves that home, if it does. */
+  async shakeHands(): Promise<string | undefined> {
+    const theirs: Hello & { occupant?: string } = await this.api.link.hello(ownHello());
+    const fault = mismatch(theirs);
+    if (fault) throw new LinkFault("incompatible", fault);
+    this.release = theirs.release;
+    this.capabilities = new Set(theirs.capabilities);
+    await this.ping();
+    return theirs.occupant;
+  }
+
+  callerFor(method: string): Caller {
+    if (this.capabilities.has(capabilityOf(method))) return this.caller;
+    const lack = `ovvi ${this.release} on that machine lacks ${capabilityOf(method)}; update it there`;
+    throw new RpcError("unsupported", lack);
+  }
+
+  /** Watches over the link until it ends, and gives the cause. */
+  async watch(): Promise<string> {
+    const over = new AbortController();
+    void this.beat(over.signal);
+    const { message } = await this.caller.closed;
+    over.abort();
+    return message;
+  }
+
+  async close(reason: string): Promise<void> {
+    this.caller.close(reason);
+    await this.shell.close();
+  }
+
+  private async beat(signal: AbortSignal): Promise<void> {
+    while (await pause(BEAT_MS, signal)) {
+      if (++this.silentBeats > SILENT_BEATS) this.caller.close("the machine stopped answering");
+      else this.ping().catch(() => {});
+    }
+  }
+
+  private async ping(): Promise<void> {
+    const start = performance.now();
+    await this.api.link.ping({});
+    const ms = performance.now() - start;
+    // One that waited behind a stall, or through sleep, tells little about the next.
+    this.roundTripMs = this.roundTripMs === 0 ? ms : Math.min(ms, this.roundTripMs * 2);
+  }
+
+  private async *lines(): AsyncGenerator<string> {
+    for await (const line of this.shell.lines) {
+      this.silentBeats = 0;
+      yield line;
+    }
+  }
+}

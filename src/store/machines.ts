@@ -1,0 +1,35 @@
+import type { Database } from "bun:sqlite";
+
+export interface MachineRecord {
+  id: string;
+  name: string;
+  target: string | null;
+  via: string | null;
+  /** The binary that the person chose for it. */
+  binary: string | null;
+}
+
+export class Machines {
+  constructor(private readonly database: Database) {}
+
+  /** In the order they were added. */
+  all(): MachineRecord[] {
+    return this.database
+      .query<MachineRecord, []>("SELECT id, name, target, via, binary FROM machines ORDER BY rowid")
+      .all();
+  }
+
+  add(record: MachineRecord): void {
+    this.database
+      .query("INSERT INTO machines (id, name, target, via, binary) VALUES ($id, $name, $target, $via, $binary)")
+      .run({ ...record });
+  }
+
+  rename(id: string, name: string): void {
+    this.database.run("UPDATE machines SET name = ? WHERE id = ?", [name, id]);
+  }
+
+  remove(id: string): void {
+    this.database.run("DELETE FROM machines WHERE id = ?", [id]);
+  }
+}
