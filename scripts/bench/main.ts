@@ -1,9 +1,11 @@
 import { cpus } from "node:os";
 import { calls, crowd, panes } from "./calls.ts";
 import { idle } from "./idle.ts";
+import { fleet, remote } from "./machines.ts";
 import { Report } from "./report.ts";
+import { stream } from "./stream.ts";
 
-const PARTS: Record<string, (report: Report) => Promise<void>> = { calls, crowd, panes, idle };
+const PARTS: Record<string, (report: Report) => Promise<void>> = { calls, crowd, panes, idle, remote, stream, fleet };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));
