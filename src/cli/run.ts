@@ -10,7 +10,10 @@ import type { Verb } from "./verb.ts";
 const VERBS: Record<VerbName, () => Promise<Verb>> = {
   serve: async () => (await import("./serve.ts")).serve,
   machine: async () => (await import("./machine/verbs.ts")).machine,
+  service: async () => (await import("./service/verbs.ts")).service,
+  install: async () => (await import("./install/verb.ts")).install,
   relay: async () => (await import("./relay.ts")).relay,
+  doctor: async () => (await import("./doctor/verb.ts")).doctor,
   inbox: async () => (await import("./inbox.ts")).inbox,
   log: async () => (await import("./log.ts")).log,
 };

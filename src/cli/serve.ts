@@ -5,9 +5,10 @@ import { Desktop } from "../desktop/desktop.ts";
 import { attendRemote } from "../listener/attend.ts";
 import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
-import { connectControl, serveControl } from "../listener/control/socket.ts";
+import { serveControl } from "../listener/control/socket.ts";
 import { Fleet } from "../listener/fleet.ts";
 import { Follower } from "../listener/follower.ts";
+import { readHealth } from "../listener/health.ts";
 import { Requests } from "../listener/requests.ts";
 import type { Station } from "../listener/station.ts";
 import { localMachine } from "../machine/local/index.ts";
@@ -21,6 +22,8 @@ import { Store } from "../store/store.ts";
 import { Notifier } from "../view/notifier.ts";
 import { journalLine } from "./lines.ts";
 import { createLogger, type Logger } from "./logger.ts";
+import { ServiceEnvironment } from "./service/environment.ts";
+import { runningListener } from "./service/lifecycle.ts";
 import { defineVerb } from "./verb.ts";
 
 export const serve = defineVerb({
@@ -47,9 +50,7 @@ export const serve = defineVerb({
 });
 
 async function alreadyRunning(state: string): Promise<OvviError> {
-  const running = await (await connectControl(state))?.listener
-    .describe({}, AbortSignal.timeout(1000))
-    .catch(() => undefined);
+  const running = await runningListener(state);
   const who = running ? ` (pid ${running.pid})` : "";
   return new OvviError(
     "failed",
@@ -57,8 +58,10 @@ async function alreadyRunning(state: string): Promise<OvviError> {
   );
 }
 
-async function listen(desk: boolean, env: Environment, logger: Logger): Promise<void> {
+async function listen(desk: boolean, inherited: Environment, logger: Logger): Promise<void> {
   const { tell, warn } = logger;
+  const environment = new ServiceEnvironment(inherited);
+  const env = environment.current;
   const stopped = Promise.withResolvers<unknown>();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stopped.resolve);
 
@@ -68,7 +71,7 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
   const desktop = new Desktop(config, { platform: process.platform, env });
   const notifier = new Notifier({ config, desktop, inbox: store.inbox, now: Date.now, warn });
   const station: Station = {
-    services: { commands: COMMANDS, desktop, notifier },
+    services: { commands: COMMANDS, desktop, notifier, health: () => readHealth(configFile, desktop, env) },
     desk,
     config,
     rank: () => (desktop.exists() ? "away" : "headless"),
@@ -93,6 +96,12 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
     attendRemote(keeper, station, signal),
   );
   fleet.start();
+  const following = new AbortController();
+  void environment.follow((names) => {
+    tell(`the login session changed ${names.join(", ")}`);
+    if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
+    for (const keeper of fleet.keepers()) if (keeper.state === "needs_login") keeper.retry();
+  }, following.signal);
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(fleet, store.machines),
@@ -106,6 +115,7 @@ async function listen(desk: boolean, env: Environment, logger: Logger): Promise<
   try {
     await stopped.promise;
   } finally {
+    following.abort();
     control.close();
     await Promise.all([follower.leave(), fleet.stop()]);
     store.close();

@@ -12,6 +12,8 @@ interface Declaration<Args extends Declared, Result extends object> {
   summary: string;
   /** What a caller needs beyond the summary and the arguments. */
   details: string;
+  /** For ovvi's own use: it runs like any other, but no list names it. */
+  unlisted?: boolean;
   args: Args;
   run(context: Context & { args: Values<Args> }): Result | Promise<Result>;
   /** The output without `--json`; sorted `name: value` lines by default. */
@@ -23,6 +25,7 @@ export interface Command {
   usage: string;
   summary: string;
   help: string;
+  unlisted: boolean;
   args: Declared;
   run(words: readonly string[], context: Context): Promise<{ result: object; text: string }>;
 }
@@ -30,13 +33,14 @@ export interface Command {
 export function defineCommand<Args extends Declared, Result extends object>(
   declaration: Declaration<Args, Result>,
 ): Command {
-  const { name, summary, details, args, run, text = fieldLines } = declaration;
+  const { name, summary, details, unlisted = false, args, run, text = fieldLines } = declaration;
   const usage = usageOf(name, args);
   const rows = Object.entries(args).map(([key, argument]) => [argumentUsage(key, argument), argument.about]);
   return {
     name,
     usage,
     summary,
+    unlisted,
     args,
     help: `${details}\n\n${columns(rows, "  ")}`.trimEnd(),
     async run(words, context) {
@@ -48,6 +52,10 @@ export function defineCommand<Args extends Declared, Result extends object>(
       return { result, text: text(result) };
     },
   };
+}
+
+export function listed<Entry extends { name: string; unlisted?: boolean }>(commands: readonly Entry[]): Entry[] {
+  return commands.filter((command) => !command.unlisted);
 }
 
 export function findCommand(commands: readonly Command[], name: string): Command {

@@ -3,6 +3,7 @@ import type { Contents } from "../machine/contract.ts";
 import type { Asker } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Notifier } from "../view/notifier.ts";
+import type { Health } from "./checkup.ts";
 import type { Command } from "./command.ts";
 
 /** What is the same for every request to one listener. */
@@ -10,6 +11,7 @@ export interface Services {
   commands: readonly Command[];
   desktop: Desktop;
   notifier: Notifier;
+  health(): Health;
 }
 
 export interface Context extends Services {

@@ -1,6 +1,6 @@
 import { columns } from "../protocol/text.ts";
 import { optional, textArgument } from "./arguments.ts";
-import { defineCommand, findCommand } from "./command.ts";
+import { defineCommand, findCommand, listed } from "./command.ts";
 
 export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] <command> [<args>] [--json]";
 
@@ -11,9 +11,9 @@ interface Entry {
 }
 type HelpResult = { commands: Entry[] } | (Entry & { help: string });
 
-export function commandList(entries: readonly Entry[]): string {
+export function commandList(entries: readonly (Entry & { unlisted?: boolean })[]): string {
   return columns(
-    entries.map(({ usage, summary }) => [usage, summary]),
+    listed(entries).map(({ usage, summary }) => [usage, summary]),
     "  ",
   );
 }
@@ -25,7 +25,7 @@ export const help = defineCommand({
   args: { command: optional(textArgument("The command to explain")) },
   run({ args, commands }): HelpResult {
     if (args.command === undefined)
-      return { commands: commands.map(({ name, usage, summary }) => ({ name, usage, summary })) };
+      return { commands: listed(commands).map(({ name, usage, summary }) => ({ name, usage, summary })) };
     const { name, usage, summary, help } = findCommand(commands, args.command);
     return { name, usage, summary, help };
   },

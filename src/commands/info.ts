@@ -1,7 +1,7 @@
 import type { Appearance } from "../desktop/desktop.ts";
 import { VERSION } from "../protocol/release.ts";
 import { PROTOCOL } from "../protocol/version.ts";
-import { defineCommand } from "./command.ts";
+import { defineCommand, listed } from "./command.ts";
 
 /** What this listener offers beyond protocol 1. A name never changes its meaning. */
 const CAPABILITIES = ["desk.v1", "ring.v1", "sandbox.v1"];
@@ -27,7 +27,7 @@ export const info = defineCommand({
       protocol: PROTOCOL,
       machine: asker.machine.name,
       appearance: await desktop.appearance(),
-      commands: commands.map((command) => command.name),
+      commands: listed(commands).map((command) => command.name),
       agents: [],
       capabilities: CAPABILITIES,
     };

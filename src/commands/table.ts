@@ -1,4 +1,5 @@
 import { balance } from "./balance.ts";
+import { checkup } from "./checkup.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
 import { help } from "./help.ts";
@@ -7,4 +8,4 @@ import { notify } from "./notify.ts";
 import { status } from "./status.ts";
 
 /** In the order that help lists them. */
-export const COMMANDS: readonly Command[] = [notify, copy, balance, status, info, help];
+export const COMMANDS: readonly Command[] = [notify, copy, balance, status, info, help, checkup];

@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import { Call } from "../../client/call.ts";
+import { hostName } from "../../client/host.ts";
+import { Letter } from "../../client/letter.ts";
+import { poll } from "../../client/poll.ts";
+import { Checkup, checkup } from "../../commands/checkup.ts";
+import { asOvviError, OvviError } from "../../protocol/errors.ts";
+import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
+import { DESK } from "../../protocol/pane.ts";
+import { type Environment, mailboxFolder } from "../../protocol/paths.ts";
+import { encodeRequest } from "../../protocol/request.ts";
+import { encodeRing } from "../../protocol/ring.ts";
+import { type Finding, fail, ok, warn } from "./finding.ts";
+import { writeFault } from "./here.ts";
+
+const REQUEST = { cwd: "/", argv: [checkup.name, "--json"] };
+
+/** `plain` is a listener that answers, but not with a checkup. */
+export type Reply = Checkup | "plain" | OvviError;
+
+/** Sends a real request from `pane`, or else from the pane that the environment names. */
+export async function askListener(pane: string | undefined, env: Environment): Promise<Reply> {
+  try {
+    const { code, stdout, stderr } = await new Call({ ...REQUEST, pane }, env).answer();
+    if (code !== 0) {
+      return stdout.includes('"unknown_command"')
+        ? "plain"
+        : new OvviError("failed", stderr.replace(/^ovvi: /, "").trim());
+    }
+    const parsed = v.safeParse(Checkup, JSON.parse(stdout));
+    return parsed.success ? parsed.output : "plain";
+  } catch (error) {
+    return asOvviError(error);
+  }
+}
+
+/** A call would use this mailbox only if it could not write the other. */
+export async function checkSandbox(home: string): Promise<Finding> {
+  const folder = mailboxFolder(home, "sandbox");
+  const fault = writeFault(home, "sandbox");
+  if (fault) {
+    return warn("sandbox", `cannot write ${folder} (${fault})`, "make it a folder of yours, for agents in a sandbox");
+  }
+  const ring = encodeRing({ host: hostName(), pane: DESK });
+  const letter = Letter.post(home, ["sandbox"], { request: encodeRequest(REQUEST), ring });
+  const answered = await poll(() => letter.isAnswered(), TAKE_DEADLINE_MS, performance.now());
+  letter.remove();
+  return answered
+    ? ok("sandbox", `a request through ${folder} is answered`)
+    : fail("sandbox", `a request through ${folder} got no answer`, "see the listener's log, and restart it");
+}

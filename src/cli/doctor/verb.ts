@@ -1,0 +1,77 @@
+import { homeFolder, hostName } from "../../client/host.ts";
+import { findOrigin, lackOfPlace } from "../../client/origin.ts";
+import { readPresence } from "../../client/presence.ts";
+import { print, STDOUT } from "../../client/stdio.ts";
+import { stateFolder } from "../../config/folders.ts";
+import { connectControl } from "../../listener/control/socket.ts";
+import { jsonLine } from "../../protocol/answer.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
+import { DESK } from "../../protocol/pane.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { columns, oneLine } from "../../protocol/text.ts";
+import { defineVerb, JSON_FLAG } from "../verb.ts";
+import { askListener, checkSandbox } from "./ask.ts";
+import { type Finding, fail, ok, skip, warn } from "./finding.ts";
+import { checkHerdr, checkMailbox } from "./here.ts";
+import { explainSilence, judgeCheckup, judgeLink } from "./listener.ts";
+
+export const doctor = defineVerb({
+  name: "doctor",
+  summary: "Check the whole path from here to your desktop, and name what fails",
+  args: { json: JSON_FLAG },
+  async run({ json }, env) {
+    const steps = await Array.fromAsync(examine(env));
+    const sound = steps.every(({ status }) => status !== "fail");
+    print(STDOUT, json ? jsonLine({ ok: sound, steps }) : report(steps));
+    return sound ? 0 : 1;
+  },
+});
+
+/** In the order that a request travels. It stops at a fault that hides the rest. */
+async function* examine(env: Environment): AsyncGenerator<Finding> {
+  const home = homeFolder(env);
+  const mailbox = checkMailbox(home);
+  yield mailbox;
+  if (mailbox.status === "fail") return;
+
+  const origin = findOrigin(undefined, env);
+  const listeners = readPresence(home, hostName());
+  let herdr = await checkHerdr(origin, listeners.length > 0);
+  const fromPane = herdr.status === "ok" || herdr.status === "warn";
+  let reply = await askListener(fromPane ? undefined : DESK, env);
+  if (fromPane && reply instanceof OvviError && reply.code === "no_ovvi" && listeners.length > 0) {
+    // The desk tells a listener that cannot see this pane from one that has gone.
+    reply = await askListener(DESK, env);
+    const fix = "start herdr, or restart its server; `--pane desk` works meanwhile";
+    if (!(reply instanceof OvviError)) herdr = fail("herdr", "the listener cannot reach this pane's session", fix);
+  }
+  yield herdr;
+
+  const control = await connectControl(stateFolder(env));
+  if (reply instanceof OvviError) return yield* explainSilence(reply, control !== undefined, home, env);
+  if (reply === "plain") {
+    yield ok("listener", "it answers, with protocol 1");
+    const fix = "try `ovvi notify test` and `echo test | ovvi copy` yourself";
+    return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
+  }
+  yield ok("listener", reply.remote ? "it answers from another computer" : "it answers, on this computer");
+  if (lackOfPlace(origin, listeners)) {
+    yield warn("desk", "a command from here needs `--pane desk`", "run the listener as `ovvi serve --desk`");
+  }
+  yield await checkSandbox(home);
+
+  if (reply.remote) yield ok("link", `this machine is connected as ${reply.machine} (${reply.rtt_ms} ms)`);
+  const machines = await control?.machines.list({}, AbortSignal.timeout(TAKE_DEADLINE_MS)).catch(() => undefined);
+  if (machines) yield* machines.map(judgeLink);
+  else if (!reply.remote) yield skip("link", `the listener's control socket is out of reach in ${stateFolder(env)}`);
+  yield* judgeCheckup(reply, herdr.status !== "skip");
+}
+
+function report(steps: readonly Finding[]): string {
+  const rows = steps.flatMap(({ step, status, detail, fix }) => [
+    [status === "fail" ? "FAIL" : status, step, oneLine(detail)],
+    ...(fix === null ? [] : [["", "", `fix: ${oneLine(fix)}`]]),
+  ]);
+  return columns(rows);
+}
