@@ -1,5 +1,6 @@
 import { LOCAL_ID } from "../machine/machine.ts";
 import type { Exchange, Progress } from "../machine/remote/dial.ts";
+import { LinkFault } from "../machine/remote/fault.ts";
 import { Keeper } from "../machine/remote/keeper.ts";
 import type { Link } from "../machine/remote/link.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -46,7 +47,8 @@ export class Fleet {
 
   /** By id, or by name in any letter case. */
   find(word: string): MachineRecord {
-    const found = this.saved.all().find(({ id, name }) => id === word || sameName(name, word));
+    const records = this.saved.all();
+    const found = records.find(({ id }) => id === word) ?? records.find(({ name }) => sameName(name, word));
     if (found) return found;
     throw new OvviError("bad_argument", `there is no machine ${word}; \`ovvi machine list\` shows them`);
   }
@@ -57,6 +59,9 @@ export class Fleet {
     if (this.saved.all().length >= MAX_MACHINES) {
       throw new OvviError("bad_argument", `a listener keeps at most ${MAX_MACHINES} machines`);
     }
+    // The handshake finds a twin only while that one is connected.
+    const twin = this.saved.all().find(({ target, via }) => target === record.target && via === record.via);
+    if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin.name}`);
     const member = this.enlist(record);
     this.joining.set(record.id, member);
     try {

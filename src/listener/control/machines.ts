@@ -65,7 +65,9 @@ export function machinesApi(fleet: Fleet, saved: Machines): ControlApi["machines
 
     async remove({ machine }) {
       const keeper = keeperOf(machine);
-      let left: string | null = null;
+      let left: string | null = "the link dropped";
+      // The last fault may be long past.
+      keeper.retry();
       try {
         await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_PATIENCE_MS)));
       } catch (error) {

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { removeFile } from "../../client/files.ts";
 import { homeFolder } from "../../client/host.ts";
@@ -55,9 +55,12 @@ function linkApi({ env, listener, executable, warn }: LocalOptions): Api<typeof 
       return { shim, onPath: (await loginPath(env)).some((folder) => folder.replace(/\/$/, "") === dirname(command)) };
     },
     async uninstall() {
-      if (tenancy.release() || presence.others().length > 0) return false;
+      if (tenancy.release()) {
+        tenancy.prune();
+        return false;
+      }
       if (commandStats()?.isSymbolicLink() && readlinkSync(command) === shim) removeFile(command);
-      rmSync(cacheFolder(home), { recursive: true, force: true });
+      tenancy.clear();
       return true;
     },
   };

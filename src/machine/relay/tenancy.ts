@@ -3,13 +3,17 @@ import { basename } from "node:path";
 import * as v from "valibot";
 import { removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
+import { readIfFresh } from "../../client/presence.ts";
 import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
-import { binFolder, cacheFolder } from "../../protocol/paths.ts";
+import { binFolder, cacheFolder, presenceFolder } from "../../protocol/paths.ts";
 import { presenceFileName } from "../../protocol/presence.ts";
 import { replaceFile } from "../local/replace.ts";
+import { commandOf, runningPrograms } from "./processes.ts";
 
 /** A listener that has not connected for this long loses its hold on its binary, and uploads it again if it returns. */
 const LEASE_MS = 90 * 24 * 3_600_000;
+
+const UPLOADED = /^(ovvi-[0-9a-f]{64}|upload\.\w+)$/;
 
 const Lease = v.object({
   pid: v.pipe(v.number(), v.integer(), v.minValue(2)),
@@ -17,6 +21,10 @@ const Lease = v.object({
   binary: v.string(),
 });
 type Lease = v.InferOutput<typeof Lease>;
+
+export function leaseFolder(home: string): string {
+  return `${cacheFolder(home)}/relays`;
+}
 
 /** Which listeners use this home, by a file for each that names its relay and its binary. It outlasts the relay. */
 export class Tenancy {
@@ -27,7 +35,7 @@ export class Tenancy {
     private readonly home: string,
     private readonly listener: string,
   ) {
-    this.folder = `${cacheFolder(home)}/relays`;
+    this.folder = leaseFolder(home);
     this.name = presenceFileName(hostName(), listener);
   }
 
@@ -48,28 +56,43 @@ export class Tenancy {
     replaceFile(`${this.folder}/${this.name}`, JSON.stringify(lease));
   }
 
-  /** Gives whether another listener still has a lease. */
+  /** Gives whether another listener still uses this home: by a lease, or by running on a host that has it. */
   release(): boolean {
     removeFile(`${this.folder}/${this.name}`);
-    return this.leases().length > 0;
+    const folder = presenceFolder(this.home);
+    const present = namesIn(folder).some((name) => name !== this.name && readIfFresh(`${folder}/${name}`));
+    return present || this.leases().length > 0;
   }
 
-  /** Removes the uploaded binaries that no lease and no link names, and uploads that were cut off. */
+  /** Removes the cache, but for what a person put in its `bin`. */
+  clear(): void {
+    const [cache, bin] = [cacheFolder(this.home), binFolder(this.home)];
+    const isOurs = (name: string): boolean => UPLOADED.test(name) || /^(ovvi|current)(\.\w+\.tmp)?$/.test(name);
+    const doomed = namesIn(bin).every(isOurs)
+      ? [cache]
+      : [
+          ...namesIn(cache).flatMap((name) => (`${cache}/${name}` === bin ? [] : `${cache}/${name}`)),
+          ...namesIn(bin).flatMap((name) => (isOurs(name) ? `${bin}/${name}` : [])),
+        ];
+    for (const path of doomed) rmSync(path, { recursive: true, force: true });
+  }
+
+  /** Removes the uploaded binaries that no lease, link or process uses, and uploads that were cut off. */
   prune(): void {
     const folder = binFolder(this.home);
     const current = existsSync(`${folder}/current`) ? basename(realpathSync(`${folder}/current`)) : "";
-    const used = new Set([current, ...this.leases().map((lease) => lease.binary)]);
-    for (const name of readdirSync(folder)) {
+    const used = new Set([current, ...runningPrograms(), ...this.leases().map((lease) => lease.binary)]);
+    for (const name of namesIn(folder)) {
       // A new file may be another listener's, between its upload and its first lease.
       const grace = name.startsWith("upload.") ? SWEEP_AGE_MS : 60_000;
-      const ours = /^(ovvi-[0-9a-f]{64}|upload\.\w+)$/.test(name);
-      if (ours && !used.has(name) && ageOf(`${folder}/${name}`) > grace) rmSync(`${folder}/${name}`, { force: true });
+      if (UPLOADED.test(name) && !used.has(name) && ageOf(`${folder}/${name}`) > grace) removeFile(`${folder}/${name}`);
     }
   }
 
   private leases(): Lease[] {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names.flatMap((name) => (ageOf(`${this.folder}/${name}`) < LEASE_MS && this.read(name)) || []);
+    return namesIn(this.folder).flatMap(
+      (name) => (ageOf(`${this.folder}/${name}`) < LEASE_MS && this.read(name)) || [],
+    );
   }
 
   private read(name: string): Lease | undefined {
@@ -81,16 +104,10 @@ export class Tenancy {
   }
 }
 
-function ageOf(path: string): number {
-  return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
-/** Empty when there is no such process. A container often has no `ps`, and macOS has no `/proc`. */
-function commandOf(pid: number): string {
-  try {
-    if (process.platform === "linux") return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
-    return Bun.spawnSync(["/bin/ps", "-ww", "-o", "args=", "-p", String(pid)]).stdout.toString();
-  } catch {
-    return "";
-  }
+function ageOf(path: string): number {
+  return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }

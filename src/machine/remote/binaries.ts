@@ -28,18 +28,12 @@ export class Binaries {
 
   /** One that is on this computer already. `chosen` is the person's own choice for the machine. */
   async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
-    const own = [chosen, platform === PLATFORM ? this.executable : null].find((path) => path && existsSync(path));
-    if (own) return this.describe(own);
+    if (chosen && existsSync(chosen)) return this.verify(chosen, "if listed");
+    if (platform === PLATFORM && existsSync(this.executable)) return this.describe(this.executable);
     const path = [dirname(this.executable), binariesFolder(this.env), this.downloadFolder()]
       .map((folder) => `${folder}/${binaryName(platform)}`)
       .find(existsSync);
-    if (!path) return undefined;
-    const binary = await this.describe(path);
-    const sums = `${dirname(path)}/SHA256SUMS`;
-    if (existsSync(sums) && sumOf(readFileSync(sums, "utf8"), basename(path)) !== binary.sha256) {
-      throw new LinkFault("incompatible", `${path} does not match ${sums}; build or download it again`);
-    }
-    return binary;
+    return path ? this.verify(path, "always") : undefined;
   }
 
   /** Undefined when the config names no release address. */
@@ -53,8 +47,19 @@ export class Binaries {
     return this.find(platform, null);
   }
 
+  /** Against the `SHA256SUMS` beside it, if there is one. Beside a chosen file, that may be another program's. */
+  private async verify(path: string, when: "always" | "if listed"): Promise<Binary> {
+    const binary = await this.describe(path);
+    const sums = `${dirname(path)}/SHA256SUMS`;
+    if (!existsSync(sums)) return binary;
+    const wanted = sumOf(readFileSync(sums, "utf8"), basename(path));
+    if (wanted === binary.sha256 || (!wanted && when === "if listed")) return binary;
+    const fault = wanted ? "does not match" : "is not listed in";
+    throw new LinkFault("incompatible", `${path} ${fault} ${sums}; build or download it again`);
+  }
+
   private async fetch(address: string, name: string): Promise<void> {
-    const { ofetch } = await import("ofetch");
+    const { FetchError, ofetch } = await import("ofetch");
     const signal = AbortSignal.timeout(DOWNLOAD_DEADLINE_MS);
     const folder = this.downloadFolder();
     const draft = `${folder}/${name}.tmp`;
@@ -71,7 +76,9 @@ export class Binaries {
       renameSync(draft, `${folder}/${name}`);
     } catch (error) {
       rmSync(draft, { force: true });
-      throw error instanceof LinkFault ? error : new LinkFault("connecting", `cannot download: ${messageOf(error)}`);
+      if (error instanceof LinkFault) throw error;
+      const lasting = error instanceof FetchError && [401, 403, 404, 410].includes(error.status ?? 0);
+      throw new LinkFault(lasting ? "incompatible" : "connecting", `cannot download ${name}: ${messageOf(error)}`);
     }
   }
 

@@ -44,13 +44,19 @@ export async function chooseRelay(
   }
   const upToDate = others.find(({ hello }) => !mismatch(hello) && Bun.semver.order(hello.release, VERSION) >= 0);
   if (upToDate) return upToDate;
-  const wanted = ours ?? (await binaries.download(platform));
+  let failedDownload: unknown;
+  const wanted =
+    ours ??
+    (await binaries.download(platform).catch((error: unknown) => {
+      failedDownload = error;
+    }));
   if (wanted) return (await cached(wanted)) ?? { missing: wanted };
 
   // With nothing to upload, whatever is there will do, an earlier upload too. The handshake judges it.
   const earlier = await describe(shell, `${BIN_FOLDER}/current`);
   if (earlier) others.push({ program: `${BIN_FOLDER}/current`, hello: earlier });
   const best = others.find(({ hello }) => !mismatch(hello)) ?? others[0];
+  if (failedDownload && (!best || mismatch(best.hello))) throw failedDownload;
   if (best) return best;
   throw new LinkFault(
     "incompatible",

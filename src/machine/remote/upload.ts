@@ -17,7 +17,7 @@ export function cachedPath({ sha256 }: Binary): string {
 
 /** The binary gets its name only once it is whole and has run. */
 function receiveScript(binary: Binary): string {
-  return `umask 077; draft=${BIN_FOLDER}/upload.$$
+  return `umask 077; draft=${BIN_FOLDER}/upload.${crypto.randomUUID().slice(0, 8)}
 trap 'rm -f "$draft"' EXIT; trap 'exit 1' HUP TERM PIPE
 refuse() { say "$*"; exit 1; }
 said=$(mkdir -p ${BIN_FOLDER} 2>&1 && touch "$draft" 2>&1) || refuse unfit "cannot write ~/.cache/ovvi/bin:" $said
@@ -27,7 +27,8 @@ say ready
 said=$(gzip -dc 2>&1 >"$draft") || refuse broken "the upload failed:" $said
 case $($hash <"$draft") in ${binary.sha256}*) ;; *) refuse broken "the upload arrived damaged" ;; esac
 chmod 700 "$draft"
-said=$("$draft" relay --describe 2>&1 </dev/null) || refuse unfit "the binary does not run there:" $said
+said=$("$draft" relay --describe 2>&1 </dev/null) || refuse unfit "the binary does not run there (exit $?):" $said
+case $said in *'"capabilities"'*) ;; *) refuse unfit "the binary runs there, but is not an ovvi" ;; esac
 mv -f "$draft" ${cachedPath(binary)} && say done
 exit`;
 }
