@@ -1,0 +1,234 @@
+import { describe, expect, test } from "bun:test";
+import { appendFileSync, copyFileSync, readFileSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
+import manifest from "../../package.json";
+import { Home, OVVI } from "../support/home.ts";
+import { addHost, BIN, machine, untilState, uploadName, wrapper } from "../support/machines.ts";
+import { testIf } from "../support/needs.ts";
+import { cachedBinary, sshHost, testWithSsh, viaHost } from "../support/ssh.ts";
+import { until } from "../support/wait.ts";
+
+const DAY_S = 24 * 3600;
+/** Not the platform that the tests run on. */
+const [UNAME, OTHER] =
+  process.platform === "darwin" ? ["Linux aarch64", "linux-arm64"] : ["Darwin arm64", "darwin-arm64"];
+const NAME = `ovvi-${OTHER}`;
+const DATA = ".local/share/ovvi/binaries";
+
+const uploads = (host: Home) => host.list(BIN).filter((name) => /^(ovvi-[0-9a-f]{64}|upload\.)/.test(name));
+const sums = (contents: string) => `${Bun.SHA256.hash(contents, "hex")}  ${NAME}\n`;
+
+function age(path: string, seconds: number) {
+  utimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
+}
+
+/** A host with no ovvi, whose own programs come first on its PATH. */
+async function emptyHost(laptop: Home, uname?: string) {
+  const host = await viaHost(laptop, false);
+  if (uname) host.program("uname", `echo ${uname}`);
+  host.program("ldd", "");
+  return Object.assign(host, { via: host.via.replace("PATH=", `PATH=${host.at(".local/bin")}:`) });
+}
+
+async function failedAdd(laptop: Home, { via }: { via: string }, ...args: string[]) {
+  const { code, json } = await machine(laptop, "add", "box", "--via", via, ...args);
+  expect([code, (await machine(laptop, "list")).json]).toEqual([1, []]);
+  return json.error.message;
+}
+
+testWithSsh("the real binary is uploaded once, with a bar, and replaced when the listener's changes", async () => {
+  await using laptop = new Home();
+  const host = await sshHost(laptop, "devbox", { cached: false });
+  const listener = await laptop.serve();
+  let screen = "";
+  const decoder = new TextDecoder();
+  await using terminal = new Bun.Terminal({
+    data: (_terminal, bytes) => {
+      screen += decoder.decode(bytes, { stream: true });
+    },
+  });
+  expect(await Bun.spawn([OVVI, "machine", "add", "devbox"], { env: laptop.env, terminal }).exited).toBe(0);
+  await until(() => screen.includes("devbox is connected"));
+  expect(screen).toMatch(/\rUploading to devbox █+░+ \d+ of \d+ MB/);
+  expect((await host.run([host.at(".local/bin/ovvi"), "info", "--json"])).json.machine).toBe("devbox");
+  const first = host.at(await cachedBinary());
+  const { ino } = statSync(first);
+
+  await listener.stop();
+  expect(await machine(laptop, "retry", "devbox")).toMatchObject({ code: 0, stderr: "" });
+  expect(statSync(first).ino).toBe(ino);
+
+  // It is put there beforehand, which spares a second slow upload.
+  const next = laptop.at("next");
+  copyFileSync(OVVI, next);
+  appendFileSync(next, "another build");
+  const name = uploadName(readFileSync(next));
+  copyFileSync(next, host.at(`${BIN}/${name}`));
+  age(first, DAY_S);
+  await laptop.serve([], { binary: next });
+  await untilState(laptop, "connected");
+  expect(realpathSync(host.at(`${BIN}/current`))).toBe(host.at(`${BIN}/${name}`));
+  expect(uploads(host)).toEqual([name]);
+});
+
+describe.concurrent("an upload", () => {
+  test("happens again when the binary changes, or the copy there is damaged", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop);
+    const binary = laptop.write("chosen", wrapper("one"));
+    expect((await addHost(laptop, "box", host, "--binary", binary)).stderr).toStartWith("Uploading ovvi to box");
+    laptop.write("chosen", wrapper("two"));
+    expect((await machine(laptop, "retry", "box")).stderr).toStartWith("Uploading");
+    host.write(`${BIN}/${uploadName(wrapper("two"))}`, wrapper("two").slice(0, 20));
+    expect((await machine(laptop, "retry", "box")).stderr).toStartWith("Uploading");
+    expect(host.read("relays")).toBe("one\ntwo\ntwo\n");
+  });
+
+  test("that is damaged, cut or interrupted leaves the working binary", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop);
+    await addHost(laptop, "box", host, "--binary", laptop.write("chosen", wrapper("one")));
+    const working = [uploadName(wrapper("one"))];
+    laptop.write("chosen", wrapper("two"));
+    const gzip = Bun.which("gzip");
+    for (const [script, cause] of [
+      [`${gzip} "$@" | sed s/two/tow/`, "the upload arrived damaged"],
+      [`head -c 40 | ${gzip} "$@"`, "the upload failed"],
+    ] as const) {
+      host.program("gzip", script);
+      expect((await machine(laptop, "retry", "box")).stderr).toContain(cause);
+      await until(() => Bun.deepEquals(uploads(host), working));
+    }
+    host.program("gzip", 'echo half; touch "$HOME/receiving"; exec sleep 60');
+    const retrying = laptop.spawn([OVVI, "machine", "retry", "box"]);
+    await until(() => host.list(".").includes("receiving"));
+    await retrying.stop("SIGKILL");
+    await until(() => Bun.deepEquals(uploads(host), working));
+    expect((await host.run([host.at(`${BIN}/${working[0]}`), "--version"])).code).toBe(0);
+  });
+
+  for (const [what, script, cause] of [
+    ["lacks a library", "echo Error loading libstdc++.so.6 >&2; exit 127", "libstdc++.so.6; install libstdc++"],
+    ["dies without a word", "exit 132", "does not run there (exit 132)"],
+    ["is another program", "echo hello", "is not an ovvi"],
+  ]) {
+    test(`of a binary that ${what} names the cause, and leaves nothing`, async () => {
+      await using laptop = new Home();
+      const host = await emptyHost(laptop);
+      expect(await failedAdd(laptop, host, "--binary", laptop.write("bad", `#!/bin/sh\n${script}`))).toContain(cause);
+      await until(() => host.list(BIN).length === 0);
+    });
+  }
+
+  for (const place of [`${BIN}/${NAME}`, ".local/bin/ovvi"]) {
+    test(`is spared by a binary put at ~/${place}`, async () => {
+      await using laptop = new Home();
+      const host = await emptyHost(laptop, UNAME);
+      laptop.write(`${DATA}/${NAME}`, wrapper("ours"));
+      host.write(place, wrapper("theirs"), 0o755);
+      await addHost(laptop, "box", host);
+      expect([host.read("relays"), uploads(host)]).toEqual(["theirs\n", []]);
+    });
+  }
+
+  testIf(process.platform === "linux", "/proc")("is pruned once nothing uses it", async () => {
+    await using laptop = new Home();
+    const host = await viaHost(laptop);
+    const copy = (tag: string, seconds = DAY_S) => {
+      age(host.write(`${BIN}/${uploadName(tag)}`, readFileSync("/bin/sh"), 0o755), seconds);
+      return uploadName(tag);
+    };
+    const lease = (binary: string, days: number) => {
+      const contents = JSON.stringify({ pid: 2, machine: "m", binary });
+      age(host.write(`.cache/ovvi/relays/elsewhere.${days}`, contents), days * DAY_S);
+    };
+    const [leased, running, fresh] = [copy("leased"), copy("running"), copy("fresh", 0)];
+    copy("unused");
+    lease(leased, 30);
+    lease(copy("abandoned"), 100);
+    age(host.write(`${BIN}/upload.1`, "cut off"), DAY_S);
+    host.write(`${BIN}/upload.2`, "under way");
+    age(host.write(`${BIN}/${NAME}`, "by hand"), DAY_S);
+    const shell = Bun.spawn([host.at(`${BIN}/${running}`)], { argv0: "sh", stdin: "pipe" });
+    host.defer(() => shell.kill());
+    await addHost(laptop, "box", host);
+    const ours = (await cachedBinary()).slice(BIN.length + 1);
+    expect(host.list(BIN)).toEqual(["current", "ovvi", NAME, "upload.2", ours, leased, running, fresh].sort());
+  });
+});
+
+describe.concurrent("another platform's binary", () => {
+  test("is the chosen one, else the one beside the listener's, else the data folder's", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, UNAME);
+    laptop.write(`${DATA}/${NAME}`, wrapper("data"));
+    laptop.write(`${DATA}/SHA256SUMS`, sums(wrapper("data")));
+    const beside = laptop.write(`dist/${NAME}`, wrapper("beside"));
+    const chosen = laptop.write("chosen", wrapper("chosen"));
+    laptop.write("SHA256SUMS", sums("another file"));
+    copyFileSync(OVVI, laptop.at("dist/ovvi"));
+    await laptop.run([laptop.at("dist/ovvi"), "machine", "add", "box", "--via", host.via, "--binary", "chosen"]);
+    for (const gone of [chosen, beside]) {
+      rmSync(gone);
+      await laptop.run([laptop.at("dist/ovvi"), "machine", "retry", "box"]);
+    }
+    expect(host.read("relays")).toBe("chosen\nbeside\ndata\n");
+  });
+
+  test("is refused when the SHA256SUMS beside it disagrees", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, UNAME);
+    for (const folder of [DATA, "own"]) {
+      laptop.write(`${folder}/${NAME}`, wrapper("altered"));
+      laptop.write(`${folder}/SHA256SUMS`, sums(wrapper("sound")));
+    }
+    expect(await failedAdd(laptop, host)).toContain(`${DATA}/${NAME} does not match`);
+    expect(await failedAdd(laptop, host, "--binary", `own/${NAME}`)).toContain(`own/${NAME} does not match`);
+    laptop.write(`${DATA}/SHA256SUMS`, "");
+    expect(await failedAdd(laptop, host)).toContain("is not listed in");
+    expect(host.list(BIN)).toEqual([]);
+  });
+
+  test("is downloaded once from releases_url, and only if its sum is right", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, UNAME);
+    const folder = `/v${manifest.version}`;
+    const files = new Map<string, string>();
+    using server = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      fetch({ url }) {
+        const body = files.get(new URL(url).pathname);
+        return new Response(body, { status: body ? 200 : 404 });
+      },
+    });
+    laptop.config(`releases_url = "${server.url}v{version}/"`);
+    expect(await failedAdd(laptop, host)).toMatch(/cannot download .*404/);
+    files.set(`${folder}/SHA256SUMS`, sums(wrapper("released"))).set(`${folder}/${NAME}`, wrapper("altered"));
+    expect(await failedAdd(laptop, host)).toContain("does not match its SHA256SUMS");
+    expect(laptop.list(`${DATA}/downloads/${manifest.version}`)).toEqual([]);
+
+    files.set(`${folder}/${NAME}`, wrapper("released"));
+    await addHost(laptop, "box", host);
+    files.clear();
+    await machine(laptop, "retry", "box");
+    expect(host.read("relays")).toBe("released\nreleased\n");
+
+    // With the download gone and none to be had, what is there still serves.
+    rmSync(laptop.at(DATA), { recursive: true });
+    expect((await machine(laptop, "retry", "box")).json).toMatchObject({ state: "connected" });
+  });
+
+  test("that is nowhere brings the command that builds it", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, "Linux aarch64");
+    host.program("ldd", "echo /lib/ld-musl-aarch64.so.1");
+    expect(await failedAdd(laptop, host)).toContain("`bun run build --target linux-arm64-musl`");
+  });
+
+  test("is not looked for when the platform is unknown", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, "FreeBSD riscv64");
+    expect(await failedAdd(laptop, host)).toContain("that machine is FreeBSD riscv64");
+    expect(host.list(".cache")).toEqual([]);
+  });
+});
