@@ -15,6 +15,8 @@ const SSH_OPTIONS = [
   "RequestTTY=no",
   "PermitLocalCommand=no",
   "ConnectTimeout=10",
+  // With QUIET, a refused login would look like a network fault, and be tried for ever.
+  "LogLevel=ERROR",
 ];
 
 const UNATTENDED = ["BatchMode=yes", "ControlMaster=no", "ServerAliveInterval=5", "ServerAliveCountMax=3"];
