@@ -1,4 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
 import { pause } from "../rpc/abort.ts";
 import type { Target } from "../session/asker.ts";
 import { Sessions } from "../session/sessions.ts";
@@ -38,8 +39,10 @@ export class Follower {
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
     this.tellOfSessions(signal);
-    Promise.all([this.listen(signal), this.sessions.watch(), this.presence.keep(signal)]).catch(lost);
-    await Promise.race([this.sessions.discover(), pause(DISCOVERY_MS)]);
+    this.requests.moveTo(this.hearing);
+    const duties = [this.listen(signal), this.sessions.watch(), this.presence.keep(signal)];
+    Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
+    await Promise.race([this.ifOffered(this.sessions.discover()), pause(DISCOVERY_MS)]);
     if (!signal.aborted) await this.presence.write();
   }
 
@@ -56,6 +59,16 @@ export class Follower {
   /** The connection has gone, so there is nobody to take leave of. */
   drop(): void {
     this.stop.abort();
+  }
+
+  /** What an older relay lacks costs that feature, and not the link. */
+  private async ifOffered(duty: Promise<void>): Promise<void> {
+    try {
+      await duty;
+    } catch (error) {
+      if (codeOf(error) !== "unsupported") throw error;
+      this.station.warn(`${this.machine.name}: ${messageOf(error)}`);
+    }
   }
 
   private async listen(signal: AbortSignal): Promise<void> {

@@ -30,11 +30,17 @@ export interface Hearing {
 export class Requests {
   private readonly held = new Map<string, Promise<void>>();
   private readonly turns = new Turns(RUNNING_PER_MACHINE);
+  private newest?: Hearing;
 
   constructor(
     private readonly machine: Machine,
     private readonly station: Station,
   ) {}
+
+  /** A request that outlasts its connection runs among the sessions of the next. */
+  moveTo(hearing: Hearing): void {
+    this.newest = hearing;
+  }
 
   holds({ mailbox, id }: Slot): boolean {
     return this.held.has(`${mailbox}/${id}`);
@@ -60,7 +66,8 @@ export class Requests {
     if (!target) return;
     if (this.yields(bell)) await pause(YIELD_MS, hearing.signal);
     if (hearing.signal.aborted) return;
-    const taken = await machine.mailbox.take(slot);
+    const ticket = machine.remote ? crypto.randomUUID() : undefined;
+    const taken = await this.acrossRedials(() => machine.mailbox.take({ ...slot, ticket }));
     if (!taken) return;
 
     const start = performance.now();
@@ -73,7 +80,7 @@ export class Requests {
       confined: bell.mailbox === "sandbox",
     };
     const { command, json, answer, error } = await this.turns.take(() =>
-      perform(taken, { ...station.services, sessions: hearing.sessions, asker }),
+      perform(taken, { ...station.services, sessions: (this.newest ?? hearing).sessions, asker }),
     );
     station.record({
       id: bell.id,
@@ -101,22 +108,29 @@ export class Requests {
     return outranked || (this.station.config().always_yield && this.station.rank() !== "in_use");
   }
 
-  /** The command has run, so a link that drops now only delays its answer. */
   private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {
+    try {
+      await this.acrossRedials(() => this.machine.mailbox.answer({ ...slot, answer }));
+    } catch (error) {
+      // On a nearly full disk a short answer can fit where the real one did not.
+      const excuse = new OvviError(
+        "failed",
+        `the command ran, but its answer could not be written: ${messageOf(error)}`,
+      );
+      await this.machine.mailbox.answer({ ...slot, answer: errorAnswer(excuse, json) }).catch(() => {});
+      throw excuse;
+    }
+  }
+
+  /** For a call that is safe to repeat, so that a link that drops only delays it. */
+  private async acrossRedials<Result>(call: () => Promise<Result>): Promise<Result> {
     let patience: AbortSignal | undefined;
     for (;;) {
       try {
-        return await this.machine.mailbox.answer({ ...slot, answer });
+        return await call();
       } catch (error) {
         patience ??= AbortSignal.timeout(SWEEP_AGE_MS);
-        if (codeOf(error) === "closed" && (await this.machine.reachable(patience))) continue;
-        // On a nearly full disk a short answer can fit where the real one did not.
-        const excuse = new OvviError(
-          "failed",
-          `the command ran, but its answer could not be written: ${messageOf(error)}`,
-        );
-        await this.machine.mailbox.answer({ ...slot, answer: errorAnswer(excuse, json) }).catch(() => {});
-        throw excuse;
+        if (codeOf(error) !== "closed" || !(await this.machine.reachable(patience))) throw error;
       }
     }
   }

@@ -15,7 +15,8 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
-const slot = { mailbox: v.picklist(MAILBOXES), id: v.pipe(v.string(), v.check(isRequestId)) };
+const uuid = v.pipe(v.string(), v.check(isRequestId));
+const slot = { mailbox: v.picklist(MAILBOXES), id: uuid };
 const Slot = v.object(slot);
 
 const Bell = v.object({
@@ -38,8 +39,11 @@ export const machineContract = {
     /** Each request that waits, at once and again at every rescan. It also keeps the folders and the shim in order. */
     watch: stream(NoParams, Bell),
     look: call(Slot, v.nullable(Bell)),
-    /** Null when another listener was quicker, or the client has gone. */
-    take: call(Slot, v.nullable(Taken)),
+    /**
+     * Null when another listener was quicker, or the client has gone. A take that won gives the request again to the
+     * same `ticket`, so one whose reply was lost can be repeated.
+     */
+    take: call(v.object({ ...slot, ticket: v.optional(uuid) }), v.nullable(Taken)),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. */
     answer: call(v.object({ ...slot, answer: Answer }), NoResult),
   },

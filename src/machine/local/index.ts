@@ -26,7 +26,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     mailbox: {
       watch: (_params, signal) => watchMailbox({ mailbox, presence, home, executable, warn }, signal),
       look: async (slot) => mailbox.look(slot),
-      take: async (slot) => mailbox.take(slot),
+      take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
       answer: async ({ answer, ...slot }) => mailbox.answer(slot, answer),
     },
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },

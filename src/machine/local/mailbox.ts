@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
-import { readPlainFile, removeFile } from "../../client/files.ts";
+import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
@@ -57,18 +57,14 @@ export class Mailbox {
     return { ...slot, ring, rivals: this.presence.others() };
   }
 
-  take(slot: Slot): Taken | null {
-    if (!this.waits(slot)) return null;
-    try {
-      renameSync(this.path(slot, "req"), this.path(slot, "run"));
-    } catch {
-      return null;
-    }
+  take(slot: Slot, ticket?: string): Taken | null {
+    if (!this.win(slot, ticket) && !this.regain(slot, ticket)) return null;
     const request = this.read(slot, "run", MAX_REQUEST_BYTES);
     return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
   }
 
   answer(slot: Slot, answer: Answer): void {
+    if (this.holds(slot, "ticket")) removeFile(this.path(slot, "ticket"));
     if (!this.holds(slot, "run")) return;
     try {
       this.writeAnswer(slot, answer);
@@ -82,14 +78,43 @@ export class Mailbox {
     for (const ending of ["run", "in"]) if (statOf(this.path(slot, ending))) removeFile(this.path(slot, ending));
   }
 
+  private win(slot: Slot, ticket?: string): boolean {
+    if (!this.waits(slot)) return false;
+    try {
+      renameSync(this.path(slot, "req"), this.path(slot, "run"));
+    } catch {
+      return false;
+    }
+    try {
+      if (ticket) createFile(this.path(slot, "ticket"), ticket);
+    } catch {
+      // On a full disk the request still runs, unless this reply is lost too.
+    }
+    return true;
+  }
+
+  /** Whether that ticket won the rename, and its client still waits. One that was killed leaves its files behind. */
+  private regain(slot: Slot, ticket?: string): boolean {
+    if (!ticket || !this.holds(slot, "ticket")) return false;
+    const winner = this.read(slot, "ticket", ticket.length);
+    if (!("bytes" in winner) || new TextDecoder().decode(winner.bytes) !== ticket) return false;
+    if (this.isFresh(slot, "run", Number(this.readRing(slot)?.timeout) * 1000 || REQUEST_LIFETIME_MS)) return true;
+    removeFile(this.path(slot, "ticket"));
+    return false;
+  }
+
   private writeAnswer(slot: Slot, answer: Answer): void {
     replaceFile(this.path(slot, "out"), answer.stdout);
     replaceFile(this.path(slot, "exit"), encodeExit(answer));
   }
 
   private waits(slot: Slot): boolean {
-    const stats = this.holds(slot, "req");
-    return stats !== undefined && Date.now() - stats.mtimeMs <= REQUEST_LIFETIME_MS;
+    return this.isFresh(slot, "req", REQUEST_LIFETIME_MS);
+  }
+
+  private isFresh(slot: Slot, ending: string, lifetimeMs: number): boolean {
+    const stats = this.holds(slot, ending);
+    return stats !== undefined && Date.now() - stats.mtimeMs <= lifetimeMs;
   }
 
   /** Some sandboxes let a process swap the folder it may write for a link to another. */

@@ -69,6 +69,6 @@ async function startRelay(shell: RemoteShell, program: string, id: string, excha
   const occupant = await shell.within(link.shakeHands());
   const twin = occupant !== undefined && occupant !== id && exchange.nameOf(occupant);
   if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin}`);
-  await shell.within(link.api.link.claim({ machine: id }));
+  if (link.offers("link.claim")) await shell.within(link.api.link.claim({ machine: id }));
   return link;
 }

@@ -1,3 +1,4 @@
+import { codeOf } from "../../protocol/errors.ts";
 import { pause } from "../../rpc/abort.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
@@ -35,8 +36,12 @@ export class Link {
     return theirs.occupant;
   }
 
+  offers(method: string): boolean {
+    return this.capabilities.has(capabilityOf(method));
+  }
+
   callerFor(method: string): Caller {
-    if (this.capabilities.has(capabilityOf(method))) return this.caller;
+    if (this.offers(method)) return this.caller;
     const lack = `ovvi ${this.release} on that machine lacks ${capabilityOf(method)}; update it there`;
     throw new RpcError("unsupported", lack);
   }
@@ -64,7 +69,10 @@ export class Link {
 
   private async ping(): Promise<void> {
     const start = performance.now();
-    await this.api.link.ping({});
+    // Sent whatever the relay offers: a refusal is as good a sign of life.
+    await this.caller.call("link.ping", {}).catch((error: unknown) => {
+      if (codeOf(error) !== "unknown_method") throw error;
+    });
     const ms = performance.now() - start;
     // One that waited behind a stall, or through sleep, tells little about the next.
     this.roundTripMs = this.roundTripMs === 0 ? ms : Math.min(ms, this.roundTripMs * 2);
