@@ -1,0 +1,123 @@
+import { describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { relaysOf, sharedLaptop } from "../support/laptop.ts";
+import { age, requestOf, Slot } from "../support/slot.ts";
+import type { Orders } from "../support/tamper.ts";
+import { until } from "../support/wait.ts";
+
+const laptop = sharedLaptop();
+
+/** No dial gets through while the host has a file named `down`. */
+async function added(name: string, orders?: Orders) {
+  const host = await laptop.tamperedHost(orders);
+  await laptop.add(name, `while [ -e ${host.at("down")} ]; do sleep 0.02; done; ${host.via}`);
+  return host;
+}
+
+describe.concurrent("a cut link", () => {
+  test("runs a command once and answers it, wherever the cut falls", async () => {
+    const cuts = ["mailbox.take", "mailbox.answer"].flatMap((method) =>
+      (["call", "reply"] as const).map(async (at) => {
+        const name = `${method}-${at}`;
+        const host = await added(name, { cut: { method, at } });
+        expect(await host.ovvi(["copy"], { stdin: `<${name}>` })).toMatchObject({ code: 0, stderr: "" });
+        await laptop.connected(name, 2);
+        expect((await host.ovvi(["info"])).code).toBe(0);
+        expect(await laptop.journalOf(name)).toMatchObject([{ command: "copy" }, { command: "info" }]);
+        expect(laptop.copies(`<${name}>`)).toBe(1);
+        await until(() => host.mail().length === 0);
+      }),
+    );
+    await Promise.all(cuts);
+  });
+
+  test("runs a request whose take was lost among the sessions of the new link", async () => {
+    const host = await added("sessions", { cut: { method: "mailbox.take", at: "reply" } });
+    await host.herdr();
+    expect((await host.ovvi(["balance", "default/w1:p1", "--json"])).json).toEqual({ pane: "w1:p1", tab: "w1:t1" });
+  });
+
+  const meanwhile = {
+    "another listener took it": ["call", (slot: Slot) => slot.move("req", "run").write("ticket", crypto.randomUUID())],
+    "its caller was killed long ago": ["reply", (slot: Slot) => age(slot.path("run"), 11)],
+  } as const;
+  for (const [what, [at, happen]] of Object.entries(meanwhile)) {
+    test(`does not run a request after the redial if ${what}`, async () => {
+      const host = await added(`late-${at}`, { cut: { method: "mailbox.take", at } });
+      const down = host.write("down", "");
+      const slot = new Slot(host).post(requestOf("help"));
+      await until(() => !existsSync(host.at("orders")) && relaysOf(host).length === 0);
+      happen(slot);
+      await Bun.file(down).delete();
+      await laptop.connected(`late-${at}`, 2);
+      expect((await host.ovvi(["info"])).code).toBe(0);
+      expect(await laptop.journalOf(`late-${at}`)).toMatchObject([{ command: "info" }]);
+    });
+  }
+
+  test("that stays down gives exit 4, holds up no other machine, and later runs nothing", async () => {
+    const cut = { method: "mailbox.take", at: "reply" } as const;
+    const [host, other] = await Promise.all([added("dead", { cut }), added("lively")]);
+    const down = host.write("down", "");
+    expect((await host.ovvi(["--timeout", "1", "copy"], { stdin: "<dead>" })).code).toBe(4);
+    expect((await other.ovvi(["info", "--json"])).json.machine).toBe("lively");
+    expect((await laptop.machine("dead")).state).toBe("connecting");
+
+    await Bun.file(down).delete();
+    await until(() => host.mail().length === 0);
+    expect(laptop.copies("<dead>")).toBe(0);
+  });
+});
+
+describe.concurrent("a relay", () => {
+  const call = { id: 1, method: "machines.remove", params: { machine: "calls" } };
+  test.each([
+    ["garbage", "\x1b[2Jnonsense\n", 1, "sent something unexpected"],
+    ["endless", "x".repeat(65_536), 1e9, "a line is longer than"],
+    ["calls", `${JSON.stringify(call)}\n`, 1, "sent something unexpected"],
+  ])("that breaks the wire (%s) loses its link and nothing more", async (name, text, times, reason) => {
+    const host = await added(name, { blurt: { text, times } });
+    expect((await host.ovvi(["copy"], { stdin: `<${name}>` })).code).toBe(0);
+    await laptop.connected(name, 2);
+    const log = laptop.listener.stdout + laptop.listener.stderr;
+    expect(log).toMatch(new RegExp(`${name}: not connected: .*${reason}`));
+    expect(log).not.toContain("\x1b[2J");
+    expect(laptop.copies(`<${name}>`)).toBe(1);
+    expect((await laptop.machine(name)).state).toBe("connected");
+  });
+
+  test("that lacks all but the mailbox still serves the desk, and the listener names what is missing", async () => {
+    const upkeep = ["link.claim", "link.ping", "link.install", "presence.write", "presence.leave"];
+    const host = await added("bare", { lacks: [...upkeep, "herdr.watch", "herdr.sockets", "socket.exchange"] });
+    expect((await host.ovvi(["--pane", "desk", "info", "--json"])).json.machine).toBe("bare");
+    for (const lack of ["herdr.watch.v1", "presence.write.v1"]) {
+      await until(() => new RegExp(`bare: .*lacks ${lack}`).test(laptop.listener.stdout + laptop.listener.stderr));
+    }
+    expect(laptop.connections("bare")).toBe(1);
+  });
+
+  test("that cannot watch for sessions still serves a pane of a new one", async () => {
+    const host = await added("blind", { lacks: ["herdr.watch"] });
+    const herdr = await host.herdr();
+    expect((await host.ovvi(["info", "--json"], herdr.inPane())).json.machine).toBe("blind");
+  });
+
+  test("of a later link version is served while it accepts ours", async () => {
+    await added("later", { hello: { version: 7, release: "9.0.0", novelty: true } });
+    expect(await laptop.machine("later")).toMatchObject({ state: "connected", version: "9.0.0" });
+  });
+
+  test.each([
+    ["ancient", { version: 0, oldest: 0 }, "update it there"],
+    ["future", { version: 9, oldest: 9 }, "update the listener"],
+  ])(
+    "whose link version is %s is incompatible, and the person hears which side to update",
+    async (name, hello, fix) => {
+      const host = await added(name);
+      host.order({ hello });
+      for (const relay of relaysOf(host)) process.kill(relay);
+      await until(() => new RegExp(`^${name} cannot be served\\|.*${fix}`, "m").test(laptop.read("notified")));
+      expect(await laptop.machine(name)).toMatchObject({ state: "incompatible", reason: expect.stringContaining(fix) });
+    },
+  );
+});
