@@ -1,33 +1,91 @@
-import { renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import manifest from "../package.json";
+import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/shelf.ts";
+import { messageOf } from "../src/protocol/errors.ts";
+import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
 
-const root = join(import.meta.dir, "..");
-const outfile = join(root, "dist/ovvi");
-// A running listener keeps its old file, and no caller ever starts half a binary.
-const draft = `${outfile}.${process.pid}.tmp`;
+const ROOT = join(import.meta.dir, "..");
+const DIST = join(ROOT, "dist");
+const MAIN = join(ROOT, "src/main.ts");
+const RELEASE = { version: manifest.version, revision: manifest.ovviRevision };
 
-const main = join(root, "src/main.ts");
+/** Text that stands in for source files, by path. It is the same for every platform. */
+type Prebuilt = Record<string, string>;
 
-// The client is bundled alone first. Sharing its modules with the rest would split it into chunks that each call loads.
-const client = await Bun.build({ entrypoints: [main], target: "bun", external: ["*/cli/run.ts"] });
+function hostPlatform(): Platform {
+  const musl = existsSync("/proc/self/maps") && readFileSync("/proc/self/maps", "utf8").includes("/ld-musl-");
+  const platform = platformOf(process.platform, process.arch, musl);
+  if (!platform) throw new Error(`ovvi does not run on ${process.platform}-${process.arch}; pass --target or --all`);
+  return platform;
+}
 
-await Bun.build({
-  entrypoints: [main],
-  files: { [main]: await (client.outputs[0] as Blob).text() },
-  // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
-  splitting: true,
-  bytecode: true,
-  format: "esm",
-  minify: true,
-  define: {
-    OVVI_VERSION: JSON.stringify(manifest.version),
-    OVVI_REVISION: String(manifest.ovviRevision),
-    OVVI_PLATFORM: JSON.stringify(`${process.platform}-${process.arch}`),
-  },
-  // The current folder is an agent's repository, whose files must not configure us.
-  // A call ends before compiling anything pays. The local verbs turn the JIT back up.
-  compile: { outfile: draft, jitPolicy: 100, autoloadDotenv: false, autoloadBunfig: false },
-});
-renameSync(draft, outfile);
-console.log("built dist/ovvi");
+/** None for the plain build. */
+function chosenPlatforms(): Platform[] {
+  const { all, target } = parseArgs({ options: { all: { type: "boolean" }, target: { type: "string" } } }).values;
+  if (all && target !== undefined) throw new Error("give --all or --target, not both");
+  const chosen = PLATFORMS.filter((platform) => all || platform === target);
+  if (target !== undefined && chosen.length === 0) throw new Error(`--target is one of ${PLATFORMS.join(", ")}`);
+  return chosen;
+}
+
+/** Alone, because sharing its modules with the rest would split it into chunks that each call loads. */
+async function bundleClient(): Promise<Prebuilt> {
+  const client = await Bun.build({ entrypoints: [MAIN], target: "bun", external: ["*/cli/run.ts"] });
+  return { [MAIN]: await (client.outputs[0] as Blob).text() };
+}
+
+async function compile(platform: Platform, name: string, files: Prebuilt): Promise<void> {
+  // A running listener keeps its old file, and no caller ever starts half a binary.
+  const draft = join(DIST, `${name}.${process.pid}.tmp`);
+  try {
+    await Bun.build({
+      entrypoints: [MAIN],
+      files,
+      // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
+      splitting: true,
+      bytecode: true,
+      format: "esm",
+      minify: true,
+      banner: releaseMark(RELEASE, platform),
+      define: {
+        OVVI_VERSION: JSON.stringify(RELEASE.version),
+        OVVI_REVISION: String(RELEASE.revision),
+        OVVI_PLATFORM: JSON.stringify(platform),
+      },
+      compile: {
+        target: `bun-${platform}`,
+        outfile: draft,
+        // A call ends before compiling anything pays. The local verbs turn the JIT back up.
+        jitPolicy: 100,
+        // The current folder is an agent's repository, whose files must not configure us.
+        autoloadDotenv: false,
+        autoloadBunfig: false,
+      },
+    });
+    renameSync(draft, join(DIST, name));
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  console.log(`built dist/${name}`);
+}
+
+try {
+  const platforms = chosenPlatforms();
+  const stages = [bundleClient];
+  const files: Prebuilt = Object.assign({}, ...(await Promise.all(stages.map((stage) => stage()))));
+  // A listener run from dist/ deploys what lies beside it.
+  const dropped = dropOtherReleases(DIST, RELEASE);
+  for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
+  if (dropped.length > 0) writeSums(DIST, []);
+  if (platforms.length === 0) await compile(hostPlatform(), "ovvi", files);
+  for (const platform of platforms) {
+    await compile(platform, binaryName(platform), files);
+    writeSums(DIST, [platform]);
+  }
+} catch (error) {
+  // The bundler's own errors show the file and the line.
+  console.error(error instanceof AggregateError ? error : `build: ${messageOf(error)}`);
+  process.exit(1);
+}

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { replaceFile } from "../../machine/local/replace.ts";
+import { binaryName, PLATFORMS, type Platform, sumOf } from "../../protocol/platform.ts";
+
+export interface Release {
+  version: string;
+  revision: number;
+}
+
+/** The build writes this into each binary, because another platform's cannot be run and asked. */
+export function releaseMark({ version, revision }: Release, platform: Platform): string {
+  return `/* ovvi ${version}, revision ${revision}, for ${platform} */`;
+}
+
+export function isOfRelease(binary: Buffer, release: Release, platform: Platform): boolean {
+  // Our code comes after Bun's.
+  return binary.lastIndexOf(releaseMark(release, platform)) >= 0;
+}
+
+/** The platforms that have an `ovvi-<platform>` in the folder. */
+export function shelved(folder: string): Platform[] {
+  return PLATFORMS.filter((platform) => existsSync(`${folder}/${binaryName(platform)}`));
+}
+
+/** Gives the platforms whose binaries it removed. */
+export function dropOtherReleases(folder: string, release: Release): Platform[] {
+  const path = (platform: Platform): string => `${folder}/${binaryName(platform)}`;
+  const stale = shelved(folder).filter((platform) => !isOfRelease(readFileSync(path(platform)), release, platform));
+  for (const platform of stale) rmSync(path(platform));
+  return stale;
+}
+
+/** Makes `SHA256SUMS` list the folder's binaries. Only `renewed` ones get a new sum, so damage to another still shows. */
+export function writeSums(folder: string, renewed: readonly Platform[]): void {
+  const path = `${folder}/SHA256SUMS`;
+  const before = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const lines = shelved(folder).map((platform) => {
+    const name = binaryName(platform);
+    const known = renewed.includes(platform) ? undefined : sumOf(before, name);
+    return `${known ?? Bun.SHA256.hash(readFileSync(`${folder}/${name}`), "hex")}  ${name}\n`;
+  });
+  if (lines.length > 0) replaceFile(path, lines.join(""), 0o644);
+  else rmSync(path, { force: true });
+}

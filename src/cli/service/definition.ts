@@ -1,0 +1,23 @@
+import { dirname } from "node:path";
+import { binariesFolder, configFolder, stateFolder } from "../../config/folders.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { installedPath } from "../install/place.ts";
+import type { Supervisor } from "./supervisor.ts";
+
+/** The unit or property list for a listener that has this shell's folders, and finds this shell's programs. */
+export function definition(supervisor: Supervisor, env: Environment): string {
+  const program = installedPath(env);
+  const folders = [...(env.PATH ?? "").split(":"), dirname(program), "/usr/bin", "/bin"];
+  const variables = {
+    OVVI_SERVICE: supervisor.name,
+    PATH: [...new Set(folders.filter((folder) => folder.startsWith("/")))].join(":"),
+    XDG_CONFIG_HOME: dirname(configFolder(env)),
+    XDG_DATA_HOME: dirname(dirname(binariesFolder(env))),
+    XDG_STATE_HOME: dirname(stateFolder(env)),
+  };
+  const unfit = Object.values(variables).find((value) => /\p{Cc}/u.test(value));
+  if (unfit) throw new OvviError("failed", `a service cannot have a path with a control character: ${oneLine(unfit)}`);
+  return supervisor.define({ argv: [program, "serve", "--desk"], variables });
+}

@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { stateFolder } from "../../config/folders.ts";
+import { connectControl } from "../../listener/control/socket.ts";
+import { replaceFile } from "../../machine/local/replace.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { lockState } from "../../store/lock.ts";
+import { STOP_SECONDS, type Supervisor } from "./supervisor.ts";
+
+const POLL_MS = 50;
+
+interface Started {
+  pid: number;
+  /** The pid of the listener that it took over from. */
+  replaced?: number;
+}
+
+/** The listener on this state, if one answers. */
+export async function runningListener(state: string): Promise<{ pid: number; version: string } | undefined> {
+  const control = await connectControl(state);
+  const listener = await control?.listener.describe({}, AbortSignal.timeout(1000)).catch(() => undefined);
+  control?.caller.close("done");
+  return listener;
+}
+
+export async function installService(supervisor: Supervisor, text: string, env: Environment): Promise<Started> {
+  mkdirSync(dirname(supervisor.path), { recursive: true });
+  replaceFile(supervisor.path, text, 0o644);
+  await supervisor.enable();
+  return startService(supervisor, env);
+}
+
+/** Starts the service afresh, in place of any other listener, and waits until it answers. */
+export async function startService(supervisor: Supervisor, env: Environment): Promise<Started> {
+  const state = stateFolder(env);
+  const own = await supervisor.pid();
+  await supervisor.stop();
+  const other = (await runningListener(state))?.pid;
+  // launchd may still be stopping its own.
+  const replaced = other === own ? undefined : other;
+  if (replaced) process.kill(replaced, "SIGTERM");
+  await waitFor(() => isVacant(state), `the listener on ${state} does not stop; end it, and try again`);
+  await supervisor.start();
+  const pid = await waitFor(
+    async () => (await runningListener(state))?.pid,
+    `the service does not start; \`${supervisor.logs}\` says why`,
+  );
+  return { pid, replaced };
+}
+
+/** False when there was none. */
+export async function uninstallService(supervisor: Supervisor): Promise<boolean> {
+  if (!existsSync(supervisor.path)) return false;
+  await supervisor.stop();
+  await supervisor.disable(() => rmSync(supervisor.path, { force: true }));
+  return true;
+}
+
+/** By the lock, which a listener gives up later than its socket. */
+function isVacant(state: string): boolean {
+  const lock = lockState(state);
+  lock?.close();
+  return lock !== undefined;
+}
+
+async function waitFor<Value>(look: () => Value | Promise<Value>, fault: string): Promise<NonNullable<Value>> {
+  for (const deadline = Date.now() + STOP_SECONDS * 1000; Date.now() < deadline; await Bun.sleep(POLL_MS)) {
+    const value = await look();
+    if (value) return value;
+  }
+  throw new OvviError("failed", fault);
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { print, STDOUT } from "../../client/stdio.ts";
+import { ConfigFile } from "../../config/file.ts";
+import { configFolder, stateFolder } from "../../config/folders.ts";
+import { jsonLine } from "../../protocol/answer.ts";
+import { EXIT_CODES } from "../../protocol/errors.ts";
+import { printLines } from "../install/lines.ts";
+import { placeBinaries } from "../install/place.ts";
+import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
+import { definition } from "./definition.ts";
+import { supervisorHere } from "./here.ts";
+import { installService, runningListener, uninstallService } from "./lifecycle.ts";
+
+const install = defineVerb({
+  name: "service install",
+  summary: "Install this binary, and run its listener now and at each login",
+  args: { print: { type: "boolean", description: "Only print the systemd unit or launchd property list" } },
+  async run(args, env) {
+    const supervisor = supervisorHere(env);
+    const text = definition(supervisor, env);
+    if (args.print) {
+      print(STDOUT, text);
+      return 0;
+    }
+    // A working listener is not stopped for a service that cannot start.
+    await supervisor.check();
+    new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+    printLines(placeBinaries(process.execPath, env));
+    const { pid, replaced } = await installService(supervisor, text, env);
+    printLines([
+      replaced !== undefined && `Stopped the listener that was running (pid ${replaced}).`,
+      `The service is running (pid ${pid}), from ${supervisor.path}.`,
+      supervisor.lifetime,
+    ]);
+    return 0;
+  },
+});
+
+const uninstall = defineVerb({
+  name: "service uninstall",
+  summary: "Stop the service and remove it; the binary and your machines stay",
+  args: {},
+  async run(_, env) {
+    const removed = await uninstallService(supervisorHere(env));
+    printLines([removed ? "The service is stopped and removed." : "The service is not installed."]);
+    return 0;
+  },
+});
+
+const status = defineVerb({
+  name: "service status",
+  summary: "Tell whether the service is installed and running; exit 3 if it does not run",
+  args: { json: JSON_FLAG },
+  async run({ json }, env) {
+    const supervisor = supervisorHere(env);
+    const { name, path, logs } = supervisor;
+    const installed = existsSync(path);
+    const pid = (installed ? await supervisor.pid() : undefined) ?? null;
+    const running = pid !== null;
+    const found = await runningListener(stateFolder(env));
+    const listener = found ? { pid: found.pid, version: found.version } : null;
+    if (json) print(STDOUT, jsonLine({ supervisor: name, path, installed, running, pid, listener }));
+    else {
+      printLines([
+        !installed && "The service is not installed. `ovvi service install` does that.",
+        installed && `The service is ${running ? `running (pid ${pid})` : "not running"}, from ${path}.`,
+        installed && `\`${logs}\` shows its output.`,
+        running && !listener && "Its listener does not answer.",
+        listener !== null && listener.pid !== pid && `A listener runs outside the service (pid ${listener.pid}).`,
+      ]);
+    }
+    return running ? 0 : EXIT_CODES.no_ovvi;
+  },
+});
+
+export const service = defineGroup("service", "Keep the listener running, with systemd or launchd", [
+  install,
+  uninstall,
+  status,
+]);
