@@ -1,0 +1,77 @@
+import type { CSSProperties } from "preact";
+import { useState } from "preact/hooks";
+
+const [LEAST_WIDTH, LEAST_HEIGHT] = [240, 140];
+const NUDGE = 24;
+const CASCADE = 28;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+type Change = "move" | "resize";
+
+interface FloatBox {
+  style: CSSProperties;
+  dragging(change: Change): (event: PointerEvent) => void;
+  nudging(change: Change): (event: KeyboardEvent) => void;
+}
+
+function firstBox(depth: number): Box {
+  const [width, height] = [Math.min(640, innerWidth * 0.92), Math.min(440, innerHeight * 0.5)];
+  return { x: innerWidth - width - 32 - depth * CASCADE, y: 84 + depth * CASCADE, width, height };
+}
+
+function changed(box: Box, change: Change, across: number, down: number): Box {
+  if (change === "move") return { ...box, x: box.x + across, y: box.y + down };
+  return {
+    ...box,
+    width: Math.max(box.width + across, LEAST_WIDTH),
+    height: Math.max(box.height + down, LEAST_HEIGHT),
+  };
+}
+
+/** Where a float stands in this window. It can never be lost past an edge. */
+export function useFloatBox(depth: number | undefined): FloatBox {
+  const [kept, setBox] = useState<Box>();
+  const box = kept ?? firstBox(depth ?? 0);
+  if (!kept && depth !== undefined) setBox(box);
+  const [width, height] = [`min(${box.width}px, 100vw)`, `min(${box.height}px, 100vh)`];
+  const measured = (event: Event): Box =>
+    (event.currentTarget as Element).closest(".pane")?.getBoundingClientRect().toJSON();
+
+  return {
+    style: {
+      left: `clamp(0px, ${box.x}px, 100vw - ${width})`,
+      top: `clamp(0px, ${box.y}px, 100vh - ${height})`,
+      width,
+      height,
+      zIndex: 10 + (depth ?? 0),
+    },
+    dragging: (change) => (press) => {
+      if (press.button !== 0 || (change === "move" && (press.target as Element).closest("button:not(.handle)"))) return;
+      const handle = press.currentTarget as HTMLElement;
+      const start = measured(press);
+      const over = new AbortController();
+      const move = (event: PointerEvent): void =>
+        setBox(changed(start, change, event.clientX - press.clientX, event.clientY - press.clientY));
+      handle.setPointerCapture(press.pointerId);
+      handle.addEventListener("pointermove", move, { signal: over.signal });
+      handle.addEventListener("lostpointercapture", () => over.abort(), { once: true });
+    },
+    nudging: (change) => (event) => {
+      const [across, down] = ARROWS[event.key] ?? [];
+      if (across === undefined || down === undefined) return;
+      event.preventDefault();
+      setBox(changed(measured(event), change, across * NUDGE, down * NUDGE));
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { InboxEntry } from "../../store/inbox.ts";
+import { usePage } from "../state/page.ts";
+import { Blank } from "./blank.tsx";
+import { IconButton } from "./icon.tsx";
+
+export function Inbox(): VNode {
+  const { world, link, panel, surroundings, attempt } = usePage();
+  const { entries, read } = world.inbox.value;
+  // What was new when it opened stays marked while it is open.
+  const readBefore = useRef(read).current;
+  const newest = entries.at(-1)?.id ?? 0;
+  const visible = surroundings.visible.value;
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (visible && newest > read) link.call("inbox.markRead", { id: newest }).catch(() => {});
+  }, [link, visible, newest, read]);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    element.current?.focus();
+    return () => opener?.focus();
+  }, []);
+
+  return (
+    <aside class="drawer" aria-label="Inbox" data-region tabIndex={-1} ref={element}>
+      <header>
+        <h2>Inbox</h2>
+        <IconButton icon="close" label="Close the inbox" onClick={() => (panel.value = undefined)} />
+      </header>
+      {surroundings.permission.value === "default" && (
+        <p class="offer">
+          <span>A click on the browser's own notification leads to the pane.</span>
+          <button type="button" class="button" onClick={() => attempt(surroundings.askPermission())}>
+            Allow
+          </button>
+        </p>
+      )}
+      {entries.length === 0 && (
+        <Blank title="No notifications yet">
+          <p>
+            What agents send with <code>ovvi notify</code> is kept here.
+          </p>
+        </Blank>
+      )}
+      <ul>
+        {entries.toReversed().map((entry) => (
+          <Entry key={entry.id} entry={entry} unread={entry.id > readBefore} />
+        ))}
+      </ul>
+    </aside>
+  );
+}
+
+function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode {
+  const { world, screen, panel } = usePage();
+  const { machineId, session, pane, agent, title, body } = entry;
+  const time = new Date(entry.time);
+  const today = time.toDateString() === new Date().toDateString();
+  const machine = world.machine(machineId)?.name ?? entry.machine;
+  const show = (): void => {
+    screen.show({ machine: machineId, session: session || "desk", pane });
+    panel.value = undefined;
+  };
+  return (
+    <li>
+      <button type="button" class={unread ? "entry unread" : "entry"} onClick={show}>
+        <strong>{title}</strong>
+        <time dateTime={entry.time}>
+          {time.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" })}
+        </time>
+        {body && <span class="detail">{body}</span>}
+        <span class="source">{[agent ? `${agent} on ${machine}` : machine, pane].filter(Boolean).join(" · ")}</span>
+      </button>
+    </li>
+  );
+}

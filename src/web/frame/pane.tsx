@@ -1,0 +1,77 @@
+import type { CSSProperties, VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import type { PlacedPane } from "../state/world.ts";
+import { useFloatBox } from "./float.ts";
+import { IconButton, KindIcon } from "./icon.tsx";
+import { Status } from "./status.tsx";
+import { Viewer } from "./viewer.tsx";
+
+interface Props {
+  placed: PlacedPane;
+  /** Its place in the selected tab, if it has one. */
+  slot?: CSSProperties;
+  /** Its place among the floats, from the back, if it floats. */
+  depth?: number;
+}
+
+export function PaneFrame({ placed, slot, depth }: Props): VNode {
+  const { link, screen, surroundings, attempt } = usePage();
+  const { key, at, pane, place } = placed;
+  const floats = depth !== undefined;
+  const onScreen = floats || slot !== undefined;
+  const box = useFloatBox(depth);
+  const raise = (): void => attempt(link.call("floats.raise", { at }));
+  useEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key]);
+
+  return (
+    <section
+      class={`pane${floats ? " floats" : ""}${screen.flashing.value.has(key) ? " flashes" : ""}`}
+      style={floats ? box.style : slot}
+      hidden={!onScreen}
+      aria-label={`${pane.title}, ${pane.id}`}
+      data-pane={pane.id}
+      data-region
+      tabIndex={-1}
+      onPointerDownCapture={floats && depth < screen.floating.value.length - 1 ? raise : undefined}
+    >
+      <div class="sheet">
+        <header onPointerDown={floats ? box.dragging("move") : undefined}>
+          {floats ? (
+            <button
+              type="button"
+              class="icon-button handle"
+              aria-label="Move with the arrow keys"
+              onKeyDown={box.nudging("move")}
+            >
+              <KindIcon kind={pane.kind} />
+            </button>
+          ) : (
+            <KindIcon kind={pane.kind} />
+          )}
+          <h2 title={pane.arg}>{pane.title}</h2>
+          {screen.troubles.value.get(key)?.dirty && <span class="status">edited</span>}
+          <Status panes={[pane]} />
+          <span class="id">{floats ? `${place.machine.name} · ${pane.id}` : pane.id}</span>
+          {floats ? (
+            <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
+          ) : (
+            <IconButton icon="float" label="Float" onClick={raise} />
+          )}
+        </header>
+        <div class="body">
+          <Viewer at={at} pane={pane} visible={onScreen && surroundings.visible.value} />
+        </div>
+      </div>
+      {floats && (
+        <button
+          type="button"
+          class="grip"
+          aria-label="Resize with the arrow keys"
+          onPointerDown={box.dragging("resize")}
+          onKeyDown={box.nudging("resize")}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+import type { FunctionComponent, VNode } from "preact";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import type { PaneRef } from "../../session/ref.ts";
+import type { PaneView } from "../../window/world.ts";
+import { causeOf } from "../state/link.ts";
+import { usePage } from "../state/page.ts";
+import { Blank } from "./blank.tsx";
+
+export interface ViewerProps {
+  at: PaneRef;
+  pane: PaneView;
+  /** A viewer holds streams and watches only while this is true. */
+  visible: boolean;
+}
+type Component = FunctionComponent<ViewerProps>;
+
+/** Each is fetched when it is first used. */
+async function load(_kind: string): Promise<Component> {
+  return (await import("../terminal/terminal.tsx")).Terminal;
+}
+
+/** The inside of a pane. One that fails harms no other. */
+export function Viewer(props: ViewerProps): VNode | null {
+  const { screen } = usePage();
+  const { kind } = props.pane;
+  // A terminal stays the same when an agent starts in it.
+  const sort = kind === "agent" ? "terminal" : kind;
+  const [loaded, setLoaded] = useState<{ sort: string; Component?: Component; fault?: unknown }>();
+  const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: causeOf(error) }));
+
+  useEffect(() => {
+    if (loaded?.sort === sort) return;
+    let wanted = true;
+    load(sort).then(
+      (Component) => wanted && setLoaded({ sort, Component }),
+      (fault: unknown) => wanted && setLoaded({ sort, fault }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [sort, loaded]);
+
+  const fault: unknown = thrown ?? loaded?.fault;
+  if (fault) {
+    const retry = (): void => {
+      screen.report(props.at, { error: undefined });
+      setLoaded(undefined);
+      recover();
+    };
+    return (
+      <Blank title="This pane could not be drawn">
+        <p class="cause">{causeOf(fault)}</p>
+        <button type="button" class="button" onClick={retry}>
+          Try again
+        </button>
+      </Blank>
+    );
+  }
+  return loaded?.sort === sort && loaded.Component ? <loaded.Component {...props} /> : null;
+}

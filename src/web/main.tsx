@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { App } from "./frame/app.tsx";
+import { createPage, PageContext } from "./state/page.ts";
+
+render(
+  <PageContext.Provider value={createPage()}>
+    <App />
+  </PageContext.Provider>,
+  document.getElementById("app") as HTMLElement,
+);

@@ -1,0 +1,77 @@
+import { effect, type Signal, signal } from "@preact/signals";
+import { type Context, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { attend } from "./attend.ts";
+import { causeOf, Link } from "./link.ts";
+import { Screen } from "./screen.ts";
+import { Selection } from "./selection.ts";
+import { Surroundings } from "./surroundings.ts";
+import { WorldState } from "./world.ts";
+
+const TOAST_MS = 5000;
+
+export type Panel = "inbox" | "palette" | "sidebar";
+
+/** All the state of one window. */
+export interface Page {
+  link: Link;
+  world: WorldState;
+  surroundings: Surroundings;
+  selection: Selection;
+  screen: Screen;
+  /** The one that is open over the panes. */
+  panel: Signal<Panel | undefined>;
+  toasted: Signal<string>;
+  /** Says something for a few seconds. */
+  toast(text: string): void;
+  /** For what the person asked for with a click: a failure is shown to them. */
+  attempt(action: Promise<unknown>): void;
+}
+
+export const PageContext: Context<Page | undefined> = createContext<Page | undefined>(undefined);
+
+export function usePage(): Page {
+  return useContext(PageContext) as Page;
+}
+
+export function createPage(): Page {
+  const link = new Link();
+  const world = new WorldState();
+  const surroundings = new Surroundings();
+  const selection = new Selection(world);
+  const screen = new Screen(world, selection, surroundings);
+  const toasted = signal("");
+  let toastTimer: ReturnType<typeof setTimeout> | undefined;
+  function toast(text: string): void {
+    toasted.value = text;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => {
+      toasted.value = "";
+    }, TOAST_MS);
+  }
+  const attempt: Page["attempt"] = (action) => void action.catch((error: unknown) => toast(causeOf(error)));
+  const page: Page = {
+    link,
+    world,
+    surroundings,
+    selection,
+    screen,
+    panel: signal(undefined),
+    toasted,
+    toast,
+    attempt,
+  };
+
+  link.whileOpen(async (signal) => {
+    for await (const update of link.stream("window.world", {}, signal)) world.apply(update);
+  });
+  link.whileOpen((signal) => attend(page, signal));
+
+  let loadedBuild: string | undefined;
+  effect(() => {
+    loadedBuild ??= world.build.value;
+    if (world.build.value !== loadedBuild && !screen.hasUnsaved()) location.reload();
+  });
+  addEventListener("beforeunload", (event) => screen.hasUnsaved() && event.preventDefault());
+  return page;
+}

@@ -1,0 +1,66 @@
+import { computed, signal } from "@preact/signals";
+import type { PaneRef } from "../../session/ref.ts";
+import type { Sight } from "../../view/windows.ts";
+import type { Selection } from "./selection.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
+
+const FLASH_MS = 1200;
+
+export type Trouble = Sight["troubles"][number];
+
+/** Which panes are on this window's screen, and how they fare. */
+export class Screen {
+  readonly flashing = signal<ReadonlySet<string>>(new Set());
+  readonly troubles = signal<ReadonlyMap<string, Trouble>>(new Map());
+
+  /** Those of the selected tab that have a slot. A narrow window has room for one. */
+  readonly slotted = computed((): PlacedPane[] => {
+    const place = this.selection.place.value;
+    const panes = [...this.world.panes.value.values()].filter((placed) => placed.place === place);
+    if (!this.surroundings.narrow.value) return panes;
+    return [panes.find(({ key }) => key === this.selection.pane.value) ?? panes[0] ?? []].flat();
+  });
+
+  /** From back to front. */
+  readonly floating = computed((): PlacedPane[] =>
+    this.world.floats.value.flatMap(({ at }) => this.world.panes.value.get(paneKey(at)) ?? []),
+  );
+
+  readonly inView = computed((): PlacedPane[] => [...new Set([...this.slotted.value, ...this.floating.value])]);
+
+  constructor(
+    private readonly world: WorldState,
+    private readonly selection: Selection,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  flash(at: PaneRef): void {
+    const key = paneKey(at);
+    this.flashing.value = new Set(this.flashing.value).add(key);
+    setTimeout(() => {
+      this.flashing.value = new Set([...this.flashing.value].filter((other) => other !== key));
+    }, FLASH_MS);
+  }
+
+  /** What the person's click on Show does. */
+  show(at: PaneRef): void {
+    if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
+    this.flash(at);
+  }
+
+  /** A card tells of its unsaved edits or its failure, or that they are over. */
+  report(at: PaneRef, change: Partial<Omit<Trouble, "at">>): void {
+    const troubles = new Map(this.troubles.peek());
+    const before = troubles.get(paneKey(at));
+    const { dirty = false, error } = { ...before, ...change };
+    if (dirty === (before?.dirty ?? false) && error === before?.error) return;
+    if (dirty || error) troubles.set(paneKey(at), { at, dirty, error: error?.slice(0, 2000) });
+    else troubles.delete(paneKey(at));
+    this.troubles.value = troubles;
+  }
+
+  hasUnsaved(): boolean {
+    return [...this.troubles.value.values()].some(({ dirty }) => dirty);
+  }
+}

@@ -1,0 +1,53 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { PaneRef, SessionRef } from "../../session/ref.ts";
+import { keyOf, type Place, paneKey, type WorldState } from "./world.ts";
+
+const KEY = "ovvi.tab";
+
+interface Choice {
+  session: SessionRef;
+  tab?: string;
+}
+
+/** Which tab this window shows. Only the person moves it, and herdr's focus is another matter. */
+export class Selection {
+  /** The pane that a narrow window shows, of those in the tab. */
+  readonly pane = signal<string | undefined>(undefined);
+  private readonly choice = signal<Choice | undefined>(undefined);
+
+  /** Undefined while the chosen session has no tabs, or is out of reach. */
+  readonly place = computed((): Place | undefined => {
+    const choice = this.choice.value;
+    const places = this.world.places.value;
+    const own = choice ? places.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : places;
+    const wanted = choice ? keyOf(choice.session, choice.tab) : localStorage.getItem(KEY);
+    return own.find(({ key }) => key === wanted) ?? own.find(({ tab }) => tab.focused) ?? own[0];
+  });
+
+  readonly session = computed((): SessionRef | undefined => {
+    const [own] = this.world.machines.value;
+    return this.place.value?.session ?? this.choice.value?.session ?? (own && { machine: own.id, session: "desk" });
+  });
+
+  constructor(private readonly world: WorldState) {
+    // What is shown for want of a choice becomes the choice, or it would follow herdr's focus and agents' new tabs.
+    effect(() => {
+      const place = this.place.value;
+      if (place && place.tab.id !== this.choice.value?.tab) this.choose(place.session, place.tab.id);
+    });
+  }
+
+  choose(session: SessionRef, tab?: string): void {
+    this.choice.value = { session, tab };
+    localStorage.setItem(KEY, keyOf(session, tab));
+  }
+
+  /** Goes to the pane's tab, or to its session when the pane has closed. */
+  goTo(at: PaneRef): void {
+    const placed = this.world.panes.value.get(paneKey(at));
+    batch(() => {
+      this.choose({ machine: at.machine, session: at.session }, placed?.place.tab.id);
+      this.pane.value = placed?.key;
+    });
+  }
+}

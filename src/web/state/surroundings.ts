@@ -1,0 +1,49 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
+
+/** The protocol's measure of a person who is away. */
+const AWAY_MS = 60_000;
+
+function matches(query: string): ReadonlySignal<boolean> {
+  const list = matchMedia(query);
+  const value = signal(list.matches);
+  list.addEventListener("change", () => {
+    value.value = list.matches;
+  });
+  return value;
+}
+
+/** What the browser knows of the person and their screen. */
+export class Surroundings {
+  readonly dark = matches("(prefers-color-scheme: dark)");
+  readonly narrow = matches("(max-width: 700px)");
+  readonly visible = signal(!document.hidden);
+  readonly active = signal(false);
+  readonly permission = signal<NotificationPermission>("denied");
+  private awayTimer?: ReturnType<typeof setTimeout>;
+
+  constructor() {
+    const look = (): void => {
+      this.visible.value = !document.hidden;
+      if ("Notification" in window) this.permission.value = Notification.permission;
+    };
+    look();
+    document.addEventListener("visibilitychange", look);
+    addEventListener("focus", look);
+    for (const event of ["keydown", "pointerdown", "wheel"]) {
+      addEventListener(event, () => this.touch(), { capture: true, passive: true });
+    }
+  }
+
+  /** The person has just pressed a key or clicked. */
+  touch(): void {
+    this.active.value = true;
+    clearTimeout(this.awayTimer);
+    this.awayTimer = setTimeout(() => {
+      this.active.value = false;
+    }, AWAY_MS);
+  }
+
+  async askPermission(): Promise<void> {
+    this.permission.value = await Notification.requestPermission();
+  }
+}

@@ -1,0 +1,82 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { PaneRef, SessionRef } from "../../session/ref.ts";
+import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../window/world.ts";
+
+/** A tab, with all that leads to it. */
+export interface Place {
+  key: string;
+  machine: MachineView;
+  session: SessionRef;
+  space: SpaceView;
+  tab: TabView;
+}
+
+export interface PlacedPane {
+  key: string;
+  at: PaneRef;
+  pane: PaneView;
+  place: Place;
+}
+
+export function keyOf({ machine, session }: SessionRef, part = ""): string {
+  return JSON.stringify([machine, session, part]);
+}
+
+export function paneKey(at: PaneRef): string {
+  return keyOf(at, at.pane);
+}
+
+/** The listener's state, as last sent. */
+export class WorldState {
+  readonly build = signal<string | undefined>(undefined);
+  readonly machines = signal<World["machines"]>([]);
+  readonly floats = signal<World["floats"]>([]);
+  readonly notices = signal<World["notices"]>([]);
+  readonly prompts = signal<World["prompts"]>([]);
+  readonly inbox = signal<World["inbox"]>({ entries: [], read: 0 });
+  private readonly sessions = signal(new Map<string, SpaceView[]>());
+
+  readonly ready = computed(() => this.machines.value.length > 0);
+
+  /** In the sidebar's order. */
+  readonly places = computed((): Place[] =>
+    this.machines.value.flatMap((machine) =>
+      machine.sessions.flatMap((name) => {
+        const session = { machine: machine.id, session: name };
+        return this.spacesOf(session).flatMap((space) =>
+          space.tabs.map((tab) => ({ key: keyOf(session, tab.id), machine, session, space, tab })),
+        );
+      }),
+    ),
+  );
+
+  readonly panes = computed((): ReadonlyMap<string, PlacedPane> => {
+    const all = this.places.value.flatMap((place) =>
+      place.tab.panes.map((pane) => {
+        const at = { ...place.session, pane: pane.id };
+        return { key: paneKey(at), at, pane, place };
+      }),
+    );
+    return new Map(all.map((placed) => [placed.key, placed]));
+  });
+
+  readonly unread = computed(() => this.inbox.value.entries.filter(({ id }) => id > this.inbox.value.read).length);
+
+  spacesOf(session: SessionRef): SpaceView[] {
+    return this.sessions.value.get(keyOf(session)) ?? [];
+  }
+
+  machine(id: string): MachineView | undefined {
+    return this.machines.value.find((machine) => machine.id === id);
+  }
+
+  apply(update: Update): void {
+    if ("spaces" in update) {
+      this.sessions.value = new Map(this.sessions.value).set(keyOf(update.session), update.spaces);
+      return;
+    }
+    batch(() => {
+      for (const part of Object.keys(update) as (keyof World)[]) Object.assign(this[part], { value: update[part] });
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import { Terminal } from "@xterm/xterm";
+
+const [FULL_FONT, SMALLEST_FONT] = [13, 10];
+const MOST_CELLS = 1000;
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+/** An xterm.js that draws a pane's frames, in whatever room the layout gives it. */
+export class Glass {
+  readonly terminal: Terminal;
+  /** Of one cell, in pixels for each pixel of the font. */
+  private readonly cell: { width: number; height: number };
+
+  constructor(private readonly host: HTMLElement) {
+    this.terminal = new Terminal({
+      fontFamily: getComputedStyle(host).fontFamily,
+      fontSize: FULL_FONT,
+      // herdr keeps the history, and sends the part that is scrolled to.
+      scrollback: 0,
+      minimumContrastRatio: 3,
+      cursorInactiveStyle: "outline",
+      linkHandler: { activate: (_event, address) => void open(address, "_blank", "noopener") },
+    });
+    this.terminal.open(host);
+    const { width = 0, height = 0 } = host.querySelector(".xterm-screen")?.getBoundingClientRect() ?? {};
+    const { cols, rows } = this.terminal;
+    this.cell = { width: width / cols / FULL_FONT || 0.6, height: height / rows / FULL_FONT || 1.3 };
+  }
+
+  /** What fills the room at the full font. */
+  fill(): Size {
+    this.terminal.options.fontSize = FULL_FONT;
+    return this.room(FULL_FONT);
+  }
+
+  /** For a pane that has a size of its own: shrinks the font toward showing all of it, and gives the size to ask for. */
+  hold({ cols, rows }: Size): Size {
+    let font = FULL_FONT;
+    while (font > SMALLEST_FONT && (this.room(font).cols < cols || this.room(font).rows < rows)) font--;
+    this.terminal.options.fontSize = font;
+    return { cols: Math.min(Math.max(cols, this.room(font).cols), MOST_CELLS), rows: Math.min(rows, MOST_CELLS) };
+  }
+
+  /** Resolves once drawn, which is what holds back a pane that prints faster than that. */
+  async draw({ bytes, width, height }: { bytes: string; width: number; height: number }): Promise<void> {
+    const { terminal, host } = this;
+    if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
+    await new Promise<void>((resolve) =>
+      terminal.write(
+        Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0)),
+        resolve,
+      ),
+    );
+    if (host.matches(":hover") || this.room(terminal.options.fontSize ?? FULL_FONT).rows >= height) return;
+    // Too tall for the room, so the part with the cursor is the one to show, and what an agent keeps below it.
+    host.scrollTop = ((terminal.buffer.active.cursorY + 5) / height) * host.scrollHeight - host.clientHeight;
+  }
+
+  private room(font: number): Size {
+    const count = (pixels: number, cell: number): number =>
+      Math.min(Math.max(Math.floor(pixels / cell), 2), MOST_CELLS);
+    return {
+      cols: count(this.host.offsetWidth, this.cell.width * font),
+      rows: count(this.host.offsetHeight, Math.ceil(this.cell.height * font - 0.01)),
+    };
+  }
+}

@@ -1,0 +1,67 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ViewerProps } from "../frame/viewer.tsx";
+import { usePage } from "../state/page.ts";
+import { Feed } from "./feed.ts";
+import { Glass } from "./glass.ts";
+import { listenToHands } from "./input.ts";
+import { terminalTheme } from "./theme.ts";
+
+const SETTLE_MS = 120;
+
+export function Terminal({ at, pane, visible }: ViewerProps): VNode {
+  const { link, surroundings, toast } = usePage();
+  const host = useRef<HTMLDivElement>(null);
+  const [live, setLive] = useState<{ glass: Glass; feed: Feed }>();
+  const dark = surroundings.dark.value;
+  const streams = visible && link.state.value === "open";
+  const { cols = 80, rows = 24 } = pane;
+
+  useLayoutEffect(() => {
+    const element = host.current as HTMLDivElement;
+    const glass = new Glass(element);
+    const feed = new Feed(link, at, glass);
+    const { terminal } = glass;
+    listenToHands(terminal, element, {
+      send: (input) => feed.send(input),
+      inControl: () => feed.inControl.value,
+      refuse: (reason) => toast(String(reason)),
+    });
+    // A drag that selects text is not a wish to type.
+    element.addEventListener("click", () => {
+      terminal.focus();
+      if (!terminal.hasSelection()) feed.takeControl();
+    });
+    terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
+    terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
+    let settling: ReturnType<typeof setTimeout>;
+    const watcher = new ResizeObserver(() => {
+      clearTimeout(settling);
+      settling = setTimeout(() => feed.refit(), SETTLE_MS);
+    });
+    watcher.observe(element);
+    setLive({ glass, feed });
+    return () => {
+      watcher.disconnect();
+      feed.follow(undefined);
+      terminal.dispose();
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    if (live) live.glass.terminal.options.theme = terminalTheme(dark);
+  }, [live, dark]);
+  useEffect(() => live?.feed.follow(streams ? { cols, rows } : undefined), [live, streams, cols, rows]);
+
+  const fault = streams && live?.feed.fault.value;
+  return (
+    <div class="terminal-card" data-control={live?.feed.inControl.value}>
+      <div class="glass" ref={host} />
+      {fault && (
+        <p class="fault" role="status">
+          {fault}
+        </p>
+      )}
+    </div>
+  );
+}
