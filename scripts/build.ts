@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../package.json";
 import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/shelf.ts";
 import { messageOf } from "../src/protocol/errors.ts";
 import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
+import { packPage } from "./page.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const DIST = join(ROOT, "dist");
@@ -36,7 +38,7 @@ async function bundleClient(): Promise<Prebuilt> {
   return { [MAIN]: await (client.outputs[0] as Blob).text() };
 }
 
-async function compile(platform: Platform, name: string, files: Prebuilt): Promise<void> {
+async function compile(platform: Platform, name: string, files: Prebuilt, page: string): Promise<void> {
   // A running listener keeps its old file, and no caller ever starts half a binary.
   const draft = join(DIST, `${name}.${process.pid}.tmp`);
   try {
@@ -57,6 +59,7 @@ async function compile(platform: Platform, name: string, files: Prebuilt): Promi
       compile: {
         target: `bun-${platform}`,
         outfile: draft,
+        assets: [page],
         // A call ends before compiling anything pays. The local verbs turn the JIT back up.
         jitPolicy: 100,
         // The current folder is an agent's repository, whose files must not configure us.
@@ -71,21 +74,25 @@ async function compile(platform: Platform, name: string, files: Prebuilt): Promi
   console.log(`built dist/${name}`);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "ovvi-build-"));
 try {
   const platforms = chosenPlatforms();
-  const stages = [bundleClient];
-  const files: Prebuilt = Object.assign({}, ...(await Promise.all(stages.map((stage) => stage()))));
+  const files = await bundleClient();
+  const page = join(scratch, "page.pack");
+  await Bun.write(page, await packPage(ROOT));
   // A listener run from dist/ deploys what lies beside it.
   const dropped = dropOtherReleases(DIST, RELEASE);
   for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
   if (dropped.length > 0) writeSums(DIST, []);
-  if (platforms.length === 0) await compile(hostPlatform(), "ovvi", files);
+  if (platforms.length === 0) await compile(hostPlatform(), "ovvi", files, page);
   for (const platform of platforms) {
-    await compile(platform, binaryName(platform), files);
+    await compile(platform, binaryName(platform), files, page);
     writeSums(DIST, [platform]);
   }
 } catch (error) {
   // The bundler's own errors show the file and the line.
   console.error(error instanceof AggregateError ? error : `build: ${messageOf(error)}`);
-  process.exit(1);
+  process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true });
 }

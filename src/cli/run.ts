@@ -9,6 +9,7 @@ import type { Verb } from "./verb.ts";
 
 const VERBS: Record<VerbName, () => Promise<Verb>> = {
   serve: async () => (await import("./serve.ts")).serve,
+  window: async () => (await import("./window.ts")).window,
   machine: async () => (await import("./machine/verbs.ts")).machine,
   service: async () => (await import("./service/verbs.ts")).service,
   install: async () => (await import("./install/verb.ts")).install,

@@ -1,16 +1,13 @@
-import { COMMANDS } from "../commands/table.ts";
-import { ConfigFile } from "../config/file.ts";
-import { configFolder, stateFolder } from "../config/folders.ts";
-import { Desktop } from "../desktop/desktop.ts";
+import { print, STDOUT } from "../client/stdio.ts";
+import { stateFolder } from "../config/folders.ts";
+import type { Desktop } from "../desktop/desktop.ts";
 import { attendRemote } from "../listener/attend.ts";
 import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
 import { serveControl } from "../listener/control/socket.ts";
 import { Fleet } from "../listener/fleet.ts";
 import { Follower } from "../listener/follower.ts";
-import { readHealth } from "../listener/health.ts";
 import { Requests } from "../listener/requests.ts";
-import type { Station } from "../listener/station.ts";
 import { localMachine } from "../machine/local/index.ts";
 import { Binaries } from "../machine/remote/binaries.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
@@ -19,20 +16,22 @@ import { VERSION } from "../protocol/release.ts";
 import { pause } from "../rpc/abort.ts";
 import { lockState } from "../store/lock.ts";
 import { Store } from "../store/store.ts";
-import { Notifier } from "../view/notifier.ts";
-import { journalLine } from "./lines.ts";
+import { WindowPort } from "../window/port.ts";
 import { createLogger, type Logger } from "./logger.ts";
 import { ServiceEnvironment } from "./service/environment.ts";
 import { runningListener } from "./service/lifecycle.ts";
+import { createStation } from "./station.ts";
 import { defineVerb } from "./verb.ts";
+import { addressText, openWindow } from "./window.ts";
 
 export const serve = defineVerb({
   name: "serve",
   summary: "Take and answer agents' requests until stopped",
   args: {
     desk: { type: "boolean", description: "Also serve callers outside herdr, without their passing --pane desk" },
+    window: { type: "boolean", description: "Open the window at the start" },
   },
-  async run({ desk }, env) {
+  async run(options, env) {
     const state = stateFolder(env);
     const lock = lockState(state);
     if (!lock) throw await alreadyRunning(state);
@@ -40,7 +39,7 @@ export const serve = defineVerb({
     // One request's fault must not end the service of all others.
     process.on("unhandledRejection", (error) => logger.warn(`unexpected: ${messageOf(error)}`));
     try {
-      await listen(Boolean(desk), env, logger);
+      await listen(options, env, logger);
     } finally {
       lock.close();
       await Promise.race([logger.flushed(), pause(200)]);
@@ -58,34 +57,18 @@ async function alreadyRunning(state: string): Promise<OvviError> {
   );
 }
 
-async function listen(desk: boolean, inherited: Environment, logger: Logger): Promise<void> {
+async function listen({ desk = false, window = false }, inherited: Environment, logger: Logger): Promise<void> {
   const { tell, warn } = logger;
   const environment = new ServiceEnvironment(inherited);
   const env = environment.current;
   const stopped = Promise.withResolvers<unknown>();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stopped.resolve);
 
-  const configFile = new ConfigFile(`${configFolder(env)}/config.toml`, warn);
-  const config: Station["config"] = () => configFile.current();
+  const running = new AbortController();
   const store = Store.open(stateFolder(env));
-  const desktop = new Desktop(config, { platform: process.platform, env });
-  const notifier = new Notifier({ config, desktop, inbox: store.inbox, now: Date.now, warn });
-  const station: Station = {
-    services: { commands: COMMANDS, desktop, notifier, health: () => readHealth(configFile, desktop, env) },
-    desk,
-    config,
-    rank: () => (desktop.exists() ? "away" : "headless"),
-    isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
-    record(happening) {
-      try {
-        logger.line(journalLine(store.journal.record(happening)));
-      } catch (error) {
-        warn(`cannot journal ${happening.command} (${happening.outcome}): ${messageOf(error)}`);
-      }
-    },
-    tell,
-    warn,
-  };
+  const station = createStation({ desk, env, store, logger, signal: running.signal });
+  const { config, atlas, record, services } = station;
+  const { desktop, view } = services;
 
   const listener = store.listenerId();
   const machine = localMachine({ env, listener, executable: process.execPath, warn });
@@ -96,15 +79,17 @@ async function listen(desk: boolean, inherited: Environment, logger: Logger): Pr
     attendRemote(keeper, station, signal),
   );
   fleet.start();
-  const following = new AbortController();
   void environment.follow((names) => {
     tell(`the login session changed ${names.join(", ")}`);
     if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
     for (const keeper of fleet.keepers()) if (keeper.state === "needs_login") keeper.retry();
-  }, following.signal);
+  }, running.signal);
+  const port = new WindowPort(store, { local: machine, fleet, atlas, view, store, config, record });
+  await port.resume().catch((error: unknown) => warn(messageOf(error)));
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(fleet, store.machines),
+    window: { invite: () => port.invite(), forget: () => port.forget() },
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;
@@ -112,13 +97,24 @@ async function listen(desk: boolean, inherited: Environment, logger: Logger): Pr
     `ovvi ${VERSION} is listening${desk ? ", on the desk too" : ""} (${program("clipboard")}, ${program("notifier")})`,
   );
 
+  if (window) showWindow(port, desktop, env).catch((error: unknown) => warn(messageOf(error)));
+
   try {
     await stopped.promise;
   } finally {
-    following.abort();
+    running.abort();
     control.close();
-    await Promise.all([follower.leave(), fleet.stop()]);
+    await Promise.all([follower.leave(), fleet.stop(), port.close()]);
     store.close();
     tell("stopped");
   }
+}
+
+/** A log must hold no code, so the address is printed only to a terminal. */
+async function showWindow(port: WindowPort, desktop: Desktop, env: Environment): Promise<void> {
+  const invitation = await port.invite();
+  const failure = await openWindow(invitation, desktop, env);
+  if (failure === undefined) return;
+  if (!process.stdout.isTTY) throw new Error(`${failure} \`ovvi window --print\` gives the window's address.`);
+  print(STDOUT, addressText(invitation, failure));
 }

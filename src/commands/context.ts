@@ -3,6 +3,7 @@ import type { Contents } from "../machine/contract.ts";
 import type { Asker } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Notifier } from "../view/notifier.ts";
+import type { View } from "../view/view.ts";
 import type { Health } from "./checkup.ts";
 import type { Command } from "./command.ts";
 
@@ -11,6 +12,7 @@ export interface Services {
   commands: readonly Command[];
   desktop: Desktop;
   notifier: Notifier;
+  view: View;
   health(): Health;
 }
 
@@ -19,4 +21,6 @@ export interface Context extends Services {
   /** Those of the asker's machine, and no other's. */
   sessions: Sessions;
   input?: Contents;
+  /** For waiting on the person. It holds up no other request, and `signal` aborts when the caller has given up. */
+  waiting<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }

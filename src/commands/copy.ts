@@ -1,22 +1,40 @@
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
+import { printable, shorten } from "../protocol/text.ts";
+import { describeAsker } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
 import { defineCommand } from "./command.ts";
+
+const NO_CLIPBOARD =
+  "the listener has no clipboard: it needs a display with wl-copy, xclip or xsel, a [[clipboard]] in its config, or an open window";
 
 export const copy = defineCommand({
   name: "copy",
   summary: "Put standard input on the person's clipboard",
-  details: "Up to 1 MiB, byte for byte. It prints nothing, and ovvi never reads a clipboard.",
+  details:
+    "Up to 1 MiB, byte for byte. It prints nothing, and ovvi never reads a clipboard. A listener that has none offers a\nCopy button in its window, and answers on the click.",
   args: {},
-  async run({ input, desktop }): Promise<{ bytes: number }> {
+  async run({ input, asker, desktop, view, waiting }): Promise<{ bytes: number }> {
     if (!input) throw new OvviError("bad_argument", "the request came without its standard input");
     if ("fault" in input) throw new OvviError("bad_argument", input.fault);
-    if (input.bytes.length > MAX_INPUT_BYTES)
-      throw new OvviError("bad_argument", "standard input is larger than 1 MiB");
-    if (await desktop.copy(input.bytes)) return { bytes: input.bytes.length };
-    throw new OvviError(
-      "failed",
-      "the listener has no clipboard: it needs a display with wl-copy, xclip or xsel, or a [[clipboard]] in its config",
-    );
+    const { bytes } = input;
+    if (bytes.length > MAX_INPUT_BYTES) throw new OvviError("bad_argument", "standard input is larger than 1 MiB");
+    if (!(await desktop.copy(bytes))) {
+      if (view.windows.count === 0) throw new OvviError("failed", NO_CLIPBOARD);
+      const text = textOf(bytes);
+      const detail = printable(shorten(text, 400).replaceAll("\r\n", "\n"));
+      const prompt = { title: "Text for your clipboard", detail, action: "Copy", at: refOf(asker) };
+      await waiting((signal) => view.prompts.confirm({ ...prompt, source: describeAsker(asker) }, signal, text));
+    }
+    return { bytes: bytes.length };
   },
   text: () => "",
 });
+
+function textOf(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new OvviError("failed", "the listener has no clipboard, and its window can copy only UTF-8 text");
+  }
+}

@@ -4,7 +4,7 @@ import { PROTOCOL } from "../protocol/version.ts";
 import { defineCommand, listed } from "./command.ts";
 
 /** What this listener offers beyond protocol 1. A name never changes its meaning. */
-const CAPABILITIES = ["desk.v1", "ring.v1", "sandbox.v1"];
+const CAPABILITIES = ["desk.v1", "ring.v1", "sandbox.v1", "window.v1"];
 
 interface InfoResult {
   app: string;
@@ -21,12 +21,12 @@ export const info = defineCommand({
   summary: "Describe the listener: its version, commands and theme",
   details: "`machine` is the asker's machine, as the listener names it.",
   args: {},
-  async run({ asker, commands, desktop }): Promise<InfoResult> {
+  async run({ asker, commands, desktop, view }): Promise<InfoResult> {
     return {
       app: VERSION,
       protocol: PROTOCOL,
       machine: asker.machine.name,
-      appearance: await desktop.appearance(),
+      appearance: view.windows.appearance() ?? (await desktop.appearance()),
       commands: listed(commands).map((command) => command.name),
       agents: [],
       capabilities: CAPABILITIES,

@@ -1,11 +1,29 @@
 import { balance } from "./balance.ts";
+import { card } from "./card.ts";
 import { checkup } from "./checkup.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
+import { float } from "./float.ts";
 import { help } from "./help.ts";
 import { info } from "./info.ts";
 import { notify } from "./notify.ts";
+import { reveal } from "./reveal.ts";
+import { shown } from "./shown.ts";
 import { status } from "./status.ts";
+import { unfloat } from "./unfloat.ts";
 
 /** In the order that help lists them. */
-export const COMMANDS: readonly Command[] = [notify, copy, balance, status, info, help, checkup];
+export const COMMANDS: readonly Command[] = [
+  notify,
+  copy,
+  reveal,
+  float,
+  unfloat,
+  card,
+  shown,
+  balance,
+  status,
+  info,
+  help,
+  checkup,
+];

@@ -19,6 +19,10 @@ const argv = v.pipe(
   v.array(text, 'should be a list of the program and its arguments, such as ["wl-copy"]'),
   v.check((words) => Boolean(words[0]), "should begin with a program"),
 );
+const port = v.pipe(
+  v.number("should be a number, without quotes"),
+  v.check((number) => Number.isInteger(number) && number >= 1024 && number <= 65535, "should be from 1024 to 65535"),
+);
 const address = v.pipe(
   text,
   v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "should be an http:// or https:// address"),
@@ -67,6 +71,8 @@ export const Config = table({
   clipboard: variants(Variant, "clipboard"),
   notifier: variants(Notifier, "notifier"),
   appearance: variants(Variant, "appearance"),
+  browser: variants(Variant, "browser"),
+  window: v.optional(table({ port: v.optional(port) }), {}),
   releases_url: v.optional(address),
   push: v.optional(table({ url: address, token: v.optional(text) })),
 });

@@ -76,7 +76,17 @@ const APPEARANCES: Variant[] = [
   },
 ];
 
-export const BUILT_IN = { clipboard: CLIPBOARDS, notifier: NOTIFIERS, appearance: APPEARANCES };
+/** Each opens a local HTML file. */
+const BROWSERS: Variant[] = [
+  { when: MACOS, run: ["open", "{file}"] },
+  {
+    when: { ...WSL, binary: ["explorer.exe"] },
+    run: ["sh", "-c", 'explorer.exe "$(wslpath -w "$0")" || true', "{file}"],
+  },
+  { when: { binary: ["xdg-open"], env: ["WAYLAND_DISPLAY", "DISPLAY"] }, run: ["xdg-open", "{file}"] },
+];
+
+export const BUILT_IN = { browser: BROWSERS, clipboard: CLIPBOARDS, notifier: NOTIFIERS, appearance: APPEARANCES };
 export type Job = keyof typeof BUILT_IN;
 
 /** A body for notify-send, which undoes backslash escapes and hands the rest to a daemon that reads markup. */

@@ -3,7 +3,7 @@ import { spawnTied } from "../machine/local/child.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { BUILT_IN, type Job, notifySendMarkup } from "./builtin.ts";
 import { Clicks } from "./clicks.ts";
-import { launch } from "./launch.ts";
+import { launch, start } from "./launch.ts";
 import { bodyWithSource, type Message } from "./push.ts";
 import { chooseVariant, fill, type Surroundings } from "./variants.ts";
 
@@ -47,6 +47,17 @@ export class Desktop {
     if (variant.clickable && (await this.clicks.show(filled(variant.clickable), env, clicked))) return true;
     await launch(filled(variant.run), env);
     return true;
+  }
+
+  /** False when there is no browser. */
+  async browse(file: string): Promise<boolean> {
+    const variant = this.variant("browser");
+    if (variant)
+      await start(
+        variant.run.map((word) => fill(word, { file })),
+        this.environment(variant, { file }),
+      );
+    return variant !== undefined;
   }
 
   appearance(): Promise<Appearance> {

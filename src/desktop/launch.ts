@@ -5,6 +5,7 @@ import { shorten } from "../protocol/text.ts";
 
 /** Short of a client's default timeout, so that the caller learns the cause. */
 export const LAUNCH_DEADLINE_MS = 8000;
+const START_MS = 1000;
 
 /**
  * Runs a desktop program to its exit. It is not tied to us, and we never wait for its pipes to close: `xclip`,
@@ -36,4 +37,16 @@ export async function launch(
   const ending = deadline.aborted ? `did not finish within ${LAUNCH_DEADLINE_MS / 1000} s` : exit;
   const complaint = shorten(new TextDecoder().decode(said?.value).trim(), 300);
   throw new OvviError("failed", `${program} ${ending}${complaint ? `: ${complaint}` : ""}`);
+}
+
+/** For a program that may be the browser itself, and run for days. Only an early failure is heard of. */
+export async function start([program = "", ...args]: readonly string[], env: Environment): Promise<void> {
+  const child = Bun.spawn([findProgram(program, env), ...args], {
+    stdio: ["ignore", "ignore", "ignore"],
+    detached: true,
+    cwd: "/",
+    env,
+  });
+  const code = await Promise.race([child.exited, Bun.sleep(START_MS)]);
+  if (code) throw new OvviError("failed", `${program} exited with ${code}`);
 }

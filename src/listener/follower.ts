@@ -2,6 +2,7 @@ import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { pause } from "../rpc/abort.ts";
 import type { Target } from "../session/asker.ts";
+import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { Hearing, Requests } from "./requests.ts";
@@ -26,11 +27,7 @@ export class Follower {
     private readonly station: Station,
   ) {
     const { signal } = this.stop;
-    this.sessions = new Sessions(
-      machine,
-      { heard: (id, session, pane) => this.hearToken(id, { session, pane }) },
-      signal,
-    );
+    this.sessions = new Sessions(machine, (id, session, pane) => this.hearToken(id, { session, pane }), signal);
     this.hearing = { sessions: this.sessions, tokens: new Tokens(), signal };
     this.presence = new PresenceKeeper(machine, this.sessions, station);
   }
@@ -39,6 +36,8 @@ export class Follower {
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
     this.tellOfSessions(signal);
+    this.station.atlas.enter(this.sessions, signal);
+    this.paceSessions(signal);
     this.requests.moveTo(this.hearing);
     const duties = [this.listen(signal), this.sessions.watch(), this.presence.keep(signal)];
     Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
@@ -83,6 +82,16 @@ export class Follower {
       (bell) => bell && this.requests.hear(bell, this.hearing),
       () => {},
     );
+  }
+
+  private paceSessions(signal: AbortSignal): void {
+    const { windows } = this.station.services.view;
+    const pace = (): void => {
+      for (const session of this.sessions.herdr()) {
+        session.pace(windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen");
+      }
+    };
+    for (const source of [windows, this.sessions]) source.changes.listen(pace, signal);
   }
 
   private tellOfSessions(signal: AbortSignal): void {

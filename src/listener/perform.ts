@@ -14,7 +14,7 @@ export interface Performance {
   error?: OvviError;
 }
 
-type Setting = Services & Pick<Context, "sessions"> & { asker: Omit<Asker, "cwd"> };
+type Setting = Services & Pick<Context, "sessions" | "waiting"> & { asker: Omit<Asker, "cwd"> };
 
 /** Turns a taken request into its answer. It never throws. */
 export async function perform({ request, input }: Taken, setting: Setting): Promise<Performance> {

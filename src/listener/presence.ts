@@ -4,7 +4,9 @@ import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { pause } from "../rpc/abort.ts";
+import { sessionRef } from "../session/ref.ts";
 import type { Sessions } from "../session/sessions.ts";
+import type { Windows } from "../view/windows.ts";
 import type { Station } from "./station.ts";
 
 const TAKE_MS = 50;
@@ -14,6 +16,7 @@ const TAKE_ROUND_TRIPS = 2;
 /** Tells one machine that this listener serves it: the presence file, and the marks in herdr. */
 export class PresenceKeeper {
   private failing = false;
+  private written = "";
 
   constructor(
     private readonly machine: Machine,
@@ -22,7 +25,7 @@ export class PresenceKeeper {
   ) {}
 
   async keep(signal: AbortSignal): Promise<void> {
-    this.sessions.changes.listen(() => void this.write(), signal);
+    for (const source of [this.sessions, this.windows]) source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();
       for (const session of this.sessions.herdr()) void session.marks.renew();
@@ -33,7 +36,9 @@ export class PresenceKeeper {
 
   async write(): Promise<void> {
     try {
-      await this.machine.presence.write(this.describe());
+      const presence = this.describe();
+      this.written = JSON.stringify(presence);
+      await this.machine.presence.write(presence);
       this.failing = false;
     } catch (error) {
       if (codeOf(error) === "closed") return;
@@ -50,6 +55,15 @@ export class PresenceKeeper {
     await Promise.all(sessions.filter(({ socket }) => !shared.has(socket)).map((session) => session.marks.clear()));
   }
 
+  private get windows(): Windows {
+    return this.station.services.view.windows;
+  }
+
+  private update(): void {
+    if (JSON.stringify(this.describe()) !== this.written) void this.write();
+    for (const session of this.sessions.herdr()) void session.marks.shown.set(this.windows.shown(sessionRef(session)));
+  }
+
   private describe(): Presence {
     return {
       protocol: PROTOCOL,
@@ -57,7 +71,11 @@ export class PresenceKeeper {
       rank: this.station.rank(),
       desk: this.station.desk,
       take_ms: Math.round(TAKE_MS + TAKE_ROUND_TRIPS * this.machine.roundTripMs),
-      sessions: this.sessions.all().map(({ name, socket }) => ({ name, socket, shown: [] })),
+      sessions: this.sessions.all().map((session) => ({
+        name: session.name,
+        socket: session.socket,
+        shown: this.windows.shown(sessionRef(session)),
+      })),
     };
   }
 }

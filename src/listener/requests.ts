@@ -1,16 +1,18 @@
+import type { Context } from "../commands/context.ts";
 import type { Bell, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { type Answer, errorAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 import { SWEEP_AGE_MS, YIELD_MS } from "../protocol/limits.ts";
-import { RANKS } from "../protocol/presence.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import { pause } from "../rpc/abort.ts";
 import { Turns } from "../rpc/turns.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
+import { whileAwaited } from "./patience.ts";
 import { perform } from "./perform.ts";
+import { yields } from "./precedence.ts";
 import { findRinger } from "./ringer.ts";
 import type { Station } from "./station.ts";
 import type { Tokens } from "./tokens.ts";
@@ -64,7 +66,7 @@ export class Requests {
     const slot = { mailbox: bell.mailbox, id: bell.id };
     const target = await this.findAsker(bell, hearing);
     if (!target) return;
-    if (this.yields(bell)) await pause(YIELD_MS, hearing.signal);
+    if (yields(bell, target.session, station)) await pause(YIELD_MS, hearing.signal);
     if (hearing.signal.aborted) return;
     const ticket = machine.remote ? crypto.randomUUID() : undefined;
     const taken = await this.acrossRedials(() => machine.mailbox.take({ ...slot, ticket }));
@@ -79,9 +81,13 @@ export class Requests {
       agent: target.pane.agent ?? agentOfFrom(from),
       confined: bell.mailbox === "sandbox",
     };
-    const { command, json, answer, error } = await this.turns.take(() =>
-      perform(taken, { ...station.services, sessions: (this.newest ?? hearing).sessions, asker }),
-    );
+    const { command, json, answer, error } = await this.turns.take((stepAside) => {
+      const waiting: Context["waiting"] = (job) => {
+        stepAside();
+        return whileAwaited(machine, bell, job);
+      };
+      return perform(taken, { ...station.services, sessions: (this.newest ?? hearing).sessions, asker, waiting });
+    });
     station.record({
       id: bell.id,
       machine: machine.name,
@@ -101,11 +107,6 @@ export class Requests {
     return bell.ring
       ? findRinger(bell.ring, bell, sessions, this.station.desk)
       : tokens.find(bell.id, sessions, signal);
-  }
-
-  private yields({ rivals }: Bell): boolean {
-    const outranked = rivals.some((rival) => RANKS.indexOf(rival.rank) > RANKS.indexOf(this.station.rank()));
-    return outranked || (this.station.config().always_yield && this.station.rank() !== "in_use");
   }
 
   private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {

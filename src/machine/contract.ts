@@ -33,6 +33,8 @@ const Taken = v.object({ request: Contents, input: v.optional(Contents) });
 const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
 const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
 
+const Output = v.union([v.object({ stdout: Bytes }), v.object({ stderr: Bytes }), v.object({ code: v.number() })]);
+
 /** All that a listener can do on a machine. Its own implements this directly, and a relay serves the same code. */
 export const machineContract = {
   mailbox: {
@@ -44,6 +46,8 @@ export const machineContract = {
      * same `ticket`, so one whose reply was lost can be repeated.
      */
     take: call(v.object({ ...slot, ticket: v.optional(uuid) }), v.nullable(Taken)),
+    /** Whether the client of a taken request is still there. */
+    awaited: call(Slot, v.boolean()),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. */
     answer: call(v.object({ ...slot, answer: Answer }), NoResult),
   },
@@ -57,6 +61,14 @@ export const machineContract = {
     /** The sockets, at once and whenever a server starts or stops. */
     watch: stream(NoParams, v.array(HerdrSocket)),
   },
+  process: {
+    /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
+    run: stream(
+      v.object({ argv: v.array(v.string()), cwd: text, env: v.optional(v.record(v.string(), v.string())) }),
+      Output,
+      Bytes,
+    ),
+  },
   socket: {
     /** Sends `greeting` to a Unix socket in the same breath as connecting, and yields what comes back. */
     exchange: stream(v.object({ path: v.string(), greeting: Bytes }), Bytes),
@@ -69,3 +81,4 @@ export type Bell = v.InferOutput<typeof Bell>;
 export type Contents = v.InferOutput<typeof Contents>;
 export type Taken = v.InferOutput<typeof Taken>;
 export type HerdrSocket = v.InferOutput<typeof HerdrSocket>;
+export type Output = v.InferOutput<typeof Output>;

@@ -56,3 +56,8 @@ export class Flow {
     }
   }
 }
+
+/** Bytes in pieces that suit a stream. */
+export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += WINDOW_BYTES / 2) yield bytes.subarray(at, at + WINDOW_BYTES / 2);
+}

@@ -5,15 +5,22 @@ export class Turns {
 
   constructor(private readonly width: number) {}
 
-  async take<Result>(job: () => Promise<Result>): Promise<Result> {
+  /** A job that will only wait from then on can step aside, which ends its turn early. */
+  async take<Result>(job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
     if (this.running < this.width) this.running++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await job();
-    } finally {
+    let held = true;
+    const stepAside = (): void => {
+      if (!held) return;
+      held = false;
       const next = this.waiting.shift();
       if (next) next();
       else this.running--;
+    };
+    try {
+      return await job(stepAside);
+    } finally {
+      stepAside();
     }
   }
 }

@@ -15,12 +15,14 @@ export class Sessions {
   readonly desk: Desk;
   /** A session came or went. */
   readonly changes = new Changes();
+  /** Something in one of them changed. */
+  readonly contents = new Changes();
   private readonly followed = new Map<string, HerdrSession>();
   private readonly joining = new Map<string, Promise<HerdrSession | undefined>>();
 
   constructor(
-    private readonly machine: Machine,
-    private readonly ears: Ears,
+    readonly machine: Machine,
+    private readonly heard: Ears["heard"],
     private readonly signal: AbortSignal,
   ) {
     this.desk = new Desk(machine);
@@ -66,7 +68,10 @@ export class Sessions {
   }
 
   private async connect({ name, socket }: HerdrSocket): Promise<HerdrSession | undefined> {
-    const session = new HerdrSession(this.machine, this.freeName(name), socket, this.ears);
+    const session = new HerdrSession(this.machine, this.freeName(name), socket, {
+      heard: this.heard,
+      changed: () => this.contents.announce(),
+    });
     try {
       await session.refresh();
     } catch {

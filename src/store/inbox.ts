@@ -36,10 +36,22 @@ export class Inbox {
     return { ...entry, id };
   }
 
+  /** The newest entry that the person has seen in a window. */
+  lastRead(): number {
+    return this.database.query<{ id: number | null }, []>("SELECT max(id) AS id FROM inbox WHERE read").get()?.id ?? 0;
+  }
+
+  markRead(id: number): void {
+    this.database.run("UPDATE inbox SET read = 1 WHERE id <= ? AND NOT read", [id]);
+    this.changes.announce();
+  }
+
   /** Oldest first. */
   latest(count: number): InboxEntry[] {
     return this.database
-      .query<InboxEntry, [number]>("SELECT * FROM inbox ORDER BY id DESC LIMIT ?")
+      .query<InboxEntry, [number]>(
+        "SELECT id, time, machineId, machine, session, pane, agent, title, body FROM inbox ORDER BY id DESC LIMIT ?",
+      )
       .all(count)
       .reverse();
   }

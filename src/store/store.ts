@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
+import { Credentials } from "./credentials.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { Machines } from "./machines.ts";
@@ -11,11 +12,13 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: Machines;
+  readonly credentials: Credentials;
 
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new Machines(database);
+    this.credentials = new Credentials(database);
   }
 
   static open(stateFolder: string): Store {

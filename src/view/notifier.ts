@@ -5,28 +5,40 @@ import type { Machine } from "../machine/machine.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { oneLine, printable, shorten } from "../protocol/text.ts";
 import { type Asker, askerKey, describeAsker, type Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
 import type { Inbox } from "../store/inbox.ts";
 import { Gate } from "./gate.ts";
+import type { View } from "./view.ts";
 
 /** A banner has no room for more. The inbox keeps the whole text. */
 const [BANNER_TITLE, BANNER_BODY] = [200, 1000];
 
-export type Via = "inbox" | "desktop" | "herdr" | "push";
+const WAYS = ["inbox", "window", "desktop", "herdr", "push"] as const;
+export type Via = (typeof WAYS)[number];
 
 export interface Note {
   asker: Asker;
   /** Where a click leads. */
   target: Target;
   title: string;
-  body: string;
+  body?: string;
 }
 
 interface Parts {
   config(): Config;
   desktop: Desktop;
+  view: View;
   inbox: Inbox;
   now(): number;
   warn(message: string): void;
+}
+
+function messageFor({ asker, title, body = "" }: Note): Message {
+  return {
+    title: shorten(oneLine(title), BANNER_TITLE),
+    body: shorten(printable(body.replaceAll("\r\n", "\n")), BANNER_BODY),
+    source: oneLine(describeAsker(asker)),
+  };
 }
 
 /** The one way by which any command gets the person's attention. */
@@ -39,21 +51,19 @@ export class Notifier {
 
   /** Gives what took it. */
   async send(note: Note): Promise<Via[]> {
-    const { asker, title, body } = note;
     if (!this.parts.config().notifications) return [this.keep(note)];
-    const release = this.gate.reserve(asker.machine.id, askerKey(asker));
-    const message = {
-      title: shorten(oneLine(title), BANNER_TITLE),
-      body: shorten(printable(body.replaceAll("\r\n", "\n")), BANNER_BODY),
-      source: oneLine(describeAsker(asker)),
-    };
-    const [kept, shown, pushed] = await Promise.allSettled([
+    const release = this.gate.reserve(note.asker.machine.id, askerKey(note.asker));
+    const message = messageFor(note);
+    const [kept, noticed, shown, pushed] = await Promise.allSettled([
       (async () => this.keep(note))(),
+      this.notice(note, message),
       this.show(note, message),
       this.push(message),
     ]);
-    const outcomes = [kept, shown, pushed];
-    const via = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" && outcome.value ? outcome.value : []));
+    const outcomes = [kept, noticed, shown, pushed];
+    const via = WAYS.filter((way) =>
+      outcomes.some((outcome) => outcome.status === "fulfilled" && outcome.value === way),
+    );
     const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? messageOf(outcome.reason) : []));
     const reached = via.some((way) => way !== "inbox");
     if (faults.length > 0 && !reached) release();
@@ -64,15 +74,25 @@ export class Notifier {
     return via;
   }
 
-  /** The listener's own word about a machine. No agent sends it, and it comes once for each fault. */
-  async alert({ id, name }: Machine, title: string, body: string): Promise<void> {
-    this.parts.inbox.add({ machineId: id, machine: name, session: "", pane: "", agent: null, title, body });
-    if (!this.parts.config().notifications) return;
-    const message = { title, body, source: "ovvi" };
-    await Promise.all([this.parts.desktop.notify(message, () => {}), this.push(message)]);
+  /** Points to a pane that is out of view: by a notice, or with no window by a notification. False if neither showed. */
+  async offer(note: Note): Promise<boolean> {
+    const { windows, notices } = this.parts.view;
+    if (windows.count === 0) return (await this.send(note)).some((way) => way !== "inbox");
+    notices.add({ ...messageFor(note), at: refOf(note.target), offer: true });
+    return true;
   }
 
-  private keep({ asker, target, title, body }: Note): Via {
+  /** The listener's own word about a machine. No agent sends it, and it comes once for each fault. */
+  async alert({ id, name }: Machine, title: string, body: string): Promise<void> {
+    const { inbox, config, desktop, view } = this.parts;
+    inbox.add({ machineId: id, machine: name, session: "", pane: "", agent: null, title, body });
+    if (!config().notifications) return;
+    const message = { title, body, source: "ovvi" };
+    const shown = view.windows.banner(message, undefined).then((posted) => posted || desktop.notify(message, () => {}));
+    await Promise.all([shown, this.push(message)]);
+  }
+
+  private keep({ asker, target, title, body = "" }: Note): Via {
     this.parts.inbox.add({
       machineId: asker.machine.id,
       machine: asker.machine.name,
@@ -85,17 +105,27 @@ export class Notifier {
     return "inbox";
   }
 
+  private notice({ target }: Note, message: Message): Via | undefined {
+    const { windows, notices } = this.parts.view;
+    if (windows.count > 0) notices.add({ ...message, at: refOf(target), offer: false });
+    return windows.visible().length > 0 ? "window" : undefined;
+  }
+
+  /** One banner, from the first that can post it. */
   private async show({ asker, target }: Note, message: Message): Promise<Via | undefined> {
+    const { view, desktop, warn } = this.parts;
     const clicked = (): void => {
-      target.session.focus(target.pane.id).catch((error: unknown) => this.parts.warn(messageOf(error)));
+      view.windows.show(refOf(target));
+      target.session.focus(target.pane.id).catch((error: unknown) => warn(messageOf(error)));
     };
-    if (await this.parts.desktop.notify(message, clicked)) return "desktop";
+    if (await view.windows.banner(message, refOf(target))) return "window";
+    if (await desktop.notify(message, clicked)) return "desktop";
     return (await asker.session.toast(message.title, bodyWithSource(message))) ? "herdr" : undefined;
   }
 
   private async push(message: Message): Promise<Via | undefined> {
     const settings = this.parts.config().push;
-    if (!settings) return undefined;
+    if (!settings || this.parts.view.windows.attended()) return undefined;
     await push(settings, message);
     return "push";
   }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
-import { type Api, call, NoParams, stream } from "../../rpc/contract.ts";
+import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
 import { JournalEntry } from "../../store/journal.ts";
 
 export const LONGEST_WAIT_MS = 30_000;
@@ -42,6 +42,11 @@ export const controlContract = {
     rename: call(v.object({ ...named, name: v.string() }), MachineEntry),
     /** `left` says why ovvi's files stay there, if they do. */
     remove: call(v.object(named), v.object({ id: v.string(), name: v.string(), left: text })),
+  },
+  window: {
+    /** Opens the port, and gives an address that pairs one browser. */
+    invite: call(NoParams, v.object({ url: v.string(), port: v.number() })),
+    forget: call(NoParams, NoResult),
   },
   events: {
     /** Journal entries numbered `from` or higher; without `from`, only new ones. Waits up to `wait_ms` for the first. */

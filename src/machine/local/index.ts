@@ -5,6 +5,7 @@ import { LOCAL_ID, type Machine } from "../machine.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
 import { PresenceFile } from "./presence.ts";
+import { processes } from "./run.ts";
 import { exchange } from "./socket.ts";
 import { watchMailbox } from "./watch.ts";
 
@@ -27,10 +28,12 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       watch: (_params, signal) => watchMailbox({ mailbox, presence, home, executable, warn }, signal),
       look: async (slot) => mailbox.look(slot),
       take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
+      awaited: async (slot) => mailbox.isAwaited(slot),
       answer: async ({ answer, ...slot }) => mailbox.answer(slot, answer),
     },
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },
     herdr: herdrSockets(env),
+    process: processes(env),
     socket: { exchange },
   };
 }

@@ -63,9 +63,13 @@ export class Mailbox {
     return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
   }
 
+  isAwaited(slot: Slot): boolean {
+    return this.holds(slot, "run") !== undefined;
+  }
+
   answer(slot: Slot, answer: Answer): void {
     if (this.holds(slot, "ticket")) removeFile(this.path(slot, "ticket"));
-    if (!this.holds(slot, "run")) return;
+    if (!this.isAwaited(slot)) return;
     try {
       this.writeAnswer(slot, answer);
     } catch (error) {

@@ -1,35 +1,71 @@
 import { PRESENCE_LIFETIME_MS } from "../../protocol/limits.ts";
-import { OPEN_MARK } from "../../protocol/tokens.ts";
+import { OPEN_MARK, SHOWN_MARK } from "../../protocol/tokens.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
+import { Turns } from "../../rpc/turns.ts";
 import type { HerdrWire } from "./wire.ts";
 
-/** The tokens that tell every tool in a session that an ovvi follows it. A write that fails is made up by the next. */
-export class Marks {
-  private spaces = new Set<string>();
+/** One token on a set of spaces or panes. A write that fails is made up by the next renewal. */
+class Mark {
+  private ids = new Set<string>();
   private cleared = false;
+  /** A clear must not overtake the write that it undoes. */
+  private readonly turns = new Turns(1);
 
-  constructor(private readonly wire: HerdrWire) {}
+  constructor(
+    private readonly wire: HerdrWire,
+    private readonly on: "workspace" | "pane",
+    private readonly token: string,
+    private readonly value: string,
+  ) {}
 
-  /** Marks those that are new. */
-  async setSpaces(spaces: readonly string[]): Promise<void> {
-    const fresh = spaces.filter((space) => !this.spaces.has(space));
-    this.spaces = new Set(spaces);
-    if (!this.cleared) await this.write(fresh, String(PROTOCOL));
+  async set(ids: readonly string[]): Promise<void> {
+    if (this.cleared) return;
+    const [before, now] = [this.ids, new Set(ids)];
+    this.ids = now;
+    // A space leaves only by closing.
+    await this.write(now.difference(before), this.on === "pane" ? before.difference(now) : []);
   }
 
   async renew(): Promise<void> {
-    if (!this.cleared) await this.write([...this.spaces], String(PROTOCOL));
+    if (!this.cleared) await this.write(this.ids, []);
   }
 
   async clear(): Promise<void> {
     this.cleared = true;
-    await this.write([...this.spaces], null);
+    await this.write([], this.ids);
   }
 
-  private async write(spaces: readonly string[], value: string | null): Promise<void> {
-    const mark = { source: "ovvi", tokens: { [OPEN_MARK]: value }, ttl_ms: PRESENCE_LIFETIME_MS };
-    await Promise.allSettled(
-      spaces.map((space) => this.wire.call("workspace.report_metadata", { workspace_id: space, ...mark })),
+  private async write(marked: Iterable<string>, unmarked: Iterable<string>): Promise<void> {
+    const report = (id: string, value: string | null): Promise<unknown> =>
+      this.wire.call(`${this.on}.report_metadata`, {
+        [`${this.on}_id`]: id,
+        source: "ovvi",
+        tokens: { [this.token]: value },
+        ttl_ms: PRESENCE_LIFETIME_MS,
+      });
+    const [on, off] = [[...marked], [...unmarked]];
+    if (on.length + off.length === 0) return;
+    await this.turns.take(() =>
+      Promise.allSettled([...on.map((id) => report(id, this.value)), ...off.map((id) => report(id, null))]),
     );
+  }
+}
+
+/** The tokens that tell every tool in a session that an ovvi follows it, and which panes the person sees. */
+export class Marks {
+  readonly open: Mark;
+  readonly shown: Mark;
+
+  constructor(wire: HerdrWire, remote: boolean) {
+    this.open = new Mark(wire, "workspace", OPEN_MARK, String(PROTOCOL));
+    this.shown = new Mark(wire, "pane", SHOWN_MARK, remote ? "remote" : "1");
+  }
+
+  async renew(): Promise<void> {
+    await Promise.all([this.shown.renew(), this.open.renew()]);
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all([this.shown.clear(), this.open.clear()]);
   }
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Layout } from "../layout.ts";
+import { AGENT_STATUSES } from "../session.ts";
 
 /** What ovvi reads of herdr's replies. Unknown fields are ignored, so newer versions fit. */
 
@@ -10,12 +11,27 @@ export const HerdrPane = v.object({
   tab_id: v.string(),
   workspace_id: v.string(),
   agent: text,
+  agent_status: v.fallback(v.picklist(AGENT_STATUSES), "unknown"),
+  label: text,
+  title: text,
+  terminal_title: text,
+  terminal_title_stripped: text,
+  cwd: text,
+  foreground_cwd: text,
+  scroll: v.nullish(v.object({ viewport_rows: v.number() })),
   tokens: v.optional(v.record(v.string(), v.string())),
 });
 export type HerdrPane = v.InferOutput<typeof HerdrPane>;
 
+const Cells = v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() });
+
 export const Snapshot = v.object({
-  workspaces: v.array(v.object({ workspace_id: v.string() })),
+  focused_tab_id: text,
+  workspaces: v.array(v.object({ workspace_id: v.string(), label: v.string() })),
+  tabs: v.array(v.object({ tab_id: v.string(), workspace_id: v.string(), label: v.string() })),
+  layouts: v.array(
+    v.object({ tab_id: v.string(), area: Cells, panes: v.array(v.object({ pane_id: v.string(), rect: Cells })) }),
+  ),
   panes: v.array(HerdrPane),
 });
 export type Snapshot = v.InferOutput<typeof Snapshot>;
@@ -38,6 +54,9 @@ export const RESULTS = {
   "pane.get": v.object({ pane: HerdrPane }),
   "pane.list": v.object({ panes: v.array(HerdrPane) }),
   "pane.focus": Anything,
+  "pane.send_keys": Anything,
+  "pane.send_input": Anything,
+  "pane.report_metadata": Anything,
   "workspace.report_metadata": Anything,
   "layout.export": v.object({ layout: v.object({ root: LayoutNode }) }),
   "layout.set_split_ratio": Anything,

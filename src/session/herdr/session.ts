@@ -5,9 +5,12 @@ import { pause } from "../../rpc/abort.ts";
 import { Changes } from "../../rpc/changes.ts";
 import { Turns } from "../../rpc/turns.ts";
 import type { Layout } from "../layout.ts";
-import type { Pane, Session } from "../session.ts";
+import type { Pane, Session, Space } from "../session.ts";
+import type { Frame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { Marks } from "./marks.ts";
+import { paneOf, spacesOf } from "./outline.ts";
 import type { HerdrPane } from "./replies.ts";
+import { streamTerminal } from "./terminal.ts";
 import { HerdrWire } from "./wire.ts";
 
 /** Events that mean the snapshot is out of date. They come late, out of order and replayed, so they are only hints. */
@@ -21,25 +24,32 @@ const HINTS = [
   "pane.exited",
   "pane.moved",
   "pane.agent_detected",
+  "layout.updated",
 ];
 /** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
 const REST_FACTOR = 10;
 const SHORTEST_REST_MS = 50;
-/** herdr drops events silently when its ring overflows. */
-const REREAD_MS = 30_000;
+/** Even an unseen one, because herdr drops events silently when its ring overflows. */
+const REREAD_MS = { shown: 1000, listed: 3000, unseen: 30_000 };
 
 export interface Ears {
   /** A pane carries a request token. The same one comes again and again. */
   heard(id: string, session: HerdrSession, pane: Pane): void;
+  changed(): void;
 }
 
 /** One running herdr server. */
 export class HerdrSession implements Session {
   readonly marks: Marks;
+  spaces: readonly Space[] = [];
   private readonly wire: HerdrWire;
   private readonly stale = new Changes();
   private readonly layoutWrites = new Turns(1);
   private panes = new Map<string, Pane>();
+  private rereadMs = REREAD_MS.unseen;
+  /** Counted, so that a slow snapshot never undoes a newer reading. */
+  private readings = 0;
+  private newestReading = 0;
 
   constructor(
     readonly machine: Machine,
@@ -48,14 +58,30 @@ export class HerdrSession implements Session {
     private readonly ears: Ears,
   ) {
     this.wire = new HerdrWire(machine, socket);
-    this.marks = new Marks(this.wire);
+    this.marks = new Marks(this.wire, machine.remote);
   }
 
   /** Reads the session, and rejects when no herdr answers. */
   async refresh(): Promise<void> {
+    const reading = ++this.readings;
     const { snapshot } = await this.wire.call("session.snapshot");
-    this.panes = new Map(snapshot.panes.map((pane) => [pane.pane_id, this.hear(pane)]));
-    await this.marks.setSpaces(snapshot.workspaces.map((space) => space.workspace_id));
+    const panes = new Map(snapshot.panes.map((pane) => [pane.pane_id, this.hear(pane)]));
+    if (reading < this.newestReading) return;
+    this.newestReading = reading;
+    this.panes = panes;
+    const spaces = spacesOf(snapshot, panes);
+    if (JSON.stringify(spaces) !== JSON.stringify(this.spaces)) {
+      this.spaces = spaces;
+      this.ears.changed();
+    }
+    await this.marks.open.set(spaces.map((space) => space.id));
+  }
+
+  /** herdr sends no event for a rename, a new folder or an agent's status, so a session in sight is read again. */
+  pace(sight: keyof typeof REREAD_MS): void {
+    const quicker = REREAD_MS[sight] < this.rereadMs;
+    this.rereadMs = REREAD_MS[sight];
+    if (quicker) this.stale.announce();
   }
 
   /** Keeps up with the session until its event stream ends. */
@@ -86,6 +112,10 @@ export class HerdrSession implements Session {
       const pane = this.hear((await this.wire.call("pane.get", { pane_id: id })).pane);
       // A moved pane must no longer be known by its old id.
       this.panes.delete(id);
+      if (!this.panes.has(pane.id)) {
+        this.newestReading = ++this.readings;
+        this.stale.announce();
+      }
       this.panes.set(pane.id, pane);
       return pane;
     } catch (error) {
@@ -100,7 +130,13 @@ export class HerdrSession implements Session {
       const { layout } = await this.wire.call("layout.export", { tab_id: tab });
       for (const split of change(layout.root))
         await this.wire.call("layout.set_split_ratio", { tab_id: tab, ...split });
+      // So that a window shows it by the time the caller has the answer.
+      if (this.rereadMs < REREAD_MS.unseen) await this.refresh();
     });
+  }
+
+  terminal(request: TerminalRequest, signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncIterable<Frame> {
+    return streamTerminal(this.machine, this.wire, request, signal, input);
   }
 
   async toast(title: string, body: string): Promise<boolean> {
@@ -112,8 +148,10 @@ export class HerdrSession implements Session {
   }
 
   private async keepFresh(signal: AbortSignal): Promise<void> {
-    await this.stale.next(signal);
-    for await (const _ of this.stale.follow(signal, REREAD_MS)) {
+    for (let due = this.stale.next(signal); ; ) {
+      await due;
+      if (signal.aborted) return;
+      due = this.stale.next(signal, this.rereadMs);
       const start = performance.now();
       // If herdr has gone, the event stream ends too.
       await this.refresh().catch(() => {});
@@ -122,9 +160,9 @@ export class HerdrSession implements Session {
     }
   }
 
-  private hear({ pane_id, tab_id, workspace_id, agent, tokens }: HerdrPane): Pane {
-    const pane = { id: pane_id, tab: tab_id, space: workspace_id, agent: agent ?? undefined };
-    const request = tokens?.[REQUEST_TOKEN];
+  private hear(told: HerdrPane): Pane {
+    const pane = paneOf(told);
+    const request = told.tokens?.[REQUEST_TOKEN];
     if (request) this.ears.heard(request, this, pane);
     return pane;
   }

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+
+/** The page and all that it loads, as the one file that `src/window/assets.ts` reads. */
+export async function packPage(root: string): Promise<Blob> {
+  const { outputs } = await Bun.build({
+    entrypoints: [join(root, "src/web/index.html")],
+    target: "browser",
+    // Each viewer is fetched when it is first used.
+    splitting: true,
+    minify: true,
+    publicPath: "/",
+    jsx: { runtime: "automatic", importSource: "preact", development: false },
+  });
+  const files: Record<string, { type: string; start: number; end: number }> = {};
+  const hasher = new Bun.CryptoHasher("sha256");
+  const contents: ArrayBuffer[] = [];
+  let end = 0;
+  for (const output of outputs.toSorted((a, b) => a.path.localeCompare(b.path))) {
+    const bytes = await output.arrayBuffer();
+    const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
+    files[path] = { type: output.type, start: end, end: end + bytes.byteLength };
+    end += bytes.byteLength;
+    contents.push(bytes);
+    hasher.update(bytes);
+  }
+  return new Blob([JSON.stringify({ build: hasher.digest("hex"), files }), "\n", ...contents]);
+}

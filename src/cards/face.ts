@@ -1,0 +1,30 @@
+import type { Pane } from "../session/session.ts";
+import { type Card, parseLabel } from "./label.ts";
+
+/** What a pane is to the person. */
+export interface Face {
+  /** A card's kind, `terminal` or `agent`. */
+  kind: string;
+  /** For a terminal or an agent, its folder. */
+  arg: string;
+  title: string;
+  iid?: string;
+}
+
+export function faceOf(pane: Pane): Face {
+  const card = parseLabel(pane.label);
+  if (card) return { ...card, title: titleOf(card) };
+  const arg = pane.cwd ?? "";
+  const title = pane.label ?? pane.title ?? pane.agent ?? (lastPart(arg) || "Terminal");
+  return { kind: pane.agent ? "agent" : "terminal", arg, title };
+}
+
+function titleOf({ kind, arg }: Card): string {
+  const [, root, change] = (kind === "git" && /^(.*\/) (\w+)$/.exec(arg)) || [];
+  if (root && change) return `${lastPart(root)} · ${change === "uncommitted" ? change : change.slice(0, 7)}`;
+  return URL.parse(arg)?.host || lastPart(arg) || kind;
+}
+
+function lastPart(path: string): string {
+  return path.split("/").findLast(Boolean) ?? path;
+}

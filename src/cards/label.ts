@@ -1,0 +1,31 @@
+export const MAX_ARG_LENGTH = 1024;
+
+/** What the macOS app has called the built-in kinds. */
+export const KIND_ALIASES: ReadonlyMap<string, string> = new Map([
+  ["file", "explorer"],
+  ["preview", "explorer"],
+  ["markdown", "explorer"],
+  ["files", "explorer"],
+  ["diff", "git"],
+]);
+
+/** What a pane shows in place of a terminal. In herdr it is the pane's label, so it outlasts every restart. */
+export interface Card {
+  kind: string;
+  /** Stays the same when the card is replaced, or its pane moved. */
+  iid: string;
+  arg: string;
+}
+
+const LABEL = /^ovvi:([a-z0-9][a-z0-9-]{0,63})#([a-z0-9]{6})(?: (.*))?$/s;
+
+/** Undefined for a terminal's label. Any process can write a label, so the argument is as yet unchecked. */
+export function parseLabel(label: string | undefined): Card | undefined {
+  const [, kind, iid, arg = ""] = LABEL.exec(label ?? "") ?? [];
+  if (kind === undefined || iid === undefined || !fitsLabel(arg)) return undefined;
+  return { kind: KIND_ALIASES.get(kind) ?? kind, iid, arg };
+}
+
+export function fitsLabel(arg: string): boolean {
+  return arg.length <= MAX_ARG_LENGTH && !/\p{Cc}/u.test(arg);
+}

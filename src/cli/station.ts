@@ -1,0 +1,53 @@
+import { COMMANDS } from "../commands/table.ts";
+import { ConfigFile } from "../config/file.ts";
+import { configFolder } from "../config/folders.ts";
+import { Desktop } from "../desktop/desktop.ts";
+import { readHealth } from "../listener/health.ts";
+import type { Station } from "../listener/station.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { Atlas } from "../session/atlas.ts";
+import type { Store } from "../store/store.ts";
+import { Notifier } from "../view/notifier.ts";
+import { View } from "../view/view.ts";
+import { journalLine } from "./lines.ts";
+import type { Logger } from "./logger.ts";
+
+interface Setting {
+  desk: boolean;
+  env: Environment;
+  store: Store;
+  logger: Logger;
+  signal: AbortSignal;
+}
+
+/** Wires together what all machines and windows of one listener share. */
+export function createStation({ desk, env, store, logger, signal }: Setting): Station {
+  const { tell, warn } = logger;
+  const configFile = new ConfigFile(`${configFolder(env)}/config.toml`, warn);
+  const config: Station["config"] = () => configFile.current();
+  const desktop = new Desktop(config, { platform: process.platform, env });
+  const atlas = new Atlas();
+  const view = new View(atlas, signal);
+  const notifier = new Notifier({ config, desktop, view, inbox: store.inbox, now: Date.now, warn });
+  return {
+    services: { commands: COMMANDS, desktop, notifier, view, health: () => readHealth(configFile, desktop, env) },
+    atlas,
+    desk,
+    config,
+    rank() {
+      if (view.windows.attended()) return "in_use";
+      return view.windows.count > 0 || desktop.exists() ? "away" : "headless";
+    },
+    isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
+    record(happening) {
+      try {
+        logger.line(journalLine(store.journal.record(happening)));
+      } catch (error) {
+        warn(`cannot journal ${happening.command} (${happening.outcome}): ${messageOf(error)}`);
+      }
+    },
+    tell,
+    warn,
+  };
+}

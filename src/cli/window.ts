@@ -1,0 +1,69 @@
+import { userInfo } from "node:os";
+import { hostName } from "../client/host.ts";
+import { print, STDOUT } from "../client/stdio.ts";
+import { ConfigFile } from "../config/file.ts";
+import { configFolder, stateFolder } from "../config/folders.ts";
+import { Desktop } from "../desktop/desktop.ts";
+import { connectControl } from "../listener/control/socket.ts";
+import { replaceFile } from "../machine/local/replace.ts";
+import { jsonLine } from "../protocol/answer.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { Store } from "../store/store.ts";
+import { defineVerb, JSON_FLAG } from "./verb.ts";
+
+interface Invitation {
+  url: string;
+  port: number;
+}
+
+export const window = defineVerb({
+  name: "window",
+  summary: "Open the window, where you see your agents and what they offer",
+  args: {
+    print: { type: "boolean", description: "Only print its address, and the ssh line for a host with no display" },
+    forget: { type: "boolean", description: "Unpair every browser, and close the port" },
+    json: JSON_FLAG,
+  },
+  async run({ print: onlyPrint, forget, json }, env) {
+    if (onlyPrint && forget) throw new OvviError("usage", "give --print or --forget, not both");
+    const control = await connectControl(stateFolder(env));
+    if (forget) {
+      if (control) await control.window.forget({});
+      else Store.open(stateFolder(env)).credentials.clear();
+      print(STDOUT, json ? jsonLine({ forgotten: true }) : "Every browser is unpaired.\n");
+      return 0;
+    }
+    if (!control) {
+      throw new OvviError("no_ovvi", "no listener is running; start one with `ovvi serve --desk --window`");
+    }
+    const invitation = await control.window.invite({});
+    const config = new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+    const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
+    const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
+    const opened = failure === undefined;
+    if (json) print(STDOUT, jsonLine(opened ? { opened, port: invitation.port } : { opened, ...invitation }));
+    else if (opened)
+      print(STDOUT, "The window is opening in your browser. If it does not, run `ovvi window --print`.\n");
+    else print(STDOUT, addressText(invitation, failure));
+    return 0;
+  },
+});
+
+/** Gives the reason when it could not. The address goes through a private file, as any user can read a command line. */
+export async function openWindow({ url }: Invitation, desktop: Desktop, env: Environment): Promise<string | undefined> {
+  const file = `${stateFolder(env)}/window.html`;
+  replaceFile(file, `<!doctype html><title>ovvi</title><meta http-equiv="refresh" content="0;url=${url}">\n`);
+  return desktop.browse(file).then(
+    (found) => (found ? undefined : "There is no browser here."),
+    (error: unknown) => `The browser did not start: ${messageOf(error)}`,
+  );
+}
+
+export function addressText({ url, port }: Invitation, failure: string): string {
+  return `${url}
+
+${failure && `${failure}\n`}This address pairs one browser, within 5 minutes. From another computer, first run:
+  ssh -N -L ${port}:127.0.0.1:${port} ${userInfo().username}@${hostName()}
+`;
+}

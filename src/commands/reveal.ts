@@ -1,0 +1,26 @@
+import { faceOf } from "../cards/face.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { refOf } from "../session/ref.ts";
+import { paneArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { NO_WINDOW } from "./float.ts";
+
+export const reveal = defineCommand({
+  name: "reveal",
+  summary: "Draw the person's eye to a pane",
+  details:
+    "A pane in view flashes once. Any other brings a notice with Show, or with no window a desktop notification.\nThe person's view never moves.",
+  args: { pane: paneArgument("The pane to point at") },
+  async run({ args: { pane: target }, asker, view, notifier }): Promise<{ pane: string; shown: boolean }> {
+    const at = refOf(target);
+    const showing = view.windows.showing(at);
+    for (const viewer of showing) viewer.cue({ cue: "flash", at });
+    if (
+      showing.length === 0 &&
+      !(await notifier.offer({ asker, target, title: `Look at ${faceOf(target.pane).title}` }))
+    ) {
+      throw new OvviError("failed", `no notification could be shown, and ${NO_WINDOW}`);
+    }
+    return { pane: at.pane, shown: showing.length > 0 };
+  },
+});

@@ -1,0 +1,78 @@
+import { homeFolder } from "../../client/host.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { onAbort } from "../../rpc/abort.ts";
+import { Changes } from "../../rpc/changes.ts";
+import { piecesOf } from "../../rpc/flow.ts";
+import { writeTo } from "../../rpc/pipe.ts";
+import type { MachineApi, Output } from "../contract.ts";
+import { type Child, spawnTied } from "./child.ts";
+import { loginPath } from "./login.ts";
+
+/** Installers put herdr here, and a profile that only an interactive shell reads often adds it. */
+const USUAL_FOLDERS = ["~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin"];
+
+export function processes(env: Environment): MachineApi["process"] {
+  const home = homeFolder(env);
+  let login: Promise<string[]> | undefined;
+
+  /** The login shell is asked only about a program that this process's own `PATH` lacks. */
+  async function pathFor(program: string, cwd: string | undefined): Promise<string> {
+    const own = [env.PATH ?? "", ...USUAL_FOLDERS.map((folder) => folder.replace("~", () => home))].join(":");
+    if (Bun.which(program, { PATH: own, cwd })) return own;
+    login ??= loginPath(env);
+    return [own, ...(await login)].join(":");
+  }
+
+  return {
+    async *run({ argv, cwd = home, env: extra }, signal, input) {
+      const PATH = await pathFor(argv[0] ?? "", cwd);
+      const child = spawnTied(argv, { ...env, PATH, ...extra }, cwd);
+      const watching = onAbort(signal, () => void child.stop());
+      void feed(child, input);
+      try {
+        yield* outputOf(child);
+        yield { code: await child.exited };
+      } finally {
+        watching.cancel();
+        void child.stop();
+      }
+    },
+  };
+}
+
+async function feed(child: Child, input: AsyncIterable<Uint8Array> | undefined): Promise<void> {
+  try {
+    for await (const bytes of input ?? []) await writeTo(child.stdin, bytes);
+    await child.stdin.end();
+  } catch {
+    // The program has stopped reading, or the call was cancelled and is stopping it.
+  }
+}
+
+/** Reads each pipe only as fast as the caller does. */
+async function* outputOf(child: Child): AsyncGenerator<Output> {
+  const arrived: { name: "stdout" | "stderr"; bytes?: Uint8Array }[] = [];
+  const readers = { stdout: child.stdout.getReader(), stderr: child.stderr.getReader() };
+  const woken = new Changes();
+  const read = (name: keyof typeof readers): void => {
+    const arrive = (bytes?: Uint8Array): void => {
+      arrived.push({ name, bytes });
+      woken.announce();
+    };
+    readers[name].read().then(
+      ({ value }) => arrive(value),
+      () => arrive(),
+    );
+  };
+  read("stdout");
+  read("stderr");
+  for (let open = 2; open > 0; ) {
+    const next = arrived.shift();
+    if (!next) await woken.next();
+    else if (!next.bytes) open--;
+    else {
+      for (const bytes of piecesOf(next.bytes)) yield next.name === "stdout" ? { stdout: bytes } : { stderr: bytes };
+      read(next.name);
+    }
+  }
+}

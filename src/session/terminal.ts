@@ -1,0 +1,30 @@
+import * as v from "valibot";
+
+const cells = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1000));
+const cell = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000));
+
+export const TerminalRequest = v.object({
+  pane: v.pipe(v.string(), v.regex(/^\w[\w:]*$/)),
+  cols: cells,
+  rows: cells,
+  /** Control takes input, and resizes the pane. Without it the pane is cropped to the size. */
+  control: v.boolean(),
+});
+export type TerminalRequest = v.InferOutput<typeof TerminalRequest>;
+
+export const TerminalInput = v.union([
+  v.object({ text: v.string() }),
+  /** These two are encoded by herdr, which alone knows the modes that the program has set. */
+  v.object({ paste: v.string() }),
+  v.object({ keys: v.array(v.picklist(["up", "down", "left", "right"])) }),
+  v.object({ scroll: v.picklist(["up", "down"]), lines: cells, column: cell, row: cell }),
+  v.object({ cols: cells, rows: cells }),
+]);
+export type TerminalInput = v.InferOutput<typeof TerminalInput>;
+
+/** Escape sequences, in base64, that draw the whole screen or what changed on it; or why the stream ends. */
+export const Frame = v.union([
+  v.object({ bytes: v.string(), width: cells, height: cells }),
+  v.object({ reason: v.string() }),
+]);
+export type Frame = v.InferOutput<typeof Frame>;

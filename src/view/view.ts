@@ -1,0 +1,23 @@
+import type { Atlas } from "../session/atlas.ts";
+import { Floats } from "./floats.ts";
+import { Notices } from "./notices.ts";
+import { Prompts } from "./prompts.ts";
+import { Windows } from "./windows.ts";
+
+/** What the person sees. It is the listener's, so every window shows the same. */
+export class View {
+  readonly windows = new Windows();
+  readonly floats = new Floats();
+  readonly notices = new Notices();
+  readonly prompts = new Prompts();
+
+  constructor(atlas: Atlas, signal: AbortSignal) {
+    atlas.changes.listen(() => {
+      this.floats.deleteWhere((at) => atlas.hasClosed(at));
+      this.notices.deleteWhere(({ at, offer }) => offer && atlas.hasClosed(at));
+    }, signal);
+    this.windows.changes.listen(() => {
+      this.notices.deleteWhere(({ at, offer }) => offer && this.windows.showing(at).length > 0);
+    }, signal);
+  }
+}

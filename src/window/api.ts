@@ -1,0 +1,53 @@
+import { OvviError } from "../protocol/errors.ts";
+import { attendance } from "./attendance.ts";
+import type { WindowApi } from "./contract.ts";
+import type { WindowParts } from "./parts.ts";
+import { watchWorld } from "./world.ts";
+
+/** Each is a process on the pane's machine. */
+const TERMINALS_PER_WINDOW = 64;
+const TEXT_PIECE = 100_000;
+
+/** What one page's socket is served. */
+export function windowApi(parts: WindowParts, build: string): WindowApi {
+  const { atlas, view, fleet, store } = parts;
+  let terminals = 0;
+  return {
+    window: { ...attendance(view.windows), world: (_params, signal) => watchWorld(parts, build, signal) },
+    terminal: {
+      async *open(request, signal, input) {
+        const target = atlas.find(request);
+        if (!target) throw new OvviError("pane_not_found", `pane ${request.pane} is not there`);
+        if (terminals >= TERMINALS_PER_WINDOW) {
+          throw new OvviError("failed", `a window shows at most ${TERMINALS_PER_WINDOW} terminals at once`);
+        }
+        terminals++;
+        try {
+          yield* target.session.terminal(request, signal, input);
+        } finally {
+          terminals--;
+        }
+      },
+    },
+    floats: {
+      raise: async ({ at }) => view.floats.raise(at, view.floats.get(at)?.onTop ?? false),
+      drop: async ({ at }) => void view.floats.delete(at),
+    },
+    notices: {
+      dismiss: async ({ ids }) => view.notices.deleteWhere(({ id }) => ids.includes(id)),
+    },
+    prompts: {
+      async *text({ id }) {
+        const text = view.prompts.text(id) ?? "";
+        for (let at = 0; at < text.length; at += TEXT_PIECE) yield text.slice(at, at + TEXT_PIECE);
+      },
+      answer: async ({ id, agreed }) => view.prompts.answer(id, agreed),
+    },
+    inbox: {
+      markRead: async ({ id }) => store.inbox.markRead(id),
+    },
+    machines: {
+      retry: async ({ machine }) => fleet.keeper(machine)?.retry(),
+    },
+  };
+}

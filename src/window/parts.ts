@@ -1,0 +1,18 @@
+import type { Config } from "../config/schema.ts";
+import type { Fleet } from "../listener/fleet.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { Atlas } from "../session/atlas.ts";
+import type { Happening } from "../store/journal.ts";
+import type { Store } from "../store/store.ts";
+import type { View } from "../view/view.ts";
+
+/** What the window needs from the rest of the listener. */
+export interface WindowParts {
+  local: Machine;
+  fleet: Fleet;
+  atlas: Atlas;
+  view: View;
+  store: Store;
+  config(): Config;
+  record(happening: Happening): void;
+}

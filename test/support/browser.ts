@@ -1,0 +1,46 @@
+import { afterAll } from "bun:test";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import type { Home } from "./home.ts";
+import { testIf } from "./needs.ts";
+
+const CHROMIUM =
+  process.env.OVVI_TEST_CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
+
+export const testWithChromium = testIf(Boolean(CHROMIUM), "chromium");
+
+/** One Chromium, started when the first page is wanted. */
+export class Chromium {
+  private launched?: Promise<Browser>;
+
+  /** For a test file, which has it closed at its end. */
+  static forFile() {
+    const browser = new Chromium();
+    afterAll(() => browser[Symbol.asyncDispose]());
+    return browser;
+  }
+
+  /** A blank page in a profile of its own, which is closed with `home`. */
+  async page(home: Home, options: BrowserContextOptions = {}) {
+    this.launched ??= chromium.launch({
+      executablePath: CHROMIUM ?? undefined,
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    const context = await (await this.launched).newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    context.setDefaultTimeout(15_000);
+    home.defer(() => context.close());
+    return context.newPage();
+  }
+
+  /** A window of the listener that runs in `home`, paired and connected. */
+  async window(home: Home, options?: BrowserContextOptions) {
+    const page = await this.page(home, options);
+    await page.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
+    await page.locator(".app").waitFor();
+    return page;
+  }
+
+  async [Symbol.asyncDispose]() {
+    await (await this.launched)?.close();
+  }
+}
