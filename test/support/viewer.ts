@@ -1,0 +1,151 @@
+import { once } from "node:events";
+import { WebSocket } from "ws";
+import { Caller, remoteApi } from "../../src/rpc/caller.ts";
+import { Queue } from "../../src/rpc/queue.ts";
+import { type PaneRef, type SessionRef, sameSession } from "../../src/session/ref.ts";
+import type { Frame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
+import type { Cue, Sight } from "../../src/view/windows.ts";
+import { type Banner, type WindowApi, windowContract } from "../../src/window/contract.ts";
+import { socketChannel } from "../../src/window/socket.ts";
+import type { SpaceView, World } from "../../src/window/world.ts";
+import type { Home } from "./home.ts";
+import type { Launch } from "./process.ts";
+import { until } from "./wait.ts";
+
+/** What a paired browser keeps. */
+export interface Pass {
+  port: number;
+  credential: string;
+}
+
+/** A pane of the listener's own machine and default session, unless `where` says otherwise. */
+export function paneAt(pane = "w1:p1", where: Partial<SessionRef> = {}): PaneRef {
+  return { machine: "local", session: "default", ...where, pane };
+}
+
+export async function invite(home: Home, launch?: Launch): Promise<{ port: number; code: string }> {
+  const { url, port } = (await home.ovvi(["window", "--print", "--json"], launch)).json;
+  return { port, code: url.split("#code=")[1] };
+}
+
+export function trade({ port, code }: { port: number; code: string }, held = "") {
+  const Origin = `http://127.0.0.1:${port}`;
+  const headers = { Origin, "Ovvi-Code": code, Authorization: `Bearer ${held}` };
+  return fetch(`${Origin}/pair`, { method: "POST", headers });
+}
+
+export async function pair(home: Home, launch?: Launch): Promise<Pass> {
+  const invitation = await invite(home, launch);
+  const response = await trade(invitation);
+  if (!response.ok) throw new Error(`pairing failed: ${await response.text()}`);
+  return { port: invitation.port, credential: await response.text() };
+}
+
+/** A paired window with no browser. It starts visible and in use, with no pane in view. */
+export class Viewer {
+  readonly api: WindowApi;
+  readonly caller: Caller;
+  /** The latest. */
+  readonly world = {} as World;
+  /** All so far, banners too. */
+  readonly cues: (Cue | Banner)[] = [];
+  /** False plays a frozen page, which posts no banner. */
+  posts = true;
+  private sight: Sight = { visible: true, active: true, appearance: "light", notifies: false, panes: [], troubles: [] };
+  private readonly sights = new Queue<Sight>();
+  private readonly contents: { session: SessionRef; spaces: SpaceView[] }[] = [];
+  private readonly stop = new AbortController();
+
+  /** Pairs with the listener that runs in `home`, and is closed with it. */
+  static async open(home: Home, sight: Partial<Sight> = {}, launch?: Launch) {
+    const viewer = await Viewer.connect(await pair(home, launch), sight);
+    home.defer(() => viewer.close());
+    return viewer;
+  }
+
+  /** Resolves once the listener counts the window and has sent its world. */
+  static async connect(pass: Pass, sight: Partial<Sight> = {}) {
+    const host = `127.0.0.1:${pass.port}`;
+    const socket = new WebSocket(`ws://${host}/rpc`, ["ovvi.1", pass.credential], {
+      headers: { Origin: `http://${host}` },
+    });
+    await once(socket, "open");
+    const viewer = new Viewer(pass, socket, sight);
+    await until(() => viewer.world.machines, "the window's world");
+    return viewer;
+  }
+
+  private constructor(
+    readonly pass: Pass,
+    readonly socket: WebSocket,
+    sight: Partial<Sight>,
+  ) {
+    this.sight = { ...this.sight, ...sight };
+    this.caller = new Caller(socketChannel(socket));
+    this.api = remoteApi(windowContract, () => this.caller);
+    // Both end with the socket, and `caller.closed` tells of that.
+    void Promise.allSettled([this.attend(), this.watch()]);
+  }
+
+  /** Changes part of its sight, and waits until the listener has read that. */
+  async see(change: Partial<Sight>) {
+    this.sight = { ...this.sight, ...change };
+    this.sights.push(this.sight);
+    // The first round trip can overtake the sight, which goes through a queue.
+    for (let trip = 0; trip < 2; trip++) await this.api.notices.dismiss({ ids: [] });
+  }
+
+  spaces(session: SessionRef = paneAt()) {
+    return this.contents.findLast((entry) => sameSession(entry.session, session))?.spaces ?? [];
+  }
+
+  panes(session?: SessionRef) {
+    return this.spaces(session).flatMap(({ tabs }) => tabs.flatMap(({ panes }) => panes));
+  }
+
+  /** Streams a pane. `output` is all that was drawn, escapes included, and `ended` gives why the stream stopped. */
+  terminal(at: PaneRef, request: Partial<TerminalRequest> = {}) {
+    const input = new Queue<TerminalInput>();
+    const stop = new AbortController();
+    const params = { ...at, cols: 80, rows: 24, control: false, ...request };
+    const read = async (frames: AsyncIterable<Frame>) => {
+      for await (const frame of frames) {
+        if ("reason" in frame) return frame.reason;
+        terminal.output += Buffer.from(frame.bytes, "base64").toString();
+      }
+      return "closed";
+    };
+    const terminal = {
+      output: "",
+      send: (item: TerminalInput) => input.push(item),
+      close: () => stop.abort(),
+      ended: read(this.api.terminal.open(params, stop.signal, input)).catch((error: Error) => error.message),
+    };
+    return terminal;
+  }
+
+  /** Resolves once the socket has closed. */
+  async close() {
+    this.stop.abort();
+    this.caller.close("the window closed");
+    await until(() => this.socket.readyState === WebSocket.CLOSED, "the window's socket to close");
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  private async attend() {
+    for await (const cue of this.api.window.attend(this.sight, this.stop.signal, this.sights)) {
+      this.cues.push(cue);
+      if (cue.cue === "banner" && this.posts) await this.api.window.posted({ banner: cue.id });
+    }
+  }
+
+  private async watch() {
+    for await (const update of this.api.window.world({}, this.stop.signal)) {
+      if ("session" in update) this.contents.push(update);
+      else Object.assign(this.world, update);
+    }
+  }
+}
