@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Page, usePage } from "../state/page.ts";
 import { Bar } from "./bar.tsx";
@@ -18,18 +18,18 @@ export function App(): VNode {
 
   if ((state === "unpaired" || state === "spent") && !screen.hasUnsaved()) {
     return (
-      <Blank title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}>
+      <Lobby title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}>
         <p>
-          Run <code>ovvi window</code> for a new one.
+          Run <code>ovvi window</code> where the listener runs, to get a new address.
         </p>
-      </Blank>
+      </Lobby>
     );
   }
   if (!world.ready.value) {
     return (
-      <Blank title={state === "gone" ? "The listener is not running" : "Connecting…"}>
+      <Lobby title={state === "gone" ? "The listener is not running" : "Connecting…"}>
         {state === "gone" && <Gone />}
-      </Blank>
+      </Lobby>
     );
   }
   return (
@@ -48,6 +48,16 @@ export function App(): VNode {
       {panel.value === "palette" && <Palette />}
       <Corner />
     </div>
+  );
+}
+
+/** The whole page, while there is nothing else on it. */
+function Lobby(props: ComponentProps<typeof Blank>): VNode {
+  return (
+    <main class="lobby">
+      <h1>ovvi</h1>
+      <Blank {...props} />
+    </main>
   );
 }
 
@@ -83,7 +93,7 @@ function focusRegion(step: number): void {
     region.checkVisibility({ visibilityProperty: true }),
   );
   const at = regions.findIndex((region) => region.contains(document.activeElement));
-  regions.at((at + step) % regions.length)?.focus();
+  regions.at((at === -1 ? Math.min(step, 0) : at + step) % regions.length)?.focus();
 }
 
 function useTitle({ world }: Page): void {

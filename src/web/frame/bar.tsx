@@ -27,10 +27,15 @@ export function Bar(): VNode {
           {place && <span class="here">{tabTitle(place.tab)}</span>}
           <span class={place ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
         </h1>
-        <button type="button" class="jump" aria-label="Jump to a pane" onClick={toggle("palette")}>
+        <button
+          type="button"
+          class="jump"
+          aria-label="Jump to a pane"
+          data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
+          onClick={toggle("palette")}
+        >
           <Icon name="search" />
           <span>Jump to a pane</span>
-          <kbd>{navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}</kbd>
         </button>
         <button
           type="button"

@@ -30,7 +30,7 @@ export function Inbox(): VNode {
       </header>
       {surroundings.permission.value === "default" && (
         <p class="offer">
-          <span>A click on the browser's own notification leads to the pane.</span>
+          <span>Let this browser notify you, and a click takes you to the pane.</span>
           <button type="button" class="button" onClick={() => attempt(surroundings.askPermission())}>
             Allow
           </button>

@@ -55,7 +55,8 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
         <p>Agents outside herdr reach you here. From any shell on {machine.name}, try:</p>
         <pre>ovvi --pane desk notify "Hello"</pre>
         <p>
-          herdr sessions appear in the sidebar by themselves. <code>ovvi machine add &lt;host&gt;</code> adds a machine.
+          herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
+          <code>ovvi machine add &lt;host&gt;</code>.
         </p>
       </Blank>
     );

@@ -47,7 +47,8 @@ export function Palette(): VNode {
     if (!placed) return;
     screen.show(placed.at);
     panel.value = undefined;
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(".pane.flashes:not([hidden])")?.focus());
+    const pane = `.flashes[data-pane="${CSS.escape(placed.at.pane)}"]:not([hidden])`;
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(pane)?.focus());
   }
 
   function press(event: KeyboardEvent): void {

@@ -25,7 +25,10 @@ export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
     <article class="notice prompt">
       <div class="words">
         <h2>{title}</h2>
-        <pre class="detail">{detail}</pre>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
+        <pre class="detail" tabIndex={0}>
+          {detail}
+        </pre>
         <p class="source">{source}</p>
       </div>
       <div class="actions">

@@ -2,6 +2,10 @@ import { Terminal } from "@xterm/xterm";
 
 const [FULL_FONT, SMALLEST_FONT] = [13, 10];
 const MOST_CELLS = 1000;
+/** With no herdr client attached, a pane can be up to this wide, whatever its share of the layout says. */
+const UNATTACHED_COLS = 120;
+/** This screen is never reflowed. On the other, getting narrower can leave every row one place too low. */
+const ALTERNATE_SCREEN = "\x1b[?1049h";
 
 export interface Size {
   cols: number;
@@ -20,11 +24,12 @@ export class Glass {
       fontSize: FULL_FONT,
       // herdr keeps the history, and sends the part that is scrolled to.
       scrollback: 0,
-      minimumContrastRatio: 3,
+      minimumContrastRatio: 4.5,
       cursorInactiveStyle: "outline",
       linkHandler: { activate: (_event, address) => void open(address, "_blank", "noopener") },
     });
     this.terminal.open(host);
+    this.terminal.write(ALTERNATE_SCREEN);
     const { width = 0, height = 0 } = host.querySelector(".xterm-screen")?.getBoundingClientRect() ?? {};
     const { cols, rows } = this.terminal;
     this.cell = { width: width / cols / FULL_FONT || 0.6, height: height / rows / FULL_FONT || 1.3 };
@@ -41,7 +46,8 @@ export class Glass {
     let font = FULL_FONT;
     while (font > SMALLEST_FONT && (this.room(font).cols < cols || this.room(font).rows < rows)) font--;
     this.terminal.options.fontSize = font;
-    return { cols: Math.min(Math.max(cols, this.room(font).cols), MOST_CELLS), rows: Math.min(rows, MOST_CELLS) };
+    const widest = Math.max(cols, this.room(font).cols, UNATTACHED_COLS);
+    return { cols: Math.min(widest, MOST_CELLS), rows: Math.min(rows, MOST_CELLS) };
   }
 
   /** Resolves once drawn, which is what holds back a pane that prints faster than that. */
@@ -54,9 +60,31 @@ export class Glass {
         resolve,
       ),
     );
+    this.trim();
     if (host.matches(":hover") || this.room(terminal.options.fontSize ?? FULL_FONT).rows >= height) return;
     // Too tall for the room, so the part with the cursor is the one to show, and what an agent keeps below it.
     host.scrollTop = ((terminal.buffer.active.cursorY + 5) / height) * host.scrollHeight - host.clientHeight;
+  }
+
+  /** Cuts off the blank columns at the right, so that it scrolls sideways only where there is text to see. */
+  private trim(): void {
+    const { buffer, cols, rows, options } = this.terminal;
+    const cell = buffer.active.getNullCell();
+    let used = 0;
+    for (let y = 0; y < rows; y++) {
+      const line = buffer.active.getLine(y);
+      let end = cols;
+      while (
+        end > used &&
+        !line
+          ?.getCell(end - 1, cell)
+          ?.getChars()
+          .trim()
+      )
+        end--;
+      used = end;
+    }
+    this.host.style.setProperty("--used", `${Math.ceil(used * this.cell.width * (options.fontSize ?? FULL_FONT))}px`);
   }
 
   private room(font: number): Size {

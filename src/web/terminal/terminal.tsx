@@ -9,6 +9,14 @@ import { terminalTheme } from "./theme.ts";
 
 const SETTLE_MS = 120;
 
+/** F6 and the palette stop at the pane, whose buttons Tab reaches. Enter goes in, and so does typing. */
+function enter(event: KeyboardEvent, { terminal }: Glass): void {
+  const { key, target, currentTarget, ctrlKey, metaKey } = event;
+  if (target !== currentTarget || ctrlKey || metaKey || (key !== "Enter" && key.length > 1)) return;
+  if (key === "Enter") event.preventDefault();
+  terminal.focus();
+}
+
 export function Terminal({ at, pane, visible }: ViewerProps): VNode {
   const { link, surroundings, toast } = usePage();
   const host = useRef<HTMLDivElement>(null);
@@ -34,6 +42,8 @@ export function Terminal({ at, pane, visible }: ViewerProps): VNode {
     });
     terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
+    const gone = new AbortController();
+    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, glass), gone);
     let settling: ReturnType<typeof setTimeout>;
     const watcher = new ResizeObserver(() => {
       clearTimeout(settling);
@@ -42,6 +52,7 @@ export function Terminal({ at, pane, visible }: ViewerProps): VNode {
     watcher.observe(element);
     setLive({ glass, feed });
     return () => {
+      gone.abort();
       watcher.disconnect();
       feed.follow(undefined);
       terminal.dispose();
