@@ -1,13 +1,15 @@
 import { afterAll } from "bun:test";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import type { Home } from "./home.ts";
 import { testIf } from "./needs.ts";
+import { descendantsOf } from "./process.ts";
 
 const CHROMIUM =
   process.env.OVVI_TEST_CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
 
-export const testWithChromium = testIf(Boolean(CHROMIUM), "chromium");
+export const hasChromium = Boolean(CHROMIUM);
+export const testWithChromium = testIf(hasChromium, "chromium");
 
 /** One Chromium, started when the first page is wanted. */
 export class Chromium {
@@ -43,4 +45,29 @@ export class Chromium {
   async [Symbol.asyncDispose]() {
     await (await this.launched)?.close();
   }
+}
+
+export function pane(page: Page, id: string) {
+  return page.locator(`[data-pane="${id}"]`);
+}
+
+export function tab(page: Page, id: string) {
+  return page.locator(`[data-tab="${id}"]`);
+}
+
+/** Playwright keeps every page visible, so this stands in for a change of browser tab. */
+export function setHidden(page: Page, hidden: boolean) {
+  return page.evaluate(`{
+    Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }`);
+}
+
+/** The terminal streams that a listener runs, each as `observe w1:p1` or `control w1:p1`. */
+export function streamsOf(listener: { pid: number }) {
+  const streams = descendantsOf(listener.pid).flatMap(
+    ({ command }) => /terminal session (\w+ \S+)/.exec(command)?.[1] ?? [],
+  );
+  // A stream is more than one process.
+  return [...new Set(streams)].sort();
 }

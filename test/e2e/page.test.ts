@@ -1,0 +1,402 @@
+import { afterAll, expect } from "bun:test";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { Chromium, pane, setHidden, streamsOf, tab, testWithChromium } from "../support/browser.ts";
+import { Home } from "../support/home.ts";
+import { addHost } from "../support/machines.ts";
+import { descendantsOf } from "../support/process.ts";
+import { viaHost } from "../support/ssh.ts";
+import { until } from "../support/wait.ts";
+
+const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
+
+const home = new Home();
+afterAll(() => home[Symbol.asyncDispose]());
+const browser = Chromium.forFile();
+
+/** Tab 1 has p1 beside p2, tab 2 has p3, and tab 3 has p4. The listener has a notifier, and no clipboard. */
+async function setUp() {
+  home.fileDesktop();
+  home.config('[[notifier]]\nrun = ["to-notified", "{title}", "{body}", "{source}"]\n');
+  const [herdr, page] = await Promise.all([home.herdr(), browser.page(home)]);
+  await herdr.call("pane.split", { target_pane_id: "w1:p1", direction: "right" });
+  await herdr.call("layout.set_split_ratio", { tab_id: "w1:t1", path: [], ratio: 0.7 });
+  for (const label of ["review", "keys"]) await herdr.call("tab.create", { workspace_id: "w1", label });
+  await herdr.call("pane.report_agent", { pane_id: "w1:p2", source: "test", agent: "claude", state: "working" });
+  await herdr.call("pane.report_agent", { pane_id: "w1:p3", source: "test", agent: "codex", state: "blocked" });
+  const listener = await home.serve();
+  const [requests, faults] = [[], []];
+  page.context().on("request", (request) => requests.push(request.url()));
+  page.on("websocket", (socket) => requests.push(socket.url()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  // The browser logs what the page's policy stops, which never becomes a request.
+  page.on("console", (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
+  const { url } = (await home.ovvi(["window", "--print", "--json"])).json;
+  await page.goto(url);
+  return { herdr, page, listener, url, requests, faults };
+}
+
+let scene: Awaited<ReturnType<typeof setUp>>;
+let herdr: typeof scene.herdr;
+let page: typeof scene.page;
+
+function pageTest(name, body) {
+  testWithChromium(name, async () => {
+    scene ??= await setUp();
+    ({ herdr, page } = scene);
+    await body();
+  });
+}
+
+const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
+const heading = (name) => page.getByRole("heading", { name });
+const rows = (id) => pane(page, id).locator(".xterm-rows");
+const shows = (id, text) => rows(id).getByText(text).first().waitFor();
+const run = (id, line) => herdr.call("pane.send_text", { pane_id: id, text: `${line}\n` });
+const focused = () => page.evaluate(() => document.activeElement.closest("[data-region]")?.ariaLabel);
+const chosenTab = () => page.locator("[data-tab][aria-current]").getAttribute("data-tab");
+const streaming = (...streams) =>
+  until(() => Bun.deepEquals(streamsOf(scene.listener), streams), `the streams to be [${streams}]`);
+
+async function ovvi(args, launch = herdr.inPane()) {
+  const result = await home.ovvi([...args, "--json"], launch);
+  expect(result).toMatchObject({ code: 0 });
+  return result.json;
+}
+
+async function choose(id, paneId) {
+  await tab(page, id).click();
+  await rows(paneId).waitFor();
+}
+
+let asked = 0;
+/** As the program in the pane is told it. */
+async function sizeOf(id) {
+  const file = `size${++asked}`;
+  await run(id, `stty size > ~/${file}`);
+  return until(() => home.read(file));
+}
+
+pageTest("the sidebar lists the tabs with their agents' status, and the desk", async () => {
+  await tab(page, "w1:t1").getByText("working").waitFor();
+  expect(await tab(page, "w1:t2").innerText()).toMatch(/review\s+needs you/);
+  await until(async () => (await page.title()) === "(1) ovvi");
+  await button("Desk").click();
+  await heading("Nothing on the desk yet").waitFor();
+});
+
+pageTest("a tab has herdr's split, and follows a change to it", async () => {
+  await choose("w1:t1", "w1:p1");
+  async function share() {
+    const [left, right] = [await pane(page, "w1:p1").boundingBox(), await pane(page, "w1:p2").boundingBox()];
+    expect(right.x).toBeCloseTo(left.x + left.width, 0);
+    return left.width / (left.width + right.width);
+  }
+  expect(await share()).toBeCloseTo(0.7, 1);
+  await ovvi(["balance"]);
+  await until(async () => Math.abs((await share()) - 0.5) < 0.02);
+});
+
+pageTest("a terminal is live, and keeps its size until a click takes control", async () => {
+  await run("w1:p1", "echo live-$((6*7))");
+  await shows("w1:p1", "live-42");
+  await streaming("observe w1:p1", "observe w1:p2");
+  const before = await sizeOf("w1:p1");
+  await page.setViewportSize({ width: 1200, height: 640 });
+  await pane(page, "w1:p1").hover();
+  await page.mouse.wheel(0, -100);
+  await run("w1:p1", "echo still-$((6*7))");
+  await shows("w1:p1", "still-42");
+  expect(await sizeOf("w1:p1")).toBe(before);
+
+  await pane(page, "w1:p1").locator(".glass").click();
+  await page.keyboard.type("stty size > ~/controlled\n");
+  const size = await until(() => home.read("controlled"));
+  expect(size).not.toBe(before);
+  expect(await rows("w1:p1").locator("> div").count()).toBe(Number.parseInt(size, 10));
+  await streaming("control w1:p1", "observe w1:p2");
+  const { read } = await herdr.call("pane.read", { pane_id: "w1:p1", source: "visible" });
+  expect((await rows("w1:p1").locator("> div").first().innerText()).trim()).toBe(read.text.split("\n")[0].trim());
+});
+
+pageTest("an observed terminal scrolls sideways only when its text is wider than its room", async () => {
+  const overflows = () =>
+    pane(page, "w1:p2")
+      .locator(".glass")
+      .evaluate((glass) => glass.scrollWidth > glass.clientWidth);
+  await run("w1:p2", "echo short-$((6*7))");
+  await shows("w1:p2", "short-42");
+  expect(await overflows()).toBe(false);
+  await run("w1:p2", "printf '%0110d %s\\n' 0 far-$((6*7))");
+  await shows("w1:p2", "far-42");
+  await until(overflows);
+});
+
+pageTest("the wheel and Shift+PageDown scroll herdr's history", async () => {
+  await page.keyboard.type("seq -f row-%g. 200\n");
+  await shows("w1:p1", "row-200.");
+  await page.mouse.wheel(0, -10_000);
+  await shows("w1:p1", "row-1.");
+  await page.keyboard.press("Shift+PageDown");
+  await rows("w1:p1").getByText("row-1.").waitFor({ state: "detached" });
+  await page.keyboard.press("Enter");
+  await shows("w1:p1", "row-200.");
+});
+
+pageTest("an agent moves neither the view nor the keyboard", async () => {
+  await ovvi(["reveal", "w1:p3"]);
+  await ovvi(["float", "w1:p2"]);
+  await herdr.call("tab.create", { workspace_id: "w1", label: "later", focus: true });
+  await Promise.all([tab(page, "w1:t4").waitFor(), button("Show").waitFor(), page.locator(".floats").waitFor()]);
+  expect(await chosenTab()).toBe("w1:t1");
+  await page.keyboard.type("echo kept-$((6*7))\n");
+  await shows("w1:p1", "kept-42");
+  await ovvi(["unfloat", "w1:p2"]);
+});
+
+pageTest("leaving a terminal releases it", async () => {
+  await page.getByRole("heading", { level: 1 }).click();
+  await streaming("observe w1:p1", "observe w1:p2");
+  expect(await page.locator('[data-control="true"]').count()).toBe(0);
+});
+
+pageTest("Show leads to the pane, and only its tab then streams", async () => {
+  await button("Show").click();
+  await streaming("observe w1:p3");
+  expect(await chosenTab()).toBe("w1:t2");
+  expect(await page.locator(".notice").count()).toBe(0);
+  expect((await ovvi(["shown"])).shown).toEqual(["w1:p3"]);
+});
+
+pageTest("a hidden page streams nothing, and catches up when it is seen again", async () => {
+  await setHidden(page, true);
+  await streaming();
+  expect((await ovvi(["shown"])).shown).toEqual([]);
+  await run("w1:p3", "echo unseen-$((6*7))");
+  await setHidden(page, false);
+  await shows("w1:p3", "unseen-42");
+});
+
+pageTest("the palette and F6 reach a terminal by keyboard, where a key takes control", async () => {
+  await run("w1:p4", "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed");
+  await page.keyboard.press("Control+k");
+  expect(await page.getByRole("option").first().innerText()).toContain("needs you");
+  await page.keyboard.type("nowhere");
+  await page.getByText("No pane matches.").waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("keys\n");
+  await shows("w1:p4", "raw-42");
+  await until(async () => (await focused())?.endsWith("w1:p4"));
+  await streaming("observe w1:p4");
+
+  await page.keyboard.press("a");
+  await until(() => home.read("typed") === "a");
+  await page.keyboard.press("F6");
+  expect(await focused()).toBe("Machines and sessions");
+  await streaming("observe w1:p4");
+  await page.keyboard.press("Shift+F6");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("b");
+  await until(() => home.read("typed") === "ab");
+});
+
+pageTest("special keys and pastes arrive in the form that the program has asked for", async () => {
+  async function sends(key, bytes) {
+    const from = home.read("typed").length;
+    await page.keyboard.press(key);
+    await until(() => home.read("typed").length >= from + bytes.length, key);
+    expect(home.read("typed").slice(from)).toBe(bytes);
+  }
+  const plain = {
+    ArrowUp: "\x1b[A",
+    "Control+ArrowLeft": "\x1b[1;5D",
+    Home: "\x1b[H",
+    Delete: "\x1b[3~",
+    PageUp: "\x1b[5~",
+    Escape: "\x1b",
+    Tab: "\t",
+    "Shift+Tab": "\x1b[Z",
+    "Shift+Enter": "\x1b\r",
+    Backspace: "\x7f",
+    "Control+c": "\x03",
+    "Control+k": "\x0b",
+  };
+  for (const [key, bytes] of Object.entries(plain)) await sends(key, bytes);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText("one\ntwo é"));
+  await sends("Control+Shift+V", "one\ntwo é");
+
+  writeFileSync(home.read("tty").trim(), "\x1b[?1h\x1b[?2004hswitched");
+  await shows("w1:p4", "switched");
+  await sends("ArrowUp", "\x1bOA");
+  await sends("Control+Shift+V", "\x1b[200~one\ntwo é\x1b[201~");
+});
+
+pageTest("nothing done in the page has moved herdr's focus", async () => {
+  await choose("w1:t2", "w1:p3");
+  const { snapshot } = await herdr.call("session.snapshot");
+  expect(snapshot).toMatchObject({ focused_tab_id: "w1:t4", focused_pane_id: "w1:p5" });
+});
+
+pageTest("a float moves by drag and by keys, and one on top stays over the others", async () => {
+  await ovvi(["float", "w1:p1", "--on-top"]);
+  const float = pane(page, "w1:p1");
+  const start = await float.boundingBox();
+  await page.mouse.move(start.x + 200, start.y + 16);
+  await page.mouse.down();
+  await page.mouse.move(start.x + 150, start.y + 56);
+  await page.mouse.up();
+  await float.getByLabel("Move with the arrow keys").press("ArrowLeft");
+  await float.getByLabel("Resize with the arrow keys").press("ArrowDown");
+  expect(await float.boundingBox()).toEqual({
+    x: start.x - 74,
+    y: start.y + 40,
+    width: start.width,
+    height: start.height + 24,
+  });
+
+  await pane(page, "w1:p3").getByLabel("Float").click();
+  await heading("codex is floating").waitFor();
+  const front = ([x, y]) => document.elementFromPoint(x, y).closest(".pane").dataset.pane;
+  expect(await page.evaluate(front, [start.x + 200, start.y + 200])).toBe("w1:p1");
+  await float.getByLabel("Put back").click();
+  await ovvi(["unfloat", "w1:p3"]);
+  await page.locator(".floats").first().waitFor({ state: "detached" });
+});
+
+pageTest("markup and escape sequences in names and notifications show as text", async () => {
+  const text = `${MARKUP}\x1b[31m`;
+  await herdr.call("pane.rename", { pane_id: "w1:p3", label: text });
+  await herdr.call("tab.rename", { tab_id: "w1:t2", label: text });
+  await herdr.call("workspace.rename", { workspace_id: "w1", label: text });
+  expect((await ovvi(["notify", text, text], herdr.inPane("w1:p2"))).via).toContain("desktop");
+  await button("Inbox, 1 unread").click();
+  const places = [".pane h2", ".bar .here", ".sidebar h3", ".notice h2", ".notice .detail", ".entry strong"];
+  for (const place of places) await page.locator(place, { hasText: MARKUP }).waitFor();
+  expect(await page.locator("#app img, #app b").count()).toBe(0);
+  expect(await page.evaluate(() => window.injected)).toBeUndefined();
+});
+
+pageTest("an inbox entry leads to its pane, and counts as read", async () => {
+  await page.locator(".entry").click();
+  await pane(page, "w1:p2").waitFor();
+  expect(await chosenTab()).toBe("w1:t1");
+  await button("Inbox").waitFor();
+  await button("Dismiss").click();
+  await page.locator(".notice").waitFor({ state: "detached" });
+});
+
+pageTest("Copy fills the browser's clipboard and answers the agent, and Cancel does neither", async () => {
+  const text = `${"é✓ long\n".repeat(20_000)}end`;
+  const copied = home.ovvi(["copy"], { stdin: text });
+  await button("Copy").click();
+  expect((await copied).code).toBe(0);
+  await page.locator(".prompt").waitFor({ state: "detached" });
+  const cancelled = home.ovvi(["copy"], { stdin: "unwanted" });
+  await button("Cancel").click();
+  expect((await cancelled).stderr).toContain("declined");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(text);
+});
+
+pageTest("once allowed, the browser notifies in place of the desktop, and a click leads to the pane", async () => {
+  await page.context().grantPermissions(["notifications"]);
+  await page.evaluate(() => {
+    window.Notification = class extends Notification {
+      constructor(...args) {
+        super(...args);
+        window.banner = this;
+      }
+    };
+    dispatchEvent(new Event("focus"));
+  });
+  // The listener hears of the permission before it hears of this.
+  await tab(page, "w1:t3").click();
+  await until(async () => (await ovvi(["shown"])).shown.includes("w1:p4"));
+  expect((await ovvi(["notify", "Built", "No warnings"], herdr.inPane("w1:p3"))).via).toEqual(["inbox", "window"]);
+  expect(home.read("notified")).not.toContain("Built");
+  expect(await page.evaluate(() => `${banner.title}: ${banner.body}`)).toStartWith("Built: No warnings\ncodex");
+  await page.evaluate(() => banner.dispatchEvent(new Event("click")));
+  await pane(page, "w1:p3").waitFor();
+});
+
+pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async () => {
+  async function expectToFit() {
+    const wide = await page.evaluate(() =>
+      [...document.querySelectorAll("main, .bar > *, .pane, .sheet > header > *, .notice, .drawer, dialog, nav")]
+        .filter((element) => element.getBoundingClientRect().left < 0 || element.getBoundingClientRect().right > 390)
+        .map((element) => element.className),
+    );
+    expect(wide).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  }
+  await page.setViewportSize({ width: 390, height: 800 });
+  for (const opener of [/^Inbox/, "Jump to a pane", "Sessions"]) {
+    await page.keyboard.press("Escape");
+    await button(opener).click();
+    await expectToFit();
+  }
+  await tab(page, "w1:t1").click();
+  await page.getByRole("navigation", { name: "Panes of this tab" }).getByText("claude").click();
+  await streaming("observe w1:p2");
+  await ovvi(["float", "w1:p3"]);
+  await page.locator(".floats").waitFor();
+  await expectToFit();
+  await button("Put back").click();
+  await page.setViewportSize({ width: 1280, height: 800 });
+});
+
+pageTest("a browser with no code or a used one is told what to run, and a new code pairs it", async () => {
+  const stranger = await browser.page(home);
+  await stranger.goto(new URL(scene.url).origin);
+  await stranger.getByText("This browser is not paired").waitFor();
+  await stranger.goto(scene.url);
+  await stranger.getByText("This address has been used").waitFor();
+  expect(await stranger.locator("#app").innerText()).toContain("ovvi window");
+  await stranger.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
+  await tab(stranger, "w1:t1").waitFor();
+  expect(stranger.url()).not.toContain("code");
+  await stranger.close();
+});
+
+pageTest("a machine whose link is down says why, and comes back on Retry", async () => {
+  const host = await viaHost(home);
+  const locked = 'echo "Permission denied (publickey)." >&2; exit 255';
+  const gate = home.program("gate", `if [ -e ~/locked ]; then ${locked}; fi; echo $$ > ~/link; exec "$@"`);
+  await addHost(home, "box", { via: `${gate} ${host.via}` });
+  const box = page.getByRole("region", { name: "box", exact: true });
+  await box.getByRole("button", { name: "Desk" }).click();
+  mkdirSync(home.at("locked"));
+  process.kill(Number(home.read("link")));
+  await heading("box is not connected").waitFor();
+  await box.getByText("needs login").waitFor();
+  expect(await page.locator(".stage").innerText()).toContain("Permission denied");
+  rmSync(home.at("locked"), { recursive: true });
+  await box.getByRole("button", { name: "Retry box" }).click();
+  await heading("Nothing on the desk yet").waitFor();
+  await home.ovvi(["machine", "remove", "box"]);
+  await heading("That machine has been removed").waitFor();
+});
+
+pageTest("it says when the listener has gone, and comes back by itself to the same tab", async () => {
+  await choose("w1:t2", "w1:p3");
+  await scene.listener.stop();
+  await page.getByRole("alert").getByText("ovvi serve --desk").waitFor();
+  scene.listener = await home.serve();
+  await run("w1:p3", "echo back-$((6*7))");
+  await shows("w1:p3", "back-42");
+  expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+pageTest("the page has asked nothing of any other host, and thrown nothing", () => {
+  expect([...new Set(scene.requests.map((address) => new URL(address).host))]).toEqual([new URL(scene.url).host]);
+  expect(new URL(scene.url).hostname).toBe("127.0.0.1");
+  expect(scene.faults).toEqual([]);
+});
+
+pageTest("a page that is closed while in control leaves no process", async () => {
+  await pane(page, "w1:p3").locator(".glass").click();
+  await streaming("control w1:p3");
+  await page.close();
+  await until(() => descendantsOf(scene.listener.pid).length === 0);
+});
