@@ -4,8 +4,18 @@ import { idle } from "./idle.ts";
 import { fleet, remote } from "./machines.ts";
 import { Report } from "./report.ts";
 import { stream } from "./stream.ts";
+import { window } from "./window.ts";
 
-const PARTS: Record<string, (report: Report) => Promise<void>> = { calls, crowd, panes, idle, remote, stream, fleet };
+const PARTS: Record<string, (report: Report) => Promise<void>> = {
+  calls,
+  crowd,
+  panes,
+  idle,
+  remote,
+  stream,
+  fleet,
+  window,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));
