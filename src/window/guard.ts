@@ -24,7 +24,7 @@ export function checkAddress({ headers, method }: IncomingMessage, port: number)
   throw new Refusal(403, `the Origin must be http://${host}`);
 }
 
-/** Writes refusals to the journal. Of the path it keeps only the first part, since the rest can be a secret. */
+/** Writes refusals to the journal. Of the path it keeps only a short first word, since all else can be a secret. */
 export function refusalJournal(
   record: (happening: Happening) => void,
 ): (request: IncomingMessage, reason: string) => void {
@@ -38,7 +38,7 @@ export function refusalJournal(
       machine: "window",
       session: "",
       pane: "",
-      command: shorten(`${method} ${/^\/[\w.-]{0,12}/.exec(url)?.[0] ?? ""}`, 40),
+      command: shorten(`${method} ${/^\/[\w.-]{0,12}(?=$|[/?])/.exec(url)?.[0] ?? "/…"}`, 40),
       outcome: "refused",
       message: reason + last,
       ms: 0,

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
-import { messageOf } from "../protocol/errors.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../rpc/frames.ts";
 import { serveChannel } from "../rpc/server.ts";
 import { windowApi } from "./api.ts";
@@ -84,9 +84,11 @@ export async function serveWindow(port: number, pairing: Pairing, parts: WindowP
     checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
     if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
     sockets.handleUpgrade(request, socket, head, (opened) => {
-      serveChannel(socketChannel(opened), windowContract, windowApi(parts, assets.build)).catch((error: unknown) =>
-        journal(request, `a window lost its socket: ${messageOf(error)}`),
-      );
+      serveChannel(socketChannel(opened), windowContract, windowApi(parts, assets.build)).catch((error: unknown) => {
+        // The error for a bad frame quotes it, and a frame can hold what the person typed.
+        const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
+        journal(request, `a window lost its socket: ${cause}`);
+      });
     });
   }
 
@@ -96,7 +98,8 @@ export async function serveWindow(port: number, pairing: Pairing, parts: WindowP
     return refusal;
   }
 
-  const server = createServer((request, response) => {
+  // A missing Host is left to our own check, which journals it.
+  const server = createServer({ requireHostHeader: false }, (request, response) => {
     try {
       route(request, response);
     } catch (error) {
