@@ -58,6 +58,8 @@ export class WindowPort {
       for (let tries = 1; ; tries++, port = any()) {
         try {
           const server = await serveWindow(port, this.pairing, this.parts);
+          // Pages keep dialling the old port, and hand their credentials to the program that has it.
+          if (tries > 1) this.pairing.forget();
           this.server?.close();
           this.server = server;
           this.store.remember("window.port", String(port));
