@@ -84,7 +84,7 @@ export class Windows {
   }
 
   appearance(): Appearance | undefined {
-    return this.viewers[0]?.sight.appearance;
+    return (this.visible()[0] ?? this.viewers[0])?.sight.appearance;
   }
 
   trouble(at: PaneRef): { dirty: boolean; error?: string } {
