@@ -43,7 +43,7 @@ async function tour(): Promise<boolean> {
     await show("--pane", "desk", "status"),
     await show("--pane", "desk", "info"),
     await show("--pane", "desk", "notify", "ovvi is running", "Agents can reach you now."),
-    await show("window"),
+    await show("window", ...(trial ? ["--print"] : [])),
   ];
   console.log(`
 Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:
