@@ -20,7 +20,15 @@ url = "https://ntfy.example/topic"
 `;
 
 test("an empty file gives the defaults", () => {
-  expect(parse("")).toEqual({ notifications: true, always_yield: false, clipboard: [], notifier: [], appearance: [] });
+  expect(parse("")).toEqual({
+    notifications: true,
+    always_yield: false,
+    clipboard: [],
+    notifier: [],
+    appearance: [],
+    browser: [],
+    window: {},
+  });
 });
 
 test("a condition is one value or a list", () => {
@@ -50,6 +58,8 @@ test.each([
   ['[[notifier]]\nrun = ["a"]\nenv = ["A=1"]\n', "line 3: notifier.env should be a table"],
   ['[[notifier]]\nrun = ["a"]\nenv = { A = 1 }\n', "line 3: notifier.env.A should be text"],
   ['[push]\nurl = "ntfy.example/topic"\n', "line 2: push.url should be an http:// or https:// address"],
+  ["[window]\nport = 80\n", "line 2: window.port should be from 1024 to 65535"],
+  ['window.port = "8080"\n', "line 1: window.port should be a number"],
   ['[[push]]\nurl = "https://ntfy.example/topic"\n', "line 1: push should be a table"],
   ['[push]\nurl = "https://ntfy.example/a"\nnotifications = false\n', "line 3: push.notifications is not a setting"],
 ])("the error for %j names the line and the key", (text, fault) => {

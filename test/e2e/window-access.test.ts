@@ -1,0 +1,299 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
+import { Connection } from "../../src/rpc/socket.ts";
+import { Home } from "../support/home.ts";
+import { testIf } from "../support/needs.ts";
+import type { Running } from "../support/process.ts";
+import { invite, type Pass, pair, trade, Viewer } from "../support/viewer.ts";
+import { until } from "../support/wait.ts";
+
+const STATE = ".local/state/ovvi";
+const UPGRADE = {
+  Connection: "Upgrade",
+  Upgrade: "websocket",
+  "Sec-WebSocket-Version": "13",
+  "Sec-WebSocket-Key": Buffer.alloc(16).toBase64(),
+};
+
+/** The status of a request with exactly these headers, which no HTTP client would send. */
+async function statusOf(port: number, line: string, headers: Record<string, string | undefined>) {
+  const rows = Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}\r\n`));
+  const request = Buffer.from(`${line} HTTP/1.1\r\n${rows.join("")}\r\n`);
+  const connection = await Connection.open({ hostname: "127.0.0.1", port }, request);
+  for await (const bytes of connection) {
+    connection.close();
+    return Number(Buffer.from(bytes).toString().split(" ")[1]);
+  }
+  return 0;
+}
+
+/** The TCP addresses that the process listens on, as the kernel writes them. */
+function listeningAddresses(pid: number) {
+  const own = readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`);
+    } catch {
+      return [];
+    }
+  });
+  return readdirSync("/proc/net")
+    .filter((name) => /^tcp6?$/.test(name))
+    .flatMap((name) => readFileSync(`/proc/net/${name}`, "utf8").split("\n"))
+    .map((row) => row.trim().split(/\s+/))
+    .flatMap((row) => (row[3] === "0A" && own.includes(`socket:[${row[9]}]`) ? row[1] : []));
+}
+
+function occupy(port = 0) {
+  return Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } });
+}
+
+function freePort() {
+  using server = occupy();
+  return server.port;
+}
+
+function fakeBrowser(home: Home) {
+  home.program("browser", 'echo "$* $(env)" > "$HOME/draft"; echo "$1" > "$HOME/opened"');
+  home.config('[[browser]]\nrun = ["browser", "{file}"]');
+  return async () => {
+    const file = (await until(() => home.read("opened"), "the browser")).trim();
+    const [, port, code = ""] = /url=http:\/\/127\.0\.0\.1:(\d+)\/#code=(\w+)"/.exec(readFileSync(file, "utf8")) ?? [];
+    return { file, port: Number(port), code, argvAndEnv: home.read("draft") };
+  };
+}
+
+describe("an open port", () => {
+  const home = new Home();
+  let listener: Running;
+  let pass: Pass;
+  beforeAll(async () => {
+    listener = await home.serve();
+    pass = await pair(home);
+  });
+  afterAll(() => home[Symbol.asyncDispose]());
+
+  /** All that the listener has written down. */
+  async function records() {
+    const files = home.list(STATE).filter((name) => statSync(home.at(`${STATE}/${name}`)).isFile());
+    expect(files).toContain("ovvi.sqlite");
+    const stored = files.map((name) => home.read(`${STATE}/${name}`));
+    return [JSON.stringify(await home.journal()), listener.stdout, listener.stderr, ...stored].join("\n");
+  }
+
+  test("refuses and journals every wrong Host, Origin and credential on every route, and keeps no secret", async () => {
+    const { port } = pass;
+    const { code } = await invite(home);
+    const host = `127.0.0.1:${port}`;
+    const script = /src="\.?(\/[^"]+\.js)"/.exec(await (await fetch(`http://${host}/`)).text())?.[1];
+    // The right value comes last, so the one code is still good for every wrong request.
+    const hosts = [`rebound.example:${port}`, `localhost:${port}`, "127.0.0.1", host];
+    const origins = ["http://site.example", `http://127.0.0.1:${port + 1}`, "null", undefined, `http://${host}`];
+    const routes = [
+      { line: "GET /", accepted: 200 },
+      { line: `GET ${script}`, accepted: 200 },
+      { line: "GET /nothing", accepted: 404 },
+      { line: "POST /pair", accepted: 200, right: code, carry: (key: string) => ({ "Ovvi-Code": key }) },
+      {
+        line: "POST /check",
+        accepted: 200,
+        right: pass.credential,
+        carry: (key: string) => ({ Authorization: `Bearer ${key}` }),
+      },
+      {
+        line: "GET /rpc",
+        accepted: 101,
+        right: pass.credential,
+        always: UPGRADE,
+        carry: (key: string) => ({ "Sec-WebSocket-Protocol": `ovvi.1, ${key}` }),
+      },
+    ];
+    const before = (await home.journal()).length;
+    const [got, wanted]: [Record<string, number>, Record<string, number>] = [{}, {}];
+    for (const { line, accepted, right, always, carry } of routes) {
+      // A code is no credential, and a credential is no code.
+      const keys = right ? [undefined, right === code ? pass.credential : code, right] : [undefined];
+      for (const [Host, Origin, key] of hosts.flatMap((h) => origins.flatMap((o) => keys.map((k) => [h, o, k])))) {
+        const name = `${line}, Host ${Host}, Origin ${Origin}, key ${keys.indexOf(key)}`;
+        const addressed = Host === host && (Origin === `http://${host}` || (Origin === undefined && !right));
+        wanted[name] = !addressed ? 403 : key === right ? accepted : 401;
+        got[name] = await statusOf(port, line, { Host, Origin, ...always, ...(key && carry?.(key)) });
+      }
+    }
+    expect(got).toEqual(wanted);
+
+    const journalled = (await home.journal()).slice(before).map(({ machine, outcome }) => `${machine} ${outcome}`);
+    expect(journalled).toEqual(Object.values(got).flatMap((status) => (status >= 400 ? "window refused" : [])));
+    const written = await records();
+    for (const secret of [code, pass.credential]) expect(written).not.toContain(secret.slice(0, 10));
+  });
+
+  test("refuses and journals a request with no Host", async () => {
+    const before = (await home.journal()).length;
+    expect(await statusOf(pass.port, "GET /", {})).toBe(403);
+    expect((await home.journal()).slice(before)).toMatchObject([{ outcome: "refused", command: "GET /" }]);
+  });
+
+  test("takes a credential from no cookie, query or path, and journals none of it", async () => {
+    const { port, credential } = pass;
+    const headers = { Host: `127.0.0.1:${port}`, Origin: `http://127.0.0.1:${port}` };
+    expect([
+      await statusOf(port, "POST /check", { ...headers, Cookie: `credential=${credential}` }),
+      await statusOf(port, `GET /rpc?credential=${credential}`, { ...headers, ...UPGRADE }),
+      await statusOf(port, `GET /${credential}`, headers),
+    ]).toEqual([401, 404, 404]);
+    expect(await records()).not.toContain(credential.slice(0, 10));
+  });
+
+  test("takes a code once, even from two browsers at once, and sets no cookie", async () => {
+    const invitation = await invite(home);
+    const responses = await Promise.all([trade(invitation), trade(invitation)]);
+    expect(responses.map(({ status }) => status).sort()).toEqual([200, 401]);
+    expect(responses.flatMap(({ headers }) => headers.getSetCookie())).toEqual([]);
+  });
+
+  test("lets a paired browser keep its credential when it is invited again", async () => {
+    expect(await (await trade(await invite(home), pass.credential)).text()).toBe(pass.credential);
+  });
+
+  test.each(["/", "/nothing"])("sends a strict policy with %s", async (path) => {
+    const { headers } = await fetch(`http://127.0.0.1:${pass.port}${path}`);
+    expect(headers.get("Content-Security-Policy")?.split("; ")).toEqual(
+      expect.arrayContaining(["default-src 'none'", "script-src 'self'", "frame-ancestors 'none'", "base-uri 'none'"]),
+    );
+    expect(headers.get("X-Content-Type-Options")).toBe("nosniff");
+    expect(headers.has("Access-Control-Allow-Origin")).toBe(false);
+  });
+
+  test.each([
+    ["text that is no JSON", () => "typed-password"],
+    ["JSON that is no frame", () => '{"text":"typed-password"}'],
+    ["bytes", () => new Uint8Array([0xff, 0])],
+    ["an oversized call", () => JSON.stringify({ id: "a", method: "a", params: "x".repeat(MAX_LINE_BYTES) })],
+  ])("closes only the socket that sends %s, and journals that without the message", async (_, message) => {
+    await using bystander = await Viewer.connect(pass);
+    await using sender = await Viewer.connect(pass);
+    const before = (await home.journal()).length;
+    sender.socket.send(message());
+    await sender.caller.closed;
+    await bystander.see({ appearance: "dark" });
+    expect((await home.ovvi(["info", "--json"])).json.appearance).toBe("dark");
+    expect((await home.journal()).slice(before)).toMatchObject([{ outcome: "refused" }, { command: "info" }]);
+    expect(await records()).not.toContain("typed-password");
+  });
+
+  test("fails a bad call, and keeps its socket", async () => {
+    await using viewer = await Viewer.connect(pass);
+    await expect(viewer.caller.call("machines.add", {})).rejects.toMatchObject({ code: "unknown_method" });
+    await expect(viewer.caller.call("floats.raise", { at: 1 })).rejects.toMatchObject({ code: "invalid" });
+    expect(await viewer.api.notices.dismiss({ ids: [] })).toBeUndefined();
+  });
+});
+
+testIf(process.platform === "linux", "/proc")("a port is open only between `window` and `--forget`", async () => {
+  await using home = new Home();
+  const listener = await home.serve();
+  expect(listeningAddresses(listener.pid)).toEqual([]);
+
+  const viewer = await Viewer.open(home);
+  const hex = viewer.pass.port.toString(16).toUpperCase();
+  expect(listeningAddresses(listener.pid)).toEqual([`0100007F:${hex}`]);
+
+  const unused = await invite(home);
+  expect((await home.ovvi(["window", "--forget", "--json"])).json).toEqual({ forgotten: true });
+  await viewer.caller.closed;
+  await until(() => listeningAddresses(listener.pid).length === 0, "the port to close");
+
+  expect((await invite(home)).port).toBe(viewer.pass.port);
+  expect((await trade(unused)).status).toBe(401);
+  await expect(Viewer.connect(viewer.pass)).rejects.toBeDefined();
+
+  await listener.stop();
+  expect(listeningAddresses((await home.serve()).pid)).toEqual([]);
+});
+
+test.concurrent("a credential outlasts a restart, but not a `--forget` while the listener is down", async () => {
+  await using home = new Home();
+  const first = await home.serve();
+  const { pass } = await Viewer.open(home);
+  await first.stop("SIGKILL");
+
+  const second = await home.serve();
+  await using again = await Viewer.connect(pass);
+  expect(again.world.machines).toMatchObject([{ id: "local", sessions: ["desk"] }]);
+  expect(await second.stop()).toBe(0);
+
+  expect((await home.ovvi(["window", "--forget"])).code).toBe(0);
+  await home.serve();
+  expect((await invite(home)).port).toBe(pass.port);
+  await expect(Viewer.connect(pass)).rejects.toBeDefined();
+});
+
+test.concurrent("window.port names the port, and one that is taken is an error", async () => {
+  await using home = new Home();
+  using other = occupy();
+  home.config(`window.port = ${other.port}`);
+  await home.serve();
+  const refused = await home.ovvi(["window", "--print"]);
+  expect(refused.code).toBe(1);
+  expect(refused.stderr).toContain(`port ${other.port}: another program has it; change window.port`);
+
+  other.stop();
+  expect((await pair(home)).port).toBe(other.port);
+  const next = freePort();
+  home.config(`[window]\nport = ${next}`);
+  await until(async () => (await invite(home)).port === next, "the new port");
+});
+
+test.concurrent("when the remembered port is taken, `window` moves and revokes what pages may have sent there", async () => {
+  await using home = new Home();
+  const first = await home.serve();
+  const old = await pair(home);
+  await first.stop();
+
+  using _other = occupy(old.port);
+  const second = await home.serve();
+  await until(() => (second.stdout + second.stderr).includes("`ovvi window` moves to another"), "the warning");
+  const { pass } = await Viewer.open(home);
+  expect(pass.port).not.toBe(old.port);
+  await expect(Viewer.connect({ ...old, port: pass.port })).rejects.toBeDefined();
+});
+
+test.concurrent("the code reaches the browser in a private file, and in no argument, variable or output", async () => {
+  await using home = new Home();
+  const opened = fakeBrowser(home);
+  await home.serve();
+  const result = await home.ovvi(["window", "--json"]);
+  const { file, port, code, argvAndEnv } = await opened();
+
+  expect(result.json).toEqual({ opened: true, port });
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(argvAndEnv).not.toContain(code);
+  expect((await trade({ port, code })).status).toBe(200);
+});
+
+test.concurrent("with no browser or a failing one, `window` prints the address and the ssh line", async () => {
+  await using home = new Home();
+  home.config('[[browser]]\nrun = ["false"]');
+  expect(await home.ovvi(["window"])).toMatchObject({ code: 3, stderr: expect.stringContaining("ovvi serve") });
+  await home.serve();
+  const { code, stdout } = await home.ovvi(["window"]);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^http:\/\/127\.0\.0\.1:(\d+)\/#code=\w{64}\n[\s\S]*ssh -N -L \1:127\.0\.0\.1:\1 /);
+  expect(stdout).toContain("false exited with 1");
+  expect((await home.ovvi(["window", "--print", "--forget"])).code).toBe(2);
+});
+
+test.concurrent("`serve --window` opens the browser", async () => {
+  await using home = new Home();
+  const opened = fakeBrowser(home);
+  await home.serve(["--window"]);
+  expect((await trade(await opened())).status).toBe(200);
+});
+
+testIf(process.platform === "linux", "a host with no browser")("`serve --window` logs no code", async () => {
+  await using home = new Home();
+  const listener = await home.serve(["--window"]);
+  await until(() => (listener.stdout + listener.stderr).includes("ovvi window --print"), "the hint");
+  expect(listener.stdout + listener.stderr).not.toContain("#code=");
+});

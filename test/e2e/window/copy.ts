@@ -1,0 +1,65 @@
+import { afterAll, beforeAll, expect } from "bun:test";
+import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
+import { Home, OVVI } from "../../support/home.ts";
+import { testIf } from "../../support/needs.ts";
+import { Viewer } from "../../support/viewer.ts";
+import { until } from "../../support/wait.ts";
+
+const test = testIf(process.platform === "linux", "a host with no clipboard");
+
+export function copy() {
+  let home: Home;
+  let viewer: Viewer;
+  beforeAll(async () => {
+    home = new Home();
+    await home.serve();
+    viewer = await Viewer.open(home);
+  });
+  afterAll(() => home[Symbol.asyncDispose]());
+
+  const withdrawn = () => until(() => viewer.world.prompts.length === 0, "the prompt to go");
+
+  async function offer(stdin: string, ...options: string[]) {
+    await withdrawn();
+    const caller = home.spawn([OVVI, ...options, "copy", "--json"], { stdin });
+    return { caller, prompt: await until(() => viewer.world.prompts[0], "the prompt") };
+  }
+
+  test("the window gets the whole text, and the click is the answer", async () => {
+    const text = `\uFEFFa${"😀".repeat(MAX_INPUT_BYTES / 4 - 2)}\r\n\0\x1b`;
+    const { caller, prompt } = await offer(text);
+    expect(prompt).toMatchObject({ action: "Copy", copies: true });
+    const pieces = await Array.fromAsync(viewer.api.prompts.text(prompt, new AbortController().signal));
+    expect(pieces.join("") === text).toBe(true);
+    expect(caller.child.exitCode).toBeNull();
+
+    await viewer.api.prompts.answer({ id: prompt.id, agreed: true });
+    expect((await caller.done).json).toEqual({ bytes: MAX_INPUT_BYTES });
+  });
+
+  test("Cancel declines it", async () => {
+    const { caller, prompt } = await offer("text");
+    await viewer.api.prompts.answer({ id: prompt.id, agreed: false });
+    expect(await caller.done).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
+  });
+
+  test("the prompt goes at the caller's timeout", async () => {
+    const { caller } = await offer("text", "--timeout", "1");
+    expect((await caller.done).code).toBe(4);
+    await withdrawn();
+  });
+
+  test("the prompt goes with a caller that is interrupted, and no file stays", async () => {
+    const { caller } = await offer("text", "--timeout", "600");
+    await caller.stop("SIGINT");
+    await withdrawn();
+    await until(async () => (await home.journal()).at(-1).outcome === "timeout");
+    await home.ovvi(["info"]);
+    expect(home.mail()).toEqual([]);
+  });
+
+  test("bytes that are not text fail", async () => {
+    const result = await home.ovvi(["copy"], { stdin: new Uint8Array([0xff]) });
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("only UTF-8 text") });
+  });
+}

@@ -1,0 +1,100 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import type { PaneRef } from "../../../src/session/ref.ts";
+import type { HerdrHere, Home } from "../../support/home.ts";
+import { Laptop, relaysOf } from "../../support/laptop.ts";
+import { descendantsOf, isAlive } from "../../support/process.ts";
+import { viaHost } from "../../support/ssh.ts";
+import { paneAt, Viewer } from "../../support/viewer.ts";
+import { until } from "../../support/wait.ts";
+import { shownMark } from "./presence.ts";
+
+export function machines() {
+  let laptop: Laptop;
+  let host: Home & { via: string };
+  let herdr: HerdrHere;
+  let viewer: Viewer;
+  let at: PaneRef;
+  const box = () => viewer.world.machines.find(({ name }) => name === "box");
+
+  beforeAll(async () => {
+    laptop = new Laptop();
+    // Its herdr is in ~/.local/bin, which the PATH of this command lacks.
+    host = await viaHost(laptop);
+    const refusal = "echo 'me@box: Permission denied (publickey).' >&2; exit 255";
+    const gate = laptop.program("gate", `if [ -e "$HOME/locked" ]; then ${refusal}; fi\nexec "$@"`);
+    [herdr] = await Promise.all([host.herdr(), laptop.herdr(), laptop.listen()]);
+    viewer = await Viewer.open(laptop);
+    await laptop.add("box", `${gate} ${host.via}`);
+    at = paneAt("w1:p1", { machine: (await until(box)).id });
+    await until(() => viewer.panes(at).length > 0 && viewer.panes().length > 0, "both sessions");
+  });
+  afterAll(() => laptop[Symbol.asyncDispose]());
+
+  /** Watches a pane of each machine, and gives the processes that do it. */
+  async function watchBoth(window: Viewer) {
+    const terminals = [window.terminal(at), window.terminal(paneAt(), { control: true })];
+    await until(() => terminals.every(({ output }) => output), "a frame of each");
+    const streams = descendantsOf(laptop.listener.pid).filter(({ command }) => command.includes(" terminal session "));
+    expect(streams.length).toBeGreaterThanOrEqual(2);
+    const gone = () => until(() => !streams.some(({ pid }) => isAlive(pid)), "the terminal processes to end");
+    return { terminals, gone };
+  }
+
+  test("a pane in view is marked as remote, and its namesake here is not shown", async () => {
+    await viewer.see({ panes: [at] });
+    expect(await until(() => shownMark(herdr))).toBe("remote");
+    expect((await host.ovvi(["status", "--json"], herdr.inPane())).json).toMatchObject({ shown: true, remote: true });
+    expect((await host.ovvi(["shown", "--json"], herdr.inPane())).json.shown).toEqual(["w1:p1"]);
+    expect((await laptop.ovvi(["card", "w1:p1", "--json"])).json.shown).toBe(false);
+  });
+
+  test("a terminal takes typing and a paste under control, and none while it observes", async () => {
+    const observer = viewer.terminal(at);
+    await until(() => observer.output, "a frame");
+    observer.send({ text: 'echo observer >> "$HOME/typed"\r' });
+    const controller = viewer.terminal(at, { control: true });
+    await until(() => controller.output, "a frame");
+    for (const item of [{ text: "echo " }, { paste: '$((6 * 7)) | tee -a "$HOME/typed"' }]) controller.send(item);
+    await until(() => observer.output.includes("tee"), "the paste");
+    controller.send({ text: "\r" });
+    expect(await until(() => host.read("typed"))).toBe("42\n");
+    for (const terminal of [observer, controller]) terminal.close();
+  });
+
+  test("a pane that is not there has no terminal", async () => {
+    expect(await viewer.terminal({ ...at, pane: "w9:p9" }).ended).toBe("pane w9:p9 is not there");
+    expect(await viewer.terminal({ ...at, pane: "--help" }).ended).toContain("pane should be");
+  });
+
+  test.each(["cancelled", "closed", "cut"])("no terminal process stays when its stream is %s", async (how) => {
+    await using window = await Viewer.connect(viewer.pass);
+    const { terminals, gone } = await watchBoth(window);
+    if (how === "cancelled") for (const terminal of terminals) terminal.close();
+    else if (how === "closed") window.socket.close();
+    else window.socket.terminate();
+    await gone();
+  });
+
+  test("one that needs a login says why, and Retry brings it back with its mark", async () => {
+    const terminal = viewer.terminal(at);
+    await until(() => terminal.output, "a frame");
+    await herdr.call("pane.report_metadata", { pane_id: "w1:p1", source: "test", tokens: { "ovvi-shown": null } });
+    laptop.write("locked", "");
+    for (const pid of relaysOf(host)) process.kill(pid);
+    await terminal.ended;
+    await until(() => box()?.state === "needs_login", "the refusal");
+    expect(box()).toMatchObject({ reason: expect.stringContaining("Permission denied"), sessions: [] });
+
+    rmSync(laptop.at("locked"));
+    await viewer.api.machines.retry({ machine: at.machine });
+    await until(() => box()?.state === "connected" && box()?.sessions.includes("default"), "the link");
+    expect(await until(() => shownMark(herdr))).toBe("remote");
+  });
+
+  test("no terminal process outlives a killed listener", async () => {
+    const { gone } = await watchBoth(viewer);
+    await laptop.listener.stop("SIGKILL");
+    await gone();
+  });
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "bun:test";
+import type { Sight } from "../../../src/view/windows.ts";
+import { Home } from "../../support/home.ts";
+import { paneAt, Viewer } from "../../support/viewer.ts";
+import { until } from "../../support/wait.ts";
+
+async function watched(home: Home, sight: Partial<Sight>, settings = "") {
+  home.fileDesktop(settings);
+  await home.serve();
+  return Viewer.open(home, sight);
+}
+
+/** Each title is an asker of its own, so the limit for one does not apply. */
+async function via(home: Home, title: string) {
+  return (await home.ovvi(["notify", title, "--json"], { env: { TMUX_PANE: title } })).json.via;
+}
+
+export function notify() {
+  test.concurrent("one browser posts the banner, the desktop none, and every window gets notice and inbox", async () => {
+    await using home = new Home();
+    const first = await watched(home, { notifies: true });
+    await using second = await Viewer.connect(first.pass, { notifies: true });
+
+    expect(await via(home, "<b>done</b>\x1b[2J")).toEqual(["inbox", "window"]);
+    const title = "<b>done</b>\\x1b[2J";
+    expect([first.cues, second.cues]).toMatchObject([[], [{ cue: "banner", title }]]);
+    expect(home.read("notified")).toBe("");
+    for (const { world } of [first, second]) {
+      await until(() => world.notices.length > 0 && world.inbox.entries.length > 0);
+      expect(world.notices).toMatchObject([{ title, at: paneAt("desk", { session: "desk" }) }]);
+      expect(world.inbox.entries).toMatchObject([{ machineId: "local", session: "desk", pane: "desk" }]);
+    }
+
+    await first.api.notices.dismiss({ ids: first.world.notices.map(({ id }) => id) });
+    await first.api.inbox.markRead({ id: 1 });
+    await until(() => second.world.notices.length === 0 && second.world.inbox.read === 1);
+  });
+
+  test.concurrent("the desktop shows it when the page does not confirm its banner", async () => {
+    await using home = new Home();
+    const frozen = await watched(home, { notifies: true, visible: false });
+    frozen.posts = false;
+    expect(await via(home, "done")).toEqual(["inbox", "desktop"]);
+    expect(frozen.cues).toHaveLength(1);
+    expect(home.read("notified")).toStartWith("done|");
+  });
+
+  test.concurrent("a push goes out only while nobody is at a window", async () => {
+    await using home = new Home();
+    const pushed: unknown[] = [];
+    await using server = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      fetch: ({ headers }) => new Response(String(pushed.push(headers.get("Title")))),
+    });
+    const viewer = await watched(home, {}, `push.url = "${server.url}"`);
+
+    expect(await via(home, "attended")).toEqual(["inbox", "window", "desktop"]);
+    await viewer.see({ active: false });
+    expect(await via(home, "idle")).toEqual(["inbox", "window", "desktop", "push"]);
+    await viewer.see({ active: true, visible: false });
+    expect(await via(home, "hidden")).toEqual(["inbox", "desktop", "push"]);
+    expect(pushed).toEqual(["idle", "hidden"]);
+  });
+
+  test.concurrent("with notifications off, a window gets only the inbox entry", async () => {
+    await using home = new Home();
+    const viewer = await watched(home, { notifies: true }, "notifications = false");
+    expect(await via(home, "done")).toEqual(["inbox"]);
+    await until(() => viewer.world.inbox.entries.length === 1);
+    expect([viewer.cues, viewer.world.notices]).toEqual([[], []]);
+  });
+}
