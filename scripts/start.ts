@@ -44,6 +44,7 @@ async function tour(): Promise<boolean> {
     await show("--pane", "desk", "info"),
     await show("--pane", "desk", "notify", "ovvi is running", "Agents can reach you now."),
     await show("window", ...(trial ? ["--print"] : [])),
+    await show("--pane", "desk", "open", "README.md"),
   ];
   console.log(`
 Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:

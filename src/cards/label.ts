@@ -29,3 +29,11 @@ export function parseLabel(label: string | undefined): Card | undefined {
 export function fitsLabel(arg: string): boolean {
   return arg.length <= MAX_ARG_LENGTH && !/\p{Cc}/u.test(arg);
 }
+
+export function labelOf({ kind, iid, arg }: Card): string {
+  return `ovvi:${kind}#${iid}${arg && ` ${arg}`}`;
+}
+
+export function newIid(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(6)), (number) => (number % 36).toString(36)).join("");
+}

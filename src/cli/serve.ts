@@ -68,7 +68,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
   const store = Store.open(stateFolder(env));
   const station = createStation({ desk, env, store, logger, signal: running.signal });
   const { config, atlas, record, services } = station;
-  const { desktop, view } = services;
+  const { desktop } = services;
 
   const listener = store.listenerId();
   const machine = localMachine({ env, listener, executable: process.execPath, warn });
@@ -84,7 +84,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
     if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
     for (const keeper of fleet.keepers()) if (keeper.state === "needs_login") keeper.retry();
   }, running.signal);
-  const port = new WindowPort(store, { local: machine, fleet, atlas, view, store, config, record });
+  const port = new WindowPort(store, { ...services, local: machine, fleet, atlas, store, config, record });
   await port.resume().catch((error: unknown) => warn(messageOf(error)));
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },

@@ -1,3 +1,5 @@
+import { Catalogue } from "../cards/catalogue.ts";
+import { Dealer } from "../cards/dealer.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configFolder } from "../config/folders.ts";
@@ -31,8 +33,17 @@ export function createStation({ desk, env, store, logger, signal }: Setting): St
   const view = new View(atlas, signal);
   const notifier = new Notifier({ config, desktop, view, inbox: store.inbox, now: Date.now, warn });
   return {
-    services: { commands: COMMANDS, desktop, notifier, view, health: () => readHealth(configFile, desktop, env) },
+    services: {
+      commands: COMMANDS,
+      desktop,
+      notifier,
+      view,
+      catalogue: new Catalogue(),
+      dealer: new Dealer(view.windows),
+      health: () => readHealth(configFile, desktop, env),
+    },
     atlas,
+    desks: store.desks,
     desk,
     config,
     rank() {

@@ -22,6 +22,11 @@ export function textArgument(about: string): Argument<string> {
   return { form: "positional", about, required: true, resolve: ([word = ""]) => word };
 }
 
+/** One word or more. */
+export function wordsArgument(about: string): Argument<string[]> {
+  return { form: "positional", about, required: true, repeats: true, resolve: (words) => words };
+}
+
 export function paneArgument(about: string): Argument<Target> {
   return {
     form: "positional",

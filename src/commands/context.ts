@@ -1,3 +1,5 @@
+import type { Catalogue } from "../cards/catalogue.ts";
+import type { Dealer } from "../cards/dealer.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import type { Contents } from "../machine/contract.ts";
 import type { Asker } from "../session/asker.ts";
@@ -13,6 +15,8 @@ export interface Services {
   desktop: Desktop;
   notifier: Notifier;
   view: View;
+  catalogue: Catalogue;
+  dealer: Dealer;
   health(): Health;
 }
 

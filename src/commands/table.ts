@@ -7,6 +7,8 @@ import { float } from "./float.ts";
 import { help } from "./help.ts";
 import { info } from "./info.ts";
 import { notify } from "./notify.ts";
+import { open } from "./open.ts";
+import { plugins } from "./plugins.ts";
 import { reveal } from "./reveal.ts";
 import { shown } from "./shown.ts";
 import { status } from "./status.ts";
@@ -14,6 +16,7 @@ import { unfloat } from "./unfloat.ts";
 
 /** In the order that help lists them. */
 export const COMMANDS: readonly Command[] = [
+  open,
   notify,
   copy,
   reveal,
@@ -22,6 +25,7 @@ export const COMMANDS: readonly Command[] = [
   card,
   shown,
   balance,
+  plugins,
   status,
   info,
   help,

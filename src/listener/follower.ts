@@ -27,7 +27,12 @@ export class Follower {
     private readonly station: Station,
   ) {
     const { signal } = this.stop;
-    this.sessions = new Sessions(machine, (id, session, pane) => this.hearToken(id, { session, pane }), signal);
+    this.sessions = new Sessions(
+      machine,
+      station.desks,
+      (id, session, pane) => this.hearToken(id, { session, pane }),
+      signal,
+    );
     this.hearing = { sessions: this.sessions, tokens: new Tokens(), signal };
     this.presence = new PresenceKeeper(machine, this.sessions, station);
   }

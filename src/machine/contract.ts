@@ -3,6 +3,7 @@ import { isRequestId } from "../protocol/id.ts";
 import { MAILBOXES } from "../protocol/paths.ts";
 import { type Presence, RANKS } from "../protocol/presence.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
+import { filesContract } from "./files.ts";
 
 const text = v.optional(v.string());
 
@@ -61,6 +62,7 @@ export const machineContract = {
     /** The sockets, at once and whenever a server starts or stops. */
     watch: stream(NoParams, v.array(HerdrSocket)),
   },
+  files: filesContract,
   process: {
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
     run: stream(

@@ -61,3 +61,8 @@ export class Flow {
 export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += WINDOW_BYTES / 2) yield bytes.subarray(at, at + WINDOW_BYTES / 2);
 }
+
+/** Bytes as a stream's input. */
+export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  yield* piecesOf(bytes);
+}

@@ -1,3 +1,5 @@
+import type { Rect } from "./session.ts";
+
 export type Direction = "right" | "down";
 
 export type Layout =
@@ -24,4 +26,30 @@ export function balancedRatios(layout: Layout, path: boolean[] = []): { path: bo
 function weight(layout: Layout, direction: Direction): number {
   if (layout.type === "pane" || layout.direction !== direction) return 1;
   return weight(layout.first, direction) + weight(layout.second, direction);
+}
+
+const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
+
+export function rectsOf(layout: Layout, rect = WHOLE): { id: string; rect: Rect }[] {
+  if (layout.type === "pane") return [{ id: layout.pane_id, rect }];
+  const [start, length] = layout.direction === "right" ? (["x", "width"] as const) : (["y", "height"] as const);
+  const share = rect[length] * layout.ratio;
+  return [
+    ...rectsOf(layout.first, { ...rect, [length]: share }),
+    ...rectsOf(layout.second, { ...rect, [start]: rect[start] + share, [length]: rect[length] - share }),
+  ];
+}
+
+/** The layout with `change` in the place of one pane. With undefined, its sibling takes the room. */
+export function withPane(layout: Layout, id: string, change: Layout | undefined): Layout | undefined {
+  if (layout.type === "pane") return layout.pane_id === id ? change : layout;
+  const [first, second] = [withPane(layout.first, id, change), withPane(layout.second, id, change)];
+  return first && second ? { ...layout, first, second } : (first ?? second);
+}
+
+export function withRatio(layout: Layout, [step, ...path]: boolean[], ratio: number): Layout {
+  if (layout.type === "pane") return layout;
+  if (step === undefined) return { ...layout, ratio };
+  const child = step ? "second" : "first";
+  return { ...layout, [child]: withRatio(layout[child], path, ratio) };
 }

@@ -1,5 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
-import type { Layout } from "./layout.ts";
+import type { Direction, Layout } from "./layout.ts";
 import type { Frame, TerminalInput, TerminalRequest } from "./terminal.ts";
 
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
@@ -41,6 +41,21 @@ export interface Space {
   tabs: Tab[];
 }
 
+export interface NewPane {
+  label?: string;
+  /** What runs in it, where panes run anything. Without it, the user's shell. */
+  argv?: readonly string[];
+}
+
+export interface Placement {
+  /** The pane that it goes beside, or whose tab its own tab follows. */
+  near: string;
+  way: Direction | "tab";
+  cwd: string;
+  /** Tells askers apart on the desk, where each has a tab for its cards. */
+  owner: string;
+}
+
 /** Panes that agents ask from: a herdr session, or the machine's desk. */
 export interface Session {
   readonly machine: Machine;
@@ -53,6 +68,12 @@ export interface Session {
   knownPane(id: string): Pane | undefined;
   /** As it is now. A pane that was moved answers to its old id, with its new one. */
   readPane(id: string): Promise<Pane | undefined>;
+  /** Brings `spaces` up to date, as each of the changes below does too. */
+  refresh(): Promise<void>;
+  /** Takes no focus. A failure leaves no pane or tab behind. */
+  add(pane: NewPane, placement: Placement): Promise<Pane>;
+  relabel(pane: string, label: string): Promise<void>;
+  close(pane: string): Promise<void>;
   /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
   resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void>;
   terminal(request: TerminalRequest, signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncIterable<Frame>;

@@ -3,6 +3,7 @@ import type { Machine } from "../machine/machine.ts";
 import { DESK } from "../protocol/pane.ts";
 import { pause } from "../rpc/abort.ts";
 import { Changes } from "../rpc/changes.ts";
+import type { Desks } from "../store/desks.ts";
 import { Desk } from "./desk.ts";
 import { type Ears, HerdrSession } from "./herdr/session.ts";
 import type { Session } from "./session.ts";
@@ -22,10 +23,11 @@ export class Sessions {
 
   constructor(
     readonly machine: Machine,
+    desks: Desks,
     private readonly heard: Ears["heard"],
     private readonly signal: AbortSignal,
   ) {
-    this.desk = new Desk(machine);
+    this.desk = new Desk(machine, desks, () => this.contents.announce());
   }
 
   herdr(): HerdrSession[] {

@@ -31,5 +31,6 @@ export class Machines {
 
   remove(id: string): void {
     this.database.run("DELETE FROM machines WHERE id = ?", [id]);
+    for (const table of ["desks", "approvals"]) this.database.run(`DELETE FROM ${table} WHERE machine = ?`, [id]);
   }
 }

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { Credentials } from "./credentials.ts";
+import { Desks } from "./desks.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { Machines } from "./machines.ts";
@@ -12,12 +13,14 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: Machines;
+  readonly desks: Desks;
   readonly credentials: Credentials;
 
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new Machines(database);
+    this.desks = new Desks(database);
     this.credentials = new Credentials(database);
   }
 

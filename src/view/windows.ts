@@ -4,6 +4,8 @@ import { onAbort } from "../rpc/abort.ts";
 import { Changes } from "../rpc/changes.ts";
 import { type PaneRef, type SessionRef, samePane, sameSession } from "../session/ref.ts";
 
+const DRAWING_MS = 1000;
+
 /** What a window says of itself. */
 export interface Sight {
   visible: boolean;
@@ -14,6 +16,8 @@ export interface Sight {
   notifies: boolean;
   /** That of the selected tab. */
   session?: SessionRef;
+  /** Absent while that session has none. */
+  tab?: string;
   /** Those on screen, floats too. */
   panes: PaneRef[];
   /** Those with unsaved edits, or whose card has failed, on screen or not. */
@@ -71,6 +75,17 @@ export class Windows {
 
   showing(at: PaneRef): Viewer[] {
     return this.visible().filter(({ sight }) => sight.panes.some((ref) => samePane(ref, at)));
+  }
+
+  /** Whether a pane that is new in `tab`, or floats, is in view once the windows have had a moment to draw it. */
+  async comesIntoView(at: PaneRef, tab: string | undefined): Promise<boolean> {
+    const deadline = AbortSignal.timeout(DRAWING_MS);
+    const due = ({ sight }: Viewer): boolean =>
+      tab === undefined ||
+      (sight.session !== undefined && sameSession(sight.session, at) && (sight.tab ?? tab) === tab);
+    while (this.showing(at).length === 0 && this.visible().some(due) && !deadline.aborted)
+      await this.changes.next(deadline);
+    return this.showing(at).length > 0;
   }
 
   shown(session: SessionRef): string[] {

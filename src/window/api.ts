@@ -1,7 +1,11 @@
 import { OvviError } from "../protocol/errors.ts";
 import { attendance } from "./attendance.ts";
+import { browserApi } from "./browser.ts";
+import { cardsApi, targetAt } from "./cards.ts";
 import type { WindowApi } from "./contract.ts";
-import type { WindowParts } from "./parts.ts";
+import { explorerApi } from "./explorer.ts";
+import { gitApi } from "./git.ts";
+import type { ServedParts } from "./parts.ts";
 import { watchWorld } from "./world.ts";
 
 /** Each is a process on the pane's machine. */
@@ -9,15 +13,18 @@ const TERMINALS_PER_WINDOW = 64;
 const TEXT_PIECE = 100_000;
 
 /** What one page's socket is served. */
-export function windowApi(parts: WindowParts, build: string): WindowApi {
-  const { atlas, view, fleet, store } = parts;
+export function windowApi(parts: ServedParts, build: string): WindowApi {
+  const { view, fleet, store } = parts;
   let terminals = 0;
   return {
+    ...cardsApi(parts),
+    ...explorerApi(parts),
+    ...gitApi(parts),
+    ...browserApi(parts),
     window: { ...attendance(view.windows), world: (_params, signal) => watchWorld(parts, build, signal) },
     terminal: {
       async *open(request, signal, input) {
-        const target = atlas.find(request);
-        if (!target) throw new OvviError("pane_not_found", `pane ${request.pane} is not there`);
+        const target = targetAt(parts, request);
         if (terminals >= TERMINALS_PER_WINDOW) {
           throw new OvviError("failed", `a window shows at most ${TERMINALS_PER_WINDOW} terminals at once`);
         }

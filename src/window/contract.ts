@@ -4,11 +4,13 @@ import { type Api, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import type { PaneRef } from "../session/ref.ts";
 import { Frame, TerminalInput, TerminalRequest } from "../session/terminal.ts";
 import type { Cue, Sight } from "../view/windows.ts";
+import { browserContract } from "./browser.ts";
+import { cardsContract } from "./cards.ts";
+import { explorerContract } from "./explorer.ts";
+import { gitContract } from "./git.ts";
+import { At, InSession, Name, sent } from "./shapes.ts";
 import type { Update } from "./world.ts";
 
-const name = v.pipe(v.string(), v.maxLength(256));
-const session = { machine: name, session: name };
-export const At = v.object({ ...session, pane: name });
 const MAX_PANES = 1000;
 
 const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
@@ -16,7 +18,8 @@ const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
   active: v.boolean(),
   appearance: v.picklist(["light", "dark"]),
   notifies: v.boolean(),
-  session: v.optional(v.object(session)),
+  session: v.optional(InSession),
+  tab: v.optional(Name),
   panes: v.pipe(v.array(At), v.maxLength(MAX_PANES)),
   troubles: v.pipe(
     v.array(v.object({ at: At, dirty: v.boolean(), error: v.optional(v.pipe(v.string(), v.maxLength(4000))) })),
@@ -27,13 +30,12 @@ const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
 /** The page posts it unless `until`, in milliseconds since 1970, has passed: by then the desktop has. */
 export type Banner = Message & { cue: "banner"; id: number; at?: PaneRef; until: number };
 
-/** What the listener sends to its own page needs a type, and no check. */
-export function sent<Value>(): v.GenericSchema<unknown, Value> {
-  return v.custom<Value>(() => true);
-}
-
 /** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
 export const windowContract = {
+  ...cardsContract,
+  ...explorerContract,
+  ...gitContract,
+  ...browserContract,
   window: {
     /** The window counts as connected for as long as this lasts. It sends each change of its sight. */
     attend: stream(SightSchema, sent<Cue | Banner>(), SightSchema),
@@ -42,7 +44,7 @@ export const windowContract = {
     world: stream(NoParams, sent<Update>()),
   },
   terminal: {
-    open: stream(v.object({ ...TerminalRequest.entries, ...session }), Frame, TerminalInput),
+    open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), Frame, TerminalInput),
   },
   floats: {
     raise: call(v.object({ at: At }), NoResult),
@@ -52,14 +54,14 @@ export const windowContract = {
     dismiss: call(v.object({ ids: v.array(v.number()) }), NoResult),
   },
   prompts: {
-    text: stream(v.object({ id: name }), v.string()),
-    answer: call(v.object({ id: name, agreed: v.boolean() }), NoResult),
+    text: stream(v.object({ id: Name }), v.string()),
+    answer: call(v.object({ id: Name, agreed: v.boolean() }), NoResult),
   },
   inbox: {
     markRead: call(v.object({ id: v.number() }), NoResult),
   },
   machines: {
-    retry: call(v.object({ machine: name }), NoResult),
+    retry: call(v.object({ machine: Name }), NoResult),
   },
 };
 

@@ -15,10 +15,16 @@ export class Refusal extends Error {
   }
 }
 
-/** Another Host is a rebound name, and another Origin is another page. A browser sends no Origin with a plain GET. */
-export function checkAddress({ headers, method }: IncomingMessage, port: number): void {
-  const host = `127.0.0.1:${port}`;
-  if (headers.host !== host) throw new Refusal(403, `the Host must be ${host}`);
+/** Another Host is a rebound name. */
+export function checkHost({ headers }: IncomingMessage, port: number): void {
+  if (headers.host !== `127.0.0.1:${port}`) throw new Refusal(403, `the Host must be 127.0.0.1:${port}`);
+}
+
+/** Another Origin is another page. A browser sends none with a plain GET. */
+export function checkAddress(request: IncomingMessage, port: number): void {
+  checkHost(request, port);
+  const { headers, method } = request;
+  const { host } = headers;
   const mayLack = method === "GET" && headers.upgrade === undefined;
   if (headers.origin === `http://${host}` || (mayLack && headers.origin === undefined)) return;
   throw new Refusal(403, `the Origin must be http://${host}`);

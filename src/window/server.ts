@@ -8,9 +8,12 @@ import { serveChannel } from "../rpc/server.ts";
 import { windowApi } from "./api.ts";
 import { Assets } from "./assets.ts";
 import { windowContract } from "./contract.ts";
+import { Forwards } from "./forwards.ts";
+import { Grants } from "./grants.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import type { Pairing } from "./pairing.ts";
 import type { WindowParts } from "./parts.ts";
+import type { Site } from "./site.ts";
 import { socketChannel } from "./socket.ts";
 
 const SUBPROTOCOL = "ovvi.1";
@@ -27,7 +30,8 @@ function pageHeaders(port: number): Record<string, string> {
     "script-src 'self'",
     // xterm.js writes its colours into a style element.
     "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data:",
+    "img-src 'self' data: blob:",
+    "frame-src http: https: blob:",
     `connect-src 'self' ws://127.0.0.1:${port}`,
     "base-uri 'none'",
     "form-action 'none'",
@@ -44,6 +48,8 @@ function pageHeaders(port: number): Record<string, string> {
 
 export async function serveWindow(port: number, pairing: Pairing, parts: WindowParts): Promise<WindowServer> {
   const assets = new Assets();
+  const served = { ...parts, grants: new Grants(port), forwards: new Forwards(port) };
+  const sites: Site[] = [served.forwards, served.grants];
   const journal = refusalJournal(parts.record);
   const sockets = new WebSocketServer({
     noServer: true,
@@ -84,7 +90,7 @@ export async function serveWindow(port: number, pairing: Pairing, parts: WindowP
     checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
     if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
     sockets.handleUpgrade(request, socket, head, (opened) => {
-      serveChannel(socketChannel(opened), windowContract, windowApi(parts, assets.build)).catch((error: unknown) => {
+      serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build)).catch((error: unknown) => {
         // The error for a bad frame quotes it, and a frame can hold what the person typed.
         const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
         journal(request, `a window lost its socket: ${cause}`);
@@ -99,18 +105,21 @@ export async function serveWindow(port: number, pairing: Pairing, parts: WindowP
   }
 
   // A missing Host is left to our own check, which journals it.
-  const server = createServer({ requireHostHeader: false }, (request, response) => {
+  const server = createServer({ requireHostHeader: false }, async (request, response) => {
     try {
-      route(request, response);
+      const site = sites.find((site) => site.claims(request));
+      await (site ? site.serve(request, response) : route(request, response));
     } catch (error) {
+      if (response.headersSent) return void response.destroy();
       const { status, message } = refusalOf(request, error);
       response.writeHead(status, { ...pageHeaders(port), "Content-Type": "text/plain" }).end(`${message}\n`);
     }
   });
-  server.on("upgrade", (request, socket, head) => {
+  server.on("upgrade", async (request, socket, head) => {
     socket.on("error", () => socket.destroy());
     try {
-      upgrade(request, socket, head);
+      const site = sites.find((site) => site.claims(request));
+      await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head));
     } catch (error) {
       const { status } = refusalOf(request, error);
       socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);

@@ -19,6 +19,8 @@ export interface PaneView extends Face {
   rect: Rect;
   agent?: string;
   status?: AgentStatus;
+  /** A card that has been replaced can go back. */
+  back: boolean;
   cols?: number;
   rows?: number;
 }
@@ -77,7 +79,10 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
     for (const session of machines.flatMap(({ id }) => atlas.sessionsOf(id)?.all() ?? [])) {
       if (sentSpaces.has(session.spaces)) continue;
       sentSpaces.add(session.spaces);
-      yield { session: { machine: session.machine.id, session: session.name }, spaces: session.spaces.map(spaceView) };
+      yield {
+        session: { machine: session.machine.id, session: session.name },
+        spaces: session.spaces.map((space) => spaceView(space, parts)),
+      };
     }
     const fresh = inbox === undefined;
     inbox ??= inboxOf(parts);
@@ -112,12 +117,13 @@ function inboxOf({ store }: WindowParts): World["inbox"] {
   return { entries, read: store.inbox.lastRead() };
 }
 
-function spaceView(space: Space): SpaceView {
+function spaceView(space: Space, { dealer }: WindowParts): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
       const { id, rect, agent, status, cols, rows } = pane;
-      return { ...faceOf(pane), id, rect, agent, status, cols, rows };
+      const face = faceOf(pane);
+      return { ...face, back: dealer.canGoBack(face.iid ?? ""), id, rect, agent, status, cols, rows };
     }),
   }));
   return { ...space, tabs };

@@ -2,6 +2,7 @@ import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { LOCAL_ID, type Machine } from "../machine.ts";
+import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
 import { PresenceFile } from "./presence.ts";
@@ -33,6 +34,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     },
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },
     herdr: herdrSockets(env),
+    files: files(home),
     process: processes(env),
     socket: { exchange },
   };

@@ -1,14 +1,15 @@
 import type { Machine } from "../../machine/machine.ts";
-import { codeOf } from "../../protocol/errors.ts";
+import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
 import { pause } from "../../rpc/abort.ts";
 import { Changes } from "../../rpc/changes.ts";
 import { Turns } from "../../rpc/turns.ts";
 import type { Layout } from "../layout.ts";
-import type { Pane, Session, Space } from "../session.ts";
+import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
 import type { Frame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { Marks } from "./marks.ts";
 import { paneOf, spacesOf } from "./outline.ts";
+import { addPane } from "./placing.ts";
 import type { HerdrPane } from "./replies.ts";
 import { streamTerminal } from "./terminal.ts";
 import { HerdrWire } from "./wire.ts";
@@ -123,6 +124,26 @@ export class HerdrSession implements Session {
       this.panes.delete(id);
       return undefined;
     }
+  }
+
+  add(pane: NewPane, placement: Placement): Promise<Pane> {
+    return this.layoutWrites.take(async () => {
+      const id = await addPane(this.wire, pane, placement);
+      await this.refresh();
+      const added = this.knownPane(id) ?? (await this.readPane(id));
+      if (!added) throw new OvviError("failed", `the new pane ${id} closed at once`);
+      return added;
+    });
+  }
+
+  async relabel(pane: string, label: string): Promise<void> {
+    await this.wire.call("pane.rename", { pane_id: pane, label });
+    await this.refresh();
+  }
+
+  async close(pane: string): Promise<void> {
+    await this.layoutWrites.take(() => this.wire.call("pane.close", { pane_id: pane }));
+    await this.refresh();
   }
 
   resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {

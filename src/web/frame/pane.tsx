@@ -22,7 +22,12 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
   const onScreen = floats || slot !== undefined;
   const box = useFloatBox(depth);
   const raise = (): void => attempt(link.call("floats.raise", { at }));
-  useEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key]);
+  const dirty = screen.troubles.value.get(key)?.dirty;
+  function close(): void {
+    if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
+      attempt(link.call("cards.close", { at }));
+  }
+  useEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key, pane.iid && pane.kind + pane.arg]);
 
   return (
     <section
@@ -49,8 +54,11 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
           ) : (
             <KindIcon kind={pane.kind} />
           )}
+          {pane.back && (
+            <IconButton icon="back" label="Back" onClick={() => attempt(link.call("cards.back", { at }))} />
+          )}
           <h2 title={pane.arg}>{pane.title}</h2>
-          {screen.troubles.value.get(key)?.dirty && <span class="status">edited</span>}
+          {dirty && <span class="status">edited</span>}
           <Status panes={[pane]} />
           <span class="id">{floats ? `${place.machine.name} · ${pane.id}` : pane.id}</span>
           {floats ? (
@@ -58,6 +66,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
           ) : (
             <IconButton icon="float" label="Float" onClick={raise} />
           )}
+          {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
         </header>
         <div class="body">
           <Viewer at={at} pane={pane} visible={onScreen && surroundings.visible.value} />

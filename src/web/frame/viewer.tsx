@@ -1,5 +1,5 @@
 import type { FunctionComponent, VNode } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { PaneRef } from "../../session/ref.ts";
 import type { PaneView } from "../../window/world.ts";
 import { causeOf } from "../state/link.ts";
@@ -15,8 +15,12 @@ export interface ViewerProps {
 type Component = FunctionComponent<ViewerProps>;
 
 /** Each is fetched when it is first used. */
-async function load(_kind: string): Promise<Component> {
-  return (await import("../terminal/terminal.tsx")).Terminal;
+async function load(sort: string): Promise<Component> {
+  if (sort === "terminal") return (await import("../terminal/terminal.tsx")).Terminal;
+  if (sort === "explorer") return (await import("../explorer/explorer.tsx")).Explorer;
+  if (sort === "git") return (await import("../git/git.tsx")).Git;
+  if (sort === "browser") return (await import("../browser/browser.tsx")).Browser;
+  throw new Error(`This ovvi has no kind of card named ${sort}.`);
 }
 
 /** The inside of a pane. One that fails harms no other. */
@@ -24,11 +28,11 @@ export function Viewer(props: ViewerProps): VNode | null {
   const { screen } = usePage();
   const { kind } = props.pane;
   // A terminal stays the same when an agent starts in it.
-  const sort = kind === "agent" ? "terminal" : kind;
+  const sort = props.pane.iid === undefined ? "terminal" : kind;
   const [loaded, setLoaded] = useState<{ sort: string; Component?: Component; fault?: unknown }>();
   const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: causeOf(error) }));
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (loaded?.sort === sort) return;
     let wanted = true;
     load(sort).then(
@@ -56,5 +60,7 @@ export function Viewer(props: ViewerProps): VNode | null {
       </Blank>
     );
   }
-  return loaded?.sort === sort && loaded.Component ? <loaded.Component {...props} /> : null;
+  return loaded?.sort === sort && loaded.Component ? (
+    <loaded.Component key={props.pane.iid && props.pane.arg} {...props} />
+  ) : null;
 }

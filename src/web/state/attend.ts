@@ -12,6 +12,7 @@ function sightOf({ surroundings, selection, screen }: Page): Sight {
     appearance: surroundings.dark.value ? "dark" : "light",
     notifies: surroundings.permission.value === "granted",
     session: selection.session.value,
+    tab: selection.place.value?.tab.id,
     panes: screen.inView.value.map(({ at }) => at),
     troubles: [...screen.troubles.value.values()],
   };

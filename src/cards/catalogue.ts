@@ -1,0 +1,48 @@
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import type { Kind, Standpoint } from "./kind.ts";
+import { browser } from "./kinds/browser.ts";
+import { explorer } from "./kinds/explorer.ts";
+import { git } from "./kinds/git.ts";
+import { type Card, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
+import { openersOf } from "./openers.ts";
+import { findSubject } from "./subject.ts";
+
+export const BUILT_IN_KINDS: readonly Kind[] = [browser, explorer, git];
+
+/** What a card shows. */
+export type Content = Omit<Card, "iid">;
+
+/** Every kind of card that there is. */
+export class Catalogue {
+  all(): readonly Kind[] {
+    return BUILT_IN_KINDS;
+  }
+
+  /** Those that open a path or an address, the default first. */
+  async openers(word: string, from: Standpoint): Promise<Kind[]> {
+    const subject = await findSubject(word, from);
+    return openersOf(this.all(), subject).filter(
+      (kind) => !(kind === browser && from.machine.remote && "file" in subject),
+    );
+  }
+
+  /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
+  async resolve([first = "", ...rest]: readonly string[], from: Standpoint): Promise<Content> {
+    const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
+    const named = this.all().find((kind) => kind.id === id);
+    const [kind] = named ? [named] : rest.length === 0 ? await this.openers(first, from) : [];
+    if (!kind) {
+      throw new OvviError(
+        "plugin_not_found",
+        `there is no kind ${JSON.stringify(shorten(first, 80))}; \`ovvi plugins\` lists them`,
+      );
+    }
+    const arg = await kind.resolve(named ? rest : [first], from);
+    if (fitsLabel(arg) && arg === arg.trim()) return { kind: kind.id, arg };
+    throw new OvviError(
+      "bad_argument",
+      `a card's argument has at most ${MAX_ARG_LENGTH} characters, no control character, and no space at its end`,
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import { type Ran, runOn } from "../../machine/run.ts";
+import { codeOf } from "../../protocol/errors.ts";
+
+const DEADLINE_MS = 30_000;
+
+/** A repository's config can name programs, and a sandboxed agent can write that config. None of them may run. */
+const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null"];
+const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
+
+interface Extra {
+  limit?: number;
+  stdin?: Uint8Array;
+  env?: Record<string, string>;
+}
+
+/** Safe for a command that reads no file of the work tree. One that does must blank the filters too. */
+export function git(machine: MachineApi, folder: string, args: readonly string[], extra: Extra = {}): Promise<Ran> {
+  const argv = ["git", "--no-pager", "-C", folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  const run = { limit: 1024 * 1024, ...extra, argv, env: { ...ENVIRONMENT, ...extra.env } };
+  return runOn(machine, run, AbortSignal.timeout(DEADLINE_MS));
+}
+
+/** The top of the work tree that holds `folder`, ending in a slash. Undefined outside one, and without git. */
+export async function repositoryOf(machine: MachineApi, folder: string): Promise<string | undefined> {
+  try {
+    const { code, stdout } = await git(machine, folder, ["rev-parse", "--show-toplevel"]);
+    return code === 0 ? stdout.toString().replace(/\/?\n$/, "/") : undefined;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,41 @@
+import type { Machine } from "../machine/machine.ts";
+
+export interface Opens {
+  /** Patterns for a file's base name. */
+  files: string[];
+  /** Patterns for a whole address. */
+  urls: string[];
+  folders: boolean;
+  git: boolean;
+  /** An `option` is never the default. */
+  priority: "default" | "option";
+}
+
+export const OPENS_NOTHING: Opens = { files: [], urls: [], folders: false, git: false, priority: "default" };
+
+/** Where an argument's paths lead from. */
+export interface Standpoint {
+  machine: Machine;
+  cwd: string;
+}
+
+/** What `ovvi plugins` tells of a kind. */
+export interface Listing {
+  id: string;
+  name: string;
+  icon: string;
+  description: string;
+  version: string;
+  opens: Opens;
+  chooser: string | null;
+  /** `app` for a built-in one. */
+  source: string;
+  /** A file on the listener's computer. */
+  log: string | null;
+}
+
+/** A sort of card. */
+export interface Kind extends Listing {
+  /** Makes a card's argument from the words after the kind's id, or refuses them. */
+  resolve(words: readonly string[], from: Standpoint): Promise<string>;
+}

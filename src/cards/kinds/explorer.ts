@@ -1,0 +1,28 @@
+import { OvviError } from "../../protocol/errors.ts";
+import { VERSION } from "../../protocol/release.ts";
+import { type Kind, OPENS_NOTHING } from "../kind.ts";
+import { argOf, atMost, findSubject } from "../subject.ts";
+
+export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+
+export const explorer: Kind = {
+  id: "explorer",
+  name: "Explorer",
+  icon: "folder",
+  description: "Files and folders: Markdown, code, images, PDF, tables and HTML",
+  version: VERSION,
+  opens: { ...OPENS_NOTHING, files: ["*"], folders: true },
+  chooser: null,
+  source: "app",
+  log: null,
+  async resolve(words, from) {
+    atMost(1, words, "explorer [<path>]");
+    const subject = await findSubject(words[0] ?? ".", from);
+    if ("url" in subject)
+      throw new OvviError("bad_argument", "explorer opens files and folders, and browser addresses");
+    if ("file" in subject && subject.size > MAX_FILE_BYTES) {
+      throw new OvviError("bad_argument", `${subject.file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+    }
+    return argOf(subject);
+  },
+};

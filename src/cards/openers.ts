@@ -1,0 +1,33 @@
+import { posix } from "node:path";
+import type { Kind } from "./kind.ts";
+import type { Subject } from "./subject.ts";
+
+/** Whether `pattern`, in which `*` is any run of characters, is the whole of `text`. Letter case does not count. */
+export function matches(pattern: string, text: string): boolean {
+  const [first = "", ...parts] = pattern.toLowerCase().split("*");
+  const whole = text.toLowerCase();
+  const last = parts.pop();
+  if (last === undefined) return whole === first;
+  let at = whole.startsWith(first) ? first.length : -1;
+  for (const part of parts) at = at < 0 || !whole.includes(part, at) ? -1 : whole.indexOf(part, at) + part.length;
+  return at >= 0 && at <= whole.length - last.length && whole.endsWith(last);
+}
+
+/** How well a kind fits: 3 by a literal name, 2 by a pattern, 1 in general, and 0 not at all. */
+export function fit({ opens }: Pick<Kind, "opens">, subject: Subject): number {
+  if ("folder" in subject) return Number(opens.folders || (opens.git && subject.repository !== undefined));
+  const [patterns, text] = "url" in subject ? [opens.urls, subject.url] : [opens.files, posix.basename(subject.file)];
+  const rank = (pattern: string): number => (pattern === "*" ? 1 : pattern.includes("*") ? 2 : 3);
+  return Math.max(0, ...patterns.filter((pattern) => matches(pattern, text)).map(rank));
+}
+
+/** The kinds that open it, the default first. */
+export function openersOf(kinds: readonly Kind[], subject: Subject): Kind[] {
+  const builtIn = (kind: Kind): number => Number(kind.source === "app");
+  const fitting = kinds
+    .filter((kind) => fit(kind, subject) > 0)
+    .sort((a, b) => fit(b, subject) - fit(a, subject) || builtIn(a) - builtIn(b) || (a.id < b.id ? -1 : 1));
+  const best = "folder" in subject ? undefined : fitting.find((kind) => kind.opens.priority === "default");
+  const first = best ?? kinds.find((kind) => kind.id === ("url" in subject ? "browser" : "explorer"));
+  return [...new Set([first ?? [], fitting].flat())];
+}

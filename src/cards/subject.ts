@@ -1,0 +1,37 @@
+import { posix } from "node:path";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import { repositoryOf } from "./git/run.ts";
+import type { Standpoint } from "./kind.ts";
+
+/** What there is to open. A folder ends in a slash. */
+export type Subject = { url: string } | { file: string; size: number } | { folder: string; repository?: string };
+
+const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
+const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
+
+export async function findSubject(word: string, { machine, cwd }: Standpoint): Promise<Subject> {
+  if (ADDRESS.test(word)) return { url: word };
+  const path = posix.resolve("/", cwd, word);
+  const found = word === "" ? null : await machine.files.stat({ path });
+  if (found?.kind === "file") return { file: path, size: found.size };
+  if (found?.kind === "folder")
+    return { folder: path.replace(/\/?$/, "/"), repository: await repositoryOf(machine, path) };
+  if (found) throw new OvviError("bad_argument", `${path} is neither a regular file nor a folder`);
+  if (LOOPBACK.test(word)) return { url: `http://${word}` };
+  throw new OvviError(
+    "bad_argument",
+    word ? `${shorten(path, 300)} does not exist on ${machine.name}` : "the path is empty",
+  );
+}
+
+/** How a label names it. A folder is widened to its repository. */
+export function argOf(subject: Subject): string {
+  return "url" in subject ? subject.url : "file" in subject ? subject.file : (subject.repository ?? subject.folder);
+}
+
+export function atMost(count: number, words: readonly string[], usage: string): void {
+  const extra = words[count];
+  if (extra === undefined) return;
+  throw new OvviError("usage", `unexpected argument ${JSON.stringify(shorten(extra, 80))}; usage: ovvi open ${usage}`);
+}

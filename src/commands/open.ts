@@ -1,0 +1,46 @@
+import { faceOf } from "../cards/face.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { choosePlace, countPlaces, PLACE_ARGUMENTS, settle } from "./place.ts";
+
+interface OpenResult {
+  arg: string;
+  kind: string;
+  label: string;
+  pane: string;
+  reused: boolean;
+  shown: boolean;
+}
+
+export const open = defineCommand({
+  name: "open",
+  summary: "Show the person a file, a diff or a page, as a card that stays live",
+  details: `  ovvi open plan.md                  a file or folder, in its default kind
+  ovvi open git . [<ref>]            the uncommitted changes, or one commit
+  ovvi open http://localhost:3000    a page; localhost is the asker's machine
+
+A card that shows the same already is reused. One out of view brings a notice; the person's view never moves.`,
+  args: {
+    what: wordsArgument("A path or URL, or a kind (see `ovvi plugins`) and its arguments"),
+    ...PLACE_ARGUMENTS,
+    replace: option(paneArgument("In place of what that card shows; Back returns")),
+    new: flag("Make a card even if one shows the same"),
+  },
+  async run({ args, asker, view, notifier, catalogue, dealer }): Promise<OpenResult> {
+    if (args.replace && (args.new || countPlaces(args) > 0)) {
+      throw new OvviError("usage", "--replace goes with no other place, and not with --new");
+    }
+    const { session, placement } = choosePlace(args, asker, view);
+    const content = await catalogue.resolve(args.what, asker);
+    const { target, reused } = args.replace
+      ? { target: await dealer.replace(args.replace, content), reused: false }
+      : await dealer.deal(session, content, placement, !args.new);
+    const shown = await settle(target, args, view);
+    if (!shown && (!reused || view.windows.count > 0)) {
+      // The card is there, whether or not the person may be rung about it now.
+      await notifier.offer({ asker, target, title: `Opened ${faceOf(target.pane).title}` }).catch(() => {});
+    }
+    return { ...content, label: target.pane.label ?? "", pane: target.pane.id, reused, shown };
+  },
+});

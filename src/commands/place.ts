@@ -1,0 +1,44 @@
+import { OvviError } from "../protocol/errors.ts";
+import { type Asker, askerKey, type Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
+import type { Placement, Session } from "../session/session.ts";
+import type { View } from "../view/view.ts";
+import { flag, option, paneArgument } from "./arguments.ts";
+import { NO_WINDOW } from "./float.ts";
+
+/** Where a new pane goes. With none of these, it is to the right of the asker. */
+export const PLACE_ARGUMENTS = {
+  down: flag("Below the asking pane, or below the one given with --beside"),
+  beside: option(paneArgument("To the right of that pane")),
+  tab: flag("In a new tab after the asker's, which is not selected"),
+  float: flag("In a new tab, and floated over the window"),
+};
+
+interface Place {
+  down: boolean;
+  beside?: Target;
+  tab: boolean;
+  float: boolean;
+}
+
+export function countPlaces({ down, beside, tab, float }: Place): number {
+  return [down || beside, tab, float].filter(Boolean).length;
+}
+
+/** Refuses what could not be done, before any pane is made. */
+export function choosePlace(place: Place, asker: Asker, view: View): { session: Session; placement: Placement } {
+  if (countPlaces(place) > 1)
+    throw new OvviError("usage", "give at most one place: --down, --beside, --tab or --float");
+  if (place.float && view.windows.count === 0) throw new OvviError("failed", NO_WINDOW);
+  if (place.float) view.floats.checkRoom();
+  const { session, pane } = place.beside ?? asker;
+  const way = place.tab || place.float ? "tab" : place.down ? "down" : "right";
+  return { session, placement: { near: pane.id, way, cwd: asker.cwd, owner: askerKey(asker) } };
+}
+
+/** Floats the pane if that was asked for, and gives whether the person sees it. */
+export function settle(target: Target, { float }: Place, view: View): Promise<boolean> {
+  const at = refOf(target);
+  if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);
+  return view.windows.comesIntoView(at, float ? undefined : target.pane.tab);
+}

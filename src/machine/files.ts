@@ -1,0 +1,50 @@
+import * as v from "valibot";
+import { Bytes, call, stream } from "../rpc/contract.ts";
+
+export const MAX_LISTED = 10_000;
+
+/** Absolute, or from the machine's home as `~/…`. */
+const path = v.pipe(v.string(), v.regex(/^~?\//));
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+const FileInfo = v.object({
+  kind: v.picklist(["file", "folder", "other"]),
+  /** With every link resolved. */
+  real: v.string(),
+  size: v.number(),
+  /** Differs once another file has taken the name. */
+  identity: v.string(),
+  writable: v.boolean(),
+});
+export type FileInfo = v.InferOutput<typeof FileInfo>;
+
+/** A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. Links are followed. */
+export const filesContract = {
+  /** Null when nothing is there. */
+  stat: call(v.object({ path }), v.nullable(FileInfo)),
+  /** A regular file, from `start` up to `end`. More than `limit` bytes are refused before any is read. */
+  read: stream(v.object({ path, limit: count, start: v.optional(count), end: v.optional(count) }), Bytes),
+  list: call(
+    v.object({ path }),
+    v.object({ entries: v.array(v.object({ name: v.string(), folder: v.boolean() })), truncated: v.boolean() }),
+  ),
+  /**
+   * Replaces a file with the input, atomically and with its mode kept, and yields the new SHA-256. With `over`, only if
+   * that is the hash of what it replaces, or null and nothing is there.
+   */
+  write: stream(v.object({ path, over: v.optional(v.nullable(v.string())) }), v.string(), Bytes),
+  /** Yields at once, and whenever the file, or the list of a folder, may have changed. It need not exist. */
+  watch: stream(v.object({ path }), v.null()),
+};
+
+export async function gather(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    // A machine is not trusted to keep to the limit that it was given.
+    if (size > limit) throw Object.assign(new Error(`it is larger than ${limit} bytes`), { code: "too_large" });
+    pieces.push(chunk);
+  }
+  return Buffer.concat(pieces);
+}

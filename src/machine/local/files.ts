@@ -1,0 +1,156 @@
+import { constants, existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
+import { access, type FileHandle, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname } from "node:path";
+import { codeOf } from "../../protocol/errors.ts";
+import { pause } from "../../rpc/abort.ts";
+import { Changes } from "../../rpc/changes.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import type { MachineApi } from "../contract.ts";
+import { type FileInfo, MAX_LISTED } from "../files.ts";
+
+const PIECE_BYTES = 128 * 1024;
+/** Backs the watch up: it misses a network disk's changes, and a folder that is made anew. */
+const LOOK_MS = 1000;
+/** One save is several events. */
+const SETTLE_MS = 20;
+
+export function files(home: string): MachineApi["files"] {
+  const full = (path: string): string => path.replace(/^~/, () => home);
+  return {
+    stat: ({ path }) => describe(full(path)),
+    read: ({ path, limit, start, end }) => read(full(path), limit, start, end),
+    list: ({ path }) => list(full(path)),
+    async *write({ path, over }, _signal, input) {
+      yield await write(full(path), over, input ?? []);
+    },
+    watch: ({ path }, signal) => follow(full(path), signal),
+  };
+}
+
+async function describe(path: string): Promise<FileInfo | null> {
+  try {
+    const [stats, real, writable] = await Promise.all([stat(path), realpath(path), isWritable(path)]);
+    const kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
+    return { kind, real, size: stats.size, identity: `${stats.ino} ${stats.birthtimeMs}`, writable };
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "")) return null;
+    throw error;
+  }
+}
+
+function isWritable(path: string): Promise<boolean> {
+  return access(path, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function* read(
+  path: string,
+  limit: number,
+  start = 0,
+  end = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Uint8Array> {
+  // Merely opening a device can act on it, and opening a FIFO waits.
+  if (!(await stat(path)).isFile()) throw new RpcError("not_a_file", `${path} is not a regular file`);
+  await using file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stop = Math.min(end, (await file.stat()).size);
+  if (stop - start > limit) throw new RpcError("too_large", `${path} is larger than ${limit / 2 ** 20} MiB`);
+  for (let at = start; at < stop; ) {
+    const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, stop - at));
+    const { bytesRead } = await file.read(piece, 0, piece.length, at);
+    if (bytesRead === 0) return;
+    at += bytesRead;
+    yield piece.subarray(0, bytesRead);
+  }
+}
+
+async function list(path: string): Promise<{ entries: { name: string; folder: boolean }[]; truncated: boolean }> {
+  const all = await readdir(path, { withFileTypes: true });
+  const entries = all.slice(0, MAX_LISTED).map(async (entry) => {
+    const target = entry.isSymbolicLink() ? await stat(`${path}/${entry.name}`).catch(() => entry) : entry;
+    return { name: entry.name, folder: target.isDirectory() };
+  });
+  return { entries: await Promise.all(entries), truncated: all.length > MAX_LISTED };
+}
+
+async function write(
+  path: string,
+  over: string | null | undefined,
+  input: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): Promise<string> {
+  const before = await describe(path);
+  if (before && before.kind !== "file") throw new RpcError("not_a_file", `${path} is not a regular file`);
+  // A rename would get past the file's own mode.
+  if (before?.writable === false) throw new RpcError("EACCES", `${path} is read-only`);
+  const target = before?.real ?? path;
+  const draft = `${dirname(target)}/.ovvi-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  try {
+    const hasher = new Bun.CryptoHasher("sha256");
+    await using file = await open(draft, "wx", before ? 0o600 : 0o666);
+    for await (const bytes of input) {
+      hasher.update(bytes);
+      await file.writeFile(bytes);
+    }
+    if (before) await inherit(file, target);
+    await file.sync();
+    if (over !== undefined && over !== (await hashOf(target)))
+      throw new RpcError("changed", `${path} has changed on disk`);
+    await rename(draft, target);
+    return hasher.digest("hex");
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function inherit(file: FileHandle, from: string): Promise<void> {
+  const { mode, uid, gid } = await stat(from);
+  // Only root can give a file away.
+  await file.chown(uid, gid).catch(() => {});
+  await file.chmod(mode & 0o7777);
+}
+
+async function hashOf(path: string): Promise<string | null> {
+  if (!existsSync(path)) return null;
+  const hasher = new Bun.CryptoHasher("sha256");
+  for await (const bytes of read(path, Number.POSITIVE_INFINITY)) hasher.update(bytes);
+  return hasher.digest("hex");
+}
+
+async function* follow(path: string, signal: AbortSignal): AsyncGenerator<null> {
+  const hints = new Changes();
+  // The folder is watched, because editors save by renaming another file over this one.
+  const names = new Set([path, existsSync(path) ? realpathSync(path) : path]);
+  const watchers = [...names].map((name) =>
+    tryWatch(dirname(name), (changed) => changed === basename(name) && hints.announce()),
+  );
+  if (versionOf(path).startsWith("folder")) watchers.push(tryWatch(path, () => hints.announce()));
+  try {
+    let told: string | undefined;
+    for await (const _ of hints.follow(signal, LOOK_MS)) {
+      if (told !== undefined) await pause(SETTLE_MS, signal);
+      const version = versionOf(path);
+      if (version !== told) yield null;
+      told = version;
+    }
+  } finally {
+    for (const watcher of watchers) watcher?.close();
+  }
+}
+
+function tryWatch(folder: string, changed: (name: string | null) => void): FSWatcher | undefined {
+  try {
+    return watch(folder, (_event, name) => changed(name)).on("error", () => {});
+  } catch {
+    return undefined;
+  }
+}
+
+function versionOf(path: string): string {
+  try {
+    const stats = statSync(path);
+    return `${stats.isDirectory() ? "folder" : "file"} ${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,41 @@
+import { inPieces } from "../rpc/flow.ts";
+import type { MachineApi } from "./contract.ts";
+
+export interface Run {
+  argv: string[];
+  cwd?: string;
+  env?: Record<string, string>;
+  stdin?: Uint8Array;
+  /** Of both outputs together. Past it the program is stopped. */
+  limit: number;
+}
+
+export interface Ran {
+  /** Null when it was stopped, by the limit or the signal. */
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+  truncated: boolean;
+}
+
+/** Runs a program on a machine to its end. */
+export async function runOn(machine: MachineApi, { stdin, limit, ...program }: Run, signal: AbortSignal): Promise<Ran> {
+  const printed = { stdout: [] as Uint8Array[], stderr: [] as Uint8Array[] };
+  let room = limit;
+  let code: number | null = null;
+  for await (const output of machine.process.run(program, signal, stdin && inPieces(stdin))) {
+    if ("code" in output) code = output.code;
+    else {
+      const [pieces, bytes] = "stdout" in output ? [printed.stdout, output.stdout] : [printed.stderr, output.stderr];
+      pieces.push(bytes.subarray(0, room));
+      room -= bytes.length;
+      if (room < 0) break;
+    }
+  }
+  return {
+    code,
+    stdout: Buffer.concat(printed.stdout),
+    stderr: Buffer.concat(printed.stderr).toString(),
+    truncated: room < 0,
+  };
+}

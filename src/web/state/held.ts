@@ -1,0 +1,26 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { causeOf, isClosure } from "./link.ts";
+import { usePage } from "./page.ts";
+
+/**
+ * Runs `job` while `wanted` holds and the machine can be reached, and anew when `inputs` change or either link comes
+ * back. Gives the cause of its failure, until it starts again.
+ */
+export function useHeld(
+  machine: string,
+  wanted: boolean,
+  job: (signal: AbortSignal) => Promise<void>,
+  inputs: readonly unknown[],
+): string | undefined {
+  const { link, world } = usePage();
+  const [fault, setFault] = useState<string>();
+  const runs = wanted && world.machine(machine)?.state === "connected";
+  useLayoutEffect(() => {
+    if (!runs) return;
+    return link.whileOpen(async (signal) => {
+      setFault(undefined);
+      await job(signal).catch((error: unknown) => signal.aborted || isClosure(error) || setFault(causeOf(error)));
+    });
+  }, [runs, ...inputs]);
+  return fault;
+}
