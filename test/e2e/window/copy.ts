@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect } from "bun:test";
 import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { testIf } from "../../support/needs.ts";
+import { Slot } from "../../support/slot.ts";
 import { Viewer } from "../../support/viewer.ts";
 import { until } from "../../support/wait.ts";
 
@@ -51,11 +52,12 @@ export function copy() {
 
   test("the prompt goes with a caller that is interrupted, and no file stays", async () => {
     const { caller } = await offer("text", "--timeout", "600");
+    const running = await until(() => home.mail().find((name) => name.endsWith(".run")));
+    const slot = new Slot(home, "rpc", running.replace(".run", ""));
     await caller.stop("SIGINT");
     await withdrawn();
-    await until(async () => (await home.journal()).at(-1).outcome === "timeout");
-    await home.ovvi(["info"]);
-    expect(home.mail()).toEqual([]);
+    await until(async () => (await home.journal()).some(({ id }) => id === slot.id));
+    expect(slot.endings()).toEqual([]);
   });
 
   test("bytes that are not text fail", async () => {

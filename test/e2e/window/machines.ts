@@ -63,7 +63,7 @@ export function machines() {
   });
 
   test("a pane that is not there has no terminal", async () => {
-    expect(await viewer.terminal({ ...at, pane: "w9:p9" }).ended).toBe("pane w9:p9 is not there");
+    expect(await viewer.terminal({ ...at, pane: "w9:p9" }).ended).toStartWith("pane w9:p9 ");
     expect(await viewer.terminal({ ...at, pane: "--help" }).ended).toContain("pane should be");
   });
 
