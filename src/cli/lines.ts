@@ -1,3 +1,4 @@
+import { print, STDOUT } from "../client/stdio.ts";
 import { DESK } from "../protocol/pane.ts";
 import { oneLine } from "../protocol/text.ts";
 import type { JournalEntry } from "../store/journal.ts";
@@ -15,4 +16,8 @@ export function placeOf({ machine, session, pane }: { machine: string; session: 
 export function journalLine(entry: JournalEntry): string {
   const outcome = entry.message ? `${entry.outcome}: ${entry.message}` : `${entry.outcome} (${entry.ms} ms)`;
   return oneLine(`${localTime(entry.time)}  #${entry.seq}  ${placeOf(entry)}  ${entry.command || "-"}  ${outcome}`);
+}
+
+export function printLines(lines: readonly (string | false | undefined)[]): void {
+  print(STDOUT, lines.flatMap((line) => (line ? `${oneLine(line)}\n` : [])).join(""));
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { printLines } from "../lines.ts";
 import { supervisorHere } from "../service/here.ts";
 import { startService } from "../service/lifecycle.ts";
 import { defineVerb } from "../verb.ts";
-import { printLines } from "./lines.ts";
 import { placeBinaries } from "./place.ts";
 
 export const install = defineVerb({

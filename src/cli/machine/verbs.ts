@@ -5,6 +5,7 @@ import type { MachineEntry } from "../../listener/control/contract.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { columns, oneLine } from "../../protocol/text.ts";
+import { printLines } from "../lines.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
 import { connect } from "./connect.ts";
 import { withMachines } from "./reach.ts";
@@ -13,7 +14,8 @@ const MACHINE = { type: "positional", required: true, description: "Its name or 
 const NO_LISTENER = "No listener is running. Start one with `ovvi serve --desk` or `ovvi service install`.";
 
 function answer(json: boolean | undefined, value: unknown, lines: (string | false | undefined)[]): number {
-  print(STDOUT, json ? jsonLine(value) : lines.flatMap((line) => (line ? `${oneLine(line)}\n` : [])).join(""));
+  if (json) print(STDOUT, jsonLine(value));
+  else printLines(lines);
   return 0;
 }
 
