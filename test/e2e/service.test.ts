@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { lstatSync, symlinkSync } from "node:fs";
+import { linkSync, lstatSync, symlinkSync } from "node:fs";
 import { Home } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
 import { isAlive } from "../support/process.ts";
@@ -9,6 +9,26 @@ import { until } from "../support/wait.ts";
 
 const UNIT = ".config/systemd/user/ovvi.service";
 const AS_SERVICE = { env: { OVVI_SERVICE: "systemd" } };
+
+test.concurrent("an install swaps the file whole, also when the installed binary runs it", async () => {
+  await using home = new Home();
+  const installed = home.write(".local/bin/ovvi", "old");
+  // Shows a write into the old file, which whoever has it open would see.
+  linkSync(installed, home.at("held"));
+  expect((await home.ovvi(["install"])).code).toBe(0);
+  expect(lstatSync(home.at("held")).size).toBe("old".length);
+  expect(await home.run([installed, "install"])).toMatchObject({ code: 0, stderr: "" });
+  expect((await home.run([installed, "--version"])).stdout).toStartWith("ovvi ");
+  expect(home.list(".local/bin")).toEqual(["ovvi"]);
+});
+
+test.concurrent("an install that cannot take its place says so, and leaves no draft", async () => {
+  await using home = new Home();
+  home.write(".local/bin/ovvi/kept", "mine");
+  const reason = expect.stringContaining(`cannot write ${home.at(".local/bin/ovvi")}`);
+  expect(await home.ovvi(["install"])).toMatchObject({ code: 1, stdout: "", stderr: reason });
+  expect([home.list(".local/bin"), home.read(".local/bin/ovvi/kept")]).toEqual([["ovvi"], "mine"]);
+});
 
 describe.skipIf(process.platform !== "linux")("with systemd", () => {
   test.concurrent("the service takes over, is restarted by an install, and is removed", async () => {
