@@ -1,10 +1,78 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import type { GitArg } from "../kinds/git.ts";
-import { git } from "./run.ts";
+import { type GitArg, UNCOMMITTED } from "../kinds/git.ts";
+import { apart } from "./apart.ts";
 
-/** The change as one plain unified diff. */
-export async function readPatch(machine: MachineApi, { root, change }: GitArg): Promise<string> {
-  return (
-    await git(machine, root, ["diff-tree", "-p", "--root", change === "uncommitted" ? "HEAD" : change])
-  ).stdout.toString();
+const MAX_PATCH_MIB = 16;
+const MAX_FILES = 3000;
+const MAX_MESSAGE_LENGTH = 100_000;
+const LEFT_OUT = `Later files are left out: a card shows at most ${MAX_FILES} files and ${MAX_PATCH_MIB} MiB of diff.`;
+
+const EMPTY_TREE = "$(git hash-object -t tree /dev/null)";
+const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
+/** To find a submodule dirty, git would run in it, under its config. */
+const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=dirty";
+
+/** An entry with no times never matches its file, so git reads the file and any hash will do for the entry. */
+const OF_WORK_TREE = `base=\${head:-${EMPTY_TREE}}
+git "$@" ls-files --others --exclude-standard >"$apart/untracked"
+[ ! -s "$apart/untracked" ] ||
+  sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$apart/untracked" | git "$@" update-index --index-info
+${GIT} diff-index ${AS_PATCH} "$base" --`;
+
+const FIELDS = ["%H", "%P", "%an", "%at", "%B"];
+const OF_COMMIT = `git log -1 --format=format:${FIELDS.join("%x00")}%x00 "$change^{commit}" --
+base=$(git rev-parse -q --verify "$change^") || base=${EMPTY_TREE}
+${GIT} diff-tree -r ${AS_PATCH} "$base" "$change" --`;
+
+export interface Commit {
+  hash: string;
+  /** The diff is against the first. */
+  parents: string[];
+  author: string;
+  /** In milliseconds since 1970. */
+  time: number;
+  message: string;
+}
+
+export interface Change {
+  commit?: Commit;
+  /** The unified diff of each file. */
+  files: Buffer[];
+  /** Says so, if a limit was reached. */
+  leftOut?: string;
+}
+
+export async function readChange(machine: MachineApi, arg: GitArg, signal?: AbortSignal): Promise<Change> {
+  const script = arg.change === UNCOMMITTED ? OF_WORK_TREE : OF_COMMIT;
+  const { stdout, truncated } = await apart(machine, arg, script, { limit: MAX_PATCH_MIB * 2 ** 20, signal });
+  const { commit, patch } = arg.change === UNCOMMITTED ? { commit: undefined, patch: stdout } : splitCommit(stdout);
+  const files: Buffer[] = [];
+  let start = 0;
+  while (start < patch.length && files.length < MAX_FILES) {
+    const next = patch.indexOf("\ndiff --git ", start) + 1;
+    if (next === 0 && truncated) break;
+    files.push(patch.subarray(start, next || patch.length));
+    start = next || patch.length;
+  }
+  return { commit, files, leftOut: truncated || start < patch.length ? LEFT_OUT : undefined };
+}
+
+/** The change as one plain unified diff. If a limit was reached, its last line says so. */
+export async function readPatch(machine: MachineApi, arg: GitArg): Promise<string> {
+  const { files, leftOut } = await readChange(machine, arg);
+  return Buffer.concat(files).toString() + (leftOut ? `${leftOut}\n` : "");
+}
+
+function splitCommit(output: Buffer): { commit: Commit; patch: Buffer } {
+  let start = 0;
+  const [hash = "", parents = "", author = "", seconds, message = ""] = FIELDS.map(() => {
+    const found = output.indexOf(0, start);
+    const end = found < 0 ? output.length : found;
+    const field = output.toString("utf8", start, Math.min(end, start + MAX_MESSAGE_LENGTH));
+    start = end + 1;
+    return field;
+  });
+  const time = Number(seconds) * 1000;
+  const commit = { hash, parents: parents.split(" ").filter(Boolean), author, time, message: message.trim() };
+  return { commit, patch: output.subarray(start) };
 }

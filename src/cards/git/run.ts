@@ -5,20 +5,27 @@ import { codeOf } from "../../protocol/errors.ts";
 const DEADLINE_MS = 30_000;
 
 /** A repository's config can name programs, and a sandboxed agent can write that config. None of them may run. */
-const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null"];
+const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
 
-interface Extra {
+export interface Extra {
   limit?: number;
   stdin?: Uint8Array;
   env?: Record<string, string>;
+  signal?: AbortSignal;
 }
 
-/** Safe for a command that reads no file of the work tree. One that does must blank the filters too. */
+/** Safe for a command that reads no file of the work tree. One that does would run filters, so it needs `apart`. */
 export function git(machine: MachineApi, folder: string, args: readonly string[], extra: Extra = {}): Promise<Ran> {
   const argv = ["git", "--no-pager", "-C", folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  const run = { limit: 1024 * 1024, ...extra, argv, env: { ...ENVIRONMENT, ...extra.env } };
-  return runOn(machine, run, AbortSignal.timeout(DEADLINE_MS));
+  return guarded(machine, argv, extra);
+}
+
+/** Runs git, or a script that does, with a deadline, no network and no optional lock. */
+export function guarded(machine: MachineApi, argv: string[], { signal, env, ...extra }: Extra): Promise<Ran> {
+  const deadline = AbortSignal.timeout(DEADLINE_MS);
+  const run = { limit: 1024 * 1024, ...extra, argv, env: { ...ENVIRONMENT, ...env } };
+  return runOn(machine, run, signal ? AbortSignal.any([signal, deadline]) : deadline);
 }
 
 /** The top of the work tree that holds `folder`, ending in a slash. Undefined outside one, and without git. */

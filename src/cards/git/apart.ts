@@ -1,0 +1,74 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import type { Ran } from "../../machine/run.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import { type Extra, guarded } from "./run.ts";
+
+/** The settings that say how to read the work tree. None names a program. */
+const KEPT = [
+  "attributesfile",
+  "autocrlf",
+  "checkstat",
+  "eol",
+  "excludesfile",
+  "filemode",
+  "ignorecase",
+  "precomposeunicode",
+  "symlinks",
+  "trustctime",
+].map((key) => `core.${key}`);
+
+/**
+ * Blanking the filters that a config names would race with whoever writes it, so git gets a repository with no config.
+ * A value can hold a newline and then pass for a key, which is why each key is checked as it is read.
+ */
+const PRELUDE = `set -e
+unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_CONFIG GIT_DIFF_OPTS
+command -v git >/dev/null || { echo "git is not installed" >&2; exit 1; }
+cd "$1" 2>/dev/null || { echo "the folder is gone, or may not be read" >&2; exit 1; }
+change=$2
+facts=$(git rev-parse --absolute-git-dir --git-common-dir --show-object-format --is-inside-work-tree --show-prefix)
+{ read -r own; read -r common; read -r format; place=$(cat); } <<END
+$facts
+END
+[ "$place" = true ] || { echo "it is not the top of a work tree" >&2; exit 1; }
+case $common in /*) ;; *) common=$PWD/$common ;; esac
+head=$(git rev-parse -q --verify HEAD) || :
+set --
+while read -r key value; do
+  case $key in ${KEPT.join("|")}) set -- "$@" -c "$key=\${value:-true}" ;; esac
+done <<END
+$(git config --get-regexp '^core[.]')
+END
+
+apart=$(mktemp -d)
+trap 'rm -rf "$apart"' EXIT
+trap 'exit 1' HUP PIPE TERM
+mkdir "$apart/refs"
+echo 'ref: refs/heads/none' >"$apart/HEAD"
+[ "$format" != sha256 ] || printf '[core]\\nrepositoryformatversion=1\\n[extensions]\\nobjectformat=sha256\\n' >"$apart/config"
+ln -s "$common/info" "$common/shallow" "$own"/sharedindex.* "$apart"
+# By its time git tells which entries it cannot trust.
+[ ! -f "$own/index" ] || cp -p "$own/index" "$apart"
+unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS
+export GIT_DIR="$apart" GIT_WORK_TREE="$PWD" GIT_OBJECT_DIRECTORY="$common/objects"
+export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+`;
+
+/**
+ * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
+ * its config, hooks or refs. The script has `$change`, `$head` (empty before the first commit), `$own` (the real git
+ * folder) and, in `"$@"`, git's options for reading the work tree.
+ */
+export async function apart(
+  machine: MachineApi,
+  { root, change }: { root: string; change: string },
+  script: string,
+  extra: Extra,
+): Promise<Ran> {
+  const ran = await guarded(machine, ["/bin/sh", "-c", PRELUDE + script, "ovvi-git", root, change], extra);
+  if (ran.code === 0 || ran.truncated) return ran;
+  const last = ran.stderr.trim().split("\n").slice(-3).join(" ");
+  const cause = last.replaceAll(/\b(fatal|error): /g, "") || "it took too long";
+  throw new OvviError("failed", `git cannot read ${root}: ${shorten(cause, 400)}`);
+}

@@ -1,0 +1,172 @@
+import { expect } from "bun:test";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { parsePatch } from "diff";
+import { readChange, readPatch } from "../../src/cards/git/patch.ts";
+import { localMachine } from "../../src/machine/local/index.ts";
+import { Home, OVVI } from "../support/home.ts";
+import { testWith } from "../support/needs.ts";
+import { code, Repository } from "../support/repository.ts";
+
+const test = testWith("git");
+
+function machineOf(home: Home) {
+  mkdirSync(home.at("tmp"), { recursive: true });
+  return localMachine({ env: { ...home.env, TMPDIR: home.at("tmp") }, listener: "test", executable: OVVI, warn() {} });
+}
+
+const patchOf = (home: Home, root: string, change = "uncommitted") => readPatch(machineOf(home), { root, change });
+const namesIn = (patch: string) =>
+  parsePatch(patch).map((file) => (file.isDelete ? file.oldFileName : file.newFileName).slice(2));
+
+function withEveryChange(home: Home) {
+  const repo = new Repository(home, "-a repo #1");
+  const files = { edited: "a\n\nb\n", staged: "1\n", gone: "x\n", moved: code(9), script: "s\n", touched: "t\n" };
+  repo.commit({ ...files, ".gitignore": "*.log\n", "was-file": "f\n" });
+  repo.write({ edited: "a\n\nc\n", staged: "2\n", image: new Uint8Array([0, 1]), empty: "", "a.log": "ignored\n" });
+  repo.git("add", "staged");
+  for (const name of ["gone", "was-file"]) rmSync(repo.root + name);
+  repo.write({ "-é #?.txt": "new\n", 'tab\t"quote"\nline': "odd\n", "was-file/inner": "i\n" });
+  renameSync(`${repo.root}moved`, `${repo.root}moved here`);
+  chmodSync(`${repo.root}script`, 0o755);
+  utimesSync(`${repo.root}touched`, 1, 1);
+  symlinkSync("/etc/passwd", `${repo.root}link`);
+  return repo;
+}
+
+test("the uncommitted changes are what git would commit after adding everything", async () => {
+  await using home = new Home();
+  const repo = withEveryChange(home);
+  const state = () => [readFileSync(`${repo.root}.git/index`), repo.git("count-objects")];
+  const before = state();
+  const patch = await patchOf(home, repo.root);
+  expect(state()).toEqual(before);
+  expect(home.list("tmp")).toEqual([]);
+  expect(patch).toContain("rename to moved here\n");
+  expect(namesIn(patch)).toContain('tab\t"quote"\nline');
+  const hash = repo.commit();
+  expect(patch.trim()).toBe(repo.git("-c", "core.quotePath=false", "diff", "HEAD^", "HEAD"));
+  expect(await patchOf(home, repo.root, hash)).toBe(patch);
+  expect(await patchOf(home, repo.root)).toBe("");
+});
+
+test("no setting for git's output changes the diff", async () => {
+  await using home = new Home();
+  const repo = withEveryChange(home);
+  const plain = await patchOf(home, repo.root);
+  repo.git("update-index", "--split-index");
+  const settings = `[diff]\nnoprefix\nexternal=false\nrenames=false\ncontext=0\nsuppressBlankEmpty\norderFile=none
+[color]\nui=always\n[core]\nquotePath\nabbrev=20\nbigFileThreshold=1\n[status]\nshowUntrackedFiles=no\n`;
+  appendFileSync(`${repo.root}.git/config`, settings);
+  home.write(".gitconfig", settings);
+  expect(await patchOf(home, repo.root)).toBe(plain);
+});
+
+test("the settings for ignoring, line ends and modes hold", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  repo.commit({ text: "a\n" });
+  home.write(".gitconfig", "[core]\nexcludesFile=~/my ignores\nautocrlf\n");
+  home.write("my ignores", "mine\n");
+  repo.git("config", "core.fileMode", "false");
+  repo.write({ text: "a\r\n", mine: "x", local: "x", shown: "x", ".git/info/exclude": "local\n" });
+  chmodSync(`${repo.root}text`, 0o755);
+  expect(namesIn(await patchOf(home, repo.root))).toEqual(["shown"]);
+});
+
+test("before the first commit every file is new, with either hash function", async () => {
+  await using home = new Home();
+  for (const format of ["sha1", "sha256"]) {
+    const repo = new Repository(home, format, `--object-format=${format}`);
+    expect(await patchOf(home, repo.root)).toBe("");
+    repo.write({ staged: "a\n", untracked: "b\n" });
+    repo.git("add", "staged");
+    expect(namesIn(await patchOf(home, repo.root))).toEqual(["staged", "untracked"]);
+    expect(namesIn(await patchOf(home, repo.root, repo.commit()))).toEqual(["staged", "untracked"]);
+  }
+});
+
+test("a conflict shows its markers, and a merge is compared with its first parent", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  repo.commit({ both: "base\n" });
+  repo.git("switch", "-qc", "side");
+  const side = repo.commit({ both: "theirs\n", added: "x\n" });
+  repo.git("switch", "-q", "main");
+  const main = repo.commit({ both: "ours\n", own: "y\n" });
+  expect(() => repo.git("merge", "side")).toThrow("CONFLICT");
+  expect(await patchOf(home, repo.root)).toContain("+<<<<<<< HEAD\n ours\n");
+  const change = repo.commit({ both: "joined\n" }, "Join\n\nWith a body.");
+  const { commit } = await readChange(machineOf(home), { root: repo.root, change });
+  expect(commit).toMatchObject({ hash: change, parents: [main, side], author: "Ada", message: "Join\n\nWith a body." });
+  expect(namesIn(await patchOf(home, repo.root, change))).toEqual(["added", "both"]);
+});
+
+test("a linked work tree, a sparse one and a shallow clone are read", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  repo.commit({ "in/a": "1\n", "out/b": "1\n" });
+  const tip = repo.commit({ "in/a": "2\n" });
+  repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, home.at("shallow"));
+  expect(namesIn(await patchOf(home, home.at("shallow/"), tip))).toEqual(["in/a", "out/b"]);
+  repo.git("worktree", "add", "-q", home.at("linked"));
+  repo.git("-C", home.at("linked"), "sparse-checkout", "set", "--sparse-index", "in");
+  home.write("linked/in/new", "3\n");
+  expect(namesIn(await patchOf(home, home.at("linked/")))).toEqual(["in/new"]);
+});
+
+test("no program that a repository or its submodule names is run", async () => {
+  await using home = new Home();
+  const trap = home.program("trap-program", 'echo "$@" >> "$HOME/ran"; exit 1');
+  const [repo, inner] = [new Repository(home), new Repository(home, "repo/inner")];
+  inner.commit({ file: "1\n" });
+  const first = repo.commit({ file: "1\n" });
+  const signed = repo.git("cat-file", "commit", first).replace("\n\n", "\ngpgsig -----BEGIN PGP SIGNATURE-----\n\n");
+  const change = repo.git("hash-object", "-wt", "commit", home.write("signed", `${signed}\n`));
+  for (const each of [repo, inner]) {
+    each.write({ file: "2\n", new: "3\n", ".git/info/attributes": "* filter=a=b diff=x\n" });
+    symlinkSync(trap, `${each.root}.git/hooks/post-index-change`);
+    appendFileSync(
+      `${each.root}.git/config`,
+      `[filter "a=b"]\nclean=${trap}\nprocess=${trap}\n[diff "x"]\ntextconv=${trap}\ncommand=${trap}
+[core]\nfsmonitor=${trap}\npager=${trap}\neol="lf\\ncore.fsmonitor ${trap}"\n[log]\nshowSignature\n[gpg]\nprogram=${trap}
+[diff]\nsubmodule=diff\n[remote "origin"]\npromisor\nurl=${home.path}\nuploadpack=${trap}\n`,
+    );
+  }
+  expect(namesIn(await patchOf(home, repo.root))).toEqual(["file", "new"]);
+  expect(namesIn(await patchOf(home, repo.root, change))).toEqual(["file", "inner"]);
+  await expect(patchOf(home, repo.root, "1".repeat(40))).rejects.toThrow("git cannot read");
+  expect(home.read("ran")).toBe("");
+  await home.run(["git", "-C", repo.root, "diff"]);
+  expect(home.read("ran")).not.toBe("");
+});
+
+test("a folder that is gone, or is no repository's top, is refused with the cause", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  repo.write({ "sub/file": "" });
+  await expect(patchOf(home, home.at("gone/"))).rejects.toThrow("the folder is gone");
+  await expect(patchOf(home, `${home.path}/`)).rejects.toThrow("not a git repository");
+  await expect(patchOf(home, `${repo.root}sub/`)).rejects.toThrow("not the top of a work tree");
+});
+
+test("a large file counts as binary, and a diff over the limit ends at a whole file and says so", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  const mebibytes = (count: number) => `${"x".repeat(1023)}\n`.repeat(count * 1024);
+  repo.write({ a: mebibytes(5), ...Object.fromEntries([..."bcdef"].map((name) => [name, mebibytes(3.5)])) });
+  const patch = await patchOf(home, repo.root);
+  expect(patch.match(/^(Binary|\+\+\+|Later).*/gm)).toEqual([
+    "Binary files /dev/null and b/a differ",
+    ...[..."bcde"].map((name) => `+++ b/${name}`),
+    expect.stringContaining("16 MiB"),
+  ]);
+});
