@@ -19,7 +19,7 @@ export function faceOf(pane: Pane): Face {
   return { kind: pane.agent ? "agent" : "terminal", arg, title };
 }
 
-function titleOf({ kind, arg }: Card): string {
+export function titleOf({ kind, arg }: Card): string {
   const [, root, change] = (kind === "git" && /^(.*\/) (\w+)$/.exec(arg)) || [];
   if (root && change) return `${lastPart(root)} · ${change === "uncommitted" ? change : change.slice(0, 7)}`;
   return URL.parse(arg)?.host || lastPart(arg) || kind;

@@ -14,6 +14,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   service: async () => (await import("./service/verbs.ts")).service,
   install: async () => (await import("./install/verb.ts")).install,
   relay: async () => (await import("./relay.ts")).relay,
+  "draw-card": async () => (await import("./draw-card.ts")).drawCard,
   doctor: async () => (await import("./doctor/verb.ts")).doctor,
   inbox: async () => (await import("./inbox.ts")).inbox,
   log: async () => (await import("./log.ts")).log,

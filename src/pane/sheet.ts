@@ -1,0 +1,103 @@
+import { printable } from "../protocol/text.ts";
+
+/** What a card shows, for a terminal of that width: lines whose only escapes are those made in this file. */
+export type Sheet = (columns: number) => string[];
+
+const STYLES = { bold: 1, dim: 2, reverse: 7, red: 31, green: 32, blue: 34, cyan: 36 };
+const RESET = "\x1b[0m";
+const TAB_STOP = 4;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the sequences that only colour text
+const COLOUR = /(\x1b\[[\d;]*m)/;
+
+export function styled(style: keyof typeof STYLES, text: string): string {
+  return `\x1b[${STYLES[style]}m${text}${RESET}`;
+}
+
+export function textSheet(text: string): Sheet {
+  return (columns) => linesOf(text).flatMap((line) => rowsOf(line, columns));
+}
+
+/** ovvi's own word, in place of content. */
+export function remarkSheet(text: string): Sheet {
+  return (columns) =>
+    linesOf(text).flatMap((line) =>
+      Bun.wrapAnsi(line, columns, { hard: true })
+        .split("\n")
+        .map((row) => styled("dim", row)),
+    );
+}
+
+export function markdownSheet(text: string): Sheet {
+  return (columns) =>
+    // With no hyperlinks, each link shows where it leads.
+    Bun.markdown
+      .ansi(printable(text.replaceAll("\r\n", "\n")), { columns, hyperlinks: false })
+      .split(COLOUR)
+      // Entities such as `&#27;` are decoded only by the renderer, so its output is cleaned too.
+      .map((piece, at) => (at % 2 === 1 ? piece : printable(piece)))
+      .join("")
+      .trimEnd()
+      .split("\n")
+      .flatMap((line) => rowsOf(line, columns))
+      .map(carryingStyle());
+}
+
+/** A row is drawn by itself, so it begins with the colours that the rows before it left on. */
+function carryingStyle(): (row: string) => string {
+  let open = "";
+  return (own) => {
+    const row = open + own;
+    const pieces = row.slice(Math.max(row.lastIndexOf(RESET), 0)).split(COLOUR);
+    const colours = pieces.filter((piece, at) => at % 2 === 1 && piece !== RESET);
+    open = [...new Set(colours.reverse())].reverse().join("");
+    return row;
+  };
+}
+
+export function patchSheet(patch: string): Sheet {
+  return (columns) => {
+    // Inside a hunk, `---` is a removed line and not a header.
+    let inHunk = false;
+    return linesOf(patch).flatMap((line) => {
+      inHunk = line.startsWith("@@") || (inHunk && !line.startsWith("diff "));
+      const style = inHunk ? ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)] : "bold";
+      return rowsOf(line, columns).map((row) => (style ? styled(style, row) : row));
+    });
+  };
+}
+
+export function listingSheet(entries: readonly { name: string; folder: boolean }[]): Sheet {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const sorted = entries.toSorted((a, b) => Number(b.folder) - Number(a.folder) || compare(a.name, b.name));
+  return (columns) =>
+    sorted.flatMap(({ name, folder }) =>
+      rowsOf(printable(name).replaceAll("\n", "\\x0a") + (folder ? "/" : ""), columns).map((row) =>
+        folder ? styled("blue", row) : row,
+      ),
+    );
+}
+
+/** `href` is percent-encoded, so it cannot end the sequence that holds it. */
+export function linkSheet({ href }: URL): Sheet {
+  return (columns) => rowsOf(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`);
+}
+
+/** One below the other, with an empty line between. */
+export function stacked(...sheets: Sheet[]): Sheet {
+  return (columns) => sheets.flatMap((sheet) => ["", ...sheet(columns)]).slice(1);
+}
+
+function linesOf(text: string): string[] {
+  return printable(text.replaceAll("\r\n", "\n").replace(/\n$/, "")).split("\n");
+}
+
+function rowsOf(line: string, columns: number): string[] {
+  const spaced = line
+    .split("\t")
+    .map((cell, at, { length }) =>
+      at === length - 1 ? cell : cell + " ".repeat(TAB_STOP - (Bun.stringWidth(cell) % TAB_STOP)),
+    )
+    .join("");
+  if (Bun.stringWidth(spaced) <= columns) return [spaced];
+  return Bun.wrapAnsi(spaced, columns, { hard: true, trim: false, wordWrap: false }).split("\n");
+}
