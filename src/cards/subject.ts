@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { OvviError } from "../protocol/errors.ts";
+import { codeOf, OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { repositoryOf } from "./git/run.ts";
 import type { Standpoint } from "./kind.ts";
@@ -13,7 +13,7 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
 export async function findSubject(word: string, { machine, cwd }: Standpoint): Promise<Subject> {
   if (ADDRESS.test(word)) return { url: word };
   const path = posix.resolve("/", cwd, word);
-  const found = word === "" ? null : await machine.files.stat({ path });
+  const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);
   if (found?.kind === "file") return { file: path, size: found.size };
   if (found?.kind === "folder")
     return { folder: path.replace(/\/?$/, "/"), repository: await repositoryOf(machine, path) };
@@ -23,6 +23,12 @@ export async function findSubject(word: string, { machine, cwd }: Standpoint): P
     "bad_argument",
     word ? `${shorten(path, 300)} does not exist on ${machine.name}` : "the path is empty",
   );
+}
+
+/** A name that is too long, or a ring of links, leads to nothing either. */
+function asAbsent(error: unknown): null {
+  if (codeOf(error) === "ENAMETOOLONG" || codeOf(error) === "ELOOP") return null;
+  throw error;
 }
 
 /** How a label names it. A folder is widened to its repository. */

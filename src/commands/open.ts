@@ -36,7 +36,11 @@ A card that shows the same already is reused. One out of view brings a notice; t
     const { target, reused } = args.replace
       ? { target: await dealer.replace(args.replace, content), reused: false }
       : await dealer.deal(session, content, placement, !args.new);
-    const shown = await settle(target, args, view);
+    // Calls at once can each find room for the last float.
+    const shown = await settle(target, args, view).catch(async (error: unknown) => {
+      if (!reused && !args.replace) await dealer.close(target);
+      throw error;
+    });
     if (!shown && (!reused || view.windows.count > 0)) {
       // The card is there, whether or not the person may be rung about it now.
       await notifier.offer({ asker, target, title: `Opened ${faceOf(target.pane).title}` }).catch(() => {});

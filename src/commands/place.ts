@@ -37,7 +37,7 @@ export function choosePlace(place: Place, asker: Asker, view: View): { session: 
 }
 
 /** Floats the pane if that was asked for, and gives whether the person sees it. */
-export function settle(target: Target, { float }: Place, view: View): Promise<boolean> {
+export async function settle(target: Target, { float }: Place, view: View): Promise<boolean> {
   const at = refOf(target);
   if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);
   return view.windows.comesIntoView(at, float ? undefined : target.pane.tab);

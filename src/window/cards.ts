@@ -38,6 +38,7 @@ export function cardsApi(parts: WindowParts): Api<typeof cardsContract> {
         const cwd = folderOf(target);
         const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
         if (how === "replace") return refOf(await dealer.replace(target, content));
+        if (how === "float") view.floats.checkRoom();
         const placement = { near: at.pane, way: how === "float" ? "tab" : how, cwd, owner: "" } as const;
         const opened = refOf((await dealer.deal(target.session, content, placement, true)).target);
         if (how === "float") view.floats.raise(opened, false);

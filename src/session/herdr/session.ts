@@ -50,7 +50,9 @@ export class HerdrSession implements Session {
   private rereadMs = REREAD_MS.unseen;
   /** Counted, so that a slow snapshot never undoes a newer reading. */
   private readings = 0;
-  private newestReading = 0;
+  private newestSnapshot = 0;
+  /** Single panes that were read after it began. One with no pane has gone. */
+  private readonly readSince = new Map<string, { reading: number; pane?: Pane }>();
 
   constructor(
     readonly machine: Machine,
@@ -67,8 +69,13 @@ export class HerdrSession implements Session {
     const reading = ++this.readings;
     const { snapshot } = await this.wire.call("session.snapshot");
     const panes = new Map(snapshot.panes.map((pane) => [pane.pane_id, this.hear(pane)]));
-    if (reading < this.newestReading) return;
-    this.newestReading = reading;
+    if (reading < this.newestSnapshot) return;
+    this.newestSnapshot = reading;
+    for (const [id, later] of this.readSince) {
+      if (later.reading < reading) this.readSince.delete(id);
+      else if (later.pane) panes.set(id, later.pane);
+      else panes.delete(id);
+    }
     this.panes = panes;
     const spaces = spacesOf(snapshot, panes);
     if (JSON.stringify(spaces) !== JSON.stringify(this.spaces)) {
@@ -109,15 +116,14 @@ export class HerdrSession implements Session {
   }
 
   async readPane(id: string): Promise<Pane | undefined> {
+    const reading = ++this.readings;
     try {
       const pane = this.hear((await this.wire.call("pane.get", { pane_id: id })).pane);
       // A moved pane must no longer be known by its old id.
       this.panes.delete(id);
-      if (!this.panes.has(pane.id)) {
-        this.newestReading = ++this.readings;
-        this.stale.announce();
-      }
       this.panes.set(pane.id, pane);
+      this.readSince.set(id, { reading }).set(pane.id, { reading, pane });
+      this.stale.announce();
       return pane;
     } catch (error) {
       if (codeOf(error) !== "pane_not_found") throw error;

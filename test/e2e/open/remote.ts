@@ -1,0 +1,55 @@
+import { beforeAll, expect, test } from "bun:test";
+import type { HerdrHere, Home } from "../../support/home.ts";
+import { sharedLaptop } from "../../support/laptop.ts";
+import { viaHost } from "../../support/ssh.ts";
+import { paneAt, Viewer } from "../../support/viewer.ts";
+import { until } from "../../support/wait.ts";
+import { asking, tabsOf } from "./asking.ts";
+import { screenOf } from "./drawn.ts";
+
+export function remote() {
+  const laptop = sharedLaptop();
+  let host: Home & { via: string };
+  let herdr: HerdrHere;
+  let viewer: Viewer;
+  let machine: string;
+  beforeAll(async () => {
+    host = await viaHost(laptop);
+    [herdr, viewer] = await Promise.all([host.herdr(), Viewer.open(laptop, { visible: false })]);
+    await laptop.add("box", host.via);
+    machine = (await laptop.machine("box")).id;
+    host.write("plan.md", "the host's plan");
+    laptop.write("plan.md", "the laptop's plan");
+  });
+
+  test("goes to each place in that machine's herdr, is drawn there, and closes from the window", async () => {
+    const { open } = asking(host, herdr.inPane());
+    const card = await open("plan.md");
+    expect(card.arg).toBe(host.at("plan.md"));
+    const others = [];
+    for (const place of ["--down", "--tab", "--float"]) others.push((await open("plan.md", "--new", place)).pane);
+    expect(await tabsOf(herdr, "w1")).toEqual([["w1:p1", card.pane, others[0]], [others[2]], [others[1]]]);
+    await until(() => viewer.world.floats[0]?.at.machine === machine, "the float");
+    expect(viewer.world.notices[0]).toMatchObject({ at: paneAt(card.pane, { machine }), source: "box · w1:p1" });
+    for (const pane of others) await viewer.api.cards.close({ at: paneAt(pane, { machine }) });
+    expect(await tabsOf(herdr, "w1")).toEqual([["w1:p1", card.pane]]);
+    await screenOf(herdr, card.pane, "the host's plan");
+  });
+
+  test("each machine has a desk of its own", async () => {
+    const [there, here] = [await asking(host).open("plan.md"), await asking(laptop).open("plan.md")];
+    expect([there, here]).toMatchObject([host, laptop].map((home) => ({ pane: "desk:1", arg: home.at("plan.md") })));
+    await until(() => viewer.panes({ machine, session: "desk" })[0]?.arg === there.arg, "the host's card");
+  });
+
+  test("the browser takes none of its files, and it is told of no log", async () => {
+    const { refusal, answer } = asking(host);
+    const page = host.write("page.html", "");
+    for (const word of [page, `file://${page}`])
+      expect(await refusal("browser", word)).toMatch(/^bad_argument: .*explorer/);
+    expect(await refusal("absent")).toEndWith("does not exist on box");
+    const openers = await answer("plugins", "--for", page);
+    expect(openers).toMatchObject([{ id: "explorer", default: true }]);
+    expect(openers[0]).not.toHaveProperty("log");
+  });
+}
