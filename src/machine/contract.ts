@@ -4,6 +4,8 @@ import { MAILBOXES } from "../protocol/paths.ts";
 import { type Presence, RANKS } from "../protocol/presence.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { filesContract } from "./files.ts";
+import { portsContract } from "./ports.ts";
+import { treeContract } from "./tree.ts";
 
 const text = v.optional(v.string());
 
@@ -63,6 +65,8 @@ export const machineContract = {
     watch: stream(NoParams, v.array(HerdrSocket)),
   },
   files: filesContract,
+  tree: treeContract,
+  ports: portsContract,
   process: {
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
     run: stream(

@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
+import { Approvals } from "./approvals.ts";
 import { Credentials } from "./credentials.ts";
 import { Desks } from "./desks.ts";
 import { Inbox } from "./inbox.ts";
@@ -15,6 +16,7 @@ export class Store {
   readonly machines: Machines;
   readonly desks: Desks;
   readonly credentials: Credentials;
+  readonly approvals: Approvals;
 
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
@@ -22,6 +24,7 @@ export class Store {
     this.machines = new Machines(database);
     this.desks = new Desks(database);
     this.credentials = new Credentials(database);
+    this.approvals = new Approvals(database);
   }
 
   static open(stateFolder: string): Store {

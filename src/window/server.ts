@@ -8,7 +8,7 @@ import { serveChannel } from "../rpc/server.ts";
 import { windowApi } from "./api.ts";
 import { Assets } from "./assets.ts";
 import { windowContract } from "./contract.ts";
-import { Forwards } from "./forwards.ts";
+import { ECHO_PATH, Forwards } from "./forwards.ts";
 import { Grants } from "./grants.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import type { Pairing } from "./pairing.ts";
@@ -32,7 +32,7 @@ function pageHeaders(port: number): Record<string, string> {
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     "frame-src http: https: blob:",
-    `connect-src 'self' ws://127.0.0.1:${port}`,
+    `connect-src 'self' ws://127.0.0.1:${port} http://*.localhost:${port}${ECHO_PATH}`,
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
@@ -48,7 +48,7 @@ function pageHeaders(port: number): Record<string, string> {
 
 export async function serveWindow(port: number, pairing: Pairing, parts: WindowParts): Promise<WindowServer> {
   const assets = new Assets();
-  const served = { ...parts, grants: new Grants(port), forwards: new Forwards(port) };
+  const served = { ...parts, grants: new Grants(port), forwards: new Forwards(port, parts) };
   const sites: Site[] = [served.forwards, served.grants];
   const journal = refusalJournal(parts.record);
   const sockets = new WebSocketServer({
@@ -130,6 +130,7 @@ export async function serveWindow(port: number, pairing: Pairing, parts: WindowP
     port,
     close() {
       for (const socket of sockets.clients) socket.terminate();
+      served.forwards.close();
       server.close();
       server.closeAllConnections();
     },

@@ -5,6 +5,9 @@ import { shorten } from "../../protocol/text.ts";
 import { type Kind, OPENS_NOTHING, type Standpoint } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 
+/** Never the start of a file's name. */
+const SCHEMES = /^(https?|javascript|data|blob|about):$/;
+
 export const browser: Kind = {
   id: "browser",
   name: "Browser",
@@ -20,8 +23,8 @@ export const browser: Kind = {
     const [word] = words;
     if (word === undefined) throw new OvviError("usage", "usage: ovvi open browser <URL or HTML file>");
     const url = URL.parse(word);
-    if (url?.protocol === "http:" || url?.protocol === "https:") return webAddress(word, url);
-    if (url?.protocol === "file:") return fileAddress(fileURLToPath(url), url.search + url.hash, from);
+    if (url && SCHEMES.test(url.protocol)) return webAddress(word, url);
+    if (url?.protocol === "file:") return fileAddress(pathOf(url), url.search + url.hash, from);
     // A name can hold a `?` or `#` of its own.
     const [, path = word, rest = ""] = /^([^?#]+)([?#].*)$/.exec(word) ?? [];
     const whole = await findSubject(word, from).catch((error: unknown) => {
@@ -39,7 +42,16 @@ function webAddress(text: string, url: URL | null): string {
   }
   // Every device that follows the session sees a label.
   if (url.username || url.password) throw new OvviError("bad_argument", "an address may hold no user name or password");
+  if (url.port === "0") throw new OvviError("bad_argument", "a port is a number from 1 to 65535");
   return text;
+}
+
+function pathOf(url: URL): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    throw new OvviError("bad_argument", `${shorten(url.href, 300)} names no file of this computer`);
+  }
 }
 
 async function fileAddress(path: string, rest: string, from: Standpoint): Promise<string> {

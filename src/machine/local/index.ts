@@ -5,9 +5,11 @@ import { LOCAL_ID, type Machine } from "../machine.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
+import { ports } from "./ports.ts";
 import { PresenceFile } from "./presence.ts";
 import { processes } from "./run.ts";
 import { exchange } from "./socket.ts";
+import { tree } from "./tree.ts";
 import { watchMailbox } from "./watch.ts";
 
 export interface LocalOptions {
@@ -35,6 +37,8 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },
     herdr: herdrSockets(env),
     files: files(home),
+    tree,
+    ports,
     process: processes(env),
     socket: { exchange },
   };

@@ -1,0 +1,37 @@
+import { onAbort } from "../../rpc/abort.ts";
+import { Connection } from "../../rpc/socket.ts";
+import type { MachineApi } from "../contract.ts";
+import type { LoopbackPort } from "../ports.ts";
+
+export const ports: MachineApi["ports"] = {
+  async listens(address) {
+    const connection = await dial(address);
+    connection?.close();
+    return connection !== undefined;
+  },
+  async *connect(address, signal, input) {
+    const connection = await dial(address);
+    if (!connection) throw new Error(`nothing is listening on port ${address.port}`);
+    const close = (): void => connection.close();
+    const watching = onAbort(signal, close);
+    if (input) send(input, connection).then(close, close);
+    try {
+      yield* connection;
+    } finally {
+      watching.cancel();
+      close();
+    }
+  },
+};
+
+async function dial({ host, port }: LoopbackPort): Promise<Connection | undefined> {
+  for (const hostname of host === "localhost" ? ["127.0.0.1", "::1"] : [host]) {
+    const connection = await Connection.open({ hostname, port }).catch(() => undefined);
+    if (connection) return connection;
+  }
+  return undefined;
+}
+
+async function send(input: AsyncIterable<Uint8Array>, connection: Connection): Promise<void> {
+  for await (const bytes of input) await connection.write(bytes);
+}

@@ -1,0 +1,20 @@
+import type { LoopbackPort } from "../machine/ports.ts";
+
+/** Servers print these for "every interface". A browser would take them for its own computer. */
+const UNSPECIFIED = ["0.0.0.0", "[::]"];
+
+export function portOf({ port, protocol }: URL): number {
+  return port === "" ? (protocol === "https:" ? 443 : 80) : Number(port);
+}
+
+/** The port of the card's machine that an address means, if it means one. */
+export function loopbackOf(url: URL): LoopbackPort | undefined {
+  const [name, port] = [url.hostname, portOf(url)];
+  if (name === "127.0.0.1") return { host: name, port };
+  if (name === "[::1]") return { host: "::1", port };
+  return /(^|\.)localhost$/.test(name) || UNSPECIFIED.includes(name) ? { host: "localhost", port } : undefined;
+}
+
+export function loadsUnasked(url: URL): boolean {
+  return loopbackOf(url) !== undefined && !UNSPECIFIED.includes(url.hostname);
+}
