@@ -2,10 +2,13 @@ import { expect } from "bun:test";
 import {
   appendFileSync,
   chmodSync,
+  existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   utimesSync,
 } from "node:fs";
@@ -15,6 +18,7 @@ import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
 import { code, Repository } from "../support/repository.ts";
+import { until } from "../support/wait.ts";
 
 const test = testWith("git");
 
@@ -169,4 +173,33 @@ test("a large file counts as binary, and a diff over the limit ends at a whole f
     ...[..."bcde"].map((name) => `+++ b/${name}`),
     expect.stringContaining("16 MiB"),
   ]);
+});
+
+test("a tree's watch follows folders that are made, made again and moved, and enters none that it skips", async () => {
+  await using home = new Home();
+  home.write("tree/skipped/file", "");
+  const ending = new AbortController();
+  home.defer(() => ending.abort());
+  let told = 0;
+  void (async () => {
+    const watch = machineOf(home).tree.watch({ root: home.at("tree/"), skip: ["skipped"] }, ending.signal);
+    for await (const { complete } of watch) told += Number(complete);
+  })();
+  await until(() => told);
+  // Once the watch has caught up, no more is told unless the writes themselves are seen.
+  const follows = (path: string) => {
+    const enough = told + 6;
+    return until(() => home.write(path, "x") && told > enough, `writes to ${path} to be told`, 3000);
+  };
+  await follows("tree/a/b/file");
+  rmSync(home.at("tree/a"), { recursive: true });
+  await follows("tree/a/b/file");
+  renameSync(home.at("tree/a"), home.at("tree/c"));
+  await follows("tree/c/b/d/file");
+  if (process.platform !== "linux") return;
+  const watches = readdirSync("/proc/self/fdinfo").map((fd) => {
+    return existsSync(`/proc/self/fdinfo/${fd}`) ? readFileSync(`/proc/self/fdinfo/${fd}`, "utf8") : "";
+  });
+  const isWatched = (path: string) => watches.join().includes(` ino:${statSync(home.at(path)).ino.toString(16)} `);
+  expect([isWatched("tree/c/b"), isWatched("tree/skipped")]).toEqual([true, false]);
 });

@@ -1,0 +1,91 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import { pause } from "../../rpc/abort.ts";
+import { Changes } from "../../rpc/changes.ts";
+import type { GitArg } from "../kinds/git.ts";
+import { apart } from "./apart.ts";
+
+/** A save is several events. */
+const SETTLE_MS = 15;
+/** How long to wait with no sign of a change: at least `ms`, and `times` as long as a reading took. */
+const WATCHED = { ms: 5000, times: 100 };
+const UNWATCHED = { ms: 200, times: 10 };
+const SURVEY_MS = 5000;
+
+/** `--directory` also names a folder in which all that there is so far is ignored, so each is asked about again. */
+const SURVEY = `printf '%s\\0' "$own"
+git "$@" ls-files -z --others --ignored --exclude-standard --directory |
+  git "$@" check-ignore -z --stdin --no-index || :`;
+
+/** Yields at once, and whenever the uncommitted changes should be read again, paced by how long the caller takes. */
+export async function* whenStale(machine: MachineApi, arg: GitArg, signal: AbortSignal): AsyncGenerator<void> {
+  const watch = new WorkTreeWatch(machine, arg, signal);
+  try {
+    while (!signal.aborted) {
+      watch.stirred = false;
+      const start = performance.now();
+      yield;
+      const cost = performance.now() - start;
+      await watch.survey();
+      const { ms, times } = watch.complete ? WATCHED : UNWATCHED;
+      // Under a stream of writes it rests for as long as it works.
+      await (watch.stirred ? pause(cost, signal) : watch.changes.next(signal, Math.max(ms, cost * times)));
+      await pause(SETTLE_MS, signal);
+    }
+  } finally {
+    watch.stop();
+  }
+}
+
+/** Watches the files that are not ignored, and the git folder, where every commit and reset leaves a trace. */
+class WorkTreeWatch {
+  readonly changes = new Changes();
+  stirred = false;
+  complete = false;
+  private surveyed?: { at: number; found: string };
+  private current?: AbortController;
+
+  constructor(
+    private readonly machine: MachineApi,
+    private readonly arg: GitArg,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Now and then, finds what is ignored, and starts again if that has changed. */
+  async survey(): Promise<void> {
+    const { machine, arg, surveyed } = this;
+    if (surveyed && performance.now() - surveyed.at < SURVEY_MS) return;
+    // The reading tells the person of a fault.
+    const ran = await apart(machine, arg, SURVEY, { signal: this.signal, limit: 256 * 1024 }).catch(() => undefined);
+    const found = ran?.stdout.toString() ?? "";
+    this.surveyed = { at: performance.now(), found };
+    if (found === surveyed?.found) return;
+    this.stop();
+    const [path, ...ignored] = found.split("\0").slice(0, -1);
+    if (!path) return;
+    this.current = new AbortController();
+    const signal = AbortSignal.any([this.signal, this.current.signal]);
+    const skip = ignored.map((name) => name.replace(/\/$/, ""));
+    void this.follow(machine.tree.watch({ root: arg.root, skip }, signal));
+    void this.follow(machine.files.watch({ path }, signal));
+  }
+
+  stop(): void {
+    this.current?.abort();
+    this.complete = false;
+  }
+
+  private async follow(events: AsyncIterable<{ complete: boolean } | string>): Promise<void> {
+    try {
+      for await (const event of events) this.stir(typeof event === "string" ? this.complete : event.complete);
+    } catch {
+      // An older ovvi on the machine cannot watch a tree, so it is polled.
+      this.stir(false);
+    }
+  }
+
+  private stir(complete: boolean): void {
+    this.complete = complete;
+    this.stirred = true;
+    this.changes.announce();
+  }
+}

@@ -1,0 +1,77 @@
+import type { LanguageSupport } from "@codemirror/language";
+import { diffWordsWithSpace } from "diff";
+import { highlight, type Token } from "../text/highlight.ts";
+import type { Line } from "./lines.ts";
+
+/** Lines are parsed a stretch at a time, after a lead that may hold the start of a comment or a string. */
+const [STRETCH, LEAD] = [120, 40];
+/** Past these, marking words tells no more than the line's own colour. */
+const MAX_WORD_EDITS = 40;
+const MAX_CHANGED_SHARE = 0.6;
+
+type Range = [start: number, end: number];
+
+/** Highlights the lines of one file's diff as they are asked for. */
+export class Colours {
+  private readonly tokens = new Map<Line, Token[]>();
+
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly language: LanguageSupport | undefined,
+  ) {}
+
+  /** Words that differ from the line's partner have the class `word`. */
+  of(line: Line): Token[] {
+    if (!this.tokens.has(line)) this.parseAround(line);
+    return marked(this.tokens.get(line) ?? [], changedWords(line));
+  }
+
+  /** Parses the version that the line is in, as far as its hunk shows it. */
+  private parseAround(line: Line): void {
+    const first = line.index - (line.index % STRETCH);
+    const near = this.lines.slice(Math.max(0, first - LEAD), first + STRETCH);
+    const start = near.findLastIndex(({ kind, index }) => kind === "gap" && index < line.index) + 1;
+    const end = near.findIndex(({ kind, index }) => kind === "gap" && index > line.index);
+    const absent = line.kind === "removed" ? "added" : "removed";
+    const version = near.slice(start, end < 0 ? undefined : end).filter(({ kind }) => kind !== absent);
+    const parsed = highlight(version.map(({ text }) => text).join("\n"), this.language);
+    for (const [at, each] of version.entries()) {
+      if (each.index >= first && (each.kind === "removed") === (line.kind === "removed"))
+        this.tokens.set(each, parsed[at] ?? []);
+    }
+  }
+}
+
+function changedWords(line: Line): Range[] {
+  if (!line.partner) return [];
+  const added = line.kind === "added";
+  const [before, after] = added ? [line.partner.text, line.text] : [line.text, line.partner.text];
+  const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
+  const changed = parts.reduce((sum, part) => sum + (part.added || part.removed ? part.value.trim().length : 0), 0);
+  if (changed > (before.trim().length + after.trim().length) * MAX_CHANGED_SHARE) return [];
+  const ranges: Range[] = [];
+  let at = 0;
+  for (const part of parts.filter((part) => !(added ? part.removed : part.added))) {
+    const [end, last] = [at + part.value.length, ranges.at(-1)];
+    if (part.added || part.removed) {
+      if (last && line.text.slice(last[1], at).trim() === "") last[1] = end;
+      else ranges.push([at, end]);
+    }
+    at = end;
+  }
+  return ranges;
+}
+
+function marked(tokens: Token[], ranges: Range[]): Token[] {
+  if (ranges.length === 0) return tokens;
+  let end = 0;
+  return tokens.flatMap(({ text, classes }) => {
+    const start = end;
+    end += text.length;
+    const cuts = [start, ...ranges.flat().filter((cut) => cut > start && cut < end)];
+    return cuts.map((cut, n) => ({
+      text: text.slice(cut - start, (cuts[n + 1] ?? end) - start),
+      classes: ranges.some(([from, to]) => from <= cut && cut < to) ? `${classes} word` : classes,
+    }));
+  });
+}

@@ -1,0 +1,92 @@
+import type { StructuredPatchHunk } from "diff";
+
+/** The rest of a longer line is not drawn. */
+const MAX_LINE_LENGTH = 2000;
+const SAMPLE_LINES = 8;
+
+export type Layout = "unified" | "split";
+
+export interface Line {
+  kind: "gap" | "same" | "removed" | "added";
+  /** Among all the lines of its file's diff. */
+  index: number;
+  text: string;
+  /** Its number in each version. In a version that lacks it, that of the next line. */
+  before: number;
+  after: number;
+  /** How many characters were cut from its end. */
+  cut: number;
+  ending: "LF" | "CRLF" | "none";
+  /** The line that it replaces, or is replaced by. */
+  partner?: Line;
+}
+
+/** One line across the whole width, or the old and the new side by side. */
+export type Row = [Line] | [Line | undefined, Line | undefined];
+
+/** A gap stands for the unchanged lines before a hunk. */
+export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
+  const lines: Line[] = [];
+  let before = 1;
+  for (const hunk of hunks) {
+    const skipped = hunk.oldStart - before;
+    let after = hunk.newStart;
+    before = hunk.oldStart;
+    const add = (kind: Line["kind"], whole: string): void => {
+      const ending = whole.endsWith("\r") ? "CRLF" : "LF";
+      const length = whole.length - Number(ending === "CRLF");
+      const text = whole.slice(0, Math.min(length, MAX_LINE_LENGTH));
+      lines.push({ kind, index: lines.length, text, before, after, cut: length - text.length, ending });
+    };
+    if (skipped > 0) add("gap", `${skipped} unchanged ${skipped === 1 ? "line" : "lines"}`);
+    for (const raw of hunk.lines) {
+      const [sign, last] = [raw[0], lines.at(-1)];
+      if (sign === "\\") {
+        if (last) last.ending = "none";
+        continue;
+      }
+      add(sign === "+" ? "added" : sign === "-" ? "removed" : "same", raw.slice(1));
+      if (sign !== "+") before++;
+      if (sign !== "-") after++;
+    }
+  }
+  pair(lines);
+  return lines;
+}
+
+function pair(lines: readonly Line[]): void {
+  let next: number | undefined;
+  for (const line of lines) {
+    if (line.kind === "removed" && lines[line.index - 1]?.kind !== "removed") next = line.index;
+    else if (line.kind === "same" || line.kind === "gap") next = undefined;
+    const removed = line.kind === "added" && next !== undefined ? lines[next++] : undefined;
+    if (removed?.kind === "removed") [removed.partner, line.partner] = [line, removed];
+    else if (removed) next = undefined;
+  }
+}
+
+export function rowsOf(lines: readonly Line[], layout: Layout): Row[] {
+  if (layout === "unified") return lines.map((line) => [line]);
+  return lines.flatMap((line): Row[] => {
+    if (line.kind === "gap") return [[line]];
+    if (line.kind === "added") return line.partner ? [] : [[undefined, line]];
+    return [[line, line.kind === "same" ? line : line.partner]];
+  });
+}
+
+/**
+ * The line of a later diff that best stands for `line`. The old version is the same in both until a commit, so that
+ * decides first, then how the text goes on from there, and last the new number.
+ */
+export function counterpart(line: Line, earlier: readonly Line[], later: readonly Line[]): Line | undefined {
+  const sample = earlier.slice(line.index, line.index + SAMPLE_LINES);
+  let best: { other?: Line; distance: number } = { distance: Number.POSITIVE_INFINITY };
+  for (const other of later) {
+    const moved = Math.abs(other.before - line.before);
+    if (moved > best.distance) continue;
+    const differs = sample.findIndex(({ text }, n) => later[other.index + n]?.text !== text);
+    const distance = moved + (differs < 0 ? 0 : 0.5 / (differs + 1)) + Math.abs(other.after - line.after) / 1e9;
+    if (distance < best.distance) best = { other, distance };
+  }
+  return best.other;
+}

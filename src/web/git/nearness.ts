@@ -1,0 +1,25 @@
+type Listener = (entry: IntersectionObserverEntry) => void;
+
+/** Tells the elements in a scrolling one when they come near its viewport, and when they leave. */
+export class Nearness {
+  private readonly listeners = new Map<Element, Listener>();
+  private observer?: IntersectionObserver;
+
+  /** `scroller` need only have its element by the time that the first thing in it is watched. */
+  constructor(private readonly scroller: { current: Element | null }) {}
+
+  watch(element: Element, listener: Listener): () => void {
+    this.observer ??= new IntersectionObserver(
+      (entries) => {
+        for (const entry of entries) this.listeners.get(entry.target)?.(entry);
+      },
+      { root: this.scroller.current, rootMargin: "800px 0px" },
+    );
+    this.listeners.set(element, listener);
+    this.observer.observe(element);
+    return () => {
+      this.listeners.delete(element);
+      this.observer?.unobserve(element);
+    };
+  }
+}
