@@ -33,8 +33,8 @@ export const filesContract = {
    * that is the hash of what it replaces, or null and nothing is there.
    */
   write: stream(v.object({ path, over: v.optional(v.nullable(v.string())) }), v.string(), Bytes),
-  /** Yields at once, and whenever the file, or the list of a folder, may have changed. It need not exist. */
-  watch: stream(v.object({ path }), v.null()),
+  /** Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist. */
+  watch: stream(v.object({ path }), v.string()),
 };
 
 export async function gather(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {

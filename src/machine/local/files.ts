@@ -117,7 +117,7 @@ async function hashOf(path: string): Promise<string | null> {
   return hasher.digest("hex");
 }
 
-async function* follow(path: string, signal: AbortSignal): AsyncGenerator<null> {
+async function* follow(path: string, signal: AbortSignal): AsyncGenerator<string> {
   const hints = new Changes();
   // The folder is watched, because editors save by renaming another file over this one.
   const names = new Set([path, existsSync(path) ? realpathSync(path) : path]);
@@ -130,7 +130,7 @@ async function* follow(path: string, signal: AbortSignal): AsyncGenerator<null> 
     for await (const _ of hints.follow(signal, LOOK_MS)) {
       if (told !== undefined) await pause(SETTLE_MS, signal);
       const version = versionOf(path);
-      if (version !== told) yield null;
+      if (version !== told) yield version;
       told = version;
     }
   } finally {
