@@ -1,0 +1,25 @@
+import { useState } from "preact/hooks";
+
+/** Where the person is in one card. It outlasts a reload, and the new start that each replace gives the card. */
+export interface Bookmark {
+  /** Whether they asked for the tree, or to be rid of it. */
+  tree?: boolean;
+  root?: string;
+  /** The folders that are open in the tree. */
+  unfolded?: string[];
+  /** The file that they went to last. */
+  path?: string;
+  anchor?: string;
+}
+
+export function useBookmark(iid: string): [Bookmark, (change: Bookmark) => void] {
+  const key = `ovvi.explorer.${iid}`;
+  const stored = (): Bookmark => JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  const [bookmark, setBookmark] = useState(stored);
+  function mark(change: Bookmark): void {
+    const changed = { ...stored(), ...change };
+    sessionStorage.setItem(key, JSON.stringify(changed));
+    setBookmark(changed);
+  }
+  return [bookmark, mark];
+}

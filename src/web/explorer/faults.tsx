@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { PaneRef } from "../../session/ref.ts";
+import { Blank } from "../frame/blank.tsx";
+import { usePage } from "../state/page.ts";
+import type { Fault } from "./draft.ts";
+
+const TITLES: Record<string, string> = {
+  ENOENT: "This file has been deleted",
+  EACCES: "You may not read this file",
+  not_a_file: "This is not a regular file",
+  too_large: "This file is too large to show",
+};
+
+export function titleOf({ code = "" }: Fault): string {
+  return TITLES[code] ?? "This file cannot be read";
+}
+
+export function Unreadable({ fault }: { fault: Fault }): VNode {
+  return (
+    <Blank title={titleOf(fault)}>
+      <p>{fault.message}</p>
+    </Blank>
+  );
+}
+
+/** Lets `ovvi card` tell of it. */
+export function useReported(at: PaneRef, error: string | undefined): void {
+  const { screen } = usePage();
+  useEffect(() => {
+    if (error === undefined) return;
+    screen.report(at, { error });
+    return () => screen.report(at, { error: undefined });
+  }, [error]);
+}

@@ -1,0 +1,31 @@
+export type Form = "markdown" | "table" | "page" | "svg" | "image" | "pdf" | "code";
+
+const FORMS: readonly [Form, RegExp][] = [
+  ["markdown", /\.(md|markdown)$/i],
+  ["table", /\.[ct]sv$/i],
+  ["page", /\.(html?|xhtml)$/i],
+  ["svg", /\.svg$/i],
+  ["image", /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i],
+  ["pdf", /\.pdf$/i],
+];
+
+/** How a file is shown. */
+export function formOf(path: string): Form {
+  return FORMS.find(([, pattern]) => pattern.test(path))?.[0] ?? "code";
+}
+
+/** With its last slash. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** Where a path written in `file` leads. One that starts with a slash leads from `root`, unless it is in it already. */
+export function resolve(written: string, file: string, root: string): string {
+  const start = !written.startsWith("/") ? folderOf(file) : written.startsWith(root) ? "" : root;
+  const parts: string[] = [];
+  for (const part of (start + written).split("/")) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return `/${parts.join("/")}`;
+}

@@ -1,0 +1,98 @@
+import { sanitise } from "./sanitise.ts";
+import { renderer, slice } from "./slices.ts";
+
+/** How long it draws before the page gets a turn. */
+const TURN_MS = 12;
+
+/** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
+export class Article {
+  private readonly sources = new WeakMap<Element, string>();
+  private definitions = "";
+  private readonly inView = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) if (isIntersecting) void this.colour(target as HTMLElement);
+  });
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly hasFile: boolean,
+    /** Hears of each new part. */
+    private readonly drawn: (part: HTMLElement) => void,
+  ) {}
+
+  async draw(text: string, signal: AbortSignal): Promise<void> {
+    const { slices, links } = slice(text);
+    const render = renderer(links);
+    const kept = this.keep(slices, JSON.stringify(links));
+    const staying = new Set(kept);
+    let next = this.root.firstElementChild;
+    const dropNext = (): void => {
+      const stale = next;
+      next = stale?.nextElementSibling ?? null;
+      for (const block of stale?.querySelectorAll("pre") ?? []) this.inView.unobserve(block);
+      stale?.remove();
+    };
+    let turnEnds = performance.now() + TURN_MS;
+    for (const [index, source] of slices.entries()) {
+      const part = kept[index] ?? this.make(source, render(source));
+      // One old part goes for each new one, so that the text never gets too short for its scroll position.
+      if (kept[index]) while (next && !staying.has(next)) dropNext();
+      else if (next && !staying.has(next)) dropNext();
+      if (part === next) next = part.nextElementSibling;
+      else this.root.insertBefore(part, next);
+      if (performance.now() < turnEnds) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      if (signal.aborted) return;
+      turnEnds = performance.now() + TURN_MS;
+    }
+    while (next) dropNext();
+  }
+
+  /** Headings are named as on GitHub. */
+  find(anchor: string): Element | undefined {
+    const uses = new Map<string, number>();
+    return [...this.root.querySelectorAll<HTMLElement>("h1, h2, h3, h4, h5, h6, [data-anchor]")].find((element) => {
+      if (element.dataset.anchor === anchor) return true;
+      if (!(element instanceof HTMLHeadingElement)) return false;
+      const words = element.textContent.trim().toLowerCase();
+      const slug = words.replace(/[^\p{L}\p{M}\p{N} _-]/gu, "").replaceAll(" ", "-");
+      const count = uses.get(slug) ?? 0;
+      uses.set(slug, count + 1);
+      return (count ? `${slug}-${count}` : slug) === anchor.toLowerCase();
+    });
+  }
+
+  close(): void {
+    this.inView.disconnect();
+  }
+
+  /** For each slice, the part that shows it already. */
+  private keep(slices: readonly string[], definitions: string): (Element | undefined)[] {
+    if (definitions !== this.definitions) for (const part of this.root.children) this.sources.delete(part);
+    this.definitions = definitions;
+    const parts = Map.groupBy(this.root.children, (part) => this.sources.get(part));
+    return slices.map((source) => parts.get(source)?.shift());
+  }
+
+  private make(source: string, html: string): HTMLElement {
+    const part = document.createElement("div");
+    part.append(sanitise(html, this.hasFile));
+    this.sources.set(part, source);
+    for (const block of part.querySelectorAll('pre[data-language]:not([data-language=""])')) this.inView.observe(block);
+    this.drawn(part);
+    return part;
+  }
+
+  private async colour(block: HTMLElement): Promise<void> {
+    this.inView.unobserve(block);
+    const { highlight, languageFor } = await import("./highlight.ts");
+    const lines = highlight(block.textContent, await languageFor(block.dataset.language ?? ""));
+    const code = document.createElement("code");
+    for (const [index, tokens] of lines.entries()) {
+      if (index > 0) code.append("\n");
+      for (const { text, classes: className } of tokens) {
+        code.append(className ? Object.assign(document.createElement("span"), { className, textContent: text }) : text);
+      }
+    }
+    block.replaceChildren(code);
+  }
+}

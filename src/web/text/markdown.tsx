@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { causeOf } from "../state/link.ts";
+import { partsOf } from "./address.ts";
+import { Article } from "./article.ts";
+
+/** Where the paths in a text lead. Each is as the text has it, but decoded. */
+export interface Behind {
+  /** Undefined while there is none. */
+  imageAddress(path: string): string | undefined;
+  open(path: string, anchor: string): void;
+}
+
+interface Props {
+  text: string;
+  /** Without it, a relative link or image is only its words. */
+  file?: Behind;
+  /** The heading to scroll to, once it is first drawn. */
+  anchor?: string;
+}
+
+/** GitHub's Markdown, from anyone. It takes the height it needs: what holds it scrolls. */
+export function Markdown({ text, file, anchor }: Props): VNode {
+  const root = useRef<HTMLElement>(null);
+  const article = useRef<Article>(undefined);
+  const latest = useRef(file);
+  latest.current = file;
+  const sought = useRef(anchor);
+  const [fault, setFault] = useState<string>();
+
+  function showImages(within: HTMLElement | null): void {
+    for (const image of within?.querySelectorAll<HTMLElement>("img[data-path]") ?? []) {
+      const address = latest.current?.imageAddress(partsOf(image.dataset.path ?? "").path);
+      if (address && address !== image.getAttribute("src")) image.setAttribute("src", address);
+    }
+  }
+
+  useLayoutEffect(() => {
+    article.current = new Article(root.current as HTMLElement, file !== undefined, showImages);
+    return () => article.current?.close();
+  }, []);
+
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    setFault(undefined);
+    article.current?.draw(text, stop.signal).then(
+      () => {
+        if (sought.current) article.current?.find(sought.current)?.scrollIntoView();
+        sought.current = undefined;
+      },
+      (error: unknown) => setFault(causeOf(error)),
+    );
+    return () => stop.abort();
+  }, [text]);
+
+  useLayoutEffect(() => showImages(root.current), [file]);
+
+  function follow(event: MouseEvent): void {
+    const clicked = event.target as HTMLElement;
+    const address = (clicked.closest<HTMLElement>("a[href]") ?? clicked).dataset.path;
+    if (address === undefined) return;
+    event.preventDefault();
+    const { path, anchor } = partsOf(address);
+    if (path) file?.open(path, anchor);
+    else (anchor ? article.current?.find(anchor) : root.current)?.scrollIntoView();
+  }
+
+  return (
+    <>
+      {fault && <p class="ribbon">This Markdown cannot be drawn: {fault}</p>}
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: Enter on a link is a click too. */}
+      <article ref={root} class="markdown" onClick={follow} />
+    </>
+  );
+}

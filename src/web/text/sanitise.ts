@@ -1,0 +1,63 @@
+import DOMPurify from "dompurify";
+
+const TAGS = `a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4
+  h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strike strong sub summary sup table tbody td tfoot th
+  thead tr u ul var`;
+const ATTRIBUTES = `align alt colspan data-language data-task dir height href id name open rowspan src start title
+  width`;
+
+/**
+ * The page's origin holds its credential, so only inert markup passes. Nothing in the result loads by itself or has an
+ * id: an anchor is left as `data-anchor`, and a path as `data-path`, if there is a file for paths to lead from.
+ */
+export function sanitise(html: string, hasFile: boolean): DocumentFragment {
+  // The fragment belongs to a document that loads nothing, until it is put into the page.
+  const fragment = DOMPurify.sanitize(html, {
+    ALLOWED_TAGS: TAGS.split(/\s+/),
+    ALLOWED_ATTR: ATTRIBUTES.split(/\s+/),
+    ALLOW_DATA_ATTR: false,
+    ALLOW_ARIA_ATTR: false,
+    RETURN_DOM_FRAGMENT: true,
+  });
+  if (!fragment) return new DocumentFragment();
+  for (const element of fragment.querySelectorAll<HTMLElement>("[id], [name]")) {
+    element.dataset.anchor = element.id || (element.getAttribute("name") ?? "");
+    for (const name of ["id", "name"]) element.removeAttribute(name);
+  }
+  for (const image of fragment.querySelectorAll("img")) tameImage(image, hasFile);
+  for (const link of fragment.querySelectorAll<HTMLAnchorElement>("a[href]")) tameLink(link, hasFile);
+  for (const task of fragment.querySelectorAll<HTMLElement>("span[data-task]")) {
+    Object.assign(task, { role: "checkbox", ariaChecked: String(task.dataset.task === "done"), ariaDisabled: "true" });
+  }
+  return fragment;
+}
+
+function isPath(address: string): boolean {
+  return address !== "" && !URL.canParse(address) && !address.startsWith("//");
+}
+
+function tameImage(image: HTMLImageElement, hasFile: boolean): void {
+  const source = image.getAttribute("src") ?? "";
+  if (source.startsWith("data:image/")) return;
+  image.removeAttribute("src");
+  if (hasFile && isPath(source)) {
+    image.dataset.path = source;
+    return;
+  }
+  // Fetching it would tell its server who reads this, and when.
+  const standIn = image.ownerDocument.createElement(image.closest("a") ? "span" : "a");
+  standIn.setAttribute("href", source);
+  Object.assign(standIn, { className: "unfetched", title: source, textContent: image.alt || source });
+  image.replaceWith(standIn);
+}
+
+function tameLink(link: HTMLAnchorElement, hasFile: boolean): void {
+  const address = link.getAttribute("href") ?? "";
+  const url = URL.parse(address.replace(/^\/\//, "https://"));
+  if (url && ["http:", "https:", "mailto:"].includes(url.protocol)) {
+    Object.assign(link, { href: url.href, target: "_blank", rel: "noreferrer" });
+  } else if (address.startsWith("#") || (hasFile && isPath(address))) {
+    link.dataset.path = address;
+    link.href = "#";
+  } else link.removeAttribute("href");
+}

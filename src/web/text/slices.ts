@@ -1,0 +1,54 @@
+import { Lexer, type Links, Marked, type Token } from "marked";
+
+/** Small enough to be drawn between two frames. */
+const SLICE_LENGTH = 4000;
+/** Where HTML that is never closed stops holding a slice together. */
+const LONGEST_SLICE = 64_000;
+const CONTAINER = /<(\/?)(?:details|div|center|table|blockquote|ul|ol|dl|figure)\b/gi;
+
+/** A Markdown text in parts that can each be rendered alone. */
+export interface Sliced {
+  slices: string[];
+  /** The definitions of reference links, which hold for all of them. */
+  links: Links;
+}
+
+/** It cuts at each heading, so that an edit changes only the slices of its own section. */
+export function slice(text: string): Sliced {
+  const lexer = new Lexer();
+  const slices: string[] = [];
+  let current = "";
+  let open = 0;
+  for (const token of lexer.blockTokens(text.replace(/\r\n?/g, "\n"), lexer.tokens)) {
+    const due = token.type === "heading" || current.length > SLICE_LENGTH;
+    if (current && due && (open === 0 || current.length > LONGEST_SLICE)) {
+      slices.push(current);
+      [current, open] = ["", 0];
+    }
+    current += token.raw;
+    open = Math.max(0, open + containersOpenedBy(token));
+  }
+  return { slices: current ? [...slices, current] : slices, links: lexer.tokens.links };
+}
+
+function containersOpenedBy({ type, raw }: Token): number {
+  return type === "html" ? [...raw.matchAll(CONTAINER)].reduce((sum, [, closes]) => sum + (closes ? -1 : 1), 0) : 0;
+}
+
+/** Gives the way to turn a slice into HTML, which is not yet sanitised. */
+export function renderer(links: Links): (slice: string) => string {
+  const marked = new Marked({
+    renderer: {
+      checkbox: ({ checked }) => `<span data-task="${checked ? "done" : "open"}"></span>`,
+      code({ text, lang = "" }) {
+        const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+        return `<pre data-language="${/^[\w+#.-]*/.exec(lang)?.[0]}"><code>${escaped}</code></pre>`;
+      },
+    },
+  });
+  return (slice) => {
+    const lexer = new Lexer();
+    lexer.tokens.links = links;
+    return marked.parser(lexer.lex(slice));
+  };
+}
