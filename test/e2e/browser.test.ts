@@ -287,7 +287,7 @@ testWithChromium("a framed page cannot move the window or keep the keyboard, and
   expect(page.url()).toBe(before);
   expect(heard.join()).not.toContain(await page.evaluate(() => localStorage.getItem("ovvi.credential")));
 
-  await card().locator(".framed").hover();
+  await card().locator(".guarded").hover();
   await inside().locator("input").click();
   await page.keyboard.type("mine");
   expect(await inside().locator("input").inputValue()).toBe("mine");
@@ -306,6 +306,12 @@ testWithChromium("a browser that does not find *.localhost is told what works", 
   await page.unroute(names);
   await button("Reload").click();
   await inside().getByText("found").waitFor();
+});
+
+testWithChromium("an HTML file is shown with its query and fragment", async () => {
+  laptop.write("site/report.html", "<p></p><script>document.body.append(location.search + location.hash)</script>");
+  await show("site/report.html?a=1#b", laptop, "report.html");
+  expect(await inside().frameLocator("iframe").getByText("?a=").innerText()).toBe("?a=1#b");
 });
 
 test("a label written by hand is checked as open would check it", async () => {

@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Outlook } from "../../window/browser.ts";
+import { Preview } from "../explorer/preview.tsx";
 import { Blank } from "../frame/blank.tsx";
 import { IconButton } from "../frame/icon.tsx";
 import type { ViewerProps } from "../frame/viewer.tsx";
 import { useHeld } from "../state/held.ts";
 import { usePage } from "../state/page.ts";
-import { Frame } from "./frame.tsx";
+import { Frame, Guarded } from "./frame.tsx";
 import { Obstacle, openTab, Unresolved } from "./obstacle.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
@@ -55,7 +56,13 @@ export function Browser({ at, pane, visible }: ViewerProps): VNode {
       );
     }
     if (!outlook) return <div class="loading" role="progressbar" aria-label="Loading" />;
-    if (outlook.state === "file") return null;
+    if (outlook.state === "file") {
+      return (
+        <Guarded>
+          <Preview at={at} path={outlook.path} suffix={outlook.suffix} visible={visible} />
+        </Guarded>
+      );
+    }
     if (lost && source) return <Unresolved address={outlook.address} source={source} machine={machine} />;
     if (outlook.state === "framed") {
       return (

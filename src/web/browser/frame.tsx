@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { guardKeyboard } from "./keyboard.ts";
 
@@ -6,34 +6,35 @@ import { guardKeyboard } from "./keyboard.ts";
 const SANDBOX =
   "allow-scripts allow-same-origin allow-forms allow-downloads allow-popups allow-popups-to-escape-sandbox";
 
-/**
- * Somebody else's page. A script there can call `focus()`, and from outside that looks the same as a click. So the frame
- * counts as invited only from when the pointer moves onto it, or Tab is pressed, until the person acts elsewhere.
- */
 export function Frame({ source, title }: { source: string; title: string }): VNode {
-  const frame = useRef<HTMLIFrameElement>(null);
+  return (
+    <Guarded>
+      <iframe src={source} title={title} sandbox={SANDBOX} referrerpolicy="no-referrer" />
+    </Guarded>
+  );
+}
+
+/**
+ * Holds somebody else's page. A script there can call `focus()`, and from outside that looks the same as a click. So the
+ * frame counts as invited only from when the pointer moves onto it, or Tab is pressed, until the person acts elsewhere.
+ */
+export function Guarded({ children }: { children: ComponentChildren }): VNode {
+  const box = useRef<HTMLDivElement>(null);
   const [invited, setInvited] = useState(false);
-  const invite = (): void => setInvited(true);
 
   useLayoutEffect(() => {
     const over = new AbortController();
-    const options: AddEventListenerOptions = { capture: true, signal: over.signal };
+    const options: AddEventListenerOptions = { capture: true, passive: true, signal: over.signal };
+    const point = ({ target }: Event): void => setInvited(target instanceof Node && !!box.current?.contains(target));
+    for (const event of ["pointermove", "pointerdown", "wheel"]) addEventListener(event, point, options);
     addEventListener("keydown", ({ key }: KeyboardEvent) => setInvited(key === "Tab"), options);
-    addEventListener("pointermove", ({ target }) => setInvited(target === frame.current?.parentNode), options);
     guardKeyboard(over.signal);
     return () => over.abort();
   }, []);
 
   return (
-    <div class="framed" onPointerDown={invite} onWheel={invite}>
-      <iframe
-        ref={frame}
-        src={source}
-        title={title}
-        sandbox={SANDBOX}
-        referrerpolicy="no-referrer"
-        data-invited={String(invited)}
-      />
+    <div ref={box} class="guarded" data-invited={String(invited)}>
+      {children}
     </div>
   );
 }

@@ -10,7 +10,7 @@ export function guardKeyboard(signal: AbortSignal): void {
   function look(): void {
     clearTimeout(timer);
     const active = document.activeElement;
-    if (active !== holder && active instanceof HTMLIFrameElement && active.dataset.invited === "false") {
+    if (active !== holder && active instanceof HTMLIFrameElement && active.closest('[data-invited="false"]')) {
       const rightful = holder;
       active.blur();
       if (rightful instanceof HTMLElement) rightful.focus({ preventScroll: true });
