@@ -1,5 +1,7 @@
 import { cpus } from "node:os";
 import { calls, crowd, panes } from "./calls.ts";
+import { explorer } from "./explorer.ts";
+import { git } from "./git.ts";
 import { idle } from "./idle.ts";
 import { fleet, remote } from "./machines.ts";
 import { Report } from "./report.ts";
@@ -15,6 +17,8 @@ const PARTS: Record<string, (report: Report) => Promise<void>> = {
   stream,
   fleet,
   window,
+  explorer,
+  git,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -1,0 +1,127 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { Chromium, hasChromium } from "../../test/support/browser.ts";
+import { Home } from "../../test/support/home.ts";
+import { code, Repository } from "../../test/support/repository.ts";
+import { type Report, round } from "./report.ts";
+import { race } from "./timing.ts";
+
+const FILE_LINES = 500;
+const LARGE_FILES = 20_000;
+const IDLE_MS = 10_000;
+
+interface Scene {
+  home: Home;
+  page: Page;
+  listener: { pid: number };
+}
+
+export async function git(report: Report): Promise<void> {
+  if (!hasChromium) return report.tell("the git card", "measured only where there is a Chromium");
+  await using browser = new Chromium();
+  await using home = new Home();
+  const listener = await home.serve();
+  const scene = { home, listener, page: await browser.window(home) };
+  await opening(report, scene);
+  await living(report, scene);
+}
+
+/** From the start of `action` until a changed line has `word`, highlighted. */
+async function untilPainted(page: Page, word: string, action: () => unknown): Promise<number> {
+  await page.evaluate((word) => {
+    const strings = (): Element[] => [...document.querySelectorAll(".hunks ins .tok-string")];
+    const painted = async (): Promise<number> => {
+      const deadline = Date.now() + 15_000;
+      while (!strings().some(({ textContent }) => textContent.includes(word))) {
+        if (Date.now() > deadline) throw new Error(`${word} was not painted`);
+        await new Promise(requestAnimationFrame);
+      }
+      await new Promise((resolve) => setTimeout(resolve));
+      return Date.now();
+    };
+    Object.assign(globalThis, { painted: painted() });
+  }, word);
+  const start = Date.now();
+  await action();
+  return (await page.evaluate<number>("painted")) - start;
+}
+
+async function close(page: Page): Promise<void> {
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.locator(".git").waitFor({ state: "detached" });
+}
+
+async function opening(report: Report, { home, page }: Scene): Promise<void> {
+  const trial = (lines: number): (() => Promise<number>) => {
+    const repo = new Repository(home, `lines-${lines}`);
+    const files = (text: string): Record<string, string> =>
+      Object.fromEntries(Array.from({ length: lines / FILE_LINES }, (_, n) => [`${n}.ts`, text]));
+    // Every fourth line changes, so four lines of a file make five of its diff.
+    const old = code(FILE_LINES * 0.8, "old");
+    repo.commit(files(old));
+    repo.write(files(old.replace(/"old"(.*\n.*\n.*\n.*\n)/g, '"new"$1')));
+    return async () => {
+      // So that each trial fetches the viewer too.
+      await page.reload();
+      await page.locator(".app").waitFor();
+      const ms = await untilPainted(page, "new", () => home.ovvi(["open", "git", repo.root]));
+      if (lines > 10_000) frames.push(await longestFrame(page));
+      await close(page);
+      return ms;
+    };
+  };
+  const frames: number[] = [];
+  const { small, large } = await race({ small: trial(10_000), large: trial(100_000) }, 5);
+  report.atMost("from ovvi open to painted, 10,000 lines, median", small.median, 1000, " ms");
+  report.ratio("100,000 lines, median", large.median, small.median, 12);
+  report.atMost("longest frame while scrolling through 100,000 lines", Math.max(...frames), 200, " ms");
+}
+
+function longestFrame(page: Page): Promise<number> {
+  return page.evaluate(`(async () => {
+    const diffs = document.querySelector(".diffs");
+    let longest = 0;
+    for (let n = 0; n < 60; n++) {
+      const start = performance.now();
+      diffs.scrollTop += n % 10 === 0 ? diffs.scrollHeight / 7 : 200;
+      await new Promise(requestAnimationFrame);
+      longest = Math.max(longest, performance.now() - start);
+    }
+    return longest;
+  })()`);
+}
+
+async function living(report: Report, { home, page, listener }: Scene): Promise<void> {
+  for (const count of [200, LARGE_FILES]) {
+    const repo = new Repository(home, `files-${count}`);
+    repo.git("config", "gc.auto", "0");
+    repo.commit(
+      Object.fromEntries(Array.from({ length: count }, (_, n) => [`src/${n % (count / 20)}/${n}.ts`, code(3)])),
+    );
+    // Git rereads every file that is as new as its index.
+    await Bun.sleep(1100);
+    repo.git("status");
+    await home.ovvi(["open", "git", repo.root]);
+    let turn = 0;
+    async function save(): Promise<number> {
+      await Bun.sleep(700);
+      const word = `save${++turn}`;
+      return untilPainted(page, word, () => repo.write({ "src/0/0.ts": code(3, word) }));
+    }
+    const { median, p95 } = (await race({ save }, 11)).save;
+    report.atMost(`from a save to painted, among ${count} files, median`, median, 300, " ms", `p95 ${p95} ms`);
+    if (count === LARGE_FILES && process.platform === "linux") {
+      const before = ticksOf(listener.pid);
+      await Bun.sleep(IDLE_MS);
+      const share = ((ticksOf(listener.pid) - before) * 10) / IDLE_MS;
+      report.tell("the listener and its children while that card is idle", `${round(share * 100)}% of a core`);
+    }
+    await close(page);
+  }
+}
+
+/** Hundredths of a second that a process and its ended children have run. */
+function ticksOf(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+  return fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+}
