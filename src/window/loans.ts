@@ -20,12 +20,18 @@ const LENT: Record<Purpose, RegExp> = {
   page: /^(text\/(html|css|javascript)|application\/xhtml|image\/|font\/|audio\/|video\/)/,
 };
 
-/** Only the page itself can reload at the same scroll position, or hand over a link that it may not follow. */
+/** Only the page itself can reload, tell its scroll position, or hand over a link that it may not follow. */
 const PAGE_SCRIPT = `<script>
 addEventListener("message", ({ data, source, ports }) => {
-  if (source !== top || data !== "reload") return;
+  if (source !== top) return;
+  if (data !== "reload") return scrollTo({ ...data, behavior: "instant" });
   ports[0].postMessage("");
   location.reload();
+});
+addEventListener("load", () => {
+  const page = location.pathname.split("/").slice(3).join("/");
+  top.postMessage({ page }, "*");
+  addEventListener("scroll", () => top.postMessage({ page, left: scrollX, top: scrollY }, "*"));
 });
 addEventListener("click", (event) => {
   const link = event.target.closest?.("a[href]");

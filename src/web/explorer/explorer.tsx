@@ -15,13 +15,17 @@ import { Tree } from "./tree.tsx";
 import { TextFile } from "./written.tsx";
 
 /** Below it, as `explorer.css` has it, the tree covers the file. */
-const NARROW_PX = 520;
+const NARROW_PX = 460;
 
 export function Explorer(props: ViewerProps): VNode {
   // Any process can write a label.
-  const error = props.pane.arg.startsWith("/") ? undefined : "An explorer card needs an absolute path";
-  useReported(props.at, error);
-  return error ? <Blank title={error} /> : <Card {...props} />;
+  return props.pane.arg.startsWith("/") ? <Card {...props} /> : <Refused {...props} />;
+}
+
+function Refused({ at }: ViewerProps): VNode {
+  const error = "An explorer card needs an absolute path";
+  useReported(at, error);
+  return <Blank title={error} />;
 }
 
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { PaneRef } from "../../session/ref.ts";
 import { Blank } from "../frame/blank.tsx";
 import { usePage } from "../state/page.ts";
+import { paneKey } from "../state/world.ts";
 import type { Fault } from "./draft.ts";
 
 const TITLES: Record<string, string> = {
@@ -27,9 +28,15 @@ export function Unreadable({ fault }: { fault: Fault }): VNode {
 /** Lets `ovvi card` tell of it. */
 export function useReported(at: PaneRef, error: string | undefined): void {
   const { screen } = usePage();
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (error === undefined) return;
-    screen.report(at, { error });
-    return () => screen.report(at, { error: undefined });
+    // The frame clears a replaced card's report, which can be after the new card has made its own.
+    const stop = screen.troubles.subscribe(
+      (troubles) => troubles.get(paneKey(at))?.error ?? screen.report(at, { error }),
+    );
+    return () => {
+      stop();
+      screen.report(at, { error: undefined });
+    };
   }, [error]);
 }

@@ -23,6 +23,7 @@ export function Preview({ at, path, suffix = "", visible }: Props): VNode {
   const { grant, changes, fault } = useGrant({ machine: at.machine, path }, "page", visible);
   const frame = useRef<HTMLIFrameElement>(null);
   const loads = useReload(frame, changes);
+  useKeptScroll(frame, path + suffix);
   const [offered, dismiss] = useOfferedLink(frame);
   if (fault) {
     return (
@@ -66,7 +67,7 @@ function pageIn({ current }: Frame): Window | undefined {
   return current?.contentWindow?.length ? current.contentWindow[0] : undefined;
 }
 
-/** Asks the page to reload, which keeps its scroll position. Gives how often it has had to be loaded anew instead. */
+/** Asks the page to reload, wherever its links have led. Gives how often it has had to be loaded anew instead. */
 function useReload(frame: Frame, changes: ReadonlyMap<string, number>): number {
   const [loads, setLoads] = useState(0);
   useEffect(() => {
@@ -83,16 +84,36 @@ function useReload(frame: Frame, changes: ReadonlyMap<string, number>): number {
   return loads;
 }
 
+/** What the script that the listener adds sends. The page can send anything else too. */
+type Word = { link?: unknown; page?: unknown; left?: unknown; top?: unknown };
+
+function useWords(frame: Frame, hear: (word: Word) => void, inputs: readonly unknown[]): void {
+  useEffect(() => {
+    function filter({ source, data }: MessageEvent<Word | null>): void {
+      if (data && source && source === pageIn(frame)) hear(data);
+    }
+    addEventListener("message", filter);
+    return () => removeEventListener("message", filter);
+  }, inputs);
+}
+
+/** A browser does not restore the scroll position of a sandboxed page. */
+function useKeptScroll(frame: Frame, address: string): void {
+  let last: Word | undefined;
+  function hear(word: Word): void {
+    if (word.top !== undefined) last = word;
+    else if (last && word.page === last.page) pageIn(frame)?.postMessage({ left: last.left, top: last.top }, "*");
+  }
+  useWords(frame, hear, [address]);
+}
+
 /** The page can offer any address at any time, so only the person's click opens it. */
 function useOfferedLink(frame: Frame): [string | undefined, () => void] {
   const [offered, setOffered] = useState<string>();
-  useEffect(() => {
-    function hear({ source, data }: MessageEvent<{ link?: unknown } | null>): void {
-      const url = source === pageIn(frame) && typeof data?.link === "string" ? URL.parse(data.link) : null;
-      if (url?.protocol === "http:" || url?.protocol === "https:") setOffered(url.href);
-    }
-    addEventListener("message", hear);
-    return () => removeEventListener("message", hear);
-  }, []);
+  function hear({ link }: Word): void {
+    const url = typeof link === "string" ? URL.parse(link) : null;
+    if (url?.protocol === "http:" || url?.protocol === "https:") setOffered(url.href);
+  }
+  useWords(frame, hear, []);
   return [offered, () => setOffered(undefined)];
 }

@@ -20,7 +20,8 @@ export function parseRows(source: string, tabs: boolean): Rows {
   const text = source.slice(hint.length).replace(/\r\n?/g, "\n");
   const sample = text.slice(0, SAMPLED_LENGTH);
   const delimiter = named ?? (tabs && sample.includes("\t") ? "\t" : likeliestDelimiter(sample));
-  const { data, errors, meta } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: MAX_ROWS + 1 });
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: MAX_ROWS + 2 });
+  const beyond = data.splice(MAX_ROWS + 1);
   const rows = data.filter(isFilled);
   const { width } = shapeOf(rows.slice(0, SAMPLED_ROWS));
   const start = Math.max(
@@ -31,7 +32,7 @@ export function parseRows(source: string, tabs: boolean): Rows {
   const columns = body.reduce((most, row) => Math.max(most, row.length), header.length);
   const notes = [
     errors[0] && `Row ${(errors[0].row ?? 0) + 1} has a stray or missing quote, so cells may run together.`,
-    meta.truncated && meta.cursor < text.length && `Only the first ${MAX_ROWS.toLocaleString("en")} rows are shown.`,
+    beyond.some(isFilled) && `Only the first ${MAX_ROWS.toLocaleString("en")} rows are shown.`,
     columns > MAX_COLUMNS && `Only the first ${MAX_COLUMNS} columns are shown.`,
   ];
   return {

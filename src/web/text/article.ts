@@ -3,6 +3,9 @@ import { renderer, slice } from "./slices.ts";
 
 /** How long it draws before the page gets a turn. */
 const TURN_MS = 12;
+/** In a longer text, the browser lays out only the parts near the view, and the others have a guessed height. */
+const LONG_TEXT = 30_000;
+const GUESSED_PX_PER_CHARACTER = 0.5;
 
 /** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
 export class Article {
@@ -23,6 +26,7 @@ export class Article {
     const { slices, links } = slice(text);
     const render = renderer(links);
     const kept = this.keep(slices, JSON.stringify(links));
+    this.root.toggleAttribute("data-long", text.length > LONG_TEXT);
     const staying = new Set(kept);
     let next = this.root.firstElementChild;
     const dropNext = (): void => {
@@ -75,6 +79,7 @@ export class Article {
 
   private make(source: string, html: string): HTMLElement {
     const part = document.createElement("div");
+    part.style.containIntrinsicBlockSize = `auto ${source.length * GUESSED_PX_PER_CHARACTER}px`;
     part.append(sanitise(html, this.hasFile));
     this.sources.set(part, source);
     for (const block of part.querySelectorAll('pre[data-language]:not([data-language=""])')) this.inView.observe(block);

@@ -1,0 +1,43 @@
+import { expect, test } from "bun:test";
+import { marked } from "marked";
+import { renderer, slice } from "../../../src/web/text/slices.ts";
+
+const SECTION = `## Title [ref]
+
+Words *and* ~~more~~
+over two lines.
+- one
+  - two
+
+1. loose
+
+2. list
+
+> quote
+lazy
+
+Setext
+---
+
+| a | b |
+|---|--:|
+| 1 | 2 |
+
+`;
+
+test("the slices render as the whole text does", () => {
+  const text = `${SECTION.repeat(3)}${"A paragraph.\n\n".repeat(900)}[ref]: https://example.org\n`;
+  const { slices, links } = slice(text);
+  expect(slices.length).toBeGreaterThan(7);
+  expect(slices.map(renderer(links)).join("")).toBe(marked.parse(text));
+});
+
+test("an edit changes only its own section's slice", () => {
+  const [before, after] = [SECTION.repeat(5), `# New\n\n${SECTION.repeat(5)}`].map((text) => slice(text).slices);
+  expect(after).toEqual(["# New\n\n", ...before]);
+});
+
+test("HTML that spans headings stays in one slice", () => {
+  const folded = "# A\n\n<details>\n\n## B\n\n</details>\n\n";
+  expect(slice(`${folded}# C\n`).slices).toEqual([folded, "# C\n"]);
+});
