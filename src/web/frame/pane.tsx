@@ -1,5 +1,5 @@
 import type { CSSProperties, VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { useFloatBox } from "./float.ts";
@@ -27,7 +27,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
     if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
       attempt(link.call("cards.close", { at }));
   }
-  useEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key, pane.iid && pane.kind + pane.arg]);
+  useLayoutEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key, pane.iid && pane.kind + pane.arg]);
 
   return (
     <section
