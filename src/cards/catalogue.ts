@@ -1,6 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
-import { shorten } from "../protocol/text.ts";
-import type { Kind, Standpoint } from "./kind.ts";
+import { type Broken, type Kind, notFound, type Standpoint } from "./kind.ts";
 import { browser } from "./kinds/browser.ts";
 import { explorer } from "./kinds/explorer.ts";
 import { git } from "./kinds/git.ts";
@@ -15,14 +14,17 @@ export type Content = Omit<Card, "iid">;
 
 /** Every kind of card that there is. */
 export class Catalogue {
-  all(): readonly Kind[] {
-    return BUILT_IN_KINDS;
+  constructor(private readonly plugins: () => { kinds: Kind[]; broken: Broken[] }) {}
+
+  all(): { kinds: Kind[]; broken: Broken[] } {
+    const { kinds, broken } = this.plugins();
+    return { kinds: [...BUILT_IN_KINDS, ...kinds], broken };
   }
 
   /** Those that open a path or an address, the default first. */
   async openers(word: string, from: Standpoint): Promise<Kind[]> {
     const subject = await findSubject(word, from);
-    return openersOf(this.all(), subject).filter(
+    return openersOf(this.all().kinds, subject).filter(
       (kind) => !(kind === browser && from.machine.remote && "file" in subject),
     );
   }
@@ -30,14 +32,11 @@ export class Catalogue {
   /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
   async resolve([first = "", ...rest]: readonly string[], from: Standpoint): Promise<Content> {
     const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
-    const named = this.all().find((kind) => kind.id === id);
-    const [kind] = named ? [named] : rest.length === 0 ? await this.openers(first, from) : [];
-    if (!kind) {
-      throw new OvviError(
-        "plugin_not_found",
-        `there is no kind ${JSON.stringify(shorten(first, 80))}; \`ovvi plugins\` lists them`,
-      );
-    }
+    const { kinds, broken } = this.all();
+    const named = kinds.find((kind) => kind.id === id);
+    const lone = rest.length === 0 && !broken.some((plugin) => plugin.id === id);
+    const [kind] = named ? [named] : lone ? await this.openers(first, from) : [];
+    if (!kind) throw notFound(id, broken);
     const arg = await kind.resolve(named ? rest : [first], from);
     if (fitsLabel(arg) && arg === arg.trim()) return { kind: kind.id, arg };
     throw new OvviError(

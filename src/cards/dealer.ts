@@ -3,6 +3,7 @@ import { Turns } from "../rpc/turns.ts";
 import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
+import { panesOf } from "../session/session.ts";
 import type { Windows } from "../view/windows.ts";
 import type { Content } from "./catalogue.ts";
 import { type Card, labelOf, newIid, parseLabel } from "./label.ts";
@@ -32,7 +33,7 @@ export class Dealer {
     this.turns.set(session, turns);
     return turns.take(async () => {
       if (reuse) await session.refresh();
-      const panes = reuse ? session.spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes)) : [];
+      const panes = reuse ? panesOf(session) : [];
       const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
       const pane =
         found ?? (await session.add({ label: labelOf({ ...content, iid: newIid() }), argv: DRAW }, placement));

@@ -1,4 +1,6 @@
 import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
 
 export interface Opens {
   /** Patterns for a file's base name. */
@@ -38,4 +40,17 @@ export interface Listing {
 export interface Kind extends Listing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
   resolve(words: readonly string[], from: Standpoint): Promise<string>;
+}
+
+/** A plugin that cannot load. */
+export interface Broken {
+  id: string;
+  source: string;
+  error: string;
+}
+
+export function notFound(id: string, broken: readonly Broken[]): OvviError {
+  const fault = broken.find((plugin) => plugin.id === id)?.error;
+  const none = `there is no kind ${JSON.stringify(shorten(id, 80))}; \`ovvi plugins\` lists them`;
+  return new OvviError("plugin_not_found", fault ? `the plugin ${id} cannot load: ${fault}` : none);
 }

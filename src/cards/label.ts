@@ -17,6 +17,7 @@ export interface Card {
   arg: string;
 }
 
+export const KIND_ID = /^[a-z0-9][a-z0-9-]{0,63}$/;
 const LABEL = /^ovvi:([a-z0-9][a-z0-9-]{0,63})#([a-z0-9]{6})(?: (.*))?$/s;
 
 /** Undefined for a terminal's label. Any process can write a label, so the argument is as yet unchecked. */

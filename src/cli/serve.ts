@@ -67,7 +67,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
   const running = new AbortController();
   const store = Store.open(stateFolder(env));
   const station = createStation({ desk, env, store, logger, signal: running.signal });
-  const { config, atlas, record, services } = station;
+  const { config, record, services } = station;
   const { desktop } = services;
 
   const listener = store.listenerId();
@@ -84,7 +84,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
     if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
     for (const keeper of fleet.keepers()) if (keeper.state === "needs_login") keeper.retry();
   }, running.signal);
-  const port = new WindowPort(store, { ...services, local: machine, fleet, atlas, store, config, record });
+  const port = new WindowPort(store, { ...services, local: machine, fleet, store, config, record });
   await port.resume().catch((error: unknown) => warn(messageOf(error)));
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },

@@ -2,10 +2,15 @@ import { Catalogue } from "../cards/catalogue.ts";
 import { Dealer } from "../cards/dealer.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
-import { configFolder } from "../config/folders.ts";
+import { configFolder, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
 import { readHealth } from "../listener/health.ts";
 import type { Station } from "../listener/station.ts";
+import { Installer } from "../plugins/installer.ts";
+import { Plugins } from "../plugins/plugins.ts";
+import { Registry } from "../plugins/registry.ts";
+import { Shelf } from "../plugins/shelf.ts";
+import { Tools } from "../plugins/tools.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { Atlas } from "../session/atlas.ts";
@@ -32,17 +37,25 @@ export function createStation({ desk, env, store, logger, signal }: Setting): St
   const atlas = new Atlas();
   const view = new View(atlas, signal);
   const notifier = new Notifier({ config, desktop, view, inbox: store.inbox, now: Date.now, warn });
+  const kept = `${stateFolder(env)}/plugins`;
+  const tools = new Tools(process.execPath, `${kept}/bin`, env);
+  const registry = new Registry(`${configFolder(env)}/plugins`, store.plugins);
+  const plugins = new Plugins(registry, new Shelf(kept), store.plugins, tools);
+  const installer = new Installer(plugins, tools, store.listenerId());
+  installer.sweep();
   return {
     services: {
       commands: COMMANDS,
       desktop,
       notifier,
       view,
-      catalogue: new Catalogue(),
+      atlas,
+      plugins,
+      installer,
+      catalogue: new Catalogue(() => plugins.kinds()),
       dealer: new Dealer(view.windows),
       health: () => readHealth(configFile, desktop, env),
     },
-    atlas,
     desks: store.desks,
     desk,
     config,

@@ -2,7 +2,10 @@ import type { Catalogue } from "../cards/catalogue.ts";
 import type { Dealer } from "../cards/dealer.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import type { Contents } from "../machine/contract.ts";
+import type { Installer } from "../plugins/installer.ts";
+import type { Plugins } from "../plugins/plugins.ts";
 import type { Asker } from "../session/asker.ts";
+import type { Atlas } from "../session/atlas.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Notifier } from "../view/notifier.ts";
 import type { View } from "../view/view.ts";
@@ -17,6 +20,9 @@ export interface Services {
   view: View;
   catalogue: Catalogue;
   dealer: Dealer;
+  plugins: Plugins;
+  installer: Installer;
+  atlas: Atlas;
   health(): Health;
 }
 

@@ -1,5 +1,5 @@
 import { columns } from "../protocol/text.ts";
-import { optional, textArgument } from "./arguments.ts";
+import { optional, wordsArgument } from "./arguments.ts";
 import { defineCommand, findCommand, listed } from "./command.ts";
 
 export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] <command> [<args>] [--json]";
@@ -22,11 +22,11 @@ export const help = defineCommand({
   name: "help",
   summary: "List the commands, or explain one",
   details: "The list is the listener's own, so it has exactly what works.",
-  args: { command: optional(textArgument("The command to explain")) },
+  args: { command: optional(wordsArgument("The command to explain")) },
   run({ args, commands }): HelpResult {
     if (args.command === undefined)
       return { commands: listed(commands).map(({ name, usage, summary }) => ({ name, usage, summary })) };
-    const { name, usage, summary, help } = findCommand(commands, args.command);
+    const { name, usage, summary, help } = findCommand(commands, args.command.join(" "));
     return { name, usage, summary, help };
   },
   text(result) {

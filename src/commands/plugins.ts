@@ -1,32 +1,36 @@
-import type { Kind, Listing } from "../cards/kind.ts";
+import type { Broken, Kind, Listing } from "../cards/kind.ts";
 import { columns, oneLine } from "../protocol/text.ts";
 import { option, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
-type Entry = Omit<Listing, "log"> & { log?: string | null; default?: boolean };
+export type Entry = Broken | (Omit<Listing, "log"> & { log?: string | null; default?: boolean });
 
 /** The log is a file of the listener's computer, which is nothing to another machine. */
 export function entryOf({ resolve: _, log, ...listing }: Kind, remote: boolean): Entry {
   return remote ? listing : { ...listing, log };
 }
 
+export function describeEntries(entries: readonly Entry[]): string {
+  const about = (entry: Entry): string =>
+    "error" in entry
+      ? `broken: ${entry.error}`
+      : `${entry.description || entry.name}${entry.default ? " (default)" : ""}`;
+  return columns(entries.map((entry) => [entry.id, entry.source, about(entry)].map(oneLine)));
+}
+
 export const plugins = defineCommand({
   name: "plugins",
   summary: "List the kinds of card",
-  details: "`browser`, `explorer` and `git` are built in.",
+  details: "`browser`, `explorer` and `git` are built in. A plugin that cannot load is listed with its error.",
   args: { for: option({ ...textArgument("Only those that open it, the best first"), placeholder: "path or URL" }) },
   async run({ args, asker, catalogue }): Promise<Entry[]> {
     const { remote } = asker.machine;
-    if (args.for === undefined) return catalogue.all().map((kind) => entryOf(kind, remote));
-    return (await catalogue.openers(args.for, asker)).map((kind, at) => ({
-      ...entryOf(kind, remote),
-      default: at === 0,
-    }));
+    if (args.for !== undefined) {
+      const openers = await catalogue.openers(args.for, asker);
+      return openers.map((kind, at) => ({ ...entryOf(kind, remote), default: at === 0 }));
+    }
+    const { kinds, broken } = catalogue.all();
+    return [...kinds.map((kind) => entryOf(kind, remote)), ...broken];
   },
-  text: (entries) =>
-    columns(
-      entries.map((entry) =>
-        [entry.id, entry.source, `${entry.description}${entry.default ? " (default)" : ""}`].map(oneLine),
-      ),
-    ),
+  text: describeEntries,
 });

@@ -9,6 +9,9 @@ import { info } from "./info.ts";
 import { notify } from "./notify.ts";
 import { open } from "./open.ts";
 import { plugins } from "./plugins.ts";
+import { pluginsInstall } from "./plugins-install.ts";
+import { pluginsNew } from "./plugins-new.ts";
+import { pluginsReload } from "./plugins-reload.ts";
 import { reveal } from "./reveal.ts";
 import { shown } from "./shown.ts";
 import { status } from "./status.ts";
@@ -26,6 +29,9 @@ export const COMMANDS: readonly Command[] = [
   shown,
   balance,
   plugins,
+  pluginsNew,
+  pluginsReload,
+  pluginsInstall,
   status,
   info,
   help,

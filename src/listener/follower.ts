@@ -41,7 +41,7 @@ export class Follower {
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
     this.tellOfSessions(signal);
-    this.station.atlas.enter(this.sessions, signal);
+    this.station.services.atlas.enter(this.sessions, signal);
     this.paceSessions(signal);
     this.requests.moveTo(this.hearing);
     const duties = [this.listen(signal), this.sessions.watch(), this.presence.keep(signal)];

@@ -1,4 +1,4 @@
-import { findCommand } from "../commands/command.ts";
+import { type Command, findCommand } from "../commands/command.ts";
 import type { Context, Services } from "../commands/context.ts";
 import type { Taken } from "../machine/contract.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
@@ -23,7 +23,7 @@ export async function perform({ request, input }: Taken, setting: Setting): Prom
   try {
     if ("fault" in request) throw new OvviError("usage", request.fault);
     const { cwd, argv } = decodeRequest(request.bytes);
-    const [name, words] = commandLine(argv);
+    const [name, words] = commandLine(argv, setting.commands);
     command = name;
     const context = { ...setting, asker: { ...setting.asker, cwd }, input };
     const { result, text } = await findCommand(setting.commands, name).run(words, context);
@@ -36,8 +36,12 @@ export async function perform({ request, input }: Taken, setting: Setting): Prom
   }
 }
 
-function commandLine(argv: readonly string[]): [name: string, words: string[]] {
-  const [name = "help", ...words] = argv[0] === "--json" ? argv.slice(1) : argv;
-  if (name === "--help" || name === "-h") return ["help", []];
+function commandLine(argv: readonly string[], commands: readonly Command[]): [name: string, words: string[]] {
+  const [first = "help", ...rest] = argv[0] === "--json" ? argv.slice(1) : argv;
+  if (first === "--help" || first === "-h") return ["help", []];
+  // Some commands have two words.
+  const at = rest.findIndex((word) => word !== "--json");
+  const longer = commands.find(({ name }) => name === `${first} ${rest[at]}`)?.name;
+  const [name, words] = longer ? [longer, rest.toSpliced(at, 1)] : [first, rest];
   return hasFlag(words, "--help") ? ["help", [name]] : [name, words];
 }

@@ -1,14 +1,12 @@
 import type { Services } from "../commands/context.ts";
 import type { Config } from "../config/schema.ts";
 import type { Rank } from "../protocol/presence.ts";
-import type { Atlas } from "../session/atlas.ts";
 import type { Desks } from "../store/desks.ts";
 import type { Happening } from "../store/journal.ts";
 
 /** What the following of each machine needs from the listener as a whole. */
 export interface Station {
   services: Services;
-  atlas: Atlas;
   desks: Desks;
   /** Whether a caller outside herdr is on the desk without naming it. */
   desk: boolean;

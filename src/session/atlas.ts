@@ -2,7 +2,7 @@ import { onAbort } from "../rpc/abort.ts";
 import { Changes } from "../rpc/changes.ts";
 import type { Target } from "./asker.ts";
 import type { PaneRef, SessionRef } from "./ref.ts";
-import type { Session } from "./session.ts";
+import { panesOf, type Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** The sessions of every machine that is connected now. */
@@ -32,6 +32,11 @@ export class Atlas {
       .get(machine)
       ?.all()
       .find(({ name }) => name === session);
+  }
+
+  panes(): Target[] {
+    const sessions = [...this.machines.values()].flatMap((sessions) => sessions.all());
+    return sessions.flatMap((session) => panesOf(session).map((pane) => ({ session, pane })));
   }
 
   find(ref: PaneRef): Target | undefined {

@@ -4,6 +4,7 @@ import { DESK } from "../protocol/pane.ts";
 import type { Desks } from "../store/desks.ts";
 import { type Direction, type Layout, rectsOf, withPane, withRatio } from "./layout.ts";
 import type { NewPane, Pane, Placement, Session, Space } from "./session.ts";
+import { panesOf } from "./session.ts";
 
 export const MAX_DESK_CARDS = 200;
 
@@ -40,7 +41,7 @@ export class Desk implements Session {
 
   knownPane(id: string): Pane | undefined {
     if (id === DESK) return ASKER;
-    return this.spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes)).find((pane) => pane.id === id);
+    return panesOf(this).find((pane) => pane.id === id);
   }
 
   async readPane(id: string): Promise<Pane | undefined> {

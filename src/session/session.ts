@@ -82,3 +82,7 @@ export interface Session {
   /** Only for the person's own click: an agent never moves the focus. */
   focus(pane: string): Promise<void>;
 }
+
+export function panesOf({ spaces }: Pick<Session, "spaces">): Pane[] {
+  return spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes));
+}

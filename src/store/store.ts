@@ -7,6 +7,7 @@ import { Desks } from "./desks.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { Machines } from "./machines.ts";
+import { PluginRecords } from "./plugins.ts";
 import { migrate } from "./schema.ts";
 
 /** All that a listener remembers, in one SQLite file. */
@@ -14,6 +15,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: Machines;
+  readonly plugins: PluginRecords;
   readonly desks: Desks;
   readonly credentials: Credentials;
   readonly approvals: Approvals;
@@ -22,6 +24,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new Machines(database);
+    this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);
     this.credentials = new Credentials(database);
     this.approvals = new Approvals(database);

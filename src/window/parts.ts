@@ -3,6 +3,8 @@ import type { Dealer } from "../cards/dealer.ts";
 import type { Config } from "../config/schema.ts";
 import type { Fleet } from "../listener/fleet.ts";
 import type { Machine } from "../machine/machine.ts";
+import type { Installer } from "../plugins/installer.ts";
+import type { Plugins } from "../plugins/plugins.ts";
 import type { Atlas } from "../session/atlas.ts";
 import type { Happening } from "../store/journal.ts";
 import type { Store } from "../store/store.ts";
@@ -18,6 +20,8 @@ export interface WindowParts {
   view: View;
   catalogue: Catalogue;
   dealer: Dealer;
+  plugins: Plugins;
+  installer: Installer;
   store: Store;
   config(): Config;
   record(happening: Happening): void;

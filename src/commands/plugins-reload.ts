@@ -1,0 +1,63 @@
+import { BUILT_IN_KINDS } from "../cards/catalogue.ts";
+import { parseLabel } from "../cards/label.ts";
+import type { Plugin } from "../plugins/registry.ts";
+import { fieldLines } from "../protocol/answer.ts";
+import { asOvviError, OvviError } from "../protocol/errors.ts";
+import type { Target } from "../session/asker.ts";
+import type { Atlas } from "../session/atlas.ts";
+import { refOf } from "../session/ref.ts";
+import type { Windows } from "../view/windows.ts";
+import { optional, textArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { consentIfConfined, needOwnMachine } from "./consent.ts";
+import type { Context } from "./context.ts";
+
+interface Reloaded {
+  id: string;
+  built: boolean;
+  ms: number;
+  /** How many are open, on every machine. */
+  cards: number;
+}
+
+/** The plugin's open cards. Throws when one has unsaved edits, which a reload would lose. */
+export function cleanCards(id: string, atlas: Atlas, windows: Windows): Target[] {
+  const cards = atlas.panes().filter(({ pane }) => parseLabel(pane.label)?.kind === id);
+  const dirty = cards.find((card) => windows.trouble(refOf(card)).dirty);
+  if (dirty) throw new OvviError("dirty", `the ${id} card in pane ${dirty.pane.id} has unsaved edits`);
+  return cards;
+}
+
+async function reload(plugin: Plugin, { plugins, atlas, view }: Context): Promise<Reloaded> {
+  const start = performance.now();
+  const cards = cleanCards(plugin.id, atlas, view.windows).length;
+  const built = await plugins.rebuild(plugin);
+  return { id: plugin.id, built, ms: Math.round(performance.now() - start), cards };
+}
+
+export const pluginsReload = defineCommand({
+  name: "plugins reload",
+  summary: "Build a plugin again, and reload its open cards",
+  details:
+    "A build that fails leaves the last good one showing. `built` is false for a plugin that has nothing to build.",
+  args: { id: optional(textArgument("The plugin, if not every trusted one")) },
+  async run(context): Promise<Reloaded | { plugins: Reloaded[] }> {
+    const { args, plugins } = context;
+    needOwnMachine(context);
+    if (BUILT_IN_KINDS.some(({ id }) => id === args.id)) throw new OvviError("bad_argument", `${args.id} is built in`);
+    const chosen =
+      args.id === undefined
+        ? plugins.registry.survey().plugins.filter(({ trusted }) => trusted)
+        : [plugins.registry.find(args.id)];
+    const folders = chosen.map(({ id, folder }) => `${id}, from ${folder}`).join("\n");
+    await consentIfConfined(context, `Build and load the code of:\n${folders}`);
+    // One that fails must not keep the others from their builds.
+    const outcomes = await Promise.allSettled(chosen.map((plugin) => reload(plugin, context)));
+    const reloaded = outcomes.map((outcome) => {
+      if (outcome.status === "rejected") throw asOvviError(outcome.reason);
+      return outcome.value;
+    });
+    return args.id === undefined ? { plugins: reloaded } : (reloaded[0] as Reloaded);
+  },
+  text: (result) => ("plugins" in result ? result.plugins : [result]).map(fieldLines).join("\n"),
+});

@@ -1,0 +1,24 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Manifest } from "./manifest.ts";
+import type { Outcome, Tools } from "./tools.ts";
+
+const SOURCES = ["src/index.ts", "src/index.tsx", "src/index.js", "src/index.jsx"];
+
+/** Makes the entry: by the package's own script, or by bundling its source. Undefined for one with neither. */
+export async function build(folder: string, { scripts, ovvi }: Manifest, tools: Tools): Promise<Outcome | undefined> {
+  if (scripts.build) return tools.bun(["run", "build"], folder);
+  const source = SOURCES.find((path) => existsSync(`${folder}/${path}`));
+  if (!source || resolve(folder, source) === resolve(folder, ovvi.entry)) return undefined;
+  return tools.run([tools.executable, "bundle-plugin", `./${source}`, `./${ovvi.entry}`], folder);
+}
+
+/** The entry's real path. Throws when it is missing, or is a link that leads out of the folder. */
+export function entryOf(folder: string, { ovvi }: Manifest): string {
+  const path = resolve(folder, ovvi.entry);
+  if (!existsSync(path))
+    throw new Error(`its entry ${ovvi.entry} is missing, and there is no ${SOURCES[0]} to build it from`);
+  if (!realpathSync(path).startsWith(`${realpathSync(folder)}/`))
+    throw new Error(`its entry ${ovvi.entry} leads out of its folder`);
+  return realpathSync(path);
+}

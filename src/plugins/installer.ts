@@ -1,0 +1,118 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { build, entryOf } from "./build.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
+import type { Plugins } from "./plugins.ts";
+import { MAX_PLUGINS, type Plugin } from "./registry.ts";
+import { fetchSource, inert, parseSource, type Source, succeeded } from "./source.ts";
+import { lastLines, type Tools } from "./tools.ts";
+
+/** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
+export class Installer {
+  private readonly stagingName: string;
+
+  constructor(
+    private readonly plugins: Plugins,
+    private readonly tools: Tools,
+    listener: string,
+  ) {
+    // Beside the plugins, so that moving one in is a rename. Two listeners can share that folder.
+    this.stagingName = `.staging-${listener}-`;
+  }
+
+  /** Removes what a listener that was killed left. */
+  sweep(): void {
+    const { folder } = this.plugins.registry;
+    const left = existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith(this.stagingName)) : [];
+    for (const name of left) rmSync(`${folder}/${name}`, { recursive: true, force: true });
+  }
+
+  checkSource({ text }: Source): void {
+    this.checkNew((other) => other.source === text && other.trusted === true, text);
+  }
+
+  /** `confirm` comes before anything of the package runs. */
+  install(source: Source, confirm: (manifest: Manifest) => Promise<void>): Promise<Plugin> {
+    return this.staged(source, async (folder, manifest, staging) => {
+      const { id } = manifest.ovvi;
+      const home = "folder" in source ? folder : `${this.plugins.registry.folder}/${id}`;
+      // A folder that was put among the plugins by hand is no rival to itself.
+      const check = (): void =>
+        this.checkNew((other) => other.folder !== folder && (other.id === id || other.folder === home), id);
+      check();
+      await confirm(manifest);
+      await this.prepare(folder, manifest, staging);
+      check();
+      return this.plugins.adopt(
+        { id, folder: home, source: source.text, manifest, trusted: true },
+        entryOf(folder, manifest),
+        () => {
+          if (folder !== home) renameSync(folder, home);
+        },
+      );
+    });
+  }
+
+  /** Fetches it again from its source. The person's click on Update is the confirmation. */
+  async update(plugin: Plugin): Promise<Plugin> {
+    const source = parseSource(plugin.source, "/");
+    if ("folder" in source) throw new OvviError("bad_argument", `${plugin.id} is a folder of yours; reload it instead`);
+    return this.staged(source, async (folder, manifest, staging) => {
+      if (manifest.ovvi.id !== plugin.id)
+        throw new OvviError("failed", `${source.text} is now ${manifest.ovvi.id}, not ${plugin.id}`);
+      await this.prepare(folder, manifest, staging);
+      return this.plugins.adopt({ ...plugin, manifest }, entryOf(folder, manifest), () => {
+        renameSync(plugin.folder, `${staging}/old`);
+        renameSync(folder, plugin.folder);
+      });
+    });
+  }
+
+  private checkNew(
+    isSame: (other: { id: string; folder: string; source: string; trusted?: boolean }) => boolean,
+    what: string,
+  ): void {
+    const { plugins, broken } = this.plugins.registry.survey();
+    const same = [...plugins, ...broken].find(isSame);
+    if (same) throw new OvviError("bad_argument", `${what} is installed already, at ${same.folder}`);
+    if (plugins.length + broken.length >= MAX_PLUGINS)
+      throw new OvviError("failed", `there are ${MAX_PLUGINS} plugins already`);
+  }
+
+  private async staged(
+    source: Source,
+    job: (folder: string, manifest: Manifest, staging: string) => Promise<Plugin>,
+  ): Promise<Plugin> {
+    mkdirSync(this.plugins.registry.folder, { recursive: true });
+    const staging = mkdtempSync(`${this.plugins.registry.folder}/${this.stagingName}`);
+    try {
+      const folder = await fetchSource(source, staging, this.tools);
+      const read = readManifest(folder);
+      if ("fault" in read) throw new OvviError("bad_argument", `${source.text} is not a plugin: ${read.fault}`);
+      return await job(folder, read.manifest, staging);
+    } finally {
+      rmSync(staging, { recursive: true, force: true });
+    }
+  }
+
+  /** Gives it its dependencies, and builds it if its entry is missing. */
+  private async prepare(folder: string, manifest: Manifest, staging: string): Promise<void> {
+    const built = existsSync(`${folder}/${manifest.ovvi.entry}`);
+    const needs = Object.keys({ ...manifest.dependencies, ...(!built && manifest.devDependencies) }).length > 0;
+    const fetches = needs && !existsSync(`${folder}/node_modules`);
+    try {
+      if (fetches) {
+        const args = ["install", ...inert(staging), "--no-save", ...(built ? ["--omit=dev"] : [])];
+        succeeded("install its dependencies", await this.tools.bun(args, folder));
+      }
+      const outcome = built ? undefined : await build(folder, manifest, this.tools);
+      if (outcome?.ok === false)
+        throw new OvviError("build_failed", `${manifest.ovvi.id} did not build:\n${lastLines(outcome)}`);
+      entryOf(folder, manifest);
+    } catch (error) {
+      // A folder that is installed in place is the person's own.
+      if (fetches) rmSync(`${folder}/node_modules`, { recursive: true, force: true });
+      throw error instanceof OvviError ? error : new OvviError("failed", `${manifest.ovvi.id}: ${messageOf(error)}`);
+    }
+  }
+}

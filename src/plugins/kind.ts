@@ -1,0 +1,38 @@
+import type { Kind, Opens, Standpoint } from "../cards/kind.ts";
+import { resolveChange } from "../cards/kinds/git.ts";
+import { fit } from "../cards/openers.ts";
+import { argOf, atMost, findSubject } from "../cards/subject.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Plugin } from "./registry.ts";
+
+export function kindOf({ id, source, manifest }: Plugin, log: string): Kind {
+  const { version, description, ovvi } = manifest;
+  const { name, icon, opens, chooser } = ovvi;
+  return {
+    id,
+    name,
+    icon,
+    description,
+    version,
+    opens,
+    chooser,
+    source,
+    log,
+    resolve: (words, from) => resolve(id, opens, words, from),
+  };
+}
+
+async function resolve(id: string, opens: Opens, words: readonly string[], from: Standpoint): Promise<string> {
+  const { files, urls, folders, git } = opens;
+  // One that claims nothing takes any text.
+  if (files.length + urls.length === 0 && !folders && !git) return words.join(" ");
+  if (git && words.length === 2) return resolveChange(words, from);
+  atMost(1, words, `${id} [<path or URL>]`);
+  if (words.length === 0 && !folders && !git) return "";
+  const subject = await findSubject(words[0] ?? ".", from);
+  if (fit({ opens }, subject) === 0) {
+    const claims = [...files, ...urls, folders && "folders", git && "git repositories"].filter(Boolean).join(", ");
+    throw new OvviError("bad_argument", `${id} does not open ${argOf(subject)}; it opens ${claims}`);
+  }
+  return "folder" in subject && !folders ? resolveChange(words, from) : argOf(subject);
+}

@@ -1,0 +1,126 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Broken, Kind } from "../cards/kind.ts";
+import { KIND_ID } from "../cards/label.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { Changes } from "../rpc/changes.ts";
+import { Turns } from "../rpc/turns.ts";
+import type { PluginRecords } from "../store/plugins.ts";
+import { build, entryOf } from "./build.ts";
+import { kindOf } from "./kind.ts";
+import { isReserved } from "./manifest.ts";
+import type { Plugin, Registry } from "./registry.ts";
+import type { Shelf } from "./shelf.ts";
+import { templateFiles } from "./template.ts";
+import { lastLines, type Tools } from "./tools.ts";
+
+/** The life of the plugins on the listener's computer: made, trusted, built, removed. */
+export class Plugins {
+  /** One came, went, was trusted or has a new build. */
+  readonly changes = new Changes();
+  /** One build at a time for each folder, and none holds up another's. */
+  private readonly builds = new Map<string, Turns>();
+
+  constructor(
+    readonly registry: Registry,
+    readonly shelf: Shelf,
+    private readonly records: PluginRecords,
+    private readonly tools: Tools,
+  ) {}
+
+  kinds(): { kinds: Kind[]; broken: Broken[] } {
+    const { plugins, broken } = this.registry.survey();
+    return {
+      kinds: plugins.map((plugin) => this.kindOf(plugin)),
+      broken: broken.map(({ folder: _, ...rest }) => rest),
+    };
+  }
+
+  kindOf(plugin: Plugin): Kind {
+    return kindOf(plugin, this.shelf.logOf(plugin.id));
+  }
+
+  /** From the template. Its id is its name in lower case, with dashes. */
+  async create(name: string): Promise<Plugin> {
+    const id = name
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/\p{M}/gu, "")
+      .replace(/[^a-z0-9]+/g, "-")
+      .replace(/^-|-$/g, "");
+    if (!KIND_ID.test(id)) throw new OvviError("failed", "a plugin's name needs 1 to 64 letters a-z or digits");
+    const folder = `${this.registry.folder}/${id}`;
+    if (isReserved(id) || existsSync(folder) || this.registry.survey().plugins.some((plugin) => plugin.id === id)) {
+      throw new OvviError("failed", `the name ${id} is taken`);
+    }
+    try {
+      for (const [path, text] of Object.entries(templateFiles(id, name.trim()))) {
+        mkdirSync(dirname(`${folder}/${path}`), { recursive: true });
+        writeFileSync(`${folder}/${path}`, text);
+      }
+      return await this.trust(this.registry.find(id));
+    } catch (error) {
+      this.remove({ id, folder });
+      throw error;
+    }
+  }
+
+  async trust(plugin: Plugin): Promise<Plugin> {
+    const trusted = { ...plugin, trusted: true };
+    this.records.trust(plugin);
+    await this.rebuild(trusted);
+    return trusted;
+  }
+
+  /** Gives whether there was anything to build. A build that fails leaves the last good one on the shelf. */
+  async rebuild(plugin: Plugin): Promise<boolean> {
+    const { id, folder, manifest, trusted } = plugin;
+    if (!trusted)
+      throw new OvviError(
+        "failed",
+        `${id} is not trusted yet; the person trusts it in its card, or on the window's Plugins page`,
+      );
+    const turns = this.builds.get(folder) ?? new Turns(1);
+    this.builds.set(folder, turns);
+    try {
+      const built = await turns.take(async () => {
+        const outcome = await build(folder, manifest, this.tools);
+        if (outcome?.ok === false) throw new Error(`\n${lastLines(outcome)}`);
+        this.shelf.put(plugin, entryOf(folder, manifest));
+        return outcome !== undefined;
+      });
+      this.shelf.log(id, `loaded ${manifest.version}`);
+      return built;
+    } catch (error) {
+      const message = `${id} did not build: ${messageOf(error)}`.replace(": \n", ":\n");
+      this.shelf.log(id, message);
+      throw new OvviError("build_failed", message);
+    } finally {
+      this.changes.announce();
+    }
+  }
+
+  /** The last step of an install. `moveIn` puts its folder in place. */
+  adopt(plugin: Plugin, entry: string, moveIn: () => void): Plugin {
+    this.shelf.put(plugin, entry);
+    moveIn();
+    this.records.trust(plugin);
+    this.shelf.log(plugin.id, `installed ${plugin.manifest.version} from ${plugin.source}`);
+    this.changes.announce();
+    return plugin;
+  }
+
+  /** A folder that was installed in place stays. */
+  remove(plugin: Pick<Plugin, "id" | "folder">): void {
+    const { id, folder } = plugin;
+    this.records.forget(folder);
+    this.shelf.drop(plugin);
+    if (this.registry.holds(folder)) rmSync(folder, { recursive: true, force: true });
+    // It may have been a broken twin of one that stays.
+    if (!this.registry.survey().plugins.some((other) => other.id === id)) {
+      this.records.forgetStates(id);
+      this.shelf.dropLog(id);
+    }
+    this.changes.announce();
+  }
+}

@@ -1,0 +1,65 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { type Broken, notFound } from "../cards/kind.ts";
+import type { PluginRecords } from "../store/plugins.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
+
+export const MAX_PLUGINS = 200;
+
+export interface Plugin {
+  id: string;
+  folder: string;
+  source: string;
+  manifest: Manifest;
+  trusted: boolean;
+}
+
+export interface Survey {
+  plugins: Plugin[];
+  broken: (Broken & { folder: string })[];
+}
+
+/** Finds the plugins: the folders installed in place, and then those in the plugins folder. */
+export class Registry {
+  constructor(
+    readonly folder: string,
+    private readonly records: PluginRecords,
+  ) {}
+
+  /** From the disk each time, which is a few small files. Of two with one id, the first counts. */
+  survey(): Survey {
+    const sources = new Map(this.records.trusted().map(({ folder, source }) => [folder, source]));
+    const inPlace = [...sources.keys()].filter((folder) => !this.holds(folder));
+    const names = existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
+    const held = names
+      .filter((name) => !name.startsWith("."))
+      .map((name) => `${this.folder}/${name}`)
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+    // Trust must not pass to whatever is put under that name next.
+    for (const folder of sources.keys()) if (this.holds(folder) && !held.includes(folder)) this.records.forget(folder);
+
+    const survey: Survey = { plugins: [], broken: [] };
+    for (const folder of [...inPlace, ...held].slice(0, MAX_PLUGINS)) {
+      const source = sources.get(folder) ?? folder;
+      const read = readManifest(folder);
+      const id = "manifest" in read ? read.manifest.ovvi.id : (read.id ?? basename(folder));
+      const first = survey.plugins.find((plugin) => plugin.id === id);
+      if ("fault" in read) survey.broken.push({ id, source, folder, error: read.fault });
+      else if (first) survey.broken.push({ id, source, folder, error: `its id is taken by ${first.folder}` });
+      else survey.plugins.push({ id, folder, source, manifest: read.manifest, trusted: sources.has(folder) });
+    }
+    return survey;
+  }
+
+  find(id: string): Plugin {
+    const { plugins, broken } = this.survey();
+    const plugin = plugins.find((plugin) => plugin.id === id);
+    if (plugin) return plugin;
+    throw notFound(id, broken);
+  }
+
+  /** Whether the folder is ours to delete. */
+  holds(folder: string): boolean {
+    return dirname(folder) === this.folder;
+  }
+}

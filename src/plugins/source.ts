@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import { lastLines, type Outcome, type Tools } from "./tools.ts";
+
+/** `text` is how it is recorded and shown, and means the same from any folder. */
+export type Source = { text: string } & (
+  | { npm: string; name: string }
+  | { git: string; ref?: string }
+  | { folder: string }
+);
+
+/** A registry's package only: Bun would also take a path, an address or an option here. */
+const NPM = /^npm:(((?:@[\w][\w.-]*\/)?[\w][\w.-]*)(?:@[\w^~<>=*][\w .^~<>=*|+-]*)?)$/;
+/** The `@` of a user name comes before the path. */
+const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
+
+export function parseSource(word: string, cwd: string): Source {
+  const [, npm, name] = NPM.exec(word) ?? [];
+  if (npm && name) return { text: word, npm, name };
+  const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
+  if (repository && !repository.startsWith("-")) {
+    const local = resolve(cwd, repository);
+    const git = /^[^/]*:/.test(repository)
+      ? repository
+      : existsSync(local) || /^[./]/.test(repository)
+        ? local
+        : `https://${repository}`;
+    return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
+  }
+  const path = resolve(cwd, word);
+  if (word !== "" && existsSync(path) && statSync(path).isDirectory())
+    return { text: realpathSync(path), folder: realpathSync(path) };
+  throw new OvviError(
+    "bad_argument",
+    `${JSON.stringify(shorten(word, 200))} is not a source; write npm:<package>[@<version>], git:<repository>[@<ref>] or a folder`,
+  );
+}
+
+export function succeeded(what: string, outcome: Outcome): void {
+  if (!outcome.ok) throw new OvviError("failed", `cannot ${what}:\n${lastLines(outcome)}`);
+}
+
+/** Bun's flags for an install that runs nothing, and leaves nothing outside `staging`. */
+export function inert(staging: string): string[] {
+  return ["--ignore-scripts", "--linker=hoisted", "--no-progress", `--cache-dir=${staging}/cache`];
+}
+
+/** Gives the folder that holds the package. None of its code runs. */
+export async function fetchSource(source: Source, staging: string, tools: Tools): Promise<string> {
+  if ("folder" in source) return source.folder;
+  const folder = `${staging}/package`;
+  if ("npm" in source) {
+    mkdirSync(`${staging}/project`);
+    writeFileSync(`${staging}/project/package.json`, "{}");
+    succeeded(`fetch ${source.text}`, await tools.bun(["add", ...inert(staging), source.npm], `${staging}/project`));
+    renameSync(`${staging}/project/node_modules/${source.name}`, folder);
+    return folder;
+  }
+  const env = { GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh", GIT_TERMINAL_PROMPT: "0" };
+  const git = async (...args: string[]): Promise<void> =>
+    succeeded(
+      `fetch ${source.text}`,
+      await tools.run(["git", "-c", "core.hooksPath=/dev/null", ...args], staging, env),
+    );
+  await git("clone", "--quiet", "--no-local", ...(source.ref ? [] : ["--depth=1"]), "--", source.git, folder);
+  if (source.ref) await git("-C", folder, "checkout", "--quiet", source.ref, "--");
+  rmSync(`${folder}/.git`, { recursive: true });
+  return folder;
+}

@@ -1,0 +1,69 @@
+import { mkdirSync } from "node:fs";
+import { spawnTied } from "../machine/local/child.ts";
+import { replaceFile } from "../machine/local/replace.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { shellWord } from "../protocol/text.ts";
+
+const KEPT_OUTPUT = 64 * 1024;
+const LINES_TOLD = 20;
+
+export interface Outcome {
+  ok: boolean;
+  /** The end of what it printed, and why it was stopped if it was. */
+  output: string;
+}
+
+export function lastLines({ output }: Outcome): string {
+  return output.trimEnd().split("\n").slice(-LINES_TOLD).join("\n");
+}
+
+/** Runs the programs that fetch and build plugins. This binary is their Bun and their Node. */
+export class Tools {
+  constructor(
+    readonly executable: string,
+    private readonly folder: string,
+    private readonly env: Environment,
+    private readonly deadlineMs = 120_000,
+  ) {}
+
+  bun(args: readonly string[], cwd: string, extra: Environment = {}): Promise<Outcome> {
+    mkdirSync(this.folder, { recursive: true });
+    for (const [name, first] of [
+      ["bun", ""],
+      ["bunx", " x"],
+    ]) {
+      replaceFile(
+        `${this.folder}/${name}`,
+        `#!/bin/sh\nBUN_BE_BUN=1 exec ${shellWord(this.executable)}${first} "$@"\n`,
+        0o755,
+      );
+    }
+    return this.run([this.executable, ...args], cwd, {
+      ...extra,
+      BUN_BE_BUN: "1",
+      PATH: `${this.folder}:${this.env.PATH}`,
+    });
+  }
+
+  async run(argv: readonly string[], cwd: string, extra: Environment = {}): Promise<Outcome> {
+    const child = spawnTied(argv, { ...this.env, NO_COLOR: "1", ...extra }, cwd);
+    void child.stdin.end();
+    let output = "";
+    let late = false;
+    const timer = setTimeout(() => {
+      late = true;
+      void child.stop();
+    }, this.deadlineMs);
+    const hear = async (pipe: ReadableStream<Uint8Array>): Promise<void> => {
+      const decoder = new TextDecoder();
+      for await (const bytes of pipe) output = (output + decoder.decode(bytes, { stream: true })).slice(-KEPT_OUTPUT);
+    };
+    const heard = Promise.allSettled([hear(child.stdout), hear(child.stderr)]);
+    const code = await child.exited;
+    clearTimeout(timer);
+    // Something that it started in a session of its own may hold the pipes for ever.
+    await Promise.race([heard, Bun.sleep(500)]);
+    const ending = late ? `\nstopped after ${this.deadlineMs / 1000} s` : "";
+    return { ok: code === 0 && !late, output: Bun.stripANSI(output).trimEnd() + ending };
+  }
+}
