@@ -6,6 +6,8 @@ import type { WindowApi } from "./contract.ts";
 import { explorerApi } from "./explorer.ts";
 import { gitApi } from "./git.ts";
 import type { ServedParts } from "./parts.ts";
+import { pluginFramesApi } from "./plugin-frames.ts";
+import { pluginsPageApi } from "./plugins-page.ts";
 import { watchWorld } from "./world.ts";
 
 /** Each is a process on the pane's machine. */
@@ -18,6 +20,8 @@ export function windowApi(parts: ServedParts, build: string): WindowApi {
   let terminals = 0;
   return {
     ...cardsApi(parts),
+    ...pluginsPageApi(parts),
+    ...pluginFramesApi(parts),
     ...explorerApi(parts),
     ...gitApi(parts),
     ...browserApi(parts),

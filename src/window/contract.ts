@@ -8,6 +8,8 @@ import { browserContract } from "./browser.ts";
 import { cardsContract } from "./cards.ts";
 import { explorerContract } from "./explorer.ts";
 import { gitContract } from "./git.ts";
+import { pluginFramesContract } from "./plugin-frames.ts";
+import { pluginsPageContract } from "./plugins-page.ts";
 import { At, InSession, Name, sent } from "./shapes.ts";
 import type { Update } from "./world.ts";
 
@@ -33,6 +35,8 @@ export type Banner = Message & { cue: "banner"; id: number; at?: PaneRef; until:
 /** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
 export const windowContract = {
   ...cardsContract,
+  ...pluginsPageContract,
+  ...pluginFramesContract,
   ...explorerContract,
   ...gitContract,
   ...browserContract,

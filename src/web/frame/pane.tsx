@@ -27,7 +27,10 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
     if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
       attempt(link.call("cards.close", { at }));
   }
-  useLayoutEffect(() => () => screen.report(at, { dirty: false, error: undefined }), [key, pane.iid && pane.kind + pane.arg]);
+  useLayoutEffect(
+    () => () => screen.report(at, { dirty: false, error: undefined }),
+    [key, pane.iid && pane.kind + pane.arg],
+  );
 
   return (
     <section
