@@ -1,4 +1,3 @@
-// @ts-expect-error: TypeScript sees the module, where Bun gives its text.
 import API from "./api.ts" with { type: "text" };
 import { PLUGIN_API } from "./manifest.ts";
 
