@@ -1,12 +1,8 @@
 import { BUILT_IN_KINDS } from "../cards/catalogue.ts";
-import { parseLabel } from "../cards/label.ts";
+import { cleanCards } from "../cards/unsaved.ts";
 import type { Plugin } from "../plugins/registry.ts";
 import { fieldLines } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
-import type { Target } from "../session/asker.ts";
-import type { Atlas } from "../session/atlas.ts";
-import { refOf } from "../session/ref.ts";
-import type { Windows } from "../view/windows.ts";
 import { optional, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined, needOwnMachine } from "./consent.ts";
@@ -18,14 +14,6 @@ interface Reloaded {
   ms: number;
   /** How many are open, on every machine. */
   cards: number;
-}
-
-/** The plugin's open cards. Throws when one has unsaved edits, which a reload would lose. */
-export function cleanCards(id: string, atlas: Atlas, windows: Windows): Target[] {
-  const cards = atlas.panes().filter(({ pane }) => parseLabel(pane.label)?.kind === id);
-  const dirty = cards.find((card) => windows.trouble(refOf(card)).dirty);
-  if (dirty) throw new OvviError("dirty", `the ${id} card in pane ${dirty.pane.id} has unsaved edits`);
-  return cards;
 }
 
 async function reload(plugin: Plugin, { plugins, atlas, view }: Context): Promise<Reloaded> {

@@ -1,5 +1,6 @@
 import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { PluginsPage } from "../plugins/plugins.tsx";
 import { type Page, usePage } from "../state/page.ts";
 import { Bar } from "./bar.tsx";
 import { Blank } from "./blank.tsx";
@@ -46,6 +47,7 @@ export function App(): VNode {
       </main>
       {panel.value === "inbox" && <Inbox />}
       {panel.value === "palette" && <Palette />}
+      {panel.value === "plugins" && <PluginsPage />}
       <Corner />
     </div>
   );

@@ -40,6 +40,16 @@ export function Bar(): VNode {
         <button
           type="button"
           class="icon-button"
+          aria-label="Plugins"
+          aria-expanded={panel.value === "plugins"}
+          title="Plugins"
+          onClick={toggle("plugins")}
+        >
+          <Icon name="plugin" />
+        </button>
+        <button
+          type="button"
+          class="icon-button"
           aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
           aria-expanded={panel.value === "inbox"}
           title="Inbox"

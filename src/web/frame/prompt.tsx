@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Prompt } from "../../view/prompts.ts";
 import { usePage } from "../state/page.ts";
+import { ConsentButton } from "./consent.tsx";
 
 export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
   const { link, attempt } = usePage();
@@ -25,24 +26,32 @@ export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
     <article class="notice prompt">
       <div class="words">
         <h2>{title}</h2>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
-        <pre class="detail" tabIndex={0}>
-          {detail}
-        </pre>
-        <p class="source">{source}</p>
+        {copies ? (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+          <pre class="detail" tabIndex={0}>
+            {detail}
+          </pre>
+        ) : (
+          <div class="detail">{detail}</div>
+        )}
+        <p class="source">{copies ? source : `Asked by ${source}`}</p>
       </div>
       <div class="actions">
         <button type="button" class="button" onClick={() => attempt(answer(false))}>
           Cancel
         </button>
-        <button
-          type="button"
-          class="button primary"
-          disabled={copies && text === undefined}
-          onClick={() => attempt(answer(true))}
-        >
-          {action}
-        </button>
+        {copies ? (
+          <button
+            type="button"
+            class="button primary"
+            disabled={text === undefined}
+            onClick={() => attempt(answer(true))}
+          >
+            {action}
+          </button>
+        ) : (
+          <ConsentButton label={action} onClick={() => attempt(answer(true))} />
+        )}
       </div>
     </article>
   );

@@ -10,7 +10,7 @@ import { WorldState } from "./world.ts";
 
 const TOAST_MS = 5000;
 
-export type Panel = "inbox" | "palette" | "sidebar";
+export type Panel = "inbox" | "palette" | "plugins" | "sidebar";
 
 /** All the state of one window. */
 export interface Page {

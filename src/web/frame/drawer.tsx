@@ -1,0 +1,25 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "./icon.tsx";
+
+/** A panel at the window's edge. It has the focus while it is open, and gives it back. */
+export function Drawer(props: { title: string; closeLabel: string; children: ComponentChildren }): VNode {
+  const { panel } = usePage();
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    element.current?.focus();
+    return () => opener?.focus();
+  }, []);
+
+  return (
+    <aside class="drawer" aria-label={props.title} data-region tabIndex={-1} ref={element}>
+      <header>
+        <h2>{props.title}</h2>
+        <IconButton icon="close" label={props.closeLabel} onClick={() => (panel.value = undefined)} />
+      </header>
+      {props.children}
+    </aside>
+  );
+}

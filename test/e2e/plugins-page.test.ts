@@ -1,0 +1,132 @@
+import { afterAll, beforeAll, expect } from "bun:test";
+import type { Page } from "playwright-core";
+import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
+import { type HerdrHere, Home } from "../support/home.ts";
+import { Repository } from "../support/repository.ts";
+import { paneAt, Viewer } from "../support/viewer.ts";
+import { until } from "../support/wait.ts";
+
+const browser = Chromium.forFile();
+const home = new Home();
+let page: Page;
+let herdr: HerdrHere;
+let repository: Repository;
+let folder: string;
+
+function manifest(id: string, name: string, version = "1.0.0") {
+  const ovvi = { id, name, icon: "no.such.icon", api: 1, entry: "dist/index.js" };
+  return JSON.stringify({ version, description: "Shows <b>things</b>", ovvi });
+}
+const files = (id: string, name: string) => ({ "package.json": manifest(id, name), "dist/index.js": "export {};" });
+const install = (source: string) => home.ovvi(["plugins", "install", source, "--json"], herdr.inPane());
+const listed = async () => (await home.ovvi(["plugins", "--json"])).json.map(({ id }: { id: string }) => id);
+const button = (name: string) => page.getByRole("button", { name, exact: true });
+const row = (name: string) => page.getByRole("listitem", { name, exact: true });
+const press = (name: string, label: string) => row(name).getByRole("button", { name: label, exact: true }).click();
+
+beforeAll(async () => {
+  if (!hasChromium) return;
+  herdr = await home.herdr();
+  await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "test", agent: "claude", state: "working" });
+  await home.serve();
+  page = await browser.window(home);
+  repository = new Repository(home);
+  repository.commit(files("clock", "Clock"));
+  folder = home.at(".config/ovvi/plugins");
+});
+afterAll(() => home[Symbol.asyncDispose]());
+
+testWithChromium("the confirmation names who asks, and no key or hasty click agrees to it", async () => {
+  await page.evaluate(`new MutationObserver((_, observer) => {
+    const agree = document.querySelector(".prompt .primary");
+    if (agree) observer.disconnect();
+    agree?.dispatchEvent(new MouseEvent("click", { detail: 1 }));
+  }).observe(document.body, { childList: true, subtree: true })`);
+  const asked = install(`git:${repository.root}`);
+  const words = await page.locator(".prompt").innerText();
+  expect(words).toContain("Install Clock 1.0.0?");
+  expect(words).toContain(`git:${home.at("repo")}`);
+  expect(words).toMatch(/claude on .+ · w1:p1/);
+  expect(await page.locator(".prompt:focus-within").count()).toBe(0);
+
+  await button("Install").click({ trial: true });
+  for (const key of ["Enter", "Space"]) await button("Install").press(key);
+  await page.evaluate(`{
+    document.querySelector(".corner").style.paddingBottom = "80px";
+    document.querySelector(".prompt .primary").dispatchEvent(new MouseEvent("click", { detail: 1 }));
+    document.querySelector(".corner").style.paddingBottom = "";
+  }`);
+  await button("Cancel").click();
+  expect(JSON.stringify(await asked)).toContain("declined");
+  expect(await listed()).not.toContain("clock");
+});
+
+testWithChromium("the click installs, and the page, opened by keyboard, lists every kind", async () => {
+  await button("Plugins").press("Enter");
+  const asked = install(`git:${repository.root}`);
+  for (const [path, text] of Object.entries(files("notes", "<i>Notes</i>")))
+    home.write(`.config/ovvi/plugins/notes/${path}`, text);
+  home.write(".config/ovvi/plugins/torn/package.json", "{}");
+  await button("Install").click();
+  expect((await asked).code).toBe(0);
+
+  expect(await row("Clock").innerText()).toMatch(/1\.0\.0\s+trusted\s+Shows <b>things<\/b>\s+clock · git:/);
+  expect(await row("<i>Notes</i>").innerText()).toContain("not trusted");
+  expect(await row("torn").innerText()).toMatch(/broken.*version is missing/s);
+  expect(await page.getByText("built in", { exact: true }).count()).toBe(3);
+});
+
+testWithChromium("Trust takes a click, and Reload shows why it failed", async () => {
+  const notes = row("<i>Notes</i>");
+  await button("Trust").click({ trial: true });
+  await button("Trust").press("Enter");
+  expect((await home.ovvi(["plugins", "reload", "notes"])).stderr).toContain("not trusted");
+  await button("Trust").click();
+  await press("<i>Notes</i>", "Reload");
+  await notes.getByText("Reloaded").waitFor();
+  expect(await notes.getByRole("button", { name: "Update" }).count()).toBe(0);
+
+  await Bun.file(`${folder}/notes/dist/index.js`).delete();
+  await press("<i>Notes</i>", "Reload");
+  expect(await notes.getByRole("alert").innerText()).toContain("notes did not build");
+});
+
+testWithChromium("Update fetches the repository again", async () => {
+  repository.commit({ "package.json": manifest("clock", "Clock", "2.0.0") });
+  await press("Clock", "Update");
+  await row("Clock").getByText("2.0.0").waitFor();
+  expect(await Bun.file(`${folder}/clock/package.json`).json()).toMatchObject({ version: "2.0.0" });
+});
+
+testWithChromium("Reload, Update and Remove refuse while a card has unsaved edits", async () => {
+  await using other = await Viewer.open(home);
+  await home.ovvi(["open", "clock"], herdr.inPane());
+  const card = await until(() => other.panes().find(({ kind }) => kind === "clock"));
+  await other.see({ troubles: [{ at: paneAt(card.id), dirty: true }] });
+  for (const labels of [["Reload"], ["Update"], ["Remove…", "Remove"]]) {
+    for (const label of labels) await press("Clock", label);
+    expect(await row("Clock").getByRole("alert").innerText()).toContain("has unsaved edits");
+  }
+});
+
+testWithChromium("Remove asks first, and deletes only a folder that is not the person's own", async () => {
+  await press("Clock", "Remove…");
+  expect(await row("Clock").getByRole("group").innerText()).toContain(`is deleted.\n\n${folder}/clock`);
+  await page.keyboard.press("Enter");
+  expect(await listed()).toContain("clock");
+  for (const name of ["Clock", "torn"]) {
+    await press(name, "Remove…");
+    await press(name, "Remove");
+    await row(name).waitFor({ state: "detached" });
+  }
+  expect(home.list(".config/ovvi/plugins")).toEqual(["notes"]);
+
+  const asked = install(repository.root);
+  await button("Install").click();
+  await asked;
+  await press("Clock", "Remove…");
+  expect(await row("Clock").getByRole("group").innerText()).toContain(`stays.\n\n${home.at("repo")}`);
+  await press("Clock", "Remove");
+  await row("Clock").waitFor({ state: "detached" });
+  expect(home.list("repo")).toContain("package.json");
+});
