@@ -3,31 +3,21 @@ import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
 import { usePage } from "../state/page.ts";
 import { Blank } from "./blank.tsx";
-import { IconButton } from "./icon.tsx";
+import { Drawer } from "./drawer.tsx";
 
 export function Inbox(): VNode {
-  const { world, link, panel, surroundings, attempt } = usePage();
+  const { world, link, surroundings, attempt } = usePage();
   const { entries, read } = world.inbox.value;
   // What was new when it opened stays marked while it is open.
   const readBefore = useRef(read).current;
   const newest = entries.at(-1)?.id ?? 0;
   const visible = surroundings.visible.value;
-  const element = useRef<HTMLElement>(null);
   useEffect(() => {
     if (visible && newest > read) link.call("inbox.markRead", { id: newest }).catch(() => {});
   }, [link, visible, newest, read]);
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    element.current?.focus();
-    return () => opener?.focus();
-  }, []);
 
   return (
-    <aside class="drawer" aria-label="Inbox" data-region tabIndex={-1} ref={element}>
-      <header>
-        <h2>Inbox</h2>
-        <IconButton icon="close" label="Close the inbox" onClick={() => (panel.value = undefined)} />
-      </header>
+    <Drawer title="Inbox" closeLabel="Close the inbox">
       {surroundings.permission.value === "default" && (
         <p class="offer">
           <span>Let this browser notify you, and a click takes you to the pane.</span>
@@ -48,7 +38,7 @@ export function Inbox(): VNode {
           <Entry key={entry.id} entry={entry} unread={entry.id > readBefore} />
         ))}
       </ul>
-    </aside>
+    </Drawer>
   );
 }
 
