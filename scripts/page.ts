@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { PLUGIN_RUNTIME } from "../src/window/assets.ts";
 
 /** The page and all that it loads, as the one file that `src/window/assets.ts` reads. */
 export async function packPage(root: string): Promise<Blob> {
@@ -11,11 +12,18 @@ export async function packPage(root: string): Promise<Blob> {
     publicPath: "/",
     jsx: { runtime: "automatic", importSource: "preact", development: false },
   });
+  // A bundle apart, because a sandboxed frame cannot load the page's chunks.
+  const runtime = await Bun.build({
+    entrypoints: [join(root, "src/web/plugin/runtime.ts")],
+    target: "browser",
+    minify: true,
+    naming: `.${PLUGIN_RUNTIME}`,
+  });
   const files: Record<string, { type: string; start: number; end: number }> = {};
   const hasher = new Bun.CryptoHasher("sha256");
   const contents: ArrayBuffer[] = [];
   let end = 0;
-  for (const output of outputs.toSorted((a, b) => a.path.localeCompare(b.path))) {
+  for (const output of [...outputs, ...runtime.outputs].toSorted((a, b) => a.path.localeCompare(b.path))) {
     const bytes = await output.arrayBuffer();
     const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
     files[path] = { type: output.type, start: end, end: end + bytes.byteLength };

@@ -4,6 +4,9 @@ import * as v from "valibot";
 /** `scripts/build.ts` embeds the page as this one file: a line of JSON that lists the files, and then their bytes. */
 const PACK = `${import.meta.dir}/page.pack`;
 
+/** The script that starts a plugin in its frame. */
+export const PLUGIN_RUNTIME = "/plugin-runtime.js";
+
 const Listing = v.object({
   build: v.string(),
   files: v.record(v.string(), v.object({ type: v.string(), start: v.number(), end: v.number() })),

@@ -14,21 +14,25 @@ export interface ViewerProps {
 }
 type Component = FunctionComponent<ViewerProps>;
 
+const BUILT_IN = ["explorer", "git", "browser"];
+
 /** Each is fetched when it is first used. */
 async function load(sort: string): Promise<Component> {
   if (sort === "terminal") return (await import("../terminal/terminal.tsx")).Terminal;
   if (sort === "explorer") return (await import("../explorer/explorer.tsx")).Explorer;
   if (sort === "git") return (await import("../git/git.tsx")).Git;
   if (sort === "browser") return (await import("../browser/browser.tsx")).Browser;
-  throw new Error(`This ovvi has no kind of card named ${sort}.`);
+  return (await import("../plugin/plugin.tsx")).PluginCard;
 }
 
 /** The inside of a pane. One that fails harms no other. */
 export function Viewer(props: ViewerProps): VNode | null {
   const { screen } = usePage();
-  const { kind } = props.pane;
+  const { kind, iid, arg } = props.pane;
   // A terminal stays the same when an agent starts in it.
-  const sort = props.pane.iid === undefined ? "terminal" : kind;
+  const sort = iid === undefined ? "terminal" : BUILT_IN.includes(kind) ? kind : "plugin";
+  // A plugin hears of a new argument, where a built-in card starts afresh.
+  const key = iid && (sort === "plugin" ? `${kind} ${iid}` : arg);
   const [loaded, setLoaded] = useState<{ sort: string; Component?: Component; fault?: unknown }>();
   const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: causeOf(error) }));
 
@@ -60,7 +64,5 @@ export function Viewer(props: ViewerProps): VNode | null {
       </Blank>
     );
   }
-  return loaded?.sort === sort && loaded.Component ? (
-    <loaded.Component key={props.pane.iid && props.pane.arg} {...props} />
-  ) : null;
+  return loaded?.sort === sort && loaded.Component ? <loaded.Component key={key} {...props} /> : null;
 }
