@@ -99,7 +99,8 @@ export class Installer {
   private async prepare(folder: string, manifest: Manifest, staging: string): Promise<void> {
     const built = existsSync(`${folder}/${manifest.ovvi.entry}`);
     const needs = Object.keys({ ...manifest.dependencies, ...(!built && manifest.devDependencies) }).length > 0;
-    const fetches = needs && !existsSync(`${folder}/node_modules`);
+    // A fetched package's own node_modules may hold only the dependencies that it bundles.
+    const fetches = needs && (folder.startsWith(staging) || !existsSync(`${folder}/node_modules`));
     try {
       if (fetches) {
         const args = ["install", ...inert(staging), "--no-save", ...(built ? ["--omit=dev"] : [])];

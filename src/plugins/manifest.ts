@@ -18,8 +18,13 @@ const flag = v.optional(v.boolean("should be true or false"), false);
 
 function object<Entries extends v.ObjectEntries>(
   entries: Entries,
-): v.ObjectSchema<Entries, v.ErrorMessage<v.ObjectIssue>> {
-  return v.object(entries, (issue) => (issue.expected === "Object" ? "should be an object" : "is missing"));
+): v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<Entries, undefined>>> {
+  return v.pipe(
+    v.unknown(),
+    // Valibot takes a list for an object.
+    v.check((value) => value instanceof Object && !Array.isArray(value), "should be an object"),
+    v.object(entries, "is missing"),
+  );
 }
 
 export function isReserved(id: string): boolean {

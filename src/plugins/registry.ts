@@ -34,7 +34,7 @@ export class Registry {
     const held = names
       .filter((name) => !name.startsWith("."))
       .map((name) => `${this.folder}/${name}`)
-      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+      .filter((path) => existsSync(path) && statSync(path).isDirectory());
     // Trust must not pass to whatever is put under that name next.
     for (const folder of sources.keys()) if (this.holds(folder) && !held.includes(folder)) this.records.forget(folder);
 

@@ -16,19 +16,20 @@ const NPM = /^npm:(((?:@[\w][\w.-]*\/)?[\w][\w.-]*)(?:@[\w^~<>=*][\w .^~<>=*|+-]
 /** The `@` of a user name comes before the path. */
 const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 
+/** A bare name that is no folder is a slip, and not a host to ask. */
+function addressOf(repository: string, cwd: string): string | undefined {
+  if (/^[^/]*:/.test(repository)) return repository;
+  const local = resolve(cwd, repository);
+  if (existsSync(local) || /^[./]/.test(repository)) return local;
+  return repository.includes("/") ? `https://${repository}` : undefined;
+}
+
 export function parseSource(word: string, cwd: string): Source {
   const [, npm, name] = NPM.exec(word) ?? [];
   if (npm && name) return { text: word, npm, name };
   const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
-  if (repository && !repository.startsWith("-")) {
-    const local = resolve(cwd, repository);
-    const git = /^[^/]*:/.test(repository)
-      ? repository
-      : existsSync(local) || /^[./]/.test(repository)
-        ? local
-        : `https://${repository}`;
-    return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
-  }
+  const git = repository && !repository.startsWith("-") && addressOf(repository, cwd);
+  if (git) return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
   const path = resolve(cwd, word);
   if (word !== "" && existsSync(path) && statSync(path).isDirectory())
     return { text: realpathSync(path), folder: realpathSync(path) };
