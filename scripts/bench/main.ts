@@ -4,6 +4,7 @@ import { explorer } from "./explorer.ts";
 import { git } from "./git.ts";
 import { idle } from "./idle.ts";
 import { fleet, remote } from "./machines.ts";
+import { plugins } from "./plugins.ts";
 import { Report } from "./report.ts";
 import { stream } from "./stream.ts";
 import { window } from "./window.ts";
@@ -19,6 +20,7 @@ const PARTS: Record<string, (report: Report) => Promise<void>> = {
   window,
   explorer,
   git,
+  plugins,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
