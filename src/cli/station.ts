@@ -1,3 +1,4 @@
+import { Chats } from "../agents/chats.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { Dealer } from "../cards/dealer.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -52,6 +53,7 @@ export function createStation({ desk, env, store, logger, signal }: Setting): St
       atlas,
       plugins,
       installer,
+      chats: new Chats(store.chats, atlas, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
       dealer: new Dealer(view.windows),
       health: () => readHealth(configFile, desktop, env),

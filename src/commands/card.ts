@@ -1,5 +1,6 @@
 import { faceOf } from "../cards/face.ts";
 import { refOf } from "../session/ref.ts";
+import type { ChatView } from "../store/chats.ts";
 import { paneArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
@@ -12,6 +13,8 @@ interface CardResult {
   shown: boolean;
   title: string;
   agent?: string;
+  chat?: boolean;
+  view?: ChatView;
   error?: string;
 }
 
@@ -20,18 +23,20 @@ export const card = defineCommand({
   summary: "Describe a pane: what it shows, and whether the person sees it",
   details: "`kind` is a card's kind, `terminal` or `agent`. For those two, `arg` is the folder.",
   args: { pane: paneArgument("The pane to describe") },
-  run({ args: { pane: target }, view }): CardResult {
+  run({ args: { pane: target }, view, chats }): CardResult {
     const at = refOf(target);
     const { kind, arg, title } = faceOf(target.pane);
+    const chat = chats.of(target);
+    const agent = chat?.agent ?? target.pane.agent;
     return {
       ...view.windows.trouble(at),
-      kind,
+      kind: chat ? "agent" : kind,
       arg,
       title,
       pane: at.pane,
       floating: view.floats.get(at) !== undefined,
       shown: view.windows.showing(at).length > 0,
-      agent: target.pane.agent,
+      ...(agent && { agent, chat: chat !== undefined, view: chat?.view ?? "tui" }),
     };
   },
 });

@@ -1,3 +1,4 @@
+import type { Chats } from "../agents/chats.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Dealer } from "../cards/dealer.ts";
 import type { Desktop } from "../desktop/desktop.ts";
@@ -20,6 +21,7 @@ export interface Services {
   view: View;
   catalogue: Catalogue;
   dealer: Dealer;
+  chats: Chats;
   plugins: Plugins;
   installer: Installer;
   atlas: Atlas;

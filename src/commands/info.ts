@@ -1,3 +1,4 @@
+import { AGENTS } from "../agents/table.ts";
 import type { Appearance } from "../desktop/desktop.ts";
 import { VERSION } from "../protocol/release.ts";
 import { PROTOCOL } from "../protocol/version.ts";
@@ -28,7 +29,7 @@ export const info = defineCommand({
       machine: asker.machine.name,
       appearance: view.windows.appearance() ?? (await desktop.appearance()),
       commands: listed(commands).map((command) => command.name),
-      agents: [],
+      agents: AGENTS.map((agent) => agent.name),
       capabilities: CAPABILITIES,
     };
   },

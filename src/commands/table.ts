@@ -1,5 +1,7 @@
+import { agent } from "./agent.ts";
 import { balance } from "./balance.ts";
 import { card } from "./card.ts";
+import { chat } from "./chat.ts";
 import { checkup } from "./checkup.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
@@ -16,6 +18,7 @@ import { reveal } from "./reveal.ts";
 import { shown } from "./shown.ts";
 import { status } from "./status.ts";
 import { unfloat } from "./unfloat.ts";
+import { view } from "./view.ts";
 
 /** In the order that help lists them. */
 export const COMMANDS: readonly Command[] = [
@@ -28,6 +31,9 @@ export const COMMANDS: readonly Command[] = [
   card,
   shown,
   balance,
+  agent,
+  chat,
+  view,
   plugins,
   pluginsNew,
   pluginsReload,

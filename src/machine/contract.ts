@@ -68,6 +68,8 @@ export const machineContract = {
   tree: treeContract,
   ports: portsContract,
   process: {
+    /** Where the user's own terminal would find a program. */
+    which: call(v.object({ program: v.string() }), v.nullable(v.string())),
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
     run: stream(
       v.object({ argv: v.array(v.string()), cwd: text, env: v.optional(v.record(v.string(), v.string())) }),

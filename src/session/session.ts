@@ -1,4 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
+import type { Controls } from "./controls.ts";
 import type { Direction, Layout } from "./layout.ts";
 import type { Frame, TerminalInput, TerminalRequest } from "./terminal.ts";
 
@@ -16,6 +17,10 @@ export interface Pane {
   cwd?: string;
   /** The height of its terminal. */
   rows?: number;
+  /** Stays the same when the pane moves. */
+  terminal?: string;
+  /** As an agent told herdr: an id or a file. It can be left from an earlier agent. */
+  conversation?: { agent: string; value: string };
 }
 
 /** Shares of a tab, from 0 to 1. */
@@ -45,6 +50,7 @@ export interface NewPane {
   label?: string;
   /** What runs in it, where panes run anything. Without it, the user's shell. */
   argv?: readonly string[];
+  env?: Record<string, string>;
 }
 
 export interface Placement {
@@ -62,6 +68,8 @@ export interface Session {
   readonly name: string;
   /** Absent for the desk. */
   readonly socket?: string;
+  /** Absent for the desk too. */
+  readonly controls?: Controls;
   /** As last read. It is the same object for as long as nothing in it changes. */
   readonly spaces: readonly Space[];
   /** As last read, which costs nothing. */

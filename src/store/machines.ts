@@ -31,6 +31,7 @@ export class Machines {
 
   remove(id: string): void {
     this.database.run("DELETE FROM machines WHERE id = ?", [id]);
-    for (const table of ["desks", "approvals"]) this.database.run(`DELETE FROM ${table} WHERE machine = ?`, [id]);
+    for (const table of ["desks", "approvals", "chats"])
+      this.database.run(`DELETE FROM ${table} WHERE machine = ?`, [id]);
   }
 }

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { Approvals } from "./approvals.ts";
+import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
 import { Desks } from "./desks.ts";
 import { Inbox } from "./inbox.ts";
@@ -15,6 +16,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: Machines;
+  readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
   readonly desks: Desks;
   readonly credentials: Credentials;
@@ -24,6 +26,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new Machines(database);
+    this.chats = new ChatRecords(database);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);
     this.credentials = new Credentials(database);

@@ -2,6 +2,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { attendance } from "./attendance.ts";
 import { browserApi } from "./browser.ts";
 import { cardsApi, targetAt } from "./cards.ts";
+import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { explorerApi } from "./explorer.ts";
 import { gitApi } from "./git.ts";
@@ -20,6 +21,7 @@ export function windowApi(parts: ServedParts, build: string): WindowApi {
   let terminals = 0;
   return {
     ...cardsApi(parts),
+    ...chatApi(parts),
     ...pluginsPageApi(parts),
     ...pluginFramesApi(parts),
     ...explorerApi(parts),

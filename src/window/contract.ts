@@ -6,6 +6,7 @@ import { Frame, TerminalInput, TerminalRequest } from "../session/terminal.ts";
 import type { Cue, Sight } from "../view/windows.ts";
 import { browserContract } from "./browser.ts";
 import { cardsContract } from "./cards.ts";
+import { chatContract } from "./chat.ts";
 import { explorerContract } from "./explorer.ts";
 import { gitContract } from "./git.ts";
 import { pluginFramesContract } from "./plugin-frames.ts";
@@ -35,6 +36,7 @@ export type Banner = Message & { cue: "banner"; id: number; at?: PaneRef; until:
 /** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
 export const windowContract = {
   ...cardsContract,
+  ...chatContract,
   ...pluginsPageContract,
   ...pluginFramesContract,
   ...explorerContract,

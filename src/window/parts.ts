@@ -1,3 +1,4 @@
+import type { Chats } from "../agents/chats.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Dealer } from "../cards/dealer.ts";
 import type { Config } from "../config/schema.ts";
@@ -20,6 +21,7 @@ export interface WindowParts {
   view: View;
   catalogue: Catalogue;
   dealer: Dealer;
+  chats: Chats;
   plugins: Plugins;
   installer: Installer;
   store: Store;

@@ -4,7 +4,8 @@ import type { LinkState } from "../machine/remote/fault.ts";
 import { shorten } from "../protocol/text.ts";
 import { Changes } from "../rpc/changes.ts";
 import type { SessionRef } from "../session/ref.ts";
-import type { AgentStatus, Rect, Space } from "../session/session.ts";
+import type { AgentStatus, Rect, Session, Space } from "../session/session.ts";
+import type { ChatView } from "../store/chats.ts";
 import type { InboxEntry } from "../store/inbox.ts";
 import type { Float } from "../view/floats.ts";
 import type { Notice } from "../view/notices.ts";
@@ -21,6 +22,8 @@ export interface PaneView extends Face {
   status?: AgentStatus;
   /** A card that has been replaced can go back. */
   back: boolean;
+  /** For an agent that has the chat view. */
+  chat?: { agent: string; view: ChatView };
   cols?: number;
   rows?: number;
 }
@@ -71,7 +74,11 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
   store.inbox.changes.listen(() => {
     inbox = undefined;
   }, signal);
-  const sentSpaces = new WeakSet<object>();
+  let sentSpaces = new WeakSet<object>();
+  parts.chats.changes.listen(() => {
+    sentSpaces = new WeakSet();
+    changes.announce();
+  }, signal);
   const sentParts = new Map<string, string>();
 
   for await (const _ of changes.follow(signal)) {
@@ -81,7 +88,7 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
       sentSpaces.add(session.spaces);
       yield {
         session: { machine: session.machine.id, session: session.name },
-        spaces: session.spaces.map((space) => spaceView(space, parts)),
+        spaces: session.spaces.map((space) => spaceView(session, space, parts)),
       };
     }
     const fresh = inbox === undefined;
@@ -117,13 +124,15 @@ function inboxOf({ store }: WindowParts): World["inbox"] {
   return { entries, read: store.inbox.lastRead() };
 }
 
-function spaceView(space: Space, { dealer }: WindowParts): SpaceView {
+function spaceView(session: Session, space: Space, { dealer, chats }: WindowParts): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
       const { id, rect, agent, status, cols, rows } = pane;
       const face = faceOf(pane);
-      return { ...face, back: dealer.canGoBack(face.iid ?? ""), id, rect, agent, status, cols, rows };
+      const record = chats.of({ session, pane });
+      const chat = record && { agent: record.agent, view: record.view };
+      return { ...face, chat, back: dealer.canGoBack(face.iid ?? ""), id, rect, agent, status, cols, rows };
     }),
   }));
   return { ...space, tabs };

@@ -24,6 +24,11 @@ export function processes(env: Environment): MachineApi["process"] {
   }
 
   return {
+    async which({ program }) {
+      const found = Bun.which(program, { PATH: await pathFor(program, undefined) });
+      // Version managers add their folders in the file that only an interactive shell reads.
+      return found ?? Bun.which(program, { PATH: (await loginPath(env, true)).join(":") });
+    },
     async *run({ argv, cwd = home, env: extra }, signal, input) {
       const PATH = await pathFor(argv[0] ?? "", cwd);
       const child = spawnTied(argv, { ...env, PATH, ...extra }, cwd);

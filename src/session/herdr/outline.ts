@@ -17,6 +17,8 @@ export function paneOf(pane: HerdrPane): Pane {
     label: pane.label ? shorten(pane.label, MAX_LABEL) : undefined,
     title: title ? shorten(title, MAX_TITLE) : undefined,
     cwd: pane.foreground_cwd ?? pane.cwd ?? undefined,
+    terminal: pane.terminal_id,
+    conversation: pane.agent_session ?? undefined,
     rows: pane.scroll?.viewport_rows,
   };
 }

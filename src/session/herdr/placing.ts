@@ -5,13 +5,13 @@ import type { HerdrWire } from "./wire.ts";
 /** Gives the new pane's id. herdr starts a program in a new pane only by way of a new tab, so it begins in one. */
 export async function addPane(
   wire: HerdrWire,
-  { label, argv }: NewPane,
+  { label, argv, env }: NewPane,
   { near, way, cwd }: Placement,
 ): Promise<string> {
   const { pane: neighbour } = await wire.call("pane.get", { pane_id: near });
   const { workspace_id, tab_id } = neighbour;
   // Never with a tab_id, which would destroy that tab's panes.
-  const root = { type: "pane", label, cwd, command: argv };
+  const root = { type: "pane", label, cwd, env, command: argv };
   const { layout } = await wire.call("layout.apply", { workspace_id, focus: false, root });
   const { pane_id } = layout.root;
   try {

@@ -10,7 +10,9 @@ export const HerdrPane = v.object({
   pane_id: v.string(),
   tab_id: v.string(),
   workspace_id: v.string(),
+  terminal_id: v.optional(v.string()),
   agent: text,
+  agent_session: v.nullish(v.object({ agent: v.string(), value: v.string() })),
   agent_status: v.fallback(v.picklist(AGENT_STATUSES), "unknown"),
   label: text,
   title: text,
@@ -54,6 +56,18 @@ export const RESULTS = {
   "pane.get": v.object({ pane: HerdrPane }),
   "pane.list": v.object({ panes: v.array(HerdrPane) }),
   "pane.focus": Anything,
+  "pane.read": v.object({ read: v.object({ text: v.string() }) }),
+  "pane.process_info": v.object({
+    process_info: v.object({
+      foreground_process_group_id: v.nullish(v.number()),
+      foreground_processes: v.optional(
+        v.array(v.object({ pid: v.number(), argv: v.nullish(v.array(v.string())) })),
+        [],
+      ),
+    }),
+  }),
+  "agent.prompt": Anything,
+  "agent.send_keys": Anything,
   "pane.rename": Anything,
   "pane.close": Anything,
   "pane.move": v.object({ move_result: v.object({ changed: v.boolean(), reason: text, pane: HerdrPane }) }),

@@ -4,9 +4,11 @@ import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
 import { pause } from "../../rpc/abort.ts";
 import { Changes } from "../../rpc/changes.ts";
 import { Turns } from "../../rpc/turns.ts";
+import type { Controls } from "../controls.ts";
 import type { Layout } from "../layout.ts";
 import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
 import type { Frame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import { herdrControls } from "./controls.ts";
 import { Marks } from "./marks.ts";
 import { paneOf, spacesOf } from "./outline.ts";
 import { addPane } from "./placing.ts";
@@ -42,6 +44,7 @@ export interface Ears {
 /** One running herdr server. */
 export class HerdrSession implements Session {
   readonly marks: Marks;
+  readonly controls: Controls;
   spaces: readonly Space[] = [];
   private readonly wire: HerdrWire;
   private readonly stale = new Changes();
@@ -61,6 +64,7 @@ export class HerdrSession implements Session {
     private readonly ears: Ears,
   ) {
     this.wire = new HerdrWire(machine, socket);
+    this.controls = herdrControls(this.wire);
     this.marks = new Marks(this.wire, machine.remote);
   }
 

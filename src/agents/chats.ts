@@ -1,0 +1,97 @@
+import { Changes } from "../rpc/changes.ts";
+import type { Target } from "../session/asker.ts";
+import type { Atlas } from "../session/atlas.ts";
+import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
+import { agentNamed } from "./table.ts";
+
+/** How long an agent has to show up in the pane that was made for it. */
+const STARTING_MS = 60_000;
+
+function keyOf({ session, pane }: Target): string {
+  return `${session.machine.id} ${pane.terminal}`;
+}
+
+/** Which agents have the chat view, and which conversation each is in. A chat ends with its agent's process. */
+export class Chats {
+  readonly changes = new Changes();
+  private readonly chats = new Map<string, ChatRecord>();
+  /** Those whose agent herdr has seen. */
+  private readonly begun = new WeakSet<ChatRecord>();
+  /** For each terminal, a conversation that herdr went on naming when its agent had gone. */
+  private leftovers = new Map<string, string>();
+
+  constructor(
+    private readonly records: ChatRecords,
+    private readonly atlas: Atlas,
+    signal: AbortSignal,
+  ) {
+    for (const record of records.all()) this.chats.set(`${record.machine} ${record.terminal}`, record);
+    atlas.changes.listen(() => this.review(), signal);
+  }
+
+  of(target: Target): ChatRecord | undefined {
+    const chat = this.chats.get(keyOf(target));
+    if (!chat || chat.agent === target.pane.agent) return chat;
+    const starting = !this.begun.has(chat) && chat.process === null && Date.now() - chat.since < STARTING_MS;
+    return starting && target.pane.agent === undefined ? chat : undefined;
+  }
+
+  begin(target: Target, agent: string, pin?: string): void {
+    const { session, pane } = target;
+    const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
+    this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
+  }
+
+  setView(target: Target, view: ChatView): void {
+    const chat = this.of(target);
+    if (chat) this.save(target, Object.assign(chat, { view }));
+  }
+
+  /** That of the agent that runs there now, and never an earlier one's. Undefined while it is not known. */
+  async conversation(target: Target): Promise<string | undefined> {
+    const { session, pane } = target;
+    const agent = agentNamed(pane.agent);
+    const foreground = agent && (await session.controls?.foreground(pane.id));
+    if (!agent || !foreground) return undefined;
+    const chat = this.of(target);
+    const reported = pane.conversation?.agent === agent.name ? pane.conversation.value : undefined;
+    if (chat && chat.process === null) this.save(target, Object.assign(chat, { process: foreground.group ?? null }));
+    else if (chat && foreground.group !== undefined && chat.process !== foreground.group) {
+      // Another has started there between two looks.
+      this.end(keyOf(target), chat);
+      return undefined;
+    }
+    const resumed = foreground.processes.some(({ argv }) => argv.some((word) => reported && word.includes(reported)));
+    if (reported && (resumed || this.leftovers.get(keyOf(target)) !== reported)) return reported;
+    const pin = chat?.pin ?? undefined;
+    return agent.discover ? agent.discover(session.machine, foreground, pin) : pin;
+  }
+
+  private review(): void {
+    const targets = new Map(this.atlas.panes().map((target) => [keyOf(target), target]));
+    const leftovers = new Map<string, string>();
+    for (const [key, { pane }] of targets) {
+      const named = pane.conversation;
+      if (named && (named.agent !== pane.agent || this.leftovers.get(key) === named.value))
+        leftovers.set(key, named.value);
+    }
+    this.leftovers = leftovers;
+    for (const [key, chat] of this.chats) {
+      const target = targets.get(key);
+      if (target?.pane.agent === chat.agent) this.begun.add(chat);
+      else if (target ? !this.of(target) : this.atlas.session(chat)) this.end(key, chat);
+    }
+  }
+
+  private save(target: Target, chat: ChatRecord): void {
+    this.records.put(chat);
+    this.chats.set(keyOf(target), chat);
+    this.changes.announce();
+  }
+
+  private end(key: string, chat: ChatRecord): void {
+    this.records.remove(chat);
+    this.chats.delete(key);
+    this.changes.announce();
+  }
+}

@@ -1,0 +1,142 @@
+import { gather } from "../machine/files.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf } from "../protocol/errors.ts";
+import { pause } from "../rpc/abort.ts";
+import type { Entry, Page, Transcript } from "./model.ts";
+
+const PAGE_BYTES = 256 * 1024;
+const PAGE_ENTRIES = 30;
+/** A longer record, such as a pasted image, is passed over. So is an append that long, for a fresh look at the end. */
+const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+/** Read again with each append, to tell that the file is still the one that was read. */
+const OVERLAP_BYTES = 256;
+const LOOK_MS = 200;
+const NEWLINE = 0x0a;
+
+/** What one record gives. In a transcript that is a tree, only the path to the last record is the conversation. */
+export interface Reading {
+  entries: Entry[];
+  node?: { id: string; parent: string | null };
+}
+
+/** `place` is unique to the record, for an entry that has no id of its own. A throw passes over the record. */
+export type Reader = (record: unknown, place: string) => Reading;
+
+/** A transcript of JSON lines, which is read from its end. `locate` gives its path once there is one. */
+export function linesTranscript(
+  machine: Machine,
+  locate: () => Promise<string | undefined>,
+  reader: Reader,
+): Transcript {
+  let path: string | undefined;
+  const file = (): LinesFile => new LinesFile(machine, path ?? "/", reader);
+  return {
+    async *follow(signal) {
+      path = await locate();
+      if (!path) yield { entries: [], reset: true, older: null };
+      while (!path && (await pause(LOOK_MS, signal))) path = await locate();
+      if (path) yield* file().follow(signal);
+    },
+    async older(cursor, signal) {
+      path ??= await locate();
+      const [end, wanted]: [number, string | undefined] = JSON.parse(cursor);
+      return (await file().before(end, wanted ?? undefined, signal)).page;
+    },
+  };
+}
+
+class LinesFile {
+  constructor(
+    private readonly machine: Machine,
+    private readonly path: string,
+    private readonly reader: Reader,
+  ) {}
+
+  async *follow(signal: AbortSignal): AsyncGenerator<Page> {
+    let known: { identity?: string; end: number; tail: Buffer; leaf?: string } | undefined;
+    for await (const _ of this.machine.files.watch({ path: this.path }, signal)) {
+      const { identity, size = 0 } = (await this.machine.files.stat({ path: this.path })) ?? {};
+      if (known && known.identity === identity && size >= known.end && size - known.end <= MAX_RECORD_BYTES) {
+        const start = known.end - known.tail.length;
+        const bytes = await this.read(start, size, signal);
+        const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+        const readings = this.readingsOf(whole.subarray(known.tail.length), known.end);
+        const nodes = readings.flatMap(({ node }) => node ?? []);
+        const leaf = known.leaf;
+        const continues = nodes.every((node, at) => node.parent === (nodes[at - 1]?.id ?? leaf ?? node.parent));
+        if (continues && whole.subarray(0, known.tail.length).equals(known.tail)) {
+          known = {
+            identity,
+            end: start + whole.length,
+            tail: Buffer.from(whole.subarray(-OVERLAP_BYTES)),
+            leaf: nodes.at(-1)?.id ?? leaf,
+          };
+          const entries = readings.flatMap((reading) => reading.entries);
+          if (entries.length > 0) yield { entries };
+          continue;
+        }
+      }
+      const { page, end, leaf } = await this.before(size, undefined, signal);
+      known = { identity, end, leaf, tail: await this.read(Math.max(0, end - OVERLAP_BYTES), end, signal) };
+      yield { ...page, reset: true };
+    }
+  }
+
+  /** A page of the whole lines that end by `limit`. In a tree, `wanted` is the next record on the path. */
+  async before(
+    limit: number,
+    wanted: string | null | undefined,
+    signal: AbortSignal,
+  ): Promise<{ page: Page; end: number; leaf?: string }> {
+    const found: Entry[][] = [];
+    let [at, count, span] = [limit, 0, PAGE_BYTES];
+    let end: number | undefined;
+    let leaf: string | undefined;
+    while (at > 0 && count < PAGE_ENTRIES && wanted !== null && !signal.aborted) {
+      const start = Math.max(0, at - span);
+      const bytes = await this.read(start, at, signal);
+      const [first, last] = [start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1, bytes.lastIndexOf(NEWLINE) + 1];
+      if (last > 0) end ??= start + last;
+      if (first >= last && start > 0 && span < MAX_RECORD_BYTES) {
+        span *= 4;
+        continue;
+      }
+      for (const { entries, node } of this.readingsOf(bytes.subarray(first, last), start + first).reverse()) {
+        if (node && wanted !== undefined && node.id !== wanted) continue;
+        if (node) [leaf, wanted] = [leaf ?? node.id, node.parent];
+        found.push(entries);
+        count += entries.length;
+      }
+      [at, span] = [first < last ? start + first : start, PAGE_BYTES];
+    }
+    const older = at > 0 && wanted !== null ? JSON.stringify([at, wanted]) : null;
+    return { page: { entries: found.reverse().flat(), older }, end: end ?? 0, leaf };
+  }
+
+  private readingsOf(lines: Buffer, offset: number): Reading[] {
+    const readings: Reading[] = [];
+    for (let start = 0; start < lines.length; ) {
+      const end = lines.indexOf(NEWLINE, start) + 1 || lines.length;
+      try {
+        readings.push(
+          this.reader(JSON.parse(new TextDecoder().decode(lines.subarray(start, end))), `@${offset + start}`),
+        );
+      } catch {
+        // Damaged, or of a sort that the reader does not know.
+      }
+      start = end;
+    }
+    return readings;
+  }
+
+  private async read(start: number, end: number, signal: AbortSignal): Promise<Buffer> {
+    const limit = end - start;
+    if (limit === 0) return Buffer.alloc(0);
+    return gather(this.machine.files.read({ path: this.path, start, end, limit }, signal), limit).catch(
+      (error: unknown) => {
+        if (codeOf(error) === "ENOENT") return Buffer.alloc(0);
+        throw error;
+      },
+    );
+  }
+}

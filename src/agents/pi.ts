@@ -1,0 +1,14 @@
+import type { Agent } from "./agent.ts";
+import { linesTranscript } from "./lines.ts";
+
+export const pi: Agent = {
+  name: "pi",
+  stopKeys: ["esc"],
+  launch: async () => ({ args: [] }),
+  transcript: (machine, conversation) =>
+    linesTranscript(
+      machine,
+      async () => conversation,
+      () => ({ entries: [] }),
+    ),
+};

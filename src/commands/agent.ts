@@ -1,0 +1,29 @@
+import { controlsOf, launch } from "../agents/launch.ts";
+import { AGENTS, agentNamed } from "../agents/table.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import { textArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { consentIfConfined } from "./consent.ts";
+import { choosePlace, PLACE_ARGUMENTS, settle } from "./place.ts";
+
+const NAMES = AGENTS.map(({ name }) => name).join(", ");
+
+export const agent = defineCommand({
+  name: "agent",
+  summary: "Start a coding agent in a new pane, shown as chat",
+  details: "It starts in the asker's folder, and needs herdr. The answer comes once its launch line is typed.",
+  args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },
+  async run(context): Promise<{ agent: string; pane: string }> {
+    const { args, asker, view, chats } = context;
+    const chosen = agentNamed(args.name);
+    if (!chosen)
+      throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
+    const { session, placement } = choosePlace(args, asker, view);
+    controlsOf(session);
+    await consentIfConfined(context, `Start ${chosen.name} in ${asker.cwd}.`);
+    const target = await launch(chosen, session, placement, chats);
+    if (args.float) await settle(target, args, view);
+    return { agent: chosen.name, pane: target.pane.id };
+  },
+});

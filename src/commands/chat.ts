@@ -1,0 +1,37 @@
+import { controlsOf } from "../agents/launch.ts";
+import { agentNamed } from "../agents/table.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { refOf, samePane } from "../session/ref.ts";
+import { paneArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+
+export const chat = defineCommand({
+  name: "chat",
+  summary: "Give a running agent the chat view",
+  details:
+    "The agent goes on as it is. It must be idle, in another pane than the asker's, and its conversation must be known.",
+  args: { pane: paneArgument("The agent's pane") },
+  async run({ args: { pane: target }, asker, chats }): Promise<{ agent: string; pane: string }> {
+    const { id, agent: name, status } = target.pane;
+    const refuse = (fault: string): OvviError => new OvviError("bad_argument", `pane ${id} ${fault}`);
+    controlsOf(target.session);
+    if (samePane(refOf(target), refOf(asker)))
+      throw new OvviError("self", "an agent cannot give its own pane the chat view");
+    if (chats.of(target)) throw refuse("has the chat view already; `ovvi view` switches to it");
+    const agent = agentNamed(name);
+    if (!agent) throw refuse(name ? `runs ${name}, which has no chat view` : "runs no agent");
+    if (!(await chats.conversation(target))) {
+      throw refuse(
+        `is in a conversation that herdr does not know; run \`herdr integration install ${agent.name}\` before starting it`,
+      );
+    }
+    if (status === "working" || status === "blocked") {
+      throw new OvviError(
+        "busy",
+        `${agent.name} in pane ${id} ${status === "working" ? "is working" : "needs the person"}`,
+      );
+    }
+    chats.begin(target, agent.name);
+    return { agent: agent.name, pane: id };
+  },
+});

@@ -1,0 +1,17 @@
+/** What runs in a pane's foreground. */
+export interface Foreground {
+  /** Its process group, which is another for each command that the shell starts. */
+  group?: number;
+  processes: { pid: number; argv: string[] }[];
+}
+
+/** Ways into a pane's terminal, which only herdr has. */
+export interface Controls {
+  /** Types a line at the shell, and presses Enter. */
+  type(pane: string, line: string): Promise<void>;
+  /** herdr refuses these two unless an agent is in the foreground, and a prompt when it is blocked. */
+  prompt(pane: string, text: string): Promise<void>;
+  press(pane: string, keys: string[]): Promise<void>;
+  screen(pane: string): Promise<string>;
+  foreground(pane: string): Promise<Foreground>;
+}

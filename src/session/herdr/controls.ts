@@ -1,0 +1,16 @@
+import type { Controls } from "../controls.ts";
+import type { HerdrWire } from "./wire.ts";
+
+export function herdrControls(wire: HerdrWire): Controls {
+  return {
+    type: async (pane_id, text) => void (await wire.call("pane.send_input", { pane_id, text, keys: ["enter"] })),
+    prompt: async (target, text) => void (await wire.call("agent.prompt", { target, text })),
+    press: async (target, keys) => void (await wire.call("agent.send_keys", { target, keys })),
+    screen: async (pane_id) => (await wire.call("pane.read", { pane_id, source: "detection" })).read.text,
+    async foreground(pane_id) {
+      const { process_info: info } = await wire.call("pane.process_info", { pane_id });
+      const processes = info.foreground_processes.map(({ pid, argv }) => ({ pid, argv: argv ?? [] }));
+      return { group: info.foreground_process_group_id ?? undefined, processes };
+    },
+  };
+}
