@@ -1,8 +1,8 @@
 import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { onAbort } from "../../rpc/abort.ts";
-import { Changes } from "../../rpc/changes.ts";
 import { piecesOf } from "../../rpc/flow.ts";
+import { merge } from "../../rpc/merge.ts";
 import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
@@ -35,7 +35,7 @@ export function processes(env: Environment): MachineApi["process"] {
       const watching = onAbort(signal, () => void child.stop());
       void feed(child, input);
       try {
-        yield* outputOf(child);
+        yield* merge(outputOf(child, "stdout"), outputOf(child, "stderr"));
         yield { code: await child.exited };
       } finally {
         watching.cancel();
@@ -54,30 +54,8 @@ async function feed(child: Child, input: AsyncIterable<Uint8Array> | undefined):
   }
 }
 
-/** Reads each pipe only as fast as the caller does. */
-async function* outputOf(child: Child): AsyncGenerator<Output> {
-  const arrived: { name: "stdout" | "stderr"; bytes?: Uint8Array }[] = [];
-  const readers = { stdout: child.stdout.getReader(), stderr: child.stderr.getReader() };
-  const woken = new Changes();
-  const read = (name: keyof typeof readers): void => {
-    const arrive = (bytes?: Uint8Array): void => {
-      arrived.push({ name, bytes });
-      woken.announce();
-    };
-    readers[name].read().then(
-      ({ value }) => arrive(value),
-      () => arrive(),
-    );
-  };
-  read("stdout");
-  read("stderr");
-  for (let open = 2; open > 0; ) {
-    const next = arrived.shift();
-    if (!next) await woken.next();
-    else if (!next.bytes) open--;
-    else {
-      for (const bytes of piecesOf(next.bytes)) yield next.name === "stdout" ? { stdout: bytes } : { stderr: bytes };
-      read(next.name);
-    }
+async function* outputOf(child: Child, name: "stdout" | "stderr"): AsyncGenerator<Output> {
+  for await (const chunk of child[name]) {
+    for (const bytes of piecesOf(chunk)) yield name === "stdout" ? { stdout: bytes } : { stderr: bytes };
   }
 }

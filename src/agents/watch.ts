@@ -1,0 +1,67 @@
+import { onAbort } from "../rpc/abort.ts";
+import type { Changes } from "../rpc/changes.ts";
+import type { Target } from "../session/asker.ts";
+import type { Chats } from "./chats.ts";
+import type { Page, Transcript } from "./model.ts";
+import { agentNamed } from "./table.ts";
+import { type AgentState, stateOf } from "./talk.ts";
+
+/** herdr tells nothing of a dialog, or of a new conversation. */
+const LOOK_MS = 1000;
+const NOTHING: Page = { entries: [], reset: true, older: null };
+
+export interface Source {
+  /** The pane as last read. */
+  target(): Target;
+  /** Of whatever may change it. */
+  changes: Changes;
+  chats: Chats;
+}
+
+export async function transcriptOf(
+  target: Target,
+  chats: Chats,
+): Promise<{ id: string; transcript: Transcript } | undefined> {
+  const id = await chats.conversation(target);
+  const agent = agentNamed(chats.of(target)?.agent);
+  return id && agent ? { id, transcript: agent.transcript(target.session.machine, id) } : undefined;
+}
+
+export async function* watchState(
+  { target, changes }: Source,
+  signal: AbortSignal,
+): AsyncGenerator<{ state: AgentState }> {
+  let told: AgentState | undefined;
+  for await (const _ of changes.follow(signal, LOOK_MS)) {
+    const state = await stateOf(target());
+    if (state !== told) yield { state };
+    told = state;
+  }
+}
+
+/** The pages of whichever conversation the agent is in. */
+export async function* watchConversation(source: Source, signal: AbortSignal): AsyncGenerator<Page> {
+  const look = (): ReturnType<typeof transcriptOf> => transcriptOf(source.target(), source.chats);
+  for (let current = await look(); !signal.aborted; ) {
+    const over = new AbortController();
+    const watching = onAbort(signal, () => over.abort());
+    const { id, transcript } = current ?? {};
+    const next = (async () => {
+      for (;;) {
+        await source.changes.next(over.signal, LOOK_MS);
+        const found = over.signal.aborted ? undefined : await look();
+        if (over.signal.aborted || found?.id !== id) return found;
+      }
+    })().finally(() => over.abort());
+    // Its failure is thrown below, once the pages have ended.
+    next.catch(() => {});
+    try {
+      if (transcript) yield* transcript.follow(over.signal);
+      else yield NOTHING;
+      current = await next;
+    } finally {
+      watching.cancel();
+      over.abort();
+    }
+  }
+}
