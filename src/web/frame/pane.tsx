@@ -4,6 +4,7 @@ import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { useFloatBox } from "./float.ts";
 import { IconButton, KindIcon } from "./icon.tsx";
+import { Segments } from "./segments.tsx";
 import { Status } from "./status.tsx";
 import { Viewer } from "./viewer.tsx";
 
@@ -63,6 +64,14 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
           <h2 title={pane.arg}>{pane.title}</h2>
           {dirty && <span class="status">edited</span>}
           <Status panes={[pane]} />
+          {pane.chat && (
+            <Segments
+              label="View"
+              choices={{ chat: "Chat", tui: "Terminal" }}
+              value={pane.chat.view}
+              choose={(view) => attempt(link.call("chat.view", { at, view }))}
+            />
+          )}
           <span class="id">{floats ? `${place.machine.name} · ${pane.id}` : pane.id}</span>
           {floats ? (
             <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />

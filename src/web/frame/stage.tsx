@@ -60,8 +60,9 @@ function useLoaded(): PlacedPane[] {
     const { key } = entry.placed;
     const current = world.panes.value.get(key);
     entry.placed = current ?? entry.placed;
+    const isCard = current?.pane.iid !== undefined || current?.pane.chat?.view === "chat";
     // Unsaved edits outlast a link that drops, too.
-    const stays = screen.troubles.value.get(key)?.dirty || (current?.pane.iid !== undefined && ++kept <= KEPT_CARDS);
+    const stays = screen.troubles.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
     if (!stays) loaded.delete(key);
   }
   return [...loaded.values()].map(({ placed }) => placed);

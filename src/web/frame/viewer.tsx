@@ -19,6 +19,7 @@ const BUILT_IN = ["explorer", "git", "browser"];
 /** Each is fetched when it is first used. */
 async function load(sort: string): Promise<Component> {
   if (sort === "terminal") return (await import("../terminal/terminal.tsx")).Terminal;
+  if (sort === "chat") return (await import("../chat/chat.tsx")).Chat;
   if (sort === "explorer") return (await import("../explorer/explorer.tsx")).Explorer;
   if (sort === "git") return (await import("../git/git.tsx")).Git;
   if (sort === "browser") return (await import("../browser/browser.tsx")).Browser;
@@ -28,9 +29,10 @@ async function load(sort: string): Promise<Component> {
 /** The inside of a pane. One that fails harms no other. */
 export function Viewer(props: ViewerProps): VNode | null {
   const { screen } = usePage();
-  const { kind, iid, arg } = props.pane;
+  const { kind, iid, arg, chat } = props.pane;
   // A terminal stays the same when an agent starts in it.
-  const sort = iid === undefined ? "terminal" : BUILT_IN.includes(kind) ? kind : "plugin";
+  const bare = chat?.view === "chat" ? "chat" : "terminal";
+  const sort = iid === undefined ? bare : BUILT_IN.includes(kind) ? kind : "plugin";
   // A plugin hears of a new argument, where a built-in card starts afresh.
   const key = iid && (sort === "plugin" ? `${kind} ${iid}` : arg);
   const [loaded, setLoaded] = useState<{ sort: string; Component?: Component; fault?: unknown }>();

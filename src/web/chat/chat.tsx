@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Blank } from "../frame/blank.tsx";
+import type { ViewerProps } from "../frame/viewer.tsx";
+import { usePage } from "../state/page.ts";
+import { Composer } from "./composer.tsx";
+import { useConversation } from "./conversation.ts";
+import { Log } from "./log.tsx";
+
+/** An agent's conversation, and a box to write to it in. */
+export function Chat({ at, pane, visible }: ViewerProps): VNode {
+  const { link, attempt } = usePage();
+  const { entries = [], state, fault, retry, older } = useConversation(at, visible);
+  const [sent, setSent] = useState(0);
+  const agent = pane.chat?.agent ?? "";
+  const toTerminal = (): void => attempt(link.call("chat.view", { at, view: "tui" }));
+
+  function body(): VNode {
+    if (entries.length > 0 || older || state === "working")
+      return <Log entries={entries} older={older} working={state === "working"} sent={sent} />;
+    if (state === "starting") {
+      return (
+        <Blank title={`Starting ${agent}…`}>
+          <button type="button" class="button" onClick={toTerminal}>
+            Show the terminal
+          </button>
+        </Blank>
+      );
+    }
+    if (state !== "idle" || fault) return <div class="log" />;
+    return (
+      <Blank title="No messages yet">
+        <p>Write to {agent} below. Enter sends, and Shift+Enter starts a new line.</p>
+      </Blank>
+    );
+  }
+
+  return (
+    <div class="card chat" data-state={state}>
+      {fault && (
+        <div class="ribbon" role="alert">
+          <p>This conversation cannot be read: {fault}</p>
+          <button type="button" class="button" onClick={retry}>
+            Try again
+          </button>
+        </div>
+      )}
+      {body()}
+      <footer>
+        {state === "asks" && (
+          <div class="ribbon" role="status">
+            <p>
+              <b>{agent} needs you.</b> Answer it in the terminal.
+            </p>
+            <button type="button" class="button primary" onClick={toTerminal}>
+              Show the terminal
+            </button>
+          </div>
+        )}
+        <Composer at={at} agent={agent} state={state} onSent={() => setSent((sent) => sent + 1)} />
+      </footer>
+    </div>
+  );
+}

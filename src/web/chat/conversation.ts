@@ -1,0 +1,67 @@
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { Entry, Page } from "../../agents/model.ts";
+import type { PaneRef } from "../../session/ref.ts";
+import { useHeld } from "../state/held.ts";
+import { causeOf, type Item } from "../state/link.ts";
+import { usePage } from "../state/page.ts";
+import { type History, shownOf, withNewer, withOlder } from "./history.ts";
+
+export type State = Extract<Item<"chat.follow">, { state: string }>["state"];
+
+export interface Conversation {
+  /** Undefined until the first page. */
+  entries?: Entry[];
+  state?: State;
+  fault?: string;
+  retry(): void;
+  /** Absent at the conversation's start. */
+  older?: { fault?: string; load(): void };
+}
+
+export function useConversation(at: PaneRef, visible: boolean): Conversation {
+  const { link } = usePage();
+  const [history, setHistory] = useState<History>();
+  const [state, setState] = useState<State>();
+  const [tries, setTries] = useState(0);
+  const [olderFault, setOlderFault] = useState<string>();
+  const reading = useRef<AbortController>(undefined);
+
+  function stopReading(): void {
+    reading.current?.abort();
+    reading.current = undefined;
+    setOlderFault(undefined);
+  }
+
+  async function follow(signal: AbortSignal): Promise<void> {
+    signal.addEventListener("abort", stopReading);
+    for await (const item of link.stream("chat.follow", { at }, signal)) {
+      if ("state" in item) setState(item.state);
+      else {
+        // An older page on its way may be of another conversation.
+        if (item.reset) stopReading();
+        setHistory((history) => withNewer(history, item));
+      }
+    }
+  }
+
+  async function readOlder(cursor: string): Promise<void> {
+    if (reading.current) return;
+    reading.current = new AbortController();
+    const { signal } = reading.current;
+    setOlderFault(undefined);
+    try {
+      const pages: Page[] = [];
+      for await (const page of link.stream("chat.older", { at, cursor }, signal)) pages.push(page);
+      if (!signal.aborted) setHistory((history) => (history?.older === cursor ? withOlder(history, pages) : history));
+    } catch (error) {
+      if (!signal.aborted) setOlderFault(causeOf(error));
+    }
+    if (!signal.aborted) reading.current = undefined;
+  }
+
+  const fault = useHeld(at.machine, visible, follow, [tries]);
+  const entries = useMemo(() => history && shownOf(history), [history]);
+  const cursor = history?.older ?? undefined;
+  const older = cursor === undefined ? undefined : { fault: olderFault, load: () => void readOlder(cursor) };
+  return { entries, state, fault, older, retry: () => setTries(tries + 1) };
+}

@@ -1,0 +1,44 @@
+import { parsePatch } from "diff";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Edit } from "../../agents/model.ts";
+import { Hunks } from "../git/hunks.tsx";
+import { type Line, linesOf } from "../git/lines.ts";
+import type { Nearness } from "../git/nearness.ts";
+import { Fold } from "./fold.tsx";
+
+/** A longer diff starts folded. */
+const OPEN_LINES = 40;
+
+export function EditView({ edit: { path, hunks }, nearness }: { edit: Edit; nearness: Nearness }): VNode {
+  const lines = useMemo(() => parsed(hunks), [hunks]);
+  const count = (kind: Line["kind"]): number | undefined => lines?.filter((line) => line.kind === kind).length;
+  const [added, removed] = [count("added"), count("removed")];
+  const heading = (
+    <>
+      <span class="name" title={path}>
+        {path.split("/").at(-1)}
+      </span>
+      {Boolean(added) && <span class="plus">+{added}</span>}
+      {Boolean(removed) && <span class="minus">−{removed}</span>}
+    </>
+  );
+  return (
+    <div class="edit">
+      <Fold heading={heading} startsOpen={lines !== undefined && lines.length > 0 && lines.length <= OPEN_LINES}>
+        {!lines && <pre>{hunks}</pre>}
+        {lines?.length === 0 && <p>This change has no lines, or too many to show.</p>}
+        {lines && <Hunks path={path} lines={lines} layout="unified" nearness={nearness} />}
+      </Fold>
+    </div>
+  );
+}
+
+/** Undefined when an agent has written hunks that do not add up. */
+function parsed(hunks: string): Line[] | undefined {
+  try {
+    return linesOf(parsePatch(hunks)[0]?.hunks ?? []);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Entry } from "../../agents/model.ts";
+import { IconButton } from "../frame/icon.tsx";
+import { Nearness } from "../git/nearness.ts";
+import type { Conversation } from "./conversation.ts";
+import { EntryView } from "./entry.tsx";
+import { Place } from "./place.ts";
+
+interface Props {
+  entries: readonly Entry[];
+  older: Conversation["older"];
+  working: boolean;
+  /** How many prompts have been sent. Each takes the view to the end. */
+  sent: number;
+}
+
+export function Log({ entries, older, working, sent }: Props): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useRef<HTMLUListElement>(null);
+  const place = useRef<Place>(undefined);
+  const nearness = useMemo(() => new Nearness(scroller), []);
+  const [atEnd, setAtEnd] = useState(true);
+  const latest = useRef(older);
+  latest.current = older;
+
+  function settle(): void {
+    place.current?.settle();
+    setAtEnd(place.current?.atEnd ?? true);
+    if (place.current?.nearStart && !latest.current?.fault) latest.current?.load();
+  }
+
+  useLayoutEffect(() => {
+    if (!scroller.current || !list.current) return;
+    place.current = new Place(scroller.current, list.current);
+    const sizes = new ResizeObserver(settle);
+    for (const element of [scroller.current, list.current]) sizes.observe(element);
+    return () => sizes.disconnect();
+  }, []);
+  useLayoutEffect(() => place.current?.toEnd(), [sent]);
+  useLayoutEffect(settle, [entries, working, older?.fault]);
+
+  return (
+    <div class="log">
+      <div
+        ref={scroller}
+        class="scroller"
+        onScroll={settle}
+        onClickCapture={({ target }) => (target as Element).closest(".fold, summary") && place.current?.hold()}
+      >
+        {older && (
+          <p class="earlier">
+            {older.fault ?? "Reading earlier turns…"}
+            {older.fault && (
+              <button type="button" class="button" onClick={older.load}>
+                Try again
+              </button>
+            )}
+          </p>
+        )}
+        <ul ref={list} aria-label="Conversation">
+          {entries.map((entry) => (
+            <EntryView key={entry.id} entry={entry} nearness={nearness} />
+          ))}
+        </ul>
+        <p class="activity" role="status">
+          {working && <span class="status working">Working…</span>}
+        </p>
+      </div>
+      {!atEnd && <IconButton icon="chevron" label="Go to the end" onClick={() => place.current?.toEnd()} />}
+    </div>
+  );
+}
