@@ -5,6 +5,7 @@ import { type Presence, RANKS } from "../protocol/presence.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
+import { sqliteContract } from "./sqlite.ts";
 import { treeContract } from "./tree.ts";
 
 const text = v.optional(v.string());
@@ -67,6 +68,7 @@ export const machineContract = {
   files: filesContract,
   tree: treeContract,
   ports: portsContract,
+  sqlite: sqliteContract,
   process: {
     /** Where the user's own terminal would find a program. */
     which: call(v.object({ program: v.string() }), v.nullable(v.string())),

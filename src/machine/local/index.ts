@@ -9,6 +9,7 @@ import { ports } from "./ports.ts";
 import { PresenceFile } from "./presence.ts";
 import { processes } from "./run.ts";
 import { exchange } from "./socket.ts";
+import { sqlite } from "./sqlite.ts";
 import { tree } from "./tree.ts";
 import { watchMailbox } from "./watch.ts";
 
@@ -39,6 +40,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     files: files(home),
     tree,
     ports,
+    sqlite,
     process: processes(env),
     socket: { exchange },
   };

@@ -1,0 +1,30 @@
+import { Database } from "bun:sqlite";
+import { statSync } from "node:fs";
+import { piecesOf } from "../../rpc/flow.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import type { MachineApi } from "../contract.ts";
+import type { Query } from "../sqlite.ts";
+
+export const sqlite: MachineApi["sqlite"] = {
+  async *select(query) {
+    yield* piecesOf(Buffer.from(rowsOf(query)));
+  },
+};
+
+/** All at once: a read that waited on its caller would keep the owner from emptying its log. */
+function rowsOf({ path, select, values, limit }: Query): string {
+  // Opening a FIFO waits.
+  if (!statSync(path).isFile()) throw new RpcError("not_a_file", `${path} is not a regular file`);
+  using database = new Database(path, { readonly: true });
+  // As a subquery it can only read. A read-only database still allows VACUUM INTO.
+  using statement = database.prepare(`SELECT * FROM (${select})`);
+  const rows: string[] = [];
+  let size = 1;
+  for (const row of statement.iterate(...values)) {
+    const json = JSON.stringify(row);
+    size += Buffer.byteLength(json) + 1;
+    if (size > limit) throw new RpcError("too_large", `the rows of ${path} are larger than ${limit} bytes`);
+    rows.push(json);
+  }
+  return `[${rows.join()}]`;
+}
