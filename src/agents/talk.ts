@@ -15,8 +15,11 @@ export type AgentState = "starting" | "idle" | "working" | "asks";
 export async function stateOf({ session, pane }: Target): Promise<AgentState> {
   const agent = agentNamed(pane.agent);
   if (!agent) return "starting";
-  if (pane.status === "blocked" || agent.asks?.(await controlsOf(session).screen(pane.id))) return "asks";
-  return pane.status === "working" ? "working" : pane.status === "unknown" ? "starting" : "idle";
+  const screen = await controlsOf(session).screen(pane.id);
+  if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
+  if (pane.status === "working") return "working";
+  // herdr calls an agent idle before it has drawn anything, when it would lose what is typed.
+  return pane.status === "unknown" || screen.trim() === "" ? "starting" : "idle";
 }
 
 /** The pane as it is this moment, and only if the chat's own agent still runs there. */
