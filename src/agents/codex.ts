@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Machine } from "../machine/machine.ts";
 import { runOn } from "../machine/run.ts";
 import type { Foreground } from "../session/controls.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, Launch } from "./agent.ts";
 import { linesTranscript, type Reading } from "./lines.ts";
 import type { Edit, Entry } from "./model.ts";
 
@@ -74,11 +74,7 @@ type Content = Omit<Entry, "id">;
 export const codex: Agent = {
   name: "codex",
   stopKeys: ["esc"],
-  // The shared daemon holds the files of every pane's threads, so they would not tell which is this pane's. A version
-  // from before the daemon refuses the flag.
-  launch: async (machine) => ({
-    args: (await printed(machine, ["codex", "--help"])).includes("--no-daemon") ? ["--no-daemon"] : [],
-  }),
+  launch,
   discover,
   transcript: (machine, thread) => linesTranscript(machine, locator(machine, thread), read),
   asks,
@@ -86,6 +82,15 @@ export const codex: Agent = {
 
 async function printed(machine: Machine, argv: string[]): Promise<string> {
   return (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(RUN_MS))).stdout.toString();
+}
+
+/** The shared daemon holds the files of every pane's threads, so they would not tell which is this pane's. */
+async function launch(machine: Machine): Promise<Launch> {
+  const program = (await machine.process.which({ program: "codex" })) ?? "codex";
+  // A version manager keeps Node beside it, in a folder that only an interactive shell has on its PATH.
+  const help = await printed(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
+  // A version from before the daemon would refuse the flag.
+  return { args: help.includes("--no-daemon") ? ["--no-daemon"] : [] };
 }
 
 async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {
