@@ -1,14 +1,125 @@
+import { posix } from "node:path";
+import * as v from "valibot";
+import { runOn } from "../machine/run.ts";
 import type { Agent } from "./agent.ts";
-import { linesTranscript } from "./lines.ts";
+import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "./blocks.ts";
+import { linesTranscript, type Reading } from "./lines.ts";
+import type { Entry } from "./model.ts";
+
+const LOOKUP_MS = 10_000;
+const SETTINGS_SCRIPT = `printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESSION_DIR"`;
+const NOTES = new Map([
+  ["compaction", "Conversation compacted"],
+  ["branch_summary", "Another branch was summarized"],
+]);
+
+const Line = v.looseObject({ type: v.string(), id: v.string(), parentId: v.nullable(v.string()) });
+const Call = v.object({ type: v.literal("toolCall"), id: v.string(), name: v.string(), arguments: Input });
+const Message = v.variant("role", [
+  v.object({ role: v.literal("user"), content: Content }),
+  v.object({
+    role: v.literal("assistant"),
+    content: Content,
+    stopReason: v.optional(v.string()),
+    errorMessage: v.optional(v.string()),
+  }),
+  v.object({
+    role: v.literal("toolResult"),
+    toolCallId: v.string(),
+    content: Content,
+    isError: v.boolean(),
+    details: v.optional(v.unknown()),
+  }),
+  v.object({
+    role: v.literal("bashExecution"),
+    command: v.string(),
+    output: v.string(),
+    exitCode: v.nullish(v.number()),
+  }),
+]);
+const Edited = v.object({ diff: v.string() });
 
 export const pi: Agent = {
   name: "pi",
   stopKeys: ["esc"],
-  launch: async () => ({ args: [] }),
+  /** The file is where pi would put it, so `pi --resume` lists it. */
+  async launch(machine, cwd) {
+    const run = { argv: ["sh", "-c", SETTINGS_SCRIPT], cwd, limit: 64 * 1024 };
+    const { stdout } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
+    const [home = "", real = "", own, sessions] = stdout.toString().split("\0");
+    const folder = sessions || `${own || "~/.pi/agent"}/sessions/--${real.slice(1).replace(/[/\\:]/g, "-")}--`;
+    const name = `${new Date().toISOString().replace(/[:.]/g, "-")}_${crypto.randomUUID()}.jsonl`;
+    const pin = posix.resolve(
+      real,
+      folder.replace(/^~(?=\/|$)/, () => home),
+      name,
+    );
+    return { args: ["--session", pin], pin };
+  },
   transcript: (machine, conversation) =>
-    linesTranscript(
-      machine,
-      async () => conversation,
-      () => ({ entries: [] }),
-    ),
+    linesTranscript(machine, async () => (/^\/[^\0]*\.jsonl$/.test(conversation) ? conversation : undefined), read),
+  /** A picker takes the editor's place between the last two rules. It opens with a blank line, or names a way out. */
+  asks(screen) {
+    const box = screen.split(/^─{10,}.*$/m).at(-2) ?? "";
+    return /^\n *\n\s*\S|^ *[→›] |\besc\S* (to )?cancel\b/i.test(box);
+  },
 };
+
+/** A record of an unknown sort is still a link on the path. */
+function read(record: unknown): Reading {
+  const { type, id, parentId, message } = v.parse(Line, record);
+  const known = v.safeParse(Message, message);
+  const text = NOTES.get(type);
+  const entries: Entry[] = known.success ? entriesOf(known.output, id) : text ? [{ id, kind: "note", text }] : [];
+  return { entries, node: { id, parent: parentId } };
+}
+
+function entriesOf(message: v.InferOutput<typeof Message>, id: string): Entry[] {
+  switch (message.role) {
+    case "user":
+      return [{ id, kind: "prompt", text: textOf(message.content) }];
+    case "assistant": {
+      const text = message.stopReason === "aborted" ? "Interrupted" : message.errorMessage;
+      const entries = message.content.flatMap((block, at) => {
+        if (!v.is(Call, block)) return spokenEntries(block, `${id}.${at}`);
+        // The calls of a reply that was cut short never run, and get no result.
+        return { ...callEntry(block.id, block.name, block.arguments), ...(text && { failed: true }) };
+      });
+      return text ? [...entries, { id, kind: "note", text }] : entries;
+    }
+    case "toolResult": {
+      const { toolCallId, content, isError, details } = message;
+      const output = textOf(content);
+      // The result names its file in this sentence alone.
+      const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
+      const edits = v.is(Edited, details) && { edits: [editOf(path, hunksOf(details.diff))] };
+      return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits }];
+    }
+    case "bashExecution": {
+      const { command, output, exitCode } = message;
+      return [{ ...callEntry(id, "bash", { command }), output, failed: exitCode !== 0 }];
+    }
+  }
+}
+
+/** pi's diff numbers each line, an added one as in the new file and any other as in the old. `...` is a gap. */
+function hunksOf(diff: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  let open: Hunk | undefined;
+  let growth = 0;
+  for (const row of diff.split("\n")) {
+    const [, sign, number, text] = /^([ +-]) *(\d+) (.*)$/s.exec(row) ?? [];
+    if (!sign) {
+      open = undefined;
+      continue;
+    }
+    if (!open) {
+      const oldStart = Number(number) - (sign === "+" ? growth : 0);
+      open = { oldStart, newStart: oldStart + growth, lines: [] };
+      hunks.push(open);
+    }
+    open.lines.push(sign + text);
+    growth += Number(sign === "+") - Number(sign === "-");
+  }
+  return hunks;
+}

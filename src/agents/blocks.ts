@@ -1,0 +1,58 @@
+import * as v from "valibot";
+import type { Edit, Entry } from "./model.ts";
+
+/** The fields of a tool's input that say most about the call, the best first. */
+const SUBJECTS = ["command", "pattern", "file_path", "path", "url", "query", "description"];
+
+export const Input = v.record(v.string(), v.unknown());
+
+/** A message's content, as blocks. Those of other sorts than `text`, `thinking` and `image` are the agent's to read. */
+export const Content = v.union([
+  v.pipe(
+    v.string(),
+    v.transform((text): Block[] => [{ type: "text", text }]),
+  ),
+  v.array(v.looseObject({ type: v.string(), text: v.optional(v.string()), thinking: v.optional(v.string()) })),
+]);
+
+export interface Block {
+  type: string;
+  text?: string;
+  thinking?: string;
+}
+
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  /** Each begins with its sign or a space. */
+  lines: string[];
+}
+
+export function textOf(blocks: readonly Block[]): string {
+  return blocks.flatMap(({ type, text }) => (type === "image" ? "[image]" : (text ?? []))).join("\n");
+}
+
+/** Nothing for a block with no words, such as thinking that the provider withholds. */
+export function spokenEntries({ type, text, thinking }: Block, id: string): Entry[] {
+  if (type === "text" && text?.trim()) return [{ id, kind: "answer", text }];
+  return type === "thinking" && thinking?.trim() ? [{ id, kind: "thinking", text: thinking }] : [];
+}
+
+export function callEntry(id: string, tool: string, input: Record<string, unknown>): Entry {
+  const subject = SUBJECTS.map((field) => input[field]).find((value) => typeof value === "string");
+  const text = subject?.trim().split("\n", 1)[0];
+  return { id, kind: "tool", tool, text, input: JSON.stringify(input, null, 2) };
+}
+
+export function editOf(path: string, hunks: readonly Hunk[]): Edit {
+  const written = hunks.map(({ oldStart, newStart, lines }) => {
+    const count = (sign: string): number => lines.filter((line) => line[0] === " " || line[0] === sign).length;
+    return `@@ -${oldStart},${count("-")} +${newStart},${count("+")} @@\n${lines.join("\n")}\n`;
+  });
+  return { path, hunks: written.join("") };
+}
+
+export function newFile(path: string, content: string): Edit {
+  const lines = content.replace(/\n$/, "").split("\n");
+  return editOf(path, content ? [{ oldStart: 0, newStart: 1, lines: lines.map((line) => `+${line}`) }] : []);
+}
