@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { calls, crowd, panes } from "./calls.ts";
+import { chat } from "./chat.ts";
 import { explorer } from "./explorer.ts";
 import { git } from "./git.ts";
 import { idle } from "./idle.ts";
@@ -21,6 +22,7 @@ const PARTS: Record<string, (report: Report) => Promise<void>> = {
   explorer,
   git,
   plugins,
+  chat,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

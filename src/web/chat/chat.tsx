@@ -10,13 +10,13 @@ import { Log } from "./log.tsx";
 /** An agent's conversation, and a box to write to it in. */
 export function Chat({ at, pane, visible }: ViewerProps): VNode {
   const { link, attempt } = usePage();
-  const { entries = [], state, fault, retry, older } = useConversation(at, visible);
+  const { entries, state, fault, retry, older } = useConversation(at, visible);
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
   const toTerminal = (): void => attempt(link.call("chat.view", { at, view: "tui" }));
 
   function body(): VNode {
-    if (entries.length > 0 || older || state === "working")
+    if (entries && (entries.length > 0 || older || state === "working"))
       return <Log entries={entries} older={older} working={state === "working"} sent={sent} />;
     if (state === "starting") {
       return (
@@ -27,7 +27,7 @@ export function Chat({ at, pane, visible }: ViewerProps): VNode {
         </Blank>
       );
     }
-    if (state !== "idle" || fault) return <div class="log" />;
+    if (!entries || state !== "idle" || fault) return <div class="log" />;
     return (
       <Blank title="No messages yet">
         <p>Write to {agent} below. Enter sends, and Shift+Enter starts a new line.</p>

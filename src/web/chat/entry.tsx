@@ -13,7 +13,7 @@ interface Props {
 
 export function EntryView(props: Props): VNode {
   const { entry } = props;
-  return useMemo(() => <li data-kind={entry.kind}>{contentOf(props)}</li>, [entry]);
+  return useMemo(() => <div data-kind={entry.kind}>{contentOf(props)}</div>, [entry]);
 }
 
 function contentOf({ entry, nearness }: Props): VNode {

@@ -17,7 +17,7 @@ interface Props {
 
 export function Log({ entries, older, working, sent }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useRef<HTMLUListElement>(null);
+  const list = useRef<HTMLElement>(null);
   const place = useRef<Place>(undefined);
   const nearness = useMemo(() => new Nearness(scroller), []);
   const [atEnd, setAtEnd] = useState(true);
@@ -58,11 +58,11 @@ export function Log({ entries, older, working, sent }: Props): VNode {
             )}
           </p>
         )}
-        <ul ref={list} aria-label="Conversation">
+        <section ref={list} aria-label="Conversation">
           {entries.map((entry) => (
             <EntryView key={entry.id} entry={entry} nearness={nearness} />
           ))}
-        </ul>
+        </section>
         <p class="activity" role="status">
           {working && <span class="status working">Working…</span>}
         </p>
