@@ -105,13 +105,13 @@ testWithChromium("an agent that asks is sent nothing, and a draft outlasts other
 });
 
 testWithChromium("a long conversation sticks to its end, and stays put for new turns and older pages", async () => {
-  const turns = Array.from({ length: 600 }, (_, n) => ({ ...agent.prompt(`turn ${n}`), padding: "x".repeat(4000) }));
+  const turns = Array.from({ length: 200 }, (_, n) => ({ ...agent.prompt(`turn ${n}`), padding: "x".repeat(4000) }));
   await button("Terminal").click();
   await card.locator(".terminal-card").waitFor();
   writeFileSync(agent.transcript, "");
   agent.append(...turns);
   await button("Chat").click();
-  await words("turn 599").waitFor();
+  await words("turn 199").waitFor();
   agent.append(agent.answer("first news"));
   await words("first news").waitFor();
   await until(atEnd);
@@ -129,6 +129,11 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   await words("second news").waitFor();
   expect(Math.abs((await topOf(oldest)) - top)).toBeLessThan(1.5);
 
+  await until(async () => {
+    await scroller((it) => it.scrollTo(0, 0));
+    return (await earliest.textContent()) === "turn 0";
+  });
+  expect(await card.locator('[data-kind="prompt"]').allTextContents()).toEqual(turns.map((_, n) => `turn ${n}`));
   await button("Go to the end").click();
   await until(atEnd);
 });

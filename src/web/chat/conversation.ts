@@ -4,7 +4,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { useHeld } from "../state/held.ts";
 import { causeOf, type Item } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
-import { type History, shownOf, withNewer, withOlder } from "./history.ts";
+import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
 export type State = Extract<Item<"chat.follow">, { state: string }>["state"];
 
@@ -59,9 +59,13 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
     if (!signal.aborted) reading.current = undefined;
   }
 
+  function load(): void {
+    if (history?.undrawn) setHistory((now) => (now?.undrawn === history.undrawn ? withMoreDrawn(now) : now));
+    else if (history?.older) void readOlder(history.older);
+  }
+
   const fault = useHeld(at.machine, visible, follow, [tries]);
   const entries = useMemo(() => history && shownOf(history), [history]);
-  const cursor = history?.older ?? undefined;
-  const older = cursor === undefined ? undefined : { fault: olderFault, load: () => void readOlder(cursor) };
+  const older = history?.undrawn || history?.older ? { fault: olderFault, load } : undefined;
   return { entries, state, fault, older, retry: () => setTries(tries + 1) };
 }

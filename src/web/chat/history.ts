@@ -1,9 +1,14 @@
 import type { Entry, Page } from "../../agents/model.ts";
 
+/** A page can hold hundreds of answers, and drawing them all at once takes most of a second. */
+const BATCH = 40;
+
 /** As much of a conversation as the page has read. */
 export interface History {
   /** By id, oldest first. An entry that has not changed stays the same object. */
   entries: ReadonlyMap<string, Entry>;
+  /** How many of the first entries wait for the person to scroll up. */
+  undrawn: number;
   older: string | null;
 }
 
@@ -17,16 +22,23 @@ function merged(entries: Iterable<Entry>): Map<string, Entry> {
 }
 
 export function withNewer(history: History | undefined, page: Page): History {
-  if (page.reset || !history) return { entries: merged(page.entries), older: page.older ?? null };
-  return { ...history, entries: merged([...history.entries.values(), ...page.entries]) };
+  if (history && !page.reset) return { ...history, entries: merged([...history.entries.values(), ...page.entries]) };
+  const entries = merged(page.entries);
+  // A pane that comes back into view gets a reset, and what was being read should still be drawn.
+  const undrawn = Math.min(entries.size - BATCH, history?.entries.size ? history.undrawn : entries.size);
+  return { entries, undrawn: Math.max(0, undrawn), older: page.older ?? null };
 }
 
 export function withOlder(history: History, pages: readonly Page[]): History {
   const entries = merged([...pages.flatMap((page) => page.entries), ...history.entries.values()]);
-  return { entries, older: pages.at(-1)?.older ?? null };
+  return withMoreDrawn({ entries, undrawn: entries.size - history.entries.size, older: pages.at(-1)?.older ?? null });
+}
+
+export function withMoreDrawn(history: History): History {
+  return { ...history, undrawn: Math.max(0, history.undrawn - BATCH) };
 }
 
 /** A tool's result waits for its call, which is on an older page. */
-export function shownOf({ entries }: History): Entry[] {
-  return [...entries.values()].filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
+export function shownOf({ entries, undrawn }: History): Entry[] {
+  return [...entries.values()].slice(undrawn).filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
 }
