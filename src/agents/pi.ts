@@ -1,13 +1,27 @@
 import { posix } from "node:path";
 import * as v from "valibot";
+import { gather } from "../machine/files.ts";
 import { runOn } from "../machine/run.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { cacheFolder } from "../protocol/paths.ts";
 import type { Agent } from "./agent.ts";
 import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "./blocks.ts";
 import { linesTranscript, type Reading } from "./lines.ts";
 import type { Entry } from "./model.ts";
 
 const LOOKUP_MS = 10_000;
-const SETTINGS_SCRIPT = `printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESSION_DIR"`;
+const MAX_PATH = 4096;
+/** pi itself leaves no sign of which session `/new`, `/fork` or `/resume` has led to. */
+const EXTENSION = `import { rmSync, writeFileSync } from "node:fs";
+export default function (pi) {
+  const pointer = process.env.OVVI_PI_POINTER;
+  if (!pointer) return;
+  pi.on("session_start", (_, context) => writeFileSync(pointer, context.sessionManager.getSessionFile() ?? ""));
+  pi.on("session_shutdown", ({ reason }) => void (reason === "quit" && rmSync(pointer, { force: true })));
+}
+`;
+const PREPARE = `umask 077; own=${folderIn("~")}; mkdir -p "$own" && cat > "$own/$$" && mv "$own/$$" "$own/ovvi.js" &&
+printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESSION_DIR"`;
 const NOTES = new Map([
   ["compaction", "Conversation compacted"],
   ["branch_summary", "Another branch was summarized"],
@@ -44,8 +58,10 @@ export const pi: Agent = {
   stopKeys: ["esc"],
   /** The file is where pi would put it, so `pi --resume` lists it. */
   async launch(machine, cwd) {
-    const run = { argv: ["sh", "-c", SETTINGS_SCRIPT], cwd, limit: 64 * 1024 };
-    const { stdout } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
+    const run = { argv: ["sh", "-c", PREPARE], cwd, stdin: Buffer.from(EXTENSION), limit: 64 * 1024 };
+    const { code, stdout, stderr } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
+    if (code !== 0)
+      throw new OvviError("failed", `pi cannot be started on ${machine.name}: ${stderr.trim() || "no answer"}`);
     const [home = "", real = "", own, sessions] = stdout.toString().split("\0");
     const folder = sessions || `${own || "~/.pi/agent"}/sessions/--${real.slice(1).replace(/[/\\:]/g, "-")}--`;
     const name = `${new Date().toISOString().replace(/[:.]/g, "-")}_${crypto.randomUUID()}.jsonl`;
@@ -54,7 +70,13 @@ export const pi: Agent = {
       folder.replace(/^~(?=\/|$)/, () => home),
       name,
     );
-    return { args: ["--session", pin], pin };
+    const args = ["--session", pin, "--extension", `${folderIn(home)}/ovvi.js`];
+    return { args, env: { OVVI_PI_POINTER: pointerOf(home, pin) }, pin };
+  },
+  async discover(machine, _, pin) {
+    if (!pin) return undefined;
+    const pointer = machine.files.read({ path: pointerOf("~", pin), limit: MAX_PATH }, AbortSignal.timeout(LOOKUP_MS));
+    return (await gather(pointer, MAX_PATH).then(String, () => "")) || pin;
   },
   transcript: (machine, conversation) =>
     linesTranscript(machine, async () => (/^\/[^\0]*\.jsonl$/.test(conversation) ? conversation : undefined), read),
@@ -64,6 +86,15 @@ export const pi: Agent = {
     return /^\n *\n\s*\S|^ *[→›] |\besc\S* (to )?cancel\b/i.test(box);
   },
 };
+
+/** It holds the extension, and a file for each pi that runs with it. */
+function folderIn(home: string): string {
+  return `${cacheFolder(home)}/pi`;
+}
+
+function pointerOf(home: string, pin: string): string {
+  return `${folderIn(home)}/${posix.basename(pin, ".jsonl")}`;
+}
 
 /** A record of an unknown sort is still a link on the path. */
 function read(record: unknown): Reading {

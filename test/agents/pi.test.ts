@@ -51,7 +51,7 @@ test("a new session is pinned in the folder where pi keeps the project's", async
   symlinkSync(dirname(home.write("it's:$a/file", "")), home.at("link"));
   async function folder() {
     const { args, pin } = await pi.launch(machineAt(home), home.at("link"));
-    expect(args).toEqual(["--session", pin]);
+    expect(args.slice(0, 2)).toEqual(["--session", pin]);
     return dirname(pin);
   }
   const project = `-${home.path.replaceAll("/", "-")}-it's-$a--`;
@@ -60,6 +60,18 @@ test("a new session is pinned in the folder where pi keeps the project's", async
   expect(await folder()).toBe(home.at(`own/sessions/${project}`));
   home.env.PI_CODING_AGENT_SESSION_DIR = home.at("all");
   expect(await folder()).toBe(home.at("all"));
+});
+
+test("the conversation is the pinned one until the extension names another", async () => {
+  await using home = new Home();
+  const machine = machineAt(home);
+  const { args, env, pin } = await pi.launch(machine, home.path);
+  const discover = () => pi.discover(machine, { processes: [] }, pin);
+  expect(await discover()).toBe(pin);
+  const host = `const context = { sessionManager: { getSessionFile: () => "/tmp/next.jsonl" } };
+    (await import(${JSON.stringify(args.at(-1))})).default({ on: (name, handle) => handle({ reason: "new" }, context) });`;
+  await home.run([process.execPath, "-e", host], { env });
+  expect(await discover()).toBe("/tmp/next.jsonl");
 });
 
 test("its pickers ask, and its editor does not", () => {
