@@ -11,7 +11,7 @@ while :; do
     shown=$state
     printf '\\033[2J\\033[3J\\033[H'
     case $state in
-      quit) exit ;;
+      quit) stty icanon echo min 1 time 0; exit ;;
       working) printf '\\033]0;⠋ Claude Code\\007' ;;
       blocked) printf '\\033]0;✳ Claude Code\\007Bash command\\nDo you want to proceed?\\n❯ 1. Yes\\n  2. No\\nEsc to cancel\\n' ;;
       *) printf '\\033]0;✳ Claude Code\\007────────────────────\\n❯ \\n────────────────────\\n' ;;

@@ -1,0 +1,107 @@
+import { expect, test } from "bun:test";
+import { appendFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { linesTranscript } from "../../src/agents/lines.ts";
+import { localMachine } from "../../src/machine/local/index.ts";
+import { Home } from "../support/home.ts";
+import { until } from "../support/wait.ts";
+
+const line = (text: string, more = {}) => `${JSON.stringify({ text, ...more })}\n`;
+
+/** Follows a transcript whose records are `{text}`, with `id` and `parent` in a tree. */
+function follow(home: Home, contents: string) {
+  const path = home.write("transcript.jsonl", contents);
+  const machine = localMachine({ env: home.env, listener: "test", executable: "", warn() {} });
+  const seen = { texts: [] as string[], older: undefined, resets: 0, bytesRead: 0 };
+  const { read } = machine.files;
+  machine.files.read = (params, signal) => {
+    seen.bytesRead += params.end - params.start;
+    return read(params, signal);
+  };
+  const transcript = linesTranscript(
+    machine,
+    async () => path,
+    ({ text, id, parent }, place) => ({
+      entries: [{ id: place, kind: "answer", text: text.slice(0, 20) }],
+      node: id && { id, parent },
+    }),
+  );
+  const stop = new AbortController();
+  home.defer(() => stop.abort());
+  void (async () => {
+    for await (const { entries, reset, older } of transcript.follow(stop.signal)) {
+      if (reset) Object.assign(seen, { texts: [], older, resets: seen.resets + 1 });
+      seen.texts = seen.texts.concat(entries.map(({ text }) => text));
+    }
+  })();
+  const shows = (...texts: string[]) => until(() => seen.resets > 0 && Bun.deepEquals(seen.texts, texts), `${texts}`);
+  async function all() {
+    await until(() => seen.resets);
+    let texts = seen.texts;
+    for (let cursor = seen.older; cursor; ) {
+      const page = await transcript.older(cursor, stop.signal);
+      texts = page.entries.map(({ text }) => text).concat(texts);
+      cursor = page.older;
+    }
+    return texts;
+  }
+  return { path, seen, shows, all };
+}
+
+test("a half-written line waits for its end, and damaged or unknown ones are passed over", async () => {
+  await using home = new Home();
+  const { path, seen, shows } = follow(
+    home,
+    `\ufeff${line("one").replace("\n", "\r\n")}not json\n{"type":"new"}\n{"text":"tw`,
+  );
+  await shows("one");
+  appendFileSync(path, `o"}\n${line("three")}`);
+  await shows("one", "two", "three");
+  expect(seen.resets).toBe(1);
+});
+
+test("a transcript that is cut, rewritten, replaced or deleted is read afresh", async () => {
+  await using home = new Home();
+  const { path, seen, shows } = follow(home, line("one") + line("two"));
+  await shows("one", "two");
+  writeFileSync(path, line("cut"));
+  await shows("cut");
+  writeFileSync(path, line("new") + line("and longer"), { flag: "r+" });
+  await shows("new", "and longer");
+  renameSync(home.write("other", line("x") + line("y") + line("zzzzzzzzzzzz")), path);
+  await shows("x", "y", "zzzzzzzzzzzz");
+  rmSync(path);
+  await shows();
+  expect(seen.older).toBeNull();
+});
+
+test("a long one is read from its end, an append costs only its own bytes, and the pages make up the whole", async () => {
+  await using home = new Home();
+  const texts = Array.from({ length: 4000 }, (_, n) => `record ${n}`);
+  const padding = (n: number) => ({ padding: "é".repeat(n === 100 ? 700_000 : 500) });
+  const { path, seen, all } = follow(home, texts.map((text, n) => line(text, padding(n))).join(""));
+  await until(() => seen.resets);
+  expect(seen.bytesRead).toBeLessThan(300_000);
+  seen.bytesRead = 0;
+  appendFileSync(path, line("last"));
+  await until(() => seen.texts.at(-1) === "last");
+  expect(seen.bytesRead).toBeLessThan(1000);
+  expect(await all()).toEqual([...texts, "last"]);
+});
+
+test("a record over 16 MiB hides no other", async () => {
+  await using home = new Home();
+  const { all } = follow(home, line("before") + line("huge", { padding: "x".repeat(20 * 2 ** 20) }) + line("after"));
+  expect(await all()).toEqual(["before", "after"]);
+});
+
+test("of a tree, only the path to the last record shows", async () => {
+  await using home = new Home();
+  const node = (id: string, parent: string | null) => line(id, { id, parent });
+  const { path, seen, shows } = follow(home, node("a", null) + node("b", "a") + node("c", "a"));
+  await shows("a", "c");
+  appendFileSync(path, node("d", "c"));
+  await shows("a", "c", "d");
+  expect(seen.resets).toBe(1);
+  appendFileSync(path, node("e", "b"));
+  await shows("a", "b", "e");
+});

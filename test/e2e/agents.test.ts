@@ -1,0 +1,158 @@
+import { describe, expect, test } from "bun:test";
+import { mkdirSync } from "node:fs";
+import { answerRecord, fakeAgent, installFakeAgent } from "../support/agent.ts";
+import { type HerdrHere, Home } from "../support/home.ts";
+import { testWith } from "../support/needs.ts";
+import { paneAt, Viewer } from "../support/viewer.ts";
+import { until } from "../support/wait.ts";
+
+async function setUp(home: Home) {
+  const herdr = await home.herdr();
+  const listener = await home.serve();
+  const ovvi = async (...args: string[]) => (await home.ovvi([...args, "--json"], herdr.inPane())).json;
+  return { herdr, listener, ovvi };
+}
+
+async function panesOf(herdr: HerdrHere) {
+  return (await herdr.call("pane.list")).panes.map(({ pane_id }) => pane_id);
+}
+
+/** What a window shows of a chat. */
+function watch(viewer: Viewer, pane: string) {
+  const seen = { state: "", texts: [] as string[] };
+  void (async () => {
+    for await (const item of viewer.api.chat.follow({ at: paneAt(pane) }, new AbortController().signal)) {
+      if ("state" in item) seen.state = item.state;
+      else seen.texts = [...(item.reset ? [] : seen.texts), ...item.entries.map(({ text }) => text)];
+    }
+  })().catch(() => {});
+  return seen;
+}
+
+describe.concurrent("agents", () => {
+  test("one that is unknown or not installed is refused, and leaves no pane", async () => {
+    await using home = new Home();
+    home.env.PATH = `${home.at(".local/bin")}:/usr/bin:/bin`;
+    const { herdr, ovvi } = await setUp(home);
+    expect((await ovvi("agent", "eliza")).error.code).toBe("bad_argument");
+    expect((await ovvi("agent", "claude", "--replace", "w1:p1")).error.code).toBe("usage");
+    expect((await ovvi("agent", "opencode")).error).toEqual({
+      code: "failed",
+      message: "opencode is not installed on This machine",
+    });
+    expect((await home.ovvi(["agent", "claude"])).stderr).toContain("need herdr");
+    expect(await panesOf(herdr)).toEqual(["w1:p1"]);
+    expect((await ovvi("info")).agents).toEqual(["claude", "codex", "pi", "opencode"]);
+  });
+
+  test("a new one is a chat that follows its transcript, switches view, and outlasts the listener", async () => {
+    await using home = new Home();
+    const { herdr, listener, ovvi } = await setUp(home);
+    const agent = await fakeAgent(home, herdr, ["--tab"]);
+    expect((await herdr.call("session.snapshot")).snapshot.focused_pane_id).toBe("w1:p1");
+    expect(await ovvi("card", agent.pane)).toMatchObject({ kind: "agent", agent: "claude", chat: true, view: "chat" });
+    const viewer = await Viewer.open(home);
+    const seen = watch(viewer, agent.pane);
+    agent.append(agent.prompt("Hello"), agent.answer("Hi"));
+    await until(() => seen.texts.length === 2);
+    expect(seen.texts).toEqual(["Hello", "Hi"]);
+
+    expect(await ovvi("view", agent.pane, "tui")).toEqual({ pane: agent.pane, view: "tui" });
+    await until(() => viewer.panes().find(({ id }) => id === agent.pane).chat.view === "tui");
+    expect((await ovvi("view", agent.pane, "both")).error.code).toBe("usage");
+    expect((await ovvi("view", "w1:p1", "chat")).error.code).toBe("bad_argument");
+    await listener.stop();
+    await home.serve();
+    expect(await ovvi("card", agent.pane)).toMatchObject({ chat: true, view: "tui" });
+  });
+
+  test("text reaches an idle agent, and never a dialog or the shell that it leaves", async () => {
+    await using home = new Home();
+    const { herdr, ovvi } = await setUp(home);
+    const agent = await fakeAgent(home, herdr);
+    const viewer = await Viewer.open(home, { session: paneAt() });
+    const at = paneAt(agent.pane);
+    const send = (text: string) => viewer.api.chat.send({ at, text }).catch((error) => error.message);
+    const seen = watch(viewer, agent.pane);
+    await until(() => seen.state === "idle");
+    expect(await send("Fix it\x1b[201~")).toBeUndefined();
+    await until(() => agent.typed().endsWith("\n"));
+    expect(agent.typed()).toBe("Fix it[201~\n");
+
+    await agent.show("blocked");
+    await until(() => seen.state === "asks");
+    expect(await send("1")).toContain("needs you in its terminal");
+    await viewer.api.chat.stop({ at });
+    await agent.show("working");
+    expect(await send("more")).toContain("is working");
+    await viewer.api.chat.stop({ at });
+    await until(() => agent.typed().endsWith("\x1b"));
+    expect(agent.typed()).toBe("Fix it[201~\n\x1b");
+
+    await agent.show("quit");
+    expect(await send("touch escaped")).toContain("has quit");
+    expect((await herdr.call("pane.read", { pane_id: agent.pane, source: "visible" })).read.text).not.toContain(
+      "escaped",
+    );
+    expect(await ovvi("card", agent.pane)).not.toHaveProperty("chat");
+  });
+
+  test("chat attaches to the conversation that herdr reports, and to no earlier agent's", async () => {
+    await using home = new Home();
+    installFakeAgent(home);
+    const { herdr, ovvi } = await setUp(home);
+    const pane_id = (await herdr.call("pane.split", { target_pane_id: "w1:p1", direction: "right" })).pane.pane_id;
+    const refusal = async (pane = pane_id) => (await ovvi("chat", pane)).error;
+    const status = async () => (await herdr.call("pane.get", { pane_id })).pane.agent_status;
+    const report = (agent: string, id: string) =>
+      herdr.call("pane.report_agent_session", { pane_id, source: `herdr:${agent}`, agent, agent_session_id: id });
+    expect((await refusal("w1:p1")).code).toBe("self");
+    expect((await refusal()).message).toContain("runs no agent");
+
+    const [earlier, own] = [crypto.randomUUID(), crypto.randomUUID()];
+    home.write(`.claude/projects/p/${earlier}.jsonl`, `${JSON.stringify(answerRecord("Earlier"))}\n`);
+    home.write(`.claude/projects/p/${own}.jsonl`, `${JSON.stringify(answerRecord("Its own"))}\n`);
+    await report("claude", earlier);
+    const viewer = await Viewer.open(home, { session: paneAt() });
+    // Opening a card reads the session, with the id and no agent.
+    await ovvi("open", ".", "--tab");
+    await herdr.call("pane.send_input", { pane_id, text: home.at(".local/bin/claude"), keys: ["enter"] });
+    await until(async () => (await status()) === "idle");
+    home.write("agent-state", "working");
+    await until(async () => (await status()) === "working");
+    expect((await refusal()).message).toContain("herdr does not know");
+
+    await herdr.call("pane.report_agent_session", {
+      pane_id,
+      source: "herdr:claude",
+      agent: "claude",
+      agent_session_id: own,
+      session_start_source: "clear",
+    });
+    expect((await refusal()).code).toBe("busy");
+    home.write("agent-state", "idle");
+    await until(async () => (await status()) !== "working");
+    expect(await ovvi("chat", pane_id)).toEqual({ agent: "claude", pane: pane_id });
+    expect((await refusal()).message).toContain("already");
+    const seen = watch(viewer, pane_id);
+    await until(() => seen.texts.length > 0);
+    expect(seen.texts).toEqual(["Its own"]);
+  });
+
+  for (const shell of ["bash", "zsh", "fish"]) {
+    testWith(shell)(`one starts from ${shell} in a folder with quotes and $`, async () => {
+      await using home = new Home();
+      home.env.SHELL = Bun.which(shell);
+      home.write(".zshrc", "");
+      const folder = home.at(`it's "$HOME" \\ \`id\``);
+      mkdirSync(folder);
+      // Found first, so the launch line has to name it by this path.
+      home.write(`${folder.slice(home.path.length)}/claude`, '#!/bin/sh\nexec "$HOME/.local/bin/claude" "$@"\n', 0o755);
+      home.env.PATH = `${folder}:${home.env.PATH}`;
+      const { herdr } = await setUp(home);
+      const agent = await fakeAgent(home, herdr, [], folder);
+      expect(agent.folder).toBe(folder);
+      expect(agent.session).toMatch(/^[0-9a-f-]{36}$/);
+    });
+  }
+});
