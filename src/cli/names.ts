@@ -1,5 +1,17 @@
 /** Apart from the verbs themselves, because every call reads this list and must not load them. */
-export const LOCAL_VERBS = ["serve", "window", "machine", "service", "install", "doctor", "inbox", "log"] as const;
+export const LOCAL_VERBS = [
+  "serve",
+  "window",
+  "machine",
+  "service",
+  "install",
+  "doctor",
+  "setup",
+  "inbox",
+  "log",
+  "mcp",
+  "hook",
+] as const;
 /** ovvi runs these itself, so help leaves them out. */
 const INTERNAL_VERBS = ["relay", "draw-card", "bundle-plugin"] as const;
 export type VerbName = (typeof LOCAL_VERBS | typeof INTERNAL_VERBS)[number];

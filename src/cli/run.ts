@@ -19,6 +19,9 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   doctor: async () => (await import("./doctor/verb.ts")).doctor,
   inbox: async () => (await import("./inbox.ts")).inbox,
   log: async () => (await import("./log.ts")).log,
+  hook: async () => (await import("./hook.ts")).hook,
+  setup: async () => (await import("./setup/verb.ts")).setup,
+  mcp: async () => (await import("./mcp/verb.ts")).mcp,
 };
 
 /** Prints its own errors, because the build gives the client a separate copy of their class. */

@@ -1,0 +1,29 @@
+import type { Environment } from "../../protocol/paths.ts";
+
+/** What every agent's setup is made from. The paths are absolute. */
+export interface Setting {
+  env: Environment;
+  home: string;
+  shim: string;
+  /** The one folder that a sandbox must let the agent write. */
+  mailbox: string;
+  /** The text of `SKILL.md`. */
+  skill: string;
+}
+
+/**
+ * One change to one file. Both ways get its text with no BOM and with LF line ends, or undefined when there is no such
+ * file; they give it back unchanged when there is nothing to do, and throw when they cannot read it.
+ */
+export interface Change {
+  path: string;
+  /** Such as "the MCP server". */
+  about: string;
+  apply(text: string | undefined): string;
+  /** Undefined removes the file. */
+  remove(text: string | undefined): string | undefined;
+}
+
+export function skillChange(folder: string, { skill }: Setting): Change {
+  return { path: `${folder}/ovvi/SKILL.md`, about: "the skill", apply: () => skill, remove: () => undefined };
+}
