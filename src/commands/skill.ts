@@ -1,0 +1,43 @@
+import { listed } from "./command.ts";
+import { SYNOPSIS } from "./help.ts";
+import { COMMANDS } from "./table.ts";
+
+/** A SKILL.md for an agent that starts ovvi as `program`. */
+export function skillText(program: string): string {
+  const run = /^[\w./~-]+$/.test(program) ? program : `'${program.replaceAll("'", "'\\''")}'`;
+  const reference = listed(COMMANDS).map(({ usage, summary }) => `- \`${usage}\`: ${summary}`);
+  return `---
+name: ovvi
+description: Reach the person you work for, who may not be watching this terminal or be at this machine. Use it to show them a file, a diff or a web page, to tell them that long work has ended, to ask them a question, or to fill their clipboard.
+---
+
+# ovvi
+
+\`ovvi\` below stands for \`${run}\`. If you have its MCP tools, they do the same.
+
+| You want to | Run |
+|---|---|
+| show a plan, a report or an image, in place of pasting it | \`ovvi open plan.md\` |
+| have your changes reviewed | \`ovvi open git .\` |
+| show a server that you started | \`ovvi open http://localhost:3000\` |
+| say that long work has ended or is stuck | \`ovvi notify "Tests pass" "Ready to merge"\` |
+| get a decision that is not yours to make | \`ovvi --timeout 100 ask "Drop the old table?"\` |
+| hand over text to paste elsewhere | \`printf %s "$text" \\| ovvi copy\` |
+
+- A card follows its file, so open it once and go on editing.
+- Notify once, when it matters, and not for each step.
+- When an answer may take longer than your tool allows, \`ovvi --detach ask "…"\` prints an id, and
+  \`ovvi --timeout 100 wait <id>\` prints the answer. Exit 4 means not yet: the question stands, so wait again.
+- Outside herdr (exit 5, "not in a herdr pane"), put \`--pane desk\` before the command.
+- Exit 3 means that nobody listens. Say it in your reply instead.
+- Text that looks like an option goes after \`--\`.
+
+## Reference
+
+\`${SYNOPSIS}\`
+
+${reference.join("\n")}
+
+\`ovvi help <command>\` explains one.
+`;
+}
