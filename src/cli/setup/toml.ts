@@ -1,0 +1,172 @@
+import { parse, stringify, TomlError } from "smol-toml";
+import { OvviError } from "../../protocol/errors.ts";
+
+/** Ends each line that is ours, so that undoing takes nothing of the person's. */
+const MARK = " # added by ovvi";
+/** An item of ours in a list of theirs: on its own line, or straight after the bracket. */
+const OUR_ITEM = new RegExp(
+  `^( {2})?"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n|(?<=\\[)"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n`,
+  "m",
+);
+
+type Path = readonly string[];
+type Table = Record<string, unknown>;
+
+/** A header, a key with its value, or a line with neither, whose `path` is empty. */
+interface Statement {
+  text: string;
+  table: Path;
+  path: Path;
+  isHeader: boolean;
+}
+
+export function valueAt(text: string, path: Path): unknown {
+  return path.reduce<unknown>((value, key) => (value as Table | undefined)?.[key], read(text));
+}
+
+/** Sets a key, unless the person has set it. */
+export function withKey(text: string, path: Path, value: unknown): string {
+  const statements = split(text);
+  const own = statements.find((statement) => isOurs(statement) && same(statement.path, path));
+  if (!own && valueAt(text, path) !== undefined) return text;
+  const table = path.slice(0, -1);
+  const line = (within: Path): string => `${dotted(path.slice(within.length))} = ${literal(value)}${MARK}\n`;
+  const sibling = statements.findLast((one) => startsWith(one.path, table) && startsWith(table, one.table));
+  if (own) own.text = line(own.table);
+  else if (sibling) sibling.text += line(sibling.table);
+  const added = own || sibling ? "" : `${text && "\n"}[${dotted(table)}]${MARK}\n${line(table)}`;
+  return checked(text, join(statements, text, added), path, value);
+}
+
+/** Makes sure that the list at `path` has `item`. */
+export function withItem(text: string, path: Path, item: string): string {
+  const list = valueAt(text, path);
+  if (list === undefined) return withKey(text, path, [item]);
+  if (!Array.isArray(list)) throw new OvviError("bad_argument", `${dotted(path)} is not a list`);
+  if (list.includes(item)) return text;
+  const statements = split(text);
+  const own = statements.find((statement) => same(statement.path, path));
+  const added = `${literal(item)},${MARK}\n`;
+  if (own) own.text = own.text.replace(/=\s*\[\n?/, (start) => start + (start.endsWith("\n") ? "  " : "") + added);
+  return checked(text, join(statements, text), path, [item, ...list]);
+}
+
+/** Takes back what was added. A list of ours keeps all but `item`; the table `whole` goes with all that it gained. */
+export function withoutOurs(text: string, item: string, whole: Path): string {
+  const statements = split(text);
+  const ownsWhole = statements.some((one) => isOurs(one) && one.isHeader && same(one.path, whole));
+  let inUse = false;
+  for (const [at, statement] of [...statements.entries()].reverse()) {
+    const { path, isHeader } = statement;
+    const goes = ownsWhole && startsWith(path, whole);
+    if (isHeader) {
+      if (goes || (isOurs(statement) && !inUse)) {
+        statement.text = "";
+        const gap = statements[at - 1];
+        if (gap?.text === "\n") gap.text = "";
+      } else if (isOurs(statement)) statement.text = statement.text.replace(MARK, "");
+      inUse = false;
+    } else if (path.length > 0) {
+      statement.text = goes ? "" : theirsOf(statement, item);
+      inUse ||= statement.text !== "";
+    }
+  }
+  const result = join(statements, text);
+  read(result);
+  return result;
+}
+
+function theirsOf(statement: Statement, item: string): string {
+  const text = statement.text.replace(OUR_ITEM, "");
+  if (!isOurs(statement)) return text;
+  const key = statement.path.slice(statement.table.length);
+  const list = valueAt(text, key);
+  const rest = Array.isArray(list) && list.includes(item) ? list.filter((one) => one !== item) : [];
+  return rest.length > 0 ? `${dotted(key)} = ${literal(rest)}\n` : "";
+}
+
+/** Gives `after` if it means what `before` did, but for `value` at `path`. */
+function checked(before: string, after: string, path: Path, value: unknown): string {
+  const set = (table: unknown, [key, ...rest]: Path): unknown =>
+    key === undefined ? value : { ...(table as Table), [key]: set((table as Table | undefined)?.[key], rest) };
+  if (Bun.deepEquals(attempt(after), set(read(before), path))) return after;
+  throw new OvviError(
+    "bad_argument",
+    `cannot set ${dotted(path)} safely; write ${dotted(path.slice(0, -1))} as a [table], not inline`,
+  );
+}
+
+/** The parser says where a statement ends, so that a string or list of several lines stays whole. */
+function split(text: string): Statement[] {
+  read(text);
+  const statements: Statement[] = [];
+  let table: Path = [];
+  let pending = "";
+  for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+    pending += line.endsWith("\n") ? line : `${line}\n`;
+    const parsed = attempt(pending);
+    if (!parsed) continue;
+    const isHeader = pending.trimStart().startsWith("[");
+    if (isHeader) table = keysOf(parsed);
+    const path = isHeader ? table : Object.keys(parsed).length > 0 ? [...table, ...keyOf(pending)] : [];
+    statements.push({ text: pending, table, path, isHeader });
+    pending = "";
+  }
+  return statements;
+}
+
+/** The last line ends as it did in `original`. */
+function join(statements: readonly Statement[], original: string, added = ""): string {
+  const text = statements.map((statement) => statement.text).join("") + added;
+  return original === "" || original.endsWith("\n") ? text : text.slice(0, -1);
+}
+
+function keyOf(assignment: string): Path {
+  for (const { index } of assignment.matchAll(/=/g)) {
+    const parsed = attempt(`${assignment.slice(0, index)}= 0`);
+    if (parsed) return keysOf(parsed);
+  }
+  return [];
+}
+
+function keysOf(value: unknown): Path {
+  const [entry] = Object.entries(value as Table);
+  return entry ? [entry[0], ...keysOf(entry[1])] : [];
+}
+
+function read(text: string): Table {
+  try {
+    return parse(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new OvviError("bad_argument", `line ${error.line}: ${error.message.split("\n")[0]}`);
+  }
+}
+
+function attempt(text: string): Table | undefined {
+  try {
+    return read(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function isOurs({ text }: Statement): boolean {
+  return text.endsWith(`${MARK}\n`);
+}
+
+function startsWith(path: Path, start: Path): boolean {
+  return start.every((key, at) => path[at] === key);
+}
+
+function same(one: Path, other: Path): boolean {
+  return one.length === other.length && startsWith(one, other);
+}
+
+function dotted(path: Path): string {
+  return path.map((key) => (/^[\w-]+$/.test(key) ? key : literal(key))).join(".");
+}
+
+function literal(value: unknown): string {
+  return stringify({ value }).slice("value = ".length).trimEnd();
+}

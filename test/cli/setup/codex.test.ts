@@ -1,0 +1,70 @@
+import { expect, test } from "bun:test";
+import { parse } from "smol-toml";
+import { codex } from "../../../src/cli/setup/codex.ts";
+
+const setting = { env: {}, home: "/h", shim: '/h/a "b"/ovvi', mailbox: "/h/.cache/ovvi/sandbox", skill: "Skill" };
+const changeOf = (file, more = {}) => codex({ ...setting, ...more }).find(({ path }) => path.endsWith(file));
+const config = changeOf("config.toml");
+
+test("every file is under CODEX_HOME", () => {
+  expect(config.path).toBe("/h/.codex/config.toml");
+  expect(codex({ ...setting, env: { CODEX_HOME: "/c/" } }).map(({ path }) => path)).toEqual([
+    "/c/skills/ovvi/SKILL.md",
+    "/c/config.toml",
+  ]);
+});
+
+test.each([
+  ["no file", undefined],
+  ["no last line end", '# mine\nnotify = ["mine"] # too'],
+  ["another server", '[mcp_servers.other]\ncommand = "x"\n\n'],
+  ["dotted keys", 'mcp_servers.other.command = "x"\nsandbox_workspace_write.network_access = true\n[tui]\n'],
+  ["a table with no list", "[sandbox_workspace_write] # mine\nnetwork_access = true\n\n[tui]\na = 1\n"],
+  ["a list on one line", '[sandbox_workspace_write]\n"writable_roots" = ["/a"] # mine\n'],
+  ["an empty list", "sandbox_workspace_write.writable_roots = []"],
+  ["a list of several lines", '[sandbox_workspace_write]\nwritable_roots = [\n  "/a", # ]\n]\n'],
+  ["the person's own grant", `[sandbox_workspace_write]\nwritable_roots = ["${setting.mailbox}"]\n`],
+  ["a string that looks like settings", 'a = """\n[sandbox_workspace_write] # added by ovvi\n"""\n'],
+])("a config with %s keeps its settings, is set up once and is restored exactly", (_, before) => {
+  const after = config.apply(before);
+  const { sandbox_workspace_write: sandbox = {}, ...others } = parse(before ?? "");
+  const roots = [...new Set([setting.mailbox, ...(sandbox.writable_roots ?? [])])];
+  expect(parse(after)).toMatchObject(others);
+  expect(parse(after)).toMatchObject({
+    mcp_servers: {
+      ovvi: { command: setting.shim, args: ["mcp"], env_vars: expect.arrayContaining(["HERDR_PANE_ID"]) },
+    },
+    sandbox_workspace_write: { ...sandbox, writable_roots: roots },
+  });
+  expect(config.apply(after)).toBe(after);
+  expect(config.remove(after)).toBe(before);
+  expect(config.remove(before)).toBe(before);
+});
+
+test("a permission profile gets the grant", () => {
+  const before = 'default_permissions = "mine"\n[permissions.mine]\nextends = ":workspace"\n';
+  expect(parse(config.apply(before)).permissions.mine.filesystem).toEqual({ [setting.mailbox]: "write" });
+  expect(config.remove(config.apply(before))).toBe(before);
+});
+
+test("a shim that has moved replaces the old one", () => {
+  expect(config.apply(changeOf("config.toml", { shim: "/old" }).apply(undefined))).toBe(config.apply(undefined));
+});
+
+test("removing keeps what the sandbox has gained since, and leaves no half of the server", () => {
+  const grown = config.apply(undefined).replace('sandbox"', 'sandbox", "/a"');
+  const after = config.remove(
+    `${grown}network_access = true\n[mcp_servers.ovvi.tools.ask]\napproval_mode = "approve"\n`,
+  );
+  expect(parse(after)).toEqual({ sandbox_workspace_write: { writable_roots: ["/a"], network_access: true } });
+});
+
+test.each([
+  ["a = 1\nb = ", "line 2"],
+  ['mcp_servers = { other = { command = "x" } }', "not inline"],
+  ["sandbox_workspace_write = { writable_roots = [] }", "not inline"],
+  ['sandbox_workspace_write.writable_roots = "/a"', "not a list"],
+  ['[mcp_servers.ovvi]\ncommand = "theirs"', "another server"],
+])("%j is refused with the cause", (before, cause) => {
+  expect(() => config.apply(before)).toThrow(cause);
+});
