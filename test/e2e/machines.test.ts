@@ -40,7 +40,9 @@ describe.concurrent("the machine verbs", () => {
     await using laptop = new Home();
     const host = await viaHost(laptop);
     const { stdout } = await laptop.ovvi(["machine", "add", "box", "--via", host.via]);
-    expect(stdout).toMatch(/^box is added .*\n(.*\n)?No listener is running/);
+    expect(stdout).toMatch(/^box is added .*\n(.*\n)?Set up an agent there.*\nNo listener is running/);
+    await laptop.run(["sh", "-c", /opencode\): (.*)/.exec(stdout)[1]]);
+    expect(host.list(".claude/skills")).toEqual(["ovvi"]);
     expect(await machine(laptop, "add", "again", "--via", host.via)).toMatchObject(refusal("failed", "host as box"));
     expect((await machine(laptop, "rename", "box", "crate")).code).toBe(0);
     expect((await laptop.ovvi(["machine", "list"])).stdout).toBe("crate  connecting  no listener is running\n");

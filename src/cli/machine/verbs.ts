@@ -4,7 +4,7 @@ import { print, STDOUT } from "../../client/stdio.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { columns, oneLine } from "../../protocol/text.ts";
+import { columns, oneLine, shellWord } from "../../protocol/text.ts";
 import { printLines } from "../lines.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
 import { connect } from "./connect.ts";
@@ -21,6 +21,11 @@ function answer(json: boolean | undefined, value: unknown, lines: (string | fals
 
 function linkOf({ state, version, rtt_ms, reason }: MachineEntry): string {
   return state === "connected" ? `ovvi ${version}, ${rtt_ms} ms` : (reason ?? "");
+}
+
+function setupLine({ target, via }: Pick<MachineEntry, "target" | "via">, shim: string): string {
+  const command = `${shellWord(shim)} setup claude --write`;
+  return via ? `${via} ${command}` : `ssh ${shellWord(target ?? "")} ${shellWord(command)}`;
 }
 
 const add = defineVerb({
@@ -46,6 +51,7 @@ const add = defineVerb({
       return answer(json, { ...machine, shim: installed?.shim ?? null, on_path: installed?.onPath ?? false }, [
         `${name} is ${listening ? "connected" : "added"} (${linkOf(machine)}).`,
         installed?.onPath === false && `~/.local/bin is not on the login PATH there. Add it, or run ${installed.shim}`,
+        installed?.shim && `Set up an agent there (claude, codex, pi or opencode): ${setupLine(route, installed.shim)}`,
         listening ? 'Try this there: ovvi --pane desk notify "Hello"' : NO_LISTENER,
       ]);
     });

@@ -1,3 +1,70 @@
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { diffArrays } from "diff";
+import { homeFolder } from "../../client/host.ts";
+import { print, STDOUT } from "../../client/stdio.ts";
+import { skillText } from "../../commands/skill.ts";
+import { installShim } from "../../machine/local/shim.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { binFolder, mailboxFolder } from "../../protocol/paths.ts";
+import { printLines } from "../lines.ts";
 import { defineVerb } from "../verb.ts";
+import type { Change, Setting } from "./change.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { carryOut, type Edit, planEdits } from "./edit.ts";
+import { opencode } from "./opencode.ts";
+import { pi } from "./pi.ts";
 
-export const setup = defineVerb({ name: "setup", summary: "", args: {}, run: async () => 1 });
+const AGENTS: Record<string, (setting: Setting) => Change[]> = { claude, codex, pi, opencode };
+const NAMES = Object.keys(AGENTS).join(", ");
+
+export const setup = defineVerb({
+  name: "setup",
+  summary: "Give an agent on this machine ovvi's skill, hooks, MCP server and sandbox grant",
+  args: {
+    agent: { type: "positional", required: true, description: `One of ${NAMES}` },
+    write: { type: "boolean", description: "Make the changes; without it they are only printed" },
+    remove: { type: "boolean", description: "Undo them now" },
+  },
+  async run({ agent, write, remove }, env) {
+    const changesOf = Object.hasOwn(AGENTS, agent) ? AGENTS[agent] : undefined;
+    if (!changesOf) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${NAMES}`);
+    const home = resolve(homeFolder(env));
+    const shim = `${binFolder(home)}/ovvi`;
+    const mailbox = mailboxFolder(home, "sandbox");
+    const changes = changesOf({ env, home, shim, mailbox, skill: skillText(shim) });
+    const edits = planEdits(changes, remove ? "remove" : "apply");
+    if (write && !remove) {
+      installShim(home, process.execPath, "tidy");
+      // A sandbox can grant only a folder that is there.
+      mkdirSync(mailbox, { recursive: true, mode: 0o700 });
+    }
+    if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`]);
+    else if (write || remove) {
+      for (const edit of edits) {
+        carryOut(edit);
+        printLines([`${remove ? "Removed" : "Wrote"} ${edit.about}: ${edit.path}`]);
+      }
+      printLines([`Restart ${agent} for this to take effect.`]);
+    } else {
+      for (const edit of edits) preview(edit);
+      printLines([`Nothing is changed yet. To do it: ovvi setup ${agent} --write`]);
+    }
+    return 0;
+  },
+});
+
+/** Shows what is added and nothing around it, since these files hold keys. */
+function preview({ path, about, before = "", after = "" }: Edit): void {
+  printLines([`Would write ${about}: ${path}`]);
+  if (path.endsWith("/SKILL.md")) return;
+  const added = diffArrays(tokensOf(before), tokensOf(after)).flatMap(({ added, value }) => (added ? value : []));
+  const lines = added.join("").split("\n");
+  print(STDOUT, lines.flatMap((line) => (/[^\s,]/.test(line) ? `  + ${line}\n` : [])).join(""));
+}
+
+/** A comma is apart from its line, which may gain one and be otherwise the same. */
+function tokensOf(text: string): string[] {
+  return text.split(/(,|\n)/).filter(Boolean);
+}

@@ -1,0 +1,122 @@
+import { expect, test } from "bun:test";
+import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import { parse } from "jsonc-parser";
+import { Home } from "../support/home.ts";
+
+const SHIM = ".cache/ovvi/bin/ovvi";
+const SETTINGS = ".claude/settings.json";
+
+test.concurrent("without --write it prints the changes, shows no other setting and writes nothing", async () => {
+  await using home = new Home();
+  home.write(".claude.json", '{\n  "primaryApiKey": "secret"\n}\n');
+  const { code, stdout } = await home.ovvi(["setup", "claude"]);
+  expect(code).toBe(0);
+  expect(stdout).toContain(`Would write the skill: ${home.at(".claude/skills/ovvi/SKILL.md")}`);
+  expect(stdout).toContain(`"command": "${home.at(SHIM)} hook claude"`);
+  expect(stdout).not.toContain("secret");
+  expect(home.list(".")).toEqual([".claude.json"]);
+});
+
+test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim that runs", async () => {
+  await using home = new Home();
+  await home.ovvi(["setup", "claude", "--write"]);
+  const group = [{ hooks: [{ type: "command", command: `${home.at(SHIM)} hook claude` }] }];
+  expect(JSON.parse(home.read(SETTINGS))).toEqual({
+    hooks: { Stop: group, Notification: group },
+    sandbox: { filesystem: { allowWrite: [home.at(".cache/ovvi/sandbox")] } },
+  });
+  expect(JSON.parse(home.read(".claude.json"))).toEqual({
+    mcpServers: { ovvi: { type: "stdio", command: home.at(SHIM), args: ["mcp"] } },
+  });
+  expect(home.read(".claude/skills/ovvi/SKILL.md")).toContain(home.at(SHIM));
+  expect(home.list(".cache/ovvi")).toContain("sandbox");
+  expect((await home.run([home.at(SHIM), "--version"])).stdout).toStartWith("ovvi ");
+  expect((await home.ovvi(["setup", "claude", "--write"])).stdout).toBe("claude is already set up.\n");
+  await home.ovvi(["setup", "claude", "--remove"]);
+  expect([home.list(".claude/skills"), home.read(SETTINGS), home.read(".claude.json")]).toEqual([[], "{}\n", "{}\n"]);
+});
+
+test.concurrent.each([
+  ["comments", '// top\n{\n    // why\n    "model": "opus" // mine\n    /* end */\n}\n'],
+  ["only a comment", "{\n  // later\n}\n"],
+  ["a BOM, tabs and CRLF", '\uFEFF{\r\n\t"model": "opus"\r\n}\r\n'],
+  ["trailing commas", '{\n  "model": "opus",\n}'],
+  ["one line", '{"sandbox":{"filesystem":{"allowWrite":["/a","/b"]}}}'],
+  ["hooks", JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: "say" }] }] } }, null, 2)],
+])("a file with %s keeps them, and --remove restores every byte", async (_, text) => {
+  await using home = new Home();
+  home.write(SETTINGS, text);
+  await home.ovvi(["setup", "claude", "--write"]);
+  const written = home.read(SETTINGS);
+  const errors = [];
+  expect(parse(written.trim(), errors, { allowTrailingComma: true }).hooks.Notification).toHaveLength(1);
+  expect(errors).toEqual([]);
+  for (const line of text.includes("\n") ? text.split("\n") : [])
+    expect(written.replaceAll(",", "")).toContain(line.replaceAll(",", ""));
+  if (text.includes("\t")) expect(written).not.toMatch(/[^\r]\n|\n\t* /);
+  await home.ovvi(["setup", "claude", "--remove"]);
+  expect(home.read(SETTINGS)).toBe(text);
+});
+
+test.concurrent("--remove keeps a hook that the user put beside ovvi's", async () => {
+  await using home = new Home();
+  const own = { type: "command", command: "say" };
+  const hooks = [{ type: "command", command: `${home.at(SHIM)} hook claude` }, own];
+  home.write(SETTINGS, JSON.stringify({ hooks: { Stop: [{ hooks }] } }));
+  await home.ovvi(["setup", "claude", "--remove"]);
+  expect(JSON.parse(home.read(SETTINGS))).toEqual({ hooks: { Stop: [{ hooks: [own] }] } });
+});
+
+test.concurrent("a linked dotfile keeps its link and its mode", async () => {
+  await using home = new Home();
+  const target = home.write("dotfiles/claude.json", "{}\n");
+  chmodSync(target, 0o664);
+  symlinkSync("dotfiles/claude.json", home.at(".claude.json"));
+  await home.ovvi(["setup", "claude", "--write"]);
+  expect(lstatSync(home.at(".claude.json")).isSymbolicLink()).toBe(true);
+  expect(statSync(target).mode & 0o777).toBe(0o664);
+  expect(home.read("dotfiles/claude.json")).toContain("mcpServers");
+});
+
+test.concurrent.each([
+  ['{\n"a": }', "line 2 is not JSON"],
+  ["[]", "not a JSON object"],
+  ['{"mcpServers": 3}', "mcpServers is not an object"],
+])("%j is refused before any file changes", async (text, reason) => {
+  await using home = new Home();
+  home.write(".claude.json", text);
+  const { code, stderr } = await home.ovvi(["setup", "claude", "--write"]);
+  expect([code, home.list("."), home.read(".claude.json")]).toEqual([1, [".claude.json"], text]);
+  expect(stderr).toContain(home.at(".claude.json"));
+  expect(stderr).toContain(reason);
+});
+
+test.concurrent.each([
+  ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", "settings.json", "skills"]],
+  ["pi", "PI_CODING_AGENT_DIR", ["skills"]],
+  ["opencode", "XDG_CONFIG_HOME", ["opencode"]],
+])("%s is set up where %s says", async (agent, variable, names) => {
+  await using home = new Home();
+  await home.ovvi(["setup", agent, "--write"], { env: { [variable]: home.at("elsewhere") } });
+  expect([home.list("."), home.list("elsewhere")]).toEqual([[".cache", "elsewhere"], names]);
+});
+
+test.concurrent("opencode's own config is edited, and a stale entry mended with its other fields kept", async () => {
+  await using home = new Home();
+  const config = ".config/opencode/opencode.jsonc";
+  home.write(config, '{"mcp": {"ovvi": {"type": "local", "command": ["old"], "timeout": 9000}}}');
+  await home.ovvi(["setup", "opencode", "--write"]);
+  expect(JSON.parse(home.read(config)).mcp.ovvi).toEqual({
+    type: "local",
+    command: [home.at(SHIM), "mcp"],
+    timeout: 9000,
+  });
+  expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "skills"]);
+});
+
+test.concurrent("an unknown agent is refused, with the known ones", async () => {
+  await using home = new Home();
+  const { code, stderr } = await home.ovvi(["setup", "constructor"]);
+  expect(code).toBe(2);
+  expect(stderr).toContain("claude, codex, pi, opencode");
+});
