@@ -5,6 +5,7 @@ import { explorer } from "./explorer.ts";
 import { git } from "./git.ts";
 import { idle } from "./idle.ts";
 import { fleet, remote } from "./machines.ts";
+import { mcp } from "./mcp.ts";
 import { plugins } from "./plugins.ts";
 import { Report } from "./report.ts";
 import { stream } from "./stream.ts";
@@ -14,6 +15,7 @@ const PARTS: Record<string, (report: Report) => Promise<void>> = {
   calls,
   crowd,
   panes,
+  mcp,
   idle,
   remote,
   stream,

@@ -31,11 +31,7 @@ interface Marked {
 export async function runStatus({ argv, pane, json }: Options, env: Environment): Promise<number> {
   const extra = argv.slice(1).find((word) => word !== "--json" && word !== "--watch");
   if (extra !== undefined) throw new OvviError("usage", `status does not take ${extra}; usage: ovvi status [--watch]`);
-  const listeners = (): Presence[] => readPresence(homeFolder(env), hostName());
-  const origin = findOrigin(pane, env);
-  const nowhere = lackOfPlace(origin, listeners());
-  if (nowhere) throw nowhere;
-  let status = await readStatus(origin, listeners());
+  let status = await currentStatus(pane, env);
   if (!argv.includes("--watch")) {
     const text = status.shown ? "Shown in Ovvi" : status.open ? "Open in Ovvi, not shown" : "Not in Ovvi";
     print(STDOUT, json ? jsonLine(status) : `${text}\n`);
@@ -47,8 +43,16 @@ export async function runStatus({ argv, pane, json }: Options, env: Environment)
     last = line;
     await Bun.sleep(WATCH_INTERVAL_MS);
     // A watch outlasts a restart of herdr.
-    status = await readStatus(origin, listeners()).catch(() => fromPresence(origin, []));
+    status = await currentStatus(pane, env).catch(() => fromPresence(findOrigin(pane, env), []));
   }
+}
+
+export async function currentStatus(pane: string | undefined, env: Environment): Promise<Status> {
+  const origin = findOrigin(pane, env);
+  const listeners = readPresence(homeFolder(env), hostName());
+  const nowhere = lackOfPlace(origin, listeners);
+  if (nowhere) throw nowhere;
+  return readStatus(origin, listeners);
 }
 
 async function readStatus(origin: Origin, listeners: Presence[]): Promise<Status> {

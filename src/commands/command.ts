@@ -24,6 +24,7 @@ export interface Command {
   name: string;
   usage: string;
   summary: string;
+  details: string;
   help: string;
   unlisted: boolean;
   args: Declared;
@@ -40,6 +41,7 @@ export function defineCommand<Args extends Declared, Result extends object>(
     name,
     usage,
     summary,
+    details,
     unlisted,
     args,
     help: `${details}\n\n${columns(rows, "  ")}`.trimEnd(),

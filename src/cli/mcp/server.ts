@@ -1,0 +1,60 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { asOvviError, OvviError } from "../../protocol/errors.ts";
+import type { Environment } from "../../protocol/paths.ts";
+import { VERSION } from "../../protocol/release.ts";
+import { shorten } from "../../protocol/text.ts";
+import { Courier } from "./courier.ts";
+import { toolsOf } from "./tools.ts";
+
+const INSTRUCTIONS =
+  "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, notify when long work ends, and ask for a decision that is theirs.";
+
+/** Serves until the input ends or a signal comes. */
+export async function serveTools(env: Environment): Promise<number> {
+  const tools = toolsOf(new Courier(env));
+  // Not McpServer, which takes only zod schemas and words a refusal of input itself, with no code.
+  const server = new Server(
+    { name: "ovvi", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ listing }) => listing) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    try {
+      const tool = tools.find(({ listing }) => listing.name === params.name);
+      if (!tool) throw new OvviError("unknown_command", `there is no tool ${JSON.stringify(shorten(params.name, 80))}`);
+      return resultOf(await tool.call(params.arguments ?? {}, signal));
+    } catch (error) {
+      const { code, message } = asOvviError(error);
+      return { ...resultOf({ error: { code, message } }), isError: true };
+    }
+  });
+
+  const transport = new StdioServerTransport();
+  // The SDK drops such a line in silence.
+  transport.onerror = (fault) => {
+    const code = fault instanceof SyntaxError ? ErrorCode.ParseError : ErrorCode.InvalidRequest;
+    const message = "each line must be one JSON-RPC 2.0 message, of at most 10 MiB";
+    void transport.send({ jsonrpc: "2.0", error: { code, message } });
+  };
+  const closed = Promise.withResolvers<number>();
+  server.onclose = () => closed.resolve(0);
+  // Closing cancels the calls that are under way, which removes their files.
+  const close = (): void => void server.close();
+  process.stdin.on("end", close);
+  process.stdout.on("error", close);
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) process.on(signal, close);
+  await server.connect(transport);
+  return closed.promise;
+}
+
+function resultOf(value: object): CallToolResult {
+  const structuredContent = Array.isArray(value) ? { items: value } : { ...value };
+  return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
+}

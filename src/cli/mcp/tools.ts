@@ -1,0 +1,78 @@
+import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
+import { toJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
+import { type Command, listed } from "../../commands/command.ts";
+import { COMMANDS } from "../../commands/table.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import { type Courier, PATIENCE_S } from "./courier.ts";
+import { argvOf, inputsOf } from "./inputs.ts";
+
+export interface Tool {
+  listing: Listing;
+  call(input: unknown, signal: AbortSignal): Promise<object>;
+}
+
+const SECONDS = v.optional(
+  v.pipe(v.number(), v.minValue(0), v.maxValue(PATIENCE_S), v.description("How long to wait for the answer now")),
+  PATIENCE_S,
+);
+const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the question stands.";
+
+export function toolsOf(courier: Courier): Tool[] {
+  const wait = defineTool(
+    "wait",
+    `Collect the answer to an earlier ask. ${PENDING}`,
+    { id: v.pipe(v.string(), v.description("The id that ask gave")), seconds: SECONDS },
+    ({ id, seconds }, signal) => courier.wait(id, seconds, signal),
+  );
+  return [...listed(COMMANDS).map((command) => toolOf(command, courier)), wait];
+}
+
+function toolOf(command: Command, courier: Courier): Tool {
+  const name = command.name.replaceAll(" ", "_");
+  const description = `${command.summary}.\n${command.details}`;
+  switch (name) {
+    case "status":
+      return defineTool(name, `${command.summary}.`, {}, () => courier.status());
+    case "copy":
+      return defineTool(
+        name,
+        "Put text on the person's clipboard, up to 1 MiB.",
+        { text: v.pipe(v.string(), v.description("What to copy")) },
+        ({ text }, signal) => courier.send(argvOf(command, {}), signal, Buffer.from(text)),
+      );
+    case "ask":
+      return defineTool(
+        name,
+        `${command.summary}. ${PENDING}`,
+        { ...inputsOf(command), seconds: SECONDS },
+        (values, signal) => courier.ask(argvOf(command, values), values.seconds, signal),
+      );
+    default:
+      return defineTool(name, description, inputsOf(command), (values, signal) =>
+        courier.send(argvOf(command, values), signal),
+      );
+  }
+}
+
+function defineTool<Entries extends v.ObjectEntries>(
+  name: string,
+  description: string,
+  entries: Entries,
+  run: (values: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>, signal: AbortSignal) => Promise<object>,
+): Tool {
+  const schema = v.strictObject(entries, ({ expected }) =>
+    expected === "never" ? "there is no such input" : "it is missing",
+  );
+  const { $schema: _, ...inputSchema } = toJsonSchema(schema, { ignoreActions: ["check"] });
+  return {
+    listing: { name, description, inputSchema: inputSchema as Listing["inputSchema"] },
+    call(input, signal) {
+      const parsed = v.safeParse(schema, input);
+      if (parsed.success) return run(parsed.output, signal);
+      const [issue] = parsed.issues;
+      throw new OvviError("usage", shorten(`${name}: ${v.getDotPath(issue)}: ${issue.message}`, 200));
+    },
+  };
+}
