@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import * as v from "valibot";
+import { OvviError } from "../protocol/errors.ts";
+import { oneLine, shorten } from "../protocol/text.ts";
+
+const BODY_LENGTH = 200;
+const PROJECT_LENGTH = 40;
+/** Claude Code's notifications that ask nothing of the person. */
+const MERE_NEWS = ["auth_success", "elicitation_complete", "elicitation_response"];
+
+const text = v.nullish(v.string(), "");
+
+/** Claude Code and Codex give their hooks the same fields. */
+const Event = v.object({
+  hook_event_name: v.string(),
+  cwd: text,
+  last_assistant_message: text,
+  message: text,
+  notification_type: text,
+  tool_name: text,
+  // Each tool has its own input, and only the shell's is of use here.
+  tool_input: v.fallback(v.object({ description: text, command: text }), { description: "", command: "" }),
+});
+
+export interface News {
+  title: string;
+  body: string;
+}
+
+/** What to tell the person of an event, if anything. `agent` is its name in a sentence. */
+export function newsOf(agent: string, json: string): News | undefined {
+  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), Event), json);
+  if (!read.success) {
+    const field = v.getDotPath(read.issues[0]);
+    throw new OvviError(
+      "usage",
+      `stdin is not a hook's event: ${field ? `${field} is not text` : "not a JSON object"}`,
+    );
+  }
+  const event = read.output;
+  const project = brief(basename(event.cwd), PROJECT_LENGTH);
+  const news = (what: string, body: string): News => ({
+    title: `${agent} ${what}${project && ` in ${project}`}`,
+    body: brief(body, BODY_LENGTH),
+  });
+  switch (event.hook_event_name) {
+    case "Stop":
+      return news("finished", event.last_assistant_message);
+    case "Notification":
+      return MERE_NEWS.includes(event.notification_type) ? undefined : news("needs you", event.message);
+    case "PermissionRequest":
+      return news("needs you", event.tool_input.description || `Allow ${event.tool_input.command || event.tool_name}?`);
+    default:
+      throw new OvviError("usage", "the event is not Stop, Notification or PermissionRequest");
+  }
+}
+
+function brief(words: string, length: number): string {
+  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
+}

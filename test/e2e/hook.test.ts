@@ -1,0 +1,60 @@
+import { expect, test } from "bun:test";
+import { Home, OVVI } from "../support/home.ts";
+import { until } from "../support/wait.ts";
+
+const stop = (words) => ({ hook_event_name: "Stop", cwd: "/srv/shop", last_assistant_message: words });
+const SILENT = { code: 0, stdout: "", stderr: "" };
+const fire = (home, agent, event, env = {}) => home.ovvi(["hook", agent], { stdin: JSON.stringify(event), env });
+const inbox = async (home) => (await home.ovvi(["inbox", "--json"])).json.notifications;
+const arrival = (home, words) =>
+  until(async () => (await inbox(home)).find(({ body }) => body.includes(words)), `"${words}" in the inbox`);
+
+test.concurrent("a second event within the notify limit is not lost", async () => {
+  await using home = new Home();
+  home.fileDesktop();
+  await home.serve();
+  expect(await fire(home, "claude", stop("--json\n\n$(id) \x1b[2J"))).toMatchObject(SILENT);
+  expect(await arrival(home, "$(id)")).toMatchObject({
+    agent: "claude",
+    title: "Claude finished in shop",
+    body: "--json $(id) \\x1b[2J",
+  });
+  await until(() => home.read("notified").includes("Claude finished in shop"));
+  await fire(home, "claude", { hook_event_name: "Notification", message: "May I use Bash?" });
+  expect((await arrival(home, "May I use Bash?")).title).toBe("Claude needs you");
+});
+
+test.concurrent("events wait for a listener, cut short and under their own agent's name", async () => {
+  await using home = new Home();
+  home.fileDesktop();
+  const asking = { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: "rm a" } };
+  expect(await fire(home, "codex", asking, { CLAUDECODE: "1" })).toMatchObject(SILENT);
+  expect(await fire(home, "codex", stop("long ".repeat(50_000)))).toMatchObject(SILENT);
+  await home.serve();
+  expect(await arrival(home, "Allow rm a?")).toMatchObject({ agent: "codex", title: "Codex needs you" });
+  expect((await arrival(home, "long")).body).toHaveLength(200);
+});
+
+test.concurrent("a notification that asks nothing is passed over", async () => {
+  await using home = new Home();
+  const event = { hook_event_name: "Notification", notification_type: "auth_success", message: "Signed in" };
+  expect(await fire(home, "claude", event)).toMatchObject(SILENT);
+  expect(home.mail()).toEqual([]);
+});
+
+test.concurrent.each([
+  ["no agent", '"$0" hook', "is missing"],
+  ["an unknown agent", '"$0" hook constructor', "claude or codex"],
+  ["an unknown option", '"$0" hook claude --json', "unknown option"],
+  ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],
+  ["a field of the wrong type", `echo '{"hook_event_name":1}' | "$0" hook codex`, "hook_event_name is not text"],
+  ["an unknown event", `echo '{"hook_event_name":"Nap"}' | "$0" hook codex`, "not Stop"],
+  ["endless input", '"$0" hook claude < /dev/zero', "1 MiB"],
+  ["a stdin that never closes", 'mkfifo open; "$0" hook claude <> open', "did not end"],
+  ["an unwritable mailbox", `touch .cache; echo '{"hook_event_name":"Stop"}' | "$0" hook codex`, "ovvi/sandbox"],
+])("%s is refused in one line on stderr, with exit 0", async (_, script, cause) => {
+  await using home = new Home();
+  const { code, stdout, stderr } = await home.run(["sh", "-c", script, OVVI]);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
+  expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(cause)]);
+});
