@@ -1,10 +1,8 @@
 import { resolve } from "node:path";
-import * as v from "valibot";
 import { shellWord } from "../../protocol/text.ts";
 import { type Change, type Setting, skillChange } from "./change.ts";
-import { type Entry, jsonChange, listEntry, objectEntry } from "./json.ts";
-
-const HookGroup = v.object({ hooks: v.array(v.object({ command: v.optional(v.unknown()) })) });
+import { hookEntry } from "./hooks.ts";
+import { jsonChange, listEntry, objectEntry } from "./json.ts";
 
 export function claude(setting: Setting): Change[] {
   const { env, home, shim, mailbox } = setting;
@@ -21,13 +19,4 @@ export function claude(setting: Setting): Change[] {
       objectEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: ["mcp"] }),
     ]),
   ];
-}
-
-function hookEntry(event: string, command: string): Entry {
-  return listEntry(["hooks", event], { hooks: [{ type: "command", command }] }, (group) => {
-    const hooks = v.is(HookGroup, group) ? group.hooks : [];
-    const index = hooks.findIndex((hook) => hook.command === command);
-    if (index < 0) return undefined;
-    return hooks.length > 1 ? ["hooks", index] : [];
-  });
 }

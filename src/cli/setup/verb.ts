@@ -60,8 +60,11 @@ function preview({ path, about, before = "", after = "" }: Edit): void {
   printLines([`Would write ${about}: ${path}`]);
   if (path.endsWith("/SKILL.md")) return;
   const added = diffArrays(tokensOf(before), tokensOf(after)).flatMap(({ added, value }) => (added ? value : []));
-  const lines = added.join("").split("\n");
-  print(STDOUT, lines.flatMap((line) => (/[^\s,]/.test(line) ? `  + ${line}\n` : [])).join(""));
+  const lines = added
+    .join("")
+    .split("\n")
+    .map((line) => line.replace(/^,/, ""));
+  print(STDOUT, lines.flatMap((line) => (line.trim() ? `  + ${line}\n` : [])).join(""));
 }
 
 /** A comma is apart from its line, which may gain one and be otherwise the same. */
