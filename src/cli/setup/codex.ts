@@ -1,17 +1,33 @@
 import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
+import { shellWord } from "../../protocol/text.ts";
 import { type Change, type Setting, skillChange } from "./change.ts";
+import { type Entry, jsonChange, listEntry } from "./json.ts";
 import { valueAt, withItem, withKey, withoutOurs } from "./toml.ts";
 
 const SERVER = ["mcp_servers", "ovvi"];
 /** Codex hands a server few variables but those that its entry names. These say where a call comes from. */
 const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX_PANE"];
-/** Codex's own limit would cut off a question that waits for the person. */
-const TOOL_TIMEOUT_S = 3600;
+/** Well past the time after which a tool gives an id to wait on. */
+const TOOL_TIMEOUT_S = 120;
 
 export function codex(setting: Setting): Change[] {
   const folder = resolve(setting.env.CODEX_HOME || `${setting.home}/.codex`);
-  return [skillChange(`${folder}/skills`, setting), configChange(`${folder}/config.toml`, setting)];
+  const command = `${shellWord(setting.shim)} hook codex`;
+  return [
+    skillChange(`${folder}/skills`, setting),
+    configChange(`${folder}/config.toml`, setting),
+    // Not `notify`, which needs no trust but holds one program only, and never says that Codex needs the person.
+    jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
+      groupEntry("Stop", command),
+      groupEntry("PermissionRequest", command),
+    ]),
+  ];
+}
+
+function groupEntry(event: string, command: string): Entry {
+  const group = { hooks: [{ type: "command", command }] };
+  return listEntry(["hooks", event], group, (item) => (Bun.deepEquals(item, group) ? [] : undefined));
 }
 
 function configChange(path: string, { shim, mailbox }: Setting): Change {
@@ -36,7 +52,11 @@ function withServer(text: string, shim: string): string {
 /** A permission profile takes the place of the sandbox's settings. */
 function withGrant(text: string, mailbox: string): string {
   const profile = valueAt(text, ["default_permissions"]);
-  if (typeof profile === "string" && !profile.startsWith(":"))
-    return withKey(text, ["permissions", profile, "filesystem", mailbox], "write");
-  return withItem(text, ["sandbox_workspace_write", "writable_roots"], mailbox);
+  if (typeof profile !== "string") return withItem(text, ["sandbox_workspace_write", "writable_roots"], mailbox);
+  if (profile === ":danger-full-access") return text;
+  if (!profile.startsWith(":")) return withKey(text, ["permissions", profile, "filesystem", mailbox], "write");
+  throw new OvviError(
+    "bad_argument",
+    `default_permissions is the built-in "${profile}", which takes no grant; name a profile of your own that extends it`,
+  );
 }

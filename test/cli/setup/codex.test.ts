@@ -11,7 +11,19 @@ test("every file is under CODEX_HOME", () => {
   expect(codex({ ...setting, env: { CODEX_HOME: "/c/" } }).map(({ path }) => path)).toEqual([
     "/c/skills/ovvi/SKILL.md",
     "/c/config.toml",
+    "/c/hooks.json",
   ]);
+});
+
+test("the hooks come after the person's own, whose trust goes by their place", () => {
+  const hooks = changeOf("hooks.json");
+  const theirs = { hooks: [{ type: "command", command: "mine" }] };
+  const ours = { hooks: [{ type: "command", command: `'${setting.shim}' hook codex` }] };
+  const before = JSON.stringify({ hooks: { Stop: [theirs] } }, null, 2);
+  const after = hooks.apply(before);
+  expect(JSON.parse(after).hooks).toEqual({ Stop: [theirs, ours], PermissionRequest: [ours] });
+  expect(hooks.apply(after)).toBe(after);
+  expect(hooks.remove(after)).toBe(before);
 });
 
 test.each([
@@ -64,6 +76,7 @@ test.each([
   ['mcp_servers = { other = { command = "x" } }', "not inline"],
   ["sandbox_workspace_write = { writable_roots = [] }", "not inline"],
   ['sandbox_workspace_write.writable_roots = "/a"', "not a list"],
+  ['default_permissions = ":workspace"', "takes no grant"],
   ['[mcp_servers.ovvi]\ncommand = "theirs"', "another server"],
 ])("%j is refused with the cause", (before, cause) => {
   expect(() => config.apply(before)).toThrow(cause);
