@@ -38,6 +38,14 @@ async function show(...args: string[]): Promise<boolean> {
   return code === 0;
 }
 
+/** Plays both sides: an agent that asks and comes back later, and the person who answers. */
+async function askAndAnswer(): Promise<boolean> {
+  const args = ["--pane", "desk", "--detach", "ask", "Ship it?"];
+  const id = (await Bun.spawn([OVVI, ...args], { env, cwd: ROOT }).stdout.text()).trim();
+  console.log(`\n$ ovvi ${args.map(shellWord).join(" ")}\n${id}`);
+  return (await show("answer", id.slice(0, 8), "yes")) && (await show("wait", id));
+}
+
 async function tour(): Promise<boolean> {
   const worked = [
     await show("--pane", "desk", "status"),
@@ -45,6 +53,7 @@ async function tour(): Promise<boolean> {
     await show("--pane", "desk", "notify", "ovvi is running", "Agents can reach you now."),
     await show("window", ...(trial ? ["--print"] : [])),
     await show("--pane", "desk", "open", "README.md"),
+    await askAndAnswer(),
   ];
   console.log(`
 Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:
@@ -52,6 +61,8 @@ Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve -
   export PATH=${shellWord(join(ROOT, "dist"))}:"$PATH"
   ovvi notify "Tests pass"
   git diff | ovvi copy
+  ovvi open git .
+  ovvi ask "Ship it?"
   ovvi inbox
 `);
   return worked.every(Boolean);

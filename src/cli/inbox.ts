@@ -1,21 +1,27 @@
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { jsonLine } from "../protocol/answer.ts";
-import { oneLine, printable } from "../protocol/text.ts";
+import { oneLine, printable, shellWord } from "../protocol/text.ts";
 import { INBOX_ENTRIES, type InboxEntry } from "../store/inbox.ts";
+import type { Question } from "../store/questions.ts";
 import { Store } from "../store/store.ts";
 import { localTime, placeOf } from "./lines.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 export const inbox = defineVerb({
   name: "inbox",
-  summary: "List the notifications that agents have sent, the newest last",
+  summary: "List agents' notifications, the newest last, and then their open questions",
   args: { json: JSON_FLAG },
   async run({ json }, env) {
     const store = Store.open(stateFolder(env));
     const notifications = store.inbox.latest(INBOX_ENTRIES);
+    const questions = store.questions.open();
     store.close();
-    print(STDOUT, json ? jsonLine({ notifications }) : notifications.map(describe).join("") || "The inbox is empty.\n");
+    const text = [...notifications.map(describe), ...questions.map(describeQuestion)].join("");
+    print(
+      STDOUT,
+      json ? jsonLine({ notifications, questions: questions.map(listed) }) : text || "The inbox is empty.\n",
+    );
     return 0;
   },
 });
@@ -24,6 +30,21 @@ function describe(entry: InboxEntry): string {
   const heading = oneLine(
     `${localTime(entry.time)}  ${entry.agent ? `${entry.agent} on ` : ""}${placeOf(entry)}  ${entry.title}`,
   );
-  const body = entry.body ? entry.body.split(/\r?\n/).map((line) => `    ${printable(line)}\n`) : [];
-  return `${heading}\n${body.join("")}`;
+  return `${heading}\n${entry.body && indented(entry.body)}`;
+}
+
+function indented(text: string): string {
+  return text
+    .split(/\r?\n/)
+    .map((line) => `    ${printable(line)}\n`)
+    .join("");
+}
+
+function listed({ reply: _, deadline, ...rest }: Question): object {
+  return { ...rest, deadline: new Date(deadline).toISOString() };
+}
+
+function describeQuestion({ id, time, source, question, choices, text }: Question): string {
+  const answers = [...choices.map(shellWord), ...(text ? ["<text>"] : [])].join(" | ");
+  return `${oneLine(`${localTime(time)}  ${source} asks:`)}\n${indented(question)}  ovvi answer ${id.slice(0, 8)} ${oneLine(answers)}\n`;
 }

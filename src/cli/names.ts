@@ -8,6 +8,8 @@ export const LOCAL_VERBS = [
   "doctor",
   "setup",
   "inbox",
+  "answer",
+  "wait",
   "log",
   "mcp",
   "hook",

@@ -18,6 +18,8 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   "draw-card": async () => (await import("./draw-card.ts")).drawCard,
   doctor: async () => (await import("./doctor/verb.ts")).doctor,
   inbox: async () => (await import("./inbox.ts")).inbox,
+  answer: async () => (await import("./answer.ts")).answer,
+  wait: async () => (await import("./wait.ts")).wait,
   log: async () => (await import("./log.ts")).log,
   hook: async () => (await import("./hook.ts")).hook,
   setup: async () => (await import("./setup/verb.ts")).setup,
@@ -31,12 +33,16 @@ export function runLocalVerb(options: Options, env: Environment): Promise<number
   return runVerb(options, env).catch((error: unknown) => printError(error, options.argv));
 }
 
-async function runVerb({ argv: [name, ...words], pane, timeout }: Options, env: Environment): Promise<number> {
+async function runVerb({ argv: [name, ...words], pane, timeout, detach }: Options, env: Environment): Promise<number> {
   if (name === "--version") print(STDOUT, `ovvi ${VERSION}\n${stampLine(REVISION)}\n`);
   else if (name === "--help" || name === "-h") print(STDOUT, await overview());
-  else if (pane !== undefined || timeout !== undefined)
-    throw new OvviError("usage", `${name} takes no --pane or --timeout`);
-  else return (await VERBS[name as VerbName]()).run(words, env);
+  else if (pane !== undefined || detach || (timeout !== undefined && name !== "wait"))
+    throw new OvviError("usage", `${name} takes no --pane, --timeout or --detach`);
+  else
+    return (await VERBS[name as VerbName]()).run(
+      timeout === undefined ? words : [`--timeout=${timeout}`, ...words],
+      env,
+    );
   return 0;
 }
 

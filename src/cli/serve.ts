@@ -16,6 +16,7 @@ import { VERSION } from "../protocol/release.ts";
 import { pause } from "../rpc/abort.ts";
 import { lockState } from "../store/lock.ts";
 import { Store } from "../store/store.ts";
+import { answer } from "../view/questions.ts";
 import { WindowPort } from "../window/port.ts";
 import { createLogger, type Logger } from "./logger.ts";
 import { ServiceEnvironment } from "./service/environment.ts";
@@ -90,6 +91,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(fleet, store.machines),
     window: { invite: () => port.invite(), forget: () => port.forget() },
+    questions: { answer: async ({ id, text }) => answer(store.questions, id, text) },
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;

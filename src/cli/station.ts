@@ -53,6 +53,7 @@ export function createStation({ desk, env, store, logger, signal }: Setting): St
       atlas,
       plugins,
       installer,
+      questions: store.questions,
       chats: new Chats(store.chats, atlas, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
       dealer: new Dealer(view.windows),

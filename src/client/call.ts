@@ -1,7 +1,7 @@
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
-import { type Environment, MAILBOXES } from "../protocol/paths.ts";
+import { ASK_TIMEOUT_S, DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { type Environment, MAILBOXES, type MailboxName } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeFrom, encodeRing } from "../protocol/ring.ts";
@@ -16,6 +16,10 @@ export interface Question extends Request {
   pane?: string;
   timeout?: number;
   input?: Uint8Array;
+  /** The first that can be written is used. */
+  mailboxes?: readonly MailboxName[];
+  /** `queued` was posted with no listener present, and nobody collects the answer of one that is `left`. */
+  detached?: "1" | "queued" | "left";
 }
 
 /** One request, from posting it to its answer. `letter.remove()` ends it at any step. */
@@ -30,11 +34,11 @@ export class Call {
     const home = homeFolder(env);
     const host = hostName();
     this.origin = findOrigin(question.pane, env);
-    this.timeout = question.timeout ?? DEFAULT_TIMEOUT_S;
+    this.timeout = question.timeout ?? (question.argv[0] === "ask" ? ASK_TIMEOUT_S : DEFAULT_TIMEOUT_S);
     const from = encodeFrom(findAgent(env), env.TMUX_PANE);
-    this.letter = Letter.post(home, MAILBOXES, {
+    this.letter = Letter.post(home, question.mailboxes ?? MAILBOXES, {
       request: encodeRequest(question),
-      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout) }),
+      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout), detached: question.detached }),
       input: question.input,
     });
     // Only now, while the listener is at work on the request.
@@ -54,25 +58,31 @@ export class Call {
     }
   }
 
-  private async taken(): Promise<void> {
+  /** Throws when no listener takes it, unless it `stays` in the mailbox: then it gives false. */
+  async taken(stays = false): Promise<boolean> {
     const { letter, listeners, origin, start } = this;
     const nowhere = lackOfPlace(origin, listeners);
     if (nowhere && letter.withdraw()) throw nowhere;
     let grace = 0;
     for (const { take_ms } of listeners) grace = Math.min(Math.max(grace, take_ms), TAKE_DEADLINE_MS / 2);
-    if (grace > 0 && (await poll(() => letter.isTaken(), grace, start))) return;
+    if (grace > 0 && (await poll(() => letter.isTaken(), grace, start))) return true;
+    // Nothing but a presence file announces a listener that serves the desk.
+    if (stays && origin.kind === "desk" && listeners.length === 0) return letter.isTaken();
 
     let refusal: OvviError | undefined;
+    let refused = false;
     const ringing = new AbortController();
     if (origin.kind === "herdr") {
       void ringHerdr(origin, letter.id, ringing.signal).then((outcome) => {
         // A listener that is present can hear the ring file without herdr.
         if (!outcome.ok && (outcome.refused || listeners.length === 0)) refusal = outcome.error;
+        refused = !outcome.ok && outcome.refused;
       });
     }
     await poll(() => refusal !== undefined || letter.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
     ringing.abort();
-    if (!letter.withdraw()) return;
+    if (stays && !refused) return letter.isTaken();
+    if (!letter.withdraw()) return true;
     throw (
       refusal ??
       new OvviError("no_ovvi", "no ovvi took the request within 3 s; is `ovvi serve` running on your computer?")

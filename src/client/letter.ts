@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { type Answer, decodeAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
-import { type MailboxName, mailboxFolder } from "../protocol/paths.ts";
+import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { createFile, readPlainFile, removeFile } from "./files.ts";
 
 export interface Contents {
@@ -41,6 +41,16 @@ export class Letter {
       "no_herdr",
       `cannot write the mailbox (${codeOf(failure) ?? messageOf(failure)}); allow writes to ${mailboxFolder(home, "sandbox")}`,
     );
+  }
+
+  /** One that was posted earlier. */
+  static find(home: string, id: string): Letter | undefined {
+    return MAILBOXES.map((mailbox) => new Letter(id, mailboxFolder(home, mailbox))).find((letter) => letter.exists());
+  }
+
+  /** In the order of a request's life, like `remove`. */
+  exists(): boolean {
+    return ["req", "run", "exit"].some((ending) => existsSync(this.path(ending)));
   }
 
   isTaken(): boolean {

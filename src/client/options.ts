@@ -4,6 +4,7 @@ import { hasFlag } from "../protocol/request.ts";
 export interface Options {
   pane?: string;
   timeout?: number;
+  detach?: boolean;
   json: boolean;
   /** The command and its arguments, as they are sent. */
   argv: string[];
@@ -14,10 +15,11 @@ export function parseOptions(words: readonly string[]): Options {
   const rest = [...words];
   const options: Options = { json: hasFlag(words, "--json"), argv: rest };
   while (rest[0]?.startsWith("--")) {
-    const [, name, joined] = /^--(pane|timeout|json$)(?:=(.*))?$/s.exec(rest[0]) ?? [];
+    const [, name, joined] = /^--(pane|timeout|json$|detach$)(?:=(.*))?$/s.exec(rest[0]) ?? [];
     if (name === undefined) break;
     rest.shift();
-    if (name === "json") continue;
+    if (name === "detach") options.detach = true;
+    if (name === "json" || name === "detach") continue;
     const value = joined ?? rest.shift() ?? "";
     if (name === "pane") {
       if (value === "" || value.startsWith("-"))

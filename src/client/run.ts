@@ -1,3 +1,4 @@
+import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { Call } from "./call.ts";
@@ -14,8 +15,15 @@ const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 export async function runClient(options: Options, env: Environment): Promise<number> {
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
+  if (command === "status" && options.detach)
+    throw new OvviError("usage", "status sends no request, so it cannot be detached");
   if (command === "status") return (await import("./status.ts")).runStatus(options, env);
   const input = command === "copy" ? await readInput() : undefined;
+  const question = { cwd: process.cwd(), argv, pane, timeout, input };
+  if (options.detach) {
+    const { detach, detachedAnswer } = await import("./detached.ts");
+    return printAnswer(detachedAnswer(await detach(question, env), options.json));
+  }
 
   let call: Call | undefined;
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
@@ -24,6 +32,6 @@ export async function runClient(options: Options, env: Environment): Promise<num
       process.exit(SIGNAL_EXITS[signal]);
     });
   }
-  call = new Call({ cwd: process.cwd(), argv, pane, timeout, input }, env);
+  call = new Call(question, env);
   return printAnswer(await call.answer());
 }

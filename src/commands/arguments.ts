@@ -53,6 +53,11 @@ export function option<Value>(argument: Argument<Value>): Argument<Value | undef
   return { ...optional(argument), form: "option" };
 }
 
+/** An option that may be given any number of times. */
+export function listOption(about: string): Argument<string[]> {
+  return { form: "option", about, repeats: true, resolve: (words) => words };
+}
+
 async function findPane(word: string, { asker, sessions }: Context): Promise<Target> {
   const address = parsePaneAddress(word);
   if (!address) {

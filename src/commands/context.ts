@@ -2,12 +2,13 @@ import type { Chats } from "../agents/chats.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Dealer } from "../cards/dealer.ts";
 import type { Desktop } from "../desktop/desktop.ts";
-import type { Contents } from "../machine/contract.ts";
+import type { Contents, Slot } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { Asker } from "../session/asker.ts";
 import type { Atlas } from "../session/atlas.ts";
 import type { Sessions } from "../session/sessions.ts";
+import type { Questions } from "../store/questions.ts";
 import type { Notifier } from "../view/notifier.ts";
 import type { View } from "../view/view.ts";
 import type { Health } from "./checkup.ts";
@@ -21,6 +22,7 @@ export interface Services {
   view: View;
   catalogue: Catalogue;
   dealer: Dealer;
+  questions: Questions;
   chats: Chats;
   plugins: Plugins;
   installer: Installer;
@@ -33,6 +35,15 @@ export interface Context extends Services {
   /** Those of the asker's machine, and no other's. */
   sessions: Sessions;
   input?: Contents;
+  request: Slot & {
+    json: boolean;
+    /** When its caller stops waiting, in milliseconds since 1970. */
+    deadline: number;
+    /** It waited in the mailbox for a listener. */
+    late: boolean;
+    /** Its caller has been told that it will not be lost. */
+    patient: boolean;
+  };
   /** For waiting on the person. It holds up no other request, and `signal` aborts when the caller has given up. */
   waiting<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }

@@ -2,7 +2,7 @@ import { columns } from "../protocol/text.ts";
 import { optional, wordsArgument } from "./arguments.ts";
 import { defineCommand, findCommand, listed } from "./command.ts";
 
-export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] <command> [<args>] [--json]";
+export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] [--detach] <command> [<args>] [--json]";
 
 interface Entry {
   name: string;

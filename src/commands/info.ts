@@ -5,7 +5,7 @@ import { PROTOCOL } from "../protocol/version.ts";
 import { defineCommand, listed } from "./command.ts";
 
 /** What this listener offers beyond protocol 1. A name never changes its meaning. */
-const CAPABILITIES = ["desk.v1", "ring.v1", "sandbox.v1", "window.v1"];
+const CAPABILITIES = ["desk.v1", "detach.v1", "ring.v1", "sandbox.v1", "window.v1"];
 
 interface InfoResult {
   app: string;

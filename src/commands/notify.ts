@@ -19,10 +19,11 @@ export const notify = defineCommand({
     body: optional(textArgument("More about it")),
     pane: option(paneArgument("Where a click leads, if not to the asking pane")),
   },
-  async run({ args: { title, body = "", pane }, asker, notifier }): Promise<NotifyResult> {
+  async run({ args: { title, body = "", pane }, asker, request, notifier }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
     const target = pane ?? asker;
-    const via = await notifier.send({ asker, target, title, body });
+    const note = { asker, target, title, body };
+    const via = await (request.patient ? notifier.sendPatiently(note, request.late) : notifier.send(note));
     return { notified: via.some((way) => way !== "inbox"), pane: target.pane.id, via };
   },
 });

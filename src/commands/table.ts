@@ -1,4 +1,5 @@
 import { agent } from "./agent.ts";
+import { ask } from "./ask.ts";
 import { balance } from "./balance.ts";
 import { card } from "./card.ts";
 import { chat } from "./chat.ts";
@@ -24,6 +25,7 @@ import { view } from "./view.ts";
 export const COMMANDS: readonly Command[] = [
   open,
   notify,
+  ask,
   copy,
   reveal,
   float,

@@ -14,7 +14,8 @@ export interface Performance {
   error?: OvviError;
 }
 
-type Setting = Services & Pick<Context, "sessions" | "waiting"> & { asker: Omit<Asker, "cwd"> };
+type Setting = Services &
+  Pick<Context, "sessions" | "waiting"> & { asker: Omit<Asker, "cwd">; request: Omit<Context["request"], "json"> };
 
 /** Turns a taken request into its answer. It never throws. */
 export async function perform({ request, input }: Taken, setting: Setting): Promise<Performance> {
@@ -25,7 +26,7 @@ export async function perform({ request, input }: Taken, setting: Setting): Prom
     const { cwd, argv } = decodeRequest(request.bytes);
     const [name, words] = commandLine(argv, setting.commands);
     command = name;
-    const context = { ...setting, asker: { ...setting.asker, cwd }, input };
+    const context = { ...setting, asker: { ...setting.asker, cwd }, request: { ...setting.request, json }, input };
     const { result, text } = await findCommand(setting.commands, name).run(words, context);
     const stdout = json ? jsonLine(result) : text;
     if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");

@@ -3,16 +3,17 @@ import type { Bell, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { type Answer, errorAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
-import { SWEEP_AGE_MS, YIELD_MS } from "../protocol/limits.ts";
+import { DETACHED_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import { pause } from "../rpc/abort.ts";
 import { Turns } from "../rpc/turns.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
-import { whileAwaited } from "./patience.ts";
-import { perform } from "./perform.ts";
+import { deadlineOf, isLate, isPatient, whileAwaited } from "./patience.ts";
+import { type Performance, perform } from "./perform.ts";
 import { yields } from "./precedence.ts";
+import { resume } from "./resume.ts";
 import { findRinger } from "./ringer.ts";
 import type { Station } from "./station.ts";
 import type { Tokens } from "./tokens.ts";
@@ -39,9 +40,15 @@ export class Requests {
     private readonly station: Station,
   ) {}
 
-  /** A request that outlasts its connection runs among the sessions of the next. */
+  /** A request that outlasts its connection runs among the sessions of the next. Questions outlast the listener too. */
   moveTo(hearing: Hearing): void {
     this.newest = hearing;
+    const { questions } = this.station.services;
+    for (const question of questions.all().filter(({ machineId }) => machineId === this.machine.id)) {
+      const slot = { mailbox: question.reply.mailbox, id: question.id };
+      const start = performance.now();
+      this.hold(slot, async () => this.finish(slot, question, await resume(question, questions, this.machine), start));
+    }
   }
 
   holds({ mailbox, id }: Slot): boolean {
@@ -49,21 +56,26 @@ export class Requests {
   }
 
   hear(bell: Bell, hearing: Hearing): void {
-    if (this.holds(bell) || this.held.size >= HELD_PER_MACHINE) return;
-    const key = `${bell.mailbox}/${bell.id}`;
-    const handling = this.handle(bell, hearing)
-      .catch((error: unknown) => this.station.warn(`${this.machine.name}: request ${bell.id}: ${messageOf(error)}`))
-      .finally(() => this.held.delete(key));
-    this.held.set(key, handling);
+    if (this.held.size < HELD_PER_MACHINE) this.hold(bell, () => this.handle(bell, hearing));
   }
 
   async settled(): Promise<void> {
     await Promise.all(this.held.values());
   }
 
+  private hold(slot: Slot, job: () => Promise<void>): void {
+    if (this.holds(slot)) return;
+    const key = `${slot.mailbox}/${slot.id}`;
+    const handling = job()
+      .catch((error: unknown) => this.station.warn(`${this.machine.name}: request ${slot.id}: ${messageOf(error)}`))
+      .finally(() => this.held.delete(key));
+    this.held.set(key, handling);
+  }
+
   private async handle(bell: Bell, hearing: Hearing): Promise<void> {
     const { machine, station } = this;
     const slot = { mailbox: bell.mailbox, id: bell.id };
+    const request = { ...slot, deadline: deadlineOf(bell), late: isLate(bell), patient: isPatient(bell) };
     const target = await this.findAsker(bell, hearing);
     if (!target) return;
     if (yields(bell, target.session, station)) await pause(YIELD_MS, hearing.signal);
@@ -81,24 +93,42 @@ export class Requests {
       agent: target.pane.agent ?? agentOfFrom(from),
       confined: bell.mailbox === "sandbox",
     };
-    const { command, json, answer, error } = await this.turns.take((stepAside) => {
+    const performed = await this.turns.take((stepAside) => {
       const waiting: Context["waiting"] = (job) => {
         stepAside();
-        return whileAwaited(machine, bell, job);
+        return whileAwaited(machine, slot, request.deadline, job);
       };
-      return perform(taken, { ...station.services, sessions: (this.newest ?? hearing).sessions, asker, waiting });
+      return perform(taken, {
+        ...station.services,
+        sessions: (this.newest ?? hearing).sessions,
+        asker,
+        request,
+        waiting,
+      });
     });
-    station.record({
-      id: bell.id,
-      machine: machine.name,
-      session: target.session.name,
-      pane: target.pane.id,
+    const place = { session: target.session.name, pane: target.pane.id };
+    await this.finish({ ...slot, kept: bell.ring?.detached !== "left" }, place, performed, start);
+  }
+
+  private async finish(
+    slot: Slot & { kept?: boolean },
+    { session, pane }: { session: string; pane: string },
+    { command, json, answer, error }: Performance,
+    start: number,
+  ): Promise<void> {
+    this.station.record({
+      id: slot.id,
+      machine: this.machine.name,
+      session,
+      pane,
       command: shorten(command, 40),
       outcome: error?.code ?? "ok",
       message: error ? shorten(error.message, 300) : null,
       ms: Math.round((performance.now() - start) * 10) / 10,
     });
     await this.deliver(slot, answer, json);
+    const { questions } = this.station.services;
+    if (command === "ask" && questions.get(slot.id)?.machineId === this.machine.id) questions.remove(slot.id);
   }
 
   private async findAsker(bell: Bell, { sessions, tokens, signal }: Hearing): Promise<Target | undefined> {
@@ -130,7 +160,7 @@ export class Requests {
       try {
         return await call();
       } catch (error) {
-        patience ??= AbortSignal.timeout(SWEEP_AGE_MS);
+        patience ??= AbortSignal.timeout(DETACHED_LIFETIME_MS);
         if (codeOf(error) !== "closed" || !(await this.machine.reachable(patience))) throw error;
       }
     }

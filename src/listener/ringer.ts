@@ -2,8 +2,9 @@ import type { Bell } from "../machine/contract.ts";
 import { DESK, isOnDesk, sessionNameOf } from "../protocol/pane.ts";
 import type { Ring } from "../protocol/ring.ts";
 import type { Target } from "../session/asker.ts";
-import type { Session } from "../session/session.ts";
+import type { Pane, Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
+import { isPatient } from "./patience.ts";
 
 /** The pane that a ring file names, if it is one of ours. herdr is asked afresh before the answer is no. */
 export async function findRinger(
@@ -16,7 +17,9 @@ export async function findRinger(
   if (id === undefined) return undefined;
   const session = isOnDesk(id) ? sessions.desk : await findSession(ring, bell, sessions);
   const pane = session?.knownPane(id) ?? (await session?.readPane(id));
-  return session && pane && { session, pane };
+  if (session && pane) return { session, pane };
+  // Its caller has left it with us, and its pane may have closed since.
+  return isPatient(bell) ? { session: sessions.desk, pane: sessions.desk.knownPane(DESK) as Pane } : undefined;
 }
 
 async function findSession(

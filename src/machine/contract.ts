@@ -26,7 +26,11 @@ const Slot = v.object(slot);
 const Bell = v.object({
   ...slot,
   /** Absent when the client knows only herdr's token. */
-  ring: v.optional(v.object({ host: text, pane: text, session: text, socket: text, timeout: text, from: text })),
+  ring: v.optional(
+    v.object({ host: text, pane: text, session: text, socket: text, timeout: text, detached: text, from: text }),
+  ),
+  /** In milliseconds, by the machine's own clock. */
+  age: v.optional(v.number()),
   /** The other listeners on the machine. */
   rivals: v.array(PresenceSchema),
 });
@@ -52,8 +56,8 @@ export const machineContract = {
     take: call(v.object({ ...slot, ticket: v.optional(uuid) }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
     awaited: call(Slot, v.boolean()),
-    /** Does nothing once the client has gone or has its answer, so it is safe to repeat. */
-    answer: call(v.object({ ...slot, answer: Answer }), NoResult),
+    /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
+    answer: call(v.object({ ...slot, answer: Answer, kept: v.optional(v.boolean()) }), NoResult),
   },
   presence: {
     write: call(PresenceSchema, NoResult),

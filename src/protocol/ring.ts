@@ -1,7 +1,7 @@
 import { joinFields, splitFields } from "./fields.ts";
 
 const MAGIC = "ovvi-ring";
-const KEYS = ["host", "pane", "session", "socket", "timeout", "from"] as const;
+const KEYS = ["host", "pane", "session", "socket", "timeout", "detached", "from"] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
 export type Ring = Partial<Record<(typeof KEYS)[number], string>>;

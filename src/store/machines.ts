@@ -31,7 +31,7 @@ export class Machines {
 
   remove(id: string): void {
     this.database.run("DELETE FROM machines WHERE id = ?", [id]);
-    for (const table of ["desks", "approvals", "chats"])
+    for (const table of ["desks", "approvals", "chats", "questions"])
       this.database.run(`DELETE FROM ${table} WHERE machine = ?`, [id]);
   }
 }

@@ -9,6 +9,7 @@ import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { Machines } from "./machines.ts";
 import { PluginRecords } from "./plugins.ts";
+import { Questions } from "./questions.ts";
 import { migrate } from "./schema.ts";
 
 /** All that a listener remembers, in one SQLite file. */
@@ -16,6 +17,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: Machines;
+  readonly questions: Questions;
   readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
   readonly desks: Desks;
@@ -26,6 +28,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new Machines(database);
+    this.questions = new Questions(database);
     this.chats = new ChatRecords(database);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);

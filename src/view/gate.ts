@@ -19,6 +19,18 @@ export class Gate {
 
   /** Takes a slot before delivery, so that calls at once cannot all pass. Gives the way to hand it back. */
   reserve(machine: string, asker: string): () => void {
+    const refusal = this.refusal(machine, asker);
+    if (refusal) throw refusal;
+    const slot = { machine, asker, at: this.now() };
+    this.slots.add(slot);
+    return () => this.slots.delete(slot);
+  }
+
+  isFree(machine: string, asker: string): boolean {
+    return this.refusal(machine, asker) === undefined;
+  }
+
+  private refusal(machine: string, asker: string): OvviError | undefined {
     const now = this.now();
     for (const slot of this.slots) if (now - slot.at >= MACHINE_INTERVAL_MS || slot.at > now) this.slots.delete(slot);
     const slots = [...this.slots].filter((slot) => slot.machine === machine);
@@ -26,15 +38,13 @@ export class Gate {
       new OvviError("rate_limited", `${rule}; try again in ${Math.ceil((free - now) / 1000)} s`);
 
     const own = slots.find((slot) => slot.asker === asker && now - slot.at < NOTIFY_INTERVAL_MS);
-    if (own) throw refuse("a pane may send one notification every 10 s", own.at + NOTIFY_INTERVAL_MS);
+    if (own) return refuse("a pane may send one notification every 10 s", own.at + NOTIFY_INTERVAL_MS);
     if (slots[0] && slots.length >= NOTIFICATIONS_PER_MACHINE) {
-      throw refuse(
+      return refuse(
         `a machine may send ${NOTIFICATIONS_PER_MACHINE} notifications a minute`,
         slots[0].at + MACHINE_INTERVAL_MS,
       );
     }
-    const slot = { machine, asker, at: now };
-    this.slots.add(slot);
-    return () => this.slots.delete(slot);
+    return undefined;
   }
 }

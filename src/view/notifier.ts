@@ -7,6 +7,7 @@ import { oneLine, printable, shorten } from "../protocol/text.ts";
 import { type Asker, askerKey, describeAsker, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Inbox } from "../store/inbox.ts";
+import { Digest } from "./digest.ts";
 import { Gate } from "./gate.ts";
 import type { View } from "./view.ts";
 
@@ -44,6 +45,7 @@ function messageFor({ asker, title, body = "" }: Note): Message {
 /** The one way by which any command gets the person's attention. */
 export class Notifier {
   private readonly gate: Gate;
+  private readonly digest = new Digest((note, key) => this.ringIfFree(note, key));
 
   constructor(private readonly parts: Parts) {
     this.gate = new Gate(parts.now);
@@ -53,14 +55,36 @@ export class Notifier {
   async send(note: Note): Promise<Via[]> {
     if (!this.parts.config().notifications) return [this.keep(note)];
     const release = this.gate.reserve(note.asker.machine.id, askerKey(note.asker));
+    return this.deliver(note, release, [(async () => this.keep(note))(), this.notice(note)]);
+  }
+
+  /** One that is late, or meets the limit, goes into the inbox now and into one summary later. */
+  async sendPatiently(note: Note, late: boolean): Promise<Via[]> {
+    const { asker } = note;
+    if (!late && this.gate.isFree(asker.machine.id, askerKey(asker))) return this.send(note);
+    const kept = this.keep(note);
+    if (this.parts.config().notifications) this.notice(note);
+    this.digest.add(note, late);
+    return [kept];
+  }
+
+  /** Only the banner, for what the window and the inbox show by themselves. It is never refused. */
+  ring(note: Note, late: boolean): void {
+    if (late || !this.ringIfFree(note, askerKey(note.asker))) this.digest.add(note, late);
+  }
+
+  private ringIfFree(note: Note, key: string): boolean {
+    const { id } = note.asker.machine;
+    if (!this.parts.config().notifications) return true;
+    if (!this.gate.isFree(id, key)) return false;
+    this.deliver(note, this.gate.reserve(id, key), []).catch((error: unknown) => this.parts.warn(messageOf(error)));
+    return true;
+  }
+
+  private async deliver(note: Note, release: () => void, others: (Promise<Via> | Via | undefined)[]): Promise<Via[]> {
     const message = messageFor(note);
-    const [kept, noticed, shown, pushed] = await Promise.allSettled([
-      (async () => this.keep(note))(),
-      this.notice(note, message),
-      this.show(note, message),
-      this.push(message),
-    ]);
-    const outcomes = [kept, noticed, shown, pushed];
+    const outcomes = await Promise.allSettled([this.show(note, message), this.push(message), ...others]);
+    const [shown] = outcomes;
     const via = WAYS.filter((way) =>
       outcomes.some((outcome) => outcome.status === "fulfilled" && outcome.value === way),
     );
@@ -105,9 +129,9 @@ export class Notifier {
     return "inbox";
   }
 
-  private notice({ target }: Note, message: Message): Via | undefined {
+  private notice(note: Note): Via | undefined {
     const { windows, notices } = this.parts.view;
-    if (windows.count > 0) notices.add({ ...message, at: refOf(target), offer: false });
+    if (windows.count > 0) notices.add({ ...messageFor(note), at: refOf(note.target), offer: false });
     return windows.visible().length > 0 ? "window" : undefined;
   }
 

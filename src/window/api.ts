@@ -1,4 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
+import { answer } from "../view/questions.ts";
 import { attendance } from "./attendance.ts";
 import { browserApi } from "./browser.ts";
 import { cardsApi, targetAt } from "./cards.ts";
@@ -55,6 +56,9 @@ export function windowApi(parts: ServedParts, build: string): WindowApi {
         for (let at = 0; at < text.length; at += TEXT_PIECE) yield text.slice(at, at + TEXT_PIECE);
       },
       answer: async ({ id, agreed }) => view.prompts.answer(id, agreed),
+    },
+    questions: {
+      answer: async ({ id, text }) => void answer(store.questions, id, text),
     },
     inbox: {
       markRead: async ({ id }) => store.inbox.markRead(id),

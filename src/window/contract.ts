@@ -63,6 +63,10 @@ export const windowContract = {
     text: stream(v.object({ id: Name }), v.string()),
     answer: call(v.object({ id: Name, agreed: v.boolean() }), NoResult),
   },
+  questions: {
+    /** A null `text` dismisses it. */
+    answer: call(v.object({ id: Name, text: v.nullable(v.string()) }), NoResult),
+  },
   inbox: {
     markRead: call(v.object({ id: v.number() }), NoResult),
   },

@@ -7,12 +7,14 @@ import type { SessionRef } from "../session/ref.ts";
 import type { AgentStatus, Rect, Session, Space } from "../session/session.ts";
 import type { ChatView } from "../store/chats.ts";
 import type { InboxEntry } from "../store/inbox.ts";
+import type { Question } from "../store/questions.ts";
 import type { Float } from "../view/floats.ts";
 import type { Notice } from "../view/notices.ts";
 import type { Prompt } from "../view/prompts.ts";
 import type { WindowParts } from "./parts.ts";
 
 const INBOX_SHOWN = 200;
+const QUESTIONS_SHOWN = 50;
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
 export interface PaneView extends Face {
@@ -57,6 +59,8 @@ export interface World {
   floats: readonly Float[];
   notices: readonly Notice[];
   prompts: readonly Prompt[];
+  /** The oldest of those that are open. */
+  questions: Question[];
   inbox: { entries: InboxEntry[]; read: number };
   machines: MachineView[];
 }
@@ -67,7 +71,7 @@ export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[]
 export async function* watchWorld(parts: WindowParts, build: string, signal: AbortSignal): AsyncGenerator<Update> {
   const { atlas, view, fleet, store } = parts;
   const changes = new Changes();
-  for (const source of [atlas, fleet, view.floats, view.notices, view.prompts, store.inbox]) {
+  for (const source of [atlas, fleet, view.floats, view.notices, view.prompts, store.inbox, store.questions]) {
     source.changes.listen(() => changes.announce(), signal);
   }
   let inbox: World["inbox"] | undefined;
@@ -98,6 +102,7 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
       floats: view.floats.all(),
       notices: view.notices.all(),
       prompts: view.prompts.all(),
+      questions: store.questions.open().slice(0, QUESTIONS_SHOWN),
       machines,
     };
     const changed = Object.entries(rest).filter(([part, value]) => {

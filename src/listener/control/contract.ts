@@ -48,6 +48,10 @@ export const controlContract = {
     invite: call(NoParams, v.object({ url: v.string(), port: v.number() })),
     forget: call(NoParams, NoResult),
   },
+  questions: {
+    /** A null `text` dismisses it. */
+    answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text })),
+  },
   events: {
     /** Journal entries numbered `from` or higher; without `from`, only new ones. Waits up to `wait_ms` for the first. */
     watch: call(

@@ -3,9 +3,17 @@ import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { splitFields } from "../../protocol/fields.ts";
 import { isRequestId } from "../../protocol/id.ts";
-import { MAX_INPUT_BYTES, MAX_REQUEST_BYTES, MAX_RING_BYTES, REQUEST_LIFETIME_MS } from "../../protocol/limits.ts";
+import {
+  DETACHED_LIFETIME_MS,
+  MAX_INPUT_BYTES,
+  MAX_REQUEST_BYTES,
+  MAX_RING_BYTES,
+  REQUEST_LIFETIME_MS,
+} from "../../protocol/limits.ts";
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
+import { mayQueue } from "../../protocol/request.ts";
 import { decodeRing, type Ring } from "../../protocol/ring.ts";
 import type { Bell, Contents, Slot, Taken } from "../contract.ts";
 import type { PresenceFile } from "./presence.ts";
@@ -46,15 +54,19 @@ export class Mailbox {
   }
 
   slots(mailbox: MailboxName): Slot[] {
-    return readdirSync(this.folder(mailbox)).flatMap((name) => slotOf(mailbox, name) ?? []);
+    const slots = readdirSync(this.folder(mailbox)).flatMap((name) => slotOf(mailbox, name) ?? []);
+    // Oldest first, so that those that were queued arrive in order.
+    const posted = new Map(slots.map((slot) => [slot, statOf(this.path(slot, "req"))?.mtimeMs ?? 0]));
+    return slots.sort((a, b) => (posted.get(a) ?? 0) - (posted.get(b) ?? 0));
   }
 
   look(slot: Slot): Bell | null {
-    if (!this.waits(slot)) return null;
+    const age = this.ageIfDue(slot, "req", REQUEST_LIFETIME_MS);
+    if (age === undefined) return null;
     const ring = this.readRing(slot);
     // Hosts can share a home folder, and each has its own relay.
     if (ring?.host !== undefined && ring.host !== hostName()) return null;
-    return { ...slot, ring, rivals: this.presence.others() };
+    return { ...slot, ring, age, rivals: this.presence.others() };
   }
 
   take(slot: Slot, ticket?: string): Taken | null {
@@ -67,9 +79,13 @@ export class Mailbox {
     return this.holds(slot, "run") !== undefined;
   }
 
-  answer(slot: Slot, answer: Answer): void {
+  answer(slot: Slot, answer: Answer, kept = true): void {
     if (this.holds(slot, "ticket")) removeFile(this.path(slot, "ticket"));
     if (!this.isAwaited(slot)) return;
+    if (!kept) {
+      for (const ending of ["run", "ring"]) removeFile(this.path(slot, ending));
+      return;
+    }
     try {
       this.writeAnswer(slot, answer);
     } catch (error) {
@@ -83,7 +99,7 @@ export class Mailbox {
   }
 
   private win(slot: Slot, ticket?: string): boolean {
-    if (!this.waits(slot)) return false;
+    if (this.ageIfDue(slot, "req", REQUEST_LIFETIME_MS) === undefined) return false;
     try {
       renameSync(this.path(slot, "req"), this.path(slot, "run"));
     } catch {
@@ -102,7 +118,9 @@ export class Mailbox {
     if (!ticket || !this.holds(slot, "ticket")) return false;
     const winner = this.read(slot, "ticket", ticket.length);
     if (!("bytes" in winner) || new TextDecoder().decode(winner.bytes) !== ticket) return false;
-    if (this.isFresh(slot, "run", Number(this.readRing(slot)?.timeout) * 1000 || REQUEST_LIFETIME_MS)) return true;
+    const ring = this.readRing(slot);
+    const patience = (!ring?.detached && Number(ring?.timeout) * 1000) || REQUEST_LIFETIME_MS;
+    if (this.ageIfDue(slot, "run", patience) !== undefined) return true;
     removeFile(this.path(slot, "ticket"));
     return false;
   }
@@ -112,13 +130,14 @@ export class Mailbox {
     replaceFile(this.path(slot, "exit"), encodeExit(answer));
   }
 
-  private waits(slot: Slot): boolean {
-    return this.isFresh(slot, "req", REQUEST_LIFETIME_MS);
-  }
-
-  private isFresh(slot: Slot, ending: string, lifetimeMs: number): boolean {
+  /** Undefined for a request that is gone, or too old to run. A detached notification or question may be a day old. */
+  private ageIfDue(slot: Slot, ending: string, lifetimeMs: number): number | undefined {
     const stats = this.holds(slot, ending);
-    return stats !== undefined && Date.now() - stats.mtimeMs <= lifetimeMs;
+    const age = stats && Math.max(0, Date.now() - stats.mtimeMs);
+    if (age === undefined || age <= lifetimeMs) return age;
+    if (age > DETACHED_LIFETIME_MS || !this.readRing(slot)?.detached) return undefined;
+    const request = this.read(slot, ending, MAX_REQUEST_BYTES);
+    return "bytes" in request && mayQueue(splitFields(request.bytes)?.slice(3) ?? []) ? age : undefined;
   }
 
   /** Some sandboxes let a process swap the folder it may write for a link to another. */

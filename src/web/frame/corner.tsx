@@ -3,16 +3,19 @@ import type { Notice } from "../../view/notices.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "./icon.tsx";
 import { PromptCard } from "./prompt.tsx";
+import { QuestionCard } from "./question.tsx";
 
 const NOTICES_SHOWN = 3;
+const QUESTIONS_SHOWN = 3;
 
 /** What waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
-  const { world, link, toasted, attempt } = usePage();
+  const { world, link, toasted, panel, attempt } = usePage();
   const notices = world.notices.value;
   const dismiss = (which: readonly Notice[]): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id) }));
-  const waiting = notices.length + world.prompts.value.length > 0;
+  const questions = panel.value === "inbox" ? [] : world.questions.value;
+  const waiting = notices.length + questions.length + world.prompts.value.length > 0;
 
   return (
     <section class="corner" aria-label="Notices" aria-live="polite" data-region={waiting || undefined} tabIndex={-1}>
@@ -24,6 +27,18 @@ export function Corner(): VNode {
       {notices.slice(-NOTICES_SHOWN).map((notice) => (
         <NoticeCard key={notice.id} notice={notice} dismiss={() => dismiss([notice])} />
       ))}
+      {questions.length > QUESTIONS_SHOWN && (
+        <button type="button" class="button more" onClick={() => (panel.value = "inbox")}>
+          See all {questions.length} questions
+        </button>
+      )}
+      {/* The oldest is lowest, so that a new one moves no button from under the pointer. */}
+      {questions
+        .slice(0, QUESTIONS_SHOWN)
+        .toReversed()
+        .map((question) => (
+          <QuestionCard key={question.id} question={question} />
+        ))}
       {world.prompts.value.map((prompt) => (
         <PromptCard key={prompt.id} prompt={prompt} />
       ))}

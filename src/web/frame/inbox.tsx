@@ -4,10 +4,12 @@ import type { InboxEntry } from "../../store/inbox.ts";
 import { usePage } from "../state/page.ts";
 import { Blank } from "./blank.tsx";
 import { Drawer } from "./drawer.tsx";
+import { QuestionCard } from "./question.tsx";
 
 export function Inbox(): VNode {
   const { world, link, surroundings, attempt } = usePage();
   const { entries, read } = world.inbox.value;
+  const questions = world.questions.value;
   // What was new when it opened stays marked while it is open.
   const readBefore = useRef(read).current;
   const newest = entries.at(-1)?.id ?? 0;
@@ -26,7 +28,12 @@ export function Inbox(): VNode {
           </button>
         </p>
       )}
-      {entries.length === 0 && (
+      <div class="questions">
+        {questions.map((question) => (
+          <QuestionCard key={question.id} question={question} />
+        ))}
+      </div>
+      {entries.length + questions.length === 0 && (
         <Blank title="No notifications yet">
           <p>
             What agents send with <code>ovvi notify</code> is kept here.

@@ -33,6 +33,7 @@ export class WorldState {
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly prompts = signal<World["prompts"]>([]);
+  readonly questions = signal<World["questions"]>([]);
   readonly inbox = signal<World["inbox"]>({ entries: [], read: 0 });
   private readonly sessions = signal(new Map<string, SpaceView[]>());
 

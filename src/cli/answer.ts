@@ -1,0 +1,29 @@
+import { print, STDOUT } from "../client/stdio.ts";
+import { stateFolder } from "../config/folders.ts";
+import { connectControl } from "../listener/control/socket.ts";
+import { jsonLine } from "../protocol/answer.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { Store } from "../store/store.ts";
+import { answer as give } from "../view/questions.ts";
+import { defineVerb, JSON_FLAG } from "./verb.ts";
+
+export const answer = defineVerb({
+  name: "answer",
+  summary: "Answer an agent's question, from those that `ovvi inbox` lists",
+  args: {
+    id: { type: "positional", required: true, description: "The question's id, or its first characters" },
+    text: { type: "positional", required: false, description: "One of its choices, or any text if it takes that" },
+    dismiss: { type: "boolean", description: "Decline to answer" },
+    json: JSON_FLAG,
+  },
+  async run({ id, text = null, dismiss = false, json }, env) {
+    if (dismiss === (text !== null)) throw new OvviError("usage", "give either an answer or --dismiss");
+    const control = await connectControl(stateFolder(env));
+    const given = control
+      ? await control.questions.answer({ id, text })
+      : give(Store.open(stateFolder(env)).questions, id, text);
+    const told = control ? "Sent.\n" : "Kept. It is sent once the listener runs again.\n";
+    print(STDOUT, json ? jsonLine(given) : told);
+    return 0;
+  },
+});

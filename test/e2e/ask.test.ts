@@ -1,0 +1,149 @@
+import { describe, expect, test } from "bun:test";
+import { utimesSync } from "node:fs";
+import { Chromium, testWithChromium } from "../support/browser.ts";
+import { Home, OVVI } from "../support/home.ts";
+import { viaHost } from "../support/ssh.ts";
+import { until } from "../support/wait.ts";
+
+const browser = Chromium.forFile();
+
+const inbox = async (home: Home) => (await home.ovvi(["inbox", "--json"])).json;
+const asked = (home: Home, count = 1) =>
+  until(async () => {
+    const { questions } = await inbox(home);
+    return questions.length === count && questions;
+  }, `${count} open questions`);
+const detach = async (home: Home, ...args: string[]) => (await home.ovvi(["--detach", ...args])).stdout.trim();
+
+function age(home: Home, hours: number) {
+  const then = new Date(Date.now() - hours * 3_600_000);
+  for (const name of home.list(".cache/ovvi/rpc")) utimesSync(home.at(`.cache/ovvi/rpc/${name}`), then, then);
+}
+
+describe.concurrent("ask", () => {
+  test("prints the answer that the person gives, which must be a choice", async () => {
+    await using home = new Home();
+    home.fileDesktop();
+    await home.serve();
+    const call = home.ovvi(["ask", "Ship \x1b[2Jit?"], { env: { CLAUDECODE: "1" } });
+    const [question] = await asked(home);
+    expect(question).toMatchObject({ agent: "claude", machine: "This machine", choices: ["yes", "no"] });
+    expect((await home.ovvi(["inbox"])).stdout).toContain(
+      `Ship \\x1b[2Jit?\n  ovvi answer ${question.id.slice(0, 8)} yes | no`,
+    );
+    await until(() => home.read("notified").startsWith("Question|Ship"));
+    expect((await home.ovvi(["answer", question.id, "maybe"])).stderr).toContain("one of: yes, no");
+    expect((await home.ovvi(["answer", question.id.slice(0, 4), "YES"])).code).toBe(0);
+    expect(await call).toMatchObject({ code: 0, stdout: "yes\n" });
+    expect((await home.ovvi(["answer", question.id, "no", "--json"])).json.error.code).toBe("bad_argument");
+    expect(home.mail()).toEqual([]);
+  });
+
+  test("is declined when dismissed, and withdrawn when its time is up or its caller has gone", async () => {
+    await using home = new Home();
+    await home.serve();
+    const dismissed = home.ovvi(["ask", "One?", "--json"]);
+    await home.ovvi(["answer", (await asked(home))[0].id, "--dismiss"]);
+    expect((await dismissed).json.error.code).toBe("declined");
+    expect((await home.ovvi(["--timeout", "1", "ask", "Two?"])).code).toBe(4);
+    await asked(home, 0);
+    const leaving = home.spawn([OVVI, "ask", "Three?"]);
+    await asked(home);
+    await leaving.stop();
+    await asked(home, 0);
+  });
+
+  test("a detached one outlasts a wait that times out and a listener that is killed", async () => {
+    await using home = new Home();
+    const host = await viaHost(home);
+    const listener = await home.serve();
+    await home.ovvi(["machine", "add", "box", "--via", host.via]);
+    const id = await detach(host, "ask", "Name?", "--text", "--json").then((text) => JSON.parse(text).id);
+    await asked(home);
+    expect((await host.ovvi(["--timeout", "0", "wait", id])).code).toBe(4);
+    await listener.stop("SIGKILL");
+    expect((await home.ovvi(["answer", id, "$(two)\nlines"])).stdout).toContain("Kept");
+    await home.serve();
+    expect((await host.ovvi(["wait", id])).json).toEqual({ answer: "$(two)\nlines", pane: "desk" });
+    expect((await host.ovvi(["wait", id])).code).toBe(1);
+    await until(() => host.mail().length === 0);
+  });
+
+  test("wait gives a failure's own output and code, and refuses what is no id", async () => {
+    await using home = new Home();
+    await home.serve();
+    const direct = await home.ovvi(["open", "absent"]);
+    expect(direct.code).toBe(1);
+    expect(await home.ovvi(["wait", await detach(home, "open", "absent")])).toEqual(direct);
+    expect((await home.ovvi(["wait", "../x", "--json"])).json.error.code).toBe("usage");
+    expect((await home.ovvi(["wait", crypto.randomUUID(), "--json"])).json.error.code).toBe("bad_argument");
+  });
+
+  test("a flood of questions, and one that is too long, are refused", async () => {
+    await using home = new Home();
+    await home.serve();
+    expect((await home.ovvi(["ask", "x".repeat(4001), "--json"])).json.error.code).toBe("bad_argument");
+    for (let n = 0; n < 100; n++) await detach(home, "ask", `${n}?`);
+    await asked(home, 100);
+    expect((await home.ovvi(["ask", "More?", "--json"])).json.error.code).toBe("rate_limited");
+    expect((await home.ovvi(["info"])).code).toBe(0);
+  });
+
+  test("with no listener, notifications and questions queue, and arrive once under one summary", async () => {
+    await using home = new Home();
+    home.fileDesktop();
+    const first = await home.ovvi(["--detach", "notify", "First", "--json"]);
+    expect([first.code, first.json.queued]).toEqual([0, true]);
+    expect(first.stderr).toContain("queued");
+    await detach(home, "notify", "Second");
+    const question = await detach(home, "ask", "Third?");
+    // One that no client of ours would queue.
+    const late = crypto.randomUUID();
+    home.write(`.cache/ovvi/rpc/${late}.ring`, "ovvi-ring\x001\x00pane=desk\x00detached=1\x00");
+    home.write(`.cache/ovvi/rpc/${late}.req`, "ovvi-req\x001\x00/\x00open\x00.\x00");
+    age(home, 2);
+
+    await home.serve([]);
+    await until(() => home.read("notified"));
+    await home.ovvi(["answer", question, "no"]);
+    expect((await home.ovvi(["wait", question])).stdout).toBe("no\n");
+    expect((await home.ovvi(["wait", first.json.id])).json.via).toEqual(["inbox"]);
+    expect((await inbox(home)).notifications.map(({ title }) => title).sort()).toEqual(["First", "Second"]);
+    expect(home.read("notified").match(/^.*?\|/gm)[0]).toBe("3 notifications from This machine|");
+    expect(home.read("notified").match(/This machine · /g)).toHaveLength(1);
+    expect((await home.journal()).map(({ command }) => command).sort()).toEqual(["ask", "notify", "notify"]);
+  });
+
+  test("nothing else queues, the queue has a limit, and what is a day old is swept", async () => {
+    await using home = new Home();
+    expect((await home.ovvi(["--detach", "--pane", "desk", "info"])).code).toBe(3);
+    expect(home.mail()).toEqual([]);
+    await detach(home, "notify", "Old");
+    for (let n = 1; n < 200; n++) home.write(`.cache/ovvi/rpc/${crypto.randomUUID()}.req`, "");
+    expect((await home.ovvi(["--detach", "notify", "Too many"])).stderr).toContain("200 are queued");
+    age(home, 25);
+    await home.serve();
+    await until(() => home.mail().length === 0);
+    expect(await home.journal()).toEqual([]);
+  });
+});
+
+testWithChromium("questions show as text in every window, take no focus, and one answer clears them all", async () => {
+  await using home = new Home();
+  await home.serve();
+  const [one, other] = [await browser.window(home), await browser.window(home)];
+  const choice = home.ovvi(["ask", "<img src=x> Which?", "--choice", "<b>A</b>", "--choice", "B"]);
+  await one.getByRole("heading", { name: "<img src=x> Which?" }).waitFor();
+  const free = home.ovvi(["ask", "Name?", "--text"]);
+  await other.getByLabel("Your answer").waitFor();
+  expect(await other.evaluate(() => document.activeElement === document.body)).toBe(true);
+
+  await one.getByRole("button", { name: "<b>A</b>" }).click();
+  expect((await choice).stdout).toBe("<b>A</b>\n");
+  await other.getByRole("heading", { name: "Which?" }).waitFor({ state: "detached" });
+  await other.getByRole("button", { name: /^Inbox/ }).click();
+  await other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer").fill("Otter");
+  await other.keyboard.press("Enter");
+  expect((await free).stdout).toBe("Otter\n");
+  await one.getByLabel("Your answer").waitFor({ state: "detached" });
+});
