@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { type Change, type Setting, skillChange } from "./change.ts";
-import { type Entry, jsonChange, listEntry } from "./json.ts";
+import { hookEntry } from "./hooks.ts";
+import { jsonChange } from "./json.ts";
 import { valueAt, withItem, withKey, withoutOurs } from "./toml.ts";
 
 const SERVER = ["mcp_servers", "ovvi"];
@@ -19,15 +20,10 @@ export function codex(setting: Setting): Change[] {
     configChange(`${folder}/config.toml`, setting),
     // Not `notify`, which needs no trust but holds one program only, and never says that Codex needs the person.
     jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
-      groupEntry("Stop", command),
-      groupEntry("PermissionRequest", command),
+      hookEntry("Stop", command),
+      hookEntry("PermissionRequest", command),
     ]),
   ];
-}
-
-function groupEntry(event: string, command: string): Entry {
-  const group = { hooks: [{ type: "command", command }] };
-  return listEntry(["hooks", event], group, (item) => (Bun.deepEquals(item, group) ? [] : undefined));
 }
 
 function configChange(path: string, { shim, mailbox }: Setting): Change {
