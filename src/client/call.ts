@@ -45,10 +45,12 @@ export class Call {
     this.listeners = readPresence(home, host);
   }
 
-  async answer(): Promise<Answer> {
+  async answer(signal?: AbortSignal): Promise<Answer> {
     try {
       await this.taken();
-      if (await poll(() => this.letter.isAnswered(), this.timeout * 1000, this.start)) return this.letter.readAnswer();
+      const over = await poll(() => signal?.aborted || this.letter.isAnswered(), this.timeout * 1000, this.start);
+      signal?.throwIfAborted();
+      if (over) return this.letter.readAnswer();
       throw new OvviError(
         "timeout",
         `ovvi took the request but gave no answer within ${this.timeout} s; --timeout waits longer`,

@@ -23,7 +23,7 @@ export class Courier {
     signal.throwIfAborted();
     const call = new Call({ ...this.question(argv), timeout: PATIENCE_S, input }, this.env);
     signal.addEventListener("abort", () => call.letter.remove());
-    return outcomeOf(await call.answer());
+    return outcomeOf(await call.answer(signal));
   }
 
   async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {
