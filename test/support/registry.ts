@@ -1,5 +1,14 @@
-import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { ROOT } from "./home.ts";
+
+/** Where each installed version of a package is. A second one lies inside the package that needs it. */
+async function foldersOf(name: string) {
+  const found = ["", "*/node_modules/", "@*/*/node_modules/"].flatMap((within) => [
+    ...new Bun.Glob(`${within}${name}/package.json`).scanSync({ cwd: `${ROOT}/node_modules`, absolute: true }),
+  ]);
+  const entries = found.map(async (path) => [(await Bun.file(path).json()).version, dirname(path)] as const);
+  return new Map<string, string>(await Promise.all(entries));
+}
 
 /** A package registry on loopback that offers the checkout's `node_modules`. `asked` has the names it was asked for. */
 export function serveRegistry() {
@@ -9,22 +18,25 @@ export function serveRegistry() {
     port: 0,
     async fetch(request): Promise<Response> {
       const [name = "", tarball] = decodeURIComponent(new URL(request.url).pathname).slice(1).split("/-/");
-      const folder = `${ROOT}/node_modules/${name}`;
       asked.add(name);
-      if (!existsSync(folder)) return new Response("{}", { status: 404 });
-      if (tarball) {
-        const paths = [...new Bun.Glob("**").scanSync(folder)];
+      const folders = await foldersOf(name);
+      const folder = folders.get(tarball);
+      if (folders.size === 0) return new Response("{}", { status: 404 });
+      if (folder) {
+        const paths = [...new Bun.Glob("**").scanSync(folder)].filter((path) => !path.startsWith("node_modules/"));
         const files = paths.map(async (path) => [`package/${path}`, await Bun.file(`${folder}/${path}`).bytes()]);
         const archive = new Bun.Archive(Object.fromEntries(await Promise.all(files)), { compress: "gzip", level: 1 });
         return new Response(await archive.bytes());
       }
-      const manifest = await Bun.file(`${folder}/package.json`).json();
-      const release = { ...manifest, dist: { tarball: `${server.url}${name}/-/package.tgz` } };
-      return Response.json({
-        name,
-        "dist-tags": { latest: manifest.version },
-        versions: { [manifest.version]: release },
-      });
+      const releases = [...folders].map(async ([version, folder]) => [
+        version,
+        {
+          ...(await Bun.file(`${folder}/package.json`).json()),
+          dist: { tarball: `${server.url}${name}/-/${version}` },
+        },
+      ]);
+      const versions = Object.fromEntries(await Promise.all(releases));
+      return Response.json({ name, "dist-tags": { latest: Object.keys(versions)[0] }, versions });
     },
   });
   return { url: server.url.href, asked, [Symbol.asyncDispose]: () => server.stop(true) };
