@@ -1,0 +1,115 @@
+import { Turns } from "../../src/rpc/turns.ts";
+import { descendantsOf, processes } from "../../test/support/process.ts";
+import { until } from "../../test/support/wait.ts";
+import type { Callers } from "./callers.ts";
+import type { Fault } from "./plan.ts";
+import { PATIENCE_MS, type World } from "./world.ts";
+
+const RELAY = /^\S*\/ovvi[^\s/]* relay \w/;
+const SSH = /^\S*\/ssh /;
+
+type Process = ReturnType<typeof processes>[number];
+
+function draw<Item>(items: readonly Item[], { lot }: Fault): Item {
+  return items[lot % items.length] as Item;
+}
+
+/** False for a process that has just ended. */
+function signal(pid: number, name: NodeJS.Signals): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** Strikes the storm's own processes and their descendants, and brings back what nothing else would. */
+export class Faults {
+  readonly struck: Partial<Record<Fault["kind"], number>> = {};
+  readonly failures: string[] = [];
+  private readonly pending: Promise<void>[] = [];
+  private readonly turns = new Map<object, Turns>();
+
+  constructor(
+    private readonly world: World,
+    private readonly callers: Callers,
+  ) {}
+
+  strike(fault: Fault): void {
+    const { kind } = fault;
+    const striking = this.inflict(fault).then(
+      () => {
+        this.struck[kind] = (this.struck[kind] ?? 0) + 1;
+      },
+      (error: unknown) => void this.failures.push(`${kind}: ${error}`),
+    );
+    this.pending.push(striking);
+  }
+
+  async over(): Promise<void> {
+    await Promise.all(this.pending);
+  }
+
+  private async inflict(fault: Fault): Promise<void> {
+    const listener = draw(this.world.listeners, fault);
+    const site = draw(this.world.sites, fault);
+    const client = draw([...this.callers.live], fault);
+    switch (fault.kind) {
+      case "kill client":
+        client.killed = true;
+        return client.process.child.kill("SIGKILL");
+      case "freeze client":
+        client.frozenMs += fault.ms;
+        return this.freeze((name) => client.process.child.kill(name), fault);
+      case "kill listener":
+        return this.inTurn(listener, async () => {
+          await listener.process.stop("SIGKILL");
+          await listener.start();
+        });
+      case "freeze listener":
+        return this.inTurn(listener, () => this.freeze((name) => listener.process.child.kill(name), fault));
+      case "kill herdr":
+        return this.inTurn(site, async () => {
+          await site.herdr.kill();
+          site.herdr = await site.home.herdr();
+        });
+      case "freeze herdr":
+        return this.inTurn(site, () => this.freeze((name) => signal(site.herdr.pid, name), fault));
+      case "kill relay":
+      case "cut link":
+        return void (await this.signalDescendant(fault, "SIGKILL"));
+      case "freeze relay":
+      case "stall link": {
+        const { pid, command } = await this.signalDescendant(fault, "SIGSTOP");
+        await Bun.sleep(fault.ms);
+        // Its listener may have ended it meanwhile, and its id be another's by now.
+        if (processes().some((other) => other.pid === pid && other.command === command)) signal(pid, "SIGCONT");
+      }
+    }
+  }
+
+  private async freeze(send: (name: NodeJS.Signals) => unknown, { ms }: Fault): Promise<void> {
+    send("SIGSTOP");
+    await Bun.sleep(ms);
+    send("SIGCONT");
+  }
+
+  private async signalDescendant(fault: Fault, name: NodeJS.Signals): Promise<Process> {
+    const pattern = fault.kind.endsWith("relay") ? RELAY : SSH;
+    const attempt = (): Process | undefined => {
+      const table = processes();
+      const victims = this.world.listeners
+        .flatMap((listener) => descendantsOf(listener.process.pid, table))
+        .filter(({ command }) => pattern.test(command));
+      const victim = draw(victims, fault);
+      return victim && signal(victim.pid, name) ? victim : undefined;
+    };
+    return until(attempt, "a victim", PATIENCE_MS);
+  }
+
+  private inTurn(victim: object, job: () => Promise<void>): Promise<void> {
+    const turns = this.turns.get(victim) ?? new Turns(1);
+    this.turns.set(victim, turns);
+    return turns.take(job);
+  }
+}

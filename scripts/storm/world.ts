@@ -1,0 +1,87 @@
+import { type HerdrHere, Home } from "../../test/support/home.ts";
+import type { Launch, Running } from "../../test/support/process.ts";
+import { sshHost } from "../../test/support/ssh.ts";
+import { until } from "../../test/support/wait.ts";
+
+export const LOCAL = "local";
+export const REMOTES = ["east", "west"];
+export const NOTES = 8;
+export const PATIENCE_MS = 60_000;
+
+export interface Site {
+  name: string;
+  home: Home;
+  herdr: HerdrHere;
+}
+
+/** One listener's state folder, and each process that has served it. */
+export class Listener {
+  readonly lives: Running[] = [];
+  readonly launch: Launch;
+  readonly state: string;
+  port = 0;
+
+  constructor(
+    readonly name: string,
+    private readonly laptop: Home,
+  ) {
+    this.launch = { env: { XDG_STATE_HOME: laptop.at(name) } };
+    this.state = laptop.at(`${name}/ovvi`);
+  }
+
+  get process(): Running {
+    return this.lives.at(-1) as Running;
+  }
+
+  async start(): Promise<void> {
+    this.lives.push(await this.laptop.serve(["--desk"], this.launch));
+  }
+
+  /** Adds the machines, and opens the window's port. */
+  async settle(): Promise<void> {
+    await this.start();
+    const [address = ""] = await Promise.all([
+      this.verb("window", "--print"),
+      ...REMOTES.map((name) => this.verb("machine", "add", name)),
+    ]);
+    this.port = Number(/127\.0\.0\.1:(\d+)/.exec(address)?.[1]);
+  }
+
+  async connected(): Promise<void> {
+    const states = async (): Promise<{ state: string }[]> => JSON.parse(await this.verb("machine", "list", "--json"));
+    const whole = async (): Promise<boolean> => (await states()).every(({ state }) => state === "connected");
+    await until(whole, `the links of the ${this.name} listener`, PATIENCE_MS);
+  }
+
+  private async verb(...args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.laptop.ovvi(args, this.launch);
+    if (code !== 0) throw new Error(`ovvi ${args.join(" ")} exited ${code}: ${stderr}`);
+    return stdout;
+  }
+}
+
+/** A laptop with two listeners, and two hosts that both reach by ssh. Each of the three runs herdr. */
+export class World {
+  readonly laptop = new Home();
+  readonly listeners = ["first", "second"].map((name) => new Listener(name, this.laptop));
+  sites: Site[] = [];
+
+  async build(): Promise<void> {
+    this.laptop.fileDesktop();
+    const homes: [string, Home][] = [[LOCAL, this.laptop]];
+    for (const name of REMOTES) homes.push([name, await sshHost(this.laptop, name)]);
+    for (const [, home] of homes) for (let note = 0; note < NOTES; note++) home.write(`${note}.md`, `# ${note}\n`);
+    this.sites = await Promise.all(homes.map(async ([name, home]) => ({ name, home, herdr: await home.herdr() })));
+    await Promise.all(this.listeners.map((listener) => listener.settle()));
+  }
+
+  async stopListeners(): Promise<void> {
+    await Promise.all(this.listeners.map(({ lives }) => lives.at(-1)?.stop()));
+  }
+
+  /** The listeners go first, or they would dial hosts that are being removed. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.stopListeners();
+    await this.laptop[Symbol.asyncDispose]();
+  }
+}
