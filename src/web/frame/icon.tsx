@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 /** Strokes on a grid of 16. */
 const PATHS = {
   agent: "M8 2l1.5 4.5L14 8l-4.5 1.5L8 14l-1.5-4.5L2 8l4.5-1.5z",
+  approved: "M8 2l5 1.8V8c0 3-2.2 5-5 6-2.8-1-5-3-5-6V3.8zM6 8l1.5 1.5L10 6.5",
   back: "M10 3L5 8l5 5",
   bell: "M4 11V7a4 4 0 018 0v4l1 1.5H3zM6.5 14.5h3",
   browser: "M8 2a6 6 0 100 12A6 6 0 008 2zM2 8h12M8 2c-3 3-3 9 0 12M8 2c3 3 3 9 0 12",
@@ -16,8 +17,10 @@ const PATHS = {
   laptop: "M3.5 4h9v6.5h-9zM1.5 12.5h13",
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
   plugin: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
+  reload: "M13 8a5 5 0 11-1.6-3.7M12 1.8v3H9",
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5L14 14",
   server: "M2.5 3h11v4h-11zM2.5 9h11v4h-11zM5 5h.01M5 11h.01",
+  tab: "M7 3.5H3v9.5h9.5V9M9.5 2.5h4v4M13.5 2.5l-6 6",
   terminal: "M3.5 5l3 3-3 3M8.5 11.5h4",
 };
 export type IconName = keyof typeof PATHS;
