@@ -7,7 +7,7 @@ import { info, race } from "./timing.ts";
 
 const ROUND_TRIP_MS = 50;
 
-export async function addMachine(laptop: Home, name: string): Promise<{ ms: number; uploaded: boolean }> {
+async function addMachine(laptop: Home, name: string): Promise<{ ms: number; uploaded: boolean }> {
   const start = performance.now();
   const { code, stderr } = await laptop.ovvi(["machine", "add", name]);
   if (code !== 0) throw new Error(stderr);

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { OvviError } from "../protocol/errors.ts";
 import { Config } from "./schema.ts";
 
-export const MAX_CONFIG_BYTES = 64 * 1024;
+const MAX_CONFIG_BYTES = 64 * 1024;
 
 export function parseConfig(bytes: Uint8Array, path: string): Config {
   const refuse = (fault: string, line?: number): OvviError =>

@@ -6,7 +6,7 @@ import { type Direction, type Layout, rectsOf, withPane, withRatio } from "./lay
 import type { NewPane, Pane, Placement, Session, Space } from "./session.ts";
 import { panesOf } from "./session.ts";
 
-export const MAX_DESK_CARDS = 200;
+const MAX_DESK_CARDS = 200;
 
 const ASKER: Pane = { id: DESK, tab: DESK, space: DESK };
 

@@ -8,7 +8,7 @@ import { Desk } from "./desk.ts";
 import { type Ears, HerdrSession } from "./herdr/session.ts";
 import type { Session } from "./session.ts";
 
-export const MAX_SESSIONS = 64;
+const MAX_SESSIONS = 64;
 const REJOIN_MS = 250;
 
 /** The sessions of one machine, for as long as one connection to it lasts. */

@@ -2,7 +2,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { NOTIFY_INTERVAL_MS } from "../protocol/limits.ts";
 
 /** A desk asker can change its folder at will, so the limit for each asker alone would not bound a machine. */
-export const NOTIFICATIONS_PER_MACHINE = 60;
+const NOTIFICATIONS_PER_MACHINE = 60;
 const MACHINE_INTERVAL_MS = 60_000;
 
 interface Slot {

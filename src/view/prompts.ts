@@ -3,7 +3,7 @@ import { onAbort } from "../rpc/abort.ts";
 import { Changes } from "../rpc/changes.ts";
 import type { PaneRef } from "../session/ref.ts";
 
-export const MAX_PROMPTS = 20;
+const MAX_PROMPTS = 20;
 
 /** Something that only the person's click in a window can do or allow. */
 export interface Prompt {

@@ -2,8 +2,8 @@ import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Question, Questions } from "../store/questions.ts";
 
-export const OPEN_QUESTIONS_PER_MACHINE = 100;
-export const MAX_ANSWER_LENGTH = 20_000;
+const OPEN_QUESTIONS_PER_MACHINE = 100;
+const MAX_ANSWER_LENGTH = 20_000;
 const SHORTEST_ID = 4;
 
 export interface Answered {

@@ -7,7 +7,7 @@ import type { Site } from "./site.ts";
 
 const MAX_GRANTS = 1000;
 
-export interface Granted {
+interface Granted {
   /** With `Content-Type`, and a `Content-Security-Policy` of its own if it may do more than be looked at. */
   headers: Record<string, string>;
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array | string>;

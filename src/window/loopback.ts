@@ -3,7 +3,7 @@ import type { LoopbackPort } from "../machine/ports.ts";
 /** Servers print these for "every interface". A browser would take them for its own computer. */
 const UNSPECIFIED = ["0.0.0.0", "[::]"];
 
-export function portOf({ port, protocol }: URL): number {
+function portOf({ port, protocol }: URL): number {
   return port === "" ? (protocol === "https:" ? 443 : 80) : Number(port);
 }
 

@@ -5,7 +5,7 @@ import type { PaneView } from "../../window/world.ts";
 const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
 type Notable = keyof typeof WORDS;
 
-export function statusOf(panes: readonly PaneView[]): Notable | undefined {
+function statusOf(panes: readonly PaneView[]): Notable | undefined {
   return (Object.keys(WORDS) as Notable[]).find((status) => panes.some((pane) => pane.status === status));
 }
 
