@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import { causeOf } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { paneKey } from "../state/world.ts";
 import type { State } from "./conversation.ts";
@@ -30,7 +30,7 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
     else sessionStorage.removeItem(key);
   }
 
-  const refused = (error: unknown): void => setRefusal(causeOf(error));
+  const refused = (error: unknown): void => setRefusal(messageOf(error));
 
   async function send(text: string): Promise<void> {
     if (!ready || !text.trim()) return;

@@ -1,8 +1,9 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Entry, Page } from "../../agents/model.ts";
+import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useHeld } from "../state/held.ts";
-import { causeOf, type Item } from "../state/link.ts";
+import type { Item } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
@@ -54,7 +55,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
       for await (const page of link.stream("chat.older", { at, cursor }, signal)) pages.push(page);
       if (!signal.aborted) setHistory((history) => (history?.older === cursor ? withOlder(history, pages) : history));
     } catch (error) {
-      if (!signal.aborted) setOlderFault(causeOf(error));
+      if (!signal.aborted) setOlderFault(messageOf(error));
     }
     if (!signal.aborted) reading.current = undefined;
   }

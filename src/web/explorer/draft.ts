@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
-import { codeOf } from "../../protocol/errors.ts";
+import { codeOf, messageOf } from "../../rpc/wording.ts";
 import type { OnDisk } from "../../window/files.ts";
-import { causeOf, isClosure, type Link } from "../state/link.ts";
+import { isClosure, type Link } from "../state/link.ts";
 import { type Decoded, decode, encode } from "./decode.ts";
 import { readBytes, watch, write } from "./disk.ts";
 
@@ -26,7 +26,7 @@ export interface Typed {
 }
 
 export function faultOf(error: unknown): Fault {
-  return { code: codeOf(error), message: causeOf(error) };
+  return { code: codeOf(error), message: messageOf(error) };
 }
 
 /** One file as it is on disk, and the person's edits to it. */

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import type { Entry, Listing } from "../../window/files.ts";
 import { Icon } from "../frame/icon.tsx";
 import { useHeld } from "../state/held.ts";
-import { causeOf, isClosure } from "../state/link.ts";
+import { isClosure } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { list, watch } from "./disk.ts";
 
@@ -91,7 +92,7 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
       await list(link, { machine, path }).then(
         (listing) => setState(arranged(listing)),
         (error: unknown) =>
-          isClosure(error) || setState({ entries: [], note: version ? causeOf(error) : "This folder is gone" }),
+          isClosure(error) || setState({ entries: [], note: version ? messageOf(error) : "This folder is gone" }),
       );
     }
   }

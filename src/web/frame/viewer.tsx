@@ -1,8 +1,8 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { PaneView } from "../../window/world.ts";
-import { causeOf } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { Blank } from "./blank.tsx";
 
@@ -36,7 +36,7 @@ export function Viewer(props: ViewerProps): VNode | null {
   // A plugin hears of a new argument, where a built-in card starts afresh.
   const key = iid && (sort === "plugin" ? `${kind} ${iid}` : arg);
   const [loaded, setLoaded] = useState<{ sort: string; Component?: Component; fault?: unknown }>();
-  const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: causeOf(error) }));
+  const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: messageOf(error) }));
 
   useLayoutEffect(() => {
     if (loaded?.sort === sort) return;
@@ -59,7 +59,7 @@ export function Viewer(props: ViewerProps): VNode | null {
     };
     return (
       <Blank title="This pane could not be drawn">
-        <p class="cause">{causeOf(fault)}</p>
+        <p class="cause">{messageOf(fault)}</p>
         <button type="button" class="button" onClick={retry}>
           Try again
         </button>

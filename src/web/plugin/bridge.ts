@@ -1,11 +1,11 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
-import { shorten } from "../../protocol/text.ts";
 import { onAbort } from "../../rpc/abort.ts";
 import { checked } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
+import { messageOf, shorten } from "../../rpc/wording.ts";
 import type { Seat } from "../../window/plugin-frames.ts";
 import { watch } from "../explorer/disk.ts";
-import { causeOf, isClosure } from "../state/link.ts";
+import { isClosure } from "../state/link.ts";
 import type { Page } from "../state/page.ts";
 import { FromFrame, Request, type Situation, type ToFrame } from "./messages.ts";
 import { type Bearings, failureOf, onDisk, perform } from "./requests.ts";
@@ -48,7 +48,7 @@ export class Bridge {
       try {
         this.hear(checked(FromFrame, data, "the page's message"));
       } catch (error) {
-        this.complain(causeOf(error));
+        this.complain(messageOf(error));
       }
     };
     const unsubscribe = this.host.situation.subscribe((situation) => this.send({ situation }));
@@ -98,7 +98,7 @@ export class Bridge {
     const unsubscribe = computed(() => this.connected.value && this.host.situation.value.visible).subscribe((live) => {
       spell?.abort();
       spell = new AbortController();
-      if (live) follow(spell.signal).catch((error: unknown) => isClosure(error) || this.complain(causeOf(error)));
+      if (live) follow(spell.signal).catch((error: unknown) => isClosure(error) || this.complain(messageOf(error)));
       else news = true;
     });
     const watching = new AbortController();

@@ -1,11 +1,12 @@
 import type { Failure, Ran } from "../../plugins/api.ts";
 import { inPieces } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
+import { messageOf } from "../../rpc/wording.ts";
 import type { OnDisk } from "../../window/files.ts";
 import type { Seat } from "../../window/plugin-frames.ts";
 import { decode } from "../explorer/decode.ts";
 import { list, readBytes, write } from "../explorer/disk.ts";
-import { causeOf, type Link } from "../state/link.ts";
+import type { Link } from "../state/link.ts";
 import type { Request } from "./messages.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -28,7 +29,7 @@ export interface Bearings {
 }
 
 export function failureOf(error: unknown): Pick<Failure, "code" | "message"> {
-  return { code: CODES.get(error instanceof RpcError ? error.code : "") ?? "failed", message: causeOf(error) };
+  return { code: CODES.get(error instanceof RpcError ? error.code : "") ?? "failed", message: messageOf(error) };
 }
 
 export function onDisk({ seat, cwd }: Bearings, path: string): OnDisk {

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import type { KindRow } from "../../window/plugins-page.ts";
 import { ConsentButton } from "../frame/consent.tsx";
-import { causeOf } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 
 /** A fetch and a build can each take minutes. */
@@ -39,8 +39,8 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
       await link.call(`plugins.${action}`, { folder: folder.path }, AbortSignal.timeout(DEADLINE_MS));
       setProgress({ note: after });
     } catch (error) {
-      if (element.current) setProgress({ failure: causeOf(error) });
-      else toast(causeOf(error));
+      if (element.current) setProgress({ failure: messageOf(error) });
+      else toast(messageOf(error));
     }
   }
   const button = (label: string, onClick: () => void): VNode => (

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import type { KindRow } from "../../window/plugins-page.ts";
 import { Drawer } from "../frame/drawer.tsx";
 import { KindIcon } from "../frame/icon.tsx";
-import { causeOf, isClosure } from "../state/link.ts";
+import { isClosure } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { Actions } from "./actions.tsx";
 
@@ -18,7 +19,7 @@ export function PluginsPage(): VNode {
         try {
           for await (const listed of link.stream("plugins.list", {}, signal)) setRows(listed);
         } catch (error) {
-          if (!isClosure(error)) setFailure(causeOf(error));
+          if (!isClosure(error)) setFailure(messageOf(error));
         }
       }),
     [link],

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { causeOf, isClosure } from "./link.ts";
+import { messageOf } from "../../rpc/wording.ts";
+import { isClosure } from "./link.ts";
 import { usePage } from "./page.ts";
 
 /**
@@ -19,7 +20,7 @@ export function useHeld(
     if (!runs) return;
     return link.whileOpen(async (signal) => {
       setFault(undefined);
-      await job(signal).catch((error: unknown) => signal.aborted || isClosure(error) || setFault(causeOf(error)));
+      await job(signal).catch((error: unknown) => signal.aborted || isClosure(error) || setFault(messageOf(error)));
     });
   }, [runs, ...inputs]);
   return fault;

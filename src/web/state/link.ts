@@ -110,7 +110,3 @@ export class Link {
 export function isClosure(error: unknown): boolean {
   return error instanceof RpcError && error.code === "closed";
 }
-
-export function causeOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

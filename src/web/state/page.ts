@@ -1,8 +1,9 @@
 import { effect, type Signal, signal } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
 import { attend } from "./attend.ts";
-import { causeOf, Link } from "./link.ts";
+import { Link } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
 import { Surroundings } from "./surroundings.ts";
@@ -49,7 +50,7 @@ export function createPage(): Page {
       toasted.value = "";
     }, TOAST_MS);
   }
-  const attempt: Page["attempt"] = (action) => void action.catch((error: unknown) => toast(causeOf(error)));
+  const attempt: Page["attempt"] = (action) => void action.catch((error: unknown) => toast(messageOf(error)));
   const page: Page = {
     link,
     world,

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { pause } from "../../rpc/abort.ts";
 import { Queue } from "../../rpc/queue.ts";
+import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
-import { causeOf, type Link } from "../state/link.ts";
+import type { Link } from "../state/link.ts";
 import type { Glass, Size } from "./glass.ts";
 
 const RETRY_MS = 2000;
@@ -96,7 +97,7 @@ export class Feed {
         }
       }
     } catch (error) {
-      fault = causeOf(error);
+      fault = messageOf(error);
     }
     if (this.stream !== stream) return;
     // Somebody else has taken over, most likely. Observing tells if it is more than that.

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { causeOf } from "../state/link.ts";
+import { messageOf } from "../../rpc/wording.ts";
 import { partsOf } from "./address.ts";
 import { Article } from "./article.ts";
 
@@ -48,7 +48,7 @@ export function Markdown({ text, file, anchor }: Props): VNode {
         if (sought.current) article.current?.find(sought.current)?.scrollIntoView();
         sought.current = undefined;
       },
-      (error: unknown) => setFault(causeOf(error)),
+      (error: unknown) => setFault(messageOf(error)),
     );
     return () => stop.abort();
   }, [text]);
