@@ -3,7 +3,7 @@ import type { Shelved } from "../plugins/shelf.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { Changes } from "../rpc/changes.ts";
 import type { PaneRef } from "../session/ref.ts";
-import { Assets, PLUGIN_RUNTIME } from "./assets.ts";
+import { PLUGIN_RUNTIME } from "./assets.ts";
 import { folderOf } from "./cards.ts";
 import type { ServedParts } from "./parts.ts";
 import { pluginSite } from "./plugin-site.ts";
@@ -32,7 +32,7 @@ export async function* followStanding(
   kind: string,
   signal: AbortSignal,
 ): AsyncGenerator<Standing> {
-  const { atlas, plugins, grants } = parts;
+  const { assets, atlas, plugins, grants } = parts;
   const changes = new Changes();
   let build = buildOf(parts, kind);
   atlas.changes.listen(() => changes.announce(), signal);
@@ -46,8 +46,7 @@ export async function* followStanding(
     if (granted?.folder === shelved.folder) return granted.address;
     granted?.over.abort();
     const over = new AbortController();
-    // A copy, which lets the rest of the assets go.
-    const runtime = Uint8Array.from(new Assets().get(PLUGIN_RUNTIME)?.bytes ?? []);
+    const runtime = assets.get(PLUGIN_RUNTIME)?.bytes ?? new Uint8Array();
     const address = grants.hold(pluginSite(shelved, runtime), AbortSignal.any([signal, over.signal]));
     granted = { folder: shelved.folder, address, over };
     return address;

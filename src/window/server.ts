@@ -48,7 +48,7 @@ function pageHeaders(port: number): Record<string, string> {
 
 export async function serveWindow(port: number, pairing: Pairing, parts: WindowParts): Promise<WindowServer> {
   const assets = new Assets();
-  const served = { ...parts, grants: new Grants(port), forwards: new Forwards(port, parts) };
+  const served = { ...parts, assets, grants: new Grants(port), forwards: new Forwards(port, parts) };
   const sites: Site[] = [served.forwards, served.grants];
   const journal = refusalJournal(parts.record);
   const sockets = new WebSocketServer({
