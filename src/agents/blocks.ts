@@ -41,7 +41,9 @@ export function spokenEntries({ type, text, thinking }: Block, id: string): Entr
 export function callEntry(id: string, tool: string, input: Record<string, unknown>): Entry {
   const subject = SUBJECTS.map((field) => input[field]).find((value) => typeof value === "string");
   const text = subject?.trim().split("\n", 1)[0];
-  return { id, kind: "tool", tool, text, input: JSON.stringify(input, null, 2) };
+  // Other tools have a `command` too, which is only a part of what they are asked.
+  const script = tool.toLowerCase() === "bash" && typeof input.command === "string" ? input.command : undefined;
+  return { id, kind: "tool", tool, text, input: script ?? JSON.stringify(input, null, 2) };
 }
 
 export function editOf(path: string, hunks: readonly Hunk[]): Edit {
@@ -53,6 +55,14 @@ export function editOf(path: string, hunks: readonly Hunk[]): Edit {
 }
 
 export function newFile(path: string, content: string): Edit {
+  return editOf(path, content ? [{ oldStart: 0, newStart: 1, lines: signed("+", content) }] : []);
+}
+
+export function deletedFile(path: string, content: string): Edit {
+  return editOf(path, content ? [{ oldStart: 1, newStart: 0, lines: signed("-", content) }] : []);
+}
+
+function signed(sign: string, content: string): string[] {
   const lines = content.replace(/\n$/, "").split("\n");
-  return editOf(path, content ? [{ oldStart: 0, newStart: 1, lines: lines.map((line) => `+${line}`) }] : []);
+  return lines.map((line) => sign + line);
 }

@@ -3,6 +3,7 @@ import type { Machine } from "../machine/machine.ts";
 import { runOn } from "../machine/run.ts";
 import type { Foreground } from "../session/controls.ts";
 import type { Agent, Launch } from "./agent.ts";
+import { deletedFile, newFile } from "./blocks.ts";
 import { linesTranscript, type Reading } from "./lines.ts";
 import type { Edit, Entry } from "./model.ts";
 
@@ -180,8 +181,5 @@ function ofItem(item: v.InferOutput<typeof Item>): Content {
 
 function editOf(path: string, change: v.InferOutput<typeof Change>): Edit {
   if (change.type === "update") return { path: change.move_path ?? path, hunks: change.unified_diff };
-  const lines = change.content.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const [sign, ranges] = change.type === "add" ? ["+", `-0,0 +1,${lines.length}`] : ["-", `-1,${lines.length} +0,0`];
-  const body = lines.map((line) => `${sign}${line.replace(/\n?$/, "\n")}`).join("");
-  return { path, hunks: body && `@@ ${ranges} @@\n${body}` };
+  return (change.type === "add" ? newFile : deletedFile)(path, change.content);
 }

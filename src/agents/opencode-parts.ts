@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { newFile } from "./blocks.ts";
 import type { Edit, Entry } from "./model.ts";
 
 const text = v.optional(v.string());
@@ -94,6 +95,5 @@ function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: C
     });
   // OpenCode keeps no diff of a file that it writes whole, so only a new one has any.
   if (exists !== false || typeof filePath !== "string" || typeof content !== "string" || !content) return undefined;
-  const lines = content.replace(/\n$/, "").split("\n");
-  return [{ path: filePath, hunks: `@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join("")}` }];
+  return [newFile(filePath, content)];
 }
