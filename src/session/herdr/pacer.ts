@@ -1,0 +1,46 @@
+import type { Machine } from "../../machine/machine.ts";
+import { pause } from "../../rpc/abort.ts";
+import { Changes } from "../../rpc/changes.ts";
+
+/** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
+const REST_FACTOR = 10;
+const SHORTEST_REST_MS = 50;
+/** Even an unseen one, because herdr drops events silently when its ring overflows. */
+const REREAD_MS = { shown: 1000, listed: 3000, unseen: 30_000 };
+
+export type Sight = keyof typeof REREAD_MS;
+
+/** Decides when a session is read again. */
+export class Pacer {
+  private readonly stale = new Changes();
+  private rereadMs = REREAD_MS.unseen;
+
+  constructor(private readonly machine: Machine) {}
+
+  get inSight(): boolean {
+    return this.rereadMs < REREAD_MS.unseen;
+  }
+
+  set(sight: Sight): void {
+    const quicker = REREAD_MS[sight] < this.rereadMs;
+    this.rereadMs = REREAD_MS[sight];
+    if (quicker) this.hurry();
+  }
+
+  hurry(): void {
+    this.stale.announce();
+  }
+
+  async run(refresh: () => Promise<void>, signal: AbortSignal): Promise<void> {
+    for (let due = this.stale.next(signal); ; ) {
+      await due;
+      if (signal.aborted) return;
+      due = this.stale.next(signal, this.rereadMs);
+      const start = performance.now();
+      // If herdr has gone, the event stream ends too.
+      await refresh().catch(() => {});
+      const busy = performance.now() - start - this.machine.roundTripMs;
+      await pause(Math.min(Math.max(busy * REST_FACTOR, SHORTEST_REST_MS), 1000), signal);
+    }
+  }
+}
