@@ -22,6 +22,7 @@ export const card = defineCommand({
   name: "card",
   summary: "Describe a pane: what it shows, and whether the person sees it",
   details: "`kind` is a card's kind, `terminal` or `agent`. For those two, `arg` is the folder.",
+  readOnly: true,
   args: { pane: paneArgument("The pane to describe") },
   run({ args: { pane: target }, view, chats }): CardResult {
     const at = refOf(target);

@@ -27,6 +27,7 @@ export const checkup = defineCommand({
   summary: "Describe the listener's own surroundings, for `ovvi doctor`",
   details: "It runs no desktop program, and tells nothing of other machines.",
   unlisted: true,
+  readOnly: true,
   args: {},
   run({ asker: { machine, confined }, health }): Checkup {
     const seen = health();

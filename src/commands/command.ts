@@ -14,6 +14,8 @@ interface Declaration<Args extends Declared, Result extends object> {
   details: string;
   /** For ovvi's own use: it runs like any other, but no list names it. */
   unlisted?: boolean;
+  /** It changes nothing and shows the person nothing. */
+  readOnly?: boolean;
   args: Args;
   run(context: Context & { args: Values<Args> }): Result | Promise<Result>;
   /** The output without `--json`; sorted `name: value` lines by default. */
@@ -27,6 +29,7 @@ export interface Command {
   details: string;
   help: string;
   unlisted: boolean;
+  readOnly: boolean;
   args: Declared;
   run(words: readonly string[], context: Context): Promise<{ result: object; text: string }>;
 }
@@ -34,7 +37,7 @@ export interface Command {
 export function defineCommand<Args extends Declared, Result extends object>(
   declaration: Declaration<Args, Result>,
 ): Command {
-  const { name, summary, details, unlisted = false, args, run, text = fieldLines } = declaration;
+  const { name, summary, details, unlisted = false, readOnly = false, args, run, text = fieldLines } = declaration;
   const usage = usageOf(name, args);
   const rows = Object.entries(args).map(([key, argument]) => [argumentUsage(key, argument), argument.about]);
   return {
@@ -43,6 +46,7 @@ export function defineCommand<Args extends Declared, Result extends object>(
     summary,
     details,
     unlisted,
+    readOnly,
     args,
     help: `${details}\n\n${columns(rows, "  ")}`.trimEnd(),
     async run(words, context) {

@@ -22,6 +22,7 @@ export const help = defineCommand({
   name: "help",
   summary: "List the commands, or explain one",
   details: "The list is the listener's own, so it has exactly what works.",
+  readOnly: true,
   args: { command: optional(wordsArgument("The command to explain")) },
   run({ args, commands }): HelpResult {
     if (args.command === undefined)

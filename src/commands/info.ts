@@ -21,6 +21,7 @@ export const info = defineCommand({
   name: "info",
   summary: "Describe the listener: its version, commands and theme",
   details: "`machine` is the asker's machine, as the listener names it.",
+  readOnly: true,
   args: {},
   async run({ asker, commands, desktop, view }): Promise<InfoResult> {
     return {

@@ -22,6 +22,7 @@ export const plugins = defineCommand({
   name: "plugins",
   summary: "List the kinds of card",
   details: "`browser`, `explorer` and `git` are built in. A plugin that cannot load is listed with its error.",
+  readOnly: true,
   args: { for: option({ ...textArgument("Only those that open it, the best first"), placeholder: "path or URL" }) },
   async run({ args, asker, catalogue }): Promise<Entry[]> {
     const { remote } = asker.machine;

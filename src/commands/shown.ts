@@ -5,6 +5,7 @@ export const shown = defineCommand({
   name: "shown",
   summary: "List the panes of this session that the person sees",
   details: "`windows` counts the visible windows that show something of the session.",
+  readOnly: true,
   args: {},
   run({ asker, view }): { shown: string[]; floating: string[]; windows: number } {
     const session = sessionRef(asker.session);

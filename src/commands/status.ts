@@ -7,6 +7,7 @@ export const status = defineCommand({
   name: "status",
   summary: "Tell whether an ovvi follows this pane, and shows it",
   details: "Exits 3 when none follows it. It sends no request, so it is quick with no listener too.",
+  readOnly: true,
   args: { watch: flag("Keep running, and print a line of JSON on each change") },
   run(): never {
     throw new OvviError("usage", "status is the client's own command, and is not sent to a listener");

@@ -27,6 +27,8 @@ test.concurrent("the command table's tools are typed, and answer from the desk o
   const { tools } = await client.listTools();
   const names = listed(COMMANDS).map(({ name }) => name.replace(" ", "_"));
   expect(tools.map(({ name }) => name)).toEqual([...names, "wait"]);
+  const readers = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
+  expect(readers).toEqual(["card", "shown", "plugins", "status", "info", "help"]);
   expect(tools.find(({ name }) => name === "open")?.inputSchema).toMatchObject({
     required: ["what"],
     properties: { what: { type: "array" }, tab: { type: "boolean" }, beside: { type: "string" } },

@@ -26,7 +26,11 @@ export function toolsOf(courier: Courier): Tool[] {
     { id: v.pipe(v.string(), v.description("The id that ask gave")), seconds: SECONDS },
     ({ id, seconds }, signal) => courier.wait(id, seconds, signal),
   );
-  return [...listed(COMMANDS).map((command) => toolOf(command, courier)), wait];
+  const tools = listed(COMMANDS).map((command): Tool => {
+    const { listing, call } = toolOf(command, courier);
+    return { listing: command.readOnly ? { ...listing, annotations: { readOnlyHint: true } } : listing, call };
+  });
+  return [...tools, wait];
 }
 
 function toolOf(command: Command, courier: Courier): Tool {
