@@ -1,10 +1,10 @@
 import { leave } from "../client/detached.ts";
-import { printError, readInput } from "../client/stdio.ts";
+import { readInput } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { newsOf } from "./hook-event.ts";
-import { defineVerb, type Verb } from "./verb.ts";
+import { defineVerb } from "./verb.ts";
 
 const INPUT_MS = 1000;
 
@@ -14,7 +14,7 @@ const AGENTS = new Map<string, { name: string; marks: Environment }>([
   ["codex", { name: "Codex", marks: { CLAUDECODE: undefined, CODEX_THREAD_ID: "hook" } }],
 ]);
 
-const strict = defineVerb({
+export const hook = defineVerb({
   name: "hook",
   summary: "Turn an agent's event on stdin into a notification; `ovvi setup` has the agent run it",
   args: { agent: { type: "positional", valueHint: "claude|codex", description: "The agent whose event it is" } },
@@ -27,15 +27,6 @@ const strict = defineVerb({
     return 0;
   },
 });
-
-/** An agent takes a hook's exit code and stdout as orders, so a refusal goes to stderr alone. */
-export const hook: Verb = {
-  ...strict,
-  async run(words, env) {
-    await strict.run(words, env).catch((error: unknown) => printError(error, []));
-    return 0;
-  },
-};
 
 async function readEvent(): Promise<string> {
   const input = await Promise.race([readInput(), Bun.sleep(INPUT_MS)]);

@@ -30,7 +30,12 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
 export function runLocalVerb(options: Options, env: Environment): Promise<number> {
   // The build holds the JIT back for the client's sake.
   Bun.unsafe.setJITPolicy(1);
-  return runVerb(options, env).catch((error: unknown) => printError(error, options.argv));
+  return runVerb(options, env).catch((error: unknown) => {
+    if (options.argv[0] !== "hook") return printError(error, options.argv);
+    // An agent takes a hook's exit code and stdout as orders, so a refusal goes to stderr alone.
+    printError(error, []);
+    return 0;
+  });
 }
 
 async function runVerb({ argv: [name, ...words], pane, timeout, detach }: Options, env: Environment): Promise<number> {

@@ -46,6 +46,7 @@ test.concurrent.each([
   ["no agent", '"$0" hook', "is missing"],
   ["an unknown agent", '"$0" hook constructor', "claude or codex"],
   ["an unknown option", '"$0" hook claude --json', "unknown option"],
+  ["a client's option", '"$0" --json --pane x hook claude', "takes no --pane"],
   ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],
   ["a field of the wrong type", `echo '{"hook_event_name":1}' | "$0" hook codex`, "hook_event_name is not text"],
   ["an unknown event", `echo '{"hook_event_name":"Nap"}' | "$0" hook codex`, "not Stop"],
