@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
-import { hostName } from "../client/host.ts";
+import { homeFolder, hostName } from "../client/host.ts";
+import { readPresence } from "../client/presence.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configFolder, stateFolder } from "../config/folders.ts";
@@ -35,7 +36,13 @@ export const window = defineVerb({
       return 0;
     }
     if (!control) {
-      throw new OvviError("no_ovvi", "no listener is running; start one with `ovvi serve --desk --window`");
+      const elsewhere = readPresence(homeFolder(env), hostName()).some(({ remote }) => remote);
+      throw new OvviError(
+        "no_ovvi",
+        elsewhere
+          ? "this machine's listener is on another computer; run `ovvi window` there"
+          : "no listener is running; start one with `ovvi serve --desk --window`",
+      );
     }
     const invitation = await control.window.invite({});
     const config = new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
