@@ -58,12 +58,13 @@ async function tour(): Promise<boolean> {
   console.log(`
 Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:
 
-  export PATH=${shellWord(join(ROOT, "dist"))}:"$PATH"
+  cd ${shellWord(ROOT)}
+  export PATH="$PWD/dist:$PATH"
   ovvi notify "Tests pass"
-  git diff | ovvi copy
-  ovvi open git .
+  ovvi open git . HEAD
   ovvi ask "Ship it?"
-  ovvi inbox
+
+The last one waits for your answer. Give it in the window, which \`ovvi window\` opens.
 `);
   return worked.every(Boolean);
 }
@@ -77,7 +78,7 @@ try {
   const worked = await tour();
   if (trial) process.exitCode = worked ? 0 : 1;
   else {
-    console.log("Serving. Ctrl-C stops.");
+    console.log(listener ? "Serving. Ctrl-C stops." : "Following its log. Ctrl-C leaves the listener running.");
     listener ??= Bun.spawn([OVVI, "log", "--follow"], { env, stdout: "inherit", stderr: "inherit" });
     await listener.exited;
   }
