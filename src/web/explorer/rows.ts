@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 
-export const [MAX_ROWS, MAX_COLUMNS] = [100_000, 200];
+export const MAX_ROWS = 100_000;
+const MAX_COLUMNS = 200;
 /** In the order that settles a tie: a comma is also a decimal mark. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const [SAMPLED_ROWS, SAMPLED_LENGTH] = [50, 64_000];
