@@ -2,21 +2,17 @@ import type { Page } from "playwright-core";
 import { fakeAgent } from "../../test/support/agent.ts";
 import { Chromium } from "../../test/support/browser.ts";
 import { Home, OVVI } from "../../test/support/home.ts";
+import { untilPainted } from "./paint.ts";
 import { type Report, round } from "./report.ts";
 import { program, race } from "./timing.ts";
 
 const LARGE_BYTES = 50_000_000;
 const ANSWER = "A paragraph with **weight**, some `code` and a few more words to fill its line.\n\n".repeat(12);
 
-/** From the start of `act` to the frame after the one in which the last entry has `text`. */
-async function untilShown(page: Page, text: string, act: () => unknown): Promise<number> {
-  const start = performance.now();
-  await act();
-  await page.waitForFunction(
-    `document.querySelector(".chat [data-kind]:last-child")?.textContent.trim() === ${JSON.stringify(text)}`,
-  );
-  await page.evaluate("new Promise(requestAnimationFrame)");
-  return performance.now() - start;
+/** From the start of `act` until the last entry is painted with `text`. */
+function untilShown(page: Page, text: string, act: () => unknown): Promise<number> {
+  const last = `document.querySelector(".chat [data-kind]:last-child")?.textContent.trim()`;
+  return untilPainted(page, `${last} === ${JSON.stringify(text)}`, act);
 }
 
 export async function chat(report: Report): Promise<void> {

@@ -2,6 +2,7 @@ import { renameSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home } from "../../test/support/home.ts";
+import { drawn, watching } from "./paint.ts";
 import { type Report, round } from "./report.ts";
 import { summarise } from "./timing.ts";
 
@@ -38,28 +39,22 @@ interface Painting {
 }
 
 async function paint(page: Page, title: string, action: () => unknown): Promise<Painting> {
-  await page.evaluate((title) => {
-    const heading = (end: string): unknown => document.querySelector(`article > :${end}-child > h1`)?.textContent;
-    let longestFrame = 0;
-    async function timeOf(condition: () => boolean): Promise<number> {
-      for (let start = Date.now(); !condition(); start = Date.now()) {
-        await new Promise(requestAnimationFrame);
-        longestFrame = Math.max(longestFrame, Date.now() - start);
-      }
-      await new Promise((resolve) => setTimeout(resolve));
-      return Date.now();
+  const heading = (end: string, text: string): string =>
+    `document.querySelector("article > :${end}-child > h1")?.textContent === ${JSON.stringify(text)}`;
+  const begun = heading("first", title);
+  const watch = `(async () => {
+    let [longestFrame, over] = [0, false];
+    const marks = [${drawn(begun)}, ${drawn(`${begun} && ${heading("last", "The end")}`)}];
+    const times = Promise.all(marks).finally(() => (over = true));
+    for (let start = Date.now(); !over; start = Date.now()) {
+      await new Promise(requestAnimationFrame);
+      if (!over) longestFrame = Math.max(longestFrame, Date.now() - start);
     }
-    const watch = async (): Promise<object> => ({
-      first: await timeOf(() => heading("first") === title),
-      whole: await timeOf(() => heading("last") === "The end"),
-      longestFrame,
-    });
-    Object.assign(globalThis, { painting: watch() });
-  }, title);
-  const start = Date.now();
-  await action();
-  const { first, whole, longestFrame } = await page.evaluate<Painting>("painting");
-  return { first: first - start, whole: whole - start, longestFrame };
+    const [first, whole] = await times;
+    return { first, whole, longestFrame };
+  })()`;
+  const { start, seen } = await watching<Painting>(page, watch, action);
+  return { ...seen, first: seen.first - start, whole: seen.whole - start };
 }
 
 /** The medians of opening a file in a page that has no viewer loaded yet, and of saving it. */

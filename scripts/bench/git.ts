@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home } from "../../test/support/home.ts";
 import { code, Repository } from "../../test/support/repository.ts";
+import { untilPainted } from "./paint.ts";
+import { coreShare } from "./processor.ts";
 import { type Report, round } from "./report.ts";
 import { race } from "./timing.ts";
 
@@ -26,24 +27,9 @@ export async function git(report: Report): Promise<void> {
   await living(report, scene);
 }
 
-/** From the start of `action` until a changed line has `word`, highlighted. */
-async function untilPainted(page: Page, word: string, action: () => unknown): Promise<number> {
-  await page.evaluate((word) => {
-    const strings = (): Element[] => [...document.querySelectorAll(".hunks ins .tok-string")];
-    const painted = async (): Promise<number> => {
-      const deadline = Date.now() + 15_000;
-      while (!strings().some(({ textContent }) => textContent.includes(word))) {
-        if (Date.now() > deadline) throw new Error(`${word} was not painted`);
-        await new Promise(requestAnimationFrame);
-      }
-      await new Promise((resolve) => setTimeout(resolve));
-      return Date.now();
-    };
-    Object.assign(globalThis, { painted: painted() });
-  }, word);
-  const start = Date.now();
-  await action();
-  return (await page.evaluate<number>("painted")) - start;
+/** In the page: whether a changed line has `word`, highlighted. */
+function highlighted(word: string): string {
+  return `[...document.querySelectorAll(".hunks ins .tok-string")].some(({ textContent }) => textContent.includes(${JSON.stringify(word)}))`;
 }
 
 async function close(page: Page): Promise<void> {
@@ -64,7 +50,7 @@ async function opening(report: Report, { home, page }: Scene): Promise<void> {
       // So that each trial fetches the viewer too.
       await page.reload();
       await page.locator(".app").waitFor();
-      const ms = await untilPainted(page, "new", () => home.ovvi(["open", "git", repo.root]));
+      const ms = await untilPainted(page, highlighted("new"), () => home.ovvi(["open", "git", repo.root]));
       if (lines > 10_000) frames.push(await longestFrame(page));
       await close(page);
       return ms;
@@ -106,22 +92,14 @@ async function living(report: Report, { home, page, listener }: Scene): Promise<
     async function save(): Promise<number> {
       await Bun.sleep(700);
       const word = `save${++turn}`;
-      return untilPainted(page, word, () => repo.write({ "src/0/0.ts": code(3, word) }));
+      return untilPainted(page, highlighted(word), () => repo.write({ "src/0/0.ts": code(3, word) }));
     }
     const { median, p95 } = (await race({ save }, 11)).save;
     report.atMost(`from a save to painted, among ${count} files, median`, median, 300, " ms", `p95 ${p95} ms`);
     if (count === LARGE_FILES && process.platform === "linux") {
-      const before = ticksOf(listener.pid);
-      await Bun.sleep(IDLE_MS);
-      const share = ((ticksOf(listener.pid) - before) * 10) / IDLE_MS;
-      report.tell("the listener and its children while that card is idle", `${round(share * 100)}% of a core`);
+      const share = await coreShare(listener.pid, IDLE_MS, "with children");
+      report.tell("the listener and its children while that card is idle", `${round(share)}% of a core`);
     }
     await close(page);
   }
-}
-
-/** Hundredths of a second that a process and its ended children have run. */
-function ticksOf(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-  return fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
 }

@@ -1,16 +1,10 @@
-import { readFileSync } from "node:fs";
 import { Home } from "../../test/support/home.ts";
 import { residentMegabytes } from "../../test/support/process.ts";
+import { coreShare } from "./processor.ts";
 import { type Report, round } from "./report.ts";
 import { info } from "./timing.ts";
 
 const IDLE_MS = 20_000;
-const TICK_MS = 10;
-
-function processorMs(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-  return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
-}
 
 export async function idle(report: Report): Promise<void> {
   if (process.platform !== "linux") return report.tell("memory and processor time", "measured on Linux only");
@@ -29,9 +23,7 @@ export async function idle(report: Report): Promise<void> {
   };
 
   await Bun.sleep(2000);
-  const before = processorMs(pid);
-  await Bun.sleep(IDLE_MS);
-  report.atMost("idle, share of a core", ((processorMs(pid) - before) / IDLE_MS) * 100, 1, "%");
+  report.atMost("idle, share of a core", await coreShare(pid, IDLE_MS, "alone"), 1, "%");
   report.atMost("idle, resident", residentMegabytes(pid), 70, " MB");
   // The first calls compile the hot code and fill SQLite's cache, which is no leak.
   const warm = await callThenRest(5000);

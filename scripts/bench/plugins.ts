@@ -14,6 +14,7 @@ export async function plugins(report: Report): Promise<void> {
   const untilShown = async (text: string, act: () => Promise<unknown>): Promise<number> => {
     const start = performance.now();
     await act();
+    // The card's frame is replaced meanwhile, so no script in it can watch.
     // Playwright's own waiting looks too seldom to time anything.
     while (
       !(await frame

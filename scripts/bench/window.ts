@@ -3,6 +3,7 @@ import { Chromium, hasChromium, pane, streamsOf, tab } from "../../test/support/
 import { type HerdrHere, Home, OVVI } from "../../test/support/home.ts";
 import { descendantsOf, residentMegabytes } from "../../test/support/process.ts";
 import { until } from "../../test/support/wait.ts";
+import { drawn } from "./paint.ts";
 import { type Report, round } from "./report.ts";
 import { program, race, summarise, type Trial } from "./timing.ts";
 
@@ -24,14 +25,6 @@ interface Scene {
   home: Home;
   herdr: HerdrHere;
   listener: { pid: number };
-}
-
-/** In the page: resolves to the time, since 1970, at which the first frame where `condition` holds has been drawn. */
-function drawn(condition: string): string {
-  return `new Promise((resolve) => {
-    const look = () => (${condition}) ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look);
-    requestAnimationFrame(look);
-  })`;
 }
 
 const has = (selector: string): string => `document.querySelector(${JSON.stringify(selector)})`;
