@@ -48,10 +48,11 @@ export class Callers {
     private readonly slackMs: number,
   ) {}
 
-  async follow(plan: Step[], begin: (step: Step) => void): Promise<void> {
+  async follow(plan: Step[], begin: (step: Step) => void, signal?: AbortSignal): Promise<void> {
     const steps = plan.values();
     const caller = async (): Promise<void> => {
       for (const step of steps) {
+        if (signal?.aborted) return;
         const calling = this.call(step);
         begin(step);
         await calling;

@@ -35,15 +35,17 @@ export class Faults {
     private readonly callers: Callers,
   ) {}
 
-  strike(fault: Fault): void {
-    const { kind } = fault;
-    const striking = this.inflict(fault).then(
-      () => {
-        this.struck[kind] = (this.struck[kind] ?? 0) + 1;
-      },
-      (error: unknown) => void this.failures.push(`${kind}: ${error}`),
-    );
-    this.pending.push(striking);
+  strike(faults: Fault[]): void {
+    for (const fault of faults) {
+      const { kind } = fault;
+      const striking = this.inflict(fault).then(
+        () => {
+          this.struck[kind] = (this.struck[kind] ?? 0) + 1;
+        },
+        (error: unknown) => void this.failures.push(`${kind}: ${error}`),
+      );
+      this.pending.push(striking);
+    }
   }
 
   async over(): Promise<void> {

@@ -13,6 +13,13 @@ function wholeNumber(name: string, text: string, least: number, most: number): n
   throw new Error(`--${name} needs a whole number from ${least} to ${most}`);
 }
 
+function quit(code: number): (error: unknown) => never {
+  return (error) => {
+    console.error(`storm: ${messageOf(error)}`);
+    process.exit(code);
+  };
+}
+
 function chosenWeather(): Weather {
   try {
     const { seed, calls } = parseArgs({
@@ -25,8 +32,7 @@ function chosenWeather(): Weather {
       slackMs: SLACK_MS,
     };
   } catch (error) {
-    console.error(`storm: ${messageOf(error)}`);
-    process.exit(2);
+    return quit(2)(error);
   }
 }
 
@@ -40,7 +46,10 @@ function counted(counts: Record<string, number>): string {
 const weather = chosenWeather();
 const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
 console.log(`seed ${weather.seed}, ${weather.calls} calls from ${CALLERS} callers, ${herdr}`);
-const { breaches, faults, endings, overrunMs, late, swept } = await storm(weather);
+// Ending at once would leave frozen processes and the homes behind.
+const interrupted = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupted.abort(new Error("interrupted")));
+const { breaches, faults, endings, overrunMs, late, swept } = await storm(weather, interrupted.signal).catch(quit(1));
 console.log(`took ${Math.round(performance.now() / 1000)} s\nfaults: ${counted(faults)}`);
 for (const [verb, counts] of Object.entries(endings).sort()) console.log(`${verb}: ${counted(counts)}`);
 console.log(`furthest past a deadline: ${Math.round(overrunMs)} ms`);

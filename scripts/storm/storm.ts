@@ -25,7 +25,7 @@ export interface Outcome {
   swept: number;
 }
 
-export async function storm({ seed, calls, slackMs }: Weather): Promise<Outcome> {
+export async function storm({ seed, calls, slackMs }: Weather, signal?: AbortSignal): Promise<Outcome> {
   await using world = new World();
   await world.build();
   const callers = new Callers(world, slackMs);
@@ -36,10 +36,9 @@ export async function storm({ seed, calls, slackMs }: Weather): Promise<Outcome>
   const breaches: Breach[] = [];
   let late = 0;
   try {
-    await callers.follow(planOf(seed, calls), (step) => {
-      for (const fault of step.faults) faults.strike(fault);
-    });
+    await callers.follow(planOf(seed, calls), (step) => faults.strike(step.faults), signal);
     await faults.over();
+    signal?.throwIfAborted();
     await Promise.all(world.listeners.map((listener) => listener.connected()));
     const owed = [...callers.standing].filter(([, id]) => person.answered.has(id));
     late = owed.length;
