@@ -1,8 +1,10 @@
-import { columns } from "../protocol/text.ts";
 import { optional, wordsArgument } from "./arguments.ts";
 import { defineCommand, findCommand, listed } from "./command.ts";
 
 export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] [--detach] <command> [<args>] [--json]";
+
+/** A longer usage gets a line of its own. */
+const USAGE_WIDTH = 26;
 
 interface Entry {
   name: string;
@@ -12,10 +14,9 @@ interface Entry {
 type HelpResult = { commands: Entry[] } | (Entry & { help: string });
 
 export function commandList(entries: readonly (Entry & { unlisted?: boolean })[]): string {
-  return columns(
-    listed(entries).map(({ usage, summary }) => [usage, summary]),
-    "  ",
-  );
+  const line = ({ usage, summary }: Entry): string =>
+    `  ${usage.length < USAGE_WIDTH ? usage.padEnd(USAGE_WIDTH) : `${usage}\n  ${" ".repeat(USAGE_WIDTH)}`} ${summary}\n`;
+  return listed(entries).map(line).join("");
 }
 
 export const help = defineCommand({

@@ -8,7 +8,7 @@ import { onAbort } from "../rpc/abort.ts";
 import { Changes } from "../rpc/changes.ts";
 import type { MachineRecord, Machines } from "../store/machines.ts";
 
-export const MAX_MACHINES = 100;
+const MAX_MACHINES = 100;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,62}$/u;
 
 /** Starts the use of each link to one machine, and gives the way to leave that link in good order. */

@@ -18,9 +18,9 @@ import { findRinger } from "./ringer.ts";
 import type { Station } from "./station.ts";
 import type { Tokens } from "./tokens.ts";
 
-export const RUNNING_PER_MACHINE = 32;
+const RUNNING_PER_MACHINE = 32;
 /** Past this many, running and waiting, a request stays in the mailbox until the next rescan. */
-export const HELD_PER_MACHINE = 512;
+const HELD_PER_MACHINE = 512;
 
 /** One connection's view of a machine. */
 export interface Hearing {
