@@ -19,7 +19,7 @@ type Prebuilt = Record<string, string>;
 function hostPlatform(): Platform {
   const musl = existsSync("/proc/self/maps") && readFileSync("/proc/self/maps", "utf8").includes("/ld-musl-");
   const platform = platformOf(process.platform, process.arch, musl);
-  if (!platform) throw new Error(`ovvi does not run on ${process.platform}-${process.arch}; pass --target or --all`);
+  if (!platform) throw new Error(`ovvi cannot be built on ${process.platform}-${process.arch}`);
   return platform;
 }
 
@@ -38,40 +38,68 @@ async function bundleClient(): Promise<Prebuilt> {
   return { [MAIN]: await (client.outputs[0] as Blob).text() };
 }
 
-async function compile(platform: Platform, name: string, files: Prebuilt, page: string): Promise<void> {
+interface Parts {
+  files: Prebuilt;
+  page: string;
+  /** Which functions a call uses. */
+  profile?: string;
+}
+
+async function compile(platform: Platform, outfile: string, { files, page, profile }: Parts): Promise<void> {
+  await Bun.build({
+    entrypoints: [MAIN],
+    files,
+    // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
+    splitting: true,
+    bytecode: true,
+    format: "esm",
+    minify: true,
+    banner: releaseMark(RELEASE, platform),
+    define: {
+      OVVI_VERSION: JSON.stringify(RELEASE.version),
+      OVVI_REVISION: String(RELEASE.revision),
+      OVVI_PLATFORM: JSON.stringify(platform),
+    },
+    compile: {
+      target: `bun-${platform}`,
+      outfile,
+      assets: [page],
+      bytecodeOrder: profile,
+      // A call ends before compiling anything pays. The local verbs turn the JIT back up.
+      jitPolicy: 100,
+      // The current folder is an agent's repository, whose files must not configure us.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+    },
+  });
+}
+
+async function publish(platform: Platform, name: string, parts: Parts): Promise<void> {
   // A running listener keeps its old file, and no caller ever starts half a binary.
   const draft = join(DIST, `${name}.${process.pid}.tmp`);
   try {
-    await Bun.build({
-      entrypoints: [MAIN],
-      files,
-      // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
-      splitting: true,
-      bytecode: true,
-      format: "esm",
-      minify: true,
-      banner: releaseMark(RELEASE, platform),
-      define: {
-        OVVI_VERSION: JSON.stringify(RELEASE.version),
-        OVVI_REVISION: String(RELEASE.revision),
-        OVVI_PLATFORM: JSON.stringify(platform),
-      },
-      compile: {
-        target: `bun-${platform}`,
-        outfile: draft,
-        assets: [page],
-        // A call ends before compiling anything pays. The local verbs turn the JIT back up.
-        jitPolicy: 100,
-        // The current folder is an agent's repository, whose files must not configure us.
-        autoloadDotenv: false,
-        autoloadBunfig: false,
-      },
-    });
+    await compile(platform, draft, parts);
     renameSync(draft, join(DIST, name));
   } finally {
     rmSync(draft, { force: true });
   }
   console.log(`built dist/${name}`);
+}
+
+/** Runs one call of a trial build, so that the real ones lay its bytecode together and it touches fewer pages. */
+async function recordProfile(parts: Parts, scratch: string): Promise<string> {
+  // Beside the real ones, since a temporary folder may not allow programs.
+  const [trial, profile] = [join(DIST, `trial.${process.pid}.tmp`), join(scratch, "call.order")];
+  try {
+    await compile(hostPlatform(), trial, parts);
+    await using listener = Bun.spawn([trial, "serve", "--desk"], { env: { HOME: scratch } });
+    // Its first line says that it is listening.
+    await listener.stdout.getReader().read();
+    Bun.spawnSync([trial, "info"], { env: { HOME: scratch, BUN_BYTECODE_ORDER_OUT: profile } });
+    return profile;
+  } finally {
+    rmSync(trial, { force: true });
+  }
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "ovvi-build-"));
@@ -84,9 +112,10 @@ try {
   const dropped = dropOtherReleases(DIST, RELEASE);
   for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
   if (dropped.length > 0) writeSums(DIST, []);
-  if (platforms.length === 0) await compile(hostPlatform(), "ovvi", files, page);
+  const parts = { files, page, profile: await recordProfile({ files, page }, scratch) };
+  if (platforms.length === 0) await publish(hostPlatform(), "ovvi", parts);
   for (const platform of platforms) {
-    await compile(platform, binaryName(platform), files, page);
+    await publish(platform, binaryName(platform), parts);
     writeSums(DIST, [platform]);
   }
 } catch (error) {
