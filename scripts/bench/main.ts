@@ -1,33 +1,33 @@
 import { cpus } from "node:os";
-import { calls, crowd, panes } from "./calls.ts";
-import { chat } from "./chat.ts";
-import { explorer } from "./explorer.ts";
-import { git } from "./git.ts";
-import { idle } from "./idle.ts";
-import { fleet, remote } from "./machines.ts";
-import { mcp } from "./mcp.ts";
-import { plugins } from "./plugins.ts";
 import { Report } from "./report.ts";
-import { stream } from "./stream.ts";
-import { window } from "./window.ts";
 
-const PARTS: Record<string, (report: Report) => Promise<void>> = {
-  calls,
-  crowd,
-  panes,
-  mcp,
-  idle,
-  remote,
-  stream,
-  fleet,
-  window,
-  explorer,
-  git,
-  plugins,
-  chat,
+/** Each part, and the file that exports it under its name. */
+const PARTS: Record<string, string> = {
+  calls: "calls",
+  crowd: "calls",
+  panes: "calls",
+  mcp: "mcp",
+  idle: "idle",
+  remote: "machines",
+  stream: "stream",
+  fleet: "machines",
+  window: "window",
+  explorer: "explorer",
+  git: "git",
+  plugins: "plugins",
+  chat: "chat",
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const words = process.argv.slice(2);
+if (words[0] === "--part") {
+  const [, name = ""] = words;
+  const report = new Report();
+  report.heading(name);
+  await (await import(`./${PARTS[name]}.ts`))[name](report);
+  process.exit(report.missed === 0 ? 0 : 1);
+}
+
+const chosen = words.length > 0 ? words : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));
 if (unknown) {
   console.error(`there is no part ${unknown}; the parts are ${Object.keys(PARTS).join(", ")}`);
@@ -36,10 +36,11 @@ if (unknown) {
 
 const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
 console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0]?.model}, ${herdr}`);
-const report = new Report();
-for (const name of chosen) {
-  report.heading(name);
-  await PARTS[name]?.(report);
-}
-console.log(`\n${report.missed === 0 ? "Every target is met." : `${report.missed} missed.`}`);
-process.exit(report.missed === 0 ? 0 : 1);
+// Each in a process of its own, because `stream` measures that process's memory.
+const missed = chosen.filter(
+  (name) =>
+    !Bun.spawnSync([process.execPath, import.meta.path, "--part", name], { stdout: "inherit", stderr: "inherit" })
+      .success,
+);
+console.log(`\n${missed.length === 0 ? "Every target is met." : `Missed in: ${missed.join(", ")}.`}`);
+process.exit(missed.length === 0 ? 0 : 1);
