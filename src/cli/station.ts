@@ -3,7 +3,7 @@ import { Catalogue } from "../cards/catalogue.ts";
 import { Dealer } from "../cards/dealer.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
-import { configFolder, stateFolder } from "../config/folders.ts";
+import { configFolder, configPath, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
 import { readHealth } from "../listener/health.ts";
 import type { Station } from "../listener/station.ts";
@@ -32,7 +32,7 @@ interface Setting {
 /** Wires together what all machines and windows of one listener share. */
 export function createStation({ desk, env, store, logger, signal }: Setting): Station {
   const { tell, warn } = logger;
-  const configFile = new ConfigFile(`${configFolder(env)}/config.toml`, warn);
+  const configFile = new ConfigFile(configPath(env), warn);
   const config: Station["config"] = () => configFile.current();
   const desktop = new Desktop(config, { platform: process.platform, env });
   const atlas = new Atlas();

@@ -3,7 +3,7 @@ import { homeFolder, hostName } from "../client/host.ts";
 import { readPresence } from "../client/presence.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { ConfigFile } from "../config/file.ts";
-import { configFolder, stateFolder } from "../config/folders.ts";
+import { configPath, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
 import { connectControl } from "../listener/control/socket.ts";
 import { replaceFile } from "../machine/local/replace.ts";
@@ -45,7 +45,7 @@ export const window = defineVerb({
       );
     }
     const invitation = await control.window.invite({});
-    const config = new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+    const config = new ConfigFile(configPath(env), () => {});
     const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
     const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
     const opened = failure === undefined;

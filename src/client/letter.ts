@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { type Answer, decodeAnswer } from "../protocol/answer.ts";
-import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
+import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { createFile, readPlainFile, removeFile } from "./files.ts";
@@ -28,7 +28,7 @@ export class Letter {
         return letter;
       } catch (error) {
         letter.remove();
-        if (["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) {
+        if (meansFull(codeOf(error))) {
           throw new OvviError(
             "no_herdr",
             `cannot write the request: no space left on the disk that holds ${letter.folder}`,

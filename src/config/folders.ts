@@ -19,3 +19,7 @@ export function stateFolder(env: Environment): string {
 export function binariesFolder(env: Environment): string {
   return `${baseFolder(env, "XDG_DATA_HOME", ".local/share")}/ovvi/binaries`;
 }
+
+export function configPath(env: Environment): string {
+  return `${configFolder(env)}/config.toml`;
+}

@@ -39,6 +39,11 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+/** Whether a system error's code means that a disk or a quota is full. */
+export function meansFull(code: string | undefined): boolean {
+  return code === "ENOSPC" || code === "EDQUOT";
+}
+
 export function asOvviError(error: unknown): OvviError {
   if (error instanceof OvviError) return error;
   // A refusal that crossed a link or the control socket keeps its code.

@@ -55,9 +55,16 @@ export class Store {
 
   /** Names this listener's presence files, so that a restart replaces those a crash left. */
   listenerId(): string {
-    const id = this.setting("listener") ?? crypto.randomUUID().slice(0, 8);
-    this.remember("listener", id);
-    return id;
+    return this.chosenOnce("listener", () => crypto.randomUUID().slice(0, 8));
+  }
+
+  /** A setting that is made the first time it is wanted, and then stays. */
+  chosenOnce(name: string, choose: () => string): string {
+    const known = this.setting(name);
+    if (known !== undefined) return known;
+    const value = choose();
+    this.remember(name, value);
+    return value;
   }
 
   setting(name: string): string | undefined {

@@ -108,9 +108,7 @@ export class Forwards implements Site {
 
   /** The same after a restart, so that a page keeps its origin and its storage. */
   private nameOf(machine: string, origin: string): string {
-    const { store } = this.parts;
-    const key = store.setting(KEY_SETTING) ?? secret();
-    store.remember(KEY_SETTING, key);
+    const key = this.parts.store.chosenOnce(KEY_SETTING, secret);
     return createHmac("sha256", key).update(`${machine} ${origin}`).digest("hex").slice(0, 32);
   }
 

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { createFile, removeFile } from "../../client/files.ts";
 import { runHerdr } from "../../client/herdr.ts";
 import type { Origin } from "../../client/origin.ts";
-import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { codeOf, meansFull, messageOf } from "../../protocol/errors.ts";
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
 import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 
@@ -14,7 +14,7 @@ export function checkMailbox(home: string): Finding {
   if (!writeFault(home, "sandbox")) {
     return warn("mailbox", `${detail}, so requests go through ${sandbox}`, "none is needed inside an agent's sandbox");
   }
-  const full = fault === "ENOSPC" || fault === "EDQUOT";
+  const full = meansFull(fault);
   return fail("mailbox", detail, full ? "free some space on that disk" : `allow writes to ${sandbox}`);
 }
 

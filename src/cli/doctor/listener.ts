@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Checkup, Program } from "../../commands/checkup.ts";
 import { ConfigFile } from "../../config/file.ts";
-import { configFolder } from "../../config/folders.ts";
+import { configPath } from "../../config/folders.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";
 import { leaseFolder } from "../../machine/relay/tenancy.ts";
 import { messageOf, type OvviError } from "../../protocol/errors.ts";
@@ -27,7 +27,7 @@ export function explainSilence(error: OvviError, running: boolean, home: string,
   const fix = `${SERVE}; if this is another machine, also \`ovvi machine add\` it from there`;
   const silence = fail("listener", "no listener took the request", fix);
   try {
-    new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+    new ConfigFile(configPath(env), () => {});
     return [silence];
   } catch (fault) {
     return [silence, fail("config", messageOf(fault), "correct it; a listener does not start with it")];

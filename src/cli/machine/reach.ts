@@ -1,5 +1,5 @@
 import { ConfigFile } from "../../config/file.ts";
-import { configFolder, stateFolder } from "../../config/folders.ts";
+import { configPath, stateFolder } from "../../config/folders.ts";
 import type { ControlApi } from "../../listener/control/contract.ts";
 import { machinesApi } from "../../listener/control/machines.ts";
 import { connectControl } from "../../listener/control/socket.ts";
@@ -18,7 +18,7 @@ export async function withMachines<Result>(
   const control = await connectControl(stateFolder(env));
   if (control) return job(control.machines, true);
   const store = Store.open(stateFolder(env));
-  const config = new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+  const config = new ConfigFile(configPath(env), () => {});
   const binaries = new Binaries(process.execPath, env, () => config.current().releases_url);
   const idle = { ready: Promise.resolve(), leave: async (): Promise<void> => {} };
   const fleet = new Fleet(store.machines, { env, listener: store.listenerId(), binaries }, () => () => idle);

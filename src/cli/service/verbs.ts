@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { print, STDOUT } from "../../client/stdio.ts";
 import { ConfigFile } from "../../config/file.ts";
-import { configFolder, stateFolder } from "../../config/folders.ts";
+import { configPath, stateFolder } from "../../config/folders.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { EXIT_CODES } from "../../protocol/errors.ts";
 import { placeBinaries } from "../install/place.ts";
@@ -24,7 +24,7 @@ const install = defineVerb({
     }
     // A working listener is not stopped for a service that cannot start.
     await supervisor.check();
-    new ConfigFile(`${configFolder(env)}/config.toml`, () => {});
+    new ConfigFile(configPath(env), () => {});
     printLines(placeBinaries(process.execPath, env));
     const { pid, replaced } = await installService(supervisor, text, env);
     printLines([

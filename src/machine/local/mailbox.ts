@@ -2,7 +2,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, t
 import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
-import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { codeOf, meansFull, messageOf } from "../../protocol/errors.ts";
 import { splitFields } from "../../protocol/fields.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import {
@@ -89,7 +89,7 @@ export class Mailbox {
     try {
       this.writeAnswer(slot, answer);
     } catch (error) {
-      if (!["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) throw error;
+      if (!meansFull(codeOf(error))) throw error;
       // The request's own files have done their job, and their room is enough for most answers.
       for (const ending of ["ring", "in", "out"]) removeFile(this.path(slot, ending));
       replaceFile(this.path(slot, "run"), "");
