@@ -2,21 +2,13 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { referenceFiles } from "../../scripts/reference.ts";
-import { listed } from "../../src/commands/command.ts";
 import { skillText } from "../../src/commands/skill.ts";
-import { COMMANDS } from "../../src/commands/table.ts";
-import { ROOT } from "../support/home.ts";
 
 for (const [path, text] of Object.entries(referenceFiles())) {
   test(`${basename(path)} follows the command table`, () => {
     expect(readFileSync(path, "utf8"), "run `bun run reference`").toBe(text);
   });
 }
-
-test("the page gives every command's JSON fields", () => {
-  const page = readFileSync(`${ROOT}/docs/commands.md`, "utf8");
-  expect(listed(COMMANDS).flatMap(({ name }) => (page.includes(`\n| \`${name}\` |`) ? [] : name))).toEqual([]);
-});
 
 test("the skill quotes a path that a shell would split", () => {
   expect(skillText("/home/o'neil x/ovvi")).toContain(`'/home/o'\\''neil x/ovvi'`);

@@ -1,0 +1,125 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { promptRecord } from "../support/agent.ts";
+import { type HerdrHere, Home } from "../support/home.ts";
+import { untilState } from "../support/machines.ts";
+import { viaHost } from "../support/ssh.ts";
+import { Viewer } from "../support/viewer.ts";
+import { until } from "../support/wait.ts";
+import { identityOf, startAgentByHand } from "./agent.ts";
+import { loadFixture, storeFormat } from "./fixture.ts";
+import { freePort } from "./port.ts";
+import { approvalOf, chatTextsOf, lastRead, pluginPageOf, pluginStateOf } from "./window.ts";
+
+const json = async (home: Home, ...words: string[]) => (await home.ovvi([...words, "--json"])).json;
+
+async function collect(home: Home, id: string) {
+  const { code, json } = await home.ovvi(["wait", id, "--timeout", "10", "--json"]);
+  return { code, ...json };
+}
+
+describe("a listener in a home that 0.1.0 left", () => {
+  const home = new Home();
+  let facts: ReturnType<typeof loadFixture>;
+  let box: Home;
+  let herdr: HerdrHere;
+  let chat: string;
+  let viewer: Viewer;
+
+  beforeAll(async () => {
+    // For its two programs. The fixture replaces the config.
+    home.fileDesktop();
+    box = await viaHost(home);
+    herdr = await home.herdr();
+    chat = await startAgentByHand(home, herdr);
+    const port = freePort();
+    facts = loadFixture(home, { BOX: box.path, PORT: String(port), ...(await identityOf(herdr, chat)) });
+    await home.serve();
+    viewer = await until(() => Viewer.connect({ port, credential: facts.credential }), "the paired browser to connect");
+    home.defer(() => viewer.close());
+  });
+  afterAll(() => home[Symbol.asyncDispose]());
+
+  test("has the inbox, and knows how far it was read", async () => {
+    expect(await json(home, "inbox")).toMatchObject(facts.printed.inbox);
+    expect(lastRead(viewer)).toBe(1);
+  });
+
+  test("has the journal, and adds to its end", async () => {
+    const { journal } = facts.printed;
+    await home.ovvi(["info"]);
+    await until(async () => (await home.journal()).slice(journal.length).some(({ command }) => command === "info"));
+    expect((await home.journal()).slice(0, journal.length)).toMatchObject(journal);
+  });
+
+  test("keeps the browser paired, and lets in no other", async () => {
+    await using again = await Viewer.connect(viewer.pass);
+    expect(again.world.machines.map(({ name }) => name)).toEqual(["This machine", "box"]);
+    await expect(Viewer.connect({ ...viewer.pass, credential: "0".repeat(64) })).rejects.toBeDefined();
+  });
+
+  test("takes an answer to the open question, which wait collects", async () => {
+    expect((await home.ovvi(["answer", facts.questions.open, "MySQL"])).code).toBe(1);
+    expect((await home.ovvi(["answer", facts.questions.open, "Postgres"])).code).toBe(0);
+    expect(await collect(home, facts.questions.open)).toMatchObject({ code: 0, answer: "Postgres", pane: "desk" });
+  });
+
+  test("gives wait the answers that nobody had collected", async () => {
+    const { delivered, kept, dismissed } = facts.questions;
+    expect(await collect(home, delivered)).toMatchObject({ code: 0, answer: "yes" });
+    expect(await collect(home, kept)).toMatchObject({ code: 0, answer: "Otter" });
+    expect(await collect(home, dismissed)).toMatchObject({ code: 1, error: { code: "declined" } });
+  });
+
+  test("has the desk's cards, and numbers a new one after them", async () => {
+    for (const card of facts.printed.cards) expect(await json(home, "card", card.pane)).toMatchObject(card);
+    expect(await json(home, "open", "project/plan.md", "--new")).toMatchObject({ pane: "desk:4" });
+  });
+
+  test("connects the machine", async () => {
+    expect(await untilState(home, "connected")).toMatchObject([{ id: facts.machine, name: "box" }]);
+    expect(await until(async () => (await json(box, "info")).machine)).toBe("box");
+  });
+
+  test("has the approval of a page", async () => {
+    expect(await approvalOf(viewer, "desk:2")).toBe("https://docs.invalid");
+  });
+
+  test("has the chat, with its view and its conversation", async () => {
+    home.write(`.claude/projects/p/${facts.conversation}.jsonl`, `${JSON.stringify(promptRecord("Hello"))}\n`);
+    const card = await home.ovvi(["card", chat, "--json"], herdr.inPane());
+    expect(card.json).toMatchObject({ agent: "claude", chat: true, view: "tui" });
+    expect(await chatTextsOf(viewer, chat)).toEqual(["Hello"]);
+  });
+
+  test("trusts the plugin, has its build and its card's state, and can build it again", async () => {
+    expect((await json(home, "plugins")).find(({ id }) => id === "notes")).toMatchObject(facts.printed.plugin);
+    expect(await pluginPageOf(viewer, "desk:3", "notes")).toBeString();
+    expect(await pluginStateOf(viewer, "desk:3", "notes")).toEqual({ draft: "It's kept" });
+    expect(await json(home, "plugins", "reload", "notes")).toMatchObject({ built: true, cards: 1 });
+  });
+
+  test("follows the config", async () => {
+    await home.ovvi(["copy"], { stdin: "copied" });
+    expect(home.read("clipboard")).toBe("copied");
+  });
+});
+
+test("inbox, log and answer use a store of 0.1.0 as it is, and the next listener sends that answer", async () => {
+  await using home = new Home();
+  const box = await viaHost(home);
+  const { printed, questions } = loadFixture(home, {
+    BOX: box.path,
+    PORT: String(freePort()),
+    TERMINAL: "gone",
+    PROCESS: "NULL",
+  });
+  expect(await json(home, "inbox")).toMatchObject(printed.inbox);
+  expect(await home.journal()).toMatchObject(printed.journal);
+  expect(await json(home, "answer", questions.open, "sqlite")).toMatchObject({ id: questions.open, answer: "SQLite" });
+  expect((await json(home, "inbox")).questions).toEqual([]);
+  // A listener of 0.1.0 may be running, and it refuses any later format.
+  expect(storeFormat(home)).toBe(1);
+
+  await home.serve();
+  expect(await collect(home, questions.open)).toMatchObject({ code: 0, answer: "SQLite" });
+});

@@ -1,0 +1,60 @@
+import { paneAt, type Viewer } from "../support/viewer.ts";
+import { until } from "../support/wait.ts";
+
+// The window's API is private and may change with each release, so these tests call it only from here.
+
+export const onDesk = (pane: string) => paneAt(pane, { session: "desk" });
+
+async function first<Item>(open: (signal: AbortSignal) => AsyncIterable<Item>, wanted = (_: Item) => true) {
+  const stop = new AbortController();
+  try {
+    for await (const item of open(stop.signal)) if (wanted(item)) return item;
+  } finally {
+    stop.abort();
+  }
+}
+
+export function approve(viewer: Viewer, pane: string, origin: string) {
+  return viewer.api.browser.approve({ at: onDesk(pane), origin });
+}
+
+/** The approved origin of a browser card. `framed` keeps the listener from fetching the page. */
+export async function approvalOf(viewer: Viewer, pane: string) {
+  return (await first((signal) => viewer.api.browser.watch({ at: onDesk(pane), framed: true }, signal))).approved;
+}
+
+export function keepPluginState(viewer: Viewer, pane: string, kind: string, state: unknown) {
+  return viewer.api.pluginCard.keep({ at: onDesk(pane), kind, json: JSON.stringify(state) });
+}
+
+export async function pluginStateOf(viewer: Viewer, pane: string, kind: string) {
+  return JSON.parse(await viewer.api.pluginCard.state({ at: onDesk(pane), kind }));
+}
+
+/** Undefined for a plugin that is not trusted, or has no build. */
+export async function pluginPageOf(viewer: Viewer, pane: string, kind: string) {
+  return (await first((signal) => viewer.api.pluginCard.standing({ at: onDesk(pane), kind }, signal))).address;
+}
+
+export async function chatTextsOf(viewer: Viewer, pane: string) {
+  const follow = (signal: AbortSignal) => viewer.api.chat.follow({ at: paneAt(pane) }, signal);
+  return (await first(follow, (item) => item.entries?.length > 0)).entries.map(({ text }) => text);
+}
+
+export function markRead(viewer: Viewer, id: number) {
+  return viewer.api.inbox.markRead({ id });
+}
+
+export function lastRead(viewer: Viewer) {
+  return viewer.world.inbox.read;
+}
+
+export function reportTrouble(viewer: Viewer, pane: string) {
+  return viewer.see({ troubles: [{ at: paneAt(pane), dirty: true, error: "It broke" }] });
+}
+
+/** Agrees to the next consent that the window shows. */
+export async function consent(viewer: Viewer) {
+  const { id } = await until(() => viewer.world.prompts[0], "a consent to give");
+  await viewer.api.prompts.answer({ id, agreed: true });
+}
