@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../package.json";
-import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/shelf.ts";
+import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/platform-binaries.ts";
 import { messageOf } from "../src/protocol/errors.ts";
 import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
 import { packPage } from "./page.ts";

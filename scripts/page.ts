@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { PLUGIN_RUNTIME } from "../src/window/assets.ts";
+import { PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
 
-/** The page and all that it loads, as the one file that `src/window/assets.ts` reads. */
+/** The page and all that it loads, as the one file that `src/server/http/assets.ts` reads. */
 export async function packPage(root: string): Promise<Blob> {
   const { outputs } = await Bun.build({
     entrypoints: [join(root, "src/web/index.html")],
@@ -14,7 +14,7 @@ export async function packPage(root: string): Promise<Blob> {
   });
   // A bundle apart, because a sandboxed frame cannot load the page's chunks.
   const runtime = await Bun.build({
-    entrypoints: [join(root, "src/web/plugin/runtime.ts")],
+    entrypoints: [join(root, "src/web/cards/plugin/runtime.ts")],
     target: "browser",
     minify: true,
     naming: `.${PLUGIN_RUNTIME}`,

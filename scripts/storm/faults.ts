@@ -1,4 +1,4 @@
-import { Turns } from "../../src/rpc/turns.ts";
+import { Turns } from "../../src/async/semaphore.ts";
 import { descendantsOf, processes } from "../../test/support/process.ts";
 import { until } from "../../test/support/wait.ts";
 import type { Callers } from "./callers.ts";

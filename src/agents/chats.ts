@@ -1,6 +1,6 @@
-import { Changes } from "../rpc/changes.ts";
+import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
-import type { Atlas } from "../session/atlas.ts";
+import type { Atlas } from "../session/session-index.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
 import { agentNamed } from "./table.ts";
 

@@ -1,7 +1,7 @@
+import { pause } from "../async/abort.ts";
 import { gather } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf } from "../protocol/errors.ts";
-import { pause } from "../rpc/abort.ts";
 import type { Entry, Page, Transcript } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;

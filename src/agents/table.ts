@@ -1,8 +1,8 @@
 import type { Agent } from "./agent.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { opencode } from "./opencode.ts";
-import { pi } from "./pi.ts";
+import { claude } from "./claude/agent.ts";
+import { codex } from "./codex/agent.ts";
+import { opencode } from "./opencode/agent.ts";
+import { pi } from "./pi/agent.ts";
 
 export const AGENTS: readonly Agent[] = [claude, codex, pi, opencode];
 

@@ -1,5 +1,5 @@
+import { pause } from "../async/abort.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { pause } from "../rpc/abort.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import { controlsOf } from "./launch.ts";

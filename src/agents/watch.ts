@@ -1,5 +1,5 @@
-import { onAbort } from "../rpc/abort.ts";
-import type { Changes } from "../rpc/changes.ts";
+import { onAbort } from "../async/abort.ts";
+import type { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import type { Page, Transcript } from "./model.ts";

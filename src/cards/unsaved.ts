@@ -1,7 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
-import type { Atlas } from "../session/atlas.ts";
 import { refOf } from "../session/ref.ts";
+import type { Atlas } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
 import { parseLabel } from "./label.ts";
 

@@ -1,10 +1,10 @@
+import { answer as give } from "../attention/questions.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { connectControl } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { Store } from "../store/store.ts";
-import { answer as give } from "../view/questions.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 export const answer = defineVerb({

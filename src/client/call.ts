@@ -7,10 +7,10 @@ import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeFrom, encodeRing } from "../protocol/ring.ts";
 import { ringHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
-import { Letter } from "./letter.ts";
 import { findAgent, findOrigin, lackOfPlace, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
+import { Letter } from "./request-files.ts";
 
 export interface Question extends Request {
   pane?: string;

@@ -9,9 +9,9 @@ import { mayQueue } from "../protocol/request.ts";
 import { shorten } from "../protocol/text.ts";
 import { Call, type Question } from "./call.ts";
 import { homeFolder, hostName } from "./host.ts";
-import { Letter } from "./letter.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
+import { Letter } from "./request-files.ts";
 
 const LIFETIME_S = DETACHED_LIFETIME_MS / 1000;
 

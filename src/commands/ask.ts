@@ -1,7 +1,7 @@
+import { type Answered, answerTo, pose } from "../attention/questions.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 import { describeAsker } from "../session/asker.ts";
-import { type Answered, answerTo, pose } from "../view/questions.ts";
 import { flag, listOption, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 

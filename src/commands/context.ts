@@ -1,15 +1,15 @@
 import type { Chats } from "../agents/chats.ts";
+import type { Notifier } from "../attention/notifier.ts";
+import type { Dealer } from "../cards/card-placer.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
-import type { Dealer } from "../cards/dealer.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import type { Contents, Slot } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { Asker } from "../session/asker.ts";
-import type { Atlas } from "../session/atlas.ts";
+import type { Atlas } from "../session/session-index.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Questions } from "../store/questions.ts";
-import type { Notifier } from "../view/notifier.ts";
 import type { View } from "../view/view.ts";
 import type { Health } from "./checkup.ts";
 import type { Command } from "./command.ts";

@@ -1,5 +1,5 @@
+import type { Via } from "../attention/notifier.ts";
 import { OvviError } from "../protocol/errors.ts";
-import type { Via } from "../view/notifier.ts";
 import { option, optional, paneArgument, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 

@@ -1,4 +1,4 @@
-import { faceOf } from "../cards/face.ts";
+import { faceOf } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";

@@ -1,12 +1,12 @@
+import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
-import { pause } from "../rpc/abort.ts";
 import type { Target } from "../session/asker.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
+import type { Station } from "./context.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { Hearing, Requests } from "./requests.ts";
-import type { Station } from "./station.ts";
 import { Tokens } from "./tokens.ts";
 
 /** How long the first look at the sessions may hold up the start. A frozen herdr joins later, or never. */

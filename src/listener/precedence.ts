@@ -2,7 +2,7 @@ import type { Bell } from "../machine/contract.ts";
 import { type Presence, RANKS, type Rank } from "../protocol/presence.ts";
 import { sessionRef } from "../session/ref.ts";
 import type { Session } from "../session/session.ts";
-import type { Station } from "./station.ts";
+import type { Station } from "./context.ts";
 
 /** Of two that are in use, the one that has the session in view is the better placed. */
 function standing(rank: Rank, showsSession: boolean): number {

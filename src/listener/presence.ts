@@ -1,13 +1,13 @@
+import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { PROTOCOL } from "../protocol/version.ts";
-import { pause } from "../rpc/abort.ts";
 import { sessionRef } from "../session/ref.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Windows } from "../view/windows.ts";
-import type { Station } from "./station.ts";
+import type { Station } from "./context.ts";
 
 const TAKE_MS = 50;
 /** The bell's way here and the take's way back, with as much again to spare. */

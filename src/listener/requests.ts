@@ -1,3 +1,5 @@
+import { pause } from "../async/abort.ts";
+import { Turns } from "../async/semaphore.ts";
 import type { Context } from "../commands/context.ts";
 import type { Bell, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -6,16 +8,14 @@ import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 import { DETACHED_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
-import { pause } from "../rpc/abort.ts";
-import { Turns } from "../rpc/turns.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
-import { deadlineOf, isLate, isPatient, whileAwaited } from "./patience.ts";
-import { type Performance, perform } from "./perform.ts";
+import type { Station } from "./context.ts";
+import { deadlineOf, isLate, isPatient, whileAwaited } from "./deadline.ts";
 import { yields } from "./precedence.ts";
 import { resume } from "./resume.ts";
 import { findRinger } from "./ringer.ts";
-import type { Station } from "./station.ts";
+import { type Performance, perform } from "./run-request.ts";
 import type { Tokens } from "./tokens.ts";
 
 const RUNNING_PER_MACHINE = 32;

@@ -1,11 +1,11 @@
+import { answerTo } from "../attention/questions.ts";
 import { answerText } from "../commands/ask.ts";
 import type { Machine } from "../machine/machine.ts";
 import { errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError } from "../protocol/errors.ts";
 import type { Question, Questions } from "../store/questions.ts";
-import { answerTo } from "../view/questions.ts";
-import { whileAwaited } from "./patience.ts";
-import type { Performance } from "./perform.ts";
+import { whileAwaited } from "./deadline.ts";
+import type { Performance } from "./run-request.ts";
 
 /** Goes on with an `ask` that an earlier run of the listener took. */
 export async function resume(question: Question, questions: Questions, machine: Machine): Promise<Performance> {

@@ -4,7 +4,7 @@ import type { Ring } from "../protocol/ring.ts";
 import type { Target } from "../session/asker.ts";
 import type { Pane, Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
-import { isPatient } from "./patience.ts";
+import { isPatient } from "./deadline.ts";
 
 /** The pane that a ring file names, if it is one of ours. herdr is asked afresh before the answer is no. */
 export async function findRinger(

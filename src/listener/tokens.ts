@@ -1,7 +1,7 @@
+import { pause } from "../async/abort.ts";
+import { Changes } from "../async/changes.ts";
 import { isRequestId } from "../protocol/id.ts";
 import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
-import { pause } from "../rpc/abort.ts";
-import { Changes } from "../rpc/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
 

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { Changes } from "../async/changes.ts";
+import { Turns } from "../async/semaphore.ts";
 import type { Broken, Kind } from "../cards/kind.ts";
 import { KIND_ID } from "../cards/label.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { Changes } from "../rpc/changes.ts";
-import { Turns } from "../rpc/turns.ts";
 import type { PluginRecords } from "../store/plugins.ts";
 import { build, entryOf } from "./build.ts";
+import type { Shelf } from "./build-cache.ts";
 import { kindOf } from "./kind.ts";
 import { isReserved } from "./manifest.ts";
 import type { Plugin, Registry } from "./registry.ts";
-import type { Shelf } from "./shelf.ts";
 import { templateFiles } from "./template.ts";
 import { lastLines, type Tools } from "./tools.ts";
 

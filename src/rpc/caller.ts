@@ -1,4 +1,4 @@
-import { onAbort } from "./abort.ts";
+import { onAbort } from "../async/abort.ts";
 import { type Api, allChecked, type Contract, checked, methodsOf } from "./contract.ts";
 import { Flow } from "./flow.ts";
 import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame } from "./frames.ts";

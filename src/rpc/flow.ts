@@ -1,6 +1,6 @@
-import { Changes } from "./changes.ts";
+import { Changes } from "../async/changes.ts";
+import { Queue } from "../async/queue.ts";
 import { type Channel, encodeFrame, type FrameId, RpcError } from "./frames.ts";
-import { Queue } from "./queue.ts";
 
 /** How much one stream may send ahead of its reader. It bounds memory, and what a call can be stuck behind. */
 export const WINDOW_BYTES = 256 * 1024;

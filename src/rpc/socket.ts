@@ -1,8 +1,8 @@
 import type { Socket, SocketHandler } from "bun";
-import { Changes } from "./changes.ts";
+import { Changes } from "../async/changes.ts";
+import { Queue } from "../async/queue.ts";
 import { type Channel, MAX_LINE_BYTES } from "./frames.ts";
 import { readLines } from "./lines.ts";
-import { Queue } from "./queue.ts";
 
 /** Chunks that may wait for the reader before the socket is paused. */
 const HIGH_WATER = 4;

@@ -1,10 +1,10 @@
+import { pause } from "../async/abort.ts";
+import { Changes } from "../async/changes.ts";
 import type { HerdrSocket } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { DESK } from "../protocol/pane.ts";
-import { pause } from "../rpc/abort.ts";
-import { Changes } from "../rpc/changes.ts";
 import type { Desks } from "../store/desks.ts";
-import { Desk } from "./desk.ts";
+import { Desk } from "./desk/session.ts";
 import { type Ears, HerdrSession } from "./herdr/session.ts";
 import type { Session } from "./session.ts";
 

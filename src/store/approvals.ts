@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { Changes } from "../rpc/changes.ts";
+import { Changes } from "../async/changes.ts";
 
 /** The origins that the person lets each machine's cards load. */
 export class Approvals {

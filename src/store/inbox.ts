@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { Changes } from "../rpc/changes.ts";
+import { Changes } from "../async/changes.ts";
 
 export const INBOX_ENTRIES = 1000;
 

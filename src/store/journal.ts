@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
-import { Changes } from "../rpc/changes.ts";
+import { Changes } from "../async/changes.ts";
 
 export const JOURNAL_ENTRIES = 20_000;
 const TRIM_EVERY = 100;

@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
+import { Changes } from "../async/changes.ts";
 import type { MailboxName } from "../protocol/paths.ts";
-import { Changes } from "../rpc/changes.ts";
 
 export interface Question {
   /** That of its request. */

@@ -1,5 +1,5 @@
+import { Changes } from "../async/changes.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { Changes } from "../rpc/changes.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
 
 export const MAX_FLOATS = 16;

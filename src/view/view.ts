@@ -1,7 +1,7 @@
-import type { Atlas } from "../session/atlas.ts";
+import { Notices } from "../attention/notices.ts";
+import { Prompts } from "../attention/prompts.ts";
+import type { Atlas } from "../session/session-index.ts";
 import { Floats } from "./floats.ts";
-import { Notices } from "./notices.ts";
-import { Prompts } from "./prompts.ts";
 import { Windows } from "./windows.ts";
 
 /** What the person sees. It is the listener's, so every window shows the same. */

@@ -1,7 +1,7 @@
+import { onAbort } from "../async/abort.ts";
+import { Changes } from "../async/changes.ts";
 import type { Appearance } from "../desktop/desktop.ts";
 import type { Message } from "../desktop/push.ts";
-import { onAbort } from "../rpc/abort.ts";
-import { Changes } from "../rpc/changes.ts";
 import { type PaneRef, type SessionRef, samePane, sameSession } from "../session/ref.ts";
 
 const DRAWING_MS = 1000;

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { App } from "./frame/app.tsx";
+import { App } from "./shell/app.tsx";
 import { createPage, PageContext } from "./state/page.ts";
 
 render(

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { claude } from "../../src/agents/claude.ts";
+import { claude } from "../../src/agents/claude/agent.ts";
 import { answerRecord, promptRecord } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
 import { askingScreens, firstPage, fixture, machineAt, outline } from "./recorded.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, utimesSync } from "node:fs";
-import { codex } from "../../src/agents/codex.ts";
+import { codex } from "../../src/agents/codex/agent.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";

@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
-import { opencode } from "../../src/agents/opencode.ts";
+import { opencode } from "../../src/agents/opencode/agent.ts";
 import { gather } from "../../src/machine/files.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home } from "../support/home.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { pi } from "../../src/agents/pi.ts";
+import { pi } from "../../src/agents/pi/agent.ts";
 import { Home } from "../support/home.ts";
 import { askingScreens, firstPage, fixture, machineAt, outline } from "./recorded.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as v from "valibot";
-import { aborted } from "../../src/rpc/abort.ts";
+import { aborted } from "../../src/async/abort.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
 import { Bytes, call, NoParams, NoResult } from "../../src/rpc/contract.ts";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";

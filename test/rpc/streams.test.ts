@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import * as v from "valibot";
-import { aborted } from "../../src/rpc/abort.ts";
+import { aborted } from "../../src/async/abort.ts";
+import { Queue } from "../../src/async/queue.ts";
 import { Caller } from "../../src/rpc/caller.ts";
 import { Bytes, call, NoParams, NoResult, stream } from "../../src/rpc/contract.ts";
 import { WINDOW_BYTES } from "../../src/rpc/flow.ts";
-import { Queue } from "../../src/rpc/queue.ts";
 import { Random } from "../support/random.ts";
 import { until } from "../support/wait.ts";
 import { channels, failure, link } from "./link.ts";

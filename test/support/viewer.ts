@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
+import { Queue } from "../../src/async/queue.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
-import { Queue } from "../../src/rpc/queue.ts";
+import { type Banner, type WindowApi, windowContract } from "../../src/server/api/contract.ts";
+import type { SpaceView, World } from "../../src/server/api/world.ts";
+import { socketChannel } from "../../src/server/http/socket.ts";
 import { type PaneRef, type SessionRef, sameSession } from "../../src/session/ref.ts";
 import type { Frame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
 import type { Cue, Sight } from "../../src/view/windows.ts";
-import { type Banner, type WindowApi, windowContract } from "../../src/window/contract.ts";
-import { socketChannel } from "../../src/window/socket.ts";
-import type { SpaceView, World } from "../../src/window/world.ts";
 import type { Home } from "./home.ts";
 import type { Launch } from "./process.ts";
 import { until } from "./wait.ts";

@@ -1,8 +1,8 @@
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
-import { pause } from "../../rpc/abort.ts";
-import { Changes } from "../../rpc/changes.ts";
 import type { GitArg } from "../kinds/git.ts";
-import { apart } from "./apart.ts";
+import { apart } from "./isolated-git.ts";
 
 /** A save is several events. */
 const SETTLE_MS = 15;

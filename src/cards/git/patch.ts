@@ -1,6 +1,6 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { type GitArg, UNCOMMITTED } from "../kinds/git.ts";
-import { apart } from "./apart.ts";
+import { apart } from "./isolated-git.ts";
 
 const MAX_PATCH_MIB = 16;
 const MAX_FILES = 3000;

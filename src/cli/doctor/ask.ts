@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { Call } from "../../client/call.ts";
 import { hostName } from "../../client/host.ts";
-import { Letter } from "../../client/letter.ts";
 import { poll } from "../../client/poll.ts";
+import { Letter } from "../../client/request-files.ts";
 import { Checkup, checkup } from "../../commands/checkup.ts";
 import { asOvviError, OvviError } from "../../protocol/errors.ts";
 import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";

@@ -3,7 +3,7 @@ import type { Checkup, Program } from "../../commands/checkup.ts";
 import { ConfigFile } from "../../config/file.ts";
 import { configPath } from "../../config/folders.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";
-import { leaseFolder } from "../../machine/relay/tenancy.ts";
+import { leaseFolder } from "../../machine/relay/leases.ts";
 import { messageOf, type OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { VERSION } from "../../protocol/release.ts";

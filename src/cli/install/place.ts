@@ -7,7 +7,7 @@ import { messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, REVISION, VERSION } from "../../protocol/release.ts";
-import { dropOtherReleases, isOfRelease, type Release, shelved, writeSums } from "./shelf.ts";
+import { dropOtherReleases, isOfRelease, type Release, shelved, writeSums } from "./platform-binaries.ts";
 
 const RELEASE: Release = { version: VERSION, revision: REVISION };
 

@@ -3,7 +3,7 @@ import { configPath, stateFolder } from "../../config/folders.ts";
 import type { ControlApi } from "../../listener/control/contract.ts";
 import { machinesApi } from "../../listener/control/machines.ts";
 import { connectControl } from "../../listener/control/socket.ts";
-import { Fleet } from "../../listener/fleet.ts";
+import { Fleet } from "../../listener/remote-machines.ts";
 import { Binaries } from "../../machine/remote/binaries.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { Store } from "../../store/store.ts";

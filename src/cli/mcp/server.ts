@@ -10,7 +10,7 @@ import { asOvviError, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { shorten } from "../../protocol/text.ts";
-import { Courier } from "./courier.ts";
+import { Courier } from "./requests.ts";
 import { toolsOf } from "./tools.ts";
 
 const INSTRUCTIONS =

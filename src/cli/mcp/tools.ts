@@ -5,8 +5,8 @@ import { type Command, listed } from "../../commands/command.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type Courier, PATIENCE_S } from "./courier.ts";
 import { argvOf, inputsOf } from "./inputs.ts";
+import { type Courier, PATIENCE_S } from "./requests.ts";
 
 export interface Tool {
   listing: Listing;

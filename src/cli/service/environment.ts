@@ -1,5 +1,5 @@
+import { pause } from "../../async/abort.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { pause } from "../../rpc/abort.ts";
 import { launchd } from "./launchd.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { systemd } from "./systemd.ts";

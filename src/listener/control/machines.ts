@@ -1,7 +1,7 @@
-import type { Keeper } from "../../machine/remote/keeper.ts";
+import type { Keeper } from "../../machine/remote/link-keeper.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MachineRecord, Machines } from "../../store/machines.ts";
-import type { Fleet } from "../fleet.ts";
+import type { Fleet } from "../remote-machines.ts";
 import type { ControlApi, MachineEntry } from "./contract.ts";
 
 /** How long a removal waits for a machine that is just connecting, to tidy up there. */

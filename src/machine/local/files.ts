@@ -1,9 +1,9 @@
 import { constants, existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
 import { access, type FileHandle, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
 import { codeOf } from "../../protocol/errors.ts";
-import { pause } from "../../rpc/abort.ts";
-import { Changes } from "../../rpc/changes.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import { type FileInfo, MAX_LISTED } from "../files.ts";

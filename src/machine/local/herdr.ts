@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { pause } from "../../async/abort.ts";
 import { homeFolder } from "../../client/host.ts";
 import { baseFolder } from "../../config/folders.ts";
 import { sessionNameOf } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { pause } from "../../rpc/abort.ts";
 import type { HerdrSocket, MachineApi } from "../contract.ts";
 
 const LOOK_MS = 1000;

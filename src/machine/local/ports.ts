@@ -1,4 +1,4 @@
-import { onAbort } from "../../rpc/abort.ts";
+import { onAbort } from "../../async/abort.ts";
 import { Connection } from "../../rpc/socket.ts";
 import type { MachineApi } from "../contract.ts";
 import type { LoopbackPort } from "../ports.ts";

@@ -1,8 +1,8 @@
+import { onAbort } from "../../async/abort.ts";
+import { merge } from "../../async/merge.ts";
 import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { onAbort } from "../../rpc/abort.ts";
 import { piecesOf } from "../../rpc/flow.ts";
-import { merge } from "../../rpc/merge.ts";
 import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";

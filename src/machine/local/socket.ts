@@ -1,4 +1,4 @@
-import { onAbort } from "../../rpc/abort.ts";
+import { onAbort } from "../../async/abort.ts";
 import { Connection } from "../../rpc/socket.ts";
 
 export async function* exchange(

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
+import { Changes } from "../../async/changes.ts";
 import { codeOf } from "../../protocol/errors.ts";
-import { Changes } from "../../rpc/changes.ts";
 import type { MachineApi } from "../contract.ts";
 
 /** On Linux each takes one of the inotify watches that all the user's programs share. */

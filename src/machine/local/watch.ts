@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
+import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
-import { Changes } from "../../rpc/changes.ts";
 import type { Bell, Slot } from "../contract.ts";
 import { type Mailbox, slotOf } from "./mailbox.ts";
 import type { PresenceFile } from "./presence.ts";

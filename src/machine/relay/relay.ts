@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { aborted } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
 import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { binFolder, cacheFolder } from "../../protocol/paths.ts";
-import { aborted } from "../../rpc/abort.ts";
 import type { Api } from "../../rpc/contract.ts";
 import type { Channel } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
@@ -14,7 +14,7 @@ import { loginPath } from "../local/login.ts";
 import { PresenceFile } from "../local/presence.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
-import { Tenancy } from "./tenancy.ts";
+import { Tenancy } from "./leases.ts";
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
 export async function serveRelay(channel: Channel, options: LocalOptions, signal: AbortSignal): Promise<void> {

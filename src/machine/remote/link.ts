@@ -1,5 +1,5 @@
+import { pause } from "../../async/abort.ts";
 import { codeOf } from "../../protocol/errors.ts";
-import { pause } from "../../rpc/abort.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";

@@ -1,7 +1,7 @@
+import { onAbort, pause } from "../../async/abort.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
-import { onAbort, pause } from "../../rpc/abort.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
 import { writeTo } from "../../rpc/pipe.ts";

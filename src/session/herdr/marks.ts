@@ -1,7 +1,7 @@
+import { Turns } from "../../async/semaphore.ts";
 import { PRESENCE_LIFETIME_MS } from "../../protocol/limits.ts";
 import { OPEN_MARK, SHOWN_MARK } from "../../protocol/tokens.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
-import { Turns } from "../../rpc/turns.ts";
 import type { HerdrWire } from "./wire.ts";
 
 /** One token on a set of spaces or panes. A write that fails is made up by the next renewal. */

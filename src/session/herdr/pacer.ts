@@ -1,6 +1,6 @@
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { pause } from "../../rpc/abort.ts";
-import { Changes } from "../../rpc/changes.ts";
 
 /** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
 const REST_FACTOR = 10;

@@ -1,7 +1,7 @@
+import { Turns } from "../../async/semaphore.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
-import { Turns } from "../../rpc/turns.ts";
 import type { Controls } from "../controls.ts";
 import type { Layout } from "../layout.ts";
 import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import { pause } from "../../async/abort.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { shorten } from "../../protocol/text.ts";
-import { pause } from "../../rpc/abort.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
 import { Frame, type TerminalInput, type TerminalRequest } from "../terminal.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Blank } from "../frame/blank.tsx";
-import type { ViewerProps } from "../frame/viewer.tsx";
+import type { ViewerProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
+import { Blank } from "../ui/blank.tsx";
 import { Composer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
 import { Log } from "./log.tsx";

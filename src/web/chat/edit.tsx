@@ -2,9 +2,9 @@ import { parsePatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Edit } from "../../agents/model.ts";
-import { Hunks } from "../git/hunks.tsx";
-import { type Line, linesOf } from "../git/lines.ts";
-import type { Nearness } from "../git/nearness.ts";
+import { Hunks } from "../diff/hunks.tsx";
+import { type Line, linesOf } from "../diff/lines.ts";
+import type { Nearness } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
 
 /** A longer diff starts folded. */

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Entry } from "../../agents/model.ts";
-import type { Nearness } from "../git/nearness.ts";
+import type { Nearness } from "../diff/viewport-observer.ts";
 import { Markdown } from "../text/markdown.tsx";
 import { EditView } from "./edit.tsx";
 import { Fold } from "./fold.tsx";

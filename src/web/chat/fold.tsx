@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Icon } from "../frame/icon.tsx";
+import { Icon } from "../ui/icon.tsx";
 
 interface Props {
   heading: ComponentChildren;

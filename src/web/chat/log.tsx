@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Entry } from "../../agents/model.ts";
-import { IconButton } from "../frame/icon.tsx";
-import { Nearness } from "../git/nearness.ts";
+import { Nearness } from "../diff/viewport-observer.ts";
+import { IconButton } from "../ui/icon.tsx";
 import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
-import { Place } from "./place.ts";
+import { Place } from "./scroll-keeper.ts";
 
 interface Props {
   entries: readonly Entry[];

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
+import { Changes } from "../../async/changes.ts";
+import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
-import { Changes } from "../../rpc/changes.ts";
 import { RpcError } from "../../rpc/frames.ts";
-import { Queue } from "../../rpc/queue.ts";
-import type { WindowApi } from "../../window/contract.ts";
+import type { WindowApi } from "../../server/api/contract.ts";
 import { heldCredential, isRevoked, pair } from "./credential.ts";
 
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 2000];

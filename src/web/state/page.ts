@@ -2,11 +2,11 @@ import { effect, type Signal, signal } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
-import { attend } from "./attend.ts";
 import { Link } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
 import { Surroundings } from "./surroundings.ts";
+import { attend } from "./window-state.ts";
 import { WorldState } from "./world.ts";
 
 const TOAST_MS = 5000;

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
+import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../server/api/world.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
-import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../window/world.ts";
 
 /** A tab, with all that leads to it. */
 export interface Place {

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { ViewerProps } from "../frame/viewer.tsx";
+import type { ViewerProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
-import { Feed } from "./feed.ts";
-import { Glass } from "./glass.ts";
 import { listenToHands } from "./input.ts";
+import { Feed } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
+import { Glass } from "./xterm-view.ts";
 
 const SETTLE_MS = 120;
 

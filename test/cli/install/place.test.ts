@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { placeBinaries } from "../../../src/cli/install/place.ts";
-import { isOfRelease, releaseMark } from "../../../src/cli/install/shelf.ts";
+import { isOfRelease, releaseMark } from "../../../src/cli/install/platform-binaries.ts";
 import { Binaries } from "../../../src/machine/remote/binaries.ts";
 import { PLATFORM, REVISION, VERSION } from "../../../src/protocol/release.ts";
 import { Home, OVVI } from "../../support/home.ts";

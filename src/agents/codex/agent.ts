@@ -1,0 +1,185 @@
+import * as v from "valibot";
+import type { Machine } from "../../machine/machine.ts";
+import { runOn } from "../../machine/run.ts";
+import type { Foreground } from "../../session/controls.ts";
+import type { Agent, Launch } from "../agent.ts";
+import { deletedFile, newFile } from "../blocks.ts";
+import { linesTranscript, type Reading } from "../lines.ts";
+import type { Edit, Entry } from "../model.ts";
+
+const RUN_MS = 10_000;
+const DAY_MS = 86_400_000;
+const THREAD = "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}";
+
+/**
+ * The locks and rollouts that the given processes hold, the last written first. A thread has its lock from the start,
+ * its rollout from the first prompt, and keeps both after `/new`. A subagent's rollout is marked with a `!`.
+ */
+const HELD = `for pid; do
+  if [ -d "/proc/$pid/fd" ]; then ls -l "/proc/$pid/fd" | sed -n 's/^[^>]*> //p'
+  else lsof -nP -Fn -p "$pid" | sed -n 's/^n//p'; fi
+done | grep -E '^/.*/(thread-writer-locks/[^/]*[.]lock|rollout-[^/]*[.]jsonl)$' | tr '\\n' '\\0' |
+  xargs -0 -r ls -td | while read -r file; do
+    head -n 1 "$file" | grep -q '"source":{"subagent"' && printf '!'
+    printf '%s\\n' "\${file##*/}"
+  done`;
+
+const Parts = v.pipe(
+  v.array(v.object({ type: v.string(), text: v.optional(v.string()) })),
+  v.transform((parts) => parts.map(({ type, text }) => text ?? `[${type}]`).join("\n")),
+);
+const optionalText = v.nullish(v.string(), "");
+const Failure = v.nullish(v.object({ message: v.string() }));
+const status = v.string();
+
+const Change = v.variant("type", [
+  v.object({ type: v.literal("update"), unified_diff: v.string(), move_path: v.nullish(v.string()) }),
+  v.object({ type: v.picklist(["add", "delete"]), content: v.string() }),
+]);
+
+const Item = v.variant("type", [
+  v.object({ type: v.picklist(["UserMessage", "AgentMessage"]), content: Parts }),
+  v.object({ type: v.literal("Reasoning"), summary_text: v.array(v.string()), raw_content: v.array(v.string()) }),
+  v.object({
+    type: v.literal("CommandExecution"),
+    status,
+    command: v.array(v.string()),
+    aggregated_output: optionalText,
+  }),
+  v.object({ type: v.literal("FileChange"), status, changes: v.record(v.string(), Change), stderr: optionalText }),
+  v.object({
+    type: v.literal("McpToolCall"),
+    status,
+    server: v.string(),
+    tool: v.string(),
+    arguments: v.optional(v.unknown()),
+    result: v.nullish(v.object({ content: Parts })),
+    error: Failure,
+  }),
+  v.object({ type: v.literal("ContextCompaction") }),
+]);
+
+/** The `response_item` records say the same again, mixed with the instructions that the model is given. */
+const Event = v.object({
+  type: v.literal("event_msg"),
+  payload: v.variant("type", [
+    v.object({ type: v.literal("item_completed"), item: Item }),
+    v.object({ type: v.literal("task_complete"), error: Failure }),
+    v.object({ type: v.literal("turn_aborted") }),
+    v.object({ type: v.literal("error"), message: v.string() }),
+  ]),
+});
+
+type Content = Omit<Entry, "id">;
+
+export const codex: Agent = {
+  name: "codex",
+  stopKeys: ["esc"],
+  launch,
+  discover,
+  transcript: (machine, thread) => linesTranscript(machine, locator(machine, thread), read),
+  asks,
+};
+
+async function printed(machine: Machine, argv: string[]): Promise<string> {
+  return (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(RUN_MS))).stdout.toString();
+}
+
+/** The shared daemon holds the files of every pane's threads, so they would not tell which is this pane's. */
+async function launch(machine: Machine): Promise<Launch> {
+  const program = (await machine.process.which({ program: "codex" })) ?? "codex";
+  // A version manager keeps Node beside it, in a folder that only an interactive shell has on its PATH.
+  const help = await printed(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
+  // A version from before the daemon would refuse the flag.
+  return { args: help.includes("--no-daemon") ? ["--no-daemon"] : [] };
+}
+
+async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {
+  const names = await printed(machine, ["sh", "-c", HELD, "sh", ...processes.map(({ pid }) => String(pid))]);
+  const threadsIn = (line: string): string[] =>
+    [...names.matchAll(new RegExp(line, "gm"))].flatMap(([, id]) => id ?? []);
+  const subagents = threadsIn(`^!.*(${THREAD})\\.`);
+  return threadsIn(`(${THREAD})\\.`).find((thread) => !subagents.includes(thread));
+}
+
+/** A thread's id begins with the time it was made, and its rollout is in that day's folder, by the machine's zone. */
+function locator(machine: Machine, thread: string): () => Promise<string | undefined> {
+  let home: string | undefined;
+  return async () => {
+    if (!new RegExp(`^${THREAD}$`).test(thread)) return undefined;
+    home ??= /^\/.*/.exec(await printed(machine, ["printenv", "CODEX_HOME"]))?.[0] ?? "~/.codex";
+    const made = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
+    for (const time of [made, made - DAY_MS, made + DAY_MS]) {
+      const path = `${home}/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll("-", "/")}`;
+      if ((await machine.files.stat({ path }))?.kind !== "folder") continue;
+      const rollout = (await machine.files.list({ path })).entries.find(({ name }) =>
+        name.endsWith(`-${thread}.jsonl`),
+      );
+      if (rollout) return `${path}/${rollout.name}`;
+    }
+    return undefined;
+  };
+}
+
+/** A dialog takes the place of the composer, which is ruled above and below, and has a cursor or names its keys. */
+function asks(screen: string): boolean {
+  const lines = screen.split("\n").filter((line) => line.trim() !== "");
+  const cursor = lines.findLastIndex((line) => /^ ?[›>] /.test(line));
+  const ruled = (line = ""): boolean => /^─+\s*$/.test(line);
+  if (ruled(lines[cursor - 1]) && lines.slice(cursor, cursor + 3).some(ruled)) return false;
+  const keys = /(^\s*|press |· | {2})(enter|esc)\b(?! to interrupt)/i;
+  return (
+    /^ ?[›>] \d+\. /.test(lines[cursor] ?? "") ||
+    lines.slice(Math.max(cursor + 1, lines.length - 3)).some((line) => keys.test(line))
+  );
+}
+
+function read(record: unknown, place: string): Reading {
+  const event = v.safeParse(Event, record);
+  const content = event.success ? ofEvent(event.output.payload) : undefined;
+  return { entries: content?.text || content?.tool ? [{ id: place, ...content }] : [] };
+}
+
+function ofEvent(event: v.InferOutput<typeof Event>["payload"]): Content {
+  switch (event.type) {
+    case "item_completed":
+      return ofItem(event.item);
+    case "task_complete":
+      return { kind: "note", text: event.error?.message };
+    case "turn_aborted":
+      return { kind: "note", text: "Interrupted" };
+    case "error":
+      return { kind: "note", text: event.message };
+  }
+}
+
+function ofItem(item: v.InferOutput<typeof Item>): Content {
+  const call = { kind: "tool", failed: "status" in item && item.status !== "completed" } as const;
+  switch (item.type) {
+    case "UserMessage":
+      return { kind: "prompt", text: item.content };
+    case "AgentMessage":
+      return { kind: "answer", text: item.content };
+    case "Reasoning":
+      return { kind: "thinking", text: item.summary_text.join("\n\n") || item.raw_content.join("\n\n") };
+    case "ContextCompaction":
+      return { kind: "note", text: "Conversation compacted" };
+    case "CommandExecution": {
+      const input = item.command.slice(/^-l?c$/.test(item.command[1] ?? "") ? 2 : 0).join(" ");
+      return { ...call, tool: "Shell", text: input.split("\n")[0], input, output: item.aggregated_output };
+    }
+    case "FileChange": {
+      const edits = Object.entries(item.changes).map(([path, change]) => editOf(path, change));
+      return { ...call, tool: "Edit", text: edits.map(({ path }) => path).join(", "), output: item.stderr, edits };
+    }
+    case "McpToolCall": {
+      const [input, output] = [JSON.stringify(item.arguments, null, 2), item.error?.message ?? item.result?.content];
+      return { ...call, tool: item.server, text: item.tool, input, output };
+    }
+  }
+}
+
+function editOf(path: string, change: v.InferOutput<typeof Change>): Edit {
+  if (change.type === "update") return { path: change.move_path ?? path, hunks: change.unified_diff };
+  return (change.type === "add" ? newFile : deletedFile)(path, change.content);
+}

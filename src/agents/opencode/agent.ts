@@ -1,0 +1,75 @@
+import { gather } from "../../machine/files.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { cacheFolder } from "../../protocol/paths.ts";
+import { inPieces } from "../../rpc/flow.ts";
+import type { Agent } from "../agent.ts";
+import { OpenCodeSession } from "./transcript.ts";
+
+const FOLDER = cacheFolder("~");
+const MAX_REPORT_BYTES = 256;
+
+/**
+ * Runs in OpenCode's terminal program, and keeps "<pid> <session>" in a file. `--session` cannot do instead: it only
+ * resumes, and would miss `/new` and `/sessions`. A subagent's session leaves its parent's in place.
+ */
+const PLUGIN = `import { renameSync, rmSync, writeFileSync } from "node:fs";
+
+export default {
+  id: "ovvi.session",
+  async tui({ route, state, lifecycle }) {
+    const file = process.env.OVVI_OPENCODE_REPORT;
+    if (!file) return;
+    let told;
+    const timer = setInterval(() => {
+      const { name, params } = route.current;
+      const id = name === "home" ? "" : params?.sessionID;
+      if (id === undefined || id === told || (id && state.session.get(id)?.parentID)) return;
+      try {
+        writeFileSync(file + ".new", process.pid + " " + id);
+        renameSync(file + ".new", file);
+        told = id;
+      } catch {}
+    }, 100);
+    lifecycle.onDispose(() => {
+      clearInterval(timer);
+      rmSync(file, { force: true });
+    });
+  },
+};
+`;
+
+/** A dialog's title row, which ends in the key that closes it. */
+const DIALOG = /\S {3,}esc(?: {2,}|\s*$)/m;
+
+export const opencode: Agent = {
+  name: "opencode",
+  stopKeys: ["esc", "esc"],
+
+  async launch(machine) {
+    const folder = (await machine.files.stat({ path: FOLDER }))?.real;
+    if (!folder) throw new OvviError("failed", `${FOLDER} is missing on ${machine.name}`);
+    const config = `${folder}/opencode-tui.json`;
+    await put(machine, `${folder}/opencode-plugin.js`, PLUGIN);
+    // OpenCode adds these plugins to the user's own.
+    await put(machine, config, JSON.stringify({ plugin: ["./opencode-plugin.js"] }));
+    const pin = `${folder}/opencode-${crypto.randomUUID()}`;
+    return { args: [], env: { OPENCODE_TUI_CONFIG: config, OVVI_OPENCODE_REPORT: pin }, pin };
+  },
+
+  async discover(machine, { processes }, pin) {
+    if (!pin || !(await machine.files.stat({ path: pin }))) return undefined;
+    const chunks = machine.files.read({ path: pin, limit: MAX_REPORT_BYTES }, new AbortController().signal);
+    // It goes when OpenCode quits.
+    const report = await gather(chunks, MAX_REPORT_BYTES).then(String, () => "");
+    const [writer, session] = report.split(" ");
+    return (processes.some(({ pid }) => String(pid) === writer) && session) || undefined;
+  },
+
+  transcript: (machine, conversation) => new OpenCodeSession(machine, conversation),
+  asks: (screen) => DIALOG.test(screen),
+};
+
+async function put(machine: Machine, path: string, text: string): Promise<void> {
+  await Array.fromAsync(machine.files.write({ path }, new AbortController().signal, inPieces(Buffer.from(text))));
+}

@@ -1,0 +1,99 @@
+import * as v from "valibot";
+import { newFile } from "../blocks.ts";
+import type { Edit, Entry } from "../model.ts";
+
+const text = v.optional(v.string());
+const flag = v.fallback(v.boolean(), false);
+const json = v.pipe(v.string(), v.parseJson());
+
+const Info = v.pipe(
+  json,
+  v.object({
+    role: v.string(),
+    /** True of the answer that is a compaction's summary. */
+    summary: flag,
+    error: v.optional(v.object({ name: v.string(), data: v.optional(v.object({ message: text })) })),
+  }),
+);
+
+const Call = v.object({
+  status: v.string(),
+  input: v.optional(v.record(v.string(), v.unknown()), {}),
+  output: text,
+  error: text,
+  metadata: v.fallback(
+    v.object({ exit: v.nullish(v.number()), output: text, diff: text, exists: v.optional(v.boolean()) }),
+    {},
+  ),
+});
+type Call = v.InferOutput<typeof Call>;
+
+const Part = v.pipe(
+  json,
+  v.variant("type", [
+    v.object({ type: v.picklist(["text", "reasoning"]), text: v.string(), synthetic: flag, ignored: flag }),
+    v.object({ type: v.literal("tool"), tool: v.string(), state: Call }),
+    v.object({ type: v.literal("compaction") }),
+  ]),
+);
+
+/** The inputs that say best what a tool was asked. */
+const GISTS = ["command", "filePath", "pattern", "url", "query", "description", "name"];
+
+export interface Message {
+  /** Whether it is the agent's. */
+  reply: boolean;
+  entries: Entry[];
+}
+
+/** What is damaged, or of an unknown sort, gives nothing. */
+export function messageOf(id: string, data: string, parts: readonly { id: string; data: string }[]): Message {
+  const message = v.safeParse(Info, data);
+  if (!message.success) return { reply: false, entries: [] };
+  const { role, summary, error } = message.output;
+  const entries = summary ? [] : parts.flatMap((part) => partEntry(part.id, part.data, role) ?? []);
+  const note = error?.name === "MessageAbortedError" ? "Interrupted" : (error?.data?.message ?? error?.name);
+  if (note) entries.push({ id, kind: "note", text: note });
+  return { reply: role === "assistant", entries };
+}
+
+function partEntry(id: string, data: string, role: string): Entry | undefined {
+  const read = v.safeParse(Part, data);
+  if (!read.success) return undefined;
+  const part = read.output;
+  if (part.type === "compaction") return { id, kind: "note", text: "Conversation compacted" };
+  if (part.type === "tool") return { id, kind: "tool", tool: part.tool, ...detailsOf(part.state) };
+  if (part.synthetic || part.ignored || part.text.trim() === "") return undefined;
+  return { id, kind: part.type === "reasoning" ? "thinking" : role === "user" ? "prompt" : "answer", text: part.text };
+}
+
+function detailsOf(call: Call): Partial<Entry> {
+  const { status, input, metadata } = call;
+  const gist = GISTS.map((name) => input[name]).find((value) => typeof value === "string");
+  const asked = {
+    text: gist?.split("\n", 1)[0],
+    input: typeof input.command === "string" ? input.command : JSON.stringify(input, null, 2),
+  };
+  if (status === "error") return { ...asked, output: call.error, failed: true };
+  if (status !== "completed") return { ...asked, output: metadata.output };
+  // A command that was stopped has null for its exit code.
+  return {
+    ...asked,
+    output: call.output,
+    failed: metadata.exit !== undefined && metadata.exit !== 0,
+    edits: editsOf(call),
+  };
+}
+
+function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: Call): Edit[] | undefined {
+  if (diff)
+    return diff.split(/^Index: /m).flatMap((patch) => {
+      const start = patch.search(/^@@ /m);
+      return start < 0
+        ? []
+        : { path: patch.slice(0, patch.indexOf("\n")), hunks: patch.slice(start).replace(/\n+$/, "\n") };
+    });
+  // OpenCode keeps no diff of a file that it writes whole, so only a new one has any.
+  if (exists !== false || typeof filePath !== "string" || typeof content !== "string" || !content) return undefined;
+  return [newFile(filePath, content)];
+}

@@ -1,0 +1,131 @@
+import * as v from "valibot";
+import { pause } from "../../async/abort.ts";
+import { gather } from "../../machine/files.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { runOn } from "../../machine/run.ts";
+import { codeOf } from "../../protocol/errors.ts";
+import type { Entry, Page, Transcript } from "../model.ts";
+import { type Message as Contents, messageOf } from "./parts.ts";
+
+const USUAL_PATH = "~/.local/share/opencode/opencode.db";
+const PAGE_MESSAGES = 30;
+const MAX_PAGE_BYTES = 64 * 1024 * 1024;
+/** A larger part, such as a pasted image, is passed over. */
+const MAX_PART_BYTES = 2 * 1024 * 1024;
+const LOOK_MS = 200;
+
+/** Where a message stands in its session: when it was made, and its id. */
+const Place = v.tuple([v.number(), v.string()]);
+type Place = v.InferOutput<typeof Place>;
+const START: Place = [0, ""];
+const END: Place = [Number.MAX_SAFE_INTEGER, ""];
+
+/** The last messages from one place and before another, a row for each part. `/undo` hides messages before it deletes them. */
+const MESSAGES = `
+  WITH undone AS (
+    SELECT time_created, id FROM message WHERE id = (SELECT json_extract(revert, '$.messageID') FROM session WHERE id = ?1)
+  ), page AS (
+    SELECT id, time_created, data FROM message
+    WHERE session_id = ?1 AND (time_created, id) >= (?2, ?3) AND (time_created, id) < (?4, ?5)
+      AND NOT EXISTS (SELECT 1 FROM undone WHERE (message.time_created, message.id) >= (undone.time_created, undone.id))
+    ORDER BY time_created DESC, id DESC LIMIT ${PAGE_MESSAGES}
+  )
+  SELECT page.id, page.time_created AS time, part.id AS partId, part.data AS part,
+    CASE WHEN json_valid(page.data) THEN json_remove(page.data, '$.summary.diffs', '$.system') ELSE '' END AS message
+  FROM page LEFT JOIN part ON part.message_id = page.id AND length(part.data) <= ${MAX_PART_BYTES}
+  ORDER BY page.time_created, page.id, part.id`;
+
+const Rows = v.array(
+  v.object({
+    id: v.string(),
+    time: v.number(),
+    message: v.string(),
+    partId: v.nullable(v.string()),
+    part: v.nullable(v.string()),
+  }),
+);
+
+interface Message extends Contents {
+  place: Place;
+}
+
+/** One session in OpenCode's SQLite database, whose rows change in place as a turn goes on. */
+export class OpenCodeSession implements Transcript {
+  private elsewhere?: Promise<string>;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly id: string,
+  ) {}
+
+  async *follow(signal: AbortSignal): AsyncGenerator<Page> {
+    let path = await this.locate(signal);
+    if (!path) yield { entries: [], reset: true, older: null };
+    while (!path && (await pause(LOOK_MS, signal))) path = await this.locate(signal);
+    if (!path) return;
+    let open: Message[] | undefined;
+    // Every change goes to the write-ahead log first.
+    for await (const _ of this.machine.files.watch({ path: `${path}-wal` }, signal)) {
+      let messages = open && (await this.read(path, open[0]?.place ?? START, END, signal));
+      const entries = open && messages && changesOf(open, messages);
+      if (!messages || !entries) {
+        messages = await this.read(path, START, END, signal);
+        yield { ...pageOf(messages), reset: true };
+      } else if (entries.length > 0) yield { entries };
+      // Only the last reply still changes, and the prompts that queue behind it.
+      open = messages.slice(
+        Math.max(
+          0,
+          messages.findLastIndex(({ reply }) => reply),
+        ),
+      );
+    }
+  }
+
+  async older(cursor: string, signal: AbortSignal): Promise<Page> {
+    const path = await this.locate(signal);
+    return pageOf(path ? await this.read(path, START, v.parse(Place, JSON.parse(cursor)), signal) : []);
+  }
+
+  private async locate(signal: AbortSignal): Promise<string | undefined> {
+    const usual = await this.machine.files.stat({ path: USUAL_PATH });
+    if (usual) return usual.real;
+    this.elsewhere ??= runOn(this.machine, { argv: ["opencode", "db", "path"], limit: 65_536 }, signal).then(
+      ({ stdout }) => stdout.toString().trim(),
+      () => "",
+    );
+    const path = await this.elsewhere;
+    return path.startsWith("/") ? (await this.machine.files.stat({ path }))?.real : undefined;
+  }
+
+  private async read(path: string, from: Place, before: Place, signal: AbortSignal): Promise<Message[]> {
+    const query = { path, select: MESSAGES, values: [this.id, ...from, ...before], limit: MAX_PAGE_BYTES };
+    const json = await gather(this.machine.sqlite.select(query, signal), MAX_PAGE_BYTES).catch((error: unknown) => {
+      if (codeOf(error) === "ENOENT") return "[]";
+      throw error;
+    });
+    const rows = v.parse(Rows, JSON.parse(json.toString()));
+    return rows
+      .filter((row, at) => row.id !== rows[at - 1]?.id)
+      .map(({ id, time, message }) => {
+        const parts = rows.flatMap((row) =>
+          row.id === id && row.partId && row.part ? { id: row.partId, data: row.part } : [],
+        );
+        return { place: [time, id], ...messageOf(id, message, parts) };
+      });
+  }
+}
+
+function pageOf(messages: Message[]): Page {
+  const older = messages.length < PAGE_MESSAGES ? null : JSON.stringify(messages[0]?.place);
+  return { entries: messages.flatMap(({ entries }) => entries), older };
+}
+
+/** What is new or differs. Undefined when that cannot tell it: something has gone, or is new ahead of what was shown. */
+function changesOf(before: Message[], now: Message[]): Entry[] | undefined {
+  if (now.length === PAGE_MESSAGES || before.some(({ place }, at) => place[1] !== now[at]?.place[1])) return undefined;
+  const shown = before.flatMap(({ entries }) => entries);
+  const entries = now.flatMap((message) => message.entries);
+  if (shown.some(({ id }, at) => id !== entries[at]?.id)) return undefined;
+  return entries.filter((entry, at) => JSON.stringify(entry) !== JSON.stringify(shown[at]));
+}

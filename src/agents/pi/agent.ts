@@ -1,0 +1,156 @@
+import { posix } from "node:path";
+import * as v from "valibot";
+import { gather } from "../../machine/files.ts";
+import { runOn } from "../../machine/run.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { cacheFolder } from "../../protocol/paths.ts";
+import type { Agent } from "../agent.ts";
+import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "../blocks.ts";
+import { linesTranscript, type Reading } from "../lines.ts";
+import type { Entry } from "../model.ts";
+
+const LOOKUP_MS = 10_000;
+const MAX_PATH = 4096;
+/** pi itself leaves no sign of which session `/new`, `/fork` or `/resume` has led to. */
+const EXTENSION = `import { rmSync, writeFileSync } from "node:fs";
+export default function (pi) {
+  const pointer = process.env.OVVI_PI_POINTER;
+  if (!pointer) return;
+  pi.on("session_start", (_, context) => writeFileSync(pointer, context.sessionManager.getSessionFile() ?? ""));
+  pi.on("session_shutdown", ({ reason }) => void (reason === "quit" && rmSync(pointer, { force: true })));
+}
+`;
+const PREPARE = `umask 077; own=${folderIn("~")}; mkdir -p "$own" && cat > "$own/$$" && mv "$own/$$" "$own/ovvi.js" &&
+printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESSION_DIR"`;
+const NOTES = new Map([
+  ["compaction", "Conversation compacted"],
+  ["branch_summary", "Another branch was summarized"],
+]);
+
+const Line = v.looseObject({ type: v.string(), id: v.string(), parentId: v.nullable(v.string()) });
+const Call = v.object({ type: v.literal("toolCall"), id: v.string(), name: v.string(), arguments: Input });
+const Message = v.variant("role", [
+  v.object({ role: v.literal("user"), content: Content }),
+  v.object({
+    role: v.literal("assistant"),
+    content: Content,
+    stopReason: v.optional(v.string()),
+    errorMessage: v.optional(v.string()),
+  }),
+  v.object({
+    role: v.literal("toolResult"),
+    toolCallId: v.string(),
+    content: Content,
+    isError: v.boolean(),
+    details: v.optional(v.unknown()),
+  }),
+  v.object({
+    role: v.literal("bashExecution"),
+    command: v.string(),
+    output: v.string(),
+    exitCode: v.nullish(v.number()),
+  }),
+]);
+const Edited = v.object({ diff: v.string() });
+
+export const pi: Agent = {
+  name: "pi",
+  stopKeys: ["esc"],
+  /** The file is where pi would put it, so `pi --resume` lists it. */
+  async launch(machine, cwd) {
+    const run = { argv: ["sh", "-c", PREPARE], cwd, stdin: Buffer.from(EXTENSION), limit: 64 * 1024 };
+    const { code, stdout, stderr } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
+    if (code !== 0)
+      throw new OvviError("failed", `pi cannot be started on ${machine.name}: ${stderr.trim() || "no answer"}`);
+    const [home = "", real = "", own, sessions] = stdout.toString().split("\0");
+    const folder = sessions || `${own || "~/.pi/agent"}/sessions/--${real.slice(1).replace(/[/\\:]/g, "-")}--`;
+    const name = `${new Date().toISOString().replace(/[:.]/g, "-")}_${crypto.randomUUID()}.jsonl`;
+    const pin = posix.resolve(
+      real,
+      folder.replace(/^~(?=\/|$)/, () => home),
+      name,
+    );
+    const args = ["--session", pin, "--extension", `${folderIn(home)}/ovvi.js`];
+    return { args, env: { OVVI_PI_POINTER: pointerOf(home, pin) }, pin };
+  },
+  async discover(machine, _, pin) {
+    if (!pin) return undefined;
+    const pointer = machine.files.read({ path: pointerOf("~", pin), limit: MAX_PATH }, AbortSignal.timeout(LOOKUP_MS));
+    return (await gather(pointer, MAX_PATH).then(String, () => "")) || pin;
+  },
+  transcript: (machine, conversation) =>
+    linesTranscript(machine, async () => (/^\/[^\0]*\.jsonl$/.test(conversation) ? conversation : undefined), read),
+  /** A picker takes the editor's place between the last two rules. It opens with a blank line, or names a way out. */
+  asks(screen) {
+    const box = screen.split(/^─{10,}.*$/m).at(-2) ?? "";
+    return /^\n *\n\s*\S|^ *[→›] |\besc\S* (to )?cancel\b/i.test(box);
+  },
+};
+
+/** It holds the extension, and a file for each pi that runs with it. */
+function folderIn(home: string): string {
+  return `${cacheFolder(home)}/pi`;
+}
+
+function pointerOf(home: string, pin: string): string {
+  return `${folderIn(home)}/${posix.basename(pin, ".jsonl")}`;
+}
+
+/** A record of an unknown sort is still a link on the path. */
+function read(record: unknown): Reading {
+  const { type, id, parentId, message } = v.parse(Line, record);
+  const known = v.safeParse(Message, message);
+  const text = NOTES.get(type);
+  const entries: Entry[] = known.success ? entriesOf(known.output, id) : text ? [{ id, kind: "note", text }] : [];
+  return { entries, node: { id, parent: parentId } };
+}
+
+function entriesOf(message: v.InferOutput<typeof Message>, id: string): Entry[] {
+  switch (message.role) {
+    case "user":
+      return [{ id, kind: "prompt", text: textOf(message.content) }];
+    case "assistant": {
+      const text = message.stopReason === "aborted" ? "Interrupted" : message.errorMessage;
+      const entries = message.content.flatMap((block, at) => {
+        if (!v.is(Call, block)) return spokenEntries(block, `${id}.${at}`);
+        // The calls of a reply that was cut short never run, and get no result.
+        return { ...callEntry(block.id, block.name, block.arguments), ...(text && { failed: true }) };
+      });
+      return text ? [...entries, { id, kind: "note", text }] : entries;
+    }
+    case "toolResult": {
+      const { toolCallId, content, isError, details } = message;
+      const output = textOf(content);
+      // The result names its file in this sentence alone.
+      const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
+      const edits = v.is(Edited, details) && { edits: [editOf(path, hunksOf(details.diff))] };
+      return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits }];
+    }
+    case "bashExecution": {
+      const { command, output, exitCode } = message;
+      return [{ ...callEntry(id, "bash", { command }), output, failed: exitCode !== 0 }];
+    }
+  }
+}
+
+/** pi's diff numbers each line, an added one as in the new file and any other as in the old. `...` is a gap. */
+function hunksOf(diff: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  let open: Hunk | undefined;
+  let growth = 0;
+  for (const row of diff.split("\n")) {
+    const [, sign, number, text] = /^([ +-]) *(\d+) (.*)$/s.exec(row) ?? [];
+    if (!sign) {
+      open = undefined;
+      continue;
+    }
+    if (!open) {
+      const oldStart = Number(number) - (sign === "+" ? growth : 0);
+      open = { oldStart, newStart: oldStart + growth, lines: [] };
+      hunks.push(open);
+    }
+    open.lines.push(sign + text);
+    growth += Number(sign === "+") - Number(sign === "-");
+  }
+  return hunks;
+}

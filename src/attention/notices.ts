@@ -1,0 +1,38 @@
+import { Changes } from "../async/changes.ts";
+import type { Message } from "../desktop/push.ts";
+import { type PaneRef, samePane } from "../session/ref.ts";
+
+const MAX_NOTICES = 50;
+
+export interface Notice extends Message {
+  id: number;
+  /** Where Show leads. */
+  at: PaneRef;
+  /** It says only that the pane is there to be seen, so seeing the pane ends it. */
+  offer: boolean;
+}
+
+/** What agents offer. It stands in a corner of every window until the person looks or dismisses it. */
+export class Notices {
+  readonly changes = new Changes();
+  private notices: readonly Notice[] = [];
+  private lastId = 0;
+
+  /** The newest last. */
+  all(): readonly Notice[] {
+    return this.notices;
+  }
+
+  /** Takes the place of an earlier one of its sort for the same pane. */
+  add(notice: Omit<Notice, "id">): void {
+    const others = this.notices.filter(({ at, offer }) => offer !== notice.offer || !samePane(at, notice.at));
+    this.notices = [...others, { ...notice, id: ++this.lastId }].slice(-MAX_NOTICES);
+    this.changes.announce();
+  }
+
+  deleteWhere(test: (notice: Notice) => boolean): void {
+    if (!this.notices.some(test)) return;
+    this.notices = this.notices.filter((notice) => !test(notice));
+    this.changes.announce();
+  }
+}

@@ -1,0 +1,101 @@
+import { Turns } from "../async/semaphore.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
+import type { Placement, Session } from "../session/session.ts";
+import { panesOf } from "../session/session.ts";
+import type { Windows } from "../view/windows.ts";
+import type { Content } from "./catalogue.ts";
+import { type Card, labelOf, newIid, parseLabel } from "./label.ts";
+
+const STEPS_BACK = 20;
+const REMEMBERED_CARDS = 500;
+
+/** Draws the card in herdr's own terminal. If that cannot start, the pane must still stay for the window. */
+const DRAW = ["/bin/sh", "-c", '"$HOME/.cache/ovvi/bin/current" draw-card || read -r line'];
+
+/** Puts cards into sessions, and changes what they show. */
+export class Dealer {
+  private readonly turns = new WeakMap<Session, Turns>();
+  /** What each card showed before, by its iid. */
+  private readonly history = new Map<string, Content[]>();
+
+  constructor(private readonly windows: Windows) {}
+
+  /** One at a time for each session, so that calls at once for the same content make one card. */
+  deal(
+    session: Session,
+    content: Content,
+    placement: Placement,
+    reuse: boolean,
+  ): Promise<{ target: Target; reused: boolean }> {
+    const turns = this.turns.get(session) ?? new Turns(1);
+    this.turns.set(session, turns);
+    return turns.take(async () => {
+      if (reuse) await session.refresh();
+      const panes = reuse ? panesOf(session) : [];
+      const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
+      const pane =
+        found ?? (await session.add({ label: labelOf({ ...content, iid: newIid() }), argv: DRAW }, placement));
+      return { target: { session, pane }, reused: found !== undefined };
+    });
+  }
+
+  async replace(target: Target, content: Content): Promise<Target> {
+    const card = this.changeable(target);
+    if (sameContent(card, content)) return target;
+    const earlier = this.history.get(card.iid) ?? [];
+    return this.change(target, { ...content, iid: card.iid }, [...earlier, card].slice(-STEPS_BACK));
+  }
+
+  canGoBack(iid: string): boolean {
+    return this.history.has(iid);
+  }
+
+  async back(target: Target): Promise<void> {
+    const { iid } = this.changeable(target);
+    const earlier = this.history.get(iid) ?? [];
+    const last = earlier.at(-1);
+    if (last) await this.change(target, { ...last, iid }, earlier.slice(0, -1));
+  }
+
+  async close(target: Target): Promise<void> {
+    const { iid } = cardIn(target);
+    await target.session.close(target.pane.id);
+    this.history.delete(iid);
+  }
+
+  private changeable(target: Target): Card {
+    const card = cardIn(target);
+    if (!this.windows.trouble(refOf(target)).dirty) return card;
+    throw new OvviError("dirty", `the card in pane ${target.pane.id} has unsaved edits`);
+  }
+
+  private async change({ session, pane }: Target, card: Card, earlier: Content[]): Promise<Target> {
+    const before = this.history.get(card.iid) ?? [];
+    // First, since a window learns of both with the new label.
+    this.remember(card.iid, earlier);
+    const label = labelOf(card);
+    await session.relabel(pane.id, label).catch((error: unknown) => {
+      this.remember(card.iid, before);
+      throw error;
+    });
+    return { session, pane: { ...pane, label } };
+  }
+
+  private remember(iid: string, earlier: Content[]): void {
+    this.history.delete(iid);
+    if (earlier.length > 0) this.history.set(iid, earlier);
+    if (this.history.size > REMEMBERED_CARDS) this.history.delete(this.history.keys().next().value ?? "");
+  }
+}
+
+export function cardIn({ pane }: Target): Card {
+  const card = parseLabel(pane.label);
+  if (card) return card;
+  throw new OvviError("bad_argument", `pane ${pane.id} is ${pane.agent ? "an agent" : "a terminal"}, not a card`);
+}
+
+function sameContent(card: Content | undefined, { kind, arg }: Content): boolean {
+  return card?.kind === kind && card.arg === arg;
+}

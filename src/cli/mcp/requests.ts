@@ -1,0 +1,62 @@
+import { Call, type Question } from "../../client/call.ts";
+import { collect, detach } from "../../client/detached.ts";
+import { homeFolder } from "../../client/host.ts";
+import { Letter } from "../../client/request-files.ts";
+import { currentStatus } from "../../client/status.ts";
+import type { Answer } from "../../protocol/answer.ts";
+import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { DESK } from "../../protocol/pane.ts";
+import type { Environment } from "../../protocol/paths.ts";
+
+/** Codex and the SDK's client give a tool 60 s. */
+export const PATIENCE_S = 45;
+
+/** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
+export class Courier {
+  private readonly pane: string | undefined;
+
+  constructor(private readonly env: Environment) {
+    this.pane = env.HERDR_PANE_ID ? undefined : DESK;
+  }
+
+  async send(argv: string[], signal: AbortSignal, input?: Uint8Array): Promise<object> {
+    signal.throwIfAborted();
+    const call = new Call({ ...this.question(argv), timeout: PATIENCE_S, input }, this.env);
+    signal.addEventListener("abort", () => call.letter.remove());
+    return outcomeOf(await call.answer(signal));
+  }
+
+  async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {
+    const { id, queued } = await detach(this.question(argv), this.env);
+    const withdraw = (): void => Letter.find(homeFolder(this.env), id)?.remove();
+    if (signal.aborted) withdraw();
+    signal.addEventListener("abort", withdraw);
+    return queued ? { id, pending: true, queued } : this.wait(id, seconds, signal);
+  }
+
+  async wait(id: string, seconds: number, signal: AbortSignal): Promise<object> {
+    let answer: Answer;
+    try {
+      answer = await collect(id, seconds, this.env, signal);
+    } catch (error) {
+      if (codeOf(error) === "timeout") return { id, pending: true };
+      throw error;
+    }
+    return outcomeOf(answer);
+  }
+
+  status(): Promise<object> {
+    return currentStatus(this.pane, this.env);
+  }
+
+  private question(argv: string[]): Question {
+    return { cwd: process.cwd(), argv, pane: this.pane, mailboxes: ["sandbox"] };
+  }
+}
+
+function outcomeOf({ code, stdout, stderr }: Answer): object {
+  // A request that was detached from a shell may not have asked for JSON.
+  const value = /^[[{]/.test(stdout) ? JSON.parse(stdout) : { text: stdout };
+  if (code === 0) return value;
+  throw new OvviError(value.error?.code ?? "failed", value.error?.message ?? stderr.trim());
+}

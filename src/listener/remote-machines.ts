@@ -1,0 +1,140 @@
+import { onAbort } from "../async/abort.ts";
+import { Changes } from "../async/changes.ts";
+import { LOCAL_ID } from "../machine/machine.ts";
+import type { Exchange, Progress } from "../machine/remote/dial.ts";
+import { LinkFault } from "../machine/remote/fault.ts";
+import type { Link } from "../machine/remote/link.ts";
+import { Keeper } from "../machine/remote/link-keeper.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { MachineRecord, Machines } from "../store/machines.ts";
+
+const MAX_MACHINES = 100;
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,62}$/u;
+
+/** Starts the use of each link to one machine, and gives the way to leave that link in good order. */
+export type Attendant = (link: Link, ended: AbortSignal) => { ready: Promise<void>; leave(): Promise<void> };
+
+interface Member {
+  keeper: Keeper;
+  /** Leaves, lets `last` use the link if there is one, and hangs up. */
+  dismiss(last?: (link: Link) => Promise<void>): Promise<void>;
+}
+
+/** The remote machines of one listener. */
+export class Fleet {
+  /** A machine came, went, or changed its name or state. */
+  readonly changes = new Changes();
+  private readonly members = new Map<string, Member>();
+  private readonly joining = new Map<string, Member>();
+
+  constructor(
+    private readonly saved: Machines,
+    private readonly exchange: Omit<Exchange, "nameOf">,
+    private readonly attendantFor: (keeper: Keeper, signal: AbortSignal) => Attendant,
+  ) {}
+
+  start(records = this.saved.all()): void {
+    for (const record of records) this.members.set(record.id, this.enlist(record));
+  }
+
+  keeper(id: string): Keeper | undefined {
+    return this.members.get(id)?.keeper;
+  }
+
+  keepers(): Keeper[] {
+    return [...this.members.values()].map((member) => member.keeper);
+  }
+
+  /** By id, or by name in any letter case. */
+  find(word: string): MachineRecord {
+    const records = this.saved.all();
+    const found = records.find(({ id }) => id === word) ?? records.find(({ name }) => sameName(name, word));
+    if (found) return found;
+    throw new OvviError("bad_argument", `there is no machine ${word}; \`ovvi machine list\` shows them`);
+  }
+
+  /** Yields the upload's progress. The machine is saved only once it is connected. */
+  async *add(record: MachineRecord, signal: AbortSignal): AsyncGenerator<Progress> {
+    this.checkName(record.name, record.id);
+    if (this.saved.all().length >= MAX_MACHINES) {
+      throw new OvviError("bad_argument", `a listener keeps at most ${MAX_MACHINES} machines`);
+    }
+    // The handshake finds a twin only while that one is connected.
+    const twin = this.saved.all().find(({ target, via }) => target === record.target && via === record.via);
+    if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin.name}`);
+    const member = this.enlist(record);
+    this.joining.set(record.id, member);
+    try {
+      yield* member.keeper.outcome(signal);
+      this.saved.add(record);
+      this.members.set(record.id, member);
+      this.changes.announce();
+    } finally {
+      this.joining.delete(record.id);
+      if (!this.members.has(record.id)) await member.dismiss();
+    }
+  }
+
+  rename(id: string, name: string): void {
+    this.checkName(name, id);
+    this.saved.rename(id, name);
+    const keeper = this.keeper(id);
+    if (keeper) keeper.record.name = name;
+    this.changes.announce();
+  }
+
+  async remove(id: string, last: (link: Link) => Promise<void>): Promise<void> {
+    const member = this.members.get(id);
+    this.saved.remove(id);
+    this.members.delete(id);
+    this.changes.announce();
+    await member?.dismiss(last);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.members.values(), ...this.joining.values()].map((member) => member.dismiss()));
+  }
+
+  private nameOf(id: string): string | undefined {
+    return id === LOCAL_ID ? "this listener" : (this.keeper(id) ?? this.joining.get(id)?.keeper)?.record.name;
+  }
+
+  private checkName(name: string, id: string): void {
+    if (!NAME.test(name)) {
+      throw new OvviError("bad_argument", "a machine's name is up to 63 letters, digits and _ . @ -, such as devbox");
+    }
+    const others = [...this.saved.all(), ...[...this.joining.values()].map((member) => member.keeper.record)];
+    if (others.some((other) => other.id !== id && sameName(other.name, name))) {
+      throw new OvviError("bad_argument", `there is a machine named ${name} already`);
+    }
+  }
+
+  private enlist(record: MachineRecord): Member {
+    const stop = new AbortController();
+    const keeper = new Keeper(record, { ...this.exchange, nameOf: (id) => this.nameOf(id) });
+    const attend = this.attendantFor(keeper, stop.signal);
+    let leave: (() => Promise<void>) | undefined;
+    keeper.changes.listen(() => this.changes.announce(), stop.signal);
+    const kept = keeper.keep((link, ended) => {
+      const visit = attend(link, ended);
+      leave = visit.leave;
+      onAbort(ended, () => {
+        leave = undefined;
+      });
+      return visit.ready;
+    }, stop.signal);
+    return {
+      keeper,
+      async dismiss(last) {
+        await leave?.();
+        if (keeper.link) await last?.(keeper.link);
+        stop.abort();
+        await kept;
+      },
+    };
+  }
+}
+
+function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}

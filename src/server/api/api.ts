@@ -1,0 +1,70 @@
+import { answer } from "../../attention/questions.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import type { ServedParts } from "../context.ts";
+import { browserApi } from "./browser.ts";
+import { cardsApi, targetAt } from "./cards.ts";
+import { chatApi } from "./chat.ts";
+import type { WindowApi } from "./contract.ts";
+import { explorerApi } from "./explorer.ts";
+import { gitApi } from "./git.ts";
+import { pluginFramesApi } from "./plugin-card.ts";
+import { pluginsPageApi } from "./plugin-manager.ts";
+import { attendance } from "./window.ts";
+import { watchWorld } from "./world.ts";
+
+/** Each is a process on the pane's machine. */
+const TERMINALS_PER_WINDOW = 64;
+const TEXT_PIECE = 100_000;
+
+/** What one page's socket is served. */
+export function windowApi(parts: ServedParts, build: string): WindowApi {
+  const { view, fleet, store } = parts;
+  let terminals = 0;
+  return {
+    ...cardsApi(parts),
+    ...chatApi(parts),
+    ...pluginsPageApi(parts),
+    ...pluginFramesApi(parts),
+    ...explorerApi(parts),
+    ...gitApi(parts),
+    ...browserApi(parts),
+    window: { ...attendance(view.windows), world: (_params, signal) => watchWorld(parts, build, signal) },
+    terminal: {
+      async *open(request, signal, input) {
+        const target = targetAt(parts, request);
+        if (terminals >= TERMINALS_PER_WINDOW) {
+          throw new OvviError("failed", `a window shows at most ${TERMINALS_PER_WINDOW} terminals at once`);
+        }
+        terminals++;
+        try {
+          yield* target.session.terminal(request, signal, input);
+        } finally {
+          terminals--;
+        }
+      },
+    },
+    floats: {
+      raise: async ({ at }) => view.floats.raise(at, view.floats.get(at)?.onTop ?? false),
+      drop: async ({ at }) => void view.floats.delete(at),
+    },
+    notices: {
+      dismiss: async ({ ids }) => view.notices.deleteWhere(({ id }) => ids.includes(id)),
+    },
+    prompts: {
+      async *text({ id }) {
+        const text = view.prompts.text(id) ?? "";
+        for (let at = 0; at < text.length; at += TEXT_PIECE) yield text.slice(at, at + TEXT_PIECE);
+      },
+      answer: async ({ id, agreed }) => view.prompts.answer(id, agreed),
+    },
+    questions: {
+      answer: async ({ id, text }) => void answer(store.questions, id, text),
+    },
+    inbox: {
+      markRead: async ({ id }) => store.inbox.markRead(id),
+    },
+    machines: {
+      retry: async ({ machine }) => fleet.keeper(machine)?.retry(),
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import * as v from "valibot";
+import type { Message } from "../../desktop/push.ts";
+import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
+import type { PaneRef } from "../../session/ref.ts";
+import { Frame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
+import type { Cue, Sight } from "../../view/windows.ts";
+import { browserContract } from "./browser.ts";
+import { cardsContract } from "./cards.ts";
+import { chatContract } from "./chat.ts";
+import { explorerContract } from "./explorer.ts";
+import { gitContract } from "./git.ts";
+import { pluginFramesContract } from "./plugin-card.ts";
+import { pluginsPageContract } from "./plugin-manager.ts";
+import { At, InSession, Name, sent } from "./shapes.ts";
+import type { Update } from "./world.ts";
+
+const MAX_PANES = 1000;
+
+const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
+  visible: v.boolean(),
+  active: v.boolean(),
+  appearance: v.picklist(["light", "dark"]),
+  notifies: v.boolean(),
+  session: v.optional(InSession),
+  tab: v.optional(Name),
+  panes: v.pipe(v.array(At), v.maxLength(MAX_PANES)),
+  troubles: v.pipe(
+    v.array(v.object({ at: At, dirty: v.boolean(), error: v.optional(v.pipe(v.string(), v.maxLength(4000))) })),
+    v.maxLength(MAX_PANES),
+  ),
+});
+
+/** The page posts it unless `until`, in milliseconds since 1970, has passed: by then the desktop has. */
+export type Banner = Message & { cue: "banner"; id: number; at?: PaneRef; until: number };
+
+/** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
+export const windowContract = {
+  ...cardsContract,
+  ...chatContract,
+  ...pluginsPageContract,
+  ...pluginFramesContract,
+  ...explorerContract,
+  ...gitContract,
+  ...browserContract,
+  window: {
+    /** The window counts as connected for as long as this lasts. It sends each change of its sight. */
+    attend: stream(SightSchema, sent<Cue | Banner>(), SightSchema),
+    posted: call(v.object({ banner: v.number() }), NoResult),
+    /** Every part of what there is to see, and then each part that changes. */
+    world: stream(NoParams, sent<Update>()),
+  },
+  terminal: {
+    open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), Frame, TerminalInput),
+  },
+  floats: {
+    raise: call(v.object({ at: At }), NoResult),
+    drop: call(v.object({ at: At }), NoResult),
+  },
+  notices: {
+    dismiss: call(v.object({ ids: v.array(v.number()) }), NoResult),
+  },
+  prompts: {
+    text: stream(v.object({ id: Name }), v.string()),
+    answer: call(v.object({ id: Name, agreed: v.boolean() }), NoResult),
+  },
+  questions: {
+    /** A null `text` dismisses it. */
+    answer: call(v.object({ id: Name, text: v.nullable(v.string()) }), NoResult),
+  },
+  inbox: {
+    markRead: call(v.object({ id: v.number() }), NoResult),
+  },
+  machines: {
+    retry: call(v.object({ machine: Name }), NoResult),
+  },
+};
+
+export type WindowApi = Api<typeof windowContract>;

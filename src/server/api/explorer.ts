@@ -1,0 +1,47 @@
+import * as v from "valibot";
+import { onAbort } from "../../async/abort.ts";
+import { Queue } from "../../async/queue.ts";
+import { type Api, stream } from "../../rpc/contract.ts";
+import type { ServedParts } from "../context.ts";
+import { lend, PURPOSES } from "../grants/file-grant.ts";
+import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
+import { sent } from "./shapes.ts";
+
+/** Each becomes a watch on the file's machine. */
+const FOLLOWED_FILES = 64;
+
+export interface Grant {
+  /** The address that stands for the folder `root`. Both end in a slash. */
+  base: string;
+  root: string;
+  /** The path below both of the file that it was asked for. */
+  entry: string;
+}
+
+export const explorerContract = {
+  ...diskContract,
+  grants: {
+    /** A grant that lasts as long as the stream, and then the path of each file that is asked of it. */
+    hold: stream(v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES) }), sent<Grant | { wanted: string }>()),
+  },
+};
+
+export function explorerApi(parts: ServedParts): Api<typeof explorerContract> {
+  return {
+    ...diskApi(parts),
+    grants: {
+      async *hold({ machine, path, purpose }, signal) {
+        const told = new Set<string>();
+        const news = new Queue<{ wanted: string }>();
+        onAbort(signal, () => news.end());
+        const { giver, ...place } = await lend(machineOf(parts, machine), path, purpose, (wanted) => {
+          if (told.has(wanted) || told.size >= FOLLOWED_FILES) return;
+          told.add(wanted);
+          news.push({ wanted });
+        });
+        yield { ...place, base: parts.grants.hold(giver, signal) };
+        yield* news;
+      },
+    },
+  };
+}

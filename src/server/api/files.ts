@@ -1,0 +1,121 @@
+import { posix } from "node:path";
+import * as v from "valibot";
+import { git, repositoryOf } from "../../cards/git/run.ts";
+import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
+import type { FileInfo } from "../../machine/files.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { type Api, Bytes, call, stream } from "../../rpc/contract.ts";
+import { MAX_LINE_BYTES, RpcError } from "../../rpc/frames.ts";
+import type { WindowParts } from "../context.ts";
+import { Name, sent } from "./shapes.ts";
+
+export const OnDisk = v.object({ machine: Name, path: v.pipe(v.string(), v.startsWith("/"), v.maxLength(4096)) });
+export type OnDisk = v.InferOutput<typeof OnDisk>;
+
+export interface Entry {
+  name: string;
+  folder: boolean;
+  /** By git. */
+  ignored: boolean;
+}
+
+export interface Listing {
+  entries: Entry[];
+  truncated: boolean;
+}
+
+/** Any machine's disk. A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. */
+export const diskContract = {
+  files: {
+    /** Fails as `read` would. */
+    check: call(OnDisk, sent<FileInfo>()),
+    /** The pieces, and then the SHA-256 of them all. `limit` can only lower the explorer's own. */
+    read: stream(
+      v.object({ ...OnDisk.entries, limit: v.optional(v.number()) }),
+      sent<{ base64: string } | { hash: string; writable: boolean }>(),
+    ),
+    list: call(OnDisk, sent<Listing>()),
+    /** The top of the repository that a file is in, or else its folder. It ends in a slash. */
+    root: call(OnDisk, v.string()),
+    /** Yields the new hash. With `over`, only in place of the file with that hash, or of none if it is null. */
+    write: stream(v.object({ ...OnDisk.entries, over: v.optional(v.nullable(v.string())) }), v.string(), Bytes),
+    /** A version at once, and another at each change. */
+    watch: stream(OnDisk, v.string()),
+  },
+};
+
+export function diskApi(parts: WindowParts): Api<typeof diskContract> {
+  const on = (id: string): Machine => machineOf(parts, id);
+  return {
+    files: {
+      check: async ({ machine, path }) => checkFile(on(machine), path),
+      async *read({ machine, path, limit = MAX_FILE_BYTES }, signal) {
+        const room = Math.min(limit, MAX_FILE_BYTES);
+        const { writable } = await checkFile(on(machine), path, room);
+        const hasher = new Bun.CryptoHasher("sha256");
+        for await (const bytes of readWithin(on(machine), path, room, signal)) {
+          hasher.update(bytes);
+          yield { base64: bytes.toBase64() };
+        }
+        yield { hash: hasher.digest("hex"), writable };
+      },
+      list: async ({ machine, path }) => list(on(machine), path),
+      root: async ({ machine, path }) => rootOf(on(machine), path),
+      write: ({ machine, path, over }, signal, input) => on(machine).files.write({ path, over }, signal, input),
+      watch: ({ machine, path }, signal) => on(machine).files.watch({ path }, signal),
+    },
+  };
+}
+
+export function machineOf({ atlas }: WindowParts, id: string): Machine {
+  const machine = atlas.sessionsOf(id)?.machine;
+  if (!machine) throw new OvviError("failed", "the machine is not connected");
+  return machine;
+}
+
+export async function checkFile(machine: Machine, path: string, limit = MAX_FILE_BYTES): Promise<FileInfo> {
+  const found = await machine.files.stat({ path });
+  if (!found) throw new RpcError("ENOENT", `${path} does not exist on ${machine.name}`);
+  if (found.kind !== "file") throw new RpcError("not_a_file", `${path} is not a regular file`);
+  if (found.size > limit) throw tooLarge(path, limit);
+  return found;
+}
+
+/** A machine is not trusted to keep to the limit that it is given. */
+export async function* readWithin(
+  machine: Machine,
+  path: string,
+  limit: number,
+  signal: AbortSignal,
+): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const bytes of machine.files.read({ path, limit }, signal)) {
+    size += bytes.length;
+    if (size > limit) throw tooLarge(path, limit);
+    yield bytes;
+  }
+}
+
+export async function rootOf(machine: Machine, file: string): Promise<string> {
+  const folder = posix.join(posix.dirname(file), "/");
+  const repository = await repositoryOf(machine, folder);
+  // git names the top by its real path, which a path through a link does not begin with.
+  return repository && folder.startsWith(repository) ? repository : folder;
+}
+
+function tooLarge(path: string, limit: number): RpcError {
+  return new RpcError("too_large", `${path} is larger than ${limit / 2 ** 20} MiB`);
+}
+
+async function list(machine: Machine, path: string): Promise<Listing> {
+  const { entries, truncated } = await machine.files.list({ path });
+  // After "./", a leading colon is not pathspec magic.
+  const stdin = Buffer.from(entries.map(({ name }) => `./${name}\0`).join(""));
+  const answer = await git(machine, path, ["check-ignore", "-z", "--stdin"], { stdin, limit: MAX_LINE_BYTES }).catch(
+    // Without git, nothing is ignored.
+    () => undefined,
+  );
+  const ignored = new Set(answer?.stdout.toString().split("\0"));
+  return { entries: entries.map((entry) => ({ ...entry, ignored: ignored.has(`./${entry.name}`) })), truncated };
+}

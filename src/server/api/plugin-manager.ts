@@ -1,0 +1,87 @@
+import * as v from "valibot";
+import { BUILT_IN_KINDS } from "../../cards/catalogue.ts";
+import type { Listing } from "../../cards/kind.ts";
+import { cleanCards } from "../../cards/unsaved.ts";
+import type { Plugins } from "../../plugins/plugins.ts";
+import type { Plugin } from "../../plugins/registry.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
+import type { ServedParts } from "../context.ts";
+import { sent } from "./shapes.ts";
+
+/** Nothing announces a folder that is added or edited by hand. */
+const SURVEY_MS = 2000;
+
+/** A kind, as the Plugins page lists it. */
+export interface KindRow extends Pick<Listing, "id" | "name" | "version" | "description" | "source"> {
+  state: "built in" | "trusted" | "not trusted" | "broken";
+  error?: string;
+  /** A built-in kind has none. `stays` after the plugin's removal. */
+  folder?: { path: string; stays: boolean };
+}
+
+/** By folder, since two can claim one id. */
+const Which = v.object({ folder: v.string() });
+
+export const pluginsPageContract = {
+  plugins: {
+    /** All of them, and again whenever that differs. */
+    list: stream(NoParams, sent<KindRow[]>()),
+    trust: call(Which, NoResult),
+    reload: call(Which, NoResult),
+    update: call(Which, NoResult),
+    remove: call(Which, NoResult),
+  },
+};
+
+export function pluginsPageApi({ plugins, installer, atlas, view }: ServedParts): Api<typeof pluginsPageContract> {
+  const loadable = (folder: string): Plugin => inFolder(folder, plugins.registry.survey().plugins);
+  function clean<Found extends { id: string }>(plugin: Found): Found {
+    cleanCards(plugin.id, atlas, view.windows);
+    return plugin;
+  }
+  return {
+    plugins: {
+      async *list(_params, signal) {
+        let last: KindRow[] = [];
+        for await (const _ of plugins.changes.follow(signal, SURVEY_MS)) {
+          const rows = rowsOf(plugins);
+          if (!Bun.deepEquals(rows, last)) yield rows;
+          last = rows;
+        }
+      },
+      trust: async ({ folder }) => void (await plugins.trust(loadable(folder))),
+      reload: async ({ folder }) => void (await plugins.rebuild(clean(loadable(folder)))),
+      update: async ({ folder }) => void (await installer.update(clean(loadable(folder)))),
+      async remove({ folder }) {
+        const survey = plugins.registry.survey();
+        plugins.remove(clean(inFolder(folder, [...survey.plugins, ...survey.broken])));
+      },
+    },
+  };
+}
+
+function inFolder<Found extends { folder: string }>(folder: string, among: readonly Found[]): Found {
+  const found = among.find((plugin) => plugin.folder === folder);
+  if (!found) throw new OvviError("plugin_not_found", `the plugin in ${folder} is gone, or cannot load`);
+  return found;
+}
+
+function rowsOf(plugins: Plugins): KindRow[] {
+  const { registry } = plugins;
+  const survey = registry.survey();
+  const placed = (path: string): KindRow["folder"] => ({ path, stays: !registry.holds(path) });
+  const row = ({ id, name, version, description, source }: Listing, state: KindRow["state"]): KindRow => {
+    return { id, name, version, description, source, state };
+  };
+  return [
+    ...BUILT_IN_KINDS.map((kind) => row(kind, "built in")),
+    ...survey.plugins.map((plugin) => ({
+      ...row(plugins.kindOf(plugin), plugin.trusted ? "trusted" : "not trusted"),
+      folder: placed(plugin.folder),
+    })),
+    ...survey.broken.map(({ id, source, error, folder }): KindRow => {
+      return { id, name: id, version: "", description: "", source, state: "broken", error, folder: placed(folder) };
+    }),
+  ];
+}

@@ -1,0 +1,144 @@
+import { Changes } from "../../async/changes.ts";
+import type { Notice } from "../../attention/notices.ts";
+import type { Prompt } from "../../attention/prompts.ts";
+import { type Face, faceOf } from "../../cards/pane-summary.ts";
+import { machineEntry } from "../../listener/control/machines.ts";
+import type { LinkState } from "../../machine/remote/fault.ts";
+import { shorten } from "../../protocol/text.ts";
+import type { SessionRef } from "../../session/ref.ts";
+import type { AgentStatus, Rect, Session, Space } from "../../session/session.ts";
+import type { ChatView } from "../../store/chats.ts";
+import type { InboxEntry } from "../../store/inbox.ts";
+import type { Question } from "../../store/questions.ts";
+import type { Float } from "../../view/floats.ts";
+import type { WindowParts } from "../context.ts";
+
+const INBOX_SHOWN = 200;
+const QUESTIONS_SHOWN = 50;
+const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
+
+export interface PaneView extends Face {
+  id: string;
+  rect: Rect;
+  agent?: string;
+  status?: AgentStatus;
+  /** A card that has been replaced can go back. */
+  back: boolean;
+  /** For an agent that has the chat view. */
+  chat?: { agent: string; view: ChatView };
+  cols?: number;
+  rows?: number;
+}
+
+export interface TabView {
+  id: string;
+  label: string;
+  focused: boolean;
+  panes: PaneView[];
+}
+
+export interface SpaceView {
+  id: string;
+  label: string;
+  tabs: TabView[];
+}
+
+export interface MachineView {
+  id: string;
+  name: string;
+  remote: boolean;
+  state: LinkState;
+  reason: string | null;
+  sessions: string[];
+}
+
+/** All that a window shows, but for the contents of sessions. */
+export interface World {
+  /** Of the page that this listener serves. A page of another build reloads. */
+  build: string;
+  floats: readonly Float[];
+  notices: readonly Notice[];
+  prompts: readonly Prompt[];
+  /** The oldest of those that are open. */
+  questions: Question[];
+  inbox: { entries: InboxEntry[]; read: number };
+  machines: MachineView[];
+}
+
+export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
+
+/** A page that reads slowly skips to the latest state. A session's contents come before the machine that lists it. */
+export async function* watchWorld(parts: WindowParts, build: string, signal: AbortSignal): AsyncGenerator<Update> {
+  const { atlas, view, fleet, store } = parts;
+  const changes = new Changes();
+  for (const source of [atlas, fleet, view.floats, view.notices, view.prompts, store.inbox, store.questions]) {
+    source.changes.listen(() => changes.announce(), signal);
+  }
+  let inbox: World["inbox"] | undefined;
+  store.inbox.changes.listen(() => {
+    inbox = undefined;
+  }, signal);
+  let sentSpaces = new WeakSet<object>();
+  parts.chats.changes.listen(() => {
+    sentSpaces = new WeakSet();
+    changes.announce();
+  }, signal);
+  const sentParts = new Map<string, string>();
+
+  for await (const _ of changes.follow(signal)) {
+    const machines = machinesOf(parts);
+    for (const session of machines.flatMap(({ id }) => atlas.sessionsOf(id)?.all() ?? [])) {
+      if (sentSpaces.has(session.spaces)) continue;
+      sentSpaces.add(session.spaces);
+      yield {
+        session: { machine: session.machine.id, session: session.name },
+        spaces: session.spaces.map((space) => spaceView(session, space, parts)),
+      };
+    }
+    const fresh = inbox === undefined;
+    inbox ??= inboxOf(parts);
+    const rest = {
+      build,
+      floats: view.floats.all(),
+      notices: view.notices.all(),
+      prompts: view.prompts.all(),
+      questions: store.questions.open().slice(0, QUESTIONS_SHOWN),
+      machines,
+    };
+    const changed = Object.entries(rest).filter(([part, value]) => {
+      const before = sentParts.get(part);
+      return sentParts.set(part, JSON.stringify(value)).get(part) !== before;
+    });
+    if (fresh || changed.length > 0) yield { ...Object.fromEntries(changed), ...(fresh && { inbox }) };
+  }
+}
+
+function machinesOf({ local, fleet, atlas }: WindowParts): MachineView[] {
+  const remote = fleet.keepers().map((keeper) => ({ ...machineEntry(keeper.record, keeper), remote: true }));
+  const own = { id: local.id, name: local.name, remote: false, state: "connected", reason: null } as const;
+  return [own, ...remote].map(({ id, name, remote, state, reason }) => {
+    const sessions = atlas.sessionsOf(id)?.all() ?? [];
+    return { id, name, remote, state, reason, sessions: sessions.map((session) => session.name) };
+  });
+}
+
+function inboxOf({ store }: WindowParts): World["inbox"] {
+  const entries = store.inbox
+    .latest(INBOX_SHOWN)
+    .map((entry) => ({ ...entry, title: shorten(entry.title, INBOX_TITLE), body: shorten(entry.body, INBOX_BODY) }));
+  return { entries, read: store.inbox.lastRead() };
+}
+
+function spaceView(session: Session, space: Space, { dealer, chats }: WindowParts): SpaceView {
+  const tabs = space.tabs.map((tab) => ({
+    ...tab,
+    panes: tab.panes.map((pane) => {
+      const { id, rect, agent, status, cols, rows } = pane;
+      const face = faceOf(pane);
+      const record = chats.of({ session, pane });
+      const chat = record && { agent: record.agent, view: record.view };
+      return { ...face, chat, back: dealer.canGoBack(face.iid ?? ""), id, rect, agent, status, cols, rows };
+    }),
+  }));
+  return { ...space, tabs };
+}

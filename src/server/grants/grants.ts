@@ -1,0 +1,65 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { onAbort } from "../../async/abort.ts";
+import { checkHost, Refusal } from "../http/guard.ts";
+import { secret } from "../http/pairing.ts";
+import type { Site } from "../http/site.ts";
+
+const MAX_GRANTS = 1000;
+
+interface Granted {
+  /** With `Content-Type`, and a `Content-Security-Policy` of its own if it may do more than be looked at. */
+  headers: Record<string, string>;
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array | string>;
+}
+
+/** Gets the decoded path below the grant's address, which is `base`. Undefined is "not found". */
+export type Giver = (path: string, base: string, signal: AbortSignal) => Promise<Granted | undefined>;
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** Unguessable, read-only addresses, by which frames and images get files without the window's credential. */
+export class Grants implements Site {
+  private readonly givers = new Map<string, Giver>();
+
+  constructor(private readonly port: number) {}
+
+  /** Gives an address that ends in a slash, and works until `signal` aborts. */
+  hold(giver: Giver, signal: AbortSignal): string {
+    if (this.givers.size >= MAX_GRANTS) throw new Error(`${MAX_GRANTS} files are on show already`);
+    const token = secret();
+    this.givers.set(token, giver);
+    onAbort(signal, () => this.givers.delete(token));
+    return this.baseOf(token);
+  }
+
+  claims({ url = "" }: IncomingMessage): boolean {
+    return url.startsWith("/grant/");
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    checkHost(request, this.port);
+    const { method, url = "", headers } = request;
+    // A sandboxed frame's origin is "null".
+    if (![undefined, "null", `http://${headers.host}`].includes(headers.origin)) {
+      throw new Refusal(403, "a grant is not for other sites");
+    }
+    const [, token = "", path = ""] = /^\/grant\/(\w+)\/([^?]*)/.exec(url) ?? [];
+    const giver = this.givers.get(token);
+    if (!giver || method !== "GET") throw new Refusal(404, "there is no such grant");
+    const over = new AbortController();
+    response.on("close", () => over.abort());
+    const granted = await giver(decodeURIComponent(path), this.baseOf(token), over.signal);
+    if (!granted) return void response.writeHead(404, HEADERS).end();
+    await pipeline(granted.body, response.writeHead(200, { ...HEADERS, ...granted.headers }));
+  }
+
+  private baseOf(token: string): string {
+    return `http://127.0.0.1:${this.port}/grant/${token}/`;
+  }
+}

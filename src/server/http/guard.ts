@@ -1,0 +1,53 @@
+import type { IncomingMessage } from "node:http";
+import { shorten } from "../../protocol/text.ts";
+import type { Happening } from "../../store/journal.ts";
+
+/** Any web page can knock on a loopback port, and must not be able to push all else out of the journal. */
+const JOURNALLED_REFUSALS = 500;
+const REFUSAL_PERIOD_MS = 3_600_000;
+
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Another Host is a rebound name. */
+export function checkHost({ headers }: IncomingMessage, port: number): void {
+  if (headers.host !== `127.0.0.1:${port}`) throw new Refusal(403, `the Host must be 127.0.0.1:${port}`);
+}
+
+/** Another Origin is another page. A browser sends none with a plain GET. */
+export function checkAddress(request: IncomingMessage, port: number): void {
+  checkHost(request, port);
+  const { headers, method } = request;
+  const { host } = headers;
+  const mayLack = method === "GET" && headers.upgrade === undefined;
+  if (headers.origin === `http://${host}` || (mayLack && headers.origin === undefined)) return;
+  throw new Refusal(403, `the Origin must be http://${host}`);
+}
+
+/** Writes refusals to the journal. Of the path it keeps only a short first word, since all else can be a secret. */
+export function refusalJournal(
+  record: (happening: Happening) => void,
+): (request: IncomingMessage, reason: string) => void {
+  let period = { start: 0, count: 0 };
+  return ({ method, url = "" }, reason) => {
+    if (Date.now() - period.start > REFUSAL_PERIOD_MS) period = { start: Date.now(), count: 0 };
+    if (++period.count > JOURNALLED_REFUSALS) return;
+    const last = period.count === JOURNALLED_REFUSALS ? " (no more refusals are journalled this hour)" : "";
+    record({
+      id: null,
+      machine: "window",
+      session: "",
+      pane: "",
+      command: shorten(`${method} ${/^\/[\w.-]{0,12}(?=$|[/?])/.exec(url)?.[0] ?? "/…"}`, 40),
+      outcome: "refused",
+      message: reason + last,
+      ms: 0,
+    });
+  };
+}

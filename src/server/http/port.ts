@@ -1,0 +1,77 @@
+import { Turns } from "../../async/semaphore.ts";
+import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
+import type { Store } from "../../store/store.ts";
+import type { WindowParts } from "../context.ts";
+import { CODE_LIFETIME_MS, Pairing } from "./pairing.ts";
+import type { WindowServer } from "./server.ts";
+
+/** Below the ranges that Linux and macOS give to outgoing connections, so a remembered port stays free. */
+const [LOWEST_PORT, PORT_COUNT] = [20_000, 12_000];
+const TRIES = 20;
+
+/** The window's one TCP port. It is open only while a browser is paired, or has a code to pair with. */
+export class WindowPort {
+  private readonly pairing: Pairing;
+  private readonly turns = new Turns(1);
+  private server?: WindowServer;
+
+  constructor(
+    private readonly store: Store,
+    private readonly parts: WindowParts,
+  ) {
+    this.pairing = new Pairing(store.credentials, Date.now);
+  }
+
+  /** Lets the windows that were paired before a restart come back. */
+  async resume(): Promise<void> {
+    if (this.pairing.isWanted()) await this.open(false);
+  }
+
+  /** An address that pairs one browser. */
+  async invite(): Promise<{ url: string; port: number }> {
+    const { port } = await this.open(true);
+    setTimeout(() => this.pairing.isWanted() || void this.close(), CODE_LIFETIME_MS + 1000).unref();
+    return { url: `http://127.0.0.1:${port}/#code=${this.pairing.issue()}`, port };
+  }
+
+  async forget(): Promise<void> {
+    this.pairing.forget();
+    await this.close();
+  }
+
+  close(): Promise<void> {
+    return this.turns.take(async () => {
+      this.server?.close();
+      this.server = undefined;
+    });
+  }
+
+  /** Only a new invitation may move to another port, because a paired page knows just the one. */
+  private open(mayMove: boolean): Promise<WindowServer> {
+    return this.turns.take(async () => {
+      const chosen = this.parts.config().window.port;
+      if (this.server && (chosen ?? this.server.port) === this.server.port) return this.server;
+      // Most listeners never need an HTTP server in memory.
+      const { serveWindow } = await import("./server.ts");
+      const any = (): number => LOWEST_PORT + Math.floor(Math.random() * PORT_COUNT);
+      let port = chosen ?? Number(this.store.setting("window.port") ?? any());
+      for (let tries = 1; ; tries++, port = any()) {
+        try {
+          const server = await serveWindow(port, this.pairing, this.parts);
+          // Pages keep dialling the old port, and hand their credentials to the program that has it.
+          if (tries > 1) this.pairing.forget();
+          this.server?.close();
+          this.server = server;
+          this.store.remember("window.port", String(port));
+          return server;
+        } catch (error) {
+          const taken = codeOf(error) === "EADDRINUSE";
+          if (taken && mayMove && chosen === undefined && tries < TRIES) continue;
+          const cure = chosen === undefined ? "`ovvi window` moves to another" : "change window.port in the config";
+          const cause = taken ? `another program has it; ${cure}` : messageOf(error);
+          throw new OvviError("failed", `cannot open the window's port ${port}: ${cause}`);
+        }
+      }
+    });
+  }
+}

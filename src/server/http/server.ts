@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import { WebSocketServer } from "ws";
+import { ECHO_PATH, Forwards } from "../../forward/forwards.ts";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
+import { serveChannel } from "../../rpc/server.ts";
+import { windowApi } from "../api/api.ts";
+import { windowContract } from "../api/contract.ts";
+import type { WindowParts } from "../context.ts";
+import { Grants } from "../grants/grants.ts";
+import { Assets } from "./assets.ts";
+import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
+import type { Pairing } from "./pairing.ts";
+import type { Site } from "./site.ts";
+import { socketChannel } from "./socket.ts";
+
+const SUBPROTOCOL = "ovvi.1";
+const MAX_WINDOWS = 32;
+
+export interface WindowServer {
+  port: number;
+  close(): void;
+}
+
+function pageHeaders(port: number): Record<string, string> {
+  const policy = [
+    "default-src 'none'",
+    "script-src 'self'",
+    // xterm.js writes its colours into a style element.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "frame-src http: https: blob:",
+    `connect-src 'self' ws://127.0.0.1:${port} http://*.localhost:${port}${ECHO_PATH}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    "Content-Security-Policy": policy.join("; "),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+  };
+}
+
+export async function serveWindow(port: number, pairing: Pairing, parts: WindowParts): Promise<WindowServer> {
+  const assets = new Assets();
+  const served = { ...parts, assets, grants: new Grants(port), forwards: new Forwards(port, parts) };
+  const sites: Site[] = [served.forwards, served.grants];
+  const journal = refusalJournal(parts.record);
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_LINE_BYTES,
+    handleProtocols: () => SUBPROTOCOL,
+  });
+
+  function checkCredential(credential: string): void {
+    if (!pairing.accepts(credential)) throw new Refusal(401, "this browser is not paired; run `ovvi window`");
+  }
+
+  function route(request: IncomingMessage, response: ServerResponse): void {
+    checkAddress(request, port);
+    const { method, url = "", headers } = request;
+    const credential = headers.authorization?.replace(/^Bearer /, "") ?? "";
+    const reply = (type: string, body: string | Uint8Array, caching = "no-store"): void => {
+      response.writeHead(200, { ...pageHeaders(port), "Content-Type": type, "Cache-Control": caching }).end(body);
+    };
+    const asset = method === "GET" ? assets.get(url) : undefined;
+    // Every file but the page itself has its hash in its name.
+    if (asset) reply(asset.type, asset.bytes, url === "/" ? "no-store" : "max-age=31536000, immutable");
+    else if (method === "POST" && url === "/pair") {
+      const bought = pairing.trade(String(headers["ovvi-code"]), credential);
+      if (!bought) throw new Refusal(401, "the code is used, expired or wrong; run `ovvi window`");
+      reply("text/plain", bought);
+    } else if (method === "POST" && url === "/check") {
+      // A page cannot see why its socket was refused.
+      checkCredential(credential);
+      reply("text/plain", "");
+    } else throw new Refusal(404, "there is no such page");
+  }
+
+  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    checkAddress(request, port);
+    if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
+    // The list of subprotocols is the one header of a WebSocket that a page can set.
+    const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
+    checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
+    if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
+    sockets.handleUpgrade(request, socket, head, (opened) => {
+      serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build)).catch((error: unknown) => {
+        // The error for a bad frame quotes it, and a frame can hold what the person typed.
+        const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
+        journal(request, `a window lost its socket: ${cause}`);
+      });
+    });
+  }
+
+  function refusalOf(request: IncomingMessage, error: unknown): Refusal {
+    const refusal = error instanceof Refusal ? error : new Refusal(500, messageOf(error));
+    journal(request, refusal.message);
+    return refusal;
+  }
+
+  // A missing Host is left to our own check, which journals it.
+  const server = createServer({ requireHostHeader: false }, async (request, response) => {
+    try {
+      const site = sites.find((site) => site.claims(request));
+      await (site ? site.serve(request, response) : route(request, response));
+    } catch (error) {
+      if (response.headersSent) return void response.destroy();
+      const { status, message } = refusalOf(request, error);
+      response.writeHead(status, { ...pageHeaders(port), "Content-Type": "text/plain" }).end(`${message}\n`);
+    }
+  });
+  server.on("upgrade", async (request, socket, head) => {
+    socket.on("error", () => socket.destroy());
+    try {
+      const site = sites.find((site) => site.claims(request));
+      await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head));
+    } catch (error) {
+      const { status } = refusalOf(request, error);
+      socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
+    }
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return {
+    port,
+    close() {
+      for (const socket of sockets.clients) socket.terminate();
+      served.forwards.close();
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}

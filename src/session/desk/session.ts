@@ -1,0 +1,150 @@
+import type { Machine } from "../../machine/machine.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { DESK } from "../../protocol/pane.ts";
+import type { Desks } from "../../store/desks.ts";
+import { type Direction, type Layout, rectsOf, withPane, withRatio } from "../layout.ts";
+import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
+import { panesOf } from "../session.ts";
+
+const MAX_DESK_CARDS = 200;
+
+const ASKER: Pane = { id: DESK, tab: DESK, space: DESK };
+
+interface DeskTab {
+  id: string;
+  /** The asker whose cards join it, if it is not a tab of its own. */
+  owner?: string;
+  /** That of the asker who began it. Tabs are listed by it. */
+  folder: string;
+  layout: Layout;
+}
+
+/** As stored. Numbers are never used twice. */
+interface Contents {
+  last: number;
+  tabs: DeskTab[];
+  labels: Record<string, string>;
+}
+
+/** The session of every caller outside herdr: a tmux pane, a bare SSH shell, an editor, cron. It holds only cards. */
+export class Desk implements Session {
+  readonly name = DESK;
+  spaces: readonly Space[] = [];
+
+  constructor(
+    readonly machine: Machine,
+    private readonly stored: Desks,
+    private readonly changed: () => void,
+  ) {
+    this.lay(this.contents());
+  }
+
+  knownPane(id: string): Pane | undefined {
+    if (id === DESK) return ASKER;
+    return panesOf(this).find((pane) => pane.id === id);
+  }
+
+  async readPane(id: string): Promise<Pane | undefined> {
+    return this.knownPane(id);
+  }
+
+  async refresh(): Promise<void> {}
+
+  async add({ label = "" }: NewPane, { near, way, cwd, owner }: Placement): Promise<Pane> {
+    const { last, tabs, labels } = this.contents();
+    if (Object.keys(labels).length >= MAX_DESK_CARDS) {
+      throw new OvviError("failed", `the desk holds ${MAX_DESK_CARDS} cards already; close some, or use --replace`);
+    }
+    const id = `${DESK}:${last + 1}`;
+    const card: Layout = { type: "pane", pane_id: id };
+    const home = tabs.find((tab) => (near === DESK ? tab.owner === owner : tab.id === this.knownPane(near)?.tab));
+    if (home && way !== "tab") {
+      const [beside, direction] = near === DESK ? roomiest(home.layout, way) : [near, way];
+      const split: Layout = {
+        type: "split",
+        direction,
+        ratio: 0.5,
+        first: { type: "pane", pane_id: beside },
+        second: card,
+      };
+      home.layout = withPane(home.layout, beside, split) ?? card;
+    } else {
+      const tab = { id: `${DESK}:t${last + 1}`, owner: way === "tab" ? undefined : owner, folder: cwd, layout: card };
+      tabs.splice(home ? tabs.indexOf(home) + 1 : tabs.length, 0, tab);
+    }
+    this.save({ last: last + 1, tabs, labels: { ...labels, [id]: label } });
+    return this.knownPane(id) as Pane;
+  }
+
+  async relabel(pane: string, label: string): Promise<void> {
+    const contents = this.contents();
+    if (!(pane in contents.labels)) throw new OvviError("pane_not_found", `pane ${pane} has closed`);
+    this.save({ ...contents, labels: { ...contents.labels, [pane]: label } });
+  }
+
+  async close(pane: string): Promise<void> {
+    const { last, tabs, labels } = this.contents();
+    delete labels[pane];
+    const left = tabs.flatMap((tab) => {
+      const layout = withPane(tab.layout, pane, undefined);
+      return layout ? { ...tab, layout } : [];
+    });
+    this.save({ last, tabs: left, labels });
+  }
+
+  async resize(id: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
+    const contents = this.contents();
+    const tab = contents.tabs.find((tab) => tab.id === id);
+    if (!tab) throw new OvviError("failed", "the desk itself has no tab; name a pane, such as desk:1 or default/w1:p1");
+    for (const { path, ratio } of change(tab.layout)) tab.layout = withRatio(tab.layout, path, ratio);
+    this.save(contents);
+  }
+
+  terminal(): never {
+    throw new OvviError("failed", "the desk has no terminals");
+  }
+
+  async toast(): Promise<boolean> {
+    return false;
+  }
+
+  async focus(): Promise<void> {}
+
+  private contents(): Contents {
+    return JSON.parse(this.stored.read(this.machine.id) ?? '{"last":0,"tabs":[],"labels":{}}');
+  }
+
+  private save(contents: Contents): void {
+    this.stored.write(this.machine.id, JSON.stringify(contents));
+    this.lay(contents);
+    this.changed();
+  }
+
+  private lay({ tabs, labels }: Contents): void {
+    this.spaces = [...Map.groupBy(tabs, (tab) => tab.folder)].map(([folder, own]) => ({
+      id: folder,
+      label: folder.split("/").at(-1) || folder,
+      tabs: own.map(({ id: tab, layout }) => ({
+        id: tab,
+        label: "",
+        focused: false,
+        panes: rectsOf(layout).map(({ id, rect }) => ({
+          id,
+          tab,
+          space: folder,
+          label: labels[id],
+          cwd: folder,
+          rect,
+        })),
+      })),
+    }));
+  }
+}
+
+/** An asker on the desk has no pane to split. Halving the largest card keeps many of them readable. */
+function roomiest(layout: Layout, way: Direction): [pane: string, direction: Direction] {
+  const { id, rect } = rectsOf(layout).reduce((best, next) =>
+    next.rect.width * next.rect.height >= best.rect.width * best.rect.height ? next : best,
+  );
+  return [id, rect.width < rect.height ? "down" : way];
+}

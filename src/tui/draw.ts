@@ -1,0 +1,78 @@
+import type { ReadStream, WriteStream } from "node:tty";
+import { parseLabel } from "../cards/label.ts";
+import { titleOf } from "../cards/pane-summary.ts";
+import type { Machine } from "../machine/machine.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { HerdrWire } from "../session/herdr/wire.ts";
+import { followCard } from "./content.ts";
+import { remarkSheet, type Sheet } from "./drawing.ts";
+import { Keys } from "./keys.ts";
+import { followLabel } from "./label.ts";
+import { Pager, type Size } from "./pager.ts";
+
+/** The other screen, no cursor, no wrapping at the edge, the wheel, and marked pastes. */
+const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
+const LEAVE = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l";
+
+export interface Seat {
+  machine: Machine;
+  /** herdr's. */
+  socket: string;
+  pane: string;
+  input: ReadStream;
+  output: WriteStream;
+}
+
+/** Draws the card that its own pane's label names, until the person closes it or `stop` aborts. */
+export async function drawCard({ machine, socket, pane, input, output }: Seat, stop: AbortController): Promise<void> {
+  const size = (): Size => ({ columns: output.columns || 80, rows: output.rows || 24 });
+  const pager = new Pager(size());
+  const keys = new Keys();
+  let drawn = "";
+  const paint = (): void => {
+    const frame = pager.frame();
+    if (frame !== drawn && !stop.signal.aborted) output.write(frame);
+    drawn = frame;
+  };
+
+  async function present(label: string, signal: AbortSignal): Promise<void> {
+    const show = (sheet: Sheet): void => {
+      if (signal.aborted) return;
+      pager.show(sheet);
+      paint();
+    };
+    const card = parseLabel(label);
+    pager.begin(card ? titleOf(card) : "");
+    if (!card) return show(remarkSheet("This pane's label names no card."));
+    try {
+      for await (const sheet of followCard(card, machine, signal)) show(sheet);
+    } catch (error) {
+      show(remarkSheet(messageOf(error)));
+    }
+  }
+
+  input.setRawMode(true).setEncoding("utf8");
+  input.on("end", () => stop.abort());
+  input.on("data", (text: string) => {
+    for (const action of keys.read(text)) {
+      if (action === "close") stop.abort();
+      else pager.scroll(action);
+    }
+    paint();
+  });
+  output.on("resize", () => {
+    pager.resize(size());
+    drawn = "";
+    paint();
+  });
+  output.write(ENTER);
+  let showing = new AbortController();
+  for await (const label of followLabel(new HerdrWire(machine, socket), pane, stop.signal)) {
+    showing.abort();
+    showing = new AbortController();
+    void present(label, showing.signal);
+  }
+  showing.abort();
+  output.write(LEAVE);
+  input.setRawMode(false);
+}

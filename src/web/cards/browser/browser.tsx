@@ -1,0 +1,115 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Outlook } from "../../../server/api/browser.ts";
+import type { ViewerProps } from "../../shell/pane-content.tsx";
+import { useHeld } from "../../state/held.ts";
+import { usePage } from "../../state/page.ts";
+import { Blank } from "../../ui/blank.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import { Preview } from "../explorer/preview.tsx";
+import { Frame, Guarded } from "./frame.tsx";
+import { Obstacle, openTab, Unresolved } from "./obstacle.tsx";
+import { Toolbar } from "./toolbar.tsx";
+
+export function Browser({ at, pane, visible }: ViewerProps): VNode {
+  const { link, world, screen, attempt } = usePage();
+  const [outlook, setOutlook] = useState<Outlook>();
+  const [loads, setLoads] = useState(0);
+  const [lost, setLost] = useState(false);
+  const framed = useRef(false);
+  framed.current = outlook?.state === "framed";
+  const fault = useHeld(
+    at.machine,
+    visible,
+    async (signal) => {
+      let sought = framed.current;
+      for await (const next of link.stream("browser.watch", { at, framed: framed.current }, signal)) {
+        if (!sought && next.state !== "file" && next.echo) {
+          sought = true;
+          const found = await answers(next.echo);
+          if (signal.aborted) return;
+          setLost(!found);
+        }
+        setOutlook(next);
+      }
+    },
+    [loads],
+  );
+  useEffect(() => screen.report(at, { error: fault }), [fault]);
+
+  const machine = world.machine(at.machine);
+  const web = fault || outlook?.state === "file" ? undefined : outlook;
+  const { source, approved } = web ?? {};
+  const go = (address: string): void =>
+    attempt(link.call("cards.open", { at, words: ["browser", address], how: "replace" }));
+  function reload(): void {
+    setOutlook(undefined);
+    setLoads(loads + 1);
+  }
+
+  function contents(): ComponentChildren {
+    if (fault) {
+      return (
+        <Blank title="This address cannot be shown">
+          <p class="cause">{fault}</p>
+        </Blank>
+      );
+    }
+    if (!outlook) return <div class="loading" role="progressbar" aria-label="Loading" />;
+    if (outlook.state === "file") {
+      return (
+        <Guarded>
+          <Preview at={at} path={outlook.path} suffix={outlook.suffix} visible={visible} />
+        </Guarded>
+      );
+    }
+    if (lost && source) return <Unresolved address={outlook.address} source={source} machine={machine} />;
+    if (outlook.state === "framed") {
+      return (
+        source && (
+          <>
+            <Frame source={source} title={pane.title} />
+            {outlook.cookies && <CookieNote source={source} />}
+          </>
+        )
+      );
+    }
+    const approve = (origin: string): void => attempt(link.call("browser.approve", { at, origin }));
+    const name = machine?.remote ? machine.name : "this computer";
+    return <Obstacle outlook={outlook} machine={name} approve={approve} go={go} />;
+  }
+
+  return (
+    <div class="card browser">
+      <Toolbar
+        address={pane.arg}
+        machine={web?.echo && machine?.remote ? machine.name : undefined}
+        go={go}
+        reload={reload}
+        openTab={source && !lost ? () => openTab(source) : undefined}
+        withdraw={approved ? () => attempt(link.call("browser.withdraw", { at, origin: approved })) : undefined}
+      />
+      <div class="contents">{contents()}</div>
+    </div>
+  );
+}
+
+function answers(echo: string): Promise<boolean> {
+  return fetch(echo, { mode: "no-cors" }).then(
+    () => true,
+    () => false,
+  );
+}
+
+function CookieNote({ source }: { source: string }): VNode | null {
+  const [dismissed, setDismissed] = useState(false);
+  return dismissed ? null : (
+    <div class="cookies" role="status">
+      <p>This page sets cookies, which browsers restrict in a frame. They work in a tab.</p>
+      <button type="button" class="button" onClick={() => openTab(source)}>
+        Open in a tab
+      </button>
+      <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />
+    </div>
+  );
+}

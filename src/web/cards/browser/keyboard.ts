@@ -1,0 +1,30 @@
+import { onAbort } from "../../../async/abort.ts";
+
+/** No event tells of the keyboard going from one frame to another. */
+const LOOK_MS = 100;
+
+/** Gives the keyboard back whenever a frame that is not invited takes it. No attribute stops a script's `focus()`. */
+export function guardKeyboard(signal: AbortSignal): void {
+  let holder = document.activeElement;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function look(): void {
+    clearTimeout(timer);
+    const active = document.activeElement;
+    if (active !== holder && active instanceof HTMLIFrameElement && active.closest('[data-invited="false"]')) {
+      const rightful = holder;
+      active.blur();
+      if (rightful instanceof HTMLElement) rightful.focus({ preventScroll: true });
+    }
+    holder = document.activeElement;
+    if (holder instanceof HTMLIFrameElement) timer = setTimeout(look, LOOK_MS);
+  }
+  function lookSoon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(look);
+  }
+  look();
+  for (const event of ["focusin", "click"]) addEventListener(event, look, { signal });
+  // During the event, the frame is not yet the active element in every browser.
+  addEventListener("blur", lookSoon, { signal });
+  onAbort(signal, () => clearTimeout(timer));
+}

@@ -1,0 +1,87 @@
+import type { VNode } from "preact";
+import type { WebOutlook } from "../../../server/api/browser.ts";
+import type { MachineView } from "../../../server/api/world.ts";
+import { Blank } from "../../ui/blank.tsx";
+
+export function openTab(address: string): void {
+  open(address, "_blank", "noopener,noreferrer");
+}
+
+function Action({ label, onClick }: { label: string; onClick(): void }): VNode {
+  return (
+    <button type="button" class="button primary" onClick={onClick}>
+      {label}
+    </button>
+  );
+}
+
+interface Props {
+  outlook: Exclude<WebOutlook, { state: "framed" }>;
+  machine: string;
+  approve(origin: string): void;
+  go(address: string): void;
+}
+
+/** Why there is no page, and the way on. */
+export function Obstacle({ outlook, machine, approve, go }: Props): VNode {
+  const { address, source } = outlook;
+  const { host, origin } = new URL(address);
+  const tab = source && <Action label="Open in a tab" onClick={() => openTab(source)} />;
+  switch (outlook.state) {
+    case "unapproved":
+      return (
+        <Blank title="Open this page?">
+          <pre>{outlook.origin}</pre>
+          <p>
+            {outlook.origin !== origin && `${host} leads there. `}
+            Nothing has been loaded from it. Once you approve it, cards from {machine} load it without asking.
+          </p>
+          <Action label="Approve and open" onClick={() => approve(outlook.origin)} />
+        </Blank>
+      );
+    case "unframable":
+      return (
+        <Blank title={`${host} refuses to be framed`}>
+          <p>It can be shown only in a tab of its own.</p>
+          {tab}
+        </Blank>
+      );
+    case "silent":
+      return (
+        <Blank title={`Nothing is listening on ${host}`}>
+          <p>The page appears as soon as the server starts.</p>
+          <span class="status working">Waiting on {machine}</span>
+        </Blank>
+      );
+    case "moved":
+      return (
+        <Blank title={`${host} leads to another server`}>
+          <pre>{outlook.to}</pre>
+          <Action label="Go there" onClick={() => go(outlook.to)} />
+        </Blank>
+      );
+    case "unreachable":
+      return (
+        <Blank title={`${host} cannot be reached`}>
+          <p class="cause">{outlook.cause}</p>
+          {!outlook.echo && tab}
+        </Blank>
+      );
+  }
+}
+
+/** For a browser that takes only the bare name `localhost` for its own computer. */
+export function Unresolved(props: { address: string; source: string; machine: MachineView | undefined }): VNode {
+  const { address, source, machine } = props;
+  return (
+    <Blank title="This browser does not find *.localhost">
+      <p>
+        Chrome, Edge and Firefox do. For this one, add a line to <code>/etc/hosts</code> and reload:
+      </p>
+      <pre>127.0.0.1 {new URL(source).hostname}</pre>
+      {machine?.remote === false && (
+        <Action label={`Open ${new URL(address).host} in a tab`} onClick={() => openTab(address)} />
+      )}
+    </Blank>
+  );
+}

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { IconButton } from "../../ui/icon.tsx";
+
+interface Props {
+  address: string;
+  /** The machine whose localhost this is, if it is another computer. */
+  machine?: string;
+  go(address: string): void;
+  reload(): void;
+  openTab?(): void;
+  withdraw?(): void;
+}
+
+export function Toolbar({ address, machine, go, reload, openTab, withdraw }: Props): VNode {
+  const [draft, setDraft] = useState<string>();
+  function submit(event: Event): void {
+    event.preventDefault();
+    const typed = (draft ?? address).trim();
+    if (typed === "") return;
+    if (completed(typed) === address) reload();
+    else go(completed(typed));
+  }
+  return (
+    <form class="toolbar" onSubmit={submit}>
+      <IconButton icon="reload" label="Reload" onClick={reload} />
+      <div class="address">
+        {machine && <span class="whose">{machine}</span>}
+        <input
+          aria-label="Address"
+          inputMode="url"
+          autocapitalize="off"
+          autocomplete="off"
+          spellcheck={false}
+          value={draft ?? address}
+          onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+          onFocus={({ currentTarget }) => draft === undefined && currentTarget.select()}
+          onKeyDown={({ key }) => key === "Escape" && setDraft(undefined)}
+        />
+      </div>
+      {withdraw && <IconButton icon="approved" label="Withdraw approval" onClick={withdraw} />}
+      <IconButton icon="tab" label="Open in a tab" onClick={() => openTab?.()} disabled={!openTab} />
+    </form>
+  );
+}
+
+/** People leave the scheme out. */
+function completed(typed: string): string {
+  if (/^(\/|[a-z][a-z\d+.-]*:(?!\d+([/?#]|$)))/i.test(typed)) return typed;
+  const plain = /^(([^/?#]+\.)?localhost|[\d.]+|\[[\da-f:]+\])([:/?#]|$)/i.test(typed);
+  return `${plain ? "http" : "https"}://${typed}`;
+}

@@ -1,0 +1,116 @@
+import { batch, computed, signal } from "@preact/signals";
+import { codeOf, messageOf } from "../../../rpc/wording.ts";
+import type { OnDisk } from "../../../server/api/files.ts";
+import { isClosure, type Link } from "../../state/link.ts";
+import { type Decoded, decode, encode } from "./decode.ts";
+import { readBytes, watch, write } from "./disk.ts";
+
+const SAVE_DEADLINE_MS = 120_000;
+
+export interface Version {
+  hash: string;
+  writable: boolean;
+  /** Undefined for a binary file. */
+  decoded?: Decoded;
+}
+
+export interface Fault {
+  code?: string;
+  message: string;
+}
+
+/** An editor's text, which is slow to spell out at every key. */
+export interface Typed {
+  length: number;
+  toString(): string;
+}
+
+export function faultOf(error: unknown): Fault {
+  return { code: codeOf(error), message: messageOf(error) };
+}
+
+/** One file as it is on disk, and the person's edits to it. */
+export class Draft {
+  /** What the edits were made to. */
+  readonly base = signal<Version | undefined>(undefined);
+  /** Why the file could not be read the last time. */
+  readonly fault = signal<Fault | undefined>(undefined);
+  /** Undefined when there is nothing to save. */
+  readonly edits = signal<Typed | undefined>(undefined);
+  /** A new object each time that the editor must drop what it holds. */
+  readonly given = signal({ text: "" });
+  readonly saving = signal(false);
+  private readonly latest = signal<Version | undefined>(undefined);
+  private typed?: Typed;
+
+  readonly dirty = computed(() => this.edits.value !== undefined || this.saving.value);
+  readonly outdated = computed(
+    () => this.dirty.value && !this.saving.value && this.latest.value?.hash !== this.base.value?.hash,
+  );
+
+  constructor(
+    private readonly link: Link,
+    readonly file: OnDisk,
+  ) {}
+
+  async follow(signal: AbortSignal): Promise<void> {
+    for await (const _ of watch(this.link, this.file, signal)) await this.read(signal);
+  }
+
+  edit(typed: Typed): void {
+    this.typed = typed;
+    const text = this.base.value?.decoded?.text;
+    this.edits.value = typed.length === text?.length && typed.toString() === text ? undefined : typed;
+    if (!this.dirty.value && this.latest.value?.hash !== this.base.value?.hash) this.revert();
+  }
+
+  /** Drops the edits for what is on disk. */
+  revert(): void {
+    batch(() => {
+      this.base.value = this.latest.value;
+      this.edits.value = undefined;
+      this.given.value = { text: this.latest.value?.decoded?.text ?? "" };
+    });
+  }
+
+  /** Even `anyway` replaces only the version that the person has been told of, or makes a deleted file again. */
+  async save(anyway = false): Promise<void> {
+    const [base, edits] = [this.base.value, this.edits.value];
+    if (!base?.decoded?.utf8 || !edits || this.saving.value) return;
+    const over = !anyway ? base.hash : this.fault.value?.code === "ENOENT" ? null : this.latest.value?.hash;
+    const decoded = { ...base.decoded, text: edits.toString() };
+    const deadline = AbortSignal.timeout(SAVE_DEADLINE_MS);
+    const known = this.latest.value;
+    this.saving.value = true;
+    try {
+      const hash = await write(this.link, { ...this.file, over }, encode(decoded), deadline);
+      this.base.value = { hash, writable: true, decoded };
+      // Otherwise the watch has seen this save already, or one after it.
+      if (this.latest.value === known) this.latest.value = this.base.value;
+      this.fault.value = undefined;
+    } finally {
+      batch(() => {
+        this.saving.value = false;
+        this.edit(this.typed ?? edits);
+      });
+    }
+  }
+
+  private async read(signal: AbortSignal): Promise<void> {
+    try {
+      const { bytes, ...state } = await readBytes(this.link, this.file, signal);
+      const version = { ...state, decoded: decode(bytes) };
+      batch(() => {
+        this.fault.value = undefined;
+        this.latest.value = version;
+        if (version.hash === this.base.value?.hash) this.base.value = version;
+        else if (!this.dirty.value) this.revert();
+        // A save can land although its answer is lost with the link.
+        else if (!this.saving.value && version.decoded?.text === this.edits.value?.toString()) this.revert();
+      });
+    } catch (error) {
+      if (isClosure(error)) throw error;
+      this.fault.value = faultOf(error);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { useRef, useState } from "preact/hooks";
+import { Changes } from "../../../async/changes.ts";
+import type { Grant } from "../../../server/api/explorer.ts";
+import type { OnDisk } from "../../../server/api/files.ts";
+import type { Purpose } from "../../../server/grants/file-grant.ts";
+import { useHeld } from "../../state/held.ts";
+import { usePage } from "../../state/page.ts";
+import { watch } from "./disk.ts";
+
+interface Held {
+  grant?: Grant;
+  /** How often each file that was asked of the grant has changed since. */
+  changes: ReadonlyMap<string, number>;
+  fault?: string;
+}
+
+/** The grant outlasts a spell out of view, since a new address would load a frame anew. Its watches do not. */
+export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean): Held {
+  const { link } = usePage();
+  const [grant, setGrant] = useState<Grant>();
+  const [changes, setChanges] = useState<ReadonlyMap<string, number>>(new Map());
+  const [tries, setTries] = useState(0);
+  const { versions, wanted } = useRef({
+    versions: new Map<string, string | undefined>(),
+    wanted: new Changes(),
+  }).current;
+
+  async function hold(signal: AbortSignal): Promise<void> {
+    for await (const item of link.stream("grants.hold", { machine, path, purpose }, signal)) {
+      if ("base" in item) setGrant(item);
+      else if (!versions.has(item.wanted)) versions.set(item.wanted, undefined);
+      wanted.announce();
+    }
+  }
+  const fault = useHeld(machine, true, hold, [path, tries]);
+
+  async function follow(file: string, signal: AbortSignal): Promise<void> {
+    for await (const version of watch(link, { machine, path: file }, signal)) {
+      const known = versions.get(file) ?? version;
+      versions.set(file, version);
+      if (known !== version) setChanges((before) => new Map(before).set(file, (before.get(file) ?? 0) + 1));
+    }
+  }
+  async function followAll(signal: AbortSignal): Promise<void> {
+    const followed = new Set<string>();
+    for await (const _ of wanted.follow(signal)) {
+      for (const file of new Set(versions.keys()).difference(followed)) {
+        followed.add(file);
+        // It ends with the link, and starts again with it.
+        follow(file, signal).catch(() => {});
+      }
+    }
+  }
+  useHeld(machine, visible, followAll, []);
+
+  async function retryOnChange(signal: AbortSignal): Promise<void> {
+    let first: string | undefined;
+    for await (const version of watch(link, { machine, path }, signal)) {
+      first ??= version;
+      if (version !== first) setTries((count) => count + 1);
+    }
+  }
+  useHeld(machine, visible && fault !== undefined, retryOnChange, [path]);
+
+  return { grant, changes, fault };
+}
+
+export function addressOf({ base, entry }: Grant, below = entry): string {
+  return base + below.split("/").map(encodeURIComponent).join("/");
+}

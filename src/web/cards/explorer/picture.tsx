@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { OnDisk } from "../../../server/api/files.ts";
+import { Blank } from "../../ui/blank.tsx";
+import { addressOf, useGrant } from "./grant.ts";
+
+interface Props {
+  file: OnDisk;
+  /** Changes with the file. */
+  version: string;
+}
+
+function useAddress({ file, version }: Props): string | undefined {
+  const { grant } = useGrant(file, "alone", false);
+  return grant && `${addressOf(grant)}?${encodeURIComponent(version)}`;
+}
+
+/** As an image, an SVG runs no script and loads nothing. */
+export function Picture(props: Props): VNode | null {
+  const address = useAddress(props);
+  const [size, setSize] = useState("");
+  const [broken, setBroken] = useState<string>();
+  const [whole, setWhole] = useState(true);
+  if (!address) return null;
+  if (broken === address) return <Blank title="This is not an image that the browser can show" />;
+  return (
+    <>
+      <div class="scroller picture" data-whole={whole}>
+        <img
+          src={address}
+          alt={props.file.path}
+          onLoad={({ currentTarget: image }) => setSize(`${image.naturalWidth} × ${image.naturalHeight}`)}
+          onError={() => setBroken(address)}
+        />
+      </div>
+      <button type="button" class="button zoom" onClick={() => setWhole(!whole)}>
+        {size} · {whole ? "Fit" : "100%"}
+      </button>
+    </>
+  );
+}
+
+export function Pdf(props: Props): VNode | null {
+  const address = useAddress(props);
+  if (!address) return null;
+  if (navigator.pdfViewerEnabled) return <iframe key={address} class="pdf" title="PDF" src={`${address}#navpanes=0`} />;
+  return (
+    <Blank title="This browser shows no PDF inside a page">
+      <a class="button" href={address} download>
+        Download
+      </a>
+    </Blank>
+  );
+}

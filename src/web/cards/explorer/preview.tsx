@@ -1,0 +1,119 @@
+import type { RefObject, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { PaneRef } from "../../../session/ref.ts";
+import { Blank } from "../../ui/blank.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import { addressOf, useGrant } from "./grant.ts";
+
+/** For a page that does not answer, as when its own policy stops the script that the listener adds. */
+const ANSWER_MS = 250;
+
+interface Props {
+  at: PaneRef;
+  path: string;
+  /** The address's `?query#fragment`. */
+  suffix?: string;
+  visible: boolean;
+}
+
+type Frame = RefObject<HTMLIFrameElement | null>;
+
+/** An HTML file with the assets beside it, which follows changes to both. */
+export function Preview({ at, path, suffix = "", visible }: Props): VNode {
+  const { grant, changes, fault } = useGrant({ machine: at.machine, path }, "page", visible);
+  const frame = useRef<HTMLIFrameElement>(null);
+  const loads = useReload(frame, changes);
+  useKeptScroll(frame, path + suffix);
+  const [offered, dismiss] = useOfferedLink(frame);
+  if (fault) {
+    return (
+      <Blank title="This page cannot be shown">
+        <p>{fault}</p>
+      </Blank>
+    );
+  }
+  return (
+    <div class="preview">
+      {grant && (
+        <iframe
+          key={`${loads} ${grant.base}${suffix}`}
+          ref={frame}
+          title="Preview"
+          sandbox="allow-scripts"
+          srcdoc={fence(grant.base, addressOf(grant) + suffix)}
+        />
+      )}
+      {offered && (
+        <div class="ribbon" role="status">
+          <span class="name">{offered}</span>
+          <a class="button" href={offered} target="_blank" rel="noreferrer" onClick={dismiss}>
+            Open in a tab
+          </a>
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** A frame may go wherever its parent's policy allows. The window's allows any site, so this parent comes between. */
+function fence(base: string, address: string): string {
+  const source = address.replace(/[&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `<!doctype html><meta http-equiv="Content-Security-Policy" content="frame-src ${base}">
+<iframe title="Page" sandbox="allow-scripts" src="${source}" style="position:fixed;inset:0;width:100%;height:100%;border:0"></iframe>`;
+}
+
+function pageIn({ current }: Frame): Window | undefined {
+  return current?.contentWindow?.length ? current.contentWindow[0] : undefined;
+}
+
+/** Asks the page to reload, wherever its links have led. Gives how often it has had to be loaded anew instead. */
+function useReload(frame: Frame, changes: ReadonlyMap<string, number>): number {
+  const [loads, setLoads] = useState(0);
+  useEffect(() => {
+    if (changes.size === 0) return;
+    const { port1, port2 } = new MessageChannel();
+    const timer = setTimeout(() => setLoads((count) => count + 1), ANSWER_MS);
+    port1.onmessage = () => clearTimeout(timer);
+    pageIn(frame)?.postMessage("reload", "*", [port2]);
+    return () => {
+      clearTimeout(timer);
+      port1.close();
+    };
+  }, [changes]);
+  return loads;
+}
+
+/** What the script that the listener adds sends. The page can send anything else too. */
+type Word = { link?: unknown; page?: unknown; left?: unknown; top?: unknown };
+
+function useWords(frame: Frame, hear: (word: Word) => void, inputs: readonly unknown[]): void {
+  useEffect(() => {
+    function filter({ source, data }: MessageEvent<Word | null>): void {
+      if (data && source && source === pageIn(frame)) hear(data);
+    }
+    addEventListener("message", filter);
+    return () => removeEventListener("message", filter);
+  }, inputs);
+}
+
+/** A browser does not restore the scroll position of a sandboxed page. */
+function useKeptScroll(frame: Frame, address: string): void {
+  let last: Word | undefined;
+  function hear(word: Word): void {
+    if (word.top !== undefined) last = word;
+    else if (last && word.page === last.page) pageIn(frame)?.postMessage({ left: last.left, top: last.top }, "*");
+  }
+  useWords(frame, hear, [address]);
+}
+
+/** The page can offer any address at any time, so only the person's click opens it. */
+function useOfferedLink(frame: Frame): [string | undefined, () => void] {
+  const [offered, setOffered] = useState<string>();
+  function hear({ link }: Word): void {
+    const url = typeof link === "string" ? URL.parse(link) : null;
+    if (url?.protocol === "http:" || url?.protocol === "https:") setOffered(url.href);
+  }
+  useWords(frame, hear, []);
+  return [offered, () => setOffered(undefined)];
+}

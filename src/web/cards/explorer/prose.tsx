@@ -1,0 +1,45 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { OnDisk } from "../../../server/api/files.ts";
+import { usePage } from "../../state/page.ts";
+import { type Behind, Markdown } from "../../text/markdown.tsx";
+import { addressOf, useGrant } from "./grant.ts";
+import { resolve } from "./paths.ts";
+
+const FRONT_MATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
+
+interface Props {
+  file: OnDisk;
+  text: string;
+  anchor?: string;
+  visible: boolean;
+  go(path: string, anchor: string): void;
+}
+
+/** A Markdown file, with the images and files that it names. */
+export function Prose({ file, text, anchor, visible, go }: Props): VNode {
+  const { link } = usePage();
+  const { grant, changes } = useGrant(file, "images", visible);
+  const behind = useMemo((): Behind => {
+    const [real, root] = grant ? [grant.root + grant.entry, grant.root] : [file.path, "/"];
+    return {
+      imageAddress(written) {
+        if (!grant) return undefined;
+        const path = resolve(written, real, root);
+        // An address that fails, so that the browser shows the image's words.
+        if (!path.startsWith(root)) return "data:,";
+        return `${addressOf(grant, path.slice(root.length))}?${changes.get(path) ?? 0}`;
+      },
+      async open(written, anchor) {
+        const literal = resolve(written, real, "/");
+        const found = await link.call("files.check", { ...file, path: literal }).catch(() => undefined);
+        go(found ? literal : resolve(written, real, root), anchor);
+      },
+    };
+  }, [grant, changes]);
+  return (
+    <div class="scroller prose">
+      <Markdown text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")} file={behind} anchor={anchor} />
+    </div>
+  );
+}

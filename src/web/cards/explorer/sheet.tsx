@@ -1,0 +1,25 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { PaneRef } from "../../../session/ref.ts";
+
+/** What the card gives to the view of one file. */
+export interface FileProps {
+  at: PaneRef;
+  path: string;
+  anchor?: string;
+  visible: boolean;
+  /** The start of the toolbar. */
+  lead: VNode;
+  go(path: string, anchor?: string): void;
+}
+
+export function Sheet(props: { lead: VNode; tools?: ComponentChildren; children?: ComponentChildren }): VNode {
+  return (
+    <>
+      <div class="toolbar">
+        {props.lead}
+        {props.tools}
+      </div>
+      <div class="document">{props.children}</div>
+    </>
+  );
+}

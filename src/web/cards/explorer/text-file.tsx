@@ -1,0 +1,107 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useHeld } from "../../state/held.ts";
+import { usePage } from "../../state/page.ts";
+import { Blank } from "../../ui/blank.tsx";
+import { Segments } from "../../ui/segments.tsx";
+import { Ribbon } from "./banner.tsx";
+import { Draft } from "./draft.ts";
+import { Unreadable, useReported } from "./faults.tsx";
+import { useModule } from "./lazy.ts";
+import { formOf } from "./paths.ts";
+import { Picture } from "./picture.tsx";
+import { Preview } from "./preview.tsx";
+import { type FileProps, Sheet } from "./sheet.tsx";
+
+/** Longer Markdown is shown as its source. */
+const MAX_RENDERED = 4 * 1024 * 1024;
+const MODES = { preview: "Preview", source: "Source" };
+
+/** A file of text: its source, which can be edited, and for some a rendered form. */
+export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VNode {
+  const { link, screen, attempt } = usePage();
+  const draft = useMemo(() => new Draft(link, { machine: at.machine, path }), []);
+  const lost = useHeld(at.machine, visible, (signal) => draft.follow(signal), []);
+  const [base, dirty] = [draft.base.value, draft.dirty.value];
+  const fault = lost ? { message: lost } : draft.fault.value;
+  useReported(at, fault?.message);
+  useLayoutEffect(() => {
+    screen.report(at, { dirty });
+    return () => screen.report(at, { dirty: false });
+  }, [dirty]);
+  const save = (): void => attempt(draft.save());
+  const marker = useSaveKey(save);
+
+  const decoded = base?.decoded;
+  const form = formOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formOf(path);
+  const [chosen, choose] = useState<keyof typeof MODES>("preview");
+  const mode = form === "code" ? "source" : chosen;
+  const editor = useModule(mode === "source", () => import("./editor.tsx"));
+  const prose = useModule(form === "markdown", () => import("./prose.tsx"));
+  const table = useModule(form === "table", () => import("./table.tsx"));
+  // It stands still behind the editor, or each key would render it again.
+  const previewed = useRef("");
+  if (mode === "preview") previewed.current = draft.edits.value?.toString() ?? decoded?.text ?? "";
+  const readOnly = !decoded?.utf8 || !base?.writable;
+
+  const tools = decoded && (
+    <>
+      {readOnly && <span class="aside">Read-only</span>}
+      {dirty && (
+        <>
+          <button
+            type="button"
+            class="button"
+            disabled={draft.saving.value}
+            onClick={() => confirm("Discard the unsaved edits?") && draft.revert()}
+          >
+            Revert
+          </button>
+          <button type="button" class="button primary" disabled={draft.saving.value} onClick={save}>
+            Save
+          </button>
+        </>
+      )}
+      {form !== "code" && <Segments<keyof typeof MODES> label="View" choices={MODES} value={mode} choose={choose} />}
+    </>
+  );
+
+  return (
+    <Sheet lead={lead} tools={tools}>
+      <span ref={marker} hidden />
+      {base ? <Ribbon draft={draft} /> : fault && <Unreadable fault={fault} />}
+      {base && !decoded && <Blank title="This is a binary file" />}
+      {decoded && form !== "code" && (
+        <div class="face" hidden={mode !== "preview"}>
+          {prose && (
+            <prose.Prose file={draft.file} text={previewed.current} anchor={anchor} visible={visible} go={go} />
+          )}
+          {table && <table.Table text={previewed.current} tabs={/\.tsv$/i.test(path)} />}
+          {form === "page" && <Preview at={at} path={path} visible={visible} />}
+          {form === "svg" && <Picture file={draft.file} version={base.hash} />}
+        </div>
+      )}
+      {decoded && editor && (
+        <div class="face" hidden={mode !== "source"}>
+          <editor.Editor draft={draft} readOnly={readOnly} />
+        </div>
+      )}
+    </Sheet>
+  );
+}
+
+/** Ctrl+S or Cmd+S, with the focus anywhere in the pane that holds the element given to the ref. */
+function useSaveKey(save: () => void): { current: HTMLElement | null } {
+  const marker = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const pane = marker.current?.closest<HTMLElement>("[data-pane]");
+    function press(event: KeyboardEvent): void {
+      if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+      event.preventDefault();
+      save();
+    }
+    pane?.addEventListener("keydown", press);
+    return () => pane?.removeEventListener("keydown", press);
+  }, []);
+  return marker;
+}

@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { messageOf } from "../../../rpc/wording.ts";
+import type { Entry, Listing } from "../../../server/api/files.ts";
+import { useHeld } from "../../state/held.ts";
+import { isClosure } from "../../state/link.ts";
+import { usePage } from "../../state/page.ts";
+import { Icon } from "../../ui/icon.tsx";
+import { list, watch } from "./disk.ts";
+
+const ROWS_AT_ONCE = 500;
+
+interface Props {
+  machine: string;
+  /** It ends in a slash, as do those in `unfolded`. */
+  folder: string;
+  visible: boolean;
+  current?: string;
+  unfolded: readonly string[];
+  toggle(folder: string): void;
+  choose(file: string): void;
+}
+
+export function Tree(props: Props): VNode {
+  return (
+    <nav class="tree" aria-label="Files" onKeyDown={moveFocus}>
+      <Branch {...props} depth={0} />
+    </nav>
+  );
+}
+
+function moveFocus(event: KeyboardEvent): void {
+  const row = event.target as HTMLElement;
+  const rows = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".row")];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) rows[rows.indexOf(row) + step]?.focus();
+  else if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
+  else if (row.ariaExpanded === String(event.key === "ArrowLeft")) row.click();
+  else if (event.key === "ArrowLeft") (row.closest("ul")?.previousElementSibling as HTMLElement | null)?.focus();
+  event.preventDefault();
+}
+
+function Branch(props: Props & { depth: number }): VNode {
+  const { machine, folder, visible, current, unfolded, toggle, choose, depth } = props;
+  const { entries, note } = useListing(machine, folder, visible);
+  const [room, setRoom] = useState(ROWS_AT_ONCE);
+  return (
+    <ul style={{ "--depth": depth }}>
+      {entries.slice(0, room).map(({ name, folder: isFolder, ignored }) => {
+        const path = `${folder}${name}${isFolder ? "/" : ""}`;
+        const open = isFolder ? unfolded.includes(path) : undefined;
+        return (
+          <li key={path}>
+            <button
+              type="button"
+              class={ignored ? "row ignored" : "row"}
+              title={ignored ? `${name} (ignored by git)` : name}
+              aria-expanded={open}
+              aria-current={path === current ? "page" : undefined}
+              ref={path === current ? reveal : undefined}
+              onClick={() => (isFolder ? toggle(path) : choose(path))}
+            >
+              <Icon name={isFolder ? "chevron" : "explorer"} />
+              <span class="name">{name}</span>
+            </button>
+            {open && <Branch {...props} folder={path} depth={depth + 1} />}
+          </li>
+        );
+      })}
+      {entries.length > room ? (
+        <li>
+          <button type="button" class="row aside" onClick={() => setRoom(room + ROWS_AT_ONCE)}>
+            {entries.length - room} more…
+          </button>
+        </li>
+      ) : (
+        note && <li class="aside">{note}</li>
+      )}
+    </ul>
+  );
+}
+
+function reveal(row: HTMLElement | null): void {
+  if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
+}
+
+function useListing(machine: string, path: string, visible: boolean): { entries: Entry[]; note?: string } {
+  const { link } = usePage();
+  const [state, setState] = useState<{ entries: Entry[]; note?: string }>({ entries: [] });
+  async function follow(signal: AbortSignal): Promise<void> {
+    for await (const version of watch(link, { machine, path }, signal)) {
+      await list(link, { machine, path }).then(
+        (listing) => setState(arranged(listing)),
+        (error: unknown) =>
+          isClosure(error) || setState({ entries: [], note: version ? messageOf(error) : "This folder is gone" }),
+      );
+    }
+  }
+  const lost = useHeld(machine, visible, follow, [path]);
+  return { ...state, note: lost ?? state.note };
+}
+
+function arranged({ entries, truncated }: Listing): { entries: Entry[]; note?: string } {
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const shown = entries.filter(({ name }) => name !== ".git");
+  return {
+    entries: shown.sort((a, b) => Number(b.folder) - Number(a.folder) || compare(a.name, b.name)),
+    note: truncated ? `Only ${entries.length} entries are listed` : shown.length === 0 ? "Empty" : undefined,
+  };
+}

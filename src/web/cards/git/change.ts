@@ -1,0 +1,35 @@
+import { useRef, useState } from "preact/hooks";
+import type { Edition } from "../../../server/api/git.ts";
+import type { PaneRef } from "../../../session/ref.ts";
+import { type FileDiff, parseFile } from "../../diff/file.ts";
+import { useHeld } from "../../state/held.ts";
+import { usePage } from "../../state/page.ts";
+
+export type Change = Omit<Edition, "keys"> & { files: FileDiff[] };
+
+/** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
+export function useChange(at: PaneRef, visible: boolean): { change?: Change; fault?: string } {
+  const { link } = usePage();
+  const [state, setState] = useState<{ change?: Change; fault?: string }>({});
+  const parsed = useRef(new Map<string, FileDiff>());
+
+  async function follow(signal: AbortSignal): Promise<void> {
+    const arrived = new Map<string, { text: string; utf8: boolean }>();
+    const fileFor = (key: string): FileDiff => {
+      const { text = "", utf8 = true } = arrived.get(key) ?? {};
+      return parsed.current.get(key) ?? parseFile(text, utf8);
+    };
+    for await (const news of link.stream("git.follow", { at }, signal)) {
+      if ("text" in news) arrived.set(news.key, { ...news, text: (arrived.get(news.key)?.text ?? "") + news.text });
+      else if ("fault" in news) setState(({ change }) => ({ change, fault: news.fault }));
+      else {
+        parsed.current = new Map(news.keys.map((key) => [key, fileFor(key)]));
+        arrived.clear();
+        setState({ change: { ...news, files: [...parsed.current.values()] } });
+      }
+    }
+  }
+
+  const refusal = useHeld(at.machine, visible && !state.change?.commit, follow, [at.session, at.pane]);
+  return { change: state.change, fault: refusal ?? state.fault };
+}

@@ -1,0 +1,57 @@
+import type { FileDiff } from "../../diff/file.ts";
+import { counterpart, type Line } from "../../diff/lines.ts";
+
+/** What is at the top of the viewport: a line, or else a file's heading, and how far below the top it is. */
+export interface Place {
+  file: FileDiff;
+  line?: Line;
+  offset: number;
+}
+
+/** One for each file, in their order. */
+export function sectionsIn(scroller: Element): Element[] {
+  return [...scroller.querySelectorAll(":scope > section")];
+}
+
+const offsetOf = (element: Element, scroller: Element): number =>
+  element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+
+/** The index of the first element that is not wholly above the viewport. */
+export function firstInView(elements: readonly Element[], scroller: Element): number {
+  const top = scroller.getBoundingClientRect().top + 1;
+  let [low, high] = [0, elements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((elements[middle]?.getBoundingClientRect().bottom ?? 0) > top) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Undefined at the very top, where new files should come into view. */
+export function placeIn(scroller: Element, files: readonly FileDiff[]): Place | undefined {
+  const sections = sectionsIn(scroller);
+  const index = firstInView(sections, scroller);
+  const [section, file] = [sections[index], files[index]];
+  if (!section || !file || scroller.scrollTop === 0) return undefined;
+  const rows = offsetOf(section, scroller) < 0 ? [...section.querySelectorAll<HTMLElement>("[data-line]")] : [];
+  const row = rows[firstInView(rows, scroller)];
+  return { file, line: file.lines[Number(row?.dataset.line)], offset: offsetOf(row ?? section, scroller) };
+}
+
+/** The same place among later files. If its file has gone, the start of the next one that is left. */
+export function carried(place: Place, earlier: readonly FileDiff[], files: readonly FileDiff[]): Place | undefined {
+  const byId = new Map(files.map((file) => [file.id, file]));
+  const file = byId.get(earlier.slice(earlier.indexOf(place.file)).find(({ id }) => byId.has(id))?.id ?? "");
+  if (file?.id !== place.file.id) return file && { file, offset: 0 };
+  return { ...place, file, line: place.line && counterpart(place.line, place.file.lines, file.lines) };
+}
+
+export function scrollTo({ file, line, offset }: Place, scroller: Element, files: readonly FileDiff[]): void {
+  const section = sectionsIn(scroller)[files.indexOf(file)];
+  // Side by side, a row goes by its left line.
+  const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);
+  const element = rowOf(line) ?? rowOf(line?.partner) ?? section;
+  const drift = element ? offsetOf(element, scroller) - offset : 0;
+  if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
+}

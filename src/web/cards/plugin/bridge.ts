@@ -1,0 +1,133 @@
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { onAbort } from "../../../async/abort.ts";
+import { checked } from "../../../rpc/contract.ts";
+import { RpcError } from "../../../rpc/frames.ts";
+import { messageOf, shorten } from "../../../rpc/wording.ts";
+import type { Seat } from "../../../server/api/plugin-card.ts";
+import { isClosure } from "../../state/link.ts";
+import type { Page } from "../../state/page.ts";
+import { watch } from "../explorer/disk.ts";
+import { FromFrame, Request, type Situation, type ToFrame } from "./messages.ts";
+import { type Bearings, failureOf, onDisk, perform } from "./requests.ts";
+
+const [MAX_CALLS, MAX_WATCHES] = [256, 64];
+/** For each load of a page, which may throw in a loop. */
+const MAX_ERRORS = 100;
+const [MAX_ERROR_LENGTH, MAX_TOAST_LENGTH] = [4000, 300];
+
+/** The card that a bridge belongs to. */
+export interface Host {
+  seat: Seat;
+  situation: ReadonlySignal<Situation>;
+  ready(): void;
+  afresh(): void;
+  dirty(dirty: boolean): void;
+  failed(message: string): void;
+}
+
+/** The window's end of the port of one frame. All that it holds ends with `signal`. */
+export class Bridge {
+  private readonly watches = new Map<number, AbortController>();
+  private readonly connected = computed(
+    () =>
+      this.page.link.state.value === "open" &&
+      this.page.world.machine(this.host.seat.at.machine)?.state === "connected",
+  );
+  private calls = 0;
+  private errors = 0;
+
+  constructor(
+    private readonly port: MessagePort,
+    private readonly page: Page,
+    private readonly host: Host,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  serve(): void {
+    this.port.onmessage = ({ data }) => {
+      try {
+        this.hear(checked(FromFrame, data, "the page's message"));
+      } catch (error) {
+        this.complain(messageOf(error));
+      }
+    };
+    const unsubscribe = this.host.situation.subscribe((situation) => this.send({ situation }));
+    onAbort(this.signal, () => {
+      unsubscribe();
+      this.port.onmessage = null;
+      this.port.close();
+      for (const watching of this.watches.values()) watching.abort();
+    });
+  }
+
+  private hear(message: FromFrame): void {
+    if (message.say === "call") void this.answer(message.id, message.request);
+    else if (message.say === "watch") this.watch(message.id, message.path);
+    else if (message.say === "unwatch") this.unwatch(message.id);
+    else if (message.say === "dirty") this.host.dirty(message.dirty);
+    else if (message.say === "toast") this.page.toast(shorten(message.text, MAX_TOAST_LENGTH));
+    else if (message.say === "error") this.complain(message.message, message.stack);
+    else this.host[message.say]();
+  }
+
+  private async answer(id: number, request: unknown): Promise<void> {
+    try {
+      if (++this.calls > MAX_CALLS) throw new Error(`a card has at most ${MAX_CALLS} calls open`);
+      if (!this.connected.value) throw new RpcError("closed", "the card's machine is not connected");
+      this.send({ id, value: await perform(checked(Request, request, "the call"), this.bearings(), this.signal) });
+    } catch (error) {
+      this.send({ id, failure: failureOf(error) });
+    } finally {
+      this.calls--;
+    }
+  }
+
+  /** Holds a stream only while the card is in view and in reach. After a gap, anything may have changed. */
+  private watch(id: number, path: string): void {
+    this.unwatch(id);
+    if (this.watches.size >= MAX_WATCHES) throw new Error(`a card has at most ${MAX_WATCHES} watches`);
+    const place = onDisk(this.bearings(), path);
+    let news = false;
+    const follow = async (signal: AbortSignal): Promise<void> => {
+      for await (const _ of watch(this.page.link, place, signal)) {
+        if (news) this.send({ changed: id });
+        news = true;
+      }
+    };
+    let spell: AbortController | undefined;
+    const unsubscribe = computed(() => this.connected.value && this.host.situation.value.visible).subscribe((live) => {
+      spell?.abort();
+      spell = new AbortController();
+      if (live) follow(spell.signal).catch((error: unknown) => isClosure(error) || this.complain(messageOf(error)));
+      else news = true;
+    });
+    const watching = new AbortController();
+    this.watches.set(id, watching);
+    onAbort(watching.signal, () => {
+      unsubscribe();
+      spell?.abort();
+    });
+  }
+
+  private unwatch(id: number): void {
+    this.watches.get(id)?.abort();
+    this.watches.delete(id);
+  }
+
+  private complain(message: string, stack = ""): void {
+    if (this.signal.aborted || ++this.errors > MAX_ERRORS) return;
+    this.host.failed(shorten(message, MAX_ERROR_LENGTH));
+    // Only some browsers begin a stack with its message.
+    const text = shorten(stack.includes(message) ? stack : `${message}\n${stack}`.trim(), MAX_ERROR_LENGTH);
+    // Without a listener there is no log.
+    this.page.link.call("pluginCard.log", { ...this.host.seat, text }).catch(() => {});
+  }
+
+  private bearings(): Bearings {
+    return { link: this.page.link, seat: this.host.seat, cwd: this.host.situation.peek().cwd };
+  }
+
+  private send(message: ToFrame): void {
+    this.port.postMessage(message);
+  }
+}

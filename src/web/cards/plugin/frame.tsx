@@ -1,0 +1,100 @@
+import { type ReadonlySignal, useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Seat } from "../../../server/api/plugin-card.ts";
+import type { Place } from "../../../server/api/plugin-status.ts";
+import { usePage } from "../../state/page.ts";
+import { Blank } from "../../ui/blank.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import { Guarded } from "../browser/frame.tsx";
+import { useReported } from "../explorer/faults.tsx";
+import { Bridge } from "./bridge.ts";
+import type { Situation } from "./messages.ts";
+
+const VARIABLES = ["--text", "--dim", "--divider", "--card", "--accent", "--error"];
+
+interface Props {
+  seat: Seat;
+  title: string;
+  address: string;
+  place: Place;
+  visible: boolean;
+  /** Asks for a new frame in place of this one. */
+  afresh(): void;
+}
+
+/** One load of a plugin's page, with its bridge. */
+export function PluginFrame({ seat, title, address, place, visible, afresh }: Props): VNode {
+  const page = usePage();
+  const frame = useRef<HTMLIFrameElement>(null);
+  const situation = useSituation(place, visible);
+  const [ready, setReady] = useState(false);
+  const [loads, setLoads] = useState(0);
+  const [error, setError] = useState<string>();
+  const left = loads > 1;
+  useReported(seat.at, left ? "its page navigated away" : error);
+  useLayoutEffect(() => setError(undefined), [place.arg]);
+
+  useLayoutEffect(() => {
+    if (left) return;
+    const over = new AbortController();
+    const dirty = (dirty: boolean): void => page.screen.report(seat.at, { dirty });
+    const host = { seat, situation, afresh, dirty, ready: () => setReady(true), failed: setError };
+    /** The runtime sends its port before any of the plugin's code runs, so only the first is taken. */
+    function greet({ source, ports: [port] }: MessageEvent): void {
+      if (!port || !source || source !== frame.current?.contentWindow) return;
+      removeEventListener("message", greet);
+      new Bridge(port, page, host, over.signal).serve();
+    }
+    addEventListener("message", greet, { signal: over.signal });
+    return () => {
+      over.abort();
+      dirty(false);
+    };
+  }, [left]);
+
+  if (left) {
+    return (
+      <Blank title="This plugin's page navigated away">
+        <button type="button" class="button" onClick={afresh}>
+          Load it again
+        </button>
+      </Blank>
+    );
+  }
+  return (
+    <div class="preview" aria-busy={!ready && !error}>
+      <Guarded>
+        <iframe
+          ref={frame}
+          src={address}
+          title={title}
+          sandbox="allow-scripts allow-forms"
+          referrerpolicy="no-referrer"
+          style={{ background: "none" }}
+          onLoad={() => setLoads((count) => count + 1)}
+        />
+      </Guarded>
+      {error && (
+        <div class="ribbon" role="status">
+          <p>{error}</p>
+          <IconButton icon="close" label="Dismiss" onClick={() => setError(undefined)} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function useSituation(place: Place, visible: boolean): ReadonlySignal<Situation> {
+  const theme = usePage().surroundings.dark.value ? "dark" : "light";
+  const current = useMemo((): Situation => {
+    const style = getComputedStyle(document.documentElement);
+    const colours = Object.fromEntries(VARIABLES.map((name) => [name, style.getPropertyValue(name)]));
+    return { ...place, visible, theme, colours };
+  }, [place, visible, theme]);
+  const situation = useSignal(current);
+  useLayoutEffect(() => {
+    situation.value = current;
+  }, [current]);
+  return situation;
+}

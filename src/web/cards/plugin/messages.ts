@@ -1,0 +1,59 @@
+import * as v from "valibot";
+import type { Failure, Theme } from "../../../plugins/api.ts";
+import type { Place } from "../../../server/api/plugin-status.ts";
+
+const Path = v.pipe(v.string(), v.maxLength(4096));
+
+/** What a frame can ask, and have answered. None names a machine, a pane or a plugin to act as. */
+export const Request = v.variant("ask", [
+  v.object({ ask: v.picklist(["read", "readBytes", "list"]), path: Path }),
+  v.object({
+    ask: v.literal("write"),
+    path: Path,
+    data: v.union([v.string(), v.instance<new () => Uint8Array>(Uint8Array)]),
+    over: v.nullish(v.string()),
+  }),
+  v.object({
+    ask: v.literal("run"),
+    argv: v.pipe(v.array(v.string()), v.minLength(1)),
+    cwd: v.optional(Path),
+    stdin: v.optional(v.string()),
+    timeout: v.optional(v.pipe(v.number(), v.minValue(1))),
+  }),
+  v.object({
+    ask: v.literal("open"),
+    arg: Path,
+    plugin: v.optional(v.string()),
+    how: v.optional(v.picklist(["replace", "right", "down", "tab", "float"])),
+  }),
+  v.object({ ask: v.literal("go"), arg: Path }),
+  v.object({ ask: v.literal("state") }),
+  v.object({ ask: v.literal("keep"), json: v.string() }),
+  v.object({ ask: v.literal("copy"), text: v.string() }),
+]);
+export type Request = v.InferOutput<typeof Request>;
+
+/** All that a frame can send. A call's request is checked apart, so that a bad one gets its answer. */
+export const FromFrame = v.variant("say", [
+  v.object({ say: v.literal("call"), id: v.number(), request: v.unknown() }),
+  v.object({ say: v.literal("watch"), id: v.number(), path: Path }),
+  v.object({ say: v.literal("unwatch"), id: v.number() }),
+  v.object({ say: v.literal("dirty"), dirty: v.boolean() }),
+  v.object({ say: v.literal("toast"), text: v.string() }),
+  v.object({ say: v.literal("error"), message: v.string(), stack: v.optional(v.string()) }),
+  v.object({ say: v.picklist(["ready", "afresh"]) }),
+]);
+export type FromFrame = v.InferOutput<typeof FromFrame>;
+
+/** What a frame knows of its card without asking. */
+export interface Situation extends Place {
+  visible: boolean;
+  theme: Theme;
+  /** The values of the theme's CSS variables. */
+  colours: Record<string, string>;
+}
+
+export type ToFrame =
+  | { situation: Situation }
+  | { changed: number }
+  | { id: number; value?: unknown; failure?: Pick<Failure, "code" | "message"> };

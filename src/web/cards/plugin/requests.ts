@@ -1,0 +1,97 @@
+import type { Failure, Ran } from "../../../plugins/api.ts";
+import { inPieces } from "../../../rpc/flow.ts";
+import { RpcError } from "../../../rpc/frames.ts";
+import { messageOf } from "../../../rpc/wording.ts";
+import type { OnDisk } from "../../../server/api/files.ts";
+import type { Seat } from "../../../server/api/plugin-card.ts";
+import type { Link } from "../../state/link.ts";
+import { decode } from "../explorer/decode.ts";
+import { list, readBytes, write } from "../explorer/disk.ts";
+import type { Request } from "./messages.ts";
+
+const MAX_BYTES = 16 * 1024 * 1024;
+
+const CODES = new Map<string, Failure["code"]>([
+  ["ENOENT", "notFound"],
+  ["not_text", "notText"],
+  ["too_large", "tooLarge"],
+  ["changed", "changed"],
+  ["timeout", "timeout"],
+  ["closed", "closed"],
+  ["pane_not_found", "closed"],
+]);
+
+/** The one card that a bridge acts for. */
+export interface Bearings {
+  link: Link;
+  seat: Seat;
+  cwd: string;
+}
+
+export function failureOf(error: unknown): Pick<Failure, "code" | "message"> {
+  return { code: CODES.get(error instanceof RpcError ? error.code : "") ?? "failed", message: messageOf(error) };
+}
+
+export function onDisk({ seat, cwd }: Bearings, path: string): OnDisk {
+  return { machine: seat.at.machine, path: path.startsWith("/") ? path : `${cwd.replace(/\/$/, "")}/${path}` };
+}
+
+export async function perform(request: Request, bearings: Bearings, signal: AbortSignal): Promise<unknown> {
+  const { link, seat } = bearings;
+  switch (request.ask) {
+    case "readBytes":
+      return readBytes(link, { ...onDisk(bearings, request.path), limit: MAX_BYTES }, signal);
+    case "read": {
+      const { bytes, ...rest } = await readBytes(link, { ...onDisk(bearings, request.path), limit: MAX_BYTES }, signal);
+      return { ...rest, text: textOf(bytes, request.path) };
+    }
+    case "list":
+      return (await list(link, onDisk(bearings, request.path), signal)).entries;
+    case "write": {
+      const file = { ...onDisk(bearings, request.path), over: request.over };
+      return { hash: await write(link, file, bytesOf(request.data), signal) };
+    }
+    case "run":
+      return run(request, bearings, signal);
+    case "open": {
+      const { arg, plugin, how = "right" } = request;
+      const words = plugin === undefined ? [arg] : arg ? [plugin, arg] : [plugin];
+      return void (await link.call("cards.open", { at: seat.at, words, how }, signal));
+    }
+    case "go":
+      return void (await link.call("pluginCard.go", { ...seat, arg: request.arg }, signal));
+    case "state":
+      return JSON.parse(await link.call("pluginCard.state", seat, signal));
+    case "keep":
+      return void (await link.call("pluginCard.keep", { ...seat, json: request.json }, signal));
+    case "copy":
+      return navigator.clipboard.writeText(request.text);
+  }
+}
+
+async function run(
+  { argv, cwd, timeout, stdin = "" }: Extract<Request, { ask: "run" }>,
+  { link, seat }: Bearings,
+  signal: AbortSignal,
+): Promise<Ran> {
+  const printed = { stdout: "", stderr: "" };
+  const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  const params = { ...seat, argv, cwd, timeout };
+  for await (const item of link.stream("pluginCard.run", params, signal, inPieces(bytesOf(stdin)))) {
+    if ("code" in item) return { ...item, ...printed };
+    printed[item.name] += decoders[item.name].decode(Uint8Array.fromBase64(item.base64), { stream: true });
+  }
+  throw new RpcError("closed", "the run was cancelled");
+}
+
+function bytesOf(data: string | Uint8Array): Uint8Array {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  if (bytes.length > MAX_BYTES) throw new RpcError("too_large", "the data is larger than 16 MiB");
+  return bytes;
+}
+
+/** With its byte order mark and line endings, so that writing it back changes nothing. */
+function textOf(bytes: Uint8Array, path: string): string {
+  if (!decode(bytes)?.utf8) throw new RpcError("not_text", `${path} is not UTF-8 text`);
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}

@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
+import type { KindRow } from "../../server/api/plugin-manager.ts";
+import { usePage } from "../state/page.ts";
+import { ConsentButton } from "../ui/consent-button.tsx";
+
+/** A fetch and a build can each take minutes. */
+const DEADLINE_MS = 30 * 60_000;
+
+const WORDS = {
+  trust: ["Building…", ""],
+  reload: ["Building…", "Reloaded"],
+  update: ["Updating…", "Updated"],
+  remove: ["Removing…", ""],
+} as const;
+
+/** What the person can do to one plugin, and how the last try went. */
+export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<KindRow["folder"]> }): VNode {
+  const { link, toast } = usePage();
+  const { name, state, source } = row;
+  const [progress, setProgress] = useState<{ busy?: boolean; note?: string; failure?: string }>({});
+  const [asking, setAsking] = useState(false);
+  const { busy, note, failure } = progress;
+  const element = useRef<HTMLDivElement>(null);
+  // The pressed button is about to go or be disabled, and the keyboard would lose its place.
+  const holdFocus = (): void => element.current?.focus();
+  const keep = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (asking) keep.current?.focus();
+  }, [asking]);
+
+  async function act(action: keyof typeof WORDS): Promise<void> {
+    const [during, after] = WORDS[action];
+    holdFocus();
+    setAsking(false);
+    setProgress({ busy: true, note: during });
+    try {
+      await link.call(`plugins.${action}`, { folder: folder.path }, AbortSignal.timeout(DEADLINE_MS));
+      setProgress({ note: after });
+    } catch (error) {
+      if (element.current) setProgress({ failure: messageOf(error) });
+      else toast(messageOf(error));
+    }
+  }
+  const button = (label: string, onClick: () => void): VNode => (
+    <button type="button" class="button" disabled={busy} onClick={onClick}>
+      {label}
+    </button>
+  );
+  const cancel = (): void => {
+    holdFocus();
+    setAsking(false);
+  };
+
+  return (
+    <div class="handling" tabIndex={-1} ref={element}>
+      {asking ? (
+        <fieldset aria-label={`Remove ${name}?`}>
+          <p>
+            <strong>Remove {name}?</strong> Its folder {folder.stays ? "stays" : "is deleted"}.
+          </p>
+          <p class="source">{folder.path}</p>
+          <div class="choices">
+            <button type="button" class="button" ref={keep} onClick={cancel}>
+              Keep
+            </button>
+            <button type="button" class="button danger" onClick={() => act("remove")}>
+              Remove
+            </button>
+          </div>
+        </fieldset>
+      ) : (
+        <>
+          {state === "not trusted" && (
+            <p class="caution">
+              Once trusted, it can read and write files, and run programs, on any machine where one of its cards is
+              open.
+            </p>
+          )}
+          <div class="choices">
+            {state === "not trusted" && <ConsentButton label="Trust" disabled={busy} onClick={() => act("trust")} />}
+            {state === "trusted" && button("Reload", () => act("reload"))}
+            {state === "trusted" && /^(npm|git):/.test(source) && button("Update", () => act("update"))}
+            {button("Remove…", () => setAsking(true))}
+            <span class="source" role="status">
+              {note}
+            </span>
+          </div>
+        </>
+      )}
+      {failure && <pre role="alert">{failure}</pre>}
+    </div>
+  );
+}

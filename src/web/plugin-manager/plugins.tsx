@@ -1,0 +1,68 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../rpc/wording.ts";
+import type { KindRow } from "../../server/api/plugin-manager.ts";
+import { isClosure } from "../state/link.ts";
+import { usePage } from "../state/page.ts";
+import { Drawer } from "../ui/drawer.tsx";
+import { KindIcon } from "../ui/icon.tsx";
+import { Actions } from "./actions.tsx";
+
+export function PluginsPage(): VNode {
+  const { link } = usePage();
+  const [rows, setRows] = useState<KindRow[]>([]);
+  const [failure, setFailure] = useState("");
+  useEffect(
+    () =>
+      link.whileOpen(async (signal) => {
+        setFailure("");
+        try {
+          for await (const listed of link.stream("plugins.list", {}, signal)) setRows(listed);
+        } catch (error) {
+          if (!isClosure(error)) setFailure(messageOf(error));
+        }
+      }),
+    [link],
+  );
+
+  return (
+    <Drawer title="Plugins" closeLabel="Close the Plugins page">
+      <ul class="kinds">
+        {rows.map((row) => (
+          <Row key={row.folder?.path ?? row.id} row={row} />
+        ))}
+      </ul>
+      <footer aria-live="polite">
+        {failure || (
+          <>
+            Add one with <code>ovvi plugins new</code> or <code>ovvi plugins install</code>.
+          </>
+        )}
+      </footer>
+    </Drawer>
+  );
+}
+
+function Row({ row }: { row: KindRow }): VNode {
+  const { id, name, version, description, source, state, error, folder } = row;
+  return (
+    <li aria-label={name} data-state={state}>
+      <KindIcon kind={folder ? "plugin" : id} />
+      <div>
+        <header>
+          <h3>{name}</h3>
+          <span class="source">{version}</span>
+          <span class="status">{state}</span>
+        </header>
+        {description && <p>{description}</p>}
+        {folder && (
+          <p class="source">
+            {id} · {source}
+          </p>
+        )}
+        {error && <pre>{error}</pre>}
+        {folder && <Actions row={row} folder={folder} />}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ComponentProps, VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { PluginsPage } from "../plugin-manager/plugins.tsx";
+import { type Page, usePage } from "../state/page.ts";
+import { Blank } from "../ui/blank.tsx";
+import { Bar } from "./bar.tsx";
+import { Corner } from "./corner.tsx";
+import { Inbox } from "./inbox.tsx";
+import { Palette } from "./palette.tsx";
+import { Sidebar } from "./sidebar.tsx";
+import { Stage } from "./stage.tsx";
+
+export function App(): VNode {
+  const page = usePage();
+  const { link, world, panel, screen } = page;
+  useShortcuts(page);
+  useTitle(page);
+  const state = link.state.value;
+
+  if ((state === "unpaired" || state === "spent") && !screen.hasUnsaved()) {
+    return (
+      <Lobby title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}>
+        <p>
+          Run <code>ovvi window</code> where the listener runs, to get a new address.
+        </p>
+      </Lobby>
+    );
+  }
+  if (!world.ready.value) {
+    return (
+      <Lobby title={state === "gone" ? "The listener is not running" : "Connecting…"}>
+        {state === "gone" && <Gone />}
+      </Lobby>
+    );
+  }
+  return (
+    <div class="app" data-panel={panel.value}>
+      <Sidebar />
+      <main>
+        <Bar />
+        {state !== "open" && (
+          <div class="outage" role="alert">
+            <strong>The listener is not running.</strong> <Gone />
+          </div>
+        )}
+        <Stage />
+      </main>
+      {panel.value === "inbox" && <Inbox />}
+      {panel.value === "palette" && <Palette />}
+      {panel.value === "plugins" && <PluginsPage />}
+      <Corner />
+    </div>
+  );
+}
+
+/** The whole page, while there is nothing else on it. */
+function Lobby(props: ComponentProps<typeof Blank>): VNode {
+  return (
+    <main class="lobby">
+      <h1>ovvi</h1>
+      <Blank {...props} />
+    </main>
+  );
+}
+
+function Gone(): VNode {
+  return (
+    <p>
+      Start it with <code>ovvi serve --desk</code>. This window then comes back by itself.
+    </p>
+  );
+}
+
+function useShortcuts({ panel }: Page): void {
+  useEffect(() => {
+    function press(event: KeyboardEvent): void {
+      // In a terminal, Ctrl+K and Escape are the program's.
+      const inTerminal = event.target instanceof Element && event.target.closest(".xterm") !== null;
+      if (event.key.toLowerCase() === "k" && (event.metaKey || (event.ctrlKey && (!inTerminal || event.shiftKey)))) {
+        panel.value = panel.value === "palette" ? undefined : "palette";
+      } else if (event.key === "F6") focusRegion(event.shiftKey ? -1 : 1);
+      else if (event.key === "Escape" && panel.value && !inTerminal) panel.value = undefined;
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    addEventListener("keydown", press, true);
+    return () => removeEventListener("keydown", press, true);
+  }, [panel]);
+}
+
+/** Tab belongs to a terminal or an editor, so this is the keyboard's way out of one. */
+function focusRegion(step: number): void {
+  const regions = [...document.querySelectorAll<HTMLElement>("[data-region]")].filter((region) =>
+    region.checkVisibility({ visibilityProperty: true }),
+  );
+  const at = regions.findIndex((region) => region.contains(document.activeElement));
+  regions.at((at === -1 ? Math.min(step, 0) : at + step) % regions.length)?.focus();
+}
+
+function useTitle({ world }: Page): void {
+  const blocked = [...world.panes.value.values()].filter(({ pane }) => pane.status === "blocked").length;
+  const waiting = blocked + world.prompts.value.length + world.questions.value.length + world.unread.value;
+  useEffect(() => {
+    document.title = waiting > 0 ? `(${waiting}) ovvi` : "ovvi";
+  }, [waiting]);
+}

@@ -1,0 +1,78 @@
+import type { VNode } from "preact";
+import { type Panel, usePage } from "../state/page.ts";
+import { keyOf } from "../state/world.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { sessionTitle, tabTitle } from "./names.ts";
+
+export function Bar(): VNode {
+  const { world, selection, screen, surroundings, panel } = usePage();
+  const place = selection.place.value;
+  const session = selection.session.value;
+  const unread = world.unread.value;
+  const toggle = (which: Panel) => (): void => {
+    panel.value = panel.value === which ? undefined : which;
+  };
+  const trail = [
+    session && world.machine(session.machine)?.name,
+    session && sessionTitle(session.session),
+    place?.space.label,
+  ];
+  const siblings = surroundings.narrow.value && place && place.tab.panes.length > 1 ? place.tab.panes : [];
+
+  return (
+    <>
+      <header class="bar">
+        {surroundings.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
+        <h1>
+          {place && <span class="here">{tabTitle(place.tab)}</span>}
+          <span class={place ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
+        </h1>
+        <button
+          type="button"
+          class="jump"
+          aria-label="Jump to a pane"
+          data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
+          onClick={toggle("palette")}
+        >
+          <Icon name="search" />
+          <span>Jump to a pane</span>
+        </button>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label="Plugins"
+          aria-expanded={panel.value === "plugins"}
+          title="Plugins"
+          onClick={toggle("plugins")}
+        >
+          <Icon name="plugin" />
+        </button>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
+          aria-expanded={panel.value === "inbox"}
+          title="Inbox"
+          onClick={toggle("inbox")}
+        >
+          <Icon name="bell" />
+          {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
+        </button>
+      </header>
+      {place && siblings.length > 0 && (
+        <nav class="chips" aria-label="Panes of this tab">
+          {siblings.map(({ id, title }) => (
+            <button
+              key={id}
+              type="button"
+              aria-current={screen.slotted.value[0]?.key === keyOf(place.session, id)}
+              onClick={() => selection.goTo({ ...place.session, pane: id })}
+            >
+              {title}
+            </button>
+          ))}
+        </nav>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import type { Notice } from "../../attention/notices.ts";
+import { PromptCard } from "../pending/prompt.tsx";
+import { QuestionCard } from "../pending/question.tsx";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+
+const NOTICES_SHOWN = 3;
+const QUESTIONS_SHOWN = 3;
+
+/** What waits for the person. Nothing here ever takes the focus. */
+export function Corner(): VNode {
+  const { world, link, toasted, panel, attempt } = usePage();
+  const notices = world.notices.value;
+  const dismiss = (which: readonly Notice[]): void =>
+    attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id) }));
+  const questions = panel.value === "inbox" ? [] : world.questions.value;
+  const waiting = notices.length + questions.length + world.prompts.value.length > 0;
+
+  return (
+    <section class="corner" aria-label="Notices" aria-live="polite" data-region={waiting || undefined} tabIndex={-1}>
+      {notices.length > NOTICES_SHOWN && (
+        <button type="button" class="button more" onClick={() => dismiss(notices)}>
+          Dismiss all {notices.length}
+        </button>
+      )}
+      {notices.slice(-NOTICES_SHOWN).map((notice) => (
+        <NoticeCard key={notice.id} notice={notice} dismiss={() => dismiss([notice])} />
+      ))}
+      {questions.length > QUESTIONS_SHOWN && (
+        <button type="button" class="button more" onClick={() => (panel.value = "inbox")}>
+          See all {questions.length} questions
+        </button>
+      )}
+      {/* The oldest is lowest, so that a new one moves no button from under the pointer. */}
+      {questions
+        .slice(0, QUESTIONS_SHOWN)
+        .toReversed()
+        .map((question) => (
+          <QuestionCard key={question.id} question={question} />
+        ))}
+      {world.prompts.value.map((prompt) => (
+        <PromptCard key={prompt.id} prompt={prompt} />
+      ))}
+      {toasted.value && <p class="toast">{toasted.value}</p>}
+    </section>
+  );
+}
+
+function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(): void }): VNode {
+  const { screen } = usePage();
+  const show = (): void => {
+    screen.show(notice.at);
+    dismiss();
+  };
+  return (
+    <article class="notice">
+      <div class="words">
+        <h2>{notice.title}</h2>
+        {notice.body && <p class="detail">{notice.body}</p>}
+        <p class="source">{notice.source}</p>
+      </div>
+      <button type="button" class="button primary" onClick={show}>
+        Show
+      </button>
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </article>
+  );
+}

@@ -1,0 +1,74 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { InboxEntry } from "../../store/inbox.ts";
+import { QuestionCard } from "../pending/question.tsx";
+import { usePage } from "../state/page.ts";
+import { Blank } from "../ui/blank.tsx";
+import { Drawer } from "../ui/drawer.tsx";
+
+export function Inbox(): VNode {
+  const { world, link, surroundings, attempt } = usePage();
+  const { entries, read } = world.inbox.value;
+  const questions = world.questions.value;
+  // What was new when it opened stays marked while it is open.
+  const readBefore = useRef(read).current;
+  const newest = entries.at(-1)?.id ?? 0;
+  const visible = surroundings.visible.value;
+  useEffect(() => {
+    if (visible && newest > read) link.call("inbox.markRead", { id: newest }).catch(() => {});
+  }, [link, visible, newest, read]);
+
+  return (
+    <Drawer title="Inbox" closeLabel="Close the inbox">
+      {surroundings.permission.value === "default" && (
+        <p class="offer">
+          <span>Let this browser notify you, and a click takes you to the pane.</span>
+          <button type="button" class="button" onClick={() => attempt(surroundings.askPermission())}>
+            Allow
+          </button>
+        </p>
+      )}
+      <div class="questions">
+        {questions.map((question) => (
+          <QuestionCard key={question.id} question={question} />
+        ))}
+      </div>
+      {entries.length + questions.length === 0 && (
+        <Blank title="No notifications yet">
+          <p>
+            What agents send with <code>ovvi notify</code> is kept here.
+          </p>
+        </Blank>
+      )}
+      <ul>
+        {entries.toReversed().map((entry) => (
+          <Entry key={entry.id} entry={entry} unread={entry.id > readBefore} />
+        ))}
+      </ul>
+    </Drawer>
+  );
+}
+
+function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode {
+  const { world, screen, panel } = usePage();
+  const { machineId, session, pane, agent, title, body } = entry;
+  const time = new Date(entry.time);
+  const today = time.toDateString() === new Date().toDateString();
+  const machine = world.machine(machineId)?.name ?? entry.machine;
+  const show = (): void => {
+    screen.show({ machine: machineId, session: session || "desk", pane });
+    panel.value = undefined;
+  };
+  return (
+    <li>
+      <button type="button" class={unread ? "entry unread" : "entry"} onClick={show}>
+        <strong>{title}</strong>
+        <time dateTime={entry.time}>
+          {time.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" })}
+        </time>
+        {body && <span class="detail">{body}</span>}
+        <span class="source">{[agent ? `${agent} on ${machine}` : machine, pane].filter(Boolean).join(" · ")}</span>
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,11 @@
+import type { TabView } from "../../server/api/world.ts";
+
+export function sessionTitle(name: string): string {
+  return name === "desk" ? "Desk" : name;
+}
+
+/** herdr numbers a tab that nobody has named, and its first pane says more. */
+export function tabTitle({ label, panes }: TabView): string {
+  const first = panes.find((pane) => pane.agent) ?? panes[0];
+  return /^\d*$/.test(label) && first ? first.title : label;
+}

@@ -1,0 +1,72 @@
+import type { VNode } from "preact";
+import type { MachineView } from "../../server/api/world.ts";
+import type { SessionRef } from "../../session/ref.ts";
+import { usePage } from "../state/page.ts";
+import { Blank } from "../ui/blank.tsx";
+
+export const LINK_WORDS: Record<MachineView["state"], string> = {
+  connected: "connected",
+  connecting: "connecting",
+  needs_login: "needs login",
+  incompatible: "incompatible",
+};
+
+export function Retry({ machine }: { machine: MachineView }): VNode {
+  const { link, attempt } = usePage();
+  return (
+    <button
+      type="button"
+      class="button"
+      aria-label={`Retry ${machine.name}`}
+      onClick={() => attempt(link.call("machines.retry", { machine: machine.id }))}
+    >
+      Retry
+    </button>
+  );
+}
+
+/** Why the selected session shows no tab. */
+export function NoTab({ session }: { session: SessionRef }): VNode {
+  const machine = usePage().world.machine(session.machine);
+  if (!machine) {
+    return (
+      <Blank title="That machine has been removed">
+        <p>Choose a session in the sidebar.</p>
+      </Blank>
+    );
+  }
+  if (machine.state !== "connected") {
+    const advice = {
+      connecting: "ovvi keeps trying, and this tab comes back by itself.",
+      needs_login: "Make sure that ssh reaches it with no prompt, and then retry.",
+      incompatible: "Put that right, and then retry.",
+    };
+    return (
+      <Blank title={`${machine.name} is not connected`}>
+        {machine.reason && <p class="cause">{machine.reason}</p>}
+        <p>{advice[machine.state]}</p>
+        <Retry machine={machine} />
+      </Blank>
+    );
+  }
+  if (session.session === "desk") {
+    return (
+      <Blank title="Nothing on the desk yet">
+        <p>Agents outside herdr reach you here. From any shell on {machine.name}, try:</p>
+        <pre>ovvi --pane desk notify "Hello"</pre>
+        <p>
+          herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
+          <code>ovvi machine add &lt;host&gt;</code>.
+        </p>
+      </Blank>
+    );
+  }
+  const runs = machine.sessions.includes(session.session);
+  return (
+    <Blank title={runs ? `${session.session} has no spaces` : `${session.session} is not running`}>
+      <p>
+        {runs ? "Make one in" : "Start"} <code>herdr</code> on {machine.name}, and it shows here.
+      </p>
+    </Blank>
+  );
+}

@@ -1,0 +1,98 @@
+import type { CSSProperties, VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import type { PlacedPane } from "../state/world.ts";
+import { IconButton, KindIcon } from "../ui/icon.tsx";
+import { Segments } from "../ui/segments.tsx";
+import { useFloatBox } from "./float.ts";
+import { Viewer } from "./pane-content.tsx";
+import { Status } from "./status.tsx";
+
+interface Props {
+  placed: PlacedPane;
+  /** Its place in the selected tab, if it has one. */
+  slot?: CSSProperties;
+  /** Its place among the floats, from the back, if it floats. */
+  depth?: number;
+}
+
+export function PaneFrame({ placed, slot, depth }: Props): VNode {
+  const { link, screen, surroundings, attempt } = usePage();
+  const { key, at, pane, place } = placed;
+  const floats = depth !== undefined;
+  const onScreen = floats || slot !== undefined;
+  const box = useFloatBox(depth);
+  const raise = (): void => attempt(link.call("floats.raise", { at }));
+  const dirty = screen.troubles.value.get(key)?.dirty;
+  function close(): void {
+    if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
+      attempt(link.call("cards.close", { at }));
+  }
+  useLayoutEffect(
+    () => () => screen.report(at, { dirty: false, error: undefined }),
+    [key, pane.iid && pane.kind + pane.arg],
+  );
+
+  return (
+    <section
+      class={`pane${floats ? " floats" : ""}${screen.flashing.value.has(key) ? " flashes" : ""}`}
+      style={floats ? box.style : slot}
+      hidden={!onScreen}
+      aria-label={`${pane.title}, ${pane.id}`}
+      data-pane={pane.id}
+      data-region
+      tabIndex={-1}
+      onPointerDownCapture={floats && depth < screen.floating.value.length - 1 ? raise : undefined}
+    >
+      <div class="sheet">
+        <header onPointerDown={floats ? box.dragging("move") : undefined}>
+          {floats ? (
+            <button
+              type="button"
+              class="icon-button handle"
+              aria-label="Move with the arrow keys"
+              onKeyDown={box.nudging("move")}
+            >
+              <KindIcon kind={pane.kind} />
+            </button>
+          ) : (
+            <KindIcon kind={pane.kind} />
+          )}
+          {pane.back && (
+            <IconButton icon="back" label="Back" onClick={() => attempt(link.call("cards.back", { at }))} />
+          )}
+          <h2 title={pane.arg}>{pane.title}</h2>
+          {dirty && <span class="status">edited</span>}
+          <Status panes={[pane]} />
+          {pane.chat && (
+            <Segments
+              label="View"
+              choices={{ chat: "Chat", tui: "Terminal" }}
+              value={pane.chat.view}
+              choose={(view) => attempt(link.call("chat.view", { at, view }))}
+            />
+          )}
+          <span class="id">{floats ? `${place.machine.name} · ${pane.id}` : pane.id}</span>
+          {floats ? (
+            <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
+          ) : (
+            <IconButton icon="float" label="Float" onClick={raise} />
+          )}
+          {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
+        </header>
+        <div class="body">
+          <Viewer at={at} pane={pane} visible={onScreen && surroundings.visible.value} />
+        </div>
+      </div>
+      {floats && (
+        <button
+          type="button"
+          class="grip"
+          aria-label="Resize with the arrow keys"
+          onPointerDown={box.dragging("resize")}
+          onKeyDown={box.nudging("resize")}
+        />
+      )}
+    </section>
+  );
+}

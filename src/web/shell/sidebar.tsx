@@ -1,0 +1,120 @@
+import type { VNode } from "preact";
+import type { MachineView, SpaceView } from "../../server/api/world.ts";
+import type { SessionRef } from "../../session/ref.ts";
+import { usePage } from "../state/page.ts";
+import { keyOf } from "../state/world.ts";
+import { Icon, KindIcon } from "../ui/icon.tsx";
+import { sessionTitle, tabTitle } from "./names.ts";
+import { LINK_WORDS, Retry } from "./outage.tsx";
+import { Status } from "./status.tsx";
+
+export function Sidebar(): VNode {
+  const { world, panel } = usePage();
+  return (
+    <>
+      {panel.value === "sidebar" && (
+        <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => (panel.value = undefined)} />
+      )}
+      <nav class="sidebar" aria-label="Machines and sessions" data-region tabIndex={-1} onKeyDown={moveByArrow}>
+        {world.machines.value.map((machine) => (
+          <Machine key={machine.id} machine={machine} />
+        ))}
+      </nav>
+    </>
+  );
+}
+
+function moveByArrow(event: KeyboardEvent): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  const rows = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button, summary")].filter(
+    (row) => row.checkVisibility(),
+  );
+  rows[rows.indexOf(event.target as HTMLElement) + step]?.focus();
+  event.preventDefault();
+}
+
+function Machine({ machine }: { machine: MachineView }): VNode {
+  const { id, name, remote, state, reason, sessions } = machine;
+  return (
+    <section class="machine" aria-label={name}>
+      <h2>
+        <Icon name={remote ? "server" : "laptop"} />
+        <span class="name">{name}</span>
+        {remote && <span class={`link ${state}`}>{LINK_WORDS[state]}</span>}
+      </h2>
+      {state !== "connected" && reason && (
+        <div class="reason">
+          <p title={reason}>{reason}</p>
+          <Retry machine={machine} />
+        </div>
+      )}
+      {sessions.map((session) => (
+        <Session key={session} session={{ machine: id, session }} />
+      ))}
+    </section>
+  );
+}
+
+function Session({ session }: { session: SessionRef }): VNode {
+  const { world, selection, panel } = usePage();
+  const spaces = world.spacesOf(session);
+  const title = sessionTitle(session.session);
+  const panes = spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes));
+  if (panes.length === 0) {
+    const current = selection.session.value && keyOf(selection.session.value) === keyOf(session);
+    const choose = (): void => {
+      selection.choose(session);
+      panel.value = undefined;
+    };
+    return (
+      <button type="button" class="row session" aria-current={current ? "page" : undefined} onClick={choose}>
+        <Icon name={session.session === "desk" ? "desk" : "terminal"} />
+        <span class="name">{title}</span>
+      </button>
+    );
+  }
+  return (
+    <details open>
+      <summary class="row session">
+        <Icon name="chevron" />
+        <span class="name">{title}</span>
+        <Status panes={panes} />
+      </summary>
+      {spaces.map((space) => (
+        <Space key={space.id} session={session} space={space} />
+      ))}
+    </details>
+  );
+}
+
+function Space({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
+  const { selection, panel } = usePage();
+  const current = selection.place.value?.key;
+  const choose = (tab: string): void => {
+    selection.choose(session, tab);
+    if (panel.value === "sidebar") panel.value = undefined;
+  };
+  return (
+    <>
+      {space.label && <h3>{space.label}</h3>}
+      <ul aria-label={space.label || "Tabs"}>
+        {space.tabs.map((tab) => (
+          <li key={tab.id}>
+            <button
+              type="button"
+              class="row"
+              data-tab={tab.id}
+              aria-current={current === keyOf(session, tab.id) ? "page" : undefined}
+              onClick={() => choose(tab.id)}
+            >
+              <KindIcon kind={(tab.panes.find((pane) => pane.agent) ?? tab.panes[0])?.kind ?? "terminal"} />
+              <span class="name">{tabTitle(tab)}</span>
+              <Status panes={tab.panes} />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import type { CSSProperties, VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { Rect } from "../../session/session.ts";
+import { usePage } from "../state/page.ts";
+import type { PlacedPane } from "../state/world.ts";
+import { Blank } from "../ui/blank.tsx";
+import { NoTab } from "./outage.tsx";
+import { PaneFrame } from "./pane.tsx";
+
+/** Cards out of view that stay loaded, so that coming back finds them as they were left. */
+const KEPT_CARDS = 8;
+const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
+
+/** The selected tab's panes and the floats. They are one list, so a pane that floats or moves keeps its state. */
+export function Stage(): VNode {
+  const { selection, screen, surroundings, link, attempt } = usePage();
+  const session = selection.session.value;
+  const [slotted, floating] = [screen.slotted.value, screen.floating.value];
+  const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(surroundings.narrow.value ? WHOLE : pane.rect);
+
+  return (
+    <div class="stage" inert={link.state.value !== "open" && !screen.hasUnsaved()}>
+      {!selection.place.value && session && <NoTab session={session} />}
+      {slotted
+        .filter((placed) => floating.includes(placed))
+        .map((placed) => (
+          <div key={placed.key} class="vacancy" style={slotOf(placed)}>
+            <Blank title={`${placed.pane.title} is floating`}>
+              <button type="button" class="button" onClick={() => attempt(link.call("floats.drop", { at: placed.at }))}>
+                Put it back
+              </button>
+            </Blank>
+          </div>
+        ))}
+      <div class="panes">
+        {useLoaded().map((placed) => {
+          const depth = floating.indexOf(placed);
+          const slot = slotted.includes(placed) ? slotOf(placed) : undefined;
+          return <PaneFrame key={placed.key} placed={placed} slot={slot} depth={depth === -1 ? undefined : depth} />;
+        })}
+      </div>
+    </div>
+  );
+}
+
+function slotStyle({ x, y, width, height }: Rect): CSSProperties {
+  return { left: `${x * 100}%`, top: `${y * 100}%`, width: `${width * 100}%`, height: `${height * 100}%` };
+}
+
+/** In an order that never changes for those that stay, because a frame that is moved loads again. */
+function useLoaded(): PlacedPane[] {
+  const { world, screen } = usePage();
+  const loaded = useRef(new Map<string, { placed: PlacedPane; seen: number }>()).current;
+  const inView = screen.inView.value;
+  for (const placed of inView) loaded.set(placed.key, { placed, seen: performance.now() });
+
+  const away = [...loaded.values()].filter(({ placed }) => !inView.includes(placed)).sort((a, b) => b.seen - a.seen);
+  let kept = 0;
+  for (const entry of away) {
+    const { key } = entry.placed;
+    const current = world.panes.value.get(key);
+    entry.placed = current ?? entry.placed;
+    const isCard = current?.pane.iid !== undefined || current?.pane.chat?.view === "chat";
+    // Unsaved edits outlast a link that drops, too.
+    const stays = screen.troubles.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
+    if (!stays) loaded.delete(key);
+  }
+  return [...loaded.values()].map(({ placed }) => placed);
+}

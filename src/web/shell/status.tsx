@@ -1,0 +1,16 @@
+import type { VNode } from "preact";
+import type { PaneView } from "../../server/api/world.ts";
+
+/** The most pressing first. */
+const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
+type Notable = keyof typeof WORDS;
+
+function statusOf(panes: readonly PaneView[]): Notable | undefined {
+  return (Object.keys(WORDS) as Notable[]).find((status) => panes.some((pane) => pane.status === status));
+}
+
+/** What the agents in these panes are doing, if it is worth a word. */
+export function Status({ panes }: { panes: readonly PaneView[] }): VNode | null {
+  const status = statusOf(panes);
+  return status ? <span class={`status ${status}`}>{WORDS[status]}</span> : null;
+}

@@ -1,0 +1,108 @@
+import { signal } from "@preact/signals";
+import { pause } from "../../async/abort.ts";
+import { Queue } from "../../async/queue.ts";
+import { messageOf } from "../../rpc/wording.ts";
+import type { PaneRef } from "../../session/ref.ts";
+import type { TerminalInput } from "../../session/terminal.ts";
+import type { Link } from "../state/link.ts";
+import type { Glass, Size } from "./xterm-view.ts";
+
+const RETRY_MS = 2000;
+/** How long what was typed last has to get through, once the person has left. */
+const PARTING_MS = 2000;
+
+interface Stream {
+  size: Size;
+  stop: AbortController;
+  /** Only in control. */
+  input?: Queue<TerminalInput>;
+}
+
+/** Keeps one pane's frames coming: observed, which changes nothing there, or in control once the person asks. */
+export class Feed {
+  readonly inControl = signal(false);
+  /** Why no frames come. */
+  readonly fault = signal("");
+  private stream?: Stream;
+  private paneSize?: Size;
+  private lastControlled?: Size;
+
+  constructor(
+    private readonly link: Link,
+    private readonly at: PaneRef,
+    private readonly glass: Glass,
+  ) {}
+
+  /** Follows the pane at the size it has in herdr, or with undefined stops. */
+  follow(paneSize: Size | undefined): void {
+    this.paneSize = paneSize;
+    if (paneSize) this.refit();
+    else this.replace(undefined);
+  }
+
+  refit(): void {
+    const { stream, paneSize, lastControlled } = this;
+    if (!paneSize) return;
+    // With no herdr client attached, a pane keeps the size that we gave it, and herdr tells only its height.
+    const own = lastControlled?.rows === paneSize.rows ? lastControlled : paneSize;
+    const size = stream?.input ? this.glass.fill() : this.glass.hold(own);
+    if (stream?.size.cols === size.cols && stream.size.rows === size.rows) return;
+    if (!stream?.input) this.replace({ size, stop: new AbortController() });
+    else {
+      stream.size = size;
+      this.lastControlled = size;
+      stream.input.push(size);
+    }
+  }
+
+  takeControl(): void {
+    if (this.stream?.input || !this.paneSize) return;
+    this.lastControlled = this.glass.fill();
+    this.replace({ size: this.lastControlled, stop: new AbortController(), input: new Queue() });
+  }
+
+  send(input: TerminalInput): void {
+    this.takeControl();
+    this.stream?.input?.push(input);
+  }
+
+  releaseControl(): void {
+    if (!this.stream?.input) return;
+    if (this.paneSize) this.paneSize = this.stream.size;
+    this.replace(undefined);
+    this.refit();
+  }
+
+  private replace(stream: Stream | undefined): void {
+    const { stop, input } = this.stream ?? {};
+    input?.end();
+    if (input) setTimeout(() => stop?.abort(), PARTING_MS);
+    else stop?.abort();
+    this.stream = stream;
+    this.inControl.value = stream?.input !== undefined;
+    if (stream) void this.run(stream);
+  }
+
+  private async run(stream: Stream): Promise<void> {
+    const { size, stop, input } = stream;
+    let fault = "";
+    try {
+      const request = { ...this.at, ...size, control: input !== undefined };
+      for await (const frame of this.link.stream("terminal.open", request, stop.signal, input)) {
+        if (this.stream !== stream) continue;
+        if ("reason" in frame) fault = frame.reason;
+        else {
+          this.fault.value = "";
+          await this.glass.draw(frame);
+        }
+      }
+    } catch (error) {
+      fault = messageOf(error);
+    }
+    if (this.stream !== stream) return;
+    // Somebody else has taken over, most likely. Observing tells if it is more than that.
+    if (input) return this.releaseControl();
+    this.fault.value = fault;
+    if (await pause(RETRY_MS, stop.signal)) this.replace({ size, stop: new AbortController() });
+  }
+}

@@ -1,0 +1,17 @@
+import { expect, test } from "bun:test";
+import { refusesFraming } from "../../src/forward/framing.ts";
+
+test.each([
+  ["", "", false],
+  ["SAMEORIGIN", "", true],
+  ["ALLOWALL", "", false],
+  ["deny", "default-src 'self'", true],
+  ["deny", "frame-ancestors *", false],
+  ["", "img-src *; frame-ancestors 'self'", true],
+  ["", "frame-ancestors 'self' http://127.0.0.1:*", false],
+  ["", "frame-ancestors http://127.0.0.1:2001", true],
+  ["", "frame-ancestors *, frame-ancestors 'none'", true],
+])("X-Frame-Options %p with the policy %p refuses the window: %p", (options, policy, refused) => {
+  const headers = new Headers({ "X-Frame-Options": options, "Content-Security-Policy": policy });
+  expect(refusesFraming(headers, 20_010)).toBe(refused);
+});

@@ -1,0 +1,46 @@
+import { expect, test } from "bun:test";
+import { textSheet } from "../../src/tui/drawing.ts";
+import { Keys } from "../../src/tui/keys.ts";
+import { Pager } from "../../src/tui/pager.ts";
+
+const rows = (pager: Pager) => pager.frame().split("\x1b[2K").slice(1).map(Bun.stripANSI);
+
+function paging(title = "digits") {
+  const pager = new Pager({ columns: 30, rows: 4 });
+  pager.begin(title);
+  pager.show(textSheet([..."0123456789"].join("\n")));
+  return pager;
+}
+
+test.each([
+  ["k", "012"],
+  ["\x1b[6~", "345"],
+  ["G\x1b[5~", "456"],
+  ["Gjj\x1b[A", "678"],
+  ["G\x1b[<64;9;9M", "456"],
+  ["Gg\x1bOB", "123"],
+])("the keys %j lead to the lines %s", (input, lines) => {
+  const pager = paging();
+  for (const action of new Keys().read(input)) if (action !== "close") pager.scroll(action);
+  expect(rows(pager).slice(0, 3).join("")).toBe(lines);
+});
+
+test("a sequence may come in pieces, and pasted text is no keys", () => {
+  const keys = new Keys();
+  const reads = ["\x1b", "[", "B\x1b[200~q", "jq\x1b[2", "01~q"];
+  expect(reads.flatMap((text) => keys.read(text))).toEqual([{ lines: 1 }, "close"]);
+});
+
+test("the place outlasts an empty moment, but not another card", () => {
+  const pager = paging();
+  pager.scroll({ lines: 2 });
+  for (const text of ["", "a\nb\nc\nd\ne"]) pager.show(textSheet(text));
+  expect(rows(pager)[0]).toBe("c");
+  pager.begin("other");
+  pager.show(textSheet("a\nb\nc\nd\ne"));
+  expect(rows(pager)[0]).toBe("a");
+});
+
+test("the title is text, cut to fit", () => {
+  expect(rows(paging(`\x1b[8m${"x".repeat(40)}`))[3]).toBe(" \\x1b[8mxxxxx…  30%  q closes ");
+});

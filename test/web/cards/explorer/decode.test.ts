@@ -1,0 +1,61 @@
+import { expect, test } from "bun:test";
+import { decode, encode } from "../../../../src/web/cards/explorer/decode.ts";
+import { resolve } from "../../../../src/web/cards/explorer/paths.ts";
+import { MAX_ROWS, parseRows } from "../../../../src/web/cards/explorer/rows.ts";
+
+test.each([
+  ["a\nb\n", "a\nb\n"],
+  ["a\r\nb\r\n", "a\nb\n"],
+  ["a\rb", "a\nb"],
+  ["\uFEFFé\r\n", "é\n"],
+  ["\uFEFF\uFEFFa", "\uFEFFa"],
+  ["a\r\nb\nc\r", "a\r\nb\nc\r"],
+  ["a\r\r\nb\rc", "a\r\nb\rc"],
+  ["", ""],
+])("%j is shown as %j, and written back the same", (raw, text) => {
+  const decoded = decode(Buffer.from(raw));
+  expect(decoded).toMatchObject({ text, utf8: true });
+  expect(Buffer.from(encode(decoded))).toEqual(Buffer.from(raw));
+});
+
+test("other encodings are marked, and binary is no text", () => {
+  expect(decode(Buffer.from("café", "latin1"))).toMatchObject({ text: "caf\uFFFD", utf8: false });
+  expect(decode(Buffer.from("\uFEFFcafé\r\n", "utf16le"))).toMatchObject({ text: "café\n", utf8: false });
+  expect(decode(Buffer.from([0x7f, 0x45, 0, 1]))).toBeUndefined();
+});
+
+test.each([
+  ["commas", 'a,b\n"1,5","2,5"\n'],
+  ["semicolons with decimal commas", "a;b\n1,5;2,5\n"],
+  ["tabs", "a\tb\n1,5\t2,5"],
+  ["bars", "a|b\n1,5|2,5\n"],
+  ["Excel's hint", "sep=;\na;b\n1,5;2,5\n"],
+  ["a title and empty rows", "Sales\n\na;b\n;\n1,5;2,5\n\n"],
+  ["mixed line ends", "a;b\r\n1,5;2,5\n"],
+])("a table with %s has the right cells", (_name, text) => {
+  expect(parseRows(text, false)).toMatchObject({ header: ["a", "b"], body: [["1,5", "2,5"]], notes: [] });
+});
+
+test("a table loses no title and no extra cell", () => {
+  expect(parseRows("Sales,,\na,b,c\n1,2,3,4\n5,6,7\n", false)).toMatchObject({
+    titles: ["Sales"],
+    header: ["a", "b", "c", ""],
+  });
+  expect(parseRows("name\nAda\n", false)).toMatchObject({ titles: [], header: ["name"], body: [["Ada"]] });
+});
+
+test("a table says when it is cut or a quote is open", () => {
+  expect(parseRows('a,b\n1,"2\n3,4\n', false).notes).toEqual([expect.stringContaining("Row 2")]);
+  expect(parseRows("a,b\n".repeat(MAX_ROWS + 1), false).notes).toEqual([]);
+  expect(parseRows("a,b\n".repeat(MAX_ROWS + 2), false).notes).toEqual([expect.stringContaining("100,000 rows")]);
+});
+
+test.each([
+  ["img/a b.png", "/repo/docs/img/a b.png"],
+  ["./../README.md", "/repo/README.md"],
+  ["/logo.png", "/repo/logo.png"],
+  ["/repo/logo.png", "/repo/logo.png"],
+  ["../../../../x", "/x"],
+])("the link %s leads to %s", (written, path) => {
+  expect(resolve(written, "/repo/docs/plan.md", "/repo/")).toBe(path);
+});
