@@ -1,11 +1,11 @@
 import type { Page } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const DEADLINE_MS = 60_000;
 
 /** In the page: resolves to the time, since 1970, at which the first frame where `condition` holds has been drawn. */
 export function drawn(condition: string): string {
   return `new Promise((resolve, reject) => {
-    const deadline = Date.now() + ${PATIENCE_MS};
+    const deadline = Date.now() + ${DEADLINE_MS};
     const look = () => {
       if (${condition}) setTimeout(() => resolve(Date.now()));
       else if (Date.now() > deadline) reject(new Error(${JSON.stringify(`never painted: ${condition}`)}));

@@ -2,7 +2,7 @@ import { TAKE_DEADLINE_MS } from "../../src/protocol/limits.ts";
 import { OVVI } from "../../test/support/home.ts";
 import { type Result, Running } from "../../test/support/process.ts";
 import type { Step } from "./plan.ts";
-import { NOTES, PATIENCE_MS, type Site, type World } from "./world.ts";
+import { DEADLINE_MS, NOTES, type Site, type World } from "./world.ts";
 
 export const CALLERS = 32;
 const TIMEOUT_S = 2;
@@ -63,7 +63,7 @@ export class Callers {
 
   /** Once the faults are over, there is no excuse for an answer not to come. */
   collect(step: Step, id: string): Promise<Result> {
-    return this.wait(step, id, PATIENCE_MS / 4000);
+    return this.wait(step, id, DEADLINE_MS / 4000);
   }
 
   private async call(step: Step): Promise<void> {

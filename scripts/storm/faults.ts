@@ -1,9 +1,9 @@
-import { Turns } from "../../src/async/semaphore.ts";
+import { Semaphore } from "../../src/async/semaphore.ts";
 import { descendantsOf, processes } from "../../test/support/process.ts";
 import { until } from "../../test/support/wait.ts";
 import type { Callers } from "./callers.ts";
 import type { Fault } from "./plan.ts";
-import { PATIENCE_MS, type World } from "./world.ts";
+import { DEADLINE_MS, type World } from "./world.ts";
 
 const RELAY = /^\S*\/ovvi[^\s/]* relay \w/;
 const SSH = /^\S*\/ssh /;
@@ -28,7 +28,7 @@ export class Faults {
   readonly struck: Partial<Record<Fault["kind"], number>> = {};
   readonly failures: string[] = [];
   private readonly pending: Promise<void>[] = [];
-  private readonly turns = new Map<object, Turns>();
+  private readonly turns = new Map<object, Semaphore>();
 
   constructor(
     private readonly world: World,
@@ -106,12 +106,12 @@ export class Faults {
       const victim = draw(victims, fault);
       return victim && signal(victim.pid, name) ? victim : undefined;
     };
-    return until(attempt, "a victim", PATIENCE_MS);
+    return until(attempt, "a victim", DEADLINE_MS);
   }
 
   private inTurn(victim: object, job: () => Promise<void>): Promise<void> {
-    const turns = this.turns.get(victim) ?? new Turns(1);
+    const turns = this.turns.get(victim) ?? new Semaphore(1);
     this.turns.set(victim, turns);
-    return turns.take(job);
+    return turns.run(job);
   }
 }

@@ -16,7 +16,7 @@ export class Person {
   /** The ids of the answers that a listener accepted. */
   readonly answered = new Set<string>();
 
-  async attend(listener: Listener, signal: AbortSignal): Promise<void> {
+  async answerAll(listener: Listener, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       // The listener may die at any step. The question is then still open at the next glance.
       await this.glance(listener).catch(() => {});

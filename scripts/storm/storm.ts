@@ -32,7 +32,7 @@ export async function storm({ seed, calls, slackMs }: Weather, signal?: AbortSig
   const faults = new Faults(world, callers);
   const person = new Person();
   const leaving = new AbortController();
-  const attending = world.listeners.map((listener) => person.attend(listener, leaving.signal));
+  const answering = world.listeners.map((listener) => person.answerAll(listener, leaving.signal));
   const breaches: Breach[] = [];
   let late = 0;
   try {
@@ -50,7 +50,7 @@ export async function storm({ seed, calls, slackMs }: Weather, signal?: AbortSig
     );
   } finally {
     leaving.abort();
-    await Promise.all(attending);
+    await Promise.all(answering);
   }
   const { runs } = callers;
   const remains = await sweepUp(world);

@@ -6,7 +6,7 @@ import { until } from "../../test/support/wait.ts";
 export const LOCAL = "local";
 export const REMOTES = ["east", "west"];
 export const NOTES = 8;
-export const PATIENCE_MS = 60_000;
+export const DEADLINE_MS = 60_000;
 
 export interface Site {
   name: string;
@@ -50,7 +50,7 @@ export class Listener {
   async connected(): Promise<void> {
     const states = async (): Promise<{ state: string }[]> => JSON.parse(await this.verb("machine", "list", "--json"));
     const whole = async (): Promise<boolean> => (await states()).every(({ state }) => state === "connected");
-    await until(whole, `the links of the ${this.name} listener`, PATIENCE_MS);
+    await until(whole, `the links of the ${this.name} listener`, DEADLINE_MS);
   }
 
   private async verb(...args: string[]): Promise<string> {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Edit, Entry } from "./model.ts";
+import type { ChatEntry, FileEdit } from "./model.ts";
 
 /** The fields of a tool's input that say most about the call, the best first. */
 const SUBJECTS = ["command", "pattern", "file_path", "path", "url", "query", "description"];
@@ -33,12 +33,12 @@ export function textOf(blocks: readonly Block[]): string {
 }
 
 /** Nothing for a block with no words, such as thinking that the provider withholds. */
-export function spokenEntries({ type, text, thinking }: Block, id: string): Entry[] {
+export function spokenEntries({ type, text, thinking }: Block, id: string): ChatEntry[] {
   if (type === "text" && text?.trim()) return [{ id, kind: "answer", text }];
   return type === "thinking" && thinking?.trim() ? [{ id, kind: "thinking", text: thinking }] : [];
 }
 
-export function callEntry(id: string, tool: string, input: Record<string, unknown>): Entry {
+export function callEntry(id: string, tool: string, input: Record<string, unknown>): ChatEntry {
   const subject = SUBJECTS.map((field) => input[field]).find((value) => typeof value === "string");
   const text = subject?.trim().split("\n", 1)[0];
   // Other tools have a `command` too, which is only a part of what they are asked.
@@ -46,7 +46,7 @@ export function callEntry(id: string, tool: string, input: Record<string, unknow
   return { id, kind: "tool", tool, text, input: script ?? JSON.stringify(input, null, 2) };
 }
 
-export function editOf(path: string, hunks: readonly Hunk[]): Edit {
+export function editOf(path: string, hunks: readonly Hunk[]): FileEdit {
   const written = hunks.map(({ oldStart, newStart, lines }) => {
     const count = (sign: string): number => lines.filter((line) => line[0] === " " || line[0] === sign).length;
     return `@@ -${oldStart},${count("-")} +${newStart},${count("+")} @@\n${lines.join("\n")}\n`;
@@ -54,11 +54,11 @@ export function editOf(path: string, hunks: readonly Hunk[]): Edit {
   return { path, hunks: written.join("") };
 }
 
-export function newFile(path: string, content: string): Edit {
+export function newFile(path: string, content: string): FileEdit {
   return editOf(path, content ? [{ oldStart: 0, newStart: 1, lines: signed("+", content) }] : []);
 }
 
-export function deletedFile(path: string, content: string): Edit {
+export function deletedFile(path: string, content: string): FileEdit {
   return editOf(path, content ? [{ oldStart: 1, newStart: 0, lines: signed("-", content) }] : []);
 }
 

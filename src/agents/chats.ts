@@ -1,6 +1,6 @@
 import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
-import type { Atlas } from "../session/session-index.ts";
+import type { SessionIndex } from "../session/session-index.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
 import { agentNamed } from "./table.ts";
 
@@ -22,11 +22,11 @@ export class Chats {
 
   constructor(
     private readonly records: ChatRecords,
-    private readonly atlas: Atlas,
+    private readonly sessionIndex: SessionIndex,
     signal: AbortSignal,
   ) {
     for (const record of records.all()) this.chats.set(`${record.machine} ${record.terminal}`, record);
-    atlas.changes.listen(() => this.review(), signal);
+    sessionIndex.changes.listen(() => this.review(), signal);
   }
 
   of(target: Target): ChatRecord | undefined {
@@ -68,7 +68,7 @@ export class Chats {
   }
 
   private review(): void {
-    const targets = new Map(this.atlas.panes().map((target) => [keyOf(target), target]));
+    const targets = new Map(this.sessionIndex.panes().map((target) => [keyOf(target), target]));
     const leftovers = new Map<string, string>();
     for (const [key, { pane }] of targets) {
       const named = pane.conversation;
@@ -79,7 +79,7 @@ export class Chats {
     for (const [key, chat] of this.chats) {
       const target = targets.get(key);
       if (target?.pane.agent === chat.agent) this.begun.add(chat);
-      else if (target ? !this.of(target) : this.atlas.session(chat)) this.end(key, chat);
+      else if (target ? !this.of(target) : this.sessionIndex.session(chat)) this.end(key, chat);
     }
   }
 

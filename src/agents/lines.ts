@@ -2,7 +2,7 @@ import { pause } from "../async/abort.ts";
 import { gather } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf } from "../protocol/errors.ts";
-import type { Entry, Page, Transcript } from "./model.ts";
+import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;
 const PAGE_ENTRIES = 30;
@@ -15,7 +15,7 @@ const NEWLINE = 0x0a;
 
 /** What one record gives. In a transcript that is a tree, only the path to the last record is the conversation. */
 export interface Reading {
-  entries: Entry[];
+  entries: ChatEntry[];
   node?: { id: string; parent: string | null };
 }
 
@@ -52,7 +52,7 @@ class LinesFile {
     private readonly reader: Reader,
   ) {}
 
-  async *follow(signal: AbortSignal): AsyncGenerator<Page> {
+  async *follow(signal: AbortSignal): AsyncGenerator<ChatPage> {
     let known: { identity?: string; end: number; tail: Buffer; leaf?: string } | undefined;
     for await (const _ of this.machine.files.watch({ path: this.path }, signal)) {
       const { identity, size = 0 } = (await this.machine.files.stat({ path: this.path })) ?? {};
@@ -87,8 +87,8 @@ class LinesFile {
     limit: number,
     wanted: string | null | undefined,
     signal: AbortSignal,
-  ): Promise<{ page: Page; end: number; leaf?: string }> {
-    const found: Entry[][] = [];
+  ): Promise<{ page: ChatPage; end: number; leaf?: string }> {
+    const found: ChatEntry[][] = [];
     let [at, count, span] = [limit, 0, PAGE_BYTES];
     let end: number | undefined;
     let leaf: string | undefined;

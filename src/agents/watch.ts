@@ -2,15 +2,15 @@ import { onAbort } from "../async/abort.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
-import type { Page, Transcript } from "./model.ts";
+import type { ChatPage, Transcript } from "./model.ts";
 import { agentNamed } from "./table.ts";
 import { type AgentState, stateOf } from "./talk.ts";
 
 /** herdr tells nothing of a dialog, or of a new conversation. */
 const LOOK_MS = 1000;
-const NOTHING: Page = { entries: [], reset: true, older: null };
+const NOTHING: ChatPage = { entries: [], reset: true, older: null };
 
-export interface Source {
+export interface ChatSource {
   /** The pane as last read. */
   target(): Target;
   /** Of whatever may change it. */
@@ -28,7 +28,7 @@ export async function transcriptOf(
 }
 
 export async function* watchState(
-  { target, changes }: Source,
+  { target, changes }: ChatSource,
   signal: AbortSignal,
 ): AsyncGenerator<{ state: AgentState }> {
   let told: AgentState | undefined;
@@ -40,7 +40,7 @@ export async function* watchState(
 }
 
 /** The pages of whichever conversation the agent is in. */
-export async function* watchConversation(source: Source, signal: AbortSignal): AsyncGenerator<Page> {
+export async function* watchConversation(source: ChatSource, signal: AbortSignal): AsyncGenerator<ChatPage> {
   const look = (): ReturnType<typeof transcriptOf> => transcriptOf(source.target(), source.chats);
   for (let current = await look(); !signal.aborted; ) {
     const over = new AbortController();

@@ -1,12 +1,12 @@
 /** Lets up to `width` jobs run at once. The rest wait, in order. */
-export class Turns {
+export class Semaphore {
   private running = 0;
   private readonly waiting: (() => void)[] = [];
 
   constructor(private readonly width: number) {}
 
   /** A job that will only wait from then on can step aside, which ends its turn early. */
-  async take<Result>(job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
+  async run<Result>(job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
     if (this.running < this.width) this.running++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     let held = true;

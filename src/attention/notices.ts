@@ -1,10 +1,10 @@
 import { Changes } from "../async/changes.ts";
-import type { Message } from "../desktop/push.ts";
+import type { NotificationText } from "../desktop/push.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
 
 const MAX_NOTICES = 50;
 
-export interface Notice extends Message {
+export interface Notice extends NotificationText {
   id: number;
   /** Where Show leads. */
   at: PaneRef;

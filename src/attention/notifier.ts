@@ -1,6 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import type { Desktop } from "../desktop/desktop.ts";
-import { bodyWithSource, type Message, push } from "../desktop/push.ts";
+import { bodyWithSource, type NotificationText, push } from "../desktop/push.ts";
 import type { Machine } from "../machine/machine.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { oneLine, printable, shorten } from "../protocol/text.ts";
@@ -9,7 +9,7 @@ import { refOf } from "../session/ref.ts";
 import type { Inbox } from "../store/inbox.ts";
 import type { View } from "../view/view.ts";
 import { Digest } from "./digest.ts";
-import { Gate } from "./rate-limiter.ts";
+import { RateLimiter } from "./rate-limiter.ts";
 
 /** A banner has no room for more. The inbox keeps the whole text. */
 const [BANNER_TITLE, BANNER_BODY] = [200, 1000];
@@ -34,7 +34,7 @@ interface Parts {
   warn(message: string): void;
 }
 
-function messageFor({ asker, title, body = "" }: Note): Message {
+function messageFor({ asker, title, body = "" }: Note): NotificationText {
   return {
     title: shorten(oneLine(title), BANNER_TITLE),
     body: shorten(printable(body.replaceAll("\r\n", "\n")), BANNER_BODY),
@@ -44,24 +44,24 @@ function messageFor({ asker, title, body = "" }: Note): Message {
 
 /** The one way by which any command gets the person's attention. */
 export class Notifier {
-  private readonly gate: Gate;
+  private readonly rateLimiter: RateLimiter;
   private readonly digest = new Digest((note, key) => this.ringIfFree(note, key));
 
   constructor(private readonly parts: Parts) {
-    this.gate = new Gate(parts.now);
+    this.rateLimiter = new RateLimiter(parts.now);
   }
 
   /** Gives what took it. */
   async send(note: Note): Promise<Via[]> {
     if (!this.parts.config().notifications) return [this.keep(note)];
-    const release = this.gate.reserve(note.asker.machine.id, askerKey(note.asker));
+    const release = this.rateLimiter.reserve(note.asker.machine.id, askerKey(note.asker));
     return this.deliver(note, release, [(async () => this.keep(note))(), this.notice(note)]);
   }
 
   /** One that is late, or meets the limit, goes into the inbox now and into one summary later. */
   async sendPatiently(note: Note, late: boolean): Promise<Via[]> {
     const { asker } = note;
-    if (!late && this.gate.isFree(asker.machine.id, askerKey(asker))) return this.send(note);
+    if (!late && this.rateLimiter.isFree(asker.machine.id, askerKey(asker))) return this.send(note);
     const kept = this.keep(note);
     if (this.parts.config().notifications) this.notice(note);
     this.digest.add(note, late);
@@ -76,8 +76,10 @@ export class Notifier {
   private ringIfFree(note: Note, key: string): boolean {
     const { id } = note.asker.machine;
     if (!this.parts.config().notifications) return true;
-    if (!this.gate.isFree(id, key)) return false;
-    this.deliver(note, this.gate.reserve(id, key), []).catch((error: unknown) => this.parts.warn(messageOf(error)));
+    if (!this.rateLimiter.isFree(id, key)) return false;
+    this.deliver(note, this.rateLimiter.reserve(id, key), []).catch((error: unknown) =>
+      this.parts.warn(messageOf(error)),
+    );
     return true;
   }
 
@@ -112,7 +114,9 @@ export class Notifier {
     inbox.add({ machineId: id, machine: name, session: "", pane: "", agent: null, title, body });
     if (!config().notifications) return;
     const message = { title, body, source: "ovvi" };
-    const shown = view.windows.banner(message, undefined).then((posted) => posted || desktop.notify(message, () => {}));
+    const shown = view.windows
+      .postNotification(message, undefined)
+      .then((posted) => posted || desktop.notify(message, () => {}));
     await Promise.all([shown, this.push(message)]);
   }
 
@@ -136,20 +140,20 @@ export class Notifier {
   }
 
   /** One banner, from the first that can post it. */
-  private async show({ asker, target }: Note, message: Message): Promise<Via | undefined> {
+  private async show({ asker, target }: Note, message: NotificationText): Promise<Via | undefined> {
     const { view, desktop, warn } = this.parts;
     const clicked = (): void => {
       view.windows.show(refOf(target));
       target.session.focus(target.pane.id).catch((error: unknown) => warn(messageOf(error)));
     };
-    if (await view.windows.banner(message, refOf(target))) return "window";
+    if (await view.windows.postNotification(message, refOf(target))) return "window";
     if (await desktop.notify(message, clicked)) return "desktop";
     return (await asker.session.toast(message.title, bodyWithSource(message))) ? "herdr" : undefined;
   }
 
-  private async push(message: Message): Promise<Via | undefined> {
+  private async push(message: NotificationText): Promise<Via | undefined> {
     const settings = this.parts.config().push;
-    if (!settings || this.parts.view.windows.attended()) return undefined;
+    if (!settings || this.parts.view.windows.inUse()) return undefined;
     await push(settings, message);
     return "push";
   }

@@ -5,15 +5,15 @@ import { NOTIFY_INTERVAL_MS } from "../protocol/limits.ts";
 const NOTIFICATIONS_PER_MACHINE = 60;
 const MACHINE_INTERVAL_MS = 60_000;
 
-interface Slot {
+interface Reservation {
   machine: string;
   asker: string;
   at: number;
 }
 
 /** The limits on the person's attention. */
-export class Gate {
-  private readonly slots = new Set<Slot>();
+export class RateLimiter {
+  private readonly reservations = new Set<Reservation>();
 
   constructor(private readonly now: () => number) {}
 
@@ -21,9 +21,9 @@ export class Gate {
   reserve(machine: string, asker: string): () => void {
     const refusal = this.refusal(machine, asker);
     if (refusal) throw refusal;
-    const slot = { machine, asker, at: this.now() };
-    this.slots.add(slot);
-    return () => this.slots.delete(slot);
+    const reservation = { machine, asker, at: this.now() };
+    this.reservations.add(reservation);
+    return () => this.reservations.delete(reservation);
   }
 
   isFree(machine: string, asker: string): boolean {
@@ -32,17 +32,20 @@ export class Gate {
 
   private refusal(machine: string, asker: string): OvviError | undefined {
     const now = this.now();
-    for (const slot of this.slots) if (now - slot.at >= MACHINE_INTERVAL_MS || slot.at > now) this.slots.delete(slot);
-    const slots = [...this.slots].filter((slot) => slot.machine === machine);
+    for (const reservation of this.reservations)
+      if (now - reservation.at >= MACHINE_INTERVAL_MS || reservation.at > now) this.reservations.delete(reservation);
+    const reservations = [...this.reservations].filter((reservation) => reservation.machine === machine);
     const refuse = (rule: string, free: number): OvviError =>
       new OvviError("rate_limited", `${rule}; try again in ${Math.ceil((free - now) / 1000)} s`);
 
-    const own = slots.find((slot) => slot.asker === asker && now - slot.at < NOTIFY_INTERVAL_MS);
+    const own = reservations.find(
+      (reservation) => reservation.asker === asker && now - reservation.at < NOTIFY_INTERVAL_MS,
+    );
     if (own) return refuse("a pane may send one notification every 10 s", own.at + NOTIFY_INTERVAL_MS);
-    if (slots[0] && slots.length >= NOTIFICATIONS_PER_MACHINE) {
+    if (reservations[0] && reservations.length >= NOTIFICATIONS_PER_MACHINE) {
       return refuse(
         `a machine may send ${NOTIFICATIONS_PER_MACHINE} notifications a minute`,
-        slots[0].at + MACHINE_INTERVAL_MS,
+        reservations[0].at + MACHINE_INTERVAL_MS,
       );
     }
     return undefined;

@@ -1,11 +1,11 @@
-import { Turns } from "../async/semaphore.ts";
+import { Semaphore } from "../async/semaphore.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
 import { panesOf } from "../session/session.ts";
 import type { Windows } from "../view/windows.ts";
-import type { Content } from "./catalogue.ts";
+import type { CardContent } from "./catalogue.ts";
 import { type Card, labelOf, newIid, parseLabel } from "./label.ts";
 
 const STEPS_BACK = 20;
@@ -15,23 +15,23 @@ const REMEMBERED_CARDS = 500;
 const DRAW = ["/bin/sh", "-c", '"$HOME/.cache/ovvi/bin/current" draw-card || read -r line'];
 
 /** Puts cards into sessions, and changes what they show. */
-export class Dealer {
-  private readonly turns = new WeakMap<Session, Turns>();
+export class CardPlacer {
+  private readonly locks = new WeakMap<Session, Semaphore>();
   /** What each card showed before, by its iid. */
-  private readonly history = new Map<string, Content[]>();
+  private readonly history = new Map<string, CardContent[]>();
 
   constructor(private readonly windows: Windows) {}
 
   /** One at a time for each session, so that calls at once for the same content make one card. */
-  deal(
+  place(
     session: Session,
-    content: Content,
+    content: CardContent,
     placement: Placement,
     reuse: boolean,
   ): Promise<{ target: Target; reused: boolean }> {
-    const turns = this.turns.get(session) ?? new Turns(1);
-    this.turns.set(session, turns);
-    return turns.take(async () => {
+    const locks = this.locks.get(session) ?? new Semaphore(1);
+    this.locks.set(session, locks);
+    return locks.run(async () => {
       if (reuse) await session.refresh();
       const panes = reuse ? panesOf(session) : [];
       const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
@@ -41,7 +41,7 @@ export class Dealer {
     });
   }
 
-  async replace(target: Target, content: Content): Promise<Target> {
+  async replace(target: Target, content: CardContent): Promise<Target> {
     const card = this.changeable(target);
     if (sameContent(card, content)) return target;
     const earlier = this.history.get(card.iid) ?? [];
@@ -67,11 +67,11 @@ export class Dealer {
 
   private changeable(target: Target): Card {
     const card = cardIn(target);
-    if (!this.windows.trouble(refOf(target)).dirty) return card;
+    if (!this.windows.problem(refOf(target)).dirty) return card;
     throw new OvviError("dirty", `the card in pane ${target.pane.id} has unsaved edits`);
   }
 
-  private async change({ session, pane }: Target, card: Card, earlier: Content[]): Promise<Target> {
+  private async change({ session, pane }: Target, card: Card, earlier: CardContent[]): Promise<Target> {
     const before = this.history.get(card.iid) ?? [];
     // First, since a window learns of both with the new label.
     this.remember(card.iid, earlier);
@@ -83,7 +83,7 @@ export class Dealer {
     return { session, pane: { ...pane, label } };
   }
 
-  private remember(iid: string, earlier: Content[]): void {
+  private remember(iid: string, earlier: CardContent[]): void {
     this.history.delete(iid);
     if (earlier.length > 0) this.history.set(iid, earlier);
     if (this.history.size > REMEMBERED_CARDS) this.history.delete(this.history.keys().next().value ?? "");
@@ -96,6 +96,6 @@ export function cardIn({ pane }: Target): Card {
   throw new OvviError("bad_argument", `pane ${pane.id} is ${pane.agent ? "an agent" : "a terminal"}, not a card`);
 }
 
-function sameContent(card: Content | undefined, { kind, arg }: Content): boolean {
+function sameContent(card: CardContent | undefined, { kind, arg }: CardContent): boolean {
   return card?.kind === kind && card.arg === arg;
 }

@@ -1,5 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
-import { type Broken, type Kind, notFound, type Standpoint } from "./kind.ts";
+import { type BrokenPlugin, type CardKind, notFound, type PathContext } from "./kind.ts";
 import { browser } from "./kinds/browser.ts";
 import { explorer } from "./kinds/explorer.ts";
 import { git } from "./kinds/git.ts";
@@ -7,22 +7,22 @@ import { type Card, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
 import { openersOf } from "./openers.ts";
 import { findSubject } from "./subject.ts";
 
-export const BUILT_IN_KINDS: readonly Kind[] = [browser, explorer, git];
+export const BUILT_IN_KINDS: readonly CardKind[] = [browser, explorer, git];
 
 /** What a card shows. */
-export type Content = Omit<Card, "iid">;
+export type CardContent = Omit<Card, "iid">;
 
 /** Every kind of card that there is. */
 export class Catalogue {
-  constructor(private readonly plugins: () => { kinds: Kind[]; broken: Broken[] }) {}
+  constructor(private readonly plugins: () => { kinds: CardKind[]; broken: BrokenPlugin[] }) {}
 
-  all(): { kinds: Kind[]; broken: Broken[] } {
+  all(): { kinds: CardKind[]; broken: BrokenPlugin[] } {
     const { kinds, broken } = this.plugins();
     return { kinds: [...BUILT_IN_KINDS, ...kinds], broken };
   }
 
   /** Those that open a path or an address, the default first. */
-  async openers(word: string, from: Standpoint): Promise<Kind[]> {
+  async openers(word: string, from: PathContext): Promise<CardKind[]> {
     const subject = await findSubject(word, from);
     return openersOf(this.all().kinds, subject).filter(
       (kind) => !(kind === browser && from.machine.remote && "file" in subject),
@@ -30,7 +30,7 @@ export class Catalogue {
   }
 
   /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
-  async resolve([first = "", ...rest]: readonly string[], from: Standpoint): Promise<Content> {
+  async resolve([first = "", ...rest]: readonly string[], from: PathContext): Promise<CardContent> {
     const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
     const { kinds, broken } = this.all();
     const named = kinds.find((kind) => kind.id === id);

@@ -16,13 +16,13 @@ export interface Opens {
 export const OPENS_NOTHING: Opens = { files: [], urls: [], folders: false, git: false, priority: "default" };
 
 /** Where an argument's paths lead from. */
-export interface Standpoint {
+export interface PathContext {
   machine: Machine;
   cwd: string;
 }
 
 /** What `ovvi plugins` tells of a kind. */
-export interface Listing {
+export interface KindListing {
   id: string;
   name: string;
   icon: string;
@@ -37,19 +37,19 @@ export interface Listing {
 }
 
 /** A sort of card. */
-export interface Kind extends Listing {
+export interface CardKind extends KindListing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
-  resolve(words: readonly string[], from: Standpoint): Promise<string>;
+  resolve(words: readonly string[], from: PathContext): Promise<string>;
 }
 
 /** A plugin that cannot load. */
-export interface Broken {
+export interface BrokenPlugin {
   id: string;
   source: string;
   error: string;
 }
 
-export function notFound(id: string, broken: readonly Broken[]): OvviError {
+export function notFound(id: string, broken: readonly BrokenPlugin[]): OvviError {
   const fault = broken.find((plugin) => plugin.id === id)?.error;
   const none = `there is no kind ${JSON.stringify(shorten(id, 80))}; \`ovvi plugins\` lists them`;
   return new OvviError("plugin_not_found", fault ? `the plugin ${id} cannot load: ${fault}` : none);

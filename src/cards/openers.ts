@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Kind } from "./kind.ts";
+import type { CardKind } from "./kind.ts";
 import type { Subject } from "./subject.ts";
 
 /** Whether `pattern`, in which `*` is any run of characters, is the whole of `text`. Letter case does not count. */
@@ -14,7 +14,7 @@ export function matches(pattern: string, text: string): boolean {
 }
 
 /** How well a kind fits: 3 by a literal name, 2 by a pattern, 1 in general, and 0 not at all. */
-export function fit({ opens }: Pick<Kind, "opens">, subject: Subject): number {
+export function fit({ opens }: Pick<CardKind, "opens">, subject: Subject): number {
   if ("folder" in subject) return Number(opens.folders || (opens.git && subject.repository !== undefined));
   const [patterns, text] = "url" in subject ? [opens.urls, subject.url] : [opens.files, posix.basename(subject.file)];
   const rank = (pattern: string): number => (pattern === "*" ? 1 : pattern.includes("*") ? 2 : 3);
@@ -22,8 +22,8 @@ export function fit({ opens }: Pick<Kind, "opens">, subject: Subject): number {
 }
 
 /** The kinds that open it, the default first. */
-export function openersOf(kinds: readonly Kind[], subject: Subject): Kind[] {
-  const builtIn = (kind: Kind): number => Number(kind.source === "app");
+export function openersOf(kinds: readonly CardKind[], subject: Subject): CardKind[] {
+  const builtIn = (kind: CardKind): number => Number(kind.source === "app");
   const fitting = kinds
     .filter((kind) => fit(kind, subject) > 0)
     .sort((a, b) => fit(b, subject) - fit(a, subject) || builtIn(a) - builtIn(b) || (a.id < b.id ? -1 : 1));

@@ -2,7 +2,7 @@ import type { Pane } from "../session/session.ts";
 import { type Card, parseLabel } from "./label.ts";
 
 /** What a pane is to the person. */
-export interface Face {
+export interface PaneSummary {
   /** A card's kind, `terminal` or `agent`. */
   kind: string;
   /** For a terminal or an agent, its folder. */
@@ -11,7 +11,7 @@ export interface Face {
   iid?: string;
 }
 
-export function faceOf(pane: Pane): Face {
+export function summarizePane(pane: Pane): PaneSummary {
   const card = parseLabel(pane.label);
   if (card) return { ...card, title: titleOf(card) };
   const arg = pane.cwd ?? "";

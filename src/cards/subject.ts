@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { repositoryOf } from "./git/run.ts";
-import type { Standpoint } from "./kind.ts";
+import type { PathContext } from "./kind.ts";
 
 /** What there is to open. A folder ends in a slash. */
 export type Subject = { url: string } | { file: string; size: number } | { folder: string; repository?: string };
@@ -10,7 +10,7 @@ export type Subject = { url: string } | { file: string; size: number } | { folde
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
 
-export async function findSubject(word: string, { machine, cwd }: Standpoint): Promise<Subject> {
+export async function findSubject(word: string, { machine, cwd }: PathContext): Promise<Subject> {
   if (ADDRESS.test(word)) return { url: word };
   const path = posix.resolve("/", cwd, word);
   const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);

@@ -1,14 +1,14 @@
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
-import type { Atlas } from "../session/session-index.ts";
+import type { SessionIndex } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
 import { parseLabel } from "./label.ts";
 
 /** The plugin's open cards. Throws when one has unsaved edits, which a reload would lose. */
-export function cleanCards(id: string, atlas: Atlas, windows: Windows): Target[] {
-  const cards = atlas.panes().filter(({ pane }) => parseLabel(pane.label)?.kind === id);
-  const dirty = cards.find((card) => windows.trouble(refOf(card)).dirty);
+export function cleanCards(id: string, sessionIndex: SessionIndex, windows: Windows): Target[] {
+  const cards = sessionIndex.panes().filter(({ pane }) => parseLabel(pane.label)?.kind === id);
+  const dirty = cards.find((card) => windows.problem(refOf(card)).dirty);
   if (dirty) throw new OvviError("dirty", `the ${id} card in pane ${dirty.pane.id} has unsaved edits`);
   return cards;
 }

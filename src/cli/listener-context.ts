@@ -1,27 +1,27 @@
 import { Chats } from "../agents/chats.ts";
 import { Notifier } from "../attention/notifier.ts";
-import { Dealer } from "../cards/card-placer.ts";
+import { CardPlacer } from "../cards/card-placer.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configFolder, configPath, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
-import type { Station } from "../listener/context.ts";
+import type { ListenerContext } from "../listener/context.ts";
 import { readHealth } from "../listener/health.ts";
-import { Shelf } from "../plugins/build-cache.ts";
+import { BuildCache } from "../plugins/build-cache.ts";
 import { Installer } from "../plugins/installer.ts";
 import { Plugins } from "../plugins/plugins.ts";
 import { Registry } from "../plugins/registry.ts";
 import { Tools } from "../plugins/tools.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { Atlas } from "../session/session-index.ts";
+import { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { View } from "../view/view.ts";
 import { journalLine } from "./lines.ts";
 import type { Logger } from "./logger.ts";
 
-interface Setting {
+interface Options {
   desk: boolean;
   env: Environment;
   store: Store;
@@ -30,18 +30,18 @@ interface Setting {
 }
 
 /** Wires together what all machines and windows of one listener share. */
-export function createStation({ desk, env, store, logger, signal }: Setting): Station {
+export function createListenerContext({ desk, env, store, logger, signal }: Options): ListenerContext {
   const { tell, warn } = logger;
   const configFile = new ConfigFile(configPath(env), warn);
-  const config: Station["config"] = () => configFile.current();
+  const config: ListenerContext["config"] = () => configFile.current();
   const desktop = new Desktop(config, { platform: process.platform, env });
-  const atlas = new Atlas();
-  const view = new View(atlas, signal);
+  const sessionIndex = new SessionIndex();
+  const view = new View(sessionIndex, signal);
   const notifier = new Notifier({ config, desktop, view, inbox: store.inbox, now: Date.now, warn });
   const kept = `${stateFolder(env)}/plugins`;
   const tools = new Tools(process.execPath, `${kept}/bin`, env);
   const registry = new Registry(`${configFolder(env)}/plugins`, store.plugins);
-  const plugins = new Plugins(registry, new Shelf(kept), store.plugins, tools);
+  const plugins = new Plugins(registry, new BuildCache(kept), store.plugins, tools);
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
   return {
@@ -50,28 +50,28 @@ export function createStation({ desk, env, store, logger, signal }: Setting): St
       desktop,
       notifier,
       view,
-      atlas,
+      sessionIndex,
       plugins,
       installer,
       questions: store.questions,
-      chats: new Chats(store.chats, atlas, signal),
+      chats: new Chats(store.chats, sessionIndex, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
-      dealer: new Dealer(view.windows),
+      cardPlacer: new CardPlacer(view.windows),
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,
     desk,
     config,
     rank() {
-      if (view.windows.attended()) return "in_use";
+      if (view.windows.inUse()) return "in_use";
       return view.windows.count > 0 || desktop.exists() ? "away" : "headless";
     },
     isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
-    record(happening) {
+    record(entry) {
       try {
-        logger.line(journalLine(store.journal.record(happening)));
+        logger.line(journalLine(store.journal.record(entry)));
       } catch (error) {
-        warn(`cannot journal ${happening.command} (${happening.outcome}): ${messageOf(error)}`);
+        warn(`cannot journal ${entry.command} (${entry.outcome}): ${messageOf(error)}`);
       }
     },
     tell,

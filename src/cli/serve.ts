@@ -7,8 +7,8 @@ import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
 import { serveControl } from "../listener/control/socket.ts";
 import { Follower } from "../listener/follower.ts";
-import { attendRemote } from "../listener/remote.ts";
-import { Fleet } from "../listener/remote-machines.ts";
+import { serveRemote } from "../listener/remote.ts";
+import { RemoteMachines } from "../listener/remote-machines.ts";
 import { Requests } from "../listener/requests.ts";
 import { localMachine } from "../machine/local/index.ts";
 import { Binaries } from "../machine/remote/binaries.ts";
@@ -18,7 +18,7 @@ import { VERSION } from "../protocol/release.ts";
 import { WindowPort } from "../server/http/port.ts";
 import { lockState } from "../store/lock.ts";
 import { Store } from "../store/store.ts";
-import { createStation } from "./listener-context.ts";
+import { createListenerContext } from "./listener-context.ts";
 import { createLogger, type Logger } from "./logger.ts";
 import { ServiceEnvironment } from "./service/environment.ts";
 import { runningListener } from "./service/lifecycle.ts";
@@ -67,29 +67,29 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
 
   const running = new AbortController();
   const store = Store.open(stateFolder(env));
-  const station = createStation({ desk, env, store, logger, signal: running.signal });
-  const { config, record, services } = station;
+  const listener = createListenerContext({ desk, env, store, logger, signal: running.signal });
+  const { config, record, services } = listener;
   const { desktop } = services;
 
-  const listener = store.listenerId();
-  const machine = localMachine({ env, listener, executable: process.execPath, warn });
-  const follower = new Follower(machine, new Requests(machine, station), station);
+  const listenerId = store.listenerId();
+  const machine = localMachine({ env, listener: listenerId, executable: process.execPath, warn });
+  const follower = new Follower(machine, new Requests(machine, listener), listener);
   await follower.start(stopped.reject);
   const binaries = new Binaries(process.execPath, env, () => config().releases_url);
-  const fleet = new Fleet(store.machines, { env, listener, binaries }, (keeper, signal) =>
-    attendRemote(keeper, station, signal),
+  const remotes = new RemoteMachines(store.machines, { env, listener: listenerId, binaries }, (keeper, signal) =>
+    serveRemote(keeper, listener, signal),
   );
-  fleet.start();
+  remotes.start();
   void environment.follow((names) => {
     tell(`the login session changed ${names.join(", ")}`);
     if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
-    for (const keeper of fleet.keepers()) if (keeper.state === "needs_login") keeper.retry();
+    for (const keeper of remotes.keepers()) if (keeper.state === "needs_login") keeper.retry();
   }, running.signal);
-  const port = new WindowPort(store, { ...services, local: machine, fleet, store, config, record });
+  const port = new WindowPort(store, { ...services, local: machine, remotes, store, config, record });
   await port.resume().catch((error: unknown) => warn(messageOf(error)));
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
-    machines: machinesApi(fleet, store.machines),
+    machines: machinesApi(remotes, store.machines),
     window: { invite: () => port.invite(), forget: () => port.forget() },
     questions: { answer: async ({ id, text }) => answer(store.questions, id, text) },
     events: journalEvents(store.journal),
@@ -106,7 +106,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
   } finally {
     running.abort();
     control.close();
-    await Promise.all([follower.leave(), fleet.stop(), port.close()]);
+    await Promise.all([follower.leave(), remotes.stop(), port.close()]);
     store.close();
     tell("stopped");
   }

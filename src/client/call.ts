@@ -10,9 +10,9 @@ import { homeFolder, hostName } from "./host.ts";
 import { findAgent, findOrigin, lackOfPlace, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
-import { Letter } from "./request-files.ts";
+import { RequestFiles } from "./request-files.ts";
 
-export interface Question extends Request {
+export interface OutgoingRequest extends Request {
   pane?: string;
   timeout?: number;
   input?: Uint8Array;
@@ -22,24 +22,24 @@ export interface Question extends Request {
   detached?: "1" | "queued" | "left";
 }
 
-/** One request, from posting it to its answer. `letter.remove()` ends it at any step. */
+/** One request, from posting it to its answer. `files.remove()` ends it at any step. */
 export class Call {
-  readonly letter: Letter;
+  readonly files: RequestFiles;
   private readonly listeners: Presence[];
   private readonly origin: Origin;
   private readonly timeout: number;
   private readonly start = performance.now();
 
-  constructor(question: Question, env: Environment) {
+  constructor(request: OutgoingRequest, env: Environment) {
     const home = homeFolder(env);
     const host = hostName();
-    this.origin = findOrigin(question.pane, env);
-    this.timeout = question.timeout ?? (question.argv[0] === "ask" ? ASK_TIMEOUT_S : DEFAULT_TIMEOUT_S);
+    this.origin = findOrigin(request.pane, env);
+    this.timeout = request.timeout ?? (request.argv[0] === "ask" ? ASK_TIMEOUT_S : DEFAULT_TIMEOUT_S);
     const from = encodeFrom(findAgent(env), env.TMUX_PANE);
-    this.letter = Letter.post(home, question.mailboxes ?? MAILBOXES, {
-      request: encodeRequest(question),
-      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout), detached: question.detached }),
-      input: question.input,
+    this.files = RequestFiles.post(home, request.mailboxes ?? MAILBOXES, {
+      request: encodeRequest(request),
+      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout), detached: request.detached }),
+      input: request.input,
     });
     // Only now, while the listener is at work on the request.
     this.listeners = readPresence(home, host);
@@ -48,43 +48,43 @@ export class Call {
   async answer(signal?: AbortSignal): Promise<Answer> {
     try {
       await this.taken();
-      const over = await poll(() => signal?.aborted || this.letter.isAnswered(), this.timeout * 1000, this.start);
+      const over = await poll(() => signal?.aborted || this.files.isAnswered(), this.timeout * 1000, this.start);
       signal?.throwIfAborted();
-      if (over) return this.letter.readAnswer();
+      if (over) return this.files.readAnswer();
       throw new OvviError(
         "timeout",
         `ovvi took the request but gave no answer within ${this.timeout} s; --timeout waits longer`,
       );
     } finally {
-      this.letter.remove();
+      this.files.remove();
     }
   }
 
   /** Throws when no listener takes it, unless it `stays` in the mailbox: then it gives false. */
   async taken(stays = false): Promise<boolean> {
-    const { letter, listeners, origin, start } = this;
+    const { files, listeners, origin, start } = this;
     const nowhere = lackOfPlace(origin, listeners);
-    if (nowhere && letter.withdraw()) throw nowhere;
+    if (nowhere && files.withdraw()) throw nowhere;
     let grace = 0;
     for (const { take_ms } of listeners) grace = Math.min(Math.max(grace, take_ms), TAKE_DEADLINE_MS / 2);
-    if (grace > 0 && (await poll(() => letter.isTaken(), grace, start))) return true;
+    if (grace > 0 && (await poll(() => files.isTaken(), grace, start))) return true;
     // Nothing but a presence file announces a listener that serves the desk.
-    if (stays && origin.kind === "desk" && listeners.length === 0) return letter.isTaken();
+    if (stays && origin.kind === "desk" && listeners.length === 0) return files.isTaken();
 
     let refusal: OvviError | undefined;
     let refused = false;
     const ringing = new AbortController();
     if (origin.kind === "herdr") {
-      void ringHerdr(origin, letter.id, ringing.signal).then((outcome) => {
+      void ringHerdr(origin, files.id, ringing.signal).then((outcome) => {
         // A listener that is present can hear the ring file without herdr.
         if (!outcome.ok && (outcome.refused || listeners.length === 0)) refusal = outcome.error;
         refused = !outcome.ok && outcome.refused;
       });
     }
-    await poll(() => refusal !== undefined || letter.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
+    await poll(() => refusal !== undefined || files.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
     ringing.abort();
-    if (stays && !refused) return letter.isTaken();
-    if (!letter.withdraw()) return true;
+    if (stays && !refused) return files.isTaken();
+    if (!files.withdraw()) return true;
     throw (
       refusal ??
       new OvviError("no_ovvi", "no ovvi took the request within 3 s; is `ovvi serve` running on your computer?")

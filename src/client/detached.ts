@@ -7,11 +7,11 @@ import { DESK } from "../protocol/pane.ts";
 import { type Environment, MAILBOXES, mailboxFolder } from "../protocol/paths.ts";
 import { mayQueue } from "../protocol/request.ts";
 import { shorten } from "../protocol/text.ts";
-import { Call, type Question } from "./call.ts";
+import { Call, type OutgoingRequest } from "./call.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
-import { Letter } from "./request-files.ts";
+import { RequestFiles } from "./request-files.ts";
 
 const LIFETIME_S = DETACHED_LIFETIME_MS / 1000;
 
@@ -22,35 +22,35 @@ export interface Detached {
 }
 
 /** Posts a request whose answer is collected later. */
-export async function detach(question: Question, env: Environment): Promise<Detached> {
-  const stays = mayQueue(question.argv);
+export async function detach(request: OutgoingRequest, env: Environment): Promise<Detached> {
+  const stays = mayQueue(request.argv);
   const absent = stays && readPresence(homeFolder(env), hostName()).length === 0;
   const call = new Call(
     {
-      ...question,
+      ...request,
       // Only a listener could say whether it serves the desk unasked, and the request must not be lost for that.
-      pane: question.pane ?? (absent && !env.HERDR_PANE_ID ? DESK : undefined),
-      timeout: Math.min(question.timeout ?? LIFETIME_S, LIFETIME_S),
+      pane: request.pane ?? (absent && !env.HERDR_PANE_ID ? DESK : undefined),
+      timeout: Math.min(request.timeout ?? LIFETIME_S, LIFETIME_S),
       detached: absent ? "queued" : "1",
     },
     env,
   );
   try {
     const queued = !(await call.taken(stays));
-    if (queued) checkRoom(call.letter, env);
-    return { id: call.letter.id, queued };
+    if (queued) checkRoom(call.files, env);
+    return { id: call.files.id, queued };
   } catch (error) {
-    call.letter.remove();
+    call.files.remove();
     throw error;
   }
 }
 
 /** Posts a notification that nobody waits for, and that the listener delays or merges sooner than refuse. */
-export function leave(question: Question, env: Environment): string {
-  const pane = question.pane ?? (env.HERDR_PANE_ID ? undefined : DESK);
-  const { letter } = new Call({ ...question, pane, timeout: LIFETIME_S, detached: "left" }, env);
-  checkRoom(letter, env);
-  return letter.id;
+export function leave(request: OutgoingRequest, env: Environment): string {
+  const pane = request.pane ?? (env.HERDR_PANE_ID ? undefined : DESK);
+  const { files } = new Call({ ...request, pane, timeout: LIFETIME_S, detached: "left" }, env);
+  checkRoom(files, env);
+  return files.id;
 }
 
 /** Running out of time leaves the request standing. */
@@ -61,21 +61,21 @@ export async function collect(id: string, seconds: number, env: Environment, sig
       `${JSON.stringify(shorten(id, 60))} is not a request id; \`ovvi --detach <command>\` prints one`,
     );
   }
-  const letter = Letter.find(homeFolder(env), id);
-  const over = (): boolean => !letter?.exists() || letter.isAnswered() || signal?.aborted === true;
+  const files = RequestFiles.find(homeFolder(env), id);
+  const over = (): boolean => !files?.exists() || files.isAnswered() || signal?.aborted === true;
   await poll(over, seconds * 1000, performance.now());
-  if (!letter?.exists()) {
+  if (!files?.exists()) {
     throw new OvviError(
       "bad_argument",
       `there is no request ${id} on this machine; an answer is collected once, within 24 hours`,
     );
   }
-  if (signal?.aborted || !letter.isAnswered()) {
-    const state = letter.isTaken() ? "has no answer yet" : "is still queued, as no listener has come";
+  if (signal?.aborted || !files.isAnswered()) {
+    const state = files.isTaken() ? "has no answer yet" : "is still queued, as no listener has come";
     throw new OvviError("timeout", `the request ${state}; it stands, so run \`ovvi wait ${id}\` again`);
   }
-  const answer = letter.readAnswer();
-  letter.remove();
+  const answer = files.readAnswer();
+  files.remove();
   return answer;
 }
 
@@ -84,10 +84,10 @@ export function detachedAnswer({ id, queued }: Detached, json: boolean): Answer 
   return { code: 0, stdout: json ? jsonLine({ id, queued }) : `${id}\n`, stderr };
 }
 
-function checkRoom(letter: Letter, env: Environment): void {
+function checkRoom(files: RequestFiles, env: Environment): void {
   const waiting = MAILBOXES.flatMap((mailbox) => namesIn(mailboxFolder(homeFolder(env), mailbox)));
-  if (waiting.filter((name) => name.endsWith(".req")).length <= MAX_QUEUED || !letter.withdraw()) return;
-  letter.remove();
+  if (waiting.filter((name) => name.endsWith(".req")).length <= MAX_QUEUED || !files.withdraw()) return;
+  files.remove();
   throw new OvviError("no_ovvi", `no listener takes requests, and ${MAX_QUEUED} are queued already`);
 }
 

@@ -5,33 +5,33 @@ import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { createFile, readPlainFile, removeFile } from "./files.ts";
 
-export interface Contents {
+export interface NewRequest {
   request: string;
   ring: string;
   input?: Uint8Array;
 }
 
 /** The files of one request, as its client sees them. */
-export class Letter {
+export class RequestFiles {
   private constructor(
     readonly id: string,
     private readonly folder: string,
   ) {}
 
   /** Posts to the first of `mailboxes` that can be written. */
-  static post(home: string, mailboxes: readonly MailboxName[], contents: Contents): Letter {
+  static post(home: string, mailboxes: readonly MailboxName[], contents: NewRequest): RequestFiles {
     let failure: unknown;
     for (const mailbox of mailboxes) {
-      const letter = new Letter(crypto.randomUUID(), mailboxFolder(home, mailbox));
+      const files = new RequestFiles(crypto.randomUUID(), mailboxFolder(home, mailbox));
       try {
-        letter.write(contents);
-        return letter;
+        files.write(contents);
+        return files;
       } catch (error) {
-        letter.remove();
+        files.remove();
         if (meansFull(codeOf(error))) {
           throw new OvviError(
             "no_herdr",
-            `cannot write the request: no space left on the disk that holds ${letter.folder}`,
+            `cannot write the request: no space left on the disk that holds ${files.folder}`,
           );
         }
         failure = error;
@@ -44,8 +44,10 @@ export class Letter {
   }
 
   /** One that was posted earlier. */
-  static find(home: string, id: string): Letter | undefined {
-    return MAILBOXES.map((mailbox) => new Letter(id, mailboxFolder(home, mailbox))).find((letter) => letter.exists());
+  static find(home: string, id: string): RequestFiles | undefined {
+    return MAILBOXES.map((mailbox) => new RequestFiles(id, mailboxFolder(home, mailbox))).find((files) =>
+      files.exists(),
+    );
   }
 
   /** In the order of a request's life, like `remove`. */
@@ -85,7 +87,7 @@ export class Letter {
     }
   }
 
-  private write({ request, ring, input }: Contents): void {
+  private write({ request, ring, input }: NewRequest): void {
     if (!existsSync(this.folder)) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     if (input) createFile(this.path("in"), input);
     createFile(this.path("ring"), ring);

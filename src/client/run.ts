@@ -19,19 +19,19 @@ export async function runClient(options: Options, env: Environment): Promise<num
     throw new OvviError("usage", "status sends no request, so it cannot be detached");
   if (command === "status") return (await import("./status.ts")).runStatus(options, env);
   const input = command === "copy" ? await readInput() : undefined;
-  const question = { cwd: process.cwd(), argv, pane, timeout, input };
+  const request = { cwd: process.cwd(), argv, pane, timeout, input };
   if (options.detach) {
     const { detach, detachedAnswer } = await import("./detached.ts");
-    return printAnswer(detachedAnswer(await detach(question, env), options.json));
+    return printAnswer(detachedAnswer(await detach(request, env), options.json));
   }
 
   let call: Call | undefined;
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     process.on(signal, () => {
-      call?.letter.remove();
+      call?.files.remove();
       process.exit(SIGNAL_EXITS[signal]);
     });
   }
-  call = new Call(question, env);
+  call = new Call(request, env);
   return printAnswer(await call.answer());
 }

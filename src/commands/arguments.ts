@@ -3,7 +3,7 @@ import { isOnDesk, parsePaneAddress } from "../protocol/pane.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
 import type { Session } from "../session/session.ts";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 
 /** One declaration gives the parser, the usage line and the help. */
 export interface Argument<Value = unknown> {
@@ -15,7 +15,7 @@ export interface Argument<Value = unknown> {
   /** Shown between angle brackets; the key by default. */
   placeholder?: string;
   /** Gets the words given for it, in number as declared. */
-  resolve(words: string[], context: Context): Value | Promise<Value>;
+  resolve(words: string[], context: CommandContext): Value | Promise<Value>;
 }
 
 export function textArgument(about: string): Argument<string> {
@@ -58,7 +58,7 @@ export function listOption(about: string): Argument<string[]> {
   return { form: "option", about, repeats: true, resolve: (words) => words };
 }
 
-async function findPane(word: string, { asker, sessions }: Context): Promise<Target> {
+async function findPane(word: string, { asker, sessions }: CommandContext): Promise<Target> {
   const address = parsePaneAddress(word);
   if (!address) {
     throw new OvviError(

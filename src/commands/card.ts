@@ -1,4 +1,4 @@
-import { faceOf } from "../cards/pane-summary.ts";
+import { summarizePane } from "../cards/pane-summary.ts";
 import { refOf } from "../session/ref.ts";
 import type { ChatView } from "../store/chats.ts";
 import { paneArgument } from "./arguments.ts";
@@ -26,11 +26,11 @@ export const card = defineCommand({
   args: { pane: paneArgument("The pane to describe") },
   run({ args: { pane: target }, view, chats }): CardResult {
     const at = refOf(target);
-    const { kind, arg, title } = faceOf(target.pane);
+    const { kind, arg, title } = summarizePane(target.pane);
     const chat = chats.of(target);
     const agent = chat?.agent ?? target.pane.agent;
     return {
-      ...view.windows.trouble(at),
+      ...view.windows.problem(at),
       kind: chat ? "agent" : kind,
       arg,
       title,

@@ -2,7 +2,7 @@ import { fieldLines } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { columns, shorten } from "../protocol/text.ts";
 import type { Argument } from "./arguments.ts";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
@@ -17,7 +17,7 @@ interface Declaration<Args extends Declared, Result extends object> {
   /** It changes nothing and shows the person nothing. */
   readOnly?: boolean;
   args: Args;
-  run(context: Context & { args: Values<Args> }): Result | Promise<Result>;
+  run(context: CommandContext & { args: Values<Args> }): Result | Promise<Result>;
   /** The output without `--json`; sorted `name: value` lines by default. */
   text?(result: Result): string;
 }
@@ -31,7 +31,7 @@ export interface Command {
   unlisted: boolean;
   readOnly: boolean;
   args: Declared;
-  run(words: readonly string[], context: Context): Promise<{ result: object; text: string }>;
+  run(words: readonly string[], context: CommandContext): Promise<{ result: object; text: string }>;
 }
 
 export function defineCommand<Args extends Declared, Result extends object>(

@@ -6,15 +6,15 @@ export const SYNOPSIS = "ovvi [--pane <pane>] [--timeout <seconds>] [--detach] <
 /** A longer usage gets a line of its own. */
 const USAGE_WIDTH = 26;
 
-interface Entry {
+interface HelpEntry {
   name: string;
   usage: string;
   summary: string;
 }
-type HelpResult = { commands: Entry[] } | (Entry & { help: string });
+type HelpResult = { commands: HelpEntry[] } | (HelpEntry & { help: string });
 
-export function commandList(entries: readonly (Entry & { unlisted?: boolean })[]): string {
-  const line = ({ usage, summary }: Entry): string =>
+export function commandList(entries: readonly (HelpEntry & { unlisted?: boolean })[]): string {
+  const line = ({ usage, summary }: HelpEntry): string =>
     `  ${usage.length < USAGE_WIDTH ? usage.padEnd(USAGE_WIDTH) : `${usage}\n  ${" ".repeat(USAGE_WIDTH)}`} ${summary}\n`;
   return listed(entries).map(line).join("");
 }

@@ -23,7 +23,7 @@ export const notify = defineCommand({
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
     const target = pane ?? asker;
     const note = { asker, target, title, body };
-    const via = await (request.patient ? notifier.sendPatiently(note, request.late) : notifier.send(note));
+    const via = await (request.mustDeliver ? notifier.sendPatiently(note, request.late) : notifier.send(note));
     return { notified: via.some((way) => way !== "inbox"), pane: target.pane.id, via };
   },
 });

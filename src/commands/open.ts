@@ -1,4 +1,4 @@
-import { faceOf } from "../cards/pane-summary.ts";
+import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -27,23 +27,23 @@ A card that shows the same already is reused. One out of view brings a notice; t
     replace: option(paneArgument("In place of what that card shows; Back returns")),
     new: flag("Make a card even if one shows the same"),
   },
-  async run({ args, asker, view, notifier, catalogue, dealer }): Promise<OpenResult> {
+  async run({ args, asker, view, notifier, catalogue, cardPlacer }): Promise<OpenResult> {
     if (args.replace && (args.new || countPlaces(args) > 0)) {
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
     const { session, placement } = choosePlace(args, asker, view);
     const content = await catalogue.resolve(args.what, asker);
     const { target, reused } = args.replace
-      ? { target: await dealer.replace(args.replace, content), reused: false }
-      : await dealer.deal(session, content, placement, !args.new);
+      ? { target: await cardPlacer.replace(args.replace, content), reused: false }
+      : await cardPlacer.place(session, content, placement, !args.new);
     // Calls at once can each find room for the last float.
     const shown = await settle(target, args, view).catch(async (error: unknown) => {
-      if (!reused && !args.replace) await dealer.close(target);
+      if (!reused && !args.replace) await cardPlacer.close(target);
       throw error;
     });
     if (!shown && (!reused || view.windows.count > 0)) {
       // The card is there, whether or not the person may be rung about it now.
-      await notifier.offer({ asker, target, title: `Opened ${faceOf(target.pane).title}` }).catch(() => {});
+      await notifier.offer({ asker, target, title: `Opened ${summarizePane(target.pane).title}` }).catch(() => {});
     }
     return { ...content, label: target.pane.label ?? "", pane: target.pane.id, reused, shown };
   },

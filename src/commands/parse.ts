@@ -8,7 +8,7 @@ export type Declared = Readonly<Record<string, Argument>>;
 const OPTION = /^(-[A-Za-z]|--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 
 export function optionName(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return `--${key.replace(/[A-Z]/g, (files) => `-${files.toLowerCase()}`)}`;
 }
 
 export function argumentUsage(key: string, { form, placeholder = key, repeats }: Argument): string {

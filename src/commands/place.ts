@@ -14,19 +14,19 @@ export const PLACE_ARGUMENTS = {
   float: flag("In a new tab, and floated over the window"),
 };
 
-interface Place {
+interface PlaceOptions {
   down: boolean;
   beside?: Target;
   tab: boolean;
   float: boolean;
 }
 
-export function countPlaces({ down, beside, tab, float }: Place): number {
+export function countPlaces({ down, beside, tab, float }: PlaceOptions): number {
   return [down || beside, tab, float].filter(Boolean).length;
 }
 
 /** Refuses what could not be done, before any pane is made. */
-export function choosePlace(place: Place, asker: Asker, view: View): { session: Session; placement: Placement } {
+export function choosePlace(place: PlaceOptions, asker: Asker, view: View): { session: Session; placement: Placement } {
   if (countPlaces(place) > 1)
     throw new OvviError("usage", "give at most one place: --down, --beside, --tab or --float");
   if (place.float && view.windows.count === 0) throw new OvviError("failed", NO_WINDOW);
@@ -37,7 +37,7 @@ export function choosePlace(place: Place, asker: Asker, view: View): { session: 
 }
 
 /** Floats the pane if that was asked for, and gives whether the person sees it. */
-export async function settle(target: Target, { float }: Place, view: View): Promise<boolean> {
+export async function settle(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
   const at = refOf(target);
   if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);
   return view.windows.comesIntoView(at, float ? undefined : target.pane.tab);

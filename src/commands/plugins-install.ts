@@ -2,7 +2,7 @@ import { parseSource } from "../plugins/source.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { confirm, consentIfConfined, needOwnMachine, needWindow } from "./consent.ts";
-import { describeEntries, type Entry, entryOf } from "./plugins.ts";
+import { describeEntries, entryOf, type PluginEntry } from "./plugins.ts";
 
 const CONFIRMATION_MS = 30 * 60_000;
 
@@ -11,7 +11,7 @@ export const pluginsInstall = defineCommand({
   summary: "Install a plugin, once the person has confirmed it in the window",
   details: "None of its code runs before the click. The install goes on if this call times out.",
   args: { source: textArgument("npm:<package>[@<version>], git:<repository>[@<ref>], or a folder to use in place") },
-  async run(context): Promise<Entry> {
+  async run(context): Promise<PluginEntry> {
     const { args, asker, plugins, installer, waiting } = context;
     needOwnMachine(context);
     const source = parseSource(args.source, asker.cwd);

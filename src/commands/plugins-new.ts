@@ -13,6 +13,6 @@ export const pluginsNew = defineCommand({
     needOwnMachine(context);
     await consentIfConfined(context, `Make the plugin ${args.name}, and trust it.`);
     const { id, folder } = await plugins.create(args.name);
-    return { id, folder, log: plugins.shelf.logOf(id) };
+    return { id, folder, log: plugins.buildCache.logOf(id) };
   },
 });

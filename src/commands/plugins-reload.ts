@@ -6,7 +6,7 @@ import { asOvviError, OvviError } from "../protocol/errors.ts";
 import { optional, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined, needOwnMachine } from "./consent.ts";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 
 interface Reloaded {
   id: string;
@@ -16,9 +16,9 @@ interface Reloaded {
   cards: number;
 }
 
-async function reload(plugin: Plugin, { plugins, atlas, view }: Context): Promise<Reloaded> {
+async function reload(plugin: Plugin, { plugins, sessionIndex, view }: CommandContext): Promise<Reloaded> {
   const start = performance.now();
-  const cards = cleanCards(plugin.id, atlas, view.windows).length;
+  const cards = cleanCards(plugin.id, sessionIndex, view.windows).length;
   const built = await plugins.rebuild(plugin);
   return { id: plugin.id, built, ms: Math.round(performance.now() - start), cards };
 }

@@ -1,17 +1,17 @@
-import type { Broken, Kind, Listing } from "../cards/kind.ts";
+import type { BrokenPlugin, CardKind, KindListing } from "../cards/kind.ts";
 import { columns, oneLine } from "../protocol/text.ts";
 import { option, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
-export type Entry = Broken | (Omit<Listing, "log"> & { log?: string | null; default?: boolean });
+export type PluginEntry = BrokenPlugin | (Omit<KindListing, "log"> & { log?: string | null; default?: boolean });
 
 /** The log is a file of the listener's computer, which is nothing to another machine. */
-export function entryOf({ resolve: _, log, ...listing }: Kind, remote: boolean): Entry {
+export function entryOf({ resolve: _, log, ...listing }: CardKind, remote: boolean): PluginEntry {
   return remote ? listing : { ...listing, log };
 }
 
-export function describeEntries(entries: readonly Entry[]): string {
-  const about = (entry: Entry): string =>
+export function describeEntries(entries: readonly PluginEntry[]): string {
+  const about = (entry: PluginEntry): string =>
     "error" in entry
       ? `broken: ${entry.error}`
       : `${entry.description || entry.name}${entry.default ? " (default)" : ""}`;
@@ -24,7 +24,7 @@ export const plugins = defineCommand({
   details: "`browser`, `explorer` and `git` are built in. A plugin that cannot load is listed with its error.",
   readOnly: true,
   args: { for: option({ ...textArgument("Only those that open it, the best first"), placeholder: "path or URL" }) },
-  async run({ args, asker, catalogue }): Promise<Entry[]> {
+  async run({ args, asker, catalogue }): Promise<PluginEntry[]> {
     const { remote } = asker.machine;
     if (args.for !== undefined) {
       const openers = await catalogue.openers(args.for, asker);

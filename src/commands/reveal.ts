@@ -1,4 +1,4 @@
-import { faceOf } from "../cards/pane-summary.ts";
+import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { refOf } from "../session/ref.ts";
 import { paneArgument } from "./arguments.ts";
@@ -14,10 +14,10 @@ export const reveal = defineCommand({
   async run({ args: { pane: target }, asker, view, notifier }): Promise<{ pane: string; shown: boolean }> {
     const at = refOf(target);
     const showing = view.windows.showing(at);
-    for (const viewer of showing) viewer.cue({ cue: "flash", at });
+    for (const window of showing) window.send({ type: "flash", at });
     if (
       showing.length === 0 &&
-      !(await notifier.offer({ asker, target, title: `Look at ${faceOf(target.pane).title}` }))
+      !(await notifier.offer({ asker, target, title: `Look at ${summarizePane(target.pane).title}` }))
     ) {
       throw new OvviError("failed", `no notification could be shown, and ${NO_WINDOW}`);
     }

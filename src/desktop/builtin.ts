@@ -87,7 +87,7 @@ const BROWSERS: Variant[] = [
 ];
 
 export const BUILT_IN = { browser: BROWSERS, clipboard: CLIPBOARDS, notifier: NOTIFIERS, appearance: APPEARANCES };
-export type Job = keyof typeof BUILT_IN;
+export type DesktopJob = keyof typeof BUILT_IN;
 
 /** A body for notify-send, which undoes backslash escapes and hands the rest to a daemon that reads markup. */
 export function notifySendMarkup(text: string): string {

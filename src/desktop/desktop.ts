@@ -1,11 +1,11 @@
 import type { Config, Variant } from "../config/schema.ts";
 import { spawnTied } from "../machine/local/child.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { BUILT_IN, type Job, notifySendMarkup } from "./builtin.ts";
+import { BUILT_IN, type DesktopJob, notifySendMarkup } from "./builtin.ts";
 import { Clicks } from "./clicks.ts";
 import { launch, start } from "./launch.ts";
-import { bodyWithSource, type Message } from "./push.ts";
-import { chooseVariant, fill, type Surroundings } from "./variants.ts";
+import { bodyWithSource, type NotificationText } from "./push.ts";
+import { chooseVariant, type DesktopEnvironment, fill } from "./variants.ts";
 
 const APPEARANCE_LIFETIME_MS = 10_000;
 const APPEARANCE_DEADLINE_MS = 1000;
@@ -19,10 +19,10 @@ export class Desktop {
 
   constructor(
     private readonly config: () => Config,
-    private readonly surroundings: Surroundings,
+    private readonly surroundings: DesktopEnvironment,
   ) {}
 
-  variant(job: Job): Variant | undefined {
+  variant(job: DesktopJob): Variant | undefined {
     return chooseVariant([...this.config()[job], ...BUILT_IN[job]], this.surroundings);
   }
 
@@ -38,7 +38,7 @@ export class Desktop {
   }
 
   /** False when there is no notifier. */
-  async notify(message: Message, clicked: () => void): Promise<boolean> {
+  async notify(message: NotificationText, clicked: () => void): Promise<boolean> {
     const variant = this.variant("notifier");
     if (!variant) return false;
     const values = { ...message, markup: notifySendMarkup(bodyWithSource(message)) };

@@ -4,19 +4,19 @@ import { oneLine } from "../protocol/text.ts";
 
 const PUSH_DEADLINE_MS = 5000;
 
-export interface Message {
+export interface NotificationText {
   title: string;
   body: string;
   /** Who sent it. */
   source: string;
 }
 
-export function bodyWithSource({ body, source }: Message): string {
+export function bodyWithSource({ body, source }: NotificationText): string {
   return body ? `${body}\n${source}` : source;
 }
 
 /** An ntfy-style POST. */
-export async function push({ url, token }: NonNullable<Config["push"]>, message: Message): Promise<void> {
+export async function push({ url, token }: NonNullable<Config["push"]>, message: NotificationText): Promise<void> {
   const { ofetch, FetchError } = await import("ofetch");
   const title = oneLine(message.title);
   // A header carries only ASCII. ntfy decodes RFC 2047 for the rest.

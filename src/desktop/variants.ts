@@ -2,16 +2,16 @@ import { existsSync } from "node:fs";
 import type { Variant, When } from "../config/schema.ts";
 import type { Environment } from "../protocol/paths.ts";
 
-export interface Surroundings {
+export interface DesktopEnvironment {
   platform: string;
   env: Environment;
 }
 
-export function chooseVariant(variants: readonly Variant[], surroundings: Surroundings): Variant | undefined {
+export function chooseVariant(variants: readonly Variant[], surroundings: DesktopEnvironment): Variant | undefined {
   return variants.find(({ when = {} }) => holds(when, surroundings));
 }
 
-function holds(when: When, { platform, env }: Surroundings): boolean {
+function holds(when: When, { platform, env }: DesktopEnvironment): boolean {
   const any = (values: string[] | undefined, test: (value: string) => unknown): boolean => values?.some(test) ?? true;
   return (
     any(when.os, (os) => (os === "macos" ? "darwin" : os) === platform) &&

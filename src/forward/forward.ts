@@ -13,7 +13,7 @@ export const TAB_GRACE_MS = 12 * 3_600_000;
 /** Each is about one connection, and not about the message. */
 const HOP_BY_HOP = ["connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "upgrade"];
 
-export interface Route {
+export interface ForwardRoute {
   /** The origin that the server knows itself by. */
   inner: URL;
   /** The origin that the browser knows it by. */
@@ -33,7 +33,7 @@ export class Forward {
   private grace?: ReturnType<typeof setTimeout>;
 
   constructor(
-    readonly route: Route,
+    readonly route: ForwardRoute,
     private readonly lapse: () => void,
   ) {}
 

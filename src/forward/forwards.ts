@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { onAbort } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import type { WindowParts } from "../server/context.ts";
+import type { ServerContext } from "../server/context.ts";
 import { Refusal } from "../server/http/guard.ts";
 import { secret } from "../server/http/pairing.ts";
 import type { Site } from "../server/http/site.ts";
@@ -27,7 +27,7 @@ export class Forwards implements Site {
 
   constructor(
     readonly port: number,
-    private readonly parts: Pick<WindowParts, "atlas" | "store">,
+    private readonly context: Pick<ServerContext, "sessionIndex" | "store">,
   ) {}
 
   /** Undefined for an address that is not on a machine's loopback. */
@@ -108,12 +108,12 @@ export class Forwards implements Site {
 
   /** The same after a restart, so that a page keeps its origin and its storage. */
   private nameOf(machine: string, origin: string): string {
-    const key = this.parts.store.chosenOnce(KEY_SETTING, secret);
+    const key = this.context.store.chosenOnce(KEY_SETTING, secret);
     return createHmac("sha256", key).update(`${machine} ${origin}`).digest("hex").slice(0, 32);
   }
 
   private reach(id: string): Machine {
-    const machine = this.parts.atlas.sessionsOf(id)?.machine;
+    const machine = this.context.sessionIndex.sessionsOf(id)?.machine;
     if (!machine) throw new Refusal(502, "its machine is not connected");
     return machine;
   }

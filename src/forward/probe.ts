@@ -10,7 +10,7 @@ const DEADLINE_MS = 5000;
 const MAX_REDIRECTS = 10;
 
 /** What a frame would make of an address. */
-export type Verdict =
+export type ProbeResult =
   | { state: "framed"; cookies?: boolean }
   | { state: "unapproved"; origin: string }
   | { state: "unframable" }
@@ -26,7 +26,11 @@ export interface Probing {
 }
 
 /** Follows redirects as a frame would, and stops before the first origin that is not permitted. */
-export async function probe(start: URL, { forward, permits, port }: Probing, signal: AbortSignal): Promise<Verdict> {
+export async function probe(
+  start: URL,
+  { forward, permits, port }: Probing,
+  signal: AbortSignal,
+): Promise<ProbeResult> {
   const over = new AbortController();
   const deadline = AbortSignal.timeout(DEADLINE_MS);
   const limit = AbortSignal.any([signal, over.signal, deadline]);

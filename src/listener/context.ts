@@ -2,10 +2,10 @@ import type { Services } from "../commands/context.ts";
 import type { Config } from "../config/schema.ts";
 import type { Rank } from "../protocol/presence.ts";
 import type { Desks } from "../store/desks.ts";
-import type { Happening } from "../store/journal.ts";
+import type { NewJournalEntry } from "../store/journal.ts";
 
 /** What the following of each machine needs from the listener as a whole. */
-export interface Station {
+export interface ListenerContext {
   services: Services;
   desks: Desks;
   /** Whether a caller outside herdr is on the desk without naming it. */
@@ -13,7 +13,7 @@ export interface Station {
   config(): Config;
   rank(): Rank;
   isSaved(machine: string): boolean;
-  record(happening: Happening): void;
+  record(entry: NewJournalEntry): void;
   tell(message: string): void;
   warn(message: string): void;
 }

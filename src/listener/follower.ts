@@ -4,9 +4,9 @@ import { codeOf, messageOf } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
-import type { Station } from "./context.ts";
+import type { ListenerContext } from "./context.ts";
 import { PresenceKeeper } from "./presence.ts";
-import type { Hearing, Requests } from "./requests.ts";
+import type { Connection, Requests } from "./requests.ts";
 import { Tokens } from "./tokens.ts";
 
 /** How long the first look at the sessions may hold up the start. A frozen herdr joins later, or never. */
@@ -18,32 +18,32 @@ const LEAVING_MS = 1500;
 export class Follower {
   readonly sessions: Sessions;
   private readonly stop = new AbortController();
-  private readonly hearing: Hearing;
+  private readonly connection: Connection;
   private readonly presence: PresenceKeeper;
 
   constructor(
     private readonly machine: Machine,
     private readonly requests: Requests,
-    private readonly station: Station,
+    private readonly listener: ListenerContext,
   ) {
     const { signal } = this.stop;
     this.sessions = new Sessions(
       machine,
-      station.desks,
+      listener.desks,
       (id, session, pane) => this.hearToken(id, { session, pane }),
       signal,
     );
-    this.hearing = { sessions: this.sessions, tokens: new Tokens(), signal };
-    this.presence = new PresenceKeeper(machine, this.sessions, station);
+    this.connection = { sessions: this.sessions, tokens: new Tokens(), signal };
+    this.presence = new PresenceKeeper(machine, this.sessions, listener);
   }
 
   /** Resolves once callers are served. `lost` is called if the machine stops telling of its mailbox or sessions. */
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
     this.tellOfSessions(signal);
-    this.station.services.atlas.enter(this.sessions, signal);
+    this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.paceSessions(signal);
-    this.requests.moveTo(this.hearing);
+    this.requests.moveTo(this.connection);
     const duties = [this.listen(signal), this.sessions.watch(), this.presence.keep(signal)];
     Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
     await Promise.race([this.ifOffered(this.sessions.discover()), pause(DISCOVERY_MS)]);
@@ -71,26 +71,26 @@ export class Follower {
       await duty;
     } catch (error) {
       if (codeOf(error) !== "unsupported") throw error;
-      this.station.warn(`${this.machine.name}: ${messageOf(error)}`);
+      this.listener.warn(`${this.machine.name}: ${messageOf(error)}`);
     }
   }
 
   private async listen(signal: AbortSignal): Promise<void> {
-    for await (const bell of this.machine.mailbox.watch({}, signal)) this.requests.hear(bell, this.hearing);
+    for await (const event of this.machine.mailbox.watch({}, signal)) this.requests.hear(event, this.connection);
   }
 
   private hearToken(id: string, carrier: Target): void {
     const slot = { mailbox: "rpc", id } as const;
-    if (!this.hearing.tokens.hear(id, carrier) || this.requests.holds(slot)) return;
+    if (!this.connection.tokens.hear(id, carrier) || this.requests.holds(slot)) return;
     // The watch may have missed it. Most tokens heard here are replayed history, with no file.
     this.machine.mailbox.look(slot).then(
-      (bell) => bell && this.requests.hear(bell, this.hearing),
+      (event) => event && this.requests.hear(event, this.connection),
       () => {},
     );
   }
 
   private paceSessions(signal: AbortSignal): void {
-    const { windows } = this.station.services.view;
+    const { windows } = this.listener.services.view;
     const pace = (): void => {
       for (const session of this.sessions.herdr()) {
         session.pace(windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen");
@@ -104,7 +104,7 @@ export class Follower {
     this.sessions.changes.listen(() => {
       const now = this.sessions.herdr().map((session) => session.name);
       const tell = (what: string, name: string): void =>
-        this.station.tell(`${this.machine.name}: ${what} herdr session ${name}`);
+        this.listener.tell(`${this.machine.name}: ${what} herdr session ${name}`);
       for (const name of now) if (!before.includes(name)) tell("following", name);
       for (const name of before) if (!now.includes(name)) tell("lost", name);
       before = now;

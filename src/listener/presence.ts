@@ -7,10 +7,10 @@ import { PROTOCOL } from "../protocol/version.ts";
 import { sessionRef } from "../session/ref.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Windows } from "../view/windows.ts";
-import type { Station } from "./context.ts";
+import type { ListenerContext } from "./context.ts";
 
 const TAKE_MS = 50;
-/** The bell's way here and the take's way back, with as much again to spare. */
+/** The request event's way here and the take's way back, with as much again to spare. */
 const TAKE_ROUND_TRIPS = 2;
 
 /** Tells one machine that this listener serves it: the presence file, and the marks in herdr. */
@@ -21,7 +21,7 @@ export class PresenceKeeper {
   constructor(
     private readonly machine: Machine,
     private readonly sessions: Sessions,
-    private readonly station: Station,
+    private readonly listener: ListenerContext,
   ) {}
 
   async keep(signal: AbortSignal): Promise<void> {
@@ -42,7 +42,8 @@ export class PresenceKeeper {
       this.failing = false;
     } catch (error) {
       if (codeOf(error) === "closed") return;
-      if (!this.failing) this.station.warn(`${this.machine.name}: cannot write the presence file: ${messageOf(error)}`);
+      if (!this.failing)
+        this.listener.warn(`${this.machine.name}: cannot write the presence file: ${messageOf(error)}`);
       this.failing = true;
     }
   }
@@ -56,7 +57,7 @@ export class PresenceKeeper {
   }
 
   private get windows(): Windows {
-    return this.station.services.view.windows;
+    return this.listener.services.view.windows;
   }
 
   private update(): void {
@@ -68,8 +69,8 @@ export class PresenceKeeper {
     return {
       protocol: PROTOCOL,
       remote: this.machine.remote,
-      rank: this.station.rank(),
-      desk: this.station.desk,
+      rank: this.listener.rank(),
+      desk: this.listener.desk,
       take_ms: Math.round(TAKE_MS + TAKE_ROUND_TRIPS * this.machine.roundTripMs),
       sessions: this.sessions.all().map((session) => ({
         name: session.name,

@@ -1,47 +1,47 @@
 import { onAbort } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import { LOCAL_ID } from "../machine/machine.ts";
-import type { Exchange, Progress } from "../machine/remote/dial.ts";
+import type { DialContext, Progress } from "../machine/remote/dial.ts";
 import { LinkFault } from "../machine/remote/fault.ts";
 import type { Link } from "../machine/remote/link.ts";
-import { Keeper } from "../machine/remote/link-keeper.ts";
+import { LinkKeeper } from "../machine/remote/link-keeper.ts";
 import { OvviError } from "../protocol/errors.ts";
-import type { MachineRecord, Machines } from "../store/machines.ts";
+import type { MachineRecord, MachineRecords } from "../store/machines.ts";
 
 const MAX_MACHINES = 100;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,62}$/u;
 
 /** Starts the use of each link to one machine, and gives the way to leave that link in good order. */
-export type Attendant = (link: Link, ended: AbortSignal) => { ready: Promise<void>; leave(): Promise<void> };
+export type LinkUser = (link: Link, ended: AbortSignal) => { ready: Promise<void>; leave(): Promise<void> };
 
 interface Member {
-  keeper: Keeper;
+  keeper: LinkKeeper;
   /** Leaves, lets `last` use the link if there is one, and hangs up. */
-  dismiss(last?: (link: Link) => Promise<void>): Promise<void>;
+  stop(last?: (link: Link) => Promise<void>): Promise<void>;
 }
 
 /** The remote machines of one listener. */
-export class Fleet {
+export class RemoteMachines {
   /** A machine came, went, or changed its name or state. */
   readonly changes = new Changes();
   private readonly members = new Map<string, Member>();
   private readonly joining = new Map<string, Member>();
 
   constructor(
-    private readonly saved: Machines,
-    private readonly exchange: Omit<Exchange, "nameOf">,
-    private readonly attendantFor: (keeper: Keeper, signal: AbortSignal) => Attendant,
+    private readonly saved: MachineRecords,
+    private readonly dialContext: Omit<DialContext, "nameOf">,
+    private readonly linkUserFor: (keeper: LinkKeeper, signal: AbortSignal) => LinkUser,
   ) {}
 
   start(records = this.saved.all()): void {
-    for (const record of records) this.members.set(record.id, this.enlist(record));
+    for (const record of records) this.members.set(record.id, this.keep(record));
   }
 
-  keeper(id: string): Keeper | undefined {
+  keeper(id: string): LinkKeeper | undefined {
     return this.members.get(id)?.keeper;
   }
 
-  keepers(): Keeper[] {
+  keepers(): LinkKeeper[] {
     return [...this.members.values()].map((member) => member.keeper);
   }
 
@@ -62,7 +62,7 @@ export class Fleet {
     // The handshake finds a twin only while that one is connected.
     const twin = this.saved.all().find(({ target, via }) => target === record.target && via === record.via);
     if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin.name}`);
-    const member = this.enlist(record);
+    const member = this.keep(record);
     this.joining.set(record.id, member);
     try {
       yield* member.keeper.outcome(signal);
@@ -71,7 +71,7 @@ export class Fleet {
       this.changes.announce();
     } finally {
       this.joining.delete(record.id);
-      if (!this.members.has(record.id)) await member.dismiss();
+      if (!this.members.has(record.id)) await member.stop();
     }
   }
 
@@ -88,11 +88,11 @@ export class Fleet {
     this.saved.remove(id);
     this.members.delete(id);
     this.changes.announce();
-    await member?.dismiss(last);
+    await member?.stop(last);
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.members.values(), ...this.joining.values()].map((member) => member.dismiss()));
+    await Promise.all([...this.members.values(), ...this.joining.values()].map((member) => member.stop()));
   }
 
   private nameOf(id: string): string | undefined {
@@ -109,14 +109,14 @@ export class Fleet {
     }
   }
 
-  private enlist(record: MachineRecord): Member {
+  private keep(record: MachineRecord): Member {
     const stop = new AbortController();
-    const keeper = new Keeper(record, { ...this.exchange, nameOf: (id) => this.nameOf(id) });
-    const attend = this.attendantFor(keeper, stop.signal);
+    const keeper = new LinkKeeper(record, { ...this.dialContext, nameOf: (id) => this.nameOf(id) });
+    const useLink = this.linkUserFor(keeper, stop.signal);
     let leave: (() => Promise<void>) | undefined;
     keeper.changes.listen(() => this.changes.announce(), stop.signal);
     const kept = keeper.keep((link, ended) => {
-      const visit = attend(link, ended);
+      const visit = useLink(link, ended);
       leave = visit.leave;
       onAbort(ended, () => {
         leave = undefined;
@@ -125,7 +125,7 @@ export class Fleet {
     }, stop.signal);
     return {
       keeper,
-      async dismiss(last) {
+      async stop(last) {
         await leave?.();
         if (keeper.link) await last?.(keeper.link);
         stop.abort();

@@ -1,7 +1,7 @@
 import { pause } from "../async/abort.ts";
-import { Turns } from "../async/semaphore.ts";
-import type { Context } from "../commands/context.ts";
-import type { Bell, Slot } from "../machine/contract.ts";
+import { Semaphore } from "../async/semaphore.ts";
+import type { CommandContext } from "../commands/context.ts";
+import type { RequestEvent, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { type Answer, errorAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
@@ -10,12 +10,12 @@ import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
-import type { Station } from "./context.ts";
-import { deadlineOf, isLate, isPatient, whileAwaited } from "./deadline.ts";
+import type { ListenerContext } from "./context.ts";
+import { deadlineOf, isLate, mustDeliver, whileAwaited } from "./deadline.ts";
 import { yields } from "./precedence.ts";
 import { resume } from "./resume.ts";
-import { findRinger } from "./ringer.ts";
-import { type Performance, perform } from "./run-request.ts";
+import { findRingingPane } from "./ringer.ts";
+import { type Outcome, runRequest } from "./run-request.ts";
 import type { Tokens } from "./tokens.ts";
 
 const RUNNING_PER_MACHINE = 32;
@@ -23,7 +23,7 @@ const RUNNING_PER_MACHINE = 32;
 const HELD_PER_MACHINE = 512;
 
 /** One connection's view of a machine. */
-export interface Hearing {
+export interface Connection {
   sessions: Sessions;
   tokens: Tokens;
   signal: AbortSignal;
@@ -32,18 +32,18 @@ export interface Hearing {
 /** Sees each request of one machine through: who asks, the take, the run, the answer. */
 export class Requests {
   private readonly held = new Map<string, Promise<void>>();
-  private readonly turns = new Turns(RUNNING_PER_MACHINE);
-  private newest?: Hearing;
+  private readonly running = new Semaphore(RUNNING_PER_MACHINE);
+  private newest?: Connection;
 
   constructor(
     private readonly machine: Machine,
-    private readonly station: Station,
+    private readonly listener: ListenerContext,
   ) {}
 
   /** A request that outlasts its connection runs among the sessions of the next. Questions outlast the listener too. */
-  moveTo(hearing: Hearing): void {
-    this.newest = hearing;
-    const { questions } = this.station.services;
+  moveTo(connection: Connection): void {
+    this.newest = connection;
+    const { questions } = this.listener.services;
     for (const question of questions.all().filter(({ machineId }) => machineId === this.machine.id)) {
       const slot = { mailbox: question.reply.mailbox, id: question.id };
       const start = performance.now();
@@ -55,8 +55,8 @@ export class Requests {
     return this.held.has(`${mailbox}/${id}`);
   }
 
-  hear(bell: Bell, hearing: Hearing): void {
-    if (this.held.size < HELD_PER_MACHINE) this.hold(bell, () => this.handle(bell, hearing));
+  hear(event: RequestEvent, connection: Connection): void {
+    if (this.held.size < HELD_PER_MACHINE) this.hold(event, () => this.handle(event, connection));
   }
 
   async settled(): Promise<void> {
@@ -67,56 +67,56 @@ export class Requests {
     if (this.holds(slot)) return;
     const key = `${slot.mailbox}/${slot.id}`;
     const handling = job()
-      .catch((error: unknown) => this.station.warn(`${this.machine.name}: request ${slot.id}: ${messageOf(error)}`))
+      .catch((error: unknown) => this.listener.warn(`${this.machine.name}: request ${slot.id}: ${messageOf(error)}`))
       .finally(() => this.held.delete(key));
     this.held.set(key, handling);
   }
 
-  private async handle(bell: Bell, hearing: Hearing): Promise<void> {
-    const { machine, station } = this;
-    const slot = { mailbox: bell.mailbox, id: bell.id };
-    const request = { ...slot, deadline: deadlineOf(bell), late: isLate(bell), patient: isPatient(bell) };
-    const target = await this.findAsker(bell, hearing);
+  private async handle(event: RequestEvent, connection: Connection): Promise<void> {
+    const { machine, listener } = this;
+    const slot = { mailbox: event.mailbox, id: event.id };
+    const request = { ...slot, deadline: deadlineOf(event), late: isLate(event), mustDeliver: mustDeliver(event) };
+    const target = await this.findAsker(event, connection);
     if (!target) return;
-    if (yields(bell, target.session, station)) await pause(YIELD_MS, hearing.signal);
-    if (hearing.signal.aborted) return;
+    if (yields(event, target.session, listener)) await pause(YIELD_MS, connection.signal);
+    if (connection.signal.aborted) return;
     const ticket = machine.remote ? crypto.randomUUID() : undefined;
     const taken = await this.acrossRedials(() => machine.mailbox.take({ ...slot, ticket }));
     if (!taken) return;
 
     const start = performance.now();
-    const from = bell.ring?.from;
+    const from = event.ring?.from;
     const asker = {
       ...target,
       machine,
       from,
       agent: target.pane.agent ?? agentOfFrom(from),
-      confined: bell.mailbox === "sandbox",
+      confined: event.mailbox === "sandbox",
     };
-    const performed = await this.turns.take((stepAside) => {
-      const waiting: Context["waiting"] = (job) => {
+    const outcome = await this.running.run((stepAside) => {
+      const waiting: CommandContext["waiting"] = (job) => {
         stepAside();
         return whileAwaited(machine, slot, request.deadline, job);
       };
-      return perform(taken, {
-        ...station.services,
-        sessions: (this.newest ?? hearing).sessions,
+      return runRequest(taken, {
+        ...listener.services,
+        sessions: (this.newest ?? connection).sessions,
         asker,
         request,
         waiting,
       });
     });
     const place = { session: target.session.name, pane: target.pane.id };
-    await this.finish({ ...slot, kept: bell.ring?.detached !== "left" }, place, performed, start);
+    await this.finish({ ...slot, kept: event.ring?.detached !== "left" }, place, outcome, start);
   }
 
   private async finish(
     slot: Slot & { kept?: boolean },
     { session, pane }: { session: string; pane: string },
-    { command, json, answer, error }: Performance,
+    { command, json, answer, error }: Outcome,
     start: number,
   ): Promise<void> {
-    this.station.record({
+    this.listener.record({
       id: slot.id,
       machine: this.machine.name,
       session,
@@ -127,16 +127,16 @@ export class Requests {
       ms: Math.round((performance.now() - start) * 10) / 10,
     });
     await this.deliver(slot, answer, json);
-    const { questions } = this.station.services;
+    const { questions } = this.listener.services;
     if (command === "ask" && questions.get(slot.id)?.machineId === this.machine.id) questions.remove(slot.id);
   }
 
-  private async findAsker(bell: Bell, { sessions, tokens, signal }: Hearing): Promise<Target | undefined> {
-    const carrier = tokens.carrier(bell.id);
+  private async findAsker(event: RequestEvent, { sessions, tokens, signal }: Connection): Promise<Target | undefined> {
+    const carrier = tokens.carrier(event.id);
     if (carrier) return carrier;
-    return bell.ring
-      ? findRinger(bell.ring, bell, sessions, this.station.desk)
-      : tokens.find(bell.id, sessions, signal);
+    return event.ring
+      ? findRingingPane(event.ring, event, sessions, this.listener.desk)
+      : tokens.find(event.id, sessions, signal);
   }
 
   private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {
@@ -155,13 +155,13 @@ export class Requests {
 
   /** For a call that is safe to repeat, so that a link that drops only delays it. */
   private async acrossRedials<Result>(call: () => Promise<Result>): Promise<Result> {
-    let patience: AbortSignal | undefined;
+    let deadline: AbortSignal | undefined;
     for (;;) {
       try {
         return await call();
       } catch (error) {
-        patience ??= AbortSignal.timeout(DETACHED_LIFETIME_MS);
-        if (codeOf(error) !== "closed" || !(await this.machine.reachable(patience))) throw error;
+        deadline ??= AbortSignal.timeout(DETACHED_LIFETIME_MS);
+        if (codeOf(error) !== "closed" || !(await this.machine.reachable(deadline))) throw error;
       }
     }
   }

@@ -5,10 +5,10 @@ import { errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError } from "../protocol/errors.ts";
 import type { Question, Questions } from "../store/questions.ts";
 import { whileAwaited } from "./deadline.ts";
-import type { Performance } from "./run-request.ts";
+import type { Outcome } from "./run-request.ts";
 
 /** Goes on with an `ask` that an earlier run of the listener took. */
-export async function resume(question: Question, questions: Questions, machine: Machine): Promise<Performance> {
+export async function resume(question: Question, questions: Questions, machine: Machine): Promise<Outcome> {
   const { id, deadline, reply } = question;
   const { mailbox, json } = reply;
   try {

@@ -1,5 +1,5 @@
 import { type Command, findCommand } from "../commands/command.ts";
-import type { Context, Services } from "../commands/context.ts";
+import type { CommandContext, Services } from "../commands/context.ts";
 import type { Taken } from "../machine/contract.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
@@ -7,27 +7,30 @@ import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
 import type { Asker } from "../session/asker.ts";
 
-export interface Performance {
+export interface Outcome {
   command: string;
   json: boolean;
   answer: Answer;
   error?: OvviError;
 }
 
-type Setting = Services &
-  Pick<Context, "sessions" | "waiting"> & { asker: Omit<Asker, "cwd">; request: Omit<Context["request"], "json"> };
+type RunContext = Services &
+  Pick<CommandContext, "sessions" | "waiting"> & {
+    asker: Omit<Asker, "cwd">;
+    request: Omit<CommandContext["request"], "json">;
+  };
 
 /** Turns a taken request into its answer. It never throws. */
-export async function perform({ request, input }: Taken, setting: Setting): Promise<Performance> {
+export async function runRequest({ request, input }: Taken, given: RunContext): Promise<Outcome> {
   const json = "bytes" in request && asksForJson(request.bytes);
   let command = "";
   try {
     if ("fault" in request) throw new OvviError("usage", request.fault);
     const { cwd, argv } = decodeRequest(request.bytes);
-    const [name, words] = commandLine(argv, setting.commands);
+    const [name, words] = commandLine(argv, given.commands);
     command = name;
-    const context = { ...setting, asker: { ...setting.asker, cwd }, request: { ...setting.request, json }, input };
-    const { result, text } = await findCommand(setting.commands, name).run(words, context);
+    const context = { ...given, asker: { ...given.asker, cwd }, request: { ...given.request, json }, input };
+    const { result, text } = await findCommand(given.commands, name).run(words, context);
     const stdout = json ? jsonLine(result) : text;
     if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
     return { command, json, answer: successAnswer(stdout) };

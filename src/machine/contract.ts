@@ -23,7 +23,7 @@ const uuid = v.pipe(v.string(), v.check(isRequestId));
 const slot = { mailbox: v.picklist(MAILBOXES), id: uuid };
 const Slot = v.object(slot);
 
-const Bell = v.object({
+const RequestEvent = v.object({
   ...slot,
   /** Absent when the client knows only herdr's token. */
   ring: v.optional(
@@ -36,8 +36,8 @@ const Bell = v.object({
 });
 
 /** A mailbox file, or why it may not be read. */
-const Contents = v.union([v.object({ bytes: Bytes }), v.object({ fault: v.string() })]);
-const Taken = v.object({ request: Contents, input: v.optional(Contents) });
+const MailboxFile = v.union([v.object({ bytes: Bytes }), v.object({ fault: v.string() })]);
+const Taken = v.object({ request: MailboxFile, input: v.optional(MailboxFile) });
 const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
 const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
 
@@ -47,8 +47,8 @@ const Output = v.union([v.object({ stdout: Bytes }), v.object({ stderr: Bytes })
 export const machineContract = {
   mailbox: {
     /** Each request that waits, at once and again at every rescan. It also keeps the folders and the shim in order. */
-    watch: stream(NoParams, Bell),
-    look: call(Slot, v.nullable(Bell)),
+    watch: stream(NoParams, RequestEvent),
+    look: call(Slot, v.nullable(RequestEvent)),
     /**
      * Null when another listener was quicker, or the client has gone. A take that won gives the request again to the
      * same `ticket`, so one whose reply was lost can be repeated.
@@ -91,8 +91,8 @@ export const machineContract = {
 
 export type MachineApi = Api<typeof machineContract>;
 export type Slot = v.InferOutput<typeof Slot>;
-export type Bell = v.InferOutput<typeof Bell>;
-export type Contents = v.InferOutput<typeof Contents>;
+export type RequestEvent = v.InferOutput<typeof RequestEvent>;
+export type MailboxFile = v.InferOutput<typeof MailboxFile>;
 export type Taken = v.InferOutput<typeof Taken>;
 export type HerdrSocket = v.InferOutput<typeof HerdrSocket>;
 export type Output = v.InferOutput<typeof Output>;

@@ -1,7 +1,7 @@
 import { inPieces } from "../rpc/flow.ts";
 import type { MachineApi } from "./contract.ts";
 
-export interface Run {
+export interface RunOptions {
   argv: string[];
   cwd?: string;
   env?: Record<string, string>;
@@ -10,7 +10,7 @@ export interface Run {
   limit: number;
 }
 
-export interface Ran {
+export interface RunResult {
   /** Null when it was stopped, by the limit or the signal. */
   code: number | null;
   stdout: Buffer;
@@ -19,7 +19,11 @@ export interface Ran {
 }
 
 /** Runs a program on a machine to its end. */
-export async function runOn(machine: MachineApi, { stdin, limit, ...program }: Run, signal: AbortSignal): Promise<Ran> {
+export async function runOn(
+  machine: MachineApi,
+  { stdin, limit, ...program }: RunOptions,
+  signal: AbortSignal,
+): Promise<RunResult> {
   const printed = { stdout: [] as Uint8Array[], stderr: [] as Uint8Array[] };
   let room = limit;
   let code: number | null = null;

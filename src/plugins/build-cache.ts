@@ -19,7 +19,7 @@ const [MAX_BUILD_FILES, MAX_BUILD_BYTES] = [2000, 64 * 1024 * 1024];
 const MAX_LOG_BYTES = 1024 * 1024;
 
 /** A build that cards can load. */
-export interface Shelved {
+export interface CachedBuild {
   /** Differs for each build. */
   folder: string;
   /** The entry's name in that folder. */
@@ -30,10 +30,10 @@ export interface Shelved {
  * The listener's own copy of each plugin's last good build, and its log. Cards load this and never the plugin's folder,
  * which a sandboxed agent may be able to write.
  */
-export class Shelf {
+export class BuildCache {
   constructor(private readonly folder: string) {}
 
-  current(plugin: Pick<Plugin, "folder">): Shelved | undefined {
+  current(plugin: Pick<Plugin, "folder">): CachedBuild | undefined {
     const link = `${this.placeOf(plugin)}/current`;
     return existsSync(link) ? { folder: dirname(readlinkSync(link)), entry: basename(readlinkSync(link)) } : undefined;
   }

@@ -1,12 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Manifest } from "./manifest.ts";
-import type { Outcome, Tools } from "./tools.ts";
+import type { ToolResult, Tools } from "./tools.ts";
 
 const SOURCES = ["src/index.ts", "src/index.tsx", "src/index.js", "src/index.jsx"];
 
 /** Makes the entry: by the package's own script, or by bundling its source. Undefined for one with neither. */
-export async function build(folder: string, { scripts, ovvi }: Manifest, tools: Tools): Promise<Outcome | undefined> {
+export async function build(
+  folder: string,
+  { scripts, ovvi }: Manifest,
+  tools: Tools,
+): Promise<ToolResult | undefined> {
   if (scripts.build) return tools.bun(["run", "build"], folder);
   const source = SOURCES.find((path) => existsSync(`${folder}/${path}`));
   if (!source || resolve(folder, source) === resolve(folder, ovvi.entry)) return undefined;

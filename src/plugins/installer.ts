@@ -4,7 +4,7 @@ import { build, entryOf } from "./build.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import type { Plugins } from "./plugins.ts";
 import { MAX_PLUGINS, type Plugin } from "./registry.ts";
-import { fetchSource, inert, parseSource, type Source, succeeded } from "./source.ts";
+import { fetchSource, inert, type PluginSource, parseSource, succeeded } from "./source.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
 /** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
@@ -27,12 +27,12 @@ export class Installer {
     for (const name of left) rmSync(`${folder}/${name}`, { recursive: true, force: true });
   }
 
-  checkSource({ text }: Source): void {
+  checkSource({ text }: PluginSource): void {
     this.checkNew((other) => other.source === text && other.trusted === true, text);
   }
 
   /** `confirm` comes before anything of the package runs. */
-  install(source: Source, confirm: (manifest: Manifest) => Promise<void>): Promise<Plugin> {
+  install(source: PluginSource, confirm: (manifest: Manifest) => Promise<void>): Promise<Plugin> {
     return this.staged(source, async (folder, manifest, staging) => {
       const { id } = manifest.ovvi;
       const home = "folder" in source ? folder : `${this.plugins.registry.folder}/${id}`;
@@ -80,7 +80,7 @@ export class Installer {
   }
 
   private async staged(
-    source: Source,
+    source: PluginSource,
     job: (folder: string, manifest: Manifest, staging: string) => Promise<Plugin>,
   ): Promise<Plugin> {
     mkdirSync(this.plugins.registry.folder, { recursive: true });

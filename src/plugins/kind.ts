@@ -1,11 +1,11 @@
-import type { Kind, Opens, Standpoint } from "../cards/kind.ts";
+import type { CardKind, Opens, PathContext } from "../cards/kind.ts";
 import { resolveChange } from "../cards/kinds/git.ts";
 import { fit } from "../cards/openers.ts";
 import { argOf, atMost, findSubject } from "../cards/subject.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Plugin } from "./registry.ts";
 
-export function kindOf({ id, source, manifest }: Plugin, log: string): Kind {
+export function kindOf({ id, source, manifest }: Plugin, log: string): CardKind {
   const { version, description, ovvi } = manifest;
   const { name, icon, opens, chooser } = ovvi;
   return {
@@ -22,7 +22,7 @@ export function kindOf({ id, source, manifest }: Plugin, log: string): Kind {
   };
 }
 
-async function resolve(id: string, opens: Opens, words: readonly string[], from: Standpoint): Promise<string> {
+async function resolve(id: string, opens: Opens, words: readonly string[], from: PathContext): Promise<string> {
   const { files, urls, folders, git } = opens;
   // One that claims nothing takes any text.
   if (files.length + urls.length === 0 && !folders && !git) return words.join(" ");

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Changes } from "../async/changes.ts";
-import { Turns } from "../async/semaphore.ts";
-import type { Broken, Kind } from "../cards/kind.ts";
+import { Semaphore } from "../async/semaphore.ts";
+import type { BrokenPlugin, CardKind } from "../cards/kind.ts";
 import { KIND_ID } from "../cards/label.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PluginRecords } from "../store/plugins.ts";
 import { build, entryOf } from "./build.ts";
-import type { Shelf } from "./build-cache.ts";
+import type { BuildCache } from "./build-cache.ts";
 import { kindOf } from "./kind.ts";
 import { isReserved } from "./manifest.ts";
 import type { Plugin, Registry } from "./registry.ts";
@@ -19,16 +19,16 @@ export class Plugins {
   /** One came, went, was trusted or has a new build. */
   readonly changes = new Changes();
   /** One build at a time for each folder, and none holds up another's. */
-  private readonly builds = new Map<string, Turns>();
+  private readonly builds = new Map<string, Semaphore>();
 
   constructor(
     readonly registry: Registry,
-    readonly shelf: Shelf,
+    readonly buildCache: BuildCache,
     private readonly records: PluginRecords,
     private readonly tools: Tools,
   ) {}
 
-  kinds(): { kinds: Kind[]; broken: Broken[] } {
+  kinds(): { kinds: CardKind[]; broken: BrokenPlugin[] } {
     const { plugins, broken } = this.registry.survey();
     return {
       kinds: plugins.map((plugin) => this.kindOf(plugin)),
@@ -36,8 +36,8 @@ export class Plugins {
     };
   }
 
-  kindOf(plugin: Plugin): Kind {
-    return kindOf(plugin, this.shelf.logOf(plugin.id));
+  kindOf(plugin: Plugin): CardKind {
+    return kindOf(plugin, this.buildCache.logOf(plugin.id));
   }
 
   /** From the template. Its id is its name in lower case, with dashes. */
@@ -72,7 +72,7 @@ export class Plugins {
     return trusted;
   }
 
-  /** Gives whether there was anything to build. A build that fails leaves the last good one on the shelf. */
+  /** Gives whether there was anything to build. A build that fails leaves the last good one in the cache. */
   async rebuild(plugin: Plugin): Promise<boolean> {
     const { id, folder, manifest, trusted } = plugin;
     if (!trusted)
@@ -80,20 +80,20 @@ export class Plugins {
         "failed",
         `${id} is not trusted yet; the person trusts it in its card, or on the window's Plugins page`,
       );
-    const turns = this.builds.get(folder) ?? new Turns(1);
-    this.builds.set(folder, turns);
+    const lock = this.builds.get(folder) ?? new Semaphore(1);
+    this.builds.set(folder, lock);
     try {
-      const built = await turns.take(async () => {
+      const built = await lock.run(async () => {
         const outcome = await build(folder, manifest, this.tools);
         if (outcome?.ok === false) throw new Error(`\n${lastLines(outcome)}`);
-        this.shelf.put(plugin, entryOf(folder, manifest));
+        this.buildCache.put(plugin, entryOf(folder, manifest));
         return outcome !== undefined;
       });
-      this.shelf.log(id, `loaded ${manifest.version}`);
+      this.buildCache.log(id, `loaded ${manifest.version}`);
       return built;
     } catch (error) {
       const message = `${id} did not build: ${messageOf(error)}`.replace(": \n", ":\n");
-      this.shelf.log(id, message);
+      this.buildCache.log(id, message);
       throw new OvviError("build_failed", message);
     } finally {
       this.changes.announce();
@@ -102,10 +102,10 @@ export class Plugins {
 
   /** The last step of an install. `moveIn` puts its folder in place. */
   adopt(plugin: Plugin, entry: string, moveIn: () => void): Plugin {
-    this.shelf.put(plugin, entry);
+    this.buildCache.put(plugin, entry);
     moveIn();
     this.records.trust(plugin);
-    this.shelf.log(plugin.id, `installed ${plugin.manifest.version} from ${plugin.source}`);
+    this.buildCache.log(plugin.id, `installed ${plugin.manifest.version} from ${plugin.source}`);
     this.changes.announce();
     return plugin;
   }
@@ -114,12 +114,12 @@ export class Plugins {
   remove(plugin: Pick<Plugin, "id" | "folder">): void {
     const { id, folder } = plugin;
     this.records.forget(folder);
-    this.shelf.drop(plugin);
+    this.buildCache.drop(plugin);
     if (this.registry.holds(folder)) rmSync(folder, { recursive: true, force: true });
     // It may have been a broken twin of one that stays.
     if (!this.registry.survey().plugins.some((other) => other.id === id)) {
       this.records.forgetStates(id);
-      this.shelf.dropLog(id);
+      this.buildCache.dropLog(id);
     }
     this.changes.announce();
   }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { type Broken, notFound } from "../cards/kind.ts";
+import { type BrokenPlugin, notFound } from "../cards/kind.ts";
 import type { PluginRecords } from "../store/plugins.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 
@@ -16,7 +16,7 @@ export interface Plugin {
 
 export interface Survey {
   plugins: Plugin[];
-  broken: (Broken & { folder: string })[];
+  broken: (BrokenPlugin & { folder: string })[];
 }
 
 /** Finds the plugins: the folders installed in place, and then those in the plugins folder. */

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writ
 import { resolve } from "node:path";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
-import { lastLines, type Outcome, type Tools } from "./tools.ts";
+import { lastLines, type ToolResult, type Tools } from "./tools.ts";
 
 /** `text` is how it is recorded and shown, and means the same from any folder. */
-export type Source = { text: string } & (
+export type PluginSource = { text: string } & (
   | { npm: string; name: string }
   | { git: string; ref?: string }
   | { folder: string }
@@ -24,7 +24,7 @@ function addressOf(repository: string, cwd: string): string | undefined {
   return repository.includes("/") ? `https://${repository}` : undefined;
 }
 
-export function parseSource(word: string, cwd: string): Source {
+export function parseSource(word: string, cwd: string): PluginSource {
   const [, npm, name] = NPM.exec(word) ?? [];
   if (npm && name) return { text: word, npm, name };
   const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
@@ -39,7 +39,7 @@ export function parseSource(word: string, cwd: string): Source {
   );
 }
 
-export function succeeded(what: string, outcome: Outcome): void {
+export function succeeded(what: string, outcome: ToolResult): void {
   if (!outcome.ok) throw new OvviError("failed", `cannot ${what}:\n${lastLines(outcome)}`);
 }
 
@@ -49,7 +49,7 @@ export function inert(staging: string): string[] {
 }
 
 /** Gives the folder that holds the package. None of its code runs. */
-export async function fetchSource(source: Source, staging: string, tools: Tools): Promise<string> {
+export async function fetchSource(source: PluginSource, staging: string, tools: Tools): Promise<string> {
   if ("folder" in source) return source.folder;
   const folder = `${staging}/package`;
   if ("npm" in source) {

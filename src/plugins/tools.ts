@@ -7,13 +7,13 @@ import { shellWord } from "../protocol/text.ts";
 const KEPT_OUTPUT = 64 * 1024;
 const LINES_TOLD = 20;
 
-export interface Outcome {
+export interface ToolResult {
   ok: boolean;
   /** The end of what it printed, and why it was stopped if it was. */
   output: string;
 }
 
-export function lastLines({ output }: Outcome): string {
+export function lastLines({ output }: ToolResult): string {
   return output.trimEnd().split("\n").slice(-LINES_TOLD).join("\n");
 }
 
@@ -26,7 +26,7 @@ export class Tools {
     private readonly deadlineMs = 120_000,
   ) {}
 
-  bun(args: readonly string[], cwd: string, extra: Environment = {}): Promise<Outcome> {
+  bun(args: readonly string[], cwd: string, extra: Environment = {}): Promise<ToolResult> {
     mkdirSync(this.folder, { recursive: true });
     for (const [name, first] of [
       ["bun", ""],
@@ -45,7 +45,7 @@ export class Tools {
     });
   }
 
-  async run(argv: readonly string[], cwd: string, extra: Environment = {}): Promise<Outcome> {
+  async run(argv: readonly string[], cwd: string, extra: Environment = {}): Promise<ToolResult> {
     const child = spawnTied(argv, { ...this.env, NO_COLOR: "1", ...extra }, cwd);
     void child.stdin.end();
     let output = "";

@@ -10,8 +10,8 @@ const HIGH_WATER = 4;
 export type Address = { unix: string } | { hostname: string; port: number };
 
 /** A connected socket, with back pressure both ways. */
-export class Connection implements AsyncIterable<Uint8Array> {
-  static readonly handlers: SocketHandler<Connection> = {
+export class SocketStream implements AsyncIterable<Uint8Array> {
+  static readonly handlers: SocketHandler<SocketStream> = {
     data: (socket, chunk) => socket.data.arrive(chunk),
     drain: (socket) => socket.data.flush(),
     close: (socket) => socket.data.end(),
@@ -23,26 +23,26 @@ export class Connection implements AsyncIterable<Uint8Array> {
   private unsent: Uint8Array[] = [];
   private ended = false;
 
-  private constructor(private readonly socket: Socket<Connection>) {
+  private constructor(private readonly socket: Socket<SocketStream>) {
     socket.data = this;
   }
 
   /** `greeting` is written from the connect callback, the earliest moment there is. */
-  static open(address: Address, greeting?: Uint8Array): Promise<Connection> {
+  static open(address: Address, greeting?: Uint8Array): Promise<SocketStream> {
     return new Promise((resolve, reject) => {
-      const open = (socket: Socket<Connection>): void => {
-        const connection = new Connection(socket);
+      const open = (socket: Socket<SocketStream>): void => {
+        const connection = new SocketStream(socket);
         if (greeting) void connection.write(greeting);
         resolve(connection);
       };
-      const socket = { ...Connection.handlers, open };
+      const socket = { ...SocketStream.handlers, open };
       ("unix" in address ? Bun.connect({ ...address, socket }) : Bun.connect({ ...address, socket })).catch(reject);
     });
   }
 
-  static listen(path: string, accept: (connection: Connection) => void): { stop(force: boolean): void } {
-    const open = (socket: Socket<Connection>): void => accept(new Connection(socket));
-    return Bun.listen({ unix: path, socket: { ...Connection.handlers, open } });
+  static listen(path: string, accept: (connection: SocketStream) => void): { stop(force: boolean): void } {
+    const open = (socket: Socket<SocketStream>): void => accept(new SocketStream(socket));
+    return Bun.listen({ unix: path, socket: { ...SocketStream.handlers, open } });
   }
 
   /** Resolves once the system has taken the bytes. */

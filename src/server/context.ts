@@ -1,25 +1,25 @@
 import type { Services } from "../commands/context.ts";
 import type { Config } from "../config/schema.ts";
 import type { Forwards } from "../forward/forwards.ts";
-import type { Fleet } from "../listener/remote-machines.ts";
+import type { RemoteMachines } from "../listener/remote-machines.ts";
 import type { Machine } from "../machine/machine.ts";
-import type { Happening } from "../store/journal.ts";
+import type { NewJournalEntry } from "../store/journal.ts";
 import type { Store } from "../store/store.ts";
 import type { Grants } from "./grants/grants.ts";
 import type { Assets } from "./http/assets.ts";
 
 /** What the window needs from the rest of the listener. */
-export interface WindowParts
-  extends Pick<Services, "atlas" | "view" | "catalogue" | "dealer" | "chats" | "plugins" | "installer"> {
+export interface ServerContext
+  extends Pick<Services, "sessionIndex" | "view" | "catalogue" | "cardPlacer" | "chats" | "plugins" | "installer"> {
   local: Machine;
-  fleet: Fleet;
+  remotes: RemoteMachines;
   store: Store;
   config(): Config;
-  record(happening: Happening): void;
+  record(entry: NewJournalEntry): void;
 }
 
 /** And what there is only while the port is open. */
-export interface ServedParts extends WindowParts {
+export interface OpenServerContext extends ServerContext {
   assets: Assets;
   grants: Grants;
   forwards: Forwards;

@@ -6,7 +6,7 @@ import { panesOf, type Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** The sessions of every machine that is connected now. */
-export class Atlas {
+export class SessionIndex {
   /** A session came or went, or something in one changed. */
   readonly changes = new Changes();
   private readonly machines = new Map<string, Sessions>();

@@ -1,7 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import type { Controls } from "./controls.ts";
 import type { Direction, Layout } from "./layout.ts";
-import type { Frame, TerminalInput, TerminalRequest } from "./terminal.ts";
+import type { TerminalFrame, TerminalInput, TerminalRequest } from "./terminal.ts";
 
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
@@ -84,7 +84,11 @@ export interface Session {
   close(pane: string): Promise<void>;
   /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
   resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void>;
-  terminal(request: TerminalRequest, signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncIterable<Frame>;
+  terminal(
+    request: TerminalRequest,
+    signal: AbortSignal,
+    input?: AsyncIterable<TerminalInput>,
+  ): AsyncIterable<TerminalFrame>;
   /** Shows the session's own notification, and gives whether anybody could see it. */
   toast(title: string, body: string): Promise<boolean>;
   /** Only for the person's own click: an agent never moves the focus. */

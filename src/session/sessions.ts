@@ -5,7 +5,7 @@ import type { Machine } from "../machine/machine.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Desks } from "../store/desks.ts";
 import { Desk } from "./desk/session.ts";
-import { type Ears, HerdrSession } from "./herdr/session.ts";
+import { HerdrSession, type SessionEvents } from "./herdr/session.ts";
 import type { Session } from "./session.ts";
 
 const MAX_SESSIONS = 64;
@@ -24,7 +24,7 @@ export class Sessions {
   constructor(
     readonly machine: Machine,
     desks: Desks,
-    private readonly heard: Ears["heard"],
+    private readonly heard: SessionEvents["heard"],
     private readonly signal: AbortSignal,
   ) {
     this.desk = new Desk(machine, desks, () => this.contents.announce());

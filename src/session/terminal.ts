@@ -23,8 +23,8 @@ export const TerminalInput = v.union([
 export type TerminalInput = v.InferOutput<typeof TerminalInput>;
 
 /** Escape sequences, in base64, that draw the whole screen or what changed on it; or why the stream ends. */
-export const Frame = v.union([
+export const TerminalFrame = v.union([
   v.object({ bytes: v.string(), width: cells, height: cells }),
   v.object({ reason: v.string() }),
 ]);
-export type Frame = v.InferOutput<typeof Frame>;
+export type TerminalFrame = v.InferOutput<typeof TerminalFrame>;

@@ -20,15 +20,15 @@ export const JournalEntry = v.object({
   ms: v.number(),
 });
 export type JournalEntry = v.InferOutput<typeof JournalEntry>;
-export type Happening = Omit<JournalEntry, "seq" | "time">;
+export type NewJournalEntry = Omit<JournalEntry, "seq" | "time">;
 
 export class Journal {
   readonly changes = new Changes();
 
   constructor(private readonly database: Database) {}
 
-  record(happening: Happening): JournalEntry {
-    const entry = { ...happening, time: new Date().toISOString() };
+  record(fields: NewJournalEntry): JournalEntry {
+    const entry = { ...fields, time: new Date().toISOString() };
     const { lastInsertRowid } = this.database
       .query(
         `INSERT INTO journal (time, id, machine, session, pane, command, outcome, message, ms)

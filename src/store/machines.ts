@@ -9,7 +9,7 @@ export interface MachineRecord {
   binary: string | null;
 }
 
-export class Machines {
+export class MachineRecords {
   constructor(private readonly database: Database) {}
 
   /** In the order they were added. */

@@ -7,7 +7,7 @@ import { Credentials } from "./credentials.ts";
 import { Desks } from "./desks.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
-import { Machines } from "./machines.ts";
+import { MachineRecords } from "./machines.ts";
 import { PluginRecords } from "./plugins.ts";
 import { Questions } from "./questions.ts";
 import { migrate } from "./schema.ts";
@@ -16,7 +16,7 @@ import { migrate } from "./schema.ts";
 export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
-  readonly machines: Machines;
+  readonly machines: MachineRecords;
   readonly questions: Questions;
   readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
@@ -27,7 +27,7 @@ export class Store {
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
-    this.machines = new Machines(database);
+    this.machines = new MachineRecords(database);
     this.questions = new Questions(database);
     this.chats = new ChatRecords(database);
     this.plugins = new PluginRecords(database);

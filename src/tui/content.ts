@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { hostname } from "node:os";
 import { pause } from "../async/abort.ts";
 import { readPatch } from "../cards/git/patch.ts";
-import type { Standpoint } from "../cards/kind.ts";
+import type { PathContext } from "../cards/kind.ts";
 import { browser } from "../cards/kinds/browser.ts";
 import { parseGitArg, resolveChange, UNCOMMITTED } from "../cards/kinds/git.ts";
 import type { Card } from "../cards/label.ts";
@@ -11,14 +11,14 @@ import { gather, MAX_LISTED } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import {
-  linkSheet,
-  listingSheet,
-  markdownSheet,
-  patchSheet,
-  remarkSheet,
-  type Sheet,
+  type Drawing,
+  drawLink,
+  drawListing,
+  drawMarkdown,
+  drawPatch,
+  drawRemark,
+  drawText,
   stacked,
-  textSheet,
 } from "./drawing.ts";
 
 export const MAX_DRAWN_BYTES = 4 * 1024 * 1024;
@@ -27,54 +27,54 @@ const [SHORTEST_REST_MS, LONGEST_REST_MS, REST_FACTOR] = [500, 5000, 20];
 const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";
 
 /** What a card shows, at once and after each change. Any process can write a label, so its argument is checked here. */
-export async function* followCard({ kind, arg }: Card, machine: Machine, signal: AbortSignal): AsyncGenerator<Sheet> {
+export async function* followCard({ kind, arg }: Card, machine: Machine, signal: AbortSignal): AsyncGenerator<Drawing> {
   const from = { machine, cwd: "/" };
   if (kind === "explorer") yield* followPath(arg, machine, signal);
   else if (kind === "git") yield* followChange(arg, from, signal);
-  else if (kind === "browser") yield await pageSheet(arg, from).catch(faultSheet);
-  else yield remarkSheet(`This is a card of the kind ${kind}. ${SEE_WINDOW}\n\n${arg}`);
+  else if (kind === "browser") yield await drawPage(arg, from).catch(drawFault);
+  else yield drawRemark(`This is a card of the kind ${kind}. ${SEE_WINDOW}\n\n${arg}`);
 }
 
-function faultSheet(error: unknown): Sheet {
-  return remarkSheet(messageOf(error));
+function drawFault(error: unknown): Drawing {
+  return drawRemark(messageOf(error));
 }
 
-async function* followPath(path: string, machine: Machine, signal: AbortSignal): AsyncGenerator<Sheet> {
-  if (!path.startsWith("/")) yield remarkSheet(`${JSON.stringify(path)} is not an absolute path.`);
+async function* followPath(path: string, machine: Machine, signal: AbortSignal): AsyncGenerator<Drawing> {
+  if (!path.startsWith("/")) yield drawRemark(`${JSON.stringify(path)} is not an absolute path.`);
   else
     for await (const _ of machine.files.watch({ path }, signal))
-      yield await pathSheet(path, machine, signal).catch(faultSheet);
+      yield await drawPath(path, machine, signal).catch(drawFault);
 }
 
-async function pathSheet(path: string, { files }: Machine, signal: AbortSignal): Promise<Sheet> {
+async function drawPath(path: string, { files }: Machine, signal: AbortSignal): Promise<Drawing> {
   const found = await files.stat({ path });
-  if (!found) return remarkSheet(`${path} has been deleted or moved.`);
+  if (!found) return drawRemark(`${path} has been deleted or moved.`);
   if (found.kind === "folder") {
     const { entries, truncated } = await files.list({ path });
-    if (entries.length === 0) return remarkSheet("This folder is empty.");
-    const listing = listingSheet(entries);
-    return truncated ? stacked(listing, remarkSheet(`Only ${MAX_LISTED} entries are listed.`)) : listing;
+    if (entries.length === 0) return drawRemark("This folder is empty.");
+    const listing = drawListing(entries);
+    return truncated ? stacked(listing, drawRemark(`Only ${MAX_LISTED} entries are listed.`)) : listing;
   }
   try {
-    return fileSheet(path, await gather(files.read({ path, limit: MAX_DRAWN_BYTES }, signal), MAX_DRAWN_BYTES));
+    return drawFile(path, await gather(files.read({ path, limit: MAX_DRAWN_BYTES }, signal), MAX_DRAWN_BYTES));
   } catch (error) {
     if (codeOf(error) !== "too_large") throw error;
-    return remarkSheet(`${messageOf(error)}, the most that a terminal shows. ${SEE_WINDOW}`);
+    return drawRemark(`${messageOf(error)}, the most that a terminal shows. ${SEE_WINDOW}`);
   }
 }
 
-function fileSheet(path: string, bytes: Buffer): Sheet {
-  if (bytes.length === 0) return remarkSheet("This file is empty.");
+function drawFile(path: string, bytes: Buffer): Drawing {
+  if (bytes.length === 0) return drawRemark("This file is empty.");
   const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
-  if (!utf16 && bytes.includes(0)) return remarkSheet(`This is a binary file. ${SEE_WINDOW}`);
-  if (!isUtf8(bytes)) return remarkSheet(`This file is not UTF-8 text. ${SEE_WINDOW}`);
+  if (!utf16 && bytes.includes(0)) return drawRemark(`This is a binary file. ${SEE_WINDOW}`);
+  if (!isUtf8(bytes)) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
   const text = new TextDecoder().decode(bytes);
-  return /\.(md|markdown)$/i.test(path) ? markdownSheet(text) : textSheet(text);
+  return /\.(md|markdown)$/i.test(path) ? drawMarkdown(text) : drawText(text);
 }
 
-async function* followChange(arg: string, from: Standpoint, signal: AbortSignal): AsyncGenerator<Sheet> {
+async function* followChange(arg: string, from: PathContext, signal: AbortSignal): AsyncGenerator<Drawing> {
   const change = parseGitArg(arg);
-  if (!change) return yield remarkSheet(`${JSON.stringify(arg)} names no repository and change.`);
+  if (!change) return yield drawRemark(`${JSON.stringify(arg)} names no repository and change.`);
   let told: string | undefined;
   for (let rest = SHORTEST_REST_MS; !signal.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {
     const start = performance.now();
@@ -83,7 +83,7 @@ async function* followChange(arg: string, from: Standpoint, signal: AbortSignal)
       .catch((error: unknown) => ({ text: messageOf(error), fault: true }));
     const busy = performance.now() - start;
     if (text !== told) {
-      yield fault || text === "" ? remarkSheet(text || "No changes.") : patchSheet(text);
+      yield fault || text === "" ? drawRemark(text || "No changes.") : drawPatch(text);
       rest = SHORTEST_REST_MS;
     }
     told = text;
@@ -92,10 +92,10 @@ async function* followChange(arg: string, from: Standpoint, signal: AbortSignal)
   }
 }
 
-async function pageSheet(arg: string, from: Standpoint): Promise<Sheet> {
+async function drawPage(arg: string, from: PathContext): Promise<Drawing> {
   const url = new URL(await browser.resolve([arg], from));
-  if (url.protocol === "file:") return remarkSheet(`This is an HTML file. ${SEE_WINDOW}\n\n${url.href}`);
+  if (url.protocol === "file:") return drawRemark(`This is an HTML file. ${SEE_WINDOW}\n\n${url.href}`);
   // A click opens it on the computer that shows this terminal, which may be another.
   const local = loopbackOf(url) !== undefined;
-  return stacked(linkSheet(url), remarkSheet(local ? `This address is on ${hostname()}. ${SEE_WINDOW}` : SEE_WINDOW));
+  return stacked(drawLink(url), drawRemark(local ? `This address is on ${hostname()}. ${SEE_WINDOW}` : SEE_WINDOW));
 }

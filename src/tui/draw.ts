@@ -5,7 +5,7 @@ import type { Machine } from "../machine/machine.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { HerdrWire } from "../session/herdr/wire.ts";
 import { followCard } from "./content.ts";
-import { remarkSheet, type Sheet } from "./drawing.ts";
+import { type Drawing, drawRemark } from "./drawing.ts";
 import { Keys } from "./keys.ts";
 import { followLabel } from "./label.ts";
 import { Pager, type Size } from "./pager.ts";
@@ -14,7 +14,7 @@ import { Pager, type Size } from "./pager.ts";
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
 const LEAVE = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l";
 
-export interface Seat {
+export interface CardTerminal {
   machine: Machine;
   /** herdr's. */
   socket: string;
@@ -24,7 +24,10 @@ export interface Seat {
 }
 
 /** Draws the card that its own pane's label names, until the person closes it or `stop` aborts. */
-export async function drawCard({ machine, socket, pane, input, output }: Seat, stop: AbortController): Promise<void> {
+export async function drawCard(
+  { machine, socket, pane, input, output }: CardTerminal,
+  stop: AbortController,
+): Promise<void> {
   const size = (): Size => ({ columns: output.columns || 80, rows: output.rows || 24 });
   const pager = new Pager(size());
   const keys = new Keys();
@@ -36,18 +39,18 @@ export async function drawCard({ machine, socket, pane, input, output }: Seat, s
   };
 
   async function present(label: string, signal: AbortSignal): Promise<void> {
-    const show = (sheet: Sheet): void => {
+    const show = (drawing: Drawing): void => {
       if (signal.aborted) return;
-      pager.show(sheet);
+      pager.show(drawing);
       paint();
     };
     const card = parseLabel(label);
     pager.begin(card ? titleOf(card) : "");
-    if (!card) return show(remarkSheet("This pane's label names no card."));
+    if (!card) return show(drawRemark("This pane's label names no card."));
     try {
-      for await (const sheet of followCard(card, machine, signal)) show(sheet);
+      for await (const drawing of followCard(card, machine, signal)) show(drawing);
     } catch (error) {
-      show(remarkSheet(messageOf(error)));
+      show(drawRemark(messageOf(error)));
     }
   }
 

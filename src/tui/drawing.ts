@@ -1,7 +1,7 @@
 import { printable } from "../protocol/text.ts";
 
 /** What a card shows, for a terminal of that width: lines whose only escapes are those made in this file. */
-export type Sheet = (columns: number) => string[];
+export type Drawing = (columns: number) => string[];
 
 const STYLES = { bold: 1, dim: 2, reverse: 7, red: 31, green: 32, blue: 34, cyan: 36 };
 const RESET = "\x1b[0m";
@@ -13,12 +13,12 @@ export function styled(style: keyof typeof STYLES, text: string): string {
   return `\x1b[${STYLES[style]}m${text}${RESET}`;
 }
 
-export function textSheet(text: string): Sheet {
+export function drawText(text: string): Drawing {
   return (columns) => linesOf(text).flatMap((line) => rowsOf(line, columns));
 }
 
 /** ovvi's own word, in place of content. */
-export function remarkSheet(text: string): Sheet {
+export function drawRemark(text: string): Drawing {
   return (columns) =>
     linesOf(text).flatMap((line) =>
       Bun.wrapAnsi(line, columns, { hard: true })
@@ -27,7 +27,7 @@ export function remarkSheet(text: string): Sheet {
     );
 }
 
-export function markdownSheet(text: string): Sheet {
+export function drawMarkdown(text: string): Drawing {
   return (columns) =>
     // With no hyperlinks, each link shows where it leads.
     Bun.markdown
@@ -54,7 +54,7 @@ function carryingStyle(): (row: string) => string {
   };
 }
 
-export function patchSheet(patch: string): Sheet {
+export function drawPatch(patch: string): Drawing {
   return (columns) => {
     // Inside a hunk, `---` is a removed line and not a header.
     let inHunk = false;
@@ -66,7 +66,7 @@ export function patchSheet(patch: string): Sheet {
   };
 }
 
-export function listingSheet(entries: readonly { name: string; folder: boolean }[]): Sheet {
+export function drawListing(entries: readonly { name: string; folder: boolean }[]): Drawing {
   const { compare } = new Intl.Collator("en", { numeric: true });
   const sorted = entries.toSorted((a, b) => Number(b.folder) - Number(a.folder) || compare(a.name, b.name));
   return (columns) =>
@@ -78,13 +78,13 @@ export function listingSheet(entries: readonly { name: string; folder: boolean }
 }
 
 /** `href` is percent-encoded, so it cannot end the sequence that holds it. */
-export function linkSheet({ href }: URL): Sheet {
+export function drawLink({ href }: URL): Drawing {
   return (columns) => rowsOf(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`);
 }
 
 /** One below the other, with an empty line between. */
-export function stacked(...sheets: Sheet[]): Sheet {
-  return (columns) => sheets.flatMap((sheet) => ["", ...sheet(columns)]).slice(1);
+export function stacked(...drawings: Drawing[]): Drawing {
+  return (columns) => drawings.flatMap((drawing) => ["", ...drawing(columns)]).slice(1);
 }
 
 function linesOf(text: string): string[] {

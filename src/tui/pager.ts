@@ -1,5 +1,5 @@
 import { oneLine } from "../protocol/text.ts";
-import { type Sheet, styled } from "./drawing.ts";
+import { type Drawing, styled } from "./drawing.ts";
 
 export interface Size {
   columns: number;
@@ -9,7 +9,7 @@ export interface Size {
 /** The part of a sheet that is on screen, above a line that names it. */
 export class Pager {
   private title = "";
-  private sheet: Sheet = () => [];
+  private drawing: Drawing = () => [];
   private lines: string[] = [];
   private top = 0;
 
@@ -23,16 +23,16 @@ export class Pager {
   }
 
   /** Keeps the place, also through a moment in which a file is empty or gone. */
-  show(sheet: Sheet): void {
-    this.sheet = sheet;
-    this.lines = sheet(this.size.columns);
+  show(drawing: Drawing): void {
+    this.drawing = drawing;
+    this.lines = drawing(this.size.columns);
   }
 
   resize(size: Size): void {
     const before = { columns: this.size.columns, count: this.lines.length };
     this.size = size;
     if (size.columns === before.columns) return;
-    this.show(this.sheet);
+    this.show(this.drawing);
     if (before.count > 0) this.top = Math.round((this.top * this.lines.length) / before.count);
   }
 

@@ -1,6 +1,6 @@
 import { Notices } from "../attention/notices.ts";
 import { Prompts } from "../attention/prompts.ts";
-import type { Atlas } from "../session/session-index.ts";
+import type { SessionIndex } from "../session/session-index.ts";
 import { Floats } from "./floats.ts";
 import { Windows } from "./windows.ts";
 
@@ -11,10 +11,10 @@ export class View {
   readonly notices = new Notices();
   readonly prompts = new Prompts();
 
-  constructor(atlas: Atlas, signal: AbortSignal) {
-    atlas.changes.listen(() => {
-      this.floats.deleteWhere((at) => atlas.hasClosed(at));
-      this.notices.deleteWhere(({ at, offer }) => offer && atlas.hasClosed(at));
+  constructor(sessionIndex: SessionIndex, signal: AbortSignal) {
+    sessionIndex.changes.listen(() => {
+      this.floats.deleteWhere((at) => sessionIndex.hasClosed(at));
+      this.notices.deleteWhere(({ at, offer }) => offer && sessionIndex.hasClosed(at));
     }, signal);
     this.windows.changes.listen(() => {
       this.notices.deleteWhere(({ at, offer }) => offer && this.windows.showing(at).length > 0);

@@ -1,13 +1,13 @@
 import { onAbort } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import type { Appearance } from "../desktop/desktop.ts";
-import type { Message } from "../desktop/push.ts";
+import type { NotificationText } from "../desktop/push.ts";
 import { type PaneRef, type SessionRef, samePane, sameSession } from "../session/ref.ts";
 
 const DRAWING_MS = 1000;
 
 /** What a window says of itself. */
-export interface Sight {
+export interface WindowState {
   visible: boolean;
   /** The person pressed a key or clicked there in the last minute. */
   active: boolean;
@@ -21,98 +21,98 @@ export interface Sight {
   /** Those on screen, floats too. */
   panes: PaneRef[];
   /** Those with unsaved edits, or whose card has failed, on screen or not. */
-  troubles: { at: PaneRef; dirty: boolean; error?: string }[];
+  problems: { at: PaneRef; dirty: boolean; error?: string }[];
 }
 
 /** A passing event, as against state. */
-export type Cue =
-  | { cue: "flash"; at: PaneRef }
+export type WindowEvent =
+  | { type: "flash"; at: PaneRef }
   /** The person clicked a desktop notification. */
-  | { cue: "show"; at: PaneRef };
+  | { type: "show"; at: PaneRef };
 
-export interface Viewer {
-  sight: Sight;
-  cue(cue: Cue): void;
+export interface OpenWindow {
+  state: WindowState;
+  send(event: WindowEvent): void;
   /** Gives whether the browser posted it. */
-  banner(message: Message, at: PaneRef | undefined): Promise<boolean>;
+  postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean>;
 }
 
 /** The connected windows, the one that was last in use first. */
 export class Windows {
   readonly changes = new Changes();
-  private viewers: Viewer[] = [];
+  private open: OpenWindow[] = [];
 
   get count(): number {
-    return this.viewers.length;
+    return this.open.length;
   }
 
   /** Until `signal` aborts. */
-  enter(viewer: Viewer, signal: AbortSignal): void {
-    this.viewers.push(viewer);
+  enter(window: OpenWindow, signal: AbortSignal): void {
+    this.open.push(window);
     onAbort(signal, () => {
-      this.viewers = this.viewers.filter((other) => other !== viewer);
+      this.open = this.open.filter((other) => other !== window);
       this.changes.announce();
     });
-    this.update(viewer, viewer.sight);
+    this.update(window, window.state);
   }
 
-  update(viewer: Viewer, sight: Sight): void {
-    viewer.sight = sight;
-    if (sight.visible && sight.active) this.viewers.sort((a, b) => Number(b === viewer) - Number(a === viewer));
+  update(window: OpenWindow, state: WindowState): void {
+    window.state = state;
+    if (state.visible && state.active) this.open.sort((a, b) => Number(b === window) - Number(a === window));
     this.changes.announce();
   }
 
-  visible(): Viewer[] {
-    return this.viewers.filter(({ sight }) => sight.visible);
+  visible(): OpenWindow[] {
+    return this.open.filter(({ state }) => state.visible);
   }
 
   /** The visible ones that show something of the session. */
-  on(session: SessionRef): Viewer[] {
-    return this.visible().filter(({ sight }) =>
-      [sight.session ?? [], sight.panes].flat().some((ref) => sameSession(ref, session)),
+  on(session: SessionRef): OpenWindow[] {
+    return this.visible().filter(({ state }) =>
+      [state.session ?? [], state.panes].flat().some((ref) => sameSession(ref, session)),
     );
   }
 
-  showing(at: PaneRef): Viewer[] {
-    return this.visible().filter(({ sight }) => sight.panes.some((ref) => samePane(ref, at)));
+  showing(at: PaneRef): OpenWindow[] {
+    return this.visible().filter(({ state }) => state.panes.some((ref) => samePane(ref, at)));
   }
 
   /** Whether a pane that is new in `tab`, or floats, is in view once the windows have had a moment to draw it. */
   async comesIntoView(at: PaneRef, tab: string | undefined): Promise<boolean> {
     const deadline = AbortSignal.timeout(DRAWING_MS);
-    const due = ({ sight }: Viewer): boolean =>
+    const due = ({ state }: OpenWindow): boolean =>
       tab === undefined ||
-      (sight.session !== undefined && sameSession(sight.session, at) && (sight.tab ?? tab) === tab);
+      (state.session !== undefined && sameSession(state.session, at) && (state.tab ?? tab) === tab);
     while (this.showing(at).length === 0 && this.visible().some(due) && !deadline.aborted)
       await this.changes.next(deadline);
     return this.showing(at).length > 0;
   }
 
   shown(session: SessionRef): string[] {
-    const panes = this.visible().flatMap(({ sight }) => sight.panes.filter((ref) => sameSession(ref, session)));
+    const panes = this.visible().flatMap(({ state }) => state.panes.filter((ref) => sameSession(ref, session)));
     return [...new Set(panes.map(({ pane }) => pane))].sort();
   }
 
   /** Whether the person is at a window. */
-  attended(): boolean {
-    return this.visible().some(({ sight }) => sight.active);
+  inUse(): boolean {
+    return this.visible().some(({ state }) => state.active);
   }
 
   appearance(): Appearance | undefined {
-    return (this.visible()[0] ?? this.viewers[0])?.sight.appearance;
+    return (this.visible()[0] ?? this.open[0])?.state.appearance;
   }
 
-  trouble(at: PaneRef): { dirty: boolean; error?: string } {
-    const told = this.viewers.flatMap(({ sight }) => sight.troubles.filter((trouble) => samePane(trouble.at, at)));
+  problem(at: PaneRef): { dirty: boolean; error?: string } {
+    const told = this.open.flatMap(({ state }) => state.problems.filter((problem) => samePane(problem.at, at)));
     return { dirty: told.some(({ dirty }) => dirty), error: told.find(({ error }) => error)?.error };
   }
 
   show(at: PaneRef): void {
-    this.viewers[0]?.cue({ cue: "show", at });
+    this.open[0]?.send({ type: "show", at });
   }
 
   /** One browser notification, however many windows there are. */
-  async banner(message: Message, at: PaneRef | undefined): Promise<boolean> {
-    return (await this.viewers.find(({ sight }) => sight.notifies)?.banner(message, at)) ?? false;
+  async postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean> {
+    return (await this.open.find(({ state }) => state.notifies)?.postNotification(message, at)) ?? false;
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "../../src/agents/agent.ts";
-import type { Entry } from "../../src/agents/model.ts";
+import type { ChatEntry } from "../../src/agents/model.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import type { Home } from "../support/home.ts";
 
@@ -18,13 +18,13 @@ export async function firstPage(agent: Agent, home: Home, conversation: string) 
   const stop = new AbortController();
   home.defer(() => stop.abort());
   const pages = agent.transcript(machineAt(home), conversation).follow(stop.signal);
-  const joined = new Map<string, Entry>();
+  const joined = new Map<string, ChatEntry>();
   for (const entry of (await pages[Symbol.asyncIterator]().next()).value.entries)
     joined.set(entry.id, { ...joined.get(entry.id), ...entry });
   return [...joined.values()];
 }
 
-export function outline(entries: Entry[]) {
+export function outline(entries: ChatEntry[]) {
   return entries.map(({ kind, tool, text, failed }) => `${tool ?? kind}${failed ? " failed" : ""}: ${text}`);
 }
 

@@ -13,7 +13,7 @@ import {
   utimesSync,
 } from "node:fs";
 import { parsePatch } from "diff";
-import { readChange, readPatch } from "../../src/cards/git/patch.ts";
+import { readDiff, readPatch } from "../../src/cards/git/patch.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
@@ -109,7 +109,7 @@ test("a conflict shows its markers, and a merge is compared with its first paren
   expect(() => repo.git("merge", "side")).toThrow("CONFLICT");
   expect(await patchOf(home, repo.root)).toContain("+<<<<<<< HEAD\n ours\n");
   const change = repo.commit({ both: "joined\n" }, "Join\n\nWith a body.");
-  const { commit } = await readChange(machineOf(home), { root: repo.root, change });
+  const { commit } = await readDiff(machineOf(home), { root: repo.root, change });
   expect(commit).toMatchObject({ hash: change, parents: [main, side], author: "Ada", message: "Join\n\nWith a body." });
   expect(namesIn(await patchOf(home, repo.root, change))).toEqual(["added", "both"]);
 });

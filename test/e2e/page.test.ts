@@ -108,7 +108,7 @@ pageTest("a terminal is live, and keeps its size until a click takes control", a
   await shows("w1:p1", "still-42");
   expect(await sizeOf("w1:p1")).toBe(before);
 
-  await pane(page, "w1:p1").locator(".glass").click();
+  await pane(page, "w1:p1").locator(".xterm-view").click();
   await page.keyboard.type("stty size > ~/controlled\n");
   const size = await until(() => home.read("controlled"));
   expect(size).not.toBe(before);
@@ -121,7 +121,7 @@ pageTest("a terminal is live, and keeps its size until a click takes control", a
 pageTest("an observed terminal scrolls sideways only when its text is wider than its room", async () => {
   const overflows = () =>
     pane(page, "w1:p2")
-      .locator(".glass")
+      .locator(".xterm-view")
       .evaluate((glass) => glass.scrollWidth > glass.clientWidth);
   await run("w1:p2", "echo short-$((6*7))");
   await shows("w1:p2", "short-42");
@@ -395,7 +395,7 @@ pageTest("the page has asked nothing of any other host, and thrown nothing", () 
 });
 
 pageTest("a page that is closed while in control leaves no process", async () => {
-  await pane(page, "w1:p3").locator(".glass").click();
+  await pane(page, "w1:p3").locator(".xterm-view").click();
   await streaming("control w1:p3");
   await page.close();
   await until(() => descendantsOf(scene.listener.pid).length === 0);

@@ -45,7 +45,7 @@ describe.concurrent("in everyday use", () => {
     const reading = pane(page, card.pane).getByRole("heading", { name: "Step 30" });
     await reading.evaluate((heading) => heading.scrollIntoView());
     await reading.hover();
-    await pane(page, "w1:p1").locator(".glass").click();
+    await pane(page, "w1:p1").locator(".xterm-view").click();
     await page.locator('[data-control="true"]').waitFor();
     const place = await reading.boundingBox();
 

@@ -102,7 +102,7 @@ testWithChromium("Reload, Update and Remove refuse while a card has unsaved edit
   await using other = await Viewer.open(home);
   await home.ovvi(["open", "clock"], herdr.inPane());
   const card = await until(() => other.panes().find(({ kind }) => kind === "clock"));
-  await other.see({ troubles: [{ at: paneAt(card.id), dirty: true }] });
+  await other.see({ problems: [{ at: paneAt(card.id), dirty: true }] });
   for (const labels of [["Reload"], ["Update"], ["Remove…", "Remove"]]) {
     for (const label of labels) await press("Clock", label);
     expect(await row("Clock").getByRole("alert").innerText()).toContain("has unsaved edits");

@@ -152,9 +152,9 @@ describe("plugins new and reload, with neither node nor bun", () => {
     await ask("open", "editor", "--tab");
     const pane = await until(() => viewer.panes().find(({ id }) => id !== "w1:p1"));
     await until(async () => (await ask("plugins", "reload", "editor")).cards === 1);
-    await viewer.see({ troubles: [{ at: paneAt(pane.id), dirty: true }] });
+    await viewer.see({ problems: [{ at: paneAt(pane.id), dirty: true }] });
     expect(await ask("plugins", "reload", "editor")).toMatchObject(refusal("dirty", pane.id));
-    await viewer.see({ troubles: [] });
+    await viewer.see({ problems: [] });
   });
 });
 

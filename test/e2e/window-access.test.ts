@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
-import { Connection } from "../../src/rpc/socket.ts";
+import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
 import type { Running } from "../support/process.ts";
@@ -20,7 +20,7 @@ const UPGRADE = {
 async function statusOf(port: number, line: string, headers: Record<string, string | undefined>) {
   const rows = Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}\r\n`));
   const request = Buffer.from(`${line} HTTP/1.1\r\n${rows.join("")}\r\n`);
-  const connection = await Connection.open({ hostname: "127.0.0.1", port }, request);
+  const connection = await SocketStream.open({ hostname: "127.0.0.1", port }, request);
   for await (const bytes of connection) {
     connection.close();
     return Number(Buffer.from(bytes).toString().split(" ")[1]);

@@ -2,14 +2,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
 import type { Api, Contract } from "../../src/rpc/contract.ts";
 import { serveChannel } from "../../src/rpc/server.ts";
-import { Connection } from "../../src/rpc/socket.ts";
+import { SocketStream } from "../../src/rpc/socket.ts";
 
 /** The two ends of a real Unix socket. */
 export async function channels() {
   const folder = mkdtempSync("/tmp/ovvi-");
-  const accepted = Promise.withResolvers<Connection>();
-  const server = Connection.listen(`${folder}/socket`, accepted.resolve);
-  const near = await Connection.open({ unix: `${folder}/socket` });
+  const accepted = Promise.withResolvers<SocketStream>();
+  const server = SocketStream.listen(`${folder}/socket`, accepted.resolve);
+  const near = await SocketStream.open({ unix: `${folder}/socket` });
   const far = await accepted.promise;
   rmSync(folder, { recursive: true });
   return { near: near.channel(), far: far.channel(), [Symbol.dispose]: () => server.stop(true) };

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { WebSocket } from "ws";
 import { Queue } from "../../src/async/queue.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
-import { type Banner, type WindowApi, windowContract } from "../../src/server/api/contract.ts";
+import { type NotificationEvent, type WindowApi, windowContract } from "../../src/server/api/contract.ts";
 import type { SpaceView, World } from "../../src/server/api/world.ts";
 import { socketChannel } from "../../src/server/http/socket.ts";
 import { type PaneRef, type SessionRef, sameSession } from "../../src/session/ref.ts";
-import type { Frame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
-import type { Cue, Sight } from "../../src/view/windows.ts";
+import type { TerminalFrame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
+import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
 import type { Home } from "./home.ts";
 import type { Launch } from "./process.ts";
 import { until } from "./wait.ts";
@@ -47,30 +47,37 @@ export class Viewer {
   readonly caller: Caller;
   /** The latest. */
   readonly world = {} as World;
-  /** All so far, banners too. */
-  readonly cues: (Cue | Banner)[] = [];
-  /** False plays a frozen page, which posts no banner. */
+  /** All so far, notifications too. */
+  readonly events: (WindowEvent | NotificationEvent)[] = [];
+  /** False plays a frozen page, which posts no notification. */
   posts = true;
-  private sight: Sight = { visible: true, active: true, appearance: "light", notifies: false, panes: [], troubles: [] };
-  private readonly sights = new Queue<Sight>();
+  private state: WindowState = {
+    visible: true,
+    active: true,
+    appearance: "light",
+    notifies: false,
+    panes: [],
+    problems: [],
+  };
+  private readonly states = new Queue<WindowState>();
   private readonly contents: { session: SessionRef; spaces: SpaceView[] }[] = [];
   private readonly stop = new AbortController();
 
   /** Pairs with the listener that runs in `home`, and is closed with it. */
-  static async open(home: Home, sight: Partial<Sight> = {}, launch?: Launch) {
-    const viewer = await Viewer.connect(await pair(home, launch), sight);
+  static async open(home: Home, state: Partial<WindowState> = {}, launch?: Launch) {
+    const viewer = await Viewer.connect(await pair(home, launch), state);
     home.defer(() => viewer.close());
     return viewer;
   }
 
   /** Resolves once the listener counts the window and has sent its world. */
-  static async connect(pass: Pass, sight: Partial<Sight> = {}) {
+  static async connect(pass: Pass, state: Partial<WindowState> = {}) {
     const host = `127.0.0.1:${pass.port}`;
     const socket = new WebSocket(`ws://${host}/rpc`, ["ovvi.1", pass.credential], {
       headers: { Origin: `http://${host}` },
     });
     await once(socket, "open");
-    const viewer = new Viewer(pass, socket, sight);
+    const viewer = new Viewer(pass, socket, state);
     await until(() => viewer.world.machines, "the window's world");
     return viewer;
   }
@@ -78,20 +85,20 @@ export class Viewer {
   private constructor(
     readonly pass: Pass,
     readonly socket: WebSocket,
-    sight: Partial<Sight>,
+    state: Partial<WindowState>,
   ) {
-    this.sight = { ...this.sight, ...sight };
+    this.state = { ...this.state, ...state };
     this.caller = new Caller(socketChannel(socket));
     this.api = remoteApi(windowContract, () => this.caller);
     // Both end with the socket, and `caller.closed` tells of that.
-    void Promise.allSettled([this.attend(), this.watch()]);
+    void Promise.allSettled([this.reportState(), this.watch()]);
   }
 
-  /** Changes part of its sight, and waits until the listener has read that. */
-  async see(change: Partial<Sight>) {
-    this.sight = { ...this.sight, ...change };
-    this.sights.push(this.sight);
-    // The first round trip can overtake the sight, which goes through a queue.
+  /** Changes part of its state, and waits until the listener has read that. */
+  async see(change: Partial<WindowState>) {
+    this.state = { ...this.state, ...change };
+    this.states.push(this.state);
+    // The first round trip can overtake the state, which goes through a queue.
     for (let trip = 0; trip < 2; trip++) await this.api.notices.dismiss({ ids: [] });
   }
 
@@ -108,7 +115,7 @@ export class Viewer {
     const input = new Queue<TerminalInput>();
     const stop = new AbortController();
     const params = { ...at, cols: 80, rows: 24, control: false, ...request };
-    const read = async (frames: AsyncIterable<Frame>) => {
+    const read = async (frames: AsyncIterable<TerminalFrame>) => {
       for await (const frame of frames) {
         if ("reason" in frame) return frame.reason;
         terminal.output += Buffer.from(frame.bytes, "base64").toString();
@@ -135,10 +142,10 @@ export class Viewer {
     return this.close();
   }
 
-  private async attend() {
-    for await (const cue of this.api.window.attend(this.sight, this.stop.signal, this.sights)) {
-      this.cues.push(cue);
-      if (cue.cue === "banner" && this.posts) await this.api.window.posted({ banner: cue.id });
+  private async reportState() {
+    for await (const event of this.api.window.connect(this.state, this.stop.signal, this.states)) {
+      this.events.push(event);
+      if (event.type === "notification" && this.posts) await this.api.window.posted({ id: event.id });
     }
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { textSheet } from "../../src/tui/drawing.ts";
+import { drawText } from "../../src/tui/drawing.ts";
 import { Keys } from "../../src/tui/keys.ts";
 import { Pager } from "../../src/tui/pager.ts";
 
@@ -8,7 +8,7 @@ const rows = (pager: Pager) => pager.frame().split("\x1b[2K").slice(1).map(Bun.s
 function paging(title = "digits") {
   const pager = new Pager({ columns: 30, rows: 4 });
   pager.begin(title);
-  pager.show(textSheet([..."0123456789"].join("\n")));
+  pager.show(drawText([..."0123456789"].join("\n")));
   return pager;
 }
 
@@ -34,10 +34,10 @@ test("a sequence may come in pieces, and pasted text is no keys", () => {
 test("the place outlasts an empty moment, but not another card", () => {
   const pager = paging();
   pager.scroll({ lines: 2 });
-  for (const text of ["", "a\nb\nc\nd\ne"]) pager.show(textSheet(text));
+  for (const text of ["", "a\nb\nc\nd\ne"]) pager.show(drawText(text));
   expect(rows(pager)[0]).toBe("c");
   pager.begin("other");
-  pager.show(textSheet("a\nb\nc\nd\ne"));
+  pager.show(drawText("a\nb\nc\nd\ne"));
   expect(rows(pager)[0]).toBe("a");
 });
 

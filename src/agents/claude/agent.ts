@@ -4,7 +4,7 @@ import { runOn } from "../../machine/run.ts";
 import type { Agent } from "../agent.ts";
 import { type Block, Content, callEntry, editOf, Input, newFile, spokenEntries, textOf } from "../blocks.ts";
 import { linesTranscript } from "../lines.ts";
-import type { Edit, Entry } from "../model.ts";
+import type { ChatEntry, FileEdit } from "../model.ts";
 
 const LOOKUP_MS = 10_000;
 /** What the harness writes in the user's name. A prompt may well begin with any other tag. */
@@ -71,7 +71,7 @@ async function inFolders(machine: Machine, script: string, ...args: string[]): P
   return stdout.toString().split("\n").filter(Boolean);
 }
 
-function entriesOf(line: v.InferOutput<typeof Line>, id: string): Entry[] {
+function entriesOf(line: v.InferOutput<typeof Line>, id: string): ChatEntry[] {
   const { type, message, attachment } = line;
   if (line.isSidechain || line.isMeta || line.isCompactSummary) return [];
   if (line.subtype === "compact_boundary") return [{ id, kind: "note", text: "Conversation compacted" }];
@@ -84,20 +84,20 @@ function entriesOf(line: v.InferOutput<typeof Line>, id: string): Entry[] {
   if (type !== "user") return [];
   const results = message.content
     .filter((block) => block.type === "tool_result")
-    .map((block): Entry => {
+    .map((block): ChatEntry => {
       const { tool_use_id, content, is_error: failed = false } = v.parse(Result, block);
       return { id: tool_use_id, kind: "tool", output: textOf(content), failed, ...editsOf(line.toolUseResult) };
     });
   return [...results, ...promptEntries(message.content, id)];
 }
 
-function promptEntries(blocks: readonly Block[], id: string): Entry[] {
+function promptEntries(blocks: readonly Block[], id: string): ChatEntry[] {
   const text = textOf(blocks.filter((block) => !TAGGED.test(block.text ?? "")));
   if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];
   return text.trim() ? [{ id, kind: "prompt", text }] : [];
 }
 
-function editsOf(result: unknown): { edits?: Edit[] } {
+function editsOf(result: unknown): { edits?: FileEdit[] } {
   if (v.is(Created, result)) return { edits: [newFile(result.filePath, result.content)] };
   return v.is(Patched, result) ? { edits: [editOf(result.filePath, result.structuredPatch)] } : {};
 }

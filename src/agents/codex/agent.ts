@@ -5,7 +5,7 @@ import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch } from "../agent.ts";
 import { deletedFile, newFile } from "../blocks.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
-import type { Edit, Entry } from "../model.ts";
+import type { ChatEntry, FileEdit } from "../model.ts";
 
 const RUN_MS = 10_000;
 const DAY_MS = 86_400_000;
@@ -70,7 +70,7 @@ const Event = v.object({
   ]),
 });
 
-type Content = Omit<Entry, "id">;
+type Content = Omit<ChatEntry, "id">;
 
 export const codex: Agent = {
   name: "codex",
@@ -179,7 +179,7 @@ function ofItem(item: v.InferOutput<typeof Item>): Content {
   }
 }
 
-function editOf(path: string, change: v.InferOutput<typeof Change>): Edit {
+function editOf(path: string, change: v.InferOutput<typeof Change>): FileEdit {
   if (change.type === "update") return { path: change.move_path ?? path, hunks: change.unified_diff };
   return (change.type === "add" ? newFile : deletedFile)(path, change.content);
 }

@@ -4,7 +4,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import { inPieces } from "../../rpc/flow.ts";
 import type { Agent } from "../agent.ts";
-import { OpenCodeSession } from "./transcript.ts";
+import { OpenCodeTranscript } from "./transcript.ts";
 
 const FOLDER = cacheFolder("~");
 const MAX_REPORT_BYTES = 256;
@@ -66,7 +66,7 @@ export const opencode: Agent = {
     return (processes.some(({ pid }) => String(pid) === writer) && session) || undefined;
   },
 
-  transcript: (machine, conversation) => new OpenCodeSession(machine, conversation),
+  transcript: (machine, conversation) => new OpenCodeTranscript(machine, conversation),
   asks: (screen) => DIALOG.test(screen),
 };
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { newFile } from "../blocks.ts";
-import type { Edit, Entry } from "../model.ts";
+import type { ChatEntry, FileEdit } from "../model.ts";
 
 const text = v.optional(v.string());
 const flag = v.fallback(v.boolean(), false);
@@ -43,7 +43,7 @@ const GISTS = ["command", "filePath", "pattern", "url", "query", "description", 
 export interface Message {
   /** Whether it is the agent's. */
   reply: boolean;
-  entries: Entry[];
+  entries: ChatEntry[];
 }
 
 /** What is damaged, or of an unknown sort, gives nothing. */
@@ -57,7 +57,7 @@ export function messageOf(id: string, data: string, parts: readonly { id: string
   return { reply: role === "assistant", entries };
 }
 
-function partEntry(id: string, data: string, role: string): Entry | undefined {
+function partEntry(id: string, data: string, role: string): ChatEntry | undefined {
   const read = v.safeParse(Part, data);
   if (!read.success) return undefined;
   const part = read.output;
@@ -67,7 +67,7 @@ function partEntry(id: string, data: string, role: string): Entry | undefined {
   return { id, kind: part.type === "reasoning" ? "thinking" : role === "user" ? "prompt" : "answer", text: part.text };
 }
 
-function detailsOf(call: Call): Partial<Entry> {
+function detailsOf(call: Call): Partial<ChatEntry> {
   const { status, input, metadata } = call;
   const gist = GISTS.map((name) => input[name]).find((value) => typeof value === "string");
   const asked = {
@@ -85,7 +85,7 @@ function detailsOf(call: Call): Partial<Entry> {
   };
 }
 
-function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: Call): Edit[] | undefined {
+function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: Call): FileEdit[] | undefined {
   if (diff)
     return diff.split(/^Index: /m).flatMap((patch) => {
       const start = patch.search(/^@@ /m);

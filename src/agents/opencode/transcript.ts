@@ -4,7 +4,7 @@ import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { codeOf } from "../../protocol/errors.ts";
-import type { Entry, Page, Transcript } from "../model.ts";
+import type { ChatEntry, ChatPage, Transcript } from "../model.ts";
 import { type Message as Contents, messageOf } from "./parts.ts";
 
 const USUAL_PATH = "~/.local/share/opencode/opencode.db";
@@ -15,10 +15,10 @@ const MAX_PART_BYTES = 2 * 1024 * 1024;
 const LOOK_MS = 200;
 
 /** Where a message stands in its session: when it was made, and its id. */
-const Place = v.tuple([v.number(), v.string()]);
-type Place = v.InferOutput<typeof Place>;
-const START: Place = [0, ""];
-const END: Place = [Number.MAX_SAFE_INTEGER, ""];
+const Position = v.tuple([v.number(), v.string()]);
+type Position = v.InferOutput<typeof Position>;
+const START: Position = [0, ""];
+const END: Position = [Number.MAX_SAFE_INTEGER, ""];
 
 /** The last messages from one place and before another, a row for each part. `/undo` hides messages before it deletes them. */
 const MESSAGES = `
@@ -46,11 +46,11 @@ const Rows = v.array(
 );
 
 interface Message extends Contents {
-  place: Place;
+  position: Position;
 }
 
 /** One session in OpenCode's SQLite database, whose rows change in place as a turn goes on. */
-export class OpenCodeSession implements Transcript {
+export class OpenCodeTranscript implements Transcript {
   private elsewhere?: Promise<string>;
 
   constructor(
@@ -58,7 +58,7 @@ export class OpenCodeSession implements Transcript {
     private readonly id: string,
   ) {}
 
-  async *follow(signal: AbortSignal): AsyncGenerator<Page> {
+  async *follow(signal: AbortSignal): AsyncGenerator<ChatPage> {
     let path = await this.locate(signal);
     if (!path) yield { entries: [], reset: true, older: null };
     while (!path && (await pause(LOOK_MS, signal))) path = await this.locate(signal);
@@ -66,7 +66,7 @@ export class OpenCodeSession implements Transcript {
     let open: Message[] | undefined;
     // Every change goes to the write-ahead log first.
     for await (const _ of this.machine.files.watch({ path: `${path}-wal` }, signal)) {
-      let messages = open && (await this.read(path, open[0]?.place ?? START, END, signal));
+      let messages = open && (await this.read(path, open[0]?.position ?? START, END, signal));
       const entries = open && messages && changesOf(open, messages);
       if (!messages || !entries) {
         messages = await this.read(path, START, END, signal);
@@ -82,9 +82,9 @@ export class OpenCodeSession implements Transcript {
     }
   }
 
-  async older(cursor: string, signal: AbortSignal): Promise<Page> {
+  async older(cursor: string, signal: AbortSignal): Promise<ChatPage> {
     const path = await this.locate(signal);
-    return pageOf(path ? await this.read(path, START, v.parse(Place, JSON.parse(cursor)), signal) : []);
+    return pageOf(path ? await this.read(path, START, v.parse(Position, JSON.parse(cursor)), signal) : []);
   }
 
   private async locate(signal: AbortSignal): Promise<string | undefined> {
@@ -98,7 +98,7 @@ export class OpenCodeSession implements Transcript {
     return path.startsWith("/") ? (await this.machine.files.stat({ path }))?.real : undefined;
   }
 
-  private async read(path: string, from: Place, before: Place, signal: AbortSignal): Promise<Message[]> {
+  private async read(path: string, from: Position, before: Position, signal: AbortSignal): Promise<Message[]> {
     const query = { path, select: MESSAGES, values: [this.id, ...from, ...before], limit: MAX_PAGE_BYTES };
     const json = await gather(this.machine.sqlite.select(query, signal), MAX_PAGE_BYTES).catch((error: unknown) => {
       if (codeOf(error) === "ENOENT") return "[]";
@@ -111,19 +111,20 @@ export class OpenCodeSession implements Transcript {
         const parts = rows.flatMap((row) =>
           row.id === id && row.partId && row.part ? { id: row.partId, data: row.part } : [],
         );
-        return { place: [time, id], ...messageOf(id, message, parts) };
+        return { position: [time, id], ...messageOf(id, message, parts) };
       });
   }
 }
 
-function pageOf(messages: Message[]): Page {
-  const older = messages.length < PAGE_MESSAGES ? null : JSON.stringify(messages[0]?.place);
+function pageOf(messages: Message[]): ChatPage {
+  const older = messages.length < PAGE_MESSAGES ? null : JSON.stringify(messages[0]?.position);
   return { entries: messages.flatMap(({ entries }) => entries), older };
 }
 
 /** What is new or differs. Undefined when that cannot tell it: something has gone, or is new ahead of what was shown. */
-function changesOf(before: Message[], now: Message[]): Entry[] | undefined {
-  if (now.length === PAGE_MESSAGES || before.some(({ place }, at) => place[1] !== now[at]?.place[1])) return undefined;
+function changesOf(before: Message[], now: Message[]): ChatEntry[] | undefined {
+  if (now.length === PAGE_MESSAGES || before.some(({ position }, at) => position[1] !== now[at]?.position[1]))
+    return undefined;
   const shown = before.flatMap(({ entries }) => entries);
   const entries = now.flatMap((message) => message.entries);
   if (shown.some(({ id }, at) => id !== entries[at]?.id)) return undefined;

@@ -7,7 +7,7 @@ import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
 import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "../blocks.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
-import type { Entry } from "../model.ts";
+import type { ChatEntry } from "../model.ts";
 
 const LOOKUP_MS = 10_000;
 const MAX_PATH = 4096;
@@ -101,11 +101,11 @@ function read(record: unknown): Reading {
   const { type, id, parentId, message } = v.parse(Line, record);
   const known = v.safeParse(Message, message);
   const text = NOTES.get(type);
-  const entries: Entry[] = known.success ? entriesOf(known.output, id) : text ? [{ id, kind: "note", text }] : [];
+  const entries: ChatEntry[] = known.success ? entriesOf(known.output, id) : text ? [{ id, kind: "note", text }] : [];
   return { entries, node: { id, parent: parentId } };
 }
 
-function entriesOf(message: v.InferOutput<typeof Message>, id: string): Entry[] {
+function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntry[] {
   switch (message.role) {
     case "user":
       return [{ id, kind: "prompt", text: textOf(message.content) }];

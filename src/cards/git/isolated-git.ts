@@ -1,5 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import type { Ran } from "../../machine/run.ts";
+import type { RunResult } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Extra, guarded } from "./run.ts";
@@ -41,17 +41,17 @@ done <<END
 $(git config --get-regexp '^core[.]')
 END
 
-apart=$(mktemp -d)
-trap 'rm -rf "$apart"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP PIPE TERM
-mkdir "$apart/refs"
-echo 'ref: refs/heads/none' >"$apart/HEAD"
-[ "$format" != sha256 ] || printf '[core]\\nrepositoryformatversion=1\\n[extensions]\\nobjectformat=sha256\\n' >"$apart/config"
-ln -s "$common/info" "$common/shallow" "$own"/sharedindex.* "$apart"
+mkdir "$scratch/refs"
+echo 'ref: refs/heads/none' >"$scratch/HEAD"
+[ "$format" != sha256 ] || printf '[core]\\nrepositoryformatversion=1\\n[extensions]\\nobjectformat=sha256\\n' >"$scratch/config"
+ln -s "$common/info" "$common/shallow" "$own"/sharedindex.* "$scratch"
 # By its time git tells which entries it cannot trust.
-[ ! -f "$own/index" ] || cp -p "$own/index" "$apart"
+[ ! -f "$own/index" ] || cp -p "$own/index" "$scratch"
 unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS
-export GIT_DIR="$apart" GIT_WORK_TREE="$PWD" GIT_OBJECT_DIRECTORY="$common/objects"
+export GIT_DIR="$scratch" GIT_WORK_TREE="$PWD" GIT_OBJECT_DIRECTORY="$common/objects"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 `;
 
@@ -60,12 +60,12 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
  * its config, hooks or refs. The script has `$change`, `$head` (empty before the first commit), `$own` (the real git
  * folder) and, in `"$@"`, git's options for reading the work tree.
  */
-export async function apart(
+export async function isolatedGit(
   machine: MachineApi,
   { root, change }: { root: string; change: string },
   script: string,
   extra: Extra,
-): Promise<Ran> {
+): Promise<RunResult> {
   const ran = await guarded(machine, ["/bin/sh", "-c", PRELUDE + script, "ovvi-git", root, change], extra);
   if (ran.code === 0 || ran.truncated) return ran;
   const last = ran.stderr.trim().split("\n").slice(-3).join(" ");

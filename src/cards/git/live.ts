@@ -2,7 +2,7 @@ import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
 import type { GitArg } from "../kinds/git.ts";
-import { apart } from "./isolated-git.ts";
+import { isolatedGit } from "./isolated-git.ts";
 
 /** A save is several events. */
 const SETTLE_MS = 15;
@@ -55,7 +55,9 @@ class WorkTreeWatch {
     const { machine, arg, surveyed } = this;
     if (surveyed && performance.now() - surveyed.at < SURVEY_MS) return;
     // The reading tells the person of a fault.
-    const ran = await apart(machine, arg, SURVEY, { signal: this.signal, limit: 256 * 1024 }).catch(() => undefined);
+    const ran = await isolatedGit(machine, arg, SURVEY, { signal: this.signal, limit: 256 * 1024 }).catch(
+      () => undefined,
+    );
     const found = ran?.stdout.toString() ?? "";
     this.surveyed = { at: performance.now(), found };
     if (found === surveyed?.found) return;

@@ -1,6 +1,6 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { type GitArg, UNCOMMITTED } from "../kinds/git.ts";
-import { apart } from "./isolated-git.ts";
+import { isolatedGit } from "./isolated-git.ts";
 
 const MAX_PATCH_MIB = 16;
 const MAX_FILES = 3000;
@@ -14,9 +14,9 @@ const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=d
 
 /** An entry with no times never matches its file, so git reads the file and any hash will do for the entry. */
 const OF_WORK_TREE = `base=\${head:-${EMPTY_TREE}}
-git "$@" ls-files --others --exclude-standard >"$apart/untracked"
-[ ! -s "$apart/untracked" ] ||
-  sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$apart/untracked" | git "$@" update-index --index-info
+git "$@" ls-files --others --exclude-standard >"$scratch/untracked"
+[ ! -s "$scratch/untracked" ] ||
+  sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$scratch/untracked" | git "$@" update-index --index-info
 ${GIT} diff-index ${AS_PATCH} "$base" --`;
 
 const FIELDS = ["%H", "%P", "%an", "%at", "%B"];
@@ -34,7 +34,7 @@ export interface Commit {
   message: string;
 }
 
-export interface Change {
+export interface GitDiff {
   commit?: Commit;
   /** The unified diff of each file. */
   files: Buffer[];
@@ -42,9 +42,9 @@ export interface Change {
   leftOut?: string;
 }
 
-export async function readChange(machine: MachineApi, arg: GitArg, signal?: AbortSignal): Promise<Change> {
+export async function readDiff(machine: MachineApi, arg: GitArg, signal?: AbortSignal): Promise<GitDiff> {
   const script = arg.change === UNCOMMITTED ? OF_WORK_TREE : OF_COMMIT;
-  const { stdout, truncated } = await apart(machine, arg, script, { limit: MAX_PATCH_MIB * 2 ** 20, signal });
+  const { stdout, truncated } = await isolatedGit(machine, arg, script, { limit: MAX_PATCH_MIB * 2 ** 20, signal });
   const { commit, patch } = arg.change === UNCOMMITTED ? { commit: undefined, patch: stdout } : splitCommit(stdout);
   const files: Buffer[] = [];
   let start = 0;
@@ -59,7 +59,7 @@ export async function readChange(machine: MachineApi, arg: GitArg, signal?: Abor
 
 /** The change as one plain unified diff. If a limit was reached, its last line says so. */
 export async function readPatch(machine: MachineApi, arg: GitArg): Promise<string> {
-  const { files, leftOut } = await readChange(machine, arg);
+  const { files, leftOut } = await readDiff(machine, arg);
   return Buffer.concat(files).toString() + (leftOut ? `${leftOut}\n` : "");
 }
 

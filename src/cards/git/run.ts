@@ -1,5 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { type Ran, runOn } from "../../machine/run.ts";
+import { type RunResult, runOn } from "../../machine/run.ts";
 import { codeOf } from "../../protocol/errors.ts";
 
 const DEADLINE_MS = 30_000;
@@ -15,14 +15,19 @@ export interface Extra {
   signal?: AbortSignal;
 }
 
-/** Safe for a command that reads no file of the work tree. One that does would run filters, so it needs `apart`. */
-export function git(machine: MachineApi, folder: string, args: readonly string[], extra: Extra = {}): Promise<Ran> {
+/** Safe for a command that reads no file of the work tree. One that does would run filters, so it needs `isolatedGit`. */
+export function git(
+  machine: MachineApi,
+  folder: string,
+  args: readonly string[],
+  extra: Extra = {},
+): Promise<RunResult> {
   const argv = ["git", "--no-pager", "-C", folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   return guarded(machine, argv, extra);
 }
 
 /** Runs git, or a script that does, with a deadline, no network and no optional lock. */
-export function guarded(machine: MachineApi, argv: string[], { signal, env, ...extra }: Extra): Promise<Ran> {
+export function guarded(machine: MachineApi, argv: string[], { signal, env, ...extra }: Extra): Promise<RunResult> {
   const deadline = AbortSignal.timeout(DEADLINE_MS);
   const run = { limit: 1024 * 1024, ...extra, argv, env: { ...ENVIRONMENT, ...env } };
   return runOn(machine, run, signal ? AbortSignal.any([signal, deadline]) : deadline);

@@ -2,13 +2,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { OvviError } from "../../protocol/errors.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type Kind, OPENS_NOTHING, type Standpoint } from "../kind.ts";
+import { type CardKind, OPENS_NOTHING, type PathContext } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 
 /** Never the start of a file's name. */
 const SCHEMES = /^(https?|javascript|data|blob|about):$/;
 
-export const browser: Kind = {
+export const browser: CardKind = {
   id: "browser",
   name: "Browser",
   icon: "globe",
@@ -54,7 +54,7 @@ function pathOf(url: URL): string {
   }
 }
 
-async function fileAddress(path: string, rest: string, from: Standpoint): Promise<string> {
+async function fileAddress(path: string, rest: string, from: PathContext): Promise<string> {
   if (from.machine.remote) {
     throw new OvviError(
       "bad_argument",

@@ -1,11 +1,11 @@
 import { OvviError } from "../../protocol/errors.ts";
 import { VERSION } from "../../protocol/release.ts";
-import { type Kind, OPENS_NOTHING } from "../kind.ts";
+import { type CardKind, OPENS_NOTHING } from "../kind.ts";
 import { argOf, atMost, findSubject } from "../subject.ts";
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-export const explorer: Kind = {
+export const explorer: CardKind = {
   id: "explorer",
   name: "Explorer",
   icon: "folder",

@@ -3,7 +3,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { shorten } from "../../protocol/text.ts";
 import { git as run } from "../git/run.ts";
-import { type Kind, OPENS_NOTHING, type Standpoint } from "../kind.ts";
+import { type CardKind, OPENS_NOTHING, type PathContext } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 
 export const UNCOMMITTED = "uncommitted";
@@ -20,7 +20,7 @@ export function parseGitArg(arg: string): GitArg | undefined {
   return root === undefined ? undefined : { root, change };
 }
 
-export async function resolveChange(words: readonly string[], from: Standpoint): Promise<string> {
+export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
   atMost(2, words, `git [<folder>] [${UNCOMMITTED} | <ref>]`);
   const [word = ".", ref = UNCOMMITTED] = words;
   let subject = await findSubject(word, from);
@@ -41,7 +41,7 @@ export async function resolveChange(words: readonly string[], from: Standpoint):
   return `${root} ${hash}`;
 }
 
-export const git: Kind = {
+export const git: CardKind = {
   id: "git",
   name: "Git",
   icon: "plusminus",

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { Call } from "../../client/call.ts";
 import { hostName } from "../../client/host.ts";
 import { poll } from "../../client/poll.ts";
-import { Letter } from "../../client/request-files.ts";
+import { RequestFiles } from "../../client/request-files.ts";
 import { Checkup, checkup } from "../../commands/checkup.ts";
 import { asOvviError, OvviError } from "../../protocol/errors.ts";
 import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
@@ -42,9 +42,9 @@ export async function checkSandbox(home: string): Promise<Finding> {
     return warn("sandbox", `cannot write ${folder} (${fault})`, "make it a folder of yours, for agents in a sandbox");
   }
   const ring = encodeRing({ host: hostName(), pane: DESK });
-  const letter = Letter.post(home, ["sandbox"], { request: encodeRequest(REQUEST), ring });
-  const answered = await poll(() => letter.isAnswered(), TAKE_DEADLINE_MS, performance.now());
-  letter.remove();
+  const files = RequestFiles.post(home, ["sandbox"], { request: encodeRequest(REQUEST), ring });
+  const answered = await poll(() => files.isAnswered(), TAKE_DEADLINE_MS, performance.now());
+  files.remove();
   return answered
     ? ok("sandbox", `a request through ${folder} is answered`)
     : fail("sandbox", `a request through ${folder} got no answer`, "see the listener's log, and restart it");

@@ -7,7 +7,7 @@ import { messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, REVISION, VERSION } from "../../protocol/release.ts";
-import { dropOtherReleases, isOfRelease, type Release, shelved, writeSums } from "./platform-binaries.ts";
+import { dropOtherReleases, isOfRelease, platformBinaries, type Release, writeSums } from "./platform-binaries.ts";
 
 const RELEASE: Release = { version: VERSION, revision: REVISION };
 
@@ -18,22 +18,22 @@ export function installedPath(env: Environment): string {
 
 /** Installs `executable`, and the other platforms' binaries from beside it. Gives the lines that tell of it. */
 export function placeBinaries(executable: string, env: Environment): string[] {
-  const [source, shelf, path] = [dirname(executable), binariesFolder(env), installedPath(env)];
-  const offered = shelved(source).filter((platform) => platform !== PLATFORM);
+  const [source, binaries, path] = [dirname(executable), binariesFolder(env), installedPath(env)];
+  const offered = platformBinaries(source).filter((platform) => platform !== PLATFORM);
   const sound = offered.filter((platform) => isWanted(source, platform));
   copyBinary(executable, path);
-  const dropped = dropOtherReleases(shelf, RELEASE);
-  for (const name of sound.map(binaryName)) copyBinary(`${source}/${name}`, `${shelf}/${name}`);
-  writeSums(shelf, sound);
+  const dropped = dropOtherReleases(binaries, RELEASE);
+  for (const name of sound.map(binaryName)) copyBinary(`${source}/${name}`, `${binaries}/${name}`);
+  writeSums(binaries, sound);
 
-  const kept = shelved(shelf);
+  const kept = platformBinaries(binaries);
   const skipped = offered.filter((platform) => !sound.includes(platform));
   const lost = dropped.filter((platform) => !kept.includes(platform));
   const onPath = env.PATH?.split(":").some((folder) => resolve("/", folder) === dirname(path));
   const names = (platforms: Platform[]): string => platforms.map(binaryName).join(", ");
   return [
     `ovvi ${VERSION} is at ${path}.`,
-    kept.length > 0 && `For other platforms, ${shelf} has ${names(kept)}.`,
+    kept.length > 0 && `For other platforms, ${binaries} has ${names(kept)}.`,
     skipped.length > 0 && `Left in ${source}, as not of this release: ${names(skipped)}.`,
     lost.length > 0 && `Removed, as not of this release: ${names(lost)}. \`bun run build --all\` makes new ones.`,
     !onPath && `${dirname(path)} is not on your PATH. Add it in your shell's profile.`,

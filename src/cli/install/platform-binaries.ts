@@ -18,14 +18,16 @@ export function isOfRelease(binary: Buffer, release: Release, platform: Platform
 }
 
 /** The platforms that have an `ovvi-<platform>` in the folder. */
-export function shelved(folder: string): Platform[] {
+export function platformBinaries(folder: string): Platform[] {
   return PLATFORMS.filter((platform) => existsSync(`${folder}/${binaryName(platform)}`));
 }
 
 /** Gives the platforms whose binaries it removed. */
 export function dropOtherReleases(folder: string, release: Release): Platform[] {
   const path = (platform: Platform): string => `${folder}/${binaryName(platform)}`;
-  const stale = shelved(folder).filter((platform) => !isOfRelease(readFileSync(path(platform)), release, platform));
+  const stale = platformBinaries(folder).filter(
+    (platform) => !isOfRelease(readFileSync(path(platform)), release, platform),
+  );
   for (const platform of stale) rmSync(path(platform));
   return stale;
 }
@@ -34,7 +36,7 @@ export function dropOtherReleases(folder: string, release: Release): Platform[] 
 export function writeSums(folder: string, renewed: readonly Platform[]): void {
   const path = `${folder}/SHA256SUMS`;
   const before = existsSync(path) ? readFileSync(path, "utf8") : "";
-  const lines = shelved(folder).map((platform) => {
+  const lines = platformBinaries(folder).map((platform) => {
     const name = binaryName(platform);
     const known = renewed.includes(platform) ? undefined : sumOf(before, name);
     return `${known ?? Bun.SHA256.hash(readFileSync(`${folder}/${name}`), "hex")}  ${name}\n`;

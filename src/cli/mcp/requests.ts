@@ -1,7 +1,7 @@
-import { Call, type Question } from "../../client/call.ts";
+import { Call, type OutgoingRequest } from "../../client/call.ts";
 import { collect, detach } from "../../client/detached.ts";
 import { homeFolder } from "../../client/host.ts";
-import { Letter } from "../../client/request-files.ts";
+import { RequestFiles } from "../../client/request-files.ts";
 import { currentStatus } from "../../client/status.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
@@ -9,10 +9,10 @@ import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
 
 /** Codex and the SDK's client give a tool 60 s. */
-export const PATIENCE_S = 45;
+export const TOOL_WAIT_S = 45;
 
 /** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
-export class Courier {
+export class McpRequests {
   private readonly pane: string | undefined;
 
   constructor(private readonly env: Environment) {
@@ -21,14 +21,14 @@ export class Courier {
 
   async send(argv: string[], signal: AbortSignal, input?: Uint8Array): Promise<object> {
     signal.throwIfAborted();
-    const call = new Call({ ...this.question(argv), timeout: PATIENCE_S, input }, this.env);
-    signal.addEventListener("abort", () => call.letter.remove());
+    const call = new Call({ ...this.outgoing(argv), timeout: TOOL_WAIT_S, input }, this.env);
+    signal.addEventListener("abort", () => call.files.remove());
     return outcomeOf(await call.answer(signal));
   }
 
   async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {
-    const { id, queued } = await detach(this.question(argv), this.env);
-    const withdraw = (): void => Letter.find(homeFolder(this.env), id)?.remove();
+    const { id, queued } = await detach(this.outgoing(argv), this.env);
+    const withdraw = (): void => RequestFiles.find(homeFolder(this.env), id)?.remove();
     if (signal.aborted) withdraw();
     signal.addEventListener("abort", withdraw);
     return queued ? { id, pending: true, queued } : this.wait(id, seconds, signal);
@@ -49,7 +49,7 @@ export class Courier {
     return currentStatus(this.pane, this.env);
   }
 
-  private question(argv: string[]): Question {
+  private outgoing(argv: string[]): OutgoingRequest {
     return { cwd: process.cwd(), argv, pane: this.pane, mailboxes: ["sandbox"] };
   }
 }

@@ -10,7 +10,7 @@ import { asOvviError, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { shorten } from "../../protocol/text.ts";
-import { Courier } from "./requests.ts";
+import { McpRequests } from "./requests.ts";
 import { toolsOf } from "./tools.ts";
 
 const INSTRUCTIONS =
@@ -18,7 +18,7 @@ const INSTRUCTIONS =
 
 /** Serves until the input ends or a signal comes. */
 export async function serveTools(env: Environment): Promise<number> {
-  const tools = toolsOf(new Courier(env));
+  const tools = toolsOf(new McpRequests(env));
   // Not McpServer, which takes only zod schemas and words a refusal of input itself, with no code.
   const server = new Server(
     { name: "ovvi", version: VERSION },

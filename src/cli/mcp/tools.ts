@@ -6,7 +6,7 @@ import { COMMANDS } from "../../commands/table.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { argvOf, inputsOf } from "./inputs.ts";
-import { type Courier, PATIENCE_S } from "./requests.ts";
+import { type McpRequests, TOOL_WAIT_S } from "./requests.ts";
 
 export interface Tool {
   listing: Listing;
@@ -14,48 +14,48 @@ export interface Tool {
 }
 
 const SECONDS = v.optional(
-  v.pipe(v.number(), v.minValue(0), v.maxValue(PATIENCE_S), v.description("How long to wait for the answer now")),
-  PATIENCE_S,
+  v.pipe(v.number(), v.minValue(0), v.maxValue(TOOL_WAIT_S), v.description("How long to wait for the answer now")),
+  TOOL_WAIT_S,
 );
 const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the question stands.";
 
-export function toolsOf(courier: Courier): Tool[] {
+export function toolsOf(requests: McpRequests): Tool[] {
   const wait = defineTool(
     "wait",
     `Collect the answer to an earlier ask. ${PENDING}`,
     { id: v.pipe(v.string(), v.description("The id that ask gave")), seconds: SECONDS },
-    ({ id, seconds }, signal) => courier.wait(id, seconds, signal),
+    ({ id, seconds }, signal) => requests.wait(id, seconds, signal),
   );
   const tools = listed(COMMANDS).map((command): Tool => {
-    const { listing, call } = toolOf(command, courier);
+    const { listing, call } = toolOf(command, requests);
     return { listing: command.readOnly ? { ...listing, annotations: { readOnlyHint: true } } : listing, call };
   });
   return [...tools, wait];
 }
 
-function toolOf(command: Command, courier: Courier): Tool {
+function toolOf(command: Command, requests: McpRequests): Tool {
   const name = command.name.replaceAll(" ", "_");
   const description = `${command.summary}.\n${command.details}`;
   switch (name) {
     case "status":
-      return defineTool(name, `${command.summary}.`, {}, () => courier.status());
+      return defineTool(name, `${command.summary}.`, {}, () => requests.status());
     case "copy":
       return defineTool(
         name,
         "Put text on the person's clipboard, up to 1 MiB.",
         { text: v.pipe(v.string(), v.description("What to copy")) },
-        ({ text }, signal) => courier.send(argvOf(command, {}), signal, Buffer.from(text)),
+        ({ text }, signal) => requests.send(argvOf(command, {}), signal, Buffer.from(text)),
       );
     case "ask":
       return defineTool(
         name,
         `${command.summary}. ${PENDING}`,
         { ...inputsOf(command), seconds: SECONDS },
-        (values, signal) => courier.ask(argvOf(command, values), values.seconds, signal),
+        (values, signal) => requests.ask(argvOf(command, values), values.seconds, signal),
       );
     default:
       return defineTool(name, description, inputsOf(command), (values, signal) =>
-        courier.send(argvOf(command, values), signal),
+        requests.send(argvOf(command, values), signal),
       );
   }
 }

@@ -4,7 +4,7 @@ import { homeFolder } from "../../client/host.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { ask, type Job, STOP_SECONDS, type Supervisor } from "./supervisor.ts";
+import { runSupervisor, type ServiceCommand, STOP_SECONDS, type Supervisor } from "./supervisor.ts";
 
 const LABEL = "ovvi.listener";
 const RETRY_MS = 250;
@@ -16,7 +16,7 @@ export function launchd(env: Environment): Supervisor {
   const log = `${homeFolder(env)}/Library/Logs/ovvi.log`;
   const domain = `gui/${process.getuid?.()}`;
   const target = `${domain}/${LABEL}`;
-  const launchctl = (...args: string[]): Promise<string> => ask(["launchctl", ...args], env);
+  const launchctl = (...args: string[]): Promise<string> => runSupervisor(["launchctl", ...args], env);
   /** Undefined when the agent is not loaded. */
   const describe = (): Promise<string | undefined> => launchctl("print", target).catch(() => undefined);
   return {
@@ -54,7 +54,7 @@ export function launchd(env: Environment): Supervisor {
   };
 }
 
-function propertyList({ argv, variables }: Job, log: string): string {
+function propertyList({ argv, variables }: ServiceCommand, log: string): string {
   const agent = {
     Label: LABEL,
     ProgramArguments: argv,

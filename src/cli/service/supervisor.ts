@@ -7,7 +7,7 @@ import { shorten } from "../../protocol/text.ts";
 export const STOP_SECONDS = 15;
 
 /** What the service runs. */
-export interface Job {
+export interface ServiceCommand {
   argv: readonly [string, ...string[]];
   variables: Readonly<Record<string, string>>;
 }
@@ -21,7 +21,7 @@ export interface Supervisor {
   logs: string;
   /** When the service runs, for a host that nobody sits at. */
   lifetime: string;
-  define(job: Job): string;
+  define(job: ServiceCommand): string;
   /** Throws when it cannot be reached from here. */
   check(): Promise<void>;
   /** Makes the file at `path` start at each login. */
@@ -37,7 +37,7 @@ export interface Supervisor {
 }
 
 /** Runs a supervisor's program, and gives its output. */
-export async function ask([program = "", ...args]: readonly string[], env: Environment): Promise<string> {
+export async function runSupervisor([program = "", ...args]: readonly string[], env: Environment): Promise<string> {
   const child = Bun.spawn([findProgram(program, env), ...args], { env, stderr: "pipe", timeout: 2000 * STOP_SECONDS });
   const [said, complaint, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
   if (code === 0) return said;

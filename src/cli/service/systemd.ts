@@ -2,13 +2,13 @@ import { dirname } from "node:path";
 import { configFolder } from "../../config/folders.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { ask, type Job, STOP_SECONDS, type Supervisor } from "./supervisor.ts";
+import { runSupervisor, type ServiceCommand, STOP_SECONDS, type Supervisor } from "./supervisor.ts";
 
 const UNIT = "ovvi.service";
 
 export function systemd(env: Environment): Supervisor {
   const path = `${dirname(configFolder(env))}/systemd/user/${UNIT}`;
-  const systemctl = (...args: string[]): Promise<string> => ask(["systemctl", "--user", ...args], env);
+  const systemctl = (...args: string[]): Promise<string> => runSupervisor(["systemctl", "--user", ...args], env);
   return {
     name: "systemd",
     path,
@@ -41,7 +41,7 @@ export function systemd(env: Environment): Supervisor {
   };
 }
 
-function unit({ argv, variables }: Job): string {
+function unit({ argv, variables }: ServiceCommand): string {
   // systemd refuses a program whose path has a quote or a backslash. The colon keeps it from expanding `$`.
   const command = /["'\\$]/.test(argv[0]) ? [":/bin/sh", "-c", 'exec "$0" "$@"', ...argv] : argv;
   const settings = Object.entries(variables).map(([name, value]) => `Environment=${unitWord(`${name}=${value}`)}`);

@@ -1,7 +1,7 @@
 import type { Environment } from "../../protocol/paths.ts";
 
 /** What every agent's setup is made from. The paths are absolute. */
-export interface Setting {
+export interface SetupContext {
   env: Environment;
   home: string;
   shim: string;
@@ -15,7 +15,7 @@ export interface Setting {
  * One change to one file. Both ways get its text with no BOM and with LF line ends, or undefined when there is no such
  * file; they give it back unchanged when there is nothing to do, and throw when they cannot read it.
  */
-export interface Change {
+export interface FileChange {
   path: string;
   /** Such as "the MCP server". */
   about: string;
@@ -24,6 +24,6 @@ export interface Change {
   remove(text: string | undefined): string | undefined;
 }
 
-export function skillChange(folder: string, { skill }: Setting): Change {
+export function skillChange(folder: string, { skill }: SetupContext): FileChange {
   return { path: `${folder}/ovvi/SKILL.md`, about: "the skill", apply: () => skill, remove: () => undefined };
 }

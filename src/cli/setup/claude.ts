@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { shellWord } from "../../protocol/text.ts";
-import { type Change, type Setting, skillChange } from "./change.ts";
+import { type FileChange, type SetupContext, skillChange } from "./change.ts";
 import { hookEntry } from "./hooks.ts";
 import { jsonChange, listEntry, objectEntry } from "./json.ts";
 
-export function claude(setting: Setting): Change[] {
-  const { env, home, shim, mailbox } = setting;
+export function claude(context: SetupContext): FileChange[] {
+  const { env, home, shim, mailbox } = context;
   const folder = resolve(env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
   const command = `${shellWord(shim)} hook claude`;
   return [
-    skillChange(`${folder}/skills`, setting),
+    skillChange(`${folder}/skills`, context),
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
       hookEntry("Stop", command),
       hookEntry("Notification", command),

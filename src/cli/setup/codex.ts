@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { type Change, type Setting, skillChange } from "./change.ts";
+import { type FileChange, type SetupContext, skillChange } from "./change.ts";
 import { hookEntry } from "./hooks.ts";
 import { jsonChange } from "./json.ts";
 import { valueAt, withItem, withKey, withoutOurs } from "./toml.ts";
@@ -12,12 +12,12 @@ const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR
 /** Well past the time after which a tool gives an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
 
-export function codex(setting: Setting): Change[] {
-  const folder = resolve(setting.env.CODEX_HOME || `${setting.home}/.codex`);
-  const command = `${shellWord(setting.shim)} hook codex`;
+export function codex(context: SetupContext): FileChange[] {
+  const folder = resolve(context.env.CODEX_HOME || `${context.home}/.codex`);
+  const command = `${shellWord(context.shim)} hook codex`;
   return [
-    skillChange(`${folder}/skills`, setting),
-    configChange(`${folder}/config.toml`, setting),
+    skillChange(`${folder}/skills`, context),
+    configChange(`${folder}/config.toml`, context),
     // Not `notify`, which needs no trust but holds one program only, and never says that Codex needs the person.
     jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
       hookEntry("Stop", command),
@@ -26,7 +26,7 @@ export function codex(setting: Setting): Change[] {
   ];
 }
 
-function configChange(path: string, { shim, mailbox }: Setting): Change {
+function configChange(path: string, { shim, mailbox }: SetupContext): FileChange {
   return {
     path,
     about: "the MCP server and the sandbox grant",

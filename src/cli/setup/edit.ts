@@ -16,12 +16,12 @@ import { basename, dirname } from "node:path";
 import { createFile } from "../../client/files.ts";
 import { replaceWith } from "../../machine/local/replace.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
-import type { Change } from "./change.ts";
+import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
 
 /** What all the changes to one file come to. The texts are as a `Change` sees them. */
-export interface Edit {
+export interface PlannedEdit {
   path: string;
   about: string;
   before: string | undefined;
@@ -31,7 +31,7 @@ export interface Edit {
 }
 
 /** Reads every file and writes none, so that one bad file stops the whole. */
-export function planEdits(changes: readonly Change[], way: "apply" | "remove"): Edit[] {
+export function planEdits(changes: readonly FileChange[], way: "apply" | "remove"): PlannedEdit[] {
   return [...Map.groupBy(changes, ({ path }) => path)].flatMap(([path, group]) => {
     try {
       const raw = readText(path);
@@ -46,7 +46,7 @@ export function planEdits(changes: readonly Change[], way: "apply" | "remove"): 
   });
 }
 
-export function carryOut({ path, before, after, raw }: Edit): void {
+export function carryOut({ path, before, after, raw }: PlannedEdit): void {
   const folder = dirname(path);
   if (after === undefined && !lstatSync(path).isSymbolicLink()) {
     unlinkSync(path);

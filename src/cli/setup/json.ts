@@ -1,14 +1,14 @@
 import type { JSONPath } from "jsonc-parser";
-import type { Change } from "./change.ts";
+import type { FileChange } from "./change.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
 
 /** Something that ovvi keeps in a JSON file. */
-export interface Entry {
+export interface JsonEntry {
   add(text: string): string;
   remove(text: string): string;
 }
 
-export function jsonChange(path: string, about: string, entries: Entry[]): Change {
+export function jsonChange(path: string, about: string, entries: JsonEntry[]): FileChange {
   return {
     path,
     about,
@@ -18,7 +18,7 @@ export function jsonChange(path: string, about: string, entries: Entry[]): Chang
 }
 
 /** An object that is ovvi's. Fields that the user has added to it stay until it is removed. */
-export function objectEntry(path: string[], fields: Record<string, unknown>): Entry {
+export function objectEntry(path: string[], fields: Record<string, unknown>): JsonEntry {
   return {
     add: (text) =>
       Object.entries(fields).reduce((edited, [key, value]) => {
@@ -30,7 +30,7 @@ export function objectEntry(path: string[], fields: Record<string, unknown>): En
 }
 
 /** An item in a list of the user's. `locate` gives the steps from an item to ovvi's part of it, if it has one. */
-export function listEntry(path: string[], item: unknown, locate: (item: unknown) => JSONPath | undefined): Entry {
+export function listEntry(path: string[], item: unknown, locate: (item: unknown) => JSONPath | undefined): JsonEntry {
   function find(text: string): JSONPath | undefined {
     const list = valueAt(text, path);
     for (const [index, each] of Array.isArray(list) ? list.entries() : []) {

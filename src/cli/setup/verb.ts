@@ -9,14 +9,14 @@ import { OvviError } from "../../protocol/errors.ts";
 import { binFolder, mailboxFolder } from "../../protocol/paths.ts";
 import { printLines } from "../lines.ts";
 import { defineVerb } from "../verb.ts";
-import type { Change, Setting } from "./change.ts";
+import type { FileChange, SetupContext } from "./change.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
-import { carryOut, type Edit, planEdits } from "./edit.ts";
+import { carryOut, type PlannedEdit, planEdits } from "./edit.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 
-const AGENTS: Record<string, (setting: Setting) => Change[]> = { claude, codex, pi, opencode };
+const AGENTS: Record<string, (context: SetupContext) => FileChange[]> = { claude, codex, pi, opencode };
 const NAMES = Object.keys(AGENTS).join(", ");
 
 export const setup = defineVerb({
@@ -56,7 +56,7 @@ export const setup = defineVerb({
 });
 
 /** Shows what is added and nothing around it, since these files hold keys. */
-function preview({ path, about, before = "", after = "" }: Edit): void {
+function preview({ path, about, before = "", after = "" }: PlannedEdit): void {
   printLines([`Would write ${about}: ${path}`]);
   if (path.endsWith("/SKILL.md")) return;
   const added = diffArrays(tokensOf(before), tokensOf(after)).flatMap(({ added, value }) => (added ? value : []));

@@ -1,13 +1,13 @@
-import type { Keeper } from "../../machine/remote/link-keeper.ts";
+import type { LinkKeeper } from "../../machine/remote/link-keeper.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { MachineRecord, Machines } from "../../store/machines.ts";
-import type { Fleet } from "../remote-machines.ts";
+import type { MachineRecord, MachineRecords } from "../../store/machines.ts";
+import type { RemoteMachines } from "../remote-machines.ts";
 import type { ControlApi, MachineEntry } from "./contract.ts";
 
 /** How long a removal waits for a machine that is just connecting, to tidy up there. */
-const REMOVAL_PATIENCE_MS = 15_000;
+const REMOVAL_WAIT_MS = 15_000;
 
-export function machineEntry({ id, name, target, via }: MachineRecord, keeper: Keeper | undefined): MachineEntry {
+export function machineEntry({ id, name, target, via }: MachineRecord, keeper: LinkKeeper | undefined): MachineEntry {
   const link = keeper?.state === "connected" ? keeper.link : undefined;
   return {
     id,
@@ -22,28 +22,28 @@ export function machineEntry({ id, name, target, via }: MachineRecord, keeper: K
 }
 
 /** What `ovvi machine` does, in the listener or, when none runs, in its own process. */
-export function machinesApi(fleet: Fleet, saved: Machines): ControlApi["machines"] {
+export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): ControlApi["machines"] {
   function entry(word: string): MachineEntry {
-    const record = fleet.find(word);
-    return machineEntry(record, fleet.keeper(record.id));
+    const record = remotes.find(word);
+    return machineEntry(record, remotes.keeper(record.id));
   }
 
-  function keeperOf(word: string): Keeper {
-    const record = fleet.find(word);
-    if (!fleet.keeper(record.id)) fleet.start([record]);
-    return fleet.keeper(record.id) as Keeper;
+  function keeperOf(word: string): LinkKeeper {
+    const record = remotes.find(word);
+    if (!remotes.keeper(record.id)) remotes.start([record]);
+    return remotes.keeper(record.id) as LinkKeeper;
   }
 
   return {
-    list: async () => saved.all().map((record) => machineEntry(record, fleet.keeper(record.id))),
+    list: async () => saved.all().map((record) => machineEntry(record, remotes.keeper(record.id))),
 
     find: async ({ machine }) => entry(machine),
 
     async *add(params, signal) {
       const record = { ...params, id: crypto.randomUUID() };
-      for await (const progress of fleet.add(record, signal)) yield { progress };
+      for await (const progress of remotes.add(record, signal)) yield { progress };
       // The machine is served without this, so an older relay or a read-only home is no failure.
-      const installed = await fleet
+      const installed = await remotes
         .keeper(record.id)
         ?.link?.api.link.install({})
         .catch(() => undefined);
@@ -58,8 +58,8 @@ export function machinesApi(fleet: Fleet, saved: Machines): ControlApi["machines
     },
 
     async rename({ machine, name }) {
-      const { id } = fleet.find(machine);
-      fleet.rename(id, name);
+      const { id } = remotes.find(machine);
+      remotes.rename(id, name);
       return entry(id);
     },
 
@@ -69,11 +69,11 @@ export function machinesApi(fleet: Fleet, saved: Machines): ControlApi["machines
       // The last fault may be long past.
       keeper.retry();
       try {
-        await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_PATIENCE_MS)));
+        await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_WAIT_MS)));
       } catch (error) {
         left = `it could not be reached (${messageOf(error)})`;
       }
-      await fleet.remove(keeper.record.id, async (link) => {
+      await remotes.remove(keeper.record.id, async (link) => {
         left = await link.api.link.uninstall({}).then((gone) => (gone ? null : "another listener uses it"), messageOf);
       });
       return { id: keeper.record.id, name: keeper.record.name, left };

@@ -4,7 +4,7 @@ import { removeFile } from "../../client/files.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import { serveChannel } from "../../rpc/server.ts";
-import { Connection } from "../../rpc/socket.ts";
+import { SocketStream } from "../../rpc/socket.ts";
 import { type ControlApi, controlContract } from "./contract.ts";
 
 /** macOS allows 104 bytes with the final NUL, and Linux 108. */
@@ -29,7 +29,7 @@ export function serveControl(stateFolder: string, api: ControlApi): { close(): v
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (dirname(path) !== stateFolder) checkFolder(dirname(path));
   removeFile(path);
-  const server = Connection.listen(path, (connection) => {
+  const server = SocketStream.listen(path, (connection) => {
     // A caller that breaks the wire format loses its connection, and that is all.
     serveChannel(connection.channel(), controlContract, api).catch(() => {});
   });
@@ -49,7 +49,7 @@ export interface Control extends ControlApi {
 /** Undefined when no listener runs on this state. */
 export async function connectControl(stateFolder: string): Promise<Control | undefined> {
   const path = controlSocketPath(stateFolder);
-  const connection = await Connection.open({ unix: path }).catch(() => undefined);
+  const connection = await SocketStream.open({ unix: path }).catch(() => undefined);
   if (!connection) return undefined;
   if (dirname(path) !== stateFolder) checkFolder(dirname(path));
   const caller = new Caller(connection.channel());

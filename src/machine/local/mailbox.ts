@@ -15,7 +15,7 @@ import {
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
 import { mayQueue } from "../../protocol/request.ts";
 import { decodeRing, type Ring } from "../../protocol/ring.ts";
-import type { Bell, Contents, Slot, Taken } from "../contract.ts";
+import type { MailboxFile, RequestEvent, Slot, Taken } from "../contract.ts";
 import type { PresenceFile } from "./presence.ts";
 import { replaceFile } from "./replace.ts";
 
@@ -60,7 +60,7 @@ export class Mailbox {
     return slots.sort((a, b) => (posted.get(a) ?? 0) - (posted.get(b) ?? 0));
   }
 
-  look(slot: Slot): Bell | null {
+  look(slot: Slot): RequestEvent | null {
     const age = this.ageIfDue(slot, "req", REQUEST_LIFETIME_MS);
     if (age === undefined) return null;
     const ring = this.readRing(slot);
@@ -119,8 +119,8 @@ export class Mailbox {
     const winner = this.read(slot, "ticket", ticket.length);
     if (!("bytes" in winner) || new TextDecoder().decode(winner.bytes) !== ticket) return false;
     const ring = this.readRing(slot);
-    const patience = (!ring?.detached && Number(ring?.timeout) * 1000) || REQUEST_LIFETIME_MS;
-    if (this.ageIfDue(slot, "run", patience) !== undefined) return true;
+    const lifetimeMs = (!ring?.detached && Number(ring?.timeout) * 1000) || REQUEST_LIFETIME_MS;
+    if (this.ageIfDue(slot, "run", lifetimeMs) !== undefined) return true;
     removeFile(this.path(slot, "ticket"));
     return false;
   }
@@ -151,7 +151,7 @@ export class Mailbox {
     return "bytes" in contents ? decodeRing(contents.bytes) : undefined;
   }
 
-  private read(slot: Slot, ending: string, limit: number): Contents {
+  private read(slot: Slot, ending: string, limit: number): MailboxFile {
     try {
       return { bytes: readPlainFile(this.path(slot, ending), limit) };
     } catch (error) {

@@ -1,5 +1,5 @@
 import { onAbort } from "../../async/abort.ts";
-import { Connection } from "../../rpc/socket.ts";
+import { SocketStream } from "../../rpc/socket.ts";
 import type { MachineApi } from "../contract.ts";
 import type { LoopbackPort } from "../ports.ts";
 
@@ -24,14 +24,14 @@ export const ports: MachineApi["ports"] = {
   },
 };
 
-async function dial({ host, port }: LoopbackPort): Promise<Connection | undefined> {
+async function dial({ host, port }: LoopbackPort): Promise<SocketStream | undefined> {
   for (const hostname of host === "localhost" ? ["127.0.0.1", "::1"] : [host]) {
-    const connection = await Connection.open({ hostname, port }).catch(() => undefined);
+    const connection = await SocketStream.open({ hostname, port }).catch(() => undefined);
     if (connection) return connection;
   }
   return undefined;
 }
 
-async function send(input: AsyncIterable<Uint8Array>, connection: Connection): Promise<void> {
+async function send(input: AsyncIterable<Uint8Array>, connection: SocketStream): Promise<void> {
   for await (const bytes of input) await connection.write(bytes);
 }

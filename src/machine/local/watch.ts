@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
-import type { Bell, Slot } from "../contract.ts";
+import type { RequestEvent, Slot } from "../contract.ts";
 import { type Mailbox, slotOf } from "./mailbox.ts";
 import type { PresenceFile } from "./presence.ts";
 import { installShim } from "./shim.ts";
@@ -12,7 +12,7 @@ import { sweep } from "./sweep.ts";
 const RESCAN_MS = 1000;
 const TIDY_MS = 60_000;
 
-interface Place {
+interface WatchOptions {
   mailbox: Mailbox;
   presence: PresenceFile;
   home: string;
@@ -21,9 +21,9 @@ interface Place {
 }
 
 export async function* watchMailbox(
-  { mailbox, presence, home, executable, warn }: Place,
+  { mailbox, presence, home, executable, warn }: WatchOptions,
   signal: AbortSignal,
-): AsyncGenerator<Bell> {
+): AsyncGenerator<RequestEvent> {
   const hints = new Map<string, Slot>();
   const hinted = new Changes();
   const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
@@ -83,11 +83,11 @@ export async function* watchMailbox(
     for await (const _ of hinted.follow(signal)) {
       for (const [key, slot] of hints) {
         hints.delete(key);
-        let bell = null as Bell | null;
+        let event = null as RequestEvent | null;
         attempt("read a request", () => {
-          bell = mailbox.look(slot);
+          event = mailbox.look(slot);
         });
-        if (bell) yield bell;
+        if (event) yield event;
       }
     }
   } finally {

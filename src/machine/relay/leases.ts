@@ -27,7 +27,7 @@ export function leaseFolder(home: string): string {
 }
 
 /** Which listeners use this home, by a file for each that names its relay and its binary. It outlasts the relay. */
-export class Tenancy {
+export class RelayLeases {
   private readonly folder: string;
   private readonly name: string;
 

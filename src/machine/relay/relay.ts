@@ -14,7 +14,7 @@ import { loginPath } from "../local/login.ts";
 import { PresenceFile } from "../local/presence.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
-import { Tenancy } from "./leases.ts";
+import { RelayLeases } from "./leases.ts";
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
 export async function serveRelay(channel: Channel, options: LocalOptions, signal: AbortSignal): Promise<void> {
@@ -28,7 +28,7 @@ export async function serveRelay(channel: Channel, options: LocalOptions, signal
 
 function linkApi({ env, listener, executable, warn }: LocalOptions): Api<typeof relayContract>["link"] {
   const home = homeFolder(env);
-  const tenancy = new Tenancy(home, listener);
+  const leases = new RelayLeases(home, listener);
   const presence = new PresenceFile(home, listener);
   const shim = `${binFolder(home)}/ovvi`;
   const command = `${home}/.local/bin/ovvi`;
@@ -36,13 +36,13 @@ function linkApi({ env, listener, executable, warn }: LocalOptions): Api<typeof 
 
   return {
     async hello() {
-      return { ...ownHello(), occupant: presence.own()?.remote === false ? LOCAL_ID : tenancy.earlier()?.machine };
+      return { ...ownHello(), occupant: presence.own()?.remote === false ? LOCAL_ID : leases.earlier()?.machine };
     },
     async claim({ machine }) {
       try {
-        tenancy.claim(machine, executable);
+        leases.claim(machine, executable);
         installShim(home, executable, "connect");
-        tenancy.prune();
+        leases.prune();
       } catch (error) {
         // A full disk must not keep the link down, or nobody would hear of it.
         warn(`cannot keep ${cacheFolder(home)} in order: ${messageOf(error)}`);
@@ -55,12 +55,12 @@ function linkApi({ env, listener, executable, warn }: LocalOptions): Api<typeof 
       return { shim, onPath: (await loginPath(env)).some((folder) => folder.replace(/\/$/, "") === dirname(command)) };
     },
     async uninstall() {
-      if (tenancy.release()) {
-        tenancy.prune();
+      if (leases.release()) {
+        leases.prune();
         return false;
       }
       if (commandStats()?.isSymbolicLink() && readlinkSync(command) === shim) removeFile(command);
-      tenancy.clear();
+      leases.clear();
       return true;
     },
   };

@@ -16,7 +16,7 @@ export interface Progress {
 }
 
 /** What all dials of one listener share. */
-export interface Exchange {
+export interface DialContext {
   env: Environment;
   listener: string;
   binaries: Binaries;
@@ -27,13 +27,13 @@ export interface Exchange {
 /** Connects to a machine, puts a binary there if it has none that will do, and starts the relay. */
 export async function dial(
   record: MachineRecord,
-  exchange: Exchange,
+  context: DialContext,
   signal: AbortSignal,
   progress: (progress: Progress) => void,
 ): Promise<Link> {
   let shared = false;
   for (let uploaded = false; ; uploaded = true) {
-    const open = (): Promise<[RemoteShell, Platform]> => logIn(shellCommand(record, shared), exchange.env, signal);
+    const open = (): Promise<[RemoteShell, Platform]> => logIn(shellCommand(record, shared), context.env, signal);
     const [shell, platform] = await open().catch((error: unknown) => {
       // The second and last try. A host that wants a code at each login can be reached through the user's own master.
       if (codeOf(error) !== "needs_login" || record.target === null || shared) throw error;
@@ -41,8 +41,8 @@ export async function dial(
       return open();
     });
     try {
-      const choice = await chooseRelay(shell, platform, exchange.binaries, record.binary);
-      if ("program" in choice) return await startRelay(shell, choice.program, record.id, exchange);
+      const choice = await chooseRelay(shell, platform, context.binaries, record.binary);
+      if ("program" in choice) return await startRelay(shell, choice.program, record.id, context);
       if (uploaded) throw new LinkFault("incompatible", "the uploaded binary is not an ovvi, or does not stay there");
       await upload(shell, choice.missing, (sent) => progress({ sent, size: choice.missing.size }));
       await shell.close();
@@ -63,11 +63,11 @@ async function logIn(argv: string[], env: Environment, signal: AbortSignal): Pro
   }
 }
 
-async function startRelay(shell: RemoteShell, program: string, id: string, exchange: Exchange): Promise<Link> {
-  await shell.ask(`cd; say starting; exec ${program} relay ${exchange.listener}`);
+async function startRelay(shell: RemoteShell, program: string, id: string, context: DialContext): Promise<Link> {
+  await shell.ask(`cd; say starting; exec ${program} relay ${context.listener}`);
   const link = new Link(shell);
   const occupant = await shell.within(link.shakeHands());
-  const twin = occupant !== undefined && occupant !== id && exchange.nameOf(occupant);
+  const twin = occupant !== undefined && occupant !== id && context.nameOf(occupant);
   if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin}`);
   if (link.offers("link.claim")) await shell.within(link.api.link.claim({ machine: id }));
   return link;

@@ -6,7 +6,7 @@ import { RpcError } from "../../rpc/frames.ts";
 import type { MachineRecord } from "../../store/machines.ts";
 import { machineContract } from "../contract.ts";
 import type { Machine } from "../machine.ts";
-import { dial, type Exchange, type Progress } from "./dial.ts";
+import { type DialContext, dial, type Progress } from "./dial.ts";
 import { LinkFault, type LinkState } from "./fault.ts";
 import type { Link } from "./link.ts";
 
@@ -15,7 +15,7 @@ const [SHORTEST_BACKOFF_MS, LONGEST_BACKOFF_MS] = [100, 30_000];
 const SOUND_MS = 5000;
 
 /** Keeps one machine connected. Its `machine` stays the same through every redial. */
-export class Keeper {
+export class LinkKeeper {
   readonly machine: Machine;
   readonly changes = new Changes();
   state: LinkState = "connecting";
@@ -27,7 +27,7 @@ export class Keeper {
 
   constructor(
     readonly record: MachineRecord,
-    private readonly exchange: Exchange,
+    private readonly context: DialContext,
   ) {
     const keeper = this;
     this.machine = {
@@ -54,7 +54,7 @@ export class Keeper {
   async keep(serve: (link: Link, ended: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
     for (let backoff = SHORTEST_BACKOFF_MS; !signal.aborted; backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MS)) {
       try {
-        const link = await dial(this.record, this.exchange, signal, (progress) => {
+        const link = await dial(this.record, this.context, signal, (progress) => {
           this.progress = progress;
           this.changes.announce();
         });

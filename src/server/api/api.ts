@@ -1,15 +1,15 @@
 import { answer } from "../../attention/questions.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import type { ServedParts } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { browserApi } from "./browser.ts";
 import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { explorerApi } from "./explorer.ts";
 import { gitApi } from "./git.ts";
-import { pluginFramesApi } from "./plugin-card.ts";
-import { pluginsPageApi } from "./plugin-manager.ts";
-import { attendance } from "./window.ts";
+import { pluginCardApi } from "./plugin-card.ts";
+import { pluginManagerApi } from "./plugin-manager.ts";
+import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
 
 /** Each is a process on the pane's machine. */
@@ -17,21 +17,21 @@ const TERMINALS_PER_WINDOW = 64;
 const TEXT_PIECE = 100_000;
 
 /** What one page's socket is served. */
-export function windowApi(parts: ServedParts, build: string): WindowApi {
-  const { view, fleet, store } = parts;
+export function windowApi(context: OpenServerContext, build: string): WindowApi {
+  const { view, remotes, store } = context;
   let terminals = 0;
   return {
-    ...cardsApi(parts),
-    ...chatApi(parts),
-    ...pluginsPageApi(parts),
-    ...pluginFramesApi(parts),
-    ...explorerApi(parts),
-    ...gitApi(parts),
-    ...browserApi(parts),
-    window: { ...attendance(view.windows), world: (_params, signal) => watchWorld(parts, build, signal) },
+    ...cardsApi(context),
+    ...chatApi(context),
+    ...pluginManagerApi(context),
+    ...pluginCardApi(context),
+    ...explorerApi(context),
+    ...gitApi(context),
+    ...browserApi(context),
+    window: { ...windowStateApi(view.windows), world: (_params, signal) => watchWorld(context, build, signal) },
     terminal: {
       async *open(request, signal, input) {
-        const target = targetAt(parts, request);
+        const target = targetAt(context, request);
         if (terminals >= TERMINALS_PER_WINDOW) {
           throw new OvviError("failed", `a window shows at most ${TERMINALS_PER_WINDOW} terminals at once`);
         }
@@ -64,7 +64,7 @@ export function windowApi(parts: ServedParts, build: string): WindowApi {
       markRead: async ({ id }) => store.inbox.markRead(id),
     },
     machines: {
-      retry: async ({ machine }) => fleet.keeper(machine)?.retry(),
+      retry: async ({ machine }) => remotes.keeper(machine)?.retry(),
     },
   };
 }

@@ -4,11 +4,11 @@ import { cardIn } from "../../cards/card-placer.ts";
 import { browser } from "../../cards/kinds/browser.ts";
 import { ECHO_PATH } from "../../forward/forwards.ts";
 import { loadsUnasked } from "../../forward/loopback.ts";
-import { probe, type Verdict } from "../../forward/probe.ts";
+import { type ProbeResult, probe } from "../../forward/probe.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import type { ServedParts } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { folderOf, targetAt } from "./cards.ts";
 import { At, sent } from "./shapes.ts";
 
@@ -22,7 +22,7 @@ const Approval = v.object({
   ),
 });
 
-export type WebOutlook = Verdict & {
+export type WebStatus = ProbeResult & {
   /** The card's address, checked. */
   address: string;
   /** What a frame or a tab loads. Absent until the address is approved. */
@@ -34,26 +34,26 @@ export type WebOutlook = Verdict & {
 };
 
 /** What a browser card shows now. */
-export type Outlook = WebOutlook | { state: "file"; path: string; suffix: string };
+export type BrowserStatus = WebStatus | { state: "file"; path: string; suffix: string };
 
 export const browserContract = {
   browser: {
     /** Holds the card's forward. With `framed`, the page is on show already and is not probed again. */
-    watch: stream(v.object({ at: At, framed: v.boolean() }), sent<Outlook>()),
+    watch: stream(v.object({ at: At, framed: v.boolean() }), sent<BrowserStatus>()),
     approve: call(Approval, NoResult),
     withdraw: call(Approval, NoResult),
   },
 };
 
-export function browserApi(parts: ServedParts): Api<typeof browserContract> {
-  const { approvals } = parts.store;
-  const machineAt = (at: PaneRef): string => targetAt(parts, at).session.machine.id;
+export function browserApi(context: OpenServerContext): Api<typeof browserContract> {
+  const { approvals } = context.store;
+  const machineAt = (at: PaneRef): string => targetAt(context, at).session.machine.id;
   return {
     browser: {
       async *watch({ at, framed }, signal) {
-        const url = await addressAt(parts, at);
+        const url = await addressAt(context, at);
         if (url.protocol === "file:") yield { state: "file", path: fileURLToPath(url), suffix: url.search + url.hash };
-        else yield* watchPage(parts, machineAt(at), url, framed, signal);
+        else yield* watchPage(context, machineAt(at), url, framed, signal);
       },
       approve: async ({ at, origin }) => approvals.add(machineAt(at), origin),
       withdraw: async ({ at, origin }) => approvals.remove(machineAt(at), origin),
@@ -62,36 +62,36 @@ export function browserApi(parts: ServedParts): Api<typeof browserContract> {
 }
 
 /** Any process on the machine can write a label, so it passes the checks of `open` here. */
-async function addressAt(parts: ServedParts, at: PaneRef): Promise<URL> {
-  const target = targetAt(parts, at);
+async function addressAt(context: OpenServerContext, at: PaneRef): Promise<URL> {
+  const target = targetAt(context, at);
   const { kind, arg } = cardIn(target);
   if (kind !== browser.id) throw new OvviError("bad_argument", `pane ${at.pane} is not a browser card`);
   return new URL(await browser.resolve([arg], { machine: target.session.machine, cwd: folderOf(target) }));
 }
 
 async function* watchPage(
-  { store: { approvals }, forwards }: ServedParts,
+  { store: { approvals }, forwards }: OpenServerContext,
   machine: string,
   url: URL,
   framed: boolean,
   signal: AbortSignal,
-): AsyncGenerator<WebOutlook> {
+): AsyncGenerator<WebStatus> {
   const forward = forwards.hold(machine, url, signal);
   const permits = (url: URL): boolean => loadsUnasked(url) || approvals.has(machine, url.origin);
-  let verdict: Verdict | undefined = framed ? { state: "framed" } : undefined;
+  let probed: ProbeResult | undefined = framed ? { state: "framed" } : undefined;
   let misses = forward?.misses;
   let told = "";
   for await (const _ of approvals.changes.follow(signal, forward && RECHECK_MS)) {
     const permitted = permits(url);
     const settled =
-      verdict?.state === "unapproved" ? !approvals.has(machine, verdict.origin) : verdict?.state !== "silent";
-    if (!verdict || !settled || !permitted || misses !== forward?.misses) {
+      probed?.state === "unapproved" ? !approvals.has(machine, probed.origin) : probed?.state !== "silent";
+    if (!probed || !settled || !permitted || misses !== forward?.misses) {
       misses = forward?.misses;
-      verdict = await probe(url, { forward, permits, port: forwards.port }, signal);
+      probed = await probe(url, { forward, permits, port: forwards.port }, signal);
     }
-    const outlook: WebOutlook = {
-      ...verdict,
-      ...(verdict.state === "framed" && forward?.setsCookies && { cookies: true }),
+    const status: WebStatus = {
+      ...probed,
+      ...(probed.state === "framed" && forward?.setsCookies && { cookies: true }),
       address: url.href,
       ...(permitted && {
         source: forward?.outerAddress(url) ?? url.href,
@@ -99,7 +99,7 @@ async function* watchPage(
         approved: loadsUnasked(url) ? undefined : url.origin,
       }),
     };
-    if (told !== JSON.stringify(outlook)) yield outlook;
-    told = JSON.stringify(outlook);
+    if (told !== JSON.stringify(status)) yield status;
+    told = JSON.stringify(status);
   }
 }

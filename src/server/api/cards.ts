@@ -5,7 +5,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult } from "../../rpc/contract.ts";
 import type { Target } from "../../session/asker.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
-import type { WindowParts } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 import { At, sent } from "./shapes.ts";
 
 /** What the person does to cards. */
@@ -21,26 +21,26 @@ export const cardsContract = {
   },
 };
 
-export function targetAt({ atlas }: WindowParts, at: PaneRef): Target {
-  const target = atlas.find(at);
+export function targetAt({ sessionIndex }: ServerContext, at: PaneRef): Target {
+  const target = sessionIndex.find(at);
   if (!target) throw new OvviError("pane_not_found", `pane ${at.pane} has closed, or its machine is not connected`);
   return target;
 }
 
-export function cardsApi(parts: WindowParts): Api<typeof cardsContract> {
-  const { catalogue, dealer, view } = parts;
+export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
+  const { catalogue, cardPlacer, view } = context;
   return {
     cards: {
-      close: async ({ at }) => dealer.close(targetAt(parts, at)),
-      back: async ({ at }) => dealer.back(targetAt(parts, at)),
+      close: async ({ at }) => cardPlacer.close(targetAt(context, at)),
+      back: async ({ at }) => cardPlacer.back(targetAt(context, at)),
       async open({ at, words, how }) {
-        const target = targetAt(parts, at);
+        const target = targetAt(context, at);
         const cwd = folderOf(target);
         const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
-        if (how === "replace") return refOf(await dealer.replace(target, content));
+        if (how === "replace") return refOf(await cardPlacer.replace(target, content));
         if (how === "float") view.floats.checkRoom();
         const placement = { near: at.pane, way: how === "float" ? "tab" : how, cwd, owner: "" } as const;
-        const opened = refOf((await dealer.deal(target.session, content, placement, true)).target);
+        const opened = refOf((await cardPlacer.place(target.session, content, placement, true)).target);
         if (how === "float") view.floats.raise(opened, false);
         return opened;
       },

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import type { Entry, Page } from "../../agents/model.ts";
+import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { type AgentState, sendPrompt, stopTurn } from "../../agents/talk.ts";
 import { transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
-import type { ServedParts } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
 import { At, sent } from "./shapes.ts";
 
@@ -15,22 +15,22 @@ const PIECE_LENGTH = 256 * 1024;
 
 export const chatContract = {
   chat: {
-    follow: stream(v.object({ at: At }), sent<Page | { state: AgentState }>()),
+    follow: stream(v.object({ at: At }), sent<ChatPage | { state: AgentState }>()),
     /** Together they go before what the page has. The last has `older`. */
-    older: stream(v.object({ at: At, cursor: v.string() }), sent<Page>()),
+    older: stream(v.object({ at: At, cursor: v.string() }), sent<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
     stop: call(v.object({ at: At }), NoResult),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
   },
 };
 
-export function chatApi(parts: ServedParts): Api<typeof chatContract> {
-  const { chats, atlas } = parts;
+export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
+  const { chats, sessionIndex } = context;
   return {
     chat: {
       async *follow({ at }, signal) {
-        const source = { target: () => targetAt(parts, at), changes: atlas.changes, chats };
-        for await (const item of merge<Page | { state: AgentState }>(
+        const source = { target: () => targetAt(context, at), changes: sessionIndex.changes, chats };
+        for await (const item of merge<ChatPage | { state: AgentState }>(
           watchState(source, signal),
           watchConversation(source, signal),
         )) {
@@ -41,21 +41,21 @@ export function chatApi(parts: ServedParts): Api<typeof chatContract> {
         }
       },
       async *older({ at, cursor }, signal) {
-        const page = await (await transcriptOf(targetAt(parts, at), chats))?.transcript.older(cursor, signal);
+        const page = await (await transcriptOf(targetAt(context, at), chats))?.transcript.older(cursor, signal);
         const pieces = piecesOf(page?.entries ?? []);
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };
       },
-      send: async ({ at, text }) => sendPrompt(targetAt(parts, at), text, chats),
-      stop: async ({ at }) => stopTurn(targetAt(parts, at), chats),
-      view: async ({ at, view }) => chats.setView(targetAt(parts, at), view),
+      send: async ({ at, text }) => sendPrompt(targetAt(context, at), text, chats),
+      stop: async ({ at }) => stopTurn(targetAt(context, at), chats),
+      view: async ({ at, view }) => chats.setView(targetAt(context, at), view),
     },
   };
 }
 
 /** At least one. */
-function piecesOf(entries: readonly Entry[]): Entry[][] {
-  const pieces: Entry[][] = [[]];
+function piecesOf(entries: readonly ChatEntry[]): ChatEntry[][] {
+  const pieces: ChatEntry[][] = [[]];
   let length = 0;
   for (const entry of entries.map(cut)) {
     if (length > PIECE_LENGTH) {
@@ -68,7 +68,7 @@ function piecesOf(entries: readonly Entry[]): Entry[][] {
   return pieces;
 }
 
-function cut({ text, input, output, edits, ...rest }: Entry): Entry {
+function cut({ text, input, output, edits, ...rest }: ChatEntry): ChatEntry {
   let room = MAX_HUNKS;
   return {
     ...rest,

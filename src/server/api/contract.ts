@@ -1,22 +1,22 @@
 import * as v from "valibot";
-import type { Message } from "../../desktop/push.ts";
+import type { NotificationText } from "../../desktop/push.ts";
 import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import { Frame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
-import type { Cue, Sight } from "../../view/windows.ts";
+import { TerminalFrame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
+import type { WindowEvent, WindowState } from "../../view/windows.ts";
 import { browserContract } from "./browser.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
 import { explorerContract } from "./explorer.ts";
 import { gitContract } from "./git.ts";
-import { pluginFramesContract } from "./plugin-card.ts";
-import { pluginsPageContract } from "./plugin-manager.ts";
+import { pluginCardContract } from "./plugin-card.ts";
+import { pluginManagerContract } from "./plugin-manager.ts";
 import { At, InSession, Name, sent } from "./shapes.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;
 
-const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
+const WindowStateSchema: v.GenericSchema<unknown, WindowState> = v.object({
   visible: v.boolean(),
   active: v.boolean(),
   appearance: v.picklist(["light", "dark"]),
@@ -24,33 +24,33 @@ const SightSchema: v.GenericSchema<unknown, Sight> = v.object({
   session: v.optional(InSession),
   tab: v.optional(Name),
   panes: v.pipe(v.array(At), v.maxLength(MAX_PANES)),
-  troubles: v.pipe(
+  problems: v.pipe(
     v.array(v.object({ at: At, dirty: v.boolean(), error: v.optional(v.pipe(v.string(), v.maxLength(4000))) })),
     v.maxLength(MAX_PANES),
   ),
 });
 
 /** The page posts it unless `until`, in milliseconds since 1970, has passed: by then the desktop has. */
-export type Banner = Message & { cue: "banner"; id: number; at?: PaneRef; until: number };
+export type NotificationEvent = NotificationText & { type: "notification"; id: number; at?: PaneRef; until: number };
 
 /** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
 export const windowContract = {
   ...cardsContract,
   ...chatContract,
-  ...pluginsPageContract,
-  ...pluginFramesContract,
+  ...pluginManagerContract,
+  ...pluginCardContract,
   ...explorerContract,
   ...gitContract,
   ...browserContract,
   window: {
-    /** The window counts as connected for as long as this lasts. It sends each change of its sight. */
-    attend: stream(SightSchema, sent<Cue | Banner>(), SightSchema),
-    posted: call(v.object({ banner: v.number() }), NoResult),
+    /** The window counts as connected for as long as this lasts. It sends each change of its state. */
+    connect: stream(WindowStateSchema, sent<WindowEvent | NotificationEvent>(), WindowStateSchema),
+    posted: call(v.object({ id: v.number() }), NoResult),
     /** Every part of what there is to see, and then each part that changes. */
     world: stream(NoParams, sent<Update>()),
   },
   terminal: {
-    open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), Frame, TerminalInput),
+    open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), TerminalFrame, TerminalInput),
   },
   floats: {
     raise: call(v.object({ at: At }), NoResult),

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { onAbort } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
 import { type Api, stream } from "../../rpc/contract.ts";
-import type { ServedParts } from "../context.ts";
-import { lend, PURPOSES } from "../grants/file-grant.ts";
+import type { OpenServerContext } from "../context.ts";
+import { grantFile, PURPOSES } from "../grants/file-grant.ts";
 import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
 import { sent } from "./shapes.ts";
 
@@ -26,20 +26,20 @@ export const explorerContract = {
   },
 };
 
-export function explorerApi(parts: ServedParts): Api<typeof explorerContract> {
+export function explorerApi(context: OpenServerContext): Api<typeof explorerContract> {
   return {
-    ...diskApi(parts),
+    ...diskApi(context),
     grants: {
       async *hold({ machine, path, purpose }, signal) {
         const told = new Set<string>();
         const news = new Queue<{ wanted: string }>();
         onAbort(signal, () => news.end());
-        const { giver, ...place } = await lend(machineOf(parts, machine), path, purpose, (wanted) => {
+        const { handler, ...place } = await grantFile(machineOf(context, machine), path, purpose, (wanted) => {
           if (told.has(wanted) || told.size >= FOLLOWED_FILES) return;
           told.add(wanted);
           news.push({ wanted });
         });
-        yield { ...place, base: parts.grants.hold(giver, signal) };
+        yield { ...place, base: context.grants.hold(handler, signal) };
         yield* news;
       },
     },

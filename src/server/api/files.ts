@@ -7,21 +7,21 @@ import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, Bytes, call, stream } from "../../rpc/contract.ts";
 import { MAX_LINE_BYTES, RpcError } from "../../rpc/frames.ts";
-import type { WindowParts } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 import { Name, sent } from "./shapes.ts";
 
 export const OnDisk = v.object({ machine: Name, path: v.pipe(v.string(), v.startsWith("/"), v.maxLength(4096)) });
 export type OnDisk = v.InferOutput<typeof OnDisk>;
 
-export interface Entry {
+export interface FolderEntry {
   name: string;
   folder: boolean;
   /** By git. */
   ignored: boolean;
 }
 
-export interface Listing {
-  entries: Entry[];
+export interface FolderListing {
+  entries: FolderEntry[];
   truncated: boolean;
 }
 
@@ -35,7 +35,7 @@ export const diskContract = {
       v.object({ ...OnDisk.entries, limit: v.optional(v.number()) }),
       sent<{ base64: string } | { hash: string; writable: boolean }>(),
     ),
-    list: call(OnDisk, sent<Listing>()),
+    list: call(OnDisk, sent<FolderListing>()),
     /** The top of the repository that a file is in, or else its folder. It ends in a slash. */
     root: call(OnDisk, v.string()),
     /** Yields the new hash. With `over`, only in place of the file with that hash, or of none if it is null. */
@@ -45,8 +45,8 @@ export const diskContract = {
   },
 };
 
-export function diskApi(parts: WindowParts): Api<typeof diskContract> {
-  const on = (id: string): Machine => machineOf(parts, id);
+export function diskApi(context: ServerContext): Api<typeof diskContract> {
+  const on = (id: string): Machine => machineOf(context, id);
   return {
     files: {
       check: async ({ machine, path }) => checkFile(on(machine), path),
@@ -68,8 +68,8 @@ export function diskApi(parts: WindowParts): Api<typeof diskContract> {
   };
 }
 
-export function machineOf({ atlas }: WindowParts, id: string): Machine {
-  const machine = atlas.sessionsOf(id)?.machine;
+export function machineOf({ sessionIndex }: ServerContext, id: string): Machine {
+  const machine = sessionIndex.sessionsOf(id)?.machine;
   if (!machine) throw new OvviError("failed", "the machine is not connected");
   return machine;
 }
@@ -108,7 +108,7 @@ function tooLarge(path: string, limit: number): RpcError {
   return new RpcError("too_large", `${path} is larger than ${limit / 2 ** 20} MiB`);
 }
 
-async function list(machine: Machine, path: string): Promise<Listing> {
+async function list(machine: Machine, path: string): Promise<FolderListing> {
   const { entries, truncated } = await machine.files.list({ path });
   // After "./", a leading colon is not pathspec magic.
   const stdin = Buffer.from(entries.map(({ name }) => `./${name}\0`).join(""));

@@ -2,50 +2,50 @@ import { isUtf8 } from "node:buffer";
 import * as v from "valibot";
 import { cardIn } from "../../cards/card-placer.ts";
 import { whenStale } from "../../cards/git/live.ts";
-import { type Change, type Commit, readChange } from "../../cards/git/patch.ts";
+import { type Commit, type GitDiff, readDiff } from "../../cards/git/patch.ts";
 import { parseGitArg, UNCOMMITTED } from "../../cards/kinds/git.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import { type Api, stream } from "../../rpc/contract.ts";
-import type { ServedParts } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
 import { At, sent } from "./shapes.ts";
 
 const TEXT_PIECE = 100_000;
 
 /** The change as it now stands. Each file is named by the key of its diff. */
-export interface Edition {
+export interface DiffSnapshot {
   keys: string[];
   commit?: Commit;
   leftOut?: string;
 }
 
-/** Before an edition come the diffs that the last one lacked, in pieces. A fault lasts until the next edition. */
-export type GitNews = { key: string; text: string; utf8: boolean } | Edition | { fault: string };
+/** Before a snapshot come the diffs that the last one lacked, in pieces. A fault lasts until the next snapshot. */
+export type GitNews = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
 
 export const gitContract = {
   git: {
-    /** What the card in that pane shows. For a commit it ends after one edition. */
+    /** What the card in that pane shows. For a commit it ends after one snapshot. */
     follow: stream(v.object({ at: At }), sent<GitNews>()),
   },
 };
 
-export function gitApi(parts: ServedParts): Api<typeof gitContract> {
+export function gitApi(context: OpenServerContext): Api<typeof gitContract> {
   return {
     git: {
       async *follow({ at }, signal) {
-        const target = targetAt(parts, at);
+        const target = targetAt(context, at);
         const card = cardIn(target);
         const arg = card.kind === "git" ? parseGitArg(card.arg) : undefined;
         if (!arg) throw new OvviError("bad_argument", "this card's label names no repository and change");
         const { machine } = target.session;
         if (arg.change !== UNCOMMITTED) {
-          yield* newsOf(await readChange(machine, arg, signal), undefined);
+          yield* newsOf(await readDiff(machine, arg, signal), undefined);
           return;
         }
-        let last: Edition | undefined;
+        let last: DiffSnapshot | undefined;
         for await (const _ of whenStale(machine, arg, signal)) {
           try {
-            last = yield* newsOf(await readChange(machine, arg, signal), last);
+            last = yield* newsOf(await readDiff(machine, arg, signal), last);
           } catch (error) {
             last = undefined;
             yield { fault: messageOf(error) };
@@ -56,16 +56,19 @@ export function gitApi(parts: ServedParts): Api<typeof gitContract> {
   };
 }
 
-function* newsOf({ files, commit, leftOut }: Change, last: Edition | undefined): Generator<GitNews, Edition> {
+function* newsOf(
+  { files, commit, leftOut }: GitDiff,
+  last: DiffSnapshot | undefined,
+): Generator<GitNews, DiffSnapshot> {
   const known = new Set(last?.keys);
-  const edition: Edition = { keys: [], commit, leftOut };
+  const snapshot: DiffSnapshot = { keys: [], commit, leftOut };
   for (const bytes of files) {
     const key = Bun.hash(bytes).toString(36);
-    edition.keys.push(key);
+    snapshot.keys.push(key);
     if (known.has(key)) continue;
     const [text, utf8] = [bytes.toString(), isUtf8(bytes)];
     for (let at = 0; at < text.length; at += TEXT_PIECE) yield { key, text: text.slice(at, at + TEXT_PIECE), utf8 };
   }
-  if (!Bun.deepEquals(edition, last)) yield edition;
-  return edition;
+  if (!Bun.deepEquals(snapshot, last)) yield snapshot;
+  return snapshot;
 }

@@ -1,19 +1,19 @@
 import * as v from "valibot";
 import { BUILT_IN_KINDS } from "../../cards/catalogue.ts";
-import type { Listing } from "../../cards/kind.ts";
+import type { KindListing } from "../../cards/kind.ts";
 import { cleanCards } from "../../cards/unsaved.ts";
 import type { Plugins } from "../../plugins/plugins.ts";
 import type { Plugin } from "../../plugins/registry.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
-import type { ServedParts } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { sent } from "./shapes.ts";
 
 /** Nothing announces a folder that is added or edited by hand. */
 const SURVEY_MS = 2000;
 
 /** A kind, as the Plugins page lists it. */
-export interface KindRow extends Pick<Listing, "id" | "name" | "version" | "description" | "source"> {
+export interface KindRow extends Pick<KindListing, "id" | "name" | "version" | "description" | "source"> {
   state: "built in" | "trusted" | "not trusted" | "broken";
   error?: string;
   /** A built-in kind has none. `stays` after the plugin's removal. */
@@ -23,7 +23,7 @@ export interface KindRow extends Pick<Listing, "id" | "name" | "version" | "desc
 /** By folder, since two can claim one id. */
 const Which = v.object({ folder: v.string() });
 
-export const pluginsPageContract = {
+export const pluginManagerContract = {
   plugins: {
     /** All of them, and again whenever that differs. */
     list: stream(NoParams, sent<KindRow[]>()),
@@ -34,10 +34,15 @@ export const pluginsPageContract = {
   },
 };
 
-export function pluginsPageApi({ plugins, installer, atlas, view }: ServedParts): Api<typeof pluginsPageContract> {
+export function pluginManagerApi({
+  plugins,
+  installer,
+  sessionIndex,
+  view,
+}: OpenServerContext): Api<typeof pluginManagerContract> {
   const loadable = (folder: string): Plugin => inFolder(folder, plugins.registry.survey().plugins);
   function clean<Found extends { id: string }>(plugin: Found): Found {
-    cleanCards(plugin.id, atlas, view.windows);
+    cleanCards(plugin.id, sessionIndex, view.windows);
     return plugin;
   }
   return {
@@ -71,7 +76,7 @@ function rowsOf(plugins: Plugins): KindRow[] {
   const { registry } = plugins;
   const survey = registry.survey();
   const placed = (path: string): KindRow["folder"] => ({ path, stays: !registry.holds(path) });
-  const row = ({ id, name, version, description, source }: Listing, state: KindRow["state"]): KindRow => {
+  const row = ({ id, name, version, description, source }: KindListing, state: KindRow["state"]): KindRow => {
     return { id, name, version, description, source, state };
   };
   return [

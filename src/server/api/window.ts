@@ -1,48 +1,48 @@
 import { onAbort } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
-import type { Cue, Sight, Viewer, Windows } from "../../view/windows.ts";
-import type { Banner, WindowApi } from "./contract.ts";
+import type { OpenWindow, WindowEvent, WindowState, Windows } from "../../view/windows.ts";
+import type { NotificationEvent, WindowApi } from "./contract.ts";
 
 /** A browser freezes tabs in the background. If this one says nothing in time, the desktop notifies instead. */
-const BANNER_DEADLINE_MS = 1500;
+const POSTING_DEADLINE_MS = 1500;
 /** A frozen page has no use for more. */
-const MAX_UNSENT_CUES = 100;
+const MAX_UNSENT_EVENTS = 100;
 
-/** Makes one page a viewer: what it sees comes in, and cues go out. */
-export function attendance(windows: Windows): Pick<WindowApi["window"], "attend" | "posted"> {
+/** Makes one page an open window: its state comes in, and events go out. */
+export function windowStateApi(windows: Windows): Pick<WindowApi["window"], "connect" | "posted"> {
   const awaited = new Map<number, (posted: boolean) => void>();
-  let lastBanner = 0;
+  let lastId = 0;
 
-  async function hear(viewer: Viewer, sights: AsyncIterable<Sight> | undefined): Promise<void> {
-    for await (const sight of sights ?? []) windows.update(viewer, sight);
+  async function hear(window: OpenWindow, states: AsyncIterable<WindowState> | undefined): Promise<void> {
+    for await (const state of states ?? []) windows.update(window, state);
   }
 
   return {
-    attend(sight, signal, sights) {
-      const cues = new Queue<Cue | Banner>();
-      const cue = (cue: Cue | Banner): void => {
-        if (cues.length < MAX_UNSENT_CUES) cues.push(cue);
+    connect(state, signal, states) {
+      const events = new Queue<WindowEvent | NotificationEvent>();
+      const send = (event: WindowEvent | NotificationEvent): void => {
+        if (events.length < MAX_UNSENT_EVENTS) events.push(event);
       };
-      const viewer: Viewer = {
-        sight,
-        cue,
-        banner(message, at) {
-          const id = ++lastBanner;
+      const window: OpenWindow = {
+        state,
+        send,
+        postNotification(message, at) {
+          const id = ++lastId;
           const { promise, resolve } = Promise.withResolvers<boolean>();
-          const timer = setTimeout(resolve, BANNER_DEADLINE_MS, false);
+          const timer = setTimeout(resolve, POSTING_DEADLINE_MS, false);
           awaited.set(id, resolve);
-          cue({ ...message, cue: "banner", id, at, until: Date.now() + BANNER_DEADLINE_MS });
+          send({ ...message, type: "notification", id, at, until: Date.now() + POSTING_DEADLINE_MS });
           return promise.finally(() => {
             clearTimeout(timer);
             awaited.delete(id);
           });
         },
       };
-      windows.enter(viewer, signal);
-      onAbort(signal, () => cues.end());
-      hear(viewer, sights).catch((error: unknown) => cues.end(error));
-      return cues;
+      windows.enter(window, signal);
+      onAbort(signal, () => events.end());
+      hear(window, states).catch((error: unknown) => events.end(error));
+      return events;
     },
-    posted: async ({ banner }) => awaited.get(banner)?.(true),
+    posted: async ({ id }) => awaited.get(id)?.(true),
   };
 }

@@ -1,7 +1,7 @@
 import { Changes } from "../../async/changes.ts";
 import type { Notice } from "../../attention/notices.ts";
 import type { Prompt } from "../../attention/prompts.ts";
-import { type Face, faceOf } from "../../cards/pane-summary.ts";
+import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -11,13 +11,13 @@ import type { ChatView } from "../../store/chats.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
 import type { Question } from "../../store/questions.ts";
 import type { Float } from "../../view/floats.ts";
-import type { WindowParts } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 
 const INBOX_SHOWN = 200;
 const QUESTIONS_SHOWN = 50;
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
-export interface PaneView extends Face {
+export interface PaneView extends PaneSummary {
   id: string;
   rect: Rect;
   agent?: string;
@@ -68,10 +68,10 @@ export interface World {
 export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
 
 /** A page that reads slowly skips to the latest state. A session's contents come before the machine that lists it. */
-export async function* watchWorld(parts: WindowParts, build: string, signal: AbortSignal): AsyncGenerator<Update> {
-  const { atlas, view, fleet, store } = parts;
+export async function* watchWorld(context: ServerContext, build: string, signal: AbortSignal): AsyncGenerator<Update> {
+  const { sessionIndex, view, remotes, store } = context;
   const changes = new Changes();
-  for (const source of [atlas, fleet, view.floats, view.notices, view.prompts, store.inbox, store.questions]) {
+  for (const source of [sessionIndex, remotes, view.floats, view.notices, view.prompts, store.inbox, store.questions]) {
     source.changes.listen(() => changes.announce(), signal);
   }
   let inbox: World["inbox"] | undefined;
@@ -79,24 +79,24 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
     inbox = undefined;
   }, signal);
   let sentSpaces = new WeakSet<object>();
-  parts.chats.changes.listen(() => {
+  context.chats.changes.listen(() => {
     sentSpaces = new WeakSet();
     changes.announce();
   }, signal);
   const sentParts = new Map<string, string>();
 
   for await (const _ of changes.follow(signal)) {
-    const machines = machinesOf(parts);
-    for (const session of machines.flatMap(({ id }) => atlas.sessionsOf(id)?.all() ?? [])) {
+    const machines = machinesOf(context);
+    for (const session of machines.flatMap(({ id }) => sessionIndex.sessionsOf(id)?.all() ?? [])) {
       if (sentSpaces.has(session.spaces)) continue;
       sentSpaces.add(session.spaces);
       yield {
         session: { machine: session.machine.id, session: session.name },
-        spaces: session.spaces.map((space) => spaceView(session, space, parts)),
+        spaces: session.spaces.map((space) => spaceView(session, space, context)),
       };
     }
     const fresh = inbox === undefined;
-    inbox ??= inboxOf(parts);
+    inbox ??= inboxOf(context);
     const rest = {
       build,
       floats: view.floats.all(),
@@ -113,31 +113,31 @@ export async function* watchWorld(parts: WindowParts, build: string, signal: Abo
   }
 }
 
-function machinesOf({ local, fleet, atlas }: WindowParts): MachineView[] {
-  const remote = fleet.keepers().map((keeper) => ({ ...machineEntry(keeper.record, keeper), remote: true }));
+function machinesOf({ local, remotes, sessionIndex }: ServerContext): MachineView[] {
+  const remote = remotes.keepers().map((keeper) => ({ ...machineEntry(keeper.record, keeper), remote: true }));
   const own = { id: local.id, name: local.name, remote: false, state: "connected", reason: null } as const;
   return [own, ...remote].map(({ id, name, remote, state, reason }) => {
-    const sessions = atlas.sessionsOf(id)?.all() ?? [];
+    const sessions = sessionIndex.sessionsOf(id)?.all() ?? [];
     return { id, name, remote, state, reason, sessions: sessions.map((session) => session.name) };
   });
 }
 
-function inboxOf({ store }: WindowParts): World["inbox"] {
+function inboxOf({ store }: ServerContext): World["inbox"] {
   const entries = store.inbox
     .latest(INBOX_SHOWN)
     .map((entry) => ({ ...entry, title: shorten(entry.title, INBOX_TITLE), body: shorten(entry.body, INBOX_BODY) }));
   return { entries, read: store.inbox.lastRead() };
 }
 
-function spaceView(session: Session, space: Space, { dealer, chats }: WindowParts): SpaceView {
+function spaceView(session: Session, space: Space, { cardPlacer, chats }: ServerContext): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
       const { id, rect, agent, status, cols, rows } = pane;
-      const face = faceOf(pane);
+      const summary = summarizePane(pane);
       const record = chats.of({ session, pane });
       const chat = record && { agent: record.agent, view: record.view };
-      return { ...face, chat, back: dealer.canGoBack(face.iid ?? ""), id, rect, agent, status, cols, rows };
+      return { ...summary, chat, back: cardPlacer.canGoBack(summary.iid ?? ""), id, rect, agent, status, cols, rows };
     }),
   }));
   return { ...space, tabs };

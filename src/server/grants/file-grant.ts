@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { checkFile, readWithin, rootOf } from "../api/files.ts";
-import type { Giver } from "./grants.ts";
+import type { GrantHandler } from "./grants.ts";
 
 /**
- * What a grant lends beside one file. `alone`: nothing, for an image or a PDF. `images`: those of its repository, for
+ * What a grant allows beside one file. `alone`: nothing, for an image or a PDF. `images`: those of its repository, for
  * Markdown. `page`: the web assets in and below its folder, for HTML.
  */
 export const PURPOSES = ["alone", "images", "page"] as const;
@@ -14,7 +14,7 @@ export type Purpose = (typeof PURPOSES)[number];
 const IMAGE = /^image\//;
 /** Browsers fetch modules and fonts only with CORS. Nothing else has it, so a page can show a file and not read it. */
 const CORS = /^(text\/javascript|font\/)/;
-const LENT: Record<Purpose, RegExp> = {
+const GRANTED_TYPES: Record<Purpose, RegExp> = {
   alone: /^(image\/|application\/pdf)/,
   images: IMAGE,
   page: /^(text\/(html|css|javascript)|application\/xhtml|image\/|font\/|audio\/|video\/)/,
@@ -41,21 +41,21 @@ addEventListener("click", (event) => {
 });
 </script>`;
 
-export interface Loan {
+export interface FileGrant {
   /** The folder that the grant's address stands for, ending in a slash. */
   root: string;
   /** The file's own path below it. */
   entry: string;
-  giver: Giver;
+  handler: GrantHandler;
 }
 
-/** `wanted` hears of each path that is asked for and could be lent, whether or not it exists yet. */
-export async function lend(
+/** `wanted` hears of each path that is asked for and is allowed, whether or not it exists yet. */
+export async function grantFile(
   machine: Machine,
   path: string,
   purpose: Purpose,
   wanted: (path: string) => void,
-): Promise<Loan> {
+): Promise<FileGrant> {
   const { real: file } = await checkFile(machine, path);
   const root = purpose === "images" ? await rootOf(machine, file) : posix.join(posix.dirname(file), "/");
   const entry = file.slice(root.length);
@@ -65,10 +65,10 @@ export async function lend(
     const hidden = purpose === "page" && /(^|\/)\./.test(place.slice(root.length));
     if (place !== file && (purpose === "alone" || hidden || !place.startsWith(root))) return undefined;
     const { type } = Bun.file(`/x${posix.extname(place === file ? path : place).toLowerCase()}`);
-    return LENT[purpose].test(type) ? type : undefined;
+    return GRANTED_TYPES[purpose].test(type) ? type : undefined;
   }
 
-  const giver: Giver = async (asked, base, signal) => {
+  const handler: GrantHandler = async (asked, base, signal) => {
     const place = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
     if (!typeAt(place)) return undefined;
     wanted(place);
@@ -81,7 +81,7 @@ export async function lend(
     }
     return { headers: headersFor(type, base), body: body(found.real) };
   };
-  return { root, entry, giver };
+  return { root, entry, handler };
 }
 
 function headersFor(type: string, base: string): Record<string, string> {

@@ -14,7 +14,7 @@ interface Granted {
 }
 
 /** Gets the decoded path below the grant's address, which is `base`. Undefined is "not found". */
-export type Giver = (path: string, base: string, signal: AbortSignal) => Promise<Granted | undefined>;
+export type GrantHandler = (path: string, base: string, signal: AbortSignal) => Promise<Granted | undefined>;
 
 const HEADERS = {
   "Cache-Control": "no-store",
@@ -25,16 +25,16 @@ const HEADERS = {
 
 /** Unguessable, read-only addresses, by which frames and images get files without the window's credential. */
 export class Grants implements Site {
-  private readonly givers = new Map<string, Giver>();
+  private readonly handlers = new Map<string, GrantHandler>();
 
   constructor(private readonly port: number) {}
 
   /** Gives an address that ends in a slash, and works until `signal` aborts. */
-  hold(giver: Giver, signal: AbortSignal): string {
-    if (this.givers.size >= MAX_GRANTS) throw new Error(`${MAX_GRANTS} files are on show already`);
+  hold(handler: GrantHandler, signal: AbortSignal): string {
+    if (this.handlers.size >= MAX_GRANTS) throw new Error(`${MAX_GRANTS} files are on show already`);
     const token = secret();
-    this.givers.set(token, giver);
-    onAbort(signal, () => this.givers.delete(token));
+    this.handlers.set(token, handler);
+    onAbort(signal, () => this.handlers.delete(token));
     return this.baseOf(token);
   }
 
@@ -50,11 +50,11 @@ export class Grants implements Site {
       throw new Refusal(403, "a grant is not for other sites");
     }
     const [, token = "", path = ""] = /^\/grant\/(\w+)\/([^?]*)/.exec(url) ?? [];
-    const giver = this.givers.get(token);
-    if (!giver || method !== "GET") throw new Refusal(404, "there is no such grant");
+    const handler = this.handlers.get(token);
+    if (!handler || method !== "GET") throw new Refusal(404, "there is no such grant");
     const over = new AbortController();
     response.on("close", () => over.abort());
-    const granted = await giver(decodeURIComponent(path), this.baseOf(token), over.signal);
+    const granted = await handler(decodeURIComponent(path), this.baseOf(token), over.signal);
     if (!granted) return void response.writeHead(404, HEADERS).end();
     await pipeline(granted.body, response.writeHead(200, { ...HEADERS, ...granted.headers }));
   }

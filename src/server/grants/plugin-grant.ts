@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import type { Shelved } from "../../plugins/build-cache.ts";
-import type { Giver } from "./grants.ts";
+import type { CachedBuild } from "../../plugins/build-cache.ts";
+import type { GrantHandler } from "./grants.ts";
 
 /** No file of a build has a name that starts with a dot. */
 const RUNTIME = ".runtime.js";
@@ -11,7 +11,7 @@ const STYLE = `:root { color-scheme: light dark; font: 13px / 1.45 system-ui, sa
 body { margin: 0; background: var(--card); color: var(--text); }`;
 
 /** What a plugin's frame can load: its page at the grant's own address, the runtime, and the files of one build. */
-export function pluginSite(build: Shelved, runtime: Uint8Array): Giver {
+export function pluginGrant(build: CachedBuild, runtime: Uint8Array): GrantHandler {
   return async (asked, base) => {
     if (asked === "") return { headers: headersFor("text/html;charset=utf-8", base), body: [pageOf(build)] };
     if (asked === RUNTIME) return { headers: headersFor("text/javascript;charset=utf-8", base), body: [runtime] };
@@ -22,7 +22,7 @@ export function pluginSite(build: Shelved, runtime: Uint8Array): Giver {
   };
 }
 
-function pageOf({ folder, entry }: Shelved): string {
+function pageOf({ folder, entry }: CachedBuild): string {
   const sheet = entry.replace(/\.js$/, ".css");
   const link = existsSync(`${folder}/${sheet}`) ? `<link rel="stylesheet" href="${encodeURIComponent(sheet)}">` : "";
   return `<!doctype html><html data-entry="${encodeURIComponent(entry)}"><style>${STYLE}</style>${link}<script type="module" src="${RUNTIME}"></script>`;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { shorten } from "../../protocol/text.ts";
-import type { Happening } from "../../store/journal.ts";
+import type { NewJournalEntry } from "../../store/journal.ts";
 
 /** Any web page can knock on a loopback port, and must not be able to push all else out of the journal. */
 const JOURNALLED_REFUSALS = 500;
@@ -32,7 +32,7 @@ export function checkAddress(request: IncomingMessage, port: number): void {
 
 /** Writes refusals to the journal. Of the path it keeps only a short first word, since all else can be a secret. */
 export function refusalJournal(
-  record: (happening: Happening) => void,
+  record: (entry: NewJournalEntry) => void,
 ): (request: IncomingMessage, reason: string) => void {
   let period = { start: 0, count: 0 };
   return ({ method, url = "" }, reason) => {

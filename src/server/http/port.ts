@@ -1,7 +1,7 @@
-import { Turns } from "../../async/semaphore.ts";
+import { Semaphore } from "../../async/semaphore.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
-import type { WindowParts } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 import { CODE_LIFETIME_MS, Pairing } from "./pairing.ts";
 import type { WindowServer } from "./server.ts";
 
@@ -12,12 +12,12 @@ const TRIES = 20;
 /** The window's one TCP port. It is open only while a browser is paired, or has a code to pair with. */
 export class WindowPort {
   private readonly pairing: Pairing;
-  private readonly turns = new Turns(1);
+  private readonly lock = new Semaphore(1);
   private server?: WindowServer;
 
   constructor(
     private readonly store: Store,
-    private readonly parts: WindowParts,
+    private readonly context: ServerContext,
   ) {
     this.pairing = new Pairing(store.credentials, Date.now);
   }
@@ -40,7 +40,7 @@ export class WindowPort {
   }
 
   close(): Promise<void> {
-    return this.turns.take(async () => {
+    return this.lock.run(async () => {
       this.server?.close();
       this.server = undefined;
     });
@@ -48,8 +48,8 @@ export class WindowPort {
 
   /** Only a new invitation may move to another port, because a paired page knows just the one. */
   private open(mayMove: boolean): Promise<WindowServer> {
-    return this.turns.take(async () => {
-      const chosen = this.parts.config().window.port;
+    return this.lock.run(async () => {
+      const chosen = this.context.config().window.port;
       if (this.server && (chosen ?? this.server.port) === this.server.port) return this.server;
       // Most listeners never need an HTTP server in memory.
       const { serveWindow } = await import("./server.ts");
@@ -57,7 +57,7 @@ export class WindowPort {
       let port = chosen ?? Number(this.store.setting("window.port") ?? any());
       for (let tries = 1; ; tries++, port = any()) {
         try {
-          const server = await serveWindow(port, this.pairing, this.parts);
+          const server = await serveWindow(port, this.pairing, this.context);
           // Pages keep dialling the old port, and hand their credentials to the program that has it.
           if (tries > 1) this.pairing.forget();
           this.server?.close();

@@ -8,7 +8,7 @@ import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
-import type { WindowParts } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 import { Grants } from "../grants/grants.ts";
 import { Assets } from "./assets.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
@@ -46,11 +46,11 @@ function pageHeaders(port: number): Record<string, string> {
   };
 }
 
-export async function serveWindow(port: number, pairing: Pairing, parts: WindowParts): Promise<WindowServer> {
+export async function serveWindow(port: number, pairing: Pairing, context: ServerContext): Promise<WindowServer> {
   const assets = new Assets();
-  const served = { ...parts, assets, grants: new Grants(port), forwards: new Forwards(port, parts) };
+  const served = { ...context, assets, grants: new Grants(port), forwards: new Forwards(port, context) };
   const sites: Site[] = [served.forwards, served.grants];
-  const journal = refusalJournal(parts.record);
+  const journal = refusalJournal(context.record);
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_LINE_BYTES,

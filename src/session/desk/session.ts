@@ -20,7 +20,7 @@ interface DeskTab {
 }
 
 /** As stored. Numbers are never used twice. */
-interface Contents {
+interface StoredDesk {
   last: number;
   tabs: DeskTab[];
   labels: Record<string, string>;
@@ -36,7 +36,7 @@ export class Desk implements Session {
     private readonly stored: Desks,
     private readonly changed: () => void,
   ) {
-    this.lay(this.contents());
+    this.lay(this.read());
   }
 
   knownPane(id: string): Pane | undefined {
@@ -51,7 +51,7 @@ export class Desk implements Session {
   async refresh(): Promise<void> {}
 
   async add({ label = "" }: NewPane, { near, way, cwd, owner }: Placement): Promise<Pane> {
-    const { last, tabs, labels } = this.contents();
+    const { last, tabs, labels } = this.read();
     if (Object.keys(labels).length >= MAX_DESK_CARDS) {
       throw new OvviError("failed", `the desk holds ${MAX_DESK_CARDS} cards already; close some, or use --replace`);
     }
@@ -77,13 +77,13 @@ export class Desk implements Session {
   }
 
   async relabel(pane: string, label: string): Promise<void> {
-    const contents = this.contents();
-    if (!(pane in contents.labels)) throw new OvviError("pane_not_found", `pane ${pane} has closed`);
-    this.save({ ...contents, labels: { ...contents.labels, [pane]: label } });
+    const read = this.read();
+    if (!(pane in read.labels)) throw new OvviError("pane_not_found", `pane ${pane} has closed`);
+    this.save({ ...read, labels: { ...read.labels, [pane]: label } });
   }
 
   async close(pane: string): Promise<void> {
-    const { last, tabs, labels } = this.contents();
+    const { last, tabs, labels } = this.read();
     delete labels[pane];
     const left = tabs.flatMap((tab) => {
       const layout = withPane(tab.layout, pane, undefined);
@@ -93,11 +93,11 @@ export class Desk implements Session {
   }
 
   async resize(id: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
-    const contents = this.contents();
-    const tab = contents.tabs.find((tab) => tab.id === id);
+    const read = this.read();
+    const tab = read.tabs.find((tab) => tab.id === id);
     if (!tab) throw new OvviError("failed", "the desk itself has no tab; name a pane, such as desk:1 or default/w1:p1");
     for (const { path, ratio } of change(tab.layout)) tab.layout = withRatio(tab.layout, path, ratio);
-    this.save(contents);
+    this.save(read);
   }
 
   terminal(): never {
@@ -110,17 +110,17 @@ export class Desk implements Session {
 
   async focus(): Promise<void> {}
 
-  private contents(): Contents {
+  private read(): StoredDesk {
     return JSON.parse(this.stored.read(this.machine.id) ?? '{"last":0,"tabs":[],"labels":{}}');
   }
 
-  private save(contents: Contents): void {
-    this.stored.write(this.machine.id, JSON.stringify(contents));
-    this.lay(contents);
+  private save(read: StoredDesk): void {
+    this.stored.write(this.machine.id, JSON.stringify(read));
+    this.lay(read);
     this.changed();
   }
 
-  private lay({ tabs, labels }: Contents): void {
+  private lay({ tabs, labels }: StoredDesk): void {
     this.spaces = [...Map.groupBy(tabs, (tab) => tab.folder)].map(([folder, own]) => ({
       id: folder,
       label: folder.split("/").at(-1) || folder,

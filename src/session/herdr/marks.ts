@@ -1,4 +1,4 @@
-import { Turns } from "../../async/semaphore.ts";
+import { Semaphore } from "../../async/semaphore.ts";
 import { PRESENCE_LIFETIME_MS } from "../../protocol/limits.ts";
 import { OPEN_MARK, SHOWN_MARK } from "../../protocol/tokens.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
@@ -9,7 +9,7 @@ class Mark {
   private ids = new Set<string>();
   private cleared = false;
   /** A clear must not overtake the write that it undoes. */
-  private readonly turns = new Turns(1);
+  private readonly lock = new Semaphore(1);
 
   constructor(
     private readonly wire: HerdrWire,
@@ -45,7 +45,7 @@ class Mark {
       });
     const [on, off] = [[...marked], [...unmarked]];
     if (on.length + off.length === 0) return;
-    await this.turns.take(() =>
+    await this.lock.run(() =>
       Promise.allSettled([...on.map((id) => report(id, this.value)), ...off.map((id) => report(id, null))]),
     );
   }

@@ -8,7 +8,7 @@ const SHORTEST_REST_MS = 50;
 /** Even an unseen one, because herdr drops events silently when its ring overflows. */
 const REREAD_MS = { shown: 1000, listed: 3000, unseen: 30_000 };
 
-export type Sight = keyof typeof REREAD_MS;
+export type Visibility = keyof typeof REREAD_MS;
 
 /** Decides when a session is read again. */
 export class Pacer {
@@ -17,13 +17,13 @@ export class Pacer {
 
   constructor(private readonly machine: Machine) {}
 
-  get inSight(): boolean {
+  get isVisible(): boolean {
     return this.rereadMs < REREAD_MS.unseen;
   }
 
-  set(sight: Sight): void {
-    const quicker = REREAD_MS[sight] < this.rereadMs;
-    this.rereadMs = REREAD_MS[sight];
+  set(visibility: Visibility): void {
+    const quicker = REREAD_MS[visibility] < this.rereadMs;
+    this.rereadMs = REREAD_MS[visibility];
     if (quicker) this.hurry();
   }
 

@@ -1,15 +1,15 @@
-import { Turns } from "../../async/semaphore.ts";
+import { Semaphore } from "../../async/semaphore.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
 import type { Controls } from "../controls.ts";
 import type { Layout } from "../layout.ts";
 import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
-import type { Frame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { herdrControls } from "./controls.ts";
 import { Marks } from "./marks.ts";
 import { paneOf, spacesOf } from "./outline.ts";
-import { Pacer, type Sight } from "./pacer.ts";
+import { Pacer, type Visibility } from "./pacer.ts";
 import { addPane } from "./placing.ts";
 import { Readings } from "./readings.ts";
 import type { HerdrPane } from "./replies.ts";
@@ -30,7 +30,7 @@ const HINTS = [
   "layout.updated",
 ];
 
-export interface Ears {
+export interface SessionEvents {
   /** A pane carries a request token. The same one comes again and again. */
   heard(id: string, session: HerdrSession, pane: Pane): void;
   changed(): void;
@@ -43,14 +43,14 @@ export class HerdrSession implements Session {
   spaces: readonly Space[] = [];
   private readonly wire: HerdrWire;
   private readonly pacer: Pacer;
-  private readonly layoutWrites = new Turns(1);
+  private readonly layoutWrites = new Semaphore(1);
   private readonly readings = new Readings();
 
   constructor(
     readonly machine: Machine,
     readonly name: string,
     readonly socket: string,
-    private readonly ears: Ears,
+    private readonly events: SessionEvents,
   ) {
     this.wire = new HerdrWire(machine, socket);
     this.pacer = new Pacer(machine);
@@ -68,14 +68,14 @@ export class HerdrSession implements Session {
     const spaces = spacesOf(snapshot, panes);
     if (JSON.stringify(spaces) !== JSON.stringify(this.spaces)) {
       this.spaces = spaces;
-      this.ears.changed();
+      this.events.changed();
     }
     await this.marks.open.set(spaces.map((space) => space.id));
   }
 
   /** herdr sends no event for a rename, a new folder or an agent's status, so a session in sight is read again. */
-  pace(sight: Sight): void {
-    this.pacer.set(sight);
+  pace(visibility: Visibility): void {
+    this.pacer.set(visibility);
   }
 
   /** Keeps up with the session until its event stream ends. */
@@ -116,7 +116,7 @@ export class HerdrSession implements Session {
   }
 
   add(pane: NewPane, placement: Placement): Promise<Pane> {
-    return this.layoutWrites.take(async () => {
+    return this.layoutWrites.run(async () => {
       const id = await addPane(this.wire, pane, placement);
       await this.refresh();
       const added = this.knownPane(id) ?? (await this.readPane(id));
@@ -131,21 +131,25 @@ export class HerdrSession implements Session {
   }
 
   async close(pane: string): Promise<void> {
-    await this.layoutWrites.take(() => this.wire.call("pane.close", { pane_id: pane }));
+    await this.layoutWrites.run(() => this.wire.call("pane.close", { pane_id: pane }));
     await this.refresh();
   }
 
   resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
-    return this.layoutWrites.take(async () => {
+    return this.layoutWrites.run(async () => {
       const { layout } = await this.wire.call("layout.export", { tab_id: tab });
       for (const split of change(layout.root))
         await this.wire.call("layout.set_split_ratio", { tab_id: tab, ...split });
       // So that a window shows it by the time the caller has the answer.
-      if (this.pacer.inSight) await this.refresh();
+      if (this.pacer.isVisible) await this.refresh();
     });
   }
 
-  terminal(request: TerminalRequest, signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncIterable<Frame> {
+  terminal(
+    request: TerminalRequest,
+    signal: AbortSignal,
+    input?: AsyncIterable<TerminalInput>,
+  ): AsyncIterable<TerminalFrame> {
     return streamTerminal(this.machine, this.wire, request, signal, input);
   }
 
@@ -160,7 +164,7 @@ export class HerdrSession implements Session {
   private hear(told: HerdrPane): Pane {
     const pane = paneOf(told);
     const request = told.tokens?.[REQUEST_TOKEN];
-    if (request) this.ears.heard(request, this, pane);
+    if (request) this.events.heard(request, this, pane);
     return pane;
   }
 }

@@ -4,7 +4,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { shorten } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
-import { Frame, type TerminalInput, type TerminalRequest } from "../terminal.ts";
+import { TerminalFrame, type TerminalInput, type TerminalRequest } from "../terminal.ts";
 import type { HerdrWire } from "./wire.ts";
 
 /** Typed text goes through a process, and pasted text straight to the socket, which could overtake it. */
@@ -19,7 +19,7 @@ export async function* streamTerminal(
   { pane, cols, rows, control }: TerminalRequest,
   signal: AbortSignal,
   input?: AsyncIterable<TerminalInput>,
-): AsyncGenerator<Frame> {
+): AsyncGenerator<TerminalFrame> {
   const mode = control ? ["control", pane, "--takeover"] : ["observe", pane];
   const argv = ["herdr", "terminal", "session", ...mode, "--cols", String(cols), "--rows", String(rows)];
   const commands = control && input ? commandsOf(input, wire, pane) : undefined;
@@ -35,7 +35,7 @@ export async function* streamTerminal(
     }
   }
   for await (const line of readLines(printed(), MAX_LINE_BYTES - 1024)) {
-    const frame = v.safeParse(Frame, JSON.parse(line));
+    const frame = v.safeParse(TerminalFrame, JSON.parse(line));
     // A newer herdr may tell of other things too.
     if (!frame.success) continue;
     yield frame.output;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ViewerProps } from "../shell/pane-content.tsx";
+import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
 import { Blank } from "../ui/blank.tsx";
 import { Composer } from "./composer.tsx";
@@ -8,7 +8,7 @@ import { useConversation } from "./conversation.ts";
 import { Log } from "./log.tsx";
 
 /** An agent's conversation, and a box to write to it in. */
-export function Chat({ at, pane, visible }: ViewerProps): VNode {
+export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   const { link, attempt } = usePage();
   const { entries, state, fault, retry, older } = useConversation(at, visible);
   const [sent, setSent] = useState(0);
@@ -38,7 +38,7 @@ export function Chat({ at, pane, visible }: ViewerProps): VNode {
   return (
     <div class="card chat" data-state={state}>
       {fault && (
-        <div class="ribbon" role="alert">
+        <div class="banner" role="alert">
           <p>This conversation cannot be read: {fault}</p>
           <button type="button" class="button" onClick={retry}>
             Try again
@@ -48,7 +48,7 @@ export function Chat({ at, pane, visible }: ViewerProps): VNode {
       {body()}
       <footer>
         {state === "asks" && (
-          <div class="ribbon" role="status">
+          <div class="banner" role="status">
             <p>
               <b>{agent} needs you.</b> Answer it in the terminal.
             </p>

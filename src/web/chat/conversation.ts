@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { Entry, Page } from "../../agents/model.ts";
+import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useHeld } from "../state/held.ts";
@@ -11,7 +11,7 @@ export type State = Extract<Item<"chat.follow">, { state: string }>["state"];
 
 export interface Conversation {
   /** Undefined until the first page. */
-  entries?: Entry[];
+  entries?: ChatEntry[];
   state?: State;
   fault?: string;
   retry(): void;
@@ -51,7 +51,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
     const { signal } = reading.current;
     setOlderFault(undefined);
     try {
-      const pages: Page[] = [];
+      const pages: ChatPage[] = [];
       for await (const page of link.stream("chat.older", { at, cursor }, signal)) pages.push(page);
       if (!signal.aborted) setHistory((history) => (history?.older === cursor ? withOlder(history, pages) : history));
     } catch (error) {

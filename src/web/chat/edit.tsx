@@ -1,16 +1,16 @@
 import { parsePatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Edit } from "../../agents/model.ts";
+import type { FileEdit } from "../../agents/model.ts";
 import { Hunks } from "../diff/hunks.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
-import type { Nearness } from "../diff/viewport-observer.ts";
+import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
 
 /** A longer diff starts folded. */
 const OPEN_LINES = 40;
 
-export function EditView({ edit: { path, hunks }, nearness }: { edit: Edit; nearness: Nearness }): VNode {
+export function EditView({ edit: { path, hunks }, viewport }: { edit: FileEdit; viewport: ViewportObserver }): VNode {
   const lines = useMemo(() => parsed(hunks), [hunks]);
   const count = (kind: Line["kind"]): number | undefined => lines?.filter((line) => line.kind === kind).length;
   const [added, removed] = [count("added"), count("removed")];
@@ -28,7 +28,7 @@ export function EditView({ edit: { path, hunks }, nearness }: { edit: Edit; near
       <Fold heading={heading} startsOpen={lines !== undefined && lines.length > 0 && lines.length <= OPEN_LINES}>
         {!lines && <pre>{hunks}</pre>}
         {lines?.length === 0 && <p>This change has no lines, or too many to show.</p>}
-        {lines && <Hunks path={path} lines={lines} layout="unified" nearness={nearness} />}
+        {lines && <Hunks path={path} lines={lines} layout="unified" viewport={viewport} />}
       </Fold>
     </div>
   );

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Entry } from "../../agents/model.ts";
-import type { Nearness } from "../diff/viewport-observer.ts";
+import type { ChatEntry } from "../../agents/model.ts";
+import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Markdown } from "../text/markdown.tsx";
 import { EditView } from "./edit.tsx";
 import { Fold } from "./fold.tsx";
 
 interface Props {
-  entry: Entry;
-  nearness: Nearness;
+  entry: ChatEntry;
+  viewport: ViewportObserver;
 }
 
 export function EntryView(props: Props): VNode {
@@ -16,7 +16,7 @@ export function EntryView(props: Props): VNode {
   return useMemo(() => <div data-kind={entry.kind}>{contentOf(props)}</div>, [entry]);
 }
 
-function contentOf({ entry, nearness }: Props): VNode {
+function contentOf({ entry, viewport }: Props): VNode {
   const { kind, text = "", tool, input, output, failed, edits } = entry;
   if (kind === "prompt" || kind === "note") return <p>{text}</p>;
   if (kind === "answer") return <Markdown text={text} />;
@@ -41,7 +41,7 @@ function contentOf({ entry, nearness }: Props): VNode {
         {input && <pre>{input}</pre>}
         {output ? <pre>{output}</pre> : <p>{failed === undefined ? "No result so far" : "No output"}</p>}
       </Fold>
-      {!failed && edits?.map((edit, n) => <EditView key={n} edit={edit} nearness={nearness} />)}
+      {!failed && edits?.map((edit, n) => <EditView key={n} edit={edit} viewport={viewport} />)}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { Entry, Page } from "../../agents/model.ts";
+import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 
 /** A page can hold hundreds of answers, and drawing them all at once takes most of a second. */
 const BATCH = 40;
@@ -6,14 +6,14 @@ const BATCH = 40;
 /** As much of a conversation as the page has read. */
 export interface History {
   /** By id, oldest first. An entry that has not changed stays the same object. */
-  entries: ReadonlyMap<string, Entry>;
+  entries: ReadonlyMap<string, ChatEntry>;
   /** How many of the first entries wait for the person to scroll up. */
   undrawn: number;
   older: string | null;
 }
 
-function merged(entries: Iterable<Entry>): Map<string, Entry> {
-  const byId = new Map<string, Entry>();
+function merged(entries: Iterable<ChatEntry>): Map<string, ChatEntry> {
+  const byId = new Map<string, ChatEntry>();
   for (const entry of entries) {
     const earlier = byId.get(entry.id);
     byId.set(entry.id, earlier ? { ...earlier, ...entry } : entry);
@@ -21,7 +21,7 @@ function merged(entries: Iterable<Entry>): Map<string, Entry> {
   return byId;
 }
 
-export function withNewer(history: History | undefined, page: Page): History {
+export function withNewer(history: History | undefined, page: ChatPage): History {
   if (history && !page.reset) return { ...history, entries: merged([...history.entries.values(), ...page.entries]) };
   const entries = merged(page.entries);
   // A pane that comes back into view gets a reset, and what was being read should still be drawn.
@@ -29,7 +29,7 @@ export function withNewer(history: History | undefined, page: Page): History {
   return { entries, undrawn: Math.max(0, undrawn), older: page.older ?? null };
 }
 
-export function withOlder(history: History, pages: readonly Page[]): History {
+export function withOlder(history: History, pages: readonly ChatPage[]): History {
   const entries = merged([...pages.flatMap((page) => page.entries), ...history.entries.values()]);
   return withMoreDrawn({ entries, undrawn: entries.size - history.entries.size, older: pages.at(-1)?.older ?? null });
 }
@@ -39,6 +39,6 @@ export function withMoreDrawn(history: History): History {
 }
 
 /** A tool's result waits for its call, which is on an older page. */
-export function shownOf({ entries, undrawn }: History): Entry[] {
+export function shownOf({ entries, undrawn }: History): ChatEntry[] {
   return [...entries.values()].slice(undrawn).filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
 }

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Entry } from "../../agents/model.ts";
-import { Nearness } from "../diff/viewport-observer.ts";
+import type { ChatEntry } from "../../agents/model.ts";
+import { ViewportObserver } from "../diff/viewport-observer.ts";
 import { IconButton } from "../ui/icon.tsx";
 import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
-import { Place } from "./scroll-keeper.ts";
+import { ScrollKeeper } from "./scroll-keeper.ts";
 
 interface Props {
-  entries: readonly Entry[];
+  entries: readonly ChatEntry[];
   older: Conversation["older"];
   working: boolean;
   /** How many prompts have been sent. Each takes the view to the end. */
@@ -18,8 +18,8 @@ interface Props {
 export function Log({ entries, older, working, sent }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLElement>(null);
-  const place = useRef<Place>(undefined);
-  const nearness = useMemo(() => new Nearness(scroller), []);
+  const place = useRef<ScrollKeeper>(undefined);
+  const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const [atEnd, setAtEnd] = useState(true);
   const latest = useRef(older);
   latest.current = older;
@@ -32,7 +32,7 @@ export function Log({ entries, older, working, sent }: Props): VNode {
 
   useLayoutEffect(() => {
     if (!scroller.current || !list.current) return;
-    place.current = new Place(scroller.current, list.current);
+    place.current = new ScrollKeeper(scroller.current, list.current);
     const sizes = new ResizeObserver(settle);
     for (const element of [scroller.current, list.current]) sizes.observe(element);
     return () => sizes.disconnect();
@@ -60,7 +60,7 @@ export function Log({ entries, older, working, sent }: Props): VNode {
         )}
         <section ref={list} aria-label="Conversation">
           {entries.map((entry) => (
-            <EntryView key={entry.id} entry={entry} nearness={nearness} />
+            <EntryView key={entry.id} entry={entry} viewport={viewport} />
           ))}
         </section>
         <p class="activity" role="status">

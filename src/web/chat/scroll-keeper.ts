@@ -4,7 +4,7 @@ const END_PX = 24;
 const START_PX = 600;
 
 /** Holds a scrolling list at its end, or else by the entry at the top of the view, whatever grows around that. */
-export class Place {
+export class ScrollKeeper {
   private anchor?: { element: HTMLElement; top: number };
   private scrolled = 0;
   private hidden = false;

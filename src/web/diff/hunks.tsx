@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { languageFor } from "../text/highlight.ts";
 import { Colours } from "./colours.ts";
 import { type Layout, type Line, type Row, rowsOf } from "./lines.ts";
-import type { Nearness } from "./viewport-observer.ts";
+import type { ViewportObserver } from "./viewport-observer.ts";
 
 const BLOCK_ROWS = 40;
 
@@ -15,13 +15,13 @@ interface Props {
   lines: readonly Line[];
   layout: Layout;
   /** Of the element that scrolls. Only the rows near its viewport are drawn. */
-  nearness: Nearness;
+  viewport: ViewportObserver;
   /** A line to draw at once, wherever it is. */
   pinned?: Line;
 }
 
 /** The changed lines of one file. */
-export function Hunks({ path, lines, layout, nearness, pinned }: Props): VNode {
+export function Hunks({ path, lines, layout, viewport, pinned }: Props): VNode {
   const [language, setLanguage] = useState<LanguageSupport>();
   const asked = useRef<string>(undefined);
   const colours = useMemo(() => new Colours(lines, language), [lines, language]);
@@ -44,14 +44,14 @@ export function Hunks({ path, lines, layout, nearness, pinned }: Props): VNode {
   return (
     <div class={`hunks ${layout}`} style={{ "--digits": digits }}>
       {blocks.map((rows, n) => (
-        <Block key={n} rows={rows} colours={wanted} nearness={nearness} pinned={pinned} />
+        <Block key={n} rows={rows} colours={wanted} viewport={viewport} pinned={pinned} />
       ))}
     </div>
   );
 }
 
-function Block(props: Pick<Props, "nearness" | "pinned"> & { rows: Row[]; colours(): Colours }): VNode {
-  const { rows, nearness, pinned } = props;
+function Block(props: Pick<Props, "viewport" | "pinned"> & { rows: Row[]; colours(): Colours }): VNode {
+  const { rows, viewport, pinned } = props;
   const element = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(false);
   /** Lines wrap, so it is known only once they have been drawn. */
@@ -62,11 +62,11 @@ function Block(props: Pick<Props, "nearness" | "pinned"> & { rows: Row[]; colour
 
   useLayoutEffect(() => {
     if (!element.current) return;
-    return nearness.watch(element.current, ({ isIntersecting, boundingClientRect: { height }, target }) => {
+    return viewport.watch(element.current, ({ isIntersecting, boundingClientRect: { height }, target }) => {
       if (height > 0 && target.childElementCount > 0) rowHeight.current = `${height / target.childElementCount}px`;
       setNear(isIntersecting);
     });
-  }, [nearness]);
+  }, [viewport]);
 
   return (
     <div

@@ -1,7 +1,7 @@
 type Listener = (entry: IntersectionObserverEntry) => void;
 
 /** Tells the elements in a scrolling one when they come near its viewport, and when they leave. */
-export class Nearness {
+export class ViewportObserver {
   private readonly listeners = new Map<Element, Listener>();
   private observer?: IntersectionObserver;
 

@@ -6,13 +6,13 @@ import type { PaneRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
 import { Blank } from "../ui/blank.tsx";
 
-export interface ViewerProps {
+export interface PaneContentProps {
   at: PaneRef;
   pane: PaneView;
   /** A viewer holds streams and watches only while this is true. */
   visible: boolean;
 }
-type Component = FunctionComponent<ViewerProps>;
+type Component = FunctionComponent<PaneContentProps>;
 
 const BUILT_IN = ["explorer", "git", "browser"];
 
@@ -27,7 +27,7 @@ async function load(sort: string): Promise<Component> {
 }
 
 /** The inside of a pane. One that fails harms no other. */
-export function Viewer(props: ViewerProps): VNode | null {
+export function PaneContent(props: PaneContentProps): VNode | null {
   const { screen } = usePage();
   const { kind, iid, arg, chat } = props.pane;
   // A terminal stays the same when an agent starts in it.

@@ -5,7 +5,7 @@ import type { PlacedPane } from "../state/world.ts";
 import { IconButton, KindIcon } from "../ui/icon.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { useFloatBox } from "./float.ts";
-import { Viewer } from "./pane-content.tsx";
+import { PaneContent } from "./pane-content.tsx";
 import { Status } from "./status.tsx";
 
 interface Props {
@@ -23,7 +23,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
   const onScreen = floats || slot !== undefined;
   const box = useFloatBox(depth);
   const raise = (): void => attempt(link.call("floats.raise", { at }));
-  const dirty = screen.troubles.value.get(key)?.dirty;
+  const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
     if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
       attempt(link.call("cards.close", { at }));
@@ -81,7 +81,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
           {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
         </header>
         <div class="body">
-          <Viewer at={at} pane={pane} visible={onScreen && surroundings.visible.value} />
+          <PaneContent at={at} pane={pane} visible={onScreen && surroundings.visible.value} />
         </div>
       </div>
       {floats && (

@@ -62,7 +62,7 @@ function useLoaded(): PlacedPane[] {
     entry.placed = current ?? entry.placed;
     const isCard = current?.pane.iid !== undefined || current?.pane.chat?.view === "chat";
     // Unsaved edits outlast a link that drops, too.
-    const stays = screen.troubles.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
+    const stays = screen.problems.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
     if (!stays) loaded.delete(key);
   }
   return [...loaded.values()].map(({ placed }) => placed);

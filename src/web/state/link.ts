@@ -21,11 +21,11 @@ export type Item<Name extends keyof Methods> =
   ReturnType<Method<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
 /** `spent` is `unpaired`, after a code that the listener refused. */
-export type LinkState = "starting" | "open" | "gone" | "unpaired" | "spent";
+export type ListenerLinkState = "starting" | "open" | "gone" | "unpaired" | "spent";
 
 /** The page's connection to its listener. It comes back by itself. */
-export class Link {
-  readonly state = signal<LinkState>("starting");
+export class ListenerLink {
+  readonly state = signal<ListenerLinkState>("starting");
   private readonly nudges = new Changes();
   private caller?: Caller;
 

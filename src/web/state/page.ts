@@ -2,11 +2,11 @@ import { effect, type Signal, signal } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
-import { Link } from "./link.ts";
+import { ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
 import { Surroundings } from "./surroundings.ts";
-import { attend } from "./window-state.ts";
+import { reportWindowState } from "./window-state.ts";
 import { WorldState } from "./world.ts";
 
 const TOAST_MS = 5000;
@@ -15,7 +15,7 @@ export type Panel = "inbox" | "palette" | "plugins" | "sidebar";
 
 /** All the state of one window. */
 export interface Page {
-  link: Link;
+  link: ListenerLink;
   world: WorldState;
   surroundings: Surroundings;
   selection: Selection;
@@ -36,7 +36,7 @@ export function usePage(): Page {
 }
 
 export function createPage(): Page {
-  const link = new Link();
+  const link = new ListenerLink();
   const world = new WorldState();
   const surroundings = new Surroundings();
   const selection = new Selection(world);
@@ -66,7 +66,7 @@ export function createPage(): Page {
   link.whileOpen(async (signal) => {
     for await (const update of link.stream("window.world", {}, signal)) world.apply(update);
   });
-  link.whileOpen((signal) => attend(page, signal));
+  link.whileOpen((signal) => reportWindowState(page, signal));
 
   let loadedBuild: string | undefined;
   effect(() => {

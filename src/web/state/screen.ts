@@ -1,18 +1,18 @@
 import { computed, signal } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
-import type { Sight } from "../../view/windows.ts";
+import type { WindowState } from "../../view/windows.ts";
 import type { Selection } from "./selection.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
 const FLASH_MS = 1200;
 
-export type Trouble = Sight["troubles"][number];
+export type Problem = WindowState["problems"][number];
 
 /** Which panes are on this window's screen, and how they fare. */
 export class Screen {
   readonly flashing = signal<ReadonlySet<string>>(new Set());
-  readonly troubles = signal<ReadonlyMap<string, Trouble>>(new Map());
+  readonly problems = signal<ReadonlyMap<string, Problem>>(new Map());
 
   /** Those of the selected tab that have a slot. A narrow window has room for one. */
   readonly slotted = computed((): PlacedPane[] => {
@@ -50,17 +50,17 @@ export class Screen {
   }
 
   /** A card tells of its unsaved edits or its failure, or that they are over. */
-  report(at: PaneRef, change: Partial<Omit<Trouble, "at">>): void {
-    const troubles = new Map(this.troubles.peek());
-    const before = troubles.get(paneKey(at));
+  report(at: PaneRef, change: Partial<Omit<Problem, "at">>): void {
+    const problems = new Map(this.problems.peek());
+    const before = problems.get(paneKey(at));
     const { dirty = false, error } = { ...before, ...change };
     if (dirty === (before?.dirty ?? false) && error === before?.error) return;
-    if (dirty || error) troubles.set(paneKey(at), { at, dirty, error: error?.slice(0, 2000) });
-    else troubles.delete(paneKey(at));
-    this.troubles.value = troubles;
+    if (dirty || error) problems.set(paneKey(at), { at, dirty, error: error?.slice(0, 2000) });
+    else problems.delete(paneKey(at));
+    this.problems.value = problems;
   }
 
   hasUnsaved(): boolean {
-    return [...this.troubles.value.values()].some(({ dirty }) => dirty);
+    return [...this.problems.value.values()].some(({ dirty }) => dirty);
   }
 }

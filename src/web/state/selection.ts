@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
-import { keyOf, type Place, paneKey, type WorldState } from "./world.ts";
+import { keyOf, type PlacedTab, paneKey, type WorldState } from "./world.ts";
 
 const KEY = "ovvi.tab";
 
@@ -16,7 +16,7 @@ export class Selection {
   private readonly choice = signal<Choice | undefined>(undefined);
 
   /** Undefined while the chosen session has no tabs, or is out of reach. */
-  readonly place = computed((): Place | undefined => {
+  readonly place = computed((): PlacedTab | undefined => {
     const choice = this.choice.value;
     const places = this.world.places.value;
     const own = choice ? places.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : places;

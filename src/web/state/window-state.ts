@@ -1,11 +1,11 @@
 import { computed } from "@preact/signals";
 import { onAbort } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
-import type { Banner } from "../../server/api/contract.ts";
-import type { Sight } from "../../view/windows.ts";
+import type { NotificationEvent } from "../../server/api/contract.ts";
+import type { WindowState } from "../../view/windows.ts";
 import type { Page } from "./page.ts";
 
-function sightOf({ surroundings, selection, screen }: Page): Sight {
+function stateOf({ surroundings, selection, screen }: Page): WindowState {
   return {
     visible: surroundings.visible.value,
     active: surroundings.active.value,
@@ -14,35 +14,35 @@ function sightOf({ surroundings, selection, screen }: Page): Sight {
     session: selection.session.value,
     tab: selection.place.value?.tab.id,
     panes: screen.inView.value.map(({ at }) => at),
-    troubles: [...screen.troubles.value.values()],
+    problems: [...screen.problems.value.values()],
   };
 }
 
-/** Tells the listener what this window sees, and acts on its cues, for one connection. */
-export async function attend(page: Page, signal: AbortSignal): Promise<void> {
+/** Tells the listener what this window sees, and acts on its events, for one connection. */
+export async function reportWindowState(page: Page, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
   // As text, so that only a real difference counts as a change.
-  const told = computed(() => JSON.stringify(sightOf(page)));
+  const told = computed(() => JSON.stringify(stateOf(page)));
   onAbort(
     signal,
     told.subscribe(() => changes.announce()),
   );
-  async function* sights(): AsyncGenerator<Sight> {
-    for await (const _ of changes.follow(signal)) yield sightOf(page);
+  async function* states(): AsyncGenerator<WindowState> {
+    for await (const _ of changes.follow(signal)) yield stateOf(page);
   }
-  for await (const cue of page.link.stream("window.attend", sightOf(page), signal, sights())) {
-    if (cue.cue === "flash") page.screen.flash(cue.at);
-    else if (cue.cue === "show") page.screen.show(cue.at);
-    else post(page, cue);
+  for await (const event of page.link.stream("window.connect", stateOf(page), signal, states())) {
+    if (event.type === "flash") page.screen.flash(event.at);
+    else if (event.type === "show") page.screen.show(event.at);
+    else post(page, event);
   }
 }
 
-function post({ link, screen }: Page, { id, title, body, source, at, until }: Banner): void {
+function post({ link, screen }: Page, { id, title, body, source, at, until }: NotificationEvent): void {
   if (Date.now() > until) return;
   try {
-    const banner = new Notification(title, { body: body ? `${body}\n${source}` : source });
-    banner.onshow = () => void link.call("window.posted", { banner: id }).catch(() => {});
-    banner.onclick = () => {
+    const notification = new Notification(title, { body: body ? `${body}\n${source}` : source });
+    notification.onshow = () => void link.call("window.posted", { id }).catch(() => {});
+    notification.onclick = () => {
       focus();
       if (at) screen.show(at);
     };

@@ -3,7 +3,7 @@ import type { MachineView, PaneView, SpaceView, TabView, Update, World } from ".
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 
 /** A tab, with all that leads to it. */
-export interface Place {
+export interface PlacedTab {
   key: string;
   machine: MachineView;
   session: SessionRef;
@@ -15,7 +15,7 @@ export interface PlacedPane {
   key: string;
   at: PaneRef;
   pane: PaneView;
-  place: Place;
+  place: PlacedTab;
 }
 
 export function keyOf({ machine, session }: SessionRef, part = ""): string {
@@ -40,7 +40,7 @@ export class WorldState {
   readonly ready = computed(() => this.machines.value.length > 0);
 
   /** In the sidebar's order. */
-  readonly places = computed((): Place[] =>
+  readonly places = computed((): PlacedTab[] =>
     this.machines.value.flatMap((machine) =>
       machine.sessions.flatMap((name) => {
         const session = { machine: machine.id, session: name };

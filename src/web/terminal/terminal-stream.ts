@@ -4,8 +4,8 @@ import { Queue } from "../../async/queue.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
-import type { Link } from "../state/link.ts";
-import type { Glass, Size } from "./xterm-view.ts";
+import type { ListenerLink } from "../state/link.ts";
+import type { Size, XtermView } from "./xterm-view.ts";
 
 const RETRY_MS = 2000;
 /** How long what was typed last has to get through, once the person has left. */
@@ -19,7 +19,7 @@ interface Stream {
 }
 
 /** Keeps one pane's frames coming: observed, which changes nothing there, or in control once the person asks. */
-export class Feed {
+export class TerminalStream {
   readonly inControl = signal(false);
   /** Why no frames come. */
   readonly fault = signal("");
@@ -28,9 +28,9 @@ export class Feed {
   private lastControlled?: Size;
 
   constructor(
-    private readonly link: Link,
+    private readonly link: ListenerLink,
     private readonly at: PaneRef,
-    private readonly glass: Glass,
+    private readonly xterm: XtermView,
   ) {}
 
   /** Follows the pane at the size it has in herdr, or with undefined stops. */
@@ -45,7 +45,7 @@ export class Feed {
     if (!paneSize) return;
     // With no herdr client attached, a pane keeps the size that we gave it, and herdr tells only its height.
     const own = lastControlled?.rows === paneSize.rows ? lastControlled : paneSize;
-    const size = stream?.input ? this.glass.fill() : this.glass.hold(own);
+    const size = stream?.input ? this.xterm.fill() : this.xterm.hold(own);
     if (stream?.size.cols === size.cols && stream.size.rows === size.rows) return;
     if (!stream?.input) this.replace({ size, stop: new AbortController() });
     else {
@@ -57,7 +57,7 @@ export class Feed {
 
   takeControl(): void {
     if (this.stream?.input || !this.paneSize) return;
-    this.lastControlled = this.glass.fill();
+    this.lastControlled = this.xterm.fill();
     this.replace({ size: this.lastControlled, stop: new AbortController(), input: new Queue() });
   }
 
@@ -93,7 +93,7 @@ export class Feed {
         if ("reason" in frame) fault = frame.reason;
         else {
           this.fault.value = "";
-          await this.glass.draw(frame);
+          await this.xterm.draw(frame);
         }
       }
     } catch (error) {

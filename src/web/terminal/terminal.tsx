@@ -1,35 +1,35 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { ViewerProps } from "../shell/pane-content.tsx";
+import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
 import { listenToHands } from "./input.ts";
-import { Feed } from "./terminal-stream.ts";
+import { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
-import { Glass } from "./xterm-view.ts";
+import { XtermView } from "./xterm-view.ts";
 
 const SETTLE_MS = 120;
 
 /** F6 and the palette stop at the pane, whose buttons Tab reaches. Enter goes in, and so does typing. */
-function enter(event: KeyboardEvent, { terminal }: Glass): void {
+function enter(event: KeyboardEvent, { terminal }: XtermView): void {
   const { key, target, currentTarget, ctrlKey, metaKey } = event;
   if (target !== currentTarget || ctrlKey || metaKey || (key !== "Enter" && key.length > 1)) return;
   if (key === "Enter") event.preventDefault();
   terminal.focus();
 }
 
-export function Terminal({ at, pane, visible }: ViewerProps): VNode {
+export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   const { link, surroundings, toast } = usePage();
   const host = useRef<HTMLDivElement>(null);
-  const [live, setLive] = useState<{ glass: Glass; feed: Feed }>();
+  const [live, setLive] = useState<{ xterm: XtermView; feed: TerminalStream }>();
   const dark = surroundings.dark.value;
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const glass = new Glass(element);
-    const feed = new Feed(link, at, glass);
-    const { terminal } = glass;
+    const xterm = new XtermView(element);
+    const feed = new TerminalStream(link, at, xterm);
+    const { terminal } = xterm;
     listenToHands(terminal, element, {
       send: (input) => feed.send(input),
       inControl: () => feed.inControl.value,
@@ -43,14 +43,14 @@ export function Terminal({ at, pane, visible }: ViewerProps): VNode {
     terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
     const gone = new AbortController();
-    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, glass), gone);
+    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, xterm), gone);
     let settling: ReturnType<typeof setTimeout>;
     const watcher = new ResizeObserver(() => {
       clearTimeout(settling);
       settling = setTimeout(() => feed.refit(), SETTLE_MS);
     });
     watcher.observe(element);
-    setLive({ glass, feed });
+    setLive({ xterm, feed });
     return () => {
       gone.abort();
       watcher.disconnect();
@@ -60,14 +60,14 @@ export function Terminal({ at, pane, visible }: ViewerProps): VNode {
   }, []);
 
   useLayoutEffect(() => {
-    if (live) live.glass.terminal.options.theme = terminalTheme(dark);
+    if (live) live.xterm.terminal.options.theme = terminalTheme(dark);
   }, [live, dark]);
   useEffect(() => live?.feed.follow(streams ? { cols, rows } : undefined), [live, streams, cols, rows]);
 
   const fault = streams && live?.feed.fault.value;
   return (
     <div class="terminal-card" data-control={live?.feed.inControl.value}>
-      <div class="glass" ref={host} />
+      <div class="xterm-view" ref={host} />
       {fault && (
         <p class="fault" role="status">
           {fault}

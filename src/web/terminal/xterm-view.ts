@@ -13,7 +13,7 @@ export interface Size {
 }
 
 /** An xterm.js that draws a pane's frames, in whatever room the layout gives it. */
-export class Glass {
+export class XtermView {
   readonly terminal: Terminal;
   /** Of one cell, in pixels for each pixel of the font. */
   private readonly cell: { width: number; height: number };

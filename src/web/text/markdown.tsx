@@ -67,7 +67,7 @@ export function Markdown({ text, file, anchor }: Props): VNode {
 
   return (
     <>
-      {fault && <p class="ribbon">This Markdown cannot be drawn: {fault}</p>}
+      {fault && <p class="banner">This Markdown cannot be drawn: {fault}</p>}
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: Enter on a link is a click too. */}
       <article ref={root} class="markdown" onClick={follow} />
     </>

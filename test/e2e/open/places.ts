@@ -48,7 +48,7 @@ export function places() {
       focused_pane_id: pane,
       focused_tab_id: tab,
     });
-    expect(viewer.cues).toEqual([]);
+    expect(viewer.events).toEqual([]);
     for (const card of [right, down, under, beside, tabbed, at.pane])
       await viewer.api.cards.close({ at: paneAt(card) });
     expect(await tabs()).toEqual([[pane], [last]]);
@@ -97,11 +97,11 @@ export function places() {
     expect(second).toMatchObject({ pane: first.pane, label: `ovvi:browser${iid}http://localhost:9`, reused: false });
     await until(() => view(first.pane)?.back, "Back to be offered");
 
-    await viewer.see({ troubles: [{ at, dirty: true }] });
+    await viewer.see({ problems: [{ at, dirty: true }] });
     expect(await refusal(first.arg, "--replace", first.pane)).toStartWith("dirty: ");
     await expect(viewer.api.cards.back({ at })).rejects.toThrow("unsaved edits");
     expect(await answer("card", first.pane)).toMatchObject({ dirty: true, kind: "browser" });
-    await viewer.see({ troubles: [] });
+    await viewer.see({ problems: [] });
     await viewer.api.cards.back({ at });
     await until(() => view(first.pane)?.arg === first.arg && !view(first.pane)?.back, "the first file");
 

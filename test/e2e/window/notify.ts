@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
-import type { Sight } from "../../../src/view/windows.ts";
+import type { WindowState } from "../../../src/view/windows.ts";
 import { Home } from "../../support/home.ts";
 import { paneAt, Viewer } from "../../support/viewer.ts";
 import { until } from "../../support/wait.ts";
 
-async function watched(home: Home, sight: Partial<Sight>, settings = "") {
+async function watched(home: Home, state: Partial<WindowState>, settings = "") {
   home.fileDesktop(settings);
   await home.serve();
-  return Viewer.open(home, sight);
+  return Viewer.open(home, state);
 }
 
 /** Each title is an asker of its own, so the limit for one does not apply. */
@@ -16,14 +16,14 @@ async function via(home: Home, title: string) {
 }
 
 export function notify() {
-  test.concurrent("one browser posts the banner, the desktop none, and every window gets notice and inbox", async () => {
+  test.concurrent("one browser posts the notification, the desktop none, and every window gets notice and inbox", async () => {
     await using home = new Home();
     const first = await watched(home, { notifies: true });
     await using second = await Viewer.connect(first.pass, { notifies: true });
 
     expect(await via(home, "<b>done</b>\x1b[2J")).toEqual(["inbox", "window"]);
     const title = "<b>done</b>\\x1b[2J";
-    expect([first.cues, second.cues]).toMatchObject([[], [{ cue: "banner", title }]]);
+    expect([first.events, second.events]).toMatchObject([[], [{ type: "notification", title }]]);
     expect(home.read("notified")).toBe("");
     for (const { world } of [first, second]) {
       await until(() => world.notices.length > 0 && world.inbox.entries.length > 0);
@@ -36,12 +36,12 @@ export function notify() {
     await until(() => second.world.notices.length === 0 && second.world.inbox.read === 1);
   });
 
-  test.concurrent("the desktop shows it when the page does not confirm its banner", async () => {
+  test.concurrent("the desktop shows it when the page does not confirm its notification", async () => {
     await using home = new Home();
     const frozen = await watched(home, { notifies: true, visible: false });
     frozen.posts = false;
     expect(await via(home, "done")).toEqual(["inbox", "desktop"]);
-    expect(frozen.cues).toHaveLength(1);
+    expect(frozen.events).toHaveLength(1);
     expect(home.read("notified")).toStartWith("done|");
   });
 
@@ -68,6 +68,6 @@ export function notify() {
     const viewer = await watched(home, { notifies: true }, "notifications = false");
     expect(await via(home, "done")).toEqual(["inbox"]);
     await until(() => viewer.world.inbox.entries.length === 1);
-    expect([viewer.cues, viewer.world.notices]).toEqual([[], []]);
+    expect([viewer.events, viewer.world.notices]).toEqual([[], []]);
   });
 }

@@ -53,7 +53,7 @@ export function panes() {
     expect(await answer("reveal", "w1:p1")).toEqual({ pane: "w1:p1", shown: true });
     for (const _ of [1, 2]) expect(await answer("reveal", pane)).toEqual({ pane, shown: false });
     await viewer.see({});
-    expect(viewer.cues).toEqual([{ cue: "flash", at: paneAt() }]);
+    expect(viewer.events).toEqual([{ type: "flash", at: paneAt() }]);
     expect(viewer.world.notices).toMatchObject([{ at: paneAt(pane), offer: true }]);
 
     await viewer.see({ panes: [paneAt(pane)] });
@@ -65,8 +65,8 @@ export function panes() {
     const [agent, card] = [await fresh(), await fresh()];
     await scene.herdr.call("pane.report_agent", { pane_id: agent, source: "test", agent: "claude", state: "working" });
     await scene.herdr.call("pane.rename", { pane_id: card, label: "ovvi:markdown#abc123 /notes/plan.md" });
-    const troubles = [{ at: paneAt(card), dirty: true, error: "it broke" }];
-    await using _viewer = await Viewer.open(scene.home, { panes: [paneAt(card)], troubles });
+    const problems = [{ at: paneAt(card), dirty: true, error: "it broke" }];
+    await using _viewer = await Viewer.open(scene.home, { panes: [paneAt(card)], problems });
 
     expect(await Promise.all(["w1:p1", agent, card].map((pane) => answer("card", pane)))).toMatchObject([
       { kind: "terminal", arg: scene.home.path, shown: false, dirty: false },

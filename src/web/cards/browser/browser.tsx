@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Outlook } from "../../../server/api/browser.ts";
-import type { ViewerProps } from "../../shell/pane-content.tsx";
+import type { BrowserStatus } from "../../../server/api/browser.ts";
+import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { useHeld } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { Blank } from "../../ui/blank.tsx";
@@ -11,13 +11,13 @@ import { Frame, Guarded } from "./frame.tsx";
 import { Obstacle, openTab, Unresolved } from "./obstacle.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
-export function Browser({ at, pane, visible }: ViewerProps): VNode {
+export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const { link, world, screen, attempt } = usePage();
-  const [outlook, setOutlook] = useState<Outlook>();
+  const [status, setOutlook] = useState<BrowserStatus>();
   const [loads, setLoads] = useState(0);
   const [lost, setLost] = useState(false);
   const framed = useRef(false);
-  framed.current = outlook?.state === "framed";
+  framed.current = status?.state === "framed";
   const fault = useHeld(
     at.machine,
     visible,
@@ -38,7 +38,7 @@ export function Browser({ at, pane, visible }: ViewerProps): VNode {
   useEffect(() => screen.report(at, { error: fault }), [fault]);
 
   const machine = world.machine(at.machine);
-  const web = fault || outlook?.state === "file" ? undefined : outlook;
+  const web = fault || status?.state === "file" ? undefined : status;
   const { source, approved } = web ?? {};
   const go = (address: string): void =>
     attempt(link.call("cards.open", { at, words: ["browser", address], how: "replace" }));
@@ -55,28 +55,28 @@ export function Browser({ at, pane, visible }: ViewerProps): VNode {
         </Blank>
       );
     }
-    if (!outlook) return <div class="loading" role="progressbar" aria-label="Loading" />;
-    if (outlook.state === "file") {
+    if (!status) return <div class="loading" role="progressbar" aria-label="Loading" />;
+    if (status.state === "file") {
       return (
         <Guarded>
-          <Preview at={at} path={outlook.path} suffix={outlook.suffix} visible={visible} />
+          <Preview at={at} path={status.path} suffix={status.suffix} visible={visible} />
         </Guarded>
       );
     }
-    if (lost && source) return <Unresolved address={outlook.address} source={source} machine={machine} />;
-    if (outlook.state === "framed") {
+    if (lost && source) return <Unresolved address={status.address} source={source} machine={machine} />;
+    if (status.state === "framed") {
       return (
         source && (
           <>
             <Frame source={source} title={pane.title} />
-            {outlook.cookies && <CookieNote source={source} />}
+            {status.cookies && <CookieNote source={source} />}
           </>
         )
       );
     }
     const approve = (origin: string): void => attempt(link.call("browser.approve", { at, origin }));
     const name = machine?.remote ? machine.name : "this computer";
-    return <Obstacle outlook={outlook} machine={name} approve={approve} go={go} />;
+    return <Obstacle status={status} machine={name} approve={approve} go={go} />;
   }
 
   return (

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { WebOutlook } from "../../../server/api/browser.ts";
+import type { WebStatus } from "../../../server/api/browser.ts";
 import type { MachineView } from "../../../server/api/world.ts";
 import { Blank } from "../../ui/blank.tsx";
 
@@ -16,27 +16,27 @@ function Action({ label, onClick }: { label: string; onClick(): void }): VNode {
 }
 
 interface Props {
-  outlook: Exclude<WebOutlook, { state: "framed" }>;
+  status: Exclude<WebStatus, { state: "framed" }>;
   machine: string;
   approve(origin: string): void;
   go(address: string): void;
 }
 
 /** Why there is no page, and the way on. */
-export function Obstacle({ outlook, machine, approve, go }: Props): VNode {
-  const { address, source } = outlook;
+export function Obstacle({ status, machine, approve, go }: Props): VNode {
+  const { address, source } = status;
   const { host, origin } = new URL(address);
   const tab = source && <Action label="Open in a tab" onClick={() => openTab(source)} />;
-  switch (outlook.state) {
+  switch (status.state) {
     case "unapproved":
       return (
         <Blank title="Open this page?">
-          <pre>{outlook.origin}</pre>
+          <pre>{status.origin}</pre>
           <p>
-            {outlook.origin !== origin && `${host} leads there. `}
+            {status.origin !== origin && `${host} leads there. `}
             Nothing has been loaded from it. Once you approve it, cards from {machine} load it without asking.
           </p>
-          <Action label="Approve and open" onClick={() => approve(outlook.origin)} />
+          <Action label="Approve and open" onClick={() => approve(status.origin)} />
         </Blank>
       );
     case "unframable":
@@ -56,15 +56,15 @@ export function Obstacle({ outlook, machine, approve, go }: Props): VNode {
     case "moved":
       return (
         <Blank title={`${host} leads to another server`}>
-          <pre>{outlook.to}</pre>
-          <Action label="Go there" onClick={() => go(outlook.to)} />
+          <pre>{status.to}</pre>
+          <Action label="Go there" onClick={() => go(status.to)} />
         </Blank>
       );
     case "unreachable":
       return (
         <Blank title={`${host} cannot be reached`}>
-          <p class="cause">{outlook.cause}</p>
-          {!outlook.echo && tab}
+          <p class="cause">{status.cause}</p>
+          {!status.echo && tab}
         </Blank>
       );
   }

@@ -4,7 +4,7 @@ import type { Draft } from "./draft.ts";
 import { titleOf } from "./faults.tsx";
 
 /** Says how what is shown differs from what is on disk, and offers the ways on. */
-export function Ribbon({ draft }: { draft: Draft }): VNode | null {
+export function Banner({ draft }: { draft: Draft }): VNode | null {
   const { attempt } = usePage();
   const fault = draft.fault.value;
   const saveAnyway = (label: string): VNode => (
@@ -14,7 +14,7 @@ export function Ribbon({ draft }: { draft: Draft }): VNode | null {
   );
   if (fault) {
     return (
-      <div class="ribbon" role="alert" title={fault.message}>
+      <div class="banner" role="alert" title={fault.message}>
         <p>
           {titleOf(fault)}. {draft.dirty.value ? "Your edits are still here." : "This is how it last was."}
         </p>
@@ -24,7 +24,7 @@ export function Ribbon({ draft }: { draft: Draft }): VNode | null {
   }
   if (draft.outdated.value) {
     return (
-      <div class="ribbon" role="alert">
+      <div class="banner" role="alert">
         <p>This file changed on disk while you edited it.</p>
         <button type="button" class="button" onClick={() => draft.revert()}>
           Discard my edits
@@ -35,7 +35,7 @@ export function Ribbon({ draft }: { draft: Draft }): VNode | null {
   }
   if (draft.base.value?.decoded?.utf8 !== false) return null;
   return (
-    <div class="ribbon" role="status">
+    <div class="banner" role="status">
       <p>This file is not UTF-8. Some characters may be wrong, and it cannot be edited here.</p>
     </div>
   );

@@ -1,7 +1,7 @@
 import { inPieces } from "../../../rpc/flow.ts";
 import { RpcError } from "../../../rpc/frames.ts";
-import type { Listing, OnDisk } from "../../../server/api/files.ts";
-import type { Link } from "../../state/link.ts";
+import type { FolderListing, OnDisk } from "../../../server/api/files.ts";
+import type { ListenerLink } from "../../state/link.ts";
 
 export interface Contents {
   bytes: Uint8Array<ArrayBuffer>;
@@ -10,7 +10,11 @@ export interface Contents {
   writable: boolean;
 }
 
-export async function readBytes(link: Link, file: OnDisk & { limit?: number }, signal: AbortSignal): Promise<Contents> {
+export async function readBytes(
+  link: ListenerLink,
+  file: OnDisk & { limit?: number },
+  signal: AbortSignal,
+): Promise<Contents> {
   const pieces: Uint8Array[] = [];
   for await (const item of link.stream("files.read", file, signal)) {
     if ("hash" in item) return { ...item, bytes: joined(pieces) };
@@ -19,13 +23,13 @@ export async function readBytes(link: Link, file: OnDisk & { limit?: number }, s
   throw new RpcError("closed", "the read was cancelled");
 }
 
-export function list(link: Link, folder: OnDisk, signal?: AbortSignal): Promise<Listing> {
+export function list(link: ListenerLink, folder: OnDisk, signal?: AbortSignal): Promise<FolderListing> {
   return link.call("files.list", folder, signal);
 }
 
 /** Gives the new hash. With `over`, it fails as `changed` unless that is the file's hash, or null and there is none. */
 export async function write(
-  link: Link,
+  link: ListenerLink,
   file: OnDisk & { over?: string | null },
   bytes: Uint8Array,
   signal: AbortSignal,
@@ -35,7 +39,7 @@ export async function write(
 }
 
 /** Yields a version of the file or folder at once, and another at each change. */
-export function watch(link: Link, place: OnDisk, signal: AbortSignal): AsyncIterable<string> {
+export function watch(link: ListenerLink, place: OnDisk, signal: AbortSignal): AsyncIterable<string> {
   return link.stream("files.watch", place, signal);
 }
 

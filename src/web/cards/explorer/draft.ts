@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { codeOf, messageOf } from "../../../rpc/wording.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
-import { isClosure, type Link } from "../../state/link.ts";
+import { isClosure, type ListenerLink } from "../../state/link.ts";
 import { type Decoded, decode, encode } from "./decode.ts";
 import { readBytes, watch, write } from "./disk.ts";
 
@@ -49,7 +49,7 @@ export class Draft {
   );
 
   constructor(
-    private readonly link: Link,
+    private readonly link: ListenerLink,
     readonly file: OnDisk,
   ) {}
 

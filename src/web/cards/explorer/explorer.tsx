@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { ViewerProps } from "../../shell/pane-content.tsx";
+import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { useHeld } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
@@ -17,19 +17,19 @@ import { Tree } from "./tree.tsx";
 /** Below it, as `explorer.css` has it, the tree covers the file. */
 const NARROW_PX = 460;
 
-export function Explorer(props: ViewerProps): VNode {
+export function Explorer(props: PaneContentProps): VNode {
   // Any process can write a label.
   return props.pane.arg.startsWith("/") ? <Card {...props} /> : <Refused {...props} />;
 }
 
-function Refused({ at }: ViewerProps): VNode {
+function Refused({ at }: PaneContentProps): VNode {
   const error = "An explorer card needs an absolute path";
   useReported(at, error);
   return <Blank title={error} />;
 }
 
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
-function Card({ at, pane: { arg, iid = "" }, visible }: ViewerProps): VNode {
+function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode {
   const { link, screen, attempt } = usePage();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
@@ -50,7 +50,7 @@ function Card({ at, pane: { arg, iid = "" }, visible }: ViewerProps): VNode {
     if (target === path) return;
     const isFile = (): Promise<unknown> => link.call("files.check", { machine: at.machine, path: target });
     const stays = ofFolder && (anchor === undefined || (await isFile().catch(() => false)));
-    const dirty = screen.troubles.value.get(paneKey(at))?.dirty;
+    const dirty = screen.problems.value.get(paneKey(at))?.dirty;
     if (stays && dirty && !confirm("Leave this file, and lose the unsaved edits?")) return;
     const place = { anchor, unfolded: [...new Set([...unfolded, ...foldersAbove(target)])] };
     if (stays) return mark({ ...place, root: arg, path: target });

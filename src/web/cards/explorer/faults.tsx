@@ -31,8 +31,8 @@ export function useReported(at: PaneRef, error: string | undefined): void {
   useLayoutEffect(() => {
     if (error === undefined) return;
     // The frame clears a replaced card's report, which can be after the new card has made its own.
-    const stop = screen.troubles.subscribe(
-      (troubles) => troubles.get(paneKey(at))?.error ?? screen.report(at, { error }),
+    const stop = screen.problems.subscribe(
+      (problems) => problems.get(paneKey(at))?.error ?? screen.report(at, { error }),
     );
     return () => {
       stop();

@@ -44,7 +44,7 @@ export function Preview({ at, path, suffix = "", visible }: Props): VNode {
         />
       )}
       {offered && (
-        <div class="ribbon" role="status">
+        <div class="banner" role="status">
           <span class="name">{offered}</span>
           <a class="button" href={offered} target="_blank" rel="noreferrer" onClick={dismiss}>
             Open in a tab

@@ -25,7 +25,7 @@ export function Table({ text, tabs }: { text: string; tabs: boolean }): VNode {
 
   return (
     <>
-      {notes.length > 0 && <p class="ribbon">{notes.join(" ")}</p>}
+      {notes.length > 0 && <p class="banner">{notes.join(" ")}</p>}
       {titles.length > 0 && <p class="table-titles">{titles.join("\n")}</p>}
       <div
         class="scroller"

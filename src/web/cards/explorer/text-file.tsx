@@ -4,7 +4,7 @@ import { useHeld } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { Blank } from "../../ui/blank.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import { Ribbon } from "./banner.tsx";
+import { Banner } from "./banner.tsx";
 import { Draft } from "./draft.ts";
 import { Unreadable, useReported } from "./faults.tsx";
 import { useModule } from "./lazy.ts";
@@ -69,7 +69,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
   return (
     <Sheet lead={lead} tools={tools}>
       <span ref={marker} hidden />
-      {base ? <Ribbon draft={draft} /> : fault && <Unreadable fault={fault} />}
+      {base ? <Banner draft={draft} /> : fault && <Unreadable fault={fault} />}
       {base && !decoded && <Blank title="This is a binary file" />}
       {decoded && form !== "code" && (
         <div class="face" hidden={mode !== "preview"}>

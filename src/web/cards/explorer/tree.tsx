@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rpc/wording.ts";
-import type { Entry, Listing } from "../../../server/api/files.ts";
+import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
 import { useHeld } from "../../state/held.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
@@ -84,9 +84,9 @@ function reveal(row: HTMLElement | null): void {
   if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
 }
 
-function useListing(machine: string, path: string, visible: boolean): { entries: Entry[]; note?: string } {
+function useListing(machine: string, path: string, visible: boolean): { entries: FolderEntry[]; note?: string } {
   const { link } = usePage();
-  const [state, setState] = useState<{ entries: Entry[]; note?: string }>({ entries: [] });
+  const [state, setState] = useState<{ entries: FolderEntry[]; note?: string }>({ entries: [] });
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, { machine, path }, signal)) {
       await list(link, { machine, path }).then(
@@ -100,7 +100,7 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
   return { ...state, note: lost ?? state.note };
 }
 
-function arranged({ entries, truncated }: Listing): { entries: Entry[]; note?: string } {
+function arranged({ entries, truncated }: FolderListing): { entries: FolderEntry[]; note?: string } {
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   const shown = entries.filter(({ name }) => name !== ".git");
   return {

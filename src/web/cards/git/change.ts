@@ -1,11 +1,11 @@
 import { useRef, useState } from "preact/hooks";
-import type { Edition } from "../../../server/api/git.ts";
+import type { DiffSnapshot } from "../../../server/api/git.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
 import { useHeld } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 
-export type Change = Omit<Edition, "keys"> & { files: FileDiff[] };
+export type Change = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
 /** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
 export function useChange(at: PaneRef, visible: boolean): { change?: Change; fault?: string } {

@@ -4,31 +4,31 @@ import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "preact/
 import type { FileDiff } from "../../diff/file.ts";
 import { Counts } from "../../diff/labels.tsx";
 import type { Layout } from "../../diff/lines.ts";
-import { Nearness } from "../../diff/viewport-observer.ts";
+import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import type { Change } from "./change.ts";
 import { CommitHeader } from "./commit.tsx";
 import { FileList } from "./list.tsx";
-import { carried, firstInView, placeIn, scrollTo, sectionsIn } from "./scroll-position.ts";
+import { carried, firstInView, positionIn, scrollTo, sectionsIn } from "./scroll-position.ts";
 import { FileSection } from "./section.tsx";
 
 const LAYOUT_KEY = "ovvi.git.layout";
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
 
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function Review({ change, fault }: { change: Change; fault?: string }): VNode {
+export function DiffView({ change, fault }: { change: Change; fault?: string }): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<Layout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
   const current = useSignal<string | undefined>(undefined);
   const scroller = useRef<HTMLDivElement>(null);
-  const nearness = useMemo(() => new Nearness(scroller), []);
+  const viewport = useMemo(() => new ViewportObserver(scroller), []);
 
   const drawn = useRef(files);
   // Measured while rendering, since the page then still shows the earlier files.
   const place = useMemo(() => {
-    const earlier = scroller.current && placeIn(scroller.current, drawn.current);
+    const earlier = scroller.current && positionIn(scroller.current, drawn.current);
     return earlier ? carried(earlier, drawn.current, files) : undefined;
   }, [files, layout]);
   useLayoutEffect(() => {
@@ -88,7 +88,7 @@ export function Review({ change, fault }: { change: Change; fault?: string }): V
               key={file.id}
               file={file}
               layout={layout}
-              nearness={nearness}
+              viewport={viewport}
               pinned={file === place?.file ? place.line : undefined}
             />
           ))}

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { ViewerProps } from "../../shell/pane-content.tsx";
+import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { usePage } from "../../state/page.ts";
 import { Blank } from "../../ui/blank.tsx";
 import { useChange } from "./change.ts";
-import { Review } from "./diff-view.tsx";
+import { DiffView } from "./diff-view.tsx";
 
-export function Git({ at, visible }: ViewerProps): VNode {
+export function Git({ at, visible }: PaneContentProps): VNode {
   const { screen } = usePage();
   const { change, fault } = useChange(at, visible);
   useEffect(() => screen.report(at, { error: fault }), [fault]);
 
   if (change && (change.files.length > 0 || change.commit || change.leftOut)) {
-    return <Review change={change} fault={fault} />;
+    return <DiffView change={change} fault={fault} />;
   }
   if (fault) {
     return (

@@ -2,7 +2,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import { counterpart, type Line } from "../../diff/lines.ts";
 
 /** What is at the top of the viewport: a line, or else a file's heading, and how far below the top it is. */
-export interface Place {
+export interface ScrollPosition {
   file: FileDiff;
   line?: Line;
   offset: number;
@@ -29,7 +29,7 @@ export function firstInView(elements: readonly Element[], scroller: Element): nu
 }
 
 /** Undefined at the very top, where new files should come into view. */
-export function placeIn(scroller: Element, files: readonly FileDiff[]): Place | undefined {
+export function positionIn(scroller: Element, files: readonly FileDiff[]): ScrollPosition | undefined {
   const sections = sectionsIn(scroller);
   const index = firstInView(sections, scroller);
   const [section, file] = [sections[index], files[index]];
@@ -40,14 +40,18 @@ export function placeIn(scroller: Element, files: readonly FileDiff[]): Place | 
 }
 
 /** The same place among later files. If its file has gone, the start of the next one that is left. */
-export function carried(place: Place, earlier: readonly FileDiff[], files: readonly FileDiff[]): Place | undefined {
+export function carried(
+  place: ScrollPosition,
+  earlier: readonly FileDiff[],
+  files: readonly FileDiff[],
+): ScrollPosition | undefined {
   const byId = new Map(files.map((file) => [file.id, file]));
   const file = byId.get(earlier.slice(earlier.indexOf(place.file)).find(({ id }) => byId.has(id))?.id ?? "");
   if (file?.id !== place.file.id) return file && { file, offset: 0 };
   return { ...place, file, line: place.line && counterpart(place.line, place.file.lines, file.lines) };
 }
 
-export function scrollTo({ file, line, offset }: Place, scroller: Element, files: readonly FileDiff[]): void {
+export function scrollTo({ file, line, offset }: ScrollPosition, scroller: Element, files: readonly FileDiff[]): void {
   const section = sectionsIn(scroller)[files.indexOf(file)];
   // Side by side, a row goes by its left line.
   const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);

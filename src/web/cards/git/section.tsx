@@ -4,18 +4,18 @@ import type { FileDiff } from "../../diff/file.ts";
 import { Hunks } from "../../diff/hunks.tsx";
 import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 import type { Layout, Line } from "../../diff/lines.ts";
-import type { Nearness } from "../../diff/viewport-observer.ts";
+import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 
 interface Props {
   file: FileDiff;
   layout: Layout;
-  nearness: Nearness;
+  viewport: ViewportObserver;
   pinned?: Line;
 }
 
 /** One file: a heading that stays in view and folds it, and its lines. */
-export function FileSection({ file, layout, nearness, pinned }: Props): VNode {
+export function FileSection({ file, layout, viewport, pinned }: Props): VNode {
   const section = useRef<HTMLElement>(null);
   const [open, setOpen] = useState(true);
   function toggle(): void {
@@ -36,7 +36,7 @@ export function FileSection({ file, layout, nearness, pinned }: Props): VNode {
           <Counts added={file.added} removed={file.removed} />
         </button>
         {open && notes.length > 0 && <p class="notes">{notes.join(" · ")}</p>}
-        {open && <Hunks path={path} lines={lines} layout={sides} nearness={nearness} pinned={pinned} />}
+        {open && <Hunks path={path} lines={lines} layout={sides} viewport={viewport} pinned={pinned} />}
       </section>
     ),
     [file, sides, pinned, open],

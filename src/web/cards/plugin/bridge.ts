@@ -3,12 +3,12 @@ import { onAbort } from "../../../async/abort.ts";
 import { checked } from "../../../rpc/contract.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import { messageOf, shorten } from "../../../rpc/wording.ts";
-import type { Seat } from "../../../server/api/plugin-card.ts";
+import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import { isClosure } from "../../state/link.ts";
 import type { Page } from "../../state/page.ts";
 import { watch } from "../explorer/disk.ts";
 import { FromFrame, Request, type Situation, type ToFrame } from "./messages.ts";
-import { type Bearings, failureOf, onDisk, perform } from "./requests.ts";
+import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 
 const [MAX_CALLS, MAX_WATCHES] = [256, 64];
 /** For each load of a page, which may throw in a loop. */
@@ -17,7 +17,7 @@ const [MAX_ERROR_LENGTH, MAX_TOAST_LENGTH] = [4000, 300];
 
 /** The card that a bridge belongs to. */
 export interface Host {
-  seat: Seat;
+  pluginPane: PluginPane;
   situation: ReadonlySignal<Situation>;
   ready(): void;
   afresh(): void;
@@ -31,7 +31,7 @@ export class Bridge {
   private readonly connected = computed(
     () =>
       this.page.link.state.value === "open" &&
-      this.page.world.machine(this.host.seat.at.machine)?.state === "connected",
+      this.page.world.machine(this.host.pluginPane.at.machine)?.state === "connected",
   );
   private calls = 0;
   private errors = 0;
@@ -74,7 +74,7 @@ export class Bridge {
     try {
       if (++this.calls > MAX_CALLS) throw new Error(`a card has at most ${MAX_CALLS} calls open`);
       if (!this.connected.value) throw new RpcError("closed", "the card's machine is not connected");
-      this.send({ id, value: await perform(checked(Request, request, "the call"), this.bearings(), this.signal) });
+      this.send({ id, value: await perform(checked(Request, request, "the call"), this.context(), this.signal) });
     } catch (error) {
       this.send({ id, failure: failureOf(error) });
     } finally {
@@ -86,7 +86,7 @@ export class Bridge {
   private watch(id: number, path: string): void {
     this.unwatch(id);
     if (this.watches.size >= MAX_WATCHES) throw new Error(`a card has at most ${MAX_WATCHES} watches`);
-    const place = onDisk(this.bearings(), path);
+    const place = onDisk(this.context(), path);
     let news = false;
     const follow = async (signal: AbortSignal): Promise<void> => {
       for await (const _ of watch(this.page.link, place, signal)) {
@@ -120,11 +120,11 @@ export class Bridge {
     // Only some browsers begin a stack with its message.
     const text = shorten(stack.includes(message) ? stack : `${message}\n${stack}`.trim(), MAX_ERROR_LENGTH);
     // Without a listener there is no log.
-    this.page.link.call("pluginCard.log", { ...this.host.seat, text }).catch(() => {});
+    this.page.link.call("pluginCard.log", { ...this.host.pluginPane, text }).catch(() => {});
   }
 
-  private bearings(): Bearings {
-    return { link: this.page.link, seat: this.host.seat, cwd: this.host.situation.peek().cwd };
+  private context(): RequestContext {
+    return { link: this.page.link, pluginPane: this.host.pluginPane, cwd: this.host.situation.peek().cwd };
   }
 
   private send(message: ToFrame): void {

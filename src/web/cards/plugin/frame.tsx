@@ -1,8 +1,8 @@
 import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Seat } from "../../../server/api/plugin-card.ts";
-import type { Place } from "../../../server/api/plugin-status.ts";
+import type { PluginPane } from "../../../server/api/plugin-card.ts";
+import type { CardLocation } from "../../../server/api/plugin-status.ts";
 import { usePage } from "../../state/page.ts";
 import { Blank } from "../../ui/blank.tsx";
 import { IconButton } from "../../ui/icon.tsx";
@@ -14,32 +14,32 @@ import type { Situation } from "./messages.ts";
 const VARIABLES = ["--text", "--dim", "--divider", "--card", "--accent", "--error"];
 
 interface Props {
-  seat: Seat;
+  pluginPane: PluginPane;
   title: string;
   address: string;
-  place: Place;
+  location: CardLocation;
   visible: boolean;
   /** Asks for a new frame in place of this one. */
   afresh(): void;
 }
 
 /** One load of a plugin's page, with its bridge. */
-export function PluginFrame({ seat, title, address, place, visible, afresh }: Props): VNode {
+export function PluginFrame({ pluginPane, title, address, location, visible, afresh }: Props): VNode {
   const page = usePage();
   const frame = useRef<HTMLIFrameElement>(null);
-  const situation = useSituation(place, visible);
+  const situation = useSituation(location, visible);
   const [ready, setReady] = useState(false);
   const [loads, setLoads] = useState(0);
   const [error, setError] = useState<string>();
   const left = loads > 1;
-  useReported(seat.at, left ? "its page navigated away" : error);
-  useLayoutEffect(() => setError(undefined), [place.arg]);
+  useReported(pluginPane.at, left ? "its page navigated away" : error);
+  useLayoutEffect(() => setError(undefined), [location.arg]);
 
   useLayoutEffect(() => {
     if (left) return;
     const over = new AbortController();
-    const dirty = (dirty: boolean): void => page.screen.report(seat.at, { dirty });
-    const host = { seat, situation, afresh, dirty, ready: () => setReady(true), failed: setError };
+    const dirty = (dirty: boolean): void => page.screen.report(pluginPane.at, { dirty });
+    const host = { pluginPane, situation, afresh, dirty, ready: () => setReady(true), failed: setError };
     /** The runtime sends its port before any of the plugin's code runs, so only the first is taken. */
     function greet({ source, ports: [port] }: MessageEvent): void {
       if (!port || !source || source !== frame.current?.contentWindow) return;
@@ -76,7 +76,7 @@ export function PluginFrame({ seat, title, address, place, visible, afresh }: Pr
         />
       </Guarded>
       {error && (
-        <div class="ribbon" role="status">
+        <div class="banner" role="status">
           <p>{error}</p>
           <IconButton icon="close" label="Dismiss" onClick={() => setError(undefined)} />
         </div>
@@ -85,13 +85,13 @@ export function PluginFrame({ seat, title, address, place, visible, afresh }: Pr
   );
 }
 
-function useSituation(place: Place, visible: boolean): ReadonlySignal<Situation> {
+function useSituation(location: CardLocation, visible: boolean): ReadonlySignal<Situation> {
   const theme = usePage().surroundings.dark.value ? "dark" : "light";
   const current = useMemo((): Situation => {
     const style = getComputedStyle(document.documentElement);
     const colours = Object.fromEntries(VARIABLES.map((name) => [name, style.getPropertyValue(name)]));
-    return { ...place, visible, theme, colours };
-  }, [place, visible, theme]);
+    return { ...location, visible, theme, colours };
+  }, [location, visible, theme]);
   const situation = useSignal(current);
   useLayoutEffect(() => {
     situation.value = current;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Failure, Theme } from "../../../plugins/api.ts";
-import type { Place } from "../../../server/api/plugin-status.ts";
+import type { CardLocation } from "../../../server/api/plugin-status.ts";
 
 const Path = v.pipe(v.string(), v.maxLength(4096));
 
@@ -46,7 +46,7 @@ export const FromFrame = v.variant("say", [
 export type FromFrame = v.InferOutput<typeof FromFrame>;
 
 /** What a frame knows of its card without asking. */
-export interface Situation extends Place {
+export interface Situation extends CardLocation {
   visible: boolean;
   theme: Theme;
   /** The values of the theme's CSS variables. */

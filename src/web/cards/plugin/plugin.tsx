@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Seat } from "../../../server/api/plugin-card.ts";
-import type { Obstacle, Standing } from "../../../server/api/plugin-status.ts";
-import type { ViewerProps } from "../../shell/pane-content.tsx";
+import type { PluginPane } from "../../../server/api/plugin-card.ts";
+import type { PluginFault, PluginStatus } from "../../../server/api/plugin-status.ts";
+import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { useHeld } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
@@ -11,30 +11,30 @@ import { useReported } from "../explorer/faults.tsx";
 import { PluginFrame } from "./frame.tsx";
 
 /** A card of any kind that is not built in. */
-export function PluginCard({ at, pane, visible }: ViewerProps): VNode | null {
+export function PluginCard({ at, pane, visible }: PaneContentProps): VNode | null {
   const { link, screen } = usePage();
-  const seat = { at, kind: pane.kind };
-  const [latest, setLatest] = useState<Standing>();
+  const pluginPane = { at, kind: pane.kind };
+  const [latest, setLatest] = useState<PluginStatus>();
   const [loads, setLoads] = useState(0);
   async function follow(signal: AbortSignal): Promise<void> {
-    for await (const standing of link.stream("pluginCard.standing", seat, signal)) setLatest(standing);
+    for await (const status of link.stream("pluginCard.status", pluginPane, signal)) setLatest(status);
   }
   const fault = useHeld(at.machine, true, follow, []);
 
-  const shown = useRef<Standing | Obstacle | undefined>(undefined);
-  const dirty = screen.troubles.value.get(paneKey(at))?.dirty;
+  const shown = useRef<PluginStatus | PluginFault | undefined>(undefined);
+  const dirty = screen.problems.value.get(paneKey(at))?.dirty;
   if (fault && !dirty) shown.current = { fault };
-  // The pane clears its troubles at a new argument, so the page hears of one only after the pane has.
-  else if (!dirty && latest?.place.arg === pane.arg) shown.current = latest;
+  // The pane clears its problems at a new argument, so the page hears of one only after the pane has.
+  else if (!dirty && latest?.location.arg === pane.arg) shown.current = latest;
 
-  const standing = shown.current;
-  if (!standing) return null;
-  if ("fault" in standing) return <Hindered seat={seat} obstacle={standing} />;
+  const status = shown.current;
+  if (!status) return null;
+  if ("fault" in status) return <PluginFaultView pluginPane={pluginPane} obstacle={status} />;
   return (
     <PluginFrame
-      key={`${loads} ${standing.address}`}
-      {...standing}
-      seat={seat}
+      key={`${loads} ${status.address}`}
+      {...status}
+      pluginPane={pluginPane}
       title={pane.title}
       visible={visible}
       afresh={() => setLoads((count) => count + 1)}
@@ -42,9 +42,15 @@ export function PluginCard({ at, pane, visible }: ViewerProps): VNode | null {
   );
 }
 
-function Hindered({ seat, obstacle: { fault, untrusted } }: { seat: Seat; obstacle: Obstacle }): VNode {
+function PluginFaultView({
+  pluginPane,
+  obstacle: { fault, untrusted },
+}: {
+  pluginPane: PluginPane;
+  obstacle: PluginFault;
+}): VNode {
   const { link, attempt } = usePage();
-  useReported(seat.at, fault);
+  useReported(pluginPane.at, fault);
   if (untrusted === undefined) {
     return (
       <Blank title="This plugin cannot be shown">
@@ -54,10 +60,10 @@ function Hindered({ seat, obstacle: { fault, untrusted } }: { seat: Seat; obstac
   }
   // A key makes a click with no count, and a key can be meant for a terminal.
   const trust = ({ detail }: MouseEvent): void => {
-    if (detail > 0) attempt(link.call("pluginCard.trust", { ...seat, folder: untrusted }));
+    if (detail > 0) attempt(link.call("pluginCard.trust", { ...pluginPane, folder: untrusted }));
   };
   return (
-    <Blank title={`Trust the plugin ${seat.kind}?`}>
+    <Blank title={`Trust the plugin ${pluginPane.kind}?`}>
       <p>It can read and write your files, and run programs, on this computer and wherever its cards are.</p>
       <p class="cause">{untrusted}</p>
       <button type="button" class="button" onClick={trust}>

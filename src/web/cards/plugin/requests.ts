@@ -3,8 +3,8 @@ import { inPieces } from "../../../rpc/flow.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import { messageOf } from "../../../rpc/wording.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
-import type { Seat } from "../../../server/api/plugin-card.ts";
-import type { Link } from "../../state/link.ts";
+import type { PluginPane } from "../../../server/api/plugin-card.ts";
+import type { ListenerLink } from "../../state/link.ts";
 import { decode } from "../explorer/decode.ts";
 import { list, readBytes, write } from "../explorer/disk.ts";
 import type { Request } from "./messages.ts";
@@ -22,9 +22,9 @@ const CODES = new Map<string, Failure["code"]>([
 ]);
 
 /** The one card that a bridge acts for. */
-export interface Bearings {
-  link: Link;
-  seat: Seat;
+export interface RequestContext {
+  link: ListenerLink;
+  pluginPane: PluginPane;
   cwd: string;
 }
 
@@ -32,38 +32,38 @@ export function failureOf(error: unknown): Pick<Failure, "code" | "message"> {
   return { code: CODES.get(error instanceof RpcError ? error.code : "") ?? "failed", message: messageOf(error) };
 }
 
-export function onDisk({ seat, cwd }: Bearings, path: string): OnDisk {
-  return { machine: seat.at.machine, path: path.startsWith("/") ? path : `${cwd.replace(/\/$/, "")}/${path}` };
+export function onDisk({ pluginPane, cwd }: RequestContext, path: string): OnDisk {
+  return { machine: pluginPane.at.machine, path: path.startsWith("/") ? path : `${cwd.replace(/\/$/, "")}/${path}` };
 }
 
-export async function perform(request: Request, bearings: Bearings, signal: AbortSignal): Promise<unknown> {
-  const { link, seat } = bearings;
+export async function perform(request: Request, context: RequestContext, signal: AbortSignal): Promise<unknown> {
+  const { link, pluginPane } = context;
   switch (request.ask) {
     case "readBytes":
-      return readBytes(link, { ...onDisk(bearings, request.path), limit: MAX_BYTES }, signal);
+      return readBytes(link, { ...onDisk(context, request.path), limit: MAX_BYTES }, signal);
     case "read": {
-      const { bytes, ...rest } = await readBytes(link, { ...onDisk(bearings, request.path), limit: MAX_BYTES }, signal);
+      const { bytes, ...rest } = await readBytes(link, { ...onDisk(context, request.path), limit: MAX_BYTES }, signal);
       return { ...rest, text: textOf(bytes, request.path) };
     }
     case "list":
-      return (await list(link, onDisk(bearings, request.path), signal)).entries;
+      return (await list(link, onDisk(context, request.path), signal)).entries;
     case "write": {
-      const file = { ...onDisk(bearings, request.path), over: request.over };
+      const file = { ...onDisk(context, request.path), over: request.over };
       return { hash: await write(link, file, bytesOf(request.data), signal) };
     }
     case "run":
-      return run(request, bearings, signal);
+      return run(request, context, signal);
     case "open": {
       const { arg, plugin, how = "right" } = request;
       const words = plugin === undefined ? [arg] : arg ? [plugin, arg] : [plugin];
-      return void (await link.call("cards.open", { at: seat.at, words, how }, signal));
+      return void (await link.call("cards.open", { at: pluginPane.at, words, how }, signal));
     }
     case "go":
-      return void (await link.call("pluginCard.go", { ...seat, arg: request.arg }, signal));
+      return void (await link.call("pluginCard.go", { ...pluginPane, arg: request.arg }, signal));
     case "state":
-      return JSON.parse(await link.call("pluginCard.state", seat, signal));
+      return JSON.parse(await link.call("pluginCard.state", pluginPane, signal));
     case "keep":
-      return void (await link.call("pluginCard.keep", { ...seat, json: request.json }, signal));
+      return void (await link.call("pluginCard.keep", { ...pluginPane, json: request.json }, signal));
     case "copy":
       return navigator.clipboard.writeText(request.text);
   }
@@ -71,12 +71,12 @@ export async function perform(request: Request, bearings: Bearings, signal: Abor
 
 async function run(
   { argv, cwd, timeout, stdin = "" }: Extract<Request, { ask: "run" }>,
-  { link, seat }: Bearings,
+  { link, pluginPane }: RequestContext,
   signal: AbortSignal,
 ): Promise<Ran> {
   const printed = { stdout: "", stderr: "" };
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  const params = { ...seat, argv, cwd, timeout };
+  const params = { ...pluginPane, argv, cwd, timeout };
   for await (const item of link.stream("pluginCard.run", params, signal, inPieces(bytesOf(stdin)))) {
     if ("code" in item) return { ...item, ...printed };
     printed[item.name] += decoders[item.name].decode(Uint8Array.fromBase64(item.base64), { stream: true });
