@@ -23,9 +23,15 @@ function hostPlatform(): Platform {
   return platform;
 }
 
+const OPTIONS = {
+  all: { type: "boolean" },
+  target: { type: "string" },
+  // Compiles once, with no trial build. The binary behaves the same, and a call starts a little slower.
+  quick: { type: "boolean" },
+} as const;
+
 /** None for the plain build. */
-function chosenPlatforms(): Platform[] {
-  const { all, target } = parseArgs({ options: { all: { type: "boolean" }, target: { type: "string" } } }).values;
+function chosenPlatforms({ all, target }: { all?: boolean; target?: string }): Platform[] {
   if (all && target !== undefined) throw new Error("give --all or --target, not both");
   const chosen = PLATFORMS.filter((platform) => all || platform === target);
   if (target !== undefined && chosen.length === 0) throw new Error(`--target is one of ${PLATFORMS.join(", ")}`);
@@ -104,7 +110,8 @@ async function recordProfile(parts: Parts, scratch: string): Promise<string> {
 
 const scratch = mkdtempSync(join(tmpdir(), "ovvi-build-"));
 try {
-  const platforms = chosenPlatforms();
+  const options = parseArgs({ options: OPTIONS }).values;
+  const platforms = chosenPlatforms(options);
   const files = await bundleClient();
   const page = join(scratch, "page.pack");
   await Bun.write(page, await packPage(ROOT));
@@ -112,7 +119,7 @@ try {
   const dropped = dropOtherReleases(DIST, RELEASE);
   for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
   if (dropped.length > 0) writeSums(DIST, []);
-  const parts = { files, page, profile: await recordProfile({ files, page }, scratch) };
+  const parts = { files, page, profile: options.quick ? undefined : await recordProfile({ files, page }, scratch) };
   if (platforms.length === 0) await publish(hostPlatform(), "ovvi", parts);
   for (const platform of platforms) {
     await publish(platform, binaryName(platform), parts);

@@ -1,8 +1,9 @@
-import { expect, test } from "bun:test";
-import { realpathSync, symlinkSync } from "node:fs";
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { cpSync, realpathSync, symlinkSync } from "node:fs";
 import manifest from "../../package.json";
 import { Home, ROOT } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
+import type { Result } from "../support/process.ts";
 import { serveRegistry } from "../support/registry.ts";
 
 async function succeed(home: Home, argv: string[], cwd?: string) {
@@ -10,41 +11,71 @@ async function succeed(home: Home, argv: string[], cwd?: string) {
   expect(code, stderr).toBe(0);
 }
 
-async function installAndUse(home: Home, source: string) {
+const MODULES = ".bun/install/global/node_modules";
+const BINARY = `${MODULES}/${manifest.name}/dist/ovvi`;
+
+async function install(home: Home, source: string) {
   await using registry = serveRegistry();
   home.env.PATH = `${home.at(".bun/bin")}:${home.path}:${home.env.PATH}`;
   symlinkSync(process.execPath, home.at("bun"));
   await succeed(home, ["bun", "add", "--global", "--registry", registry.url, source]);
   expect([...registry.asked]).not.toContain("typescript");
+}
 
-  // The first use builds, and must ignore the settings of the agent's repository.
-  home.write("repository/bunfig.toml", 'preload = ["./absent.ts"]');
-  const version = await home.run(["ovvi", "--version"], { cwd: home.at("repository") });
-  expect(version).toMatchObject({ code: 0, stdout: expect.stringMatching(`^ovvi ${manifest.version}\n`), stderr: "" });
+/** All that a build reads: the package's files, each with its hash, and the version of each dependency. */
+function buildInputsOf(home: Home) {
+  const find = (pattern: string) => [...new Bun.Glob(pattern).scanSync(home.at(MODULES))].sort();
+  const own = ["package.json", ...manifest.files].flatMap((name) => [name, `${name}/**`]);
+  const paths = [...own.map((name) => `${manifest.name}/${name}`), "*/package.json", "@*/*/package.json"].flatMap(find);
+  return paths.map((path) => `${path} ${Bun.hash(home.read(`${MODULES}/${path}`))}`);
+}
 
+async function expectToServe(home: Home) {
   home.fileDesktop();
   await home.serve(["--desk"], { binary: "ovvi" });
   expect((await home.run(["ovvi", "copy"], { stdin: "packed" })).code).toBe(0);
   expect(home.read("clipboard")).toBe("packed");
-  const current = realpathSync(home.at(".cache/ovvi/bin/current"));
-  expect(current).toStartWith(home.path);
-  expect(current).toEndWith("/dist/ovvi");
+  expect(realpathSync(home.at(".cache/ovvi/bin/current"))).toBe(home.at(BINARY));
 }
 
-test("a packed tarball installs, serves and answers outside the checkout", async () => {
-  await using home = new Home();
-  await succeed(home, [process.execPath, "pm", "pack", "--filename", home.at("ovvi.tgz")], ROOT);
-  await installAndUse(home, home.at("ovvi.tgz"));
-});
+describe("outside the checkout", () => {
+  const packed = new Home();
+  let firstUse: Result;
 
-testWith("git")("a git URL installs, serves and answers outside the checkout", async () => {
-  await using home = new Home();
-  // A repository of the files as they are now, committed or not.
-  const git = ["git", "--git-dir", home.at("ovvi.git"), "-c", "user.name=t", "-c", "user.email=t@example.com"];
-  await succeed(home, [...git, "init", "--bare"]);
-  await succeed(home, [...git, "--work-tree", ROOT, "add", "package.json", ...manifest.files], ROOT);
-  await succeed(home, [...git, "--work-tree", ROOT, "commit", "--message", "Release"], ROOT);
-  await installAndUse(home, `git+file://${home.at("ovvi.git")}`);
+  beforeAll(async () => {
+    await succeed(packed, [process.execPath, "pm", "pack", "--filename", packed.at("ovvi.tgz")], ROOT);
+    await install(packed, packed.at("ovvi.tgz"));
+    // The first use builds, and must ignore the settings of the agent's repository.
+    packed.write("repository/bunfig.toml", 'preload = ["./absent.ts"]');
+    firstUse = await packed.run(["ovvi", "--version"], { cwd: packed.at("repository") });
+  });
+  afterAll(() => packed[Symbol.asyncDispose]());
+
+  test("a packed tarball installs, builds, serves and answers", async () => {
+    expect(firstUse).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(`^ovvi ${manifest.version}\n`),
+      stderr: "",
+    });
+    await expectToServe(packed);
+  });
+
+  testWith("git")("a git URL installs what the tarball does, and serves and answers", async () => {
+    await using home = new Home();
+    // A repository of the files as they are now, committed or not.
+    const git = ["git", "--git-dir", home.at("ovvi.git"), "-c", "user.name=t", "-c", "user.email=t@example.com"];
+    await succeed(home, [...git, "init", "--bare"]);
+    await succeed(home, [...git, "--work-tree", ROOT, "add", "package.json", ...manifest.files], ROOT);
+    await succeed(home, [...git, "--work-tree", ROOT, "commit", "--message", "Release"], ROOT);
+    await install(home, `git+file://${home.at("ovvi.git")}`);
+
+    // The same inputs give the same build, so it is not compiled again.
+    const inputs = buildInputsOf(home);
+    expect(inputs).toContainEqual(expect.stringMatching(`^${manifest.name}/src/main.ts `));
+    expect(inputs).toEqual(buildInputsOf(packed));
+    cpSync(packed.at(BINARY), home.at(BINARY));
+    await expectToServe(home);
+  });
 });
 
 test.each([
