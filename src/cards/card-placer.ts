@@ -6,7 +6,7 @@ import type { Placement, Session } from "../session/session.ts";
 import { panesOf } from "../session/session.ts";
 import type { Windows } from "../view/windows.ts";
 import type { CardContent } from "./catalogue.ts";
-import { type Card, labelOf, newIid, parseLabel } from "./label.ts";
+import { type CardLabel, labelOf, newIid, parseLabel } from "./label.ts";
 
 const STEPS_BACK = 20;
 const REMEMBERED_CARDS = 500;
@@ -65,13 +65,13 @@ export class CardPlacer {
     this.history.delete(iid);
   }
 
-  private changeable(target: Target): Card {
+  private changeable(target: Target): CardLabel {
     const card = cardIn(target);
     if (!this.windows.problem(refOf(target)).dirty) return card;
     throw new OvviError("dirty", `the card in pane ${target.pane.id} has unsaved edits`);
   }
 
-  private async change({ session, pane }: Target, card: Card, earlier: CardContent[]): Promise<Target> {
+  private async change({ session, pane }: Target, card: CardLabel, earlier: CardContent[]): Promise<Target> {
     const before = this.history.get(card.iid) ?? [];
     // First, since a window learns of both with the new label.
     this.remember(card.iid, earlier);
@@ -90,7 +90,7 @@ export class CardPlacer {
   }
 }
 
-export function cardIn({ pane }: Target): Card {
+export function cardIn({ pane }: Target): CardLabel {
   const card = parseLabel(pane.label);
   if (card) return card;
   throw new OvviError("bad_argument", `pane ${pane.id} is ${pane.agent ? "an agent" : "a terminal"}, not a card`);

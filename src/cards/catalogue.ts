@@ -3,14 +3,14 @@ import { type BrokenPlugin, type CardKind, notFound, type PathContext } from "./
 import { browser } from "./kinds/browser.ts";
 import { explorer } from "./kinds/explorer.ts";
 import { git } from "./kinds/git.ts";
-import { type Card, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
+import { type CardLabel, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
 import { openersOf } from "./openers.ts";
 import { findSubject } from "./subject.ts";
 
 export const BUILT_IN_KINDS: readonly CardKind[] = [browser, explorer, git];
 
 /** What a card shows. */
-export type CardContent = Omit<Card, "iid">;
+export type CardContent = Omit<CardLabel, "iid">;
 
 /** Every kind of card that there is. */
 export class Catalogue {

@@ -10,7 +10,7 @@ export const KIND_ALIASES: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** What a pane shows in place of a terminal. In herdr it is the pane's label, so it outlasts every restart. */
-export interface Card {
+export interface CardLabel {
   kind: string;
   /** Stays the same when the card is replaced, or its pane moved. */
   iid: string;
@@ -21,7 +21,7 @@ export const KIND_ID = /^[a-z0-9][a-z0-9-]{0,63}$/;
 const LABEL = /^ovvi:([a-z0-9][a-z0-9-]{0,63})#([a-z0-9]{6})(?: (.*))?$/s;
 
 /** Undefined for a terminal's label. Any process can write a label, so the argument is as yet unchecked. */
-export function parseLabel(label: string | undefined): Card | undefined {
+export function parseLabel(label: string | undefined): CardLabel | undefined {
   const [, kind, iid, arg = ""] = LABEL.exec(label ?? "") ?? [];
   if (kind === undefined || iid === undefined || !fitsLabel(arg)) return undefined;
   return { kind: KIND_ALIASES.get(kind) ?? kind, iid, arg };
@@ -31,7 +31,7 @@ export function fitsLabel(arg: string): boolean {
   return arg.length <= MAX_ARG_LENGTH && !/\p{Cc}/u.test(arg);
 }
 
-export function labelOf({ kind, iid, arg }: Card): string {
+export function labelOf({ kind, iid, arg }: CardLabel): string {
   return `ovvi:${kind}#${iid}${arg && ` ${arg}`}`;
 }
 

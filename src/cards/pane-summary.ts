@@ -1,5 +1,5 @@
 import type { Pane } from "../session/session.ts";
-import { type Card, parseLabel } from "./label.ts";
+import { type CardLabel, parseLabel } from "./label.ts";
 
 /** What a pane is to the person. */
 export interface PaneSummary {
@@ -19,7 +19,7 @@ export function summarizePane(pane: Pane): PaneSummary {
   return { kind: pane.agent ? "agent" : "terminal", arg, title };
 }
 
-export function titleOf({ kind, arg }: Card): string {
+export function titleOf({ kind, arg }: CardLabel): string {
   const [, root, change] = (kind === "git" && /^(.*\/) (\w+)$/.exec(arg)) || [];
   if (root && change) return `${lastPart(root)} · ${change === "uncommitted" ? change : change.slice(0, 7)}`;
   return URL.parse(arg)?.host || lastPart(arg) || kind;

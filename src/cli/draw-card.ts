@@ -1,6 +1,6 @@
 import { localMachine } from "../machine/local/index.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { drawCard as draw } from "../tui/draw.ts";
+import { runCardTerminal as draw } from "../tui/draw.ts";
 import { defineVerb } from "./verb.ts";
 
 export const drawCard = defineVerb({

@@ -35,7 +35,7 @@ export const pluginsReload = defineCommand({
     if (BUILT_IN_KINDS.some(({ id }) => id === args.id)) throw new OvviError("bad_argument", `${args.id} is built in`);
     const chosen =
       args.id === undefined
-        ? plugins.registry.survey().plugins.filter(({ trusted }) => trusted)
+        ? plugins.registry.scan().plugins.filter(({ trusted }) => trusted)
         : [plugins.registry.find(args.id)];
     const folders = chosen.map(({ id, folder }) => `${id}, from ${folder}`).join("\n");
     await consentIfConfined(context, `Build and load the code of:\n${folders}`);

@@ -18,7 +18,7 @@ export async function build(
 }
 
 /** The entry's real path. Throws when it is missing, or is a link that leads out of the folder. */
-export function entryOf(folder: string, { ovvi }: Manifest): string {
+export function entryPath(folder: string, { ovvi }: Manifest): string {
   const path = resolve(folder, ovvi.entry);
   if (!existsSync(path))
     throw new Error(`its entry ${ovvi.entry} is missing, and there is no ${SOURCES[0]} to build it from`);

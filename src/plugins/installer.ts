@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { build, entryOf } from "./build.ts";
+import { build, entryPath } from "./build.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import type { Plugins } from "./plugins.ts";
 import { MAX_PLUGINS, type Plugin } from "./registry.ts";
-import { fetchSource, inert, type PluginSource, parseSource, succeeded } from "./source.ts";
+import { fetchSource, noScriptFlags, type PluginSource, parseSource, succeeded } from "./source.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
 /** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
@@ -45,7 +45,7 @@ export class Installer {
       check();
       return this.plugins.adopt(
         { id, folder: home, source: source.text, manifest, trusted: true },
-        entryOf(folder, manifest),
+        entryPath(folder, manifest),
         () => {
           if (folder !== home) renameSync(folder, home);
         },
@@ -61,7 +61,7 @@ export class Installer {
       if (manifest.ovvi.id !== plugin.id)
         throw new OvviError("failed", `${source.text} is now ${manifest.ovvi.id}, not ${plugin.id}`);
       await this.prepare(folder, manifest, staging);
-      return this.plugins.adopt({ ...plugin, manifest }, entryOf(folder, manifest), () => {
+      return this.plugins.adopt({ ...plugin, manifest }, entryPath(folder, manifest), () => {
         renameSync(plugin.folder, `${staging}/old`);
         renameSync(folder, plugin.folder);
       });
@@ -72,7 +72,7 @@ export class Installer {
     isSame: (other: { id: string; folder: string; source: string; trusted?: boolean }) => boolean,
     what: string,
   ): void {
-    const { plugins, broken } = this.plugins.registry.survey();
+    const { plugins, broken } = this.plugins.registry.scan();
     const same = [...plugins, ...broken].find(isSame);
     if (same) throw new OvviError("bad_argument", `${what} is installed already, at ${same.folder}`);
     if (plugins.length + broken.length >= MAX_PLUGINS)
@@ -103,13 +103,13 @@ export class Installer {
     const fetches = needs && (folder.startsWith(staging) || !existsSync(`${folder}/node_modules`));
     try {
       if (fetches) {
-        const args = ["install", ...inert(staging), "--no-save", ...(built ? ["--omit=dev"] : [])];
+        const args = ["install", ...noScriptFlags(staging), "--no-save", ...(built ? ["--omit=dev"] : [])];
         succeeded("install its dependencies", await this.tools.bun(args, folder));
       }
       const outcome = built ? undefined : await build(folder, manifest, this.tools);
       if (outcome?.ok === false)
         throw new OvviError("build_failed", `${manifest.ovvi.id} did not build:\n${lastLines(outcome)}`);
-      entryOf(folder, manifest);
+      entryPath(folder, manifest);
     } catch (error) {
       // A folder that is installed in place is the person's own.
       if (fetches) rmSync(`${folder}/node_modules`, { recursive: true, force: true });

@@ -6,7 +6,7 @@ import type { BrokenPlugin, CardKind } from "../cards/kind.ts";
 import { KIND_ID } from "../cards/label.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PluginRecords } from "../store/plugins.ts";
-import { build, entryOf } from "./build.ts";
+import { build, entryPath } from "./build.ts";
 import type { BuildCache } from "./build-cache.ts";
 import { kindOf } from "./kind.ts";
 import { isReserved } from "./manifest.ts";
@@ -29,7 +29,7 @@ export class Plugins {
   ) {}
 
   kinds(): { kinds: CardKind[]; broken: BrokenPlugin[] } {
-    const { plugins, broken } = this.registry.survey();
+    const { plugins, broken } = this.registry.scan();
     return {
       kinds: plugins.map((plugin) => this.kindOf(plugin)),
       broken: broken.map(({ folder: _, ...rest }) => rest),
@@ -50,7 +50,7 @@ export class Plugins {
       .replace(/^-|-$/g, "");
     if (!KIND_ID.test(id)) throw new OvviError("failed", "a plugin's name needs 1 to 64 letters a-z or digits");
     const folder = `${this.registry.folder}/${id}`;
-    if (isReserved(id) || existsSync(folder) || this.registry.survey().plugins.some((plugin) => plugin.id === id)) {
+    if (isReserved(id) || existsSync(folder) || this.registry.scan().plugins.some((plugin) => plugin.id === id)) {
       throw new OvviError("failed", `the name ${id} is taken`);
     }
     try {
@@ -86,7 +86,7 @@ export class Plugins {
       const built = await lock.run(async () => {
         const outcome = await build(folder, manifest, this.tools);
         if (outcome?.ok === false) throw new Error(`\n${lastLines(outcome)}`);
-        this.buildCache.put(plugin, entryOf(folder, manifest));
+        this.buildCache.put(plugin, entryPath(folder, manifest));
         return outcome !== undefined;
       });
       this.buildCache.log(id, `loaded ${manifest.version}`);
@@ -117,7 +117,7 @@ export class Plugins {
     this.buildCache.drop(plugin);
     if (this.registry.holds(folder)) rmSync(folder, { recursive: true, force: true });
     // It may have been a broken twin of one that stays.
-    if (!this.registry.survey().plugins.some((other) => other.id === id)) {
+    if (!this.registry.scan().plugins.some((other) => other.id === id)) {
       this.records.forgetStates(id);
       this.buildCache.dropLog(id);
     }

@@ -14,7 +14,7 @@ export interface Plugin {
   trusted: boolean;
 }
 
-export interface Survey {
+export interface PluginScan {
   plugins: Plugin[];
   broken: (BrokenPlugin & { folder: string })[];
 }
@@ -27,7 +27,7 @@ export class Registry {
   ) {}
 
   /** From the disk each time, which is a few small files. Of two with one id, the first counts. */
-  survey(): Survey {
+  scan(): PluginScan {
     const sources = new Map(this.records.trusted().map(({ folder, source }) => [folder, source]));
     const inPlace = [...sources.keys()].filter((folder) => !this.holds(folder));
     const names = existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
@@ -38,21 +38,21 @@ export class Registry {
     // Trust must not pass to whatever is put under that name next.
     for (const folder of sources.keys()) if (this.holds(folder) && !held.includes(folder)) this.records.forget(folder);
 
-    const survey: Survey = { plugins: [], broken: [] };
+    const scan: PluginScan = { plugins: [], broken: [] };
     for (const folder of [...inPlace, ...held].slice(0, MAX_PLUGINS)) {
       const source = sources.get(folder) ?? folder;
       const read = readManifest(folder);
       const id = "manifest" in read ? read.manifest.ovvi.id : (read.id ?? basename(folder));
-      const first = survey.plugins.find((plugin) => plugin.id === id);
-      if ("fault" in read) survey.broken.push({ id, source, folder, error: read.fault });
-      else if (first) survey.broken.push({ id, source, folder, error: `its id is taken by ${first.folder}` });
-      else survey.plugins.push({ id, folder, source, manifest: read.manifest, trusted: sources.has(folder) });
+      const first = scan.plugins.find((plugin) => plugin.id === id);
+      if ("fault" in read) scan.broken.push({ id, source, folder, error: read.fault });
+      else if (first) scan.broken.push({ id, source, folder, error: `its id is taken by ${first.folder}` });
+      else scan.plugins.push({ id, folder, source, manifest: read.manifest, trusted: sources.has(folder) });
     }
-    return survey;
+    return scan;
   }
 
   find(id: string): Plugin {
-    const { plugins, broken } = this.survey();
+    const { plugins, broken } = this.scan();
     const plugin = plugins.find((plugin) => plugin.id === id);
     if (plugin) return plugin;
     throw notFound(id, broken);

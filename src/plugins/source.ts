@@ -44,7 +44,7 @@ export function succeeded(what: string, outcome: ToolResult): void {
 }
 
 /** Bun's flags for an install that runs nothing, and leaves nothing outside `staging`. */
-export function inert(staging: string): string[] {
+export function noScriptFlags(staging: string): string[] {
   return ["--ignore-scripts", "--linker=hoisted", "--no-progress", `--cache-dir=${staging}/cache`];
 }
 
@@ -55,7 +55,10 @@ export async function fetchSource(source: PluginSource, staging: string, tools: 
   if ("npm" in source) {
     mkdirSync(`${staging}/project`);
     writeFileSync(`${staging}/project/package.json`, "{}");
-    succeeded(`fetch ${source.text}`, await tools.bun(["add", ...inert(staging), source.npm], `${staging}/project`));
+    succeeded(
+      `fetch ${source.text}`,
+      await tools.bun(["add", ...noScriptFlags(staging), source.npm], `${staging}/project`),
+    );
     renameSync(`${staging}/project/node_modules/${source.name}`, folder);
     return folder;
   }

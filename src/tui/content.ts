@@ -5,7 +5,7 @@ import { readPatch } from "../cards/git/patch.ts";
 import type { PathContext } from "../cards/kind.ts";
 import { browser } from "../cards/kinds/browser.ts";
 import { parseGitArg, resolveChange, UNCOMMITTED } from "../cards/kinds/git.ts";
-import type { Card } from "../cards/label.ts";
+import type { CardLabel } from "../cards/label.ts";
 import { loopbackOf } from "../forward/loopback.ts";
 import { gather, MAX_LISTED } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -27,7 +27,11 @@ const [SHORTEST_REST_MS, LONGEST_REST_MS, REST_FACTOR] = [500, 5000, 20];
 const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";
 
 /** What a card shows, at once and after each change. Any process can write a label, so its argument is checked here. */
-export async function* followCard({ kind, arg }: Card, machine: Machine, signal: AbortSignal): AsyncGenerator<Drawing> {
+export async function* followCard(
+  { kind, arg }: CardLabel,
+  machine: Machine,
+  signal: AbortSignal,
+): AsyncGenerator<Drawing> {
   const from = { machine, cwd: "/" };
   if (kind === "explorer") yield* followPath(arg, machine, signal);
   else if (kind === "git") yield* followChange(arg, from, signal);

@@ -8,7 +8,7 @@ import { followCard } from "./content.ts";
 import { type Drawing, drawRemark } from "./drawing.ts";
 import { Keys } from "./keys.ts";
 import { followLabel } from "./label.ts";
-import { Pager, type Size } from "./pager.ts";
+import { Pager, type PagerSize } from "./pager.ts";
 
 /** The other screen, no cursor, no wrapping at the edge, the wheel, and marked pastes. */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
@@ -24,11 +24,11 @@ export interface CardTerminal {
 }
 
 /** Draws the card that its own pane's label names, until the person closes it or `stop` aborts. */
-export async function drawCard(
+export async function runCardTerminal(
   { machine, socket, pane, input, output }: CardTerminal,
   stop: AbortController,
 ): Promise<void> {
-  const size = (): Size => ({ columns: output.columns || 80, rows: output.rows || 24 });
+  const size = (): PagerSize => ({ columns: output.columns || 80, rows: output.rows || 24 });
   const pager = new Pager(size());
   const keys = new Keys();
   let drawn = "";

@@ -1,7 +1,7 @@
 import { oneLine } from "../protocol/text.ts";
 import { type Drawing, styled } from "./drawing.ts";
 
-export interface Size {
+export interface PagerSize {
   columns: number;
   rows: number;
 }
@@ -13,7 +13,7 @@ export class Pager {
   private lines: string[] = [];
   private top = 0;
 
-  constructor(private size: Size) {}
+  constructor(private size: PagerSize) {}
 
   /** Begins another card, from its top. */
   begin(title: string): void {
@@ -28,7 +28,7 @@ export class Pager {
     this.lines = drawing(this.size.columns);
   }
 
-  resize(size: Size): void {
+  resize(size: PagerSize): void {
     const before = { columns: this.size.columns, count: this.lines.length };
     this.size = size;
     if (size.columns === before.columns) return;

@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import type { RunResult } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type Extra, guarded } from "./run.ts";
+import { type GitOptions, runRestricted } from "./run.ts";
 
 /** The settings that say how to read the work tree. None names a program. */
 const KEPT = [
@@ -64,9 +64,9 @@ export async function isolatedGit(
   machine: MachineApi,
   { root, change }: { root: string; change: string },
   script: string,
-  extra: Extra,
+  extra: GitOptions,
 ): Promise<RunResult> {
-  const ran = await guarded(machine, ["/bin/sh", "-c", PRELUDE + script, "ovvi-git", root, change], extra);
+  const ran = await runRestricted(machine, ["/bin/sh", "-c", PRELUDE + script, "ovvi-git", root, change], extra);
   if (ran.code === 0 || ran.truncated) return ran;
   const last = ran.stderr.trim().split("\n").slice(-3).join(" ");
   const cause = last.replaceAll(/\b(fatal|error): /g, "") || "it took too long";

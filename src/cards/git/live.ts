@@ -9,10 +9,10 @@ const SETTLE_MS = 15;
 /** How long to wait with no sign of a change: at least `ms`, and `times` as long as a reading took. */
 const WATCHED = { ms: 5000, times: 100 };
 const UNWATCHED = { ms: 200, times: 10 };
-const SURVEY_MS = 5000;
+const LIST_IGNORED_MS = 5000;
 
 /** `--directory` also names a folder in which all that there is so far is ignored, so each is asked about again. */
-const SURVEY = `printf '%s\\0' "$own"
+const LIST_IGNORED = `printf '%s\\0' "$own"
 git "$@" ls-files -z --others --ignored --exclude-standard --directory |
   git "$@" check-ignore -z --stdin --no-index || :`;
 
@@ -21,14 +21,14 @@ export async function* whenStale(machine: MachineApi, arg: GitArg, signal: Abort
   const watch = new WorkTreeWatch(machine, arg, signal);
   try {
     while (!signal.aborted) {
-      watch.stirred = false;
+      watch.changed = false;
       const start = performance.now();
       yield;
       const cost = performance.now() - start;
-      await watch.survey();
+      await watch.refreshIgnored();
       const { ms, times } = watch.complete ? WATCHED : UNWATCHED;
       // Under a stream of writes it rests for as long as it works.
-      await (watch.stirred ? pause(cost, signal) : watch.changes.next(signal, Math.max(ms, cost * times)));
+      await (watch.changed ? pause(cost, signal) : watch.changes.next(signal, Math.max(ms, cost * times)));
       await pause(SETTLE_MS, signal);
     }
   } finally {
@@ -39,9 +39,9 @@ export async function* whenStale(machine: MachineApi, arg: GitArg, signal: Abort
 /** Watches the files that are not ignored, and the git folder, where every commit and reset leaves a trace. */
 class WorkTreeWatch {
   readonly changes = new Changes();
-  stirred = false;
+  changed = false;
   complete = false;
-  private surveyed?: { at: number; found: string };
+  private ignoredList?: { at: number; found: string };
   private current?: AbortController;
 
   constructor(
@@ -51,16 +51,16 @@ class WorkTreeWatch {
   ) {}
 
   /** Now and then, finds what is ignored, and starts again if that has changed. */
-  async survey(): Promise<void> {
-    const { machine, arg, surveyed } = this;
-    if (surveyed && performance.now() - surveyed.at < SURVEY_MS) return;
+  async refreshIgnored(): Promise<void> {
+    const { machine, arg, ignoredList } = this;
+    if (ignoredList && performance.now() - ignoredList.at < LIST_IGNORED_MS) return;
     // The reading tells the person of a fault.
-    const ran = await isolatedGit(machine, arg, SURVEY, { signal: this.signal, limit: 256 * 1024 }).catch(
+    const ran = await isolatedGit(machine, arg, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
       () => undefined,
     );
     const found = ran?.stdout.toString() ?? "";
-    this.surveyed = { at: performance.now(), found };
-    if (found === surveyed?.found) return;
+    this.ignoredList = { at: performance.now(), found };
+    if (found === ignoredList?.found) return;
     this.stop();
     const [path, ...ignored] = found.split("\0").slice(0, -1);
     if (!path) return;
@@ -78,16 +78,16 @@ class WorkTreeWatch {
 
   private async follow(events: AsyncIterable<{ complete: boolean } | string>): Promise<void> {
     try {
-      for await (const event of events) this.stir(typeof event === "string" ? this.complete : event.complete);
+      for await (const event of events) this.markChanged(typeof event === "string" ? this.complete : event.complete);
     } catch {
       // An older ovvi on the machine cannot watch a tree, so it is polled.
-      this.stir(false);
+      this.markChanged(false);
     }
   }
 
-  private stir(complete: boolean): void {
+  private markChanged(complete: boolean): void {
     this.complete = complete;
-    this.stirred = true;
+    this.changed = true;
     this.changes.announce();
   }
 }

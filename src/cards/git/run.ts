@@ -8,7 +8,7 @@ const DEADLINE_MS = 30_000;
 const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
 
-export interface Extra {
+export interface GitOptions {
   limit?: number;
   stdin?: Uint8Array;
   env?: Record<string, string>;
@@ -16,18 +16,22 @@ export interface Extra {
 }
 
 /** Safe for a command that reads no file of the work tree. One that does would run filters, so it needs `isolatedGit`. */
-export function git(
+export function runGit(
   machine: MachineApi,
   folder: string,
   args: readonly string[],
-  extra: Extra = {},
+  extra: GitOptions = {},
 ): Promise<RunResult> {
   const argv = ["git", "--no-pager", "-C", folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  return guarded(machine, argv, extra);
+  return runRestricted(machine, argv, extra);
 }
 
 /** Runs git, or a script that does, with a deadline, no network and no optional lock. */
-export function guarded(machine: MachineApi, argv: string[], { signal, env, ...extra }: Extra): Promise<RunResult> {
+export function runRestricted(
+  machine: MachineApi,
+  argv: string[],
+  { signal, env, ...extra }: GitOptions,
+): Promise<RunResult> {
   const deadline = AbortSignal.timeout(DEADLINE_MS);
   const run = { limit: 1024 * 1024, ...extra, argv, env: { ...ENVIRONMENT, ...env } };
   return runOn(machine, run, signal ? AbortSignal.any([signal, deadline]) : deadline);
@@ -36,7 +40,7 @@ export function guarded(machine: MachineApi, argv: string[], { signal, env, ...e
 /** The top of the work tree that holds `folder`, ending in a slash. Undefined outside one, and without git. */
 export async function repositoryOf(machine: MachineApi, folder: string): Promise<string | undefined> {
   try {
-    const { code, stdout } = await git(machine, folder, ["rev-parse", "--show-toplevel"]);
+    const { code, stdout } = await runGit(machine, folder, ["rev-parse", "--show-toplevel"]);
     return code === 0 ? stdout.toString().replace(/\/?\n$/, "/") : undefined;
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { shorten } from "../../protocol/text.ts";
-import { git as run } from "../git/run.ts";
+import { runGit as run } from "../git/run.ts";
 import { type CardKind, OPENS_NOTHING, type PathContext } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 

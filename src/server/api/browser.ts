@@ -9,7 +9,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { OpenServerContext } from "../context.ts";
-import { folderOf, targetAt } from "./cards.ts";
+import { cardFolder, targetAt } from "./cards.ts";
 import { At, sent } from "./shapes.ts";
 
 const RECHECK_MS = 500;
@@ -66,7 +66,7 @@ async function addressAt(context: OpenServerContext, at: PaneRef): Promise<URL> 
   const target = targetAt(context, at);
   const { kind, arg } = cardIn(target);
   if (kind !== browser.id) throw new OvviError("bad_argument", `pane ${at.pane} is not a browser card`);
-  return new URL(await browser.resolve([arg], { machine: target.session.machine, cwd: folderOf(target) }));
+  return new URL(await browser.resolve([arg], { machine: target.session.machine, cwd: cardFolder(target) }));
 }
 
 async function* watchPage(

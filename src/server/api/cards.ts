@@ -35,7 +35,7 @@ export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
       back: async ({ at }) => cardPlacer.back(targetAt(context, at)),
       async open({ at, words, how }) {
         const target = targetAt(context, at);
-        const cwd = folderOf(target);
+        const cwd = cardFolder(target);
         const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
         if (how === "replace") return refOf(await cardPlacer.replace(target, content));
         if (how === "float") view.floats.checkRoom();
@@ -49,7 +49,7 @@ export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
 }
 
 /** The folder that a card's relative paths lead from. */
-export function folderOf(target: Target): string {
+export function cardFolder(target: Target): string {
   const { arg } = cardIn(target);
   return arg.startsWith("/") ? posix.resolve(arg.slice(0, arg.lastIndexOf("/") + 1)) : (target.pane.cwd ?? "/");
 }

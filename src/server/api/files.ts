@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import { git, repositoryOf } from "../../cards/git/run.ts";
+import { repositoryOf, runGit } from "../../cards/git/run.ts";
 import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
 import type { FileInfo } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
@@ -112,7 +112,7 @@ async function list(machine: Machine, path: string): Promise<FolderListing> {
   const { entries, truncated } = await machine.files.list({ path });
   // After "./", a leading colon is not pathspec magic.
   const stdin = Buffer.from(entries.map(({ name }) => `./${name}\0`).join(""));
-  const answer = await git(machine, path, ["check-ignore", "-z", "--stdin"], { stdin, limit: MAX_LINE_BYTES }).catch(
+  const answer = await runGit(machine, path, ["check-ignore", "-z", "--stdin"], { stdin, limit: MAX_LINE_BYTES }).catch(
     // Without git, nothing is ignored.
     () => undefined,
   );

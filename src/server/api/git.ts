@@ -20,12 +20,12 @@ export interface DiffSnapshot {
 }
 
 /** Before a snapshot come the diffs that the last one lacked, in pieces. A fault lasts until the next snapshot. */
-export type GitNews = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
+export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
 
 export const gitContract = {
   git: {
     /** What the card in that pane shows. For a commit it ends after one snapshot. */
-    follow: stream(v.object({ at: At }), sent<GitNews>()),
+    follow: stream(v.object({ at: At }), sent<GitUpdate>()),
   },
 };
 
@@ -39,13 +39,13 @@ export function gitApi(context: OpenServerContext): Api<typeof gitContract> {
         if (!arg) throw new OvviError("bad_argument", "this card's label names no repository and change");
         const { machine } = target.session;
         if (arg.change !== UNCOMMITTED) {
-          yield* newsOf(await readDiff(machine, arg, signal), undefined);
+          yield* updatesOf(await readDiff(machine, arg, signal), undefined);
           return;
         }
         let last: DiffSnapshot | undefined;
         for await (const _ of whenStale(machine, arg, signal)) {
           try {
-            last = yield* newsOf(await readDiff(machine, arg, signal), last);
+            last = yield* updatesOf(await readDiff(machine, arg, signal), last);
           } catch (error) {
             last = undefined;
             yield { fault: messageOf(error) };
@@ -56,10 +56,10 @@ export function gitApi(context: OpenServerContext): Api<typeof gitContract> {
   };
 }
 
-function* newsOf(
+function* updatesOf(
   { files, commit, leftOut }: GitDiff,
   last: DiffSnapshot | undefined,
-): Generator<GitNews, DiffSnapshot> {
+): Generator<GitUpdate, DiffSnapshot> {
   const known = new Set(last?.keys);
   const snapshot: DiffSnapshot = { keys: [], commit, leftOut };
   for (const bytes of files) {

@@ -8,7 +8,7 @@ import { piecesOf } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { Target } from "../../session/asker.ts";
 import type { OpenServerContext } from "../context.ts";
-import { folderOf, targetAt } from "./cards.ts";
+import { cardFolder, targetAt } from "./cards.ts";
 import { followPluginStatus, type PluginStatus } from "./plugin-status.ts";
 import { At, Name, sent } from "./shapes.ts";
 
@@ -64,7 +64,7 @@ export function pluginCardApi(context: OpenServerContext): Api<typeof pluginCard
       },
       async go({ arg, ...pane }) {
         const target = checkedTarget(pane);
-        const from = { machine: target.session.machine, cwd: folderOf(target) };
+        const from = { machine: target.session.machine, cwd: cardFolder(target) };
         await cardPlacer.replace(target, await catalogue.resolve(arg ? [pane.kind, arg] : [pane.kind], from));
       },
       async *run({ argv, cwd = ".", timeout = MAX_RUN_MS, ...pane }, signal, input) {
@@ -72,7 +72,7 @@ export function pluginCardApi(context: OpenServerContext): Api<typeof pluginCard
         const stdin = Buffer.concat(await Array.fromAsync(input ?? []));
         const ms = Math.min(timeout, MAX_RUN_MS);
         const late = AbortSignal.timeout(ms);
-        const program = { argv, stdin, cwd: posix.resolve(folderOf(target), cwd), limit: MAX_RUN_BYTES };
+        const program = { argv, stdin, cwd: posix.resolve(cardFolder(target), cwd), limit: MAX_RUN_BYTES };
         const { stdout, stderr, ...end } = await runOn(
           target.session.machine,
           program,

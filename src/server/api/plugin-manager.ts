@@ -10,7 +10,7 @@ import type { OpenServerContext } from "../context.ts";
 import { sent } from "./shapes.ts";
 
 /** Nothing announces a folder that is added or edited by hand. */
-const SURVEY_MS = 2000;
+const SCAN_MS = 2000;
 
 /** A kind, as the Plugins page lists it. */
 export interface KindRow extends Pick<KindListing, "id" | "name" | "version" | "description" | "source"> {
@@ -40,7 +40,7 @@ export function pluginManagerApi({
   sessionIndex,
   view,
 }: OpenServerContext): Api<typeof pluginManagerContract> {
-  const loadable = (folder: string): Plugin => inFolder(folder, plugins.registry.survey().plugins);
+  const loadable = (folder: string): Plugin => inFolder(folder, plugins.registry.scan().plugins);
   function clean<Found extends { id: string }>(plugin: Found): Found {
     cleanCards(plugin.id, sessionIndex, view.windows);
     return plugin;
@@ -49,7 +49,7 @@ export function pluginManagerApi({
     plugins: {
       async *list(_params, signal) {
         let last: KindRow[] = [];
-        for await (const _ of plugins.changes.follow(signal, SURVEY_MS)) {
+        for await (const _ of plugins.changes.follow(signal, SCAN_MS)) {
           const rows = rowsOf(plugins);
           if (!Bun.deepEquals(rows, last)) yield rows;
           last = rows;
@@ -59,8 +59,8 @@ export function pluginManagerApi({
       reload: async ({ folder }) => void (await plugins.rebuild(clean(loadable(folder)))),
       update: async ({ folder }) => void (await installer.update(clean(loadable(folder)))),
       async remove({ folder }) {
-        const survey = plugins.registry.survey();
-        plugins.remove(clean(inFolder(folder, [...survey.plugins, ...survey.broken])));
+        const scan = plugins.registry.scan();
+        plugins.remove(clean(inFolder(folder, [...scan.plugins, ...scan.broken])));
       },
     },
   };
@@ -74,18 +74,18 @@ function inFolder<Found extends { folder: string }>(folder: string, among: reado
 
 function rowsOf(plugins: Plugins): KindRow[] {
   const { registry } = plugins;
-  const survey = registry.survey();
+  const scan = registry.scan();
   const placed = (path: string): KindRow["folder"] => ({ path, stays: !registry.holds(path) });
   const row = ({ id, name, version, description, source }: KindListing, state: KindRow["state"]): KindRow => {
     return { id, name, version, description, source, state };
   };
   return [
     ...BUILT_IN_KINDS.map((kind) => row(kind, "built in")),
-    ...survey.plugins.map((plugin) => ({
+    ...scan.plugins.map((plugin) => ({
       ...row(plugins.kindOf(plugin), plugin.trusted ? "trusted" : "not trusted"),
       folder: placed(plugin.folder),
     })),
-    ...survey.broken.map(({ id, source, error, folder }): KindRow => {
+    ...scan.broken.map(({ id, source, error, folder }): KindRow => {
       return { id, name: id, version: "", description: "", source, state: "broken", error, folder: placed(folder) };
     }),
   ];

@@ -1,12 +1,12 @@
 import { Changes } from "../../async/changes.ts";
-import { type Card, parseLabel } from "../../cards/label.ts";
+import { type CardLabel, parseLabel } from "../../cards/label.ts";
 import type { CachedBuild } from "../../plugins/build-cache.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { OpenServerContext } from "../context.ts";
 import { pluginGrant } from "../grants/plugin-grant.ts";
 import { PLUGIN_RUNTIME } from "../http/assets.ts";
-import { folderOf } from "./cards.ts";
+import { cardFolder } from "./cards.ts";
 
 /** Where a card is, as its plugin is told. */
 export interface CardLocation {
@@ -55,9 +55,9 @@ export async function* followPluginStatus(
   let told = "";
   for await (const _ of changes.follow(signal)) {
     const target = sessionIndex.find(at);
-    const card: Card | undefined = parseLabel(target?.pane.label);
+    const card: CardLabel | undefined = parseLabel(target?.pane.label);
     if (!target || card?.kind !== kind) continue;
-    const location = { id: card.iid, arg: card.arg, cwd: folderOf(target), machine: target.session.machine.name };
+    const location = { id: card.iid, arg: card.arg, cwd: cardFolder(target), machine: target.session.machine.name };
     const status = { location, ...("fault" in build ? build : { address: addressOf(build) }) };
     if (JSON.stringify(status) === told) continue;
     told = JSON.stringify(status);

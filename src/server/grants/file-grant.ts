@@ -61,18 +61,18 @@ export async function grantFile(
   const entry = file.slice(root.length);
 
   /** By a path with no link in it, too, so that a link can neither lead out nor give a secret an asset's name. */
-  function typeAt(place: string): string | undefined {
-    const hidden = purpose === "page" && /(^|\/)\./.test(place.slice(root.length));
-    if (place !== file && (purpose === "alone" || hidden || !place.startsWith(root))) return undefined;
-    const { type } = Bun.file(`/x${posix.extname(place === file ? path : place).toLowerCase()}`);
+  function typeAt(candidate: string): string | undefined {
+    const hidden = purpose === "page" && /(^|\/)\./.test(candidate.slice(root.length));
+    if (candidate !== file && (purpose === "alone" || hidden || !candidate.startsWith(root))) return undefined;
+    const { type } = Bun.file(`/x${posix.extname(candidate === file ? path : candidate).toLowerCase()}`);
     return GRANTED_TYPES[purpose].test(type) ? type : undefined;
   }
 
   const handler: GrantHandler = async (asked, base, signal) => {
-    const place = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
-    if (!typeAt(place)) return undefined;
-    wanted(place);
-    const found = await checkFile(machine, place).catch(() => undefined);
+    const candidate = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
+    if (!typeAt(candidate)) return undefined;
+    wanted(candidate);
+    const found = await checkFile(machine, candidate).catch(() => undefined);
     const type = found && typeAt(found.real);
     if (!found || !type) return undefined;
     async function* body(real: string): AsyncGenerator<Uint8Array> {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 import { Composer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
 import { Log } from "./log.tsx";
@@ -20,18 +20,18 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
       return <Log entries={entries} older={older} working={state === "working"} sent={sent} />;
     if (state === "starting") {
       return (
-        <Blank title={`Starting ${agent}…`}>
+        <EmptyState title={`Starting ${agent}…`}>
           <button type="button" class="button" onClick={toTerminal}>
             Show the terminal
           </button>
-        </Blank>
+        </EmptyState>
       );
     }
     if (!entries || state !== "idle" || fault) return <div class="log" />;
     return (
-      <Blank title="No messages yet">
+      <EmptyState title="No messages yet">
         <p>Write to {agent} below. Enter sends, and Shift+Enter starts a new line.</p>
-      </Blank>
+      </EmptyState>
     );
   }
 

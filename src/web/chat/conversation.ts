@@ -2,7 +2,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import { useHeld } from "../state/held.ts";
+import { useWhileConnected } from "../state/held.ts";
 import type { Item } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
@@ -65,7 +65,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
     else if (history?.older) void readOlder(history.older);
   }
 
-  const fault = useHeld(at.machine, visible, follow, [tries]);
+  const fault = useWhileConnected(at.machine, visible, follow, [tries]);
   const entries = useMemo(() => history && shownOf(history), [history]);
   const older = history?.undrawn || history?.older ? { fault: olderFault, load } : undefined;
   return { entries, state, fault, older, retry: () => setTries(tries + 1) };

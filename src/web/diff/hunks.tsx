@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { languageFor } from "../text/highlight.ts";
 import { Colours } from "./colours.ts";
-import { type Layout, type Line, type Row, rowsOf } from "./lines.ts";
+import { type DiffLayout, type Line, type Row, rowsOf } from "./lines.ts";
 import type { ViewportObserver } from "./viewport-observer.ts";
 
 const BLOCK_ROWS = 40;
@@ -13,7 +13,7 @@ interface Props {
   path: string;
   /** From `linesOf`. */
   lines: readonly Line[];
-  layout: Layout;
+  layout: DiffLayout;
   /** Of the element that scrolls. Only the rows near its viewport are drawn. */
   viewport: ViewportObserver;
   /** A line to draw at once, wherever it is. */

@@ -4,7 +4,7 @@ import type { StructuredPatchHunk } from "diff";
 const MAX_LINE_LENGTH = 2000;
 const SAMPLE_LINES = 8;
 
-export type Layout = "unified" | "split";
+export type DiffLayout = "unified" | "split";
 
 export interface Line {
   kind: "gap" | "same" | "removed" | "added";
@@ -65,7 +65,7 @@ function pair(lines: readonly Line[]): void {
   }
 }
 
-export function rowsOf(lines: readonly Line[], layout: Layout): Row[] {
+export function rowsOf(lines: readonly Line[], layout: DiffLayout): Row[] {
   if (layout === "unified") return lines.map((line) => [line]);
   return lines.flatMap((line): Row[] => {
     if (line.kind === "gap") return [[line]];

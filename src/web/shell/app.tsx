@@ -2,10 +2,10 @@ import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { type Page, usePage } from "../state/page.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
-import { Inbox } from "./inbox.tsx";
+import { InboxPanel } from "./inbox.tsx";
 import { Palette } from "./palette.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
@@ -19,18 +19,20 @@ export function App(): VNode {
 
   if ((state === "unpaired" || state === "spent") && !screen.hasUnsaved()) {
     return (
-      <Lobby title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}>
+      <StartScreen
+        title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}
+      >
         <p>
           Run <code>ovvi window</code> where the listener runs, to get a new address.
         </p>
-      </Lobby>
+      </StartScreen>
     );
   }
   if (!world.ready.value) {
     return (
-      <Lobby title={state === "gone" ? "The listener is not running" : "Connecting…"}>
-        {state === "gone" && <Gone />}
-      </Lobby>
+      <StartScreen title={state === "gone" ? "The listener is not running" : "Connecting…"}>
+        {state === "gone" && <StartListenerHint />}
+      </StartScreen>
     );
   }
   return (
@@ -40,12 +42,12 @@ export function App(): VNode {
         <Bar />
         {state !== "open" && (
           <div class="outage" role="alert">
-            <strong>The listener is not running.</strong> <Gone />
+            <strong>The listener is not running.</strong> <StartListenerHint />
           </div>
         )}
         <Stage />
       </main>
-      {panel.value === "inbox" && <Inbox />}
+      {panel.value === "inbox" && <InboxPanel />}
       {panel.value === "palette" && <Palette />}
       {panel.value === "plugins" && <PluginsPage />}
       <Corner />
@@ -54,16 +56,16 @@ export function App(): VNode {
 }
 
 /** The whole page, while there is nothing else on it. */
-function Lobby(props: ComponentProps<typeof Blank>): VNode {
+function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   return (
     <main class="lobby">
       <h1>ovvi</h1>
-      <Blank {...props} />
+      <EmptyState {...props} />
     </main>
   );
 }
 
-function Gone(): VNode {
+function StartListenerHint(): VNode {
   return (
     <p>
       Start it with <code>ovvi serve --desk</code>. This window then comes back by itself.

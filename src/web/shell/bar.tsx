@@ -5,8 +5,8 @@ import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 
 export function Bar(): VNode {
-  const { world, selection, screen, surroundings, panel } = usePage();
-  const place = selection.place.value;
+  const { world, selection, screen, browserState, panel } = usePage();
+  const place = selection.placedTab.value;
   const session = selection.session.value;
   const unread = world.unread.value;
   const toggle = (which: Panel) => (): void => {
@@ -17,12 +17,12 @@ export function Bar(): VNode {
     session && sessionTitle(session.session),
     place?.space.label,
   ];
-  const siblings = surroundings.narrow.value && place && place.tab.panes.length > 1 ? place.tab.panes : [];
+  const siblings = browserState.narrow.value && place && place.tab.panes.length > 1 ? place.tab.panes : [];
 
   return (
     <>
       <header class="bar">
-        {surroundings.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
+        {browserState.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
         <h1>
           {place && <span class="here">{tabTitle(place.tab)}</span>}
           <span class={place ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>

@@ -17,12 +17,12 @@ interface Box {
   width: number;
   height: number;
 }
-type Change = "move" | "resize";
+type BoxChange = "move" | "resize";
 
 interface FloatBox {
   style: CSSProperties;
-  dragging(change: Change): (event: PointerEvent) => void;
-  nudging(change: Change): (event: KeyboardEvent) => void;
+  dragging(change: BoxChange): (event: PointerEvent) => void;
+  nudging(change: BoxChange): (event: KeyboardEvent) => void;
 }
 
 function firstBox(depth: number): Box {
@@ -30,7 +30,7 @@ function firstBox(depth: number): Box {
   return { x: innerWidth - width - 32 - depth * CASCADE, y: 84 + depth * CASCADE, width, height };
 }
 
-function changed(box: Box, change: Change, across: number, down: number): Box {
+function changed(box: Box, change: BoxChange, across: number, down: number): Box {
   if (change === "move") return { ...box, x: box.x + across, y: box.y + down };
   return {
     ...box,

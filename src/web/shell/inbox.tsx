@@ -3,27 +3,27 @@ import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
 import { QuestionCard } from "../pending/question.tsx";
 import { usePage } from "../state/page.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 
-export function Inbox(): VNode {
-  const { world, link, surroundings, attempt } = usePage();
+export function InboxPanel(): VNode {
+  const { world, link, browserState, attempt } = usePage();
   const { entries, read } = world.inbox.value;
   const questions = world.questions.value;
   // What was new when it opened stays marked while it is open.
   const readBefore = useRef(read).current;
   const newest = entries.at(-1)?.id ?? 0;
-  const visible = surroundings.visible.value;
+  const visible = browserState.visible.value;
   useEffect(() => {
     if (visible && newest > read) link.call("inbox.markRead", { id: newest }).catch(() => {});
   }, [link, visible, newest, read]);
 
   return (
     <Drawer title="Inbox" closeLabel="Close the inbox">
-      {surroundings.permission.value === "default" && (
+      {browserState.permission.value === "default" && (
         <p class="offer">
           <span>Let this browser notify you, and a click takes you to the pane.</span>
-          <button type="button" class="button" onClick={() => attempt(surroundings.askPermission())}>
+          <button type="button" class="button" onClick={() => attempt(browserState.askPermission())}>
             Allow
           </button>
         </p>
@@ -34,11 +34,11 @@ export function Inbox(): VNode {
         ))}
       </div>
       {entries.length + questions.length === 0 && (
-        <Blank title="No notifications yet">
+        <EmptyState title="No notifications yet">
           <p>
             What agents send with <code>ovvi notify</code> is kept here.
           </p>
-        </Blank>
+        </EmptyState>
       )}
       <ul>
         {entries.toReversed().map((entry) => (

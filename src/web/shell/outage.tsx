@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 
 export const LINK_WORDS: Record<MachineView["state"], string> = {
   connected: "connected",
@@ -30,9 +30,9 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
   const machine = usePage().world.machine(session.machine);
   if (!machine) {
     return (
-      <Blank title="That machine has been removed">
+      <EmptyState title="That machine has been removed">
         <p>Choose a session in the sidebar.</p>
-      </Blank>
+      </EmptyState>
     );
   }
   if (machine.state !== "connected") {
@@ -42,31 +42,31 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
       incompatible: "Put that right, and then retry.",
     };
     return (
-      <Blank title={`${machine.name} is not connected`}>
+      <EmptyState title={`${machine.name} is not connected`}>
         {machine.reason && <p class="cause">{machine.reason}</p>}
         <p>{advice[machine.state]}</p>
         <Retry machine={machine} />
-      </Blank>
+      </EmptyState>
     );
   }
   if (session.session === "desk") {
     return (
-      <Blank title="Nothing on the desk yet">
+      <EmptyState title="Nothing on the desk yet">
         <p>Agents outside herdr reach you here. From any shell on {machine.name}, try:</p>
         <pre>ovvi --pane desk notify "Hello"</pre>
         <p>
           herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
           <code>ovvi machine add &lt;host&gt;</code>.
         </p>
-      </Blank>
+      </EmptyState>
     );
   }
   const runs = machine.sessions.includes(session.session);
   return (
-    <Blank title={runs ? `${session.session} has no spaces` : `${session.session} is not running`}>
+    <EmptyState title={runs ? `${session.session} has no spaces` : `${session.session} is not running`}>
       <p>
         {runs ? "Make one in" : "Start"} <code>herdr</code> on {machine.name}, and it shows here.
       </p>
-    </Blank>
+    </EmptyState>
   );
 }

@@ -8,9 +8,9 @@ import { Status } from "./status.tsx";
 
 const MATCHES_SHOWN = 50;
 
-function trailOf({ place, pane }: PlacedPane): string {
-  const tab = /^\d*$/.test(place.tab.label) ? "" : place.tab.label;
-  return [place.machine.name, sessionTitle(place.session.session), place.space.label, tab, pane.id]
+function trailOf({ placedTab, pane }: PlacedPane): string {
+  const tab = /^\d*$/.test(placedTab.tab.label) ? "" : placedTab.tab.label;
+  return [placedTab.machine.name, sessionTitle(placedTab.session.session), placedTab.space.label, tab, pane.id]
     .filter(Boolean)
     .join(" › ");
 }

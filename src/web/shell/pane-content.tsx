@@ -4,7 +4,7 @@ import { messageOf } from "../../rpc/wording.ts";
 import type { PaneView } from "../../server/api/world.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 
 export interface PaneContentProps {
   at: PaneRef;
@@ -58,12 +58,12 @@ export function PaneContent(props: PaneContentProps): VNode | null {
       recover();
     };
     return (
-      <Blank title="This pane could not be drawn">
+      <EmptyState title="This pane could not be drawn">
         <p class="cause">{messageOf(fault)}</p>
         <button type="button" class="button" onClick={retry}>
           Try again
         </button>
-      </Blank>
+      </EmptyState>
     );
   }
   return loaded?.sort === sort && loaded.Component ? <loaded.Component key={key} {...props} /> : null;

@@ -17,8 +17,8 @@ interface Props {
 }
 
 export function PaneFrame({ placed, slot, depth }: Props): VNode {
-  const { link, screen, surroundings, attempt } = usePage();
-  const { key, at, pane, place } = placed;
+  const { link, screen, browserState, attempt } = usePage();
+  const { key, at, pane, placedTab } = placed;
   const floats = depth !== undefined;
   const onScreen = floats || slot !== undefined;
   const box = useFloatBox(depth);
@@ -72,7 +72,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
               choose={(view) => attempt(link.call("chat.view", { at, view }))}
             />
           )}
-          <span class="id">{floats ? `${place.machine.name} · ${pane.id}` : pane.id}</span>
+          <span class="id">{floats ? `${placedTab.machine.name} · ${pane.id}` : pane.id}</span>
           {floats ? (
             <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
           ) : (
@@ -81,7 +81,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
           {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
         </header>
         <div class="body">
-          <PaneContent at={at} pane={pane} visible={onScreen && surroundings.visible.value} />
+          <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />
         </div>
       </div>
       {floats && (

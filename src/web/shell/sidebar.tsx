@@ -90,7 +90,7 @@ function Session({ session }: { session: SessionRef }): VNode {
 
 function Space({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
   const { selection, panel } = usePage();
-  const current = selection.place.value?.key;
+  const current = selection.placedTab.value?.key;
   const choose = (tab: string): void => {
     selection.choose(session, tab);
     if (panel.value === "sidebar") panel.value = undefined;

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/session.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
-import { Blank } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/blank.tsx";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
 
@@ -13,23 +13,23 @@ const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
 
 /** The selected tab's panes and the floats. They are one list, so a pane that floats or moves keeps its state. */
 export function Stage(): VNode {
-  const { selection, screen, surroundings, link, attempt } = usePage();
+  const { selection, screen, browserState, link, attempt } = usePage();
   const session = selection.session.value;
   const [slotted, floating] = [screen.slotted.value, screen.floating.value];
-  const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(surroundings.narrow.value ? WHOLE : pane.rect);
+  const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(browserState.narrow.value ? WHOLE : pane.rect);
 
   return (
     <div class="stage" inert={link.state.value !== "open" && !screen.hasUnsaved()}>
-      {!selection.place.value && session && <NoTab session={session} />}
+      {!selection.placedTab.value && session && <NoTab session={session} />}
       {slotted
         .filter((placed) => floating.includes(placed))
         .map((placed) => (
           <div key={placed.key} class="vacancy" style={slotOf(placed)}>
-            <Blank title={`${placed.pane.title} is floating`}>
+            <EmptyState title={`${placed.pane.title} is floating`}>
               <button type="button" class="button" onClick={() => attempt(link.call("floats.drop", { at: placed.at }))}>
                 Put it back
               </button>
-            </Blank>
+            </EmptyState>
           </div>
         ))}
       <div class="panes">

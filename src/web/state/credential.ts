@@ -1,10 +1,10 @@
 const KEY = "ovvi.credential";
 
 function post(path: string, headers: Record<string, string> = {}): Promise<Response> {
-  return fetch(path, { method: "POST", headers: { ...headers, Authorization: `Bearer ${heldCredential()}` } });
+  return fetch(path, { method: "POST", headers: { ...headers, Authorization: `Bearer ${storedCredential()}` } });
 }
 
-export function heldCredential(): string {
+export function storedCredential(): string {
   return localStorage.getItem(KEY) ?? "";
 }
 

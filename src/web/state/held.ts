@@ -7,7 +7,7 @@ import { usePage } from "./page.ts";
  * Runs `job` while `wanted` holds and the machine can be reached, and anew when `inputs` change or either link comes
  * back. Gives the cause of its failure, until it starts again.
  */
-export function useHeld(
+export function useWhileConnected(
   machine: string,
   wanted: boolean,
   job: (signal: AbortSignal) => Promise<void>,

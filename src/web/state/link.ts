@@ -4,7 +4,7 @@ import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { heldCredential, isRevoked, pair } from "./credential.ts";
+import { isRevoked, pair, storedCredential } from "./credential.ts";
 
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 2000];
 
@@ -74,8 +74,8 @@ export class ListenerLink {
   private async keep(): Promise<void> {
     for (let wait = SHORTEST_WAIT_MS; ; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
       const code = await pair().catch(() => "unanswered");
-      if (heldCredential() && (await this.connect())) wait = SHORTEST_WAIT_MS;
-      else if (code !== "unanswered" && (!heldCredential() || (await isRevoked()))) {
+      if (storedCredential() && (await this.connect())) wait = SHORTEST_WAIT_MS;
+      else if (code !== "unanswered" && (!storedCredential() || (await isRevoked()))) {
         this.state.value = code === "refused" || this.state.value === "spent" ? "spent" : "unpaired";
         // Each refusal is journalled, so it does not knock again for no reason.
         await this.nudges.next();
@@ -88,7 +88,7 @@ export class ListenerLink {
 
   /** Resolves when the connection ends, to whether it ever opened. */
   private async connect(): Promise<boolean> {
-    const socket = new WebSocket(`ws://${location.host}/rpc`, ["ovvi.1", heldCredential()]);
+    const socket = new WebSocket(`ws://${location.host}/rpc`, ["ovvi.1", storedCredential()]);
     const lines = new Queue<string>();
     const opened = Promise.withResolvers<boolean>();
     socket.onopen = () => opened.resolve(true);

@@ -5,7 +5,7 @@ import { messageOf } from "../../rpc/wording.ts";
 import { ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
-import { Surroundings } from "./surroundings.ts";
+import { BrowserState } from "./surroundings.ts";
 import { reportWindowState } from "./window-state.ts";
 import { WorldState } from "./world.ts";
 
@@ -17,7 +17,7 @@ export type Panel = "inbox" | "palette" | "plugins" | "sidebar";
 export interface Page {
   link: ListenerLink;
   world: WorldState;
-  surroundings: Surroundings;
+  browserState: BrowserState;
   selection: Selection;
   screen: Screen;
   /** The one that is open over the panes. */
@@ -38,9 +38,9 @@ export function usePage(): Page {
 export function createPage(): Page {
   const link = new ListenerLink();
   const world = new WorldState();
-  const surroundings = new Surroundings();
+  const browserState = new BrowserState();
   const selection = new Selection(world);
-  const screen = new Screen(world, selection, surroundings);
+  const screen = new Screen(world, selection, browserState);
   const toasted = signal("");
   let toastTimer: ReturnType<typeof setTimeout> | undefined;
   function toast(text: string): void {
@@ -54,7 +54,7 @@ export function createPage(): Page {
   const page: Page = {
     link,
     world,
-    surroundings,
+    browserState,
     selection,
     screen,
     panel: signal(undefined),

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { Selection } from "./selection.ts";
-import type { Surroundings } from "./surroundings.ts";
+import type { BrowserState } from "./surroundings.ts";
 import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
 const FLASH_MS = 1200;
@@ -16,9 +16,9 @@ export class Screen {
 
   /** Those of the selected tab that have a slot. A narrow window has room for one. */
   readonly slotted = computed((): PlacedPane[] => {
-    const place = this.selection.place.value;
-    const panes = [...this.world.panes.value.values()].filter((placed) => placed.place === place);
-    if (!this.surroundings.narrow.value) return panes;
+    const placedTab = this.selection.placedTab.value;
+    const panes = [...this.world.panes.value.values()].filter((placed) => placed.placedTab === placedTab);
+    if (!this.browserState.narrow.value) return panes;
     return [panes.find(({ key }) => key === this.selection.pane.value) ?? panes[0] ?? []].flat();
   });
 
@@ -32,7 +32,7 @@ export class Screen {
   constructor(
     private readonly world: WorldState,
     private readonly selection: Selection,
-    private readonly surroundings: Surroundings,
+    private readonly browserState: BrowserState,
   ) {}
 
   flash(at: PaneRef): void {

@@ -16,24 +16,24 @@ export class Selection {
   private readonly choice = signal<Choice | undefined>(undefined);
 
   /** Undefined while the chosen session has no tabs, or is out of reach. */
-  readonly place = computed((): PlacedTab | undefined => {
+  readonly placedTab = computed((): PlacedTab | undefined => {
     const choice = this.choice.value;
-    const places = this.world.places.value;
-    const own = choice ? places.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : places;
+    const placedTabs = this.world.placedTabs.value;
+    const own = choice ? placedTabs.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : placedTabs;
     const wanted = choice ? keyOf(choice.session, choice.tab) : localStorage.getItem(KEY);
     return own.find(({ key }) => key === wanted) ?? own.find(({ tab }) => tab.focused) ?? own[0];
   });
 
   readonly session = computed((): SessionRef | undefined => {
     const [own] = this.world.machines.value;
-    return this.place.value?.session ?? this.choice.value?.session ?? (own && { machine: own.id, session: "desk" });
+    return this.placedTab.value?.session ?? this.choice.value?.session ?? (own && { machine: own.id, session: "desk" });
   });
 
   constructor(private readonly world: WorldState) {
     // What is shown for want of a choice becomes the choice, or it would follow herdr's focus and agents' new tabs.
     effect(() => {
-      const place = this.place.value;
-      if (place && place.tab.id !== this.choice.value?.tab) this.choose(place.session, place.tab.id);
+      const placedTab = this.placedTab.value;
+      if (placedTab && placedTab.tab.id !== this.choice.value?.tab) this.choose(placedTab.session, placedTab.tab.id);
     });
   }
 
@@ -46,7 +46,7 @@ export class Selection {
   goTo(at: PaneRef): void {
     const placed = this.world.panes.value.get(paneKey(at));
     batch(() => {
-      this.choose({ machine: at.machine, session: at.session }, placed?.place.tab.id);
+      this.choose({ machine: at.machine, session: at.session }, placed?.placedTab.tab.id);
       this.pane.value = placed?.key;
     });
   }

@@ -13,7 +13,7 @@ function matches(query: string): ReadonlySignal<boolean> {
 }
 
 /** What the browser knows of the person and their screen. */
-export class Surroundings {
+export class BrowserState {
   readonly dark = matches("(prefers-color-scheme: dark)");
   readonly narrow = matches("(max-width: 700px)");
   readonly visible = signal(!document.hidden);

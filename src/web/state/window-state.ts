@@ -5,14 +5,14 @@ import type { NotificationEvent } from "../../server/api/contract.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { Page } from "./page.ts";
 
-function stateOf({ surroundings, selection, screen }: Page): WindowState {
+function stateOf({ browserState, selection, screen }: Page): WindowState {
   return {
-    visible: surroundings.visible.value,
-    active: surroundings.active.value,
-    appearance: surroundings.dark.value ? "dark" : "light",
-    notifies: surroundings.permission.value === "granted",
+    visible: browserState.visible.value,
+    active: browserState.active.value,
+    appearance: browserState.dark.value ? "dark" : "light",
+    notifies: browserState.permission.value === "granted",
     session: selection.session.value,
-    tab: selection.place.value?.tab.id,
+    tab: selection.placedTab.value?.tab.id,
     panes: screen.inView.value.map(({ at }) => at),
     problems: [...screen.problems.value.values()],
   };

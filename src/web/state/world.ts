@@ -15,7 +15,7 @@ export interface PlacedPane {
   key: string;
   at: PaneRef;
   pane: PaneView;
-  place: PlacedTab;
+  placedTab: PlacedTab;
 }
 
 export function keyOf({ machine, session }: SessionRef, part = ""): string {
@@ -40,7 +40,7 @@ export class WorldState {
   readonly ready = computed(() => this.machines.value.length > 0);
 
   /** In the sidebar's order. */
-  readonly places = computed((): PlacedTab[] =>
+  readonly placedTabs = computed((): PlacedTab[] =>
     this.machines.value.flatMap((machine) =>
       machine.sessions.flatMap((name) => {
         const session = { machine: machine.id, session: name };
@@ -52,10 +52,10 @@ export class WorldState {
   );
 
   readonly panes = computed((): ReadonlyMap<string, PlacedPane> => {
-    const all = this.places.value.flatMap((place) =>
-      place.tab.panes.map((pane) => {
-        const at = { ...place.session, pane: pane.id };
-        return { key: paneKey(at), at, pane, place };
+    const all = this.placedTabs.value.flatMap((placedTab) =>
+      placedTab.tab.panes.map((pane) => {
+        const at = { ...placedTab.session, pane: pane.id };
+        return { key: paneKey(at), at, pane, placedTab };
       }),
     );
     return new Map(all.map((placed) => [placed.key, placed]));

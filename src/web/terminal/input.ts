@@ -4,7 +4,7 @@ import type { TerminalInput } from "../../session/terminal.ts";
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" } as const;
 const MAX_PASTE = 1_000_000;
 
-interface Hands {
+interface InputTarget {
   /** Takes control if it is not held. */
   send(input: TerminalInput): void;
   inControl(): boolean;
@@ -12,7 +12,7 @@ interface Hands {
 }
 
 /** Turns the person's keys, pastes and wheel into input for the pane. */
-export function listenToHands(terminal: Terminal, host: HTMLElement, { send, inControl, refuse }: Hands): void {
+export function forwardInput(terminal: Terminal, host: HTMLElement, { send, inControl, refuse }: InputTarget): void {
   terminal.onData((text) => {
     // Without the focus it can only be xterm.js answering a query in the frames.
     if (document.activeElement === terminal.textarea) send({ text });

@@ -5,14 +5,14 @@ import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import type { ListenerLink } from "../state/link.ts";
-import type { Size, XtermView } from "./xterm-view.ts";
+import type { GridSize, XtermView } from "./xterm-view.ts";
 
 const RETRY_MS = 2000;
 /** How long what was typed last has to get through, once the person has left. */
 const PARTING_MS = 2000;
 
 interface Stream {
-  size: Size;
+  size: GridSize;
   stop: AbortController;
   /** Only in control. */
   input?: Queue<TerminalInput>;
@@ -24,8 +24,8 @@ export class TerminalStream {
   /** Why no frames come. */
   readonly fault = signal("");
   private stream?: Stream;
-  private paneSize?: Size;
-  private lastControlled?: Size;
+  private paneSize?: GridSize;
+  private lastControlled?: GridSize;
 
   constructor(
     private readonly link: ListenerLink,
@@ -34,7 +34,7 @@ export class TerminalStream {
   ) {}
 
   /** Follows the pane at the size it has in herdr, or with undefined stops. */
-  follow(paneSize: Size | undefined): void {
+  follow(paneSize: GridSize | undefined): void {
     this.paneSize = paneSize;
     if (paneSize) this.refit();
     else this.replace(undefined);

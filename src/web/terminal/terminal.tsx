@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
-import { listenToHands } from "./input.ts";
+import { forwardInput } from "./input.ts";
 import { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
 import { XtermView } from "./xterm-view.ts";
@@ -18,10 +18,10 @@ function enter(event: KeyboardEvent, { terminal }: XtermView): void {
 }
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, surroundings, toast } = usePage();
+  const { link, browserState, toast } = usePage();
   const host = useRef<HTMLDivElement>(null);
   const [live, setLive] = useState<{ xterm: XtermView; feed: TerminalStream }>();
-  const dark = surroundings.dark.value;
+  const dark = browserState.dark.value;
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
 
@@ -30,7 +30,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     const xterm = new XtermView(element);
     const feed = new TerminalStream(link, at, xterm);
     const { terminal } = xterm;
-    listenToHands(terminal, element, {
+    forwardInput(terminal, element, {
       send: (input) => feed.send(input),
       inControl: () => feed.inControl.value,
       refuse: (reason) => toast(String(reason)),

@@ -7,7 +7,7 @@ const UNATTACHED_COLS = 120;
 /** This screen is never reflowed. On the other, getting narrower can leave every row one place too low. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
 
-export interface Size {
+export interface GridSize {
   cols: number;
   rows: number;
 }
@@ -36,13 +36,13 @@ export class XtermView {
   }
 
   /** What fills the room at the full font. */
-  fill(): Size {
+  fill(): GridSize {
     this.terminal.options.fontSize = FULL_FONT;
     return this.room(FULL_FONT);
   }
 
   /** For a pane that has a size of its own: shrinks the font toward showing all of it, and gives the size to ask for. */
-  hold({ cols, rows }: Size): Size {
+  hold({ cols, rows }: GridSize): GridSize {
     let font = FULL_FONT;
     while (font > SMALLEST_FONT && (this.room(font).cols < cols || this.room(font).rows < rows)) font--;
     this.terminal.options.fontSize = font;
@@ -87,7 +87,7 @@ export class XtermView {
     this.host.style.setProperty("--used", `${Math.ceil(used * this.cell.width * (options.fontSize ?? FULL_FONT))}px`);
   }
 
-  private room(font: number): Size {
+  private room(font: number): GridSize {
     const count = (pixels: number, cell: number): number =>
       Math.min(Math.max(Math.floor(pixels / cell), 2), MOST_CELLS);
     return {

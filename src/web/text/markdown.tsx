@@ -5,7 +5,7 @@ import { partsOf } from "./address.ts";
 import { Article } from "./article.ts";
 
 /** Where the paths in a text lead. Each is as the text has it, but decoded. */
-export interface Behind {
+export interface PathResolver {
   /** Undefined while there is none. */
   imageAddress(path: string): string | undefined;
   open(path: string, anchor: string): void;
@@ -14,7 +14,7 @@ export interface Behind {
 interface Props {
   text: string;
   /** Without it, a relative link or image is only its words. */
-  file?: Behind;
+  file?: PathResolver;
   /** The heading to scroll to, once it is first drawn. */
   anchor?: string;
 }

@@ -2,13 +2,13 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { BrowserStatus } from "../../../server/api/browser.ts";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { Preview } from "../explorer/preview.tsx";
-import { Frame, Guarded } from "./frame.tsx";
-import { Obstacle, openTab, Unresolved } from "./obstacle.tsx";
+import { KeyboardGuard, PageFrame } from "./frame.tsx";
+import { NoPage, openTab, UnresolvedName } from "./obstacle.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 export function Browser({ at, pane, visible }: PaneContentProps): VNode {
@@ -18,7 +18,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const [lost, setLost] = useState(false);
   const framed = useRef(false);
   framed.current = status?.state === "framed";
-  const fault = useHeld(
+  const fault = useWhileConnected(
     at.machine,
     visible,
     async (signal) => {
@@ -50,25 +50,25 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   function contents(): ComponentChildren {
     if (fault) {
       return (
-        <Blank title="This address cannot be shown">
+        <EmptyState title="This address cannot be shown">
           <p class="cause">{fault}</p>
-        </Blank>
+        </EmptyState>
       );
     }
     if (!status) return <div class="loading" role="progressbar" aria-label="Loading" />;
     if (status.state === "file") {
       return (
-        <Guarded>
+        <KeyboardGuard>
           <Preview at={at} path={status.path} suffix={status.suffix} visible={visible} />
-        </Guarded>
+        </KeyboardGuard>
       );
     }
-    if (lost && source) return <Unresolved address={status.address} source={source} machine={machine} />;
+    if (lost && source) return <UnresolvedName address={status.address} source={source} machine={machine} />;
     if (status.state === "framed") {
       return (
         source && (
           <>
-            <Frame source={source} title={pane.title} />
+            <PageFrame source={source} title={pane.title} />
             {status.cookies && <CookieNote source={source} />}
           </>
         )
@@ -76,7 +76,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
     }
     const approve = (origin: string): void => attempt(link.call("browser.approve", { at, origin }));
     const name = machine?.remote ? machine.name : "this computer";
-    return <Obstacle status={status} machine={name} approve={approve} go={go} />;
+    return <NoPage status={status} machine={name} approve={approve} go={go} />;
   }
 
   return (

@@ -6,11 +6,11 @@ import { guardKeyboard } from "./keyboard.ts";
 const SANDBOX =
   "allow-scripts allow-same-origin allow-forms allow-downloads allow-popups allow-popups-to-escape-sandbox";
 
-export function Frame({ source, title }: { source: string; title: string }): VNode {
+export function PageFrame({ source, title }: { source: string; title: string }): VNode {
   return (
-    <Guarded>
+    <KeyboardGuard>
       <iframe src={source} title={title} sandbox={SANDBOX} referrerpolicy="no-referrer" />
-    </Guarded>
+    </KeyboardGuard>
   );
 }
 
@@ -18,7 +18,7 @@ export function Frame({ source, title }: { source: string; title: string }): VNo
  * Holds somebody else's page. A script there can call `focus()`, and from outside that looks the same as a click. So the
  * frame counts as invited only from when the pointer moves onto it, or Tab is pressed, until the person acts elsewhere.
  */
-export function Guarded({ children }: { children: ComponentChildren }): VNode {
+export function KeyboardGuard({ children }: { children: ComponentChildren }): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [invited, setInvited] = useState(false);
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { WebStatus } from "../../../server/api/browser.ts";
 import type { MachineView } from "../../../server/api/world.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 
 export function openTab(address: string): void {
   open(address, "_blank", "noopener,noreferrer");
@@ -23,58 +23,58 @@ interface Props {
 }
 
 /** Why there is no page, and the way on. */
-export function Obstacle({ status, machine, approve, go }: Props): VNode {
+export function NoPage({ status, machine, approve, go }: Props): VNode {
   const { address, source } = status;
   const { host, origin } = new URL(address);
   const tab = source && <Action label="Open in a tab" onClick={() => openTab(source)} />;
   switch (status.state) {
     case "unapproved":
       return (
-        <Blank title="Open this page?">
+        <EmptyState title="Open this page?">
           <pre>{status.origin}</pre>
           <p>
             {status.origin !== origin && `${host} leads there. `}
             Nothing has been loaded from it. Once you approve it, cards from {machine} load it without asking.
           </p>
           <Action label="Approve and open" onClick={() => approve(status.origin)} />
-        </Blank>
+        </EmptyState>
       );
     case "unframable":
       return (
-        <Blank title={`${host} refuses to be framed`}>
+        <EmptyState title={`${host} refuses to be framed`}>
           <p>It can be shown only in a tab of its own.</p>
           {tab}
-        </Blank>
+        </EmptyState>
       );
     case "silent":
       return (
-        <Blank title={`Nothing is listening on ${host}`}>
+        <EmptyState title={`Nothing is listening on ${host}`}>
           <p>The page appears as soon as the server starts.</p>
           <span class="status working">Waiting on {machine}</span>
-        </Blank>
+        </EmptyState>
       );
     case "moved":
       return (
-        <Blank title={`${host} leads to another server`}>
+        <EmptyState title={`${host} leads to another server`}>
           <pre>{status.to}</pre>
           <Action label="Go there" onClick={() => go(status.to)} />
-        </Blank>
+        </EmptyState>
       );
     case "unreachable":
       return (
-        <Blank title={`${host} cannot be reached`}>
+        <EmptyState title={`${host} cannot be reached`}>
           <p class="cause">{status.cause}</p>
           {!status.echo && tab}
-        </Blank>
+        </EmptyState>
       );
   }
 }
 
 /** For a browser that takes only the bare name `localhost` for its own computer. */
-export function Unresolved(props: { address: string; source: string; machine: MachineView | undefined }): VNode {
+export function UnresolvedName(props: { address: string; source: string; machine: MachineView | undefined }): VNode {
   const { address, source, machine } = props;
   return (
-    <Blank title="This browser does not find *.localhost">
+    <EmptyState title="This browser does not find *.localhost">
       <p>
         Chrome, Edge and Firefox do. For this one, add a line to <code>/etc/hosts</code> and reload:
       </p>
@@ -82,6 +82,6 @@ export function Unresolved(props: { address: string; source: string; machine: Ma
       {machine?.remote === false && (
         <Action label={`Open ${new URL(address).host} in a tab`} onClick={() => openTab(address)} />
       )}
-    </Blank>
+    </EmptyState>
   );
 }

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { usePage } from "../../state/page.ts";
-import type { Draft } from "./draft.ts";
-import { titleOf } from "./faults.tsx";
+import type { FileBuffer } from "./draft.ts";
+import { errorTitle } from "./faults.tsx";
 
 /** Says how what is shown differs from what is on disk, and offers the ways on. */
-export function Banner({ draft }: { draft: Draft }): VNode | null {
+export function Banner({ draft }: { draft: FileBuffer }): VNode | null {
   const { attempt } = usePage();
   const fault = draft.fault.value;
   const saveAnyway = (label: string): VNode => (
@@ -16,7 +16,7 @@ export function Banner({ draft }: { draft: Draft }): VNode | null {
     return (
       <div class="banner" role="alert" title={fault.message}>
         <p>
-          {titleOf(fault)}. {draft.dirty.value ? "Your edits are still here." : "This is how it last was."}
+          {errorTitle(fault)}. {draft.dirty.value ? "Your edits are still here." : "This is how it last was."}
         </p>
         {draft.dirty.value && fault.code === "ENOENT" && saveAnyway("Save it again")}
       </div>

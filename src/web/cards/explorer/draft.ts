@@ -14,34 +14,34 @@ export interface Version {
   decoded?: Decoded;
 }
 
-export interface Fault {
+export interface FileError {
   code?: string;
   message: string;
 }
 
 /** An editor's text, which is slow to spell out at every key. */
-export interface Typed {
+export interface EditorText {
   length: number;
   toString(): string;
 }
 
-export function faultOf(error: unknown): Fault {
+export function fileErrorOf(error: unknown): FileError {
   return { code: codeOf(error), message: messageOf(error) };
 }
 
 /** One file as it is on disk, and the person's edits to it. */
-export class Draft {
+export class FileBuffer {
   /** What the edits were made to. */
   readonly base = signal<Version | undefined>(undefined);
   /** Why the file could not be read the last time. */
-  readonly fault = signal<Fault | undefined>(undefined);
+  readonly fault = signal<FileError | undefined>(undefined);
   /** Undefined when there is nothing to save. */
-  readonly edits = signal<Typed | undefined>(undefined);
+  readonly edits = signal<EditorText | undefined>(undefined);
   /** A new object each time that the editor must drop what it holds. */
   readonly given = signal({ text: "" });
   readonly saving = signal(false);
   private readonly latest = signal<Version | undefined>(undefined);
-  private typed?: Typed;
+  private typed?: EditorText;
 
   readonly dirty = computed(() => this.edits.value !== undefined || this.saving.value);
   readonly outdated = computed(
@@ -57,7 +57,7 @@ export class Draft {
     for await (const _ of watch(this.link, this.file, signal)) await this.read(signal);
   }
 
-  edit(typed: Typed): void {
+  edit(typed: EditorText): void {
     this.typed = typed;
     const text = this.base.value?.decoded?.text;
     this.edits.value = typed.length === text?.length && typed.toString() === text ? undefined : typed;
@@ -110,7 +110,7 @@ export class Draft {
       });
     } catch (error) {
       if (isClosure(error)) throw error;
-      this.fault.value = faultOf(error);
+      this.fault.value = fileErrorOf(error);
     }
   }
 }

@@ -7,11 +7,11 @@ import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { languageFor } from "../../text/highlight.ts";
-import type { Draft } from "./draft.ts";
+import type { FileBuffer } from "./draft.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 
-export function Editor({ draft, readOnly }: { draft: Draft; readOnly: boolean }): VNode {
+export function Editor({ draft, readOnly }: { draft: FileBuffer; readOnly: boolean }): VNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const lock = useMemo(() => new Compartment(), []);
@@ -58,7 +58,7 @@ function behaviourFor(path: string, text: string): Extension {
   ];
 }
 
-function reportingTo(draft: Draft): Extension {
+function reportingTo(draft: FileBuffer): Extension {
   return EditorView.updateListener.of(({ transactions, state }) => {
     if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) draft.edit(state.doc);
   });

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { useBookmark } from "./bookmark.ts";
-import { useReported } from "./faults.tsx";
+import { useErrorReport } from "./faults.tsx";
 import { MediaFile } from "./media.tsx";
-import { folderOf, formOf } from "./paths.ts";
-import { Sheet } from "./sheet.tsx";
+import { formatOf, parentFolder } from "./paths.ts";
+import { FileLayout } from "./sheet.tsx";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
 
@@ -19,17 +19,17 @@ const NARROW_PX = 460;
 
 export function Explorer(props: PaneContentProps): VNode {
   // Any process can write a label.
-  return props.pane.arg.startsWith("/") ? <Card {...props} /> : <Refused {...props} />;
+  return props.pane.arg.startsWith("/") ? <ExplorerCard {...props} /> : <Refused {...props} />;
 }
 
 function Refused({ at }: PaneContentProps): VNode {
   const error = "An explorer card needs an absolute path";
-  useReported(at, error);
-  return <Blank title={error} />;
+  useErrorReport(at, error);
+  return <EmptyState title={error} />;
 }
 
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
-function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode {
+function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode {
   const { link, screen, attempt } = usePage();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
@@ -43,7 +43,7 @@ function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode
     const found = await link.call("files.root", { machine: at.machine, path: arg });
     mark({ root: found, unfolded: foldersAbove(arg) });
   }
-  useHeld(at.machine, treeShown && root === undefined, findRoot, []);
+  useWhileConnected(at.machine, treeShown && root === undefined, findRoot, []);
 
   async function go(target: string, anchor?: string): Promise<void> {
     if (card.current && card.current.clientWidth < NARROW_PX) mark({ tree: false });
@@ -75,10 +75,10 @@ function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode
       >
         <Icon name="menu" />
       </button>
-      <Trail path={path ?? arg} />
+      <Breadcrumbs path={path ?? arg} />
     </>
   );
-  const File = ["image", "pdf"].includes(formOf(path ?? "")) ? MediaFile : TextFile;
+  const File = ["image", "pdf"].includes(formatOf(path ?? "")) ? MediaFile : TextFile;
   const anchor = bookmark.path === path ? bookmark.anchor : undefined;
   const toggle = (folder: string): void =>
     mark({ unfolded: [...new Set(unfolded).symmetricDifference(new Set([folder]))] });
@@ -86,9 +86,9 @@ function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode
   return (
     <div ref={card} class="card explorer">
       {path === undefined ? (
-        <Sheet lead={lead}>
-          <Blank title="Choose a file" />
-        </Sheet>
+        <FileLayout lead={lead}>
+          <EmptyState title="Choose a file" />
+        </FileLayout>
       ) : (
         <File key={path} at={at} path={path} anchor={anchor} visible={visible} lead={lead} go={goTo} />
       )}
@@ -107,8 +107,8 @@ function Card({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode
   );
 }
 
-function Trail({ path }: { path: string }): VNode {
-  const folder = folderOf(path.replace(/\/$/, ""));
+function Breadcrumbs({ path }: { path: string }): VNode {
+  const folder = parentFolder(path.replace(/\/$/, ""));
   return (
     <span class="file-trail" title={path}>
       <bdi>

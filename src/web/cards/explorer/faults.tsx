@@ -3,8 +3,8 @@ import { useLayoutEffect } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
-import { Blank } from "../../ui/blank.tsx";
-import type { Fault } from "./draft.ts";
+import { EmptyState } from "../../ui/blank.tsx";
+import type { FileError } from "./draft.ts";
 
 const TITLES: Record<string, string> = {
   ENOENT: "This file has been deleted",
@@ -13,20 +13,20 @@ const TITLES: Record<string, string> = {
   too_large: "This file is too large to show",
 };
 
-export function titleOf({ code = "" }: Fault): string {
+export function errorTitle({ code = "" }: FileError): string {
   return TITLES[code] ?? "This file cannot be read";
 }
 
-export function Unreadable({ fault }: { fault: Fault }): VNode {
+export function Unreadable({ fault }: { fault: FileError }): VNode {
   return (
-    <Blank title={titleOf(fault)}>
+    <EmptyState title={errorTitle(fault)}>
       <p>{fault.message}</p>
-    </Blank>
+    </EmptyState>
   );
 }
 
 /** Lets `ovvi card` tell of it. */
-export function useReported(at: PaneRef, error: string | undefined): void {
+export function useErrorReport(at: PaneRef, error: string | undefined): void {
   const { screen } = usePage();
   useLayoutEffect(() => {
     if (error === undefined) return;

@@ -3,11 +3,11 @@ import { Changes } from "../../../async/changes.ts";
 import type { Grant } from "../../../server/api/explorer.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { Purpose } from "../../../server/grants/file-grant.ts";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { watch } from "./disk.ts";
 
-interface Held {
+interface GrantState {
   grant?: Grant;
   /** How often each file that was asked of the grant has changed since. */
   changes: ReadonlyMap<string, number>;
@@ -15,7 +15,7 @@ interface Held {
 }
 
 /** The grant outlasts a spell out of view, since a new address would load a frame anew. Its watches do not. */
-export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean): Held {
+export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean): GrantState {
   const { link } = usePage();
   const [grant, setGrant] = useState<Grant>();
   const [changes, setChanges] = useState<ReadonlyMap<string, number>>(new Map());
@@ -32,7 +32,7 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
       wanted.announce();
     }
   }
-  const fault = useHeld(machine, true, hold, [path, tries]);
+  const fault = useWhileConnected(machine, true, hold, [path, tries]);
 
   async function follow(file: string, signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, { machine, path: file }, signal)) {
@@ -51,7 +51,7 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
       }
     }
   }
-  useHeld(machine, visible, followAll, []);
+  useWhileConnected(machine, visible, followAll, []);
 
   async function retryOnChange(signal: AbortSignal): Promise<void> {
     let first: string | undefined;
@@ -60,7 +60,7 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
       if (version !== first) setTries((count) => count + 1);
     }
   }
-  useHeld(machine, visible && fault !== undefined, retryOnChange, [path]);
+  useWhileConnected(machine, visible && fault !== undefined, retryOnChange, [path]);
 
   return { grant, changes, fault };
 }

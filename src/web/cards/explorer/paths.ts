@@ -1,6 +1,6 @@
-export type Form = "markdown" | "table" | "page" | "svg" | "image" | "pdf" | "code";
+export type FileFormat = "markdown" | "table" | "page" | "svg" | "image" | "pdf" | "code";
 
-const FORMS: readonly [Form, RegExp][] = [
+const FORMS: readonly [FileFormat, RegExp][] = [
   ["markdown", /\.(md|markdown)$/i],
   ["table", /\.[ct]sv$/i],
   ["page", /\.(html?|xhtml)$/i],
@@ -10,18 +10,18 @@ const FORMS: readonly [Form, RegExp][] = [
 ];
 
 /** How a file is shown. */
-export function formOf(path: string): Form {
+export function formatOf(path: string): FileFormat {
   return FORMS.find(([, pattern]) => pattern.test(path))?.[0] ?? "code";
 }
 
 /** With its last slash. */
-export function folderOf(path: string): string {
+export function parentFolder(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
 /** Where a path written in `file` leads. One that starts with a slash leads from `root`, unless it is in it already. */
 export function resolve(written: string, file: string, root: string): string {
-  const start = !written.startsWith("/") ? folderOf(file) : written.startsWith(root) ? "" : root;
+  const start = !written.startsWith("/") ? parentFolder(file) : written.startsWith(root) ? "" : root;
   const parts: string[] = [];
   for (const part of (start + written).split("/")) {
     if (part === "..") parts.pop();

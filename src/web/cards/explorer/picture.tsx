@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 
 interface Props {
@@ -22,7 +22,7 @@ export function Picture(props: Props): VNode | null {
   const [broken, setBroken] = useState<string>();
   const [whole, setWhole] = useState(true);
   if (!address) return null;
-  if (broken === address) return <Blank title="This is not an image that the browser can show" />;
+  if (broken === address) return <EmptyState title="This is not an image that the browser can show" />;
   return (
     <>
       <div class="scroller picture" data-whole={whole}>
@@ -45,10 +45,10 @@ export function Pdf(props: Props): VNode | null {
   if (!address) return null;
   if (navigator.pdfViewerEnabled) return <iframe key={address} class="pdf" title="PDF" src={`${address}#navpanes=0`} />;
   return (
-    <Blank title="This browser shows no PDF inside a page">
+    <EmptyState title="This browser shows no PDF inside a page">
       <a class="button" href={address} download>
         Download
       </a>
-    </Blank>
+    </EmptyState>
   );
 }

@@ -1,7 +1,7 @@
 import type { RefObject, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 
@@ -16,7 +16,7 @@ interface Props {
   visible: boolean;
 }
 
-type Frame = RefObject<HTMLIFrameElement | null>;
+type FrameRef = RefObject<HTMLIFrameElement | null>;
 
 /** An HTML file with the assets beside it, which follows changes to both. */
 export function Preview({ at, path, suffix = "", visible }: Props): VNode {
@@ -27,9 +27,9 @@ export function Preview({ at, path, suffix = "", visible }: Props): VNode {
   const [offered, dismiss] = useOfferedLink(frame);
   if (fault) {
     return (
-      <Blank title="This page cannot be shown">
+      <EmptyState title="This page cannot be shown">
         <p>{fault}</p>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
@@ -63,12 +63,12 @@ function fence(base: string, address: string): string {
 <iframe title="Page" sandbox="allow-scripts" src="${source}" style="position:fixed;inset:0;width:100%;height:100%;border:0"></iframe>`;
 }
 
-function pageIn({ current }: Frame): Window | undefined {
+function pageIn({ current }: FrameRef): Window | undefined {
   return current?.contentWindow?.length ? current.contentWindow[0] : undefined;
 }
 
 /** Asks the page to reload, wherever its links have led. Gives how often it has had to be loaded anew instead. */
-function useReload(frame: Frame, changes: ReadonlyMap<string, number>): number {
+function useReload(frame: FrameRef, changes: ReadonlyMap<string, number>): number {
   const [loads, setLoads] = useState(0);
   useEffect(() => {
     if (changes.size === 0) return;
@@ -85,11 +85,11 @@ function useReload(frame: Frame, changes: ReadonlyMap<string, number>): number {
 }
 
 /** What the script that the listener adds sends. The page can send anything else too. */
-type Word = { link?: unknown; page?: unknown; left?: unknown; top?: unknown };
+type PreviewMessage = { link?: unknown; page?: unknown; left?: unknown; top?: unknown };
 
-function useWords(frame: Frame, hear: (word: Word) => void, inputs: readonly unknown[]): void {
+function usePreviewMessages(frame: FrameRef, hear: (word: PreviewMessage) => void, inputs: readonly unknown[]): void {
   useEffect(() => {
-    function filter({ source, data }: MessageEvent<Word | null>): void {
+    function filter({ source, data }: MessageEvent<PreviewMessage | null>): void {
       if (data && source && source === pageIn(frame)) hear(data);
     }
     addEventListener("message", filter);
@@ -98,22 +98,22 @@ function useWords(frame: Frame, hear: (word: Word) => void, inputs: readonly unk
 }
 
 /** A browser does not restore the scroll position of a sandboxed page. */
-function useKeptScroll(frame: Frame, address: string): void {
-  let last: Word | undefined;
-  function hear(word: Word): void {
+function useKeptScroll(frame: FrameRef, address: string): void {
+  let last: PreviewMessage | undefined;
+  function hear(word: PreviewMessage): void {
     if (word.top !== undefined) last = word;
     else if (last && word.page === last.page) pageIn(frame)?.postMessage({ left: last.left, top: last.top }, "*");
   }
-  useWords(frame, hear, [address]);
+  usePreviewMessages(frame, hear, [address]);
 }
 
 /** The page can offer any address at any time, so only the person's click opens it. */
-function useOfferedLink(frame: Frame): [string | undefined, () => void] {
+function useOfferedLink(frame: FrameRef): [string | undefined, () => void] {
   const [offered, setOffered] = useState<string>();
-  function hear({ link }: Word): void {
+  function hear({ link }: PreviewMessage): void {
     const url = typeof link === "string" ? URL.parse(link) : null;
     if (url?.protocol === "http:" || url?.protocol === "https:") setOffered(url.href);
   }
-  useWords(frame, hear, []);
+  usePreviewMessages(frame, hear, []);
   return [offered, () => setOffered(undefined)];
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { usePage } from "../../state/page.ts";
-import { type Behind, Markdown } from "../../text/markdown.tsx";
+import { Markdown, type PathResolver } from "../../text/markdown.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 import { resolve } from "./paths.ts";
 
@@ -17,10 +17,10 @@ interface Props {
 }
 
 /** A Markdown file, with the images and files that it names. */
-export function Prose({ file, text, anchor, visible, go }: Props): VNode {
+export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode {
   const { link } = usePage();
   const { grant, changes } = useGrant(file, "images", visible);
-  const behind = useMemo((): Behind => {
+  const behind = useMemo((): PathResolver => {
     const [real, root] = grant ? [grant.root + grant.entry, grant.root] : [file.path, "/"];
     return {
       imageAddress(written) {

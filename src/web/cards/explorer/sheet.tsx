@@ -12,7 +12,7 @@ export interface FileProps {
   go(path: string, anchor?: string): void;
 }
 
-export function Sheet(props: { lead: VNode; tools?: ComponentChildren; children?: ComponentChildren }): VNode {
+export function FileLayout(props: { lead: VNode; tools?: ComponentChildren; children?: ComponentChildren }): VNode {
   return (
     <>
       <div class="toolbar">

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { parseRows, type Rows } from "./rows.ts";
 
 const ROW_PX = 26;
@@ -16,7 +16,7 @@ export function Table({ text, tabs }: { text: string; tabs: boolean }): VNode {
   const columns = useMemo(() => columnsOf(rows), [rows]);
   const [step, setStep] = useState(0);
   const { titles, header, body, notes } = rows;
-  if (header.length === 0) return <Blank title="This table is empty" />;
+  if (header.length === 0) return <EmptyState title="This table is empty" />;
   const room = Math.ceil(screen.height / ROW_PX) + 3 * STEP;
   const first = Math.max(0, Math.min((step - 1) * STEP, body.length - room));
   const shown = body.slice(first, first + room);

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { Banner } from "./banner.tsx";
-import { Draft } from "./draft.ts";
-import { Unreadable, useReported } from "./faults.tsx";
+import { FileBuffer } from "./draft.ts";
+import { Unreadable, useErrorReport } from "./faults.tsx";
 import { useModule } from "./lazy.ts";
-import { formOf } from "./paths.ts";
+import { formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
-import { type FileProps, Sheet } from "./sheet.tsx";
+import { FileLayout, type FileProps } from "./sheet.tsx";
 
 /** Longer Markdown is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
@@ -20,11 +20,11 @@ const MODES = { preview: "Preview", source: "Source" };
 /** A file of text: its source, which can be edited, and for some a rendered form. */
 export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VNode {
   const { link, screen, attempt } = usePage();
-  const draft = useMemo(() => new Draft(link, { machine: at.machine, path }), []);
-  const lost = useHeld(at.machine, visible, (signal) => draft.follow(signal), []);
+  const draft = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
+  const lost = useWhileConnected(at.machine, visible, (signal) => draft.follow(signal), []);
   const [base, dirty] = [draft.base.value, draft.dirty.value];
   const fault = lost ? { message: lost } : draft.fault.value;
-  useReported(at, fault?.message);
+  useErrorReport(at, fault?.message);
   useLayoutEffect(() => {
     screen.report(at, { dirty });
     return () => screen.report(at, { dirty: false });
@@ -33,7 +33,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
   const marker = useSaveKey(save);
 
   const decoded = base?.decoded;
-  const form = formOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formOf(path);
+  const form = formatOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formatOf(path);
   const [chosen, choose] = useState<keyof typeof MODES>("preview");
   const mode = form === "code" ? "source" : chosen;
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
@@ -67,14 +67,14 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
   );
 
   return (
-    <Sheet lead={lead} tools={tools}>
+    <FileLayout lead={lead} tools={tools}>
       <span ref={marker} hidden />
       {base ? <Banner draft={draft} /> : fault && <Unreadable fault={fault} />}
-      {base && !decoded && <Blank title="This is a binary file" />}
+      {base && !decoded && <EmptyState title="This is a binary file" />}
       {decoded && form !== "code" && (
         <div class="face" hidden={mode !== "preview"}>
           {prose && (
-            <prose.Prose file={draft.file} text={previewed.current} anchor={anchor} visible={visible} go={go} />
+            <prose.MarkdownFile file={draft.file} text={previewed.current} anchor={anchor} visible={visible} go={go} />
           )}
           {table && <table.Table text={previewed.current} tabs={/\.tsv$/i.test(path)} />}
           {form === "page" && <Preview at={at} path={path} visible={visible} />}
@@ -86,7 +86,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
           <editor.Editor draft={draft} readOnly={readOnly} />
         </div>
       )}
-    </Sheet>
+    </FileLayout>
   );
 }
 

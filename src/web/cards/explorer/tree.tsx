@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rpc/wording.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
 import { Icon } from "../../ui/icon.tsx";
@@ -96,7 +96,7 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
       );
     }
   }
-  const lost = useHeld(machine, visible, follow, [path]);
+  const lost = useWhileConnected(machine, visible, follow, [path]);
   return { ...state, note: lost ?? state.note };
 }
 

@@ -2,15 +2,15 @@ import { useRef, useState } from "preact/hooks";
 import type { DiffSnapshot } from "../../../server/api/git.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 
-export type Change = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
+export type ShownDiff = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
 /** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
-export function useChange(at: PaneRef, visible: boolean): { change?: Change; fault?: string } {
+export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDiff; fault?: string } {
   const { link } = usePage();
-  const [state, setState] = useState<{ change?: Change; fault?: string }>({});
+  const [state, setState] = useState<{ change?: ShownDiff; fault?: string }>({});
   const parsed = useRef(new Map<string, FileDiff>());
 
   async function follow(signal: AbortSignal): Promise<void> {
@@ -30,6 +30,6 @@ export function useChange(at: PaneRef, visible: boolean): { change?: Change; fau
     }
   }
 
-  const refusal = useHeld(at.machine, visible && !state.change?.commit, follow, [at.session, at.pane]);
+  const refusal = useWhileConnected(at.machine, visible && !state.change?.commit, follow, [at.session, at.pane]);
   return { change: state.change, fault: refusal ?? state.fault };
 }

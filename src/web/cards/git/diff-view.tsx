@@ -3,23 +3,23 @@ import type { VNode } from "preact";
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import { Counts } from "../../diff/labels.tsx";
-import type { Layout } from "../../diff/lines.ts";
+import type { DiffLayout } from "../../diff/lines.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import type { Change } from "./change.ts";
+import type { ShownDiff } from "./change.ts";
 import { CommitHeader } from "./commit.tsx";
 import { FileList } from "./list.tsx";
 import { carried, firstInView, positionIn, scrollTo, sectionsIn } from "./scroll-position.ts";
 import { FileSection } from "./section.tsx";
 
 const LAYOUT_KEY = "ovvi.git.layout";
-const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
+const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side by side" };
 
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function DiffView({ change, fault }: { change: Change; fault?: string }): VNode {
+export function DiffView({ change, fault }: { change: ShownDiff; fault?: string }): VNode {
   const { files, commit, leftOut } = change;
-  const [layout, setLayout] = useState<Layout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
+  const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
   const current = useSignal<string | undefined>(undefined);
   const scroller = useRef<HTMLDivElement>(null);
@@ -50,7 +50,7 @@ export function DiffView({ change, fault }: { change: Change; fault?: string }):
     });
   }, []);
 
-  function chooseLayout(chosen: Layout): void {
+  function chooseLayout(chosen: DiffLayout): void {
     localStorage.setItem(LAYOUT_KEY, chosen);
     setLayout(chosen);
   }

@@ -3,13 +3,13 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import { Hunks } from "../../diff/hunks.tsx";
 import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
-import type { Layout, Line } from "../../diff/lines.ts";
+import type { DiffLayout, Line } from "../../diff/lines.ts";
 import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 
 interface Props {
   file: FileDiff;
-  layout: Layout;
+  layout: DiffLayout;
   viewport: ViewportObserver;
   pinned?: Line;
 }

@@ -7,7 +7,7 @@ import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import { isClosure } from "../../state/link.ts";
 import type { Page } from "../../state/page.ts";
 import { watch } from "../explorer/disk.ts";
-import { FromFrame, Request, type Situation, type ToFrame } from "./messages.ts";
+import { type FrameState, FromFrame, PluginRequest, type ToFrame } from "./messages.ts";
 import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 
 const [MAX_CALLS, MAX_WATCHES] = [256, 64];
@@ -18,7 +18,7 @@ const [MAX_ERROR_LENGTH, MAX_TOAST_LENGTH] = [4000, 300];
 /** The card that a bridge belongs to. */
 export interface Host {
   pluginPane: PluginPane;
-  situation: ReadonlySignal<Situation>;
+  situation: ReadonlySignal<FrameState>;
   ready(): void;
   afresh(): void;
   dirty(dirty: boolean): void;
@@ -74,7 +74,7 @@ export class Bridge {
     try {
       if (++this.calls > MAX_CALLS) throw new Error(`a card has at most ${MAX_CALLS} calls open`);
       if (!this.connected.value) throw new RpcError("closed", "the card's machine is not connected");
-      this.send({ id, value: await perform(checked(Request, request, "the call"), this.context(), this.signal) });
+      this.send({ id, value: await perform(checked(PluginRequest, request, "the call"), this.context(), this.signal) });
     } catch (error) {
       this.send({ id, failure: failureOf(error) });
     } finally {

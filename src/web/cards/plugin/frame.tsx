@@ -4,12 +4,12 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { CardLocation } from "../../../server/api/plugin-status.ts";
 import { usePage } from "../../state/page.ts";
-import { Blank } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
 import { IconButton } from "../../ui/icon.tsx";
-import { Guarded } from "../browser/frame.tsx";
-import { useReported } from "../explorer/faults.tsx";
+import { KeyboardGuard } from "../browser/frame.tsx";
+import { useErrorReport } from "../explorer/faults.tsx";
 import { Bridge } from "./bridge.ts";
-import type { Situation } from "./messages.ts";
+import type { FrameState } from "./messages.ts";
 
 const VARIABLES = ["--text", "--dim", "--divider", "--card", "--accent", "--error"];
 
@@ -27,12 +27,12 @@ interface Props {
 export function PluginFrame({ pluginPane, title, address, location, visible, afresh }: Props): VNode {
   const page = usePage();
   const frame = useRef<HTMLIFrameElement>(null);
-  const situation = useSituation(location, visible);
+  const situation = useFrameState(location, visible);
   const [ready, setReady] = useState(false);
   const [loads, setLoads] = useState(0);
   const [error, setError] = useState<string>();
   const left = loads > 1;
-  useReported(pluginPane.at, left ? "its page navigated away" : error);
+  useErrorReport(pluginPane.at, left ? "its page navigated away" : error);
   useLayoutEffect(() => setError(undefined), [location.arg]);
 
   useLayoutEffect(() => {
@@ -55,16 +55,16 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
 
   if (left) {
     return (
-      <Blank title="This plugin's page navigated away">
+      <EmptyState title="This plugin's page navigated away">
         <button type="button" class="button" onClick={afresh}>
           Load it again
         </button>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
     <div class="preview" aria-busy={!ready && !error}>
-      <Guarded>
+      <KeyboardGuard>
         <iframe
           ref={frame}
           src={address}
@@ -74,7 +74,7 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
           style={{ background: "none" }}
           onLoad={() => setLoads((count) => count + 1)}
         />
-      </Guarded>
+      </KeyboardGuard>
       {error && (
         <div class="banner" role="status">
           <p>{error}</p>
@@ -85,9 +85,9 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
   );
 }
 
-function useSituation(location: CardLocation, visible: boolean): ReadonlySignal<Situation> {
-  const theme = usePage().surroundings.dark.value ? "dark" : "light";
-  const current = useMemo((): Situation => {
+function useFrameState(location: CardLocation, visible: boolean): ReadonlySignal<FrameState> {
+  const theme = usePage().browserState.dark.value ? "dark" : "light";
+  const current = useMemo((): FrameState => {
     const style = getComputedStyle(document.documentElement);
     const colours = Object.fromEntries(VARIABLES.map((name) => [name, style.getPropertyValue(name)]));
     return { ...location, visible, theme, colours };

@@ -5,7 +5,7 @@ import type { CardLocation } from "../../../server/api/plugin-status.ts";
 const Path = v.pipe(v.string(), v.maxLength(4096));
 
 /** What a frame can ask, and have answered. None names a machine, a pane or a plugin to act as. */
-export const Request = v.variant("ask", [
+export const PluginRequest = v.variant("ask", [
   v.object({ ask: v.picklist(["read", "readBytes", "list"]), path: Path }),
   v.object({
     ask: v.literal("write"),
@@ -31,7 +31,7 @@ export const Request = v.variant("ask", [
   v.object({ ask: v.literal("keep"), json: v.string() }),
   v.object({ ask: v.literal("copy"), text: v.string() }),
 ]);
-export type Request = v.InferOutput<typeof Request>;
+export type PluginRequest = v.InferOutput<typeof PluginRequest>;
 
 /** All that a frame can send. A call's request is checked apart, so that a bad one gets its answer. */
 export const FromFrame = v.variant("say", [
@@ -46,7 +46,7 @@ export const FromFrame = v.variant("say", [
 export type FromFrame = v.InferOutput<typeof FromFrame>;
 
 /** What a frame knows of its card without asking. */
-export interface Situation extends CardLocation {
+export interface FrameState extends CardLocation {
   visible: boolean;
   theme: Theme;
   /** The values of the theme's CSS variables. */
@@ -54,6 +54,6 @@ export interface Situation extends CardLocation {
 }
 
 export type ToFrame =
-  | { situation: Situation }
+  | { situation: FrameState }
   | { changed: number }
   | { id: number; value?: unknown; failure?: Pick<Failure, "code" | "message"> };

@@ -3,11 +3,11 @@ import { useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { PluginFault, PluginStatus } from "../../../server/api/plugin-status.ts";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
-import { useHeld } from "../../state/held.ts";
+import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
-import { Blank } from "../../ui/blank.tsx";
-import { useReported } from "../explorer/faults.tsx";
+import { EmptyState } from "../../ui/blank.tsx";
+import { useErrorReport } from "../explorer/faults.tsx";
 import { PluginFrame } from "./frame.tsx";
 
 /** A card of any kind that is not built in. */
@@ -19,7 +19,7 @@ export function PluginCard({ at, pane, visible }: PaneContentProps): VNode | nul
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const status of link.stream("pluginCard.status", pluginPane, signal)) setLatest(status);
   }
-  const fault = useHeld(at.machine, true, follow, []);
+  const fault = useWhileConnected(at.machine, true, follow, []);
 
   const shown = useRef<PluginStatus | PluginFault | undefined>(undefined);
   const dirty = screen.problems.value.get(paneKey(at))?.dirty;
@@ -50,12 +50,12 @@ function PluginFaultView({
   obstacle: PluginFault;
 }): VNode {
   const { link, attempt } = usePage();
-  useReported(pluginPane.at, fault);
+  useErrorReport(pluginPane.at, fault);
   if (untrusted === undefined) {
     return (
-      <Blank title="This plugin cannot be shown">
+      <EmptyState title="This plugin cannot be shown">
         <p class="cause">{fault}</p>
-      </Blank>
+      </EmptyState>
     );
   }
   // A key makes a click with no count, and a key can be meant for a terminal.
@@ -63,12 +63,12 @@ function PluginFaultView({
     if (detail > 0) attempt(link.call("pluginCard.trust", { ...pluginPane, folder: untrusted }));
   };
   return (
-    <Blank title={`Trust the plugin ${pluginPane.kind}?`}>
+    <EmptyState title={`Trust the plugin ${pluginPane.kind}?`}>
       <p>It can read and write your files, and run programs, on this computer and wherever its cards are.</p>
       <p class="cause">{untrusted}</p>
       <button type="button" class="button" onClick={trust}>
         Trust
       </button>
-    </Blank>
+    </EmptyState>
   );
 }

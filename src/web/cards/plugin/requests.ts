@@ -7,7 +7,7 @@ import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { ListenerLink } from "../../state/link.ts";
 import { decode } from "../explorer/decode.ts";
 import { list, readBytes, write } from "../explorer/disk.ts";
-import type { Request } from "./messages.ts";
+import type { PluginRequest } from "./messages.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
@@ -36,7 +36,7 @@ export function onDisk({ pluginPane, cwd }: RequestContext, path: string): OnDis
   return { machine: pluginPane.at.machine, path: path.startsWith("/") ? path : `${cwd.replace(/\/$/, "")}/${path}` };
 }
 
-export async function perform(request: Request, context: RequestContext, signal: AbortSignal): Promise<unknown> {
+export async function perform(request: PluginRequest, context: RequestContext, signal: AbortSignal): Promise<unknown> {
   const { link, pluginPane } = context;
   switch (request.ask) {
     case "readBytes":
@@ -70,7 +70,7 @@ export async function perform(request: Request, context: RequestContext, signal:
 }
 
 async function run(
-  { argv, cwd, timeout, stdin = "" }: Extract<Request, { ask: "run" }>,
+  { argv, cwd, timeout, stdin = "" }: Extract<PluginRequest, { ask: "run" }>,
   { link, pluginPane }: RequestContext,
   signal: AbortSignal,
 ): Promise<Ran> {

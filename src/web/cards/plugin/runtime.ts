@@ -1,5 +1,5 @@
 import type { Events, Ovvi } from "../../../plugins/api.ts";
-import type { FromFrame, Request, Situation, ToFrame } from "./messages.ts";
+import type { FrameState, FromFrame, PluginRequest, ToFrame } from "./messages.ts";
 
 /** Runs inside a plugin's frame: makes the API out of messages to the window, and calls the entry with it. */
 function start(): void {
@@ -13,11 +13,11 @@ function start(): void {
     theme: new Set(),
   };
   const send = (message: FromFrame): void => port.postMessage(message);
-  let now: Situation;
+  let now: FrameState;
   let lastId = 0;
 
   /** Takes a function, so that a request that cannot be made or sent rejects with a code as any other does. */
-  async function ask<Value>(request: () => Request): Promise<Value> {
+  async function ask<Value>(request: () => PluginRequest): Promise<Value> {
     try {
       const [id, answer] = [++lastId, Promise.withResolvers<unknown>()];
       send({ say: "call", id, request: request() });
@@ -85,8 +85,8 @@ function start(): void {
     },
   };
 
-  function situate(next: Situation): void {
-    const before: Situation | undefined = now;
+  function situate(next: FrameState): void {
+    const before: FrameState | undefined = now;
     now = next;
     for (const [name, value] of Object.entries(now.colours)) document.documentElement.style.setProperty(name, value);
     if (!before) return void enter(ovvi);
