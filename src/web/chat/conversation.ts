@@ -2,9 +2,9 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import { useWhileConnected } from "../state/held.ts";
 import type { Item } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
+import { useWhileConnected } from "../state/while-connected.ts";
 import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
 export type State = Extract<Item<"chat.follow">, { state: string }>["state"];

@@ -2,7 +2,7 @@ import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { type Page, usePage } from "../state/page.ts";
-import { EmptyState } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";

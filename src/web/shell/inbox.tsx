@@ -3,8 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
 import { QuestionCard } from "../pending/question.tsx";
 import { usePage } from "../state/page.ts";
-import { EmptyState } from "../ui/blank.tsx";
 import { Drawer } from "../ui/drawer.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
 
 export function InboxPanel(): VNode {
   const { world, link, browserState, attempt } = usePage();

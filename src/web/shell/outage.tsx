@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
-import { EmptyState } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
 
 export const LINK_WORDS: Record<MachineView["state"], string> = {
   connected: "connected",

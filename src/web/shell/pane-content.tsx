@@ -4,7 +4,7 @@ import { messageOf } from "../../rpc/wording.ts";
 import type { PaneView } from "../../server/api/world.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
-import { EmptyState } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
 
 export interface PaneContentProps {
   at: PaneRef;

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/session.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
-import { EmptyState } from "../ui/blank.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
 

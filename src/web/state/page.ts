@@ -2,10 +2,10 @@ import { effect, type Signal, signal } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
+import { BrowserState } from "./browser-state.ts";
 import { ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
-import { BrowserState } from "./surroundings.ts";
 import { reportWindowState } from "./window-state.ts";
 import { WorldState } from "./world.ts";
 

@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
+import type { BrowserState } from "./browser-state.ts";
 import type { Selection } from "./selection.ts";
-import type { BrowserState } from "./surroundings.ts";
 import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
 const FLASH_MS = 1200;

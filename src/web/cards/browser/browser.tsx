@@ -2,13 +2,13 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { BrowserStatus } from "../../../server/api/browser.ts";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
-import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { useWhileConnected } from "../../state/while-connected.ts";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { Preview } from "../explorer/preview.tsx";
 import { KeyboardGuard, PageFrame } from "./frame.tsx";
-import { NoPage, openTab, UnresolvedName } from "./obstacle.tsx";
+import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 export function Browser({ at, pane, visible }: PaneContentProps): VNode {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { usePage } from "../../state/page.ts";
-import type { FileBuffer } from "./draft.ts";
-import { errorTitle } from "./faults.tsx";
+import type { FileBuffer } from "./file-buffer.ts";
+import { errorTitle } from "./file-error.tsx";
 
 /** Says how what is shown differs from what is on disk, and offers the ways on. */
 export function Banner({ draft }: { draft: FileBuffer }): VNode | null {

@@ -7,7 +7,7 @@ import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { languageFor } from "../../text/highlight.ts";
-import type { FileBuffer } from "./draft.ts";
+import type { FileBuffer } from "./file-buffer.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 

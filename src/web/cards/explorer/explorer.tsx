@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
-import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { useBookmark } from "./bookmark.ts";
-import { useErrorReport } from "./faults.tsx";
+import { useErrorReport } from "./file-error.tsx";
+import { FileLayout } from "./file-layout.tsx";
 import { MediaFile } from "./media.tsx";
 import { formatOf, parentFolder } from "./paths.ts";
-import { FileLayout } from "./sheet.tsx";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
 

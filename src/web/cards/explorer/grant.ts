@@ -3,9 +3,9 @@ import { Changes } from "../../../async/changes.ts";
 import type { Grant } from "../../../server/api/explorer.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { Purpose } from "../../../server/grants/file-grant.ts";
-import { useWhileConnected } from "../../state/held.ts";
+import { watch } from "../../state/disk.ts";
 import { usePage } from "../../state/page.ts";
-import { watch } from "./disk.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
 
 interface GrantState {
   grant?: Grant;

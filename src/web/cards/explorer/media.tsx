@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useWhileConnected } from "../../state/held.ts";
+import { watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
-import { watch } from "./disk.ts";
-import { type FileError, fileErrorOf } from "./draft.ts";
-import { Unreadable, useErrorReport } from "./faults.tsx";
+import { useWhileConnected } from "../../state/while-connected.ts";
+import { type FileError, fileErrorOf } from "./file-buffer.ts";
+import { Unreadable, useErrorReport } from "./file-error.tsx";
+import { FileLayout, type FileProps } from "./file-layout.tsx";
 import { formatOf } from "./paths.ts";
 import { Pdf, Picture } from "./picture.tsx";
-import { FileLayout, type FileProps } from "./sheet.tsx";
 
 /** An image or a PDF. The browser fetches it, so its bytes never pass through the page. */
 export function MediaFile({ at, path, visible, lead }: FileProps): VNode {

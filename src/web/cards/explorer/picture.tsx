@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 
 interface Props {

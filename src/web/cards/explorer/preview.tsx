@@ -1,7 +1,7 @@
 import type { RefObject, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { EmptyState } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { parseRows, type Rows } from "./rows.ts";
 
 const ROW_PX = 26;

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { useWhileConnected } from "../../state/while-connected.ts";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { Segments } from "../../ui/segments.tsx";
+import { useModule } from "../../ui/use-module.ts";
 import { Banner } from "./banner.tsx";
-import { FileBuffer } from "./draft.ts";
-import { Unreadable, useErrorReport } from "./faults.tsx";
-import { useModule } from "./lazy.ts";
+import { FileBuffer } from "./file-buffer.ts";
+import { Unreadable, useErrorReport } from "./file-error.tsx";
+import { FileLayout, type FileProps } from "./file-layout.tsx";
 import { formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
-import { FileLayout, type FileProps } from "./sheet.tsx";
 
 /** Longer Markdown is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
@@ -37,7 +37,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
   const [chosen, choose] = useState<keyof typeof MODES>("preview");
   const mode = form === "code" ? "source" : chosen;
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
-  const prose = useModule(form === "markdown", () => import("./prose.tsx"));
+  const prose = useModule(form === "markdown", () => import("./markdown-file.tsx"));
   const table = useModule(form === "table", () => import("./table.tsx"));
   // It stands still behind the editor, or each key would render it again.
   const previewed = useRef("");

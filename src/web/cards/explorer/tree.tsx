@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rpc/wording.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
-import { useWhileConnected } from "../../state/held.ts";
+import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
 import { Icon } from "../../ui/icon.tsx";
-import { list, watch } from "./disk.ts";
 
 const ROWS_AT_ONCE = 500;
 

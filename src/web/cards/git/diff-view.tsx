@@ -7,11 +7,11 @@ import type { DiffLayout } from "../../diff/lines.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import type { ShownDiff } from "./change.ts";
 import { CommitHeader } from "./commit.tsx";
 import { FileList } from "./list.tsx";
 import { carried, firstInView, positionIn, scrollTo, sectionsIn } from "./scroll-position.ts";
 import { FileSection } from "./section.tsx";
+import type { ShownDiff } from "./shown-diff.ts";
 
 const LAYOUT_KEY = "ovvi.git.layout";
 const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side by side" };

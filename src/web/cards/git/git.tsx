@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { usePage } from "../../state/page.ts";
-import { EmptyState } from "../../ui/blank.tsx";
-import { useShownDiff } from "./change.ts";
+import { EmptyState } from "../../ui/empty-state.tsx";
 import { DiffView } from "./diff-view.tsx";
+import { useShownDiff } from "./shown-diff.ts";
 
 export function Git({ at, visible }: PaneContentProps): VNode {
   const { screen } = usePage();

@@ -4,9 +4,9 @@ import { checked } from "../../../rpc/contract.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import { messageOf, shorten } from "../../../rpc/wording.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
+import { watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import type { Page } from "../../state/page.ts";
-import { watch } from "../explorer/disk.ts";
 import { type FrameState, FromFrame, PluginRequest, type ToFrame } from "./messages.ts";
 import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 

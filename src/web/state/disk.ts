@@ -1,7 +1,7 @@
-import { inPieces } from "../../../rpc/flow.ts";
-import { RpcError } from "../../../rpc/frames.ts";
-import type { FolderListing, OnDisk } from "../../../server/api/files.ts";
-import type { ListenerLink } from "../../state/link.ts";
+import { inPieces } from "../../rpc/flow.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import type { FolderListing, OnDisk } from "../../server/api/files.ts";
+import type { ListenerLink } from "./link.ts";
 
 export interface Contents {
   bytes: Uint8Array<ArrayBuffer>;

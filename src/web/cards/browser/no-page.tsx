@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { WebStatus } from "../../../server/api/browser.ts";
 import type { MachineView } from "../../../server/api/world.ts";
-import { EmptyState } from "../../ui/blank.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
 
 export function openTab(address: string): void {
   open(address, "_blank", "noopener,noreferrer");

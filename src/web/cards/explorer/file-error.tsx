@@ -3,8 +3,8 @@ import { useLayoutEffect } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
-import { EmptyState } from "../../ui/blank.tsx";
-import type { FileError } from "./draft.ts";
+import { EmptyState } from "../../ui/empty-state.tsx";
+import type { FileError } from "./file-buffer.ts";
 
 const TITLES: Record<string, string> = {
   ENOENT: "This file has been deleted",

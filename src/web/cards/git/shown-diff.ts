@@ -2,8 +2,8 @@ import { useRef, useState } from "preact/hooks";
 import type { DiffSnapshot } from "../../../server/api/git.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
-import { useWhileConnected } from "../../state/held.ts";
 import { usePage } from "../../state/page.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
 
 export type ShownDiff = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
