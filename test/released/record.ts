@@ -1,6 +1,6 @@
 // Records what a released binary stores and offers:
 //   OVVI_TEST_BINARY=<the released ovvi> bun --preload ./test/support/release.ts test/released/record.ts && bun run format
-// It drives that binary's window through window.ts, which must therefore speak that release's window API.
+// It drives that binary's window, whose API changes after a release. So run it at the commit that made the recording.
 import assert from "node:assert";
 import { basename } from "node:path";
 import { fakeAgent } from "../support/agent.ts";

@@ -6,7 +6,7 @@ import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { startAgentByHand, untilAgent } from "./agent.ts";
 import { Transcript } from "./transcript.ts";
-import { consent, reportTrouble } from "./window.ts";
+import { consent, reportProblem } from "./window.ts";
 
 /** `run(title, …words)` runs the title's command in a herdr pane, with those words and `--json`. */
 function sceneOf(home: Home, herdr: HerdrHere, transcript: Transcript) {
@@ -136,7 +136,7 @@ async function cards({ home, run }: Scene, viewer: Viewer) {
   await run("shown");
   await run("unfloat", pane);
   await run("unfloat, again", pane);
-  await reportTrouble(viewer, pane);
+  await reportProblem(viewer, pane);
   await run("card, in trouble", pane);
   await run("open, over unsaved edits", ".", "--replace", pane);
 }

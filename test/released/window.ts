@@ -33,7 +33,7 @@ export async function pluginStateOf(viewer: Viewer, pane: string, kind: string) 
 
 /** Undefined for a plugin that is not trusted, or has no build. */
 export async function pluginPageOf(viewer: Viewer, pane: string, kind: string) {
-  return (await first((signal) => viewer.api.pluginCard.standing({ at: onDesk(pane), kind }, signal))).address;
+  return (await first((signal) => viewer.api.pluginCard.status({ at: onDesk(pane), kind }, signal))).address;
 }
 
 export async function chatTextsOf(viewer: Viewer, pane: string) {
@@ -49,8 +49,8 @@ export function lastRead(viewer: Viewer) {
   return viewer.world.inbox.read;
 }
 
-export function reportTrouble(viewer: Viewer, pane: string) {
-  return viewer.see({ troubles: [{ at: paneAt(pane), dirty: true, error: "It broke" }] });
+export function reportProblem(viewer: Viewer, pane: string) {
+  return viewer.see({ problems: [{ at: paneAt(pane), dirty: true, error: "It broke" }] });
 }
 
 /** Agrees to the next consent that the window shows. */
