@@ -1,26 +1,6 @@
-import * as v from "valibot";
 import { VERSION } from "../protocol/release.ts";
 import { defineCommand } from "./command.ts";
-
-/** The name alone: a program's arguments and variables can hold a secret. */
-const Program = v.nullable(v.object({ name: v.string(), installed: v.boolean() }));
-export type Program = v.InferOutput<typeof Program>;
-
-export const Checkup = v.object({
-  version: v.string(),
-  machine: v.string(),
-  remote: v.boolean(),
-  rtt_ms: v.number(),
-  config_fault: v.nullable(v.string()),
-  clipboard: Program,
-  notifier: Program,
-  notifications: v.boolean(),
-  push: v.boolean(),
-});
-export type Checkup = v.InferOutput<typeof Checkup>;
-
-/** The part that is the same for every asker. */
-export type Health = Omit<Checkup, "version" | "machine" | "remote" | "rtt_ms">;
+import type { Checkup } from "./health.ts";
 
 export const checkup = defineCommand({
   name: "checkup",

@@ -3,6 +3,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { columns, shorten } from "../protocol/text.ts";
 import type { Argument } from "./arguments.ts";
 import type { CommandContext } from "./context.ts";
+import type { CommandDescription } from "./description.ts";
 import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
@@ -22,14 +23,7 @@ interface Declaration<Args extends Declared, Result extends object> {
   text?(result: Result): string;
 }
 
-export interface Command {
-  name: string;
-  usage: string;
-  summary: string;
-  details: string;
-  help: string;
-  unlisted: boolean;
-  readOnly: boolean;
+export interface Command extends CommandDescription {
   args: Declared;
   run(words: readonly string[], context: CommandContext): Promise<{ result: object; text: string }>;
 }
@@ -64,7 +58,7 @@ export function listed<Entry extends { name: string; unlisted?: boolean }>(comma
   return commands.filter((command) => !command.unlisted);
 }
 
-export function findCommand(commands: readonly Command[], name: string): Command {
+export function findCommand<Entry extends CommandDescription>(commands: readonly Entry[], name: string): Entry {
   const command = commands.find((command) => command.name === name);
   if (command) return command;
   if (name.startsWith("-")) throw new OvviError("usage", `unknown option ${shorten(name, 80)}; see \`ovvi --help\``);

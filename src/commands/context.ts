@@ -11,12 +11,12 @@ import type { SessionIndex } from "../session/session-index.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Questions } from "../store/questions.ts";
 import type { View } from "../view/view.ts";
-import type { Health } from "./checkup.ts";
-import type { Command } from "./command.ts";
+import type { CommandDescription } from "./description.ts";
+import type { Health } from "./health.ts";
 
 /** What is the same for every request to one listener. */
 export interface Services {
-  commands: readonly Command[];
+  commands: readonly CommandDescription[];
   desktop: Desktop;
   notifier: Notifier;
   view: View;

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Health, Program } from "../commands/checkup.ts";
+import type { Health, Program } from "../commands/health.ts";
 import type { ConfigFile } from "../config/file.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import type { Environment } from "../protocol/paths.ts";

@@ -1,5 +1,6 @@
-import { type Command, findCommand } from "../commands/command.ts";
+import { findCommand } from "../commands/command.ts";
 import type { CommandContext, Services } from "../commands/context.ts";
+import { COMMANDS } from "../commands/table.ts";
 import type { Taken } from "../machine/contract.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
@@ -27,10 +28,10 @@ export async function runRequest({ request, input }: Taken, given: RunContext): 
   try {
     if ("fault" in request) throw new OvviError("usage", request.fault);
     const { cwd, argv } = decodeRequest(request.bytes);
-    const [name, words] = commandLine(argv, given.commands);
+    const [name, words] = commandLine(argv);
     command = name;
     const context = { ...given, asker: { ...given.asker, cwd }, request: { ...given.request, json }, input };
-    const { result, text } = await findCommand(given.commands, name).run(words, context);
+    const { result, text } = await findCommand(COMMANDS, name).run(words, context);
     const stdout = json ? jsonLine(result) : text;
     if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
     return { command, json, answer: successAnswer(stdout) };
@@ -40,12 +41,12 @@ export async function runRequest({ request, input }: Taken, given: RunContext): 
   }
 }
 
-function commandLine(argv: readonly string[], commands: readonly Command[]): [name: string, words: string[]] {
+function commandLine(argv: readonly string[]): [name: string, words: string[]] {
   const [first = "help", ...rest] = argv[0] === "--json" ? argv.slice(1) : argv;
   if (first === "--help" || first === "-h") return ["help", []];
   // Some commands have two words.
   const at = rest.findIndex((word) => word !== "--json");
-  const longer = commands.find(({ name }) => name === `${first} ${rest[at]}`)?.name;
+  const longer = COMMANDS.find(({ name }) => name === `${first} ${rest[at]}`)?.name;
   const [name, words] = longer ? [longer, rest.toSpliced(at, 1)] : [first, rest];
   return hasFlag(words, "--help") ? ["help", [name]] : [name, words];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Checkup, Program } from "../../commands/checkup.ts";
+import type { Checkup, Program } from "../../commands/health.ts";
 import { ConfigFile } from "../../config/file.ts";
 import { configPath } from "../../config/folders.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";

@@ -1,0 +1,10 @@
+/** What help tells of a command. */
+export interface CommandDescription {
+  name: string;
+  usage: string;
+  summary: string;
+  details: string;
+  help: string;
+  unlisted: boolean;
+  readOnly: boolean;
+}

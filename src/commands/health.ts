@@ -1,0 +1,21 @@
+import * as v from "valibot";
+
+/** The name alone: a program's arguments and variables can hold a secret. */
+const Program = v.nullable(v.object({ name: v.string(), installed: v.boolean() }));
+export type Program = v.InferOutput<typeof Program>;
+
+export const Checkup = v.object({
+  version: v.string(),
+  machine: v.string(),
+  remote: v.boolean(),
+  rtt_ms: v.number(),
+  config_fault: v.nullable(v.string()),
+  clipboard: Program,
+  notifier: Program,
+  notifications: v.boolean(),
+  push: v.boolean(),
+});
+export type Checkup = v.InferOutput<typeof Checkup>;
+
+/** The part that is the same for every asker. */
+export type Health = Omit<Checkup, "version" | "machine" | "remote" | "rtt_ms">;
