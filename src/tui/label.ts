@@ -1,9 +1,10 @@
 import { pause } from "../async/abort.ts";
+import { Backoff } from "../async/backoff.ts";
 import type { HerdrWire } from "../session/herdr/wire.ts";
 
 const REREAD_MS = 1000;
 /** The pane's program can be running before herdr knows the pane. */
-const FIRST_RETRY_MS = 50;
+const FIRST_RETRY_MS = 100;
 
 /**
  * A pane's label, at once and after each change. herdr sends no event for a rename. It answers to the id that the pane
@@ -11,7 +12,7 @@ const FIRST_RETRY_MS = 50;
  */
 export async function* followLabel(wire: HerdrWire, pane: string, signal: AbortSignal): AsyncGenerator<string> {
   let told: string | undefined;
-  let rest = FIRST_RETRY_MS;
+  const backoff = new Backoff(FIRST_RETRY_MS, REREAD_MS);
   do {
     const label = await wire.call("pane.get", { pane_id: pane }).then(
       (reply) => reply.pane.label ?? "",
@@ -19,6 +20,5 @@ export async function* followLabel(wire: HerdrWire, pane: string, signal: AbortS
     );
     if (label !== undefined && label !== told) yield label;
     told = label;
-    rest = told === undefined ? Math.min(rest * 2, REREAD_MS) : REREAD_MS;
-  } while (await pause(rest, signal));
+  } while (await pause(told === undefined ? backoff.next() : REREAD_MS, signal));
 }

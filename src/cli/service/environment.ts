@@ -1,11 +1,12 @@
 import { pause } from "../../async/abort.ts";
+import { Backoff } from "../../async/backoff.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { launchd } from "./launchd.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { systemd } from "./systemd.ts";
 
 /** They mostly arrive just after the service starts, at login. */
-const [FIRST_REST_MS, LONGEST_REST_MS] = [100, 5000];
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 5000];
 
 const FOLLOWED = [
   "DBUS_SESSION_BUS_ADDRESS",
@@ -35,7 +36,8 @@ export class ServiceEnvironment {
   async follow(changed: (names: string[]) => void, signal: AbortSignal): Promise<void> {
     if (!this.supervisor) return;
     let before: Environment = {};
-    for (let rest = FIRST_REST_MS; await pause(rest, signal); rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+    const backoff = new Backoff(FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
+    while (await pause(backoff.next(), signal)) {
       const now = await this.supervisor.variables().catch(() => before);
       // One that the supervisor never listed came some other way, as a Mac's own key agent does, and stays.
       const names = FOLLOWED.filter((name) => (now[name] ? now[name] !== this.current[name] : before[name]));

@@ -1,3 +1,4 @@
+import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
@@ -52,7 +53,8 @@ export class LinkKeeper {
 
   /** Dials until `signal` aborts. `serve` starts the use of each new link, and is told when that link has ended. */
   async keep(serve: (link: Link, ended: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
-    for (let backoff = SHORTEST_BACKOFF_MS; !signal.aborted; backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MS)) {
+    const backoff = new Backoff(SHORTEST_BACKOFF_MS, LONGEST_BACKOFF_MS);
+    while (!signal.aborted) {
       try {
         const link = await dial(this.record, this.context, signal, (progress) => {
           this.progress = progress;
@@ -60,12 +62,13 @@ export class LinkKeeper {
         });
         const start = performance.now();
         await this.hold(link, serve);
-        if (performance.now() - start > SOUND_MS) backoff = SHORTEST_BACKOFF_MS;
+        if (performance.now() - start > SOUND_MS) backoff.reset();
       } catch (error) {
         this.enter(error instanceof LinkFault ? error.code : "connecting", messageOf(error));
       }
+      const jittered = backoff.next() * (0.75 + Math.random() / 4);
       // Only a network fault is tried again unasked: endless tries at a login get people banned.
-      await this.retries.next(signal, this.state === "connecting" ? backoff * (0.75 + Math.random() / 4) : undefined);
+      await this.retries.next(signal, this.state === "connecting" ? jittered : undefined);
     }
   }
 

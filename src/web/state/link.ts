@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
 import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
@@ -72,9 +73,10 @@ export class ListenerLink {
   }
 
   private async keep(): Promise<void> {
-    for (let wait = SHORTEST_WAIT_MS; ; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
+    const backoff = new Backoff(SHORTEST_WAIT_MS, LONGEST_WAIT_MS);
+    for (;;) {
       const code = await pair().catch(() => "unanswered");
-      if (storedCredential() && (await this.connect())) wait = SHORTEST_WAIT_MS;
+      if (storedCredential() && (await this.connect())) backoff.reset();
       else if (code !== "unanswered" && (!storedCredential() || (await isRevoked()))) {
         this.state.value = code === "refused" || this.state.value === "spent" ? "spent" : "unpaired";
         // Each refusal is journalled, so it does not knock again for no reason.
@@ -82,7 +84,7 @@ export class ListenerLink {
         continue;
       }
       this.state.value = "gone";
-      await this.nudges.next(undefined, wait);
+      await this.nudges.next(undefined, backoff.next());
     }
   }
 
