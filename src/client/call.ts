@@ -1,20 +1,25 @@
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { ASK_TIMEOUT_S, DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import { type Environment, MAILBOXES, type MailboxName } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeFrom, encodeRing } from "../protocol/ring.ts";
+import { traitsOf } from "../protocol/traits.ts";
 import { ringHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { findAgent, findOrigin, lackOfPlace, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
+import { print, STDERR } from "./stdio.ts";
 
 export interface OutgoingRequest extends Request {
   pane?: string;
+  /** In seconds. */
   timeout?: number;
+  /** The timeout once the request waits for the person. It is a question's, unless a `timeout` is given. */
+  longest?: number;
   input?: Uint8Array;
   /** The first that can be written is used. */
   mailboxes?: readonly MailboxName[];
@@ -28,17 +33,27 @@ export class Call {
   private readonly listeners: Presence[];
   private readonly origin: Origin;
   private readonly timeout: number;
+  private readonly longest: number;
   private readonly start = performance.now();
 
   constructor(request: OutgoingRequest, env: Environment) {
     const home = homeFolder(env);
     const host = hostName();
     this.origin = findOrigin(request.pane, env);
-    this.timeout = request.timeout ?? (request.argv[0] === "ask" ? ASK_TIMEOUT_S : DEFAULT_TIMEOUT_S);
+    this.timeout = request.timeout ?? traitsOf(request.argv[0]).timeout;
+    this.longest = request.longest ?? request.timeout ?? ASK_TIMEOUT_S;
+    const longest = this.longest > this.timeout ? String(this.longest) : undefined;
     const from = encodeFrom(findAgent(env), env.TMUX_PANE);
     this.files = RequestFiles.post(home, request.mailboxes ?? MAILBOXES, {
       request: encodeRequest(request),
-      ring: encodeRing({ ...this.origin, host, from, timeout: String(this.timeout), detached: request.detached }),
+      ring: encodeRing({
+        ...this.origin,
+        host,
+        from,
+        timeout: String(this.timeout),
+        longest,
+        detached: request.detached,
+      }),
       input: request.input,
     });
     // Only now, while the listener is at work on the request.
@@ -46,17 +61,27 @@ export class Call {
   }
 
   async answer(signal?: AbortSignal): Promise<Answer> {
+    const answer = await this.answerUnlessExtended(signal);
+    if (answer) return answer;
+    print(STDERR, `ovvi: waiting for the person's click in the window, for up to ${this.longest} s in all\n`);
     try {
-      await this.taken();
-      const over = await poll(() => signal?.aborted || this.files.isAnswered(), this.timeout * 1000, this.start);
-      signal?.throwIfAborted();
-      if (over) return this.files.readAnswer();
-      throw new OvviError(
-        "timeout",
-        `ovvi took the request but gave no answer within ${this.timeout} s; --timeout waits longer`,
-      );
+      await this.waitForAnswer(this.start + this.longest * 1000 - performance.now(), signal);
+      return this.readAnswer(this.longest);
     } finally {
       this.files.remove();
+    }
+  }
+
+  /** Undefined when the timeout ends while the request waits for the person. The request then stands. */
+  async answerUnlessExtended(signal?: AbortSignal): Promise<Answer | undefined> {
+    let extended = false;
+    try {
+      await this.taken();
+      const answered = await this.waitForAnswer(this.timeout * 1000, signal);
+      extended = !answered && this.longest > this.timeout && this.files.isExtended();
+      return extended ? undefined : this.readAnswer(this.timeout);
+    } finally {
+      if (!extended) this.files.remove();
     }
   }
 
@@ -88,6 +113,20 @@ export class Call {
     throw (
       refusal ??
       new OvviError("no_ovvi", "no ovvi took the request within 3 s; is `ovvi serve` running on your computer?")
+    );
+  }
+
+  private async waitForAnswer(ms: number, signal?: AbortSignal): Promise<boolean> {
+    const over = await poll(() => signal?.aborted || this.files.isAnswered(), ms, this.start);
+    signal?.throwIfAborted();
+    return over;
+  }
+
+  private readAnswer(waited: number): Answer {
+    if (this.files.isAnswered()) return this.files.readAnswer();
+    throw new OvviError(
+      "timeout",
+      `ovvi took the request but gave no answer within ${waited} s; --timeout waits longer`,
     );
   }
 }

@@ -5,8 +5,8 @@ import { isRequestId } from "../protocol/id.ts";
 import { DETACHED_LIFETIME_MS, MAX_QUEUED } from "../protocol/limits.ts";
 import { DESK } from "../protocol/pane.ts";
 import { type Environment, MAILBOXES, mailboxFolder } from "../protocol/paths.ts";
-import { mayQueue } from "../protocol/request.ts";
 import { shorten } from "../protocol/text.ts";
+import { traitsOf } from "../protocol/traits.ts";
 import { Call, type OutgoingRequest } from "./call.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { poll } from "./poll.ts";
@@ -23,7 +23,7 @@ export interface Detached {
 
 /** Posts a request whose answer is collected later. */
 export async function detach(request: OutgoingRequest, env: Environment): Promise<Detached> {
-  const stays = mayQueue(request.argv);
+  const stays = traitsOf(request.argv[0]).mayQueue;
   const absent = stays && readPresence(homeFolder(env), hostName()).length === 0;
   const call = new Call(
     {

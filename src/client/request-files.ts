@@ -70,6 +70,11 @@ export class RequestFiles {
     return true;
   }
 
+  /** Whether the listener has said that the request waits for the person. */
+  isExtended(): boolean {
+    return existsSync(this.path("wait"));
+  }
+
   isAnswered(): boolean {
     return existsSync(this.path("exit"));
   }
@@ -81,7 +86,7 @@ export class RequestFiles {
 
   /** In the order of a request's life, so that a file cannot slip past by being renamed meanwhile. */
   remove(): void {
-    for (const ending of ["tmp", "req", "run", "in", "ring", "out", "exit"]) {
+    for (const ending of ["tmp", "req", "run", "in", "ring", "wait", "out", "exit"]) {
       // Looking first is cheaper than the error that a missing file throws.
       if (existsSync(this.path(ending))) removeFile(this.path(ending));
     }

@@ -1,6 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
+import { traitsOf } from "../protocol/traits.ts";
 import { Call } from "./call.ts";
 import type { Options } from "./options.ts";
 import { printAnswer, readInput } from "./stdio.ts";
@@ -15,10 +16,12 @@ const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 export async function runClient(options: Options, env: Environment): Promise<number> {
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
-  if (command === "status" && options.detach)
-    throw new OvviError("usage", "status sends no request, so it cannot be detached");
-  if (command === "status") return (await import("./status.ts")).runStatus(options, env);
-  const input = command === "copy" ? await readInput() : undefined;
+  const { answeredByClient, readsInput } = traitsOf(command);
+  if (answeredByClient) {
+    if (options.detach) throw new OvviError("usage", `${command} sends no request, so it cannot be detached`);
+    return (await import("./status.ts")).runStatus(options, env);
+  }
+  const input = readsInput ? await readInput() : undefined;
   const request = { cwd: process.cwd(), argv, pane, timeout, input };
   if (options.detach) {
     const { detach, detachedAnswer } = await import("./detached.ts");

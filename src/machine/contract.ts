@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { isRequestId } from "../protocol/id.ts";
 import { MAILBOXES } from "../protocol/paths.ts";
 import { type Presence, RANKS } from "../protocol/presence.ts";
+import { RING_KEYS } from "../protocol/ring.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
@@ -26,9 +27,7 @@ const Slot = v.object(slot);
 const RequestEvent = v.object({
   ...slot,
   /** Absent when the client knows only herdr's token. */
-  ring: v.optional(
-    v.object({ host: text, pane: text, session: text, socket: text, timeout: text, detached: text, from: text }),
-  ),
+  ring: v.optional(v.object(v.entriesFromList(RING_KEYS, text))),
   /** In milliseconds, by the machine's own clock. */
   age: v.optional(v.number()),
   /** The other listeners on the machine. */
@@ -56,6 +55,8 @@ export const machineContract = {
     take: call(v.object({ ...slot, ticket: v.optional(uuid) }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
     awaited: call(Slot, v.boolean()),
+    /** Tells the client that its request waits for the person, so that it waits on to its ring's `longest`. Safe to repeat. */
+    extend: call(Slot, NoResult),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
     answer: call(v.object({ ...slot, answer: Answer, kept: v.optional(v.boolean()) }), NoResult),
   },

@@ -42,8 +42,3 @@ export function hasFlag(argv: readonly string[], flag: string): boolean {
 export function asksForJson(bytes: Uint8Array): boolean {
   return hasFlag(new TextDecoder().decode(bytes).split("\0").slice(3), "--json");
 }
-
-/** Only these may run long after they were asked for. Anything else would then be a surprise. */
-export function mayQueue(argv: readonly string[]): boolean {
-  return argv[0] === "notify" || argv[0] === "ask";
-}

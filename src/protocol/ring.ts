@@ -1,14 +1,16 @@
 import { joinFields, splitFields } from "./fields.ts";
 
 const MAGIC = "ovvi-ring";
-const KEYS = ["host", "pane", "session", "socket", "timeout", "detached", "from"] as const;
+
+/** The one list of keys: the codec, the type and the schema that a relay's reply is read with all follow from it. */
+export const RING_KEYS = ["host", "pane", "session", "socket", "timeout", "longest", "detached", "from"] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
-export type Ring = Partial<Record<(typeof KEYS)[number], string>>;
+export type Ring = Partial<Record<(typeof RING_KEYS)[number], string>>;
 
 export function encodeRing(ring: Ring): string {
   const fields = [MAGIC, "1"];
-  for (const key of KEYS) if (ring[key]) fields.push(`${key}=${ring[key]}`);
+  for (const key of RING_KEYS) if (ring[key]) fields.push(`${key}=${ring[key]}`);
   return joinFields(fields);
 }
 
@@ -16,7 +18,7 @@ export function decodeRing(bytes: Uint8Array): Ring | undefined {
   const [magic, version, ...pairs] = splitFields(bytes) ?? [];
   if (magic !== MAGIC || version !== "1") return undefined;
   const ring: Ring = {};
-  for (const key of KEYS) {
+  for (const key of RING_KEYS) {
     const value = pairs.find((pair) => pair.startsWith(`${key}=`))?.slice(key.length + 1);
     if (value) ring[key] = value;
   }

@@ -1,9 +1,11 @@
 import { expect, test } from "bun:test";
-import { agentOfFrom, decodeRing, encodeFrom, encodeRing } from "../../src/protocol/ring.ts";
+import * as v from "valibot";
+import { machineContract } from "../../src/machine/contract.ts";
+import { agentOfFrom, decodeRing, encodeFrom, encodeRing, RING_KEYS } from "../../src/protocol/ring.ts";
 import { forAll, type Random } from "../support/random.ts";
 
 function ringOf(random: Random) {
-  const keys = random.list(8, () => random.pick(["host", "pane", "session", "socket", "timeout", "from"]));
+  const keys = random.list(8, () => random.pick(RING_KEYS));
   return Object.fromEntries(keys.map((key) => [key, `${random.text()}.`]));
 }
 
@@ -24,6 +26,17 @@ test("a ring that is cut short, foreign or of another version is none", async ()
     expect(decodeRing(random.bytes(40))).toBeUndefined();
   });
   expect(decodeRing(Buffer.from("ovvi-ring\x002\0host=box\0"))).toBeUndefined();
+});
+
+test("every key of a ring crosses the link from a relay", () => {
+  const ring = Object.fromEntries(RING_KEYS.map((key) => [key, `the ${key}`]));
+  const event = {
+    mailbox: "rpc",
+    id: crypto.randomUUID(),
+    ring: decodeRing(Buffer.from(encodeRing(ring))),
+    rivals: [],
+  };
+  expect(v.parse(machineContract.mailbox.watch.output, event).ring).toEqual(ring);
 });
 
 test("the agent is read back from `from`, with or without a tmux pane", () => {

@@ -5,6 +5,7 @@ import { RequestFiles } from "../../client/request-files.ts";
 import { currentStatus } from "../../client/status.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
 
@@ -21,9 +22,10 @@ export class McpRequests {
 
   async send(argv: string[], signal: AbortSignal, input?: Uint8Array): Promise<object> {
     signal.throwIfAborted();
-    const call = new Call({ ...this.outgoing(argv), timeout: TOOL_WAIT_S, input }, this.env);
+    const call = new Call({ ...this.outgoing(argv), timeout: TOOL_WAIT_S, longest: ASK_TIMEOUT_S, input }, this.env);
     signal.addEventListener("abort", () => call.files.remove());
-    return outcomeOf(await call.answer(signal));
+    const answer = await call.answerUnlessExtended(signal);
+    return answer ? outcomeOf(answer) : { id: call.files.id, pending: true };
   }
 
   async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {

@@ -5,6 +5,7 @@ import { type Command, listed } from "../../commands/command.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
+import { traitsOf } from "../../protocol/traits.ts";
 import { argvOf, inputsOf } from "./inputs.ts";
 import { type McpRequests, TOOL_WAIT_S } from "./requests.ts";
 
@@ -17,13 +18,14 @@ const SECONDS = v.optional(
   v.pipe(v.number(), v.minValue(0), v.maxValue(TOOL_WAIT_S), v.description("How long to wait for the answer now")),
   TOOL_WAIT_S,
 );
-const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the question stands.";
+const TEXT = v.pipe(v.string(), v.description("The text, up to 1 MiB"));
+const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the request stands.";
 
 export function toolsOf(requests: McpRequests): Tool[] {
   const wait = defineTool(
     "wait",
-    `Collect the answer to an earlier ask. ${PENDING}`,
-    { id: v.pipe(v.string(), v.description("The id that ask gave")), seconds: SECONDS },
+    `Collect the answer to an earlier call that is pending. ${PENDING}`,
+    { id: v.pipe(v.string(), v.description("The id that the call gave")), seconds: SECONDS },
     ({ id, seconds }, signal) => requests.wait(id, seconds, signal),
   );
   const tools = listed(COMMANDS).map((command): Tool => {
@@ -35,29 +37,25 @@ export function toolsOf(requests: McpRequests): Tool[] {
 
 function toolOf(command: Command, requests: McpRequests): Tool {
   const name = command.name.replaceAll(" ", "_");
-  const description = `${command.summary}.\n${command.details}`;
-  switch (name) {
-    case "status":
-      return defineTool(name, `${command.summary}.`, {}, () => requests.status());
-    case "copy":
-      return defineTool(
-        name,
-        "Put text on the person's clipboard, up to 1 MiB.",
-        { text: v.pipe(v.string(), v.description("What to copy")) },
-        ({ text }, signal) => requests.send(argvOf(command, {}), signal, Buffer.from(text)),
-      );
-    case "ask":
-      return defineTool(
-        name,
-        `${command.summary}. ${PENDING}`,
-        { ...inputsOf(command), seconds: SECONDS },
-        (values, signal) => requests.ask(argvOf(command, values), values.seconds, signal),
-      );
-    default:
-      return defineTool(name, description, inputsOf(command), (values, signal) =>
-        requests.send(argvOf(command, values), signal),
-      );
+  const { answeredByClient, readsInput, asksPerson } = traitsOf(command.name);
+  if (answeredByClient) return defineTool(name, `${command.summary}.`, {}, () => requests.status());
+  if (asksPerson) {
+    return defineTool(
+      name,
+      `${command.summary}. ${PENDING}`,
+      { ...inputsOf(command), seconds: SECONDS },
+      (values, signal) => requests.ask(argvOf(command, values), values.seconds, signal),
+    );
   }
+  if (readsInput) {
+    const description = `${command.summary}. Here \`text\` stands for standard input.`;
+    return defineTool(name, description, { ...inputsOf(command), text: TEXT }, ({ text, ...values }, signal) =>
+      requests.send(argvOf(command, values), signal, Buffer.from(text)),
+    );
+  }
+  return defineTool(name, `${command.summary}.\n${command.details}`, inputsOf(command), (values, signal) =>
+    requests.send(argvOf(command, values), signal),
+  );
 }
 
 function defineTool<Entries extends v.ObjectEntries>(

@@ -13,8 +13,8 @@ import {
   REQUEST_LIFETIME_MS,
 } from "../../protocol/limits.ts";
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
-import { mayQueue } from "../../protocol/request.ts";
 import { decodeRing, type Ring } from "../../protocol/ring.ts";
+import { traitsOf } from "../../protocol/traits.ts";
 import type { MailboxFile, RequestEvent, Slot, Taken } from "../contract.ts";
 import type { PresenceFile } from "./presence.ts";
 import { replaceFile } from "./replace.ts";
@@ -79,9 +79,18 @@ export class Mailbox {
     return this.holds(slot, "run") !== undefined;
   }
 
+  extend(slot: Slot): void {
+    if (this.isAwaited(slot) && !this.holds(slot, "wait")) createFile(this.path(slot, "wait"), "");
+  }
+
   answer(slot: Slot, answer: Answer, kept = true): void {
     if (this.holds(slot, "ticket")) removeFile(this.path(slot, "ticket"));
-    if (!this.isAwaited(slot)) return;
+    if (this.isAwaited(slot)) this.deliver(slot, answer, kept);
+    // Last, so that a client whose timeout ends just now finds either this file or its answer.
+    if (this.holds(slot, "wait")) removeFile(this.path(slot, "wait"));
+  }
+
+  private deliver(slot: Slot, answer: Answer, kept: boolean): void {
     if (!kept) {
       for (const ending of ["run", "ring"]) removeFile(this.path(slot, ending));
       return;
@@ -130,14 +139,14 @@ export class Mailbox {
     replaceFile(this.path(slot, "exit"), encodeExit(answer));
   }
 
-  /** Undefined for a request that is gone, or too old to run. A detached notification or question may be a day old. */
+  /** Undefined for a request that is gone, or too old to run. A detached one that may be queued can be a day old. */
   private ageIfDue(slot: Slot, ending: string, lifetimeMs: number): number | undefined {
     const stats = this.holds(slot, ending);
     const age = stats && Math.max(0, Date.now() - stats.mtimeMs);
     if (age === undefined || age <= lifetimeMs) return age;
     if (age > DETACHED_LIFETIME_MS || !this.readRing(slot)?.detached) return undefined;
     const request = this.read(slot, ending, MAX_REQUEST_BYTES);
-    return "bytes" in request && mayQueue(splitFields(request.bytes)?.slice(3) ?? []) ? age : undefined;
+    return "bytes" in request && traitsOf(splitFields(request.bytes)?.[3]).mayQueue ? age : undefined;
   }
 
   /** Some sandboxes let a process swap the folder it may write for a link to another. */

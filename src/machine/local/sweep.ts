@@ -35,7 +35,7 @@ function isKept(path: string): boolean {
     const ring = decodeRing(readPlainFile(path, MAX_RING_BYTES));
     const answer = lstatSync(path.replace(/ring$/, "exit"), { throwIfNoEntry: false });
     const age = Date.now() - (answer ?? lstatSync(path)).mtimeMs;
-    return age < (ring?.detached ? DETACHED_LIFETIME_MS : Number(ring?.timeout) * 1000);
+    return age < (ring?.detached ? DETACHED_LIFETIME_MS : Number(ring?.longest ?? ring?.timeout) * 1000);
   } catch {
     return false;
   }
