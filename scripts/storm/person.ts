@@ -1,6 +1,8 @@
 import { Database } from "bun:sqlite";
+import type { PendingItem } from "../../src/attention/kinds/table.ts";
+import { PendingItems } from "../../src/attention/pending-items.ts";
 import { connectControl } from "../../src/listener/control/socket.ts";
-import { type Question, Questions } from "../../src/store/questions.ts";
+import { PendingRecords } from "../../src/store/pending.ts";
 import type { Listener } from "./world.ts";
 
 const GLANCE_MS = 100;
@@ -26,13 +28,16 @@ export class Person {
 
   private async glance(listener: Listener): Promise<void> {
     const open = openQuestions(listener);
-    for (const { id, question } of open) {
+    for (const {
+      id,
+      payload: { question },
+    } of open) {
       this.seen.set(question, (this.seen.get(question) ?? new Set<string>()).add(`${listener.name} ${id}`));
     }
     const control = open.length > 0 && (await connectControl(listener.state));
     if (!control) return;
     await Promise.allSettled(
-      open.map(async ({ id, question }) => {
+      open.map(async ({ id, payload: { question } }) => {
         await control.questions.answer({ id, text: replyTo(question) });
         this.answered.add(id);
       }),
@@ -41,7 +46,7 @@ export class Person {
   }
 }
 
-function openQuestions({ state }: Listener): Question[] {
+function openQuestions({ state }: Listener): PendingItem<"question">[] {
   using database = new Database(`${state}/ovvi.sqlite`, { readonly: true });
-  return new Questions(database).open();
+  return new PendingItems(new PendingRecords(database)).open().filter((item) => item.kind === "question");
 }

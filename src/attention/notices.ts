@@ -1,6 +1,8 @@
 import { Changes } from "../async/changes.ts";
 import type { NotificationText } from "../desktop/push.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { Windows } from "../view/windows.ts";
 
 const MAX_NOTICES = 50;
 
@@ -17,6 +19,12 @@ export class Notices {
   readonly changes = new Changes();
   private notices: readonly Notice[] = [];
   private lastId = 0;
+
+  constructor(windows: Windows, sessionIndex: SessionIndex, signal: AbortSignal) {
+    const isOver = ({ at, offer }: Notice): boolean =>
+      offer && (sessionIndex.hasClosed(at) || windows.showing(at).length > 0);
+    for (const { changes } of [windows, sessionIndex]) changes.listen(() => this.deleteWhere(isOver), signal);
+  }
 
   /** The newest last. */
   all(): readonly Notice[] {

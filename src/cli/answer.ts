@@ -1,4 +1,4 @@
-import { answer as give } from "../attention/questions.ts";
+import { PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { connectControl } from "../listener/control/socket.ts";
@@ -21,7 +21,7 @@ export const answer = defineVerb({
     const control = await connectControl(stateFolder(env));
     const given = control
       ? await control.questions.answer({ id, text })
-      : give(Store.open(stateFolder(env)).questions, id, text);
+      : new PendingItems(Store.open(stateFolder(env)).pending).answerByVerb(id, text);
     const told = control ? "Sent.\n" : "Kept. It is sent once the listener runs again.\n";
     print(STDOUT, json ? jsonLine(given) : told);
     return 0;

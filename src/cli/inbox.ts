@@ -1,27 +1,27 @@
+import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import { PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { jsonLine } from "../protocol/answer.ts";
-import { oneLine, printable, shellWord } from "../protocol/text.ts";
+import { oneLine, printable } from "../protocol/text.ts";
 import { INBOX_ENTRIES, type InboxEntry } from "../store/inbox.ts";
-import type { Question } from "../store/questions.ts";
 import { Store } from "../store/store.ts";
 import { localTime, placeOf } from "./lines.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 export const inbox = defineVerb({
   name: "inbox",
-  summary: "List agents' notifications, the newest last, and then their open questions",
+  summary: "List agents' notifications, the newest last, and then what waits for you",
   args: { json: JSON_FLAG },
   async run({ json }, env) {
     const store = Store.open(stateFolder(env));
     const notifications = store.inbox.latest(INBOX_ENTRIES);
-    const questions = store.questions.open();
+    const items = new PendingItems(store.pending).open();
     store.close();
-    const text = [...notifications.map(describe), ...questions.map(describeQuestion)].join("");
-    print(
-      STDOUT,
-      json ? jsonLine({ notifications, questions: questions.map(listed) }) : text || "The inbox is empty.\n",
-    );
+    const pending = items.map(listed);
+    const questions = items.filter(({ kind }) => kind === "question").map(listed);
+    const text = [...notifications.map(describe), ...items.map(describeItem)].join("");
+    print(STDOUT, json ? jsonLine({ notifications, pending, questions }) : text || "The inbox is empty.\n");
     return 0;
   },
 });
@@ -40,11 +40,15 @@ function indented(text: string): string {
     .join("");
 }
 
-function listed({ reply: _, deadline, ...rest }: Question): object {
-  return { ...rest, deadline: new Date(deadline).toISOString() };
+/** What the person has typed so far is theirs, and an agent can run this verb. */
+function listed({ request: _, draft: _draft, payload, deadline, ...rest }: PendingItem): object {
+  return { ...payload, ...rest, deadline: new Date(deadline).toISOString() };
 }
 
-function describeQuestion({ id, time, source, question, choices, text }: Question): string {
-  const answers = [...choices.map(shellWord), ...(text ? ["<text>"] : [])].join(" | ");
-  return `${oneLine(`${localTime(time)}  ${source} asks:`)}\n${indented(question)}  ovvi answer ${id.slice(0, 8)} ${oneLine(answers)}\n`;
+function describeItem({ id, time, source, kind, payload }: PendingItem): string {
+  const { describe, byVerb } = PENDING_KINDS[kind];
+  const { title, body } = describe(payload);
+  const way = byVerb ? `ovvi answer ${id.slice(0, 8)} ${byVerb.usage(payload)}` : "It takes a click: ovvi window";
+  const words = byVerb ? body : `${title}\n${body}`;
+  return `${oneLine(`${localTime(time)}  ${source} asks:`)}\n${indented(words)}  ${oneLine(way)}\n`;
 }

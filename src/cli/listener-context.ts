@@ -1,5 +1,7 @@
 import { Chats } from "../agents/chats.ts";
+import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
+import { PendingItems } from "../attention/pending-items.ts";
 import { CardPlacer } from "../cards/card-placer.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -37,7 +39,10 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const desktop = new Desktop(config, { platform: process.platform, env });
   const sessionIndex = new SessionIndex();
   const view = new View(sessionIndex, signal);
-  const notifier = new Notifier({ config, desktop, view, inbox: store.inbox, now: Date.now, warn });
+  const { windows } = view;
+  const notices = new Notices(windows, sessionIndex, signal);
+  const { inbox } = store;
+  const notifier = new Notifier({ config, desktop, windows, notices, sessionIndex, inbox, now: Date.now, warn });
   const kept = `${stateFolder(env)}/plugins`;
   const tools = new Tools(process.execPath, `${kept}/bin`, env);
   const registry = new Registry(`${configFolder(env)}/plugins`, store.plugins);
@@ -53,18 +58,19 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       sessionIndex,
       plugins,
       installer,
-      questions: store.questions,
+      notices,
+      pending: new PendingItems(store.pending),
       chats: new Chats(store.chats, sessionIndex, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
-      cardPlacer: new CardPlacer(view.windows),
+      cardPlacer: new CardPlacer(windows),
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,
     desk,
     config,
     rank() {
-      if (view.windows.inUse()) return "in_use";
-      return view.windows.count > 0 || desktop.exists() ? "away" : "headless";
+      if (windows.inUse()) return "in_use";
+      return windows.count > 0 || desktop.exists() ? "away" : "headless";
     },
     isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
     record(entry) {

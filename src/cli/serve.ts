@@ -1,5 +1,4 @@
 import { pause } from "../async/abort.ts";
-import { answer } from "../attention/questions.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import type { Desktop } from "../desktop/desktop.ts";
@@ -16,7 +15,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { VERSION } from "../protocol/release.ts";
 import { WindowPort } from "../server/http/port.ts";
-import { lockState } from "../store/lock.ts";
+import { lockState, type StateLock } from "../store/lock.ts";
 import { Store } from "../store/store.ts";
 import { createListenerContext } from "./listener-context.ts";
 import { createLogger, type Logger } from "./logger.ts";
@@ -40,7 +39,7 @@ export const serve = defineVerb({
     // One request's fault must not end the service of all others.
     process.on("unhandledRejection", (error) => logger.warn(`unexpected: ${messageOf(error)}`));
     try {
-      await listen(options, env, logger);
+      await listen(options, env, logger, lock);
     } finally {
       lock.close();
       await Promise.race([logger.flushed(), pause(200)]);
@@ -58,7 +57,12 @@ async function alreadyRunning(state: string): Promise<OvviError> {
   );
 }
 
-async function listen({ desk = false, window = false }, inherited: Environment, logger: Logger): Promise<void> {
+async function listen(
+  { desk = false, window = false },
+  inherited: Environment,
+  logger: Logger,
+  lock: StateLock,
+): Promise<void> {
   const { tell, warn } = logger;
   const environment = new ServiceEnvironment(inherited);
   const env = environment.current;
@@ -66,7 +70,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stopped.resolve);
 
   const running = new AbortController();
-  const store = Store.open(stateFolder(env));
+  const store = Store.openAndMigrate(lock);
   const listener = createListenerContext({ desk, env, store, logger, signal: running.signal });
   const { config, record, services } = listener;
   const { desktop } = services;
@@ -91,7 +95,7 @@ async function listen({ desk = false, window = false }, inherited: Environment, 
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(remotes, store.machines),
     window: { invite: () => port.invite(), forget: () => port.forget() },
-    questions: { answer: async ({ id, text }) => answer(store.questions, id, text) },
+    questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;

@@ -1,15 +1,9 @@
-import { type Answered, answerTo, pose } from "../attention/questions.ts";
+import { type Answered, answerText } from "../attention/kinds/question.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { printable } from "../protocol/text.ts";
-import { describeAsker } from "../session/asker.ts";
 import { flag, listOption, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
 const [MAX_QUESTION, MAX_CHOICE, MAX_CHOICES] = [4000, 200, 20];
-
-export function answerText({ answer }: Answered): string {
-  return `${printable(answer)}\n`;
-}
 
 export const ask = defineCommand({
   name: "ask",
@@ -21,7 +15,7 @@ export const ask = defineCommand({
     choice: { ...listOption("An answer to offer; give it once for each"), placeholder: "text" },
     text: flag("Take any text as the answer"),
   },
-  async run({ args: { question, choice, text }, asker, request, questions, notifier, waiting }): Promise<Answered> {
+  async run({ args: { question, choice, text }, asker, askPerson }): Promise<Answered> {
     if ([question, ...choice].some((words) => words.trim() === "")) {
       throw new OvviError("bad_argument", "the question or a choice is empty");
     }
@@ -33,25 +27,8 @@ export const ask = defineCommand({
       const limits = `${MAX_QUESTION} characters, and ${MAX_CHOICES} choices of ${MAX_CHOICE}`;
       throw new OvviError("bad_argument", `a question has at most ${limits}`);
     }
-    const { id, mailbox, json, deadline } = request;
-    const { machine, session, pane, agent = null } = asker;
-    pose(questions, {
-      id,
-      time: new Date().toISOString(),
-      machineId: machine.id,
-      machine: machine.name,
-      session: session.name,
-      pane: pane.id,
-      agent,
-      source: describeAsker(asker),
-      question,
-      choices: choice.length > 0 || text ? [...new Set(choice)] : ["yes", "no"],
-      text,
-      deadline,
-      reply: { mailbox, json },
-    });
-    if (deadline > Date.now()) notifier.ring({ asker, target: asker, title: "Question", body: question }, request.late);
-    return waiting((signal) => answerTo(questions, id, signal));
+    const choices = choice.length > 0 || text ? [...new Set(choice)] : ["yes", "no"];
+    return { answer: await askPerson("question", { question, choices, text }), pane: asker.pane.id };
   },
   text: answerText,
 });

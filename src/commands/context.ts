@@ -1,15 +1,17 @@
 import type { Chats } from "../agents/chats.ts";
+import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
+import type { Notices } from "../attention/notices.ts";
 import type { Notifier } from "../attention/notifier.ts";
+import type { PendingItems } from "../attention/pending-items.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Desktop } from "../desktop/desktop.ts";
-import type { MailboxFile, Slot } from "../machine/contract.ts";
+import type { MailboxFile } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
 import type { Asker } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Sessions } from "../session/sessions.ts";
-import type { Questions } from "../store/questions.ts";
 import type { View } from "../view/view.ts";
 import type { CommandDescription } from "./description.ts";
 import type { Health } from "./health.ts";
@@ -19,10 +21,11 @@ export interface Services {
   commands: readonly CommandDescription[];
   desktop: Desktop;
   notifier: Notifier;
+  notices: Notices;
+  pending: PendingItems;
   view: View;
   catalogue: Catalogue;
   cardPlacer: CardPlacer;
-  questions: Questions;
   chats: Chats;
   plugins: Plugins;
   installer: Installer;
@@ -35,15 +38,27 @@ export interface CommandContext extends Services {
   /** Those of the asker's machine, and no other's. */
   sessions: Sessions;
   input?: MailboxFile;
-  request: Slot & {
-    json: boolean;
-    /** When its caller stops waiting, in milliseconds since 1970. */
-    deadline: number;
+  request: {
     /** It waited in the mailbox for a listener. */
     late: boolean;
     /** Its caller has been told that it will not be lost. */
     mustDeliver: boolean;
+    /** It was waiting for the person when the listener restarted. */
+    resumed: boolean;
   };
-  /** For waiting on the person. It holds up no other request, and `signal` aborts when the caller has given up. */
-  waiting<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
+  /** Lets other requests have this one's turn, because the rest of it will take long. */
+  stepAside(): void;
+  /** Steps aside, and waits for the person for as long as the caller does. Throws `declined` or `timeout`. */
+  askPerson<Name extends PendingKindName>(
+    kind: Name,
+    payload: PayloadOf<Name>,
+    options?: AskOptions,
+  ): Promise<AnswerOf<Name>>;
+}
+
+export interface AskOptions {
+  /** Text that a window can fetch. It is never stored or put in a notification. */
+  attachment?: string;
+  /** Keeps the item open this long, whether or not the caller still waits. */
+  standsMs?: number;
 }

@@ -1,8 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
-import { printable, shorten } from "../protocol/text.ts";
-import { describeAsker } from "../session/asker.ts";
-import { refOf } from "../session/ref.ts";
 import { defineCommand } from "./command.ts";
 
 const NO_CLIPBOARD =
@@ -14,17 +11,14 @@ export const copy = defineCommand({
   details:
     "Up to 1 MiB, byte for byte. It prints nothing, and ovvi never reads a clipboard. A listener that has none offers a\nCopy button in its window, and answers on the click.",
   args: {},
-  async run({ input, asker, desktop, view, waiting }): Promise<{ bytes: number }> {
+  async run({ input, desktop, view, request, askPerson }): Promise<{ bytes: number }> {
     if (!input) throw new OvviError("bad_argument", "the request came without its standard input");
     if ("fault" in input) throw new OvviError("bad_argument", input.fault);
     const { bytes } = input;
     if (bytes.length > MAX_INPUT_BYTES) throw new OvviError("bad_argument", "standard input is larger than 1 MiB");
     if (!(await desktop.copy(bytes))) {
-      if (view.windows.count === 0) throw new OvviError("failed", NO_CLIPBOARD);
-      const text = textOf(bytes);
-      const detail = printable(shorten(text, 400).replaceAll("\r\n", "\n"));
-      const prompt = { title: "Text for your clipboard", detail, action: "Copy", at: refOf(asker) };
-      await waiting((signal) => view.prompts.confirm({ ...prompt, source: describeAsker(asker) }, signal, text));
+      if (view.windows.count === 0 && !request.resumed) throw new OvviError("failed", NO_CLIPBOARD);
+      await askPerson("copy", {}, { attachment: textOf(bytes) });
     }
     return { bytes: bytes.length };
   },

@@ -1,4 +1,5 @@
-import type { Via } from "../attention/notifier.ts";
+import { sentBy } from "../attention/note.ts";
+import { reached, type Via } from "../attention/notifier.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { option, optional, paneArgument, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -21,9 +22,9 @@ export const notify = defineCommand({
   },
   async run({ args: { title, body = "", pane }, asker, request, notifier }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
+    const { late, mustDeliver } = request;
     const target = pane ?? asker;
-    const note = { asker, target, title, body };
-    const via = await (request.mustDeliver ? notifier.sendPatiently(note, request.late) : notifier.send(note));
-    return { notified: via.some((way) => way !== "inbox"), pane: target.pane.id, via };
+    const via = await notifier.send({ reason: "message", ...sentBy(asker, target), title, body, late, mustDeliver });
+    return { notified: reached(via), pane: target.pane.id, via };
   },
 });

@@ -1,3 +1,4 @@
+import { sentBy } from "../attention/note.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
@@ -42,8 +43,9 @@ A card that shows the same already is reused. One out of view brings a notice; t
       throw error;
     });
     if (!shown && (!reused || view.windows.count > 0)) {
-      // The card is there, whether or not the person may be rung about it now.
-      await notifier.offer({ asker, target, title: `Opened ${summarizePane(target.pane).title}` }).catch(() => {});
+      const title = `Opened ${summarizePane(target.pane).title}`;
+      // The card is there, whether or not the person may be told of it now.
+      await notifier.send({ reason: "offer", ...sentBy(asker, target), title, body: "" }).catch(() => {});
     }
     return { ...content, label: target.pane.label ?? "", pane: target.pane.id, reused, shown };
   },

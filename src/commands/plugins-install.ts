@@ -1,7 +1,7 @@
 import { parseSource } from "../plugins/source.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
-import { confirm, consentIfConfined, needOwnMachine, needWindow } from "./consent.ts";
+import { consentIfConfined, needOwnMachine, needWindow } from "./consent.ts";
 import { describeEntries, entryOf, type PluginEntry } from "./plugins.ts";
 
 const CONFIRMATION_MS = 30 * 60_000;
@@ -12,20 +12,19 @@ export const pluginsInstall = defineCommand({
   details: "None of its code runs before the click. The install goes on if this call times out.",
   args: { source: textArgument("npm:<package>[@<version>], git:<repository>[@<ref>], or a folder to use in place") },
   async run(context): Promise<PluginEntry> {
-    const { args, asker, plugins, installer, waiting } = context;
+    const { args, asker, plugins, installer, stepAside, askPerson } = context;
     needOwnMachine(context);
     const source = parseSource(args.source, asker.cwd);
     installer.checkSource(source);
     needWindow(context, "an install needs the person's click");
     if (!("folder" in source))
       await consentIfConfined(context, `Download ${source.text}. You confirm its install after that.`);
-    const plugin = await waiting(() =>
-      installer.install(source, ({ version, ovvi }) => {
-        const detail = `From ${source.text}\nIt can read and write files, and run programs, on any machine where one of its cards is open.`;
-        const wording = { title: `Install ${ovvi.name} ${version}?`, detail, action: "Install" };
-        return confirm(context, wording, AbortSignal.timeout(CONFIRMATION_MS));
-      }),
-    );
+    stepAside();
+    const plugin = await installer.install(source, async ({ version, ovvi }) => {
+      const detail = `From ${source.text}\nIt can read and write files, and run programs, on any machine where one of its cards is open.`;
+      const consent = { title: `Install ${ovvi.name} ${version}?`, detail, action: "Install" };
+      await askPerson("consent", consent, { standsMs: CONFIRMATION_MS });
+    });
     return entryOf(plugins.kindOf(plugin), false);
   },
   text: (entry) => describeEntries([entry]),

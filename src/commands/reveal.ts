@@ -1,3 +1,5 @@
+import { sentBy } from "../attention/note.ts";
+import { reached } from "../attention/notifier.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { refOf } from "../session/ref.ts";
@@ -15,12 +17,10 @@ export const reveal = defineCommand({
     const at = refOf(target);
     const showing = view.windows.showing(at);
     for (const window of showing) window.send({ type: "flash", at });
-    if (
-      showing.length === 0 &&
-      !(await notifier.offer({ asker, target, title: `Look at ${summarizePane(target.pane).title}` }))
-    ) {
-      throw new OvviError("failed", `no notification could be shown, and ${NO_WINDOW}`);
-    }
-    return { pane: at.pane, shown: showing.length > 0 };
+    if (showing.length > 0) return { pane: at.pane, shown: true };
+    const title = `Look at ${summarizePane(target.pane).title}`;
+    const via = await notifier.send({ reason: "offer", ...sentBy(asker, target), title, body: "" });
+    if (!reached(via)) throw new OvviError("failed", `no notification could be shown, and ${NO_WINDOW}`);
+    return { pane: at.pane, shown: false };
   },
 });

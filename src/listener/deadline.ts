@@ -5,21 +5,29 @@ import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 
 const LOOK_MS = 1000;
 
-/** When a request's caller stops waiting, in milliseconds since 1970 by our clock. */
-export function deadlineOf({ ring, age = 0 }: RequestEvent): number {
+/** How long a request's caller waits, and has waited. Times are in milliseconds since 1970, by our clock. */
+export interface Timing {
+  /** When the caller stops waiting. */
+  deadline: number;
+  /** When it stops if it is told that the request waits for the person. */
+  longest: number;
+  /** The request waited in the mailbox for a listener. */
+  late: boolean;
+  /** The caller has been told that it will not be lost. */
+  mustDeliver: boolean;
+}
+
+export function timingOf({ ring, age = 0 }: RequestEvent): Timing {
   // A client with no ring file does not tell its timeout, but removes its files when that ends.
   const seconds = ring ? Number(ring.timeout) || DEFAULT_TIMEOUT_S : 3600;
-  return Date.now() - age + seconds * 1000;
-}
-
-/** Whether a request waited in the mailbox for a listener. */
-export function isLate({ ring, age = 0 }: RequestEvent): boolean {
-  return ring?.detached === "queued" || (ring?.detached !== undefined && age > TAKE_DEADLINE_MS);
-}
-
-/** Whether its caller has been told that it will not be lost. */
-export function mustDeliver(event: RequestEvent): boolean {
-  return isLate(event) || event.ring?.detached === "left";
+  const posted = Date.now() - age;
+  const late = ring?.detached === "queued" || (ring?.detached !== undefined && age > TAKE_DEADLINE_MS);
+  return {
+    deadline: posted + seconds * 1000,
+    longest: posted + (Number(ring?.longest) || seconds) * 1000,
+    late,
+    mustDeliver: late || ring?.detached === "left",
+  };
 }
 
 /** Runs `job` with a signal that aborts when the request's caller has stopped waiting. */

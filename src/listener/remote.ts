@@ -14,6 +14,10 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   const { machine } = keeper;
   const requests = new Requests(machine, listener);
   tellOfStates(keeper, listener, signal);
+  onAbort(signal, () => {
+    if (!listener.isSaved(machine.id))
+      listener.services.pending.removeWhere(({ machineId }) => machineId === machine.id);
+  });
   return (link, ended) => {
     let warnings = 0;
     link.shell.complained = (line) => warnings++ < WARNINGS_PER_LINK && listener.warn(`${machine.name}: ${line}`);
@@ -27,7 +31,7 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
 function tellOfStates(keeper: LinkKeeper, listener: ListenerContext, signal: AbortSignal): void {
   let told = "";
   keeper.changes.listen(() => {
-    const { state, reason, record, machine } = keeper;
+    const { state, reason, record } = keeper;
     const news = state === "connected" ? "connected" : reason;
     if (news === undefined || news === told) return;
     told = news;
@@ -37,6 +41,9 @@ function tellOfStates(keeper: LinkKeeper, listener: ListenerContext, signal: Abo
     if (state === "connected" || state === "connecting" || !listener.isSaved(record.id)) return;
     const title = state === "needs_login" ? `${record.name} needs a login` : `${record.name} cannot be served`;
     const body = `${reason}\nOnce that is put right, run: ovvi machine retry ${record.name}`;
-    listener.services.notifier.alert(machine, title, body).catch((error: unknown) => listener.warn(messageOf(error)));
+    const sender = { machineId: record.id, machine: record.name, session: "", pane: "", agent: null, source: "ovvi" };
+    listener.services.notifier
+      .send({ reason: "fault", sender, key: record.id, title, body })
+      .catch((error: unknown) => listener.warn(messageOf(error)));
   }, signal);
 }

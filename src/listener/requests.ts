@@ -1,6 +1,5 @@
 import { pause } from "../async/abort.ts";
 import { Semaphore } from "../async/semaphore.ts";
-import type { CommandContext } from "../commands/context.ts";
 import type { RequestEvent, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { type Answer, errorAnswer } from "../protocol/answer.ts";
@@ -11,7 +10,7 @@ import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
-import { deadlineOf, isLate, mustDeliver, whileAwaited } from "./deadline.ts";
+import { timingOf } from "./deadline.ts";
 import { yields } from "./precedence.ts";
 import { resume } from "./resume.ts";
 import { findRingingPane } from "./ringer.ts";
@@ -33,6 +32,8 @@ export interface Connection {
 export class Requests {
   private readonly held = new Map<string, Promise<void>>();
   private readonly running = new Semaphore(RUNNING_PER_MACHINE);
+  /** The ids of those that an earlier listener left waiting for the person, and that are in the mailbox again. */
+  private readonly putBack = new Set<string>();
   private newest?: Connection;
 
   constructor(
@@ -40,14 +41,17 @@ export class Requests {
     private readonly listener: ListenerContext,
   ) {}
 
-  /** A request that outlasts its connection runs among the sessions of the next. Questions outlast the listener too. */
+  /** A request that outlasts its connection runs among the sessions of the next. Pending items outlast the listener too. */
   moveTo(connection: Connection): void {
     this.newest = connection;
-    const { questions } = this.listener.services;
-    for (const question of questions.all().filter(({ machineId }) => machineId === this.machine.id)) {
-      const slot = { mailbox: question.reply.mailbox, id: question.id };
+    const { pending } = this.listener.services;
+    for (const item of pending.all().filter(({ machineId }) => machineId === this.machine.id)) {
       const start = performance.now();
-      this.hold(slot, async () => this.finish(slot, question, await resume(question, questions, this.machine), start));
+      this.hold(item.request, async () => {
+        const outcome = await resume(item, pending, this.machine);
+        if (outcome) await this.finish(item.request, item, outcome, start);
+        else this.putBack.add(item.request.id);
+      });
     }
   }
 
@@ -75,7 +79,7 @@ export class Requests {
   private async handle(event: RequestEvent, connection: Connection): Promise<void> {
     const { machine, listener } = this;
     const slot = { mailbox: event.mailbox, id: event.id };
-    const request = { ...slot, deadline: deadlineOf(event), late: isLate(event), mustDeliver: mustDeliver(event) };
+    const timing = timingOf(event);
     const target = await this.findAsker(event, connection);
     if (!target) return;
     if (yields(event, target.session, listener)) await pause(YIELD_MS, connection.signal);
@@ -93,18 +97,10 @@ export class Requests {
       agent: target.pane.agent ?? agentOfFrom(from),
       confined: event.mailbox === "sandbox",
     };
+    const resumed = this.putBack.delete(slot.id);
     const outcome = await this.running.run((stepAside) => {
-      const waiting: CommandContext["waiting"] = (job) => {
-        stepAside();
-        return whileAwaited(machine, slot, request.deadline, job);
-      };
-      return runRequest(taken, {
-        ...listener.services,
-        sessions: (this.newest ?? connection).sessions,
-        asker,
-        request,
-        waiting,
-      });
+      const { sessions } = this.newest ?? connection;
+      return runRequest(taken, { slot, asker, timing, sessions, stepAside, resumed }, listener.services);
     });
     const place = { session: target.session.name, pane: target.pane.id };
     await this.finish({ ...slot, kept: event.ring?.detached !== "left" }, place, outcome, start);
@@ -127,8 +123,7 @@ export class Requests {
       ms: Math.round((performance.now() - start) * 10) / 10,
     });
     await this.deliver(slot, answer, json);
-    const { questions } = this.listener.services;
-    if (command === "ask" && questions.get(slot.id)?.machineId === this.machine.id) questions.remove(slot.id);
+    this.listener.services.pending.forget(this.machine.id, slot);
   }
 
   private async findAsker(event: RequestEvent, { sessions, tokens, signal }: Connection): Promise<Target | undefined> {

@@ -1,21 +1,25 @@
-import { answerTo } from "../attention/questions.ts";
-import { answerText } from "../commands/ask.ts";
+import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import type { PendingItems } from "../attention/pending-items.ts";
 import type { Machine } from "../machine/machine.ts";
-import { errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
-import { asOvviError } from "../protocol/errors.ts";
-import type { Question, Questions } from "../store/questions.ts";
+import { OvviError } from "../protocol/errors.ts";
 import { whileAwaited } from "./deadline.ts";
-import type { Outcome } from "./run-request.ts";
+import { failure, type Outcome, success } from "./run-request.ts";
 
-/** Goes on with an `ask` that an earlier run of the listener took. */
-export async function resume(question: Question, questions: Questions, machine: Machine): Promise<Outcome> {
-  const { id, deadline, reply } = question;
-  const { mailbox, json } = reply;
+/** Goes on with an item that an earlier run of the listener left. Undefined when its request starts again instead. */
+export async function resume(item: PendingItem, pending: PendingItems, machine: Machine): Promise<Outcome | undefined> {
+  const { request, deadline, outcome } = item;
+  const { printed } = PENDING_KINDS[item.kind];
   try {
-    const result = await whileAwaited(machine, { mailbox, id }, deadline, (signal) => answerTo(questions, id, signal));
-    return { command: "ask", json, answer: successAnswer(json ? jsonLine(result) : answerText(result)) };
-  } catch (thrown) {
-    const error = asOvviError(thrown);
-    return { command: "ask", json, answer: errorAnswer(error, json), error };
+    if (printed) {
+      const answer = await whileAwaited(machine, request, deadline, (signal) => pending.answerTo(item, signal));
+      return success(request, printed(answer, item));
+    }
+    // Before the person's word the command has done nothing. After it, the command must not run a second time.
+    pending.forget(machine.id, request);
+    if (!outcome && deadline > Date.now() && (await machine.mailbox.putBack(request).catch(() => false)))
+      return undefined;
+    throw new OvviError("failed", "the listener restarted while this ran; look at what happened before trying again");
+  } catch (error) {
+    return failure(request, error);
   }
 }

@@ -4,7 +4,7 @@ import type { Ring } from "../protocol/ring.ts";
 import type { Target } from "../session/asker.ts";
 import type { Pane, Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
-import { mustDeliver } from "./deadline.ts";
+import { timingOf } from "./deadline.ts";
 
 /** The pane that a ring file names, if it is one of ours. herdr is asked afresh before the answer is no. */
 export async function findRingingPane(
@@ -19,7 +19,7 @@ export async function findRingingPane(
   const pane = session?.knownPane(id) ?? (await session?.readPane(id));
   if (session && pane) return { session, pane };
   // Its caller has left it with us, and its pane may have closed since.
-  return mustDeliver(event) ? { session: sessions.desk, pane: sessions.desk.knownPane(DESK) as Pane } : undefined;
+  return timingOf(event).mustDeliver ? { session: sessions.desk, pane: sessions.desk.knownPane(DESK) as Pane } : undefined;
 }
 
 async function findSession(

@@ -1,44 +1,82 @@
+import { askPerson } from "../attention/ask-person.ts";
 import { findCommand } from "../commands/command.ts";
 import type { CommandContext, Services } from "../commands/context.ts";
 import { COMMANDS } from "../commands/table.ts";
-import type { Taken } from "../machine/contract.ts";
+import type { Slot, Taken } from "../machine/contract.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
 import type { Asker } from "../session/asker.ts";
+import { type Timing, whileAwaited } from "./deadline.ts";
 
-export interface Outcome {
+/** What was asked for, as far as the request could be read. */
+interface Asked {
   command: string;
   json: boolean;
+}
+
+export interface Outcome extends Asked {
   answer: Answer;
   error?: OvviError;
 }
 
-type RunContext = Services &
-  Pick<CommandContext, "sessions" | "waiting"> & {
-    asker: Omit<Asker, "cwd">;
-    request: Omit<CommandContext["request"], "json">;
-  };
+/** What is known of a request before it is read. */
+export interface Arrival extends Pick<CommandContext, "sessions" | "stepAside"> {
+  slot: Slot;
+  asker: Omit<Asker, "cwd">;
+  timing: Timing;
+  resumed: boolean;
+}
 
 /** Turns a taken request into its answer. It never throws. */
-export async function runRequest({ request, input }: Taken, given: RunContext): Promise<Outcome> {
-  const json = "bytes" in request && asksForJson(request.bytes);
-  let command = "";
+export async function runRequest({ request, input }: Taken, arrival: Arrival, services: Services): Promise<Outcome> {
+  const asked = { command: "", json: "bytes" in request && asksForJson(request.bytes) };
   try {
     if ("fault" in request) throw new OvviError("usage", request.fault);
     const { cwd, argv } = decodeRequest(request.bytes);
     const [name, words] = commandLine(argv);
-    command = name;
-    const context = { ...given, asker: { ...given.asker, cwd }, request: { ...given.request, json }, input };
-    const { result, text } = await findCommand(COMMANDS, name).run(words, context);
-    const stdout = json ? jsonLine(result) : text;
-    if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
-    return { command, json, answer: successAnswer(stdout) };
-  } catch (thrown) {
-    const error = asOvviError(thrown);
-    return { command, json, answer: errorAnswer(error, json), error };
+    asked.command = name;
+    const context = { ...contextOf(arrival, asked, cwd, services), input };
+    return success(asked, await findCommand(COMMANDS, name).run(words, context));
+  } catch (error) {
+    return failure(asked, error);
   }
+}
+
+export function success({ command, json }: Asked, { result, text }: { result: object; text: string }): Outcome {
+  const stdout = json ? jsonLine(result) : text;
+  if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
+  return { command, json, answer: successAnswer(stdout) };
+}
+
+export function failure({ command, json }: Asked, thrown: unknown): Outcome {
+  const error = asOvviError(thrown);
+  return { command, json, answer: errorAnswer(error, json), error };
+}
+
+function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Services): CommandContext {
+  const { slot, sessions, stepAside, timing, resumed } = arrival;
+  const { late, mustDeliver } = timing;
+  const asker = { ...arrival.asker, cwd };
+  return {
+    ...services,
+    asker,
+    sessions,
+    request: { late, mustDeliver, resumed },
+    stepAside,
+    askPerson(kind, payload, { attachment, standsMs } = {}) {
+      stepAside();
+      // Where the relay is too old for this, the caller gives up at its usual time.
+      if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
+      const deadline = standsMs ? Date.now() + standsMs : timing.longest;
+      const wait = { asker, request: { ...slot, ...asked }, deadline, late, attachment };
+      if (standsMs) return askPerson(services, kind, payload, { ...wait, signal: AbortSignal.timeout(standsMs) });
+      return whileAwaited(asker.machine, slot, deadline, (signal) =>
+        askPerson(services, kind, payload, { ...wait, signal }),
+      );
+    },
+  };
 }
 
 function commandLine(argv: readonly string[]): [name: string, words: string[]] {

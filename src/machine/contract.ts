@@ -57,6 +57,8 @@ export const machineContract = {
     awaited: call(Slot, v.boolean()),
     /** Tells the client that its request waits for the person, so that it waits on to its ring's `longest`. Safe to repeat. */
     extend: call(Slot, NoResult),
+    /** Undoes the take of a request that has not begun to run. False when its client has gone, or wrote no ring file. */
+    putBack: call(Slot, v.boolean()),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
     answer: call(v.object({ ...slot, answer: Answer, kept: v.optional(v.boolean()) }), NoResult),
   },

@@ -9,8 +9,7 @@ import type { Grants } from "./grants/grants.ts";
 import type { Assets } from "./http/assets.ts";
 
 /** What the window needs from the rest of the listener. */
-export interface ServerContext
-  extends Pick<Services, "sessionIndex" | "view" | "catalogue" | "cardPlacer" | "chats" | "plugins" | "installer"> {
+export interface ServerContext extends Services {
   local: Machine;
   remotes: RemoteMachines;
   store: Store;

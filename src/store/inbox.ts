@@ -1,28 +1,22 @@
 import type { Database } from "bun:sqlite";
 import { Changes } from "../async/changes.ts";
+import type { Sender } from "./pending.ts";
 
 export const INBOX_ENTRIES = 1000;
 
-export interface InboxEntry {
+/** Its session and pane are where a click leads. */
+export interface InboxEntry extends Omit<Sender, "source"> {
   id: number;
   time: string;
-  machineId: string;
-  /** The machine's name at the time. */
-  machine: string;
-  session: string;
-  pane: string;
-  agent: string | null;
   title: string;
   body: string;
 }
-export type Notification = Omit<InboxEntry, "id" | "time">;
-
 export class Inbox {
   readonly changes = new Changes();
 
   constructor(private readonly database: Database) {}
 
-  add(notification: Notification): InboxEntry {
+  add(notification: Omit<InboxEntry, "id" | "time">): InboxEntry {
     const entry = { ...notification, time: new Date().toISOString() };
     const { lastInsertRowid } = this.database
       .query(

@@ -2,11 +2,16 @@ import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 
+export interface StateLock {
+  stateFolder: string;
+  close(): void;
+}
+
 /**
  * Claims a state folder for one listener, or gives undefined when another has it. The lock is the system's, held
  * through SQLite, so it ends with its process however that ends.
  */
-export function lockState(stateFolder: string): { close(): void } | undefined {
+export function lockState(stateFolder: string): StateLock | undefined {
   const path = `${stateFolder}/listener.lock`;
   let lock: Database | undefined;
   try {
@@ -14,7 +19,7 @@ export function lockState(stateFolder: string): { close(): void } | undefined {
     lock = new Database(path);
     // The wait settles a tie between two that start at once, which could otherwise both lose.
     lock.run("PRAGMA busy_timeout = 200; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
-    return lock;
+    return { stateFolder, close: () => lock?.close() };
   } catch (error) {
     lock?.close();
     if (codeOf(error) === "SQLITE_BUSY") return undefined;

@@ -1,8 +1,13 @@
-import type { Database } from "bun:sqlite";
+interface Step {
+  change: string;
+  /**
+   * Temporary views and triggers that make the format before look like this one, as far as the local verbs use it.
+   * They never migrate a store, because an older listener may be running on it.
+   */
+  disguise?: string;
+}
 
-/** Step N brings the store from format N - 1 to format N. A released step never changes. */
-const STEPS: readonly string[] = [
-  `CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+const FORMAT_1 = `CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
    CREATE TABLE journal (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, id TEXT, machine TEXT NOT NULL,
      session TEXT NOT NULL, pane TEXT NOT NULL, command TEXT NOT NULL, outcome TEXT NOT NULL, message TEXT,
@@ -25,20 +30,31 @@ const STEPS: readonly string[] = [
    CREATE TABLE credentials (id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT NOT NULL UNIQUE);
    CREATE TABLE machines (
      id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, target TEXT, via TEXT, binary TEXT
-   );`,
-];
+   );`;
 
-export function migrate(database: Database): void {
-  const format = (): number =>
-    database.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
-  if (format() > STEPS.length) {
-    throw new Error(`it has format ${format()}, and this ovvi reads up to ${STEPS.length}; update ovvi`);
-  }
-  if (format() === STEPS.length) return;
-  database
-    .transaction(() => {
-      for (const step of STEPS.slice(format())) database.run(step);
-      database.run(`PRAGMA user_version = ${STEPS.length}`);
-    })
-    .immediate();
-}
+/** A row of `questions` as a pending item. */
+const QUESTION_AS_ITEM = `json_set(
+  json_remove(contents, '$.question', '$.choices', '$.text', '$.reply'),
+  '$.kind', 'question',
+  '$.payload', json_object(
+    'question', contents -> '$.question', 'choices', contents -> '$.choices', 'text', contents -> '$.text'
+  ),
+  '$.request', json_set(contents -> '$.reply', '$.id', id, '$.command', 'ask')
+)`;
+
+/** Step N brings the store from format N - 1 to format N. A released step never changes. */
+export const STEPS: readonly Step[] = [
+  { change: FORMAT_1 },
+  {
+    change: `ALTER TABLE questions RENAME TO pending;
+      UPDATE pending SET contents = ${QUESTION_AS_ITEM} WHERE json_valid(contents);`,
+    disguise: `CREATE TEMP VIEW pending AS
+        SELECT rowid, id, machine, ${QUESTION_AS_ITEM} AS contents FROM questions WHERE json_valid(contents);
+      CREATE TEMP TRIGGER answer_question INSTEAD OF UPDATE ON pending BEGIN
+        UPDATE questions SET contents = json_set(contents, '$.outcome', NEW.contents -> '$.outcome') WHERE id = OLD.id;
+      END;
+      CREATE TEMP TRIGGER remove_question INSTEAD OF DELETE ON pending BEGIN
+        DELETE FROM questions WHERE id = OLD.id;
+      END;`,
+  },
+];

@@ -5,19 +5,20 @@ import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
 import { Desks } from "./desks.ts";
+import { disguise, migrate } from "./formats.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
+import type { StateLock } from "./lock.ts";
 import { MachineRecords } from "./machines.ts";
+import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
-import { Questions } from "./questions.ts";
-import { migrate } from "./schema.ts";
 
 /** All that a listener remembers, in one SQLite file. */
 export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly machines: MachineRecords;
-  readonly questions: Questions;
+  readonly pending: PendingRecords;
   readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
   readonly desks: Desks;
@@ -28,7 +29,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.machines = new MachineRecords(database);
-    this.questions = new Questions(database);
+    this.pending = new PendingRecords(database);
     this.chats = new ChatRecords(database);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);
@@ -36,7 +37,17 @@ export class Store {
     this.approvals = new Approvals(database);
   }
 
+  /** For a local verb. A store of an older format stays in that format. */
   static open(stateFolder: string): Store {
+    return Store.connect(stateFolder, disguise);
+  }
+
+  /** For the listener, whose lock shows that no older one is using the store. */
+  static openAndMigrate({ stateFolder }: StateLock): Store {
+    return Store.connect(stateFolder, migrate);
+  }
+
+  private static connect(stateFolder: string, prepare: (database: Database) => void): Store {
     const path = `${stateFolder}/ovvi.sqlite`;
     try {
       mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
@@ -44,7 +55,7 @@ export class Store {
       const database = new Database(path, { strict: true });
       database.run("PRAGMA busy_timeout = 2000");
       // First, so that a store of a newer format is refused untouched.
-      migrate(database);
+      prepare(database);
       // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
       database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
       return new Store(database);

@@ -292,7 +292,7 @@ pageTest("Copy fills the browser's clipboard and answers the agent, and Cancel d
   const copied = home.ovvi(["copy"], { stdin: text });
   await button("Copy").click();
   expect((await copied).code).toBe(0);
-  await page.locator(".prompt").waitFor({ state: "detached" });
+  await page.locator(".click-request").waitFor({ state: "detached" });
   const cancelled = home.ovvi(["copy"], { stdin: "unwanted" });
   await button("Cancel").click();
   expect((await cancelled).stderr).toContain("declined");

@@ -19,9 +19,9 @@ const browser = Chromium.forFile();
 const testWithOwnDisk = hasChromium ? testInBubblewrap : testWithChromium;
 
 async function click(viewer: Viewer, agreed: boolean) {
-  const prompt = await until(() => viewer.world.prompts[0], "a prompt");
-  await viewer.api.prompts.answer({ id: prompt.id, agreed });
-  await until(() => viewer.world.prompts.every(({ id }) => id !== prompt.id));
+  const prompt = await until(() => viewer.world.pending[0], "a prompt");
+  await viewer.api.pending.answer({ id: prompt.id, answer: agreed || null });
+  await until(() => viewer.world.pending.every(({ id }) => id !== prompt.id));
   return prompt;
 }
 

@@ -38,22 +38,22 @@ afterAll(() => home[Symbol.asyncDispose]());
 
 testWithChromium("the confirmation names who asks, and no key or hasty click agrees to it", async () => {
   await page.evaluate(`new MutationObserver((_, observer) => {
-    const agree = document.querySelector(".prompt .primary");
+    const agree = document.querySelector(".click-request .primary");
     if (agree) observer.disconnect();
     agree?.dispatchEvent(new MouseEvent("click", { detail: 1 }));
   }).observe(document.body, { childList: true, subtree: true })`);
   const asked = install(`git:${repository.root}`);
-  const words = await page.locator(".prompt").innerText();
+  const words = await page.locator(".click-request").innerText();
   expect(words).toContain("Install Clock 1.0.0?");
   expect(words).toContain(`git:${home.at("repo")}`);
   expect(words).toMatch(/claude on .+ · w1:p1/);
-  expect(await page.locator(".prompt:focus-within").count()).toBe(0);
+  expect(await page.locator(".click-request:focus-within").count()).toBe(0);
 
   await button("Install").click({ trial: true });
   for (const key of ["Enter", "Space"]) await button("Install").press(key);
   await page.evaluate(`{
     document.querySelector(".corner").style.paddingBottom = "80px";
-    document.querySelector(".prompt .primary").dispatchEvent(new MouseEvent("click", { detail: 1 }));
+    document.querySelector(".click-request .primary").dispatchEvent(new MouseEvent("click", { detail: 1 }));
     document.querySelector(".corner").style.paddingBottom = "";
   }`);
   await button("Cancel").click();

@@ -56,16 +56,16 @@ function shelved(folder: string) {
 }
 
 async function click(agreed: boolean, window = viewer) {
-  const prompt = await until(() => window.world.prompts[0], "a prompt");
-  await window.api.prompts.answer({ id: prompt.id, agreed });
-  await until(() => window.world.prompts.every(({ id }) => id !== prompt.id));
+  const prompt = await until(() => window.world.pending[0], "a prompt");
+  await window.api.pending.answer({ id: prompt.id, answer: agreed || null });
+  await until(() => window.world.pending.every(({ id }) => id !== prompt.id));
   return prompt;
 }
 
 async function install(source: string, agreed = true) {
   const answer = ask("plugins", "install", source);
-  await Promise.race([until(() => viewer.world.prompts[0]).catch(() => {}), answer]);
-  if (viewer.world.prompts.length > 0) await click(agreed);
+  await Promise.race([until(() => viewer.world.pending[0]).catch(() => {}), answer]);
+  if (viewer.world.pending.length > 0) await click(agreed);
   return answer;
 }
 
@@ -165,11 +165,11 @@ describe("plugins install", () => {
       source: PAGE,
     });
     const answer = ask("plugins", "install", "mine");
-    await until(() => viewer.world.prompts[0]);
+    await until(() => viewer.world.pending[0]);
     expect(home.list("mine")).toEqual(["package.json", "source"]);
     const prompt = await click(true);
-    expect(prompt).toMatchObject({ title: "Install The mine 1.0.0?", at: paneAt() });
-    expect(prompt.detail).toContain(folder);
+    expect(prompt).toMatchObject({ payload: { title: "Install The mine 1.0.0?" }, pane: "w1:p1" });
+    expect(prompt.payload.detail).toContain(folder);
     expect(await answer).toMatchObject({ id: "mine", source: folder });
     expect(shelved(folder)).toBe(PAGE);
     expect(await install("./mine/")).toMatchObject(refusal("bad_argument", "installed already"));

@@ -55,6 +55,6 @@ export function reportProblem(viewer: Viewer, pane: string) {
 
 /** Agrees to the next consent that the window shows. */
 export async function consent(viewer: Viewer) {
-  const { id } = await until(() => viewer.world.prompts[0], "a consent to give");
-  await viewer.api.prompts.answer({ id, agreed: true });
+  const { id } = await until(() => viewer.world.pending[0], "a consent to give");
+  await viewer.api.pending.answer({ id, answer: true });
 }

@@ -34,6 +34,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
       awaited: async (slot) => mailbox.isAwaited(slot),
       extend: async (slot) => mailbox.extend(slot),
+      putBack: async (slot) => mailbox.putBack(slot),
       answer: async ({ answer, kept, ...slot }) => mailbox.answer(slot, answer, kept),
     },
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
+import { chmodSync, existsSync, lstatSync, lutimesSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
 import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
@@ -81,6 +81,15 @@ export class Mailbox {
 
   extend(slot: Slot): void {
     if (this.isAwaited(slot) && !this.holds(slot, "wait")) createFile(this.path(slot, "wait"), "");
+  }
+
+  putBack(slot: Slot): boolean {
+    if (!this.isAwaited(slot) || !this.readRing(slot)) return false;
+    removeFile(this.path(slot, "ticket"));
+    // It is due again from now, however long it had waited.
+    lutimesSync(this.path(slot, "run"), new Date(), new Date());
+    renameSync(this.path(slot, "run"), this.path(slot, "req"));
+    return true;
   }
 
   answer(slot: Slot, answer: Answer, kept = true): void {

@@ -1,4 +1,3 @@
-import { answer } from "../../attention/questions.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { OpenServerContext } from "../context.ts";
 import { browserApi } from "./browser.ts";
@@ -7,6 +6,7 @@ import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { explorerApi } from "./explorer.ts";
 import { gitApi } from "./git.ts";
+import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
 import { windowStateApi } from "./window.ts";
@@ -14,7 +14,6 @@ import { watchWorld } from "./world.ts";
 
 /** Each is a process on the pane's machine. */
 const TERMINALS_PER_WINDOW = 64;
-const TEXT_PIECE = 100_000;
 
 /** What one page's socket is served. */
 export function windowApi(context: OpenServerContext, build: string): WindowApi {
@@ -22,6 +21,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
   let terminals = 0;
   return {
     ...cardsApi(context),
+    ...pendingApi(context),
     ...chatApi(context),
     ...pluginManagerApi(context),
     ...pluginCardApi(context),
@@ -48,17 +48,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
       drop: async ({ at }) => void view.floats.delete(at),
     },
     notices: {
-      dismiss: async ({ ids }) => view.notices.deleteWhere(({ id }) => ids.includes(id)),
-    },
-    prompts: {
-      async *text({ id }) {
-        const text = view.prompts.text(id) ?? "";
-        for (let at = 0; at < text.length; at += TEXT_PIECE) yield text.slice(at, at + TEXT_PIECE);
-      },
-      answer: async ({ id, agreed }) => view.prompts.answer(id, agreed),
-    },
-    questions: {
-      answer: async ({ id, text }) => void answer(store.questions, id, text),
+      dismiss: async ({ ids }) => context.notices.deleteWhere(({ id }) => ids.includes(id)),
     },
     inbox: {
       markRead: async ({ id }) => store.inbox.markRead(id),

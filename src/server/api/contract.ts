@@ -9,6 +9,7 @@ import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
 import { explorerContract } from "./explorer.ts";
 import { gitContract } from "./git.ts";
+import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
 import { At, InSession, Name, sent } from "./shapes.ts";
@@ -36,6 +37,7 @@ export type NotificationEvent = NotificationText & { type: "notification"; id: n
 /** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
 export const windowContract = {
   ...cardsContract,
+  ...pendingContract,
   ...chatContract,
   ...pluginManagerContract,
   ...pluginCardContract,
@@ -58,14 +60,6 @@ export const windowContract = {
   },
   notices: {
     dismiss: call(v.object({ ids: v.array(v.number()) }), NoResult),
-  },
-  prompts: {
-    text: stream(v.object({ id: Name }), v.string()),
-    answer: call(v.object({ id: Name, agreed: v.boolean() }), NoResult),
-  },
-  questions: {
-    /** A null `text` dismisses it. */
-    answer: call(v.object({ id: Name, text: v.nullable(v.string()) }), NoResult),
   },
   inbox: {
     markRead: call(v.object({ id: v.number() }), NoResult),

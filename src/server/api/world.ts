@@ -1,6 +1,6 @@
 import { Changes } from "../../async/changes.ts";
+import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
-import type { Prompt } from "../../attention/prompts.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
@@ -9,12 +9,11 @@ import type { SessionRef } from "../../session/ref.ts";
 import type { AgentStatus, Rect, Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
-import type { Question } from "../../store/questions.ts";
 import type { Float } from "../../view/floats.ts";
 import type { ServerContext } from "../context.ts";
 
 const INBOX_SHOWN = 200;
-const QUESTIONS_SHOWN = 50;
+const PENDING_SHOWN = 50;
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
 export interface PaneView extends PaneSummary {
@@ -58,9 +57,8 @@ export interface World {
   build: string;
   floats: readonly Float[];
   notices: readonly Notice[];
-  prompts: readonly Prompt[];
   /** The oldest of those that are open. */
-  questions: Question[];
+  pending: PendingItem[];
   inbox: { entries: InboxEntry[]; read: number };
   machines: MachineView[];
 }
@@ -69,9 +67,9 @@ export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[]
 
 /** A page that reads slowly skips to the latest state. A session's contents come before the machine that lists it. */
 export async function* watchWorld(context: ServerContext, build: string, signal: AbortSignal): AsyncGenerator<Update> {
-  const { sessionIndex, view, remotes, store } = context;
+  const { sessionIndex, view, notices, pending, remotes, store } = context;
   const changes = new Changes();
-  for (const source of [sessionIndex, remotes, view.floats, view.notices, view.prompts, store.inbox, store.questions]) {
+  for (const source of [sessionIndex, remotes, view.floats, notices, pending, store.inbox]) {
     source.changes.listen(() => changes.announce(), signal);
   }
   let inbox: World["inbox"] | undefined;
@@ -100,9 +98,8 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     const rest = {
       build,
       floats: view.floats.all(),
-      notices: view.notices.all(),
-      prompts: view.prompts.all(),
-      questions: store.questions.open().slice(0, QUESTIONS_SHOWN),
+      notices: notices.all(),
+      pending: pending.open().slice(0, PENDING_SHOWN),
       machines,
     };
     const changed = Object.entries(rest).filter(([part, value]) => {

@@ -1,14 +1,19 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Question } from "../../store/questions.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
+import type { PendingProps } from "./props.ts";
 
-export function QuestionCard({ question }: { question: Question }): VNode {
-  const { link, screen, attempt } = usePage();
-  const { id, machineId, session, pane, source, choices } = question;
-  const [draft, setDraft] = useState("");
-  const answer = (text: string | null): void => attempt(link.call("questions.answer", { id, text }));
+export function QuestionItem({ item, answer }: PendingProps<"question">): VNode {
+  const { link, screen } = usePage();
+  const { id, machineId, session, pane, source, payload: question } = item;
+  const { choices } = question;
+  const [draft, setDraft] = useState(item.draft ?? "");
+
+  function type(text: string): void {
+    setDraft(text);
+    link.call("pending.keepDraft", { id, draft: text }).catch(() => {});
+  }
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -45,7 +50,7 @@ export function QuestionCard({ question }: { question: Question }): VNode {
             placeholder="Your answer"
             rows={1}
             value={draft}
-            onInput={(event) => setDraft(event.currentTarget.value)}
+            onInput={(event) => type(event.currentTarget.value)}
             onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
           />
           <button type="submit" class="button primary" disabled={draft.trim() === ""}>

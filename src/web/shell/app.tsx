@@ -102,7 +102,7 @@ function focusRegion(step: number): void {
 
 function useTitle({ world }: Page): void {
   const blocked = [...world.panes.value.values()].filter(({ pane }) => pane.status === "blocked").length;
-  const waiting = blocked + world.prompts.value.length + world.questions.value.length + world.unread.value;
+  const waiting = blocked + world.pending.value.length + world.unread.value;
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) ovvi` : "ovvi";
   }, [waiting]);

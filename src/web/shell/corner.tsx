@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
 import type { Notice } from "../../attention/notices.ts";
-import { PromptCard } from "../pending/prompt.tsx";
-import { QuestionCard } from "../pending/question.tsx";
+import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
 
 const NOTICES_SHOWN = 3;
-const QUESTIONS_SHOWN = 3;
+const PENDING_SHOWN = 3;
 
 /** What waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
@@ -14,8 +13,8 @@ export function Corner(): VNode {
   const notices = world.notices.value;
   const dismiss = (which: readonly Notice[]): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id) }));
-  const questions = panel.value === "inbox" ? [] : world.questions.value;
-  const waiting = notices.length + questions.length + world.prompts.value.length > 0;
+  const pending = panel.value === "inbox" ? [] : world.pending.value;
+  const waiting = notices.length + pending.length > 0;
 
   return (
     <section class="corner" aria-label="Notices" aria-live="polite" data-region={waiting || undefined} tabIndex={-1}>
@@ -27,21 +26,18 @@ export function Corner(): VNode {
       {notices.slice(-NOTICES_SHOWN).map((notice) => (
         <NoticeCard key={notice.id} notice={notice} dismiss={() => dismiss([notice])} />
       ))}
-      {questions.length > QUESTIONS_SHOWN && (
+      {pending.length > PENDING_SHOWN && (
         <button type="button" class="button more" onClick={() => (panel.value = "inbox")}>
-          See all {questions.length} questions
+          See all {pending.length} that wait
         </button>
       )}
       {/* The oldest is lowest, so that a new one moves no button from under the pointer. */}
-      {questions
-        .slice(0, QUESTIONS_SHOWN)
+      {pending
+        .slice(0, PENDING_SHOWN)
         .toReversed()
-        .map((question) => (
-          <QuestionCard key={question.id} question={question} />
+        .map((item) => (
+          <Pending key={item.id} item={item} />
         ))}
-      {world.prompts.value.map((prompt) => (
-        <PromptCard key={prompt.id} prompt={prompt} />
-      ))}
       {toasted.value && <p class="toast">{toasted.value}</p>}
     </section>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
-import { QuestionCard } from "../pending/question.tsx";
+import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -9,7 +9,7 @@ import { EmptyState } from "../ui/empty-state.tsx";
 export function InboxPanel(): VNode {
   const { world, link, browserState, attempt } = usePage();
   const { entries, read } = world.inbox.value;
-  const questions = world.questions.value;
+  const pending = world.pending.value;
   // What was new when it opened stays marked while it is open.
   const readBefore = useRef(read).current;
   const newest = entries.at(-1)?.id ?? 0;
@@ -28,12 +28,12 @@ export function InboxPanel(): VNode {
           </button>
         </p>
       )}
-      <div class="questions">
-        {questions.map((question) => (
-          <QuestionCard key={question.id} question={question} />
+      <div class="pending">
+        {pending.map((item) => (
+          <Pending key={item.id} item={item} />
         ))}
       </div>
-      {entries.length + questions.length === 0 && (
+      {entries.length + pending.length === 0 && (
         <EmptyState title="No notifications yet">
           <p>
             What agents send with <code>ovvi notify</code> is kept here.

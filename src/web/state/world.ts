@@ -32,8 +32,7 @@ export class WorldState {
   readonly machines = signal<World["machines"]>([]);
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
-  readonly prompts = signal<World["prompts"]>([]);
-  readonly questions = signal<World["questions"]>([]);
+  readonly pending = signal<World["pending"]>([]);
   readonly inbox = signal<World["inbox"]>({ entries: [], read: 0 });
   private readonly sessions = signal(new Map<string, SpaceView[]>());
 

@@ -18,29 +18,29 @@ export function copy() {
   });
   afterAll(() => home[Symbol.asyncDispose]());
 
-  const withdrawn = () => until(() => viewer.world.prompts.length === 0, "the prompt to go");
+  const withdrawn = () => until(() => viewer.world.pending.length === 0, "the prompt to go");
 
   async function offer(stdin: string, ...options: string[]) {
     await withdrawn();
     const caller = home.spawn([OVVI, ...options, "copy", "--json"], { stdin });
-    return { caller, prompt: await until(() => viewer.world.prompts[0], "the prompt") };
+    return { caller, prompt: await until(() => viewer.world.pending[0], "the prompt") };
   }
 
   test("the window gets the whole text, and the click is the answer", async () => {
     const text = `\uFEFFa${"😀".repeat(MAX_INPUT_BYTES / 4 - 2)}\r\n\0\x1b`;
     const { caller, prompt } = await offer(text);
-    expect(prompt).toMatchObject({ action: "Copy", copies: true });
-    const pieces = await Array.fromAsync(viewer.api.prompts.text(prompt, new AbortController().signal));
+    expect(prompt).toMatchObject({ kind: "copy", payload: {} });
+    const pieces = await Array.fromAsync(viewer.api.pending.attachment(prompt, new AbortController().signal));
     expect(pieces.join("") === text).toBe(true);
     expect(caller.child.exitCode).toBeNull();
 
-    await viewer.api.prompts.answer({ id: prompt.id, agreed: true });
+    await viewer.api.pending.answer({ id: prompt.id, answer: true });
     expect((await caller.done).json).toEqual({ bytes: MAX_INPUT_BYTES });
   });
 
   test("Cancel declines it", async () => {
     const { caller, prompt } = await offer("text");
-    await viewer.api.prompts.answer({ id: prompt.id, agreed: false });
+    await viewer.api.pending.answer({ id: prompt.id, answer: null });
     expect(await caller.done).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
   });
 

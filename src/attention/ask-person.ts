@@ -1,0 +1,37 @@
+import { type Asker, askerKey } from "../session/asker.ts";
+import type { PendingRecord } from "../store/pending.ts";
+import { type AnswerOf, type PayloadOf, PENDING_KINDS, type PendingItem, type PendingKindName } from "./kinds/table.ts";
+import { senderOf, sentBy } from "./note.ts";
+import type { Notifier } from "./notifier.ts";
+import type { PendingItems } from "./pending-items.ts";
+
+/** A request's wait for the person. */
+export interface Wait extends Pick<PendingRecord, "request" | "deadline"> {
+  asker: Asker;
+  /** The request waited in the mailbox for a listener. */
+  late: boolean;
+  /** Text that a window can fetch. It is never stored or put in a notification. */
+  attachment?: string;
+  /** Withdraws the item. */
+  signal: AbortSignal;
+}
+
+/** Stores an item, tells the person of it, and gives their answer. Throws `declined` or `timeout`. */
+export async function askPerson<Name extends PendingKindName>(
+  { pending, notifier }: { pending: PendingItems; notifier: Notifier },
+  kind: Name,
+  payload: PayloadOf<Name>,
+  { asker, request, deadline, late, attachment, signal }: Wait,
+): Promise<AnswerOf<Name>> {
+  const { describe, printed } = PENDING_KINDS[kind];
+  // One request can need two consents, and a late click on the first must not give the second.
+  const id = printed ? request.id : crypto.randomUUID();
+  const time = new Date().toISOString();
+  const item = { id, time, ...senderOf(asker), kind, payload, deadline, request } as PendingItem;
+  pending.add(item, attachment);
+  if (deadline > Date.now()) {
+    const key = `pending ${askerKey(asker)}`;
+    void notifier.send({ reason: "pending", ...sentBy(asker), key, ...describe(payload), late, mustDeliver: true });
+  }
+  return (await pending.answerTo(item, signal)) as AnswerOf<Name>;
+}

@@ -1,0 +1,23 @@
+import type * as v from "valibot";
+import type { PendingRecord } from "../../store/pending.ts";
+import type { PendingKind } from "../kind.ts";
+import { consent } from "./consent.ts";
+import { copy } from "./copy.ts";
+import { question } from "./question.ts";
+
+const KINDS = { question, consent, copy };
+
+export type PendingKindName = keyof typeof KINDS;
+export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;
+export type AnswerOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["answer"]>;
+
+/** A record whose payload has passed its kind's schema. */
+export type PendingItem<Name extends PendingKindName = PendingKindName> = {
+  [Each in Name]: Omit<PendingRecord, "kind" | "payload"> & { kind: Each; payload: PayloadOf<Each> };
+}[Name];
+
+export const PENDING_KINDS: Record<PendingKindName, PendingKind> = KINDS;
+
+export function isPendingKind(name: string): name is PendingKindName {
+  return Object.hasOwn(KINDS, name);
+}

@@ -1,0 +1,132 @@
+import * as v from "valibot";
+import { Changes } from "../async/changes.ts";
+import type { Slot } from "../machine/contract.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import type { PendingRecord, PendingRecords } from "../store/pending.ts";
+import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
+
+const OPEN_PER_MACHINE = 100;
+const SHORTEST_ID = 4;
+
+/**
+ * Everything that waits for the person. An item stays until its request is answered, so that neither a restart nor a
+ * dead link loses the person's answer.
+ */
+export class PendingItems {
+  readonly changes = new Changes();
+  private readonly items = new Map<string, PendingItem>();
+  /** What is too large or too private for the store. */
+  private readonly attachments = new Map<string, string>();
+
+  constructor(private readonly records: PendingRecords) {
+    for (const record of records.all()) if (isSound(record)) this.items.set(record.id, record);
+  }
+
+  /** Oldest first. */
+  all(): PendingItem[] {
+    return [...this.items.values()];
+  }
+
+  open(): PendingItem[] {
+    return this.all().filter(isOpen);
+  }
+
+  attachment(id: string): string | undefined {
+    return this.attachments.get(id);
+  }
+
+  /** A request waits for one item at a time, so this takes the place of its earlier one. */
+  add(item: PendingItem, attachment?: string): void {
+    if (this.items.has(item.id)) throw new OvviError("failed", "something with this request's id is open already");
+    if (this.open().filter(({ machineId }) => machineId === item.machineId).length >= OPEN_PER_MACHINE) {
+      throw new OvviError(
+        "rate_limited",
+        `${OPEN_PER_MACHINE} requests from ${item.machine} wait for the person already`,
+      );
+    }
+    this.forget(item.machineId, item.request);
+    this.records.add(item);
+    this.items.set(item.id, item);
+    if (attachment !== undefined) this.attachments.set(item.id, attachment);
+    this.changes.announce();
+  }
+
+  /** Waits for the person's answer. The item is withdrawn when `signal` aborts. */
+  async answerTo({ id, kind }: PendingItem, signal: AbortSignal): Promise<unknown> {
+    for await (const _ of this.changes.follow(signal)) if (!this.items.has(id) || this.items.get(id)?.outcome) break;
+    const item = this.items.get(id);
+    const { refusals } = PENDING_KINDS[kind];
+    if (typeof item?.outcome === "object") return item.outcome.answer;
+    if (item?.outcome === "declined") throw new OvviError("declined", refusals.declined);
+    if (item) this.update({ ...item, outcome: "withdrawn" });
+    throw new OvviError("timeout", refusals.timeout);
+  }
+
+  /** The person's answer from a window, or with null their refusal. Gives the answer as it is kept. */
+  answer(id: string, given: unknown): unknown {
+    const item = this.items.get(id);
+    if (!item || !isOpen(item)) throw new OvviError("bad_argument", "that has been answered or withdrawn");
+    const answer = given === null ? null : accepted(item, given);
+    this.update({ ...item, outcome: answer === null ? "declined" : { answer } });
+    return answer;
+  }
+
+  /** The same from `ovvi answer`, where the first few characters of an id will do. */
+  answerByVerb(id: string, text: string | null): { id: string; answer: string | null } {
+    const wanted = id.toLowerCase();
+    const [item, another] = this.open().filter((open) => wanted.length >= SHORTEST_ID && open.id.startsWith(wanted));
+    const refuse = (fault: string): OvviError => new OvviError("bad_argument", fault);
+    if (!item)
+      throw refuse(`no question ${shorten(id, 40)} is open; it may be answered or withdrawn (see \`ovvi inbox\`)`);
+    if (another) throw refuse(`${id} begins the ids of several questions; give more of it`);
+    const { byVerb } = PENDING_KINDS[item.kind];
+    if (!byVerb) throw refuse(`${id} takes a click in the window, which \`ovvi window\` opens`);
+    const answer = this.answer(item.id, text === null ? null : byVerb.parse(text));
+    return { id: item.id, answer: typeof answer === "string" ? answer : text };
+  }
+
+  keepDraft(id: string, draft: string): void {
+    const item = this.items.get(id);
+    if (item) this.update({ ...item, draft });
+  }
+
+  /** Once a request has its answer. */
+  forget(machineId: string, { mailbox, id }: Slot): void {
+    this.removeWhere(
+      (item) => item.machineId === machineId && item.request.mailbox === mailbox && item.request.id === id,
+    );
+  }
+
+  removeWhere(test: (item: PendingItem) => boolean): void {
+    for (const { id } of this.all().filter(test)) {
+      this.records.remove(id);
+      this.items.delete(id);
+      this.attachments.delete(id);
+      this.changes.announce();
+    }
+  }
+
+  private update(item: PendingItem): void {
+    this.records.update(item);
+    this.items.set(item.id, item);
+    this.changes.announce();
+  }
+}
+
+function isOpen({ outcome, deadline }: PendingItem): boolean {
+  return outcome === undefined && deadline > Date.now();
+}
+
+function isSound(record: PendingRecord): record is PendingItem {
+  if (!isPendingKind(record.kind)) return false;
+  const { payload, answer } = PENDING_KINDS[record.kind];
+  return v.is(payload, record.payload) && (typeof record.outcome !== "object" || v.is(answer, record.outcome.answer));
+}
+
+function accepted({ kind, payload }: PendingItem, given: unknown): unknown {
+  const { answer, accept } = PENDING_KINDS[kind];
+  const parsed = v.safeParse(answer, given);
+  if (!parsed.success) throw new OvviError("bad_argument", `that is not an answer to a ${kind}`);
+  return accept ? accept(payload, parsed.output) : parsed.output;
+}

@@ -1,0 +1,65 @@
+import type { Database } from "bun:sqlite";
+import * as v from "valibot";
+import { MAILBOXES } from "../protocol/paths.ts";
+
+/** Who asks, as it was at the time. */
+const Sender = v.object({
+  machineId: v.string(),
+  /** The machine's name. */
+  machine: v.string(),
+  session: v.string(),
+  pane: v.string(),
+  agent: v.nullable(v.string()),
+  /** The same in words, for the person. */
+  source: v.string(),
+});
+export type Sender = v.InferOutput<typeof Sender>;
+
+/** Something that waits for the person. Its kind checks the payload and the answer. */
+const PendingRecord = v.object({
+  id: v.string(),
+  time: v.string(),
+  ...Sender.entries,
+  kind: v.string(),
+  payload: v.unknown(),
+  /** In milliseconds since 1970. */
+  deadline: v.number(),
+  /** The request that waits for it, and whether that wants JSON. */
+  request: v.object({ mailbox: v.picklist(MAILBOXES), id: v.string(), command: v.string(), json: v.boolean() }),
+  /** What the person has typed and not yet sent. */
+  draft: v.optional(v.string()),
+  /** Absent while it is open. */
+  outcome: v.optional(v.union([v.picklist(["declined", "withdrawn"]), v.object({ answer: v.unknown() })])),
+});
+export type PendingRecord = v.InferOutput<typeof PendingRecord>;
+
+const StoredRecord = v.pipe(v.string(), v.parseJson(), PendingRecord);
+
+export class PendingRecords {
+  constructor(private readonly database: Database) {}
+
+  /** Oldest first. A damaged row is passed over, and stays in the store. */
+  all(): PendingRecord[] {
+    const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM pending ORDER BY rowid").all();
+    return rows.flatMap(({ contents }) => {
+      const parsed = v.safeParse(StoredRecord, contents);
+      return parsed.success ? parsed.output : [];
+    });
+  }
+
+  add(record: PendingRecord): void {
+    this.database.run("INSERT INTO pending (id, machine, contents) VALUES (?, ?, ?)", [
+      record.id,
+      record.machineId,
+      JSON.stringify(record),
+    ]);
+  }
+
+  update(record: PendingRecord): void {
+    this.database.run("UPDATE pending SET contents = ? WHERE id = ?", [JSON.stringify(record), record.id]);
+  }
+
+  remove(id: string): void {
+    this.database.run("DELETE FROM pending WHERE id = ?", [id]);
+  }
+}

@@ -1,0 +1,88 @@
+import { createListenerContext } from "../../src/cli/listener-context.ts";
+import { Call, type OutgoingRequest } from "../../src/client/call.ts";
+import { stateFolder } from "../../src/config/folders.ts";
+import type { NotificationText } from "../../src/desktop/push.ts";
+import { Follower } from "../../src/listener/follower.ts";
+import { Requests } from "../../src/listener/requests.ts";
+import { localMachine } from "../../src/machine/local/index.ts";
+import { lockState } from "../../src/store/lock.ts";
+import { Store } from "../../src/store/store.ts";
+import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
+import { Home } from "./home.ts";
+import { until } from "./wait.ts";
+
+/** A listener and its callers inside the test's own process, with no socket, no binary and no desktop program. */
+export class InProcess extends Home {
+  /** What reached the desktop. */
+  readonly notified: NotificationText[] = [];
+  readonly warnings: string[] = [];
+  store!: Store;
+  listener!: ReturnType<typeof createListenerContext>;
+  machine!: ReturnType<typeof localMachine>;
+  private running = new AbortController();
+  private end?: () => void;
+
+  static async start() {
+    const home = new InProcess();
+    home.defer(() => home.crash());
+    await home.listen();
+    return home;
+  }
+
+  get services() {
+    return this.listener.services;
+  }
+
+  async listen() {
+    const { env } = this;
+    const lock = lockState(stateFolder(env));
+    const warn = (text: string) => void this.warnings.push(text);
+    const logger = { line() {}, tell() {}, warn, async flushed() {} };
+    this.running = new AbortController();
+    const store = Store.openAndMigrate(lock);
+    this.store = store;
+    this.listener = createListenerContext({ desk: true, env, store, logger, signal: this.running.signal });
+    this.services.desktop.notify = async (text) => this.notified.push(text) > 0;
+    const machine = localMachine({ env, listener: store.listenerId(), executable: "/bin/true", warn });
+    this.machine = machine;
+    const follower = new Follower(machine, new Requests(machine, this.listener), this.listener);
+    this.end = () => {
+      follower.drop();
+      // What it had under way stops where it is, as in a process that is killed.
+      for (const name of Object.keys(machine.mailbox)) machine.mailbox[name] = () => new Promise(() => {});
+      store.close();
+      lock.close();
+    };
+    await follower.start(warn);
+  }
+
+  /** Ends the listener with no goodbye. `listen` starts the next. */
+  crash() {
+    this.running.abort();
+    this.end?.();
+    this.end = undefined;
+  }
+
+  /** Runs a command with `--json`, and gives its exit code and what it printed. */
+  async call([command, ...words]: string[], options: Partial<OutgoingRequest> = {}) {
+    const request = { cwd: this.path, argv: [command, "--json", ...words], ...options };
+    const { code, stdout } = await new Call(request, this.env).answer();
+    return { code, ...JSON.parse(stdout) };
+  }
+
+  /** Opens a window that shows nothing, unless `state` says otherwise. Gives the events that it gets. */
+  window(state: Partial<WindowState> = {}) {
+    const events: WindowEvent[] = [];
+    const plain = { visible: true, active: true, appearance: "light", notifies: false, panes: [], problems: [] };
+    this.services.view.windows.enter(
+      { state: { ...plain, ...state }, send: (event) => events.push(event), postNotification: async () => false },
+      this.running.signal,
+    );
+    return events;
+  }
+
+  /** The oldest item that waits for the person, once there is one. */
+  item() {
+    return until(() => this.services.pending.open()[0], "a pending item");
+  }
+}
