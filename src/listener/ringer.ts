@@ -19,7 +19,9 @@ export async function findRingingPane(
   const pane = session?.knownPane(id) ?? (await session?.readPane(id));
   if (session && pane) return { session, pane };
   // Its caller has left it with us, and its pane may have closed since.
-  return timingOf(event).mustDeliver ? { session: sessions.desk, pane: sessions.desk.knownPane(DESK) as Pane } : undefined;
+  return timingOf(event).mustDeliver
+    ? { session: sessions.desk, pane: sessions.desk.knownPane(DESK) as Pane }
+    : undefined;
 }
 
 async function findSession(

@@ -125,7 +125,7 @@ describe.concurrent("in everyday use", () => {
 
     const viewer = await Viewer.open(home);
     const refused = start();
-    expect((await click(viewer, false)).detail).toBe(`Start claude in ${home.path}.`);
+    expect((await click(viewer, false)).payload.detail).toBe(`Start claude in ${home.path}.`);
     expect(await refused).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
     expect((await herdr.call("pane.list")).panes).toHaveLength(1);
     expect(home.read("agent-launch")).toBe("");

@@ -55,6 +55,6 @@ export function reportProblem(viewer: Viewer, pane: string) {
 
 /** Agrees to the next consent that the window shows. */
 export async function consent(viewer: Viewer) {
-  const { id } = await until(() => viewer.world.pending[0], "a consent to give");
+  const { id } = await until(() => viewer.world.pending.find(({ kind }) => kind === "consent"), "a consent to give");
   await viewer.api.pending.answer({ id, answer: true });
 }
