@@ -2,7 +2,7 @@ import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
-import { agentNamed } from "./table.ts";
+import { loadAgent } from "./table.ts";
 
 /** How long an agent has to show up in the pane that was made for it. */
 const STARTING_MS = 60_000;
@@ -50,7 +50,7 @@ export class Chats {
   /** That of the agent that runs there now, and never an earlier one's. Undefined while it is not known. */
   async conversation(target: Target): Promise<string | undefined> {
     const { session, pane } = target;
-    const agent = agentNamed(pane.agent);
+    const agent = loadAgent(pane.agent);
     const foreground = agent && (await session.controls?.foreground(pane.id));
     if (!agent || !foreground) return undefined;
     const chat = this.of(target);

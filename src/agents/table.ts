@@ -6,6 +6,6 @@ import { pi } from "./pi/agent.ts";
 
 export const AGENTS: readonly Agent[] = [claude, codex, pi, opencode];
 
-export function agentNamed(name: string | undefined): Agent | undefined {
+export function loadAgent(name: string | undefined): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }

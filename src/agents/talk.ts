@@ -3,7 +3,7 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import { controlsOf } from "./launch.ts";
-import { agentNamed } from "./table.ts";
+import { loadAgent } from "./table.ts";
 
 /** herdr resets a request of much over a megabyte. */
 const MAX_PROMPT_LENGTH = 100_000;
@@ -13,7 +13,7 @@ const KEY_GAP_MS = 100;
 export type AgentState = "starting" | "idle" | "working" | "asks";
 
 export async function stateOf({ session, pane }: Target): Promise<AgentState> {
-  const agent = agentNamed(pane.agent);
+  const agent = loadAgent(pane.agent);
   if (!agent) return "starting";
   const screen = await controlsOf(session).screen(pane.id);
   if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
@@ -58,7 +58,7 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
 export async function stopTurn(known: Target, chats: Chats): Promise<void> {
   const target = await afresh(known, chats);
   if ((await stateOf(target)) !== "working") return;
-  for (const key of agentNamed(target.pane.agent)?.stopKeys ?? []) {
+  for (const key of loadAgent(target.pane.agent)?.stopKeys ?? []) {
     await controlsOf(target.session).press(target.pane.id, [key]);
     // Two escapes at once read as one sequence.
     await pause(KEY_GAP_MS);

@@ -3,7 +3,7 @@ import type { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import type { ChatPage, Transcript } from "./model.ts";
-import { agentNamed } from "./table.ts";
+import { loadAgent } from "./table.ts";
 import { type AgentState, stateOf } from "./talk.ts";
 
 /** herdr tells nothing of a dialog, or of a new conversation. */
@@ -23,7 +23,7 @@ export async function transcriptOf(
   chats: Chats,
 ): Promise<{ id: string; transcript: Transcript } | undefined> {
   const id = await chats.conversation(target);
-  const agent = agentNamed(chats.of(target)?.agent);
+  const agent = loadAgent(chats.of(target)?.agent);
   return id && agent ? { id, transcript: agent.transcript(target.session.machine, id) } : undefined;
 }
 

@@ -1,9 +1,9 @@
+import { notificationOf } from "../agents/hook-event.ts";
 import { leave } from "../client/detached.ts";
 import { readInput } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { newsOf } from "./hook-event.ts";
 import { defineVerb } from "./verb.ts";
 
 const INPUT_MS = 1000;
@@ -21,7 +21,7 @@ export const hook = defineVerb({
   async run(args, env) {
     const agent = AGENTS.get(args.agent ?? "");
     if (!agent) throw new OvviError("usage", "hook takes claude or codex");
-    const news = newsOf(agent.name, await readEvent());
+    const news = notificationOf(agent.name, await readEvent());
     // Not the working folder, which the agent may have removed.
     if (news) leave({ cwd: "/", argv: ["notify", "--", news.title, news.body] }, { ...env, ...agent.marks });
     return 0;

@@ -22,7 +22,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   wait: async () => (await import("./wait.ts")).wait,
   log: async () => (await import("./log.ts")).log,
   hook: async () => (await import("./hook.ts")).hook,
-  setup: async () => (await import("./setup/verb.ts")).setup,
+  setup: async () => (await import("./setup.ts")).setup,
   mcp: async () => (await import("./mcp/verb.ts")).mcp,
 };
 

@@ -8,7 +8,7 @@ import { encodeFrom, encodeRing } from "../protocol/ring.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { ringHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
-import { findAgent, findOrigin, lackOfPlace, type Origin } from "./origin.ts";
+import { findAgent, findOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
@@ -88,7 +88,7 @@ export class Call {
   /** Throws when no listener takes it, unless it `stays` in the mailbox: then it gives false. */
   async taken(stays = false): Promise<boolean> {
     const { files, listeners, origin, start } = this;
-    const nowhere = lackOfPlace(origin, listeners);
+    const nowhere = missingPaneError(origin, listeners);
     if (nowhere && files.withdraw()) throw nowhere;
     let grace = 0;
     for (const { take_ms } of listeners) grace = Math.min(Math.max(grace, take_ms), TAKE_DEADLINE_MS / 2);

@@ -29,7 +29,7 @@ export function findOrigin(option: string | undefined, env: Environment): Origin
 }
 
 /** A caller with no pane is on the desk only if a listener serves it unasked. */
-export function lackOfPlace(origin: Origin, listeners: readonly Presence[]): OvviError | undefined {
+export function missingPaneError(origin: Origin, listeners: readonly Presence[]): OvviError | undefined {
   if (origin.pane !== undefined) return undefined;
   for (const listener of listeners) if (listener.desk) return undefined;
   return new OvviError(

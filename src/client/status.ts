@@ -7,7 +7,7 @@ import { OPEN_MARK, SHOWN_MARK } from "../protocol/tokens.ts";
 import { type HerdrFailure, runHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
 import type { Options } from "./options.ts";
-import { findOrigin, type HerdrOrigin, lackOfPlace, type Origin } from "./origin.ts";
+import { findOrigin, type HerdrOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { readPresence } from "./presence.ts";
 import { print, STDOUT } from "./stdio.ts";
 
@@ -50,7 +50,7 @@ export async function runStatus({ argv, pane, json }: Options, env: Environment)
 export async function currentStatus(pane: string | undefined, env: Environment): Promise<Status> {
   const origin = findOrigin(pane, env);
   const listeners = readPresence(homeFolder(env), hostName());
-  const nowhere = lackOfPlace(origin, listeners);
+  const nowhere = missingPaneError(origin, listeners);
   if (nowhere) throw nowhere;
   return readStatus(origin, listeners);
 }

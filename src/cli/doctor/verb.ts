@@ -1,5 +1,5 @@
 import { homeFolder, hostName } from "../../client/host.ts";
-import { findOrigin, lackOfPlace } from "../../client/origin.ts";
+import { findOrigin, missingPaneError } from "../../client/origin.ts";
 import { readPresence } from "../../client/presence.ts";
 import { print, STDOUT } from "../../client/stdio.ts";
 import { stateFolder } from "../../config/folders.ts";
@@ -56,7 +56,7 @@ async function* examine(env: Environment): AsyncGenerator<Finding> {
     return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
   }
   yield ok("listener", reply.remote ? "it answers from another computer" : "it answers, on this computer");
-  if (lackOfPlace(origin, listeners)) {
+  if (missingPaneError(origin, listeners)) {
     yield warn("desk", "a command from here needs `--pane desk`", "run the listener as `ovvi serve --desk`");
   }
   yield await checkSandbox(home);

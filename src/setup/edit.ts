@@ -13,9 +13,9 @@ import {
   unlinkSync,
 } from "node:fs";
 import { basename, dirname } from "node:path";
-import { createFile } from "../../client/files.ts";
-import { replaceWith } from "../../machine/local/replace.ts";
-import { messageOf, OvviError } from "../../protocol/errors.ts";
+import { createFile } from "../client/files.ts";
+import { replaceWith } from "../machine/local/replace.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
@@ -46,7 +46,7 @@ export function planEdits(changes: readonly FileChange[], way: "apply" | "remove
   });
 }
 
-export function carryOut({ path, before, after, raw }: PlannedEdit): void {
+export function writeEdit({ path, before, after, raw }: PlannedEdit): void {
   const folder = dirname(path);
   if (after === undefined && !lstatSync(path).isSymbolicLink()) {
     unlinkSync(path);

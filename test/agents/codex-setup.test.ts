@@ -1,14 +1,14 @@
 import { expect, test } from "bun:test";
 import { parse } from "smol-toml";
-import { codex } from "../../../src/cli/setup/codex.ts";
+import { setup } from "../../src/agents/codex/setup.ts";
 
 const setting = { env: {}, home: "/h", shim: '/h/a "b"/ovvi', mailbox: "/h/.cache/ovvi/sandbox", skill: "Skill" };
-const changeOf = (file, more = {}) => codex({ ...setting, ...more }).find(({ path }) => path.endsWith(file));
+const changeOf = (file, more = {}) => setup({ ...setting, ...more }).find(({ path }) => path.endsWith(file));
 const config = changeOf("config.toml");
 
 test("every file is under CODEX_HOME", () => {
   expect(config.path).toBe("/h/.codex/config.toml");
-  expect(codex({ ...setting, env: { CODEX_HOME: "/c/" } }).map(({ path }) => path)).toEqual([
+  expect(setup({ ...setting, env: { CODEX_HOME: "/c/" } }).map(({ path }) => path)).toEqual([
     "/c/skills/ovvi/SKILL.md",
     "/c/config.toml",
     "/c/hooks.json",

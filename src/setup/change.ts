@@ -1,4 +1,4 @@
-import type { Environment } from "../../protocol/paths.ts";
+import type { Environment } from "../protocol/paths.ts";
 
 /** What every agent's setup is made from. The paths are absolute. */
 export interface SetupContext {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, type SetupContext, skillChange } from "./change.ts";
-import { hookEntry } from "./hooks.ts";
-import { jsonChange, listEntry, objectEntry } from "./json.ts";
+import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { hookEntry } from "../../setup/hook-entry.ts";
+import { jsonChange, listEntry, objectEntry } from "../../setup/json.ts";
 
-export function claude(context: SetupContext): FileChange[] {
+export function setup(context: SetupContext): FileChange[] {
   const { env, home, shim, mailbox } = context;
   const folder = resolve(env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
   const command = `${shellWord(shim)} hook claude`;

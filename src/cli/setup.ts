@@ -1,20 +1,20 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { diffArrays } from "diff";
-import { homeFolder } from "../../client/host.ts";
-import { print, STDOUT } from "../../client/stdio.ts";
-import { skillText } from "../../commands/skill.ts";
-import { installShim } from "../../machine/local/shim.ts";
-import { OvviError } from "../../protocol/errors.ts";
-import { binFolder, mailboxFolder } from "../../protocol/paths.ts";
-import { printLines } from "../lines.ts";
-import { defineVerb } from "../verb.ts";
-import type { FileChange, SetupContext } from "./change.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { carryOut, type PlannedEdit, planEdits } from "./edit.ts";
-import { opencode } from "./opencode.ts";
-import { pi } from "./pi.ts";
+import { setup as claude } from "../agents/claude/setup.ts";
+import { setup as codex } from "../agents/codex/setup.ts";
+import { setup as opencode } from "../agents/opencode/setup.ts";
+import { setup as pi } from "../agents/pi/setup.ts";
+import { homeFolder } from "../client/host.ts";
+import { print, STDOUT } from "../client/stdio.ts";
+import { skillText } from "../commands/skill.ts";
+import { installShim } from "../machine/local/shim.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { binFolder, mailboxFolder } from "../protocol/paths.ts";
+import type { FileChange, SetupContext } from "../setup/change.ts";
+import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
+import { printLines } from "./lines.ts";
+import { defineVerb } from "./verb.ts";
 
 const AGENTS: Record<string, (context: SetupContext) => FileChange[]> = { claude, codex, pi, opencode };
 const NAMES = Object.keys(AGENTS).join(", ");
@@ -43,7 +43,7 @@ export const setup = defineVerb({
     if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`]);
     else if (write || remove) {
       for (const edit of edits) {
-        carryOut(edit);
+        writeEdit(edit);
         printLines([`${remove ? "Removed" : "Wrote"} ${edit.about}: ${edit.path}`]);
       }
       printLines([`Restart ${agent} for this to take effect.`]);

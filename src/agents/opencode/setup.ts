@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { baseFolder } from "../../config/folders.ts";
-import { type FileChange, type SetupContext, skillChange } from "./change.ts";
-import { jsonChange, objectEntry } from "./json.ts";
+import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { jsonChange, objectEntry } from "../../setup/json.ts";
 
-export function opencode(context: SetupContext): FileChange[] {
+export function setup(context: SetupContext): FileChange[] {
   const folder = `${baseFolder(context.env, "XDG_CONFIG_HOME", ".config")}/opencode`;
   const plain = `${folder}/opencode.json`;
   return [

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, type SetupContext, skillChange } from "./change.ts";
-import { hookEntry } from "./hooks.ts";
-import { jsonChange } from "./json.ts";
-import { valueAt, withItem, withKey, withoutOurs } from "./toml.ts";
+import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { hookEntry } from "../../setup/hook-entry.ts";
+import { jsonChange } from "../../setup/json.ts";
+import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
 
 const SERVER = ["mcp_servers", "ovvi"];
 /** Codex hands a server few variables but those that its entry names. These say where a call comes from. */
@@ -12,7 +12,7 @@ const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR
 /** Well past the time after which a tool gives an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
 
-export function codex(context: SetupContext): FileChange[] {
+export function setup(context: SetupContext): FileChange[] {
   const folder = resolve(context.env.CODEX_HOME || `${context.home}/.codex`);
   const command = `${shellWord(context.shim)} hook codex`;
   return [

@@ -1,5 +1,5 @@
 import { parse, stringify, TomlError } from "smol-toml";
-import { OvviError } from "../../protocol/errors.ts";
+import { OvviError } from "../protocol/errors.ts";
 
 /** Ends each line that is ours, so that undoing takes nothing of the person's. */
 const MARK = " # added by ovvi";

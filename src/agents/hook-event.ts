@@ -6,7 +6,7 @@ import { oneLine, shorten } from "../protocol/text.ts";
 const BODY_LENGTH = 200;
 const PROJECT_LENGTH = 40;
 /** Claude Code's notifications that ask nothing of the person. */
-const MERE_NEWS = ["auth_success", "elicitation_complete", "elicitation_response"];
+const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
 
 const text = v.nullish(v.string(), "");
 
@@ -22,13 +22,13 @@ const Event = v.object({
   tool_input: v.fallback(v.object({ description: text, command: text }), { description: "", command: "" }),
 });
 
-export interface News {
+export interface HookNotification {
   title: string;
   body: string;
 }
 
 /** What to tell the person of an event, if anything. `agent` is its name in a sentence. */
-export function newsOf(agent: string, json: string): News | undefined {
+export function notificationOf(agent: string, json: string): HookNotification | undefined {
   const read = v.safeParse(v.pipe(v.string(), v.parseJson(), Event), json);
   if (!read.success) {
     const field = v.getDotPath(read.issues[0]);
@@ -39,7 +39,7 @@ export function newsOf(agent: string, json: string): News | undefined {
   }
   const event = read.output;
   const project = brief(basename(event.cwd), PROJECT_LENGTH);
-  const news = (what: string, body: string): News => ({
+  const news = (what: string, body: string): HookNotification => ({
     title: `${agent} ${what}${project && ` in ${project}`}`,
     body: brief(body, BODY_LENGTH),
   });
@@ -47,7 +47,7 @@ export function newsOf(agent: string, json: string): News | undefined {
     case "Stop":
       return news("finished", event.last_assistant_message);
     case "Notification":
-      return MERE_NEWS.includes(event.notification_type) ? undefined : news("needs you", event.message);
+      return ASKS_NOTHING.includes(event.notification_type) ? undefined : news("needs you", event.message);
     case "PermissionRequest":
       return news("needs you", event.tool_input.description || `Allow ${event.tool_input.command || event.tool_name}?`);
     default:
