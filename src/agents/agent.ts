@@ -10,7 +10,7 @@ export interface Launch {
   pin?: string;
 }
 
-/** All that is particular to one coding agent. Its name is its program's, and herdr's for it. */
+/** How to launch one coding agent and follow its conversation. Its name is its program's, and herdr's for it. */
 export interface Agent {
   name: string;
   /** herdr's names for the keys that stop a turn. */

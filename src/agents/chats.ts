@@ -50,7 +50,7 @@ export class Chats {
   /** That of the agent that runs there now, and never an earlier one's. Undefined while it is not known. */
   async conversation(target: Target): Promise<string | undefined> {
     const { session, pane } = target;
-    const agent = loadAgent(pane.agent);
+    const agent = await loadAgent(pane.agent);
     const foreground = agent && (await session.controls?.foreground(pane.id));
     if (!agent || !foreground) return undefined;
     const chat = this.of(target);

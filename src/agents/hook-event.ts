@@ -5,13 +5,11 @@ import { oneLine, shorten } from "../protocol/text.ts";
 
 const BODY_LENGTH = 200;
 const PROJECT_LENGTH = 40;
-/** Claude Code's notifications that ask nothing of the person. */
-const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
 
 const text = v.nullish(v.string(), "");
 
 /** Claude Code and Codex give their hooks the same fields. */
-const Event = v.object({
+const HookEvent = v.object({
   hook_event_name: v.string(),
   cwd: text,
   last_assistant_message: text,
@@ -22,14 +20,15 @@ const Event = v.object({
   tool_input: v.fallback(v.object({ description: text, command: text }), { description: "", command: "" }),
 });
 
+type HookEvent = v.InferOutput<typeof HookEvent>;
+
 export interface HookNotification {
   title: string;
   body: string;
 }
 
-/** What to tell the person of an event, if anything. `agent` is its name in a sentence. */
-export function notificationOf(agent: string, json: string): HookNotification | undefined {
-  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), Event), json);
+export function parseHookEvent(json: string): HookEvent {
+  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), HookEvent), json);
   if (!read.success) {
     const field = v.getDotPath(read.issues[0]);
     throw new OvviError(
@@ -37,19 +36,26 @@ export function notificationOf(agent: string, json: string): HookNotification | 
       `stdin is not a hook's event: ${field ? `${field} is not text` : "not a JSON object"}`,
     );
   }
-  const event = read.output;
+  return read.output;
+}
+
+/** What to tell the person of an event. `agent` is its name in a sentence. */
+export function notificationOf(agent: string, event: HookEvent): HookNotification {
   const project = brief(basename(event.cwd), PROJECT_LENGTH);
-  const news = (what: string, body: string): HookNotification => ({
+  const notification = (what: string, body: string): HookNotification => ({
     title: `${agent} ${what}${project && ` in ${project}`}`,
     body: brief(body, BODY_LENGTH),
   });
   switch (event.hook_event_name) {
     case "Stop":
-      return news("finished", event.last_assistant_message);
+      return notification("finished", event.last_assistant_message);
     case "Notification":
-      return ASKS_NOTHING.includes(event.notification_type) ? undefined : news("needs you", event.message);
+      return notification("needs you", event.message);
     case "PermissionRequest":
-      return news("needs you", event.tool_input.description || `Allow ${event.tool_input.command || event.tool_name}?`);
+      return notification(
+        "needs you",
+        event.tool_input.description || `Allow ${event.tool_input.command || event.tool_name}?`,
+      );
     default:
       throw new OvviError("usage", "the event is not Stop, Notification or PermissionRequest");
   }

@@ -1,11 +1,43 @@
+import type { AgentName } from "../protocol/agents.ts";
+import type { FileChange, SetupContext } from "../setup/change.ts";
 import type { Agent } from "./agent.ts";
-import { claude } from "./claude/agent.ts";
-import { codex } from "./codex/agent.ts";
-import { opencode } from "./opencode/agent.ts";
-import { pi } from "./pi/agent.ts";
+import type { HookNotification } from "./hook-event.ts";
 
-export const AGENTS: readonly Agent[] = [claude, codex, pi, opencode];
+/** All that is particular to one coding agent. Each part loads on demand, because no process needs more than one. */
+interface Adapter {
+  agent(): Promise<Agent>;
+  setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
+  /** Absent for an agent that has no hook that runs a command. */
+  hook?(): Promise<{ readHook(json: string): HookNotification | undefined }>;
+}
 
-export function loadAgent(name: string | undefined): Agent | undefined {
-  return AGENTS.find((agent) => agent.name === name);
+const ADAPTERS: Record<AgentName, Adapter> = {
+  claude: {
+    agent: async () => (await import("./claude/agent.ts")).claude,
+    setup: () => import("./claude/setup.ts"),
+    hook: () => import("./claude/hook.ts"),
+  },
+  codex: {
+    agent: async () => (await import("./codex/agent.ts")).codex,
+    setup: () => import("./codex/setup.ts"),
+    hook: () => import("./codex/hook.ts"),
+  },
+  pi: {
+    agent: async () => (await import("./pi/agent.ts")).pi,
+    setup: () => import("./pi/setup.ts"),
+  },
+  opencode: {
+    agent: async () => (await import("./opencode/agent.ts")).opencode,
+    setup: () => import("./opencode/setup.ts"),
+  },
+};
+
+export const AGENT_NAMES: readonly string[] = Object.keys(ADAPTERS);
+
+export function adapterNamed(name = ""): Adapter | undefined {
+  return Object.hasOwn(ADAPTERS, name) ? ADAPTERS[name as AgentName] : undefined;
+}
+
+export async function loadAgent(name: string | undefined): Promise<Agent | undefined> {
+  return adapterNamed(name)?.agent();
 }

@@ -13,7 +13,7 @@ const KEY_GAP_MS = 100;
 export type AgentState = "starting" | "idle" | "working" | "asks";
 
 export async function stateOf({ session, pane }: Target): Promise<AgentState> {
-  const agent = loadAgent(pane.agent);
+  const agent = await loadAgent(pane.agent);
   if (!agent) return "starting";
   const screen = await controlsOf(session).screen(pane.id);
   if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
@@ -57,8 +57,9 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
 /** Only while it works. At another time the key would answer a dialog, or open one. */
 export async function stopTurn(known: Target, chats: Chats): Promise<void> {
   const target = await afresh(known, chats);
+  const agent = await loadAgent(target.pane.agent);
   if ((await stateOf(target)) !== "working") return;
-  for (const key of loadAgent(target.pane.agent)?.stopKeys ?? []) {
+  for (const key of agent?.stopKeys ?? []) {
     await controlsOf(target.session).press(target.pane.id, [key]);
     // Two escapes at once read as one sequence.
     await pause(KEY_GAP_MS);

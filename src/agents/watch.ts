@@ -23,7 +23,7 @@ export async function transcriptOf(
   chats: Chats,
 ): Promise<{ id: string; transcript: Transcript } | undefined> {
   const id = await chats.conversation(target);
-  const agent = loadAgent(chats.of(target)?.agent);
+  const agent = await loadAgent(chats.of(target)?.agent);
   return id && agent ? { id, transcript: agent.transcript(target.session.machine, id) } : undefined;
 }
 

@@ -1,29 +1,23 @@
-import { notificationOf } from "../agents/hook-event.ts";
+import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
 import { leave } from "../client/detached.ts";
 import { readInput } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
-import type { Environment } from "../protocol/paths.ts";
 import { defineVerb } from "./verb.ts";
 
 const INPUT_MS = 1000;
-
-/** `marks` name the sender: a hook may lack its agent's variables, or inherit another's. */
-const AGENTS = new Map<string, { name: string; marks: Environment }>([
-  ["claude", { name: "Claude", marks: { CLAUDECODE: "1" } }],
-  ["codex", { name: "Codex", marks: { CLAUDECODE: undefined, CODEX_THREAD_ID: "hook" } }],
-]);
+const NAMES = AGENT_NAMES.filter((name) => adapterNamed(name)?.hook);
 
 export const hook = defineVerb({
   name: "hook",
   summary: "Turn an agent's event on stdin into a notification; `ovvi setup` has the agent run it",
-  args: { agent: { type: "positional", valueHint: "claude|codex", description: "The agent whose event it is" } },
-  async run(args, env) {
-    const agent = AGENTS.get(args.agent ?? "");
-    if (!agent) throw new OvviError("usage", "hook takes claude or codex");
-    const news = notificationOf(agent.name, await readEvent());
-    // Not the working folder, which the agent may have removed.
-    if (news) leave({ cwd: "/", argv: ["notify", "--", news.title, news.body] }, { ...env, ...agent.marks });
+  args: { agent: { type: "positional", valueHint: NAMES.join("|"), description: "The agent whose event it is" } },
+  async run({ agent }, env) {
+    const hooks = await adapterNamed(agent)?.hook?.();
+    if (!hooks) throw new OvviError("usage", `hook takes ${NAMES.join(" or ")}`);
+    const notification = hooks.readHook(await readEvent());
+    // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
+    if (notification) leave({ cwd: "/", agent, argv: ["notify", "--", notification.title, notification.body] }, env);
     return 0;
   },
 });

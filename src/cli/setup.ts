@@ -1,23 +1,18 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { diffArrays } from "diff";
-import { setup as claude } from "../agents/claude/setup.ts";
-import { setup as codex } from "../agents/codex/setup.ts";
-import { setup as opencode } from "../agents/opencode/setup.ts";
-import { setup as pi } from "../agents/pi/setup.ts";
+import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { skillText } from "../commands/skill.ts";
 import { installShim } from "../machine/local/shim.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { binFolder, mailboxFolder } from "../protocol/paths.ts";
-import type { FileChange, SetupContext } from "../setup/change.ts";
 import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
 import { printLines } from "./lines.ts";
 import { defineVerb } from "./verb.ts";
 
-const AGENTS: Record<string, (context: SetupContext) => FileChange[]> = { claude, codex, pi, opencode };
-const NAMES = Object.keys(AGENTS).join(", ");
+const NAMES = AGENT_NAMES.join(", ");
 
 export const setup = defineVerb({
   name: "setup",
@@ -28,12 +23,12 @@ export const setup = defineVerb({
     remove: { type: "boolean", description: "Undo them now" },
   },
   async run({ agent, write, remove }, env) {
-    const changesOf = Object.hasOwn(AGENTS, agent) ? AGENTS[agent] : undefined;
-    if (!changesOf) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${NAMES}`);
+    const adapter = adapterNamed(agent);
+    if (!adapter) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${NAMES}`);
     const home = resolve(homeFolder(env));
     const shim = `${binFolder(home)}/ovvi`;
     const mailbox = mailboxFolder(home, "sandbox");
-    const changes = changesOf({ env, home, shim, mailbox, skill: skillText(shim) });
+    const changes = (await adapter.setup()).setup({ env, home, shim, mailbox, skill: skillText(shim) });
     const edits = planEdits(changes, remove ? "remove" : "apply");
     if (write && !remove) {
       installShim(home, process.execPath, "tidy");

@@ -1,3 +1,4 @@
+import { findAgent } from "../protocol/agents.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
@@ -8,7 +9,7 @@ import { encodeFrom, encodeRing } from "../protocol/ring.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { ringHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
-import { findAgent, findOrigin, missingPaneError, type Origin } from "./origin.ts";
+import { findOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
@@ -16,6 +17,8 @@ import { print, STDERR } from "./stdio.ts";
 
 export interface OutgoingRequest extends Request {
   pane?: string;
+  /** The sender, for a caller that knows it better than the environment does. */
+  agent?: string;
   /** In seconds. */
   timeout?: number;
   /** The timeout once the request waits for the person. It is a question's, unless a `timeout` is given. */
@@ -43,7 +46,7 @@ export class Call {
     this.timeout = request.timeout ?? traitsOf(request.argv[0]).timeout;
     this.longest = request.longest ?? request.timeout ?? ASK_TIMEOUT_S;
     const longest = this.longest > this.timeout ? String(this.longest) : undefined;
-    const from = encodeFrom(findAgent(env), env.TMUX_PANE);
+    const from = encodeFrom(request.agent ?? findAgent(env), env.TMUX_PANE);
     this.files = RequestFiles.post(home, request.mailboxes ?? MAILBOXES, {
       request: encodeRequest(request),
       ring: encodeRing({

@@ -37,12 +37,3 @@ export function missingPaneError(origin: Origin, listeners: readonly Presence[])
     `not in a herdr pane; pass --pane <pane>, or ask from the desk: pass --pane ${DESK}, or run the listener as \`ovvi serve --desk\``,
   );
 }
-
-/** The agent that runs this command, by the variables that each sets for its children. */
-export function findAgent(env: Environment): string | undefined {
-  if (env.CLAUDECODE) return "claude";
-  if (env.CODEX_THREAD_ID || env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED) return "codex";
-  if (env.OPENCODE) return "opencode";
-  if (env.PI_CODING_AGENT) return "pi";
-  return undefined;
-}

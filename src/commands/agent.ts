@@ -1,5 +1,5 @@
 import { controlsOf, launch } from "../agents/launch.ts";
-import { AGENTS, loadAgent } from "../agents/table.ts";
+import { AGENT_NAMES, loadAgent } from "../agents/table.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { textArgument } from "./arguments.ts";
@@ -7,7 +7,7 @@ import { defineCommand } from "./command.ts";
 import { consentIfConfined } from "./consent.ts";
 import { choosePlace, PLACE_ARGUMENTS, settle } from "./place.ts";
 
-const NAMES = AGENTS.map(({ name }) => name).join(", ");
+const NAMES = AGENT_NAMES.join(", ");
 
 export const agent = defineCommand({
   name: "agent",
@@ -16,7 +16,7 @@ export const agent = defineCommand({
   args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },
   async run(context): Promise<{ agent: string; pane: string }> {
     const { args, asker, view, chats } = context;
-    const chosen = loadAgent(args.name);
+    const chosen = await loadAgent(args.name);
     if (!chosen)
       throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
     const { session, placement } = choosePlace(args, asker, view);

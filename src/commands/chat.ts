@@ -18,7 +18,7 @@ export const chat = defineCommand({
     if (samePane(refOf(target), refOf(asker)))
       throw new OvviError("self", "an agent cannot give its own pane the chat view");
     if (chats.of(target)) throw refuse("has the chat view already; `ovvi view` switches to it");
-    const agent = loadAgent(name);
+    const agent = await loadAgent(name);
     if (!agent) throw refuse(name ? `runs ${name}, which has no chat view` : "runs no agent");
     if (!(await chats.conversation(target))) {
       throw refuse(

@@ -1,4 +1,4 @@
-import { AGENTS } from "../agents/table.ts";
+import { AGENT_NAMES } from "../agents/table.ts";
 import type { Appearance } from "../desktop/desktop.ts";
 import { VERSION } from "../protocol/release.ts";
 import { PROTOCOL } from "../protocol/version.ts";
@@ -13,7 +13,7 @@ interface InfoResult {
   machine: string;
   appearance: Appearance;
   commands: string[];
-  agents: string[];
+  agents: readonly string[];
   capabilities: string[];
 }
 
@@ -30,7 +30,7 @@ export const info = defineCommand({
       machine: asker.machine.name,
       appearance: view.windows.appearance() ?? (await desktop.appearance()),
       commands: listed(commands).map((command) => command.name),
-      agents: AGENTS.map((agent) => agent.name),
+      agents: AGENT_NAMES,
       capabilities: CAPABILITIES,
     };
   },
