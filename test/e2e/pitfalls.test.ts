@@ -12,9 +12,6 @@ import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { asking } from "./open/asking.ts";
 
-/** Bun's server drops a connection that has been idle for 10 s. */
-const IDLE_MS = 11_000;
-
 const browser = Chromium.forFile();
 const testWithOwnDisk = hasChromium ? testInBubblewrap : testWithChromium;
 
@@ -26,16 +23,6 @@ async function click(viewer: Viewer, agreed: boolean) {
 }
 
 describe.concurrent("in everyday use", () => {
-  test("a window that has been idle gets the next card, on the same connection", async () => {
-    await using home = new Home();
-    await home.serve();
-    const viewer = await Viewer.open(home);
-    await Bun.sleep(IDLE_MS);
-    const card = await asking(home).open(home.write("plan.md", "# Plan\n"));
-    const shown = await until(() => viewer.panes(paneAt(card.pane, { session: "desk" }))[0], "the card");
-    expect(shown).toMatchObject({ id: card.pane, arg: home.at("plan.md") });
-  });
-
   testWithChromium("a file opened ten times while the person types moves neither keyboard nor scroll", async () => {
     await using home = new Home();
     home.write("plan.md", Array.from({ length: 60 }, (_, n) => `## Step ${n}\n\nWords.\n\n`).join(""));

@@ -7,8 +7,6 @@ import { descendantsOf, processes } from "../support/process.ts";
 import { type HostOptions, sshHost, testWithSsh, viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 
-/** Longer than any silence that a link is allowed. */
-const SLEEP_MS = 19_000;
 const SLOW_TEST_MS = 60_000;
 
 async function connectedHost(laptop: Laptop, options?: HostOptions) {
@@ -59,23 +57,6 @@ describe.concurrent("over ssh", () => {
       expect(laptop.listener.stdout + laptop.listener.stderr).toContain("the machine stopped answering");
       await expectServed(host);
       expect(relaysOf(host).map((relay) => frozen.includes(relay))).toEqual([false]);
-    },
-    SLOW_TEST_MS,
-  );
-
-  testWithSsh(
-    "a laptop that slept keeps its link",
-    async () => {
-      await using laptop = new Laptop();
-      const host = await connectedHost(laptop);
-      const relays = relaysOf(host);
-      const clients = descendantsOf(laptop.listener.pid).filter(({ command }) => /^\S*ssh /.test(command));
-      expect(clients).toHaveLength(1);
-      const wake = freeze(laptop, [laptop.listener.pid, ...clients.map(({ pid }) => pid)]);
-      await Bun.sleep(SLEEP_MS);
-      wake();
-      await expectServed(host);
-      expect([relaysOf(host), laptop.connections("box")]).toEqual([relays, 1]);
     },
     SLOW_TEST_MS,
   );

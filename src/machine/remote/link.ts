@@ -47,9 +47,9 @@ export class Link {
   }
 
   /** Watches over the link until it ends, and gives the cause. */
-  async watch(): Promise<string> {
+  async watch(beatMs = BEAT_MS): Promise<string> {
     const over = new AbortController();
-    void this.beat(over.signal);
+    void this.beat(beatMs, over.signal);
     const { message } = await this.caller.closed;
     over.abort();
     return message;
@@ -60,8 +60,8 @@ export class Link {
     await this.shell.close();
   }
 
-  private async beat(signal: AbortSignal): Promise<void> {
-    while (await pause(BEAT_MS, signal)) {
+  private async beat(beatMs: number, signal: AbortSignal): Promise<void> {
+    while (await pause(beatMs, signal)) {
       if (++this.silentBeats > SILENT_BEATS) this.caller.close("the machine stopped answering");
       else this.ping().catch(() => {});
     }

@@ -7,10 +7,10 @@ const BEAT_MS = 10_000;
 const SILENT_BEATS = 3;
 
 /** Each message is one line. */
-export function socketChannel(socket: WebSocket): Channel {
+export function socketChannel(socket: WebSocket, beatMs = BEAT_MS): Channel {
   const lines = new Queue<string>();
   let silentBeats = 0;
-  const beat = setInterval(() => (++silentBeats > SILENT_BEATS ? socket.terminate() : socket.ping()), BEAT_MS);
+  const beat = setInterval(() => (++silentBeats > SILENT_BEATS ? socket.terminate() : socket.ping()), beatMs);
   socket.on("pong", () => {
     silentBeats = 0;
   });
