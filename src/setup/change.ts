@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Environment } from "../protocol/paths.ts";
 
 /** What every agent's setup is made from. The paths are absolute. */
@@ -22,6 +23,11 @@ export interface FileChange {
   apply(text: string | undefined): string;
   /** Undefined removes the file. */
   remove(text: string | undefined): string | undefined;
+}
+
+/** For a program that takes its settings from any of several files. */
+export function firstExisting(paths: readonly string[]): string | undefined {
+  return paths.find(existsSync);
 }
 
 export function skillChange(folder: string, { skill }: SetupContext): FileChange {

@@ -20,7 +20,7 @@ import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
 
-/** What all the changes to one file come to. The texts are as a `Change` sees them. */
+/** What all the changes to one file come to. The texts are as a `FileChange` sees them. */
 export interface PlannedEdit {
   path: string;
   about: string;

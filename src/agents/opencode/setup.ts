@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { baseFolder } from "../../config/folders.ts";
-import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { type FileChange, firstExisting, type SetupContext, skillChange } from "../../setup/change.ts";
 import { jsonChange, objectEntry } from "../../setup/json.ts";
 
 export function setup(context: SetupContext): FileChange[] {
@@ -8,7 +7,7 @@ export function setup(context: SetupContext): FileChange[] {
   const plain = `${folder}/opencode.json`;
   return [
     skillChange(`${folder}/skills`, context),
-    jsonChange([plain, `${plain}c`].find(existsSync) ?? plain, "the MCP server", [
+    jsonChange(firstExisting([plain, `${plain}c`]) ?? plain, "the MCP server", [
       objectEntry(["mcp", "ovvi"], { type: "local", command: [context.shim, "mcp"] }),
     ]),
   ];
