@@ -1,11 +1,15 @@
-/** Whether a browser refuses to show a response with these headers in the window at `port`. */
-export function refusesFraming(headers: Headers, port: number): boolean {
+import type { WindowOrigin } from "./window-origin.ts";
+
+/** Whether a browser refuses to show a response with these headers in the window. */
+export function refusesFraming(headers: Headers, { url }: WindowOrigin): boolean {
   const lists = (headers.get("content-security-policy") ?? "").split(",").flatMap((policy) => {
     const directives = policy.split(";").map((directive) => directive.trim().toLowerCase().split(/\s+/));
     return directives.filter(([name]) => name === "frame-ancestors").slice(0, 1);
   });
   // The directive, where there is one, overrules the older header.
   if (lists.length === 0) return /\b(deny|sameorigin)\b/i.test(headers.get("x-frame-options") ?? "");
-  const ours = new RegExp(`^(\\*|http:|(http://)?(\\*|127\\.0\\.0\\.1):(\\*|${port})/?)$`);
-  return !lists.every((sources) => sources.some((source) => ours.test(source)));
+  const hosts = ["*", url.hostname].flatMap((name) => [`${name}:*`, url.host.replace(url.hostname, name)]);
+  const addresses = hosts.flatMap((host) => [host, `${url.protocol}//${host}`]);
+  const ours = ["*", url.protocol, ...addresses, ...addresses.map((address) => `${address}/`)];
+  return !lists.every((sources) => sources.some((source) => ours.includes(source)));
 }

@@ -5,6 +5,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Forward } from "./forward.ts";
 import { refusesFraming } from "./framing.ts";
 import { loopbackOf } from "./loopback.ts";
+import type { WindowOrigin } from "./window-origin.ts";
 
 const DEADLINE_MS = 5000;
 const MAX_REDIRECTS = 10;
@@ -21,14 +22,13 @@ export type ProbeResult =
 export interface Probing {
   forward: Forward | undefined;
   permits(url: URL): boolean;
-  /** The window's. */
-  port: number;
+  window: WindowOrigin;
 }
 
 /** Follows redirects as a frame would, and stops before the first origin that is not permitted. */
 export async function probe(
   start: URL,
-  { forward, permits, port }: Probing,
+  { forward, permits, window }: Probing,
   signal: AbortSignal,
 ): Promise<ProbeResult> {
   const over = new AbortController();
@@ -49,7 +49,7 @@ export async function probe(
       const location = Math.floor(status / 100) === 3 ? headers.get("location") : null;
       const next = location === null ? null : URL.parse(location, url.href);
       if (next?.protocol === "http:" || next?.protocol === "https:") url = next;
-      else if (refusesFraming(headers, port)) return { state: "unframable" };
+      else if (refusesFraming(headers, window)) return { state: "unframable" };
       else return { state: "framed", cookies: headers.has("set-cookie") };
     }
     // A loop that a cookie may end.

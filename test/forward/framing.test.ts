@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { refusesFraming } from "../../src/forward/framing.ts";
+import { loopbackOrigin } from "../../src/forward/window-origin.ts";
 
 test.each([
   ["", "", false],
@@ -13,5 +14,5 @@ test.each([
   ["", "frame-ancestors *, frame-ancestors 'none'", true],
 ])("X-Frame-Options %p with the policy %p refuses the window: %p", (options, policy, refused) => {
   const headers = new Headers({ "X-Frame-Options": options, "Content-Security-Policy": policy });
-  expect(refusesFraming(headers, 20_010)).toBe(refused);
+  expect(refusesFraming(headers, loopbackOrigin(20_010))).toBe(refused);
 });

@@ -87,7 +87,7 @@ async function* watchPage(
       probed?.state === "unapproved" ? !approvals.has(machine, probed.origin) : probed?.state !== "silent";
     if (!probed || !settled || !permitted || misses !== forward?.misses) {
       misses = forward?.misses;
-      probed = await probe(url, { forward, permits, port: forwards.port }, signal);
+      probed = await probe(url, { forward, permits, window: forwards.origin }, signal);
     }
     const status: WebStatus = {
       ...probed,

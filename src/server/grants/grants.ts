@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { onAbort } from "../../async/abort.ts";
+import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { checkHost, Refusal } from "../http/guard.ts";
 import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
@@ -27,7 +28,7 @@ const HEADERS = {
 export class Grants implements Site {
   private readonly handlers = new Map<string, GrantHandler>();
 
-  constructor(private readonly port: number) {}
+  constructor(private readonly origin: WindowOrigin) {}
 
   /** Gives an address that ends in a slash, and works until `signal` aborts. */
   hold(handler: GrantHandler, signal: AbortSignal): string {
@@ -43,10 +44,10 @@ export class Grants implements Site {
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    checkHost(request, this.port);
+    checkHost(request, this.origin);
     const { method, url = "", headers } = request;
     // A sandboxed frame's origin is "null".
-    if (![undefined, "null", `http://${headers.host}`].includes(headers.origin)) {
+    if (![undefined, "null", this.origin.url.origin].includes(headers.origin)) {
       throw new Refusal(403, "a grant is not for other sites");
     }
     const [, token = "", path = ""] = /^\/grant\/(\w+)\/([^?]*)/.exec(url) ?? [];
@@ -60,6 +61,6 @@ export class Grants implements Site {
   }
 
   private baseOf(token: string): string {
-    return `http://127.0.0.1:${this.port}/grant/${token}/`;
+    return `${this.origin.url.origin}/grant/${token}/`;
   }
 }

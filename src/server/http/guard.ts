@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { shorten } from "../../protocol/text.ts";
 import type { NewJournalEntry } from "../../store/journal.ts";
 
@@ -16,18 +17,17 @@ export class Refusal extends Error {
 }
 
 /** Another Host is a rebound name. */
-export function checkHost({ headers }: IncomingMessage, port: number): void {
-  if (headers.host !== `127.0.0.1:${port}`) throw new Refusal(403, `the Host must be 127.0.0.1:${port}`);
+export function checkHost({ headers }: IncomingMessage, { url }: WindowOrigin): void {
+  if (headers.host !== url.host) throw new Refusal(403, `the Host must be ${url.host}`);
 }
 
 /** Another Origin is another page. A browser sends none with a plain GET. */
-export function checkAddress(request: IncomingMessage, port: number): void {
-  checkHost(request, port);
+export function checkAddress(request: IncomingMessage, origin: WindowOrigin): void {
+  checkHost(request, origin);
   const { headers, method } = request;
-  const { host } = headers;
   const mayLack = method === "GET" && headers.upgrade === undefined;
-  if (headers.origin === `http://${host}` || (mayLack && headers.origin === undefined)) return;
-  throw new Refusal(403, `the Origin must be http://${host}`);
+  if (headers.origin === origin.url.origin || (mayLack && headers.origin === undefined)) return;
+  throw new Refusal(403, `the Origin must be ${origin.url.origin}`);
 }
 
 /** Writes refusals to the journal. Of the path it keeps only a short first word, since all else can be a secret. */

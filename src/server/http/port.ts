@@ -1,4 +1,5 @@
 import { Semaphore } from "../../async/semaphore.ts";
+import { loopbackOrigin } from "../../forward/window-origin.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { ServerContext } from "../context.ts";
@@ -29,9 +30,9 @@ export class WindowPort {
 
   /** An address that pairs one browser. */
   async invite(): Promise<{ url: string; port: number }> {
-    const { port } = await this.open(true);
+    const { url, port } = (await this.open(true)).origin;
     setTimeout(() => this.pairing.isWanted() || void this.close(), CODE_LIFETIME_MS + 1000).unref();
-    return { url: `http://127.0.0.1:${port}/#code=${this.pairing.issue()}`, port };
+    return { url: `${url.origin}/#code=${this.pairing.issue()}`, port };
   }
 
   async forget(): Promise<void> {
@@ -50,14 +51,14 @@ export class WindowPort {
   private open(mayMove: boolean): Promise<WindowServer> {
     return this.lock.run(async () => {
       const chosen = this.context.config().window.port;
-      if (this.server && (chosen ?? this.server.port) === this.server.port) return this.server;
+      if (this.server && (chosen ?? this.server.origin.port) === this.server.origin.port) return this.server;
       // Most listeners never need an HTTP server in memory.
       const { serveWindow } = await import("./server.ts");
       const any = (): number => LOWEST_PORT + Math.floor(Math.random() * PORT_COUNT);
       let port = chosen ?? Number(this.store.setting("window.port") ?? any());
       for (let tries = 1; ; tries++, port = any()) {
         try {
-          const server = await serveWindow(port, this.pairing, this.context);
+          const server = await serveWindow(loopbackOrigin(port), this.pairing, this.context);
           // Pages keep dialling the old port, and hand their credentials to the program that has it.
           if (tries > 1) this.pairing.forget();
           this.server?.close();

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
-import { ECHO_PATH, Forwards } from "../../forward/forwards.ts";
+import { LOOPBACK_ADDRESS, type WindowOrigin } from "../../forward/window-origin.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
@@ -11,7 +11,9 @@ import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
 import { Grants } from "../grants/grants.ts";
 import { Assets } from "./assets.ts";
+import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
+import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import type { Site } from "./site.ts";
 import { socketChannel } from "./socket.ts";
@@ -20,36 +22,20 @@ const SUBPROTOCOL = "ovvi.1";
 const MAX_WINDOWS = 32;
 
 export interface WindowServer {
-  port: number;
+  origin: WindowOrigin;
   close(): void;
 }
 
-function pageHeaders(port: number): Record<string, string> {
-  const policy = [
-    "default-src 'none'",
-    "script-src 'self'",
-    // xterm.js writes its colours into a style element.
-    "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data: blob:",
-    "frame-src http: https: blob:",
-    `connect-src 'self' ws://127.0.0.1:${port} http://*.localhost:${port}${ECHO_PATH}`,
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-  ];
-  return {
-    "Content-Security-Policy": policy.join("; "),
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-  };
-}
-
-export async function serveWindow(port: number, pairing: Pairing, context: ServerContext): Promise<WindowServer> {
+export async function serveWindow(
+  origin: WindowOrigin,
+  pairing: Pairing,
+  context: ServerContext,
+): Promise<WindowServer> {
   const assets = new Assets();
-  const served = { ...context, assets, grants: new Grants(port), forwards: new Forwards(port, context) };
-  const sites: Site[] = [served.forwards, served.grants];
+  const forwards = openForwards(origin, context);
+  const forwardSite = new ForwardSite(forwards);
+  const served = { ...context, assets, grants: new Grants(origin), forwards };
+  const sites: Site[] = [forwardSite, served.grants];
   const journal = refusalJournal(context.record);
   const sockets = new WebSocketServer({
     noServer: true,
@@ -62,11 +48,11 @@ export async function serveWindow(port: number, pairing: Pairing, context: Serve
   }
 
   function route(request: IncomingMessage, response: ServerResponse): void {
-    checkAddress(request, port);
+    checkAddress(request, origin);
     const { method, url = "", headers } = request;
     const credential = headers.authorization?.replace(/^Bearer /, "") ?? "";
     const reply = (type: string, body: string | Uint8Array, caching = "no-store"): void => {
-      response.writeHead(200, { ...pageHeaders(port), "Content-Type": type, "Cache-Control": caching }).end(body);
+      response.writeHead(200, { ...pageHeaders(origin), "Content-Type": type, "Cache-Control": caching }).end(body);
     };
     const asset = method === "GET" ? assets.get(url) : undefined;
     // Every file but the page itself has its hash in its name.
@@ -83,7 +69,7 @@ export async function serveWindow(port: number, pairing: Pairing, context: Serve
   }
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    checkAddress(request, port);
+    checkAddress(request, origin);
     if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
     // The list of subprotocols is the one header of a WebSocket that a page can set.
     const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
@@ -112,7 +98,7 @@ export async function serveWindow(port: number, pairing: Pairing, context: Serve
     } catch (error) {
       if (response.headersSent) return void response.destroy();
       const { status, message } = refusalOf(request, error);
-      response.writeHead(status, { ...pageHeaders(port), "Content-Type": "text/plain" }).end(`${message}\n`);
+      response.writeHead(status, { ...pageHeaders(origin), "Content-Type": "text/plain" }).end(`${message}\n`);
     }
   });
   server.on("upgrade", async (request, socket, head) => {
@@ -125,12 +111,12 @@ export async function serveWindow(port: number, pairing: Pairing, context: Serve
       socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
     }
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await once(server.listen(origin.port, LOOPBACK_ADDRESS), "listening");
   return {
-    port,
+    origin,
     close() {
       for (const socket of sockets.clients) socket.terminate();
-      served.forwards.close();
+      forwardSite.close();
       server.close();
       server.closeAllConnections();
     },

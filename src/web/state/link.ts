@@ -90,7 +90,7 @@ export class ListenerLink {
 
   /** Resolves when the connection ends, to whether it ever opened. */
   private async connect(): Promise<boolean> {
-    const socket = new WebSocket(`ws://${location.host}/rpc`, ["ovvi.1", storedCredential()]);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, ["ovvi.1", storedCredential()]);
     const lines = new Queue<string>();
     const opened = Promise.withResolvers<boolean>();
     socket.onopen = () => opened.resolve(true);

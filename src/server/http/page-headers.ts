@@ -1,0 +1,24 @@
+import { ECHO_PATH } from "../../forward/forwards.ts";
+import { forwardHost, type WindowOrigin } from "../../forward/window-origin.ts";
+
+export function pageHeaders(origin: WindowOrigin): Record<string, string> {
+  const policy = [
+    "default-src 'none'",
+    "script-src 'self'",
+    // xterm.js writes its colours into a style element.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "frame-src http: https: blob:",
+    `connect-src 'self' ${origin.url.origin.replace(/^http/, "ws")} http://${forwardHost(origin, "*")}${ECHO_PATH}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    "Content-Security-Policy": policy.join("; "),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+  };
+}
