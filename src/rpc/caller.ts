@@ -1,5 +1,5 @@
 import { onAbort } from "../async/abort.ts";
-import { type Api, allChecked, type Contract, checked, methodsOf } from "./contract.ts";
+import { type Api, allChecked, type CheckedContract, checked, methodsOf, type Schema } from "./contract.ts";
 import { Flow } from "./flow.ts";
 import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame } from "./frames.ts";
 
@@ -113,9 +113,9 @@ export class Caller {
 }
 
 /** A contract's methods as calls on whatever `callerFor` gives at the time. All that comes back is checked. */
-export function remoteApi<C extends Contract>(contract: C, callerFor: (method: string) => Caller): Api<C> {
+export function remoteApi<C extends CheckedContract>(contract: C, callerFor: (method: string) => Caller): Api<C> {
   const api: Record<string, Record<string, unknown>> = {};
-  for (const { group, name, method, spec } of methodsOf(contract)) {
+  for (const { group, name, method, spec } of methodsOf<Schema<unknown>>(contract)) {
     api[group] ??= {};
     api[group][name] =
       "result" in spec

@@ -1,21 +1,42 @@
 import * as v from "valibot";
 import { RpcError } from "./frames.ts";
 
-type Schema<Value> = v.GenericSchema<unknown, Value>;
+export type Schema<Value> = v.GenericSchema<unknown, Value>;
 
-export interface CallSpec<Params = unknown, Result = unknown> {
-  params: Schema<Params>;
-  result: Schema<Result>;
+/**
+ * A reply that has a type and no schema, for a caller that is built with its server, as the page is. The compiler
+ * holds both ends to the type, and nothing checks it as it crosses. What a server receives always has a schema.
+ */
+export interface TypeOnly<Value> {
+  /** Never set: it only carries the type. */
+  readonly typeOnly: Value | undefined;
 }
 
-export interface StreamSpec<Params = unknown, Output = unknown, Input = unknown> {
+export function typeOnly<Value>(): TypeOnly<Value> {
+  return { typeOnly: undefined };
+}
+
+type ReplySpec = Schema<unknown> | TypeOnly<unknown>;
+type ValueOf<Reply> = Reply extends TypeOnly<infer Value> ? Value : Reply extends Schema<infer Value> ? Value : never;
+
+export interface CallSpec<Params = unknown, Result = ReplySpec> {
   params: Schema<Params>;
-  output: Schema<Output>;
+  result: Result;
+}
+
+export interface StreamSpec<Params = unknown, Output = ReplySpec, Input = unknown> {
+  params: Schema<Params>;
+  output: Output;
   input: Schema<Input>;
 }
 
-/** Methods in groups, with a schema for all that crosses. On the wire a method is `<group>.<name>`. */
-export type Contract = Record<string, Record<string, CallSpec | StreamSpec>>;
+export type MethodGroup<Reply = ReplySpec> = Record<string, CallSpec<unknown, Reply> | StreamSpec<unknown, Reply>>;
+
+/** Methods in groups. On the wire a method is `<group>.<name>`. */
+export type Contract<Reply = ReplySpec> = Record<string, MethodGroup<Reply>>;
+
+/** One with a schema for every reply, as a caller needs when it does not trust the server. */
+export type CheckedContract = Contract<Schema<unknown>>;
 
 export type CallMethod<Params, Result> = (params: Params, signal?: AbortSignal) => Promise<Result>;
 
@@ -28,21 +49,26 @@ export type StreamMethod<Params, Output, Input> = (
 
 type Method<Spec> =
   Spec extends StreamSpec<infer Params, infer Output, infer Input>
-    ? StreamMethod<Params, Output, Input>
+    ? StreamMethod<Params, ValueOf<Output>, Input>
     : Spec extends CallSpec<infer Params, infer Result>
-      ? CallMethod<Params, Result>
+      ? CallMethod<Params, ValueOf<Result>>
       : never;
 
-/** What implements a contract, and equally what calls it from afar. */
-export type Api<C extends Contract> = { [Group in keyof C]: { [Name in keyof C[Group]]: Method<C[Group][Name]> } };
+export type GroupApi<Group> = { [Name in keyof Group]: Method<Group[Name]> };
 
-export function call<Params, Result>(params: Schema<Params>, result: Schema<Result>): CallSpec<Params, Result> {
+/** What implements a contract, and equally what calls it from afar. */
+export type Api<C extends Contract> = { [Group in keyof C]: GroupApi<C[Group]> };
+
+export function call<Params, Result extends ReplySpec>(
+  params: Schema<Params>,
+  result: Result,
+): CallSpec<Params, Result> {
   return { params, result };
 }
 
-export function stream<Params, Output, Input = never>(
+export function stream<Params, Output extends ReplySpec, Input = never>(
   params: Schema<Params>,
-  output: Schema<Output>,
+  output: Output,
   input: Schema<Input> = v.never(),
 ): StreamSpec<Params, Output, Input> {
   return { params, output, input };
@@ -86,9 +112,9 @@ export async function* allChecked<Value>(
   for await (const value of values) yield checked(schema, value, what);
 }
 
-export function methodsOf(
-  contract: Contract,
-): { group: string; name: string; method: string; spec: CallSpec | StreamSpec }[] {
+export function methodsOf<Reply = ReplySpec>(
+  contract: Contract<NoInfer<Reply>>,
+): { group: string; name: string; method: string; spec: MethodGroup<Reply>[string] }[] {
   return Object.entries(contract).flatMap(([group, specs]) =>
     Object.entries(specs).map(([name, spec]) => ({ group, name, method: `${group}.${name}`, spec })),
   );

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import * as v from "valibot";
 import { WebSocket } from "ws";
 import { Queue } from "../../src/async/queue.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
@@ -39,6 +40,15 @@ export async function pair(home: Home, launch?: Launch): Promise<Pass> {
   const response = await trade(invitation);
   if (!response.ok) throw new Error(`pairing failed: ${await response.text()}`);
   return { port: invitation.port, credential: await response.text() };
+}
+
+/** The page takes a reply that has only a type as it comes, and so does a viewer. */
+function withoutReplyChecks(contract) {
+  const mapValues = (record, change) =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+  return mapValues(contract, (group) =>
+    mapValues(group, (spec) => mapValues(spec, (part) => ("typeOnly" in part ? v.unknown() : part))),
+  );
 }
 
 /** A paired window with no browser. It starts visible and in use, with no pane in view. */
@@ -89,7 +99,7 @@ export class Viewer {
   ) {
     this.state = { ...this.state, ...state };
     this.caller = new Caller(socketChannel(socket));
-    this.api = remoteApi(windowContract, () => this.caller);
+    this.api = remoteApi(withoutReplyChecks(windowContract), () => this.caller);
     // Both end with the socket, and `caller.closed` tells of that.
     void Promise.allSettled([this.reportState(), this.watch()]);
   }

@@ -6,11 +6,11 @@ import { ECHO_PATH } from "../../forward/forwards.ts";
 import { loadsUnasked } from "../../forward/loopback.ts";
 import { type ProbeResult, probe } from "../../forward/probe.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
+import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { OpenServerContext } from "../context.ts";
 import { cardFolder, targetAt } from "./cards.ts";
-import { At, sent } from "./shapes.ts";
+import { At } from "./shapes.ts";
 
 const RECHECK_MS = 500;
 
@@ -39,7 +39,7 @@ export type BrowserStatus = WebStatus | { state: "file"; path: string; suffix: s
 export const browserContract = {
   browser: {
     /** Holds the card's forward. With `framed`, the page is on show already and is not probed again. */
-    watch: stream(v.object({ at: At, framed: v.boolean() }), sent<BrowserStatus>()),
+    watch: stream(v.object({ at: At, framed: v.boolean() }), typeOnly<BrowserStatus>()),
     approve: call(Approval, NoResult),
     withdraw: call(Approval, NoResult),
   },

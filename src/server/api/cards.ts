@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import * as v from "valibot";
 import { cardIn } from "../../cards/card-placer.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, call, NoResult } from "../../rpc/contract.ts";
+import { type Api, call, NoResult, typeOnly } from "../../rpc/contract.ts";
 import type { Target } from "../../session/asker.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
 import type { ServerContext } from "../context.ts";
-import { At, sent } from "./shapes.ts";
+import { At } from "./shapes.ts";
 
 /** What the person does to cards. */
 export const cardsContract = {
@@ -16,7 +16,7 @@ export const cardsContract = {
     /** `words` are those of `ovvi open`. A relative path leads from the card's own. */
     open: call(
       v.object({ at: At, words: v.array(v.string()), how: v.picklist(["replace", "right", "down", "tab", "float"]) }),
-      sent<PaneRef>(),
+      typeOnly<PaneRef>(),
     ),
   },
 };

@@ -4,10 +4,10 @@ import { type AgentState, sendPrompt, stopTurn } from "../../agents/talk.ts";
 import { transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
+import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
-import { At, sent } from "./shapes.ts";
+import { At } from "./shapes.ts";
 
 /** Of one entry's parts. Together, and escaped, they stay under the limit of a line. */
 const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];
@@ -15,9 +15,9 @@ const PIECE_LENGTH = 256 * 1024;
 
 export const chatContract = {
   chat: {
-    follow: stream(v.object({ at: At }), sent<ChatPage | { state: AgentState }>()),
+    follow: stream(v.object({ at: At }), typeOnly<ChatPage | { state: AgentState }>()),
     /** Together they go before what the page has. The last has `older`. */
-    older: stream(v.object({ at: At, cursor: v.string() }), sent<ChatPage>()),
+    older: stream(v.object({ at: At, cursor: v.string() }), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
     stop: call(v.object({ at: At }), NoResult),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { NotificationText } from "../../desktop/push.ts";
-import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
+import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { TerminalFrame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../view/windows.ts";
@@ -12,7 +12,7 @@ import { gitContract } from "./git.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
-import { At, InSession, Name, sent } from "./shapes.ts";
+import { At, InSession, Name } from "./shapes.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;
@@ -46,10 +46,10 @@ export const windowContract = {
   ...browserContract,
   window: {
     /** The window counts as connected for as long as this lasts. It sends each change of its state. */
-    connect: stream(WindowStateSchema, sent<WindowEvent | NotificationEvent>(), WindowStateSchema),
+    connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),
     posted: call(v.object({ id: v.number() }), NoResult),
     /** Every part of what there is to see, and then each part that changes. */
-    world: stream(NoParams, sent<Update>()),
+    world: stream(NoParams, typeOnly<Update>()),
   },
   terminal: {
     open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), TerminalFrame, TerminalInput),

@@ -1,11 +1,10 @@
 import * as v from "valibot";
 import { onAbort } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
-import { type Api, stream } from "../../rpc/contract.ts";
+import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { grantFile, PURPOSES } from "../grants/file-grant.ts";
 import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
-import { sent } from "./shapes.ts";
 
 /** Each becomes a watch on the file's machine. */
 const FOLLOWED_FILES = 64;
@@ -22,7 +21,10 @@ export const explorerContract = {
   ...diskContract,
   grants: {
     /** A grant that lasts as long as the stream, and then the path of each file that is asked of it. */
-    hold: stream(v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES) }), sent<Grant | { wanted: string }>()),
+    hold: stream(
+      v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES) }),
+      typeOnly<Grant | { wanted: string }>(),
+    ),
   },
 };
 

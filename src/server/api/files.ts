@@ -5,10 +5,10 @@ import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
 import type { FileInfo } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, Bytes, call, stream } from "../../rpc/contract.ts";
+import { type Api, Bytes, call, stream, typeOnly } from "../../rpc/contract.ts";
 import { MAX_LINE_BYTES, RpcError } from "../../rpc/frames.ts";
 import type { ServerContext } from "../context.ts";
-import { Name, sent } from "./shapes.ts";
+import { Name } from "./shapes.ts";
 
 export const OnDisk = v.object({ machine: Name, path: v.pipe(v.string(), v.startsWith("/"), v.maxLength(4096)) });
 export type OnDisk = v.InferOutput<typeof OnDisk>;
@@ -29,13 +29,13 @@ export interface FolderListing {
 export const diskContract = {
   files: {
     /** Fails as `read` would. */
-    check: call(OnDisk, sent<FileInfo>()),
+    check: call(OnDisk, typeOnly<FileInfo>()),
     /** The pieces, and then the SHA-256 of them all. `limit` can only lower the explorer's own. */
     read: stream(
       v.object({ ...OnDisk.entries, limit: v.optional(v.number()) }),
-      sent<{ base64: string } | { hash: string; writable: boolean }>(),
+      typeOnly<{ base64: string } | { hash: string; writable: boolean }>(),
     ),
-    list: call(OnDisk, sent<FolderListing>()),
+    list: call(OnDisk, typeOnly<FolderListing>()),
     /** The top of the repository that a file is in, or else its folder. It ends in a slash. */
     root: call(OnDisk, v.string()),
     /** Yields the new hash. With `over`, only in place of the file with that hash, or of none if it is null. */

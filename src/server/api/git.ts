@@ -5,10 +5,10 @@ import { whenStale } from "../../cards/git/live.ts";
 import { type Commit, type GitDiff, readDiff } from "../../cards/git/patch.ts";
 import { parseGitArg, UNCOMMITTED } from "../../cards/kinds/git.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
-import { type Api, stream } from "../../rpc/contract.ts";
+import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
-import { At, sent } from "./shapes.ts";
+import { At } from "./shapes.ts";
 
 const TEXT_PIECE = 100_000;
 
@@ -25,7 +25,7 @@ export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnaps
 export const gitContract = {
   git: {
     /** What the card in that pane shows. For a commit it ends after one snapshot. */
-    follow: stream(v.object({ at: At }), sent<GitUpdate>()),
+    follow: stream(v.object({ at: At }), typeOnly<GitUpdate>()),
   },
 };
 

@@ -3,14 +3,14 @@ import * as v from "valibot";
 import { cardIn } from "../../cards/card-placer.ts";
 import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, Bytes, call, NoResult, stream } from "../../rpc/contract.ts";
+import { type Api, Bytes, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { piecesOf } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { Target } from "../../session/asker.ts";
 import type { OpenServerContext } from "../context.ts";
 import { cardFolder, targetAt } from "./cards.ts";
 import { followPluginStatus, type PluginStatus } from "./plugin-status.ts";
-import { At, Name, sent } from "./shapes.ts";
+import { At, Name } from "./shapes.ts";
 
 const [MAX_RUN_MS, MAX_RUN_BYTES] = [30_000, 4 * 1024 * 1024];
 const MAX_STATE_BYTES = 256 * 1024;
@@ -24,7 +24,7 @@ type Printed = { name: "stdout" | "stderr"; base64: string };
 /** What the window asks for a plugin's card. */
 export const pluginCardContract = {
   pluginCard: {
-    status: stream(PluginPane, sent<PluginStatus>()),
+    status: stream(PluginPane, typeOnly<PluginStatus>()),
     /** `folder` is the one that the person was shown. */
     trust: call(v.object({ ...PluginPane.entries, folder: v.string() }), NoResult),
     go: call(v.object({ ...PluginPane.entries, arg: v.string() }), NoResult),
@@ -36,7 +36,7 @@ export const pluginCardContract = {
         cwd: v.optional(v.string()),
         timeout: v.optional(v.number()),
       }),
-      sent<Printed | { code: number | null; truncated: boolean }>(),
+      typeOnly<Printed | { code: number | null; truncated: boolean }>(),
       Bytes,
     ),
     state: call(PluginPane, v.string()),

@@ -5,9 +5,8 @@ import { cleanCards } from "../../cards/unsaved.ts";
 import type { Plugins } from "../../plugins/plugins.ts";
 import type { Plugin } from "../../plugins/registry.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
+import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
-import { sent } from "./shapes.ts";
 
 /** Nothing announces a folder that is added or edited by hand. */
 const SCAN_MS = 2000;
@@ -26,7 +25,7 @@ const Which = v.object({ folder: v.string() });
 export const pluginManagerContract = {
   plugins: {
     /** All of them, and again whenever that differs. */
-    list: stream(NoParams, sent<KindRow[]>()),
+    list: stream(NoParams, typeOnly<KindRow[]>()),
     trust: call(Which, NoResult),
     reload: call(Which, NoResult),
     update: call(Which, NoResult),
