@@ -8,9 +8,9 @@ import { type ProbeResult, probe } from "../../forward/probe.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
+import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { cardFolder, targetAt } from "./cards.ts";
-import { At } from "./shapes.ts";
 
 const RECHECK_MS = 500;
 

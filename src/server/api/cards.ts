@@ -5,8 +5,8 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, typeOnly } from "../../rpc/contract.ts";
 import type { Target } from "../../session/asker.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
+import { At } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
-import { At } from "./shapes.ts";
 
 /** What the person does to cards. */
 export const cardsContract = {

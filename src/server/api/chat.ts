@@ -5,9 +5,9 @@ import { transcriptOf, watchConversation, watchState } from "../../agents/watch.
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
-import { At } from "./shapes.ts";
 
 /** Of one entry's parts. Together, and escaped, they stay under the limit of a line. */
 const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];

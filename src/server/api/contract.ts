@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { NotificationText } from "../../desktop/push.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
+import { At, InSession, Name } from "../../session/ref-schemas.ts";
 import { TerminalFrame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../view/windows.ts";
 import { browserContract } from "./browser.ts";
@@ -12,7 +13,6 @@ import { gitContract } from "./git.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
-import { At, InSession, Name } from "./shapes.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;

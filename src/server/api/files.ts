@@ -7,8 +7,8 @@ import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, Bytes, call, stream, typeOnly } from "../../rpc/contract.ts";
 import { MAX_LINE_BYTES, RpcError } from "../../rpc/frames.ts";
+import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
-import { Name } from "./shapes.ts";
 
 export const OnDisk = v.object({ machine: Name, path: v.pipe(v.string(), v.startsWith("/"), v.maxLength(4096)) });
 export type OnDisk = v.InferOutput<typeof OnDisk>;

@@ -6,9 +6,9 @@ import { type Commit, type GitDiff, readDiff } from "../../cards/git/patch.ts";
 import { parseGitArg, UNCOMMITTED } from "../../cards/kinds/git.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
+import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
-import { At } from "./shapes.ts";
 
 const TEXT_PIECE = 100_000;
 

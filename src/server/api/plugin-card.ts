@@ -7,10 +7,10 @@ import { type Api, Bytes, call, NoResult, stream, typeOnly } from "../../rpc/con
 import { piecesOf } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { Target } from "../../session/asker.ts";
+import { At, Name } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { cardFolder, targetAt } from "./cards.ts";
 import { followPluginStatus, type PluginStatus } from "./plugin-status.ts";
-import { At, Name } from "./shapes.ts";
 
 const [MAX_RUN_MS, MAX_RUN_BYTES] = [30_000, 4 * 1024 * 1024];
 const MAX_STATE_BYTES = 256 * 1024;
