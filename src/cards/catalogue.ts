@@ -1,13 +1,9 @@
 import { OvviError } from "../protocol/errors.ts";
 import { type BrokenPlugin, type CardKind, notFound, type PathContext } from "./kind.ts";
-import { browser } from "./kinds/browser.ts";
-import { explorer } from "./kinds/explorer.ts";
-import { git } from "./kinds/git.ts";
+import { BUILT_IN_KINDS } from "./kinds.ts";
 import { type CardLabel, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
 import { openersOf } from "./openers.ts";
 import { findSubject } from "./subject.ts";
-
-export const BUILT_IN_KINDS: readonly CardKind[] = [browser, explorer, git];
 
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
@@ -25,7 +21,7 @@ export class Catalogue {
   async openers(word: string, from: PathContext): Promise<CardKind[]> {
     const subject = await findSubject(word, from);
     return openersOf(this.all().kinds, subject).filter(
-      (kind) => !(kind === browser && from.machine.remote && "file" in subject),
+      (kind) => !(kind.localFilesOnly && from.machine.remote && "file" in subject),
     );
   }
 

@@ -40,6 +40,12 @@ export interface KindListing {
 export interface CardKind extends KindListing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
   resolve(words: readonly string[], from: PathContext): Promise<string>;
+  /** A card's title, where the last part of its argument would not do. */
+  title?(arg: string): string | undefined;
+  /** It opens those of them that no kind claims as its default. */
+  fallbackFor?: "urls" | "paths";
+  /** It is not offered for a file on a remote machine. */
+  localFilesOnly?: boolean;
 }
 
 /** A plugin that cannot load. */

@@ -28,6 +28,6 @@ export function openersOf(kinds: readonly CardKind[], subject: Subject): CardKin
     .filter((kind) => fit(kind, subject) > 0)
     .sort((a, b) => fit(b, subject) - fit(a, subject) || builtIn(a) - builtIn(b) || (a.id < b.id ? -1 : 1));
   const best = "folder" in subject ? undefined : fitting.find((kind) => kind.opens.priority === "default");
-  const first = best ?? kinds.find((kind) => kind.id === ("url" in subject ? "browser" : "explorer"));
+  const first = best ?? kinds.find((kind) => kind.fallbackFor === ("url" in subject ? "urls" : "paths"));
   return [...new Set([first ?? [], fitting].flat())];
 }

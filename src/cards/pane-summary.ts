@@ -1,4 +1,5 @@
 import type { Pane } from "../session/session.ts";
+import { builtInKind } from "./kinds.ts";
 import { type CardLabel, parseLabel } from "./label.ts";
 
 /** What a pane is to the person. */
@@ -20,9 +21,7 @@ export function summarizePane(pane: Pane): PaneSummary {
 }
 
 export function titleOf({ kind, arg }: CardLabel): string {
-  const [, root, change] = (kind === "git" && /^(.*\/) (\w+)$/.exec(arg)) || [];
-  if (root && change) return `${lastPart(root)} · ${change === "uncommitted" ? change : change.slice(0, 7)}`;
-  return URL.parse(arg)?.host || lastPart(arg) || kind;
+  return builtInKind(kind)?.title?.(arg) || URL.parse(arg)?.host || lastPart(arg) || kind;
 }
 
 function lastPart(path: string): string {

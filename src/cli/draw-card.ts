@@ -1,6 +1,6 @@
 import { localMachine } from "../machine/local/index.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { runCardTerminal as draw } from "../tui/draw.ts";
+import { runCardTerminal } from "../tui/draw.ts";
 import { defineVerb } from "./verb.ts";
 
 export const drawCard = defineVerb({
@@ -17,7 +17,7 @@ export const drawCard = defineVerb({
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
     // It has no part in the mailbox, which alone needs a listener.
     const machine = localMachine({ env, listener: "", executable: process.execPath, warn: () => {} });
-    await draw({ machine, socket, pane, input, output }, stop);
+    await runCardTerminal({ machine, socket, pane, input, output }, stop);
     return 0;
   },
 });

@@ -1,4 +1,4 @@
-import { BUILT_IN_KINDS } from "../cards/catalogue.ts";
+import { builtInKind } from "../cards/kinds.ts";
 import { cleanCards } from "../cards/unsaved.ts";
 import type { Plugin } from "../plugins/registry.ts";
 import { fieldLines } from "../protocol/answer.ts";
@@ -32,7 +32,7 @@ export const pluginsReload = defineCommand({
   async run(context): Promise<Reloaded | { plugins: Reloaded[] }> {
     const { args, plugins } = context;
     needOwnMachine(context);
-    if (BUILT_IN_KINDS.some(({ id }) => id === args.id)) throw new OvviError("bad_argument", `${args.id} is built in`);
+    if (args.id && builtInKind(args.id)) throw new OvviError("bad_argument", `${args.id} is built in`);
     const chosen =
       args.id === undefined
         ? plugins.registry.scan().plugins.filter(({ trusted }) => trusted)

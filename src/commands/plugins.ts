@@ -1,4 +1,4 @@
-import type { BrokenPlugin, CardKind, KindListing } from "../cards/kind.ts";
+import type { BrokenPlugin, KindListing } from "../cards/kind.ts";
 import { columns, oneLine } from "../protocol/text.ts";
 import { option, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -6,7 +6,9 @@ import { defineCommand } from "./command.ts";
 export type PluginEntry = BrokenPlugin | (Omit<KindListing, "log"> & { log?: string | null; default?: boolean });
 
 /** The log is a file of the listener's computer, which is nothing to another machine. */
-export function entryOf({ resolve: _, log, ...listing }: CardKind, remote: boolean): PluginEntry {
+export function entryOf(kind: KindListing, remote: boolean): PluginEntry {
+  const { id, name, icon, description, version, opens, chooser, source, log } = kind;
+  const listing = { id, name, icon, description, version, opens, chooser, source };
   return remote ? listing : { ...listing, log };
 }
 

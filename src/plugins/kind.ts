@@ -1,5 +1,5 @@
+import { resolveChange } from "../cards/git/arg.ts";
 import type { CardKind, Opens, PathContext } from "../cards/kind.ts";
-import { resolveChange } from "../cards/kinds/git.ts";
 import { fit } from "../cards/openers.ts";
 import { argOf, atMost, findSubject } from "../cards/subject.ts";
 import { OvviError } from "../protocol/errors.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import * as v from "valibot";
-import { BUILT_IN_KINDS } from "../cards/catalogue.ts";
+import { builtInKind } from "../cards/kinds.ts";
 import { KIND_ALIASES, KIND_ID } from "../cards/label.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 
@@ -28,7 +28,7 @@ function object<Entries extends v.ObjectEntries>(
 }
 
 export function isReserved(id: string): boolean {
-  return KIND_ALIASES.has(id) || ["terminal", "agent"].includes(id) || BUILT_IN_KINDS.some((kind) => kind.id === id);
+  return KIND_ALIASES.has(id) || ["terminal", "agent"].includes(id) || builtInKind(id) !== undefined;
 }
 
 const Manifest = object({

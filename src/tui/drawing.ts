@@ -1,3 +1,4 @@
+import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 
 /** What a card shows, for a terminal of that width: lines whose only escapes are those made in this file. */
@@ -17,6 +18,8 @@ export function drawText(text: string): Drawing {
   return (columns) => linesOf(text).flatMap((line) => rowsOf(line, columns));
 }
 
+export const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";
+
 /** ovvi's own word, in place of content. */
 export function drawRemark(text: string): Drawing {
   return (columns) =>
@@ -25,6 +28,10 @@ export function drawRemark(text: string): Drawing {
         .split("\n")
         .map((row) => styled("dim", row)),
     );
+}
+
+export function drawError(error: unknown): Drawing {
+  return drawRemark(messageOf(error));
 }
 
 export function drawMarkdown(text: string): Drawing {

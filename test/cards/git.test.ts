@@ -13,7 +13,7 @@ import {
   utimesSync,
 } from "node:fs";
 import { parsePatch } from "diff";
-import { readDiff, readPatch } from "../../src/cards/git/patch.ts";
+import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
@@ -27,7 +27,8 @@ function machineOf(home: Home) {
   return localMachine({ env: { ...home.env, TMPDIR: home.at("tmp") }, listener: "test", executable: OVVI, warn() {} });
 }
 
-const patchOf = (home: Home, root: string, change = "uncommitted") => readPatch(machineOf(home), { root, change });
+const patchOf = (home: Home, root: string, change = "uncommitted") =>
+  readDiff(machineOf(home), { root, change }).then(plainPatch);
 const namesIn = (patch: string) =>
   parsePatch(patch).map((file) => (file.isDelete ? file.oldFileName : file.newFileName).slice(2));
 

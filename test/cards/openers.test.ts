@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { BUILT_IN_KINDS } from "../../src/cards/catalogue.ts";
 import { OPENS_NOTHING, type Opens } from "../../src/cards/kind.ts";
 import { explorer } from "../../src/cards/kinds/explorer.ts";
+import { BUILT_IN_KINDS } from "../../src/cards/kinds.ts";
 import { matches, openersOf } from "../../src/cards/openers.ts";
 import type { Subject } from "../../src/cards/subject.ts";
 

@@ -1,7 +1,8 @@
 import { afterAll, expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import { localMachine } from "../../src/machine/local/index.ts";
-import { followCard, MAX_DRAWN_BYTES } from "../../src/tui/content.ts";
+import { followCard } from "../../src/tui/content.ts";
+import { MAX_DRAWN_BYTES } from "../../src/tui/kinds/explorer.ts";
 import { Home } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";

@@ -1,8 +1,10 @@
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
-import type { GitArg } from "../kinds/git.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { type GitArg, UNCOMMITTED } from "./arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
+import { type GitDiff, readDiff } from "./patch.ts";
 
 /** A save is several events. */
 const SETTLE_MS = 15;
@@ -16,8 +18,22 @@ const LIST_IGNORED = `printf '%s\\0' "$own"
 git "$@" ls-files -z --others --ignored --exclude-standard --directory |
   git "$@" check-ignore -z --stdin --no-index || :`;
 
+/** The diff at once, and again whenever it may have changed. A commit never does, so it ends once it has been read. */
+export async function* followDiff(
+  machine: MachineApi,
+  arg: GitArg,
+  signal: AbortSignal,
+): AsyncGenerator<GitDiff | { fault: string }> {
+  for await (const _ of whenStale(machine, arg, signal)) {
+    const reading = await readDiff(machine, arg, signal).catch((error: unknown) => ({ fault: messageOf(error) }));
+    if (signal.aborted) return;
+    yield reading;
+    if (arg.change !== UNCOMMITTED && !("fault" in reading)) return;
+  }
+}
+
 /** Yields at once, and whenever the uncommitted changes should be read again, paced by how long the caller takes. */
-export async function* whenStale(machine: MachineApi, arg: GitArg, signal: AbortSignal): AsyncGenerator<void> {
+async function* whenStale(machine: MachineApi, arg: GitArg, signal: AbortSignal): AsyncGenerator<void> {
   const watch = new WorkTreeWatch(machine, arg, signal);
   try {
     while (!signal.aborted) {

@@ -1,5 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { type GitArg, UNCOMMITTED } from "../kinds/git.ts";
+import { type GitArg, UNCOMMITTED } from "./arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
 
 const MAX_PATCH_MIB = 16;
@@ -58,8 +58,7 @@ export async function readDiff(machine: MachineApi, arg: GitArg, signal?: AbortS
 }
 
 /** The change as one plain unified diff. If a limit was reached, its last line says so. */
-export async function readPatch(machine: MachineApi, arg: GitArg): Promise<string> {
-  const { files, leftOut } = await readDiff(machine, arg);
+export function plainPatch({ files, leftOut }: GitDiff): string {
   return Buffer.concat(files).toString() + (leftOut ? `${leftOut}\n` : "");
 }
 

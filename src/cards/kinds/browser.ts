@@ -1,67 +1,46 @@
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { OvviError } from "../../protocol/errors.ts";
-import { VERSION } from "../../protocol/release.ts";
-import { shorten } from "../../protocol/text.ts";
-import { type CardKind, OPENS_NOTHING, type PathContext } from "../kind.ts";
-import { atMost, findSubject } from "../subject.ts";
+import { fileURLToPath } from "node:url";
+import * as v from "valibot";
+import { call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { At } from "../../session/ref-schemas.ts";
+import { resolveAddress } from "../browser/address.ts";
+import type { BrowserStatus } from "../browser/status.ts";
+import { defineKind } from "../built-in-kind.ts";
+import { OPENS_NOTHING } from "../kind.ts";
 
-/** Never the start of a file's name. */
-const SCHEMES = /^(https?|javascript|data|blob|about):$/;
+const Approval = v.object({
+  at: At,
+  origin: v.pipe(
+    v.string(),
+    v.check((text) => /^https?:/.test(text) && URL.parse(text)?.origin === text),
+  ),
+});
 
-export const browser: CardKind = {
+export const browser = defineKind({
   id: "browser",
   name: "Browser",
   icon: "globe",
   description: "A web page, a machine's localhost, or an HTML file",
-  version: VERSION,
   opens: { ...OPENS_NOTHING, urls: ["http://*", "https://*"], files: ["*.html", "*.htm"], priority: "option" },
-  chooser: null,
-  source: "app",
-  log: null,
-  async resolve(words, from) {
-    atMost(1, words, "browser <URL or HTML file>");
-    const [word] = words;
-    if (word === undefined) throw new OvviError("usage", "usage: ovvi open browser <URL or HTML file>");
-    const url = URL.parse(word);
-    if (url && SCHEMES.test(url.protocol)) return webAddress(word, url);
-    if (url?.protocol === "file:") return fileAddress(pathOf(url), url.search + url.hash, from);
-    // A name can hold a `?` or `#` of its own.
-    const [, path = word, rest = ""] = /^([^?#]+)([?#].*)$/.exec(word) ?? [];
-    const whole = await findSubject(word, from).catch((error: unknown) => {
-      if (rest === "") throw error;
-      return undefined;
-    });
-    if (whole && "url" in whole) return webAddress(whole.url, URL.parse(whole.url));
-    return whole ? fileAddress(word, "", from) : fileAddress(path, rest, from);
+  fallbackFor: "urls",
+  localFilesOnly: true,
+  resolve: resolveAddress,
+  methods: {
+    /** Holds the card's forward. With `framed`, the page is on show already and is not probed again. */
+    watch: stream(v.object({ at: At, framed: v.boolean() }), typeOnly<BrowserStatus>()),
+    approve: call(Approval, NoResult),
+    withdraw: call(Approval, NoResult),
   },
-};
-
-function webAddress(text: string, url: URL | null): string {
-  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    throw new OvviError("bad_argument", `${shorten(text, 80)} is not an http://, https:// or file:// address`);
-  }
-  // Every device that follows the session sees a label.
-  if (url.username || url.password) throw new OvviError("bad_argument", "an address may hold no user name or password");
-  if (url.port === "0") throw new OvviError("bad_argument", "a port is a number from 1 to 65535");
-  return text;
-}
-
-function pathOf(url: URL): string {
-  try {
-    return fileURLToPath(url);
-  } catch {
-    throw new OvviError("bad_argument", `${shorten(url.href, 300)} names no file of this computer`);
-  }
-}
-
-async function fileAddress(path: string, rest: string, from: PathContext): Promise<string> {
-  if (from.machine.remote) {
-    throw new OvviError(
-      "bad_argument",
-      "browser opens files only of the listener's computer; explorer previews HTML from any machine",
-    );
-  }
-  const subject = await findSubject(path, from);
-  if ("file" in subject && /\.x?html?$/i.test(subject.file)) return pathToFileURL(subject.file).href + rest;
-  throw new OvviError("bad_argument", `${shorten(path, 300)} is not an HTML file`);
-}
+  serve: (context) => ({
+    async *watch({ at, framed }, signal) {
+      const { arg, from } = context.cardAt(at);
+      const url = new URL(await resolveAddress([arg], from));
+      if (url.protocol === "file:")
+        return yield { state: "file", path: fileURLToPath(url), suffix: url.search + url.hash };
+      // Most listeners never need an HTTP client in memory.
+      const { watchPage } = await import("../browser/status.ts");
+      yield* watchPage(context, from.machine.id, url, framed, signal);
+    },
+    approve: async ({ at, origin }) => context.store.approvals.add(context.machineAt(at).id, origin),
+    withdraw: async ({ at, origin }) => context.store.approvals.remove(context.machineAt(at).id, origin),
+  }),
+});

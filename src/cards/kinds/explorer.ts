@@ -1,20 +1,17 @@
 import { OvviError } from "../../protocol/errors.ts";
-import { VERSION } from "../../protocol/release.ts";
-import { type CardKind, OPENS_NOTHING } from "../kind.ts";
+import { defineKind } from "../built-in-kind.ts";
+import { OPENS_NOTHING } from "../kind.ts";
 import { argOf, atMost, findSubject } from "../subject.ts";
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-export const explorer: CardKind = {
+export const explorer = defineKind({
   id: "explorer",
   name: "Explorer",
   icon: "folder",
   description: "Files and folders: Markdown, code, images, PDF, tables and HTML",
-  version: VERSION,
   opens: { ...OPENS_NOTHING, files: ["*"], folders: true },
-  chooser: null,
-  source: "app",
-  log: null,
+  fallbackFor: "paths",
   async resolve(words, from) {
     atMost(1, words, "explorer [<path>]");
     const subject = await findSubject(words[0] ?? ".", from);
@@ -25,4 +22,7 @@ export const explorer: CardKind = {
     }
     return argOf(subject);
   },
-};
+  // It reads through `files` and `grants`, which other kinds and plugins share.
+  methods: {},
+  serve: () => ({}),
+});

@@ -1,55 +1,45 @@
 import { posix } from "node:path";
+import * as v from "valibot";
 import { OvviError } from "../../protocol/errors.ts";
-import { VERSION } from "../../protocol/release.ts";
-import { shorten } from "../../protocol/text.ts";
-import { runGit as run } from "../git/run.ts";
-import { type CardKind, OPENS_NOTHING, type PathContext } from "../kind.ts";
-import { atMost, findSubject } from "../subject.ts";
+import { stream, typeOnly } from "../../rpc/contract.ts";
+import { At } from "../../session/ref-schemas.ts";
+import { defineKind } from "../built-in-kind.ts";
+import { parseGitArg, resolveChange, UNCOMMITTED } from "../git/arg.ts";
+import { followDiff } from "../git/live.ts";
+import type { DiffSnapshot, GitUpdate } from "../git/updates.ts";
+import { OPENS_NOTHING } from "../kind.ts";
 
-export const UNCOMMITTED = "uncommitted";
-
-/** What a git card shows: the uncommitted changes, or the commit with that full hash. */
-export interface GitArg {
-  root: string;
-  change: string;
-}
-
-/** Undefined for an argument that `open` would never have made. */
-export function parseGitArg(arg: string): GitArg | undefined {
-  const [, root, change = UNCOMMITTED] = /^(\/(?:.*\/)?)(?: (uncommitted|[0-9a-f]{40}|[0-9a-f]{64}))?$/.exec(arg) ?? [];
-  return root === undefined ? undefined : { root, change };
-}
-
-export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
-  atMost(2, words, `git [<folder>] [${UNCOMMITTED} | <ref>]`);
-  const [word = ".", ref = UNCOMMITTED] = words;
-  let subject = await findSubject(word, from);
-  if ("file" in subject) subject = await findSubject(posix.dirname(subject.file), from);
-  const root = "folder" in subject ? subject.repository : undefined;
-  if (!root) throw new OvviError("bad_argument", `${shorten(word, 300)} is not in a git repository that git can open`);
-  if (ref === UNCOMMITTED) return `${root} ${ref}`;
-  // By standard input, where nothing can be an option. It is peeled apart, since `:/text` would swallow the suffix.
-  const lookUp = async (name: string): Promise<string | undefined> => {
-    const { stdout } = await run(from.machine, root, ["cat-file", "--batch-check"], {
-      stdin: Buffer.from(`${name}\n`),
-    });
-    return /^([0-9a-f]{40,64}) \w+ \d+\n$/.exec(stdout.toString())?.[1];
-  };
-  const object = await lookUp(ref);
-  const hash = object && (await lookUp(`${object}^{commit}`));
-  if (!hash) throw new OvviError("bad_argument", `${JSON.stringify(shorten(ref, 80))} names no commit in ${root}`);
-  return `${root} ${hash}`;
-}
-
-export const git: CardKind = {
+export const git = defineKind({
   id: "git",
   name: "Git",
   icon: "plusminus",
   description: "A repository's uncommitted changes, live, or one commit",
-  version: VERSION,
   opens: { ...OPENS_NOTHING, git: true, priority: "option" },
-  chooser: null,
-  source: "app",
-  log: null,
   resolve: resolveChange,
-};
+  title(arg) {
+    const [, root, change] = /^(.*\/) (\w+)$/.exec(arg) ?? [];
+    return (
+      root && change && `${posix.basename(root) || root} · ${change === UNCOMMITTED ? change : change.slice(0, 7)}`
+    );
+  },
+  methods: {
+    /** What the card in that pane shows. For a commit it ends after one snapshot. */
+    follow: stream(v.object({ at: At }), typeOnly<GitUpdate>()),
+  },
+  serve: ({ cardAt }) => ({
+    async *follow({ at }, signal) {
+      const card = cardAt(at);
+      const arg = parseGitArg(card.arg);
+      if (!arg) throw new OvviError("bad_argument", "this card's label names no repository and change");
+      // Its hashing is in memory only once a window shows a diff.
+      const { updatesOf } = await import("../git/updates.ts");
+      let last: DiffSnapshot | undefined;
+      for await (const reading of followDiff(card.from.machine, arg, signal)) {
+        if ("fault" in reading) {
+          last = undefined;
+          yield reading;
+        } else last = yield* updatesOf(reading, last);
+      }
+    },
+  }),
+});

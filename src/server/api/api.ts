@@ -1,11 +1,10 @@
 import { OvviError } from "../../protocol/errors.ts";
 import type { OpenServerContext } from "../context.ts";
-import { browserApi } from "./browser.ts";
+import { cardKindsApi } from "./card-kinds.ts";
 import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { explorerApi } from "./explorer.ts";
-import { gitApi } from "./git.ts";
 import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
@@ -26,8 +25,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     ...pluginManagerApi(context),
     ...pluginCardApi(context),
     ...explorerApi(context),
-    ...gitApi(context),
-    ...browserApi(context),
+    ...cardKindsApi(context),
     window: { ...windowStateApi(view.windows), world: (_params, signal) => watchWorld(context, build, signal) },
     terminal: {
       async *open(request, signal, input) {

@@ -5,11 +5,10 @@ import type { PaneRef } from "../../session/ref.ts";
 import { At, InSession, Name } from "../../session/ref-schemas.ts";
 import { TerminalFrame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../view/windows.ts";
-import { browserContract } from "./browser.ts";
+import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
 import { explorerContract } from "./explorer.ts";
-import { gitContract } from "./git.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
@@ -42,8 +41,7 @@ export const windowContract = {
   ...pluginManagerContract,
   ...pluginCardContract,
   ...explorerContract,
-  ...gitContract,
-  ...browserContract,
+  ...cardKindsContract,
   window: {
     /** The window counts as connected for as long as this lasts. It sends each change of its state. */
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
+import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
-import { Name } from "./shapes.ts";
 
 const TEXT_PIECE = 100_000;
 const MAX_DRAFT_LENGTH = 100_000;

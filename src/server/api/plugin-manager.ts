@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { BUILT_IN_KINDS } from "../../cards/catalogue.ts";
 import type { KindListing } from "../../cards/kind.ts";
+import { BUILT_IN_KINDS } from "../../cards/kinds.ts";
 import { cleanCards } from "../../cards/unsaved.ts";
 import type { Plugins } from "../../plugins/plugins.ts";
 import type { Plugin } from "../../plugins/registry.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import type { PaneContentProps } from "../ui/pane-props.ts";
 import { Composer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
 import { Log } from "./log.tsx";

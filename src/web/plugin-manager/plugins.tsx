@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
+import { KindIcon } from "../shell/kind-icon.tsx";
 import { isClosure } from "../state/link.ts";
 import { usePage } from "../state/page.ts";
 import { Drawer } from "../ui/drawer.tsx";
-import { KindIcon } from "../ui/icon.tsx";
 import { Actions } from "./actions.tsx";
 
 export function PluginsPage(): VNode {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
-import { KindIcon } from "../ui/icon.tsx";
+import { KindIcon } from "./kind-icon.tsx";
 import { sessionTitle } from "./names.ts";
 import { Status } from "./status.tsx";
 

@@ -2,9 +2,10 @@ import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
-import { IconButton, KindIcon } from "../ui/icon.tsx";
+import { IconButton } from "../ui/icon.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { useFloatBox } from "./float.ts";
+import { KindIcon } from "./kind-icon.tsx";
 import { PaneContent } from "./pane-content.tsx";
 import { Status } from "./status.tsx";
 

@@ -3,9 +3,19 @@ import { onAbort } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { NotificationEvent } from "../../server/api/contract.ts";
 import type { WindowState } from "../../view/windows.ts";
-import type { Page } from "./page.ts";
+import type { BrowserState } from "./browser-state.ts";
+import type { ListenerLink } from "./link.ts";
+import type { Screen } from "./screen.ts";
+import type { Selection } from "./selection.ts";
 
-function stateOf({ browserState, selection, screen }: Page): WindowState {
+interface PageParts {
+  link: ListenerLink;
+  browserState: BrowserState;
+  selection: Selection;
+  screen: Screen;
+}
+
+function stateOf({ browserState, selection, screen }: PageParts): WindowState {
   return {
     visible: browserState.visible.value,
     active: browserState.active.value,
@@ -19,7 +29,7 @@ function stateOf({ browserState, selection, screen }: Page): WindowState {
 }
 
 /** Tells the listener what this window sees, and acts on its events, for one connection. */
-export async function reportWindowState(page: Page, signal: AbortSignal): Promise<void> {
+export async function reportWindowState(page: PageParts, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
   // As text, so that only a real difference counts as a change.
   const told = computed(() => JSON.stringify(stateOf(page)));
@@ -37,7 +47,7 @@ export async function reportWindowState(page: Page, signal: AbortSignal): Promis
   }
 }
 
-function post({ link, screen }: Page, { id, title, body, source, at, until }: NotificationEvent): void {
+function post({ link, screen }: PageParts, { id, title, body, source, at, until }: NotificationEvent): void {
   if (Date.now() > until) return;
   try {
     const notification = new Notification(title, { body: body ? `${body}\n${source}` : source });

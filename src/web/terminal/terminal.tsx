@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { PaneContentProps } from "../shell/pane-content.tsx";
 import { usePage } from "../state/page.ts";
+import type { PaneContentProps } from "../ui/pane-props.ts";
 import { forwardInput } from "./input.ts";
 import { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";

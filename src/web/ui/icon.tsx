@@ -1,19 +1,17 @@
 import type { VNode } from "preact";
 
 /** Strokes on a grid of 16. */
-const PATHS = {
+export const ICON_STROKES = {
   agent: "M8 2l1.5 4.5L14 8l-4.5 1.5L8 14l-1.5-4.5L2 8l4.5-1.5z",
   approved: "M8 2l5 1.8V8c0 3-2.2 5-5 6-2.8-1-5-3-5-6V3.8zM6 8l1.5 1.5L10 6.5",
   back: "M10 3L5 8l5 5",
   bell: "M4 11V7a4 4 0 018 0v4l1 1.5H3zM6.5 14.5h3",
-  browser: "M8 2a6 6 0 100 12A6 6 0 008 2zM2 8h12M8 2c-3 3-3 9 0 12M8 2c3 3 3 9 0 12",
   chevron: "M6 4l4 4-4 4",
   close: "M4 4l8 8M12 4l-8 8",
   desk: "M2 6h12M3.5 6v7M12.5 6v7M8.5 6v3.5h4M5 3.5h4",
   dock: "M2.5 3.5h11v9h-11zM8 5.5v4M6 8l2 2 2-2",
-  explorer: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
+  file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
   float: "M6 3h7.5v6.5H6zM3.5 6.5h-1v6.5H10v-1",
-  git: "M8 2.5v6M5 5.5h6M5 12.5h6",
   laptop: "M3.5 4h9v6.5h-9zM1.5 12.5h13",
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
   plugin: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
@@ -23,19 +21,18 @@ const PATHS = {
   tab: "M7 3.5H3v9.5h9.5V9M9.5 2.5h4v4M13.5 2.5l-6 6",
   terminal: "M3.5 5l3 3-3 3M8.5 11.5h4",
 };
-export type IconName = keyof typeof PATHS;
+export type IconName = keyof typeof ICON_STROKES;
 
 export function Icon({ name }: { name: IconName }): VNode {
-  return (
-    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
-    </svg>
-  );
+  return <StrokeIcon strokes={ICON_STROKES[name]} />;
 }
 
-export function KindIcon({ kind }: { kind: string }): VNode {
-  const known = (["agent", "terminal", "explorer", "git", "browser"] as const).find((name) => name === kind);
-  return <Icon name={known ?? "plugin"} />;
+export function StrokeIcon({ strokes }: { strokes: string }): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={strokes} />
+    </svg>
+  );
 }
 
 export function IconButton(props: { icon: IconName; label: string; onClick(): void; disabled?: boolean }): VNode {

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { BrowserStatus } from "../../../server/api/browser.ts";
-import type { PaneContentProps } from "../../shell/pane-content.tsx";
+import type { BrowserStatus } from "../../../cards/browser/status.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
+import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Preview } from "../explorer/preview.tsx";
 import { KeyboardGuard, PageFrame } from "./frame.tsx";
 import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { WebStatus } from "../../../server/api/browser.ts";
+import type { WebStatus } from "../../../cards/browser/status.ts";
 import type { MachineView } from "../../../server/api/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 

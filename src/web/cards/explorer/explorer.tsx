@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { PaneContentProps } from "../../shell/pane-content.tsx";
+import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { Icon } from "../../ui/icon.tsx";
+import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useBookmark } from "./bookmark.ts";
-import { useErrorReport } from "./file-error.tsx";
 import { FileLayout } from "./file-layout.tsx";
 import { MediaFile } from "./media.tsx";
 import { formatOf, parentFolder } from "./paths.ts";

@@ -1,8 +1,4 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import type { PaneRef } from "../../../session/ref.ts";
-import { usePage } from "../../state/page.ts";
-import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import type { FileError } from "./file-buffer.ts";
 
@@ -23,20 +19,4 @@ export function Unreadable({ fault }: { fault: FileError }): VNode {
       <p>{fault.message}</p>
     </EmptyState>
   );
-}
-
-/** Lets `ovvi card` tell of it. */
-export function useErrorReport(at: PaneRef, error: string | undefined): void {
-  const { screen } = usePage();
-  useLayoutEffect(() => {
-    if (error === undefined) return;
-    // The frame clears a replaced card's report, which can be after the new card has made its own.
-    const stop = screen.problems.subscribe(
-      (problems) => problems.get(paneKey(at))?.error ?? screen.report(at, { error }),
-    );
-    return () => {
-      stop();
-      screen.report(at, { error: undefined });
-    };
-  }, [error]);
 }

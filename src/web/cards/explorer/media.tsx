@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { watch } from "../../state/disk.ts";
+import { useErrorReport } from "../../state/error-report.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { type FileError, fileErrorOf } from "./file-buffer.ts";
-import { Unreadable, useErrorReport } from "./file-error.tsx";
+import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
 import { formatOf } from "./paths.ts";
 import { Pdf, Picture } from "./picture.tsx";

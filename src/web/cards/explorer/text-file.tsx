@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -7,7 +8,7 @@ import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
 import { Banner } from "./banner.tsx";
 import { FileBuffer } from "./file-buffer.ts";
-import { Unreadable, useErrorReport } from "./file-error.tsx";
+import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
 import { formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";

@@ -60,7 +60,7 @@ function Branch(props: Props & { depth: number }): VNode {
               ref={path === current ? reveal : undefined}
               onClick={() => (isFolder ? toggle(path) : choose(path))}
             >
-              <Icon name={isFolder ? "chevron" : "explorer"} />
+              <Icon name={isFolder ? "chevron" : "file"} />
               <span class="name">{name}</span>
             </button>
             {open && <Branch {...props} folder={path} depth={depth + 1} />}

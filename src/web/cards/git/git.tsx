@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { PaneContentProps } from "../../shell/pane-content.tsx";
 import { usePage } from "../../state/page.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
+import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { DiffView } from "./diff-view.tsx";
 import { useShownDiff } from "./shown-diff.ts";
 

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import type { DiffSnapshot } from "../../../server/api/git.ts";
+import type { DiffSnapshot } from "../../../cards/git/updates.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
 import { usePage } from "../../state/page.ts";

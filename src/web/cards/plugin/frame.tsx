@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { CardLocation } from "../../../server/api/plugin-status.ts";
+import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { KeyboardGuard } from "../browser/frame.tsx";
-import { useErrorReport } from "../explorer/file-error.tsx";
 import { Bridge } from "./bridge.ts";
 import type { FrameState } from "./messages.ts";
 

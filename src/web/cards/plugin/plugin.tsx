@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { PluginFault, PluginStatus } from "../../../server/api/plugin-status.ts";
-import type { PaneContentProps } from "../../shell/pane-content.tsx";
+import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { useErrorReport } from "../explorer/file-error.tsx";
+import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { PluginFrame } from "./frame.tsx";
 
 /** A card of any kind that is not built in. */

@@ -1,0 +1,55 @@
+import { ECHO_PATH } from "../../forward/forwards.ts";
+import { loadsUnasked } from "../../forward/loopback.ts";
+import { type ProbeResult, probe } from "../../forward/probe.ts";
+import type { KindApiContext } from "../built-in-kind.ts";
+
+const RECHECK_MS = 500;
+
+export type WebStatus = ProbeResult & {
+  /** The card's address, checked. */
+  address: string;
+  /** What a frame or a tab loads. Absent until the address is approved. */
+  source?: string;
+  /** For a forwarded page: an address that answers in any browser that finds its name. */
+  echo?: string;
+  /** The card's own origin, if it loads because the person approved it. */
+  approved?: string;
+};
+
+/** What a browser card shows now. */
+export type BrowserStatus = WebStatus | { state: "file"; path: string; suffix: string };
+
+export async function* watchPage(
+  { store: { approvals }, forwards }: KindApiContext,
+  machine: string,
+  url: URL,
+  framed: boolean,
+  signal: AbortSignal,
+): AsyncGenerator<WebStatus> {
+  const forward = forwards.hold(machine, url, signal);
+  const permits = (url: URL): boolean => loadsUnasked(url) || approvals.has(machine, url.origin);
+  let probed: ProbeResult | undefined = framed ? { state: "framed" } : undefined;
+  let misses = forward?.misses;
+  let told = "";
+  for await (const _ of approvals.changes.follow(signal, forward && RECHECK_MS)) {
+    const permitted = permits(url);
+    const settled =
+      probed?.state === "unapproved" ? !approvals.has(machine, probed.origin) : probed?.state !== "silent";
+    if (!probed || !settled || !permitted || misses !== forward?.misses) {
+      misses = forward?.misses;
+      probed = await probe(url, { forward, permits, window: forwards.origin }, signal);
+    }
+    const status: WebStatus = {
+      ...probed,
+      ...(probed.state === "framed" && forward?.setsCookies && { cookies: true }),
+      address: url.href,
+      ...(permitted && {
+        source: forward?.outerAddress(url) ?? url.href,
+        echo: forward && forward.route.outer + ECHO_PATH,
+        approved: loadsUnasked(url) ? undefined : url.origin,
+      }),
+    };
+    if (told !== JSON.stringify(status)) yield status;
+    told = JSON.stringify(status);
+  }
+}

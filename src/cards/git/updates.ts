@@ -1,0 +1,33 @@
+import { isUtf8 } from "node:buffer";
+import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { Commit, GitDiff } from "./patch.ts";
+
+const TEXT_PIECE = 100_000;
+
+/** The change as it now stands. Each file is named by the key of its diff. */
+export interface DiffSnapshot {
+  keys: string[];
+  commit?: Commit;
+  leftOut?: string;
+}
+
+/** Before a snapshot come the diffs that the last one lacked, in pieces. A fault lasts until the next snapshot. */
+export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
+
+export function* updatesOf(
+  { files, commit, leftOut }: GitDiff,
+  last: DiffSnapshot | undefined,
+): Generator<GitUpdate, DiffSnapshot> {
+  const known = new Set(last?.keys);
+  const snapshot: DiffSnapshot = { keys: [], commit, leftOut };
+  for (const bytes of files) {
+    const key = hash("sha1", bytes, "base64url");
+    snapshot.keys.push(key);
+    if (known.has(key)) continue;
+    const [text, utf8] = [bytes.toString(), isUtf8(bytes)];
+    for (let at = 0; at < text.length; at += TEXT_PIECE) yield { key, text: text.slice(at, at + TEXT_PIECE), utf8 };
+  }
+  if (!isDeepStrictEqual(snapshot, last)) yield snapshot;
+  return snapshot;
+}

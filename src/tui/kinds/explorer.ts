@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import type { PathContext } from "../../cards/kind.ts";
+import { gather, MAX_LISTED } from "../../machine/files.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
+import {
+  type Drawing,
+  drawError,
+  drawListing,
+  drawMarkdown,
+  drawRemark,
+  drawText,
+  SEE_WINDOW,
+  stacked,
+} from "../drawing.ts";
+
+export const MAX_DRAWN_BYTES = 4 * 1024 * 1024;
+
+export async function* followPath(
+  path: string,
+  { machine }: PathContext,
+  signal: AbortSignal,
+): AsyncGenerator<Drawing> {
+  if (!path.startsWith("/")) yield drawRemark(`${JSON.stringify(path)} is not an absolute path.`);
+  else
+    for await (const _ of machine.files.watch({ path }, signal))
+      yield await drawPath(path, machine, signal).catch(drawError);
+}
+
+async function drawPath(path: string, { files }: Machine, signal: AbortSignal): Promise<Drawing> {
+  const found = await files.stat({ path });
+  if (!found) return drawRemark(`${path} has been deleted or moved.`);
+  if (found.kind === "folder") {
+    const { entries, truncated } = await files.list({ path });
+    if (entries.length === 0) return drawRemark("This folder is empty.");
+    const listing = drawListing(entries);
+    return truncated ? stacked(listing, drawRemark(`Only ${MAX_LISTED} entries are listed.`)) : listing;
+  }
+  try {
+    return drawFile(path, await gather(files.read({ path, limit: MAX_DRAWN_BYTES }, signal), MAX_DRAWN_BYTES));
+  } catch (error) {
+    if (codeOf(error) !== "too_large") throw error;
+    return drawRemark(`${messageOf(error)}, the most that a terminal shows. ${SEE_WINDOW}`);
+  }
+}
+
+function drawFile(path: string, bytes: Buffer): Drawing {
+  if (bytes.length === 0) return drawRemark("This file is empty.");
+  const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
+  if (!utf16 && bytes.includes(0)) return drawRemark(`This is a binary file. ${SEE_WINDOW}`);
+  if (!isUtf8(bytes)) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
+  const text = new TextDecoder().decode(bytes);
+  return /\.(md|markdown)$/i.test(path) ? drawMarkdown(text) : drawText(text);
+}

@@ -1,0 +1,20 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { PaneRef } from "../../session/ref.ts";
+import { usePage } from "./page.ts";
+import { paneKey } from "./world.ts";
+
+/** Lets `ovvi card` tell of it. */
+export function useErrorReport(at: PaneRef, error: string | undefined): void {
+  const { screen } = usePage();
+  useLayoutEffect(() => {
+    if (error === undefined) return;
+    // The frame clears a replaced card's report, which can be after the new card has made its own.
+    const stop = screen.problems.subscribe(
+      (problems) => problems.get(paneKey(at))?.error ?? screen.report(at, { error }),
+    );
+    return () => {
+      stop();
+      screen.report(at, { error: undefined });
+    };
+  }, [error]);
+}
