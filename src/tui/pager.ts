@@ -6,7 +6,7 @@ export interface PagerSize {
   rows: number;
 }
 
-/** The part of a sheet that is on screen, above a line that names it. */
+/** The part of a drawing that is on screen, above a line that names it. */
 export class Pager {
   private title = "";
   private drawing: Drawing = () => [];

@@ -34,15 +34,15 @@ export function explorerApi(context: OpenServerContext): Api<typeof explorerCont
     grants: {
       async *hold({ machine, path, purpose }, signal) {
         const told = new Set<string>();
-        const news = new Queue<{ wanted: string }>();
-        onAbort(signal, () => news.end());
-        const { handler, ...place } = await grantFile(machineOf(context, machine), path, purpose, (wanted) => {
+        const requested = new Queue<{ wanted: string }>();
+        onAbort(signal, () => requested.end());
+        const { handler, ...granted } = await grantFile(machineOf(context, machine), path, purpose, (wanted) => {
           if (told.has(wanted) || told.size >= FOLLOWED_FILES) return;
           told.add(wanted);
-          news.push({ wanted });
+          requested.push({ wanted });
         });
-        yield { ...place, base: context.grants.hold(handler, signal) };
-        yield* news;
+        yield { ...granted, base: context.grants.hold(handler, signal) };
+        yield* requested;
       },
     },
   };

@@ -18,26 +18,26 @@ interface Props {
 export function Log({ entries, older, working, sent }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLElement>(null);
-  const place = useRef<ScrollKeeper>(undefined);
+  const keeper = useRef<ScrollKeeper>(undefined);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const [atEnd, setAtEnd] = useState(true);
   const latest = useRef(older);
   latest.current = older;
 
   function settle(): void {
-    place.current?.settle();
-    setAtEnd(place.current?.atEnd ?? true);
-    if (place.current?.nearStart && !latest.current?.fault) latest.current?.load();
+    keeper.current?.settle();
+    setAtEnd(keeper.current?.atEnd ?? true);
+    if (keeper.current?.nearStart && !latest.current?.fault) latest.current?.load();
   }
 
   useLayoutEffect(() => {
     if (!scroller.current || !list.current) return;
-    place.current = new ScrollKeeper(scroller.current, list.current);
+    keeper.current = new ScrollKeeper(scroller.current, list.current);
     const sizes = new ResizeObserver(settle);
     for (const element of [scroller.current, list.current]) sizes.observe(element);
     return () => sizes.disconnect();
   }, []);
-  useLayoutEffect(() => place.current?.toEnd(), [sent]);
+  useLayoutEffect(() => keeper.current?.toEnd(), [sent]);
   useLayoutEffect(settle, [entries, working, older?.fault]);
 
   return (
@@ -46,7 +46,7 @@ export function Log({ entries, older, working, sent }: Props): VNode {
         ref={scroller}
         class="scroller"
         onScroll={settle}
-        onClickCapture={({ target }) => (target as Element).closest(".fold, summary") && place.current?.hold()}
+        onClickCapture={({ target }) => (target as Element).closest(".fold, summary") && keeper.current?.hold()}
       >
         {older && (
           <p class="earlier">
@@ -67,7 +67,7 @@ export function Log({ entries, older, working, sent }: Props): VNode {
           {working && <span class="status working">Working…</span>}
         </p>
       </div>
-      {!atEnd && <IconButton icon="chevron" label="Go to the end" onClick={() => place.current?.toEnd()} />}
+      {!atEnd && <IconButton icon="chevron" label="Go to the end" onClick={() => keeper.current?.toEnd()} />}
     </div>
   );
 }

@@ -58,7 +58,7 @@ export function App(): VNode {
 /** The whole page, while there is nothing else on it. */
 function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   return (
-    <main class="lobby">
+    <main class="start-screen">
       <h1>ovvi</h1>
       <EmptyState {...props} />
     </main>

@@ -6,7 +6,7 @@ import { sessionTitle, tabTitle } from "./names.ts";
 
 export function Bar(): VNode {
   const { world, selection, screen, browserState, panel } = usePage();
-  const place = selection.placedTab.value;
+  const placedTab = selection.placedTab.value;
   const session = selection.session.value;
   const unread = world.unread.value;
   const toggle = (which: Panel) => (): void => {
@@ -15,17 +15,17 @@ export function Bar(): VNode {
   const trail = [
     session && world.machine(session.machine)?.name,
     session && sessionTitle(session.session),
-    place?.space.label,
+    placedTab?.space.label,
   ];
-  const siblings = browserState.narrow.value && place && place.tab.panes.length > 1 ? place.tab.panes : [];
+  const siblings = browserState.narrow.value && placedTab && placedTab.tab.panes.length > 1 ? placedTab.tab.panes : [];
 
   return (
     <>
       <header class="bar">
         {browserState.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
         <h1>
-          {place && <span class="here">{tabTitle(place.tab)}</span>}
-          <span class={place ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
+          {placedTab && <span class="here">{tabTitle(placedTab.tab)}</span>}
+          <span class={placedTab ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
         </h1>
         <button
           type="button"
@@ -59,14 +59,14 @@ export function Bar(): VNode {
           {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
         </button>
       </header>
-      {place && siblings.length > 0 && (
+      {placedTab && siblings.length > 0 && (
         <nav class="chips" aria-label="Panes of this tab">
           {siblings.map(({ id, title }) => (
             <button
               key={id}
               type="button"
-              aria-current={screen.slotted.value[0]?.key === keyOf(place.session, id)}
-              onClick={() => selection.goTo({ ...place.session, pane: id })}
+              aria-current={screen.slotted.value[0]?.key === keyOf(placedTab.session, id)}
+              onClick={() => selection.goTo({ ...placedTab.session, pane: id })}
             >
               {title}
             </button>

@@ -39,8 +39,8 @@ export async function write(
 }
 
 /** Yields a version of the file or folder at once, and another at each change. */
-export function watch(link: ListenerLink, place: OnDisk, signal: AbortSignal): AsyncIterable<string> {
-  return link.stream("files.watch", place, signal);
+export function watch(link: ListenerLink, onDisk: OnDisk, signal: AbortSignal): AsyncIterable<string> {
+  return link.stream("files.watch", onDisk, signal);
 }
 
 function joined(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 /** Stands where there is nothing to show, and says what to do about it. */
 export function EmptyState({ title, children }: { title: string; children?: ComponentChildren }): VNode {
   return (
-    <div class="blank" role="status">
+    <div class="empty-state" role="status">
       <h2>{title}</h2>
       {children}
     </div>

@@ -4,11 +4,11 @@ import type { FileBuffer } from "./file-buffer.ts";
 import { errorTitle } from "./file-error.tsx";
 
 /** Says how what is shown differs from what is on disk, and offers the ways on. */
-export function Banner({ draft }: { draft: FileBuffer }): VNode | null {
+export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
   const { attempt } = usePage();
-  const fault = draft.fault.value;
+  const fault = buffer.fault.value;
   const saveAnyway = (label: string): VNode => (
-    <button type="button" class="button" onClick={() => attempt(draft.save(true))}>
+    <button type="button" class="button" onClick={() => attempt(buffer.save(true))}>
       {label}
     </button>
   );
@@ -16,24 +16,24 @@ export function Banner({ draft }: { draft: FileBuffer }): VNode | null {
     return (
       <div class="banner" role="alert" title={fault.message}>
         <p>
-          {errorTitle(fault)}. {draft.dirty.value ? "Your edits are still here." : "This is how it last was."}
+          {errorTitle(fault)}. {buffer.dirty.value ? "Your edits are still here." : "This is how it last was."}
         </p>
-        {draft.dirty.value && fault.code === "ENOENT" && saveAnyway("Save it again")}
+        {buffer.dirty.value && fault.code === "ENOENT" && saveAnyway("Save it again")}
       </div>
     );
   }
-  if (draft.outdated.value) {
+  if (buffer.outdated.value) {
     return (
       <div class="banner" role="alert">
         <p>This file changed on disk while you edited it.</p>
-        <button type="button" class="button" onClick={() => draft.revert()}>
+        <button type="button" class="button" onClick={() => buffer.revert()}>
           Discard my edits
         </button>
         {saveAnyway("Overwrite")}
       </div>
     );
   }
-  if (draft.base.value?.decoded?.utf8 !== false) return null;
+  if (buffer.base.value?.decoded?.utf8 !== false) return null;
   return (
     <div class="banner" role="status">
       <p>This file is not UTF-8. Some characters may be wrong, and it cannot be edited here.</p>

@@ -11,15 +11,15 @@ import type { FileBuffer } from "./file-buffer.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 
-export function Editor({ draft, readOnly }: { draft: FileBuffer; readOnly: boolean }): VNode {
+export function Editor({ buffer, readOnly }: { buffer: FileBuffer; readOnly: boolean }): VNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const lock = useMemo(() => new Compartment(), []);
-  const given = draft.given.value;
+  const given = buffer.given.value;
 
   useLayoutEffect(() => {
-    const { path } = draft.file;
-    const extensions = [lock.of([]), behaviourFor(path, given.text), reportingTo(draft)];
+    const { path } = buffer.file;
+    const extensions = [lock.of([]), behaviourFor(path, given.text), reportingTo(buffer)];
     const view = new EditorView({ parent: host.current as HTMLElement, doc: given.text, extensions });
     editor.current = view;
     languageFor(path).then(
@@ -58,9 +58,9 @@ function behaviourFor(path: string, text: string): Extension {
   ];
 }
 
-function reportingTo(draft: FileBuffer): Extension {
+function reportingTo(buffer: FileBuffer): Extension {
   return EditorView.updateListener.of(({ transactions, state }) => {
-    if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) draft.edit(state.doc);
+    if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) buffer.edit(state.doc);
   });
 }
 

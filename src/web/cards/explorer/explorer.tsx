@@ -52,9 +52,9 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
     const stays = ofFolder && (anchor === undefined || (await isFile().catch(() => false)));
     const dirty = screen.problems.value.get(paneKey(at))?.dirty;
     if (stays && dirty && !confirm("Leave this file, and lose the unsaved edits?")) return;
-    const place = { anchor, unfolded: [...new Set([...unfolded, ...foldersAbove(target)])] };
-    if (stays) return mark({ ...place, root: arg, path: target });
-    if (!dirty && !ofFolder) mark({ ...place, path: target });
+    const position = { anchor, unfolded: [...new Set([...unfolded, ...foldersAbove(target)])] };
+    if (stays) return mark({ ...position, root: arg, path: target });
+    if (!dirty && !ofFolder) mark({ ...position, path: target });
     await link.call("cards.open", { at, words: ["explorer", target], how: dirty ? "right" : "replace" });
   }
   // A view may keep the first of these that it is given.

@@ -38,7 +38,7 @@ export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode 
     };
   }, [grant, changes]);
   return (
-    <div class="scroller prose">
+    <div class="scroller markdown-file">
       <Markdown text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")} file={behind} anchor={anchor} />
     </div>
   );

@@ -21,28 +21,28 @@ const MODES = { preview: "Preview", source: "Source" };
 /** A file of text: its source, which can be edited, and for some a rendered form. */
 export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VNode {
   const { link, screen, attempt } = usePage();
-  const draft = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
-  const lost = useWhileConnected(at.machine, visible, (signal) => draft.follow(signal), []);
-  const [base, dirty] = [draft.base.value, draft.dirty.value];
-  const fault = lost ? { message: lost } : draft.fault.value;
+  const buffer = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
+  const lost = useWhileConnected(at.machine, visible, (signal) => buffer.follow(signal), []);
+  const [base, dirty] = [buffer.base.value, buffer.dirty.value];
+  const fault = lost ? { message: lost } : buffer.fault.value;
   useErrorReport(at, fault?.message);
   useLayoutEffect(() => {
     screen.report(at, { dirty });
     return () => screen.report(at, { dirty: false });
   }, [dirty]);
-  const save = (): void => attempt(draft.save());
+  const save = (): void => attempt(buffer.save());
   const marker = useSaveKey(save);
 
   const decoded = base?.decoded;
-  const form = formatOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formatOf(path);
+  const format = formatOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formatOf(path);
   const [chosen, choose] = useState<keyof typeof MODES>("preview");
-  const mode = form === "code" ? "source" : chosen;
+  const mode = format === "code" ? "source" : chosen;
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
-  const prose = useModule(form === "markdown", () => import("./markdown-file.tsx"));
-  const table = useModule(form === "table", () => import("./table.tsx"));
+  const markdownFile = useModule(format === "markdown", () => import("./markdown-file.tsx"));
+  const table = useModule(format === "table", () => import("./table.tsx"));
   // It stands still behind the editor, or each key would render it again.
   const previewed = useRef("");
-  if (mode === "preview") previewed.current = draft.edits.value?.toString() ?? decoded?.text ?? "";
+  if (mode === "preview") previewed.current = buffer.edits.value?.toString() ?? decoded?.text ?? "";
   const readOnly = !decoded?.utf8 || !base?.writable;
 
   const tools = decoded && (
@@ -53,38 +53,44 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
           <button
             type="button"
             class="button"
-            disabled={draft.saving.value}
-            onClick={() => confirm("Discard the unsaved edits?") && draft.revert()}
+            disabled={buffer.saving.value}
+            onClick={() => confirm("Discard the unsaved edits?") && buffer.revert()}
           >
             Revert
           </button>
-          <button type="button" class="button primary" disabled={draft.saving.value} onClick={save}>
+          <button type="button" class="button primary" disabled={buffer.saving.value} onClick={save}>
             Save
           </button>
         </>
       )}
-      {form !== "code" && <Segments<keyof typeof MODES> label="View" choices={MODES} value={mode} choose={choose} />}
+      {format !== "code" && <Segments<keyof typeof MODES> label="View" choices={MODES} value={mode} choose={choose} />}
     </>
   );
 
   return (
     <FileLayout lead={lead} tools={tools}>
       <span ref={marker} hidden />
-      {base ? <Banner draft={draft} /> : fault && <Unreadable fault={fault} />}
+      {base ? <Banner buffer={buffer} /> : fault && <Unreadable fault={fault} />}
       {base && !decoded && <EmptyState title="This is a binary file" />}
-      {decoded && form !== "code" && (
+      {decoded && format !== "code" && (
         <div class="face" hidden={mode !== "preview"}>
-          {prose && (
-            <prose.MarkdownFile file={draft.file} text={previewed.current} anchor={anchor} visible={visible} go={go} />
+          {markdownFile && (
+            <markdownFile.MarkdownFile
+              file={buffer.file}
+              text={previewed.current}
+              anchor={anchor}
+              visible={visible}
+              go={go}
+            />
           )}
           {table && <table.Table text={previewed.current} tabs={/\.tsv$/i.test(path)} />}
-          {form === "page" && <Preview at={at} path={path} visible={visible} />}
-          {form === "svg" && <Picture file={draft.file} version={base.hash} />}
+          {format === "page" && <Preview at={at} path={path} visible={visible} />}
+          {format === "svg" && <Picture file={buffer.file} version={base.hash} />}
         </div>
       )}
       {decoded && editor && (
         <div class="face" hidden={mode !== "source"}>
-          <editor.Editor draft={draft} readOnly={readOnly} />
+          <editor.Editor buffer={buffer} readOnly={readOnly} />
         </div>
       )}
     </FileLayout>

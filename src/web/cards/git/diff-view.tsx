@@ -27,13 +27,13 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
 
   const drawn = useRef(files);
   // Measured while rendering, since the page then still shows the earlier files.
-  const place = useMemo(() => {
+  const position = useMemo(() => {
     const earlier = scroller.current && positionIn(scroller.current, drawn.current);
     return earlier ? carried(earlier, drawn.current, files) : undefined;
   }, [files, layout]);
   useLayoutEffect(() => {
     drawn.current = files;
-    if (place && scroller.current) scrollTo(place, scroller.current, files);
+    if (position && scroller.current) scrollTo(position, scroller.current, files);
     trackFile();
   }, [files, layout]);
 
@@ -89,7 +89,7 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
               file={file}
               layout={layout}
               viewport={viewport}
-              pinned={file === place?.file ? place.line : undefined}
+              pinned={file === position?.file ? position.line : undefined}
             />
           ))}
           {files.length === 0 && !leftOut && <p class="notes">This commit changes no file.</p>}

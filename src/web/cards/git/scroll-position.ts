@@ -41,14 +41,14 @@ export function positionIn(scroller: Element, files: readonly FileDiff[]): Scrol
 
 /** The same place among later files. If its file has gone, the start of the next one that is left. */
 export function carried(
-  place: ScrollPosition,
+  position: ScrollPosition,
   earlier: readonly FileDiff[],
   files: readonly FileDiff[],
 ): ScrollPosition | undefined {
   const byId = new Map(files.map((file) => [file.id, file]));
-  const file = byId.get(earlier.slice(earlier.indexOf(place.file)).find(({ id }) => byId.has(id))?.id ?? "");
-  if (file?.id !== place.file.id) return file && { file, offset: 0 };
-  return { ...place, file, line: place.line && counterpart(place.line, place.file.lines, file.lines) };
+  const file = byId.get(earlier.slice(earlier.indexOf(position.file)).find(({ id }) => byId.has(id))?.id ?? "");
+  if (file?.id !== position.file.id) return file && { file, offset: 0 };
+  return { ...position, file, line: position.line && counterpart(position.line, position.file.lines, file.lines) };
 }
 
 export function scrollTo({ file, line, offset }: ScrollPosition, scroller: Element, files: readonly FileDiff[]): void {

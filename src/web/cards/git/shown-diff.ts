@@ -19,13 +19,14 @@ export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDif
       const { text = "", utf8 = true } = arrived.get(key) ?? {};
       return parsed.current.get(key) ?? parseFile(text, utf8);
     };
-    for await (const news of link.stream("git.follow", { at }, signal)) {
-      if ("text" in news) arrived.set(news.key, { ...news, text: (arrived.get(news.key)?.text ?? "") + news.text });
-      else if ("fault" in news) setState(({ change }) => ({ change, fault: news.fault }));
+    for await (const update of link.stream("git.follow", { at }, signal)) {
+      if ("text" in update)
+        arrived.set(update.key, { ...update, text: (arrived.get(update.key)?.text ?? "") + update.text });
+      else if ("fault" in update) setState(({ change }) => ({ change, fault: update.fault }));
       else {
-        parsed.current = new Map(news.keys.map((key) => [key, fileFor(key)]));
+        parsed.current = new Map(update.keys.map((key) => [key, fileFor(key)]));
         arrived.clear();
-        setState({ change: { ...news, files: [...parsed.current.values()] } });
+        setState({ change: { ...update, files: [...parsed.current.values()] } });
       }
     }
   }

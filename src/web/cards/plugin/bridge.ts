@@ -86,10 +86,10 @@ export class Bridge {
   private watch(id: number, path: string): void {
     this.unwatch(id);
     if (this.watches.size >= MAX_WATCHES) throw new Error(`a card has at most ${MAX_WATCHES} watches`);
-    const place = onDisk(this.context(), path);
+    const file = onDisk(this.context(), path);
     let news = false;
     const follow = async (signal: AbortSignal): Promise<void> => {
-      for await (const _ of watch(this.page.link, place, signal)) {
+      for await (const _ of watch(this.page.link, file, signal)) {
         if (news) this.send({ changed: id });
         news = true;
       }
