@@ -2,12 +2,12 @@ import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
+import { RequestTokens } from "../session/herdr/request-tokens.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { Connection, Requests } from "./requests.ts";
-import { Tokens } from "./tokens.ts";
 
 /** How long the first look at the sessions may hold up the start. A frozen herdr joins later, or never. */
 const DISCOVERY_MS = 1000;
@@ -30,21 +30,21 @@ export class Follower {
     this.sessions = new Sessions(
       machine,
       listener.desks,
-      (id, session, pane) => this.hearToken(id, { session, pane }),
+      (id, session, pane) => this.lookForRequest(id, { session, pane }),
       signal,
     );
-    this.connection = { sessions: this.sessions, tokens: new Tokens(), signal };
+    this.connection = { sessions: this.sessions, tokens: new RequestTokens(), signal };
     this.presence = new PresenceKeeper(machine, this.sessions, listener);
   }
 
   /** Resolves once callers are served. `lost` is called if the machine stops telling of its mailbox or sessions. */
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
-    this.tellOfSessions(signal);
+    this.reportSessions(signal);
     this.listener.services.sessionIndex.enter(this.sessions, signal);
-    this.paceSessions(signal);
+    this.trackVisibility(signal);
     this.requests.moveTo(this.connection);
-    const duties = [this.listen(signal), this.sessions.watch(), this.presence.keep(signal)];
+    const duties = [this.watchMailbox(signal), this.sessions.watch(), this.presence.keepFresh(signal)];
     Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
     await Promise.race([this.ifOffered(this.sessions.discover()), pause(DISCOVERY_MS)]);
     if (!signal.aborted) await this.presence.write();
@@ -75,13 +75,13 @@ export class Follower {
     }
   }
 
-  private async listen(signal: AbortSignal): Promise<void> {
+  private async watchMailbox(signal: AbortSignal): Promise<void> {
     for await (const event of this.machine.mailbox.watch({}, signal)) this.requests.hear(event, this.connection);
   }
 
-  private hearToken(id: string, carrier: Target): void {
+  private lookForRequest(id: string, carrier: Target): void {
     const slot = { mailbox: "rpc", id } as const;
-    if (!this.connection.tokens.hear(id, carrier) || this.requests.holds(slot)) return;
+    if (!this.connection.tokens.record(id, carrier) || this.requests.holds(slot)) return;
     // The watch may have missed it. Most tokens heard here are replayed history, with no file.
     this.machine.mailbox.look(slot).then(
       (event) => event && this.requests.hear(event, this.connection),
@@ -89,17 +89,19 @@ export class Follower {
     );
   }
 
-  private paceSessions(signal: AbortSignal): void {
+  private trackVisibility(signal: AbortSignal): void {
     const { windows } = this.listener.services.view;
     const pace = (): void => {
       for (const session of this.sessions.herdr()) {
-        session.pace(windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen");
+        session.setVisibility(
+          windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen",
+        );
       }
     };
     for (const source of [windows, this.sessions]) source.changes.listen(pace, signal);
   }
 
-  private tellOfSessions(signal: AbortSignal): void {
+  private reportSessions(signal: AbortSignal): void {
     let before: string[] = [];
     this.sessions.changes.listen(() => {
       const now = this.sessions.herdr().map((session) => session.name);

@@ -24,7 +24,7 @@ export class PresenceKeeper {
     private readonly listener: ListenerContext,
   ) {}
 
-  async keep(signal: AbortSignal): Promise<void> {
+  async keepFresh(signal: AbortSignal): Promise<void> {
     for (const source of [this.sessions, this.windows]) source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();

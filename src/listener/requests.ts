@@ -8,6 +8,7 @@ import { DETACHED_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
+import type { RequestTokens } from "../session/herdr/request-tokens.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { timingOf } from "./deadline.ts";
@@ -15,7 +16,6 @@ import { yields } from "./precedence.ts";
 import { resume } from "./resume.ts";
 import { findRingingPane } from "./ringer.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
-import type { Tokens } from "./tokens.ts";
 
 const RUNNING_PER_MACHINE = 32;
 /** Past this many, running and waiting, a request stays in the mailbox until the next rescan. */
@@ -24,7 +24,7 @@ const HELD_PER_MACHINE = 512;
 /** One connection's view of a machine. */
 export interface Connection {
   sessions: Sessions;
-  tokens: Tokens;
+  tokens: RequestTokens;
   signal: AbortSignal;
 }
 
@@ -127,7 +127,7 @@ export class Requests {
   }
 
   private async findAsker(event: RequestEvent, { sessions, tokens, signal }: Connection): Promise<Target | undefined> {
-    const carrier = tokens.carrier(event.id);
+    const carrier = tokens.paneOf(event.id);
     if (carrier) return carrier;
     return event.ring
       ? findRingingPane(event.ring, event, sessions, this.listener.desk)

@@ -24,7 +24,7 @@ export class Sessions {
   constructor(
     readonly machine: Machine,
     desks: Desks,
-    private readonly heard: SessionEvents["heard"],
+    private readonly heard: SessionEvents["tokenSeen"],
     private readonly signal: AbortSignal,
   ) {
     this.desk = new Desk(machine, desks, () => this.contents.announce());
@@ -71,7 +71,7 @@ export class Sessions {
 
   private async connect({ name, socket }: HerdrSocket): Promise<HerdrSession | undefined> {
     const session = new HerdrSession(this.machine, this.freeName(name), socket, {
-      heard: this.heard,
+      tokenSeen: this.heard,
       changed: () => this.contents.announce(),
     });
     try {

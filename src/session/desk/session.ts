@@ -36,7 +36,7 @@ export class Desk implements Session {
     private readonly stored: Desks,
     private readonly changed: () => void,
   ) {
-    this.lay(this.read());
+    this.updateSpaces(this.read());
   }
 
   knownPane(id: string): Pane | undefined {
@@ -116,11 +116,11 @@ export class Desk implements Session {
 
   private save(read: StoredDesk): void {
     this.stored.write(this.machine.id, JSON.stringify(read));
-    this.lay(read);
+    this.updateSpaces(read);
     this.changed();
   }
 
-  private lay({ tabs, labels }: StoredDesk): void {
+  private updateSpaces({ tabs, labels }: StoredDesk): void {
     this.spaces = [...Map.groupBy(tabs, (tab) => tab.folder)].map(([folder, own]) => ({
       id: folder,
       label: folder.split("/").at(-1) || folder,

@@ -6,13 +6,13 @@ import type { Controls } from "../controls.ts";
 import type { Layout } from "../layout.ts";
 import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import { addPane } from "./add-pane.ts";
 import { herdrControls } from "./controls.ts";
 import { Marks } from "./marks.ts";
-import { paneOf, spacesOf } from "./outline.ts";
-import { Pacer, type Visibility } from "./pacer.ts";
-import { addPane } from "./placing.ts";
-import { Readings } from "./readings.ts";
+import { PaneCache } from "./pane-cache.ts";
+import { RefreshTimer, type Visibility } from "./refresh-timer.ts";
 import type { HerdrPane } from "./replies.ts";
+import { paneOf, spacesOf } from "./snapshot.ts";
 import { streamTerminal } from "./terminal.ts";
 import { HerdrWire } from "./wire.ts";
 
@@ -32,7 +32,7 @@ const HINTS = [
 
 export interface SessionEvents {
   /** A pane carries a request token. The same one comes again and again. */
-  heard(id: string, session: HerdrSession, pane: Pane): void;
+  tokenSeen(id: string, session: HerdrSession, pane: Pane): void;
   changed(): void;
 }
 
@@ -42,9 +42,9 @@ export class HerdrSession implements Session {
   readonly controls: Controls;
   spaces: readonly Space[] = [];
   private readonly wire: HerdrWire;
-  private readonly pacer: Pacer;
+  private readonly timer: RefreshTimer;
   private readonly layoutWrites = new Semaphore(1);
-  private readonly readings = new Readings();
+  private readonly cache = new PaneCache();
 
   constructor(
     readonly machine: Machine,
@@ -53,17 +53,17 @@ export class HerdrSession implements Session {
     private readonly events: SessionEvents,
   ) {
     this.wire = new HerdrWire(machine, socket);
-    this.pacer = new Pacer(machine);
+    this.timer = new RefreshTimer(machine);
     this.controls = herdrControls(this.wire);
     this.marks = new Marks(this.wire, machine.remote);
   }
 
   /** Reads the session, and rejects when no herdr answers. */
   async refresh(): Promise<void> {
-    const reading = this.readings.begin();
+    const reading = this.cache.begin();
     const { snapshot } = await this.wire.call("session.snapshot");
-    const read = snapshot.panes.map((pane) => this.hear(pane));
-    const panes = this.readings.takeSnapshot(reading, read);
+    const read = snapshot.panes.map((pane) => this.notePane(pane));
+    const panes = this.cache.storeSnapshot(reading, read);
     if (!panes) return;
     const spaces = spacesOf(snapshot, panes);
     if (JSON.stringify(spaces) !== JSON.stringify(this.spaces)) {
@@ -74,18 +74,18 @@ export class HerdrSession implements Session {
   }
 
   /** herdr sends no event for a rename, a new folder or an agent's status, so a session in sight is read again. */
-  pace(visibility: Visibility): void {
-    this.pacer.set(visibility);
+  setVisibility(visibility: Visibility): void {
+    this.timer.setVisibility(visibility);
   }
 
   /** Keeps up with the session until its event stream ends. */
   async follow(signal: AbortSignal): Promise<void> {
     const over = new AbortController();
-    void this.pacer.run(() => this.refresh(), over.signal);
+    void this.timer.run(() => this.refresh(), over.signal);
     try {
       for await (const { event, data } of this.wire.subscribe([...HINTS, "pane.updated"], signal)) {
-        if (event !== "pane_updated") this.pacer.hurry();
-        else if (data?.pane) this.hear(data.pane);
+        if (event !== "pane_updated") this.timer.refreshSoon();
+        else if (data?.pane) this.notePane(data.pane);
       }
     } finally {
       over.abort();
@@ -94,23 +94,23 @@ export class HerdrSession implements Session {
 
   /** Reads are current even when the event stream is seconds behind. */
   async lookForTokens(): Promise<void> {
-    for (const pane of (await this.wire.call("pane.list")).panes) this.hear(pane);
+    for (const pane of (await this.wire.call("pane.list")).panes) this.notePane(pane);
   }
 
   knownPane(id: string): Pane | undefined {
-    return this.readings.pane(id);
+    return this.cache.pane(id);
   }
 
   async readPane(id: string): Promise<Pane | undefined> {
-    const reading = this.readings.begin();
+    const reading = this.cache.begin();
     try {
-      const pane = this.hear((await this.wire.call("pane.get", { pane_id: id })).pane);
-      this.readings.takePane(reading, id, pane);
-      this.pacer.hurry();
+      const pane = this.notePane((await this.wire.call("pane.get", { pane_id: id })).pane);
+      this.cache.storePane(reading, id, pane);
+      this.timer.refreshSoon();
       return pane;
     } catch (error) {
       if (codeOf(error) !== "pane_not_found") throw error;
-      this.readings.forget(id);
+      this.cache.forget(id);
       return undefined;
     }
   }
@@ -141,7 +141,7 @@ export class HerdrSession implements Session {
       for (const split of change(layout.root))
         await this.wire.call("layout.set_split_ratio", { tab_id: tab, ...split });
       // So that a window shows it by the time the caller has the answer.
-      if (this.pacer.isVisible) await this.refresh();
+      if (this.timer.isVisible) await this.refresh();
     });
   }
 
@@ -161,10 +161,10 @@ export class HerdrSession implements Session {
     await this.wire.call("pane.focus", { pane_id: pane });
   }
 
-  private hear(told: HerdrPane): Pane {
-    const pane = paneOf(told);
-    const request = told.tokens?.[REQUEST_TOKEN];
-    if (request) this.events.heard(request, this, pane);
+  private notePane(reported: HerdrPane): Pane {
+    const pane = paneOf(reported);
+    const request = reported.tokens?.[REQUEST_TOKEN];
+    if (request) this.events.tokenSeen(request, this, pane);
     return pane;
   }
 }

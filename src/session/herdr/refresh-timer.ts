@@ -11,7 +11,7 @@ const REREAD_MS = { shown: 1000, listed: 3000, unseen: 30_000 };
 export type Visibility = keyof typeof REREAD_MS;
 
 /** Decides when a session is read again. */
-export class Pacer {
+export class RefreshTimer {
   private readonly stale = new Changes();
   private rereadMs = REREAD_MS.unseen;
 
@@ -21,13 +21,13 @@ export class Pacer {
     return this.rereadMs < REREAD_MS.unseen;
   }
 
-  set(visibility: Visibility): void {
+  setVisibility(visibility: Visibility): void {
     const quicker = REREAD_MS[visibility] < this.rereadMs;
     this.rereadMs = REREAD_MS[visibility];
-    if (quicker) this.hurry();
+    if (quicker) this.refreshSoon();
   }
 
-  hurry(): void {
+  refreshSoon(): void {
     this.stale.announce();
   }
 

@@ -33,12 +33,15 @@ export function spacesOf(snapshot: Snapshot, panes: ReadonlyMap<string, Pane>): 
       id: tab_id,
       label: shorten(label, MAX_TITLE),
       focused: tab_id === snapshot.focused_tab_id,
-      panes: placed(layouts.get(tab_id), panes),
+      panes: panesWithRects(layouts.get(tab_id), panes),
     })),
   }));
 }
 
-function placed(layout: Snapshot["layouts"][number] | undefined, panes: ReadonlyMap<string, Pane>): Tab["panes"] {
+function panesWithRects(
+  layout: Snapshot["layouts"][number] | undefined,
+  panes: ReadonlyMap<string, Pane>,
+): Tab["panes"] {
   if (!layout) return [];
   const { area } = layout;
   const [across, down] = [Math.max(area.width, 1), Math.max(area.height, 1)];

@@ -1,7 +1,7 @@
 import type { Pane } from "../session.ts";
 
 /** A session's panes as last read. Readings are counted, so that a slow snapshot never undoes a newer one. */
-export class Readings {
+export class PaneCache {
   private panes = new Map<string, Pane>();
   private count = 0;
   private newestSnapshot = 0;
@@ -18,7 +18,7 @@ export class Readings {
   }
 
   /** Gives the panes with the later readings applied, or nothing when a newer snapshot has come. */
-  takeSnapshot(reading: number, read: readonly Pane[]): Map<string, Pane> | undefined {
+  storeSnapshot(reading: number, read: readonly Pane[]): Map<string, Pane> | undefined {
     if (reading < this.newestSnapshot) return undefined;
     const panes = new Map(read.map((pane) => [pane.id, pane]));
     this.newestSnapshot = reading;
@@ -32,7 +32,7 @@ export class Readings {
   }
 
   /** `id` is the one that was asked for. */
-  takePane(reading: number, id: string, pane: Pane): void {
+  storePane(reading: number, id: string, pane: Pane): void {
     // A moved pane must no longer be known by its old id.
     this.panes.delete(id);
     this.panes.set(pane.id, pane);
