@@ -113,13 +113,13 @@ export class Notifier {
       windows.show(at);
       sessionIndex
         .session(at)
-        ?.focus(at.pane)
+        ?.focus?.(at.pane)
         .catch((error: unknown) => warn(messageOf(error)));
     };
     if (await windows.postNotification(text, at)) return "window";
     if (await desktop.notify(text, clicked)) return "desktop";
     const session = sessionIndex.session({ machine: sender.machineId, session: sender.session });
-    return (await session?.toast(text.title, bodyWithSource(text))) ? "herdr" : undefined;
+    return (await session?.toast?.(text.title, bodyWithSource(text))) ? "herdr" : undefined;
   }
 
   private async push(text: NotificationText): Promise<Via | undefined> {

@@ -24,7 +24,7 @@ export class CardPlacer {
 
   /** One at a time for each session, so that calls at once for the same content make one card. */
   place(
-    session: Session,
+    { cardHolder: session }: Session,
     content: CardContent,
     placement: Placement,
     reuse: boolean,
@@ -32,7 +32,7 @@ export class CardPlacer {
     const locks = this.locks.get(session) ?? new Semaphore(1);
     this.locks.set(session, locks);
     return locks.run(async () => {
-      if (reuse) await session.refresh();
+      if (reuse) await session.refresh?.();
       const panes = reuse ? panesOf(session) : [];
       const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
       const pane =
@@ -76,7 +76,7 @@ export class CardPlacer {
     // First, since a window learns of both with the new label.
     this.remember(card.iid, earlier);
     const label = labelOf(card);
-    await session.relabel(pane.id, label).catch((error: unknown) => {
+    await session.cardHolder.relabel(pane.id, label).catch((error: unknown) => {
       this.remember(card.iid, before);
       throw error;
     });

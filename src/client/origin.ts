@@ -1,5 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
-import { DESK, isOnDesk, parsePaneAddress, sessionNameOf } from "../protocol/pane.ts";
+import { DESK, isOnDesk, parseHerdrPane, sessionNameOf } from "../protocol/pane.ts";
 import type { Environment } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 
@@ -21,7 +21,7 @@ export function findOrigin(option: string | undefined, env: Environment): Origin
   if (!named) return { kind: "desk" };
   if (isOnDesk(named)) return { kind: "desk", pane: named };
   const program = env.HERDR_BIN_PATH || "herdr";
-  const { session, pane } = (named.includes("/") && parsePaneAddress(named)) || { pane: named };
+  const { session, pane } = (named.includes("/") && parseHerdrPane(named)) || { pane: named };
   if (session !== undefined) return { kind: "herdr", pane, session, herdr: [program, "--session", session] };
   const socket = env.HERDR_SOCKET_PATH || undefined;
   const name = sessionNameOf(socket ?? "") ?? (env.HERDR_SESSION || "default");

@@ -1,8 +1,4 @@
-import { OvviError } from "../protocol/errors.ts";
-import { isOnDesk, parsePaneAddress } from "../protocol/pane.ts";
-import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
-import type { Session } from "../session/session.ts";
 import type { CommandContext } from "./context.ts";
 
 /** One declaration gives the parser, the usage line and the help. */
@@ -33,7 +29,7 @@ export function paneArgument(about: string): Argument<Target> {
     about,
     required: true,
     placeholder: "pane",
-    resolve: ([word = ""], context) => findPane(word, context),
+    resolve: ([word = ""], { sessions, asker }) => sessions.findPane(word, asker),
   };
 }
 
@@ -56,24 +52,4 @@ export function option<Value>(argument: Argument<Value>): Argument<Value | undef
 /** An option that may be given any number of times. */
 export function listOption(about: string): Argument<string[]> {
   return { form: "option", about, repeats: true, resolve: (words) => words };
-}
-
-async function findPane(word: string, { asker, sessions }: CommandContext): Promise<Target> {
-  const address = parsePaneAddress(word);
-  if (!address) {
-    throw new OvviError(
-      "bad_argument",
-      `${JSON.stringify(shorten(word, 80))} is not a pane; write w1:p3, <session>/w1:p3 or desk:2`,
-    );
-  }
-  // The desk has no herdr panes of its own, so from there a bare one is the default session's.
-  const name = address.session ?? (asker.session.socket ? asker.session.name : "default");
-  const session: Session | undefined = isOnDesk(address.pane) ? sessions.desk : await sessions.named(name);
-  if (!session) throw new OvviError("pane_not_found", `no herdr session ${name} runs on ${asker.machine.name}`);
-  const pane = await session.readPane(address.pane);
-  if (pane) return { session, pane };
-  throw new OvviError(
-    "pane_not_found",
-    `pane ${address.pane} is not ${session.socket ? `in herdr session ${name}` : "on the desk"}`,
-  );
 }

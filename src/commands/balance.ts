@@ -13,6 +13,7 @@ export const balance = defineCommand({
     // The asker may have moved to another tab since the session was last read.
     const pane = args.pane?.pane ?? (await session.readPane(asker.pane.id));
     if (!pane) throw new OvviError("pane_not_found", `pane ${asker.pane.id} has closed`);
+    if (!session.resize) throw new OvviError("failed", `ovvi does not resize the panes of ${session.kind}`);
     await session.resize(pane.tab, balancedRatios);
     return { pane: pane.id, tab: pane.tab };
   },

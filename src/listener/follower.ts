@@ -1,17 +1,15 @@
 import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
-import type { Target } from "../session/asker.ts";
-import { RequestTokens } from "../session/herdr/request-tokens.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { Connection, Requests } from "./requests.ts";
 
-/** How long the first look at the sessions may hold up the start. A frozen herdr joins later, or never. */
+/** How long the first look at the sessions may hold up the start. A frozen server joins later, or never. */
 const DISCOVERY_MS = 1000;
-/** How long leaving waits for answers under way, and for herdr to clear the marks. */
+/** How long leaving waits for answers under way, and for the marks to be cleared. */
 const LEAVING_MS = 1500;
 
 /** Follows one machine for as long as one connection to it lasts: its mailbox, its sessions, our presence there. */
@@ -27,13 +25,13 @@ export class Follower {
     private readonly listener: ListenerContext,
   ) {
     const { signal } = this.stop;
-    this.sessions = new Sessions(
-      machine,
-      listener.desks,
-      (id, session, pane) => this.lookForRequest(id, { session, pane }),
+    this.sessions = new Sessions(machine, {
+      desks: listener.desks,
+      servesDesk: listener.desk,
+      requestAnnounced: (id) => this.lookForRequest(id),
       signal,
-    );
-    this.connection = { sessions: this.sessions, tokens: new RequestTokens(), signal };
+    });
+    this.connection = { sessions: this.sessions, signal };
     this.presence = new PresenceKeeper(machine, this.sessions, listener);
   }
 
@@ -44,7 +42,11 @@ export class Follower {
     this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.trackVisibility(signal);
     this.requests.moveTo(this.connection);
-    const duties = [this.watchMailbox(signal), this.sessions.watch(), this.presence.keepFresh(signal)];
+    const duties = [
+      this.watchMailbox(signal),
+      ...this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []),
+      this.presence.keepFresh(signal),
+    ];
     Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
     await Promise.race([this.ifOffered(this.sessions.discover()), pause(DISCOVERY_MS)]);
     if (!signal.aborted) await this.presence.write();
@@ -52,7 +54,7 @@ export class Follower {
 
   /** Takes no more requests, finishes those it has, and withdraws our presence. */
   async leave(): Promise<void> {
-    const followed = this.sessions.herdr();
+    const followed = this.sessions.all();
     this.stop.abort();
     await Promise.race([
       Promise.allSettled([this.presence.leave(followed), this.requests.settled()]),
@@ -79,10 +81,10 @@ export class Follower {
     for await (const event of this.machine.mailbox.watch({}, signal)) this.requests.hear(event, this.connection);
   }
 
-  private lookForRequest(id: string, carrier: Target): void {
+  private lookForRequest(id: string): void {
     const slot = { mailbox: "rpc", id } as const;
-    if (!this.connection.tokens.record(id, carrier) || this.requests.holds(slot)) return;
-    // The watch may have missed it. Most tokens heard here are replayed history, with no file.
+    if (this.requests.holds(slot)) return;
+    // Most announcements are replayed history, with no file.
     this.machine.mailbox.look(slot).then(
       (event) => event && this.requests.hear(event, this.connection),
       () => {},
@@ -91,24 +93,24 @@ export class Follower {
 
   private trackVisibility(signal: AbortSignal): void {
     const { windows } = this.listener.services.view;
-    const pace = (): void => {
-      for (const session of this.sessions.herdr()) {
-        session.setVisibility(
+    const update = (): void => {
+      for (const session of this.sessions.all()) {
+        session.setVisibility?.(
           windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen",
         );
       }
     };
-    for (const source of [windows, this.sessions]) source.changes.listen(pace, signal);
+    for (const source of [windows, this.sessions]) source.changes.listen(update, signal);
   }
 
   private reportSessions(signal: AbortSignal): void {
-    let before: string[] = [];
+    const describe = (): string[] => this.sessions.all().map(({ kind, name }) => `${kind} session ${name}`);
+    const tell = (news: string): void => this.listener.tell(`${this.machine.name}: ${news}`);
+    let before = describe();
     this.sessions.changes.listen(() => {
-      const now = this.sessions.herdr().map((session) => session.name);
-      const tell = (what: string, name: string): void =>
-        this.listener.tell(`${this.machine.name}: ${what} herdr session ${name}`);
-      for (const name of now) if (!before.includes(name)) tell("following", name);
-      for (const name of before) if (!now.includes(name)) tell("lost", name);
+      const now = describe();
+      for (const session of now) if (!before.includes(session)) tell(`following ${session}`);
+      for (const session of before) if (!now.includes(session)) tell(`lost ${session}`);
       before = now;
     }, signal);
   }

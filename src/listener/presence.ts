@@ -5,6 +5,7 @@ import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { sessionRef } from "../session/ref.ts";
+import type { Session } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Windows } from "../view/windows.ts";
 import type { ListenerContext } from "./context.ts";
@@ -13,7 +14,7 @@ const TAKE_MS = 50;
 /** The request event's way here and the take's way back, with as much again to spare. */
 const TAKE_ROUND_TRIPS = 2;
 
-/** Tells one machine that this listener serves it: the presence file, and the marks in herdr. */
+/** Tells one machine that this listener serves it: the presence file, and its sessions' marks. */
 export class PresenceKeeper {
   private failing = false;
   private written = "";
@@ -28,7 +29,7 @@ export class PresenceKeeper {
     for (const source of [this.sessions, this.windows]) source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();
-      for (const session of this.sessions.herdr()) void session.marks.renew();
+      for (const session of this.sessions.all()) void session.marks?.renew();
       // A server that was too slow to answer gets another chance.
       this.sessions.discover().catch(() => {});
     }
@@ -49,11 +50,11 @@ export class PresenceKeeper {
   }
 
   /** Listeners share their marks, so those of a session that another follows must stay. */
-  async leave(sessions: ReturnType<Sessions["herdr"]>): Promise<void> {
+  async leave(sessions: readonly Session[]): Promise<void> {
     const shared = new Set(
       (await this.machine.presence.leave({})).flatMap((other) => other.sessions.map(({ socket }) => socket)),
     );
-    await Promise.all(sessions.filter(({ socket }) => !shared.has(socket)).map((session) => session.marks.clear()));
+    await Promise.all(sessions.filter(({ socket }) => !shared.has(socket)).map((session) => session.marks?.clear()));
   }
 
   private get windows(): Windows {
@@ -62,7 +63,7 @@ export class PresenceKeeper {
 
   private update(): void {
     if (JSON.stringify(this.describe()) !== this.written) void this.write();
-    for (const session of this.sessions.herdr()) void session.marks.shown.set(this.windows.shown(sessionRef(session)));
+    for (const session of this.sessions.all()) void session.marks?.setShown(this.windows.shown(sessionRef(session)));
   }
 
   private describe(): Presence {

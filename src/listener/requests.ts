@@ -7,14 +7,11 @@ import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 import { DETACHED_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
-import type { Target } from "../session/asker.ts";
-import type { RequestTokens } from "../session/herdr/request-tokens.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { timingOf } from "./deadline.ts";
 import { yields } from "./precedence.ts";
 import { resume } from "./resume.ts";
-import { findRingingPane } from "./ringer.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
 
 const RUNNING_PER_MACHINE = 32;
@@ -24,7 +21,6 @@ const HELD_PER_MACHINE = 512;
 /** One connection's view of a machine. */
 export interface Connection {
   sessions: Sessions;
-  tokens: RequestTokens;
   signal: AbortSignal;
 }
 
@@ -80,7 +76,9 @@ export class Requests {
     const { machine, listener } = this;
     const slot = { mailbox: event.mailbox, id: event.id };
     const timing = timingOf(event);
-    const target = await this.findAsker(event, connection);
+    const confined = event.mailbox === "sandbox";
+    const { mustDeliver } = timing;
+    const target = await connection.sessions.findAsker({ id: event.id, ring: event.ring, confined, mustDeliver });
     if (!target) return;
     if (yields(event, target.session, listener)) await pause(YIELD_MS, connection.signal);
     if (connection.signal.aborted) return;
@@ -95,7 +93,7 @@ export class Requests {
       machine,
       from,
       agent: target.pane.agent ?? agentOfFrom(from),
-      confined: event.mailbox === "sandbox",
+      confined,
     };
     const resumed = this.putBack.delete(slot.id);
     const outcome = await this.running.run((stepAside) => {
@@ -124,14 +122,6 @@ export class Requests {
     });
     await this.deliver(slot, answer, json);
     this.listener.services.pending.forget(this.machine.id, slot);
-  }
-
-  private async findAsker(event: RequestEvent, { sessions, tokens, signal }: Connection): Promise<Target | undefined> {
-    const carrier = tokens.paneOf(event.id);
-    if (carrier) return carrier;
-    return event.ring
-      ? findRingingPane(event.ring, event, sessions, this.listener.desk)
-      : tokens.find(event.id, sessions, signal);
   }
 
   private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {

@@ -6,9 +6,8 @@ export interface PaneAddress {
   pane: string;
 }
 
-/** Reads `w1:p3`, `<session>/w1:p3` or `desk:2`. */
-export function parsePaneAddress(text: string): PaneAddress | undefined {
-  if (/^desk:\d+$/.test(text)) return { pane: text };
+/** Reads `w1:p3` or `<session>/w1:p3`. The client needs it too, for `--pane`. */
+export function parseHerdrPane(text: string): PaneAddress | undefined {
   const [, session, pane] = /^(?:([\w.-]+)\/)?(w[0-9A-Za-z]+:p[0-9A-Za-z]+)$/.exec(text) ?? [];
   return pane === undefined ? undefined : { session, pane };
 }

@@ -5,7 +5,7 @@ export interface Foreground {
   processes: { pid: number; argv: string[] }[];
 }
 
-/** Ways into a pane's terminal, which only herdr has. */
+/** Ways into a pane's terminal. */
 export interface Controls {
   /** Types a line at the shell, and presses Enter. */
   type(pane: string, line: string): Promise<void>;

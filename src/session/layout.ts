@@ -1,4 +1,12 @@
-import type { Rect } from "./session.ts";
+import * as v from "valibot";
+
+/** Shares of a tab, from 0 to 1. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
 
 export type Direction = "right" | "down";
 
@@ -6,13 +14,30 @@ export type Layout =
   | { type: "pane"; pane_id: string }
   | { type: "split"; direction: Direction; ratio: number; first: Layout; second: Layout };
 
+export const Layout: v.GenericSchema<unknown, Layout> = v.variant("type", [
+  v.object({ type: v.literal("pane"), pane_id: v.string() }),
+  v.object({
+    type: v.literal("split"),
+    direction: v.picklist(["right", "down"]),
+    ratio: v.number(),
+    first: v.lazy(() => Layout),
+    second: v.lazy(() => Layout),
+  }),
+]);
+
+/** A new ratio for one split. In the path to it, false is the first child. */
+export interface RatioChange {
+  path: boolean[];
+  ratio: number;
+}
+
 /** herdr keeps every ratio in this range. */
 const [SMALLEST_RATIO, LARGEST_RATIO] = [0.1, 0.9];
 /** It also rounds them, to 32 bits. */
 const SAME_RATIO = 1e-4;
 
-/** The changes that give equal shares to each run of panes side by side or stacked. In a path, false is the first child. */
-export function balancedRatios(layout: Layout, path: boolean[] = []): { path: boolean[]; ratio: number }[] {
+/** The changes that give equal shares to each run of panes side by side or stacked. */
+export function balancedRatios(layout: Layout, path: boolean[] = []): RatioChange[] {
   if (layout.type === "pane") return [];
   const share = weight(layout.first, layout.direction) / weight(layout, layout.direction);
   const ratio = Math.min(Math.max(share, SMALLEST_RATIO), LARGEST_RATIO);

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine.ts";
 import type { Controls } from "./controls.ts";
-import type { Direction, Layout } from "./layout.ts";
+import type { Direction, Layout, RatioChange, Rect } from "./layout.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "./terminal.ts";
 
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
@@ -23,20 +23,12 @@ export interface Pane {
   conversation?: { agent: string; value: string };
 }
 
-/** Shares of a tab, from 0 to 1. */
-export interface Rect {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
 export interface Tab {
   id: string;
   label: string;
-  /** Whether herdr's own focus is here. */
+  /** Whether the multiplexer's own focus is here. */
   focused: boolean;
-  /** `cols` is the pane's width in herdr. */
+  /** `cols` is the pane's width in the multiplexer. */
   panes: (Pane & { rect: Rect; cols?: number })[];
 }
 
@@ -62,37 +54,58 @@ export interface Placement {
   owner: string;
 }
 
-/** Panes that agents ask from: a herdr session, or the machine's desk. */
+/** Whether a window shows a session, only lists it, or none is open. */
+export type Visibility = "shown" | "listed" | "unseen";
+
+/** What tells other tools in a session that an ovvi follows it, and which panes the person sees. */
+export interface Marks {
+  setShown(panes: readonly string[]): Promise<void>;
+  /** Marks expire unless they are renewed. */
+  renew(): Promise<void>;
+  clear(): Promise<void>;
+}
+
+/** Panes that agents ask from. A session leaves out each optional part that it lacks. */
 export interface Session {
+  /** Its provider, as messages name it: `herdr` or `desk`. */
+  readonly kind: string;
   readonly machine: Machine;
   readonly name: string;
-  /** Absent for the desk. */
+  /** Identifies its server in the presence file, where a session with no socket is the desk. */
   readonly socket?: string;
-  /** Absent for the desk too. */
-  readonly controls?: Controls;
   /** As last read. It is the same object for as long as nothing in it changes. */
   readonly spaces: readonly Space[];
+  /** Where the cards that its panes open live: in the session itself, or on the desk. */
+  readonly cardHolder: CardHolder;
   /** As last read, which costs nothing. */
   knownPane(id: string): Pane | undefined;
   /** As it is now. A pane that was moved answers to its old id, with its new one. */
   readPane(id: string): Promise<Pane | undefined>;
-  /** Brings `spaces` up to date, as each of the changes below does too. */
-  refresh(): Promise<void>;
   /** Takes no focus. A failure leaves no pane or tab behind. */
   add(pane: NewPane, placement: Placement): Promise<Pane>;
-  relabel(pane: string, label: string): Promise<void>;
   close(pane: string): Promise<void>;
+
+  readonly controls?: Controls;
+  readonly marks?: Marks;
+  /** Brings `spaces` up to date with what others have changed. Its own methods do that themselves. */
+  refresh?(): Promise<void>;
+  setVisibility?(visibility: Visibility): void;
   /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
-  resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void>;
-  terminal(
+  resize?(tab: string, change: (layout: Layout) => RatioChange[]): Promise<void>;
+  terminal?(
     request: TerminalRequest,
     signal: AbortSignal,
     input?: AsyncIterable<TerminalInput>,
   ): AsyncIterable<TerminalFrame>;
   /** Shows the session's own notification, and gives whether anybody could see it. */
-  toast(title: string, body: string): Promise<boolean>;
+  toast?(title: string, body: string): Promise<boolean>;
   /** Only for the person's own click: an agent never moves the focus. */
-  focus(pane: string): Promise<void>;
+  focus?(pane: string): Promise<void>;
+}
+
+/** A session whose panes can be cards. A card is a pane whose label says what it shows. */
+export interface CardHolder extends Session {
+  relabel(pane: string, label: string): Promise<void>;
 }
 
 export function panesOf({ spaces }: Pick<Session, "spaces">): Pane[] {

@@ -4,7 +4,8 @@ const cells = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1000));
 const cell = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000));
 
 export const TerminalRequest = v.object({
-  pane: v.pipe(v.string(), v.regex(/^\w[\w:]*$/)),
+  /** It goes on a command line, where it must not read as an option. */
+  pane: v.pipe(v.string(), v.regex(/^[^\s-]\S*$/)),
   cols: cells,
   rows: cells,
   /** Control takes input, and resizes the pane. Without it the pane is cropped to the size. */

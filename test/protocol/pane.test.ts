@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { parsePaneAddress } from "../../src/protocol/pane.ts";
+import { parseHerdrPane } from "../../src/protocol/pane.ts";
 import { forAll, type Random } from "../support/random.ts";
 
 const word = (random: Random, letters: string) => ["a", ...random.list(4, () => random.pick([...letters]))].join("");
@@ -13,20 +13,16 @@ function addressOf(random: Random) {
 test("any pane address, with or without a session, reads back", () =>
   forAll((random) => {
     const { text, ...address } = addressOf(random);
-    expect(parsePaneAddress(text)).toEqual(address);
+    expect(parseHerdrPane(text)).toEqual(address);
   }));
 
 test("a stray character anywhere makes it no address", () =>
   forAll((random) => {
     const { text } = addressOf(random);
     const at = random.below(text.length + 1);
-    expect(parsePaneAddress(text.slice(0, at) + random.pick([..." \n:$é"]) + text.slice(at))).toBeUndefined();
+    expect(parseHerdrPane(text.slice(0, at) + random.pick([..." \n:$é"]) + text.slice(at))).toBeUndefined();
   }));
 
-test("a desk card is an address", () => {
-  expect(parsePaneAddress("desk:2")).toEqual({ pane: "desk:2" });
-});
-
 test.each(["", "w1", "w1:t1", "/w1:p1", "box/main/w1:p1", "desk:x", "main/desk:2"])("%j is no address", (text) => {
-  expect(parsePaneAddress(text)).toBeUndefined();
+  expect(parseHerdrPane(text)).toBeUndefined();
 });

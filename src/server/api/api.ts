@@ -29,13 +29,14 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     window: { ...windowStateApi(view.windows), world: (_params, signal) => watchWorld(context, build, signal) },
     terminal: {
       async *open(request, signal, input) {
-        const target = targetAt(context, request);
+        const { session } = targetAt(context, request);
+        if (!session.terminal) throw new OvviError("failed", `the ${session.kind} has no terminals`);
         if (terminals >= TERMINALS_PER_WINDOW) {
           throw new OvviError("failed", `a window shows at most ${TERMINALS_PER_WINDOW} terminals at once`);
         }
         terminals++;
         try {
-          yield* target.session.terminal(request, signal, input);
+          yield* session.terminal(request, signal, input);
         } finally {
           terminals--;
         }

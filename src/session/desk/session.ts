@@ -1,33 +1,20 @@
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { DESK } from "../../protocol/pane.ts";
+import { DESK, isOnDesk } from "../../protocol/pane.ts";
 import type { Desks } from "../../store/desks.ts";
-import { type Direction, type Layout, rectsOf, withPane, withRatio } from "../layout.ts";
-import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
+import { type Direction, type Layout, type RatioChange, rectsOf, withPane, withRatio } from "../layout.ts";
+import type { CardHolder, NewPane, Pane, Placement, Space } from "../session.ts";
 import { panesOf } from "../session.ts";
+import { parseDesk, type StoredDesk } from "./stored.ts";
 
 const MAX_DESK_CARDS = 200;
 
 const ASKER: Pane = { id: DESK, tab: DESK, space: DESK };
 
-interface DeskTab {
-  id: string;
-  /** The asker whose cards join it, if it is not a tab of its own. */
-  owner?: string;
-  /** That of the asker who began it. Tabs are listed by it. */
-  folder: string;
-  layout: Layout;
-}
-
-/** As stored. Numbers are never used twice. */
-interface StoredDesk {
-  last: number;
-  tabs: DeskTab[];
-  labels: Record<string, string>;
-}
-
 /** The session of every caller outside herdr: a tmux pane, a bare SSH shell, an editor, cron. It holds only cards. */
-export class Desk implements Session {
+export class Desk implements CardHolder {
+  readonly kind = DESK;
+  readonly cardHolder: CardHolder = this;
   readonly name = DESK;
   spaces: readonly Space[] = [];
 
@@ -48,8 +35,6 @@ export class Desk implements Session {
     return this.knownPane(id);
   }
 
-  async refresh(): Promise<void> {}
-
   async add({ label = "" }: NewPane, { near, way, cwd, owner }: Placement): Promise<Pane> {
     const { last, tabs, labels } = this.read();
     if (Object.keys(labels).length >= MAX_DESK_CARDS) {
@@ -57,9 +42,10 @@ export class Desk implements Session {
     }
     const id = `${DESK}:${last + 1}`;
     const card: Layout = { type: "pane", pane_id: id };
-    const home = tabs.find((tab) => (near === DESK ? tab.owner === owner : tab.id === this.knownPane(near)?.tab));
+    const nearCard = isOnDesk(near) && near !== DESK;
+    const home = tabs.find((tab) => (nearCard ? tab.id === this.knownPane(near)?.tab : tab.owner === owner));
     if (home && way !== "tab") {
-      const [beside, direction] = near === DESK ? roomiest(home.layout, way) : [near, way];
+      const [beside, direction] = nearCard ? [near, way] : largestCard(home.layout, way);
       const split: Layout = {
         type: "split",
         direction,
@@ -92,7 +78,7 @@ export class Desk implements Session {
     this.save({ last, tabs: left, labels });
   }
 
-  async resize(id: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
+  async resize(id: string, change: (layout: Layout) => RatioChange[]): Promise<void> {
     const read = this.read();
     const tab = read.tabs.find((tab) => tab.id === id);
     if (!tab) throw new OvviError("failed", "the desk itself has no tab; name a pane, such as desk:1 or default/w1:p1");
@@ -100,18 +86,8 @@ export class Desk implements Session {
     this.save(read);
   }
 
-  terminal(): never {
-    throw new OvviError("failed", "the desk has no terminals");
-  }
-
-  async toast(): Promise<boolean> {
-    return false;
-  }
-
-  async focus(): Promise<void> {}
-
   private read(): StoredDesk {
-    return JSON.parse(this.stored.read(this.machine.id) ?? '{"last":0,"tabs":[],"labels":{}}');
+    return parseDesk(this.stored.read(this.machine.id));
   }
 
   private save(read: StoredDesk): void {
@@ -142,7 +118,7 @@ export class Desk implements Session {
 }
 
 /** An asker on the desk has no pane to split. Halving the largest card keeps many of them readable. */
-function roomiest(layout: Layout, way: Direction): [pane: string, direction: Direction] {
+function largestCard(layout: Layout, way: Direction): [pane: string, direction: Direction] {
   const { id, rect } = rectsOf(layout).reduce((best, next) =>
     next.rect.width * next.rect.height >= best.rect.width * best.rect.height ? next : best,
   );

@@ -10,8 +10,7 @@ export async function addPane(
 ): Promise<string> {
   const { pane: neighbour } = await wire.call("pane.get", { pane_id: near });
   const { workspace_id, tab_id } = neighbour;
-  // Never with a tab_id, which would destroy that tab's panes.
-  const root = { type: "pane", label, cwd, env, command: argv };
+  const root = { type: "pane", label, cwd, env, command: argv } as const;
   const { layout } = await wire.call("layout.apply", { workspace_id, focus: false, root });
   const { pane_id } = layout.root;
   try {
@@ -22,7 +21,7 @@ export async function addPane(
         await wire.call("tab.move", { tab_id: layout.tab_id, insert_index });
       return pane_id;
     }
-    const destination = { type: "tab", tab_id, target_pane_id: neighbour.pane_id, split: way };
+    const destination = { type: "tab", tab_id, target_pane_id: neighbour.pane_id, split: way } as const;
     const { move_result: moved } = await wire.call("pane.move", { pane_id, focus: false, destination });
     if (moved.changed) return moved.pane.pane_id;
     const cause = moved.reason === "zoomed_tab" ? "its tab is zoomed" : moved.reason;

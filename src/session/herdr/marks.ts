@@ -2,6 +2,7 @@ import { Semaphore } from "../../async/semaphore.ts";
 import { PRESENCE_LIFETIME_MS } from "../../protocol/limits.ts";
 import { OPEN_MARK, SHOWN_MARK } from "../../protocol/tokens.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
+import type { Marks } from "../session.ts";
 import type { HerdrWire } from "./wire.ts";
 
 /** One token on a set of spaces or panes. A write that fails is made up by the next renewal. */
@@ -36,13 +37,12 @@ class Mark {
   }
 
   private async write(marked: Iterable<string>, unmarked: Iterable<string>): Promise<void> {
-    const report = (id: string, value: string | null): Promise<unknown> =>
-      this.wire.call(`${this.on}.report_metadata`, {
-        [`${this.on}_id`]: id,
-        source: "ovvi",
-        tokens: { [this.token]: value },
-        ttl_ms: PRESENCE_LIFETIME_MS,
-      });
+    const report = (id: string, value: string | null): Promise<unknown> => {
+      const metadata = { source: "ovvi", tokens: { [this.token]: value }, ttl_ms: PRESENCE_LIFETIME_MS };
+      return this.on === "pane"
+        ? this.wire.call("pane.report_metadata", { pane_id: id, ...metadata })
+        : this.wire.call("workspace.report_metadata", { workspace_id: id, ...metadata });
+    };
     const [on, off] = [[...marked], [...unmarked]];
     if (on.length + off.length === 0) return;
     await this.lock.run(() =>
@@ -51,14 +51,22 @@ class Mark {
   }
 }
 
-/** The tokens that tell every tool in a session that an ovvi follows it, and which panes the person sees. */
-export class Marks {
-  readonly open: Mark;
-  readonly shown: Mark;
+/** In herdr, a mark is a token on a space or a pane. */
+export class HerdrMarks implements Marks {
+  private readonly open: Mark;
+  private readonly shown: Mark;
 
   constructor(wire: HerdrWire, remote: boolean) {
     this.open = new Mark(wire, "workspace", OPEN_MARK, String(PROTOCOL));
     this.shown = new Mark(wire, "pane", SHOWN_MARK, remote ? "remote" : "1");
+  }
+
+  setOpen(spaces: readonly string[]): Promise<void> {
+    return this.open.set(spaces);
+  }
+
+  setShown(panes: readonly string[]): Promise<void> {
+    return this.shown.set(panes);
   }
 
   async renew(): Promise<void> {

@@ -1,14 +1,13 @@
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { Machine } from "../../machine/machine.ts";
+import type { Visibility } from "../session.ts";
 
 /** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
 const REST_FACTOR = 10;
 const SHORTEST_REST_MS = 50;
 /** Even an unseen one, because herdr drops events silently when its ring overflows. */
-const REREAD_MS = { shown: 1000, listed: 3000, unseen: 30_000 };
-
-export type Visibility = keyof typeof REREAD_MS;
+const REREAD_MS: Record<Visibility, number> = { shown: 1000, listed: 3000, unseen: 30_000 };
 
 /** Decides when a session is read again. */
 export class RefreshTimer {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Layout } from "../layout.ts";
+import { Layout } from "../layout.ts";
 import { AGENT_STATUSES } from "../session.ts";
 
 /** What ovvi reads of herdr's replies. Unknown fields are ignored, so newer versions fit. */
@@ -38,17 +38,6 @@ export const Snapshot = v.object({
 });
 export type Snapshot = v.InferOutput<typeof Snapshot>;
 
-const LayoutNode: v.GenericSchema<unknown, Layout> = v.variant("type", [
-  v.object({ type: v.literal("pane"), pane_id: v.string() }),
-  v.object({
-    type: v.literal("split"),
-    direction: v.picklist(["right", "down"]),
-    ratio: v.number(),
-    first: v.lazy(() => LayoutNode),
-    second: v.lazy(() => LayoutNode),
-  }),
-]);
-
 const Anything = v.unknown();
 
 export const RESULTS = {
@@ -78,7 +67,7 @@ export const RESULTS = {
   "pane.send_input": Anything,
   "pane.report_metadata": Anything,
   "workspace.report_metadata": Anything,
-  "layout.export": v.object({ layout: v.object({ root: LayoutNode }) }),
+  "layout.export": v.object({ layout: v.object({ root: Layout }) }),
   "layout.set_split_ratio": Anything,
   "notification.show": v.object({ shown: v.boolean() }),
 };

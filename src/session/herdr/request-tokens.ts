@@ -1,9 +1,10 @@
 import { pause } from "../../async/abort.ts";
+import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
 import type { Target } from "../asker.ts";
-import type { Sessions } from "../sessions.ts";
+import type { HerdrServers } from "./servers.ts";
 
 const REMEMBERED_IDS = 256;
 /** A client rings a few milliseconds after it writes, so the first looks come quickly. */
@@ -15,12 +16,17 @@ export class RequestTokens {
   private readonly recorded = new Changes();
   private waiting = 0;
   private polling = false;
-  private pauseMs = FIRST_LOOK_MS;
+  private readonly backoff = new Backoff(FIRST_LOOK_MS, SLOWEST_LOOK_MS);
+
+  constructor(
+    private readonly servers: HerdrServers,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** True the first time for each id. */
-  record(id: string, paneOf: Target): boolean {
+  record(id: string, carrier: Target): boolean {
     if (!isRequestId(id) || this.panes.has(id)) return false;
-    this.panes.set(id, paneOf);
+    this.panes.set(id, carrier);
     if (this.panes.size > REMEMBERED_IDS) this.panes.delete(this.panes.keys().next().value ?? "");
     this.recorded.announce();
     return true;
@@ -31,11 +37,12 @@ export class RequestTokens {
   }
 
   /** Reads the pane lists until the token shows, because its event can be stuck behind seconds of others. */
-  async find(id: string, sessions: Sessions, signal: AbortSignal): Promise<Target | undefined> {
+  async waitFor(id: string): Promise<Target | undefined> {
+    const { signal } = this;
     const deadline = performance.now() + TAKE_DEADLINE_MS;
     this.waiting++;
-    this.pauseMs = FIRST_LOOK_MS;
-    if (!this.polling) void this.poll(sessions, signal);
+    this.backoff.reset();
+    if (!this.polling) void this.poll();
     while (!this.panes.has(id) && !signal.aborted && performance.now() < deadline) {
       await this.recorded.next(signal, deadline - performance.now());
     }
@@ -44,13 +51,12 @@ export class RequestTokens {
   }
 
   /** One reader serves all who wait. A session that is slow to answer holds up no other. */
-  private async poll(sessions: Sessions, signal: AbortSignal): Promise<void> {
+  private async poll(): Promise<void> {
     this.polling = true;
     const busy = new Set<unknown>();
-    sessions.discover().catch(() => {});
-    while ((await pause(this.pauseMs, signal)) && this.waiting > 0) {
-      this.pauseMs = Math.min(this.pauseMs * 1.5, SLOWEST_LOOK_MS);
-      for (const session of sessions.herdr().filter((session) => !busy.has(session))) {
+    this.servers.discover().catch(() => {});
+    while ((await pause(this.backoff.next(), this.signal)) && this.waiting > 0) {
+      for (const session of this.servers.all().filter((session) => !busy.has(session))) {
         busy.add(session);
         void session
           .lookForTokens()

@@ -3,14 +3,14 @@ import type { Machine } from "../../machine/machine.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
 import type { Controls } from "../controls.ts";
-import type { Layout } from "../layout.ts";
-import type { NewPane, Pane, Placement, Session, Space } from "../session.ts";
+import type { Layout, RatioChange } from "../layout.ts";
+import type { CardHolder, NewPane, Pane, Placement, Space, Visibility } from "../session.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { addPane } from "./add-pane.ts";
 import { herdrControls } from "./controls.ts";
-import { Marks } from "./marks.ts";
+import { HerdrMarks } from "./marks.ts";
 import { PaneCache } from "./pane-cache.ts";
-import { RefreshTimer, type Visibility } from "./refresh-timer.ts";
+import { RefreshTimer } from "./refresh-timer.ts";
 import type { HerdrPane } from "./replies.ts";
 import { paneOf, spacesOf } from "./snapshot.ts";
 import { streamTerminal } from "./terminal.ts";
@@ -37,8 +37,10 @@ export interface SessionEvents {
 }
 
 /** One running herdr server. */
-export class HerdrSession implements Session {
-  readonly marks: Marks;
+export class HerdrSession implements CardHolder {
+  readonly kind = "herdr";
+  readonly cardHolder: CardHolder = this;
+  readonly marks: HerdrMarks;
   readonly controls: Controls;
   spaces: readonly Space[] = [];
   private readonly wire: HerdrWire;
@@ -55,13 +57,13 @@ export class HerdrSession implements Session {
     this.wire = new HerdrWire(machine, socket);
     this.timer = new RefreshTimer(machine);
     this.controls = herdrControls(this.wire);
-    this.marks = new Marks(this.wire, machine.remote);
+    this.marks = new HerdrMarks(this.wire, machine.remote);
   }
 
   /** Reads the session, and rejects when no herdr answers. */
   async refresh(): Promise<void> {
     const reading = this.cache.begin();
-    const { snapshot } = await this.wire.call("session.snapshot");
+    const { snapshot } = await this.wire.call("session.snapshot", {});
     const read = snapshot.panes.map((pane) => this.notePane(pane));
     const panes = this.cache.storeSnapshot(reading, read);
     if (!panes) return;
@@ -70,7 +72,7 @@ export class HerdrSession implements Session {
       this.spaces = spaces;
       this.events.changed();
     }
-    await this.marks.open.set(spaces.map((space) => space.id));
+    await this.marks.setOpen(spaces.map((space) => space.id));
   }
 
   /** herdr sends no event for a rename, a new folder or an agent's status, so a session in sight is read again. */
@@ -94,7 +96,7 @@ export class HerdrSession implements Session {
 
   /** Reads are current even when the event stream is seconds behind. */
   async lookForTokens(): Promise<void> {
-    for (const pane of (await this.wire.call("pane.list")).panes) this.notePane(pane);
+    for (const pane of (await this.wire.call("pane.list", {})).panes) this.notePane(pane);
   }
 
   knownPane(id: string): Pane | undefined {
@@ -135,7 +137,7 @@ export class HerdrSession implements Session {
     await this.refresh();
   }
 
-  resize(tab: string, change: (layout: Layout) => { path: boolean[]; ratio: number }[]): Promise<void> {
+  resize(tab: string, change: (layout: Layout) => RatioChange[]): Promise<void> {
     return this.layoutWrites.run(async () => {
       const { layout } = await this.wire.call("layout.export", { tab_id: tab });
       for (const split of change(layout.root))

@@ -12,6 +12,12 @@ const HEAD_START_MS = 15;
 /** herdr resets a request of much over a megabyte. */
 const PASTE_PIECE = 100_000;
 
+/** A line for the standard input of `herdr terminal session control`. */
+type TerminalCommand =
+  | { type: "terminal.input"; text: string }
+  | { type: "terminal.resize"; cols: number; rows: number }
+  | { type: "terminal.scroll"; direction: "up" | "down"; lines: number; column: number; row: number };
+
 /** A pane's screen, through herdr's own program: its terminal socket speaks a private, changing format. */
 export async function* streamTerminal(
   machine: Machine,
@@ -62,7 +68,7 @@ async function* commandsOf(
   }
 }
 
-function commandOf(item: Exclude<TerminalInput, { paste: string } | { keys: unknown }>): object {
+function commandOf(item: Exclude<TerminalInput, { paste: string } | { keys: unknown }>): TerminalCommand {
   if ("text" in item) return { type: "terminal.input", text: item.text };
   if ("cols" in item) return { type: "terminal.resize", cols: item.cols, rows: item.rows };
   return { type: "terminal.scroll", direction: item.scroll, lines: item.lines, column: item.column, row: item.row };

@@ -2,6 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { checked } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
+import type { Params } from "./params.ts";
 import { Event, type Method, RESULTS, Reply, type Result } from "./replies.ts";
 
 const CALL_DEADLINE_MS = 5000;
@@ -15,7 +16,7 @@ export class HerdrWire {
     readonly socket: string,
   ) {}
 
-  async call<M extends Method>(method: M, params: object = {}): Promise<Result<M>> {
+  async call<M extends Method>(method: M, params: Params[M]): Promise<Result<M>> {
     for await (const reply of this.exchange(method, params, AbortSignal.timeout(CALL_DEADLINE_MS))) {
       return checked(RESULTS[method], resultOf(reply), `herdr's reply to ${method}`) as Result<M>;
     }
@@ -34,7 +35,11 @@ export class HerdrWire {
     }
   }
 
-  private async *exchange(method: string, params: object, signal: AbortSignal): AsyncGenerator<unknown> {
+  private async *exchange<M extends keyof Params>(
+    method: M,
+    params: Params[M],
+    signal: AbortSignal,
+  ): AsyncGenerator<unknown> {
     // herdr waits 100 ms for a line that is not whole at its first read, so the line goes with the connect.
     const greeting = Buffer.from(`${JSON.stringify({ id: "ovvi", method, params })}\n`);
     const bytes = this.machine.socket.exchange({ path: this.socket, greeting }, signal);

@@ -1,6 +1,6 @@
 import type { CSSProperties, VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { Rect } from "../../session/session.ts";
+import type { Rect } from "../../session/layout.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { EmptyState } from "../ui/empty-state.tsx";

@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import type { Rect } from "../../../src/session/session.ts";
+import type { Rect } from "../../../src/session/layout.ts";
 import type { HerdrHere, Home } from "../../support/home.ts";
 import type { Launch } from "../../support/process.ts";
 

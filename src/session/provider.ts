@@ -1,0 +1,51 @@
+import type { Machine } from "../machine/machine.ts";
+import type { PaneAddress } from "../protocol/pane.ts";
+import type { Ring } from "../protocol/ring.ts";
+import type { Target } from "./asker.ts";
+import type { CardHolder, Session } from "./session.ts";
+
+/** What is known of a request before it is taken. */
+export interface IncomingRequest {
+  id: string;
+  /** Absent when the client knows only herdr's token. */
+  ring?: Ring;
+  /** It came through the sandbox mailbox, so its ring must not choose a socket for us to connect to. */
+  confined: boolean;
+  /** Its caller has been told that it will not be lost. */
+  mustDeliver: boolean;
+}
+
+/** What a provider is given, for one connection to one machine. */
+export interface ProviderContext {
+  machine: Machine;
+  /** Aborts when the connection ends. */
+  signal: AbortSignal;
+  desk: CardHolder;
+  /** Whether a caller that names no pane is on the desk. */
+  servesDesk: boolean;
+  /** `wanted`, with a number added if a session of the machine has that name. */
+  freeName(wanted: string): string;
+  /** A session came or went. */
+  sessionsChanged(): void;
+  /** Something in a session changed. */
+  contentsChanged(): void;
+  /** A pane announces this request, which the mailbox's watch may have missed. */
+  requestAnnounced(id: string): void;
+}
+
+/** One kind of session on one machine. */
+export interface SessionProvider {
+  /** How its panes are written, for the message about a word that is no pane. */
+  readonly paneExamples: readonly string[];
+  sessions(): Session[];
+  /** Connects to every session that runs now. */
+  discover?(): Promise<void>;
+  /** Connects to sessions as they start, until the connection to the machine ends. */
+  watch?(): Promise<void>;
+  /** Undefined leaves the request to the next provider. */
+  findAsker(request: IncomingRequest): Promise<Target | undefined>;
+  /** Undefined when the word is not written like one of its panes. */
+  parsePane(word: string): PaneAddress | undefined;
+  /** Rejects with `pane_not_found` when the pane or its session is not there. */
+  findPane(address: PaneAddress, asker: Target): Promise<Target>;
+}

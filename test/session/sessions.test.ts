@@ -1,0 +1,157 @@
+import { afterEach, describe, expect, test } from "bun:test";
+import { aborted } from "../../src/async/abort.ts";
+import type { Machine } from "../../src/machine/machine.ts";
+import type { Target } from "../../src/session/asker.ts";
+import type { IncomingRequest } from "../../src/session/provider.ts";
+import { Sessions } from "../../src/session/sessions.ts";
+import type { Desks } from "../../src/store/desks.ts";
+
+const DEFAULT = "/config/herdr/herdr.sock";
+const WORK = "/config/herdr/sessions/work/herdr.sock";
+const UNLISTED = "/elsewhere/own.sock";
+const PLACEMENT = { near: "desk", way: "right", cwd: "/shop", owner: "claude" } as const;
+
+let stop: AbortController;
+afterEach(() => stop.abort());
+
+/** A machine in memory. Each of its sockets is a herdr with the one pane w1:p1, and discovery finds two of them. */
+function setUp({ servesDesk = false, stored = undefined as string | undefined } = {}) {
+  stop = new AbortController();
+  const [dialled, announced, tokens] = [new Set<string>(), [] as string[], new Map<string, string>()];
+  async function* exchange({ path, greeting }: { path: string; greeting: Buffer }, signal: AbortSignal) {
+    dialled.add(path);
+    const { method, params } = JSON.parse(greeting.toString());
+    if (method === "events.subscribe") return await aborted(signal);
+    const pane = {
+      pane_id: "w1:p1",
+      tab_id: "w1:t1",
+      workspace_id: "w1",
+      tokens: { "ovvi-req": tokens.get(path) ?? "" },
+    };
+    const result = { pane, panes: [pane], snapshot: { workspaces: [], tabs: [], layouts: [], panes: [pane] } };
+    const missing = method === "pane.get" && params.pane_id !== pane.pane_id;
+    yield Buffer.from(`${JSON.stringify(missing ? { error: { code: "pane_not_found", message: "" } } : { result })}\n`);
+  }
+  const sockets = async () => [
+    { name: "default", socket: DEFAULT },
+    { name: "work", socket: WORK },
+  ];
+  const machine = { id: "m", name: "devbox", roundTripMs: 0, herdr: { sockets }, socket: { exchange } };
+  const desks = {
+    read: () => stored,
+    write: (_machine: string, json: string) => {
+      stored = json;
+    },
+  };
+  const sessions = new Sessions(machine as unknown as Machine, {
+    desks: desks as unknown as Desks,
+    servesDesk,
+    requestAnnounced: (id) => announced.push(id),
+    signal: stop.signal,
+  });
+  const ask = (request: Partial<IncomingRequest>) =>
+    sessions.findAsker({ id: crypto.randomUUID(), confined: false, mustDeliver: false, ...request });
+  return { sessions, ask, dialled, announced, tokens, desk: sessions.all()[0] };
+}
+
+const nameOf = (target?: Target) => target && `${target.session.kind} ${target.session.name}/${target.pane.id}`;
+
+describe("recognising an asker", () => {
+  test.each([
+    [{ pane: "w1:p1" }, "herdr default/w1:p1"],
+    [{ pane: "w1:p1", session: "work" }, "herdr work/w1:p1"],
+    [{ pane: "w1:p1", session: "default", socket: WORK }, "herdr work/w1:p1"],
+    [{ pane: "desk" }, "desk desk/desk"],
+  ])("the ring %j is from %s", async (ring, expected) => {
+    expect(nameOf(await setUp().ask({ ring }))).toBe(expected);
+  });
+
+  test.each([{ pane: "w9:p9" }, { pane: "w1:p1", session: "gone" }, { pane: "desk:7" }])(
+    "the ring %j is left alone, unless its request must be delivered",
+    async (ring) => {
+      const { ask } = setUp({ servesDesk: true });
+      expect(await ask({ ring })).toBeUndefined();
+      expect(nameOf(await ask({ ring, mustDeliver: true }))).toBe("desk desk/desk");
+    },
+  );
+
+  test.each([
+    [true, "desk desk/desk"],
+    [false, undefined],
+  ])("with servesDesk %p, a ring with no pane is from %p", async (servesDesk, expected) => {
+    expect(nameOf(await setUp({ servesDesk }).ask({ ring: {}, mustDeliver: true }))).toBe(expected);
+  });
+
+  test("a token names the pane with no ring, wins over a ring, and is announced once", async () => {
+    const { sessions, ask, tokens, announced } = setUp();
+    const id = crypto.randomUUID();
+    await sessions.discover();
+    tokens.set(WORK, id);
+    expect(nameOf(await ask({ id }))).toBe("herdr work/w1:p1");
+    expect(nameOf(await ask({ id, ring: { pane: "desk" } }))).toBe("herdr work/w1:p1");
+    for (const session of sessions.all()) await session.refresh?.();
+    expect(announced).toEqual([id]);
+  });
+
+  test("only an unconfined ring leads to a socket of any name, whose session gets a free name", async () => {
+    const { sessions, ask, dialled } = setUp();
+    const ring = { pane: "w1:p1", socket: UNLISTED };
+    await sessions.discover();
+    expect(await ask({ ring, confined: true })).toBeUndefined();
+    expect(dialled.has(UNLISTED)).toBe(false);
+    expect(nameOf(await ask({ ring }))).toBe("herdr default-2/w1:p1");
+  });
+});
+
+describe("finding the pane that a word names", () => {
+  async function find(word: string, ring = { pane: "desk", session: "" }) {
+    const { sessions, ask, desk } = setUp();
+    await desk.add({}, PLACEMENT);
+    return sessions.findPane(word, (await ask({ ring })) as Target);
+  }
+
+  test.each([
+    ["w1:p1", "herdr default/w1:p1"],
+    ["work/w1:p1", "herdr work/w1:p1"],
+    ["desk:1", "desk desk/desk:1"],
+  ])("from the desk, %s is %s", async (word, expected) => {
+    expect(nameOf(await find(word))).toBe(expected);
+  });
+
+  test("from herdr, a bare pane is in the asker's own session", async () => {
+    expect(nameOf(await find("w1:p1", { pane: "w1:p1", session: "work" }))).toBe("herdr work/w1:p1");
+  });
+
+  test.each([
+    ["w9:p9", "pane w9:p9 is not in herdr session default"],
+    ["gone/w1:p1", "no herdr session gone runs on devbox"],
+    ["desk:2", "pane desk:2 is not on the desk"],
+  ])("%s is not found", async (word, message) => {
+    await expect(find(word)).rejects.toMatchObject({ code: "pane_not_found", message });
+  });
+
+  test.each(["", "desk", "desk:x", "work/desk:1", "w1:t1"])("%j is no pane", async (word) => {
+    const message = `"${word}" is not a pane; write w1:p3, <session>/w1:p3 or desk:2`;
+    await expect(find(word)).rejects.toMatchObject({ code: "bad_argument", message });
+  });
+});
+
+describe("the desk", () => {
+  test("cards placed near a pane of another session share their asker's tab", async () => {
+    const { desk } = setUp();
+    const add = () => desk.add({}, { ...PLACEMENT, near: "%3" });
+    expect([await add(), await add()].map(({ id, tab }) => [id, tab])).toEqual([
+      ["desk:1", "desk:t1"],
+      ["desk:2", "desk:t1"],
+    ]);
+  });
+
+  test("stored JSON of the wrong shape is refused, with the field's name", () => {
+    const stored = JSON.stringify({
+      last: 1,
+      tabs: [{ id: "desk:t1", folder: "/", layout: { type: "pane" } }],
+      labels: {},
+    });
+    expect(() => setUp({ stored })).toThrow("the stored desk: tabs.0.layout.pane_id should be");
+  });
+});
