@@ -256,7 +256,7 @@ describe("who may change plugins", () => {
       ["install", "npm:unwanted"],
     ]) {
       const answer = confined(...words);
-      expect((await click(false)).title).toBe("Run this outside the sandbox?");
+      expect((await click(false)).payload.title).toBe("Run this outside the sandbox?");
       expect(JSON.stringify(await answer)).toContain("declined");
     }
     expect(home.list(PLUGINS)).not.toContain("boxed");
