@@ -96,7 +96,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     }
     const fresh = inbox === undefined;
     inbox ??= inboxOf(context);
-    const rest = {
+    const rest: Omit<World, "inbox"> = {
       build,
       floats: view.floats.all(),
       notices: notices.all(),

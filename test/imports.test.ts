@@ -1,0 +1,51 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const SOURCE = join(import.meta.dir, "../src");
+
+/** Every import between files of src/, as the file's path, the imported path, and whether it brings only types. */
+const IMPORTS = [...new Bun.Glob("**/*.{ts,tsx}").scanSync(SOURCE)].flatMap((file) => {
+  const statements = readFileSync(join(SOURCE, file), "utf8").matchAll(
+    /^(?:import|export) (type )?[^;"]*from "(\.[^"]*)"|\bimport\("(\.[^"]*)"\)/gm,
+  );
+  return [...statements].map(([, type, named, awaited]) => ({
+    file,
+    target: join(dirname(file), named ?? awaited),
+    typesOnly: Boolean(type),
+  }));
+});
+
+const folderOf = (path: string) => path.split("/")[0];
+
+test("a folder imports only from those before it in docs/architecture.md", () => {
+  const page = readFileSync(join(SOURCE, "../docs/architecture.md"), "utf8");
+  const order = [...page.matchAll(/^\| `(\w+)\/` \|/gm)].map(([, folder]) => folder).concat("main.ts");
+  expect(IMPORTS.length).toBeGreaterThan(1000);
+  expect(IMPORTS.map(({ file }) => folderOf(file)).filter((folder) => !order.includes(folder))).toEqual([]);
+  const upward = IMPORTS.filter(({ file, target }) => order.indexOf(folderOf(target)) > order.indexOf(folderOf(file)));
+  expect(upward.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
+});
+
+test("the page shares only types, rpc/ and async/ with the listener", () => {
+  const shared = IMPORTS.filter(
+    ({ file, target, typesOnly }) =>
+      folderOf(file) === "web" && !typesOnly && !["web", "rpc", "async"].includes(folderOf(target)),
+  );
+  expect(shared.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
+});
+
+test("no file imports itself by way of others, not even for a type", () => {
+  const targets = Map.groupBy(IMPORTS, ({ file }) => file);
+  const circles: string[] = [];
+  const done = new Set<string>();
+  function visit(file: string, path: string[]) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    else if (!done.has(file)) {
+      for (const { target } of targets.get(file) ?? []) visit(target, [...path, file]);
+      done.add(file);
+    }
+  }
+  for (const file of targets.keys()) visit(file, []);
+  expect(circles).toEqual([]);
+});
