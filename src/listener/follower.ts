@@ -78,7 +78,7 @@ export class Follower {
   }
 
   private async watchMailbox(signal: AbortSignal): Promise<void> {
-    for await (const event of this.machine.mailbox.watch({}, signal)) this.requests.hear(event, this.connection);
+    for await (const event of this.machine.mailbox.watch({}, signal)) this.requests.receive(event, this.connection);
   }
 
   private lookForRequest(id: string): void {
@@ -86,7 +86,7 @@ export class Follower {
     if (this.requests.holds(slot)) return;
     // Most announcements are replayed history, with no file.
     this.machine.mailbox.look(slot).then(
-      (event) => event && this.requests.hear(event, this.connection),
+      (event) => event && this.requests.receive(event, this.connection),
       () => {},
     );
   }

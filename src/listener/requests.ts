@@ -55,7 +55,7 @@ export class Requests {
     return this.held.has(`${mailbox}/${id}`);
   }
 
-  hear(event: RequestEvent, connection: Connection): void {
+  receive(event: RequestEvent, connection: Connection): void {
     if (this.held.size < HELD_PER_MACHINE) this.hold(event, () => this.handle(event, connection));
   }
 

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { answerRecord, fakeAgent, installFakeAgent } from "../support/agent.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { until } from "../support/wait.ts";
 
 async function setUp(home: Home) {
@@ -18,7 +18,7 @@ async function panesOf(herdr: HerdrHere) {
 }
 
 /** What a window shows of a chat. */
-function watch(viewer: Viewer, pane: string) {
+function watch(viewer: PairedWindow, pane: string) {
   const seen = { state: "", texts: [] as string[] };
   void (async () => {
     for await (const item of viewer.api.chat.follow({ at: paneAt(pane) }, new AbortController().signal)) {
@@ -51,7 +51,7 @@ describe.concurrent("agents", () => {
     const agent = await fakeAgent(home, herdr, ["--tab"]);
     expect((await herdr.call("session.snapshot")).snapshot.focused_pane_id).toBe("w1:p1");
     expect(await ovvi("card", agent.pane)).toMatchObject({ kind: "agent", agent: "claude", chat: true, view: "chat" });
-    const viewer = await Viewer.open(home);
+    const viewer = await PairedWindow.open(home);
     const seen = watch(viewer, agent.pane);
     agent.append(agent.prompt("Hello"), agent.answer("Hi"));
     await until(() => seen.texts.length === 2);
@@ -70,7 +70,7 @@ describe.concurrent("agents", () => {
     await using home = new Home();
     const { herdr, ovvi } = await setUp(home);
     const agent = await fakeAgent(home, herdr);
-    const viewer = await Viewer.open(home, { session: paneAt() });
+    const viewer = await PairedWindow.open(home, { session: paneAt() });
     const at = paneAt(agent.pane);
     const send = (text: string) => viewer.api.chat.send({ at, text }).catch((error) => error.message);
     const seen = watch(viewer, agent.pane);
@@ -113,7 +113,7 @@ describe.concurrent("agents", () => {
     home.write(`.claude/projects/p/${earlier}.jsonl`, `${JSON.stringify(answerRecord("Earlier"))}\n`);
     home.write(`.claude/projects/p/${own}.jsonl`, `${JSON.stringify(answerRecord("Its own"))}\n`);
     await report("claude", earlier);
-    const viewer = await Viewer.open(home, { session: paneAt() });
+    const viewer = await PairedWindow.open(home, { session: paneAt() });
     // Opening a card reads the session, with the id and no agent.
     await ovvi("open", ".", "--tab");
     await herdr.call("pane.send_input", { pane_id, text: home.at(".local/bin/claude"), keys: ["enter"] });

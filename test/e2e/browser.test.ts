@@ -5,8 +5,8 @@ import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
 import { ROOT } from "../support/home.ts";
 import { sharedLaptop } from "../support/laptop.ts";
 import { SYSTEM_PATH, testIf, testWith } from "../support/needs.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { sshHost, viaHost } from "../support/ssh.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 
 const laptop = sharedLaptop();
@@ -43,7 +43,7 @@ const isolates = Bun.which("bwrap") !== null && Bun.spawnSync([...OWN_NETWORK.sp
 const testWithSecondAddress = testIf(hasChromium && binds("127.0.0.2"), "chromium and 127.0.0.2");
 
 let page: Awaited<ReturnType<typeof browser.window>>;
-let viewer: Viewer;
+let viewer: PairedWindow;
 const card = () => page.locator(".pane:visible");
 const inside = () => card().frameLocator("iframe");
 const says = (text) => card().getByText(text).waitFor();
@@ -71,7 +71,7 @@ async function openTab() {
 
 /** The first that the listener says of a card, with no browser. */
 async function outlookOf(at) {
-  viewer ??= await Viewer.open(laptop);
+  viewer ??= await PairedWindow.open(laptop);
   for await (const outlook of viewer.api.browser.watch({ at, framed: false }, new AbortController().signal)) {
     return outlook;
   }
@@ -318,7 +318,7 @@ test("a label written by hand is checked as open would check it", async () => {
   const host = await farHost();
   const herdr = await host.herdr();
   const at = paneAt("w1:p1", { machine: (await laptop.machine("far")).id });
-  viewer ??= await Viewer.open(laptop);
+  viewer ??= await PairedWindow.open(laptop);
   for (const [arg, refusal] of [
     ["javascript:alert(1)", "is not an http"],
     [`file://${laptop.write("mine.html", "mine")}`, "only of the listener's computer"],

@@ -6,16 +6,16 @@ import { Chromium, hasChromium, pane, testWithChromium } from "../support/browse
 import { testInBubblewrap } from "../support/bubblewrap.ts";
 import { Home, OVVI, ROOT } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { isAlive } from "../support/process.ts";
 import { viaHost } from "../support/ssh.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { asking } from "./open/asking.ts";
 
 const browser = Chromium.forFile();
 const testWithOwnDisk = hasChromium ? testInBubblewrap : testWithChromium;
 
-async function click(viewer: Viewer, agreed: boolean) {
+async function click(viewer: PairedWindow, agreed: boolean) {
   const prompt = await until(() => viewer.world.pending[0], "a prompt");
   await viewer.api.pending.answer({ id: prompt.id, answer: agreed || null });
   await until(() => viewer.world.pending.every(({ id }) => id !== prompt.id));
@@ -110,7 +110,7 @@ describe.concurrent("in everyday use", () => {
     const start = () => home.ovvi(["agent", "claude", "--json"], { env });
     expect((await start()).json.error).toEqual({ code: "failed", message: expect.stringContaining("person's click") });
 
-    const viewer = await Viewer.open(home);
+    const viewer = await PairedWindow.open(home);
     const refused = start();
     expect((await click(viewer, false)).payload.detail).toBe(`Start claude in ${home.path}.`);
     expect(await refused).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
@@ -137,7 +137,7 @@ describe.concurrent("in everyday use", () => {
 
     const env = { ...herdr.inPane().env, XDG_CACHE_HOME: host.at("old"), TMPDIR: host.at("gone") };
     expect(await asking(host, { env }).answer("card", agent.pane)).toMatchObject({ agent: "claude", chat: true });
-    const viewer = await Viewer.open(laptop);
+    const viewer = await PairedWindow.open(laptop);
     const at = paneAt(agent.pane, { machine: viewer.world.machines.find(({ name }) => name === "box").id });
     const texts = [];
     let state = "";

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, expect } from "bun:test";
 import type { Page } from "playwright-core";
 import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 
 const browser = Chromium.forFile();
@@ -99,7 +99,7 @@ testWithChromium("Update fetches the repository again", async () => {
 });
 
 testWithChromium("Reload, Update and Remove refuse while a card has unsaved edits", async () => {
-  await using other = await Viewer.open(home);
+  await using other = await PairedWindow.open(home);
   await home.ovvi(["open", "clock"], herdr.inPane());
   const card = await until(() => other.panes().find(({ kind }) => kind === "clock"));
   await other.see({ problems: [{ at: paneAt(card.id), dirty: true }] });

@@ -3,11 +3,11 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { type Files, manifestOf, publish, withoutRuntimes, writeFiles } from "../plugins/packages.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { isAlive } from "../support/process.ts";
 import { Repository } from "../support/repository.ts";
 import { requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 
 const PLUGINS = ".config/ovvi/plugins";
@@ -21,7 +21,7 @@ const DEPENDENT = { dependencies: { esbuild: "^1.0.0" }, trustedDependencies: ["
 const IMPORTER = "import word from 'esbuild'; export default () => word;";
 
 const home = new Home();
-let viewer: Viewer;
+let viewer: PairedWindow;
 let herdr: Awaited<ReturnType<Home["herdr"]>>;
 
 beforeAll(async () => {
@@ -39,7 +39,7 @@ beforeAll(async () => {
   });
   herdr = await home.herdr();
   await home.serve(["--desk"], withoutRuntimes(home));
-  viewer = await Viewer.open(home);
+  viewer = await PairedWindow.open(home);
   await until(() => viewer.panes().length > 0);
 });
 afterAll(() => home[Symbol.asyncDispose]());
@@ -234,7 +234,7 @@ describe("plugins install", () => {
     const confined = await new Slot(other, "sandbox").post(requestOf("plugins", "new", "boxed")).answer();
     expect(JSON.stringify(confined)).toContain("no window is open");
 
-    const window = await Viewer.open(other);
+    const window = await PairedWindow.open(other);
     other.spawn([OVVI, "plugins", "install", "npm:slow"]);
     await click(true, window);
     const pid = Number(await until(() => other.read("building")));

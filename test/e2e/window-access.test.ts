@@ -4,8 +4,8 @@ import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
+import { invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
 import type { Running } from "../support/process.ts";
-import { invite, type Pass, pair, trade, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 
 const STATE = ".local/state/ovvi";
@@ -171,8 +171,8 @@ describe("an open port", () => {
     ["bytes", () => new Uint8Array([0xff, 0])],
     ["an oversized call", () => JSON.stringify({ id: "a", method: "a", params: "x".repeat(MAX_LINE_BYTES) })],
   ])("closes only the socket that sends %s, and journals that without the message", async (_, message) => {
-    await using bystander = await Viewer.connect(pass);
-    await using sender = await Viewer.connect(pass);
+    await using bystander = await PairedWindow.connect(pass);
+    await using sender = await PairedWindow.connect(pass);
     const before = (await home.journal()).length;
     sender.socket.send(message());
     await sender.caller.closed;
@@ -183,7 +183,7 @@ describe("an open port", () => {
   });
 
   test("fails a bad call, and keeps its socket", async () => {
-    await using viewer = await Viewer.connect(pass);
+    await using viewer = await PairedWindow.connect(pass);
     await expect(viewer.caller.call("machines.add", {})).rejects.toMatchObject({ code: "unknown_method" });
     await expect(viewer.caller.call("floats.raise", { at: 1 })).rejects.toMatchObject({ code: "invalid" });
     expect(await viewer.api.notices.dismiss({ ids: [] })).toBeUndefined();
@@ -195,7 +195,7 @@ testIf(process.platform === "linux", "/proc")("a port is open only between `wind
   const listener = await home.serve();
   expect(listeningAddresses(listener.pid)).toEqual([]);
 
-  const viewer = await Viewer.open(home);
+  const viewer = await PairedWindow.open(home);
   const hex = viewer.pass.port.toString(16).toUpperCase();
   expect(listeningAddresses(listener.pid)).toEqual([`0100007F:${hex}`]);
 
@@ -206,7 +206,7 @@ testIf(process.platform === "linux", "/proc")("a port is open only between `wind
 
   expect((await invite(home)).port).toBe(viewer.pass.port);
   expect((await trade(unused)).status).toBe(401);
-  await expect(Viewer.connect(viewer.pass)).rejects.toBeDefined();
+  await expect(PairedWindow.connect(viewer.pass)).rejects.toBeDefined();
 
   await listener.stop();
   expect(listeningAddresses((await home.serve()).pid)).toEqual([]);
@@ -215,18 +215,18 @@ testIf(process.platform === "linux", "/proc")("a port is open only between `wind
 test.concurrent("a credential outlasts a restart, but not a `--forget` while the listener is down", async () => {
   await using home = new Home();
   const first = await home.serve();
-  const { pass } = await Viewer.open(home);
+  const { pass } = await PairedWindow.open(home);
   await first.stop("SIGKILL");
 
   const second = await home.serve();
-  await using again = await Viewer.connect(pass);
+  await using again = await PairedWindow.connect(pass);
   expect(again.world.machines).toMatchObject([{ id: "local", sessions: ["desk"] }]);
   expect(await second.stop()).toBe(0);
 
   expect((await home.ovvi(["window", "--forget"])).code).toBe(0);
   await home.serve();
   expect((await invite(home)).port).toBe(pass.port);
-  await expect(Viewer.connect(pass)).rejects.toBeDefined();
+  await expect(PairedWindow.connect(pass)).rejects.toBeDefined();
 });
 
 test.concurrent("window.port names the port, and one that is taken is an error", async () => {
@@ -254,9 +254,9 @@ test.concurrent("when the remembered port is taken, `window` moves and revokes w
   using _other = occupy(old.port);
   const second = await home.serve();
   await until(() => (second.stdout + second.stderr).includes("`ovvi window` moves to another"), "the warning");
-  const { pass } = await Viewer.open(home);
+  const { pass } = await PairedWindow.open(home);
   expect(pass.port).not.toBe(old.port);
-  await expect(Viewer.connect({ ...old, port: pass.port })).rejects.toBeDefined();
+  await expect(PairedWindow.connect({ ...old, port: pass.port })).rejects.toBeDefined();
 });
 
 test.concurrent("the code reaches the browser in a private file, and in no argument, variable or output", async () => {

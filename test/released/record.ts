@@ -5,8 +5,8 @@ import assert from "node:assert";
 import { basename } from "node:path";
 import { fakeAgent } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
+import { PairedWindow } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
-import { Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { identityOf } from "./agent.ts";
 import { RECORDED, saveFixture } from "./fixture.ts";
@@ -27,7 +27,7 @@ home.write("project/plan.md", "# Plan\n");
 const box = await viaHost(home);
 const herdr = await home.herdr();
 const listener = await home.serve();
-const viewer = await Viewer.open(home);
+const viewer = await PairedWindow.open(home);
 await ovvi(["machine", "add", "box", "--via", box.via]);
 
 await ovvi(["notify", "Tests pass", "All 12 of them.\nIt's ✓"], { env: { ...herdr.inPane().env, CLAUDECODE: "1" } });

@@ -1,8 +1,8 @@
 import { manifestOf, writeFiles } from "../plugins/packages.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
+import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
 import { fakeLaunchctl, fakeSystemctl } from "../support/supervisors.ts";
-import { paneAt, Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { startAgentByHand, untilAgent } from "./agent.ts";
 import { Transcript } from "./transcript.ts";
@@ -25,7 +25,7 @@ export async function runEverything(home: Home) {
   const scene = sceneOf(home, await home.herdr(), transcript);
   await home.serve();
   await withNoWindow(scene);
-  const viewer = await Viewer.open(home, { session: paneAt(), panes: [paneAt()] });
+  const viewer = await PairedWindow.open(home, { session: paneAt(), panes: [paneAt()] });
   await Promise.all([questions(scene), agents(scene), machines(scene, box), plugins(scene, viewer)]);
   await cards(scene, viewer);
   await scene.run("log");
@@ -110,7 +110,7 @@ async function machines({ add, run }: Scene, box: Home & { via: string }) {
   await run("machine remove", "crate");
 }
 
-async function plugins({ home, run }: Scene, viewer: Viewer) {
+async function plugins({ home, run }: Scene, viewer: PairedWindow) {
   await run("plugins new", "Notes");
   await run("plugins reload", "notes");
   writeFiles(home, "mine", { "package.json": manifestOf("mine"), "dist/index.js": "export default () => {};" });
@@ -124,7 +124,7 @@ async function plugins({ home, run }: Scene, viewer: Viewer) {
   await run("plugins, for a folder", "--for", ".");
 }
 
-async function cards({ home, run }: Scene, viewer: Viewer) {
+async function cards({ home, run }: Scene, viewer: PairedWindow) {
   home.write("plan.md", "# Plan\n");
   const { pane } = await run("open", "plan.md", "--down");
   await run("open, of no file", "absent.md");

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { promptRecord } from "../support/agent.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
 import { untilState } from "../support/machines.ts";
+import { PairedWindow } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
-import { Viewer } from "../support/viewer.ts";
 import { until } from "../support/wait.ts";
 import { identityOf, startAgentByHand } from "./agent.ts";
 import { loadFixture, storeFormat } from "./fixture.ts";
@@ -23,7 +23,7 @@ describe("a listener in a home that 0.1.0 left", () => {
   let box: Home;
   let herdr: HerdrHere;
   let chat: string;
-  let viewer: Viewer;
+  let viewer: PairedWindow;
 
   beforeAll(async () => {
     // For its two programs. The fixture replaces the config.
@@ -34,7 +34,10 @@ describe("a listener in a home that 0.1.0 left", () => {
     const port = freePort();
     facts = loadFixture(home, { BOX: box.path, PORT: String(port), ...(await identityOf(herdr, chat)) });
     await home.serve();
-    viewer = await until(() => Viewer.connect({ port, credential: facts.credential }), "the paired browser to connect");
+    viewer = await until(
+      () => PairedWindow.connect({ port, credential: facts.credential }),
+      "the paired browser to connect",
+    );
     home.defer(() => viewer.close());
   });
   afterAll(() => home[Symbol.asyncDispose]());
@@ -52,9 +55,9 @@ describe("a listener in a home that 0.1.0 left", () => {
   });
 
   test("keeps the browser paired, and lets in no other", async () => {
-    await using again = await Viewer.connect(viewer.pass);
+    await using again = await PairedWindow.connect(viewer.pass);
     expect(again.world.machines.map(({ name }) => name)).toEqual(["This machine", "box"]);
-    await expect(Viewer.connect({ ...viewer.pass, credential: "0".repeat(64) })).rejects.toBeDefined();
+    await expect(PairedWindow.connect({ ...viewer.pass, credential: "0".repeat(64) })).rejects.toBeDefined();
   });
 
   test("takes an answer to the open question, which wait collects", async () => {

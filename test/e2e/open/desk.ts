@@ -1,15 +1,15 @@
 import { beforeAll, expect, test } from "bun:test";
 import { MAX_FLOATS } from "../../../src/view/floats.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { asking, tenths } from "./asking.ts";
 
 export function desk() {
   const home = sharedLaptop();
-  let viewer: Viewer;
+  let viewer: PairedWindow;
   beforeAll(async () => {
-    viewer = await Viewer.open(home, { visible: false });
+    viewer = await PairedWindow.open(home, { visible: false });
   });
   const at = (pane: string) => paneAt(pane, { session: "desk" });
 

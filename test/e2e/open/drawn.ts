@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { renameSync, rmSync } from "node:fs";
 import type { HerdrHere } from "../../support/home.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { moveToNewSpace, newPane, sharedScene } from "../herdr/scene.ts";
 import { asking, tabsOf } from "./asking.ts";
@@ -53,7 +53,7 @@ export function drawn() {
   test.concurrent("is drawn anew at another size", async () => {
     const { pane, shows } = await card("wide.txt", `${"a".repeat(25)}${"b".repeat(10)}\n`);
     await shows("ab");
-    await using viewer = await Viewer.open(scene.home);
+    await using viewer = await PairedWindow.open(scene.home);
     viewer.terminal(paneAt(pane), { control: true, cols: 25, rows: 5 });
     await shows(/^a{25}\nb{10}\n\n\n wide.txt +q closes/);
   });

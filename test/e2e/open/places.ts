@@ -1,15 +1,15 @@
 import { beforeAll, expect, test } from "bun:test";
 import { Home } from "../../support/home.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { moveToNewSpace, newPane, sharedScene, split } from "../herdr/scene.ts";
 import { asking, tabsOf, tenths } from "./asking.ts";
 
 export function places() {
   const scene = sharedScene();
-  let viewer: Viewer;
+  let viewer: PairedWindow;
   beforeAll(async () => {
-    viewer = await Viewer.open(scene.home);
+    viewer = await PairedWindow.open(scene.home);
   });
   const view = (id: string) => viewer.panes().find((pane) => pane.id === id);
   const noticeOf = (id: string) => viewer.world.notices.find(({ at }) => at.pane === id);
@@ -129,7 +129,7 @@ export function places() {
     const cards = [await inHerdr.open(plan), await onDesk.open(plan)];
     await listener.stop();
     await home.serve();
-    const window = await Viewer.open(home);
+    const window = await PairedWindow.open(home);
     const back = (session: string) => window.panes({ machine: "local", session }).some(({ arg }) => arg === plan);
     await until(() => back("default") && back("desk"), "both cards");
 

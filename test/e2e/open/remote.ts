@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "bun:test";
 import type { HerdrHere, Home } from "../../support/home.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { viaHost } from "../../support/ssh.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
 import { until } from "../../support/wait.ts";
 import { asking, tabsOf } from "./asking.ts";
 import { screenOf } from "./drawn.ts";
@@ -11,11 +11,11 @@ export function remote() {
   const laptop = sharedLaptop();
   let host: Home & { via: string };
   let herdr: HerdrHere;
-  let viewer: Viewer;
+  let viewer: PairedWindow;
   let machine: string;
   beforeAll(async () => {
     host = await viaHost(laptop);
-    [herdr, viewer] = await Promise.all([host.herdr(), Viewer.open(laptop, { visible: false })]);
+    [herdr, viewer] = await Promise.all([host.herdr(), PairedWindow.open(laptop, { visible: false })]);
     await laptop.add("box", host.via);
     machine = (await laptop.machine("box")).id;
     host.write("plan.md", "the host's plan");

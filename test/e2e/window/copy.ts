@@ -2,19 +2,19 @@ import { afterAll, beforeAll, expect } from "bun:test";
 import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { testIf } from "../../support/needs.ts";
+import { PairedWindow } from "../../support/paired-window.ts";
 import { Slot } from "../../support/slot.ts";
-import { Viewer } from "../../support/viewer.ts";
 import { until } from "../../support/wait.ts";
 
 const test = testIf(process.platform === "linux", "a host with no clipboard");
 
 export function copy() {
   let home: Home;
-  let viewer: Viewer;
+  let viewer: PairedWindow;
   beforeAll(async () => {
     home = new Home();
     await home.serve();
-    viewer = await Viewer.open(home);
+    viewer = await PairedWindow.open(home);
   });
   afterAll(() => home[Symbol.asyncDispose]());
 

@@ -3,9 +3,9 @@ import { rmSync } from "node:fs";
 import type { PaneRef } from "../../../src/session/ref.ts";
 import type { HerdrHere, Home } from "../../support/home.ts";
 import { Laptop, relaysOf } from "../../support/laptop.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { descendantsOf, isAlive } from "../../support/process.ts";
 import { viaHost } from "../../support/ssh.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
 import { until } from "../../support/wait.ts";
 import { shownMark } from "./presence.ts";
 
@@ -13,7 +13,7 @@ export function machines() {
   let laptop: Laptop;
   let host: Home & { via: string };
   let herdr: HerdrHere;
-  let viewer: Viewer;
+  let viewer: PairedWindow;
   let at: PaneRef;
   const box = () => viewer.world.machines.find(({ name }) => name === "box");
 
@@ -24,7 +24,7 @@ export function machines() {
     const refusal = "echo 'me@box: Permission denied (publickey).' >&2; exit 255";
     const gate = laptop.program("gate", `if [ -e "$HOME/locked" ]; then ${refusal}; fi\nexec "$@"`);
     [herdr] = await Promise.all([host.herdr(), laptop.herdr(), laptop.listen()]);
-    viewer = await Viewer.open(laptop);
+    viewer = await PairedWindow.open(laptop);
     await laptop.add("box", `${gate} ${host.via}`);
     at = paneAt("w1:p1", { machine: (await until(box)).id });
     await until(() => viewer.panes(at).length > 0 && viewer.panes().length > 0, "both sessions");
@@ -32,7 +32,7 @@ export function machines() {
   afterAll(() => laptop[Symbol.asyncDispose]());
 
   /** Watches a pane of each machine, and gives the processes that do it. */
-  async function watchBoth(window: Viewer) {
+  async function watchBoth(window: PairedWindow) {
     const terminals = [window.terminal(at), window.terminal(paneAt(), { control: true })];
     await until(() => terminals.every(({ output }) => output), "a frame of each");
     const streams = descendantsOf(laptop.listener.pid).filter(({ command }) => command.includes(" terminal session "));
@@ -68,7 +68,7 @@ export function machines() {
   });
 
   test.each(["cancelled", "closed", "cut"])("no terminal process stays when its stream is %s", async (how) => {
-    await using window = await Viewer.connect(viewer.pass);
+    await using window = await PairedWindow.connect(viewer.pass);
     const { terminals, gone } = await watchBoth(window);
     if (how === "cancelled") for (const terminal of terminals) terminal.close();
     else if (how === "closed") window.socket.close();

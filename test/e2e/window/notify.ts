@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import type { WindowState } from "../../../src/view/windows.ts";
 import { Home } from "../../support/home.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 
 async function watched(home: Home, state: Partial<WindowState>, settings = "") {
   home.fileDesktop(settings);
   await home.serve();
-  return Viewer.open(home, state);
+  return PairedWindow.open(home, state);
 }
 
 /** Each title is an asker of its own, so the limit for one does not apply. */
@@ -19,7 +19,7 @@ export function notify() {
   test.concurrent("one browser posts the notification, the desktop none, and every window gets notice and inbox", async () => {
     await using home = new Home();
     const first = await watched(home, { notifies: true });
-    await using second = await Viewer.connect(first.pass, { notifies: true });
+    await using second = await PairedWindow.connect(first.pass, { notifies: true });
 
     expect(await via(home, "<b>done</b>\x1b[2J")).toEqual(["inbox", "window"]);
     const title = "<b>done</b>\\x1b[2J";

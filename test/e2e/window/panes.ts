@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { newPane, sharedScene } from "../herdr/scene.ts";
 
@@ -18,7 +18,7 @@ export function panes() {
   });
 
   test("a float is raised but stays under those on top, until it is put back or its pane closes", async () => {
-    await using viewer = await Viewer.open(scene.home);
+    await using viewer = await PairedWindow.open(scene.home);
     const [top, a, b] = [await fresh(), await fresh(), await fresh()];
     const order = (...ids: string[]) => until(() => `${viewer.world.floats.map(({ at }) => at.pane)}` === `${ids}`);
 
@@ -38,14 +38,14 @@ export function panes() {
   });
 
   test("a pane that is malformed, absent, or the desk itself does not float", async () => {
-    await using viewer = await Viewer.open(scene.home);
+    await using viewer = await PairedWindow.open(scene.home);
     const answers = await Promise.all(["<b>", "w99:p9", "desk"].map((pane) => answer("float", pane)));
     expect(answers.map(({ error }) => error?.code)).toEqual(["bad_argument", "pane_not_found", "bad_argument"]);
     expect(viewer.world.floats).toEqual([]);
   });
 
   test("reveal flashes a pane in view, offers any other once, and never moves herdr's focus", async () => {
-    await using viewer = await Viewer.open(scene.home, { panes: [paneAt()] });
+    await using viewer = await PairedWindow.open(scene.home, { panes: [paneAt()] });
     const pane = await fresh();
     const focus = async () => (await scene.herdr.call("session.snapshot")).snapshot.focused_tab_id;
     const [focused, notified] = [await focus(), scene.home.read("notified")];
@@ -66,7 +66,7 @@ export function panes() {
     await scene.herdr.call("pane.report_agent", { pane_id: agent, source: "test", agent: "claude", state: "working" });
     await scene.herdr.call("pane.rename", { pane_id: card, label: "ovvi:markdown#abc123 /notes/plan.md" });
     const problems = [{ at: paneAt(card), dirty: true, error: "it broke" }];
-    await using _viewer = await Viewer.open(scene.home, { panes: [paneAt(card)], problems });
+    await using _viewer = await PairedWindow.open(scene.home, { panes: [paneAt(card)], problems });
 
     expect(await Promise.all(["w1:p1", agent, card].map((pane) => answer("card", pane)))).toMatchObject([
       { kind: "terminal", arg: scene.home.path, shown: false, dirty: false },
@@ -77,9 +77,12 @@ export function panes() {
 
   test("shown counts the visible windows on the session, and info has the theme of the visible one last used", async () => {
     const pane = await fresh();
-    await using first = await Viewer.open(scene.home, { panes: [paneAt()], appearance: "dark" });
-    await using second = await Viewer.connect(first.pass, { panes: [paneAt(), paneAt(pane)] });
-    await using _onDesk = await Viewer.connect(first.pass, { session: paneAt("", { session: "desk" }), active: false });
+    await using first = await PairedWindow.open(scene.home, { panes: [paneAt()], appearance: "dark" });
+    await using second = await PairedWindow.connect(first.pass, { panes: [paneAt(), paneAt(pane)] });
+    await using _onDesk = await PairedWindow.connect(first.pass, {
+      session: paneAt("", { session: "desk" }),
+      active: false,
+    });
     expect(await answer("shown")).toEqual({ shown: ["w1:p1", pane].sort(), floating: [], windows: 2 });
     expect((await answer("info")).appearance).toBe("light");
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { type HerdrHere, Home } from "../../support/home.ts";
-import { paneAt, Viewer } from "../../support/viewer.ts";
+import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { split } from "../herdr/scene.ts";
 
@@ -30,7 +30,7 @@ export function presence() {
         return true;
       }, `${rank}, showing ${shown}`);
 
-    const viewer = await Viewer.open(home, { panes: [paneAt()] });
+    const viewer = await PairedWindow.open(home, { panes: [paneAt()] });
     await told("in_use", ["w1:p1"]);
     expect(await status()).toBe("Shown in Ovvi\n");
     await viewer.see({ panes: [paneAt(other)], active: false });
@@ -49,8 +49,8 @@ export function presence() {
     const launches = [{}, { env: { XDG_STATE_HOME: home.at("second") } }];
     await Promise.all(launches.map((launch) => home.serve(["--desk"], launch)));
     const [light, dark] = await Promise.all([
-      Viewer.open(home, { appearance: "light" }, launches[0]),
-      Viewer.open(home, { appearance: "dark" }, launches[1]),
+      PairedWindow.open(home, { appearance: "light" }, launches[0]),
+      PairedWindow.open(home, { appearance: "dark" }, launches[1]),
     ]);
     for (const [used, left, appearance] of [
       [light, dark, "light"],

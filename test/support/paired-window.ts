@@ -52,7 +52,7 @@ function withoutReplyChecks(contract) {
 }
 
 /** A paired window with no browser. It starts visible and in use, with no pane in view. */
-export class Viewer {
+export class PairedWindow {
   readonly api: WindowApi;
   readonly caller: Caller;
   /** The latest. */
@@ -75,7 +75,7 @@ export class Viewer {
 
   /** Pairs with the listener that runs in `home`, and is closed with it. */
   static async open(home: Home, state: Partial<WindowState> = {}, launch?: Launch) {
-    const viewer = await Viewer.connect(await pair(home, launch), state);
+    const viewer = await PairedWindow.connect(await pair(home, launch), state);
     home.defer(() => viewer.close());
     return viewer;
   }
@@ -87,7 +87,7 @@ export class Viewer {
       headers: { Origin: `http://${host}` },
     });
     await once(socket, "open");
-    const viewer = new Viewer(pass, socket, state);
+    const viewer = new PairedWindow(pass, socket, state);
     await until(() => viewer.world.machines, "the window's world");
     return viewer;
   }
