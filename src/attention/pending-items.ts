@@ -60,7 +60,7 @@ export class PendingItems {
     if (typeof item?.outcome === "object") return item.outcome.answer;
     if (item?.outcome === "declined") throw new OvviError("declined", refusals.declined);
     if (item) this.update({ ...item, outcome: "withdrawn" });
-    throw new OvviError("timeout", refusals.timeout);
+    throw signal.reason instanceof OvviError ? signal.reason : new OvviError("timeout", refusals.timeout);
   }
 
   /** The person's answer from a window, or with null their refusal. Gives the answer as it is kept. */

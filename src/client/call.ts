@@ -15,6 +15,9 @@ import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
 import { print, STDERR } from "./stdio.ts";
 
+/** A client that is killed cannot withdraw its request, so one that has to wait keeps showing that it is alive. */
+const [FIRST_BEAT_MS, BEAT_MS] = [100, 500];
+
 export interface OutgoingRequest extends Request {
   pane?: string;
   /** The sender, for a caller that knows it better than the environment does. */
@@ -38,6 +41,7 @@ export class Call {
   private readonly timeout: number;
   private readonly longest: number;
   private readonly start = performance.now();
+  private nextBeat = this.start + FIRST_BEAT_MS;
 
   constructor(request: OutgoingRequest, env: Environment) {
     const home = homeFolder(env);
@@ -84,7 +88,8 @@ export class Call {
       extended = !answered && this.longest > this.timeout && this.files.isExtended();
       return extended ? undefined : this.readAnswer(this.timeout);
     } finally {
-      if (!extended) this.files.remove();
+      if (extended) this.files.stopBeating();
+      else this.files.remove();
     }
   }
 
@@ -120,7 +125,14 @@ export class Call {
   }
 
   private async waitForAnswer(ms: number, signal?: AbortSignal): Promise<boolean> {
-    const over = await poll(() => signal?.aborted || this.files.isAnswered(), ms, this.start);
+    const beating = (): boolean => {
+      if (signal?.aborted || this.files.isAnswered()) return true;
+      if (performance.now() < this.nextBeat) return false;
+      this.nextBeat = performance.now() + BEAT_MS;
+      this.files.beat();
+      return false;
+    };
+    const over = await poll(beating, ms, this.start);
     signal?.throwIfAborted();
     return over;
   }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
 import { type Answer, decodeAnswer } from "../protocol/answer.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
@@ -13,6 +13,8 @@ export interface NewRequest {
 
 /** The files of one request, as its client sees them. */
 export class RequestFiles {
+  private alive?: number;
+
   private constructor(
     readonly id: string,
     private readonly folder: string,
@@ -75,6 +77,23 @@ export class RequestFiles {
     return existsSync(this.path("wait"));
   }
 
+  /** The listener watches the file grow, so neither side needs a clock. */
+  beat(): void {
+    try {
+      this.alive ??= openSync(this.path("alive"), "wx", 0o600);
+      writeSync(this.alive, ".");
+    } catch {
+      this.stopBeating();
+    }
+  }
+
+  /** With no such file, the request stands for as long as its own files do. */
+  stopBeating(): void {
+    if (this.alive !== undefined) closeSync(this.alive);
+    this.alive = undefined;
+    removeFile(this.path("alive"));
+  }
+
   isAnswered(): boolean {
     return existsSync(this.path("exit"));
   }
@@ -90,6 +109,7 @@ export class RequestFiles {
       // Looking first is cheaper than the error that a missing file throws.
       if (existsSync(this.path(ending))) removeFile(this.path(ending));
     }
+    if (this.alive !== undefined) this.stopBeating();
   }
 
   private write({ request, ring, input }: NewRequest): void {

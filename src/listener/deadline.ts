@@ -1,6 +1,7 @@
 import { pause } from "../async/abort.ts";
 import type { RequestEvent, Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
 import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 
 const LOOK_MS = 1000;
@@ -41,8 +42,11 @@ export async function whileAwaited<Result>(
   void (async () => {
     // By the clock and not one long timer, which stands still while a laptop sleeps.
     while (await pause(Math.max(0, Math.min(LOOK_MS, deadline - Date.now())), over.signal)) {
+      if (Date.now() >= deadline) over.abort();
       // While the link is down, the caller may well be waiting still.
-      if (Date.now() >= deadline || !(await machine.mailbox.awaited(slot).catch(() => true))) over.abort();
+      else if (!(await machine.mailbox.awaited(slot).catch(() => true))) {
+        over.abort(new OvviError("timeout", "the caller stopped waiting"));
+      }
     }
   })();
   try {

@@ -1,12 +1,13 @@
 import { describe, expect, test } from "bun:test";
 import { InProcess } from "../support/in-process.ts";
+import { fields, requestOf, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
 const CONFINED = { mailboxes: ["sandbox"] };
 const refused = (code: string) => ({ error: { code } });
 
 describe("a question", () => {
-  test("is stored and notified, takes only a fitting answer, and takes one only once", async () => {
+  test.concurrent("is stored and notified, takes only a fitting answer, and takes one only once", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Ship it?"]);
     const { id } = await home.item();
@@ -23,7 +24,7 @@ describe("a question", () => {
     await until(() => home.store.pending.all().length === 0);
   });
 
-  test("outlasts the listener with its draft, and the next one delivers the answer", async () => {
+  test.concurrent("outlasts the listener with its draft, and the next one delivers the answer", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Name?", "--text"]);
     const { id } = await home.item();
@@ -35,7 +36,7 @@ describe("a question", () => {
     expect(await asked).toMatchObject({ code: 0, answer: "half a loaf" });
   });
 
-  test("does not use up the notification that its pane may send", async () => {
+  test.concurrent("does not use up the notification that its pane may send", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Ship it?"]);
     home.services.pending.answer((await home.item()).id, null);
@@ -47,7 +48,7 @@ describe("a question", () => {
 describe("a consent", () => {
   const reload = (home: InProcess) => home.call(["plugins", "reload"], CONFINED);
 
-  test("notifies though the window is hidden, waits as long as a question, and takes only a click", async () => {
+  test.concurrent("notifies though the window is hidden, waits as long as a question, and takes only a click", async () => {
     await using home = await InProcess.start();
     home.window({ visible: false, active: false });
     const asked = reload(home);
@@ -61,7 +62,20 @@ describe("a consent", () => {
     expect(await asked).toEqual({ code: 0, plugins: [] });
   });
 
-  test("is asked for again after a restart, under another id", async () => {
+  test.concurrent("is withdrawn when its caller is killed, and the journal says so", async () => {
+    await using home = await InProcess.start();
+    home.window();
+    const slot = new Slot(home, "sandbox");
+    slot.write("alive", "...");
+    slot.write("ring", fields("ovvi-ring", "1", "pane=desk", "timeout=10", "longest=120"));
+    slot.write("req", requestOf("plugins", "reload"));
+    await home.item();
+    const entry = await until(() => home.store.journal.from(0, 1)[0]);
+    expect(entry).toMatchObject({ outcome: "timeout", message: "the caller stopped waiting" });
+    expect(home.services.pending.open()).toEqual([]);
+  });
+
+  test.concurrent("is asked for again after a restart, under another id", async () => {
     await using home = await InProcess.start();
     home.window();
     const asked = reload(home);
@@ -75,7 +89,7 @@ describe("a consent", () => {
     expect(await asked).toMatchObject({ code: 0 });
   });
 
-  test("that was given just before a crash does not run its command again", async () => {
+  test.concurrent("that was given just before a crash does not run its command again", async () => {
     await using home = await InProcess.start();
     home.window();
     const asked = reload(home);

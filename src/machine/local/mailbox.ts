@@ -19,6 +19,9 @@ import type { MailboxFile, RequestEvent, Slot, Taken } from "../contract.ts";
 import type { PresenceFile } from "./presence.ts";
 import { replaceFile } from "./replace.ts";
 
+/** The listener looks once a second. Looks are counted, not seconds, so that a computer's sleep is no silence. */
+const SILENT_LOOKS = 3;
+
 function statOf(path: string): Stats | undefined {
   return lstatSync(path, { throwIfNoEntry: false });
 }
@@ -31,6 +34,8 @@ export function slotOf(mailbox: MailboxName, fileName: string): Slot | undefined
 
 /** The listener's side of both mailboxes. */
 export class Mailbox {
+  private readonly beats = new Map<string, { size: number; silentLooks: number }>();
+
   constructor(
     private readonly home: string,
     private readonly presence: PresenceFile,
@@ -75,16 +80,21 @@ export class Mailbox {
     return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
   }
 
+  /** Whether the client of a taken request has neither withdrawn it nor fallen silent. */
   isAwaited(slot: Slot): boolean {
-    return this.holds(slot, "run") !== undefined;
+    const size = this.holds(slot, "alive")?.size;
+    const last = this.beats.get(slot.id);
+    const silentLooks = last && last.size === size ? last.silentLooks + 1 : 0;
+    if (size !== undefined) this.beats.set(slot.id, { size, silentLooks });
+    return this.isTaken(slot) && silentLooks < SILENT_LOOKS;
   }
 
   extend(slot: Slot): void {
-    if (this.isAwaited(slot) && !this.holds(slot, "wait")) createFile(this.path(slot, "wait"), "");
+    if (this.isTaken(slot) && !this.holds(slot, "wait")) createFile(this.path(slot, "wait"), "");
   }
 
   putBack(slot: Slot): boolean {
-    if (!this.isAwaited(slot) || !this.readRing(slot)) return false;
+    if (!this.isTaken(slot) || !this.readRing(slot)) return false;
     removeFile(this.path(slot, "ticket"));
     // It is due again from now, however long it had waited.
     lutimesSync(this.path(slot, "run"), new Date(), new Date());
@@ -93,10 +103,15 @@ export class Mailbox {
   }
 
   answer(slot: Slot, answer: Answer, kept = true): void {
+    this.beats.delete(slot.id);
     if (this.holds(slot, "ticket")) removeFile(this.path(slot, "ticket"));
-    if (this.isAwaited(slot)) this.deliver(slot, answer, kept);
+    if (this.isTaken(slot)) this.deliver(slot, answer, kept);
     // Last, so that a client whose timeout ends just now finds either this file or its answer.
     if (this.holds(slot, "wait")) removeFile(this.path(slot, "wait"));
+  }
+
+  private isTaken(slot: Slot): boolean {
+    return this.holds(slot, "run") !== undefined;
   }
 
   private deliver(slot: Slot, answer: Answer, kept: boolean): void {
