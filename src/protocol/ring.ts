@@ -3,7 +3,17 @@ import { joinFields, splitFields } from "./fields.ts";
 const MAGIC = "ovvi-ring";
 
 /** The one list of keys: the codec, the type and the schema that a relay's reply is read with all follow from it. */
-export const RING_KEYS = ["host", "pane", "session", "socket", "timeout", "longest", "detached", "from"] as const;
+export const RING_KEYS = [
+  "host",
+  "pane",
+  "session",
+  "socket",
+  "timeout",
+  "longest",
+  "detached",
+  "from",
+  "urgent",
+] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
 export type Ring = Partial<Record<(typeof RING_KEYS)[number], string>>;
