@@ -23,8 +23,8 @@ export interface ProviderContext {
   desk: CardHolder;
   /** Whether a caller that names no pane is on the desk. */
   servesDesk: boolean;
-  /** `wanted`, with a number added if a session of the machine has that name. */
-  freeName(wanted: string): string;
+  /** `wanted`, with a number added if a session of the machine has that name, or it is `reserved`. */
+  freeName(wanted: string, reserved?: readonly string[]): string;
   /** A session came or went. */
   sessionsChanged(): void;
   /** Something in a session changed. */

@@ -30,7 +30,7 @@ export class Sessions {
       ...options,
       machine,
       desk: new Desk(machine, desks, contentsChanged),
-      freeName: (wanted) => this.freeName(wanted),
+      freeName: (wanted, reserved) => this.freeName(wanted, reserved),
       sessionsChanged: () => this.changes.announce(),
       contentsChanged,
     };
@@ -66,8 +66,8 @@ export class Sessions {
   }
 
   /** Servers under different config folders can share a name. */
-  private freeName(wanted: string): string {
-    const taken = new Set(this.all().map((session) => session.name));
+  private freeName(wanted: string, reserved: readonly string[] = []): string {
+    const taken = new Set([...reserved, ...this.all().map((session) => session.name)]);
     let name = wanted;
     for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`;
     return name;

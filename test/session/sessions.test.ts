@@ -1,10 +1,11 @@
 import { afterEach, describe, expect, test } from "bun:test";
-import { aborted } from "../../src/async/abort.ts";
+import { Changes } from "../../src/async/changes.ts";
 import type { Machine } from "../../src/machine/machine.ts";
 import type { Target } from "../../src/session/asker.ts";
 import type { IncomingRequest } from "../../src/session/provider.ts";
 import { Sessions } from "../../src/session/sessions.ts";
 import type { Desks } from "../../src/store/desks.ts";
+import { until } from "../support/wait.ts";
 
 const DEFAULT = "/config/herdr/herdr.sock";
 const WORK = "/config/herdr/sessions/work/herdr.sock";
@@ -18,10 +19,12 @@ afterEach(() => stop.abort());
 function setUp({ servesDesk = false, stored = undefined as string | undefined } = {}) {
   stop = new AbortController();
   const [dialled, announced, tokens] = [new Set<string>(), [] as string[], new Map<string, string>()];
+  const [links, dead, hangUp] = [new Map<string, string>(), new Set<string>(), new Changes()];
   async function* exchange({ path, greeting }: { path: string; greeting: Buffer }, signal: AbortSignal) {
     dialled.add(path);
+    if (dead.has(path)) throw new Error("ECONNREFUSED");
     const { method, params } = JSON.parse(greeting.toString());
-    if (method === "events.subscribe") return await aborted(signal);
+    if (method === "events.subscribe") return await hangUp.next(signal);
     const pane = {
       pane_id: "w1:p1",
       tab_id: "w1:t1",
@@ -32,11 +35,13 @@ function setUp({ servesDesk = false, stored = undefined as string | undefined } 
     const missing = method === "pane.get" && params.pane_id !== pane.pane_id;
     yield Buffer.from(`${JSON.stringify(missing ? { error: { code: "pane_not_found", message: "" } } : { result })}\n`);
   }
-  const sockets = async () => [
+  const listed = [
     { name: "default", socket: DEFAULT },
     { name: "work", socket: WORK },
   ];
-  const machine = { id: "m", name: "devbox", roundTripMs: 0, herdr: { sockets }, socket: { exchange } };
+  const sockets = async () => listed;
+  const files = { stat: async ({ path }) => ({ real: links.get(path) ?? path }) };
+  const machine = { id: "m", name: "devbox", roundTripMs: 0, files, herdr: { sockets }, socket: { exchange } };
   const desks = {
     read: () => stored,
     write: (_machine: string, json: string) => {
@@ -51,7 +56,7 @@ function setUp({ servesDesk = false, stored = undefined as string | undefined } 
   });
   const ask = (request: Partial<IncomingRequest>) =>
     sessions.findAsker({ id: crypto.randomUUID(), confined: false, mustDeliver: false, ...request });
-  return { sessions, ask, dialled, announced, tokens, desk: sessions.all()[0] };
+  return { sessions, ask, dialled, announced, tokens, listed, links, dead, hangUp, desk: sessions.all()[0] };
 }
 
 const nameOf = (target?: Target) => target && `${target.session.kind} ${target.session.name}/${target.pane.id}`;
@@ -100,6 +105,57 @@ describe("recognising an asker", () => {
     expect(await ask({ ring, confined: true })).toBeUndefined();
     expect(dialled.has(UNLISTED)).toBe(false);
     expect(nameOf(await ask({ ring }))).toBe("herdr default-2/w1:p1");
+  });
+});
+
+describe("joining herdr's servers", () => {
+  const OTHER = "/other/herdr/herdr.sock";
+  const ringAt = (socket: string) => ({ pane: "w1:p1", socket });
+  const hundred = Array.from({ length: 100 }, (_, at) => `/sandbox/sessions/s${at}/herdr.sock`);
+  const namesIn = (sessions: Sessions) =>
+    Object.fromEntries(sessions.all().flatMap(({ socket, name }) => (socket ? [[socket, name]] : [])));
+
+  test("confined rings lead only to what is discovered", async () => {
+    const { ask, dialled } = setUp();
+    await Promise.all(hundred.map((socket) => ask({ ring: ringAt(socket), confined: true })));
+    expect(nameOf(await ask({ ring: ringAt(WORK), confined: true }))).toBe("herdr work/w1:p1");
+    expect([...dialled]).toEqual([WORK]);
+  });
+
+  test.each([true, false])("a link to a server is that server's session (confined: %p)", async (confined) => {
+    const { sessions, ask, links, dialled } = setUp();
+    links.set(OTHER, WORK);
+    await sessions.discover();
+    expect(nameOf(await ask({ ring: ringAt(OTHER), confined }))).toBe("herdr work/w1:p1");
+    expect([...dialled]).toEqual([DEFAULT, WORK]);
+  });
+
+  test("rings at once stop at the limit, and leave room for what is discovered", async () => {
+    const { sessions, ask } = setUp();
+    await Promise.all(hundred.map((socket) => ask({ ring: ringAt(socket) })));
+    expect(Object.keys(namesIn(sessions))).toHaveLength(64);
+    expect(nameOf(await ask({ ring: ringAt(WORK) }))).toBe("herdr work/w1:p1");
+  });
+
+  test("dead sockets take neither the room nor the name of a live one", async () => {
+    const { sessions, listed, dead } = setUp();
+    listed.unshift(...hundred.map((socket) => ({ name: "default", socket })));
+    for (const socket of hundred) dead.add(socket);
+    await sessions.discover();
+    expect(namesIn(sessions)).toEqual({ [DEFAULT]: "default", [WORK]: "work" });
+  });
+
+  test("two found at once get different names, and keep them whichever comes back first", async () => {
+    const { sessions, listed, hangUp } = setUp();
+    listed.push({ name: "default", socket: OTHER });
+    const names = { [DEFAULT]: "default", [WORK]: "work", [OTHER]: "default-2" };
+    await sessions.discover();
+    expect(namesIn(sessions)).toEqual(names);
+    hangUp.announce();
+    await until(() => sessions.all().length === 1, "the sessions to end");
+    listed.reverse();
+    await sessions.discover();
+    expect(namesIn(sessions)).toEqual(names);
   });
 });
 

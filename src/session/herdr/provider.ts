@@ -60,7 +60,8 @@ export class HerdrProvider implements SessionProvider {
     if (socket === undefined) return this.servers.named(session ?? DEFAULT_SESSION);
     // A pane's config folder can differ from ours, so its socket may be one that we did not find. But a sandboxed
     // process must not get us to write to a socket of its choice.
-    if (confined && !socket.endsWith("/herdr.sock")) return this.servers.at(socket);
-    return this.servers.join({ name: sessionNameOf(socket) ?? DEFAULT_SESSION, socket });
+    const known = await this.servers.at(socket);
+    if (known || confined) return known;
+    return this.servers.join({ name: sessionNameOf(socket) ?? DEFAULT_SESSION, socket, via: "ring" });
   }
 }

@@ -1,75 +1,149 @@
 import { pause } from "../../async/abort.ts";
 import type { HerdrSocket } from "../../machine/contract.ts";
 import type { ProviderContext } from "../provider.ts";
+import { SessionNames } from "./names.ts";
 import { HerdrSession, type SessionEvents } from "./session.ts";
 
+/** For each way of learning of a server, so that rings take no room from those that are discovered. */
 const MAX_SESSIONS = 64;
 const REJOIN_MS = 250;
+/** How long a server waits for an earlier one that wants the same name, which may be dead and not need it. */
+const NAMESAKE_MS = 250;
 
-/** The herdr servers of one machine that we are connected to, by their sockets. */
+/** The socket itself, by whichever path it was reached. */
+interface SocketFile {
+  real: string;
+  identity?: string;
+}
+
+/** A server that we follow, or are joining. */
+interface Server extends HerdrSocket {
+  via: "discovery" | "ring";
+  file?: SocketFile;
+  /** It holds its name from the first try at connecting. */
+  session?: HerdrSession;
+}
+
+type Joined = Promise<HerdrSession | undefined>;
+
+/** The herdr servers of one machine that we are connected to. */
 export class HerdrServers {
-  private readonly followed = new Map<string, HerdrSession>();
-  private readonly joining = new Map<string, Promise<HerdrSession | undefined>>();
+  private readonly servers = new Map<Server, Joined>();
+  private readonly followed = new Set<HerdrSession>();
+  /** Their names stay theirs meanwhile. */
+  private readonly rejoining = new Set<HerdrSession>();
+  private readonly names: SessionNames;
 
   constructor(
     private readonly context: ProviderContext,
     private readonly tokenSeen: SessionEvents["tokenSeen"],
-  ) {}
+  ) {
+    this.names = new SessionNames(context);
+  }
 
   all(): HerdrSession[] {
-    return [...this.followed.values()];
+    return [...this.followed];
   }
 
   async watch(): Promise<void> {
     const { machine, signal } = this.context;
-    for await (const sockets of machine.herdr.watch({}, signal)) for (const socket of sockets) void this.join(socket);
+    for await (const sockets of machine.herdr.watch({}, signal)) await this.startJoining(sockets);
   }
 
   async discover(): Promise<void> {
-    await Promise.all((await this.context.machine.herdr.sockets({})).map((socket) => this.join(socket)));
+    await Promise.all(await this.startJoining(await this.context.machine.herdr.sockets({})));
   }
 
   /** Looks afresh before the answer is no. */
-  async named(name: string): Promise<HerdrSession | undefined> {
+  async named(name: string): Joined {
     const find = (): HerdrSession | undefined => this.all().find((session) => session.name === name);
     if (!find()) await this.discover();
     return find();
   }
 
-  at(socket: string): HerdrSession | undefined {
-    return this.followed.get(socket);
+  /** The server there, if we know of it or can discover it. The path itself leads to no connection. */
+  async at(socket: string): Joined {
+    const known = this.find((server) => server.socket === socket) ?? this.behind(await this.fileAt(socket));
+    if (known) return known;
+    const found = (await this.context.machine.herdr.sockets({})).find((listed) => listed.socket === socket);
+    return found && this.join({ ...found, via: "discovery" });
   }
 
-  /** Undefined when no herdr answers there. */
-  async join(found: HerdrSocket): Promise<HerdrSession | undefined> {
-    const known = this.followed.get(found.socket) ?? this.joining.get(found.socket);
-    if (known || this.context.signal.aborted || this.followed.size >= MAX_SESSIONS) return known;
-    const joining = this.connect(found).finally(() => this.joining.delete(found.socket));
-    this.joining.set(found.socket, joining);
-    return joining;
+  /** Undefined when no herdr answers there, or there is no room. */
+  async join({ name, socket, via }: Server): Joined {
+    const known = this.find((server) => server.socket === socket);
+    if (known || this.context.signal.aborted || this.isFull(via)) return known;
+    const server = { name, socket, via };
+    const joined = this.connect(server);
+    this.servers.set(server, joined);
+    return joined;
   }
 
-  private async connect({ name, socket }: HerdrSocket): Promise<HerdrSession | undefined> {
-    const { machine, freeName, contentsChanged, sessionsChanged } = this.context;
+  private async startJoining(sockets: readonly HerdrSocket[]): Promise<Joined[]> {
+    const started: Joined[] = [];
+    for (const found of sockets) {
+      // Those that turn out to be dead give their room back.
+      if (this.isFull("discovery")) await Promise.all(this.servers.values());
+      started.push(this.join({ ...found, via: "discovery" }));
+    }
+    return started;
+  }
+
+  private isFull(via: Server["via"]): boolean {
+    return [...this.servers.keys()].filter((server) => server.via === via).length >= MAX_SESSIONS;
+  }
+
+  private find(fits: (server: Server) => boolean): Joined | undefined {
+    return [...this.servers].findLast(([server]) => fits(server))?.[1];
+  }
+
+  private behind({ real, identity }: SocketFile): Joined | undefined {
+    return this.find(({ file }) => file?.real === real || (identity !== undefined && file?.identity === identity));
+  }
+
+  private async fileAt(path: string): Promise<SocketFile> {
+    return (await this.context.machine.files.stat({ path }).catch(() => null)) ?? { real: path };
+  }
+
+  private async connect(server: Server): Joined {
+    const { machine, signal, contentsChanged, sessionsChanged } = this.context;
+    const namesake = this.find(({ name }) => name === server.name);
+    if (namesake) await Promise.race([namesake, pause(NAMESAKE_MS, signal)]);
+    const file = await this.fileAt(server.socket);
+    const same = this.behind(file);
+    if (same) {
+      this.servers.delete(server);
+      return same;
+    }
+    const leaving = [...this.rejoining].filter(({ socket }) => socket !== server.socket);
+    const holders = [...leaving, ...[...this.servers.keys()].flatMap(({ session }) => session ?? [])];
+    const reserved = holders.map(({ name }) => name);
     const events = { tokenSeen: this.tokenSeen, changed: contentsChanged };
-    const session = new HerdrSession(machine, freeName(name), socket, events);
+    const name = this.names.choose(file.real, server.name, reserved);
+    const session = new HerdrSession(machine, name, server.socket, events);
+    Object.assign(server, { file, session });
     try {
       await session.refresh();
     } catch {
+      this.servers.delete(server);
       return undefined;
     }
-    this.followed.set(socket, session);
+    this.names.remember(file.real, name);
+    this.followed.add(session);
     sessionsChanged();
-    void this.followAndRejoin(session);
+    void this.followAndRejoin(server, session);
     return session;
   }
 
-  private async followAndRejoin(session: HerdrSession): Promise<void> {
+  private async followAndRejoin(server: Server, session: HerdrSession): Promise<void> {
     const { signal, sessionsChanged } = this.context;
     await session.follow(signal).catch(() => {});
-    this.followed.delete(session.socket);
+    this.servers.delete(server);
+    this.followed.delete(session);
+    this.rejoining.add(session);
     sessionsChanged();
     // herdr 0.9 also ends a stream that lags, with the server still up.
-    if (await pause(REJOIN_MS, signal)) await this.join(session);
+    if (await pause(REJOIN_MS, signal)) await this.join(server);
+    this.rejoining.delete(session);
   }
 }
