@@ -42,9 +42,10 @@ export class Follower {
     this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.trackVisibility(signal);
     this.requests.moveTo(this.connection);
+    const sessionWatches = this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []);
     const duties = [
-      this.watchMailbox(signal),
-      ...this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []),
+      this.endless(this.watchMailbox(signal), "mailbox"),
+      ...sessionWatches.map((watch) => this.endless(watch, "sessions")),
       this.presence.keepFresh(signal),
     ];
     Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
@@ -65,6 +66,12 @@ export class Follower {
   /** The connection has gone, so there is nobody to take leave of. */
   drop(): void {
     this.stop.abort();
+  }
+
+  /** A watch that ends by itself, however cleanly, leaves us deaf. */
+  private async endless(watch: Promise<void>, subject: string): Promise<void> {
+    await watch;
+    if (!this.stop.signal.aborted) throw new Error(`${this.machine.name} stopped telling of its ${subject}`);
   }
 
   /** What an older relay lacks costs that feature, and not the link. */

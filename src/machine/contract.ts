@@ -4,6 +4,7 @@ import { MAILBOXES } from "../protocol/paths.ts";
 import { type Presence, RANKS } from "../protocol/presence.ts";
 import { RING_KEYS } from "../protocol/ring.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
+import { cutList, ShortText } from "./bounds.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
 import { sqliteContract } from "./sqlite.ts";
@@ -20,6 +21,8 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
+const Listeners = cutList(PresenceSchema, { count: 64, length: 64 * 1024 });
+
 const uuid = v.pipe(v.string(), v.check(isRequestId));
 const slot = { mailbox: v.picklist(MAILBOXES), id: uuid };
 const Slot = v.object(slot);
@@ -27,18 +30,19 @@ const Slot = v.object(slot);
 const RequestEvent = v.object({
   ...slot,
   /** Absent when the client knows only herdr's token. */
-  ring: v.optional(v.object(v.entriesFromList(RING_KEYS, text))),
+  ring: v.optional(v.object(v.entriesFromList(RING_KEYS, v.fallback(v.optional(ShortText), undefined)))),
   /** In milliseconds, by the machine's own clock. */
   age: v.optional(v.number()),
   /** The other listeners on the machine. */
-  rivals: v.array(PresenceSchema),
+  rivals: Listeners,
 });
 
 /** A mailbox file, or why it may not be read. */
-const MailboxFile = v.union([v.object({ bytes: Bytes }), v.object({ fault: v.string() })]);
+const MailboxFile = v.union([v.object({ bytes: Bytes }), v.object({ fault: ShortText })]);
 const Taken = v.object({ request: MailboxFile, input: v.optional(MailboxFile) });
 const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
 const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
+const HerdrSockets = cutList(HerdrSocket, { count: 256, length: 64 * 1024 });
 
 const Output = v.union([v.object({ stdout: Bytes }), v.object({ stderr: Bytes }), v.object({ code: v.number() })]);
 
@@ -65,12 +69,12 @@ export const machineContract = {
   presence: {
     write: call(PresenceSchema, NoResult),
     /** Gives the listeners that remain. */
-    leave: call(NoParams, v.array(PresenceSchema)),
+    leave: call(NoParams, Listeners),
   },
   herdr: {
-    sockets: call(NoParams, v.array(HerdrSocket)),
+    sockets: call(NoParams, HerdrSockets),
     /** The sockets, at once and whenever a server starts or stops. */
-    watch: stream(NoParams, v.array(HerdrSocket)),
+    watch: stream(NoParams, HerdrSockets),
   },
   files: filesContract,
   tree: treeContract,
@@ -78,7 +82,7 @@ export const machineContract = {
   sqlite: sqliteContract,
   process: {
     /** Where the user's own terminal would find a program. */
-    which: call(v.object({ program: v.string() }), v.nullable(v.string())),
+    which: call(v.object({ program: v.string() }), v.nullable(ShortText)),
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
     run: stream(
       v.object({ argv: v.array(v.string()), cwd: text, env: v.optional(v.record(v.string(), v.string())) }),

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Bytes, call, stream } from "../rpc/contract.ts";
+import { ShortText } from "./bounds.ts";
 
 export const MAX_LISTED = 10_000;
 
@@ -10,10 +11,10 @@ const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const FileInfo = v.object({
   kind: v.picklist(["file", "folder", "other"]),
   /** With every link resolved. */
-  real: v.string(),
+  real: ShortText,
   size: v.number(),
   /** Differs once another file has taken the name. */
-  identity: v.string(),
+  identity: ShortText,
   writable: v.boolean(),
 });
 export type FileInfo = v.InferOutput<typeof FileInfo>;
@@ -26,15 +27,18 @@ export const filesContract = {
   read: stream(v.object({ path, limit: count, start: v.optional(count), end: v.optional(count) }), Bytes),
   list: call(
     v.object({ path }),
-    v.object({ entries: v.array(v.object({ name: v.string(), folder: v.boolean() })), truncated: v.boolean() }),
+    v.object({
+      entries: v.pipe(v.array(v.object({ name: ShortText, folder: v.boolean() })), v.maxLength(MAX_LISTED)),
+      truncated: v.boolean(),
+    }),
   ),
   /**
    * Replaces a file with the input, atomically and with its mode kept, and yields the new SHA-256. With `over`, only if
    * that is the hash of what it replaces, or null and nothing is there.
    */
-  write: stream(v.object({ path, over: v.optional(v.nullable(v.string())) }), v.string(), Bytes),
+  write: stream(v.object({ path, over: v.optional(v.nullable(v.string())) }), ShortText, Bytes),
   /** Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist. */
-  watch: stream(v.object({ path }), v.string()),
+  watch: stream(v.object({ path }), ShortText),
 };
 
 export async function gather(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
@@ -44,7 +48,7 @@ export async function gather(chunks: AsyncIterable<Uint8Array>, limit: number): 
     size += chunk.length;
     // A machine is not trusted to keep to the limit that it was given.
     if (size > limit) throw Object.assign(new Error(`it is larger than ${limit} bytes`), { code: "too_large" });
-    pieces.push(chunk);
+    if (chunk.length > 0) pieces.push(chunk);
   }
   return Buffer.concat(pieces);
 }
