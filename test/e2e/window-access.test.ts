@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { connect } from "node:net";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home } from "../support/home.ts";
@@ -296,4 +297,21 @@ testIf(process.platform === "linux", "a host with no browser")("`serve --window`
   const listener = await home.serve(["--window"]);
   await until(() => (listener.stdout + listener.stderr).includes("ovvi window --print"), "the hint");
   expect(listener.stdout + listener.stderr).not.toContain("#code=");
+});
+
+test("connections with no credential are bounded, and cost no window its socket", async () => {
+  await using home = new Home();
+  await home.serve();
+  const earlier = await PairedWindow.open(home);
+  const slow = Array.from({ length: 200 }, () => connect(earlier.pass.port, "127.0.0.1"));
+  for (const socket of slow)
+    socket
+      .on("error", () => {})
+      .resume()
+      .write("GET / HT");
+  home.defer(() => slow.map((socket) => socket.destroy()));
+  await until(() => slow.filter((socket) => !socket.destroyed).length <= 128, "the oldest connections to close");
+  await using later = await PairedWindow.connect(earlier.pass);
+  for (const window of [earlier, later]) await window.api.notices.dismiss({ ids: [] });
+  expect(slow.some((socket) => !socket.destroyed)).toBe(true);
 });

@@ -17,6 +17,7 @@ import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import type { Site } from "./site.ts";
 import { socketChannel } from "./socket.ts";
+import { Strangers } from "./strangers.ts";
 
 const SUBPROTOCOL = "ovvi.1";
 const MAX_WINDOWS = 32;
@@ -37,6 +38,7 @@ export async function serveWindow(
   const served = { ...context, assets, grants: new Grants(origin), forwards };
   const sites: Site[] = [forwardSite, served.grants];
   const journal = refusalJournal(context.record);
+  const strangers = new Strangers();
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_LINE_BYTES,
@@ -92,6 +94,8 @@ export async function serveWindow(
 
   // A missing Host is left to our own check, which journals it.
   const server = createServer({ requireHostHeader: false }, async (request, response) => {
+    // Whoever lacks a secret is answered at once, so only a forward or a grant stays exempt for long.
+    const answered = strangers.exempt(request.socket);
     try {
       const site = sites.find((site) => site.claims(request));
       await (site ? site.serve(request, response) : route(request, response));
@@ -99,13 +103,17 @@ export async function serveWindow(
       if (response.headersSent) return void response.destroy();
       const { status, message } = refusalOf(request, error);
       response.writeHead(status, { ...pageHeaders(origin), "Content-Type": "text/plain" }).end(`${message}\n`);
+    } finally {
+      answered();
     }
   });
+  server.on("connection", (socket) => strangers.admit(socket));
   server.on("upgrade", async (request, socket, head) => {
     socket.on("error", () => socket.destroy());
     try {
       const site = sites.find((site) => site.claims(request));
       await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head));
+      strangers.exempt(socket);
     } catch (error) {
       const { status } = refusalOf(request, error);
       socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
