@@ -1,3 +1,4 @@
+import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { type BrokenPlugin, type CardKind, notFound, type PathContext } from "./kind.ts";
 import { BUILT_IN_KINDS } from "./kinds.ts";
@@ -8,19 +9,35 @@ import { findSubject } from "./subject.ts";
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
 
+interface Listed {
+  kinds: CardKind[];
+  broken: BrokenPlugin[];
+}
+
+/** A source or an error can hold a path of the listener's computer, or an address with a password in it. */
+function withoutPaths({ kinds, broken }: Listed): Listed {
+  const source = "listener";
+  const error = "`ovvi plugins` on the listener's computer says why";
+  return {
+    kinds: kinds.map((kind) => ({ ...kind, source, log: null })),
+    broken: broken.map(({ id }) => ({ id, source, error })),
+  };
+}
+
 /** Every kind of card that there is. */
 export class Catalogue {
-  constructor(private readonly plugins: () => { kinds: CardKind[]; broken: BrokenPlugin[] }) {}
+  constructor(private readonly plugins: () => Listed) {}
 
-  all(): { kinds: CardKind[]; broken: BrokenPlugin[] } {
-    const { kinds, broken } = this.plugins();
+  /** As that machine may know them. */
+  all({ remote }: Pick<Machine, "remote">): Listed {
+    const { kinds, broken } = remote ? withoutPaths(this.plugins()) : this.plugins();
     return { kinds: [...BUILT_IN_KINDS, ...kinds], broken };
   }
 
   /** Those that open a path or an address, the default first. */
   async openers(word: string, from: PathContext): Promise<CardKind[]> {
     const subject = await findSubject(word, from);
-    return openersOf(this.all().kinds, subject).filter(
+    return openersOf(this.all(from.machine).kinds, subject).filter(
       (kind) => !(kind.localFilesOnly && from.machine.remote && "file" in subject),
     );
   }
@@ -28,7 +45,7 @@ export class Catalogue {
   /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
   async resolve([first = "", ...rest]: readonly string[], from: PathContext): Promise<CardContent> {
     const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
-    const { kinds, broken } = this.all();
+    const { kinds, broken } = this.all(from.machine);
     const named = kinds.find((kind) => kind.id === id);
     const lone = rest.length === 0 && !broken.some((plugin) => plugin.id === id);
     const [kind] = named ? [named] : lone ? await this.openers(first, from) : [];

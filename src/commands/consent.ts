@@ -1,6 +1,9 @@
+import type { CardContent } from "../cards/catalogue.ts";
+import { builtInKind } from "../cards/kinds.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { CommandContext } from "./context.ts";
-import { NO_WINDOW } from "./float.ts";
+
+export const NO_WINDOW = "no window is open; the person opens one with `ovvi window`";
 
 /** After a restart, the windows take a moment to come back. */
 export function needWindow({ view, request }: CommandContext, why: string): void {
@@ -12,6 +15,13 @@ export async function consentIfConfined(context: CommandContext, what: string): 
   if (!context.asker.confined) return;
   needWindow(context, "this request comes from a sandbox and would start programs, so it needs the person's click");
   await context.askPerson("consent", { title: "Run this outside the sandbox?", detail: what, action: "Allow" });
+}
+
+/** A plugin's code runs as soon as its card is in view, and can run what a sandbox has written, such as a Makefile. */
+export async function consentIfPlugin(context: CommandContext, { kind, arg }: CardContent): Promise<void> {
+  if (builtInKind(kind)) return;
+  const card = arg ? `${kind} on ${arg}` : kind;
+  await consentIfConfined(context, `Show the plugin ${card}. It can run programs, and what the sandbox has written.`);
 }
 
 export function needOwnMachine({ asker }: CommandContext): void {

@@ -3,6 +3,7 @@ import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
+import { consentIfPlugin } from "./consent.ts";
 import { choosePlace, countPlaces, PLACE_ARGUMENTS, settle } from "./place.ts";
 
 interface OpenResult {
@@ -28,12 +29,14 @@ A card that shows the same already is reused. One out of view brings a notice; t
     replace: option(paneArgument("In place of what that card shows; Back returns")),
     new: flag("Make a card even if one shows the same"),
   },
-  async run({ args, asker, view, notifier, catalogue, cardPlacer }): Promise<OpenResult> {
+  async run(context): Promise<OpenResult> {
+    const { args, asker, view, notifier, catalogue, cardPlacer } = context;
     if (args.replace && (args.new || countPlaces(args) > 0)) {
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
     const { session, placement } = choosePlace(args, asker, view);
     const content = await catalogue.resolve(args.what, asker);
+    await consentIfPlugin(context, content);
     const { target, reused } = args.replace
       ? { target: await cardPlacer.replace(args.replace, content), reused: false }
       : await cardPlacer.place(session, content, placement, !args.new);

@@ -4,7 +4,7 @@ import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
 import type { View } from "../view/view.ts";
 import { flag, option, paneArgument } from "./arguments.ts";
-import { NO_WINDOW } from "./float.ts";
+import { NO_WINDOW } from "./consent.ts";
 
 /** Where a new pane goes. With none of these, it is to the right of the asker. */
 export const PLACE_ARGUMENTS = {

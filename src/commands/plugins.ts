@@ -32,7 +32,7 @@ export const plugins = defineCommand({
       const openers = await catalogue.openers(args.for, asker);
       return openers.map((kind, at) => ({ ...entryOf(kind, remote), default: at === 0 }));
     }
-    const { kinds, broken } = catalogue.all();
+    const { kinds, broken } = catalogue.all(asker.machine);
     return [...kinds.map((kind) => entryOf(kind, remote)), ...broken];
   },
   text: describeEntries,

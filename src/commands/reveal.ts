@@ -5,7 +5,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { refOf } from "../session/ref.ts";
 import { paneArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
-import { NO_WINDOW } from "./float.ts";
+import { NO_WINDOW } from "./consent.ts";
 
 export const reveal = defineCommand({
   name: "reveal",

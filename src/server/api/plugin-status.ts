@@ -1,4 +1,5 @@
 import { Changes } from "../../async/changes.ts";
+import { notFound } from "../../cards/kind.ts";
 import { type CardLabel, parseLabel } from "../../cards/label.ts";
 import type { CachedBuild } from "../../plugins/build-cache.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -34,10 +35,10 @@ export async function* followPluginStatus(
 ): AsyncGenerator<PluginStatus> {
   const { assets, sessionIndex, plugins, grants } = context;
   const changes = new Changes();
-  let build = buildOf(context, kind);
+  let build = buildOf(context, kind, at);
   sessionIndex.changes.listen(() => changes.announce(), signal);
   plugins.changes.listen(() => {
-    build = buildOf(context, kind);
+    build = buildOf(context, kind, at);
     changes.announce();
   }, signal);
 
@@ -65,9 +66,13 @@ export async function* followPluginStatus(
   }
 }
 
-function buildOf({ plugins: { registry, buildCache } }: OpenServerContext, id: string): CachedBuild | PluginFault {
+function buildOf(context: OpenServerContext, id: string, at: PaneRef): CachedBuild | PluginFault {
+  const { registry, buildCache } = context.plugins;
   try {
-    const plugin = registry.find(id);
+    const plugin = registry.scan().plugins.find((plugin) => plugin.id === id);
+    // `ovvi card` tells the card's machine of the fault.
+    const machine = context.sessionIndex.sessionsOf(at.machine)?.machine ?? { remote: true };
+    if (!plugin) throw notFound(id, context.catalogue.all(machine).broken);
     if (!plugin.trusted) return { fault: `the plugin ${id} is not trusted yet`, untrusted: plugin.folder };
     return buildCache.current(plugin) ?? { fault: `the plugin ${id} has no build; run \`ovvi plugins reload ${id}\`` };
   } catch (error) {
