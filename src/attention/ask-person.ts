@@ -1,12 +1,13 @@
-import { type Asker, askerKey } from "../session/asker.ts";
+import type { Asker } from "../session/asker.ts";
 import type { PendingRecord } from "../store/pending.ts";
+import { untilStored } from "../store/retry.ts";
 import { type AnswerOf, type PayloadOf, PENDING_KINDS, type PendingItem, type PendingKindName } from "./kinds/table.ts";
 import { senderOf, sentBy } from "./note.ts";
 import type { Notifier } from "./notifier.ts";
 import type { PendingItems } from "./pending-items.ts";
 
 /** A request's wait for the person. */
-export interface Wait extends Pick<PendingRecord, "request" | "deadline"> {
+export interface Wait extends Pick<PendingRecord, "request" | "time" | "deadline" | "detached"> {
   asker: Asker;
   /** The request waited in the mailbox for a listener. */
   late: boolean;
@@ -21,17 +22,16 @@ export async function askPerson<Name extends PendingKindName>(
   { pending, notifier }: { pending: PendingItems; notifier: Notifier },
   kind: Name,
   payload: PayloadOf<Name>,
-  { asker, request, deadline, late, attachment, signal }: Wait,
+  { asker, request, time, deadline, late, detached, attachment, signal }: Wait,
 ): Promise<AnswerOf<Name>> {
   const { describe, printed } = PENDING_KINDS[kind];
   // One request can need two consents, and a late click on the first must not give the second.
   const id = printed ? request.id : crypto.randomUUID();
-  const time = new Date().toISOString();
-  const item = { id, time, ...senderOf(asker), kind, payload, deadline, request } as PendingItem;
-  pending.add(item, attachment);
+  const item = { id, time, ...senderOf(asker), kind, payload, deadline, request, detached } as PendingItem;
+  if (detached) await untilStored(() => pending.add(item, attachment), signal);
+  else pending.add(item, attachment);
   if (deadline > Date.now()) {
-    const key = `pending ${askerKey(asker)}`;
-    void notifier.send({ reason: "pending", ...sentBy(asker), key, ...describe(payload), late, mustDeliver: true });
+    void notifier.send({ reason: "pending", ...sentBy(asker), ...describe(payload), late, urgent: true, item: id });
   }
   return (await pending.answerTo(item, signal)) as AnswerOf<Name>;
 }

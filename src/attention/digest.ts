@@ -1,47 +1,99 @@
+import * as v from "valibot";
+import { onAbort } from "../async/abort.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
-import type { Note } from "./note.ts";
+import type { HeldNotes } from "../store/held-notes.ts";
+import { Note, shareOf, textOf } from "./note.ts";
 
 /** Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
 const LINES = 5;
+/** Older ones are still in the inbox. */
+const HELD_PER_SHARE = 1000;
 
-interface Batch {
-  /** The newest few. */
-  notes: Note[];
-  count: number;
-  timer?: ReturnType<typeof setTimeout>;
+const StoredNote = v.pipe(v.string(), v.parseJson(), Note);
+
+interface Held {
+  note: Note;
+  /** Absent when the store could not take it. */
+  row?: number;
 }
 
-/** Notifications that may neither be shown now nor be lost. Each batch is shown as one, once its limit allows. */
+interface DigestContext {
+  records: HeldNotes;
+  /** Gives false while the note's rate limit is not yet free. */
+  show(note: Note): boolean;
+  /** False once what the note tells of is over. */
+  isCurrent(note: Note): boolean;
+  signal: AbortSignal;
+}
+
+/**
+ * Notifications that may neither be shown now nor be lost. A machine's late ones are shown as one summary, and the others
+ * as one for each asker, once the limit allows. Urgent ones are never summed up together with the rest.
+ */
 export class Digest {
-  private readonly batches = new Map<string, Batch>();
+  private readonly shares = new Map<string, { held: Held[]; timer?: ReturnType<typeof setTimeout> }>();
 
-  /** `show` gives false while the note's limit is not yet free. */
-  constructor(private readonly show: (note: Note) => boolean) {}
-
-  /** A machine's late ones make one batch, and the others one for each asker. */
-  add(note: Note): void {
-    const { late, sender } = note;
-    const key = late ? `queued on ${sender.machineId}` : note.key;
-    const batch = this.batches.get(key) ?? { notes: [], count: 0 };
-    this.batches.set(key, batch);
-    batch.notes = [...batch.notes, note].slice(-LINES);
-    batch.count++;
-    if (late || !batch.timer) this.schedule(key, batch);
+  constructor(private readonly context: DigestContext) {
+    for (const { id, contents } of context.records.all()) {
+      const parsed = v.safeParse(StoredNote, contents);
+      if (parsed.success) this.hold({ note: parsed.output, row: id });
+    }
+    onAbort(context.signal, () => {
+      for (const { timer } of this.shares.values()) clearTimeout(timer);
+    });
   }
 
-  private schedule(key: string, batch: Batch): void {
-    clearTimeout(batch.timer);
-    batch.timer = setTimeout(() => {
-      if (this.show({ ...summaryOf(batch), key })) this.batches.delete(key);
-      else this.schedule(key, batch);
-    }, QUIET_MS);
+  add(whole: Note): void {
+    const { title, body } = textOf(whole);
+    const note = { ...whole, title, body };
+    this.hold({ note, row: unlessFull(() => this.context.records.add(JSON.stringify(note))) });
+  }
+
+  private hold(held: Held): void {
+    const name = shareOf(held.note);
+    const share = this.shares.get(name) ?? { held: [] };
+    this.shares.set(name, share);
+    share.held.push(held);
+    this.forget(share.held.splice(0, Math.max(0, share.held.length - HELD_PER_SHARE)));
+    if (share.timer && !held.note.late) return;
+    clearTimeout(share.timer);
+    share.timer = setTimeout(() => this.flush(name), QUIET_MS);
+  }
+
+  private flush(name: string): void {
+    const { show, isCurrent } = this.context;
+    const share = this.shares.get(name);
+    if (!share) return;
+    const batches = Map.groupBy(share.held, ({ note }) => (note.late ? "queued" : note.key));
+    share.held = [...batches].flatMap(([key, batch]) => {
+      const notes = batch.map(({ note }) => note).filter(isCurrent);
+      if (notes.length > 0 && !show({ ...summaryOf(notes), key })) return batch;
+      this.forget(batch);
+      return [];
+    });
+    if (share.held.length === 0) this.shares.delete(name);
+    else share.timer = setTimeout(() => this.flush(name), QUIET_MS);
+  }
+
+  private forget(held: readonly Held[]): void {
+    for (const { row } of held) if (row !== undefined) unlessFull(() => this.context.records.remove(row));
   }
 }
 
-function summaryOf({ notes, count }: Batch): Note {
+/** With a full disk the notification is still shown, and only a restart could lose or repeat it. */
+function unlessFull<Result>(write: () => Result): Result | undefined {
+  try {
+    return write();
+  } catch {
+    return undefined;
+  }
+}
+
+function summaryOf(notes: readonly Note[]): Note {
   const last = notes.at(-1) as Note;
-  if (count === 1) return last;
-  const lines = notes.map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));
-  return { ...last, title: `${count} notifications from ${last.sender.machine}`, body: lines.join("\n") };
+  if (notes.length === 1) return last;
+  const lines = notes.slice(-LINES).map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));
+  const what = last.urgent ? "things need you on" : "notifications from";
+  return { ...last, title: `${notes.length} ${what} ${last.sender.machine}`, body: lines.join("\n") };
 }

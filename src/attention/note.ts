@@ -1,36 +1,57 @@
+import * as v from "valibot";
 import type { NotificationText } from "../desktop/push.ts";
 import { oneLine, printable, shorten } from "../protocol/text.ts";
 import { type Asker, askerKey, describeAsker, type Target } from "../session/asker.ts";
-import { type PaneRef, refOf } from "../session/ref.ts";
-import type { Sender } from "../store/pending.ts";
+import { refOf } from "../session/ref.ts";
+import { Sender } from "../store/pending.ts";
 
 /** A desktop's notification has no room for more. The inbox keeps the whole text. */
 const [MAX_TITLE, MAX_BODY] = [200, 1000];
 
 /** Something to tell the person. */
-export interface Note {
+export const Note = v.object({
   /**
    * A `message` is an agent's own words. An `offer` points to a pane that is out of view. `pending` says that an item
    * waits, and a `fault` is the listener's word about a machine.
    */
-  reason: "message" | "offer" | "pending" | "fault";
-  sender: Sender;
+  reason: v.picklist(["message", "offer", "pending", "fault"]),
+  sender: Sender,
   /** Notes with one key share one rate limit. */
-  key: string;
+  key: v.string(),
   /** Where a click leads. */
-  at?: PaneRef;
-  title: string;
-  body: string;
+  at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
+  title: v.string(),
+  body: v.string(),
+  /** When it was sent, as ISO text, if that was not now. */
+  time: v.optional(v.string()),
   /** Its request waited in the mailbox for a listener. */
-  late?: boolean;
-  /** Its caller has been told that it will not be lost, so the rate limit may only delay it. */
-  mustDeliver?: boolean;
+  late: v.optional(v.boolean()),
+  /** An agent cannot go on without the person. */
+  urgent: v.optional(v.boolean()),
+  /** The id of a detached request. Its caller has been told that it will not be lost, so a limit may only delay it. */
+  request: v.optional(v.string()),
+  /** The id of the pending item that it tells of. */
+  item: v.optional(v.string()),
+});
+export type Note = v.InferOutput<typeof Note>;
+
+/** A machine's sandboxes, and its urgent notes, have limits of their own, so that a flood of one sort stops no other. */
+export function shareOf({ sender, urgent = false }: Note): string {
+  return JSON.stringify([sender.machineId, sender.confined, urgent]);
 }
 
 export function senderOf(asker: Asker): Sender {
-  const { machine, session, pane, agent = null } = asker;
+  const { machine, session, pane, confined, agent = null } = asker;
   const source = describeAsker(asker);
-  return { machineId: machine.id, machine: machine.name, session: session.name, pane: pane.id, agent, source };
+  return {
+    machineId: machine.id,
+    machine: machine.name,
+    session: session.name,
+    pane: pane.id,
+    agent,
+    confined,
+    source,
+  };
 }
 
 /** The part of a note that says who sends it, and where it leads. */

@@ -3,6 +3,7 @@ import type { NotificationText } from "../desktop/push.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
+import { fairShare } from "./fair-share.ts";
 
 const MAX_NOTICES = 50;
 
@@ -34,7 +35,11 @@ export class Notices {
   /** Takes the place of an earlier one of its sort for the same pane. */
   add(notice: Omit<Notice, "id">): void {
     const others = this.notices.filter(({ at, offer }) => offer !== notice.offer || !samePane(at, notice.at));
-    this.notices = [...others, { ...notice, id: ++this.lastId }].slice(-MAX_NOTICES);
+    this.notices = fairShare(
+      [...others, { ...notice, id: ++this.lastId }].reverse(),
+      MAX_NOTICES,
+      ({ at }) => at.machine,
+    ).reverse();
     this.changes.announce();
   }
 

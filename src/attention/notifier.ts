@@ -3,11 +3,14 @@ import type { Desktop } from "../desktop/desktop.ts";
 import { bodyWithSource, type NotificationText, push } from "../desktop/push.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
+import type { HeldNotes } from "../store/held-notes.ts";
 import type { Inbox } from "../store/inbox.ts";
+import { untilStored } from "../store/retry.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
-import { type Note, textOf } from "./note.ts";
+import { type Note, shareOf, textOf } from "./note.ts";
 import type { Notices } from "./notices.ts";
+import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 
 const WAYS = ["inbox", "window", "desktop", "herdr", "push"] as const;
@@ -20,6 +23,9 @@ interface NotifierContext {
   notices: Notices;
   sessionIndex: SessionIndex;
   inbox: Inbox;
+  heldNotes: HeldNotes;
+  pending: PendingItems;
+  signal: AbortSignal;
   now(): number;
   warn(message: string): void;
 }
@@ -32,16 +38,22 @@ export function reached(via: readonly Via[]): boolean {
 /** The one way by which anything gets the person's attention. */
 export class Notifier {
   private readonly rateLimiter: RateLimiter;
-  private readonly digest = new Digest((note) => this.postIfFree(note));
+  private readonly digest: Digest;
 
   constructor(private readonly context: NotifierContext) {
     this.rateLimiter = new RateLimiter(context.now);
+    this.digest = new Digest({
+      records: context.heldNotes,
+      show: (note) => this.postIfFree(note),
+      isCurrent: ({ item }) => item === undefined || context.pending.isOpen(item),
+      signal: context.signal,
+    });
   }
 
   /** Gives what took it. A note about a pending item never fails, because the item is there to be seen all the same. */
   async send(note: Note): Promise<Via[]> {
-    const { config, windows, notices } = this.context;
-    const { reason, sender, key, at } = note;
+    const { config, windows, notices, inbox } = this.context;
+    const { reason, sender, key, at, request } = note;
     if (reason === "pending") {
       if (note.late || !this.postIfFree(note)) this.digest.add(note);
       return [];
@@ -50,23 +62,25 @@ export class Notifier {
       notices.add({ ...textOf(note), at, offer: true });
       return ["window"];
     }
-    if (!config().notifications) return [this.keep(note)];
-    if (note.mustDeliver && (note.late || !this.rateLimiter.isFree(sender.machineId, key))) {
+    // An earlier run of the listener kept it, and was stopped before it could say so.
+    if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
+    if (!config().notifications) return [await this.keep(note)];
+    if (request && (note.late || !this.rateLimiter.isFree(shareOf(note), key))) {
       const kept = this.keep(note);
       this.addNotice(note);
       this.digest.add(note);
-      return [kept];
+      return [await kept];
     }
     // A fault comes once for each cause, and no agent can send one.
-    const release = reason === "fault" ? (): void => {} : this.rateLimiter.reserve(sender.machineId, key);
-    return this.post(note, release, [(async () => this.keep(note))(), this.addNotice(note)]);
+    const release = reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
+    return this.post(note, release, [this.keep(note), this.addNotice(note)]);
   }
 
   private postIfFree(note: Note): boolean {
     const { config, warn } = this.context;
     if (!config().notifications) return true;
-    if (!this.rateLimiter.isFree(note.sender.machineId, note.key)) return false;
-    const release = this.rateLimiter.reserve(note.sender.machineId, note.key);
+    if (!this.rateLimiter.isFree(shareOf(note), note.key)) return false;
+    const release = this.rateLimiter.reserve(shareOf(note), note.key);
     this.post(note, release, []).catch((error: unknown) => warn(messageOf(error)));
     return true;
   }
@@ -85,16 +99,15 @@ export class Notifier {
     return via;
   }
 
-  private keep({ sender: { machineId, machine, agent }, at, title, body }: Note): Via {
-    this.context.inbox.add({
-      machineId,
-      machine,
-      agent,
-      session: at?.session ?? "",
-      pane: at?.pane ?? "",
-      title,
-      body,
-    });
+  /** A detached request is not answered until this is done, so one that meets a full disk still outlasts a restart. */
+  private async keep({ sender, at, title, body, time = new Date().toISOString(), request }: Note): Promise<Via> {
+    const { inbox, signal } = this.context;
+    const { machineId, machine, agent, confined } = sender;
+    const place = { session: at?.session ?? "", pane: at?.pane ?? "" };
+    const add = (): void =>
+      inbox.add({ machineId, machine, agent, confined, ...place, title, body, time, request: request ?? null });
+    if (request) await untilStored(add, signal);
+    else add();
     return "inbox";
   }
 

@@ -4,9 +4,11 @@ import type { Slot } from "../machine/contract.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import type { PendingRecord, PendingRecords } from "../store/pending.ts";
+import { fairShare } from "./fair-share.ts";
 import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
 
-const OPEN_PER_MACHINE = 100;
+/** Of one mailbox of one machine. Past the first a caller that waits is refused, and past the second a detached one queues. */
+const [MAX_OPEN, MAX_OPEN_DETACHED] = [100, 400];
 const SHORTEST_ID = 4;
 
 /**
@@ -32,6 +34,26 @@ export class PendingItems {
     return this.all().filter(isOpen);
   }
 
+  /** The oldest of each machine's two mailboxes in turn. */
+  oldest(count: number): PendingItem[] {
+    return fairShare(this.open(), count, ({ machineId, request }) => `${request.mailbox} ${machineId}`);
+  }
+
+  isOpen(id: string): boolean {
+    const item = this.items.get(id);
+    return item !== undefined && isOpen(item);
+  }
+
+  isCrowded(machineId: string, mailbox: Slot["mailbox"]): boolean {
+    return this.items.size >= MAX_OPEN_DETACHED && this.countOpen(machineId, mailbox) >= MAX_OPEN_DETACHED;
+  }
+
+  ofRequest(machineId: string, { mailbox, id }: Slot): PendingItem | undefined {
+    return this.all().find(
+      (item) => item.request.id === id && item.request.mailbox === mailbox && item.machineId === machineId,
+    );
+  }
+
   attachment(id: string): string | undefined {
     return this.attachments.get(id);
   }
@@ -39,11 +61,8 @@ export class PendingItems {
   /** A request waits for one item at a time, so this takes the place of its earlier one. */
   add(item: PendingItem, attachment?: string): void {
     if (this.items.has(item.id)) throw new OvviError("failed", "something with this request's id is open already");
-    if (this.open().filter(({ machineId }) => machineId === item.machineId).length >= OPEN_PER_MACHINE) {
-      throw new OvviError(
-        "rate_limited",
-        `${OPEN_PER_MACHINE} requests from ${item.machine} wait for the person already`,
-      );
+    if (!item.detached && this.countOpen(item.machineId, item.request.mailbox) >= MAX_OPEN) {
+      throw new OvviError("rate_limited", `${MAX_OPEN} requests from ${item.machine} wait for the person already`);
     }
     this.forget(item.machineId, item.request);
     this.records.add(item);
@@ -92,10 +111,9 @@ export class PendingItems {
   }
 
   /** Once a request has its answer. */
-  forget(machineId: string, { mailbox, id }: Slot): void {
-    this.removeWhere(
-      (item) => item.machineId === machineId && item.request.mailbox === mailbox && item.request.id === id,
-    );
+  forget(machineId: string, slot: Slot): void {
+    const own = this.ofRequest(machineId, slot);
+    if (own) this.removeWhere((item) => item === own);
   }
 
   removeWhere(test: (item: PendingItem) => boolean): void {
@@ -105,6 +123,10 @@ export class PendingItems {
       this.attachments.delete(id);
       this.changes.announce();
     }
+  }
+
+  private countOpen(machineId: string, mailbox: Slot["mailbox"]): number {
+    return this.open().filter((item) => item.machineId === machineId && item.request.mailbox === mailbox).length;
   }
 
   private update(item: PendingItem): void {

@@ -32,7 +32,9 @@ export class CardPlacer {
     const locks = this.locks.get(session) ?? new Semaphore(1);
     this.locks.set(session, locks);
     return locks.run(async () => {
+      placement.checkWanted?.();
       if (reuse) await session.refresh?.();
+      placement.checkWanted?.();
       const panes = reuse ? panesOf(session) : [];
       const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
       const pane =

@@ -4,7 +4,7 @@ import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { oneLine, printable } from "../protocol/text.ts";
-import { INBOX_ENTRIES, type InboxEntry } from "../store/inbox.ts";
+import type { InboxEntry } from "../store/inbox.ts";
 import { Store } from "../store/store.ts";
 import { localTime, placeOf } from "./lines.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -15,7 +15,7 @@ export const inbox = defineVerb({
   args: { json: JSON_FLAG },
   async run({ json }, env) {
     const store = Store.open(stateFolder(env));
-    const notifications = store.inbox.latest(INBOX_ENTRIES);
+    const notifications = store.inbox.all();
     const items = new PendingItems(store.pending).open();
     store.close();
     const pending = items.map(listed);

@@ -41,8 +41,21 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const view = new View(sessionIndex, signal);
   const { windows } = view;
   const notices = new Notices(windows, sessionIndex, signal);
-  const { inbox } = store;
-  const notifier = new Notifier({ config, desktop, windows, notices, sessionIndex, inbox, now: Date.now, warn });
+  const { inbox, heldNotes } = store;
+  const pending = new PendingItems(store.pending);
+  const notifier = new Notifier({
+    config,
+    desktop,
+    windows,
+    notices,
+    sessionIndex,
+    inbox,
+    heldNotes,
+    pending,
+    now: Date.now,
+    warn,
+    signal,
+  });
   const kept = `${stateFolder(env)}/plugins`;
   const tools = new Tools(process.execPath, `${kept}/bin`, env);
   const registry = new Registry(`${configFolder(env)}/plugins`, store.plugins);
@@ -50,6 +63,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
   return {
+    id: store.listenerId(),
     services: {
       commands: COMMANDS,
       desktop,
@@ -59,7 +73,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       plugins,
       installer,
       notices,
-      pending: new PendingItems(store.pending),
+      pending,
       chats: new Chats(store.chats, sessionIndex, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
       cardPlacer: new CardPlacer(windows),

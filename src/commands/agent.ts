@@ -19,7 +19,7 @@ export const agent = defineCommand({
     const chosen = await loadAgent(args.name);
     if (!chosen)
       throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
-    const { session, placement } = choosePlace(args, asker, view);
+    const { session, placement } = choosePlace(args, context);
     controlsOf(session);
     await consentIfConfined(context, `Start ${chosen.name} in ${asker.cwd}.`);
     const target = await launch(chosen, session, placement, chats);

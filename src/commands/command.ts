@@ -48,6 +48,7 @@ export function defineCommand<Args extends Declared, Result extends object>(
       const values: Record<string, unknown> = {};
       for (const [key, argument] of Object.entries(args))
         values[key] = await argument.resolve(given.get(key) ?? [], context);
+      context.checkCaller();
       const result = await run({ ...context, args: values as Values<Args> });
       return { result, text: text(result) };
     },

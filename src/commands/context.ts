@@ -39,13 +39,20 @@ export interface CommandContext extends Services {
   sessions: Sessions;
   input?: MailboxFile;
   request: {
+    id: string;
+    /** When it was made, as ISO text. */
+    time: string;
     /** It waited in the mailbox for a listener. */
     late: boolean;
     /** Its caller has been told that it will not be lost. */
-    mustDeliver: boolean;
-    /** It was waiting for the person when the listener restarted. */
+    detached: boolean;
+    /** An earlier run of the listener took it. */
     resumed: boolean;
+    /** It says that an agent cannot go on without the person. */
+    urgent: boolean;
   };
+  /** Throws when the caller has given up. It belongs between any long wait and the next thing that the command starts. */
+  checkCaller(): void;
   /** Lets other requests have this one's turn, because the rest of it will take long. */
   stepAside(): void;
   /** Steps aside, and waits for the person for as long as the caller does. Throws `declined` or `timeout`. */

@@ -20,11 +20,22 @@ export const notify = defineCommand({
     body: optional(textArgument("More about it")),
     pane: option(paneArgument("Where a click leads, if not to the asking pane")),
   },
-  async run({ args: { title, body = "", pane }, asker, request, notifier }): Promise<NotifyResult> {
+  async run({ args: { title, body = "", pane }, asker, request, notifier, stepAside }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
-    const { late, mustDeliver } = request;
+    const { id, time, late, detached, urgent } = request;
+    // It may have to wait for room in the store.
+    if (detached) stepAside();
     const target = pane ?? asker;
-    const via = await notifier.send({ reason: "message", ...sentBy(asker, target), title, body, late, mustDeliver });
+    const via = await notifier.send({
+      reason: "message",
+      ...sentBy(asker, target),
+      title,
+      body,
+      time,
+      late,
+      urgent,
+      request: detached ? id : undefined,
+    });
     return { notified: reached(via), pane: target.pane.id, via };
   },
 });

@@ -34,9 +34,10 @@ A card that shows the same already is reused. One out of view brings a notice; t
     if (args.replace && (args.new || countPlaces(args) > 0)) {
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
-    const { session, placement } = choosePlace(args, asker, view);
+    const { session, placement } = choosePlace(args, context);
     const content = await catalogue.resolve(args.what, asker);
     await consentIfPlugin(context, content);
+    context.checkCaller();
     const { target, reused } = args.replace
       ? { target: await cardPlacer.replace(args.replace, content), reused: false }
       : await cardPlacer.place(session, content, placement, !args.new);

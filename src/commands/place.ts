@@ -1,10 +1,11 @@
 import { OvviError } from "../protocol/errors.ts";
-import { type Asker, askerKey, type Target } from "../session/asker.ts";
+import { askerKey, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
 import type { View } from "../view/view.ts";
 import { flag, option, paneArgument } from "./arguments.ts";
 import { NO_WINDOW } from "./consent.ts";
+import type { CommandContext } from "./context.ts";
 
 /** Where a new pane goes. With none of these, it is to the right of the asker. */
 export const PLACE_ARGUMENTS = {
@@ -26,14 +27,20 @@ export function countPlaces({ down, beside, tab, float }: PlaceOptions): number 
 }
 
 /** Refuses what could not be done, before any pane is made. */
-export function choosePlace(place: PlaceOptions, asker: Asker, view: View): { session: Session; placement: Placement } {
+export function choosePlace(
+  place: PlaceOptions,
+  { asker, view, checkCaller }: CommandContext,
+): { session: Session; placement: Placement } {
   if (countPlaces(place) > 1)
     throw new OvviError("usage", "give at most one place: --down, --beside, --tab or --float");
   if (place.float && view.windows.count === 0) throw new OvviError("failed", NO_WINDOW);
   if (place.float) view.floats.checkRoom();
   const { session, pane } = place.beside ?? asker;
   const way = place.tab || place.float ? "tab" : place.down ? "down" : "right";
-  return { session, placement: { near: pane.id, way, cwd: asker.cwd, owner: askerKey(asker) } };
+  return {
+    session,
+    placement: { near: pane.id, way, cwd: asker.cwd, owner: askerKey(asker), checkWanted: checkCaller },
+  };
 }
 
 /** Floats the pane if that was asked for, and gives whether the person sees it. */

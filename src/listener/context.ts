@@ -6,6 +6,8 @@ import type { NewJournalEntry } from "../store/journal.ts";
 
 /** What the following of each machine needs from the listener as a whole. */
 export interface ListenerContext {
+  /** The same after a restart. */
+  id: string;
   services: Services;
   desks: Desks;
   /** Whether a caller outside herdr is on the desk without naming it. */

@@ -1,13 +1,9 @@
-import { pause } from "../async/abort.ts";
-import type { RequestEvent, Slot } from "../machine/contract.ts";
-import type { Machine } from "../machine/machine.ts";
-import { OvviError } from "../protocol/errors.ts";
+import type { RequestEvent } from "../machine/contract.ts";
 import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
-
-const LOOK_MS = 1000;
 
 /** How long a request's caller waits, and has waited. Times are in milliseconds since 1970, by our clock. */
 export interface Timing {
+  posted: number;
   /** When the caller stops waiting. */
   deadline: number;
   /** When it stops if it is told that the request waits for the person. */
@@ -15,7 +11,7 @@ export interface Timing {
   /** The request waited in the mailbox for a listener. */
   late: boolean;
   /** The caller has been told that it will not be lost. */
-  mustDeliver: boolean;
+  detached: boolean;
 }
 
 export function timingOf({ ring, age = 0 }: RequestEvent): Timing {
@@ -27,31 +23,7 @@ export function timingOf({ ring, age = 0 }: RequestEvent): Timing {
     deadline: posted + seconds * 1000,
     longest: posted + (Number(ring?.longest) || seconds) * 1000,
     late,
-    mustDeliver: late || ring?.detached === "left",
+    posted,
+    detached: ring?.detached !== undefined,
   };
-}
-
-/** Runs `job` with a signal that aborts when the request's caller has stopped waiting. */
-export async function whileAwaited<Result>(
-  machine: Machine,
-  slot: Slot,
-  deadline: number,
-  job: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  const over = new AbortController();
-  void (async () => {
-    // By the clock and not one long timer, which stands still while a laptop sleeps.
-    while (await pause(Math.max(0, Math.min(LOOK_MS, deadline - Date.now())), over.signal)) {
-      if (Date.now() >= deadline) over.abort();
-      // While the link is down, the caller may well be waiting still.
-      else if (!(await machine.mailbox.awaited(slot).catch(() => true))) {
-        over.abort(new OvviError("timeout", "the caller stopped waiting"));
-      }
-    }
-  })();
-  try {
-    return await job(over.signal);
-  } finally {
-    over.abort();
-  }
 }

@@ -41,7 +41,15 @@ function tellOfStates(keeper: LinkKeeper, listener: ListenerContext, signal: Abo
     if (state === "connected" || state === "connecting" || !listener.isSaved(record.id)) return;
     const title = state === "needs_login" ? `${record.name} needs a login` : `${record.name} cannot be served`;
     const body = `${reason}\nOnce that is put right, run: ovvi machine retry ${record.name}`;
-    const sender = { machineId: record.id, machine: record.name, session: "", pane: "", agent: null, source: "ovvi" };
+    const sender = {
+      machineId: record.id,
+      machine: record.name,
+      session: "",
+      pane: "",
+      agent: null,
+      confined: false,
+      source: "ovvi",
+    };
     listener.services.notifier
       .send({ reason: "fault", sender, key: record.id, title, body })
       .catch((error: unknown) => listener.warn(messageOf(error)));

@@ -1,22 +1,20 @@
 import { pause } from "../async/abort.ts";
-import { Semaphore } from "../async/semaphore.ts";
-import type { RequestEvent, Slot } from "../machine/contract.ts";
+import type { Orphan, RequestEvent, Slot, Taken } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
-import { type Answer, errorAnswer } from "../protocol/answer.ts";
-import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
-import { DETACHED_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
+import { YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
+import type { Target } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
+import { WaitingCaller } from "./caller.ts";
 import type { ListenerContext } from "./context.ts";
-import { timingOf } from "./deadline.ts";
+import { type Timing, timingOf } from "./deadline.ts";
+import { acrossRedials, type Delivery, deliver } from "./delivery.ts";
+import { type LanePlace, Lanes } from "./lanes.ts";
+import { refusalOf, resume } from "./orphans.ts";
 import { yields } from "./precedence.ts";
-import { resume } from "./resume.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
-
-const RUNNING_PER_MACHINE = 32;
-/** Past this many, running and waiting, a request stays in the mailbox until the next rescan. */
-const HELD_PER_MACHINE = 512;
 
 /** One connection's view of a machine. */
 export interface Connection {
@@ -24,39 +22,57 @@ export interface Connection {
   signal: AbortSignal;
 }
 
+interface Accepted {
+  event: RequestEvent;
+  taken: Taken;
+  target: Target;
+  timing: Timing;
+  resumed: boolean;
+}
+
 /** Sees each request of one machine through: who asks, the take, the run, the answer. */
 export class Requests {
   private readonly held = new Map<string, Promise<void>>();
-  private readonly running = new Semaphore(RUNNING_PER_MACHINE);
-  /** The ids of those that an earlier listener left waiting for the person, and that are in the mailbox again. */
-  private readonly putBack = new Set<string>();
+  private readonly lanes = new Lanes();
+  /** A ticket begins with the listener's id and then this, by which a later run knows what this one left. */
+  private readonly ticketStart: string;
+  /** The tickets of the orphans that this run has taken over. */
+  private readonly adopted = new Set<string>();
   private newest?: Connection;
 
   constructor(
     private readonly machine: Machine,
     private readonly listener: ListenerContext,
-  ) {}
+  ) {
+    this.ticketStart = listener.id + crypto.randomUUID().slice(8, 24);
+  }
 
-  /** A request that outlasts its connection runs among the sessions of the next. Pending items outlast the listener too. */
+  /** A request that outlasts its connection runs among the sessions of the next. Orphans outlast the listener too. */
   moveTo(connection: Connection): void {
     this.newest = connection;
     const { pending } = this.listener.services;
     for (const item of pending.all().filter(({ machineId }) => machineId === this.machine.id)) {
+      const wait = resume(item, pending, this.machine);
       const start = performance.now();
-      this.hold(item.request, async () => {
-        const outcome = await resume(item, pending, this.machine);
-        if (outcome) await this.finish(item.request, item, outcome, start);
-        else this.putBack.add(item.request.id);
-      });
+      const delivery = { kept: true, precious: true };
+      if (wait) this.hold(item.request, async () => this.finish(item.request, item, await wait(), start, delivery));
     }
+    this.adoptOrphans(connection).catch((error: unknown) => {
+      if (codeOf(error) !== "closed") this.listener.warn(`${this.machine.name}: ${messageOf(error)}`);
+    });
   }
 
-  holds({ mailbox, id }: Slot): boolean {
-    return this.held.has(`${mailbox}/${id}`);
+  holds(slot: Slot): boolean {
+    return this.held.has(keyOf(slot));
   }
 
   receive(event: RequestEvent, connection: Connection): void {
-    if (this.held.size < HELD_PER_MACHINE) this.hold(event, () => this.handle(event, connection));
+    // A detached request is never refused once taken, so it stays queued while too much waits for the person.
+    if (event.ring?.detached && this.listener.services.pending.isCrowded(this.machine.id, event.mailbox)) return;
+    this.hold(event, async () => {
+      using place = this.lanes.enter(event);
+      if (place) await this.take(event, place, connection);
+    });
   }
 
   async settled(): Promise<void> {
@@ -65,51 +81,86 @@ export class Requests {
 
   private hold(slot: Slot, job: () => Promise<void>): void {
     if (this.holds(slot)) return;
-    const key = `${slot.mailbox}/${slot.id}`;
     const handling = job()
       .catch((error: unknown) => this.listener.warn(`${this.machine.name}: request ${slot.id}: ${messageOf(error)}`))
-      .finally(() => this.held.delete(key));
-    this.held.set(key, handling);
+      .finally(() => this.held.delete(keyOf(slot)));
+    this.held.set(keyOf(slot), handling);
   }
 
-  private async handle(event: RequestEvent, connection: Connection): Promise<void> {
-    const { machine, listener } = this;
-    const slot = { mailbox: event.mailbox, id: event.id };
+  private async take(event: RequestEvent, place: LanePlace, { sessions, signal }: Connection): Promise<void> {
+    const { machine } = this;
     const timing = timingOf(event);
-    const confined = event.mailbox === "sandbox";
-    const { mustDeliver } = timing;
-    const target = await connection.sessions.findAsker({ id: event.id, ring: event.ring, confined, mustDeliver });
+    const target = await findAsker(sessions, event, timing.late || event.ring?.detached === "left");
     if (!target) return;
-    if (yields(event, target.session, listener)) await pause(YIELD_MS, connection.signal);
-    if (connection.signal.aborted) return;
-    const ticket = machine.remote ? crypto.randomUUID() : undefined;
-    const taken = await this.acrossRedials(() => machine.mailbox.take({ ...slot, ticket }));
-    if (!taken) return;
+    if (yields(event, target.session, this.listener)) await pause(YIELD_MS, signal);
+    if (signal.aborted) return;
+    const ticket = this.ticketStart + crypto.randomUUID().slice(24);
+    const taken = await acrossRedials(machine, () => machine.mailbox.take({ ...slotOf(event), ticket }));
+    if (taken) await this.run({ event, taken, target, timing, resumed: false }, place);
+  }
 
+  private async adoptOrphans({ sessions, signal }: Connection): Promise<void> {
+    const { machine } = this;
+    const { pending } = this.listener.services;
+    try {
+      for await (const orphan of machine.mailbox.orphans({}, signal)) {
+        if (orphan.ticket.startsWith(this.ticketStart) || this.adopted.has(orphan.ticket)) continue;
+        this.adopted.add(orphan.ticket);
+        this.hold(orphan.event, () => this.adopt(orphan, sessions));
+      }
+    } catch (error) {
+      if (codeOf(error) !== "unsupported") throw error;
+    }
+    if (!signal.aborted) pending.removeWhere((item) => item.machineId === machine.id && !this.holds(item.request));
+  }
+
+  private async adopt(orphan: Orphan, sessions: Sessions): Promise<void> {
+    const { event, taken } = orphan;
+    const { pending } = this.listener.services;
+    const refusal = refusalOf(orphan, pending.ofRequest(this.machine.id, event));
+    pending.forget(this.machine.id, event);
+    if (refusal) {
+      const place = { session: event.ring?.session ?? "", pane: event.ring?.pane ?? "" };
+      return this.finish(slotOf(event), place, refusal, performance.now(), deliveryOf(event));
+    }
+    await sessions.discover();
+    const target = await findAsker(sessions, { ...event, ring: { pane: "desk", ...event.ring } }, true);
+    // It is taken already, so it cannot be left in the mailbox for want of room.
+    using place = this.lanes.enter(event);
+    if (target) await this.run({ event, taken, target, timing: timingOf(event), resumed: true }, place);
+  }
+
+  private async run({ event, taken, target, timing, resumed }: Accepted, place: LanePlace | undefined): Promise<void> {
+    const { machine, listener } = this;
+    const slot = slotOf(event);
     const start = performance.now();
     const from = event.ring?.from;
-    const asker = {
-      ...target,
-      machine,
-      from,
-      agent: target.pane.agent ?? agentOfFrom(from),
-      confined,
+    const agent = target.pane.agent ?? agentOfFrom(from);
+    const asker = { ...target, machine, from, agent, confined: event.mailbox === "sandbox" };
+    using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
+    const job = (stepAside: () => void): Promise<Outcome> => {
+      const { sessions } = this.newest as Connection;
+      const urgent = event.ring?.urgent !== undefined;
+      return runRequest(
+        taken,
+        { slot, asker, timing, sessions, stepAside, resumed, urgent, caller },
+        listener.services,
+      );
     };
-    const resumed = this.putBack.delete(slot.id);
-    const outcome = await this.running.run((stepAside) => {
-      const { sessions } = this.newest ?? connection;
-      return runRequest(taken, { slot, asker, timing, sessions, stepAside, resumed }, listener.services);
-    });
-    const place = { session: target.session.name, pane: target.pane.id };
-    await this.finish({ ...slot, kept: event.ring?.detached !== "left" }, place, outcome, start);
+    const outcome = await (place ? place.run(job) : job(() => {}));
+    const delivery = deliveryOf(event);
+    delivery.precious ||= listener.services.pending.ofRequest(machine.id, slot) !== undefined;
+    await this.finish(slot, { session: target.session.name, pane: target.pane.id }, outcome, start, delivery);
   }
 
   private async finish(
-    slot: Slot & { kept?: boolean },
+    slot: Slot,
     { session, pane }: { session: string; pane: string },
-    { command, json, answer, error }: Outcome,
+    outcome: Outcome,
     start: number,
+    delivery: Delivery,
   ): Promise<void> {
+    const { command, error } = outcome;
     this.listener.record({
       id: slot.id,
       machine: this.machine.name,
@@ -120,34 +171,25 @@ export class Requests {
       message: error ? shorten(error.message, 300) : null,
       ms: Math.round((performance.now() - start) * 10) / 10,
     });
-    await this.deliver(slot, answer, json);
+    await deliver(this.machine, slotOf(slot), outcome, delivery);
     this.listener.services.pending.forget(this.machine.id, slot);
   }
+}
 
-  private async deliver(slot: Slot, answer: Answer, json: boolean): Promise<void> {
-    try {
-      await this.acrossRedials(() => this.machine.mailbox.answer({ ...slot, answer }));
-    } catch (error) {
-      // On a nearly full disk a short answer can fit where the real one did not.
-      const excuse = new OvviError(
-        "failed",
-        `the command ran, but its answer could not be written: ${messageOf(error)}`,
-      );
-      await this.machine.mailbox.answer({ ...slot, answer: errorAnswer(excuse, json) }).catch(() => {});
-      throw excuse;
-    }
-  }
+/** `unattended` says that nobody is there to be told if its pane has closed. */
+function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean): Promise<Target | undefined> {
+  const { id, ring, mailbox } = event;
+  return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended });
+}
 
-  /** For a call that is safe to repeat, so that a link that drops only delays it. */
-  private async acrossRedials<Result>(call: () => Promise<Result>): Promise<Result> {
-    let deadline: AbortSignal | undefined;
-    for (;;) {
-      try {
-        return await call();
-      } catch (error) {
-        deadline ??= AbortSignal.timeout(DETACHED_LIFETIME_MS);
-        if (codeOf(error) !== "closed" || !(await this.machine.reachable(deadline))) throw error;
-      }
-    }
-  }
+function deliveryOf({ ring }: RequestEvent): Delivery {
+  return { kept: ring?.detached !== "left", precious: ring?.detached !== undefined };
+}
+
+function slotOf({ mailbox, id }: Slot): Slot {
+  return { mailbox, id };
+}
+
+function keyOf({ mailbox, id }: Slot): string {
+  return `${mailbox}/${id}`;
 }

@@ -8,7 +8,8 @@ import { asOvviError, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
 import type { Asker } from "../session/asker.ts";
-import { type Timing, whileAwaited } from "./deadline.ts";
+import type { WaitingCaller } from "./caller.ts";
+import type { Timing } from "./deadline.ts";
 
 /** What was asked for, as far as the request could be read. */
 interface Asked {
@@ -27,6 +28,8 @@ export interface Arrival extends Pick<CommandContext, "sessions" | "stepAside"> 
   asker: Omit<Asker, "cwd">;
   timing: Timing;
   resumed: boolean;
+  urgent: boolean;
+  caller: WaitingCaller;
 }
 
 /** Turns a taken request into its answer. It never throws. */
@@ -56,25 +59,27 @@ export function failure({ command, json }: Asked, thrown: unknown): Outcome {
 }
 
 function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Services): CommandContext {
-  const { slot, sessions, stepAside, timing, resumed } = arrival;
-  const { late, mustDeliver } = timing;
+  const { slot, sessions, stepAside, timing, resumed, urgent, caller } = arrival;
+  const { late, detached } = timing;
   const asker = { ...arrival.asker, cwd };
+  const time = new Date(timing.posted).toISOString();
   return {
     ...services,
     asker,
     sessions,
-    request: { late, mustDeliver, resumed },
+    request: { id: slot.id, time, late, detached, resumed, urgent },
     stepAside,
+    // One that was queued was promised, however long ago that was.
+    checkCaller: late ? (): void => {} : (): void => caller.check(),
     askPerson(kind, payload, { attachment, standsMs } = {}) {
       stepAside();
       // Where the relay is too old for this, the caller gives up at its usual time.
       if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
+      caller.deadline = timing.longest;
       const deadline = standsMs ? Date.now() + standsMs : timing.longest;
-      const wait = { asker, request: { ...slot, ...asked }, deadline, late, attachment };
-      if (standsMs) return askPerson(services, kind, payload, { ...wait, signal: AbortSignal.timeout(standsMs) });
-      return whileAwaited(asker.machine, slot, deadline, (signal) =>
-        askPerson(services, kind, payload, { ...wait, signal }),
-      );
+      const signal = standsMs ? AbortSignal.timeout(standsMs) : caller.signal;
+      const request = { ...slot, ...asked };
+      return askPerson(services, kind, payload, { asker, request, time, deadline, late, detached, attachment, signal });
     },
   };
 }

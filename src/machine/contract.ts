@@ -40,6 +40,7 @@ const RequestEvent = v.object({
 /** A mailbox file, or why it may not be read. */
 const MailboxFile = v.union([v.object({ bytes: Bytes }), v.object({ fault: ShortText })]);
 const Taken = v.object({ request: MailboxFile, input: v.optional(MailboxFile) });
+const Orphan = v.object({ event: RequestEvent, taken: Taken, ticket: uuid });
 const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
 const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
 const HerdrSockets = cutList(HerdrSocket, { count: 256, length: 64 * 1024 });
@@ -61,8 +62,8 @@ export const machineContract = {
     awaited: call(Slot, v.boolean()),
     /** Tells the client that its request waits for the person, so that it waits on to its ring's `longest`. Safe to repeat. */
     extend: call(Slot, NoResult),
-    /** Undoes the take of a request that has not begun to run. False when its client has gone, or wrote no ring file. */
-    putBack: call(Slot, v.boolean()),
+    /** The requests that the calling listener has taken, in this run or an earlier one, and not answered. */
+    orphans: stream(NoParams, Orphan),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
     answer: call(v.object({ ...slot, answer: Answer, kept: v.optional(v.boolean()) }), NoResult),
   },
@@ -100,6 +101,7 @@ export type MachineApi = Api<typeof machineContract>;
 export type Slot = v.InferOutput<typeof Slot>;
 export type RequestEvent = v.InferOutput<typeof RequestEvent>;
 export type MailboxFile = v.InferOutput<typeof MailboxFile>;
+export type Orphan = v.InferOutput<typeof Orphan>;
 export type Taken = v.InferOutput<typeof Taken>;
 export type HerdrSocket = v.InferOutput<typeof HerdrSocket>;
 export type Output = v.InferOutput<typeof Output>;

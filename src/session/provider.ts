@@ -11,7 +11,7 @@ export interface IncomingRequest {
   ring?: Ring;
   /** It came through the sandbox mailbox, so its ring must not choose a socket for us to connect to. */
   confined: boolean;
-  /** Its caller has been told that it will not be lost. */
+  /** It must arrive even if its pane has closed, because nobody is there to be told of that. */
   mustDeliver: boolean;
 }
 

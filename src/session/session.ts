@@ -52,6 +52,8 @@ export interface Placement {
   cwd: string;
   /** Tells askers apart on the desk, where each has a tab for its cards. */
   owner: string;
+  /** Throws when the pane is no longer wanted. A session calls it after its waits, just before it makes the pane. */
+  checkWanted?(): void;
 }
 
 /** Whether a window shows a session, only lists it, or none is open. */

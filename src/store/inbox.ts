@@ -2,32 +2,51 @@ import type { Database } from "bun:sqlite";
 import { Changes } from "../async/changes.ts";
 import type { Sender } from "./pending.ts";
 
-export const INBOX_ENTRIES = 1000;
+const INBOX_ENTRIES = 1000;
 
 /** Its session and pane are where a click leads. */
-export interface InboxEntry extends Omit<Sender, "source"> {
+export interface InboxEntry extends Omit<Sender, "source" | "confined"> {
   id: number;
   time: string;
   title: string;
   body: string;
 }
+
+export interface NewInboxEntry extends Omit<InboxEntry, "id">, Pick<Sender, "confined"> {
+  /** The id of its request, if a restart could run that again. */
+  request: string | null;
+}
+
+const FIELDS = "id, time, machineId, machine, session, pane, agent, title, body";
+/** A machine's sandboxes have a share of their own, beside the machine's. */
+const SHARE = "machineId, confined";
+
 export class Inbox {
   readonly changes = new Changes();
 
   constructor(private readonly database: Database) {}
 
-  add(notification: Omit<InboxEntry, "id" | "time">): InboxEntry {
-    const entry = { ...notification, time: new Date().toISOString() };
-    const { lastInsertRowid } = this.database
-      .query(
-        `INSERT INTO inbox (time, machineId, machine, session, pane, agent, title, body)
-         VALUES ($time, $machineId, $machine, $session, $pane, $agent, $title, $body)`,
-      )
-      .run(entry);
-    const id = Number(lastInsertRowid);
-    this.database.run("DELETE FROM inbox WHERE id <= ?", [id - INBOX_ENTRIES]);
+  /** In a full inbox, the oldest entry of the largest share makes way, so that a flood erases only its own. */
+  add(entry: NewInboxEntry): void {
+    this.database.transaction(() => {
+      this.database
+        .query(
+          `INSERT INTO inbox (time, machineId, machine, session, pane, agent, title, body, confined, request)
+           VALUES ($time, $machineId, $machine, $session, $pane, $agent, $title, $body, $confined, $request)`,
+        )
+        .run({ ...entry });
+      this.database.run(
+        `DELETE FROM inbox WHERE (SELECT count(*) FROM inbox) > ${INBOX_ENTRIES}
+         AND id = (SELECT min(id) FROM inbox GROUP BY ${SHARE} ORDER BY count(*) DESC LIMIT 1)`,
+      );
+    })();
     this.changes.announce();
-    return { ...entry, id };
+  }
+
+  hasRequest(machineId: string, request: string): boolean {
+    return (
+      this.database.query("SELECT 1 FROM inbox WHERE machineId = ? AND request = ?").get(machineId, request) !== null
+    );
   }
 
   /** The newest entry that the person has seen in a window. */
@@ -41,12 +60,18 @@ export class Inbox {
   }
 
   /** Oldest first. */
+  all(): InboxEntry[] {
+    return this.database.query<InboxEntry, []>(`SELECT ${FIELDS} FROM inbox ORDER BY id`).all();
+  }
+
+  /** The newest of each share in turn, oldest first. */
   latest(count: number): InboxEntry[] {
     return this.database
       .query<InboxEntry, [number]>(
-        "SELECT id, time, machineId, machine, session, pane, agent, title, body FROM inbox ORDER BY id DESC LIMIT ?",
+        `SELECT ${FIELDS} FROM inbox WHERE id IN (
+           SELECT id FROM inbox ORDER BY row_number() OVER (PARTITION BY ${SHARE} ORDER BY id DESC), id DESC LIMIT ?
+         ) ORDER BY id`,
       )
-      .all(count)
-      .reverse();
+      .all(count);
   }
 }

@@ -3,13 +3,15 @@ import * as v from "valibot";
 import { MAILBOXES } from "../protocol/paths.ts";
 
 /** Who asks, as it was at the time. */
-const Sender = v.object({
+export const Sender = v.object({
   machineId: v.string(),
   /** The machine's name. */
   machine: v.string(),
   session: v.string(),
   pane: v.string(),
   agent: v.nullable(v.string()),
+  /** It is in a sandbox. */
+  confined: v.optional(v.boolean(), false),
   /** The same in words, for the person. */
   source: v.string(),
 });
@@ -26,6 +28,8 @@ const PendingRecord = v.object({
   deadline: v.number(),
   /** The request that waits for it, and whether that wants JSON. */
   request: v.object({ mailbox: v.picklist(MAILBOXES), id: v.string(), command: v.string(), json: v.boolean() }),
+  /** No process waits for it, and `ovvi wait` collects the answer. */
+  detached: v.optional(v.boolean(), false),
   /** What the person has typed and not yet sent. */
   draft: v.optional(v.string()),
   /** Absent while it is open. */

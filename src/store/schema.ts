@@ -57,4 +57,9 @@ export const STEPS: readonly Step[] = [
         DELETE FROM questions WHERE id = OLD.id;
       END;`,
   },
+  {
+    change: `ALTER TABLE inbox ADD COLUMN confined INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE inbox ADD COLUMN request TEXT;
+      CREATE TABLE held_notes (id INTEGER PRIMARY KEY AUTOINCREMENT, contents TEXT NOT NULL);`,
+  },
 ];

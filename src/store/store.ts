@@ -6,6 +6,7 @@ import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
 import { Desks } from "./desks.ts";
 import { disguise, migrate } from "./formats.ts";
+import { HeldNotes } from "./held-notes.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import type { StateLock } from "./lock.ts";
@@ -17,6 +18,7 @@ import { PluginRecords } from "./plugins.ts";
 export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
+  readonly heldNotes: HeldNotes;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
   readonly chats: ChatRecords;
@@ -28,6 +30,7 @@ export class Store {
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
+    this.heldNotes = new HeldNotes(database);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database);
     this.chats = new ChatRecords(database);

@@ -68,7 +68,7 @@ test("notify reaches the desktop and the inbox, once in 10 s", async () => {
   expect(await home.call(["notify", "Done", "All pass"])).toMatchObject({ notified: true, via: ["inbox", "desktop"] });
   expect(await home.call(["notify", "Again"])).toMatchObject(refused("rate_limited"));
   expect(home.notified).toMatchObject([{ title: "Done", body: "All pass" }]);
-  expect(home.store.inbox.latest(9)).toMatchObject([{ title: "Done", pane: "desk" }]);
+  expect(home.store.inbox.all()).toMatchObject([{ title: "Done", pane: "desk" }]);
 });
 
 test("balance evens out the desk's cards", async () => {

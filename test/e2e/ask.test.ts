@@ -79,17 +79,7 @@ describe.concurrent("ask", () => {
     expect((await home.ovvi(["wait", crypto.randomUUID(), "--json"])).json.error.code).toBe("bad_argument");
   });
 
-  test("a flood of questions, and one that is too long, are refused", async () => {
-    await using home = new Home();
-    await home.serve();
-    expect((await home.ovvi(["ask", "x".repeat(4001), "--json"])).json.error.code).toBe("bad_argument");
-    for (let n = 0; n < 100; n++) await detach(home, "ask", `${n}?`);
-    await asked(home, 100);
-    expect((await home.ovvi(["ask", "More?", "--json"])).json.error.code).toBe("rate_limited");
-    expect((await home.ovvi(["info"])).code).toBe(0);
-  });
-
-  test("with no listener, notifications and questions queue, and arrive once under one summary", async () => {
+  test("with no listener, notifications and questions queue, and arrive once, the question apart", async () => {
     await using home = new Home();
     home.fileDesktop();
     const first = await home.ovvi(["--detach", "notify", "First", "--json"]);
@@ -104,13 +94,17 @@ describe.concurrent("ask", () => {
     age(home, 2);
 
     await home.serve([]);
-    await until(() => home.read("notified"));
+    await until(() => home.read("notified").match(/This machine · /g).length === 2);
     await home.ovvi(["answer", question, "no"]);
     expect((await home.ovvi(["wait", question])).stdout).toBe("no\n");
     expect((await home.ovvi(["wait", first.json.id])).json.via).toEqual(["inbox"]);
     expect((await inbox(home)).notifications.map(({ title }) => title).sort()).toEqual(["First", "Second"]);
-    expect(home.read("notified").match(/^.*?\|/gm)[0]).toBe("3 notifications from This machine|");
-    expect(home.read("notified").match(/This machine · /g)).toHaveLength(1);
+    const titles = () =>
+      home
+        .read("notified")
+        .match(/^.*?\|/gm)
+        .filter((line) => !line.startsWith("Second"));
+    expect(titles().sort()).toEqual(["2 notifications from This machine|", "Question|"]);
     expect((await home.journal()).map(({ command }) => command).sort()).toEqual(["ask", "notify", "notify"]);
   });
 

@@ -42,7 +42,7 @@ test("the listener keeps a copy, and turns each question into a pending item", a
   const state = formatOne(home);
   const store = Store.openAndMigrate(lockState(state));
   const { question, choices, text, reply, ...rest } = QUESTION;
-  expect(store.pending.all()).toEqual([
+  expect(store.pending.all()).toMatchObject([
     { ...rest, kind: "question", payload: { question, choices, text }, request: { ...reply, id: ID, command: "ask" } },
   ]);
   expect(read(`${state}/ovvi.sqlite`, "SELECT id FROM pending ORDER BY rowid")).toEqual([ID, "damaged"]);

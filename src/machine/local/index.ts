@@ -5,6 +5,7 @@ import { LOCAL_ID, type Machine } from "../machine.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
+import { orphansOf } from "./orphans.ts";
 import { ports } from "./ports.ts";
 import { PresenceFile } from "./presence.ts";
 import { processes } from "./run.ts";
@@ -34,7 +35,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
       awaited: async (slot) => mailbox.isAwaited(slot),
       extend: async (slot) => mailbox.extend(slot),
-      putBack: async (slot) => mailbox.putBack(slot),
+      orphans: () => orphansOf(mailbox, listener),
       answer: async ({ answer, kept, ...slot }) => mailbox.answer(slot, answer, kept),
     },
     presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },

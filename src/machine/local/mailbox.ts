@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, lutimesSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, type Stats } from "node:fs";
 import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
@@ -15,7 +15,7 @@ import {
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
 import { decodeRing, type Ring } from "../../protocol/ring.ts";
 import { traitsOf } from "../../protocol/traits.ts";
-import type { MailboxFile, RequestEvent, Slot, Taken } from "../contract.ts";
+import type { MailboxFile, Orphan, RequestEvent, Slot, Taken } from "../contract.ts";
 import type { PresenceFile } from "./presence.ts";
 import { replaceFile } from "./replace.ts";
 
@@ -75,9 +75,7 @@ export class Mailbox {
   }
 
   take(slot: Slot, ticket?: string): Taken | null {
-    if (!this.win(slot, ticket) && !this.regain(slot, ticket)) return null;
-    const request = this.read(slot, "run", MAX_REQUEST_BYTES);
-    return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
+    return this.win(slot, ticket) || this.regain(slot, ticket) ? this.contentsOf(slot) : null;
   }
 
   /** Whether the client of a taken request has neither withdrawn it nor fallen silent. */
@@ -93,13 +91,14 @@ export class Mailbox {
     if (this.isTaken(slot) && !this.holds(slot, "wait")) createFile(this.path(slot, "wait"), "");
   }
 
-  putBack(slot: Slot): boolean {
-    if (!this.isTaken(slot) || !this.readRing(slot)) return false;
-    removeFile(this.path(slot, "ticket"));
-    // It is due again from now, however long it had waited.
-    lutimesSync(this.path(slot, "run"), new Date(), new Date());
-    renameSync(this.path(slot, "run"), this.path(slot, "req"));
-    return true;
+  /** A taken request again, if its ticket begins with `owner` and it has no answer. */
+  retake(slot: Slot, owner: string): Orphan | undefined {
+    const stats = this.holds(slot, "run");
+    const file = this.read(slot, "ticket", 64);
+    const ticket = "bytes" in file ? new TextDecoder().decode(file.bytes) : "";
+    if (!stats || !isRequestId(ticket) || !ticket.startsWith(owner) || this.holds(slot, "exit")) return undefined;
+    const event = { ...slot, ring: this.readRing(slot), age: Math.max(0, Date.now() - stats.mtimeMs), rivals: [] };
+    return { event, taken: this.contentsOf(slot), ticket };
   }
 
   answer(slot: Slot, answer: Answer, kept = true): void {
@@ -108,6 +107,11 @@ export class Mailbox {
     if (this.isTaken(slot)) this.deliver(slot, answer, kept);
     // Last, so that a client whose timeout ends just now finds either this file or its answer.
     if (this.holds(slot, "wait")) removeFile(this.path(slot, "wait"));
+  }
+
+  private contentsOf(slot: Slot): Taken {
+    const request = this.read(slot, "run", MAX_REQUEST_BYTES);
+    return { request, input: statOf(this.path(slot, "in")) && this.read(slot, "in", MAX_INPUT_BYTES) };
   }
 
   private isTaken(slot: Slot): boolean {

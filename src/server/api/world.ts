@@ -100,7 +100,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
       build,
       floats: view.floats.all(),
       notices: notices.all(),
-      pending: pending.open().slice(0, PENDING_SHOWN),
+      pending: pending.oldest(PENDING_SHOWN),
       machines,
     };
     const changed = Object.entries(rest).filter(([part, value]) => {

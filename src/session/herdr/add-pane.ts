@@ -6,11 +6,12 @@ import type { HerdrWire } from "./wire.ts";
 export async function addPane(
   wire: HerdrWire,
   { label, argv, env }: NewPane,
-  { near, way, cwd }: Placement,
+  { near, way, cwd, checkWanted }: Placement,
 ): Promise<string> {
   const { pane: neighbour } = await wire.call("pane.get", { pane_id: near });
   const { workspace_id, tab_id } = neighbour;
   const root = { type: "pane", label, cwd, env, command: argv } as const;
+  checkWanted?.();
   const { layout } = await wire.call("layout.apply", { workspace_id, focus: false, root });
   const { pane_id } = layout.root;
   try {
