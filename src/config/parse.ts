@@ -2,6 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
 import { OvviError } from "../protocol/errors.ts";
 import { Config } from "./schema.ts";
+import { statementsOf } from "./statements.ts";
 
 const MAX_CONFIG_BYTES = 64 * 1024;
 
@@ -35,19 +36,17 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
   throw refuse(`${name} ${issue.message}`, lineOf(text, has(document, keys) ? keys : keys.slice(0, -1)));
 }
 
-/** The parser keeps no positions. A key's line is the one after the longest sound beginning of the file without it. */
+/** The parser keeps no positions. A key's line is the one after the longest beginning of the file without it. */
 function lineOf(text: string, keys: readonly (string | number)[]): number {
-  const lines = text.split("\n");
-  let line = 1;
-  for (let count = 1; count < lines.length; count++) {
-    try {
-      if (has(parse(`${lines.slice(0, count).join("\n")}\n`), keys)) break;
-      line = count + 1;
-    } catch {
-      // This beginning ends inside a value of several lines.
-    }
+  const statements = statementsOf(text).map((statement) => statement.text);
+  const beginning = (count: number): string => statements.slice(0, count).join("");
+  let [without, having] = [0, statements.length];
+  while (having - without > 1) {
+    const middle = (without + having) >> 1;
+    if (has(parse(beginning(middle)), keys)) having = middle;
+    else without = middle;
   }
-  return line;
+  return beginning(without).split("\n").length;
 }
 
 function has(document: unknown, keys: readonly (string | number)[]): boolean {

@@ -1,4 +1,5 @@
 import { parse, stringify, TomlError } from "smol-toml";
+import { statementsOf } from "../config/statements.ts";
 import { OvviError } from "../protocol/errors.ts";
 
 /** Ends each line that is ours, so that undoing takes nothing of the person's. */
@@ -96,37 +97,21 @@ function checked(before: string, after: string, path: Path, value: unknown): str
   );
 }
 
-/** The parser says where a statement ends, so that a string or list of several lines stays whole. */
-function split(text: string): Statement[] {
-  read(text);
-  const statements: Statement[] = [];
+function split(toml: string): Statement[] {
+  read(toml);
   let table: Path = [];
-  let pending = "";
-  for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-    pending += line.endsWith("\n") ? line : `${line}\n`;
-    const parsed = attempt(pending);
-    if (!parsed) continue;
-    const isHeader = pending.trimStart().startsWith("[");
-    if (isHeader) table = keysOf(parsed);
-    const path = isHeader ? table : Object.keys(parsed).length > 0 ? [...table, ...keyOf(pending)] : [];
-    statements.push({ text: pending, table, path, isHeader });
-    pending = "";
-  }
-  return statements;
+  return statementsOf(toml).map(({ text, key }) => {
+    const isHeader = text.trimStart().startsWith("[");
+    if (isHeader) table = keysOf(read(text));
+    const path = isHeader ? table : key === undefined ? [] : [...table, ...keysOf(read(`${key}= 0`))];
+    return { text, table, path, isHeader };
+  });
 }
 
 /** The last line ends as it did in `original`. */
 function join(statements: readonly Statement[], original: string, added = ""): string {
   const text = statements.map((statement) => statement.text).join("") + added;
   return original === "" || original.endsWith("\n") ? text : text.slice(0, -1);
-}
-
-function keyOf(assignment: string): Path {
-  for (const { index } of assignment.matchAll(/=/g)) {
-    const parsed = attempt(`${assignment.slice(0, index)}= 0`);
-    if (parsed) return keysOf(parsed);
-  }
-  return [];
 }
 
 function keysOf(value: unknown): Path {
