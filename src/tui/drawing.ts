@@ -1,8 +1,12 @@
 import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
+import { definer, markdownPiecesOf, piecesOf } from "./pieces.ts";
 
-/** What a card shows, for a terminal of that width: lines whose only escapes are those made in this file. */
-export type Drawing = (columns: number) => string[];
+/** Rows for a terminal of that width, whose only escapes are those made in this file. */
+type Part = (columns: number) => string[];
+
+/** What a card shows. A long one has many parts, so that only those in view need be drawn. */
+export type Drawing = readonly Part[];
 
 const STYLES = { bold: 1, dim: 2, reverse: 7, red: 31, green: 32, blue: 34, cyan: 36 };
 const RESET = "\x1b[0m";
@@ -15,19 +19,21 @@ export function styled(style: keyof typeof STYLES, text: string): string {
 }
 
 export function drawText(text: string): Drawing {
-  return (columns) => linesOf(text).flatMap((line) => rowsOf(line, columns));
+  return [...piecesOf(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => rowsOf(line, columns)));
 }
 
 export const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";
 
 /** ovvi's own word, in place of content. */
 export function drawRemark(text: string): Drawing {
-  return (columns) =>
-    linesOf(text).flatMap((line) =>
-      Bun.wrapAnsi(line, columns, { hard: true })
-        .split("\n")
-        .map((row) => styled("dim", row)),
-    );
+  return [
+    (columns) =>
+      linesOf(text).flatMap((line) =>
+        Bun.wrapAnsi(line, columns, { hard: true })
+          .split("\n")
+          .map((row) => styled("dim", row)),
+      ),
+  ];
 }
 
 export function drawError(error: unknown): Drawing {
@@ -35,7 +41,13 @@ export function drawError(error: unknown): Drawing {
 }
 
 export function drawMarkdown(text: string): Drawing {
-  return (columns) =>
+  const pieces = [...markdownPiecesOf(text)];
+  const defined = pieces.length > 1 ? definer(text) : (whole: string) => whole;
+  return pieces.map((piece, at) => (columns) => [...(at > 0 ? [""] : []), ...markdownRows(defined(piece), columns)]);
+}
+
+function markdownRows(text: string, columns: number): string[] {
+  return (
     // With no hyperlinks, each link shows where it leads.
     Bun.markdown
       .ansi(printable(text.replaceAll("\r\n", "\n")), { columns, hyperlinks: false })
@@ -46,7 +58,8 @@ export function drawMarkdown(text: string): Drawing {
       .trimEnd()
       .split("\n")
       .flatMap((line) => rowsOf(line, columns))
-      .map(carryingStyle());
+      .map(carryingStyle())
+  );
 }
 
 /** A row is drawn by itself, so it begins with the colours that the rows before it left on. */
@@ -62,36 +75,45 @@ function carryingStyle(): (row: string) => string {
 }
 
 export function drawPatch(patch: string): Drawing {
-  return (columns) => {
-    // Inside a hunk, `---` is a removed line and not a header.
-    let inHunk = false;
-    return linesOf(patch).flatMap((line) => {
-      inHunk = line.startsWith("@@") || (inHunk && !line.startsWith("diff "));
-      const style = inHunk ? ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)] : "bold";
-      return rowsOf(line, columns).map((row) => (style ? styled(style, row) : row));
-    });
-  };
+  let inHunk = false;
+  return [...piecesOf(patch)].map((piece) => {
+    const beginsInHunk = inHunk;
+    for (const [, start] of piece.matchAll(/(?:^|\n)(@@|diff )/g)) inHunk = start === "@@";
+    return (columns) => patchRows(piece, beginsInHunk, columns);
+  });
+}
+
+function patchRows(piece: string, beginsInHunk: boolean, columns: number): string[] {
+  // Inside a hunk, `---` is a removed line and not a header.
+  let inHunk = beginsInHunk;
+  return linesOf(piece).flatMap((line) => {
+    inHunk = line.startsWith("@@") || (inHunk && !line.startsWith("diff "));
+    const style = inHunk ? ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)] : "bold";
+    return rowsOf(line, columns).map((row) => (style ? styled(style, row) : row));
+  });
 }
 
 export function drawListing(entries: readonly { name: string; folder: boolean }[]): Drawing {
   const { compare } = new Intl.Collator("en", { numeric: true });
   const sorted = entries.toSorted((a, b) => Number(b.folder) - Number(a.folder) || compare(a.name, b.name));
-  return (columns) =>
-    sorted.flatMap(({ name, folder }) =>
-      rowsOf(printable(name).replaceAll("\n", "\\x0a") + (folder ? "/" : ""), columns).map((row) =>
-        folder ? styled("blue", row) : row,
+  return [
+    (columns) =>
+      sorted.flatMap(({ name, folder }) =>
+        rowsOf(printable(name).replaceAll("\n", "\\x0a") + (folder ? "/" : ""), columns).map((row) =>
+          folder ? styled("blue", row) : row,
+        ),
       ),
-    );
+  ];
 }
 
 /** `href` is percent-encoded, so it cannot end the sequence that holds it. */
 export function drawLink({ href }: URL): Drawing {
-  return (columns) => rowsOf(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`);
+  return [(columns) => rowsOf(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`)];
 }
 
-/** One below the other, with an empty line between. */
+/** Short drawings one below the other, with an empty line between. */
 export function stacked(...drawings: Drawing[]): Drawing {
-  return (columns) => drawings.flatMap((drawing) => ["", ...drawing(columns)]).slice(1);
+  return [(columns) => drawings.flatMap((drawing) => ["", ...drawing.flatMap((part) => part(columns))]).slice(1)];
 }
 
 function linesOf(text: string): string[] {

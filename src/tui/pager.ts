@@ -1,5 +1,6 @@
 import { oneLine } from "../protocol/text.ts";
 import { type Drawing, styled } from "./drawing.ts";
+import { type Place, Rows, START } from "./rows.ts";
 
 export interface PagerSize {
   columns: number;
@@ -9,41 +10,41 @@ export interface PagerSize {
 /** The part of a drawing that is on screen, above a line that names it. */
 export class Pager {
   private title = "";
-  private drawing: Drawing = () => [];
-  private lines: string[] = [];
-  private top = 0;
+  private rows = new Rows([], 0);
+  private top = START;
 
   constructor(private size: PagerSize) {}
 
   /** Begins another card, from its top. */
   begin(title: string): void {
     this.title = oneLine(title).replaceAll("\t", " ");
-    this.show(() => []);
-    this.top = 0;
+    this.show([]);
+    this.top = START;
   }
 
   /** Keeps the place, also through a moment in which a file is empty or gone. */
   show(drawing: Drawing): void {
-    this.drawing = drawing;
-    this.lines = drawing(this.size.columns);
+    this.rows = new Rows(drawing, this.size.columns);
   }
 
   resize(size: PagerSize): void {
-    const before = { columns: this.size.columns, count: this.lines.length };
+    const { part, row } = this.top;
+    const before = { columns: this.size.columns, count: this.rows.of(part).length };
     this.size = size;
     if (size.columns === before.columns) return;
-    this.show(this.drawing);
-    if (before.count > 0) this.top = Math.round((this.top * this.lines.length) / before.count);
+    this.show(this.rows.drawing);
+    if (before.count > 0) this.top = { part, row: Math.round((row * this.rows.of(part).length) / before.count) };
   }
 
   scroll(by: { lines: number } | { pages: number }): void {
-    this.top = this.within(this.within(this.top) + ("lines" in by ? by.lines : by.pages * this.height));
+    this.top = this.within(this.rows.moved(this.within(this.top), "lines" in by ? by.lines : by.pages * this.height));
   }
 
   /** The escapes that draw the whole screen. */
   frame(): string {
     const top = this.within(this.top);
-    const rows = Array.from({ length: this.height }, (_, row) => this.lines[top + row] ?? "");
+    const shown = this.rows.from(top, this.height);
+    const rows = Array.from({ length: this.height }, (_, row) => shown[row] ?? "");
     if (this.size.rows > 1) rows.push(this.footer(top));
     return rows.map((row, at) => `\x1b[${at + 1}H\x1b[0m\x1b[2K${row}`).join("");
   }
@@ -52,13 +53,14 @@ export class Pager {
     return Math.max(this.size.rows - 1, 1);
   }
 
-  private within(top: number): number {
-    return Math.max(Math.min(top, this.lines.length - this.height), 0);
+  /** The nearest top that leaves no room unused. */
+  private within(top: Place): Place {
+    return this.rows.moved(this.rows.moved(top, this.height), -this.height);
   }
 
-  private footer(top: number): string {
-    const { length } = this.lines;
-    const place = length > this.height ? `${Math.floor(((top + this.height) * 100) / length)}%  ` : "";
+  private footer(top: Place): string {
+    const scrolls = top.part > 0 || top.row > 0 || this.rows.from(top, this.height + 1).length > this.height;
+    const place = scrolls ? `${this.rows.percentAt(this.rows.moved(top, this.height))}%  ` : "";
     const hint = `  ${place}q closes `;
     const room = Math.max(this.size.columns - hint.length, 0);
     const title = Bun.sliceAnsi(` ${this.title}`, 0, room, "…");

@@ -19,7 +19,7 @@ function follow(kind: string, arg: string, columns = 200) {
     stop.abort();
     return sheets.return(undefined);
   });
-  return async () => (await sheets.next()).value(columns).join("\n") as string;
+  return async () => (await sheets.next()).value.flatMap((part) => part(columns)).join("\n") as string;
 }
 const draw = (kind: string, arg: string, columns?: number) => follow(kind, arg, columns)();
 const file = (name: string, contents: string | Uint8Array, columns?: number) =>

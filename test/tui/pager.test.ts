@@ -44,3 +44,18 @@ test("the place outlasts an empty moment, but not another card", () => {
 test("the title is text, cut to fit", () => {
   expect(rows(paging(`\x1b[8m${"x".repeat(40)}`))[3]).toBe(" \\x1b[8mxxxxx…  30%  q closes ");
 });
+
+test("a drawing of several parts scrolls as one, and only the parts in view are drawn", () => {
+  const drawn = new Set();
+  const pager = paging();
+  pager.show(Array.from({ length: 50 }, (_, part) => () => drawn.add(part) && [`${part}a`, `${part}b`]));
+  const after = (lines: number) => {
+    pager.scroll({ lines });
+    return rows(pager).join(" ").replace(/ +/g, " ");
+  };
+  expect(after(3)).toBe("1b 2a 2b digits 6% q closes ");
+  expect(after(Infinity)).toBe("48b 49a 49b digits 100% q closes ");
+  expect(after(-2)).toStartWith("47b 48a 48b");
+  expect(after(-Infinity)).toStartWith("0a 0b 1a");
+  expect(drawn.size).toBeLessThan(10);
+});

@@ -1,0 +1,60 @@
+import type { Drawing } from "./drawing.ts";
+
+/** Enough for a screen that straddles two parts, and for a step back. */
+const KEPT_PARTS = 3;
+
+/** A row of a drawing, counted within its part. */
+export interface Place {
+  part: number;
+  row: number;
+}
+
+export const START: Place = { part: 0, row: 0 };
+
+/** A drawing at one width. Its parts are drawn when they are needed, and only the latest are kept. */
+export class Rows {
+  private readonly kept = new Map<number, string[]>();
+  private readonly last: number;
+
+  constructor(
+    readonly drawing: Drawing,
+    private readonly columns: number,
+  ) {
+    this.last = Math.max(drawing.length - 1, 0);
+  }
+
+  /** Just after the last row. */
+  get end(): Place {
+    return { part: this.last, row: this.of(this.last).length };
+  }
+
+  of(part: number): string[] {
+    const rows = this.kept.get(part) ?? this.drawing[part]?.(this.columns) ?? [];
+    this.kept.delete(part);
+    this.kept.set(part, rows);
+    for (const old of [...this.kept.keys()].slice(0, -KEPT_PARTS)) this.kept.delete(old);
+    return rows;
+  }
+
+  /** Up to `count` rows. */
+  from({ part, row }: Place, count: number): string[] {
+    const rows = this.of(part).slice(row, row + count);
+    if (rows.length === count || part >= this.last) return rows;
+    return [...rows, ...this.from({ part: part + 1, row: 0 }, count - rows.length)];
+  }
+
+  /** Stops at the start and at the end. */
+  moved(place: Place, by: number): Place {
+    if (!Number.isFinite(by)) return by < 0 ? START : this.end;
+    let { part, row } = place.part > this.last ? this.end : place;
+    row += by;
+    while (row < 0 && part > 0) row += this.of(--part).length;
+    while (part < this.last && row >= this.of(part).length) row -= this.of(part++).length;
+    return { part, row: Math.max(Math.min(row, this.of(part).length), 0) };
+  }
+
+  /** How much comes before `place`, with each part counting the same. */
+  percentAt({ part, row }: Place): number {
+    return Math.floor((part * 100 + (row * 100) / this.of(part).length) / (this.last + 1));
+  }
+}
