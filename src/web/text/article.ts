@@ -6,13 +6,18 @@ const TURN_MS = 12;
 /** In a longer text, the browser lays out only the parts near the view, and the others have a guessed height. */
 const LONG_TEXT = 30_000;
 const GUESSED_PX_PER_CHARACTER = 0.5;
+const CODE = 'pre[data-language]:not([data-language=""])';
 
 /** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
 export class Article {
   private readonly sources = new WeakMap<Element, string>();
   private definitions = "";
+  /** It watches parts and not their code blocks, because all that it watches is measured in every frame. */
   private readonly inView = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) if (isIntersecting) void this.colour(target as HTMLElement);
+    for (const { target: part } of entries.filter(({ isIntersecting }) => isIntersecting)) {
+      this.inView.unobserve(part);
+      for (const block of part.querySelectorAll<HTMLElement>(CODE)) void this.colour(block);
+    }
   });
 
   constructor(
@@ -32,7 +37,7 @@ export class Article {
     const dropNext = (): void => {
       const stale = next;
       next = stale?.nextElementSibling ?? null;
-      for (const block of stale?.querySelectorAll("pre") ?? []) this.inView.unobserve(block);
+      if (stale) this.inView.unobserve(stale);
       stale?.remove();
     };
     let turnEnds = performance.now() + TURN_MS;
@@ -82,13 +87,12 @@ export class Article {
     part.style.containIntrinsicBlockSize = `auto ${source.length * GUESSED_PX_PER_CHARACTER}px`;
     part.append(sanitise(html, this.hasFile));
     this.sources.set(part, source);
-    for (const block of part.querySelectorAll('pre[data-language]:not([data-language=""])')) this.inView.observe(block);
+    if (part.querySelector(CODE)) this.inView.observe(part);
     this.drawn(part);
     return part;
   }
 
   private async colour(block: HTMLElement): Promise<void> {
-    this.inView.unobserve(block);
     const { highlight, languageFor } = await import("./highlight.ts");
     const lines = highlight(block.textContent, await languageFor(block.dataset.language ?? ""));
     const code = document.createElement("code");

@@ -2,6 +2,9 @@ import { Lexer, type Links, Marked, type Token } from "marked";
 
 /** Small enough to be drawn between two frames. */
 const SLICE_LENGTH = 4000;
+/** A slice has a cost of its own, to sanitise and in every frame, so a text with many headings has several in each. */
+const MANY_HEADINGS = 200;
+const SHORTEST_OF_MANY = 2000;
 /** Where HTML that is never closed stops holding a slice together. */
 const LONGEST_SLICE = 64_000;
 const CONTAINER = /<(\/?)(?:details|div|center|table|blockquote|ul|ol|dl|figure)\b/gi;
@@ -13,14 +16,16 @@ export interface Sliced {
   links: Links;
 }
 
-/** It cuts at each heading, so that an edit changes only the slices of its own section. */
+/** It cuts at headings, so that an edit changes only the slices of its own section. */
 export function slice(text: string): Sliced {
   const lexer = new Lexer();
   const slices: string[] = [];
   let current = "";
   let open = 0;
-  for (const token of lexer.blockTokens(text.replace(/\r\n?/g, "\n"), lexer.tokens)) {
-    const due = token.type === "heading" || current.length > SLICE_LENGTH;
+  const tokens = lexer.blockTokens(text.replace(/\r\n?/g, "\n"), lexer.tokens);
+  const shortest = tokens.filter(({ type }) => type === "heading").length > MANY_HEADINGS ? SHORTEST_OF_MANY : 0;
+  for (const token of tokens) {
+    const due = current.length > (token.type === "heading" ? shortest : SLICE_LENGTH);
     if (current && due && (open === 0 || current.length > LONGEST_SLICE)) {
       slices.push(current);
       [current, open] = ["", 0];

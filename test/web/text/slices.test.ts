@@ -41,3 +41,10 @@ test("HTML that spans headings stays in one slice", () => {
   const folded = "# A\n\n<details>\n\n## B\n\n</details>\n\n";
   expect(slice(`${folded}# C\n`).slices).toEqual([folded, "# C\n"]);
 });
+
+test("thousands of headings share their slices", () => {
+  const text = "## Same\n\n".repeat(2000);
+  const { slices } = slice(text);
+  expect(slices.length).toBeLessThan(20);
+  expect(slices.join("")).toBe(text);
+});
