@@ -8,6 +8,14 @@ const CHROMIUM =
   process.env.OVVI_TEST_CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
 
+/** Chromium heeds only the last such list, so this one repeats what Playwright turns off. */
+const PLAYWRIGHT_DISABLES = `AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+  HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding SuppressFullscreenFromUnfocusedView
+  ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect OptimizationHints NetworkTimeServiceQuerying
+  AimEnabled PreconnectToSearch`.split(/\s+/);
+/** For each profile it would load its address bar's menus and a spare process, which cost more than our page does. */
+const UNSEEN_WORK = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"];
+
 export const hasChromium = Boolean(CHROMIUM);
 export const testWithChromium = testIf(hasChromium, "chromium");
 
@@ -26,7 +34,11 @@ export class Chromium {
   async page(home: Home, options: BrowserContextOptions = {}) {
     this.launched ??= chromium.launch({
       executablePath: CHROMIUM ?? undefined,
-      args: ["--disable-gpu", "--disable-quic"],
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        `--disable-features=${[...PLAYWRIGHT_DISABLES, ...UNSEEN_WORK].join()}`,
+      ],
     });
     const context = await (await this.launched).newContext({ viewport: { width: 1280, height: 800 }, ...options });
     context.setDefaultTimeout(15_000);
