@@ -16,6 +16,7 @@ const PARTS: Record<string, string> = {
   git: "git",
   plugins: "plugins",
   chat: "chat",
+  growth: "growth",
 };
 
 const words = process.argv.slice(2);
