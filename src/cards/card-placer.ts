@@ -1,5 +1,6 @@
 import { Semaphore } from "../async/semaphore.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { BUN_VARIABLES } from "../protocol/launch.ts";
 import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
@@ -12,7 +13,7 @@ const STEPS_BACK = 20;
 const REMEMBERED_CARDS = 500;
 
 /** Draws the card in herdr's own terminal. If that cannot start, the pane must still stay for the window. */
-const DRAW = ["/bin/sh", "-c", '"$HOME/.cache/ovvi/bin/current" draw-card || read -r line'];
+const DRAW = ["/bin/sh", "-c", `unset ${BUN_VARIABLES}; "$HOME/.cache/ovvi/bin/current" draw-card || read -r line`];
 
 /** Puts cards into sessions, and changes what they show. */
 export class CardPlacer {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { codeOf, OvviError } from "../protocol/errors.ts";
+import { startOf } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { repositoryOf } from "./git/run.ts";
 import type { PathContext } from "./kind.ts";
@@ -12,7 +13,8 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
 
 export async function findSubject(word: string, { machine, cwd }: PathContext): Promise<Subject> {
   if (ADDRESS.test(word)) return { url: word };
-  const path = posix.resolve("/", cwd, word);
+  if (cwd === "" && LOOPBACK.test(word)) return { url: `http://${word}` };
+  const path = posix.resolve("/", startOf(word, cwd), word);
   const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);
   if (found?.kind === "file") return { file: path, size: found.size };
   if (found?.kind === "folder")

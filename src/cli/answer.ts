@@ -5,6 +5,7 @@ import { connectControl } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { Store } from "../store/store.ts";
+import { pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 export const answer = defineVerb({
@@ -18,6 +19,7 @@ export const answer = defineVerb({
   },
   async run({ id, text = null, dismiss = false, json }, env) {
     if (dismiss === (text !== null)) throw new OvviError("usage", "give either an answer or --dismiss");
+    pointToListener("answer", env);
     const control = await connectControl(stateFolder(env));
     const given = control
       ? await control.questions.answer({ id, text })

@@ -6,6 +6,7 @@ import { jsonLine } from "../protocol/answer.ts";
 import { oneLine, printable } from "../protocol/text.ts";
 import type { InboxEntry } from "../store/inbox.ts";
 import { Store } from "../store/store.ts";
+import { pointToListener } from "./elsewhere.ts";
 import { localTime, placeOf } from "./lines.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
@@ -14,6 +15,7 @@ export const inbox = defineVerb({
   summary: "List agents' notifications, the newest last, and then what waits for you",
   args: { json: JSON_FLAG },
   async run({ json }, env) {
+    pointToListener("inbox", env);
     const store = Store.open(stateFolder(env));
     const notifications = store.inbox.all();
     const items = new PendingItems(store.pending).open();

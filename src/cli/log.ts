@@ -4,6 +4,7 @@ import { connectControl } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { JOURNAL_ENTRIES, type JournalEntry } from "../store/journal.ts";
 import { Store } from "../store/store.ts";
+import { pointToListener } from "./elsewhere.ts";
 import { journalLine } from "./lines.ts";
 import { defineVerb, wholeNumber } from "./verb.ts";
 
@@ -25,6 +26,9 @@ export const log = defineVerb({
       return print(STDOUT, wanted.map((entry) => (json ? jsonLine(entry) : `${journalLine(entry)}\n`)).join(""));
     };
     let next = from === undefined ? 0 : wholeNumber("--from", from);
+    pointToListener("log", env);
+    // A sandbox that denies sockets would refuse the store too, with a less helpful cause.
+    if (follow) (await connectControl(stateFolder(env)))?.caller.close("done");
     // From the store itself, because the journal matters most when the listener has died.
     const store = Store.open(stateFolder(env));
     const past = store.journal.from(next, 2 * JOURNAL_ENTRIES);

@@ -22,7 +22,11 @@ export const relay = defineVerb({
     const stop = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
     const channel = pipeChannel(readLines(Bun.stdin.stream(), MAX_LINE_BYTES), Bun.stdout.writer(), () => {});
-    await serveRelay(channel, { env, listener, executable: process.execPath, warn }, stop.signal);
+    // Loaded only for a removal, to keep a relay small.
+    async function* undoSetups(): AsyncGenerator<string> {
+      yield* (await import("./agent-setups.ts")).undoSetups(env);
+    }
+    await serveRelay(channel, { env, listener, executable: process.execPath, warn, undoSetups }, stop.signal);
     return 0;
   },
 });

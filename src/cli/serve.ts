@@ -49,7 +49,7 @@ export const serve = defineVerb({
 });
 
 async function alreadyRunning(state: string): Promise<OvviError> {
-  const running = await runningListener(state);
+  const running = await runningListener(state).catch(() => undefined);
   const who = running ? ` (pid ${running.pid})` : "";
   return new OvviError(
     "failed",

@@ -1,14 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { diffArrays } from "diff";
-import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
+import { AGENT_NAMES } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
-import { skillText } from "../commands/skill.ts";
 import { installShim } from "../machine/local/shim.ts";
-import { OvviError } from "../protocol/errors.ts";
-import { binFolder, mailboxFolder } from "../protocol/paths.ts";
+import { mailboxFolder } from "../protocol/paths.ts";
 import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
+import { changesFor, rememberSetup } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
 import { defineVerb } from "./verb.ts";
 
@@ -23,17 +22,14 @@ export const setup = defineVerb({
     remove: { type: "boolean", description: "Undo them now" },
   },
   async run({ agent, write, remove }, env) {
-    const adapter = adapterNamed(agent);
-    if (!adapter) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${NAMES}`);
-    const home = resolve(homeFolder(env));
-    const shim = `${binFolder(home)}/ovvi`;
-    const mailbox = mailboxFolder(home, "sandbox");
-    const changes = (await adapter.setup()).setup({ env, home, shim, mailbox, skill: skillText(shim) });
+    const changes = await changesFor(agent, env);
     const edits = planEdits(changes, remove ? "remove" : "apply");
     if (write && !remove) {
+      const home = resolve(homeFolder(env));
       installShim(home, process.execPath, "tidy");
       // A sandbox can grant only a folder that is there.
-      mkdirSync(mailbox, { recursive: true, mode: 0o700 });
+      mkdirSync(mailboxFolder(home, "sandbox"), { recursive: true, mode: 0o700 });
+      await rememberSetup(agent, changes, env);
     }
     if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`]);
     else if (write || remove) {

@@ -1,6 +1,5 @@
 import { userInfo } from "node:os";
-import { homeFolder, hostName } from "../client/host.ts";
-import { readPresence } from "../client/presence.ts";
+import { hostName } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configPath, stateFolder } from "../config/folders.ts";
@@ -11,6 +10,7 @@ import { jsonLine } from "../protocol/answer.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { Store } from "../store/store.ts";
+import { adviceIfRemote, pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 interface Invitation {
@@ -30,18 +30,16 @@ export const window = defineVerb({
     if (onlyPrint && forget) throw new OvviError("usage", "give --print or --forget, not both");
     const control = await connectControl(stateFolder(env));
     if (forget) {
+      pointToListener("window --forget", env);
       if (control) await control.window.forget({});
       else Store.open(stateFolder(env)).credentials.clear();
       print(STDOUT, json ? jsonLine({ forgotten: true }) : "Every browser is unpaired.\n");
       return 0;
     }
     if (!control) {
-      const elsewhere = readPresence(homeFolder(env), hostName()).some(({ remote }) => remote);
       throw new OvviError(
         "no_ovvi",
-        elsewhere
-          ? "this machine's listener is on another computer; run `ovvi window` there"
-          : "no listener is running; start one with `ovvi serve --desk --window`",
+        adviceIfRemote("window", env) ?? "no listener is running; start one with `ovvi serve --desk --window`",
       );
     }
     const invitation = await control.window.invite({});

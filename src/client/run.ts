@@ -1,4 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
+import { workingFolder } from "../protocol/launch.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { traitsOf } from "../protocol/traits.ts";
@@ -22,7 +23,7 @@ export async function runClient(options: Options, env: Environment): Promise<num
     return (await import("./status.ts")).runStatus(options, env);
   }
   const input = readsInput ? await readInput() : undefined;
-  const request = { cwd: process.cwd(), argv, pane, timeout, input };
+  const request = { cwd: workingFolder(env), argv, pane, timeout, input };
   if (options.detach) {
     const { detach, detachedAnswer } = await import("./detached.ts");
     return printAnswer(detachedAnswer(await detach(request, env), options.json));

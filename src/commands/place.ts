@@ -39,7 +39,7 @@ export function choosePlace(
   const way = place.tab || place.float ? "tab" : place.down ? "down" : "right";
   return {
     session,
-    placement: { near: pane.id, way, cwd: asker.cwd, owner: askerKey(asker), checkWanted: checkCaller },
+    placement: { near: pane.id, way, cwd: asker.cwd || "/", owner: askerKey(asker), checkWanted: checkCaller },
   };
 }
 

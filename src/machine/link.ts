@@ -18,6 +18,13 @@ export const Hello = v.object({
 });
 export type Hello = v.InferOutput<typeof Hello>;
 
+/** `left` says why ovvi's files stay, if they do. `undone` names the agents whose setup was taken back. */
+const Removal = v.object({ left: v.nullable(v.string()), undone: v.pipe(v.array(name), v.maxLength(64)) });
+export type Removal = v.InferOutput<typeof Removal>;
+
+export const IN_USE = "another listener uses it";
+export const BINARY_GONE = "binary_gone";
+
 /** What a relay offers: its machine, and the upkeep of the link. */
 export const relayContract = {
   ...machineContract,
@@ -26,11 +33,14 @@ export const relayContract = {
     hello: call(Hello, v.object({ ...Hello.entries, occupant: v.optional(name) })),
     /** Ends this listener's earlier relay here, and prunes the binaries that nobody uses. */
     claim: call(v.object({ machine: name }), NoResult),
+    /** Also puts back what was deleted from the cache, and fails with `BINARY_GONE` when that takes a new upload. */
     ping: call(NoParams, NoResult),
     /** Links `~/.local/bin/ovvi` if nothing has that name. */
     install: call(NoParams, v.object({ shim: v.string(), onPath: v.boolean() })),
     /** False when the files stay because another listener uses them. */
     uninstall: call(NoParams, v.boolean()),
+    /** As `uninstall`, but it tells what it did. */
+    remove: call(NoParams, Removal),
   },
 };
 

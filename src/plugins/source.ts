@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { OvviError } from "../protocol/errors.ts";
+import { startOf } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { lastLines, type ToolResult, type Tools } from "./tools.ts";
 
@@ -19,7 +20,7 @@ const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 /** A bare name that is no folder is a slip, and not a host to ask. */
 function addressOf(repository: string, cwd: string): string | undefined {
   if (/^[^/]*:/.test(repository)) return repository;
-  const local = resolve(cwd, repository);
+  const local = resolve(startOf(repository, cwd), repository);
   if (existsSync(local) || /^[./]/.test(repository)) return local;
   return repository.includes("/") ? `https://${repository}` : undefined;
 }
@@ -30,7 +31,7 @@ export function parseSource(word: string, cwd: string): PluginSource {
   const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
   const git = repository && !repository.startsWith("-") && addressOf(repository, cwd);
   if (git) return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
-  const path = resolve(cwd, word);
+  const path = resolve(startOf(word, cwd), word);
   if (word !== "" && existsSync(path) && statSync(path).isDirectory())
     return { text: realpathSync(path), folder: realpathSync(path) };
   throw new OvviError(

@@ -4,6 +4,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
+import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
 import { disguise, migrate } from "./formats.ts";
 import { HeldNotes } from "./held-notes.ts";
@@ -47,11 +48,14 @@ export class Store {
 
   /** For the listener, whose lock shows that no older one is using the store. */
   static openAndMigrate({ stateFolder }: StateLock): Store {
-    return Store.connect(stateFolder, migrate);
+    return Store.connect(stateFolder, (database) => {
+      checkPages(database);
+      migrate(database);
+    });
   }
 
   private static connect(stateFolder: string, prepare: (database: Database) => void): Store {
-    const path = `${stateFolder}/ovvi.sqlite`;
+    const path = storePath(stateFolder);
     try {
       mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
       chmodSync(stateFolder, 0o700);
@@ -63,7 +67,8 @@ export class Store {
       database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
       return new Store(database);
     } catch (error) {
-      throw new OvviError("failed", `cannot open the store ${path}: ${messageOf(error)}`);
+      const advice = meansDamage(error) ? `. It is damaged: ${repairAdvice(path)}` : "";
+      throw new OvviError("failed", `cannot open the store ${path}: ${messageOf(error)}${advice}`);
     }
   }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { readOnlyBut, testInBubblewrap } from "../support/bubblewrap.ts";
 import { Home, OVVI, ROOT } from "../support/home.ts";
 import type { Launch, Result } from "../support/process.ts";
@@ -25,13 +26,19 @@ describe.concurrent("doctor on the listener's computer", () => {
     await home.serve();
     const { code, stdout } = await home.ovvi(["doctor"], herdr.inPane());
     expect(code).toBe(0);
-    expect(stdout.match(/^\w+ +\w+/gm)).toEqual(
-      ["mailbox", "herdr", "listener", "sandbox", "versions", "config", "clipboard", "notifier"].map((s) => `ok  ${s}`),
+    expect(stdout.match(/^\w+  +\w+/gm)).toEqual(
+      ["mailbox", "herdr", "shim", "store", "listener", "sandbox", "versions", "config", "clipboard", "notifier"].map(
+        (s) => `ok  ${s}`,
+      ),
     );
     expect(await doctor(home)).toMatchObject({ code: 0, herdr: found("skip"), clipboard: found("ok", "to-clipboard") });
     expect((await home.journal()).map(({ pane }) => pane)).toEqual(["w1:p1", "desk", "desk", "desk"]);
     expect([home.read("clipboard"), home.read("notified"), home.mail()]).toEqual(["", "", []]);
     expect((await home.ovvi(["inbox", "--json"])).json.notifications).toEqual([]);
+
+    expect(stdout).toContain("`ovvi doctor --notify`");
+    expect(byStep(await home.ovvi(["doctor", "--notify", "--json"])).notification).toMatchObject(found("ok"));
+    expect(home.read("notified")).toContain("A test from ovvi doctor");
 
     expect(await doctor(home, herdr.inPane("w1:p9"))).toMatchObject({
       code: 1,
@@ -88,6 +95,24 @@ describe.concurrent("doctor on the listener's computer", () => {
       config: found("fail", "line 1"),
     });
     expect(home.mail()).toEqual([]);
+  });
+
+  test("finds the damaged store that stops serve, and their advice works", async () => {
+    await using home = new Home();
+    await home.ovvi(["inbox"]);
+    const path = home.at(".local/state/ovvi/ovvi.sqlite");
+    copyFileSync(path, `${path}.format-1`);
+    // The first page stays whole, so the store still opens.
+    writeFileSync(path, readFileSync(path).fill(0xff, statSync(path).size - 4096));
+    const { store } = await doctor(home);
+    expect(store).toMatchObject(found("fail", "is damaged", "format-1"));
+    expect(await home.ovvi(["serve"])).toMatchObject({ code: 1, stderr: expect.stringContaining(store.fix) });
+    await home.run(["sh", "-c", /`(.*)`/.exec(store.fix)[1]]);
+    expect((await doctor(home)).store).toMatchObject(found("ok"));
+
+    writeFileSync(path, "no database");
+    await home.run(["sh", "-c", /`(.*)`/.exec((await home.ovvi(["serve"])).stderr)[1]]);
+    await home.serve();
   });
 
   test("stops at a mailbox that cannot be written", async () => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readlinkSync } from "node:fs";
+import { existsSync, readlinkSync, renameSync } from "node:fs";
 import manifest from "../../package.json";
 import { Home, OVVI } from "../support/home.ts";
 import { addHost, BIN, machine, untilState, wrapper } from "../support/machines.ts";
 import { isAlive } from "../support/process.ts";
-import { viaHost } from "../support/ssh.ts";
+import { cachedBinary, viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 
 const nameOn = async (host: Home) => (await host.ovvi(["info", "--json"])).json.machine;
@@ -31,7 +31,7 @@ describe.concurrent("the machine verbs", () => {
     expect(await nameOn(host)).toBe("büro");
     expect((await laptop.ovvi(["machine", "retry", id])).stdout).toStartWith("büro is connected (ovvi ");
 
-    expect((await machine(laptop, "remove", id)).json).toEqual({ id, name: "büro", left: null });
+    expect((await machine(laptop, "remove", id)).json).toEqual({ id, name: "büro", left: null, undone: [] });
     expect([host.list(".cache"), host.list(".local/bin")]).toEqual([[], []]);
     expect((await laptop.ovvi(["machine", "list"])).stdout).toStartWith("No machines yet");
   });
@@ -96,7 +96,55 @@ describe.concurrent("the machine verbs", () => {
   }
 });
 
+test("a machine whose cache is deleted heals by itself, and sends the person's verbs to the listener's computer", async () => {
+  await using laptop = new Home();
+  const host = await viaHost(laptop);
+  await laptop.serve();
+  await addHost(laptop, "box", { via: `${host.via} BUN_BE_BUN=1` });
+  renameSync(host.at(".cache"), host.at("trash"));
+  await untilState(laptop, "connected");
+  expect((await host.run([host.at(".local/bin/ovvi"), "--version"])).code).toBe(0);
+  expect(host.list(".cache/ovvi/relays")).toHaveLength(1);
+  for (const verb of [["inbox"], ["answer", "1", "yes"], ["log"], ["machine", "list"]]) {
+    expect(await host.ovvi(verb)).toMatchObject({ code: 3, stderr: expect.stringContaining("on another computer") });
+  }
+});
+
+test("a machine whose binary is deleted is not called connected until it has one again", async () => {
+  await using laptop = new Home();
+  const host = await viaHost(laptop, false);
+  // A hard link or a copy, unlike a symbolic link, is the relay's own binary.
+  const binary = host.at(await cachedBinary());
+  await host.run(["sh", "-c", `mkdir -p ${BIN} && { ln "$0" "$1" || cp "$0" "$1"; }`, OVVI, binary]);
+  await laptop.serve();
+  await addHost(laptop, "box", host);
+  renameSync(host.at(".cache"), host.at("trash"));
+  await until(async () => (await machine(laptop, "list")).json[0].reason?.includes("binary was deleted"));
+  await until(() => host.list(BIN).some((name) => name.startsWith("upload.")), "a new upload");
+});
+
 describe.concurrent("removing a machine", () => {
+  test("undoes each agent's setup, wherever it was written, and keeps ovvi while one cannot be undone", async () => {
+    await using laptop = new Home();
+    const host = await viaHost(laptop);
+    await addHost(laptop, "box", host);
+    host.write(".config/opencode/opencode.json", "{ never set up, and broken");
+    await host.ovvi(["setup", "claude", "--write"]);
+    await host.ovvi(["setup", "codex", "--write"], { env: { CODEX_HOME: host.at("work") } });
+    const hooks = host.read("work/hooks.json");
+    host.write("work/hooks.json", `${hooks} broken`);
+    expect((await laptop.ovvi(["machine", "remove", "box"])).stdout).toMatch(
+      /setup of claude there is undone.*\n.*stays there: .*hooks.json/,
+    );
+    expect(host.read(".claude/settings.json") + host.read(".claude.json")).not.toContain("ovvi");
+
+    host.write("work/hooks.json", hooks);
+    await addHost(laptop, "box", host);
+    expect((await machine(laptop, "remove", "box")).json).toMatchObject({ left: null, undone: ["codex"] });
+    expect(host.read("work/hooks.json") + host.read("work/config.toml")).not.toContain("ovvi");
+    expect([host.list(".cache"), host.list("work/skills")]).toEqual([[], []]);
+  });
+
   test("keeps ovvi there until the last listener leaves", async () => {
     await using first = new Home();
     await using second = new Home();

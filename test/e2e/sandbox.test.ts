@@ -35,6 +35,10 @@ testInBubblewrap("calls work with only sandbox/ writable and every connect refus
   // The filter does bite: a second listener cannot ask the first for its pid.
   const second = await confined(home, [".local/state"], ["serve"]);
   expect(second.stderr).toMatch(/already running on \S+; /);
+  for (const verb of [["window"], ["machine", "list"], ["answer", "1", "yes"], ["log", "--follow"]]) {
+    const refused = await confined(home, [".local/state"], verb);
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("outside the sandbox") });
+  }
 });
 
 testInBubblewrap("a read-only home exits 5 naming the one folder to allow", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import manifest from "../../package.json";
 import { Home, OVVI } from "../support/home.ts";
 
@@ -40,8 +40,33 @@ describe.concurrent("the shim", () => {
     const { script, binary } = installOther(home, release, stamp);
     await home.serve();
     if (shim === "theirs") expect(home.read(SHIM)).toBe(script);
-    else expect(home.read(SHIM)).toContain(`\n${STAMP}\nexec `);
+    else expect(home.read(SHIM)).toContain(`\n${STAMP}\nunset `);
     expect(realpathSync(home.at(CURRENT))).toBe(current === "theirs" ? binary : realpathSync(OVVI));
+  });
+
+  test("works in a deleted folder and with Bun's variables set, and says when its binary is gone", async () => {
+    await using home = new Home();
+    home.fileDesktop();
+    await home.serve();
+    const shim = home.at(SHIM);
+    const preload = home.write("foreign.js", 'console.log("foreign")');
+    const env = { BUN_OPTIONS: `--preload ${preload}`, BUN_BE_BUN: "1" };
+    expect((await home.run([shim, "--version"], { env })).stdout).toBe(`ovvi ${version}\n${STAMP}\n`);
+
+    const adrift = (...args) =>
+      home.run(["sh", "-c", 'mkdir gone; cd gone; rmdir ../gone; exec "$@"', "sh", shim, ...args, "--json"]);
+    expect((await adrift("open", home.write("plan.md", "# Plan"))).code).toBe(0);
+    expect((await adrift("open", "etc/passwd")).json.error.message).toContain("folder has been deleted");
+
+    rmSync(home.at(CURRENT));
+    symlinkSync(home.at("removed"), home.at(CURRENT));
+    const stderr = expect.stringContaining("its binary is gone");
+    expect(await home.run([shim, "info"])).toMatchObject({ code: 3, stderr });
+    expect(await home.run([shim, "hook", "claude"])).toMatchObject({ code: 0, stdout: "", stderr });
+    expect(await home.ovvi(["doctor"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/FAIL +shim .*binary is gone/),
+    });
   });
 
   test("current moves when its target is gone", async () => {

@@ -1,5 +1,17 @@
 export type Step =
-  "mailbox" | "herdr" | "listener" | "desk" | "sandbox" | "link" | "versions" | "config" | "clipboard" | "notifier";
+  | "mailbox"
+  | "shim"
+  | "store"
+  | "notification"
+  | "herdr"
+  | "listener"
+  | "desk"
+  | "sandbox"
+  | "link"
+  | "versions"
+  | "config"
+  | "clipboard"
+  | "notifier";
 
 export interface Finding {
   step: Step;

@@ -5,31 +5,35 @@ import { print, STDOUT } from "../../client/stdio.ts";
 import { stateFolder } from "../../config/folders.ts";
 import { connectControl } from "../../listener/control/socket.ts";
 import { jsonLine } from "../../protocol/answer.ts";
-import { OvviError } from "../../protocol/errors.ts";
+import { messageOf, OvviError } from "../../protocol/errors.ts";
 import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { columns, oneLine } from "../../protocol/text.ts";
 import { defineVerb, JSON_FLAG } from "../verb.ts";
-import { askListener, checkSandbox } from "./ask.ts";
+import { askListener, checkSandbox, sendTestNotification } from "./ask.ts";
+import { checkShim, checkStore } from "./files.ts";
 import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 import { checkHerdr, checkMailbox } from "./here.ts";
 import { explainSilence, judgeCheckup, judgeLink } from "./listener.ts";
 
+const OFFER = "\nTo send a test notification too, run `ovvi doctor --notify`.\n";
+
 export const doctor = defineVerb({
   name: "doctor",
   summary: "Check the whole path from here to your desktop, and name what fails",
-  args: { json: JSON_FLAG },
-  async run({ json }, env) {
-    const steps = await Array.fromAsync(examine(env));
+  args: { notify: { type: "boolean", description: "Also send a test notification" }, json: JSON_FLAG },
+  async run({ notify = false, json }, env) {
+    const steps = await Array.fromAsync(examine(env, notify));
     const sound = steps.every(({ status }) => status !== "fail");
     print(STDOUT, json ? jsonLine({ ok: sound, steps }) : report(steps));
+    if (!json && !notify && steps.some(({ step }) => step === "notifier")) print(STDOUT, OFFER);
     return sound ? 0 : 1;
   },
 });
 
 /** In the order that a request travels. It stops at a fault that hides the rest. */
-async function* examine(env: Environment): AsyncGenerator<Finding> {
+async function* examine(env: Environment, notify: boolean): AsyncGenerator<Finding> {
   const home = homeFolder(env);
   const mailbox = checkMailbox(home);
   yield mailbox;
@@ -39,19 +43,29 @@ async function* examine(env: Environment): AsyncGenerator<Finding> {
   const listeners = readPresence(home, hostName());
   let herdr = await checkHerdr(origin, listeners.length > 0);
   const fromPane = herdr.status === "ok" || herdr.status === "warn";
-  let reply = await askListener(fromPane ? undefined : DESK, env);
+  let pane = fromPane ? undefined : DESK;
+  let reply = await askListener(pane, env);
   if (fromPane && reply instanceof OvviError && reply.code === "no_ovvi" && listeners.length > 0) {
     // The desk tells a listener that cannot see this pane from one that has gone.
-    reply = await askListener(DESK, env);
+    pane = DESK;
+    reply = await askListener(pane, env);
     const fix = "start herdr, or restart its server; `--pane desk` works meanwhile";
     if (!(reply instanceof OvviError)) herdr = fail("herdr", "the listener cannot reach this pane's session", fix);
   }
   yield herdr;
 
-  const control = await connectControl(stateFolder(env));
+  yield* checkShim(home, reply !== "plain" && !(reply instanceof OvviError), env);
+  yield* checkStore(env);
+
+  let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
+  const control = await connectControl(stateFolder(env)).catch((error: unknown) => {
+    unreached = messageOf(error);
+    return undefined;
+  });
   if (reply instanceof OvviError) return yield* explainSilence(reply, control !== undefined, home, env);
   if (reply === "plain") {
     yield ok("listener", "it answers, with protocol 1");
+    if (notify) yield await sendTestNotification(pane, env);
     const fix = "try `ovvi notify test` and `echo test | ovvi copy` yourself";
     return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
   }
@@ -64,8 +78,9 @@ async function* examine(env: Environment): AsyncGenerator<Finding> {
   if (reply.remote) yield ok("link", `this machine is connected as ${reply.machine} (${reply.rtt_ms} ms)`);
   const machines = await control?.machines.list({}, AbortSignal.timeout(TAKE_DEADLINE_MS)).catch(() => undefined);
   if (machines) yield* machines.map(judgeLink);
-  else if (!reply.remote) yield skip("link", `the listener's control socket is out of reach in ${stateFolder(env)}`);
+  else if (!reply.remote) yield skip("link", unreached);
   yield* judgeCheckup(reply, herdr.status !== "skip");
+  if (notify) yield await sendTestNotification(pane, env);
 }
 
 function report(steps: readonly Finding[]): string {

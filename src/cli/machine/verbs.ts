@@ -5,6 +5,7 @@ import type { MachineEntry } from "../../listener/control/contract.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { columns, oneLine, shellWord } from "../../protocol/text.ts";
+import { pointToListener } from "../elsewhere.ts";
 import { printLines } from "../lines.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
 import { connect } from "./connect.ts";
@@ -64,6 +65,7 @@ const list = defineVerb({
   args: { json: JSON_FLAG },
   async run({ json }, env) {
     const entries = await withMachines(env, (machines) => machines.list({}));
+    if (entries.length === 0) pointToListener("machine list", env);
     const rows = entries.map((entry) => [entry.name, entry.state, linkOf(entry)].map(oneLine));
     print(STDOUT, json ? jsonLine(entries) : columns(rows) || "No machines yet: `ovvi machine add <ssh host>`.\n");
     return 0;
@@ -92,6 +94,9 @@ const remove = defineVerb({
     const removed = await withMachines(env, (machines) => machines.remove({ machine }, AbortSignal.timeout(60_000)));
     return answer(json, removed, [
       `${removed.name} is removed.`,
+      ...(removed.undone ?? []).map(
+        (agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`,
+      ),
       removed.left !== null && `~/.cache/ovvi stays there: ${removed.left}.`,
     ]);
   },

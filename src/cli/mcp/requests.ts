@@ -5,6 +5,7 @@ import { RequestFiles } from "../../client/request-files.ts";
 import { currentStatus } from "../../client/status.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { workingFolder } from "../../protocol/launch.ts";
 import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
@@ -52,7 +53,7 @@ export class McpRequests {
   }
 
   private outgoing(argv: string[]): OutgoingRequest {
-    return { cwd: process.cwd(), argv, pane: this.pane, mailboxes: ["sandbox"] };
+    return { cwd: workingFolder(this.env), argv, pane: this.pane, mailboxes: ["sandbox"] };
   }
 }
 

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { configFolder } from "../../config/folders.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
+import { BUN_VARIABLES } from "../../protocol/launch.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { runSupervisor, type ServiceCommand, STOP_SECONDS, type Supervisor } from "./supervisor.ts";
 
@@ -52,6 +53,7 @@ StartLimitIntervalSec=0
 [Service]
 ExecStart=${command.map(unitWord).join(" ")}
 ${settings.join("\n")}
+UnsetEnvironment=${BUN_VARIABLES}
 Restart=on-failure
 RestartSec=3
 TimeoutStopSec=${STOP_SECONDS}

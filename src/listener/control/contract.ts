@@ -40,8 +40,11 @@ export const controlContract = {
     add: stream(v.object({ name: v.string(), target: text, via: text, binary: text }), Connecting),
     retry: stream(v.object(named), Connecting),
     rename: call(v.object({ ...named, name: v.string() }), MachineEntry),
-    /** `left` says why ovvi's files stay there, if they do. */
-    remove: call(v.object(named), v.object({ id: v.string(), name: v.string(), left: text })),
+    /** `left` says why ovvi's files stay there, if they do. `undone` names the agents whose setup went too. */
+    remove: call(
+      v.object(named),
+      v.object({ id: v.string(), name: v.string(), left: text, undone: v.optional(v.array(v.string())) }),
+    ),
   },
   window: {
     /** Opens the port, and gives an address that pairs one browser. */

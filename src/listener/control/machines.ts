@@ -1,3 +1,6 @@
+import { pause } from "../../async/abort.ts";
+import { IN_USE, type Removal } from "../../machine/link.ts";
+import type { Link } from "../../machine/remote/link.ts";
 import type { LinkKeeper } from "../../machine/remote/link-keeper.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MachineRecord, MachineRecords } from "../../store/machines.ts";
@@ -6,6 +9,8 @@ import type { ControlApi, MachineEntry } from "./contract.ts";
 
 /** How long a removal waits for a machine that is just connecting, to tidy up there. */
 const REMOVAL_WAIT_MS = 15_000;
+/** A frozen machine must not hold the list up. */
+const REFRESH_WAIT_MS = 250;
 
 export function machineEntry({ id, name, target, via }: MachineRecord, keeper: LinkKeeper | undefined): MachineEntry {
   const link = keeper?.state === "connected" ? keeper.link : undefined;
@@ -35,7 +40,10 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
   }
 
   return {
-    list: async () => saved.all().map((record) => machineEntry(record, remotes.keeper(record.id))),
+    async list() {
+      await Promise.race([Promise.all(remotes.keepers().map((keeper) => keeper.refresh())), pause(REFRESH_WAIT_MS)]);
+      return saved.all().map((record) => machineEntry(record, remotes.keeper(record.id)));
+    },
 
     find: async ({ machine }) => entry(machine),
 
@@ -65,18 +73,23 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
 
     async remove({ machine }) {
       const keeper = keeperOf(machine);
-      let left: string | null = "the link dropped";
+      let removal: Removal = { left: "the link dropped", undone: [] };
       // The last fault may be long past.
       keeper.retry();
       try {
         await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_WAIT_MS)));
       } catch (error) {
-        left = `it could not be reached (${messageOf(error)})`;
+        removal.left = `it could not be reached (${messageOf(error)})`;
       }
       await remotes.remove(keeper.record.id, async (link) => {
-        left = await link.api.link.uninstall({}).then((gone) => (gone ? null : "another listener uses it"), messageOf);
+        removal = await removeFiles(link).catch((error: unknown) => ({ left: messageOf(error), undone: [] }));
       });
-      return { id: keeper.record.id, name: keeper.record.name, left };
+      return { id: keeper.record.id, name: keeper.record.name, ...removal };
     },
   };
+}
+
+async function removeFiles(link: Link): Promise<Removal> {
+  if (link.offers("link.remove")) return link.api.link.remove({});
+  return { left: (await link.api.link.uninstall({})) ? null : IN_USE, undone: [] };
 }

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { removeFile } from "../../client/files.ts";
-import { OvviError } from "../../protocol/errors.ts";
+import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import { SocketStream } from "../../rpc/socket.ts";
@@ -46,12 +46,28 @@ export interface Control extends ControlApi {
   caller: Caller;
 }
 
-/** Undefined when no listener runs on this state. */
+/** Undefined when no listener runs on this state. It throws when that cannot be known. */
 export async function connectControl(stateFolder: string): Promise<Control | undefined> {
   const path = controlSocketPath(stateFolder);
-  const connection = await SocketStream.open({ unix: path }).catch(() => undefined);
+  const connection = await SocketStream.open({ unix: path }).catch((error: unknown) => {
+    if (!isDenial(error) || isAbsent(path)) return undefined;
+    const cause = `connecting to the listener's socket ${path} is not permitted (${codeOf(error)}), as in a sandbox`;
+    throw new OvviError("failed", `${cause}; run this outside the sandbox`);
+  });
   if (!connection) return undefined;
   if (dirname(path) !== stateFolder) checkFolder(dirname(path));
   const caller = new Caller(connection.channel());
   return { ...remoteApi(controlContract, () => caller), caller };
+}
+
+function isDenial(error: unknown): boolean {
+  return codeOf(error) === "EPERM" || codeOf(error) === "EACCES";
+}
+
+function isAbsent(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
 }

@@ -1,4 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { EXIT_CODES } from "../../protocol/errors.ts";
+import { BUN_VARIABLES, FOLDER_GONE } from "../../protocol/launch.ts";
 import { binFolder } from "../../protocol/paths.ts";
 import { REVISION, VERSION } from "../../protocol/release.ts";
 import { shellWord } from "../../protocol/text.ts";
@@ -13,7 +15,20 @@ export function installShim(home: string, executable: string, moment: "connect" 
   if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, executable);
   const shim = `${folder}/ovvi`;
   if (!isLowerStamp(readText(shim).split("\n")[1] ?? "", REVISION)) return;
-  replaceFile(shim, `#!/bin/sh\n${stampLine(REVISION)}\nexec ${shellWord(`${folder}/current`)} "$@"\n`, 0o755);
+  replaceFile(shim, shimText(`${folder}/current`), 0o755);
+}
+
+/** Only the shell's builtins, so that it starts no second process. An agent takes a hook's exit code as an order. */
+function shimText(current: string): string {
+  const gone = `ovvi: its binary is gone (${current}); start the listener on your computer, which puts it back`;
+  return `#!/bin/sh
+${stampLine(REVISION)}
+unset ${BUN_VARIABLES} ${FOLDER_GONE}
+[ . -ef "$PWD" ] || { cd / && export ${FOLDER_GONE}=1; }
+[ -x ${shellWord(current)} ] && exec ${shellWord(current)} "$@"
+printf '%s\\n' ${shellWord(gone)} >&2
+[ "$1" = hook ] || exit ${EXIT_CODES.no_ovvi}
+`;
 }
 
 /** `current` never moves to an older release, unless its target is gone. */

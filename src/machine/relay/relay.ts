@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { aborted } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
@@ -6,18 +6,23 @@ import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { binFolder, cacheFolder } from "../../protocol/paths.ts";
 import type { Api } from "../../rpc/contract.ts";
-import type { Channel } from "../../rpc/frames.ts";
+import { type Channel, RpcError } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
-import { ownHello, relayContract } from "../link.ts";
+import { BINARY_GONE, IN_USE, ownHello, type Removal, relayContract } from "../link.ts";
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
 import { PresenceFile } from "../local/presence.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
-import { RelayLeases } from "./leases.ts";
+import { leaseFolder, RelayLeases } from "./leases.ts";
+
+interface RelayOptions extends LocalOptions {
+  /** Takes back every agent's setup here, and yields the name of each agent that had one. */
+  undoSetups(): AsyncIterable<string>;
+}
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
-export async function serveRelay(channel: Channel, options: LocalOptions, signal: AbortSignal): Promise<void> {
+export async function serveRelay(channel: Channel, options: RelayOptions, signal: AbortSignal): Promise<void> {
   const machine = localApi(options);
   try {
     await Promise.race([serveChannel(channel, relayContract, { ...machine, link: linkApi(options) }), aborted(signal)]);
@@ -26,42 +31,65 @@ export async function serveRelay(channel: Channel, options: LocalOptions, signal
   }
 }
 
-function linkApi({ env, listener, executable, warn }: LocalOptions): Api<typeof relayContract>["link"] {
+function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions): Api<typeof relayContract>["link"] {
   const home = homeFolder(env);
   const leases = new RelayLeases(home, listener);
   const presence = new PresenceFile(home, listener);
   const shim = `${binFolder(home)}/ovvi`;
   const command = `${home}/.local/bin/ovvi`;
   const commandStats = (): ReturnType<typeof lstatSync> => lstatSync(command, { throwIfNoEntry: false });
+  let claimedAs: string | undefined;
+
+  function keepInOrder(machine: string, moment: "connect" | "tidy"): void {
+    try {
+      if (moment === "connect" || !existsSync(leaseFolder(home))) leases.claim(machine, executable);
+      installShim(home, executable, moment);
+      if (moment === "connect") leases.prune();
+    } catch (error) {
+      // A full disk must not keep the link down, or nobody would hear of it.
+      if (moment === "connect") warn(`cannot keep ${cacheFolder(home)} in order: ${messageOf(error)}`);
+    }
+  }
+
+  async function remove(): Promise<Removal> {
+    claimedAs = undefined;
+    const undone: string[] = [];
+    if (leases.release()) {
+      leases.prune();
+      return { left: IN_USE, undone };
+    }
+    try {
+      for await (const agent of undoSetups()) undone.push(agent);
+    } catch (error) {
+      // The hooks still run the shim, and it is also the way to remove them.
+      return { left: `an agent's setup still needs it (${messageOf(error)})`, undone };
+    }
+    if (commandStats()?.isSymbolicLink() && readlinkSync(command) === shim) removeFile(command);
+    leases.clear();
+    return { left: null, undone };
+  }
 
   return {
     async hello() {
       return { ...ownHello(), occupant: presence.own()?.remote === false ? LOCAL_ID : leases.earlier()?.machine };
     },
     async claim({ machine }) {
-      try {
-        leases.claim(machine, executable);
-        installShim(home, executable, "connect");
-        leases.prune();
-      } catch (error) {
-        // A full disk must not keep the link down, or nobody would hear of it.
-        warn(`cannot keep ${cacheFolder(home)} in order: ${messageOf(error)}`);
-      }
+      claimedAs = machine;
+      keepInOrder(machine, "connect");
     },
-    async ping() {},
+    async ping() {
+      if (claimedAs === undefined) return;
+      if (!existsSync(executable) && !existsSync(`${binFolder(home)}/current`)) {
+        throw new RpcError(BINARY_GONE, "ovvi's binary was deleted there, and is being put back");
+      }
+      keepInOrder(claimedAs, "tidy");
+    },
     async install() {
       mkdirSync(dirname(command), { recursive: true });
       if (!commandStats()) symlinkSync(shim, command);
       return { shim, onPath: (await loginPath(env)).some((folder) => folder.replace(/\/$/, "") === dirname(command)) };
     },
-    async uninstall() {
-      if (leases.release()) {
-        leases.prune();
-        return false;
-      }
-      if (commandStats()?.isSymbolicLink() && readlinkSync(command) === shim) removeFile(command);
-      leases.clear();
-      return true;
-    },
+    uninstall: async () => (await remove()).left === null,
+    remove,
   };
 }

@@ -5,8 +5,9 @@ import type { MachineRecord } from "../../store/machines.ts";
 import type { Binaries } from "./binaries.ts";
 import { askPlatform, chooseRelay } from "./deploy.ts";
 import { LinkFault } from "./fault.ts";
+import { blameKeyAgent } from "./key-agent.ts";
 import { Link } from "./link.ts";
-import { shellCommand } from "./route.ts";
+import { type Route, shellCommand } from "./route.ts";
 import { RemoteShell } from "./shell.ts";
 import { upload } from "./upload.ts";
 
@@ -33,7 +34,7 @@ export async function dial(
 ): Promise<Link> {
   let shared = false;
   for (let uploaded = false; ; uploaded = true) {
-    const open = (): Promise<[RemoteShell, Platform]> => logIn(shellCommand(record, shared), context.env, signal);
+    const open = (): Promise<[RemoteShell, Platform]> => logIn(record, shared, context.env, signal);
     const [shell, platform] = await open().catch((error: unknown) => {
       // The second and last try. A host that wants a code at each login can be reached through the user's own master.
       if (codeOf(error) !== "needs_login" || record.target === null || shared) throw error;
@@ -53,10 +54,16 @@ export async function dial(
   }
 }
 
-async function logIn(argv: string[], env: Environment, signal: AbortSignal): Promise<[RemoteShell, Platform]> {
-  const shell = new RemoteShell(argv, env, signal);
+async function logIn(
+  route: Route,
+  shared: boolean,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<[RemoteShell, Platform]> {
+  const shell = new RemoteShell(shellCommand(route, shared), env, signal);
   try {
-    return [shell, await askPlatform(shell)];
+    const login = askPlatform(shell);
+    return [shell, await (route.target === null ? login : blameKeyAgent(login, route.target, env))];
   } catch (error) {
     await shell.close();
     throw error;

@@ -10,3 +10,10 @@ export class LinkFault extends Error {
     super(message);
   }
 }
+
+/** The far end neither answered nor hung up. */
+export class SilenceFault extends LinkFault {
+  constructor(waitedMs: number) {
+    super("connecting", `no answer within ${waitedMs / 1000} s`);
+  }
+}

@@ -82,6 +82,13 @@ export class LinkKeeper {
     throw new LinkFault("connecting", "it was interrupted");
   }
 
+  /** Brings `state` up to date without waiting for the next beat. */
+  async refresh(): Promise<void> {
+    const { link } = this;
+    if (!link || (await link.check())) return;
+    while (this.link === link) await this.changes.next();
+  }
+
   /** Dials now, unless it is connected. */
   retry(): void {
     if (this.link) return;

@@ -1,10 +1,10 @@
 import { pause } from "../../async/abort.ts";
-import { codeOf } from "../../protocol/errors.ts";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import { pipeChannel } from "../../rpc/pipe.ts";
-import { capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
+import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 
@@ -55,6 +55,18 @@ export class Link {
     return message;
   }
 
+  /** False when the machine needs a new dial to be of use. The link then ends. */
+  async check(): Promise<boolean> {
+    try {
+      await this.ping();
+    } catch (error) {
+      if (codeOf(error) !== BINARY_GONE) return true;
+      this.caller.close(messageOf(error));
+      return false;
+    }
+    return true;
+  }
+
   async close(reason: string): Promise<void> {
     this.caller.close(reason);
     await this.shell.close();
@@ -63,7 +75,7 @@ export class Link {
   private async beat(beatMs: number, signal: AbortSignal): Promise<void> {
     while (await pause(beatMs, signal)) {
       if (++this.silentBeats > SILENT_BEATS) this.caller.close("the machine stopped answering");
-      else this.ping().catch(() => {});
+      else void this.check();
     }
   }
 

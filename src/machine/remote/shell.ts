@@ -1,12 +1,13 @@
 import { onAbort, pause } from "../../async/abort.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { BUN_VARIABLES } from "../../protocol/launch.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
 import { writeTo } from "../../rpc/pipe.ts";
 import { type Child, spawnTied } from "../local/child.ts";
-import { LinkFault } from "./fault.ts";
+import { LinkFault, SilenceFault } from "./fault.ts";
 import { needsLogin } from "./route.ts";
 
 /** Long enough for a jump host, a slow login, and the first start of a large binary. */
@@ -42,7 +43,7 @@ export class RemoteShell {
    */
   async ask(script: string): Promise<string> {
     const say = `say() { printf '\\n${this.marker} %s\\n' "$*"; }`;
-    writeTo(this.stdin, `{\n${say}\n${script}\n}\n`).catch(() => {});
+    writeTo(this.stdin, `{\nunset ${BUN_VARIABLES}\n${say}\n${script}\n}\n`).catch(() => {});
     return this.hear();
   }
 
@@ -55,7 +56,7 @@ export class RemoteShell {
   async within<Value>(step: Promise<Value>, deadlineMs = STEP_DEADLINE_MS): Promise<Value> {
     const done = new AbortController();
     const late = pause(deadlineMs, done.signal).then((): never => {
-      throw new LinkFault("connecting", `no answer within ${deadlineMs / 1000} s`);
+      throw new SilenceFault(deadlineMs);
     });
     try {
       return await Promise.race([step, late]);

@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import * as v from "valibot";
+import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
+import { homeFolder } from "../client/host.ts";
+import { skillText } from "../commands/skill.ts";
+import { replaceFile } from "../machine/local/replace.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
+import type { FileChange } from "../setup/change.ts";
+import { planEdits, writeEdit } from "../setup/edit.ts";
+
+/** The path of each change, by what the change is about. */
+const Paths = v.record(v.string(), v.string());
+
+export async function changesFor(agent: string, env: Environment): Promise<FileChange[]> {
+  const adapter = adapterNamed(agent);
+  if (!adapter) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${AGENT_NAMES.join(", ")}`);
+  const home = resolve(homeFolder(env));
+  const shim = `${binFolder(home)}/ovvi`;
+  return (await adapter.setup()).setup({
+    env,
+    home,
+    shim,
+    mailbox: mailboxFolder(home, "sandbox"),
+    skill: skillText(shim),
+  });
+}
+
+/** Notes a setup that a variable such as `CODEX_HOME` put elsewhere, since a relay does not have the shell's variables. */
+export async function rememberSetup(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
+  const textOf = (list: readonly FileChange[]): string =>
+    JSON.stringify(Object.fromEntries(list.map(({ about, path }) => [about, path])));
+  const text = textOf(changes);
+  if (text === textOf(await changesFor(agent, { HOME: env.HOME }))) return;
+  const folder = notesFolder(agent, env);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  replaceFile(`${folder}/${Bun.SHA256.hash(text, "hex").slice(0, 16)}.json`, text);
+}
+
+/** Takes back every setup that depends on this home's cache, and yields the name of each agent that had one. */
+export async function* undoSetups(env: Environment): AsyncGenerator<string> {
+  for (const agent of AGENT_NAMES) {
+    const usual = await changesFor(agent, { HOME: env.HOME });
+    const noted = readNotes(notesFolder(agent, env)).map((paths) =>
+      usual.map((change) => ({ ...change, path: paths[change.about] ?? change.path })),
+    );
+    let undone = false;
+    for (const changes of [usual, await changesFor(agent, env), ...noted]) {
+      for (const edit of planEdits(changes.filter(namesCache), "remove")) {
+        writeEdit(edit);
+        undone = true;
+      }
+    }
+    if (undone) yield agent;
+  }
+}
+
+/** Any other file is the person's own work, or belongs to an agent that was never set up. */
+function namesCache({ path }: FileChange): boolean {
+  return existsSync(path) && readFileSync(path).includes(`${cacheFolder("")}/`);
+}
+
+function notesFolder(agent: string, env: Environment): string {
+  return `${cacheFolder(homeFolder(env))}/setups/${agent}`;
+}
+
+function readNotes(folder: string): Record<string, string>[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.map((name) => v.parse(Paths, JSON.parse(readFileSync(`${folder}/${name}`, "utf8"))));
+}

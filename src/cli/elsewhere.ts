@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { homeFolder, hostName } from "../client/host.ts";
+import { readPresence } from "../client/presence.ts";
+import { print, STDERR } from "../client/stdio.ts";
+import { stateFolder } from "../config/folders.ts";
+import { leaseFolder } from "../machine/relay/leases.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+
+/** Where to run `verb` instead, if this machine was added to another computer's listener and runs none itself. */
+export function adviceIfRemote(verb: string, env: Environment): string | undefined {
+  const home = homeFolder(env);
+  const listeners = readPresence(home, hostName());
+  if (listeners.some(({ remote }) => !remote)) return undefined;
+  if (listeners.length === 0 && !existsSync(leaseFolder(home))) return undefined;
+  return `this machine's listener is on another computer; run \`ovvi ${verb}\` there`;
+}
+
+/** For a verb that reads the store. It refuses, unless a listener once ran here too and left something to read. */
+export function pointToListener(verb: string, env: Environment): void {
+  const advice = adviceIfRemote(verb, env);
+  if (advice === undefined) return;
+  if (!existsSync(`${stateFolder(env)}/listener.lock`)) throw new OvviError("no_ovvi", advice);
+  print(STDERR, `ovvi: ${advice}\n`);
+}
