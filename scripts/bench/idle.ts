@@ -1,5 +1,6 @@
 import { Home } from "../../test/support/home.ts";
 import { residentMegabytes } from "../../test/support/process.ts";
+import { age, requestOf, Slot } from "../../test/support/slot.ts";
 import { coreShare } from "./processor.ts";
 import { type Report, round } from "./report.ts";
 import { info } from "./timing.ts";
@@ -37,4 +38,13 @@ export async function idle(report: Report): Promise<void> {
   );
   report.atMost("resident after 20,000 calls", after, 70, " MB");
   report.check("mailbox afterwards", home.mail().length === 0, `${home.mail().length} files`);
+}
+
+export async function stale(report: Report): Promise<void> {
+  if (process.platform !== "linux") return report.tell("processor time", "measured on Linux only");
+  await using home = new Home();
+  for (let count = 0; count < 10_000; count++) age(new Slot(home).post(requestOf("info")).path("req"), 60);
+  const { pid } = await home.serve();
+  await Bun.sleep(5000);
+  report.atMost("idle with 10,000 stale requests, share of a core", await coreShare(pid, IDLE_MS, "alone"), 1, "%");
 }

@@ -8,6 +8,7 @@ const PARTS: Record<string, string> = {
   panes: "calls",
   mcp: "mcp",
   idle: "idle",
+  stale: "idle",
   remote: "machines",
   stream: "stream",
   fleet: "machines",

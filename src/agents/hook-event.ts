@@ -25,6 +25,8 @@ type HookEvent = v.InferOutput<typeof HookEvent>;
 export interface HookNotification {
   title: string;
   body: string;
+  /** The agent is held up until the person comes. */
+  urgent: boolean;
 }
 
 export function parseHookEvent(json: string): HookEvent {
@@ -42,9 +44,10 @@ export function parseHookEvent(json: string): HookEvent {
 /** What to tell the person of an event. `agent` is its name in a sentence. */
 export function notificationOf(agent: string, event: HookEvent): HookNotification {
   const project = brief(basename(event.cwd), PROJECT_LENGTH);
-  const notification = (what: string, body: string): HookNotification => ({
+  const notification = (what: "finished" | "needs you", body: string): HookNotification => ({
     title: `${agent} ${what}${project && ` in ${project}`}`,
     body: brief(body, BODY_LENGTH),
+    urgent: what === "needs you",
   });
   switch (event.hook_event_name) {
     case "Stop":

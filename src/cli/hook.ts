@@ -16,8 +16,10 @@ export const hook = defineVerb({
     const hooks = await adapterNamed(agent)?.hook?.();
     if (!hooks) throw new OvviError("usage", `hook takes ${NAMES.join(" or ")}`);
     const notification = hooks.readHook(await readEvent());
+    if (!notification) return 0;
+    const { title, body, urgent } = notification;
     // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
-    if (notification) leave({ cwd: "/", agent, argv: ["notify", "--", notification.title, notification.body] }, env);
+    leave({ cwd: "/", agent, argv: ["notify", "--", title, body], urgent }, env);
     return 0;
   },
 });

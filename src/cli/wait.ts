@@ -1,6 +1,8 @@
-import { collect } from "../client/detached.ts";
-import { printAnswer } from "../client/stdio.ts";
+import { print, STDERR, STDOUT } from "../client/stdio.ts";
+import type { Answer } from "../protocol/answer.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S } from "../protocol/limits.ts";
+import { collect } from "./collect.ts";
 import { defineVerb, wholeNumber } from "./verb.ts";
 
 export const wait = defineVerb({
@@ -16,8 +18,17 @@ export const wait = defineVerb({
     json: { type: "boolean", description: "Print its own errors as JSON. The answer has the form that was asked for" },
   },
   async run({ id, timeout }, env) {
-    return printAnswer(
-      await collect(id, timeout === undefined ? ASK_TIMEOUT_S : wholeNumber("--timeout", timeout), env),
-    );
+    const seconds = timeout === undefined ? ASK_TIMEOUT_S : wholeNumber("--timeout", timeout);
+    return (await collect(id, seconds, env, (answer) => printWhole(answer, id))).code;
   },
 });
+
+function printWhole({ stdout, stderr }: Answer, id: string): void {
+  let fault = "its reader has gone";
+  try {
+    if (print(STDOUT, stdout) && print(STDERR, stderr)) return;
+  } catch (error) {
+    fault = messageOf(error);
+  }
+  throw new OvviError("failed", `cannot print the answer (${fault}); it is kept, so run \`ovvi wait ${id}\` again`);
+}

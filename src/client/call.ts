@@ -7,12 +7,13 @@ import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeFrom, encodeRing } from "../protocol/ring.ts";
 import { traitsOf } from "../protocol/traits.ts";
-import { ringHerdr } from "./herdr.ts";
-import { homeFolder, hostName } from "./host.ts";
+import { type HerdrFailure, type HerdrOutcome, ringHerdr } from "./herdr.ts";
+import { homeFolder, hostId, hostName } from "./host.ts";
 import { findOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
+import { silenceError } from "./silence.ts";
 import { print, STDERR } from "./stdio.ts";
 
 /** A client that is killed cannot withdraw its request, so one that has to wait keeps showing that it is alive. */
@@ -31,11 +32,14 @@ export interface OutgoingRequest extends Request {
   mailboxes?: readonly MailboxName[];
   /** `queued` was posted with no listener present, and nobody collects the answer of one that is `left`. */
   detached?: "1" | "queued" | "left";
+  /** An agent is held up until the person comes. */
+  urgent?: boolean;
 }
 
 /** One request, from posting it to its answer. `files.remove()` ends it at any step. */
 export class Call {
   readonly files: RequestFiles;
+  private readonly home: string;
   private readonly listeners: Presence[];
   private readonly origin: Origin;
   private readonly timeout: number;
@@ -45,6 +49,7 @@ export class Call {
 
   constructor(request: OutgoingRequest, env: Environment) {
     const home = homeFolder(env);
+    this.home = home;
     const host = hostName();
     this.origin = findOrigin(request.pane, env);
     this.timeout = request.timeout ?? traitsOf(request.argv[0]).timeout;
@@ -56,10 +61,13 @@ export class Call {
       ring: encodeRing({
         ...this.origin,
         host,
+        // Only a request that waits can outlast the name.
+        host_id: request.detached && hostId(),
         from,
         timeout: String(this.timeout),
         longest,
         detached: request.detached,
+        urgent: request.urgent ? "1" : undefined,
       }),
       input: request.input,
     });
@@ -96,7 +104,7 @@ export class Call {
   /** Throws when no listener takes it, unless it `stays` in the mailbox: then it gives false. */
   async taken(stays = false): Promise<boolean> {
     const { files, listeners, origin, start } = this;
-    const nowhere = missingPaneError(origin, listeners);
+    const nowhere = missingPaneError(this.home, origin, listeners);
     if (nowhere && files.withdraw()) throw nowhere;
     let grace = 0;
     for (const { take_ms } of listeners) grace = Math.min(Math.max(grace, take_ms), TAKE_DEADLINE_MS / 2);
@@ -104,24 +112,21 @@ export class Call {
     // Nothing but a presence file announces a listener that serves the desk.
     if (stays && origin.kind === "desk" && listeners.length === 0) return files.isTaken();
 
-    let refusal: OvviError | undefined;
-    let refused = false;
+    let rung = undefined as HerdrOutcome | undefined;
     const ringing = new AbortController();
     if (origin.kind === "herdr") {
       void ringHerdr(origin, files.id, ringing.signal).then((outcome) => {
-        // A listener that is present can hear the ring file without herdr.
-        if (!outcome.ok && (outcome.refused || listeners.length === 0)) refusal = outcome.error;
-        refused = !outcome.ok && outcome.refused;
+        rung = outcome;
       });
     }
-    await poll(() => refusal !== undefined || files.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
+    // A listener that is present can hear the ring file without herdr.
+    const refusal = (): HerdrFailure | undefined =>
+      rung?.ok === false && (rung.refused || listeners.length === 0) ? rung : undefined;
+    await poll(() => refusal() !== undefined || files.isTaken(), start + TAKE_DEADLINE_MS - performance.now(), start);
     ringing.abort();
-    if (stays && !refused) return files.isTaken();
+    if (stays && !refusal()?.refused) return files.isTaken();
     if (!files.withdraw()) return true;
-    throw (
-      refusal ??
-      new OvviError("no_ovvi", "no ovvi took the request within 3 s; is `ovvi serve` running on your computer?")
-    );
+    throw refusal()?.error ?? silenceError(origin, listeners, rung);
   }
 
   private async waitForAnswer(ms: number, signal?: AbortSignal): Promise<boolean> {

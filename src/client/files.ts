@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { codeOf } from "../protocol/errors.ts";
 
 /**
@@ -33,5 +33,14 @@ export function removeFile(path: string): void {
     unlinkSync(path);
   } catch {
     // The other side was quicker, or the sweep will get it.
+  }
+}
+
+/** None for a folder that is missing or closed to us. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
   }
 }

@@ -1,11 +1,12 @@
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { parseHerdrPane } from "../protocol/pane.ts";
 import { REQUEST_TOKEN } from "../protocol/tokens.ts";
 import type { HerdrOrigin } from "./origin.ts";
 
 export interface HerdrFailure {
   ok: false;
-  /** True when herdr heard us and has no such pane; false when it is out of reach. */
+  /** True when there is no such pane; false when herdr is out of reach. */
   refused: boolean;
   error: OvviError;
 }
@@ -26,6 +27,11 @@ export async function runHerdr(origin: HerdrOrigin, args: string[], signal?: Abo
     stderr = complaint.trim() || "it gave no answer";
   } catch (error) {
     stderr = messageOf(error);
+  }
+  // Only now, because herdr knows other ways to write a pane.
+  if (!parseHerdrPane(origin.pane)) {
+    const message = `${JSON.stringify(origin.pane)} is not a pane; pass --pane with one such as w1:p3 or desk`;
+    return { ok: false, refused: true, error: new OvviError("no_herdr", message) };
   }
   const refused = stderr.includes('"pane_not_found"');
   const message = refused

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 
@@ -6,6 +6,21 @@ import type { Environment } from "../protocol/paths.ts";
 export function hostName(): string {
   if (process.platform === "linux") return readFileSync("/proc/sys/kernel/hostname", "utf8").trimEnd();
   return process.getBuiltinModule("node:os").hostname();
+}
+
+/**
+ * Tells this installation from others whatever it is called. Containers of one image share a `machine-id`, so the
+ * time at which its folder was made counts too. macOS writes its file when it is first set up.
+ */
+export function hostId(): string | undefined {
+  try {
+    const onLinux = process.platform === "linux";
+    const { ino, birthtimeMs } = statSync(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
+    const machineId = existsSync("/etc/machine-id") ? readFileSync("/etc/machine-id", "utf8") : "";
+    return machineId || birthtimeMs ? Bun.hash(`${machineId} ${ino} ${birthtimeMs}`).toString(36) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function homeFolder(env: Environment): string {

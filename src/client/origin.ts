@@ -1,7 +1,8 @@
 import { OvviError } from "../protocol/errors.ts";
 import { DESK, isOnDesk, parseHerdrPane, sessionNameOf } from "../protocol/pane.ts";
-import type { Environment } from "../protocol/paths.ts";
+import { deskFolder, type Environment } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
+import { namesIn } from "./files.ts";
 
 export interface HerdrOrigin {
   kind: "herdr";
@@ -28,10 +29,11 @@ export function findOrigin(option: string | undefined, env: Environment): Origin
   return { kind: "herdr", pane, session: name, socket, herdr: [program] };
 }
 
-/** A caller with no pane is on the desk only if a listener serves it unasked. */
-export function missingPaneError(origin: Origin, listeners: readonly Presence[]): OvviError | undefined {
+/** A caller with no pane is on the desk only if a listener serves it unasked, or did before it went away. */
+export function missingPaneError(home: string, origin: Origin, listeners: readonly Presence[]): OvviError | undefined {
   if (origin.pane !== undefined) return undefined;
   for (const listener of listeners) if (listener.desk) return undefined;
+  if (listeners.length === 0 && namesIn(deskFolder(home)).length > 0) return undefined;
   return new OvviError(
     "no_herdr",
     `not in a herdr pane; pass --pane <pane>, or ask from the desk: pass --pane ${DESK}, or run the listener as \`ovvi serve --desk\``,

@@ -1,31 +1,32 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { MAX_PRESENCE_BYTES, PRESENCE_LIFETIME_MS } from "../protocol/limits.ts";
 import { presenceFolder } from "../protocol/paths.ts";
 import { decodePresence, isPresenceOf, type Presence } from "../protocol/presence.ts";
-import { readPlainFile } from "./files.ts";
+import { fileTime } from "./clock.ts";
+import { namesIn, readPlainFile } from "./files.ts";
 
 /** The listeners that serve this host now, leaving out the file named `except`. */
 export function readPresence(home: string, host: string, except?: string): Presence[] {
   const folder = presenceFolder(home);
-  let names: string[];
-  try {
-    names = readdirSync(folder);
-  } catch {
-    return [];
-  }
   const listeners: Presence[] = [];
-  for (const name of names) {
-    const presence = name !== except && isPresenceOf(host, name) && readIfFresh(`${folder}/${name}`);
+  for (const name of namesIn(folder)) {
+    const presence = name !== except && isPresenceOf(host, name) && readIfFresh(home, `${folder}/${name}`);
     if (presence) listeners.push(presence);
   }
   return listeners;
 }
 
-export function readIfFresh(path: string): Presence | undefined {
+export function readIfFresh(home: string, path: string): Presence | undefined {
   try {
-    if (Date.now() - lstatSync(path).mtimeMs > PRESENCE_LIFETIME_MS) return undefined;
+    const { mtimeMs } = lstatSync(path);
+    // Our own clock first, as asking the disk for its time costs a write.
+    if (!isFresh(mtimeMs, Date.now()) && !isFresh(mtimeMs, fileTime(home))) return undefined;
     return decodePresence(readPlainFile(path, MAX_PRESENCE_BYTES).toString());
   } catch {
     return undefined;
   }
+}
+
+function isFresh(written: number, now: number): boolean {
+  return Math.abs(now - written) <= PRESENCE_LIFETIME_MS;
 }

@@ -1,5 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
-import { type Answer, decodeAnswer } from "../protocol/answer.ts";
+import { type Answer, decodeAnswer, encodeExit } from "../protocol/answer.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
@@ -14,17 +14,21 @@ export interface NewRequest {
 /** The files of one request, as its client sees them. */
 export class RequestFiles {
   private alive?: number;
+  private readonly folder: string;
 
-  private constructor(
+  constructor(
+    home: string,
+    readonly mailbox: MailboxName,
     readonly id: string,
-    private readonly folder: string,
-  ) {}
+  ) {
+    this.folder = mailboxFolder(home, mailbox);
+  }
 
   /** Posts to the first of `mailboxes` that can be written. */
   static post(home: string, mailboxes: readonly MailboxName[], contents: NewRequest): RequestFiles {
     let failure: unknown;
     for (const mailbox of mailboxes) {
-      const files = new RequestFiles(crypto.randomUUID(), mailboxFolder(home, mailbox));
+      const files = new RequestFiles(home, mailbox, crypto.randomUUID());
       try {
         files.write(contents);
         return files;
@@ -47,14 +51,12 @@ export class RequestFiles {
 
   /** One that was posted earlier. */
   static find(home: string, id: string): RequestFiles | undefined {
-    return MAILBOXES.map((mailbox) => new RequestFiles(id, mailboxFolder(home, mailbox))).find((files) =>
-      files.exists(),
-    );
+    return MAILBOXES.map((mailbox) => new RequestFiles(home, mailbox, id)).find((files) => files.exists());
   }
 
-  /** In the order of a request's life, like `remove`. */
+  /** In the order of a request's life, like `remove`. A listener can put one back. */
   exists(): boolean {
-    return ["req", "run", "exit"].some((ending) => existsSync(this.path(ending)));
+    return ["req", "run", "exit", "req"].some((ending) => existsSync(this.path(ending)));
   }
 
   isTaken(): boolean {
@@ -103,6 +105,23 @@ export class RequestFiles {
     return decodeAnswer(read("exit"), existsSync(this.path("out")) ? read("out") : "");
   }
 
+  /** For a request that was withdrawn on its caller's behalf. */
+  leaveAnswer(answer: Answer): void {
+    try {
+      createFile(this.path("tmp"), encodeExit(answer));
+      renameSync(this.path("tmp"), this.path("exit"));
+    } catch {
+      this.remove();
+    }
+  }
+
+  /** `exit` goes first, so that a collector that is killed here leaves no answer without its output. */
+  removeCollected(): void {
+    removeFile(this.path("exit"));
+    this.remove();
+    removeFile(this.path("lock"));
+  }
+
   /** In the order of a request's life, so that a file cannot slip past by being renamed meanwhile. */
   remove(): void {
     for (const ending of ["tmp", "req", "run", "in", "ring", "wait", "out", "exit"]) {
@@ -120,7 +139,7 @@ export class RequestFiles {
     renameSync(this.path("tmp"), this.path("req"));
   }
 
-  private path(ending: string): string {
+  path(ending: string): string {
     return `${this.folder}/${this.id}.${ending}`;
   }
 }

@@ -50,7 +50,7 @@ export async function runStatus({ argv, pane, json }: Options, env: Environment)
 export async function currentStatus(pane: string | undefined, env: Environment): Promise<Status> {
   const origin = findOrigin(pane, env);
   const listeners = readPresence(homeFolder(env), hostName());
-  const nowhere = missingPaneError(origin, listeners);
+  const nowhere = missingPaneError(homeFolder(env), origin, listeners);
   if (nowhere) throw nowhere;
   return readStatus(origin, listeners);
 }

@@ -30,7 +30,14 @@ export function printAnswer({ code, stdout, stderr }: Answer): number {
 
 /** `words` is the command line, which says whether JSON is wanted. */
 export function printError(error: unknown, words: readonly string[]): number {
-  return printAnswer(errorAnswer(asOvviError(error), hasFlag(words, "--json")));
+  const { code, stdout, stderr } = errorAnswer(asOvviError(error), hasFlag(words, "--json"));
+  try {
+    print(STDOUT, stdout);
+  } catch {
+    // The error may be just this: that standard output takes nothing.
+  }
+  print(STDERR, stderr);
+  return code;
 }
 
 /** Stops one byte past the limit, which is enough for the listener to refuse it. */

@@ -7,6 +7,8 @@ export type Declared = Readonly<Record<string, Argument>>;
 /** Only a word shaped like an option is one, so that `- [ ] item` or `-3 tests` is text without a `--`. */
 const OPTION = /^(-[A-Za-z]|--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 
+const CLIENT_OPTIONS = ["--pane", "--timeout", "--detach"];
+
 export function optionName(key: string): string {
   return `--${key.replace(/[A-Z]/g, (files) => `-${files.toLowerCase()}`)}`;
 }
@@ -38,6 +40,10 @@ export function parseWords(words: readonly string[], declared: Declared, usage: 
     else if (word !== "--json") {
       const [key = "", argument] =
         entries.find(([key, { form }]) => form !== "positional" && optionName(key) === name) ?? [];
+      if (!argument && CLIENT_OPTIONS.includes(name)) {
+        const example = `ovvi ${name}${name === "--detach" ? "" : " <value>"} ${usage}`;
+        throw new OvviError("usage", `${name} goes before the command: ${example}`);
+      }
       if (!argument) throw refuse(`unknown option ${shorten(name, 80)} (text like this goes after a --)`);
       if (argument.form === "flag" && joined !== undefined) throw refuse(`${name} takes no value`);
       const takesNext = argument.form === "option" && joined === undefined;

@@ -1,5 +1,6 @@
 import type { RequestEvent } from "../machine/contract.ts";
 import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { secondsOf } from "../protocol/ring.ts";
 
 /** How long a request's caller waits, and has waited. Times are in milliseconds since 1970, by our clock. */
 export interface Timing {
@@ -16,12 +17,12 @@ export interface Timing {
 
 export function timingOf({ ring, age = 0 }: RequestEvent): Timing {
   // A client with no ring file does not tell its timeout, but removes its files when that ends.
-  const seconds = ring ? Number(ring.timeout) || DEFAULT_TIMEOUT_S : 3600;
+  const seconds = ring ? (secondsOf(ring.timeout) ?? DEFAULT_TIMEOUT_S) : 3600;
   const posted = Date.now() - age;
   const late = ring?.detached === "queued" || (ring?.detached !== undefined && age > TAKE_DEADLINE_MS);
   return {
     deadline: posted + seconds * 1000,
-    longest: posted + (Number(ring?.longest) || seconds) * 1000,
+    longest: posted + (secondsOf(ring?.longest) ?? seconds) * 1000,
     late,
     posted,
     detached: ring?.detached !== undefined,

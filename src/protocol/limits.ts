@@ -8,10 +8,11 @@ export const MAX_PRESENCE_BYTES = 256 * 1024;
 /** How long a client waits for a listener to take its request. */
 export const TAKE_DEADLINE_MS = 3000;
 export const DEFAULT_TIMEOUT_S = 10;
+export const MAX_TIMEOUT_S = 999_999;
 export const ASK_TIMEOUT_S = 120;
 /** Of a detached request, and of its answer. */
 export const DETACHED_LIFETIME_MS = 24 * 3_600_000;
-/** How many requests may wait in the mailbox for a listener. */
+/** How many requests may wait in one mailbox for a listener. */
 export const MAX_QUEUED = 200;
 /** The client of an older request has given up or died. */
 export const REQUEST_LIFETIME_MS = 10_000;

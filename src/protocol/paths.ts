@@ -14,6 +14,11 @@ export function presenceFolder(home: string): string {
   return `${cacheFolder(home)}/presence`;
 }
 
+/** Has a file for each listener that serves the desk unasked, which stays while that listener is away. */
+export function deskFolder(home: string): string {
+  return `${cacheFolder(home)}/desk`;
+}
+
 export function binFolder(home: string): string {
   return `${cacheFolder(home)}/bin`;
 }

@@ -1,10 +1,12 @@
 import { joinFields, splitFields } from "./fields.ts";
+import { MAX_TIMEOUT_S } from "./limits.ts";
 
 const MAGIC = "ovvi-ring";
 
 /** The one list of keys: the codec, the type and the schema that a relay's reply is read with all follow from it. */
 export const RING_KEYS = [
   "host",
+  "host_id",
   "pane",
   "session",
   "socket",
@@ -33,6 +35,12 @@ export function decodeRing(bytes: Uint8Array): Ring | undefined {
     if (value) ring[key] = value;
   }
   return ring;
+}
+
+/** A ring's `timeout` or `longest`, which anyone may have written. Undefined for anything but a positive number. */
+export function secondsOf(text: string | undefined): number | undefined {
+  const seconds = Number(text);
+  return seconds > 0 ? Math.min(seconds, MAX_TIMEOUT_S) : undefined;
 }
 
 /** The ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */

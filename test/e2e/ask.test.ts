@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
 import { Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { deskRing, requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 
@@ -112,9 +113,9 @@ describe.concurrent("ask", () => {
     await using home = new Home();
     expect((await home.ovvi(["--detach", "--pane", "desk", "info"])).code).toBe(3);
     expect(home.mail()).toEqual([]);
-    await detach(home, "notify", "Old");
-    for (let n = 1; n < 200; n++) home.write(`.cache/ovvi/rpc/${crypto.randomUUID()}.req`, "");
-    expect((await home.ovvi(["--detach", "notify", "Too many"])).stderr).toContain("200 are queued");
+    await detach(home, "ask", "Old?");
+    for (let n = 1; n < 200; n++) new Slot(home).post(requestOf("ask", "Why?"), `${deskRing()}detached=queued\0`);
+    expect((await home.ovvi(["--detach", "ask", "Too many?"])).stderr).toContain("200 are queued");
     age(home, 25);
     await home.serve();
     await until(() => home.mail().length === 0);

@@ -58,7 +58,7 @@ describe("with a listener on the desk", () => {
     ["nonsense", "unknown_command", "`ovvi help` lists them"],
     ["help nonsense", "unknown_command", '"nonsense"'],
     ["--nonsense info", "usage", "unknown option --nonsense"],
-    ["info --timeout 5", "usage", "unknown option --timeout"],
+    ["info --timeout 5", "usage", "--timeout goes before the command"],
     ["info extra", "usage", 'unexpected argument "extra"'],
     ["notify", "usage", "<title> is missing"],
     ["notify hi --pane", "usage", "--pane needs a value"],

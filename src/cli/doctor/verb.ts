@@ -70,7 +70,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
     return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
   }
   yield ok("listener", reply.remote ? "it answers from another computer" : "it answers, on this computer");
-  if (missingPaneError(origin, listeners)) {
+  if (missingPaneError(home, origin, listeners)) {
     yield warn("desk", "a command from here needs `--pane desk`", "run the listener as `ovvi serve --desk`");
   }
   yield await checkSandbox(home);

@@ -1,14 +1,16 @@
 import { Call, type OutgoingRequest } from "../../client/call.ts";
-import { collect, detach } from "../../client/detached.ts";
+import { detach } from "../../client/detached.ts";
 import { homeFolder } from "../../client/host.ts";
 import { RequestFiles } from "../../client/request-files.ts";
 import { currentStatus } from "../../client/status.ts";
 import type { Answer } from "../../protocol/answer.ts";
-import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { codeOf, type ErrorCode, OvviError } from "../../protocol/errors.ts";
+
 import { workingFolder } from "../../protocol/launch.ts";
 import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
+import { collect } from "../collect.ts";
 
 /** Codex and the SDK's client give a tool 60 s. */
 export const TOOL_WAIT_S = 45;
@@ -16,6 +18,7 @@ export const TOOL_WAIT_S = 45;
 /** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
 export class McpRequests {
   private readonly pane: string | undefined;
+  private readonly unsent = new WeakMap<AbortSignal, () => void>();
 
   constructor(private readonly env: Environment) {
     this.pane = env.HERDR_PANE_ID ? undefined : DESK;
@@ -37,15 +40,30 @@ export class McpRequests {
     return queued ? { id, pending: true, queued } : this.wait(id, seconds, signal);
   }
 
+  /** The answer stays in the mailbox until `replied` says that the agent has it. */
   async wait(id: string, seconds: number, signal: AbortSignal): Promise<object> {
+    const arrived = Promise.withResolvers<Answer>();
+    const deliver = (answer: Answer): Promise<void> =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        signal.addEventListener("abort", reject);
+        this.unsent.set(signal, resolve);
+        arrived.resolve(answer);
+      });
+    collect(id, seconds, this.env, deliver, signal).catch(arrived.reject);
     let answer: Answer;
     try {
-      answer = await collect(id, seconds, this.env, signal);
+      answer = await arrived.promise;
     } catch (error) {
       if (codeOf(error) === "timeout") return { id, pending: true };
       throw error;
     }
     return outcomeOf(answer);
+  }
+
+  /** The reply to the tool call with that signal has been written. */
+  replied(signal: AbortSignal): void {
+    this.unsent.get(signal)?.();
   }
 
   status(): Promise<object> {
@@ -58,8 +76,16 @@ export class McpRequests {
 }
 
 function outcomeOf({ code, stdout, stderr }: Answer): object {
-  // A request that was detached from a shell may not have asked for JSON.
-  const value = /^[[{]/.test(stdout) ? JSON.parse(stdout) : { text: stdout };
+  const value = jsonOf(stdout) ?? { text: stdout };
   if (code === 0) return value;
   throw new OvviError(value.error?.code ?? "failed", value.error?.message ?? stderr.trim());
+}
+
+/** A request that was detached from a shell may not have asked for JSON, and a person's answer can begin like it. */
+function jsonOf(stdout: string): { text?: string; error?: { code?: ErrorCode; message?: string } } | undefined {
+  try {
+    return /^[[{]/.test(stdout) ? JSON.parse(stdout) : undefined;
+  } catch {
+    return undefined;
+  }
 }

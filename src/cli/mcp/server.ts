@@ -1,10 +1,12 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import {
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
   ListToolsRequestSchema,
+  type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { asOvviError, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
@@ -18,14 +20,18 @@ const INSTRUCTIONS =
 
 /** Serves until the input ends or a signal comes. */
 export async function serveTools(env: Environment): Promise<number> {
-  const tools = toolsOf(new McpRequests(env));
+  const requests = new McpRequests(env);
+  const tools = toolsOf(requests);
+  const calls = new Map<RequestId, AbortSignal>();
   // Not McpServer, which takes only zod schemas and words a refusal of input itself, with no code.
   const server = new Server(
     { name: "ovvi", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ listing }) => listing) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
+    calls.set(requestId, signal);
+    signal.addEventListener("abort", () => calls.delete(requestId));
     try {
       const tool = tools.find(({ listing }) => listing.name === params.name);
       if (!tool) throw new OvviError("unknown_command", `there is no tool ${JSON.stringify(shorten(params.name, 80))}`);
@@ -37,6 +43,14 @@ export async function serveTools(env: Environment): Promise<number> {
   });
 
   const transport = new StdioServerTransport();
+  // The SDK's own does not tell whether the line was written.
+  transport.send = async (message) => {
+    const fault = await new Promise((resolve) => process.stdout.write(serializeMessage(message), resolve));
+    if (fault || !("result" in message)) return;
+    const call = calls.get(message.id);
+    calls.delete(message.id);
+    if (call) requests.replied(call);
+  };
   // The SDK drops such a line in silence.
   transport.onerror = (fault) => {
     const code = fault instanceof SyntaxError ? ErrorCode.ParseError : ErrorCode.InvalidRequest;

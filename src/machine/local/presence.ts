@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { readIfFresh, readPresence } from "../../client/presence.ts";
-import { presenceFolder } from "../../protocol/paths.ts";
+import { deskFolder, presenceFolder } from "../../protocol/paths.ts";
 import { type Presence, presenceFileName } from "../../protocol/presence.ts";
 import { replaceFile } from "./replace.ts";
 
@@ -17,13 +17,18 @@ export class PresenceFile {
   ) {}
 
   write(presence: Presence): void {
-    // A laptop's host name changes with its network.
     const name = presenceFileName(hostName(), this.listener);
     if (name !== this.name) this.remove();
     this.name = name;
     this.written = presence;
     mkdirSync(presenceFolder(this.home), { recursive: true, mode: 0o700 });
     replaceFile(`${presenceFolder(this.home)}/${name}`, `${JSON.stringify(presence)}\n`);
+    this.markDesk(presence.desk);
+  }
+
+  /** A laptop's host name changes with its network. */
+  followHostName(): void {
+    if (this.name !== presenceFileName(hostName(), this.listener)) this.restore();
   }
 
   /** For when someone has cleared the cache. */
@@ -33,7 +38,7 @@ export class PresenceFile {
 
   /** As it is on disk, whichever of this listener's processes wrote it. */
   own(): Presence | undefined {
-    return readIfFresh(`${presenceFolder(this.home)}/${presenceFileName(hostName(), this.listener)}`);
+    return readIfFresh(this.home, `${presenceFolder(this.home)}/${presenceFileName(hostName(), this.listener)}`);
   }
 
   others(): Presence[] {
@@ -44,6 +49,14 @@ export class PresenceFile {
   leave(): Presence[] {
     this.remove();
     return this.others();
+  }
+
+  private markDesk(serves: boolean): void {
+    const mark = `${deskFolder(this.home)}/${this.listener}`;
+    if (serves === existsSync(mark)) return;
+    mkdirSync(deskFolder(this.home), { recursive: true, mode: 0o700 });
+    if (serves) replaceFile(mark, "");
+    else removeFile(mark);
   }
 
   private remove(): void {

@@ -1,9 +1,11 @@
 import { type FSWatcher, watch } from "node:fs";
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { requestIdOf } from "../../protocol/id.ts";
 import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
 import type { RequestEvent, Slot } from "../contract.ts";
-import { type Mailbox, slotOf } from "./mailbox.ts";
+import { Backlog } from "./backlog.ts";
+import type { Mailbox } from "./mailbox.ts";
 import type { PresenceFile } from "./presence.ts";
 import { installShim } from "./shim.ts";
 import { sweep } from "./sweep.ts";
@@ -11,6 +13,7 @@ import { sweep } from "./sweep.ts";
 /** Backs the watch up: it misses what other hosts write to a network disk, and overflows. */
 const RESCAN_MS = 1000;
 const TIDY_MS = 60_000;
+const SWEEP_MS = 600_000;
 
 interface WatchOptions {
   mailbox: Mailbox;
@@ -27,11 +30,12 @@ export async function* watchMailbox(
   const hints = new Map<string, Slot>();
   const hinted = new Changes();
   const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
+  const backlogs = { rpc: new Backlog(home, "rpc"), sandbox: new Backlog(home, "sandbox") };
   const faults = new Set<string>();
 
-  function hint(slot: Slot | undefined): void {
-    if (!slot) return;
-    hints.set(`${slot.mailbox}/${slot.id}`, slot);
+  function hint(name: MailboxName, id: string | undefined): void {
+    if (!id) return;
+    hints.set(`${name}/${id}`, { mailbox: name, id });
     hinted.announce();
   }
 
@@ -48,7 +52,6 @@ export async function* watchMailbox(
 
   function tidy(moment: "connect" | "tidy" = "tidy"): void {
     attempt("write the shim", () => installShim(home, executable, moment));
-    attempt("sweep the mailbox", () => sweep(home));
   }
 
   function rescan(name: MailboxName): void {
@@ -58,7 +61,7 @@ export async function* watchMailbox(
       known?.watcher?.close();
       watchers.set(name, { identity });
       attempt(`watch ${mailbox.folder(name)}, so requests will be slow`, () => {
-        const watcher = watch(mailbox.folder(name), (_event, file) => hint(slotOf(name, file ?? "")));
+        const watcher = watch(mailbox.folder(name), (_event, file) => hint(name, requestIdOf(file ?? "")));
         watchers.set(name, {
           identity,
           watcher: watcher.on("error", () => watchers.set(name, { identity: "", watcher })),
@@ -70,15 +73,18 @@ export async function* watchMailbox(
         presence.restore();
       }
     }
-    for (const slot of mailbox.slots(name)) hint(slot);
+    for (const { id } of backlogs[name].due()) hint(name, id);
   }
 
   const rescanAll = (): void => {
+    attempt("write the presence file", () => presence.followHostName());
     for (const name of MAILBOXES) attempt(`use ${mailbox.folder(name)}`, () => rescan(name));
   };
+  const sweepAll = (): void => attempt("sweep the mailbox", () => sweep(home));
   rescanAll();
+  sweepAll();
   tidy("connect");
-  const timers = [setInterval(rescanAll, RESCAN_MS), setInterval(tidy, TIDY_MS)];
+  const timers = [setInterval(rescanAll, RESCAN_MS), setInterval(tidy, TIDY_MS), setInterval(sweepAll, SWEEP_MS)];
   try {
     for await (const _ of hinted.follow(signal)) {
       for (const [key, slot] of hints) {

@@ -2,7 +2,8 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSy
 import { basename } from "node:path";
 import * as v from "valibot";
 import { removeFile } from "../../client/files.ts";
-import { hostName } from "../../client/host.ts";
+import { hostId, hostName } from "../../client/host.ts";
+import { isThisHost } from "../../client/posted.ts";
 import { readIfFresh } from "../../client/presence.ts";
 import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { binFolder, cacheFolder, presenceFolder } from "../../protocol/paths.ts";
@@ -19,6 +20,7 @@ const Lease = v.object({
   pid: v.pipe(v.number(), v.integer(), v.minValue(2)),
   machine: v.string(),
   binary: v.string(),
+  host_id: v.optional(v.string()),
 });
 type Lease = v.InferOutput<typeof Lease>;
 
@@ -52,15 +54,19 @@ export class RelayLeases {
     // It may be frozen, and on any gentler signal it would remove the presence file that is now ours.
     if (earlier) process.kill(earlier.pid, "SIGKILL");
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const lease: Lease = { pid: process.pid, machine, binary: basename(executable) };
+    const lease: Lease = { pid: process.pid, machine, binary: basename(executable), host_id: hostId() };
     replaceFile(`${this.folder}/${this.name}`, JSON.stringify(lease));
   }
 
   /** Gives whether another listener still uses this home: by a lease, or by running on a host that has it. */
   release(): boolean {
-    removeFile(`${this.folder}/${this.name}`);
+    // Also those that it took under this host's former names.
+    for (const name of namesIn(this.folder).filter((name) => name.endsWith(`.${this.listener}`))) {
+      const owner = { host: name.slice(0, name.lastIndexOf(".")), host_id: this.read(name)?.host_id };
+      if (name === this.name || isThisHost(this.home, owner)) removeFile(`${this.folder}/${name}`);
+    }
     const folder = presenceFolder(this.home);
-    const present = namesIn(folder).some((name) => name !== this.name && readIfFresh(`${folder}/${name}`));
+    const present = namesIn(folder).some((name) => name !== this.name && readIfFresh(this.home, `${folder}/${name}`));
     return present || this.leases().length > 0;
   }
 

@@ -1,0 +1,76 @@
+import { lstatSync, type Stats } from "node:fs";
+import { splitFields } from "../protocol/fields.ts";
+import { DETACHED_LIFETIME_MS, MAX_REQUEST_BYTES, MAX_RING_BYTES, REQUEST_LIFETIME_MS } from "../protocol/limits.ts";
+import { type MailboxName, mailboxFolder } from "../protocol/paths.ts";
+import { decodeRing, type Ring } from "../protocol/ring.ts";
+import { type CommandTraits, traitsOf } from "../protocol/traits.ts";
+import { fileTime } from "./clock.ts";
+import { readPlainFile } from "./files.ts";
+import { hostId, hostName } from "./host.ts";
+import { readPresence } from "./presence.ts";
+
+/** The files of a request that someone else posted, and that may hold anything. */
+export class Posted {
+  private readonly folder: string;
+  readonly id: string;
+
+  constructor(
+    private readonly home: string,
+    { mailbox, id }: { mailbox: MailboxName; id: string },
+  ) {
+    this.folder = mailboxFolder(home, mailbox);
+    this.id = id;
+  }
+
+  path(ending: string): string {
+    return `${this.folder}/${this.id}.${ending}`;
+  }
+
+  /** Some sandboxes let a process swap the folder it may write for a link to another. */
+  stats(ending: string): Stats | undefined {
+    const quiet = { throwIfNoEntry: false } as const;
+    return lstatSync(this.folder, quiet)?.isDirectory() ? lstatSync(this.path(ending), quiet) : undefined;
+  }
+
+  ring(): Ring | undefined {
+    const bytes = this.bytes("ring", MAX_RING_BYTES);
+    return bytes && decodeRing(bytes);
+  }
+
+  traits(ending = "req"): CommandTraits {
+    const bytes = this.bytes(ending, MAX_REQUEST_BYTES);
+    return traitsOf(bytes && splitFields(bytes)?.[3]);
+  }
+
+  /**
+   * Undefined for a request that is gone, or too old to run. A detached one that may be queued can be a day old.
+   * A date in the future counts as one as far in the past, or such a request would never end.
+   */
+  ageIfDue(ending = "req", lifetimeMs = REQUEST_LIFETIME_MS): number | undefined {
+    const stats = this.stats(ending);
+    if (!stats) return undefined;
+    const age = fileTime(this.home) - stats.mtimeMs;
+    const distance = Math.abs(age);
+    const due =
+      distance <= lifetimeMs ||
+      (distance <= DETACHED_LIFETIME_MS && this.ring()?.detached && this.traits(ending).mayQueue);
+    return due ? Math.max(0, age) : undefined;
+  }
+
+  private bytes(ending: string, limit: number): Uint8Array | undefined {
+    try {
+      return this.stats(ending) && readPlainFile(this.path(ending), limit);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/**
+ * Hosts can share a home folder, and a laptop's name changes with its network. Copies of one system share an id, so
+ * a name that a listener still serves is another host's.
+ */
+export function isThisHost(home: string, { host, host_id }: Pick<Ring, "host" | "host_id"> = {}): boolean {
+  if (host === undefined || host === hostName()) return true;
+  return host_id !== undefined && host_id === hostId() && readPresence(home, host).length === 0;
+}

@@ -1,0 +1,61 @@
+import { readdirSync } from "node:fs";
+import { errorAnswer } from "../protocol/answer.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { requestIdOf } from "../protocol/id.ts";
+import { MAX_QUEUED } from "../protocol/limits.ts";
+import { mailboxFolder } from "../protocol/paths.ts";
+import { secondsOf } from "../protocol/ring.ts";
+import { isThisHost, Posted } from "./posted.ts";
+import { RequestFiles } from "./request-files.ts";
+
+/** A full queue gives up the lowest first. */
+const URGENCY = { expired: 0, finished: 1, notification: 2, needsYou: 3, question: 4 };
+
+interface Queued {
+  id: string;
+  urgency: number;
+  posted: number;
+}
+
+/**
+ * Keeps the queue that `newest` has joined within its limit, and throws if that one has to go. Each mailbox has a
+ * queue of its own, so that a sandbox crowds out nobody outside it.
+ */
+export function makeRoom(home: string, newest: RequestFiles): void {
+  const { mailbox } = newest;
+  const ids = readdirSync(mailboxFolder(home, mailbox)).flatMap((name) => requestIdOf(name) ?? []);
+  if (ids.length <= MAX_QUEUED) return;
+  const queue = ids.flatMap((id) => queued(home, new Posted(home, { mailbox, id })) ?? []);
+  // Files of one moment have one time.
+  for (const entry of queue) if (entry.id === newest.id) entry.posted = Infinity;
+  // Newer news is worth more than older, but someone counts on the answer to a question that was accepted.
+  queue.sort(
+    (a, b) => a.urgency - b.urgency || (a.urgency === URGENCY.question ? b.posted - a.posted : a.posted - b.posted),
+  );
+
+  const full = new OvviError("no_ovvi", `no listener takes requests, and ${MAX_QUEUED} are queued already`);
+  const dropped = new OvviError("no_ovvi", `no listener came, and it was dropped from a full queue of ${MAX_QUEUED}`);
+  let refused = false;
+  for (const [at, { id, urgency }] of queue.entries()) {
+    if (urgency !== URGENCY.expired && queue.length - at <= MAX_QUEUED) break;
+    const files = new RequestFiles(home, mailbox, id);
+    if (!files.withdraw()) continue;
+    if (id === newest.id) refused = true;
+    if (id !== newest.id && urgency === URGENCY.notification) files.leaveAnswer(errorAnswer(dropped, false));
+    else files.remove();
+  }
+  if (refused) throw full;
+}
+
+/** Undefined for another host's request, and for one whose caller is waiting now. */
+function queued(home: string, request: Posted): Queued | undefined {
+  const { id } = request;
+  const posted = request.stats("req")?.mtimeMs ?? 0;
+  const [age, ring] = [request.ageIfDue(), request.ring()];
+  if (age === undefined) return { id, urgency: URGENCY.expired, posted };
+  if (!ring?.detached || !isThisHost(home, ring)) return undefined;
+  if (age / 1000 > (secondsOf(ring.timeout) ?? Infinity)) return { id, urgency: URGENCY.expired, posted };
+  if (request.traits().asksPerson) return { id, urgency: URGENCY.question, posted };
+  if (ring.urgent) return { id, urgency: URGENCY.needsYou, posted };
+  return { id, urgency: ring.detached === "left" ? URGENCY.finished : URGENCY.notification, posted };
+}

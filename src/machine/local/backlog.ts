@@ -1,0 +1,48 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { fileTime } from "../../client/clock.ts";
+import { Posted } from "../../client/posted.ts";
+import { requestIdOf } from "../../protocol/id.ts";
+import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
+import type { Slot } from "../contract.ts";
+
+/** Two changes of a folder this close together can leave it with the same time. */
+const SETTLE_MS = 2000;
+
+/** The requests that wait in one mailbox. One that is too old to run is looked at once, however often this is asked. */
+export class Backlog {
+  private waiting: string[] = [];
+  private expired = new Set<string>();
+  /** The folder's time at the last listing, if no later change can have that time too. */
+  private listed?: number;
+
+  constructor(
+    private readonly home: string,
+    private readonly mailbox: MailboxName,
+  ) {}
+
+  /** Oldest first, so that those that were queued arrive in order. */
+  due(): Slot[] {
+    const { home, mailbox } = this;
+    this.list();
+    const due: { id: string; posted: number }[] = [];
+    for (const id of this.waiting) {
+      const request = new Posted(home, { mailbox, id });
+      const stats = request.stats("req");
+      if (stats && request.ageIfDue() !== undefined) due.push({ id, posted: stats.mtimeMs });
+      else if (stats && request.stats("req")) this.expired.add(id);
+    }
+    this.waiting = due.sort((a, b) => a.posted - b.posted).map(({ id }) => id);
+    return this.waiting.map((id) => ({ mailbox, id }));
+  }
+
+  private list(): void {
+    const folder = mailboxFolder(this.home, this.mailbox);
+    const changed = lstatSync(folder).ctimeMs;
+    if (changed === this.listed) return;
+    const settled = Math.abs(fileTime(this.home) - changed) > SETTLE_MS;
+    const ids = readdirSync(folder).flatMap((name) => requestIdOf(name) ?? []);
+    this.listed = settled ? changed : undefined;
+    this.expired = new Set(ids.filter((id) => this.expired.has(id)));
+    this.waiting = ids.filter((id) => !this.expired.has(id));
+  }
+}
