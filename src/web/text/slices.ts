@@ -1,4 +1,4 @@
-import { Lexer, type Links, Marked, type Token } from "marked";
+import { Lexer, type Links, Marked, type Token, type Tokens } from "marked";
 
 /** Small enough to be drawn between two frames. */
 const SLICE_LENGTH = 4000;
@@ -24,7 +24,7 @@ export function slice(text: string): Sliced {
   let open = 0;
   const tokens = lexer.blockTokens(text.replace(/\r\n?/g, "\n"), lexer.tokens);
   const shortest = tokens.filter(({ type }) => type === "heading").length > MANY_HEADINGS ? SHORTEST_OF_MANY : 0;
-  for (const token of tokens) {
+  for (const token of tokens.flatMap(piecesOf)) {
     const due = current.length > (token.type === "heading" ? shortest : SLICE_LENGTH);
     if (current && due && (open === 0 || current.length > LONGEST_SLICE)) {
       slices.push(current);
@@ -34,6 +34,19 @@ export function slice(text: string): Sliced {
     open = Math.max(0, open + containersOpenedBy(token));
   }
   return { slices: current ? [...slices, current] : slices, links: lexer.tokens.links };
+}
+
+/** A very long list can be cut before each item that would keep its number as the first of a list. */
+function piecesOf(token: Token): Token[] {
+  if (token.type !== "list" || token.raw.length <= LONGEST_SLICE) return [token];
+  const { items, start, raw } = token as Tokens.List;
+  const cuts: number[] = [];
+  let at = 0;
+  for (const [index, item] of items.entries()) {
+    if (start === "" || Number.parseInt(item.raw, 10) === start + index) cuts.push(at);
+    at += item.raw.length;
+  }
+  return cuts.map((cut, index) => ({ type: "list", raw: raw.slice(cut, cuts[index + 1]) }));
 }
 
 function containersOpenedBy({ type, raw }: Token): number {

@@ -48,3 +48,15 @@ test("thousands of headings share their slices", () => {
   expect(slices.length).toBeLessThan(20);
   expect(slices.join("")).toBe(text);
 });
+
+test.each([
+  ["bullets", () => "-", true],
+  ["its own numbers", (n: number) => `${n}.`, true],
+  ["one number throughout", () => "1.", false],
+])("a very long list with %s is cut only between items, where the numbers hold", (_, mark, isCut) => {
+  const items = Array.from({ length: 400 }, (_, n) => `${mark(n + 1)} ${"word ".repeat(40)}\n     - inner\n`);
+  const { slices } = slice(items.join(""));
+  expect(slices.join("")).toBe(items.join(""));
+  expect(slices.length > 1).toBe(isCut);
+  for (const one of slices) expect(one).toMatch(/^(-|\d+\.) word/);
+});
