@@ -61,6 +61,7 @@ async function withNoWindow({ home, add, ovvi, run }: Scene) {
   await run("service status");
   await add("hook", home.ovvi(["hook", "claude"], { stdin: '{"hook_event_name":"Stop"}' }));
   await until(async () => (await ovvi("inbox")).json.notifications.length === 2, "the hook's notification");
+  await add("doctor, with a test notification", home.ovvi(["doctor", "--notify", "--json"]));
 
   const id = crypto.randomUUID();
   home.write(`.cache/ovvi/rpc/${id}.ring`, "ovvi-ring\x001\x00pane=desk\x00");
