@@ -5,7 +5,6 @@ import { RequestFiles } from "../../client/request-files.ts";
 import { currentStatus } from "../../client/status.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { codeOf, type ErrorCode, OvviError } from "../../protocol/errors.ts";
-
 import { workingFolder } from "../../protocol/launch.ts";
 import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
