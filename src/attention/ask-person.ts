@@ -1,6 +1,5 @@
 import type { Asker } from "../session/asker.ts";
 import type { PendingRecord } from "../store/pending.ts";
-import { untilStored } from "../store/retry.ts";
 import { type AnswerOf, type PayloadOf, PENDING_KINDS, type PendingItem, type PendingKindName } from "./kinds/table.ts";
 import { senderOf, sentBy } from "./note.ts";
 import type { Notifier } from "./notifier.ts";
@@ -28,8 +27,7 @@ export async function askPerson<Name extends PendingKindName>(
   // One request can need two consents, and a late click on the first must not give the second.
   const id = printed ? request.id : crypto.randomUUID();
   const item = { id, time, ...senderOf(asker), kind, payload, deadline, request, detached } as PendingItem;
-  if (detached) await untilStored(() => pending.add(item, attachment), signal);
-  else pending.add(item, attachment);
+  pending.add(item, attachment);
   if (deadline > Date.now()) {
     void notifier.send({ reason: "pending", ...sentBy(asker), ...describe(payload), late, urgent: true, item: id });
   }

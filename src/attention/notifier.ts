@@ -73,7 +73,10 @@ export class Notifier {
     }
     // A fault comes once for each cause, and no agent can send one.
     const release = reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
-    return this.post(note, release, [this.keep(note), this.addNotice(note)]);
+    const kept = this.keep(note);
+    const via = await this.post(note, release, [kept, this.addNotice(note)]);
+    if (request) await kept;
+    return via;
   }
 
   private postIfFree(note: Note): boolean {

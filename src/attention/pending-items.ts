@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import type { Slot } from "../machine/contract.ts";
-import { OvviError } from "../protocol/errors.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import type { PendingRecord, PendingRecords } from "../store/pending.ts";
 import { fairShare } from "./fair-share.ts";
@@ -21,7 +21,11 @@ export class PendingItems {
   /** What is too large or too private for the store. */
   private readonly attachments = new Map<string, string>();
 
-  constructor(private readonly records: PendingRecords) {
+  /** With `warn`, items go on in memory while the store cannot be written, so that a full disk blocks no answer. */
+  constructor(
+    private readonly records: PendingRecords,
+    private readonly warn?: (message: string) => void,
+  ) {
     for (const record of records.all()) if (isSound(record)) this.items.set(record.id, record);
   }
 
@@ -65,7 +69,7 @@ export class PendingItems {
       throw new OvviError("rate_limited", `${MAX_OPEN} requests from ${item.machine} wait for the person already`);
     }
     this.forget(item.machineId, item.request);
-    this.records.add(item);
+    this.write(() => this.records.add(item));
     this.items.set(item.id, item);
     if (attachment !== undefined) this.attachments.set(item.id, attachment);
     this.changes.announce();
@@ -118,7 +122,7 @@ export class PendingItems {
 
   removeWhere(test: (item: PendingItem) => boolean): void {
     for (const { id } of this.all().filter(test)) {
-      this.records.remove(id);
+      this.write(() => this.records.remove(id));
       this.items.delete(id);
       this.attachments.delete(id);
       this.changes.announce();
@@ -129,8 +133,17 @@ export class PendingItems {
     return this.open().filter((item) => item.machineId === machineId && item.request.mailbox === mailbox).length;
   }
 
+  private write(change: () => void): void {
+    try {
+      change();
+    } catch (error) {
+      if (!this.warn) throw error;
+      this.warn(`cannot store what waits for you: ${messageOf(error)}`);
+    }
+  }
+
   private update(item: PendingItem): void {
-    this.records.update(item);
+    this.write(() => this.records.update(item));
     this.items.set(item.id, item);
     this.changes.announce();
   }

@@ -42,7 +42,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const { windows } = view;
   const notices = new Notices(windows, sessionIndex, signal);
   const { inbox, heldNotes } = store;
-  const pending = new PendingItems(store.pending);
+  const pending = new PendingItems(store.pending, warn);
   const notifier = new Notifier({
     config,
     desktop,
@@ -64,6 +64,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   installer.sweep();
   return {
     id: store.listenerId(),
+    stopping: signal,
     services: {
       commands: COMMANDS,
       desktop,

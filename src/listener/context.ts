@@ -8,6 +8,7 @@ import type { NewJournalEntry } from "../store/journal.ts";
 export interface ListenerContext {
   /** The same after a restart. */
   id: string;
+  stopping: AbortSignal;
   services: Services;
   desks: Desks;
   /** Whether a caller outside herdr is on the desk without naming it. */

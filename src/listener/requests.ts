@@ -148,6 +148,8 @@ export class Requests {
       );
     };
     const outcome = await (place ? place.run(job) : job(() => {}));
+    // The stop may be what failed it, so it is left as an orphan for the next run.
+    if (outcome.error && timing.detached && listener.stopping.aborted) return;
     const delivery = deliveryOf(event);
     delivery.precious ||= listener.services.pending.ofRequest(machine.id, slot) !== undefined;
     await this.finish(slot, { session: target.session.name, pane: target.pane.id }, outcome, start, delivery);

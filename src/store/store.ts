@@ -1,5 +1,5 @@
 import { Database } from "bun:sqlite";
-import { chmodSync, mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
@@ -58,7 +58,7 @@ export class Store {
     const path = storePath(stateFolder);
     try {
       mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
-      chmodSync(stateFolder, 0o700);
+      if (statSync(stateFolder).mode & 0o077) chmodSync(stateFolder, 0o700);
       const database = new Database(path, { strict: true });
       database.run("PRAGMA busy_timeout = 2000");
       // First, so that a store of a newer format is refused untouched.

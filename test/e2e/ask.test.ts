@@ -104,7 +104,7 @@ describe.concurrent("ask", () => {
       home
         .read("notified")
         .match(/^.*?\|/gm)
-        .filter((line) => !line.startsWith("Second"));
+        .filter((line) => !/^(First|Second)/.test(line));
     expect(titles().sort()).toEqual(["2 notifications from This machine|", "Question|"]);
     expect((await home.journal()).map(({ command }) => command).sort()).toEqual(["ask", "notify", "notify"]);
   });

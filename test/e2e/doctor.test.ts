@@ -26,7 +26,7 @@ describe.concurrent("doctor on the listener's computer", () => {
     await home.serve();
     const { code, stdout } = await home.ovvi(["doctor"], herdr.inPane());
     expect(code).toBe(0);
-    expect(stdout.match(/^\w+  +\w+/gm)).toEqual(
+    expect(stdout.match(/^\w+ {2,}\w+/gm)).toEqual(
       ["mailbox", "herdr", "shim", "store", "listener", "sandbox", "versions", "config", "clipboard", "notifier"].map(
         (s) => `ok  ${s}`,
       ),

@@ -168,12 +168,12 @@ describe.concurrent("by itself", () => {
     await using home = new Home();
     slowClipboard(home);
     const first = await home.serve();
-    const call = home.ovvi(["--timeout", "1", "copy"], { stdin: "once" });
+    const call = home.ovvi(["copy"], { stdin: "once" });
     await until(() => home.read("clipboard"));
     await first.stop("SIGKILL");
     home.write("go", "");
     await home.serve();
-    expect((await call).code).toBe(4);
+    expect(await call).toMatchObject({ code: 1, stderr: expect.stringContaining("the listener restarted") });
     expect((await home.ovvi(["copy"], { stdin: ", next" })).code).toBe(0);
     expect(home.read("clipboard")).toBe("once, next");
     expect(home.mail()).toEqual([]);

@@ -171,6 +171,21 @@ describe("what was accepted arrives", () => {
     await until(() => home.mail().length === 0);
     expect(titles(home)).toEqual(["Finished"]);
   });
+
+  test.concurrent("with the store full, a question is asked and answered, and a stop leaves a hook to the next run", async () => {
+    await using home = await InProcess.start();
+    home.store.database.run(`PRAGMA max_page_count = ${home.store.database.query("PRAGMA page_count").values()[0][0]}`);
+    const id = await detached(home, "ask", "x".repeat(4000));
+    home.services.pending.answer((await home.item()).id, "yes");
+    expect(await collect(id, 9, home.env)).toMatchObject({ code: 0, stdout: "yes\n" });
+    expect(home.warnings.join()).toContain("cannot store");
+
+    leave({ cwd: "/", argv: ["notify", "Finished", "x".repeat(20_000)] }, home.env);
+    await until(() => home.notified.length === 2);
+    await home.stop();
+    await home.listen();
+    await until(() => titles(home).includes("Finished"));
+  });
 });
 
 test("a flood erases only its own machine's inbox entries, and hides no other's", async () => {

@@ -20,6 +20,7 @@ export class InProcess extends Home {
   listener!: ReturnType<typeof createListenerContext>;
   machine!: ReturnType<typeof localMachine>;
   private running = new AbortController();
+  private follower!: Follower;
   private end?: () => void;
 
   static async start() {
@@ -46,6 +47,7 @@ export class InProcess extends Home {
     const machine = localMachine({ env, listener: store.listenerId(), executable: "/bin/true", warn });
     this.machine = machine;
     const follower = new Follower(machine, new Requests(machine, this.listener), this.listener);
+    this.follower = follower;
     this.end = () => {
       follower.drop();
       // What it had under way stops where it is, as in a process that is killed.
@@ -54,6 +56,13 @@ export class InProcess extends Home {
       lock.close();
     };
     await follower.start(warn);
+  }
+
+  /** Ends the listener as a signal does. */
+  async stop() {
+    this.running.abort();
+    await this.follower.leave();
+    this.crash();
   }
 
   /** Ends the listener with no goodbye. `listen` starts the next. */
