@@ -66,3 +66,8 @@ export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
 export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield* piecesOf(bytes);
 }
+
+/** Text in pieces that suit a stream. A piece can end inside a character, so only the whole is of use. */
+export function* textPieces(text: string): Generator<string> {
+  for (let at = 0; at < text.length; at += WINDOW_BYTES / 4) yield text.slice(at, at + WINDOW_BYTES / 4);
+}

@@ -62,4 +62,11 @@ export const STEPS: readonly Step[] = [
       ALTER TABLE inbox ADD COLUMN request TEXT;
       CREATE TABLE held_notes (id INTEGER PRIMARY KEY AUTOINCREMENT, contents TEXT NOT NULL);`,
   },
+  {
+    change: `ALTER TABLE inbox ADD COLUMN source TEXT;
+      CREATE TABLE drafts (
+        key TEXT PRIMARY KEY, heading TEXT NOT NULL, time INTEGER NOT NULL, preview TEXT NOT NULL, text TEXT NOT NULL
+      );`,
+    disguise: "CREATE TEMP VIEW inbox AS SELECT *, NULL AS source FROM main.inbox",
+  },
 ];

@@ -6,6 +6,7 @@ import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
 import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
+import { Drafts } from "./drafts.ts";
 import { disguise, migrate } from "./formats.ts";
 import { HeldNotes } from "./held-notes.ts";
 import { Inbox } from "./inbox.ts";
@@ -20,6 +21,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly heldNotes: HeldNotes;
+  readonly drafts: Drafts;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
   readonly chats: ChatRecords;
@@ -32,6 +34,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.heldNotes = new HeldNotes(database);
+    this.drafts = new Drafts(database);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database);
     this.chats = new ChatRecords(database);

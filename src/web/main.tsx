@@ -1,7 +1,9 @@
 import { render } from "preact";
 import { App } from "./shell/app.tsx";
 import { createPage, PageContext } from "./state/page.ts";
+import { dropStrayClicks } from "./ui/steady-clicks.ts";
 
+dropStrayClicks();
 render(
   <PageContext.Provider value={createPage()}>
     <App />

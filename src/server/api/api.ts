@@ -4,6 +4,7 @@ import { cardKindsApi } from "./card-kinds.ts";
 import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
+import { draftsApi } from "./drafts.ts";
 import { explorerApi } from "./explorer.ts";
 import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
@@ -21,6 +22,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
   return {
     ...cardsApi(context),
     ...pendingApi(context),
+    ...draftsApi(context),
     ...chatApi(context),
     ...pluginManagerApi(context),
     ...pluginCardApi(context),

@@ -8,6 +8,7 @@ import type { WindowEvent, WindowState } from "../../view/windows.ts";
 import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
+import { draftsContract } from "./drafts.ts";
 import { explorerContract } from "./explorer.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
@@ -37,6 +38,7 @@ export type NotificationEvent = NotificationText & { type: "notification"; id: n
 export const windowContract = {
   ...cardsContract,
   ...pendingContract,
+  ...draftsContract,
   ...chatContract,
   ...pluginManagerContract,
   ...pluginCardContract,

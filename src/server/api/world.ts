@@ -9,11 +9,13 @@ import type { Rect } from "../../session/layout.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import type { AgentStatus, Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
+import type { DraftSummary } from "../../store/drafts.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
 import type { Float } from "../../view/floats.ts";
 import type { ServerContext } from "../context.ts";
 
 const INBOX_SHOWN = 200;
+const DRAFTS_SHOWN = 100;
 const PENDING_SHOWN = 50;
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
@@ -60,6 +62,7 @@ export interface World {
   notices: readonly Notice[];
   /** The oldest of those that are open. */
   pending: PendingItem[];
+  drafts: DraftSummary[];
   inbox: { entries: InboxEntry[]; read: number };
   machines: MachineView[];
 }
@@ -70,7 +73,7 @@ export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[]
 export async function* watchWorld(context: ServerContext, build: string, signal: AbortSignal): AsyncGenerator<Update> {
   const { sessionIndex, view, notices, pending, remotes, store } = context;
   const changes = new Changes();
-  for (const source of [sessionIndex, remotes, view.floats, notices, pending, store.inbox]) {
+  for (const source of [sessionIndex, remotes, view.floats, notices, pending, store.inbox, store.drafts]) {
     source.changes.listen(() => changes.announce(), signal);
   }
   let inbox: World["inbox"] | undefined;
@@ -101,6 +104,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
       floats: view.floats.all(),
       notices: notices.all(),
       pending: pending.oldest(PENDING_SHOWN),
+      drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
     };
     const changed = Object.entries(rest).filter(([part, value]) => {

@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { type Page, usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { isComposing, isShortcut } from "../ui/keys.ts";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";
@@ -78,7 +79,8 @@ function useShortcuts({ panel }: Page): void {
     function press(event: KeyboardEvent): void {
       // In a terminal, Ctrl+K and Escape are the program's.
       const inTerminal = event.target instanceof Element && event.target.closest(".xterm") !== null;
-      if (event.key.toLowerCase() === "k" && (event.metaKey || (event.ctrlKey && (!inTerminal || event.shiftKey)))) {
+      if (isComposing(event)) return;
+      if (isShortcut(event, "k") && (event.metaKey || !inTerminal || event.shiftKey)) {
         panel.value = panel.value === "palette" ? undefined : "palette";
       } else if (event.key === "F6") focusRegion(event.shiftKey ? -1 : 1);
       else if (event.key === "Escape" && panel.value && !inTerminal) panel.value = undefined;

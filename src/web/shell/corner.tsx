@@ -17,7 +17,14 @@ export function Corner(): VNode {
   const waiting = notices.length + pending.length > 0;
 
   return (
-    <section class="corner" aria-label="Notices" aria-live="polite" data-region={waiting || undefined} tabIndex={-1}>
+    <section
+      class="corner"
+      aria-label="Notices"
+      aria-live="polite"
+      data-steady
+      data-region={waiting || undefined}
+      tabIndex={-1}
+    >
       {notices.length > NOTICES_SHOWN && (
         <button type="button" class="button more" onClick={() => dismiss(notices)}>
           Dismiss all {notices.length}

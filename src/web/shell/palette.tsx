@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
+import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { sessionTitle } from "./names.ts";
 import { Status } from "./status.tsx";
@@ -47,11 +48,10 @@ export function Palette(): VNode {
     if (!placed) return;
     screen.show(placed.at);
     panel.value = undefined;
-    const pane = `.flashes[data-pane="${CSS.escape(placed.at.pane)}"]:not([hidden])`;
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(pane)?.focus());
   }
 
   function press(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setIndex((active + step + matches.length) % Math.max(matches.length, 1));
     else if (event.key === "Enter") jump(matches[active]);

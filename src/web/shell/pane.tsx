@@ -41,12 +41,13 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
       hidden={!onScreen}
       aria-label={`${pane.title}, ${pane.id}`}
       data-pane={pane.id}
+      data-pane-key={key}
       data-region
       tabIndex={-1}
       onPointerDownCapture={floats && depth < screen.floating.value.length - 1 ? raise : undefined}
     >
       <div class="sheet">
-        <header onPointerDown={floats ? box.dragging("move") : undefined}>
+        <header data-steady onPointerDown={floats ? box.dragging("move") : undefined}>
           {floats ? (
             <button
               type="button"

@@ -3,6 +3,8 @@ import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import { BrowserState } from "./browser-state.ts";
+import { DraftKeeper } from "./draft-keeper.ts";
+import { keepFocus } from "./focus.ts";
 import { ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
@@ -20,6 +22,7 @@ export interface Page {
   browserState: BrowserState;
   selection: Selection;
   screen: Screen;
+  drafts: DraftKeeper;
   /** The one that is open over the panes. */
   panel: Signal<Panel | undefined>;
   toasted: Signal<string>;
@@ -51,12 +54,15 @@ export function createPage(): Page {
     }, TOAST_MS);
   }
   const attempt: Page["attempt"] = (action) => void action.catch((error: unknown) => toast(messageOf(error)));
+  const drafts = new DraftKeeper(link, toast);
+  keepFocus(link);
   const page: Page = {
     link,
     world,
     browserState,
     selection,
     screen,
+    drafts,
     panel: signal(undefined),
     toasted,
     toast,
@@ -71,8 +77,11 @@ export function createPage(): Page {
   let loadedBuild: string | undefined;
   effect(() => {
     loadedBuild ??= world.build.value;
-    if (world.build.value !== loadedBuild && !screen.hasUnsaved()) location.reload();
+    if (world.build.value !== loadedBuild && !screen.hasUnsaved() && !drafts.hasUnsent.value) location.reload();
   });
-  addEventListener("beforeunload", (event) => screen.hasUnsaved() && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => (screen.hasUnsaved() || drafts.hasUnsent.value) && event.preventDefault(),
+  );
   return page;
 }

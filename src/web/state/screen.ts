@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { BrowserState } from "./browser-state.ts";
+import { focusPane } from "./focus.ts";
 import type { Selection } from "./selection.ts";
 import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
@@ -47,6 +48,11 @@ export class Screen {
   show(at: PaneRef): void {
     if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
     this.flash(at);
+    this.focus(at);
+  }
+
+  focus(at: PaneRef): void {
+    focusPane(paneKey(at));
   }
 
   /** A card tells of its unsaved edits or its failure, or that they are over. */

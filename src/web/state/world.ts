@@ -33,6 +33,7 @@ export class WorldState {
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
+  readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>({ entries: [], read: 0 });
   private readonly sessions = signal(new Map<string, SpaceView[]>());
 

@@ -14,7 +14,7 @@ export function Drawer(props: { title: string; closeLabel: string; children: Com
   }, []);
 
   return (
-    <aside class="drawer" aria-label={props.title} data-region tabIndex={-1} ref={element}>
+    <aside class="drawer" aria-label={props.title} data-region data-steady tabIndex={-1} ref={element}>
       <header>
         <h2>{props.title}</h2>
         <IconButton icon="close" label={props.closeLabel} onClick={() => (panel.value = undefined)} />

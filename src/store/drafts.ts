@@ -1,0 +1,70 @@
+import type { Database } from "bun:sqlite";
+import * as v from "valibot";
+import { Changes } from "../async/changes.ts";
+
+const PREVIEW_LENGTH = 200;
+
+const short = v.pipe(v.string(), v.maxLength(8192));
+
+/** What is kept beside a draft's text. */
+export const DraftHeading = v.object({
+  key: short,
+  /** Says what the text was for, when it is offered back. */
+  title: short,
+  /** The file that it edits, if it edits one. */
+  machine: v.optional(short),
+  path: v.optional(short),
+  /** Whatever its box needs to take it up again. */
+  meta: v.optional(short),
+});
+export type DraftHeading = v.InferOutput<typeof DraftHeading>;
+
+export interface DraftSummary extends DraftHeading {
+  /** Of the last change, in milliseconds since 1970. */
+  time: number;
+  preview: string;
+}
+
+const StoredHeading = v.pipe(v.string(), v.parseJson(), DraftHeading);
+
+/** What the person has typed and not yet sent or saved. Only they remove one. */
+export class Drafts {
+  readonly changes = new Changes();
+
+  constructor(private readonly database: Database) {}
+
+  /** The newest first. */
+  latest(count: number): DraftSummary[] {
+    const rows = this.database
+      .query<{ heading: string; time: number; preview: string }, [number]>(
+        "SELECT heading, time, preview FROM drafts ORDER BY time DESC LIMIT ?",
+      )
+      .all(count);
+    return rows.flatMap(({ heading, ...rest }) => {
+      const parsed = v.safeParse(StoredHeading, heading);
+      return parsed.success ? { ...parsed.output, ...rest } : [];
+    });
+  }
+
+  read(key: string): { text: string; meta?: string } | undefined {
+    const row = this.database
+      .query<{ heading: string; text: string }, [string]>("SELECT heading, text FROM drafts WHERE key = ?")
+      .get(key);
+    return row ? { text: row.text, meta: v.parse(StoredHeading, row.heading).meta } : undefined;
+  }
+
+  keep(heading: DraftHeading, text: string): void {
+    this.database.run("INSERT OR REPLACE INTO drafts (key, heading, time, preview, text) VALUES (?, ?, ?, ?, ?)", [
+      heading.key,
+      JSON.stringify(heading),
+      Date.now(),
+      text.slice(0, PREVIEW_LENGTH).toWellFormed(),
+      text,
+    ]);
+    this.changes.announce();
+  }
+
+  drop(key: string): void {
+    if (this.database.run("DELETE FROM drafts WHERE key = ?", [key]).changes > 0) this.changes.announce();
+  }
+}

@@ -1,0 +1,81 @@
+import { signal } from "@preact/signals";
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
+import { textPieces } from "../../rpc/flow.ts";
+import { messageOf } from "../../rpc/wording.ts";
+import type { DraftHeading } from "../../store/drafts.ts";
+import { isClosure, type ListenerLink } from "./link.ts";
+
+/** After a write it rests this many times as long as the write took, so a large file is not sent at every key. */
+const REST_FACTOR = 4;
+const RETRY_MS = 5000;
+
+export interface Draft {
+  text: string;
+  meta?: string;
+}
+
+/** Has the listener keep what the person types, in order, and again after a reconnect. */
+export class DraftKeeper {
+  /** The keys of those that a box in this window shows. */
+  readonly inUse = signal<readonly string[]>([]);
+  /** Whether closing the page now would lose something. */
+  readonly hasUnsent = signal(false);
+  /** Changes that the listener has not yet confirmed. Null drops a draft. */
+  private readonly unsent = new Map<string, { heading: DraftHeading; text: string } | null>();
+  private readonly changes = new Changes();
+
+  constructor(
+    private readonly link: ListenerLink,
+    private readonly warn: (text: string) => void,
+  ) {
+    this.changes.listen(() => {
+      this.hasUnsent.value = [...this.unsent.values()].some((draft) => draft !== null);
+    }, new AbortController().signal);
+    link.whileOpen((signal) => this.send(signal));
+  }
+
+  keep(heading: DraftHeading, text: string): void {
+    this.unsent.set(heading.key, { heading, text });
+    this.changes.announce();
+  }
+
+  drop(key: string): void {
+    this.unsent.set(key, null);
+    this.changes.announce();
+  }
+
+  async read(key: string): Promise<Draft | undefined> {
+    const own = this.unsent.get(key);
+    if (own !== undefined) return own ? { text: own.text, meta: own.heading.meta } : undefined;
+    const [head, ...pieces] = await Array.fromAsync(
+      this.link.stream("drafts.read", { key }, new AbortController().signal),
+    );
+    return typeof head === "object" ? { ...head, text: pieces.join("") } : undefined;
+  }
+
+  private async send(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      if (this.unsent.size === 0) await this.changes.next(signal);
+      const start = performance.now();
+      try {
+        for (const key of [...this.unsent.keys()]) await this.write(key, signal);
+        await pause((performance.now() - start) * REST_FACTOR, signal);
+      } catch (error) {
+        if (!isClosure(error)) this.warn(`The listener cannot keep what you type: ${messageOf(error)}`);
+        await pause(RETRY_MS, signal);
+      }
+    }
+  }
+
+  private async write(key: string, signal: AbortSignal): Promise<void> {
+    const draft = this.unsent.get(key);
+    async function* pieces(text: string): AsyncGenerator<string> {
+      yield* textPieces(text);
+    }
+    if (draft) await Array.fromAsync(this.link.stream("drafts.keep", draft.heading, signal, pieces(draft.text)));
+    else await this.link.call("drafts.drop", { key });
+    if (!signal.aborted && this.unsent.get(key) === draft) this.unsent.delete(key);
+    this.changes.announce();
+  }
+}

@@ -1,0 +1,17 @@
+type KeyPress = Pick<KeyboardEvent, "key" | "code" | "keyCode" | "isComposing" | "ctrlKey" | "metaKey" | "altKey">;
+
+/** Whether the key belongs to an input method. Safari ends the composition before the Enter that ends it. */
+export function isComposing(event: KeyPress): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** Whether the key is this lower-case Latin letter. On a layout of another script, that is the key in the letter's place. */
+export function isLetter({ key, code }: KeyPress, letter: string): boolean {
+  const otherScript = /^\p{L}\p{M}*$|^\p{M}$/u.test(key) && !/^\p{Script=Latin}/u.test(key);
+  return otherScript ? code === `Key${letter.toUpperCase()}` : key.toLowerCase() === letter;
+}
+
+/** Ctrl or ⌘ with that letter. With Alt too it is AltGr, which types a character. */
+export function isShortcut(event: KeyPress, letter: string): boolean {
+  return (event.ctrlKey || event.metaKey) && !event.altKey && isLetter(event, letter);
+}
