@@ -25,6 +25,8 @@ type HookEvent = v.InferOutput<typeof HookEvent>;
 export interface HookNotification {
   title: string;
   body: string;
+  /** The agent's folder. */
+  cwd: string;
   /** The agent is held up until the person comes. */
   urgent: boolean;
 }
@@ -47,6 +49,7 @@ export function notificationOf(agent: string, event: HookEvent): HookNotificatio
   const notification = (what: "finished" | "needs you", body: string): HookNotification => ({
     title: `${agent} ${what}${project && ` in ${project}`}`,
     body: brief(body, BODY_LENGTH),
+    cwd: event.cwd.replaceAll("\0", "").slice(0, 4096),
     urgent: what === "needs you",
   });
   switch (event.hook_event_name) {

@@ -13,6 +13,10 @@ export interface Notice extends NotificationText {
   at: PaneRef;
   /** It says only that the pane is there to be seen, so seeing the pane ends it. */
   offer: boolean;
+  /** Tells its sender from others that ask from the same pane, as all do on the desk. */
+  key: string;
+  /** The id of its inbox entry. */
+  entry?: number;
 }
 
 /** What agents offer. It stands in a corner of every window until the person looks or dismisses it. */
@@ -32,9 +36,11 @@ export class Notices {
     return this.notices;
   }
 
-  /** Takes the place of an earlier one of its sort for the same pane. */
+  /** Takes the place of an earlier one of its sort for the same pane, from the same sender. */
   add(notice: Omit<Notice, "id">): void {
-    const others = this.notices.filter(({ at, offer }) => offer !== notice.offer || !samePane(at, notice.at));
+    const others = this.notices.filter(
+      ({ at, offer, key }) => offer !== notice.offer || key !== notice.key || !samePane(at, notice.at),
+    );
     this.notices = fairShare(
       [...others, { ...notice, id: ++this.lastId }].reverse(),
       MAX_NOTICES,

@@ -59,23 +59,20 @@ export class Notifier {
       return [];
     }
     if (reason === "offer" && at && windows.count > 0) {
-      notices.add({ ...textOf(note), at, offer: true });
+      notices.add({ ...textOf(note), at, key, offer: true });
       return ["window"];
     }
     // An earlier run of the listener kept it, and was stopped before it could say so.
     if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
-    if (!config().notifications) return [await this.keep(note)];
-    if (request && (note.late || !this.rateLimiter.isFree(shareOf(note), key))) {
-      const kept = this.keep(note);
-      this.addNotice(note);
-      this.digest.add(note);
-      return [await kept];
-    }
+    if (!config().notifications) return [await this.keep(note).stored];
+    const held = request !== undefined && (note.late || !this.rateLimiter.isFree(shareOf(note), key));
     // A fault comes once for each cause, and no agent can send one.
-    const release = reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
-    const kept = this.keep(note);
-    const via = await this.post(note, release, [kept, this.addNotice(note)]);
-    if (request) await kept;
+    const release = held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
+    const { entry, stored } = this.keep(note);
+    const noticed = this.addNotice(note, entry);
+    if (held) this.digest.add(note);
+    const via = held ? ["inbox" as const] : await this.post(note, release, [stored, noticed]);
+    if (request) await stored;
     return via;
   }
 
@@ -102,22 +99,29 @@ export class Notifier {
     return via;
   }
 
-  /** A detached request is not answered until this is done, so one that meets a full disk still outlasts a restart. */
-  private async keep({ sender, at, title, body, time = new Date().toISOString(), request }: Note): Promise<Via> {
+  /**
+   * Gives the inbox entry's id, if the store took it at once. A detached request is not answered until it is `stored`, so
+   * one that meets a full disk still outlasts a restart.
+   */
+  private keep({ sender, at, title, body, time = new Date().toISOString(), request }: Note): {
+    entry?: number;
+    stored: Promise<Via>;
+  } {
     const { inbox, signal } = this.context;
-    const { machineId, machine, agent, confined } = sender;
     const place = { session: at?.session ?? "", pane: at?.pane ?? "" };
-    const add = (): void =>
-      inbox.add({ machineId, machine, agent, confined, ...place, title, body, time, request: request ?? null });
-    if (request) await untilStored(add, signal);
-    else add();
-    return "inbox";
+    let entry: number | undefined;
+    const add = (): Via => {
+      entry = inbox.add({ ...sender, ...place, title, body, time, request: request ?? null });
+      return "inbox";
+    };
+    const stored = request ? untilStored(add, signal) : Promise.try(add);
+    return { entry, stored };
   }
 
-  private addNotice(note: Note): Via | undefined {
+  private addNotice(note: Note, entry: number | undefined): Via | undefined {
     const { windows, notices } = this.context;
     if (!note.at || windows.count === 0) return undefined;
-    notices.add({ ...textOf(note), at: note.at, offer: false });
+    notices.add({ ...textOf(note), at: note.at, key: note.key, entry, offer: false });
     return windows.visible().length > 0 ? "window" : undefined;
   }
 

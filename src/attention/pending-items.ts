@@ -109,11 +109,6 @@ export class PendingItems {
     return { id: item.id, answer: typeof answer === "string" ? answer : text };
   }
 
-  keepDraft(id: string, draft: string): void {
-    const item = this.items.get(id);
-    if (item) this.update({ ...item, draft });
-  }
-
   /** Once a request has its answer. */
   forget(machineId: string, slot: Slot): void {
     const own = this.ofRequest(machineId, slot);

@@ -17,9 +17,9 @@ export const hook = defineVerb({
     if (!hooks) throw new OvviError("usage", `hook takes ${NAMES.join(" or ")}`);
     const notification = hooks.readHook(await readEvent());
     if (!notification) return 0;
-    const { title, body, urgent } = notification;
+    const { title, body, urgent, cwd } = notification;
     // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
-    leave({ cwd: "/", agent, argv: ["notify", "--", title, body], urgent }, env);
+    leave({ cwd, agent, argv: ["notify", "--", title, body], urgent }, env);
     return 0;
   },
 });

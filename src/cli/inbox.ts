@@ -42,8 +42,7 @@ function indented(text: string): string {
     .join("");
 }
 
-/** What the person has typed so far is theirs, and an agent can run this verb. */
-function listed({ request: _, draft: _draft, payload, deadline, ...rest }: PendingItem): object {
+function listed({ request: _, payload, deadline, ...rest }: PendingItem): object {
   return { ...payload, ...rest, deadline: new Date(deadline).toISOString() };
 }
 

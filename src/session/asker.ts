@@ -2,6 +2,8 @@ import type { Machine } from "../machine/machine.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Pane, Session } from "./session.ts";
 
+const MAX_FOLDER_LENGTH = 60;
+
 /** A pane, with the session and so the machine that are part of its identity. */
 export interface Target {
   session: Session;
@@ -23,8 +25,14 @@ export function askerKey({ machine, session, pane, cwd, from }: Asker): string {
   return JSON.stringify([machine.id, session.name, pane.id === DESK ? [cwd, from] : pane.id]);
 }
 
-/** Such as `claude on devbox · w1:p3`, or the folder's name in place of the pane on the desk. */
-export function describeAsker({ machine, pane, cwd, agent }: Asker): string {
-  const place = pane.id === DESK ? cwd.split("/").at(-1) || cwd : pane.id;
-  return `${agent ? `${agent} on ` : ""}${machine.name} · ${place}`;
+/** Such as `claude on devbox · w1:p3 in ~/shop`. On the desk there is only the folder. */
+export function describeAsker({ machine, session, pane, cwd, agent }: Asker): string {
+  const place = [session.describePane?.(pane), shortFolder(cwd)].filter(Boolean).join(" in ");
+  return `${agent ? `${agent} on ` : ""}${machine.name}${place && ` · ${place}`}`;
+}
+
+/** With `~` for a home folder. A long one keeps its end, which says most. */
+export function shortFolder(folder: string): string {
+  const short = folder.replace(/^\/(root|(home|Users)\/[^/]+)(?=\/|$)/, "~");
+  return short.length > MAX_FOLDER_LENGTH ? `…${short.slice(1 - MAX_FOLDER_LENGTH).toWellFormed()}` : short;
 }

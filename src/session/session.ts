@@ -91,6 +91,8 @@ export interface Session {
   readonly marks?: Marks;
   /** Brings `spaces` up to date with what others have changed. Its own methods do that themselves. */
   refresh?(): Promise<void>;
+  /** How a sender in that pane is named to the person. */
+  describePane?(pane: Pane): string;
   setVisibility?(visibility: Visibility): void;
   /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
   resize?(tab: string, change: (layout: Layout) => RatioChange[]): Promise<void>;

@@ -8,6 +8,8 @@ const INBOX_ENTRIES = 1000;
 export interface InboxEntry extends Omit<Sender, "source" | "confined"> {
   id: number;
   time: string;
+  /** Who sent it, in words. Null in an entry from before ovvi kept that. */
+  source: string | null;
   title: string;
   body: string;
 }
@@ -17,7 +19,7 @@ export interface NewInboxEntry extends Omit<InboxEntry, "id">, Pick<Sender, "con
   request: string | null;
 }
 
-const FIELDS = "id, time, machineId, machine, session, pane, agent, title, body";
+const FIELDS = "id, time, machineId, machine, session, pane, agent, source, title, body";
 /** A machine's sandboxes have a share of their own, beside the machine's. */
 const SHARE = "machineId, confined";
 
@@ -26,21 +28,23 @@ export class Inbox {
 
   constructor(private readonly database: Database) {}
 
-  /** In a full inbox, the oldest entry of the largest share makes way, so that a flood erases only its own. */
-  add(entry: NewInboxEntry): void {
-    this.database.transaction(() => {
-      this.database
+  /** Gives its id. In a full inbox, the oldest entry of the largest share makes way, so that a flood erases only its own. */
+  add(entry: NewInboxEntry): number {
+    const id = this.database.transaction(() => {
+      const { lastInsertRowid } = this.database
         .query(
-          `INSERT INTO inbox (time, machineId, machine, session, pane, agent, title, body, confined, request)
-           VALUES ($time, $machineId, $machine, $session, $pane, $agent, $title, $body, $confined, $request)`,
+          `INSERT INTO inbox (time, machineId, machine, session, pane, agent, source, title, body, confined, request)
+           VALUES ($time, $machineId, $machine, $session, $pane, $agent, $source, $title, $body, $confined, $request)`,
         )
         .run({ ...entry });
       this.database.run(
         `DELETE FROM inbox WHERE (SELECT count(*) FROM inbox) > ${INBOX_ENTRIES}
          AND id = (SELECT min(id) FROM inbox GROUP BY ${SHARE} ORDER BY count(*) DESC LIMIT 1)`,
       );
+      return Number(lastInsertRowid);
     })();
     this.changes.announce();
+    return id;
   }
 
   hasRequest(machineId: string, request: string): boolean {
@@ -49,13 +53,24 @@ export class Inbox {
     );
   }
 
-  /** The newest entry that the person has seen in a window. */
-  lastRead(): number {
-    return this.database.query<{ id: number | null }, []>("SELECT max(id) AS id FROM inbox WHERE read").get()?.id ?? 0;
+  /** The ids of those that the person has not seen in a window. */
+  unread(): Set<number> {
+    return new Set(
+      this.database
+        .query<{ id: number }, []>("SELECT id FROM inbox WHERE NOT read")
+        .all()
+        .map(({ id }) => id),
+    );
   }
 
-  markRead(id: number): void {
-    this.database.run("UPDATE inbox SET read = 1 WHERE id <= ? AND NOT read", [id]);
+  markRead(first: number, last: number): void {
+    this.database.run("UPDATE inbox SET read = 1 WHERE id BETWEEN ? AND ? AND NOT read", [first, last]);
+    this.changes.announce();
+  }
+
+  /** Up to the newest that the person has been shown, so that one that arrives meanwhile stays. */
+  clear(last: number): void {
+    this.database.run("DELETE FROM inbox WHERE id <= ?", [last]);
     this.changes.announce();
   }
 

@@ -30,8 +30,6 @@ const PendingRecord = v.object({
   request: v.object({ mailbox: v.picklist(MAILBOXES), id: v.string(), command: v.string(), json: v.boolean() }),
   /** No process waits for it, and `ovvi wait` collects the answer. */
   detached: v.optional(v.boolean(), false),
-  /** What the person has typed and not yet sent. */
-  draft: v.optional(v.string()),
   /** Absent while it is open. */
   outcome: v.optional(v.union([v.picklist(["declined", "withdrawn"]), v.object({ answer: v.unknown() })])),
 });

@@ -24,14 +24,13 @@ describe("a question", () => {
     await until(() => home.store.pending.all().length === 0);
   });
 
-  test.concurrent("outlasts the listener with its draft, and the next one delivers the answer", async () => {
+  test.concurrent("outlasts the listener, and the next one delivers the answer", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Name?", "--text"]);
     const { id } = await home.item();
-    home.services.pending.keepDraft(id, "half a");
     home.crash();
     await home.listen();
-    expect(await home.item()).toMatchObject({ id, draft: "half a" });
+    expect(await home.item()).toMatchObject({ id });
     home.services.pending.answerByVerb(id.slice(0, 4).toUpperCase(), "half a loaf");
     expect(await asked).toMatchObject({ code: 0, answer: "half a loaf" });
   });

@@ -71,6 +71,13 @@ test("notify reaches the desktop and the inbox, once in 10 s", async () => {
   expect(home.store.inbox.all()).toMatchObject([{ title: "Done", pane: "desk" }]);
 });
 
+test("two askers on the desk are told apart, and each keeps its notice", async () => {
+  await using home = await InProcess.start();
+  home.window();
+  for (const cwd of ["/home/me/shop/app", "/home/me/blog/app"]) await home.call(["notify", "Done"], { cwd });
+  expect(home.services.notices.all().map(({ source }) => source.split(" · ")[1])).toEqual(["~/shop/app", "~/blog/app"]);
+});
+
 test("balance evens out the desk's cards", async () => {
   await using home = await withCard();
   for (const pane of ["desk:1", "desk:2"]) await home.call(["open", "plan.md", "--new", "--beside", pane]);

@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
 import { Chromium, testWithChromium } from "../support/browser.ts";
@@ -127,18 +128,61 @@ testWithChromium("questions show as text in every window, take no focus, and one
   await using home = new Home();
   await home.serve();
   const [one, other] = [await browser.window(home), await browser.window(home)];
-  const choice = home.ovvi(["ask", "<img src=x> Which?", "--choice", "<b>A</b>", "--choice", "B"]);
-  await one.getByRole("heading", { name: "<img src=x> Which?" }).waitFor();
+  const choice = home.ovvi(["ask", "<env> **Which?**", "--choice", "<b>A</b>", "--choice", "B"]);
+  await one.locator(".question strong", { hasText: "Which?" }).waitFor();
+  expect(await one.locator(".question").innerText()).toMatch(/[12]:\d\d left\s+<env> Which\?/);
   const free = home.ovvi(["ask", "Name?", "--text"]);
   await other.getByLabel("Your answer").waitFor();
   expect(await other.evaluate(() => document.activeElement === document.body)).toBe(true);
 
   await one.getByRole("button", { name: "<b>A</b>" }).click();
   expect((await choice).stdout).toBe("<b>A</b>\n");
-  await other.getByRole("heading", { name: "Which?" }).waitFor({ state: "detached" });
+  await other.getByText("Which?").waitFor({ state: "detached" });
+  await other.getByLabel("Your answer").fill("Ott");
   await other.getByRole("button", { name: /^Inbox/ }).click();
-  await other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer").fill("Otter");
+  const box = other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer");
+  for (const each of [box, one.getByLabel("Your answer")]) await until(async () => (await each.inputValue()) === "Ott");
+  await box.fill("Otter");
+  await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  await box.fill("Otters");
   await other.keyboard.press("Enter");
-  expect((await free).stdout).toBe("Otter\n");
+  expect((await free).stdout).toBe("Otters\n");
   await one.getByLabel("Your answer").waitFor({ state: "detached" });
+  await until(() => other.evaluate(() => document.activeElement.matches(".drawer")), "the focus to stay in the inbox");
+  await other.close();
+
+  // The second question slides under the pointer when the first goes.
+  const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
+  await asked(home, 2);
+  const yes = one.locator(".question", { hasText: "First?" }).getByRole("button", { name: "yes" });
+  await yes.click({ trial: true });
+  const { x, y } = await yes.boundingBox();
+  await one.mouse.click(x + 9, y + 9);
+  await one.getByText("First?").waitFor({ state: "detached" });
+  await one.mouse.click(x + 9, y + 9, { clickCount: 2 });
+  await home.ovvi(["answer", ids[1], "no"]);
+  expect([(await home.ovvi(["wait", ids[0]])).stdout, (await home.ovvi(["wait", ids[1]])).stdout]).toEqual([
+    "yes\n",
+    "no\n",
+  ]);
+
+  // One that ends while it is being answered keeps the keys, and the text outlasts a reload.
+  const late = home.spawn([OVVI, "ask", "Why?", "--text"]);
+  await one.getByLabel("Your answer").fill("Because");
+  await late.stop();
+  await one.getByText("no longer open").waitFor();
+  await one.keyboard.type(" I say");
+  using store = new Database(home.at(".local/state/ovvi/ovvi.sqlite"), { readonly: true });
+  await until(() => store.query("SELECT text FROM drafts").values().join() === "Because I say");
+  await one.reload();
+  await one.getByRole("button", { name: /^Inbox/ }).click();
+  await one.getByLabel("Answer to: Why?").getByText("Because I say").waitFor();
+
+  await home.ovvi(["notify", "Secret"]);
+  await one.getByLabel("Inbox", { exact: true }).getByText("Secret").waitFor();
+  await one.getByRole("button", { name: "Clear" }).click();
+  await until(async () => (await inbox(home)).notifications.length === 0);
+  await home.ovvi(["window", "--forget"]);
+  await one.getByText("This browser is not paired").waitFor();
+  expect(await one.locator("body").innerText()).not.toMatch(/Secret|Because/);
 });

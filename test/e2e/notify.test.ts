@@ -49,7 +49,7 @@ test("a notification that is switched off or fails is kept, and does not count t
     pane: "desk",
     via: ["inbox", "desktop"],
   });
-  expect(home.read("notified")).toMatch(/^on\|body\|This (machine|Mac) · ovvi-\w+\n$/);
+  expect(home.read("notified")).toMatch(/^on\|body\|This (machine|Mac) · \/tmp\/ovvi-\w+\n$/);
   expect((await inbox(home)).map(({ title }) => title)).toEqual(["off", "broken", "on"]);
 });
 

@@ -191,7 +191,7 @@ describe("what was accepted arrives", () => {
 test("a flood erases only its own machine's inbox entries, and hides no other's", async () => {
   await using home = await InProcess.start();
   const { inbox } = home.store;
-  const entry = { time: "", machine: "", session: "", pane: "", agent: null, body: "", request: null };
+  const entry = { time: "", machine: "", session: "", pane: "", agent: null, source: "", body: "", request: null };
   inbox.add({ ...entry, machineId: "quiet", confined: false, title: "Kept" });
   inbox.add({ ...entry, machineId: "loud", confined: false, title: "Kept too" });
   for (let n = 0; n < 1010; n++) inbox.add({ ...entry, machineId: "loud", confined: true, title: String(n) });

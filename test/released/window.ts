@@ -46,7 +46,7 @@ export function markRead(viewer: PairedWindow, id: number) {
 }
 
 export function lastRead(viewer: PairedWindow) {
-  return viewer.world.inbox.read;
+  return viewer.world.inbox.findLast(({ read }) => read)?.id;
 }
 
 export function reportProblem(viewer: PairedWindow, pane: string) {

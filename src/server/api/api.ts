@@ -28,7 +28,11 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     ...pluginCardApi(context),
     ...explorerApi(context),
     ...cardKindsApi(context),
-    window: { ...windowStateApi(view.windows), world: (_params, signal) => watchWorld(context, build, signal) },
+    window: {
+      ...windowStateApi(view.windows),
+      ping: async () => {},
+      world: (_params, signal) => watchWorld(context, build, signal),
+    },
     terminal: {
       async *open(request, signal, input) {
         const { session } = targetAt(context, request);
@@ -49,10 +53,15 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
       drop: async ({ at }) => void view.floats.delete(at),
     },
     notices: {
-      dismiss: async ({ ids }) => context.notices.deleteWhere(({ id }) => ids.includes(id)),
+      async dismiss({ ids, look }) {
+        for (const { id, entry } of context.notices.all())
+          if (look && entry && ids.includes(id)) store.inbox.markRead(entry, entry);
+        context.notices.deleteWhere(({ id }) => ids.includes(id));
+      },
     },
     inbox: {
-      markRead: async ({ id }) => store.inbox.markRead(id),
+      markRead: async ({ id }) => store.inbox.markRead(0, id),
+      clear: async ({ id }) => store.inbox.clear(id),
     },
     machines: {
       retry: async ({ machine }) => remotes.keeper(machine)?.retry(),

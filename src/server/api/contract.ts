@@ -47,6 +47,7 @@ export const windowContract = {
   window: {
     /** The window counts as connected for as long as this lasts. It sends each change of its state. */
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),
+    ping: call(NoParams, NoResult),
     posted: call(v.object({ id: v.number() }), NoResult),
     /** Every part of what there is to see, and then each part that changes. */
     world: stream(NoParams, typeOnly<Update>()),
@@ -59,10 +60,13 @@ export const windowContract = {
     drop: call(v.object({ at: At }), NoResult),
   },
   notices: {
-    dismiss: call(v.object({ ids: v.array(v.number()) }), NoResult),
+    /** Their inbox entries count as read if the person went to `look`. */
+    dismiss: call(v.object({ ids: v.array(v.number()), look: v.optional(v.boolean()) }), NoResult),
   },
   inbox: {
+    /** Both are for that entry and all before it. */
     markRead: call(v.object({ id: v.number() }), NoResult),
+    clear: call(v.object({ id: v.number() }), NoResult),
   },
   machines: {
     retry: call(v.object({ machine: Name }), NoResult),

@@ -63,7 +63,7 @@ export interface World {
   /** The oldest of those that are open. */
   pending: PendingItem[];
   drafts: DraftSummary[];
-  inbox: { entries: InboxEntry[]; read: number };
+  inbox: (InboxEntry & { read: boolean })[];
   machines: MachineView[];
 }
 
@@ -125,10 +125,13 @@ function machinesOf({ local, remotes, sessionIndex }: ServerContext): MachineVie
 }
 
 function inboxOf({ store }: ServerContext): World["inbox"] {
-  const entries = store.inbox
-    .latest(INBOX_SHOWN)
-    .map((entry) => ({ ...entry, title: shorten(entry.title, INBOX_TITLE), body: shorten(entry.body, INBOX_BODY) }));
-  return { entries, read: store.inbox.lastRead() };
+  const unread = store.inbox.unread();
+  return store.inbox.latest(INBOX_SHOWN).map((entry) => ({
+    ...entry,
+    title: shorten(entry.title, INBOX_TITLE),
+    body: shorten(entry.body, INBOX_BODY),
+    read: !unread.has(entry.id),
+  }));
 }
 
 function spaceView(session: Session, space: Space, { cardPlacer, chats }: ServerContext): SpaceView {

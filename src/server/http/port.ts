@@ -37,6 +37,7 @@ export class WindowPort {
 
   async forget(): Promise<void> {
     this.pairing.forget();
+    this.server?.unpair();
     await this.close();
   }
 

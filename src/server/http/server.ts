@@ -20,10 +20,13 @@ import { socketChannel } from "./socket.ts";
 import { Strangers } from "./strangers.ts";
 
 const SUBPROTOCOL = "ovvi.1";
+const UNPAIRED = 4401;
 const MAX_WINDOWS = 32;
 
 export interface WindowServer {
   origin: WindowOrigin;
+  /** Tells each page that it is no longer paired, which it could not learn once the port is closed. */
+  unpair(): void;
   close(): void;
 }
 
@@ -122,8 +125,11 @@ export async function serveWindow(
   await once(server.listen(origin.port, LOOPBACK_ADDRESS), "listening");
   return {
     origin,
+    unpair() {
+      for (const socket of sockets.clients) socket.close(UNPAIRED);
+    },
     close() {
-      for (const socket of sockets.clients) socket.terminate();
+      for (const socket of sockets.clients) if (socket.readyState === socket.OPEN) socket.terminate();
       forwardSite.close();
       server.close();
       server.closeAllConnections();

@@ -99,6 +99,10 @@ export class HerdrSession implements CardHolder {
     for (const pane of (await this.wire.call("pane.list", {})).panes) this.notePane(pane);
   }
 
+  describePane({ id }: Pane): string {
+    return this.name === "default" ? id : `${this.name}/${id}`;
+  }
+
   knownPane(id: string): Pane | undefined {
     return this.cache.pane(id);
   }

@@ -1,23 +1,21 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
-import type { PendingProps } from "./props.ts";
+import { isComposing } from "../ui/keys.ts";
+import { Deadline } from "./deadline.tsx";
+import { ItemText } from "./item-text.tsx";
+import { answerDraftKey, type PendingProps } from "./props.ts";
 
-export function QuestionItem({ item, answer }: PendingProps<"question">): VNode {
-  const { link, screen } = usePage();
-  const { id, machineId, session, pane, source, payload: question } = item;
-  const { choices } = question;
-  const [draft, setDraft] = useState(item.draft ?? "");
+export function QuestionItem({ item, answer, ended }: PendingProps<"question">): VNode {
+  const { show } = usePage();
+  const { machineId, session, pane, source, deadline } = item;
+  const { question, choices, text } = item.payload;
+  const [draft, setDraft] = useDraft({ key: answerDraftKey(item), title: `Answer to: ${question.slice(0, 200)}` });
 
-  function type(text: string): void {
-    setDraft(text);
-    link.call("pending.keepDraft", { id, draft: text }).catch(() => {});
-  }
-
-  function submit(event: Event): void {
+  async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    answer(draft);
+    if (!ended && draft.trim() !== "" && (await answer(draft))) setDraft("");
   }
 
   return (
@@ -27,33 +25,35 @@ export function QuestionItem({ item, answer }: PendingProps<"question">): VNode 
           type="button"
           class="source"
           title="Show the pane"
-          onClick={() => screen.show({ machine: machineId, session, pane })}
+          onClick={() => show({ machine: machineId, session, pane })}
         >
           {source}
         </button>
+        {!ended && <Deadline deadline={deadline} />}
         <IconButton icon="close" label="Dismiss the question" onClick={() => answer(null)} />
       </header>
-      <h2>{question.question}</h2>
+      <ItemText text={question} />
+      {ended && <p role="alert">This question is no longer open. What you have typed is kept in the inbox.</p>}
       {choices.length > 0 && (
         <div class="choices">
           {choices.map((choice) => (
-            <button key={choice} type="button" class="button" onClick={() => answer(choice)}>
+            <button key={choice} type="button" class="button" disabled={ended} onClick={() => answer(choice)}>
               {choice}
             </button>
           ))}
         </div>
       )}
-      {question.text && (
+      {text && (
         <form onSubmit={submit}>
           <textarea
             aria-label="Your answer"
             placeholder="Your answer"
             rows={1}
             value={draft}
-            onInput={(event) => type(event.currentTarget.value)}
-            onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
+            onInput={(event) => setDraft(event.currentTarget.value)}
+            onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
           />
-          <button type="submit" class="button primary" disabled={draft.trim() === ""}>
+          <button type="submit" class="button primary" disabled={ended || draft.trim() === ""}>
             Send
           </button>
         </form>

@@ -1,6 +1,9 @@
 import type { FunctionComponent, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
+import { messageOf } from "../../rpc/wording.ts";
 import { usePage } from "../state/page.ts";
+import { useSteady } from "../ui/use-steady.ts";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
 import type { PendingProps } from "./props.ts";
@@ -12,8 +15,46 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
   copy: CopyItem,
 };
 
+/** A pending item of any kind. It takes no click until it has stood still for a moment, so none is answered unread. */
 export function Pending<Name extends PendingKindName>({ item }: { item: PendingItem<Name> }): VNode {
-  const { link, attempt } = usePage();
+  const { link, world, toast } = usePage();
+  const element = useRef<HTMLFieldSetElement>(null);
+  const { steady, look } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
-  return <Component item={item} answer={(answer) => attempt(link.call("pending.answer", { id: item.id, answer }))} />;
+  const ended = !world.pending.value.some(({ id }) => id === item.id);
+
+  const typeInto = (typing: boolean) => (event: FocusEvent) => {
+    if (event.target instanceof HTMLTextAreaElement) world.typingIn.value = typing ? (item as PendingItem) : undefined;
+  };
+
+  async function answer(answer: unknown): Promise<boolean> {
+    try {
+      if (!ended) await link.call("pending.answer", { id: item.id, answer });
+      world.typingIn.value = undefined;
+      return !ended;
+    } catch (error) {
+      toast(messageOf(error));
+      return false;
+    }
+  }
+
+  return (
+    <fieldset
+      class="pending-item"
+      ref={element}
+      aria-disabled={!steady}
+      // `detail` counts the pointer's clicks, and is 0 for a key, which goes only where the focus is.
+      onClickCapture={(event) => {
+        if (event.detail === 0 || look()) return;
+        event.preventDefault();
+        event.stopPropagation();
+      }}
+      // A click on a button leaves the keyboard where it was.
+      onMouseDown={(event) => (event.target as Element).closest("button") && event.preventDefault()}
+      onFocusIn={typeInto(true)}
+      onFocusOut={typeInto(false)}
+    >
+      <Component item={item} answer={answer} ended={ended} />
+    </fieldset>
+  );
 }

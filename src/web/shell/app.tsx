@@ -1,12 +1,14 @@
 import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
+import { isRefusal } from "../state/link.ts";
 import { type Page, usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";
+import { LINK_TROUBLES } from "./link-trouble.tsx";
 import { Palette } from "./palette.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
@@ -18,32 +20,20 @@ export function App(): VNode {
   useTitle(page);
   const state = link.state.value;
 
-  if ((state === "unpaired" || state === "spent") && !screen.hasUnsaved()) {
-    return (
-      <StartScreen
-        title={state === "spent" ? "This address has been used, or has expired" : "This browser is not paired"}
-      >
-        <p>
-          Run <code>ovvi window</code> where the listener runs, to get a new address.
-        </p>
-      </StartScreen>
-    );
-  }
-  if (!world.ready.value) {
-    return (
-      <StartScreen title={state === "gone" ? "The listener is not running" : "Connecting…"}>
-        {state === "gone" && <StartListenerHint />}
-      </StartScreen>
-    );
+  const trouble = state !== "open" ? LINK_TROUBLES[state] : link.stalled.value ? LINK_TROUBLES.stalled : undefined;
+  if (!world.ready.value || (isRefusal(state) && !screen.hasUnsaved())) {
+    const { title, advice } = trouble ?? LINK_TROUBLES.starting;
+    return <StartScreen title={title}>{advice}</StartScreen>;
   }
   return (
     <div class="app" data-panel={panel.value}>
       <Sidebar />
       <main>
         <Bar />
-        {state !== "open" && (
+        {trouble && (
           <div class="outage" role="alert">
-            <strong>The listener is not running.</strong> <StartListenerHint />
+            <strong>{trouble.title}.</strong>
+            {trouble.advice}
           </div>
         )}
         <Stage />
@@ -63,14 +53,6 @@ function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
       <h1>ovvi</h1>
       <EmptyState {...props} />
     </main>
-  );
-}
-
-function StartListenerHint(): VNode {
-  return (
-    <p>
-      Start it with <code>ovvi serve --desk</code>. This window then comes back by itself.
-    </p>
   );
 }
 

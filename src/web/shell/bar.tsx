@@ -3,12 +3,14 @@ import { type Panel, usePage } from "../state/page.ts";
 import { keyOf } from "../state/world.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
+import { useUnsent } from "./unsent.tsx";
 
 export function Bar(): VNode {
   const { world, selection, screen, browserState, panel } = usePage();
   const placedTab = selection.placedTab.value;
   const session = selection.session.value;
   const unread = world.unread.value;
+  const unsent = useUnsent().length;
   const toggle = (which: Panel) => (): void => {
     panel.value = panel.value === which ? undefined : which;
   };
@@ -56,6 +58,7 @@ export function Bar(): VNode {
           onClick={toggle("inbox")}
         >
           <Icon name="bell" />
+          {unsent > 0 && <span class="unsent-mark" title="Something that you typed is kept here" />}
           {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
         </button>
       </header>

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Notice } from "../../attention/notices.ts";
 import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
+import { isPane } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 
 const NOTICES_SHOWN = 3;
@@ -11,9 +12,9 @@ const PENDING_SHOWN = 3;
 export function Corner(): VNode {
   const { world, link, toasted, panel, attempt } = usePage();
   const notices = world.notices.value;
-  const dismiss = (which: readonly Notice[]): void =>
-    attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id) }));
-  const pending = panel.value === "inbox" ? [] : world.pending.value;
+  const dismiss = (which: readonly Notice[], look = false): void =>
+    attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
+  const pending = panel.value === "inbox" ? [] : world.pendingShown.value;
   const waiting = notices.length + pending.length > 0;
 
   return (
@@ -25,13 +26,14 @@ export function Corner(): VNode {
       data-region={waiting || undefined}
       tabIndex={-1}
     >
+      {toasted.value && <p class="toast">{toasted.value}</p>}
       {notices.length > NOTICES_SHOWN && (
         <button type="button" class="button more" onClick={() => dismiss(notices)}>
           Dismiss all {notices.length}
         </button>
       )}
       {notices.slice(-NOTICES_SHOWN).map((notice) => (
-        <NoticeCard key={notice.id} notice={notice} dismiss={() => dismiss([notice])} />
+        <NoticeCard key={notice.id} notice={notice} dismiss={(look) => dismiss([notice], look)} />
       ))}
       {pending.length > PENDING_SHOWN && (
         <button type="button" class="button more" onClick={() => (panel.value = "inbox")}>
@@ -45,16 +47,15 @@ export function Corner(): VNode {
         .map((item) => (
           <Pending key={item.id} item={item} />
         ))}
-      {toasted.value && <p class="toast">{toasted.value}</p>}
     </section>
   );
 }
 
-function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(): void }): VNode {
-  const { screen } = usePage();
-  const show = (): void => {
-    screen.show(notice.at);
-    dismiss();
+function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean): void }): VNode {
+  const { show } = usePage();
+  const look = (): void => {
+    show(notice.at);
+    dismiss(true);
   };
   return (
     <article class="notice">
@@ -63,10 +64,12 @@ function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(): void }): V
         {notice.body && <p class="detail">{notice.body}</p>}
         <p class="source">{notice.source}</p>
       </div>
-      <button type="button" class="button primary" onClick={show}>
-        Show
-      </button>
-      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+      {isPane(notice.at) && (
+        <button type="button" class="button primary" onClick={look}>
+          Show
+        </button>
+      )}
+      <IconButton icon="close" label="Dismiss" onClick={() => dismiss(!isPane(notice.at))} />
     </article>
   );
 }

@@ -3,23 +3,37 @@ import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
 import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
+import { paneKey } from "../state/world.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { UnsentDraft, useUnsent } from "./unsent.tsx";
 
 export function InboxPanel(): VNode {
   const { world, link, browserState, attempt } = usePage();
-  const { entries, read } = world.inbox.value;
-  const pending = world.pending.value;
-  // What was new when it opened stays marked while it is open.
-  const readBefore = useRef(read).current;
+  const entries = world.inbox.value;
+  const pending = world.pendingShown.value;
+  const unsent = useUnsent();
+  // What was new while it is open stays marked until it closes.
+  const wasUnread = useRef(new Set<number>()).current;
+  for (const { id, read } of entries) if (!read) wasUnread.add(id);
   const newest = entries.at(-1)?.id ?? 0;
-  const visible = browserState.visible.value;
+  const due = browserState.visible.value && world.unread.value > 0;
   useEffect(() => {
-    if (visible && newest > read) link.call("inbox.markRead", { id: newest }).catch(() => {});
-  }, [link, visible, newest, read]);
+    if (due) link.call("inbox.markRead", { id: newest }).catch(() => {});
+  }, [link, due, newest]);
 
   return (
-    <Drawer title="Inbox" closeLabel="Close the inbox">
+    <Drawer
+      title="Inbox"
+      closeLabel="Close the inbox"
+      action={
+        entries.length > 0 && (
+          <button type="button" class="button" onClick={() => attempt(link.call("inbox.clear", { id: newest }))}>
+            Clear
+          </button>
+        )
+      }
+    >
       {browserState.permission.value === "default" && (
         <p class="offer">
           <span>Let this browser notify you, and a click takes you to the pane.</span>
@@ -32,8 +46,11 @@ export function InboxPanel(): VNode {
         {pending.map((item) => (
           <Pending key={item.id} item={item} />
         ))}
+        {unsent.map((draft) => (
+          <UnsentDraft key={draft.key} draft={draft} />
+        ))}
       </div>
-      {entries.length + pending.length === 0 && (
+      {entries.length + pending.length + unsent.length === 0 && (
         <EmptyState title="No notifications yet">
           <p>
             What agents send with <code>ovvi notify</code> is kept here.
@@ -42,7 +59,7 @@ export function InboxPanel(): VNode {
       )}
       <ul>
         {entries.toReversed().map((entry) => (
-          <Entry key={entry.id} entry={entry} unread={entry.id > readBefore} />
+          <Entry key={entry.id} entry={entry} unread={wasUnread.has(entry.id)} />
         ))}
       </ul>
     </Drawer>
@@ -50,24 +67,27 @@ export function InboxPanel(): VNode {
 }
 
 function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode {
-  const { world, screen, panel } = usePage();
-  const { machineId, session, pane, agent, title, body } = entry;
+  const { world, show, panel } = usePage();
+  const { machineId, session, pane, agent, source, title, body } = entry;
   const time = new Date(entry.time);
   const today = time.toDateString() === new Date().toDateString();
   const machine = world.machine(machineId)?.name ?? entry.machine;
-  const show = (): void => {
-    screen.show({ machine: machineId, session: session || "desk", pane });
-    panel.value = undefined;
+  const look = (): void => {
+    const at = { machine: machineId, session, pane };
+    if (world.panes.value.has(paneKey(at))) panel.value = undefined;
+    show(at);
   };
   return (
     <li>
-      <button type="button" class={unread ? "entry unread" : "entry"} onClick={show}>
+      <button type="button" class={unread ? "entry unread" : "entry"} onClick={look}>
         <strong>{title}</strong>
         <time dateTime={entry.time}>
           {time.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" })}
         </time>
         {body && <span class="detail">{body}</span>}
-        <span class="source">{[agent ? `${agent} on ${machine}` : machine, pane].filter(Boolean).join(" · ")}</span>
+        <span class="source">
+          {source ?? [agent ? `${agent} on ${machine}` : machine, pane].filter(Boolean).join(" · ")}
+        </span>
       </button>
     </li>
   );

@@ -19,7 +19,17 @@ export async function pair(): Promise<"refused" | undefined> {
   return undefined;
 }
 
-/** Whether a listener is there and turns this browser away. */
-export async function isRevoked(): Promise<boolean> {
-  return (await post("/check").catch(() => undefined))?.status === 401;
+export function forgetCredential(): void {
+  localStorage.removeItem(KEY);
+}
+
+/** Why a socket did not open, which the socket itself does not tell. */
+export async function whyRefused(): Promise<"gone" | "unpaired" | "foreign"> {
+  if (storedCredential() === "") return "unpaired";
+  const response = await post("/check").catch(() => undefined);
+  if (!response) return "gone";
+  const words = await response.text().catch(() => "");
+  if (response.status === 401 && words.includes("ovvi window")) return "unpaired";
+  // A proxy or a tunnel answers with a 5xx for a listener that is down.
+  return (response.ok && words === "") || response.status >= 500 ? "gone" : "foreign";
 }

@@ -1,12 +1,16 @@
 import { signal } from "@preact/signals";
+import { pause } from "../../async/abort.ts";
 import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
 import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { isRevoked, pair, storedCredential } from "./credential.ts";
+import { forgetCredential, pair, storedCredential, whyRefused } from "./credential.ts";
 
+const [PING_MS, STALLED_MS] = [2000, 3000];
+/** The listener closes a socket with this code when it unpairs the browser. */
+const UNPAIRED = 4401;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 2000];
 
 type Methods = {
@@ -21,12 +25,19 @@ export type Params<Name extends keyof Methods> = Parameters<Method<Name>>[0];
 export type Item<Name extends keyof Methods> =
   ReturnType<Method<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
-/** `spent` is `unpaired`, after a code that the listener refused. */
-export type ListenerLinkState = "starting" | "open" | "gone" | "unpaired" | "spent";
+/** `spent` is `unpaired`, after a code that the listener refused. With `foreign`, something else answers at its port. */
+export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent";
+
+/** Whether this page is known not to be let in. */
+export function isRefusal(state: ListenerLinkState): boolean {
+  return ["foreign", "unpaired", "spent"].includes(state);
+}
 
 /** The page's connection to its listener. It comes back by itself. */
 export class ListenerLink {
   readonly state = signal<ListenerLinkState>("starting");
+  /** The connection is open, and the listener has stopped answering on it. */
+  readonly stalled = signal(false);
   private readonly nudges = new Changes();
   private caller?: Caller;
 
@@ -34,6 +45,7 @@ export class ListenerLink {
     // A new code, or another tab that has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
     void this.keep();
+    this.whileOpen((signal) => this.ping(signal));
   }
 
   async call<Name extends keyof Methods>(
@@ -67,6 +79,18 @@ export class ListenerLink {
     };
   }
 
+  private async ping(signal: AbortSignal): Promise<void> {
+    while (await pause(PING_MS, signal)) {
+      if (document.hidden) continue;
+      const timer = setTimeout(() => {
+        this.stalled.value = true;
+      }, STALLED_MS);
+      await this.call("window.ping", {}, signal).catch(() => {});
+      clearTimeout(timer);
+      this.stalled.value = false;
+    }
+  }
+
   private open(): Caller {
     if (!this.caller) throw new RpcError("closed", "the listener is not connected");
     return this.caller;
@@ -76,15 +100,13 @@ export class ListenerLink {
     const backoff = new Backoff(SHORTEST_WAIT_MS, LONGEST_WAIT_MS);
     for (;;) {
       const code = await pair().catch(() => "unanswered");
-      if (storedCredential() && (await this.connect())) backoff.reset();
-      else if (code !== "unanswered" && (!storedCredential() || (await isRevoked()))) {
-        this.state.value = code === "refused" || this.state.value === "spent" ? "spent" : "unpaired";
-        // Each refusal is journalled, so it does not knock again for no reason.
-        await this.nudges.next();
-        continue;
-      }
-      this.state.value = "gone";
-      await this.nudges.next(undefined, backoff.next());
+      const opened = storedCredential() !== "" && (await this.connect());
+      if (opened) backoff.reset();
+      const found = code === "unanswered" || (opened && storedCredential()) ? "gone" : await whyRefused();
+      const spent = found === "unpaired" && (code === "refused" || this.state.value === "spent");
+      this.state.value = spent ? "spent" : found;
+      // Each refusal is journalled, and another program must not be handed the credential again and again.
+      await this.nudges.next(undefined, found === "gone" ? backoff.next() : undefined);
     }
   }
 
@@ -95,7 +117,8 @@ export class ListenerLink {
     const opened = Promise.withResolvers<boolean>();
     socket.onopen = () => opened.resolve(true);
     socket.onmessage = ({ data }) => lines.push(data);
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      if (code === UNPAIRED) forgetCredential();
       lines.end();
       opened.resolve(false);
     };

@@ -1,15 +1,16 @@
-import { effect, type Signal, signal } from "@preact/signals";
+import { effect, type Signal, signal, untracked } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
+import type { PaneRef } from "../../session/ref.ts";
 import { BrowserState } from "./browser-state.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
 import { keepFocus } from "./focus.ts";
-import { ListenerLink } from "./link.ts";
+import { isRefusal, ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
 import { reportWindowState } from "./window-state.ts";
-import { WorldState } from "./world.ts";
+import { isPane, paneKey, WorldState } from "./world.ts";
 
 const TOAST_MS = 5000;
 
@@ -26,6 +27,8 @@ export interface Page {
   /** The one that is open over the panes. */
   panel: Signal<Panel | undefined>;
   toasted: Signal<string>;
+  /** Goes to a pane, or says that it has closed. One that is `new` may not have reached this page yet. */
+  show(at: PaneRef, isNew?: boolean): void;
   /** Says something for a few seconds. */
   toast(text: string): void;
   /** For what the person asked for with a click: a failure is shown to them. */
@@ -54,6 +57,22 @@ export function createPage(): Page {
     }, TOAST_MS);
   }
   const attempt: Page["attempt"] = (action) => void action.catch((error: unknown) => toast(messageOf(error)));
+  function show(at: PaneRef, isNew = false): void {
+    const showIfThere = (): boolean => {
+      if (world.panes.value.has(paneKey(at))) untracked(() => screen.show(at));
+      return world.panes.value.has(paneKey(at));
+    };
+    if (showIfThere()) return;
+    if (isNew) {
+      const stop = effect(() => void (showIfThere() && queueMicrotask(() => stop())));
+      setTimeout(stop, TOAST_MS);
+    } else
+      toast(
+        isPane(at)
+          ? `Pane ${at.pane} has closed, or its machine is not connected.`
+          : "That came from no pane that this window can show.",
+      );
+  }
   const drafts = new DraftKeeper(link, toast);
   keepFocus(link);
   const page: Page = {
@@ -65,6 +84,7 @@ export function createPage(): Page {
     drafts,
     panel: signal(undefined),
     toasted,
+    show,
     toast,
     attempt,
   };
@@ -74,6 +94,7 @@ export function createPage(): Page {
   });
   link.whileOpen((signal) => reportWindowState(page, signal));
 
+  link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
   let loadedBuild: string | undefined;
   effect(() => {
     loadedBuild ??= world.build.value;

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { onAbort } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { NotificationEvent } from "../../server/api/contract.ts";
+import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { BrowserState } from "./browser-state.ts";
 import type { ListenerLink } from "./link.ts";
@@ -13,6 +14,7 @@ interface PageParts {
   browserState: BrowserState;
   selection: Selection;
   screen: Screen;
+  show(at: PaneRef): void;
 }
 
 function stateOf({ browserState, selection, screen }: PageParts): WindowState {
@@ -42,19 +44,19 @@ export async function reportWindowState(page: PageParts, signal: AbortSignal): P
   }
   for await (const event of page.link.stream("window.connect", stateOf(page), signal, states())) {
     if (event.type === "flash") page.screen.flash(event.at);
-    else if (event.type === "show") page.screen.show(event.at);
+    else if (event.type === "show") page.show(event.at);
     else post(page, event);
   }
 }
 
-function post({ link, screen }: PageParts, { id, title, body, source, at, until }: NotificationEvent): void {
+function post({ link, show }: PageParts, { id, title, body, source, at, until }: NotificationEvent): void {
   if (Date.now() > until) return;
   try {
     const notification = new Notification(title, { body: body ? `${body}\n${source}` : source });
     notification.onshow = () => void link.call("window.posted", { id }).catch(() => {});
     notification.onclick = () => {
       focus();
-      if (at) screen.show(at);
+      if (at) show(at);
     };
   } catch {
     // Some browsers allow notifications and cannot post them from a page. The desktop then does.

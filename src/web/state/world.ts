@@ -1,4 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
+import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../server/api/world.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 
@@ -26,6 +27,11 @@ export function paneKey(at: PaneRef): string {
   return keyOf(at, at.pane);
 }
 
+/** A caller on the desk has no pane, and neither has the listener's own word about a machine. */
+export function isPane({ pane }: PaneRef): boolean {
+  return pane !== "desk" && pane !== "";
+}
+
 /** The listener's state, as last sent. */
 export class WorldState {
   readonly build = signal<string | undefined>(undefined);
@@ -34,7 +40,7 @@ export class WorldState {
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
   readonly drafts = signal<World["drafts"]>([]);
-  readonly inbox = signal<World["inbox"]>({ entries: [], read: 0 });
+  readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());
 
   readonly ready = computed(() => this.machines.value.length > 0);
@@ -61,7 +67,16 @@ export class WorldState {
     return new Map(all.map((placed) => [placed.key, placed]));
   });
 
-  readonly unread = computed(() => this.inbox.value.entries.filter(({ id }) => id > this.inbox.value.read).length);
+  readonly unread = computed(() => this.inbox.value.filter(({ read }) => !read).length);
+
+  /** The item whose text box has the focus. */
+  readonly typingIn = signal<PendingItem | undefined>(undefined);
+  /** One that ends under the person's fingers stays until they leave it, or their next keys would go elsewhere. */
+  readonly pendingShown = computed((): PendingItem[] => {
+    const [items, typingIn] = [this.pending.value, this.typingIn.value];
+    if (!typingIn || items.some(({ id }) => id === typingIn.id)) return items;
+    return items.toSpliced(items.filter(({ time }) => time < typingIn.time).length, 0, typingIn);
+  });
 
   spacesOf(session: SessionRef): SpaceView[] {
     return this.sessions.value.get(keyOf(session)) ?? [];
@@ -69,6 +84,11 @@ export class WorldState {
 
   machine(id: string): MachineView | undefined {
     return this.machines.value.find((machine) => machine.id === id);
+  }
+
+  /** For when this page may no longer see what agents have sent. */
+  forgetMessages(): void {
+    this.apply({ notices: [], pending: [], inbox: [], drafts: [] });
   }
 
   apply(update: Update): void {

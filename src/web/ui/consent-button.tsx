@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-
-const [STEADY_MS, LOOK_MS] = [500, 100];
+import { useRef } from "preact/hooks";
+import { useSteady } from "./use-steady.ts";
 
 /**
  * Agrees to run someone's code, so it must not take a key or a click that was meant for something else. It heeds only a
@@ -9,21 +8,7 @@ const [STEADY_MS, LOOK_MS] = [500, 100];
  */
 export function ConsentButton(props: { label: string; disabled?: boolean; onClick(): void }): VNode {
   const element = useRef<HTMLButtonElement>(null);
-  const seen = useRef({ place: "", since: 0 });
-  const [steady, setSteady] = useState(false);
-  function look(): boolean {
-    const place = placeOf(element.current as HTMLElement);
-    if (place !== seen.current.place) seen.current = { place, since: performance.now() };
-    const still = performance.now() - seen.current.since >= STEADY_MS;
-    setSteady(still);
-    return still;
-  }
-  // No event tells that an element has moved or been uncovered.
-  useLayoutEffect(() => {
-    look();
-    const timer = setInterval(look, LOOK_MS);
-    return () => clearInterval(timer);
-  }, []);
+  const { steady, look } = useSteady(element);
 
   return (
     <button
@@ -40,10 +25,4 @@ export function ConsentButton(props: { label: string; disabled?: boolean; onClic
       {props.label}
     </button>
   );
-}
-
-function placeOf(element: HTMLElement): string {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const onTop = document.elementFromPoint(x + width / 2, y + height / 2) === element;
-  return [x, y, onTop, document.hidden].join();
 }

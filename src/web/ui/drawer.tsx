@@ -4,7 +4,12 @@ import { usePage } from "../state/page.ts";
 import { IconButton } from "./icon.tsx";
 
 /** A panel at the window's edge. It has the focus while it is open, and gives it back. */
-export function Drawer(props: { title: string; closeLabel: string; children: ComponentChildren }): VNode {
+export function Drawer(props: {
+  title: string;
+  closeLabel: string;
+  action?: ComponentChildren;
+  children: ComponentChildren;
+}): VNode {
   const { panel } = usePage();
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -17,6 +22,7 @@ export function Drawer(props: { title: string; closeLabel: string; children: Com
     <aside class="drawer" aria-label={props.title} data-region data-steady tabIndex={-1} ref={element}>
       <header>
         <h2>{props.title}</h2>
+        {props.action}
         <IconButton icon="close" label={props.closeLabel} onClick={() => (panel.value = undefined)} />
       </header>
       {props.children}

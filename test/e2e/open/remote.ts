@@ -30,7 +30,10 @@ export function remote() {
     for (const place of ["--down", "--tab", "--float"]) others.push((await open("plan.md", "--new", place)).pane);
     expect(await tabsOf(herdr, "w1")).toEqual([["w1:p1", card.pane, others[0]], [others[2]], [others[1]]]);
     await until(() => viewer.world.floats[0]?.at.machine === machine, "the float");
-    expect(viewer.world.notices[0]).toMatchObject({ at: paneAt(card.pane, { machine }), source: "box · w1:p1" });
+    expect(viewer.world.notices[0]).toMatchObject({
+      at: paneAt(card.pane, { machine }),
+      source: expect.stringMatching(/^box · w1:p1 in \//),
+    });
     for (const pane of others) await viewer.api.cards.close({ at: paneAt(pane, { machine }) });
     expect(await tabsOf(herdr, "w1")).toEqual([["w1:p1", card.pane]]);
     await screenOf(herdr, card.pane, "the host's plan");

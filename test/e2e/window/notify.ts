@@ -26,14 +26,14 @@ export function notify() {
     expect([first.events, second.events]).toMatchObject([[], [{ type: "notification", title }]]);
     expect(home.read("notified")).toBe("");
     for (const { world } of [first, second]) {
-      await until(() => world.notices.length > 0 && world.inbox.entries.length > 0);
+      await until(() => world.notices.length > 0 && world.inbox.length > 0);
       expect(world.notices).toMatchObject([{ title, at: paneAt("desk", { session: "desk" }) }]);
-      expect(world.inbox.entries).toMatchObject([{ machineId: "local", session: "desk", pane: "desk" }]);
+      expect(world.inbox).toMatchObject([{ machineId: "local", session: "desk", pane: "desk" }]);
     }
 
     await first.api.notices.dismiss({ ids: first.world.notices.map(({ id }) => id) });
     await first.api.inbox.markRead({ id: 1 });
-    await until(() => second.world.notices.length === 0 && second.world.inbox.read === 1);
+    await until(() => second.world.notices.length === 0 && second.world.inbox[0].read);
   });
 
   test.concurrent("the desktop shows it when the page does not confirm its notification", async () => {
@@ -67,7 +67,7 @@ export function notify() {
     await using home = new Home();
     const viewer = await watched(home, { notifies: true }, "notifications = false");
     expect(await via(home, "done")).toEqual(["inbox"]);
-    await until(() => viewer.world.inbox.entries.length === 1);
+    await until(() => viewer.world.inbox.length === 1);
     expect([viewer.events, viewer.world.notices]).toEqual([[], []]);
   });
 }
