@@ -1,8 +1,10 @@
+import { usedLabels } from "../markdown/dialect.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
+import { markdownLines } from "./markdown.ts";
 import { definer, markdownPiecesOf, piecesOf } from "./pieces.ts";
 
-/** Rows for a terminal of that width, whose only escapes are those made in this file. */
+/** Rows for a terminal of that width, whose only escapes are those made here and in markdown.ts. */
 type Part = (columns: number) => string[];
 
 /** What a card shows. A long one has many parts, so that only those in view need be drawn. */
@@ -11,8 +13,6 @@ export type Drawing = readonly Part[];
 const STYLES = { bold: 1, dim: 2, reverse: 7, red: 31, green: 32, blue: 34, cyan: 36 };
 const RESET = "\x1b[0m";
 const TAB_STOP = 4;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the sequences that only colour text
-const COLOUR = /(\x1b\[[\d;]*m)/;
 
 export function styled(style: keyof typeof STYLES, text: string): string {
   return `\x1b[${STYLES[style]}m${text}${RESET}`;
@@ -43,35 +43,17 @@ export function drawError(error: unknown): Drawing {
 export function drawMarkdown(text: string): Drawing {
   const pieces = [...markdownPiecesOf(text)];
   const defined = pieces.length > 1 ? definer(text) : (whole: string) => whole;
-  return pieces.map((piece, at) => (columns) => [...(at > 0 ? [""] : []), ...markdownRows(defined(piece), columns)]);
+  const used = text.includes("]:") ? usedLabels(text) : new Set<string>();
+  return pieces.map((piece, at) => (columns) => [
+    ...(at > 0 ? [""] : []),
+    ...markdownRows(defined(piece), used, columns),
+  ]);
 }
 
-function markdownRows(text: string, columns: number): string[] {
-  return (
-    // With no hyperlinks, each link shows where it leads.
-    Bun.markdown
-      .ansi(printable(text.replaceAll("\r\n", "\n")), { columns, hyperlinks: false })
-      .split(COLOUR)
-      // Entities such as `&#27;` are decoded only by the renderer, so its output is cleaned too.
-      .map((piece, at) => (at % 2 === 1 ? piece : printable(piece)))
-      .join("")
-      .trimEnd()
-      .split("\n")
-      .flatMap((line) => rowsOf(line, columns))
-      .map(carryingStyle())
+function markdownRows(text: string, used: ReadonlySet<string>, columns: number): string[] {
+  return markdownLines(printable(text.replaceAll("\r\n", "\n")), used, columns).flatMap((line) =>
+    rowsOf(line, columns),
   );
-}
-
-/** A row is drawn by itself, so it begins with the colours that the rows before it left on. */
-function carryingStyle(): (row: string) => string {
-  let open = "";
-  return (own) => {
-    const row = open + own;
-    const pieces = row.slice(Math.max(row.lastIndexOf(RESET), 0)).split(COLOUR);
-    const colours = pieces.filter((piece, at) => at % 2 === 1 && piece !== RESET);
-    open = [...new Set(colours.reverse())].reverse().join("");
-    return row;
-  };
 }
 
 export function drawPatch(patch: string): Drawing {

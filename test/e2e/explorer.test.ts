@@ -85,7 +85,7 @@ cardTest("Markdown is rendered, with colours, anchors and links that have a way 
   home.write("notes/other one.md", `# Other\n\n${filler}## Far\n\n${filler}`);
   home.write(
     "notes/plan.md",
-    `\uFEFF# Plan\r\n\r\n- [x] done\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n\`\`\`ts\nconst a = 1;\n\`\`\`\n\n[down](#the-end-1) [other](other%20one.md#far)\n\n## The end!\n\n${filler}## The end!\n\n${filler}`,
+    `\uFEFF# Plan\r\n\r\n- [x] done\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n\`\`\`ts\nconst a = 1;\n\`\`\`\n\n[down](plan.md#the-end-1) [other](other%20one.md#far)\n\n## The end!\n\n${filler}## The end!\n\n${filler}`,
   );
   await open("notes/plan.md");
   await card.locator("pre .tok-keyword").getByText("const").waitFor();
@@ -97,6 +97,24 @@ cardTest("Markdown is rendered, with colours, anchors and links that have a way 
   await until(async () => (await topOf(card.getByText("Far"))) < 200);
   await button("Back").click();
   await card.getByRole("heading", { name: "Plan", exact: true }).waitFor();
+});
+
+cardTest("a notebook shows its outputs, maths and diagrams, and a bad one keeps its source", async () => {
+  const source = "Set <title> to $x^2$ or $\\nope$\n\n```mermaid\ngraph LR\nA-->B\n```\n\n```mermaid\nnonsense\n```";
+  const outputs = [{ data: { "text/html": ["<style>b{}</style><table>\n", "\n<tr><td>42</td></tr></table>"] } }];
+  const cells = [
+    { cell_type: "markdown", source },
+    { cell_type: "code", source: ["x"], outputs },
+  ];
+  home.write("a.ipynb", JSON.stringify({ cells }));
+  await open("a.ipynb");
+  await card.locator("math msup").waitFor();
+  await until(() => card.locator("picture img").evaluate((image) => image.naturalWidth > 0));
+  await card.locator("pre", { hasText: /^nonsenseThis diagram cannot be drawn/ }).waitFor();
+  expect(await card.locator("article p").first().textContent()).toMatch(
+    /^Set <title> to .*\$\\nope\$This formula cannot/s,
+  );
+  expect((await card.locator(".output").innerText()).trim()).toBe("42");
 });
 
 cardTest("a save by rename shows, and what is being read stays in place", async () => {

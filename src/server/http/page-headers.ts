@@ -8,6 +8,8 @@ export function pageHeaders(origin: WindowOrigin): Record<string, string> {
     // xterm.js writes its colours into a style element.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
+    // The few glyphs that maths needs are inside the style sheet.
+    "font-src data:",
     "frame-src http: https: blob:",
     `connect-src 'self' ${origin.url.origin.replace(/^http/, "ws")} http://${forwardHost(origin, "*")}${ECHO_PATH}`,
     "base-uri 'none'",

@@ -1,12 +1,15 @@
+import { drawFigure, FIGURES } from "./figures.ts";
+import { renderer } from "./html.ts";
 import { sanitise } from "./sanitise.ts";
-import { renderer, slice } from "./slices.ts";
+import { slice } from "./slices.ts";
 
 /** How long it draws before the page gets a turn. */
 const TURN_MS = 12;
 /** In a longer text, the browser lays out only the parts near the view, and the others have a guessed height. */
 const LONG_TEXT = 30_000;
 const GUESSED_PX_PER_CHARACTER = 0.5;
-const CODE = 'pre[data-language]:not([data-language=""])';
+/** What needs a library, which is fetched once such a thing is in view. */
+const DEFERRED = 'pre[data-language]:not([data-language=""]), [data-maths]';
 
 /** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
 export class Article {
@@ -16,7 +19,8 @@ export class Article {
   private readonly inView = new IntersectionObserver((entries) => {
     for (const { target: part } of entries.filter(({ isIntersecting }) => isIntersecting)) {
       this.inView.unobserve(part);
-      for (const block of part.querySelectorAll<HTMLElement>(CODE)) void this.colour(block);
+      for (const block of part.querySelectorAll<HTMLElement>(DEFERRED))
+        void (block.matches(FIGURES) ? drawFigure(block) : this.colour(block));
     }
   });
 
@@ -28,9 +32,9 @@ export class Article {
   ) {}
 
   async draw(text: string, signal: AbortSignal): Promise<void> {
-    const { slices, links } = slice(text);
-    const render = renderer(links);
-    const kept = this.keep(slices, JSON.stringify(links));
+    const { slices, links, used } = slice(text);
+    const render = renderer({ links, used });
+    const kept = this.keep(slices, JSON.stringify([links, [...used].filter((label) => label in links)]));
     this.root.toggleAttribute("data-long", text.length > LONG_TEXT);
     const staying = new Set(kept);
     let next = this.root.firstElementChild;
@@ -56,10 +60,11 @@ export class Article {
     while (next) dropNext();
   }
 
-  /** Headings are named as on GitHub. */
+  /** Headings are named as on GitHub. Texts within one `[data-document]` share their anchors. */
   find(anchor: string): Element | undefined {
+    const whole = this.root.closest("[data-document]") ?? this.root;
     const uses = new Map<string, number>();
-    return [...this.root.querySelectorAll<HTMLElement>("h1, h2, h3, h4, h5, h6, [data-anchor]")].find((element) => {
+    return [...whole.querySelectorAll<HTMLElement>("h1, h2, h3, h4, h5, h6, [data-anchor]")].find((element) => {
       if (element.dataset.anchor === anchor) return true;
       if (!(element instanceof HTMLHeadingElement)) return false;
       const words = element.textContent.trim().toLowerCase();
@@ -87,7 +92,7 @@ export class Article {
     part.style.containIntrinsicBlockSize = `auto ${source.length * GUESSED_PX_PER_CHARACTER}px`;
     part.append(sanitise(html, this.hasFile));
     this.sources.set(part, source);
-    if (part.querySelector(CODE)) this.inView.observe(part);
+    if (part.querySelector(DEFERRED)) this.inView.observe(part);
     this.drawn(part);
     return part;
   }

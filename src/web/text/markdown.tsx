@@ -8,12 +8,14 @@ import { Article } from "./article.ts";
 export interface PathResolver {
   /** Undefined while there is none. */
   imageAddress(path: string): string | undefined;
+  /** Whether it leads to the file that is shown. */
+  isOwn(path: string): boolean;
   open(path: string, anchor: string): void;
 }
 
 interface Props {
   text: string;
-  /** Without it, a relative link or image is only its words. */
+  /** Without it, a relative link or image is only its words and its address. */
   file?: PathResolver;
   /** The heading to scroll to, once it is first drawn. */
   anchor?: string;
@@ -61,7 +63,7 @@ export function Markdown({ text, file, anchor }: Props): VNode {
     if (address === undefined) return;
     event.preventDefault();
     const { path, anchor } = partsOf(address);
-    if (path) file?.open(path, anchor);
+    if (path && !file?.isOwn(path)) file?.open(path, anchor);
     else (anchor ? article.current?.find(anchor) : root.current)?.scrollIntoView();
   }
 

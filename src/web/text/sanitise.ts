@@ -1,10 +1,8 @@
 import DOMPurify from "dompurify";
+import { TAGS } from "./tags.ts";
 
-const TAGS = `a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4
-  h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strike strong sub summary sup table tbody td tfoot th
-  thead tr u ul var`;
-const ATTRIBUTES = `align alt colspan data-language data-task dir height href id name open rowspan src start title
-  width`;
+const ATTRIBUTES = `align alt colspan data-alert data-footnote data-language data-literal data-maths data-task dir height
+  href id name open rowspan src start title value width`;
 
 /**
  * The page's origin holds its credential, so only inert markup passes. Nothing in the result loads by itself or has an
@@ -13,8 +11,10 @@ const ATTRIBUTES = `align alt colspan data-language data-task dir height href id
 export function sanitise(html: string, hasFile: boolean): DocumentFragment {
   // The fragment belongs to a document that loads nothing, until it is put into the page.
   const fragment = DOMPurify.sanitize(html, {
-    ALLOWED_TAGS: TAGS.split(/\s+/),
+    ALLOWED_TAGS: TAGS,
     ALLOWED_ATTR: ATTRIBUTES.split(/\s+/),
+    // A formula is no address, though it may have a colon.
+    ADD_URI_SAFE_ATTR: ["data-maths"],
     ALLOW_DATA_ATTR: false,
     ALLOW_ARIA_ATTR: false,
     RETURN_DOM_FRAGMENT: true,
@@ -42,6 +42,8 @@ function tameImage(image: HTMLImageElement, hasFile: boolean): void {
   image.removeAttribute("src");
   if (hasFile && isPath(source)) {
     image.dataset.path = source;
+    // What the browser shows if it cannot load the image.
+    image.alt ||= source;
     return;
   }
   // Fetching it would tell its server who reads this, and when.
@@ -59,5 +61,8 @@ function tameLink(link: HTMLAnchorElement, hasFile: boolean): void {
   } else if (address.startsWith("#") || (hasFile && isPath(address))) {
     link.dataset.path = address;
     link.href = "#";
-  } else link.removeAttribute("href");
+  } else {
+    link.removeAttribute("href");
+    if (!link.textContent.includes(address)) link.after(` (${address})`);
+  }
 }

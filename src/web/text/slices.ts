@@ -1,4 +1,5 @@
-import { Lexer, type Links, Marked, type Token, type Tokens } from "marked";
+import type { Links, Token, Tokens } from "marked";
+import { lexerOf, usedLabels } from "../../markdown/dialect.ts";
 
 /** Small enough to be drawn between two frames. */
 const SLICE_LENGTH = 4000;
@@ -14,11 +15,13 @@ export interface Sliced {
   slices: string[];
   /** The definitions of reference links, which hold for all of them. */
   links: Links;
+  /** The labels that links use. */
+  used: Set<string>;
 }
 
 /** It cuts at headings, so that an edit changes only the slices of its own section. */
 export function slice(text: string): Sliced {
-  const lexer = new Lexer();
+  const lexer = lexerOf();
   const slices: string[] = [];
   let current = "";
   let open = 0;
@@ -33,17 +36,19 @@ export function slice(text: string): Sliced {
     current += token.raw;
     open = Math.max(0, open + containersOpenedBy(token));
   }
-  return { slices: current ? [...slices, current] : slices, links: lexer.tokens.links };
+  const { links } = lexer.tokens;
+  const used = Object.keys(links).length > 0 ? usedLabels(text) : new Set<string>();
+  return { slices: current ? [...slices, current] : slices, links, used };
 }
 
-/** A very long list can be cut before each item that would keep its number as the first of a list. */
+/** A very long list can be cut before each item. */
 function piecesOf(token: Token): Token[] {
   if (token.type !== "list" || token.raw.length <= LONGEST_SLICE) return [token];
-  const { items, start, raw } = token as Tokens.List;
+  const { items, raw } = token as Tokens.List;
   const cuts: number[] = [];
   let at = 0;
-  for (const [index, item] of items.entries()) {
-    if (start === "" || Number.parseInt(item.raw, 10) === start + index) cuts.push(at);
+  for (const item of items) {
+    cuts.push(at);
     at += item.raw.length;
   }
   return cuts.map((cut, index) => ({ type: "list", raw: raw.slice(cut, cuts[index + 1]) }));
@@ -51,22 +56,4 @@ function piecesOf(token: Token): Token[] {
 
 function containersOpenedBy({ type, raw }: Token): number {
   return type === "html" ? [...raw.matchAll(CONTAINER)].reduce((sum, [, closes]) => sum + (closes ? -1 : 1), 0) : 0;
-}
-
-/** Gives the way to turn a slice into HTML, which is not yet sanitised. */
-export function renderer(links: Links): (slice: string) => string {
-  const marked = new Marked({
-    renderer: {
-      checkbox: ({ checked }) => `<span data-task="${checked ? "done" : "open"}"></span>`,
-      code({ text, lang = "" }) {
-        const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-        return `<pre data-language="${/^[\w+#.-]*/.exec(lang)?.[0]}"><code>${escaped}</code></pre>`;
-      },
-    },
-  });
-  return (slice) => {
-    const lexer = new Lexer();
-    lexer.tokens.links = links;
-    return marked.parser(lexer.lex(slice));
-  };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { marked } from "marked";
-import { renderer, slice } from "../../../src/web/text/slices.ts";
+import { renderer } from "../../../src/web/text/html.ts";
+import { slice } from "../../../src/web/text/slices.ts";
 
 const SECTION = `## Title [ref]
 
@@ -27,9 +27,9 @@ Setext
 
 test("the slices render as the whole text does", () => {
   const text = `${SECTION.repeat(3)}${"A paragraph.\n\n".repeat(900)}[ref]: https://example.org\n`;
-  const { slices, links } = slice(text);
+  const { slices, ...defined } = slice(text);
   expect(slices.length).toBeGreaterThan(7);
-  expect(slices.map(renderer(links)).join("")).toBe(marked.parse(text));
+  expect(slices.map(renderer(defined)).join("")).toBe(renderer(defined)(text));
 });
 
 test("an edit changes only its own section's slice", () => {
@@ -50,13 +50,13 @@ test("thousands of headings share their slices", () => {
 });
 
 test.each([
-  ["bullets", () => "-", true],
-  ["its own numbers", (n: number) => `${n}.`, true],
-  ["one number throughout", () => "1.", false],
-])("a very long list with %s is cut only between items, where the numbers hold", (_, mark, isCut) => {
+  ["bullets", () => "-"],
+  ["its own numbers", (n: number) => `${n}.`],
+  ["one number throughout", () => "1."],
+])("a very long list with %s is cut only between items", (_, mark) => {
   const items = Array.from({ length: 400 }, (_, n) => `${mark(n + 1)} ${"word ".repeat(40)}\n     - inner\n`);
   const { slices } = slice(items.join(""));
   expect(slices.join("")).toBe(items.join(""));
-  expect(slices.length > 1).toBe(isCut);
+  expect(slices.length).toBeGreaterThan(1);
   for (const one of slices) expect(one).toMatch(/^(-|\d+\.) word/);
 });

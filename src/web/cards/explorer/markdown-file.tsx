@@ -4,7 +4,8 @@ import type { OnDisk } from "../../../server/api/files.ts";
 import { usePage } from "../../state/page.ts";
 import { Markdown, type PathResolver } from "../../text/markdown.tsx";
 import { addressOf, useGrant } from "./grant.ts";
-import { resolve } from "./paths.ts";
+import { Notebook } from "./notebook.tsx";
+import { formatOf, resolve } from "./paths.ts";
 
 const FRONT_MATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
 
@@ -16,7 +17,7 @@ interface Props {
   go(path: string, anchor: string): void;
 }
 
-/** A Markdown file, with the images and files that it names. */
+/** A Markdown file or a notebook, with the images and files that it names. */
 export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode {
   const { link } = usePage();
   const { grant, changes } = useGrant(file, "images", visible);
@@ -30,6 +31,7 @@ export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode 
         if (!path.startsWith(root)) return "data:,";
         return `${addressOf(grant, path.slice(root.length))}?${changes.get(path) ?? 0}`;
       },
+      isOwn: (written) => resolve(written, real, root) === real,
       async open(written, anchor) {
         const literal = resolve(written, real, "/");
         const found = await link.call("files.check", { ...file, path: literal }).catch(() => undefined);
@@ -39,7 +41,11 @@ export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode 
   }, [grant, changes]);
   return (
     <div class="scroller markdown-file">
-      <Markdown text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")} file={behind} anchor={anchor} />
+      {formatOf(file.path) === "notebook" ? (
+        <Notebook text={text} file={behind} anchor={anchor} />
+      ) : (
+        <Markdown text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")} file={behind} anchor={anchor} />
+      )}
     </div>
   );
 }

@@ -1,7 +1,8 @@
-export type FileFormat = "markdown" | "table" | "page" | "svg" | "image" | "pdf" | "code";
+export type FileFormat = "markdown" | "notebook" | "table" | "page" | "svg" | "image" | "pdf" | "code";
 
 const FORMS: readonly [FileFormat, RegExp][] = [
   ["markdown", /\.(md|markdown)$/i],
+  ["notebook", /\.ipynb$/i],
   ["table", /\.[ct]sv$/i],
   ["page", /\.(html?|xhtml)$/i],
   ["svg", /\.svg$/i],

@@ -21,27 +21,36 @@ export function parseRows(source: string, tabs: boolean): Rows {
   const text = source.slice(hint.length).replace(/\r\n?/g, "\n");
   const sample = text.slice(0, SAMPLED_LENGTH);
   const delimiter = named ?? (tabs && sample.includes("\t") ? "\t" : likeliestDelimiter(sample));
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: MAX_ROWS + 2 });
+  const data = split(text.replace(/\n+$/, ""), delimiter, MAX_ROWS + 2);
   const beyond = data.splice(MAX_ROWS + 1);
-  const rows = data.filter(isFilled);
-  const { width } = shapeOf(rows.slice(0, SAMPLED_ROWS));
+  const { width } = shapeOf(data.slice(0, SAMPLED_ROWS).filter(isFilled));
   const start = Math.max(
     0,
-    rows.findIndex((row) => !isTitle(row, width)),
+    data.findIndex((row) => isFilled(row) && !isTitle(row, width)),
   );
-  const [header = [], ...body] = rows.slice(start);
+  const [header = [], ...body] = data.slice(start);
   const columns = body.reduce((most, row) => Math.max(most, row.length), header.length);
   const notes = [
-    errors[0] && `Row ${(errors[0].row ?? 0) + 1} has a stray or missing quote, so cells may run together.`,
     beyond.some(isFilled) && `Only the first ${MAX_ROWS.toLocaleString("en")} rows are shown.`,
     columns > MAX_COLUMNS && `Only the first ${MAX_COLUMNS} columns are shown.`,
   ];
   return {
-    titles: rows.slice(0, start).map(([title = ""]) => title),
+    titles: data
+      .slice(0, start)
+      .filter(isFilled)
+      .map(([title = ""]) => title),
     header: Array.from({ length: Math.min(columns, MAX_COLUMNS) }, (_, column) => header[column] ?? ""),
     body,
     notes: notes.filter((note) => typeof note === "string"),
   };
+}
+
+/** Quotes enclose a cell only if they close at its end. Any others, as in `"big" pipe`, are part of its text. */
+function split(text: string, delimiter: string, preview: number): string[][] {
+  const edge = `\\u{${delimiter.charCodeAt(0).toString(16)}}\\n`;
+  const quoted = new RegExp(`(?<![^${edge}])(?:"[^"]*(?:""[^"]*)*" *(?![^${edge}])|("[^${edge}]*))`, "gu");
+  const mended = text.replace(quoted, (cell, stray) => (stray ? `"${cell.replaceAll('"', '""')}"` : cell));
+  return Papa.parse<string[]>(mended, { delimiter, newline: "\n", preview }).data;
 }
 
 function isFilled(row: readonly string[]): boolean {
@@ -62,7 +71,7 @@ function shapeOf(rows: readonly string[][]): { width: number; count: number } {
 /** Papa's own guess takes the commas of `1,5;2,5` for the delimiter. */
 function likeliestDelimiter(sample: string): string {
   const trials = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(sample, { delimiter, newline: "\n", preview: SAMPLED_ROWS });
+    const data = split(sample, delimiter, SAMPLED_ROWS);
     const { width, count } = shapeOf(data.filter(isFilled));
     return { delimiter, score: width > 1 ? count : 0 };
   });

@@ -38,7 +38,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
   const [chosen, choose] = useState<keyof typeof MODES>("preview");
   const mode = format === "code" ? "source" : chosen;
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
-  const markdownFile = useModule(format === "markdown", () => import("./markdown-file.tsx"));
+  const markdownFile = useModule(format === "markdown" || format === "notebook", () => import("./markdown-file.tsx"));
   const table = useModule(format === "table", () => import("./table.tsx"));
   // It stands still behind the editor, or each key would render it again.
   const previewed = useRef("");

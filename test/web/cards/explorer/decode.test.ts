@@ -30,7 +30,7 @@ test.each([
   ["tabs", "a\tb\n1,5\t2,5"],
   ["bars", "a|b\n1,5|2,5\n"],
   ["Excel's hint", "sep=;\na;b\n1,5;2,5\n"],
-  ["a title and empty rows", "Sales\n\na;b\n;\n1,5;2,5\n\n"],
+  ["a title and empty rows", "Sales\n\n;\na;b\n1,5;2,5\n\n"],
   ["mixed line ends", "a;b\r\n1,5;2,5\n"],
 ])("a table with %s has the right cells", (_name, text) => {
   expect(parseRows(text, false)).toMatchObject({ header: ["a", "b"], body: [["1,5", "2,5"]], notes: [] });
@@ -44,8 +44,23 @@ test("a table loses no title and no extra cell", () => {
   expect(parseRows("name\nAda\n", false)).toMatchObject({ titles: [], header: ["name"], body: [["Ada"]] });
 });
 
-test("a table says when it is cut or a quote is open", () => {
-  expect(parseRows('a,b\n1,"2\n3,4\n', false).notes).toEqual([expect.stringContaining("Row 2")]);
+test("empty rows keep their place, and a stray quote is text", () => {
+  expect(parseRows("a,b\n1,2\n,\n5,6\n", false).body).toEqual([
+    ["1", "2"],
+    ["", ""],
+    ["5", "6"],
+  ]);
+  expect(parseRows('a\tb\n"big" pipe\t1\n"x\t""y""\nz"\t2\n', true).body).toEqual([
+    ['"big" pipe', "1"],
+    ['x\t"y"\nz', "2"],
+  ]);
+  expect(parseRows('a,b\n1,"2\n3,4\n', false).body).toEqual([
+    ["1", '"2'],
+    ["3", "4"],
+  ]);
+});
+
+test("a table says when it is cut", () => {
   expect(parseRows("a,b\n".repeat(MAX_ROWS + 1), false).notes).toEqual([]);
   expect(parseRows("a,b\n".repeat(MAX_ROWS + 2), false).notes).toEqual([expect.stringContaining("100,000 rows")]);
 });

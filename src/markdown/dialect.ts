@@ -1,0 +1,108 @@
+import { Lexer, type Links, Marked, type Token, Tokenizer, type TokenizerExtension, type Tokens } from "marked";
+import cjkFriendly from "marked-cjk-friendly";
+
+const FOOTNOTE = /^ {0,3}\[\^([^\s[\]]+)\]:[ \t]*(.*(?:\n+(?: {2}|\t).*)*)/;
+const DISPLAYED_MATHS = /^ {0,3}\$\$((?:[^$\n]|\n(?!\n))+)\$\$[ \t]*(?=\n|$)/;
+/** Narrow enough to leave prices and shell variables alone. A `%` would hide the rest, as a comment. */
+const INLINE_MATHS = /^(?:\$`([^`\n]+)`\$|\$\$([^$`]+)\$\$|\$(?!\s)((?:\\.|[^\\$`%\n])+)(?<![\s/:=])\$(?![\w({]))/;
+const CELL_EDGE = /(?<=(?<!\\)(?:\\\\)*)\|/;
+
+const EXTENSIONS: TokenizerExtension[] = [
+  {
+    name: "footnote",
+    level: "block",
+    tokenizer(source) {
+      const [raw, label, body = ""] = FOOTNOTE.exec(source) ?? [];
+      if (!raw) return undefined;
+      this.lexer.tokens.links[`^${label}`] = { href: "" };
+      return { type: "footnote", raw, label, tokens: this.lexer.blockTokens(body.replace(/^(?: {1,4}|\t)/gm, ""), []) };
+    },
+  },
+  {
+    name: "footnoteMark",
+    level: "inline",
+    tokenizer(source) {
+      const [raw, label] = /^\[\^([^\s[\]]+)\]/.exec(source) ?? [];
+      return raw && this.lexer.tokens.links[`^${label}`] ? { type: "footnoteMark", raw, label } : undefined;
+    },
+  },
+  {
+    name: "displayedMaths",
+    level: "block",
+    tokenizer(source) {
+      const [raw, text] = DISPLAYED_MATHS.exec(source) ?? [];
+      return raw ? { type: "code", raw, lang: "math", text: text?.trim() } : undefined;
+    },
+  },
+  {
+    name: "maths",
+    level: "inline",
+    start: (source) => source.indexOf("$"),
+    tokenizer(source, before) {
+      const [raw, ...forms] = INLINE_MATHS.exec(source) ?? [];
+      if (!raw || /[\w$]/.test(before.at(-1)?.raw.at(-1) ?? "")) return undefined;
+      return { type: "maths", raw, text: forms.find(Boolean) };
+    },
+  },
+];
+
+/** Here `false` leaves the source to the usual rule, and `undefined` leaves it as text. */
+const { defaults } = new Marked(cjkFriendly(), {
+  extensions: EXTENSIONS,
+  tokenizer: {
+    // `3~5 times, 10~20 s` and `2*3*4` would each read as other numbers.
+    del: (source) => (source.startsWith("~~") ? false : undefined),
+    emStrong: (source, _, before = "") => (/^\*\w/.test(source) && /\w/.test(before) ? undefined : false),
+    table(source) {
+      const table = Tokenizer.prototype.table.call(this, source);
+      if (table) keepExtraCells(table, this.lexer);
+      return table;
+    },
+  },
+});
+
+function keepExtraCells({ raw, header, rows }: Tokens.Table, lexer: Lexer): void {
+  const lines = raw.split("\n").slice(2);
+  for (const [index, row] of rows.entries()) {
+    const cells = (lines[index] ?? "").trim().replace(/^\|/, "").split(CELL_EDGE);
+    for (const cell of cells.slice(header.length, cells.at(-1) ? undefined : -1)) {
+      const text = cell.trim().replaceAll("\\|", "|");
+      row.push({ text, tokens: lexer.inline(text), header: false, align: null });
+    }
+  }
+}
+
+/** Reads GitHub's Markdown, except where that would drop or change a word. `links` are those defined elsewhere. */
+export function lexerOf(links?: Links): Lexer {
+  const lexer = new Lexer(defaults);
+  if (links) lexer.tokens.links = links;
+  return lexer;
+}
+
+/** An ordered item's number as it is written, which is how the text around it will refer to it. */
+export function numberOf({ raw }: Tokens.ListItem): string | undefined {
+  return /^\s*(\d+)/.exec(raw)?.[1];
+}
+
+/** The labels that reference links use. The definition of any other is in no link, and so is shown as text. */
+export function usedLabels(text: string): Set<string> {
+  const uses = text.matchAll(/```[\s\S]*?```|`[^`\n]*`|^ {0,3}\[[^[\]\n]+\]:|(?<!\\)\[([^[\]\n]+)\](?!\(|\[[^\]])/gm);
+  const labels = new Set<string>();
+  for (const [, label] of uses) if (label) labels.add(label.toLowerCase());
+  return labels;
+}
+
+/** Whether a link shows all that this definition says. */
+export function isInLink({ raw, tag, href }: Tokens.Def, links: Links, used: ReadonlySet<string>): boolean {
+  return used.has(raw.slice(raw.indexOf("[") + 1, raw.indexOf("]")).toLowerCase()) && links[tag]?.href === href;
+}
+
+/** Every token, in the order of the text. */
+export function* allOf(tokens: readonly Token[]): Generator<Token> {
+  for (const token of tokens) {
+    yield token;
+    const { tokens: inner, items, header, rows } = token as Tokens.Generic;
+    if (token.type === "table") for (const cell of [header, ...rows].flat()) yield* allOf(cell.tokens);
+    else if (inner ?? items) yield* allOf(inner ?? items);
+  }
+}

@@ -1,0 +1,61 @@
+import { type Links, Marked, Renderer, type Tokens } from "marked";
+import { allOf, isInLink, lexerOf, numberOf } from "../../markdown/dialect.ts";
+import { escaped, escapeStrayTags } from "./tags.ts";
+
+const ALERT = /^<blockquote>\n<p>\[!(note|tip|important|warning|caution)\][ \t]*(?:\n|<br>|(?=<\/p>))/i;
+
+/** Gives the way to turn a slice into HTML, which is not yet sanitised. */
+export function renderer({ links, used }: { links: Links; used: ReadonlySet<string> }): (slice: string) => string {
+  const marked = new Marked({
+    extensions: [
+      { name: "maths", renderer: ({ text, raw }) => `<span data-maths="${escaped(text)}">${escaped(raw)}</span>` },
+      {
+        name: "footnoteMark",
+        renderer: ({ label }) => `<sup>${footnoteLink(label, "fnref", "fn")}</sup>`,
+      },
+      {
+        name: "footnote",
+        renderer({ label, tokens = [] }) {
+          return `<div data-footnote>${footnoteLink(label, "fn", "fnref")}<div>${this.parser.parse(tokens)}</div></div>`;
+        },
+      },
+    ],
+    renderer: {
+      checkbox: ({ checked }) => `<span data-task="${checked ? "done" : "open"}"></span>`,
+      def: (token) =>
+        isInLink(token, links, used) ? "" : `<p data-literal="comment">${escaped(token.raw.trim())}</p>`,
+      code({ text, lang = "" }) {
+        const language = /^[\w+#.-]*/.exec(lang)?.[0];
+        const caption = lang === language ? "" : `<figcaption>${escaped(lang)}</figcaption>`;
+        return `${caption}<pre data-language="${language}"><code>${escaped(text)}</code></pre>`;
+      },
+      listitem(item) {
+        const number = numberOf(item);
+        return `<li${number ? ` value="${number}"` : ""}>${this.parser.parse(item.tokens)}</li>\n`;
+      },
+      blockquote(token) {
+        return Renderer.prototype.blockquote
+          .call(this, token)
+          .replace(
+            ALERT,
+            (_: string, kind: string) => `<blockquote data-alert="${kind.toLowerCase()}"><p><b>${kind}</b>`,
+          );
+      },
+    },
+  });
+  return (slice) => {
+    const tokens = lexerOf(links).lex(slice);
+    const html: Tokens.HTML[] = [];
+    for (const token of allOf(tokens)) {
+      if (token.type === "html") html.push(token as Tokens.HTML);
+      // After `<code>` or `<script>`, the lexer would pass text on as HTML.
+      else if (token.type === "text" && token.escaped) token.escaped = false;
+    }
+    if (html.length > 0) escapeStrayTags(html);
+    return marked.parser(tokens);
+  };
+}
+
+function footnoteLink(label: string, here: string, there: string): string {
+  return `<a id="${here}-${escaped(label)}" href="#${there}-${escaped(label)}">[${escaped(label)}]</a>`;
+}

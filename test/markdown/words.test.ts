@@ -1,0 +1,87 @@
+import { expect, test } from "bun:test";
+import { drawMarkdown } from "../../src/tui/drawing.ts";
+import { renderer } from "../../src/web/text/html.ts";
+import { slice } from "../../src/web/text/slices.ts";
+import { TAGS } from "../../src/web/text/tags.ts";
+
+function html(source: string) {
+  const sliced = slice(source);
+  return sliced.slices.map(renderer(sliced)).join("");
+}
+
+/** What an HTML parser takes for text, once it is sure that the sanitiser has no element to remove. */
+function inPage(source: string) {
+  let text = "";
+  new HTMLRewriter()
+    .on("*", {
+      element(element) {
+        if (!TAGS.includes(element.tagName)) throw new Error(`<${element.tagName}> comes of ${source}`);
+        if (element.hasAttribute("value")) text += `${element.getAttribute("value")}. `;
+        text += element.getAttribute("alt") ?? "";
+      },
+    })
+    .onDocument({
+      text(chunk) {
+        text += chunk.text;
+      },
+    })
+    .transform(html(source));
+  return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&quot;", '"').replaceAll("&amp;", "&");
+}
+
+const inTerminal = (source: string) =>
+  Bun.stripANSI(
+    drawMarkdown(source)
+      .flatMap((part) => part(2000))
+      .join("\n"),
+  );
+
+// Each @ becomes a word of its own.
+const SPANS =
+  `@|@<@>|<@ @>|</@>|<title> @|<script>@|<textarea>@|<style>@</style>|<!-- @ -->|<!-- @|<?@ ?>|<![CDATA[@]]>|@ <b @
+|<b>@</b>|<kbd>@ <@</kbd>|<code>@|<table> @|<a @>|<svg><@/>|**@**|*@|~@~|~~@~~|\`@\`|$@ and $@|$@$|[@](https://a.b)|![@](a.png)
+|[@]|[^@]|[[@]]|&@;|\\@|<br>@|<img @>`.split(/\n?\|/);
+const BLOCKS = [
+  ...["%", "% %\n%", "# %", "- %\n  - %", "3. %\n9. %", "> %", "> [!TIP]\n> %", "- [x] %", "    %", "$$\n@\n$$"],
+  ...["|%|%|\n|-|-|\n|%|%|%|%|", "```js @\n%\n```", "[@]: @ '@'", "[^@]: %", "---\n@: @\n---", "<div>\n@ <@>\n</div>"],
+  "<details><summary>@</summary>\n\n%\n\n</details>",
+];
+
+test.each([
+  ["page", inPage],
+  ["terminal", inTerminal],
+])("every word of the source is in the %s", (_, shown) => {
+  let seed = 14;
+  const pick = (from: string[]) => {
+    seed = (seed * 48271) % 2147483647;
+    return from[seed % from.length];
+  };
+  for (let run = 0; run < 400; run++) {
+    const words: string[] = [];
+    const source = Array.from({ length: 4 }, () => pick(BLOCKS))
+      .join("\n\n")
+      .replaceAll("%", () => `${pick(SPANS)} ${pick(SPANS)}`)
+      .replaceAll("@", () => words[words.push(`w${words.length}x`) - 1]);
+    const text = shown(source);
+    expect({ source, lost: words.filter((word) => !text.includes(word)) }).toEqual({ source, lost: [] });
+  }
+});
+
+test.each([
+  "Return Promise<User>, then run deploy <env>. Set the <title>, drop <table> and Pair<b>.",
+  "Retry 3~5 times, waiting 10~20 s, for 2*3*4.",
+  "It costs $5 and $6, in $HOME/$USER, and matches [^a-z].",
+  "7. Seven",
+  "[unused]: https://example.org",
+])("%s shows as it is written", (line) => {
+  for (const shown of [inPage, inTerminal]) expect(shown(`1. First\n\n${line}`)).toContain(line);
+  expect(html(line)).not.toContain("data-maths");
+});
+
+test.each([
+  ["**注意：**先备份", "<strong>注意：</strong>先备份"],
+  ["<details open>\n\n<kbd>a</kbd><br>\n\n</details>", "<details open><p><kbd>a</kbd><br></p>\n</details>"],
+  ["> [!WARNING]\n> Hot", '<blockquote data-alert="warning"><p><b>WARNING</b>Hot'],
+  ["A[^n]\n\n[^n]: B", '<sup><a id="fnref-n" href="#fn-n">'],
+  ["So $a_1 * b_1$.", 'data-maths="a_1 * b_1"'],
+])("%j is drawn", (source, drawn) => expect(html(source)).toContain(drawn));
