@@ -27,6 +27,15 @@ const EXTENSIONS: TokenizerExtension[] = [
     },
   },
   {
+    // Python's `__init__.py` would be a bold `init`.
+    name: "specialName",
+    level: "inline",
+    tokenizer(source) {
+      const [raw] = /^__[a-z\d]+__(?=\(|\.\w)/.exec(source) ?? [];
+      return raw ? { type: "text", raw, text: raw } : undefined;
+    },
+  },
+  {
     name: "displayedMaths",
     level: "block",
     tokenizer(source) {
@@ -86,9 +95,11 @@ export function numberOf({ raw }: Tokens.ListItem): string | undefined {
 
 /** The labels that reference links use. The definition of any other is in no link, and so is shown as text. */
 export function usedLabels(text: string): Set<string> {
-  const uses = text.matchAll(/```[\s\S]*?```|`[^`\n]*`|^ {0,3}\[[^[\]\n]+\]:|(?<!\\)\[([^[\]\n]+)\](?!\(|\[[^\]])/gm);
+  const uses = text.matchAll(
+    /(```|~~~)[\s\S]*?(?:\1|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|`[^`\n]*`|^ {0,3}\[[^[\]\n]+\]:|(?<!\\)\[([^[\]\n]+)\](?!\(|\[[^\]])/gm,
+  );
   const labels = new Set<string>();
-  for (const [, label] of uses) if (label) labels.add(label.toLowerCase());
+  for (const [, , label] of uses) if (label) labels.add(label.toLowerCase());
   return labels;
 }
 

@@ -1,4 +1,4 @@
-import { usedLabels } from "../markdown/dialect.ts";
+import { lexerOf, usedLabels } from "../markdown/dialect.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 import { markdownLines } from "./markdown.ts";
@@ -42,18 +42,13 @@ export function drawError(error: unknown): Drawing {
 
 export function drawMarkdown(text: string): Drawing {
   const pieces = [...markdownPiecesOf(text)];
-  const defined = pieces.length > 1 ? definer(text) : (whole: string) => whole;
+  const definitionsFor = pieces.length > 1 ? definer(text) : () => "";
   const used = text.includes("]:") ? usedLabels(text) : new Set<string>();
-  return pieces.map((piece, at) => (columns) => [
-    ...(at > 0 ? [""] : []),
-    ...markdownRows(defined(piece), used, columns),
-  ]);
-}
-
-function markdownRows(text: string, used: ReadonlySet<string>, columns: number): string[] {
-  return markdownLines(printable(text.replaceAll("\r\n", "\n")), used, columns).flatMap((line) =>
-    rowsOf(line, columns),
-  );
+  return pieces.map((piece, at) => (columns) => {
+    const { links } = lexerOf().lex(definitionsFor(piece));
+    const lines = markdownLines(printable(piece.replaceAll("\r\n", "\n")), links, used, columns);
+    return [...(at > 0 ? [""] : []), ...lines.flatMap((line) => rowsOf(line, columns))];
+  });
 }
 
 export function drawPatch(patch: string): Drawing {

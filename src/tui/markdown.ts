@@ -17,10 +17,7 @@ function wrapped(text: string, columns: number, wordWrap = true): string[] {
 }
 
 /** Lines for a terminal. HTML, maths and diagrams show as their source, and each link shows where it leads. */
-export function markdownLines(text: string, used: ReadonlySet<string>, width: number): string[] {
-  const tokens = lexerOf().lex(text);
-  const links: Links = tokens.links;
-
+export function markdownLines(text: string, links: Links, used: ReadonlySet<string>, width: number): string[] {
   function blocks(all: Token[], columns: number, spaced = true): string[] {
     const drawn = all.map((token) => block(token, columns)).filter((lines) => lines.length > 0);
     return drawn.flatMap((lines, at) => (spaced && at > 0 ? ["", ...lines] : lines));
@@ -68,7 +65,7 @@ export function markdownLines(text: string, used: ReadonlySet<string>, width: nu
     }
   }
 
-  return blocks(tokens, width);
+  return blocks(lexerOf(links).lex(text), width);
 }
 
 function inline(tokens: Token[]): string {

@@ -41,7 +41,7 @@ export function* markdownPiecesOf(text: string): Generator<string> {
   yield carried + text.slice(start);
 }
 
-/** Gives the way to put before a piece the definitions of its reference links, wherever in `text` they stand. */
+/** Gives the way to find the definitions of a piece's reference links, wherever in `text` they stand. */
 export function definer(text: string): (piece: string) => string {
   const places = new Map<string, number>();
   for (const { 1: label = "", index } of text.matchAll(DEFINITION))
@@ -49,6 +49,6 @@ export function definer(text: string): (piece: string) => string {
   return (piece) => {
     const labels = new Set(piece.toLowerCase().match(/(?<=\[)[^[\]\n]+(?=\])/g));
     const lines = [...labels].flatMap((label) => places.get(label) ?? []).map((at) => /.*/.exec(text.slice(at))?.[0]);
-    return `${lines.join("\n")}\n\n${piece}`;
+    return lines.join("\n");
   };
 }

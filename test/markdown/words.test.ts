@@ -72,10 +72,16 @@ test.each([
   "Retry 3~5 times, waiting 10~20 s, for 2*3*4.",
   "It costs $5 and $6, in $HOME/$USER, and matches [^a-z].",
   "7. Seven",
+  "Call __init__.py or __main__().",
   "[unused]: https://example.org",
 ])("%s shows as it is written", (line) => {
   for (const shown of [inPage, inTerminal]) expect(shown(`1. First\n\n${line}`)).toContain(line);
   expect(html(line)).not.toContain("data-maths");
+});
+
+test("a definition that only a comment or code names is shown", () => {
+  const source = "<!-- [a] -->\n\n~~~\n[a]\n~~~\n\n`[a]`\n\n[a]: far";
+  for (const shown of [inPage, inTerminal]) expect(shown(source)).toContain("[a]: far");
 });
 
 test.each([
