@@ -118,7 +118,8 @@ async function pageGrowth(report: Report): Promise<void> {
     const path = home.write("a.md", `${filled(120_000, unit)}\n# The end\n`);
     const ended = `document.querySelector("article > :last-child > h1")?.textContent === "The end"`;
     const ms = await untilPainted(page, ended, () => home.ovvi(["open", path]));
-    await page.getByRole("button", { name: "Close" }).click();
+    // A click would not count, on a button that has only just come under the pointer.
+    await page.getByRole("button", { name: "Close" }).press("Enter");
     await page.locator(".explorer").waitFor({ state: "detached" });
     return ms;
   };
