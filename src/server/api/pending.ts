@@ -7,17 +7,20 @@ import type { ServerContext } from "../context.ts";
 /** What the person does with the items that wait for them, of whichever kind. */
 export const pendingContract = {
   pending: {
-    /** Null declines. The item's kind checks any other answer. */
-    answer: call(v.object({ id: Name, answer: v.unknown() }), NoResult),
+    /** Null declines. The item's kind checks any other answer. `draft` is the key of the draft that it uses up. */
+    answer: call(v.object({ id: Name, answer: v.unknown(), draft: v.optional(Name) }), NoResult),
     /** In pieces. */
     attachment: stream(v.object({ id: Name }), v.string()),
   },
 };
 
-export function pendingApi({ pending }: ServerContext): Api<typeof pendingContract> {
+export function pendingApi({ pending, store }: ServerContext): Api<typeof pendingContract> {
   return {
     pending: {
-      answer: async ({ id, answer }) => void pending.answer(id, answer),
+      async answer({ id, answer, draft }) {
+        pending.answer(id, answer);
+        if (draft) store.drafts.drop(draft);
+      },
       async *attachment({ id }) {
         yield* textPieces(pending.attachment(id) ?? "");
       },

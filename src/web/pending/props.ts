@@ -4,7 +4,7 @@ import type { AnswerOf, PendingItem, PendingKindName } from "../../attention/kin
 export interface PendingProps<Name extends PendingKindName> {
   item: PendingItem<Name>;
   /** Null declines. Gives whether the listener took it, and shows the person any failure. */
-  answer(answer: AnswerOf<Name> | null): Promise<boolean>;
+  answer(answer: AnswerOf<Name> | null, draftKey?: string): Promise<boolean>;
   /** It is no longer open, and is still shown only because the person is typing in it. */
   ended: boolean;
 }

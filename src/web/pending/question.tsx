@@ -15,7 +15,7 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    if (!ended && draft.trim() !== "" && (await answer(draft))) setDraft("");
+    if (!ended && draft.trim() !== "" && (await answer(draft, answerDraftKey(item)))) setDraft("");
   }
 
   return (

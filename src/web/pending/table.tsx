@@ -27,9 +27,9 @@ export function Pending<Name extends PendingKindName>({ item }: { item: PendingI
     if (event.target instanceof HTMLTextAreaElement) world.typingIn.value = typing ? (item as PendingItem) : undefined;
   };
 
-  async function answer(answer: unknown): Promise<boolean> {
+  async function answer(answer: unknown, draft?: string): Promise<boolean> {
     try {
-      if (!ended) await link.call("pending.answer", { id: item.id, answer });
+      if (!ended) await link.call("pending.answer", { id: item.id, answer, draft });
       world.typingIn.value = undefined;
       return !ended;
     } catch (error) {
