@@ -84,7 +84,11 @@ test("the settings for ignoring, line ends and modes hold", async () => {
   repo.git("config", "core.fileMode", "false");
   repo.write({ text: "a\r\n", mine: "x", local: "x", shown: "x", ".git/info/exclude": "local\n" });
   chmodSync(`${repo.root}text`, 0o755);
-  expect(namesIn(await patchOf(home, repo.root))).toEqual(["shown"]);
+  const patch = await patchOf(home, repo.root);
+  // git lists a file whose size has changed, even if only by its line ends.
+  expect(repo.git("status", "--porcelain")).toBe("M text\n?? shown");
+  expect(namesIn(patch)).toEqual(["shown", "text"]);
+  expect(patch).toEndWith("b/text\nnote: the same as in HEAD, once git has converted it\n");
 });
 
 test("before the first commit every file is new, with either hash function", async () => {
@@ -146,7 +150,7 @@ test("no program that a repository or its submodule names is run", async () => {
 [diff]\nsubmodule=diff\n[remote "origin"]\npromisor\nurl=${home.path}\nuploadpack=${trap}\n`,
     );
   }
-  expect(namesIn(await patchOf(home, repo.root))).toEqual(["file", "new"]);
+  expect(namesIn(await patchOf(home, repo.root))).toEqual(["file", "inner", "new"]);
   expect(namesIn(await patchOf(home, repo.root, change))).toEqual(["file", "inner"]);
   await expect(patchOf(home, repo.root, "1".repeat(40))).rejects.toThrow("git cannot read");
   expect(home.read("ran")).toBe("");

@@ -90,6 +90,19 @@ test("a long diff draws only what is near, and keeps its place through saves and
   await setHidden(page, false);
   await page.locator(".summary", { hasText: "2 files" }).waitFor();
   expect(await top()).toBe(before);
+
+  await page.reload();
+  await until(async () => (await top()) === before, "the place after a reload");
+  const firstLine = () =>
+    page.locator(".diffs").evaluate((diffs) => {
+      const rows = [...diffs.querySelectorAll("[data-line]")];
+      return rows.find((row) => row.getBoundingClientRect().bottom > diffs.getBoundingClientRect().top + 1)
+        ?.textContent;
+    });
+  const first = await firstLine();
+  await page.setViewportSize({ width: 380, height: 700 });
+  await until(async () => (await line.boundingBox()).height > 20, "lines to wrap");
+  await until(async () => (await firstLine()) === first, "the place in a narrow card");
 });
 
 test("another machine's repository is followed, and its loss is told", async () => {

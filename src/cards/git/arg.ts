@@ -21,7 +21,18 @@ export function parseGitArg(arg: string): GitArg | undefined {
 
 export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
   atMost(2, words, `git [<folder>] [${UNCOMMITTED} | <ref>]`);
-  const [word = ".", ref = UNCOMMITTED] = words;
+  const [word = ".", ref] = words;
+  if (ref !== undefined || words.length === 0) return changeIn(word, ref ?? UNCOMMITTED, from);
+  // One word is a path if there is such a path, and else a change in the current folder.
+  try {
+    await findSubject(word, from);
+  } catch (absent) {
+    return changeIn(".", word, from).catch(() => Promise.reject(absent));
+  }
+  return changeIn(word, UNCOMMITTED, from);
+}
+
+async function changeIn(word: string, ref: string, from: PathContext): Promise<string> {
   let subject = await findSubject(word, from);
   if ("file" in subject) subject = await findSubject(posix.dirname(subject.file), from);
   const root = "folder" in subject ? subject.repository : undefined;

@@ -14,6 +14,7 @@ const KEPT = [
   "filemode",
   "ignorecase",
   "precomposeunicode",
+  "sparsecheckout",
   "symlinks",
   "trustctime",
 ].map((key) => `core.${key}`);
@@ -34,6 +35,7 @@ END
 [ "$place" = true ] || { echo "it is not the top of a work tree" >&2; exit 1; }
 case $common in /*) ;; *) common=$PWD/$common ;; esac
 head=$(git rev-parse -q --verify HEAD) || :
+filters=$(git config --name-only --get-regexp '^filter[.]') || :
 set --
 while read -r key value; do
   case $key in ${KEPT.join("|")}) set -- "$@" -c "$key=\${value:-true}" ;; esac
@@ -58,7 +60,7 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 /**
  * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
  * its config, hooks or refs. The script has `$change`, `$head` (empty before the first commit), `$own` (the real git
- * folder) and, in `"$@"`, git's options for reading the work tree.
+ * folder), `$filters` (empty if none is configured) and, in `"$@"`, git's options for reading the work tree.
  */
 export async function isolatedGit(
   machine: MachineApi,

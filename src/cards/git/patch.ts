@@ -1,11 +1,15 @@
 import type { MachineApi } from "../../machine/contract.ts";
+import { annotate } from "./annotate.ts";
 import { type GitArg, UNCOMMITTED } from "./arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
+import { pathsOf } from "./names.ts";
+import { MAX_SUBMODULES, PRINT_STATUS, readStatus } from "./status.ts";
 
 const MAX_PATCH_MIB = 16;
 const MAX_FILES = 3000;
 const MAX_MESSAGE_LENGTH = 100_000;
 const LEFT_OUT = `Later files are left out: a card shows at most ${MAX_FILES} files and ${MAX_PATCH_MIB} MiB of diff.`;
+const NOT_ENTERED = `Uncommitted changes inside submodules are looked for only in the first ${MAX_SUBMODULES}.`;
 
 const EMPTY_TREE = "$(git hash-object -t tree /dev/null)";
 const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
@@ -13,8 +17,8 @@ const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
 const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=dirty";
 
 /** An entry with no times never matches its file, so git reads the file and any hash will do for the entry. */
-const OF_WORK_TREE = `base=\${head:-${EMPTY_TREE}}
-git "$@" ls-files --others --exclude-standard >"$scratch/untracked"
+const OF_WORK_TREE = `${PRINT_STATUS}base=\${head:-${EMPTY_TREE}}
+sed -n 's/^?? //p' "$scratch/status" >"$scratch/untracked"
 [ ! -s "$scratch/untracked" ] ||
   sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$scratch/untracked" | git "$@" update-index --index-info
 ${GIT} diff-index ${AS_PATCH} "$base" --`;
@@ -36,7 +40,7 @@ export interface Commit {
 
 export interface GitDiff {
   commit?: Commit;
-  /** The unified diff of each file. */
+  /** The unified diff of each path. One that changed its type has two: a deletion and an addition. */
   files: Buffer[];
   /** Says so, if a limit was reached. */
   leftOut?: string;
@@ -45,16 +49,34 @@ export interface GitDiff {
 export async function readDiff(machine: MachineApi, arg: GitArg, signal?: AbortSignal): Promise<GitDiff> {
   const script = arg.change === UNCOMMITTED ? OF_WORK_TREE : OF_COMMIT;
   const { stdout, truncated } = await isolatedGit(machine, arg, script, { limit: MAX_PATCH_MIB * 2 ** 20, signal });
-  const { commit, patch } = arg.change === UNCOMMITTED ? { commit: undefined, patch: stdout } : splitCommit(stdout);
+  if (arg.change !== UNCOMMITTED) {
+    const { commit, patch } = splitCommit(stdout);
+    const { files, whole } = splitPatch(patch, truncated);
+    return { commit, files, leftOut: whole ? undefined : LEFT_OUT };
+  }
+  // The status ends at the first empty line.
+  const end = stdout[0] === 10 ? 1 : stdout.includes("\n\n") ? stdout.indexOf("\n\n") + 2 : stdout.length;
+  const { entries, partial } = await readStatus(machine, arg.root, stdout.toString("latin1", 0, end), signal);
+  const { files, whole } = splitPatch(stdout.subarray(end), truncated);
+  const listed = annotate(files, entries, whole);
+  const leftOut = !whole || listed.length > MAX_FILES ? LEFT_OUT : partial ? NOT_ENTERED : undefined;
+  return { files: listed.slice(0, MAX_FILES), leftOut };
+}
+
+function splitPatch(patch: Buffer, truncated: boolean): { files: Buffer[]; whole: boolean } {
   const files: Buffer[] = [];
   let start = 0;
-  while (start < patch.length && files.length < MAX_FILES) {
+  let last: string | undefined;
+  while (start < patch.length) {
     const next = patch.indexOf("\ndiff --git ", start) + 1;
     if (next === 0 && truncated) break;
-    files.push(patch.subarray(start, next || patch.length));
-    start = next || patch.length;
+    const diff = patch.subarray(start, next || patch.length);
+    const { path } = pathsOf(diff);
+    if (path !== last && files.length === MAX_FILES) break;
+    files.push(path === last ? Buffer.concat([...files.splice(-1), diff]) : diff);
+    [start, last] = [next || patch.length, path];
   }
-  return { commit, files, leftOut: truncated || start < patch.length ? LEFT_OUT : undefined };
+  return { files, whole: !truncated && start === patch.length };
 }
 
 /** The change as one plain unified diff. If a limit was reached, its last line says so. */

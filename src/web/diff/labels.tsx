@@ -13,14 +13,14 @@ export function Counts({ added, removed }: { added: number; removed: number }): 
 export function StatusMark({ status }: Pick<FileDiff, "status">): VNode {
   return (
     <span class={`mark ${status}`} role="img" aria-label={status} title={status}>
-      {status[0]?.toUpperCase()}
+      {status === "conflicted" ? "!" : status[0]?.toUpperCase()}
     </span>
   );
 }
 
 /** The name comes first, so that the folder is what a narrow place cuts off. */
 export function FileName({ path }: { path: string }): VNode {
-  const cut = path.lastIndexOf("/");
+  const cut = path.lastIndexOf("/", path.length - 2);
   return (
     <span class="name" title={path}>
       <bdi>{path.slice(cut + 1)}</bdi> {cut > 0 && <bdi class="folder">{path.slice(0, cut)}</bdi>}

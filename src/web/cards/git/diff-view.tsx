@@ -9,7 +9,8 @@ import { Icon } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
 import { FileList } from "./list.tsx";
-import { carried, firstInView, positionIn, scrollTo, sectionsIn } from "./scroll-position.ts";
+import { useReadingPlace } from "./reading-place.ts";
+import { firstInView, scrollTo, sectionsIn } from "./scroll-position.ts";
 import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
 
@@ -17,7 +18,7 @@ const LAYOUT_KEY = "ovvi.git.layout";
 const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side by side" };
 
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function DiffView({ change, fault }: { change: ShownDiff; fault?: string }): VNode {
+export function DiffView({ change, fault, placeKey }: { change: ShownDiff; fault?: string; placeKey: string }): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
@@ -25,20 +26,15 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
 
+  const position = useReadingPlace(placeKey, scroller, files, layout);
   const drawn = useRef(files);
-  // Measured while rendering, since the page then still shows the earlier files.
-  const position = useMemo(() => {
-    const earlier = scroller.current && positionIn(scroller.current, drawn.current);
-    return earlier ? carried(earlier, drawn.current, files) : undefined;
-  }, [files, layout]);
   useLayoutEffect(() => {
     drawn.current = files;
-    if (position && scroller.current) scrollTo(position, scroller.current, files);
     trackFile();
   }, [files, layout]);
 
   function trackFile(): void {
-    if (scroller.current) current.value = files[firstInView(sectionsIn(scroller.current), scroller.current)]?.id;
+    if (scroller.current) current.value = files[firstInView(sectionsIn(scroller.current), scroller.current)]?.path;
   }
 
   const choose = useCallback((file: FileDiff): void => {
@@ -46,7 +42,7 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
     setListed(false);
     // After the scroll event, since one of the last files cannot reach the top.
     requestAnimationFrame(() => {
-      current.value = file.id;
+      current.value = file.path;
     });
   }, []);
 
@@ -55,6 +51,7 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
     setLayout(chosen);
   }
 
+  const conflicts = files.filter(({ status }) => status === "conflicted").length;
   const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);
   return (
     <div class="card git" data-listed={listed}>
@@ -70,6 +67,7 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
         </button>
         <p class="summary">
           {files.length.toLocaleString()} {files.length === 1 ? "file" : "files"}
+          {conflicts > 0 && `, ${conflicts.toLocaleString()} in conflict`}
           <Counts added={total("added")} removed={total("removed")} />
         </p>
         <Segments label="Layout" choices={LAYOUTS} value={layout} choose={chooseLayout} />
@@ -85,7 +83,7 @@ export function DiffView({ change, fault }: { change: ShownDiff; fault?: string 
           {commit && <CommitHeader commit={commit} />}
           {files.map((file) => (
             <FileSection
-              key={file.id}
+              key={file.path}
               file={file}
               layout={layout}
               viewport={viewport}

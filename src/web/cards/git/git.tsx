@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { usePage } from "../../state/page.ts";
+import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { DiffView } from "./diff-view.tsx";
 import { useShownDiff } from "./shown-diff.ts";
 
-export function Git({ at, visible }: PaneContentProps): VNode {
+export function Git({ at, pane, visible }: PaneContentProps): VNode {
   const { screen } = usePage();
   const { change, fault } = useShownDiff(at, visible);
   useEffect(() => screen.report(at, { error: fault }), [fault]);
 
   if (change && (change.files.length > 0 || change.commit || change.leftOut)) {
-    return <DiffView change={change} fault={fault} />;
+    const placeKey = `ovvi.git.place ${paneKey(at)} ${pane.arg}`;
+    return <DiffView key={placeKey} placeKey={placeKey} change={change} fault={fault} />;
   }
   if (fault) {
     return (

@@ -6,19 +6,19 @@ import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 
 interface Props {
   files: readonly FileDiff[];
-  /** The id of the file at the top of the viewport. */
+  /** The path of the file at the top of the viewport. */
   current: ReadonlySignal<string | undefined>;
   choose(file: FileDiff): void;
 }
 
 export function FileList({ files, current, choose }: Props): VNode {
   const list = useRef<HTMLElement>(null);
-  const id = current.value ?? files[0]?.id;
-  useLayoutEffect(() => list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }), [id]);
+  const path = current.value ?? files[0]?.path;
+  useLayoutEffect(() => list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }), [path]);
   return (
     <nav ref={list} aria-label="Changed files">
       {files.map((file) => (
-        <Entry key={file.id} file={file} chosen={file.id === id} choose={choose} />
+        <Entry key={file.path} file={file} chosen={file.path === path} choose={choose} />
       ))}
     </nav>
   );

@@ -45,9 +45,11 @@ export function carried(
   earlier: readonly FileDiff[],
   files: readonly FileDiff[],
 ): ScrollPosition | undefined {
-  const byId = new Map(files.map((file) => [file.id, file]));
-  const file = byId.get(earlier.slice(earlier.indexOf(position.file)).find(({ id }) => byId.has(id))?.id ?? "");
-  if (file?.id !== position.file.id) return file && { file, offset: 0 };
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const file = byPath.get(
+    earlier.slice(earlier.indexOf(position.file)).find(({ path }) => byPath.has(path))?.path ?? "",
+  );
+  if (file?.path !== position.file.path) return file && { file, offset: 0 };
   return { ...position, file, line: position.line && counterpart(position.line, position.file.lines, file.lines) };
 }
 

@@ -1,0 +1,27 @@
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** A name as git prints it. Both it and the result are Latin-1, a character for each byte, since it need not be UTF-8. */
+export function unquote(printed: string): string {
+  if (!printed.startsWith('"')) return printed;
+  return printed
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+    );
+}
+
+/** The first line of a diff of that file. */
+export function headerOf(printed: string): string {
+  const under = (side: string): string => printed.replace(/^"?/, `$&${side}/`);
+  return `diff --git ${under("a")} ${under("b")}\n`;
+}
+
+/** The path of one file's diff, and the one that it was renamed from. */
+export function pathsOf(diff: Buffer): { path: string; from?: string } {
+  const hunk = diff.indexOf("\n@@ ");
+  const header = diff.toString("latin1", 0, hunk < 0 ? diff.length : hunk);
+  const [, from, to] = /\nrename from ([^\n]+)\nrename to ([^\n]+)/.exec(header) ?? [];
+  if (from && to) return { path: unquote(to), from: unquote(from) };
+  const twice = header.slice("diff --git ".length, header.indexOf("\n"));
+  return { path: unquote(twice.slice(0, twice.length >> 1)).slice(2) };
+}

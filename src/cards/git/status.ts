@@ -1,0 +1,90 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { UNCOMMITTED } from "./arg.ts";
+import { isolatedGit } from "./isolated-git.ts";
+import { unquote } from "./names.ts";
+
+export const MAX_SUBMODULES = 64;
+/** Codes of our own, beside git's: a filtered file that was touched, and a submodule. */
+const [FILTERED, SUBMODULE] = ["ff", "ss"];
+const WITH_FILTER = "-- . ':(exclude,attr:!filter)' ':(exclude,attr:-filter)'";
+
+/**
+ * git reads each file that is as new as the index, as all are after a checkout, and without its filter such a file would
+ * seem rewritten. So one counts as unchanged if its size and times fit its entry, and it is no newer than the index.
+ */
+const TRUST_FILTERED = `cp "$scratch/index" "$scratch/trusting"
+touch -t 203801010000 "$scratch/trusting"
+git "$@" ls-files -z -v ${WITH_FILTER} |
+  xargs -0 sh -c 'for entry; do
+    case $entry in "H "*) [ "\${entry#H }" -nt "$0" ] || printf "%s\\0" "\${entry#H }" ;; esac
+  done' "$own/index" | git "$@" update-index -z --assume-unchanged --stdin
+GIT_INDEX_FILE="$scratch/trusting" git "$@" diff-files -0 -z --name-only --diff-filter=u --ignore-submodules |
+  git "$@" update-index -z --no-assume-unchanged --stdin
+git "$@" ls-files --modified ${WITH_FILTER} | sed 's/^/${FILTERED} /'`;
+
+/** Prints a line for each path, and then an empty one. To find a submodule dirty, git would run under its config. */
+export const PRINT_STATUS = `set -- "$@" -c core.quotePath=false
+[ -z "$head" ] || echo "$head" >"$scratch/HEAD"
+if [ -n "$filters" ] && [ -f "$scratch/index" ]; then
+${TRUST_FILTERED}
+fi
+git "$@" status --porcelain -uall --no-renames --ignore-submodules=dirty >"$scratch/status"
+cat "$scratch/status"
+git "$@" ls-files --stage | sed -n 's/^160000 [0-9a-f]* 0./${SUBMODULE} /p'
+echo
+`;
+
+export interface StatusEntry {
+  /** The name as git prints it. */
+  printed: string;
+  /** Those of `git status --porcelain`. A path that is both deleted from the index and untracked has two. */
+  codes: string[];
+  /** What the codes do not tell. */
+  note?: string;
+}
+
+export interface Status {
+  /** By path, in Latin-1. */
+  entries: Map<string, StatusEntry>;
+  /** Whether some submodules were not looked into. */
+  partial: boolean;
+}
+
+/** Takes what `PRINT_STATUS` printed in `root`, and looks into each submodule in the same isolation. */
+export async function readStatus(
+  machine: MachineApi,
+  root: string,
+  lines: string,
+  signal?: AbortSignal,
+  room = { submodules: MAX_SUBMODULES },
+): Promise<Status> {
+  const entries = new Map<string, StatusEntry>();
+  const [filtered, submodules] = [new Set<string>(), new Set<string>()];
+  for (const line of lines.split("\n").slice(0, -1).filter(Boolean)) {
+    const [code, printed] = [line.slice(0, 2), line.slice(3)];
+    const path = unquote(printed);
+    if (code === FILTERED) filtered.add(path);
+    else if (code === SUBMODULE) submodules.add(printed);
+    else {
+      const unsure = filtered.has(path) && code[1] === "M";
+      const note = unsure ? "its filter is not run here, so git may find less changed, or nothing" : undefined;
+      entries.set(path, { printed, codes: [...(entries.get(path)?.codes ?? []), code], note });
+    }
+  }
+
+  async function noteOnSubmodule(folder: string): Promise<string | undefined> {
+    if (!(await machine.files.stat({ path: `${folder}.git` })) || --room.submodules < 0) return undefined;
+    const { stdout } = await isolatedGit(machine, { root: folder, change: UNCOMMITTED }, PRINT_STATUS, { signal });
+    const inner = await readStatus(machine, folder, stdout.toString("latin1"), signal, room);
+    return inner.entries.size > 0 ? "a submodule with uncommitted changes of its own" : undefined;
+  }
+  for (const printed of submodules) {
+    const path = unquote(printed);
+    const codes = entries.get(path)?.codes ?? [" M"];
+    if (codes.some((code) => /[DT]/.test(code))) continue;
+    const note = await noteOnSubmodule(`${root}${Buffer.from(path, "latin1")}/`).catch(messageOf);
+    if (note) entries.set(path, { printed, codes, note });
+  }
+  return { entries, partial: room.submodules < 0 };
+}
