@@ -26,6 +26,8 @@ export type TerminalInput = v.InferOutput<typeof TerminalInput>;
 /** Escape sequences, in base64, that draw the whole screen or what changed on it; or why the stream ends. */
 export const TerminalFrame = v.union([
   v.object({ bytes: v.string(), width: cells, height: cells }),
+  /** The frames now show the history in place of the latest output, or no longer do. */
+  v.object({ scrolledBack: v.boolean() }),
   v.object({ reason: v.string() }),
 ]);
 export type TerminalFrame = v.InferOutput<typeof TerminalFrame>;

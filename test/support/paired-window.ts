@@ -128,7 +128,7 @@ export class PairedWindow {
     const read = async (frames: AsyncIterable<TerminalFrame>) => {
       for await (const frame of frames) {
         if ("reason" in frame) return frame.reason;
-        terminal.output += Buffer.from(frame.bytes, "base64").toString();
+        if ("bytes" in frame) terminal.output += Buffer.from(frame.bytes, "base64").toString();
       }
       return "closed";
     };

@@ -20,7 +20,7 @@ export const HerdrPane = v.object({
   terminal_title_stripped: text,
   cwd: text,
   foreground_cwd: text,
-  scroll: v.nullish(v.object({ viewport_rows: v.number() })),
+  scroll: v.nullish(v.object({ viewport_rows: v.number(), offset_from_bottom: v.optional(v.number()) })),
   tokens: v.optional(v.record(v.string(), v.string())),
 });
 export type HerdrPane = v.InferOutput<typeof HerdrPane>;

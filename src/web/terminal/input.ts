@@ -1,7 +1,10 @@
 import type { Terminal } from "@xterm/xterm";
 import type { TerminalInput } from "../../session/terminal.ts";
+import { isComposing, isShortcut } from "../ui/keys.ts";
 
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" } as const;
+/** The `keyCode` of a key that an input method has taken. */
+const TAKEN_KEY = 229;
 const MAX_PASTE = 1_000_000;
 
 interface InputTarget {
@@ -19,10 +22,12 @@ export function forwardInput(terminal: Terminal, host: HTMLElement, { send, inCo
   });
 
   terminal.attachCustomKeyEventHandler((event) => {
+    // xterm.js reads what a taken key writes. Any other key would make it end the composing, and send that key.
+    if (isComposing(event)) return event.keyCode === TAKEN_KEY;
     const { key, shiftKey, ctrlKey, altKey, metaKey } = event;
     const input = ctrlKey || altKey || metaKey ? undefined : specialKey(key, shiftKey, terminal.rows);
-    const copies = ctrlKey && key.toLowerCase() === "c" && terminal.hasSelection();
-    if (!input && !copies) return !(ctrlKey && shiftKey && key.toLowerCase() === "v");
+    const copies = ctrlKey && isShortcut(event, "c") && terminal.hasSelection();
+    if (!input && !copies) return !(ctrlKey && shiftKey && isShortcut(event, "v"));
     event.preventDefault();
     if (event.type !== "keydown") return false;
     if (input) send(input);

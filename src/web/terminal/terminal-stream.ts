@@ -23,6 +23,7 @@ export class TerminalStream {
   readonly inControl = signal(false);
   /** Why no frames come. */
   readonly fault = signal("");
+  readonly scrolledBack = signal(false);
   private stream?: Stream;
   private paneSize?: GridSize;
   private lastControlled?: GridSize;
@@ -66,6 +67,12 @@ export class TerminalStream {
     this.stream?.input?.push(input);
   }
 
+  /** Any input ends a scrolling back, even an empty one. */
+  showLatest(): void {
+    this.xterm.terminal.focus();
+    this.send({ text: "" });
+  }
+
   releaseControl(): void {
     if (!this.stream?.input) return;
     if (this.paneSize) this.paneSize = this.stream.size;
@@ -80,6 +87,7 @@ export class TerminalStream {
     else stop?.abort();
     this.stream = stream;
     this.inControl.value = stream?.input !== undefined;
+    this.scrolledBack.value = false;
     if (stream) void this.run(stream);
   }
 
@@ -91,6 +99,7 @@ export class TerminalStream {
       for await (const frame of this.link.stream("terminal.open", request, stop.signal, input)) {
         if (this.stream !== stream) continue;
         if ("reason" in frame) fault = frame.reason;
+        else if ("scrolledBack" in frame) this.scrolledBack.value = frame.scrolledBack;
         else {
           this.fault.value = "";
           await this.xterm.draw(frame);

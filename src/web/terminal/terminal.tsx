@@ -54,8 +54,9 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     return () => {
       gone.abort();
       watcher.disconnect();
+      clearTimeout(settling);
       feed.follow(undefined);
-      terminal.dispose();
+      xterm.dispose();
     };
   }, []);
 
@@ -68,6 +69,17 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   return (
     <div class="terminal-card" data-control={live?.feed.inControl.value}>
       <div class="xterm-view" ref={host} />
+      {live?.feed.scrolledBack.value && (
+        <button
+          type="button"
+          class="button scrolled-back"
+          // The terminal keeps the focus, and with it the control.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => live.feed.showLatest()}
+        >
+          Scrolled back. Show the latest
+        </button>
+      )}
       {fault && (
         <p class="fault" role="status">
           {fault}

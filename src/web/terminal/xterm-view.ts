@@ -17,6 +17,9 @@ export class XtermView {
   readonly terminal: Terminal;
   /** Of one cell, in pixels for each pixel of the font. */
   private readonly cell: { width: number; height: number };
+  private readonly resizes = new ResizeObserver(() => this.showCursor());
+  /** Where the view was last scrolled to, other than by the person. */
+  private followedTo = 0;
 
   constructor(private readonly host: HTMLElement) {
     this.terminal = new Terminal({
@@ -30,9 +33,16 @@ export class XtermView {
     });
     this.terminal.open(host);
     this.terminal.write(ALTERNATE_SCREEN);
-    const { width = 0, height = 0 } = host.querySelector(".xterm-screen")?.getBoundingClientRect() ?? {};
+    const screen = host.querySelector(".xterm-screen") as Element;
+    for (const element of [host, screen]) this.resizes.observe(element);
+    const { width, height } = screen.getBoundingClientRect();
     const { cols, rows } = this.terminal;
     this.cell = { width: width / cols / FULL_FONT || 0.6, height: height / rows / FULL_FONT || 1.3 };
+  }
+
+  dispose(): void {
+    this.resizes.disconnect();
+    this.terminal.dispose();
   }
 
   /** What fills the room at the full font. */
@@ -52,7 +62,7 @@ export class XtermView {
 
   /** Resolves once drawn, which is what holds back a pane that prints faster than that. */
   async draw({ bytes, width, height }: { bytes: string; width: number; height: number }): Promise<void> {
-    const { terminal, host } = this;
+    const { terminal } = this;
     if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
     await new Promise<void>((resolve) =>
       terminal.write(
@@ -61,9 +71,18 @@ export class XtermView {
       ),
     );
     this.trim();
-    if (host.matches(":hover") || this.room(terminal.options.fontSize ?? FULL_FONT).rows >= height) return;
-    // Too tall for the room, so the part with the cursor is the one to show, and what an agent keeps below it.
-    host.scrollTop = ((terminal.buffer.active.cursorY + 5) / height) * host.scrollHeight - host.clientHeight;
+    this.showCursor();
+  }
+
+  /** Of a pane too tall for the room, shows the part with the cursor, and what an agent keeps below it. */
+  private showCursor(): void {
+    const { terminal, host } = this;
+    if (this.room(terminal.options.fontSize ?? FULL_FONT).rows >= terminal.rows) return;
+    const lowest = host.scrollHeight - host.clientHeight;
+    const personIsReading = host.matches(":hover") && Math.abs(host.scrollTop - Math.min(this.followedTo, lowest)) > 1;
+    if (personIsReading) return;
+    host.scrollTop = ((terminal.buffer.active.cursorY + 5) / terminal.rows) * host.scrollHeight - host.clientHeight;
+    this.followedTo = host.scrollTop;
   }
 
   /** Cuts off the blank columns at the right, so that it scrolls sideways only where there is text to see. */

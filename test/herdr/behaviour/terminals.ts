@@ -75,6 +75,24 @@ export function terminals() {
     expect((await bench.pane(pane_id)).scroll.viewport_rows).toBe(4);
   });
 
+  test("a controller's paste follows the program's mode, empty input ends scrolling, and any resize draws in full", async () => {
+    await using bench = await openBench();
+    const pane_id = await bench.run("seq 60; stty raw -echo; printf ready; exec cat -v");
+    await bench.shows(pane_id, "ready");
+    const control = await bench.stream("control", pane_id, "--cols", "30", "--rows", "8");
+    const offset = async () => (await bench.pane(pane_id)).scroll.offset_from_bottom;
+    control.send({ type: "terminal.scroll", direction: "up", lines: 5 });
+    await until(async () => (await offset()) === 5);
+    await bench.call("pane.send_keys", { pane_id, keys: ["up"] });
+    expect(await offset()).toBe(5);
+    control.send({ type: "terminal.input", text: "" });
+    control.send({ type: "terminal.resize", cols: 30, rows: 8 });
+    await until(() => control.lines.filter(({ full }) => full).length === 2);
+    expect(await offset()).toBe(0);
+    control.send({ type: "terminal.input", text: "\x1b[200~pasted\x1b[201~" });
+    expect(await bench.shows(pane_id, "pasted")).toContain("ready^[[Apasted\n");
+  });
+
   test("every ending of a stream exits 0 and differs only in its reason", async () => {
     await using bench = await openBench();
     const pane_id = await bench.run("read _");

@@ -1,0 +1,25 @@
+import { Queue } from "./queue.ts";
+
+/** The items of `main` and `side` as they come, until `main` ends. Each is read only as fast as the result is. */
+export async function* interleave<Item>(main: AsyncIterable<Item>, side: AsyncIterable<Item>): AsyncGenerator<Item> {
+  const sources = [main, side].map((source) => source[Symbol.asyncIterator]());
+  // Not Promise.race, which would keep every item for as long as the other source is silent.
+  const arrivals = new Queue<{ source: AsyncIterator<Item>; result: IteratorResult<Item> }>();
+  function read(source: AsyncIterator<Item>): void {
+    source.next().then(
+      (result) => arrivals.push({ source, result }),
+      (error: unknown) => arrivals.end(error),
+    );
+  }
+  try {
+    sources.forEach(read);
+    for await (const { source, result } of arrivals) {
+      if (result.done && source === sources[0]) return;
+      if (result.done) continue;
+      yield result.value;
+      read(source);
+    }
+  } finally {
+    for (const source of sources) source.return?.().catch(() => {});
+  }
+}

@@ -1,0 +1,77 @@
+import type { TerminalInput, TerminalRequest } from "../terminal.ts";
+import type { HerdrWire } from "./wire.ts";
+
+/** herdr refuses input of over a megabyte. */
+const PASTE_PIECE = 100_000;
+
+/** A line for the standard input of `herdr terminal session control`. */
+type TerminalCommand =
+  | { type: "terminal.input"; text: string }
+  | { type: "terminal.resize"; cols: number; rows: number }
+  | { type: "terminal.scroll"; direction: "up" | "down"; lines: number; column: number; row: number };
+
+/**
+ * Brings the person's input to a pane, in order. All of it goes through herdr's program, except for arrows, which
+ * only herdr's socket can encode. The program confirms nothing, but it answers a resize with a full frame, even when
+ * the size stays. That frame therefore shows that everything before the resize has arrived.
+ */
+export class TerminalWriter {
+  /** A stream starts with a full frame too. */
+  private fullFrame = Promise.withResolvers<void>();
+
+  constructor(
+    private readonly wire: HerdrWire,
+    private readonly request: TerminalRequest,
+  ) {}
+
+  sawFullFrame(): void {
+    this.fullFrame.resolve();
+  }
+
+  async *lines(input: AsyncIterable<TerminalInput>): AsyncGenerator<Uint8Array> {
+    let { cols, rows } = this.request;
+    let unconfirmed = false;
+    for await (const item of input) {
+      if ("keys" in item) {
+        // Input ends a scrolling back, which keys sent to the socket do not.
+        yield lineOf({ type: "terminal.input", text: "" });
+        if (unconfirmed) yield await this.resize(cols, rows);
+        await this.fullFrame.promise;
+        await this.wire.call("pane.send_keys", { pane_id: this.request.pane, keys: item.keys });
+      } else if ("cols" in item) {
+        ({ cols, rows } = item);
+        yield await this.resize(cols, rows);
+      } else yield* commandsOf(item).map(lineOf);
+      unconfirmed = !("keys" in item || "cols" in item);
+    }
+  }
+
+  /** One at a time, because herdr may answer two resizes with one frame. */
+  private async resize(cols: number, rows: number): Promise<Uint8Array> {
+    await this.fullFrame.promise;
+    this.fullFrame = Promise.withResolvers();
+    return lineOf({ type: "terminal.resize", cols, rows });
+  }
+}
+
+function lineOf(command: TerminalCommand): Uint8Array {
+  return Buffer.from(`${JSON.stringify(command)}\n`);
+}
+
+function commandsOf(item: Exclude<TerminalInput, { cols: number } | { keys: unknown }>): TerminalCommand[] {
+  if ("scroll" in item) {
+    return [{ type: "terminal.scroll", direction: item.scroll, lines: item.lines, column: item.column, row: item.row }];
+  }
+  const texts = "text" in item ? [item.text] : bracketedPieces(item.paste);
+  return texts.map((text) => ({ type: "terminal.input", text }));
+}
+
+/**
+ * herdr takes the brackets off again for a program that has not asked for them.
+ * Escapes are left out, so that the text cannot end the paste and go on as keys.
+ */
+function bracketedPieces(text: string): string[] {
+  const plain = text.replaceAll("\x1b", "").toWellFormed();
+  const pieces = plain.match(new RegExp(`.{1,${PASTE_PIECE}}`, "gsu")) ?? [];
+  return pieces.map((piece) => `\x1b[200~${piece}\x1b[201~`);
+}
