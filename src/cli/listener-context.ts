@@ -38,7 +38,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const config: ListenerContext["config"] = () => configFile.current();
   const desktop = new Desktop(config, { platform: process.platform, env });
   const sessionIndex = new SessionIndex();
-  const view = new View(sessionIndex, signal);
+  const view = new View(sessionIndex, store, warn, signal);
   const { windows } = view;
   const notices = new Notices(windows, sessionIndex, signal);
   const { inbox, heldNotes } = store;

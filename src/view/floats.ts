@@ -1,30 +1,53 @@
+import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import { type Float, MAX_FLOATS } from "./float.ts";
 
-export const MAX_FLOATS = 16;
+const StoredFloats = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.array(
+    v.object({
+      at: v.object({ machine: v.string(), session: v.string(), pane: v.string() }),
+      onTop: v.boolean(),
+      /** herdr can give a pane's id to another pane, but not its terminal's. The desk never uses an id twice. */
+      terminal: v.optional(v.string()),
+    }),
+  ),
+);
+type StoredFloat = v.InferOutput<typeof StoredFloats>[number];
 
-export interface Float {
-  at: PaneRef;
-  onTop: boolean;
+/** Keeps the floats, as text, through a restart. */
+export interface FloatStorage {
+  read(): string | undefined;
+  write(text: string): void;
 }
 
 export class Floats {
   readonly changes = new Changes();
-  private floats: readonly Float[] = [];
+  private floats: readonly StoredFloat[];
+
+  constructor(
+    private readonly sessionIndex: SessionIndex,
+    private readonly storage: FloatStorage,
+  ) {
+    this.floats = v.parse(v.fallback(StoredFloats, []), storage.read());
+  }
 
   /** From back to front. */
   all(): readonly Float[] {
-    return this.floats;
+    return this.floats.map(({ at, onTop }) => ({ at, onTop }));
   }
 
   get(at: PaneRef): Float | undefined {
-    return this.floats.find((float) => samePane(float.at, at));
+    return this.all().find((float) => samePane(float.at, at));
   }
 
-  /** Throws when one more would be too many. */
+  /** Throws when one more would be too many. A float that is out of reach cannot be put back, so it gives way. */
   checkRoom(): void {
-    if (this.floats.length < MAX_FLOATS) return;
+    if (this.floats.length < MAX_FLOATS || this.outOfReach()) return;
     throw new OvviError("failed", `${MAX_FLOATS} panes float already; unfloat one first`);
   }
 
@@ -32,22 +55,36 @@ export class Floats {
   raise(at: PaneRef, onTop: boolean): void {
     if (!this.get(at)) this.checkRoom();
     const others = this.floats.filter((float) => !samePane(float.at, at));
-    this.set([...others, { at, onTop }].sort((a, b) => Number(a.onTop) - Number(b.onTop)));
+    const leaving = others.length < MAX_FLOATS ? undefined : this.outOfReach();
+    const raised = { at, onTop, terminal: this.sessionIndex.find(at)?.pane.terminal };
+    const floats = [...others.filter((float) => float !== leaving), raised];
+    this.set(floats.sort((a, b) => Number(a.onTop) - Number(b.onTop)));
   }
 
   delete(at: PaneRef): boolean {
-    return this.deleteWhere((other) => samePane(other, at));
-  }
-
-  deleteWhere(test: (at: PaneRef) => boolean): boolean {
-    const kept = this.floats.filter(({ at }) => !test(at));
-    const found = kept.length < this.floats.length;
-    if (found) this.set(kept);
+    const found = this.get(at) !== undefined;
+    this.set(this.floats.filter((float) => !samePane(float.at, at)));
     return found;
   }
 
-  private set(floats: readonly Float[]): void {
+  /** Ends each float whose pane has closed, or has left its id to another. */
+  dropClosed(): void {
+    const isOpen = ({ at, terminal }: StoredFloat): boolean => {
+      const target = this.sessionIndex.find(at);
+      return target ? target.pane.terminal === terminal : !this.sessionIndex.hasClosed(at);
+    };
+    this.set(this.floats.filter(isOpen));
+  }
+
+  private outOfReach(): StoredFloat | undefined {
+    return this.floats.find(({ at }) => !this.sessionIndex.session(at));
+  }
+
+  private set(floats: readonly StoredFloat[]): void {
+    const text = JSON.stringify(floats);
+    if (text === JSON.stringify(this.floats)) return;
     this.floats = floats;
+    this.storage.write(text);
     this.changes.announce();
   }
 }

@@ -1,13 +1,25 @@
+import { messageOf } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
+import type { Store } from "../store/store.ts";
 import { Floats } from "./floats.ts";
 import { Windows } from "./windows.ts";
 
 /** What the person sees. It is the listener's, so every window shows the same. */
 export class View {
   readonly windows = new Windows();
-  readonly floats = new Floats();
+  readonly floats: Floats;
 
-  constructor(sessionIndex: SessionIndex, signal: AbortSignal) {
-    sessionIndex.changes.listen(() => this.floats.deleteWhere((at) => sessionIndex.hasClosed(at)), signal);
+  constructor(sessionIndex: SessionIndex, store: Store, warn: (text: string) => void, signal: AbortSignal) {
+    this.floats = new Floats(sessionIndex, {
+      read: () => store.setting("floats"),
+      write(text) {
+        try {
+          store.remember("floats", text);
+        } catch (error) {
+          warn(`cannot store the floats: ${messageOf(error)}`);
+        }
+      },
+    });
+    sessionIndex.changes.listen(() => this.floats.dropClosed(), signal);
   }
 }

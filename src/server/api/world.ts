@@ -11,7 +11,7 @@ import type { AgentStatus, Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
-import type { Float } from "../../view/floats.ts";
+import type { Float } from "../../view/float.ts";
 import type { ServerContext } from "../context.ts";
 
 const INBOX_SHOWN = 200;

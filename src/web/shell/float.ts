@@ -1,9 +1,11 @@
 import type { CSSProperties } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { MAX_FLOATS } from "../../view/float.ts";
 
 const [LEAST_WIDTH, LEAST_HEIGHT] = [240, 140];
 const NUDGE = 24;
 const CASCADE = 28;
+const TOP = 84;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -25,9 +27,34 @@ interface FloatBox {
   nudging(change: BoxChange): (event: KeyboardEvent) => void;
 }
 
-function firstBox(depth: number): Box {
+/** A float's place in one window. */
+export interface FloatPlace {
+  /** From the back. */
+  depth: number;
+  /** Where it starts in the cascade. No two floats have the same step, so none hides another. */
+  step: number;
+}
+
+/** The places of the floats, whose keys are given from back to front. */
+export function useFloatPlaces(keys: string[]): Map<string, FloatPlace> {
+  const places = useRef(new Map<string, FloatPlace>());
+  const before = places.current;
+  const taken = new Set(keys.map((key) => before.get(key)?.step));
+  function freeStep(): number {
+    let step = 0;
+    while (taken.has(step)) step++;
+    taken.add(step);
+    return step;
+  }
+  places.current = new Map(keys.map((key, depth) => [key, { depth, step: before.get(key)?.step ?? freeStep() }]));
+  return places.current;
+}
+
+function firstBox(step: number): Box {
   const [width, height] = [Math.min(640, innerWidth * 0.92), Math.min(440, innerHeight * 0.5)];
-  return { x: innerWidth - width - 32 - depth * CASCADE, y: 84 + depth * CASCADE, width, height };
+  // Shorter steps in a low window, whose edge would push the last floats onto one spot.
+  const offset = step * Math.min(CASCADE, (innerHeight - height - TOP) / MAX_FLOATS);
+  return { x: innerWidth - width - 32 - offset, y: TOP + offset, width, height };
 }
 
 function changed(box: Box, change: BoxChange, across: number, down: number): Box {
@@ -40,10 +67,11 @@ function changed(box: Box, change: BoxChange, across: number, down: number): Box
 }
 
 /** Where a float stands in this window. It can never be lost past an edge. */
-export function useFloatBox(depth: number | undefined): FloatBox {
-  const [kept, setBox] = useState<Box>();
-  const box = kept ?? firstBox(depth ?? 0);
-  if (!kept && depth !== undefined) setBox(box);
+export function useFloatBox(place: FloatPlace | undefined): FloatBox {
+  const [moved, setBox] = useState<Box>();
+  const first = useMemo(() => firstBox(place?.step ?? 0), [place?.step]);
+  const box = moved ?? first;
+  if (moved && !place) setBox(undefined);
   const [width, height] = [`min(${box.width}px, 100vw)`, `min(${box.height}px, 100vh)`];
   const measured = (event: Event): Box =>
     (event.currentTarget as Element).closest(".pane")?.getBoundingClientRect().toJSON();
@@ -54,7 +82,7 @@ export function useFloatBox(depth: number | undefined): FloatBox {
       top: `clamp(0px, ${box.y}px, 100vh - ${height})`,
       width,
       height,
-      zIndex: 10 + (depth ?? 0),
+      zIndex: 10 + (place?.depth ?? 0),
     },
     dragging: (change) => (press) => {
       if (press.button !== 0 || (change === "move" && (press.target as Element).closest("button:not(.handle)"))) return;

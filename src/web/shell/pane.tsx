@@ -4,7 +4,7 @@ import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Segments } from "../ui/segments.tsx";
-import { useFloatBox } from "./float.ts";
+import { type FloatPlace, useFloatBox } from "./float.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { PaneContent } from "./pane-content.tsx";
 import { Status } from "./status.tsx";
@@ -13,17 +13,21 @@ interface Props {
   placed: PlacedPane;
   /** Its place in the selected tab, if it has one. */
   slot?: CSSProperties;
-  /** Its place among the floats, from the back, if it floats. */
-  depth?: number;
+  /** Its place among the floats, if it floats. */
+  float?: FloatPlace;
 }
 
-export function PaneFrame({ placed, slot, depth }: Props): VNode {
+export function PaneFrame({ placed, slot, float }: Props): VNode {
   const { link, screen, browserState, attempt } = usePage();
   const { key, at, pane, placedTab } = placed;
-  const floats = depth !== undefined;
+  const floats = float !== undefined;
   const onScreen = floats || slot !== undefined;
-  const box = useFloatBox(depth);
+  const box = useFloatBox(float);
   const raise = (): void => attempt(link.call("floats.raise", { at }));
+  // Whatever the person turns to comes to the front, so that no key goes to a float behind another.
+  const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
+  const flashes = screen.flashing.value.has(key);
+  useLayoutEffect(() => (flashes ? comeForward?.() : undefined), [flashes]);
   const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
     if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
@@ -36,7 +40,7 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
 
   return (
     <section
-      class={`pane${floats ? " floats" : ""}${screen.flashing.value.has(key) ? " flashes" : ""}`}
+      class={`pane${floats ? " floats" : ""}${flashes ? " flashes" : ""}`}
       style={floats ? box.style : slot}
       hidden={!onScreen}
       aria-label={`${pane.title}, ${pane.id}`}
@@ -44,7 +48,9 @@ export function PaneFrame({ placed, slot, depth }: Props): VNode {
       data-pane-key={key}
       data-region
       tabIndex={-1}
-      onPointerDownCapture={floats && depth < screen.floating.value.length - 1 ? raise : undefined}
+      onPointerDownCapture={comeForward}
+      onFocusCapture={comeForward}
+      onKeyDownCapture={comeForward}
     >
       <div class="sheet">
         <header data-steady onPointerDown={floats ? box.dragging("move") : undefined}>

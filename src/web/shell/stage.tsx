@@ -4,6 +4,8 @@ import type { Rect } from "../../session/layout.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { useFloatPlaces } from "./float.ts";
+import { useHeldFocus } from "./held-focus.ts";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
 
@@ -16,6 +18,7 @@ export function Stage(): VNode {
   const { selection, screen, browserState, link, attempt } = usePage();
   const session = selection.session.value;
   const [slotted, floating] = [screen.slotted.value, screen.floating.value];
+  const floatPlaces = useFloatPlaces(floating.map(({ key }) => key));
   const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(browserState.narrow.value ? WHOLE : pane.rect);
 
   return (
@@ -34,9 +37,8 @@ export function Stage(): VNode {
         ))}
       <div class="panes">
         {useLoaded().map((placed) => {
-          const depth = floating.indexOf(placed);
           const slot = slotted.includes(placed) ? slotOf(placed) : undefined;
-          return <PaneFrame key={placed.key} placed={placed} slot={slot} depth={depth === -1 ? undefined : depth} />;
+          return <PaneFrame key={placed.key} placed={placed} slot={slot} float={floatPlaces.get(placed.key)} />;
         })}
       </div>
     </div>
@@ -51,6 +53,7 @@ function slotStyle({ x, y, width, height }: Rect): CSSProperties {
 function useLoaded(): PlacedPane[] {
   const { world, screen } = usePage();
   const loaded = useRef(new Map<string, { placed: PlacedPane; seen: number }>()).current;
+  const focused = useHeldFocus();
   const inView = screen.inView.value;
   for (const placed of inView) loaded.set(placed.key, { placed, seen: performance.now() });
 
@@ -63,7 +66,9 @@ function useLoaded(): PlacedPane[] {
     const isCard = current?.pane.iid !== undefined || current?.pane.chat?.view === "chat";
     // Unsaved edits outlast a link that drops, too.
     const stays = screen.problems.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
-    if (!stays) loaded.delete(key);
+    const { machine, session } = entry.placed.at;
+    const awaitsLink = key === focused && !world.machine(machine)?.sessions.includes(session);
+    if (!stays && !awaitsLink) loaded.delete(key);
   }
   return [...loaded.values()].map(({ placed }) => placed);
 }

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "bun:test";
-import { MAX_FLOATS } from "../../../src/view/floats.ts";
+import { MAX_FLOATS } from "../../../src/view/float.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
