@@ -112,10 +112,14 @@ pageTest("a terminal is live, and keeps its size until a click takes control", a
   await page.keyboard.type("stty size > ~/controlled\n");
   const size = await until(() => home.read("controlled"));
   expect(size).not.toBe(before);
-  expect(await rows("w1:p1").locator("> div").count()).toBe(Number.parseInt(size, 10));
+  // The shell can write its file before herdr has sent a frame of the new size.
+  const lines = rows("w1:p1").locator("> div");
+  await until(async () => (await lines.count()) === Number.parseInt(size, 10));
   await streaming("control w1:p1", "observe w1:p2");
-  const { read } = await herdr.call("pane.read", { pane_id: "w1:p1", source: "visible" });
-  expect((await rows("w1:p1").locator("> div").first().innerText()).trim()).toBe(read.text.split("\n")[0].trim());
+  await until(async () => {
+    const { read } = await herdr.call("pane.read", { pane_id: "w1:p1", source: "visible" });
+    return (await lines.first().innerText()).trim() === read.text.split("\n")[0].trim();
+  });
 });
 
 pageTest("an observed terminal scrolls sideways only when its text is wider than its room", async () => {
@@ -138,8 +142,18 @@ pageTest("the wheel and Shift+PageDown scroll herdr's history", async () => {
   await shows("w1:p1", "row-1.");
   await page.keyboard.press("Shift+PageDown");
   await rows("w1:p1").getByText("row-1.").waitFor({ state: "detached" });
-  await page.keyboard.press("Enter");
-  await shows("w1:p1", "row-200.");
+  const sign = button(/^Scrolled back/);
+  for (const leave of [
+    () => sign.click(),
+    () => page.keyboard.press("ArrowLeft"),
+    () => page.keyboard.press("Enter"),
+  ]) {
+    await page.keyboard.press("Shift+PageUp");
+    await sign.waitFor();
+    await leave();
+    await shows("w1:p1", "row-200.");
+    await sign.waitFor({ state: "detached" });
+  }
 });
 
 pageTest("an agent moves neither the view nor the keyboard", async () => {
@@ -231,6 +245,25 @@ pageTest("special keys and pastes arrive in the form that the program has asked 
   await shows("w1:p4", "switched");
   await sends("ArrowUp", "\x1bOA");
   await sends("Control+Shift+V", "\x1b[200~one\ntwo é\x1b[201~");
+
+  const from = home.read("typed").length;
+  await page.evaluate(() => {
+    const press = (init) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", init));
+    for (const [key, keyCode] of Object.entries({ ArrowDown: 40, Enter: 13 })) {
+      press({ key, keyCode, isComposing: true });
+      press({ key, keyCode: 229 });
+    }
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "p");
+    for (let round = 0; round < 10; round++) {
+      press({ key: "Tab", keyCode: 9 });
+      document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+      press({ key: "ArrowUp", keyCode: 38 });
+    }
+  });
+  const burst = "\t\x1b[200~p\x1b[201~\x1bOA".repeat(10);
+  await until(() => home.read("typed").length >= from + burst.length);
+  expect(home.read("typed").slice(from)).toBe(burst);
 });
 
 pageTest("nothing done in the page has moved herdr's focus", async () => {
@@ -262,6 +295,28 @@ pageTest("a float moves by drag and by keys, and one on top stays over the other
   expect(await page.evaluate(front, [start.x + 200, start.y + 200])).toBe("w1:p1");
   await float.getByLabel("Put back").click();
   await ovvi(["unfloat", "w1:p3"]);
+  await page.locator(".floats").first().waitFor({ state: "detached" });
+});
+
+pageTest("floats never share a spot, come forward with the focus, and show the latest output", async () => {
+  const [a, b] = [pane(page, "w1:p1"), pane(page, "w1:p3")];
+  await run("w1:p3", "seq 90; echo last-$((6*7))");
+  await shows("w1:p3", "last-42");
+  for (const words of ["float w1:p1", "float w1:p3", "unfloat w1:p1", "float w1:p1"]) {
+    const [verb, id] = words.split(" ");
+    await ovvi([verb, id]);
+    await page.locator(`.floats[data-pane="${id}"]`).waitFor({ state: verb === "float" ? "visible" : "detached" });
+  }
+  const depth = (float) => float.evaluate(({ style }) => Number(style.zIndex));
+  await until(async () => (await depth(a)) > (await depth(b)));
+  expect(await a.boundingBox()).not.toEqual(await b.boundingBox());
+  await b.getByLabel("Move with the arrow keys").focus();
+  await until(async () => (await depth(b)) > (await depth(a)));
+  await until(async () => {
+    const [line, float] = [await rows("w1:p3").getByText("last-42").boundingBox(), await b.boundingBox()];
+    return line.y > float.y && line.y + line.height < float.y + float.height;
+  });
+  for (const id of ["w1:p1", "w1:p3"]) await ovvi(["unfloat", id]);
   await page.locator(".floats").first().waitFor({ state: "detached" });
 });
 
@@ -356,6 +411,9 @@ pageTest("a browser with no code or a used one is told what to run, and a new co
   await stranger.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
   await tab(stranger, "w1:t1").waitFor();
   expect(stranger.url()).not.toContain("code");
+  await stranger.addInitScript("delete Uint8Array.fromBase64");
+  await stranger.reload();
+  await stranger.getByText("This browser is too old").waitFor();
   await stranger.close();
 });
 
@@ -380,11 +438,15 @@ pageTest("a machine whose link is down says why, and comes back on Retry", async
 
 pageTest("it says when the listener has gone, and comes back by itself to the same tab", async () => {
   await choose("w1:t2", "w1:p3");
+  await ovvi(["float", "w1:p1"]);
+  await pane(page, "w1:p1").locator(".xterm-view").click();
   await scene.listener.stop();
   await page.getByRole("alert").getByText("ovvi serve --desk").waitFor();
   scene.listener = await home.serve();
   await run("w1:p3", "echo back-$((6*7))");
   await shows("w1:p3", "back-42");
+  await until(() => page.evaluate(() => document.activeElement.matches('.floats[data-pane="w1:p1"] textarea')));
+  await ovvi(["unfloat", "w1:p1"]);
   expect(await page.getByRole("alert").count()).toBe(0);
 });
 
