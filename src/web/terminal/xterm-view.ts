@@ -32,6 +32,7 @@ export class XtermView {
       linkHandler: { activate: (_event, address) => void open(address, "_blank", "noopener") },
     });
     this.terminal.open(host);
+    this.terminal.textarea?.setAttribute("data-main-focus", "");
     this.terminal.write(ALTERNATE_SCREEN);
     const screen = host.querySelector(".xterm-screen") as Element;
     for (const element of [host, screen]) this.resizes.observe(element);
