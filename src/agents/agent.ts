@@ -23,4 +23,12 @@ export interface Agent {
   transcript(machine: Machine, conversation: string): Transcript;
   /** Whether its screen shows a dialog or a picker that herdr takes for idle. */
   asks?(screen: string): boolean;
+  /** Whether its screen shows a turn that herdr takes for idle. */
+  works?(screen: string): boolean;
+  /** What its input box holds, on a screen without hints. Undefined when no box shows. */
+  typed(screen: string): string | undefined;
+  /** The end of a prompt after which Enter would add a line or complete a name. A space after it lets Enter send. */
+  openEnding: RegExp;
+  /** For one that puts a prompt back into its box when it is stopped before it has answered. */
+  putsBack?: { shows(typed: string, prompt: string): boolean; clearKey: string };
 }

@@ -40,6 +40,8 @@ export class Chats {
     const { session, pane } = target;
     const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
     this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
+    // herdr tells nothing of an agent that it never saw.
+    setTimeout(() => this.review(), STARTING_MS + 100).unref();
   }
 
   setView(target: Target, view: ChatView): void {

@@ -16,7 +16,8 @@ const NEWLINE = 0x0a;
 /** What one record gives. In a transcript that is a tree, only the path to the last record is the conversation. */
 export interface Reading {
   entries: ChatEntry[];
-  node?: { id: string; parent: string | null };
+  /** With no `parent`, it follows the record before it. */
+  node?: { id: string; parent?: string | null };
 }
 
 /** `place` is unique to the record, for an entry that has no id of its own. A throw passes over the record. */
@@ -63,7 +64,9 @@ class LinesFile {
         const readings = this.readingsOf(whole.subarray(known.tail.length), known.end);
         const nodes = readings.flatMap(({ node }) => node ?? []);
         const leaf = known.leaf;
-        const continues = nodes.every((node, at) => node.parent === (nodes[at - 1]?.id ?? leaf ?? node.parent));
+        const continues = nodes.every(
+          ({ parent }, at) => parent === undefined || parent === (nodes[at - 1]?.id ?? leaf ?? parent),
+        );
         if (continues && whole.subarray(0, known.tail.length).equals(known.tail)) {
           known = {
             identity,

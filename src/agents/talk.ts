@@ -1,35 +1,65 @@
 import { pause } from "../async/abort.ts";
+import { Semaphore } from "../async/semaphore.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import type { Agent } from "./agent.ts";
 import type { Chats } from "./chats.ts";
+import { withoutHints } from "./input-box.ts";
 import { controlsOf } from "./launch.ts";
+import { stateOf } from "./state.ts";
 import { loadAgent } from "./table.ts";
+import { lastEntry } from "./watch.ts";
 
 /** herdr resets a request of much over a megabyte. */
 const MAX_PROMPT_LENGTH = 100_000;
 const KEY_GAP_MS = 100;
+/** herdr presses Enter 300 ms after the text. */
+const ENTER_MS = 400;
+/** How long an agent has to redraw its box. */
+const REDRAW_MS = 3000;
 
-/** `asks` is a dialog in the agent's terminal, which only the person may answer. */
-export type AgentState = "starting" | "idle" | "working" | "asks";
+const HINDRANCES = {
+  starting: "is still starting",
+  absent: "is not running",
+  working: "is working",
+  asks: "needs you in its terminal",
+};
 
-export async function stateOf({ session, pane }: Target): Promise<AgentState> {
-  const agent = await loadAgent(pane.agent);
-  if (!agent) return "starting";
-  const screen = await controlsOf(session).screen(pane.id);
-  if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
-  if (pane.status === "working") return "working";
-  // herdr calls an agent idle before it has drawn anything, when it would lose what is typed.
-  return pane.status === "unknown" || screen.trim() === "" ? "starting" : "idle";
+const keyboards = new WeakMap<ChatRecord, Semaphore>();
+
+/** One job at a time, with the pane as it is that moment, and only if the chat's own agent still runs there. */
+async function atKeyboard<Result>(
+  known: Target,
+  chats: Chats,
+  job: (target: Target, agent: Agent) => Promise<Result>,
+): Promise<Result> {
+  const quit = new OvviError("failed", "The agent has quit, so nothing was sent.");
+  const chat = chats.of(known);
+  const agent = await loadAgent(chat?.agent);
+  if (!chat || !agent) throw quit;
+  const keyboard = keyboards.get(chat) ?? new Semaphore(1);
+  keyboards.set(chat, keyboard);
+  return keyboard.run(async () => {
+    const pane = await known.session.readPane(known.pane.id);
+    const target = pane && { session: known.session, pane };
+    // Looking for the conversation ends a chat whose process has been replaced.
+    if (target) await chats.conversation(target);
+    if (!target || !chats.of(target)) throw quit;
+    return job(target, agent);
+  });
 }
 
-/** The pane as it is this moment, and only if the chat's own agent still runs there. */
-async function afresh({ session, pane: { id } }: Target, chats: Chats): Promise<Target> {
-  const pane = await session.readPane(id);
-  const target = pane && { session, pane };
-  // Looking for the conversation ends a chat whose process has been replaced.
-  if (target) await chats.conversation(target);
-  if (target && chats.of(target)) return target;
-  throw new OvviError("failed", "The agent has quit, so nothing was sent.");
+/** What the agent's own input box holds, as soon as that is `wanted`, or else when it has had time to redraw. */
+async function typedIn(
+  { session, pane }: Target,
+  agent: Agent,
+  wanted: (typed?: string) => boolean = () => true,
+): Promise<string | undefined> {
+  for (const end = Date.now() + REDRAW_MS; ; await pause(KEY_GAP_MS)) {
+    const typed = agent.typed(withoutHints(await controlsOf(session).styledScreen(pane.id)));
+    if (wanted(typed) || Date.now() > end) return typed;
+  }
 }
 
 export async function sendPrompt(known: Target, text: string, chats: Chats): Promise<void> {
@@ -41,27 +71,41 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
   if (prompt.trim() === "") throw new OvviError("bad_argument", "The prompt is empty.");
   if (prompt.length > MAX_PROMPT_LENGTH)
     throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
-  const target = await afresh(known, chats);
-  const state = await stateOf(target);
-  // Nor while it works: herdr presses Enter 300 ms after the text, and by then a dialog may have opened.
-  const hindrance = {
-    starting: "is still starting",
-    working: "is working",
-    asks: "needs you in its terminal",
-    idle: "",
-  }[state];
-  if (hindrance) throw new OvviError("busy", `The agent ${hindrance}, so nothing was sent.`);
-  await controlsOf(target.session).prompt(target.pane.id, prompt);
+  const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
+  await atKeyboard(known, chats, async (target, agent) => {
+    const state = await stateOf(target, chats);
+    // Nor while it works: by the time of the Enter a dialog may have opened.
+    if (state !== "idle") throw refusal(HINDRANCES[state]);
+    const typed = await typedIn(target, agent, (typed) => typed !== undefined);
+    if (typed === undefined) throw refusal("shows no input box in its terminal");
+    if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
+    await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
+    await pause(ENTER_MS);
+    if (await typedIn(target, agent, (typed) => !typed))
+      throw new OvviError("failed", "The agent has not taken the prompt, which waits in its terminal.");
+  });
 }
 
-/** Only while it works. At another time the key would answer a dialog, or open one. */
-export async function stopTurn(known: Target, chats: Chats): Promise<void> {
-  const target = await afresh(known, chats);
-  const agent = await loadAgent(target.pane.agent);
-  if ((await stateOf(target)) !== "working") return;
-  for (const key of agent?.stopKeys ?? []) {
-    await controlsOf(target.session).press(target.pane.id, [key]);
-    // Two escapes at once read as one sequence.
-    await pause(KEY_GAP_MS);
-  }
+/**
+ * Only while it works. At another time the key would answer a dialog, or open one. A prompt that the agent then puts
+ * back into its own box is taken out of it, and given as `unsent`.
+ */
+export function stopTurn(known: Target, chats: Chats): Promise<{ unsent?: string }> {
+  return atKeyboard(known, chats, async (target, agent) => {
+    const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
+    const { putsBack } = agent;
+    const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, chats) : undefined;
+    if ((await stateOf(target, chats)) !== "working") return {};
+    for (const key of agent.stopKeys) {
+      await press(key);
+      // Two escapes at once read as one sequence.
+      await pause(KEY_GAP_MS);
+    }
+    if (!putsBack || last?.kind !== "prompt" || !last.text) return {};
+    const typed = await typedIn(target, agent, Boolean);
+    if (!typed || !putsBack.shows(typed, last.text)) return {};
+    await press(putsBack.clearKey);
+    await typedIn(target, agent, (typed) => !typed);
+    return { unsent: last.text };
+  });
 }

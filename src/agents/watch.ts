@@ -2,9 +2,9 @@ import { onAbort } from "../async/abort.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
-import type { ChatPage, Transcript } from "./model.ts";
+import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
+import { type AgentState, stateOf } from "./state.ts";
 import { loadAgent } from "./table.ts";
-import { type AgentState, stateOf } from "./talk.ts";
 
 /** herdr tells nothing of a dialog, or of a new conversation. */
 const LOOK_MS = 1000;
@@ -27,13 +27,19 @@ export async function transcriptOf(
   return id && agent ? { id, transcript: agent.transcript(target.session.machine, id) } : undefined;
 }
 
+export async function lastEntry(target: Target, chats: Chats): Promise<ChatEntry | undefined> {
+  const found = await transcriptOf(target, chats);
+  for await (const page of found?.transcript.follow(AbortSignal.timeout(LOOK_MS)) ?? []) return page.entries.at(-1);
+  return undefined;
+}
+
 export async function* watchState(
-  { target, changes }: ChatSource,
+  { target, changes, chats }: ChatSource,
   signal: AbortSignal,
 ): AsyncGenerator<{ state: AgentState }> {
   let told: AgentState | undefined;
   for await (const _ of changes.follow(signal, LOOK_MS)) {
-    const state = await stateOf(target());
+    const state = await stateOf(target(), chats);
     if (state !== told) yield { state };
     told = state;
   }

@@ -13,5 +13,7 @@ export interface Controls {
   prompt(pane: string, text: string): Promise<void>;
   press(pane: string, keys: string[]): Promise<void>;
   screen(pane: string): Promise<string>;
+  /** With the escapes that set its styles. */
+  styledScreen(pane: string): Promise<string>;
   foreground(pane: string): Promise<Foreground>;
 }

@@ -8,7 +8,7 @@ const ID = crypto.randomUUID();
 const FILE = `projects/-tmp-project/${ID}.jsonl`;
 const linesOf = (...records: unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
-test("a recorded conversation reads as it went, without the harness's lines", async () => {
+test("a recorded conversation reads as it went, without the harness's lines or what was rewound", async () => {
   await using home = new Home();
   home.write(`.claude/${FILE}`, fixture("claude.jsonl"));
   const entries = await firstPage(claude, home, ID);
@@ -26,17 +26,29 @@ test("a recorded conversation reads as it went, without the harness's lines", as
     "prompt: Remove it",
     "Bash failed: rm new.txt",
     "note: Interrupted",
+    "Shell: echo mine",
     "answer: Nothing more.",
     "note: Conversation compacted",
+    "prompt: /compact",
+    "note: Compacted (ctrl+o to see full summary)",
     "prompt: Thank you",
     "answer: You are welcome.",
     "prompt: Fail now",
+    "note: API Error: 400 The model refuses.",
+    "note: Unknown command: /nonsense",
+    "prompt: one\ntwo\nthree\nfour",
     "note: API Error: 400 The model refuses.",
     "prompt: Take a while",
     "Bash: sleep 4",
     "prompt: And hurry",
     "answer: Hurrying.",
+    "prompt: /model",
+    "note: Kept model as `Opus 5.6 (default)`",
+    "prompt: /resume",
+    "note: Resume cancelled",
   ]);
+  expect(fixture("claude.jsonl")).toContain("A dead end.");
+  expect(entries.find(({ tool }) => tool === "Shell")).toMatchObject({ output: "mine", failed: false });
   expect(entries[2]).toMatchObject({ output: "one\nhello\nthree", failed: false });
   expect(entries.flatMap(({ edits }) => edits ?? [])).toEqual([
     { path: "/tmp/home/project/greeting.txt", hunks: "@@ -1,3 +1,3 @@\n one\n-hello\n+goodbye\n three\n" },

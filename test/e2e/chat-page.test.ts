@@ -50,12 +50,14 @@ testWithChromium("records show as they are written, with thinking and tools fold
       ...blocks(agent.prompt(""), { type: "tool_result", tool_use_id: "fix", content: "Updated." }),
       toolUseResult: { filePath: input.file_path, structuredPatch },
     },
+    blocks(agent.answer(""), { type: "tool_use", id: "cut", name: "Bash", input: { command: "make deploy" } }),
     agent.answer(`It is **fixed**. <script>document.title = "ran"</script>`),
   );
   expect(await card.locator(".markdown strong").textContent()).toBe("fixed");
   expect(await card.locator('[data-kind="prompt"]').textContent()).toBe(markup);
   expect(await card.locator(".hunks ins").textContent()).toBe("a + b");
   expect(await card.locator(".chat").textContent()).not.toMatch(/The sign is wrong|1 fails/);
+  await button("Bash make deploy no result").waitFor();
   await button("Thinking").click();
   await words("The sign is wrong.").waitFor();
   await button("Bash make test failed").click();
@@ -63,13 +65,16 @@ testWithChromium("records show as they are written, with thinking and tools fold
   expect(await card.locator("img, script, :focus:not(.fold)").count()).toBe(0);
 });
 
-testWithChromium("Enter sends the lines that Shift+Enter has parted, and empties the box", async () => {
+testWithChromium("neither Shift+Enter nor an input method's Enter sends, and a send empties the box", async () => {
   await box.fill("one");
   await box.press("Shift+Enter");
   await box.pressSequentially("two");
-  await box.press("Enter");
+  await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  await box.pressSequentially("!");
+  await button("Send").click();
   await until(async () => (await box.inputValue()) === "");
-  expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two/);
+  expect(await card.locator("textarea:focus").count()).toBe(1);
+  expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two!/);
 });
 
 testWithChromium("a refused prompt stays in the box, and Stop interrupts", async () => {
@@ -90,9 +95,9 @@ testWithChromium("an agent that asks is sent nothing, and a draft outlasts other
   await box.press("Enter");
   expect(await button("Send").isDisabled()).toBe(true);
   await button("Show the terminal").click();
-  await card.locator(".terminal-card").waitFor();
+  await card.locator(".terminal-card:focus-within").waitFor();
   await button("Chat").click();
-  expect(await box.inputValue()).toBe("my draft");
+  await until(async () => (await box.inputValue()) === "my draft");
 
   const other = await herdr.call("tab.create", { workspace_id: "w1" });
   await tab(page, other.tab.tab_id).click();
@@ -128,6 +133,17 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   agent.append(agent.answer("second news"));
   await words("second news").waitFor();
   expect(Math.abs((await topOf(oldest)) - top)).toBeLessThan(1.5);
+
+  const isBack = async () => Math.abs((await topOf(oldest)) - top) < 1.5;
+  await tab(page, "w1:t2").click();
+  await card.waitFor({ state: "hidden" });
+  agent.append(agent.answer("third news"));
+  await tab(page, "w1:t1").click();
+  await words("third news").waitFor();
+  await until(isBack);
+  await page.reload();
+  await until(isBack);
+  expect(await box.inputValue()).toBe("my draft");
 
   await until(async () => {
     await scroller((it) => it.scrollTo(0, 0));

@@ -4,6 +4,7 @@ import { runOn } from "../../machine/run.ts";
 import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch } from "../agent.ts";
 import { deletedFile, newFile } from "../blocks.ts";
+import { ruledBox } from "../input-box.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
 
@@ -79,6 +80,8 @@ export const codex: Agent = {
   discover,
   transcript: (machine, thread) => linesTranscript(machine, locator(machine, thread), read),
   asks,
+  typed,
+  openEnding: /[@$]\S*$/,
 };
 
 async function printed(machine: Machine, argv: string[]): Promise<string> {
@@ -132,6 +135,13 @@ function asks(screen: string): boolean {
     /^ ?[›>] \d+\. /.test(lines[cursor] ?? "") ||
     lines.slice(Math.max(cursor + 1, lines.length - 3)).some((line) => keys.test(line))
   );
+}
+
+/** The composer has no rules in older versions, where it is the last line with a cursor. */
+function typed(screen: string): string | undefined {
+  const cursor = /^›(?![\s\S]*^[›!])(.*)/m.exec(screen);
+  const ruled = /^─+ *\n[›!]/m.test(screen);
+  return ruled ? ruledBox(screen, /^›/) : cursor?.[1]?.trim();
 }
 
 function read(record: unknown, place: string): Reading {

@@ -68,7 +68,23 @@ export const opencode: Agent = {
 
   transcript: (machine, conversation) => new OpenCodeTranscript(machine, conversation),
   asks: (screen) => DIALOG.test(screen),
+  typed,
+  openEnding: /@\S*$/,
 };
+
+/** The box has a bar at its left, a last row that names the mode, and a foot as wide as itself. */
+function typed(screen: string): string | undefined {
+  const lines = screen.split("\n");
+  const end = lines.findLastIndex((line) => /^ *╹/.test(line));
+  const foot = /╹▀*/.exec(lines[end] ?? "");
+  if (!foot) return undefined;
+  const start = lines.slice(0, end).findLastIndex((line) => line[foot.index] !== "┃") + 1;
+  const right = foot[0].length > 1 ? foot.index + foot[0].length : undefined;
+  const rows = lines.slice(start, end).map((line) => line.slice(foot.index + 1, right).trim());
+  if (rows.pop() === "Shell") return "!";
+  const text = rows.join("\n").trim();
+  return /^Ask anything(…|\.{3})\s+"[^"]*"$/.test(text) ? "" : text;
+}
 
 async function put(machine: Machine, path: string, text: string): Promise<void> {
   await Array.fromAsync(machine.files.write({ path }, new AbortController().signal, inPieces(Buffer.from(text))));

@@ -6,6 +6,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
 import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "../blocks.ts";
+import { ruledBox } from "../input-box.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry } from "../model.ts";
 
@@ -85,6 +86,10 @@ export const pi: Agent = {
     const box = screen.split(/^─{10,}.*$/m).at(-2) ?? "";
     return /^\n *\n\s*\S|^ *[→›] |\besc\S* (to )?cancel\b/i.test(box);
   },
+  /** Its editor's top rule has a spinner then. */
+  works: (screen) => /^─+ [\u2800-\u28ff] .* ─+$/m.test(screen),
+  typed: ruledBox,
+  openEnding: /(\\|@\S*)$/,
 };
 
 /** It holds the extension, and a file for each pi that runs with it. */

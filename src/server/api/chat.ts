@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import { type AgentState, sendPrompt, stopTurn } from "../../agents/talk.ts";
+import type { AgentState } from "../../agents/state.ts";
+import { sendPrompt, stopTurn } from "../../agents/talk.ts";
 import { transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -19,7 +20,7 @@ export const chatContract = {
     /** Together they go before what the page has. The last has `older`. */
     older: stream(v.object({ at: At, cursor: v.string() }), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
-    stop: call(v.object({ at: At }), NoResult),
+    stop: call(v.object({ at: At }), v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
   },
 };

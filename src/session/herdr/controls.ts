@@ -7,6 +7,8 @@ export function herdrControls(wire: HerdrWire): Controls {
     prompt: async (target, text) => void (await wire.call("agent.prompt", { target, text })),
     press: async (target, keys) => void (await wire.call("agent.send_keys", { target, keys })),
     screen: async (pane_id) => (await wire.call("pane.read", { pane_id, source: "detection" })).read.text,
+    styledScreen: async (pane_id) =>
+      (await wire.call("pane.read", { pane_id, source: "visible", format: "ansi" })).read.text,
     async foreground(pane_id) {
       const { process_info: info } = await wire.call("pane.process_info", { pane_id });
       const processes = info.foreground_processes.map(({ pid, argv }) => ({ pid, argv: argv ?? [] }));

@@ -20,7 +20,7 @@ export interface Params {
   "pane.get": OfPane;
   "pane.list": Nothing;
   "pane.focus": OfPane;
-  "pane.read": OfPane & { source: "detection" };
+  "pane.read": OfPane & { source: "detection" | "visible"; format?: "ansi" };
   "pane.process_info": OfPane;
   "agent.prompt": { target: string; text: string };
   "agent.send_keys": { target: string; keys: string[] };

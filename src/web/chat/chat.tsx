@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
+import { paneKey } from "../state/world.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { Composer } from "./composer.tsx";
@@ -9,18 +10,26 @@ import { Log } from "./log.tsx";
 
 /** An agent's conversation, and a box to write to it in. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, attempt } = usePage();
+  const { link, attempt, screen } = usePage();
   const { entries, state, fault, retry, older } = useConversation(at, visible);
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
-  const toTerminal = (): void => attempt(link.call("chat.view", { at, view: "tui" }));
+  const leaving = useRef(false);
+  // Only once this view has gone, or its box would take the focus.
+  useLayoutEffect(() => () => void (leaving.current && screen.focus(at)), []);
+
+  function toTerminal(): void {
+    leaving.current = true;
+    attempt(link.call("chat.view", { at, view: "tui" }));
+  }
 
   function body(): VNode {
     if (entries && (entries.length > 0 || older || state === "working"))
-      return <Log entries={entries} older={older} working={state === "working"} sent={sent} />;
-    if (state === "starting") {
+      return <Log placeKey={`ovvi chat ${paneKey(at)}`} entries={entries} older={older} state={state} sent={sent} />;
+    if (state === "starting" || state === "absent") {
       return (
-        <EmptyState title={`Starting ${agent}…`}>
+        <EmptyState title={state === "absent" ? `${agent} is not running` : `Starting ${agent}…`}>
+          {state === "absent" && <p>It has quit, or the shell has not started it yet. The terminal shows why.</p>}
           <button type="button" class="button" onClick={toTerminal}>
             Show the terminal
           </button>

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
+import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { paneKey } from "../state/world.ts";
+import { isComposing } from "../ui/keys.ts";
 import type { State } from "./conversation.ts";
 
 interface Props {
@@ -13,40 +15,56 @@ interface Props {
   onSent(): void;
 }
 
-/** Its draft is in the browser tab's storage, which outlasts this view and a reload. */
 export function Composer({ at, agent, state, onSent }: Props): VNode {
-  const { link } = usePage();
-  const key = `ovvi draft ${paneKey(at)}`;
-  const stored = (): string => sessionStorage.getItem(key) ?? "";
-  const [draft, setDraft] = useState(stored);
+  const { link, drafts } = usePage();
+  const heading = { key: `prompt ${paneKey(at)}`, title: `Prompt for ${agent} in ${at.pane}` };
+  const [draft, setDraft] = useDraft(heading);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const typed = useRef(draft);
+  typed.current = draft;
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState<string>();
   const ready = (state === "idle" || state === "working") && !sending;
 
   function write(text: string): void {
+    typed.current = text;
     setDraft(text);
     setRefusal(undefined);
-    if (text) sessionStorage.setItem(key, text);
-    else sessionStorage.removeItem(key);
   }
 
   const refused = (error: unknown): void => setRefusal(messageOf(error));
 
-  async function send(text: string): Promise<void> {
+  async function send(): Promise<void> {
+    const text = typed.current;
     if (!ready || !text.trim()) return;
+    box.current?.focus();
     setSending(true);
     await link.call("chat.send", { at, text }).then(() => {
       // What has been typed in the meantime stays.
-      write(stored().startsWith(text) ? stored().slice(text.length) : stored());
+      write(typed.current.startsWith(text) ? typed.current.slice(text.length) : typed.current);
       onSent();
     }, refused);
     setSending(false);
   }
 
+  function offer({ unsent }: { unsent?: string }): void {
+    if (!unsent) return;
+    if (typed.current === "") write(unsent);
+    else {
+      drafts.keep({ key: `${heading.key} ${Date.now()}`, title: `Stopped prompt for ${agent} in ${at.pane}` }, unsent);
+      setRefusal("The prompt that you stopped is kept in the inbox.");
+    }
+  }
+
+  function stop(): void {
+    box.current?.focus();
+    link.call("chat.stop", { at }).then(offer, refused);
+  }
+
   function press(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
-    void send(stored());
+    void send();
   }
 
   return (
@@ -56,9 +74,11 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
           {refusal}
         </p>
       )}
-      <div class="composer">
+      <div class="composer" data-steady>
         <div class="draft" data-text={draft}>
           <textarea
+            ref={box}
+            data-main-focus
             rows={1}
             aria-label="Prompt"
             placeholder={`Message ${agent}`}
@@ -68,11 +88,11 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
           />
         </div>
         {state === "working" ? (
-          <button key="stop" type="button" class="button" onClick={() => link.call("chat.stop", { at }).catch(refused)}>
+          <button key="stop" type="button" class="button" onClick={stop}>
             Stop
           </button>
         ) : (
-          <button type="button" class="button primary" disabled={!ready || !draft.trim()} onClick={() => send(draft)}>
+          <button type="button" class="button primary" disabled={!ready || !draft.trim()} onClick={send}>
             Send
           </button>
         )}

@@ -8,15 +8,25 @@ import { Fold } from "./fold.tsx";
 
 interface Props {
   entry: ChatEntry;
+  /** Whether its turn goes on. A call with no result in a turn that has ended was cut off. */
+  live: boolean;
   viewport: ViewportObserver;
 }
 
 export function EntryView(props: Props): VNode {
-  const { entry } = props;
-  return useMemo(() => <div data-kind={entry.kind}>{contentOf(props)}</div>, [entry]);
+  const { entry, live } = props;
+  const running = live && entry.kind === "tool" && entry.failed === undefined;
+  return useMemo(
+    () => (
+      <div data-id={entry.id} data-kind={entry.kind}>
+        {contentOf(props, running)}
+      </div>
+    ),
+    [entry, running],
+  );
 }
 
-function contentOf({ entry, viewport }: Props): VNode {
+function contentOf({ entry, viewport }: Props, running: boolean): VNode {
   const { kind, text = "", tool, input, output, failed, edits } = entry;
   if (kind === "prompt" || kind === "note") return <p>{text}</p>;
   if (kind === "answer") return <Markdown text={text} />;
@@ -32,16 +42,17 @@ function contentOf({ entry, viewport }: Props): VNode {
       <b>{tool}</b>
       <span class="name">{text}</span>
       {failed && <span class="minus">failed</span>}
-      {failed === undefined && <span class="status working">running</span>}
+      {running && <span class="status working">running</span>}
+      {failed === undefined && !running && <span class="minus">no result</span>}
     </>
   );
   return (
     <>
       <Fold heading={heading}>
         {input && <pre>{input}</pre>}
-        {output ? <pre>{output}</pre> : <p>{failed === undefined ? "No result so far" : "No output"}</p>}
+        {output ? <pre>{output}</pre> : <p>{running ? "No result so far" : "No output"}</p>}
       </Fold>
-      {!failed && edits?.map((edit, n) => <EditView key={n} edit={edit} viewport={viewport} />)}
+      {failed === false && edits?.map((edit, n) => <EditView key={n} edit={edit} viewport={viewport} />)}
     </>
   );
 }

@@ -8,14 +8,16 @@ import { EntryView } from "./entry.tsx";
 import { ScrollKeeper } from "./scroll-keeper.ts";
 
 interface Props {
+  /** Where the browser tab's storage keeps the reading place, which so outlasts this view and a reload. */
+  placeKey: string;
   entries: readonly ChatEntry[];
   older: Conversation["older"];
-  working: boolean;
+  state: Conversation["state"];
   /** How many prompts have been sent. Each takes the view to the end. */
   sent: number;
 }
 
-export function Log({ entries, older, working, sent }: Props): VNode {
+export function Log({ placeKey, entries, older, state, sent }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLElement>(null);
   const keeper = useRef<ScrollKeeper>(undefined);
@@ -23,21 +25,29 @@ export function Log({ entries, older, working, sent }: Props): VNode {
   const [atEnd, setAtEnd] = useState(true);
   const latest = useRef(older);
   latest.current = older;
+  const working = state === "working";
+  const liveFrom = state === "idle" ? entries.length : entries.findLastIndex(({ kind }) => kind === "prompt");
 
   function settle(): void {
-    keeper.current?.settle();
-    setAtEnd(keeper.current?.atEnd ?? true);
-    if (keeper.current?.nearStart && !latest.current?.fault) latest.current?.load();
+    keeper.current?.settle(latest.current !== undefined);
+    const place = keeper.current?.place;
+    if (place) sessionStorage.setItem(placeKey, JSON.stringify(place));
+    else sessionStorage.removeItem(placeKey);
+    setAtEnd(!place);
+    if (keeper.current?.wantsOlder && !latest.current?.fault) latest.current?.load();
   }
 
   useLayoutEffect(() => {
     if (!scroller.current || !list.current) return;
-    keeper.current = new ScrollKeeper(scroller.current, list.current);
+    const place = JSON.parse(sessionStorage.getItem(placeKey) ?? "null") ?? undefined;
+    keeper.current = new ScrollKeeper(scroller.current, list.current, place);
     const sizes = new ResizeObserver(settle);
     for (const element of [scroller.current, list.current]) sizes.observe(element);
     return () => sizes.disconnect();
   }, []);
-  useLayoutEffect(() => keeper.current?.toEnd(), [sent]);
+  useLayoutEffect(() => {
+    if (sent > 0) keeper.current?.toEnd();
+  }, [sent]);
   useLayoutEffect(settle, [entries, working, older?.fault]);
 
   return (
@@ -59,8 +69,8 @@ export function Log({ entries, older, working, sent }: Props): VNode {
           </p>
         )}
         <section ref={list} aria-label="Conversation">
-          {entries.map((entry) => (
-            <EntryView key={entry.id} entry={entry} viewport={viewport} />
+          {entries.map((entry, at) => (
+            <EntryView key={entry.id} entry={entry} live={at > liveFrom} viewport={viewport} />
           ))}
         </section>
         <p class="activity" role="status">

@@ -22,6 +22,7 @@ using model = anthropicModel({
   "Remove it": [[{ tool: "Bash", input: { command: "rm new.txt" } }]],
   "Take a while": [[{ tool: "Bash", input: { command: "sleep 4" } }], [{ text: "Hurrying." }]],
   "Fail now": [[]],
+  "A wrong turn": [[{ text: "A dead end." }]],
   "Thank you": [[{ text: "You are welcome." }]],
 });
 // The first run's welcome needs the network.
@@ -59,6 +60,20 @@ await say("Thank you");
 await sees("You are welcome");
 await say("Fail now");
 await sees("The model refuses");
+await say("/nonsense");
+await sees("Unknown command");
+await press("-l", "\x1b[200~one\ntwo\nthree\nfour\x1b[201~");
+await say("");
+await sees("four");
+await say("A wrong turn");
+await sees("A dead end.");
+await say("/rewind");
+await sees("Rewind");
+await press("Up", "Enter");
+await sees("Restore conversation");
+await press("Enter");
+await sees("A wrong turn");
+await press("C-u");
 await say("Take a while");
 await sees("esc to interrupt");
 await say("And hurry");
@@ -73,9 +88,11 @@ const [folder] = home.list(".claude/projects");
 const records = Bun.JSONL.parse(home.read(`.claude/projects/${folder}/${id}.jsonl`));
 /** The vendor's own prompts are left out, and its other long texts cut. */
 const lines = records
-  .filter(
-    ({ type, attachment }) => !type.startsWith("api-request") && (!attachment || attachment.type === "queued_command"),
-  )
+  .filter(({ type }) => !type.startsWith("api-request"))
+  .map((record) => {
+    const { type, uuid, parentUuid, attachment } = record;
+    return attachment && attachment.type !== "queued_command" ? { type, uuid, parentUuid } : record;
+  })
   .map((record) => JSON.stringify(record, (_, value) => (value?.length > 200 ? `${value.slice(0, 60)}…` : value)));
 keepFixture("claude.jsonl", `${lines.join("\n").replaceAll(home.path, "/tmp/home")}\n`);
 keepScreens("claude", screens);

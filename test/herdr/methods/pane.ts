@@ -107,7 +107,8 @@ export const paneMethods = {
     {
       ...target,
       source: v.picklist(["visible", "recent", "recent_unwrapped", "detection"]),
-      format: v.optional(v.literal("text", "the stand-in reads only text"), "text"),
+      // Its `ansi` has no styles.
+      format: v.optional(v.picklist(["text", "ansi"]), "text"),
       lines: v.nullish(count),
     },
     async ({ pane_id, source, format, lines }, session) => {

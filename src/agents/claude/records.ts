@@ -1,0 +1,70 @@
+import * as v from "valibot";
+import { Content, callEntry, editOf, Input, newFile, spokenEntries, textOf } from "../blocks.ts";
+import type { Reading } from "../lines.ts";
+import type { ChatEntry, FileEdit } from "../model.ts";
+import { typedEntries } from "./typed.ts";
+
+const Link = v.object({ uuid: v.optional(v.string()), parentUuid: v.nullish(v.string()) });
+const flag = v.optional(v.boolean());
+const Line = v.object({
+  type: v.string(),
+  content: v.fallback(v.string(), ""),
+  subtype: v.optional(v.string()),
+  isSidechain: flag,
+  isMeta: flag,
+  isCompactSummary: flag,
+  isApiErrorMessage: flag,
+  message: v.optional(v.object({ content: Content }), { content: [] }),
+  toolUseResult: v.optional(v.unknown()),
+  attachment: v.optional(v.unknown()),
+});
+const Call = v.object({ type: v.literal("tool_use"), id: v.string(), name: v.string(), input: Input });
+const Result = v.object({ tool_use_id: v.string(), content: v.optional(Content, []), is_error: flag });
+const Created = v.object({ type: v.literal("create"), filePath: v.string(), content: v.string() });
+const Patched = v.object({
+  filePath: v.string(),
+  structuredPatch: v.array(v.object({ oldStart: v.number(), newStart: v.number(), lines: v.array(v.string()) })),
+});
+/** A prompt that was typed during a turn. */
+const Queued = v.object({ type: v.literal("queued_command"), prompt: Content });
+const CutOff = v.object({ interrupted: v.literal(true) });
+
+/**
+ * `/rewind` leaves what it undid in the file, and the next thing typed names an earlier parent. Only those parents are
+ * followed, because the results of parallel calls lie off the path that the others give.
+ */
+export function read(record: unknown, place: string): Reading {
+  const { uuid, parentUuid } = v.parse(Link, record);
+  const line = v.safeParse(Line, record);
+  const entries = line.success ? entriesOf(line.output, uuid ?? place, parentUuid ?? place) : [];
+  const isTyped = entries.some(({ kind, tool }) => kind === "prompt" || tool === "Shell");
+  return { entries, node: uuid ? { id: uuid, parent: isTyped ? parentUuid : undefined } : undefined };
+}
+
+function entriesOf(line: v.InferOutput<typeof Line>, id: string, parent: string): ChatEntry[] {
+  const { type, subtype, content, message, attachment, toolUseResult } = line;
+  if (line.isSidechain || line.isMeta || line.isCompactSummary) return [];
+  if (subtype === "compact_boundary") return [{ id, kind: "note", text: "Conversation compacted" }];
+  if (subtype === "informational") return [{ id, kind: "note", text: content }];
+  if (subtype === "local_command") return typedEntries([{ type: "text", text: content }], id, parent);
+  if (line.isApiErrorMessage) return [{ id, kind: "note", text: textOf(message.content) }];
+  if (v.is(Queued, attachment)) return typedEntries(v.parse(Queued, attachment).prompt, id, parent);
+  if (type === "assistant")
+    return message.content.flatMap((block, at) =>
+      v.is(Call, block) ? callEntry(block.id, block.name, block.input) : spokenEntries(block, `${id}.${at}`),
+    );
+  if (type !== "user") return [];
+  const results = message.content.flatMap((block): ChatEntry[] => {
+    const result = v.safeParse(Result, block);
+    if (!result.success) return [];
+    const { tool_use_id, content, is_error } = result.output;
+    const failed = is_error || v.is(CutOff, toolUseResult);
+    return [{ id: tool_use_id, kind: "tool", output: textOf(content), failed, ...editsOf(toolUseResult) }];
+  });
+  return [...results, ...typedEntries(message.content, id, parent)];
+}
+
+function editsOf(result: unknown): { edits?: FileEdit[] } {
+  if (v.is(Created, result)) return { edits: [newFile(result.filePath, result.content)] };
+  return v.is(Patched, result) ? { edits: [editOf(result.filePath, result.structuredPatch)] } : {};
+}

@@ -1,0 +1,31 @@
+import { stripVTControlCharacters } from "node:util";
+import { type Block, textOf } from "../blocks.ts";
+import type { ChatEntry } from "../model.ts";
+
+/** What the harness adds in the user's name. A prompt may well begin with any other tag. */
+const ADDED = /^\s*<(system-reminder|task-notification|user-prompt-submit-hook|local-command-caveat|ide_\w+)>/;
+const COMMAND = /^\s*<(command|local-command|bash)-\w+>/;
+/** The line ends outside the tags are Claude Code's too. */
+const PASTED = /\n{0,2}<pasted_content( id="\w+")>\n(.*?)\n<\/pasted_content\1>\n?/gs;
+
+/** What the person typed, and what a command of theirs printed. The record of an output follows its `parent`. */
+export function typedEntries(blocks: readonly Block[], id: string, parent: string): ChatEntry[] {
+  const text = textOf(blocks.filter((block) => !ADDED.test(block.text ?? "")));
+  if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];
+  if (COMMAND.test(text)) return commandEntries(text, id, parent);
+  const prompt = text.replace(PASTED, "\n$2\n").replace(/^\n|\n$/g, "");
+  return prompt.trim() ? [{ id, kind: "prompt", text: prompt }] : [];
+}
+
+function commandEntries(text: string, id: string, parent: string): ChatEntry[] {
+  const within = (...tags: string[]): string[] =>
+    tags.flatMap((tag) => new RegExp(`<${tag}>(.*)</${tag}>`, "s").exec(text)?.[1] || []).map(stripVTControlCharacters);
+  const [script] = within("bash-input");
+  if (script) return [{ id, kind: "tool", tool: "Shell", text: script.split("\n", 1)[0], input: script }];
+  if (text.startsWith("<bash-std"))
+    return [{ id: parent, kind: "tool", output: within("bash-stdout", "bash-stderr").join("\n"), failed: false }];
+  const command = within("command-name", "command-args").join(" ");
+  if (command) return [{ id, kind: "prompt", text: command }];
+  const printed = within("local-command-stdout", "local-command-stderr").join("\n");
+  return printed ? [{ id, kind: "note", text: printed }] : [];
+}

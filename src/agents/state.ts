@@ -1,0 +1,30 @@
+import { basename } from "node:path";
+import type { Target } from "../session/asker.ts";
+import type { Chats } from "./chats.ts";
+import { controlsOf } from "./launch.ts";
+import { loadAgent } from "./table.ts";
+
+/** How long a new shell usually takes to read its profile and run the launch line. */
+const SHELL_START_MS = 2000;
+
+/** `asks` is a dialog in the agent's terminal, which only the person may answer. An `absent` one has no process. */
+export type AgentState = "starting" | "absent" | "idle" | "working" | "asks";
+
+export async function stateOf(target: Target, chats: Chats): Promise<AgentState> {
+  const { session, pane } = target;
+  const agent = await loadAgent(pane.agent);
+  if (!agent) return (await isAbsent(target, chats)) ? "absent" : "starting";
+  const screen = await controlsOf(session).screen(pane.id);
+  if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
+  if (pane.status === "working" || agent.works?.(screen)) return "working";
+  // herdr calls an agent idle before it has drawn anything, when it would lose what is typed.
+  return pane.status === "unknown" || screen.trim() === "" ? "starting" : "idle";
+}
+
+/** herdr never sees an agent that quits at once. */
+async function isAbsent(target: Target, chats: Chats): Promise<boolean> {
+  const chat = chats.of(target);
+  if (!chat || Date.now() - chat.since < SHELL_START_MS) return false;
+  const { processes } = await controlsOf(target.session).foreground(target.pane.id);
+  return !processes.some(({ argv }) => argv.some((word) => basename(word) === chat.agent));
+}

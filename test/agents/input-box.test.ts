@@ -1,0 +1,32 @@
+import { expect, test } from "bun:test";
+import { withoutHints } from "../../src/agents/input-box.ts";
+import { AGENT_NAMES, loadAgent } from "../../src/agents/table.ts";
+import { fixture } from "./recorded.ts";
+
+const RULE = "─".repeat(20);
+
+for (const name of AGENT_NAMES) {
+  test(`${name}'s box is read from its recorded screens`, async () => {
+    const agent = await loadAgent(name);
+    const { empty, typed, working } = JSON.parse(fixture(`${name}-boxes.json`));
+    const read = (screen: string) => agent.typed(withoutHints(screen));
+    expect([empty, working, typed, "$ ls\nnotes.txt\n"].map(read)).toEqual(["", "", "half typed", undefined]);
+    if (agent.works)
+      expect([working, empty].map((screen) => agent.works(Bun.stripANSI(screen)))).toEqual([true, false]);
+  });
+}
+
+test("a hint is not typing, though a colour, a later line and shell mode are", async () => {
+  const claude = await loadAgent("claude");
+  const read = (box: string) => claude.typed(withoutHints(`\x1b[2m${RULE}\x1b[0m\r\n${box}\x1b[0m\r\n${RULE}\r\n`));
+  expect(read('❯ \x1b[7mT\x1b[0m\x1b[2mry "fix it"')).toBe("");
+  expect(read("❯ \x1b[38;2;2;2;2mred\x1b[38;5;2m green")).toBe("red green");
+  expect(read("❯ \r\n  below")).toBe("below");
+  expect(read("! ")).toBe("!");
+});
+
+test("only the stopped prompt itself counts as put back", async () => {
+  const { shows } = (await loadAgent("claude")).putsBack;
+  const boxes = ["Stop\n  me", "[Pasted text #1 +4 lines]", "Stop me now", "[Pasted text #1 +4 lines] and mine"];
+  expect(boxes.map((box) => shows(box, "Stop me"))).toEqual([true, true, false, false]);
+});

@@ -1,0 +1,66 @@
+// What the model gets from the chat's box. With RECORD=1 it also keeps the screens that input-box.test.ts reads.
+import { expect, test } from "bun:test";
+import { Home } from "../../support/home.ts";
+import { keepFixture } from "../record/stage.ts";
+import { realChat, START_MS } from "./chat.ts";
+import { SETUPS } from "./setups.ts";
+
+const FOUR_LINES = "one\ntwo\nthree\nfour";
+/** Claude Code wraps a long paste in tags, and OpenCode adds a space to it. */
+const asPasted = (text = "") => text.replace(/<\/?pasted_content id="\w+">/g, "").trim();
+
+for (const name of Object.keys(SETUPS)) {
+  test(`${name}'s model gets the box's text and nothing else`, async () => {
+    await using home = new Home();
+    const { model, shown, screen, comes, send, stop, type } = await realChat(home, name);
+    const screens: Record<string, string> = {};
+    const prompts = () => [...shown.entries.values()].filter(({ kind }) => kind === "prompt").map(({ text }) => text);
+    const entered = (text: string) => comes(async () => (await screen()).includes(text));
+    async function arrives(text: string, read = (prompt: string) => prompt) {
+      // An agent takes a while to draw its box, and herdr to see that a turn has ended.
+      const outcome = await comes(
+        () =>
+          send(text).then(
+            () => "sent",
+            ({ message }) => !/is working|still starting|no input box/.test(message) && message,
+          ),
+        START_MS,
+      );
+      expect(outcome).toBe("sent");
+      await comes(() => model.prompts.some((prompt) => read(prompt) === text));
+    }
+
+    await arrives("Hello");
+    await arrives("ends in \\");
+    await arrives(FOUR_LINES, asPasted);
+    await arrives("Read @README.md", (prompt) => prompt?.trimEnd());
+    await comes(() => prompts().some((text) => text.trimEnd() === FOUR_LINES));
+
+    for (const stopped of ["Stop me\nplease", `Stop me\n${FOUR_LINES}`]) {
+      model.holds = true;
+      await arrives(stopped, asPasted);
+      await comes(() => shown.state === "working");
+      screens.working = await screen("ansi");
+      expect(await stop()).toEqual(name === "claude" ? { unsent: stopped } : {});
+      model.holds = false;
+      await arrives(`After ${stopped.length}`);
+    }
+
+    await comes(() => shown.state === "idle");
+    screens.empty = await screen("ansi");
+    await type("half typed");
+    await entered("half typed");
+    screens.typed = await screen("ansi");
+    await comes(() => send("Refused").catch(({ message }) => message.includes("unsent text")));
+    expect(await screen()).toContain("half typed");
+    expect(model.prompts.join()).not.toMatch(/half typed|Refused/);
+    if (process.env.RECORD) keepFixture(`${name}-boxes.json`, `${JSON.stringify(screens, null, 2)}\n`);
+  });
+}
+
+test("an agent that quits at once is soon said to be absent", async () => {
+  await using home = new Home();
+  home.program("claude", "echo 'no licence' >&2; exit 1");
+  const { screen } = await realChat(home, "claude", {}, "absent");
+  expect(await screen()).toContain("no licence");
+});
