@@ -1,10 +1,23 @@
+import { sentBy } from "../attention/note.ts";
 import { parseSource } from "../plugins/source.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined, needOwnMachine, needWindow } from "./consent.ts";
+import type { CommandContext } from "./context.ts";
 import { describeEntries, entryOf, type PluginEntry } from "./plugins.ts";
 
 const CONFIRMATION_MS = 30 * 60_000;
+
+/** The person expects a plugin, and a caller that has gone cannot tell them why there is none. */
+async function tellIfCallerGone(context: CommandContext, title: string, error: unknown): Promise<void> {
+  const { asker, request, notifier } = context;
+  try {
+    context.checkCaller();
+  } catch {
+    await notifier.send({ reason: "message", ...sentBy(asker), title, body: messageOf(error), request: request.id });
+  }
+}
 
 export const pluginsInstall = defineCommand({
   name: "plugins install",
@@ -20,10 +33,18 @@ export const pluginsInstall = defineCommand({
     if (!("folder" in source))
       await consentIfConfined(context, `Download ${source.text}. You confirm its install after that.`);
     stepAside();
-    const plugin = await installer.install(source, async ({ version, ovvi }) => {
+    let asking = false;
+    const installing = installer.install(source, async ({ version, ovvi }) => {
       const detail = `From ${source.text}\nIt can read and write files, and run programs, on any machine where one of its cards is open.`;
       const consent = { title: `Install ${ovvi.name} ${version}?`, detail, action: "Install" };
+      asking = true;
       await askPerson("consent", consent, { standsMs: CONFIRMATION_MS });
+      asking = false;
+    });
+    const plugin = await installing.catch(async (error: unknown) => {
+      // The person knows of their own refusal.
+      if (!asking) await tellIfCallerGone(context, `${source.text} was not installed`, error);
+      throw error;
     });
     return entryOf(plugins.kindOf(plugin), false);
   },

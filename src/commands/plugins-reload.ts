@@ -1,6 +1,6 @@
 import { builtInKind } from "../cards/kinds.ts";
 import { cleanCards } from "../cards/unsaved.ts";
-import type { Plugin } from "../plugins/registry.ts";
+import { describeBroken, type Plugin } from "../plugins/registry.ts";
 import { fieldLines } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
 import { optional, textArgument } from "./arguments.ts";
@@ -33,10 +33,9 @@ export const pluginsReload = defineCommand({
     const { args, plugins } = context;
     needOwnMachine(context);
     if (args.id && builtInKind(args.id)) throw new OvviError("bad_argument", `${args.id} is built in`);
+    const scan = plugins.registry.scan();
     const chosen =
-      args.id === undefined
-        ? plugins.registry.scan().plugins.filter(({ trusted }) => trusted)
-        : [plugins.registry.find(args.id)];
+      args.id === undefined ? scan.plugins.filter(({ trusted }) => trusted) : [plugins.registry.find(args.id)];
     const folders = chosen.map(({ id, folder }) => `${id}, from ${folder}`).join("\n");
     await consentIfConfined(context, `Build and load the code of:\n${folders}`);
     // One that fails must not keep the others from their builds.
@@ -45,6 +44,8 @@ export const pluginsReload = defineCommand({
       if (outcome.status === "rejected") throw asOvviError(outcome.reason);
       return outcome.value;
     });
+    const broken = args.id === undefined ? scan.broken.filter(({ trusted }) => trusted) : [];
+    if (broken.length > 0) throw new OvviError("plugin_not_found", broken.map(describeBroken).join("\n"));
     return args.id === undefined ? { plugins: reloaded } : (reloaded[0] as Reloaded);
   },
   text: (result) => ("plugins" in result ? result.plugins : [result]).map(fieldLines).join("\n"),

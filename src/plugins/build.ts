@@ -5,6 +5,15 @@ import type { ToolResult, Tools } from "./tools.ts";
 
 const SOURCES = ["src/index.ts", "src/index.tsx", "src/index.js", "src/index.jsx"];
 
+function sourceOf(folder: string, entry: string): string | undefined {
+  const source = SOURCES.find((path) => existsSync(`${folder}/${path}`));
+  return source && resolve(folder, source) !== resolve(folder, entry) ? source : undefined;
+}
+
+export function canBuild(folder: string, { scripts, ovvi }: Manifest): boolean {
+  return Boolean(scripts.build || sourceOf(folder, ovvi.entry));
+}
+
 /** Makes the entry: by the package's own script, or by bundling its source. Undefined for one with neither. */
 export async function build(
   folder: string,
@@ -12,8 +21,8 @@ export async function build(
   tools: Tools,
 ): Promise<ToolResult | undefined> {
   if (scripts.build) return tools.bun(["run", "build"], folder);
-  const source = SOURCES.find((path) => existsSync(`${folder}/${path}`));
-  if (!source || resolve(folder, source) === resolve(folder, ovvi.entry)) return undefined;
+  const source = sourceOf(folder, ovvi.entry);
+  if (!source) return undefined;
   return tools.run([tools.executable, "bundle-plugin", `./${source}`, `./${ovvi.entry}`], folder);
 }
 

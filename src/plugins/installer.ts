@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { build, entryPath } from "./build.ts";
+import { build, canBuild, entryPath } from "./build.ts";
+import { installDependencies } from "./dependencies.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import type { Plugins } from "./plugins.ts";
 import { MAX_PLUGINS, type Plugin } from "./registry.ts";
-import { fetchSource, noScriptFlags, type PluginSource, parseSource, succeeded } from "./source.ts";
+import { fetchSource, type PluginSource, parseSource } from "./source.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
 /** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
@@ -53,7 +54,7 @@ export class Installer {
     });
   }
 
-  /** Fetches it again from its source. The person's click on Update is the confirmation. */
+  /** Fetches it again from its source. The person has agreed, in the window, to lose what its folder holds. */
   async update(plugin: Plugin): Promise<Plugin> {
     const source = parseSource(plugin.source, "/");
     if ("folder" in source) throw new OvviError("bad_argument", `${plugin.id} is a folder of yours; reload it instead`);
@@ -95,24 +96,20 @@ export class Installer {
     }
   }
 
-  /** Gives it its dependencies, and builds it if its entry is missing. */
+  /** Gives it its dependencies, and builds it. Only a fetched package's entry is taken as it is: a folder's may be stale. */
   private async prepare(folder: string, manifest: Manifest, staging: string): Promise<void> {
-    const built = existsSync(`${folder}/${manifest.ovvi.entry}`);
-    const needs = Object.keys({ ...manifest.dependencies, ...(!built && manifest.devDependencies) }).length > 0;
-    // A fetched package's own node_modules may hold only the dependencies that it bundles.
-    const fetches = needs && (folder.startsWith(staging) || !existsSync(`${folder}/node_modules`));
+    const fetched = folder.startsWith(staging);
+    const building = canBuild(folder, manifest) && !(fetched && existsSync(`${folder}/${manifest.ovvi.entry}`));
+    const hadModules = existsSync(`${folder}/node_modules`);
     try {
-      if (fetches) {
-        const args = ["install", ...noScriptFlags(staging), "--no-save", ...(built ? ["--omit=dev"] : [])];
-        succeeded("install its dependencies", await this.tools.bun(args, folder));
-      }
-      const outcome = built ? undefined : await build(folder, manifest, this.tools);
+      await installDependencies(folder, manifest, this.tools, { building, staging: fetched ? staging : undefined });
+      const outcome = building ? await build(folder, manifest, this.tools) : undefined;
       if (outcome?.ok === false)
         throw new OvviError("build_failed", `${manifest.ovvi.id} did not build:\n${lastLines(outcome)}`);
       entryPath(folder, manifest);
     } catch (error) {
       // A folder that is installed in place is the person's own.
-      if (fetches) rmSync(`${folder}/node_modules`, { recursive: true, force: true });
+      if (!hadModules) rmSync(`${folder}/node_modules`, { recursive: true, force: true });
       throw error instanceof OvviError ? error : new OvviError("failed", `${manifest.ovvi.id}: ${messageOf(error)}`);
     }
   }

@@ -6,8 +6,9 @@ import type { BrokenPlugin, CardKind } from "../cards/kind.ts";
 import { KIND_ID } from "../cards/label.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PluginRecords } from "../store/plugins.ts";
-import { build, entryPath } from "./build.ts";
+import { build, canBuild, entryPath } from "./build.ts";
 import type { BuildCache } from "./build-cache.ts";
+import { installDependencies } from "./dependencies.ts";
 import { kindOf } from "./kind.ts";
 import { isReserved } from "./manifest.ts";
 import type { Plugin, Registry } from "./registry.ts";
@@ -32,7 +33,7 @@ export class Plugins {
     const { plugins, broken } = this.registry.scan();
     return {
       kinds: plugins.map((plugin) => this.kindOf(plugin)),
-      broken: broken.map(({ folder: _, ...rest }) => rest),
+      broken: broken.map(({ id, source, error }) => ({ id, source, error })),
     };
   }
 
@@ -84,6 +85,7 @@ export class Plugins {
     this.builds.set(folder, lock);
     try {
       const built = await lock.run(async () => {
+        await installDependencies(folder, manifest, this.tools, { building: canBuild(folder, manifest) });
         const outcome = await build(folder, manifest, this.tools);
         if (outcome?.ok === false) throw new Error(`\n${lastLines(outcome)}`);
         this.buildCache.put(plugin, entryPath(folder, manifest));

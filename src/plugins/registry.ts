@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type BrokenPlugin, notFound } from "../cards/kind.ts";
+import { OvviError } from "../protocol/errors.ts";
 import type { PluginRecords } from "../store/plugins.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 
 export const MAX_PLUGINS = 200;
+/** Nothing announces a folder that is added or edited by hand, so what shows the plugins scans this often. */
+export const SCAN_MS = 2000;
 
 export interface Plugin {
   id: string;
@@ -16,7 +19,11 @@ export interface Plugin {
 
 export interface PluginScan {
   plugins: Plugin[];
-  broken: (BrokenPlugin & { folder: string })[];
+  broken: (BrokenPlugin & { folder: string; trusted: boolean })[];
+}
+
+export function describeBroken({ folder, error }: PluginScan["broken"][number]): string {
+  return `the plugin in ${folder} cannot load: ${error}`;
 }
 
 /** Finds the plugins: the folders installed in place, and then those in the plugins folder. */
@@ -44,9 +51,10 @@ export class Registry {
       const read = readManifest(folder);
       const id = "manifest" in read ? read.manifest.ovvi.id : (read.id ?? basename(folder));
       const first = scan.plugins.find((plugin) => plugin.id === id);
-      if ("fault" in read) scan.broken.push({ id, source, folder, error: read.fault });
-      else if (first) scan.broken.push({ id, source, folder, error: `its id is taken by ${first.folder}` });
-      else scan.plugins.push({ id, folder, source, manifest: read.manifest, trusted: sources.has(folder) });
+      const trusted = sources.has(folder);
+      if ("fault" in read) scan.broken.push({ id, source, folder, trusted, error: read.fault });
+      else if (first) scan.broken.push({ id, source, folder, trusted, error: `its id is taken by ${first.folder}` });
+      else scan.plugins.push({ id, folder, source, manifest: read.manifest, trusted });
     }
     return scan;
   }
@@ -55,7 +63,10 @@ export class Registry {
     const { plugins, broken } = this.scan();
     const plugin = plugins.find((plugin) => plugin.id === id);
     if (plugin) return plugin;
-    throw notFound(id, broken);
+    const absent = notFound(id, broken);
+    // A manifest that cannot be read does not tell its id, so any broken plugin may be the one that is meant.
+    const suspects = broken.some((other) => other.id === id) ? [] : broken.filter(({ trusted }) => trusted);
+    throw new OvviError("plugin_not_found", [absent.message, ...suspects.map(describeBroken)].join("\n"));
   }
 
   /** Whether the folder is ours to delete. */

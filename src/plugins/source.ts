@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { OvviError } from "../protocol/errors.ts";
 import { startOf } from "../protocol/launch.ts";
@@ -17,11 +18,17 @@ const NPM = /^npm:(((?:@[\w][\w.-]*\/)?[\w][\w.-]*)(?:@[\w^~<>=*][\w .^~<>=*|+-]
 /** The `@` of a user name comes before the path. */
 const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 
+/** A shell leaves the `~` of `git:~/path` as it is. */
+function pathOf(word: string, cwd: string): string {
+  const path = word.replace(/^~(?=\/|$)/, homedir);
+  return resolve(startOf(path, cwd), path);
+}
+
 /** A bare name that is no folder is a slip, and not a host to ask. */
 function addressOf(repository: string, cwd: string): string | undefined {
   if (/^[^/]*:/.test(repository)) return repository;
-  const local = resolve(startOf(repository, cwd), repository);
-  if (existsSync(local) || /^[./]/.test(repository)) return local;
+  const local = pathOf(repository, cwd);
+  if (existsSync(local) || /^[./~]/.test(repository)) return local;
   return repository.includes("/") ? `https://${repository}` : undefined;
 }
 
@@ -31,7 +38,7 @@ export function parseSource(word: string, cwd: string): PluginSource {
   const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
   const git = repository && !repository.startsWith("-") && addressOf(repository, cwd);
   if (git) return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
-  const path = resolve(startOf(word, cwd), word);
+  const path = pathOf(word, cwd);
   if (word !== "" && existsSync(path) && statSync(path).isDirectory())
     return { text: realpathSync(path), folder: realpathSync(path) };
   throw new OvviError(

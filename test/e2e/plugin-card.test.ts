@@ -42,6 +42,8 @@ async function open(words, from = home, launch = {}) {
     trust: () => box.getByRole("button", { name: "Trust" }).click(),
     told: async () => (await from.ovvi(["card", id, "--json"], launch)).json,
     async [Symbol.asyncDispose]() {
+      // A button that slides under a resting pointer takes no click at first.
+      await page.mouse.move(0, 0);
       await box.getByRole("button", { name: "Close", exact: true }).click();
       await box.waitFor({ state: "detached" });
     },
@@ -158,6 +160,17 @@ test("a card hears of its place, theme, view and saves, and keeps its state", as
   await page.keyboard.press("Control+s");
   await hears("save undefined");
   expect(await card.run("heard")).not.toContain("stopped");
+  await page.keyboard.press("F6");
+  await until(() => page.evaluate(() => document.activeElement.matches("[data-region]")), "F6 to leave the frame");
+  await card.box.locator(".guarded").hover();
+  await card.box.frameLocator("iframe").locator("input").click();
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").press("Escape");
+
+  await card.run(`ovvi.files.watch("mended", () => {}); void ovvi.files.read("mended")`);
+  await card.box.locator(".banner").waitFor();
+  home.write("mended", "");
+  await card.box.locator(".banner").waitFor({ state: "detached" });
 
   await card.run(`ovvi.toast("<b>done"); ovvi.clipboard.write("copied")`);
   await page.getByText("<b>done").waitFor();

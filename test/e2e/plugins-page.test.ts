@@ -22,7 +22,12 @@ const install = (source: string) => home.ovvi(["plugins", "install", source, "--
 const listed = async () => (await home.ovvi(["plugins", "--json"])).json.map(({ id }: { id: string }) => id);
 const button = (name: string) => page.getByRole("button", { name, exact: true });
 const row = (name: string) => page.getByRole("listitem", { name, exact: true });
-const press = (name: string, label: string) => row(name).getByRole("button", { name: label, exact: true }).click();
+
+async function press(name: string, label: string) {
+  // A button that appears under a resting pointer takes no click at first.
+  await page.mouse.move(0, 0);
+  await row(name).getByRole("button", { name: label, exact: true }).click();
+}
 
 beforeAll(async () => {
   if (!hasChromium) return;
@@ -84,15 +89,20 @@ testWithChromium("Trust takes a click, and Reload shows why it failed", async ()
   await button("Trust").click();
   await press("<i>Notes</i>", "Reload");
   await notes.getByText("Reloaded").waitFor();
-  expect(await notes.getByRole("button", { name: "Update" }).count()).toBe(0);
+  expect(await notes.getByRole("button", { name: "Update…" }).count()).toBe(0);
 
   await Bun.file(`${folder}/notes/dist/index.js`).delete();
   await press("<i>Notes</i>", "Reload");
   expect(await notes.getByRole("alert").innerText()).toContain("notes did not build");
+  await Bun.write(`${folder}/notes/dist/index.js`, "export {};");
+  await home.ovvi(["plugins", "reload", "notes"]);
+  await notes.getByRole("alert").waitFor({ state: "detached" });
 });
 
 testWithChromium("Update fetches the repository again", async () => {
   repository.commit({ "package.json": manifest("clock", "Clock", "2.0.0") });
+  await press("Clock", "Update…");
+  await row("Clock").getByText("any file that you added or edited there is lost").waitFor();
   await press("Clock", "Update");
   await row("Clock").getByText("2.0.0").waitFor();
   expect(await Bun.file(`${folder}/clock/package.json`).json()).toMatchObject({ version: "2.0.0" });
@@ -103,7 +113,7 @@ testWithChromium("Reload, Update and Remove refuse while a card has unsaved edit
   await home.ovvi(["open", "clock"], herdr.inPane());
   const card = await until(() => other.panes().find(({ kind }) => kind === "clock"));
   await other.see({ problems: [{ at: paneAt(card.id), dirty: true }] });
-  for (const labels of [["Reload"], ["Update"], ["Remove…", "Remove"]]) {
+  for (const labels of [["Reload"], ["Update…", "Update"], ["Remove…", "Remove"]]) {
     for (const label of labels) await press("Clock", label);
     expect(await row("Clock").getByRole("alert").innerText()).toContain("has unsaved edits");
   }

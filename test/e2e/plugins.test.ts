@@ -100,6 +100,16 @@ describe("plugins new and reload, with neither node nor bun", () => {
     expect(shelved(folder)).toContain("by object");
   });
 
+  test("a new dependency is installed, and a broken manifest is told", async () => {
+    const manifest = manifestOf("growing", {}, DEPENDENT);
+    const folder = await made("growing", { "package.json": "{", "src/index.ts": IMPORTER });
+    for (const id of [[], ["renamed"]])
+      expect(await ask("plugins", "reload", ...id)).toMatchObject(refusal("plugin_not_found", `${folder} cannot load`));
+    byHand("growing", { "package.json": manifest });
+    expect(await ask("plugins", "reload", "growing")).toMatchObject({ built: true });
+    expect([shelved(folder), home.read("ran")]).toEqual([expect.stringContaining("from the dependency"), ""]);
+  });
+
   test("bundling runs no macro and no preload", async () => {
     await made("macro", {
       "bunfig.toml": 'preload = ["./src/mark.ts"]',
@@ -163,10 +173,11 @@ describe("plugins install", () => {
     const folder = writeFiles(home, "mine", {
       "package.json": manifestOf("mine", { entry: "page.js" }, { scripts: { build: "cat source > page.js" } }),
       source: PAGE,
+      "page.js": "stale",
     });
     const answer = ask("plugins", "install", "mine");
     await until(() => viewer.world.pending[0]);
-    expect(home.list("mine")).toEqual(["package.json", "source"]);
+    expect(home.read("mine/page.js")).toBe("stale");
     const prompt = await click(true);
     expect(prompt).toMatchObject({ payload: { title: "Install The mine 1.0.0?" }, pane: "w1:p1" });
     expect(prompt.payload.detail).toContain(folder);
@@ -222,6 +233,13 @@ describe("plugins install", () => {
     expect(await ask("--timeout", "1", "plugins", "install", "late")).toMatchObject(refusal("timeout", ""));
     await click(true);
     expect(await until(() => listed("late"))).toMatchObject({ source: home.at("late") });
+  });
+
+  test("that fails after its caller has gone tells the person", async () => {
+    writeFiles(home, "doomed", { "package.json": manifestOf("doomed"), "src/index.ts": "export default (" });
+    expect(await ask("--timeout", "1", "plugins", "install", "doomed")).toMatchObject(refusal("timeout", ""));
+    await click(true);
+    await until(async () => /doomed was not installed.*did not build/s.test((await home.ovvi(["inbox"])).stdout));
   });
 
   test("that is killed leaves no process, and nothing after the next start", async () => {

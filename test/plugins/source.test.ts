@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { homedir } from "node:os";
 import { parseSource } from "../../src/plugins/source.ts";
 import { OvviError } from "../../src/protocol/errors.ts";
 import { forAll } from "../support/random.ts";
@@ -10,6 +11,7 @@ test.each([
   ["git:git@example.org:a/b.git", { git: "git@example.org:a/b.git", ref: undefined }],
   ["git:ssh://git@example.org/a@topic/b", { git: "ssh://git@example.org/a", ref: "topic/b" }],
   ["git://example.org/a", { git: "git://example.org/a" }],
+  ["git:~/p@v1", { git: `${homedir()}/p`, ref: "v1" }],
   ["git:../a@main", { git: "/absent/a", text: "git:/absent/a@main" }],
 ])("%s is a source", (word, source) => {
   expect(parseSource(word, "/absent/here")).toMatchObject(source);

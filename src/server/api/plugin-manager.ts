@@ -3,18 +3,17 @@ import type { KindListing } from "../../cards/kind.ts";
 import { BUILT_IN_KINDS } from "../../cards/kinds.ts";
 import { cleanCards } from "../../cards/unsaved.ts";
 import type { Plugins } from "../../plugins/plugins.ts";
-import type { Plugin } from "../../plugins/registry.ts";
+import { type Plugin, SCAN_MS } from "../../plugins/registry.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
-
-/** Nothing announces a folder that is added or edited by hand. */
-const SCAN_MS = 2000;
 
 /** A kind, as the Plugins page lists it. */
 export interface KindRow extends Pick<KindListing, "id" | "name" | "version" | "description" | "source"> {
   state: "built in" | "trusted" | "not trusted" | "broken";
   error?: string;
+  /** Differs for each good build. */
+  build?: string;
   /** A built-in kind has none. `stays` after the plugin's removal. */
   folder?: { path: string; stays: boolean };
 }
@@ -82,6 +81,7 @@ function rowsOf(plugins: Plugins): KindRow[] {
     ...BUILT_IN_KINDS.map((kind) => row(kind, "built in")),
     ...scan.plugins.map((plugin) => ({
       ...row(plugins.kindOf(plugin), plugin.trusted ? "trusted" : "not trusted"),
+      build: plugins.buildCache.current(plugin)?.folder,
       folder: placed(plugin.folder),
     })),
     ...scan.broken.map(({ id, source, error, folder }): KindRow => {

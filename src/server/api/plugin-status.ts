@@ -2,6 +2,7 @@ import { Changes } from "../../async/changes.ts";
 import { notFound } from "../../cards/kind.ts";
 import { type CardLabel, parseLabel } from "../../cards/label.ts";
 import type { CachedBuild } from "../../plugins/build-cache.ts";
+import { SCAN_MS } from "../../plugins/registry.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { OpenServerContext } from "../context.ts";
@@ -54,7 +55,8 @@ export async function* followPluginStatus(
   }
 
   let told = "";
-  for await (const _ of changes.follow(signal)) {
+  for await (const _ of changes.follow(signal, SCAN_MS)) {
+    if ("fault" in build) build = buildOf(context, kind, at);
     const target = sessionIndex.find(at);
     const card: CardLabel | undefined = parseLabel(target?.pane.label);
     if (!target || card?.kind !== kind) continue;

@@ -15,12 +15,18 @@ const WORDS = {
   remove: ["Removing…", ""],
 } as const;
 
+/** The actions that can delete files. */
+const QUESTIONS = {
+  update: { label: "Update", effect: "is replaced, and any file that you added or edited there is lost" },
+  remove: { label: "Remove", effect: "is deleted" },
+} as const;
+
 /** What the person can do to one plugin, and how the last try went. */
 export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<KindRow["folder"]> }): VNode {
   const { link, toast } = usePage();
   const { name, state, source } = row;
   const [progress, setProgress] = useState<{ busy?: boolean; note?: string; failure?: string }>({});
-  const [asking, setAsking] = useState(false);
+  const [asking, setAsking] = useState<keyof typeof QUESTIONS>();
   const { busy, note, failure } = progress;
   const element = useRef<HTMLDivElement>(null);
   // The pressed button is about to go or be disabled, and the keyboard would lose its place.
@@ -30,10 +36,13 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
     if (asking) keep.current?.focus();
   }, [asking]);
 
+  // It has been mended since, perhaps from a terminal.
+  useLayoutEffect(() => setProgress(({ failure: _, ...rest }) => rest), [row.build, row.error]);
+
   async function act(action: keyof typeof WORDS): Promise<void> {
     const [during, after] = WORDS[action];
     holdFocus();
-    setAsking(false);
+    setAsking(undefined);
     setProgress({ busy: true, note: during });
     try {
       await link.call(`plugins.${action}`, { folder: folder.path }, AbortSignal.timeout(DEADLINE_MS));
@@ -50,23 +59,26 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
   );
   const cancel = (): void => {
     holdFocus();
-    setAsking(false);
+    setAsking(undefined);
   };
 
   return (
-    <div class="handling" tabIndex={-1} ref={element}>
+    <div class="handling" data-steady tabIndex={-1} ref={element}>
       {asking ? (
-        <fieldset aria-label={`Remove ${name}?`}>
+        <fieldset aria-label={`${QUESTIONS[asking].label} ${name}?`}>
           <p>
-            <strong>Remove {name}?</strong> Its folder {folder.stays ? "stays" : "is deleted"}.
+            <strong>
+              {QUESTIONS[asking].label} {name}?
+            </strong>{" "}
+            Its folder {folder.stays ? "stays" : QUESTIONS[asking].effect}.
           </p>
           <p class="source">{folder.path}</p>
           <div class="choices">
             <button type="button" class="button" ref={keep} onClick={cancel}>
               Keep
             </button>
-            <button type="button" class="button danger" onClick={() => act("remove")}>
-              Remove
+            <button type="button" class="button danger" onClick={() => act(asking)}>
+              {QUESTIONS[asking].label}
             </button>
           </div>
         </fieldset>
@@ -81,8 +93,8 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
           <div class="choices">
             {state === "not trusted" && <ConsentButton label="Trust" disabled={busy} onClick={() => act("trust")} />}
             {state === "trusted" && button("Reload", () => act("reload"))}
-            {state === "trusted" && /^(npm|git):/.test(source) && button("Update", () => act("update"))}
-            {button("Remove…", () => setAsking(true))}
+            {state === "trusted" && /^(npm|git):/.test(source) && button("Update…", () => setAsking("update"))}
+            {button("Remove…", () => setAsking("remove"))}
             <span class="source" role="status">
               {note}
             </span>

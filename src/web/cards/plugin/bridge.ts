@@ -11,7 +11,7 @@ import { type FrameState, FromFrame, PluginRequest, type ToFrame } from "./messa
 import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 
 const [MAX_CALLS, MAX_WATCHES] = [256, 64];
-/** For each load of a page, which may throw in a loop. */
+/** In the log, for each load of a page, which may throw in a loop. */
 const MAX_ERRORS = 100;
 const [MAX_ERROR_LENGTH, MAX_TOAST_LENGTH] = [4000, 300];
 
@@ -23,6 +23,9 @@ export interface Host {
   afresh(): void;
   dirty(dirty: boolean): void;
   failed(message: string): void;
+  /** The page is about to draw a file again, so what it threw may no longer hold. */
+  retrying(): void;
+  pressed(press: KeyboardEventInit): void;
 }
 
 /** The window's end of the port of one frame. All that it holds ends with `signal`. */
@@ -65,6 +68,7 @@ export class Bridge {
     else if (message.say === "watch") this.watch(message.id, message.path);
     else if (message.say === "unwatch") this.unwatch(message.id);
     else if (message.say === "dirty") this.host.dirty(message.dirty);
+    else if (message.say === "key") this.host.pressed(message.press);
     else if (message.say === "toast") this.page.toast(shorten(message.text, MAX_TOAST_LENGTH));
     else if (message.say === "error") this.complain(message.message, message.stack);
     else this.host[message.say]();
@@ -90,7 +94,10 @@ export class Bridge {
     let news = false;
     const follow = async (signal: AbortSignal): Promise<void> => {
       for await (const _ of watch(this.page.link, file, signal)) {
-        if (news) this.send({ changed: id });
+        if (news) {
+          this.host.retrying();
+          this.send({ changed: id });
+        }
         news = true;
       }
     };
@@ -115,8 +122,9 @@ export class Bridge {
   }
 
   private complain(message: string, stack = ""): void {
-    if (this.signal.aborted || ++this.errors > MAX_ERRORS) return;
+    if (this.signal.aborted) return;
     this.host.failed(shorten(message, MAX_ERROR_LENGTH));
+    if (++this.errors > MAX_ERRORS) return;
     // Only some browsers begin a stack with its message.
     const text = shorten(stack.includes(message) ? stack : `${message}\n${stack}`.trim(), MAX_ERROR_LENGTH);
     // Without a listener there is no log.

@@ -8,7 +8,8 @@ import { usePage } from "../../state/page.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { KeyboardGuard } from "../browser/frame.tsx";
-import { Bridge } from "./bridge.ts";
+import { Bridge, type Host } from "./bridge.ts";
+import { pressOn } from "./keys.ts";
 import type { FrameState } from "./messages.ts";
 
 const VARIABLES = ["--text", "--dim", "--divider", "--card", "--accent", "--error"];
@@ -39,7 +40,16 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
     if (left) return;
     const over = new AbortController();
     const dirty = (dirty: boolean): void => page.screen.report(pluginPane.at, { dirty });
-    const host = { pluginPane, situation, afresh, dirty, ready: () => setReady(true), failed: setError };
+    const host: Host = {
+      pluginPane,
+      situation,
+      afresh,
+      dirty,
+      ready: () => setReady(true),
+      failed: setError,
+      retrying: () => setError(undefined),
+      pressed: (press) => pressOn(frame.current, press),
+    };
     /** The runtime sends its port before any of the plugin's code runs, so only the first is taken. */
     function greet({ source, ports: [port] }: MessageEvent): void {
       if (!port || !source || source !== frame.current?.contentWindow) return;

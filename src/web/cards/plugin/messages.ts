@@ -41,6 +41,16 @@ export const FromFrame = v.variant("say", [
   v.object({ say: v.literal("dirty"), dirty: v.boolean() }),
   v.object({ say: v.literal("toast"), text: v.string() }),
   v.object({ say: v.literal("error"), message: v.string(), stack: v.optional(v.string()) }),
+  v.object({
+    say: v.literal("key"),
+    press: v.object({
+      key: v.string(),
+      code: v.string(),
+      ctrlKey: v.boolean(),
+      metaKey: v.boolean(),
+      shiftKey: v.boolean(),
+    }),
+  }),
   v.object({ say: v.picklist(["ready", "afresh"]) }),
 ]);
 export type FromFrame = v.InferOutput<typeof FromFrame>;

@@ -6,6 +6,7 @@ import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
+import { ConsentButton } from "../../ui/consent-button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { PluginFrame } from "./frame.tsx";
@@ -58,17 +59,12 @@ function PluginFaultView({
       </EmptyState>
     );
   }
-  // A key makes a click with no count, and a key can be meant for a terminal.
-  const trust = ({ detail }: MouseEvent): void => {
-    if (detail > 0) attempt(link.call("pluginCard.trust", { ...pluginPane, folder: untrusted }));
-  };
+  const trust = (): void => attempt(link.call("pluginCard.trust", { ...pluginPane, folder: untrusted }));
   return (
     <EmptyState title={`Trust the plugin ${pluginPane.kind}?`}>
       <p>It can read and write your files, and run programs, on this computer and wherever its cards are.</p>
       <p class="cause">{untrusted}</p>
-      <button type="button" class="button" onClick={trust}>
-        Trust
-      </button>
+      <ConsentButton key={untrusted} label="Trust" onClick={trust} />
     </EmptyState>
   );
 }

@@ -1,4 +1,6 @@
 import type { Events, Ovvi } from "../../../plugins/api.ts";
+import { isShortcut } from "../../ui/keys.ts";
+import { isWindowKey } from "./keys.ts";
 import type { FrameState, FromFrame, PluginRequest, ToFrame } from "./messages.ts";
 
 /** Runs inside a plugin's frame: makes the API out of messages to the window, and calls the entry with it. */
@@ -114,11 +116,14 @@ function start(): void {
   // Without an error, the event is only the browser's notice, such as that of a ResizeObserver's loop.
   addEventListener("error", ({ error }: ErrorEvent) => error !== null && complain(error));
   addEventListener("unhandledrejection", ({ reason }: PromiseRejectionEvent) => complain(reason));
-  addEventListener("keydown", (event: KeyboardEvent) => {
-    if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+  function press(event: KeyboardEvent): void {
+    const { key, code, ctrlKey, metaKey, shiftKey } = event;
+    if (isWindowKey(event)) send({ say: "key", press: { key, code, ctrlKey, metaKey, shiftKey } });
+    else if (isShortcut(event, "s") && !shiftKey) emit("save", undefined);
+    else return;
     event.preventDefault();
-    emit("save", undefined);
-  });
+  }
+  addEventListener("keydown", press, true);
   parent.postMessage("", "*", [port2]);
 }
 

@@ -1,0 +1,40 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
+import type { Manifest } from "./manifest.ts";
+import { noScriptFlags, succeeded } from "./source.ts";
+import type { Tools } from "./tools.ts";
+
+interface Needs {
+  /** It is about to be built, so its `devDependencies` count too. */
+  building: boolean;
+  /** Where it was just fetched to. Its own node_modules may then hold only the dependencies that it bundles. */
+  staging?: string;
+}
+
+/** Installs the package's dependencies, unless it has them all. None of their scripts runs. */
+export async function installDependencies(
+  folder: string,
+  manifest: Manifest,
+  tools: Tools,
+  { building, staging }: Needs,
+): Promise<void> {
+  const wanted = Object.entries({ ...manifest.dependencies, ...(building && manifest.devDependencies) });
+  if (wanted.every(([name, range]) => !staging && isInstalled(folder, name, String(range)))) return;
+  const scratch = mkdtempSync(`${staging ?? tmpdir()}/ovvi-dependencies-`);
+  try {
+    const args = ["install", ...noScriptFlags(scratch), "--no-save", ...(building ? [] : ["--omit=dev"])];
+    succeeded("install its dependencies", await tools.bun(args, folder));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Where an import would find it. A range that names no version, such as a tag or a path, is met by any. */
+function isInstalled(folder: string, name: string, range: string): boolean {
+  const path = `${folder}/node_modules/${name}/package.json`;
+  if (!existsSync(path)) return folder !== "/" && isInstalled(dirname(folder), name, range);
+  return (
+    !/^[\d^~<>=]/.test(range) || Bun.semver.satisfies(String(JSON.parse(readFileSync(path, "utf8")).version), range)
+  );
+}
