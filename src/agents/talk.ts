@@ -18,6 +18,8 @@ const KEY_GAP_MS = 100;
 const ENTER_MS = 400;
 /** How long an agent has to redraw its box. */
 const REDRAW_MS = 3000;
+/** OpenCode empties its box only once it has made a session, which takes many seconds on a busy machine. */
+const TAKING_MS = 20_000;
 
 const HINDRANCES = {
   starting: "is still starting",
@@ -55,8 +57,9 @@ async function typedIn(
   { session, pane }: Target,
   agent: Agent,
   wanted: (typed?: string) => boolean = () => true,
+  ms = REDRAW_MS,
 ): Promise<string | undefined> {
-  for (const end = Date.now() + REDRAW_MS; ; await pause(KEY_GAP_MS)) {
+  for (const end = Date.now() + ms; ; await pause(KEY_GAP_MS)) {
     const typed = agent.typed(withoutHints(await controlsOf(session).styledScreen(pane.id)));
     if (wanted(typed) || Date.now() > end) return typed;
   }
@@ -81,7 +84,7 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
     if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
     await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
     await pause(ENTER_MS);
-    if (await typedIn(target, agent, (typed) => !typed))
+    if (await typedIn(target, agent, (typed) => !typed, TAKING_MS))
       throw new OvviError("failed", "The agent has not taken the prompt, which waits in its terminal.");
   });
 }

@@ -135,7 +135,7 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   expect(Math.abs((await topOf(oldest)) - top)).toBeLessThan(1.5);
 
   const isBack = async () => Math.abs((await topOf(oldest)) - top) < 1.5;
-  await tab(page, "w1:t2").click();
+  await tab(page, (await herdr.call("tab.list", { workspace_id: "w1" })).tabs.at(-1).tab_id).click();
   await card.waitFor({ state: "hidden" });
   agent.append(agent.answer("third news"));
   await tab(page, "w1:t1").click();

@@ -71,6 +71,9 @@ const Event = v.object({
   ]),
 });
 
+/** Going back to an earlier prompt begins a rollout with an id of its own, which carries on from another. */
+const Resumption = v.object({ type: v.literal("session_meta"), ordinal: v.pipe(v.number(), v.minValue(1)) });
+
 type Content = Omit<ChatEntry, "id">;
 
 export const codex: Agent = {
@@ -115,9 +118,7 @@ function locator(machine: Machine, thread: string): () => Promise<string | undef
     for (const time of [made, made - DAY_MS, made + DAY_MS]) {
       const path = `${home}/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll("-", "/")}`;
       if ((await machine.files.stat({ path }))?.kind !== "folder") continue;
-      const rollout = (await machine.files.list({ path })).entries.find(({ name }) =>
-        name.endsWith(`-${thread}.jsonl`),
-      );
+      const rollout = (await machine.files.list({ path })).entries.find(({ name }) => name.endsWith(`${thread}.jsonl`));
       if (rollout) return `${path}/${rollout.name}`;
     }
     return undefined;
@@ -145,6 +146,8 @@ function typed(screen: string): string | undefined {
 }
 
 function read(record: unknown, place: string): Reading {
+  if (v.is(Resumption, record))
+    return { entries: [{ id: place, kind: "note", text: "The turns before this point show only in the terminal" }] };
   const event = v.safeParse(Event, record);
   const content = event.success ? ofEvent(event.output.payload) : undefined;
   return { entries: content?.text || content?.tool ? [{ id: place, ...content }] : [] };

@@ -58,6 +58,27 @@ for (const name of Object.keys(SETUPS)) {
   });
 }
 
+test("codex's chat goes on after a return to an earlier prompt", async () => {
+  await using home = new Home();
+  const { shown, screen, comes, send, type } = await realChat(home, "codex");
+  const texts = () => [...shown.entries.values()].map(({ text }) => text);
+  const sent = (text: string) => comes(() => send(text).then(() => true), START_MS);
+  for (const [at, prompt] of ["First", "Wrong"].entries()) {
+    await sent(prompt);
+    await comes(() => texts().length === 2 * (at + 1) && shown.state === "idle");
+  }
+  for (const key of ["\x1b", "\x1b", "\r"]) {
+    await type(key);
+    // Keys that come together read as one sequence.
+    await Bun.sleep(1000);
+  }
+  await comes(async () => (await screen()).includes("reverted"));
+  await type("\x15");
+  await sent("Right");
+  await comes(() => texts().at(-2) === "Right");
+  expect(texts()).toEqual(["The turns before this point show only in the terminal", "Right", "Done."]);
+});
+
 test("an agent that quits at once is soon said to be absent", async () => {
   await using home = new Home();
   home.program("claude", "echo 'no licence' >&2; exit 1");
