@@ -6,8 +6,9 @@ import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
 import { panesOf } from "../session/session.ts";
 import type { Windows } from "../view/windows.ts";
-import type { CardContent } from "./catalogue.ts";
+import type { AskedContent, CardContent } from "./catalogue.ts";
 import { type CardLabel, labelOf, newIid, parseLabel } from "./label.ts";
+import { Openings } from "./openings.ts";
 
 const STEPS_BACK = 20;
 const REMEMBERED_CARDS = 500;
@@ -17,6 +18,7 @@ const DRAW = ["/bin/sh", "-c", `unset ${BUN_VARIABLES}; "$HOME/.cache/ovvi/bin/c
 
 /** Puts cards into sessions, and changes what they show. */
 export class CardPlacer {
+  readonly openings = new Openings();
   private readonly locks = new WeakMap<Session, Semaphore>();
   /** What each card showed before, by its iid. */
   private readonly history = new Map<string, CardContent[]>();
@@ -26,7 +28,7 @@ export class CardPlacer {
   /** One at a time for each session, so that calls at once for the same content make one card. */
   place(
     { cardHolder: session }: Session,
-    content: CardContent,
+    { part, ...content }: AskedContent,
     placement: Placement,
     reuse: boolean,
   ): Promise<{ target: Target; reused: boolean }> {
@@ -38,14 +40,16 @@ export class CardPlacer {
       placement.checkWanted?.();
       const panes = reuse ? panesOf(session) : [];
       const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
-      const pane =
-        found ?? (await session.add({ label: labelOf({ ...content, iid: newIid() }), argv: DRAW }, placement));
+      const iid = parseLabel(found?.label)?.iid ?? newIid();
+      this.openings.add(iid, part);
+      const pane = found ?? (await session.add({ label: labelOf({ ...content, iid }), argv: DRAW }, placement));
       return { target: { session, pane }, reused: found !== undefined };
     });
   }
 
-  async replace(target: Target, content: CardContent): Promise<Target> {
+  async replace(target: Target, { part, ...content }: AskedContent): Promise<Target> {
     const card = this.changeable(target);
+    this.openings.add(card.iid, part);
     if (sameContent(card, content)) return target;
     const earlier = this.history.get(card.iid) ?? [];
     return this.change(target, { ...content, iid: card.iid }, [...earlier, card].slice(-STEPS_BACK));

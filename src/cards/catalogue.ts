@@ -9,6 +9,9 @@ import { findSubject } from "./subject.ts";
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
 
+/** And the part of it that was asked for, which no label holds. */
+export type AskedContent = CardContent & { part?: string };
+
 interface Listed {
   kinds: CardKind[];
   broken: BrokenPlugin[];
@@ -43,15 +46,16 @@ export class Catalogue {
   }
 
   /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
-  async resolve([first = "", ...rest]: readonly string[], from: PathContext): Promise<CardContent> {
+  async resolve([first = "", ...rest]: readonly string[], from: PathContext): Promise<AskedContent> {
     const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
     const { kinds, broken } = this.all(from.machine);
     const named = kinds.find((kind) => kind.id === id);
     const lone = rest.length === 0 && !broken.some((plugin) => plugin.id === id);
     const [kind] = named ? [named] : lone ? await this.openers(first, from) : [];
     if (!kind) throw notFound(id, broken);
-    const arg = await kind.resolve(named ? rest : [first], from);
-    if (fitsLabel(arg) && arg === arg.trim()) return { kind: kind.id, arg };
+    const words = named ? rest : [first];
+    const arg = await kind.resolve(words, from);
+    if (fitsLabel(arg) && arg === arg.trim()) return { kind: kind.id, arg, part: await kind.part?.(words, from) };
     throw new OvviError(
       "bad_argument",
       `a card's argument has at most ${MAX_ARG_LENGTH} characters, no control character, and no space at its end`,

@@ -40,6 +40,8 @@ export interface KindListing {
 export interface CardKind extends KindListing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
   resolve(words: readonly string[], from: PathContext): Promise<string>;
+  /** The part of the card that the words name, where its argument is wider than they are. */
+  part?(words: readonly string[], from: PathContext): Promise<string | undefined>;
   /** A card's title, where the last part of its argument would not do. */
   title?(arg: string): string | undefined;
   /** It opens those of them that no kind claims as its default. */

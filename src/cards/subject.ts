@@ -14,7 +14,7 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
 export async function findSubject(word: string, { machine, cwd }: PathContext): Promise<Subject> {
   if (ADDRESS.test(word)) return { url: word };
   if (cwd === "" && LOOPBACK.test(word)) return { url: `http://${word}` };
-  const path = posix.resolve("/", startOf(word, cwd), word);
+  const path = pathOf(word, cwd);
   const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);
   if (found?.kind === "file") return { file: path, size: found.size };
   if (found?.kind === "folder")
@@ -25,6 +25,10 @@ export async function findSubject(word: string, { machine, cwd }: PathContext): 
     "bad_argument",
     word ? `${shorten(path, 300)} does not exist on ${machine.name}` : "the path is empty",
   );
+}
+
+export function pathOf(word: string, cwd: string): string {
+  return posix.resolve("/", startOf(word, cwd), word);
 }
 
 /** A name that is too long, or a ring of links, leads to nothing either. */

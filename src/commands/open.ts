@@ -51,6 +51,13 @@ A card that shows the same already is reused. One out of view brings a notice; t
       // The card is there, whether or not the person may be told of it now.
       await notifier.send({ reason: "offer", ...sentBy(asker, target), title, body: "" }).catch(() => {});
     }
-    return { ...content, label: target.pane.label ?? "", pane: target.pane.id, reused, shown };
+    return {
+      kind: content.kind,
+      arg: content.arg,
+      label: target.pane.label ?? "",
+      pane: target.pane.id,
+      reused,
+      shown,
+    };
   },
 });

@@ -57,6 +57,7 @@ async function open(path) {
 const described = async () => (await home.ovvi(["card", id, "--json"], scene.herdr.inPane())).json;
 const shows = (text) => card.getByText(text).first().waitFor();
 const button = (name) => card.getByRole("button", { name, exact: true });
+const press = (locator) => locator.press("Enter");
 const svg = (width, inside = "") =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9">${inside}</svg>`;
 const widthIs = (image, width) => until(async () => (await image.evaluate((img) => img.naturalWidth)) === width);
@@ -72,6 +73,15 @@ async function png(width) {
 
 function saveByRename(where, path, contents) {
   renameSync(where.write(`${path}.new`, contents), where.at(path));
+}
+
+const staysAt = (locator, top) => until(async () => Math.abs((await topOf(locator)) - top) <= 2);
+
+/** As a slow `>` does: the card sees a short file first. */
+async function refill(path, contents) {
+  home.write(path, "Begun");
+  await shows("Begun");
+  home.write(path, contents);
 }
 
 async function type(text) {
@@ -93,10 +103,11 @@ cardTest("Markdown is rendered, with colours, anchors and links that have a way 
   expect(await card.getByRole("checkbox").isChecked()).toBe(true);
   await card.getByRole("link", { name: "down" }).click();
   expect(await topOf(card.getByText("The end!").last())).toBeLessThan(200);
-  await card.getByRole("link", { name: "other" }).click();
+  await card.getByRole("link", { name: "other" }).dispatchEvent("click");
   await until(async () => (await topOf(card.getByText("Far"))) < 200);
   await button("Back").click();
   await card.getByRole("heading", { name: "Plan", exact: true }).waitFor();
+  await until(async () => (await topOf(card.getByText("The end!").last())) < 200);
 });
 
 cardTest("a notebook shows its outputs, maths and diagrams, and a bad one keeps its source", async () => {
@@ -129,7 +140,17 @@ cardTest("a save by rename shows, and what is being read stays in place", async 
   saveByRename(home, "live.md", `# Added\n\nMore.\n\n${sections}`);
   await card.getByText("Added").waitFor({ state: "attached" });
   expect(await topOf(reading)).toBe(top);
+  await refill("live.md", `# Longer\n\n${"More.\n\n".repeat(20)}${sections}`);
+  await staysAt(reading, top);
+  await page.reload();
+  await staysAt(reading, top);
+  const size = page.viewportSize();
+  await page.setViewportSize({ ...size, width: size.width - 300 });
+  await staysAt(reading, top);
+  await page.setViewportSize(size);
+});
 
+cardTest("source keeps its place and its cursor through a rewrite and a reload", async () => {
   home.write("live.ts", code(300));
   await open("live.ts");
   await card.locator(".cm-content .tok-keyword").first().waitFor();
@@ -137,7 +158,15 @@ cardTest("a save by rename shows, and what is being read stays in place", async 
   const line = await topOf(card.getByText("item160"));
   saveByRename(home, "live.ts", code(300, "other"));
   await shows('"other"');
-  await until(async () => Math.abs((await topOf(card.getByText("item160"))) - line) <= 2);
+  await staysAt(card.getByText("item160"), line);
+  await card.getByText("item161").click();
+  await refill("live.ts", `${"// above\n".repeat(30)}${code(300, "other")}// below\n`);
+  await staysAt(card.getByText("item160"), line);
+  expect(await card.locator(".cm-activeLineGutter").innerText()).toBe(
+    String(home.read("live.ts").split("item161")[0].split("\n").length),
+  );
+  await page.reload();
+  await staysAt(card.getByText("item160"), line);
 });
 
 cardTest("names with spaces, Unicode, #, ?, % or a leading dash open", async () => {
@@ -158,6 +187,8 @@ cardTest("a table shows semicolons right, and reaches its last row", async () =>
   expect(await card.locator("thead th").allInnerTexts()).toEqual(["name", "<b>price</b>"]);
   await card.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, 1e6));
   await card.getByRole("cell", { name: "4999,5" }).waitFor();
+  await refill("sales.csv", `name;price\n${rows}`);
+  await card.getByRole("cell", { name: "4999,5" }).waitFor();
 });
 
 cardTest("a save keeps the BOM, the line ends and the mode, and edits outlast a tab switch", async () => {
@@ -169,7 +200,7 @@ cardTest("a save keeps the BOM, the line ends and the mode, and edits outlast a 
   await tab(page, other.tab_id).click();
   await card.waitFor({ state: "hidden" });
   await tab(page, "w1:t1").click();
-  await card.locator(".cm-content").press("Control+s");
+  await card.locator(".cm-content").dispatchEvent("keydown", { key: "ы", code: "KeyS", ctrlKey: true });
   await until(async () => !(await described()).dirty);
   expect(home.read("run.sh")).toBe("\uFEFFzéro\r\none\r\ntwo\r\n");
   expect(statSync(path).mode & 0o777).toBe(0o751);
@@ -186,18 +217,41 @@ cardTest("a file that changed meanwhile is overwritten only when the person says
   await page.locator(".toast").getByText("has changed on disk").waitFor();
   expect(home.read("both.txt")).toBe("theirs\n");
   await setHidden(page, false);
-  await button("Overwrite").click();
+  await press(button("Overwrite"));
   await until(() => home.read("both.txt") === "mine first\n");
   await button("Save").waitFor({ state: "detached" });
 
   await type("more ");
   home.write("both.txt", "theirs again\n");
-  await button("Discard my edits").click();
+  await press(button("Discard my edits"));
   await shows("theirs again");
   await type("kept ");
   rmSync(home.at("both.txt"));
-  await button("Save it again").click();
+  await press(button("Save it again"));
   await until(async () => home.read("both.txt") === "kept theirs again\n" && !(await described()).dirty);
+});
+
+cardTest("the edits of two closed cards on one file are each offered back, and meet a change since", async () => {
+  home.write("draft.txt", "first\n");
+  await open("draft.txt");
+  const first = card;
+  for (const text of ["one ", "two "]) {
+    const { json } = await home.ovvi(["open", "draft.txt", "--new", "--down", "--json"], scene.herdr.inPane());
+    card = pane(page, json.pane);
+    await type(text);
+    await scene.herdr.call("pane.close", { pane_id: json.pane });
+    await card.waitFor({ state: "detached" });
+  }
+  card = first;
+  await shows("and 1 older");
+  await press(button("Restore"));
+  await shows("two first");
+  await press(button("Save"));
+  await until(() => home.read("draft.txt") === "two first\n");
+  await press(button("Restore"));
+  await press(button("Overwrite"));
+  await until(async () => home.read("draft.txt") === "one first\n" && !(await described()).dirty);
+  await button("Restore").waitFor({ state: "detached" });
 });
 
 cardTest("a file that is not UTF-8, is deleted, grows too large or becomes a FIFO says so", async () => {
@@ -223,13 +277,16 @@ cardTest("a folder shows its tree, live, with ignored files dimmed", async () =>
   repository.write({ ".gitignore": "*.log\n", ":(odd.log": "", "src/deep.md": "# Deep", "a.txt": "aaa" });
   repository.git("config", "core.fsmonitor", home.program("planted", 'touch "$HOME/ran"'));
   await open("repo");
-  await button("src").click();
+  await button("a.txt").click();
+  await open("repo/src");
   await button("deep.md").click();
   await card.getByRole("heading", { name: "Deep" }).waitFor();
   repository.write({ "src/new.log": "" });
   await button("new.log").waitFor();
   expect(await card.locator(".ignored").allInnerTexts()).toEqual(["new.log", ":(odd.log"]);
   expect((await described()).arg).toBe(repository.root);
+  await button("Back to a.txt").click();
+  await shows("aaa");
   expect(home.list(".")).not.toContain("ran");
 
   await open("repo/src/deep.md");
@@ -295,6 +352,40 @@ cardTest("an HTML page has its assets, follows them, and keeps its scroll positi
   saveByRename(home, "site/css/a b.css", "h1 { color: rgb(4, 5, 6) }");
   await colourIs("rgb(4, 5, 6)");
   await until(async () => (await heading.evaluate(() => scrollY)) === 900);
+});
+
+cardTest("a report's inner page has the report's assets, says what it lacks, and outlasts a new run", async () => {
+  const lines = Array.from({ length: 200 }, (_, n) => `<p>line ${n}.</p>`).join("");
+  function generate(above) {
+    home.write("cov/base.css", "p { color: rgb(1, 2, 3) }");
+    home.write("cov/index.html", '<a href="src/deep/index.html">deep</a>');
+    home.write("cov/src/deep/b.html", `<!doctype html>${above}${lines}`);
+    home.write(
+      "cov/src/deep/a.html",
+      `<link rel=stylesheet href=../../base.css><link rel=stylesheet href=../../../out.css><img src=data.json><p>A</p><a href=b.html>next</a>`,
+    );
+  }
+  generate("");
+  await open("cov/src/deep/a.html");
+  await shows("Not loaded: ../../../out.css, src/deep/data.json.");
+  expect(
+    await inner()
+      .locator("p")
+      .evaluate((p) => getComputedStyle(p).color),
+  ).toBe("rgb(1, 2, 3)");
+  await inner().getByText("next").click();
+  const reading = inner().getByText("line 100.");
+  await reading.evaluate((p) => new Promise((done) => requestAnimationFrame(() => done(p.scrollIntoView()))));
+  await reading.hover();
+  const top = await topOf(reading);
+  const missing = page.waitForResponse((response) => response.url().endsWith("/b.html") && response.status() === 404);
+  rmSync(home.at("cov"), { recursive: true });
+  await missing;
+  generate("<h1>New</h1>".repeat(9));
+  await inner().getByText("New").first().waitFor();
+  await staysAt(reading, top);
+  await open("cov/src/deep/a.html");
+  await inner().getByText("next").waitFor();
 });
 
 cardTest("a hostile page reaches no credential, no secret beside it, and no other site", async () => {

@@ -1,7 +1,7 @@
 import { OvviError } from "../../protocol/errors.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
-import { argOf, atMost, findSubject } from "../subject.ts";
+import { argOf, atMost, findSubject, pathOf } from "../subject.ts";
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
@@ -21,6 +21,11 @@ export const explorer = defineKind({
       throw new OvviError("bad_argument", `${subject.file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
     }
     return argOf(subject);
+  },
+  async part([word = "."], { machine, cwd }) {
+    const found = await machine.files.stat({ path: pathOf(word, cwd) });
+    // git names a repository by its real path.
+    return found?.kind === "folder" ? found.real.replace(/\/?$/, "/") : undefined;
   },
   // It reads through `files` and `grants`, which other kinds and plugins share.
   methods: {},

@@ -3,11 +3,12 @@ import { onAbort } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
 import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
-import { grantFile, PURPOSES } from "../grants/file-grant.ts";
+import { type GrantRequest, grantFile, PURPOSES } from "../grants/file-grant.ts";
 import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
 
 /** Each becomes a watch on the file's machine. */
 const FOLLOWED_FILES = 64;
+const TOLD_REFUSALS = 20;
 
 export interface Grant {
   /** The address that stands for the folder `root`. Both end in a slash. */
@@ -22,8 +23,8 @@ export const explorerContract = {
   grants: {
     /** A grant that lasts as long as the stream, and then the path of each file that is asked of it. */
     hold: stream(
-      v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES) }),
-      typeOnly<Grant | { wanted: string }>(),
+      v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES), script: v.optional(v.string()) }),
+      typeOnly<Grant | GrantRequest>(),
     ),
   },
 };
@@ -32,14 +33,16 @@ export function explorerApi(context: OpenServerContext): Api<typeof explorerCont
   return {
     ...diskApi(context),
     grants: {
-      async *hold({ machine, path, purpose }, signal) {
-        const told = new Set<string>();
-        const requested = new Queue<{ wanted: string }>();
+      async *hold({ machine, ...asked }, signal) {
+        const [wanted, refused] = [new Set<string>(), new Set<string>()];
+        const requested = new Queue<GrantRequest>();
         onAbort(signal, () => requested.end());
-        const { handler, ...granted } = await grantFile(machineOf(context, machine), path, purpose, (wanted) => {
-          if (told.has(wanted) || told.size >= FOLLOWED_FILES) return;
-          told.add(wanted);
-          requested.push({ wanted });
+        const { handler, ...granted } = await grantFile(machineOf(context, machine), asked, (request) => {
+          const [told, path, room] =
+            "wanted" in request ? [wanted, request.wanted, FOLLOWED_FILES] : [refused, request.refused, TOLD_REFUSALS];
+          if (told.has(path) || told.size >= room) return;
+          told.add(path);
+          requested.push(request);
         });
         yield { ...granted, base: context.grants.hold(handler, signal) };
         yield* requested;

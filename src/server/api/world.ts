@@ -1,6 +1,7 @@
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
+import type { Opening } from "../../cards/openings.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
@@ -26,6 +27,7 @@ export interface PaneView extends PaneSummary {
   status?: AgentStatus;
   /** A card that has been replaced can go back. */
   back: boolean;
+  opening?: Opening;
   /** For an agent that has the chat view. */
   chat?: { agent: string; view: ChatView };
   cols?: number;
@@ -81,10 +83,12 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     inbox = undefined;
   }, signal);
   let sentSpaces = new WeakSet<object>();
-  context.chats.changes.listen(() => {
-    sentSpaces = new WeakSet();
-    changes.announce();
-  }, signal);
+  for (const source of [context.chats, context.cardPlacer.openings]) {
+    source.changes.listen(() => {
+      sentSpaces = new WeakSet();
+      changes.announce();
+    }, signal);
+  }
   const sentParts = new Map<string, string>();
 
   for await (const _ of changes.follow(signal)) {
@@ -142,7 +146,9 @@ function spaceView(session: Session, space: Space, { cardPlacer, chats }: Server
       const summary = summarizePane(pane);
       const record = chats.of({ session, pane });
       const chat = record && { agent: record.agent, view: record.view };
-      return { ...summary, chat, back: cardPlacer.canGoBack(summary.iid ?? ""), id, rect, agent, status, cols, rows };
+      const { iid = "" } = summary;
+      const [back, opening] = [cardPlacer.canGoBack(iid), cardPlacer.openings.of(iid)];
+      return { ...summary, chat, back, opening, id, rect, agent, status, cols, rows };
     }),
   }));
   return { ...space, tabs };

@@ -3,10 +3,11 @@ import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { checkFile, readWithin, rootOf } from "../api/files.ts";
 import type { GrantHandler } from "./grants.ts";
+import { reportRoot } from "./report-root.ts";
 
 /**
  * What a grant allows beside one file. `alone`: nothing, for an image or a PDF. `images`: those of its repository, for
- * Markdown. `page`: the web assets in and below its folder, for HTML.
+ * Markdown. `page`: the web assets in and below its report's folder, or else its own, for HTML.
  */
 export const PURPOSES = ["alone", "images", "page"] as const;
 export type Purpose = (typeof PURPOSES)[number];
@@ -20,26 +21,14 @@ const GRANTED_TYPES: Record<Purpose, RegExp> = {
   page: /^(text\/(html|css|javascript)|application\/xhtml|image\/|font\/|audio\/|video\/)/,
 };
 
-/** Only the page itself can reload, tell its scroll position, or hand over a link that it may not follow. */
-const PAGE_SCRIPT = `<script>
-addEventListener("message", ({ data, source, ports }) => {
-  if (source !== top) return;
-  if (data !== "reload") return scrollTo({ ...data, behavior: "instant" });
-  ports[0].postMessage("");
-  location.reload();
-});
-addEventListener("load", () => {
-  const page = location.pathname.split("/").slice(3).join("/");
-  top.postMessage({ page }, "*");
-  addEventListener("scroll", () => top.postMessage({ page, left: scrollX, top: scrollY }, "*"));
-});
-addEventListener("click", (event) => {
-  const link = event.target.closest?.("a[href]");
-  if (event.defaultPrevented || !/^https?:$/.test(link?.protocol) || link.host === location.host) return;
-  event.preventDefault();
-  top.postMessage({ link: link.href }, "*");
-});
-</script>`;
+/** What becomes of a request: a path that is allowed, whether or not it exists yet, or one below the root that is not. */
+export type GrantRequest = { wanted: string } | { refused: string };
+
+const ROOTS: Record<Purpose, (machine: Machine, file: string) => Promise<string>> = {
+  alone: async (_machine, file) => posix.join(posix.dirname(file), "/"),
+  images: rootOf,
+  page: reportRoot,
+};
 
 export interface FileGrant {
   /** The folder that the grant's address stands for, ending in a slash. */
@@ -49,15 +38,14 @@ export interface FileGrant {
   handler: GrantHandler;
 }
 
-/** `wanted` hears of each path that is asked for and is allowed, whether or not it exists yet. */
+/** `script` is added to the end of each HTML page. */
 export async function grantFile(
   machine: Machine,
-  path: string,
-  purpose: Purpose,
-  wanted: (path: string) => void,
+  { path, purpose, script }: { path: string; purpose: Purpose; script?: string },
+  hear: (request: GrantRequest) => void,
 ): Promise<FileGrant> {
   const { real: file } = await checkFile(machine, path);
-  const root = purpose === "images" ? await rootOf(machine, file) : posix.join(posix.dirname(file), "/");
+  const root = await ROOTS[purpose](machine, file);
   const entry = file.slice(root.length);
 
   /** By a path with no link in it, too, so that a link can neither lead out nor give a secret an asset's name. */
@@ -70,14 +58,15 @@ export async function grantFile(
 
   const handler: GrantHandler = async (asked, base, signal) => {
     const candidate = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
-    if (!typeAt(candidate)) return undefined;
-    wanted(candidate);
-    const found = await checkFile(machine, candidate).catch(() => undefined);
-    const type = found && typeAt(found.real);
-    if (!found || !type) return undefined;
+    const allowed = typeAt(candidate) !== undefined;
+    hear(allowed ? { wanted: candidate } : { refused: asked });
+    const found = allowed && (await checkFile(machine, candidate).catch(() => undefined));
+    if (!found) return undefined;
+    const type = typeAt(found.real);
+    if (!type) return void hear({ refused: asked });
     async function* body(real: string): AsyncGenerator<Uint8Array> {
       yield* readWithin(machine, real, MAX_FILE_BYTES, signal);
-      if (type?.startsWith("text/html")) yield Buffer.from(PAGE_SCRIPT);
+      if (script && type?.startsWith("text/html")) yield Buffer.from(`<script>${script}</script>`);
     }
     return { headers: headersFor(type, base), body: body(found.real) };
   };

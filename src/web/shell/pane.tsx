@@ -30,8 +30,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   useLayoutEffect(() => (flashes ? comeForward?.() : undefined), [flashes]);
   const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
-    if (!dirty || confirm(`Close ${pane.title}, and lose the unsaved edits?`))
-      attempt(link.call("cards.close", { at }));
+    if (!dirty || confirm(`Close ${pane.title} without saving its edits?`)) attempt(link.call("cards.close", { at }));
   }
   useLayoutEffect(
     () => () => screen.report(at, { dirty: false, error: undefined }),

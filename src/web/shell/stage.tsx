@@ -64,11 +64,12 @@ function useLoaded(): PlacedPane[] {
     const current = world.panes.value.get(key);
     entry.placed = current ?? entry.placed;
     const isCard = current?.pane.iid !== undefined || current?.pane.chat?.view === "chat";
-    // Unsaved edits outlast a link that drops, too.
-    const stays = screen.problems.value.get(key)?.dirty || (isCard && ++kept <= KEPT_CARDS);
     const { machine, session } = entry.placed.at;
-    const awaitsLink = key === focused && !world.machine(machine)?.sessions.includes(session);
-    if (!stays && !awaitsLink) loaded.delete(key);
+    const awaitsLink = !world.machine(machine)?.sessions.includes(session);
+    const dirty = screen.problems.value.get(key)?.dirty;
+    // Unsaved edits outlast a link that drops, too. Those of a pane that has closed are left to its draft.
+    const stays = (dirty && (current || awaitsLink)) || (isCard && ++kept <= KEPT_CARDS);
+    if (!stays && !(awaitsLink && key === focused)) loaded.delete(key);
   }
   return [...loaded.values()].map(({ placed }) => placed);
 }

@@ -7,6 +7,7 @@ import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Preview } from "../explorer/preview.tsx";
+import { useReopenings } from "../reopenings.ts";
 import { KeyboardGuard, PageFrame } from "./frame.tsx";
 import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -47,6 +48,9 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
     setLoads(loads + 1);
   }
 
+  const reopenings = useReopenings(pane);
+  useEffect(() => void (reopenings > 0 && reload()), [reopenings]);
+
   function contents(): ComponentChildren {
     if (fault) {
       return (
@@ -59,7 +63,13 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
     if (status.state === "file") {
       return (
         <KeyboardGuard>
-          <Preview at={at} path={status.path} suffix={status.suffix} visible={visible} />
+          <Preview
+            at={at}
+            path={status.path}
+            suffix={status.suffix}
+            visible={visible}
+            placeName={`${pane.iid} ${status.path}`}
+          />
         </KeyboardGuard>
       );
     }

@@ -14,7 +14,7 @@ export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
   );
   if (fault) {
     return (
-      <div class="banner" role="alert" title={fault.message}>
+      <div class="banner" role="alert" data-steady title={fault.message}>
         <p>
           {errorTitle(fault)}. {buffer.dirty.value ? "Your edits are still here." : "This is how it last was."}
         </p>
@@ -24,7 +24,7 @@ export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
   }
   if (buffer.outdated.value) {
     return (
-      <div class="banner" role="alert">
+      <div class="banner" role="alert" data-steady>
         <p>This file changed on disk while you edited it.</p>
         <button type="button" class="button" onClick={() => buffer.revert()}>
           Discard my edits

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Opening } from "../../../cards/openings.ts";
 
 /** Where the person is in one card. It outlasts a reload, and the new start that each replace gives the card. */
 export interface Bookmark {
@@ -9,7 +10,14 @@ export interface Bookmark {
   unfolded?: string[];
   /** The file that they went to last. */
   path?: string;
+  /** The heading that the link to it named, until the file has been shown. */
   anchor?: string;
+  /** In a folder's card, the files that Back returns to. */
+  earlier?: string[];
+  /** The last opening that has been acted on, and the folder that it named. */
+  opening?: Opening;
+  /** The files whose source they chose to see. */
+  sources?: string[];
 }
 
 export function useBookmark(iid: string): [Bookmark, (change: Bookmark) => void] {

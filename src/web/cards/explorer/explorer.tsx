@@ -1,21 +1,25 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { Icon } from "../../ui/icon.tsx";
+import { Icon, IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
+import { useReopenings } from "../reopenings.ts";
 import { useBookmark } from "./bookmark.ts";
+import { Breadcrumbs } from "./breadcrumbs.tsx";
 import { FileLayout } from "./file-layout.tsx";
 import { MediaFile } from "./media.tsx";
-import { formatOf, parentFolder } from "./paths.ts";
+import { foldersAbove, formatOf } from "./paths.ts";
+import { storePlace } from "./stored-place.ts";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
 
 /** Below it, as `explorer.css` has it, the tree covers the file. */
 const NARROW_PX = 460;
+const STEPS_BACK = 20;
 
 export function Explorer(props: PaneContentProps): VNode {
   // Any process can write a label.
@@ -29,13 +33,15 @@ function Refused({ at }: PaneContentProps): VNode {
 }
 
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
-function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps): VNode {
+function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
+  const { arg, iid = "", opening } = pane;
   const { link, screen, attempt } = usePage();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
-  const { unfolded = [] } = bookmark;
+  const { unfolded = [], sources = [] } = bookmark;
   const ofFolder = arg.endsWith("/");
   const path = ofFolder ? (bookmark.root === arg ? bookmark.path : undefined) : arg;
+  const earlier = (bookmark.root === arg && bookmark.earlier) || [];
   const root = ofFolder ? arg : arg.startsWith(bookmark.root ?? "?") ? bookmark.root : undefined;
   const treeShown = path === undefined || (bookmark.tree ?? ofFolder);
 
@@ -45,15 +51,31 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
   }
   useWhileConnected(at.machine, treeShown && root === undefined, findRoot, []);
 
+  const unfoldedTo = (target: string): string[] => [...new Set([...unfolded, ...foldersAbove(target)])];
+  useLayoutEffect(() => {
+    if (opening?.part && opening.id !== bookmark.opening?.id) mark({ opening, unfolded: unfoldedTo(opening.part) });
+  }, [opening?.id]);
+  const reopenings = useReopenings(pane);
+
+  // It counts once, so that Back and a reload return to where the person has read on to.
+  const anchor = useMemo(() => (bookmark.path === path ? bookmark.anchor : undefined), [path]);
+  useLayoutEffect(() => void (anchor && mark({ anchor: undefined })), [path]);
+
   async function go(target: string, anchor?: string): Promise<void> {
     if (card.current && card.current.clientWidth < NARROW_PX) mark({ tree: false });
     if (target === path) return;
     const isFile = (): Promise<unknown> => link.call("files.check", { machine: at.machine, path: target });
     const stays = ofFolder && (anchor === undefined || (await isFile().catch(() => false)));
     const dirty = screen.problems.value.get(paneKey(at))?.dirty;
-    if (stays && dirty && !confirm("Leave this file, and lose the unsaved edits?")) return;
-    const position = { anchor, unfolded: [...new Set([...unfolded, ...foldersAbove(target)])] };
-    if (stays) return mark({ ...position, root: arg, path: target });
+    if (anchor) storePlace(`${iid} ${target}`);
+    const position = { anchor, unfolded: unfoldedTo(target) };
+    if (stays)
+      return mark({
+        ...position,
+        root: arg,
+        path: target,
+        earlier: [...earlier, path ?? []].flat().slice(-STEPS_BACK),
+      });
     if (!dirty && !ofFolder) mark({ ...position, path: target });
     await link.call("cards.open", { at, words: ["explorer", target], how: dirty ? "right" : "replace" });
   }
@@ -75,11 +97,17 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
       >
         <Icon name="menu" />
       </button>
+      {earlier.length > 0 && (
+        <IconButton
+          icon="back"
+          label={`Back to ${earlier.at(-1)?.slice(arg.length)}`}
+          onClick={() => mark({ path: earlier.at(-1), earlier: earlier.slice(0, -1) })}
+        />
+      )}
       <Breadcrumbs path={path ?? arg} />
     </>
   );
   const File = ["image", "pdf"].includes(formatOf(path ?? "")) ? MediaFile : TextFile;
-  const anchor = bookmark.path === path ? bookmark.anchor : undefined;
   const toggle = (folder: string): void =>
     mark({ unfolded: [...new Set(unfolded).symmetricDifference(new Set([folder]))] });
 
@@ -90,7 +118,21 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
           <EmptyState title="Choose a file" />
         </FileLayout>
       ) : (
-        <File key={path} at={at} path={path} anchor={anchor} visible={visible} lead={lead} go={goTo} />
+        <File
+          key={path}
+          at={at}
+          path={path}
+          anchor={anchor}
+          visible={visible}
+          lead={lead}
+          go={goTo}
+          placeName={`${iid} ${path}`}
+          reopenings={reopenings}
+          source={sources.includes(path)}
+          showSource={(shown) =>
+            mark({ sources: [...sources.filter((other) => other !== path), ...(shown ? [path] : [])] })
+          }
+        />
       )}
       {treeShown && root && (
         <Tree
@@ -98,6 +140,8 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
           folder={root}
           visible={visible}
           current={path}
+          revealed={opening && opening.id === bookmark.opening?.id ? opening : undefined}
+          placeName={`${iid} ${root}`}
           unfolded={unfolded}
           toggle={toggle}
           choose={goTo}
@@ -105,20 +149,4 @@ function ExplorerCard({ at, pane: { arg, iid = "" }, visible }: PaneContentProps
       )}
     </div>
   );
-}
-
-function Breadcrumbs({ path }: { path: string }): VNode {
-  const folder = parentFolder(path.replace(/\/$/, ""));
-  return (
-    <span class="file-trail" title={path}>
-      <bdi>
-        {folder}
-        <b>{path.slice(folder.length)}</b>
-      </bdi>
-    </span>
-  );
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
 }

@@ -6,6 +6,7 @@ import { isClosure, type ListenerLink } from "../../state/link.ts";
 import { type Decoded, decode, encode } from "../../text/decode.ts";
 
 const SAVE_DEADLINE_MS = 120_000;
+const NO_TEXT: Decoded = { text: "", bom: false, ending: "\n", utf8: true };
 
 export interface Version {
   hash: string;
@@ -70,6 +71,16 @@ export class FileBuffer {
       this.base.value = this.latest.value;
       this.edits.value = undefined;
       this.given.value = { text: this.latest.value?.decoded?.text ?? "" };
+    });
+  }
+
+  /** Takes up edits that were made to the version with that hash. If the file has changed since, they are `outdated`. */
+  restore(text: string, hash: string): void {
+    const { decoded, writable = true } = this.latest.value ?? {};
+    batch(() => {
+      this.base.value = { hash, writable, decoded: decoded?.utf8 ? decoded : NO_TEXT };
+      this.given.value = { text };
+      this.edit(text);
     });
   }
 

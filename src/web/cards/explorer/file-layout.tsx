@@ -7,6 +7,13 @@ export interface FileProps {
   path: string;
   anchor?: string;
   visible: boolean;
+  /** Names the reading place of this file in this card. */
+  placeName: string;
+  /** How often the card has been opened again. */
+  reopenings: number;
+  /** Whether the person chose the source over the rendered form. */
+  source: boolean;
+  showSource(source: boolean): void;
   /** The start of the toolbar. */
   lead: VNode;
   go(path: string, anchor?: string): void;

@@ -11,14 +11,17 @@ interface GrantState {
   grant?: Grant;
   /** How often each file that was asked of the grant has changed since. */
   changes: ReadonlyMap<string, number>;
+  /** What was asked of it and is not granted, as paths below its root. */
+  refused: readonly string[];
   fault?: string;
 }
 
 /** The grant outlasts a spell out of view, since a new address would load a frame anew. Its watches do not. */
-export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean): GrantState {
+export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean, script?: string): GrantState {
   const { link } = usePage();
   const [grant, setGrant] = useState<Grant>();
   const [changes, setChanges] = useState<ReadonlyMap<string, number>>(new Map());
+  const [refused, setRefused] = useState<readonly string[]>([]);
   const [tries, setTries] = useState(0);
   const { versions, wanted } = useRef({
     versions: new Map<string, string | undefined>(),
@@ -26,8 +29,9 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
   }).current;
 
   async function hold(signal: AbortSignal): Promise<void> {
-    for await (const item of link.stream("grants.hold", { machine, path, purpose }, signal)) {
+    for await (const item of link.stream("grants.hold", { machine, path, purpose, script }, signal)) {
       if ("base" in item) setGrant(item);
+      else if ("refused" in item) setRefused((before) => [...before, item.refused]);
       else if (!versions.has(item.wanted)) versions.set(item.wanted, undefined);
       wanted.announce();
     }
@@ -62,7 +66,7 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
   }
   useWhileConnected(machine, visible && fault !== undefined, retryOnChange, [path]);
 
-  return { grant, changes, fault };
+  return { grant, changes, refused, fault };
 }
 
 export function addressOf({ base, entry }: Grant, below = entry): string {

@@ -30,3 +30,7 @@ export function resolve(written: string, file: string, root: string): string {
   }
   return `/${parts.join("/")}`;
 }
+
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+}

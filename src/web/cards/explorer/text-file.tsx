@@ -1,25 +1,29 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
+import { isShortcut } from "../../ui/keys.ts";
 import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
 import { Banner } from "./banner.tsx";
 import { FileBuffer } from "./file-buffer.ts";
+import { FileDrafts } from "./file-drafts.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
 import { formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
+import { RenderedFace } from "./rendered-face.tsx";
 
 /** Longer Markdown is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
 const MODES = { preview: "Preview", source: "Source" };
 
 /** A file of text: its source, which can be edited, and for some a rendered form. */
-export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VNode {
+export function TextFile(props: FileProps): VNode {
+  const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, go } = props;
   const { link, screen, attempt } = usePage();
   const buffer = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
   const lost = useWhileConnected(at.machine, visible, (signal) => buffer.follow(signal), []);
@@ -35,8 +39,7 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
 
   const decoded = base?.decoded;
   const format = formatOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formatOf(path);
-  const [chosen, choose] = useState<keyof typeof MODES>("preview");
-  const mode = format === "code" ? "source" : chosen;
+  const mode = format === "code" || source ? "source" : "preview";
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
   const markdownFile = useModule(format === "markdown" || format === "notebook", () => import("./markdown-file.tsx"));
   const table = useModule(format === "table", () => import("./table.tsx"));
@@ -63,17 +66,25 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
           </button>
         </>
       )}
-      {format !== "code" && <Segments<keyof typeof MODES> label="View" choices={MODES} value={mode} choose={choose} />}
+      {format !== "code" && (
+        <Segments<keyof typeof MODES>
+          label="View"
+          choices={MODES}
+          value={mode}
+          choose={(chosen) => showSource(chosen === "source")}
+        />
+      )}
     </>
   );
 
   return (
     <FileLayout lead={lead} tools={tools}>
       <span ref={marker} hidden />
+      <FileDrafts buffer={buffer} restored={() => showSource(true)} />
       {base ? <Banner buffer={buffer} /> : fault && <Unreadable fault={fault} />}
       {base && !decoded && <EmptyState title="This is a binary file" />}
       {decoded && format !== "code" && (
-        <div class="face" hidden={mode !== "preview"}>
+        <RenderedFace format={format} placeName={placeName} hidden={mode !== "preview"}>
           {markdownFile && (
             <markdownFile.MarkdownFile
               file={buffer.file}
@@ -84,13 +95,15 @@ export function TextFile({ at, path, anchor, visible, lead, go }: FileProps): VN
             />
           )}
           {table && <table.Table text={previewed.current} tabs={/\.tsv$/i.test(path)} />}
-          {format === "page" && <Preview at={at} path={path} visible={visible} />}
+          {format === "page" && (
+            <Preview key={reopenings} placeName={placeName} at={at} path={path} visible={visible} />
+          )}
           {format === "svg" && <Picture file={buffer.file} version={base.hash} />}
-        </div>
+        </RenderedFace>
       )}
       {decoded && editor && (
         <div class="face" hidden={mode !== "source"}>
-          <editor.Editor buffer={buffer} readOnly={readOnly} />
+          <editor.Editor buffer={buffer} readOnly={readOnly} placeName={`${placeName} source`} />
         </div>
       )}
     </FileLayout>
@@ -103,7 +116,7 @@ function useSaveKey(save: () => void): { current: HTMLElement | null } {
   useEffect(() => {
     const pane = marker.current?.closest<HTMLElement>("[data-pane]");
     function press(event: KeyboardEvent): void {
-      if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+      if (!isShortcut(event, "s")) return;
       event.preventDefault();
       save();
     }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Opening } from "../../../cards/openings.ts";
 import { messageOf } from "../../../rpc/wording.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
 import { list, watch } from "../../state/disk.ts";
@@ -7,6 +8,8 @@ import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { Icon } from "../../ui/icon.tsx";
+import { elementLandmarks } from "./element-landmarks.ts";
+import { type RowRef, usePlace, useReveal } from "./stored-place.ts";
 
 const ROWS_AT_ONCE = 500;
 
@@ -16,15 +19,24 @@ interface Props {
   folder: string;
   visible: boolean;
   current?: string;
+  /** Names a folder to bring into view. */
+  revealed?: Opening;
+  placeName: string;
   unfolded: readonly string[];
   toggle(folder: string): void;
   choose(file: string): void;
 }
 
 export function Tree(props: Props): VNode {
+  const { current, revealed, placeName } = props;
+  const tree = usePlace<HTMLElement>(placeName, elementLandmarks);
+  const showCurrent = useReveal(`${placeName} file`, current, "nearest");
+  const showFolder = useReveal(`${placeName} folder`, revealed?.id, "start");
+  const refOf = (path: string): RowRef | undefined =>
+    path === current ? showCurrent : path === revealed?.part ? showFolder : undefined;
   return (
-    <nav class="tree" aria-label="Files" onKeyDown={moveFocus}>
-      <Branch {...props} depth={0} />
+    <nav ref={tree} class="tree scroller" aria-label="Files" onKeyDown={moveFocus}>
+      <Branch {...props} depth={0} refOf={refOf} />
     </nav>
   );
 }
@@ -40,7 +52,7 @@ function moveFocus(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-function Branch(props: Props & { depth: number }): VNode {
+function Branch(props: Props & { depth: number; refOf(path: string): RowRef | undefined }): VNode {
   const { machine, folder, visible, current, unfolded, toggle, choose, depth } = props;
   const { entries, note } = useListing(machine, folder, visible);
   const [room, setRoom] = useState(ROWS_AT_ONCE);
@@ -57,7 +69,7 @@ function Branch(props: Props & { depth: number }): VNode {
               title={ignored ? `${name} (ignored by git)` : name}
               aria-expanded={open}
               aria-current={path === current ? "page" : undefined}
-              ref={path === current ? reveal : undefined}
+              ref={props.refOf(path)}
               onClick={() => (isFolder ? toggle(path) : choose(path))}
             >
               <Icon name={isFolder ? "chevron" : "file"} />
@@ -78,10 +90,6 @@ function Branch(props: Props & { depth: number }): VNode {
       )}
     </ul>
   );
-}
-
-function reveal(row: HTMLElement | null): void {
-  if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
 }
 
 function useListing(machine: string, path: string, visible: boolean): { entries: FolderEntry[]; note?: string } {

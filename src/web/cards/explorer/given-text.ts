@@ -1,0 +1,35 @@
+import { isolateHistory } from "@codemirror/commands";
+import {
+  type EditorSelection,
+  type EditorState,
+  StateField,
+  Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
+import { changesBetween } from "./text-changes.ts";
+
+type Cursor = Pick<EditorState, "doc" | "selection">;
+
+/** The cursor in the last full text. A file that is emptied and filled again has no place for it in between. */
+export const heldCursor: StateField<Cursor> = StateField.define<Cursor>({
+  create: ({ doc, selection }) => ({ doc, selection }),
+  update(held, change) {
+    const given = change.annotation(Transaction.remote);
+    const holds = given ? change.newDoc.length < held.doc.length : !change.docChanged && !change.selection;
+    return holds ? held : { doc: change.newDoc, selection: change.newSelection };
+  },
+});
+
+/** Puts in a text that the person did not type. It is a step of its own to undo, so each undo gives a text that once was. */
+export function giveText(state: EditorState, text: string): TransactionSpec {
+  const before = state.doc.toString();
+  if (before === text) return {};
+  const changes = changesBetween(before, text);
+  const held = state.field(heldCursor);
+  const selection: EditorSelection = held.selection.map(
+    held.doc === state.doc ? changes : changesBetween(held.doc.toString(), text),
+    // Lines that are added just above a cursor at the start of its line go before it.
+    held.doc.lineAt(held.selection.main.head).from === held.selection.main.head && held.doc.length > 0 ? 1 : -1,
+  );
+  return { changes, selection, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] };
+}

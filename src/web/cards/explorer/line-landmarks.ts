@@ -1,0 +1,35 @@
+import type { EditorView } from "@codemirror/view";
+import type { Landmark, Landmarks } from "./reading-place.ts";
+
+/** Several lines' worth, since one line is often like another. */
+const LENGTH = 120;
+const SEARCHED = 1_000_000;
+const GAPS_PX = [1, 150, 300];
+
+/** For the editor, which has only the lines near the view in the page. */
+export function lineLandmarks(editor: EditorView): Landmarks {
+  const above = (view: Element): number => view.getBoundingClientRect().top - editor.documentTop;
+
+  function nearest({ words, index }: Landmark): number | undefined {
+    const { doc } = editor.state;
+    if (doc.sliceString(index, index + words.length) === words) return index;
+    const start = Math.max(0, index - SEARCHED);
+    const text = doc.sliceString(start, index + SEARCHED);
+    const found = [text.indexOf(words, index - start), text.lastIndexOf(words, index - start)].filter((at) => at >= 0);
+    return found.map((at) => start + at).sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0];
+  }
+
+  return {
+    inView: (view) =>
+      GAPS_PX.map((gap) => {
+        const { from, top, height } = editor.lineBlockAtHeight(above(view) + gap);
+        return { words: editor.state.sliceDoc(from, from + LENGTH), index: from, gap: top - above(view), height };
+      }).filter(({ words }) => words !== ""),
+    find(view, mark) {
+      const at = nearest(mark);
+      if (at === undefined) return undefined;
+      const { top, height } = editor.lineBlockAt(at);
+      return { gap: top - above(view), height };
+    },
+  };
+}

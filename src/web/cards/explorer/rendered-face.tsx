@@ -1,0 +1,22 @@
+import type { ComponentChildren, VNode } from "preact";
+import { elementLandmarks } from "./element-landmarks.ts";
+import type { FileFormat } from "./paths.ts";
+import { usePlace } from "./stored-place.ts";
+
+interface Props {
+  format: FileFormat;
+  placeName: string;
+  hidden: boolean;
+  children: ComponentChildren;
+}
+
+/** Holds a file's rendered form, and keeps the place in it. */
+export function RenderedFace({ format, placeName, hidden, children }: Props): VNode {
+  // A table has only the rows near the view in the page, and all are of one height.
+  const face = usePlace<HTMLDivElement>(placeName, format === "table" ? undefined : elementLandmarks);
+  return (
+    <div ref={face} class="face" hidden={hidden}>
+      {children}
+    </div>
+  );
+}
