@@ -65,7 +65,7 @@ test("codex's chat goes on after a return to an earlier prompt", async () => {
   const sent = (text: string) => comes(() => send(text).then(() => true), START_MS);
   for (const [at, prompt] of ["First", "Wrong"].entries()) {
     await sent(prompt);
-    await comes(() => texts().length === 2 * (at + 1) && shown.state === "idle");
+    await comes(async () => (await screen()).split("Worked for").length === at + 2);
   }
   for (const key of ["\x1b", "\x1b", "\r"]) {
     await type(key);
