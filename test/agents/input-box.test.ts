@@ -4,6 +4,7 @@ import { AGENT_NAMES, loadAgent } from "../../src/agents/table.ts";
 import { fixture } from "./recorded.ts";
 
 const RULE = "─".repeat(20);
+const plain = (screen: string) => Bun.stripANSI(screen).replaceAll("\r", "");
 
 for (const name of AGENT_NAMES) {
   test(`${name}'s box is read from its recorded screens`, async () => {
@@ -11,8 +12,7 @@ for (const name of AGENT_NAMES) {
     const { empty, typed, working } = JSON.parse(fixture(`${name}-boxes.json`));
     const read = (screen: string) => agent.typed(withoutHints(screen));
     expect([empty, working, typed, "$ ls\nnotes.txt\n"].map(read)).toEqual(["", "", "half typed", undefined]);
-    if (agent.works)
-      expect([working, empty].map((screen) => agent.works(Bun.stripANSI(screen)))).toEqual([true, false]);
+    if (agent.works) expect([working, typed].map((screen) => agent.works(plain(screen)))).toEqual([true, false]);
   });
 }
 

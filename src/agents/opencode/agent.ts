@@ -68,6 +68,8 @@ export const opencode: Agent = {
 
   transcript: (machine, conversation) => new OpenCodeTranscript(machine, conversation),
   asks: (screen) => DIALOG.test(screen),
+  /** The row under its box says how to interrupt then. */
+  works: (screen) => /^ *╹.*\n.* esc (again to )?interrupt\b/m.test(screen),
   typed,
   openEnding: /@\S*$/,
 };
