@@ -69,7 +69,7 @@ async function measure(home: Home, page: Page, bytes: number): Promise<Painting 
       const draft = home.write("plan.new", markdown(bytes, `Save ${save}`));
       saves.push((await paint(page, `Save ${save}`, () => renameSync(draft, path))).first);
     }
-    await page.getByRole("button", { name: "Close" }).click();
+    await page.getByRole("button", { name: "Close" }).press("Enter");
     await page.locator(".explorer").waitFor({ state: "detached" });
   }
   const median = (key: keyof Painting): number => summarise(openings.map((opening) => opening[key])).median;

@@ -33,7 +33,7 @@ function highlighted(word: string): string {
 }
 
 async function close(page: Page): Promise<void> {
-  await page.getByRole("button", { name: "Close" }).click();
+  await page.getByRole("button", { name: "Close" }).press("Enter");
   await page.locator(".git").waitFor({ state: "detached" });
 }
 
