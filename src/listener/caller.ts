@@ -31,6 +31,12 @@ export class WaitingCaller {
     }
   }
 
+  /** Asks the mailbox now. While the link is down, the caller may well be waiting still. */
+  async look(): Promise<void> {
+    if (await this.machine.mailbox.awaited(this.slot).catch(() => true)) return;
+    this.over.abort(new OvviError("timeout", "the caller stopped waiting"));
+  }
+
   [Symbol.dispose](): void {
     this.over.abort();
   }
@@ -44,10 +50,7 @@ export class WaitingCaller {
     // By the clock and not one long timer, which stands still while a laptop sleeps.
     while (await pause(rest(), this.signal)) {
       if (Date.now() >= this.deadline) this.over.abort();
-      // While the link is down, the caller may well be waiting still.
-      else if (!(await this.machine.mailbox.awaited(this.slot).catch(() => true))) {
-        this.over.abort(new OvviError("timeout", "the caller stopped waiting"));
-      }
+      else await this.look();
     }
   }
 }

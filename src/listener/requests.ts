@@ -16,6 +16,9 @@ import { refusalOf, resume } from "./orphans.ts";
 import { yields } from "./precedence.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
 
+/** A request that has waited longer than this for its turn may have lost its caller meanwhile. */
+const QUEUED_MS = 50;
+
 /** One connection's view of a machine. */
 export interface Connection {
   sessions: Sessions;
@@ -138,7 +141,8 @@ export class Requests {
     const agent = target.pane.agent ?? agentOfFrom(from);
     const asker = { ...target, machine, from, agent, confined: event.mailbox === "sandbox" };
     using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
-    const job = (stepAside: () => void): Promise<Outcome> => {
+    const job = async (stepAside: () => void): Promise<Outcome> => {
+      if (performance.now() - start > QUEUED_MS) await caller.look();
       const { sessions } = this.newest as Connection;
       const urgent = event.ring?.urgent !== undefined;
       return runRequest(

@@ -1,4 +1,3 @@
-import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
 import { Chromium, testWithChromium } from "../support/browser.ts";
@@ -172,8 +171,7 @@ testWithChromium("questions show as text in every window, take no focus, and one
   await late.stop();
   await one.getByText("no longer open").waitFor();
   await one.keyboard.type(" I say");
-  using store = new Database(home.at(".local/state/ovvi/ovvi.sqlite"), { readonly: true });
-  await until(() => store.query("SELECT text FROM drafts").values().join() === "Because I say");
+  one.on("dialog", (dialog) => dialog.accept());
   await one.reload();
   await one.getByRole("button", { name: /^Inbox/ }).click();
   await one.getByLabel("Answer to: Why?").getByText("Because I say").waitFor();

@@ -1,11 +1,12 @@
 import type { CSSProperties } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { MAX_FLOATS } from "../../view/float.ts";
 
 const [LEAST_WIDTH, LEAST_HEIGHT] = [240, 140];
 const NUDGE = 24;
 const CASCADE = 28;
 const TOP = 84;
+/** There is room for as many steps as the listener allows floats. */
+const STEPS = 16;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -53,7 +54,7 @@ export function useFloatPlaces(keys: string[]): Map<string, FloatPlace> {
 function firstBox(step: number): Box {
   const [width, height] = [Math.min(640, innerWidth * 0.92), Math.min(440, innerHeight * 0.5)];
   // Shorter steps in a low window, whose edge would push the last floats onto one spot.
-  const offset = step * Math.min(CASCADE, (innerHeight - height - TOP) / MAX_FLOATS);
+  const offset = step * Math.min(CASCADE, (innerHeight - height - TOP) / STEPS);
   return { x: innerWidth - width - 32 - offset, y: TOP + offset, width, height };
 }
 

@@ -9,6 +9,7 @@ import { isClosure, type ListenerLink } from "./link.ts";
 /** After a write it rests this many times as long as the write took, so a large file is not sent at every key. */
 const REST_FACTOR = 4;
 const RETRY_MS = 5000;
+const LEFT_KEY = "ovvi.drafts";
 
 export interface Draft {
   text: string;
@@ -32,6 +33,13 @@ export class DraftKeeper {
     this.changes.listen(() => {
       this.hasUnsent.value = [...this.unsent.values()].some((draft) => draft !== null);
     }, new AbortController().signal);
+    // The page can go before its last keys have reached the listener. The next page of this browser sends them.
+    for (const [key, draft] of JSON.parse(localStorage.getItem(LEFT_KEY) ?? "[]")) this.unsent.set(key, draft);
+    localStorage.removeItem(LEFT_KEY);
+    addEventListener(
+      "pagehide",
+      () => this.unsent.size > 0 && localStorage.setItem(LEFT_KEY, JSON.stringify([...this.unsent])),
+    );
     link.whileOpen((signal) => this.send(signal));
   }
 

@@ -1,28 +1,23 @@
-import type { ListenerLink } from "./link.ts";
-
 /** How long a pane that has just been shown has to draw the part that takes the keys. */
 const DRAWING_MS = 3000;
 
-/** Gives a pane the focus: its frame at once, and its `[data-main-focus]` part when that is there. */
-export function focusPane(key: string): void {
+/** Gives a pane the focus: its frame at once, and with `inside` its `[data-main-focus]` part when that is there. */
+export function focusPane(key: string, inside: boolean): void {
   const end = performance.now() + DRAWING_MS;
   let frame: HTMLElement | null = null;
   function attempt(): void {
     // The person has moved on.
     if (frame && document.activeElement !== frame) return;
     frame = document.querySelector<HTMLElement>(`[data-pane-key="${CSS.escape(key)}"]:not([hidden])`);
-    const main = frame?.querySelector<HTMLElement>("[data-main-focus]");
+    const main = inside ? frame?.querySelector<HTMLElement>("[data-main-focus]") : frame;
     (main ?? frame)?.focus({ preventScroll: true });
     if (!main && performance.now() < end) requestAnimationFrame(attempt);
   }
   requestAnimationFrame(attempt);
 }
 
-/**
- * A browser drops the focus to the page when its holder is removed, or made inert by an outage. This gives it to the
- * region that was last in use, and after an outage to the very element that had it.
- */
-export function keepFocus(link: ListenerLink): void {
+/** A browser drops the focus to the page when its holder is removed. This gives it to the region that was last in use. */
+export function keepFocus(): void {
   let holder: HTMLElement | undefined;
   let regions: HTMLElement[] = [];
   const isLost = (): boolean => document.activeElement === document.body;
@@ -40,7 +35,4 @@ export function keepFocus(link: ListenerLink): void {
       .find((region) => region.matches("[data-region]") && region.checkVisibility())
       ?.focus({ preventScroll: true });
   }).observe(document.body, { childList: true, subtree: true });
-  link.state.subscribe((state) => {
-    if (state === "open") requestAnimationFrame(() => isLost() && holder?.focus({ preventScroll: true }));
-  });
 }

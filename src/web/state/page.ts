@@ -74,7 +74,7 @@ export function createPage(): Page {
       );
   }
   const drafts = new DraftKeeper(link, toast);
-  keepFocus(link);
+  keepFocus();
   const page: Page = {
     link,
     world,

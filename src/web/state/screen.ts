@@ -48,11 +48,13 @@ export class Screen {
   show(at: PaneRef): void {
     if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
     this.flash(at);
-    this.focus(at);
+    const { iid, chat } = this.world.panes.value.get(paneKey(at))?.pane ?? {};
+    // A terminal's frame lets typing in, but not an Enter that was meant for the palette and could answer a dialog.
+    focusPane(paneKey(at), iid !== undefined || chat?.view === "chat");
   }
 
   focus(at: PaneRef): void {
-    focusPane(paneKey(at));
+    focusPane(paneKey(at), true);
   }
 
   /** A card tells of its unsaved edits or its failure, or that they are over. */

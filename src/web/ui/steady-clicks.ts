@@ -6,8 +6,8 @@ function buttonAt({ target }: Event): Element | null {
 }
 
 /**
- * Within `[data-steady]`, drops a click that was meant for another button: the second half of a double click, or one on
- * a button that has just slid under a resting pointer.
+ * Within `[data-steady]`, drops a click that was meant for something else: the second half of a double click, wherever it
+ * falls, or one on a button that has just slid under a resting pointer.
  */
 export function dropStrayClicks(): void {
   let clicked: Element | null = null;
@@ -27,12 +27,13 @@ export function dropStrayClicks(): void {
     // A key makes a click with no count, and goes only to the button that has the focus.
     if (event.detail === 0) return;
     const slidIn = hovered?.button === button && !hovered.aimed && event.timeStamp - hovered.since < STEADY_MS;
-    if (button && (slidIn || (event.detail > 1 && button !== clicked))) {
+    const doubled = event.detail > 1 && button !== clicked;
+    if ((button && slidIn) || doubled) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else clicked = button;
+    } else if (event.type === "click") clicked = button;
   }
 
   for (const type of ["pointerover", "pointermove", "pointerdown"] as const) addEventListener(type, track, true);
-  addEventListener("click", check, true);
+  for (const type of ["mousedown", "click"] as const) addEventListener(type, check, true);
 }
