@@ -13,7 +13,7 @@ import { planEdits, writeEdit } from "../setup/edit.ts";
 /** The path of each change, by what the change is about. */
 const Paths = v.record(v.string(), v.string());
 
-export async function changesFor(agent: string, env: Environment): Promise<FileChange[]> {
+export async function changesFor(agent: string, env: Environment, approvals?: boolean): Promise<FileChange[]> {
   const adapter = adapterNamed(agent);
   if (!adapter) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${AGENT_NAMES.join(", ")}`);
   const home = resolve(homeFolder(env));
@@ -24,6 +24,7 @@ export async function changesFor(agent: string, env: Environment): Promise<FileC
     shim,
     mailbox: mailboxFolder(home, "sandbox"),
     skill: skillText(shim),
+    approvals,
   });
 }
 

@@ -5,6 +5,7 @@ import { AGENT_NAMES } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { installShim } from "../machine/local/shim.ts";
+import { OvviError } from "../protocol/errors.ts";
 import { mailboxFolder } from "../protocol/paths.ts";
 import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
 import { changesFor, rememberSetup } from "./agent-setups.ts";
@@ -20,9 +21,17 @@ export const setup = defineVerb({
     agent: { type: "positional", required: true, description: `One of ${NAMES}` },
     write: { type: "boolean", description: "Make the changes; without it they are only printed" },
     remove: { type: "boolean", description: "Undo them now" },
+    approvals: {
+      type: "boolean",
+      description: "For codex: answer its approvals in the window, in place of its own dialog",
+    },
+    "terminal-approvals": { type: "boolean", description: "For codex: go back to its own dialog" },
   },
-  async run({ agent, write, remove }, env) {
-    const changes = await changesFor(agent, env);
+  async run({ agent, write, remove, approvals, "terminal-approvals": inTerminal }, env) {
+    const choice = approvals ? " --approvals" : inTerminal ? " --terminal-approvals" : "";
+    if (choice && agent !== "codex") throw new OvviError("usage", `${choice.trim()} is only for codex`);
+    if (approvals && inTerminal) throw new OvviError("usage", "give --approvals or --terminal-approvals, not both");
+    const changes = await changesFor(agent, env, choice ? Boolean(approvals) : undefined);
     const edits = planEdits(changes, remove ? "remove" : "apply");
     if (write && !remove) {
       const home = resolve(homeFolder(env));
@@ -40,7 +49,7 @@ export const setup = defineVerb({
       printLines([`Restart ${agent} for this to take effect.`]);
     } else {
       for (const edit of edits) preview(edit);
-      printLines([`Nothing is changed yet. To do it: ovvi setup ${agent} --write`]);
+      printLines([`Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
     }
     return 0;
   },

@@ -10,6 +10,8 @@ export interface SetupContext {
   mailbox: string;
   /** The text of `SKILL.md`. */
   skill: string;
+  /** Whether the window takes the place of Codex's own dialog. Undefined keeps an earlier choice. */
+  approvals?: boolean;
 }
 
 /**

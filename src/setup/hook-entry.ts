@@ -1,14 +1,38 @@
+import type { JSONPath } from "jsonc-parser";
 import * as v from "valibot";
-import { type JsonEntry, listEntry } from "./json.ts";
+import { type JsonEntry, objectEntry } from "./json.ts";
+import { drop, insert, valueAt } from "./jsonc.ts";
+
+/** How long a hook may wait for the person's decision. */
+export const DECISION_TIMEOUT_S = 86_400;
 
 const HookGroup = v.object({ hooks: v.array(v.object({ command: v.optional(v.unknown()) })) });
 
-/** A hook in the form that Claude Code and Codex share. The user may have put others in its group. */
-export function hookEntry(event: string, command: string): JsonEntry {
-  return listEntry(["hooks", event], { hooks: [{ type: "command", command }] }, (group) => {
-    const hooks = v.is(HookGroup, group) ? group.hooks : [];
-    const index = hooks.findIndex((hook) => hook.command === command);
-    if (index < 0) return undefined;
-    return hooks.length > 1 ? ["hooks", index] : [];
-  });
+/**
+ * A hook in the form that Claude Code and Codex share. It is ours if it runs `command`, with any options. The user may
+ * have put others in its group, and it keeps its place and whatever `fields` does not name.
+ */
+export function hookEntry(event: string, command: string, fields: Record<string, unknown> = {}): JsonEntry {
+  const isOurs = (hook: { command?: unknown }): boolean => `${hook.command} `.startsWith(`${command} `);
+  function find(text: string): { group: JSONPath; hook: JSONPath; isAlone: boolean } | undefined {
+    const groups = valueAt(text, ["hooks", event]);
+    for (const [at, each] of Array.isArray(groups) ? groups.entries() : []) {
+      const hooks = v.is(HookGroup, each) ? each.hooks : [];
+      const index = hooks.findIndex(isOurs);
+      const group = ["hooks", event, at];
+      if (index >= 0) return { group, hook: [...group, "hooks", index], isAlone: hooks.length === 1 };
+    }
+    return undefined;
+  }
+  return {
+    add(text) {
+      const found = find(text);
+      if (found) return objectEntry(found.hook, fields).add(text);
+      return insert(text, ["hooks", event, -1], { hooks: [{ type: "command", command, ...fields }] });
+    },
+    remove(text) {
+      const found = find(text);
+      return found ? drop(text, found.isAlone ? found.group : found.hook) : text;
+    },
+  };
 }

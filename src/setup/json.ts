@@ -17,33 +17,27 @@ export function jsonChange(path: string, about: string, entries: JsonEntry[]): F
   };
 }
 
-/** An object that is ovvi's. Fields that the user has added to it stay until it is removed. */
-export function objectEntry(path: string[], fields: Record<string, unknown>): JsonEntry {
+/** An object that is ovvi's. Fields that the user has added to it stay until it is removed; an undefined field goes. */
+export function objectEntry(path: JSONPath, fields: Record<string, unknown>): JsonEntry {
   return {
     add: (text) =>
       Object.entries(fields).reduce((edited, [key, value]) => {
         const at = [...path, key];
-        return Bun.deepEquals(valueAt(edited, at), value) ? edited : insert(drop(edited, at), at, value);
+        if (Bun.deepEquals(valueAt(edited, at), value)) return edited;
+        return value === undefined ? drop(edited, at) : insert(drop(edited, at), at, value);
       }, text),
     remove: (text) => drop(text, path),
   };
 }
 
-/** An item in a list of the user's. `locate` gives the steps from an item to ovvi's part of it, if it has one. */
-export function listEntry(path: string[], item: unknown, locate: (item: unknown) => JSONPath | undefined): JsonEntry {
-  function find(text: string): JSONPath | undefined {
+/** An item in a list of the user's. */
+export function listEntry(path: string[], item: string): JsonEntry {
+  function indexIn(text: string): number {
     const list = valueAt(text, path);
-    for (const [index, each] of Array.isArray(list) ? list.entries() : []) {
-      const steps = locate(each);
-      if (steps) return [...path, index, ...steps];
-    }
-    return undefined;
+    return Array.isArray(list) ? list.indexOf(item) : -1;
   }
   return {
-    add: (text) => (find(text) ? text : insert(text, [...path, -1], item)),
-    remove(text) {
-      const found = find(text);
-      return found ? drop(text, found) : text;
-    },
+    add: (text) => (indexIn(text) < 0 ? insert(text, [...path, -1], item) : text),
+    remove: (text) => (indexIn(text) < 0 ? text : drop(text, [...path, indexIn(text)])),
   };
 }

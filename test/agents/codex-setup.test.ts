@@ -21,7 +21,7 @@ test("the hooks come after the person's own, whose trust goes by their place", (
   const ours = { hooks: [{ type: "command", command: `'${setting.shim}' hook codex` }] };
   const before = JSON.stringify({ hooks: { Stop: [theirs] } }, null, 2);
   const after = hooks.apply(before);
-  expect(JSON.parse(after).hooks).toEqual({ Stop: [theirs, ours], PermissionRequest: [ours] });
+  expect(JSON.parse(after).hooks).toMatchObject({ Stop: [theirs, ours], PermissionRequest: [ours] });
   expect(hooks.apply(after)).toBe(after);
   expect(hooks.remove(after)).toBe(before);
 });

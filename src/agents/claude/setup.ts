@@ -1,8 +1,19 @@
 import { resolve } from "node:path";
 import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
-import { hookEntry } from "../../setup/hook-entry.ts";
+import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange, listEntry, objectEntry } from "../../setup/json.ts";
+
+const EVENTS = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "Notification",
+  "Stop",
+  "StopFailure",
+  "SessionEnd",
+];
 
 export function setup(context: SetupContext): FileChange[] {
   const { env, home, shim, mailbox } = context;
@@ -11,9 +22,9 @@ export function setup(context: SetupContext): FileChange[] {
   return [
     skillChange(`${folder}/skills`, context),
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
-      hookEntry("Stop", command),
-      hookEntry("Notification", command),
-      listEntry(["sandbox", "filesystem", "allowWrite"], mailbox, (item) => (item === mailbox ? [] : undefined)),
+      ...EVENTS.map((event) => hookEntry(event, command)),
+      hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),
+      listEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
     ]),
     jsonChange(`${env.CLAUDE_CONFIG_DIR ? folder : home}/.claude.json`, "the MCP server", [
       objectEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: ["mcp"] }),

@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
-import { hookEntry } from "../../setup/hook-entry.ts";
+import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange } from "../../setup/json.ts";
 import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
 
+const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"];
 const SERVER = ["mcp_servers", "ovvi"];
 /** Codex hands a server few variables but those that its entry names. These say where a call comes from. */
 const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX_PANE"];
@@ -20,10 +21,18 @@ export function setup(context: SetupContext): FileChange[] {
     configChange(`${folder}/config.toml`, context),
     // Not `notify`, which needs no trust but holds one program only, and never says that Codex needs the person.
     jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
-      hookEntry("Stop", command),
-      hookEntry("PermissionRequest", command),
+      ...EVENTS.map((event) => hookEntry(event, command)),
+      hookEntry("PermissionRequest", command, approvalFields(command, context.approvals)),
     ]),
   ];
+}
+
+/** Codex shows no dialog while its hook waits, so the hook waits only by the person's choice, which then stands. */
+function approvalFields(command: string, approvals: boolean | undefined): Record<string, unknown> {
+  if (approvals === undefined) return {};
+  return approvals
+    ? { command: `${command} --approvals`, timeout: DECISION_TIMEOUT_S }
+    : { command, timeout: undefined };
 }
 
 function configChange(path: string, { shim, mailbox }: SetupContext): FileChange {
