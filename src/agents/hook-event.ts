@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as v from "valibot";
 import { OvviError } from "../protocol/errors.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
+import type { AgentEvent } from "./event.ts";
 
 const BODY_LENGTH = 200;
 const PROJECT_LENGTH = 40;
@@ -11,6 +12,7 @@ const text = v.nullish(v.string(), "");
 /** Claude Code and Codex give their hooks the same fields. */
 const HookEvent = v.object({
   hook_event_name: v.string(),
+  session_id: text,
   cwd: text,
   last_assistant_message: text,
   message: text,
@@ -65,6 +67,11 @@ export function notificationOf(agent: string, event: HookEvent): HookNotificatio
     default:
       throw new OvviError("usage", "the event is not Stop, Notification or PermissionRequest");
   }
+}
+
+export function eventOf(event: HookEvent): AgentEvent {
+  const { cwd, body, urgent } = notificationOf("", event);
+  return { session: event.session_id, cwd, state: urgent ? "needs_you" : "done", text: body };
 }
 
 function brief(words: string, length: number): string {

@@ -1,14 +1,14 @@
 import type { AgentName } from "../protocol/agents.ts";
 import type { FileChange, SetupContext } from "../setup/change.ts";
 import type { Agent } from "./agent.ts";
+import type { Hooks } from "./event.ts";
 import type { HookNotification } from "./hook-event.ts";
 
 /** All that is particular to one coding agent. Each part loads on demand, because no process needs more than one. */
 interface Adapter {
   agent(): Promise<Agent>;
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
-  /** Absent for an agent that has no hook that runs a command. */
-  hook?(): Promise<{ readHook(json: string): HookNotification | undefined }>;
+  hook?(): Promise<Hooks & { readHook(json: string): HookNotification | undefined }>;
 }
 
 const ADAPTERS: Record<AgentName, Adapter> = {

@@ -12,6 +12,10 @@ export interface Wait extends Pick<PendingRecord, "request" | "time" | "deadline
   late: boolean;
   /** Text that a window can fetch. It is never stored or put in a notification. */
   attachment?: string;
+  /** The person is looking already, so no notification is sent. */
+  quiet?: boolean;
+  /** Of the rate limit, if not the asker's. */
+  key?: string;
   /** Withdraws the item. */
   signal: AbortSignal;
 }
@@ -21,15 +25,23 @@ export async function askPerson<Name extends PendingKindName>(
   { pending, notifier }: { pending: PendingItems; notifier: Notifier },
   kind: Name,
   payload: PayloadOf<Name>,
-  { asker, request, time, deadline, late, detached, attachment, signal }: Wait,
+  { asker, request, time, deadline, late, detached, attachment, quiet, key, signal }: Wait,
 ): Promise<AnswerOf<Name>> {
   const { describe, printed } = PENDING_KINDS[kind];
   // One request can need two consents, and a late click on the first must not give the second.
   const id = printed ? request.id : crypto.randomUUID();
   const item = { id, time, ...senderOf(asker), kind, payload, deadline, request, detached } as PendingItem;
   pending.add(item, attachment);
-  if (deadline > Date.now()) {
-    void notifier.send({ reason: "pending", ...sentBy(asker), ...describe(payload), late, urgent: true, item: id });
+  if (!quiet && deadline > Date.now()) {
+    void notifier.send({
+      reason: "pending",
+      ...sentBy(asker),
+      ...(key && { key }),
+      ...describe(payload),
+      late,
+      urgent: true,
+      item: id,
+    });
   }
   return (await pending.answerTo(item, signal)) as AnswerOf<Name>;
 }

@@ -50,6 +50,13 @@ export class Digest {
     this.hold({ note, row: unlessFull(() => this.context.records.add(JSON.stringify(note))) });
   }
 
+  withdraw(topic: string): void {
+    for (const share of this.shares.values()) {
+      this.forget(share.held.filter(({ note }) => note.topic === topic));
+      share.held = share.held.filter(({ note }) => note.topic !== topic);
+    }
+  }
+
   private hold(held: Held): void {
     const name = shareOf(held.note);
     const share = this.shares.get(name) ?? { held: [] };

@@ -30,6 +30,8 @@ export const Note = v.object({
   urgent: v.optional(v.boolean()),
   /** The id of a detached request. Its caller has been told that it will not be lost, so a limit may only delay it. */
   request: v.optional(v.string()),
+  /** What it is about. The next note on that topic takes its place, and it can be withdrawn. */
+  topic: v.optional(v.string()),
   /** The id of the pending item that it tells of. */
   item: v.optional(v.string()),
 });
@@ -41,7 +43,8 @@ export function shareOf({ sender, urgent = false }: Note): string {
 }
 
 export function senderOf(asker: Asker): Sender {
-  const { machine, session, pane, confined, agent = null } = asker;
+  const { machine, confined, agent = null } = asker;
+  const { session, pane } = asker.terminalPane ?? asker;
   const source = describeAsker(asker);
   return {
     machineId: machine.id,
@@ -56,7 +59,11 @@ export function senderOf(asker: Asker): Sender {
 
 /** The part of a note that says who sends it, and where it leads. */
 export function sentBy(asker: Asker, target: Target = asker): Pick<Note, "sender" | "key" | "at"> {
-  return { sender: senderOf(asker), key: askerKey(asker), at: refOf(target) };
+  return {
+    sender: senderOf(asker),
+    key: askerKey(asker),
+    at: refOf(target === asker ? (asker.terminalPane ?? asker) : target),
+  };
 }
 
 export function textOf({ sender, title, body }: Note): NotificationText {

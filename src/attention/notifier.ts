@@ -13,6 +13,8 @@ import type { Notices } from "./notices.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 
+const MAX_TOPICS = 1000;
+
 const WAYS = ["inbox", "window", "desktop", "herdr", "push"] as const;
 export type Via = (typeof WAYS)[number];
 
@@ -39,6 +41,8 @@ export function reached(via: readonly Via[]): boolean {
 export class Notifier {
   private readonly rateLimiter: RateLimiter;
   private readonly digest: Digest;
+  /** The inbox entry of the latest note on each topic. */
+  private readonly entries = new Map<string, number | undefined>();
 
   constructor(private readonly context: NotifierContext) {
     this.rateLimiter = new RateLimiter(context.now);
@@ -69,11 +73,22 @@ export class Notifier {
     // A fault comes once for each cause, and no agent can send one.
     const release = held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
     const { entry, stored } = this.keep(note);
+    if (note.topic) this.entries.set(note.topic, entry);
+    if (this.entries.size > MAX_TOPICS) this.entries.delete(this.entries.keys().next().value ?? "");
     const noticed = this.addNotice(note, entry);
     if (held) this.digest.add(note);
     const via = held ? ["inbox" as const] : await this.post(note, release, [stored, noticed]);
     if (request) await stored;
     return via;
+  }
+
+  /** Takes back what has been said on a topic, as far as that can be done, because it is over. */
+  withdraw(topic: string): void {
+    const { notices, inbox } = this.context;
+    this.digest.withdraw(topic);
+    notices.deleteWhere(({ key }) => key === topic);
+    const entry = this.entries.get(topic);
+    if (this.entries.delete(topic) && entry) inbox.markRead(entry, entry);
   }
 
   private postIfFree(note: Note): boolean {

@@ -109,6 +109,12 @@ export class PendingItems {
     return { id: item.id, answer: typeof answer === "string" ? answer : text };
   }
 
+  /** For an item that has been settled in another way. Its request ends as if it had timed out. */
+  withdraw(id: string): void {
+    const item = this.items.get(id);
+    if (item && !item.outcome) this.update({ ...item, outcome: "withdrawn" });
+  }
+
   /** Once a request has its answer. */
   forget(machineId: string, slot: Slot): void {
     const own = this.ofRequest(machineId, slot);

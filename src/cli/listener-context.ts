@@ -1,4 +1,5 @@
 import { Chats } from "../agents/chats.ts";
+import { Roster } from "../agents/roster.ts";
 import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
 import { PendingItems } from "../attention/pending-items.ts";
@@ -75,6 +76,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       installer,
       notices,
       pending,
+      roster: new Roster({ records: store.agents, pending, notifier, warn }),
       chats: new Chats(store.chats, sessionIndex, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
       cardPlacer: new CardPlacer(windows),

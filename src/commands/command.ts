@@ -21,11 +21,13 @@ interface Declaration<Args extends Declared, Result extends object> {
   run(context: CommandContext & { args: Values<Args> }): Result | Promise<Result>;
   /** The output without `--json`; sorted `name: value` lines by default. */
   text?(result: Result): string;
+  /** Such a result is not journalled, because there are so many that they would push all else out. */
+  routine?(result: Result): boolean;
 }
 
 export interface Command extends CommandDescription {
   args: Declared;
-  run(words: readonly string[], context: CommandContext): Promise<{ result: object; text: string }>;
+  run(words: readonly string[], context: CommandContext): Promise<{ result: object; text: string; routine?: boolean }>;
 }
 
 export function defineCommand<Args extends Declared, Result extends object>(
@@ -50,7 +52,7 @@ export function defineCommand<Args extends Declared, Result extends object>(
         values[key] = await argument.resolve(given.get(key) ?? [], context);
       context.checkCaller();
       const result = await run({ ...context, args: values as Values<Args> });
-      return { result, text: text(result) };
+      return { result, text: text(result), routine: declaration.routine?.(result) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Chats } from "../agents/chats.ts";
+import type { Roster } from "../agents/roster.ts";
 import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
 import type { Notices } from "../attention/notices.ts";
 import type { Notifier } from "../attention/notifier.ts";
@@ -27,6 +28,7 @@ export interface Services {
   catalogue: Catalogue;
   cardPlacer: CardPlacer;
   chats: Chats;
+  roster: Roster;
   plugins: Plugins;
   installer: Installer;
   sessionIndex: SessionIndex;
@@ -68,4 +70,10 @@ export interface AskOptions {
   attachment?: string;
   /** Keeps the item open this long, whether or not the caller still waits. */
   standsMs?: number;
+  /** The person is looking already, so no notification is sent. */
+  quiet?: boolean;
+  /** Of the notification's rate limit, if not the asker's. */
+  key?: string;
+  /** What the command knows better of who asks. */
+  asker?: Partial<Asker>;
 }

@@ -1,4 +1,5 @@
 import { agent } from "./agent.ts";
+import { agentEvent } from "./agent-event.ts";
 import { ask } from "./ask.ts";
 import { balance } from "./balance.ts";
 import { card } from "./card.ts";
@@ -44,4 +45,5 @@ export const COMMANDS: readonly Command[] = [
   info,
   help,
   checkup,
+  agentEvent,
 ];

@@ -1,3 +1,4 @@
+import { watchAgents } from "../agents/roster-watch.ts";
 import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
@@ -29,6 +30,8 @@ export class Follower {
       desks: listener.desks,
       servesDesk: listener.desk,
       requestAnnounced: (id) => this.lookForRequest(id),
+      agentAt: (pane) => listener.services.roster.at(pane),
+      agentChanges: listener.services.roster.changes,
       signal,
     });
     this.connection = { sessions: this.sessions, signal };
@@ -41,6 +44,8 @@ export class Follower {
     this.reportSessions(signal);
     this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.trackVisibility(signal);
+    const { roster, view, sessionIndex } = this.listener.services;
+    void watchAgents(this.machine, { roster, windows: view.windows, sessionIndex }, signal);
     this.requests.moveTo(this.connection);
     const sessionWatches = this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []);
     const duties = [

@@ -73,6 +73,7 @@ export class PresenceKeeper {
       rank: this.listener.rank(),
       desk: this.listener.desk,
       take_ms: Math.round(TAKE_MS + TAKE_ROUND_TRIPS * this.machine.roundTripMs),
+      agent_events: true,
       sessions: this.sessions.all().map((session) => ({
         name: session.name,
         socket: session.socket,

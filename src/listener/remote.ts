@@ -15,8 +15,10 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   const requests = new Requests(machine, listener);
   tellOfStates(keeper, listener, signal);
   onAbort(signal, () => {
-    if (!listener.isSaved(machine.id))
-      listener.services.pending.removeWhere(({ machineId }) => machineId === machine.id);
+    if (listener.isSaved(machine.id)) return;
+    const { pending, roster } = listener.services;
+    pending.removeWhere(({ machineId }) => machineId === machine.id);
+    for (const agent of roster.all()) if (agent.machine === machine.id) roster.remove(agent.key);
   });
   return (link, ended) => {
     let warnings = 0;

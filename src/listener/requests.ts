@@ -166,17 +166,18 @@ export class Requests {
     start: number,
     delivery: Delivery,
   ): Promise<void> {
-    const { command, error } = outcome;
-    this.listener.record({
-      id: slot.id,
-      machine: this.machine.name,
-      session,
-      pane,
-      command: shorten(command, 40),
-      outcome: error?.code ?? "ok",
-      message: error ? shorten(error.message, 300) : null,
-      ms: Math.round((performance.now() - start) * 10) / 10,
-    });
+    const { command, error, routine } = outcome;
+    if (!routine)
+      this.listener.record({
+        id: slot.id,
+        machine: this.machine.name,
+        session,
+        pane,
+        command: shorten(command, 40),
+        outcome: error?.code ?? "ok",
+        message: error ? shorten(error.message, 300) : null,
+        ms: Math.round((performance.now() - start) * 10) / 10,
+      });
     await deliver(this.machine, slotOf(slot), outcome, delivery);
     this.listener.services.pending.forget(this.machine.id, slot);
   }

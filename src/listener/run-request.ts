@@ -20,6 +20,7 @@ interface Asked {
 export interface Outcome extends Asked {
   answer: Answer;
   error?: OvviError;
+  routine?: boolean;
 }
 
 /** What is known of a request before it is read. */
@@ -47,10 +48,13 @@ export async function runRequest({ request, input }: Taken, arrival: Arrival, se
   }
 }
 
-export function success({ command, json }: Asked, { result, text }: { result: object; text: string }): Outcome {
+export function success(
+  { command, json }: Asked,
+  { result, text, routine }: { result: object; text: string; routine?: boolean },
+): Outcome {
   const stdout = json ? jsonLine(result) : text;
   if (Buffer.byteLength(stdout) > MAX_ANSWER_BYTES) throw new OvviError("failed", "the answer is larger than 2 MiB");
-  return { command, json, answer: successAnswer(stdout) };
+  return { command, json, answer: successAnswer(stdout), routine };
 }
 
 export function failure({ command, json }: Asked, thrown: unknown): Outcome {
@@ -71,7 +75,7 @@ function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Servic
     stepAside,
     // One that was queued was promised, however long ago that was.
     checkCaller: late ? (): void => {} : (): void => caller.check(),
-    askPerson(kind, payload, { attachment, standsMs } = {}) {
+    askPerson(kind, payload, { standsMs, asker: known, ...options } = {}) {
       stepAside();
       // Where the relay is too old for this, the caller gives up at its usual time.
       if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
@@ -79,7 +83,16 @@ function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Servic
       const deadline = standsMs ? Date.now() + standsMs : timing.longest;
       const signal = standsMs ? AbortSignal.timeout(standsMs) : caller.signal;
       const request = { ...slot, ...asked };
-      return askPerson(services, kind, payload, { asker, request, time, deadline, late, detached, attachment, signal });
+      return askPerson(services, kind, payload, {
+        ...options,
+        asker: { ...asker, ...known },
+        request,
+        time,
+        deadline,
+        late,
+        detached,
+        signal,
+      });
     },
   };
 }

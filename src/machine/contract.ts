@@ -18,6 +18,7 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   rank: v.picklist(RANKS),
   desk: v.boolean(),
   take_ms: v.number(),
+  agent_events: v.optional(v.boolean()),
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
@@ -82,6 +83,11 @@ export const machineContract = {
   ports: portsContract,
   sqlite: sqliteContract,
   process: {
+    /** For each process, null if it has ended, or else text that tells it from a later one with its id. */
+    starts: call(
+      v.object({ pids: v.array(v.pipe(v.number(), v.integer(), v.minValue(2))) }),
+      v.array(v.nullable(ShortText)),
+    ),
     /** Where the user's own terminal would find a program. */
     which: call(v.object({ program: v.string() }), v.nullable(ShortText)),
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */

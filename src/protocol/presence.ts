@@ -11,6 +11,8 @@ export interface Presence {
   desk: boolean;
   /** How long a take needs. A client rings herdr only after that. */
   take_ms: number;
+  /** It takes `agent-event`. An older listener takes a hook only as a `notify`. */
+  agent_events?: boolean;
   /** The desk is the one with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }

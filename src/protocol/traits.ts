@@ -24,6 +24,7 @@ const PLAIN: CommandTraits = {
 
 /** Only the commands that are not plain, by the first word of a request. */
 export const TRAITS: Readonly<Record<string, Partial<CommandTraits>>> = {
+  "agent-event": { readsInput: true, mayQueue: true },
   ask: { timeout: ASK_TIMEOUT_S, asksPerson: true, mayQueue: true },
   copy: { readsInput: true },
   notify: { mayQueue: true },

@@ -14,6 +14,8 @@ export interface Target {
 export interface Asker extends Target {
   machine: Machine;
   cwd: string;
+  /** The pane that a caller on the desk really runs in. */
+  terminalPane?: Target;
   /** On the desk, this and the folder tell askers apart. */
   from?: string;
   agent?: string;
@@ -25,8 +27,16 @@ export function askerKey({ machine, session, pane, cwd, from }: Asker): string {
   return JSON.stringify([machine.id, session.name, pane.id === DESK ? [cwd, from] : pane.id]);
 }
 
+/** Undefined for a caller on the desk that runs in no pane that ovvi knows. */
+export function ownPaneOf(asker: Asker): { machine: string; session: string; pane: string } | undefined {
+  const { session, pane } = asker.terminalPane ?? asker;
+  return pane.id === DESK ? undefined : { machine: session.machine.id, session: session.name, pane: pane.id };
+}
+
 /** Such as `claude on devbox · w1:p3 in ~/shop`. On the desk there is only the folder. */
-export function describeAsker({ machine, session, pane, cwd, agent }: Asker): string {
+export function describeAsker(asker: Asker): string {
+  const { machine, cwd, agent } = asker;
+  const { session, pane } = asker.terminalPane ?? asker;
   const place = [session.describePane?.(pane), shortFolder(cwd)].filter(Boolean).join(" in ");
   return `${agent ? `${agent} on ` : ""}${machine.name}${place && ` · ${place}`}`;
 }

@@ -1,7 +1,10 @@
+import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { PaneAddress } from "../protocol/pane.ts";
 import type { Ring } from "../protocol/ring.ts";
+import type { AgentRecord } from "../store/agents.ts";
 import type { Target } from "./asker.ts";
+import type { PaneRef } from "./ref.ts";
 import type { CardHolder, Session } from "./session.ts";
 
 /** What is known of a request before it is taken. */
@@ -29,6 +32,9 @@ export interface ProviderContext {
   sessionsChanged(): void;
   /** Something in a session changed. */
   contentsChanged(): void;
+  /** The agent whose hooks say that it runs in that pane. */
+  agentAt(pane: PaneRef): AgentRecord | undefined;
+  agentChanges: Changes;
   /** A pane announces this request, which the mailbox's watch may have missed. */
   requestAnnounced(id: string): void;
 }

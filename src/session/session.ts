@@ -93,6 +93,8 @@ export interface Session {
   refresh?(): Promise<void>;
   /** How a sender in that pane is named to the person. */
   describePane?(pane: Pane): string;
+  /** Whether the person's own client shows that pane, and they have used it in the last few seconds. */
+  isAttended?(pane: string): Promise<boolean>;
   setVisibility?(visibility: Visibility): void;
   /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
   resize?(tab: string, change: (layout: Layout) => RatioChange[]): Promise<void>;

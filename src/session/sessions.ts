@@ -9,7 +9,8 @@ import type { IncomingRequest, ProviderContext, SessionProvider } from "./provid
 import { PROVIDERS } from "./providers.ts";
 import type { Session } from "./session.ts";
 
-interface SessionsOptions extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "signal"> {
+interface SessionsOptions
+  extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "agentAt" | "agentChanges" | "signal"> {
   desks: Desks;
 }
 

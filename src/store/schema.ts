@@ -69,4 +69,5 @@ export const STEPS: readonly Step[] = [
       );`,
     disguise: "CREATE TEMP VIEW inbox AS SELECT *, NULL AS source FROM main.inbox",
   },
+  { change: "CREATE TABLE agents (key TEXT PRIMARY KEY, contents TEXT NOT NULL)" },
 ];

@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
+import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
 import { Credentials } from "./credentials.ts";
@@ -22,6 +23,7 @@ export class Store {
   readonly inbox: Inbox;
   readonly heldNotes: HeldNotes;
   readonly drafts: Drafts;
+  readonly agents: AgentRecords;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
   readonly chats: ChatRecords;
@@ -35,6 +37,7 @@ export class Store {
     this.inbox = new Inbox(database);
     this.heldNotes = new HeldNotes(database);
     this.drafts = new Drafts(database);
+    this.agents = new AgentRecords(database);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database);
     this.chats = new ChatRecords(database);

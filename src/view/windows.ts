@@ -18,6 +18,8 @@ export interface WindowState {
   session?: SessionRef;
   /** Absent while that session has none. */
   tab?: string;
+  /** The pane that has the keyboard, while the page has it. */
+  focused?: PaneRef;
   /** Those on screen, floats too. */
   panes: PaneRef[];
   /** Those with unsaved edits, or whose card has failed, on screen or not. */
@@ -96,6 +98,10 @@ export class Windows {
   /** Whether the person is at a window. */
   inUse(): boolean {
     return this.visible().some(({ state }) => state.active);
+  }
+
+  typingIn(at: PaneRef): boolean {
+    return this.visible().some(({ state }) => state.active && state.focused && samePane(state.focused, at));
   }
 
   appearance(): Appearance | undefined {

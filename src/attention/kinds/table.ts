@@ -3,9 +3,10 @@ import type { PendingRecord } from "../../store/pending.ts";
 import type { PendingKind } from "../kind.ts";
 import { consent } from "./consent.ts";
 import { copy } from "./copy.ts";
+import { permission } from "./permission.ts";
 import { question } from "./question.ts";
 
-const KINDS = { question, consent, copy };
+const KINDS = { question, consent, copy, permission };
 
 export type PendingKindName = keyof typeof KINDS;
 export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;

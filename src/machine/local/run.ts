@@ -7,6 +7,7 @@ import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
 import { loginPath } from "./login.ts";
+import { startOf } from "./process-start.ts";
 
 /** Installers put herdr here, and a profile that only an interactive shell reads often adds it. */
 const USUAL_FOLDERS = ["~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin"];
@@ -24,6 +25,7 @@ export function processes(env: Environment): MachineApi["process"] {
   }
 
   return {
+    starts: async ({ pids }) => pids.map(startOf),
     async which({ program }) {
       const found = Bun.which(program, { PATH: await pathFor(program, undefined) });
       // Version managers add their folders in the file that only an interactive shell reads.

@@ -59,6 +59,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
         context.notices.deleteWhere(({ id }) => ids.includes(id));
       },
     },
+    agents: { seen: async ({ key }) => context.roster.markSeen(key) },
     inbox: {
       markRead: async ({ id }) => store.inbox.markRead(0, id),
       clear: async ({ id }) => store.inbox.clear(id),

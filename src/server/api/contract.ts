@@ -24,6 +24,7 @@ const WindowStateSchema: v.GenericSchema<unknown, WindowState> = v.object({
   notifies: v.boolean(),
   session: v.optional(InSession),
   tab: v.optional(Name),
+  focused: v.optional(At),
   panes: v.pipe(v.array(At), v.maxLength(MAX_PANES)),
   problems: v.pipe(
     v.array(v.object({ at: At, dirty: v.boolean(), error: v.optional(v.pipe(v.string(), v.maxLength(4000))) })),
@@ -62,6 +63,10 @@ export const windowContract = {
   notices: {
     /** Their inbox entries count as read if the person went to `look`. */
     dismiss: call(v.object({ ids: v.array(v.number()), look: v.optional(v.boolean()) }), NoResult),
+  },
+  agents: {
+    /** The person has looked at an agent that is done or has failed. */
+    seen: call(v.object({ key: v.string() }), NoResult),
   },
   inbox: {
     /** Both are for that entry and all before it. */

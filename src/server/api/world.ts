@@ -1,3 +1,4 @@
+import type { RosterEntry } from "../../agents/roster.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
@@ -64,6 +65,7 @@ export interface World {
   notices: readonly Notice[];
   /** The oldest of those that are open. */
   pending: PendingItem[];
+  agents: RosterEntry[];
   drafts: DraftSummary[];
   inbox: (InboxEntry & { read: boolean })[];
   machines: MachineView[];
@@ -75,7 +77,16 @@ export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[]
 export async function* watchWorld(context: ServerContext, build: string, signal: AbortSignal): AsyncGenerator<Update> {
   const { sessionIndex, view, notices, pending, remotes, store } = context;
   const changes = new Changes();
-  for (const source of [sessionIndex, remotes, view.floats, notices, pending, store.inbox, store.drafts]) {
+  for (const source of [
+    sessionIndex,
+    remotes,
+    view.floats,
+    notices,
+    pending,
+    store.inbox,
+    store.drafts,
+    context.roster,
+  ]) {
     source.changes.listen(() => changes.announce(), signal);
   }
   let inbox: World["inbox"] | undefined;
@@ -108,6 +119,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
       floats: view.floats.all(),
       notices: notices.all(),
       pending: pending.oldest(PENDING_SHOWN),
+      agents: context.roster.entries(),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
     };

@@ -6,6 +6,7 @@ import { usePage } from "../state/page.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
+import { PermissionItem } from "./permission.tsx";
 import type { PendingProps } from "./props.ts";
 import { QuestionItem } from "./question.tsx";
 
@@ -13,6 +14,7 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
   question: QuestionItem,
   consent: ConsentItem,
   copy: CopyItem,
+  permission: PermissionItem,
 };
 
 /** A pending item of any kind. It takes no click until it has stood still for a moment, so none is answered unread. */

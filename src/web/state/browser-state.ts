@@ -18,6 +18,8 @@ export class BrowserState {
   readonly narrow = matches("(max-width: 700px)");
   readonly visible = signal(!document.hidden);
   readonly active = signal(false);
+  /** The key of the pane that has the keyboard. */
+  readonly focusedPane = signal<string | undefined>(undefined);
   readonly permission = signal<NotificationPermission>("denied");
   private awayTimer?: ReturnType<typeof setTimeout>;
 
@@ -29,6 +31,12 @@ export class BrowserState {
     look();
     document.addEventListener("visibilitychange", look);
     addEventListener("focus", look);
+    for (const type of ["focusin", "focusout"]) {
+      addEventListener(type, ({ target }) => {
+        const pane = type === "focusin" ? (target as Element).closest<HTMLElement>("[data-pane-key]") : undefined;
+        this.focusedPane.value = pane?.dataset.paneKey;
+      });
+    }
     for (const event of ["keydown", "pointerdown", "wheel"]) {
       addEventListener(event, () => this.touch(), { capture: true, passive: true });
     }

@@ -25,6 +25,7 @@ function stateOf({ browserState, selection, screen }: PageParts): WindowState {
     notifies: browserState.permission.value === "granted",
     session: selection.session.value,
     tab: selection.placedTab.value?.tab.id,
+    focused: screen.inView.value.find(({ key }) => key === browserState.focusedPane.value)?.at,
     panes: screen.inView.value.map(({ at }) => at),
     problems: [...screen.problems.value.values()],
   };

@@ -39,6 +39,7 @@ export class WorldState {
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
+  readonly agents = signal<World["agents"]>([]);
   readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());
@@ -88,7 +89,7 @@ export class WorldState {
 
   /** For when this page may no longer see what agents have sent. */
   forgetMessages(): void {
-    this.apply({ notices: [], pending: [], inbox: [], drafts: [] });
+    this.apply({ notices: [], pending: [], inbox: [], drafts: [], agents: [] });
   }
 
   apply(update: Update): void {

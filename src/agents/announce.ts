@@ -1,0 +1,42 @@
+import { posix } from "node:path";
+import { pause } from "../async/abort.ts";
+import type { Note } from "../attention/note.ts";
+import { oneLine, shorten } from "../protocol/text.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { AgentRecord, AgentState } from "../store/agents.ts";
+import type { Windows } from "../view/windows.ts";
+
+const [BODY_LENGTH, PROJECT_LENGTH] = [200, 40];
+/** A multiplexer that is slow to say must not hold the notification up. */
+const ASKING_MS = 300;
+
+const VERBS: Partial<Record<AgentState, string>> = { needs_you: "needs you", done: "finished", failed: "failed" };
+
+/** Such as `Claude finished in shop`. Undefined for a state that is no news. */
+export function headlineOf({ title, state, cwd }: AgentRecord): string | undefined {
+  const project = brief(posix.basename(cwd), PROJECT_LENGTH);
+  return VERBS[state] && `${title} ${VERBS[state]}${project && ` in ${project}`}`;
+}
+
+/** Each agent has a rate limit of its own, and its next note replaces this one. */
+export function noteOf(agent: AgentRecord, title: string): Note {
+  const { key, sender, state, text, since } = agent;
+  const at = agent.at ?? { machine: agent.machine, session: sender.session, pane: sender.pane };
+  const [body, time] = [brief(text, BODY_LENGTH), new Date(since).toISOString()];
+  return { reason: "message", sender, key, topic: key, at, title, body, time, urgent: state === "needs_you" };
+}
+
+/** Whether the person is typing in the agent's pane, in a window or in their own terminal. */
+export async function isAttended({ at }: AgentRecord, windows: Windows, sessionIndex: SessionIndex): Promise<boolean> {
+  if (!at) return false;
+  if (windows.typingIn(at)) return true;
+  const asked = sessionIndex
+    .session(at)
+    ?.isAttended?.(at.pane)
+    .catch(() => false);
+  return asked ? Promise.race([asked, pause(ASKING_MS).then(() => false)]) : false;
+}
+
+function brief(words: string, length: number): string {
+  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
+}

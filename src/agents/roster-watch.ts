@@ -1,0 +1,65 @@
+import { pause } from "../async/abort.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { AgentRecord } from "../store/agents.ts";
+import type { Windows } from "../view/windows.ts";
+import { nextState } from "./next-state.ts";
+import type { Roster } from "./roster.ts";
+import { adapterNamed } from "./table.ts";
+
+const TICK_MS = 500;
+/** In ticks: how often agents are looked at with a window open, and with none. One that needs the person is looked at on each. */
+const [TICKS_WITH_WINDOW, TICKS_WITHOUT] = [4, 20];
+/** A second source can lag behind a hook. */
+const SETTLE_MS = 800;
+/** An agent whose process is not known goes after this long a silence. */
+const SILENCE_MS = 24 * 3_600_000;
+
+interface WatchContext {
+  roster: Roster;
+  windows: Windows;
+  sessionIndex: SessionIndex;
+}
+
+/** Finds what no hook tells of one machine's agents: that one was killed, or was answered or stopped in its terminal. */
+export async function watchAgents(machine: Machine, context: WatchContext, signal: AbortSignal): Promise<void> {
+  const { roster, windows } = context;
+  const own = (): AgentRecord[] => roster.all().filter((agent) => agent.machine === machine.id);
+  for (let tick = 0; !signal.aborted; tick++) {
+    while (own().length === 0 && !signal.aborted) await roster.changes.next(signal);
+    const watched = windows.count > 0;
+    const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
+    if (due) await removeGone(machine, own(), context);
+    const looked = own().filter(({ state }) =>
+      state === "needs_you" ? watched || due : state === "working" && watched && due,
+    );
+    await Promise.allSettled(looked.map((agent) => look(machine, agent, roster)));
+    await pause(TICK_MS, signal);
+  }
+}
+
+async function removeGone(
+  machine: Machine,
+  agents: AgentRecord[],
+  { roster, sessionIndex }: WatchContext,
+): Promise<void> {
+  const pids = agents.flatMap(({ process }) => process?.pid ?? []);
+  // An older relay cannot tell, and neither can one whose link is down.
+  const starts = await machine.process.starts({ pids }).catch(() => undefined);
+  for (const agent of agents.filter((agent) => roster.get(agent.key) === agent)) {
+    const { key, process, at, updated } = agent;
+    const start = process && starts ? starts[pids.indexOf(process.pid)] : undefined;
+    if (start === undefined) {
+      if (Date.now() - updated > SILENCE_MS || (at && sessionIndex.hasClosed(at))) roster.remove(key);
+    } else if (start === null || start !== (process?.start ?? start)) roster.remove(key);
+    else if (process && process.start === undefined) roster.put({ ...agent, process: { ...process, start } });
+  }
+}
+
+async function look(machine: Machine, agent: AgentRecord, roster: Roster): Promise<void> {
+  if (Date.now() - agent.updated < SETTLE_MS) return;
+  const hooks = await adapterNamed(agent.program)?.hook?.();
+  const state = await hooks?.look?.(machine, agent);
+  if (!state || state === agent.state || roster.get(agent.key) !== agent) return;
+  roster.put({ ...agent, ...nextState(undefined, { state, text: "" }, Date.now()) });
+}

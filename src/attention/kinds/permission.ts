@@ -1,0 +1,73 @@
+import * as v from "valibot";
+import { OvviError } from "../../protocol/errors.ts";
+import type { PendingKind } from "../kind.ts";
+
+const MAX_MESSAGE_LENGTH = 20_000;
+
+const Question = v.object({
+  question: v.string(),
+  header: v.optional(v.string()),
+  options: v.array(v.object({ label: v.string(), description: v.optional(v.string()) })),
+  multiSelect: v.optional(v.boolean()),
+});
+
+/** What an agent wants to do. It has one of `command`, `edits`, `questions`, `plan` and `input`, unless it is `tooLarge`. */
+export const ToolRequest = v.object({
+  tool: v.string(),
+  /** One line, for a row or a notification. */
+  summary: v.string(),
+  command: v.optional(v.string()),
+  /** Each has the hunks of a unified diff. */
+  edits: v.optional(v.array(v.object({ path: v.string(), hunks: v.string() }))),
+  questions: v.optional(v.array(Question)),
+  /** Markdown. */
+  plan: v.optional(v.string()),
+  /** As JSON: the whole input of another tool, or whatever more a command or an edit asks for. */
+  input: v.optional(v.string()),
+  /** The agent's own suggestions for not asking again, in words. */
+  always: v.optional(v.array(v.object({ label: v.string() }))),
+  /** It cannot be shown whole, and so cannot be allowed from a window. */
+  tooLarge: v.optional(v.boolean()),
+});
+export type ToolRequest = v.InferOutput<typeof ToolRequest>;
+
+const Permission = v.object({
+  ...ToolRequest.entries,
+  title: v.string(),
+  /** The agent's key in the roster. */
+  agent: v.string(),
+  /** Tells this call from the agent's others. */
+  call: v.string(),
+});
+
+const words = v.pipe(v.string(), v.maxLength(MAX_MESSAGE_LENGTH));
+
+const Decision = v.variant("behavior", [
+  v.object({
+    behavior: v.literal("allow"),
+    /** Which of the suggestions to take too. */
+    always: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+    /** By question. */
+    answers: v.optional(v.record(v.string(), words)),
+  }),
+  v.object({ behavior: v.literal("deny"), message: v.optional(words, "") }),
+]);
+export type Decision = v.InferOutput<typeof Decision>;
+
+/** Leave for an agent to use a tool. Dismissing it decides nothing, and leaves the matter to the agent's terminal. */
+export const permission: PendingKind<v.InferOutput<typeof Permission>, Decision> = {
+  payload: Permission,
+  answer: Decision,
+  describe: ({ title, summary }) => ({ title, body: summary }),
+  refusals: { declined: "the person left it to the terminal", timeout: "it was not decided in a window" },
+  accept({ tooLarge, always = [], questions = [] }, decision) {
+    if (decision.behavior === "deny") return decision;
+    const refuse = (why: string): OvviError => new OvviError("bad_argument", why);
+    if (tooLarge) throw refuse("it is too large to show whole, so it can be allowed only in the agent's terminal");
+    if (decision.always !== undefined && decision.always >= always.length)
+      throw refuse("the agent suggested no such rule");
+    const unanswered = questions.find(({ question }) => !decision.answers?.[question]?.trim());
+    if (unanswered) throw refuse(`this question has no answer yet: ${unanswered.question}`);
+    return decision;
+  },
+};

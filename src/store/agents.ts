@@ -1,0 +1,63 @@
+import type { Database } from "bun:sqlite";
+import * as v from "valibot";
+import { Sender } from "./pending.ts";
+
+const AgentState = v.picklist(["idle", "working", "needs_you", "done", "failed"]);
+export type AgentState = v.InferOutput<typeof AgentState>;
+
+/** An agent as its hooks last told of it. Times are in milliseconds since 1970. */
+const AgentRecord = v.object({
+  key: v.string(),
+  /** The machine's id. */
+  machine: v.string(),
+  program: v.string(),
+  /** The program's name in a sentence. */
+  title: v.string(),
+  /** The agent's own id for its session. */
+  session: v.string(),
+  cwd: v.string(),
+  conversation: v.optional(v.string()),
+  sender: Sender,
+  /** Its pane, if it runs in one that ovvi can show. */
+  at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
+  /** `start` tells it from a later process with that id. */
+  process: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
+  state: AgentState,
+  text: v.string(),
+  /** When it came into that state. */
+  since: v.number(),
+  /** Of the latest news of it. */
+  updated: v.number(),
+  /** The person has seen that it is done or has failed. */
+  seen: v.boolean(),
+  /** The person has been notified of that state. */
+  told: v.boolean(),
+  /** The fingerprints of the calls that it waits for leave to make. */
+  calls: v.array(v.string()),
+});
+export type AgentRecord = v.InferOutput<typeof AgentRecord>;
+
+const StoredRecord = v.pipe(v.string(), v.parseJson(), AgentRecord);
+
+export class AgentRecords {
+  constructor(private readonly database: Database) {}
+
+  all(): AgentRecord[] {
+    const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM agents ORDER BY rowid").all();
+    return rows.flatMap(({ contents }) => {
+      const parsed = v.safeParse(StoredRecord, contents);
+      return parsed.success ? parsed.output : [];
+    });
+  }
+
+  put(record: AgentRecord): void {
+    this.database.run(
+      "INSERT INTO agents (key, contents) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET contents = excluded.contents",
+      [record.key, JSON.stringify(record)],
+    );
+  }
+
+  remove(key: string): void {
+    this.database.run("DELETE FROM agents WHERE key = ?", [key]);
+  }
+}
