@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { Home, OVVI } from "./home.ts";
+import { appendFileSync, existsSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { Hashes } from "../../src/machine/remote/hashes.ts";
+import { Home, OVVI, ROOT } from "./home.ts";
 import { SYSTEM_PATH, testWith } from "./needs.ts";
 
 export const testWithSsh = testWith("ssh", "sshd", "ssh-keygen");
@@ -68,20 +69,19 @@ export async function viaHost(laptop: Home, cached = true) {
   return Object.assign(host, { via: `env -i HOME=${host.path} PATH=/usr/bin:/bin SHELL=/bin/sh` });
 }
 
-let hashed: Promise<string> | undefined;
+/** Shared by all test files, so that a build is hashed once. */
+const hashes = new Hashes({ XDG_STATE_HOME: `${ROOT}/node_modules/.cache` });
 
 /** Where a host keeps the binary under test, from its home. */
 export async function cachedBinary() {
-  hashed ??= Bun.file(OVVI)
-    .bytes()
-    .then((bytes) => Bun.SHA256.hash(bytes, "hex"));
-  return `.cache/ovvi/bin/ovvi-${await hashed}`;
+  return `.cache/ovvi/bin/ovvi-${await hashes.of(OVVI)}`;
 }
 
 async function bareHost(laptop: Home, cached: boolean) {
   const host = new Home();
   laptop.defer(() => host[Symbol.asyncDispose]());
   if (!cached) return host;
+  new Hashes(laptop.env).keep(realpathSync(OVVI), await hashes.of(OVVI));
   mkdirSync(host.at(".cache/ovvi/bin"), { recursive: true });
   symlinkSync(OVVI, host.at(await cachedBinary()));
   return host;

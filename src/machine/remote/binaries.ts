@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { binariesFolder } from "../../config/folders.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -6,6 +6,7 @@ import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, VERSION } from "../../protocol/release.ts";
 import { LinkFault } from "./fault.ts";
+import { Hashes, sha256Of } from "./hashes.ts";
 
 const DOWNLOAD_DEADLINE_MS = 15 * 60_000;
 
@@ -17,14 +18,16 @@ export interface Binary {
 
 /** Finds the ovvi binary for a platform, here or at the release address. */
 export class Binaries {
-  private readonly hashes = new Map<string, { stamp: string; sha256: Promise<string> }>();
+  private readonly hashes: Hashes;
   private readonly downloads = new Map<string, Promise<void>>();
 
   constructor(
     private readonly executable: string,
     private readonly env: Environment,
     private readonly releasesUrl: () => string | undefined,
-  ) {}
+  ) {
+    this.hashes = new Hashes(env);
+  }
 
   /** One that is on this computer already. `chosen` is the person's own choice for the machine. */
   async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
@@ -87,18 +90,6 @@ export class Binaries {
   }
 
   private async describe(path: string): Promise<Binary> {
-    const { ino, size, mtimeMs } = statSync(path);
-    const stamp = `${ino} ${size} ${mtimeMs}`;
-    const known = this.hashes.get(path);
-    const sha256 = known?.stamp === stamp ? known.sha256 : sha256Of(path);
-    this.hashes.set(path, { stamp, sha256 });
-    sha256.catch(() => this.hashes.delete(path));
-    return { path, size, sha256: await sha256 };
+    return { path, size: statSync(path).size, sha256: await this.hashes.of(path) };
   }
-}
-
-async function sha256Of(path: string): Promise<string> {
-  const hasher = new Bun.CryptoHasher("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 })) hasher.update(chunk);
-  return hasher.digest("hex");
 }
