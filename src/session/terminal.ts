@@ -13,8 +13,20 @@ export const TerminalRequest = v.object({
 });
 export type TerminalRequest = v.InferOutput<typeof TerminalRequest>;
 
+/** For a session whose frames carry no modes. It reaches only a program that reads the mouse. */
+const MouseInput = v.object({
+  mouse: v.picklist(["down", "drag", "up"]),
+  button: v.picklist(["left", "middle", "right"]),
+  column: cell,
+  row: cell,
+  ctrl: v.boolean(),
+  alt: v.boolean(),
+});
+export type MouseInput = v.InferOutput<typeof MouseInput>;
+
 export const TerminalInput = v.union([
   v.object({ text: v.string() }),
+  MouseInput,
   /** These two are encoded by herdr, which alone knows the modes that the program has set. */
   v.object({ paste: v.string() }),
   v.object({ keys: v.array(v.picklist(["up", "down", "left", "right"])) }),

@@ -215,6 +215,31 @@ pageTest("the palette and F6 reach a terminal by keyboard, where a key takes con
   await until(() => home.read("typed") === "ab");
 });
 
+pageTest("a terminal's links say where they lead, and a screen reader can read it", async () => {
+  const site = "https://example.com/";
+  const print = (text) => writeFileSync(home.read("tty").trim(), text);
+  print(`\r\n${site}plain\r\n\x1b]8;;${site}marked\x1b\\the label\x1b]8;;\x1b\\\r\n`);
+  for (const [text, path] of Object.entries({ "/plain": "plain", "the label": "marked" })) {
+    const { x, y } = await rows("w1:p4").locator("> div", { hasText: text }).boundingBox();
+    await page.mouse.move(x + 20, y + 6);
+    await page.locator(".link-target", { hasText: `${site}${path}` }).waitFor();
+  }
+  await page.evaluate(() => Object.assign(window, { open: (address) => Object.assign(window, { opened: address }) }));
+  await page.mouse.down();
+  await page.mouse.up();
+  expect(await page.evaluate(() => window.opened)).toBe(`${site}marked`);
+
+  const spoken = pane(page, "w1:p4").getByRole("listitem").filter({ hasText: "the label" });
+  expect(await spoken.count()).toBe(0);
+  await button("Screen reader mode").press("Enter");
+  await spoken.waitFor();
+  await button("Screen reader mode").press("Enter");
+  await spoken.waitFor({ state: "detached" });
+  // The program has not asked for the mouse, so the click has typed nothing.
+  await pane(page, "w1:p4").locator("textarea").press("c");
+  await until(() => home.read("typed") === "abc");
+});
+
 pageTest("special keys and pastes arrive in the form that the program has asked for", async () => {
   async function sends(key, bytes) {
     const from = home.read("typed").length;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import * as v from "valibot";
 import { cardIn } from "../../cards/card-placer.ts";
+import { summarizePane } from "../../cards/pane-summary.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, typeOnly } from "../../rpc/contract.ts";
 import type { Target } from "../../session/asker.ts";
@@ -35,12 +36,12 @@ export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
       back: async ({ at }) => cardPlacer.back(targetAt(context, at)),
       async open({ at, words, how }) {
         const target = targetAt(context, at);
-        const cwd = cardFolder(target);
+        const cwd = summarizePane(target.pane).iid ? cardFolder(target) : (target.pane.cwd ?? "/");
         const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
         if (how === "replace") return refOf(await cardPlacer.replace(target, content));
         if (how === "float") view.floats.checkRoom();
         const placement = { near: at.pane, way: how === "float" ? "tab" : how, cwd, owner: "" } as const;
-        const opened = refOf((await cardPlacer.place(target.session, content, placement, true)).target);
+        const opened = refOf((await cardPlacer.place(target.session.cardHolder, content, placement, true)).target);
         if (how === "float") view.floats.raise(opened, false);
         return opened;
       },

@@ -1,12 +1,22 @@
-import type { TerminalInput, TerminalRequest } from "../terminal.ts";
+import type { MouseInput, TerminalInput, TerminalRequest } from "../terminal.ts";
 import type { HerdrWire } from "./wire.ts";
 
 /** herdr refuses input of over a megabyte. */
 const PASTE_PIECE = 100_000;
+/** The bits of a mouse event's modifiers. */
+const [CTRL, ALT] = [2, 4];
 
 /** A line for the standard input of `herdr terminal session control`. */
 type TerminalCommand =
   | { type: "terminal.input"; text: string }
+  | {
+      type: "terminal.mouse";
+      action: MouseInput["mouse"];
+      button: string;
+      column: number;
+      row: number;
+      modifiers: number;
+    }
   | { type: "terminal.resize"; cols: number; rows: number }
   | { type: "terminal.scroll"; direction: "up" | "down"; lines: number; column: number; row: number };
 
@@ -59,6 +69,10 @@ function lineOf(command: TerminalCommand): Uint8Array {
 }
 
 function commandsOf(item: Exclude<TerminalInput, { cols: number } | { keys: unknown }>): TerminalCommand[] {
+  if ("mouse" in item) {
+    const { mouse: action, button, column, row, ctrl, alt } = item;
+    return [{ type: "terminal.mouse", action, button, column, row, modifiers: (ctrl ? CTRL : 0) | (alt ? ALT : 0) }];
+  }
   if ("scroll" in item) {
     return [{ type: "terminal.scroll", direction: item.scroll, lines: item.lines, column: item.column, row: item.row }];
   }

@@ -11,6 +11,7 @@ import { TerminalWriter } from "./terminal-input.ts";
 import type { HerdrWire } from "./wire.ts";
 
 const SCROLL_CHECK_MS = 250;
+const KEPT_COMPLAINT = 2000;
 const FullFrame = v.object({ full: v.literal(true) });
 
 /** A pane's screen, through herdr's own program: its terminal socket speaks a private, changing format. */
@@ -35,7 +36,8 @@ export async function* streamTerminal(
     const launch = { argv, env: { HERDR_SOCKET_PATH: wire.socket } };
     for await (const output of machine.process.run(launch, running, commands)) {
       if ("stdout" in output) yield output.stdout;
-      else if ("stderr" in output) complaint = shorten(new TextDecoder().decode(output.stderr).trim(), 300);
+      else if ("stderr" in output)
+        complaint = (complaint + new TextDecoder().decode(output.stderr)).slice(-KEPT_COMPLAINT);
     }
   }
 
@@ -50,7 +52,7 @@ export async function* streamTerminal(
       yield frame.output;
       if ("reason" in frame.output) return;
     }
-    yield { reason: complaint || "herdr ended the stream" };
+    yield { reason: shorten(lastWords(complaint), 300) || "herdr ended the stream" };
   }
 
   try {
@@ -58,6 +60,11 @@ export async function* streamTerminal(
   } finally {
     ended.abort();
   }
+}
+
+/** herdr 0.8 complains of each mouse event and goes on, so only what follows that can be why a stream ended. */
+function lastWords(complaint: string): string {
+  return complaint.replace(/^.*input ignored[^\n]*/s, "").trim();
 }
 
 /** Frames do not say what part of the history they show. Asking after them costs nothing while the pane is idle. */

@@ -2,6 +2,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 
 /** The protocol's measure of a person who is away. */
 const AWAY_MS = 60_000;
+const SCREEN_READER_KEY = "ovvi.screen-reader";
 
 function matches(query: string): ReadonlySignal<boolean> {
   const list = matchMedia(query);
@@ -21,6 +22,7 @@ export class BrowserState {
   /** The key of the pane that has the keyboard. */
   readonly focusedPane = signal<string | undefined>(undefined);
   readonly permission = signal<NotificationPermission>("denied");
+  readonly screenReader = signal(localStorage.getItem(SCREEN_READER_KEY) === "true");
   private awayTimer?: ReturnType<typeof setTimeout>;
 
   constructor() {
@@ -49,6 +51,11 @@ export class BrowserState {
     this.awayTimer = setTimeout(() => {
       this.active.value = false;
     }, AWAY_MS);
+  }
+
+  setScreenReader(on: boolean): void {
+    this.screenReader.value = on;
+    localStorage.setItem(SCREEN_READER_KEY, String(on));
   }
 
   async askPermission(): Promise<void> {

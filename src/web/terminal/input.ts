@@ -7,15 +7,16 @@ const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight
 const TAKEN_KEY = 229;
 const MAX_PASTE = 1_000_000;
 
-interface InputTarget {
+export interface InputTarget {
   /** Takes control if it is not held. */
   send(input: TerminalInput): void;
   inControl(): boolean;
+  scrolledBack(): boolean;
   refuse(reason: string): void;
 }
 
-/** Turns the person's keys, pastes and wheel into input for the pane. */
-export function forwardInput(terminal: Terminal, host: HTMLElement, { send, inControl, refuse }: InputTarget): void {
+/** Turns the person's keys and pastes into input for the pane. */
+export function forwardInput(terminal: Terminal, host: HTMLElement, { send, refuse }: InputTarget): void {
   terminal.onData((text) => {
     // Without the focus it can only be xterm.js answering a query in the frames.
     if (document.activeElement === terminal.textarea) send({ text });
@@ -43,27 +44,6 @@ export function forwardInput(terminal: Terminal, host: HTMLElement, { send, inCo
     else if (text) send({ paste: text.replaceAll("\r\n", "\n") });
   }
   host.addEventListener("paste", paste, true);
-
-  let unscrolled = 0;
-  function wheel(event: WheelEvent): void {
-    // Scrolling needs control, which a wheel passing over a pane must not take.
-    event.stopPropagation();
-    if (!inControl() || event.ctrlKey) return;
-    event.preventDefault();
-    const { left, top, width, height } = host.getBoundingClientRect();
-    unscrolled +=
-      event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / (height / terminal.rows) : event.deltaY;
-    const lines = Math.trunc(unscrolled);
-    if (lines === 0) return;
-    unscrolled -= lines;
-    const cell = (share: number, count: number): number => Math.max(0, Math.floor(share * count));
-    const [column, row] = [
-      cell((event.clientX - left) / width, terminal.cols),
-      cell((event.clientY - top) / height, terminal.rows),
-    ];
-    send({ scroll: lines < 0 ? "up" : "down", lines: Math.min(Math.abs(lines), 1000), column, row });
-  }
-  host.addEventListener("wheel", wheel, { capture: true, passive: false });
 }
 
 function specialKey(key: string, shift: boolean, rows: number): TerminalInput | undefined {

@@ -1,13 +1,24 @@
+import type { ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
-import { forwardInput } from "./input.ts";
+import { forwardInput, type InputTarget } from "./input.ts";
+import type { LinkTarget } from "./link-target.ts";
+import { followLinks } from "./links.ts";
+import { forwardWheel, offerButtons } from "./mouse.ts";
+import { ScreenReaderSwitch } from "./screen-reader.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
 import { XtermView } from "./xterm-view.ts";
 
 const SETTLE_MS = 120;
+
+interface Live {
+  xterm: XtermView;
+  feed: TerminalStream;
+  pointedLink: ReadonlySignal<LinkTarget | undefined>;
+}
 
 /** F6 and the palette stop at the pane, whose buttons Tab reaches. Enter goes in, and so does typing. */
 function enter(event: KeyboardEvent, { terminal }: XtermView): void {
@@ -18,27 +29,41 @@ function enter(event: KeyboardEvent, { terminal }: XtermView): void {
 }
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, browserState, toast } = usePage();
+  const { link, world, browserState, toast, attempt, show } = usePage();
   const host = useRef<HTMLDivElement>(null);
-  const [live, setLive] = useState<{ xterm: XtermView; feed: TerminalStream }>();
+  const [live, setLive] = useState<Live>();
   const dark = browserState.dark.value;
+  const screenReader = browserState.screenReader.value;
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
+
+  function openLink({ address, forwarded }: LinkTarget): void {
+    if (!forwarded) open(address, "_blank", "noopener");
+    else
+      attempt(
+        link.call("cards.open", { at, words: ["browser", address], how: "right" }).then((card) => show(card, true)),
+      );
+  }
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
     const xterm = new XtermView(element);
     const feed = new TerminalStream(link, at, xterm);
     const { terminal } = xterm;
-    forwardInput(terminal, element, {
+    const target: InputTarget = {
       send: (input) => feed.send(input),
       inControl: () => feed.inControl.value,
+      scrolledBack: () => feed.scrolledBack.value,
       refuse: (reason) => toast(String(reason)),
-    });
-    // A drag that selects text is not a wish to type.
+    };
+    forwardInput(terminal, element, target);
+    forwardWheel(terminal, element, target);
+    offerButtons(terminal, target);
+    const pointedLink = followLinks(terminal, () => world.machine(at.machine)?.remote !== false, openLink);
+    // Neither a drag that selects text nor a click on a link is a wish to type.
     element.addEventListener("click", () => {
       terminal.focus();
-      if (!terminal.hasSelection()) feed.takeControl();
+      if (!terminal.hasSelection() && !pointedLink.value) feed.takeControl();
     });
     terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
@@ -50,7 +75,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
       settling = setTimeout(() => feed.refit(), SETTLE_MS);
     });
     watcher.observe(element);
-    setLive({ xterm, feed });
+    setLive({ xterm, feed, pointedLink });
     return () => {
       gone.abort();
       watcher.disconnect();
@@ -63,12 +88,23 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   useLayoutEffect(() => {
     if (live) live.xterm.terminal.options.theme = terminalTheme(dark);
   }, [live, dark]);
+  useLayoutEffect(() => {
+    if (live) live.xterm.terminal.options.screenReaderMode = screenReader;
+  }, [live, screenReader]);
   useEffect(() => live?.feed.follow(streams ? { cols, rows } : undefined), [live, streams, cols, rows]);
 
   const fault = streams && live?.feed.fault.value;
+  const pointed = live?.pointedLink.value;
   return (
     <div class="terminal-card" data-control={live?.feed.inControl.value}>
+      <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
+      {pointed && (
+        <p class="link-target">
+          {pointed.forwarded && `On ${world.machine(at.machine)?.name}: `}
+          {pointed.address}
+        </p>
+      )}
       {live?.feed.scrolledBack.value && (
         <button
           type="button"

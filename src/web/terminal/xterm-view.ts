@@ -29,7 +29,8 @@ export class XtermView {
       scrollback: 0,
       minimumContrastRatio: 4.5,
       cursorInactiveStyle: "outline",
-      linkHandler: { activate: (_event, address) => void open(address, "_blank", "noopener") },
+      // On a Mac, xterm.js takes Option for this, and not Shift.
+      macOptionClickForcesSelection: true,
     });
     this.terminal.open(host);
     this.terminal.textarea?.setAttribute("data-main-focus", "");

@@ -1,0 +1,16 @@
+export interface LinkTarget {
+  /** As the browser reads it, which shows a look-alike host in its ASCII form. */
+  address: string;
+  /** It names the pane's own machine, which is not the browser's. */
+  forwarded: boolean;
+}
+
+/** In the form that `URL` gives a host: 127.1 and 0x7f000001 have become 127.0.0.1 by then. */
+const OWN_HOST = /(^|\.)localhost\.?$|^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f[\da-f]{2}:[\da-f]+|0:0)\])$/;
+
+/** Undefined for what must not be opened: another scheme, or a user name that could pass for the host. */
+export function linkTarget(text: string, remote: boolean): LinkTarget | undefined {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
+  return { address: url.href, forwarded: remote && OWN_HOST.test(url.hostname) };
+}

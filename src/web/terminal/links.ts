@@ -1,0 +1,30 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
+import { WebLinksAddon } from "@xterm/addon-web-links";
+import type { Terminal } from "@xterm/xterm";
+import { type LinkTarget, linkTarget } from "./link-target.ts";
+import { readsMouse } from "./mouse.ts";
+
+/** Makes plain addresses and OSC 8 links clickable, and gives the one under the pointer. */
+export function followLinks(
+  terminal: Terminal,
+  isRemote: () => boolean,
+  follow: (target: LinkTarget) => void,
+): ReadonlySignal<LinkTarget | undefined> {
+  const pointed = signal<LinkTarget | undefined>(undefined);
+  const handler = {
+    hover(_event: MouseEvent, text: string): void {
+      pointed.value = linkTarget(text, isRemote());
+    },
+    leave(): void {
+      pointed.value = undefined;
+    },
+    activate(event: MouseEvent, text: string): void {
+      const target = linkTarget(text, isRemote());
+      const forProgram = readsMouse(terminal) && !event.shiftKey;
+      if (target && event.button === 0 && !forProgram && !terminal.hasSelection()) follow(target);
+    },
+  };
+  terminal.options.linkHandler = handler;
+  terminal.loadAddon(new WebLinksAddon(handler.activate, handler));
+  return pointed;
+}

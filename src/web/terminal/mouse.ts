@@ -1,0 +1,65 @@
+import type { Terminal } from "@xterm/xterm";
+import type { MouseInput } from "../../session/terminal.ts";
+import type { InputTarget } from "./input.ts";
+
+const BUTTONS = ["left", "middle", "right"] as const;
+
+/** Whether the frames say that the program reads the mouse. xterm.js then writes the reports itself. */
+export function readsMouse(terminal: Terminal): boolean {
+  return terminal.modes.mouseTrackingMode !== "none";
+}
+
+function screenOf({ element }: Terminal): DOMRect {
+  return ((element as HTMLElement).querySelector(".xterm-screen") as Element).getBoundingClientRect();
+}
+
+function cellAt(terminal: Terminal, { clientX, clientY }: MouseEvent): { column: number; row: number } {
+  const { left, top, width, height } = screenOf(terminal);
+  const cell = (share: number, count: number): number => Math.min(Math.max(0, Math.floor(share * count)), count - 1);
+  return { column: cell((clientX - left) / width, terminal.cols), row: cell((clientY - top) / height, terminal.rows) };
+}
+
+export function forwardWheel(terminal: Terminal, host: HTMLElement, { send, inControl }: InputTarget): void {
+  let unscrolled = 0;
+  function wheel(event: WheelEvent): void {
+    // Scrolling needs control, which a wheel passing over a pane must not take.
+    const forPane = inControl() && !event.ctrlKey;
+    if (forPane && readsMouse(terminal)) return;
+    event.stopPropagation();
+    if (!forPane) return;
+    event.preventDefault();
+    const rowHeight = screenOf(terminal).height / terminal.rows;
+    unscrolled += event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / rowHeight : event.deltaY;
+    const lines = Math.trunc(unscrolled);
+    if (lines === 0) return;
+    unscrolled -= lines;
+    send({ scroll: lines < 0 ? "up" : "down", lines: Math.min(Math.abs(lines), 1000), ...cellAt(terminal, event) });
+  }
+  host.addEventListener("wheel", wheel, { capture: true, passive: false });
+}
+
+/** herdr's frames carry no modes, so it is offered each click and drag, and drops those that the program does not read. */
+export function offerButtons(terminal: Terminal, target: InputTarget): void {
+  terminal.element?.addEventListener("mousedown", (press) => {
+    const button = BUTTONS[press.button];
+    // The click that takes control resizes the pane, so it would land on something else.
+    if (!button || press.shiftKey || readsMouse(terminal) || !target.inControl() || target.scrolledBack()) return;
+    let last = "";
+    const offer = (mouse: MouseInput["mouse"], event: MouseEvent): void => {
+      const cell = cellAt(terminal, event);
+      if (!target.inControl() || (mouse === "drag" && JSON.stringify(cell) === last)) return;
+      last = JSON.stringify(cell);
+      target.send({ mouse, button, ...cell, ctrl: event.ctrlKey, alt: event.altKey });
+    };
+    const held = new AbortController();
+    offer("down", press);
+    document.addEventListener("mousemove", (event) => offer("drag", event), { capture: true, signal: held.signal });
+    const release = (event: MouseEvent): void => {
+      held.abort();
+      offer("up", event);
+    };
+    document.addEventListener("mouseup", release, { signal: held.signal });
+    // A context menu takes the release.
+    document.addEventListener("contextmenu", release, { signal: held.signal });
+  });
+}

@@ -1,0 +1,18 @@
+import type { VNode } from "preact";
+import { usePage } from "../state/page.ts";
+
+/** A page cannot tell that a screen reader is there, and keeping text for one slows a terminal. So the person says. */
+export function ScreenReaderSwitch(): VNode {
+  const { browserState } = usePage();
+  const on = browserState.screenReader.value;
+  return (
+    <button
+      type="button"
+      class="button screen-reader"
+      aria-pressed={on}
+      onClick={() => browserState.setScreenReader(!on)}
+    >
+      Screen reader mode
+    </button>
+  );
+}
