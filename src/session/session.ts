@@ -87,6 +87,8 @@ export interface Session {
   add(pane: NewPane, placement: Placement): Promise<Pane>;
   close(pane: string): Promise<void>;
 
+  /** Its panes are never resized for a window, which must fit itself to them. */
+  readonly keepsSize?: boolean;
   readonly controls?: Controls;
   readonly marks?: Marks;
   /** Brings `spaces` up to date with what others have changed. Its own methods do that themselves. */

@@ -8,7 +8,7 @@ export const TerminalRequest = v.object({
   pane: v.pipe(v.string(), v.regex(/^[^\s-]\S*$/)),
   cols: cells,
   rows: cells,
-  /** Control takes input, and resizes the pane. Without it the pane is cropped to the size. */
+  /** Control takes input, and resizes the pane unless its session `keepsSize`. */
   control: v.boolean(),
 });
 export type TerminalRequest = v.InferOutput<typeof TerminalRequest>;
@@ -26,6 +26,8 @@ export type MouseInput = v.InferOutput<typeof MouseInput>;
 
 export const TerminalInput = v.union([
   v.object({ text: v.string() }),
+  /** In base64, for what is not text: the oldest form of mouse report. */
+  v.object({ bytes: v.pipe(v.string(), v.base64()) }),
   MouseInput,
   /** These two are encoded by herdr, which alone knows the modes that the program has set. */
   v.object({ paste: v.string() }),

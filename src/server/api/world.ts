@@ -33,6 +33,8 @@ export interface PaneView extends PaneSummary {
   chat?: { agent: string; view: ChatView };
   cols?: number;
   rows?: number;
+  /** Control does not resize it. */
+  keepsSize?: boolean;
 }
 
 export interface TabView {
@@ -160,7 +162,7 @@ function spaceView(session: Session, space: Space, { cardPlacer, chats }: Server
       const chat = record && { agent: record.agent, view: record.view };
       const { iid = "" } = summary;
       const [back, opening] = [cardPlacer.canGoBack(iid), cardPlacer.openings.of(iid)];
-      return { ...summary, chat, back, opening, id, rect, agent, status, cols, rows };
+      return { ...summary, chat, back, opening, id, rect, agent, status, cols, rows, keepsSize: session.keepsSize };
     }),
   }));
   return { ...space, tabs };

@@ -9,6 +9,7 @@ const [CTRL, ALT] = [2, 4];
 /** A line for the standard input of `herdr terminal session control`. */
 type TerminalCommand =
   | { type: "terminal.input"; text: string }
+  | { type: "terminal.input"; bytes: string }
   | {
       type: "terminal.mouse";
       action: MouseInput["mouse"];
@@ -69,6 +70,7 @@ function lineOf(command: TerminalCommand): Uint8Array {
 }
 
 function commandsOf(item: Exclude<TerminalInput, { cols: number } | { keys: unknown }>): TerminalCommand[] {
+  if ("bytes" in item) return [{ type: "terminal.input", bytes: item.bytes }];
   if ("mouse" in item) {
     const { mouse: action, button, column, row, ctrl, alt } = item;
     return [{ type: "terminal.mouse", action, button, column, row, modifiers: (ctrl ? CTRL : 0) | (alt ? ALT : 0) }];

@@ -21,6 +21,7 @@ export function forwardInput(terminal: Terminal, host: HTMLElement, { send, refu
     // Without the focus it can only be xterm.js answering a query in the frames.
     if (document.activeElement === terminal.textarea) send({ text });
   });
+  terminal.onBinary((report) => send({ bytes: btoa(report) }));
 
   terminal.attachCustomKeyEventHandler((event) => {
     // xterm.js reads what a taken key writes. Any other key would make it end the composing, and send that key.

@@ -32,9 +32,10 @@ export class TerminalStream {
     private readonly link: ListenerLink,
     private readonly at: PaneRef,
     private readonly xterm: XtermView,
+    private readonly keepsSize: boolean,
   ) {}
 
-  /** Follows the pane at the size it has in herdr, or with undefined stops. */
+  /** Follows the pane at the size it has in its session, or with undefined stops. */
   follow(paneSize: GridSize | undefined): void {
     this.paneSize = paneSize;
     if (paneSize) this.refit();
@@ -44,6 +45,12 @@ export class TerminalStream {
   refit(): void {
     const { stream, paneSize, lastControlled } = this;
     if (!paneSize) return;
+    if (this.keepsSize) {
+      this.xterm.hold(paneSize);
+      // The frames follow the pane's size by themselves.
+      if (!stream) this.replace({ size: paneSize, stop: new AbortController() });
+      return;
+    }
     // With no herdr client attached, a pane keeps the size that we gave it, and herdr tells only its height.
     const own = lastControlled?.rows === paneSize.rows ? lastControlled : paneSize;
     const size = stream?.input ? this.xterm.fill() : this.xterm.hold(own);
@@ -58,7 +65,7 @@ export class TerminalStream {
 
   takeControl(): void {
     if (this.stream?.input || !this.paneSize) return;
-    this.lastControlled = this.xterm.fill();
+    this.lastControlled = this.keepsSize ? this.paneSize : this.xterm.fill();
     this.replace({ size: this.lastControlled, stop: new AbortController(), input: new Queue() });
   }
 
@@ -75,7 +82,7 @@ export class TerminalStream {
 
   releaseControl(): void {
     if (!this.stream?.input) return;
-    if (this.paneSize) this.paneSize = this.stream.size;
+    if (this.paneSize && !this.keepsSize) this.paneSize = this.stream.size;
     this.replace(undefined);
     this.refit();
   }

@@ -48,7 +48,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
     const xterm = new XtermView(element);
-    const feed = new TerminalStream(link, at, xterm);
+    const feed = new TerminalStream(link, at, xterm, pane.keepsSize ?? false);
     const { terminal } = xterm;
     const target: InputTarget = {
       send: (input) => feed.send(input),
@@ -96,7 +96,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   const fault = streams && live?.feed.fault.value;
   const pointed = live?.pointedLink.value;
   return (
-    <div class="terminal-card" data-control={live?.feed.inControl.value}>
+    <div class="terminal-card" data-control={live?.feed.inControl.value} data-keeps-size={pane.keepsSize}>
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
       {pointed && (
