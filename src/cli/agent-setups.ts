@@ -9,6 +9,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import type { FileChange } from "../setup/change.ts";
 import { planEdits, writeEdit } from "../setup/edit.ts";
+import { preAllowedTools } from "./mcp/names.ts";
 
 /** The path of each change, by what the change is about. */
 const Paths = v.record(v.string(), v.string());
@@ -24,6 +25,7 @@ export async function changesFor(agent: string, env: Environment, approvals?: bo
     shim,
     mailbox: mailboxFolder(home, "sandbox"),
     skill: skillText(shim),
+    preAllowed: preAllowedTools(),
     approvals,
   });
 }
@@ -54,6 +56,20 @@ export async function* undoSetups(env: Environment): AsyncGenerator<string> {
       }
     }
     if (undone) yield agent;
+  }
+}
+
+/** Yields each agent that was set up here, and for which `setup` now has something to change or to object to. */
+export async function* outdatedSetups(env: Environment): AsyncGenerator<string> {
+  for (const agent of AGENT_NAMES) {
+    const changes = await changesFor(agent, env);
+    if (!changes.some((change) => change.isOwn && existsSync(change.path))) continue;
+    try {
+      if (planEdits(changes, "apply").length === 0) continue;
+    } catch {
+      // `setup` names the cause.
+    }
+    yield agent;
   }
 }
 

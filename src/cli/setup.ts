@@ -10,6 +10,7 @@ import { mailboxFolder } from "../protocol/paths.ts";
 import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
 import { changesFor, rememberSetup } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
+import { preAllowedTools } from "./mcp/names.ts";
 import { defineVerb } from "./verb.ts";
 
 const NAMES = AGENT_NAMES.join(", ");
@@ -46,19 +47,25 @@ export const setup = defineVerb({
         writeEdit(edit);
         printLines([`${remove ? "Removed" : "Wrote"} ${edit.about}: ${edit.path}`]);
       }
+      if (!remove) printLines([allowance(agent)]);
       printLines([`Restart ${agent} for this to take effect.`]);
     } else {
       for (const edit of edits) preview(edit);
-      printLines([`Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
+      printLines([allowance(agent), `Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
     }
     return 0;
   },
 });
 
+function allowance(agent: string): string {
+  const tools = preAllowedTools().join(", ");
+  return `With this, ${agent} may call these tools of ovvi's without asking you: ${tools}. It allows no shell command.`;
+}
+
 /** Shows what is added and nothing around it, since these files hold keys. */
-function preview({ path, about, before = "", after = "" }: PlannedEdit): void {
+function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): void {
   printLines([`Would write ${about}: ${path}`]);
-  if (path.endsWith("/SKILL.md")) return;
+  if (isOwn) return;
   const added = diffArrays(tokensOf(before), tokensOf(after)).flatMap(({ added, value }) => (added ? value : []));
   const lines = added
     .join("")

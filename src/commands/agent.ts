@@ -12,6 +12,7 @@ const NAMES = AGENT_NAMES.join(", ");
 
 export const agent = defineCommand({
   name: "agent",
+  tool: { openWorld: true },
   summary: "Start a coding agent in a new pane, shown as chat",
   details: "It starts in the asker's folder, and needs herdr. The answer comes once its launch line is typed.",
   args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },

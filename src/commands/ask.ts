@@ -7,6 +7,7 @@ const [MAX_QUESTION, MAX_CHOICE, MAX_CHOICES] = [4000, 200, 20];
 
 export const ask = defineCommand({
   name: "ask",
+  tool: { core: true, preAllowed: true },
   summary: "Ask the person a question, and print their answer",
   details:
     "With neither option, the choices are yes and no. It waits 120 s unless --timeout says otherwise; with --detach it\nstands for 24 hours, and `ovvi wait <id>` collects the answer. A question that is dismissed is `declined`.",

@@ -5,6 +5,7 @@ import { defineCommand } from "./command.ts";
 
 export const balance = defineCommand({
   name: "balance",
+  tool: { idempotent: true },
   summary: "Give a tab's panes equal shares",
   details: "Each run of panes side by side, or stacked, is evened out. The focus stays where it is.",
   args: { pane: optional(paneArgument("A pane of the tab, if not the asking one")) },

@@ -8,6 +8,20 @@ import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
 
+/** How a command is offered as an MCP tool. Each is false unless it is given. */
+interface ToolTraits {
+  /** `mcp --core` serves it. */
+  core?: boolean;
+  /** `setup` lets an agent call it without asking. */
+  preAllowed?: boolean;
+  /** It can overwrite something of the person's. */
+  destructive?: boolean;
+  /** A second call like the first changes nothing more. */
+  idempotent?: boolean;
+  /** It can reach beyond the person's own machines. */
+  openWorld?: boolean;
+}
+
 interface Declaration<Args extends Declared, Result extends object> {
   name: string;
   summary: string;
@@ -17,6 +31,7 @@ interface Declaration<Args extends Declared, Result extends object> {
   unlisted?: boolean;
   /** It changes nothing and shows the person nothing. */
   readOnly?: boolean;
+  tool?: ToolTraits;
   args: Args;
   run(context: CommandContext & { args: Values<Args> }): Result | Promise<Result>;
   /** The output without `--json`; sorted `name: value` lines by default. */
@@ -26,6 +41,7 @@ interface Declaration<Args extends Declared, Result extends object> {
 }
 
 export interface Command extends CommandDescription {
+  tool: ToolTraits;
   args: Declared;
   run(words: readonly string[], context: CommandContext): Promise<{ result: object; text: string; routine?: boolean }>;
 }
@@ -43,6 +59,7 @@ export function defineCommand<Args extends Declared, Result extends object>(
     details,
     unlisted,
     readOnly,
+    tool: declaration.tool ?? {},
     args,
     help: `${details}\n\n${columns(rows, "  ")}`.trimEnd(),
     async run(words, context) {

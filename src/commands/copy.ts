@@ -7,6 +7,7 @@ const NO_CLIPBOARD =
 
 export const copy = defineCommand({
   name: "copy",
+  tool: { core: true, destructive: true, idempotent: true },
   summary: "Put standard input on the person's clipboard",
   details:
     "Up to 1 MiB, byte for byte. It prints nothing, and ovvi never reads a clipboard. A listener that has none offers a\nCopy button in its window, and answers on the click.",

@@ -12,6 +12,7 @@ interface NotifyResult {
 
 export const notify = defineCommand({
   name: "notify",
+  tool: { core: true, preAllowed: true },
   summary: "Send the person a notification",
   details:
     "It names the machine and the agent, and is always kept in the inbox. `via` lists what took it, and `notified` is\nfalse when only the inbox did. A pane may send one every 10 s.",

@@ -17,6 +17,7 @@ interface OpenResult {
 
 export const open = defineCommand({
   name: "open",
+  tool: { core: true, preAllowed: true, openWorld: true },
   summary: "Show the person a file, a diff or a page, as a card that stays live",
   details: `  ovvi open plan.md                  a file or folder, in its default kind
   ovvi open git . [<ref>]            the uncommitted changes, or one commit

@@ -21,6 +21,7 @@ async function tellIfCallerGone(context: CommandContext, title: string, error: u
 
 export const pluginsInstall = defineCommand({
   name: "plugins install",
+  tool: { destructive: true, openWorld: true },
   summary: "Install a plugin, once the person has confirmed it in the window",
   details: "None of its code runs before the click. The install goes on if this call times out.",
   args: { source: textArgument("npm:<package>[@<version>], git:<repository>[@<ref>], or a folder to use in place") },

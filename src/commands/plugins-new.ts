@@ -4,6 +4,7 @@ import { consentIfConfined, needOwnMachine } from "./consent.ts";
 
 export const pluginsNew = defineCommand({
   name: "plugins new",
+  tool: { openWorld: true },
   summary: "Make a plugin, a new kind of card, from a template",
   details:
     "It is built and trusted, and needs no network. Edit src/index.ts in its folder, where src/ovvi.ts describes the API;\nthen run `ovvi plugins reload <id>` and `ovvi open <id>`.",

@@ -25,6 +25,7 @@ async function reload(plugin: Plugin, { plugins, sessionIndex, view }: CommandCo
 
 export const pluginsReload = defineCommand({
   name: "plugins reload",
+  tool: { destructive: true, openWorld: true },
   summary: "Build a plugin again, and reload its open cards",
   details:
     "A build that fails leaves the last good one showing. `built` is false for a plugin that has nothing to build.",

@@ -8,7 +8,7 @@ export function skillText(program: string): string {
   const reference = listed(COMMANDS).map(({ usage, summary }) => `- \`${usage}\`: ${summary}`);
   return `---
 name: ovvi
-description: Reach the person you work for, who may not be watching this terminal or be at this machine. Use it to show them a file, a diff or a web page, to tell them that long work has ended, to ask them a question, or to fill their clipboard.
+description: Reach the person you work for, who may not be watching this terminal or be at this machine. Use it to show them a file, a diff or a web page, to give them news during long work, to ask them a question, or to fill their clipboard.
 ---
 
 # ovvi
@@ -20,12 +20,13 @@ description: Reach the person you work for, who may not be watching this termina
 | show a plan, a report or an image, in place of pasting it | \`ovvi open plan.md\` |
 | have your changes reviewed | \`ovvi open git .\` |
 | show a server that you started | \`ovvi open http://localhost:3000\` |
-| say that long work has ended or is stuck | \`ovvi notify "Tests pass" "Ready to merge"\` |
+| give news while you go on working | \`ovvi notify "Staging is up" "You can try it now"\` |
 | get a decision that is not yours to make | \`ovvi --timeout 100 ask "Drop the old table?"\` |
 | hand over text to paste elsewhere | \`printf %s "$text" \\| ovvi copy\` |
 
 - A card follows its file, so open it once and go on editing.
-- Notify once, when it matters, and not for each step.
+- ovvi's hooks already tell the person when your turn ends or you wait for a permission, so do not notify for those.
+  Notify once, for news that cannot wait for your reply, and not for each step.
 - When an answer may take longer than your tool allows, \`ovvi --detach ask "…"\` prints an id, and
   \`ovvi --timeout 100 wait <id>\` prints the answer. Exit 4 means not yet: the question stands, so wait again.
 - Outside herdr (exit 5, "not in a herdr pane"), put \`--pane desk\` before the command.

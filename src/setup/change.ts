@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "../protocol/paths.ts";
 
+export const MCP_ARGS = ["mcp", "--core"];
+
 /** What every agent's setup is made from. The paths are absolute. */
 export interface SetupContext {
   env: Environment;
@@ -10,6 +12,8 @@ export interface SetupContext {
   mailbox: string;
   /** The text of `SKILL.md`. */
   skill: string;
+  /** The MCP tools that the agent may call without asking. */
+  preAllowed: readonly string[];
   /** Whether the window takes the place of Codex's own dialog. Undefined keeps an earlier choice. */
   approvals?: boolean;
 }
@@ -22,6 +26,8 @@ export interface FileChange {
   path: string;
   /** Such as "the MCP server". */
   about: string;
+  /** The whole file is ovvi's, so a preview need not show it. */
+  isOwn?: boolean;
   apply(text: string | undefined): string;
   /** Undefined removes the file. */
   remove(text: string | undefined): string | undefined;
@@ -33,5 +39,11 @@ export function firstExisting(paths: readonly string[]): string | undefined {
 }
 
 export function skillChange(folder: string, { skill }: SetupContext): FileChange {
-  return { path: `${folder}/ovvi/SKILL.md`, about: "the skill", apply: () => skill, remove: () => undefined };
+  return {
+    path: `${folder}/ovvi/SKILL.md`,
+    about: "the skill",
+    isOwn: true,
+    apply: () => skill,
+    remove: () => undefined,
+  };
 }

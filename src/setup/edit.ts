@@ -24,6 +24,7 @@ const BOM = "\uFEFF";
 export interface PlannedEdit {
   path: string;
   about: string;
+  isOwn: boolean;
   before: string | undefined;
   after: string | undefined;
   /** The text as it is on disk. */
@@ -39,7 +40,8 @@ export function planEdits(changes: readonly FileChange[], way: "apply" | "remove
       const after = group.reduce((text, change) => change[way](text), before);
       if (after === before) return [];
       if (raw !== undefined) accessSync(path, constants.W_OK);
-      return [{ path, about: group.map(({ about }) => about).join(", "), before, after, raw: raw ?? "" }];
+      const about = group.map((change) => change.about).join(", ");
+      return [{ path, about, isOwn: group.some(({ isOwn }) => isOwn), before, after, raw: raw ?? "" }];
     } catch (error) {
       throw new OvviError("failed", `cannot edit ${path}, so nothing is changed: ${messageOf(error)}`);
     }

@@ -41,3 +41,13 @@ export function listEntry(path: string[], item: string): JsonEntry {
     remove: (text) => (indexIn(text) < 0 ? text : drop(text, [...path, indexIn(text)])),
   };
 }
+
+/** A key in an object of the user's, unless they have set it, or have put one value in that object's place. */
+export function keyEntry(path: string[], value: string): JsonEntry {
+  const isSet = (text: string): boolean =>
+    valueAt(text, path) !== undefined || typeof valueAt(text, path.slice(0, -1)) === "string";
+  return {
+    add: (text) => (isSet(text) ? text : insert(text, path, value)),
+    remove: (text) => (valueAt(text, path) === value ? drop(text, path) : text),
+  };
+}

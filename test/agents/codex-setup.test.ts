@@ -2,7 +2,14 @@ import { expect, test } from "bun:test";
 import { parse } from "smol-toml";
 import { setup } from "../../src/agents/codex/setup.ts";
 
-const setting = { env: {}, home: "/h", shim: '/h/a "b"/ovvi', mailbox: "/h/.cache/ovvi/sandbox", skill: "Skill" };
+const setting = {
+  env: {},
+  home: "/h",
+  shim: '/h/a "b"/ovvi',
+  mailbox: "/h/.cache/ovvi/sandbox",
+  skill: "Skill",
+  preAllowed: ["open"],
+};
 const changeOf = (file, more = {}) => setup({ ...setting, ...more }).find(({ path }) => path.endsWith(file));
 const config = changeOf("config.toml");
 
@@ -26,6 +33,16 @@ test("the hooks come after the person's own, whose trust goes by their place", (
   expect(hooks.remove(after)).toBe(before);
 });
 
+test("approvals in the window stay chosen until they are taken back, and are removed like any hook", () => {
+  const [plain, window, terminal] = [undefined, true, false].map((approvals) => changeOf("hooks.json", { approvals }));
+  const before = plain.apply(undefined);
+  const chosen = window.apply(before);
+  expect(JSON.parse(chosen).hooks.PermissionRequest).toEqual([
+    { hooks: [{ type: "command", command: `'${setting.shim}' hook codex --approvals`, timeout: 86400 }] },
+  ]);
+  expect([plain.apply(chosen), terminal.apply(chosen), plain.remove(chosen)]).toEqual([chosen, before, "{}\n"]);
+});
+
 test.each([
   ["no file", undefined],
   ["no last line end", '# mine\nnotify = ["mine"] # too'],
@@ -44,7 +61,7 @@ test.each([
   expect(parse(after)).toMatchObject(others);
   expect(parse(after)).toMatchObject({
     mcp_servers: {
-      ovvi: { command: setting.shim, args: ["mcp"], env_vars: expect.arrayContaining(["HERDR_PANE_ID"]) },
+      ovvi: { command: setting.shim, args: ["mcp", "--core"], env_vars: expect.arrayContaining(["HERDR_PANE_ID"]) },
     },
     sandbox_workspace_write: { ...sandbox, writable_roots: roots },
   });

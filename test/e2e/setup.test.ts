@@ -13,6 +13,7 @@ test.concurrent("without --write it prints the changes, shows no other setting a
   expect(code).toBe(0);
   expect(stdout).toContain(`Would write the skill: ${home.at(".claude/skills/ovvi/SKILL.md")}`);
   expect(stdout).toContain(`"command": "${home.at(SHIM)} hook claude"`);
+  expect(stdout).toContain("without asking you: open, notify, ask, wait. It allows no shell command.");
   expect(stdout).not.toContain("secret");
   expect(home.list(".")).toEqual([".claude.json"]);
 });
@@ -22,11 +23,16 @@ test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim t
   await home.ovvi(["setup", "claude", "--write"]);
   const group = [{ hooks: [{ type: "command", command: `${home.at(SHIM)} hook claude` }] }];
   expect(JSON.parse(home.read(SETTINGS))).toEqual({
-    hooks: { Stop: group, Notification: group },
+    hooks: {
+      ...{ SessionStart: group, UserPromptSubmit: group, PostToolUse: group, PostToolUseFailure: group },
+      ...{ Notification: group, Stop: group, StopFailure: group, SessionEnd: group },
+      PermissionRequest: [{ hooks: [{ ...group[0].hooks[0], timeout: 86400 }] }],
+    },
+    permissions: { allow: ["mcp__ovvi__open", "mcp__ovvi__notify", "mcp__ovvi__ask", "mcp__ovvi__wait"] },
     sandbox: { filesystem: { allowWrite: [home.at(".cache/ovvi/sandbox")] } },
   });
   expect(JSON.parse(home.read(".claude.json"))).toEqual({
-    mcpServers: { ovvi: { type: "stdio", command: home.at(SHIM), args: ["mcp"] } },
+    mcpServers: { ovvi: { type: "stdio", command: home.at(SHIM), args: ["mcp", "--core"] } },
   });
   expect(home.read(".claude/skills/ovvi/SKILL.md")).toContain(home.at(SHIM));
   expect(home.list(".cache/ovvi")).toContain("sandbox");
@@ -93,7 +99,7 @@ test.concurrent.each([
 
 test.concurrent.each([
   ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", "settings.json", "skills"]],
-  ["pi", "PI_CODING_AGENT_DIR", ["skills"]],
+  ["pi", "PI_CODING_AGENT_DIR", ["mcp.json", "skills"]],
   ["opencode", "XDG_CONFIG_HOME", ["opencode"]],
 ])("%s is set up where %s says", async (agent, variable, names) => {
   await using home = new Home();
@@ -108,7 +114,7 @@ test.concurrent("opencode's own config is edited, and a stale entry mended with 
   await home.ovvi(["setup", "opencode", "--write"]);
   expect(JSON.parse(home.read(config)).mcp.ovvi).toEqual({
     type: "local",
-    command: [home.at(SHIM), "mcp"],
+    command: [home.at(SHIM), "mcp", "--core"],
     timeout: 9000,
   });
   expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "skills"]);

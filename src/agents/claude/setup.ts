@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange, listEntry, objectEntry } from "../../setup/json.ts";
 
@@ -16,7 +16,7 @@ const EVENTS = [
 ];
 
 export function setup(context: SetupContext): FileChange[] {
-  const { env, home, shim, mailbox } = context;
+  const { env, home, shim, mailbox, preAllowed } = context;
   const folder = resolve(env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
   const command = `${shellWord(shim)} hook claude`;
   return [
@@ -24,10 +24,11 @@ export function setup(context: SetupContext): FileChange[] {
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
       ...EVENTS.map((event) => hookEntry(event, command)),
       hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),
+      ...preAllowed.map((tool) => listEntry(["permissions", "allow"], `mcp__ovvi__${tool}`)),
       listEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
     ]),
     jsonChange(`${env.CLAUDE_CONFIG_DIR ? folder : home}/.claude.json`, "the MCP server", [
-      objectEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: ["mcp"] }),
+      objectEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: MCP_ARGS }),
     ]),
   ];
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
+import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange } from "../../setup/json.ts";
 import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
@@ -9,7 +9,7 @@ import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"];
 const SERVER = ["mcp_servers", "ovvi"];
 /** Codex hands a server few variables but those that its entry names. These say where a call comes from. */
-const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX_PANE"];
+const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 /** Well past the time after which a tool gives an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
 
@@ -35,11 +35,11 @@ function approvalFields(command: string, approvals: boolean | undefined): Record
     : { command, timeout: undefined };
 }
 
-function configChange(path: string, { shim, mailbox }: SetupContext): FileChange {
+function configChange(path: string, { shim, mailbox, preAllowed }: SetupContext): FileChange {
   return {
     path,
     about: "the MCP server and the sandbox grant",
-    apply: (text = "") => withGrant(withServer(text, shim), mailbox),
+    apply: (text = "") => withGrant(preAllowed.reduce(withAllowed, withServer(text, shim)), mailbox),
     remove(text) {
       if (!text) return text;
       return withoutOurs(text, mailbox, SERVER) || undefined;
@@ -48,10 +48,14 @@ function configChange(path: string, { shim, mailbox }: SetupContext): FileChange
 }
 
 function withServer(text: string, shim: string): string {
-  const entry = { command: shim, args: ["mcp"], env_vars: VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
+  const entry = { command: shim, args: MCP_ARGS, env_vars: VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
   const result = Object.entries(entry).reduce((sofar, [key, value]) => withKey(sofar, [...SERVER, key], value), text);
   if (valueAt(result, [...SERVER, "command"]) === shim && !valueAt(result, [...SERVER, "url"])) return result;
   throw new OvviError("bad_argument", "mcp_servers.ovvi already names another server; remove it first");
+}
+
+function withAllowed(text: string, tool: string): string {
+  return withKey(text, [...SERVER, "tools", tool, "approval_mode"], "approve");
 }
 
 /** A permission profile takes the place of the sandbox's settings. */

@@ -2,6 +2,7 @@ export type Step =
   | "mailbox"
   | "shim"
   | "store"
+  | "setup"
   | "notification"
   | "herdr"
   | "listener"

@@ -16,6 +16,7 @@ import { checkShim, checkStore } from "./files.ts";
 import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 import { checkHerdr, checkMailbox } from "./here.ts";
 import { explainSilence, judgeCheckup, judgeLink } from "./listener.ts";
+import { checkSetups } from "./setups.ts";
 
 const OFFER = "\nTo send a test notification too, run `ovvi doctor --notify`.\n";
 
@@ -56,6 +57,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
 
   yield* checkShim(home, reply !== "plain" && !(reply instanceof OvviError), env);
   yield* checkStore(env);
+  yield* checkSetups(env);
 
   let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
   const control = await connectControl(stateFolder(env)).catch((error: unknown) => {

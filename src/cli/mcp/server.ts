@@ -16,12 +16,12 @@ import { McpRequests } from "./requests.ts";
 import { toolsOf } from "./tools.ts";
 
 const INSTRUCTIONS =
-  "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, notify when long work ends, and ask for a decision that is theirs.";
+  "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, notify for news that cannot wait for your reply, and ask for a decision that is theirs.";
 
 /** Serves until the input ends or a signal comes. */
-export async function serveTools(env: Environment): Promise<number> {
+export async function serveTools(env: Environment, onlyCore: boolean): Promise<number> {
   const requests = new McpRequests(env);
-  const tools = toolsOf(requests);
+  const tools = toolsOf(requests, onlyCore);
   const calls = new Map<RequestId, AbortSignal>();
   // Not McpServer, which takes only zod schemas and words a refusal of input itself, with no code.
   const server = new Server(

@@ -7,6 +7,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { traitsOf } from "../../protocol/traits.ts";
 import { argvOf, inputsOf } from "./inputs.ts";
+import { toolName, WAIT_TOOL } from "./names.ts";
 import { type McpRequests, TOOL_WAIT_S } from "./requests.ts";
 
 export interface Tool {
@@ -21,22 +22,35 @@ const SECONDS = v.optional(
 const TEXT = v.pipe(v.string(), v.description("The text, up to 1 MiB"));
 const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the request stands.";
 
-export function toolsOf(requests: McpRequests): Tool[] {
+export function toolsOf(requests: McpRequests, onlyCore: boolean): Tool[] {
   const wait = defineTool(
-    "wait",
+    WAIT_TOOL,
     `Collect the answer to an earlier call that is pending. ${PENDING}`,
     { id: v.pipe(v.string(), v.description("The id that the call gave")), seconds: SECONDS },
     ({ id, seconds }, signal) => requests.wait(id, seconds, signal),
   );
-  const tools = listed(COMMANDS).map((command): Tool => {
-    const { listing, call } = toolOf(command, requests);
-    return { listing: command.readOnly ? { ...listing, annotations: { readOnlyHint: true } } : listing, call };
-  });
-  return [...tools, wait];
+  const commands = listed(COMMANDS).filter(({ tool }) => tool.core || !onlyCore);
+  return [
+    ...commands.map((command) => annotated(toolOf(command, requests), command)),
+    // It takes the answer out of the mailbox.
+    annotated(wait, { readOnly: false, tool: {} }),
+  ];
+}
+
+/** A client takes a tool for destructive and open-world unless it is told otherwise. */
+function annotated({ listing, call }: Tool, { readOnly, tool }: Pick<Command, "readOnly" | "tool">): Tool {
+  const { destructive = false, idempotent = readOnly, openWorld = false } = tool;
+  const annotations = {
+    readOnlyHint: readOnly,
+    destructiveHint: destructive,
+    idempotentHint: idempotent,
+    openWorldHint: openWorld,
+  };
+  return { listing: { ...listing, annotations }, call };
 }
 
 function toolOf(command: Command, requests: McpRequests): Tool {
-  const name = command.name.replaceAll(" ", "_");
+  const name = toolName(command);
   const { answeredByClient, readsInput, asksPerson } = traitsOf(command.name);
   if (answeredByClient) return defineTool(name, `${command.summary}.`, {}, () => requests.status());
   if (asksPerson) {

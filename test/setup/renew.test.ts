@@ -1,0 +1,58 @@
+import { expect, test } from "bun:test";
+import { parse } from "smol-toml";
+import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
+import { McpRequests } from "../../src/cli/mcp/requests.ts";
+import { toolsOf } from "../../src/cli/mcp/tools.ts";
+import { planEdits, writeEdit } from "../../src/setup/edit.ts";
+import { Home } from "../support/home.ts";
+import released from "./released.json";
+
+const AGENTS = ["claude", "codex", "pi", "opencode"];
+
+/** A home with the person's own settings, as 0.1.0's `setup` then left it. */
+function setUpByRelease() {
+  const home = new Home();
+  for (const [path, text] of Object.entries(released.after)) home.write(path, text.replaceAll("/tmp/home", home.path));
+  return home;
+}
+
+async function renew(home: Home) {
+  for (const agent of AGENTS) planEdits(await changesFor(agent, { HOME: home.path }), "apply").forEach(writeEdit);
+}
+
+const outdated = (home: Home) => Array.fromAsync(outdatedSetups({ HOME: home.path }));
+
+test("an older setup is noticed, and renewed in place", async () => {
+  await using home = setUpByRelease();
+  expect(await outdated(home)).toEqual(AGENTS);
+  await renew(home);
+  expect(await outdated(home)).toEqual([]);
+  const claude = JSON.parse(home.read(".claude/settings.json"));
+  expect(claude.hooks.Stop.map(({ hooks }) => hooks[0].command)).toEqual(["say", expect.stringMatching(/claude$/)]);
+  expect(claude.permissions.allow).toEqual([
+    "Read",
+    ...["open", "notify", "ask", "wait"].map((t) => `mcp__ovvi__${t}`),
+  ]);
+  const approve = { approval_mode: "approve" };
+  const { args, tools } = parse(home.read(".codex/config.toml")).mcp_servers.ovvi;
+  expect([args, tools]).toEqual([["mcp", "--core"], { open: approve, notify: approve, ask: approve, wait: approve }]);
+  expect(JSON.parse(home.read(".config/opencode/opencode.json")).permission).toEqual({
+    ...{ "*": "ask", ovvi_open: "deny" },
+    ...{ ovvi_notify: "allow", ovvi_ask: "allow", ovvi_wait: "allow" },
+  });
+});
+
+test.each([false, true])("undoing leaves the person's own files as they were (renewed: %p)", async (renewed) => {
+  await using home = setUpByRelease();
+  if (renewed) await renew(home);
+  expect(await Array.fromAsync(undoSetups({ HOME: home.path }))).toEqual(AGENTS);
+  const paths = [...new Bun.Glob("**").scanSync({ cwd: home.path, dot: true })];
+  const left = paths.map((path) => [path, home.read(path)]).filter(([, text]) => text !== "{}\n");
+  expect(Object.fromEntries(left)).toEqual(released.before);
+  expect(await outdated(home)).toEqual([]);
+});
+
+test("the core tools are the five that reach the person", () => {
+  const names = toolsOf(new McpRequests({}), true).map(({ listing }) => listing.name);
+  expect(names).toEqual(["open", "notify", "ask", "copy", "wait"]);
+});
