@@ -8,7 +8,7 @@ import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import { shorten } from "../../protocol/text.ts";
 import type { Rect } from "../../session/layout.ts";
-import type { SessionRef } from "../../session/ref.ts";
+import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import type { AgentStatus, Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
@@ -41,6 +41,8 @@ export interface TabView {
   id: string;
   label: string;
   focused: boolean;
+  /** The pane that asked for this desk tab's cards. While it exists, they are drawn beside it. */
+  beside?: PaneRef;
   panes: PaneView[];
 }
 

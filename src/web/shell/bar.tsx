@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { type Panel, usePage } from "../state/page.ts";
-import { keyOf } from "../state/world.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { useUnsent } from "./unsent.tsx";
@@ -19,7 +18,7 @@ export function Bar(): VNode {
     session && sessionTitle(session.session),
     placedTab?.space.label,
   ];
-  const siblings = browserState.narrow.value && placedTab && placedTab.tab.panes.length > 1 ? placedTab.tab.panes : [];
+  const siblings = browserState.narrow.value && screen.inTab.value.length > 1 ? screen.inTab.value : [];
 
   return (
     <>
@@ -62,16 +61,16 @@ export function Bar(): VNode {
           {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
         </button>
       </header>
-      {placedTab && siblings.length > 0 && (
+      {siblings.length > 0 && (
         <nav class="chips" aria-label="Panes of this tab">
-          {siblings.map(({ id, title }) => (
+          {siblings.map(({ key, at, pane }) => (
             <button
-              key={id}
+              key={key}
               type="button"
-              aria-current={screen.slotted.value[0]?.key === keyOf(placedTab.session, id)}
-              onClick={() => selection.goTo({ ...placedTab.session, pane: id })}
+              aria-current={screen.slotted.value[0]?.key === key}
+              onClick={() => selection.goTo(at)}
             >
-              {title}
+              {pane.title}
             </button>
           ))}
         </nav>

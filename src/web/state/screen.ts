@@ -15,10 +15,15 @@ export class Screen {
   readonly flashing = signal<ReadonlySet<string>>(new Set());
   readonly problems = signal<ReadonlyMap<string, Problem>>(new Map());
 
-  /** Those of the selected tab that have a slot. A narrow window has room for one. */
-  readonly slotted = computed((): PlacedPane[] => {
+  /** Those of the selected tab, with the cards that lie beside them. */
+  readonly inTab = computed((): PlacedPane[] => {
     const placedTab = this.selection.placedTab.value;
-    const panes = [...this.world.panes.value.values()].filter((placed) => placed.placedTab === placedTab);
+    return [...this.world.panes.value.values()].filter((placed) => placed.placedTab === placedTab);
+  });
+
+  /** Those of them that have a slot. A narrow window has room for one. */
+  readonly slotted = computed((): PlacedPane[] => {
+    const panes = this.inTab.value;
     if (!this.browserState.narrow.value) return panes;
     return [panes.find(({ key }) => key === this.selection.pane.value) ?? panes[0] ?? []].flat();
   });

@@ -46,7 +46,7 @@ export class Selection {
   goTo(at: PaneRef): void {
     const placed = this.world.panes.value.get(paneKey(at));
     batch(() => {
-      this.choose({ machine: at.machine, session: at.session }, placed?.placedTab.tab.id);
+      this.choose(placed?.placedTab.session ?? { machine: at.machine, session: at.session }, placed?.placedTab.tab.id);
       this.pane.value = placed?.key;
     });
   }

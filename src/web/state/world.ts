@@ -2,6 +2,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../server/api/world.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
+import { placeBeside } from "./beside.ts";
 
 /** A tab, with all that leads to it. */
 export interface PlacedTab {
@@ -46,12 +47,11 @@ export class WorldState {
 
   readonly ready = computed(() => this.machines.value.length > 0);
 
-  /** In the sidebar's order. */
-  readonly placedTabs = computed((): PlacedTab[] =>
+  private readonly allTabs = computed((): PlacedTab[] =>
     this.machines.value.flatMap((machine) =>
       machine.sessions.flatMap((name) => {
         const session = { machine: machine.id, session: name };
-        return this.spacesOf(session).flatMap((space) =>
+        return (this.sessions.value.get(keyOf(session)) ?? []).flatMap((space) =>
           space.tabs.map((tab) => ({ key: keyOf(session, tab.id), machine, session, space, tab })),
         );
       }),
@@ -59,14 +59,17 @@ export class WorldState {
   );
 
   readonly panes = computed((): ReadonlyMap<string, PlacedPane> => {
-    const all = this.placedTabs.value.flatMap((placedTab) =>
+    const all = this.allTabs.value.flatMap((placedTab) =>
       placedTab.tab.panes.map((pane) => {
         const at = { ...placedTab.session, pane: pane.id };
         return { key: paneKey(at), at, pane, placedTab };
       }),
     );
-    return new Map(all.map((placed) => [placed.key, placed]));
+    return new Map(placeBeside(all, paneKey).map((placed) => [placed.key, placed]));
   });
+
+  /** In the sidebar's order. */
+  readonly placedTabs = computed((): PlacedTab[] => this.allTabs.value.filter(({ tab }) => this.standsAlone(tab)));
 
   readonly unread = computed(() => this.inbox.value.filter(({ read }) => !read).length);
 
@@ -80,7 +83,14 @@ export class WorldState {
   });
 
   spacesOf(session: SessionRef): SpaceView[] {
-    return this.sessions.value.get(keyOf(session)) ?? [];
+    return (this.sessions.value.get(keyOf(session)) ?? []).flatMap((space) => {
+      const tabs = space.tabs.filter((tab) => this.standsAlone(tab));
+      return tabs.length > 0 ? { ...space, tabs } : [];
+    });
+  }
+
+  private standsAlone({ beside }: TabView): boolean {
+    return !beside || !this.panes.value.has(paneKey(beside));
   }
 
   machine(id: string): MachineView | undefined {

@@ -1,0 +1,44 @@
+import type { Rect } from "../../session/layout.ts";
+import type { PaneRef } from "../../session/ref.ts";
+
+interface Slot {
+  key: string;
+  pane: { rect: Rect };
+  placedTab: { tab: { beside?: PaneRef } };
+}
+
+/**
+ * Moves the cards of each tab that lies beside a pane into that pane's tab. They get the right half of the pane's room,
+ * one tab below the other. A tab whose pane has gone stays where it is.
+ */
+export function placeBeside<Placed extends Slot>(all: Placed[], keyOf: (at: PaneRef) => string): Placed[] {
+  const byHost = Map.groupBy(all, ({ placedTab: { tab } }) => tab.beside && keyOf(tab.beside));
+  const hosts = new Set(byHost.get(undefined)?.map(({ key }) => key));
+  return all.flatMap((placed) => {
+    const { beside } = placed.placedTab.tab;
+    if (beside) return hosts.has(keyOf(beside)) ? [] : placed;
+    const tabs = [...Map.groupBy(byHost.get(placed.key) ?? [], ({ placedTab }) => placedTab).values()];
+    if (tabs.length === 0) return placed;
+    const { pane, placedTab } = placed;
+    const put = (moved: Placed, rect: Rect): Placed => ({
+      ...moved,
+      placedTab,
+      pane: { ...moved.pane, rect: within(pane.rect, rect) },
+    });
+    const cards = tabs.flatMap((own, at) => {
+      const room = { x: 0.5, y: at / tabs.length, width: 0.5, height: 1 / tabs.length };
+      return own.map((card) => put(card, within(room, card.pane.rect)));
+    });
+    return [put(placed, { x: 0, y: 0, width: 0.5, height: 1 }), ...cards];
+  });
+}
+
+/** Where a part of a whole lies, once that whole has only `room`. */
+function within(room: Rect, { x, y, width, height }: Rect): Rect {
+  return {
+    x: room.x + x * room.width,
+    y: room.y + y * room.height,
+    width: width * room.width,
+    height: height * room.height,
+  };
+}
