@@ -34,6 +34,8 @@ export interface OutgoingRequest extends Request {
   detached?: "1" | "queued" | "left";
   /** An agent is held up until the person comes. */
   urgent?: boolean;
+  /** It says no more than that an agent is there, or works. */
+  minor?: boolean;
 }
 
 /** One request, from posting it to its answer. `files.remove()` ends it at any step. */
@@ -68,6 +70,7 @@ export class Call {
         longest,
         detached: request.detached,
         urgent: request.urgent ? "1" : undefined,
+        minor: request.minor ? "1" : undefined,
       }),
       input: request.input,
     });

@@ -9,7 +9,7 @@ import { isThisHost, Posted } from "./posted.ts";
 import { RequestFiles } from "./request-files.ts";
 
 /** A full queue gives up the lowest first. */
-const URGENCY = { expired: 0, finished: 1, notification: 2, needsYou: 3, question: 4 };
+const URGENCY = { expired: 0, minor: 1, finished: 2, notification: 3, needsYou: 4, question: 5 };
 
 interface Queued {
   id: string;
@@ -56,6 +56,7 @@ function queued(home: string, request: Posted): Queued | undefined {
   if (!ring?.detached || !isThisHost(home, ring)) return undefined;
   if (age / 1000 > (secondsOf(ring.timeout) ?? Infinity)) return { id, urgency: URGENCY.expired, posted };
   if (request.traits().asksPerson) return { id, urgency: URGENCY.question, posted };
+  if (ring.minor) return { id, urgency: URGENCY.minor, posted };
   if (ring.urgent) return { id, urgency: URGENCY.needsYou, posted };
   return { id, urgency: ring.detached === "left" ? URGENCY.finished : URGENCY.notification, posted };
 }

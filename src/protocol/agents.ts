@@ -13,6 +13,10 @@ const VARIABLES = {
 
 export type AgentName = keyof typeof VARIABLES;
 
+export function isAgentName(word = ""): word is AgentName {
+  return Object.hasOwn(VARIABLES, word);
+}
+
 /** The agent that runs this command. */
 export function findAgent(env: Environment): string | undefined {
   for (const [name, variables] of Object.entries(VARIABLES)) {

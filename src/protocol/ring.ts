@@ -15,6 +15,7 @@ export const RING_KEYS = [
   "detached",
   "from",
   "urgent",
+  "minor",
 ] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */

@@ -44,13 +44,11 @@ test.concurrent("a notification that asks nothing is passed over", async () => {
 
 test.concurrent.each([
   ["no agent", '"$0" hook', "is missing"],
-  ["an unknown agent", '"$0" hook constructor', "claude or codex"],
+  ["an unknown agent", '"$0" hook constructor', "claude, codex, pi or opencode"],
   ["an unknown option", '"$0" hook claude --json', "unknown option"],
   ["a client's option", '"$0" --json --pane x hook claude', "takes no --pane"],
   ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],
-  ["a field of the wrong type", `echo '{"hook_event_name":1}' | "$0" hook codex`, "hook_event_name is not text"],
-  ["an unknown event", `echo '{"hook_event_name":"Nap"}' | "$0" hook codex`, "not Stop"],
-  ["endless input", '"$0" hook claude < /dev/zero', "1 MiB"],
+  ["endless input", '"$0" hook claude < /dev/zero', "64 MiB"],
   ["a stdin that never closes", 'mkfifo open; "$0" hook claude <> open', "did not end"],
   ["an unwritable mailbox", `touch .cache; echo '{"hook_event_name":"Stop"}' | "$0" hook codex`, "ovvi/sandbox"],
 ])("%s is refused in one line on stderr, with exit 0", async (_, script, cause) => {

@@ -1,0 +1,95 @@
+import { type AgentName, isAgentName } from "../protocol/agents.ts";
+import { EXIT_CODES } from "../protocol/errors.ts";
+import { DESK } from "../protocol/pane.ts";
+import type { Environment } from "../protocol/paths.ts";
+import type { Presence } from "../protocol/presence.ts";
+import { Call, type OutgoingRequest } from "./call.ts";
+import { leave } from "./detached.ts";
+import { type HookInput, readHookInput, textOf, trimmed } from "./hook-input.ts";
+import { noticeOf } from "./hook-notice.ts";
+import { homeFolder, hostName } from "./host.ts";
+import { readPresence } from "./presence.ts";
+import { callerPid } from "./processes.ts";
+import { print, printError, STDOUT } from "./stdio.ts";
+
+/** A little under the day that setup has the agent allow its hook. */
+const DECISION_S = 86_000;
+const WATCH_MS = 1000;
+/** The types of notification that ask nothing of the person. */
+const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
+
+export interface Hook {
+  agent: AgentName;
+  /** Codex shows its own dialog only once the hook has ended, so its hook waits only if the person chose that. */
+  approvals: boolean;
+}
+
+/** The command lines that setup writes. Any other goes the slower way of a local verb, which explains its faults. */
+export function hookOf(words: readonly string[]): Hook | undefined {
+  const [verb, agent, flag] = words;
+  const approvals = flag === "--approvals";
+  return verb === "hook" && isAgentName(agent) && words.length === (approvals ? 3 : 2)
+    ? { agent, approvals }
+    : undefined;
+}
+
+/** An agent takes a hook's exit code and stdout as orders, so a fault goes to stderr alone. */
+export async function runHook(hook: Hook, env: Environment): Promise<0> {
+  try {
+    await tell(hook, await readHookInput(), env);
+  } catch (error) {
+    printError(error, []);
+  }
+  return 0;
+}
+
+async function tell({ agent, approvals }: Hook, event: HookInput, env: Environment): Promise<void> {
+  if (ASKS_NOTHING.includes(textOf(event.notification_type))) return;
+  // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
+  const common = { agent, cwd: textOf(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
+  const listeners = readPresence(homeFolder(env), hostName());
+  const known = knowAgents(listeners);
+  if (listeners.length > 0 && !known) {
+    const argv = noticeOf(agent, event);
+    if (argv) leave({ ...common, argv }, env);
+    return;
+  }
+  const argv = ["agent-event", agent, "--pid", String(callerPid())];
+  const request = { ...common, argv, input: new TextEncoder().encode(trimmed(event)) };
+  const waits = known && event.hook_event_name === "PermissionRequest" && (agent === "claude" || approvals);
+  if (!waits || !(await decide(request, env))) leave(request, env);
+}
+
+function urgencyOf({ hook_event_name: name, notification_type }: HookInput): Pick<OutgoingRequest, "urgent" | "minor"> {
+  if (name === "Notification") return notification_type === "idle_prompt" ? { minor: true } : { urgent: true };
+  if (name === "PermissionRequest") return { urgent: true };
+  return { minor: name !== "Stop" && name !== "StopFailure" };
+}
+
+/** Prints the person's decision, if they make one. False if no listener saw the request through. */
+async function decide(request: OutgoingRequest, env: Environment): Promise<boolean> {
+  let call: Call | undefined;
+  // The agent signals its hook when the person presses Escape.
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
+    process.on(signal, () => {
+      call?.files.remove();
+      process.exit(0);
+    });
+  }
+  const away = new AbortController();
+  setInterval(() => knowAgents(readPresence(homeFolder(env), hostName())) || away.abort(), WATCH_MS);
+  try {
+    const pane = env.HERDR_PANE_ID ? undefined : DESK;
+    call = new Call({ ...request, argv: [...request.argv, "--decide"], pane, timeout: DECISION_S }, env);
+    const { code, stdout } = await call.answer(away.signal);
+    if (code === 0) print(STDOUT, stdout);
+    return code !== EXIT_CODES.no_ovvi && code !== EXIT_CODES.no_herdr;
+  } catch {
+    return false;
+  }
+}
+
+function knowAgents(listeners: readonly Presence[]): boolean {
+  for (const listener of listeners) if (listener.agent_events) return true;
+  return false;
+}

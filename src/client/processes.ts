@@ -1,0 +1,35 @@
+import { readFileSync } from "node:fs";
+
+const SHELLS = ["sh", "dash", "ash", "bash", "zsh", "ksh", "fish", "csh", "tcsh", "nu"];
+
+export interface ProcessStatus {
+  name: string;
+  parent: number;
+  /** Whether it has a controlling terminal. */
+  inTerminal: boolean;
+}
+
+/** Undefined for a process that has ended, and where there is no `/proc`. */
+export function statusOf(pid: number): ProcessStatus | undefined {
+  const line = processFile(pid, "stat");
+  if (!line) return undefined;
+  const end = line.lastIndexOf(")");
+  const fields = line.slice(end + 2).split(" ", 5);
+  return { name: line.slice(line.indexOf("(") + 1, end), parent: Number(fields[1]), inTerminal: fields[4] !== "0" };
+}
+
+export function processFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** The process that ran this one, past any shell between. The shells of macOS give way to their only command. */
+export function callerPid(): number {
+  let pid = process.ppid;
+  for (let status = statusOf(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = statusOf(pid))
+    pid = status.parent;
+  return pid;
+}
