@@ -5,7 +5,7 @@ import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import { type Environment, MAILBOXES, type MailboxName } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
-import { encodeFrom, encodeRing } from "../protocol/ring.ts";
+import { encodeFrom, encodeRing, encodeTmux } from "../protocol/ring.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { type HerdrFailure, type HerdrOutcome, ringHerdr } from "./herdr.ts";
 import { homeFolder, hostId, hostName } from "./host.ts";
@@ -66,6 +66,7 @@ export class Call {
         // Only a request that waits can outlast the name.
         host_id: request.detached && hostId(),
         from,
+        tmux: encodeTmux(env.TMUX, env.TMUX_PANE),
         timeout: String(this.timeout),
         longest,
         detached: request.detached,

@@ -36,10 +36,11 @@ export function choosePlace(
   if (place.float && view.windows.count === 0) throw new OvviError("failed", NO_WINDOW);
   if (place.float) view.floats.checkRoom();
   const { session, pane } = place.beside ?? asker;
+  const beside = asker.terminalPane && refOf(asker.terminalPane);
   const way = place.tab || place.float ? "tab" : place.down ? "down" : "right";
   return {
     session,
-    placement: { near: pane.id, way, cwd: asker.cwd || "/", owner: askerKey(asker), checkWanted: checkCaller },
+    placement: { near: pane.id, way, cwd: asker.cwd || "/", owner: askerKey(asker), beside, checkWanted: checkCaller },
   };
 }
 

@@ -68,6 +68,7 @@ function variants<Schema extends v.GenericSchema>(
 export const Config = table({
   notifications: v.optional(flag, true),
   always_yield: v.optional(flag, false),
+  tmux: v.optional(flag, true),
   clipboard: variants(Variant, "clipboard"),
   notifier: variants(Notifier, "notifier"),
   appearance: variants(Variant, "appearance"),

@@ -27,6 +27,7 @@ export class Follower {
   ) {
     const { signal } = this.stop;
     this.sessions = new Sessions(machine, {
+      config: listener.config,
       desks: listener.desks,
       servesDesk: listener.desk,
       requestAnnounced: (id) => this.lookForRequest(id),
@@ -106,6 +107,7 @@ export class Follower {
   private trackVisibility(signal: AbortSignal): void {
     const { windows } = this.listener.services.view;
     const update = (): void => {
+      for (const provider of this.sessions.providers) provider.setWindowOpen?.(windows.count > 0);
       for (const session of this.sessions.all()) {
         session.setVisibility?.(
           windows.on(sessionRef(session)).length > 0 ? "shown" : windows.count > 0 ? "listed" : "unseen",
@@ -113,6 +115,7 @@ export class Follower {
       }
     };
     for (const source of [windows, this.sessions]) source.changes.listen(update, signal);
+    update();
   }
 
   private reportSessions(signal: AbortSignal): void {

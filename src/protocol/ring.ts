@@ -16,6 +16,7 @@ export const RING_KEYS = [
   "from",
   "urgent",
   "minor",
+  "tmux",
 ] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
@@ -47,6 +48,16 @@ export function secondsOf(text: string | undefined): number | undefined {
 /** The ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */
 export function encodeFrom(agent: string | undefined, tmuxPane: string | undefined): string {
   return `${agent ?? ""} ${tmuxPane ?? ""}`.trim();
+}
+
+/** The ring's `tmux`: `<socket>,<server's pid>,<pane>`. `$TMUX` begins with the same two. */
+export function encodeTmux(server: string | undefined, pane: string | undefined): string | undefined {
+  return server && pane && `${server.slice(0, server.lastIndexOf(","))},${pane}`;
+}
+
+export function decodeTmux(text = ""): { socket: string; pid: string; pane: string } | undefined {
+  const [, socket, pid, pane] = /^(\/.*),(\d+),(%\d+)$/.exec(text) ?? [];
+  return socket && pid && pane ? { socket, pid, pane } : undefined;
 }
 
 export function agentOfFrom(from: string | undefined): string | undefined {

@@ -1,4 +1,5 @@
 import type { Changes } from "../async/changes.ts";
+import type { Config } from "../config/schema.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { PaneAddress } from "../protocol/pane.ts";
 import type { Ring } from "../protocol/ring.ts";
@@ -23,6 +24,7 @@ export interface ProviderContext {
   machine: Machine;
   /** Aborts when the connection ends. */
   signal: AbortSignal;
+  config(): Config;
   desk: CardHolder;
   /** Whether a caller that names no pane is on the desk. */
   servesDesk: boolean;
@@ -39,6 +41,9 @@ export interface ProviderContext {
   requestAnnounced(id: string): void;
 }
 
+/** Who asks. A caller on the desk may also have a pane that it really runs in. */
+export type FoundAsker = Target & { terminalPane?: Target };
+
 /** One kind of session on one machine. */
 export interface SessionProvider {
   /** How its panes are written, for the message about a word that is no pane. */
@@ -48,10 +53,12 @@ export interface SessionProvider {
   discover?(): Promise<void>;
   /** Connects to sessions as they start, until the connection to the machine ends. */
   watch?(): Promise<void>;
+  /** For a provider that looks for sessions only while somebody could see them. */
+  setWindowOpen?(open: boolean): void;
   /** Undefined leaves the request to the next provider. */
-  findAsker(request: IncomingRequest): Promise<Target | undefined>;
+  findAsker(request: IncomingRequest): Promise<FoundAsker | undefined>;
   /** Undefined when the word is not written like one of its panes. */
   parsePane(word: string): PaneAddress | undefined;
   /** Rejects with `pane_not_found` when the pane or its session is not there. */
-  findPane(address: PaneAddress, asker: Target): Promise<Target>;
+  findPane(address: PaneAddress, asker: FoundAsker): Promise<Target>;
 }

@@ -1,6 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import type { Controls } from "./controls.ts";
 import type { Direction, Layout, RatioChange, Rect } from "./layout.ts";
+import type { At } from "./ref-schemas.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "./terminal.ts";
 
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
@@ -28,6 +29,8 @@ export interface Tab {
   label: string;
   /** Whether the multiplexer's own focus is here. */
   focused: boolean;
+  /** On the desk: the pane, in another session, whose cards these are. */
+  beside?: At;
   /** `cols` is the pane's width in the multiplexer. */
   panes: (Pane & { rect: Rect; cols?: number })[];
 }
@@ -52,6 +55,8 @@ export interface Placement {
   cwd: string;
   /** Tells askers apart on the desk, where each has a tab for its cards. */
   owner: string;
+  /** The pane that an asker on the desk runs in, beside which a window draws that tab. */
+  beside?: At;
   /** Throws when the pane is no longer wanted. A session calls it after its waits, just before it makes the pane. */
   checkWanted?(): void;
 }
@@ -69,7 +74,7 @@ export interface Marks {
 
 /** Panes that agents ask from. A session leaves out each optional part that it lacks. */
 export interface Session {
-  /** Its provider, as messages name it: `herdr` or `desk`. */
+  /** Its provider, as messages name it: `herdr`, `tmux` or `desk`. */
   readonly kind: string;
   readonly machine: Machine;
   readonly name: string;

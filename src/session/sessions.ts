@@ -5,12 +5,12 @@ import { shorten } from "../protocol/text.ts";
 import type { Desks } from "../store/desks.ts";
 import type { Target } from "./asker.ts";
 import { Desk } from "./desk/session.ts";
-import type { IncomingRequest, ProviderContext, SessionProvider } from "./provider.ts";
+import type { FoundAsker, IncomingRequest, ProviderContext, SessionProvider } from "./provider.ts";
 import { PROVIDERS } from "./providers.ts";
 import type { Session } from "./session.ts";
 
 interface SessionsOptions
-  extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "agentAt" | "agentChanges" | "signal"> {
+  extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "agentAt" | "agentChanges" | "config" | "signal"> {
   desks: Desks;
 }
 
@@ -47,7 +47,7 @@ export class Sessions {
   }
 
   /** Undefined when the request is not ours to take. */
-  async findAsker(request: IncomingRequest): Promise<Target | undefined> {
+  async findAsker(request: IncomingRequest): Promise<FoundAsker | undefined> {
     for (const provider of this.providers) {
       const asker = await provider.findAsker(request);
       if (asker) return asker;
@@ -56,7 +56,7 @@ export class Sessions {
   }
 
   /** The pane that a command's argument names. */
-  async findPane(word: string, asker: Target): Promise<Target> {
+  async findPane(word: string, asker: FoundAsker): Promise<Target> {
     for (const provider of this.providers) {
       const address = provider.parsePane(word);
       if (address) return provider.findPane(address, asker);

@@ -23,6 +23,7 @@ test("an empty file gives the defaults", () => {
   expect(parse("")).toEqual({
     notifications: true,
     always_yield: false,
+    tmux: true,
     clipboard: [],
     notifier: [],
     appearance: [],

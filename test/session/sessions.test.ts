@@ -50,6 +50,7 @@ function setUp({ servesDesk = false, stored = undefined as string | undefined } 
   };
   const sessions = new Sessions(machine as unknown as Machine, {
     desks: desks as unknown as Desks,
+    config: () => ({ tmux: true }),
     servesDesk,
     requestAnnounced: (id) => announced.push(id),
     signal: stop.signal,
@@ -187,7 +188,7 @@ describe("finding the pane that a word names", () => {
   });
 
   test.each(["", "desk", "desk:x", "work/desk:1", "w1:t1"])("%j is no pane", async (word) => {
-    const message = `"${word}" is not a pane; write w1:p3, <session>/w1:p3 or desk:2`;
+    const message = `"${word}" is not a pane; write w1:p3, <session>/w1:p3, %3 or desk:2`;
     await expect(find(word)).rejects.toMatchObject({ code: "bad_argument", message });
   });
 });

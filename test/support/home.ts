@@ -22,6 +22,8 @@ export class Home {
   readonly path = realpathSync(mkdtempSync("/tmp/ovvi-"));
   readonly env: Env = {
     HOME: this.path,
+    // Otherwise a listener would find the tmux of whoever runs the tests.
+    TMUX_TMPDIR: this.path,
     PATH: `${this.path}/.local/bin:/usr/local/bin:/usr/bin:/bin`,
     SHELL: "/bin/sh",
     LANG: "C.UTF-8",

@@ -73,9 +73,9 @@ export class InProcess extends Home {
   }
 
   /** Runs a command with `--json`, and gives its exit code and what it printed. */
-  async call([command, ...words]: string[], options: Partial<OutgoingRequest> = {}) {
+  async call([command, ...words]: string[], { env, ...options }: Partial<OutgoingRequest> & { env?: object } = {}) {
     const request = { cwd: this.path, argv: [command, "--json", ...words], ...options };
-    const { code, stdout } = await new Call(request, this.env).answer();
+    const { code, stdout } = await new Call(request, { ...this.env, ...env }).answer();
     return { code, ...JSON.parse(stdout) };
   }
 

@@ -44,7 +44,7 @@ UsePAM no
 PasswordAuthentication no
 KbdInteractiveAuthentication no
 PermitUserRC no
-SetEnv HOME=${host.path}
+SetEnv HOME=${host.path} TMUX_TMPDIR=${host.path}
 ForceCommand ${login}
 `,
   );
@@ -66,7 +66,9 @@ UserKnownHostsFile ${laptop.at(".ssh/known_hosts")}
 /** A host with no ssh, which is quicker. `via` is the command for `--via`. */
 export async function viaHost(laptop: Home, cached = true) {
   const host = await bareHost(laptop, cached);
-  return Object.assign(host, { via: `env -i HOME=${host.path} PATH=/usr/bin:/bin SHELL=/bin/sh` });
+  return Object.assign(host, {
+    via: `env -i HOME=${host.path} TMUX_TMPDIR=${host.path} PATH=/usr/bin:/bin SHELL=/bin/sh`,
+  });
 }
 
 /** Shared by all test files, so that a build is hashed once. */

@@ -35,7 +35,7 @@ export class Desk implements CardHolder {
     return this.knownPane(id);
   }
 
-  async add({ label = "" }: NewPane, { near, way, cwd, owner }: Placement): Promise<Pane> {
+  async add({ label = "" }: NewPane, { near, way, cwd, owner, beside }: Placement): Promise<Pane> {
     const { last, tabs, labels } = this.read();
     if (Object.keys(labels).length >= MAX_DESK_CARDS) {
       throw new OvviError("failed", `the desk holds ${MAX_DESK_CARDS} cards already; close some, or use --replace`);
@@ -45,17 +45,18 @@ export class Desk implements CardHolder {
     const nearCard = isOnDesk(near) && near !== DESK;
     const home = tabs.find((tab) => (nearCard ? tab.id === this.knownPane(near)?.tab : tab.owner === owner));
     if (home && way !== "tab") {
-      const [beside, direction] = nearCard ? [near, way] : largestCard(home.layout, way);
+      const [halved, direction] = nearCard ? [near, way] : largestCard(home.layout, way);
       const split: Layout = {
         type: "split",
         direction,
         ratio: 0.5,
-        first: { type: "pane", pane_id: beside },
+        first: { type: "pane", pane_id: halved },
         second: card,
       };
-      home.layout = withPane(home.layout, beside, split) ?? card;
+      home.layout = withPane(home.layout, halved, split) ?? card;
+      if (home.owner === owner) home.beside = beside;
     } else {
-      const tab = { id: `${DESK}:t${last + 1}`, owner: way === "tab" ? undefined : owner, folder: cwd, layout: card };
+      const tab = { id: `${DESK}:t${last + 1}`, ...(way !== "tab" && { owner, beside }), folder: cwd, layout: card };
       tabs.splice(home ? tabs.indexOf(home) + 1 : tabs.length, 0, tab);
     }
     this.save({ last: last + 1, tabs, labels: { ...labels, [id]: label } });
@@ -100,10 +101,11 @@ export class Desk implements CardHolder {
     this.spaces = [...Map.groupBy(tabs, (tab) => tab.folder)].map(([folder, own]) => ({
       id: folder,
       label: folder.split("/").at(-1) || folder,
-      tabs: own.map(({ id: tab, layout }) => ({
+      tabs: own.map(({ id: tab, layout, beside }) => ({
         id: tab,
         label: "",
         focused: false,
+        beside,
         panes: rectsOf(layout).map(({ id, rect }) => ({
           id,
           tab,

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { checked } from "../../rpc/contract.ts";
 import { Layout } from "../layout.ts";
+import { At } from "../ref-schemas.ts";
 
 const DeskTab = v.object({
   id: v.string(),
@@ -8,6 +9,7 @@ const DeskTab = v.object({
   owner: v.optional(v.string()),
   /** That of the asker who began it. Tabs are listed by it. */
   folder: v.string(),
+  beside: v.optional(At),
   layout: Layout,
 });
 

@@ -1,7 +1,8 @@
 import type { TabView } from "../../server/api/world.ts";
 
+/** What follows an `@` only tells one life of a tmux server from the next. */
 export function sessionTitle(name: string): string {
-  return name === "desk" ? "Desk" : name;
+  return name === "desk" ? "Desk" : name.replace(/@[\d-]+$/, "");
 }
 
 /** herdr numbers a tab that nobody has named, and its first pane says more. */

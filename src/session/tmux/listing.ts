@@ -1,0 +1,82 @@
+import { oneLine, shorten } from "../../protocol/text.ts";
+import type { Rect } from "../layout.ts";
+import type { Pane, Space } from "../session.ts";
+import { Format, type Run } from "./script.ts";
+
+const MAX_NAME = 200;
+const MAX_NAME_IN_SENDER = 40;
+
+const FIELDS = [
+  ...["host", "session_id", "session_name"],
+  ...["window_id", "window_index", "window_name", "window_active", "window_panes", "window_layout"],
+  ...["pane_id", "pane_index", "pane_width", "pane_height", "pane_tty"],
+  ...["pane_title", "pane_current_command", "pane_current_path"],
+] as const;
+
+/** What tmux says of one pane. */
+export type Listed = Record<(typeof FIELDS)[number], string>;
+
+/** A window can be in several sessions, and is given only with the first. */
+export async function listPanes(run: Run): Promise<Listed[]> {
+  const format = new Format(FIELDS);
+  const { records } = format.read(await run(["list-panes", "-a", "-F", format.text]));
+  const sound = records.filter(({ pane_id }) => /^%\d{1,10}$/.test(pane_id));
+  return [...Map.groupBy(sound, ({ pane_id }) => pane_id).values()].map(([first]) => first as Listed);
+}
+
+/** Such as `work:3 retries`, or `work:3.1 retries` in a window that is split. */
+export function placeOf({ session_name, window_index, window_name, window_panes, pane_index }: Listed): string {
+  const [session, window] = [session_name, window_name].map((name) => shorten(oneLine(name), MAX_NAME_IN_SENDER));
+  return `${session}:${window_index}${window_panes === "1" ? "" : `.${pane_index}`} ${window}`.trim();
+}
+
+/** tmux's sessions are the spaces, and its windows the tabs. `more` adds what tmux does not know of a pane. */
+export function spacesOf(listing: readonly Listed[], more: (pane: Listed) => Partial<Pane>): Space[] {
+  return groupsOf(listing, "session_id").map(([session, inSession]) => ({
+    id: session.session_id,
+    label: nameOf(session.session_name),
+    tabs: groupsOf(inSession, "window_id").map(([window, panes]) => {
+      const rects = rectsOf(window.window_layout);
+      return {
+        id: window.window_id,
+        label: nameOf(`${window.window_index} ${window.window_name}`),
+        focused: window.window_active === "1",
+        panes: panes.map((pane) => ({
+          ...paneOf(pane),
+          ...more(pane),
+          cols: Number(pane.pane_width),
+          rect: rects.get(pane.pane_id) ?? { x: 0, y: 0, width: 1, height: 1 },
+        })),
+      };
+    }),
+  }));
+}
+
+/** It has no `label`, because a label can make a pane a card. */
+function paneOf(pane: Listed): Pane {
+  const { pane_id: id, window_id: tab, session_id: space, pane_title: title, host } = pane;
+  // The host's name is the title of a pane whose program has set none.
+  const named = title && title !== host ? title : pane.pane_current_command;
+  const cwd = pane.pane_current_path || undefined;
+  return { id, tab, space, title: nameOf(named) || undefined, cwd, rows: Number(pane.pane_height) };
+}
+
+/** From the layout, because the panes' own positions overlap while one is zoomed. Each gets the border after it. */
+function rectsOf(layout: string): Map<string, Rect> {
+  const [, across = 1, down = 1] = /,(\d+)x(\d+)/.exec(layout)?.map((cells) => Number(cells) + 1) ?? [];
+  const leaves = [...layout.matchAll(/(\d+)x(\d+),(\d+),(\d+),(\d+)/g)].map((leaf) => leaf.map(Number));
+  return new Map(
+    leaves.map(([, width = 0, height = 0, x = 0, y = 0, id]) => [
+      `%${id}`,
+      { x: x / across, y: y / down, width: (width + 1) / across, height: (height + 1) / down },
+    ]),
+  );
+}
+
+function groupsOf(listing: readonly Listed[], field: keyof Listed): [first: Listed, all: Listed[]][] {
+  return [...Map.groupBy(listing, (pane) => pane[field]).values()].map((all) => [all[0] as Listed, all]);
+}
+
+function nameOf(text: string): string {
+  return shorten(oneLine(text), MAX_NAME);
+}

@@ -1,0 +1,86 @@
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { DESK, type PaneAddress } from "../../protocol/pane.ts";
+import { decodeTmux } from "../../protocol/ring.ts";
+import type { Target } from "../asker.ts";
+import type { FoundAsker, IncomingRequest, ProviderContext, SessionProvider } from "../provider.ts";
+import type { Session } from "../session.ts";
+import { TmuxServers } from "./servers.ts";
+
+const DISCOVERY_MS = 2000;
+/** How long a request waits for a frozen tmux, before it is taken as from the desk alone. */
+const ASKER_MS = 1000;
+/** Joining a server takes a few, and reading it again only one. */
+const ASKER_ROUND_TRIPS = 6;
+
+export class TmuxProvider implements SessionProvider {
+  readonly paneExamples = ["%3"];
+  private readonly servers: TmuxServers;
+  private readonly windowChanges = new Changes();
+  private windowOpen = false;
+
+  constructor(private readonly context: ProviderContext) {
+    this.servers = new TmuxServers(context);
+  }
+
+  sessions(): Session[] {
+    return this.servers.all();
+  }
+
+  setWindowOpen(open: boolean): void {
+    if (open === this.windowOpen) return;
+    this.windowOpen = open;
+    this.windowChanges.announce();
+  }
+
+  /** With no window open, a server is found by the first call that comes from it. */
+  async watch(): Promise<void> {
+    const { signal } = this.context;
+    while (!signal.aborted) {
+      const due = this.windowChanges.next(signal, this.windowOpen ? DISCOVERY_MS : undefined);
+      if (this.windowOpen && this.checkEnabled()) await this.servers.discover().catch(() => {});
+      await due;
+    }
+  }
+
+  /** A caller in tmux is on the desk, which holds its cards. This adds the pane that it runs in. */
+  async findAsker({ ring, confined }: IncomingRequest): Promise<FoundAsker | undefined> {
+    const { desk, servesDesk, machine } = this.context;
+    const named = decodeTmux(ring?.tmux);
+    const onDesk = ring?.pane === undefined ? servesDesk : ring.pane === DESK;
+    const pane = desk.knownPane(DESK);
+    if (!named || !onDesk || !pane || !this.checkEnabled()) return undefined;
+    const find = async (): Promise<Target | undefined> => {
+      const session = await this.servers.find(named.socket, named.pid, !confined);
+      const pane = await session?.recentPane(named.pane);
+      return session && pane && { session, pane };
+    };
+    const found = new AbortController();
+    const givingUp = pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal).then(() => undefined);
+    const terminalPane = await Promise.race([find().catch(() => undefined), givingUp]);
+    found.abort();
+    return terminalPane && { session: desk, pane, terminalPane };
+  }
+
+  parsePane(word: string): PaneAddress | undefined {
+    return /^%\d+$/.test(word) ? { pane: word } : undefined;
+  }
+
+  /** On the asker's own server, or for an asker outside tmux on the usual one. */
+  async findPane(address: PaneAddress, asker: FoundAsker): Promise<Target> {
+    const refusal = (why: string): OvviError => new OvviError("pane_not_found", `pane ${address.pane} ${why}`);
+    if (!this.checkEnabled()) throw refusal("is tmux's, and the config has `tmux = false`");
+    const session = asker.terminalPane?.session ?? (await this.servers.discover())[0];
+    const pane = await session?.readPane(address.pane);
+    if (!session || !pane) throw refusal(`is not in tmux on ${this.context.machine.name}`);
+    return { session, pane };
+  }
+
+  /** The config can change at any time. Once it says no, every server is let go. */
+  private checkEnabled(): boolean {
+    const { tmux } = this.context.config();
+    if (!tmux) for (const session of this.servers.all()) session.end();
+    return tmux;
+  }
+}

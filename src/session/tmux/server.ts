@@ -1,0 +1,74 @@
+import type { Machine } from "../../machine/machine.ts";
+import { runOn } from "../../machine/run.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import { type Command, type Run, scriptOf } from "./script.ts";
+
+const ANSWER_MS = 5000;
+const MAX_PRINTED_BYTES = 4 * 2 ** 20;
+const LIFE = "#{pid}-#{start_time}";
+const REPLACED = "ovvi: another server has this socket";
+/** With these, tmux would take the listener's own pane for the current one. */
+const OUTSIDE_TMUX = { TMUX: "", TMUX_PANE: "" };
+
+/** The server has exited, whether or not another has its socket now. */
+export class ServerGone extends OvviError {
+  constructor() {
+    super("pane_not_found", "the tmux server has exited");
+  }
+}
+
+/** One life of a tmux server. Pane ids begin again in the next, so no command of this one ever runs there. */
+export class TmuxServer {
+  private constructor(
+    readonly machine: Machine,
+    readonly socket: string,
+    /** Its process id and the time of its start. */
+    readonly life: string,
+  ) {}
+
+  static async at(machine: Machine, socket: string): Promise<TmuxServer> {
+    const life = (await runClient(machine, socket, ["display-message", "-p", LIFE])).trim();
+    if (!/^\d{1,10}-\d{1,12}$/.test(life)) throw new OvviError("failed", `no tmux answers at ${socket}`);
+    return new TmuxServer(machine, socket, life);
+  }
+
+  get pid(): string {
+    return this.life.slice(0, this.life.indexOf("-"));
+  }
+
+  /** By way of standard input, because tmux refuses a command line of more than 16 KB. */
+  readonly run: Run = async (...commands) => {
+    const script = Buffer.from(`${scriptOf([this.guarded(commands)])}\n`);
+    const printed = await runClient(this.machine, this.socket, ["source-file", "-"], script);
+    if (printed === `${REPLACED}\n`) throw new ServerGone();
+    return printed;
+  };
+
+  /** Starts a control client that resizes nothing, and leaves the session's environment alone. */
+  controlLaunch(session: string): { argv: string[]; env: Record<string, string> } {
+    const attach = ["attach-session", "-E", "-f", "ignore-size,pause-after=1", "-t", session];
+    return { argv: [...clientOf(this.socket), "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };
+  }
+
+  private guarded(commands: Command[]): Command {
+    const refusal = scriptOf([["display-message", "-p", REPLACED]]);
+    return ["if-shell", "-F", `#{==:${LIFE},${this.life}}`, scriptOf(commands), refusal];
+  }
+}
+
+/** `-N` starts no server, and `-u` keeps text that is not ASCII whatever the locale. */
+function clientOf(socket: string): string[] {
+  return ["tmux", "-N", "-u", "-S", socket];
+}
+
+async function runClient(machine: Machine, socket: string, command: Command, stdin?: Uint8Array): Promise<string> {
+  const launch = { argv: [...clientOf(socket), ...command], env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
+  const deadline = AbortSignal.timeout(ANSWER_MS);
+  const { code, stdout, stderr, truncated } = await runOn(machine, launch, deadline);
+  if (deadline.aborted) throw new OvviError("failed", `tmux gave no answer within ${ANSWER_MS / 1000} s`);
+  if (truncated) throw new OvviError("failed", "tmux printed more than 4 MiB");
+  if (code === 0) return stdout.toString();
+  if (/^(no server running|error connecting|server exited)/.test(stderr)) throw new ServerGone();
+  throw new OvviError("failed", `tmux: ${shorten(stderr.trim(), 300)}`);
+}

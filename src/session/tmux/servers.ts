@@ -1,0 +1,89 @@
+import { onAbort } from "../../async/abort.ts";
+import { runOn } from "../../machine/run.ts";
+import type { ProviderContext } from "../provider.ts";
+import { ServerGone, TmuxServer } from "./server.ts";
+import { TmuxSession } from "./session.ts";
+
+const MAX_SERVERS = 16;
+const SHELL_MS = 5000;
+/** The sockets that a bare `tmux` would use. Others in that folder are not tried, because a sandbox may write there. */
+const USUAL_SOCKETS = `d=$TMUX_TMPDIR; [ -n "$d" ] || d=/tmp; printf '%s\\n' "$d/tmux-$(id -u)/default" "$TMUX"`;
+
+type Joined = Promise<TmuxSession | undefined>;
+
+/** The tmux servers of one machine that we follow. */
+export class TmuxServers {
+  private readonly followed = new Set<TmuxSession>();
+  private readonly joining = new Map<string, Joined>();
+  /** A server leaves its socket behind. This has the identity of each such file, so that it is tried only once. */
+  private readonly dead = new Map<string, string>();
+  private usual?: string[];
+
+  constructor(private readonly context: ProviderContext) {}
+
+  all(): TmuxSession[] {
+    return [...this.followed];
+  }
+
+  /** The servers at the usual sockets. */
+  async discover(): Promise<TmuxSession[]> {
+    this.usual ??= await this.readUsualSockets();
+    const found = await Promise.all(this.usual.map((socket) => this.join(socket)));
+    return found.flatMap((session) => session ?? []);
+  }
+
+  /** The one that `$TMUX` names. Only a `trusted` caller's socket is connected to for being named. */
+  async find(socket: string, pid: string, trusted: boolean): Joined {
+    const known = (): TmuxSession | undefined =>
+      this.all().find(({ server }) => server.pid === pid && server.socket === socket);
+    if (known()) return known();
+    // One that had the socket before has exited.
+    await this.at(socket)?.refresh();
+    const candidates = trusted ? [await this.join(socket)] : await this.discover();
+    return candidates.find((session) => session?.server.pid === pid);
+  }
+
+  private at(socket: string): TmuxSession | undefined {
+    return this.all().find((session) => session.socket === socket);
+  }
+
+  private async join(path: string): Joined {
+    const file = await this.context.machine.files.stat({ path }).catch(() => null);
+    if (file?.kind !== "other" || this.dead.get(file.real) === file.identity) return undefined;
+    const known = this.at(file.real) ?? this.joining.get(file.real);
+    if (known) return known;
+    const joined = this.connect(file.real, file.identity).finally(() => this.joining.delete(file.real));
+    this.joining.set(file.real, joined);
+    return joined;
+  }
+
+  private async connect(socket: string, identity: string): Joined {
+    const { machine, sessionsChanged } = this.context;
+    try {
+      // With no window open, nothing else notices those that have exited.
+      if (this.followed.size >= MAX_SERVERS) await Promise.allSettled(this.all().map((session) => session.refresh()));
+      if (this.followed.size + this.joining.size > MAX_SERVERS) return undefined;
+      const session = new TmuxSession(await TmuxServer.at(machine, socket), this.context);
+      await session.refresh();
+      if (session.ended.aborted) return undefined;
+      this.followed.add(session);
+      onAbort(session.ended, () => {
+        this.followed.delete(session);
+        if (!this.context.signal.aborted) sessionsChanged();
+      });
+      void session.follow();
+      sessionsChanged();
+      return session;
+    } catch (error) {
+      if (error instanceof ServerGone) this.dead.set(socket, identity);
+      return undefined;
+    }
+  }
+
+  private async readUsualSockets(): Promise<string[]> {
+    const launch = { argv: ["/bin/sh", "-c", USUAL_SOCKETS], limit: 8192 };
+    const { stdout } = await runOn(this.context.machine, launch, AbortSignal.timeout(SHELL_MS));
+    const [usual, own] = stdout.toString().split("\n");
+    return [usual, own?.split(",")[0]].flatMap((socket) => (socket?.startsWith("/") ? socket : []));
+  }
+}

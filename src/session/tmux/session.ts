@@ -1,0 +1,154 @@
+import { basename } from "node:path";
+import { Changes } from "../../async/changes.ts";
+import { Semaphore } from "../../async/semaphore.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import type { ProviderContext } from "../provider.ts";
+import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility } from "../session.ts";
+import { panesOf } from "../session.ts";
+import { isAttended, switchClient } from "./clients.ts";
+import { findAgents } from "./foreground.ts";
+import { type Listed, listPanes, placeOf, spacesOf } from "./listing.ts";
+import { literal } from "./script.ts";
+import { ServerGone, type TmuxServer } from "./server.ts";
+
+/** With no client attached tmux tells of no change, so it is read again while a window is open. */
+const REREAD_MS: Record<Visibility, number | undefined> = { shown: 1000, listed: 3000, unseen: undefined };
+/** A burst of calls from one pane shares one reading. */
+const FRESH_MS = 1000;
+
+/** One tmux server, with all of its sessions: a pane's id holds across them. */
+export class TmuxSession implements Session {
+  readonly kind = "tmux";
+  readonly machine: Machine;
+  readonly name: string;
+  readonly socket: string;
+  readonly cardHolder: CardHolder;
+  spaces: readonly Space[] = [];
+  /** Aborts once the server has exited, or we no longer follow it. */
+  readonly ended: AbortSignal;
+  private readonly ending = new AbortController();
+  private readonly readings = new Semaphore(1);
+  private readonly visibilityChanges = new Changes();
+  private visibility: Visibility = "unseen";
+  private listing: readonly Listed[] = [];
+  private agents = new Map<string, string>();
+  private readAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    readonly server: TmuxServer,
+    private readonly context: ProviderContext,
+  ) {
+    this.machine = server.machine;
+    this.socket = server.socket;
+    this.cardHolder = context.desk;
+    this.ended = AbortSignal.any([context.signal, this.ending.signal]);
+    const file = shorten(basename(server.socket), 40);
+    // With the server's life in the name, nothing that points at `%3` outlasts a restart.
+    this.name = `${file === "default" ? "tmux" : `tmux-${file}`}@${server.life}`;
+  }
+
+  end(): void {
+    this.ending.abort();
+  }
+
+  async follow(): Promise<void> {
+    while (!this.ended.aborted) {
+      await this.visibilityChanges.next(this.ended, REREAD_MS[this.visibility]);
+      if (this.visibility !== "unseen" && !this.ended.aborted) await this.refresh().catch(() => {});
+    }
+  }
+
+  setVisibility(visibility: Visibility): void {
+    if (visibility === this.visibility) return;
+    this.visibility = visibility;
+    this.visibilityChanges.announce();
+  }
+
+  /** Callers who wait together share the next reading. */
+  refresh(maxAgeMs = 0): Promise<void> {
+    const oldest = performance.now() - maxAgeMs;
+    return this.readings.run(async () => {
+      if (this.readAt > oldest) return;
+      const start = performance.now();
+      const listing = await listPanes(this.server.run).catch((error: unknown) => {
+        if (!(error instanceof ServerGone)) throw error;
+        this.end();
+        return [];
+      });
+      this.agents = await findAgents(this.machine, listing);
+      [this.listing, this.readAt] = [listing, start];
+      this.updateSpaces();
+    });
+  }
+
+  knownPane(id: string): Pane | undefined {
+    return panesOf(this).find((pane) => pane.id === id);
+  }
+
+  async readPane(id: string): Promise<Pane | undefined> {
+    await this.refresh();
+    return this.knownPane(id);
+  }
+
+  /** As it was a moment ago at most. */
+  async recentPane(id: string): Promise<Pane | undefined> {
+    await this.refresh(this.knownPane(id) ? FRESH_MS : 0);
+    return this.knownPane(id);
+  }
+
+  describePane({ id }: Pane): string {
+    const listed = this.listing.find(({ pane_id }) => pane_id === id);
+    return listed ? placeOf(listed) : id;
+  }
+
+  async add({ argv = [], env = {} }: NewPane, { near, way, cwd, checkWanted }: Placement): Promise<Pane> {
+    const beside = await this.readPane(near);
+    if (!beside) throw new OvviError("pane_not_found", `pane ${near} has closed`);
+    // A window goes at the first free number, because one put in between would renumber the person's own.
+    const where =
+      way === "tab"
+        ? ["new-window", "-t", `${beside.space}:`]
+        : ["split-window", way === "down" ? "-v" : "-h", "-t", near];
+    const variables = Object.entries(env).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
+    checkWanted?.();
+    const printed = await this.server.run([
+      ...where,
+      "-d",
+      "-P",
+      "-F",
+      "#{pane_id}",
+      "-c",
+      literal(cwd),
+      ...variables,
+      ...argv,
+    ]);
+    const added = await this.readPane(printed.trim());
+    if (!added) throw new OvviError("failed", `the new pane ${printed.trim()} closed at once`);
+    return added;
+  }
+
+  async close(pane: string): Promise<void> {
+    await this.server.run(["kill-pane", "-t", pane]);
+    await this.refresh();
+  }
+
+  focus(pane: string): Promise<void> {
+    return switchClient(this.server.run, pane);
+  }
+
+  isAttended(pane: string): Promise<boolean> {
+    return isAttended(this.server.run, pane);
+  }
+
+  private updateSpaces(): void {
+    const spaces = spacesOf(this.listing, ({ pane_id: id }) => ({
+      terminal: `${this.name} ${id}`,
+      agent: this.agents.get(id),
+    }));
+    if (JSON.stringify(spaces) === JSON.stringify(this.spaces)) return;
+    this.spaces = spaces;
+    this.context.contentsChanged();
+  }
+}

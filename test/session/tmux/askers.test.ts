@@ -1,0 +1,100 @@
+import { expect } from "bun:test";
+import { panesOf } from "../../../src/session/session.ts";
+import { InProcess } from "../../support/in-process.ts";
+import { startTmux, tmuxTest } from "../../support/tmux.ts";
+import { until } from "../../support/wait.ts";
+
+const sessionsOf = (home: InProcess) => home.services.sessionIndex.sessionsOf("local").all();
+const tmuxOf = (home: InProcess) => sessionsOf(home).filter(({ kind }) => kind === "tmux");
+
+/** Whom a notification from that environment names. */
+async function sender(home: InProcess, env: object, options = {}) {
+  // A folder of its own spares it the rate limit.
+  const caller = { ...options, cwd: `/${crypto.randomUUID()}`, env: { ...env, CLAUDECODE: "1" } };
+  expect((await home.call(["notify", "Done"], caller)).code).toBe(0);
+  return home.store.inbox.latest(1)[0].source;
+}
+
+tmuxTest("a caller in tmux is named by its window, and its cards are on the desk beside its pane", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home, { name: "other" });
+  await tmux.run("new-window", "-d", "-t", "work:3", "-n", "retries", "sh");
+  expect(await sender(home, tmux.inPane("%1"))).toContain("claude on This machine · work:3 retries");
+
+  const caller = { env: tmux.inPane("%1") };
+  expect(await home.call(["open", home.write("plan.md", "# Plan")], caller)).toMatchObject({ code: 0, pane: "desk:1" });
+  const [session, desk] = sessionsOf(home);
+  expect(desk.spaces[0].tabs[0].beside).toEqual({ machine: "local", session: session.name, pane: "%1" });
+  expect(await home.call(["card", "%0"], caller)).toMatchObject({ kind: "terminal", pane: "%0", arg: home.path });
+  expect((await home.call(["card", "%9"], caller)).error.code).toBe("pane_not_found");
+});
+
+tmuxTest("a window lists sessions, windows and splits, whose names stay text", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  await tmux.run("split-window", "-h", "-l", "19", "sh", ";", "resize-pane", "-Z");
+  await tmux.run("new-session", "-d", "-s", "play", "-n", `"é' ##{pid} ##(touch ran) a\nb`, "sh");
+  // It shares the windows of `work`.
+  await tmux.run("new-session", "-d", "-s", "zgroup", "-t", "work");
+  expect(tmuxOf(home)).toEqual([]);
+  home.window();
+  const session = await until(() => tmuxOf(home)[0], "tmux");
+  expect(session.spaces.map(({ label }) => label)).toEqual(["play", "work"]);
+  expect(session.spaces[0].tabs[0].label).toMatch(/^0 "é' #+\{pid\} #+\(touch ran\) a( |\\n)b$/);
+  expect(session.spaces[1].tabs[0].panes.map(({ id, rect }) => [id, rect])).toEqual([
+    ["%0", { x: 0, y: 0, width: 61 / 81, height: 1 }],
+    ["%1", { x: 61 / 81, y: 0, width: 20 / 81, height: 1 }],
+  ]);
+  expect(session.describePane(panesOf(session)[2])).toBe("work:0.1 first");
+  expect(home.list(".")).not.toContain("ran");
+});
+
+tmuxTest("a sandbox's ring is believed only about a server that the listener finds by itself", async () => {
+  await using home = await InProcess.start();
+  const [usual, other] = [await startTmux(home), await startTmux(home, { name: "other" })];
+  const confined = { mailboxes: ["sandbox"] };
+  expect(await sender(home, other.inPane(), confined)).not.toContain("work:0");
+  expect(home.read("tmux-calls")).toContain(usual.socket);
+  expect(home.read("tmux-calls")).not.toContain(other.socket);
+  expect(await sender(home, usual.inPane(), confined)).toContain("work:0 first");
+  expect(await sender(home, other.inPane())).toContain("work:0 first");
+  expect(home.read("tmux-calls")).toContain(other.socket);
+});
+
+tmuxTest("a caller from before a restart of tmux is not taken for the new pane with its id", async () => {
+  await using home = await InProcess.start();
+  const before = await startTmux(home);
+  expect(await sender(home, before.inPane())).toContain("work:0");
+  const [old] = tmuxOf(home);
+  await before.stop();
+  const after = await startTmux(home);
+  await expect(old.close("%0")).rejects.toThrow("has exited");
+  expect(await sender(home, after.inPane())).toContain("work:0");
+  expect(await sender(home, before.inPane())).not.toContain("work:0");
+  expect(tmuxOf(home)).toHaveLength(1);
+  expect(tmuxOf(home)[0].name).not.toBe(old.name);
+});
+
+tmuxTest("`tmux = false` turns it off, with no restart", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  expect(await sender(home, tmux.inPane())).toContain("work:0");
+  home.config("tmux = false");
+  expect(await sender(home, tmux.inPane())).not.toContain("work:0");
+  expect(tmuxOf(home)).toEqual([]);
+  expect((await home.call(["card", "%0"])).error.message).toContain("tmux = false");
+});
+
+tmuxTest("the person's client is attended where they type, and `focus` switches it", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  await tmux.run("new-session", "-d", "-s", "play", "sh", ";", "split-window", "-d", "-t", "play", "sh");
+  await sender(home, tmux.inPane());
+  const [session] = tmuxOf(home);
+  expect(await session.isAttended("%0")).toBe(false);
+  await expect(session.focus("%2")).rejects.toThrow("No terminal is attached");
+  await tmux.attach();
+  expect([await session.isAttended("%0"), await session.isAttended("%2")]).toEqual([true, false]);
+  await session.focus("%2");
+  expect(await tmux.run("list-clients", "-F", "#{session_name} #{pane_id}")).toBe("play %2");
+});
