@@ -1,5 +1,6 @@
 import { onAbort } from "../async/abort.ts";
 import type { Changes } from "../async/changes.ts";
+import type { Machine } from "../machine/machine.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
@@ -18,13 +19,19 @@ export interface ChatSource {
   chats: Chats;
 }
 
-export async function transcriptOf(
-  target: Target,
-  chats: Chats,
-): Promise<{ id: string; transcript: Transcript } | undefined> {
+export interface Found {
+  id: string;
+  transcript: Transcript;
+}
+
+export async function transcriptNamed(machine?: Machine, program?: string, id?: string): Promise<Found | undefined> {
+  const agent = await loadAgent(program);
+  return machine && id && agent ? { id, transcript: agent.transcript(machine, id) } : undefined;
+}
+
+export async function transcriptOf(target: Target, chats: Chats): Promise<Found | undefined> {
   const id = await chats.conversation(target);
-  const agent = await loadAgent(chats.of(target)?.agent);
-  return id && agent ? { id, transcript: agent.transcript(target.session.machine, id) } : undefined;
+  return transcriptNamed(target.session.machine, chats.of(target)?.agent, id);
 }
 
 export async function lastEntry(target: Target, chats: Chats): Promise<ChatEntry | undefined> {
@@ -46,15 +53,18 @@ export async function* watchState(
 }
 
 /** The pages of whichever conversation the agent is in. */
-export async function* watchConversation(source: ChatSource, signal: AbortSignal): AsyncGenerator<ChatPage> {
-  const look = (): ReturnType<typeof transcriptOf> => transcriptOf(source.target(), source.chats);
+export async function* watchConversation(
+  look: () => Promise<Found | undefined>,
+  changes: Changes,
+  signal: AbortSignal,
+): AsyncGenerator<ChatPage> {
   for (let current = await look(); !signal.aborted; ) {
     const over = new AbortController();
     const watching = onAbort(signal, () => over.abort());
     const { id, transcript } = current ?? {};
     const next = (async () => {
       for (;;) {
-        await source.changes.next(over.signal, LOOK_MS);
+        await changes.next(over.signal, LOOK_MS);
         const found = over.signal.aborted ? undefined : await look();
         if (over.signal.aborted || found?.id !== id) return found;
       }

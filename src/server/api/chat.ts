@@ -2,10 +2,11 @@ import * as v from "valibot";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import type { AgentState } from "../../agents/state.ts";
 import { sendPrompt, stopTurn } from "../../agents/talk.ts";
-import { transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
+import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
@@ -14,11 +15,15 @@ import { targetAt } from "./cards.ts";
 const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];
 const PIECE_LENGTH = 256 * 1024;
 
+const InPane = v.object({ at: At });
+/** An agent that is known by its hooks, by its key. */
+const InRoster = v.object({ agent: v.string() });
+
 export const chatContract = {
   chat: {
-    follow: stream(v.object({ at: At }), typeOnly<ChatPage | { state: AgentState }>()),
+    follow: stream(v.union([InPane, InRoster]), typeOnly<ChatPage | { state: AgentState }>()),
     /** Together they go before what the page has. The last has `older`. */
-    older: stream(v.object({ at: At, cursor: v.string() }), typeOnly<ChatPage>()),
+    older: stream(v.intersect([v.union([InPane, InRoster]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
     stop: call(v.object({ at: At }), v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
@@ -26,23 +31,37 @@ export const chatContract = {
 };
 
 export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
-  const { chats, sessionIndex } = context;
+  const { chats, sessionIndex, roster } = context;
+  const ofAgent = (key: string): Promise<Found | undefined> => {
+    const agent = roster.get(key);
+    return transcriptNamed(
+      agent && sessionIndex.sessionsOf(agent.machine)?.machine,
+      agent?.program,
+      agent?.conversation,
+    );
+  };
+  function watch(
+    of: { at: PaneRef } | { agent: string },
+    signal: AbortSignal,
+  ): AsyncIterable<ChatPage | { state: AgentState }> {
+    if ("agent" in of) return watchConversation(() => ofAgent(of.agent), roster.changes, signal);
+    const source = { target: () => targetAt(context, of.at), changes: sessionIndex.changes, chats };
+    const pages = watchConversation(() => transcriptOf(source.target(), chats), source.changes, signal);
+    return merge<ChatPage | { state: AgentState }>(watchState(source, signal), pages);
+  }
   return {
     chat: {
-      async *follow({ at }, signal) {
-        const source = { target: () => targetAt(context, at), changes: sessionIndex.changes, chats };
-        for await (const item of merge<ChatPage | { state: AgentState }>(
-          watchState(source, signal),
-          watchConversation(source, signal),
-        )) {
+      async *follow(of, signal) {
+        for await (const item of watch(of, signal)) {
           if ("state" in item) yield item;
           else
             for (const [at, entries] of piecesOf(item.entries).entries())
               yield at === 0 ? { ...item, entries } : { entries };
         }
       },
-      async *older({ at, cursor }, signal) {
-        const page = await (await transcriptOf(targetAt(context, at), chats))?.transcript.older(cursor, signal);
+      async *older(of, signal) {
+        const found = await ("agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), chats));
+        const page = await found?.transcript.older(of.cursor, signal);
         const pieces = piecesOf(page?.entries ?? []);
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };

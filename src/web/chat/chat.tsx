@@ -6,12 +6,13 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { Composer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
+import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
 
 /** An agent's conversation, and a box to write to it in. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   const { link, attempt, screen } = usePage();
-  const { entries, state, fault, retry, older } = useConversation(at, visible);
+  const { entries, state, fault, retry, older } = useConversation({ at }, at.machine, visible);
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
   const leaving = useRef(false);
@@ -46,14 +47,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
 
   return (
     <div class="card chat" data-state={state}>
-      {fault && (
-        <div class="banner" role="alert">
-          <p>This conversation cannot be read: {fault}</p>
-          <button type="button" class="button" onClick={retry}>
-            Try again
-          </button>
-        </div>
-      )}
+      <ReadFault fault={fault} retry={retry} />
       {body()}
       <footer>
         {state === "asks" && (

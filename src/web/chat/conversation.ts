@@ -19,7 +19,12 @@ export interface Conversation {
   older?: { fault?: string; load(): void };
 }
 
-export function useConversation(at: PaneRef, visible: boolean): Conversation {
+/** Of the agent in a pane, or of the one with that key in the roster. */
+export function useConversation(
+  of: { at: PaneRef } | { agent: string },
+  machine: string,
+  visible: boolean,
+): Conversation {
   const { link } = usePage();
   const [history, setHistory] = useState<History>();
   const [state, setState] = useState<State>();
@@ -35,7 +40,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
 
   async function follow(signal: AbortSignal): Promise<void> {
     signal.addEventListener("abort", stopReading);
-    for await (const item of link.stream("chat.follow", { at }, signal)) {
+    for await (const item of link.stream("chat.follow", of, signal)) {
       if ("state" in item) setState(item.state);
       else {
         // An older page on its way may be of another conversation.
@@ -52,7 +57,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
     setOlderFault(undefined);
     try {
       const pages: ChatPage[] = [];
-      for await (const page of link.stream("chat.older", { at, cursor }, signal)) pages.push(page);
+      for await (const page of link.stream("chat.older", { ...of, cursor }, signal)) pages.push(page);
       if (!signal.aborted) setHistory((history) => (history?.older === cursor ? withOlder(history, pages) : history));
     } catch (error) {
       if (!signal.aborted) setOlderFault(messageOf(error));
@@ -65,7 +70,7 @@ export function useConversation(at: PaneRef, visible: boolean): Conversation {
     else if (history?.older) void readOlder(history.older);
   }
 
-  const fault = useWhileConnected(at.machine, visible, follow, [tries]);
+  const fault = useWhileConnected(machine, visible, follow, [tries]);
   const entries = useMemo(() => history && shownOf(history), [history]);
   const older = history?.undrawn || history?.older ? { fault: olderFault, load } : undefined;
   return { entries, state, fault, older, retry: () => setTries(tries + 1) };

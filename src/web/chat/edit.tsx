@@ -1,9 +1,8 @@
-import { parsePatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { FileEdit } from "../../agents/model.ts";
 import { Hunks } from "../diff/hunks.tsx";
-import { type Line, linesOf } from "../diff/lines.ts";
+import { type Line, parseLines } from "../diff/lines.ts";
 import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
 
@@ -11,7 +10,7 @@ import { Fold } from "./fold.tsx";
 const OPEN_LINES = 40;
 
 export function EditView({ edit: { path, hunks }, viewport }: { edit: FileEdit; viewport: ViewportObserver }): VNode {
-  const lines = useMemo(() => parsed(hunks), [hunks]);
+  const lines = useMemo(() => parseLines(hunks), [hunks]);
   const count = (kind: Line["kind"]): number | undefined => lines?.filter((line) => line.kind === kind).length;
   const [added, removed] = [count("added"), count("removed")];
   const heading = (
@@ -32,13 +31,4 @@ export function EditView({ edit: { path, hunks }, viewport }: { edit: FileEdit; 
       </Fold>
     </div>
   );
-}
-
-/** Undefined when an agent has written hunks that do not add up. */
-function parsed(hunks: string): Line[] | undefined {
-  try {
-    return linesOf(parsePatch(hunks)[0]?.hunks ?? []);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,4 @@
-import type { StructuredPatchHunk } from "diff";
+import { parsePatch, type StructuredPatchHunk } from "diff";
 
 /** The rest of a longer line is not drawn. */
 const MAX_LINE_LENGTH = 2000;
@@ -52,6 +52,15 @@ export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
   }
   pair(lines);
   return lines;
+}
+
+/** Undefined when an agent has written hunks that do not add up. */
+export function parseLines(hunks: string): Line[] | undefined {
+  try {
+    return linesOf(parsePatch(hunks)[0]?.hunks ?? []);
+  } catch {
+    return undefined;
+  }
 }
 
 function pair(lines: readonly Line[]): void {

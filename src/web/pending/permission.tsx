@@ -1,21 +1,96 @@
 import type { VNode } from "preact";
-import { ClickRequest } from "./click-request.tsx";
-import type { PendingProps } from "./props.ts";
+import { useState } from "preact/hooks";
+import { useDraft } from "../state/drafts.ts";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { KeyedButton } from "./keyed-button.tsx";
+import { PermissionQuestions } from "./permission-questions.tsx";
+import { PermissionRequest } from "./permission-request.tsx";
+import { answerDraftKey, type PendingProps } from "./props.ts";
+import { Revealed } from "./revealed.tsx";
+import { TextBox } from "./text-box.tsx";
 
-export function PermissionItem({ item: { payload, source }, answer }: PendingProps<"permission">): VNode {
-  const agree = (
-    <button
-      type="button"
-      class="button primary"
-      disabled={payload.tooLarge}
-      onClick={() => answer({ behavior: "allow" })}
-    >
-      Allow
-    </button>
-  );
+export function PermissionItem({ item, answer, ended, place, isSteady }: PendingProps<"permission">): VNode {
+  const { home, panel, drafts } = usePage();
+  const { payload, source } = item;
+  const { tool, title, summary, questions, tooLarge, always = [] } = payload;
+  const [message, setMessage] = useDraft({
+    key: answerDraftKey(item),
+    title: `Reason to deny: ${summary.slice(0, 200)}`,
+  });
+  const [read, setRead] = useState(false);
+  const [answers, setAnswers] = useState<Record<string, string>>({});
+  // The corner has room for a short command. For anything more it sends the person to the home view.
+  const brief = place === "corner";
+  const summarized = tooLarge || (brief && payload.command === undefined);
+  const ready = !summarized && (questions?.every(({ question }) => answers[question]) ?? read);
+
+  async function allow(always?: number): Promise<void> {
+    if (!isSteady() || !(await answer({ behavior: "allow", always, answers: questions && answers }))) return;
+    for (const at of questions?.keys() ?? []) drafts.drop(answerDraftKey(item, at));
+  }
+  async function deny(): Promise<void> {
+    if (!ended && (await answer({ behavior: "deny", message }, answerDraftKey(item)))) setMessage("");
+  }
+  function review(): void {
+    panel.value = undefined;
+    home.show(home.rows.value.find(({ items }) => items.includes(item)));
+  }
+
   return (
-    <ClickRequest title={payload.title} source={source} agree={agree} cancel={() => answer(null)}>
-      <div class="detail">{payload.command ?? payload.input ?? payload.summary}</div>
-    </ClickRequest>
+    <article class="notice question permission" aria-label={`Permission for ${source}`}>
+      <header>
+        <h2>{place !== "home" ? title : questions ? "Asks you" : `Wants to use ${tool}`}</h2>
+        <IconButton icon="close" label="Leave it to the terminal" onClick={() => answer(null)} />
+      </header>
+      {place !== "home" && <p class="source">{source}</p>}
+      {summarized ? (
+        <p class="detail">
+          <Revealed text={summary} />
+        </p>
+      ) : questions ? (
+        <PermissionQuestions item={item} onAnswer={(to, text) => setAnswers((all) => ({ ...all, [to]: text }))} />
+      ) : (
+        <PermissionRequest payload={payload} onRead={() => setRead(true)} />
+      )}
+      {tooLarge && <p class="caution">This is too large to show whole, so you can allow it only in its terminal.</p>}
+      {ended && <p role="alert">This is no longer open. What you have typed is kept in the inbox.</p>}
+      <div class="decision">
+        {!tooLarge && (ready || !brief) && (
+          <KeyedButton primary press="y" disabled={ended || !ready} onClick={() => allow()}>
+            {questions ? "Send" : "Allow"}
+          </KeyedButton>
+        )}
+        <KeyedButton press="n" disabled={ended} onClick={deny}>
+          Deny
+        </KeyedButton>
+        {(!brief || message !== "") && (
+          <TextBox label="Why you deny it (optional)" text={message} setText={setMessage} submit={deny} />
+        )}
+        {place !== "home" && (
+          <button type="button" class={brief && !ready ? "button primary review" : "button review"} onClick={review}>
+            Review
+          </button>
+        )}
+      </div>
+      {!brief && !summarized && !questions && !read && <p class="source">Scroll to its end to allow it.</p>}
+      {!brief &&
+        !summarized &&
+        always.map(({ label }, at) => (
+          <p key={at} class="always">
+            <KeyedButton
+              press={String(at + 1)}
+              label={`Allow always: ${label}`}
+              disabled={ended || !ready}
+              onClick={() => allow(at)}
+            >
+              Allow always
+            </KeyedButton>
+            <span>
+              <Revealed text={label} />
+            </span>
+          </p>
+        ))}
+    </article>
   );
 }

@@ -1,5 +1,7 @@
 import type { AnswerOf, PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 
+export type ItemPlace = "home" | "corner" | "inbox";
+
 /** What the component of each kind of pending item gets. */
 export interface PendingProps<Name extends PendingKindName> {
   item: PendingItem<Name>;
@@ -7,9 +9,12 @@ export interface PendingProps<Name extends PendingKindName> {
   answer(answer: AnswerOf<Name> | null, draftKey?: string): Promise<boolean>;
   /** It is no longer open, and is still shown only because the person is typing in it. */
   ended: boolean;
+  place: ItemPlace;
+  /** Whether it has stood still for a moment, and has not just been given the keyboard. */
+  isSteady(): boolean;
 }
 
-/** The key of what the person has typed into an item. */
-export function answerDraftKey({ id }: { id: string }): string {
-  return `answer ${id}`;
+/** The key of what the person has typed into an item, or into one of its questions. */
+export function answerDraftKey({ id }: { id: string }, question?: number): string {
+  return question === undefined ? `answer ${id}` : `answer ${id} ${question}`;
 }

@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { isComposing } from "../ui/keys.ts";
 import { Deadline } from "./deadline.tsx";
 import { ItemText } from "./item-text.tsx";
+import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
+import { TextBox } from "./text-box.tsx";
 
 export function QuestionItem({ item, answer, ended }: PendingProps<"question">): VNode {
   const { show } = usePage();
@@ -13,8 +14,8 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
   const { question, choices, text } = item.payload;
   const [draft, setDraft] = useDraft({ key: answerDraftKey(item), title: `Answer to: ${question.slice(0, 200)}` });
 
-  async function submit(event: Event): Promise<void> {
-    event.preventDefault();
+  async function submit(event?: Event): Promise<void> {
+    event?.preventDefault();
     if (!ended && draft.trim() !== "" && (await answer(draft, answerDraftKey(item)))) setDraft("");
   }
 
@@ -36,23 +37,16 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
       {ended && <p role="alert">This question is no longer open. What you have typed is kept in the inbox.</p>}
       {choices.length > 0 && (
         <div class="choices">
-          {choices.map((choice) => (
-            <button key={choice} type="button" class="button" disabled={ended} onClick={() => answer(choice)}>
+          {choices.map((choice, at) => (
+            <KeyedButton key={choice} press={String(at + 1)} disabled={ended} onClick={() => answer(choice)}>
               {choice}
-            </button>
+            </KeyedButton>
           ))}
         </div>
       )}
       {text && (
         <form onSubmit={submit}>
-          <textarea
-            aria-label="Your answer"
-            placeholder="Your answer"
-            rows={1}
-            value={draft}
-            onInput={(event) => setDraft(event.currentTarget.value)}
-            onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
-          />
+          <TextBox label="Your answer" text={draft} setText={setDraft} submit={submit} />
           <button type="submit" class="button primary" disabled={ended || draft.trim() === ""}>
             Send
           </button>

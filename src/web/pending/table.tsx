@@ -3,11 +3,13 @@ import { useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import { usePage } from "../state/page.ts";
+import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
+import { partFor } from "./item-keys.ts";
 import { PermissionItem } from "./permission.tsx";
-import type { PendingProps } from "./props.ts";
+import type { ItemPlace, PendingProps } from "./props.ts";
 import { QuestionItem } from "./question.tsx";
 
 const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Name>> } = {
@@ -18,12 +20,29 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
 };
 
 /** A pending item of any kind. It takes no click until it has stood still for a moment, so none is answered unread. */
-export function Pending<Name extends PendingKindName>({ item }: { item: PendingItem<Name> }): VNode {
+export function Pending<Name extends PendingKindName>({
+  item,
+  place,
+}: {
+  item: PendingItem<Name>;
+  place: ItemPlace;
+}): VNode {
   const { link, world, toast } = usePage();
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, look } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
   const ended = !world.pending.value.some(({ id }) => id === item.id);
+
+  const focusedAt = useRef(Number.NEGATIVE_INFINITY);
+  const isSteady = (): boolean => look() && performance.now() - focusedAt.current >= STEADY_MS;
+
+  function press(event: KeyboardEvent): void {
+    const part = place === "home" ? partFor(event) : undefined;
+    if (!part) return;
+    event.preventDefault();
+    if (part instanceof HTMLTextAreaElement) part.focus();
+    else if (isSteady()) part.click();
+  }
 
   const typeInto = (typing: boolean) => (event: FocusEvent) => {
     if (event.target instanceof HTMLTextAreaElement) world.typingIn.value = typing ? (item as PendingItem) : undefined;
@@ -45,6 +64,12 @@ export function Pending<Name extends PendingKindName>({ item }: { item: PendingI
       class="pending-item"
       ref={element}
       aria-disabled={!steady}
+      tabIndex={place === "home" ? -1 : undefined}
+      onKeyDown={press}
+      // Only of the item itself: a key that was on its way when a shortcut led here is not meant for it.
+      onFocus={({ currentTarget }) => {
+        if (currentTarget.matches(":focus-visible")) focusedAt.current = performance.now();
+      }}
       // `detail` counts the pointer's clicks, and is 0 for a key, which goes only where the focus is.
       onClickCapture={(event) => {
         if (event.detail === 0 || look()) return;
@@ -56,7 +81,7 @@ export function Pending<Name extends PendingKindName>({ item }: { item: PendingI
       onFocusIn={typeInto(true)}
       onFocusOut={typeInto(false)}
     >
-      <Component item={item} answer={answer} ended={ended} />
+      <Component item={item} answer={answer} ended={ended} place={place} isSteady={isSteady} />
     </fieldset>
   );
 }

@@ -56,7 +56,7 @@ function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   );
 }
 
-function useShortcuts({ panel }: Page): void {
+function useShortcuts({ panel, home }: Page): void {
   useEffect(() => {
     function press(event: KeyboardEvent): void {
       // In a terminal, Ctrl+K and Escape are the program's.
@@ -65,14 +65,17 @@ function useShortcuts({ panel }: Page): void {
       if (isShortcut(event, "k") && (event.metaKey || !inTerminal || event.shiftKey)) {
         panel.value = panel.value === "palette" ? undefined : "palette";
       } else if (event.key === "F6") focusRegion(event.shiftKey ? -1 : 1);
-      else if (event.key === "Escape" && panel.value && !inTerminal) panel.value = undefined;
+      else if (event.key === "F8") {
+        panel.value = undefined;
+        home.next(event.shiftKey ? -1 : 1);
+      } else if (event.key === "Escape" && panel.value && !inTerminal) panel.value = undefined;
       else return;
       event.preventDefault();
       event.stopPropagation();
     }
     addEventListener("keydown", press, true);
     return () => removeEventListener("keydown", press, true);
-  }, [panel]);
+  }, [panel, home]);
 }
 
 /** Tab belongs to a terminal or an editor, so this is the keyboard's way out of one. */
@@ -84,9 +87,13 @@ function focusRegion(step: number): void {
   regions.at((at === -1 ? Math.min(step, 0) : at + step) % regions.length)?.focus();
 }
 
-function useTitle({ world }: Page): void {
-  const blocked = [...world.panes.value.values()].filter(({ pane }) => pane.status === "blocked").length;
-  const waiting = blocked + world.pending.value.length + world.unread.value;
+function useTitle({ world, home }: Page): void {
+  // An agent that waits has often notified too, and counts once.
+  const senders = new Set(
+    home.waiting.value.flatMap(({ agent, items }) => [agent, ...items].flatMap((each) => each?.source ?? [])),
+  );
+  const unread = world.inbox.value.filter(({ read, source }) => !read && !senders.has(source ?? ""));
+  const waiting = home.waiting.value.length + unread.length;
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) ovvi` : "ovvi";
   }, [waiting]);

@@ -26,7 +26,9 @@ export function Bar(): VNode {
         {browserState.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
         <h1>
           {placedTab && <span class="here">{tabTitle(placedTab.tab)}</span>}
-          <span class={placedTab ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
+          <span class={placedTab ? "trail" : "here"}>
+            {selection.home.value ? "Home" : trail.filter(Boolean).join(" › ")}
+          </span>
         </h1>
         <button
           type="button"

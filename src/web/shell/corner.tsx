@@ -1,60 +1,79 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Notice } from "../../attention/notices.ts";
+import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
 import { isPane } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
+import { useCornerPlace } from "./corner-place.ts";
 
-const NOTICES_SHOWN = 3;
-const PENDING_SHOWN = 3;
+const CARDS_SHOWN = 3;
+const ITEMS_SHOWN = 2;
 
-/** What waits for the person. Nothing here ever takes the focus. */
+/** A glimpse of what waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
-  const { world, link, toasted, panel, attempt } = usePage();
-  const notices = world.notices.value;
+  const { world, home, selection, browserState, link, toasted, panel, attempt } = usePage();
+  const element = useRef<HTMLElement>(null);
+  const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
   const dismiss = (which: readonly Notice[], look = false): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
-  const pending = panel.value === "inbox" ? [] : world.pendingShown.value;
-  const waiting = notices.length + pending.length > 0;
+
+  const pending = atHome || panel.value === "inbox" ? [] : world.pendingShown.value;
+  const items = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
+  // An agent's row, or its item, already says what its own notice does.
+  const notices = world.notices.value.filter((notice) => {
+    const row = home.rowOf(notice);
+    return !row || !(atHome || row.items.length > 0);
+  });
+  const room = narrow ? Number(pending.length === 0) : CARDS_SHOWN - items.length;
+  const shown = notices.slice(Math.max(0, notices.length - room));
+  const filled = notices.length + pending.length > 0;
+  const place = useCornerPlace(element, filled || toasted.value !== "");
+  const [first, ...others] = home.waiting.value;
 
   return (
     <section
-      class="corner"
+      class={`corner ${place}`}
+      ref={element}
       aria-label="Notices"
       aria-live="polite"
       data-steady
-      data-region={waiting || undefined}
+      data-region={filled || undefined}
       tabIndex={-1}
     >
       {toasted.value && <p class="toast">{toasted.value}</p>}
-      {notices.length > NOTICES_SHOWN && (
+      {shown.length > 0 && notices.length > shown.length && (
         <button type="button" class="button more" onClick={() => dismiss(notices)}>
           Dismiss all {notices.length}
         </button>
       )}
-      {notices.slice(-NOTICES_SHOWN).map((notice) => (
+      {shown.map((notice) => (
         <NoticeCard key={notice.id} notice={notice} dismiss={(look) => dismiss([notice], look)} />
       ))}
-      {pending.length > PENDING_SHOWN && (
-        <button type="button" class="button more" onClick={() => (panel.value = "inbox")}>
-          See all {pending.length} that wait
+      {first && pending.length > items.length && (
+        <button type="button" class="button more" onClick={() => home.show(first)}>
+          <span class="status needs_you" />
+          <span class="name">
+            {others.length > 0 ? `See all ${others.length + 1} that wait` : `${titleOf(first)} needs you`}
+          </span>
         </button>
       )}
-      {/* The oldest is lowest, so that a new one moves no button from under the pointer. */}
-      {pending
-        .slice(0, PENDING_SHOWN)
-        .toReversed()
-        .map((item) => (
-          <Pending key={item.id} item={item} />
-        ))}
+      {/* The oldest is nearest the window's edge, so that a new one moves no button from under the pointer. */}
+      {items.toReversed().map((item) => (
+        <Pending key={item.id} item={item} place="corner" />
+      ))}
     </section>
   );
 }
 
 function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean): void }): VNode {
-  const { show } = usePage();
+  const { show, home } = usePage();
+  const row = home.senderOf(notice);
+  const leads = isPane(notice.at) || row !== undefined;
   const look = (): void => {
-    show(notice.at);
+    if (isPane(notice.at)) show(notice.at);
+    else home.show(row);
     dismiss(true);
   };
   return (
@@ -64,12 +83,12 @@ function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean
         {notice.body && <p class="detail">{notice.body}</p>}
         <p class="source">{notice.source}</p>
       </div>
-      {isPane(notice.at) && (
+      {leads && (
         <button type="button" class="button primary" onClick={look}>
           Show
         </button>
       )}
-      <IconButton icon="close" label="Dismiss" onClick={() => dismiss(!isPane(notice.at))} />
+      <IconButton icon="close" label="Dismiss" onClick={() => dismiss(!leads)} />
     </article>
   );
 }

@@ -44,7 +44,7 @@ export function InboxPanel(): VNode {
       )}
       <div class="pending">
         {pending.map((item) => (
-          <Pending key={item.id} item={item} />
+          <Pending key={item.id} item={item} place="inbox" />
         ))}
         {unsent.map((draft) => (
           <UnsentDraft key={draft.key} draft={draft} />

@@ -1,40 +1,18 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { RowStatus } from "../home/row.tsx";
 import { usePage } from "../state/page.ts";
-import type { PlacedPane } from "../state/world.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
-import { sessionTitle } from "./names.ts";
+import { type Match, search } from "./palette-search.ts";
 import { Status } from "./status.tsx";
 
-const MATCHES_SHOWN = 50;
-
-function trailOf({ placedTab, pane }: PlacedPane): string {
-  const tab = /^\d*$/.test(placedTab.tab.label) ? "" : placedTab.tab.label;
-  return [placedTab.machine.name, sessionTitle(placedTab.session.session), placedTab.space.label, tab, pane.id]
-    .filter(Boolean)
-    .join(" › ");
-}
-
-/** Every word must occur somewhere. Agents that need the person come first. */
-function search(panes: Iterable<PlacedPane>, query: string): PlacedPane[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const needs = ({ pane }: PlacedPane): number => Number(pane.status === "blocked");
-  return [...panes]
-    .filter((placed) => {
-      const text = [placed.pane.title, placed.pane.arg, placed.pane.agent, trailOf(placed)].join(" ").toLowerCase();
-      return words.every((word) => text.includes(word));
-    })
-    .sort((a, b) => needs(b) - needs(a))
-    .slice(0, MATCHES_SHOWN);
-}
-
 export function Palette(): VNode {
-  const { world, screen, panel } = usePage();
+  const { world, home, screen, panel } = usePage();
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const dialog = useRef<HTMLDialogElement>(null);
-  const matches = search(world.panes.value.values(), query);
+  const matches = search(world, home.rows.value, query);
   const active = Math.min(index, matches.length - 1);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -44,9 +22,10 @@ export function Palette(): VNode {
   }, []);
   useLayoutEffect(() => document.getElementById(`match-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
 
-  function jump(placed: PlacedPane | undefined): void {
-    if (!placed) return;
-    screen.show(placed.at);
+  function jump(match: Match | undefined): void {
+    if (!match) return;
+    if (match.pane) screen.show(match.pane.at);
+    else home.show(match.row);
     panel.value = undefined;
   }
 
@@ -84,21 +63,21 @@ export function Palette(): VNode {
         }}
       />
       <div id="matches" role="listbox" aria-label="Panes">
-        {matches.map((placed, at) => (
+        {matches.map((match, at) => (
           <button
-            key={placed.key}
+            key={match.key}
             type="button"
             id={`match-${at}`}
             class="row"
             role="option"
             tabIndex={-1}
             aria-selected={at === active}
-            onClick={() => jump(placed)}
+            onClick={() => jump(match)}
           >
-            <KindIcon kind={placed.pane.kind} />
-            <span class="name">{placed.pane.title}</span>
-            <Status panes={[placed.pane]} />
-            <span class="trail">{trailOf(placed)}</span>
+            <KindIcon kind={match.pane?.pane.kind ?? "agent"} />
+            <span class="name">{match.title}</span>
+            {match.row ? <RowStatus row={match.row} /> : <Status panes={match.pane ? [match.pane.pane] : []} />}
+            <span class="trail">{match.trail}</span>
           </button>
         ))}
       </div>

@@ -10,13 +10,29 @@ import { LINK_WORDS, Retry } from "./outage.tsx";
 import { Status } from "./status.tsx";
 
 export function Sidebar(): VNode {
-  const { world, panel } = usePage();
+  const { world, home, selection, panel } = usePage();
+  const waiting = home.waiting.value.length;
+  const goHome = (): void => {
+    home.show();
+    if (panel.value === "sidebar") panel.value = undefined;
+  };
   return (
     <>
       {panel.value === "sidebar" && (
         <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => (panel.value = undefined)} />
       )}
       <nav class="sidebar" aria-label="Machines and sessions" data-region tabIndex={-1} onKeyDown={moveByArrow}>
+        <button
+          type="button"
+          class="row"
+          aria-label={waiting > 0 ? `Home, ${waiting} waiting` : "Home"}
+          aria-current={selection.home.value ? "page" : undefined}
+          onClick={goHome}
+        >
+          <Icon name="home" />
+          <span class="name">Home</span>
+          {waiting > 0 && <span class="count">{waiting}</span>}
+        </button>
         {world.machines.value.map((machine) => (
           <Machine key={machine.id} machine={machine} />
         ))}
@@ -63,7 +79,8 @@ function Session({ session }: { session: SessionRef }): VNode {
   const title = sessionTitle(session.session);
   const panes = spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes));
   if (panes.length === 0) {
-    const current = selection.session.value && keyOf(selection.session.value) === keyOf(session);
+    const current =
+      !selection.home.value && selection.session.value && keyOf(selection.session.value) === keyOf(session);
     const choose = (): void => {
       selection.choose(session);
       panel.value = undefined;

@@ -1,6 +1,7 @@
 import type { CSSProperties, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/layout.ts";
+import { HomeView } from "../home/home.tsx";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -23,7 +24,7 @@ export function Stage(): VNode {
 
   return (
     <div class="stage" inert={link.state.value !== "open" && !screen.hasUnsaved()}>
-      {!selection.placedTab.value && session && <NoTab session={session} />}
+      {selection.home.value ? <HomeView /> : !selection.placedTab.value && session && <NoTab session={session} />}
       {slotted
         .filter((placed) => floating.includes(placed))
         .map((placed) => (

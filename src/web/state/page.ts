@@ -6,6 +6,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { BrowserState } from "./browser-state.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
 import { keepFocus } from "./focus.ts";
+import { HomeState } from "./home.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
@@ -23,6 +24,7 @@ export interface Page {
   browserState: BrowserState;
   selection: Selection;
   screen: Screen;
+  home: HomeState;
   drafts: DraftKeeper;
   /** The one that is open over the panes. */
   panel: Signal<Panel | undefined>;
@@ -47,6 +49,7 @@ export function createPage(): Page {
   const browserState = new BrowserState();
   const selection = new Selection(world);
   const screen = new Screen(world, selection, browserState);
+  const home = new HomeState(world, selection, screen);
   const toasted = signal("");
   let toastTimer: ReturnType<typeof setTimeout> | undefined;
   function toast(text: string): void {
@@ -81,6 +84,7 @@ export function createPage(): Page {
     browserState,
     selection,
     screen,
+    home,
     drafts,
     panel: signal(undefined),
     toasted,
@@ -95,6 +99,10 @@ export function createPage(): Page {
   link.whileOpen((signal) => reportWindowState(page, signal));
 
   link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
+  effect(() => {
+    if (!browserState.visible.value || !browserState.active.value) return;
+    for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
+  });
   let loadedBuild: string | undefined;
   effect(() => {
     loadedBuild ??= world.build.value;

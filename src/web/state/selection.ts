@@ -3,6 +3,7 @@ import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import { keyOf, type PlacedTab, paneKey, type WorldState } from "./world.ts";
 
 const KEY = "ovvi.tab";
+const HOME = "home";
 
 interface Choice {
   session: SessionRef;
@@ -15,13 +16,27 @@ export class Selection {
   readonly pane = signal<string | undefined>(undefined);
   private readonly choice = signal<Choice | undefined>(undefined);
 
-  /** Undefined while the chosen session has no tabs, or is out of reach. */
+  private readonly homeChosen = signal(localStorage.getItem(KEY) === HOME);
+
+  /** Undefined in the home view, and while the chosen session has no tabs, or is out of reach. */
   readonly placedTab = computed((): PlacedTab | undefined => {
+    if (this.homeChosen.value) return undefined;
     const choice = this.choice.value;
     const placedTabs = this.world.placedTabs.value;
     const own = choice ? placedTabs.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : placedTabs;
     const wanted = choice ? keyOf(choice.session, choice.tab) : localStorage.getItem(KEY);
     return own.find(({ key }) => key === wanted) ?? own.find(({ tab }) => tab.focused) ?? own[0];
+  });
+
+  /** The home view also stands in for a missing tab, unless the person chose an empty session or must hear of an outage. */
+  readonly home = computed((): boolean => {
+    const choice = this.choice.value;
+    if (this.homeChosen.value || this.placedTab.value) return this.homeChosen.value;
+    if (!choice) return true;
+    const machine = this.world.machine(choice.session.machine);
+    return (
+      choice.tab !== undefined && machine?.state === "connected" && machine.sessions.includes(choice.session.session)
+    );
   });
 
   readonly session = computed((): SessionRef | undefined => {
@@ -38,8 +53,21 @@ export class Selection {
   }
 
   choose(session: SessionRef, tab?: string): void {
-    this.choice.value = { session, tab };
+    batch(() => {
+      this.choice.value = { session, tab };
+      this.homeChosen.value = false;
+    });
     localStorage.setItem(KEY, keyOf(session, tab));
+  }
+
+  chooseHome(): void {
+    this.stayHome();
+    localStorage.setItem(KEY, HOME);
+  }
+
+  /** No tab that appears takes the home view's place from now on. */
+  stayHome(): void {
+    this.homeChosen.value = true;
   }
 
   /** Goes to the pane's tab, or to its session when the pane has closed. */

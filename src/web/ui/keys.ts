@@ -15,3 +15,7 @@ export function isLetter({ key, code }: KeyPress, letter: string): boolean {
 export function isShortcut(event: KeyPress, letter: string): boolean {
   return (event.ctrlKey || event.metaKey) && !event.altKey && isLetter(event, letter);
 }
+
+export function isTyping({ target }: Event): boolean {
+  return target instanceof HTMLTextAreaElement;
+}

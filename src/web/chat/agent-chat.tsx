@@ -1,0 +1,34 @@
+import type { ComponentChildren, VNode } from "preact";
+import { usePage } from "../state/page.ts";
+import type { KnownAgent } from "../state/rows.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { useConversation } from "./conversation.ts";
+import { ReadFault } from "./fault.tsx";
+import { Log } from "./log.tsx";
+
+/** The conversation that an agent's hooks have named, to read only. The children are buttons for its footer. */
+export function AgentChat({ agent, children }: { agent: KnownAgent; children: ComponentChildren }): VNode {
+  const { browserState } = usePage();
+  const { key, machine, program } = agent;
+  const { entries, fault, retry, older } = useConversation({ agent: key }, machine, browserState.visible.value);
+  const state = agent.state === "working" ? "working" : agent.state === "needs_you" ? "asks" : "idle";
+
+  function body(): VNode {
+    if (!entries) return <div class="log" />;
+    if (entries.length === 0 && !older) return <EmptyState title="No messages yet" />;
+    return <Log placeKey={`ovvi chat ${key}`} entries={entries} older={older} state={state} sent={0} />;
+  }
+
+  return (
+    <div class="card chat" data-state={state}>
+      <ReadFault fault={fault} retry={retry} />
+      {body()}
+      <footer>
+        <div class="banner read-only">
+          <p>You can read this conversation here. To send {program} a prompt, type it in its terminal.</p>
+          {children}
+        </div>
+      </footer>
+    </div>
+  );
+}

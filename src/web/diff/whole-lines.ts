@@ -1,0 +1,13 @@
+import { nameHidden } from "../text/hidden.ts";
+import { type Line, parseLines } from "./lines.ts";
+
+/** The lines of some hunks, with hidden characters named. Undefined if drawing them would leave anything out. */
+export function wholeLines(hunks: string): Line[] | undefined {
+  const lines = parseLines(hunks.split("\r\n").map(nameHidden).join("\r\n"));
+  const written = hunks
+    .replace(/\n$/, "")
+    .split("\n")
+    .filter((line) => !/^(@@ |\\ )/.test(line));
+  const drawn = lines?.filter(({ kind, cut }) => kind !== "gap" && cut === 0);
+  return drawn?.length === written.length ? lines : undefined;
+}

@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import { type Row, waits } from "../state/rows.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { focusRow, pressInList } from "./keys.ts";
+import { Reader } from "./reader.tsx";
+import { HomeRow } from "./row.tsx";
+
+const TICK_MS = 15_000;
+
+/** Who needs the person and for what, then who works, then who is done. */
+export function HomeView(): VNode {
+  const { home } = usePage();
+  const read = home.rows.value.find(({ key }) => key === home.reading.value);
+  return read ? <Reader key={read.key} row={read} /> : <List />;
+}
+
+function groupOf(row: Row): string {
+  if (waits(row)) return "Waiting for you";
+  return row.state === "working" ? "Working" : row.state === "idle" ? "Idle" : "Done";
+}
+
+function List(): VNode {
+  const { home, selection } = usePage();
+  const list = useRef<HTMLElement>(null);
+  const [rows, wanted] = [home.rows.value, home.wanted.value];
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+
+  // A browser drops the focus of a row that moves.
+  const focused = document.activeElement;
+  useLayoutEffect(() => {
+    if (focused instanceof HTMLElement && list.current?.contains(focused)) focused.focus({ preventScroll: true });
+    if (wanted && list.current) focusRow(list.current, wanted);
+    home.wanted.value = undefined;
+  });
+
+  function noteFocus({ target }: FocusEvent): void {
+    selection.stayHome();
+    home.last = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row;
+  }
+
+  return (
+    <section
+      class="home"
+      aria-label="Home"
+      ref={list}
+      data-region
+      data-steady
+      tabIndex={-1}
+      onKeyDown={pressInList}
+      onFocusIn={noteFocus}
+    >
+      {rows.length === 0 ? (
+        <Welcome />
+      ) : (
+        <div class="rows">
+          {home.waiting.value.length === 0 && <p class="calm">Nothing waits for you.</p>}
+          {/* One flat list, so that a row keeps what is typed in it when it changes its group. */}
+          {[...Map.groupBy(rows, groupOf)].flatMap(([group, members]) => [
+            <h2 key={group}>
+              {group} <span>{members.length}</span>
+            </h2>,
+            ...members.map((row) => <HomeRow key={row.key} row={row} now={Date.now()} />),
+          ])}
+          <p class="key-help">
+            <kbd>F8</kbd> next that waits <kbd>↑</kbd>
+            <kbd>↓</kbd> move <kbd>T</kbd> terminal <kbd>C</kbd> chat
+          </p>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Welcome(): VNode {
+  return (
+    <EmptyState title="Nothing waits for you">
+      <p>Your agents are listed here, with what each one needs from you. To connect them, run:</p>
+      <pre>ovvi setup</pre>
+      <p>
+        tmux and herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
+        <code>ovvi machine add &lt;host&gt;</code>.
+      </p>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,38 @@
+import { isLetter, isTyping } from "../ui/keys.ts";
+
+/** A row's first item takes the keyboard in its place, so that the next item of the same agent never inherits it. */
+export function focusRow(list: HTMLElement, key: string): void {
+  const row = list.querySelector<HTMLElement>(`[data-row="${CSS.escape(key)}"]`);
+  focusStop(row?.querySelector<HTMLElement>(".pending-item") ?? row ?? list);
+}
+
+/** The keys that move between rows and leave by one. An item's own keys are in `Pending`. */
+export function pressInList(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  if (event.key === "Escape" && isTyping(event)) target.closest<HTMLElement>(".pending-item")?.focus();
+  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  // The arrow keys belong to a choice among radio buttons, and to text that scrolls.
+  const arrow = target.matches("input, .whole") ? "" : event.key;
+  const step = arrow === "ArrowDown" || isLetter(event, "j") ? 1 : arrow === "ArrowUp" || isLetter(event, "k") ? -1 : 0;
+  const way = (letter: string): HTMLElement | null | undefined =>
+    target.closest("[data-row]")?.querySelector(`[data-way="${letter}"]`);
+  const letter = ["t", "c"].find((letter) => isLetter(event, letter));
+
+  if (step) move(event.currentTarget as HTMLElement, target, step);
+  else if (letter) way(letter)?.click();
+  else if (event.key === "Enter" && target.matches("[data-row], .pending-item")) (way("t") ?? way("c"))?.click();
+  else return;
+  event.preventDefault();
+}
+
+function move(list: HTMLElement, from: HTMLElement, step: number): void {
+  const stops = [...list.querySelectorAll<HTMLElement>(".pending-item, [data-row]:not(:has(.pending-item))")];
+  const here = from.closest(".pending-item, [data-row]");
+  const at = stops.findIndex((stop) => here?.contains(stop));
+  focusStop(stops[at === -1 ? 0 : at + step]);
+}
+
+function focusStop(stop: HTMLElement | undefined): void {
+  stop?.focus({ preventScroll: true });
+  for (const part of [stop?.closest("[data-row]"), stop]) part?.scrollIntoView({ block: "nearest" });
+}

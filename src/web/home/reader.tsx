@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import type { Row } from "../state/rows.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { useModule } from "../ui/use-module.ts";
+import { RowStatus } from "./row.tsx";
+import { waysOf } from "./ways.ts";
+import { placeOf, titleOf } from "./words.ts";
+
+/** The conversation of an agent that has no chat view in a pane. */
+export function Reader({ row }: { row: Row }): VNode {
+  const page = usePage();
+  const { home, world } = page;
+  const frame = useRef<HTMLElement>(null);
+  const module = useModule(true, () => import("../chat/agent-chat.tsx"));
+  const { terminal } = waysOf(page, row);
+  useLayoutEffect(() => frame.current?.focus(), []);
+
+  return (
+    <section
+      class="home reader sheet"
+      aria-label={`Chat of ${titleOf(row)}`}
+      ref={frame}
+      data-region
+      tabIndex={-1}
+      onKeyDown={(event) => event.key === "Escape" && home.show(row)}
+    >
+      <header>
+        <IconButton icon="back" label="Back to all agents" onClick={() => home.show(row)} />
+        <h2>{titleOf(row)}</h2>
+        <RowStatus row={row} />
+        <span class="id">{placeOf(row, world)}</span>
+      </header>
+      <div class="body">
+        {module && row.agent && (
+          <module.AgentChat agent={row.agent}>
+            {row.items.length > 0 && (
+              <button type="button" class="button primary" onClick={() => home.show(row)}>
+                See what it asks
+              </button>
+            )}
+            {terminal && (
+              <button type="button" class="button" onClick={terminal}>
+                Show the terminal
+              </button>
+            )}
+          </module.AgentChat>
+        )}
+      </div>
+    </section>
+  );
+}

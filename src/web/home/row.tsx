@@ -1,0 +1,65 @@
+import type { VNode } from "preact";
+import { Revealed } from "../pending/revealed.tsx";
+import { Pending } from "../pending/table.tsx";
+import { isUnseen } from "../state/home.ts";
+import { usePage } from "../state/page.ts";
+import { type Row, waits } from "../state/rows.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { waysOf } from "./ways.ts";
+import { duration, placeOf, STATE_WORDS, titleOf } from "./words.ts";
+
+export function RowStatus({ row }: { row: Row }): VNode {
+  const reached = usePage().world.machine(row.machine)?.state === "connected";
+  return <span class={`status ${reached ? row.state : ""}`}>{reached ? STATE_WORDS[row.state] : "not connected"}</span>;
+}
+
+export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
+  const page = usePage();
+  const { world, link, attempt } = page;
+  const { key, state, since, text, items, seen } = row;
+  const { terminal, chat } = waysOf(page, row);
+  const inTerminal = state === "needs_you" && items.length === 0;
+
+  return (
+    <article
+      class="home-row"
+      aria-label={`${titleOf(row)}, ${STATE_WORDS[state]}`}
+      data-row={key}
+      data-state={state}
+      data-waits={waits(row) || undefined}
+      data-quiet={state === "idle" || (seen && (state === "done" || state === "failed")) || undefined}
+      tabIndex={-1}
+    >
+      <header>
+        <h3>{titleOf(row)}</h3>
+        <RowStatus row={row} />
+        {since !== undefined && (
+          <time dateTime={new Date(since).toISOString()} title={new Date(since).toLocaleString()}>
+            {duration(now - since)}
+          </time>
+        )}
+        <p class="source">{placeOf(row, world)}</p>
+        <div class="ways">
+          {isUnseen(row) && (
+            <IconButton icon="check" label="Mark as seen" onClick={() => attempt(link.call("agents.seen", { key }))} />
+          )}
+          {chat && (
+            <button type="button" class="button" data-way="c" onClick={chat}>
+              Chat
+            </button>
+          )}
+          {terminal && (
+            <button type="button" class={inTerminal ? "button primary" : "button"} data-way="t" onClick={terminal}>
+              {inTerminal ? "Answer in the terminal" : "Terminal"}
+            </button>
+          )}
+        </div>
+      </header>
+      {items.length === 0 && text && <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>}
+      {inTerminal && !terminal && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
+      {items.map((item) => (
+        <Pending key={item.id} item={item} place="home" />
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,32 @@
+import { sessionTitle } from "../shell/names.ts";
+import type { Row, RowState } from "../state/rows.ts";
+import type { WorldState } from "../state/world.ts";
+
+export const STATE_WORDS: Record<RowState, string> = {
+  needs_you: "needs you",
+  failed: "failed",
+  working: "working",
+  done: "done",
+  idle: "idle",
+};
+
+/** The agent, and the name that tells it from others: its tab's, or else its folder's. */
+export function titleOf({ name, placed, folder }: Row): string {
+  const label = placed?.placedTab.tab.label ?? "";
+  const own = /^\d*$/.test(label) ? folder.split("/").findLast(Boolean) : label;
+  return own ? `${name} · ${own}` : name;
+}
+
+/** Its machine, pane and folder. */
+export function placeOf({ machine, placed, folder, agent, items }: Row, world: WorldState): string {
+  if (!placed && !agent) return items[0]?.source ?? "";
+  const pane = placed && `${sessionTitle(placed.at.session)} ${placed.pane.id}`;
+  return [world.machine(machine)?.name, pane, folder].filter(Boolean).join(" · ");
+}
+
+export function duration(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / (24 * 60))} days`;
+}

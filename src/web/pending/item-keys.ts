@@ -1,0 +1,8 @@
+import { isLetter, isTyping } from "../ui/keys.ts";
+
+/** The part of an item that this key works: a button or an option to press, or a text box to go into. */
+export function partFor(event: KeyboardEvent): HTMLElement | undefined {
+  if (isTyping(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  const parts = (event.currentTarget as Element).querySelectorAll<HTMLElement>("[data-key]");
+  return [...parts].find(({ dataset }) => isLetter(event, dataset.key ?? ""));
+}

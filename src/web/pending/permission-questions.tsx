@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { PayloadOf, PendingItem } from "../../attention/kinds/table.ts";
+import { useDraft } from "../state/drafts.ts";
+import { answerDraftKey } from "./props.ts";
+import { Revealed } from "./revealed.tsx";
+import { TextBox } from "./text-box.tsx";
+
+type Question = NonNullable<PayloadOf<"permission">["questions"]>[number];
+
+interface Props {
+  item: PendingItem<"permission">;
+  /** The answer is empty while there is none. */
+  onAnswer(question: string, answer: string): void;
+}
+
+/** An agent's multiple-choice questions. */
+export function PermissionQuestions({ item, onAnswer }: Props): VNode {
+  const { questions = [] } = item.payload;
+  return (
+    <>
+      {questions.map((asked, at) => (
+        <Choice
+          key={at}
+          asked={asked}
+          draftKey={answerDraftKey(item, at)}
+          firstKey={questions.slice(0, at).reduce((sum, { options }) => sum + options.length, 1)}
+          onAnswer={onAnswer}
+        />
+      ))}
+    </>
+  );
+}
+
+function Choice(props: Pick<Props, "onAnswer"> & { asked: Question; draftKey: string; firstKey: number }): VNode {
+  const { question, header, options, multiSelect } = props.asked;
+  const [other, setOther] = useDraft({ key: props.draftKey, title: `Answer to: ${question.slice(0, 200)}` });
+  const [ticked, setTicked] = useState<number[]>([]);
+  // With one answer to give, the person's own words count until they tick an option, and are kept when they do.
+  const own = multiSelect || ticked.length === 0 ? other.trim() : "";
+  const labels = options.filter((_, at) => ticked.includes(at)).map(({ label }) => label);
+  const answer = [...labels, own].filter(Boolean).join(", ");
+  useLayoutEffect(() => props.onAnswer(question, answer), [answer]);
+
+  function toggle(at: number): void {
+    setTicked(!multiSelect ? [at] : ticked.includes(at) ? ticked.filter((each) => each !== at) : [...ticked, at]);
+  }
+  function type(text: string): void {
+    setOther(text);
+    if (!multiSelect) setTicked([]);
+  }
+
+  return (
+    <fieldset class="choice" data-own={own !== "" || undefined}>
+      <legend>
+        {header && <span class="source">{header}</span>}
+        <Revealed text={question} />
+      </legend>
+      {options.map(({ label, description }, at) => (
+        <label key={at} data-key={props.firstKey + at < 10 ? props.firstKey + at : undefined}>
+          <input type={multiSelect ? "checkbox" : "radio"} checked={ticked.includes(at)} onChange={() => toggle(at)} />
+          <span>
+            <Revealed text={label} />
+            {description && <span class="source">{description}</span>}
+          </span>
+        </label>
+      ))}
+      <TextBox label="Another answer" text={other} setText={type} />
+    </fieldset>
+  );
+}

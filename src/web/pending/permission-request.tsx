@@ -1,0 +1,72 @@
+import type { VNode } from "preact";
+import { useErrorBoundary, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { PayloadOf } from "../../attention/kinds/table.ts";
+import { ViewportObserver } from "../diff/viewport-observer.ts";
+import { hasHidden, nameHidden } from "../text/hidden.ts";
+import { useModule } from "../ui/use-module.ts";
+import { ItemText } from "./item-text.tsx";
+import { Revealed } from "./revealed.tsx";
+
+interface Props {
+  payload: PayloadOf<"permission">;
+  /** Its end has come into view. */
+  onRead(): void;
+}
+
+/** All that the agent wants to do. */
+export function PermissionRequest({ payload: { command, plan, input, edits = [] }, onRead }: Props): VNode {
+  const [scroller, end] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const viewport = useMemo(() => new ViewportObserver(scroller), []);
+  const texts = [command, input].filter((text) => text !== undefined);
+  const all = [...texts, plan ?? "", ...edits.flatMap(({ path, hunks }) => [path, hunks.replaceAll("\r\n", "\n")])];
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && onRead());
+    observer.observe(end.current as Element);
+    return () => observer.disconnect();
+  }, []);
+
+  return (
+    <>
+      {all.some(hasHidden) && <p class="caution">This holds hidden characters. Each is shown by its code.</p>}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
+      <div class="whole" ref={scroller} tabIndex={0}>
+        {plan !== undefined && <ItemText text={nameHidden(plan)} />}
+        {texts.map((text) => (
+          <Plain key={text} text={text} />
+        ))}
+        {edits.map(({ path, hunks }, at) => (
+          <section key={at}>
+            <h4>
+              <Revealed text={path} />
+            </h4>
+            <Edit path={path} hunks={hunks} viewport={viewport} />
+          </section>
+        ))}
+        <div class="end" ref={end} />
+      </div>
+    </>
+  );
+}
+
+function Plain({ text }: { text: string }): VNode {
+  return (
+    <pre>
+      <Revealed text={text} />
+    </pre>
+  );
+}
+
+type EditProps = { path: string; hunks: string; viewport: ViewportObserver };
+
+/** It is plain text until the code for diffs has loaded, and stays so if that fails. */
+function Edit(props: EditProps): VNode {
+  const [failed] = useErrorBoundary();
+  return failed ? <Plain text={props.hunks} /> : <Drawn {...props} />;
+}
+
+function Drawn({ path, hunks, viewport }: EditProps): VNode {
+  const module = useModule(true, () => import("./diff-parts.ts"));
+  const lines = useMemo(() => module?.wholeLines(hunks), [module, hunks]);
+  if (!module || !lines) return <Plain text={hunks} />;
+  return <module.Hunks path={path} lines={lines} layout="unified" viewport={viewport} />;
+}

@@ -1,0 +1,49 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+
+const LOOK_MS = 100;
+/** The room around a cursor that stays clear, which is mostly the line that is being typed. */
+const CLEAR = { x: 240, y: 20 };
+/** The corner's top edge when it is at the top, which leaves the bar free. */
+const TOP = 48;
+const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
+type Place = (typeof PLACES)[number];
+
+/** Which corner of the window covers no terminal's cursor. It stays there until it has to move again, or is empty. */
+export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): Place {
+  const [place, setPlace] = useState<Place>(PLACES[0]);
+  useLayoutEffect(() => {
+    if (!filled) return setPlace(PLACES[0]);
+    function look(): void {
+      if (!corner.current || corner.current.matches(":has(textarea:focus)")) return;
+      const cost = costs(corner.current.getBoundingClientRect());
+      setPlace(PLACES.reduce((best, other) => (cost(other) < cost(best) ? other : best), place));
+    }
+    look();
+    // No event tells that a cursor has moved on the page.
+    const timer = setInterval(look, LOOK_MS);
+    return () => clearInterval(timer);
+  });
+  return place;
+}
+
+/** Covering a cursor is worse than being near one, and the terminal that has the keyboard counts most. */
+function costs({ width, height }: DOMRect): (place: Place) => number {
+  const cursors = [...document.querySelectorAll(".pane:not([hidden]) .xterm")].flatMap((terminal) => {
+    // xterm keeps its text box at the cursor, also while a program hides that.
+    const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");
+    return cursor ? { box: cursor.getBoundingClientRect(), weight: terminal.matches(":focus-within") ? 10 : 1 } : [];
+  });
+  return (place) => {
+    const [x, y] = [
+      place.endsWith("left") ? 0 : innerWidth - width,
+      place.startsWith("top") ? TOP : innerHeight - height,
+    ];
+    const within = ({ left, right, top, bottom }: DOMRect, dx: number, dy: number): number =>
+      Number(right + dx > x && left - dx < x + width && bottom + dy > y && top - dy < y + height);
+    return cursors.reduce(
+      (sum, { box, weight }) => sum + weight * (100 * within(box, 0, 0) + within(box, CLEAR.x, CLEAR.y)),
+      0,
+    );
+  };
+}

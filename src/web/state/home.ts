@@ -1,0 +1,71 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Notice } from "../../attention/notices.ts";
+import { type Row, rowsOf, waits } from "./rows.ts";
+import type { Screen } from "./screen.ts";
+import type { Selection } from "./selection.ts";
+import type { WorldState } from "./world.ts";
+
+/** Who needs the person, and where they are in that list. */
+export class HomeState {
+  readonly rows = computed((): Row[] =>
+    rowsOf(this.world.agents.value, this.world.panes.value, this.world.pendingShown.value),
+  );
+  readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
+  /** The row that is owed the keyboard. */
+  readonly wanted = signal<string | undefined>(undefined);
+  /** The row whose conversation is shown in place of the list. */
+  readonly reading = signal<string | undefined>(undefined);
+  /** The row that last had the keyboard. */
+  last?: string;
+
+  /** Those whose turn has ended unseen, and whose pane or conversation is now on the screen. */
+  readonly newlySeen = computed((): Row[] =>
+    this.rows.value.filter((row) => {
+      const read = this.selection.home.value && this.reading.value === row.key;
+      return isUnseen(row) && (read || (row.placed !== undefined && this.screen.inView.value.includes(row.placed)));
+    }),
+  );
+
+  constructor(
+    private readonly world: WorldState,
+    private readonly selection: Selection,
+    private readonly screen: Screen,
+  ) {
+    // Once it lists an agent, the person is watching it, and the first tab to appear must not take its place.
+    effect(() => {
+      if (selection.home.value && world.agents.value.length > 0) selection.stayHome();
+    });
+  }
+
+  show(row?: Row): void {
+    batch(() => {
+      this.selection.chooseHome();
+      this.reading.value = undefined;
+      this.wanted.value = row?.key;
+    });
+  }
+
+  /** Goes to the row that waits after the one last visited, or to the first. */
+  next(step: 1 | -1): void {
+    const waiting = this.waiting.value;
+    const at = waiting.findIndex(({ key }) => key === this.last);
+    this.show(waiting.at(at === -1 ? Math.min(step, 0) : (at + step) % waiting.length));
+  }
+
+  /** The row whose state a notice tells of. */
+  rowOf({ key }: Notice): Row | undefined {
+    return this.rows.value.find(({ agent }) => agent?.key === key);
+  }
+
+  /** Also the agent that sent a notice in its own words, when only one can have. */
+  senderOf(notice: Notice): Row | undefined {
+    const alike = this.rows.value.filter(
+      ({ agent }) => agent?.machine === notice.at.machine && agent.source === notice.source,
+    );
+    return this.rowOf(notice) ?? (alike.length === 1 ? alike[0] : undefined);
+  }
+}
+
+export function isUnseen({ agent, state, seen }: Row): boolean {
+  return agent !== undefined && !seen && (state === "done" || state === "failed");
+}

@@ -1,0 +1,101 @@
+import type { PendingItem } from "../../attention/kinds/table.ts";
+import type { World } from "../../server/api/world.ts";
+import type { PaneRef } from "../../session/ref.ts";
+import type { AgentStatus } from "../../session/session.ts";
+import { type PlacedPane, paneKey } from "./world.ts";
+
+export type KnownAgent = World["agents"][number];
+export type RowState = "needs_you" | "failed" | "working" | "done" | "idle";
+
+/** One line of the home view: an agent, or a pending item whose asker is no known agent. */
+export interface Row {
+  key: string;
+  name: string;
+  machine: string;
+  folder: string;
+  state: RowState;
+  /** In milliseconds since 1970. herdr does not say when a pane's status began. */
+  since?: number;
+  text: string;
+  /** The person has looked at how its turn ended. */
+  seen: boolean;
+  items: PendingItem[];
+  placed?: PlacedPane;
+  agent?: KnownAgent;
+}
+
+const PANE_STATES: Record<AgentStatus, RowState> = {
+  blocked: "needs_you",
+  working: "working",
+  done: "done",
+  idle: "idle",
+  unknown: "idle",
+};
+
+/** Most urgent first. */
+export function rowsOf(
+  agents: readonly KnownAgent[],
+  panes: ReadonlyMap<string, PlacedPane>,
+  items: readonly PendingItem[],
+): Row[] {
+  const rows = agents.map((agent) => agentRow(agent, agent.at && panes.get(paneKey(agent.at))));
+  const claimed = new Set(rows.map(({ placed }) => placed));
+  const unplaced = new Set(rows.filter(({ agent }) => !agent?.at));
+  for (const placed of panes.values()) {
+    if (!placed.pane.agent || claimed.has(placed)) continue;
+    const row = paneRow(placed);
+    const twin = [...unplaced].find((other) => isTwin(row, other));
+    if (twin) unplaced.delete(twin);
+    else rows.push(row);
+  }
+  for (const item of items) {
+    const placed = panes.get(paneKey(paneOf(item)));
+    const inPane = rows.filter((row) => placed && row.placed === placed && row.name === item.agent);
+    const named = rows.find(({ key }) => item.kind === "permission" && key === item.payload.agent);
+    const owner = named ?? (inPane.length === 1 ? inPane[0] : undefined);
+    if (!owner) rows.push(itemRow(item, placed));
+    else if (owner.items.push(item) === 1) Object.assign(owner, { state: "needs_you", since: Date.parse(item.time) });
+  }
+  return rows.sort((a, b) => rank(a) - rank(b) || order(a) - order(b));
+}
+
+export function waits({ state, seen }: Row): boolean {
+  return state === "needs_you" || (state === "failed" && !seen);
+}
+
+function paneOf({ machineId, session, pane }: PendingItem): PaneRef {
+  return { machine: machineId, session, pane };
+}
+
+function rank(row: Row): number {
+  if (waits(row)) return row.state === "needs_you" ? 0 : 1;
+  return row.state === "working" ? 2 : row.state === "idle" ? 4 : 3;
+}
+
+/** What has waited or worked longest is first, and what has ended last. */
+function order(row: Row): number {
+  return (row.since ?? 0) * (rank(row) < 3 ? 1 : -1);
+}
+
+/** Hooks that could not tell their pane. herdr's sight of the same agent then adds no row, unless it alone sees a dialog. */
+function isTwin(sighted: Row, hooked: Row): boolean {
+  const same = (["name", "machine", "folder"] as const).every((part) => sighted[part] === hooked[part]);
+  return same && (waits(hooked) || !waits(sighted));
+}
+
+function agentRow(agent: KnownAgent, placed?: PlacedPane): Row {
+  const { key, program, machine, cwd, state, since, text, seen } = agent;
+  return { key, name: program, machine, folder: cwd, state, since, text, seen, items: [], placed, agent };
+}
+
+function paneRow(placed: PlacedPane): Row {
+  const { agent = "", arg, status = "unknown" } = placed.pane;
+  const [key, machine, state] = [placed.key, placed.at.machine, PANE_STATES[status]];
+  return { key, name: agent, machine, folder: arg, state, text: "", seen: false, items: [], placed };
+}
+
+function itemRow(item: PendingItem, placed?: PlacedPane): Row {
+  const { id: key, agent, machineId: machine, time } = item;
+  const [name, folder, since] = [agent ?? "A program", placed?.pane.arg ?? "", Date.parse(time)];
+  return { key, name, machine, folder, state: "needs_you", since, text: "", seen: false, items: [item], placed };
+}
