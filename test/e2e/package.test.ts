@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { cpSync, realpathSync, symlinkSync } from "node:fs";
+import { linkSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import manifest from "../../package.json";
 import { Home, ROOT } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
@@ -14,8 +15,14 @@ async function succeed(home: Home, argv: string[], cwd?: string) {
 const MODULES = ".bun/install/global/node_modules";
 const BINARY = `${MODULES}/${manifest.name}/dist/ovvi`;
 
+const packed = new Home();
+const registry = serveRegistry();
+packed.defer(() => registry[Symbol.asyncDispose]());
+afterAll(() => packed[Symbol.asyncDispose]());
+
 async function install(home: Home, source: string) {
-  await using registry = serveRegistry();
+  // The second install then need not fetch and unpack the dependencies again.
+  home.env.BUN_INSTALL_CACHE_DIR = packed.at("cache");
   home.env.PATH = `${home.at(".bun/bin")}:${home.path}:${home.env.PATH}`;
   symlinkSync(process.execPath, home.at("bun"));
   await succeed(home, ["bun", "add", "--global", "--registry", registry.url, source]);
@@ -39,7 +46,6 @@ async function expectToServe(home: Home) {
 }
 
 describe("outside the checkout", () => {
-  const packed = new Home();
   let firstUse: Result;
 
   beforeAll(async () => {
@@ -49,7 +55,6 @@ describe("outside the checkout", () => {
     packed.write("repository/bunfig.toml", 'preload = ["./absent.ts"]');
     firstUse = await packed.run(["ovvi", "--version"], { cwd: packed.at("repository") });
   });
-  afterAll(() => packed[Symbol.asyncDispose]());
 
   test("a packed tarball installs, builds, serves and answers", async () => {
     expect(firstUse).toMatchObject({
@@ -73,7 +78,8 @@ describe("outside the checkout", () => {
     const inputs = buildInputsOf(home);
     expect(inputs).toContainEqual(expect.stringMatching(`^${manifest.name}/src/main.ts `));
     expect(inputs).toEqual(buildInputsOf(packed));
-    cpSync(packed.at(BINARY), home.at(BINARY));
+    mkdirSync(dirname(home.at(BINARY)));
+    linkSync(packed.at(BINARY), home.at(BINARY));
     await expectToServe(home);
   });
 });

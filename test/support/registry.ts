@@ -1,25 +1,35 @@
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { ROOT } from "./home.ts";
 
-/** Where each installed version of a package is. A second one lies inside the package that needs it. */
-async function foldersOf(name: string) {
-  const found = ["", "*/node_modules/", "@*/*/node_modules/"].flatMap((within) => [
-    ...new Bun.Glob(`${within}${name}/package.json`).scanSync({ cwd: `${ROOT}/node_modules`, absolute: true }),
-  ]);
-  const entries = found.map(async (path) => [(await Bun.file(path).json()).version, dirname(path)] as const);
-  return new Map<string, string>(await Promise.all(entries));
+/** Where each version of each package is installed. A second one lies inside the package that needs it. */
+function installed() {
+  const packages = new Map<string, Map<string, string>>();
+  const patterns = ["", "*/node_modules/", "@*/*/node_modules/"].flatMap((within) => [`${within}*`, `${within}@*/*`]);
+  for (const pattern of patterns) {
+    for (const path of new Bun.Glob(`${pattern}/package.json`).scanSync({
+      cwd: `${ROOT}/node_modules`,
+      absolute: true,
+    })) {
+      const name = dirname(path).split("/node_modules/").at(-1);
+      const { version } = JSON.parse(readFileSync(path, "utf8"));
+      packages.set(name, (packages.get(name) ?? new Map()).set(version, dirname(path)));
+    }
+  }
+  return packages;
 }
 
 /** A package registry on loopback that offers the checkout's `node_modules`. `asked` has the names it was asked for. */
 export function serveRegistry() {
   const asked = new Set<string>();
+  const packages = installed();
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request): Promise<Response> {
       const [name = "", tarball] = decodeURIComponent(new URL(request.url).pathname).slice(1).split("/-/");
       asked.add(name);
-      const folders = await foldersOf(name);
+      const folders = packages.get(name) ?? new Map<string, string>();
       const folder = folders.get(tarball);
       if (folders.size === 0) return new Response("{}", { status: 404 });
       if (folder) {
