@@ -48,5 +48,6 @@ export function choosePlace(
 export async function settle(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
   const at = refOf(target);
   if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);
-  return view.windows.comesIntoView(at, float ? undefined : target.pane.tab);
+  const tab = target.session.spaces.flatMap(({ tabs }) => tabs).find(({ id }) => id === target.pane.tab);
+  return view.windows.comesIntoView(at, float ? undefined : target.pane.tab, tab?.beside);
 }

@@ -79,11 +79,15 @@ export class Windows {
     return this.visible().filter(({ state }) => state.panes.some((ref) => samePane(ref, at)));
   }
 
-  /** Whether a pane that is new in `tab`, or floats, is in view once the windows have had a moment to draw it. */
-  async comesIntoView(at: PaneRef, tab: string | undefined): Promise<boolean> {
+  /**
+   * Whether a pane that is new in `tab`, or floats, is in view once the windows have had a moment to draw it.
+   * `beside` is the pane, of another session, with which that tab is drawn.
+   */
+  async comesIntoView(at: PaneRef, tab: string | undefined, beside?: PaneRef): Promise<boolean> {
     const deadline = AbortSignal.timeout(DRAWING_MS);
     const due = ({ state }: OpenWindow): boolean =>
       tab === undefined ||
+      (beside !== undefined && state.panes.some((ref) => samePane(ref, beside))) ||
       (state.session !== undefined && sameSession(state.session, at) && (state.tab ?? tab) === tab);
     while (this.showing(at).length === 0 && this.visible().some(due) && !deadline.aborted)
       await this.changes.next(deadline);

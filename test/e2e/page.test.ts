@@ -1,10 +1,12 @@
 import { afterAll, expect } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { Chromium, pane, setHidden, streamsOf, tab, testWithChromium } from "../support/browser.ts";
+import { Chromium, hasChromium, pane, setHidden, streamsOf, tab, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { addHost } from "../support/machines.ts";
+import { testIf } from "../support/needs.ts";
 import { descendantsOf } from "../support/process.ts";
 import { viaHost } from "../support/ssh.ts";
+import { hasTmux, startTmux } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 
 const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
@@ -473,6 +475,23 @@ pageTest("it says when the listener has gone, and comes back by itself to the sa
   await until(() => page.evaluate(() => document.activeElement.matches('.floats[data-pane="w1:p1"] textarea')));
   await ovvi(["unfloat", "w1:p1"]);
   expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+testIf(hasChromium && hasTmux, "chromium and tmux")("a tmux caller's cards are drawn beside its pane", async () => {
+  scene ??= await setUp();
+  ({ page } = scene);
+  const tmux = await startTmux(home);
+  const inPane = { env: tmux.inPane() };
+  const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
+  const first = await open("first.md");
+  expect(first.shown).toBe(false);
+  await page.locator(".notice", { hasText: "first.md" }).getByRole("button", { name: "Show" }).click();
+  await pane(page, first.pane).waitFor();
+  expect([await chosenTab(), await page.locator('[data-tab^="desk"]').count()]).toEqual(["@0", 0]);
+  const [terminal, card] = [await pane(page, "%0").boundingBox(), await pane(page, first.pane).boundingBox()];
+  expect(card.x).toBeCloseTo(terminal.x + terminal.width, 0);
+  expect((await open("second.md")).shown).toBe(true);
+  await choose("w1:t2", "w1:p3");
 });
 
 pageTest("the page has asked nothing of any other host, and thrown nothing", () => {

@@ -4,7 +4,8 @@ import { until } from "./wait.ts";
 
 const PROGRAM = process.env.OVVI_TEST_TMUX ?? Bun.which("tmux");
 
-export const tmuxTest = testIf(PROGRAM !== null, "tmux");
+export const hasTmux = PROGRAM !== null;
+export const tmuxTest = testIf(hasTmux, "tmux");
 
 /** Starts a real tmux in that home, with the session `work`, whose window `first` has the pane `%0`. */
 export async function startTmux(home: Home, { name = "default", command = "sh" } = {}) {

@@ -40,8 +40,10 @@ export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
         const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
         if (how === "replace") return refOf(await cardPlacer.replace(target, content));
         if (how === "float") view.floats.checkRoom();
-        const placement = { near: at.pane, way: how === "float" ? "tab" : how, cwd, owner: "" } as const;
-        const opened = refOf((await cardPlacer.place(target.session.cardHolder, content, placement, true)).target);
+        const beside = target.session === target.session.cardHolder ? undefined : at;
+        const owner = beside ? JSON.stringify(beside) : "";
+        const placement = { near: at.pane, way: how === "float" ? "tab" : how, cwd, owner, beside } as const;
+        const opened = refOf((await cardPlacer.place(target.session, content, placement, true)).target);
         if (how === "float") view.floats.raise(opened, false);
         return opened;
       },
