@@ -2,7 +2,7 @@ import type { IBufferCell } from "@xterm/headless";
 import type { Screen, Size } from "./screen.ts";
 
 /** `text` is empty in the right half of a wide character. */
-type Cell = { text: string; style: string };
+type Cell = { text: string; style: string; link?: string };
 
 const CSI = "\x1b[";
 const BLANK: Cell = { text: " ", style: "0;39;49" };
@@ -31,6 +31,12 @@ function styleOf(cell: IBufferCell): string {
     .join(";");
 }
 
+/** xterm.js has no public way to read a cell's OSC 8 link. */
+function linkOf(screen: Screen, cell): string | undefined {
+  if (!cell.hasExtendedAttrs()) return undefined;
+  return screen.xterm._core._oscLinkService.getLinkData(cell.extended.urlId)?.uri;
+}
+
 /** The top left of the screen at the viewer's size, padded where the pane is smaller. */
 function crop(screen: Screen, { cols, rows }: Size): Cell[] {
   const buffer = screen.xterm.buffer.active;
@@ -41,7 +47,12 @@ function crop(screen: Screen, { cols, rows }: Size): Cell[] {
     for (let x = 0; x < cols; x++) {
       const cell = x < screen.xterm.cols ? line?.getCell(x, scratch) : undefined;
       if (!cell || x + cell.getWidth() > cols) cells.push(BLANK);
-      else cells.push({ text: cell.getWidth() === 0 ? "" : cell.getChars() || " ", style: styleOf(cell) });
+      else
+        cells.push({
+          text: cell.getWidth() === 0 ? "" : cell.getChars() || " ",
+          style: styleOf(cell),
+          link: linkOf(screen, cell),
+        });
     }
   }
   return cells;
@@ -52,10 +63,14 @@ function paint(cells: Cell[], before: Cell[], cols: number): string {
   let style = "";
   let penAt = -1;
   cells.forEach((cell, at) => {
-    if (!cell.text || (cell.text === before[at]?.text && cell.style === before[at]?.style)) return;
+    if (
+      !cell.text ||
+      (cell.text === before[at]?.text && cell.style === before[at].style && cell.link === before[at].link)
+    )
+      return;
     if (at !== penAt || at % cols === 0) bytes += `${CSI}${Math.floor(at / cols) + 1};${(at % cols) + 1}H`;
     if (cell.style !== style) bytes += `${CSI}${cell.style}m`;
-    bytes += cell.text;
+    bytes += cell.link ? `\x1b]8;;${cell.link}\x1b\\${cell.text}\x1b]8;;\x1b\\` : cell.text;
     style = cell.style;
     penAt = at + (cells[at + 1]?.text === "" ? 2 : 1);
   });
