@@ -2,13 +2,12 @@ import type { AgentName } from "../protocol/agents.ts";
 import type { FileChange, SetupContext } from "../setup/change.ts";
 import type { Agent } from "./agent.ts";
 import type { Hooks } from "./event.ts";
-import type { HookNotification } from "./hook-event.ts";
 
 /** All that is particular to one coding agent. Each part loads on demand, because no process needs more than one. */
 interface Adapter {
   agent(): Promise<Agent>;
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
-  hook?(): Promise<Hooks & { readHook(json: string): HookNotification | undefined }>;
+  hook?(): Promise<Hooks>;
 }
 
 const ADAPTERS: Record<AgentName, Adapter> = {
@@ -25,10 +24,12 @@ const ADAPTERS: Record<AgentName, Adapter> = {
   pi: {
     agent: async () => (await import("./pi/agent.ts")).pi,
     setup: () => import("./pi/setup.ts"),
+    hook: () => import("./pi/hook.ts"),
   },
   opencode: {
     agent: async () => (await import("./opencode/agent.ts")).opencode,
     setup: () => import("./opencode/setup.ts"),
+    hook: () => import("./opencode/hook.ts"),
   },
 };
 

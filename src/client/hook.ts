@@ -56,7 +56,7 @@ async function tell({ agent, approvals }: Hook, event: HookInput, env: Environme
   }
   const argv = ["agent-event", agent, "--pid", String(callerPid())];
   const request = { ...common, argv, input: new TextEncoder().encode(trimmed(event)) };
-  const waits = known && event.hook_event_name === "PermissionRequest" && (agent === "claude" || approvals);
+  const waits = known && event.hook_event_name === "PermissionRequest" && (agent !== "codex" || approvals);
   if (!waits || !(await decide(request, env))) leave(request, env);
 }
 

@@ -99,7 +99,7 @@ test.concurrent.each([
 
 test.concurrent.each([
   ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", "settings.json", "skills"]],
-  ["pi", "PI_CODING_AGENT_DIR", ["mcp.json", "skills"]],
+  ["pi", "PI_CODING_AGENT_DIR", ["extensions", "mcp.json", "skills"]],
   ["opencode", "XDG_CONFIG_HOME", ["opencode"]],
 ])("%s is set up where %s says", async (agent, variable, names) => {
   await using home = new Home();
@@ -117,7 +117,7 @@ test.concurrent("opencode's own config is edited, and a stale entry mended with 
     command: [home.at(SHIM), "mcp", "--core"],
     timeout: 9000,
   });
-  expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "skills"]);
+  expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "skills", "tui.json"]);
 });
 
 test.concurrent("an unknown agent is refused, with the known ones", async () => {

@@ -1,13 +1,16 @@
 import { resolve } from "node:path";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 
+import { extensionChange } from "../../setup/extension.ts";
 import { jsonChange, objectEntry } from "../../setup/json.ts";
+import { EXTENSION } from "./extension.ts";
 
 /** pi has no sandbox, and asks before no tool. */
 export function setup(context: SetupContext): FileChange[] {
   const folder = (context.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=\/|$)/, () => context.home);
   return [
     skillChange(resolve(folder, "skills"), context),
+    extensionChange(resolve(folder, "extensions/ovvi.js"), "pi", context.shim, EXTENSION),
     jsonChange(resolve(folder, "mcp.json"), "the MCP server", [
       // By default the model would have to look the tools up from a script.
       objectEntry(["mcpServers", "ovvi"], { command: context.shim, args: MCP_ARGS, exposure: "direct" }),

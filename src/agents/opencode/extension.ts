@@ -1,0 +1,98 @@
+/**
+ * Runs in OpenCode's terminal program. A plugin of its server would make each start wait for an install from npm, which
+ * stalls where there is no network. A subagent's session counts as its parent's. Of the permissions and questions that
+ * wait in a session, only the first is told, as only the first shows in the terminal.
+ */
+export const EXTENSION = `
+const EVENTS = [
+  "session.status", "session.error", "session.deleted", "message.part.updated",
+  "permission.asked", "permission.replied", "question.asked", "question.replied", "question.rejected",
+];
+
+async function tui({ client, event, lifecycle, route, state }) {
+  const sessions = new Map();
+  const rootOf = (id, parent = state.session.get(id)?.parentID) => (parent ? rootOf(parent) : id);
+  const send = ({ id, cwd }, hook_event_name, fields, signal) =>
+    tell({ hook_event_name, session_id: id, cwd, ...fields }, signal);
+
+  // Other terminals can share the server. A new session starts a moment before its page takes the place of home.
+  function isHere(id) {
+    const { name, params } = route.current;
+    return name === "home" || (name === "session" && rootOf(params.sessionID) === id);
+  }
+
+  async function offer(session) {
+    const [{ kind, request, ended }] = session.waiting;
+    const fields = { tool_name: request.permission ?? kind, tool_use_id: request.id, tool_input: inputOf(request) };
+    const decision = await send(session, "PermissionRequest", fields, ended.signal);
+    if (!decision || ended.signal.aborted) return;
+    const { verb, body } = JSON.parse(decision);
+    await client[kind][verb]({ ...body, requestID: request.id, directory: session.cwd });
+  }
+
+  function inputOf({ metadata, patterns, always, questions }) {
+    return questions ? { questions } : { ...metadata, patterns, always };
+  }
+
+  function withdraw(session) {
+    for (const { ended } of session.waiting.splice(0)) ended.abort();
+  }
+
+  function end(session) {
+    withdraw(session);
+    sessions.delete(session.id);
+    send(session, "SessionEnd");
+  }
+
+  function finish(session) {
+    const { error, text, refused } = session;
+    session.working = false;
+    withdraw(session);
+    if (refused || error?.name === "MessageAbortedError") send(session, "Interrupt");
+    else if (error) send(session, "StopFailure", { error: error.data?.message ?? error.name });
+    else send(session, "Stop", { last_assistant_message: text });
+  }
+
+  async function hear(type, given) {
+    const own = given.sessionID ?? given.part?.sessionID;
+    if (!own) return;
+    const id = rootOf(own);
+    if (!sessions.has(id)) {
+      if (!isHere(id)) return;
+      sessions.set(id, { id, cwd: state.session.get(id)?.directory ?? state.path.directory, waiting: [] });
+    }
+    const session = sessions.get(id);
+    const [, kind, step] = /^(permission|question)\\.(asked|replied|rejected)$/.exec(type) ?? [];
+    if (step === "asked") {
+      if (session.waiting.push({ kind, request: given, ended: new AbortController() }) === 1) await offer(session);
+    } else if (step) {
+      const at = session.waiting.findIndex(({ request }) => request.id === given.requestID);
+      if (at >= 0) session.waiting.splice(at, 1)[0].ended.abort();
+      session.refused = step === "rejected" || given.reply === "reject";
+      if (at !== 0) return;
+      send(session, "PostToolUse", { tool_use_id: given.requestID });
+      if (session.waiting.length > 0) await offer(session);
+    } else if (own !== id) return;
+    else if (type === "session.deleted") end(session);
+    else if (type === "session.error") session.error = given.error;
+    else if (type === "message.part.updated" && given.part.type === "text" && given.part.time?.end) {
+      Object.assign(session, { text: given.part.text, refused: false, error: undefined });
+    } else if (type === "session.status") {
+      const idle = given.status.type === "idle";
+      if (idle && session.working) finish(session);
+      else if (!idle && !session.working) {
+        Object.assign(session, { working: true, text: "", refused: false, error: undefined });
+        send(session, "UserPromptSubmit");
+      }
+    }
+  }
+
+  for (const type of EVENTS) event.on(type, ({ properties }) => void hear(type, properties).catch(() => {}));
+  lifecycle.onDispose(() => {
+    for (const session of sessions.values()) end(session);
+    return flush();
+  });
+}
+
+export default { id: "ovvi.hook", tui };
+`;
