@@ -1,79 +1,105 @@
-import { basename } from "node:path";
 import * as v from "valibot";
+import type { ToolRequest } from "../attention/kinds/permission.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
+import { callEntry, Input } from "./blocks.ts";
 import type { AgentEvent } from "./event.ts";
 
-const BODY_LENGTH = 200;
-const PROJECT_LENGTH = 40;
+const SUMMARY_LENGTH = 500;
 
-const text = v.nullish(v.string(), "");
+const text = v.fallback(v.string(), "");
+const list = v.fallback(v.array(v.unknown()), []);
 
-/** Claude Code and Codex give their hooks the same fields. */
+/** Claude Code and Codex give their hooks the same fields. The client adds those that begin with `ovvi_`. */
 const HookEvent = v.object({
   hook_event_name: v.string(),
   session_id: text,
   cwd: text,
+  /** Only a subagent's events have it. Their `session_id` is the parent's. */
+  agent_id: text,
+  source: text,
+  prompt: text,
   last_assistant_message: text,
+  error: text,
   message: text,
   notification_type: text,
+  background_tasks: list,
   tool_name: text,
-  // Each tool has its own input, and only the shell's is of use here.
-  tool_input: v.fallback(v.object({ description: text, command: text }), { description: "", command: "" }),
+  tool_input: v.optional(v.unknown()),
+  permission_suggestions: list,
+  ovvi_call: text,
+  ovvi_cut: v.fallback(v.boolean(), false),
 });
+export type HookEvent = v.InferOutput<typeof HookEvent>;
 
-type HookEvent = v.InferOutput<typeof HookEvent>;
-
-export interface HookNotification {
-  title: string;
-  body: string;
-  /** The agent's folder. */
-  cwd: string;
-  /** The agent is held up until the person comes. */
-  urgent: boolean;
-}
+/** What an event says, apart from whose it is. */
+export type News = Omit<AgentEvent, "session" | "cwd" | "conversation">;
+/** How a tool's call is shown, if an agent has a better way than its input as JSON. */
+export type Display = Partial<Omit<ToolRequest, "tool" | "tooLarge">>;
 
 export function parseHookEvent(json: string): HookEvent {
   const read = v.safeParse(v.pipe(v.string(), v.parseJson(), HookEvent), json);
-  if (!read.success) {
-    const field = v.getDotPath(read.issues[0]);
-    throw new OvviError(
-      "usage",
-      `stdin is not a hook's event: ${field ? `${field} is not text` : "not a JSON object"}`,
-    );
-  }
-  return read.output;
+  if (read.success) return read.output;
+  throw new OvviError("bad_argument", "a hook's event is a JSON object with a hook_event_name");
 }
 
-/** What to tell the person of an event. `agent` is its name in a sentence. */
-export function notificationOf(agent: string, event: HookEvent): HookNotification {
-  const project = brief(basename(event.cwd), PROJECT_LENGTH);
-  const notification = (what: "finished" | "needs you", body: string): HookNotification => ({
-    title: `${agent} ${what}${project && ` in ${project}`}`,
-    body: brief(body, BODY_LENGTH),
-    cwd: event.cwd.replaceAll("\0", "").slice(0, 4096),
-    urgent: what === "needs you",
-  });
+export function eventOf({ session_id: session, cwd }: HookEvent, news: News | undefined): AgentEvent | undefined {
+  return news && { session, cwd, conversation: session, ...news };
+}
+
+/** The events that mean the same for both agents. */
+export function commonNews(event: HookEvent, display: (event: HookEvent) => Display): News | undefined {
+  const subagent = event.agent_id !== "";
   switch (event.hook_event_name) {
+    case "PermissionRequest": {
+      const permission = toolRequest(event, display);
+      return { state: "needs_you", text: permission.summary, permission, call: event.ovvi_call || undefined };
+    }
+    case "PostToolUse":
+    case "PostToolUseFailure":
+      return { state: "working", text: "", ranTool: event.ovvi_call, reminder: subagent };
+  }
+  if (subagent) return undefined;
+  switch (event.hook_event_name) {
+    case "SessionStart":
+      // It comes after a compaction too, in the middle of a turn.
+      return { state: "idle", text: "", reminder: event.source === "compact" };
+    case "UserPromptSubmit":
+      return { state: "working", text: event.prompt };
+    case "Interrupt":
+      return { state: "idle", text: "" };
     case "Stop":
-      return notification("finished", event.last_assistant_message);
-    case "Notification":
-      return notification("needs you", event.message);
-    case "PermissionRequest":
-      return notification(
-        "needs you",
-        event.tool_input.description || `Allow ${event.tool_input.command || event.tool_name}?`,
-      );
+      return { state: "done", text: event.last_assistant_message };
+    case "StopFailure":
+      return { state: "failed", text: event.last_assistant_message || event.error };
+    case "SessionEnd":
+      return { state: "gone", text: "" };
     default:
-      throw new OvviError("usage", "the event is not Stop, Notification or PermissionRequest");
+      return undefined;
   }
 }
 
-export function eventOf(event: HookEvent): AgentEvent {
-  const { cwd, body, urgent } = notificationOf("", event);
-  return { session: event.session_id, cwd, state: urgent ? "needs_you" : "done", text: body };
+function toolRequest(event: HookEvent, display: (event: HookEvent) => Display): ToolRequest {
+  const { tool_name: tool, tool_input: input, ovvi_cut: tooLarge } = event;
+  const shown = tooLarge ? {} : display(event);
+  const subject = v.is(Input, input) ? callEntry("", tool, input).text : undefined;
+  const words = shown.summary ?? shown.command ?? `${tool} ${subject ?? ""}`;
+  const summary = shorten(oneLine(words.trim()), SUMMARY_LENGTH);
+  if (tooLarge) return { tool, summary, tooLarge };
+  const hasBody = (shown.command ?? shown.edits ?? shown.questions ?? shown.plan) !== undefined;
+  return { tool, input: hasBody ? undefined : JSON.stringify(input ?? {}, null, 2), ...shown, summary };
 }
 
-function brief(words: string, length: number): string {
-  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
+/** The fields of an input that its display does not show, so that none is allowed unseen. */
+export function remainder(fields: Record<string, unknown>): string | undefined {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== false);
+  return given.length > 0 ? JSON.stringify(Object.fromEntries(given), null, 2) : undefined;
+}
+
+export function decisionLine(decision: object): string {
+  return `${JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } })}\n`;
+}
+
+export function denial(message: string): string {
+  return decisionLine({ behavior: "deny", message: message.trim() || "The user denied this." });
 }

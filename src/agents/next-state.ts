@@ -13,7 +13,7 @@ export function nextState(
   const { state, text, reminder, call, ranTool } = event;
   const fresh = { state, text, since: time, seen: false, told: false, calls: call ? [call] : [] };
   if (!before) return fresh;
-  if (reminder) return before;
+  if (reminder && !before.calls.some((waiting) => waiting === ranTool)) return before;
   if (before.state === "needs_you") {
     // One dialog brings several events, and the one that names the call says most.
     if (state === "needs_you" && (!call || before.calls.includes(call)))

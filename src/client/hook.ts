@@ -4,6 +4,7 @@ import { DESK } from "../protocol/pane.ts";
 import type { Environment } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { Call, type OutgoingRequest } from "./call.ts";
+import { hookSender } from "./codex-sender.ts";
 import { leave } from "./detached.ts";
 import { type HookInput, readHookInput, textOf, trimmed } from "./hook-input.ts";
 import { noticeOf } from "./hook-notice.ts";
@@ -17,6 +18,8 @@ const DECISION_S = 86_000;
 const WATCH_MS = 1000;
 /** The types of notification that ask nothing of the person. */
 const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
+/** Codex starts a session only at its first prompt. */
+const PROMPTED = ["SessionStart", "UserPromptSubmit"];
 
 export interface Hook {
   agent: AgentName;
@@ -43,10 +46,16 @@ export async function runHook(hook: Hook, env: Environment): Promise<0> {
   return 0;
 }
 
-async function tell({ agent, approvals }: Hook, event: HookInput, env: Environment): Promise<void> {
+async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Environment): Promise<void> {
   if (ASKS_NOTHING.includes(textOf(event.notification_type))) return;
   // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
   const common = { agent, cwd: textOf(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
+  const thread = {
+    id: textOf(event.session_id),
+    cwd: common.cwd,
+    prompted: PROMPTED.includes(textOf(event.hook_event_name)),
+  };
+  const { pid, env } = agent === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
   const listeners = readPresence(homeFolder(env), hostName());
   const known = knowAgents(listeners);
   if (listeners.length > 0 && !known) {
@@ -54,7 +63,7 @@ async function tell({ agent, approvals }: Hook, event: HookInput, env: Environme
     if (argv) leave({ ...common, argv }, env);
     return;
   }
-  const argv = ["agent-event", agent, "--pid", String(callerPid())];
+  const argv = ["agent-event", agent, "--pid", String(pid)];
   const request = { ...common, argv, input: new TextEncoder().encode(trimmed(event)) };
   const waits = known && event.hook_event_name === "PermissionRequest" && (agent !== "codex" || approvals);
   if (!waits || !(await decide(request, env))) leave(request, env);

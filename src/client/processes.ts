@@ -7,6 +7,8 @@ export interface ProcessStatus {
   parent: number;
   /** Whether it has a controlling terminal. */
   inTerminal: boolean;
+  /** Since the machine started. */
+  startTicks: number;
 }
 
 /** Undefined for a process that has ended, and where there is no `/proc`. */
@@ -14,8 +16,13 @@ export function statusOf(pid: number): ProcessStatus | undefined {
   const line = processFile(pid, "stat");
   if (!line) return undefined;
   const end = line.lastIndexOf(")");
-  const fields = line.slice(end + 2).split(" ", 5);
-  return { name: line.slice(line.indexOf("(") + 1, end), parent: Number(fields[1]), inTerminal: fields[4] !== "0" };
+  const fields = line.slice(end + 2).split(" ", 20);
+  return {
+    name: line.slice(line.indexOf("(") + 1, end),
+    parent: Number(fields[1]),
+    inTerminal: fields[4] !== "0",
+    startTicks: Number(fields[19]),
+  };
 }
 
 export function processFile(pid: number, name: string): string {
@@ -32,4 +39,22 @@ export function callerPid(): number {
   for (let status = statusOf(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = statusOf(pid))
     pid = status.parent;
   return pid;
+}
+
+export function commandLineOf(pid: number): string {
+  if (process.platform === "linux") return processFile(pid, "cmdline").replaceAll("\0", " ");
+  try {
+    return Bun.spawnSync(["/bin/ps", "-ww", "-o", "command=", "-p", String(pid)]).stdout.toString();
+  } catch {
+    // A sandbox may not run it.
+    return "";
+  }
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }

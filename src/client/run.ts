@@ -4,6 +4,7 @@ import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { Call } from "./call.ts";
+import { threadEnvironment } from "./codex-sender.ts";
 import type { Options } from "./options.ts";
 import { printAnswer, readInput } from "./stdio.ts";
 
@@ -14,7 +15,9 @@ const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
  * The path of a call keeps to loops and string methods: the first use of a regular expression, of `Buffer.from`, or of
  * an array method with a callback, compiles it, at about 0.1 ms each.
  */
-export async function runClient(options: Options, env: Environment): Promise<number> {
+export async function runClient(options: Options, inherited: Environment): Promise<number> {
+  const thread = inherited.CODEX_SESSION_ID ?? inherited.CODEX_THREAD_ID;
+  const env = thread ? threadEnvironment(thread, inherited) : inherited;
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
   const { answeredByClient, readsInput } = traitsOf(command);

@@ -31,7 +31,7 @@ test.concurrent("events wait for a listener, cut short and under their own agent
   expect(await fire(home, "codex", asking, { CLAUDECODE: "1" })).toMatchObject(SILENT);
   expect(await fire(home, "codex", stop("long ".repeat(50_000)))).toMatchObject(SILENT);
   await home.serve();
-  expect(await arrival(home, "Allow rm a?")).toMatchObject({ agent: "codex", title: "Codex needs you" });
+  expect(await arrival(home, "rm a")).toMatchObject({ agent: "codex", title: "Codex needs you" });
   expect((await arrival(home, "long")).body).toHaveLength(200);
 });
 

@@ -22,8 +22,10 @@ export const claude: Agent = {
   },
   /** Each process keeps its conversation in a file, which follows `/clear` and `/resume`. */
   async discover(machine, { processes }, pin) {
-    const script = 'for pid; do cat "$folder/sessions/$pid.json" && echo; done';
-    const files = await inFolders(machine, script, ...processes.map(({ pid }) => String(pid)));
+    const files = await processFiles(
+      machine,
+      processes.map(({ pid }) => pid),
+    );
     return files.map((file) => v.safeParse(Running, file)).find((read) => read.success)?.output.sessionId ?? pin;
   },
   transcript: (machine, conversation) =>
@@ -45,6 +47,11 @@ export const claude: Agent = {
 function shows(typed: string, prompt: string): boolean {
   const squeezed = (text: string): string => text.replace(/\s/g, "");
   return /^\[Pasted text #\d+( \+\d+ lines?)?\]$/.test(typed) || squeezed(prompt).endsWith(squeezed(typed));
+}
+
+/** The JSON that each of those processes keeps about itself. */
+export function processFiles(machine: Machine, pids: number[]): Promise<string[]> {
+  return inFolders(machine, 'for pid; do cat "$folder/sessions/$pid.json" && echo; done', ...pids.map(String));
 }
 
 /** The lines that a script prints for each `$folder` that Claude Code may use. It takes one round trip. */

@@ -1,16 +1,67 @@
+import * as v from "valibot";
+import type { Decision } from "../../attention/kinds/permission.ts";
+import type { Machine } from "../../machine/machine.ts";
+import type { AgentRecord, AgentState } from "../../store/agents.ts";
+import { Input } from "../blocks.ts";
 import type { AgentEvent } from "../event.ts";
-import { eventOf, type HookNotification, notificationOf, parseHookEvent } from "../hook-event.ts";
+import { commonNews, decisionLine, denial, eventOf, type HookEvent, type News, parseHookEvent } from "../hook-event.ts";
+import { processFiles } from "./agent.ts";
+import { displayOf } from "./hook-tools.ts";
 
-/** The types of notification that ask nothing of the person. */
-const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
+/** The types of notification that hold Claude up. Old versions give no type. */
+const ASKS = ["", "permission_prompt", "worker_permission_prompt", "elicitation_dialog", "elicitation_url_dialog"];
+/** Claude Code ignores an allow of these unless it comes with their input. */
+const TAKE_INPUT = ["AskUserQuestion", "ExitPlanMode"];
+/** As a `ranTool` it ends no call, so what a subagent waits for stays. */
+const NO_CALL = "";
 
-export function readHook(json: string): HookNotification | undefined {
-  const event = parseHookEvent(json);
-  return ASKS_NOTHING.includes(event.notification_type) ? undefined : notificationOf("Claude", event);
-}
+const Task = v.object({ status: v.picklist(["running", "pending"]), description: v.optional(v.string()) });
+/** Only a terminal's session shows its dialog while the hook waits, and so says `waiting` then. */
+const Status = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ sessionId: v.string(), kind: v.literal("interactive"), entrypoint: v.literal("cli"), status: v.string() }),
+);
 
 export const title = "Claude";
 
-export function read(json: string): AgentEvent {
-  return eventOf(parseHookEvent(json));
+export function read(json: string): AgentEvent | undefined {
+  const event = parseHookEvent(json);
+  return eventOf(event, ownNews(event) ?? commonNews(event, displayOf));
+}
+
+function ownNews(event: HookEvent): News | undefined {
+  const { hook_event_name: name, notification_type: type } = event;
+  if (name === "Notification" && type === "idle_prompt") return { state: "idle", text: "", reminder: true };
+  if (name === "Notification" && ASKS.includes(type)) return { state: "needs_you", text: event.message };
+  if (name === "UserPromptSubmit" && event.prompt.startsWith("<task-notification>"))
+    return { state: "working", text: "", ranTool: NO_CALL };
+  const tasks = event.background_tasks.filter((task) => v.is(Task, task));
+  if (name !== "Stop" || tasks.length === 0) return undefined;
+  const names = tasks.map(({ description }) => description ?? "a task").join(", ");
+  return { state: "working", text: `In the background: ${names}`, ranTool: NO_CALL };
+}
+
+export function decision(json: string, decided: Decision): string {
+  if (decided.behavior === "deny") return denial(decided.message);
+  const { tool_name, tool_input, permission_suggestions } = parseHookEvent(json);
+  const takesInput = TAKE_INPUT.includes(tool_name) && v.is(Input, tool_input);
+  return decisionLine({
+    behavior: "allow",
+    updatedInput: takesInput ? { ...tool_input, answers: decided.answers } : undefined,
+    updatedPermissions: decided.always === undefined ? undefined : permission_suggestions,
+  });
+}
+
+/** No hook tells of a Yes or an Escape in the terminal, but the status in the process's file follows at once. */
+export async function look(
+  machine: Machine,
+  { process, session, state }: AgentRecord,
+): Promise<AgentState | undefined> {
+  const files = process ? await processFiles(machine, [process.pid]) : [];
+  const reads = files.map((file) => v.safeParse(Status, file));
+  const status = reads.flatMap((read) => (read.success && read.output.sessionId === session ? read.output.status : []));
+  if (status.includes("busy")) return "working";
+  // With `shell` the turn is over, and a command still runs in the background.
+  return status.includes("idle") || (status.includes("shell") && state === "needs_you") ? "idle" : undefined;
 }

@@ -1,12 +1,60 @@
+import * as v from "valibot";
+import type { Decision } from "../../attention/kinds/permission.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { runOn } from "../../machine/run.ts";
+import type { AgentRecord, AgentState } from "../../store/agents.ts";
 import type { AgentEvent } from "../event.ts";
-import { eventOf, type HookNotification, notificationOf, parseHookEvent } from "../hook-event.ts";
+import {
+  commonNews,
+  type Display,
+  decisionLine,
+  denial,
+  eventOf,
+  type HookEvent,
+  parseHookEvent,
+  remainder,
+} from "../hook-event.ts";
+import { patchEdits } from "./hook-patch.ts";
 
-export function readHook(json: string): HookNotification {
-  return notificationOf("Codex", parseHookEvent(json));
-}
+const LOOK_MS = 5000;
+/** Succeeds if a process of the session `$1` runs the command `$2`. The brackets keep grep from finding itself. */
+const RUNS = 'ps axeww -o command= | grep "CODEX_SESSION_I[D]=$1" | grep -qF -- "c $2"';
+const LAST_RECORD = `tail -q -n 1 "\${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/rollout-*-"$1".jsonl`;
+
+const Id = v.pipe(v.string(), v.uuid());
+const Command = v.looseObject({ command: v.string() });
+const FailedTurn = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ payload: v.object({ type: v.literal("task_complete"), error: v.object({}) }) }),
+);
 
 export const title = "Codex";
 
-export function read(json: string): AgentEvent {
-  return eventOf(parseHookEvent(json));
+export function read(json: string): AgentEvent | undefined {
+  const event = parseHookEvent(json);
+  return eventOf(event, commonNews(event, displayOf));
+}
+
+function displayOf({ tool_name: tool, tool_input: input }: HookEvent): Display {
+  if (!["Bash", "apply_patch"].includes(tool) || !v.is(Command, input)) return {};
+  // Its description stays, as it can name more that is asked for, such as a host to reach.
+  const { command, ...rest } = input;
+  const edits = tool === "apply_patch" ? patchEdits(command) : undefined;
+  if (!edits) return { command, input: remainder(rest) };
+  return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, input: remainder(rest) };
+}
+
+/** Codex refuses a decision that has any other field. */
+export function decision(_json: string, decided: Decision): string {
+  return decided.behavior === "deny" ? denial(decided.message) : decisionLine({ behavior: "allow" });
+}
+
+/** No hook tells that an approved command has started, or that a turn has failed. */
+export async function look(machine: Machine, { session, state, text }: AgentRecord): Promise<AgentState | undefined> {
+  if (!v.is(Id, session)) return undefined;
+  const run = (script: string) =>
+    runOn(machine, { argv: ["sh", "-c", script, "sh", session, text], limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS));
+  if (state === "needs_you") return text && (await run(RUNS)).code === 0 ? "working" : undefined;
+  return v.safeParse(FailedTurn, (await run(LAST_RECORD)).stdout.toString()).success ? "failed" : undefined;
 }

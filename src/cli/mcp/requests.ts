@@ -1,4 +1,5 @@
 import { Call, type OutgoingRequest } from "../../client/call.ts";
+import { threadEnvironment } from "../../client/codex-sender.ts";
 import { detach } from "../../client/detached.ts";
 import { homeFolder } from "../../client/host.ts";
 import { RequestFiles } from "../../client/request-files.ts";
@@ -16,11 +17,16 @@ export const TOOL_WAIT_S = 45;
 
 /** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
 export class McpRequests {
-  private readonly pane: string | undefined;
+  private env: Environment;
   private readonly unsent = new WeakMap<AbortSignal, () => void>();
 
-  constructor(private readonly env: Environment) {
-    this.pane = env.HERDR_PANE_ID ? undefined : DESK;
+  constructor(private readonly inherited: Environment) {
+    this.env = inherited;
+  }
+
+  /** Codex starts a server for each thread, and names the thread only in its calls. */
+  serveThread(thread: string): void {
+    this.env = threadEnvironment(thread, this.inherited);
   }
 
   async send(argv: string[], signal: AbortSignal, input?: Uint8Array): Promise<object> {
@@ -67,6 +73,10 @@ export class McpRequests {
 
   status(): Promise<object> {
     return currentStatus(this.pane, this.env);
+  }
+
+  private get pane(): string | undefined {
+    return this.env.HERDR_PANE_ID ? undefined : DESK;
   }
 
   private outgoing(argv: string[]): OutgoingRequest {

@@ -35,6 +35,8 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
     try {
       const tool = tools.find(({ listing }) => listing.name === params.name);
       if (!tool) throw new OvviError("unknown_command", `there is no tool ${JSON.stringify(shorten(params.name, 80))}`);
+      const thread = params._meta?.threadId && params._meta.sessionId;
+      if (typeof thread === "string") requests.serveThread(thread);
       return resultOf(await tool.call(params.arguments ?? {}, signal));
     } catch (error) {
       const { code, message } = asOvviError(error);

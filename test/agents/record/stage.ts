@@ -36,5 +36,5 @@ export async function stage(home: Home, argv: string[], env: Record<string, stri
     await Bun.sleep(400);
     await press("Enter");
   }
-  return { sees, press, say };
+  return { sees, press, say, tmux };
 }

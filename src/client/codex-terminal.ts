@@ -1,0 +1,90 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import type { Environment } from "../protocol/paths.ts";
+import { namesIn } from "./files.ts";
+import { processFile, statusOf } from "./processes.ts";
+
+/** A Codex makes its first thread within this long of starting. */
+const START_MS = 10_000;
+/** Linux dates a terminal's last input to within 8 s. */
+const TYPED_MS = 10_000;
+const TICK_MS = 10;
+
+/** A Codex in a terminal, whose threads the shared daemon runs. */
+export interface CodexTerminal {
+  pid: number;
+  env: Environment;
+  /** Undefined for one that resumed a thread, which may be of any folder. */
+  folder?: string;
+  started: number;
+  typed: number;
+}
+
+export interface Thread {
+  id: string;
+  cwd: string;
+  /** The person has just sent it a prompt. */
+  prompted?: boolean;
+}
+
+export function codexFolder(env: Environment): string {
+  return env.CODEX_HOME || `${env.HOME}/.codex`;
+}
+
+/** The terminal that shows a thread. Codex records that nowhere, so it is the one that the evidence leaves. */
+export function findTerminal(thread: Thread, env: Environment): CodexTerminal | undefined {
+  const terminals = namesIn("/proc").flatMap((name) => terminalOf(Number(name)) ?? []);
+  const ours = terminals.filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
+  return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
+}
+
+/** `threads` has the ids of all that are open. */
+export function chooseTerminal(
+  thread: Thread,
+  terminals: CodexTerminal[],
+  threads: string[],
+  now: number,
+): CodexTerminal | undefined {
+  const possible = terminals.filter(({ folder = thread.cwd }) => folder === thread.cwd);
+  if (possible.length <= 1) return possible[0];
+  const born = birthOf(thread.id);
+  const births = threads.map(birthOf).filter((time) => time < born);
+  // Those that had just started, with no thread made since. Two that started together cannot be told apart by that.
+  const latest = possible.filter(
+    ({ started }) => started <= born && born - started < START_MS && !births.some((time) => time > started),
+  );
+  const typing = possible.filter(({ typed }) => thread.prompted && now - typed < TYPED_MS);
+  const left =
+    latest.length > 0 && typing.length > 0 ? latest.filter((one) => typing.includes(one)) : [...latest, ...typing];
+  return left.length === 1 ? left[0] : undefined;
+}
+
+/** A thread's id begins with the time it was made. */
+function birthOf(thread: string): number {
+  return Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
+}
+
+function terminalOf(pid: number): CodexTerminal | undefined {
+  const status = pid > 0 ? statusOf(pid) : undefined;
+  if (status?.name !== "codex" || !status.inTerminal) return undefined;
+  const words = processFile(pid, "cmdline").split("\0");
+  if (["app-server", "exec", "--no-daemon"].some((word) => words.includes(word))) return undefined;
+  try {
+    const pairs = processFile(pid, "environ").split("\0");
+    const env = Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2)));
+    const named = /\0(?:-C\0?|--cd[\0=])([^\0]+)/.exec(words.join("\0"))?.[1] ?? "";
+    const folder = words.includes("resume")
+      ? undefined
+      : realpathSync(named.startsWith("/") ? named : `/proc/${pid}/cwd/${named}`);
+    const booted = Date.now() - Number.parseFloat(readFileSync("/proc/uptime", "utf8")) * 1000;
+    return {
+      pid,
+      env,
+      folder,
+      started: booted + status.startTicks * TICK_MS,
+      typed: statSync(`/proc/${pid}/fd/0`).atimeMs,
+    };
+  } catch {
+    // It has ended, or is another user's.
+    return undefined;
+  }
+}

@@ -1,0 +1,165 @@
+import { expect, test } from "bun:test";
+import { Home } from "../../support/home.ts";
+import { hookedAgent } from "./hooked.ts";
+
+/** How soon the window must follow the terminal. */
+const FOLLOW_MS = 2000;
+const ALLOW = { behavior: "allow" };
+
+const bash = (command: string) => [[{ tool: "Bash", input: { command } }], [{ text: `Past ${command}.` }]];
+const tool = (name: string, input: unknown) => [
+  { call: "exec", input: `text(await tools.${name}(${JSON.stringify(input)}));` },
+];
+const escalated = (cmd: string) => [
+  tool("exec_command", { cmd, sandbox_permissions: "require_escalated", justification: "May I?" }),
+];
+
+test("claude obeys the window or the terminal, whichever answers first", async () => {
+  await using home = new Home();
+  const { say, sees, press, decide, made, is, comes, waiting, world } = await hookedAgent(home, "claude", {
+    Allowed: bash("touch allowed"),
+    Denied: bash("touch denied"),
+    Yes: bash("touch yes; sleep 5"),
+    Escape: bash("touch escaped"),
+    Always: bash("git init -q one"),
+    Again: bash("git init -q two"),
+    Fail: [[]],
+  });
+  await say("Allowed");
+  await sees("Do you want to");
+  expect(await decide(ALLOW)).toMatchObject({ command: "touch allowed" });
+  await is("done");
+  await say("Denied");
+  await decide({ behavior: "deny", message: "Not that file" });
+  await sees("Not that file");
+  await is("done");
+
+  for (const [prompt, key, state] of [
+    ["Yes", "Enter", "working"],
+    ["Escape", "Escape", "idle"],
+  ]) {
+    await say(prompt);
+    await sees("Do you want to");
+    await comes(waiting);
+    await press(key);
+    await comes(() => !waiting() && world.agents[0].state === state, FOLLOW_MS);
+    if (state === "working") await is("done");
+  }
+  expect(["allowed", "denied", "yes", "escaped"].filter(made)).toEqual(["allowed", "yes"]);
+
+  await say("Always");
+  expect((await decide({ ...ALLOW, always: 0 })).always[0].label).toContain("commands that start with “git init”");
+  await is("done");
+  await say("Again");
+  await comes(() => made("two"));
+  await is("done");
+  await say("Fail");
+  await is("failed");
+  await say("/exit");
+  await comes(() => world.agents.length === 0);
+});
+
+test("claude takes an edit, an answer, a subagent's permission and a plan from the window", async () => {
+  await using home = new Home();
+  const file_path = home.at("project/greeting.txt");
+  const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
+  const { say, sees, decide, made, is, comes, waiting } = await hookedAgent(home, "claude", {
+    Edit: [
+      [{ tool: "Read", input: { file_path } }],
+      [{ tool: "Edit", input: { file_path, old_string: "hello", new_string: "bye" } }],
+    ],
+    Ask: [
+      [
+        {
+          tool: "AskUserQuestion",
+          input: { questions: [{ question: "Which?", header: "Colour", options, multiSelect: false }] },
+        },
+      ],
+    ],
+    Delegate: [[{ tool: "Agent", input: { description: "Help", prompt: "Inner", subagent_type: "general-purpose" } }]],
+    Inner: bash("touch inner"),
+    Plan: [
+      [{ tool: "EnterPlanMode", input: {} }],
+      [{ tool: "ExitPlanMode", input: { plan: "# Paint it" } }],
+      [{ text: "Planned." }],
+    ],
+  });
+  await say("Edit");
+  expect((await decide(ALLOW)).edits).toEqual([{ path: file_path, hunks: "@@ -1,1 +1,1 @@\n-hello\n+bye\n" }]);
+  await is("done");
+  expect(home.read("project/greeting.txt")).toBe("bye\n");
+  await say("Ask");
+  await decide({ ...ALLOW, answers: { "Which?": "Blue" } });
+  await sees("Which? → Blue");
+  await is("done");
+
+  await say("Delegate");
+  await comes(waiting);
+  // The parent's Stop comes meanwhile, and so do several looks at its status.
+  await Bun.sleep(FOLLOW_MS);
+  await decide(ALLOW);
+  await comes(() => made("inner"));
+  await is("done");
+
+  await say("Plan");
+  expect(await decide(ALLOW)).toMatchObject({ tool: "ExitPlanMode" });
+  expect(await sees("Planned.")).not.toContain("plan mode on");
+});
+
+test("codex obeys the window after setup --approvals", async () => {
+  await using home = new Home();
+  const patch = `*** Begin Patch\n*** Add File: ${home.at("project/.codex/new.txt")}\n+fresh\n*** End Patch`;
+  const script = {
+    Allowed: escalated("touch allowed"),
+    Denied: escalated("touch denied"),
+    Patch: [tool("apply_patch", patch)],
+  };
+  const { say, decide, made, is } = await hookedAgent(home, "codex", script, ["--approvals"]);
+  await say("Allowed");
+  expect(await decide(ALLOW)).toMatchObject({ command: "touch allowed" });
+  await is("done");
+  await say("Denied");
+  await decide({ behavior: "deny", message: "No" });
+  await is("done");
+  await say("Patch");
+  expect((await decide(ALLOW)).edits[0].hunks).toContain("+fresh");
+  await is("done");
+  expect(["allowed", "denied", ".codex/new.txt"].filter(made)).toEqual(["allowed", ".codex/new.txt"]);
+});
+
+test("a second codex is named for its own pane, and its entry follows its terminal", async () => {
+  await using home = new Home();
+  const { say, sees, press, tmux, made, is, comes, waiting, world } = await hookedAgent(home, "codex", {
+    Yes: escalated("touch yes; sleep 5"),
+    Escape: escalated("touch escaped"),
+    Call: [tool("exec_command", { cmd: '"$OVVI" notify Command' }), tool("mcp__ovvi__notify", { title: "Tool" })],
+    Fail: [{ refuse: "The model is away." }],
+  });
+  await tmux("new-window", "-n", "second", "-c", home.at("project"), "codex");
+  await sees("Sol default");
+  for (const [prompt, key, state] of [
+    ["Yes", "Enter", "working"],
+    ["Escape", "Escape", "idle"],
+  ]) {
+    await say(prompt);
+    await sees("May I?");
+    await is("needs_you");
+    expect(world.agents[0]).toMatchObject({ at: { pane: "%1" } });
+    expect(waiting()).toBeUndefined();
+    await press(key);
+    await is(state, FOLLOW_MS);
+    if (state === "working") await is("done");
+  }
+  expect(["yes", "escaped"].filter(made)).toEqual(["yes"]);
+
+  await tmux("kill-pane", "-t", "%0");
+  await say("Call");
+  const inbox = async () => (await home.ovvi(["inbox", "--json"])).json.notifications;
+  for (const title of ["Command", "Tool"]) {
+    const { source } = await comes(async () => (await inbox()).find((sent) => sent.title === title));
+    expect(source).toContain("second");
+  }
+  await is("done");
+  await say("Fail");
+  await is("failed");
+});
