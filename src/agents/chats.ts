@@ -15,7 +15,7 @@ function keyOf({ session, pane }: Target): string {
 export class Chats {
   readonly changes = new Changes();
   private readonly chats = new Map<string, ChatRecord>();
-  /** Those whose agent herdr has seen. */
+  /** Those whose agent their session has seen. */
   private readonly begun = new WeakSet<ChatRecord>();
   /** For each terminal, a conversation that herdr went on naming when its agent had gone. */
   private leftovers = new Map<string, string>();
@@ -40,8 +40,9 @@ export class Chats {
     const { session, pane } = target;
     const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
     this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
-    // herdr tells nothing of an agent that it never saw.
-    setTimeout(() => this.review(), STARTING_MS + 100).unref();
+    // No session tells of an agent that it never saw, and tmux is not read at all while no window is open.
+    const look = (): Promise<void> => session.readPane(pane.id).then(() => this.review());
+    setTimeout(() => look().catch(() => {}), STARTING_MS + 100).unref();
   }
 
   setView(target: Target, view: ChatView): void {

@@ -7,7 +7,7 @@ import type { Chats } from "./chats.ts";
 
 export function controlsOf(session: Session): Controls {
   if (session.controls) return session.controls;
-  throw new OvviError("failed", "agents need herdr: the desk has no terminals");
+  throw new OvviError("failed", "agents need herdr or tmux: the desk has no terminals");
 }
 
 /** A line that every shell reads alike. A word that would need quoting goes by way of a variable. */

@@ -6,6 +6,7 @@ import { loadAgent } from "./table.ts";
 
 /** How long a new shell usually takes to read its profile and run the launch line. */
 const SHELL_START_MS = 2000;
+const INTERRUPT_HINT = /[•·(] ?esc to interrupt\b|^ *esc to interrupt\b/m;
 
 /** `asks` is a dialog in the agent's terminal, which only the person may answer. An `absent` one has no process. */
 export type AgentState = "starting" | "absent" | "idle" | "working" | "asks";
@@ -17,6 +18,11 @@ export async function stateOf(target: Target, chats: Chats): Promise<AgentState>
   const screen = await controlsOf(session).screen(pane.id);
   if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
   if (pane.status === "working" || agent.works?.(screen)) return "working";
+  if (pane.status === undefined) {
+    // In tmux, an agent without hooks has only its screen to go by.
+    if (INTERRUPT_HINT.test(screen)) return "working";
+    return agent.typed(screen) === undefined ? "starting" : "idle";
+  }
   // herdr calls an agent idle before it has drawn anything, when it would lose what is typed.
   return pane.status === "unknown" || screen.trim() === "" ? "starting" : "idle";
 }

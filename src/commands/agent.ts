@@ -14,14 +14,14 @@ export const agent = defineCommand({
   name: "agent",
   tool: { openWorld: true },
   summary: "Start a coding agent in a new pane, shown as chat",
-  details: "It starts in the asker's folder, and needs herdr. The answer comes once its launch line is typed.",
+  details: "It starts in the asker's folder, and needs herdr or tmux. The answer comes once its launch line is typed.",
   args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },
   async run(context): Promise<{ agent: string; pane: string }> {
     const { args, asker, view, chats } = context;
     const chosen = await loadAgent(args.name);
     if (!chosen)
       throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
-    const { session, placement } = choosePlace(args, context);
+    const { session, placement } = choosePlace(args, { ...context, asker: { ...asker, ...asker.terminalPane } });
     controlsOf(session);
     const folder = startOf(".", asker.cwd);
     await consentIfConfined(context, `Start ${chosen.name} in ${folder}.`);

@@ -15,15 +15,15 @@ export const chat = defineCommand({
     const { id, agent: name, status } = target.pane;
     const refuse = (fault: string): OvviError => new OvviError("bad_argument", `pane ${id} ${fault}`);
     controlsOf(target.session);
-    if (samePane(refOf(target), refOf(asker)))
+    if (samePane(refOf(target), refOf(asker.terminalPane ?? asker)))
       throw new OvviError("self", "an agent cannot give its own pane the chat view");
     if (chats.of(target)) throw refuse("has the chat view already; `ovvi view` switches to it");
     const agent = await loadAgent(name);
     if (!agent) throw refuse(name ? `runs ${name}, which has no chat view` : "runs no agent");
     if (!(await chats.conversation(target))) {
-      throw refuse(
-        `is in a conversation that herdr does not know; run \`herdr integration install ${agent.name}\` before starting it`,
-      );
+      const { kind } = target.session;
+      const remedy = kind === "herdr" ? `herdr integration install ${agent.name}` : `ovvi setup ${agent.name} --write`;
+      throw refuse(`is in a conversation that ${kind} does not know; run \`${remedy}\` before starting it`);
     }
     if (status === "working" || status === "blocked") {
       throw new OvviError(

@@ -1,5 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
-import { askerKey, type Target } from "../session/asker.ts";
+import { askerKey, ownPaneOf, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Placement, Session } from "../session/session.ts";
 import type { View } from "../view/view.ts";
@@ -36,7 +36,7 @@ export function choosePlace(
   if (place.float && view.windows.count === 0) throw new OvviError("failed", NO_WINDOW);
   if (place.float) view.floats.checkRoom();
   const { session, pane } = place.beside ?? asker;
-  const beside = asker.terminalPane && refOf(asker.terminalPane);
+  const beside = ownPaneOf(asker);
   const way = place.tab || place.float ? "tab" : place.down ? "down" : "right";
   return {
     session,

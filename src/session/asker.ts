@@ -33,11 +33,11 @@ export function ownPaneOf(asker: Asker): { machine: string; session: string; pan
   return pane.id === DESK ? undefined : { machine: session.machine.id, session: session.name, pane: pane.id };
 }
 
-/** Such as `claude on devbox · w1:p3 in ~/shop`. On the desk there is only the folder. */
+/** Such as `claude on devbox · w1:p3 in ~/shop`. On the desk there is only the folder, and in tmux only the window. */
 export function describeAsker(asker: Asker): string {
   const { machine, cwd, agent } = asker;
   const { session, pane } = asker.terminalPane ?? asker;
-  const place = [session.describePane?.(pane), shortFolder(cwd)].filter(Boolean).join(" in ");
+  const place = [session.describePane?.(pane), !asker.terminalPane && shortFolder(cwd)].filter(Boolean).join(" in ");
   return `${agent ? `${agent} on ` : ""}${machine.name}${place && ` · ${place}`}`;
 }
 

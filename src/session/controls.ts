@@ -9,7 +9,7 @@ export interface Foreground {
 export interface Controls {
   /** Types a line at the shell, and presses Enter. */
   type(pane: string, line: string): Promise<void>;
-  /** herdr refuses these two unless an agent is in the foreground, and a prompt when it is blocked. */
+  /** These two are for an agent in the foreground. herdr refuses them otherwise, and a prompt when it is blocked. */
   prompt(pane: string, text: string): Promise<void>;
   press(pane: string, keys: string[]): Promise<void>;
   screen(pane: string): Promise<string>;

@@ -47,6 +47,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
           terminals--;
         }
       },
+      focus: async ({ at }) => targetAt(context, at).session.focus?.(at.pane),
     },
     floats: {
       raise: async ({ at }) => view.floats.raise(at, view.floats.get(at)?.onTop ?? false),

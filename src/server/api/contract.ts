@@ -55,6 +55,8 @@ export const windowContract = {
   },
   terminal: {
     open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), TerminalFrame, TerminalInput),
+    /** Switches the person's own multiplexer to the pane. */
+    focus: call(v.object({ at: At }), NoResult),
   },
   floats: {
     raise: call(v.object({ at: At }), NoResult),

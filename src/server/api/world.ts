@@ -35,6 +35,8 @@ export interface PaneView extends PaneSummary {
   rows?: number;
   /** Control does not resize it. */
   keepsSize?: boolean;
+  /** The multiplexer that a click can switch to it, such as `tmux`. */
+  focusIn?: string;
 }
 
 export interface TabView {
@@ -164,7 +166,20 @@ function spaceView(session: Session, space: Space, { cardPlacer, chats }: Server
       const chat = record && { agent: record.agent, view: record.view };
       const { iid = "" } = summary;
       const [back, opening] = [cardPlacer.canGoBack(iid), cardPlacer.openings.of(iid)];
-      return { ...summary, chat, back, opening, id, rect, agent, status, cols, rows, keepsSize: session.keepsSize };
+      return {
+        ...summary,
+        chat,
+        back,
+        opening,
+        id,
+        rect,
+        agent,
+        status,
+        cols,
+        rows,
+        keepsSize: session.keepsSize,
+        focusIn: session.focus && session.kind,
+      };
     }),
   }));
   return { ...space, tabs };

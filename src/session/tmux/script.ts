@@ -1,5 +1,5 @@
-/** A tmux command, as its words. */
-export type Command = readonly string[];
+/** A tmux command, as its words. One that is not text holds no NUL. */
+export type Command = readonly (string | Uint8Array)[];
 
 /** Runs commands on one server, up to the first that fails, and gives what they printed. */
 export type Run = (...commands: Command[]) => Promise<string>;
@@ -9,8 +9,12 @@ export function scriptOf(commands: readonly Command[]): string {
   return commands.map((words) => words.map(quoted).join(" ")).join(" ; ");
 }
 
-function quoted(word: string): string {
+function quoted(word: string | Uint8Array): string {
   const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  if (typeof word !== "string")
+    return `"${Buffer.from(word)
+      .toString("latin1")
+      .replace(/[^\w ]/g, octal)}"`;
   return `"${word.replace(/["\\$~]|[^ -~\x80-\uffff]/g, octal)}"`;
 }
 

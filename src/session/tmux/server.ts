@@ -51,7 +51,7 @@ export class TmuxServer {
     return { argv: [...clientOf(this.socket), "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };
   }
 
-  private guarded(commands: Command[]): Command {
+  private guarded(commands: Command[]): string[] {
     const refusal = scriptOf([["display-message", "-p", REPLACED]]);
     return ["if-shell", "-F", `#{==:${LIFE},${this.life}}`, scriptOf(commands), refusal];
   }
@@ -62,7 +62,7 @@ function clientOf(socket: string): string[] {
   return ["tmux", "-N", "-u", "-S", socket];
 }
 
-async function runClient(machine: Machine, socket: string, command: Command, stdin?: Uint8Array): Promise<string> {
+async function runClient(machine: Machine, socket: string, command: string[], stdin?: Uint8Array): Promise<string> {
   const launch = { argv: [...clientOf(socket), ...command], env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
   const deadline = AbortSignal.timeout(ANSWER_MS);
   const { code, stdout, stderr, truncated } = await runOn(machine, launch, deadline);

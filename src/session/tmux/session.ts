@@ -4,14 +4,20 @@ import { Semaphore } from "../../async/semaphore.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
+import type { Controls } from "../controls.ts";
 import type { ProviderContext } from "../provider.ts";
 import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility } from "../session.ts";
 import { panesOf } from "../session.ts";
+import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import { addPane } from "./add-pane.ts";
+import { agentPartOf } from "./agents.ts";
+import { Attachments } from "./attachments.ts";
 import { isAttended, switchClient } from "./clients.ts";
+import { tmuxControls } from "./controls.ts";
 import { findAgents } from "./foreground.ts";
 import { type Listed, listPanes, placeOf, spacesOf } from "./listing.ts";
-import { literal } from "./script.ts";
 import { ServerGone, type TmuxServer } from "./server.ts";
+import { TmuxTerminal } from "./terminal.ts";
 
 /** With no client attached tmux tells of no change, so it is read again while a window is open. */
 const REREAD_MS: Record<Visibility, number | undefined> = { shown: 1000, listed: 3000, unseen: undefined };
@@ -25,9 +31,12 @@ export class TmuxSession implements Session {
   readonly name: string;
   readonly socket: string;
   readonly cardHolder: CardHolder;
+  readonly keepsSize = true;
+  readonly controls: Controls;
   spaces: readonly Space[] = [];
   /** Aborts once the server has exited, or we no longer follow it. */
   readonly ended: AbortSignal;
+  private readonly attachments: Attachments;
   private readonly ending = new AbortController();
   private readonly readings = new Semaphore(1);
   private readonly visibilityChanges = new Changes();
@@ -44,6 +53,8 @@ export class TmuxSession implements Session {
     this.socket = server.socket;
     this.cardHolder = context.desk;
     this.ended = AbortSignal.any([context.signal, this.ending.signal]);
+    this.controls = tmuxControls(server);
+    this.attachments = new Attachments(server, this.ended);
     const file = shorten(basename(server.socket), 40);
     // With the server's life in the name, nothing that points at `%3` outlasts a restart.
     this.name = `${file === "default" ? "tmux" : `tmux-${file}`}@${server.life}`;
@@ -54,6 +65,7 @@ export class TmuxSession implements Session {
   }
 
   async follow(): Promise<void> {
+    this.context.agentChanges.listen(() => this.updateSpaces(), this.ended);
     while (!this.ended.aborted) {
       await this.visibilityChanges.next(this.ended, REREAD_MS[this.visibility]);
       if (this.visibility !== "unseen" && !this.ended.aborted) await this.refresh().catch(() => {});
@@ -103,30 +115,31 @@ export class TmuxSession implements Session {
     return listed ? placeOf(listed) : id;
   }
 
-  async add({ argv = [], env = {} }: NewPane, { near, way, cwd, checkWanted }: Placement): Promise<Pane> {
-    const beside = await this.readPane(near);
-    if (!beside) throw new OvviError("pane_not_found", `pane ${near} has closed`);
-    // A window goes at the first free number, because one put in between would renumber the person's own.
-    const where =
-      way === "tab"
-        ? ["new-window", "-t", `${beside.space}:`]
-        : ["split-window", way === "down" ? "-v" : "-h", "-t", near];
-    const variables = Object.entries(env).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
-    checkWanted?.();
-    const printed = await this.server.run([
-      ...where,
-      "-d",
-      "-P",
-      "-F",
-      "#{pane_id}",
-      "-c",
-      literal(cwd),
-      ...variables,
-      ...argv,
-    ]);
-    const added = await this.readPane(printed.trim());
-    if (!added) throw new OvviError("failed", `the new pane ${printed.trim()} closed at once`);
+  async add(pane: NewPane, placement: Placement): Promise<Pane> {
+    const near = await this.readPane(placement.near);
+    if (!near) throw new OvviError("pane_not_found", `pane ${placement.near} has closed`);
+    placement.checkWanted?.();
+    const id = await addPane(this.server.run, pane, near, placement);
+    const added = await this.readPane(id);
+    if (!added) throw new OvviError("failed", `the new pane ${id} closed at once`);
     return added;
+  }
+
+  async *terminal(
+    { pane, control }: TerminalRequest,
+    signal: AbortSignal,
+    input?: AsyncIterable<TerminalInput>,
+  ): AsyncGenerator<TerminalFrame> {
+    const space = this.knownPane(pane)?.space;
+    if (!space) return yield { reason: "The pane has closed." };
+    const over = new AbortController();
+    const running = AbortSignal.any([signal, over.signal]);
+    try {
+      const terminal = new TmuxTerminal(this.attachments.use(space, running), pane);
+      yield* terminal.frames(running, control ? input : undefined);
+    } finally {
+      over.abort();
+    }
   }
 
   async close(pane: string): Promise<void> {
@@ -145,7 +158,10 @@ export class TmuxSession implements Session {
   private updateSpaces(): void {
     const spaces = spacesOf(this.listing, ({ pane_id: id }) => ({
       terminal: `${this.name} ${id}`,
-      agent: this.agents.get(id),
+      ...agentPartOf(
+        this.context.agentAt({ machine: this.machine.id, session: this.name, pane: id }),
+        this.agents.get(id),
+      ),
     }));
     if (JSON.stringify(spaces) === JSON.stringify(this.spaces)) return;
     this.spaces = spaces;

@@ -80,6 +80,13 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
             />
           )}
           <span class="id">{floats ? `${placedTab.machine.name} · ${pane.id}` : pane.id}</span>
+          {pane.focusIn && (
+            <IconButton
+              icon="switch"
+              label={`Switch ${pane.focusIn} to this pane`}
+              onClick={() => attempt(link.call("terminal.focus", { at }))}
+            />
+          )}
           {floats ? (
             <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
           ) : (

@@ -19,7 +19,7 @@ tmuxTest("a caller in tmux is named by its window, and its cards are on the desk
   await using home = await InProcess.start();
   const tmux = await startTmux(home, { name: "other" });
   await tmux.run("new-window", "-d", "-t", "work:3", "-n", "retries", "sh");
-  expect(await sender(home, tmux.inPane("%1"))).toContain("claude on This machine · work:3 retries");
+  expect(await sender(home, tmux.inPane("%1"))).toBe("claude on This machine · work:3 retries");
 
   const caller = { env: tmux.inPane("%1") };
   expect(await home.call(["open", home.write("plan.md", "# Plan")], caller)).toMatchObject({ code: 0, pane: "desk:1" });

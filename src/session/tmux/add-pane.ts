@@ -1,0 +1,18 @@
+import type { NewPane, Pane, Placement } from "../session.ts";
+import { literal, type Run } from "./script.ts";
+
+/** Makes a pane that takes no focus, and gives its id. */
+export async function addPane(
+  run: Run,
+  { argv = [], env = {} }: NewPane,
+  near: Pane,
+  { way, cwd }: Placement,
+): Promise<string> {
+  // A window goes at the first free number, because one put in between would renumber the person's own.
+  const where =
+    way === "tab"
+      ? ["new-window", "-t", `${near.space}:`]
+      : ["split-window", way === "down" ? "-v" : "-h", "-t", near.id];
+  const variables = Object.entries(env).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
+  return (await run([...where, "-dP", "-F", "#{pane_id}", "-c", literal(cwd), ...variables, ...argv])).trim();
+}

@@ -1,0 +1,102 @@
+import { pause } from "../../async/abort.ts";
+import { Changes } from "../../async/changes.ts";
+import { Queue } from "../../async/queue.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { inPieces } from "../../rpc/flow.ts";
+import { readLines } from "../../rpc/lines.ts";
+import { Replies } from "./replies.ts";
+import { type Run, scriptOf } from "./script.ts";
+import type { TmuxServer } from "./server.ts";
+
+const MAX_LINE_BYTES = 2 ** 20;
+const FRAME_MS = 33;
+/** A pane can change with no output, as when its history is cleared. */
+const LOOK_MS = 1000;
+/** A pane that prints more than this between two frames is looked at, and for a while not listened to. */
+const [FLOOD_BYTES, FLOOD_MS] = [16 * 1024, 1000];
+
+/** A client attached to one tmux session. It runs commands with no new process, and hears which panes print. */
+export class ControlClient {
+  private readonly commands = new Queue<string>();
+  private readonly replies = new Replies();
+  private readonly watchers = new Set<{ pane: string; changes: Changes; heard: number }>();
+  /** Since when tmux has kept each of these panes' output from us. Their programs run on. */
+  private readonly paused = new Map<string, number>();
+  /** Resolves once it is no longer attached. */
+  readonly ended: Promise<void>;
+
+  constructor(server: TmuxServer, session: string, signal: AbortSignal) {
+    this.ended = this.read(server, session, signal)
+      .catch(() => {})
+      .then(() => {
+        this.commands.end();
+        this.replies.end(new OvviError("failed", "ovvi is no longer attached to this tmux session."));
+        for (const { changes } of this.watchers) changes.announce();
+      });
+  }
+
+  readonly run: Run = (...commands) => {
+    const { reply, closing } = this.replies.expect();
+    this.commands.push(`${scriptOf(commands)}\n${scriptOf([closing])}\n`);
+    return reply;
+  };
+
+  /** Yields at once, and then when the pane may look different or `changes` announces, at most once a frame. */
+  async *watch(pane: string, changes: Changes, signal: AbortSignal): AsyncGenerator<void> {
+    const watcher = { pane, changes, heard: 0 };
+    this.watchers.add(watcher);
+    try {
+      while (!signal.aborted) {
+        if (performance.now() - (this.paused.get(pane) ?? Number.NaN) > FLOOD_MS) this.listen(pane, true);
+        watcher.heard = 0;
+        const due = [pause(FRAME_MS, signal), changes.next(signal, this.paused.has(pane) ? FRAME_MS : LOOK_MS)];
+        yield;
+        await Promise.all(due);
+      }
+    } finally {
+      this.watchers.delete(watcher);
+    }
+  }
+
+  private async read(server: TmuxServer, session: string, signal: AbortSignal): Promise<void> {
+    const attached = new Changes();
+    const sending = attached.next(signal);
+    const { commands } = this;
+    async function* input(): AsyncGenerator<Uint8Array> {
+      // Nothing is sent to a server that has refused the attach, since it may be another than ours.
+      await sending;
+      for await (const lines of commands) yield* inPieces(Buffer.from(lines));
+    }
+    async function* printed(): AsyncGenerator<Uint8Array> {
+      for await (const output of server.machine.process.run(server.controlLaunch(session), signal, input()))
+        if ("stdout" in output) yield output.stdout;
+    }
+    for await (const line of readLines(printed(), MAX_LINE_BYTES)) {
+      if (this.replies.take(line)) continue;
+      const [kind = "", subject = ""] = line.split(" ", 2);
+      if (kind !== "%session-changed") this.hear(kind, subject, line.length);
+      else if (subject === session) attached.announce();
+      // tmux can move a client to another session when its own ends.
+      else return;
+    }
+  }
+
+  private hear(kind: string, pane: string, size: number): void {
+    const isOutput = kind === "%extended-output";
+    if (kind === "%pause") this.paused.set(pane, performance.now());
+    const watchers = [...this.watchers].filter((watcher) => !isOutput || watcher.pane === pane);
+    for (const watcher of watchers) {
+      watcher.heard += size;
+      watcher.changes.announce();
+    }
+    if (isOutput && !this.paused.has(pane) && watchers.every(({ heard }) => heard > FLOOD_BYTES))
+      this.listen(pane, false);
+  }
+
+  /** Not `off`, with which tmux would stop reading the pane, and so hold up its program. */
+  private listen(pane: string, wanted: boolean): void {
+    if (wanted) this.paused.delete(pane);
+    else this.paused.set(pane, performance.now());
+    this.run(["refresh-client", "-A", `${pane}:${wanted ? "continue" : "pause"}`]).catch(() => {});
+  }
+}

@@ -1,0 +1,81 @@
+import { Format, type Run } from "./script.ts";
+
+const MOST_CELLS = 1000;
+
+const FIELDS = [
+  ...["pane_width", "pane_height", "history_size", "alternate_on", "cursor_x", "cursor_y", "cursor_flag"],
+  ...["keypad_cursor_flag", "keypad_flag", "mouse_standard_flag", "mouse_button_flag", "mouse_all_flag"],
+  "mouse_sgr_flag",
+] as const;
+
+/** What a pane shows, and the modes that its program has set. */
+export interface Screen {
+  width: number;
+  height: number;
+  /** Each with the escapes that draw it, whatever was drawn before. */
+  rows: string[];
+  /** The number of lines above the latest screen. */
+  history: number;
+  alternate: boolean;
+  /** Absent while it is hidden. */
+  cursor?: { x: number; y: number };
+  applicationArrows: boolean;
+  applicationKeypad: boolean;
+  /** The number of the mode in which the program reads the mouse. */
+  mouse?: 1000 | 1002 | 1003;
+  sgrMouse: boolean;
+}
+
+/** `part` is a range of lines, where 0 is the top of the latest screen and the history is negative. */
+export async function readScreen(run: Run, pane: string, part?: [first: number, last: number]): Promise<Screen> {
+  const format = new Format(FIELDS);
+  const range = part ? ["-S", String(part[0]), "-E", String(part[1])] : [];
+  const { records, rest } = format.read(
+    await run(["display-message", "-p", "-t", pane, format.text], ["capture-pane", "-peN", "-t", pane, ...range]),
+  );
+  const value = (field: (typeof FIELDS)[number]): number => Number(records[0]?.[field]) || 0;
+  const cells = (count: number): number => Math.min(Math.max(count, 1), MOST_CELLS);
+  const [width, height] = [cells(value("pane_width")), cells(value("pane_height"))];
+  const dragging = value("mouse_all_flag") ? 1003 : value("mouse_button_flag") ? 1002 : undefined;
+  return {
+    width,
+    height,
+    rows: selfContained(rest.split("\n", height)),
+    history: value("history_size"),
+    alternate: value("alternate_on") === 1,
+    cursor: value("cursor_flag") && !part ? { x: value("cursor_x"), y: value("cursor_y") } : undefined,
+    applicationArrows: value("keypad_cursor_flag") === 1,
+    applicationKeypad: value("keypad_flag") === 1,
+    mouse: dragging ?? (value("mouse_standard_flag") ? 1000 : undefined),
+    sgrMouse: value("mouse_sgr_flag") === 1,
+  };
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+const STYLE = /\x1b\[([\d;:]*)m|[\x0e\x0f]/g;
+
+/** A capture sets a style only where it changes, so a line can depend on those above it. */
+function selfContained(lines: string[]): string[] {
+  const styles = new Map<string, string>();
+  let characterSet = "\x0f";
+  return lines.map((line) => {
+    const start = characterSet + [...styles.values()].join("");
+    for (const [sequence, codes] of line.matchAll(STYLE)) {
+      if (codes === undefined) characterSet = sequence;
+      else {
+        if (/^0?(;|$)/.test(codes)) styles.clear();
+        // It goes last, so that it wins over an earlier one that it contradicts.
+        styles.delete(slotOf(codes));
+        styles.set(slotOf(codes), sequence);
+      }
+    }
+    return start + line;
+  });
+}
+
+/** tmux sets each colour by a sequence of its own, which replaces the last. Attributes add up until a reset. */
+function slotOf(codes: string): string {
+  if (/^[39]\d(;|$)/.test(codes)) return "foreground";
+  if (/^(4|10)\d(;|$)/.test(codes)) return "background";
+  return /^5[89](;|$)/.test(codes) ? "underline" : codes;
+}

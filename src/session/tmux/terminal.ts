@@ -1,0 +1,93 @@
+import { Changes } from "../../async/changes.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { TerminalFrame, TerminalInput } from "../terminal.ts";
+import type { ControlClient } from "./control-client.ts";
+import { paste, write } from "./keys.ts";
+import { paint } from "./paint.ts";
+import { readScreen, type Screen } from "./screen.ts";
+
+const ARROWS = { up: "A", down: "B", right: "C", left: "D" };
+/** xterm.js writes Home and End as xterm does, and a program in tmux expects them as tmux does. */
+const TMUX_KEYS = new Map([
+  ["\x1b[H", "\x1b[1~"],
+  ["\x1bOH", "\x1b[1~"],
+  ["\x1b[F", "\x1b[4~"],
+  ["\x1bOF", "\x1b[4~"],
+]);
+/** Keys do not wait for one another's round trips, up to this many. */
+const KEYS_UNDER_WAY = 32;
+
+/** One window's view of a pane. Its history is scrolled here, so the pane itself never enters copy mode. */
+export class TmuxTerminal {
+  private readonly changes = new Changes();
+  private screen?: Screen;
+  /** While scrolled back: the first line in view, counted from the start of the history, so new output moves nothing. */
+  private top?: number;
+
+  constructor(
+    private readonly client: ControlClient,
+    private readonly pane: string,
+  ) {}
+
+  /** Each is read when the last has been taken, so a pane that prints fast costs no memory. */
+  async *frames(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
+    let scrolledBack = false;
+    try {
+      for await (const _ of this.client.watch(this.pane, this.changes, signal)) {
+        const [before, part] = [this.screen, this.partInView()];
+        const screen = await readScreen(this.client.run, this.pane, part);
+        this.screen = screen;
+        // What a key means depends on the modes. If a key fails, so does the next frame, which says why.
+        if (!before && input) this.feed(input).catch(() => {});
+        if (part && before?.history !== screen.history) this.changes.announce();
+        const drawing = paint(screen, before);
+        if (drawing)
+          yield { bytes: Buffer.from(drawing).toString("base64"), width: screen.width, height: screen.height };
+        if (scrolledBack !== (part !== undefined)) {
+          scrolledBack = !scrolledBack;
+          yield { scrolledBack };
+        }
+      }
+    } catch (error) {
+      yield { reason: messageOf(error) };
+    }
+  }
+
+  private partInView(): [number, number] | undefined {
+    const { top, screen } = this;
+    if (top === undefined || !screen || top >= screen.history || screen.alternate) return undefined;
+    return [top - screen.history, top - screen.history + screen.height - 1];
+  }
+
+  private async feed(input: AsyncIterable<TerminalInput>): Promise<void> {
+    let count = 0;
+    for await (const item of input) {
+      const sent = this.send(item, this.screen as Screen).catch(() => {});
+      if (++count % KEYS_UNDER_WAY === 0 || "paste" in item) await sent;
+    }
+  }
+
+  private async send(item: TerminalInput, screen: Screen): Promise<void> {
+    // The pane keeps its size, and the page writes the mouse reports itself once a frame has asked for them.
+    if ("cols" in item || "mouse" in item) return;
+    const { client, pane } = this;
+    const type = (text: string): Promise<void> => write(client.run, pane, Buffer.from(text));
+    const arrow = (key: keyof typeof ARROWS): string => `\x1b${screen.applicationArrows ? "O" : "["}${ARROWS[key]}`;
+    if ("scroll" in item) {
+      // The alternate screen has no history, and terminals turn the wheel into arrow keys there.
+      if (screen.alternate) return type(arrow(item.scroll).repeat(item.lines));
+      const top = Math.max((this.top ?? screen.history) + (item.scroll === "up" ? -item.lines : item.lines), 0);
+      return this.scrollTo(top < screen.history ? top : undefined);
+    }
+    this.scrollTo(undefined);
+    if ("paste" in item) return paste(client.run, pane, item.paste);
+    if ("bytes" in item) return write(client.run, pane, Buffer.from(item.bytes, "base64"));
+    return type("keys" in item ? item.keys.map(arrow).join("") : (TMUX_KEYS.get(item.text) ?? item.text));
+  }
+
+  private scrollTo(top: number | undefined): void {
+    if (top === this.top) return;
+    this.top = top;
+    this.changes.announce();
+  }
+}
