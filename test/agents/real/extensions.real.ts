@@ -2,6 +2,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { Home } from "../../support/home.ts";
+import { PairedWindow } from "../../support/paired-window.ts";
+import { realChat, START_MS } from "./chat.ts";
 import { setUpAgent } from "./set-up.ts";
 
 test("pi's row follows its turns, its dialogs and its sessions", async () => {
@@ -44,7 +46,9 @@ test("OpenCode's permissions and questions are answered from the window or the t
   const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
   const filePath = home.write("project/greeting.txt", "hello\n");
   const script = {
-    ...Object.fromEntries(["allowed", "denied", "typed", "escaped"].map((name) => [`Make ${name}`, touch(name)])),
+    ...Object.fromEntries(
+      ["allowed", "denied", "typed", "escaped", "delegated"].map((name) => [`Make ${name}`, touch(name)]),
+    ),
     Notify: [{ tool: { name: "ovvi_notify", input: { title: "From OpenCode" } } }, { text: "Notified" }],
     Choose: [
       { tool: { name: "question", input: { questions: [{ question: "Which?", header: "Colour", options }] } } },
@@ -53,6 +57,10 @@ test("OpenCode's permissions and questions are answered from the window or the t
     Change: [
       { tool: { name: "edit", input: { filePath, oldString: "hello", newString: "bye" } } },
       { text: "Changed" },
+    ],
+    Delegate: [
+      { tool: { name: "task", input: { description: "Help", prompt: "Make delegated", subagent_type: "general" } } },
+      { text: "Delegated" },
     ],
     Hang: [{ text: "Hanging", hangs: true }],
   };
@@ -103,6 +111,15 @@ test("OpenCode's permissions and questions are answered from the window or the t
   await decide({ behavior: "allow", always: 0 });
   await row("done", "Changed");
 
+  await say("Delegate");
+  await row("needs_you", "task general");
+  await decide({ behavior: "allow" });
+  await row("needs_you", "touch delegated");
+  await comes(() => permissions()[0]?.payload.command === "touch delegated");
+  await decide({ behavior: "allow" });
+  await row("done", "Delegated");
+  expect([made("delegated"), rows().length]).toEqual([true, 1]);
+
   await say("Hang");
   await row("working");
   await sees("Hanging");
@@ -112,4 +129,14 @@ test("OpenCode's permissions and questions are answered from the window or the t
   await row("idle");
   await press("C-c");
   await comes(() => rows().length === 0);
+});
+
+test.each(["pi", "opencode"])("%s's extension works beside the one that `ovvi agent` gives it", async (name) => {
+  await using home = new Home();
+  await home.ovvi(["setup", name, "--write"]);
+  const { comes, send, shown } = await realChat(home, name);
+  const { world } = await PairedWindow.open(home);
+  await comes(() => send("Hello").then(() => true), START_MS);
+  const { text } = await comes(() => world.agents.find(({ state, at }) => state === "done" && at), START_MS);
+  await comes(() => [...shown.entries.values()].some((entry) => entry.kind === "answer" && entry.text === text));
 });
