@@ -1,3 +1,4 @@
+import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import type { RosterEntry } from "../../agents/roster.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
@@ -19,6 +20,8 @@ import type { ServerContext } from "../context.ts";
 const INBOX_SHOWN = 200;
 const DRAFTS_SHOWN = 100;
 const PENDING_SHOWN = 50;
+/** In bytes. An update is one message, and a message too large to send would stop the window for good. */
+const [PENDING_ROOM, AGENTS_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 8];
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
 export interface PaneView extends PaneSummary {
@@ -124,8 +127,8 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
       build,
       floats: view.floats.all(),
       notices: notices.all(),
-      pending: pending.oldest(PENDING_SHOWN),
-      agents: context.roster.entries(),
+      pending: fitting(pending.oldest(PENDING_SHOWN), PENDING_ROOM),
+      agents: fitting(context.roster.entries(), AGENTS_ROOM),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
     };
@@ -135,6 +138,18 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     });
     if (fresh || changed.length > 0) yield { ...Object.fromEntries(changed), ...(fresh && { inbox }) };
   }
+}
+
+/** Leaves out the largest, until the rest take no more than `room` bytes. They show once others have gone. */
+function fitting<T>(items: T[], room: number): T[] {
+  const sized = items.map((item) => ({ item, bytes: Buffer.byteLength(JSON.stringify(item)) }));
+  const kept = new Set<T>();
+  let used = 0;
+  for (const { item, bytes } of sized.sort((a, b) => a.bytes - b.bytes)) {
+    used += bytes;
+    if (used <= room) kept.add(item);
+  }
+  return items.filter((item) => kept.has(item));
 }
 
 function machinesOf({ local, remotes, sessionIndex }: ServerContext): MachineView[] {
