@@ -1,5 +1,5 @@
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { Changes } from "../../src/async/changes.ts";
-import { beforeEach, afterEach, describe, expect, test } from "bun:test";
 import { Call } from "../../src/client/call.ts";
 import { watchWorld } from "../../src/server/api/world.ts";
 import { InProcess } from "../support/in-process.ts";
@@ -11,7 +11,7 @@ beforeEach(async () => {
 });
 afterEach(() => home[Symbol.asyncDispose]());
 
-const shell = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
+const shell = (command: string) => ({ tool_name: "Bash", tool_input: { command }, ovvi_call: command.slice(0, 20) });
 
 /** Gives what the hook would print. */
 async function send(name: string, fields: object = {}, flags: string[] = []) {
@@ -104,7 +104,7 @@ describe("a permission", () => {
     await home.item();
     const second = ask("make test");
     await until(() => home.services.pending.open().length === 2, "both permissions");
-    await send("PostToolUse", shell("make"));
+    await send("PostToolUse", { ...shell("make"), agent_id: "a subagent" });
     expect(await first).toBe("");
     expect(home.services.pending.open()).toMatchObject([{ payload: { command: "make test" } }]);
     await send("Stop");
@@ -124,7 +124,12 @@ describe("a permission", () => {
   test("many large ones leave the window's update small enough to send", async () => {
     const outputs = Array.from({ length: 50 }, (_, n) => ask(`echo ${"é".repeat(50_000)}`, { session_id: `s${n}` }));
     await until(() => home.services.pending.open().length === 50, "the permissions");
-    const context = { ...home.services, local: home.machine, remotes: { changes: new Changes(), keepers: () => [] }, store: home.store };
+    const context = {
+      ...home.services,
+      local: home.machine,
+      remotes: { changes: new Changes(), keepers: () => [] },
+      store: home.store,
+    };
     const updates = watchWorld(context as never, "", AbortSignal.timeout(5000));
     let update: object = {};
     while (!("pending" in update)) update = (await updates.next()).value;

@@ -1,4 +1,3 @@
-import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import type { RosterEntry } from "../../agents/roster.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
@@ -8,6 +7,7 @@ import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import { shorten } from "../../protocol/text.ts";
+import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import type { Rect } from "../../session/layout.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import type { AgentStatus, Session, Space } from "../../session/session.ts";
