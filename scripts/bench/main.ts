@@ -17,6 +17,7 @@ const PARTS: Record<string, string> = {
   git: "git",
   plugins: "plugins",
   chat: "chat",
+  tmux: "tmux",
   growth: "growth",
 };
 
