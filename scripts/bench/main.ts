@@ -7,6 +7,7 @@ const PARTS: Record<string, string> = {
   crowd: "calls",
   panes: "calls",
   mcp: "mcp",
+  hooks: "hooks",
   idle: "idle",
   stale: "idle",
   remote: "machines",

@@ -100,6 +100,15 @@ test("a full queue gives up the expired, then the least urgent, and never an acc
   expect(() => leave({ cwd: "/", argv: ["notify", "x"] }, home.env)).toThrow("200 are queued");
 });
 
+test("news that an agent works pushes nothing else out of a full queue", async () => {
+  await using home = new Home();
+  const post = (minor) => leave({ cwd: "/", argv: ["agent-event", "claude"], minor }, home.env);
+  for (let count = 0; count < 200; count++) post(false);
+  const before = home.mail();
+  expect(() => post(true)).toThrow("200 are queued");
+  expect(home.mail()).toEqual(before);
+});
+
 test("a hook's ring is urgent only when its agent needs the person", async () => {
   await using home = new Home();
   const rings = [];

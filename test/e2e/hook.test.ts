@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
+import { hostname } from "node:os";
 import { Home, OVVI } from "../support/home.ts";
+import { Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
 const stop = (words) => ({ hook_event_name: "Stop", cwd: "/srv/shop", last_assistant_message: words });
@@ -40,6 +42,34 @@ test.concurrent("a notification that asks nothing is passed over", async () => {
   const event = { hook_event_name: "Notification", notification_type: "auth_success", message: "Signed in" };
   expect(await fire(home, "claude", event)).toMatchObject(SILENT);
   expect(home.mail()).toEqual([]);
+});
+
+const ASKING = { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: "rm a" } };
+const announce = (home, more) =>
+  home.write(
+    `.cache/ovvi/presence/${hostname()}.test`,
+    JSON.stringify({ protocol: 1, remote: false, rank: "away", desk: true, take_ms: 10, sessions: [], ...more }),
+  );
+
+test.concurrent("a listener that knows no agents gets a notification, and no news of work", async () => {
+  await using home = new Home();
+  announce(home);
+  await fire(home, "codex", { hook_event_name: "PostToolUse" });
+  expect(home.mail()).toEqual([]);
+  await fire(home, "codex", ASKING);
+  expect((await Slot.posted(home)).read("req")).toEndWith("notify\0--\0Codex needs you\0Allow rm a?\0");
+});
+
+test.concurrent("a listener that goes away decides nothing, and the event waits for the next", async () => {
+  await using home = new Home();
+  const presence = announce(home, { agent_events: true });
+  const hook = fire(home, "claude", ASKING);
+  expect((await Slot.posted(home)).move("req", "run").read("run")).toContain("--decide");
+  await Bun.file(presence).delete();
+  expect(await hook).toMatchObject(SILENT);
+  const left = await Slot.posted(home);
+  expect(left.read("req")).not.toContain("--decide");
+  expect(left.read("ring")).toContain("urgent=1");
 });
 
 test.concurrent.each([

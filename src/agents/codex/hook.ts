@@ -17,8 +17,12 @@ import {
 import { patchEdits } from "./hook-patch.ts";
 
 const LOOK_MS = 5000;
-/** Succeeds if a process of the session `$1` runs the command `$2`. The brackets keep grep from finding itself. */
-const RUNS = 'ps axeww -o command= | grep "CODEX_SESSION_I[D]=$1" | grep -qF -- "c $2"';
+/** `ps` gives whole seconds, and a command of the same step can start just after the one that asks. */
+const MARGIN_MS = 1500;
+/** The age in seconds of each command that the session `$1` runs. The brackets keep grep from finding itself. */
+const COMMAND_AGES = `ps axeww -o pid=,ppid=,etime=,command= | grep "CODEX_SESSION_I[D]=$1" | awk '
+  { parent[$1] = $2; n = split($3, t, /[-:]/); age[$1] = n > 2 ? 3600 : t[1] * 60 + t[2] }
+  END { for (pid in age) if (!(parent[pid] in age) && parent[pid] > 1) print age[pid] }'`;
 const LAST_RECORD = `tail -q -n 1 "\${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/rollout-*-"$1".jsonl`;
 
 const Id = v.pipe(v.string(), v.uuid());
@@ -51,10 +55,11 @@ export function decision(_json: string, decided: Decision): string {
 }
 
 /** No hook tells that an approved command has started, or that a turn has failed. */
-export async function look(machine: Machine, { session, state, text }: AgentRecord): Promise<AgentState | undefined> {
+export async function look(machine: Machine, { session, state, since }: AgentRecord): Promise<AgentState | undefined> {
   if (!v.is(Id, session)) return undefined;
-  const run = (script: string) =>
-    runOn(machine, { argv: ["sh", "-c", script, "sh", session, text], limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS));
-  if (state === "needs_you") return text && (await run(RUNS)).code === 0 ? "working" : undefined;
-  return v.safeParse(FailedTurn, (await run(LAST_RECORD)).stdout.toString()).success ? "failed" : undefined;
+  const waited = Date.now() - since;
+  const argv = ["sh", "-c", state === "needs_you" ? COMMAND_AGES : LAST_RECORD, "sh", session];
+  const printed = (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS))).stdout.toString();
+  if (state !== "needs_you") return v.safeParse(FailedTurn, printed).success ? "failed" : undefined;
+  return printed.match(/\d+/g)?.some((age) => Number(age) * 1000 + MARGIN_MS <= waited) ? "working" : undefined;
 }

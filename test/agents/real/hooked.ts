@@ -14,7 +14,7 @@ export async function hookedAgent(home: Home, name: "claude" | "codex", script: 
   home.write(".claude/settings.json", JSON.stringify({ permissions: { disableAutoMode: "disable" } }));
   home.fileDesktop();
   await home.serve();
-  const setup = await home.ovvi(["setup", name, "--yes", ...flags]);
+  const setup = await home.ovvi(["setup", name, "--write", ...flags]);
   if (setup.code !== 0) throw new Error(setup.stdout + setup.stderr);
   const { api, world } = await PairedWindow.open(home);
   const terminal = await stage(home, [name], { OVVI });
