@@ -23,7 +23,7 @@ const PROMPTED = ["SessionStart", "UserPromptSubmit"];
 
 export interface Hook {
   agent: AgentName;
-  /** Codex shows its own dialog only once the hook has ended, so its hook waits only if the person chose that. */
+  /** The person has chosen that the hook waits for a decision even where that hides the agent's own dialog. */
   approvals: boolean;
 }
 
@@ -65,8 +65,15 @@ async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Env
   }
   const argv = ["agent-event", agent, "--pid", String(pid)];
   const request = { ...common, argv, input: new TextEncoder().encode(trimmed(event)) };
-  const waits = known && event.hook_event_name === "PermissionRequest" && (agent !== "codex" || approvals);
+  const waits =
+    known && event.hook_event_name === "PermissionRequest" && (approvals || !hidesDialog(agent, event, env));
   if (!waits || !(await decide(request, env))) leave(request, env);
+}
+
+/** Whether a waiting hook would hold the agent up: it asks in its terminal only afterwards, or has no terminal. */
+function hidesDialog(agent: AgentName, event: HookInput, env: Environment): boolean {
+  if (agent !== "claude") return agent === "codex";
+  return Boolean(event.agent_id) || (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli";
 }
 
 function urgencyOf({ hook_event_name: name, notification_type }: HookInput): Pick<OutgoingRequest, "urgent" | "minor"> {

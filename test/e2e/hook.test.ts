@@ -60,6 +60,18 @@ test.concurrent("a listener that knows no agents gets a notification, and no new
   expect((await Slot.posted(home)).read("req")).toEndWith("notify\0--\0Codex needs you\0Allow rm a?\0");
 });
 
+test.concurrent.each([
+  ["Codex", "codex", {}, {}],
+  ["a subagent", "claude", { agent_id: "a" }, {}],
+  ["claude -p", "claude", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }],
+])("the hook does not wait for %s, which would show no dialog meanwhile", async (_, agent, fields, env) => {
+  await using home = new Home();
+  announce(home, { agent_events: true });
+  const hook = fire(home, agent, { ...ASKING, ...fields }, env);
+  expect((await Slot.posted(home)).read("req")).not.toContain("--decide");
+  expect(await hook).toMatchObject(SILENT);
+});
+
 test.concurrent("a listener that goes away decides nothing, and the event waits for the next", async () => {
   await using home = new Home();
   const presence = announce(home, { agent_events: true });

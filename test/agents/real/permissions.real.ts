@@ -59,11 +59,11 @@ test("claude obeys the window or the terminal, whichever answers first", async (
   await comes(() => world.agents.length === 0);
 });
 
-test("claude takes an edit, an answer, a subagent's permission and a plan from the window", async () => {
+test("claude takes an edit, an answer and a plan from the window, and no hook hides a dialog", async () => {
   await using home = new Home();
   const file_path = home.at("project/greeting.txt");
   const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
-  const { say, sees, decide, made, is, comes, waiting } = await hookedAgent(home, "claude", {
+  const { say, sees, press, decide, made, is, comes, waiting, world } = await hookedAgent(home, "claude", {
     Edit: [
       [{ tool: "Read", input: { file_path } }],
       [{ tool: "Edit", input: { file_path, old_string: "hello", new_string: "bye" } }],
@@ -94,16 +94,20 @@ test("claude takes an edit, an answer, a subagent's permission and a plan from t
   await is("done");
 
   await say("Delegate");
-  await comes(waiting);
-  // The parent's Stop comes meanwhile, and so do several looks at its status.
-  await Bun.sleep(FOLLOW_MS);
-  await decide(ALLOW);
+  await sees("Do you want to");
+  expect(world.agents).toMatchObject([{ state: "needs_you", text: "touch inner" }]);
+  expect(waiting()).toBeUndefined();
+  await press("Enter");
   await comes(() => made("inner"));
   await is("done");
 
   await say("Plan");
   expect(await decide(ALLOW)).toMatchObject({ tool: "ExitPlanMode" });
   expect(await sees("Planned.")).not.toContain("plan mode on");
+
+  // As when one Claude runs another, which inherits its variables.
+  const launch = { cwd: home.at("project"), env: { PATH: process.env.PATH, CLAUDE_CODE_ENTRYPOINT: "cli" } };
+  expect((await home.run(["claude", "-p", "Inner"], launch)).stdout).toContain("Past touch inner.");
 });
 
 test("codex obeys the window after setup --approvals", async () => {
