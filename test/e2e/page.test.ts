@@ -477,22 +477,54 @@ pageTest("it says when the listener has gone, and comes back by itself to the sa
   expect(await page.getByRole("alert").count()).toBe(0);
 });
 
-testIf(hasChromium && hasTmux, "chromium and tmux")("a tmux caller's cards are drawn beside its pane", async () => {
-  scene ??= await setUp();
-  ({ page } = scene);
-  const tmux = await startTmux(home);
-  const inPane = { env: tmux.inPane() };
-  const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
-  const first = await open("first.md");
-  expect(first.shown).toBe(false);
-  await page.locator(".notice", { hasText: "first.md" }).getByRole("button", { name: "Show" }).click();
-  await pane(page, first.pane).waitFor();
-  expect([await chosenTab(), await page.locator('[data-tab^="desk"]').count()]).toEqual(["@0", 0]);
-  const [terminal, card] = [await pane(page, "%0").boundingBox(), await pane(page, first.pane).boundingBox()];
-  expect(card.x).toBeCloseTo(terminal.x + terminal.width, 0);
-  expect((await open("second.md")).shown).toBe(true);
-  await choose("w1:t2", "w1:p3");
-});
+testIf(hasChromium && hasTmux, "chromium and tmux")(
+  "in tmux, cards lie beside their pane, which gets the mouse",
+  async () => {
+    scene ??= await setUp();
+    ({ page } = scene);
+    const tmux = await startTmux(home);
+    const inPane = { env: tmux.inPane() };
+    const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
+    const first = await open("first.md");
+    expect(first.shown).toBe(false);
+    await page.locator(".notice", { hasText: "first.md" }).getByRole("button", { name: "Show" }).click();
+    await pane(page, first.pane).waitFor();
+    expect([await chosenTab(), await page.locator('[data-tab^="desk"]').count()]).toEqual(["@0", 0]);
+    const [terminal, card] = [await pane(page, "%0").boundingBox(), await pane(page, first.pane).boundingBox()];
+    expect(card.x).toBeCloseTo(terminal.x + terminal.width, 0);
+    expect((await open("second.md")).shown).toBe(true);
+
+    const typed = () => home.read("mouse");
+    const tty = await tmux.run("display-message", "-p", "#{pane_tty}");
+    await tmux.run("send-keys", "stty raw -echo; clear; echo ready-$((6*7)); cat > ~/mouse", "Enter");
+    await shows("%0", "ready-42");
+    async function drag(from, to) {
+      const { x, y, width, height } = await pane(page, "%0").locator(".xterm-screen").boundingBox();
+      const over = (column) => page.mouse.move(x + ((column - 0.5) * width) / 80, y + height / 48);
+      await over(from);
+      await page.mouse.down();
+      await over(to);
+      await page.mouse.up();
+    }
+    await drag(2, 6);
+    writeFileSync(tty, "\x1b[?1002h\x1b[?1006h asked");
+    await shows("%0", "asked");
+    await drag(3, 7);
+    await page.mouse.wheel(0, 100);
+    await until(() => typed().includes("65;"));
+    await page.keyboard.down("Shift");
+    await drag(1, 6);
+    await page.keyboard.up("Shift");
+    await pane(page, "%0").locator(".xterm-selection > div").first().waitFor({ state: "attached" });
+    writeFileSync(tty, "\x1b[?1006l plain");
+    await shows("%0", "plain");
+    await drag(9, 10);
+    await until(() => typed().endsWith("#*!"));
+    expect(typed().split("\x1b[")).toEqual(["", "<0;3;1M", "<32;7;1M", "<0;7;1m", "<65;7;1M", "M )!", "M@*!", "M#*!"]);
+    expect(await tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}")).toBe("80x24");
+    await choose("w1:t2", "w1:p3");
+  },
+);
 
 pageTest("the page has asked nothing of any other host, and thrown nothing", () => {
   expect([...new Set(scene.requests.map((address) => new URL(address).host))]).toEqual([new URL(scene.url).host]);

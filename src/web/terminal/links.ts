@@ -1,6 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { WebLinksAddon } from "@xterm/addon-web-links";
 import type { Terminal } from "@xterm/xterm";
+import { addressesAt } from "./addresses.ts";
 import { type LinkTarget, linkTarget } from "./link-target.ts";
 import { readsMouse } from "./mouse.ts";
 
@@ -25,6 +25,9 @@ export function followLinks(
     },
   };
   terminal.options.linkHandler = handler;
-  terminal.loadAddon(new WebLinksAddon(handler.activate, handler));
+  terminal.registerLinkProvider({
+    provideLinks: (row, give) =>
+      give(addressesAt(terminal.buffer.active, terminal.cols, row).map((address) => ({ ...address, ...handler }))),
+  });
   return pointed;
 }

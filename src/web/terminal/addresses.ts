@@ -1,0 +1,44 @@
+import type { IBuffer, IBufferCellPosition, IBufferRange } from "@xterm/xterm";
+
+const ADDRESS = /https?:\/\/[^\s"<>`\u2500-\u259f\u3000-\u303f\uff00-\uffef]+/gi;
+const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+/** How far an address is followed above and below the row asked about. */
+const MOST_ROWS = 30;
+
+/**
+ * The plain addresses that touch a row. Rows and columns count from 1. Frames do not say which rows have wrapped,
+ * so a row that is full to its last column is taken to go on in the next.
+ */
+export function addressesAt(buffer: IBuffer, cols: number, row: number): { text: string; range: IBufferRange }[] {
+  const cellAt = (x: number, y: number): string => {
+    const cell = buffer.getLine(y - 1)?.getCell(x - 1);
+    return cell?.getWidth() === 0 ? "" : cell?.getChars() || " ";
+  };
+  let [first, last] = [row, row];
+  while (first > Math.max(1, row - MOST_ROWS) && cellAt(cols, first - 1) !== " ") first--;
+  while (last < Math.min(buffer.length, row + MOST_ROWS) && cellAt(cols, last) !== " ") last++;
+  let text = "";
+  const places: IBufferCellPosition[] = [];
+  for (let y = first; y <= last; y++) {
+    for (let x = 1; x <= cols; x++) {
+      text += cellAt(x, y);
+      while (places.length < text.length) places.push({ x, y });
+    }
+  }
+  return [...text.matchAll(ADDRESS)].flatMap(({ 0: found, index }) => {
+    const address = withoutPunctuation(found);
+    const [start, end] = [places[index], places[index + address.length - 1]];
+    return start && end && start.y <= row && row <= end.y ? { text: address, range: { start, end } } : [];
+  });
+}
+
+/** A sentence's last marks are no part of the address, and neither is a bracket that it did not open. */
+function withoutPunctuation(found: string): string {
+  let address = found;
+  for (;;) {
+    const mark = address.slice(-1);
+    const opener = CLOSERS[mark];
+    if (opener ? address.split(opener).length >= address.split(mark).length : !/[.,:;!?'*]/.test(mark)) return address;
+    address = address.slice(0, -1);
+  }
+}

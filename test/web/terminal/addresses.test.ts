@@ -1,0 +1,27 @@
+import { expect, test } from "bun:test";
+import { Terminal } from "@xterm/headless";
+import { addressesAt } from "../../../src/web/terminal/addresses.ts";
+
+/** Draws each row by itself, as frames do. */
+async function found(rows, row) {
+  const terminal = new Terminal({ cols: 30, rows: 5, allowProposedApi: true });
+  await new Promise((done) => terminal.write(rows.map((text, y) => `\x1b[${y + 1}H${text}`).join(""), done));
+  return addressesAt(terminal.buffer.active, 30, row);
+}
+
+test("an address that fills its row goes on in the next", async () => {
+  const rows = ["見る https://example.com/abcde", "fgh?x=1 and", "more"];
+  const range = { start: { x: 6, y: 1 }, end: { x: 7, y: 2 } };
+  for (const row of [1, 2]) {
+    expect(await found(rows, row)).toEqual([{ text: "https://example.com/abcdefgh?x=1", range }]);
+  }
+  expect(await found(rows, 3)).toEqual([]);
+});
+
+test.each([
+  ["(see http://a.test/b).", "http://a.test/b"],
+  ["http://a.test/b_(c),", "http://a.test/b_(c)"],
+  ["│http://[::1]:80/│", "http://[::1]:80/"],
+])("the address in %s ends before the marks around it", async (line, address) => {
+  expect((await found([line, "next"], 1)).map(({ text }) => text)).toEqual([address]);
+});
