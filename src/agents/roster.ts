@@ -12,6 +12,8 @@ const MAX_AGENTS = 200;
 /** An agent as a window shows it. */
 export interface RosterEntry extends Omit<AgentRecord, "sender" | "process" | "updated" | "told" | "calls"> {
   source: string;
+  /** It is in a sandbox. */
+  confined: boolean;
   /** The id of the oldest permission that it waits for. */
   item?: string;
 }
@@ -51,6 +53,7 @@ export class Roster {
     return this.all().map(({ sender, process: _, updated: _updated, told: _told, calls: _calls, ...rest }) => ({
       ...rest,
       source: sender.source,
+      confined: sender.confined,
       item: items.get(rest.key)?.[0]?.id,
     }));
   }

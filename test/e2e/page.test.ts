@@ -402,10 +402,62 @@ pageTest("once allowed, the browser notifies in place of the desktop, and a clic
   await pane(page, "w1:p3").waitFor();
 });
 
+pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async () => {
+  function ask(session_id, command) {
+    const event = {
+      hook_event_name: "PermissionRequest",
+      session_id,
+      cwd: "/shop",
+      tool_name: "Bash",
+      tool_input: { command },
+    };
+    return home.ovvi(["hook", "claude"], { stdin: JSON.stringify(event) });
+  }
+  const decisionOf = async (asked) => JSON.parse((await asked).stdout).hookSpecificOutput.decision;
+  const steady = () => page.locator('.pending-item:focus[aria-disabled="false"]').waitFor();
+  await choose("w1:t2", "w1:p3");
+  await pane(page, "w1:p3").click();
+  const long = ask("long", `${"echo more\n".repeat(80)}rm \u202Etxt`);
+  await page.locator(".corner.bottom .permission").waitFor();
+  expect(await button("Allow").isDisabled()).toBe(true);
+  await run("w1:p3", "clear; printf '\\033[999;999H'; read line");
+  await page.locator(".corner.top").waitFor();
+  await run("w1:p3", "");
+
+  // The first to wait is the agent that herdr calls blocked.
+  await page.keyboard.press("F8");
+  await page.locator(".home-row:focus").getByText("Answer in the terminal").waitFor();
+  expect(await page.locator(".corner .permission").count()).toBe(0);
+  await page.keyboard.press("F8");
+  await steady();
+  expect(await button("Allow").isDisabled()).toBe(true);
+  await page.getByText("⟨U+202E⟩").scrollIntoViewIfNeeded();
+  await button("Allow").click({ trial: true });
+  const short = ask("short", "make clean");
+  await page.locator(".home .whole", { hasText: "make clean" }).waitFor();
+  await page.locator('.pending-item[aria-disabled="true"]').first().waitFor({ state: "detached" });
+  await page.evaluate(() => {
+    for (const key of "jy") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await page.keyboard.type("mNot now\n");
+  expect(await decisionOf(short)).toMatchObject({ behavior: "deny", message: "Not now" });
+  await page.locator(".home:focus").waitFor();
+  await page.keyboard.type("jj");
+  await until(async () => {
+    await page.keyboard.press("y");
+    return (await page.locator(".permission").count()) === 0;
+  });
+  expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
+});
+
 pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async () => {
   async function expectToFit() {
     const wide = await page.evaluate(() =>
-      [...document.querySelectorAll("main, .bar > *, .pane, .sheet > header > *, .notice, .drawer, dialog, nav")]
+      [
+        ...document.querySelectorAll(
+          "main, .bar > *, .pane, .sheet > header > *, .home-row *, .notice, .drawer, dialog, nav",
+        ),
+      ]
         .filter((element) => element.getBoundingClientRect().left < 0 || element.getBoundingClientRect().right > 390)
         .map((element) => element.className),
     );

@@ -77,3 +77,9 @@ test("an item joins the row of the agent that asked, and never another's", () =>
     ["stranger", "needs_you", ["stranger"]],
   ]);
 });
+
+test("a sandbox that claims a pane neither hides that pane's agent nor speaks in its row", () => {
+  const agents = [agent("boxed", "working", 1, { at: at("p1"), confined: true })];
+  const items = [item("question", 2, { ...at("p1"), agent: "claude", confined: true })];
+  expect(keys(rowsOf(agents, panes({ p1: "blocked" }), items))).toEqual(["p1", "question", "boxed"]);
+});

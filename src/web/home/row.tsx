@@ -38,7 +38,8 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
             {duration(now - since)}
           </time>
         )}
-        <p class="source">{placeOf(row, world)}</p>
+        {/* An item with no agent or pane behind it names its own sender. */}
+        {(row.agent || row.placed) && <p class="source">{placeOf(row, world)}</p>}
         <div class="ways">
           {isUnseen(row) && (
             <IconButton icon="check" label="Mark as seen" onClick={() => attempt(link.call("agents.seen", { key }))} />

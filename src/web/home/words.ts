@@ -17,11 +17,11 @@ export function titleOf({ name, placed, folder }: Row): string {
   return own ? `${name} · ${own}` : name;
 }
 
-/** Its machine, pane and folder. */
+/** Its machine, pane and folder, in the words of its notifications if it has any. */
 export function placeOf({ machine, placed, folder, agent, items }: Row, world: WorldState): string {
-  if (!placed && !agent) return items[0]?.source ?? "";
-  const pane = placed && `${sessionTitle(placed.at.session)} ${placed.pane.id}`;
-  return [world.machine(machine)?.name, pane, folder].filter(Boolean).join(" · ");
+  if (agent || !placed) return (agent ?? items[0])?.source ?? "";
+  const pane = `${sessionTitle(placed.at.session)}/${placed.pane.id}`;
+  return `${world.machine(machine)?.name} · ${pane}${folder && ` in ${folder}`}`;
 }
 
 export function duration(ms: number): string {

@@ -27,7 +27,7 @@ export function PermissionRequest({ payload: { command, plan, input, edits = [] 
 
   return (
     <>
-      {all.some(hasHidden) && <p class="caution">This holds hidden characters. Each is shown by its code.</p>}
+      {all.some(hasHidden) && <p class="caution">It has hidden characters, shown by their codes.</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
       <div class="whole" ref={scroller} tabIndex={0}>
         {plan !== undefined && <ItemText text={nameHidden(plan)} />}

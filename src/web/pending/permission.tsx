@@ -56,7 +56,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
       {tooLarge && <p class="caution">This is too large to show whole, so you can allow it only in its terminal.</p>}
       {ended && <p role="alert">This is no longer open. What you have typed is kept in the inbox.</p>}
       <div class="decision">
-        {!tooLarge && (ready || !brief) && (
+        {!summarized && (
           <KeyedButton primary press="y" disabled={ended || !ready} onClick={() => allow()}>
             {questions ? "Send" : "Allow"}
           </KeyedButton>

@@ -39,8 +39,10 @@ export function rowsOf(
   items: readonly PendingItem[],
 ): Row[] {
   const rows = agents.map((agent) => agentRow(agent, agent.at && panes.get(paneKey(agent.at))));
-  const claimed = new Set(rows.map(({ placed }) => placed));
-  const unplaced = new Set(rows.filter(({ agent }) => !agent?.at));
+  // A sandbox can claim any pane, so its row never stands in for another's, and it joins no other's row.
+  const trusted = (): Row[] => rows.filter(({ agent }) => !agent?.confined);
+  const claimed = new Set(trusted().map(({ placed }) => placed));
+  const unplaced = new Set(trusted().filter(({ agent }) => !agent?.at));
   for (const placed of panes.values()) {
     if (!placed.pane.agent || claimed.has(placed)) continue;
     const row = paneRow(placed);
@@ -50,7 +52,9 @@ export function rowsOf(
   }
   for (const item of items) {
     const placed = panes.get(paneKey(paneOf(item)));
-    const inPane = rows.filter((row) => placed && row.placed === placed && row.name === item.agent);
+    const inPane = trusted().filter(
+      (row) => placed && !item.confined && row.placed === placed && row.name === item.agent,
+    );
     const named = rows.find(({ key }) => item.kind === "permission" && key === item.payload.agent);
     const owner = named ?? (inPane.length === 1 ? inPane[0] : undefined);
     if (!owner) rows.push(itemRow(item, placed));
