@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import type { PaneRef } from "../../src/session/ref.ts";
 import { Home } from "../../test/support/home.ts";
 import { PairedWindow } from "../../test/support/paired-window.ts";

@@ -39,6 +39,8 @@ export class TmuxServers {
     if (known()) return known();
     // One that had the socket before has exited.
     await this.at(socket)?.refresh();
+    // A caller says that one runs, and its socket may have got the identity of a dead one.
+    this.dead.clear();
     const candidates = trusted ? [await this.join(socket)] : await this.discover();
     return candidates.find((session) => session?.server.pid === pid);
   }

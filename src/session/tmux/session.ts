@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { Changes } from "../../async/changes.ts";
-import { Semaphore } from "../../async/semaphore.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -38,11 +37,12 @@ export class TmuxSession implements Session {
   readonly ended: AbortSignal;
   private readonly attachments: Attachments;
   private readonly ending = new AbortController();
-  private readonly readings = new Semaphore(1);
   private readonly visibilityChanges = new Changes();
   private visibility: Visibility = "unseen";
   private listing: readonly Listed[] = [];
   private agents = new Map<string, string>();
+  private lastReading = Promise.resolve();
+  private nextReading?: Promise<void>;
   private readAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -78,21 +78,14 @@ export class TmuxSession implements Session {
     this.visibilityChanges.announce();
   }
 
-  /** Callers who wait together share the next reading. */
-  refresh(maxAgeMs = 0): Promise<void> {
-    const oldest = performance.now() - maxAgeMs;
-    return this.readings.run(async () => {
-      if (this.readAt > oldest) return;
-      const start = performance.now();
-      const listing = await listPanes(this.server.run).catch((error: unknown) => {
-        if (!(error instanceof ServerGone)) throw error;
-        this.end();
-        return [];
-      });
-      this.agents = await findAgents(this.machine, listing);
-      [this.listing, this.readAt] = [listing, start];
-      this.updateSpaces();
+  /** Callers who wait together share the next reading, so a frozen tmux collects no queue of them. */
+  refresh(): Promise<void> {
+    this.nextReading ??= this.lastReading.then(() => {
+      this.nextReading = undefined;
+      return this.read();
     });
+    this.lastReading = this.nextReading.catch(() => {});
+    return this.nextReading;
   }
 
   knownPane(id: string): Pane | undefined {
@@ -106,8 +99,7 @@ export class TmuxSession implements Session {
 
   /** As it was a moment ago at most. */
   async recentPane(id: string): Promise<Pane | undefined> {
-    await this.refresh(this.knownPane(id) ? FRESH_MS : 0);
-    return this.knownPane(id);
+    return (performance.now() - this.readAt < FRESH_MS && this.knownPane(id)) || this.readPane(id);
   }
 
   describePane({ id }: Pane): string {
@@ -153,6 +145,18 @@ export class TmuxSession implements Session {
 
   isAttended(pane: string): Promise<boolean> {
     return isAttended(this.server.run, pane);
+  }
+
+  private async read(): Promise<void> {
+    const start = performance.now();
+    const listing = await listPanes(this.server.run).catch((error: unknown) => {
+      if (!(error instanceof ServerGone)) throw error;
+      this.end();
+      return [];
+    });
+    this.agents = await findAgents(this.machine, listing);
+    [this.listing, this.readAt] = [listing, start];
+    this.updateSpaces();
   }
 
   private updateSpaces(): void {

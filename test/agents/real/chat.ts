@@ -26,16 +26,22 @@ function tap(home: Home, model: string | URL) {
   return Object.assign(seen, { origin: server.url.origin });
 }
 
-/** A real agent from the PATH, started by `ovvi agent` in the real herdr, and a window that follows its chat. */
-export async function realChat(home: Home, name: keyof typeof SETUPS, script = {}, first = "idle") {
+/** Points a real agent from the PATH at a scripted model. */
+export function tappedModel(home: Home, name: keyof typeof SETUPS, script = {}) {
   if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("run it with loopback alone");
-  if (!process.env.OVVI_TEST_HERDR) throw new Error("set OVVI_TEST_HERDR to the real herdr");
   const scripted = SETUPS[name].serve(script);
   home.defer(() => void (scripted[Symbol.asyncDispose] ?? scripted[Symbol.dispose]).call(scripted));
   const model = tap(home, scripted.url);
   home.write("project/README.md", "");
   home.env.PATH = `${home.at(".local/bin")}:${process.env.PATH}`;
   SETUPS[name].configure(home, model.origin);
+  return model;
+}
+
+/** A real agent from the PATH, started by `ovvi agent` in the real herdr, and a window that follows its chat. */
+export async function realChat(home: Home, name: keyof typeof SETUPS, script = {}, first = "idle") {
+  if (!process.env.OVVI_TEST_HERDR) throw new Error("set OVVI_TEST_HERDR to the real herdr");
+  const model = tappedModel(home, name, script);
   const [herdr] = await Promise.all([home.herdr(), home.serve()]);
   const started = await home.ovvi(["agent", name, "--tab", "--json"], { ...herdr.inPane(), cwd: home.at("project") });
   if (started.code !== 0) throw new Error(started.stdout + started.stderr);

@@ -98,3 +98,11 @@ tmuxTest("the person's client is attended where they type, and `focus` switches 
   await session.focus("%2");
   expect(await tmux.run("list-clients", "-F", "#{session_name} #{pane_id}")).toBe("play %2");
 });
+
+tmuxTest("a call from a frozen tmux is still served, as from the desk", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  process.kill(tmux.pid, "SIGSTOP");
+  home.defer(() => process.kill(tmux.pid, "SIGCONT"));
+  expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
+});
