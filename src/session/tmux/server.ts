@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
@@ -25,12 +26,26 @@ export class TmuxServer {
     readonly socket: string,
     /** Its process id and the time of its start. */
     readonly life: string,
+    private readonly client: readonly string[],
   ) {}
 
-  static async at(machine: Machine, socket: string): Promise<TmuxServer> {
-    const life = (await runClient(machine, socket, ["display-message", "-p", LIFE])).trim();
+  /** A server can refuse a client of another version. Given its `pid`, the program that it runs is tried next. */
+  static async at(machine: Machine, socket: string, pid?: string): Promise<TmuxServer> {
+    try {
+      return await TmuxServer.reach(machine, "tmux", socket);
+    } catch (error) {
+      const program = pid && (await machine.files.stat({ path: `/proc/${pid}/exe` }))?.real;
+      if (!program || basename(program) !== "tmux") throw error;
+      return TmuxServer.reach(machine, program, socket);
+    }
+  }
+
+  private static async reach(machine: Machine, program: string, socket: string): Promise<TmuxServer> {
+    // `-N` starts no server, and `-u` keeps text that is not ASCII whatever the locale.
+    const client = [program, "-N", "-u", "-S", socket];
+    const life = (await runClient(machine, [...client, "display-message", "-p", LIFE])).trim();
     if (!/^\d{1,10}-\d{1,12}$/.test(life)) throw new OvviError("failed", `no tmux answers at ${socket}`);
-    return new TmuxServer(machine, socket, life);
+    return new TmuxServer(machine, socket, life, client);
   }
 
   get pid(): string {
@@ -40,7 +55,7 @@ export class TmuxServer {
   /** By way of standard input, because tmux refuses a command line of more than 16 KB. */
   readonly run: Run = async (...commands) => {
     const script = Buffer.from(`${scriptOf([this.guarded(commands)])}\n`);
-    const printed = await runClient(this.machine, this.socket, ["source-file", "-"], script);
+    const printed = await runClient(this.machine, [...this.client, "source-file", "-"], script);
     if (printed === `${REPLACED}\n`) throw new ServerGone();
     return printed;
   };
@@ -48,7 +63,7 @@ export class TmuxServer {
   /** Starts a control client that resizes nothing, and leaves the session's environment alone. */
   controlLaunch(session: string): { argv: string[]; env: Record<string, string> } {
     const attach = ["attach-session", "-E", "-f", "ignore-size,pause-after=1", "-t", session];
-    return { argv: [...clientOf(this.socket), "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };
+    return { argv: [...this.client, "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };
   }
 
   private guarded(commands: Command[]): string[] {
@@ -57,13 +72,8 @@ export class TmuxServer {
   }
 }
 
-/** `-N` starts no server, and `-u` keeps text that is not ASCII whatever the locale. */
-function clientOf(socket: string): string[] {
-  return ["tmux", "-N", "-u", "-S", socket];
-}
-
-async function runClient(machine: Machine, socket: string, command: string[], stdin?: Uint8Array): Promise<string> {
-  const launch = { argv: [...clientOf(socket), ...command], env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
+async function runClient(machine: Machine, argv: string[], stdin?: Uint8Array): Promise<string> {
+  const launch = { argv, env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
   const deadline = AbortSignal.timeout(ANSWER_MS);
   const { code, stdout, stderr, truncated } = await runOn(machine, launch, deadline);
   if (deadline.aborted) throw new OvviError("failed", `tmux gave no answer within ${ANSWER_MS / 1000} s`);

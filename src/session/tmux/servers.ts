@@ -41,7 +41,7 @@ export class TmuxServers {
     await this.at(socket)?.refresh();
     // A caller says that one runs, and its socket may have got the identity of a dead one.
     this.dead.clear();
-    const candidates = trusted ? [await this.join(socket)] : await this.discover();
+    const candidates = trusted ? [await this.join(socket, pid)] : await this.discover();
     return candidates.find((session) => session?.server.pid === pid);
   }
 
@@ -49,23 +49,23 @@ export class TmuxServers {
     return this.all().find((session) => session.socket === socket);
   }
 
-  private async join(path: string): Joined {
+  private async join(path: string, pid?: string): Joined {
     const file = await this.context.machine.files.stat({ path }).catch(() => null);
     if (file?.kind !== "other" || this.dead.get(file.real) === file.identity) return undefined;
     const known = this.at(file.real) ?? this.joining.get(file.real);
     if (known) return known;
-    const joined = this.connect(file.real, file.identity).finally(() => this.joining.delete(file.real));
+    const joined = this.connect(file.real, file.identity, pid).finally(() => this.joining.delete(file.real));
     this.joining.set(file.real, joined);
     return joined;
   }
 
-  private async connect(socket: string, identity: string): Joined {
+  private async connect(socket: string, identity: string, pid?: string): Joined {
     const { machine, sessionsChanged } = this.context;
     try {
       // With no window open, nothing else notices those that have exited.
       if (this.followed.size >= MAX_SERVERS) await Promise.allSettled(this.all().map((session) => session.refresh()));
       if (this.followed.size + this.joining.size > MAX_SERVERS) return undefined;
-      const session = new TmuxSession(await TmuxServer.at(machine, socket), this.context);
+      const session = new TmuxSession(await TmuxServer.at(machine, socket, pid), this.context);
       await session.refresh();
       if (session.ended.aborted) return undefined;
       this.followed.add(session);

@@ -1,6 +1,7 @@
 import { expect } from "bun:test";
 import { panesOf } from "../../../src/session/session.ts";
 import { InProcess } from "../../support/in-process.ts";
+import { testIf } from "../../support/needs.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
 
@@ -106,3 +107,14 @@ tmuxTest("a call from a frozen tmux is still served, as from the desk", async ()
   home.defer(() => process.kill(tmux.pid, "SIGCONT"));
   expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
 });
+
+testIf(process.platform === "linux" && Bun.which("tmux") !== null, "Linux, tmux")(
+  "a server that refuses the tmux on the PATH is reached with its own program, but not on a sandbox's word",
+  async () => {
+    await using home = await InProcess.start();
+    const tmux = await startTmux(home);
+    home.program("tmux", "echo 'server exited unexpectedly' >&2; exit 1");
+    expect(await sender(home, tmux.inPane(), { mailboxes: ["sandbox"] })).not.toContain("work:0");
+    expect(await sender(home, tmux.inPane())).toContain("work:0");
+  },
+);
