@@ -1,7 +1,7 @@
 export type Block = { thinking: string } | { text: string } | { tool: string; input: object };
 
 /** For each prompt, the model's replies: the first to the prompt, and one more to each round of tool results. */
-export type Script = Record<string, Block[][]>;
+export type Script = Record<string, (Block[] | ((conversation: string) => Block[]))[]>;
 
 /** The latest prompt that the script knows decides. A request without tools is the agent's own, such as for a title. */
 function replyTo({ messages, tools }, script: Script): Block[] {
@@ -11,7 +11,9 @@ function replyTo({ messages, tools }, script: Script): Block[] {
     if (role !== "user") continue;
     const texts = typeof content === "string" ? [content] : content.map(({ text }) => text ?? "");
     const prompt = texts.findLast((text) => Object.hasOwn(script, text.trim()))?.trim();
-    if (prompt) return script[prompt][round] ?? [{ text: "Nothing more." }];
+    if (!prompt) continue;
+    const reply = script[prompt][round] ?? [{ text: "Nothing more." }];
+    return Array.isArray(reply) ? reply : reply(JSON.stringify(messages));
   }
   return [{ text: "A summary." }];
 }

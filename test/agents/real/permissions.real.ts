@@ -80,7 +80,10 @@ test("claude takes an edit, an answer and a plan from the window, and no hook hi
     Inner: bash("touch inner"),
     Plan: [
       [{ tool: "EnterPlanMode", input: {} }],
-      [{ tool: "ExitPlanMode", input: { plan: "# Paint it" } }],
+      (said) => [
+        { tool: "Write", input: { file_path: /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(said)?.[0], content: "# Paint it" } },
+      ],
+      [{ tool: "ExitPlanMode", input: {} }],
       [{ text: "Planned." }],
     ],
   });
@@ -102,7 +105,7 @@ test("claude takes an edit, an answer and a plan from the window, and no hook hi
   await is("done");
 
   await say("Plan");
-  expect(await decide(ALLOW)).toMatchObject({ tool: "ExitPlanMode" });
+  expect(await decide(ALLOW)).toMatchObject({ plan: "# Paint it" });
   expect(await sees("Planned.")).not.toContain("plan mode on");
 
   // As when one Claude runs another, which inherits its variables.
