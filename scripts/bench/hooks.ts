@@ -1,5 +1,6 @@
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home, OVVI } from "../../test/support/home.ts";
+import { until } from "../../test/support/wait.ts";
 import { untilPainted } from "./paint.ts";
 import { coreShare } from "./processor.ts";
 import { type Report, round } from "./report.ts";
@@ -31,7 +32,7 @@ export async function hooks(report: Report): Promise<void> {
       await start(home, agent, WORKS).exited;
       const ms = performance.now() - began;
       // Nobody waits for the listener's part, which would otherwise fall on the next trial.
-      while (home.mail().length > 0) await Bun.sleep(1);
+      await until(() => home.mail().length === 0, "an empty mailbox");
       return ms;
     };
   const times = await race({ info: info(home), claude: hook("claude"), codex: hook("codex") }, 200);

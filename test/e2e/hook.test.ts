@@ -35,6 +35,7 @@ test.concurrent("events wait for a listener, cut short and under their own agent
   await home.serve();
   expect(await arrival(home, "rm a")).toMatchObject({ agent: "codex", title: "Codex needs you" });
   expect((await arrival(home, "long")).body).toHaveLength(200);
+  await until(() => home.mail().length === 0, "an empty mailbox");
 });
 
 test.concurrent("a notification that asks nothing is passed over", async () => {

@@ -86,7 +86,8 @@ export class Mailbox {
     this.beats.delete(slot.id);
     if (files.stats("run")) {
       if (kept) writeAnswer(files, answer);
-      for (const ending of ["run", kept ? "in" : "ring"]) if (files.stats(ending)) removeFile(files.path(ending));
+      for (const ending of kept ? ["run", "in"] : ["run", "in", "ring"])
+        if (files.stats(ending)) removeFile(files.path(ending));
     }
     // Last, so that a client whose timeout ends just now finds either `wait` or its answer.
     for (const ending of ["ticket", "wait"]) if (files.stats(ending)) removeFile(files.path(ending));
