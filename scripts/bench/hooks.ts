@@ -41,6 +41,8 @@ export async function hooks(report: Report): Promise<void> {
 
   if (hasChromium) await onThePage(report, home);
   if (process.platform !== "linux") return;
+  // Real Claude Code keeps such a file, and this process stands in for all of them.
+  home.write(`.claude/sessions/${process.pid}.json`, JSON.stringify({ kind: "interactive", status: "waiting" }));
   const events = [WORKS, { hook_event_name: "Notification" }, { hook_event_name: "Stop" }];
   for (let n = 0; n < AGENTS; n++)
     await start(home, "claude", events[n % events.length] ?? {}, crypto.randomUUID()).exited;

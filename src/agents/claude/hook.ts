@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Decision } from "../../attention/kinds/permission.ts";
+import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import type { AgentRecord, AgentState } from "../../store/agents.ts";
 import { Input } from "../blocks.ts";
@@ -14,6 +15,9 @@ const ASKS = ["", "permission_prompt", "worker_permission_prompt", "elicitation_
 const TAKE_INPUT = ["AskUserQuestion", "ExitPlanMode"];
 /** As a `ranTool` it ends no call, so what a subagent waits for stays. */
 const NO_CALL = "";
+
+const LOOK_MS = 5000;
+const MAX_STATUS_BYTES = 64 * 1024;
 
 const Task = v.object({ status: v.picklist(["running", "pending"]), description: v.optional(v.string()) });
 /** Only a terminal's session shows its dialog while the hook waits, and so says `waiting` then. */
@@ -58,10 +62,19 @@ export async function look(
   machine: Machine,
   { process, session, state }: AgentRecord,
 ): Promise<AgentState | undefined> {
-  const files = process ? await processFiles(machine, [process.pid]) : [];
+  const files = process ? await statusFiles(machine, process.pid) : [];
   const reads = files.map((file) => v.safeParse(Status, file));
   const status = reads.flatMap((read) => (read.success && read.output.sessionId === session ? read.output.status : []));
   if (status.includes("busy")) return "working";
   // With `shell` the turn is over, and a command still runs in the background.
   return status.includes("idle") || (status.includes("shell") && state === "needs_you") ? "idle" : undefined;
+}
+
+/** The usual folder is read directly, because a shell for each look at each agent adds up. */
+function statusFiles(machine: Machine, pid: number): Promise<string[]> {
+  const file = { path: `~/.claude/sessions/${pid}.json`, limit: MAX_STATUS_BYTES };
+  return gather(machine.files.read(file, AbortSignal.timeout(LOOK_MS)), MAX_STATUS_BYTES).then(
+    (bytes) => [new TextDecoder().decode(bytes)],
+    () => processFiles(machine, [pid]),
+  );
 }
