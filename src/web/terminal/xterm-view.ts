@@ -1,3 +1,4 @@
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 
 const [FULL_FONT, SMALLEST_FONT] = [13, 10];
@@ -31,7 +32,11 @@ export class XtermView {
       cursorInactiveStyle: "outline",
       // On a Mac, xterm.js takes Option for this, and not Shift.
       macOptionClickForcesSelection: true,
+      allowProposedApi: true,
     });
+    // By its own table an emoji is one cell wide, and by a multiplexer's two.
+    this.terminal.loadAddon(new Unicode11Addon());
+    this.terminal.unicode.activeVersion = "11";
     this.terminal.open(host);
     this.terminal.textarea?.setAttribute("data-main-focus", "");
     this.terminal.write(ALTERNATE_SCREEN);
