@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { onAbort } from "../../async/abort.ts";
 import { runOn } from "../../machine/run.ts";
 import type { ProviderContext } from "../provider.ts";
@@ -50,10 +51,14 @@ export class TmuxServers {
   }
 
   private async join(path: string, pid?: string): Joined {
-    const file = await this.context.machine.files.stat({ path }).catch(() => null);
+    const { files } = this.context.machine;
+    const stats = [path, posix.dirname(path)].map((path) => files.stat({ path }).catch(() => null));
+    const [file, folder] = await Promise.all(stats);
     if (file?.kind !== "other" || this.dead.get(file.real) === file.identity) return undefined;
     const known = this.at(file.real) ?? this.joining.get(file.real);
     if (known) return known;
+    // A sandbox can often write to /tmp, and a link there would lead the search to any socket.
+    if (pid === undefined && file.real !== posix.join(folder?.real ?? "", posix.basename(path))) return undefined;
     const joined = this.connect(file.real, file.identity, pid).finally(() => this.joining.delete(file.real));
     this.joining.set(file.real, joined);
     return joined;

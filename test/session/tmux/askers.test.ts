@@ -1,4 +1,6 @@
 import { expect } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { panesOf } from "../../../src/session/session.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { testIf } from "../../support/needs.ts";
@@ -60,6 +62,14 @@ tmuxTest("a sandbox's ring is believed only about a server that the listener fin
   expect(await sender(home, usual.inPane(), confined)).toContain("work:0 first");
   expect(await sender(home, other.inPane())).toContain("work:0 first");
   expect(home.read("tmux-calls")).toContain(other.socket);
+});
+
+tmuxTest("a link in the default server's place leads the search nowhere", async () => {
+  await using home = await InProcess.start();
+  const other = await startTmux(home, { name: "other" });
+  symlinkSync(other.socket, join(dirname(other.socket), "default"));
+  expect(await sender(home, other.inPane(), { mailboxes: ["sandbox"] })).not.toContain("work:0");
+  expect(await sender(home, other.inPane())).toContain("work:0");
 });
 
 tmuxTest("a caller from before a restart of tmux is not taken for the new pane with its id", async () => {
