@@ -67,7 +67,9 @@ describe.concurrent("a listener", () => {
     const listener = await home.serve();
     expect(home.list(PRESENCE)[0]).toStartWith(`${hostname()}.`);
     const sessions = [{ name: "desk", shown: [] }];
-    expect(presences(home)).toEqual([{ protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, sessions }]);
+    expect(presences(home)).toEqual([
+      { protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, agent_events: true, sessions },
+    ]);
     expect(await listener.stop(signal)).toBe(0);
     expect(home.list(PRESENCE)).toEqual([]);
   });
