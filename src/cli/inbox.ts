@@ -29,9 +29,10 @@ export const inbox = defineVerb({
 });
 
 function describe(entry: InboxEntry): string {
-  const heading = oneLine(
-    `${localTime(entry.time)}  ${entry.agent ? `${entry.agent} on ` : ""}${placeOf(entry)}  ${entry.title}`,
-  );
+  // A tmux pane's id tells the person nothing.
+  const inWords = entry.pane.startsWith("%") ? entry.source : null;
+  const sender = inWords ?? `${entry.agent ? `${entry.agent} on ` : ""}${placeOf(entry)}`;
+  const heading = oneLine(`${localTime(entry.time)}  ${sender}  ${entry.title}`);
   return `${heading}\n${entry.body && indented(entry.body)}`;
 }
 

@@ -71,14 +71,12 @@ test("Claude's suggestions are offered in words, or not at all", () => {
   const json = (...permission_suggestions) => asking("Bash", { command: "npm test" }, { permission_suggestions });
   const both = json(rule, { type: "setMode", mode: "acceptEdits", destination: "session" });
   expect(claude.read(both).permission.always).toEqual([
-    {
-      label:
-        "Allow commands that start with “npm test” in this project, for you alone, and accept all file edits for this session",
-    },
+    { label: "Allow commands that start with “npm test” in this project, for you alone" },
+    { label: "Accept all file edits for this session" },
   ]);
   expect(claude.read(json(rule, { type: "new" })).permission.always).toBeUndefined();
   expect(decided(claude, json(rule), { behavior: "allow" })).toEqual({ behavior: "allow" });
-  expect(decided(claude, json(rule), { behavior: "allow", always: 0 }).updatedPermissions).toEqual([rule]);
+  expect(decided(claude, both, { behavior: "allow", always: 0 }).updatedPermissions).toEqual([rule]);
 });
 
 test("Codex's patch is a diff, unless that would hide a part of it", () => {

@@ -23,11 +23,19 @@ const Suggestion = v.variant("type", [
   v.object({ type: v.literal("setMode"), mode: keyOf(MODES), destination }),
 ]);
 
-/** Claude's suggestions are one offer together. Empty if there is none, or if any part cannot be put in words. */
-export function suggestionsInWords(suggestions: unknown[]): string {
-  const read = v.safeParse(v.array(Suggestion), suggestions);
-  const parts = read.success ? read.output.map((part) => `${effectOf(part)} ${SCOPES[part.destination]}`) : [];
-  return parts.join(", and ").replace(/^./, (first) => first.toUpperCase());
+/**
+ * What Claude suggests, in words. A change of mode allows far more than the rules that come with it, so it is an offer
+ * of its own. There is none if any part cannot be put in words.
+ */
+export function offersOf(suggestions: unknown[]): { label: string; updates: unknown[] }[] {
+  if (!v.is(v.array(Suggestion), suggestions)) return [];
+  const groups = [false, true].map((isMode) => suggestions.filter(({ type }) => (type === "setMode") === isMode));
+  return groups
+    .filter((updates) => updates.length > 0)
+    .map((updates) => {
+      const words = updates.map((part) => `${effectOf(part)} ${SCOPES[part.destination]}`).join(", and ");
+      return { label: words.replace(/^./, (first) => first.toUpperCase()), updates };
+    });
 }
 
 function effectOf(suggestion: v.InferOutput<typeof Suggestion>): string {

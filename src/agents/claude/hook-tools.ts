@@ -4,7 +4,7 @@ import { ToolRequest } from "../../attention/kinds/permission.ts";
 import { editOf, newFile } from "../blocks.ts";
 import { type Display, type HookEvent, remainder } from "../hook-event.ts";
 import type { FileEdit } from "../model.ts";
-import { suggestionsInWords } from "./hook-suggestions.ts";
+import { offersOf } from "./hook-suggestions.ts";
 
 /** Past this many changed lines, an edit shows as all of the old text and then all of the new. */
 const MAX_COMPARED = 500;
@@ -16,8 +16,8 @@ const Questions = v.object({ questions: v.pipe(v.unwrap(ToolRequest.entries.ques
 const Plan = v.looseObject({ plan: v.string() });
 
 export function displayOf(event: HookEvent): Display {
-  const label = suggestionsInWords(event.permission_suggestions);
-  return { ...inputDisplay(event), always: label ? [{ label }] : undefined };
+  const always = offersOf(event.permission_suggestions).map(({ label }) => ({ label }));
+  return { ...inputDisplay(event), always: always.length > 0 ? always : undefined };
 }
 
 function inputDisplay({ tool_name: tool, tool_input: input }: HookEvent): Display {

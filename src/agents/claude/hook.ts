@@ -7,6 +7,7 @@ import { Input } from "../blocks.ts";
 import type { AgentEvent } from "../event.ts";
 import { commonNews, decisionLine, denial, eventOf, type HookEvent, type News, parseHookEvent } from "../hook-event.ts";
 import { processFiles } from "./agent.ts";
+import { offersOf } from "./hook-suggestions.ts";
 import { displayOf } from "./hook-tools.ts";
 
 /** The types of notification that hold Claude up. Old versions give no type. */
@@ -53,7 +54,8 @@ export function decision(json: string, decided: Decision): string {
   return decisionLine({
     behavior: "allow",
     updatedInput: takesInput ? { ...tool_input, answers: decided.answers } : undefined,
-    updatedPermissions: decided.always === undefined ? undefined : permission_suggestions,
+    updatedPermissions:
+      decided.always === undefined ? undefined : offersOf(permission_suggestions)[decided.always]?.updates,
   });
 }
 

@@ -4,8 +4,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 const LOOK_MS = 100;
 /** The room around a cursor that stays clear, which is mostly the line that is being typed. */
 const CLEAR = { x: 240, y: 20 };
-/** The corner's top edge when it is at the top, which leaves the bar free. */
-const TOP = 48;
+/** The corner's top edge when it is at the top, which leaves the bar and a pane's buttons free. */
+const TOP = 80;
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type Place = (typeof PLACES)[number];
 

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
 import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
-import { isPane } from "../state/world.ts";
+import { isPane, paneKey } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { useCornerPlace } from "./corner-place.ts";
 
@@ -19,7 +20,13 @@ export function Corner(): VNode {
   const dismiss = (which: readonly Notice[], look = false): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
 
-  const pending = atHome || panel.value === "inbox" ? [] : world.pendingShown.value;
+  // The pane that has the keyboard shows the agent's own dialog, unless it is Codex's, which waits for the window.
+  const isAskedInPane = ({ kind, agent, machineId: machine, session, pane }: PendingItem): boolean =>
+    kind === "permission" &&
+    agent !== "codex" &&
+    paneKey({ machine, session, pane }) === browserState.focusedPane.value;
+  const pending =
+    atHome || panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isAskedInPane(item));
   const items = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
   // An agent's row, or its item, already says what its own notice does.
   const notices = world.notices.value.filter((notice) => {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { MachineView, SpaceView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
+import { focusPane } from "../state/focus.ts";
 import { usePage } from "../state/page.ts";
 import { keyOf } from "../state/world.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -107,10 +108,13 @@ function Session({ session }: { session: SessionRef }): VNode {
 }
 
 function Space({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
-  const { selection, panel } = usePage();
+  const { selection, screen, panel } = usePage();
   const current = selection.placedTab.value?.key;
-  const choose = (tab: string): void => {
+  const choose = (tab: string, byPointer: boolean): void => {
     selection.choose(session, tab);
+    // Someone at the keyboard may be walking down the list.
+    const [first] = byPointer ? screen.slotted.value : [];
+    if (first) focusPane(first.key, false);
     if (panel.value === "sidebar") panel.value = undefined;
   };
   return (
@@ -124,7 +128,7 @@ function Space({ session, space }: { session: SessionRef; space: SpaceView }): V
               class="row"
               data-tab={tab.id}
               aria-current={current === keyOf(session, tab.id) ? "page" : undefined}
-              onClick={() => choose(tab.id)}
+              onClick={({ detail }) => choose(tab.id, detail > 0)}
             >
               <KindIcon kind={(tab.panes.find((pane) => pane.agent) ?? tab.panes[0])?.kind ?? "terminal"} />
               <span class="name">{tabTitle(tab)}</span>
