@@ -1,7 +1,7 @@
 import { isLocalVerb } from "./cli/names.ts";
 import { hookOf, runHook } from "./client/hook.ts";
 import { parseOptions } from "./client/options.ts";
-import { runClient } from "./client/run.ts";
+import { isStanding, runClient } from "./client/run.ts";
 import { printError } from "./client/stdio.ts";
 
 const words = process.argv.slice(2);
@@ -10,7 +10,8 @@ try {
   if (hook) process.exit(await runHook(hook, process.env));
   const options = parseOptions(words);
   // Every call pays for what loads here, so all but the client loads on demand.
-  const run = isLocalVerb(options.argv[0]) ? (await import("./cli/run.ts")).runLocalVerb : runClient;
+  const isLocal = isLocalVerb(options.argv[0]) || isStanding(options);
+  const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
   process.exit(await run(options, process.env));
 } catch (error) {
   process.exit(printError(error, words));

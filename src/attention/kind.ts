@@ -17,5 +17,5 @@ export interface PendingKind<Payload = unknown, Answer = unknown> {
    * For a kind whose answer is all that its command prints. The item then has its request's id, and is answered even by
    * a later run of the listener. The request behind any other kind starts again after a restart.
    */
-  printed?(answer: Answer, sender: Sender): { result: object; text: string };
+  printed?(answer: Answer, item: Sender & { payload: Payload }): { result: object; text: string };
 }

@@ -42,6 +42,8 @@ export interface CardKind extends KindListing {
   resolve(words: readonly string[], from: PathContext): Promise<string>;
   /** The part of the card that the words name, where its argument is wider than they are. */
   part?(words: readonly string[], from: PathContext): Promise<string | undefined>;
+  /** Kept when a review is sent, to tell in the next round what has changed. */
+  snapshot?(arg: string, machine: Machine): Promise<string | undefined>;
   /** A card's title, where the last part of its argument would not do. */
   title?(arg: string): string | undefined;
   /** It opens those of them that no kind claims as its default. */

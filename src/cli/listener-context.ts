@@ -18,6 +18,7 @@ import { Registry } from "../plugins/registry.ts";
 import { Tools } from "../plugins/tools.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
+import { Reviews } from "../review/reviews.ts";
 import { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { View } from "../view/view.ts";
@@ -63,6 +64,8 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const plugins = new Plugins(registry, new BuildCache(kept), store.plugins, tools);
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
+  const roster = new Roster({ records: store.agents, pending, notifier, warn });
+  const chats = new Chats(store.chats, sessionIndex, signal);
   return {
     id: store.listenerId(),
     stopping: signal,
@@ -76,8 +79,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       installer,
       notices,
       pending,
-      roster: new Roster({ records: store.agents, pending, notifier, warn }),
-      chats: new Chats(store.chats, sessionIndex, signal),
+      roster,
+      chats,
+      reviews: new Reviews({ records: store.reviews, pending, sessionIndex, chats, roster, warn }),
       catalogue: new Catalogue(() => plugins.kinds()),
       cardPlacer: new CardPlacer(windows),
       health: () => readHealth(configFile, desktop, env),

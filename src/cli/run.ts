@@ -1,4 +1,5 @@
 import type { Options } from "../client/options.ts";
+import { isStanding } from "../client/run.ts";
 import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
@@ -30,12 +31,17 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
 export function runLocalVerb(options: Options, env: Environment): Promise<number> {
   // The build holds the JIT back for the client's sake.
   Bun.unsafe.setJITPolicy(1);
-  return runVerb(options, env).catch((error: unknown) => {
+  const run = isStanding(options) ? runStanding : runVerb;
+  return run(options, env).catch((error: unknown) => {
     if (options.argv[0] !== "hook") return printError(error, options.argv);
     // An agent takes a hook's exit code and stdout as orders, so a refusal goes to stderr alone.
     printError(error, []);
     return 0;
   });
+}
+
+async function runStanding(options: Options, env: Environment): Promise<number> {
+  return (await import("./standing.ts")).runStanding(options, env);
 }
 
 async function runVerb({ argv: [name, ...words], pane, timeout, detach }: Options, env: Environment): Promise<number> {

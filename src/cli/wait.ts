@@ -2,6 +2,7 @@ import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S } from "../protocol/limits.ts";
+import type { Environment } from "../protocol/paths.ts";
 import { collect } from "./collect.ts";
 import { defineVerb, wholeNumber } from "./verb.ts";
 
@@ -19,9 +20,14 @@ export const wait = defineVerb({
   },
   async run({ id, timeout }, env) {
     const seconds = timeout === undefined ? ASK_TIMEOUT_S : wholeNumber("--timeout", timeout);
-    return (await collect(id, seconds, env, (answer) => printWhole(answer, id))).code;
+    return printCollected(id, seconds, env);
   },
 });
+
+/** Gives the answer's exit code. */
+export async function printCollected(id: string, seconds: number, env: Environment): Promise<number> {
+  return (await collect(id, seconds, env, (answer) => printWhole(answer, id))).code;
+}
 
 function printWhole({ stdout, stderr }: Answer, id: string): void {
   let fault = "its reader has gone";

@@ -16,8 +16,7 @@ const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
  * an array method with a callback, compiles it, at about 0.1 ms each.
  */
 export async function runClient(options: Options, inherited: Environment): Promise<number> {
-  const thread = inherited.CODEX_SESSION_ID ?? inherited.CODEX_THREAD_ID;
-  const env = thread ? threadEnvironment(thread, inherited) : inherited;
+  const env = callerEnvironment(inherited);
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
   const { answeredByClient, readsInput } = traitsOf(command);
@@ -41,4 +40,15 @@ export async function runClient(options: Options, inherited: Environment): Promi
   }
   call = new Call(request, env);
   return printAnswer(await call.answer());
+}
+
+/** Codex runs a command with the environment of whichever Codex started first. */
+export function callerEnvironment(inherited: Environment): Environment {
+  const thread = inherited.CODEX_SESSION_ID ?? inherited.CODEX_THREAD_ID;
+  return thread ? threadEnvironment(thread, inherited) : inherited;
+}
+
+/** Whether it is a command that stands, and is to be waited for. That takes a lock, which the client cannot. */
+export function isStanding({ argv, detach }: Options): boolean {
+  return traitsOf(argv[0]).stands && !detach && !hasFlag(argv, "--help");
 }

@@ -10,6 +10,7 @@ import type { Desktop } from "../desktop/desktop.ts";
 import type { MailboxFile } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
+import type { Reviews } from "../review/reviews.ts";
 import type { Asker } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -29,6 +30,7 @@ export interface Services {
   cardPlacer: CardPlacer;
   chats: Chats;
   roster: Roster;
+  reviews: Reviews;
   plugins: Plugins;
   installer: Installer;
   sessionIndex: SessionIndex;

@@ -17,6 +17,7 @@ import { pluginsInstall } from "./plugins-install.ts";
 import { pluginsNew } from "./plugins-new.ts";
 import { pluginsReload } from "./plugins-reload.ts";
 import { reveal } from "./reveal.ts";
+import { review } from "./review.ts";
 import { shown } from "./shown.ts";
 import { status } from "./status.ts";
 import { unfloat } from "./unfloat.ts";
@@ -27,6 +28,7 @@ export const COMMANDS: readonly Command[] = [
   open,
   notify,
   ask,
+  review,
   copy,
   reveal,
   float,

@@ -10,6 +10,8 @@ export interface CommandTraits {
   asksPerson: boolean;
   /** Once detached, it may wait in the mailbox for a listener. Most commands would be a surprise so long after. */
   mayQueue: boolean;
+  /** It is always detached, and then waited for, so that neither a timeout nor a kill ends it. */
+  stands: boolean;
   /** No request is sent. */
   answeredByClient: boolean;
 }
@@ -19,6 +21,7 @@ const PLAIN: CommandTraits = {
   timeout: DEFAULT_TIMEOUT_S,
   asksPerson: false,
   mayQueue: false,
+  stands: false,
   answeredByClient: false,
 };
 
@@ -28,6 +31,7 @@ export const TRAITS: Readonly<Record<string, Partial<CommandTraits>>> = {
   ask: { timeout: ASK_TIMEOUT_S, asksPerson: true, mayQueue: true },
   copy: { readsInput: true },
   notify: { mayQueue: true },
+  review: { timeout: ASK_TIMEOUT_S, asksPerson: true, stands: true },
   status: { answeredByClient: true },
 };
 

@@ -70,4 +70,9 @@ export const STEPS: readonly Step[] = [
     disguise: "CREATE TEMP VIEW inbox AS SELECT *, NULL AS source FROM main.inbox",
   },
   { change: "CREATE TABLE agents (key TEXT PRIMARY KEY, contents TEXT NOT NULL)" },
+  {
+    change: `CREATE TABLE comments (scope TEXT NOT NULL, id TEXT NOT NULL, contents TEXT NOT NULL, PRIMARY KEY (scope, id));
+      CREATE TABLE reviews (scope TEXT PRIMARY KEY, time INTEGER NOT NULL, opener TEXT, round TEXT, snapshot TEXT);
+      CREATE INDEX reviews_by_time ON reviews (time);`,
+  },
 ];

@@ -16,6 +16,7 @@ import type { StateLock } from "./lock.ts";
 import { MachineRecords } from "./machines.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
+import { ReviewRecords } from "./reviews.ts";
 
 /** All that a listener remembers, in one SQLite file. */
 export class Store {
@@ -24,6 +25,7 @@ export class Store {
   readonly heldNotes: HeldNotes;
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
+  readonly reviews: ReviewRecords;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
   readonly chats: ChatRecords;
@@ -38,6 +40,7 @@ export class Store {
     this.heldNotes = new HeldNotes(database);
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database);
+    this.reviews = new ReviewRecords(database);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database);
     this.chats = new ChatRecords(database);

@@ -47,10 +47,12 @@ const Decision = v.variant("behavior", [
     behavior: v.literal("allow"),
     /** Which of the suggestions to take too. */
     always: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+    /** The comments on a plan that is approved. */
+    message: v.optional(v.string()),
     /** By question. */
     answers: v.optional(v.record(v.string(), words)),
   }),
-  v.object({ behavior: v.literal("deny"), message: v.optional(words, "") }),
+  v.object({ behavior: v.literal("deny"), message: v.optional(v.string(), "") }),
 ]);
 export type Decision = v.InferOutput<typeof Decision>;
 

@@ -5,8 +5,9 @@ import { consent } from "./consent.ts";
 import { copy } from "./copy.ts";
 import { permission } from "./permission.ts";
 import { question } from "./question.ts";
+import { review } from "./review.ts";
 
-const KINDS = { question, consent, copy, permission };
+const KINDS = { question, consent, copy, permission, review };
 
 export type PendingKindName = keyof typeof KINDS;
 export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;

@@ -1,9 +1,11 @@
 import { OvviError } from "../../protocol/errors.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
+import { MAX_FILE_BYTES, readText } from "../read-text.ts";
 import { argOf, atMost, findSubject, pathOf } from "../subject.ts";
 
-export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+/** A larger file gets no second round. */
+const MAX_SNAPSHOT_BYTES = 4 * 1024 * 1024;
 
 export const explorer = defineKind({
   id: "explorer",
@@ -27,6 +29,7 @@ export const explorer = defineKind({
     // git names a repository by its real path.
     return found?.kind === "folder" ? found.real.replace(/\/?$/, "/") : undefined;
   },
+  snapshot: (arg, machine) => readText(machine, arg, MAX_SNAPSHOT_BYTES),
   // It reads through `files` and `grants`, which other kinds and plugins share.
   methods: {},
   serve: () => ({}),

@@ -13,6 +13,7 @@ import { explorerContract } from "./explorer.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
+import { reviewContract } from "./review.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;
@@ -40,6 +41,7 @@ export const windowContract = {
   ...cardsContract,
   ...pendingContract,
   ...draftsContract,
+  ...reviewContract,
   ...chatContract,
   ...pluginManagerContract,
   ...pluginCardContract,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as v from "valibot";
 import { repositoryOf, runGit } from "../../cards/git/run.ts";
-import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
+import { MAX_FILE_BYTES } from "../../cards/read-text.ts";
 import type { FileInfo } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";

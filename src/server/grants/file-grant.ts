@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { MAX_FILE_BYTES } from "../../cards/kinds/explorer.ts";
+import { MAX_FILE_BYTES } from "../../cards/read-text.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { checkFile, readWithin, rootOf } from "../api/files.ts";
 import type { GrantHandler } from "./grants.ts";

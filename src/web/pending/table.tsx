@@ -11,12 +11,14 @@ import { partFor } from "./item-keys.ts";
 import { PermissionItem } from "./permission.tsx";
 import type { ItemPlace, PendingProps } from "./props.ts";
 import { QuestionItem } from "./question.tsx";
+import { ReviewItem } from "./review.tsx";
 
 const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Name>> } = {
   question: QuestionItem,
   consent: ConsentItem,
   copy: CopyItem,
   permission: PermissionItem,
+  review: ReviewItem,
 };
 
 /** A pending item of any kind. It takes no click until it has stood still for a moment, so none is answered unread. */

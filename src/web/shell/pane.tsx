@@ -1,5 +1,8 @@
 import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { scopeOf } from "../../comments/scope.ts";
+import { ReviewBar } from "../review/bar.tsx";
+import { useReview } from "../review/state.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
@@ -28,6 +31,8 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
   const flashes = screen.flashing.value.has(key);
   useLayoutEffect(() => (flashes ? comeForward?.() : undefined), [flashes]);
+  const card = { kind: pane.kind, arg: pane.arg ?? "" };
+  const { scope, noting } = useReview(scopeOf(at.machine, card.kind, card.arg), false);
   const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
     if (!dirty || confirm(`Close ${pane.title} without saving its edits?`)) attempt(link.call("cards.close", { at }));
@@ -80,6 +85,15 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
             />
           )}
           <span class="id">{floats ? `${placedTab.machine.name} · ${pane.id}` : pane.id}</span>
+          {pane.iid && (
+            <IconButton
+              icon="comment"
+              label="Write to the agent"
+              onClick={() => {
+                noting.value = !noting.value;
+              }}
+            />
+          )}
           {pane.focusIn && (
             <IconButton
               icon="switch"
@@ -97,6 +111,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
         <div class="body">
           <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />
         </div>
+        {pane.iid && onScreen && <ReviewBar key={scope} scope={scope} title={pane.title} card={card} />}
       </div>
       {floats && (
         <button

@@ -20,6 +20,7 @@ export const ICON_STROKES = {
   reload: "M13 8a5 5 0 11-1.6-3.7M12 1.8v3H9",
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5L14 14",
   server: "M2.5 3h11v4h-11zM2.5 9h11v4h-11zM5 5h.01M5 11h.01",
+  comment: "M2.5 3h11v8H8l-3 2.5V11H2.5z",
   switch: "M2 8h7.5M7 5.5L9.5 8 7 10.5M8.5 3h5v10h-5",
   tab: "M7 3.5H3v9.5h9.5V9M9.5 2.5h4v4M13.5 2.5l-6 6",
   terminal: "M3.5 5l3 3-3 3M8.5 11.5h4",

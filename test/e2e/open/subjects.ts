@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { MAX_FILE_BYTES } from "../../../src/cards/kinds/explorer.ts";
+import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
 import { testWith } from "../../support/needs.ts";
 import { Repository } from "../../support/repository.ts";

@@ -1,9 +1,9 @@
 import { batch, computed, signal } from "@preact/signals";
 import { codeOf, messageOf } from "../../../rpc/wording.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
+import { type Decoded, decode, encode } from "../../../text/decode.ts";
 import { readBytes, watch, write } from "../../state/disk.ts";
 import { isClosure, type ListenerLink } from "../../state/link.ts";
-import { type Decoded, decode, encode } from "../../text/decode.ts";
 
 const SAVE_DEADLINE_MS = 120_000;
 const NO_TEXT: Decoded = { text: "", bom: false, ending: "\n", utf8: true };

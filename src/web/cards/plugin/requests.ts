@@ -4,9 +4,9 @@ import { RpcError } from "../../../rpc/frames.ts";
 import { messageOf } from "../../../rpc/wording.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
+import { decode } from "../../../text/decode.ts";
 import { list, readBytes, write } from "../../state/disk.ts";
 import type { ListenerLink } from "../../state/link.ts";
-import { decode } from "../../text/decode.ts";
 import type { PluginRequest } from "./messages.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
+import { decode, encode } from "../../../../src/text/decode.ts";
 import { resolve } from "../../../../src/web/cards/explorer/paths.ts";
 import { MAX_ROWS, parseRows } from "../../../../src/web/cards/explorer/rows.ts";
-import { decode, encode } from "../../../../src/web/text/decode.ts";
 
 test.each([
   ["a\nb\n", "a\nb\n"],

@@ -1,6 +1,6 @@
 /** As far as git looks to tell binary from text. */
 const SNIFFED_BYTES = 8000;
-const UTF16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+const UTF16: Record<string, "utf-16le" | "utf-16be"> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** A file's text as it is shown and edited, and what it takes to write it back the same. */
 export interface Decoded {

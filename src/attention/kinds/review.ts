@@ -1,0 +1,83 @@
+import * as v from "valibot";
+import { MAX_COMMENT_LENGTH } from "../../comments/comment.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { oneLine, printable } from "../../protocol/text.ts";
+import type { PendingKind } from "../kind.ts";
+
+const Review = v.object({
+  title: v.string(),
+  scope: v.string(),
+  /** The card, and what it was made to show. */
+  at: v.object({ machine: v.string(), session: v.string(), pane: v.string() }),
+  kind: v.string(),
+  arg: v.string(),
+  /** The asker's folder, from which the comments' paths lead. */
+  cwd: v.string(),
+});
+type Review = v.InferOutput<typeof Review>;
+
+/** A comment as the agent gets it. One on a whole file has no lines. */
+const SentComment = v.object({
+  path: v.string(),
+  line: v.nullable(v.number()),
+  endLine: v.nullable(v.number()),
+  side: v.picklist(["new", "old"]),
+  quote: v.string(),
+  text: v.string(),
+  suggestion: v.optional(v.string()),
+  /** Its text is no longer in the file, and its lines are where that was. */
+  outdated: v.optional(v.boolean()),
+});
+export type SentComment = v.InferOutput<typeof SentComment>;
+
+const Reviewed = v.object({
+  verdict: v.picklist(["approved", "changes"]),
+  note: v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH)),
+  comments: v.array(SentComment),
+});
+export type Reviewed = v.InferOutput<typeof Reviewed>;
+
+/** For a model to act on. Comments that nobody waited for have no verdict. */
+export function reviewText({ verdict, note, comments }: Omit<Reviewed, "verdict"> & Partial<Reviewed>): string {
+  const count = `${comments.length} ${comments.length === 1 ? "comment" : "comments"}`;
+  const heading = { approved: "Approved", changes: "Changes requested", none: "Feedback on what you showed" };
+  const first = `${heading[verdict ?? "none"]}${comments.length > 0 ? `, with ${count}` : ""}.`;
+  const parts = [first, note.trim(), ...comments.map(commentText)];
+  return `${printable(parts.filter(Boolean).join("\n\n"))}\n`;
+}
+
+function commentText({ path, line, endLine, side, quote, text, suggestion, outdated }: SentComment): string {
+  const lines = line === null ? " (the whole file)" : endLine === line ? `:${line}` : `:${line}-${endLine}`;
+  const remark = outdated ? " (outdated: this text is no longer there)" : side === "old" ? " (before the change)" : "";
+  const quoted = quote === "" ? [] : quote.split("\n").map((line) => `> ${line}`);
+  const fence = "`".repeat(Math.max(2, ...(suggestion?.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const replacement =
+    suggestion === ""
+      ? ["Suggested: delete these lines."]
+      : ["Suggested replacement for these lines:", fence, suggestion, fence];
+  const rest = [text.trim() || [], suggestion === undefined ? [] : replacement].flat();
+  return [`${oneLine(path)}${lines}${remark}`, ...quoted, ...rest].join("\n");
+}
+
+export const review: PendingKind<Review, Reviewed> = {
+  payload: Review,
+  answer: Reviewed,
+  describe: ({ title }) => ({ title: "Review", body: title }),
+  refusals: {
+    declined: "the person dismissed the review",
+    timeout: "the review was withdrawn, or a later one took its place",
+  },
+  accept(_review, answer) {
+    if (answer.verdict === "approved" || answer.note.trim() !== "" || answer.comments.length > 0) return answer;
+    throw new OvviError("bad_argument", "say what should change, in a note or a comment");
+  },
+  byVerb: {
+    usage: () => "approve | 'changes: <note>'",
+    parse(text) {
+      const [, word, note = ""] = /^\s*(approved?|changes)\s*(?::(.*))?$/is.exec(text) ?? [];
+      if (!word) throw new OvviError("bad_argument", "the answer must be approve, or 'changes: <note>'");
+      return { verdict: word.toLowerCase() === "changes" ? "changes" : "approved", note: note.trim(), comments: [] };
+    },
+  },
+  printed: (answer, { payload }) => ({ result: { ...answer, pane: payload.at.pane }, text: reviewText(answer) }),
+};

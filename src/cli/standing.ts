@@ -1,0 +1,20 @@
+import { detach } from "../client/detached.ts";
+import type { Options } from "../client/options.ts";
+import { callerEnvironment } from "../client/run.ts";
+import { print, STDERR } from "../client/stdio.ts";
+import { workingFolder } from "../protocol/launch.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { traitsOf } from "../protocol/traits.ts";
+import { printCollected } from "./wait.ts";
+
+/** By then it has not been refused, and so waits for the person. */
+const HINT_MS = 1500;
+
+/** Detaches a command and waits for it. An agent's tool may kill this process first, so it soon says how to go on. */
+export async function runStanding({ argv, pane, timeout }: Options, inherited: Environment): Promise<number> {
+  const env = callerEnvironment(inherited);
+  const { id } = await detach({ cwd: workingFolder(env), argv, pane }, env);
+  const hint = `ovvi: waiting for the person; if this is cut short, \`ovvi wait ${id}\` collects the answer\n`;
+  setTimeout(() => print(STDERR, hint), HINT_MS);
+  return printCollected(id, timeout ?? traitsOf(argv[0]).timeout, env);
+}

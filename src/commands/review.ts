@@ -1,0 +1,48 @@
+import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
+import { senderOf } from "../attention/note.ts";
+import { summarizePane } from "../cards/pane-summary.ts";
+import { scopeOf } from "../comments/scope.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { refOf } from "../session/ref.ts";
+import { option, textArgument, wordsArgument } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { consentIfPlugin } from "./consent.ts";
+import { choosePlace } from "./place.ts";
+
+const MAX_TITLE = 300;
+
+export const review = defineCommand({
+  name: "review",
+  summary: "Have the person review a plan or your branch, and print their verdict and comments",
+  details: `  ovvi review            everything since the branch left the default branch, uncommitted work included
+  ovvi review plan.md    whatever \`ovvi open\` takes
+
+Both verdicts, approved and changes, exit 0. A review that is dismissed is \`declined\`. After 120 s it exits 4, but the
+review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
+  tool: { core: true, preAllowed: true },
+  args: {
+    what: { ...wordsArgument("A path or URL, or a kind and its arguments"), required: false },
+    title: option(textArgument("What the person is told that it is")),
+  },
+  async run(context): Promise<Reviewed & { pane: string }> {
+    const { args, asker, catalogue, cardPlacer, reviews, pending, askPerson } = context;
+    if ((args.title?.length ?? 0) > MAX_TITLE)
+      throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
+    const { session, placement } = choosePlace({ down: false, tab: false, float: false }, context);
+    const { part, ...content } = await catalogue.resolve(
+      args.what.length > 0 ? args.what : ["git", ".", "branch"],
+      asker,
+    );
+    await consentIfPlugin(context, content);
+    context.checkCaller();
+    const { target } = await cardPlacer.place(session, { ...content, part }, placement, true);
+    const scope = scopeOf(asker.machine.id, content.kind, content.arg);
+    reviews.opened(scope, { ...senderOf(asker), cwd: asker.cwd });
+    const earlier = reviews.waiting(scope);
+    if (earlier) pending.withdraw(earlier.id);
+    const title = args.title?.trim() || summarizePane(target.pane).title;
+    const reviewed = await askPerson("review", { title, scope, at: refOf(target), ...content, cwd: asker.cwd });
+    return { ...reviewed, pane: target.pane.id };
+  },
+  text: reviewText,
+});

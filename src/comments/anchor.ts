@@ -1,0 +1,103 @@
+const CONTEXT = 3;
+/** Only this much of a line is kept and compared. */
+const LINE_LENGTH = 2000;
+
+/** Text by line number, from 1. A diff's has gaps. */
+export type Lines = ReadonlyMap<number, string>;
+
+export interface Span {
+  line: number;
+  endLine: number;
+}
+
+/** Where a comment was made, and enough of the text there to find the place again. */
+export interface Anchor extends Span {
+  lines: string[];
+  /** The neighbours, nearest first. */
+  before: string[];
+  after: string[];
+  /** How many of those neighbours the likeliest other place with the same text had. -1 if there was none. */
+  rival: number;
+  /** What was selected, if that was less than the lines. */
+  quote?: string;
+}
+
+export function linesOf(text: string): Lines {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return new Map(lines.map((line, at) => [at + 1, line]));
+}
+
+export function anchorAt(lines: Lines, line: number, endLine: number, quote?: string): Anchor {
+  const run = (from: number, step: number, count: number): string[] => {
+    const found: string[] = [];
+    for (let at = from; found.length < count && lines.has(at); at += step)
+      found.push((lines.get(at) ?? "").slice(0, LINE_LENGTH));
+    return found;
+  };
+  const own = run(line, 1, endLine - line + 1);
+  const last = line + Math.max(own.length, 1) - 1;
+  const [before, after] = [run(line - 1, -1, CONTEXT), run(last + 1, 1, CONTEXT)];
+  const anchor = { line, endLine: last, lines: own, before, after, rival: -1, quote };
+  for (const other of placesOf(anchor, lines)) {
+    if (other.line !== line) anchor.rival = Math.max(anchor.rival, other.agreeing);
+  }
+  return anchor;
+}
+
+/** Where its text is now, however it is indented. Undefined if that is gone, even though text like it is elsewhere. */
+export function locate(anchor: Anchor, lines: Lines): Span | undefined {
+  const { line, endLine, rival, quote } = anchor;
+  const distance = (place: Place): number => Math.abs(place.line - line);
+  const [best] = placesOf(anchor, lines)
+    .filter((place) => place.agreeing > rival || (place.differing === 0 && (place.agreeing > 0 || place.line === line)))
+    .sort((a, b) => b.agreeing - a.agreeing || distance(a) - distance(b));
+  if (best) return { line: best.line, endLine: best.line + endLine - line };
+  if (!quote || line !== endLine || rival >= 0) return undefined;
+  // A paragraph is often one line, and another of its sentences may have changed.
+  const holding = [...lines].filter(([, text]) => text.includes(quote)).map(([at]) => at);
+  const [near] = holding.filter((at) => neighbours(anchor, lines, at).agreeingWords > 0);
+  const found = holding.length === 1 && quote.length >= 20 ? holding[0] : near;
+  return found === undefined ? undefined : { line: found, endLine: found };
+}
+
+interface Place {
+  line: number;
+  /** Of the anchor's neighbours. One that falls into a gap is neither. */
+  agreeing: number;
+  differing: number;
+  /** Those that agree and are not blank. */
+  agreeingWords: number;
+}
+
+const indexes = new WeakMap<Lines, Map<string, number[]>>();
+
+function placesOf(anchor: Anchor, lines: Lines): Place[] {
+  const index = indexes.get(lines) ?? Map.groupBy(lines.keys(), (at) => keyOf(lines.get(at) ?? ""));
+  indexes.set(lines, index);
+  const starts = anchor.lines[0] === undefined ? [] : (index.get(keyOf(anchor.lines[0])) ?? []);
+  return starts
+    .filter((start) => anchor.lines.every((text, offset) => isSame(text, lines.get(start + offset))))
+    .map((start) => neighbours(anchor, lines, start));
+}
+
+function neighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Place {
+  const place = { line, agreeing: 0, differing: 0, agreeingWords: 0 };
+  const compare = (text: string, at: number): void => {
+    if (!lines.has(at)) return;
+    const same = isSame(text, lines.get(at));
+    place[same ? "agreeing" : "differing"]++;
+    if (same && text.trim() !== "") place.agreeingWords++;
+  };
+  for (const [offset, text] of before.entries()) compare(text, line - 1 - offset);
+  for (const [offset, text] of after.entries()) compare(text, line + own.length + offset);
+  return place;
+}
+
+function isSame(kept: string, text: string | undefined): boolean {
+  return text !== undefined && keyOf(text) === keyOf(kept);
+}
+
+function keyOf(text: string): string {
+  return text.slice(0, LINE_LENGTH).trim();
+}

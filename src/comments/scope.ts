@@ -1,0 +1,11 @@
+/** The path of every comment on a plan, which is no file. */
+export const PLAN = "plan";
+
+/** What comments belong to. A git card's are its repository's, so that they stay as it shows another change. */
+export function scopeOf(machine: string, kind: string, arg: string): string {
+  return JSON.stringify([machine, kind, kind === "git" ? arg.replace(/\/ \S+$/, "/") : arg]);
+}
+
+export function machineOf(scope: string): string {
+  return (JSON.parse(scope) as string[])[0] ?? "";
+}

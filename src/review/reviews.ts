@@ -1,0 +1,137 @@
+import type { Decision } from "../attention/kinds/permission.ts";
+import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
+import type { PendingItem } from "../attention/kinds/table.ts";
+import type { PendingItems } from "../attention/pending-items.ts";
+import type { CardContent } from "../cards/catalogue.ts";
+import { builtInKind } from "../cards/kinds.ts";
+import { readText } from "../cards/read-text.ts";
+import type { Comment, Delivery, Round, Verdict } from "../comments/comment.ts";
+import { machineOf, PLAN, scopeOf } from "../comments/scope.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf, OvviError } from "../protocol/errors.ts";
+import { DESK } from "../protocol/pane.ts";
+import type { Opener, ReviewRecords } from "../store/reviews.ts";
+import { type DeliveryContext, deliver } from "./deliver.ts";
+import { sentComments } from "./sent-comments.ts";
+
+/** Of one scope. Together they must fit into one answer, also once escaped. */
+const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
+
+export interface Sending {
+  scope: string;
+  /** What the card shows. A plan has no card. */
+  card?: CardContent;
+  /** The item that the person saw waiting, and their verdict on it. */
+  answers?: { item: string; verdict: Verdict };
+  note: string;
+  /** The time of the last round that their window knew of. */
+  lastRound?: number;
+}
+
+interface ReviewsContext extends DeliveryContext {
+  records: ReviewRecords;
+  pending: PendingItems;
+  warn(message: string): void;
+}
+
+type Waiting = PendingItem<"review" | "permission">;
+
+/** Keeps the person's comments, and sends them. */
+export class Reviews {
+  private readonly sending = new Set<string>();
+
+  constructor(private readonly context: ReviewsContext) {}
+
+  /** The review, or the plan, that waits for a verdict there. */
+  waiting(scope: string): Waiting | undefined {
+    return this.context.pending.open().find((item): item is Waiting => {
+      if (item.kind === "review") return item.payload.scope === scope;
+      const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
+      return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
+    });
+  }
+
+  /** A card opens even while the store cannot be written. */
+  opened(scope: string, opener: Opener): void {
+    try {
+      this.context.records.setOpener(scope, opener);
+    } catch (error) {
+      this.context.warn(`cannot store who opened a card: ${error}`);
+    }
+  }
+
+  put(scope: string, comment: Comment): void {
+    const { count, bytes } = this.context.records.size(scope, comment.id);
+    if (count >= MAX_COMMENTS || bytes + Buffer.byteLength(JSON.stringify(comment)) > MAX_BYTES) {
+      const limit = "A review has at most 1,000 comments, and 1 MiB with the lines that they are on.";
+      throw new OvviError("bad_argument", `${limit} Send those so far, or comment on fewer lines.`);
+    }
+    this.context.records.put(scope, comment);
+  }
+
+  /** Whatever it throws, nothing has been sent, and the comments stay. */
+  async send(sending: Sending): Promise<Round> {
+    const { scope, lastRound } = sending;
+    if (this.sending.has(scope) || this.context.records.round(scope)?.time !== lastRound)
+      throw new OvviError("busy", "Another window has just sent this review.");
+    this.sending.add(scope);
+    try {
+      return await this.sendAlone(sending);
+    } catch (error) {
+      throw codeOf(error) === "closed" ? unreachable() : error;
+    } finally {
+      this.sending.delete(scope);
+    }
+  }
+
+  private async sendAlone({ scope, card, answers, note }: Sending): Promise<Round> {
+    const { records, pending, sessionIndex } = this.context;
+    const item = answers && this.waiting(scope);
+    if (item?.id !== answers?.item)
+      throw new OvviError("bad_argument", "That review has been answered or withdrawn. Your comments are kept.");
+    const comments = records.comments(scope);
+    if (!item && comments.length === 0 && note.trim() === "")
+      throw new OvviError("bad_argument", "There is nothing to send.");
+    const machine = sessionIndex.session({ machine: machineOf(scope), session: DESK })?.machine;
+    if (!machine) throw unreachable();
+
+    const opener = records.opener(scope);
+    const plan = item?.kind === "permission" ? item.payload.plan : undefined;
+    const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
+    const [sent, snapshot] = await Promise.all([
+      sentComments(comments, cwd, async (path) => (path === PLAN ? plan : readText(machine, path))),
+      plan ?? snapshotOf(machine, card),
+    ]);
+    const text = reviewText({ verdict: answers?.verdict, note, comments: sent });
+    let delivery: Delivery;
+    if (item && answers) {
+      pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent }, text));
+      delivery = { how: "answer", to: item.source };
+    } else delivery = await deliver(opener, text, this.context);
+    const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
+    records.endRound(scope, round, snapshot);
+    return round;
+  }
+}
+
+function answerTo({ kind }: Waiting, reviewed: Reviewed, text: string): Reviewed | Decision {
+  if (kind === "review") return reviewed;
+  const said = reviewed.comments.length > 0 || reviewed.note.trim() !== "";
+  if (reviewed.verdict === "approved") return { behavior: "allow", message: said ? text : undefined };
+  if (said) return { behavior: "deny", message: text };
+  throw new OvviError("bad_argument", "say what should change, in a note or a comment");
+}
+
+/** A review is sent even if there can be no second round. */
+async function snapshotOf(machine: Machine, card?: CardContent): Promise<string | undefined> {
+  return (
+    card &&
+    builtInKind(card.kind)
+      ?.snapshot?.(card.arg, machine)
+      .catch(() => undefined)
+  );
+}
+
+function unreachable(): OvviError {
+  return new OvviError("failed", "The machine is not connected, so nothing was sent. Your comments are kept.");
+}

@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import type { SentComment } from "../attention/kinds/review.ts";
+import { type Lines, linesOf, locate } from "../comments/anchor.ts";
+import type { Comment } from "../comments/comment.ts";
+import { shorten } from "../protocol/text.ts";
+
+/** The agent has the file, and needs only enough to know the place. */
+const [QUOTED_LINES, QUOTED_LENGTH] = [12, 1000];
+
+/**
+ * The comments in the order of their files and lines, with the line numbers that those have now.
+ * `read` gives a file's text, or undefined if it is gone.
+ */
+export async function sentComments(
+  comments: readonly Comment[],
+  cwd: string,
+  read: (path: string) => Promise<string | undefined>,
+): Promise<SentComment[]> {
+  const paths = new Set(comments.flatMap(({ path, side, anchor }) => (side === "new" && anchor ? path : [])));
+  const files = new Map<string, Lines>();
+  await Promise.all([...paths].map(async (path) => files.set(path, linesOf((await read(path)) ?? ""))));
+  return comments
+    .map((comment) => sentComment(comment, cwd, files.get(comment.path)))
+    .sort((a, b) => (a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : a.path < b.path ? -1 : 1));
+}
+
+function sentComment({ path, side, anchor, text, suggestion }: Comment, cwd: string, lines?: Lines): SentComment {
+  const inside = cwd.length > 1 && path.startsWith(`${cwd}/`);
+  const common = { path: inside ? posix.relative(cwd, path) : path, side, text, suggestion };
+  if (!anchor) return { ...common, line: null, endLine: null, quote: "" };
+  const span = side === "new" && lines ? locate(anchor, lines) : anchor;
+  const more = anchor.lines.length > QUOTED_LINES ? "\n…" : "";
+  const quote = shorten(anchor.quote ?? anchor.lines.slice(0, QUOTED_LINES).join("\n") + more, QUOTED_LENGTH);
+  const { line, endLine } = span ?? anchor;
+  return { ...common, line, endLine, quote, ...(!span && { outdated: true }) };
+}

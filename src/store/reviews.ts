@@ -1,0 +1,138 @@
+import type { Database } from "bun:sqlite";
+import * as v from "valibot";
+import { Changes } from "../async/changes.ts";
+import { type Comment, MAX_COMMENT_LENGTH, type Round } from "../comments/comment.ts";
+import { Sender } from "./pending.ts";
+
+/** Only the opener and the last round of the others are forgotten. Comments never are. */
+const KEPT_SCOPES = 200;
+
+const words = v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH, "a comment has at most 20,000 characters"));
+const lineNumber = v.pipe(v.number(), v.integer(), v.minValue(1));
+const lines = v.array(v.string());
+
+export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object({
+  id: v.pipe(v.string(), v.maxLength(100)),
+  path: v.pipe(v.string(), v.maxLength(4096)),
+  side: v.picklist(["new", "old"]),
+  anchor: v.optional(
+    v.object({
+      line: lineNumber,
+      endLine: lineNumber,
+      lines,
+      before: lines,
+      after: lines,
+      rival: v.number(),
+      quote: v.optional(v.string()),
+    }),
+  ),
+  text: words,
+  suggestion: v.optional(words),
+});
+
+/** Who opened a card last, and so gets its comments. */
+const Opener = v.object({ ...Sender.entries, cwd: v.string() });
+export type Opener = v.InferOutput<typeof Opener>;
+
+const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
+  time: v.number(),
+  verdict: v.optional(v.picklist(["approved", "changes"])),
+  note: v.string(),
+  comments: v.array(CommentSchema),
+  text: v.string(),
+  delivery: v.object({
+    how: v.picklist(["answer", "channel", "typed", "copy"]),
+    to: v.optional(v.string()),
+    why: v.optional(v.string()),
+  }),
+});
+
+function parsed<Value>(schema: v.GenericSchema<unknown, Value>, json: unknown): Value | undefined {
+  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), json);
+  return read.success ? read.output : undefined;
+}
+
+/** The comments that have not been sent, and the last round, of each scope. */
+export class ReviewRecords {
+  readonly changes = new Changes();
+
+  constructor(private readonly database: Database) {}
+
+  /** Oldest first. */
+  comments(scope: string): Comment[] {
+    return this.database
+      .query<{ contents: string }, [string]>("SELECT contents FROM comments WHERE scope = ? ORDER BY rowid")
+      .all(scope)
+      .flatMap(({ contents }) => parsed(CommentSchema, contents) ?? []);
+  }
+
+  /** Of the scope's comments but for one. */
+  size(scope: string, but: string): { count: number; bytes: number } {
+    const sql =
+      "SELECT count(*) AS count, total(length(CAST(contents AS BLOB))) AS bytes FROM comments WHERE scope = ? AND id != ?";
+    return this.database.query(sql).get(scope, but) as { count: number; bytes: number };
+  }
+
+  put(scope: string, comment: Comment): void {
+    this.database.run(
+      "INSERT INTO comments (scope, id, contents) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET contents = excluded.contents",
+      [scope, comment.id, JSON.stringify(v.parse(CommentSchema, comment))],
+    );
+    this.changes.announce();
+  }
+
+  remove(scope: string, id: string): void {
+    this.database.run("DELETE FROM comments WHERE scope = ? AND id = ?", [scope, id]);
+    this.changes.announce();
+  }
+
+  opener(scope: string): Opener | undefined {
+    return parsed(Opener, this.column("opener", scope));
+  }
+
+  round(scope: string): Round | undefined {
+    return parsed(RoundSchema, this.column("round", scope));
+  }
+
+  /** What the card's kind kept of the last round, to tell what has changed since. */
+  snapshot(scope: string): string | undefined {
+    return this.column("snapshot", scope);
+  }
+
+  setOpener(scope: string, opener: Opener): void {
+    const json = JSON.stringify(opener);
+    if (this.column("opener", scope) !== json) this.set("opener", scope, json);
+  }
+
+  /** The round's comments stop being drafts, but for any that has been edited since it was read. */
+  endRound(scope: string, round: Round, snapshot: string | undefined): void {
+    this.database.transaction(() => {
+      this.set("round", scope, JSON.stringify(round));
+      this.set("snapshot", scope, snapshot ?? null);
+      for (const comment of round.comments) {
+        const sql = "DELETE FROM comments WHERE scope = ? AND id = ? AND contents = ?";
+        this.database.run(sql, [scope, comment.id, JSON.stringify(comment)]);
+      }
+    })();
+    this.changes.announce();
+  }
+
+  private column(name: Column, scope: string): string | undefined {
+    const sql = `SELECT ${name} AS value FROM reviews WHERE scope = ?`;
+    return this.database.query<{ value: string | null }, [string]>(sql).get(scope)?.value ?? undefined;
+  }
+
+  private set(name: Column, scope: string, value: string | null): void {
+    this.database.run(
+      `INSERT INTO reviews (scope, time, ${name}) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET time = ?2, ${name} = ?3`,
+      [scope, Date.now(), value],
+    );
+    this.database.run(
+      `DELETE FROM reviews WHERE scope NOT IN (SELECT scope FROM comments)
+        AND time < (SELECT time FROM reviews ORDER BY time DESC LIMIT 1 OFFSET ?)`,
+      [KEPT_SCOPES],
+    );
+  }
+}
+
+type Column = "opener" | "round" | "snapshot";

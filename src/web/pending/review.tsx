@@ -1,0 +1,26 @@
+import type { VNode } from "preact";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { KeyedButton } from "./keyed-button.tsx";
+import type { PendingProps } from "./props.ts";
+
+/** It leads to the card, where the verdict is given. */
+export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
+  const { link, show, attempt } = usePage();
+  const { id, source, payload } = item;
+  const open = (): void => attempt(link.call("review.show", { id }).then((at) => show(at, true)));
+  return (
+    <article class="notice question" aria-label={`Review for ${source}`}>
+      <header>
+        <span class="source">{source}</span>
+        <IconButton icon="close" label="Dismiss the review" onClick={() => answer(null)} />
+      </header>
+      <p>Please review: {payload.title}</p>
+      <div class="choices">
+        <KeyedButton press="1" disabled={false} onClick={open}>
+          Review
+        </KeyedButton>
+      </div>
+    </article>
+  );
+}

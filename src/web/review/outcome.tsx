@@ -1,0 +1,37 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Round } from "../../comments/comment.ts";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+
+const DISMISSED_KEY = "ovvi.review.dismissed";
+
+/** What became of the review that was sent last. */
+export function Outcome({ round }: { round: Round }): VNode | null {
+  const { attempt, toast } = usePage();
+  const key = `${DISMISSED_KEY} ${round.time}`;
+  const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);
+  if (dismissed) return null;
+
+  function dismiss(): void {
+    sessionStorage.setItem(key, "");
+    setDismissed(true);
+  }
+  const copy = (): void => attempt(navigator.clipboard.writeText(round.text).then(() => toast("Copied.")));
+  return (
+    <footer class="review-bar">
+      <p role="status">{wordsFor(round)}</p>
+      <button type="button" class={round.delivery.how === "copy" ? "button primary" : "button"} onClick={copy}>
+        Copy
+      </button>
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </footer>
+  );
+}
+
+function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Round): string {
+  if (how === "copy") return `Not sent. ${why} Copy your comments, and paste them to the agent.`;
+  if (how === "typed") return `Typed into the input of ${to}.`;
+  if (how === "channel") return `Sent to ${to}, as a message in its conversation.`;
+  return `${verdict === "approved" ? "Approved" : "Changes requested"}. That is the answer to ${to}.`;
+}

@@ -1,0 +1,61 @@
+import { type Signal, signal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import type { Comment, Round } from "../../comments/comment.ts";
+import type { ListenerLink } from "../state/link.ts";
+import { usePage } from "../state/page.ts";
+
+/** One scope's comments, as the listener keeps them. */
+export class Review {
+  /** One that has not changed stays the same object. */
+  readonly comments: Signal<readonly Comment[]> = signal([]);
+  readonly round: Signal<Round | undefined> = signal(undefined);
+  /** The id of the pending item that waits for a verdict. */
+  readonly waiting: Signal<string | undefined> = signal(undefined);
+  /** The person has asked for the note's box. */
+  readonly noting = signal(false);
+  private users = 0;
+  private stop?: () => void;
+
+  constructor(
+    readonly scope: string,
+    private readonly link: ListenerLink,
+  ) {}
+
+  /** Adds a comment, or replaces the one with its id. It rejects if the listener has not kept it. */
+  async put(comment: Comment): Promise<void> {
+    await this.link.call("review.put", { scope: this.scope, comment });
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.link.call("review.remove", { scope: this.scope, id });
+  }
+
+  /** Follows the listener until the last user has called what this gives. */
+  use(): () => void {
+    if (this.users++ === 0) this.stop = this.link.whileOpen((signal) => this.follow(signal));
+    return () => {
+      if (--this.users === 0) this.stop?.();
+    };
+  }
+
+  private async follow(signal: AbortSignal): Promise<void> {
+    for await (const update of this.link.stream("review.follow", { scope: this.scope }, signal)) {
+      if ("round" in update) this.round.value = update.round ?? undefined;
+      else if ("waiting" in update) this.waiting.value = update.waiting ?? undefined;
+      else {
+        const known = new Map(this.comments.value.map((comment) => [JSON.stringify(comment), comment]));
+        this.comments.value = update.comments.map((comment) => known.get(JSON.stringify(comment)) ?? comment);
+      }
+    }
+  }
+}
+
+const reviews = new Map<string, Review>();
+
+export function useReview(scope: string, wanted = true): Review {
+  const { link } = usePage();
+  const review = reviews.get(scope) ?? new Review(scope, link);
+  reviews.set(scope, review);
+  useLayoutEffect(() => (wanted ? review.use() : undefined), [review, wanted]);
+  return review;
+}

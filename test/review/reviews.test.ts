@@ -1,0 +1,134 @@
+import { afterEach, beforeEach, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import { collect } from "../../src/cli/collect.ts";
+import { detach } from "../../src/client/detached.ts";
+import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { scopeOf } from "../../src/comments/scope.ts";
+import { InProcess } from "../support/in-process.ts";
+import { until } from "../support/wait.ts";
+
+const PLAN = "# Plan\n\nRetry three times.\n\nLog each failure.\n";
+
+let home: InProcess;
+let path: string;
+let scope: string;
+beforeEach(async () => {
+  home = await InProcess.start();
+  path = home.write("plan.md", PLAN);
+  scope = scopeOf("local", "explorer", path);
+});
+afterEach(() => home[Symbol.asyncDispose]());
+
+function comment(line: number | undefined, text: string, more = {}) {
+  const anchor = line && anchorAt(linesOf(PLAN), line, line);
+  home.services.reviews.put(scope, { id: text, path, side: "new", anchor, text, ...more });
+}
+
+async function send(verdict, note = "") {
+  const answers = verdict && { item: (await home.item()).id, verdict };
+  const lastRound = home.store.reviews.round(scope)?.time;
+  return home.services.reviews.send({ scope, card: { kind: "explorer", arg: path }, answers, note, lastRound });
+}
+
+const drafts = () => home.store.reviews.comments(scope).map(({ text }) => text);
+const standing = async () => (await detach({ cwd: home.path, argv: ["review", "plan.md"] }, home.env)).id;
+
+test("the agent gets each comment at the line that its text has when it is sent", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  comment(5, "Only the last");
+  comment(3, "Why three?");
+  home.write("plan.md", "\uFEFF# Plan\r\n\r\nFirst, measure.\r\n\r\nRetry five times.\r\n\r\nLog each failure.\r\n");
+  await send("changes", "Nearly");
+  const common = { path: "plan.md", side: "new" };
+  expect(await reviewed).toEqual({
+    code: 0,
+    verdict: "changes",
+    note: "Nearly",
+    pane: "desk:1",
+    comments: [
+      { ...common, line: 3, endLine: 3, quote: "Retry three times.", text: "Why three?", outdated: true },
+      { ...common, line: 7, endLine: 7, quote: "Log each failure.", text: "Only the last" },
+    ],
+  });
+  expect(drafts()).toEqual([]);
+  expect(home.store.reviews.snapshot(scope)).toContain("Retry five times.\n");
+});
+
+test("a review and its comments outlast a restart, and print as text for a model", async () => {
+  const id = await standing();
+  await home.item();
+  comment(3, "Shorter\x1b[2J", { suggestion: "Retry `once`." });
+  comment(undefined, "Add a title");
+  home.crash();
+  await home.listen();
+  await send("approved");
+  const { code, stdout } = await collect(id, 10, home.env);
+  expect(code).toBe(0);
+  expect(stdout).not.toContain("\x1b");
+  expect(stdout).toStartWith(
+    "Approved, with 2 comments.\n\nplan.md (the whole file)\nAdd a title\n\nplan.md:3\n> Retry three times.\nShorter",
+  );
+  expect(stdout).toEndWith("Suggested replacement for these lines:\n```\nRetry `once`.\n```\n");
+});
+
+test("two windows that send at once make one delivery", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  await home.item();
+  comment(3, "Why?");
+  const outcomes = await Promise.allSettled([send("changes"), send("approved")]);
+  expect(outcomes.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+  expect((await reviewed).verdict).toBe("changes");
+  const late = home.services.reviews.send({ scope, note: "The same note" });
+  await expect(late).rejects.toThrow("Another window has just sent");
+});
+
+test("a link that is cut at Send loses no comment, and neither does a deleted file", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  await home.item();
+  comment(3, "Why?");
+  const { stat } = home.machine.files;
+  home.machine.files.stat = () => Promise.reject(Object.assign(new Error("closed"), { code: "closed" }));
+  await expect(send("changes")).rejects.toThrow("nothing was sent");
+  expect(drafts()).toEqual(["Why?"]);
+  home.machine.files.stat = stat;
+  rmSync(path);
+  await send("changes");
+  expect((await reviewed).comments).toMatchObject([{ line: 3, text: "Why?", outdated: true }]);
+});
+
+test("a second review of the same takes the first one's place, with its comments", async () => {
+  const first = home.call(["review", "plan.md"]);
+  const { id } = await home.item();
+  comment(3, "Why?");
+  const second = home.call(["review", "plan.md", "--title", "Again"]);
+  expect((await first).error.message).toContain("a later one took its place");
+  await until(() => home.services.pending.open().some((item) => item.id !== id), "the second review");
+  await send("approved");
+  expect((await second).comments).toHaveLength(1);
+});
+
+test("`ovvi answer` gives either verdict, and changes need a reason", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  const { id } = await home.item();
+  const answer = (text: string) => home.services.pending.answerByVerb(id, text);
+  expect(() => answer("maybe")).toThrow("must be approve");
+  expect(() => answer("changes")).toThrow("say what should change");
+  answer("Changes: split it: in two");
+  expect(await reviewed).toMatchObject({ code: 0, verdict: "changes", note: "split it: in two", comments: [] });
+});
+
+test("with nobody waiting and no agent to reach, the text is kept to be copied", async () => {
+  await home.call(["open", "plan.md"]);
+  comment(3, "Why?");
+  const { text, delivery } = await send(undefined);
+  expect(delivery.how).toBe("copy");
+  expect(text).toContain("plan.md:3\n> Retry three times.\nWhy?");
+  expect(home.store.reviews.round(scope)?.text).toBe(text);
+});
+
+test("comments past the limit are refused, and the others stay", () => {
+  const long = (n: number) => comment(3, String(n), { suggestion: "x".repeat(20_000) });
+  for (let n = 0; n < 51; n++) long(n);
+  expect(() => long(51)).toThrow("at most 1,000 comments, and 1 MiB");
+  expect(drafts()).toHaveLength(51);
+});
