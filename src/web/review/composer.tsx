@@ -1,0 +1,115 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Comment } from "../../comments/comment.ts";
+import { messageOf } from "../../rpc/wording.ts";
+import type { DraftHeading } from "../../store/drafts.ts";
+import { useDraft } from "../state/drafts.ts";
+import { isComposing } from "../ui/keys.ts";
+import type { Review } from "./state.ts";
+
+/** What a new comment is on. */
+export type Subject = Pick<Comment, "path" | "side" | "anchor">;
+
+interface Props {
+  review: Review;
+  /** A comment to edit, or the subject of a new one. */
+  comment: Comment | Subject;
+  /** Where it is, in words, such as "Lines 3–5". */
+  label?: string;
+  /** After a save, Cancel or Escape. Only Escape leaves the draft, which the same subject takes up again. */
+  close(): void;
+}
+
+export function draftKeyOf({ scope }: Review, comment: Comment | Subject): string {
+  const { path, side, anchor } = comment;
+  return `comment ${scope} ${"id" in comment ? comment.id : [path, side, anchor?.line, anchor?.endLine].join(" ")}`;
+}
+
+/** Writes or edits one comment. */
+export function Composer({ review, comment, label, close }: Props): VNode {
+  const saved = "id" in comment ? comment : undefined;
+  const { path, side, anchor } = comment;
+  const [key, name] = [draftKeyOf(review, comment), `${path.split("/").at(-1)}${anchor ? `:${anchor.line}` : ""}`];
+  const [text = "", setText] = useDraftOver({ key, title: `Comment on ${name}` }, saved?.text);
+  const [suggestion, setSuggestion] = useDraftOver(
+    { key: `${key} suggestion`, title: `Replacement for ${name}` },
+    saved?.suggestion,
+  );
+  // Saving again, after an answer was lost, must not make a second comment.
+  const [id] = useState(() => saved?.id ?? crypto.randomUUID());
+  const [fault, setFault] = useState<string>();
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => box.current?.focus(), [key]);
+
+  function discard(): void {
+    setText(undefined);
+    setSuggestion(undefined);
+    close();
+  }
+  const said = text.trim() !== "" || suggestion !== undefined;
+  function save(): void {
+    if (!said) return;
+    review.put({ id, path, side, anchor, text, suggestion }).then(discard, (error) => setFault(messageOf(error)));
+  }
+  function press(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
+    if (event.key === "Escape") close();
+    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) save();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <form class="comment writing" aria-label={`Comment on ${name}`} onKeyDown={press}>
+      {label && <header>{label}</header>}
+      {anchor?.quote && <blockquote>{anchor.quote}</blockquote>}
+      <textarea
+        ref={box}
+        aria-label="Comment"
+        placeholder="A comment for the agent"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      {suggestion !== undefined && (
+        <textarea
+          class="replacement"
+          aria-label="Replacement"
+          placeholder="Nothing: the lines are to be removed"
+          spellcheck={false}
+          value={suggestion}
+          onInput={(event) => setSuggestion(event.currentTarget.value)}
+        />
+      )}
+      {fault && <p role="alert">Not saved: {fault}</p>}
+      <footer>
+        {anchor && side === "new" && (
+          <button
+            type="button"
+            class="plain"
+            onClick={() => setSuggestion(suggestion === undefined ? anchor.lines.join("\n") : undefined)}
+          >
+            {suggestion === undefined ? "Suggest a replacement" : "Drop the replacement"}
+          </button>
+        )}
+        <button type="button" class="button" onClick={discard}>
+          Cancel
+        </button>
+        <button type="button" class="button primary" title="Ctrl+Enter or ⌘Enter" disabled={!said} onClick={save}>
+          Save
+        </button>
+      </footer>
+    </form>
+  );
+}
+
+/** A draft that starts as `saved`. An emptied box is no draft, yet must not fill up again. */
+function useDraftOver(heading: DraftHeading, saved?: string): [string | undefined, (text?: string) => void] {
+  const [draft, setDraft] = useDraft(heading);
+  const [otherwise, setOtherwise] = useState(saved);
+  function set(text?: string): void {
+    setOtherwise(text === undefined ? undefined : "");
+    setDraft(text ?? "");
+  }
+  return [draft || otherwise, set];
+}
