@@ -4,6 +4,7 @@ import { summarizePane } from "../cards/pane-summary.ts";
 import { scopeOf } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { refOf } from "../session/ref.ts";
+import type { Sender } from "../store/pending.ts";
 import { option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
@@ -37,12 +38,20 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     context.checkCaller();
     const { target } = await cardPlacer.place(session, { ...content, part }, placement, true);
     const scope = scopeOf(asker.machine.id, content.kind, content.arg);
-    reviews.opened(scope, { ...senderOf(asker), cwd: asker.cwd });
-    const earlier = reviews.waiting(scope);
-    if (earlier) pending.withdraw(earlier.id);
+    const sender = senderOf(asker);
+    reviews.opened(scope, { ...sender, cwd: asker.cwd });
+    for (const item of pending.open()) {
+      if (item.kind === "review" && item.payload.scope === scope && isSameSender(item, sender))
+        pending.withdraw(item.id);
+    }
     const title = args.title?.trim() || summarizePane(target.pane).title;
     const reviewed = await askPerson("review", { title, scope, at: refOf(target), ...content, cwd: asker.cwd });
     return { ...reviewed, pane: target.pane.id };
   },
   text: reviewText,
 });
+
+/** Two agents can work in one repository, and then each waits for its own verdict. */
+function isSameSender(one: Sender, other: Sender): boolean {
+  return (["session", "pane", "agent", "confined"] as const).every((field) => one[field] === other[field]);
+}

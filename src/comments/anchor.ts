@@ -16,7 +16,7 @@ export interface Anchor extends Span {
   /** The neighbours, nearest first. */
   before: string[];
   after: string[];
-  /** How many of those neighbours the likeliest other place with the same text had. -1 if there was none. */
+  /** How far the likeliest other place with the same text agreed with those neighbours. -1 if there was none. */
   rival: number;
   /** What was selected, if that was less than the lines. */
   quote?: string;
@@ -49,8 +49,12 @@ export function anchorAt(lines: Lines, line: number, endLine: number, quote?: st
 export function locate(anchor: Anchor, lines: Lines): Span | undefined {
   const { line, endLine, rival, quote } = anchor;
   const distance = (place: Place): number => Math.abs(place.line - line);
+  const whole = [...anchor.before.keys(), ...anchor.after.keys()].reduce((sum, offset) => sum + weightOf(offset), 0);
+  // Text that was there more than once has to look more like this place than like its rival.
+  const isCredible = ({ agreeing, differing, line: at }: Place): boolean =>
+    rival < 0 || agreeing >= (rival + whole) / 2 || (differing === 0 && (agreeing > rival || at === line));
   const [best] = placesOf(anchor, lines)
-    .filter((place) => place.agreeing > rival || (place.differing === 0 && (place.agreeing > 0 || place.line === line)))
+    .filter(isCredible)
     .sort((a, b) => b.agreeing - a.agreeing || distance(a) - distance(b));
   if (best) return { line: best.line, endLine: best.line + endLine - line };
   if (!quote || line !== endLine || rival >= 0) return undefined;
@@ -63,7 +67,7 @@ export function locate(anchor: Anchor, lines: Lines): Span | undefined {
 
 interface Place {
   line: number;
-  /** Of the anchor's neighbours. One that falls into a gap is neither. */
+  /** The weight of the anchor's neighbours. One that falls into a gap is neither. */
   agreeing: number;
   differing: number;
   /** Those that agree and are not blank. */
@@ -83,15 +87,19 @@ function placesOf(anchor: Anchor, lines: Lines): Place[] {
 
 function neighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Place {
   const place = { line, agreeing: 0, differing: 0, agreeingWords: 0 };
-  const compare = (text: string, at: number): void => {
+  const compare = (text: string, at: number, offset: number): void => {
     if (!lines.has(at)) return;
     const same = isSame(text, lines.get(at));
-    place[same ? "agreeing" : "differing"]++;
+    place[same ? "agreeing" : "differing"] += weightOf(offset);
     if (same && text.trim() !== "") place.agreeingWords++;
   };
-  for (const [offset, text] of before.entries()) compare(text, line - 1 - offset);
-  for (const [offset, text] of after.entries()) compare(text, line + own.length + offset);
+  for (const [offset, text] of before.entries()) compare(text, line - 1 - offset, offset);
+  for (const [offset, text] of after.entries()) compare(text, line + own.length + offset, offset);
   return place;
+}
+
+function weightOf(offset: number): number {
+  return CONTEXT - offset;
 }
 
 function isSame(kept: string, text: string | undefined): boolean {

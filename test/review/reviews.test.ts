@@ -107,6 +107,16 @@ test("a second review of the same takes the first one's place, with its comments
   expect((await second).comments).toHaveLength(1);
 });
 
+test("another agent's review of the same waits its turn", async () => {
+  const first = home.call(["review", "plan.md"], { agent: "claude" });
+  await home.item();
+  const second = home.call(["review", "plan.md"], { agent: "codex" });
+  await until(() => home.services.pending.open().length === 2, "both reviews");
+  await send("changes", "No");
+  await send("approved");
+  expect([(await first).verdict, (await second).verdict]).toEqual(["changes", "approved"]);
+});
+
 test("`ovvi answer` gives either verdict, and changes need a reason", async () => {
   const reviewed = home.call(["review", "plan.md"]);
   const { id } = await home.item();
