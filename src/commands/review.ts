@@ -1,5 +1,6 @@
 import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import { senderOf } from "../attention/note.ts";
+import { BRANCH, wordFor } from "../cards/git/arg.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { scopeOf } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -31,7 +32,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
     const { session, placement } = choosePlace({ down: false, tab: false, float: false }, context);
     const { part, ...content } = await catalogue.resolve(
-      args.what.length > 0 ? args.what : ["git", ".", "branch"],
+      args.what.length > 0 ? args.what : ["git", ".", wordFor(BRANCH)],
       asker,
     );
     await consentIfPlugin(context, content);

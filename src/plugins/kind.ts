@@ -1,4 +1,4 @@
-import { resolveChange } from "../cards/git/arg.ts";
+import { resolveForPlugin } from "../cards/git/resolve.ts";
 import type { CardKind, Opens, PathContext } from "../cards/kind.ts";
 import { fit } from "../cards/openers.ts";
 import { argOf, atMost, findSubject } from "../cards/subject.ts";
@@ -26,7 +26,7 @@ async function resolve(id: string, opens: Opens, words: readonly string[], from:
   const { files, urls, folders, git } = opens;
   // One that claims nothing takes any text.
   if (files.length + urls.length === 0 && !folders && !git) return words.join(" ");
-  if (git && words.length === 2) return resolveChange(words, from);
+  if (git && words.length === 2) return resolveForPlugin(words, from);
   atMost(1, words, `${id} [<path or URL>]`);
   if (words.length === 0 && !folders && !git) return "";
   const subject = await findSubject(words[0] ?? ".", from);
@@ -34,5 +34,5 @@ async function resolve(id: string, opens: Opens, words: readonly string[], from:
     const claims = [...files, ...urls, folders && "folders", git && "git repositories"].filter(Boolean).join(", ");
     throw new OvviError("bad_argument", `${id} does not open ${argOf(subject)}; it opens ${claims}`);
   }
-  return "folder" in subject && !folders ? resolveChange(words, from) : argOf(subject);
+  return "folder" in subject && !folders ? resolveForPlugin(words, from) : argOf(subject);
 }

@@ -1,7 +1,7 @@
 import { expect } from "bun:test";
 import { chmodSync, rmSync, symlinkSync, utimesSync } from "node:fs";
-import { resolveChange } from "../../src/cards/git/arg.ts";
 import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
+import { resolveChange } from "../../src/cards/git/resolve.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { parseFile } from "../../src/web/diff/file.ts";
 import { Home, OVVI } from "../support/home.ts";

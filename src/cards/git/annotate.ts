@@ -37,6 +37,11 @@ export function annotate(diffs: readonly Buffer[], entries: Map<string, StatusEn
     });
 }
 
+/** The entries that matter against any base. The others tell only how a file differs from HEAD. */
+export function remarkable(entries: Map<string, StatusEntry>): Map<string, StatusEntry> {
+  return new Map([...entries].filter(([path, entry]) => entry.note || conflictOf(entry) || path.endsWith("/")));
+}
+
 function conflictOf({ codes: [code = ""] }: StatusEntry): string | undefined {
   return CONFLICTS[code];
 }

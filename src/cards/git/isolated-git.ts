@@ -19,11 +19,10 @@ const KEPT = [
   "trustctime",
 ].map((key) => `core.${key}`);
 
-/**
- * Blanking the filters that a config names would race with whoever writes it, so git gets a repository with no config.
- * A value can hold a newline and then pass for a key, which is why each key is checked as it is read.
- */
-const PRELUDE = `set -e
+const REFUSED = 3;
+
+const ENTER = `set -e
+refuse() { printf '%s\\n' "$1" >&2; exit ${REFUSED}; }
 unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_CONFIG GIT_DIFF_OPTS
 command -v git >/dev/null || { echo "git is not installed" >&2; exit 1; }
 cd "$1" 2>/dev/null || { echo "the folder is gone, or may not be read" >&2; exit 1; }
@@ -35,7 +34,13 @@ END
 [ "$place" = true ] || { echo "it is not the top of a work tree" >&2; exit 1; }
 case $common in /*) ;; *) common=$PWD/$common ;; esac
 head=$(git rev-parse -q --verify HEAD) || :
-filters=$(git config --name-only --get-regexp '^filter[.]') || :
+`;
+
+/**
+ * Blanking the filters that a config names would race with whoever writes it, so git gets a repository with no config.
+ * A value can hold a newline and then pass for a key, which is why each key is checked as it is read.
+ */
+const ISOLATE = `filters=$(git config --name-only --get-regexp '^filter[.]') || :
 set --
 while read -r key value; do
   case $key in ${KEPT.join("|")}) set -- "$@" -c "$key=\${value:-true}" ;; esac
@@ -60,17 +65,24 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 /**
  * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
  * its config, hooks or refs. The script has `$change`, `$head` (empty before the first commit), `$own` (the real git
- * folder), `$filters` (empty if none is configured) and, in `"$@"`, git's options for reading the work tree.
+ * folder), `$filters` (empty if none is configured) and, in `"$@"`, git's options for reading the work tree. Its
+ * `refuse` ends it with a message for the person. `before` runs in the real repository, so it may read only refs and commits.
  */
 export async function isolatedGit(
   machine: MachineApi,
   { root, change }: { root: string; change: string },
   script: string,
-  extra: GitOptions,
+  { before = "", ...extra }: GitOptions & { before?: string },
 ): Promise<RunResult> {
-  const ran = await runRestricted(machine, ["/bin/sh", "-c", PRELUDE + script, "ovvi-git", root, change], extra);
+  const whole = ENTER + before + ISOLATE + script;
+  const ran = await runRestricted(machine, ["/bin/sh", "-c", whole, "ovvi-git", root, change], extra);
   if (ran.code === 0 || ran.truncated) return ran;
-  const last = ran.stderr.trim().split("\n").slice(-3).join(" ");
-  const cause = last.replaceAll(/\b(fatal|error): /g, "") || "it took too long";
+  const lines = ran.stderr.trim().split("\n");
+  if (ran.code === REFUSED) throw new OvviError("bad_argument", shorten(lines.at(-1) ?? "", 1000));
+  const cause =
+    lines
+      .slice(-3)
+      .join(" ")
+      .replaceAll(/\b(fatal|error): /g, "") || "it took too long";
   throw new OvviError("failed", `git cannot read ${root}: ${shorten(cause, 400)}`);
 }

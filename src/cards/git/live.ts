@@ -1,40 +1,47 @@
 import { pause } from "../../async/abort.ts";
-import { Changes } from "../../async/changes.ts";
+import type { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { type GitArg, UNCOMMITTED } from "./arg.ts";
-import { isolatedGit } from "./isolated-git.ts";
+import { type GitArg, isLive, REVIEWED } from "./arg.ts";
 import { type GitDiff, readDiff } from "./patch.ts";
+import { WorkTreeWatch } from "./watch.ts";
 
 /** A save is several events. */
 const SETTLE_MS = 15;
 /** How long to wait with no sign of a change: at least `ms`, and `times` as long as a reading took. */
 const WATCHED = { ms: 5000, times: 100 };
 const UNWATCHED = { ms: 200, times: 10 };
-const LIST_IGNORED_MS = 5000;
 
-/** `--directory` also names a folder in which all that there is so far is ignored, so each is asked about again. */
-const LIST_IGNORED = `printf '%s\\0' "$own"
-git "$@" ls-files -z --others --ignored --exclude-standard --directory |
-  git "$@" check-ignore -z --stdin --no-index || :`;
+/** Where the last review's snapshot is found. */
+export interface LastReview {
+  snapshot(): string | undefined;
+  changes: Changes;
+}
 
 /** The diff at once, and again whenever it may have changed. A commit never does, so it ends once it has been read. */
 export async function* followDiff(
   machine: MachineApi,
   arg: GitArg,
   signal: AbortSignal,
+  review?: LastReview,
 ): AsyncGenerator<GitDiff | { fault: string }> {
-  for await (const _ of whenStale(machine, arg, signal)) {
-    const reading = await readDiff(machine, arg, signal).catch((error: unknown) => ({ fault: messageOf(error) }));
+  const watch = new WorkTreeWatch(machine, arg, signal);
+  let snapshot: string | undefined;
+  if (arg.change === REVIEWED)
+    review?.changes.listen(() => review.snapshot() !== snapshot && watch.markChanged(), signal);
+  for await (const _ of whenStale(watch, signal)) {
+    snapshot = review?.snapshot();
+    const reading = await readDiff(machine, arg, { signal, snapshot }).catch((error: unknown) => ({
+      fault: messageOf(error),
+    }));
     if (signal.aborted) return;
     yield reading;
-    if (arg.change !== UNCOMMITTED && !("fault" in reading)) return;
+    if (!isLive(arg.change) && !("fault" in reading)) return;
   }
 }
 
-/** Yields at once, and whenever the uncommitted changes should be read again, paced by how long the caller takes. */
-async function* whenStale(machine: MachineApi, arg: GitArg, signal: AbortSignal): AsyncGenerator<void> {
-  const watch = new WorkTreeWatch(machine, arg, signal);
+/** Yields at once, and whenever the work tree should be read again, paced by how long the caller takes. */
+async function* whenStale(watch: WorkTreeWatch, signal: AbortSignal): AsyncGenerator<void> {
   try {
     while (!signal.aborted) {
       watch.changed = false;
@@ -49,61 +56,5 @@ async function* whenStale(machine: MachineApi, arg: GitArg, signal: AbortSignal)
     }
   } finally {
     watch.stop();
-  }
-}
-
-/** Watches the files that are not ignored, and the git folder, where every commit and reset leaves a trace. */
-class WorkTreeWatch {
-  readonly changes = new Changes();
-  changed = false;
-  complete = false;
-  private ignoredList?: { at: number; found: string };
-  private current?: AbortController;
-
-  constructor(
-    private readonly machine: MachineApi,
-    private readonly arg: GitArg,
-    private readonly signal: AbortSignal,
-  ) {}
-
-  /** Now and then, finds what is ignored, and starts again if that has changed. */
-  async refreshIgnored(): Promise<void> {
-    const { machine, arg, ignoredList } = this;
-    if (ignoredList && performance.now() - ignoredList.at < LIST_IGNORED_MS) return;
-    // The reading tells the person of a fault.
-    const ran = await isolatedGit(machine, arg, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
-      () => undefined,
-    );
-    const found = ran?.stdout.toString() ?? "";
-    this.ignoredList = { at: performance.now(), found };
-    if (found === ignoredList?.found) return;
-    this.stop();
-    const [path, ...ignored] = found.split("\0").slice(0, -1);
-    if (!path) return;
-    this.current = new AbortController();
-    const signal = AbortSignal.any([this.signal, this.current.signal]);
-    const skip = ignored.map((name) => name.replace(/\/$/, ""));
-    void this.follow(machine.tree.watch({ root: arg.root, skip }, signal));
-    void this.follow(machine.files.watch({ path }, signal));
-  }
-
-  stop(): void {
-    this.current?.abort();
-    this.complete = false;
-  }
-
-  private async follow(events: AsyncIterable<{ complete: boolean } | string>): Promise<void> {
-    try {
-      for await (const event of events) this.markChanged(typeof event === "string" ? this.complete : event.complete);
-    } catch {
-      // An older ovvi on the machine cannot watch a tree, so it is polled.
-      this.markChanged(false);
-    }
-  }
-
-  private markChanged(complete: boolean): void {
-    this.complete = complete;
-    this.changed = true;
-    this.changes.announce();
   }
 }

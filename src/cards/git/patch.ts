@@ -1,32 +1,16 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { annotate } from "./annotate.ts";
-import { type GitArg, UNCOMMITTED } from "./arg.ts";
+import { annotate, remarkable } from "./annotate.ts";
+import { type GitArg, isLive, UNCOMMITTED } from "./arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
 import { pathsOf } from "./names.ts";
-import { MAX_SUBMODULES, PRINT_STATUS, readStatus } from "./status.ts";
+import { COMMIT_FIELDS, scriptFor } from "./scripts.ts";
+import { MAX_SUBMODULES, readStatus } from "./status.ts";
 
 const MAX_PATCH_MIB = 16;
 const MAX_FILES = 3000;
 const MAX_MESSAGE_LENGTH = 100_000;
 const LEFT_OUT = `Later files are left out: a card shows at most ${MAX_FILES} files and ${MAX_PATCH_MIB} MiB of diff.`;
 const NOT_ENTERED = `Uncommitted changes inside submodules are looked for only in the first ${MAX_SUBMODULES}.`;
-
-const EMPTY_TREE = "$(git hash-object -t tree /dev/null)";
-const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
-/** To find a submodule dirty, git would run in it, under its config. */
-const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=dirty";
-
-/** An entry with no times never matches its file, so git reads the file and any hash will do for the entry. */
-const OF_WORK_TREE = `${PRINT_STATUS}base=\${head:-${EMPTY_TREE}}
-sed -n 's/^?? //p' "$scratch/status" >"$scratch/untracked"
-[ ! -s "$scratch/untracked" ] ||
-  sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$scratch/untracked" | git "$@" update-index --index-info
-${GIT} diff-index ${AS_PATCH} "$base" --`;
-
-const FIELDS = ["%H", "%P", "%an", "%at", "%B"];
-const OF_COMMIT = `git log -1 --format=format:${FIELDS.join("%x00")}%x00 "$change^{commit}" --
-base=$(git rev-parse -q --verify "$change^") || base=${EMPTY_TREE}
-${GIT} diff-tree -r ${AS_PATCH} "$base" "$change" --`;
 
 export interface Commit {
   hash: string;
@@ -46,11 +30,22 @@ export interface GitDiff {
   leftOut?: string;
 }
 
-export async function readDiff(machine: MachineApi, arg: GitArg, signal?: AbortSignal): Promise<GitDiff> {
-  const script = arg.change === UNCOMMITTED ? OF_WORK_TREE : OF_COMMIT;
-  const { stdout, truncated } = await isolatedGit(machine, arg, script, { limit: MAX_PATCH_MIB * 2 ** 20, signal });
-  if (arg.change !== UNCOMMITTED) {
-    const { commit, patch } = splitCommit(stdout);
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** The last review's, which the change `reviewed` starts from. */
+  snapshot?: string;
+}
+
+export async function readDiff(
+  machine: MachineApi,
+  arg: GitArg,
+  { signal, snapshot = "" }: ReadOptions = {},
+): Promise<GitDiff> {
+  const { before, script } = scriptFor(arg.change);
+  const options = { before, env: { OVVI_SNAPSHOT: snapshot }, limit: MAX_PATCH_MIB * 2 ** 20, signal };
+  const { stdout, truncated } = await isolatedGit(machine, arg, script, options);
+  if (!isLive(arg.change)) {
+    const { commit, patch } = arg.change.includes("..") ? { commit: undefined, patch: stdout } : splitCommit(stdout);
     const { files, whole } = splitPatch(patch, truncated);
     return { commit, files, leftOut: whole ? undefined : LEFT_OUT };
   }
@@ -58,7 +53,7 @@ export async function readDiff(machine: MachineApi, arg: GitArg, signal?: AbortS
   const end = stdout[0] === 10 ? 1 : stdout.includes("\n\n") ? stdout.indexOf("\n\n") + 2 : stdout.length;
   const { entries, partial } = await readStatus(machine, arg.root, stdout.toString("latin1", 0, end), signal);
   const { files, whole } = splitPatch(stdout.subarray(end), truncated);
-  const listed = annotate(files, entries, whole);
+  const listed = annotate(files, arg.change === UNCOMMITTED ? entries : remarkable(entries), whole);
   const leftOut = !whole || listed.length > MAX_FILES ? LEFT_OUT : partial ? NOT_ENTERED : undefined;
   return { files: listed.slice(0, MAX_FILES), leftOut };
 }
@@ -86,7 +81,7 @@ export function plainPatch({ files, leftOut }: GitDiff): string {
 
 function splitCommit(output: Buffer): { commit: Commit; patch: Buffer } {
   let start = 0;
-  const [hash = "", parents = "", author = "", seconds, message = ""] = FIELDS.map(() => {
+  const [hash = "", parents = "", author = "", seconds, message = ""] = COMMIT_FIELDS.map(() => {
     const found = output.indexOf(0, start);
     const end = found < 0 ? output.length : found;
     const field = output.toString("utf8", start, Math.min(end, start + MAX_MESSAGE_LENGTH));

@@ -8,6 +8,10 @@ const TEXT_PIECE = 100_000;
 /** The change as it now stands. Each file is named by the key of its diff. */
 export interface DiffSnapshot {
   keys: string[];
+  /** The paths that the repository's attributes mark `linguist-generated` or `-diff`. */
+  generated: string[];
+  /** These are only the first files, and the rest are on their way. */
+  partial?: boolean;
   commit?: Commit;
   leftOut?: string;
 }
@@ -16,11 +20,11 @@ export interface DiffSnapshot {
 export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
 
 export function* updatesOf(
-  { files, commit, leftOut }: GitDiff,
+  { files, ...rest }: GitDiff & { generated: string[] },
   last: DiffSnapshot | undefined,
 ): Generator<GitUpdate, DiffSnapshot> {
   const known = new Set(last?.keys);
-  const snapshot: DiffSnapshot = { keys: [], commit, leftOut };
+  const snapshot: DiffSnapshot = { keys: [], ...rest };
   for (const bytes of files) {
     const key = hash("sha1", bytes, "base64url");
     snapshot.keys.push(key);

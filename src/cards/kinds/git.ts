@@ -1,11 +1,20 @@
 import { posix } from "node:path";
 import * as v from "valibot";
+import { scopeOf } from "../../comments/scope.ts";
+import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { stream, typeOnly } from "../../rpc/contract.ts";
+import { call, stream, typeOnly } from "../../rpc/contract.ts";
+import { textPieces } from "../../rpc/flow.ts";
+import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
-import { parseGitArg, resolveChange, UNCOMMITTED } from "../git/arg.ts";
-import { followDiff } from "../git/live.ts";
+import { abbreviate, type GitArg, parseGitArg } from "../git/arg.ts";
+import { type Choice, choicesFor } from "../git/choices.ts";
+import { generatedAmong } from "../git/generated.ts";
+import { followDiff, type LastReview } from "../git/live.ts";
+import { newSideOf } from "../git/new-side.ts";
+import { resolveChange } from "../git/resolve.ts";
+import { takeSnapshot } from "../git/reviewed.ts";
 import type { DiffSnapshot, GitUpdate } from "../git/updates.ts";
 import { OPENS_NOTHING } from "../kind.ts";
 
@@ -13,33 +22,58 @@ export const git = defineKind({
   id: "git",
   name: "Git",
   icon: "plusminus",
-  description: "A repository's uncommitted changes, live, or one commit",
+  description: "A repository's uncommitted changes or its branch, live, or a commit or a range",
   opens: { ...OPENS_NOTHING, git: true, priority: "option" },
   resolve: resolveChange,
+  snapshot: async (arg, machine) => takeSnapshot(machine, gitArgOf(arg).root),
   title(arg) {
-    const [, root, change] = /^(.*\/) (\w+)$/.exec(arg) ?? [];
-    return (
-      root && change && `${posix.basename(root) || root} · ${change === UNCOMMITTED ? change : change.slice(0, 7)}`
-    );
+    const { root, change } = parseGitArg(arg) ?? {};
+    return root && change && `${posix.basename(root) || root} · ${abbreviate(change)}`;
   },
   methods: {
-    /** What the card in that pane shows. For a commit it ends after one snapshot. */
+    /** What the card in that pane shows. For a commit or a range it ends once the whole has been sent. */
     follow: stream(v.object({ at: At }), typeOnly<GitUpdate>()),
+    /** What the card can switch to, as things stand. */
+    changes: call(v.object({ at: At }), typeOnly<{ root: string; choices: Choice[] }>()),
+    /** The whole new side of a file, in pieces. `path` is as in the diff. */
+    text: stream(v.object({ at: At, path: v.string() }), v.string()),
   },
-  serve: ({ cardAt }) => ({
-    async *follow({ at }, signal) {
-      const card = cardAt(at);
-      const arg = parseGitArg(card.arg);
-      if (!arg) throw new OvviError("bad_argument", "this card's label names no repository and change");
-      // Its hashing is in memory only once a window shows a diff.
-      const { updatesOf } = await import("../git/updates.ts");
-      let last: DiffSnapshot | undefined;
-      for await (const reading of followDiff(card.from.machine, arg, signal)) {
-        if ("fault" in reading) {
-          last = undefined;
-          yield reading;
-        } else last = yield* updatesOf(reading, last);
-      }
-    },
-  }),
+  serve({ cardAt, store }) {
+    function shownAt(at: PaneRef): { machine: Machine; arg: GitArg; review: LastReview } {
+      const { arg, from } = cardAt(at);
+      const snapshot = (): string | undefined => store.reviews.snapshot(scopeOf(at.machine, "git", arg));
+      return { machine: from.machine, arg: gitArgOf(arg), review: { snapshot, changes: store.reviews.changes } };
+    }
+    return {
+      async *follow({ at }, signal) {
+        const { machine, arg, review } = shownAt(at);
+        // Its hashing is in memory only once a window shows a diff.
+        const { updatesOf } = await import("../git/updates.ts");
+        let last: DiffSnapshot | undefined;
+        for await (const reading of followDiff(machine, arg, signal, review)) {
+          if ("fault" in reading) {
+            last = undefined;
+            yield reading;
+          } else {
+            const generated = await generatedAmong(machine, arg.root, reading.files, signal);
+            last = yield* updatesOf({ ...reading, generated }, last);
+          }
+        }
+      },
+      async changes({ at }) {
+        const { machine, arg, review } = shownAt(at);
+        return { root: arg.root, choices: await choicesFor(machine, arg, Boolean(review.snapshot())) };
+      },
+      async *text({ at, path }, signal) {
+        const { machine, arg } = shownAt(at);
+        yield* textPieces(await newSideOf(machine, arg, path, signal));
+      },
+    };
+  },
 });
+
+function gitArgOf(arg: string): GitArg {
+  const parsed = parseGitArg(arg);
+  if (!parsed) throw new OvviError("bad_argument", "this card's label names no repository and change");
+  return parsed;
+}

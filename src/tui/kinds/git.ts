@@ -1,6 +1,7 @@
-import { parseGitArg, resolveChange } from "../../cards/git/arg.ts";
+import { parseGitArg, REVIEWED, wordFor } from "../../cards/git/arg.ts";
 import { followDiff } from "../../cards/git/live.ts";
 import { plainPatch } from "../../cards/git/patch.ts";
+import { resolveChange } from "../../cards/git/resolve.ts";
 import type { PathContext } from "../../cards/kind.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { type Drawing, drawPatch, drawRemark } from "../drawing.ts";
@@ -8,12 +9,13 @@ import { type Drawing, drawPatch, drawRemark } from "../drawing.ts";
 export async function* followChange(arg: string, from: PathContext, signal: AbortSignal): AsyncGenerator<Drawing> {
   const change = parseGitArg(arg);
   if (!change) return yield drawRemark(`${JSON.stringify(arg)} names no repository and change.`);
+  if (change.change === REVIEWED) return yield drawRemark("What changed since the last review is shown in the window.");
   let told: string | undefined;
   for await (const reading of followDiff(from.machine, change, signal)) {
     const failed = "fault" in reading;
     // The checks of `open` name a missing repository or commit more plainly than git does.
     const text = failed
-      ? await resolveChange([change.root, change.change], from).then(() => reading.fault, messageOf)
+      ? await resolveChange([change.root, wordFor(change.change)], from).then(() => reading.fault, messageOf)
       : plainPatch(reading);
     if (text !== told) yield failed || text === "" ? drawRemark(text || "No changes.") : drawPatch(text);
     told = text;

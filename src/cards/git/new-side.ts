@@ -1,0 +1,27 @@
+import type { MachineApi } from "../../machine/contract.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import { type GitArg, isLive } from "./arg.ts";
+import { runGit } from "./run.ts";
+
+/** A larger file's diff has no lines. */
+const limit = 4 * 2 ** 20;
+
+/** The whole text of a file as the change leaves it. `path` leads from the root. */
+export async function newSideOf(
+  machine: MachineApi,
+  { root, change }: GitArg,
+  path: string,
+  signal: AbortSignal,
+): Promise<string> {
+  if (isLive(change)) {
+    const found = await machine.files.stat({ path: root + path });
+    if (found?.kind === "file" && found.size <= limit)
+      return Buffer.concat(await Array.fromAsync(machine.files.read({ path: root + path, limit }, signal))).toString();
+  } else {
+    const blob = `${change.split("..").at(-1)}:${path}`;
+    const { code, stdout } = await runGit(machine, root, ["cat-file", "blob", blob], { limit, signal });
+    if (code === 0) return stdout.toString();
+  }
+  throw new OvviError("bad_argument", `${shorten(path, 300)} is not a file of at most 4 MiB in this change`);
+}

@@ -1,0 +1,87 @@
+import { posix } from "node:path";
+import type { MachineApi } from "../../machine/contract.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { shorten } from "../../protocol/text.ts";
+import type { PathContext } from "../kind.ts";
+import { atMost, findSubject } from "../subject.ts";
+import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "./arg.ts";
+import { findBase } from "./base.ts";
+import { runGit } from "./run.ts";
+
+type Naming = (machine: MachineApi, root: string, word: string) => Promise<string>;
+
+/** The git card's argument. */
+export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
+  atMost(2, words, `git [<folder>] [${UNCOMMITTED} | ${BRANCH} | ${REVIEWED} | <ref> | <ref>..<ref> | <ref>...<ref>]`);
+  return resolveBy(changeNamed, words, from);
+}
+
+/** A plugin's argument: it is promised the uncommitted changes or one commit. */
+export function resolveForPlugin(words: readonly string[], from: PathContext): Promise<string> {
+  return resolveBy(commitNamed, words, from);
+}
+
+async function resolveBy(naming: Naming, words: readonly string[], from: PathContext): Promise<string> {
+  const argFor = async (path: string, word: string): Promise<string> => {
+    const root = await rootOf(path, from);
+    return `${root} ${word === UNCOMMITTED ? word : await naming(from.machine, root, word)}`;
+  };
+  const [word = ".", ref] = words;
+  if (ref !== undefined || words.length === 0) return argFor(word, ref ?? UNCOMMITTED);
+  // One word is a path if there is such a path, and else a change in the current folder.
+  try {
+    await findSubject(word, from);
+  } catch (absent) {
+    const isSurelyChange = /^:?branch$|^[^/]*[^./]\.\.|\.\.[^./]/.test(word);
+    return argFor(".", word).catch((error: unknown) => Promise.reject(isSurelyChange ? error : absent));
+  }
+  return argFor(word, UNCOMMITTED);
+}
+
+async function rootOf(path: string, from: PathContext): Promise<string> {
+  let subject = await findSubject(path, from);
+  if ("file" in subject) subject = await findSubject(posix.dirname(subject.file), from);
+  const root = "folder" in subject ? subject.repository : undefined;
+  if (!root) throw new OvviError("bad_argument", `${shorten(path, 300)} is not in a git repository that git can open`);
+  return root;
+}
+
+/** A ref comes first, whatever else its name could mean. */
+async function changeNamed(machine: MachineApi, root: string, word: string): Promise<string> {
+  if (parseGitArg(`/ ${word}`)?.within) return word;
+  const hash = await lookUpCommit(machine, root, word);
+  if (hash) return hash;
+  const live = [BRANCH, REVIEWED].find((change) => word === change || word === wordFor(change));
+  if (live === BRANCH) await findBase(machine, root);
+  if (live) return live;
+  const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(word) ?? [];
+  if (!dots) throw noCommit(root, word);
+  const [first, last] = [left || "HEAD", right || "HEAD"];
+  const [start, end] = await Promise.all([commitNamed(machine, root, first), commitNamed(machine, root, last)]);
+  if (dots === "..") return `${start}..${end}`;
+  const base = (await runGit(machine, root, ["merge-base", start, end])).stdout.toString().trim();
+  if (base) return `${base}..${end}`;
+  const names = `${shorten(first, 80)} and ${shorten(last, 80)}`;
+  throw new OvviError(
+    "bad_argument",
+    `${names} have no commit in common in ${root}; two dots compare them as they are`,
+  );
+}
+
+async function commitNamed(machine: MachineApi, root: string, ref: string): Promise<string> {
+  return (await lookUpCommit(machine, root, ref)) ?? Promise.reject(noCommit(root, ref));
+}
+
+/** By standard input, where nothing can be an option. It is peeled apart, since `:/text` would swallow the suffix. */
+async function lookUpCommit(machine: MachineApi, root: string, ref: string): Promise<string | undefined> {
+  const lookUp = async (name: string): Promise<string | undefined> => {
+    const { stdout } = await runGit(machine, root, ["cat-file", "--batch-check"], { stdin: Buffer.from(`${name}\n`) });
+    return /^([0-9a-f]{40,64}) \w+ \d+\n$/.exec(stdout.toString())?.[1];
+  };
+  const object = await lookUp(ref);
+  return object && lookUp(`${object}^{commit}`);
+}
+
+function noCommit(root: string, ref: string): OvviError {
+  return new OvviError("bad_argument", `${JSON.stringify(shorten(ref, 80))} names no commit in ${root}`);
+}

@@ -1,0 +1,67 @@
+import { Changes } from "../../async/changes.ts";
+import type { MachineApi } from "../../machine/contract.ts";
+import type { GitArg } from "./arg.ts";
+import { isolatedGit } from "./isolated-git.ts";
+
+const LIST_IGNORED_MS = 5000;
+
+/** `--directory` also names a folder in which all that there is so far is ignored, so each is asked about again. */
+const LIST_IGNORED = `printf '%s\\0' "$own"
+git "$@" ls-files -z --others --ignored --exclude-standard --directory |
+  git "$@" check-ignore -z --stdin --no-index || :`;
+
+/** Watches the files that are not ignored, and the git folder, where every commit and reset leaves a trace. */
+export class WorkTreeWatch {
+  readonly changes = new Changes();
+  changed = false;
+  complete = false;
+  private ignoredList?: { at: number; found: string };
+  private current?: AbortController;
+
+  constructor(
+    private readonly machine: MachineApi,
+    private readonly arg: GitArg,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Now and then, finds what is ignored, and starts again if that has changed. */
+  async refreshIgnored(): Promise<void> {
+    const { machine, arg, ignoredList } = this;
+    if (ignoredList && performance.now() - ignoredList.at < LIST_IGNORED_MS) return;
+    // The reading tells the person of a fault.
+    const ran = await isolatedGit(machine, arg, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
+      () => undefined,
+    );
+    const found = ran?.stdout.toString() ?? "";
+    this.ignoredList = { at: performance.now(), found };
+    if (found === ignoredList?.found) return;
+    this.stop();
+    const [path, ...ignored] = found.split("\0").slice(0, -1);
+    if (!path) return;
+    this.current = new AbortController();
+    const signal = AbortSignal.any([this.signal, this.current.signal]);
+    const skip = ignored.map((name) => name.replace(/\/$/, ""));
+    void this.follow(machine.tree.watch({ root: arg.root, skip }, signal));
+    void this.follow(machine.files.watch({ path }, signal));
+  }
+
+  stop(): void {
+    this.current?.abort();
+    this.complete = false;
+  }
+
+  private async follow(events: AsyncIterable<{ complete: boolean } | string>): Promise<void> {
+    try {
+      for await (const event of events) this.markChanged(typeof event === "string" ? this.complete : event.complete);
+    } catch {
+      // An older ovvi on the machine cannot watch a tree, so it is polled.
+      this.markChanged(false);
+    }
+  }
+
+  markChanged(complete = this.complete): void {
+    this.complete = complete;
+    this.changed = true;
+    this.changes.announce();
+  }
+}
