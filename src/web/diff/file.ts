@@ -9,30 +9,36 @@ const MODES: Record<string, string> = {
 };
 
 export interface FileDiff {
+  /** Changes when the diff does. */
+  key: string;
   path: string;
   status: "added" | "deleted" | "renamed" | "modified" | "conflicted";
   /** What the lines do not tell. */
   notes: string[];
-  lines: Line[];
+  /** Parsed when they are first asked for. */
+  readonly lines: Line[];
+  /** About how many `lines` there are. */
+  rows: number;
   added: number;
   removed: number;
 }
 
 /** From git's diff of one path, whose header may have the listener's `conflict:` and `note:` lines. */
-export function parseFile(text: string, utf8: boolean): FileDiff {
-  const parts = parsePatch(text);
+export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
+  const texts = text.includes("\ndiff --git ") ? text.split(/(?<=\n)(?=diff --git )/) : [text];
+  // The parser trims the names in the `---` and `+++` lines, and a name can end in a space.
+  const parts = texts.flatMap((part) => parsePatch(part.split("\n--- ", 1)[0] ?? ""));
   const [first, second]: (Partial<StructuredPatch> | undefined)[] = parts;
   // A file that changes its type is deleted and added under one name.
   const patch = second ? { ...second, oldMode: first?.oldMode, isCreate: false } : (first ?? {});
-  // The parser trims the names in the `---` and `+++` lines, and a name can end in a space.
-  const { oldFileName = "", newFileName = "" } = parsePatch(text.split("\n--- ", 1)[0] ?? "")[0] ?? {};
+  const { oldFileName = "", newFileName = "" } = first ?? {};
   const { oldMode, newMode, isCreate, isDelete, isRename } = patch;
   const isBinary = parts.some((part) => part.isBinary);
   const path = (isDelete ? oldFileName : newFileName).slice(2);
   const [, conflict, note] = /^[^\n]*\n(?:(conflict: [^\n]*)\n)?(?:note: ([^\n]*))?/.exec(text) ?? [];
   const change = isCreate || path.endsWith("/") ? "added" : isDelete ? "deleted" : isRename ? "renamed" : "modified";
   const status = conflict ? "conflicted" : change;
-  const lines = linesOf(parts.flatMap((part) => part.hunks));
+  const counts = countLines(texts);
   const mode = newMode ?? oldMode ?? "100644";
   const notes = [
     conflict,
@@ -42,9 +48,37 @@ export function parseFile(text: string, utf8: boolean): FileDiff {
       ? `now ${second && mode === "100644" ? "a file" : (MODES[mode] ?? mode)}`
       : mode !== "100644" && MODES[mode],
     isBinary && "binary or over 4 MiB",
-    !isBinary && lines.length === 0 && (isCreate || isDelete) && "empty",
+    !isBinary && counts.rows === 0 && (isCreate || isDelete) && "empty",
     !utf8 && "not UTF-8",
   ].filter((note) => typeof note === "string");
-  const count = (kind: Line["kind"]): number => lines.reduce((sum, line) => sum + Number(line.kind === kind), 0);
-  return { path, status, notes, lines, added: count("added"), removed: count("removed") };
+  let lines: Line[] | undefined;
+  return {
+    key,
+    path,
+    status,
+    notes,
+    ...counts,
+    get lines() {
+      lines ??= linesOf(parsePatch(text).flatMap((part) => part.hunks));
+      return lines;
+    },
+  };
+}
+
+function countLines(texts: readonly string[]): Pick<FileDiff, "rows" | "added" | "removed"> {
+  const counts = { rows: 0, added: 0, removed: 0 };
+  for (const text of texts) {
+    // From the first hunk's first line.
+    const hunk = text.indexOf("\n@@ ");
+    for (
+      let at = hunk < 0 ? -1 : text.indexOf("\n", hunk + 1);
+      at >= 0 && at < text.length - 1;
+      at = text.indexOf("\n", at + 1)
+    ) {
+      counts.rows++;
+      if (text[at + 1] === "+") counts.added++;
+      else if (text[at + 1] === "-") counts.removed++;
+    }
+  }
+  return counts;
 }

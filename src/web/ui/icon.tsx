@@ -14,6 +14,7 @@ export const ICON_STROKES = {
   file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
   float: "M6 3h7.5v6.5H6zM3.5 6.5h-1v6.5H10v-1",
   home: "M2.5 7.5L8 2.5l5.5 5M4 6.5v7h8v-7",
+  keyboard: "M1.5 4h13v8h-13zM4.5 6.8h.01M8 6.8h.01M11.5 6.8h.01M5.5 9.5h5",
   laptop: "M3.5 4h9v6.5h-9zM1.5 12.5h13",
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
   plugin: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",

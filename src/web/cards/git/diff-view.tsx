@@ -1,58 +1,102 @@
-import { useSignal } from "@preact/signals";
-import type { VNode } from "preact";
-import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
-import { Counts } from "../../diff/labels.tsx";
 import type { DiffLayout } from "../../diff/lines.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
-import { Icon } from "../../ui/icon.tsx";
+import type { Review } from "../../review/state.ts";
+import { Icon, IconButton } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
+import { FindBar } from "./find.tsx";
+import { useFolds } from "./folds.ts";
+import { KeyList, useKeys } from "./keys.tsx";
 import { FileList } from "./list.tsx";
+import { useNearFiles } from "./near-files.ts";
+import { fileFrom, hunkFrom, type Match, type Place } from "./places.ts";
 import { useReadingPlace } from "./reading-place.ts";
-import { firstInView, scrollTo, sectionsIn } from "./scroll-position.ts";
-import { FileSection } from "./section.tsx";
+import { FileSection, placeholder } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
+import { Summary } from "./summary.tsx";
+import { useTravel } from "./travel.ts";
 
 const LAYOUT_KEY = "ovvi.git.layout";
 const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side by side" };
 
+interface Props {
+  change: ShownDiff;
+  fault?: string;
+  placeKey: string;
+  /** The repository's folder, with its last slash. */
+  root: string;
+  review: Review;
+  switcher?: ComponentChildren;
+  notice?: ComponentChildren;
+}
+
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function DiffView({ change, fault, placeKey }: { change: ShownDiff; fault?: string; placeKey: string }): VNode {
+export function DiffView({ change, fault, placeKey, root, review, switcher, notice }: Props): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
-  const current = useSignal<string | undefined>(undefined);
+  const [keysShown, setKeysShown] = useState(false);
+  const [findsAsked, setFindsAsked] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
-
+  const folds = useFolds(root, review.comments.value);
   const position = useReadingPlace(placeKey, scroller, files, layout);
-  const drawn = useRef(files);
-  useLayoutEffect(() => {
-    drawn.current = files;
-    trackFile();
-  }, [files, layout]);
+  const { current, target, here, go, track } = useTravel(scroller, files);
+  const near = useNearFiles(scroller, files);
 
-  function trackFile(): void {
-    if (scroller.current) current.value = files[firstInView(sectionsIn(scroller.current), scroller.current)]?.path;
-  }
+  const moving = (next: (from: Place) => Place | undefined) => (): void => {
+    const from = here();
+    const place = from && next(from);
+    if (place) go(place);
+  };
+  const isOpen = (file: FileDiff): boolean => folds.of(file).open;
+  const find = (): void => setFindsAsked(findsAsked + 1);
+  useKeys(scroller, {
+    j: moving((from) => fileFrom(from, 1, files)),
+    k: moving((from) => fileFrom(from, -1, files)),
+    n: moving((from) => hunkFrom(from, 1, files, isOpen)),
+    p: moving((from) => hunkFrom(from, -1, files, isOpen)),
+    v: moving(({ file }) => {
+      const { viewed } = folds.of(file);
+      folds.setViewed(file, !viewed);
+      return (!viewed && fileFrom({ file }, 1, files)) || { file };
+    }),
+    x: moving(({ file }) => {
+      folds.setOpen(file, !isOpen(file));
+      return { file };
+    }),
+    "/": find,
+    "?": () => setKeysShown(!keysShown),
+  });
 
-  const choose = useCallback((file: FileDiff): void => {
-    if (scroller.current) scrollTo({ file, offset: 0 }, scroller.current, drawn.current);
+  function choose(file: FileDiff): void {
+    go({ file });
     setListed(false);
-    // After the scroll event, since one of the last files cannot reach the top.
-    requestAnimationFrame(() => {
-      current.value = file.path;
-    });
-  }, []);
-
+  }
+  function show(match: Match): void {
+    if (!isOpen(match.file)) folds.setOpen(match.file, true);
+    go(match, (scroller.current?.clientHeight ?? 0) / 3);
+  }
+  function stopFinding(): void {
+    setFindsAsked(0);
+    scroller.current?.focus();
+  }
   function chooseLayout(chosen: DiffLayout): void {
     localStorage.setItem(LAYOUT_KEY, chosen);
     setLayout(chosen);
   }
 
-  const conflicts = files.filter(({ status }) => status === "conflicted").length;
-  const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);
+  function draw(file: FileDiff): VNode {
+    const place = [target, position].find((place) => place?.file === file);
+    if (!place && !near.has(file.path)) return placeholder(file, folds.of(file));
+    return (
+      <FileSection key={file.path} file={file} folds={folds} layout={layout} viewport={viewport} pinned={place?.line} />
+    );
+  }
+
   return (
     <div class="card git" data-listed={listed}>
       <div class="toolbar">
@@ -65,31 +109,27 @@ export function DiffView({ change, fault, placeKey }: { change: ShownDiff; fault
         >
           <Icon name="menu" />
         </button>
-        <p class="summary">
-          {files.length.toLocaleString()} {files.length === 1 ? "file" : "files"}
-          {conflicts > 0 && `, ${conflicts.toLocaleString()} in conflict`}
-          <Counts added={total("added")} removed={total("removed")} />
-        </p>
+        {switcher}
+        <Summary files={files} folds={folds} />
+        <IconButton icon="search" label="Find (/)" onClick={find} />
+        <IconButton icon="keyboard" label="Keys (?)" onClick={() => setKeysShown(!keysShown)} />
         <Segments label="Layout" choices={LAYOUTS} value={layout} choose={chooseLayout} />
       </div>
+      {keysShown && <KeyList />}
+      {findsAsked > 0 && (
+        <FindBar files={files} scroller={scroller} asked={findsAsked} show={show} close={stopFinding} />
+      )}
+      {notice}
       {(fault ?? leftOut) && (
         <p class="caution" role="status">
           {fault ?? leftOut}
         </p>
       )}
       <div class="columns">
-        {files.length > 0 && <FileList files={files} current={current} choose={choose} />}
-        <div class="diffs" ref={scroller} tabIndex={-1} onScroll={trackFile}>
+        {files.length > 0 && <FileList files={files} folds={folds} current={current} choose={choose} />}
+        <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
           {commit && <CommitHeader commit={commit} />}
-          {files.map((file) => (
-            <FileSection
-              key={file.path}
-              file={file}
-              layout={layout}
-              viewport={viewport}
-              pinned={file === position?.file ? position.line : undefined}
-            />
-          ))}
+          {files.map(draw)}
           {files.length === 0 && !leftOut && <p class="notes">This commit changes no file.</p>}
         </div>
       </div>

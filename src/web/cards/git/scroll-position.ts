@@ -16,9 +16,9 @@ export function sectionsIn(scroller: Element): Element[] {
 const offsetOf = (element: Element, scroller: Element): number =>
   element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
 
-/** The index of the first element that is not wholly above the viewport. */
-export function firstInView(elements: readonly Element[], scroller: Element): number {
-  const top = scroller.getBoundingClientRect().top + 1;
+/** The index of the first element that is not wholly above the point `below` pixels under the viewport's top. */
+export function firstInView(elements: readonly Element[], scroller: Element, below = 0): number {
+  const top = scroller.getBoundingClientRect().top + below + 1;
   let [low, high] = [0, elements.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -28,15 +28,15 @@ export function firstInView(elements: readonly Element[], scroller: Element): nu
   return low;
 }
 
-/** Undefined at the very top, where new files should come into view. */
-export function positionIn(scroller: Element, files: readonly FileDiff[]): ScrollPosition | undefined {
+/** Undefined at the very top, where new files should come into view. The first `covered` pixels of lines are passed over. */
+export function positionIn(scroller: Element, files: readonly FileDiff[], covered = 0): ScrollPosition | undefined {
   const sections = sectionsIn(scroller);
   const index = firstInView(sections, scroller);
   const [section, file] = [sections[index], files[index]];
   if (!section || !file || scroller.scrollTop === 0) return undefined;
   const rows = offsetOf(section, scroller) < 0 ? [...section.querySelectorAll<HTMLElement>("[data-line]")] : [];
-  const row = rows[firstInView(rows, scroller)];
-  return { file, line: file.lines[Number(row?.dataset.line)], offset: offsetOf(row ?? section, scroller) };
+  const row = rows[firstInView(rows, scroller, covered)];
+  return { file, line: row && file.lines[Number(row.dataset.line)], offset: offsetOf(row ?? section, scroller) };
 }
 
 /** The same place among later files. If its file has gone, the start of the next one that is left. */
@@ -53,11 +53,15 @@ export function carried(
   return { ...position, file, line: position.line && counterpart(position.line, position.file.lines, file.lines) };
 }
 
-export function scrollTo({ file, line, offset }: ScrollPosition, scroller: Element, files: readonly FileDiff[]): void {
-  const section = sectionsIn(scroller)[files.indexOf(file)];
+export function rowIn(section: Element | undefined, line: Line | undefined): Element | null | undefined {
   // Side by side, a row goes by its left line.
   const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);
-  const element = rowOf(line) ?? rowOf(line?.partner) ?? section;
+  return rowOf(line) ?? rowOf(line?.partner);
+}
+
+export function scrollTo({ file, line, offset }: ScrollPosition, scroller: Element, files: readonly FileDiff[]): void {
+  const section = sectionsIn(scroller)[files.indexOf(file)];
+  const element = rowIn(section, line) ?? section;
   const drift = element ? offsetOf(element, scroller) - offset : 0;
   if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
 }

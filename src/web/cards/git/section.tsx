@@ -1,44 +1,60 @@
 import type { VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import { Hunks } from "../../diff/hunks.tsx";
 import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 import type { DiffLayout, Line } from "../../diff/lines.ts";
 import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
+import type { FileState, Folds } from "./folds.ts";
+import { CommentCount } from "./list.tsx";
 
 interface Props {
   file: FileDiff;
+  folds: Folds;
   layout: DiffLayout;
   viewport: ViewportObserver;
   pinned?: Line;
 }
 
 /** One file: a heading that stays in view and folds it, and its lines. */
-export function FileSection({ file, layout, viewport, pinned }: Props): VNode {
+export function FileSection({ file, folds, layout, viewport, pinned }: Props): VNode {
   const section = useRef<HTMLElement>(null);
-  const [open, setOpen] = useState(true);
-  function toggle(): void {
-    setOpen(!open);
+  const { open, viewed, generated, comments } = folds.of(file);
+  function toggle(change: () => void): void {
+    change();
     // The heading may be stuck far below the file's start, and would vanish from under the pointer.
     if (open) requestAnimationFrame(() => section.current?.scrollIntoView({ block: "nearest" }));
   }
-  const { path, status, notes, lines } = file;
+  const { path, status, notes } = file;
   // A file that is all new or all gone has only one side.
   const sides = status === "added" || status === "deleted" ? "unified" : layout;
   return useMemo(
     () => (
       <section ref={section} aria-label={path}>
-        <button type="button" class="heading" aria-expanded={open} onClick={toggle}>
-          <Icon name="chevron" />
-          <StatusMark status={status} />
-          <FileName path={path} />
-          <Counts added={file.added} removed={file.removed} />
-        </button>
+        <div class="heading">
+          <button type="button" aria-expanded={open} onClick={() => toggle(() => folds.setOpen(file, !open))}>
+            <Icon name="chevron" />
+            <StatusMark status={status} />
+            <FileName path={path} />
+            {generated && <span class="folder">generated</span>}
+            <CommentCount count={comments} />
+            <Counts added={file.added} removed={file.removed} />
+          </button>
+          <label title="Viewed (v)">
+            <input type="checkbox" checked={viewed} onChange={() => toggle(() => folds.setViewed(file, !viewed))} />
+            Viewed
+          </label>
+        </div>
         {open && notes.length > 0 && <p class="notes">{notes.join(" · ")}</p>}
-        {open && <Hunks path={path} lines={lines} layout={sides} viewport={viewport} pinned={pinned} />}
+        {open && <Hunks path={path} lines={file.lines} layout={sides} viewport={viewport} pinned={pinned} />}
       </section>
     ),
-    [file, sides, pinned, open],
+    [file, sides, pinned, open, viewed, comments],
   );
+}
+
+/** Takes a file's room until the file comes near the viewport. It is no component, since there can be thousands. */
+export function placeholder({ path, rows }: FileDiff, { open }: FileState): VNode {
+  return <section key={path} class="undrawn" aria-label={path} style={`--rows: ${open ? rows : 0}`} />;
 }

@@ -17,7 +17,7 @@ export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDif
     const arrived = new Map<string, { text: string; utf8: boolean }>();
     const fileFor = (key: string): FileDiff => {
       const { text = "", utf8 = true } = arrived.get(key) ?? {};
-      return parsed.current.get(key) ?? parseFile(text, utf8);
+      return parsed.current.get(key) ?? parseFile(text, utf8, key);
     };
     for await (const update of link.stream("git.follow", { at }, signal)) {
       if ("text" in update)

@@ -1,0 +1,61 @@
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { FileDiff } from "../../diff/file.ts";
+import { IconButton } from "../../ui/icon.tsx";
+import { isComposing } from "../../ui/keys.ts";
+import { useMarks } from "./marks.ts";
+import { MAX_MATCHES, type Match, matchesIn, type Step } from "./places.ts";
+
+interface Props {
+  files: readonly FileDiff[];
+  scroller: RefObject<HTMLElement | null>;
+  /** Each new value puts the cursor in the box. */
+  asked: number;
+  show(match: Match): void;
+  close(): void;
+}
+
+/** Finds words in all of the diff's lines, drawn or not. */
+export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
+  const [box, setBox] = useState<HTMLInputElement | null>(null);
+  // A new object for each request, so that a save moves nothing and Enter returns to an only match.
+  const [request, setRequest] = useState({ words: "", index: 0 });
+  const { words } = request;
+  const matches = useMemo(() => matchesIn(files, words), [files, words]);
+  const index = Math.min(request.index, matches.length - 1);
+  const chosen = matches[index];
+  useMarks(scroller, files, words, chosen);
+  useLayoutEffect(() => chosen && show(chosen), [request]);
+  useLayoutEffect(() => {
+    box?.focus();
+    box?.select();
+  }, [box, asked]);
+
+  const move = (step: Step): void =>
+    setRequest({ words, index: (index + step + matches.length) % (matches.length || 1) });
+  function press(event: KeyboardEvent): void {
+    if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.stopPropagation();
+    if (event.key === "Escape") close();
+    else if (chosen) move(event.shiftKey ? -1 : 1);
+  }
+
+  const count = matches.length.toLocaleString() + (matches.length === MAX_MATCHES ? "+" : "");
+  return (
+    <search class="find">
+      <input
+        ref={setBox}
+        aria-label="Find in the diff"
+        placeholder="Find in the diff"
+        spellcheck={false}
+        value={words}
+        onInput={({ currentTarget }) => setRequest({ words: currentTarget.value, index: 0 })}
+        onKeyDown={press}
+      />
+      <output>{chosen ? `${(index + 1).toLocaleString()} of ${count}` : words && "No matches"}</output>
+      <IconButton icon="back" label="Previous match (Shift+Enter)" disabled={!chosen} onClick={() => move(-1)} />
+      <IconButton icon="chevron" label="Next match (Enter)" disabled={!chosen} onClick={() => move(1)} />
+      <IconButton icon="close" label="Stop finding (Esc)" onClick={close} />
+    </search>
+  );
+}

@@ -1,0 +1,41 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Comment } from "../../../comments/comment.ts";
+import type { FileDiff } from "../../diff/file.ts";
+import { isGenerated } from "./generated.ts";
+import { useViewed } from "./viewed.ts";
+
+/** How far the person has come with one file. */
+export interface FileState {
+  open: boolean;
+  viewed: boolean;
+  generated: boolean;
+  comments: number;
+}
+
+export interface Folds {
+  of(file: FileDiff): FileState;
+  setOpen(file: FileDiff, open: boolean): void;
+  setViewed(file: FileDiff, viewed: boolean): void;
+}
+
+/** A file is folded if it is viewed, or generated and without comments, until the person says otherwise. */
+export function useFolds(root: string, comments: readonly Comment[]): Folds {
+  const [viewedKeys, mark] = useViewed();
+  const [chosen, setChosen] = useState<ReadonlyMap<string, boolean | undefined>>(new Map());
+  return useMemo(() => {
+    const byPath = Map.groupBy(comments, ({ path }) => path);
+    const choose = ({ path }: FileDiff, open?: boolean): void => setChosen((all) => new Map(all).set(path, open));
+    return {
+      of({ key, path }) {
+        const [viewed, generated] = [viewedKeys.has(key), isGenerated(path)];
+        const comments = byPath.get(root + path)?.length ?? 0;
+        return { open: chosen.get(path) ?? (!viewed && (!generated || comments > 0)), viewed, generated, comments };
+      },
+      setOpen: choose,
+      setViewed(file, viewed) {
+        mark(file.key, viewed);
+        choose(file, undefined);
+      },
+    };
+  }, [root, comments, viewedKeys, chosen]);
+}

@@ -1,0 +1,18 @@
+import type { VNode } from "preact";
+import type { FileDiff } from "../../diff/file.ts";
+import { Counts } from "../../diff/labels.tsx";
+import type { Folds } from "./folds.ts";
+
+export function Summary({ files, folds }: { files: readonly FileDiff[]; folds: Folds }): VNode {
+  const conflicts = files.filter(({ status }) => status === "conflicted").length;
+  const viewed = files.filter((file) => folds.of(file).viewed).length;
+  const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);
+  return (
+    <p class="summary">
+      {files.length.toLocaleString()} {files.length === 1 ? "file" : "files"}
+      {conflicts > 0 && `, ${conflicts.toLocaleString()} in conflict`}
+      {viewed > 0 && `, ${viewed.toLocaleString()} viewed`}
+      <Counts added={total("added")} removed={total("removed")} />
+    </p>
+  );
+}

@@ -1,0 +1,59 @@
+import { type Signal, useSignal } from "@preact/signals";
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { FileDiff } from "../../diff/file.ts";
+import type { Place } from "./places.ts";
+import { positionIn, type ScrollPosition, scrollTo } from "./scroll-position.ts";
+
+/** Of a file's heading, which covers the top of the viewport. */
+const HEADING = 32;
+
+export interface Travel {
+  /** The path of the file that the person is at. */
+  current: Signal<string | undefined>;
+  /** The last place that was asked for, which has to be drawn. */
+  target?: Place;
+  here(): Place | undefined;
+  /** Brings a heading to the top, or a line to `below` pixels under its heading. */
+  go(place: Place, below?: number): void;
+  /** To be called when the view scrolls. */
+  track(): void;
+}
+
+export function useTravel(scroller: RefObject<HTMLElement | null>, files: readonly FileDiff[]): Travel {
+  const current = useSignal<string | undefined>(undefined);
+  const [target, setTarget] = useState<ScrollPosition>();
+  /** The last files cannot reach the top, so the person is at the target until the view moves on. */
+  const arrival = useRef<{ place: Place; top: number }>(undefined);
+
+  function here(): Place | undefined {
+    const [element, arrived] = [scroller.current, arrival.current];
+    if (arrived && arrived.top === element?.scrollTop && files.includes(arrived.place.file)) return arrived.place;
+    return (element && positionIn(element, files, HEADING)) ?? (files[0] && { file: files[0] });
+  }
+  function track(): void {
+    current.value = here()?.file.path;
+  }
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!target || !element) return;
+    const arrive = (): void => {
+      scrollTo(target, element, files);
+      arrival.current = { place: target, top: element.scrollTop };
+      track();
+    };
+    arrive();
+    // Its neighbours are drawn only now, and their lines may wrap.
+    let frame = requestAnimationFrame(() => {
+      frame = requestAnimationFrame(
+        () => Math.abs(element.scrollTop - (arrival.current?.top ?? 0)) < element.clientHeight && arrive(),
+      );
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [target]);
+  useLayoutEffect(track, [files]);
+
+  const go: Travel["go"] = ({ file, line }, below = 0) => setTarget({ file, line, offset: line ? HEADING + below : 0 });
+  return { current, target, here, go, track };
+}
