@@ -21,9 +21,12 @@ export const review = defineCommand({
 
 Both verdicts, approved and changes, exit 0. A review that is dismissed is \`declined\`. After 120 s it exits 4, but the
 review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
-  tool: { core: true, preAllowed: true },
+  tool: { core: true, preAllowed: true, openWorld: true },
   args: {
-    what: { ...wordsArgument("A path or URL, or a kind and its arguments"), required: false },
+    what: {
+      ...wordsArgument("A path or URL, or a kind and its arguments; leave it out for your branch"),
+      required: false,
+    },
     title: option(textArgument("What the person is told that it is")),
   },
   async run(context): Promise<Reviewed & { pane: string }> {

@@ -60,6 +60,10 @@ async function withNoWindow({ home, add, ovvi, run }: Scene) {
   for (const standIn of [fakeSystemctl, fakeLaunchctl]) standIn(home);
   await run("service status");
   await add("hook", home.ovvi(["hook", "claude"], { stdin: '{"hook_event_name":"Stop"}' }));
+  await add(
+    "hook, with approvals",
+    home.ovvi(["hook", "codex", "--approvals"], { stdin: '{"hook_event_name":"SessionEnd"}' }),
+  );
   await until(async () => (await ovvi("inbox")).json.notifications.length === 2, "the hook's notification");
   await add("doctor, with a test notification", home.ovvi(["doctor", "--notify", "--json"]));
 
@@ -140,4 +144,8 @@ async function cards({ home, run }: Scene, viewer: PairedWindow) {
   await reportProblem(viewer, pane);
   await run("card, in trouble", pane);
   await run("open, over unsaved edits", ".", "--replace", pane);
+  const reviewed = run("review", "plan.md", "--title", "The plan");
+  const { id } = await until(() => viewer.world.pending.find(({ kind }) => kind === "review"), "the review");
+  await home.ovvi(["answer", id, "changes: shorter"]);
+  await reviewed;
 }

@@ -31,14 +31,17 @@ test("an older setup is noticed, and renewed in place", async () => {
   expect(claude.hooks.Stop.map(({ hooks }) => hooks[0].command)).toEqual(["say", expect.stringMatching(/claude$/)]);
   expect(claude.permissions.allow).toEqual([
     "Read",
-    ...["open", "notify", "ask", "wait"].map((t) => `mcp__ovvi__${t}`),
+    ...["open", "notify", "ask", "review", "wait"].map((t) => `mcp__ovvi__${t}`),
   ]);
   const approve = { approval_mode: "approve" };
   const { args, tools } = parse(home.read(".codex/config.toml")).mcp_servers.ovvi;
-  expect([args, tools]).toEqual([["mcp", "--core"], { open: approve, notify: approve, ask: approve, wait: approve }]);
+  expect([args, tools]).toEqual([
+    ["mcp", "--core"],
+    { open: approve, notify: approve, ask: approve, review: approve, wait: approve },
+  ]);
   expect(JSON.parse(home.read(".config/opencode/opencode.json")).permission).toEqual({
     ...{ "*": "ask", ovvi_open: "deny" },
-    ...{ ovvi_notify: "allow", ovvi_ask: "allow", ovvi_wait: "allow" },
+    ...{ ovvi_notify: "allow", ovvi_ask: "allow", ovvi_review: "allow", ovvi_wait: "allow" },
   });
 });
 
@@ -52,7 +55,7 @@ test.each([false, true])("undoing leaves the person's own files as they were (re
   expect(await outdated(home)).toEqual([]);
 });
 
-test("the core tools are the five that reach the person", () => {
+test("the core tools are the six that reach the person", () => {
   const names = toolsOf(new McpRequests({}), true).map(({ listing }) => listing.name);
-  expect(names).toEqual(["open", "notify", "ask", "copy", "wait"]);
+  expect(names).toEqual(["open", "notify", "ask", "review", "copy", "wait"]);
 });

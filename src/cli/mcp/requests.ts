@@ -10,6 +10,7 @@ import { workingFolder } from "../../protocol/launch.ts";
 import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
 import { DESK } from "../../protocol/pane.ts";
 import type { Environment } from "../../protocol/paths.ts";
+import { traitsOf } from "../../protocol/traits.ts";
 import { collect } from "../collect.ts";
 
 /** Codex and the SDK's client give a tool 60 s. */
@@ -39,7 +40,9 @@ export class McpRequests {
 
   async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {
     const { id, queued } = await detach(this.outgoing(argv), this.env);
-    const withdraw = (): void => RequestFiles.find(homeFolder(this.env), id)?.remove();
+    const withdraw = (): void => {
+      if (!traitsOf(argv[0]).stands) RequestFiles.find(homeFolder(this.env), id)?.remove();
+    };
     if (signal.aborted) withdraw();
     signal.addEventListener("abort", withdraw);
     return queued ? { id, pending: true, queued } : this.wait(id, seconds, signal);

@@ -16,7 +16,7 @@ import { McpRequests } from "./requests.ts";
 import { toolsOf } from "./tools.ts";
 
 const INSTRUCTIONS =
-  "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, notify for news that cannot wait for your reply, and ask for a decision that is theirs.";
+  "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, review to get their comments on a plan or your changes, notify for news that cannot wait for your reply, and ask for a decision that is theirs.";
 
 /** Serves until the input ends or a signal comes. */
 export async function serveTools(env: Environment, onlyCore: boolean): Promise<number> {

@@ -7,6 +7,7 @@ const CALLS = [
   ["open", { what: ["README.md"] }],
   ["notify", { title: "Unasked" }],
   ["ask", { question: "Well?", seconds: 0 }],
+  ["review", { what: ["README.md"], seconds: 0 }],
   ["wait", { id: "none", seconds: 0 }],
   ["copy", { text: "Asked" }],
 ];
