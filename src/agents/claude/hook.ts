@@ -53,10 +53,18 @@ export function decision(json: string, decided: Decision): string {
   const takesInput = TAKE_INPUT.includes(tool_name) && v.is(Input, tool_input);
   return decisionLine({
     behavior: "allow",
-    updatedInput: takesInput ? { ...tool_input, answers: decided.answers } : undefined,
+    updatedInput: takesInput
+      ? { ...tool_input, answers: decided.answers, ...annotated(tool_input, decided.message) }
+      : undefined,
     updatedPermissions:
       decided.always === undefined ? undefined : offersOf(permission_suggestions)[decided.always]?.updates,
   });
+}
+
+/** An allow has no field for words, but Claude Code gives its model a plan that was edited, and saves it so. */
+function annotated({ plan }: Record<string, unknown>, comments?: string): { plan?: string } {
+  if (typeof plan !== "string" || !comments) return {};
+  return { plan: `${plan.trimEnd()}\n\n## The user's review of this plan\n\n${comments}` };
 }
 
 /** No hook tells of a Yes or an Escape in the terminal, but the status in the process's file follows at once. */

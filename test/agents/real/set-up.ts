@@ -2,21 +2,19 @@ import type { Home } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { stage } from "../record/stage.ts";
-import { SETUPS } from "./setups.ts";
+import { tappedModel } from "./chat.ts";
+import type { SETUPS } from "./setups.ts";
 
 const STEP_MS = 40_000;
 
 /** A real agent in tmux after `ovvi setup`, and a window. `adjust` can change the person's settings before the setup. */
-export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script = {}, adjust = () => {}) {
-  const model = SETUPS[name].serve(script);
-  home.defer(() => void (model[Symbol.asyncDispose] ?? model[Symbol.dispose]).call(model));
-  home.write("project/README.md", "");
-  SETUPS[name].configure(home, new URL(model.url).origin);
+export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script = {}, adjust = () => {}, flags = []) {
+  const { prompts } = tappedModel(home, name, script);
   adjust();
   home.fileDesktop();
   await Promise.all([home.ovvi(["setup", name, "--write"]), home.serve([])]);
   const { world, api } = await PairedWindow.open(home);
-  const terminal = await stage(home, [name]);
+  const terminal = await stage(home, [name, ...flags]);
   /** Waits, and shows the terminal and the rows if it is in vain. */
   const comes = <T>(condition: () => T) =>
     until(condition, undefined, STEP_MS).catch(async (error) => {
@@ -26,6 +24,9 @@ export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script =
   const permission = () => comes(() => permissions()[0]);
   return {
     ...terminal,
+    api,
+    world,
+    prompts,
     comes,
     permissions,
     permission,

@@ -1,0 +1,125 @@
+// What the real agents' models receive of a review.
+import { expect, test } from "bun:test";
+import { anchorAt, linesOf } from "../../../src/comments/anchor.ts";
+import { PLAN, scopeOf } from "../../../src/comments/scope.ts";
+import { Home, OVVI } from "../../support/home.ts";
+import { until } from "../../support/wait.ts";
+import { setUpAgent } from "./set-up.ts";
+
+/** The person's side: comments on one line of `text`, and sends it. */
+function reviewer(api) {
+  return async (scope: string, path: string, text: string, line: number, words: string, answers?: object) => {
+    const anchor = anchorAt(linesOf(text), line, line);
+    await api.review.put({ scope, comment: { id: words, path, side: "new", anchor, text: words } });
+    await api.review.send({ scope, answers, note: "", lastRound: (await roundOf(api, scope))?.time });
+    return (await roundOf(api, scope)).delivery;
+  };
+}
+
+async function roundOf(api, scope: string) {
+  for await (const { round } of api.review.follow({ scope }, new AbortController().signal)) return round;
+}
+
+/** A step of Claude's model that keeps the result of the tool before it. */
+const hearing = (heard: string[], reply: (said: string) => object[]) => (said: string) => {
+  const { content } = JSON.parse(said)
+    .flatMap(({ content }) => content)
+    .findLast(({ type }) => type === "tool_result");
+  heard.push(typeof content === "string" ? content : content.map(({ text }) => text).join(""));
+  return reply(said);
+};
+
+test("claude's model gets the comments on a plan, in both rounds", async () => {
+  await using home = new Home();
+  const heard: string[] = [];
+  const plans = ["# Paint it\n\nUse red.\n", "# Paint it\n\nUse blue.\n"];
+  const write = (content: string) => (said: string) => [
+    { tool: "Write", input: { file_path: /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(said)?.[0], content } },
+  ];
+  const exit = [{ tool: "ExitPlanMode", input: {} }];
+  const { api, say, sees, comes, permissions } = await setUpAgent(home, "claude", {
+    Plan: [
+      [{ tool: "EnterPlanMode", input: {} }],
+      write(plans[0]),
+      exit,
+      hearing(heard, write(plans[1])),
+      exit,
+      hearing(heard, () => [{ text: "Planned." }]),
+    ],
+  });
+  await sees("Claude Code v");
+  await say("Plan");
+  for (const [round, [verdict, words]] of [
+    ["changes", "Not red"],
+    ["approved", "Two coats"],
+  ].entries()) {
+    const { id, payload } = await comes(() => permissions().find(({ payload }) => payload.plan === plans[round]));
+    await reviewer(api)(scopeOf("local", PLAN, payload.agent), PLAN, plans[round], 3, words, { item: id, verdict });
+  }
+  expect(await sees("Planned.")).not.toContain("plan mode on");
+  expect(heard[0]).toMatch(/Changes requested, with 1 comment\.\n\n.*:3\n> Use red\.\nNot red/);
+  expect(heard[1]).toMatch(/Approved, with 1 comment\.\n\n.*:3\n> Use blue\.\nTwo coats/);
+});
+
+test("claude's model gets a branch's review by shell and by MCP, and then comments that it did not wait for", async () => {
+  await using home = new Home();
+  const heard: string[] = [];
+  const code = "const a = 1;\nconst b = 2;\n";
+  const path = home.write("project/sum.js", code);
+  const commit = "git -c user.name=Test -c user.email=test@example.invalid commit -q --allow-empty -m Work";
+  await home.run(["sh", "-ec", `git init -qb main; ${commit}; git checkout -qb sum; git add .; ${commit}`], {
+    cwd: home.at("project"),
+  });
+  const { api, world, say, sees, press, comes, row, prompts } = await setUpAgent(home, "claude", {
+    Review: [
+      [{ tool: "Bash", input: { command: `${OVVI} review` } }],
+      hearing(heard, () => [{ tool: "mcp__ovvi__review", input: { title: "Again" } }]),
+      hearing(heard, () => [{ text: "Reviewed." }]),
+    ],
+  });
+  const review = reviewer(api);
+  const waiting = (but?: string) => comes(() => world.pending.find(({ kind, id }) => kind === "review" && id !== but));
+  await sees("Claude Code v");
+  await say("Review");
+  const { id, payload } = await waiting();
+  await review(payload.scope, path, code, 2, "Name it", { item: id, verdict: "changes" });
+  await review(payload.scope, path, code, 1, "Fine", { item: (await waiting(id)).id, verdict: "approved" });
+  await row("done", "Reviewed.");
+  expect(heard[0]).toBe("Changes requested, with 1 comment.\n\nsum.js:2\n> const b = 2;\nName it");
+  expect(JSON.parse(heard[1])).toMatchObject({
+    verdict: "approved",
+    comments: [{ path: "sum.js", line: 1, text: "Fine" }],
+  });
+
+  await press("-l", "half typed");
+  await sees("half typed");
+  expect(await review(payload.scope, path, code, 1, "Refused")).toMatchObject({
+    how: "copy",
+    why: expect.stringContaining("unsent text"),
+  });
+  await press("C-u");
+  await comes(async () => !(await sees("")).includes("half typed"));
+  expect(await review(payload.scope, path, code, 1, "One more")).toMatchObject({ how: "typed" });
+  await comes(() => prompts.some((prompt) => prompt?.includes("sum.js:1\n> const a = 1;\nOne more")));
+  expect(prompts.join()).not.toContain("Refused");
+});
+
+test.each([[[]], [["--no-daemon"]]])("codex %p gets comments once, and keeps what is half typed", async (flags) => {
+  await using home = new Home();
+  const path = home.write("project/plan.md", "# Plan\n");
+  const open = { call: "exec", input: 'await tools.mcp__ovvi__open({ what: ["plan.md"] })' };
+  const { api, say, sees, press, row, prompts } = await setUpAgent(home, "codex", { Show: [[open]] }, undefined, flags);
+  home.defer(() => home.run(["codex", "app-server", "daemon", "stop"]));
+  await sees("Trust all");
+  await press("2");
+  await sees("");
+  await press("Enter");
+  await sees("Sol default");
+  await say("Show");
+  await row("done");
+  await press("-l", "half typed");
+  const delivery = await reviewer(api)(scopeOf("local", "explorer", path), path, "# Plan\n", 1, "Longer");
+  expect(delivery).toMatchObject({ how: "channel" });
+  await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment", 30_000);
+  expect(await sees("Longer")).toContain("half typed");
+});
