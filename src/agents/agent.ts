@@ -27,6 +27,8 @@ export interface Agent {
   works?(screen: string): boolean;
   /** What its input box holds, on a screen without hints. Undefined when no box shows. */
   typed(screen: string): string | undefined;
+  /** Puts a message into a running session, with no keys. False if it was refused. After a throw it may have arrived. */
+  queue?(machine: Machine, session: string, text: string): Promise<boolean>;
   /** The end of a prompt after which Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
   /** For one that puts a prompt back into its box when it is stopped before it has answered. */

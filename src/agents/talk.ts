@@ -2,7 +2,7 @@ import { pause } from "../async/abort.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
-import type { ChatRecord } from "../store/chats.ts";
+import type { Session } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
 import type { Chats } from "./chats.ts";
 import { withoutHints } from "./input-box.ts";
@@ -28,28 +28,37 @@ const HINDRANCES = {
   asks: "needs you in its terminal",
 };
 
-const keyboards = new WeakMap<ChatRecord, Semaphore>();
+/** Whether the agent that is meant still runs in the pane. */
+type Check = (target: Target) => Promise<boolean>;
 
-/** One job at a time, with the pane as it is that moment, and only if the chat's own agent still runs there. */
+/** By pane. */
+const keyboards = new WeakMap<Session, Map<string, Semaphore>>();
+
+/** One job at a time, with the pane as it is that moment, and only if the agent that is meant still runs there. */
 async function atKeyboard<Result>(
-  known: Target,
+  { session, pane: { id } }: Target,
   chats: Chats,
+  isMeant: Check,
   job: (target: Target, agent: Agent) => Promise<Result>,
 ): Promise<Result> {
-  const quit = new OvviError("failed", "The agent has quit, so nothing was sent.");
-  const chat = chats.of(known);
-  const agent = await loadAgent(chat?.agent);
-  if (!chat || !agent) throw quit;
-  const keyboard = keyboards.get(chat) ?? new Semaphore(1);
-  keyboards.set(chat, keyboard);
+  const ofSession = keyboards.get(session) ?? new Map<string, Semaphore>();
+  const keyboard = ofSession.get(id) ?? new Semaphore(1);
+  keyboards.set(session, ofSession.set(id, keyboard));
   return keyboard.run(async () => {
-    const pane = await known.session.readPane(known.pane.id);
-    const target = pane && { session: known.session, pane };
-    // Looking for the conversation ends a chat whose process has been replaced.
-    if (target) await chats.conversation(target);
-    if (!target || !chats.of(target)) throw quit;
+    const pane = await session.readPane(id);
+    const target = pane && { session, pane };
+    const agent = target && (await isMeant(target)) && (await loadAgent(target.pane.agent ?? chats.of(target)?.agent));
+    if (!target || !agent) throw new OvviError("failed", "The agent has quit, so nothing was sent.");
     return job(target, agent);
   });
+}
+
+function hasChat(chats: Chats): Check {
+  return async (target) => {
+    // Looking for the conversation ends a chat whose process has been replaced.
+    await chats.conversation(target);
+    return chats.of(target) !== undefined;
+  };
 }
 
 /** What the agent's own input box holds, as soon as that is `wanted`, or else when it has had time to redraw. */
@@ -65,7 +74,18 @@ async function typedIn(
   }
 }
 
-export async function sendPrompt(known: Target, text: string, chats: Chats): Promise<void> {
+export function sendPrompt(known: Target, text: string, chats: Chats): Promise<void> {
+  return sendPromptIf(hasChat(chats), known, text, chats);
+}
+
+/** If it throws before it has called `onTyping`, nothing has reached the agent. */
+export async function sendPromptIf(
+  isMeant: Check,
+  known: Target,
+  text: string,
+  chats: Chats,
+  onTyping?: () => void,
+): Promise<void> {
   // An escape could end the paste, and what follows would be keys.
   const prompt = text
     .replace(/\r\n?/g, "\n")
@@ -75,13 +95,14 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
   if (prompt.length > MAX_PROMPT_LENGTH)
     throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
   const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
-  await atKeyboard(known, chats, async (target, agent) => {
+  await atKeyboard(known, chats, isMeant, async (target, agent) => {
     const state = await stateOf(target, chats);
     // Nor while it works: by the time of the Enter a dialog may have opened.
     if (state !== "idle") throw refusal(HINDRANCES[state]);
     const typed = await typedIn(target, agent, (typed) => typed !== undefined);
     if (typed === undefined) throw refusal("shows no input box in its terminal");
     if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
+    onTyping?.();
     await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
     await pause(ENTER_MS);
     if (await typedIn(target, agent, (typed) => !typed, TAKING_MS))
@@ -94,7 +115,7 @@ export async function sendPrompt(known: Target, text: string, chats: Chats): Pro
  * back into its own box is taken out of it, and given as `unsent`.
  */
 export function stopTurn(known: Target, chats: Chats): Promise<{ unsent?: string }> {
-  return atKeyboard(known, chats, async (target, agent) => {
+  return atKeyboard(known, chats, hasChat(chats), async (target, agent) => {
     const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
     const { putsBack } = agent;
     const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, chats) : undefined;

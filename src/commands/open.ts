@@ -1,4 +1,4 @@
-import { senderOf, sentBy } from "../attention/note.ts";
+import { sentBy } from "../attention/note.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { scopeOf } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -43,10 +43,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     const { target, reused } = args.replace
       ? { target: await cardPlacer.replace(args.replace, content), reused: false }
       : await cardPlacer.place(session, content, placement, !args.new);
-    context.reviews.opened(scopeOf(asker.machine.id, content.kind, content.arg), {
-      ...senderOf(asker),
-      cwd: asker.cwd,
-    });
+    void context.reviews.opened(scopeOf(asker.machine.id, content.kind, content.arg), asker);
     // Calls at once can each find room for the last float.
     const shown = await settle(target, args, view).catch(async (error: unknown) => {
       if (!reused && !args.replace) await cardPlacer.close(target);

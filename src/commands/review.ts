@@ -43,7 +43,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     const { target } = await cardPlacer.place(session, { ...content, part }, placement, true);
     const scope = scopeOf(asker.machine.id, content.kind, content.arg);
     const sender = senderOf(asker);
-    reviews.opened(scope, { ...sender, cwd: asker.cwd });
+    void reviews.opened(scope, asker);
     for (const item of pending.open()) {
       if (item.kind === "review" && item.payload.scope === scope && isSameSender(item, sender))
         pending.withdraw(item.id);

@@ -16,12 +16,15 @@ export interface Comment {
 
 export type Verdict = "approved" | "changes";
 
-/** How a review reached the agent: as the `answer` that it waited for, by its own `channel`, `typed` in, or not at all. */
+/**
+ * How a review reached the agent: as the `answer` that it waited for, by its own `channel`, `typed` in, or not at all.
+ * An `unsure` one was on its way, but the agent was not seen to take it.
+ */
 export interface Delivery {
-  how: "answer" | "channel" | "typed" | "copy";
+  how: "answer" | "channel" | "typed" | "unsure" | "copy";
   /** The agent, in words. */
   to?: string;
-  /** Why the person has to copy it. */
+  /** What went wrong. */
   why?: string;
 }
 

@@ -1,10 +1,14 @@
 import type { Chats } from "../agents/chats.ts";
 import type { Roster } from "../agents/roster.ts";
-import { sendPrompt } from "../agents/talk.ts";
+import { loadAgent } from "../agents/table.ts";
+import { sendPromptIf } from "../agents/talk.ts";
 import type { Delivery } from "../comments/comment.ts";
 import { messageOf } from "../protocol/errors.ts";
+import type { Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Opener } from "../store/reviews.ts";
+import { occupantOf } from "./opener.ts";
 
 export interface DeliveryContext {
   sessionIndex: SessionIndex;
@@ -14,12 +18,37 @@ export interface DeliveryContext {
 
 /** Gives comments that nobody waits for to the agent that opened their card. It never throws. */
 export async function deliver(opener: Opener | undefined, text: string, context: DeliveryContext): Promise<Delivery> {
-  const target = opener && context.sessionIndex.find({ ...opener, machine: opener.machineId });
-  if (!opener || !target) return { how: "copy", why: "No agent is known to have opened this card." };
+  if (!opener?.occupant) return { how: "copy", why: "No agent in herdr or tmux is known to have opened this card." };
+  const to = opener.source;
+  const isOpener = async (target: Target): Promise<boolean> => (await occupantOf(target)) === opener.occupant;
+  // After a failure with the text on its way, a second copy might reach the agent too.
+  let underWay = false;
   try {
-    await sendPrompt(target, text, context.chats);
-    return { how: "typed", to: opener.source };
+    const session = context.sessionIndex.session({ machine: opener.machineId, session: opener.session });
+    const pane = await session?.readPane(opener.pane);
+    const target = session && pane && { session, pane };
+    if (!target || !(await isOpener(target)))
+      return { how: "copy", to, why: "The agent that opened this card has quit." };
+    const channel = await channelOf(target, context.roster);
+    underWay = channel !== undefined;
+    if (await channel?.(text)) return { how: "channel", to };
+    underWay = false;
+    await sendPromptIf(isOpener, target, text, context.chats, () => {
+      underWay = true;
+    });
+    return { how: "typed", to };
   } catch (error) {
-    return { how: "copy", to: opener.source, why: messageOf(error) };
+    return { how: underWay ? "unsure" : "copy", to, why: messageOf(error) };
   }
+}
+
+/** Only hooks tell an agent's session. The roster may still hold that of an earlier process in the pane. */
+async function channelOf(target: Target, roster: Roster): Promise<((text: string) => Promise<boolean>) | undefined> {
+  const { session, pane } = target;
+  const queue = (await loadAgent(pane.agent))?.queue;
+  const record = roster.at(refOf(target));
+  if (!queue || !record) return undefined;
+  const foreground = await session.controls?.foreground(pane.id);
+  const isThere = foreground?.processes.some(({ pid }) => pid === record.process?.pid);
+  return isThere ? (text) => queue(session.machine, record.session, text) : undefined;
 }

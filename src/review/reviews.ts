@@ -10,8 +10,10 @@ import { machineOf, PLAN, scopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
-import type { Opener, ReviewRecords } from "../store/reviews.ts";
+import type { Asker } from "../session/asker.ts";
+import type { ReviewRecords } from "../store/reviews.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
+import { occupantOf, openerOf } from "./opener.ts";
 import { sentComments } from "./sent-comments.ts";
 
 /** Of one scope. Together they must fit into one answer, also once escaped. */
@@ -51,10 +53,14 @@ export class Reviews {
     });
   }
 
-  /** A card opens even while the store cannot be written. */
-  opened(scope: string, opener: Opener): void {
+  /** It never throws, and a card need not wait for it. */
+  async opened(scope: string, asker: Asker): Promise<void> {
+    const { records } = this.context;
+    const opener = openerOf(asker);
     try {
-      this.context.records.setOpener(scope, opener);
+      records.setOpener(scope, opener);
+      const occupant = await occupantOf(asker.terminalPane ?? asker);
+      if (occupant && Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
     } catch (error) {
       this.context.warn(`cannot store who opened a card: ${error}`);
     }

@@ -31,7 +31,12 @@ export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object({
 });
 
 /** Who opened a card last, and so gets its comments. */
-const Opener = v.object({ ...Sender.entries, cwd: v.string() });
+const Opener = v.object({
+  ...Sender.entries,
+  cwd: v.string(),
+  /** The agent that ran in its pane then. */
+  occupant: v.optional(v.string()),
+});
 export type Opener = v.InferOutput<typeof Opener>;
 
 const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
@@ -41,7 +46,7 @@ const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
   comments: v.array(CommentSchema),
   text: v.string(),
   delivery: v.object({
-    how: v.picklist(["answer", "channel", "typed", "copy"]),
+    how: v.picklist(["answer", "channel", "typed", "unsure", "copy"]),
     to: v.optional(v.string()),
     why: v.optional(v.string()),
   }),

@@ -7,6 +7,7 @@ import { deletedFile, newFile } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
+import { queue } from "./queue.ts";
 
 const RUN_MS = 10_000;
 const DAY_MS = 86_400_000;
@@ -84,6 +85,7 @@ export const codex: Agent = {
   transcript: (machine, thread) => linesTranscript(machine, locator(machine, thread), read),
   asks,
   typed,
+  queue,
   openEnding: /[@$]\S*$/,
 };
 

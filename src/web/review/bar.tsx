@@ -44,7 +44,7 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
 
   const said = count > 0 || note.trim() !== "";
   if (!item && !said && !review.noting.value && !fault) {
-    const isNews = round && (round.time > openedAt.current || round.delivery.how === "copy");
+    const isNews = round && (round.time > openedAt.current || ["copy", "unsure"].includes(round.delivery.how));
     return isNews ? <Outcome key={round.time} round={round} /> : null;
   }
   const asker = world.pending.value.find(({ id }) => id === item)?.source;

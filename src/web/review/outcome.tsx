@@ -31,6 +31,7 @@ export function Outcome({ round }: { round: Round }): VNode | null {
 
 function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Round): string {
   if (how === "copy") return `Not sent. ${why} Copy your comments, and paste them to the agent.`;
+  if (how === "unsure") return `This may not have reached ${to}. ${why} Look at its terminal before you paste a copy.`;
   if (how === "typed") return `Typed into the input of ${to}.`;
   if (how === "channel") return `Sent to ${to}, as a message in its conversation.`;
   return `${verdict === "approved" ? "Approved" : "Changes requested"}. That is the answer to ${to}.`;

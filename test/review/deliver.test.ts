@@ -1,0 +1,40 @@
+import { expect } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { scopeOf } from "../../src/comments/scope.ts";
+import { deliver } from "../../src/review/deliver.ts";
+import { InProcess } from "../support/in-process.ts";
+import { startTmux, tmuxTest } from "../support/tmux.ts";
+import { until } from "../support/wait.ts";
+
+/** Draws Claude Code's input box, and keeps what is typed. */
+const AGENT = `process.stdin.setRawMode(true);
+process.stdout.write("\\x1b[2J\\x1b[H────────────────────\\r\\n❯ \\r\\n────────────────────\\r\\n" + process.argv[2]);
+process.stdin.on("data", (keys) =>
+  keys.includes(4) ? process.exit() : require("node:fs").appendFileSync(process.env.HOME + "/typed", keys));`;
+
+tmuxTest("comments are typed to the agent that opened the card, and never to the next one in its pane", async () => {
+  await using home = await InProcess.start();
+  home.write(".local/bin/claude", `#!${home.at("node")}\n${AGENT}`, 0o755);
+  symlinkSync(process.execPath, home.at("node"));
+  const tmux = await startTmux(home);
+  async function start(name: string) {
+    await tmux.run("send-keys", `claude ${name}`, "Enter");
+    await tmux.shows(`─\n${name}`);
+  }
+  await start("first");
+  const scope = scopeOf("local", "explorer", home.write("plan.md", "# Plan\n"));
+  await home.call(["open", "plan.md"], { env: tmux.inPane() });
+  await until(() => home.store.reviews.opener(scope).occupant, "the opener");
+  const send = (text: string) => deliver(home.store.reviews.opener(scope), text, home.services);
+  expect(await send("Shorter")).toMatchObject({ how: "typed" });
+
+  const { controls } = home.services.sessionIndex.panes().find(({ pane }) => pane.id === "%0").session;
+  controls.prompt = () => Promise.reject(new Error("The link is cut."));
+  expect(await send("Cut")).toMatchObject({ how: "unsure", why: "The link is cut." });
+
+  await tmux.run("send-keys", "C-d");
+  await until(async () => /first[#$]/.test(await tmux.screen()), "the shell");
+  await start("second");
+  expect(await send("Longer")).toMatchObject({ how: "copy", why: "The agent that opened this card has quit." });
+  expect(home.read("typed")).toBe("Shorter\r");
+});
