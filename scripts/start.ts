@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { stateFolder } from "../src/config/folders.ts";
 import { connectControl } from "../src/listener/control/socket.ts";
 import { shellWord } from "../src/protocol/text.ts";
+import { makeShop } from "./shop.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const OVVI = join(ROOT, "dist/ovvi");
@@ -46,6 +47,19 @@ async function askAndAnswer(): Promise<boolean> {
   return (await show("answer", id.slice(0, 8), "yes")) && (await show("wait", id));
 }
 
+/** Leaves a review of a small branch waiting in the window. */
+async function requestReview(): Promise<boolean> {
+  const shop = trial ? `${env.HOME}/shop` : join(ROOT, "dist/shop");
+  rmSync(shop, { recursive: true, force: true });
+  makeShop(shop);
+  const args = ["--pane", "desk", "--detach", "review", "--title", "Back off between retries"];
+  const child = Bun.spawn([OVVI, ...args], { env, cwd: shop });
+  const id = (await child.stdout.text()).trim();
+  console.log(`\n$ cd ${shellWord(shop)} && ovvi ${args.map(shellWord).join(" ")}\n${id}`);
+  console.log(`Comment on its lines in the window. \`ovvi wait ${id}\` prints what an agent would get.`);
+  return (await child.exited) === 0;
+}
+
 async function tour(): Promise<boolean> {
   const worked = [
     await show("--pane", "desk", "status"),
@@ -54,6 +68,7 @@ async function tour(): Promise<boolean> {
     await show("window", ...(trial ? ["--print"] : [])),
     await show("--pane", "desk", "open", "README.md"),
     await askAndAnswer(),
+    await requestReview(),
   ];
   console.log(`
 Paste these into another terminal or a herdr pane${trial ? ", with `ovvi serve --desk` running" : ""}:

@@ -26,6 +26,7 @@ test.concurrent("on a terminal, `bun start` opens the window and serves until st
   await until(() => screen.includes("Serving."), "the tour to end");
   expect(await until(() => home.read("opened"))).toContain("/#code=");
   expect((await home.ovvi(["status"])).code).toBe(0);
+  await until(async () => (await home.ovvi(["inbox"])).stdout.includes("Back off between retries"), "the review");
   child.kill();
   expect(await child.exited).toBe(0);
   expect((await home.ovvi(["--pane", "desk", "status"])).code).toBe(3);
