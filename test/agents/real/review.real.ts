@@ -3,7 +3,9 @@ import { expect, test } from "bun:test";
 import { anchorAt, linesOf } from "../../../src/comments/anchor.ts";
 import { PLAN, scopeOf } from "../../../src/comments/scope.ts";
 import { Home, OVVI } from "../../support/home.ts";
+import { PairedWindow } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
+import { START_MS, tappedModel } from "./chat.ts";
 import { setUpAgent } from "./set-up.ts";
 
 /** The person's side: comments on one line of `text`, and sends it. */
@@ -123,3 +125,27 @@ test.each([[[]], [["--no-daemon"]]])("codex %p gets comments once, and keeps wha
   await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment", 30_000);
   expect(await sees("Longer")).toContain("half typed");
 });
+
+test.each(["claude", "pi", "opencode"])(
+  "%s, started by hand in herdr with no hooks, has comments typed",
+  async (name) => {
+    await using home = new Home();
+    const { prompts } = tappedModel(home, name);
+    const path = home.write("project/plan.md", "# Plan\n");
+    const [herdr] = await Promise.all([home.herdr(), home.serve()]);
+    const pane_id = "w1:p1";
+    await herdr.call("pane.send_text", { pane_id, text: `cd ~/project && ${name}\r` });
+    await until(async () => (await herdr.call("pane.get", { pane_id })).pane.agent_status === "idle", name, START_MS);
+    await home.ovvi(["open", path, "--tab"], herdr.inPane());
+    const { api } = await PairedWindow.open(home);
+    const send = () => reviewer(api)(scopeOf("local", "explorer", path), path, "# Plan\n", 1, "Longer");
+    // It is refused for as long as the agent is starting.
+    const sent = async () => {
+      const { how, why } = await send();
+      if (how === "copy") throw new Error(why);
+      return how;
+    };
+    expect(await until(sent, "a delivery", START_MS)).toBe("typed");
+    await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment");
+  },
+);
