@@ -52,6 +52,20 @@ test("every sort of change is listed and drawn, in both layouts, and a commit ha
   expect(await file("ends").locator("ins").getAttribute("data-note")).toBe("CRLF");
   expect(await file("é #1.html").locator("ins").textContent()).toBe("<img src=x onerror=alert(1)>");
 
+  await page.locator(".summary").click();
+  for (const key of "vjv") await page.keyboard.press(key);
+  await page.locator(".summary", { hasText: "2 viewed" }).waitFor();
+  expect(await file("gone").getByLabel("Viewed").isChecked()).toBe(true);
+  expect(await file("a.ts").locator(".line").count()).toBe(0);
+  await page.keyboard.press("/");
+  await page.getByLabel("Find in the diff").pressSequentially('"OTHER", 6');
+  await page.getByText("1 of 1").waitFor();
+  const marked = () => page.evaluate(() => [...(CSS.highlights.get("chosen-match") ?? [])].join());
+  await until(async () => (await marked()) === '"other", 6', "the match in a folded file");
+  await page.keyboard.press("Escape");
+  repo.write({ gone: "back\n" });
+  await page.locator(".summary", { hasText: "1 viewed" }).waitFor();
+
   await page.getByRole("button", { name: "Side by side" }).click();
   const numbers = await file("a.ts").locator(".pair:has(del):has(ins) .number").all();
   expect(await Promise.all(numbers.map((number) => number.getAttribute("data-number")))).toEqual(["7", "7"]);
@@ -62,6 +76,8 @@ test("every sort of change is listed and drawn, in both layouts, and a commit ha
   await page.getByRole("heading", { name: "Tidy <b>up</b>" }).waitFor();
   expect(await page.locator(".commit .message").textContent()).toBe("Because it was time.");
   expect(await list.getByRole("button").count()).toBe(8);
+  await page.getByLabel("Change to show").selectOption("Uncommitted changes");
+  await page.getByText("No uncommitted changes").waitFor();
 });
 
 test("a long diff draws only what is near, and keeps its place through saves and a change of layout", async () => {

@@ -29,12 +29,14 @@ interface Props {
   /** The repository's folder, with its last slash. */
   root: string;
   review: Review;
-  switcher?: ComponentChildren;
-  notice?: ComponentChildren;
+  switcher: ComponentChildren;
+  notice: ComponentChildren;
+  /** Stands in for the files when there are none. */
+  empty: ComponentChildren;
 }
 
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function DiffView({ change, fault, placeKey, root, review, switcher, notice }: Props): VNode {
+export function DiffView({ change, fault, placeKey, root, review, switcher, notice, empty }: Props): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
@@ -42,8 +44,8 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
   const [findsAsked, setFindsAsked] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
-  const folds = useFolds(root, review.comments.value);
-  const position = useReadingPlace(placeKey, scroller, files, layout);
+  const folds = useFolds(root, review.comments.value, change.generated);
+  const position = useReadingPlace(placeKey, scroller, change, layout);
   const { current, target, here, go, track } = useTravel(scroller, files);
   const near = useNearFiles(scroller, files);
 
@@ -110,7 +112,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
           <Icon name="menu" />
         </button>
         {switcher}
-        <Summary files={files} folds={folds} />
+        <Summary change={change} folds={folds} />
         <IconButton icon="search" label="Find (/)" onClick={find} />
         <IconButton icon="keyboard" label="Keys (?)" onClick={() => setKeysShown(!keysShown)} />
         <Segments label="Layout" choices={LAYOUTS} value={layout} choose={chooseLayout} />
@@ -130,7 +132,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
         <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
           {commit && <CommitHeader commit={commit} />}
           {files.map(draw)}
-          {files.length === 0 && !leftOut && <p class="notes">This commit changes no file.</p>}
+          {files.length === 0 && !leftOut && empty}
         </div>
       </div>
     </div>

@@ -19,15 +19,16 @@ export interface Folds {
 }
 
 /** A file is folded if it is viewed, or generated and without comments, until the person says otherwise. */
-export function useFolds(root: string, comments: readonly Comment[]): Folds {
+export function useFolds(root: string, comments: readonly Comment[], markedGenerated: readonly string[]): Folds {
   const [viewedKeys, mark] = useViewed();
   const [chosen, setChosen] = useState<ReadonlyMap<string, boolean | undefined>>(new Map());
   return useMemo(() => {
     const byPath = Map.groupBy(comments, ({ path }) => path);
+    const marked = new Set(markedGenerated);
     const choose = ({ path }: FileDiff, open?: boolean): void => setChosen((all) => new Map(all).set(path, open));
     return {
       of({ key, path }) {
-        const [viewed, generated] = [viewedKeys.has(key), isGenerated(path)];
+        const [viewed, generated] = [viewedKeys.has(key), marked.has(path) || isGenerated(path)];
         const comments = byPath.get(root + path)?.length ?? 0;
         return { open: chosen.get(path) ?? (!viewed && (!generated || comments > 0)), viewed, generated, comments };
       },
@@ -37,5 +38,5 @@ export function useFolds(root: string, comments: readonly Comment[]): Folds {
         choose(file, undefined);
       },
     };
-  }, [root, comments, viewedKeys, chosen]);
+  }, [root, comments, markedGenerated, viewedKeys, chosen]);
 }

@@ -4,34 +4,47 @@ import { scopeOf } from "../../../comments/scope.ts";
 import { useReview } from "../../review/state.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
-import { EmptyState } from "../../ui/empty-state.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { DiffView } from "./diff-view.tsx";
-import { useShownDiff } from "./shown-diff.ts";
+import { NoFiles } from "./no-files.tsx";
+import { type ShownDiff, useShownDiff } from "./shown-diff.ts";
+import { Switcher, useChoices } from "./switcher.tsx";
+
+const UNREAD: ShownDiff = { files: [], generated: [], partial: true };
 
 export function Git({ at, pane, visible }: PaneContentProps): VNode {
-  const { screen } = usePage();
+  const { link, screen, attempt } = usePage();
   const { change, fault } = useShownDiff(at, visible);
   const arg = pane.arg ?? "";
-  const root = arg.slice(0, arg.lastIndexOf("/ ") + 1) || arg;
+  const [, root = arg, shown = "uncommitted"] = /^(.*\/) ([\w.@]+)$/.exec(arg) ?? [];
   const review = useReview(scopeOf(at.machine, pane.kind, arg), visible);
+  const { choices, reread } = useChoices(at, visible && Boolean(change ?? fault), review.round.value?.time);
   useEffect(() => screen.report(at, { error: fault }), [fault]);
+  if (!change && !fault) return <p class="git-reading">Reading the changes…</p>;
 
-  if (change && (change.files.length > 0 || change.commit || change.leftOut)) {
-    const placeKey = `ovvi.git.place ${paneKey(at)} ${pane.arg}`;
-    return <DiffView key={placeKey} placeKey={placeKey} change={change} fault={fault} root={root} review={review} />;
-  }
-  if (fault) {
-    return (
-      <EmptyState title="The changes cannot be shown">
-        <p class="cause">{fault}</p>
-      </EmptyState>
-    );
-  }
-  if (!change) return <p class="git-reading">Reading the changes…</p>;
+  const open = (word: string): void =>
+    attempt(link.call("cards.open", { at, words: ["git", root, word], how: "replace" }));
+  const sinceReview = choices.find(({ kind, current }) => kind === "reviewed" && !current);
+  const notice = sinceReview && review.waiting.value && (
+    <p class="notice">
+      You have reviewed this repository before.
+      <button type="button" class="button" onClick={() => open(sinceReview.word)}>
+        Show changes since the last review
+      </button>
+    </p>
+  );
+  const placeKey = `ovvi.git.place ${paneKey(at)} ${arg}`;
   return (
-    <EmptyState title="No uncommitted changes">
-      <p>Edits appear here as they are saved.</p>
-    </EmptyState>
+    <DiffView
+      key={placeKey}
+      placeKey={placeKey}
+      change={change ?? UNREAD}
+      fault={change?.files.length ? fault : undefined}
+      root={root}
+      review={review}
+      switcher={<Switcher choices={choices} reread={reread} open={open} />}
+      notice={notice}
+      empty={<NoFiles change={shown} fault={fault} />}
+    />
   );
 }

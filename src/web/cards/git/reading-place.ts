@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import type { DiffLayout } from "../../diff/lines.ts";
 import { carried, positionIn, type ScrollPosition, scrollTo } from "./scroll-position.ts";
+import type { ShownDiff } from "./shown-diff.ts";
 
 /** A position, in terms that outlast the page. */
 interface Stored {
@@ -41,19 +42,22 @@ function restore(key: string, files: readonly FileDiff[]): ScrollPosition | unde
 export function useReadingPlace(
   key: string,
   scroller: RefObject<HTMLElement | null>,
-  files: readonly FileDiff[],
+  { files, partial }: ShownDiff,
   layout: DiffLayout,
 ): ScrollPosition | undefined {
   const drawn = useRef(files);
   const latest = useRef<ScrollPosition | undefined>(undefined);
+  /** The stored place may be in a file that has yet to arrive. */
+  const restoring = useRef(true);
   // Measured while rendering, since the page then still shows the earlier files.
   const position = useMemo(() => {
-    if (!scroller.current) return restore(key, files);
+    if (!scroller.current || (restoring.current && scroller.current.scrollTop === 0)) return restore(key, files);
     const earlier = scroller.current.clientWidth > 0 ? positionIn(scroller.current, drawn.current) : latest.current;
     return earlier && carried(earlier, drawn.current, files);
   }, [files, layout]);
   useLayoutEffect(() => {
     [drawn.current, latest.current] = [files, position];
+    restoring.current &&= Boolean(partial);
     if (position && scroller.current) scrollTo(position, scroller.current, files);
   }, [files, layout]);
 

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
-import type { FileDiff } from "../../diff/file.ts";
 import { Counts } from "../../diff/labels.tsx";
 import type { Folds } from "./folds.ts";
+import type { ShownDiff } from "./shown-diff.ts";
 
-export function Summary({ files, folds }: { files: readonly FileDiff[]; folds: Folds }): VNode {
+export function Summary({ change: { files, partial }, folds }: { change: ShownDiff; folds: Folds }): VNode {
+  if (partial) return <p class="summary">{files.length > 0 && "Reading the rest…"}</p>;
   const conflicts = files.filter(({ status }) => status === "conflicted").length;
   const viewed = files.filter((file) => folds.of(file).viewed).length;
   const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);

@@ -7,6 +7,8 @@ import { positionIn, type ScrollPosition, scrollTo } from "./scroll-position.ts"
 
 /** Of a file's heading, which covers the top of the viewport. */
 const HEADING = 32;
+/** A target is held in place while the lines around it are drawn, which changes their heights. */
+const SETTLING_FRAMES = 6;
 
 export interface Travel {
   /** The path of the file that the person is at. */
@@ -38,18 +40,16 @@ export function useTravel(scroller: RefObject<HTMLElement | null>, files: readon
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!target || !element) return;
-    const arrive = (): void => {
+    let [frame, framesLeft, height] = [0, SETTLING_FRAMES, 0];
+    const hold = (): void => {
+      const scrolledAway = element.scrollHeight === height && element.scrollTop !== arrival.current?.top;
+      if (scrolledAway || framesLeft-- === 0) return;
       scrollTo(target, element, files);
-      arrival.current = { place: target, top: element.scrollTop };
+      [arrival.current, height] = [{ place: target, top: element.scrollTop }, element.scrollHeight];
       track();
+      frame = requestAnimationFrame(hold);
     };
-    arrive();
-    // Its neighbours are drawn only now, and their lines may wrap.
-    let frame = requestAnimationFrame(() => {
-      frame = requestAnimationFrame(
-        () => Math.abs(element.scrollTop - (arrival.current?.top ?? 0)) < element.clientHeight && arrive(),
-      );
-    });
+    hold();
     return () => cancelAnimationFrame(frame);
   }, [target]);
   useLayoutEffect(track, [files]);

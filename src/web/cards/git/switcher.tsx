@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Choice } from "../../../cards/git/choices.ts";
+import type { PaneRef } from "../../../session/ref.ts";
+import { usePage } from "../../state/page.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
+
+export interface Choices {
+  choices: Choice[];
+  reread(): void;
+}
+
+/** The changes that a card can show. `lastRound` is when the last review was sent, which adds one. */
+export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | undefined): Choices {
+  const { link } = usePage();
+  const [choices, setChoices] = useState<Choice[]>([]);
+  const [readings, setReadings] = useState(0);
+  const read = async (signal: AbortSignal): Promise<void> =>
+    setChoices((await link.call("git.changes", { at }, signal)).choices);
+  useWhileConnected(at.machine, wanted, read, [lastRound, readings]);
+  return { choices, reread: () => setReadings(readings + 1) };
+}
+
+/** A commit need not change the diff, so the choices are read again whenever the person reaches for them. */
+export function Switcher({ choices, reread, open }: Choices & { open(word: string): void }): VNode | null {
+  if (choices.length === 0) return null;
+  const options = (ofCommits: boolean): VNode[] =>
+    choices
+      .filter(({ kind }) => (kind === "commit") === ofCommits)
+      .map(({ word, label }) => (
+        <option key={word} value={word}>
+          {label}
+        </option>
+      ));
+  const shown = choices.find(({ current }) => current)?.word;
+  const commits = options(true);
+  return (
+    <select
+      class="switcher"
+      aria-label="Change to show"
+      value={shown}
+      onPointerEnter={reread}
+      onFocus={reread}
+      onChange={({ currentTarget }) => {
+        open(currentTarget.value);
+        // The card starts afresh if that opens, and otherwise still shows this.
+        currentTarget.value = shown ?? "";
+      }}
+    >
+      {options(false)}
+      {commits.length > 0 && <optgroup label="Commits">{commits}</optgroup>}
+    </select>
+  );
+}
