@@ -24,6 +24,7 @@ export async function git(report: Report): Promise<void> {
   const listener = await home.serve();
   const scene = { home, listener, page: await browser.window(home) };
   await opening(report, scene);
+  await branches(report, scene);
   await living(report, scene);
 }
 
@@ -63,6 +64,53 @@ async function opening(report: Report, { home, page }: Scene): Promise<void> {
   report.atMost("longest frame while scrolling through 100,000 lines", Math.max(...frames), 200, " ms");
 }
 
+async function branches(report: Report, { home, page }: Scene): Promise<void> {
+  const branch = (count: number, lines: number): Repository => {
+    const repo = new Repository(home, `branch-${count}`);
+    const files = (word: string): Record<string, string> =>
+      Object.fromEntries(Array.from({ length: count }, (_, n) => [`src/${n % 40}/${n}.ts`, code(lines, word)]));
+    repo.git("config", "gc.auto", "0");
+    repo.commit(files("old"));
+    repo.git("switch", "-qc", "topic");
+    repo.commit(files("new"));
+    repo.git("repack", "-adq");
+    return repo;
+  };
+  const repos = { small: branch(17, 30), large: branch(650, 67), most: branch(3000, 15) };
+  // Git rereads every file that is as new as its index.
+  await Bun.sleep(1100);
+  for (const repo of Object.values(repos)) repo.git("status");
+  const open = async (repo: Repository): Promise<number> => {
+    await page.reload();
+    await page.locator(".app").waitFor();
+    return untilPainted(page, highlighted("new"), () => home.ovvi(["open", "git", repo.root, "branch"]));
+  };
+  const trial = (repo: Repository) => () => open(repo).finally(() => close(page));
+  const { small, large, most } = await race(
+    { small: trial(repos.small), large: trial(repos.large), most: trial(repos.most) },
+    5,
+  );
+  report.ratio("a branch's first screen, 650 files and 87,000 lines against 17 files", large.median, small.median, 2);
+  report.ratio("3,000 files against 17", most.median, small.median, 2);
+  for (const [count, repo] of Object.entries({ 650: repos.large, "3,000": repos.most })) {
+    await open(repo);
+    await page.locator(".git .summary", { hasText: `${count} files` }).waitFor();
+    await saving(report, page, repo, `in a branch of ${count} changed files`);
+    await close(page);
+  }
+}
+
+async function saving(report: Report, page: Page, repo: Repository, where: string): Promise<void> {
+  let turn = 0;
+  async function save(): Promise<number> {
+    await Bun.sleep(700);
+    const word = `save${++turn}`;
+    return untilPainted(page, highlighted(word), () => repo.write({ "src/0/0.ts": code(3, word) }));
+  }
+  const { median, p95 } = (await race({ save }, 11)).save;
+  report.atMost(`from a save to painted, ${where}, median`, median, 300, " ms", `p95 ${p95} ms`);
+}
+
 function longestFrame(page: Page): Promise<number> {
   return page.evaluate(`(async () => {
     const diffs = document.querySelector(".diffs");
@@ -88,14 +136,7 @@ async function living(report: Report, { home, page, listener }: Scene): Promise<
     await Bun.sleep(1100);
     repo.git("status");
     await home.ovvi(["open", "git", repo.root]);
-    let turn = 0;
-    async function save(): Promise<number> {
-      await Bun.sleep(700);
-      const word = `save${++turn}`;
-      return untilPainted(page, highlighted(word), () => repo.write({ "src/0/0.ts": code(3, word) }));
-    }
-    const { median, p95 } = (await race({ save }, 11)).save;
-    report.atMost(`from a save to painted, among ${count} files, median`, median, 300, " ms", `p95 ${p95} ms`);
+    await saving(report, page, repo, `among ${count} files`);
     if (count === LARGE_FILES && process.platform === "linux") {
       const share = await coreShare(listener.pid, IDLE_MS, "with children");
       report.tell("the listener and its children while that card is idle", `${round(share)}% of a core`);

@@ -21,7 +21,7 @@ export const open = defineCommand({
   tool: { core: true, preAllowed: true, openWorld: true },
   summary: "Show the person a file, a diff or a page, as a card that stays live",
   details: `  ovvi open plan.md                  a file or folder, in its default kind
-  ovvi open git . [<ref>]            the uncommitted changes, or one commit
+  ovvi open git . [<ref>]            the uncommitted changes, a commit, A..B, A...B, or the word branch
   ovvi open http://localhost:3000    a page; localhost is the asker's machine
 
 A card that shows the same already is reused. One out of view brings a notice; the person's view never moves.`,

@@ -18,22 +18,30 @@ export interface LastReview {
   changes: Changes;
 }
 
-/** The diff at once, and again whenever it may have changed. A commit never does, so it ends once it has been read. */
+/**
+ * The diff at once, and again whenever it may have changed. A commit or a range never does, so it ends once it has been
+ * read. With `early`, a large diff's first files come ahead of the whole.
+ */
 export async function* followDiff(
   machine: MachineApi,
   arg: GitArg,
   signal: AbortSignal,
-  review?: LastReview,
+  { review, early = false }: { review?: LastReview; early?: boolean } = {},
 ): AsyncGenerator<GitDiff | { fault: string }> {
   const watch = new WorkTreeWatch(machine, arg, signal);
   let snapshot: string | undefined;
   if (arg.change === REVIEWED)
     review?.changes.listen(() => review.snapshot() !== snapshot && watch.markChanged(), signal);
+  const read = (early: boolean): Promise<GitDiff | { fault: string }> =>
+    readDiff(machine, arg, { signal, snapshot, early }).catch((error: unknown) => ({ fault: messageOf(error) }));
   for await (const _ of whenStale(watch, signal)) {
     snapshot = review?.snapshot();
-    const reading = await readDiff(machine, arg, { signal, snapshot }).catch((error: unknown) => ({
-      fault: messageOf(error),
-    }));
+    let reading = await read(early);
+    early = false;
+    if ("partial" in reading) {
+      if (reading.files.length > 0) yield reading;
+      reading = await read(false);
+    }
     if (signal.aborted) return;
     yield reading;
     if (!isLive(arg.change) && !("fault" in reading)) return;

@@ -36,6 +36,7 @@ export async function takeSnapshot(machine: MachineApi, root: string): Promise<s
 /**
  * Sets `$base` to the tree of the snapshot that `$OVVI_SNAPSHOT` names. After a rebase, the files that the branch had not
  * touched are taken from its new fork, so that the default branch's news does not pass for an answer to the review.
+ * A fork that may hold the branch's own work is no such news.
  */
 export const REVIEWED_BASE = `IFS=: read -r kept base old_head old_fork <<END
 $OVVI_SNAPSHOT
@@ -45,7 +46,7 @@ mkdir "$scratch/objects" "$scratch/objects/info"
 echo ${FOLDER}/"$kept" >"$scratch/objects/info/alternates"
 ${writingTo('"$scratch/objects"')}
 [ -d ${FOLDER}/"$kept" ] && git cat-file -e "$base" || refuse "The files of the last review are no longer kept."
-if [ "$fork" != "$old_fork" ] && git merge-base --is-ancestor "$old_fork" "$fork" 2>/dev/null &&
+if [ "$fork" != "$old_fork" ] && [ "$fork" != "$head" ] && git merge-base --is-ancestor "$old_fork" "$fork" 2>/dev/null &&
   ! git merge-base --is-ancestor "$old_head" "$fork" 2>/dev/null; then
   base=$(export GIT_INDEX_FILE="$scratch/rebased"
     git read-tree "$fork"

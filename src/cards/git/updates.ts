@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Commit, GitDiff } from "./patch.ts";
+import type { Commit } from "./commit.ts";
+import type { GitDiff } from "./patch.ts";
 
 const TEXT_PIECE = 100_000;
 

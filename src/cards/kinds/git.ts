@@ -50,7 +50,7 @@ export const git = defineKind({
         // Its hashing is in memory only once a window shows a diff.
         const { updatesOf } = await import("../git/updates.ts");
         let last: DiffSnapshot | undefined;
-        for await (const reading of followDiff(machine, arg, signal, review)) {
+        for await (const reading of followDiff(machine, arg, signal, { review, early: true })) {
           if ("fault" in reading) {
             last = undefined;
             yield reading;

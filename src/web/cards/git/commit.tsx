@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Commit } from "../../../cards/git/patch.ts";
+import type { Commit } from "../../../cards/git/commit.ts";
 
 export function CommitHeader({ commit: { hash, parents, author, time, message } }: { commit: Commit }): VNode {
   const [subject, ...rest] = message.split("\n");

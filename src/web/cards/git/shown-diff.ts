@@ -5,6 +5,9 @@ import { type FileDiff, parseFile } from "../../diff/file.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 
+/** How long parsing may keep the page from drawing. */
+const SLICE_MS = 20;
+
 export type ShownDiff = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
 /** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
@@ -23,14 +26,25 @@ export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDif
       if ("text" in update)
         arrived.set(update.key, { ...update, text: (arrived.get(update.key)?.text ?? "") + update.text });
       else if ("fault" in update) setState(({ change }) => ({ change, fault: update.fault }));
-      else {
-        parsed.current = new Map(update.keys.map((key) => [key, fileFor(key)]));
+      // First files would only take the place of a whole diff that is already drawn.
+      else if (!update.partial || parsed.current.size === 0) {
+        const files = new Map<string, FileDiff>();
+        let rested = performance.now();
+        for (const key of update.keys) {
+          files.set(key, fileFor(key));
+          if (performance.now() - rested < SLICE_MS) continue;
+          await new Promise((resolve) => setTimeout(resolve));
+          if (signal.aborted) return;
+          rested = performance.now();
+        }
+        parsed.current = files;
         arrived.clear();
         setState({ change: { ...update, files: [...parsed.current.values()] } });
       }
     }
   }
 
-  const refusal = useWhileConnected(at.machine, visible && !state.change?.commit, follow, [at.session, at.pane]);
+  const isFinal = state.change?.commit && !state.change.partial;
+  const refusal = useWhileConnected(at.machine, visible && !isFinal, follow, [at.session, at.pane]);
   return { change: state.change, fault: refusal ?? state.fault };
 }
