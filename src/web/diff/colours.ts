@@ -28,15 +28,18 @@ export class Colours {
 
   /** Parses the version that the line is in, as far as its hunk shows it. */
   private parseAround(line: Line): void {
-    const first = line.index - (line.index % STRETCH);
-    const near = this.lines.slice(Math.max(0, first - LEAD), first + STRETCH);
-    const start = near.findLastIndex(({ kind, index }) => kind === "gap" && index < line.index) + 1;
-    const end = near.findIndex(({ kind, index }) => kind === "gap" && index > line.index);
+    const position = this.lines.indexOf(line);
+    const first = position - (position % STRETCH);
+    const from = Math.max(0, first - LEAD);
+    const near = this.lines.slice(from, first + STRETCH);
+    const lead = new Set(near.slice(0, first - from));
+    const start = near.findLastIndex(({ kind }, at) => kind === "gap" && from + at < position) + 1;
+    const end = near.findIndex(({ kind }, at) => kind === "gap" && from + at > position);
     const absent = line.kind === "removed" ? "added" : "removed";
     const version = near.slice(start, end < 0 ? undefined : end).filter(({ kind }) => kind !== absent);
     const parsed = highlight(version.map(({ text }) => text).join("\n"), this.language);
     for (const [at, each] of version.entries()) {
-      if (each.index >= first && (each.kind === "removed") === (line.kind === "removed"))
+      if (!lead.has(each) && (each.kind === "removed") === (line.kind === "removed"))
         this.tokens.set(each, parsed[at] ?? []);
     }
   }

@@ -12,6 +12,8 @@ export interface FileDiff {
   /** Changes when the diff does. */
   key: string;
   path: string;
+  /** Its path before it was renamed. */
+  from?: string;
   status: "added" | "deleted" | "renamed" | "modified" | "conflicted";
   /** What the lines do not tell. */
   notes: string[];
@@ -55,6 +57,7 @@ export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
   return {
     key,
     path,
+    from: isRename ? oldFileName.slice(2) : undefined,
     status,
     notes,
     ...counts,

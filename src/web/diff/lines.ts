@@ -1,14 +1,15 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
+import type { Span } from "../../comments/anchor.ts";
 
 /** The rest of a longer line is not drawn. */
-const MAX_LINE_LENGTH = 2000;
+export const MAX_LINE_LENGTH = 2000;
 const SAMPLE_LINES = 8;
 
 export type DiffLayout = "unified" | "split";
 
 export interface Line {
   kind: "gap" | "same" | "removed" | "added";
-  /** Among all the lines of its file's diff. */
+  /** Among all the lines of its file's diff. An unfolded line has -1, but the last of a gap has the gap's. */
   index: number;
   text: string;
   /** Its number in each version. In a version that lacks it, that of the next line. */
@@ -19,10 +20,20 @@ export interface Line {
   ending: "LF" | "CRLF" | "none";
   /** The line that it replaces, or is replaced by. */
   partner?: Line;
+  /** What a gap stands for, in the old version. */
+  hides?: Span;
+  /** It is from a gap. */
+  foldable?: boolean;
 }
 
 /** One line across the whole width, or the old and the new side by side. */
 export type Row = [Line] | [Line | undefined, Line | undefined];
+
+/** The gap from the old version's line `first` up to the line with those numbers. */
+export function gapOver(first: number, before: number, after: number, index: number): Line {
+  const text = `${before - first} unchanged ${before - first === 1 ? "line" : "lines"}`;
+  return { kind: "gap", index, text, before, after, cut: 0, ending: "LF", hides: { line: first, endLine: before - 1 } };
+}
 
 /** A gap stands for the unchanged lines before a hunk. */
 export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
@@ -38,7 +49,7 @@ export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
       const text = whole.slice(0, Math.min(length, MAX_LINE_LENGTH));
       lines.push({ kind, index: lines.length, text, before, after, cut: length - text.length, ending });
     };
-    if (skipped > 0) add("gap", `${skipped} unchanged ${skipped === 1 ? "line" : "lines"}`);
+    if (skipped > 0) lines.push(gapOver(before - skipped, before, after, lines.length));
     for (const raw of hunk.lines) {
       const [sign, last] = [raw[0], lines.at(-1)];
       if (sign === "\\") {

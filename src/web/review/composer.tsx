@@ -16,6 +16,8 @@ interface Props {
   comment: Comment | Subject;
   /** Where it is, in words, such as "Lines 3–5". */
   label?: string;
+  /** In place of `draftKeyOf`, for a subject that changes while the comment is written. */
+  draftKey?: string;
   /** After a save, Cancel or Escape. Only Escape leaves the draft, which the same subject takes up again. */
   close(): void;
 }
@@ -26,10 +28,13 @@ export function draftKeyOf({ scope }: Review, comment: Comment | Subject): strin
 }
 
 /** Writes or edits one comment. */
-export function Composer({ review, comment, label, close }: Props): VNode {
+export function Composer({ review, comment, label, draftKey, close }: Props): VNode {
   const saved = "id" in comment ? comment : undefined;
   const { path, side, anchor } = comment;
-  const [key, name] = [draftKeyOf(review, comment), `${path.split("/").at(-1)}${anchor ? `:${anchor.line}` : ""}`];
+  const [key, name] = [
+    draftKey ?? draftKeyOf(review, comment),
+    `${path.split("/").at(-1)}${anchor ? `:${anchor.line}` : ""}`,
+  ];
   const [text = "", setText] = useDraftOver({ key, title: `Comment on ${name}` }, saved?.text);
   const [suggestion, setSuggestion] = useDraftOver(
     { key: `${key} suggestion`, title: `Replacement for ${name}` },

@@ -17,6 +17,8 @@ interface Props {
   quoted?: boolean;
   /** It was sent in the last round, and cannot be changed. */
   earlier?: boolean;
+  /** For a view that has a composer of its own to edit it in. */
+  edit?(): void;
 }
 
 export function labelOf(span: Span | undefined, side: Comment["side"] = "new"): string {
@@ -26,11 +28,11 @@ export function labelOf(span: Span | undefined, side: Comment["side"] = "new"): 
 }
 
 /** One comment. */
-export function Thread({ review, comment, label, outdated, quoted, earlier }: Props): VNode {
+export function Thread({ review, comment, label, outdated, quoted, earlier, edit }: Props): VNode {
   const { attempt, world } = usePage();
   // An edit goes on when the comment is drawn anew, as it is when its lines move.
   const [editing, setEditing] = useState(
-    () => !earlier && world.drafts.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
+    () => !earlier && !edit && world.drafts.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
   );
   if (editing) return <Composer review={review} comment={comment} label={label} close={() => setEditing(false)} />;
 
@@ -45,7 +47,7 @@ export function Thread({ review, comment, label, outdated, quoted, earlier }: Pr
         {outdated && <span class="badge outdated">Outdated</span>}
         {!earlier && (
           <>
-            <button type="button" class="plain" onClick={() => setEditing(true)}>
+            <button type="button" class="plain" onClick={edit ?? (() => setEditing(true))}>
               Edit
             </button>
             <button type="button" class="plain" onClick={() => attempt(review.remove(id))}>

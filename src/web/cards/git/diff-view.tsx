@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import type { DiffLayout } from "../../diff/lines.ts";
+import { CommentsElsewhere } from "../../diff/review/elsewhere.tsx";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import type { Review } from "../../review/state.ts";
 import { Icon, IconButton } from "../../ui/icon.tsx";
@@ -131,6 +132,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
         {files.length > 0 && <FileList files={files} folds={folds} current={current} choose={choose} />}
         <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
           {commit && <CommitHeader commit={commit} />}
+          {(!change.partial || files.length === 0) && <CommentsElsewhere files={files} />}
           {files.map(draw)}
           {files.length === 0 && !leftOut && empty}
         </div>

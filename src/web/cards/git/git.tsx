@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { scopeOf } from "../../../comments/scope.ts";
+import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
 import { usePage } from "../../state/page.ts";
 import { paneKey } from "../../state/world.ts";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
+import { useDiffReview } from "./diff-review.ts";
 import { DiffView } from "./diff-view.tsx";
 import { NoFiles } from "./no-files.tsx";
 import { type ShownDiff, useShownDiff } from "./shown-diff.ts";
@@ -18,6 +20,7 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   const arg = pane.arg ?? "";
   const [, root = arg, shown = "uncommitted"] = /^(.*\/) ([\w.@]+)$/.exec(arg) ?? [];
   const review = useReview(scopeOf(at.machine, pane.kind, arg), visible);
+  const shared = useDiffReview(at, review, root, change);
   const { choices, reread } = useChoices(at, visible && Boolean(change ?? fault), review.round.value?.time);
   useEffect(() => screen.report(at, { error: fault }), [fault]);
   if (!change && !fault) return <p class="git-reading">Reading the changes…</p>;
@@ -35,16 +38,18 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   );
   const placeKey = `ovvi.git.place ${paneKey(at)} ${arg}`;
   return (
-    <DiffView
-      key={placeKey}
-      placeKey={placeKey}
-      change={change ?? UNREAD}
-      fault={change?.files.length ? fault : undefined}
-      root={root}
-      review={review}
-      switcher={<Switcher choices={choices} reread={reread} open={open} />}
-      notice={notice}
-      empty={<NoFiles change={shown} fault={fault} />}
-    />
+    <DiffReviewContext value={shared}>
+      <DiffView
+        key={placeKey}
+        placeKey={placeKey}
+        change={change ?? UNREAD}
+        fault={change?.files.length ? fault : undefined}
+        root={root}
+        review={review}
+        switcher={<Switcher choices={choices} reread={reread} open={open} />}
+        notice={notice}
+        empty={<NoFiles change={shown} fault={fault} />}
+      />
+    </DiffReviewContext>
   );
 }

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
-import { Hunks } from "../../diff/hunks.tsx";
 import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 import type { DiffLayout, Line } from "../../diff/lines.ts";
+import { CommentOnFile, FileLines } from "../../diff/review/file-lines.tsx";
 import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import type { FileState, Folds } from "./folds.ts";
@@ -41,13 +41,14 @@ export function FileSection({ file, folds, layout, viewport, pinned }: Props): V
             <CommentCount count={comments} />
             <Counts added={file.added} removed={file.removed} />
           </button>
+          <CommentOnFile path={path} reveal={() => folds.setOpen(file, true)} />
           <label title="Viewed (v)">
             <input type="checkbox" checked={viewed} onChange={() => toggle(() => folds.setViewed(file, !viewed))} />
             Viewed
           </label>
         </div>
         {open && notes.length > 0 && <p class="notes">{notes.join(" · ")}</p>}
-        {open && <Hunks path={path} lines={file.lines} layout={sides} viewport={viewport} pinned={pinned} />}
+        {open && <FileLines file={file} layout={sides} viewport={viewport} pinned={pinned} />}
       </section>
     ),
     [file, sides, pinned, open, viewed, comments],

@@ -1,0 +1,39 @@
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { PaneRef } from "../../../session/ref.ts";
+import type { FileDiff } from "../../diff/file.ts";
+import { movesOf } from "../../diff/review/renames.ts";
+import { DiffReview } from "../../diff/review/state.ts";
+import type { Review } from "../../review/state.ts";
+import { usePage } from "../../state/page.ts";
+import type { ShownDiff } from "./shown-diff.ts";
+
+/** A git card's comments. Those on a file that has been renamed are moved to its new path. */
+export function useDiffReview(at: PaneRef, review: Review, root: string, change: ShownDiff | undefined): DiffReview {
+  const { link, attempt } = usePage();
+  const shared = useMemo(
+    () =>
+      new DiffReview(review, root, async (path, signal) =>
+        (await Array.fromAsync(link.stream("git.text", { at, path }, signal))).join(""),
+      ),
+    [review, at.session, at.pane],
+  );
+
+  const earlier = useRef<readonly FileDiff[]>([]);
+  useEffect(() => {
+    // A name that an old commit gave up may be another file's by now.
+    const files = change && !change.commit && !change.partial ? change.files : [];
+    const moves = movesOf(files, earlier.current);
+    earlier.current = files;
+    shared.moves.value = moves;
+    const moving = new Set<string>();
+    return review.comments.subscribe((comments) => {
+      for (const comment of comments) {
+        const to = moves.get(comment.path.slice(root.length));
+        if (to === undefined || moving.has(comment.id)) continue;
+        moving.add(comment.id);
+        attempt(review.put({ ...comment, path: root + to }));
+      }
+    });
+  }, [shared, change]);
+  return shared;
+}

@@ -1,0 +1,81 @@
+import type { Lines, Span } from "../../comments/anchor.ts";
+import type { Comment } from "../../comments/comment.ts";
+import { gapOver, type Line, MAX_LINE_LENGTH } from "./lines.ts";
+
+/** How many unchanged lines git puts around a change. */
+const CONTEXT = 3;
+
+export type Side = Comment["side"];
+
+/** Undefined if that version lacks the line. */
+export function numberOn(line: Line, side: Side): number | undefined {
+  if (line.kind === "gap" || line.kind === (side === "new" ? "removed" : "added")) return undefined;
+  return side === "new" ? line.after : line.before;
+}
+
+/** As much of one version as the lines show. */
+export function versionOf(lines: readonly Line[], side: Side): Lines {
+  return new Map(lines.filter((line) => numberOn(line, side)).map((line) => [numberOn(line, side) ?? 0, line.text]));
+}
+
+/** The numbers of what follows a diff's last line. */
+function endOf(lines: readonly Line[]): { before: number; after: number } {
+  const { before = 0, after = 0, kind } = lines.at(-1) ?? {};
+  return { before: before + Number(kind !== "added"), after: after + Number(kind !== "removed") };
+}
+
+function agrees(lines: readonly Line[], side: Side, version: Lines): boolean {
+  return [...versionOf(lines, side)].every(([at, text]) => version.get(at)?.slice(0, MAX_LINE_LENGTH) === text);
+}
+
+/** The whole old version, which a save leaves as it is, from the new one. Undefined if the diff is of another text. */
+export function oldVersion(lines: readonly Line[], text: Lines): Lines | undefined {
+  if (!agrees(lines, "new", text)) return undefined;
+  const old = new Map(versionOf(lines, "old"));
+  const copy = (from: number, to: number, shift: number): void => {
+    for (let at = from; at <= to && text.has(at + shift); at++) old.set(at, text.get(at + shift) ?? "");
+  };
+  for (const { hides, before, after } of lines) if (hides) copy(hides.line, hides.endLine, after - before);
+  const { before, after } = endOf(lines);
+  copy(before, Number.POSITIVE_INFINITY, after - before);
+  return old;
+}
+
+/** The diff with no gap. Undefined if it is not from that version. */
+export function filled(lines: readonly Line[], old: Lines): Line[] | undefined {
+  if (!agrees(lines, "old", old)) return undefined;
+  const run = ({ line, endLine }: Span, shift: number, lastIndex: number): Line[] =>
+    Array.from({ length: endLine - line + 1 }, (_, n) => {
+      const [before, whole] = [line + n, old.get(line + n) ?? ""];
+      const [index, text] = [before === endLine ? lastIndex : -1, whole.slice(0, MAX_LINE_LENGTH)];
+      const cut = whole.length - text.length;
+      return { kind: "same", index, text, before, after: before + shift, cut, ending: "LF", foldable: true };
+    });
+  const { before, after } = endOf(lines);
+  return [
+    ...lines.flatMap((line) => (line.hides ? run(line.hides, line.after - line.before, line.index) : line)),
+    ...run({ line: before, endLine: old.size }, after - before, -1),
+  ];
+}
+
+/** Puts gaps in the place of the lines that `filled` added, but for those that are wanted. */
+export function folded(lines: readonly Line[], isWanted: (line: Line) => boolean): Line[] {
+  const shown: Line[] = [];
+  for (const line of lines) {
+    if (!line.foldable || isWanted(line)) shown.push(line);
+    else {
+      const first = shown.at(-1)?.hides ? shown.pop()?.hides?.line : undefined;
+      shown.push(gapOver(first ?? line.before, line.before + 1, line.after + 1, line.index));
+    }
+  }
+  return shown;
+}
+
+/** With a gap of unknown length at the end, if the file may go on. */
+export function openEnded(lines: readonly Line[]): readonly Line[] {
+  const tail = lines.slice(-CONTEXT).filter(({ kind, ending }) => kind === "same" && ending !== "none");
+  if (tail.length < CONTEXT) return lines;
+  const { before, after } = endOf(lines);
+  const hides = { line: before, endLine: Number.POSITIVE_INFINITY };
+  return [...lines, { ...gapOver(before, before, after, -1), text: "The rest of the file", hides }];
+}

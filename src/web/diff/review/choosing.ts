@@ -1,0 +1,113 @@
+import type { HTMLAttributes } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { numberOn, type Side } from "../context.ts";
+import type { Line } from "../lines.ts";
+import { covers, type Place } from "./places.ts";
+
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+/** `to` is the end that moves. */
+interface Choice {
+  side: Side;
+  from: number;
+  to: number;
+}
+
+function placeFor({ side, from, to }: Choice): Place {
+  return { side, line: Math.min(from, to), endLine: Math.max(from, to) };
+}
+
+/** The line that an element is in, on that side, or else on the new one if it is there. */
+function lineAt(element: EventTarget | null | undefined, side?: Side): Choice | undefined {
+  const row = element instanceof Element ? element.closest<HTMLElement>(".line") : null;
+  const on = side ?? (row?.dataset.new ? "new" : "old");
+  const number = Number(row?.dataset[on]);
+  return number ? { side: on, from: number, to: number } : undefined;
+}
+
+interface Choosing {
+  chosen?: Place;
+  /** The line that the keys have reached, which has to be drawn. */
+  reached?: Line;
+  handlers: HTMLAttributes<HTMLDivElement>;
+}
+
+/**
+ * Choosing lines by their numbers, or with the arrow keys and Enter. `open` is where a new comment is being written,
+ * which Shift or a second tap extends.
+ */
+export function useChoosing(
+  lines: readonly Line[],
+  open: Place | undefined,
+  choose: (place: Place, extending: boolean) => void,
+): Choosing {
+  const [choice, setChoice] = useState<Choice>();
+  const [reached, setReached] = useState<Line>();
+  const latestChoose = useRef(choose);
+  latestChoose.current = choose;
+
+  function onPointerDown(event: PointerEvent): void {
+    const { target, button, shiftKey, pointerType } = event;
+    if (button !== 0 || !(target instanceof Element) || !target.matches(".number")) return;
+    const end = open && (shiftKey || pointerType === "touch") ? lineAt(target, open.side) : undefined;
+    const start = open && end ? { ...end, from: end.to < open.line ? open.endLine : open.line } : lineAt(target);
+    if (!start) return;
+    // No mouse events follow, which would select text and take the focus.
+    event.preventDefault();
+    let dragged = start;
+    const drag = new AbortController();
+    const on = (type: "pointermove" | "pointerup" | "pointercancel", listener: (event: PointerEvent) => void): void =>
+      addEventListener(type, listener, { signal: drag.signal });
+    const stop = (): void => {
+      drag.abort();
+      setChoice(undefined);
+    };
+    setChoice(start);
+    const file = target.closest(".hunks");
+    on("pointermove", ({ target }) => {
+      const to = target instanceof Element && file?.contains(target) ? lineAt(target, start.side)?.to : undefined;
+      if (to === undefined || to === dragged.to) return;
+      dragged = { ...start, to };
+      setChoice(dragged);
+    });
+    on("pointercancel", stop);
+    on("pointerup", () => {
+      stop();
+      latestChoose.current(placeFor(dragged), end !== undefined);
+    });
+  }
+
+  function move(step: number, extending: boolean, file: HTMLElement): void {
+    const inView = (row: Element): boolean => {
+      const { x, y, height } = row.getBoundingClientRect();
+      return row.contains(document.elementFromPoint(x + 1, y + height / 2));
+    };
+    const now = choice ?? lineAt([...file.querySelectorAll(".line:not(.absent)")].find(inView));
+    if (!now) return;
+    const at = lines.findIndex((line) => covers(placeFor({ ...now, from: now.to }), line));
+    const ahead = !choice ? lines.slice(at) : step > 0 ? lines.slice(at + 1) : lines.slice(0, at).reverse();
+    const next = ahead.find((line) => (extending ? numberOn(line, now.side) : line.kind !== "gap"));
+    if (!next) return;
+    const side = extending ? now.side : next.kind === "removed" ? "old" : "new";
+    const to = numberOn(next, side) ?? now.to;
+    setChoice({ side, from: extending ? now.from : to, to });
+    setReached(next);
+    requestAnimationFrame(() => file.querySelector(`[data-${side}="${to}"]`)?.scrollIntoView({ block: "nearest" }));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { target, key, shiftKey } = event;
+    if (target !== event.currentTarget || !(target instanceof HTMLElement)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = STEPS[key];
+    if (step) move(step, shiftKey, target);
+    else if (key === "Enter" && choice) choose(placeFor(choice), false);
+    else if (key === "Escape" && choice) setChoice(undefined);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  const onBlur = (): void => reached && setChoice(undefined);
+  return { chosen: choice && placeFor(choice), reached, handlers: { onPointerDown, onKeyDown, onBlur } };
+}

@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { labelOf, Thread } from "../../review/thread.tsx";
+import type { FileDiff } from "../file.ts";
+import { DiffReviewContext } from "./state.ts";
+
+/** The comments on files that are not among these. */
+export function CommentsElsewhere({ files }: { files: readonly FileDiff[] }): VNode | null {
+  const shared = useContext(DiffReviewContext);
+  const shown = useMemo(() => new Set(files.map(({ path }) => path)), [files]);
+  if (!shared) return null;
+  const threads = [shared.comments, shared.earlier].map((source) =>
+    [...source.value]
+      .filter(([path]) => !shown.has(path))
+      .flatMap(([path, comments]) =>
+        comments.map((comment) => (
+          <Thread
+            key={comment.id}
+            review={shared.review}
+            comment={comment}
+            label={`${path} · ${labelOf(comment.anchor, comment.side)}`}
+            earlier={source === shared.earlier}
+            quoted
+          />
+        )),
+      ),
+  );
+  const count = threads.flat().length;
+  if (count === 0) return null;
+  return (
+    <details class="comments-elsewhere" open={shared.comments.value.keys().some((path) => !shown.has(path))}>
+      <summary>
+        {count === 1 ? "1 comment on a file that is" : `${count} comments on files that are`} not in this diff
+      </summary>
+      {threads}
+    </details>
+  );
+}

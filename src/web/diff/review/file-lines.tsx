@@ -1,0 +1,121 @@
+import { createPortal, type VNode } from "preact";
+import { useContext, useMemo, useRef } from "preact/hooks";
+import { anchorAt, type Span } from "../../../comments/anchor.ts";
+import { Composer, draftKeyOf } from "../../review/composer.tsx";
+import { labelOf, Thread } from "../../review/thread.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import type { FileDiff } from "../file.ts";
+import { Hunks, type HunksProps } from "../hunks.tsx";
+import type { Additions } from "../rows.tsx";
+import { useChoosing } from "./choosing.ts";
+import { UnfoldButtons } from "./gap.tsx";
+import { Movable, Slot } from "./movable.tsx";
+import { covers, endsAt, type Place } from "./places.ts";
+import { type Placed, useShownLines } from "./shown-lines.ts";
+import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
+
+function useDiffReview(): DiffReview {
+  const shared = useContext(DiffReviewContext);
+  if (!shared) throw new Error("a diff takes comments only within a DiffReviewContext");
+  return shared;
+}
+
+function write(shared: DiffReview, path: string, comment: Writing["comment"], draftKey?: string): void {
+  shared.file(path).writing.value = { comment, draftKey: draftKey ?? draftKeyOf(shared.review, comment) };
+}
+
+/** For a file's heading. `reveal` has the file's lines drawn, if it is folded. */
+export function CommentOnFile({ path, reveal }: { path: string; reveal(): void }): VNode {
+  const shared = useDiffReview();
+  function start(): void {
+    reveal();
+    write(shared, path, { path: shared.root + path, side: "new" });
+  }
+  return <IconButton icon="comment" label="Comment on this file" onClick={start} />;
+}
+
+/** One file's hunks, which take comments and unfold. Comments that have no lines come first. */
+export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksProps, "path" | "lines">): VNode {
+  const shared = useDiffReview();
+  const [{ review }, { path }] = [shared, file];
+  const state = shared.file(path);
+  const writing = state.writing.value;
+  const editedId = writing && "id" in writing.comment ? writing.comment.id : undefined;
+  const { lines, versions, placed, writingAt, settled, fault } = useShownLines(shared, file);
+  const box = useMemo(() => writing && new Movable(), [writing?.draftKey]);
+  const group = useRef<HTMLDivElement>(null);
+
+  const anchorOf = ({ side, line, endLine }: Place) => anchorAt(versions()[side], line, endLine);
+  const { chosen, reached, handlers } = useChoosing(lines, editedId ? undefined : writingAt, (place, extending) => {
+    const subject = { path: shared.root + path, side: place.side, anchor: anchorOf(place) };
+    write(shared, path, subject, extending ? writing?.draftKey : undefined);
+  });
+  function close(): void {
+    if (state.writing.peek()?.draftKey === writing?.draftKey) state.writing.value = undefined;
+    if (box?.element.matches(":focus-within")) group.current?.focus({ preventScroll: true });
+  }
+  function unfold(span: Span): void {
+    state.unfolded.value = [...state.unfolded.value, span];
+  }
+
+  const thread = ({ comment, earlier, place }: Placed): VNode | false =>
+    (earlier || comment.id !== editedId) && (
+      <Thread
+        key={`${earlier} ${comment.id}`}
+        review={review}
+        comment={comment}
+        label={labelOf(place ?? comment.anchor, place?.side ?? comment.side)}
+        quoted={!place}
+        outdated={!place && comment.anchor && settled}
+        earlier={earlier}
+        edit={() => write(shared, path, comment)}
+      />
+    );
+  const additions = useMemo((): Additions => {
+    const marked = chosen ?? writingAt;
+    return {
+      isChosen: (line, side) => (!side || side === marked?.side) && covers(marked, line),
+      inGap: (gap) => gap.hides && <UnfoldButtons hides={gap.hides} last={gap === lines.at(-1)} unfold={unfold} />,
+      below: (row) => [
+        placed.filter(({ place }) => row.some((line) => endsAt(place, line))).map(thread),
+        box && row.some((line) => endsAt(writingAt, line)) && <Slot key="box" holds={box} />,
+      ],
+      isKept: (line) => line === reached || endsAt(writingAt, line),
+    };
+  }, [lines, placed, writingAt, box, reached, chosen?.side, chosen?.line, chosen?.endLine]);
+
+  return (
+    <>
+      {fault && (
+        <p class="notes" role="alert">
+          More lines cannot be shown: {fault}
+        </p>
+      )}
+      {placed.filter(({ place }) => !place).map(thread)}
+      {box && !writingAt && <Slot holds={box} />}
+      <div
+        ref={group}
+        class="commentable"
+        role="group"
+        aria-label="Lines. The arrow keys choose some, and Enter comments on them."
+        tabIndex={lines.length > 0 ? 0 : -1}
+        {...handlers}
+      >
+        <Hunks {...props} path={path} lines={lines} additions={additions} />
+      </div>
+      {writing &&
+        box &&
+        createPortal(
+          <Composer
+            key={writing.draftKey}
+            review={review}
+            comment={writingAt ? { ...writing.comment, anchor: anchorOf(writingAt) } : writing.comment}
+            draftKey={writing.draftKey}
+            label={labelOf(writingAt ?? writing.comment.anchor, writing.comment.side)}
+            close={close}
+          />,
+          box.element,
+        )}
+    </>
+  );
+}

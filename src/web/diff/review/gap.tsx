@@ -1,0 +1,27 @@
+import type { VNode } from "preact";
+import type { Span } from "../../../comments/anchor.ts";
+
+const STEP = 20;
+
+interface Props {
+  hides: Span;
+  /** No hunk follows it. */
+  last: boolean;
+  unfold(span: Span): void;
+}
+
+/** Their words are drawn by the style sheet, so that they are never copied with the text. */
+export function UnfoldButtons({ hides, last, unfold }: Props): VNode {
+  const { line, endLine } = hides;
+  const long = endLine - line >= STEP;
+  const button = (words: string, label: string, span: Span): VNode => (
+    <button type="button" data-words={words} aria-label={label} title={label} onClick={() => unfold(span)} />
+  );
+  return (
+    <>
+      {long && line > 1 && button(`↓ ${STEP}`, `Show the next ${STEP} lines`, { line, endLine: line + STEP - 1 })}
+      {long && !last && button(`↑ ${STEP}`, `Show the previous ${STEP} lines`, { line: endLine - STEP + 1, endLine })}
+      {button("All", "Show all these lines", hides)}
+    </>
+  );
+}

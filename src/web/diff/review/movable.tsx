@@ -1,0 +1,22 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** What a portal draws into, so that it keeps its state and the focus as it goes from one `Slot` to another. */
+export class Movable {
+  readonly element = document.createElement("div");
+  private focused?: HTMLElement;
+
+  enter(slot: Element): () => void {
+    slot.append(this.element);
+    this.focused?.focus({ preventScroll: true });
+    return () => {
+      this.focused = this.element.querySelector<HTMLElement>(":focus") ?? undefined;
+    };
+  }
+}
+
+export function Slot({ holds }: { holds: Movable }): VNode {
+  const slot = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => (slot.current ? holds.enter(slot.current) : undefined), [holds]);
+  return <div ref={slot} />;
+}

@@ -1,0 +1,36 @@
+import { type Lines, locate, type Span } from "../../../comments/anchor.ts";
+import type { Comment } from "../../../comments/comment.ts";
+import { numberOn, type Side } from "../context.ts";
+import type { Line } from "../lines.ts";
+
+export type Versions = Record<Side, Lines>;
+
+/** Some lines of one version. */
+export interface Place extends Span {
+  side: Side;
+}
+
+/** Where a comment's text is now. That of an `earlier` one may have been changed since, and so be on the old side. */
+export function placeOf(
+  comment: Pick<Comment, "side" | "anchor">,
+  versions: Versions,
+  earlier = false,
+): Place | undefined {
+  const { anchor } = comment;
+  for (const side of earlier ? [comment.side, "old" as const] : [comment.side]) {
+    const span = anchor && locate(anchor, versions[side]);
+    if (span) return { ...span, side };
+  }
+  return undefined;
+}
+
+export function covers(place: Place | undefined, line: Line, margin = 0): boolean {
+  const number = place && numberOn(line, place.side);
+  return (
+    place !== undefined && number !== undefined && number >= place.line - margin && number <= place.endLine + margin
+  );
+}
+
+export function endsAt(place: Place | undefined, line: Line | undefined): boolean {
+  return place !== undefined && line !== undefined && numberOn(line, place.side) === place.endLine;
+}

@@ -1,0 +1,87 @@
+import { useComputed } from "@preact/signals";
+import { useMemo, useRef } from "preact/hooks";
+import type { Comment } from "../../../comments/comment.ts";
+import { filled, folded, openEnded, versionOf } from "../context.ts";
+import type { FileDiff } from "../file.ts";
+import type { Line } from "../lines.ts";
+import { covers, type Place, placeOf, type Versions } from "./places.ts";
+import type { DiffReview } from "./state.ts";
+import { useOldVersion } from "./whole-file.ts";
+
+/** How many lines are unfolded on each side of a comment that would be in a gap. */
+const MARGIN = 2;
+
+export interface Placed {
+  comment: Comment;
+  earlier: boolean;
+  place?: Place;
+}
+
+interface ShownLines {
+  lines: readonly Line[];
+  versions(): Versions;
+  placed: Placed[];
+  /** Of the comment that is being written. */
+  writingAt?: Place;
+  /** A comment with no place has been looked for in the whole file. */
+  settled?: boolean;
+  /** Why lines cannot be unfolded. */
+  fault?: string;
+}
+
+/** Made only when asked for, since most files have no comment. */
+function lazyVersions(lines: readonly Line[]): () => Versions {
+  let versions: Versions | undefined;
+  return () => (versions ??= { old: versionOf(lines, "old"), new: versionOf(lines, "new") });
+}
+
+/** The same array for as long as it has the same members, so that one file's comments do not redraw another's. */
+function useCommentsAt(source: DiffReview["comments"], path: string): readonly Comment[] {
+  const last = useRef<readonly Comment[]>([]);
+  return useComputed(() => {
+    const now = source.value.get(path) ?? [];
+    if (now.length !== last.current.length || now.some((each, at) => each !== last.current[at])) last.current = now;
+    return last.current;
+  }).value;
+}
+
+/** One file's lines, with those that the person has unfolded or commented on, and where each comment is. */
+export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
+  const [comments, earlier] = [useCommentsAt(shared.comments, file.path), useCommentsAt(shared.earlier, file.path)];
+  const state = shared.file(file.path);
+  const [writing, unfolded] = [state.writing.value, state.unfolded.value];
+
+  const inDiff = useMemo(() => lazyVersions(file.lines), [file]);
+  const isAnyMissing = useMemo(
+    () => [...earlier, ...comments].some((comment) => comment.anchor && !placeOf(comment, inDiff())),
+    [inDiff, comments, earlier],
+  );
+  const wanted = isAnyMissing || unfolded.length > 0 || writing?.comment.anchor !== undefined;
+  const { old, fault, settled } = useOldVersion(shared, file, wanted, unfolded);
+  const whole = useMemo(() => old && filled(file.lines, old), [file, old]);
+  const versions = useMemo(() => (whole ? lazyVersions(whole) : inDiff), [whole, inDiff]);
+
+  const placed = useMemo(() => {
+    const place = (comment: Comment, earlier: boolean): Placed => ({
+      comment,
+      earlier,
+      place: placeOf(comment, versions(), earlier),
+    });
+    return [...earlier.map((each) => place(each, true)), ...comments.map((each) => place(each, false))];
+  }, [versions, comments, earlier]);
+  const writingAt = useMemo(() => writing && placeOf(writing.comment, versions()), [writing, versions]);
+
+  const lines = useMemo(() => {
+    if (!whole) return openEnded(file.lines);
+    const places = [writingAt, ...placed.map(({ place }) => place)].filter(
+      (place) => place && !(inDiff()[place.side].has(place.line) && inDiff()[place.side].has(place.endLine)),
+    );
+    return folded(
+      whole,
+      (line) =>
+        unfolded.some((span) => covers({ ...span, side: "old" }, line)) ||
+        places.some((place) => covers(place, line, MARGIN)),
+    );
+  }, [file, whole, unfolded, placed, writingAt]);
+  return { lines, versions, placed, writingAt, settled, fault: unfolded.length > 0 && !whole ? fault : undefined };
+}
