@@ -13,9 +13,10 @@ import { useFolds } from "./folds.ts";
 import { KeyList, useKeys } from "./keys.tsx";
 import { FileList } from "./list.tsx";
 import { useNearFiles } from "./near-files.ts";
+import { Placeholders } from "./placeholders.tsx";
 import { fileFrom, hunkFrom, type Match, type Place } from "./places.ts";
 import { useReadingPlace } from "./reading-place.ts";
-import { FileSection, placeholder } from "./section.tsx";
+import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
 import { Summary } from "./summary.tsx";
 import { useTravel } from "./travel.ts";
@@ -45,6 +46,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
   const [findsAsked, setFindsAsked] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
+  const placeholders = useMemo(() => new Placeholders(), []);
   const folds = useFolds(root, review.comments.value, change.generated);
   const position = useReadingPlace(placeKey, scroller, change, layout);
   const { current, target, here, go, track } = useTravel(scroller, files);
@@ -94,7 +96,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
 
   function draw(file: FileDiff): VNode {
     const place = [target, position].find((place) => place?.file === file);
-    if (!place && !near.has(file.path)) return placeholder(file, folds.of(file));
+    if (!place && !near.has(file.path)) return placeholders.of(file, isOpen(file));
     return (
       <FileSection key={file.path} file={file} folds={folds} layout={layout} viewport={viewport} pinned={place?.line} />
     );

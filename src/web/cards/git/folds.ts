@@ -14,6 +14,7 @@ export interface FileState {
 
 export interface Folds {
   of(file: FileDiff): FileState;
+  isViewed(file: FileDiff): boolean;
   setOpen(file: FileDiff, open: boolean): void;
   setViewed(file: FileDiff, viewed: boolean): void;
 }
@@ -32,6 +33,7 @@ export function useFolds(root: string, comments: readonly Comment[], markedGener
         const comments = byPath.get(root + path)?.length ?? 0;
         return { open: chosen.get(path) ?? (!viewed && (!generated || comments > 0)), viewed, generated, comments };
       },
+      isViewed: ({ key }) => viewedKeys.has(key),
       setOpen: choose,
       setViewed(file, viewed) {
         mark(file.key, viewed);

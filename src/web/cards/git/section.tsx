@@ -6,7 +6,7 @@ import type { DiffLayout, Line } from "../../diff/lines.ts";
 import { CommentOnFile, FileLines } from "../../diff/review/file-lines.tsx";
 import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
-import type { FileState, Folds } from "./folds.ts";
+import type { Folds } from "./folds.ts";
 import { CommentCount } from "./list.tsx";
 
 interface Props {
@@ -51,11 +51,6 @@ export function FileSection({ file, folds, layout, viewport, pinned }: Props): V
         {open && <FileLines file={file} layout={sides} viewport={viewport} pinned={pinned} />}
       </section>
     ),
-    [file, sides, pinned, open, viewed, comments],
+    [file, sides, pinned, open, viewed, generated, comments],
   );
-}
-
-/** Takes a file's room until the file comes near the viewport. It is no component, since there can be thousands. */
-export function placeholder({ path, rows }: FileDiff, { open }: FileState): VNode {
-  return <section key={path} class="undrawn" aria-label={path} style={`--rows: ${open ? rows : 0}`} />;
 }

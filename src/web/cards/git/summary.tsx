@@ -6,7 +6,7 @@ import type { ShownDiff } from "./shown-diff.ts";
 export function Summary({ change: { files, partial }, folds }: { change: ShownDiff; folds: Folds }): VNode {
   if (partial) return <p class="summary">{files.length > 0 && "Reading the rest…"}</p>;
   const conflicts = files.filter(({ status }) => status === "conflicted").length;
-  const viewed = files.filter((file) => folds.of(file).viewed).length;
+  const viewed = files.filter((file) => folds.isViewed(file)).length;
   const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);
   return (
     <p class="summary">
