@@ -110,6 +110,55 @@ cardTest("Markdown is rendered, with colours, anchors and links that have a way 
   await until(async () => (await topOf(card.getByText("The end!").last())) < 200);
 });
 
+cardTest(
+  "comments on Markdown and on source have the file's lines, follow them, and come back in round two",
+  async () => {
+    const filler = "## Part\n\nWords.\n\n".repeat(30);
+    const body = "- [one](#two)\n- two **big** words\n  - inner\n\n| a |\n|-|\n| x |\n| y |\n";
+    const text = `---\ntitle: a\n---\n${filler}${body}`.replaceAll("\n", "\r\n");
+    const thread = (words) => card.locator("article.comment", { hasText: words });
+    async function say(words) {
+      await card.locator(".comment textarea:focus").fill(words);
+      await page.keyboard.press("Control+Enter");
+      await thread(words).waitFor();
+    }
+    home.write("reviewed.md", text);
+    await open("reviewed.md");
+    await card.getByText("big").dblclick();
+    await press(button("Comment"));
+    await say("Smaller");
+    expect(await card.locator("li > * > .comment").innerText()).toMatch(/^Line 125\s[^]*big\s+Smaller$/);
+    expect(await page.evaluate(() => [...CSS.highlights.get("comment")].map(String))).toEqual(["big"]);
+    await card.getByRole("cell", { name: "x" }).dblclick();
+    await page.keyboard.type("jc");
+    await say("Which row");
+    await thread("Which row").getByText("Line 131").waitFor();
+
+    home.write("reviewed.md", text.replace("- [one]", "- new\r\n- [one]").replace("| y |", "| z |"));
+    await thread("Smaller").getByText("Line 126").waitFor();
+    await card.locator(".loose-comments .comment", { hasText: "Which row" }).getByText("Outdated").waitFor();
+    await press(button("Comment on this file"));
+    await say("All of it");
+    await card.getByText("Source", { exact: true }).click();
+    await card.locator(".cm-lineNumbers").getByText("4", { exact: true }).click();
+    await card
+      .locator(".cm-lineNumbers")
+      .getByText("6", { exact: true })
+      .click({ modifiers: ["Shift"] });
+    await say("These three");
+    await card.locator(".cm-content .comment").getByText("Lines 4–6").waitFor();
+    expect(await button("Save").count()).toBe(0);
+
+    await press(button("Send"));
+    await thread("These three").getByText("Last round").waitFor();
+    home.write("reviewed.md", text.replace("big", "small"));
+    await press(button("Changes since the last review"));
+    await card
+      .locator(".text-changes > div", { has: page.locator("ins", { hasText: "small" }), hasText: "Smaller" })
+      .waitFor();
+  },
+);
+
 cardTest("a notebook shows its outputs, maths and diagrams, and a bad one keeps its source", async () => {
   const source = "Set <title> to $x^2$ or $\\nope$\n\n```mermaid\ngraph LR\nA-->B\n```\n\n```mermaid\nnonsense\n```";
   const outputs = [{ data: { "text/html": ["<style>b{}</style><table>\n", "\n<tr><td>42</td></tr></table>"] } }];

@@ -403,13 +403,13 @@ pageTest("once allowed, the browser notifies in place of the desktop, and a clic
 });
 
 pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async () => {
-  function ask(session_id, command) {
+  function ask(session_id, command, plan) {
     const event = {
       hook_event_name: "PermissionRequest",
       session_id,
       cwd: "/shop",
-      tool_name: "Bash",
-      tool_input: { command },
+      tool_name: plan ? "ExitPlanMode" : "Bash",
+      tool_input: { command, plan },
     };
     return home.ovvi(["hook", "claude"], { stdin: JSON.stringify(event) });
   }
@@ -448,6 +448,22 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
     return (await page.locator(".permission").count()) === 0;
   });
   expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
+
+  const planned = ask("plan", undefined, `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`);
+  await page.locator(".home .reviewed").getByText("Drop⟨U+202E⟩ it").waitFor();
+  expect(await button("Approve").isDisabled()).toBe(true);
+  await page.locator(".home .reviewed").focus();
+  await page.keyboard.type("jjjc");
+  await page.locator(".comment textarea:focus").fill("Keep it");
+  await page.keyboard.press("Control+Enter");
+  await page.locator("article.comment").waitFor();
+  await page.getByText("End.").scrollIntoViewIfNeeded();
+  await button("Approve").click({ trial: true });
+  await button("Request changes").press("Enter");
+  expect(await decisionOf(planned)).toMatchObject({
+    behavior: "deny",
+    message: expect.stringMatching(/plan:4[^]*Keep it/),
+  });
 });
 
 pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async () => {

@@ -2,23 +2,30 @@ import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PayloadOf } from "../../attention/kinds/table.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
-import { hasHidden, nameHidden } from "../text/hidden.ts";
+import type { Review } from "../review/state.ts";
+import { hasHidden } from "../text/hidden.ts";
 import { useModule } from "../ui/use-module.ts";
-import { ItemText } from "./item-text.tsx";
+import { Plan } from "./permission-plan.tsx";
 import { Revealed } from "./revealed.tsx";
 
 interface Props {
   payload: PayloadOf<"permission">;
+  /** Of its plan. */
+  review: Review;
   /** Its end has come into view. */
   onRead(): void;
 }
 
 /** All that the agent wants to do. */
-export function PermissionRequest({ payload: { command, plan, input, edits = [] }, onRead }: Props): VNode {
+export function PermissionRequest({ payload: { command, plan, input, edits = [] }, review, onRead }: Props): VNode {
   const [scroller, end] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const texts = [command, input].filter((text) => text !== undefined);
-  const all = [...texts, plan ?? "", ...edits.flatMap(({ path, hunks }) => [path, hunks.replaceAll("\r\n", "\n")])];
+  const all = [
+    ...texts,
+    plan?.replaceAll("\r\n", "\n") ?? "",
+    ...edits.flatMap(({ path, hunks }) => [path, hunks.replaceAll("\r\n", "\n")]),
+  ];
   useLayoutEffect(() => {
     const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && onRead());
     observer.observe(end.current as Element);
@@ -29,8 +36,8 @@ export function PermissionRequest({ payload: { command, plan, input, edits = [] 
     <>
       {all.some(hasHidden) && <p class="caution">It has hidden characters, shown by their codes.</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
-      <div class="whole" ref={scroller} tabIndex={0}>
-        {plan !== undefined && <ItemText text={nameHidden(plan)} />}
+      <div class={plan === undefined ? "whole" : "whole plan"} ref={scroller} tabIndex={0}>
+        {plan !== undefined && <Plan review={review} plan={plan} />}
         {texts.map((text) => (
           <Plain key={text} text={text} />
         ))}

@@ -1,5 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { PLAN, scopeOf } from "../../comments/scope.ts";
+import { ReviewBar } from "../review/bar.tsx";
+import { useReview } from "../review/state.ts";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
@@ -24,6 +27,10 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
   const brief = place === "corner";
   const summarized = tooLarge || (brief && payload.command === undefined);
   const ready = !summarized && (questions?.every(({ question }) => answers[question]) ?? read);
+  const isPlan = payload.plan !== undefined && !summarized;
+  const planReview = useReview(scopeOf(item.machineId, PLAN, payload.agent), isPlan);
+  // These buttons would leave the comments behind.
+  const offersAlways = !brief && !summarized && !(isPlan && planReview.comments.value.length > 0);
 
   async function allow(always?: number): Promise<void> {
     if (!isSteady() || !(await answer({ behavior: "allow", always, answers: questions && answers }))) return;
@@ -40,7 +47,15 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
   return (
     <article class="notice question permission" aria-label={`Permission for ${source}`}>
       <header>
-        <h2>{place !== "home" ? title : questions ? "Asks you" : `Wants to use ${tool}`}</h2>
+        <h2>
+          {place !== "home"
+            ? title
+            : questions
+              ? "Asks you"
+              : isPlan
+                ? "Asks you to review its plan"
+                : `Wants to use ${tool}`}
+        </h2>
         <IconButton icon="close" label="Leave it to the terminal" onClick={() => answer(null)} />
       </header>
       {place !== "home" && <p class="source">{source}</p>}
@@ -51,31 +66,36 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
       ) : questions ? (
         <PermissionQuestions item={item} onAnswer={(to, text) => setAnswers((all) => ({ ...all, [to]: text }))} />
       ) : (
-        <PermissionRequest payload={payload} onRead={() => setRead(true)} />
+        <PermissionRequest payload={payload} review={planReview} onRead={() => setRead(true)} />
       )}
       {tooLarge && <p class="caution">This is too large to show whole, so you can allow it only in its terminal.</p>}
       {ended && <p role="alert">This is no longer open. What you have typed is kept in the inbox.</p>}
-      <div class="decision">
-        {!summarized && (
-          <KeyedButton primary press="y" disabled={ended || !ready} onClick={() => allow()}>
-            {questions ? "Send" : "Allow"}
+      {isPlan ? (
+        <ReviewBar scope={planReview.scope} title={title} unread={!read || planReview.waiting.value !== item.id} />
+      ) : (
+        <div class="decision">
+          {!summarized && (
+            <KeyedButton primary press="y" disabled={ended || !ready} onClick={() => allow()}>
+              {questions ? "Send" : "Allow"}
+            </KeyedButton>
+          )}
+          <KeyedButton press="n" disabled={ended} onClick={deny}>
+            Deny
           </KeyedButton>
-        )}
-        <KeyedButton press="n" disabled={ended} onClick={deny}>
-          Deny
-        </KeyedButton>
-        {(!brief || message !== "") && (
-          <TextBox label="Why you deny it (optional)" text={message} setText={setMessage} submit={deny} />
-        )}
-        {place !== "home" && (
-          <button type="button" class={brief && !ready ? "button primary review" : "button review"} onClick={review}>
-            Review
-          </button>
-        )}
-      </div>
-      {!brief && !summarized && !questions && !read && <p class="source">Scroll to its end to allow it.</p>}
-      {!brief &&
-        !summarized &&
+          {(!brief || message !== "") && (
+            <TextBox label="Why you deny it (optional)" text={message} setText={setMessage} submit={deny} />
+          )}
+          {place !== "home" && (
+            <button type="button" class={brief && !ready ? "button primary review" : "button review"} onClick={review}>
+              Review
+            </button>
+          )}
+        </div>
+      )}
+      {!brief && !summarized && !questions && !read && (
+        <p class="source">Scroll to its end to {isPlan ? "approve" : "allow"} it.</p>
+      )}
+      {offersAlways &&
         always.map(({ label }, at) => (
           <p key={at} class="always">
             <KeyedButton

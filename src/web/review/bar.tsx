@@ -59,10 +59,16 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
       <TextBox label="A note for the agent" text={note} setText={setNote} />
       {item ? (
         <>
-          <button type="button" class="button" disabled={sending || !said} onClick={() => send("changes")}>
+          <button type="button" class="button" disabled={sending || !said} data-key="n" onClick={() => send("changes")}>
             Request changes
           </button>
-          <button type="button" class="button primary" disabled={sending || unread} onClick={() => send("approved")}>
+          <button
+            type="button"
+            class="button primary"
+            disabled={sending || unread}
+            data-key="y"
+            onClick={() => send("approved")}
+          >
             Approve
           </button>
         </>

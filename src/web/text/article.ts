@@ -1,3 +1,4 @@
+import type { Links } from "marked";
 import { drawFigure, FIGURES } from "./figures.ts";
 import { renderer } from "./html.ts";
 import { sanitise } from "./sanitise.ts";
@@ -10,6 +11,14 @@ const LONG_TEXT = 30_000;
 const GUESSED_PX_PER_CHARACTER = 0.5;
 /** What needs a library, which is fetched once such a thing is in view. */
 const DEFERRED = 'pre[data-language]:not([data-language=""]), [data-maths]';
+
+/** A text as it has been drawn: each slice is shown by one part. */
+export interface Drawing {
+  text: string;
+  slices: readonly string[];
+  parts: readonly Element[];
+  links: Links;
+}
 
 /** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
 export class Article {
@@ -29,9 +38,12 @@ export class Article {
     private readonly hasFile: boolean,
     /** Hears of each new part. */
     private readonly drawn: (part: HTMLElement) => void,
+    /** Hears that a block of code has new nodes. */
+    private readonly coloured: () => void,
   ) {}
 
-  async draw(text: string, signal: AbortSignal): Promise<void> {
+  /** Gives nothing if it was stopped. */
+  async draw(text: string, signal: AbortSignal): Promise<Drawing | undefined> {
     const { slices, links, used } = slice(text);
     const render = renderer({ links, used });
     const kept = this.keep(slices, JSON.stringify([links, [...used].filter((label) => label in links)]));
@@ -54,10 +66,11 @@ export class Article {
       else this.root.insertBefore(part, next);
       if (performance.now() < turnEnds) continue;
       await new Promise((resolve) => setTimeout(resolve));
-      if (signal.aborted) return;
+      if (signal.aborted) return undefined;
       turnEnds = performance.now() + TURN_MS;
     }
     while (next) dropNext();
+    return { text, slices, parts: [...this.root.children], links };
   }
 
   /** Headings are named as on GitHub. Texts within one `[data-document]` share their anchors. */
@@ -108,5 +121,6 @@ export class Article {
       }
     }
     block.replaceChildren(code);
+    this.coloured();
   }
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import { partsOf } from "./address.ts";
-import { Article } from "./article.ts";
+import { Article, type Drawing } from "./article.ts";
 
 /** Where the paths in a text lead. Each is as the text has it, but decoded. */
 export interface PathResolver {
@@ -19,10 +19,14 @@ interface Props {
   file?: PathResolver;
   /** The heading to scroll to, once it is first drawn. */
   anchor?: string;
+  /** All of the text is in the page. */
+  onDrawn?(drawing: Drawing): void;
+  /** A block of code has new nodes. */
+  onColoured?(): void;
 }
 
 /** GitHub's Markdown, from anyone. It takes the height it needs: what holds it scrolls. */
-export function Markdown({ text, file, anchor }: Props): VNode {
+export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VNode {
   const root = useRef<HTMLElement>(null);
   const article = useRef<Article>(undefined);
   const latest = useRef(file);
@@ -38,7 +42,7 @@ export function Markdown({ text, file, anchor }: Props): VNode {
   }
 
   useLayoutEffect(() => {
-    article.current = new Article(root.current as HTMLElement, file !== undefined, showImages);
+    article.current = new Article(root.current as HTMLElement, file !== undefined, showImages, () => onColoured?.());
     return () => article.current?.close();
   }, []);
 
@@ -46,7 +50,8 @@ export function Markdown({ text, file, anchor }: Props): VNode {
     const stop = new AbortController();
     setFault(undefined);
     article.current?.draw(text, stop.signal).then(
-      () => {
+      (drawing) => {
+        if (drawing) onDrawn?.(drawing);
         if (sought.current) article.current?.find(sought.current)?.scrollIntoView();
         sought.current = undefined;
       },

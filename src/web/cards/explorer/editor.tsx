@@ -2,13 +2,16 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, StateEffect, Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Placed } from "../../review/placed.tsx";
+import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
 import type { EditorText, FileBuffer } from "./file-buffer.ts";
 import { giveText, heldCursor } from "./given-text.ts";
+import { useLineComments } from "./line-comments.tsx";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { keepStoredPlace } from "./stored-place.ts";
 
@@ -18,9 +21,11 @@ interface Props {
   buffer: FileBuffer;
   readOnly: boolean;
   placeName: string;
+  review: Review;
+  placed: readonly Placed[];
 }
 
-export function Editor({ buffer, readOnly, placeName }: Props): VNode {
+export function Editor({ buffer, readOnly, placeName, review, placed }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const lock = useMemo(() => new Compartment(), []);
@@ -28,7 +33,7 @@ export function Editor({ buffer, readOnly, placeName }: Props): VNode {
 
   useLayoutEffect(() => {
     const { path } = buffer.file;
-    const extensions = [lock.of([]), behaviourFor(path, given.text), onTyping(typed)];
+    const extensions = [lock.of([]), comments.extension, behaviourFor(path, given.text), onTyping(typed)];
     const view = new EditorView({ parent: host.current as HTMLElement, doc: given.text, extensions });
     editor.current = view;
     const over = new AbortController();
@@ -59,7 +64,15 @@ export function Editor({ buffer, readOnly, placeName }: Props): VNode {
     [readOnly],
   );
 
-  return <div ref={host} class="editor" />;
+  // After the effects above, so that it finds the editor, with the text that its comments were placed on.
+  const comments = useLineComments(editor, review, buffer.file.path, placed);
+
+  return (
+    <>
+      <div ref={host} class="editor" />
+      {comments.threads}
+    </>
+  );
 }
 
 function behaviourFor(path: string, text: string): Extension {
@@ -70,7 +83,6 @@ function behaviourFor(path: string, text: string): Extension {
     EditorView.contentAttributes.of({ "aria-label": path }),
     PROSE.test(path) ? EditorView.lineWrapping : [],
     indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(text)?.[1] ?? "  "),
-    lineNumbers(),
     highlightActiveLineGutter(),
     highlightSpecialChars(),
     syntaxHighlighting(classHighlighter),

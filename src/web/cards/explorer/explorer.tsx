@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { scopeOf } from "../../../comments/scope.ts";
+import { useReview } from "../../review/state.ts";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
@@ -10,6 +12,7 @@ import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useReopenings } from "../reopenings.ts";
 import { useBookmark } from "./bookmark.ts";
 import { Breadcrumbs } from "./breadcrumbs.tsx";
+import { OtherComments } from "./file-comments.tsx";
 import { FileLayout } from "./file-layout.tsx";
 import { MediaFile } from "./media.tsx";
 import { foldersAbove, formatOf } from "./paths.ts";
@@ -39,6 +42,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
   const { unfolded = [], sources = [] } = bookmark;
+  const review = useReview(scopeOf(at.machine, "explorer", arg), visible);
   const ofFolder = arg.endsWith("/");
   const path = ofFolder ? (bookmark.root === arg ? bookmark.path : undefined) : arg;
   const earlier = (bookmark.root === arg && bookmark.earlier) || [];
@@ -125,6 +129,8 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           anchor={anchor}
           visible={visible}
           lead={lead}
+          review={review}
+          alone={!ofFolder}
           go={goTo}
           placeName={`${iid} ${path}`}
           reopenings={reopenings}
@@ -134,6 +140,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           }
         />
       )}
+      <OtherComments review={review} folder={arg} shown={path} go={goTo} />
       {treeShown && root && (
         <Tree
           machine={at.machine}

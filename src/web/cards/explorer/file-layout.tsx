@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { PaneRef } from "../../../session/ref.ts";
+import type { Review } from "../../review/state.ts";
 
 /** What the card gives to the view of one file. */
 export interface FileProps {
@@ -16,6 +17,9 @@ export interface FileProps {
   showSource(source: boolean): void;
   /** The start of the toolbar. */
   lead: VNode;
+  review: Review;
+  /** The file is all that the card shows, so a round keeps its text. */
+  alone: boolean;
   go(path: string, anchor?: string): void;
 }
 

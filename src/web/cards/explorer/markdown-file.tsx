@@ -1,8 +1,11 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
+import { ReviewedDocument } from "../../review/document.tsx";
+import type { Placed } from "../../review/placed.tsx";
+import type { Review } from "../../review/state.ts";
 import { usePage } from "../../state/page.ts";
-import { Markdown, type PathResolver } from "../../text/markdown.tsx";
+import type { PathResolver } from "../../text/markdown.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 import { Notebook } from "./notebook.tsx";
 import { formatOf, resolve } from "./paths.ts";
@@ -14,11 +17,13 @@ interface Props {
   text: string;
   anchor?: string;
   visible: boolean;
+  review: Review;
+  placed: readonly Placed[];
   go(path: string, anchor: string): void;
 }
 
 /** A Markdown file or a notebook, with the images and files that it names. */
-export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode {
+export function MarkdownFile({ file, text, anchor, visible, review, placed, go }: Props): VNode {
   const { link } = usePage();
   const { grant, changes } = useGrant(file, "images", visible);
   const behind = useMemo((): PathResolver => {
@@ -44,7 +49,15 @@ export function MarkdownFile({ file, text, anchor, visible, go }: Props): VNode 
       {formatOf(file.path) === "notebook" ? (
         <Notebook text={text} file={behind} anchor={anchor} />
       ) : (
-        <Markdown text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")} file={behind} anchor={anchor} />
+        <ReviewedDocument
+          review={review}
+          path={file.path}
+          placed={placed}
+          source={text}
+          text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")}
+          file={behind}
+          anchor={anchor}
+        />
       )}
     </div>
   );

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLastRound } from "../../review/last-round.tsx";
+import { type Placed, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
@@ -9,6 +11,7 @@ import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
 import { Banner } from "./banner.tsx";
 import { FileBuffer } from "./file-buffer.ts";
+import { useFileComments } from "./file-comments.tsx";
 import { FileDrafts } from "./file-drafts.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
@@ -19,11 +22,12 @@ import { RenderedFace } from "./rendered-face.tsx";
 
 /** Longer Markdown is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
+const NONE: readonly never[] = [];
 const MODES = { preview: "Preview", source: "Source" };
 
 /** A file of text: its source, which can be edited, and for some a rendered form. */
 export function TextFile(props: FileProps): VNode {
-  const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, go } = props;
+  const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, alone, go } = props;
   const { link, screen, attempt } = usePage();
   const buffer = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
   const lost = useWhileConnected(at.machine, visible, (signal) => buffer.follow(signal), []);
@@ -48,6 +52,16 @@ export function TextFile(props: FileProps): VNode {
   if (mode === "preview") previewed.current = buffer.edits.value?.toString() ?? decoded?.text ?? "";
   const readOnly = !decoded?.utf8 || !base?.writable;
 
+  // Not at each key: the editor moves its comments along with what is typed.
+  const current = (): string => buffer.edits.peek()?.toString() ?? decoded?.text ?? "";
+  const placed = usePlaced(review, path, current, [base, buffer.given.value, mode]);
+  const lastRound = useLastRound(review, path, alone ? decoded?.text : undefined);
+  const face = lastRound.changes ? "changes" : mode;
+  const placing = face === "source" || (face === "preview" && format === "markdown");
+  const isLoose = ({ span, earlier }: Placed): boolean => (earlier ? !span && face !== "changes" : !span || !placing);
+  const loose = base || fault ? placed.filter(isLoose) : NONE;
+  const comments = useFileComments(review, path, loose);
+
   const tools = decoded && (
     <>
       {readOnly && <span class="aside">Read-only</span>}
@@ -71,26 +85,42 @@ export function TextFile(props: FileProps): VNode {
           label="View"
           choices={MODES}
           value={mode}
-          choose={(chosen) => showSource(chosen === "source")}
+          choose={(chosen) => {
+            lastRound.close?.();
+            showSource(chosen === "source");
+          }}
         />
       )}
     </>
   );
 
   return (
-    <FileLayout lead={lead} tools={tools}>
+    <FileLayout
+      lead={lead}
+      tools={
+        <>
+          {tools}
+          {comments.button}
+        </>
+      }
+    >
       <span ref={marker} hidden />
       <FileDrafts buffer={buffer} restored={() => showSource(true)} />
+      {lastRound.offer}
+      {comments.list}
+      {lastRound.changes}
       {base ? <Banner buffer={buffer} /> : fault && <Unreadable fault={fault} />}
       {base && !decoded && <EmptyState title="This is a binary file" />}
       {decoded && format !== "code" && (
-        <RenderedFace format={format} placeName={placeName} hidden={mode !== "preview"}>
+        <RenderedFace format={format} placeName={placeName} hidden={face !== "preview"}>
           {markdownFile && (
             <markdownFile.MarkdownFile
               file={buffer.file}
               text={previewed.current}
               anchor={anchor}
               visible={visible}
+              review={review}
+              placed={mode === "preview" ? placed : NONE}
               go={go}
             />
           )}
@@ -102,8 +132,14 @@ export function TextFile(props: FileProps): VNode {
         </RenderedFace>
       )}
       {decoded && editor && (
-        <div class="face" hidden={mode !== "source"}>
-          <editor.Editor buffer={buffer} readOnly={readOnly} placeName={`${placeName} source`} />
+        <div class="face" hidden={face !== "source"}>
+          <editor.Editor
+            buffer={buffer}
+            readOnly={readOnly}
+            placeName={`${placeName} source`}
+            review={review}
+            placed={mode === "source" ? placed : NONE}
+          />
         </div>
       )}
     </FileLayout>

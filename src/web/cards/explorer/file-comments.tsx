@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Composer } from "../../review/composer.tsx";
+import { LooseThreads, type Placed } from "../../review/placed.tsx";
+import type { Review } from "../../review/state.ts";
+import { labelOf } from "../../review/thread.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+
+/** The toolbar's button for a comment on the whole file, and the list above the file that it is written in. */
+export function useFileComments(
+  review: Review,
+  path: string,
+  loose: readonly Placed[],
+): Record<"button" | "list", VNode> {
+  const [writing, setWriting] = useState(false);
+  const close = (): void => setWriting(false);
+  return {
+    button: <IconButton icon="comment" label="Comment on this file" onClick={() => setWriting(true)} />,
+    list: (
+      <LooseThreads review={review} placed={loose}>
+        {writing && (
+          <Composer review={review} comment={{ path, side: "new" }} label={labelOf(undefined)} close={close} />
+        )}
+      </LooseThreads>
+    ),
+  };
+}
+
+interface Props {
+  review: Review;
+  folder: string;
+  shown?: string;
+  go(path: string): void;
+}
+
+/** Leads to each other file of a folder's card that has comments. */
+export function OtherComments({ review, folder, shown, go }: Props): VNode | null {
+  const others = review.comments.value.filter(({ path }) => path !== shown);
+  if (others.length === 0) return null;
+  return (
+    <nav class="other-comments" aria-label="Comments on other files">
+      Comments on
+      {[...Map.groupBy(others, ({ path }) => path)].map(([path, { length }]) => (
+        <button key={path} type="button" class="button" onClick={() => go(path)}>
+          {path.startsWith(folder) ? path.slice(folder.length) : path} ({length})
+        </button>
+      ))}
+    </nav>
+  );
+}

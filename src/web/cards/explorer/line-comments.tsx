@@ -1,0 +1,63 @@
+import type { Extension } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import { createPortal, type VNode } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { type Anchor, anchorAt, type Lines, linesOf, locate, type Span } from "../../../comments/anchor.ts";
+import { Composer } from "../../review/composer.tsx";
+import { keyOf, type Placed, useThreadsIn } from "../../review/placed.tsx";
+import { Slots } from "../../review/slots.ts";
+import type { Review } from "../../review/state.ts";
+import { labelOf } from "../../review/thread.tsx";
+import { commentMarks, setMarks } from "./comment-marks.ts";
+
+const NEW = "new";
+
+/** Comments between an editor's lines. The editor takes the extension, and `threads` is drawn anywhere. */
+export function useLineComments(
+  editor: { current: EditorView | undefined },
+  review: Review,
+  path: string,
+  placed: readonly Placed[],
+): { extension: Extension; threads: VNode } {
+  const [writing, setWriting] = useState<Anchor>();
+  const slots = useMemo(() => new Slots(), []);
+  const lines = (): Lines => linesOf(editor.current?.state.doc.toString() ?? "");
+
+  function start(span: Span, { extend }: { extend: boolean }): void {
+    const all = lines();
+    setWriting((open) => {
+      const other = (extend && open) || span;
+      const line = Math.min(span.line, other.line, all.size);
+      return line > 0 ? anchorAt(all, line, Math.max(span.endLine, other.endLine)) : undefined;
+    });
+  }
+  function close(): void {
+    setWriting(undefined);
+    editor.current?.focus();
+  }
+
+  useLayoutEffect(() => {
+    const marks = placed.flatMap((one) => (one.span ? { ...one, span: one.span, slot: slots.for(keyOf(one)) } : []));
+    const own = writing ? [{ span: locate(writing, lines()) ?? writing, slot: slots.for(NEW) }] : [];
+    editor.current?.dispatch({ effects: setMarks.of([...marks, ...own]) });
+    slots.keepOnly([...placed.map(keyOf), NEW]);
+  }, [placed, writing]);
+  useLayoutEffect(() => writing && slots.for(NEW).querySelector("textarea")?.focus(), [writing]);
+
+  const composer = writing && (
+    <Composer
+      key={`${writing.line} ${writing.endLine}`}
+      review={review}
+      comment={{ path, side: "new", anchor: writing }}
+      label={labelOf(writing)}
+      close={close}
+    />
+  );
+  const threads = (
+    <>
+      {useThreadsIn(slots, review, placed)}
+      {createPortal(composer, slots.for(NEW))}
+    </>
+  );
+  return { extension: useMemo(() => commentMarks(start), []), threads };
+}

@@ -1,0 +1,39 @@
+import type { VNode } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { PLAN } from "../../comments/scope.ts";
+import { useLastRound } from "../review/last-round.tsx";
+import { LooseThreads, usePlaced } from "../review/placed.tsx";
+import type { Review } from "../review/state.ts";
+import { nameHidden } from "../text/hidden.ts";
+import { useModule } from "../ui/use-module.ts";
+
+interface Props {
+  review: Review;
+  plan: string;
+}
+
+/** A plan that takes comments. It is plain text until the renderer has loaded, and stays so if that fails. */
+export function Plan(props: Props): VNode {
+  const [failed] = useErrorBoundary();
+  return failed ? <pre>{revealed(props.plan)}</pre> : <Reviewed {...props} />;
+}
+
+function Reviewed({ review, plan }: Props): VNode {
+  const module = useModule(true, () => import("../review/document.tsx"));
+  const placed = usePlaced(review, PLAN, () => plan, [plan]);
+  const { offer, changes } = useLastRound(review, PLAN, plan, revealed);
+  if (!module) return <pre>{revealed(plan)}</pre>;
+  // The changes come above the plan and not in its place, so its end is in view only after all of it.
+  return (
+    <>
+      {offer}
+      {changes}
+      <LooseThreads review={review} placed={placed.filter(({ span }) => !span)} />
+      <module.ReviewedDocument review={review} path={PLAN} source={plan} text={revealed(plan)} placed={placed} />
+    </>
+  );
+}
+
+function revealed(plan: string): string {
+  return nameHidden(plan.replaceAll("\r\n", "\n"));
+}

@@ -1,0 +1,55 @@
+import type { Span } from "../../comments/anchor.ts";
+import { INSERTED, type SourceMap } from "../text/source-map.ts";
+
+export const BLOCKS = "p, li, pre, tr, h1, h2, h3, h4, h5, h6, summary, dt, dd";
+
+export interface Mark {
+  slot: HTMLElement;
+  span: Span;
+  quote?: string;
+  earlier?: boolean;
+}
+
+/** Tints each mark's text, and puts its slot under the block. What it gives takes the tints away. */
+export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
+  const tinted: [Highlight, Range][] = [];
+  const lastUnder = new Map<Node, Node>();
+  for (const { slot, span, quote, earlier } of marks) {
+    const range = map.rangeOf(span, quote);
+    const above = range ? nodeAbove(range.endContainer) : lastText(map.partAt(span.line));
+    if (above) {
+      const previous = lastUnder.get(above) ?? above;
+      // Moving it would take the focus from its text box.
+      if (previous.nextSibling !== slot) previous.parentNode?.insertBefore(slot, previous.nextSibling);
+      lastUnder.set(above, slot);
+    } else map.partAt(span.line)?.append(slot);
+    if (range) tinted.push([highlight(earlier ? "earlier-comment" : "comment").add(range), range]);
+  }
+  return () => {
+    for (const [tint, range] of tinted) tint.delete(range);
+  };
+}
+
+function highlight(name: string): Highlight {
+  const found = CSS.highlights.get(name) ?? new Highlight();
+  CSS.highlights.set(name, found);
+  return found;
+}
+
+/** In an item of a list, a comment comes after the item's own words, and before the list within it. */
+function nodeAbove(text: Node): Node | undefined {
+  const block = text.parentElement?.closest("table") ?? text.parentElement?.closest(`${BLOCKS}, .markdown > *`);
+  if (!block?.matches("li, dd, .markdown > *")) return block ?? undefined;
+  const own = [...block.childNodes].filter((node) => !isSlot(node));
+  const from = own.findIndex((node) => node.contains(text));
+  const list = own.findIndex((node, at) => at > from && node instanceof Element && node.matches("ul, ol"));
+  return own.at(list < 0 ? -1 : list - 1);
+}
+
+function lastText(part?: Element): Node | undefined {
+  return [...(part?.childNodes ?? [])].findLast((node) => !isSlot(node));
+}
+
+function isSlot(node: Node): boolean {
+  return node instanceof Element && node.matches(INSERTED);
+}

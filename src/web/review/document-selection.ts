@@ -1,0 +1,54 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { INSERTED } from "../text/source-map.ts";
+import { BLOCKS } from "./document-marks.ts";
+
+type Root = { current: HTMLElement | null };
+
+/** What is selected of the text in `root`, and not in its comments. */
+export function selectedIn(root: HTMLElement | null): Range | undefined {
+  const selection = getSelection();
+  const range = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;
+  if (!range || !root?.contains(range.startContainer)) return undefined;
+  const common = range.commonAncestorContainer;
+  return (common instanceof Element ? common : common.parentElement)?.closest(INSERTED) ? undefined : range;
+}
+
+/** Where in `root` the selection ends. Undefined while it is being dragged, so that nothing gets in the pointer's way. */
+export function useSelectionEnd(root: Root): { x: number; y: number } | undefined {
+  const [end, setEnd] = useState<{ x: number; y: number }>();
+  useLayoutEffect(() => {
+    const over = new AbortController();
+    let dragging = false;
+    function look(): void {
+      const boxes = dragging ? [] : [...(selectedIn(root.current)?.getClientRects() ?? [])];
+      const last = boxes.findLast(({ width }) => width > 0);
+      const frame = last && root.current?.getBoundingClientRect();
+      setEnd(last && frame && { x: last.right - frame.left, y: last.bottom - frame.top });
+    }
+    function drag({ type, target }: MouseEvent): void {
+      dragging = type === "mousedown" && !(target as Element).closest("button");
+      if (type !== "mousedown") look();
+    }
+    document.addEventListener("selectionchange", look, over);
+    for (const type of ["mousedown", "mouseup", "dragend", "contextmenu"] as const)
+      document.addEventListener(type, drag, { signal: over.signal, capture: true });
+    return () => over.abort();
+  }, []);
+  return end;
+}
+
+/** Selects the next block or the one before, or else the first in view. A keyboard has no other way to start a selection. */
+export function selectBlock(root: HTMLElement, step: 1 | -1): void {
+  const blocks = [...root.querySelectorAll(BLOCKS)].filter(
+    (block) => !block.closest(INSERTED) && !block.matches("li:has(> p)") && block.textContent.trim() !== "",
+  );
+  const start = selectedIn(root)?.startContainer;
+  const at = start ? blocks.findLastIndex((block) => block.contains(start)) : -1;
+  const top = Math.max(root.parentElement?.getBoundingClientRect().top ?? 0, 0);
+  const block = at < 0 ? blocks.find((one) => one.getBoundingClientRect().bottom > top) : blocks[at + step];
+  if (!block) return;
+  const nodes = [...block.childNodes];
+  const inner = nodes.findIndex((node) => node instanceof Element && node.matches(`ul, ol, ${INSERTED}`));
+  getSelection()?.setBaseAndExtent(block, 0, block, inner > 0 ? inner : nodes.length);
+  block.scrollIntoView({ block: "nearest" });
+}

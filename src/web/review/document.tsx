@@ -1,0 +1,125 @@
+import { useSignal } from "@preact/signals";
+import { createPortal, type VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Anchor, anchorAt, linesOf, locate } from "../../comments/anchor.ts";
+import { usePage } from "../state/page.ts";
+import type { Drawing } from "../text/article.ts";
+import { Markdown, type PathResolver } from "../text/markdown.tsx";
+import { SourceMap } from "../text/source-map.ts";
+import { isLetter, isTyping } from "../ui/keys.ts";
+import { Composer } from "./composer.tsx";
+import { showMarks } from "./document-marks.ts";
+import { selectBlock, selectedIn, useSelectionEnd } from "./document-selection.ts";
+import { keyOf, type Placed, useThreadsIn } from "./placed.tsx";
+import { Slots } from "./slots.ts";
+import type { Review } from "./state.ts";
+import { labelOf } from "./thread.tsx";
+
+const MAX_QUOTE = 2000;
+const NEW = "new";
+
+interface Props {
+  review: Review;
+  path: string;
+  /** What the comments are on. */
+  source: string;
+  /** The Markdown to draw, line for line with `source`. */
+  text: string;
+  /** Only those that have a span are shown. */
+  placed: readonly Placed[];
+  file?: PathResolver;
+  anchor?: string;
+}
+
+/** Rendered Markdown, which takes comments on what is selected in it. */
+export function ReviewedDocument({ review, path, source, text, placed, file, anchor }: Props): VNode {
+  const { toast } = usePage();
+  const root = useRef<HTMLDivElement>(null);
+  const [drawing, setDrawing] = useState<Drawing>();
+  const colourings = useSignal(0);
+  const [writing, setWriting] = useState<Anchor>();
+  const end = useSelectionEnd(root);
+  const slots = useMemo(() => new Slots(), []);
+  const mapOf = useMemo(() => {
+    let map: SourceMap | undefined;
+    return () => (map ??= drawing && new SourceMap(drawing));
+  }, [drawing]);
+  const shown = placed.flatMap((one) => (one.span ? { ...one, span: one.span } : []));
+  const threads = useThreadsIn(slots, review, placed);
+  const writingAt = useMemo(() => writing && (locate(writing, linesOf(source)) ?? writing), [writing, source]);
+  const focused = useRef<HTMLElement>(undefined);
+  // Read before the text is drawn anew, which can take a slot out of the page for a moment.
+  if (root.current?.contains(document.activeElement)) focused.current = document.activeElement as HTMLElement;
+
+  useLayoutEffect(() => {
+    if (drawing?.text !== text) return;
+    const marks = [
+      ...shown.map((one) => ({ ...one, slot: slots.for(keyOf(one)), quote: one.comment.anchor?.quote })),
+      ...(writingAt ? [{ span: writingAt, slot: slots.for(NEW), quote: writing?.quote }] : []),
+    ];
+    slots.keepOnly([...shown.map(keyOf), ...(writing ? [NEW] : [])]);
+    const displaced = focused.current?.isConnected === false ? focused.current : undefined;
+    const map = marks.length > 0 ? mapOf() : undefined;
+    const clear = map && showMarks(map, marks);
+    displaced?.focus({ preventScroll: true });
+    return clear;
+  }, [drawing, text, placed, writingAt, colourings.value]);
+  useLayoutEffect(() => writing && slots.for(NEW).querySelector("textarea")?.focus(), [writing]);
+  // A long text can be selected in before all of it is drawn.
+  const askedEarly = useRef(false);
+  useLayoutEffect(() => void (askedEarly.current && comment()), [drawing]);
+
+  function comment(): void {
+    const range = selectedIn(root.current);
+    askedEarly.current = range !== undefined && drawing?.text !== text;
+    if (!range || askedEarly.current) return;
+    const found = mapOf()?.selected(range);
+    if (!found) return void toast("Select some words with it. A figure takes comments in the source.");
+    setWriting(anchorAt(linesOf(source), found.line, found.endLine, found.quote.slice(0, MAX_QUOTE)));
+    getSelection()?.removeAllRanges();
+  }
+  function close(): void {
+    setWriting(undefined);
+    root.current?.focus({ preventScroll: true });
+  }
+  function press(event: KeyboardEvent): void {
+    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isLetter(event, "c")) comment();
+    else if (isLetter(event, "j")) selectBlock(event.currentTarget as HTMLElement, 1);
+    else if (isLetter(event, "k")) selectBlock(event.currentTarget as HTMLElement, -1);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard selects in it
+    <div ref={root} class="reviewed" role="document" tabIndex={0} aria-keyshortcuts="j k c" onKeyDown={press}>
+      <Markdown text={text} file={file} anchor={anchor} onDrawn={setDrawing} onColoured={() => colourings.value++} />
+      {end && (
+        <button
+          type="button"
+          class="button primary by-selection"
+          title="Comment on the selection (C)"
+          style={{ "--x": `${end.x}px`, "--y": `${end.y}px` }}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={comment}
+        >
+          Comment
+        </button>
+      )}
+      {threads}
+      {writing &&
+        createPortal(
+          <Composer
+            key={`${writing.line} ${writing.endLine}`}
+            review={review}
+            comment={{ path, side: "new", anchor: writing }}
+            label={labelOf(writingAt)}
+            close={close}
+          />,
+          slots.for(NEW),
+        )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import { useModule } from "../ui/use-module.ts";
+import type { Review } from "./state.ts";
+
+interface LastRound {
+  /** The button, while the text differs from the one that was last reviewed. */
+  offer?: VNode;
+  /** While that button is pressed. */
+  changes?: VNode;
+  close?(): void;
+}
+
+/** The second round of a text. `show` gives a text as it is to be read. */
+export function useLastRound(review: Review, path: string, text?: string, show = (text: string) => text): LastRound {
+  const { link } = usePage();
+  const time = text === undefined ? undefined : review.round.value?.time;
+  const [kept, setKept] = useState<{ time: number; text: string }>();
+  const [openFor, setOpenFor] = useState<number>();
+  useLayoutEffect(() => {
+    if (time === undefined) return;
+    return link.whileOpen(async (signal) => {
+      const pieces = await Array.fromAsync(link.stream("review.earlier", { scope: review.scope }, signal));
+      setKept({ time, text: pieces.join("").replaceAll("\r\n", "\n") });
+    });
+  }, [review, time]);
+  const open = time !== undefined && openFor === time;
+  const module = useModule(open, () => import("./text-changes.tsx"));
+
+  const now = kept?.text && kept.time === time ? text?.replaceAll("\r\n", "\n") : undefined;
+  if (!kept || now === undefined || now === kept.text) return {};
+  const offer = (
+    <div class="since-review">
+      <button type="button" class="button" aria-pressed={open} onClick={() => setOpenFor(open ? undefined : time)}>
+        Changes since the last review
+      </button>
+    </div>
+  );
+  if (!open || !module) return { offer };
+  return {
+    offer,
+    close: () => setOpenFor(undefined),
+    changes: <module.TextChanges review={review} path={path} before={show(kept.text)} after={show(now)} />,
+  };
+}

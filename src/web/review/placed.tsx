@@ -1,0 +1,77 @@
+import { type ComponentChildren, createPortal, Fragment, type VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { linesOf, locate, type Span } from "../../comments/anchor.ts";
+import type { Comment } from "../../comments/comment.ts";
+import type { Slots } from "./slots.ts";
+import type { Review } from "./state.ts";
+import { labelOf, Thread } from "./thread.tsx";
+
+export interface Placed {
+  comment: Comment;
+  /** Where its text is now. */
+  span?: Span;
+  /** It was sent in the last round. */
+  earlier: boolean;
+}
+
+/** A path's comments, and those of the last round that still have their text. `text` is read only if there are any. */
+export function usePlaced(review: Review, path: string, text: () => string, version: readonly unknown[]): Placed[] {
+  const [comments, round] = [review.comments.value, review.round.value];
+  return useMemo(() => {
+    const own = [...(round?.comments ?? []), ...comments].filter((comment) => comment.path === path);
+    const lines = linesOf(own.some(({ anchor }) => anchor) ? text() : "");
+    const current = new Set(comments);
+    return own
+      .map((comment) => ({
+        comment,
+        span: comment.anchor && locate(comment.anchor, lines),
+        earlier: !current.has(comment),
+      }))
+      .filter(({ comment, span, earlier }) => !earlier || span || !comment.anchor)
+      .sort((a, b) => (a.span?.line ?? 0) - (b.span?.line ?? 0));
+  }, [comments, round, path, ...version]);
+}
+
+export function keyOf({ comment, earlier }: Placed): string {
+  return `${earlier} ${comment.id}`;
+}
+
+function PlacedThread(props: { review: Review; placed: Placed; quoted?: boolean }): VNode {
+  const { comment, span, earlier } = props.placed;
+  return (
+    <Thread
+      review={props.review}
+      comment={comment}
+      label={labelOf(span ?? comment.anchor)}
+      outdated={comment.anchor && !span}
+      quoted={props.quoted}
+      earlier={earlier}
+    />
+  );
+}
+
+/** Draws each comment that has a span into its slot. */
+export function useThreadsIn(slots: Slots, review: Review, placed: readonly Placed[]): VNode[] {
+  const inSlot = (one: Placed): VNode => (
+    <Fragment key={keyOf(one)}>
+      {createPortal(<PlacedThread review={review} placed={one} />, slots.for(keyOf(one)))}
+    </Fragment>
+  );
+  return useMemo(() => placed.filter(({ span }) => span).map(inSlot), [review, placed]);
+}
+
+/** Comments that have no place in what is shown. */
+export function LooseThreads(props: {
+  review: Review;
+  placed: readonly Placed[];
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <div class="loose-comments">
+      {props.children}
+      {props.placed.map((placed) => (
+        <PlacedThread key={keyOf(placed)} review={props.review} placed={placed} quoted />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { structuredPatch } from "diff";
+import type { VNode } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { linesOf as linesOfText, locate } from "../../comments/anchor.ts";
+import { PLAN } from "../../comments/scope.ts";
+import { Hunks } from "../diff/hunks.tsx";
+import { linesOf } from "../diff/lines.ts";
+import { ViewportObserver } from "../diff/viewport-observer.ts";
+import type { Review } from "./state.ts";
+import { labelOf, Thread } from "./thread.tsx";
+
+const DIFF_MS = 1000;
+
+interface Props {
+  review: Review;
+  path: string;
+  before: string;
+  after: string;
+}
+
+/** What has changed in a text since the last round, each change with that round's comments on it. */
+export function TextChanges({ review, path, before, after }: Props): VNode {
+  const scroller = useRef<HTMLElement>(null);
+  const viewport = useMemo(() => new ViewportObserver(scroller), []);
+  const round = review.round.value;
+  const hunks = useMemo(
+    () =>
+      structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_MS })?.hunks.map((hunk) => ({
+        ...hunk,
+        lines: linesOf([hunk]).map((line) => (line.kind === "gap" ? { ...line, text: `Line ${hunk.newStart}` } : line)),
+      })),
+    [before, after],
+  );
+  const byHunk = useMemo(() => {
+    const lines = linesOfText(before);
+    const comments = (round?.comments ?? [])
+      .filter((comment) => comment.path === path)
+      .map((comment) => ({ comment, span: comment.anchor && locate(comment.anchor, lines) }));
+    return Map.groupBy(comments, ({ span }) => {
+      return (
+        span && hunks?.find(({ oldStart, oldLines }) => span.line < oldStart + oldLines && span.endLine >= oldStart)
+      );
+    });
+  }, [round, hunks]);
+  const threads = (hunk?: NonNullable<typeof hunks>[number]): VNode[] | undefined =>
+    byHunk
+      .get(hunk)
+      ?.map(({ comment, span }) => (
+        <Thread
+          key={comment.id}
+          review={review}
+          comment={comment}
+          label={labelOf(span ?? comment.anchor)}
+          quoted
+          earlier
+        />
+      ));
+
+  return (
+    <section ref={scroller} class="text-changes" aria-label="Changes since the last review">
+      {round?.note && <p>Your note was: {round.note}</p>}
+      {!hunks && <p>Too much has changed to compare the two within a second.</p>}
+      {hunks?.map((hunk) => (
+        <div key={hunk.oldStart}>
+          <Hunks path={path === PLAN ? "plan.md" : path} lines={hunk.lines} layout="unified" viewport={viewport} />
+          {threads(hunk)}
+        </div>
+      ))}
+      {byHunk.has(undefined) && <p>Your other comments were:</p>}
+      {threads()}
+    </section>
+  );
+}
