@@ -129,7 +129,7 @@ cardTest(
     await say("Smaller");
     expect(await card.locator("li > * > .comment").innerText()).toMatch(/^Line 125\s[^]*big\s+Smaller$/);
     expect(await page.evaluate(() => [...CSS.highlights.get("comment")].map(String))).toEqual(["big"]);
-    await card.getByRole("cell", { name: "x" }).dblclick();
+    await card.getByRole("cell", { name: "x" }).click();
     await page.keyboard.type("jc");
     await say("Which row");
     await thread("Which row").getByText("Line 131").waitFor();

@@ -37,13 +37,13 @@ export function useSelectionEnd(root: Root): { x: number; y: number } | undefine
   return end;
 }
 
-/** Selects the next block or the one before, or else the first in view. A keyboard has no other way to start a selection. */
+/** Selects the block after or before the last click or selection, or else the first in view. A keyboard has no other way to start a selection. */
 export function selectBlock(root: HTMLElement, step: 1 | -1): void {
   const blocks = [...root.querySelectorAll(BLOCKS)].filter(
     (block) => !block.closest(INSERTED) && !block.matches("li:has(> p)") && block.textContent.trim() !== "",
   );
-  const start = selectedIn(root)?.startContainer;
-  const at = start ? blocks.findLastIndex((block) => block.contains(start)) : -1;
+  const start = getSelection()?.anchorNode ?? null;
+  const at = blocks.findLastIndex((block) => block.contains(start));
   const top = Math.max(root.parentElement?.getBoundingClientRect().top ?? 0, 0);
   const block = at < 0 ? blocks.find((one) => one.getBoundingClientRect().bottom > top) : blocks[at + step];
   if (!block) return;

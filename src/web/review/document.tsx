@@ -81,6 +81,8 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   function close(): void {
     setWriting(undefined);
     root.current?.focus({ preventScroll: true });
+    // So that the keys go on from there.
+    getSelection()?.collapse((writingAt && mapOf()?.rangeOf(writingAt)?.endContainer) ?? null);
   }
   function press(event: KeyboardEvent): void {
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
