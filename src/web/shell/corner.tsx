@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
+import { scopeOf } from "../../comments/scope.ts";
 import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import { usePage } from "../state/page.ts";
@@ -14,7 +15,7 @@ const ITEMS_SHOWN = 2;
 
 /** A glimpse of what waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
-  const { world, home, selection, browserState, link, toasted, panel, attempt } = usePage();
+  const { world, home, selection, browserState, link, screen, toasted, panel, attempt } = usePage();
   const element = useRef<HTMLElement>(null);
   const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
   const dismiss = (which: readonly Notice[], look = false): void =>
@@ -25,8 +26,13 @@ export function Corner(): VNode {
     kind === "permission" &&
     agent !== "codex" &&
     paneKey({ machine, session, pane }) === browserState.focusedPane.value;
+  // A review's card has the buttons, and a notice would only cover what is to be read.
+  const scopes = screen.inView.value.map(({ at, pane }) => scopeOf(at.machine, pane.kind, pane.arg ?? ""));
+  const isInView = (item: PendingItem): boolean => item.kind === "review" && scopes.includes(item.payload.scope);
   const pending =
-    atHome || panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isAskedInPane(item));
+    atHome || panel.value === "inbox"
+      ? []
+      : world.pendingShown.value.filter((item) => !isAskedInPane(item) && !isInView(item));
   const items = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
   // An agent's row, or its item, already says what its own notice does.
   const notices = world.notices.value.filter((notice) => {
