@@ -16,6 +16,7 @@ const PARTS: Record<string, string> = {
   window: "window",
   explorer: "explorer",
   git: "git",
+  review: "review",
   plugins: "plugins",
   chat: "chat",
   tmux: "tmux",

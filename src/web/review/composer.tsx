@@ -44,7 +44,10 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
   const [id] = useState(() => saved?.id ?? crypto.randomUUID());
   const [fault, setFault] = useState<string>();
   const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current?.focus(), [key]);
+  useLayoutEffect(() => {
+    box.current?.focus({ preventScroll: true });
+    box.current?.form?.scrollIntoView({ block: "nearest" });
+  }, [key]);
 
   function discard(): void {
     setText(undefined);

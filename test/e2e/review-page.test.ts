@@ -1,0 +1,78 @@
+import { expect } from "bun:test";
+import { rmSync } from "node:fs";
+import { Chromium, hasChromium } from "../support/browser.ts";
+import { Home } from "../support/home.ts";
+import { testIf } from "../support/needs.ts";
+import { Repository } from "../support/repository.ts";
+
+const test = testIf(hasChromium && Boolean(Bun.which("git")), "chromium, git");
+const browser = Chromium.forFile();
+
+test("comments on a diff follow their text, and reach the agent that waits", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  const old = Array.from({ length: 100 }, (_, n) => `const v${n + 1} = ${n + 1};\n`).join("");
+  const changed = old.replace("v50 = 50", "v50 = 0");
+  repo.commit({ "a.ts": old });
+  repo.write({ "a.ts": changed, "b.ts": "one\ntwo\n", "c.ts": "three\n" });
+  await home.serve();
+  const page = await browser.window(home);
+  const asked = home.ovvi(["review", "git", "repo"]);
+  const file = (path: string) => page.getByRole("region", { name: path, exact: true });
+  const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
+  const box = page.getByRole("textbox", { name: "Comment", exact: true });
+  const thread = (text: string) => page.locator("article.comment", { hasText: text });
+  async function say(text: string) {
+    await box.waitFor();
+    await page.keyboard.type(text);
+    await page.keyboard.press("Control+Enter");
+    await box.waitFor({ state: "detached" });
+  }
+
+  await number("old", 50).click();
+  await say("<b>Why?</b>");
+  await number("new", 50).click();
+  await page.keyboard.type("Half");
+  await number("new", 51).click({ modifiers: ["Shift"] });
+  repo.write({ "a.ts": `// first\n${changed}` });
+  await page.locator(".writing", { hasText: "Lines 51–52" }).waitFor();
+  await page.keyboard.type(" typed");
+  await page.getByRole("button", { name: "Suggest a replacement" }).click();
+  expect(await page.getByLabel("Replacement").inputValue()).toBe("const v50 = 0;\nconst v51 = 51;");
+  await page.getByLabel("Replacement").fill("const both = 1;");
+  await say("");
+
+  await page.getByRole("button", { name: "Side by side" }).click();
+  await page.getByRole("button", { name: "Show the previous 20 lines" }).click();
+  await number("new", 30).dragTo(number("new", 32));
+  await say("Unfolded");
+  repo.write({ "a.ts": `// first\n// second\n${changed}` });
+  await thread("Unfolded").getByText("Lines 31–33").waitFor();
+  expect(await number("old", 40).count()).toBe(1);
+
+  await file("b.ts").getByRole("group").scrollIntoViewIfNeeded();
+  await file("b.ts").getByRole("group").focus();
+  for (const key of ["ArrowDown", "Shift+ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await say("By key");
+  await file("c.ts").getByRole("button", { name: "Comment on this file" }).click();
+  await say("Needless");
+  await thread("Needless").getByRole("button", { name: "Edit" }).click();
+  await box.fill("Not needed");
+  await say("");
+
+  repo.write({ "b.ts": "other\n" });
+  for (const path of ["a.ts", "c.ts"]) rmSync(repo.root + path);
+  repo.write({ "moved.ts": `// first\n// second\n${changed}` });
+  await thread("By key").getByText("Outdated").waitFor();
+  await page.locator(".comments-elsewhere").getByText("Not needed").waitFor();
+  await page.reload();
+  await file("moved.ts").getByText("Lines 31–33").waitFor();
+
+  await page.locator(".review-bar").getByRole("button", { name: "Request changes" }).press("Enter");
+  const { code, stdout } = await asked;
+  expect(code).toBe(0);
+  for (const part of ["moved.ts:52-53", "Half typed", "const both = 1;", "moved.ts:31-33", "<b>Why?</b>", "Not needed"])
+    expect(stdout).toContain(part);
+  await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();
+  expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
+});
