@@ -8,13 +8,14 @@ import type { Review } from "../../review/state.ts";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
+import { fileKeys } from "./file-keys.ts";
 import { FindBar } from "./find.tsx";
 import { useFolds } from "./folds.ts";
 import { KeyList, useKeys } from "./keys.tsx";
 import { FileList } from "./list.tsx";
 import { useNearFiles } from "./near-files.ts";
 import { Placeholders } from "./placeholders.tsx";
-import { fileFrom, hunkFrom, type Match, type Place } from "./places.ts";
+import type { Match } from "./places.ts";
 import { useReadingPlace } from "./reading-place.ts";
 import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
@@ -52,27 +53,9 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
   const { current, target, here, go, track } = useTravel(scroller, files);
   const near = useNearFiles(scroller, files);
 
-  const moving = (next: (from: Place) => Place | undefined) => (): void => {
-    const from = here();
-    const place = from && next(from);
-    if (place) go(place);
-  };
-  const isOpen = (file: FileDiff): boolean => folds.of(file).open;
   const find = (): void => setFindsAsked(findsAsked + 1);
   useKeys(scroller, {
-    j: moving((from) => fileFrom(from, 1, files)),
-    k: moving((from) => fileFrom(from, -1, files)),
-    n: moving((from) => hunkFrom(from, 1, files, isOpen)),
-    p: moving((from) => hunkFrom(from, -1, files, isOpen)),
-    v: moving(({ file }) => {
-      const { viewed } = folds.of(file);
-      folds.setViewed(file, !viewed);
-      return (!viewed && fileFrom({ file }, 1, files)) || { file };
-    }),
-    x: moving(({ file }) => {
-      folds.setOpen(file, !isOpen(file));
-      return { file };
-    }),
+    ...fileKeys(files, folds, { here, go }),
     "/": find,
     "?": () => setKeysShown(!keysShown),
   });
@@ -82,7 +65,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
     setListed(false);
   }
   function show(match: Match): void {
-    if (!isOpen(match.file)) folds.setOpen(match.file, true);
+    if (!folds.of(match.file).open) folds.setOpen(match.file, true);
     go(match, (scroller.current?.clientHeight ?? 0) / 3);
   }
   function stopFinding(): void {
@@ -96,7 +79,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
 
   function draw(file: FileDiff): VNode {
     const place = [target, position].find((place) => place?.file === file);
-    if (!place && !near.has(file.path)) return placeholders.of(file, isOpen(file));
+    if (!place && !near.has(file.path)) return placeholders.of(file, folds.of(file).open);
     return (
       <FileSection key={file.path} file={file} folds={folds} layout={layout} viewport={viewport} pinned={place?.line} />
     );

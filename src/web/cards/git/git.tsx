@@ -25,11 +25,14 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   useEffect(() => screen.report(at, { error: fault }), [fault]);
   if (!change && !fault) return <p class="git-reading">Reading the changes…</p>;
 
-  const open = (word: string): void =>
+  function open(word: string): void {
+    // The control that has the focus is about to go, and the keys should still work.
+    document.activeElement?.closest<HTMLElement>(".pane")?.focus();
     attempt(link.call("cards.open", { at, words: ["git", root, word], how: "replace" }));
+  }
   const sinceReview = choices.find(({ kind, current }) => kind === "reviewed" && !current);
   const notice = sinceReview && review.waiting.value && (
-    <p class="notice">
+    <p class="since-review">
       You have reviewed this repository before.
       <button type="button" class="button" onClick={() => open(sinceReview.word)}>
         Show changes since the last review
