@@ -74,7 +74,7 @@ test("claude's model gets a branch's review by shell and by MCP, and then commen
   });
   const { api, world, say, sees, press, comes, row, prompts } = await setUpAgent(home, "claude", {
     Review: [
-      [{ tool: "Bash", input: { command: `${OVVI} review` } }],
+      [{ tool: "Bash", input: { command: `${OVVI} --pane desk review` } }],
       hearing(heard, () => [{ tool: "mcp__ovvi__review", input: { title: "Again" } }]),
       hearing(heard, () => [{ text: "Reviewed." }]),
     ],
