@@ -127,7 +127,7 @@ cardTest(
     await card.getByText("big").dblclick();
     await press(button("Comment"));
     await say("Smaller");
-    expect(await card.locator("li > * > .comment").innerText()).toMatch(/^Line 125\s[^]*big\s+Smaller$/);
+    expect(await card.locator("li > * > .comment").innerText()).toMatch(/^Line 125\s.*big\s+Smaller$/s);
     expect(await page.evaluate(() => [...CSS.highlights.get("comment")].map(String))).toEqual(["big"]);
     await card.getByRole("cell", { name: "x" }).click();
     await page.keyboard.type("jc");

@@ -449,7 +449,8 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   });
   expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
 
-  const planned = ask("plan", undefined, `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`);
+  const plan = `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`;
+  const planned = ask("plan", undefined, plan);
   await page.locator(".home .reviewed").getByText("Drop⟨U+202E⟩ it").waitFor();
   expect(await button("Approve").isDisabled()).toBe(true);
   await page.locator(".home .reviewed").focus();
@@ -462,8 +463,14 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   await button("Request changes").press("Enter");
   expect(await decisionOf(planned)).toMatchObject({
     behavior: "deny",
-    message: expect.stringMatching(/plan:4[^]*Keep it/),
+    message: expect.stringMatching(/plan:4.*Keep it/s),
   });
+  const revised = ask("plan", undefined, plan.replace("Drop\u202E", "Leave"));
+  await button("Changes since the last review").press("Enter");
+  await page.locator(".text-changes > div", { hasText: /Leave it.*Keep it/s }).waitFor();
+  await page.getByText("End.").scrollIntoViewIfNeeded();
+  await button("Approve").click();
+  expect(await decisionOf(revised)).toMatchObject({ behavior: "allow" });
 });
 
 pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async () => {

@@ -32,7 +32,12 @@ export function useSelectionEnd(root: Root): { x: number; y: number } | undefine
     document.addEventListener("selectionchange", look, over);
     for (const type of ["mousedown", "mouseup", "dragend", "contextmenu"] as const)
       document.addEventListener(type, drag, { signal: over.signal, capture: true });
-    return () => over.abort();
+    const resizes = new ResizeObserver(look);
+    resizes.observe(root.current as HTMLElement);
+    return () => {
+      over.abort();
+      resizes.disconnect();
+    };
   }, []);
   return end;
 }

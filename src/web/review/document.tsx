@@ -95,8 +95,16 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   }
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard selects in it
-    <div ref={root} class="reviewed" role="document" tabIndex={0} aria-keyshortcuts="j k c" onKeyDown={press}>
+    <div
+      ref={root}
+      class="reviewed"
+      role="document"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard selects in it
+      tabIndex={0}
+      aria-busy={drawing?.text !== text}
+      aria-keyshortcuts="j k c"
+      onKeyDown={press}
+    >
       <Markdown text={text} file={file} anchor={anchor} onDrawn={setDrawing} onColoured={() => colourings.value++} />
       {end && (
         <button

@@ -41,6 +41,6 @@ export function useLastRound(review: Review, path: string, text?: string, show =
   return {
     offer,
     close: () => setOpenFor(undefined),
-    changes: <module.TextChanges review={review} path={path} before={show(kept.text)} after={show(now)} />,
+    changes: <module.TextChanges review={review} path={path} before={kept.text} after={now} show={show} />,
   };
 }

@@ -16,19 +16,25 @@ interface Props {
   path: string;
   before: string;
   after: string;
+  /** Gives a text as it is to be read, line for line. */
+  show(text: string): string;
 }
 
 /** What has changed in a text since the last round, each change with that round's comments on it. */
-export function TextChanges({ review, path, before, after }: Props): VNode {
+export function TextChanges({ review, path, before, after, show }: Props): VNode {
   const scroller = useRef<HTMLElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const round = review.round.value;
   const hunks = useMemo(
     () =>
-      structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_MS })?.hunks.map((hunk) => ({
-        ...hunk,
-        lines: linesOf([hunk]).map((line) => (line.kind === "gap" ? { ...line, text: `Line ${hunk.newStart}` } : line)),
-      })),
+      structuredPatch("", "", show(before), show(after), "", "", { context: 3, timeout: DIFF_MS })?.hunks.map(
+        (hunk) => ({
+          ...hunk,
+          lines: linesOf([hunk]).map((line) =>
+            line.kind === "gap" ? { ...line, text: `Line ${hunk.newStart}` } : line,
+          ),
+        }),
+      ),
     [before, after],
   );
   const byHunk = useMemo(() => {
