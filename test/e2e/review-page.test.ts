@@ -16,7 +16,7 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
   repo.commit({ "a.ts": old });
   repo.write({ "a.ts": changed, "b.ts": "one\ntwo\n", "c.ts": "three\n" });
   await home.serve();
-  const page = await browser.window(home);
+  const page = await browser.window(home, { hasTouch: true });
   const asked = home.ovvi(["review", "git", "repo"]);
   const file = (path: string) => page.getByRole("region", { name: path, exact: true });
   const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
@@ -29,7 +29,9 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
     await box.waitFor({ state: "detached" });
   }
 
-  await number("old", 50).click();
+  await number("old", 50).tap();
+  await number("old", 51).tap();
+  await page.locator(".writing", { hasText: "Old lines 50–51" }).waitFor();
   await say("<b>Why?</b>");
   await number("new", 50).click();
   await page.keyboard.type("Half");
