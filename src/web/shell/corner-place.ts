@@ -9,7 +9,7 @@ const TOP = 80;
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type Place = (typeof PLACES)[number];
 
-/** Which corner of the window covers no terminal's cursor. It stays there until it has to move again, or is empty. */
+/** Which corner of the window covers no terminal's cursor, and no review's buttons. It stays there until it has to move again, or is empty. */
 export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): Place {
   const [place, setPlace] = useState<Place>(PLACES[0]);
   useLayoutEffect(() => {
@@ -34,6 +34,9 @@ function costs({ width, height }: DOMRect): (place: Place) => number {
     const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");
     return cursor ? { box: cursor.getBoundingClientRect(), weight: terminal.matches(":focus-within") ? 10 : 1 } : [];
   });
+  const buttons = [...document.querySelectorAll(".review-bar > button")].map((button) =>
+    button.getBoundingClientRect(),
+  );
   return (place) => {
     const [x, y] = [
       place.endsWith("left") ? 0 : innerWidth - width,
@@ -43,7 +46,7 @@ function costs({ width, height }: DOMRect): (place: Place) => number {
       Number(right + dx > x && left - dx < x + width && bottom + dy > y && top - dy < y + height);
     return cursors.reduce(
       (sum, { box, weight }) => sum + weight * (100 * within(box, 0, 0) + within(box, CLEAR.x, CLEAR.y)),
-      0,
+      50 * buttons.filter((box) => within(box, 0, 0)).length,
     );
   };
 }

@@ -5,7 +5,7 @@ import type { Notice } from "../../attention/notices.ts";
 import { scopeOf } from "../../comments/scope.ts";
 import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
-import { usePage } from "../state/page.ts";
+import { type Page, usePage } from "../state/page.ts";
 import { isPane, paneKey } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { useCornerPlace } from "./corner-place.ts";
@@ -21,18 +21,8 @@ export function Corner(): VNode {
   const dismiss = (which: readonly Notice[], look = false): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
 
-  // The pane that has the keyboard shows the agent's own dialog, unless it is Codex's, which waits for the window.
-  const isAskedInPane = ({ kind, agent, machineId: machine, session, pane }: PendingItem): boolean =>
-    kind === "permission" &&
-    agent !== "codex" &&
-    paneKey({ machine, session, pane }) === browserState.focusedPane.value;
-  // A review's card has the buttons, and a notice would only cover what is to be read.
-  const scopes = screen.inView.value.map(({ at, pane }) => scopeOf(at.machine, pane.kind, pane.arg ?? ""));
-  const isInView = (item: PendingItem): boolean => item.kind === "review" && scopes.includes(item.payload.scope);
   const pending =
-    atHome || panel.value === "inbox"
-      ? []
-      : world.pendingShown.value.filter((item) => !isAskedInPane(item) && !isInView(item));
+    atHome || panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item, page));
   const items = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
   // An agent's row, or its item, already says what its own notice does.
   const notices = world.notices.value.filter((notice) => {
@@ -78,6 +68,14 @@ export function Corner(): VNode {
       ))}
     </section>
   );
+}
+
+/** Whether the person has it before them already, in a pane. */
+function isInView(item: PendingItem, { screen, browserState }: Page): boolean {
+  if (item.kind === "review") return screen.inView.value.some(({ key }) => key === paneKey(item.payload.at));
+  // Codex's own dialog waits for the window.
+  const hasDialog = item.kind === "permission" && item.agent !== "codex";
+  return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
 }
 
 function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean): void }): VNode {
