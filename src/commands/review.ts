@@ -1,10 +1,14 @@
 import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import { senderOf } from "../attention/note.ts";
+import type { CardContent } from "../cards/catalogue.ts";
 import { BRANCH, wordFor } from "../cards/git/arg.ts";
+import { parseLabel } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { scopeOf } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
+import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
+import { panesOf, type Session } from "../session/session.ts";
 import type { Sender } from "../store/pending.ts";
 import { option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -40,8 +44,11 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     );
     await consentIfPlugin(context, content);
     context.checkCaller();
-    const { target } = await cardPlacer.place(session, { ...content, part }, placement, true);
     const scope = scopeOf(asker.machine.id, content.kind, content.arg);
+    const switched = switchedCard(session.cardHolder, scope, content);
+    const target = switched
+      ? await cardPlacer.replace(switched, content)
+      : (await cardPlacer.place(session, { ...content, part }, placement, true)).target;
     const sender = senderOf(asker);
     void reviews.opened(scope, asker);
     for (const item of pending.open()) {
@@ -54,6 +61,15 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
   },
   text: reviewText,
 });
+
+/** The card of an earlier round, if the person has switched it to another change and none shows `content`. */
+function switchedCard(session: Session, scope: string, { arg }: CardContent): Target | undefined {
+  const cards = panesOf(session).flatMap((pane) => {
+    const card = parseLabel(pane.label);
+    return card && scopeOf(session.machine.id, card.kind, card.arg) === scope ? { pane, card } : [];
+  });
+  return cards[0] && cards.every(({ card }) => card.arg !== arg) ? { session, pane: cards[0].pane } : undefined;
+}
 
 /** Two agents can work in one repository, and then each waits for its own verdict. */
 function isSameSender(one: Sender, other: Sender): boolean {

@@ -5,6 +5,7 @@ import { detach } from "../../src/client/detached.ts";
 import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { InProcess } from "../support/in-process.ts";
+import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
 const PLAN = "# Plan\n\nRetry three times.\n\nLog each failure.\n";
@@ -115,6 +116,15 @@ test("another agent's review of the same waits its turn", async () => {
   await send("changes", "No");
   await send("approved");
   expect([(await first).verdict, (await second).verdict]).toEqual(["changes", "approved"]);
+});
+
+test("a review takes up the repository's card, whichever change that shows", async () => {
+  const repository = new Repository(home);
+  repository.git("commit", "--allow-empty", "-m", "First");
+  const { pane } = await home.call(["open", "git", repository.root, "HEAD"]);
+  const reviewed = home.call(["review"], { cwd: repository.root });
+  home.services.pending.answerByVerb((await home.item()).id, "approve");
+  expect((await reviewed).pane).toBe(pane);
 });
 
 test("`ovvi answer` gives either verdict, and changes need a reason", async () => {
