@@ -15,7 +15,8 @@ const ITEMS_SHOWN = 2;
 
 /** A glimpse of what waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
-  const { world, home, selection, browserState, link, screen, toasted, panel, attempt } = usePage();
+  const page = usePage();
+  const { world, home, selection, browserState, link, screen, toasted, panel, attempt } = page;
   const element = useRef<HTMLElement>(null);
   const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
   const dismiss = (which: readonly Notice[], look = false): void =>
