@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
-import { scopeOf } from "../../comments/scope.ts";
 import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import { type Page, usePage } from "../state/page.ts";
@@ -16,7 +15,7 @@ const ITEMS_SHOWN = 2;
 /** A glimpse of what waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
   const page = usePage();
-  const { world, home, selection, browserState, link, screen, toasted, panel, attempt } = page;
+  const { world, home, selection, browserState, link, toasted, panel, attempt } = page;
   const element = useRef<HTMLElement>(null);
   const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
   const dismiss = (which: readonly Notice[], look = false): void =>

@@ -43,7 +43,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
   const editedId = writing && "id" in writing.comment ? writing.comment.id : undefined;
   const { lines, versions, placed, writingAt, settled, fault } = useShownLines(shared, file);
   const box = useMemo(() => writing && new Movable(), [writing?.draftKey]);
-  const group = useRef<HTMLDivElement>(null);
+  const group = useRef<HTMLFieldSetElement>(null);
 
   const anchorOf = ({ side, line, endLine }: Place) => anchorAt(versions()[side], line, endLine);
   const { chosen, reached, handlers } = useChoosing(lines, editedId ? undefined : writingAt, (place, extending) => {
@@ -93,16 +93,15 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
       )}
       {placed.filter(({ place }) => !place).map(thread)}
       {box && !writingAt && <Slot holds={box} />}
-      <div
+      <fieldset
         ref={group}
         class="commentable"
-        role="group"
         aria-label="Lines. The arrow keys choose some, and Enter comments on them."
         tabIndex={lines.length > 0 ? 0 : -1}
         {...handlers}
       >
         <Hunks {...props} path={path} lines={lines} additions={additions} />
-      </div>
+      </fieldset>
       {writing &&
         box &&
         createPortal(
