@@ -70,9 +70,12 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
   await page.reload();
   await file("moved.ts").getByText("Lines 31–33").waitFor();
 
-  await page.locator(".review-bar").getByRole("button", { name: "Request changes" }).press("Enter");
+  await file("moved.ts").getByRole("button", { name: "Comment on this file" }).click();
+  await box.fill("Never saved");
+  await page.locator(".review-bar").getByRole("button", { name: "Request changes" }).click();
   const { code, stdout } = await asked;
   expect(code).toBe(0);
+  expect(stdout).toContain("moved.ts (the whole file)\nNever saved");
   for (const part of ["moved.ts:52-53", "Half typed", "const both = 1;", "moved.ts:31-33", "<b>Why?</b>", "Not needed"])
     expect(stdout).toContain(part);
   await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();

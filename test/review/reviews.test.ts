@@ -58,7 +58,7 @@ test("the agent gets each comment at the line that its text has when it is sent"
 test("a review and its comments outlast a restart, and print as text for a model", async () => {
   const id = await standing();
   await home.item();
-  comment(3, "Shorter\x1b[2J", { suggestion: "Retry `once`." });
+  comment(3, "Shorter\x1b[2J", { anchor: anchorAt(linesOf(PLAN), 3, 3, "three"), suggestion: "Retry `once`." });
   comment(undefined, "Add a title");
   home.crash();
   await home.listen();

@@ -45,4 +45,6 @@ test("comments go with a file that is renamed, renamed again or named back, unle
   expect(moves([{ path: "a" }], renamed)).toEqual({ b: "a" });
   expect(moves([...renamed, { path: "a" }], [])).toEqual({});
   expect(moves([], renamed)).toEqual({});
+  const added = (path, text) => ({ path, status: "added", lines: diffOf("", text) });
+  expect(moves([added("c", "other\n"), added("b", "same\n")], [added("a", "same\n")])).toEqual({ a: "b" });
 });

@@ -32,6 +32,7 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
     setSending(true);
     setFault(undefined);
     try {
+      await Promise.all(review.unsaved.value.map((save) => save()));
       const answers = item && verdict ? { item, verdict } : undefined;
       await link.call("review.send", { scope, card, answers, note, lastRound: round?.time });
       setNote("");
@@ -42,7 +43,7 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
     setSending(false);
   }
 
-  const said = count > 0 || note.trim() !== "";
+  const said = count > 0 || review.unsaved.value.length > 0 || note.trim() !== "";
   if (!item && !said && !review.noting.value && !fault) {
     const isNews = round && (round.time > openedAt.current || ["copy", "unsure"].includes(round.delivery.how));
     return isNews ? <Outcome key={round.time} round={round} /> : null;

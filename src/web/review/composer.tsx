@@ -55,10 +55,19 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
     close();
   }
   const said = text.trim() !== "" || suggestion !== undefined;
+  const keep = useRef(async (): Promise<void> => {});
+  keep.current = () => review.put({ id, path, side, anchor, text, suggestion }).then(discard);
   function save(): void {
-    if (!said) return;
-    review.put({ id, path, side, anchor, text, suggestion }).then(discard, (error) => setFault(messageOf(error)));
+    if (said) keep.current().catch((error: unknown) => setFault(messageOf(error)));
   }
+  useLayoutEffect(() => {
+    if (!said) return;
+    const own = (): Promise<void> => keep.current();
+    review.unsaved.value = [...review.unsaved.peek(), own];
+    return () => {
+      review.unsaved.value = review.unsaved.peek().filter((other) => other !== own);
+    };
+  }, [review, said]);
   function press(event: KeyboardEvent): void {
     if (isComposing(event)) return;
     if (event.key === "Escape") close();

@@ -34,5 +34,5 @@ function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Ro
   if (how === "unsure") return `This may not have reached ${to}. ${why} Look at its terminal before you paste a copy.`;
   if (how === "typed") return `Typed into the input of ${to}.`;
   if (how === "channel") return `Sent to ${to}, as a message in its conversation.`;
-  return `${verdict === "approved" ? "Approved" : "Changes requested"}. That is the answer to ${to}.`;
+  return `${verdict === "approved" ? "Approved" : "Changes requested"}. The agent that asked gets this answer.`;
 }

@@ -13,6 +13,8 @@ export class Review {
   readonly waiting: Signal<string | undefined> = signal(undefined);
   /** The person has asked for the note's box. */
   readonly noting = signal(false);
+  /** Saves each comment that has been typed into an open box. */
+  readonly unsaved: Signal<readonly (() => Promise<void>)[]> = signal([]);
   private users = 0;
   private stop?: () => void;
 

@@ -29,7 +29,7 @@ interface Choosing {
   chosen?: Place;
   /** The line that the keys have reached, which has to be drawn. */
   reached?: Line;
-  handlers: HTMLAttributes<HTMLDivElement>;
+  handlers: Omit<HTMLAttributes<HTMLFieldSetElement>, "role">;
 }
 
 /**
