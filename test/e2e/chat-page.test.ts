@@ -84,6 +84,8 @@ testWithChromium("a refused prompt stays in the box, and Stop interrupts", async
   await box.press("Enter");
   expect(await card.getByRole("alert").textContent()).toContain("nothing was sent");
   expect(await box.inputValue()).toBe("my draft");
+  // Stop has come where Send was clicked, and takes no click from a pointer that has rested there.
+  await page.mouse.move(0, 0);
   await button("Stop").click();
   await until(() => agent.typed().endsWith("\x1b"));
 });

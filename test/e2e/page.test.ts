@@ -402,18 +402,19 @@ pageTest("once allowed, the browser notifies in place of the desktop, and a clic
   await pane(page, "w1:p3").waitFor();
 });
 
+function ask(session_id, command, plan) {
+  const event = {
+    hook_event_name: "PermissionRequest",
+    session_id,
+    cwd: "/shop",
+    tool_name: plan ? "ExitPlanMode" : "Bash",
+    tool_input: { command, plan },
+  };
+  return home.ovvi(["hook", "claude"], { stdin: JSON.stringify(event) });
+}
+const decisionOf = async (asked) => JSON.parse((await asked).stdout).hookSpecificOutput.decision;
+
 pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async () => {
-  function ask(session_id, command, plan) {
-    const event = {
-      hook_event_name: "PermissionRequest",
-      session_id,
-      cwd: "/shop",
-      tool_name: plan ? "ExitPlanMode" : "Bash",
-      tool_input: { command, plan },
-    };
-    return home.ovvi(["hook", "claude"], { stdin: JSON.stringify(event) });
-  }
-  const decisionOf = async (asked) => JSON.parse((await asked).stdout).hookSpecificOutput.decision;
   const steady = () => page.locator('.pending-item:focus[aria-disabled="false"]').waitFor();
   await choose("w1:t2", "w1:p3");
   await pane(page, "w1:p3").click();
@@ -448,7 +449,10 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
     return (await page.locator(".permission").count()) === 0;
   });
   expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
+});
 
+pageTest("a plan takes comments, and its second round shows what has changed", async () => {
+  await page.getByRole("navigation").getByRole("button", { name: /^Home/ }).click();
   const plan = `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`;
   const planned = ask("plan", undefined, plan);
   await page.locator(".home .reviewed").getByText("Drop⟨U+202E⟩ it").waitFor();
@@ -469,7 +473,8 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   await button("Changes since the last review").press("Enter");
   await page.locator(".text-changes > div", { hasText: /Leave it.*Keep it/s }).waitFor();
   await page.getByText("End.").scrollIntoViewIfNeeded();
-  await button("Approve").click();
+  await button("Approve").click({ trial: true });
+  await button("Approve").press("Enter");
   expect(await decisionOf(revised)).toMatchObject({ behavior: "allow" });
 });
 

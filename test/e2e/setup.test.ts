@@ -13,7 +13,7 @@ test.concurrent("without --write it prints the changes, shows no other setting a
   expect(code).toBe(0);
   expect(stdout).toContain(`Would write the skill: ${home.at(".claude/skills/ovvi/SKILL.md")}`);
   expect(stdout).toContain(`"command": "${home.at(SHIM)} hook claude"`);
-  expect(stdout).toContain("without asking you: open, notify, ask, wait. It allows no shell command.");
+  expect(stdout).toContain("without asking you: open, notify, ask, review, wait. It allows no shell command.");
   expect(stdout).not.toContain("secret");
   expect(home.list(".")).toEqual([".claude.json"]);
 });
@@ -28,7 +28,9 @@ test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim t
       ...{ Notification: group, Stop: group, StopFailure: group, SessionEnd: group },
       PermissionRequest: [{ hooks: [{ ...group[0].hooks[0], timeout: 86400 }] }],
     },
-    permissions: { allow: ["mcp__ovvi__open", "mcp__ovvi__notify", "mcp__ovvi__ask", "mcp__ovvi__wait"] },
+    permissions: {
+      allow: ["mcp__ovvi__open", "mcp__ovvi__notify", "mcp__ovvi__ask", "mcp__ovvi__review", "mcp__ovvi__wait"],
+    },
     sandbox: { filesystem: { allowWrite: [home.at(".cache/ovvi/sandbox")] } },
   });
   expect(JSON.parse(home.read(".claude.json"))).toEqual({

@@ -10,17 +10,17 @@ export function FileDrafts({ buffer, restored }: { buffer: FileBuffer; restored(
   const { drafts, world, attempt } = usePage();
   const { machine, path } = buffer.file;
   const own = useOwnDraft(buffer);
-  // The listener's list follows a moment later.
+  // The listener's list follows a moment later, and may first bring a last change to one of these.
   const [dropped, setDropped] = useState<readonly DraftSummary[]>([]);
   const others = world.drafts.value
     .filter((one) => one.machine === machine && one.path === path && one.key !== own)
-    .filter((one) => !dropped.some(({ key, time }) => key === one.key && time === one.time));
+    .filter((one) => !dropped.some(({ key, time }) => key === one.key && one.time <= time));
   const [offered] = others;
   if (!offered || buffer.dirty.value || !(buffer.base.value || buffer.fault.value)) return null;
 
   function drop(summary: DraftSummary): void {
     drafts.drop(summary.key);
-    setDropped([...dropped, summary]);
+    setDropped([...dropped, { ...summary, time: Math.max(summary.time, Date.now()) }]);
   }
   async function restore(summary: DraftSummary): Promise<void> {
     const draft = await drafts.read(summary.key);
