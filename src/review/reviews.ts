@@ -104,10 +104,9 @@ export class Reviews {
     const opener = records.opener(scope);
     const plan = item?.kind === "permission" ? item.payload.plan : undefined;
     const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
-    const [sent, snapshot] = await Promise.all([
-      sentComments(comments, cwd, async (path) => (path === PLAN ? plan : readText(machine, path))),
-      plan ?? snapshotOf(machine, card),
-    ]);
+    // The verdict does not wait for it: a model needs longer than this takes to make its next edit.
+    const snapshot = plan ?? snapshotOf(machine, card);
+    const sent = await sentComments(comments, cwd, async (path) => (path === PLAN ? plan : readText(machine, path)));
     const text = reviewText({ verdict: answers?.verdict, note, comments: sent });
     let delivery: Delivery;
     if (item && answers) {
@@ -115,7 +114,7 @@ export class Reviews {
       delivery = { how: "answer", to: item.source };
     } else delivery = await deliver(opener, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
-    records.endRound(scope, round, snapshot);
+    records.endRound(scope, round, await snapshot);
     return round;
   }
 }

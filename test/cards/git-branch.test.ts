@@ -4,7 +4,7 @@ import { parsePatch } from "diff";
 import { Changes } from "../../src/async/changes.ts";
 import { parseGitArg } from "../../src/cards/git/arg.ts";
 import { choicesFor } from "../../src/cards/git/choices.ts";
-import { generatedAmong } from "../../src/cards/git/generated.ts";
+import { GeneratedFiles } from "../../src/cards/git/generated.ts";
 import { followDiff } from "../../src/cards/git/live.ts";
 import { newSideOf } from "../../src/cards/git/new-side.ts";
 import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
@@ -153,5 +153,5 @@ test("attributes mark a file as generated", async () => {
   const marks = "é linguist-generated\nb linguist-generated=true\nc -diff\nd linguist-generated=false\n";
   repo.write({ ".gitattributes": marks, é: "1", b: "2", c: "3", d: "4" });
   const { files } = await readDiff(machine, await argOf("uncommitted"));
-  expect(await generatedAmong(machine, repo.root, files, signal)).toEqual(["b", "c", "é"]);
+  expect(await new GeneratedFiles(machine, repo.root).among(files, signal)).toEqual(["b", "c", "é"]);
 });

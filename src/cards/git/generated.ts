@@ -4,17 +4,27 @@ import { runGit } from "./run.ts";
 
 const MARKS = ["linguist-generated set", "linguist-generated true", "diff unset"];
 
-/** The paths, among those diffs', that the repository's attributes mark as not worth reading. */
-export async function generatedAmong(
-  machine: MachineApi,
-  root: string,
-  diffs: readonly Buffer[],
-  signal: AbortSignal,
-): Promise<string[]> {
-  if (diffs.length === 0) return [];
-  const stdin = Buffer.from(diffs.map((diff) => `${pathsOf(diff).path}\0`).join(""), "latin1");
-  const ask = ["check-attr", "-z", "--stdin", "linguist-generated", "diff"];
-  const { stdout } = await runGit(machine, root, ask, { stdin, signal, limit: 4 * 2 ** 20 });
-  const fields = stdout.toString().split("\0");
-  return fields.filter((_, at) => at % 3 === 0 && MARKS.includes(`${fields[at + 1]} ${fields[at + 2]}`));
+/** Which paths the repository's attributes mark as not worth reading. git is asked again only when that may have changed. */
+export class GeneratedFiles {
+  private last = { question: "", answer: [] as string[] };
+
+  constructor(
+    private readonly machine: MachineApi,
+    private readonly root: string,
+  ) {}
+
+  /** None, while git cannot tell. */
+  async among(diffs: readonly Buffer[], signal: AbortSignal): Promise<string[]> {
+    const paths = diffs.map((diff) => `${pathsOf(diff).path}\0`);
+    const attributes = diffs.filter((_, at) => paths[at]?.endsWith(".gitattributes\0"));
+    const question = paths.join("") + attributes.join("");
+    if (question === this.last.question) return this.last.answer;
+    const ask = ["check-attr", "-z", "--stdin", "linguist-generated", "diff"];
+    const options = { stdin: Buffer.from(paths.join(""), "latin1"), signal, limit: 4 * 2 ** 20 };
+    const ran = await runGit(this.machine, this.root, ask, options).catch(() => undefined);
+    const fields = ran?.stdout.toString().split("\0") ?? [];
+    const answer = fields.filter((_, at) => at % 3 === 0 && MARKS.includes(`${fields[at + 1]} ${fields[at + 2]}`));
+    if (ran) this.last = { question, answer };
+    return answer;
+  }
 }

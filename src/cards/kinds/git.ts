@@ -10,7 +10,7 @@ import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { abbreviate, type GitArg, parseGitArg } from "../git/arg.ts";
 import { type Choice, choicesFor } from "../git/choices.ts";
-import { generatedAmong } from "../git/generated.ts";
+import { GeneratedFiles } from "../git/generated.ts";
 import { followDiff, type LastReview } from "../git/live.ts";
 import { newSideOf } from "../git/new-side.ts";
 import { resolveChange } from "../git/resolve.ts";
@@ -49,13 +49,14 @@ export const git = defineKind({
         const { machine, arg, review } = shownAt(at);
         // Its hashing is in memory only once a window shows a diff.
         const { updatesOf } = await import("../git/updates.ts");
+        const generatedFiles = new GeneratedFiles(machine, arg.root);
         let last: DiffSnapshot | undefined;
         for await (const reading of followDiff(machine, arg, signal, { review, early: true })) {
           if ("fault" in reading) {
             last = undefined;
             yield reading;
           } else {
-            const generated = await generatedAmong(machine, arg.root, reading.files, signal);
+            const generated = await generatedFiles.among(reading.files, signal);
             last = yield* updatesOf({ ...reading, generated }, last);
           }
         }
