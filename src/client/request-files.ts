@@ -124,7 +124,7 @@ export class RequestFiles {
 
   /** In the order of a request's life, so that a file cannot slip past by being renamed meanwhile. */
   remove(): void {
-    for (const ending of ["tmp", "req", "run", "in", "ring", "wait", "out", "exit"]) {
+    for (const ending of ["tmp", "req", "run", "in", "ring", "ticket", "wait", "out", "exit"]) {
       // Looking first is cheaper than the error that a missing file throws.
       if (existsSync(this.path(ending))) removeFile(this.path(ending));
     }
