@@ -1,8 +1,10 @@
-import { isLocalVerb } from "./cli/names.ts";
 import { hookOf, runHook } from "./client/hook.ts";
 import { parseOptions } from "./client/options.ts";
 import { isStanding, runClient } from "./client/run.ts";
 import { printError } from "./client/stdio.ts";
+import { codeOf } from "./protocol/errors.ts";
+import { hasFlag } from "./protocol/request.ts";
+import { isLocalVerb } from "./protocol/verbs.ts";
 
 const words = process.argv.slice(2);
 try {
@@ -14,5 +16,9 @@ try {
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
   process.exit(await run(options, process.env));
 } catch (error) {
+  const options = codeOf(error) === "no_herdr" ? parseOptions(words) : undefined;
+  // A program that asks for JSON wants to know what a listener offers.
+  if (options && !options.json && (options.argv[0] === "help" || hasFlag(options.argv, "--help")))
+    process.exit(await (await import("./cli/run.ts")).printOwnHelp(options, process.env));
   process.exit(printError(error, words));
 }

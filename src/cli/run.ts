@@ -4,9 +4,9 @@ import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { REVISION, VERSION } from "../protocol/release.ts";
+import { isLocalVerb, LOCAL_VERBS, type VerbName } from "../protocol/verbs.ts";
 import { stampLine } from "../protocol/version.ts";
-import { LOCAL_VERBS, type VerbName } from "./names.ts";
-import type { Verb } from "./verb.ts";
+import { defineVerb, type Verb } from "./verb.ts";
 
 const VERBS: Record<VerbName, () => Promise<Verb>> = {
   serve: async () => (await import("./serve.ts")).serve,
@@ -24,8 +24,38 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   log: async () => (await import("./log.ts")).log,
   hook: async () => (await import("./hook.ts")).hook,
   setup: async () => (await import("./setup.ts")).setup,
+  completion: async () => completion,
   mcp: async () => (await import("./mcp/verb.ts")).mcp,
 };
+
+const completion = defineVerb({
+  name: "completion",
+  summary: "Print a script that has a shell complete ovvi's commands and options",
+  args: { shell: { type: "positional", valueHint: "bash|zsh|fish", description: "The shell that will read it" } },
+  async run({ shell = "" }) {
+    const { COMMANDS } = await import("../commands/table.ts");
+    const { completionScript } = await import("./completion.ts");
+    print(STDOUT, completionScript(shell, [...COMMANDS.filter(({ unlisted }) => !unlisted), ...(await localVerbs())]));
+    return 0;
+  },
+});
+
+function localVerbs(): Promise<Verb[]> {
+  return Promise.all(LOCAL_VERBS.map((name) => VERBS[name]()));
+}
+
+/** For a caller that no listener serves. */
+export async function printOwnHelp(options: Options, env: Environment): Promise<number> {
+  const [first, named] = options.argv;
+  if (first === "help" && (named === undefined || isLocalVerb(named)))
+    return runLocalVerb({ json: false, argv: named ? [named, "--help"] : ["--help"] }, env);
+  try {
+    print(STDOUT, (await import("./own-help.ts")).ownHelp(options));
+    return 0;
+  } catch (error) {
+    return printError(error, []);
+  }
+}
 
 /** Prints its own errors, because the build gives the client a separate copy of their class. */
 export function runLocalVerb(options: Options, env: Environment): Promise<number> {
@@ -67,7 +97,7 @@ usage: ${SYNOPSIS}
 For agents, from a herdr pane or the desk:
 ${commandList(COMMANDS)}
 For you, on the computer that you sit at:
-${commandList(await Promise.all(LOCAL_VERBS.map((name) => VERBS[name]())))}
-\`ovvi <name> --help\` tells more; for an agent's command, the listener answers. \`ovvi --version\` gives the version.
+${commandList(await localVerbs())}
+\`ovvi <name> --help\` tells more. \`ovvi --version\` gives the version.
 `;
 }

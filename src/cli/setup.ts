@@ -13,13 +13,11 @@ import { printLines } from "./lines.ts";
 import { preAllowedTools } from "./mcp/names.ts";
 import { defineVerb } from "./verb.ts";
 
-const NAMES = AGENT_NAMES.join(", ");
-
 export const setup = defineVerb({
   name: "setup",
   summary: "Give an agent on this machine ovvi's skill, hooks, MCP server and sandbox grant",
   args: {
-    agent: { type: "positional", required: true, description: `One of ${NAMES}` },
+    agent: { type: "positional", required: true, valueHint: AGENT_NAMES.join("|"), description: "The agent to set up" },
     write: { type: "boolean", description: "Make the changes; without it they are only printed" },
     remove: { type: "boolean", description: "Undo them now" },
     approvals: {

@@ -1,9 +1,11 @@
 import { fieldLines } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { columns, shorten } from "../protocol/text.ts";
+import { LOCAL_VERBS } from "../protocol/verbs.ts";
 import type { Argument } from "./arguments.ts";
 import type { CommandContext } from "./context.ts";
 import type { CommandDescription } from "./description.ts";
+import { nearest } from "./nearest.ts";
 import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
@@ -82,8 +84,10 @@ export function findCommand<Entry extends CommandDescription>(commands: readonly
   const command = commands.find((command) => command.name === name);
   if (command) return command;
   if (name.startsWith("-")) throw new OvviError("usage", `unknown option ${shorten(name, 80)}; see \`ovvi --help\``);
+  const near = nearest(name, [...listed(commands).map(({ name }) => name), ...LOCAL_VERBS]);
+  const hint = near && near !== name ? ` (did you mean \`${near}\`?)` : "";
   throw new OvviError(
     "unknown_command",
-    `unknown command ${JSON.stringify(shorten(name, 80))}; \`ovvi help\` lists them`,
+    `unknown command ${JSON.stringify(shorten(name, 80))}${hint}; \`ovvi help\` lists them`,
   );
 }

@@ -19,6 +19,10 @@ export function commandList(entries: readonly (HelpEntry & { unlisted?: boolean 
   return listed(entries).map(line).join("");
 }
 
+export function commandHelp({ usage, summary, help }: HelpEntry & { help: string }): string {
+  return `usage: ovvi ${usage}\n\n${summary}.\n${help}\n`;
+}
+
 export const help = defineCommand({
   name: "help",
   summary: "List the commands, or explain one",
@@ -34,6 +38,6 @@ export const help = defineCommand({
   text(result) {
     if ("commands" in result)
       return `usage: ${SYNOPSIS}\n\n${commandList(result.commands)}\n\`ovvi help <command>\` tells more.\n`;
-    return `usage: ovvi ${result.usage}\n\n${result.summary}.\n${result.help}\n`;
+    return commandHelp(result);
   },
 });

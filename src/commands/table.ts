@@ -5,6 +5,7 @@ import { balance } from "./balance.ts";
 import { card } from "./card.ts";
 import { chat } from "./chat.ts";
 import { checkup } from "./checkup.ts";
+import { close } from "./close.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
 import { float } from "./float.ts";
@@ -34,6 +35,7 @@ export const COMMANDS: readonly Command[] = [
   float,
   unfloat,
   card,
+  close,
   shown,
   balance,
   agent,

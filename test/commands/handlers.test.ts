@@ -50,6 +50,16 @@ test("float, shown and unfloat agree on what floats", async () => {
   expect(await home.call(["unfloat", "desk:1"])).toMatchObject(refused("not_floating"));
 });
 
+test("close closes a card, but neither the desk nor a card with unsaved edits", async () => {
+  await using home = await withCard();
+  await home.call(["open", "plan.md", "--new"]);
+  home.window({ problems: [{ at: onDesk("desk:2"), dirty: true }] });
+  expect(await home.call(["close", "desk:2"])).toMatchObject(refused("dirty"));
+  expect(await home.call(["close", "desk"])).toMatchObject(refused("bad_argument"));
+  expect(await home.call(["close", "desk:1"])).toEqual({ code: 0, pane: "desk:1" });
+  expect(await home.call(["card", "desk:1"])).toMatchObject(refused("pane_not_found"));
+});
+
 test("reveal offers a pane that is out of view, and flashes one that is in view", async () => {
   await using home = await withCard();
   home.window();

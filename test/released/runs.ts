@@ -144,8 +144,11 @@ async function cards({ home, run }: Scene, viewer: PairedWindow) {
   await reportProblem(viewer, pane);
   await run("card, in trouble", pane);
   await run("open, over unsaved edits", ".", "--replace", pane);
+  await run("close, over unsaved edits", pane);
+  await run("close, of a terminal", "w1:p1");
   const reviewed = run("review", "plan.md", "--title", "The plan");
   const { id } = await until(() => viewer.world.pending.find(({ kind }) => kind === "review"), "the review");
   await home.ovvi(["answer", id, "changes: shorter"]);
   await reviewed;
+  await run("close", (await run("open, to be closed", ".", "--tab")).pane);
 }

@@ -13,6 +13,7 @@ export const LOCAL_VERBS = [
   "log",
   "mcp",
   "hook",
+  "completion",
 ] as const;
 /** ovvi runs these itself, so help leaves them out. */
 const INTERNAL_VERBS = ["relay", "draw-card", "bundle-plugin"] as const;

@@ -1,0 +1,51 @@
+import { describe, expect, test } from "bun:test";
+import { findCommand } from "../../src/commands/command.ts";
+import { COMMANDS } from "../../src/commands/table.ts";
+import { Home } from "../support/home.ts";
+import { testWith } from "../support/needs.ts";
+
+describe.concurrent("with no listener", () => {
+  test.each([
+    [[], "For agents"],
+    [["open", "--help"], "usage: ovvi open <what>"],
+    [["help", "plugins", "new"], "usage: ovvi plugins new"],
+    [["help", "serve"], "usage: ovvi serve"],
+  ])("ovvi %j prints its own help", async (words, text) => {
+    await using home = new Home();
+    expect(await home.ovvi(words)).toMatchObject({ code: 0, stdout: expect.stringContaining(text) });
+  });
+
+  const TYPED = ["ovvi revi", "ovvi review --ti", "ovvi machine ren", "ovvi setup op"];
+  const COMPLETED = ["review", "--title", "rename", "opencode"];
+
+  async function completed(shell: string, driver: string) {
+    await using home = new Home();
+    home.write("script", (await home.ovvi(["completion", shell])).stdout);
+    home.program("ovvi", "exit 1");
+    return (await home.spawn([shell, home.write("driver", driver), ...TYPED]).done).stdout;
+  }
+
+  test("bash completes", async () => {
+    const driver = `. ./script
+      for line; do COMP_WORDS=($line); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _ovvi; echo "\${COMPREPLY[*]}"; done`;
+    expect((await completed("bash", driver)).trim().split("\n")).toEqual(COMPLETED);
+  });
+
+  testWith("fish")("fish completes", async () => {
+    const driver = "source script; for line in $argv; complete -C $line; end";
+    expect((await completed("fish", driver)).trim().split("\n")).toEqual(COMPLETED);
+  });
+
+  testWith("zsh")("zsh completes at its prompt", async () => {
+    const driver = `zmodload zsh/zpty; zpty shell zsh -fi
+      zpty -w shell 'autoload compinit; compinit -uD; . ./script; ovvi() { print -r -- "got <$@[-1]>" }'
+      for line; do zpty -w shell "$line"$'\\t'; zpty -r shell out '*got <[-a-z]*>*'; print -r -- \${\${out##*got <}%%>*}; done`;
+    expect((await completed("zsh", driver)).trim().split("\n")).toEqual(COMPLETED);
+  });
+});
+
+test("an unknown command suggests the nearest, if one is near", () => {
+  for (const [typed, meant] of Object.entries({ opne: "open", Notify: "notify", reveiw: "review", servic: "service" }))
+    expect(() => findCommand(COMMANDS, typed)).toThrow(`did you mean \`${meant}\`?`);
+  expect(() => findCommand(COMMANDS, "deploy")).toThrow('"deploy"; `ovvi help`');
+});
