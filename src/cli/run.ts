@@ -14,6 +14,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   machine: async () => (await import("./machine/verbs.ts")).machine,
   service: async () => (await import("./service/verbs.ts")).service,
   install: async () => (await import("./install/verb.ts")).install,
+  uninstall: async () => (await import("./install/uninstall.ts")).uninstall,
   "bundle-plugin": async () => (await import("./bundle.ts")).bundlePlugin,
   relay: async () => (await import("./relay.ts")).relay,
   "draw-card": async () => (await import("./draw-card.ts")).drawCard,

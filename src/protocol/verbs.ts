@@ -5,6 +5,7 @@ export const LOCAL_VERBS = [
   "machine",
   "service",
   "install",
+  "uninstall",
   "doctor",
   "setup",
   "inbox",

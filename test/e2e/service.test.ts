@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { linkSync, lstatSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, lstatSync, symlinkSync } from "node:fs";
 import { Home } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
 import { isAlive } from "../support/process.ts";
@@ -31,6 +31,29 @@ test.concurrent("an install that cannot take its place says so, and leaves no dr
 });
 
 describe.skipIf(process.platform !== "linux")("with systemd", () => {
+  test.concurrent("uninstall takes back the service and an agent's setup, and keeps the store unless purged", async () => {
+    await using home = new Home();
+    fakeSystemctl(home);
+    const settings = '{ "model": "opus" }\n';
+    home.write(".claude/settings.json", settings);
+    home.write(".config/ovvi/config.toml", "");
+    await home.ovvi(["setup", "claude", "--write"]);
+    await home.serve();
+    expect(await home.ovvi(["uninstall"])).toMatchObject({ code: 1, stderr: expect.stringContaining("stop it first") });
+    await home.ovvi(["service", "install"]);
+    const pid = servicePid(home);
+
+    expect(await home.run([home.at(".local/bin/ovvi"), "uninstall"])).toMatchObject({ code: 0, stderr: "" });
+    const left = () =>
+      [UNIT, ".cache/ovvi", ".local/bin/ovvi", ".claude/skills/ovvi", ".local/state/ovvi", ".config/ovvi"].filter(
+        (path) => existsSync(home.at(path)),
+      );
+    expect([left(), home.read(".claude/settings.json")]).toEqual([[".local/state/ovvi", ".config/ovvi"], settings]);
+    await until(() => !isAlive(pid), "the service to end");
+    expect((await home.ovvi(["uninstall", "--purge"])).code).toBe(0);
+    expect(left()).toEqual([".config/ovvi"]);
+  });
+
   test.concurrent("the service takes over, is restarted by an install, and is removed", async () => {
     await using home = new Home();
     fakeSystemctl(home);
