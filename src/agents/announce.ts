@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { pause } from "../async/abort.ts";
 import type { Note } from "../attention/note.ts";
-import { oneLine, shorten } from "../protocol/text.ts";
+import { brief } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord, AgentState } from "../store/agents.ts";
 import type { Windows } from "../view/windows.ts";
@@ -35,8 +35,4 @@ export async function isAttended({ at }: AgentRecord, windows: Windows, sessionI
     ?.isAttended?.(at.pane)
     .catch(() => false);
   return asked ? Promise.race([asked, pause(ASKING_MS).then(() => false)]) : false;
-}
-
-function brief(words: string, length: number): string {
-  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
 }

@@ -1,5 +1,5 @@
 import type { AgentName } from "../protocol/agents.ts";
-import { oneLine, shorten } from "../protocol/text.ts";
+import { brief } from "../protocol/text.ts";
 import { type HookInput, textOf } from "./hook-input.ts";
 
 const BODY_LENGTH = 200;
@@ -30,8 +30,4 @@ export function noticeOf(agent: AgentName, event: HookInput): string[] | undefin
     default:
       return undefined;
   }
-}
-
-function brief(words: string, length: number): string {
-  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
 }

@@ -27,3 +27,8 @@ export function columns(rows: readonly (readonly string[])[], indent = ""): stri
 export function shellWord(text: string): string {
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** On one line, and no longer than `length`. */
+export function brief(words: string, length: number): string {
+  return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
+}
