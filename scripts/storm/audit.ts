@@ -93,7 +93,9 @@ export function* auditStores(runs: Run[], { listeners }: World): Generator<Breac
     entries.push(...new Map(own.map((entry) => [entry.command === "ask" ? entry.id : entry.seq, entry])).values());
   }
   for (const [id, same] of Map.groupBy(entries, (entry) => entry.id)) {
-    if (id && same.length > 1) yield ["ran twice", `${same[0]?.command} ${id} is ${same.length} times in the journals`];
+    const outcomes = same.map(({ outcome, message }) => message ?? outcome).join(" | ");
+    if (id && same.length > 1)
+      yield ["ran twice", `${same[0]?.command} ${id} is ${same.length} times in the journals: ${outcomes}`];
   }
   const done = Map.groupBy(
     entries.filter(({ outcome }) => outcome === "ok"),

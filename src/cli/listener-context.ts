@@ -94,6 +94,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       return windows.count > 0 || desktop.exists() ? "away" : "headless";
     },
     isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
+    isRecorded: (request) => store.journal.has(request),
     record(entry) {
       try {
         logger.line(journalLine(store.journal.record(entry)));

@@ -17,6 +17,7 @@ export interface ListenerContext {
   rank(): Rank;
   isSaved(machine: string): boolean;
   record(entry: NewJournalEntry): void;
+  isRecorded(request: string): boolean;
   tell(message: string): void;
   warn(message: string): void;
 }

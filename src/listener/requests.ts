@@ -124,7 +124,9 @@ export class Requests {
     pending.forget(this.machine.id, event);
     if (refusal) {
       const place = { session: event.ring?.session ?? "", pane: event.ring?.pane ?? "" };
-      return this.finish(slotOf(event), place, refusal, performance.now(), deliveryOf(event));
+      // An earlier run may have journalled how it really ended, and been stopped before it could answer.
+      const outcome = { ...refusal, routine: this.listener.isRecorded(event.id) };
+      return this.finish(slotOf(event), place, outcome, performance.now(), deliveryOf(event));
     }
     await sessions.discover();
     const target = await findAsker(sessions, { ...event, ring: { pane: "desk", ...event.ring } }, true);

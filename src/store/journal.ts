@@ -41,6 +41,10 @@ export class Journal {
     return { ...entry, seq };
   }
 
+  has(id: string): boolean {
+    return this.database.query("SELECT 1 FROM journal WHERE id = ? ORDER BY seq DESC LIMIT 1").get(id) !== null;
+  }
+
   /** The first `count` entries numbered `from` or higher. */
   from(from: number, count: number): JournalEntry[] {
     return this.database
