@@ -9,6 +9,7 @@ import { COMMANDS } from "../commands/table.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configFolder, configPath, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
+import { ForwardedPorts } from "../forward/forwarded-ports.ts";
 import type { ListenerContext } from "../listener/context.ts";
 import { readHealth } from "../listener/health.ts";
 import { BuildCache } from "../plugins/build-cache.ts";
@@ -82,6 +83,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       roster,
       chats,
       reviews: new Reviews({ records: store.reviews, pending, sessionIndex, chats, roster, warn }),
+      ports: new ForwardedPorts(store.ports, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
       cardPlacer: new CardPlacer(windows),
       health: () => readHealth(configFile, desktop, env),

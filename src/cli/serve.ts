@@ -91,6 +91,7 @@ async function listen(
   }, running.signal);
   const port = new WindowPort(store, { ...services, local: machine, remotes, store, config, record });
   await port.resume().catch((error: unknown) => warn(messageOf(error)));
+  for (const keeper of remotes.keepers()) await services.ports.resume(keeper.machine, warn);
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(remotes, store.machines),

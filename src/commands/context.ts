@@ -7,6 +7,7 @@ import type { PendingItems } from "../attention/pending-items.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Desktop } from "../desktop/desktop.ts";
+import type { ForwardedPorts } from "../forward/forwarded-ports.ts";
 import type { MailboxFile } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
@@ -31,6 +32,7 @@ export interface Services {
   chats: Chats;
   roster: Roster;
   reviews: Reviews;
+  ports: ForwardedPorts;
   plugins: Plugins;
   installer: Installer;
   sessionIndex: SessionIndex;

@@ -9,6 +9,7 @@ import { close } from "./close.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
 import { float } from "./float.ts";
+import { forward } from "./forward.ts";
 import { help } from "./help.ts";
 import { info } from "./info.ts";
 import { notify } from "./notify.ts";
@@ -31,6 +32,7 @@ export const COMMANDS: readonly Command[] = [
   ask,
   review,
   copy,
+  forward,
   reveal,
   float,
   unfloat,

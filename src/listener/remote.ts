@@ -16,8 +16,9 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   tellOfStates(keeper, listener, signal);
   onAbort(signal, () => {
     if (listener.isSaved(machine.id)) return;
-    const { pending, roster } = listener.services;
+    const { pending, ports, roster } = listener.services;
     pending.removeWhere(({ machineId }) => machineId === machine.id);
+    for (const { port } of ports.of(machine.id)) ports.withdraw(machine.id, port);
     for (const agent of roster.all()) if (agent.machine === machine.id) roster.remove(agent.key);
   });
   return (link, ended) => {

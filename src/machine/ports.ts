@@ -1,16 +1,25 @@
 import * as v from "valibot";
 import { Bytes, call, stream } from "../rpc/contract.ts";
 
+export const Port = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535));
+
 /** `localhost` is 127.0.0.1, or ::1 when nothing listens there. */
 const LoopbackPort = v.object({
   host: v.picklist(["localhost", "127.0.0.1", "::1"]),
-  port: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535)),
+  port: Port,
 });
 export type LoopbackPort = v.InferOutput<typeof LoopbackPort>;
+
+/** The addresses to try, in order. */
+export function hostsOf({ host }: LoopbackPort): string[] {
+  return host === "localhost" ? ["127.0.0.1", "::1"] : [host];
+}
 
 /** TCP on a machine's loopback, and nowhere else. */
 export const portsContract = {
   listens: call(LoopbackPort, v.boolean()),
   /** One connection, which ends when either direction does. */
   connect: stream(LoopbackPort, Bytes, Bytes),
+  /** One connection, whose directions end each by itself. Null says that the server has ended its own. */
+  carry: stream(LoopbackPort, v.nullable(Bytes), Bytes),
 };

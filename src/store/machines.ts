@@ -31,7 +31,7 @@ export class MachineRecords {
 
   remove(id: string): void {
     this.database.run("DELETE FROM machines WHERE id = ?", [id]);
-    for (const table of ["desks", "approvals", "chats", "pending"])
+    for (const table of ["desks", "approvals", "chats", "pending", "ports"])
       this.database.run(`DELETE FROM ${table} WHERE machine = ?`, [id]);
   }
 }

@@ -75,4 +75,10 @@ export const STEPS: readonly Step[] = [
       CREATE TABLE reviews (scope TEXT PRIMARY KEY, time INTEGER NOT NULL, opener TEXT, round TEXT, snapshot TEXT);
       CREATE INDEX reviews_by_time ON reviews (time);`,
   },
+  {
+    change: `CREATE TABLE ports (
+        machine TEXT NOT NULL, port INTEGER NOT NULL, wanted INTEGER NOT NULL, PRIMARY KEY (machine, port)
+      );`,
+    disguise: "CREATE TEMP TABLE ports (machine, port, wanted)",
+  },
 ];

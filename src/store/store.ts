@@ -16,6 +16,7 @@ import type { StateLock } from "./lock.ts";
 import { MachineRecords } from "./machines.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
+import { PortRecords } from "./ports.ts";
 import { ReviewRecords } from "./reviews.ts";
 
 /** All that a listener remembers, in one SQLite file. */
@@ -33,6 +34,7 @@ export class Store {
   readonly desks: Desks;
   readonly credentials: Credentials;
   readonly approvals: Approvals;
+  readonly ports: PortRecords;
 
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
@@ -48,6 +50,7 @@ export class Store {
     this.desks = new Desks(database);
     this.credentials = new Credentials(database);
     this.approvals = new Approvals(database);
+    this.ports = new PortRecords(database);
   }
 
   /** For a local verb. A store of an older format stays in that format. */

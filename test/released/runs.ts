@@ -51,6 +51,7 @@ async function withNoWindow({ home, add, ovvi, run }: Scene) {
   await run("notify", "Title", "Body");
   await run("notify, too soon", "Again");
   await add("copy", home.ovvi(["copy", "--json"], { stdin: "text" }));
+  await run("forward, on the listener's own machine", "3000");
   await run("float, with no window", "w1:p1");
   await run("juggle");
   await run("shown, with an unknown option", "--unknown");

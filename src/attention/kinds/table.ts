@@ -3,11 +3,12 @@ import type { PendingRecord } from "../../store/pending.ts";
 import type { PendingKind } from "../kind.ts";
 import { consent } from "./consent.ts";
 import { copy } from "./copy.ts";
+import { forward } from "./forward.ts";
 import { permission } from "./permission.ts";
 import { question } from "./question.ts";
 import { review } from "./review.ts";
 
-const KINDS = { question, consent, copy, permission, review };
+const KINDS = { question, consent, copy, forward, permission, review };
 
 export type PendingKindName = keyof typeof KINDS;
 export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;

@@ -1,9 +1,11 @@
 import { onAbort } from "../../async/abort.ts";
 import { SocketStream } from "../../rpc/socket.ts";
 import type { MachineApi } from "../contract.ts";
-import type { LoopbackPort } from "../ports.ts";
+import { hostsOf, type LoopbackPort } from "../ports.ts";
+import { carry } from "./carry.ts";
 
 export const ports: MachineApi["ports"] = {
+  carry,
   async listens(address) {
     const connection = await dial(address);
     connection?.close();
@@ -24,9 +26,9 @@ export const ports: MachineApi["ports"] = {
   },
 };
 
-async function dial({ host, port }: LoopbackPort): Promise<SocketStream | undefined> {
-  for (const hostname of host === "localhost" ? ["127.0.0.1", "::1"] : [host]) {
-    const connection = await SocketStream.open({ hostname, port }).catch(() => undefined);
+async function dial(address: LoopbackPort): Promise<SocketStream | undefined> {
+  for (const hostname of hostsOf(address)) {
+    const connection = await SocketStream.open({ hostname, port: address.port }).catch(() => undefined);
     if (connection) return connection;
   }
   return undefined;

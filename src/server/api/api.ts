@@ -9,6 +9,7 @@ import { explorerApi } from "./explorer.ts";
 import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
+import { portsApi } from "./ports.ts";
 import { reviewApi } from "./review.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
@@ -24,6 +25,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     ...cardsApi(context),
     ...pendingApi(context),
     ...draftsApi(context),
+    ...portsApi(context),
     ...reviewApi(context),
     ...chatApi(context),
     ...pluginManagerApi(context),

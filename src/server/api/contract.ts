@@ -13,6 +13,7 @@ import { explorerContract } from "./explorer.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
+import { portsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
 import type { Update } from "./world.ts";
 
@@ -41,6 +42,7 @@ export const windowContract = {
   ...cardsContract,
   ...pendingContract,
   ...draftsContract,
+  ...portsContract,
   ...reviewContract,
   ...chatContract,
   ...pluginManagerContract,

@@ -4,6 +4,7 @@ import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
 import type { Opening } from "../../cards/openings.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
+import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -78,6 +79,7 @@ export interface World {
   drafts: DraftSummary[];
   inbox: (InboxEntry & { read: boolean })[];
   machines: MachineView[];
+  ports: ForwardedPort[];
 }
 
 export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
@@ -95,6 +97,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     store.inbox,
     store.drafts,
     context.roster,
+    context.ports,
   ]) {
     source.changes.listen(() => changes.announce(), signal);
   }
@@ -131,6 +134,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
       agents: fitting(context.roster.entries(), AGENTS_ROOM),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
+      ports: remotes.keepers().flatMap(({ machine }) => context.ports.of(machine.id)),
     };
     const changed = Object.entries(rest).filter(([part, value]) => {
       const before = sentParts.get(part);

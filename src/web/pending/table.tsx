@@ -7,6 +7,7 @@ import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
+import { ForwardItem } from "./forward.tsx";
 import { partFor } from "./item-keys.ts";
 import { PermissionItem } from "./permission.tsx";
 import type { ItemPlace, PendingProps } from "./props.ts";
@@ -17,6 +18,7 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
   question: QuestionItem,
   consent: ConsentItem,
   copy: CopyItem,
+  forward: ForwardItem,
   permission: PermissionItem,
   review: ReviewItem,
 };

@@ -37,6 +37,7 @@ export function isPane({ pane }: PaneRef): boolean {
 export class WorldState {
   readonly build = signal<string | undefined>(undefined);
   readonly machines = signal<World["machines"]>([]);
+  readonly ports = signal<World["ports"]>([]);
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);

@@ -1,0 +1,65 @@
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import { type Argument, flag } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { needWindow } from "./consent.ts";
+import type { CommandContext } from "./context.ts";
+
+/** The person must be able to read them all before the click. */
+const MAX_AT_ONCE = 20;
+
+interface Forwarded {
+  /** All that lead to the asking machine now. */
+  ports: number[];
+  /** The asking machine is the listener's own. */
+  local: boolean;
+}
+
+const portsArgument: Argument<number[]> = {
+  form: "positional",
+  about: "A TCP port of this machine's loopback",
+  repeats: true,
+  resolve: (words) => [...new Set(words.map(portOf))],
+};
+
+export const forward = defineCommand({
+  name: "forward",
+  summary: "Make ports of the person's localhost lead to this machine",
+  details:
+    "After the person's click, the same ports on their computer reach this machine's, for any TCP. The approval is\nremembered. It prints every port that is forwarded, so with no port it only lists them. A port in use is `failed`.",
+  tool: { idempotent: true },
+  args: { port: portsArgument, stop: flag("Stop forwarding those ports, or with no port, all of this machine's") },
+  async run(context): Promise<Forwarded> {
+    const { args, asker, ports } = context;
+    const { id, remote } = asker.machine;
+    if (!remote) return { ports: [], local: true };
+    if (args.stop) {
+      for (const { port } of ports.of(id)) if (args.port.length === 0 || args.port.includes(port)) ports.stop(id, port);
+    } else await start(context, args.port);
+    return { ports: ports.of(id).flatMap(({ port, state }) => (state === "open" ? port : [])), local: false };
+  },
+  text({ ports, local }) {
+    if (local) return "This is the listener's own computer, so its ports need no forward.\n";
+    return ports.map((port) => `localhost:${port}\n`).join("") || "No port is forwarded.\n";
+  },
+});
+
+async function start(context: CommandContext, wanted: number[]): Promise<void> {
+  const { ports, asker } = context;
+  if (wanted.length > MAX_AT_ONCE) throw new OvviError("bad_argument", `give at most ${MAX_AT_ONCE} ports at once`);
+  const unapproved = wanted.filter((port) => !ports.isApproved(asker.machine.id, port));
+  if (unapproved.length > 0) needWindow(context, "a forward needs the person's click");
+  for (const port of wanted) await ports.check(asker.machine, port);
+  // All are shown, because the person may stop an approved one while this waits.
+  if (unapproved.length > 0) await context.askPerson("forward", { ports: wanted });
+  context.checkCaller();
+  await ports.openAll(asker.machine, wanted);
+}
+
+function portOf(word: string): number {
+  if (/^[1-9]\d*$/.test(word) && Number(word) <= 65_535) return Number(word);
+  throw new OvviError(
+    "bad_argument",
+    `${JSON.stringify(shorten(word, 80))} is not a port: give a number from 1 to 65535`,
+  );
+}

@@ -1,0 +1,46 @@
+import type { Socket } from "node:net";
+import { onAbort } from "../async/abort.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf } from "../protocol/errors.ts";
+import { chunksOf, writeChunk } from "../rpc/tcp.ts";
+
+/** How long a new connection waits for a machine that is being redialled. */
+const REDIAL_WAIT_MS = 10_000;
+
+/** Joins a connection to a machine's port. A failure resets it, so that a cut reply does not look complete. */
+export async function carry(socket: Socket, machine: Machine, port: number, stop: AbortSignal): Promise<void> {
+  const closed = new AbortController();
+  const reset = (): void => void (socket.destroyed || socket.resetAndDestroy());
+  const stopping = onAbort(stop, reset);
+  socket.on("error", () => closed.abort());
+  // After a close in good order, the last bytes that it sent may still be on their way.
+  socket.on("close", () => socket.readableEnded || closed.abort());
+  const signal = AbortSignal.any([closed.signal, stop]);
+  try {
+    if (!(await machine.reachable(AbortSignal.any([signal, AbortSignal.timeout(REDIAL_WAIT_MS)])))) return reset();
+    for await (const bytes of exchange(machine, port, signal, chunksOf(socket))) {
+      if (bytes) await writeChunk(socket, bytes);
+      else socket.end();
+    }
+    socket.destroySoon();
+  } catch {
+    reset();
+  } finally {
+    stopping.cancel();
+  }
+}
+
+async function* exchange(
+  { ports }: Machine,
+  port: number,
+  signal: AbortSignal,
+  input: AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array | null> {
+  try {
+    yield* ports.carry({ host: "localhost", port }, signal, input);
+  } catch (error) {
+    // An older relay carries all but a half-close.
+    if (codeOf(error) !== "unsupported") throw error;
+    yield* ports.connect({ host: "localhost", port }, signal, input);
+  }
+}

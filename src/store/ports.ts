@@ -1,0 +1,28 @@
+import type { Database } from "bun:sqlite";
+
+export interface PortRecord {
+  machine: string;
+  port: number;
+  /** False once an agent has stopped it. The approval stays. */
+  wanted: boolean;
+}
+
+/** The ports that the person lets each machine forward. */
+export class PortRecords {
+  constructor(private readonly database: Database) {}
+
+  of(machine: string): PortRecord[] {
+    return this.database
+      .query<{ port: number; wanted: number }, [string]>("SELECT port, wanted FROM ports WHERE machine = ?")
+      .all(machine)
+      .map(({ port, wanted }) => ({ machine, port, wanted: wanted === 1 }));
+  }
+
+  save({ machine, port, wanted }: PortRecord): void {
+    this.database.run("INSERT OR REPLACE INTO ports (machine, port, wanted) VALUES (?, ?, ?)", [machine, port, wanted]);
+  }
+
+  remove(machine: string, port: number): void {
+    this.database.run("DELETE FROM ports WHERE machine = ? AND port = ?", [machine, port]);
+  }
+}
