@@ -2,9 +2,7 @@ import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import { ownHello } from "../machine/link.ts";
 import { serveRelay } from "../machine/relay/relay.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { MAX_LINE_BYTES } from "../rpc/frames.ts";
-import { readLines } from "../rpc/lines.ts";
-import { pipeChannel } from "../rpc/pipe.ts";
+import { pipeChannel, readPipe } from "../rpc/pipe.ts";
 import { defineVerb } from "./verb.ts";
 
 export const relay = defineVerb({
@@ -21,7 +19,7 @@ export const relay = defineVerb({
     process.on("unhandledRejection", (error) => warn(`unexpected: ${messageOf(error)}`));
     const stop = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
-    const channel = pipeChannel(readLines(Bun.stdin.stream(), MAX_LINE_BYTES), Bun.stdout.writer(), () => {});
+    const channel = pipeChannel(readPipe(Bun.stdin.stream()), Bun.stdout.writer(), () => {});
     // Loaded only for a removal, to keep a relay small.
     async function* undoSetups(): AsyncGenerator<string> {
       yield* (await import("./agent-setups.ts")).undoSetups(env);

@@ -22,6 +22,9 @@ export type Hello = v.InferOutput<typeof Hello>;
 const Removal = v.object({ left: v.nullable(v.string()), undone: v.pipe(v.array(name), v.maxLength(64)) });
 export type Removal = v.InferOutput<typeof Removal>;
 
+/** The capability of reading a stream's bytes raw, and of letting it run further ahead. */
+export const RAW_BYTES = "bytes.raw.v1";
+
 export const IN_USE = "another listener uses it";
 export const BINARY_GONE = "binary_gone";
 
@@ -49,7 +52,7 @@ export function capabilityOf(method: string): string {
 }
 
 export function ownHello(): Hello {
-  const capabilities = methodsOf(relayContract).map(({ method }) => capabilityOf(method));
+  const capabilities = [...methodsOf(relayContract).map(({ method }) => capabilityOf(method)), RAW_BYTES];
   return { version: LINK_VERSION, oldest: OLDEST_LINK_VERSION, release: VERSION, capabilities };
 }
 

@@ -1,7 +1,7 @@
 import { onAbort } from "../async/abort.ts";
 import { type Api, allChecked, type CheckedContract, checked, methodsOf, type Schema } from "./contract.ts";
 import { Flow } from "./flow.ts";
-import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame } from "./frames.ts";
+import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame, sizeOf } from "./frames.ts";
 
 /** For a call that brings no signal of its own. */
 const CALL_DEADLINE_MS = 30_000;
@@ -102,7 +102,7 @@ export class Caller {
       const frame = decodeFrame(ServerFrame, line);
       const open = this.open.get(frame.id);
       if (!("ok" in frame)) {
-        open?.flow?.receive(frame, line.length);
+        open?.flow?.receive(frame, sizeOf(line));
         continue;
       }
       this.open.delete(frame.id);

@@ -74,12 +74,12 @@ export function stream<Params, Output extends ReplySpec, Input = never>(
   return { params, output, input };
 }
 
-/** Bytes cross as base64. */
+/** Bytes cross as base64, or raw if they are a stream's whole item. A stream may then cut an item into several. */
 export const Bytes: Schema<Uint8Array> = v.pipe(
-  v.string(),
-  v.rawTransform(({ dataset, addIssue, NEVER }): Uint8Array => {
+  v.union([v.instance(Uint8Array), v.string()]),
+  v.rawTransform(({ dataset: { value }, addIssue, NEVER }): Uint8Array => {
     try {
-      return Uint8Array.fromBase64(dataset.value);
+      return typeof value === "string" ? Uint8Array.fromBase64(value) : value;
     } catch {
       addIssue({ expected: "base64", received: "other text" });
       return NEVER;

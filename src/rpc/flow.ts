@@ -1,39 +1,41 @@
 import { Changes } from "../async/changes.ts";
 import { Queue } from "../async/queue.ts";
-import { type Channel, encodeFrame, type FrameId, RpcError } from "./frames.ts";
-
-/** How much one stream may send ahead of its reader. It bounds memory, and what a call can be stuck behind. */
-export const WINDOW_BYTES = 256 * 1024;
+import { type Channel, encodeFrame, type FrameId, MAX_LINE_BYTES, RpcError } from "./frames.ts";
+import { LEAD_BYTES, Lead, LONGEST_LEAD_BYTES } from "./lead.ts";
 
 /** One end of a stream: items out against credit, items in with credit given back as they are read. */
 export class Flow {
   private readonly arrived = new Queue<{ item: unknown; size: number }>();
   private readonly credit = new Changes();
-  private sentUnread = 0;
+  private readonly longestLead: number;
+  private readonly lead: Lead;
   private receivedUnread = 0;
 
   constructor(
     private readonly id: FrameId,
     private readonly channel: Channel,
-  ) {}
+  ) {
+    this.longestLead = channel.sendRaw ? LONGEST_LEAD_BYTES : LEAD_BYTES;
+    this.lead = new Lead(this.longestLead);
+  }
 
   async sendAll(items: AsyncIterable<unknown>, signal: AbortSignal): Promise<void> {
     for await (const item of items) {
       if (signal.aborted) return;
-      const line = encodeFrame({ id: this.id, item: item ?? null });
-      this.sentUnread += line.length;
-      this.channel.send(line);
-      while (this.sentUnread >= WINDOW_BYTES && !signal.aborted) await this.credit.next(signal);
+      this.lead.send(this.send(item), performance.now());
+      while (this.lead.isFull && !signal.aborted) await this.credit.next(signal);
       if (signal.aborted) return;
     }
   }
 
   receive(frame: { item: unknown } | { ack: number }, size: number): void {
     if ("ack" in frame) {
-      this.sentUnread = Math.max(0, this.sentUnread - frame.ack);
+      this.lead.acknowledge(frame.ack, performance.now());
       this.credit.announce();
     } else {
-      if (this.receivedUnread >= WINDOW_BYTES) throw new RpcError("bad_frame", "the other side ignores flow control");
+      // The last item may begin within the lead and end past it, and raw bytes come in parts.
+      const room = this.longestLead + (this.channel.sendRaw ? MAX_LINE_BYTES : 0);
+      if (this.receivedUnread >= room) throw new RpcError("bad_frame", "the other side ignores flow control");
       this.receivedUnread += size;
       this.arrived.push({ item: frame.item, size });
     }
@@ -47,7 +49,7 @@ export class Flow {
     let read = 0;
     for await (const { item, size } of this.arrived) {
       read += size;
-      if (read >= WINDOW_BYTES / 4) {
+      if (read >= LEAD_BYTES / 4) {
         this.channel.send(encodeFrame({ id: this.id, ack: read }));
         this.receivedUnread -= read;
         read = 0;
@@ -55,11 +57,22 @@ export class Flow {
       yield item;
     }
   }
+
+  /** Gives the size that the other end will acknowledge. */
+  private send(item: unknown): number {
+    if (this.channel.sendRaw && item instanceof Uint8Array && item.length > 0 && item.length <= MAX_LINE_BYTES) {
+      this.channel.sendRaw(this.id, item);
+      return item.length;
+    }
+    const line = encodeFrame({ id: this.id, item: item ?? null });
+    this.channel.send(line);
+    return line.length;
+  }
 }
 
 /** Bytes in pieces that suit a stream. */
 export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
-  for (let at = 0; at < bytes.length; at += WINDOW_BYTES / 2) yield bytes.subarray(at, at + WINDOW_BYTES / 2);
+  for (let at = 0; at < bytes.length; at += LEAD_BYTES / 2) yield bytes.subarray(at, at + LEAD_BYTES / 2);
 }
 
 /** Bytes as a stream's input. */
@@ -69,5 +82,5 @@ export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
 
 /** Text in pieces that suit a stream. A piece can end inside a character, so only the whole is of use. */
 export function* textPieces(text: string): Generator<string> {
-  for (let at = 0; at < text.length; at += WINDOW_BYTES / 4) yield text.slice(at, at + WINDOW_BYTES / 4);
+  for (let at = 0; at < text.length; at += LEAD_BYTES / 4) yield text.slice(at, at + LEAD_BYTES / 4);
 }

@@ -5,9 +5,16 @@ export const MAX_LINE_BYTES = 4 * 1024 * 1024;
 
 /** Anything that carries lines both ways: stdio, a socket, a WebSocket. */
 export interface Channel {
-  lines: AsyncIterable<string>;
+  lines: AsyncIterable<string | RawItem>;
   send(line: string): void;
+  /** Sends a stream's bytes as they are, and not as base64. The other end may get them in several parts. */
+  sendRaw?(id: FrameId, bytes: Uint8Array): void;
   close(): void;
+}
+
+export interface RawItem {
+  id: FrameId;
+  item: Uint8Array;
 }
 
 export class RpcError extends Error {
@@ -63,10 +70,18 @@ function withBase64(record: object): object {
   return copy ?? record;
 }
 
-export function decodeFrame<Schema extends v.GenericSchema>(schema: Schema, line: string): v.InferOutput<Schema> {
+export function decodeFrame<Schema extends v.GenericSchema>(
+  schema: Schema,
+  line: string | RawItem,
+): v.InferOutput<Schema> | RawItem {
+  if (typeof line !== "string") return line;
   try {
     return v.parse(schema, JSON.parse(line));
   } catch {
     throw new RpcError("bad_frame", `the other side sent something unexpected: ${JSON.stringify(line.slice(0, 80))}`);
   }
+}
+
+export function sizeOf(line: string | RawItem): number {
+  return typeof line === "string" ? line.length : line.item.length;
 }

@@ -1,11 +1,44 @@
-import type { Channel } from "./frames.ts";
+import { type Channel, type FrameId, MAX_LINE_BYTES, type RawItem } from "./frames.ts";
+import { type Body, readLines } from "./lines.ts";
+
+const RAW_HEADER = /^\{"id":(\d{1,15}),"raw":([1-9]\d{0,6})\}$/;
+
+export interface PipeChannel extends Channel {
+  /** For when the other end has said that it reads raw bytes. */
+  allowRaw(): void;
+}
+
+/** What comes through a pipe: lines, and the raw bytes that a header line announces. */
+export function readPipe(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string | RawItem> {
+  return readLines(chunks, MAX_LINE_BYTES, (line): Body<RawItem> | undefined => {
+    const [, id, length] = RAW_HEADER.exec(line) ?? [];
+    return length ? { length: Number(length), part: (item) => ({ id: Number(id), item }) } : undefined;
+  });
+}
 
 /** A channel over two pipes. A reader that has gone shows as the end of `lines`, so a failed write is not news. */
-export function pipeChannel(lines: AsyncIterable<string>, sink: Bun.FileSink, close: () => void): Channel {
-  return { lines, close, send: (line) => void writeTo(sink, `${line}\n`).catch(() => {}) };
+export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: () => void): PipeChannel {
+  const unsent: (string | Uint8Array)[][] = [];
+  // One message at a time: a sink frees its buffer only once that is empty, which a long stream would never let happen.
+  async function write(...message: (string | Uint8Array)[]): Promise<void> {
+    if (unsent.push(message) > 1) return;
+    for (let next = unsent[0]; next; next = unsent[0]) {
+      await writeTo(sink, ...next).catch(() => {});
+      unsent.shift();
+    }
+  }
+  return {
+    lines,
+    close,
+    send: (line) => void write(`${line}\n`),
+    allowRaw() {
+      this.sendRaw = (id: FrameId, bytes: Uint8Array) =>
+        void write(`${JSON.stringify({ id, raw: bytes.length })}\n`, bytes);
+    },
+  };
 }
 
 /** Resolves once the pipe has taken the data. */
-export async function writeTo(sink: Bun.FileSink, data: string | Uint8Array): Promise<void> {
-  await Promise.all([sink.write(data), sink.flush()]);
+export async function writeTo(sink: Bun.FileSink, ...data: (string | Uint8Array)[]): Promise<void> {
+  await Promise.all([...data.map((part) => sink.write(part)), sink.flush()]);
 }

@@ -10,7 +10,7 @@ import {
   type StreamMethod,
 } from "./contract.ts";
 import { Flow } from "./flow.ts";
-import { CallerFrame, type Channel, decodeFrame, encodeFrame, type FrameId, RpcError } from "./frames.ts";
+import { CallerFrame, type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, sizeOf } from "./frames.ts";
 
 const MAX_OPEN_CALLS = 4096;
 /** Far under the line limit, so that an error can always be sent. */
@@ -69,7 +69,7 @@ export async function serveChannel<C extends Contract>(channel: Channel, contrac
         void answer(frame.id, frame.method, frame.params);
       } else if ("cancel" in frame) drop(frame.id);
       else if ("end" in frame) open.get(frame.id)?.flow.end();
-      else open.get(frame.id)?.flow.receive(frame, line.length);
+      else open.get(frame.id)?.flow.receive(frame, sizeOf(line));
     }
   } finally {
     for (const id of [...open.keys()]) drop(id);

@@ -4,13 +4,13 @@ import { aborted } from "../../src/async/abort.ts";
 import { Queue } from "../../src/async/queue.ts";
 import { Caller } from "../../src/rpc/caller.ts";
 import { Bytes, call, NoParams, NoResult, stream } from "../../src/rpc/contract.ts";
-import { WINDOW_BYTES } from "../../src/rpc/flow.ts";
+import { LEAD_BYTES } from "../../src/rpc/lead.ts";
 import { Random } from "../support/random.ts";
 import { until } from "../support/wait.ts";
 import { channels, failure, link } from "./link.ts";
 
 const BLOCK = "x".repeat(1024);
-const WINDOW_BLOCKS = WINDOW_BYTES / BLOCK.length;
+const LEAD_BLOCKS = LEAD_BYTES / BLOCK.length;
 
 const contract = {
   pipe: {
@@ -111,11 +111,11 @@ test("streams at once carry bytes both ways, in items smaller and larger than th
 test("a slow reader bounds the writer, and reading lets it go on", async () => {
   using ends = await linked();
   const blocks = ends.pipe.flood({}, ends.signal);
-  for (let read = 1; read <= 4 * WINDOW_BLOCKS; read++) {
+  for (let read = 1; read <= 4 * LEAD_BLOCKS; read++) {
     await blocks.next();
     if (read % 100 !== 1) continue;
     await ends.settle();
-    expect(ends.source.taken - read).toBeWithin(WINDOW_BLOCKS / 2, WINDOW_BLOCKS);
+    expect(ends.source.taken - read).toBeWithin(LEAD_BLOCKS / 2, LEAD_BLOCKS);
   }
 });
 
@@ -125,11 +125,11 @@ test("a slow method bounds the caller's input, and one that ends early releases 
   const counts = ends.pipe.save({}, ends.signal, input);
   await counts.next();
   await ends.settle();
-  expect(input.taken).toBeWithin(WINDOW_BLOCKS / 2, WINDOW_BLOCKS);
-  ends.saving.most = 4 * WINDOW_BLOCKS;
+  expect(input.taken).toBeWithin(LEAD_BLOCKS / 2, LEAD_BLOCKS);
+  ends.saving.most = 4 * LEAD_BLOCKS;
   ends.saving.begin.resolve();
   await until(() => input.released, undefined, 3000);
-  expect(await Array.fromAsync(counts)).toEqual([4 * WINDOW_BLOCKS]);
+  expect(await Array.fromAsync(counts)).toEqual([4 * LEAD_BLOCKS]);
 });
 
 test("a call waits behind no more than a window or two of a stream at full speed", async () => {
@@ -138,11 +138,11 @@ test("a call waits behind no more than a window or two of a stream at full speed
   const reading = (async () => {
     for await (const _block of ends.pipe.flood({}, ends.signal)) read++;
   })();
-  await until(() => read > WINDOW_BLOCKS);
+  await until(() => read > LEAD_BLOCKS);
   for (let round = 0; round < 10; round++) {
     const before = read;
     await ends.pipe.ping({});
-    expect(read - before).toBeLessThanOrEqual(2 * WINDOW_BLOCKS);
+    expect(read - before).toBeLessThanOrEqual(2 * LEAD_BLOCKS);
   }
   ends.stop.abort();
   await reading;
@@ -219,6 +219,6 @@ test("a writer that ignores flow control loses the channel", async () => {
   using ends = await channels();
   const caller = new Caller(ends.near);
   void caller.stream("pipe.flood", {}, new AbortController().signal).next();
-  for (let sent = 0; sent < 2 * WINDOW_BLOCKS; sent++) ends.far.send(JSON.stringify({ id: 1, item: BLOCK }));
+  for (let sent = 0; sent < 2 * LEAD_BLOCKS; sent++) ends.far.send(JSON.stringify({ id: 1, item: BLOCK }));
   expect((await caller.closed).message).toContain("ignores flow control");
 });

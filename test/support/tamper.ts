@@ -1,5 +1,6 @@
 // Stands in a link and follows the orders in a file, read anew for each line: `bun tamper.ts <file> <program>…`.
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { RAW_BYTES } from "../../src/machine/link.ts";
 import { readLines } from "../../src/rpc/lines.ts";
 import { writeTo } from "../../src/rpc/pipe.ts";
 
@@ -22,6 +23,9 @@ const methods = new Map<number, string>();
 const orders = (): Orders => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {});
 const frameOf = (line: string) => (line.startsWith('{"id"') ? JSON.parse(line) : {});
 
+/** This reads only lines, so it makes each end look like a release that has no raw bytes. */
+const withoutRaw = (line: string) => line.replace(`,"${RAW_BYTES}"`, "");
+
 function cutIfOrdered(method: string | undefined, at: string) {
   const { cut } = orders();
   if (!cut || cut.method !== method || cut.at !== at) return;
@@ -35,14 +39,14 @@ async function carryCalls() {
     if (frame.method) methods.set(frame.id, frame.method);
     cutIfOrdered(frame.method, "call");
     const unknown = orders().lacks?.includes(frame.method);
-    await writeTo(child.stdin, `${unknown ? JSON.stringify({ ...frame, method: "never.heard" }) : line}\n`);
+    await writeTo(child.stdin, `${unknown ? JSON.stringify({ ...frame, method: "never.heard" }) : withoutRaw(line)}\n`);
   }
   await child.stdin.end();
 }
 
 async function carryReplies() {
   for await (const line of readLines(child.stdout, Infinity)) {
-    const frame = frameOf(line);
+    const frame = frameOf(withoutRaw(line));
     const method = methods.get(frame.id);
     const { hello, lacks = [], blurt } = orders();
     cutIfOrdered(method, "reply");

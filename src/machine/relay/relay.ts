@@ -6,9 +6,10 @@ import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { binFolder, cacheFolder } from "../../protocol/paths.ts";
 import type { Api } from "../../rpc/contract.ts";
-import { type Channel, RpcError } from "../../rpc/frames.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import type { PipeChannel } from "../../rpc/pipe.ts";
 import { serveChannel } from "../../rpc/server.ts";
-import { BINARY_GONE, IN_USE, ownHello, type Removal, relayContract } from "../link.ts";
+import { BINARY_GONE, IN_USE, ownHello, RAW_BYTES, type Removal, relayContract } from "../link.ts";
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
 import { PresenceFile } from "../local/presence.ts";
@@ -22,16 +23,22 @@ interface RelayOptions extends LocalOptions {
 }
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
-export async function serveRelay(channel: Channel, options: RelayOptions, signal: AbortSignal): Promise<void> {
+export async function serveRelay(channel: PipeChannel, options: RelayOptions, signal: AbortSignal): Promise<void> {
   const machine = localApi(options);
   try {
-    await Promise.race([serveChannel(channel, relayContract, { ...machine, link: linkApi(options) }), aborted(signal)]);
+    await Promise.race([
+      serveChannel(channel, relayContract, { ...machine, link: linkApi(channel, options) }),
+      aborted(signal),
+    ]);
   } finally {
     await machine.presence.leave({});
   }
 }
 
-function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions): Api<typeof relayContract>["link"] {
+function linkApi(
+  channel: PipeChannel,
+  { env, listener, executable, warn, undoSetups }: RelayOptions,
+): Api<typeof relayContract>["link"] {
   const home = homeFolder(env);
   const leases = new RelayLeases(home, listener);
   const presence = new PresenceFile(home, listener);
@@ -70,7 +77,8 @@ function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions):
   }
 
   return {
-    async hello() {
+    async hello({ capabilities }) {
+      if (capabilities.includes(RAW_BYTES)) channel.allowRaw();
       return { ...ownHello(), occupant: presence.own()?.remote === false ? LOCAL_ID : leases.earlier()?.machine };
     },
     async claim({ machine }) {

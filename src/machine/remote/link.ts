@@ -2,9 +2,9 @@ import { pause } from "../../async/abort.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
-import { RpcError } from "../../rpc/frames.ts";
-import { pipeChannel } from "../../rpc/pipe.ts";
-import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
+import { type RawItem, RpcError } from "../../rpc/frames.ts";
+import { type PipeChannel, pipeChannel } from "../../rpc/pipe.ts";
+import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, RAW_BYTES, relayContract } from "../link.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 
@@ -17,12 +17,14 @@ export class Link {
   readonly api: Api<typeof relayContract> = remoteApi(relayContract, (method) => this.callerFor(method));
   release = "";
   roundTripMs = 0;
+  private readonly channel: PipeChannel;
   private readonly caller: Caller;
   private capabilities = new Set([capabilityOf("link.hello")]);
   private silentBeats = 0;
 
   constructor(readonly shell: RemoteShell) {
-    this.caller = new Caller(pipeChannel(this.lines(), shell.stdin, () => void shell.close()));
+    this.channel = pipeChannel(this.lines(), shell.stdin, () => void shell.close());
+    this.caller = new Caller(this.channel);
   }
 
   /** Gives the id under which this listener already serves that home, if it does. */
@@ -32,6 +34,7 @@ export class Link {
     if (fault) throw new LinkFault("incompatible", fault);
     this.release = theirs.release;
     this.capabilities = new Set(theirs.capabilities);
+    if (this.capabilities.has(RAW_BYTES)) this.channel.allowRaw();
     await this.ping();
     return theirs.occupant;
   }
@@ -90,7 +93,7 @@ export class Link {
     this.roundTripMs = this.roundTripMs === 0 ? ms : Math.min(ms, this.roundTripMs * 2);
   }
 
-  private async *lines(): AsyncGenerator<string> {
+  private async *lines(): AsyncGenerator<string | RawItem> {
     for await (const line of this.shell.lines) {
       this.silentBeats = 0;
       yield line;

@@ -3,9 +3,9 @@ import { messageOf } from "../../protocol/errors.ts";
 import { BUN_VARIABLES } from "../../protocol/launch.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
-import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
+import { type RawItem, sizeOf } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
-import { writeTo } from "../../rpc/pipe.ts";
+import { readPipe, writeTo } from "../../rpc/pipe.ts";
 import { type Child, spawnTied } from "../local/child.ts";
 import { LinkFault, SilenceFault } from "./fault.ts";
 import { needsLogin } from "./route.ts";
@@ -18,7 +18,7 @@ const COMPLAINT_LINES = 3;
 
 /** A `sh` on another machine that reads its commands from us. */
 export class RemoteShell {
-  readonly lines: AsyncGenerator<string>;
+  readonly lines: AsyncGenerator<string | RawItem>;
   readonly stdin: Bun.FileSink;
   /** Told of each line on standard error. */
   complained?: (line: string) => void;
@@ -31,7 +31,7 @@ export class RemoteShell {
     // Batch mode does not reach the ssh that a ProxyJump starts, which would raise a password dialog.
     this.child = spawnTied(argv, { ...env, SSH_ASKPASS_REQUIRE: "never" }, env.HOME);
     this.stdin = this.child.stdin;
-    this.lines = readLines(this.child.stdout, MAX_LINE_BYTES);
+    this.lines = readPipe(this.child.stdout);
     this.heardAll = this.hearComplaints().catch(() => {});
     const watching = onAbort(signal, () => void this.close());
     void this.child.exited.then(watching.cancel);
@@ -90,12 +90,12 @@ export class RemoteShell {
     for (let chatter = 0; chatter < MAX_CHATTER_BYTES; ) {
       const { done, value } = await this.lines.next();
       if (done) throw new Error("the connection closed");
-      if (value.startsWith(`${this.marker} `)) {
+      if (typeof value === "string" && value.startsWith(`${this.marker} `)) {
         // What the login printed explains no later failure.
         this.complaints = [];
         return value.slice(this.marker.length + 1);
       }
-      chatter += value.length + 1;
+      chatter += sizeOf(value) + 1;
     }
     throw new LinkFault("connecting", "the login prints without end");
   }
