@@ -12,6 +12,7 @@ const PARTS: Record<string, string> = {
   stale: "idle",
   remote: "machines",
   stream: "stream",
+  download: "download",
   fleet: "machines",
   window: "window",
   explorer: "explorer",

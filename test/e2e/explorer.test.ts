@@ -319,6 +319,9 @@ cardTest("a file that is not UTF-8, is deleted, grows too large or becomes a FIF
   rmSync(path);
   home.write("old.txt", "\0\x01");
   await shows("binary file");
+  await shows("2 bytes");
+  const [saved] = await Promise.all([page.waitForEvent("download"), button("Download").click()]);
+  expect([saved.suggestedFilename(), await Bun.file(await saved.path()).text()]).toEqual(["old.txt", "\0\x01"]);
 });
 
 cardTest("a folder shows its tree, live, with ignored files dimmed", async () => {

@@ -1,7 +1,7 @@
 import { OvviError } from "../../protocol/errors.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
-import { MAX_FILE_BYTES, readText } from "../read-text.ts";
+import { readText } from "../read-text.ts";
 import { argOf, atMost, findSubject, pathOf } from "../subject.ts";
 
 /** A larger file gets no second round. */
@@ -19,9 +19,6 @@ export const explorer = defineKind({
     const subject = await findSubject(words[0] ?? ".", from);
     if ("url" in subject)
       throw new OvviError("bad_argument", "explorer opens files and folders, and browser addresses");
-    if ("file" in subject && subject.size > MAX_FILE_BYTES) {
-      throw new OvviError("bad_argument", `${subject.file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
-    }
     return argOf(subject);
   },
   async part([word = "."], { machine, cwd }) {

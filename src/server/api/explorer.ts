@@ -4,6 +4,7 @@ import { Queue } from "../../async/queue.ts";
 import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { type GrantRequest, grantFile, PURPOSES } from "../grants/file-grant.ts";
+import { downloadsApi, downloadsContract } from "./downloads.ts";
 import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
 
 /** Each becomes a watch on the file's machine. */
@@ -20,6 +21,7 @@ export interface Grant {
 
 export const explorerContract = {
   ...diskContract,
+  ...downloadsContract,
   grants: {
     /** A grant that lasts as long as the stream, and then the path of each file that is asked of it. */
     hold: stream(
@@ -32,6 +34,7 @@ export const explorerContract = {
 export function explorerApi(context: OpenServerContext): Api<typeof explorerContract> {
   return {
     ...diskApi(context),
+    ...downloadsApi(context),
     grants: {
       async *hold({ machine, ...asked }, signal) {
         const [wanted, refused] = [new Set<string>(), new Set<string>()];

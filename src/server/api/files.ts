@@ -10,6 +10,8 @@ import { MAX_LINE_BYTES, RpcError } from "../../rpc/frames.ts";
 import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
 
+export const ANY_SIZE: number = Number.POSITIVE_INFINITY;
+
 export const OnDisk = v.object({ machine: Name, path: v.pipe(v.string(), v.startsWith("/"), v.maxLength(4096)) });
 export type OnDisk = v.InferOutput<typeof OnDisk>;
 
@@ -28,8 +30,8 @@ export interface FolderListing {
 /** Any machine's disk. A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. */
 export const diskContract = {
   files: {
-    /** Fails as `read` would. */
-    check: call(OnDisk, typeOnly<FileInfo>()),
+    /** Fails unless it is a regular file, and with `limited` also if it is too large for `read`. */
+    check: call(v.object({ ...OnDisk.entries, limited: v.optional(v.boolean()) }), typeOnly<FileInfo>()),
     /** The pieces, and then the SHA-256 of them all. `limit` can only lower the explorer's own. */
     read: stream(
       v.object({ ...OnDisk.entries, limit: v.optional(v.number()) }),
@@ -49,7 +51,7 @@ export function diskApi(context: ServerContext): Api<typeof diskContract> {
   const on = (id: string): Machine => machineOf(context, id);
   return {
     files: {
-      check: async ({ machine, path }) => checkFile(on(machine), path),
+      check: async ({ machine, path, limited }) => checkFile(on(machine), path, limited ? MAX_FILE_BYTES : ANY_SIZE),
       async *read({ machine, path, limit = MAX_FILE_BYTES }, signal) {
         const room = Math.min(limit, MAX_FILE_BYTES);
         const { writable } = await checkFile(on(machine), path, room);

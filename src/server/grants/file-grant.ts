@@ -1,22 +1,25 @@
 import { posix } from "node:path";
 import { MAX_FILE_BYTES } from "../../cards/read-text.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { checkFile, readWithin, rootOf } from "../api/files.ts";
+import { ANY_SIZE, checkFile, readWithin, rootOf } from "../api/files.ts";
+import { serveRange } from "./file-span.ts";
 import type { GrantHandler } from "./grants.ts";
 import { reportRoot } from "./report-root.ts";
 
 /**
- * What a grant allows beside one file. `alone`: nothing, for an image or a PDF. `images`: those of its repository, for
+ * What a grant allows beside one file. `alone`: nothing, for an image, a PDF, a video or a sound. `images`: those of its repository, for
  * Markdown. `page`: the web assets in and below its report's folder, or else its own, for HTML.
  */
 export const PURPOSES = ["alone", "images", "page"] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 const IMAGE = /^image\//;
+/** A player reads only the part that it needs, so these can be of any size. */
+const PLAYED = /^(audio|video)\//;
 /** Browsers fetch modules and fonts only with CORS. Nothing else has it, so a page can show a file and not read it. */
 const CORS = /^(text\/javascript|font\/)/;
 const GRANTED_TYPES: Record<Purpose, RegExp> = {
-  alone: /^(image\/|application\/pdf)/,
+  alone: /^(image\/|audio\/|video\/|application\/pdf)/,
   images: IMAGE,
   page: /^(text\/(html|css|javascript)|application\/xhtml|image\/|font\/|audio\/|video\/)/,
 };
@@ -44,7 +47,7 @@ export async function grantFile(
   { path, purpose, script }: { path: string; purpose: Purpose; script?: string },
   hear: (request: GrantRequest) => void,
 ): Promise<FileGrant> {
-  const { real: file } = await checkFile(machine, path);
+  const { real: file } = await checkFile(machine, path, ANY_SIZE);
   const root = await ROOTS[purpose](machine, file);
   const entry = file.slice(root.length);
 
@@ -56,14 +59,19 @@ export async function grantFile(
     return GRANTED_TYPES[purpose].test(type) ? type : undefined;
   }
 
-  const handler: GrantHandler = async (asked, base, signal) => {
+  const handler: GrantHandler = async (asked, base, signal, range) => {
     const candidate = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
     const allowed = typeAt(candidate) !== undefined;
     hear(allowed ? { wanted: candidate } : { refused: asked });
-    const found = allowed && (await checkFile(machine, candidate).catch(() => undefined));
+    const found = allowed && (await checkFile(machine, candidate, ANY_SIZE).catch(() => undefined));
     if (!found) return undefined;
     const type = typeAt(found.real);
     if (!type) return void hear({ refused: asked });
+    if (PLAYED.test(type)) {
+      const part = serveRange(machine, found, range, signal);
+      return { ...part, headers: { ...headersFor(type, base), ...part.headers } };
+    }
+    if (found.size > MAX_FILE_BYTES) return undefined;
     async function* body(real: string): AsyncGenerator<Uint8Array> {
       yield* readWithin(machine, real, MAX_FILE_BYTES, signal);
       if (script && type?.startsWith("text/html")) yield Buffer.from(`<script>${script}</script>`);
@@ -78,7 +86,7 @@ function headersFor(type: string, base: string): Record<string, string> {
   if (CORS.test(type)) return { ...headers, "Access-Control-Allow-Origin": "*" };
   // No browser's PDF viewer runs in a sandbox.
   if (type === "application/pdf") return { ...headers, "Content-Security-Policy": "script-src 'none'" };
-  if (IMAGE.test(type)) return headers;
+  if (IMAGE.test(type) || PLAYED.test(type)) return headers;
   const policy = [
     "sandbox allow-scripts",
     `default-src ${base} data: blob: 'unsafe-inline' 'unsafe-eval'`,

@@ -8,14 +8,21 @@ import type { Site } from "../http/site.ts";
 
 const MAX_GRANTS = 1000;
 
-interface Granted {
+export interface Granted {
+  /** 200 unless it says otherwise. */
+  status?: number;
   /** With `Content-Type`, and a `Content-Security-Policy` of its own if it may do more than be looked at. */
   headers: Record<string, string>;
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array | string>;
 }
 
-/** Gets the decoded path below the grant's address, which is `base`. Undefined is "not found". */
-export type GrantHandler = (path: string, base: string, signal: AbortSignal) => Promise<Granted | undefined>;
+/** Gets the decoded path below the grant's address, which is `base`, and the `Range` header. Undefined is "not found". */
+export type GrantHandler = (
+  path: string,
+  base: string,
+  signal: AbortSignal,
+  range?: string,
+) => Promise<Granted | undefined>;
 
 const HEADERS = {
   "Cache-Control": "no-store",
@@ -55,9 +62,9 @@ export class Grants implements Site {
     if (!handler || method !== "GET") throw new Refusal(404, "there is no such grant");
     const over = new AbortController();
     response.on("close", () => over.abort());
-    const granted = await handler(decodeURIComponent(path), this.baseOf(token), over.signal);
+    const granted = await handler(decodeURIComponent(path), this.baseOf(token), over.signal, headers.range);
     if (!granted) return void response.writeHead(404, HEADERS).end();
-    await pipeline(granted.body, response.writeHead(200, { ...HEADERS, ...granted.headers }));
+    await pipeline(granted.body, response.writeHead(granted.status ?? 200, { ...HEADERS, ...granted.headers }));
   }
 
   private baseOf(token: string): string {

@@ -8,6 +8,7 @@ export function pageHeaders(origin: WindowOrigin): Record<string, string> {
     // xterm.js writes its colours into a style element.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
+    "media-src 'self'",
     // The few glyphs that maths needs are inside the style sheet.
     "font-src data:",
     "frame-src http: https: blob:",

@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import type { PathContext } from "../../cards/kind.ts";
 import { gather, MAX_LISTED } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { codeOf, messageOf } from "../../protocol/errors.ts";
+import { codeOf } from "../../protocol/errors.ts";
+import { sizeInWords } from "../../text/size.ts";
 import {
   type Drawing,
   drawError,
@@ -15,6 +16,7 @@ import {
 } from "../drawing.ts";
 
 export const MAX_DRAWN_BYTES = 4 * 1024 * 1024;
+const GET_IN_WINDOW = "Run `ovvi window` on your computer to see or download it.";
 
 export async function* followPath(
   path: string,
@@ -40,14 +42,16 @@ async function drawPath(path: string, { files }: Machine, signal: AbortSignal): 
     return drawFile(path, await gather(files.read({ path, limit: MAX_DRAWN_BYTES }, signal), MAX_DRAWN_BYTES));
   } catch (error) {
     if (codeOf(error) !== "too_large") throw error;
-    return drawRemark(`${messageOf(error)}, the most that a terminal shows. ${SEE_WINDOW}`);
+    const most = `larger than ${sizeInWords(MAX_DRAWN_BYTES)}, the most that a terminal shows`;
+    return drawRemark(`This file is ${sizeInWords(found.size)}, which is ${most}. ${GET_IN_WINDOW}`);
   }
 }
 
 function drawFile(path: string, bytes: Buffer): Drawing {
   if (bytes.length === 0) return drawRemark("This file is empty.");
   const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
-  if (!utf16 && bytes.includes(0)) return drawRemark(`This is a binary file. ${SEE_WINDOW}`);
+  if (!utf16 && bytes.includes(0))
+    return drawRemark(`This is a binary file of ${sizeInWords(bytes.length)}. ${GET_IN_WINDOW}`);
   if (!isUtf8(bytes)) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
   const text = new TextDecoder().decode(bytes);
   return /\.(md|markdown)$/i.test(path) ? drawMarkdown(text) : drawText(text);

@@ -11,6 +11,7 @@ export const ICON_STROKES = {
   close: "M4 4l8 8M12 4l-8 8",
   desk: "M2 6h12M3.5 6v7M12.5 6v7M8.5 6v3.5h4M5 3.5h4",
   dock: "M2.5 3.5h11v9h-11zM8 5.5v4M6 8l2 2 2-2",
+  download: "M8 2.5v8M4.8 7.5L8 10.7l3.2-3.2M3 13.5h10",
   file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
   float: "M6 3h7.5v6.5H6zM3.5 6.5h-1v6.5H10v-1",
   home: "M2.5 7.5L8 2.5l5.5 5M4 6.5v7h8v-7",

@@ -88,11 +88,11 @@ export function subjects() {
     expect(await refusal(...args)).toMatch(error);
   });
 
-  testWith("mkfifo")("a FIFO and a file over the limit are refused", async () => {
+  testWith("mkfifo")("a FIFO is refused, and a file too large to show opens", async () => {
     await home.run(["mkfifo", "pipe"]);
     truncateSync(home.write("huge", ""), MAX_FILE_BYTES + 1);
     expect(await refusal("pipe")).toMatch(/^bad_argument: .*neither/);
-    expect(await refusal("huge")).toMatch(/^bad_argument: .*32 MiB/);
+    expect(await open("huge")).toMatchObject({ kind: "explorer" });
   });
 
   test("plugins lists the built-in kinds, and --for those that open something, the default first", async () => {

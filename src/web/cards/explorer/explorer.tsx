@@ -12,10 +12,11 @@ import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useReopenings } from "../reopenings.ts";
 import { useBookmark } from "./bookmark.ts";
 import { Breadcrumbs } from "./breadcrumbs.tsx";
+import { DownloadIcon } from "./download.tsx";
 import { OtherComments } from "./file-comments.tsx";
 import { FileLayout } from "./file-layout.tsx";
-import { MediaFile } from "./media.tsx";
-import { foldersAbove, formatOf } from "./paths.ts";
+import { isMedia, MediaFile } from "./media.tsx";
+import { foldersAbove } from "./paths.ts";
 import { storePlace } from "./stored-place.ts";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
@@ -109,9 +110,10 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
         />
       )}
       <Breadcrumbs path={path ?? arg} />
+      <DownloadIcon machine={at.machine} path={path ?? arg} />
     </>
   );
-  const File = ["image", "pdf"].includes(formatOf(path ?? "")) ? MediaFile : TextFile;
+  const File = isMedia(path ?? "") ? MediaFile : TextFile;
   const toggle = (folder: string): void =>
     mark({ unfolded: [...new Set(unfolded).symmetricDifference(new Set([folder]))] });
 

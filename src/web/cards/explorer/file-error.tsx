@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
+import type { OnDisk } from "../../../server/api/files.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import type { FileError } from "./file-buffer.ts";
+import { Unshown } from "./unshown.tsx";
 
 const TITLES: Record<string, string> = {
   ENOENT: "This file has been deleted",
@@ -13,7 +15,8 @@ export function errorTitle({ code = "" }: FileError): string {
   return TITLES[code] ?? "This file cannot be read";
 }
 
-export function Unreadable({ fault }: { fault: FileError }): VNode {
+export function Unreadable({ file, fault }: { file: OnDisk; fault: FileError }): VNode {
+  if (fault.code === "too_large") return <Unshown file={file} title={errorTitle(fault)} />;
   return (
     <EmptyState title={errorTitle(fault)}>
       <p>{fault.message}</p>

@@ -10,17 +10,33 @@ import { type FileError, fileErrorOf } from "./file-buffer.ts";
 import { useFileComments } from "./file-comments.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
-import { formatOf } from "./paths.ts";
-import { Pdf, Picture } from "./picture.tsx";
+import { type FileFormat, formatOf } from "./paths.ts";
+import { type MediaProps, Pdf, Picture } from "./picture.tsx";
+import { Player } from "./player.tsx";
+import { BINARY, Unshown } from "./unshown.tsx";
 
-/** An image or a PDF. The browser fetches it, so its bytes never pass through the page. */
+/** A `limited` view loads the whole file, so it keeps to the limit on a file's size. */
+const VIEWS: Partial<Record<FileFormat, { View(props: MediaProps): VNode | null; limited?: boolean }>> = {
+  image: { View: Picture, limited: true },
+  pdf: { View: Pdf, limited: true },
+  video: { View: Player },
+  audio: { View: Player },
+  archive: { View: ({ file }) => <Unshown file={file} title={BINARY} /> },
+};
+
+export function isMedia(path: string): boolean {
+  return formatOf(path) in VIEWS;
+}
+
+/** A file that is not text. The browser fetches it, so its bytes never pass through the page. */
 export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode {
   const { link } = usePage();
   const file = { machine: at.machine, path };
+  const { View = Picture, limited } = VIEWS[formatOf(path)] ?? {};
   const [seen, setSeen] = useState<{ version?: string; real?: string; fault?: FileError }>({});
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, file, signal)) {
-      await link.call("files.check", file).then(
+      await link.call("files.check", { ...file, limited }).then(
         ({ real }) => setSeen({ version, real }),
         (error: unknown) => isClosure(error) || setSeen({ fault: fileErrorOf(error) }),
       );
@@ -34,12 +50,11 @@ export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode
     path,
     usePlaced(review, path, () => "", []),
   );
-  const View = formatOf(path) === "pdf" ? Pdf : Picture;
   return (
     <FileLayout lead={lead} tools={comments.button}>
       {comments.list}
       {fault ? (
-        <Unreadable fault={fault} />
+        <Unreadable file={file} fault={fault} />
       ) : (
         seen.version && <View key={seen.real} file={file} version={seen.version} />
       )}

@@ -1,4 +1,5 @@
-export type FileFormat = "markdown" | "notebook" | "table" | "page" | "svg" | "image" | "pdf" | "code";
+export type FileFormat =
+  "markdown" | "notebook" | "table" | "page" | "svg" | "image" | "pdf" | "video" | "audio" | "archive" | "code";
 
 const FORMS: readonly [FileFormat, RegExp][] = [
   ["markdown", /\.(md|markdown)$/i],
@@ -8,6 +9,9 @@ const FORMS: readonly [FileFormat, RegExp][] = [
   ["svg", /\.svg$/i],
   ["image", /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i],
   ["pdf", /\.pdf$/i],
+  ["video", /\.(mp4|m4v|mov|webm|mkv|ogv)$/i],
+  ["audio", /\.(mp3|m4a|aac|wav|flac|ogg|oga|opus)$/i],
+  ["archive", /\.(zip|tar|t?gz|bz2|xz|zst|7z|rar|jar|whl|apk|deb|rpm|dmg|iso|docx|xlsx|pptx)$/i],
 ];
 
 /** How a file is shown. */

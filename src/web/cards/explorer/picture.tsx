@@ -1,28 +1,28 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
-import { EmptyState } from "../../ui/empty-state.tsx";
 import { addressOf, useGrant } from "./grant.ts";
+import { Unshown } from "./unshown.tsx";
 
-interface Props {
+export interface MediaProps {
   file: OnDisk;
   /** Changes with the file. */
   version: string;
 }
 
-function useAddress({ file, version }: Props): string | undefined {
+export function useAddress({ file, version }: MediaProps): string | undefined {
   const { grant } = useGrant(file, "alone", false);
   return grant && `${addressOf(grant)}?${encodeURIComponent(version)}`;
 }
 
 /** As an image, an SVG runs no script and loads nothing. */
-export function Picture(props: Props): VNode | null {
+export function Picture(props: MediaProps): VNode | null {
   const address = useAddress(props);
   const [size, setSize] = useState("");
   const [broken, setBroken] = useState<string>();
   const [whole, setWhole] = useState(true);
   if (!address) return null;
-  if (broken === address) return <EmptyState title="This is not an image that the browser can show" />;
+  if (broken === address) return <Unshown file={props.file} title="This is not an image that the browser can show" />;
   return (
     <>
       <div class="scroller picture" data-whole={whole}>
@@ -40,15 +40,9 @@ export function Picture(props: Props): VNode | null {
   );
 }
 
-export function Pdf(props: Props): VNode | null {
+export function Pdf(props: MediaProps): VNode | null {
   const address = useAddress(props);
   if (!address) return null;
   if (navigator.pdfViewerEnabled) return <iframe key={address} class="pdf" title="PDF" src={`${address}#navpanes=0`} />;
-  return (
-    <EmptyState title="This browser shows no PDF inside a page">
-      <a class="button" href={address} download>
-        Download
-      </a>
-    </EmptyState>
-  );
+  return <Unshown file={props.file} title="This browser shows no PDF inside a page" />;
 }

@@ -5,7 +5,6 @@ import { type Placed, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
-import { EmptyState } from "../../ui/empty-state.tsx";
 import { isShortcut } from "../../ui/keys.ts";
 import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
@@ -19,6 +18,7 @@ import { formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
 import { RenderedFace } from "./rendered-face.tsx";
+import { BINARY, Unshown } from "./unshown.tsx";
 
 /** Longer Markdown is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
@@ -109,8 +109,8 @@ export function TextFile(props: FileProps): VNode {
       {lastRound.offer}
       {comments.list}
       {lastRound.changes}
-      {base ? <Banner buffer={buffer} /> : fault && <Unreadable fault={fault} />}
-      {base && !decoded && <EmptyState title="This is a binary file" />}
+      {base ? <Banner buffer={buffer} /> : fault && <Unreadable file={buffer.file} fault={fault} />}
+      {base && !decoded && <Unshown file={buffer.file} title={BINARY} />}
       {decoded && format !== "code" && (
         <RenderedFace format={format} placeName={placeName} hidden={face !== "preview"}>
           {markdownFile && (

@@ -8,6 +8,7 @@ import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { Icon } from "../../ui/icon.tsx";
+import { DownloadIcon, downloadLabel, useDownload } from "./download.tsx";
 import { elementLandmarks } from "./element-landmarks.ts";
 import { type RowRef, usePlace, useReveal } from "./stored-place.ts";
 
@@ -28,7 +29,8 @@ interface Props {
 }
 
 export function Tree(props: Props): VNode {
-  const { current, revealed, placeName } = props;
+  const { machine, folder, current, revealed, placeName } = props;
+  const download = useDownload({ machine, path: folder });
   const tree = usePlace<HTMLElement>(placeName, elementLandmarks);
   const showCurrent = useReveal(`${placeName} file`, current, "nearest");
   const showFolder = useReveal(`${placeName} folder`, revealed?.id, "start");
@@ -37,6 +39,10 @@ export function Tree(props: Props): VNode {
   return (
     <nav ref={tree} class="tree scroller" aria-label="Files" onKeyDown={moveFocus}>
       <Branch {...props} depth={0} refOf={refOf} />
+      <button type="button" class="row aside whole-folder" title={downloadLabel(folder)} onClick={download}>
+        <Icon name="download" />
+        <span class="name">Download all</span>
+      </button>
     </nav>
   );
 }
@@ -48,7 +54,7 @@ function moveFocus(event: KeyboardEvent): void {
   if (step) rows[rows.indexOf(row) + step]?.focus();
   else if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
   else if (row.ariaExpanded === String(event.key === "ArrowLeft")) row.click();
-  else if (event.key === "ArrowLeft") (row.closest("ul")?.previousElementSibling as HTMLElement | null)?.focus();
+  else if (event.key === "ArrowLeft") row.closest("ul")?.closest("li")?.querySelector("button")?.focus();
   event.preventDefault();
 }
 
@@ -75,6 +81,7 @@ function Branch(props: Props & { depth: number; refOf(path: string): RowRef | un
               <Icon name={isFolder ? "chevron" : "file"} />
               <span class="name">{name}</span>
             </button>
+            {isFolder && <DownloadIcon machine={machine} path={path} />}
             {open && <Branch {...props} folder={path} depth={depth + 1} />}
           </li>
         );

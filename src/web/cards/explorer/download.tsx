@@ -1,0 +1,33 @@
+import type { VNode } from "preact";
+import type { OnDisk } from "../../../server/api/files.ts";
+import { isClosure } from "../../state/link.ts";
+import { usePage } from "../../state/page.ts";
+import { IconButton } from "../../ui/icon.tsx";
+
+/** Has the browser save a file, or a folder's archive. The bytes never pass through the page. */
+export function useDownload(file: OnDisk): () => void {
+  const { link, attempt } = usePage();
+  async function download(): Promise<void> {
+    let begun = false;
+    try {
+      // It is not tied to the card, so that a failure is told after the card has closed too.
+      for await (const { address, name } of link.stream("downloads.offer", file, new AbortController().signal)) {
+        Object.assign(document.createElement("a"), { href: address, download: name }).click();
+        begun = true;
+      }
+    } catch (error) {
+      if (!begun || !isClosure(error)) throw error;
+    }
+  }
+  return () => attempt(download());
+}
+
+/** A folder's path ends in a slash. */
+export function downloadLabel(path: string): string {
+  const name = path.split("/").findLast(Boolean) ?? "/";
+  return path.endsWith("/") ? `Download ${name} as an archive` : `Download ${name}`;
+}
+
+export function DownloadIcon(file: OnDisk): VNode {
+  return <IconButton icon="download" label={downloadLabel(file.path)} onClick={useDownload(file)} />;
+}

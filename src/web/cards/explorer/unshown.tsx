@@ -1,0 +1,30 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { OnDisk } from "../../../server/api/files.ts";
+import { sizeInWords } from "../../../text/size.ts";
+import { watch } from "../../state/disk.ts";
+import { usePage } from "../../state/page.ts";
+import { useWhileConnected } from "../../state/while-connected.ts";
+import { EmptyState } from "../../ui/empty-state.tsx";
+import { useDownload } from "./download.tsx";
+
+export const BINARY = "This is a binary file";
+
+/** Stands for a file that the card cannot show, with its size and the way to get it. */
+export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode {
+  const { link } = usePage();
+  const [size, setSize] = useState<number>();
+  async function follow(signal: AbortSignal): Promise<void> {
+    for await (const _ of watch(link, file, signal))
+      setSize((await link.call("files.check", file).catch(() => undefined))?.size);
+  }
+  useWhileConnected(file.machine, true, follow, [file.path]);
+  return (
+    <EmptyState title={title}>
+      <p>{size === undefined ? "\u00a0" : sizeInWords(size)}</p>
+      <button type="button" class="button primary" onClick={useDownload(file)}>
+        Download
+      </button>
+    </EmptyState>
+  );
+}
