@@ -14,6 +14,7 @@ const PARTS: Record<string, string> = {
   stream: "stream",
   download: "download",
   fleet: "machines",
+  forward: "forward",
   window: "window",
   explorer: "explorer",
   git: "git",

@@ -21,6 +21,7 @@ description: Reach the person you work for, who may not be watching this termina
 | have your branch reviewed, uncommitted work included | \`ovvi --timeout 100 review\` |
 | have a plan reviewed before you act on it | \`ovvi --timeout 100 review plan.md\` |
 | show a server that you started | \`ovvi open http://localhost:3000\` |
+| let their browser reach the other ports that its page calls | \`ovvi --timeout 100 forward 3000 4000\` |
 | give news while you go on working | \`ovvi notify "Staging is up" "You can try it now"\` |
 | get a decision that is not yours to make | \`ovvi --timeout 100 ask "Drop the old table?"\` |
 | hand over text to paste elsewhere | \`printf %s "$text" \\| ovvi copy\` |

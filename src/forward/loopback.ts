@@ -15,6 +15,11 @@ export function loopbackOf(url: URL): LoopbackPort | undefined {
   return /(^|\.)localhost$/.test(name) || UNSPECIFIED.includes(name) ? { host: "localhost", port } : undefined;
 }
 
+/** What a browser loads to reach that port of its own computer. */
+export function realAddress(url: URL): string {
+  return UNSPECIFIED.includes(url.hostname) ? Object.assign(new URL(url), { hostname: "localhost" }).href : url.href;
+}
+
 export function loadsUnasked(url: URL): boolean {
   return loopbackOf(url) !== undefined && !UNSPECIFIED.includes(url.hostname);
 }

@@ -1,6 +1,6 @@
 import type { Home } from "../support/home.ts";
+import { freePort } from "../support/port.ts";
 import { until } from "../support/wait.ts";
-import { freePort } from "./port.ts";
 
 function keysOf(value: unknown, path = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => keysOf(item, path));

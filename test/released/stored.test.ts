@@ -3,11 +3,11 @@ import { promptRecord } from "../support/agent.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
 import { untilState } from "../support/machines.ts";
 import { PairedWindow } from "../support/paired-window.ts";
+import { freePort } from "../support/port.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 import { identityOf, startAgentByHand } from "./agent.ts";
 import { loadFixture, storeFormat } from "./fixture.ts";
-import { freePort } from "./port.ts";
 import { approvalOf, chatTextsOf, lastRead, pluginPageOf, pluginStateOf } from "./window.ts";
 
 const json = async (home: Home, ...words: string[]) => (await home.ovvi([...words, "--json"])).json;

@@ -1,5 +1,5 @@
 import { ECHO_PATH } from "../../forward/forwards.ts";
-import { loadsUnasked } from "../../forward/loopback.ts";
+import { loadsUnasked, realAddress } from "../../forward/loopback.ts";
 import { type ProbeResult, probe } from "../../forward/probe.ts";
 import type { KindApiContext } from "../built-in-kind.ts";
 
@@ -12,6 +12,8 @@ export type WebStatus = ProbeResult & {
   source?: string;
   /** For a forwarded page: an address that answers in any browser that finds its name. */
   echo?: string;
+  /** For a forwarded page: its port, and its address once the same port of the listener's loopback leads there. */
+  real?: { port: number; address: string };
   /** The card's own origin, if it loads because the person approved it. */
   approved?: string;
 };
@@ -46,6 +48,7 @@ export async function* watchPage(
       ...(permitted && {
         source: forward?.outerAddress(url) ?? url.href,
         echo: forward && forward.route.outer + ECHO_PATH,
+        real: forward && { port: forward.route.address.port, address: realAddress(url) },
         approved: loadsUnasked(url) ? undefined : url.origin,
       }),
     };

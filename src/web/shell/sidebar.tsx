@@ -8,6 +8,7 @@ import { Icon } from "../ui/icon.tsx";
 import { KindIcon } from "./kind-icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { LINK_WORDS, Retry } from "./outage.tsx";
+import { Ports } from "./ports.tsx";
 import { Status } from "./status.tsx";
 
 export function Sidebar(): VNode {
@@ -45,7 +46,7 @@ export function Sidebar(): VNode {
 function moveByArrow(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step) return;
-  const rows = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button, summary")].filter(
+  const rows = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("a, button, summary")].filter(
     (row) => row.checkVisibility(),
   );
   rows[rows.indexOf(event.target as HTMLElement) + step]?.focus();
@@ -70,6 +71,7 @@ function Machine({ machine }: { machine: MachineView }): VNode {
       {sessions.map((session) => (
         <Session key={session} session={{ machine: id, session }} />
       ))}
+      <Ports machine={id} />
     </section>
   );
 }

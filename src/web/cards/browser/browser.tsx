@@ -8,6 +8,7 @@ import { IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Preview } from "../explorer/preview.tsx";
 import { useReopenings } from "../reopenings.ts";
+import { ForwardOffer } from "./forward-offer.tsx";
 import { KeyboardGuard, PageFrame } from "./frame.tsx";
 import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -17,6 +18,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const [status, setOutlook] = useState<BrowserStatus>();
   const [loads, setLoads] = useState(0);
   const [lost, setLost] = useState(false);
+  const [offering, setOffering] = useState<boolean>();
   const framed = useRef(false);
   framed.current = status?.state === "framed";
   const fault = useWhileConnected(
@@ -41,6 +43,12 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const machine = world.machine(at.machine);
   const web = fault || status?.state === "file" ? undefined : status;
   const { source, approved } = web ?? {};
+  const real = machine?.remote ? web?.real : undefined;
+  const forwarded = world.ports.value.some(
+    ({ machine, port, state }) => machine === at.machine && port === real?.port && state === "open",
+  );
+  const tabAddress = forwarded ? real?.address : lost ? undefined : source;
+  const offered = offering ?? !forwarded;
   const go = (address: string): void =>
     attempt(link.call("cards.open", { at, words: ["browser", address], how: "replace" }));
   function reload(): void {
@@ -79,14 +87,14 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
         source && (
           <>
             <PageFrame source={source} title={pane.title} />
-            {status.cookies && <CookieNote source={source} />}
+            {status.cookies && <CookieNote source={tabAddress ?? source} />}
           </>
         )
       );
     }
     const approve = (origin: string): void => attempt(link.call("browser.approve", { at, origin }));
     const name = machine?.remote ? machine.name : "this computer";
-    return <NoPage status={status} machine={name} approve={approve} go={go} />;
+    return <NoPage status={status} machine={name} tabAddress={tabAddress} approve={approve} go={go} />;
   }
 
   return (
@@ -96,10 +104,14 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
         machine={web?.echo && machine?.remote ? machine.name : undefined}
         go={go}
         reload={reload}
-        openTab={source && !lost ? () => openTab(source) : undefined}
+        openTab={tabAddress ? () => openTab(tabAddress) : undefined}
+        offer={real && (() => setOffering(!offered))}
         withdraw={approved ? () => attempt(link.call("browser.withdraw", { at, origin: approved })) : undefined}
       />
       <div class="contents">{contents()}</div>
+      {real && machine && offered && (
+        <ForwardOffer machine={machine} port={forwarded ? undefined : real.port} close={() => setOffering(false)} />
+      )}
     </div>
   );
 }

@@ -18,15 +18,17 @@ function Action({ label, onClick }: { label: string; onClick(): void }): VNode {
 interface Props {
   status: Exclude<WebStatus, { state: "framed" }>;
   machine: string;
+  /** What a tab loads. */
+  tabAddress?: string;
   approve(origin: string): void;
   go(address: string): void;
 }
 
 /** Why there is no page, and the way on. */
-export function NoPage({ status, machine, approve, go }: Props): VNode {
-  const { address, source } = status;
+export function NoPage({ status, machine, tabAddress, approve, go }: Props): VNode {
+  const { address } = status;
   const { host, origin } = new URL(address);
-  const tab = source && <Action label="Open in a tab" onClick={() => openTab(source)} />;
+  const tab = tabAddress && <Action label="Open in a tab" onClick={() => openTab(tabAddress)} />;
   switch (status.state) {
     case "unapproved":
       return (

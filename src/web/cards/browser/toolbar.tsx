@@ -10,9 +10,11 @@ interface Props {
   reload(): void;
   openTab?(): void;
   withdraw?(): void;
+  /** Shows or hides the offer to forward ports. */
+  offer?(): void;
 }
 
-export function Toolbar({ address, machine, go, reload, openTab, withdraw }: Props): VNode {
+export function Toolbar({ address, machine, go, reload, openTab, withdraw, offer }: Props): VNode {
   const [draft, setDraft] = useState<string>();
   function submit(event: Event): void {
     event.preventDefault();
@@ -39,6 +41,7 @@ export function Toolbar({ address, machine, go, reload, openTab, withdraw }: Pro
         />
       </div>
       {withdraw && <IconButton icon="approved" label="Withdraw approval" onClick={withdraw} />}
+      {offer && <IconButton icon="switch" label="Forward ports" onClick={offer} />}
       <IconButton icon="tab" label="Open in a tab" onClick={() => openTab?.()} disabled={!openTab} />
     </form>
   );

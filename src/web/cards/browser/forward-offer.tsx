@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { messageOf } from "../../../rpc/wording.ts";
+import type { MachineView } from "../../../server/api/world.ts";
+import { usePage } from "../../state/page.ts";
+import { ConsentButton } from "../../ui/consent-button.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+
+interface Props {
+  machine: MachineView;
+  /** The card's own, unless it is forwarded already. */
+  port?: number;
+  close(): void;
+}
+
+/** The person can add the other ports that the page calls. */
+export function ForwardOffer({ machine, port, close }: Props): VNode {
+  const { link } = usePage();
+  const [typed, setTyped] = useState<string>();
+  const [fault, setFault] = useState<string>();
+  const text = typed ?? String(port ?? "");
+
+  function forward(event?: Event): void {
+    event?.preventDefault();
+    const words = text.match(/[^\s,]+/g) ?? [];
+    if (words.length === 0 || words.some((word) => !/^[1-9]\d*$/.test(word) || Number(word) > 65_535))
+      setFault("Give numbers from 1 to 65535, such as 3000 4000.");
+    else
+      link
+        .call("ports.open", { machine: machine.id, ports: words.map(Number) })
+        .then(close, (error: unknown) => setFault(`Not forwarded: ${messageOf(error)}.`));
+  }
+
+  return (
+    <form class="forward-offer" onSubmit={forward}>
+      {fault ? (
+        <p role="alert">{fault}</p>
+      ) : (
+        <p>Does this page call other ports, or sign in? Make those ports of your localhost lead to {machine.name}.</p>
+      )}
+      <input
+        aria-label="Ports to forward"
+        placeholder="4000 8080"
+        autocomplete="off"
+        value={text}
+        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      />
+      <ConsentButton label="Forward" onClick={forward} />
+      <IconButton icon="close" label="Dismiss" onClick={close} />
+    </form>
+  );
+}

@@ -1,0 +1,59 @@
+import type { VNode } from "preact";
+import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
+import { usePage } from "../state/page.ts";
+import { Icon } from "../ui/icon.tsx";
+
+/** A machine's forwards, in the sidebar. */
+export function Ports({ machine }: { machine: string }): VNode | null {
+  const ports = usePage().world.ports.value.filter((port) => port.machine === machine);
+  return ports.length === 0 ? null : (
+    <ul class="ports" aria-label="Forwarded ports">
+      {ports.map((port) => (
+        <Port key={port.port} {...port} />
+      ))}
+    </ul>
+  );
+}
+
+function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
+  const { link, attempt } = usePage();
+  const address = `localhost:${port}`;
+  const stop = state === "stopped" ? "Forget" : "Stop";
+  return (
+    <li class={state}>
+      <div class="row">
+        <Icon name="switch" />
+        {state === "open" ? (
+          <a class="name" href={`http://${address}`} target="_blank" rel="noreferrer" title="Open in a tab">
+            {address}
+          </a>
+        ) : (
+          <span class="name">{address}</span>
+        )}
+        <button
+          type="button"
+          class="button"
+          aria-label={`${stop} port ${port}`}
+          // The second click of a double click would meet the next row.
+          onClick={({ detail }) => detail < 2 && attempt(link.call("ports.stop", { machine, port }))}
+        >
+          {stop}
+        </button>
+      </div>
+      {until && <p>Until {new Date(until).toLocaleTimeString([], { timeStyle: "short" })}</p>}
+      {state === "stopped" && <p>Stopped, and still approved</p>}
+      {state === "blocked" && (
+        <p>
+          Not forwarded: {reason}
+          <button
+            type="button"
+            class="button"
+            onClick={() => attempt(link.call("ports.open", { machine, ports: [port] }))}
+          >
+            Retry
+          </button>
+        </p>
+      )}
+    </li>
+  );
+}
