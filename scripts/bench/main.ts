@@ -21,6 +21,7 @@ const PARTS: Record<string, string> = {
   review: "review",
   plugins: "plugins",
   chat: "chat",
+  upload: "upload",
   tmux: "tmux",
   growth: "growth",
 };

@@ -9,6 +9,7 @@ import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
 import { sqliteContract } from "./sqlite.ts";
 import { treeContract } from "./tree.ts";
+import { uploadsContract } from "./uploads.ts";
 
 const text = v.optional(v.string());
 
@@ -80,6 +81,7 @@ export const machineContract = {
   },
   files: filesContract,
   tree: treeContract,
+  uploads: uploadsContract,
   ports: portsContract,
   sqlite: sqliteContract,
   process: {

@@ -19,6 +19,11 @@ export function deskFolder(home: string): string {
   return `${cacheFolder(home)}/desk`;
 }
 
+/** What the person hands to an agent. */
+export function uploadsFolder(home: string): string {
+  return `${cacheFolder(home)}/uploads`;
+}
+
 export function binFolder(home: string): string {
   return `${cacheFolder(home)}/bin`;
 }

@@ -6,6 +6,7 @@ import type { Machine } from "../machine/machine.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
 import type { Store } from "../store/store.ts";
 import type { Grants } from "./grants/grants.ts";
+import type { UploadGrants } from "./grants/upload-grants.ts";
 import type { Assets } from "./http/assets.ts";
 
 /** What the window needs from the rest of the listener. */
@@ -21,5 +22,6 @@ export interface ServerContext extends Services {
 export interface OpenServerContext extends ServerContext {
   assets: Assets;
   grants: Grants;
+  uploadGrants: UploadGrants;
   forwards: Forwards;
 }

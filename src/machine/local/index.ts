@@ -12,6 +12,7 @@ import { processes } from "./run.ts";
 import { exchange } from "./socket.ts";
 import { sqlite } from "./sqlite.ts";
 import { tree } from "./tree.ts";
+import { uploads } from "./uploads.ts";
 import { watchMailbox } from "./watch.ts";
 
 export interface LocalOptions {
@@ -42,6 +43,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     herdr: herdrSockets(env),
     files: files(home),
     tree,
+    uploads: uploads(home),
     ports,
     sqlite,
     process: processes(env),

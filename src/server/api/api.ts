@@ -11,6 +11,7 @@ import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
 import { portsApi } from "./ports.ts";
 import { reviewApi } from "./review.ts";
+import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
 
@@ -28,6 +29,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     ...portsApi(context),
     ...reviewApi(context),
     ...chatApi(context),
+    ...uploadsApi(context),
     ...pluginManagerApi(context),
     ...pluginCardApi(context),
     ...explorerApi(context),

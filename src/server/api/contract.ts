@@ -15,6 +15,7 @@ import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
 import { portsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
+import { uploadsContract } from "./uploads.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;
@@ -45,6 +46,7 @@ export const windowContract = {
   ...portsContract,
   ...reviewContract,
   ...chatContract,
+  ...uploadsContract,
   ...pluginManagerContract,
   ...pluginCardContract,
   ...explorerContract,

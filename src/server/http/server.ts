@@ -10,6 +10,7 @@ import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
 import { Grants } from "../grants/grants.ts";
+import { UploadGrants } from "../grants/upload-grants.ts";
 import { Assets } from "./assets.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
@@ -38,8 +39,8 @@ export async function serveWindow(
   const assets = new Assets();
   const forwards = openForwards(origin, context);
   const forwardSite = new ForwardSite(forwards);
-  const served = { ...context, assets, grants: new Grants(origin), forwards };
-  const sites: Site[] = [forwardSite, served.grants];
+  const served = { ...context, assets, grants: new Grants(origin), uploadGrants: new UploadGrants(origin), forwards };
+  const sites: Site[] = [forwardSite, served.grants, served.uploadGrants];
   const journal = refusalJournal(context.record);
   const strangers = new Strangers();
   const sockets = new WebSocketServer({
@@ -95,8 +96,8 @@ export async function serveWindow(
     return refusal;
   }
 
-  // A missing Host is left to our own check, which journals it.
-  const server = createServer({ requireHostHeader: false }, async (request, response) => {
+  // A missing Host is left to our own check, which journals it. An upload takes as long as it takes.
+  const server = createServer({ requireHostHeader: false, requestTimeout: 0 }, async (request, response) => {
     // Whoever lacks a secret is answered at once, so only a forward or a grant stays exempt for long.
     const answered = strangers.exempt(request.socket);
     try {

@@ -6,6 +6,8 @@ import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { paneKey } from "../state/world.ts";
 import { isComposing } from "../ui/keys.ts";
+import { AttachButton } from "../upload/attach-button.tsx";
+import { useFilesInText } from "../upload/use-files.ts";
 import type { State } from "./conversation.ts";
 
 interface Props {
@@ -16,10 +18,12 @@ interface Props {
 }
 
 export function Composer({ at, agent, state, onSent }: Props): VNode {
-  const { link, drafts } = usePage();
+  const { link, drafts, uploads } = usePage();
   const heading = { key: `prompt ${paneKey(at)}`, title: `Prompt for ${agent} in ${at.pane}` };
   const [draft, setDraft] = useDraft(heading);
   const box = useRef<HTMLTextAreaElement>(null);
+  const place = { to: { at } };
+  useFilesInText(place, box);
   const typed = useRef(draft);
   typed.current = draft;
   const [sending, setSending] = useState(false);
@@ -36,7 +40,7 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
 
   async function send(): Promise<void> {
     const text = typed.current;
-    if (!ready || !text.trim()) return;
+    if (!ready || !text.trim() || uploads.holdsBack(place)) return;
     box.current?.focus();
     setSending(true);
     await link.call("chat.send", { at, text }).then(() => {
@@ -87,6 +91,7 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
             onKeyDown={press}
           />
         </div>
+        <AttachButton place={place} />
         {state === "working" ? (
           <button key="stop" type="button" class="button" onClick={stop}>
             Stop

@@ -23,6 +23,7 @@ export function PermissionQuestions({ item, onAnswer }: Props): VNode {
         <Choice
           key={at}
           asked={asked}
+          itemId={item.id}
           draftKey={answerDraftKey(item, at)}
           firstKey={questions.slice(0, at).reduce((sum, { options }) => sum + options.length, 1)}
           onAnswer={onAnswer}
@@ -32,7 +33,9 @@ export function PermissionQuestions({ item, onAnswer }: Props): VNode {
   );
 }
 
-function Choice(props: Pick<Props, "onAnswer"> & { asked: Question; draftKey: string; firstKey: number }): VNode {
+function Choice(
+  props: Pick<Props, "onAnswer"> & { asked: Question; itemId: string; draftKey: string; firstKey: number },
+): VNode {
   const { question, header, options, multiSelect } = props.asked;
   const [other, setOther] = useDraft({ key: props.draftKey, title: `Answer to: ${question.slice(0, 200)}` });
   const [ticked, setTicked] = useState<number[]>([]);
@@ -51,7 +54,7 @@ function Choice(props: Pick<Props, "onAnswer"> & { asked: Question; draftKey: st
   }
 
   return (
-    <fieldset class="choice" data-own={own !== "" || undefined}>
+    <fieldset class="choice" data-takes-files data-own={own !== "" || undefined}>
       <legend>
         {header && <span class="source">{header}</span>}
         <Revealed text={question} />
@@ -65,7 +68,12 @@ function Choice(props: Pick<Props, "onAnswer"> & { asked: Question; draftKey: st
           </span>
         </label>
       ))}
-      <TextBox label="Another answer" text={other} setText={type} />
+      <TextBox
+        label="Another answer"
+        place={{ to: { item: props.itemId }, part: props.draftKey }}
+        text={other}
+        setText={type}
+      />
     </fieldset>
   );
 }

@@ -83,7 +83,13 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
             Deny
           </KeyedButton>
           {(!brief || message !== "") && (
-            <TextBox label="Why you deny it (optional)" text={message} setText={setMessage} submit={deny} />
+            <TextBox
+              label="Why you deny it (optional)"
+              place={{ to: { item: item.id } }}
+              text={message}
+              setText={setMessage}
+              submit={deny}
+            />
           )}
           {place !== "home" && (
             <button type="button" class={brief && !ready ? "button primary review" : "button review"} onClick={review}>

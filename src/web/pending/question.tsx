@@ -20,7 +20,7 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
   }
 
   return (
-    <article class="notice question" aria-label={`Question from ${source}`}>
+    <article class="notice question" data-takes-files aria-label={`Question from ${source}`}>
       <header>
         <button
           type="button"
@@ -46,7 +46,13 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
       )}
       {text && (
         <form onSubmit={submit}>
-          <TextBox label="Your answer" text={draft} setText={setDraft} submit={submit} />
+          <TextBox
+            label="Your answer"
+            place={{ to: { item: item.id } }}
+            text={draft}
+            setText={setDraft}
+            submit={submit}
+          />
           <button type="submit" class="button primary" disabled={ended || draft.trim() === ""}>
             Send
           </button>

@@ -31,7 +31,7 @@ export function Pending<Name extends PendingKindName>({
   item: PendingItem<Name>;
   place: ItemPlace;
 }): VNode {
-  const { link, world, toast } = usePage();
+  const { link, world, toast, uploads } = usePage();
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, look } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
@@ -53,6 +53,7 @@ export function Pending<Name extends PendingKindName>({
   };
 
   async function answer(answer: unknown, draft?: string): Promise<boolean> {
+    if (answer !== null && uploads.holdsBack({ to: { item: item.id } })) return false;
     try {
       if (!ended) await link.call("pending.answer", { id: item.id, answer, draft });
       world.typingIn.value = undefined;

@@ -1,29 +1,41 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { isComposing } from "../ui/keys.ts";
+import { AttachButton } from "../upload/attach-button.tsx";
+import type { Place } from "../upload/uploads.ts";
+import { useFilesInText } from "../upload/use-files.ts";
 
 interface Props {
   label: string;
+  /** Where the files go that are pasted, dropped or picked here. */
+  place: Place;
   text: string;
   setText(text: string): void;
   /** What Enter does. Shift+Enter starts a new line. */
   submit?(): void;
 }
 
-export function TextBox({ label, text, setText, submit }: Props): VNode {
+export function TextBox({ label, place, text, setText, submit }: Props): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useFilesInText(place, box);
   function press(event: KeyboardEvent): void {
     if (!submit || event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
     submit();
   }
   return (
-    <textarea
-      aria-label={label}
-      placeholder={label}
-      data-key="m"
-      rows={1}
-      value={text}
-      onInput={(event) => setText(event.currentTarget.value)}
-      onKeyDown={press}
-    />
+    <div class="text-box">
+      <textarea
+        ref={box}
+        aria-label={label}
+        placeholder={label}
+        data-key="m"
+        rows={1}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={press}
+      />
+      <AttachButton place={place} />
+    </div>
   );
 }

@@ -20,7 +20,7 @@ interface Props {
 
 /** Where a review is sent from. It takes no room until there is something to send, to decide or to tell. */
 export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
-  const { link, world } = usePage();
+  const { link, world, uploads } = usePage();
   const review = useReview(scope);
   const [note, setNote] = useDraft({ key: `note ${scope}`, title: `Note on ${title.slice(0, 200)}` });
   const [sending, setSending] = useState(false);
@@ -29,6 +29,7 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
   const [item, round, count] = [review.waiting.value, review.round.value, review.comments.value.length];
 
   async function send(verdict?: Verdict): Promise<void> {
+    if (uploads.holdsBack({ to: { scope } })) return;
     setSending(true);
     setFault(undefined);
     try {
@@ -50,14 +51,14 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
   }
   const asker = world.pending.value.find(({ id }) => id === item)?.source;
   return (
-    <footer class="review-bar" data-steady>
+    <footer class="review-bar" data-takes-files data-steady>
       <p role={fault ? "alert" : "status"}>
         {fault ??
           [asker && `${asker} waits for your review`, `${count} ${count === 1 ? "comment" : "comments"}`]
             .filter(Boolean)
             .join(" · ")}
       </p>
-      <TextBox label="A note for the agent" text={note} setText={setNote} />
+      <TextBox label="A note for the agent" place={{ to: { scope } }} text={note} setText={setNote} />
       {item ? (
         <>
           <button type="button" class="button" disabled={sending || !said} data-key="n" onClick={() => send("changes")}>

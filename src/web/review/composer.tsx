@@ -4,7 +4,10 @@ import type { Comment } from "../../comments/comment.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
+import { usePage } from "../state/page.ts";
 import { isComposing } from "../ui/keys.ts";
+import { AttachButton } from "../upload/attach-button.tsx";
+import { useFilesInText } from "../upload/use-files.ts";
 import type { Review } from "./state.ts";
 
 /** What a new comment is on. */
@@ -29,6 +32,7 @@ export function draftKeyOf({ scope }: Review, comment: Comment | Subject): strin
 
 /** Writes or edits one comment. */
 export function Composer({ review, comment, label, draftKey, close }: Props): VNode {
+  const { uploads } = usePage();
   const saved = "id" in comment ? comment : undefined;
   const { path, side, anchor } = comment;
   const [key, name] = [
@@ -44,6 +48,8 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
   const [id] = useState(() => saved?.id ?? crypto.randomUUID());
   const [fault, setFault] = useState<string>();
   const box = useRef<HTMLTextAreaElement>(null);
+  const place = { to: { scope: review.scope }, part: key };
+  useFilesInText(place, box);
   useLayoutEffect(() => {
     box.current?.focus({ preventScroll: true });
     box.current?.form?.scrollIntoView({ block: "nearest" });
@@ -58,7 +64,7 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
   const keep = useRef(async (): Promise<void> => {});
   keep.current = () => review.put({ id, path, side, anchor, text, suggestion }).then(discard);
   function save(): void {
-    if (said) keep.current().catch((error: unknown) => setFault(messageOf(error)));
+    if (said && !uploads.holdsBack(place)) keep.current().catch((error: unknown) => setFault(messageOf(error)));
   }
   useLayoutEffect(() => {
     if (!said) return;
@@ -78,7 +84,7 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
   }
 
   return (
-    <form class="comment writing" aria-label={`Comment on ${name}`} onKeyDown={press}>
+    <form class="comment writing" data-takes-files aria-label={`Comment on ${name}`} onKeyDown={press}>
       {label && <header>{label}</header>}
       {anchor?.quote && <blockquote>{anchor.quote}</blockquote>}
       <textarea
@@ -109,6 +115,7 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
             {suggestion === undefined ? "Suggest a replacement" : "Drop the replacement"}
           </button>
         )}
+        <AttachButton place={place} />
         <button type="button" class="button" onClick={discard}>
           Cancel
         </button>

@@ -5,6 +5,7 @@ import { isRefusal } from "../state/link.ts";
 import { type Page, usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
+import { UploadTray } from "../upload/tray.tsx";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";
@@ -42,6 +43,7 @@ export function App(): VNode {
       {panel.value === "palette" && <Palette />}
       {panel.value === "plugins" && <PluginsPage />}
       <Corner />
+      <UploadTray />
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Segments } from "../ui/segments.tsx";
+import { AttachButton } from "../upload/attach-button.tsx";
 import { type FloatPlace, useFloatBox } from "./float.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { PaneContent } from "./pane-content.tsx";
@@ -94,6 +95,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
               }}
             />
           )}
+          {!pane.iid && pane.chat?.view !== "chat" && <AttachButton place={{ to: { at } }} />}
           {pane.focusIn && (
             <IconButton
               icon="switch"

@@ -3,6 +3,7 @@ import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
+import { Uploads } from "../upload/uploads.ts";
 import { BrowserState } from "./browser-state.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
 import { keepFocus } from "./focus.ts";
@@ -26,6 +27,7 @@ export interface Page {
   screen: Screen;
   home: HomeState;
   drafts: DraftKeeper;
+  uploads: Uploads;
   /** The one that is open over the panes. */
   panel: Signal<Panel | undefined>;
   toasted: Signal<string>;
@@ -77,6 +79,7 @@ export function createPage(): Page {
       );
   }
   const drafts = new DraftKeeper(link, toast);
+  const uploads = new Uploads(link, toast);
   keepFocus();
   const page: Page = {
     link,
@@ -86,6 +89,7 @@ export function createPage(): Page {
     screen,
     home,
     drafts,
+    uploads,
     panel: signal(undefined),
     toasted,
     show,
@@ -103,14 +107,12 @@ export function createPage(): Page {
     if (!browserState.visible.value || !browserState.active.value) return;
     for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
   });
+  const wouldLoseWork = (): boolean => screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending();
   let loadedBuild: string | undefined;
   effect(() => {
     loadedBuild ??= world.build.value;
-    if (world.build.value !== loadedBuild && !screen.hasUnsaved() && !drafts.hasUnsent.value) location.reload();
+    if (world.build.value !== loadedBuild && !wouldLoseWork()) location.reload();
   });
-  addEventListener(
-    "beforeunload",
-    (event) => (screen.hasUnsaved() || drafts.hasUnsent.value) && event.preventDefault(),
-  );
+  addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
   return page;
 }

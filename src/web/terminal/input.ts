@@ -15,8 +15,13 @@ export interface InputTarget {
   refuse(reason: string): void;
 }
 
-/** Turns the person's keys and pastes into input for the pane. */
-export function forwardInput(terminal: Terminal, host: HTMLElement, { send, refuse }: InputTarget): void {
+/** Turns the person's keys and pastes into input for the pane. A paste with no text is left to `pasteImage`. */
+export function forwardInput(
+  terminal: Terminal,
+  host: HTMLElement,
+  { send, refuse }: InputTarget,
+  pasteImage: () => void,
+): void {
   terminal.onData((text) => {
     // Without the focus it can only be xterm.js answering a query in the frames.
     if (document.activeElement === terminal.textarea) send({ text });
@@ -43,6 +48,7 @@ export function forwardInput(terminal: Terminal, host: HTMLElement, { send, refu
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (text.length > MAX_PASTE) refuse("A paste can have at most a million characters.");
     else if (text) send({ paste: text.replaceAll("\r\n", "\n") });
+    else pasteImage();
   }
   host.addEventListener("paste", paste, true);
 }

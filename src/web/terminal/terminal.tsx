@@ -3,6 +3,8 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
+import { clipboardImages } from "../upload/sources.ts";
+import { useFiles } from "../upload/use-files.ts";
 import { forwardInput, type InputTarget } from "./input.ts";
 import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
@@ -29,13 +31,24 @@ function enter(event: KeyboardEvent, { terminal }: XtermView): void {
 }
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, world, browserState, toast, attempt, show } = usePage();
+  const { link, world, browserState, toast, attempt, show, uploads } = usePage();
   const host = useRef<HTMLDivElement>(null);
   const [live, setLive] = useState<Live>();
   const dark = browserState.dark.value;
   const screenReader = browserState.screenReader.value;
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
+
+  const place = { to: { at } };
+  useFiles(place, host, {
+    focus: () => live?.xterm.terminal.focus(),
+    insert(text) {
+      // Once the person has left, the pane may have gone on to something that the path is not meant for.
+      if (!live || !streams || document.activeElement !== live.xterm.terminal.textarea) return false;
+      live.feed.send({ paste: `${text} ` });
+      return true;
+    },
+  });
 
   function openLink({ address, forwarded }: LinkTarget): void {
     if (!forwarded) open(address, "_blank", "noopener");
@@ -56,7 +69,9 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
       scrolledBack: () => feed.scrolledBack.value,
       refuse: (reason) => toast(String(reason)),
     };
-    forwardInput(terminal, element, target);
+    forwardInput(terminal, element, target, () =>
+      attempt(clipboardImages().then((files) => uploads.add(place, files))),
+    );
     forwardWheel(terminal, element, target);
     offerButtons(terminal, target);
     const pointedLink = followLinks(terminal, () => world.machine(at.machine)?.remote !== false, openLink);
@@ -96,7 +111,12 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   const fault = streams && live?.feed.fault.value;
   const pointed = live?.pointedLink.value;
   return (
-    <div class="terminal-card" data-control={live?.feed.inControl.value} data-keeps-size={pane.keepsSize}>
+    <div
+      class="terminal-card"
+      data-takes-files
+      data-control={live?.feed.inControl.value}
+      data-keeps-size={pane.keepsSize}
+    >
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
       {pointed && (

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 export const ICON_STROKES = {
   agent: "M8 2l1.5 4.5L14 8l-4.5 1.5L8 14l-1.5-4.5L2 8l4.5-1.5z",
   approved: "M8 2l5 1.8V8c0 3-2.2 5-5 6-2.8-1-5-3-5-6V3.8zM6 8l1.5 1.5L10 6.5",
+  attach: "M13 7.5l-5 5a3.2 3.2 0 01-4.5-4.5l5.2-5.2a2.1 2.1 0 013 3L6.6 10.9a1 1 0 01-1.5-1.5L9.8 4.8",
   back: "M10 3L5 8l5 5",
   bell: "M4 11V7a4 4 0 018 0v4l1 1.5H3zM6.5 14.5h3",
   check: "M3.5 8.5l3 3 6-7",

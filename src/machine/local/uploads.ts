@@ -1,0 +1,76 @@
+import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { onAbort } from "../../async/abort.ts";
+import { removeFile } from "../../client/files.ts";
+import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
+import { uploadsFolder } from "../../protocol/paths.ts";
+import { RpcError } from "../../rpc/frames.ts";
+import type { MachineApi } from "../contract.ts";
+import { nameFault, type UploadedFile } from "../uploads.ts";
+
+const KEPT_MS = 7 * 24 * 3_600_000;
+/** Left free for the mailbox, which is on the same disk. */
+const SPARE_BYTES = 2 ** 20;
+const OURS = /^[0-9a-f]{8}(\.part)?$/;
+
+export function uploads(home: string): MachineApi["uploads"] {
+  return {
+    async *save(file, signal, input) {
+      const fault = nameFault(file.name);
+      if (fault) throw new RpcError("bad_argument", fault);
+      const folder = `${prepare(home, file.size)}/${crypto.randomUUID().slice(0, 8)}`;
+      const draft = `${folder}.part`;
+      // At once, because a relay whose link is cut exits before the writing can unwind.
+      const watching = onAbort(signal, () => removeFile(draft));
+      try {
+        await write(draft, file, input ?? []);
+        if (signal.aborted) return;
+        // It fails if the folder exists, so nothing is ever overwritten.
+        mkdirSync(folder, { mode: 0o700 });
+        renameSync(draft, `${folder}/${file.name}`);
+      } finally {
+        watching.cancel();
+        removeFile(draft);
+      }
+      yield `${folder}/${file.name}`;
+    },
+  };
+}
+
+/** Gives the folder of all uploads, once it is real and private and has room for `size` bytes. */
+function prepare(home: string, size: number): string {
+  const folder = uploadsFolder(home);
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) removeFile(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(folder, 0o700);
+  const { blocks, bavail, bsize } = statfsSync(folder);
+  // Some network file systems tell of no blocks at all.
+  if (blocks > 0 && size + SPARE_BYTES > bavail * bsize) throw new RpcError("ENOSPC", "the disk has no room");
+  return folder;
+}
+
+async function write(
+  path: string,
+  { size }: UploadedFile,
+  input: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): Promise<void> {
+  await using file = await open(path, "wx", 0o600);
+  let written = 0;
+  for await (const bytes of input) {
+    written += bytes.length;
+    if (written > size) throw new RpcError("failed", `more than its ${size} bytes arrived`);
+    await file.writeFile(bytes);
+  }
+  if (written < size) throw new RpcError("failed", `only ${written} of its ${size} bytes arrived`);
+}
+
+/** Removes the uploads that have had their week, and the drafts that a killed process left. */
+export function sweepUploads(home: string, now: number): void {
+  const folder = uploadsFolder(home);
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
+  for (const name of readdirSync(folder).filter((name) => OURS.test(name))) {
+    const stats = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
+    if (stats && Math.abs(now - stats.mtimeMs) > (stats.isDirectory() ? KEPT_MS : SWEEP_AGE_MS))
+      rmSync(`${folder}/${name}`, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,70 @@
+import * as v from "valibot";
+import { machineOf } from "../../comments/scope.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { nameFault, UploadedFile } from "../../machine/uploads.ts";
+import { codeOf, meansFull, messageOf, OvviError } from "../../protocol/errors.ts";
+import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
+import { At, Name } from "../../session/ref-schemas.ts";
+import type { OpenServerContext } from "../context.ts";
+import { targetAt } from "./cards.ts";
+
+const UPLOADS_PER_WINDOW = 16;
+
+/** What a file is for: an answer to a pending item, a pane, or a review's comments. That decides the machine. */
+const Destination = v.union([
+  v.object({ item: Name }),
+  v.object({ at: At }),
+  v.object({ scope: v.pipe(v.string(), v.maxLength(32_768)) }),
+]);
+export type Destination = v.InferOutput<typeof Destination>;
+
+export type UploadStep = { address: string; machine: string } | { path: string };
+
+export const uploadsContract = {
+  uploads: {
+    /** Yields the address to PUT the bytes to, and then the file's path on the machine. Ending it early cancels. */
+    send: stream(v.object({ to: Destination, ...UploadedFile.entries }), typeOnly<UploadStep>()),
+  },
+};
+
+export function uploadsApi(context: OpenServerContext): Api<typeof uploadsContract> {
+  let underWay = 0;
+  return {
+    uploads: {
+      async *send({ to, ...file }, signal) {
+        const fault = nameFault(file.name);
+        if (fault) throw new OvviError("bad_argument", fault);
+        if (underWay >= UPLOADS_PER_WINDOW)
+          throw new OvviError("busy", `a window sends at most ${UPLOADS_PER_WINDOW} files at once`);
+        const machine = machineFor(context, to);
+        const over = new AbortController();
+        underWay++;
+        try {
+          const { address, body } = context.uploadGrants.hold(AbortSignal.any([signal, over.signal]));
+          yield { address, machine: machine.name };
+          const bytes = await body;
+          if (bytes) for await (const path of machine.uploads.save(file, signal, bytes)) yield { path };
+        } catch (error) {
+          throw new OvviError("failed", reasonOf(error, machine));
+        } finally {
+          underWay--;
+          over.abort();
+        }
+      },
+    },
+  };
+}
+
+function machineFor(context: OpenServerContext, to: Destination): Machine {
+  if ("at" in to) return targetAt(context, to.at).session.machine;
+  const id = "scope" in to ? machineOf(to.scope) : context.pending.open().find(({ id }) => id === to.item)?.machineId;
+  if (id === undefined) throw new OvviError("bad_argument", "that has been answered or withdrawn");
+  const machine = context.sessionIndex.sessionsOf(id)?.machine;
+  if (!machine) throw new OvviError("failed", "the agent's machine is not connected");
+  return machine;
+}
+
+function reasonOf(error: unknown, { name }: Machine): string {
+  if (meansFull(codeOf(error))) return `the disk of ${name} has no room for it`;
+  return codeOf(error) === "closed" ? `the link to ${name} was cut` : messageOf(error);
+}

@@ -1,0 +1,65 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { onAbort } from "../../async/abort.ts";
+import type { WindowOrigin } from "../../forward/window-origin.ts";
+import { piecesOf } from "../../rpc/flow.ts";
+import { checkAddress, Refusal } from "../http/guard.ts";
+import { secret } from "../http/pairing.ts";
+import type { Site } from "../http/site.ts";
+
+const PREFIX = "/upload/";
+
+interface Waiting {
+  arrive(body: AsyncIterable<Uint8Array>): void;
+  /** Aborts once its holder is done with the body. */
+  signal: AbortSignal;
+}
+
+export interface UploadGrant {
+  /** From the root of the page's own origin. */
+  address: string;
+  /** Undefined if the grant ended unused. */
+  body: Promise<AsyncIterable<Uint8Array> | undefined>;
+}
+
+/** Unguessable addresses that each take one request's body. How the upload went is for the holder to tell the page. */
+export class UploadGrants implements Site {
+  private readonly waiting = new Map<string, Waiting>();
+
+  constructor(private readonly origin: WindowOrigin) {}
+
+  /** The address works once, and until `signal` aborts. The request is answered then. */
+  hold(signal: AbortSignal): UploadGrant {
+    const address = PREFIX + secret();
+    const { promise, resolve } = Promise.withResolvers<AsyncIterable<Uint8Array> | undefined>();
+    this.waiting.set(address, { arrive: resolve, signal });
+    onAbort(signal, () => {
+      this.waiting.delete(address);
+      resolve(undefined);
+    });
+    return { address, body: promise };
+  }
+
+  claims({ url = "" }: IncomingMessage): boolean {
+    return url.startsWith(PREFIX);
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    checkAddress(request, this.origin);
+    const { method, url = "" } = request;
+    const waiting = this.waiting.get(url);
+    if (!waiting || method !== "PUT") throw new Refusal(404, "there is no such upload");
+    this.waiting.delete(url);
+    waiting.arrive(bodyOf(request));
+    await new Promise<void>((resolve) => onAbort(waiting.signal, resolve));
+    if (request.readableEnded) response.writeHead(204).end();
+    else request.destroy();
+  }
+}
+
+async function* bodyOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    for await (const bytes of request) yield* piecesOf(bytes);
+  } catch {
+    throw new Error("the browser stopped sending it");
+  }
+}

@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { printable } from "../../rpc/wording.ts";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { refuseStrayDrop } from "./sources.ts";
+import type { Upload } from "./uploads.ts";
+
+/** The files on their way, those that failed, and those whose path had nowhere to go. */
+export function UploadTray(): VNode | null {
+  const { uploads } = usePage();
+  useEffect(() => {
+    const gone = new AbortController();
+    for (const type of ["dragover", "drop"] as const) addEventListener(type, refuseStrayDrop, { signal: gone.signal });
+    return () => gone.abort();
+  }, []);
+  if (uploads.all.value.length === 0) return null;
+  return (
+    // A click here leaves the keyboard where the paths are to go.
+    <ul class="uploads" aria-label="Files for the agent" onMouseDown={(event) => event.preventDefault()}>
+      {uploads.all.value.map((upload) => (
+        <Row key={upload.id} upload={upload} />
+      ))}
+    </ul>
+  );
+}
+
+function Row({ upload }: { upload: Upload }): VNode {
+  const { uploads } = usePage();
+  const [{ file }, progress, outcome] = [upload, upload.progress.value, upload.outcome.value];
+  const name = printable(file.name);
+  const percent = Math.floor((100 * (progress?.sent ?? 0)) / (file.size || 1));
+  return (
+    <li>
+      <strong title={name}>{name}</strong>
+      <IconButton icon="close" label={outcome ? "Dismiss" : "Cancel"} onClick={() => uploads.remove(upload)} />
+      {!outcome ? (
+        <>
+          <progress aria-label={name} max={100} value={percent} />
+          <p>{progress ? `${percent}% sent to ${progress.machine}` : "Waiting"}</p>
+        </>
+      ) : "fault" in outcome ? (
+        <p role="alert">Not sent: {outcome.fault}.</p>
+      ) : (
+        <Arrived upload={upload} text={outcome.text} />
+      )}
+    </li>
+  );
+}
+
+function Arrived({ upload, text }: { upload: Upload; text: string }): VNode {
+  const { uploads, attempt, toast } = usePage();
+  const receiver = uploads.receiverAt(upload.place);
+  function insert(): void {
+    receiver?.focus();
+    if (receiver?.insert(text)) uploads.remove(upload);
+    else toast("Go back to the pane that the file is for, and insert its path then.");
+  }
+  const copy = (): void => attempt(navigator.clipboard.writeText(text).then(() => uploads.remove(upload)));
+  return (
+    <>
+      <p role="status">It has arrived on {upload.progress.value?.machine}.</p>
+      <div>
+        {receiver && (
+          <button type="button" class="button" onClick={insert}>
+            Insert path
+          </button>
+        )}
+        <button type="button" class="button" title={text} onClick={copy}>
+          Copy path
+        </button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import { type Signal, signal } from "@preact/signals";
+import { messageOf } from "../../rpc/wording.ts";
+import type { Destination } from "../../server/api/uploads.ts";
+import type { ListenerLink } from "../state/link.ts";
+import { paneKey } from "../state/world.ts";
+import { quotedPath } from "./insertion.ts";
+import { type Progress, sendFile } from "./send.ts";
+
+const MAX_FILES = 100;
+
+/** A terminal or a text box that takes files. `part` tells apart the boxes of one destination. */
+export interface Place {
+  to: Destination;
+  part?: string;
+}
+
+/** What is on show at a place. */
+export interface Receiver {
+  focus(): void;
+  /** False if this is not the moment. */
+  insert(text: string): boolean;
+}
+
+export interface Upload {
+  id: number;
+  place: Place;
+  file: File;
+  stop: AbortController;
+  progress: Signal<Progress | undefined>;
+  /** It failed, or it has arrived and its quoted path is not inserted yet. */
+  outcome: Signal<{ fault: string } | { text: string } | undefined>;
+}
+
+export function placeKey({ to, part = "" }: Place): string {
+  return `${"at" in to ? paneKey(to.at) : JSON.stringify(to)} ${part}`;
+}
+
+/** The files on their way from this window. They go on while the person looks at something else. */
+export class Uploads {
+  readonly all: Signal<readonly Upload[]> = signal([]);
+  private readonly receivers: Signal<readonly { key: string; receiver: Receiver }[]> = signal([]);
+  /** The last job of each place. Its files go one after another, so that their paths keep their order. */
+  private readonly lastJobs = new Map<string, Promise<void>>();
+  private lastId = 0;
+
+  constructor(
+    private readonly link: ListenerLink,
+    private readonly toast: (text: string) => void,
+  ) {}
+
+  /** Gives the way to leave. */
+  enter(place: Place, receiver: Receiver): () => void {
+    this.receivers.value = [...this.receivers.peek(), { key: placeKey(place), receiver }];
+    return () => {
+      this.receivers.value = this.receivers.peek().filter((entry) => entry.receiver !== receiver);
+    };
+  }
+
+  receiverAt(place: Place): Receiver | undefined {
+    return this.receivers.value.findLast(({ key }) => key === placeKey(place))?.receiver;
+  }
+
+  add(place: Place, files: File[]): void {
+    if (files.length > MAX_FILES) return this.toast(`Send at most ${MAX_FILES} files at once, or an archive of them.`);
+    const key = placeKey(place);
+    this.receiverAt(place)?.focus();
+    for (const file of files) {
+      const [id, stop] = [++this.lastId, new AbortController()];
+      const upload: Upload = { id, place, file, stop, progress: signal(undefined), outcome: signal(undefined) };
+      this.all.value = [...this.all.value, upload];
+      const job: Promise<void> = Promise.resolve(this.lastJobs.get(key)).then(async () => {
+        await this.send(upload);
+        if (this.lastJobs.get(key) === job) this.lastJobs.delete(key);
+      });
+      this.lastJobs.set(key, job);
+    }
+  }
+
+  /** Cancels it if it is still on its way. */
+  remove(upload: Upload): void {
+    upload.stop.abort();
+    this.all.value = this.all.value.filter((other) => other !== upload);
+  }
+
+  isSending(): boolean {
+    return this.all.value.some(({ outcome }) => !outcome.value);
+  }
+
+  /** Whether a message has to wait, because a file for it is on its way. It tells the person so. With no `part`, any box counts. */
+  holdsBack({ to, part }: Place): boolean {
+    const isFor = (place: Place): boolean => placeKey({ to, part: part ?? place.part }) === placeKey(place);
+    const holds = this.all.value.some(({ place, outcome }) => !outcome.value && isFor(place));
+    if (holds) this.toast("A file for this is still on its way. Wait for it, or cancel it.");
+    return holds;
+  }
+
+  private async send(upload: Upload): Promise<void> {
+    const { place, file, stop, progress, outcome } = upload;
+    const tell = (latest: Progress): void => {
+      progress.value = latest;
+    };
+    try {
+      const path = await sendFile(this.link, place.to, file, tell, stop.signal);
+      if (path === undefined) return;
+      const text = quotedPath(path);
+      if (this.receiverAt(place)?.insert(text)) this.remove(upload);
+      else outcome.value = { text };
+    } catch (error) {
+      outcome.value = { fault: messageOf(error) };
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+import { spaced } from "./insertion.ts";
+import { dragsFiles, dropsFolder, pastedFiles } from "./sources.ts";
+import { type Place, placeKey, type Receiver } from "./uploads.ts";
+
+/** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
+export function useFiles(place: Place, inner: RefObject<HTMLElement>, receiver: Receiver): void {
+  const { uploads, toast } = usePage();
+  const latest = useRef(receiver);
+  latest.current = receiver;
+  useLayoutEffect(() => {
+    const zone = inner.current?.closest<HTMLElement>("[data-takes-files]") ?? inner.current;
+    if (!zone) return;
+    function take(event: Event): void {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    function paste(event: ClipboardEvent): void {
+      const files = pastedFiles(event);
+      if (files.length === 0) return;
+      take(event);
+      uploads.add(place, files);
+    }
+    function drag(event: DragEvent): void {
+      if (!dragsFiles(event)) return;
+      take(event);
+      zone?.toggleAttribute("data-drop-here", event.type === "dragover");
+      if (event.type !== "drop") return;
+      if (dropsFolder(event)) toast("A folder cannot be sent. Drop its files, or an archive of it.");
+      else uploads.add(place, [...(event.dataTransfer?.files ?? [])]);
+    }
+    const gone = new AbortController();
+    const { signal } = gone;
+    zone.addEventListener("paste", paste, { signal, capture: true });
+    for (const type of ["dragover", "dragleave", "drop"] as const) zone.addEventListener(type, drag, { signal });
+    const leave = uploads.enter(place, {
+      focus: () => latest.current.focus(),
+      insert: (text) => latest.current.insert(text),
+    });
+    return () => {
+      gone.abort();
+      leave();
+    };
+  }, [placeKey(place)]);
+}
+
+/** The same for a text box. A path goes in after the caret, and replaces nothing. */
+export function useFilesInText(place: Place, box: RefObject<HTMLTextAreaElement>): void {
+  useFiles(place, box, {
+    focus: () => box.current?.focus(),
+    insert(word) {
+      if (!box.current) return false;
+      const { value, selectionEnd: at } = box.current;
+      box.current.setRangeText(spaced(value.slice(0, at), word, value.slice(at)), at, at, "end");
+      box.current.dispatchEvent(new Event("input", { bubbles: true }));
+      return true;
+    },
+  });
+}
