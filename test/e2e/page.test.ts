@@ -291,6 +291,16 @@ pageTest("special keys and pastes arrive in the form that the program has asked 
   const burst = "\t\x1b[200~p\x1b[201~\x1bOA".repeat(10);
   await until(() => home.read("typed").length >= from + burst.length);
   expect(home.read("typed").slice(from)).toBe(burst);
+
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File(["pixels"], "a $shot.png"));
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  const pasted = await until(() => home.read("typed").slice(from + burst.length));
+  const path = pasted.split("'")[1];
+  expect(pasted).toBe(`\x1b[200~'${path}' \x1b[201~`);
+  expect(await Bun.file(path).text()).toBe("pixels");
 });
 
 pageTest("nothing done in the page has moved herdr's focus", async () => {

@@ -1,6 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statfsSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { onAbort } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
 import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { uploadsFolder } from "../../protocol/paths.ts";
@@ -14,14 +13,17 @@ const SPARE_BYTES = 2 ** 20;
 const OURS = /^[0-9a-f]{8}(\.part)?$/;
 
 export function uploads(home: string): MachineApi["uploads"] {
+  const drafts = new Set<string>();
+  // A relay whose link is cut exits before the writing can unwind.
+  const removeDrafts = (): void => drafts.forEach(removeFile);
   return {
     async *save(file, signal, input) {
       const fault = nameFault(file.name);
       if (fault) throw new RpcError("bad_argument", fault);
       const folder = `${prepare(home, file.size)}/${crypto.randomUUID().slice(0, 8)}`;
       const draft = `${folder}.part`;
-      // At once, because a relay whose link is cut exits before the writing can unwind.
-      const watching = onAbort(signal, () => removeFile(draft));
+      if (drafts.size === 0) process.once("exit", removeDrafts);
+      drafts.add(draft);
       try {
         await write(draft, file, input ?? []);
         if (signal.aborted) return;
@@ -29,8 +31,9 @@ export function uploads(home: string): MachineApi["uploads"] {
         mkdirSync(folder, { mode: 0o700 });
         renameSync(draft, `${folder}/${file.name}`);
       } finally {
-        watching.cancel();
         removeFile(draft);
+        drafts.delete(draft);
+        if (drafts.size === 0) process.off("exit", removeDrafts);
       }
       yield `${folder}/${file.name}`;
     },

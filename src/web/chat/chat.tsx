@@ -46,7 +46,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   }
 
   return (
-    <div class="card chat" data-state={state}>
+    <div class="card chat" data-takes-files data-state={state}>
       <ReadFault fault={fault} retry={retry} />
       {body()}
       <footer>

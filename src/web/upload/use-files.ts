@@ -6,7 +6,7 @@ import { dragsFiles, dropsFolder, pastedFiles } from "./sources.ts";
 import { type Place, placeKey, type Receiver } from "./uploads.ts";
 
 /** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
-export function useFiles(place: Place, inner: RefObject<HTMLElement>, receiver: Receiver): void {
+export function useFiles(place: Place, inner: RefObject<HTMLElement | null>, receiver: Receiver): void {
   const { uploads, toast } = usePage();
   const latest = useRef(receiver);
   latest.current = receiver;
@@ -47,7 +47,7 @@ export function useFiles(place: Place, inner: RefObject<HTMLElement>, receiver: 
 }
 
 /** The same for a text box. A path goes in after the caret, and replaces nothing. */
-export function useFilesInText(place: Place, box: RefObject<HTMLTextAreaElement>): void {
+export function useFilesInText(place: Place, box: RefObject<HTMLTextAreaElement | null>): void {
   useFiles(place, box, {
     focus: () => box.current?.focus(),
     insert(word) {
