@@ -62,9 +62,9 @@ export class Uploads {
 
   add(place: Place, files: File[]): void {
     if (files.length > MAX_FILES) {
-this.toast(`Send at most ${MAX_FILES} files at once, or an archive of them.`);
-return;
-}
+      this.toast(`Send at most ${MAX_FILES} files at once, or an archive of them.`);
+      return;
+    }
     const key = placeKey(place);
     this.receiverAt(place)?.focus();
     for (const file of files) {
