@@ -2,6 +2,7 @@ import { agent } from "./agent.ts";
 import { agentEvent } from "./agent-event.ts";
 import { ask } from "./ask.ts";
 import { balance } from "./balance.ts";
+import { browse } from "./browse.ts";
 import { card } from "./card.ts";
 import { chat } from "./chat.ts";
 import { checkup } from "./checkup.ts";
@@ -32,6 +33,7 @@ export const COMMANDS: readonly Command[] = [
   ask,
   review,
   copy,
+  browse,
   forward,
   reveal,
   float,

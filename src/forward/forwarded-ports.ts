@@ -92,10 +92,10 @@ export class ForwardedPorts {
   }
 
   /** Opens all of them, or none that was not open before. */
-  async openAll(machine: Machine, ports: readonly number[]): Promise<void> {
+  async openAll(machine: Machine, ports: readonly number[], limit?: { forMs?: number }): Promise<void> {
     const fresh = ports.filter((port) => !this.bindings.has(port));
     try {
-      for (const port of ports) await this.open(machine, port);
+      for (const port of ports) await this.open(machine, port, limit);
     } catch (error) {
       for (const port of fresh) this.stop(machine.id, port);
       throw error;

@@ -23,3 +23,8 @@ export function realAddress(url: URL): string {
 export function loadsUnasked(url: URL): boolean {
   return loopbackOf(url) !== undefined && !UNSPECIFIED.includes(url.hostname);
 }
+
+/** The address with `localhost` in place of "every interface", which some browsers refuse. */
+export function forBrowser(url: URL): URL {
+  return UNSPECIFIED.includes(url.hostname) ? Object.assign(new URL(url), { hostname: "localhost" }) : url;
+}

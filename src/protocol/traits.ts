@@ -29,6 +29,7 @@ const PLAIN: CommandTraits = {
 export const TRAITS: Readonly<Record<string, Partial<CommandTraits>>> = {
   "agent-event": { readsInput: true, mayQueue: true },
   ask: { timeout: ASK_TIMEOUT_S, asksPerson: true, mayQueue: true },
+  browse: { timeout: 600 },
   copy: { readsInput: true },
   notify: { mayQueue: true },
   review: { timeout: ASK_TIMEOUT_S, asksPerson: true, stands: true },

@@ -151,5 +151,9 @@ async function cards({ home, run }: Scene, viewer: PairedWindow) {
   const { id } = await until(() => viewer.world.pending.find(({ kind }) => kind === "review"), "the review");
   await home.ovvi(["answer", id, "changes: shorter"]);
   await reviewed;
+  const browsed = run("browse", "https://example.com/");
+  const offer = await until(() => viewer.world.pending.find(({ kind }) => kind === "browse"), "the offer");
+  await viewer.api.pending.answer({ id: offer.id, answer: "opened" });
+  await browsed;
   await run("close", (await run("open, to be closed", ".", "--tab")).pane);
 }

@@ -1,6 +1,7 @@
 import type * as v from "valibot";
 import type { PendingRecord } from "../../store/pending.ts";
 import type { PendingKind } from "../kind.ts";
+import { browse } from "./browse.ts";
 import { consent } from "./consent.ts";
 import { copy } from "./copy.ts";
 import { forward } from "./forward.ts";
@@ -8,7 +9,7 @@ import { permission } from "./permission.ts";
 import { question } from "./question.ts";
 import { review } from "./review.ts";
 
-const KINDS = { question, consent, copy, forward, permission, review };
+const KINDS = { question, consent, copy, browse, forward, permission, review };
 
 export type PendingKindName = keyof typeof KINDS;
 export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;

@@ -12,7 +12,7 @@ export async function resolveAddress(words: readonly string[], from: PathContext
   const [word] = words;
   if (word === undefined) throw new OvviError("usage", "usage: ovvi open browser <URL or HTML file>");
   const url = URL.parse(word);
-  if (url && SCHEMES.test(url.protocol)) return webAddress(word, url);
+  if (url && SCHEMES.test(url.protocol)) return checkedAddress(word);
   if (url?.protocol === "file:") return fileAddress(pathOf(url), url.search + url.hash, from);
   // A name can hold a `?` or `#` of its own.
   const [, path = word, rest = ""] = /^([^?#]+)([?#].*)$/.exec(word) ?? [];
@@ -20,18 +20,25 @@ export async function resolveAddress(words: readonly string[], from: PathContext
     if (rest === "") throw error;
     return undefined;
   });
-  if (whole && "url" in whole) return webAddress(whole.url, URL.parse(whole.url));
+  if (whole && "url" in whole) return checkedAddress(whole.url);
   return whole ? fileAddress(word, "", from) : fileAddress(path, rest, from);
 }
 
-function webAddress(text: string, url: URL | null): string {
+function checkedAddress(text: string): string {
+  webAddress(text, "an http://, https:// or file:// address");
+  return text;
+}
+
+/** `wanted` ends the message for text that is no such address. */
+export function webAddress(text: string, wanted: string): URL {
+  const url = URL.parse(text);
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    throw new OvviError("bad_argument", `${shorten(text, 80)} is not an http://, https:// or file:// address`);
+    throw new OvviError("bad_argument", `${shorten(text, 80)} is not ${wanted}`);
   }
   // Every device that follows the session sees a label.
   if (url.username || url.password) throw new OvviError("bad_argument", "an address may hold no user name or password");
   if (url.port === "0") throw new OvviError("bad_argument", "a port is a number from 1 to 65535");
-  return text;
+  return url;
 }
 
 function pathOf(url: URL): string {

@@ -5,23 +5,34 @@ import { type Api, call, NoResult } from "../../rpc/contract.ts";
 import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
 
+const OFFERED_MS = 600_000;
+
 export const portsContract = {
   ports: {
     /** The person's click approves them. */
     open: call(v.object({ machine: Name, ports: v.array(Port) }), NoResult),
+    /** Opens for a while the ports that an open `browse` item lists. */
+    openOffered: call(v.object({ id: Name }), NoResult),
     /** Also withdraws the approval. */
     stop: call(v.object({ machine: Name, port: Port }), NoResult),
   },
 };
 
 export function portsApi(context: ServerContext): Api<typeof portsContract> {
+  async function open(machine: string, ports: number[], forMs?: number): Promise<void> {
+    const keeper = context.remotes.keeper(machine);
+    if (!keeper) throw new OvviError("bad_argument", "that machine has been removed");
+    for (const port of ports) await context.ports.check(keeper.machine, port);
+    await context.ports.openAll(keeper.machine, ports, { forMs });
+  }
+
   return {
     ports: {
-      async open({ machine, ports }) {
-        const keeper = context.remotes.keeper(machine);
-        if (!keeper) throw new OvviError("bad_argument", "that machine has been removed");
-        for (const port of ports) await context.ports.check(keeper.machine, port);
-        await context.ports.openAll(keeper.machine, ports);
+      open: ({ machine, ports }) => open(machine, ports),
+      async openOffered({ id }) {
+        const item = context.pending.open().find((item) => item.id === id);
+        if (item?.kind !== "browse") throw new OvviError("bad_argument", "that has been answered or withdrawn");
+        if (item.payload.ports.length > 0) await open(item.machineId, item.payload.ports, OFFERED_MS);
       },
       stop: async ({ machine, port }) => context.ports.withdraw(machine, port),
     },

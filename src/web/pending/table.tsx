@@ -5,6 +5,7 @@ import { messageOf } from "../../rpc/wording.ts";
 import { usePage } from "../state/page.ts";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";
+import { BrowseItem } from "./browse.tsx";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
 import { ForwardItem } from "./forward.tsx";
@@ -18,6 +19,7 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
   question: QuestionItem,
   consent: ConsentItem,
   copy: CopyItem,
+  browse: BrowseItem,
   forward: ForwardItem,
   permission: PermissionItem,
   review: ReviewItem,

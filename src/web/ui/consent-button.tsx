@@ -6,14 +6,14 @@ import { useSteady } from "./use-steady.ts";
  * Agrees to run someone's code, so it must not take a key or a click that was meant for something else. It heeds only a
  * pointer, and only once it has been in the same place for a moment.
  */
-export function ConsentButton(props: { label: string; disabled?: boolean; onClick(): void }): VNode {
+export function ConsentButton(props: { label: string; plain?: boolean; disabled?: boolean; onClick(): void }): VNode {
   const element = useRef<HTMLButtonElement>(null);
   const { steady, look } = useSteady(element);
 
   return (
     <button
       type="button"
-      class="button primary"
+      class={props.plain ? "button" : "button primary"}
       title="Takes a click, not a key"
       ref={element}
       disabled={props.disabled}

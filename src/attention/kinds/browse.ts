@@ -1,0 +1,18 @@
+import * as v from "valibot";
+import type { PendingKind } from "../kind.ts";
+import { consent } from "./consent.ts";
+
+const Offer = v.object({
+  /** The address's origin. The rest can hold a token, so the whole address is the item's attachment. */
+  site: v.string(),
+  /** Those that the click forwards to the asking machine. */
+  ports: v.array(v.number()),
+});
+
+/** An address for a tab of the person's browser. */
+export const browse: PendingKind<v.InferOutput<typeof Offer>, "opened" | "copied"> = {
+  payload: Offer,
+  answer: v.picklist(["opened", "copied"]),
+  describe: ({ site }) => ({ title: "Open this in your browser?", body: site }),
+  refusals: consent.refusals,
+};

@@ -1,0 +1,17 @@
+import { useEffect, useState } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+
+/** Fetched ahead, because a browser lets a page write the clipboard or open a tab only in the moment of a click. */
+export function useAttachment(id: string): string | undefined {
+  const { link } = usePage();
+  const [text, setText] = useState<string>();
+  useEffect(
+    () =>
+      link.whileOpen(async (signal) => {
+        const pieces = await Array.fromAsync(link.stream("pending.attachment", { id }, signal));
+        if (!signal.aborted) setText(pieces.join(""));
+      }),
+    [link, id],
+  );
+  return text;
+}
