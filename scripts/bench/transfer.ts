@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { rmSync } from "node:fs";
 import type { Home } from "../../test/support/home.ts";
 import { Laptop, relaysOf } from "../../test/support/laptop.ts";
