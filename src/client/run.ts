@@ -1,14 +1,17 @@
 import { OvviError } from "../protocol/errors.ts";
 import { workingFolder } from "../protocol/launch.ts";
+import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { Call } from "./call.ts";
 import { threadEnvironment } from "./codex-sender.ts";
 import type { Options } from "./options.ts";
-import { printAnswer, readInput } from "./stdio.ts";
+import { print, printAnswer, readInput, STDERR } from "./stdio.ts";
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+/** By then a request has been taken or refused. */
+const HINT_MS = TAKE_DEADLINE_MS + 500;
 
 /**
  * Carries a command line to a listener and prints the answer. Gives the exit code.
@@ -19,7 +22,7 @@ export async function runClient(options: Options, inherited: Environment): Promi
   const env = callerEnvironment(inherited);
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
-  const { answeredByClient, readsInput } = traitsOf(command);
+  const { answeredByClient, readsInput, hint } = traitsOf(command);
   if (answeredByClient) {
     if (options.detach) throw new OvviError("usage", `${command} sends no request, so it cannot be detached`);
     return (await import("./status.ts")).runStatus(options, env);
@@ -39,6 +42,7 @@ export async function runClient(options: Options, inherited: Environment): Promi
     });
   }
   call = new Call(request, env);
+  if (hint) setTimeout(() => process.stderr.isTTY && print(STDERR, `ovvi: ${hint}\n`), HINT_MS);
   return printAnswer(await call.answer());
 }
 

@@ -54,7 +54,11 @@ export function parseWords(words: readonly string[], declared: Declared, usage: 
     }
   }
 
-  for (const [key, argument] of entries.filter(([, { form }]) => form === "positional")) {
+  const places = entries.filter(([, { form }]) => form === "positional");
+  for (const [at, [key, argument]] of places.entries()) {
+    const needed = places.slice(at).filter(([, { required }]) => required).length;
+    // An optional one leaves the required ones after it their words.
+    if (!argument.required && positionals.length <= needed) continue;
     if (argument.required && positionals.length === 0) throw refuse(`${argumentUsage(key, argument)} is missing`);
     given.set(key, positionals.splice(0, argument.repeats ? positionals.length : 1));
   }

@@ -9,6 +9,7 @@ import { checkup } from "./checkup.ts";
 import { close } from "./close.ts";
 import type { Command } from "./command.ts";
 import { copy } from "./copy.ts";
+import { edit } from "./edit.ts";
 import { float } from "./float.ts";
 import { forward } from "./forward.ts";
 import { help } from "./help.ts";
@@ -32,6 +33,7 @@ export const COMMANDS: readonly Command[] = [
   notify,
   ask,
   review,
+  edit,
   copy,
   browse,
   forward,

@@ -34,9 +34,13 @@ export const filesContract = {
   ),
   /**
    * Replaces a file with the input, atomically and with its mode kept, and yields the new SHA-256. With `over`, only if
-   * that is the hash of what it replaces, or null and nothing is there.
+   * that is the hash of what it replaces, or null and nothing is there. With `exact`, only if the path has no link in it.
    */
-  write: stream(v.object({ path, over: v.optional(v.nullable(v.string())) }), ShortText, Bytes),
+  write: stream(
+    v.object({ path, over: v.optional(v.nullable(v.string())), exact: v.optional(v.boolean()) }),
+    ShortText,
+    Bytes,
+  ),
   /** Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist. */
   watch: stream(v.object({ path }), ShortText),
 };

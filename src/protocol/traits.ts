@@ -1,4 +1,4 @@
-import { ASK_TIMEOUT_S, DEFAULT_TIMEOUT_S } from "./limits.ts";
+import { ASK_TIMEOUT_S, DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "./limits.ts";
 
 /** What must be known of a command before any listener has read it: by the client, the mailbox and the MCP server. */
 export interface CommandTraits {
@@ -14,6 +14,8 @@ export interface CommandTraits {
   stands: boolean;
   /** No request is sent. */
   answeredByClient: boolean;
+  /** What a terminal is told once the wait has grown long. */
+  hint?: string;
 }
 
 const PLAIN: CommandTraits = {
@@ -31,6 +33,7 @@ export const TRAITS: Readonly<Record<string, Partial<CommandTraits>>> = {
   ask: { timeout: ASK_TIMEOUT_S, asksPerson: true, mayQueue: true },
   browse: { timeout: 600 },
   copy: { readsInput: true },
+  edit: { timeout: MAX_TIMEOUT_S, asksPerson: true, hint: "waiting for Done in the window (`ovvi window` opens it)" },
   notify: { mayQueue: true },
   review: { timeout: ASK_TIMEOUT_S, asksPerson: true, stands: true },
   status: { answeredByClient: true },

@@ -19,7 +19,7 @@ test.concurrent("an install swaps the file whole, also when the installed binary
   expect(lstatSync(home.at("held")).size).toBe("old".length);
   expect(await home.run([installed, "install"])).toMatchObject({ code: 0, stderr: "" });
   expect((await home.run([installed, "--version"])).stdout).toStartWith("ovvi ");
-  expect(home.list(".local/bin")).toEqual(["ovvi"]);
+  expect(home.list(".local/bin")).toEqual(["ovvi", "ovvi-browse", "ovvi-edit"]);
 });
 
 test.concurrent("an install that cannot take its place says so, and leaves no draft", async () => {

@@ -1,3 +1,4 @@
+import { inPieces } from "../../src/rpc/flow.ts";
 import { manifestOf, writeFiles } from "../plugins/packages.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
@@ -155,5 +156,10 @@ async function cards({ home, run }: Scene, viewer: PairedWindow) {
   const offer = await until(() => viewer.world.pending.find(({ kind }) => kind === "browse"), "the offer");
   await viewer.api.pending.answer({ id: offer.id, answer: "opened" });
   await browsed;
+  const edited = run("edit", "+1", "plan.md");
+  const item = await until(() => viewer.world.pending.find(({ kind }) => kind === "edit"), "the edit");
+  const text = inPieces(Buffer.from("# Edited\n"));
+  await Array.fromAsync(viewer.api.edit.finish({ id: item.id, draft: "none" }, new AbortController().signal, text));
+  await edited;
   await run("close", (await run("open, to be closed", ".", "--tab")).pane);
 }

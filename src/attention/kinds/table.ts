@@ -4,12 +4,13 @@ import type { PendingKind } from "../kind.ts";
 import { browse } from "./browse.ts";
 import { consent } from "./consent.ts";
 import { copy } from "./copy.ts";
+import { edit } from "./edit.ts";
 import { forward } from "./forward.ts";
 import { permission } from "./permission.ts";
 import { question } from "./question.ts";
 import { review } from "./review.ts";
 
-const KINDS = { question, consent, copy, browse, forward, permission, review };
+const KINDS = { question, consent, copy, browse, edit, forward, permission, review };
 
 export type PendingKindName = keyof typeof KINDS;
 export type PayloadOf<Name extends PendingKindName> = v.InferOutput<(typeof KINDS)[Name]["payload"]>;

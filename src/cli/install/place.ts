@@ -2,7 +2,9 @@ import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, readFileSync
 import { dirname, resolve } from "node:path";
 import { homeFolder } from "../../client/host.ts";
 import { binariesFolder } from "../../config/folders.ts";
+import { linkPrograms } from "../../machine/local/programs.ts";
 import { replaceWith } from "../../machine/local/replace.ts";
+import { installShim } from "../../machine/local/shim.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
@@ -22,6 +24,8 @@ export function placeBinaries(executable: string, env: Environment): string[] {
   const offered = platformBinaries(source).filter((platform) => platform !== PLATFORM);
   const sound = offered.filter((platform) => isWanted(source, platform));
   copyBinary(executable, path);
+  installShim(homeFolder(env), path, "tidy");
+  linkPrograms(homeFolder(env));
   const dropped = dropOtherReleases(binaries, RELEASE);
   for (const name of sound.map(binaryName)) copyBinary(`${source}/${name}`, `${binaries}/${name}`);
   writeSums(binaries, sound);

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { homeFolder, hostName } from "../../client/host.ts";
 import { readPresence } from "../../client/presence.ts";
 import { binariesFolder, configFolder, stateFolder } from "../../config/folders.ts";
+import { unlinkPrograms } from "../../machine/local/programs.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder, type Environment } from "../../protocol/paths.ts";
 import { undoSetups } from "../agent-setups.ts";
@@ -25,6 +26,7 @@ export const uninstall = defineVerb({
       printLines([`Undid the setup of ${agent}. Restart ${agent} if it is running.`]);
     const supervisor = supervisorHere(env);
     if (await uninstallService(supervisor)) printLines([`Stopped the service, and removed ${supervisor.path}.`]);
+    printLines(unlinkPrograms(homeFolder(env)).map((link) => `Removed ${link}.`));
     const [state, config] = [stateFolder(env), configFolder(env)];
     const paths = [
       cacheFolder(homeFolder(env)),

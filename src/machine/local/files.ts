@@ -1,6 +1,6 @@
 import { constants, existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
 import { access, type FileHandle, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import { codeOf } from "../../protocol/errors.ts";
@@ -20,8 +20,8 @@ export function files(home: string): MachineApi["files"] {
     stat: ({ path }) => describe(full(path)),
     read: ({ path, limit, start, end }) => read(full(path), limit, start, end),
     list: ({ path }) => list(full(path)),
-    async *write({ path, over }, _signal, input) {
-      yield await write(full(path), over, input ?? []);
+    async *write({ path, over, exact }, _signal, input) {
+      yield await write(full(path), { over, exact }, input ?? []);
     },
     watch: ({ path }, signal) => follow(full(path), signal),
   };
@@ -76,7 +76,7 @@ async function list(path: string): Promise<{ entries: { name: string; folder: bo
 
 async function write(
   path: string,
-  over: string | null | undefined,
+  { over, exact }: { over?: string | null; exact?: boolean },
   input: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<string> {
   const before = await describe(path);
@@ -84,7 +84,7 @@ async function write(
   // A rename would get past the file's own mode.
   if (before?.writable === false) throw new RpcError("EACCES", `${path} is read-only`);
   const target = before?.real ?? path;
-  const draft = `${dirname(target)}/.ovvi-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  const draft = join(dirname(target), `.ovvi-${crypto.randomUUID().slice(0, 8)}.tmp`);
   try {
     const hasher = new Bun.CryptoHasher("sha256");
     await using file = await open(draft, "wx", before ? 0o600 : 0o666);
@@ -96,6 +96,8 @@ async function write(
     await file.sync();
     if (over !== undefined && over !== (await hashOf(target)))
       throw new RpcError("changed", `${path} has changed on disk`);
+    if (exact && (target !== path || (await realpath(draft)) !== draft))
+      throw new RpcError("ELOOP", `${path} now leads through a link`);
     await rename(draft, target);
     return hasher.digest("hex");
   } finally {

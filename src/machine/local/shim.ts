@@ -5,6 +5,7 @@ import { binFolder } from "../../protocol/paths.ts";
 import { REVISION, VERSION } from "../../protocol/release.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { isLowerStamp, stampLine } from "../../protocol/version.ts";
+import { writePrograms } from "./programs.ts";
 import { replaceFile, replaceLink } from "./replace.ts";
 
 /** Keeps `bin/ovvi`, the one path that runs the client on every machine, in working order. */
@@ -13,6 +14,7 @@ export function installShim(home: string, executable: string, moment: "connect" 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Among builds of one release the last to connect wins, so two listeners never take turns.
   if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, executable);
+  writePrograms(home);
   const shim = `${folder}/ovvi`;
   if (!isLowerStamp(readText(shim).split("\n")[1] ?? "", REVISION)) return;
   replaceFile(shim, shimText(`${folder}/current`), 0o755);

@@ -73,7 +73,8 @@ export class RelayLeases {
   /** Removes the cache, but for what a person put in its `bin`. */
   clear(): void {
     const [cache, bin] = [cacheFolder(this.home), binFolder(this.home)];
-    const isOurs = (name: string): boolean => UPLOADED.test(name) || /^(ovvi|current)(\.\w+\.tmp)?$/.test(name);
+    const isOurs = (name: string): boolean =>
+      UPLOADED.test(name) || /^(ovvi(-edit|-browse)?|current)(\.\w+\.tmp)?$/.test(name);
     const doomed = namesIn(bin).every(isOurs)
       ? [cache]
       : [

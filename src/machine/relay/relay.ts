@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { aborted } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
@@ -13,6 +13,7 @@ import { BINARY_GONE, IN_USE, ownHello, RAW_BYTES, type Removal, relayContract }
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
 import { PresenceFile } from "../local/presence.ts";
+import { isLinkTo, linkPrograms, unlinkPrograms } from "../local/programs.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
 import { leaseFolder, RelayLeases } from "./leases.ts";
@@ -52,6 +53,8 @@ function linkApi(
       if (moment === "connect" || !existsSync(leaseFolder(home))) leases.claim(machine, executable);
       installShim(home, executable, moment);
       if (moment === "connect") leases.prune();
+      // An earlier release linked only the shim.
+      if (moment === "connect" && isLinkTo(command, shim)) linkPrograms(home);
     } catch (error) {
       // A full disk must not keep the link down, or nobody would hear of it.
       if (moment === "connect") warn(`cannot keep ${cacheFolder(home)} in order: ${messageOf(error)}`);
@@ -71,7 +74,8 @@ function linkApi(
       // The hooks still run the shim, and it is also the way to remove them.
       return { left: `an agent's setup still needs it (${messageOf(error)})`, undone };
     }
-    if (commandStats()?.isSymbolicLink() && readlinkSync(command) === shim) removeFile(command);
+    if (isLinkTo(command, shim)) removeFile(command);
+    unlinkPrograms(home);
     leases.clear();
     return { left: null, undone };
   }
@@ -95,6 +99,7 @@ function linkApi(
     async install() {
       mkdirSync(dirname(command), { recursive: true });
       if (!commandStats()) symlinkSync(shim, command);
+      linkPrograms(home);
       return { shim, onPath: (await loginPath(env)).some((folder) => folder.replace(/\/$/, "") === dirname(command)) };
     },
     uninstall: async () => (await remove()).left === null,

@@ -5,6 +5,7 @@ import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { draftsApi } from "./drafts.ts";
+import { editApi } from "./edit.ts";
 import { explorerApi } from "./explorer.ts";
 import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
@@ -26,6 +27,7 @@ export function windowApi(context: OpenServerContext, build: string): WindowApi 
     ...cardsApi(context),
     ...pendingApi(context),
     ...draftsApi(context),
+    ...editApi(context),
     ...portsApi(context),
     ...reviewApi(context),
     ...chatApi(context),

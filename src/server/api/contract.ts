@@ -9,6 +9,7 @@ import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
 import { draftsContract } from "./drafts.ts";
+import { editContract } from "./edit.ts";
 import { explorerContract } from "./explorer.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
@@ -43,6 +44,7 @@ export const windowContract = {
   ...cardsContract,
   ...pendingContract,
   ...draftsContract,
+  ...editContract,
   ...portsContract,
   ...reviewContract,
   ...chatContract,

@@ -8,6 +8,7 @@ import { useSteady } from "../ui/use-steady.ts";
 import { BrowseItem } from "./browse.tsx";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
+import { EditItem } from "./edit.tsx";
 import { ForwardItem } from "./forward.tsx";
 import { partFor } from "./item-keys.ts";
 import { PermissionItem } from "./permission.tsx";
@@ -20,6 +21,7 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
   consent: ConsentItem,
   copy: CopyItem,
   browse: BrowseItem,
+  edit: EditItem,
   forward: ForwardItem,
   permission: PermissionItem,
   review: ReviewItem,

@@ -1,5 +1,6 @@
 import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { OpenEdit } from "../edit/open-edit.tsx";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { isRefusal } from "../state/link.ts";
 import { type Page, usePage } from "../state/page.ts";
@@ -16,7 +17,7 @@ import { Stage } from "./stage.tsx";
 
 export function App(): VNode {
   const page = usePage();
-  const { link, world, panel, screen } = page;
+  const { link, world, panel, screen, editing } = page;
   useShortcuts(page);
   useTitle(page);
   const state = link.state.value;
@@ -42,6 +43,7 @@ export function App(): VNode {
       {panel.value === "inbox" && <InboxPanel />}
       {panel.value === "palette" && <Palette />}
       {panel.value === "plugins" && <PluginsPage />}
+      {editing.value && <OpenEdit key={editing.value} id={editing.value} />}
       <Corner />
       <UploadTray />
     </div>

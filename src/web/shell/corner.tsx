@@ -71,7 +71,8 @@ export function Corner(): VNode {
 }
 
 /** Whether the person has it before them already, in a pane. */
-function isInView(item: PendingItem, { screen, browserState }: Page): boolean {
+function isInView(item: PendingItem, { screen, browserState, editing }: Page): boolean {
+  if (item.id === editing.value) return true;
   if (item.kind === "review") return screen.inView.value.some(({ key }) => key === paneKey(item.payload.at));
   // Codex's own dialog waits for the window.
   const hasDialog = item.kind === "permission" && item.agent !== "codex";

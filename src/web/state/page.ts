@@ -6,6 +6,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { Uploads } from "../upload/uploads.ts";
 import { BrowserState } from "./browser-state.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
+import { createEditing } from "./editing.ts";
 import { keepFocus } from "./focus.ts";
 import { HomeState } from "./home.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
@@ -30,6 +31,7 @@ export interface Page {
   uploads: Uploads;
   /** The one that is open over the panes. */
   panel: Signal<Panel | undefined>;
+  editing: Signal<string | undefined>;
   toasted: Signal<string>;
   /** Goes to a pane, or says that it has closed. One that is `new` may not have reached this page yet. */
   show(at: PaneRef, isNew?: boolean): void;
@@ -91,6 +93,7 @@ export function createPage(): Page {
     drafts,
     uploads,
     panel: signal(undefined),
+    editing: createEditing(),
     toasted,
     show,
     toast,

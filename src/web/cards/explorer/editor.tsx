@@ -75,7 +75,7 @@ export function Editor({ buffer, readOnly, placeName, review, placed }: Props): 
   );
 }
 
-function behaviourFor(path: string, text: string): Extension {
+export function behaviourFor(path: string, text: string): Extension {
   return [
     // A stray carriage return is then a character like any other, and a save keeps it.
     EditorState.lineSeparator.of("\n"),
@@ -94,7 +94,7 @@ function behaviourFor(path: string, text: string): Extension {
   ];
 }
 
-function onTyping(typed: (text: EditorText) => void): Extension {
+export function onTyping(typed: (text: EditorText) => void): Extension {
   return EditorView.updateListener.of(({ transactions, state }) => {
     if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) typed(state.doc);
   });

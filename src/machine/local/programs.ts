@@ -1,0 +1,42 @@
+import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { removeFile } from "../../client/files.ts";
+import { binFolder } from "../../protocol/paths.ts";
+import { shellWord } from "../../protocol/text.ts";
+import { replaceFile } from "./replace.ts";
+
+/** Each is also a program of one word, for tools that take no arguments in `$EDITOR` or `$BROWSER`. */
+const COMMANDS = ["edit", "browse"];
+
+/** Beside the shim, which they run. */
+export function writePrograms(home: string): void {
+  const folder = binFolder(home);
+  for (const command of COMMANDS) {
+    const path = `${folder}/ovvi-${command}`;
+    if (!existsSync(path)) replaceFile(path, `#!/bin/sh\nexec ${shellWord(`${folder}/ovvi`)} ${command} "$@"\n`, 0o755);
+  }
+}
+
+/** Links each into `~/.local/bin`, if nothing has its name there. */
+export function linkPrograms(home: string): void {
+  mkdirSync(`${home}/.local/bin`, { recursive: true });
+  for (const { link, target } of linksOf(home))
+    if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(target, link);
+}
+
+/** Removes only the links that lead to our programs, and gives their paths. */
+export function unlinkPrograms(home: string): string[] {
+  const ours = linksOf(home).filter(({ link, target }) => isLinkTo(link, target));
+  for (const { link } of ours) removeFile(link);
+  return ours.map(({ link }) => link);
+}
+
+export function isLinkTo(link: string, target: string): boolean {
+  return lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() === true && readlinkSync(link) === target;
+}
+
+function linksOf(home: string): { link: string; target: string }[] {
+  return COMMANDS.map((command) => ({
+    link: `${home}/.local/bin/ovvi-${command}`,
+    target: `${binFolder(home)}/ovvi-${command}`,
+  }));
+}

@@ -1,0 +1,80 @@
+import { signal } from "@preact/signals";
+import type { PendingItem } from "../../attention/kinds/table.ts";
+import type { Editable } from "../../cards/editable.ts";
+import { inPieces } from "../../rpc/flow.ts";
+import { encode } from "../../text/decode.ts";
+import { answerDraftKey } from "../pending/props.ts";
+import type { Page } from "../state/page.ts";
+
+/** How long this window's own typing is trusted over the listener's draft, which may not have caught up. */
+const TYPING_MS = 3000;
+
+/** The text of a pending edit: the file's, or the draft that every window shares. */
+export class EditedFile {
+  /** The latest text that was not typed here. */
+  readonly given = signal<{ text: string } | undefined>(undefined);
+  readonly draftKey: string;
+  private file?: Editable;
+  /** The hash of the file that the text began as. */
+  private base: string | null = null;
+  private text = "";
+  private typedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly page: Page,
+    private readonly item: PendingItem<"edit">,
+  ) {
+    this.draftKey = answerDraftKey(item);
+  }
+
+  async load(signal: AbortSignal): Promise<void> {
+    if (this.file) return;
+    const [file, draft] = await Promise.all([this.read(signal), this.page.drafts.read(this.draftKey)]);
+    if (signal.aborted) return;
+    this.file = file;
+    if (draft) this.give(draft.text, draft.meta || null);
+    else this.give(file.content.text, file.hash);
+  }
+
+  /** Takes up what was typed in another window. */
+  async followDraft(): Promise<void> {
+    const isIdle = (): boolean => this.file !== undefined && performance.now() - this.typedAt > TYPING_MS;
+    const draft = isIdle() && (await this.page.drafts.read(this.draftKey));
+    if (draft && isIdle()) this.give(draft.text, draft.meta || null);
+  }
+
+  /** Puts the file as it is now in place of the person's text, which Undo brings back. */
+  async reload(): Promise<void> {
+    this.file = await this.read(new AbortController().signal);
+    this.give(this.file.content.text, this.file.hash);
+    this.type(this.text);
+  }
+
+  type(text: string): void {
+    this.text = text;
+    this.typedAt = performance.now();
+    const title = `Edit of ${this.item.payload.path}`;
+    this.page.drafts.keep({ key: this.draftKey, title, meta: this.base ?? "" }, text);
+  }
+
+  async finish(overwrite: boolean): Promise<void> {
+    if (!this.file) throw new Error("the file has not been read yet");
+    const params = { id: this.item.id, over: overwrite ? undefined : this.base, draft: this.draftKey };
+    const bytes = inPieces(encode({ ...this.file.content, text: this.text }));
+    await Array.fromAsync(this.page.link.stream("edit.finish", params, new AbortController().signal, bytes));
+    // The last keys may still be on their way to the listener.
+    this.page.drafts.drop(this.draftKey);
+  }
+
+  private give(text: string, base: string | null): void {
+    this.text = text;
+    this.base = base;
+    this.given.value = { text };
+  }
+
+  private async read(signal: AbortSignal): Promise<Editable> {
+    const [file, ...pieces] = await Array.fromAsync(this.page.link.stream("edit.read", { id: this.item.id }, signal));
+    if (typeof file !== "object") throw new Error("the file could not be read");
+    return { ...file, content: { ...file.content, text: pieces.join("") } };
+  }
+}

@@ -1,0 +1,17 @@
+import type { VNode } from "preact";
+import type { PendingItem } from "../../attention/kinds/table.ts";
+import { nameHidden } from "../text/hidden.ts";
+
+export function nameOf({ payload: { path } }: PendingItem<"edit">): string {
+  return nameHidden(path.slice(path.lastIndexOf("/") + 1));
+}
+
+/** In full, because it is all that tells the person where Done writes. */
+export function EditedPath({ item }: { item: PendingItem<"edit"> }): VNode {
+  return (
+    <p class="edited-path">
+      <bdi>{nameHidden(item.payload.path)}</bdi>
+      {item.confined && <strong>A sandbox asks for this. Done writes this file even if the sandbox may not.</strong>}
+    </p>
+  );
+}

@@ -1,0 +1,115 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { PendingItem } from "../../attention/kinds/table.ts";
+import { codeOf, messageOf } from "../../rpc/wording.ts";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { isComposing, isShortcut } from "../ui/keys.ts";
+import { EditedFile } from "./edited-file.ts";
+import { EditedPath, nameOf } from "./edited-path.tsx";
+import { TextEditor } from "./text-editor.tsx";
+
+/** The editor of a pending edit, over the window. Closing it answers nothing. */
+export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: boolean }): VNode {
+  const page = usePage();
+  const { link, world, editing } = page;
+  const dialog = useRef<HTMLDialogElement>(null);
+  const file = useMemo(() => new EditedFile(page, item), []);
+  const [fault, setFault] = useState<unknown>();
+  const [busy, setBusy] = useState(false);
+  const given = file.given.value;
+  const keptAt = world.drafts.value.find(({ key }) => key === file.draftKey)?.time;
+  const reachable = world.machines.value.find(({ id }) => id === item.machineId)?.state === "connected";
+  const changed = !ended && codeOf(fault) === "changed";
+  const ready = given !== undefined && !ended && !busy;
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Until the editor has the keyboard, no button may.
+    element?.focus();
+    return () => element?.close();
+  }, []);
+  useEffect(
+    () => link.whileOpen((signal) => file.load(signal).then(() => setFault(undefined), setFault)),
+    [link, reachable],
+  );
+  useEffect(() => void file.followDraft().catch(() => {}), [keptAt]);
+
+  function close(): void {
+    if (editing.value === item.id) editing.value = undefined;
+  }
+
+  function attempt(action: Promise<unknown>): void {
+    setBusy(true);
+    setFault(undefined);
+    action.catch(setFault).finally(() => setBusy(false));
+  }
+  const finish = (overwrite: boolean): void => attempt(file.finish(overwrite).then(close));
+  const cancel = (): void => attempt(link.call("pending.answer", { id: item.id, answer: null }).then(close));
+
+  function press(event: KeyboardEvent): void {
+    const done = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event);
+    // Saving is a reflex, which must neither end the edit nor bring up the browser's dialog.
+    if (!done && !isShortcut(event, "s")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (done && ready && !event.repeat) finish(false);
+  }
+
+  function trouble(): string | undefined {
+    if (ended && !busy)
+      return `Nothing waits for this edit any more.${keptAt ? " Your text is kept in the inbox." : ""}`;
+    if (changed) return "The file has changed on disk since you began, so nothing was saved.";
+    if (link.state.value !== "open")
+      return "The listener is not connected. Your text is kept, and you can go on typing.";
+    return fault === undefined ? undefined : `That did not work: ${messageOf(fault)}`;
+  }
+
+  return (
+    <dialog
+      class="edit-sheet"
+      aria-label={`Edit ${nameOf(item)}`}
+      ref={dialog}
+      tabIndex={-1}
+      onClose={close}
+      onKeyDownCapture={press}
+    >
+      <header>
+        <h2>{nameOf(item)}</h2>
+        <span class="source">{item.source}</span>
+        <IconButton icon="close" label={ended ? "Close" : "Close, and finish later"} onClick={close} />
+        <EditedPath item={item} />
+      </header>
+      {given ? (
+        <TextEditor {...item.payload} given={given} readOnly={busy} typed={(text) => file.type(text)} />
+      ) : (
+        <div class="editor" />
+      )}
+      {trouble() && (
+        <div class="review-bar">
+          <p role="alert">{trouble()}</p>
+          {changed && (
+            <>
+              <button type="button" class="button" onClick={() => attempt(file.reload())}>
+                Load the file
+              </button>
+              <button type="button" class="button" onClick={() => finish(true)}>
+                Overwrite it
+              </button>
+            </>
+          )}
+        </div>
+      )}
+      <footer class="review-bar">
+        <p>Ctrl+Enter or ⌘Enter is Done. Escape keeps your text for later.</p>
+        <button type="button" class="button" disabled={ended || busy} onClick={cancel}>
+          Cancel
+        </button>
+        <button type="button" class="button primary" disabled={!ready} onClick={() => finish(false)}>
+          Done
+        </button>
+      </footer>
+    </dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import type { VNode } from "preact";
+import { EditedPath, nameOf } from "../edit/edited-path.tsx";
+import { usePage } from "../state/page.ts";
+import { KeyedButton } from "./keyed-button.tsx";
+import { answerDraftKey, type PendingProps } from "./props.ts";
+
+/** It leads to the editor, where Done is. */
+export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
+  const { world, editing } = usePage();
+  const begun = world.drafts.value.some(({ key }) => key === answerDraftKey(item));
+  const open = (): void => {
+    editing.value = item.id;
+  };
+  return (
+    <article class="notice question edit-item" aria-label={`Edit for ${item.source}`}>
+      <header>
+        <span class="source">{item.source}</span>
+      </header>
+      <p>Please edit {nameOf(item)}</p>
+      <EditedPath item={item} />
+      <div class="choices">
+        <KeyedButton press="1" primary disabled={false} onClick={open}>
+          {begun ? "Continue editing" : "Edit"}
+        </KeyedButton>
+        <KeyedButton press="2" disabled={false} onClick={() => answer(null)}>
+          Cancel
+        </KeyedButton>
+      </div>
+    </article>
+  );
+}
