@@ -22,6 +22,7 @@ describe.concurrent("the machine verbs", () => {
     expect(added).toMatchObject({ ...entry, shim: host.at(`${BIN}/ovvi`) });
     expect((await machine(laptop, "list")).json).toEqual([{ ...entry, ...link }]);
     expect((await host.run([host.at(".local/bin/ovvi"), "info", "--json"])).json.machine).toBe("box");
+    expect((await host.run([host.at(".local/bin/ovvi-edit"), "."])).stderr).toContain(`cannot edit ${host.path}:`);
 
     expect((await machine(laptop, "rename", "BOX", "büro")).json).toMatchObject({ id, name: "büro" });
     expect(await nameOn(host)).toBe("büro");

@@ -19,7 +19,7 @@ export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
       <p>Please edit {nameOf(item)}</p>
       <EditedPath item={item} />
       <div class="choices">
-        <KeyedButton press="1" primary disabled={false} onClick={open}>
+        <KeyedButton press="1" disabled={false} onClick={open}>
           {begun ? "Continue editing" : "Edit"}
         </KeyedButton>
         <KeyedButton press="2" disabled={false} onClick={() => answer(null)}>
