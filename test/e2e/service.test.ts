@@ -49,6 +49,7 @@ describe.skipIf(process.platform !== "linux")("with systemd", () => {
         (path) => existsSync(home.at(path)),
       );
     expect([left(), home.read(".claude/settings.json")]).toEqual([[".local/state/ovvi", ".config/ovvi"], settings]);
+    expect(home.list(".local/bin").filter((name) => name.startsWith("ovvi"))).toEqual([]);
     await until(() => !isAlive(pid), "the service to end");
     expect((await home.ovvi(["uninstall", "--purge"])).code).toBe(0);
     expect(left()).toEqual([".config/ovvi"]);
