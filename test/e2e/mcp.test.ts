@@ -30,7 +30,7 @@ test.concurrent("the command table's tools are typed, and answer from the desk o
   const readers = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
   expect(readers).toEqual(["card", "shown", "plugins", "status", "info", "help"]);
   const destroyers = tools.filter(({ annotations }) => annotations?.destructiveHint !== false).map(({ name }) => name);
-  expect(destroyers).toEqual(["copy", "close", "plugins_reload", "plugins_install"]);
+  expect(destroyers).toEqual(["edit", "copy", "close", "plugins_reload", "plugins_install"]);
   expect(tools.find(({ name }) => name === "open")?.inputSchema).toMatchObject({
     required: ["what"],
     properties: { what: { type: "array" }, tab: { type: "boolean" }, beside: { type: "string" } },
