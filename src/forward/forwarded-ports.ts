@@ -58,6 +58,10 @@ export class ForwardedPorts {
     return [...ports.values()].sort((a, b) => a.port - b.port);
   }
 
+  leadsTo(machine: string, port: number): boolean {
+    return this.bindings.get(port)?.machine.id === machine;
+  }
+
   isApproved(machine: string, port: number): boolean {
     return this.records.of(machine).some((record) => record.port === port);
   }
@@ -115,8 +119,7 @@ export class ForwardedPorts {
 
   /** Closes the port and its connections, and keeps the approval. */
   stop(machine: string, port: number): void {
-    const binding = this.bindings.get(port);
-    if (binding?.machine.id === machine) binding.stop.abort();
+    if (this.leadsTo(machine, port)) this.bindings.get(port)?.stop.abort();
     if (this.isApproved(machine, port)) this.records.save({ machine, port, wanted: false });
     this.faults.delete(`${machine} ${port}`);
     this.changes.announce();

@@ -1,7 +1,5 @@
-/** A port of loopback that nothing has now. */
+/** A port on loopback that nothing listens on. */
 export function freePort() {
-  const server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-  const { port } = server;
-  server.stop(true);
-  return port;
+  using server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
+  return server.port;
 }

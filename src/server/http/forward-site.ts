@@ -4,6 +4,7 @@ import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { onAbort } from "../../async/abort.ts";
 import type { Forward } from "../../forward/forward.ts";
+import type { ForwardedPorts } from "../../forward/forwarded-ports.ts";
 import { ECHO_PATH, Forwards } from "../../forward/forwards.ts";
 import { loopbackOf } from "../../forward/loopback.ts";
 import { forwardHost, type WindowOrigin } from "../../forward/window-origin.ts";
@@ -31,7 +32,10 @@ export function openForwards(origin: WindowOrigin, { store, sessionIndex }: Serv
 export class ForwardSite implements Site {
   private readonly connections = new Set<AbortController>();
 
-  constructor(private readonly forwards: Forwards) {}
+  constructor(
+    private readonly forwards: Forwards,
+    private readonly ports: ForwardedPorts,
+  ) {}
 
   claims({ headers }: IncomingMessage): boolean {
     return headers.host?.endsWith(forwardHost(this.forwards.origin, "")) ?? false;
@@ -53,10 +57,8 @@ export class ForwardSite implements Site {
     }
     const target = forward.redirectOf(reply.headers);
     const redirects = Math.floor((reply.statusCode ?? 0) / 100) === 3;
-    if (redirects && target && loopbackOf(target) && !forward.serves(target) && forward.route.machine().remote) {
-      // The browser would look for it on its own computer.
-      return explain(response, `This leads to ${target.href}, which needs a card of its own.`);
-    }
+    if (redirects && target && this.strays(forward, target))
+      return explain(response, `This leads to ${target.href}, which needs a card of its own or a forward of its port.`);
     if (reply.headers["set-cookie"]) forward.setsCookies = true;
     response.writeHead(reply.statusCode ?? 502, forward.outward(reply.headers)).flushHeaders();
     await pipeline(reply, response);
@@ -75,6 +77,14 @@ export class ForwardSite implements Site {
 
   close(): void {
     for (const connection of this.connections) connection.abort();
+  }
+
+  /** Whether the browser would find its own computer at an address that means the forward's machine. */
+  private strays(forward: Forward, target: URL): boolean {
+    const address = loopbackOf(target);
+    if (!address || forward.serves(target)) return false;
+    const { id, remote } = forward.route.machine();
+    return remote && !this.ports.leadsTo(id, address.port);
   }
 
   /** The signal aborts when the browser's end closes. */

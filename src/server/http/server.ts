@@ -38,7 +38,7 @@ export async function serveWindow(
 ): Promise<WindowServer> {
   const assets = new Assets();
   const forwards = openForwards(origin, context);
-  const forwardSite = new ForwardSite(forwards);
+  const forwardSite = new ForwardSite(forwards, context.ports);
   const served = { ...context, assets, grants: new Grants(origin), uploadGrants: new UploadGrants(origin), forwards };
   const sites: Site[] = [forwardSite, served.grants, served.uploadGrants];
   const journal = refusalJournal(context.record);

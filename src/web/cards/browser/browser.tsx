@@ -44,11 +44,10 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const web = fault || status?.state === "file" ? undefined : status;
   const { source, approved } = web ?? {};
   const real = machine?.remote ? web?.real : undefined;
-  const forwarded = world.ports.value.some(
-    ({ machine, port, state }) => machine === at.machine && port === real?.port && state === "open",
-  );
+  const listed = world.ports.value.find(({ machine, port }) => machine === at.machine && port === real?.port);
+  const forwarded = listed?.state === "open";
   const tabAddress = forwarded ? real?.address : lost ? undefined : source;
-  const offered = offering ?? !forwarded;
+  const offered = offering ?? !listed;
   const go = (address: string): void =>
     attempt(link.call("cards.open", { at, words: ["browser", address], how: "replace" }));
   function reload(): void {
@@ -108,10 +107,16 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
         offer={real && (() => setOffering(!offered))}
         withdraw={approved ? () => attempt(link.call("browser.withdraw", { at, origin: approved })) : undefined}
       />
-      <div class="contents">{contents()}</div>
       {real && machine && offered && (
-        <ForwardOffer machine={machine} port={forwarded ? undefined : real.port} close={() => setOffering(false)} />
+        <ForwardOffer
+          machine={machine}
+          port={forwarded ? undefined : real.port}
+          stay={() => setOffering(true)}
+          close={() => setOffering(false)}
+          openTab={forwarded ? () => openTab(real.address) : undefined}
+        />
       )}
+      <div class="contents">{contents()}</div>
     </div>
   );
 }

@@ -10,27 +10,48 @@ interface Props {
   machine: MachineView;
   /** The card's own, unless it is forwarded already. */
   port?: number;
+  /** Keeps the offer on show, although its port is about to be forwarded. */
+  stay(): void;
   close(): void;
+  /** Absent until the card's own port is forwarded. */
+  openTab?(): void;
 }
 
 /** The person can add the other ports that the page calls. */
-export function ForwardOffer({ machine, port, close }: Props): VNode {
+export function ForwardOffer({ machine, port, stay, close, openTab }: Props): VNode {
   const { link } = usePage();
   const [typed, setTyped] = useState<string>();
   const [fault, setFault] = useState<string>();
+  const [done, setDone] = useState(false);
   const text = typed ?? String(port ?? "");
 
-  function forward(event?: Event): void {
+  async function forward(event?: Event): Promise<void> {
     event?.preventDefault();
     const words = text.match(/[^\s,]+/g) ?? [];
     if (words.length === 0 || words.some((word) => !/^[1-9]\d*$/.test(word) || Number(word) > 65_535))
-      setFault("Give numbers from 1 to 65535, such as 3000 4000.");
-    else
-      link
-        .call("ports.open", { machine: machine.id, ports: words.map(Number) })
-        .then(close, (error: unknown) => setFault(`Not forwarded: ${messageOf(error)}.`));
+      return setFault("Give numbers from 1 to 65535, such as 3000 4000.");
+    stay();
+    try {
+      await link.call("ports.open", { machine: machine.id, ports: words.map(Number) });
+      setFault(undefined);
+      setTyped(undefined);
+      setDone(true);
+    } catch (error) {
+      setFault(`Not forwarded: ${messageOf(error)}.`);
+    }
   }
 
+  if (done && openTab) {
+    return (
+      <div class="forward-offer" role="status">
+        <p>Forwarded. In a tab, the page has its real address.</p>
+        <button type="button" class="button" onClick={openTab}>
+          Open in a tab
+        </button>
+        <IconButton icon="close" label="Dismiss" onClick={close} />
+      </div>
+    );
+  }
   return (
     <form class="forward-offer" onSubmit={forward}>
       {fault ? (
