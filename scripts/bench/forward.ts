@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { ports } from "../../src/machine/local/ports.ts";

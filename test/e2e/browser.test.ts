@@ -121,11 +121,15 @@ testIf(hasChromium && hasSsh, "chromium and ssh")("a Vite server behind ssh load
   expect(await card().locator(".whose").textContent()).toBe("devbox");
 });
 
-testIf(isolates, "a network namespace")("a machine's port is its own, never the laptop's", async () => {
+const testWithIsland = testIf(isolates && hasChromium, "chromium and a network namespace");
+
+testWithIsland("a machine's port is its own, never the laptop's, until a click forwards it", async () => {
   let knocks = 0;
   const [shared, mine] = [0, 1].map(() => serve(() => html(`laptop ${++knocks}`)).port);
   const host = await viaHost(laptop);
-  const script = `Bun.serve({ hostname: "127.0.0.1", port: ${shared}, fetch: () => new Response("remote") })`;
+  const own = await freePort();
+  const script = `for (const port of [${shared}, ${own}])
+    Bun.serve({ hostname: "127.0.0.1", port, fetch: () => new Response("remote") })`;
   const start = `${process.execPath} ${host.write("server.js", script)} </dev/null >/dev/null 2>&1 & exec "$@"`;
   await laptop.add("island", host.program("enter", `exec ${OWN_NETWORK} sh -c '${start}' sh ${host.via} "$@"`));
   const { ask } = await forwarded(`http://localhost:${shared}`, host, "island");
@@ -133,6 +137,15 @@ testIf(isolates, "a network namespace")("a machine's port is its own, never the 
   const absent = await forwarded(`http://localhost:${mine}`, host, "island");
   expect(absent.outlook.state).toBe("silent");
   expect((await absent.ask("/")).status).toBe(502);
+
+  await show(`http://localhost:${own}/a`, host);
+  await button("Forward").click();
+  await says("Forwarded.");
+  const tab = await openTab();
+  expect([tab.url(), await tab.textContent("body")]).toEqual([`http://localhost:${own}/a`, "remote"]);
+  await tab.close();
+  await page.getByLabel(`Stop port ${own}`).click();
+  await until(async () => (await host.ovvi(["forward", "--json"])).json.ports.length === 0);
   expect(knocks).toBe(0);
 });
 
