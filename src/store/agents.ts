@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
+import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
 const AgentState = v.picklist(["idle", "working", "needs_you", "done", "failed"]);
@@ -37,17 +38,12 @@ const AgentRecord = v.object({
 });
 export type AgentRecord = v.InferOutput<typeof AgentRecord>;
 
-const StoredRecord = v.pipe(v.string(), v.parseJson(), AgentRecord);
-
 export class AgentRecords {
   constructor(private readonly database: Database) {}
 
   all(): AgentRecord[] {
     const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM agents ORDER BY rowid").all();
-    return rows.flatMap(({ contents }) => {
-      const parsed = v.safeParse(StoredRecord, contents);
-      return parsed.success ? parsed.output : [];
-    });
+    return rows.flatMap(({ contents }) => fromJson(AgentRecord, contents) ?? []);
   }
 
   put(record: AgentRecord): void {

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
+import { fromJson } from "./json.ts";
 
 const PREVIEW_LENGTH = 200;
 
@@ -25,8 +26,6 @@ export interface DraftSummary extends DraftHeading {
   preview: string;
 }
 
-const StoredHeading = v.pipe(v.string(), v.parseJson(), DraftHeading);
-
 /** What the person has typed and not yet sent or saved. Only they remove one. */
 export class Drafts {
   readonly changes = new Changes();
@@ -41,8 +40,8 @@ export class Drafts {
       )
       .all(count);
     return rows.flatMap(({ heading, ...rest }) => {
-      const parsed = v.safeParse(StoredHeading, heading);
-      return parsed.success ? { ...parsed.output, ...rest } : [];
+      const parsed = fromJson(DraftHeading, heading);
+      return parsed ? { ...parsed, ...rest } : [];
     });
   }
 
@@ -50,7 +49,7 @@ export class Drafts {
     const row = this.database
       .query<{ heading: string; text: string }, [string]>("SELECT heading, text FROM drafts WHERE key = ?")
       .get(key);
-    return row ? { text: row.text, meta: v.parse(StoredHeading, row.heading).meta } : undefined;
+    return row ? { text: row.text, meta: fromJson(DraftHeading, row.heading)?.meta } : undefined;
   }
 
   keep(heading: DraftHeading, text: string): void {

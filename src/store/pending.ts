@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { MAILBOXES } from "../protocol/paths.ts";
+import { fromJson } from "./json.ts";
 
 /** Who asks, as it was at the time. */
 export const Sender = v.object({
@@ -35,18 +36,13 @@ const PendingRecord = v.object({
 });
 export type PendingRecord = v.InferOutput<typeof PendingRecord>;
 
-const StoredRecord = v.pipe(v.string(), v.parseJson(), PendingRecord);
-
 export class PendingRecords {
   constructor(private readonly database: Database) {}
 
   /** Oldest first. A damaged row is passed over, and stays in the store. */
   all(): PendingRecord[] {
     const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM pending ORDER BY rowid").all();
-    return rows.flatMap(({ contents }) => {
-      const parsed = v.safeParse(StoredRecord, contents);
-      return parsed.success ? parsed.output : [];
-    });
+    return rows.flatMap(({ contents }) => fromJson(PendingRecord, contents) ?? []);
   }
 
   add(record: PendingRecord): void {

@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import { type Comment, MAX_COMMENT_LENGTH, type Round } from "../comments/comment.ts";
+import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
 /** Only the opener and the last round of the others are forgotten. Comments never are. */
@@ -52,11 +53,6 @@ const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
   }),
 });
 
-function parsed<Value>(schema: v.GenericSchema<unknown, Value>, json: unknown): Value | undefined {
-  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), json);
-  return read.success ? read.output : undefined;
-}
-
 /** The comments that have not been sent, and the last round, of each scope. */
 export class ReviewRecords {
   readonly changes = new Changes();
@@ -68,7 +64,7 @@ export class ReviewRecords {
     return this.database
       .query<{ contents: string }, [string]>("SELECT contents FROM comments WHERE scope = ? ORDER BY rowid")
       .all(scope)
-      .flatMap(({ contents }) => parsed(CommentSchema, contents) ?? []);
+      .flatMap(({ contents }) => fromJson(CommentSchema, contents) ?? []);
   }
 
   /** Of the scope's comments but for one. */
@@ -92,11 +88,11 @@ export class ReviewRecords {
   }
 
   opener(scope: string): Opener | undefined {
-    return parsed(Opener, this.column("opener", scope));
+    return fromJson(Opener, this.column("opener", scope));
   }
 
   round(scope: string): Round | undefined {
-    return parsed(RoundSchema, this.column("round", scope));
+    return fromJson(RoundSchema, this.column("round", scope));
   }
 
   /** What the card's kind kept of the last round, to tell what has changed since. */
