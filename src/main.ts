@@ -1,6 +1,6 @@
 import { hookOf, runHook } from "./client/hook.ts";
 import { parseOptions } from "./client/options.ts";
-import { isStanding, runClient } from "./client/run.ts";
+import { isStanding, namesInput, runClient } from "./client/run.ts";
 import { printError } from "./client/stdio.ts";
 import { codeOf } from "./protocol/errors.ts";
 import { hasFlag } from "./protocol/request.ts";
@@ -14,6 +14,8 @@ try {
   // Every call pays for what loads here, so all but the client loads on demand.
   const isLocal = isLocalVerb(options.argv[0]) || isStanding(options);
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
+  if (namesInput(options))
+    process.exit(await (await import("./cli/saved-input.ts")).runOnSavedInput(run, options, process.env));
   process.exit(await run(options, process.env));
 } catch (error) {
   const options = codeOf(error) === "no_herdr" ? parseOptions(words) : undefined;

@@ -6,6 +6,8 @@ import { type CardLabel, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label
 import { openersOf } from "./openers.ts";
 import { findSubject } from "./subject.ts";
 
+const MAX_AT_ONCE = 16;
+
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
 
@@ -43,6 +45,21 @@ export class Catalogue {
     return openersOf(this.all(from.machine).kinds, subject).filter(
       (kind) => !(kind.localFilesOnly && from.machine.remote && "file" in subject),
     );
+  }
+
+  /** One content for each word, if the first is a path or an address and names no kind. */
+  async resolveEach(words: readonly string[], from: PathContext): Promise<AskedContent[]> {
+    const [first = ""] = words;
+    const { kinds, broken } = this.all(from.machine);
+    const isKind = KIND_ALIASES.has(first) || [...kinds, ...broken].some(({ id }) => id === first);
+    const several = words.length > 1 && !isKind && (await findSubject(first, from).catch(() => undefined));
+    if (!several) return [await this.resolve(words, from)];
+    if (words.length > MAX_AT_ONCE)
+      throw new OvviError("bad_argument", `at most ${MAX_AT_ONCE} cards open at once; open their folder`);
+    const contents: AskedContent[] = [];
+    for (const word of words)
+      contents.push(await this.resolve([kinds.some(({ id }) => id === word) ? `./${word}` : word], from));
+    return contents;
   }
 
   /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */

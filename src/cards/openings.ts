@@ -3,7 +3,7 @@ import { newIid } from "./label.ts";
 
 const REMEMBERED_CARDS = 500;
 
-/** One request to open a card. A card that is open already acts on it: a page reloads, and a tree reveals `part`. */
+/** One request to open a card. A card that is open already acts on it: a page reloads, and an explorer reveals `part`, a folder or a line. */
 export interface Opening {
   id: string;
   part?: string;

@@ -1,17 +1,22 @@
 import { posix } from "node:path";
+import { fileURLToPath } from "node:url";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { startOf } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
+import { type FileLine, parseFileLine } from "../text/file-line.ts";
 import { repositoryOf } from "./git/run.ts";
 import type { PathContext } from "./kind.ts";
 
 /** What there is to open. A folder ends in a slash. */
-export type Subject = { url: string } | { file: string; size: number } | { folder: string; repository?: string };
+export type Subject =
+  { url: string } | { file: string; size: number; at?: FileLine } | { folder: string; repository?: string };
 
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
 
 export async function findSubject(word: string, { machine, cwd }: PathContext): Promise<Subject> {
+  const named = /^file:\/\//i.test(word) ? pathInAddress(word, machine.remote) : undefined;
+  if (named) return findSubject(named, { machine, cwd });
   if (ADDRESS.test(word)) return { url: word };
   if (cwd === "" && LOOPBACK.test(word)) return { url: `http://${word}` };
   const path = pathOf(word, cwd);
@@ -21,10 +26,25 @@ export async function findSubject(word: string, { machine, cwd }: PathContext): 
     return { folder: path.replace(/\/?$/, "/"), repository: await repositoryOf(machine, path) };
   if (found) throw new OvviError("bad_argument", `${path} is neither a regular file nor a folder`);
   if (LOOPBACK.test(word)) return { url: `http://${word}` };
+  const at = parseFileLine(path);
+  const file = at && (await machine.files.stat({ path: at.path }).catch(asAbsent));
+  if (at && file?.kind === "file") return { file: at.path, size: file.size, at };
   throw new OvviError(
     "bad_argument",
     word ? `${shorten(path, 300)} does not exist on ${machine.name}` : "the path is empty",
   );
+}
+
+/** Undefined for another host's file, and for a page on the listener's own machine, which the browser card shows. */
+function pathInAddress(address: string, remote: boolean): string | undefined {
+  try {
+    const url = new URL(address);
+    const path = fileURLToPath(url);
+    if ((!remote && /\.html?$/i.test(path)) || path.includes("\0")) return undefined;
+    return parseFileLine(url.hash)?.path === "" ? path + url.hash : path;
+  } catch {
+    return undefined;
+  }
 }
 
 export function pathOf(word: string, cwd: string): string {

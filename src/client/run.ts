@@ -3,7 +3,7 @@ import { workingFolder } from "../protocol/launch.ts";
 import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
-import { traitsOf } from "../protocol/traits.ts";
+import { sendsInput, traitsOf } from "../protocol/traits.ts";
 import { Call } from "./call.ts";
 import { threadEnvironment } from "./codex-sender.ts";
 import type { Options } from "./options.ts";
@@ -22,12 +22,12 @@ export async function runClient(options: Options, inherited: Environment): Promi
   const env = callerEnvironment(inherited);
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
-  const { answeredByClient, readsInput, hint } = traitsOf(command);
+  const { answeredByClient, hint } = traitsOf(command);
   if (answeredByClient) {
     if (options.detach) throw new OvviError("usage", `${command} sends no request, so it cannot be detached`);
     return (await import("./status.ts")).runStatus(options, env);
   }
-  const input = readsInput ? await readInput() : undefined;
+  const input = command !== "help" && sendsInput(argv) ? await readInput() : undefined;
   const request = { cwd: workingFolder(env), argv, pane, timeout, input };
   if (options.detach) {
     const { detach, detachedAnswer } = await import("./detached.ts");
@@ -55,4 +55,9 @@ export function callerEnvironment(inherited: Environment): Environment {
 /** Whether it is a command that stands, and is to be waited for. That takes a lock, which the client cannot. */
 export function isStanding({ argv, detach }: Options): boolean {
   return traitsOf(argv[0]).stands && !detach && !hasFlag(argv, "--help");
+}
+
+/** Whether a `-` in it stands for standard input, which is to be saved as a file first. */
+export function namesInput({ argv }: Options): boolean {
+  return traitsOf(argv[0]).savesInput && hasFlag(argv, "-") && !hasFlag(argv, "--help");
 }

@@ -40,14 +40,14 @@ export function printError(error: unknown, words: readonly string[]): number {
   return code;
 }
 
-/** Stops one byte past the limit, which is enough for the listener to refuse it. */
-export async function readInput(): Promise<Uint8Array> {
+/** Stops one byte past the limit, which is enough to refuse it. */
+export async function readInput(limit = MAX_INPUT_BYTES): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of Bun.stdin.stream()) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > MAX_INPUT_BYTES) break;
+    if (size > limit) break;
   }
-  return Buffer.concat(chunks, Math.min(size, MAX_INPUT_BYTES + 1));
+  return Buffer.concat(chunks, Math.min(size, limit + 1));
 }

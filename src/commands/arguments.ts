@@ -1,3 +1,4 @@
+import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { CommandContext } from "./context.ts";
 
@@ -10,6 +11,8 @@ export interface Argument<Value = unknown> {
   repeats?: boolean;
   /** Shown between angle brackets; the key by default. */
   placeholder?: string;
+  /** The client acts on it and does not send it, so an MCP tool has no such input. */
+  forClient?: boolean;
   /** Gets the words given for it, in number as declared. */
   resolve(words: string[], context: CommandContext): Value | Promise<Value>;
 }
@@ -53,3 +56,14 @@ export function option<Value>(argument: Argument<Value>): Argument<Value | undef
 export function listOption(about: string): Argument<string[]> {
   return { form: "option", about, repeats: true, resolve: (words) => words };
 }
+
+/** Of a command with the trait `savesInput`. */
+export const INPUT_NAME: Argument<undefined> = {
+  form: "option",
+  about: "With -, a file name for standard input, which chooses the viewer",
+  forClient: true,
+  resolve(words) {
+    if (words.length > 0) throw new OvviError("usage", "--name is given once, and with - for standard input");
+    return undefined;
+  },
+};

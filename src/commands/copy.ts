@@ -1,5 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
+import { meansInput } from "../protocol/traits.ts";
+import { wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
 const NO_CLIPBOARD =
@@ -8,11 +10,14 @@ const NO_CLIPBOARD =
 export const copy = defineCommand({
   name: "copy",
   tool: { core: true, destructive: true, idempotent: true },
-  summary: "Put standard input on the person's clipboard",
+  summary: "Put text or standard input on the person's clipboard",
   details:
     "Up to 1 MiB, byte for byte. It prints nothing, and ovvi never reads a clipboard. A listener that has none offers a\nCopy button in its window, and answers on the click.",
-  args: {},
-  async run({ input, desktop, view, request, askPerson }): Promise<{ bytes: number }> {
+  args: {
+    text: { ...wordsArgument("Copied in place of standard input, with a space between words"), required: false },
+  },
+  async run({ args: { text }, input: piped, desktop, view, request, askPerson }): Promise<{ bytes: number }> {
+    const input = meansInput(text) ? piped : { bytes: Buffer.from(text.join(" ")) };
     if (!input) throw new OvviError("bad_argument", "the request came without its standard input");
     if ("fault" in input) throw new OvviError("bad_argument", input.fault);
     const { bytes } = input;

@@ -1,13 +1,16 @@
 import { sentBy } from "../attention/note.ts";
+import type { AskedContent } from "../cards/catalogue.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { scopeOf } from "../comments/scope.ts";
+import { fieldLines } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { flag, option, paneArgument, wordsArgument } from "./arguments.ts";
+import type { Target } from "../session/asker.ts";
+import { flag, INPUT_NAME, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
-import { choosePlace, countPlaces, PLACE_ARGUMENTS, settle } from "./place.ts";
+import { choosePlace, countPlaces, nextInGrid, PLACE_ARGUMENTS, settle } from "./place.ts";
 
-interface OpenResult {
+interface OpenedCard {
   arg: string;
   kind: string;
   label: string;
@@ -16,20 +19,25 @@ interface OpenResult {
   shown: boolean;
 }
 
+type OpenResult = OpenedCard & { others?: OpenedCard[] };
+
 export const open = defineCommand({
   name: "open",
   tool: { core: true, preAllowed: true, openWorld: true },
   summary: "Show the person a file, a diff or a page, as a card that stays live",
   details: `  ovvi open plan.md                  a file or folder, in its default kind
+  ovvi open app.py:120 test.py       at a line; several paths make a card each
   ovvi open git . [<ref>]            the uncommitted changes, a commit, A..B, A...B, or the word branch
   ovvi open http://localhost:3000    a page; localhost is the asker's machine
+  pytest | ovvi open -               standard input, from a shell; a patch is drawn as a diff
 
 A card that shows the same already is reused. One out of view brings a notice; the person's view never moves.`,
   args: {
-    what: wordsArgument("A path or URL, or a kind (see `ovvi plugins`) and its arguments"),
+    what: wordsArgument("Paths or URLs, or a kind (see `ovvi plugins`) and its arguments"),
     ...PLACE_ARGUMENTS,
     replace: option(paneArgument("In place of what that card shows; Back returns")),
     new: flag("Make a card even if one shows the same"),
+    name: INPUT_NAME,
   },
   async run(context): Promise<OpenResult> {
     const { args, asker, view, notifier, catalogue, cardPlacer } = context;
@@ -37,30 +45,42 @@ A card that shows the same already is reused. One out of view brings a notice; t
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
     const { session, placement } = choosePlace(args, context);
-    const content = await catalogue.resolve(args.what, asker);
-    await consentIfPlugin(context, content);
+    const contents = await catalogue.resolveEach(args.what, asker);
+    if (contents.length > 1 && (args.replace || args.float))
+      throw new OvviError("usage", "--replace and --float take one path or address");
+    for (const content of contents) await consentIfPlugin(context, content);
     context.checkCaller();
-    const { target, reused } = args.replace
-      ? { target: await cardPlacer.replace(args.replace, content), reused: false }
-      : await cardPlacer.place(session, content, placement, !args.new);
-    void context.reviews.opened(scopeOf(asker.machine.id, content.kind, content.arg), asker);
-    // Calls at once can each find room for the last float.
-    const shown = await settle(target, args, view).catch(async (error: unknown) => {
-      if (!reused && !args.replace) await cardPlacer.close(target);
-      throw error;
-    });
-    if (!shown && (!reused || view.windows.count > 0)) {
-      const title = `Opened ${summarizePane(target.pane).title}`;
-      // The card is there, whether or not the person may be told of it now.
-      await notifier.send({ reason: "offer", ...sentBy(asker, target), title, body: "" }).catch(() => {});
+
+    const made: Target[] = [];
+    const placed: { content: AskedContent; target: Target; reused: boolean }[] = [];
+    for (const content of contents) {
+      const { target, reused } = args.replace
+        ? { target: await cardPlacer.replace(args.replace, content), reused: false }
+        : await cardPlacer.place(session, content, nextInGrid(made, placement), !args.new);
+      if (!reused) made.push(target);
+      placed.push({ content, target, reused });
+      void context.reviews.opened(scopeOf(asker.machine.id, content.kind, content.arg), asker);
     }
-    return {
-      kind: content.kind,
-      arg: content.arg,
-      label: target.pane.label ?? "",
-      pane: target.pane.id,
-      reused,
-      shown,
-    };
+
+    const unseen: Target[] = [];
+    const cards = await Promise.all(
+      placed.map(async ({ content: { kind, arg }, target, reused }) => {
+        // Calls at once can each find room for the last float.
+        const shown = await settle(target, args, view).catch(async (error: unknown) => {
+          if (!reused && !args.replace) await cardPlacer.close(target);
+          throw error;
+        });
+        if (!shown && (!reused || view.windows.count > 0)) unseen.push(target);
+        return { kind, arg, label: target.pane.label ?? "", pane: target.pane.id, reused, shown };
+      }),
+    );
+    if (unseen[0]) {
+      const title = `Opened ${summarizePane(unseen[0].pane).title}${unseen[1] ? ` and ${unseen.length - 1} more` : ""}`;
+      // The card is there, whether or not the person may be told of it now.
+      await notifier.send({ reason: "offer", ...sentBy(asker, unseen[0]), title, body: "" }).catch(() => {});
+    }
+    const [first, ...others] = cards as [OpenedCard, ...OpenedCard[]];
+    return others.length > 0 ? { ...first, others } : first;
   },
+  text: ({ others = [], ...first }) => [first, ...others].map((card) => fieldLines(card)).join("\n"),
 });

@@ -44,6 +44,13 @@ export function choosePlace(
   };
 }
 
+/** Cards that open together share the first one's room: each halves the oldest of the largest, across and down in turn. */
+export function nextInGrid(made: readonly Target[], first: Placement): Placement {
+  const round = Math.floor(Math.log2(made.length));
+  const halved = made[made.length - 2 ** round];
+  return halved ? { ...first, near: halved.pane.id, way: round % 2 === 0 ? "down" : "right" } : first;
+}
+
 /** Floats the pane if that was asked for, and gives whether the person sees it. */
 export async function settle(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
   const at = refOf(target);

@@ -10,7 +10,7 @@ import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import { panesOf, type Session } from "../session/session.ts";
 import type { Sender } from "../store/pending.ts";
-import { option, textArgument, wordsArgument } from "./arguments.ts";
+import { INPUT_NAME, option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
 import { choosePlace } from "./place.ts";
@@ -32,6 +32,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       required: false,
     },
     title: option(textArgument("What the person is told that it is")),
+    name: INPUT_NAME,
   },
   async run(context): Promise<Reviewed & { pane: string }> {
     const { args, asker, catalogue, cardPlacer, reviews, pending, askPerson } = context;

@@ -1,6 +1,9 @@
 export const MAX_REQUEST_BYTES = 64 * 1024;
 export const MAX_REQUEST_FIELDS = 64;
 export const MAX_INPUT_BYTES = 1024 * 1024;
+/** Of standard input that the client saves as a file, which is as much as a card shows. */
+export const MAX_SAVED_INPUT_BYTES = 32 * 1024 * 1024;
+export const SAVED_INPUT_LIFETIME_MS = 7 * 24 * 3_600_000;
 export const MAX_RING_BYTES = 8 * 1024;
 export const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 export const MAX_PRESENCE_BYTES = 256 * 1024;

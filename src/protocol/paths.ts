@@ -10,6 +10,9 @@ export function mailboxFolder(home: string, mailbox: MailboxName): string {
   return `${cacheFolder(home)}/${mailbox}`;
 }
 
+/** Ends the name of a folder in a mailbox that holds one saved standard input. A sandbox can write nowhere else. */
+export const SAVED_INPUT_ENDING = ".input";
+
 export function presenceFolder(home: string): string {
   return `${cacheFolder(home)}/presence`;
 }

@@ -1,6 +1,7 @@
 import { lexerOf, usedLabels } from "../markdown/dialect.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
+import { type Colour, type Style, styledRuns } from "../text/ansi.ts";
 import { markdownLines } from "./markdown.ts";
 import { definer, markdownPiecesOf, piecesOf } from "./pieces.ts";
 
@@ -20,6 +21,24 @@ export function styled(style: keyof typeof STYLES, text: string): string {
 
 export function drawText(text: string): Drawing {
   return [...piecesOf(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => rowsOf(line, columns)));
+}
+
+/** The codes are written anew, so that none of the text's own reaches the terminal. */
+export function drawColoured(text: string): Drawing {
+  return [...piecesOf(text)].map((piece) => (columns) => {
+    const runs = Array.from(styledRuns(piece.replaceAll("\r\n", "\n").replace(/\n$/, "")), ({ text, style }) =>
+      printable(text).replace(/.+/g, (words) => codesOf(style) + words + RESET),
+    );
+    const lines = runs.join("").split("\n");
+    return lines.flatMap((line) => rowsOf(line, columns)).map((row) => row + RESET);
+  });
+}
+
+function codesOf({ bold, dim, italic, underline, reverse, strike, colour, background }: Style): string {
+  const paint = (code: number, value?: Colour): string | false =>
+    value !== undefined && (typeof value === "number" ? `${code};5;${value}` : `${code};2;${value.join(";")}`);
+  const codes = [bold && 1, dim && 2, italic && 3, underline && 4, reverse && 7, strike && 9];
+  return [...codes, paint(38, colour), paint(48, background)].map((code) => (code ? `\x1b[${code}m` : "")).join("");
 }
 
 export const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";

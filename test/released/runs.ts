@@ -161,5 +161,7 @@ async function cards({ home, run }: Scene, viewer: PairedWindow) {
   const text = inPieces(Buffer.from("# Edited\n"));
   await Array.fromAsync(viewer.api.edit.finish({ id: item.id, draft: "none" }, new AbortController().signal, text));
   await edited;
+  home.write("notes.md", "# Notes\n");
+  await run("open, of several", "plan.md:1", "notes.md", "--tab");
   await run("close", (await run("open, to be closed", ".", "--tab")).pane);
 }

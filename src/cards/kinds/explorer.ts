@@ -1,8 +1,9 @@
 import { OvviError } from "../../protocol/errors.ts";
+import { lineAnchor } from "../../text/file-line.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
 import { readText } from "../read-text.ts";
-import { argOf, atMost, findSubject, pathOf } from "../subject.ts";
+import { argOf, atMost, findSubject } from "../subject.ts";
 
 /** A larger file gets no second round. */
 const MAX_SNAPSHOT_BYTES = 4 * 1024 * 1024;
@@ -21,8 +22,11 @@ export const explorer = defineKind({
       throw new OvviError("bad_argument", "explorer opens files and folders, and browser addresses");
     return argOf(subject);
   },
-  async part([word = "."], { machine, cwd }) {
-    const found = await machine.files.stat({ path: pathOf(word, cwd) });
+  async part([word = "."], from) {
+    const subject = await findSubject(word, from);
+    if (!("folder" in subject))
+      return "file" in subject && subject.at ? `${subject.file}#${lineAnchor(subject.at)}` : undefined;
+    const found = await from.machine.files.stat({ path: subject.folder });
     // git names a repository by its real path.
     return found?.kind === "folder" ? found.real.replace(/\/?$/, "/") : undefined;
   },

@@ -19,7 +19,8 @@ function inputOf({ form, about, repeats, required, placeholder }: Argument): Inp
 }
 
 export function inputsOf({ args }: Command): Inputs {
-  return Object.fromEntries(Object.entries(args).map(([key, argument]) => [key, inputOf(argument)]));
+  const sent = Object.entries(args).filter(([, { forClient }]) => !forClient);
+  return Object.fromEntries(sent.map(([key, argument]) => [key, inputOf(argument)]));
 }
 
 /** An option's value is joined to it and the rest follow a `--`, so that no text is read as an option. */

@@ -5,6 +5,7 @@ import { isRequestId } from "../../protocol/id.ts";
 import { DETACHED_LIFETIME_MS, MAX_RING_BYTES, SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { MAILBOXES, mailboxFolder, presenceFolder } from "../../protocol/paths.ts";
 import { decodeRing, secondsOf } from "../../protocol/ring.ts";
+import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
 
 /** Removes what killed processes left behind. A date in the future counts as one as far in the past. */
@@ -12,6 +13,7 @@ export function sweep(home: string): void {
   const now = fileTime(home);
   // Only a request's files: a sandboxed process could swap its folder for a link while this runs.
   for (const mailbox of MAILBOXES) removeOld(mailboxFolder(home, mailbox), now, (name) => isRequestId(idOf(name)));
+  sweepInputs(home, now);
   removeOld(presenceFolder(home), now, () => true);
   sweepUploads(home, now);
 }

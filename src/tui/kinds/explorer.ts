@@ -3,12 +3,15 @@ import type { PathContext } from "../../cards/kind.ts";
 import { gather, MAX_LISTED } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { codeOf } from "../../protocol/errors.ts";
+import { isColouredOutput, withoutColours } from "../../text/ansi.ts";
 import { sizeInWords } from "../../text/size.ts";
 import {
   type Drawing,
+  drawColoured,
   drawError,
   drawListing,
   drawMarkdown,
+  drawPatch,
   drawRemark,
   drawText,
   SEE_WINDOW,
@@ -54,5 +57,7 @@ function drawFile(path: string, bytes: Buffer): Drawing {
     return drawRemark(`This is a binary file of ${sizeInWords(bytes.length)}. ${GET_IN_WINDOW}`);
   if (!isUtf8(bytes)) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
   const text = new TextDecoder().decode(bytes);
+  if (/\.(diff|patch)$/i.test(path)) return drawPatch(withoutColours(text));
+  if (isColouredOutput(path, text)) return drawColoured(text);
   return /\.(md|markdown)$/i.test(path) ? drawMarkdown(text) : drawText(text);
 }

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { parseFileLine } from "../../text/file-line.ts";
 import { usePage } from "../state/page.ts";
 import { paneKey } from "../state/world.ts";
+import { PathOpener } from "../text/markdown.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { Composer } from "./composer.tsx";
@@ -11,13 +13,21 @@ import { Log } from "./log.tsx";
 
 /** An agent's conversation, and a box to write to it in. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, attempt, screen } = usePage();
+  const { link, attempt, screen, show } = usePage();
   const { entries, state, fault, retry, older } = useConversation({ at }, at.machine, visible);
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
   const leaving = useRef(false);
   // Only once this view has gone, or its box would take the focus.
   useLayoutEffect(() => () => void (leaving.current && screen.focus(at)), []);
+
+  const openPath = useCallback(
+    (path: string, anchor: string) => {
+      const words = ["explorer", parseFileLine(`#${anchor}`) ? `${path}#${anchor}` : path];
+      attempt(link.call("cards.open", { at, words, how: "right" }).then((card) => show(card, true)));
+    },
+    [paneKey(at)],
+  );
 
   function toTerminal(): void {
     leaving.current = true;
@@ -48,7 +58,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   return (
     <div class="card chat" data-takes-files data-state={state}>
       <ReadFault fault={fault} retry={retry} />
-      {body()}
+      <PathOpener.Provider value={openPath}>{body()}</PathOpener.Provider>
       <footer>
         {state === "asks" && (
           <div class="banner" role="status">

@@ -10,6 +10,7 @@ import { isLetter, isTyping } from "../ui/keys.ts";
 import { Composer } from "./composer.tsx";
 import { showMarks } from "./document-marks.ts";
 import { selectBlock, selectedIn, useSelectionEnd } from "./document-selection.ts";
+import { useTasks } from "./document-tasks.ts";
 import { keyOf, type Placed, useThreadsIn } from "./placed.tsx";
 import { Slots } from "./slots.ts";
 import type { Review } from "./state.ts";
@@ -29,16 +30,19 @@ interface Props {
   placed: readonly Placed[];
   file?: PathResolver;
   anchor?: string;
+  /** Takes `source` with a task ticked or cleared. */
+  rewrite?(source: string): void;
 }
 
 /** Rendered Markdown, which takes comments on what is selected in it. */
-export function ReviewedDocument({ review, path, source, text, placed, file, anchor }: Props): VNode {
+export function ReviewedDocument({ review, path, source, text, placed, file, anchor, rewrite }: Props): VNode {
   const { toast } = usePage();
   const root = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
   const colourings = useSignal(0);
   const [writing, setWriting] = useState<Anchor>();
   const end = useSelectionEnd(root);
+  useTasks(root, drawing, { source, text, rewrite });
   const slots = useMemo(() => new Slots(), []);
   const mapOf = useMemo(() => {
     let map: SourceMap | undefined;

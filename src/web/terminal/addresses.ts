@@ -1,12 +1,15 @@
 import type { IBuffer, IBufferCellPosition, IBufferRange } from "@xterm/xterm";
+import { FILE_LINE_IN_TEXT } from "../../text/file-line.ts";
 
-const ADDRESS = /https?:\/\/[^\s"<>`\u2500-\u259f\u3000-\u303f\uff00-\uffef]+/gi;
+const ADDRESS = /https?:\/\/[^\s"<>`\u2500-\u259f\u3000-\u303f\uff00-\uffef]+/;
+const TRACEBACK_LINE = /(?<=File )"(?<path>[^"<]{1,300})", line (?<line>\d+)/;
+const LINK = new RegExp([ADDRESS, TRACEBACK_LINE, FILE_LINE_IN_TEXT].map(({ source }) => source).join("|"), "giu");
 const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 /** How far an address is followed above and below the row asked about. */
 const MOST_ROWS = 30;
 
 /**
- * The plain addresses that touch a row. Rows and columns count from 1. Frames do not say which rows have wrapped,
+ * The plain addresses, and the lines of files, that touch a row. Rows and columns count from 1. Frames do not say which rows have wrapped,
  * so a row that is full to its last column is taken to go on in the next.
  */
 export function addressesAt(buffer: IBuffer, cols: number, row: number): { text: string; range: IBufferRange }[] {
@@ -25,10 +28,11 @@ export function addressesAt(buffer: IBuffer, cols: number, row: number): { text:
       while (places.length < text.length) places.push({ x, y });
     }
   }
-  return [...text.matchAll(ADDRESS)].flatMap(({ 0: found, index }) => {
+  return [...text.matchAll(LINK)].flatMap(({ 0: found, index, groups }) => {
     const address = withoutPunctuation(found);
     const [start, end] = [places[index], places[index + address.length - 1]];
-    return start && end && start.y <= row && row <= end.y ? { text: address, range: { start, end } } : [];
+    const target = groups?.path ? `${groups.path}:${groups.line}` : address;
+    return start && end && start.y <= row && row <= end.y ? { text: target, range: { start, end } } : [];
   });
 }
 

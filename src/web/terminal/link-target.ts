@@ -1,8 +1,12 @@
+import { parseFileLine } from "../../text/file-line.ts";
+
 export interface LinkTarget {
   /** As the browser reads it, which shows a look-alike host in its ASCII form. */
   address: string;
   /** It names the pane's own machine, which is not the browser's. */
   forwarded: boolean;
+  /** The address is a line of a file on that machine, such as `src/app.py:120`. */
+  inFile?: boolean;
 }
 
 /** In the form that `URL` gives a host: 127.1 and 0x7f000001 have become 127.0.0.1 by then. */
@@ -13,4 +17,10 @@ export function linkTarget(text: string, remote: boolean): LinkTarget | undefine
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
   return { address: url.href, forwarded: remote && OWN_HOST.test(url.hostname) };
+}
+
+/** For what `addressesAt` finds. */
+export function plainTarget(text: string, remote: boolean): LinkTarget | undefined {
+  const inFile = !text.includes("://") && parseFileLine(text) !== undefined;
+  return inFile ? { address: text, forwarded: remote, inFile } : linkTarget(text, remote);
 }

@@ -1,10 +1,10 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Terminal } from "@xterm/xterm";
 import { addressesAt } from "./addresses.ts";
-import { type LinkTarget, linkTarget } from "./link-target.ts";
+import { type LinkTarget, plainTarget } from "./link-target.ts";
 import { readsMouse } from "./mouse.ts";
 
-/** Makes plain addresses and OSC 8 links clickable, and gives the one under the pointer. */
+/** Makes plain addresses, lines of files and OSC 8 links clickable, and gives the one under the pointer. */
 export function followLinks(
   terminal: Terminal,
   isRemote: () => boolean,
@@ -13,13 +13,13 @@ export function followLinks(
   const pointed = signal<LinkTarget | undefined>(undefined);
   const handler = {
     hover(_event: MouseEvent, text: string): void {
-      pointed.value = linkTarget(text, isRemote());
+      pointed.value = plainTarget(text, isRemote());
     },
     leave(): void {
       pointed.value = undefined;
     },
     activate(event: MouseEvent, text: string): void {
-      const target = linkTarget(text, isRemote());
+      const target = plainTarget(text, isRemote());
       const forProgram = readsMouse(terminal) && !event.shiftKey;
       if (target && event.button === 0 && !forProgram && !terminal.hasSelection()) follow(target);
     },

@@ -50,11 +50,13 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     },
   });
 
-  function openLink({ address, forwarded }: LinkTarget): void {
-    if (!forwarded) open(address, "_blank", "noopener");
+  function openLink({ address, forwarded, inFile }: LinkTarget): void {
+    if (!forwarded && !inFile) open(address, "_blank", "noopener");
     else
       attempt(
-        link.call("cards.open", { at, words: ["browser", address], how: "right" }).then((card) => show(card, true)),
+        link
+          .call("cards.open", { at, words: [inFile ? "explorer" : "browser", address], how: "right" })
+          .then((card) => show(card, true)),
       );
   }
 

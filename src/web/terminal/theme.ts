@@ -11,6 +11,11 @@ const DARK = [
   "#80848f #ff919a #8be3a4 #f5d488 #95bcff #deaefa #83dde9 #f5f6f8",
 ];
 
+/** The eight plain colours, and then the bright ones. */
+export function terminalColours(dark: boolean): string[] {
+  return (dark ? DARK : LIGHT).flatMap((row) => row.split(" "));
+}
+
 export function terminalTheme(dark: boolean): ITheme {
   const [plain = [], bright = []] = (dark ? DARK : LIGHT).map((row) => row.split(" "));
   const colours = NAMES.flatMap((name, at) => [

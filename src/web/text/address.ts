@@ -1,6 +1,10 @@
-/** A link's or an image's relative address, decoded and without its query. */
+import { lineAnchor, parseFileLine } from "../../text/file-line.ts";
+
+/** A link's or an image's relative address, decoded and without its query. The anchor of `app.py:120` is `L120`. */
 export function partsOf(address: string): { path: string; anchor: string } {
   const [, path = "", anchor = ""] = /^([^?#]*)[^#]*#?(.*)$/s.exec(address) ?? [];
+  const line = anchor === "" ? parseFileLine(path) : undefined;
+  if (line) return { path: decoded(line.path), anchor: lineAnchor(line) };
   return { path: decoded(path), anchor: decoded(anchor) };
 }
 

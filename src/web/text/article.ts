@@ -1,7 +1,7 @@
 import type { Links } from "marked";
 import { drawFigure, FIGURES } from "./figures.ts";
 import { renderer } from "./html.ts";
-import { sanitise } from "./sanitise.ts";
+import { type Paths, sanitise } from "./sanitise.ts";
 import { slice } from "./slices.ts";
 
 /** How long it draws before the page gets a turn. */
@@ -35,7 +35,7 @@ export class Article {
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly hasFile: boolean,
+    private readonly paths: Paths,
     /** Hears of each new part. */
     private readonly drawn: (part: HTMLElement) => void,
     /** Hears that a block of code has new nodes. */
@@ -103,7 +103,7 @@ export class Article {
   private make(source: string, html: string): HTMLElement {
     const part = document.createElement("div");
     part.style.containIntrinsicBlockSize = `auto ${source.length * GUESSED_PX_PER_CHARACTER}px`;
-    part.append(sanitise(html, this.hasFile));
+    part.append(sanitise(html, this.paths));
     this.sources.set(part, source);
     if (part.querySelector(DEFERRED)) this.inView.observe(part);
     this.drawn(part);

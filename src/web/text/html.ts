@@ -1,5 +1,6 @@
 import { type Links, Marked, Renderer, type Tokens } from "marked";
 import { allOf, isInLink, lexerOf, numberOf } from "../../markdown/dialect.ts";
+import { isFileLine } from "../../text/file-line.ts";
 import { escaped, escapeStrayTags } from "./tags.ts";
 
 const ALERT = /^<blockquote>\n<p>\[!(note|tip|important|warning|caution)\][ \t]*(?:\n|<br>|(?=<\/p>))/i;
@@ -48,12 +49,18 @@ export function renderer({ links, used }: { links: Links; used: ReadonlySet<stri
     const html: Tokens.HTML[] = [];
     for (const token of allOf(tokens)) {
       if (token.type === "html") html.push(token as Tokens.HTML);
+      else if (token.type === "link") token.href = asPath(token.href);
       // After `<code>` or `<script>`, the lexer would pass text on as HTML.
       else if (token.type === "text" && token.escaped) token.escaped = false;
     }
     if (html.length > 0) escapeStrayTags(html);
     return marked.parser(tokens);
   };
+}
+
+/** A browser would take the `app.py` of `app.py:120` for a scheme. */
+function asPath(address: string): string {
+  return isFileLine(address) && URL.canParse(address) ? `./${address}` : address.replace(/^file:\/\/(?=\/[^/])/, "");
 }
 
 function footnoteLink(label: string, here: string, there: string): string {

@@ -1,6 +1,7 @@
-import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Context, createContext, type VNode } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
+import { parseFileLine } from "../../text/file-line.ts";
 import { partsOf } from "./address.ts";
 import { Article, type Drawing } from "./article.ts";
 
@@ -13,9 +14,14 @@ export interface PathResolver {
   open(path: string, anchor: string): void;
 }
 
+/** Follows the links to paths in a text that is no file, such as a chat. */
+export const PathOpener: Context<PathResolver["open"] | undefined> = createContext<PathResolver["open"] | undefined>(
+  undefined,
+);
+
 interface Props {
   text: string;
-  /** Without it, a relative link or image is only its words and its address. */
+  /** Without it or a `PathOpener`, a relative link or image is only its words and its address. */
   file?: PathResolver;
   /** The heading to scroll to, once it is first drawn. */
   anchor?: string;
@@ -31,6 +37,8 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
   const article = useRef<Article>(undefined);
   const latest = useRef(file);
   latest.current = file;
+  const opener = useContext(PathOpener);
+  const open = file?.open ?? opener;
   const sought = useRef(anchor);
   const [fault, setFault] = useState<string>();
 
@@ -42,7 +50,8 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
   }
 
   useLayoutEffect(() => {
-    article.current = new Article(root.current as HTMLElement, file !== undefined, showImages, () => onColoured?.());
+    const paths = { images: file !== undefined, links: open !== undefined };
+    article.current = new Article(root.current as HTMLElement, paths, showImages, () => onColoured?.());
     return () => article.current?.close();
   }, []);
 
@@ -68,7 +77,8 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
     if (address === undefined) return;
     event.preventDefault();
     const { path, anchor } = partsOf(address);
-    if (path && !file?.isOwn(path)) file?.open(path, anchor);
+    const isLine = parseFileLine(`#${anchor}`)?.path === "" && !article.current?.find(anchor);
+    if ((path && !file?.isOwn(path)) || (file && isLine)) open?.(path, anchor);
     else (anchor ? article.current?.find(anchor) : root.current)?.scrollIntoView();
   }
 

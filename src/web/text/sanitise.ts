@@ -1,14 +1,21 @@
 import DOMPurify from "dompurify";
+import { isFileLine } from "../../text/file-line.ts";
 import { TAGS } from "./tags.ts";
 
 const ATTRIBUTES = `align alt colspan data-alert data-footnote data-language data-literal data-maths data-task dir height
   href id name open rowspan src start title value width`;
 
+/** Whether there is a place for the paths of each to lead from. */
+export interface Paths {
+  images: boolean;
+  links: boolean;
+}
+
 /**
  * The page's origin holds its credential, so only inert markup passes. Nothing in the result loads by itself or has an
- * id: an anchor is left as `data-anchor`, and a path as `data-path`, if there is a file for paths to lead from.
+ * id: an anchor is left as `data-anchor`, and a path as `data-path`, if it leads anywhere.
  */
-export function sanitise(html: string, hasFile: boolean): DocumentFragment {
+export function sanitise(html: string, paths: Paths): DocumentFragment {
   // The fragment belongs to a document that loads nothing, until it is put into the page.
   const fragment = DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS,
@@ -24,12 +31,22 @@ export function sanitise(html: string, hasFile: boolean): DocumentFragment {
     element.dataset.anchor = element.id || (element.getAttribute("name") ?? "");
     for (const name of ["id", "name"]) element.removeAttribute(name);
   }
-  for (const image of fragment.querySelectorAll("img")) tameImage(image, hasFile);
-  for (const link of fragment.querySelectorAll<HTMLAnchorElement>("a[href]")) tameLink(link, hasFile);
+  for (const image of fragment.querySelectorAll("img")) tameImage(image, paths.images);
+  for (const link of fragment.querySelectorAll<HTMLAnchorElement>("a[href]")) tameLink(link, paths.links);
+  for (const code of paths.links ? fragment.querySelectorAll("code:not(pre *, a *)") : []) linkIfLine(code);
   for (const task of fragment.querySelectorAll<HTMLElement>("span[data-task]")) {
     Object.assign(task, { role: "checkbox", ariaChecked: String(task.dataset.task === "done"), ariaDisabled: "true" });
   }
   return fragment;
+}
+
+function linkIfLine(code: Element): void {
+  if (!isFileLine(code.textContent)) return;
+  const link = code.ownerDocument.createElement("a");
+  link.href = "#";
+  link.dataset.path = code.textContent;
+  code.replaceWith(link);
+  link.append(code);
 }
 
 function isPath(address: string): boolean {

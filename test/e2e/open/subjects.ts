@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
-import { truncateSync } from "node:fs";
+import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
+import { sweepInputs } from "../../../src/machine/local/sweep-inputs.ts";
+import { SAVED_INPUT_LIFETIME_MS } from "../../../src/protocol/limits.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
 import { testWith } from "../../support/needs.ts";
 import { Repository } from "../../support/repository.ts";
@@ -93,6 +95,24 @@ export function subjects() {
     truncateSync(home.write("huge", ""), MAX_FILE_BYTES + 1);
     expect(await refusal("pipe")).toMatch(/^bad_argument: .*neither/);
     expect(await open("huge")).toMatchObject({ kind: "explorer" });
+  });
+
+  test("standard input beyond a request's limit becomes a private file, named for what it holds", async () => {
+    const piped = (stdin: string, ...args: string[]) => home.ovvi(["open", "--json", "-", ...args], { stdin });
+    const log = "passed\n".repeat(200_000);
+    const { arg } = (await piped(log)).json;
+    expect(arg).toEndWith("/stdin.txt");
+    expect([readFileSync(arg, "utf8") === log, statSync(arg).mode & 0o777]).toEqual([true, 0o600]);
+    expect((await piped("--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n")).json.arg).toEndWith("/stdin.diff");
+    const named = (await piped("# Hi", "--name", "a b.md")).json.arg;
+    expect(named).toEndWith("/a b.md");
+    expect((await piped("x", "--name=../x")).json.error.code).toBe("usage");
+    expect((await piped("")).json.error.code).toBe("bad_argument");
+
+    sweepInputs(home.path, Date.now());
+    expect(existsSync(named)).toBe(true);
+    sweepInputs(home.path, Date.now() + SAVED_INPUT_LIFETIME_MS + 1000);
+    expect([existsSync(arg), existsSync(named)]).toEqual([false, false]);
   });
 
   test("plugins lists the built-in kinds, and --for those that open something, the default first", async () => {

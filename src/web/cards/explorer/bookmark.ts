@@ -1,5 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Opening } from "../../../cards/openings.ts";
+import type { FileLine } from "../../../text/file-line.ts";
+
+/** `cause` tells one request for a line from the next. */
+export type MarkedLine = FileLine & { cause: string };
 
 /** Where the person is in one card. It outlasts a reload, and the new start that each replace gives the card. */
 export interface Bookmark {
@@ -12,6 +16,8 @@ export interface Bookmark {
   path?: string;
   /** The heading that the link to it named, until the file has been shown. */
   anchor?: string;
+  /** The line that a link or an opening named last. */
+  marked?: MarkedLine;
   /** In a folder's card, the files that Back returns to. */
   earlier?: string[];
   /** The last opening that has been acted on, and the folder that it named. */

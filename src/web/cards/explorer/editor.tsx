@@ -9,11 +9,13 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
+import type { MarkedLine } from "./bookmark.ts";
 import type { EditorText, FileBuffer } from "./file-buffer.ts";
 import { giveText, heldCursor } from "./given-text.ts";
 import { useLineComments } from "./line-comments.tsx";
 import { lineLandmarks } from "./line-landmarks.ts";
-import { keepStoredPlace } from "./stored-place.ts";
+import { markedLines, markLines } from "./marked-line.ts";
+import { isNewCause, keepStoredPlace } from "./stored-place.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 
@@ -23,9 +25,10 @@ interface Props {
   placeName: string;
   review: Review;
   placed: readonly Placed[];
+  marked?: MarkedLine;
 }
 
-export function Editor({ buffer, readOnly, placeName, review, placed }: Props): VNode {
+export function Editor({ buffer, readOnly, placeName, review, placed, marked }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const lock = useMemo(() => new Compartment(), []);
@@ -64,6 +67,12 @@ export function Editor({ buffer, readOnly, placeName, review, placed }: Props): 
     [readOnly],
   );
 
+  useLayoutEffect(() => {
+    const isNew = marked !== undefined && isNewCause(`${placeName} line`, marked.cause);
+    // An agent must not move the cursor from under the person's typing.
+    if (editor.current) markLines(editor.current, marked, isNew && !(editor.current.hasFocus && buffer.dirty.peek()));
+  }, [marked?.cause]);
+
   // After the effects above, so that it finds the editor, with the text that its comments were placed on.
   const comments = useLineComments(editor, review, buffer.file.path, placed);
 
@@ -89,6 +98,7 @@ export function behaviourFor(path: string, text: string): Extension {
     bracketMatching(),
     history(),
     heldCursor,
+    markedLines,
     search({ top: true }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
   ];

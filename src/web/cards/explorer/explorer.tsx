@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { scopeOf } from "../../../comments/scope.ts";
+import { parseFileLine } from "../../../text/file-line.ts";
 import { useReview } from "../../review/state.ts";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
@@ -10,7 +11,7 @@ import { EmptyState } from "../../ui/empty-state.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useReopenings } from "../reopenings.ts";
-import { useBookmark } from "./bookmark.ts";
+import { type Bookmark, useBookmark } from "./bookmark.ts";
 import { Breadcrumbs } from "./breadcrumbs.tsx";
 import { DownloadIcon } from "./download.tsx";
 import { OtherComments } from "./file-comments.tsx";
@@ -56,9 +57,17 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   }
   useWhileConnected(at.machine, treeShown && root === undefined, findRoot, []);
 
+  /** Nothing, unless `word` names a line. Only the source has lines. */
+  function atLine(word: string, cause: string): Bookmark | undefined {
+    const line = parseFileLine(word);
+    return line && { marked: { ...line, cause }, sources: [...new Set([...sources, line.path])] };
+  }
   const unfoldedTo = (target: string): string[] => [...new Set([...unfolded, ...foldersAbove(target)])];
   useLayoutEffect(() => {
-    if (opening?.part && opening.id !== bookmark.opening?.id) mark({ opening, unfolded: unfoldedTo(opening.part) });
+    if (!opening || opening.id === bookmark.opening?.id) return;
+    const { id, part = "" } = opening;
+    if (part.endsWith("/")) mark({ opening, unfolded: unfoldedTo(part) });
+    else mark({ opening: { id }, marked: undefined, ...atLine(part, id) });
   }, [opening?.id]);
   const reopenings = useReopenings(pane);
 
@@ -68,7 +77,8 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
 
   async function go(target: string, anchor?: string): Promise<void> {
     if (card.current && card.current.clientWidth < NARROW_PX) mark({ tree: false });
-    if (target === path) return;
+    const line = anchor ? atLine(`${target}#${anchor}`, String(Math.random())) : undefined;
+    if (target === path) return line && mark(line);
     const isFile = (): Promise<unknown> => link.call("files.check", { machine: at.machine, path: target });
     const stays = ofFolder && (anchor === undefined || (await isFile().catch(() => false)));
     const dirty = screen.problems.value.get(paneKey(at))?.dirty;
@@ -77,12 +87,17 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
     if (stays)
       return mark({
         ...position,
+        ...line,
         root: arg,
         path: target,
         earlier: [...earlier, path ?? []].flat().slice(-STEPS_BACK),
       });
     if (!dirty && !ofFolder) mark({ ...position, path: target });
-    await link.call("cards.open", { at, words: ["explorer", target], how: dirty ? "right" : "replace" });
+    await link.call("cards.open", {
+      at,
+      words: ["explorer", line ? `${target}#${anchor}` : target],
+      how: dirty ? "right" : "replace",
+    });
   }
   // A view may keep the first of these that it is given.
   const latestGo = useRef(go);
@@ -129,6 +144,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           at={at}
           path={path}
           anchor={anchor}
+          marked={bookmark.marked?.path === path ? bookmark.marked : undefined}
           visible={visible}
           lead={lead}
           review={review}
@@ -149,7 +165,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           folder={root}
           visible={visible}
           current={path}
-          revealed={opening && opening.id === bookmark.opening?.id ? opening : undefined}
+          revealed={bookmark.opening?.part && opening?.id === bookmark.opening.id ? opening : undefined}
           placeName={`${iid} ${root}`}
           unfolded={unfolded}
           toggle={toggle}

@@ -43,6 +43,8 @@ export class FileBuffer {
   readonly saving = signal(false);
   private readonly latest = signal<Version | undefined>(undefined);
   private typed?: EditorText;
+  /** The last text that `rewrite` is to save. */
+  private rewritten?: string;
 
   readonly dirty = computed(() => this.edits.value !== undefined || this.saving.value);
   readonly outdated = computed(
@@ -63,6 +65,20 @@ export class FileBuffer {
     const text = this.base.value?.decoded?.text;
     this.edits.value = typed.length === text?.length && typed.toString() === text ? undefined : typed;
     if (!this.dirty.value && this.latest.value?.hash !== this.base.value?.hash) this.revert();
+  }
+
+  /** A change from outside the editor. It is saved at once, unless that would also save what the person has typed. */
+  async rewrite(text: string): Promise<void> {
+    const joinsEdits = this.edits.value !== undefined && this.edits.value !== this.rewritten;
+    batch(() => {
+      this.given.value = { text };
+      this.edit(text);
+    });
+    if (joinsEdits) return;
+    this.rewritten = text;
+    // A click during a save is left to the call that began that save.
+    while (this.edits.value === this.rewritten && !this.saving.value && this.base.value?.decoded?.utf8)
+      await this.save();
   }
 
   /** Drops the edits for what is on disk. */

@@ -1,12 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { PaneRef } from "../../../session/ref.ts";
 import type { Review } from "../../review/state.ts";
+import type { MarkedLine } from "./bookmark.ts";
 
 /** What the card gives to the view of one file. */
 export interface FileProps {
   at: PaneRef;
   path: string;
   anchor?: string;
+  marked?: MarkedLine;
   visible: boolean;
   /** Names the reading place of this file in this card. */
   placeName: string;

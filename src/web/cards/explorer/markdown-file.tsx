@@ -20,10 +20,12 @@ interface Props {
   review: Review;
   placed: readonly Placed[];
   go(path: string, anchor: string): void;
+  /** Without it, tasks cannot be ticked. */
+  rewrite?(text: string): void;
 }
 
 /** A Markdown file or a notebook, with the images and files that it names. */
-export function MarkdownFile({ file, text, anchor, visible, review, placed, go }: Props): VNode {
+export function MarkdownFile({ file, text, anchor, visible, review, placed, go, rewrite }: Props): VNode {
   const { link } = usePage();
   const { grant, changes } = useGrant(file, "images", visible);
   const behind = useMemo((): PathResolver => {
@@ -38,9 +40,12 @@ export function MarkdownFile({ file, text, anchor, visible, review, placed, go }
       },
       isOwn: (written) => resolve(written, real, root) === real,
       async open(written, anchor) {
-        const literal = resolve(written, real, "/");
-        const found = await link.call("files.check", { ...file, path: literal }).catch(() => undefined);
-        go(found ? literal : resolve(written, real, root), anchor);
+        if (written === "" || resolve(written, real, root) === real) return go(file.path, anchor);
+        // An agent often writes a path from the top of the repository, wherever its text is.
+        for (const path of [resolve(written, real, "/"), resolve(`/${written}`, real, root)]) {
+          if (await link.call("files.check", { ...file, path }).catch(() => undefined)) return go(path, anchor);
+        }
+        go(resolve(written, real, root), anchor);
       },
     };
   }, [grant, changes]);
@@ -57,6 +62,7 @@ export function MarkdownFile({ file, text, anchor, visible, review, placed, go }
           text={text.replace(FRONT_MATTER, "~~~~~yaml\n$1\n~~~~~")}
           file={behind}
           anchor={anchor}
+          rewrite={rewrite}
         />
       )}
     </div>

@@ -1,10 +1,23 @@
 export type FileFormat =
-  "markdown" | "notebook" | "table" | "page" | "svg" | "image" | "pdf" | "video" | "audio" | "archive" | "code";
+  | "markdown"
+  | "notebook"
+  | "table"
+  | "patch"
+  | "output"
+  | "page"
+  | "svg"
+  | "image"
+  | "pdf"
+  | "video"
+  | "audio"
+  | "archive"
+  | "code";
 
 const FORMS: readonly [FileFormat, RegExp][] = [
   ["markdown", /\.(md|markdown)$/i],
   ["notebook", /\.ipynb$/i],
   ["table", /\.[ct]sv$/i],
+  ["patch", /\.(diff|patch)$/i],
   ["page", /\.(html?|xhtml)$/i],
   ["svg", /\.svg$/i],
   ["image", /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i],

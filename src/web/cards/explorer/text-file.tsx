@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { isColouredOutput } from "../../../text/ansi.ts";
 import { useLastRound } from "../../review/last-round.tsx";
 import { type Placed, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
@@ -14,13 +15,13 @@ import { useFileComments } from "./file-comments.tsx";
 import { FileDrafts } from "./file-drafts.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
-import { formatOf } from "./paths.ts";
+import { type FileFormat, formatOf } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
 import { RenderedFace } from "./rendered-face.tsx";
 import { BINARY, Unshown } from "./unshown.tsx";
 
-/** Longer Markdown is shown as its source. */
+/** Longer Markdown, or a longer patch, is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
 const NONE: readonly never[] = [];
 const MODES = { preview: "Preview", source: "Source" };
@@ -42,11 +43,13 @@ export function TextFile(props: FileProps): VNode {
   const marker = useSaveKey(save);
 
   const decoded = base?.decoded;
-  const format = formatOf(path) === "markdown" && (decoded?.text.length ?? 0) > MAX_RENDERED ? "code" : formatOf(path);
+  const format = useMemo(() => textFormatOf(path, decoded?.text ?? ""), [decoded]);
   const mode = format === "code" || source ? "source" : "preview";
   const editor = useModule(mode === "source", () => import("./editor.tsx"));
   const markdownFile = useModule(format === "markdown" || format === "notebook", () => import("./markdown-file.tsx"));
   const table = useModule(format === "table", () => import("./table.tsx"));
+  const patch = useModule(format === "patch", () => import("./patch.tsx"));
+  const output = useModule(format === "output", () => import("./coloured-output.tsx"));
   // It stands still behind the editor, or each key would render it again.
   const previewed = useRef("");
   if (mode === "preview") previewed.current = buffer.edits.value?.toString() ?? decoded?.text ?? "";
@@ -122,9 +125,14 @@ export function TextFile(props: FileProps): VNode {
               review={review}
               placed={mode === "preview" ? placed : NONE}
               go={go}
+              rewrite={readOnly ? undefined : (text) => attempt(buffer.rewrite(text))}
             />
           )}
           {table && <table.Table text={previewed.current} tabs={/\.tsv$/i.test(path)} />}
+          {patch && format === "patch" && <patch.Patch text={previewed.current} />}
+          {output && format === "output" && (
+            <output.ColouredOutput text={previewed.current} placeName={`${placeName} output`} />
+          )}
           {format === "page" && (
             <Preview key={reopenings} placeName={placeName} at={at} path={path} visible={visible} />
           )}
@@ -136,6 +144,7 @@ export function TextFile(props: FileProps): VNode {
           <editor.Editor
             buffer={buffer}
             readOnly={readOnly}
+            marked={props.marked}
             placeName={`${placeName} source`}
             review={review}
             placed={mode === "source" ? placed : NONE}
@@ -144,6 +153,12 @@ export function TextFile(props: FileProps): VNode {
       )}
     </FileLayout>
   );
+}
+
+function textFormatOf(path: string, text: string): FileFormat {
+  const format = formatOf(path);
+  if (format === "markdown" || format === "patch") return text.length > MAX_RENDERED ? "code" : format;
+  return format === "code" && isColouredOutput(path, text) ? "output" : format;
 }
 
 /** Ctrl+S or Cmd+S, with the focus anywhere in the pane that holds the element given to the ref. */
