@@ -29,7 +29,14 @@ test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim t
       PermissionRequest: [{ hooks: [{ ...group[0].hooks[0], timeout: 86400 }] }],
     },
     permissions: {
-      allow: ["mcp__ovvi__open", "mcp__ovvi__notify", "mcp__ovvi__ask", "mcp__ovvi__review", "mcp__ovvi__wait"],
+      allow: [
+        "mcp__ovvi__open",
+        "mcp__ovvi__notify",
+        "mcp__ovvi__ask",
+        "mcp__ovvi__review",
+        "mcp__ovvi__wait",
+        "Read(~/.cache/ovvi/uploads/**)",
+      ],
     },
     sandbox: { filesystem: { allowWrite: [home.at(".cache/ovvi/sandbox")] } },
   });

@@ -32,6 +32,7 @@ test("an older setup is noticed, and renewed in place", async () => {
   expect(claude.permissions.allow).toEqual([
     "Read",
     ...["open", "notify", "ask", "review", "wait"].map((t) => `mcp__ovvi__${t}`),
+    "Read(~/.cache/ovvi/uploads/**)",
   ]);
   const approve = { approval_mode: "approve" };
   const { args, tools } = parse(home.read(".codex/config.toml")).mcp_servers.ovvi;

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { uploadsFolder } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
@@ -25,6 +26,7 @@ export function setup(context: SetupContext): FileChange[] {
       ...EVENTS.map((event) => hookEntry(event, command)),
       hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),
       ...preAllowed.map((tool) => listEntry(["permissions", "allow"], `mcp__ovvi__${tool}`)),
+      listEntry(["permissions", "allow"], `Read(${uploadsFolder("~")}/**)`),
       listEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
     ]),
     jsonChange(`${env.CLAUDE_CONFIG_DIR ? folder : home}/.claude.json`, "the MCP server", [

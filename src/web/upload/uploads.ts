@@ -93,7 +93,7 @@ export class Uploads {
   holdsBack({ to, part }: Place): boolean {
     const isFor = (place: Place): boolean => placeKey({ to, part: part ?? place.part }) === placeKey(place);
     const holds = this.all.value.some(({ place, outcome }) => !outcome.value && isFor(place));
-    if (holds) this.toast("A file for this is still on its way. Wait for it, or cancel it.");
+    if (holds) this.toast("A file is still on its way. Wait for it, or cancel it.");
     return holds;
   }
 
