@@ -1,5 +1,5 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statfsSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statfsSync } from "node:fs";
+import { mkdir, open, rename, rm } from "node:fs/promises";
 import { removeFile } from "../../client/files.ts";
 import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { uploadsFolder } from "../../protocol/paths.ts";
@@ -28,10 +28,10 @@ export function uploads(home: string): MachineApi["uploads"] {
         await write(draft, file, input ?? []);
         if (signal.aborted) return;
         // It fails if the folder exists, so nothing is ever overwritten.
-        mkdirSync(folder, { mode: 0o700 });
-        renameSync(draft, `${folder}/${file.name}`);
+        await mkdir(folder, { mode: 0o700 });
+        await rename(draft, `${folder}/${file.name}`);
       } finally {
-        removeFile(draft);
+        await rm(draft, { force: true });
         drafts.delete(draft);
         if (drafts.size === 0) process.off("exit", removeDrafts);
       }
