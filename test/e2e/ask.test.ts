@@ -148,6 +148,19 @@ testWithChromium("questions show as text in every window, take no focus, and one
   expect((await free).stdout).toBe("Otters\n");
   await one.getByLabel("Your answer").waitFor({ state: "detached" });
   await until(() => other.evaluate(() => document.activeElement.matches(".drawer")), "the focus to stay in the inbox");
+
+  // An edit that is begun in one window is finished in another.
+  home.write("todo", "one\r\ntwo\r\n");
+  const edited = home.ovvi(["edit", "+2", "todo"]);
+  await one.getByRole("button", { name: /^Edit/ }).press("Enter");
+  await one.locator(".edit-sheet .cm-focused").waitFor();
+  await one.keyboard.type("not ");
+  await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
+  await other.locator(".edit-sheet").getByText("not two").waitFor();
+  await other.keyboard.press("Control+Enter");
+  expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
+  await one.getByText("Nothing waits for this edit").waitFor();
+  await one.keyboard.press("Escape");
   await other.close();
 
   // The second question slides under the pointer when the first goes.

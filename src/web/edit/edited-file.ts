@@ -3,11 +3,14 @@ import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Editable } from "../../cards/editable.ts";
 import { inPieces } from "../../rpc/flow.ts";
 import { encode } from "../../text/decode.ts";
+import type { EditorText } from "../cards/explorer/file-buffer.ts";
 import { answerDraftKey } from "../pending/props.ts";
 import type { Page } from "../state/page.ts";
 
 /** How long this window's own typing is trusted over the listener's draft, which may not have caught up. */
 const TYPING_MS = 3000;
+/** A longer text is too slow to copy at every key, so its draft waits for a pause. */
+const [LONG_TEXT, PAUSE_MS] = [1024 * 1024, 1000];
 
 /** The text of a pending edit: the file's, or the draft that every window shares. */
 export class EditedFile {
@@ -17,7 +20,8 @@ export class EditedFile {
   private file?: Editable;
   /** The hash of the file that the text began as. */
   private base: string | null = null;
-  private text = "";
+  private text: EditorText = "";
+  private pause?: ReturnType<typeof setTimeout>;
   private typedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -50,19 +54,23 @@ export class EditedFile {
     this.type(this.text);
   }
 
-  type(text: string): void {
+  type(text: EditorText): void {
     this.text = text;
     this.typedAt = performance.now();
-    const title = `Edit of ${this.item.payload.path}`;
-    this.page.drafts.keep({ key: this.draftKey, title, meta: this.base ?? "" }, text);
+    const heading = { key: this.draftKey, title: `Edit of ${this.item.payload.path}`, meta: this.base ?? "" };
+    const keep = (): void => this.page.drafts.keep(heading, text.toString());
+    clearTimeout(this.pause);
+    if (text.length > LONG_TEXT) this.pause = setTimeout(keep, PAUSE_MS);
+    else keep();
   }
 
   async finish(overwrite: boolean): Promise<void> {
     if (!this.file) throw new Error("the file has not been read yet");
     const params = { id: this.item.id, over: overwrite ? undefined : this.base, draft: this.draftKey };
-    const bytes = inPieces(encode({ ...this.file.content, text: this.text }));
+    const bytes = inPieces(encode({ ...this.file.content, text: this.text.toString() }));
     await Array.fromAsync(this.page.link.stream("edit.finish", params, new AbortController().signal, bytes));
     // The last keys may still be on their way to the listener.
+    clearTimeout(this.pause);
     this.page.drafts.drop(this.draftKey);
   }
 

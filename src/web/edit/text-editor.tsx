@@ -3,6 +3,7 @@ import { EditorView, lineNumbers } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { behaviourFor, onTyping } from "../cards/explorer/editor.tsx";
+import type { EditorText } from "../cards/explorer/file-buffer.ts";
 import { giveText } from "../cards/explorer/given-text.ts";
 import { languageFor } from "../text/highlight.ts";
 
@@ -12,7 +13,7 @@ interface Props {
   line?: number;
   given: { text: string };
   readOnly: boolean;
-  typed(text: string): void;
+  typed(text: EditorText): void;
 }
 
 export function TextEditor({ path, line = 1, given, readOnly, typed }: Props): VNode {
@@ -21,8 +22,7 @@ export function TextEditor({ path, line = 1, given, readOnly, typed }: Props): V
   const lock = useMemo(() => new Compartment(), []);
 
   useLayoutEffect(() => {
-    const typing = onTyping((text) => typed(text.toString()));
-    const extensions = [lock.of([]), lineNumbers(), behaviourFor(path, given.text), typing];
+    const extensions = [lock.of([]), lineNumbers(), behaviourFor(path, given.text), onTyping(typed)];
     const view = new EditorView({ parent: host.current as HTMLElement, doc: given.text, extensions });
     editor.current = view;
     const { doc } = view.state;
