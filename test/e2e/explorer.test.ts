@@ -349,6 +349,17 @@ cardTest("a folder shows its tree, live, with ignored files dimmed", async () =>
   await button("Files").click();
 });
 
+cardTest("a task is ticked in the file, and a link to a line shows that line marked", async () => {
+  home.write("lines.py", Array.from({ length: 400 }, (_, n) => `line${n + 1}()`).join("\n"));
+  await open(home.write("tasks.md", "- [ ] same\r\n- [ ] same\r\n\r\n[there](lines.py:300)\r\n"));
+  await card.getByRole("checkbox", { disabled: false }).nth(1).press("Space");
+  await card.locator('[data-task="done"]:focus').waitFor();
+  await until(() => home.read("tasks.md") === "- [ ] same\r\n- [x] same\r\n\r\n[there](lines.py:300)\r\n");
+  await until(async () => !(await described()).dirty);
+  await press(card.getByRole("link", { name: "there" }));
+  expect(await card.locator(".marked-line").textContent()).toBe("line300()");
+});
+
 cardTest("hostile Markdown and SVG run nothing and fetch nothing", async () => {
   const { outside } = scene;
   const steal = `fetch('${outside}/'+localStorage['ovvi.credential']);top.injected=1`;

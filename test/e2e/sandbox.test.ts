@@ -32,6 +32,8 @@ testInBubblewrap("calls work with only sandbox/ writable and every connect refus
   expect(home.read("clipboard")).toBe("from inside");
   expect((await confined(home, [SANDBOX], ["status"])).code).toBe(0);
   expect(home.mail()).toEqual([]);
+  const piped = await confined(home, [SANDBOX], ["open", "-", "--json"], { stdin: "piped inside" });
+  expect(await Bun.file(piped.json.arg).text()).toBe("piped inside");
   // The filter does bite: a second listener cannot ask the first for its pid.
   const second = await confined(home, [".local/state"], ["serve"]);
   expect(second.stderr).toMatch(/already running on \S+; /);

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { type Drawing, drawMarkdown, drawPatch, drawText } from "../../src/tui/drawing.ts";
+import { type Drawing, drawColoured, drawMarkdown, drawPatch, drawText } from "../../src/tui/drawing.ts";
 
 function rowsOf(drawing: Drawing) {
   expect(drawing.length).toBeGreaterThan(1);
@@ -37,4 +37,10 @@ test.each([
 ])("a %s that is longer than a part stays one", (_, head, line, shape) => {
   const rows = rowsOf(drawMarkdown(head + line.repeat(1000))).map(Bun.stripANSI);
   expect(rows.filter((row) => shape.test(row)).length).toBe(1000);
+});
+
+test("a program's colours are kept on each row, and its other escapes show as text", () => {
+  const rows = drawColoured("\x1b[31ma\nb\x1b[0m\x1b[2J\n").flatMap((part) => part(80));
+  expect(rows.map((row) => Bun.stripANSI(row))).toEqual(["a", "b\\x1b[2J"]);
+  for (const row of rows) expect(row).toStartWith("\x1b[38;5;1m");
 });

@@ -60,7 +60,7 @@ export function renderer({ links, used }: { links: Links; used: ReadonlySet<stri
 
 /** A browser would take the `app.py` of `app.py:120` for a scheme. */
 function asPath(address: string): string {
-  return isFileLine(address) && URL.canParse(address) ? `./${address}` : address.replace(/^file:\/\/(?=\/[^/])/, "");
+  return isFileLine(address) && URL.canParse(address) ? `./${address}` : address;
 }
 
 function footnoteLink(label: string, here: string, there: string): string {

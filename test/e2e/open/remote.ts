@@ -45,6 +45,12 @@ export function remote() {
     await until(() => viewer.panes({ machine, session: "desk" })[0]?.arg === there.arg, "the host's card");
   });
 
+  test("its standard input stays on its own disk, and its file: address opens in the explorer", async () => {
+    const { arg } = (await host.ovvi(["open", "-", "--json", "--name", "r.html"], { stdin: "<p>" })).json;
+    expect(arg).toStartWith(host.at(".cache/ovvi/"));
+    expect(await asking(host).open(`file://${arg}`)).toMatchObject({ kind: "explorer", arg, reused: true });
+  });
+
   test("the browser takes none of its files, and it is told of no log", async () => {
     const { refusal, answer } = asking(host);
     const page = host.write("page.html", "");
