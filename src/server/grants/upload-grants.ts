@@ -7,6 +7,8 @@ import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
 
 const PREFIX = "/upload/";
+/** Left to itself, the collector lets some 50 MB of a body's used buffers pile up. */
+const COLLECT_EVERY_BYTES = 24 * 2 ** 20;
 
 interface Waiting {
   arrive(body: AsyncIterable<Uint8Array>): void;
@@ -57,8 +59,15 @@ export class UploadGrants implements Site {
 }
 
 async function* bodyOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
+  let uncollected = 0;
   try {
-    for await (const bytes of request) yield* piecesOf(bytes);
+    for await (const bytes of request) {
+      yield* piecesOf(bytes);
+      uncollected += bytes.length;
+      if (uncollected < COLLECT_EVERY_BYTES) continue;
+      uncollected = 0;
+      Bun.gc(true);
+    }
   } catch {
     throw new Error("the browser stopped sending it");
   }
