@@ -6,6 +6,8 @@ const PASTE_PIECE = 100_000;
 /** The bits of a mouse event's modifiers. */
 const [CTRL, ALT] = [2, 4];
 
+type BySocket = { keys: unknown } | { paste: unknown };
+
 /** A line for the standard input of `herdr terminal session control`. */
 type TerminalCommand =
   | { type: "terminal.input"; text: string }
@@ -22,8 +24,8 @@ type TerminalCommand =
   | { type: "terminal.scroll"; direction: "up" | "down"; lines: number; column: number; row: number };
 
 /**
- * Brings the person's input to a pane, in order. All of it goes through herdr's program, except for arrows, which
- * only herdr's socket can encode. The program confirms nothing, but it answers a resize with a full frame, even when
+ * Brings the person's input to a pane, in order. All of it goes through herdr's program, except for arrows and
+ * pastes, which only herdr's socket encodes for the mode that the pane is in. The program confirms nothing, but it answers a resize with a full frame, even when
  * the size stays. That frame therefore shows that everything before the resize has arrived.
  */
 export class TerminalWriter {
@@ -43,18 +45,24 @@ export class TerminalWriter {
     let { cols, rows } = this.request;
     let unconfirmed = false;
     for await (const item of input) {
-      if ("keys" in item) {
+      if ("keys" in item || "paste" in item) {
         // Input ends a scrolling back, which keys sent to the socket do not.
         yield lineOf({ type: "terminal.input", text: "" });
         if (unconfirmed) yield await this.resize(cols, rows);
         await this.fullFrame.promise;
-        await this.wire.call("pane.send_keys", { pane_id: this.request.pane, keys: item.keys });
+        await this.sendBySocket(item);
       } else if ("cols" in item) {
         ({ cols, rows } = item);
         yield await this.resize(cols, rows);
-      } else yield* commandsOf(item).map(lineOf);
-      unconfirmed = !("keys" in item || "cols" in item);
+      } else yield lineOf(commandOf(item));
+      unconfirmed = !("keys" in item || "paste" in item || "cols" in item);
     }
+  }
+
+  private async sendBySocket(item: Extract<TerminalInput, BySocket>): Promise<void> {
+    const pane_id = this.request.pane;
+    if ("keys" in item) await this.wire.call("pane.send_keys", { pane_id, keys: item.keys });
+    else for (const text of piecesOf(item.paste)) await this.wire.call("pane.send_input", { pane_id, text });
   }
 
   /** One at a time, because herdr may answer two resizes with one frame. */
@@ -69,25 +77,20 @@ function lineOf(command: TerminalCommand): Uint8Array {
   return Buffer.from(`${JSON.stringify(command)}\n`);
 }
 
-function commandsOf(item: Exclude<TerminalInput, { cols: number } | { keys: unknown }>): TerminalCommand[] {
-  if ("bytes" in item) return [{ type: "terminal.input", bytes: item.bytes }];
+function commandOf(item: Exclude<TerminalInput, { cols: number } | BySocket>): TerminalCommand {
+  if ("bytes" in item) return { type: "terminal.input", bytes: item.bytes };
   if ("mouse" in item) {
     const { mouse: action, button, column, row, ctrl, alt } = item;
-    return [{ type: "terminal.mouse", action, button, column, row, modifiers: (ctrl ? CTRL : 0) | (alt ? ALT : 0) }];
+    return { type: "terminal.mouse", action, button, column, row, modifiers: (ctrl ? CTRL : 0) | (alt ? ALT : 0) };
   }
   if ("scroll" in item) {
-    return [{ type: "terminal.scroll", direction: item.scroll, lines: item.lines, column: item.column, row: item.row }];
+    return { type: "terminal.scroll", direction: item.scroll, lines: item.lines, column: item.column, row: item.row };
   }
-  const texts = "text" in item ? [item.text] : bracketedPieces(item.paste);
-  return texts.map((text) => ({ type: "terminal.input", text }));
+  return { type: "terminal.input", text: item.text };
 }
 
-/**
- * herdr takes the brackets off again for a program that has not asked for them.
- * Escapes are left out, so that the text cannot end the paste and go on as keys.
- */
-function bracketedPieces(text: string): string[] {
-  const plain = text.replaceAll("\x1b", "").toWellFormed();
-  const pieces = plain.match(new RegExp(`.{1,${PASTE_PIECE}}`, "gsu")) ?? [];
-  return pieces.map((piece) => `\x1b[200~${piece}\x1b[201~`);
+/** Escapes are left out, so that the text cannot end the paste and go on as keys. */
+function piecesOf(paste: string): string[] {
+  const plain = paste.replaceAll("\x1b", "").toWellFormed();
+  return plain.match(new RegExp(`.{1,${PASTE_PIECE}}`, "gsu")) ?? [];
 }

@@ -75,7 +75,7 @@ export function terminals() {
     expect((await bench.pane(pane_id)).scroll.viewport_rows).toBe(4);
   });
 
-  test("a controller's paste follows the program's mode, empty input ends scrolling, and any resize draws in full", async () => {
+  test("a paste by the socket follows the program's mode, empty input ends scrolling, and any resize draws in full", async () => {
     await using bench = await openBench();
     const pane_id = await bench.run("seq 60; stty raw -echo; printf ready; exec cat -v");
     await bench.shows(pane_id, "ready");
@@ -89,7 +89,7 @@ export function terminals() {
     control.send({ type: "terminal.resize", cols: 30, rows: 8 });
     await until(() => control.lines.filter(({ full }) => full).length === 2);
     expect(await offset()).toBe(0);
-    control.send({ type: "terminal.input", text: "\x1b[200~pasted\x1b[201~" });
+    await bench.call("pane.send_input", { pane_id, text: "pasted" });
     expect(await bench.shows(pane_id, "pasted")).toContain("ready^[[Apasted\n");
   });
 

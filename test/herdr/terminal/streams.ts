@@ -6,9 +6,6 @@ import type { Terminal } from "./terminal.ts";
 import type { Attach, StreamCommand } from "./wire.ts";
 
 const FRAME_MS = 16;
-const ESC = "\x1b";
-/** Input that is exactly one bracketed paste is pasted, so the program's mode decides on the brackets. */
-const PASTE = new RegExp(`^${ESC}\\[200~((?:(?!${ESC}\\[201~).)*)${ESC}\\[201~$`, "s");
 
 // Clients can tell the endings apart only by this text, so it has to be herdr's.
 const reasons = {
@@ -103,9 +100,7 @@ function feed(socket: Socket, terminal: Terminal, frames: Frames, woken: Promise
 function control(socket: Socket, terminal: Terminal, frames: Frames, command: StreamCommand) {
   const input = (bytes: string | Buffer) => {
     terminal.scroll(terminal.scrollback.offset_from_bottom);
-    const [, pasted] = PASTE.exec(bytes.toString()) ?? [];
-    if (pasted === undefined) terminal.write(bytes);
-    else terminal.type(pasted);
+    terminal.write(bytes);
   };
   switch (command.type) {
     case "terminal.input":
