@@ -12,10 +12,8 @@ try {
   if (hook) process.exit(await runHook(hook, process.env));
   const options = parseOptions(words);
   // Every call pays for what loads here, so all but the client loads on demand.
-  const isLocal = isLocalVerb(options.argv[0]) || isStanding(options);
+  const isLocal = isLocalVerb(options.argv[0]) || isStanding(options) || namesInput(options);
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
-  if (namesInput(options))
-    process.exit(await (await import("./cli/saved-input.ts")).runOnSavedInput(run, options, process.env));
   process.exit(await run(options, process.env));
 } catch (error) {
   const options = codeOf(error) === "no_herdr" ? parseOptions(words) : undefined;

@@ -8,8 +8,7 @@ import { repositoryOf } from "./git/run.ts";
 import type { PathContext } from "./kind.ts";
 
 /** What there is to open. A folder ends in a slash. */
-export type Subject =
-  { url: string } | { file: string; size: number; at?: FileLine } | { folder: string; repository?: string };
+export type Subject = { url: string } | { file: string; at?: FileLine } | { folder: string; repository?: string };
 
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):\d+([/?#]|$)/i;
@@ -21,14 +20,14 @@ export async function findSubject(word: string, { machine, cwd }: PathContext): 
   if (cwd === "" && LOOPBACK.test(word)) return { url: `http://${word}` };
   const path = pathOf(word, cwd);
   const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);
-  if (found?.kind === "file") return { file: path, size: found.size };
+  if (found?.kind === "file") return { file: path };
   if (found?.kind === "folder")
     return { folder: path.replace(/\/?$/, "/"), repository: await repositoryOf(machine, path) };
   if (found) throw new OvviError("bad_argument", `${path} is neither a regular file nor a folder`);
   if (LOOPBACK.test(word)) return { url: `http://${word}` };
   const at = parseFileLine(path);
   const file = at && (await machine.files.stat({ path: at.path }).catch(asAbsent));
-  if (at && file?.kind === "file") return { file: at.path, size: file.size, at };
+  if (at && file?.kind === "file") return { file: at.path, at };
   throw new OvviError(
     "bad_argument",
     word ? `${shorten(path, 300)} does not exist on ${machine.name}` : "the path is empty",

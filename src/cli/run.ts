@@ -1,5 +1,5 @@
 import type { Options } from "../client/options.ts";
-import { isStanding } from "../client/run.ts";
+import { isStanding, namesInput, runClient } from "../client/run.ts";
 import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
@@ -62,13 +62,18 @@ export async function printOwnHelp(options: Options, env: Environment): Promise<
 export function runLocalVerb(options: Options, env: Environment): Promise<number> {
   // The build holds the JIT back for the client's sake.
   Bun.unsafe.setJITPolicy(1);
-  const run = isStanding(options) ? runStanding : runVerb;
+  const run = namesInput(options) ? runOnInput : isStanding(options) ? runStanding : runVerb;
   return run(options, env).catch((error: unknown) => {
     if (options.argv[0] !== "hook") return printError(error, options.argv);
     // An agent takes a hook's exit code and stdout as orders, so a refusal goes to stderr alone.
     printError(error, []);
     return 0;
   });
+}
+
+async function runOnInput(options: Options, env: Environment): Promise<number> {
+  const { runOnSavedInput } = await import("./saved-input.ts");
+  return runOnSavedInput(isStanding(options) ? runStanding : runClient, options, env);
 }
 
 async function runStanding(options: Options, env: Environment): Promise<number> {

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { VERSION } from "../protocol/release.ts";
 import { call, methodsOf, NoParams, NoResult } from "../rpc/contract.ts";
+import { RAW_BYTES } from "../rpc/pipe.ts";
 import { machineContract } from "./contract.ts";
 
 /** Changes only with the wire itself. Anything else is a capability, so equal builds are never needed. */
@@ -21,9 +22,6 @@ export type Hello = v.InferOutput<typeof Hello>;
 /** `left` says why ovvi's files stay, if they do. `undone` names the agents whose setup was taken back. */
 const Removal = v.object({ left: v.nullable(v.string()), undone: v.pipe(v.array(name), v.maxLength(64)) });
 export type Removal = v.InferOutput<typeof Removal>;
-
-/** The capability of reading a stream's bytes raw, and of letting it run further ahead. */
-export const RAW_BYTES = "bytes.raw.v1";
 
 export const IN_USE = "another listener uses it";
 export const BINARY_GONE = "binary_gone";

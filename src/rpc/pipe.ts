@@ -1,6 +1,8 @@
 import { type Channel, type FrameId, MAX_LINE_BYTES, type RawItem } from "./frames.ts";
 import { type Body, readLines } from "./lines.ts";
 
+/** The capability of reading a stream's bytes raw, and of letting it run further ahead. */
+export const RAW_BYTES = "bytes.raw.v1";
 const RAW_HEADER = /^\{"id":(\d{1,15}),"raw":([1-9]\d{0,6})\}$/;
 
 export interface PipeChannel extends Channel {

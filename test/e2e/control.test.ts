@@ -99,7 +99,7 @@ describe("the log of a listener that was killed", () => {
     home.fileDesktop();
     const listener = await home.serve();
     await home.ovvi(["copy"], { stdin: SECRET });
-    await home.ovvi(["copy", "extra"], { stdin: SECRET });
+    await home.ovvi(["copy", "--extra"], { stdin: SECRET });
     await home.ovvi(["info"]);
     await until(() => listener.stdout.includes("#3"));
     await listener.stop("SIGKILL");
@@ -134,7 +134,7 @@ describe("the log of a listener that was killed", () => {
     expect(home.read("clipboard")).toBe(SECRET);
     const state = home.list(STATE).filter((name) => name !== "control.sock");
     const everything = served + state.map((name) => readFileSync(home.at(`${STATE}/${name}`), "latin1")).join("");
-    expect([everything.includes("unexpected argument"), everything.includes(SECRET)]).toEqual([true, false]);
+    expect([everything.includes("unknown option"), everything.includes(SECRET)]).toEqual([true, false]);
   });
 });
 

@@ -152,7 +152,9 @@ describe.concurrent("an upload", () => {
     host.defer(() => shell.kill());
     await addHost(laptop, "box", host);
     const ours = (await cachedBinary()).slice(BIN.length + 1);
-    expect(host.list(BIN)).toEqual(["current", "ovvi", NAME, "upload.2", ours, leased, running, fresh].sort());
+    expect(host.list(BIN)).toEqual(
+      ["current", "ovvi", "ovvi-browse", "ovvi-edit", NAME, "upload.2", ours, leased, running, fresh].sort(),
+    );
   });
 });
 

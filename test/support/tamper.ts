@@ -1,8 +1,7 @@
 // Stands in a link and follows the orders in a file, read anew for each line: `bun tamper.ts <file> <program>…`.
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { RAW_BYTES } from "../../src/machine/link.ts";
 import { readLines } from "../../src/rpc/lines.ts";
-import { writeTo } from "../../src/rpc/pipe.ts";
+import { RAW_BYTES, writeTo } from "../../src/rpc/pipe.ts";
 
 export interface Orders {
   /** Replaces fields of the relay's hello. */

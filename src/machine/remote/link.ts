@@ -3,8 +3,8 @@ import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
 import { type RawItem, RpcError } from "../../rpc/frames.ts";
-import { type PipeChannel, pipeChannel } from "../../rpc/pipe.ts";
-import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, RAW_BYTES, relayContract } from "../link.ts";
+import { type PipeChannel, pipeChannel, RAW_BYTES } from "../../rpc/pipe.ts";
+import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 

@@ -5,6 +5,7 @@ import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { checkHost, Refusal } from "../http/guard.ts";
 import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
+import { collecting } from "./collecting.ts";
 
 const MAX_GRANTS = 1000;
 
@@ -64,7 +65,10 @@ export class Grants implements Site {
     response.on("close", () => over.abort());
     const granted = await handler(decodeURIComponent(path), this.baseOf(token), over.signal, headers.range);
     if (!granted) return void response.writeHead(404, HEADERS).end();
-    await pipeline(granted.body, response.writeHead(granted.status ?? 200, { ...HEADERS, ...granted.headers }));
+    await pipeline(
+      collecting(granted.body),
+      response.writeHead(granted.status ?? 200, { ...HEADERS, ...granted.headers }),
+    );
   }
 
   private baseOf(token: string): string {

@@ -5,10 +5,9 @@ import { piecesOf } from "../../rpc/flow.ts";
 import { checkAddress, Refusal } from "../http/guard.ts";
 import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
+import { collecting } from "./collecting.ts";
 
 const PREFIX = "/upload/";
-/** Left to itself, the collector lets some 50 MB of a body's used buffers pile up. */
-const COLLECT_EVERY_BYTES = 24 * 2 ** 20;
 
 interface Waiting {
   arrive(body: AsyncIterable<Uint8Array>): void;
@@ -59,15 +58,8 @@ export class UploadGrants implements Site {
 }
 
 async function* bodyOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
-  let uncollected = 0;
   try {
-    for await (const bytes of request) {
-      yield* piecesOf(bytes);
-      uncollected += bytes.length;
-      if (uncollected < COLLECT_EVERY_BYTES) continue;
-      uncollected = 0;
-      Bun.gc(true);
-    }
+    for await (const bytes of collecting<Uint8Array>(request)) yield* piecesOf(bytes);
   } catch {
     throw new Error("the browser stopped sending it");
   }

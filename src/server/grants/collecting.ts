@@ -1,0 +1,16 @@
+/** Left to itself, the collector lets some 50 MB of a body's used buffers pile up. */
+const COLLECT_EVERY_BYTES = 24 * 2 ** 20;
+
+/** Passes a body on, and keeps the listener's memory flat however long it is. */
+export async function* collecting<Piece extends { length: number }>(
+  body: AsyncIterable<Piece> | Iterable<Piece>,
+): AsyncGenerator<Piece> {
+  let uncollected = 0;
+  for await (const piece of body) {
+    yield piece;
+    uncollected += piece.length;
+    if (uncollected < COLLECT_EVERY_BYTES) continue;
+    uncollected = 0;
+    Bun.gc(true);
+  }
+}
