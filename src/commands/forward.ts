@@ -7,6 +7,8 @@ import type { CommandContext } from "./context.ts";
 
 /** The person must be able to read them all before the click. */
 const MAX_AT_ONCE = 20;
+/** Alone, or in the address that a server prints when it starts. */
+const PORT = /^(?:(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])?:)?([1-9]\d*)(?:(?<=:\d+)\/.*)?$/;
 
 interface Forwarded {
   /** All that lead to the asking machine now. */
@@ -57,7 +59,8 @@ async function start(context: CommandContext, wanted: number[]): Promise<void> {
 }
 
 function portOf(word: string): number {
-  if (/^[1-9]\d*$/.test(word) && Number(word) <= 65_535) return Number(word);
+  const port = Number(PORT.exec(word)?.[1]);
+  if (port <= 65_535) return port;
   throw new OvviError(
     "bad_argument",
     `${JSON.stringify(shorten(word, 80))} is not a port: give a number from 1 to 65535`,

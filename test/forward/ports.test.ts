@@ -62,6 +62,8 @@ test("a port opens only on the click, and the approval lasts until the person wi
   expect(await home.call(["forward", "--stop"])).toMatchObject({ ports: [] });
   expect(await listens(port)).toBe(false);
   expect(await home.call(["forward", `${port}`])).toMatchObject({ ports: [port] });
+  for (const word of [`:${port}`, `localhost:${port}`, `http://127.0.0.1:${port}/app`])
+    expect(await home.call(["forward", word])).toMatchObject({ code: 0, ports: [port] });
   expect(home.services.ports.isApproved("another", port)).toBe(false);
   home.services.ports.withdraw(home.machine.id, port);
   expect(await clicked(home, [port])).toMatchObject({ ports: [port] });
@@ -69,7 +71,7 @@ test("a port opens only on the click, and the approval lasts until the person wi
 
 test("a bad port and a port in use are refused before the person is asked, and open no other", async () => {
   await using home = await remoteHome();
-  for (const word of ["0", "65536", "80:80", "http", "1e3"])
+  for (const word of ["0", "65536", "80:80", "http", "1e3", "db:5432", "10/24", "http://localhost"])
     expect(await home.call(["forward", word])).toMatchObject({ error: { code: "bad_argument" } });
   const taken = await listening(home, (socket) => socket.end());
   const { error } = await home.call(["forward", `${home.port}`, `${taken}`]);
