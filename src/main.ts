@@ -3,7 +3,6 @@ import { parseOptions } from "./client/options.ts";
 import { isStanding, namesInput, runClient } from "./client/run.ts";
 import { printError } from "./client/stdio.ts";
 import { codeOf } from "./protocol/errors.ts";
-import { hasFlag } from "./protocol/request.ts";
 import { isLocalVerb } from "./protocol/verbs.ts";
 
 const words = process.argv.slice(2);
@@ -16,9 +15,12 @@ try {
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
   process.exit(await run(options, process.env));
 } catch (error) {
-  const options = codeOf(error) === "no_herdr" ? parseOptions(words) : undefined;
+  const code = codeOf(error);
+  const options = code === "no_herdr" || code === "no_ovvi" ? parseOptions(words) : undefined;
   // A program that asks for JSON wants to know what a listener offers.
-  if (options && !options.json && (options.argv[0] === "help" || hasFlag(options.argv, "--help")))
-    process.exit(await (await import("./cli/run.ts")).printOwnHelp(options, process.env));
+  if (options && !options.json && !isLocalVerb(options.argv[0])) {
+    const exit = await (await import("./cli/run.ts")).answerAlone(options, process.env);
+    if (exit !== undefined) process.exit(exit);
+  }
   process.exit(printError(error, words));
 }

@@ -9,11 +9,15 @@ interface Entry {
 /** By the first word, what may follow it: its options, and the words of which one must be chosen. */
 type Followers = [first: string, words: string][];
 
+/** Each script looks for the command behind the client's own options. */
 const SCRIPTS: Record<string, (followers: Followers, firsts: string) => string> = {
   bash: (followers, firsts) => `_ovvi() {
-  local words
-  if [ "$COMP_CWORD" = 1 ]; then words='${firsts}'; else
-    case \${COMP_WORDS[1]} in
+  local words at=1
+  while [[ $at -lt $COMP_CWORD && \${COMP_WORDS[at]} == -* ]]; do
+    case \${COMP_WORDS[at]} in --pane|--timeout) at=$((at + 2)) ;; *) at=$((at + 1)) ;; esac
+  done
+  if [ "$COMP_CWORD" = "$at" ]; then words='${firsts}'; else
+    case \${COMP_WORDS[at]} in
 ${followers.map(([first, words]) => `      ${first}) words='${words}' ;;`).join("\n")}
     esac
   fi
@@ -24,28 +28,43 @@ ${followers.map(([first, words]) => `      ${first}) words='${words}' ;;`).join(
 complete -o default -F _ovvi ovvi
 `,
   zsh: (followers, firsts) => `_ovvi() {
-  if (( CURRENT == 2 )); then compadd -- ${firsts}; return; fi
-  case $words[2] in
+  local at=2
+  while (( at < CURRENT )) && [[ $words[at] == -* ]]; do
+    case $words[at] in --pane|--timeout) (( at += 2 )) ;; *) (( at += 1 )) ;; esac
+  done
+  if (( CURRENT == at )); then compadd -- ${firsts}; return; fi
+  case $words[at] in
 ${followers.map(([first, words]) => `    ${first}) compadd -- ${words} ;;`).join("\n")}
   esac
   _files
 }
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i }
 compdef _ovvi ovvi
 `,
-  fish: (followers, firsts) => `complete -c ovvi -n __fish_use_subcommand -f -a '${firsts}'
-${followers.map(([first, words]) => `complete -c ovvi -n 'contains -- ${first} (commandline -opc)[2]' -a '${words}'`).join("\n")}
+  fish: (followers, firsts) => `function __ovvi_command_is
+  set -l words (commandline -opc)[2..]
+  while string match -q -- '-*' "$words[1]"
+    contains -- $words[1] --pane --timeout; and set -e words[1]
+    set -e words[1]
+  end
+  test "$words[1]" = "$argv[1]"
+end
+complete -c ovvi -n __ovvi_command_is -f -a '${firsts}'
+${followers.map(([first, words]) => `complete -c ovvi -n '__ovvi_command_is ${first}' -a '${words}'`).join("\n")}
 `,
 };
+const CLIENT_OPTIONS = ["--pane", "--timeout", "--detach", "--help", "--version"];
 
 export function completionScript(shell: string, entries: readonly Entry[]): string {
   const script = Object.hasOwn(SCRIPTS, shell) ? SCRIPTS[shell] : undefined;
   if (!script) throw new OvviError("usage", "completion takes bash, zsh or fish");
   const groups = Map.groupBy(entries, ({ name }) => name.split(" ")[0] ?? name);
+  const firsts = [...groups.keys()];
   const followers: Followers = [...groups].map(([first, own]) => [
     first,
-    [...new Set(own.flatMap(wordsAfter)), "--help"].join(" "),
+    [...new Set(first === "help" ? firsts : own.flatMap(wordsAfter)), "--help"].join(" "),
   ]);
-  return script(followers, [...groups.keys()].join(" "));
+  return script(followers, [...firsts, ...CLIENT_OPTIONS].join(" "));
 }
 
 function wordsAfter({ name, usage }: Entry): string[] {

@@ -4,6 +4,7 @@ import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { REVISION, VERSION } from "../protocol/release.ts";
+import { hasFlag } from "../protocol/request.ts";
 import { isLocalVerb, LOCAL_VERBS, type VerbName } from "../protocol/verbs.ts";
 import { stampLine } from "../protocol/version.ts";
 import { defineVerb, type Verb } from "./verb.ts";
@@ -36,7 +37,12 @@ const completion = defineVerb({
   async run({ shell = "" }) {
     const { COMMANDS } = await import("../commands/table.ts");
     const { completionScript } = await import("./completion.ts");
-    print(STDOUT, completionScript(shell, [...COMMANDS.filter(({ unlisted }) => !unlisted), ...(await localVerbs())]));
+    const commands = COMMANDS.filter(({ unlisted }) => !unlisted).map(({ name, usage }) => ({
+      name,
+      usage: `${usage} [--json]`,
+    }));
+    const verbs = (await localVerbs()).flatMap((verb) => verb.members ?? verb);
+    print(STDOUT, completionScript(shell, [...commands, ...verbs]));
     return 0;
   },
 });
@@ -45,13 +51,15 @@ function localVerbs(): Promise<Verb[]> {
   return Promise.all(LOCAL_VERBS.map((name) => VERBS[name]()));
 }
 
-/** For a caller that no listener serves. */
-export async function printOwnHelp(options: Options, env: Environment): Promise<number> {
+/** For a caller that no listener serves: help, or that there is no such command. Undefined for all else. */
+export async function answerAlone(options: Options, env: Environment): Promise<number | undefined> {
   const [first, named] = options.argv;
   if (first === "help" && (named === undefined || isLocalVerb(named)))
     return runLocalVerb({ json: false, argv: named ? [named, "--help"] : ["--help"] }, env);
   try {
-    print(STDOUT, (await import("./own-help.ts")).ownHelp(options));
+    const help = (await import("./own-help.ts")).ownHelp(options);
+    if (first !== "help" && !hasFlag(options.argv, "--help")) return undefined;
+    print(STDOUT, help);
     return 0;
   } catch (error) {
     return printError(error, []);

@@ -10,6 +10,8 @@ export interface Verb {
   name: string;
   usage: string;
   summary: string;
+  /** Those of a group. */
+  members?: readonly Verb[];
   /** Gives the exit code. */
   run(words: string[], env: Environment): Promise<number>;
 }
@@ -56,6 +58,7 @@ export function defineGroup(name: string, summary: string, verbs: readonly Verb[
     name,
     usage,
     summary,
+    members: verbs,
     async run(words, env) {
       const at = words.findIndex((word) => word !== "--json");
       const verb = verbs.find((verb) => verb.name === `${name} ${words[at]}`);

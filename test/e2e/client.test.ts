@@ -128,6 +128,12 @@ describe.concurrent("with no listener", () => {
     expect(home.mail()).toEqual([]);
   });
 
+  test("help is printed when no listener takes the request", async () => {
+    await using home = new Home();
+    const asked = await home.ovvi([...DESK, "open", "--help"]);
+    expect(asked).toMatchObject({ code: 0, stdout: expect.stringContaining("usage: ovvi open") });
+  });
+
   test("a request that is taken but not answered exits 4", async () => {
     await using home = new Home();
     const call = home.ovvi([...DESK, "--timeout", "1", "info", "--json"]);

@@ -15,8 +15,25 @@ describe.concurrent("with no listener", () => {
     expect(await home.ovvi(words)).toMatchObject({ code: 0, stdout: expect.stringContaining(text) });
   });
 
-  const TYPED = ["ovvi revi", "ovvi review --ti", "ovvi machine ren", "ovvi setup op"];
-  const COMPLETED = ["review", "--title", "rename", "opencode"];
+  test("a slip is named, and a real command still learns that nobody serves it", async () => {
+    await using home = new Home();
+    expect(await home.ovvi(["opne", "x"])).toMatchObject({ code: 2, stderr: expect.stringContaining("mean `open`") });
+    expect(await home.ovvi(["open", "x"])).toMatchObject({ code: 5, stdout: "" });
+  });
+
+  const LINES = {
+    "ovvi revi": "review",
+    "ovvi review --ti": "--title",
+    "ovvi machine ren": "rename",
+    "ovvi setup op": "opencode",
+    "ovvi --vers": "--version",
+    "ovvi --pane desk --detach revi": "review",
+    "ovvi --timeout 5 review --ti": "--title",
+    "ovvi help forw": "forward",
+    "ovvi open --js": "--json",
+    "ovvi machine add far --vi": "--via",
+  };
+  const [TYPED, COMPLETED] = [Object.keys(LINES), Object.values(LINES)];
 
   async function completed(shell: string, driver: string) {
     await using home = new Home();
@@ -38,7 +55,7 @@ describe.concurrent("with no listener", () => {
 
   testWith("zsh")("zsh completes at its prompt", async () => {
     const driver = `zmodload zsh/zpty; zpty shell zsh -fi
-      zpty -w shell 'autoload compinit; compinit -uD; . ./script; ovvi() { print -r -- "got <$@[-1]>" }'
+      zpty -w shell '. ./script; ovvi() { print -r -- "got <$@[-1]>" }'
       for line; do zpty -w shell "$line"$'\\t'; zpty -r shell out '*got <[-a-z]*>*'; print -r -- \${\${out##*got <}%%>*}; done`;
     expect((await completed("zsh", driver)).trim().split("\n")).toEqual(COMPLETED);
   });
