@@ -3,6 +3,7 @@ import type { MachineView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { sessionProgram, sessionTitle } from "./names.ts";
 
 export const LINK_WORDS: Record<MachineView["state"], string> = {
   connected: "connected",
@@ -62,10 +63,12 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
     );
   }
   const runs = machine.sessions.includes(session.session);
+  const title = sessionTitle(session.session);
   return (
-    <EmptyState title={runs ? `${session.session} has no spaces` : `${session.session} is not running`}>
+    <EmptyState title={runs ? `${title} has no spaces` : `${title} is not running`}>
       <p>
-        {runs ? "Make one in" : "Start"} <code>herdr</code> on {machine.name}, and it shows here.
+        {runs ? "Make one in" : "Start"} <code>{sessionProgram(session.session)}</code> on {machine.name}, and it shows
+        in the sidebar.
       </p>
     </EmptyState>
   );
