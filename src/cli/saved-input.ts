@@ -16,6 +16,14 @@ const EXITS_WITH_CARD = [0, 4];
 const PATCH = /^(?:diff --git |--- .*\n\+\+\+ .*\n@@ -\d)/m;
 /** So that a test's log with a diff somewhere in it stays a log. */
 const PATCH_START = /^\s*(?:diff |--- |Index: |Only in |(?:commit|From) [\da-f]{7})/;
+/** Formats by their first bytes, which are read as Latin-1. */
+const SIGNATURES: readonly [ending: string, start: RegExp][] = [
+  ["png", /^\x89PNG\r\n/],
+  ["jpg", /^\xff\xd8\xff/],
+  ["gif", /^GIF8[79]a/],
+  ["webp", /^RIFF.{4}WEBP/s],
+  ["pdf", /^%PDF-\d/],
+];
 
 /** A request's input is limited to 1 MiB and gone with the request, so the command is given a file in place of `-`. */
 export async function runOnSavedInput(
@@ -55,6 +63,9 @@ function takeName(words: readonly string[]): { argv: string[]; name?: string } {
 }
 
 function defaultName(bytes: Uint8Array): string {
+  const head = String.fromCharCode(...bytes.subarray(0, 16));
+  const ending = SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
+  if (ending) return `stdin.${ending}`;
   const start = Bun.stripANSI(new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES))).replaceAll("\r", "");
   return PATCH_START.test(start) && PATCH.test(start) ? "stdin.diff" : "stdin.txt";
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
 import { sweepInputs } from "../../../src/machine/local/sweep-inputs.ts";
 import { SAVED_INPUT_LIFETIME_MS } from "../../../src/protocol/limits.ts";
+import { OVVI } from "../../support/home.ts";
 import { sharedLaptop } from "../../support/laptop.ts";
 import { testWith } from "../../support/needs.ts";
 import { Repository } from "../../support/repository.ts";
@@ -104,6 +105,8 @@ export function subjects() {
     expect(arg).toEndWith("/stdin.txt");
     expect([readFileSync(arg, "utf8") === log, statSync(arg).mode & 0o777]).toEqual([true, 0o600]);
     expect((await piped("--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n")).json.arg).toEndWith("/stdin.diff");
+    const picture = await home.run(["sh", "-c", `printf '\\211PNG\\r\\n' | "$0" open --json -`, OVVI]);
+    expect(picture.json.arg).toEndWith("/stdin.png");
     const named = (await piped("# Hi", "--name", "a b.md")).json.arg;
     expect(named).toEndWith("/a b.md");
     expect((await piped("x", "--name=../x")).json.error.code).toBe("usage");
