@@ -255,6 +255,24 @@ cardTest("a save keeps the BOM, the line ends and the mode, and edits outlast a 
   expect(statSync(path).mode & 0o777).toBe(0o751);
 });
 
+cardTest("a file that is dropped or pasted on the source leaves the text as it is", async () => {
+  home.write("aimed.txt", "kept");
+  await open("aimed.txt");
+  await shows("kept");
+  await card.locator(".cm-content").press("ControlOrMeta+A");
+  await card.locator(".cm-content").evaluate(async (content) => {
+    const data = new DataTransfer();
+    data.items.add(new File(["stray"], "log.txt"));
+    const { x: clientX, y: clientY } = content.getBoundingClientRect();
+    const init = { bubbles: true, cancelable: true };
+    content.dispatchEvent(new ClipboardEvent("paste", { ...init, clipboardData: data }));
+    content.dispatchEvent(new DragEvent("drop", { ...init, clientX, clientY, dataTransfer: data }));
+    // An editor that reads the file has done so by the end of a later read.
+    await new Promise((onloadend) => Object.assign(new FileReader(), { onloadend }).readAsText(data.files[0]));
+  });
+  expect(await card.locator(".cm-content").innerText()).toBe("kept");
+});
+
 cardTest("a file that changed meanwhile is overwritten only when the person says so", async () => {
   home.write("both.txt", "first\n");
   await open("both.txt");
@@ -347,6 +365,14 @@ cardTest("a folder shows its tree, live, with ignored files dimmed", async () =>
   await shows("aaa");
   expect((await described()).arg).toBe(home.at("repo/a.txt"));
   await button("Files").click();
+});
+
+cardTest("a video of which only the sound plays says so", async () => {
+  // A WAV file's header, for 4096 samples of 8 bits at 8 kHz. A browser goes by the bytes and not by the name.
+  const header = "524946462410000057415645666d74201000000001000100401f0000401f0000010008006461746100100000";
+  home.write("sound.mov", Buffer.concat([Buffer.from(header, "hex"), Buffer.alloc(4096, 128)]));
+  await open("sound.mov");
+  await shows("can play only the sound");
 });
 
 cardTest("a task is ticked in the file, and a link to a line shows that line marked", async () => {

@@ -301,6 +301,14 @@ pageTest("special keys and pastes arrive in the form that the program has asked 
   const path = pasted.split("'")[1];
   expect(pasted).toBe(`\x1b[200~'${path}' \x1b[201~`);
   expect(await Bun.file(path).text()).toBe("pixels");
+
+  const cdp = await page.context().newCDPSession(page);
+  const { x, y } = await pane(page, "w1:p4").boundingBox();
+  const data = { items: [], files: [home.at(".local"), home.write("beside.txt", "")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await cdp.send("Input.dispatchDragEvent", { type, x: x + 60, y: y + 80, data });
+  await page.getByText("A folder cannot be sent.").waitFor();
+  await until(() => home.read("typed").includes("/beside.txt "), "the path of the file beside the folder");
 });
 
 pageTest("nothing done in the page has moved herdr's focus", async () => {

@@ -14,8 +14,11 @@ export function dragsFiles(event: DragEvent): boolean {
   return event.dataTransfer?.types.includes("Files") ?? false;
 }
 
-export function dropsFolder(event: DragEvent): boolean {
-  return [...(event.dataTransfer?.items ?? [])].some((item) => item.webkitGetAsEntry()?.isDirectory);
+/** A browser lists a dropped folder as a file, which then cannot be read. */
+export function dropped(event: DragEvent): { files: File[]; hasFolder: boolean } {
+  const items = [...(event.dataTransfer?.items ?? [])];
+  const others = items.filter((item) => !item.webkitGetAsEntry()?.isDirectory);
+  return { files: others.flatMap((item) => item.getAsFile() ?? []), hasFolder: others.length < items.length };
 }
 
 export function pickFiles(picked: (files: File[]) => void): void {
@@ -30,7 +33,6 @@ export function pickFiles(picked: (files: File[]) => void): void {
 /** A browser leaves the page for a file that is dropped where nothing takes it. */
 export function refuseStrayDrop(event: DragEvent): void {
   if (event.defaultPrevented || !event.dataTransfer || !dragsFiles(event)) return;
-  if (event.target instanceof HTMLElement && event.target.isContentEditable) return;
   event.preventDefault();
   event.dataTransfer.dropEffect = "none";
 }

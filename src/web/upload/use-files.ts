@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import { spaced } from "./insertion.ts";
-import { dragsFiles, dropsFolder, pastedFiles } from "./sources.ts";
+import { dragsFiles, dropped, pastedFiles } from "./sources.ts";
 import { type Place, placeKey, type Receiver } from "./uploads.ts";
 
 /** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
@@ -28,8 +28,9 @@ export function useFiles(place: Place, inner: RefObject<HTMLElement | null>, rec
       take(event);
       zone?.toggleAttribute("data-drop-here", event.type === "dragover");
       if (event.type !== "drop") return;
-      if (dropsFolder(event)) toast("A folder cannot be sent. Drop its files, or an archive of it.");
-      else uploads.add(place, [...(event.dataTransfer?.files ?? [])]);
+      const { files, hasFolder } = dropped(event);
+      if (hasFolder) toast("A folder cannot be sent. Drop its files, or an archive of it.");
+      if (files.length > 0) uploads.add(place, files);
     }
     const gone = new AbortController();
     const { signal } = gone;

@@ -9,6 +9,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
+import { dragsFiles } from "../../upload/sources.ts";
 import type { MarkedLine } from "./bookmark.ts";
 import type { EditorText, FileBuffer } from "./file-buffer.ts";
 import { giveText, heldCursor } from "./given-text.ts";
@@ -89,6 +90,12 @@ export function behaviourFor(path: string, text: string): Extension {
     // A stray carriage return is then a character like any other, and a save keeps it.
     EditorState.lineSeparator.of("\n"),
     EditorView.clipboardInputFilter.of((pasted) => pasted.replaceAll("\r\n", "\n")),
+    // CodeMirror would write a dropped file into the text, and replace the selection with nothing for a pasted picture.
+    EditorView.domEventHandlers({
+      drop: dragsFiles,
+      paste: ({ clipboardData: data }) =>
+        data !== null && !data.getData("text/plain") && !data.getData("text/uri-list"),
+    }),
     EditorView.contentAttributes.of({ "aria-label": path }),
     PROSE.test(path) ? EditorView.lineWrapping : [],
     indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(text)?.[1] ?? "  "),

@@ -8,12 +8,31 @@ import { Unshown } from "./unshown.tsx";
 export function Player(props: MediaProps): VNode | null {
   const address = useAddress(props);
   const [broken, setBroken] = useState<string>();
+  const [pictureless, setPictureless] = useState<string>();
   if (!address) return null;
   if (broken === address) return <Unshown file={props.file} title="This browser cannot play this file" />;
   const Element = formatOf(props.file.path) === "audio" ? "audio" : "video";
+  // A browser that knows the sound's codec but not the picture's reports no error.
+  function loaded({ currentTarget: media }: Event): void {
+    if (media instanceof HTMLVideoElement && media.videoWidth === 0) setPictureless(address);
+  }
   return (
-    <div class="player">
-      <Element src={address} controls playsInline preload="metadata" onError={() => setBroken(address)} />
-    </div>
+    <>
+      {pictureless === address && (
+        <div class="banner" role="status">
+          <p>This browser can play only the sound of this file. If it has a picture, download the file to watch it.</p>
+        </div>
+      )}
+      <div class="player">
+        <Element
+          src={address}
+          controls
+          playsInline
+          preload="metadata"
+          onLoadedMetadata={loaded}
+          onError={() => setBroken(address)}
+        />
+      </div>
+    </>
   );
 }
