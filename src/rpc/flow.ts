@@ -3,6 +3,9 @@ import { Queue } from "../async/queue.ts";
 import { type Channel, encodeFrame, type FrameId, MAX_LINE_BYTES, RpcError } from "./frames.ts";
 import { LEAD_BYTES, Lead, LONGEST_LEAD_BYTES } from "./lead.ts";
 
+/** Each acknowledgement wakes every process on the way, so a stream that would send them this often sends fewer. */
+const FAST_MS = 5;
+
 /** One end of a stream: items out against credit, items in with credit given back as they are read. */
 export class Flow {
   private readonly arrived = new Queue<{ item: unknown; size: number }>();
@@ -47,9 +50,12 @@ export class Flow {
 
   async *items(): AsyncGenerator<unknown> {
     let read = 0;
+    let acknowledgedAt = 0;
     for await (const { item, size } of this.arrived) {
       read += size;
-      if (read >= LEAD_BYTES / 4) {
+      const isFast = this.channel.sendRaw && performance.now() - acknowledgedAt < FAST_MS;
+      if (read >= (isFast ? LEAD_BYTES : LEAD_BYTES / 4)) {
+        acknowledgedAt = performance.now();
         this.channel.send(encodeFrame({ id: this.id, ack: read }));
         this.receivedUnread -= read;
         read = 0;

@@ -8,7 +8,7 @@ import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import { type FileInfo, MAX_LISTED } from "../files.ts";
 
-const PIECE_BYTES = 128 * 1024;
+const PIECE_BYTES = 256 * 1024;
 /** Backs the watch up: it misses a network disk's changes, and a folder that is made anew. */
 const LOOK_MS = 1000;
 /** One save is several events. */

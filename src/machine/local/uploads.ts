@@ -10,6 +10,8 @@ import { nameFault, type UploadedFile } from "../uploads.ts";
 const KEPT_MS = 7 * 24 * 3_600_000;
 /** Left free for the mailbox, which is on the same disk. */
 const SPARE_BYTES = 2 ** 20;
+/** Each write is a trip to another thread, and the link gives small parts. */
+const BATCH_BYTES = 512 * 1024;
 const OURS = /^[0-9a-f]{8}(\.part)?$/;
 
 export function uploads(home: string): MachineApi["uploads"] {
@@ -59,10 +61,16 @@ async function write(
 ): Promise<void> {
   await using file = await open(path, "wx", 0o600);
   let written = 0;
+  const batch = new Bun.ArrayBufferSink();
+  batch.start({ stream: true, asUint8Array: true, highWaterMark: BATCH_BYTES });
+  let batched = 0;
   for await (const bytes of input) {
     written += bytes.length;
     if (written > size) throw new RpcError("failed", `more than its ${size} bytes arrived`);
-    await file.writeFile(bytes);
+    batched += batch.write(bytes);
+    if (batched < BATCH_BYTES && written < size) continue;
+    batched = 0;
+    await file.writeFile(batch.flush() as Uint8Array);
   }
   if (written < size) throw new RpcError("failed", `only ${written} of its ${size} bytes arrived`);
 }
