@@ -27,6 +27,18 @@ const address = v.pipe(
   text,
   v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "should be an http:// or https:// address"),
 );
+/** Kept as a browser writes it in `Origin`: in lower case, and without `:443` or a last slash. */
+const origin = v.pipe(
+  text,
+  v.check((url) => /^https:\/\//i.test(url), "should begin with https://, because a credential crosses the network"),
+  v.check(
+    (url) =>
+      /^https:\/\/[^\s/\\?#@]+\/?$/i.test(url) &&
+      /^([\w-]+(\.[\w-]+)*|\[.+\])(:[1-9]\d*)?$/.test(URL.parse(url)?.host ?? ""),
+    'should be a name and at most a port, with no path, such as "https://devbox.example.ts.net"',
+  ),
+  v.transform((url) => new URL(url).origin),
+);
 
 /** valibot's objects and records would also take a list or a date. */
 const anyTable: v.GenericSchema = v.custom(
@@ -73,7 +85,7 @@ export const Config = table({
   notifier: variants(Notifier, "notifier"),
   appearance: variants(Variant, "appearance"),
   browser: variants(Variant, "browser"),
-  window: v.optional(table({ port: v.optional(port) }), {}),
+  window: v.optional(table({ port: v.optional(port), origin: v.optional(origin) }), {}),
   releases_url: v.optional(address),
   push: v.optional(table({ url: address, token: v.optional(text) })),
 });

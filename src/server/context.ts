@@ -1,6 +1,7 @@
 import type { Services } from "../commands/context.ts";
 import type { Config } from "../config/schema.ts";
 import type { Forwards } from "../forward/forwards.ts";
+import type { WindowOrigin } from "../forward/window-origin.ts";
 import type { RemoteMachines } from "../listener/remote-machines.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
@@ -21,6 +22,8 @@ export interface ServerContext extends Services {
 /** And what there is only while the port is open. */
 export interface OpenServerContext extends ServerContext {
   assets: Assets;
+  /** The one that this page came by. */
+  origin: WindowOrigin;
   grants: Grants;
   uploadGrants: UploadGrants;
   forwards: Forwards;

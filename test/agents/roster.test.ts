@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { Changes } from "../../src/async/changes.ts";
 import { Call } from "../../src/client/call.ts";
+import { loopbackOrigin } from "../../src/forward/window-origin.ts";
 import { watchWorld } from "../../src/server/api/world.ts";
 import { InProcess } from "../support/in-process.ts";
 import { until } from "../support/wait.ts";
@@ -130,7 +131,7 @@ describe("a permission", () => {
       remotes: { changes: new Changes(), keepers: () => [] },
       store: home.store,
     };
-    const updates = watchWorld(context as never, "", AbortSignal.timeout(5000));
+    const updates = watchWorld({ ...context, origin: loopbackOrigin(20_000) } as never, "", AbortSignal.timeout(5000));
     let update: object = {};
     while (!("pending" in update)) update = (await updates.next()).value;
     expect(Buffer.byteLength(JSON.stringify(update))).toBeLessThan(4 * 1024 * 1024);

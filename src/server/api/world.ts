@@ -5,6 +5,7 @@ import type { Notice } from "../../attention/notices.ts";
 import type { Opening } from "../../cards/openings.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
+import { isElsewhere } from "../../forward/window-origin.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -16,7 +17,7 @@ import type { ChatView } from "../../store/chats.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
 import type { Float } from "../../view/float.ts";
-import type { ServerContext } from "../context.ts";
+import type { OpenServerContext, ServerContext } from "../context.ts";
 
 const INBOX_SHOWN = 200;
 const DRAFTS_SHOWN = 100;
@@ -71,6 +72,8 @@ export interface MachineView {
 export interface World {
   /** Of the page that this listener serves. A page of another build reloads. */
   build: string;
+  /** The page came by `window.origin`, so its localhost is not the listener's. */
+  elsewhere: boolean;
   floats: readonly Float[];
   notices: readonly Notice[];
   /** The oldest of those that are open. */
@@ -85,7 +88,11 @@ export interface World {
 export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
 
 /** A page that reads slowly skips to the latest state. A session's contents come before the machine that lists it. */
-export async function* watchWorld(context: ServerContext, build: string, signal: AbortSignal): AsyncGenerator<Update> {
+export async function* watchWorld(
+  context: OpenServerContext,
+  build: string,
+  signal: AbortSignal,
+): AsyncGenerator<Update> {
   const { sessionIndex, view, notices, pending, remotes, store } = context;
   const changes = new Changes();
   for (const source of [
@@ -128,6 +135,7 @@ export async function* watchWorld(context: ServerContext, build: string, signal:
     inbox ??= inboxOf(context);
     const rest: Omit<World, "inbox"> = {
       build,
+      elsewhere: isElsewhere(context.origin),
       floats: view.floats.all(),
       notices: notices.all(),
       pending: fitting(pending.oldest(PENDING_SHOWN), PENDING_ROOM),

@@ -9,9 +9,8 @@ import { serveChannel } from "../../rpc/server.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
-import { Grants } from "../grants/grants.ts";
-import { UploadGrants } from "../grants/upload-grants.ts";
 import { Assets } from "./assets.ts";
+import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import { pageHeaders } from "./page-headers.ts";
@@ -39,8 +38,7 @@ export async function serveWindow(
   const assets = new Assets();
   const forwards = openForwards(origin, context);
   const forwardSite = new ForwardSite(forwards, context.ports);
-  const served = { ...context, assets, grants: new Grants(origin), uploadGrants: new UploadGrants(origin), forwards };
-  const sites: Site[] = [forwardSite, served.grants, served.uploadGrants];
+  const entrances = new Entrances(origin, () => context.config().window.origin);
   const journal = refusalJournal(context.record);
   const strangers = new Strangers();
   const sockets = new WebSocketServer({
@@ -53,7 +51,11 @@ export async function serveWindow(
     if (!pairing.accepts(credential)) throw new Refusal(401, "this browser is not paired; run `ovvi window`");
   }
 
-  function route(request: IncomingMessage, response: ServerResponse): void {
+  function siteOf(request: IncomingMessage, { grants, uploadGrants }: Entrance): Site | undefined {
+    return [forwardSite, grants, uploadGrants].find((site) => site.claims(request));
+  }
+
+  function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): void {
     checkAddress(request, origin);
     const { method, url = "", headers } = request;
     const credential = headers.authorization?.replace(/^Bearer /, "") ?? "";
@@ -74,14 +76,18 @@ export async function serveWindow(
     } else throw new Refusal(404, "there is no such page");
   }
 
-  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    checkAddress(request, origin);
+  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, entrance: Entrance): void {
+    checkAddress(request, entrance.origin);
+    const served = { ...context, ...entrance, assets, forwards };
     if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
     // The list of subprotocols is the one header of a WebSocket that a page can set.
     const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
     checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
     if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
     sockets.handleUpgrade(request, socket, head, (opened) => {
+      const open = new AbortController();
+      opened.on("close", () => open.abort());
+      entrance.retired.addEventListener("abort", () => opened.terminate(), { signal: open.signal });
       serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build)).catch((error: unknown) => {
         // The error for a bad frame quotes it, and a frame can hold what the person typed.
         const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
@@ -101,8 +107,9 @@ export async function serveWindow(
     // Whoever lacks a secret is answered at once, so only a forward or a grant stays exempt for long.
     const answered = strangers.exempt(request.socket);
     try {
-      const site = sites.find((site) => site.claims(request));
-      await (site ? site.serve(request, response) : route(request, response));
+      const entrance = entrances.of(request);
+      const site = siteOf(request, entrance);
+      await (site ? site.serve(request, response) : route(request, response, entrance));
     } catch (error) {
       if (response.headersSent) return void response.destroy();
       const { status, message } = refusalOf(request, error);
@@ -115,8 +122,9 @@ export async function serveWindow(
   server.on("upgrade", async (request, socket, head) => {
     socket.on("error", () => socket.destroy());
     try {
-      const site = sites.find((site) => site.claims(request));
-      await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head));
+      const entrance = entrances.of(request);
+      const site = siteOf(request, entrance);
+      await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head, entrance));
       strangers.exempt(socket);
     } catch (error) {
       const { status } = refusalOf(request, error);
@@ -131,6 +139,7 @@ export async function serveWindow(
     },
     close() {
       for (const socket of sockets.clients) if (socket.readyState === socket.OPEN) socket.terminate();
+      entrances.close();
       forwardSite.close();
       server.close();
       server.closeAllConnections();

@@ -38,6 +38,7 @@ export class WorldState {
   readonly build = signal<string | undefined>(undefined);
   readonly machines = signal<World["machines"]>([]);
   readonly ports = signal<World["ports"]>([]);
+  readonly elsewhere = signal(false);
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
