@@ -96,6 +96,7 @@ async function listen(
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(remotes, store.machines),
     window: { invite: () => port.invite(), forget: () => port.forget() },
+    devices: { invite: (terms) => port.invite(terms) },
     questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
     events: journalEvents(store.journal),
   });

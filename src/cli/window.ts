@@ -9,6 +9,7 @@ import { replaceFile } from "../machine/local/replace.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
+import { checkDeviceName } from "../store/devices.ts";
 import { Store } from "../store/store.ts";
 import { adviceIfRemote, pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -23,16 +24,18 @@ export const window = defineVerb({
   summary: "Open the window, where you see your agents and what they offer",
   args: {
     print: { type: "boolean", description: "Only print its address, and the ssh line for a host with no display" },
+    device: { type: "string", valueHint: "name", description: "Print an address and a QR code that pair a phone" },
+    scope: { type: "string", valueHint: "answer|full", description: "What that device may do. The default is answer" },
     forget: { type: "boolean", description: "Unpair every browser, and close the port" },
     json: JSON_FLAG,
   },
-  async run({ print: onlyPrint, forget, json }, env) {
+  async run({ print: onlyPrint, device, scope, forget, json }, env) {
     if (onlyPrint && forget) throw new OvviError("usage", "give --print or --forget, not both");
     const control = await connectControl(stateFolder(env));
     if (forget) {
       pointToListener("window --forget", env);
       if (control) await control.window.forget({});
-      else Store.open(stateFolder(env)).credentials.clear();
+      else Store.open(stateFolder(env)).devices.clear();
       print(STDOUT, json ? jsonLine({ forgotten: true }) : "Every browser is unpaired.\n");
       return 0;
     }
@@ -42,10 +45,12 @@ export const window = defineVerb({
         adviceIfRemote("window", env) ?? "no listener is running; start one with `ovvi serve --desk --window`",
       );
     }
-    const invitation = await control.window.invite({});
+    const invitation = await (device === undefined
+      ? control.window.invite({})
+      : control.devices.invite({ name: checkDeviceName(device), scope: scope === "full" ? "full" : "answer" }));
     const config = new ConfigFile(configPath(env), () => {});
     const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
-    const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
+    const failure = onlyPrint || device !== undefined ? "" : await openWindow(invitation, desktop, env);
     const opened = failure === undefined;
     if (json) print(STDOUT, jsonLine(opened ? { opened, port: invitation.port } : { opened, ...invitation }));
     else if (opened)

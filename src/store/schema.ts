@@ -81,4 +81,20 @@ export const STEPS: readonly Step[] = [
       );`,
     disguise: "CREATE TEMP TABLE ports (machine, port, wanted)",
   },
+  {
+    change: `ALTER TABLE credentials RENAME TO devices;
+      ALTER TABLE devices ADD COLUMN name TEXT NOT NULL DEFAULT '';
+      ALTER TABLE devices ADD COLUMN scope TEXT NOT NULL DEFAULT 'full';
+      ALTER TABLE devices ADD COLUMN paired TEXT;
+      ALTER TABLE devices ADD COLUMN last_used TEXT;
+      UPDATE devices SET name = 'Browser ' || id;`,
+    disguise: `CREATE TEMP VIEW devices AS
+        SELECT id, hash, 'Browser ' || id AS name, 'full' AS scope, NULL AS paired, NULL AS last_used FROM credentials;
+      CREATE TEMP TRIGGER remove_device INSTEAD OF DELETE ON devices BEGIN
+        DELETE FROM credentials WHERE id = OLD.id;
+      END;
+      CREATE TEMP TRIGGER rename_device INSTEAD OF UPDATE ON devices BEGIN
+        SELECT RAISE(ABORT, 'the store is from an older ovvi and keeps no names yet; start the listener first');
+      END;`,
+  },
 ];

@@ -4,9 +4,9 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
-import { Credentials } from "./credentials.ts";
 import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
+import { Devices } from "./devices.ts";
 import { Drafts } from "./drafts.ts";
 import { disguise, migrate } from "./formats.ts";
 import { HeldNotes } from "./held-notes.ts";
@@ -32,7 +32,7 @@ export class Store {
   readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
   readonly desks: Desks;
-  readonly credentials: Credentials;
+  readonly devices: Devices;
   readonly approvals: Approvals;
   readonly ports: PortRecords;
 
@@ -48,7 +48,7 @@ export class Store {
     this.chats = new ChatRecords(database);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);
-    this.credentials = new Credentials(database);
+    this.devices = new Devices(database);
     this.approvals = new Approvals(database);
     this.ports = new PortRecords(database);
   }

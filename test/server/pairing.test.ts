@@ -8,7 +8,7 @@ test("a code expires, and the port is no longer wanted for it", async () => {
   const store = Store.open(home.at("state"));
   home.defer(() => store.close());
   let now = 0;
-  const pairing = new Pairing(store.credentials, () => now);
+  const pairing = new Pairing(store.devices, () => now);
 
   const late = pairing.issue();
   now += CODE_LIFETIME_MS - 1;
@@ -21,5 +21,5 @@ test("a code expires, and the port is no longer wanted for it", async () => {
   now += CODE_LIFETIME_MS - 1;
   const credential = pairing.trade(timely, "") ?? "";
   now += 100 * CODE_LIFETIME_MS;
-  expect([pairing.accepts(credential), pairing.isWanted()]).toEqual([true, true]);
+  expect([pairing.deviceOf(credential)?.scope, pairing.isWanted()]).toEqual(["full", true]);
 });

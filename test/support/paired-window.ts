@@ -24,8 +24,15 @@ export function paneAt(pane = "w1:p1", where: Partial<SessionRef> = {}): PaneRef
   return { machine: "local", session: "default", ...where, pane };
 }
 
-export async function invite(home: Home, launch?: Launch): Promise<{ port: number; code: string }> {
-  const { url, port } = (await home.ovvi(["window", "--print", "--json"], launch)).json;
+/** With a `device`, the scope is `answer` unless given. With neither, it is the person's own browser. */
+type Terms = Launch & { device?: string; scope?: "answer" | "full" };
+
+export async function invite(
+  home: Home,
+  { device, scope, ...launch }: Terms = {},
+): Promise<{ port: number; code: string }> {
+  const words = device || scope ? ["--device", device ?? "phone", "--scope", scope ?? "answer"] : ["--print"];
+  const { url, port } = (await home.ovvi(["window", ...words, "--json"], launch)).json;
   return { port, code: url.split("#code=")[1] };
 }
 
@@ -35,8 +42,8 @@ export function trade({ port, code }: { port: number; code: string }, held = "")
   return fetch(`${Origin}/pair`, { method: "POST", headers });
 }
 
-export async function pair(home: Home, launch?: Launch): Promise<Pass> {
-  const invitation = await invite(home, launch);
+export async function pair(home: Home, terms?: Terms): Promise<Pass> {
+  const invitation = await invite(home, terms);
   const response = await trade(invitation);
   if (!response.ok) throw new Error(`pairing failed: ${await response.text()}`);
   return { port: invitation.port, credential: await response.text() };
@@ -74,8 +81,8 @@ export class PairedWindow {
   private readonly stop = new AbortController();
 
   /** Pairs with the listener that runs in `home`, and is closed with it. */
-  static async open(home: Home, state: Partial<WindowState> = {}, launch?: Launch) {
-    const viewer = await PairedWindow.connect(await pair(home, launch), state);
+  static async open(home: Home, state: Partial<WindowState> = {}, terms?: Terms) {
+    const viewer = await PairedWindow.connect(await pair(home, terms), state);
     home.defer(() => viewer.close());
     return viewer;
   }

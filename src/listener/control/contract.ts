@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
 import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
+import { SCOPES } from "../../store/devices.ts";
 import { JournalEntry } from "../../store/journal.ts";
 
 export const LONGEST_WAIT_MS = 30_000;
@@ -50,6 +51,13 @@ export const controlContract = {
     /** Opens the port, and gives an address that pairs one browser. */
     invite: call(NoParams, v.object({ url: v.string(), port: v.number() })),
     forget: call(NoParams, NoResult),
+  },
+  devices: {
+    /** Apart from `window.invite`, because an older listener would drop the scope and pair the device in full. */
+    invite: call(
+      v.object({ name: v.string(), scope: v.picklist(SCOPES) }),
+      v.object({ url: v.string(), port: v.number() }),
+    ),
   },
   questions: {
     /** A null `text` dismisses it. */

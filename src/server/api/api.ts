@@ -1,4 +1,5 @@
 import { OvviError } from "../../protocol/errors.ts";
+import type { Device } from "../../store/devices.ts";
 import type { OpenServerContext } from "../context.ts";
 import { cardKindsApi } from "./card-kinds.ts";
 import { cardsApi, targetAt } from "./cards.ts";
@@ -20,7 +21,7 @@ import { watchWorld } from "./world.ts";
 const TERMINALS_PER_WINDOW = 64;
 
 /** What one page's socket is served. */
-export function windowApi(context: OpenServerContext, build: string): WindowApi {
+export function windowApi(context: OpenServerContext, build: string, _device: Device): WindowApi {
   const { view, remotes, store } = context;
   let terminals = 0;
   return {

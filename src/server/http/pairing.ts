@@ -1,7 +1,14 @@
-import type { Credentials } from "../../store/credentials.ts";
+import type { Device, Devices, Scope } from "../../store/devices.ts";
+import { browserName } from "./browser-name.ts";
 
 /** Time enough to copy an address to another computer and start `ssh -L`. */
 export const CODE_LIFETIME_MS = 5 * 60_000;
+
+/** What a code makes of the browser that brings it. With no name, the browser keeps its own or is named for its make. */
+export interface Terms {
+  name?: string;
+  scope: Scope;
+}
 
 export function secret(): string {
   return crypto.getRandomValues(new Uint8Array(32)).toHex();
@@ -13,45 +20,56 @@ function hashOf(text: string): string {
 
 /** Single-use codes, and the credentials that they buy. Both are looked up by hash, so timing tells nothing. */
 export class Pairing {
-  private readonly codes = new Map<string, number>();
+  private readonly codes = new Map<string, Terms & { expiry: number; issuer?: number }>();
 
   constructor(
-    private readonly credentials: Credentials,
+    private readonly devices: Devices,
     private readonly now: () => number,
   ) {}
 
-  issue(): string {
+  /** A code that a device asked for is void once that device, its `issuer`, is revoked. */
+  issue(terms: Terms = { scope: "full" }, issuer?: number): string {
     const code = secret();
-    this.codes.set(hashOf(code), this.now() + CODE_LIFETIME_MS);
+    this.codes.set(hashOf(code), { ...terms, issuer, expiry: this.now() + CODE_LIFETIME_MS });
     return code;
   }
 
-  /** Uses the code up. A browser that is paired already keeps its credential. */
-  trade(code: string, held: string): string | undefined {
+  /** Uses the code up. A browser that is paired already keeps its credential, unless the code is for another scope. */
+  trade(code: string, held: string, userAgent?: string): string | undefined {
     this.expire();
-    if (!this.codes.delete(hashOf(code))) return undefined;
-    if (this.accepts(held)) return held;
+    const terms = this.codes.get(hashOf(code));
+    if (!terms) return undefined;
+    this.codes.delete(hashOf(code));
+    const known = this.deviceOf(held);
+    if (known?.scope === terms.scope) {
+      if (terms.name !== undefined) this.devices.rename(known.id, terms.name);
+      return held;
+    }
     const credential = secret();
-    this.credentials.add(hashOf(credential));
+    const name = terms.name ?? known?.name ?? browserName(userAgent);
+    this.devices.add(hashOf(credential), name, terms.scope, new Date(this.now()).toISOString());
+    if (known) this.devices.remove(known.id);
     return credential;
   }
 
-  accepts(credential: string): boolean {
-    return this.credentials.has(hashOf(credential));
+  deviceOf(credential: string): Device | undefined {
+    return this.devices.withHash(hashOf(credential));
   }
 
   /** Whether any browser is paired, or still could be. */
   isWanted(): boolean {
     this.expire();
-    return this.codes.size > 0 || this.credentials.any();
+    return this.codes.size > 0 || this.devices.all().length > 0;
   }
 
   forget(): void {
     this.codes.clear();
-    this.credentials.clear();
+    this.devices.clear();
   }
 
   private expire(): void {
-    for (const [hash, expiry] of this.codes) if (expiry <= this.now()) this.codes.delete(hash);
+    const paired = this.devices.all().map(({ id }) => id);
+    for (const [hash, { expiry, issuer }] of this.codes)
+      if (expiry <= this.now() || (issuer !== undefined && !paired.includes(issuer))) this.codes.delete(hash);
   }
 }

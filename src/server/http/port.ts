@@ -3,7 +3,7 @@ import { loopbackOrigin } from "../../forward/window-origin.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { ServerContext } from "../context.ts";
-import { CODE_LIFETIME_MS, Pairing } from "./pairing.ts";
+import { CODE_LIFETIME_MS, Pairing, type Terms } from "./pairing.ts";
 import type { WindowServer } from "./server.ts";
 
 /** Below the ranges that Linux and macOS give to outgoing connections, so a remembered port stays free. */
@@ -20,7 +20,7 @@ export class WindowPort {
     private readonly store: Store,
     private readonly context: ServerContext,
   ) {
-    this.pairing = new Pairing(store.credentials, Date.now);
+    this.pairing = new Pairing(store.devices, Date.now);
   }
 
   /** Lets the windows that were paired before a restart come back. */
@@ -29,10 +29,10 @@ export class WindowPort {
   }
 
   /** An address that pairs one browser. */
-  async invite(): Promise<{ url: string; port: number }> {
+  async invite(terms?: Terms): Promise<{ url: string; port: number }> {
     const { url, port } = (await this.open(true)).origin;
     setTimeout(() => this.pairing.isWanted() || void this.close(), CODE_LIFETIME_MS + 1000).unref();
-    return { url: `${url.origin}/#code=${this.pairing.issue()}`, port };
+    return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
   }
 
   async forget(): Promise<void> {

@@ -6,6 +6,7 @@ import { LOOPBACK_ADDRESS, type WindowOrigin } from "../../forward/window-origin
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
+import type { Device } from "../../store/devices.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
@@ -47,8 +48,10 @@ export async function serveWindow(
     handleProtocols: () => SUBPROTOCOL,
   });
 
-  function checkCredential(credential: string): void {
-    if (!pairing.accepts(credential)) throw new Refusal(401, "this browser is not paired; run `ovvi window`");
+  function checkCredential(credential: string): Device {
+    const device = pairing.deviceOf(credential);
+    if (!device) throw new Refusal(401, "this browser is not paired; run `ovvi window`");
+    return device;
   }
 
   function siteOf(request: IncomingMessage, { grants, uploadGrants }: Entrance): Site | undefined {
@@ -66,7 +69,7 @@ export async function serveWindow(
     // Every file but the page itself has its hash in its name.
     if (asset) reply(asset.type, asset.bytes, url === "/" ? "no-store" : "max-age=31536000, immutable");
     else if (method === "POST" && url === "/pair") {
-      const bought = pairing.trade(String(headers["ovvi-code"]), credential);
+      const bought = pairing.trade(String(headers["ovvi-code"]), credential, headers["user-agent"]);
       if (!bought) throw new Refusal(401, "the code is used, expired or wrong; run `ovvi window`");
       reply("text/plain", bought);
     } else if (method === "POST" && url === "/check") {
@@ -82,17 +85,19 @@ export async function serveWindow(
     if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
     // The list of subprotocols is the one header of a WebSocket that a page can set.
     const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
-    checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
+    const device = checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
     if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
     sockets.handleUpgrade(request, socket, head, (opened) => {
       const open = new AbortController();
       opened.on("close", () => open.abort());
       entrance.retired.addEventListener("abort", () => opened.terminate(), { signal: open.signal });
-      serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build)).catch((error: unknown) => {
-        // The error for a bad frame quotes it, and a frame can hold what the person typed.
-        const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
-        journal(request, `a window lost its socket: ${cause}`);
-      });
+      serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build, device)).catch(
+        (error: unknown) => {
+          // The error for a bad frame quotes it, and a frame can hold what the person typed.
+          const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
+          journal(request, `a window lost its socket: ${cause}`);
+        },
+      );
     });
   }
 
