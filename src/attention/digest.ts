@@ -97,7 +97,7 @@ function unlessFull<Result>(write: () => Result): Result | undefined {
   }
 }
 
-function summaryOf(notes: readonly Note[]): Note {
+export function summaryOf(notes: readonly Note[]): Note {
   const last = notes.at(-1) as Note;
   if (notes.length === 1) return last;
   const lines = notes.slice(-LINES).map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));

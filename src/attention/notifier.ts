@@ -102,7 +102,7 @@ export class Notifier {
 
   private async post(note: Note, release: () => void, others: (Promise<Via> | Via | undefined)[]): Promise<Via[]> {
     const text = textOf(note);
-    const outcomes = await Promise.allSettled([this.show(note, text), this.push(text), ...others]);
+    const outcomes = await Promise.allSettled([this.show(note, text), this.push(note, text), ...others]);
     const [shown] = outcomes;
     const via = WAYS.filter((way) => outcomes.some((one) => one.status === "fulfilled" && one.value === way));
     const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? messageOf(outcome.reason) : []));
@@ -157,10 +157,12 @@ export class Notifier {
     return (await session?.toast?.(text.title, bodyWithSource(text))) ? "herdr" : undefined;
   }
 
-  private async push(text: NotificationText): Promise<Via | undefined> {
-    const settings = this.context.config().push;
-    if (!settings || this.context.windows.inUse()) return undefined;
-    await push(settings, text);
+  private async push({ reason, urgent, topic }: Note, text: NotificationText): Promise<Via | undefined> {
+    const { push: settings, window } = this.context.config();
+    // `WaitingPushes` follows these for as long as they wait.
+    const waits = reason === "pending" || (urgent && topic !== undefined);
+    if (!settings || waits || this.context.windows.inUse()) return undefined;
+    await push(settings, text, { urgent, origin: window.origin });
     return "push";
   }
 }

@@ -1,8 +1,11 @@
 import { Chats } from "../agents/chats.ts";
 import { Roster } from "../agents/roster.ts";
+import { allWaiting } from "../agents/waiting.ts";
 import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
+import { OtherListeners } from "../attention/other-listeners.ts";
 import { PendingItems } from "../attention/pending-items.ts";
+import { WaitingPushes } from "../attention/waiting-pushes.ts";
 import { CardPlacer } from "../cards/card-placer.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -66,6 +69,14 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
   const roster = new Roster({ records: store.agents, pending, notifier, warn });
+  void new WaitingPushes({
+    config,
+    waiting: () => allWaiting(pending.open(), roster.all()),
+    sources: [pending.changes, roster.changes],
+    windows,
+    records: store.pushed,
+    warn,
+  }).run(signal);
   const chats = new Chats(store.chats, sessionIndex, signal);
   return {
     id: store.listenerId(),
@@ -80,6 +91,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       installer,
       notices,
       pending,
+      otherListeners: new OtherListeners(),
       roster,
       chats,
       reviews: new Reviews({ records: store.reviews, pending, sessionIndex, chats, roster, warn }),
@@ -93,7 +105,8 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     config,
     rank() {
       if (windows.inUse()) return "in_use";
-      return windows.count > 0 || desktop.exists() ? "away" : "headless";
+      // A phone's idle page must not draw requests from a laptop that is awake to the listener that is always on.
+      return (windows.count > 0 && !config().name) || desktop.exists() ? "away" : "headless";
     },
     isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
     isRecorded: (request) => store.journal.has(request),

@@ -3,6 +3,7 @@ import type { Roster } from "../agents/roster.ts";
 import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
 import type { Notices } from "../attention/notices.ts";
 import type { Notifier } from "../attention/notifier.ts";
+import type { OtherListeners } from "../attention/other-listeners.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
@@ -26,6 +27,7 @@ export interface Services {
   notifier: Notifier;
   notices: Notices;
   pending: PendingItems;
+  otherListeners: OtherListeners;
   view: View;
   catalogue: Catalogue;
   cardPlacer: CardPlacer;

@@ -77,7 +77,10 @@ function variants<Schema extends v.GenericSchema>(
   return v.optional(v.array(schema, `should be written [[${name}]], with two brackets`), []);
 }
 
+const listenerName = v.pipe(text, v.regex(/^(?!\s*$)\P{Cc}{1,40}$/u, "should be one line of 1 to 40 characters"));
+
 export const Config = table({
+  name: v.optional(listenerName),
   notifications: v.optional(flag, true),
   always_yield: v.optional(flag, false),
   tmux: v.optional(flag, true),
@@ -87,7 +90,7 @@ export const Config = table({
   browser: variants(Variant, "browser"),
   window: v.optional(table({ port: v.optional(port), origin: v.optional(origin) }), {}),
   releases_url: v.optional(address),
-  push: v.optional(table({ url: address, token: v.optional(text) })),
+  push: v.optional(table({ url: address, token: v.optional(text), details: v.optional(flag) })),
 });
 
 export type Config = v.InferOutput<typeof Config>;

@@ -15,14 +15,31 @@ export function bodyWithSource({ body, source }: NotificationText): string {
   return body ? `${body}\n${source}` : source;
 }
 
+interface PushOptions {
+  /** Something waits for the person. */
+  urgent?: boolean;
+  /** The window's public address, where a click leads. */
+  origin?: string;
+  /** The id of the pending item that the click opens. */
+  item?: string;
+}
+
 /** An ntfy-style POST. */
-export async function push({ url, token }: NonNullable<Config["push"]>, message: NotificationText): Promise<void> {
+export async function push(
+  { url, token, details = true }: NonNullable<Config["push"]>,
+  text: NotificationText,
+  { urgent, origin, item }: PushOptions = {},
+): Promise<void> {
+  const bare = { title: urgent ? "Something waits for you" : "A new notification", body: "", source: "ovvi" };
+  const message = details ? text : bare;
   const { ofetch, FetchError } = await import("ofetch");
   const title = oneLine(message.title);
   // A header carries only ASCII. ntfy decodes RFC 2047 for the rest.
   const plain = /^[ -~]*$/.test(title) && !title.includes("=?");
   const headers = {
     Title: plain ? title : `=?UTF-8?B?${Buffer.from(title).toBase64()}?=`,
+    ...(urgent && { Priority: "high" }),
+    ...(origin && { Click: `${origin}/${item ? `#item=${encodeURIComponent(item)}` : ""}` }),
     ...(token && { Authorization: `Bearer ${token}` }),
   };
   try {

@@ -5,6 +5,7 @@ import { codeOf, messageOf } from "../protocol/errors.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
+import { watchOtherListeners } from "./other-listeners.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { Connection, Requests } from "./requests.ts";
 
@@ -47,6 +48,7 @@ export class Follower {
     this.trackVisibility(signal);
     const { roster, view, sessionIndex } = this.listener.services;
     void watchAgents(this.machine, { roster, windows: view.windows, sessionIndex }, signal);
+    void watchOtherListeners(this.machine, this.listener, signal);
     this.requests.moveTo(this.connection);
     const sessionWatches = this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []);
     const duties = [

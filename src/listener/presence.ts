@@ -26,7 +26,8 @@ export class PresenceKeeper {
   ) {}
 
   async keepFresh(signal: AbortSignal): Promise<void> {
-    for (const source of [this.sessions, this.windows]) source.changes.listen(() => this.update(), signal);
+    for (const source of [this.sessions, this.windows, this.listener.services.pending])
+      source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();
       for (const session of this.sessions.all()) void session.marks?.renew();
@@ -67,6 +68,8 @@ export class PresenceKeeper {
   }
 
   private describe(): Presence {
+    const { name, window } = this.listener.config();
+    const waiting = this.listener.services.pending.open();
     return {
       protocol: PROTOCOL,
       remote: this.machine.remote,
@@ -74,6 +77,11 @@ export class PresenceKeeper {
       desk: this.listener.desk,
       take_ms: Math.round(TAKE_MS + TAKE_ROUND_TRIPS * this.machine.roundTripMs),
       agent_events: true,
+      listener: this.listener.id,
+      name,
+      origin: window.origin,
+      waiting: waiting.length,
+      waiting_here: waiting.filter(({ machineId }) => machineId === this.machine.id).length,
       sessions: this.sessions.all().map((session) => ({
         name: session.name,
         socket: session.socket,

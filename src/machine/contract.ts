@@ -13,6 +13,12 @@ import { uploadsContract } from "./uploads.ts";
 
 const text = v.optional(v.string());
 
+/** Another listener's bad value must not cost the link. */
+const [toldText, toldCount] = [
+  v.fallback(v.optional(ShortText), undefined),
+  v.fallback(v.optional(v.number()), undefined),
+];
+
 const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   protocol: v.number(),
   remote: v.boolean(),
@@ -20,6 +26,11 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   desk: v.boolean(),
   take_ms: v.number(),
   agent_events: v.optional(v.boolean()),
+  listener: toldText,
+  name: toldText,
+  origin: toldText,
+  waiting: toldCount,
+  waiting_here: toldCount,
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
@@ -71,6 +82,7 @@ export const machineContract = {
   },
   presence: {
     write: call(PresenceSchema, NoResult),
+    others: call(NoParams, Listeners),
     /** Gives the listeners that remain. */
     leave: call(NoParams, Listeners),
   },

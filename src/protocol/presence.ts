@@ -13,6 +13,13 @@ export interface Presence {
   take_ms: number;
   /** It takes `agent-event`. An older listener takes a hook only as a `notify`. */
   agent_events?: boolean;
+  /** Its id, its `name` and its `window.origin`, for the other listeners. */
+  listener?: string;
+  name?: string;
+  origin?: string;
+  /** How many pending items it holds, and how many of those come from this machine. */
+  waiting?: number;
+  waiting_here?: number;
   /** The desk is the one with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }

@@ -17,6 +17,7 @@ import { MachineRecords } from "./machines.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
 import { PortRecords } from "./ports.ts";
+import { PushedKeys } from "./pushed.ts";
 import { ReviewRecords } from "./reviews.ts";
 
 /** All that a listener remembers, in one SQLite file. */
@@ -24,6 +25,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly heldNotes: HeldNotes;
+  readonly pushed: PushedKeys;
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
   readonly reviews: ReviewRecords;
@@ -40,6 +42,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.heldNotes = new HeldNotes(database);
+    this.pushed = new PushedKeys(database);
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database);
     this.reviews = new ReviewRecords(database);

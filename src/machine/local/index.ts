@@ -39,7 +39,11 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       orphans: () => orphansOf(mailbox, listener),
       answer: async ({ answer, kept, ...slot }) => mailbox.answer(slot, answer, kept),
     },
-    presence: { write: async (contents) => presence.write(contents), leave: async () => presence.leave() },
+    presence: {
+      write: async (contents) => presence.write(contents),
+      others: async () => presence.others(),
+      leave: async () => presence.leave(),
+    },
     herdr: herdrSockets(env),
     files: files(home),
     tree,

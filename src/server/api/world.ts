@@ -2,6 +2,7 @@ import type { RosterEntry } from "../../agents/roster.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
+import type { OtherListener } from "../../attention/other-listeners.ts";
 import type { Opening } from "../../cards/openings.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
@@ -83,6 +84,8 @@ export interface World {
   inbox: (InboxEntry & { read: boolean })[];
   machines: MachineView[];
   ports: ForwardedPort[];
+  /** Those that hold pending items. */
+  otherListeners: OtherListener[];
 }
 
 export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
@@ -105,6 +108,7 @@ export async function* watchWorld(
     store.drafts,
     context.roster,
     context.ports,
+    context.otherListeners,
   ]) {
     source.changes.listen(() => changes.announce(), signal);
   }
@@ -142,6 +146,7 @@ export async function* watchWorld(
       agents: fitting(context.roster.entries(), AGENTS_ROOM),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
+      otherListeners: context.otherListeners.holding(),
       ports: remotes.keepers().flatMap(({ machine }) => context.ports.of(machine.id)),
     };
     const changed = Object.entries(rest).filter(([part, value]) => {

@@ -23,10 +23,13 @@ export class BrowserState {
   readonly focusedPane = signal<string | undefined>(undefined);
   readonly permission = signal<NotificationPermission>("denied");
   readonly screenReader = signal(localStorage.getItem(SCREEN_READER_KEY) === "true");
+  private touchedAt = 0;
   private awayTimer?: ReturnType<typeof setTimeout>;
 
   constructor() {
     const look = (): void => {
+      // A phone stops the timers of a page that is put away.
+      if (Date.now() - this.touchedAt >= AWAY_MS) this.active.value = false;
       this.visible.value = !document.hidden;
       if ("Notification" in window) this.permission.value = Notification.permission;
     };
@@ -47,6 +50,7 @@ export class BrowserState {
   /** The person has just pressed a key or clicked. */
   touch(): void {
     this.active.value = true;
+    this.touchedAt = Date.now();
     clearTimeout(this.awayTimer);
     this.awayTimer = setTimeout(() => {
       this.active.value = false;

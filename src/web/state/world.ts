@@ -39,6 +39,7 @@ export class WorldState {
   readonly machines = signal<World["machines"]>([]);
   readonly ports = signal<World["ports"]>([]);
   readonly elsewhere = signal(false);
+  readonly otherListeners = signal<World["otherListeners"]>([]);
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
@@ -101,7 +102,7 @@ export class WorldState {
 
   /** For when this page may no longer see what agents have sent. */
   forgetMessages(): void {
-    this.apply({ notices: [], pending: [], inbox: [], drafts: [], agents: [] });
+    this.apply({ notices: [], pending: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
   }
 
   apply(update: Update): void {

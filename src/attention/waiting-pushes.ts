@@ -1,0 +1,131 @@
+import { pause } from "../async/abort.ts";
+import { Backoff } from "../async/backoff.ts";
+import { Changes } from "../async/changes.ts";
+import type { Config } from "../config/schema.ts";
+import { push } from "../desktop/push.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { PushedKeys } from "../store/pushed.ts";
+import type { Windows } from "../view/windows.ts";
+import { summaryOf } from "./digest.ts";
+import { shareOf, textOf } from "./note.ts";
+import type { Waiting } from "./waiting.ts";
+
+/** In milliseconds. */
+export const PUSH_TIMES = {
+  /** What comes together is looked at together, such as an agent's state and its permission. */
+  gather: 50,
+  /** Between looks, while something is still to be pushed. */
+  look: 1000,
+  /** A reload, a restart or a glance at another tab is not leaving. */
+  left: 10_000,
+  /** The person was typing in the agent's own terminal, and gets this long to answer there. */
+  attended: 60_000,
+  firstRetry: 2000,
+  longestRetry: 120_000,
+  /** Between the pushes of one share, once its burst is spent. */
+  spacing: 10_000,
+};
+const BURST = 10;
+/** More than this at once are summed up in one push. */
+const SINGLY = 3;
+
+interface PushesContext {
+  config(): Config;
+  waiting(): Waiting[];
+  /** They announce when `waiting` may give something else. */
+  sources: Changes[];
+  windows: Pick<Windows, "inUse" | "changes">;
+  records: Pick<PushedKeys, "read" | "write">;
+  warn(message: string): void;
+}
+
+/** Pushes each thing that waits once, as soon as nobody is at a window. A limit or a failure only delays the push. */
+export class WaitingPushes {
+  private pushed: Set<string>;
+  /** What was there to be seen when the person last left a window, and when that was. */
+  private left = { keys: new Set<string>(), at: 0 };
+  /** For each share, the time from which it may push again. */
+  private readonly freeAt = new Map<string, number>();
+  private readonly backoff: Backoff;
+  private failing = false;
+
+  constructor(
+    private readonly context: PushesContext,
+    private readonly times = PUSH_TIMES,
+  ) {
+    this.pushed = new Set(context.records.read());
+    this.backoff = new Backoff(times.firstRetry, times.longestRetry);
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { sources, windows } = this.context;
+    const changes = new Changes();
+    let inUse = windows.inUse();
+    this.noteLeaving();
+    for (const source of sources) source.listen(() => changes.announce(), signal);
+    windows.changes.listen(() => {
+      if (inUse && !windows.inUse()) this.noteLeaving();
+      inUse = windows.inUse();
+    }, signal);
+
+    for await (const _ of changes.follow(signal)) {
+      while (this.context.config().push && (await pause(this.times.gather, signal)) && this.unpushed().length > 0) {
+        if (await this.pushDue(signal)) await changes.next(signal, this.times.look);
+        else await pause(this.backoff.next(), signal);
+      }
+    }
+  }
+
+  private noteLeaving(): void {
+    this.left = { keys: new Set(this.context.waiting().map(({ key }) => key)), at: Date.now() };
+  }
+
+  private unpushed(): Waiting[] {
+    return this.context.waiting().filter(({ key }) => !this.pushed.has(key));
+  }
+
+  private isDue({ key, attendedAt = 0 }: Waiting): boolean {
+    const leftAt = this.left.keys.has(key) ? this.left.at : 0;
+    return Date.now() >= Math.max(leftAt + this.times.left, attendedAt + this.times.attended);
+  }
+
+  /** Gives false if a push failed. */
+  private async pushDue(signal: AbortSignal): Promise<boolean> {
+    const { config, windows, warn } = this.context;
+    const due = this.unpushed().filter((waiting) => this.isDue(waiting));
+    let sound = true;
+    for (const [share, all] of Map.groupBy(due, ({ note }) => shareOf(note))) {
+      for (const batch of all.length > SINGLY ? [all] : all.map((one) => [one])) {
+        const { push: settings, notifications, window } = config();
+        const freeAt = Math.max(this.freeAt.get(share) ?? 0, Date.now() - (BURST - 1) * this.times.spacing);
+        if (!settings || !notifications || windows.inUse() || signal.aborted || freeAt > Date.now()) break;
+        const note = summaryOf(batch.map(({ note }) => note));
+        const item = batch.find(({ note }) => note.item)?.note.item;
+        try {
+          await push(settings, textOf(note), { urgent: true, origin: window.origin, item });
+        } catch (error) {
+          if (!this.failing) warn(`${messageOf(error)}; the push is tried again for as long as something waits`);
+          this.failing = true;
+          sound = false;
+          break;
+        }
+        this.failing = false;
+        this.backoff.reset();
+        this.freeAt.set(share, freeAt + this.times.spacing);
+        this.remember(batch);
+      }
+    }
+    return sound;
+  }
+
+  private remember(batch: readonly Waiting[]): void {
+    const keysOf = (all: readonly Waiting[]): Set<string> =>
+      new Set(all.flatMap(({ key, covers }) => (covers ? [key, covers] : [key])));
+    this.pushed = this.pushed.intersection(keysOf(this.context.waiting())).union(keysOf(batch));
+    try {
+      this.context.records.write([...this.pushed]);
+    } catch {
+      // With a full disk, only a restart could repeat the push.
+    }
+  }
+}

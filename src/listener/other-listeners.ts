@@ -1,0 +1,48 @@
+import { onAbort } from "../async/abort.ts";
+import type { Note } from "../attention/note.ts";
+import type { OtherListener } from "../attention/other-listeners.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf } from "../protocol/errors.ts";
+import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
+import type { ListenerContext } from "./context.ts";
+
+const WATCHED_MS = 2000;
+
+/** Follows the other listeners on one machine: often while a window is in view, and otherwise only if this one is always on. */
+export async function watchOtherListeners(
+  machine: Machine,
+  { services, config }: ListenerContext,
+  signal: AbortSignal,
+): Promise<void> {
+  const { otherListeners, notifier, view } = services;
+  const watched = (): boolean => view.windows.visible().length > 0;
+  onAbort(signal, () => otherListeners.put(machine, []));
+  while (!signal.aborted) {
+    const wasWatched = watched();
+    try {
+      const others = wasWatched || config().name ? await machine.presence.others({}) : [];
+      if (signal.aborted) return;
+      for (const gone of otherListeners.put(machine, others)) {
+        if (config().name && gone.waitingHere > 0) await notifier.send(strandedNote(machine, gone));
+      }
+    } catch (error) {
+      if (codeOf(error) === "unsupported") return;
+    }
+    const end = performance.now() + (wasWatched ? WATCHED_MS : PRESENCE_INTERVAL_MS);
+    while (!signal.aborted && performance.now() < end && (wasWatched || !watched()))
+      await view.windows.changes.next(signal, end - performance.now());
+  }
+}
+
+/** A request runs at most once, so what a listener has taken stays with it. The person can at least be told. */
+function strandedNote({ id, name }: Machine, { name: holder, waitingHere }: OtherListener): Note {
+  const what = waitingHere === 1 ? "1 request waits" : `${waitingHere} requests wait`;
+  return {
+    reason: "message",
+    sender: { machineId: id, machine: name, session: "", pane: "", agent: null, confined: false, source: name },
+    key: "other listeners",
+    title: `${what} on ${holder || "another listener"}, which has gone to sleep or offline`,
+    body: "Wake that computer to answer. New requests come here.",
+    urgent: true,
+  };
+}
