@@ -80,7 +80,6 @@ function variants<Schema extends v.GenericSchema>(
 const listenerName = v.pipe(text, v.regex(/^(?!\s*$)\P{Cc}{1,40}$/u, "should be one line of 1 to 40 characters"));
 
 export const Config = table({
-  name: v.optional(listenerName),
   notifications: v.optional(flag, true),
   always_yield: v.optional(flag, false),
   tmux: v.optional(flag, true),
@@ -89,6 +88,7 @@ export const Config = table({
   appearance: variants(Variant, "appearance"),
   browser: variants(Variant, "browser"),
   window: v.optional(table({ port: v.optional(port), origin: v.optional(origin) }), {}),
+  name: v.optional(listenerName),
   releases_url: v.optional(address),
   push: v.optional(table({ url: address, token: v.optional(text), details: v.optional(flag) })),
 });
