@@ -1,15 +1,20 @@
 import { join } from "node:path";
-import { PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
+
+/** The two levels above this one save a twentieth, and add seconds to each build. */
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } };
 
 /** The page and all that it loads, as the one file that `src/server/http/assets.ts` reads. */
 export async function packPage(root: string): Promise<Blob> {
-  const { outputs } = await Bun.build({
+  const { outputs, metafile } = await Bun.build({
     entrypoints: [join(root, "src/web/index.html")],
     target: "browser",
     // Each viewer is fetched when it is first used.
     splitting: true,
     minify: true,
     publicPath: "/",
+    metafile: true,
     jsx: { runtime: "automatic", importSource: "preact", development: false },
   });
   // A bundle apart, because a sandboxed frame cannot load the page's chunks.
@@ -19,17 +24,35 @@ export async function packPage(root: string): Promise<Blob> {
     minify: true,
     naming: `.${PLUGIN_RUNTIME}`,
   });
-  const files: Record<string, { type: string; start: number; end: number }> = {};
+  const sorted = [...outputs, ...runtime.outputs].toSorted((a, b) => a.path.localeCompare(b.path));
+  const plain = new Map(await Promise.all(sorted.map(async (output) => [output, await output.arrayBuffer()] as const)));
   const hasher = new Bun.CryptoHasher("sha256");
-  const contents: ArrayBuffer[] = [];
+  for (const bytes of plain.values()) hasher.update(bytes);
+  const build = hasher.digest("hex");
+  const head = `<meta name="ovvi-build" content="${build}">${preloads(metafile?.outputs ?? {})}</head>`;
+
+  const contents: Uint8Array<ArrayBuffer>[] = [];
   let end = 0;
-  for (const output of [...outputs, ...runtime.outputs].toSorted((a, b) => a.path.localeCompare(b.path))) {
-    const bytes = await output.arrayBuffer();
-    const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
-    files[path] = { type: output.type, start: end, end: end + bytes.byteLength };
-    end += bytes.byteLength;
+  function add(bytes: Uint8Array<ArrayBuffer>): [number, number] {
     contents.push(bytes);
-    hasher.update(bytes);
+    end += bytes.length;
+    return [end - bytes.length, end];
   }
-  return new Blob([JSON.stringify({ build: hasher.digest("hex"), files }), "\n", ...contents]);
+  const files: Record<string, PackedFile> = {};
+  for (const [output, bytes] of plain) {
+    const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
+    const body = path === "/" ? new TextDecoder().decode(bytes).replace("</head>", head) : bytes;
+    files[path] = { type: output.type, br: add(brotliCompressSync(body, BROTLI)), gzip: add(gzipSync(body)) };
+  }
+  return new Blob([JSON.stringify({ build, files }), "\n", ...contents]);
+}
+
+/** Has the browser fetch the app along with the script that starts it, and not a round trip later. */
+function preloads(chunks: Bun.BuildMetafile["outputs"]): string {
+  const paths = new Set(Object.keys(chunks).filter((path) => chunks[path]?.entryPoint?.endsWith("web/main.tsx")));
+  if (paths.size === 0) throw new Error("the page has no chunk for main.tsx");
+  for (const path of paths) {
+    for (const needed of chunks[path]?.imports ?? []) if (needed.kind === "import-statement") paths.add(needed.path);
+  }
+  return [...paths].map((path) => `<link rel="modulepreload" href="${path.slice(1)}">`).join("");
 }

@@ -17,6 +17,7 @@ const PARTS: Record<string, string> = {
   fleet: "machines",
   forward: "forward",
   window: "window",
+  phone: "phone",
   explorer: "explorer",
   git: "git",
   review: "review",

@@ -163,6 +163,17 @@ testWithChromium("questions show as text in every window, take no focus, and one
   await one.keyboard.press("Escape");
   await other.close();
 
+  // A link puts its item first, and one to an item that has ended says so.
+  const linked = [await detach(home, "ask", "Older?"), await detach(home, "ask", "Linked?")];
+  await asked(home, 2);
+  await one.evaluate(`location.hash = "item=${linked[1]}"`);
+  await one.locator(".home-row").first().locator(".pending-item:focus", { hasText: "Linked?" }).waitFor();
+  for (const id of linked) await home.ovvi(["answer", id, "no"]);
+  await one.getByText("Linked?").waitFor({ state: "detached" });
+  expect(await one.locator(".missed-link").count()).toBe(0);
+  await one.evaluate(`location.hash = "item=${linked[1]}"`);
+  await one.locator(".missed-link", { hasText: "has ended" }).getByLabel("Dismiss").click();
+
   // The second question slides under the pointer when the first goes.
   const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
   await asked(home, 2);

@@ -167,6 +167,17 @@ describe("an open port", () => {
   });
 
   test.each([
+    ["gzip, deflate, br, zstd", "br"],
+    ["GZIP;q=0.5, br; q=0", "gzip"],
+    ["identity", null],
+  ])("answers Accept-Encoding: %s with %p, and names the app's script at once", async (accepted, encoding) => {
+    const response = await fetch(`http://127.0.0.1:${pass.port}/`, { headers: { "Accept-Encoding": accepted } });
+    const sent = ["Content-Encoding", "Vary", "Cache-Control"].map((name) => response.headers.get(name));
+    expect(sent).toEqual([encoding, "Accept-Encoding", "no-store"]);
+    expect(await response.text()).toMatch(/<link rel="modulepreload" href="\/chunk-\w+\.js">/);
+  });
+
+  test.each([
     ["text that is no JSON", () => "typed-password"],
     ["JSON that is no frame", () => '{"text":"typed-password"}'],
     ["bytes", () => new Uint8Array([0xff, 0])],

@@ -23,6 +23,8 @@ export const testWithChromium = testIf(hasChromium, "chromium");
 export class Chromium {
   private launched?: Promise<Browser>;
 
+  constructor(private readonly flags: string[] = []) {}
+
   /** For a test file, which has it closed at its end. */
   static forFile() {
     const browser = new Chromium();
@@ -37,6 +39,7 @@ export class Chromium {
       args: [
         "--disable-gpu",
         "--disable-quic",
+        ...this.flags,
         `--disable-features=${[...PLAYWRIGHT_DISABLES, ...UNSEEN_WORK].join()}`,
       ],
     });

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import * as v from "valibot";
 
 /** `scripts/build.ts` embeds the page as this one file: a line of JSON that lists the files, and then their bytes. */
@@ -7,31 +8,43 @@ const PACK = `${import.meta.dir}/page.pack`;
 /** The script that starts a plugin in its frame. */
 export const PLUGIN_RUNTIME = "/plugin-runtime.js";
 
-const Listing = v.object({
-  build: v.string(),
-  files: v.record(v.string(), v.object({ type: v.string(), start: v.number(), end: v.number() })),
-});
+/** The smaller comes first. */
+const ENCODINGS = ["br", "gzip"] as const;
 
-/** The page's files. */
+const Span = v.tuple([v.number(), v.number()]);
+const PackedFile = v.object({ type: v.string(), br: Span, gzip: Span });
+export type PackedFile = v.InferOutput<typeof PackedFile>;
+const Listing = v.object({ build: v.string(), files: v.record(v.string(), PackedFile) });
+
+export interface Asset {
+  type: string;
+  bytes: Uint8Array;
+  encoding?: string;
+}
+
+/** The page's files. They are kept compressed, as every browser asks for them. */
 export class Assets {
   /** Changes with any of them. */
   readonly build: string;
-  private readonly files: Map<string, { type: string; bytes: Uint8Array }>;
+  private readonly files: Map<string, PackedFile>;
+  private readonly contents: Buffer;
 
   constructor() {
     const pack = readFileSync(PACK);
-    const contents = pack.subarray(pack.indexOf("\n") + 1);
     const { build, files } = v.parse(Listing, JSON.parse(pack.toString("utf8", 0, pack.indexOf("\n"))));
     this.build = build;
-    this.files = new Map(
-      Object.entries(files).map(([path, { type, start, end }]) => [
-        path,
-        { type, bytes: contents.subarray(start, end) },
-      ]),
-    );
+    this.files = new Map(Object.entries(files));
+    this.contents = pack.subarray(pack.indexOf("\n") + 1);
   }
 
-  get(path: string): { type: string; bytes: Uint8Array } | undefined {
-    return this.files.get(path);
+  /** `accepted` is an Accept-Encoding header. */
+  get(path: string, accepted = ""): Asset | undefined {
+    const file = this.files.get(path);
+    if (!file) return undefined;
+    const offers = accepted.toLowerCase().replaceAll(" ", "").split(",");
+    const names = offers.filter((offer) => !/;q=0(\.0*)?$/.test(offer)).map((offer) => offer.split(";")[0]);
+    const encoding = ENCODINGS.find((name) => names.includes(name));
+    const bytes = this.contents.subarray(...file[encoding ?? "gzip"]);
+    return { type: file.type, bytes: encoding ? bytes : gunzipSync(bytes), encoding };
   }
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
-import { LOOPBACK_ADDRESS, type WindowOrigin } from "../../forward/window-origin.ts";
+import { isElsewhere, LOOPBACK_ADDRESS, type WindowOrigin } from "../../forward/window-origin.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
@@ -10,6 +10,7 @@ import type { Device } from "../../store/devices.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
+import { assetReply } from "./asset-reply.ts";
 import { Assets } from "./assets.ts";
 import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
@@ -62,12 +63,11 @@ export async function serveWindow(
     checkAddress(request, origin);
     const { method, url = "", headers } = request;
     const credential = headers.authorization?.replace(/^Bearer /, "") ?? "";
-    const reply = (type: string, body: string | Uint8Array, caching = "no-store"): void => {
-      response.writeHead(200, { ...pageHeaders(origin), "Content-Type": type, "Cache-Control": caching }).end(body);
+    const reply = (type: string, body: string): void => {
+      response.writeHead(200, { ...pageHeaders(origin), "Content-Type": type, "Cache-Control": "no-store" }).end(body);
     };
-    const asset = method === "GET" ? assets.get(url) : undefined;
-    // Every file but the page itself has its hash in its name.
-    if (asset) reply(asset.type, asset.bytes, url === "/" ? "no-store" : "max-age=31536000, immutable");
+    const asset = assetReply(assets, request, isElsewhere(origin));
+    if (asset) response.writeHead(200, { ...pageHeaders(origin), ...asset.headers }).end(asset.body);
     else if (method === "POST" && url === "/pair") {
       const bought = pairing.trade(String(headers["ovvi-code"]), credential, headers["user-agent"]);
       if (!bought) throw new Refusal(401, "the code is used, expired or wrong; run `ovvi window`");

@@ -1,6 +1,5 @@
-import type { LanguageSupport } from "@codemirror/language";
 import { diffWordsWithSpace } from "diff";
-import { highlight, type Token } from "../text/highlight.ts";
+import type { Token } from "../text/highlight.ts";
 import type { Line } from "./lines.ts";
 
 /** Lines are parsed a stretch at a time, after a lead that may hold the start of a comment or a string. */
@@ -11,13 +10,25 @@ const MAX_CHANGED_SHARE = 0.6;
 
 type Range = [start: number, end: number];
 
+/** Gives the tokens of each line. */
+export type Highlighter = (text: string) => Token[][];
+
+const plain: Highlighter = (text) => text.split("\n").map((line) => [{ text: line, classes: "" }]);
+
+/** The parsers weigh more than all the rest of the page, so a diff is drawn before they have come. */
+export async function highlighterFor(path: string): Promise<Highlighter> {
+  const { highlight, languageFor } = await import("../text/highlight.ts");
+  const language = await languageFor(path);
+  return language ? (text) => highlight(text, language) : plain;
+}
+
 /** Highlights the lines of one file's diff as they are asked for. */
 export class Colours {
   private readonly tokens = new Map<Line, Token[]>();
 
   constructor(
     private readonly lines: readonly Line[],
-    private readonly language: LanguageSupport | undefined,
+    private readonly highlight: Highlighter = plain,
   ) {}
 
   /** Words that differ from the line's partner have the class `word`. */
@@ -37,7 +48,7 @@ export class Colours {
     const end = near.findIndex(({ kind }, at) => kind === "gap" && from + at > position);
     const absent = line.kind === "removed" ? "added" : "removed";
     const version = near.slice(start, end < 0 ? undefined : end).filter(({ kind }) => kind !== absent);
-    const parsed = highlight(version.map(({ text }) => text).join("\n"), this.language);
+    const parsed = this.highlight(version.map(({ text }) => text).join("\n"));
     for (const [at, each] of version.entries()) {
       if (!lead.has(each) && (each.kind === "removed") === (line.kind === "removed"))
         this.tokens.set(each, parsed[at] ?? []);

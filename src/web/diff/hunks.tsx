@@ -1,8 +1,6 @@
-import type { LanguageSupport } from "@codemirror/language";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { languageFor } from "../text/highlight.ts";
-import { Colours } from "./colours.ts";
+import { Colours, type Highlighter, highlighterFor } from "./colours.ts";
 import { type DiffLayout, type Line, type Row, rowsOf } from "./lines.ts";
 import { type Additions, drawRow } from "./rows.tsx";
 import type { ViewportObserver } from "./viewport-observer.ts";
@@ -24,9 +22,9 @@ export interface HunksProps {
 
 /** The changed lines of one file. */
 export function Hunks({ path, lines, layout, viewport, pinned, additions }: HunksProps): VNode {
-  const [language, setLanguage] = useState<LanguageSupport>();
+  const [highlighter, setHighlighter] = useState<Highlighter>();
   const asked = useRef<string>(undefined);
-  const colours = useMemo(() => new Colours(lines, language), [lines, language]);
+  const colours = useMemo(() => new Colours(lines, highlighter), [lines, highlighter]);
   const blocks = useMemo(() => {
     const rows = rowsOf(lines, layout);
     return Array.from({ length: Math.ceil(rows.length / BLOCK_ROWS) }, (_, n) =>
@@ -36,7 +34,11 @@ export function Hunks({ path, lines, layout, viewport, pinned, additions }: Hunk
 
   function wanted(): Colours {
     // Text stays plain if its language cannot be fetched.
-    if (asked.current !== path) languageFor(path).then(setLanguage, () => {});
+    if (asked.current !== path)
+      highlighterFor(path).then(
+        (found) => setHighlighter(() => found),
+        () => {},
+      );
     asked.current = path;
     return colours;
   }

@@ -4,6 +4,7 @@ import { usePage } from "../state/page.ts";
 import { type Row, waits } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { focusRow, pressInList } from "./keys.ts";
+import { MissedLink } from "./missed-link.tsx";
 import { Reader } from "./reader.tsx";
 import { HomeRow } from "./row.tsx";
 
@@ -55,6 +56,7 @@ function List(): VNode {
       onKeyDown={pressInList}
       onFocusIn={noteFocus}
     >
+      {home.linkMissed.value && <MissedLink />}
       {rows.length === 0 ? (
         <Welcome />
       ) : (

@@ -8,8 +8,15 @@ import type { WorldState } from "./world.ts";
 /** Who needs the person, and where they are in that list. */
 export class HomeState {
   readonly rows = computed((): Row[] =>
-    rowsOf(this.world.agents.value, this.world.panes.value, this.world.pendingShown.value),
+    withFirst(
+      rowsOf(this.world.agents.value, this.world.panes.value, this.world.pendingShown.value),
+      this.linked.value,
+    ),
   );
+  /** The item that a link led to. It comes first, where nothing that loads later can push it out of view. */
+  readonly linked = signal<string | undefined>(undefined);
+  /** The last link led to no item that this page has. */
+  readonly linkMissed = signal(false);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
   /** The row that is owed the keyboard. */
   readonly wanted = signal<string | undefined>(undefined);
@@ -64,6 +71,13 @@ export class HomeState {
     );
     return this.rowOf(notice) ?? (alike.length === 1 ? alike[0] : undefined);
   }
+}
+
+function withFirst(rows: Row[], itemId?: string): Row[] {
+  const row = rows.find(({ items }) => items.some(({ id }) => id === itemId));
+  if (!row) return rows;
+  const items = row.items.toSorted((a, b) => Number(b.id === itemId) - Number(a.id === itemId));
+  return [{ ...row, items }, ...rows.filter((other) => other !== row)];
 }
 
 export function isUnseen({ agent, state, seen }: Row): boolean {

@@ -5,10 +5,12 @@ import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { Uploads } from "../upload/uploads.ts";
 import { BrowserState } from "./browser-state.ts";
+import { watchBuild } from "./build.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
 import { createEditing } from "./editing.ts";
 import { keepFocus } from "./focus.ts";
 import { HomeState } from "./home.ts";
+import { followItemLinks } from "./item-link.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
@@ -111,11 +113,9 @@ export function createPage(): Page {
     for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
   });
   const wouldLoseWork = (): boolean => screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending();
-  let loadedBuild: string | undefined;
-  effect(() => {
-    loadedBuild ??= world.build.value;
-    if (world.build.value !== loadedBuild && !wouldLoseWork()) location.reload();
-  });
+  const outdated = watchBuild(world);
+  effect(() => void (outdated.value && !wouldLoseWork() && location.reload()));
+  followItemLinks(page, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
   return page;
 }

@@ -1,0 +1,24 @@
+import { batch } from "@preact/signals";
+import type { VNode } from "preact";
+import { usePage } from "../state/page.ts";
+import { IconButton } from "../ui/icon.tsx";
+
+/** As many as the listener sends. */
+const ITEMS_SHOWN = 50;
+
+export function MissedLink(): VNode {
+  const { home, world } = usePage();
+  const dismiss = (): void =>
+    batch(() => {
+      home.linked.value = undefined;
+      home.linkMissed.value = false;
+    });
+  return (
+    <div class="missed-link" role="status">
+      {world.pending.value.length < ITEMS_SHOWN
+        ? "The request that you opened has ended. It was answered or withdrawn, or its time ran out."
+        : `The request that you opened has ended, or waits behind these ${ITEMS_SHOWN}.`}
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}
