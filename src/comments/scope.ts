@@ -9,3 +9,8 @@ export function scopeOf(machine: string, kind: string, arg: string): string {
 export function machineOf(scope: string): string {
   return (JSON.parse(scope) as string[])[0] ?? "";
 }
+
+/** The file, folder or repository that the comments are on. */
+export function argOf(scope: string): string {
+  return (JSON.parse(scope) as string[])[2] ?? "";
+}

@@ -53,7 +53,7 @@ function weight(layout: Layout, direction: Direction): number {
   return weight(layout.first, direction) + weight(layout.second, direction);
 }
 
-const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
+export const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
 
 export function rectsOf(layout: Layout, rect = WHOLE): { id: string; rect: Rect }[] {
   if (layout.type === "pane") return [{ id: layout.pane_id, rect }];

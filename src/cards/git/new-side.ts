@@ -16,7 +16,8 @@ export async function newSideOf(
 ): Promise<string> {
   if (isLive(change)) {
     const found = await machine.files.stat({ path: root + path });
-    if (found?.kind === "file" && found.size <= limit)
+    // git shows a link as its target's name, and never what it leads to.
+    if (found?.kind === "file" && found.real.normalize() === (root + path).normalize() && found.size <= limit)
       return Buffer.concat(await Array.fromAsync(machine.files.read({ path: root + path, limit }, signal))).toString();
   } else {
     const blob = `${change.split("..").at(-1)}:${path}`;

@@ -15,6 +15,7 @@ import type { Rect } from "../../session/layout.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import type { AgentStatus, Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
+import type { Device } from "../../store/devices.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
 import type { InboxEntry } from "../../store/inbox.ts";
 import type { Float } from "../../view/float.ts";
@@ -75,6 +76,7 @@ export interface World {
   build: string;
   /** The page came by `window.origin`, so its localhost is not the listener's. */
   elsewhere: boolean;
+  scope: Device["scope"];
   floats: readonly Float[];
   notices: readonly Notice[];
   /** The oldest of those that are open. */
@@ -140,6 +142,7 @@ export async function* watchWorld(
     const rest: Omit<World, "inbox"> = {
       build,
       elsewhere: isElsewhere(context.origin),
+      scope: "full",
       floats: view.floats.all(),
       notices: notices.all(),
       pending: fitting(pending.oldest(PENDING_SHOWN), PENDING_ROOM),

@@ -7,6 +7,7 @@ import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import type { Device } from "../../store/devices.ts";
+import { answerService } from "../answer/api.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
@@ -91,13 +92,14 @@ export async function serveWindow(
       const open = new AbortController();
       opened.on("close", () => open.abort());
       entrance.retired.addEventListener("abort", () => opened.terminate(), { signal: open.signal });
-      serveChannel(socketChannel(opened), windowContract, windowApi(served, assets.build, device)).catch(
-        (error: unknown) => {
-          // The error for a bad frame quotes it, and a frame can hold what the person typed.
-          const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
-          journal(request, `a window lost its socket: ${cause}`);
-        },
-      );
+      const full = windowApi(served, assets.build, device);
+      const { contract, api } =
+        device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served);
+      serveChannel(socketChannel(opened), contract, api).catch((error: unknown) => {
+        // The error for a bad frame quotes it, and a frame can hold what the person typed.
+        const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
+        journal(request, `a window lost its socket: ${cause}`);
+      });
     });
   }
 

@@ -5,6 +5,7 @@ import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { isRefusal } from "../state/link.ts";
 import { type Page, usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { FullOnly } from "../ui/full-only.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
 import { UploadTray } from "../upload/tray.tsx";
 import { Bar } from "./bar.tsx";
@@ -30,7 +31,9 @@ export function App(): VNode {
   }
   return (
     <div class="app" data-panel={panel.value}>
-      <Sidebar />
+      <FullOnly>
+        <Sidebar />
+      </FullOnly>
       <main>
         <Bar />
         {trouble && (

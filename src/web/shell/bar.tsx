@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { type Panel, usePage } from "../state/page.ts";
+import { FullOnly } from "../ui/full-only.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { useUnsent } from "./unsent.tsx";
 
 export function Bar(): VNode {
-  const { world, selection, screen, browserState, panel } = usePage();
+  const { world, selection, screen, browserState, home, panel } = usePage();
   const placedTab = selection.placedTab.value;
   const session = selection.session.value;
   const unread = world.unread.value;
@@ -23,45 +24,50 @@ export function Bar(): VNode {
   return (
     <>
       <header class="bar">
-        {browserState.narrow.value && <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />}
+        {!world.isFull.value && placedTab && <IconButton icon="back" label="Home" onClick={() => home.show()} />}
+        {world.isFull.value && browserState.narrow.value && (
+          <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />
+        )}
         <h1>
           {placedTab && <span class="here">{tabTitle(placedTab.tab)}</span>}
           <span class={placedTab ? "trail" : "here"}>
             {selection.home.value ? "Home" : trail.filter(Boolean).join(" › ")}
           </span>
         </h1>
-        <button
-          type="button"
-          class="jump"
-          aria-label="Jump to a pane"
-          data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
-          onClick={toggle("palette")}
-        >
-          <Icon name="search" />
-          <span>Jump to a pane</span>
-        </button>
-        <button
-          type="button"
-          class="icon-button"
-          aria-label="Plugins"
-          aria-expanded={panel.value === "plugins"}
-          title="Plugins"
-          onClick={toggle("plugins")}
-        >
-          <Icon name="plugin" />
-        </button>
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
-          aria-expanded={panel.value === "inbox"}
-          title="Inbox"
-          onClick={toggle("inbox")}
-        >
-          <Icon name="bell" />
-          {unsent > 0 && <span class="unsent-mark" title="Something that you typed is kept here" />}
-          {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
-        </button>
+        <FullOnly>
+          <button
+            type="button"
+            class="jump"
+            aria-label="Jump to a pane"
+            data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
+            onClick={toggle("palette")}
+          >
+            <Icon name="search" />
+            <span>Jump to a pane</span>
+          </button>
+          <button
+            type="button"
+            class="icon-button"
+            aria-label="Plugins"
+            aria-expanded={panel.value === "plugins"}
+            title="Plugins"
+            onClick={toggle("plugins")}
+          >
+            <Icon name="plugin" />
+          </button>
+          <button
+            type="button"
+            class="icon-button"
+            aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
+            aria-expanded={panel.value === "inbox"}
+            title="Inbox"
+            onClick={toggle("inbox")}
+          >
+            <Icon name="bell" />
+            {unsent > 0 && <span class="unsent-mark" title="Something that you typed is kept here" />}
+            {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
+          </button>
+        </FullOnly>
       </header>
       {siblings.length > 0 && (
         <nav class="chips" aria-label="Panes of this tab">

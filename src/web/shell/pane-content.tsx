@@ -6,12 +6,15 @@ import { usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
 
+/** The cards that a device which can only answer is served. */
+const ANSWER_KINDS = ["explorer", "git"];
+
 const loadTerminal: LoadComponent = async () => (await import("../terminal/terminal.tsx")).Terminal;
 const loadChat: LoadComponent = async () => (await import("../chat/chat.tsx")).Chat;
 
 /** The inside of a pane. One that fails harms no other. */
 export function PaneContent(props: PaneContentProps): VNode | null {
-  const { screen } = usePage();
+  const { screen, world } = usePage();
   const { kind, iid, arg, chat } = props.pane;
   // A terminal stays the same when an agent starts in it.
   const bare = chat?.view === "chat" ? loadChat : loadTerminal;
@@ -33,6 +36,13 @@ export function PaneContent(props: PaneContentProps): VNode | null {
     };
   }, [load, loaded]);
 
+  if (!world.isFull.value && !ANSWER_KINDS.includes(kind)) {
+    return (
+      <EmptyState title="This card needs a device with the full scope">
+        You can still give your verdict here.
+      </EmptyState>
+    );
+  }
   const fault: unknown = thrown ?? loaded?.fault;
   if (fault) {
     const retry = (): void => {

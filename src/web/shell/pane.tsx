@@ -5,6 +5,7 @@ import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
+import { FullOnly } from "../ui/full-only.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { AttachButton } from "../upload/attach-button.tsx";
@@ -103,12 +104,14 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
               onClick={() => attempt(link.call("terminal.focus", { at }))}
             />
           )}
-          {floats ? (
-            <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
-          ) : (
-            <IconButton icon="float" label="Float" onClick={raise} />
-          )}
-          {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
+          <FullOnly>
+            {floats ? (
+              <IconButton icon="dock" label="Put back" onClick={() => attempt(link.call("floats.drop", { at }))} />
+            ) : (
+              <IconButton icon="float" label="Float" onClick={raise} />
+            )}
+            {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
+          </FullOnly>
         </header>
         <div class="body">
           <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />

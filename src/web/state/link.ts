@@ -71,7 +71,8 @@ export class ListenerLink {
     const unsubscribe = this.state.subscribe((state) => {
       current?.abort();
       current = state === "open" ? new AbortController() : undefined;
-      if (current) job(current.signal).catch((error: unknown) => isClosure(error) || console.error(error));
+      if (current)
+        job(current.signal).catch((error: unknown) => isClosure(error) || isWithheld(error) || console.error(error));
     });
     return () => {
       unsubscribe();
@@ -134,4 +135,9 @@ export class ListenerLink {
 /** Whether a call failed only because a connection ended. */
 export function isClosure(error: unknown): boolean {
   return error instanceof RpcError && error.code === "closed";
+}
+
+/** Whether a call failed because this device's scope has no such method. */
+function isWithheld(error: unknown): boolean {
+  return error instanceof RpcError && error.code === "unknown_method";
 }

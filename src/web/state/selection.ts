@@ -22,17 +22,20 @@ export class Selection {
   readonly placedTab = computed((): PlacedTab | undefined => {
     if (this.homeChosen.value) return undefined;
     const choice = this.choice.value;
+    if (!choice && !this.world.isFull.value) return undefined;
     const placedTabs = this.world.placedTabs.value;
     const own = choice ? placedTabs.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : placedTabs;
     const wanted = choice ? keyOf(choice.session, choice.tab) : localStorage.getItem(KEY);
-    return own.find(({ key }) => key === wanted) ?? own.find(({ tab }) => tab.focused) ?? own[0];
+    const chosen = own.find(({ key }) => key === wanted);
+    // One review must not take the place of another under a thumb.
+    return chosen || !this.world.isFull.value ? chosen : (own.find(({ tab }) => tab.focused) ?? own[0]);
   });
 
   /** The home view also stands in for a missing tab, unless the person chose an empty session or must hear of an outage. */
   readonly home = computed((): boolean => {
     const choice = this.choice.value;
     if (this.homeChosen.value || this.placedTab.value) return this.homeChosen.value;
-    if (!choice) return true;
+    if (!choice || !this.world.isFull.value) return true;
     const machine = this.world.machine(choice.session.machine);
     return (
       choice.tab !== undefined && machine?.state === "connected" && machine.sessions.includes(choice.session.session)

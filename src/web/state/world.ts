@@ -36,6 +36,8 @@ export function isPane({ pane }: PaneRef): boolean {
 /** The listener's state, as last sent. */
 export class WorldState {
   readonly build = signal<string | undefined>(undefined);
+  readonly scope = signal<World["scope"]>("full");
+  readonly isFull = computed(() => this.scope.value === "full");
   readonly machines = signal<World["machines"]>([]);
   readonly ports = signal<World["ports"]>([]);
   readonly elsewhere = signal(false);

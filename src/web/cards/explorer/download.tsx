@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
+import { FullOnly } from "../../ui/full-only.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 
 /** Has the browser save a file, or a folder's archive. The bytes never pass through the page. */
@@ -29,5 +30,9 @@ export function downloadLabel(path: string): string {
 }
 
 export function DownloadIcon(file: OnDisk): VNode {
-  return <IconButton icon="download" label={downloadLabel(file.path)} onClick={useDownload(file)} />;
+  return (
+    <FullOnly>
+      <IconButton icon="download" label={downloadLabel(file.path)} onClick={useDownload(file)} />
+    </FullOnly>
+  );
 }

@@ -40,7 +40,7 @@ function Refused({ at }: PaneContentProps): VNode {
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
 function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const { arg, iid = "", opening } = pane;
-  const { link, screen, attempt } = usePage();
+  const { link, world, screen, attempt } = usePage();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
   const { unfolded = [], sources = [] } = bookmark;
@@ -112,7 +112,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
         aria-label="Files"
         title="Files"
         aria-pressed={treeShown}
-        disabled={path === undefined}
+        disabled={path === undefined || !(ofFolder || world.isFull.value)}
         onClick={() => mark({ tree: !treeShown })}
       >
         <Icon name="menu" />

@@ -29,7 +29,7 @@ const MODES = { preview: "Preview", source: "Source" };
 /** A file of text: its source, which can be edited, and for some a rendered form. */
 export function TextFile(props: FileProps): VNode {
   const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, alone, go } = props;
-  const { link, screen, attempt } = usePage();
+  const { link, world, screen, attempt } = usePage();
   const buffer = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
   const lost = useWhileConnected(at.machine, visible, (signal) => buffer.follow(signal), []);
   const [base, dirty] = [buffer.base.value, buffer.dirty.value];
@@ -53,7 +53,7 @@ export function TextFile(props: FileProps): VNode {
   // It stands still behind the editor, or each key would render it again.
   const previewed = useRef("");
   if (mode === "preview") previewed.current = buffer.edits.value?.toString() ?? decoded?.text ?? "";
-  const readOnly = !decoded?.utf8 || !base?.writable;
+  const readOnly = !decoded?.utf8 || !base?.writable || !world.isFull.value;
 
   // Not at each key: the editor moves its comments along with what is typed.
   const current = (): string => buffer.edits.peek()?.toString() ?? decoded?.text ?? "";

@@ -7,6 +7,7 @@ import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
+import { FullOnly } from "../../ui/full-only.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { DownloadIcon, downloadLabel, useDownload } from "./download.tsx";
 import { elementLandmarks } from "./element-landmarks.ts";
@@ -39,10 +40,13 @@ export function Tree(props: Props): VNode {
   return (
     <nav ref={tree} class="tree scroller" aria-label="Files" onKeyDown={moveFocus}>
       <Branch {...props} depth={0} refOf={refOf} />
-      <button type="button" class="row aside whole-folder" title={downloadLabel(folder)} onClick={download}>
-        <Icon name="download" />
-        <span class="name">Download all</span>
-      </button>
+      <FullOnly>
+        {" "}
+        <button type="button" class="row aside whole-folder" title={downloadLabel(folder)} onClick={download}>
+          <Icon name="download" />
+          <span class="name">Download all</span>
+        </button>
+      </FullOnly>
     </nav>
   );
 }

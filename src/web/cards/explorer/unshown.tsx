@@ -6,6 +6,7 @@ import { watch } from "../../state/disk.ts";
 import { usePage } from "../../state/page.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
+import { FullOnly } from "../../ui/full-only.tsx";
 import { useDownload } from "./download.tsx";
 
 export const BINARY = "This is a binary file";
@@ -22,9 +23,12 @@ export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode
   return (
     <EmptyState title={title}>
       <p>{size === undefined ? "\u00a0" : sizeInWords(size)}</p>
-      <button type="button" class="button primary" onClick={useDownload(file)}>
-        Download
-      </button>
+      <FullOnly>
+        {" "}
+        <button type="button" class="button primary" onClick={useDownload(file)}>
+          Download
+        </button>
+      </FullOnly>
     </EmptyState>
   );
 }

@@ -12,12 +12,12 @@ export interface Choices {
 
 /** The changes that a card can show. `lastRound` is when the last review was sent, which adds one. */
 export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | undefined): Choices {
-  const { link } = usePage();
+  const { link, world } = usePage();
   const [choices, setChoices] = useState<Choice[]>([]);
   const [readings, setReadings] = useState(0);
   const read = async (signal: AbortSignal): Promise<void> =>
     setChoices((await link.call("git.changes", { at }, signal)).choices);
-  useWhileConnected(at.machine, wanted, read, [lastRound, readings]);
+  useWhileConnected(at.machine, wanted && world.isFull.value, read, [lastRound, readings]);
   return { choices, reread: () => setReadings(readings + 1) };
 }
 

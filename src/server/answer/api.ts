@@ -1,0 +1,58 @@
+import { OvviError } from "../../protocol/errors.ts";
+import { type Api, type CallMethod, type Contract, methodsOf, type StreamMethod } from "../../rpc/contract.ts";
+import { type WindowApi, windowContract } from "../api/contract.ts";
+import type { ServerContext } from "../context.ts";
+import { answerDrafts } from "./drafts.ts";
+import { ANSWER_RULES, type Rule } from "./rules.ts";
+import { type Claim, Shown } from "./shown.ts";
+import { answerWorld } from "./world.ts";
+
+type Table<Entry> = Record<string, Record<string, Entry> | undefined>;
+
+/** What a device of the scope `answer` is served in place of `full`. Its contract has no other method. */
+export function answerService(full: WindowApi, context: ServerContext): { contract: Contract; api: Api<Contract> } {
+  const shown = new Shown(context);
+  const narrowed: { [Group in keyof WindowApi]?: Partial<WindowApi[Group]> } = {
+    window: {
+      ping: full.window.ping,
+      world: (params, signal) => answerWorld(full.window.world(params, signal), shown),
+    },
+    drafts: answerDrafts(full.drafts, context.store.drafts, shown),
+  };
+
+  async function claimOf(rule: Rule<unknown>, params: unknown): Promise<Claim> {
+    const claim = await rule(params, shown);
+    if (claim && shown.holds(claim)) return claim;
+    throw new OvviError("declined", "Nothing that waits for an answer shows that, and this device can only answer.");
+  }
+
+  function guardCall(rule: Rule<unknown>, method: CallMethod<unknown, unknown>): typeof method {
+    return async (params, signal) => {
+      await claimOf(rule, params);
+      return method(params, signal);
+    };
+  }
+
+  function guardStream(rule: Rule<unknown>, method: StreamMethod<unknown, unknown, unknown>): typeof method {
+    return async function* (params, signal, input) {
+      const claim = await claimOf(rule, params);
+      const ended = new AbortController();
+      const held = AbortSignal.any([signal, ended.signal]);
+      // Not at the change itself, because a review's next round takes the place of the last in two steps.
+      context.pending.changes.listen(() => queueMicrotask(() => shown.holds(claim) || ended.abort()), held);
+      for await (const item of method(params, held, input)) if (shown.holds(claim)) yield item;
+    };
+  }
+
+  const [contract, api]: [Contract, Record<string, Record<string, unknown>>] = [{}, {}];
+  for (const { group, name, spec } of methodsOf(windowContract)) {
+    const rule = (ANSWER_RULES as Table<Rule<unknown>>)[group]?.[name];
+    const whole = (full as Table<unknown>)[group]?.[name] as never;
+    const guarded = rule && ("result" in spec ? guardCall(rule, whole) : guardStream(rule, whole));
+    const method = guarded ?? (narrowed as Table<unknown>)[group]?.[name];
+    if (!method) continue;
+    contract[group] = { ...contract[group], [name]: spec };
+    api[group] = { ...api[group], [name]: method };
+  }
+  return { contract, api: api as Api<Contract> };
+}

@@ -1,0 +1,30 @@
+import { OvviError } from "../../protocol/errors.ts";
+import type { Drafts } from "../../store/drafts.ts";
+import type { WindowApi } from "../api/contract.ts";
+import type { Shown } from "./shown.ts";
+
+type DraftsApi = Pick<WindowApi["drafts"], "keep" | "read" | "drop">;
+
+/**
+ * The drafts of what is open. An item can end while the person types, so a device may also go on with a draft that it
+ * has had, and may begin one that takes no other's place.
+ */
+export function answerDrafts(full: DraftsApi, drafts: Drafts, shown: Shown): DraftsApi {
+  const had = new Set<string>();
+  return {
+    keep({ key, title, meta }, signal, pieces) {
+      if (!shown.holdsDraft(key) && !had.has(key) && (!shown.draft(key) || drafts.read(key)))
+        throw new OvviError("declined", "this device keeps drafts only for what waits for an answer");
+      had.add(key);
+      return full.keep({ key, title, meta }, signal, pieces);
+    },
+    async *read({ key }, signal) {
+      if (!shown.holdsDraft(key)) return;
+      had.add(key);
+      yield* full.read({ key }, signal);
+    },
+    async drop({ key }) {
+      if (shown.holdsDraft(key) || had.has(key)) await full.drop({ key });
+    },
+  };
+}

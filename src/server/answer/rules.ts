@@ -1,0 +1,53 @@
+import { argOf, machineOf, PLAN, scopeOf } from "../../comments/scope.ts";
+import type { WindowApi } from "../api/contract.ts";
+import { type Claim, isBelow, type Shown } from "./shown.ts";
+
+/** Gives what the call rests on, or nothing if no item could show it. */
+export type Rule<Params> = (params: Params, shown: Shown) => Claim | undefined | Promise<Claim | undefined>;
+
+type Rules = {
+  [Group in keyof WindowApi]?: {
+    [Name in keyof WindowApi[Group]]?: WindowApi[Group][Name] extends (
+      params: infer Params,
+      ...rest: never[]
+    ) => unknown
+      ? Rule<Params>
+      : never;
+  };
+};
+
+const byItem: Rule<{ id: string }> = ({ id }) => ({ item: id });
+const byScope: Rule<{ scope: string }> = ({ scope }) => ({ scope });
+const byFile: Rule<{ machine: string; path: string }> = (file, shown) => shown.file(file);
+
+/** An answer uses up only its own draft. */
+const byItemAndDraft: Rule<{ id: string; draft?: string }> = ({ id, draft }, shown) =>
+  draft === undefined || Bun.deepEquals(shown.draft(draft), { item: id }) ? { item: id } : undefined;
+
+/**
+ * The window's methods that a device of the scope `answer` has too, each for as long as its claim holds. A method that is
+ * added to the window is not offered to such a device until it has a rule here.
+ */
+export const ANSWER_RULES: Rules = {
+  pending: { answer: byItemAndDraft, attachment: byItem },
+  edit: { read: byItem, finish: byItemAndDraft },
+  ports: { openOffered: byItem },
+  uploads: { send: ({ to }) => ("at" in to ? undefined : to) },
+  review: {
+    show: byItem,
+    follow: byScope,
+    earlier: byScope,
+    // Sending a comment reads its file.
+    put: ({ scope, comment: { path } }) => (path === PLAN || isBelow(argOf(scope), path) ? { scope } : undefined),
+    remove: byScope,
+    // The card is read, and kept for the next round to show.
+    send: ({ scope, card, answers }) =>
+      answers && (!card || scopeOf(machineOf(scope), card.kind, card.arg) === scope) ? { scope } : undefined,
+  },
+  git: {
+    follow: ({ at }, shown) => shown.card(at),
+    text: ({ at, path }, shown) => shown.changedFile(at, path),
+  },
+  files: { check: byFile, read: byFile, list: byFile, watch: byFile },
+  grants: { hold: byFile },
+};
