@@ -82,6 +82,12 @@ export class Notifier {
     return via;
   }
 
+  /** Whether a push can bring the person to an item while no window is open. */
+  leadsToPhone(): boolean {
+    const { notifications, push, window } = this.context.config();
+    return notifications && push !== undefined && window.origin !== undefined;
+  }
+
   /** Takes back what has been said on a topic, as far as that can be done, because it is over. */
   withdraw(topic: string): void {
     const { notices, inbox } = this.context;

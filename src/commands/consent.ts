@@ -6,8 +6,9 @@ import type { CommandContext } from "./context.ts";
 export const NO_WINDOW = "no window is open; the person opens one with `ovvi window`";
 
 /** After a restart, the windows take a moment to come back. */
-export function needWindow({ view, request }: CommandContext, why: string): void {
-  if (view.windows.count === 0 && !request.resumed) throw new OvviError("failed", `${why}, and ${NO_WINDOW}`);
+export function needWindow({ view, notifier, request }: CommandContext, why: string): void {
+  if (view.windows.count === 0 && !request.resumed && !notifier.leadsToPhone())
+    throw new OvviError("failed", `${why}, and ${NO_WINDOW}`);
 }
 
 /** A request from a sandbox must not start programs outside it unasked. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { InProcess } from "../support/in-process.ts";
+import { pushServer } from "../support/push-server.ts";
 import { fields, requestOf, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
@@ -46,6 +47,16 @@ describe("a question", () => {
 
 describe("a consent", () => {
   const reload = (home: InProcess) => home.call(["plugins", "reload"], CONFINED);
+
+  test.concurrent("waits with no window open, if a push leads a phone to it", async () => {
+    await using home = await InProcess.start();
+    const phone = pushServer(home);
+    const window = '[window]\nport = 20001\norigin = "https://box.example"';
+    home.write(".config/ovvi/config.toml", `${window}\n[push]\nurl = "${phone.url}"\n`);
+    const asked = reload(home);
+    home.services.pending.answer((await home.item()).id, true);
+    expect(await asked).toMatchObject({ code: 0 });
+  });
 
   test.concurrent("notifies though the window is hidden, waits as long as a question, and takes only a click", async () => {
     await using home = await InProcess.start();

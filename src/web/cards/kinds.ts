@@ -11,6 +11,8 @@ interface PageKind {
   load: LoadComponent;
   /** Its component stays when the card's argument changes. */
   followsArg?: boolean;
+  /** The listener serves all that it needs to a device of the scope `answer`. */
+  onAnswerDevices?: boolean;
 }
 
 const PAGE_KINDS: Record<BuiltInKindId, PageKind> = {
@@ -21,10 +23,12 @@ const PAGE_KINDS: Record<BuiltInKindId, PageKind> = {
   explorer: {
     icon: ICON_STROKES.file,
     load: async () => (await import("./explorer/explorer.tsx")).Explorer,
+    onAnswerDevices: true,
   },
   git: {
     icon: "M8 2.5v6M5 5.5h6M5 12.5h6",
     load: async () => (await import("./git/git.tsx")).Git,
+    onAnswerDevices: true,
   },
 };
 

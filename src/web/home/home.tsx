@@ -80,6 +80,8 @@ function List(): VNode {
 }
 
 function Welcome(): VNode {
+  if (!usePage().world.isFull.value)
+    return <EmptyState title="Nothing waits for you">Questions, permissions and reviews will appear here.</EmptyState>;
   return (
     <EmptyState title="Nothing waits for you">
       <p>Your agents are listed here, with what each one needs from you. To connect them, run:</p>

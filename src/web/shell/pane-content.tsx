@@ -6,9 +6,6 @@ import { usePage } from "../state/page.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
 
-/** The cards that a device which can only answer is served. */
-const ANSWER_KINDS = ["explorer", "git"];
-
 const loadTerminal: LoadComponent = async () => (await import("../terminal/terminal.tsx")).Terminal;
 const loadChat: LoadComponent = async () => (await import("../chat/chat.tsx")).Chat;
 
@@ -36,7 +33,7 @@ export function PaneContent(props: PaneContentProps): VNode | null {
     };
   }, [load, loaded]);
 
-  if (!world.isFull.value && !ANSWER_KINDS.includes(kind)) {
+  if (!world.isFull.value && !pageKind(kind).onAnswerDevices) {
     return (
       <EmptyState title="This card needs a device with the full scope">
         You can still give your verdict here.
