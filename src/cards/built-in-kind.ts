@@ -1,4 +1,5 @@
 import type { Forwards } from "../forward/forwards.ts";
+import type { WindowOrigin } from "../forward/window-origin.ts";
 import type { Machine } from "../machine/machine.ts";
 import { VERSION } from "../protocol/release.ts";
 import type { GroupApi, MethodGroup } from "../rpc/contract.ts";
@@ -10,6 +11,8 @@ import type { CardKind, PathContext } from "./kind.ts";
 export interface KindApiContext {
   store: Store;
   forwards: Forwards;
+  /** The one that the page came by. */
+  origin: WindowOrigin;
   machineAt(at: PaneRef): Machine;
   /** Throws unless the pane shows a card of this kind. Any process can write a label, so `arg` is as yet unchecked. */
   cardAt(at: PaneRef): { arg: string; from: PathContext };

@@ -95,7 +95,11 @@ async function listen(
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
     machines: machinesApi(remotes, store.machines),
-    window: { invite: () => port.invite(), forget: () => port.forget() },
+    window: {
+      invite: () => port.invite(),
+      forget: () => port.forget(),
+      probe: (_params, signal) => port.probe(signal),
+    },
     devices: { invite: (terms) => port.invite(terms) },
     questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
     events: journalEvents(store.journal),

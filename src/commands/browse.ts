@@ -20,7 +20,8 @@ export const browse = defineCommand({
     const named = machine.remote ? portsNamedBy(url) : [];
     if (named.length > MAX_PORTS) throw new OvviError("bad_argument", `the address names over ${MAX_PORTS} ports`);
     for (const port of named) await ports.check(machine, port);
-    const answer = await askPerson("browse", { site: url.origin, ports: named }, { attachment: url.href });
+    const offer = { site: url.origin, ports: named, ...(portsNamedBy(url).length > 0 && { loopback: true }) };
+    const answer = await askPerson("browse", offer, { attachment: url.href });
     return { url: url.href, opened: answer === "opened" };
   },
   text: () => "",

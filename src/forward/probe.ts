@@ -5,7 +5,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Forward } from "./forward.ts";
 import { refusesFraming } from "./framing.ts";
 import { loopbackOf } from "./loopback.ts";
-import type { WindowOrigin } from "./window-origin.ts";
+import { isElsewhere, type WindowOrigin } from "./window-origin.ts";
 
 const DEADLINE_MS = 5000;
 const MAX_REDIRECTS = 10;
@@ -15,6 +15,10 @@ export type ProbeResult =
   | { state: "framed"; cookies?: boolean }
   | { state: "unapproved"; origin: string }
   | { state: "unframable" }
+  /** It is on a machine's localhost, and the page that would frame it is on another device. */
+  | { state: "elsewhere" }
+  /** It is plain http, and the page that would frame it is https. */
+  | { state: "insecure" }
   | { state: "silent" }
   | { state: "moved"; to: string }
   | { state: "unreachable"; cause: string };
@@ -40,6 +44,7 @@ export async function probe(
       const through = forward?.serves(url) ? forward : undefined;
       if (!through && loopbackOf(url)) return { state: "moved", to: url.href };
       if (!permits(url)) return { state: "unapproved", origin: url.origin };
+      if (isElsewhere(window) && url.protocol === "http:") return { state: "insecure" };
       if (through && !(await through.listens())) return { state: "silent" };
       const ask = (method: string): Promise<Reply> =>
         through ? askMachine(through, method, url, limit) : askSite(method, url, limit);

@@ -21,7 +21,7 @@ test("browse waits for a click, and neither stores nor announces more of the add
   await using home = await InProcess.start();
   const browsing = home.call(["browse", "http://0.0.0.0:8888/lab?token=secret"]);
   const { id, payload } = await home.item();
-  expect(payload).toEqual({ site: "http://localhost:8888", ports: [] });
+  expect(payload).toEqual({ site: "http://localhost:8888", ports: [], loopback: true });
   expect(home.services.pending.attachment(id)).toBe("http://localhost:8888/lab?token=secret");
   expect(() => home.services.pending.answerByVerb(id, "opened")).toThrow("takes a click");
   home.services.pending.answer(id, "opened");

@@ -85,3 +85,13 @@ test("another encoding and a file over 64 KiB are refused by name", () => {
   expect(parse("#".repeat(65_536)).notifications).toBe(true);
   expect(() => parse("#".repeat(65_537))).toThrow("larger than 64 KiB");
 });
+
+test("window.origin is kept as a browser writes it, and is https with no path", () => {
+  const originOf = (text: string) => parse(`[window]\norigin = '${text}'`).window.origin;
+  expect(originOf("HTTPS://Box.Example:443/")).toBe("https://box.example");
+  expect(originOf("https://[::1]:8443")).toBe("https://[::1]:8443");
+  for (const text of ["", "box.example", "http://box.example", "wss://box.example"])
+    expect(() => originOf(text)).toThrow("line 2: window.origin should begin with https://");
+  for (const rest of ["", "/a", "a/ovvi", "a/?", "a#", "me@a", "*.a", "a;b", "a b", "a:0", "a:65536", "a\\b"])
+    expect(() => originOf(`https://${rest}`)).toThrow("line 2: window.origin should be a name");
+});

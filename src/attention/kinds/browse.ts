@@ -7,6 +7,8 @@ const Offer = v.object({
   site: v.string(),
   /** Those that the click forwards to the asking machine. */
   ports: v.array(v.number()),
+  /** The address is on localhost, or leads back there, so it works only in a browser on the listener's computer. */
+  loopback: v.optional(v.boolean()),
 });
 
 /** An address for a tab of the person's browser. */

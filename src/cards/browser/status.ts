@@ -1,6 +1,7 @@
 import { ECHO_PATH } from "../../forward/forwards.ts";
-import { loadsUnasked, realAddress } from "../../forward/loopback.ts";
+import { loadsUnasked, loopbackOf, realAddress } from "../../forward/loopback.ts";
 import { type ProbeResult, probe } from "../../forward/probe.ts";
+import { isElsewhere } from "../../forward/window-origin.ts";
 import type { KindApiContext } from "../built-in-kind.ts";
 
 const RECHECK_MS = 500;
@@ -22,12 +23,13 @@ export type WebStatus = ProbeResult & {
 export type BrowserStatus = WebStatus | { state: "file"; path: string; suffix: string };
 
 export async function* watchPage(
-  { store: { approvals }, forwards }: KindApiContext,
+  { store: { approvals }, forwards, origin }: KindApiContext,
   machine: string,
   url: URL,
   framed: boolean,
   signal: AbortSignal,
 ): AsyncGenerator<WebStatus> {
+  if (isElsewhere(origin) && loopbackOf(url)) return yield { state: "elsewhere", address: url.href };
   const forward = forwards.hold(machine, url, signal);
   const permits = (url: URL): boolean => loadsUnasked(url) || approvals.has(machine, url.origin);
   let probed: ProbeResult | undefined = framed ? { state: "framed" } : undefined;
@@ -39,7 +41,7 @@ export async function* watchPage(
       probed?.state === "unapproved" ? !approvals.has(machine, probed.origin) : probed?.state !== "silent";
     if (!probed || !settled || !permitted || misses !== forward?.misses) {
       misses = forward?.misses;
-      probed = await probe(url, { forward, permits, window: forwards.origin }, signal);
+      probed = await probe(url, { forward, permits, window: origin }, signal);
     }
     const status: WebStatus = {
       ...probed,

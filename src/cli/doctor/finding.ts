@@ -11,6 +11,8 @@ export type Step =
   | "link"
   | "versions"
   | "config"
+  | "origin"
+  | "push"
   | "clipboard"
   | "notifier";
 

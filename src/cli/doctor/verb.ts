@@ -2,7 +2,10 @@ import { homeFolder, hostName } from "../../client/host.ts";
 import { findOrigin, missingPaneError } from "../../client/origin.ts";
 import { readPresence } from "../../client/presence.ts";
 import { print, STDOUT } from "../../client/stdio.ts";
-import { stateFolder } from "../../config/folders.ts";
+import { ConfigFile } from "../../config/file.ts";
+import { configPath, stateFolder } from "../../config/folders.ts";
+import type { Config } from "../../config/schema.ts";
+import type { ControlApi } from "../../listener/control/contract.ts";
 import { connectControl } from "../../listener/control/socket.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
@@ -16,6 +19,8 @@ import { checkShim, checkStore } from "./files.ts";
 import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 import { checkHerdr, checkMailbox } from "./here.ts";
 import { explainSilence, judgeCheckup, judgeLink } from "./listener.ts";
+import { checkOrigin } from "./origin.ts";
+import { checkPush, sendTestPush } from "./push.ts";
 import { checkSetups } from "./setups.ts";
 
 const OFFER = "\nTo send a test notification too, run `ovvi doctor --notify`.\n";
@@ -82,7 +87,20 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   if (machines) yield* machines.map(judgeLink);
   else if (!reply.remote) yield skip("link", unreached);
   yield* judgeCheckup(reply, herdr.status !== "skip");
+  if (control && !reply.remote && reply.config_fault === null) yield* checkPhone(control, notify, env);
   if (notify) yield await sendTestNotification(pane, env);
+}
+
+/** Only on the listener's computer, since a machine is told no address. */
+async function* checkPhone(control: ControlApi, notify: boolean, env: Environment): AsyncGenerator<Finding> {
+  let config: Config;
+  try {
+    config = new ConfigFile(configPath(env), () => {}).current();
+  } catch (error) {
+    return yield skip("origin", messageOf(error));
+  }
+  yield* await checkOrigin(config.window, control);
+  if (config.push) yield await (notify ? sendTestPush : checkPush)(config.push);
 }
 
 function report(steps: readonly Finding[]): string {

@@ -30,6 +30,10 @@ const Connecting = v.union([
 ]);
 export type Connecting = v.InferOutput<typeof Connecting>;
 
+/** A path on the window's port, and the secret that this listener alone answers there. */
+const Probe = v.object({ port: v.number(), path: v.string(), proof: v.string() });
+export type Probe = v.InferOutput<typeof Probe>;
+
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
@@ -51,6 +55,8 @@ export const controlContract = {
     /** Opens the port, and gives an address that pairs one browser. */
     invite: call(NoParams, v.object({ url: v.string(), port: v.number() })),
     forget: call(NoParams, NoResult),
+    /** Gives one probe, which works until the stream is ended. */
+    probe: stream(NoParams, Probe),
   },
   devices: {
     /** Apart from `window.invite`, because an older listener would drop the scope and pair the device in full. */

@@ -22,6 +22,7 @@ function contextFor(id: string, context: OpenServerContext): KindApiContext {
   return {
     store: context.store,
     forwards: context.forwards,
+    origin: context.origin,
     machineAt: (at) => targetAt(context, at).session.machine,
     cardAt(at) {
       const target = targetAt(context, at);

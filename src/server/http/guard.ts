@@ -18,7 +18,8 @@ export class Refusal extends Error {
 
 /** Another Host is a rebound name. */
 export function checkHost({ headers }: IncomingMessage, { url }: WindowOrigin): void {
-  if (headers.host !== url.host) throw new Refusal(403, `the Host must be ${url.host}`);
+  if (headers.host !== url.host)
+    throw new Refusal(403, `the Host must be ${url.host}, or that of window.origin in the config`);
 }
 
 /** Another Origin is another page. A browser sends none with a plain GET. */

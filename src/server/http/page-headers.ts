@@ -1,7 +1,8 @@
 import { ECHO_PATH } from "../../forward/forwards.ts";
-import { forwardHost, type WindowOrigin } from "../../forward/window-origin.ts";
+import { forwardHost, isElsewhere, type WindowOrigin } from "../../forward/window-origin.ts";
 
 export function pageHeaders(origin: WindowOrigin): Record<string, string> {
+  const echo = isElsewhere(origin) ? "" : ` http://${forwardHost(origin, "*")}${ECHO_PATH}`;
   const policy = [
     "default-src 'none'",
     "script-src 'self'",
@@ -12,7 +13,7 @@ export function pageHeaders(origin: WindowOrigin): Record<string, string> {
     // The few glyphs that maths needs are inside the style sheet.
     "font-src data:",
     "frame-src http: https: blob:",
-    `connect-src 'self' ${origin.url.origin.replace(/^http/, "ws")} http://${forwardHost(origin, "*")}${ECHO_PATH}`,
+    `connect-src 'self' ${origin.url.origin.replace(/^http/, "ws")}${echo}`,
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

@@ -1,5 +1,7 @@
+import { onAbort } from "../../async/abort.ts";
 import { Semaphore } from "../../async/semaphore.ts";
 import { loopbackOrigin } from "../../forward/window-origin.ts";
+import type { Probe } from "../../listener/control/contract.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { ServerContext } from "../context.ts";
@@ -33,6 +35,15 @@ export class WindowPort {
     const { url, port } = (await this.open(true)).origin;
     setTimeout(() => this.pairing.isWanted() || void this.close(), CODE_LIFETIME_MS + 1000).unref();
     return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
+  }
+
+  /** Keeps the port open for `doctor`, until `signal` aborts. */
+  async *probe(signal: AbortSignal): AsyncGenerator<Probe> {
+    const { origin, probes } = this.server ?? (await this.open(false));
+    const probe = { port: origin.port, ...probes.hold(signal) };
+    onAbort(signal, () => probes.any() || this.pairing.isWanted() || void this.close());
+    yield probe;
+    await new Promise<void>((resolve) => onAbort(signal, resolve));
   }
 
   async forget(): Promise<void> {

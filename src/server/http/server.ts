@@ -18,6 +18,7 @@ import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
+import { Probes } from "./probes.ts";
 import type { Site } from "./site.ts";
 import { socketChannel } from "./socket.ts";
 import { Strangers } from "./strangers.ts";
@@ -28,6 +29,7 @@ const MAX_WINDOWS = 32;
 
 export interface WindowServer {
   origin: WindowOrigin;
+  probes: Probes;
   /** Tells each page that it is no longer paired, which it could not learn once the port is closed. */
   unpair(): void;
   close(): void;
@@ -42,6 +44,7 @@ export async function serveWindow(
   const forwards = openForwards(origin, context);
   const forwardSite = new ForwardSite(forwards, context.ports);
   const entrances = new Entrances(origin, () => context.config().window.origin);
+  const probes = new Probes((request) => entrances.of(request).origin);
   const journal = refusalJournal(context.record);
   const strangers = new Strangers();
   const sockets = new WebSocketServer({
@@ -57,7 +60,7 @@ export async function serveWindow(
   }
 
   function siteOf(request: IncomingMessage, { grants, uploadGrants }: Entrance): Site | undefined {
-    return [forwardSite, grants, uploadGrants].find((site) => site.claims(request));
+    return [forwardSite, grants, uploadGrants, probes].find((site) => site.claims(request));
   }
 
   function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): void {
@@ -141,6 +144,7 @@ export async function serveWindow(
   await once(server.listen(origin.port, LOOPBACK_ADDRESS), "listening");
   return {
     origin,
+    probes,
     unpair() {
       for (const socket of sockets.clients) socket.close(UNPAIRED);
     },

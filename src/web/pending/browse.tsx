@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { usePage } from "../state/page.ts";
 import { ConsentButton } from "../ui/consent-button.tsx";
+import { OnlyAtListener } from "../ui/only-at-listener.tsx";
 import { ClickRequest } from "./click-request.tsx";
 import type { PendingProps } from "./props.ts";
 import { useAttachment } from "./use-attachment.ts";
 
 export function BrowseItem({ item: { id, payload, source, machine }, answer }: PendingProps<"browse">): VNode {
-  const { link, attempt } = usePage();
+  const { link, world, attempt } = usePage();
   const address = useAttachment(id);
+  const outOfReach = world.elsewhere.value && (payload.loopback || payload.ports.length > 0);
 
   async function open(address: string): Promise<void> {
     // The tab stays empty until the ports lead to the machine. Before that, another server could answer on them.
@@ -29,7 +31,12 @@ export function BrowseItem({ item: { id, payload, source, machine }, answer }: P
   }
 
   const button = (label: string, act: typeof open): VNode => (
-    <ConsentButton label={label} plain={act === copy} disabled={!address} onClick={() => attempt(act(address ?? ""))} />
+    <ConsentButton
+      label={label}
+      plain={act === copy}
+      disabled={!address || outOfReach}
+      onClick={() => attempt(act(address ?? ""))}
+    />
   );
   const agree = (
     <>
@@ -44,7 +51,8 @@ export function BrowseItem({ item: { id, payload, source, machine }, answer }: P
         <strong>{payload.site}</strong>
         {address?.slice(payload.site.length)}
       </pre>
-      {payload.ports.length > 0 && (
+      {outOfReach && <OnlyAtListener />}
+      {!outOfReach && payload.ports.length > 0 && (
         <p>
           <strong>{payload.ports.map((port) => `localhost:${port}`).join(", ")}</strong> will lead to {machine} for 10
           minutes.

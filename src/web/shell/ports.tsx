@@ -16,14 +16,15 @@ export function Ports({ machine }: { machine: string }): VNode | null {
 }
 
 function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
-  const { link, attempt } = usePage();
+  const { link, world, attempt } = usePage();
   const address = `localhost:${port}`;
+  const elsewhere = world.elsewhere.value;
   const stop = state === "stopped" ? "Forget" : "Stop";
   return (
     <li class={state}>
       <div class="row">
         <Icon name="switch" />
-        {state === "open" ? (
+        {state === "open" && !elsewhere ? (
           <a class="name" href={`http://${address}`} target="_blank" rel="noreferrer" title="Open in a tab">
             {address}
           </a>
@@ -40,6 +41,7 @@ function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
           {stop}
         </button>
       </div>
+      {state === "open" && elsewhere && <p>Opens only on the listener's computer</p>}
       {until && <p>Until {new Date(until).toLocaleTimeString([], { timeStyle: "short" })}</p>}
       {state === "stopped" && <p>Stopped, and still approved</p>}
       {state === "blocked" && (

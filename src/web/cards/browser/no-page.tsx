@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { WebStatus } from "../../../cards/browser/status.ts";
 import type { MachineView } from "../../../server/api/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
+import { OnlyAtListener } from "../../ui/only-at-listener.tsx";
 
 export function openTab(address: string): void {
   open(address, "_blank", "noopener,noreferrer");
@@ -45,6 +46,19 @@ export function NoPage({ status, machine, tabAddress, approve, go }: Props): VNo
       return (
         <EmptyState title={`${host} refuses to be framed`}>
           <p>It can be shown only in a tab of its own.</p>
+          {tab}
+        </EmptyState>
+      );
+    case "elsewhere":
+      return (
+        <EmptyState title={`${host} cannot be shown on this device`}>
+          <OnlyAtListener />
+        </EmptyState>
+      );
+    case "insecure":
+      return (
+        <EmptyState title={`${host} uses plain http`}>
+          <p>A browser does not show such a page inside this https one.</p>
           {tab}
         </EmptyState>
       );
