@@ -162,17 +162,18 @@ describe.concurrent("doctor with a remote machine", () => {
     await using laptop = new Home();
     const [host, other] = [await viaHost(laptop), await viaHost(laptop)];
     const herdr = await host.herdr();
-    laptop.config(`releases_url = "http://127.0.0.1/SECRET"
+    using ntfy = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => Response.json({ success: true }) });
+    laptop.config(`releases_url = "${ntfy.url}SECRET"
 [[clipboard]]
 run = ["${laptop.program("SECRET/paste", "")}", "SECRET"]
 env = { KEY = "SECRET" }
 [push]
-url = "http://127.0.0.1/SECRET"
+url = "${ntfy.url}SECRET"
 token = "SECRET"`);
     await laptop.serve();
     await laptop.ovvi(["machine", "add", "SECRET", "--via", other.via]);
     await laptop.ovvi(["machine", "add", "box", "--via", host.via]);
-    expect(await doctor(laptop)).toMatchObject({ code: 0, link: found("ok", "box is connected") });
+    expect(await doctor(laptop)).toMatchObject({ code: 0, link: found("ok", "box is connected"), push: found("ok") });
     expect(await doctor(host, herdr.inPane())).toMatchObject({
       code: 0,
       herdr: found("ok"),

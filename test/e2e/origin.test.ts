@@ -41,7 +41,9 @@ test("the window is served at window.origin, by Host and Origin alone, for as lo
   expect((await fetch(granted)).status).toBe(404);
 
   home.config('[window]\norigin = "https://other.example"');
-  expect([await check("box.example", proxied), await check("other.example", "https://other.example")]).toEqual([403, 200]);
+  expect([await check("box.example", proxied), await check("other.example", "https://other.example")]).toEqual([
+    403, 200,
+  ]);
   await until(() => phone.socket.readyState === WebSocket.CLOSED, "the old origin's socket to close");
   expect(desk.socket.readyState).toBe(WebSocket.OPEN);
 });
@@ -78,10 +80,14 @@ test("doctor asks the push server about the topic, sends nothing and shows no se
     port: 0,
     fetch({ method, url, headers }) {
       asked.push(`${method} ${new URL(url).pathname}`);
-      return headers.get("Authorization") === "Bearer right" ? Response.json({ success: true }) : new Response("", { status: 401 });
+      return headers.get("Authorization") === "Bearer right"
+        ? Response.json({ success: true })
+        : new Response("", { status: 401 });
     },
   });
-  const findings = await Promise.all(["right", "wrong"].map((token) => checkPush({ url: `${server.url}secret`, token })));
+  const findings = await Promise.all(
+    ["right", "wrong"].map((token) => checkPush({ url: `${server.url}secret`, token })),
+  );
   expect(findings.map(({ status }) => status)).toEqual(["ok", "fail"]);
   expect(asked).toEqual(["GET /secret/auth", "GET /secret/auth"]);
   expect(JSON.stringify(findings)).not.toMatch(/secret|right|wrong/);

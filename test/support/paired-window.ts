@@ -17,6 +17,8 @@ import { until } from "./wait.ts";
 export interface Pass {
   port: number;
   credential: string;
+  /** The `window.origin` that it comes by, as a proxy would pass it on. */
+  origin?: string;
 }
 
 /** A pane of the listener's own machine and default session, unless `where` says otherwise. */
@@ -91,7 +93,7 @@ export class PairedWindow {
   static async connect(pass: Pass, state: Partial<WindowState> = {}) {
     const host = `127.0.0.1:${pass.port}`;
     const socket = new WebSocket(`ws://${host}/rpc`, ["ovvi.1", pass.credential], {
-      headers: { Origin: `http://${host}` },
+      headers: pass.origin ? { Origin: pass.origin, Host: new URL(pass.origin).host } : { Origin: `http://${host}` },
     });
     await once(socket, "open");
     const viewer = new PairedWindow(pass, socket, state);

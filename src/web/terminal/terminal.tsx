@@ -76,7 +76,11 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     );
     forwardWheel(terminal, element, target);
     offerButtons(terminal, target);
-    const pointedLink = followLinks(terminal, () => world.elsewhere.value || world.machine(at.machine)?.remote !== false, openLink);
+    const pointedLink = followLinks(
+      terminal,
+      () => world.elsewhere.value || world.machine(at.machine)?.remote !== false,
+      openLink,
+    );
     // Neither a drag that selects text nor a click on a link is a wish to type.
     element.addEventListener("click", () => {
       terminal.focus();
