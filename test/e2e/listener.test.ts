@@ -67,8 +67,9 @@ describe.concurrent("a listener", () => {
     const listener = await home.serve();
     expect(home.list(PRESENCE)[0]).toStartWith(`${hostname()}.`);
     const sessions = [{ name: "desk", shown: [] }];
+    const told = { listener: home.list(PRESENCE)[0].split(".").at(-1), waiting: 0, waiting_here: 0 };
     expect(presences(home)).toEqual([
-      { protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, agent_events: true, sessions },
+      { protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, agent_events: true, sessions, ...told },
     ]);
     expect(await listener.stop(signal)).toBe(0);
     expect(home.list(PRESENCE)).toEqual([]);

@@ -12,7 +12,6 @@ import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";
 import { LINK_TROUBLES } from "./link-trouble.tsx";
-import { OtherListeners } from "./other-listeners.tsx";
 import { Palette } from "./palette.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
@@ -43,7 +42,6 @@ export function App(): VNode {
           </div>
         )}
         <Stage />
-        <OtherListeners />
       </main>
       {panel.value === "inbox" && <InboxPanel />}
       {panel.value === "palette" && <Palette />}

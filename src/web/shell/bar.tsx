@@ -3,6 +3,7 @@ import { type Panel, usePage } from "../state/page.ts";
 import { FullOnly } from "../ui/full-only.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
+import { OtherListeners } from "./other-listeners.tsx";
 import { useUnsent } from "./unsent.tsx";
 
 export function Bar(): VNode {
@@ -34,6 +35,7 @@ export function Bar(): VNode {
             {selection.home.value ? "Home" : trail.filter(Boolean).join(" › ")}
           </span>
         </h1>
+        <OtherListeners />
         <FullOnly>
           <button
             type="button"

@@ -1,29 +1,34 @@
 import type { VNode } from "preact";
 import { usePage } from "../state/page.ts";
 
-/** A machine's word is not trusted, so the link shows the very address that it opens. */
-export function OtherListeners(): VNode {
-  const { world } = usePage();
+/** A machine's word is not trusted, so each link shows the whole address that it opens. */
+export function OtherListeners(): VNode | null {
+  const others = usePage().world.otherListeners.value;
+  if (others.length === 0) return null;
+  const total = others.reduce((sum, { waiting }) => sum + waiting, 0);
+  const where = others.length > 1 ? "other listeners" : others[0]?.name || "another listener";
   return (
-    <div class="other-listeners" role="status">
-      {world.otherListeners.value.map(({ id, name, origin, waiting, machine }) => (
-        <p key={`${id} ${origin}`}>
-          <strong>
-            {waiting === 1 ? "1 request waits" : `${waiting} requests wait`} on{" "}
-            {name ? <bdi>{name}</bdi> : "another listener"}
-          </strong>
-          <span>seen on {machine}</span>
-          {origin ? (
-            <a href={origin} target="_blank" rel="noopener noreferrer">
-              {origin}
-            </a>
-          ) : (
-            <span>
-              Run <code>ovvi window</code> where that listener runs.
-            </span>
-          )}
-        </p>
-      ))}
-    </div>
+    <>
+      <button type="button" class="other-listeners-button" popovertarget="other-listeners">
+        {total} waiting on <bdi>{where}</bdi>
+      </button>
+      <div id="other-listeners" popover="auto">
+        {others.map(({ id, name, origin, waiting, machine }) => (
+          <p key={`${id} ${origin}`}>
+            The machine {machine} says that {waiting === 1 ? "1 request waits" : `${waiting} requests wait`} on{" "}
+            <bdi>{name ? `the listener ${name}` : "another listener"}</bdi>.{" "}
+            {origin ? (
+              <a href={origin} target="_blank" rel="noopener noreferrer">
+                {origin}
+              </a>
+            ) : (
+              <>
+                Run <code>ovvi window</code> where that listener runs.
+              </>
+            )}
+          </p>
+        ))}
+      </div>
+    </>
   );
 }
