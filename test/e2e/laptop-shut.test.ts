@@ -4,7 +4,7 @@ import { startCaddy } from "../support/caddy.ts";
 import { OVVI } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
 import { testIf } from "../support/needs.ts";
-import { PairedWindow } from "../support/paired-window.ts";
+import { invite, PairedWindow } from "../support/paired-window.ts";
 import { pushServer } from "../support/push-server.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
@@ -22,7 +22,7 @@ test("while the laptop sleeps, a push leads to the question and a tap answers it
   box.config(`name = "devbox"\n${phone.setting}${caddy.settings}`);
   await laptop.add("box", box.via);
   await box.serve();
-  await page.goto((await box.ovvi(["window", "--device", "phone", "--json"])).json.url);
+  await page.goto(`${caddy.origin}/#code=${(await invite(box, { device: "phone" })).code}`);
   await page.locator(".app").waitFor();
   await page.goto("about:blank");
 
