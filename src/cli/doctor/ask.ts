@@ -53,17 +53,21 @@ export async function checkSandbox(home: string): Promise<Finding> {
 
 const Notified = v.object({ notified: v.boolean(), via: v.array(v.string()) });
 
-export async function sendTestNotification(pane: string | undefined, env: Environment): Promise<Finding> {
+export async function sendTestNotification(
+  pane: string | undefined,
+  env: Environment,
+): Promise<{ finding: Finding; pushed?: boolean }> {
   const argv = ["notify", "--json", "A test from ovvi doctor"];
   const fix = "see `ovvi log` and the listener's output on your computer";
   try {
     const { code, stdout } = await new Call({ cwd: "/", argv, pane }, env).answer();
-    if (code !== 0) return fail("notification", JSON.parse(stdout).error.message, fix);
+    if (code !== 0) return { finding: fail("notification", JSON.parse(stdout).error.message, fix) };
     const { notified, via } = v.parse(Notified, JSON.parse(stdout));
-    return notified
+    const finding = notified
       ? ok("notification", `a test went by ${via.join(", ")}; if you saw none, check "do not disturb"`)
       : fail("notification", "a test reached only the inbox", fix);
+    return { finding, pushed: via.includes("push") };
   } catch (error) {
-    return fail("notification", asOvviError(error).message, fix);
+    return { finding: fail("notification", asOvviError(error).message, fix) };
   }
 }

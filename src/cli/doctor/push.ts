@@ -21,7 +21,12 @@ export async function checkPush({ url, token }: Push): Promise<Finding> {
   if (!response) return fail("push", `${host} cannot be reached`, `check the network, or ${FIX}`);
   const { status } = response;
   if (status === 401) return fail("push", `${host} refuses ${token ? "push.token" : "a push with no token"}`, FIX);
-  if (status === 403) return warn("push", `${host} does not let ovvi read the topic, and may not let it write`, TRY);
+  if (status === 403)
+    return warn(
+      "push",
+      `${host} does not let ovvi read the topic${token ? "" : " with no push.token"}, and may not let it write`,
+      TRY,
+    );
   if (status >= 500) return fail("push", `${host} answers with status ${status}`, "see that server's log");
   const reply = await response.text().catch(() => "");
   if (/"success":\s*true/.test(reply)) return ok("push", `${host} answers, and admits ovvi to the topic`);

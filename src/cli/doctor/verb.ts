@@ -72,7 +72,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   if (reply instanceof OvviError) return yield* explainSilence(reply, control !== undefined, home, env);
   if (reply === "plain") {
     yield ok("listener", "it answers, with protocol 1");
-    if (notify) yield await sendTestNotification(pane, env);
+    if (notify) yield (await sendTestNotification(pane, env)).finding;
     const fix = "try `ovvi notify test` and `echo test | ovvi copy` yourself";
     return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
   }
@@ -87,12 +87,17 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   if (machines) yield* machines.map(judgeLink);
   else if (!reply.remote) yield skip("link", unreached);
   yield* judgeCheckup(reply, herdr.status !== "skip");
-  if (control && !reply.remote && reply.config_fault === null) yield* checkPhone(control, notify, env);
-  if (notify) yield await sendTestNotification(pane, env);
+  const test = notify ? await sendTestNotification(pane, env) : undefined;
+  if (control && !reply.remote && reply.config_fault === null) yield* checkPhone(control, test, env);
+  if (test) yield test.finding;
 }
 
 /** Only on the listener's computer, since a machine is told no address. */
-async function* checkPhone(control: ControlApi, notify: boolean, env: Environment): AsyncGenerator<Finding> {
+async function* checkPhone(
+  control: ControlApi,
+  test: { pushed?: boolean } | undefined,
+  env: Environment,
+): AsyncGenerator<Finding> {
   let config: Config;
   try {
     config = new ConfigFile(configPath(env), () => {}).current();
@@ -100,7 +105,8 @@ async function* checkPhone(control: ControlApi, notify: boolean, env: Environmen
     return yield skip("origin", messageOf(error));
   }
   yield* await checkOrigin(config.window, control);
-  if (config.push) yield await (notify ? sendTestPush : checkPush)(config.push);
+  if (test?.pushed) yield ok("push", "the push server took the test notification");
+  else if (config.push) yield await (test ? sendTestPush : checkPush)(config.push);
 }
 
 function report(steps: readonly Finding[]): string {
