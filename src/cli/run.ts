@@ -12,6 +12,7 @@ import { defineVerb, type Verb } from "./verb.ts";
 const VERBS: Record<VerbName, () => Promise<Verb>> = {
   serve: async () => (await import("./serve.ts")).serve,
   window: async () => (await import("./window.ts")).window,
+  device: async () => (await import("./device.ts")).device,
   machine: async () => (await import("./machine/verbs.ts")).machine,
   service: async () => (await import("./service/verbs.ts")).service,
   install: async () => (await import("./install/verb.ts")).install,

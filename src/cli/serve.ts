@@ -2,6 +2,7 @@ import { pause } from "../async/abort.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import type { Desktop } from "../desktop/desktop.ts";
+import { deviceChanges } from "../listener/control/devices.ts";
 import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
 import { serveControl } from "../listener/control/socket.ts";
@@ -100,7 +101,7 @@ async function listen(
       forget: () => port.forget(),
       probe: (_params, signal) => port.probe(signal),
     },
-    devices: { invite: (terms) => port.invite(terms) },
+    devices: { ...deviceChanges(store.devices), invite: (terms) => port.inviteDevice(terms) },
     questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
     events: journalEvents(store.journal),
   });

@@ -9,7 +9,7 @@ import { replaceFile } from "../machine/local/replace.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { checkDeviceName } from "../store/devices.ts";
+import { checkDeviceName, SCOPES, type Scope } from "../store/devices.ts";
 import { Store } from "../store/store.ts";
 import { adviceIfRemote, pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -31,6 +31,9 @@ export const window = defineVerb({
   },
   async run({ print: onlyPrint, device, scope, forget, json }, env) {
     if (onlyPrint && forget) throw new OvviError("usage", "give --print or --forget, not both");
+    if (device !== undefined && forget)
+      throw new OvviError("usage", "give --device or --forget, not both; `ovvi device revoke` unpairs one device");
+    const terms = termsOf(device, scope);
     const control = await connectControl(stateFolder(env));
     if (forget) {
       pointToListener("window --forget", env);
@@ -45,12 +48,14 @@ export const window = defineVerb({
         adviceIfRemote("window", env) ?? "no listener is running; start one with `ovvi serve --desk --window`",
       );
     }
-    const invitation = await (device === undefined
-      ? control.window.invite({})
-      : control.devices.invite({ name: checkDeviceName(device), scope: scope === "full" ? "full" : "answer" }));
+    if (terms) {
+      await (await import("./device-invitation.ts")).inviteDevice(control, terms.name, terms.scope, json);
+      return 0;
+    }
+    const invitation = await control.window.invite({});
     const config = new ConfigFile(configPath(env), () => {});
     const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
-    const failure = onlyPrint || device !== undefined ? "" : await openWindow(invitation, desktop, env);
+    const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
     const opened = failure === undefined;
     if (json) print(STDOUT, jsonLine(opened ? { opened, port: invitation.port } : { opened, ...invitation }));
     else if (opened)
@@ -59,6 +64,15 @@ export const window = defineVerb({
     return 0;
   },
 });
+
+function termsOf(device?: string, scopeWord?: string): { name: string; scope: Scope } | undefined {
+  if (device === undefined && scopeWord === undefined) return undefined;
+  if (device === undefined) throw new OvviError("usage", "--scope needs --device <name>");
+  if (device.startsWith("--")) throw new OvviError("usage", "--device needs a name");
+  const scope = SCOPES.find((each) => each === (scopeWord ?? "answer"));
+  if (!scope) throw new OvviError("usage", `--scope is ${SCOPES.join(" or ")}`);
+  return { name: checkDeviceName(device), scope };
+}
 
 /** Gives the reason when it could not. The address goes through a private file, as any user can read a command line. */
 export async function openWindow({ url }: Invitation, desktop: Desktop, env: Environment): Promise<string | undefined> {

@@ -2,6 +2,7 @@
 export const LOCAL_VERBS = [
   "serve",
   "window",
+  "device",
   "machine",
   "service",
   "install",

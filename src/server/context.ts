@@ -9,6 +9,7 @@ import type { Store } from "../store/store.ts";
 import type { Grants } from "./grants/grants.ts";
 import type { UploadGrants } from "./grants/upload-grants.ts";
 import type { Assets } from "./http/assets.ts";
+import type { Pairing } from "./http/pairing.ts";
 
 /** What the window needs from the rest of the listener. */
 export interface ServerContext extends Services {
@@ -22,6 +23,7 @@ export interface ServerContext extends Services {
 /** And what there is only while the port is open. */
 export interface OpenServerContext extends ServerContext {
   assets: Assets;
+  pairing: Pairing;
   /** The one that this page came by. */
   origin: WindowOrigin;
   grants: Grants;

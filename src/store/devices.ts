@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { Changes } from "../async/changes.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { oneLine } from "../protocol/text.ts";
 
 /** A browser that lost its storage leaves its credential here, so the longest unused make way. */
 const MAX_DEVICES = 100;
@@ -45,6 +46,13 @@ export class Devices {
     this.changes.announce();
   }
 
+  /** Gives a device another credential and scope, so that the old credential is void. */
+  pairAnew(id: number, hash: string, name: string, scope: Scope, time: string): void {
+    const update = "UPDATE devices SET hash = ?, name = ?, scope = ?, paired = ? WHERE id = ?";
+    this.database.run(update, [hash, name, scope, time, id]);
+    this.changes.announce();
+  }
+
   withHash(hash: string): Device | undefined {
     const query = this.database.query<Device, [string]>("SELECT id, name, scope FROM devices WHERE hash = ?");
     return query.get(hash) ?? undefined;
@@ -60,7 +68,8 @@ export class Devices {
   find(word: string): DeviceRecord {
     const found = this.all().filter(({ id, name }) => `${id}` === word || name.toLowerCase() === word.toLowerCase());
     const [device, other] = found;
-    if (!device) throw new OvviError("bad_argument", `there is no device ${word}; \`ovvi device list\` shows them`);
+    if (!device)
+      throw new OvviError("bad_argument", `there is no device ${oneLine(word)}; \`ovvi device list\` shows them`);
     if (!other) return device;
     const ids = found.map(({ id }) => id).join(", ");
     throw new OvviError("bad_argument", `${found.length} devices are named ${word}; give one of their ids: ${ids}`);

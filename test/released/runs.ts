@@ -1,7 +1,7 @@
 import { inPieces } from "../../src/rpc/flow.ts";
 import { manifestOf, writeFiles } from "../plugins/packages.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
-import { PairedWindow, paneAt } from "../support/paired-window.ts";
+import { PairedWindow, pair, paneAt } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
 import { fakeLaunchctl, fakeSystemctl } from "../support/supervisors.ts";
 import { until } from "../support/wait.ts";
@@ -59,6 +59,11 @@ async function withNoWindow({ home, add, ovvi, run }: Scene) {
   await run("doctor");
   await run("window, to print", "--print");
   await run("window");
+  await run("window, for a device", "--device", "phone");
+  await pair(home, { device: "tablet" });
+  await run("device list");
+  await run("device rename", "tablet", "slate");
+  await run("device revoke", "slate");
   for (const standIn of [fakeSystemctl, fakeLaunchctl]) standIn(home);
   await run("service status");
   await add("hook", home.ovvi(["hook", "claude"], { stdin: '{"hook_event_name":"Stop"}' }));

@@ -23,6 +23,14 @@ const MachineEntry = v.object({
 });
 export type MachineEntry = v.InferOutput<typeof MachineEntry>;
 
+const DeviceEntry = v.object({
+  id: v.number(),
+  name: v.string(),
+  scope: v.picklist(SCOPES),
+  paired: text,
+  last_used: text,
+});
+
 /** An upload's progress, if there is one, and last the machine. */
 const Connecting = v.union([
   v.object({ progress: v.object({ sent: v.number(), size: v.number() }) }),
@@ -64,6 +72,8 @@ export const controlContract = {
       v.object({ name: v.string(), scope: v.picklist(SCOPES) }),
       v.object({ url: v.string(), port: v.number() }),
     ),
+    rename: call(v.object({ device: v.string(), name: v.string() }), DeviceEntry),
+    revoke: call(v.object({ device: v.string() }), DeviceEntry),
   },
   questions: {
     /** A null `text` dismisses it. */

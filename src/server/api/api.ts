@@ -5,6 +5,7 @@ import { cardKindsApi } from "./card-kinds.ts";
 import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
+import { devicesApi } from "./devices.ts";
 import { draftsApi } from "./drafts.ts";
 import { editApi } from "./edit.ts";
 import { explorerApi } from "./explorer.ts";
@@ -21,13 +22,14 @@ import { watchWorld } from "./world.ts";
 const TERMINALS_PER_WINDOW = 64;
 
 /** What one page's socket is served. */
-export function windowApi(context: OpenServerContext, build: string, _device: Device): WindowApi {
+export function windowApi(context: OpenServerContext, build: string, device: Device): WindowApi {
   const { view, remotes, store } = context;
   let terminals = 0;
   return {
     ...cardsApi(context),
     ...pendingApi(context),
     ...draftsApi(context),
+    ...devicesApi(context, device),
     ...editApi(context),
     ...portsApi(context),
     ...reviewApi(context),

@@ -8,6 +8,7 @@ import type { WindowEvent, WindowState } from "../../view/windows.ts";
 import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
+import { devicesContract } from "./devices.ts";
 import { draftsContract } from "./drafts.ts";
 import { editContract } from "./edit.ts";
 import { explorerContract } from "./explorer.ts";
@@ -44,6 +45,7 @@ export const windowContract = {
   ...cardsContract,
   ...pendingContract,
   ...draftsContract,
+  ...devicesContract,
   ...editContract,
   ...portsContract,
   ...reviewContract,

@@ -47,8 +47,9 @@ export class Pairing {
     }
     const credential = secret();
     const name = terms.name ?? known?.name ?? browserName(userAgent);
-    this.devices.add(hashOf(credential), name, terms.scope, new Date(this.now()).toISOString());
-    if (known) this.devices.remove(known.id);
+    const time = new Date(this.now()).toISOString();
+    if (known) this.devices.pairAnew(known.id, hashOf(credential), name, terms.scope, time);
+    else this.devices.add(hashOf(credential), name, terms.scope, time);
     return credential;
   }
 
@@ -68,8 +69,8 @@ export class Pairing {
   }
 
   private expire(): void {
-    const paired = this.devices.all().map(({ id }) => id);
+    const issuers = this.devices.all().flatMap(({ id, scope }) => (scope === "full" ? id : []));
     for (const [hash, { expiry, issuer }] of this.codes)
-      if (expiry <= this.now() || (issuer !== undefined && !paired.includes(issuer))) this.codes.delete(hash);
+      if (expiry <= this.now() || (issuer !== undefined && !issuers.includes(issuer))) this.codes.delete(hash);
   }
 }

@@ -23,6 +23,8 @@ export class WindowPort {
     private readonly context: ServerContext,
   ) {
     this.pairing = new Pairing(store.devices, Date.now);
+    // Later, so that the last device's socket has been told why it closes.
+    store.devices.changes.listen(() => queueMicrotask(() => this.closeIfUnwanted()), new AbortController().signal);
   }
 
   /** Lets the windows that were paired before a restart come back. */
@@ -33,7 +35,7 @@ export class WindowPort {
   /** An address that pairs one browser. */
   async invite(terms?: Terms): Promise<{ url: string; port: number }> {
     const { url, port } = (await this.open(true)).origin;
-    setTimeout(() => this.pairing.isWanted() || void this.close(), CODE_LIFETIME_MS + 1000).unref();
+    setTimeout(() => this.closeIfUnwanted(), CODE_LIFETIME_MS + 1000).unref();
     return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
   }
 
@@ -41,14 +43,19 @@ export class WindowPort {
   async *probe(signal: AbortSignal): AsyncGenerator<Probe> {
     const { origin, probes } = this.server ?? (await this.open(false));
     const probe = { port: origin.port, ...probes.hold(signal) };
-    onAbort(signal, () => probes.any() || this.pairing.isWanted() || void this.close());
+    onAbort(signal, () => this.closeIfUnwanted());
     yield probe;
     await new Promise<void>((resolve) => onAbort(signal, resolve));
   }
 
+  /** As `invite`, but at `window.origin` if that is set. */
+  async inviteDevice(terms: Terms): Promise<{ url: string; port: number }> {
+    const { url, port } = await this.invite(terms);
+    return { url: new URL(`/${new URL(url).hash}`, this.context.config().window.origin ?? url).href, port };
+  }
+
   async forget(): Promise<void> {
     this.pairing.forget();
-    this.server?.unpair();
     await this.close();
   }
 
@@ -57,6 +64,10 @@ export class WindowPort {
       this.server?.close();
       this.server = undefined;
     });
+  }
+
+  private closeIfUnwanted(): void {
+    if (!this.server?.probes.any() && !this.pairing.isWanted()) void this.close();
   }
 
   /** Only a new invitation may move to another port, because a paired page knows just the one. */

@@ -13,6 +13,8 @@ import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
 import { assetReply } from "./asset-reply.ts";
 import { Assets } from "./assets.ts";
+import { CodeGuard } from "./code-guard.ts";
+import { deviceChannel } from "./device-socket.ts";
 import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
@@ -20,18 +22,14 @@ import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import { Probes } from "./probes.ts";
 import type { Site } from "./site.ts";
-import { socketChannel } from "./socket.ts";
 import { Strangers } from "./strangers.ts";
 
 const SUBPROTOCOL = "ovvi.1";
-const UNPAIRED = 4401;
 const MAX_WINDOWS = 32;
 
 export interface WindowServer {
   origin: WindowOrigin;
   probes: Probes;
-  /** Tells each page that it is no longer paired, which it could not learn once the port is closed. */
-  unpair(): void;
   close(): void;
 }
 
@@ -46,6 +44,7 @@ export async function serveWindow(
   const entrances = new Entrances(origin, () => context.config().window.origin);
   const probes = new Probes((request) => entrances.of(request).origin);
   const journal = refusalJournal(context.record);
+  const codes = new CodeGuard(pairing, context.record);
   const strangers = new Strangers();
   const sockets = new WebSocketServer({
     noServer: true,
@@ -73,9 +72,7 @@ export async function serveWindow(
     const asset = assetReply(assets, request, isElsewhere(origin));
     if (asset) response.writeHead(200, { ...pageHeaders(origin), ...asset.headers }).end(asset.body);
     else if (method === "POST" && url === "/pair") {
-      const bought = pairing.trade(String(headers["ovvi-code"]), credential, headers["user-agent"]);
-      if (!bought) throw new Refusal(401, "the code is used, expired or wrong; run `ovvi window`");
-      reply("text/plain", bought);
+      reply("text/plain", codes.trade(request, credential, origin));
     } else if (method === "POST" && url === "/check") {
       // A page cannot see why its socket was refused.
       checkCredential(credential);
@@ -85,7 +82,7 @@ export async function serveWindow(
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, entrance: Entrance): void {
     checkAddress(request, entrance.origin);
-    const served = { ...context, ...entrance, assets, forwards };
+    const served = { ...context, ...entrance, assets, forwards, pairing };
     if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
     // The list of subprotocols is the one header of a WebSocket that a page can set.
     const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
@@ -98,7 +95,7 @@ export async function serveWindow(
       const full = windowApi(served, assets.build, device);
       const { contract, api } =
         device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served);
-      serveChannel(socketChannel(opened), contract, api).catch((error: unknown) => {
+      serveChannel(deviceChannel(opened, device, context.store.devices), contract, api).catch((error: unknown) => {
         // The error for a bad frame quotes it, and a frame can hold what the person typed.
         const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
         journal(request, `a window lost its socket: ${cause}`);
@@ -145,9 +142,6 @@ export async function serveWindow(
   return {
     origin,
     probes,
-    unpair() {
-      for (const socket of sockets.clients) socket.close(UNPAIRED);
-    },
     close() {
       for (const socket of sockets.clients) if (socket.readyState === socket.OPEN) socket.terminate();
       entrances.close();

@@ -20,5 +20,12 @@ export function socketChannel(socket: WebSocket, beatMs = BEAT_MS): Channel {
     clearInterval(beat);
     lines.end();
   });
-  return { lines, send: (line) => socket.send(line), close: () => socket.close() };
+  return {
+    lines,
+    send: (line) => socket.send(line),
+    close() {
+      lines.end();
+      socket.close();
+    },
+  };
 }

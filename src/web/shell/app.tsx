@@ -1,5 +1,6 @@
 import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { DevicesOnDemand } from "../devices/on-demand.tsx";
 import { OpenEdit } from "../edit/open-edit.tsx";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { isRefusal } from "../state/link.ts";
@@ -24,7 +25,7 @@ export function App(): VNode {
   const state = link.state.value;
 
   const trouble = state !== "open" ? LINK_TROUBLES[state] : link.stalled.value ? LINK_TROUBLES.stalled : undefined;
-  if (!world.ready.value || (isRefusal(state) && !screen.hasUnsaved())) {
+  if (!world.ready.value || link.revoked.value || (isRefusal(state) && !screen.hasUnsaved())) {
     const { title, advice } = trouble ?? LINK_TROUBLES.starting;
     return <StartScreen title={title}>{advice}</StartScreen>;
   }
@@ -46,6 +47,7 @@ export function App(): VNode {
       {panel.value === "inbox" && <InboxPanel />}
       {panel.value === "palette" && <Palette />}
       {panel.value === "plugins" && <PluginsPage />}
+      {panel.value === "devices" && <DevicesOnDemand />}
       {editing.value && <OpenEdit key={editing.value} id={editing.value} />}
       <Corner />
       <UploadTray />

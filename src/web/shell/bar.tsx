@@ -50,6 +50,16 @@ export function Bar(): VNode {
           <button
             type="button"
             class="icon-button"
+            aria-label="Devices"
+            aria-expanded={panel.value === "devices"}
+            title="Devices"
+            onClick={toggle("devices")}
+          >
+            <Icon name="phone" />
+          </button>
+          <button
+            type="button"
+            class="icon-button"
             aria-label="Plugins"
             aria-expanded={panel.value === "plugins"}
             title="Plugins"

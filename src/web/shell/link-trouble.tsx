@@ -1,10 +1,21 @@
 import type { VNode } from "preact";
+import { PasteAddress } from "../devices/paste-address.tsx";
 import type { ListenerLinkState } from "../state/link.ts";
 
 const PAIR_AGAIN = (
   <p>
     Run <code>ovvi window</code> where the listener runs, to get a new address.
   </p>
+);
+
+const PAIR = (
+  <>
+    <p>
+      Run <code>ovvi window{location.protocol === "https:" && " --device <name>"}</code> where the listener runs, to get
+      a new address.
+    </p>
+    <PasteAddress />
+  </>
 );
 
 /** Why the page has no listener, and what to do about it. */
@@ -25,6 +36,10 @@ export const LINK_TROUBLES: Record<Exclude<ListenerLinkState, "open"> | "stalled
       advice: <p>What you see may be out of date. If this goes on, restart the listener.</p>,
     },
     foreign: { title: "Another program has the window's port", advice: PAIR_AGAIN },
-    unpaired: { title: "This browser is not paired", advice: PAIR_AGAIN },
-    spent: { title: "This address has been used, or has expired", advice: PAIR_AGAIN },
+    unpaired: { title: "This browser is not paired", advice: PAIR },
+    spent: { title: "This address has been used, or has expired", advice: PAIR },
+    limited: {
+      title: "Too many wrong codes have been tried",
+      advice: <p>This page tries your address again by itself.</p>,
+    },
   };

@@ -24,6 +24,7 @@ export class DraftKeeper {
   readonly hasUnsent = signal(false);
   /** Changes that the listener has not yet confirmed. Null drops a draft. */
   private readonly unsent = new Map<string, { heading: DraftHeading; text: string } | null>();
+  private forgotten = false;
   private readonly changes = new Changes();
 
   constructor(
@@ -38,7 +39,7 @@ export class DraftKeeper {
     localStorage.removeItem(LEFT_KEY);
     addEventListener(
       "pagehide",
-      () => this.unsent.size > 0 && localStorage.setItem(LEFT_KEY, JSON.stringify([...this.unsent])),
+      () => !this.forgotten && this.unsent.size > 0 && localStorage.setItem(LEFT_KEY, JSON.stringify([...this.unsent])),
     );
     link.whileOpen((signal) => this.send(signal));
   }
@@ -51,6 +52,12 @@ export class DraftKeeper {
   drop(key: string): void {
     this.unsent.set(key, null);
     this.changes.announce();
+  }
+
+  /** Stops anything more from being left in this browser's storage. */
+  forget(): void {
+    this.forgotten = true;
+    this.unsent.clear();
   }
 
   async read(key: string): Promise<Draft | undefined> {

@@ -6,11 +6,12 @@ import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { forgetCredential, pair, storedCredential, whyRefused } from "./credential.ts";
+import { clearStorage, codeInAddress, pair, storedCredential, whyRefused } from "./credential.ts";
 
 const [PING_MS, STALLED_MS] = [2000, 3000];
-/** The listener closes a socket with this code when it unpairs the browser. */
-const UNPAIRED = 4401;
+/** The listener closes a socket with these codes when the device is revoked, or is given another scope. */
+const [REVOKED, PAIRED_ANEW] = [4401, 4409];
+const PAIRING_WAIT_MS = 5000;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 2000];
 
 type Methods = {
@@ -26,11 +27,11 @@ export type Item<Name extends keyof Methods> =
   ReturnType<Method<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
 /** `spent` is `unpaired`, after a code that the listener refused. With `foreign`, something else answers at its port. */
-export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent";
+export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent" | "limited";
 
 /** Whether this page is known not to be let in. */
 export function isRefusal(state: ListenerLinkState): boolean {
-  return ["foreign", "unpaired", "spent"].includes(state);
+  return ["foreign", "unpaired", "spent", "limited"].includes(state);
 }
 
 /** The page's connection to its listener. It comes back by itself. */
@@ -38,12 +39,17 @@ export class ListenerLink {
   readonly state = signal<ListenerLinkState>("starting");
   /** The connection is open, and the listener has stopped answering on it. */
   readonly stalled = signal(false);
+  /** The pairing that this page began with has ended. It shows nothing more, and a new pairing loads it afresh. */
+  readonly revoked = signal(false);
+  /** The credential of the last connection that opened. */
+  private accepted?: string;
   private readonly nudges = new Changes();
   private caller?: Caller;
 
   constructor() {
     // A new code, or another tab that has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
+    addEventListener("hashchange", () => codeInAddress() && this.caller?.close("the page is pairing again"));
     void this.keep();
     this.whileOpen((signal) => this.ping(signal));
   }
@@ -101,33 +107,61 @@ export class ListenerLink {
     const backoff = new Backoff(SHORTEST_WAIT_MS, LONGEST_WAIT_MS);
     for (;;) {
       const code = await pair().catch(() => "unanswered");
-      const opened = storedCredential() !== "" && (await this.connect());
+      const credential = storedCredential();
+      if (credential && (this.revoked.value || credential !== (this.accepted ?? credential))) {
+        this.revoked.value = true;
+        return location.reload();
+      }
+      const opened = credential !== "" && (await this.connect(credential));
       if (opened) backoff.reset();
       const found = code === "unanswered" || (opened && storedCredential()) ? "gone" : await whyRefused();
       const spent = found === "unpaired" && (code === "refused" || this.state.value === "spent");
-      this.state.value = spent ? "spent" : found;
+      if (found === "unpaired" && (credential || this.accepted)) this.clearPage(credential);
+      const limited = found === "unpaired" && code === "limited";
+      this.state.value = limited ? "limited" : spent ? "spent" : found;
       // Each refusal is journalled, and another program must not be handed the credential again and again.
-      await this.nudges.next(undefined, found === "gone" ? backoff.next() : undefined);
+      await this.nudges.next(undefined, found === "gone" ? backoff.next() : limited ? PAIRING_WAIT_MS : undefined);
     }
   }
 
+  private clearPage(refused: string): void {
+    clearStorage(refused);
+    if (this.revoked.value) return;
+    this.revoked.value = true;
+    // Cards note their places as they close.
+    addEventListener("pagehide", () => clearStorage(refused));
+    // Only a reload empties the page's memory too. The port may have closed, and a browser's error page would say less.
+    if (this.accepted)
+      fetch("/").then(
+        ({ ok }) => ok && location.reload(),
+        () => {},
+      );
+  }
+
   /** Resolves when the connection ends, to whether it ever opened. */
-  private async connect(): Promise<boolean> {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, ["ovvi.1", storedCredential()]);
+  private async connect(credential: string): Promise<boolean> {
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, ["ovvi.1", credential]);
     const lines = new Queue<string>();
     const opened = Promise.withResolvers<boolean>();
     socket.onopen = () => opened.resolve(true);
     socket.onmessage = ({ data }) => lines.push(data);
     socket.onclose = ({ code }) => {
-      if (code === UNPAIRED) forgetCredential();
+      if (code === REVOKED) this.clearPage(credential);
+      if (code === PAIRED_ANEW) this.revoked.value = true;
       lines.end();
       opened.resolve(false);
     };
     if (!(await opened.promise)) return false;
+    this.accepted = credential;
     this.caller = new Caller({ lines, send: (line) => socket.send(line), close: () => socket.close() });
     this.state.value = "open";
     await this.caller.closed;
     this.caller = undefined;
+    if (this.revoked.value && storedCredential() === credential) {
+      // The tab that paired has yet to store the new credential.
+      this.state.value = "unpaired";
+      await this.nudges.next(undefined, PAIRING_WAIT_MS);
+    }
     return true;
   }
 }

@@ -19,7 +19,7 @@ import { isPane, paneKey, WorldState } from "./world.ts";
 
 const TOAST_MS = 5000;
 
-export type Panel = "inbox" | "palette" | "plugins" | "sidebar";
+export type Panel = "devices" | "inbox" | "palette" | "plugins" | "sidebar";
 
 /** All the state of one window. */
 export interface Page {
@@ -107,12 +107,14 @@ export function createPage(): Page {
   });
   link.whileOpen((signal) => reportWindowState(page, signal));
 
+  link.revoked.subscribe((revoked) => revoked && drafts.forget());
   link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
   effect(() => {
     if (!browserState.visible.value || !browserState.active.value) return;
     for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
   });
-  const wouldLoseWork = (): boolean => screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending();
+  const wouldLoseWork = (): boolean =>
+    !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
   const outdated = watchBuild(world);
   effect(() => void (outdated.value && !wouldLoseWork() && location.reload()));
   followItemLinks(page, outdated);

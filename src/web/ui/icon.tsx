@@ -19,6 +19,7 @@ export const ICON_STROKES = {
   keyboard: "M1.5 4h13v8h-13zM4.5 6.8h.01M8 6.8h.01M11.5 6.8h.01M5.5 9.5h5",
   laptop: "M3.5 4h9v6.5h-9zM1.5 12.5h13",
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
+  phone: "M4.5 1.8h7v12.4h-7zM7.2 12h1.6",
   plugin: "M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6",
   reload: "M13 8a5 5 0 11-1.6-3.7M12 1.8v3H9",
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5L14 14",

@@ -1,0 +1,20 @@
+import type { Devices } from "../../store/devices.ts";
+import type { ControlApi } from "./contract.ts";
+
+export type DeviceChanges = Omit<ControlApi["devices"], "invite">;
+
+/** What `ovvi device` does, in the listener or, when none runs, in its own process. */
+export function deviceChanges(devices: Devices): DeviceChanges {
+  return {
+    async rename({ device, name }) {
+      const { id } = devices.find(device);
+      devices.rename(id, name);
+      return devices.find(String(id));
+    },
+    async revoke({ device }) {
+      const found = devices.find(device);
+      devices.remove(found.id);
+      return found;
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { checkDeviceName, type Device, type DeviceRecord, SCOPES } from "../../store/devices.ts";
+import type { OpenServerContext } from "../context.ts";
+import { CODE_LIFETIME_MS } from "../http/pairing.ts";
+
+/** `own` is the device that asks. */
+export type DeviceView = DeviceRecord & { own: boolean };
+
+export interface DeviceInvitation {
+  url: string;
+  /** Whether the address is at `window.origin`, where another device can reach it. */
+  reachable: boolean;
+  lifetimeMs: number;
+}
+
+export const devicesContract = {
+  devices: {
+    /** All of them, and again after each change. */
+    watch: stream(NoParams, typeOnly<DeviceView[]>()),
+    invite: call(v.object({ name: v.string(), scope: v.picklist(SCOPES) }), typeOnly<DeviceInvitation>()),
+    rename: call(v.object({ id: v.number(), name: v.string() }), NoResult),
+    revoke: call(v.object({ id: v.number() }), NoResult),
+  },
+};
+
+export function devicesApi(context: OpenServerContext, asker: Device): Api<typeof devicesContract> {
+  const { devices } = context.store;
+  return {
+    devices: {
+      async *watch(_params, signal) {
+        for await (const _ of devices.changes.follow(signal))
+          yield devices.all().map((device) => ({ ...device, own: device.id === asker.id }));
+      },
+      async invite({ name, scope }) {
+        const code = context.pairing.issue({ name: checkDeviceName(name), scope }, asker.id);
+        const { origin } = context.config().window;
+        const url = `${new URL(origin ?? context.origin.url).origin}/#code=${code}`;
+        return { url, reachable: origin !== undefined, lifetimeMs: CODE_LIFETIME_MS };
+      },
+      rename: async ({ id, name }) => devices.rename(id, name),
+      revoke: async ({ id }) => devices.remove(id),
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { DeviceView } from "../../server/api/devices.ts";
+import type { Scope } from "../../store/devices.ts";
+import { usePage } from "../state/page.ts";
+
+export const SCOPE_WORDS: Record<Scope, string> = { answer: "Answer only", full: "Full access" };
+
+function lastUse({ own, last_used }: DeviceView): string {
+  if (own) return "this browser";
+  if (!last_used) return "last use unknown";
+  return `last used ${new Date(last_used).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
+}
+
+export function DeviceRow({ device }: { device: DeviceView }): VNode {
+  const { link, attempt } = usePage();
+  const { id, name, scope, own } = device;
+  const [step, setStep] = useState<"rename" | "revoke">();
+  const [newName, setNewName] = useState(name);
+  const form = useRef<HTMLFormElement>(null);
+  const hasBegun = useRef(false);
+  useLayoutEffect(() => {
+    hasBegun.current ||= step !== undefined;
+    if (hasBegun.current) form.current?.querySelector<HTMLElement>("input, button[type=button]")?.focus();
+    form.current?.querySelector("input")?.select();
+  }, [step]);
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    const done =
+      step === "rename" ? link.call("devices.rename", { id, name: newName }) : link.call("devices.revoke", { id });
+    attempt(done.then(() => setStep(undefined)));
+  }
+
+  return (
+    <li>
+      <form ref={form} aria-label={name} onSubmit={submit}>
+        {step === "rename" ? (
+          <input
+            aria-label="New name"
+            required
+            value={newName}
+            onInput={(event) => setNewName(event.currentTarget.value)}
+          />
+        ) : (
+          <div>
+            <strong>{name}</strong>
+            <p>
+              {SCOPE_WORDS[scope]} · {lastUse(device)}
+            </p>
+          </div>
+        )}
+        {step === "revoke" && (
+          <p class="warning">{own ? "This window" : "Its page"} will be cleared, until you pair it again.</p>
+        )}
+        {step ? (
+          <div key="confirm" class="actions">
+            <button type="submit" class="button primary">
+              {step === "rename" ? "Save" : "Revoke now"}
+            </button>
+            <button type="button" class="button" onClick={() => setStep(undefined)}>
+              Cancel
+            </button>
+          </div>
+        ) : (
+          <div key="choose" class="actions">
+            <button
+              type="button"
+              class="button"
+              onClick={() => {
+                setNewName(name);
+                setStep("rename");
+              }}
+            >
+              Rename
+            </button>
+            <button type="button" class="button" onClick={() => setStep("revoke")}>
+              Revoke
+            </button>
+          </div>
+        )}
+      </form>
+    </li>
+  );
+}

@@ -1,0 +1,11 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { usePage } from "../state/page.ts";
+
+/** Fetches the Devices page when it is opened, since it brings the QR encoder. */
+export function DevicesOnDemand(): VNode | null {
+  const { attempt } = usePage();
+  const [loaded, setLoaded] = useState<typeof import("./devices.tsx")>();
+  useEffect(() => attempt(import("./devices.tsx").then(setLoaded)), []);
+  return loaded ? <loaded.DevicesPage /> : null;
+}

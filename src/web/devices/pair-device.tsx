@@ -1,0 +1,89 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { DeviceInvitation, DeviceView } from "../../server/api/devices.ts";
+import type { Scope } from "../../store/devices.ts";
+import { usePage } from "../state/page.ts";
+import { Segments } from "../ui/segments.tsx";
+import { SCOPE_WORDS } from "./device-row.tsx";
+import { QrCode } from "./qr-code.tsx";
+
+const POWERS: Record<Scope, string> = {
+  answer: "It can read and answer what waits for you, and so allow an agent's commands.",
+  full: "It can do all that this window can, and so type into every terminal.",
+};
+
+export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
+  const { link, attempt, toast } = usePage();
+  const [name, setName] = useState("Phone");
+  const [scope, setScope] = useState<Scope>("answer");
+  const [invitation, setInvitation] = useState<DeviceInvitation & { pairedBefore: string }>();
+  const paired = devices.flatMap((each) => (each.name === name.trim() ? `${each.id} ${each.paired}` : [])).join();
+
+  function end(words: string): void {
+    setInvitation(undefined);
+    toast(words);
+  }
+  useEffect(() => {
+    if (!invitation) return;
+    const timer = setTimeout(() => end("The pairing address has expired."), invitation.lifetimeMs);
+    return () => clearTimeout(timer);
+  }, [invitation]);
+  useEffect(() => {
+    const known = invitation?.pairedBefore.split(",");
+    if (known && paired.split(",").some((each) => each && !known.includes(each))) end(`${name} is paired.`);
+  }, [paired]);
+
+  function invite(event: Event): void {
+    event.preventDefault();
+    attempt(
+      link.call("devices.invite", { name, scope }).then((made) => setInvitation({ ...made, pairedBefore: paired })),
+    );
+  }
+
+  if (invitation) {
+    const { url, reachable } = invitation;
+    return (
+      <section class="pairing" aria-label="Pairing address">
+        <h3>Pair {name}</h3>
+        {reachable ? (
+          <QrCode text={url} />
+        ) : (
+          <p class="warning">
+            A phone cannot reach this address. Put an https proxy in front of the window, and name it as{" "}
+            <code>window.origin</code> in the config.
+          </p>
+        )}
+        <input aria-label="Address" readOnly value={url} onFocus={(event) => event.currentTarget.select()} />
+        <p>It pairs one browser, within 5 minutes.</p>
+        <div class="actions">
+          <button
+            type="button"
+            class="button"
+            onClick={() => attempt(navigator.clipboard.writeText(url).then(() => toast("Copied.")))}
+          >
+            Copy the address
+          </button>
+          <button type="button" class="button" onClick={() => setInvitation(undefined)}>
+            Hide
+          </button>
+        </div>
+      </section>
+    );
+  }
+  return (
+    <form class="pairing" onSubmit={invite}>
+      <h3>A new device</h3>
+      <input
+        aria-label="The device's name"
+        required
+        value={name}
+        onInput={(event) => setName(event.currentTarget.value)}
+      />
+      <Segments label="Scope" choices={SCOPE_WORDS} value={scope} choose={setScope} />
+      <p>{POWERS[scope]}</p>
+      <button type="submit" class="button primary">
+        Pair a device
+      </button>
+    </form>
+  );
+}
