@@ -207,4 +207,5 @@ testWithChromium("questions show as text in every window, take no focus, and one
   await home.ovvi(["window", "--forget"]);
   await one.getByText("This browser is not paired").waitFor();
   expect(await one.locator("body").innerText()).not.toMatch(/Secret|Because/);
+  expect(await one.evaluate("Object.keys(localStorage)")).toEqual([]);
 });

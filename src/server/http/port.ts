@@ -17,6 +17,8 @@ export class WindowPort {
   private readonly pairing: Pairing;
   private readonly lock = new Semaphore(1);
   private server?: WindowServer;
+  /** Invitations that have no code yet. A move to another port unpairs every device first. */
+  private inviting = 0;
 
   constructor(
     private readonly store: Store,
@@ -34,9 +36,14 @@ export class WindowPort {
 
   /** An address that pairs one browser. */
   async invite(terms?: Terms): Promise<{ url: string; port: number }> {
-    const { url, port } = (await this.open(true)).origin;
-    setTimeout(() => this.closeIfUnwanted(), CODE_LIFETIME_MS + 1000).unref();
-    return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
+    this.inviting++;
+    try {
+      const { url, port } = (await this.open(true)).origin;
+      setTimeout(() => this.closeIfUnwanted(), CODE_LIFETIME_MS + 1000).unref();
+      return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
+    } finally {
+      this.inviting--;
+    }
   }
 
   /** Keeps the port open for `doctor`, until `signal` aborts. */
@@ -67,7 +74,7 @@ export class WindowPort {
   }
 
   private closeIfUnwanted(): void {
-    if (!this.server?.probes.any() && !this.pairing.isWanted()) void this.close();
+    if (this.inviting === 0 && !this.server?.probes.any() && !this.pairing.isWanted()) void this.close();
   }
 
   /** Only a new invitation may move to another port, because a paired page knows just the one. */
