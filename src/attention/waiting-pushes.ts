@@ -44,7 +44,7 @@ export class WaitingPushes {
   private pushed: Set<string>;
   /** What was there to be seen when the person last left a window, and when that was. */
   private left = { keys: new Set<string>(), at: 0 };
-  /** For each share, the time from which it may push again. */
+  /** For each share, the time from which it may push again, by a clock that is never set back. */
   private readonly freeAt = new Map<string, number>();
   private readonly backoff: Backoff;
   private failing = false;
@@ -97,8 +97,9 @@ export class WaitingPushes {
     for (const [share, all] of Map.groupBy(due, ({ note }) => shareOf(note))) {
       for (const batch of all.length > SINGLY ? [all] : all.map((one) => [one])) {
         const { push: settings, notifications, window } = config();
-        const freeAt = Math.max(this.freeAt.get(share) ?? 0, Date.now() - (BURST - 1) * this.times.spacing);
-        if (!settings || !notifications || windows.inUse() || signal.aborted || freeAt > Date.now()) break;
+        const now = performance.now();
+        const freeAt = Math.max(this.freeAt.get(share) ?? -Infinity, now - (BURST - 1) * this.times.spacing);
+        if (!settings || !notifications || windows.inUse() || signal.aborted || freeAt > now) break;
         const note = summaryOf(batch.map(({ note }) => note));
         const item = batch.find(({ note }) => note.item)?.note.item;
         try {

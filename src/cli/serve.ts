@@ -77,7 +77,7 @@ async function listen(
   const { desktop } = services;
 
   const listenerId = store.listenerId();
-  const machine = localMachine({ env, listener: listenerId, executable: process.execPath, warn });
+  const machine = localMachine({ env, listener: listenerId, executable: process.execPath, warn }, () => config().name);
   const follower = new Follower(machine, new Requests(machine, listener), listener);
   await follower.start(stopped.reject);
   const binaries = new Binaries(process.execPath, env, () => config().releases_url);

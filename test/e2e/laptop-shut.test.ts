@@ -32,6 +32,7 @@ test("while the laptop sleeps, a push leads to the question and a tap answers it
   const asked = box.spawn([OVVI, "ask", "Which database?", "--choice", "Postgres", "--choice", "SQLite"]);
   const push = await phone.nth(1);
   expect(push).toMatchObject({ priority: "high", click: expect.stringContaining(`${caddy.origin}/#item=`) });
+  expect(push.body).toStartWith("Which database?\ndevbox · ");
   box.spawn([OVVI, "ask", "Later?"]);
   await phone.nth(2);
 

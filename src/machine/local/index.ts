@@ -55,11 +55,14 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
   };
 }
 
-export function localMachine(options: LocalOptions): Machine {
+/** `givenName` is the listener's `name`, because "This machine" tells a phone nothing. */
+export function localMachine(options: LocalOptions, givenName?: () => string | undefined): Machine {
   return {
     ...localApi(options),
     id: LOCAL_ID,
-    name: process.platform === "darwin" ? "This Mac" : "This machine",
+    get name() {
+      return givenName?.() ?? (process.platform === "darwin" ? "This Mac" : "This machine");
+    },
     remote: false,
     roundTripMs: 0,
     reachable: async () => true,
