@@ -24,7 +24,9 @@ export async function packPage(root: string): Promise<Blob> {
     minify: true,
     naming: `.${PLUGIN_RUNTIME}`,
   });
-  const sorted = [...outputs, ...runtime.outputs].toSorted((a, b) => a.path.localeCompare(b.path));
+  // The bundler does not look into the manifest, which therefore names its icon with no hash.
+  const icon = Object.assign(Bun.file(join(root, "src/web/app-icon.png")), { path: "./app-icon.png" });
+  const sorted = [...outputs, ...runtime.outputs, icon].toSorted((a, b) => a.path.localeCompare(b.path));
   const plain = new Map(await Promise.all(sorted.map(async (output) => [output, await output.arrayBuffer()] as const)));
   const hasher = new Bun.CryptoHasher("sha256");
   for (const bytes of plain.values()) hasher.update(bytes);

@@ -10,6 +10,7 @@ export function pageHeaders(origin: WindowOrigin): Record<string, string> {
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     "media-src 'self'",
+    "manifest-src 'self'",
     // The few glyphs that maths needs are inside the style sheet.
     "font-src data:",
     "frame-src http: https: blob:",

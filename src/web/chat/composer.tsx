@@ -5,7 +5,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
 import { paneKey } from "../state/world.ts";
-import { isComposing } from "../ui/keys.ts";
+import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
 import type { State } from "./conversation.ts";
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function Composer({ at, agent, state, onSent }: Props): VNode {
-  const { link, drafts, uploads } = usePage();
+  const { link, drafts, uploads, browserState } = usePage();
   const heading = { key: `prompt ${paneKey(at)}`, title: `Prompt for ${agent} in ${at.pane}` };
   const [draft, setDraft] = useDraft(heading);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -66,7 +66,7 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
   }
 
   function press(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    if (!sendsText(event, browserState.phone.value)) return;
     event.preventDefault();
     void send();
   }
@@ -92,11 +92,12 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
           />
         </div>
         <AttachButton place={place} />
-        {state === "working" ? (
+        {state === "working" && (
           <button key="stop" type="button" class="button" onClick={stop}>
             Stop
           </button>
-        ) : (
+        )}
+        {(state !== "working" || (browserState.phone.value && draft !== "")) && (
           <button type="button" class="button primary" disabled={!ready || !draft.trim()} onClick={send}>
             Send
           </button>

@@ -102,7 +102,7 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
         </div>
       )}
       <footer class="review-bar">
-        <p>Ctrl+Enter or ⌘Enter is Done. Escape keeps your text for later.</p>
+        <p class="key-help">Ctrl+Enter or ⌘Enter is Done. Escape keeps your text for later.</p>
         <button type="button" class="button" disabled={ended || busy} onClick={cancel}>
           Cancel
         </button>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { isComposing } from "../ui/keys.ts";
+import { usePage } from "../state/page.ts";
+import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import type { Place } from "../upload/uploads.ts";
 import { useFilesInText } from "../upload/use-files.ts";
@@ -16,10 +17,11 @@ interface Props {
 }
 
 export function TextBox({ label, place, text, setText, submit }: Props): VNode {
+  const { phone } = usePage().browserState;
   const box = useRef<HTMLTextAreaElement>(null);
   useFilesInText(place, box);
   function press(event: KeyboardEvent): void {
-    if (!submit || event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    if (!submit || !sendsText(event, phone.value)) return;
     event.preventDefault();
     submit();
   }

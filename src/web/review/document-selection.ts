@@ -52,8 +52,19 @@ export function selectBlock(root: HTMLElement, step: 1 | -1): void {
   const top = Math.max(root.parentElement?.getBoundingClientRect().top ?? 0, 0);
   const block = at < 0 ? blocks.find((one) => one.getBoundingClientRect().bottom > top) : blocks[at + step];
   if (!block) return;
+  select(block);
+  block.scrollIntoView({ block: "nearest" });
+}
+
+/** Selects the block that a tap fell on, unless the tap was for something in it. */
+export function selectTapped({ target }: MouseEvent): void {
+  if (!(target instanceof Element) || target.closest(`a, button, input, summary, ${INSERTED}`)) return;
+  const block = target.closest(BLOCKS);
+  if (block && getSelection()?.isCollapsed !== false) select(block);
+}
+
+function select(block: Element): void {
   const nodes = [...block.childNodes];
   const inner = nodes.findIndex((node) => node instanceof Element && node.matches(`ul, ol, ${INSERTED}`));
   getSelection()?.setBaseAndExtent(block, 0, block, inner > 0 ? inner : nodes.length);
-  block.scrollIntoView({ block: "nearest" });
 }

@@ -9,7 +9,7 @@ import { SourceMap } from "../text/source-map.ts";
 import { isLetter, isTyping } from "../ui/keys.ts";
 import { Composer } from "./composer.tsx";
 import { showMarks } from "./document-marks.ts";
-import { selectBlock, selectedIn, useSelectionEnd } from "./document-selection.ts";
+import { selectBlock, selectedIn, selectTapped, useSelectionEnd } from "./document-selection.ts";
 import { useTasks } from "./document-tasks.ts";
 import { keyOf, type Placed, useThreadsIn } from "./placed.tsx";
 import { Slots } from "./slots.ts";
@@ -36,7 +36,7 @@ interface Props {
 
 /** Rendered Markdown, which takes comments on what is selected in it. */
 export function ReviewedDocument({ review, path, source, text, placed, file, anchor, rewrite }: Props): VNode {
-  const { toast } = usePage();
+  const { toast, browserState } = usePage();
   const root = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
   const colourings = useSignal(0);
@@ -108,6 +108,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
       aria-busy={drawing?.text !== text}
       aria-keyshortcuts="j k c"
       onKeyDown={press}
+      onClick={browserState.touchScreen.value ? selectTapped : undefined}
     >
       <Markdown text={text} file={file} anchor={anchor} onDrawn={setDrawing} onColoured={() => colourings.value++} />
       {end && (

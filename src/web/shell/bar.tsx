@@ -25,9 +25,11 @@ export function Bar(): VNode {
   return (
     <>
       <header class="bar">
-        {!world.isFull.value && placedTab && <IconButton icon="back" label="Home" onClick={() => home.show()} />}
         {world.isFull.value && browserState.narrow.value && (
           <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />
+        )}
+        {(!world.isFull.value || browserState.phone.value) && !selection.home.value && (
+          <IconButton icon="back" label="Home" onClick={() => home.show()} />
         )}
         <h1>
           {placedTab && <span class="here">{tabTitle(placedTab.tab)}</span>}

@@ -34,7 +34,7 @@ function costs({ width, height }: DOMRect): (place: Place) => number {
     const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");
     return cursor ? { box: cursor.getBoundingClientRect(), weight: terminal.matches(":focus-within") ? 10 : 1 } : [];
   });
-  const buttons = [...document.querySelectorAll(".review-bar > button")].map((button) =>
+  const buttons = [...document.querySelectorAll(".review-bar > button, .key-row, .composer > .button")].map((button) =>
     button.getBoundingClientRect(),
   );
   return (place) => {

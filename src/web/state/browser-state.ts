@@ -17,6 +17,9 @@ function matches(query: string): ReadonlySignal<boolean> {
 export class BrowserState {
   readonly dark = matches("(prefers-color-scheme: dark)");
   readonly narrow = matches("(max-width: 700px)");
+  readonly touchScreen = matches("(pointer: coarse)");
+  /** Upright or on its side. */
+  readonly phone = matches("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");
   readonly visible = signal(!document.hidden);
   readonly active = signal(false);
   /** The key of the pane that has the keyboard. */

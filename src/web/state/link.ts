@@ -7,6 +7,7 @@ import { Caller } from "../../rpc/caller.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
 import { clearStorage, codeInAddress, pair, storedCredential, whyRefused } from "./credential.ts";
+import { dropIfDeadOnWaking, onWaking } from "./waking.ts";
 
 const [PING_MS, STALLED_MS] = [2000, 3000];
 /** The listener closes a socket with these codes when the device is revoked, or is given another scope. */
@@ -50,6 +51,7 @@ export class ListenerLink {
     // A new code, or another tab that has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
     addEventListener("hashchange", () => codeInAddress() && this.caller?.close("the page is pairing again"));
+    onWaking(() => this.state.value === "gone" && this.nudges.announce());
     void this.keep();
     this.whileOpen((signal) => this.ping(signal));
   }
@@ -141,6 +143,7 @@ export class ListenerLink {
   /** Resolves when the connection ends, to whether it ever opened. */
   private async connect(credential: string): Promise<boolean> {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, ["ovvi.1", credential]);
+    dropIfDeadOnWaking(socket, () => void this.call("window.ping", {}).catch(() => {}));
     const lines = new Queue<string>();
     const opened = Promise.withResolvers<boolean>();
     socket.onopen = () => opened.resolve(true);

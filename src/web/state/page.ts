@@ -54,6 +54,7 @@ export function createPage(): Page {
   const world = new WorldState();
   const browserState = new BrowserState();
   const selection = new Selection(world);
+  if (browserState.phone.value) selection.stayHome();
   const screen = new Screen(world, selection, browserState);
   const home = new HomeState(world, selection, screen);
   const toasted = signal("");

@@ -55,7 +55,9 @@ export class Screen {
     this.flash(at);
     const { iid, chat } = this.world.panes.value.get(paneKey(at))?.pane ?? {};
     // A terminal's frame lets typing in, but not an Enter that was meant for the palette and could answer a dialog.
-    focusPane(paneKey(at), iid !== undefined || chat?.view === "chat");
+    const takesKeys = iid !== undefined || chat?.view === "chat";
+    // A phone's keyboard would cover what the person came to read.
+    focusPane(paneKey(at), takesKeys && !this.browserState.phone.value);
   }
 
   focus(at: PaneRef): void {

@@ -13,7 +13,7 @@ function screenOf({ element }: Terminal): DOMRect {
   return ((element as HTMLElement).querySelector(".xterm-screen") as Element).getBoundingClientRect();
 }
 
-function cellAt(terminal: Terminal, { clientX, clientY }: MouseEvent): { column: number; row: number } {
+function cellAt(terminal: Terminal, { clientX, clientY }: MouseEvent | Touch): { column: number; row: number } {
   const { left, top, width, height } = screenOf(terminal);
   const cell = (share: number, count: number): number => Math.min(Math.max(0, Math.floor(share * count)), count - 1);
   return { column: cell((clientX - left) / width, terminal.cols), row: cell((clientY - top) / height, terminal.rows) };
@@ -36,6 +36,32 @@ export function forwardWheel(terminal: Terminal, host: HTMLElement, { send, inCo
     send({ scroll: lines < 0 ? "up" : "down", lines: Math.min(Math.abs(lines), 1000), ...cellAt(terminal, event) });
   }
   host.addEventListener("wheel", wheel, { capture: true, passive: false });
+}
+
+/** While in control, a finger that moves up or down scrolls the pane's history, as a wheel does. */
+export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send, inControl }: InputTarget): void {
+  let from = 0;
+  function start({ touches: [finger], target }: TouchEvent): void {
+    from = finger?.clientY ?? 0;
+    // A touch's events go to where it began, even after a new frame has taken that out of the page.
+    const lifted = new AbortController();
+    target?.addEventListener("touchmove", (event) => move(event as TouchEvent), {
+      passive: true,
+      signal: lifted.signal,
+    });
+    for (const type of ["touchend", "touchcancel"]) target?.addEventListener(type, () => lifted.abort(), lifted);
+  }
+  function move({ touches: [finger, second] }: TouchEvent): void {
+    if (!finger || second || !inControl()) return;
+    const rowHeight = screenOf(terminal).height / terminal.rows;
+    const lines = Math.trunc((from - finger.clientY) / rowHeight);
+    if (lines === 0) return;
+    from -= lines * rowHeight;
+    // A pane that is taller than its room is scrolled to its own top first.
+    if (lines < 0 && host.scrollTop > 0) return;
+    send({ scroll: lines < 0 ? "up" : "down", lines: Math.abs(lines), ...cellAt(terminal, finger) });
+  }
+  host.addEventListener("touchstart", start, { capture: true, passive: true });
 }
 
 /** herdr's frames carry no modes, so it is offered each click and drag, and drops those that the program does not read. */

@@ -1,17 +1,20 @@
-import type { ReadonlySignal } from "@preact/signals";
+import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { TerminalInput } from "../../session/terminal.ts";
 import { usePage } from "../state/page.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
 import { forwardInput, type InputTarget } from "./input.ts";
+import { KeyRow } from "./key-row.tsx";
 import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
-import { forwardWheel, offerButtons } from "./mouse.ts";
+import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
 import { ScreenReaderSwitch } from "./screen-reader.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
+import { withCtrl } from "./with-ctrl.ts";
 import { XtermView } from "./xterm-view.ts";
 
 const SETTLE_MS = 120;
@@ -19,6 +22,7 @@ const SETTLE_MS = 120;
 interface Live {
   xterm: XtermView;
   feed: TerminalStream;
+  send(input: TerminalInput): void;
   pointedLink: ReadonlySignal<LinkTarget | undefined>;
 }
 
@@ -34,6 +38,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   const { link, world, browserState, toast, attempt, show, uploads } = usePage();
   const host = useRef<HTMLDivElement>(null);
   const [live, setLive] = useState<Live>();
+  const ctrl = useSignal(false);
   const dark = browserState.dark.value;
   const screenReader = browserState.screenReader.value;
   const streams = visible && link.state.value === "open";
@@ -66,7 +71,11 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     const feed = new TerminalStream(link, at, xterm, pane.keepsSize ?? false);
     const { terminal } = xterm;
     const target: InputTarget = {
-      send: (input) => feed.send(input),
+      send(input) {
+        const modified = ctrl.value ? withCtrl(input) : undefined;
+        if (modified) ctrl.value = false;
+        feed.send(modified ?? input);
+      },
       inControl: () => feed.inControl.value,
       scrolledBack: () => feed.scrolledBack.value,
       refuse: (reason) => toast(String(reason)),
@@ -75,6 +84,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
       attempt(clipboardImages().then((files) => uploads.add(place, files))),
     );
     forwardWheel(terminal, element, target);
+    forwardSwipes(terminal, element, target);
     offerButtons(terminal, target);
     const pointedLink = followLinks(
       terminal,
@@ -96,7 +106,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
       settling = setTimeout(() => feed.refit(), SETTLE_MS);
     });
     watcher.observe(element);
-    setLive({ xterm, feed, pointedLink });
+    setLive({ xterm, feed, pointedLink, send: target.send });
     return () => {
       gone.abort();
       watcher.disconnect();
@@ -125,6 +135,9 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     >
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
+      {live && browserState.touchScreen.value && (
+        <KeyRow ctrl={ctrl} send={live.send} focus={() => live.xterm.terminal.focus()} />
+      )}
       {pointed && (
         <p class="link-target">
           {pointed.forwarded && `On ${world.machine(at.machine)?.name}: `}

@@ -16,6 +16,12 @@ export function isShortcut(event: KeyPress, letter: string): boolean {
   return (event.ctrlKey || event.metaKey) && !event.altKey && isLetter(event, letter);
 }
 
+/** Whether the key sends a message. A phone has no Shift+Enter, so there Enter starts a new line, and a button sends. */
+export function sendsText(event: KeyPress & { shiftKey: boolean }, onPhone: boolean): boolean {
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return false;
+  return !onPhone || event.ctrlKey || event.metaKey;
+}
+
 export function isTyping({ target }: Event): boolean {
   return target instanceof HTMLTextAreaElement;
 }

@@ -25,6 +25,12 @@ function lineAt(element: EventTarget | null | undefined, side?: Side): Choice | 
   return number ? { side: on, from: number, to: number } : undefined;
 }
 
+/** From the far end of `open` to the line that an element is in. */
+function extendedTo(element: Element, open: Place | undefined): Choice | undefined {
+  const end = open && lineAt(element, open.side);
+  return end && { ...end, from: end.to < open.line ? open.endLine : open.line };
+}
+
 interface Choosing {
   chosen?: Place;
   /** The line that the keys have reached, which has to be drawn. */
@@ -46,11 +52,23 @@ export function useChoosing(
   const latestChoose = useRef(choose);
   latestChoose.current = choose;
 
+  const touched = useRef(false);
+
+  /** A number is too small for a finger, so a tap anywhere on the line chooses it. */
+  function onClick({ target }: MouseEvent): void {
+    if (!touched.current || !(target instanceof Element) || !target.closest(".code")) return;
+    if (getSelection()?.isCollapsed === false) return;
+    const extended = extendedTo(target, open);
+    const tapped = extended ?? lineAt(target);
+    if (tapped) choose(placeFor(tapped), extended !== undefined);
+  }
+
   function onPointerDown(event: PointerEvent): void {
     const { target, button, shiftKey, pointerType } = event;
+    touched.current = pointerType === "touch";
     if (button !== 0 || !(target instanceof Element) || !target.matches(".number")) return;
-    const end = open && (shiftKey || pointerType === "touch") ? lineAt(target, open.side) : undefined;
-    const start = open && end ? { ...end, from: end.to < open.line ? open.endLine : open.line } : lineAt(target);
+    const end = shiftKey || touched.current ? extendedTo(target, open) : undefined;
+    const start = end ?? lineAt(target);
     if (!start) return;
     // No mouse events follow, which would select text and take the focus.
     event.preventDefault();
@@ -109,5 +127,5 @@ export function useChoosing(
   }
 
   const onBlur = (): void => reached && setChoice(undefined);
-  return { chosen: choice && placeFor(choice), reached, handlers: { onPointerDown, onKeyDown, onBlur } };
+  return { chosen: choice && placeFor(choice), reached, handlers: { onPointerDown, onClick, onKeyDown, onBlur } };
 }

@@ -1,0 +1,37 @@
+import type { Signal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { TerminalInput } from "../../session/terminal.ts";
+
+const ARROWS = { left: "←", down: "↓", up: "↑", right: "→" } as const;
+
+interface Props {
+  /** Whether Ctrl is held for the next key. */
+  ctrl: Signal<boolean>;
+  send(input: TerminalInput): void;
+  focus(): void;
+}
+
+/** The keys that an on-screen keyboard lacks. */
+export function KeyRow({ ctrl, send, focus }: Props): VNode {
+  const key = (label: string, input: TerminalInput, face = label): VNode => (
+    <button type="button" class="button" aria-label={label} onClick={() => send(input)}>
+      {face}
+    </button>
+  );
+  function hold(): void {
+    ctrl.value = !ctrl.value;
+    focus();
+  }
+  return (
+    // The terminal keeps the focus, so the keyboard stays as it is.
+    <div class="key-row" role="toolbar" aria-label="Keys" onMouseDown={(event) => event.preventDefault()}>
+      {key("Esc", { text: "\x1b" })}
+      {key("Tab", { text: "\t" })}
+      <button type="button" class={ctrl.value ? "button primary" : "button"} aria-pressed={ctrl.value} onClick={hold}>
+        Ctrl
+      </button>
+      {(["left", "down", "up", "right"] as const).map((way) => key(`Arrow ${way}`, { keys: [way] }, ARROWS[way]))}
+      {key("Enter", { text: "\r" }, "↵")}
+    </div>
+  );
+}
