@@ -30,7 +30,7 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
   }
 
   await number("old", 50).tap();
-  await number("old", 51).tap();
+  await file("a.ts").locator('[data-old="51"] .code').tap();
   await page.locator(".writing", { hasText: "Old lines 50–51" }).waitFor();
   await say("<b>Why?</b>");
   await number("new", 50).click();

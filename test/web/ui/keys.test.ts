@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { isShortcut } from "../../../src/web/ui/keys.ts";
+import { isShortcut, sendsText } from "../../../src/web/ui/keys.ts";
 
 test.each([
   ["US", { key: "s", code: "KeyS" }, true],
@@ -10,4 +10,11 @@ test.each([
   ["Polish AltGr", { key: "ś", code: "KeyS", altKey: true }, false],
 ])("Ctrl+S on %s", (_, key, saves) => {
   expect(isShortcut({ ctrlKey: true, ...key }, "s")).toBe(saves);
+});
+
+test("Enter sends, but on a phone only with Ctrl", () => {
+  const enter = { key: "Enter" };
+  expect([sendsText(enter, false), sendsText({ ...enter, shiftKey: true }, false)]).toEqual([true, false]);
+  expect(sendsText(enter, true)).toBeFalsy();
+  expect(sendsText({ ...enter, ctrlKey: true }, true)).toBe(true);
 });

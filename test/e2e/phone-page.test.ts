@@ -1,0 +1,52 @@
+import { expect } from "bun:test";
+import { Chromium, hasChromium, setHidden } from "../support/browser.ts";
+import { Home } from "../support/home.ts";
+import { testIf } from "../support/needs.ts";
+import { hasTmux, startTmux } from "../support/tmux.ts";
+
+const test = testIf(hasChromium && hasTmux, "chromium and tmux");
+const browser = Chromium.forFile();
+
+test("a phone opens on Home, has a terminal's keys, replaces a dead socket, and answers above its keyboard", async () => {
+  await using home = new Home();
+  const tmux = await startTmux(home, { command: "stty raw -echo; echo ready; exec cat -vT" });
+  await home.serve();
+  const page = await browser.page(home, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  let cut = () => {};
+  await page.routeWebSocket(/rpc$/, (socket) => {
+    const server = socket.connectToServer();
+    cut = () => server.onMessage(() => {});
+  });
+  await page.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
+  await page.getByRole("region", { name: "Home" }).waitFor();
+
+  const manifest = await page.locator("link[rel=manifest]").evaluate(async ({ href }) => (await fetch(href)).json());
+  const icon = await fetch(new URL(manifest.icons[0].src, page.url()));
+  expect(icon.headers.get("content-type")).toBe("image/png");
+
+  await button("Sessions").tap();
+  await page.locator(".sidebar").getByText("first").tap();
+  await page.locator(".xterm").getByText("ready").waitFor();
+  for (const key of ["Esc", "Tab", "Arrow up", "Ctrl"]) await button(key).tap();
+  await page.keyboard.type("cc");
+  await tmux.shows("^[^I^[[A^Cc");
+  await button("Home").tap();
+
+  cut();
+  const asked = home.ovvi(["ask", "Which way?\n\n".repeat(8), "--text"]);
+  await setHidden(page, false);
+  await page.getByLabel("Your answer").focus();
+  // As in Safari, whose keyboard covers the page and does not resize it.
+  await page.evaluate(`{
+    Object.defineProperty(visualViewport, "height", { value: 340 });
+    visualViewport.dispatchEvent(new Event("resize"));
+  }`);
+  await page.keyboard.type("Left\nthen right");
+  await page.locator('.pending-item[aria-disabled="false"]').waitFor();
+  const { x, y, height } = await button("Send").boundingBox();
+  expect(height).toBeGreaterThanOrEqual(44);
+  expect(y + height).toBeLessThanOrEqual(340);
+  await page.touchscreen.tap(x + 20, y + 20);
+  expect((await asked).stdout).toBe("Left\nthen right\n");
+});
