@@ -92,12 +92,11 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
           />
         </div>
         <AttachButton place={place} />
-        {state === "working" && (
+        {state === "working" ? (
           <button key="stop" type="button" class="button" onClick={stop}>
             Stop
           </button>
-        )}
-        {(state !== "working" || (browserState.phone.value && draft !== "")) && (
+        ) : (
           <button type="button" class="button primary" disabled={!ready || !draft.trim()} onClick={send}>
             Send
           </button>

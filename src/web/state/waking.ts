@@ -6,7 +6,7 @@ const SILENCE_MS = 1500;
 /** Calls `wake` whenever the page comes back into view or its network returns. */
 export function onWaking(wake: () => void, signal?: AbortSignal): void {
   document.addEventListener("visibilitychange", () => document.hidden || wake(), { signal });
-  addEventListener("pageshow", ({ persisted }) => persisted && wake(), { signal });
+  addEventListener("pageshow", (event) => (event as PageTransitionEvent).persisted && wake(), { signal });
   addEventListener("online", wake, { signal });
 }
 
