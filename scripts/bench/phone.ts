@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
@@ -42,7 +43,7 @@ export async function phone(report: Report): Promise<void> {
   await using browser = new Chromium([`--ignore-certificate-errors-spki-list=${key}`]);
   const origins = [{ origin: caddy.origin, localStorage: [{ name: "ovvi.credential", value: credential }] }];
   const options = { ...PHONE, proxy: { server: proxy.address }, storageState: { cookies: [], origins } };
-  const open = async (): Promise<{ id: string }[]> => (await home.ovvi(["inbox", "--json"])).json.questions;
+  const open = async (): Promise<{ id: string }[]> => (await home.ovvi(["inbox", "--json"])).json.pending;
 
   for (const { name, args = ["hook", "claude"], event, mark } of ITEMS) {
     const stdin = Buffer.from(JSON.stringify({ cwd: home.path, ...event }));
