@@ -10,7 +10,7 @@ import { drawn } from "./paint.ts";
 import { type Report, round } from "./report.ts";
 import { slowProxy } from "./slow-proxy.ts";
 
-/** Long beside the browser's own work, which is measured with no delay and taken off. */
+/** Long beside the browser's own work, so that requests which do not wait for each other travel together. */
 const ROUND_TRIP_MS = 600;
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
@@ -36,7 +36,7 @@ export async function phone(report: Report): Promise<void> {
   home.config(caddy.settings);
   await home.serve();
   const { credential } = await pair(home, { device: "phone", scope: "answer" });
-  using proxy = await slowProxy(caddy.httpsPort);
+  using proxy = await slowProxy(caddy.httpsPort, ROUND_TRIP_MS);
   // Chromium caches nothing from a certificate whose fault it only overlooks.
   const issuer = new X509Certificate(readFileSync(caddy.authority.replace(/root\.crt$/, "intermediate.crt")));
   const key = Bun.SHA256.hash(issuer.publicKey.export({ type: "spki", format: "der" }), "base64");
@@ -51,25 +51,21 @@ export async function phone(report: Report): Promise<void> {
     const { id } = await until(async () => (await open())[0], name);
     const context = (await browser.page(home, options)).context();
 
-    async function visit(roundTripMs: number): Promise<{ ms: number; drawnKb: number; allKb: number }> {
+    async function visit(): Promise<{ trips: number; drawnKb: number; allKb: number }> {
       const page = await context.newPage();
       proxy.cut();
-      Object.assign(proxy.line, { roundTripMs, bytes: 0 });
-      const start = Date.now();
       await page.goto(`${caddy.origin}/#item=${id}`, { waitUntil: "commit" });
-      const ms = (await page.evaluate<number>(drawn(`document.querySelector(".pending-item ${mark}")`))) - start;
-      const drawnKb = proxy.line.bytes / 1000;
-      await page.waitForLoadState("networkidle");
+      const { trips, bytes } = proxy.by(await page.evaluate(drawn(`document.querySelector(".pending-item ${mark}")`)));
       await page.locator('.pending-item[aria-disabled="false"]').waitFor();
-      const allKb = proxy.line.bytes / 1000;
+      await page.waitForLoadState("networkidle");
+      const allKb = proxy.by(Date.now()).bytes / 1000;
       await page.close();
-      return { ms, drawnKb, allKb };
+      return { trips, drawnKb: bytes / 1000, allKb };
     }
-    const [cold, near, warm] = [await visit(ROUND_TRIP_MS), await visit(0), await visit(ROUND_TRIP_MS)];
-    const trips = ({ ms }: { ms: number }): number => (ms - near.ms) / ROUND_TRIP_MS;
-    const rest = `${round(trips(cold))} round trips; ${round(cold.allKb)} KB once the page is quiet`;
+    const [cold, warm] = [await visit(), await visit()];
+    const rest = `${cold.trips} round trips; ${round(cold.allKb)} KB once the page is quiet`;
     report.atMost(`${name}, on the wire with a cold cache`, cold.drawnKb, 150, " KB", rest);
-    report.atMost(`${name}, round trips with a warm cache`, trips(warm), 5, "", `${round(warm.allKb)} KB`);
+    report.atMost(`${name}, round trips with a warm cache`, warm.trips, 5, "", `${round(warm.allKb)} KB`);
     await context.close();
     asker.kill();
     await until(async () => (await open()).length === 0, "no open item");
