@@ -7,7 +7,7 @@ import { Home, OVVI } from "../../test/support/home.ts";
 import { pair } from "../../test/support/paired-window.ts";
 import { until } from "../../test/support/wait.ts";
 import { drawn } from "./paint.ts";
-import { type Report, round } from "./report.ts";
+import type { Report } from "./report.ts";
 import { slowProxy } from "./slow-proxy.ts";
 
 /** Long beside the browser's own work, so that requests which do not wait for each other travel together. */
@@ -51,21 +51,19 @@ export async function phone(report: Report): Promise<void> {
     const { id } = await until(async () => (await open())[0], name);
     const context = (await browser.page(home, options)).context();
 
-    async function visit(): Promise<{ trips: number; drawnKb: number; allKb: number }> {
+    async function visit(): Promise<{ trips: number; drawnKb: number }> {
       const page = await context.newPage();
       proxy.cut();
       await page.goto(`${caddy.origin}/#item=${id}`, { waitUntil: "commit" });
       const { trips, bytes } = proxy.by(await page.evaluate(drawn(`document.querySelector(".pending-item ${mark}")`)));
       await page.locator('.pending-item[aria-disabled="false"]').waitFor();
-      await page.waitForLoadState("networkidle");
-      const allKb = proxy.by(Date.now()).bytes / 1000;
       await page.close();
-      return { trips, drawnKb: bytes / 1000, allKb };
+      return { trips, drawnKb: bytes / 1000 };
     }
     const [cold, warm] = [await visit(), await visit()];
-    const rest = `${cold.trips} round trips; ${round(cold.allKb)} KB once the page is quiet`;
+    const rest = `${cold.trips} round trips`;
     report.atMost(`${name}, on the wire with a cold cache`, cold.drawnKb, 150, " KB", rest);
-    report.atMost(`${name}, round trips with a warm cache`, warm.trips, 5, "", `${round(warm.allKb)} KB`);
+    report.atMost(`${name}, round trips with a warm cache`, warm.trips, 5, "");
     await context.close();
     asker.kill();
     await until(async () => (await open()).length === 0, "no open item");
