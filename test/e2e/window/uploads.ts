@@ -29,8 +29,8 @@ export function uploads() {
 
   /** An upload whose first bytes are on the host's disk, and whose rest never comes. */
   async function halfway() {
-    const grant = await grantUpload(window, to, "half.bin", 2000);
-    void grant.put(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(1000)) }));
+    const grant = await grantUpload(window, to, "half.bin", 2 * 2 ** 20);
+    void grant.put(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(2 ** 20)) }));
     await until(() => kept().some((name) => name.endsWith(".part") && statSync(`${folder()}/${name}`).size), "a draft");
     return grant;
   }

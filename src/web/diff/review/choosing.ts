@@ -63,6 +63,12 @@ export function useChoosing(
     if (tapped) choose(placeFor(tapped), extended !== undefined);
   }
 
+  /** A tap that makes the range longer leaves the keyboard in the comment's box. */
+  function onMouseDown(event: MouseEvent): void {
+    if (touched.current && open && event.target instanceof Element && event.target.closest(".code"))
+      event.preventDefault();
+  }
+
   function onPointerDown(event: PointerEvent): void {
     const { target, button, shiftKey, pointerType } = event;
     touched.current = pointerType === "touch";
@@ -127,5 +133,9 @@ export function useChoosing(
   }
 
   const onBlur = (): void => reached && setChoice(undefined);
-  return { chosen: choice && placeFor(choice), reached, handlers: { onPointerDown, onClick, onKeyDown, onBlur } };
+  return {
+    chosen: choice && placeFor(choice),
+    reached,
+    handlers: { onPointerDown, onMouseDown, onClick, onKeyDown, onBlur },
+  };
 }
