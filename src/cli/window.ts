@@ -48,12 +48,13 @@ export const window = defineVerb({
         adviceIfRemote("window", env) ?? "no listener is running; start one with `ovvi serve --desk --window`",
       );
     }
+    // Throws on a bad file, for which the listener would make an address from the settings before.
+    const config = new ConfigFile(configPath(env), () => {});
     if (terms) {
       await (await import("./device-invitation.ts")).inviteDevice(control, terms.name, terms.scope, json);
       return 0;
     }
     const invitation = await control.window.invite({});
-    const config = new ConfigFile(configPath(env), () => {});
     const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
     const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
     const opened = failure === undefined;

@@ -36,6 +36,12 @@ test.concurrent("a device's address is at window.origin, and pairing it as `answ
   expect((await closed)[0]).toBe(4409);
 
   expect((await home.ovvi(["window", "--device", "phone"])).stdout).toContain("window.origin is not set");
+  home.config('[window]\norigin = "box.example"');
+  expect(await home.ovvi(["window", "--device", "phone"])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("line 2: window.origin should begin with https://"),
+  });
   home.config(`[window]\nport = ${pass.port}\norigin = "https://box.example"`);
   const { stdout } = await home.ovvi(["window", "--device", "phone"]);
   expect(stdout).toMatch(/^[█▀▄ \n]{500,}https:\/\/box\.example\/#code=\w{64}\n/);
