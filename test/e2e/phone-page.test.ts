@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { Chromium, hasChromium, setHidden } from "../support/browser.ts";
-import { Home } from "../support/home.ts";
+import { Home, OVVI } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
 import { hasTmux, startTmux } from "../support/tmux.ts";
 
@@ -32,6 +32,16 @@ test("a phone opens on Home, has a terminal's keys, replaces a dead socket, and 
   await page.keyboard.type("cc");
   await tmux.shows("^[^I^[[A^Cc");
   await button("Home").tap();
+
+  const event = { hook_event_name: "PermissionRequest", session_id: "s", cwd: home.at(""), tool_name: "ExitPlanMode" };
+  const plan = home.spawn([OVVI, "hook", "claude"], {
+    stdin: JSON.stringify({ ...event, tool_input: { plan: "A step.\n\n".repeat(40) } }),
+  });
+  await page.locator(".plan .reviewed").getByText("A step.").last().waitFor();
+  const approve = await button("Approve").boundingBox();
+  expect(approve.y + approve.height).toBeLessThanOrEqual(640);
+  await plan.stop();
+  await button("Approve").waitFor({ state: "detached" });
 
   cut();
   const asked = home.ovvi(["ask", "Which way?\n\n".repeat(8), "--text"]);
