@@ -14,8 +14,9 @@ import { Revealed } from "./revealed.tsx";
 import { TextBox } from "./text-box.tsx";
 
 export function PermissionItem({ item, answer, ended, place, isSteady }: PendingProps<"permission">): VNode {
-  const { home, panel, drafts } = usePage();
+  const { home, panel, drafts, world } = usePage();
   const { payload, source } = item;
+  const inAgentRow = place === "home" && world.agents.value.some(({ key }) => key === payload.agent);
   const { tool, title, summary, questions, tooLarge, always = [] } = payload;
   const [message, setMessage] = useDraft({
     key: answerDraftKey(item),
@@ -58,7 +59,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
         </h2>
         <IconButton icon="close" label="Leave it to the terminal" onClick={() => answer(null)} />
       </header>
-      {place !== "home" && <p class="source">{source}</p>}
+      {!inAgentRow && <p class="source">{source}</p>}
       {summarized ? (
         <p class="detail">
           <Revealed text={summary} />
