@@ -12,6 +12,7 @@ const PARTS: Record<string, string> = {
   idle: "idle",
   stale: "idle",
   remote: "machines",
+  upgrade: "upgrade",
   stream: "stream",
   download: "download",
   fleet: "machines",

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { randomBytes } from "node:crypto";
 import { appendFileSync, copyFileSync, readFileSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
 import manifest from "../../package.json";
 import { Home, OVVI } from "../support/home.ts";
@@ -156,6 +157,46 @@ describe.concurrent("an upload", () => {
       ["current", "ovvi", "ovvi-browse", "ovvi-edit", NAME, "upload.2", ours, leased, running, fresh].sort(),
     );
   });
+});
+
+describe.concurrent("an upgrade", () => {
+  const shared = randomBytes(2_000_000);
+  /** A stand-in that is large enough for a patch. As Bun, it first runs `fault`, which finds the script in `$2`. */
+  const release = (tag: string, fault = "") =>
+    Buffer.concat([
+      Buffer.from(wrapper(tag).replace("\n", () => `\n[ -z "$BUN_BE_BUN" ] || { :; ${fault}\n}\n`)),
+      shared,
+    ]);
+
+  /** From `old`, on a host of another platform, where each whole upload adds a line to `~/whole`. */
+  async function upgrade(laptop: Home, old: Buffer, next: Buffer) {
+    const host = await emptyHost(laptop, UNAME);
+    host.program("gzip", `echo >> "$HOME/whole"; exec ${Bun.which("gzip")} "$@"`);
+    host.write(`${BIN}/current`, old, 0o755);
+    host.write("whole", "");
+    laptop.write(`${DATA}/${NAME}`, next);
+    const { stderr } = await addHost(laptop, "box", host);
+    expect([host.read("relays"), uploads(host)]).toEqual(["newer\n", [uploadName(next)]]);
+    return { stderr, whole: host.read("whole").length };
+  }
+
+  test("sends only what the copy there lacks, wherever the rest has moved", async () => {
+    await using laptop = new Home();
+    const moved = release("newer");
+    const next = Buffer.concat([moved.subarray(0, 700_001), randomBytes(1_000_000), shared]);
+    expect(await upgrade(laptop, release("old"), next)).toEqual({ stderr: "Uploading ovvi to box (1 MB)\n", whole: 0 });
+  });
+
+  for (const [what, fault] of [
+    ["cannot list its blocks", "exit 1"],
+    ["builds a wrong binary", "case $2 in *Zstd*) echo wrong ;; esac"],
+    ["dies on the patch", "case $2 in *Zstd*) exit 1 ;; esac"],
+  ]) {
+    test(`is sent whole when the copy there ${what}`, async () => {
+      await using laptop = new Home();
+      expect((await upgrade(laptop, release("old", fault), release("newer"))).whole).toBe(1);
+    });
+  }
 });
 
 describe.concurrent("another platform's binary", () => {

@@ -64,6 +64,13 @@ export async function chooseRelay(
   );
 }
 
+/** An ovvi there that runs, of any release, as a shell word. The one in use is likely to be the most like ours. */
+export async function findOldCopy(shell: RemoteShell, platform: Platform): Promise<string | undefined> {
+  for (const program of [`${BIN_FOLDER}/current`, `${BIN_FOLDER}/${binaryName(platform)}`, ...BY_HAND]) {
+    if (await describe(shell, program)) return program;
+  }
+}
+
 /** Undefined unless it is an ovvi binary that runs. The macOS app's script would take `relay` for a command. */
 async function describe(shell: RemoteShell, program: string): Promise<Hello | undefined> {
   const isScript = `head -c 40 ${program} 2>/dev/null | grep -q '^# ovvi-cli'`;

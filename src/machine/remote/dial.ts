@@ -2,19 +2,23 @@ import { codeOf } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import type { Platform } from "../../protocol/platform.ts";
 import type { MachineRecord } from "../../store/machines.ts";
-import type { Binaries } from "./binaries.ts";
-import { askPlatform, chooseRelay } from "./deploy.ts";
+import type { Binaries, Binary } from "./binaries.ts";
+import { askPlatform, chooseRelay, findOldCopy } from "./deploy.ts";
 import { LinkFault } from "./fault.ts";
 import { blameKeyAgent } from "./key-agent.ts";
 import { Link } from "./link.ts";
+import { MIN_PATCHED_BYTES, patchFor } from "./patch.ts";
 import { type Route, shellCommand } from "./route.ts";
 import { RemoteShell } from "./shell.ts";
-import { upload } from "./upload.ts";
+import { upload, whole } from "./upload.ts";
 
 export interface Progress {
   sent: number;
   size: number;
 }
+
+/** How a missing binary is sent next. */
+type Attempt = "patch" | "whole" | "none";
 
 /** What all dials of one listener share. */
 export interface DialContext {
@@ -33,7 +37,8 @@ export async function dial(
   progress: (progress: Progress) => void,
 ): Promise<Link> {
   let shared = false;
-  for (let uploaded = false; ; uploaded = true) {
+  let next: Attempt = "patch";
+  for (;;) {
     const open = (): Promise<[RemoteShell, Platform]> => logIn(record, shared, context.env, signal);
     const [shell, platform] = await open().catch((error: unknown) => {
       // The second and last try. A host that wants a code at each login can be reached through the user's own master.
@@ -44,14 +49,40 @@ export async function dial(
     try {
       const choice = await chooseRelay(shell, platform, context.binaries, record.binary);
       if ("program" in choice) return await startRelay(shell, choice.program, record.id, context);
-      if (uploaded) throw new LinkFault("incompatible", "the uploaded binary is not an ovvi, or does not stay there");
-      await upload(shell, choice.missing, (sent) => progress({ sent, size: choice.missing.size }));
+      if (next === "none")
+        throw new LinkFault("incompatible", "the uploaded binary is not an ovvi, or does not stay there");
+      next = await send(shell, platform, choice.missing, next, progress);
       await shell.close();
     } catch (error) {
       await shell.close();
       throw error;
     }
   }
+}
+
+/** A patch that fails is followed by the whole binary, unless that would fail in the same way. */
+async function send(
+  shell: RemoteShell,
+  platform: Platform,
+  binary: Binary,
+  attempt: Attempt,
+  progress: (progress: Progress) => void,
+): Promise<Attempt> {
+  const old = attempt === "patch" && binary.size >= MIN_PATCHED_BYTES && (await findOldCopy(shell, platform));
+  if (old) {
+    try {
+      const patch = await patchFor(shell, binary, old);
+      if (patch) {
+        await upload(shell, binary, patch, (sent) => progress({ sent, size: patch.size }));
+        return "none";
+      }
+    } catch (error) {
+      if (codeOf(error) === "incompatible") throw error;
+      return "whole";
+    }
+  }
+  await upload(shell, binary, whole(binary), (sent) => progress({ sent, size: binary.size }));
+  return "none";
 }
 
 async function logIn(

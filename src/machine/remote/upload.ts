@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { Readable, type Transform } from "node:stream";
 import { createGzip } from "node:zlib";
 import { oneLine, shorten } from "../../protocol/text.ts";
 import { writeTo } from "../../rpc/pipe.ts";
@@ -15,16 +16,28 @@ export function cachedPath({ sha256 }: Binary): string {
   return `${BIN_FOLDER}/ovvi-${sha256}`;
 }
 
+/** What is sent to make a binary there: all of it, or a patch. */
+export interface Payload {
+  /** How many bytes of the binary it holds. */
+  size: number;
+  /** The command there that turns it into the binary, from standard input to standard output. */
+  unpack: string;
+  /** A program that the machine must have for that. */
+  needs?: string;
+  read(counted: (bytes: number) => void): AsyncIterable<Buffer>;
+  packer(): Transform;
+}
+
 /** The binary gets its name only once it is whole and has run. */
-function receiveScript(binary: Binary): string {
+function receiveScript(binary: Binary, { unpack, needs }: Payload): string {
   return `umask 077; draft=${BIN_FOLDER}/upload.${crypto.randomUUID().slice(0, 8)}
 trap 'rm -f "$draft"' EXIT; trap 'exit 1' HUP TERM PIPE
 refuse() { say "$*"; exit 1; }
 said=$(mkdir -p ${BIN_FOLDER} 2>&1 && touch "$draft" 2>&1) || refuse unfit "cannot write ~/.cache/ovvi/bin:" $said
-command -v gzip >/dev/null || refuse unfit "gzip is not installed there"
+${needs ? `command -v ${needs} >/dev/null || refuse unfit "${needs} is not installed there"` : ""}
 hash=$(command -v sha256sum) || hash="$(command -v shasum) -a 256" || refuse unfit "sha256sum is not installed there"
 say ready
-said=$(gzip -dc 2>&1 >"$draft") || refuse broken "the upload failed:" $said
+said=$(${unpack} 2>&1 >"$draft") || refuse broken "the upload failed:" $said
 case $($hash <"$draft") in ${binary.sha256}*) ;; *) refuse broken "the upload arrived damaged" ;; esac
 chmod 700 "$draft"
 said=$("$draft" relay --describe 2>&1 </dev/null) || refuse unfit "the binary does not run there (exit $?):" $said
@@ -33,12 +46,38 @@ mv -f "$draft" ${cachedPath(binary)} && say done
 exit`;
 }
 
+export function whole({ path, size }: Binary): Payload {
+  return {
+    size,
+    needs: "gzip",
+    unpack: "gzip -dc",
+    async *read(counted) {
+      for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 })) {
+        counted(chunk.length);
+        yield chunk;
+      }
+    },
+    // Higher levels take three times as long to save a tenth.
+    packer: () => createGzip({ level: 3, chunkSize: 256 * 1024 }),
+  };
+}
+
 /** Uses the shell up, since the end of its input is the end of the file. */
-export async function upload(shell: RemoteShell, binary: Binary, progress: (sent: number) => void): Promise<void> {
-  expect("ready", await shell.ask(`set -f\n${receiveScript(binary)}`));
-  const file = createReadStream(binary.path, { highWaterMark: 256 * 1024 });
-  // Higher levels take three times as long to save a tenth.
-  const packed = createGzip({ level: 3, chunkSize: 256 * 1024 });
+export async function upload(
+  shell: RemoteShell,
+  binary: Binary,
+  payload: Payload,
+  progress: (sent: number) => void,
+): Promise<void> {
+  expect("ready", await shell.ask(`set -f\n${receiveScript(binary, payload)}`));
+  let sent = 0;
+  const file = Readable.from(
+    payload.read((bytes) => {
+      sent += bytes;
+    }),
+    { objectMode: false },
+  );
+  const packed = payload.packer();
   file.on("error", (error) => packed.destroy(error)).pipe(packed);
   try {
     for await (const chunk of packed) {
@@ -48,7 +87,7 @@ export async function upload(shell: RemoteShell, binary: Binary, progress: (sent
         () => false,
       );
       if (!(await shell.within(taken))) break;
-      progress(file.bytesRead);
+      progress(sent);
     }
   } finally {
     file.destroy();
