@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
 
 /** The two levels above this one save a twentieth, and add seconds to each build. */
@@ -44,7 +44,7 @@ export async function packPage(root: string): Promise<Blob> {
   for (const [output, bytes] of plain) {
     const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
     const body = path === "/" ? new TextDecoder().decode(bytes).replace("</head>", head) : bytes;
-    files[path] = { type: output.type, br: add(brotliCompressSync(body, BROTLI)), gzip: add(gzipSync(body)) };
+    files[path] = { type: output.type, br: add(brotliCompressSync(body, BROTLI)) };
   }
   return new Blob([JSON.stringify({ build, files }), "\n", ...contents]);
 }

@@ -183,14 +183,14 @@ describe.concurrent("an upgrade", () => {
   test("sends only what the copy there lacks, wherever the rest has moved", async () => {
     await using laptop = new Home();
     const moved = release("newer");
-    const next = Buffer.concat([moved.subarray(0, 700_001), randomBytes(1_000_000), shared]);
-    expect(await upgrade(laptop, release("old"), next)).toEqual({ stderr: "Uploading ovvi to box (1 MB)\n", whole: 0 });
+    const next = Buffer.concat([moved.subarray(0, 700_001), randomBytes(1_500_000), shared]);
+    expect(await upgrade(laptop, release("old"), next)).toEqual({ stderr: "Uploading ovvi to box (2 MB)\n", whole: 0 });
   });
 
   for (const [what, fault] of [
     ["cannot list its blocks", "exit 1"],
-    ["builds a wrong binary", "case $2 in *Zstd*) echo wrong ;; esac"],
-    ["dies on the patch", "case $2 in *Zstd*) exit 1 ;; esac"],
+    ["builds a wrong binary", "case $2 in *Decompress*) echo wrong ;; esac"],
+    ["dies on the patch", "case $2 in *Decompress*) exit 1 ;; esac"],
   ]) {
     test(`is sent whole when the copy there ${what}`, async () => {
       await using laptop = new Home();

@@ -57,5 +57,5 @@ function bar(name: string, { sent, size }: Progress): string {
 }
 
 function megabytes(bytes: number): number {
-  return Math.round(bytes / 1e6);
+  return Math.ceil(bytes / 1e6);
 }

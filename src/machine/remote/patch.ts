@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { constants, createZstdCompress } from "node:zlib";
+import { constants, createBrotliCompress } from "node:zlib";
 import { shellWord } from "../../protocol/text.ts";
 import type { Binary } from "./binaries.ts";
 import { BLOCK_BYTES, BlockList, ENTRY_BYTES, type Span, SUM_BASE } from "./blocks.ts";
@@ -33,7 +33,7 @@ process.stdout.write(list.toString("base64", 0, end));`;
 const APPLY_PATCH = `
 const fs = require("node:fs"), old = fs.openSync(process.env.OVVI_OLD), piece = Buffer.alloc(1 << 20);
 let rest = Buffer.alloc(0);
-for await (const chunk of process.stdin.pipe(require("node:zlib").createZstdDecompress())) {
+for await (const chunk of process.stdin.pipe(require("node:zlib").createBrotliDecompress())) {
   rest = Buffer.concat([rest, chunk]);
   while (rest.length >= 8) {
     const length = rest.readUInt32LE(0), from = rest.readUInt32LE(4), follows = from === ${FOLLOWS};
@@ -56,12 +56,15 @@ export async function patchFor(shell: RemoteShell, binary: Binary, old: string):
   );
   const size = spans.reduce((sum, { length, from }) => sum + (from === undefined ? length : 0), 0);
   if (size > binary.size * 0.9) return undefined;
-  const params = { [constants.ZSTD_c_compressionLevel]: size > MAX_HARD_PACKED_BYTES ? 6 : 17 };
+  const params = {
+    [constants.BROTLI_PARAM_QUALITY]: size > MAX_HARD_PACKED_BYTES ? 4 : 10,
+    [constants.BROTLI_PARAM_LGWIN]: 24,
+  };
   return {
     size,
     unpack: asBun(old, APPLY_PATCH),
     read: (counted) => records(binary.path, spans, counted),
-    packer: () => createZstdCompress({ params, chunkSize: 256 * 1024 }),
+    packer: () => createBrotliCompress({ params, chunkSize: 256 * 1024 }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync, gzipSync } from "node:zlib";
 import * as v from "valibot";
 
 /** `scripts/build.ts` embeds the page as this one file: a line of JSON that lists the files, and then their bytes. */
@@ -12,7 +12,7 @@ export const PLUGIN_RUNTIME = "/plugin-runtime.js";
 const ENCODINGS = ["br", "gzip"] as const;
 
 const Span = v.tuple([v.number(), v.number()]);
-const PackedFile = v.object({ type: v.string(), br: Span, gzip: Span });
+const PackedFile = v.object({ type: v.string(), br: Span });
 export type PackedFile = v.InferOutput<typeof PackedFile>;
 const Listing = v.object({ build: v.string(), files: v.record(v.string(), PackedFile) });
 
@@ -44,7 +44,10 @@ export class Assets {
     const offers = accepted.toLowerCase().replaceAll(" ", "").split(",");
     const names = offers.filter((offer) => !/;q=0(\.0*)?$/.test(offer)).map((offer) => offer.split(";")[0]);
     const encoding = ENCODINGS.find((name) => names.includes(name));
-    const bytes = this.contents.subarray(...file[encoding ?? "gzip"]);
-    return { type: file.type, bytes: encoding ? bytes : gunzipSync(bytes), encoding };
+    const bytes = this.contents.subarray(...file.br);
+    if (encoding === "br") return { type: file.type, bytes, encoding };
+    // Over HTTPS every browser takes Brotli. A stored gzip copy would add half to each upgrade of a machine.
+    const plain = brotliDecompressSync(bytes);
+    return { type: file.type, bytes: encoding ? gzipSync(plain, { level: 1 }) : plain, encoding };
   }
 }
