@@ -18,6 +18,7 @@ const PARTS: Record<string, string> = {
   fleet: "machines",
   forward: "forward",
   window: "window",
+  screen: "screen",
   phone: "phone",
   explorer: "explorer",
   git: "git",

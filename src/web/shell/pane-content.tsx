@@ -3,10 +3,11 @@ import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../rpc/wording.ts";
 import { type LoadComponent, pageKind } from "../cards/kinds.ts";
 import { usePage } from "../state/page.ts";
+import { Terminal } from "../terminal/terminal.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
 
-const loadTerminal: LoadComponent = async () => (await import("../terminal/terminal.tsx")).Terminal;
+const loadTerminal: LoadComponent = async () => Terminal;
 const loadChat: LoadComponent = async () => (await import("../chat/chat.tsx")).Chat;
 
 /** The inside of a pane. One that fails harms no other. */

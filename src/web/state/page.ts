@@ -35,6 +35,8 @@ export interface Page {
   panel: Signal<Panel | undefined>;
   editing: Signal<string | undefined>;
   toasted: Signal<string>;
+  /** Set once the first terminal has had its chance to show a still. Later ones begin with xterm.js. */
+  wantsXterm: Signal<boolean>;
   /** Goes to a pane, or says that it has closed. One that is `new` may not have reached this page yet. */
   show(at: PaneRef, isNew?: boolean): void;
   /** Says something for a few seconds. */
@@ -98,6 +100,7 @@ export function createPage(): Page {
     panel: signal(undefined),
     editing: createEditing(),
     toasted,
+    wantsXterm: signal(false),
     show,
     toast,
     attempt,

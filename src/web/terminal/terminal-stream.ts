@@ -5,7 +5,8 @@ import { messageOf } from "../../rpc/wording.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import type { ListenerLink } from "../state/link.ts";
-import type { GridSize, XtermView } from "./xterm-view.ts";
+import type { GridSize } from "./room.ts";
+import type { TerminalView } from "./terminal-view.ts";
 
 const RETRY_MS = 2000;
 /** How long what was typed last has to get through, once the person has left. */
@@ -31,7 +32,7 @@ export class TerminalStream {
   constructor(
     private readonly link: ListenerLink,
     private readonly at: PaneRef,
-    private readonly xterm: XtermView,
+    private readonly view: TerminalView,
     private readonly keepsSize: boolean,
   ) {}
 
@@ -46,14 +47,14 @@ export class TerminalStream {
     const { stream, paneSize, lastControlled } = this;
     if (!paneSize) return;
     if (this.keepsSize) {
-      this.xterm.hold(paneSize);
+      this.view.room.hold(paneSize);
       // The frames follow the pane's size by themselves.
       if (!stream) this.replace({ size: paneSize, stop: new AbortController() });
       return;
     }
     // With no herdr client attached, a pane keeps the size that we gave it, and herdr tells only its height.
     const own = lastControlled?.rows === paneSize.rows ? lastControlled : paneSize;
-    const size = stream?.input ? this.xterm.fill() : this.xterm.hold(own);
+    const size = stream?.input ? this.view.room.fill() : this.view.room.hold(own);
     if (stream?.size.cols === size.cols && stream.size.rows === size.rows) return;
     if (!stream?.input) this.replace({ size, stop: new AbortController() });
     else {
@@ -65,7 +66,7 @@ export class TerminalStream {
 
   takeControl(): void {
     if (this.stream?.input || !this.paneSize) return;
-    this.lastControlled = this.keepsSize ? this.paneSize : this.xterm.fill();
+    this.lastControlled = this.keepsSize ? this.paneSize : this.view.room.fill();
     this.replace({ size: this.lastControlled, stop: new AbortController(), input: new Queue() });
   }
 
@@ -76,7 +77,7 @@ export class TerminalStream {
 
   /** Any input ends a scrolling back, even an empty one. */
   showLatest(): void {
-    this.xterm.terminal.focus();
+    this.view.focus();
     this.send({ text: "" });
   }
 
@@ -109,7 +110,7 @@ export class TerminalStream {
         else if ("scrolledBack" in frame) this.scrolledBack.value = frame.scrolledBack;
         else {
           this.fault.value = "";
-          await this.xterm.draw(frame);
+          await this.view.draw(frame);
         }
       }
     } catch (error) {

@@ -1,160 +1,62 @@
-import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { TerminalInput } from "../../session/terminal.ts";
 import { usePage } from "../state/page.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
-import { clipboardImages } from "../upload/sources.ts";
-import { useFiles } from "../upload/use-files.ts";
-import { forwardInput, type InputTarget } from "./input.ts";
-import { KeyRow } from "./key-row.tsx";
-import type { LinkTarget } from "./link-target.ts";
-import { followLinks } from "./links.ts";
-import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
+import { useModule } from "../ui/use-module.ts";
 import { ScreenReaderSwitch } from "./screen-reader.tsx";
+import { StillScreen } from "./still-screen.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
-import { terminalTheme } from "./theme.ts";
-import { withCtrl } from "./with-ctrl.ts";
-import { XtermView } from "./xterm-view.ts";
+import { TerminalView } from "./terminal-view.ts";
 
 const SETTLE_MS = 120;
-
-interface Live {
-  xterm: XtermView;
-  feed: TerminalStream;
-  send(input: TerminalInput): void;
-  pointedLink: ReadonlySignal<LinkTarget | undefined>;
-}
-
-/** F6 and the palette stop at the pane, whose buttons Tab reaches. Enter goes in, and so does typing. */
-function enter(event: KeyboardEvent, { terminal }: XtermView): void {
-  const { key, target, currentTarget, ctrlKey, metaKey } = event;
-  if (target !== currentTarget || ctrlKey || metaKey || (key !== "Enter" && key.length > 1)) return;
-  if (key === "Enter") event.preventDefault();
-  terminal.focus();
-}
+/** Starting xterm.js keeps the page from painting, so a page's first screen gets this long to come before it. */
+const HEAD_START_MS = 200;
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, world, browserState, toast, attempt, show, uploads } = usePage();
+  const { link, browserState, wantsXterm } = usePage();
   const host = useRef<HTMLDivElement>(null);
-  const [live, setLive] = useState<Live>();
-  const ctrl = useSignal(false);
-  const dark = browserState.dark.value;
-  const screenReader = browserState.screenReader.value;
+  const [parts, setParts] = useState<{ view: TerminalView; feed: TerminalStream }>();
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
-
-  const place = { to: { at } };
-  useFiles(place, host, {
-    focus: () => live?.xterm.terminal.focus(),
-    insert(text) {
-      // Once the person has left, the pane may have gone on to something that the path is not meant for.
-      if (!live || !streams || document.activeElement !== live.xterm.terminal.textarea) return false;
-      live.feed.send({ paste: `${text} ` });
-      return true;
-    },
-  });
-
-  function openLink({ address, forwarded, inFile }: LinkTarget): void {
-    if (!forwarded && !inFile) open(address, "_blank", "noopener");
-    else
-      attempt(
-        link
-          .call("cards.open", { at, words: [inFile ? "explorer" : "browser", address], how: "right" })
-          .then((card) => show(card, true)),
-      );
-  }
+  const still = parts?.view.still.value;
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const xterm = new XtermView(element);
-    const feed = new TerminalStream(link, at, xterm, pane.keepsSize ?? false);
-    const { terminal } = xterm;
-    const target: InputTarget = {
-      send(input) {
-        const modified = ctrl.value ? withCtrl(input) : undefined;
-        if (modified) ctrl.value = false;
-        feed.send(modified ?? input);
-      },
-      inControl: () => feed.inControl.value,
-      scrolledBack: () => feed.scrolledBack.value,
-      refuse: (reason) => toast(String(reason)),
-    };
-    forwardInput(terminal, element, target, () =>
-      attempt(clipboardImages().then((files) => uploads.add(place, files))),
-    );
-    forwardWheel(terminal, element, target);
-    forwardSwipes(terminal, element, target);
-    offerButtons(terminal, target);
-    const pointedLink = followLinks(
-      terminal,
-      () => world.elsewhere.value || world.machine(at.machine)?.remote !== false,
-      openLink,
-    );
-    // Neither a drag that selects text nor a click on a link is a wish to type.
-    element.addEventListener("click", () => {
-      terminal.focus();
-      if (!terminal.hasSelection() && !pointedLink.value) feed.takeControl();
-    });
-    terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
-    terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
-    const gone = new AbortController();
-    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, xterm), gone);
+    const view = new TerminalView(element);
+    const feed = new TerminalStream(link, at, view, pane.keepsSize ?? false);
     let settling: ReturnType<typeof setTimeout>;
     const watcher = new ResizeObserver(() => {
       clearTimeout(settling);
       settling = setTimeout(() => feed.refit(), SETTLE_MS);
     });
     watcher.observe(element);
-    setLive({ xterm, feed, pointedLink, send: target.send });
+    setParts({ view, feed });
     return () => {
-      gone.abort();
       watcher.disconnect();
       clearTimeout(settling);
       feed.follow(undefined);
-      xterm.dispose();
     };
   }, []);
+  useLayoutEffect(() => parts?.feed.follow(streams ? { cols, rows } : undefined), [parts, streams, cols, rows]);
 
-  useLayoutEffect(() => {
-    if (live) live.xterm.terminal.options.theme = terminalTheme(dark);
-  }, [live, dark]);
-  useLayoutEffect(() => {
-    if (live) live.xterm.terminal.options.screenReaderMode = screenReader;
-  }, [live, screenReader]);
-  useEffect(() => live?.feed.follow(streams ? { cols, rows } : undefined), [live, streams, cols, rows]);
+  useEffect(() => {
+    const timer = setTimeout(() => (wantsXterm.value = true), still ? 0 : HEAD_START_MS);
+    return () => clearTimeout(timer);
+  }, [still]);
+  const live = useModule(wantsXterm.value, () => import("./live-terminal.tsx"));
 
-  const fault = streams && live?.feed.fault.value;
-  const pointed = live?.pointedLink.value;
+  const fault = streams && parts?.feed.fault.value;
   return (
     <div
       class="terminal-card"
       data-takes-files
-      data-control={live?.feed.inControl.value}
+      data-control={parts?.feed.inControl.value}
       data-keeps-size={pane.keepsSize}
     >
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
-      {live && browserState.touchScreen.value && (
-        <KeyRow ctrl={ctrl} send={live.send} focus={() => live.xterm.terminal.focus()} />
-      )}
-      {pointed && (
-        <p class="link-target">
-          {pointed.forwarded && `On ${world.machine(at.machine)?.name}: `}
-          {pointed.address}
-        </p>
-      )}
-      {live?.feed.scrolledBack.value && (
-        <button
-          type="button"
-          class="button scrolled-back"
-          // The terminal keeps the focus, and with it the control.
-          onMouseDown={(event) => event.preventDefault()}
-          onClick={() => live.feed.showLatest()}
-        >
-          Scrolled back. Show the latest
-        </button>
-      )}
+      {still && <StillScreen frame={still} room={parts.view.room} dark={browserState.dark.value} />}
+      {live && parts && <live.LiveTerminal at={at} host={host} streams={streams} {...parts} />}
       {fault && (
         <p class="fault" role="status">
           {fault}

@@ -4,8 +4,9 @@ import { EditorState, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Colour, type Style, styledRuns } from "../../../text/ansi.ts";
+import { styledRuns } from "../../../text/ansi.ts";
 import { usePage } from "../../state/page.ts";
+import { cssOf } from "../../terminal/style-css.ts";
 import { terminalColours } from "../../terminal/theme.ts";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { keepStoredPlace } from "./stored-place.ts";
@@ -50,28 +51,4 @@ function stateOf(output: string, palette: readonly string[]): EditorState {
     keymap.of([...defaultKeymap, ...searchKeymap]),
   ];
   return EditorState.create({ doc, extensions });
-}
-
-function cssOf(style: Style, palette: readonly string[]): string {
-  const [own, behind] = [colourOf(style.colour, palette), colourOf(style.background, palette)];
-  const [colour, background] = style.reverse ? [behind ?? "var(--card)", own ?? "var(--text)"] : [own, behind];
-  // White was meant for a dark terminal, and black for a light one. Here either could be the card's own colour.
-  const fades = !background && typeof style.colour === "number" && [0, 7, 15].includes(style.colour);
-  const rules = [
-    colour && !fades && `color:${colour}`,
-    background && `background:${background}`,
-    style.bold && "font-weight:bold",
-    style.dim && "opacity:.7",
-    style.italic && "font-style:italic",
-    (style.underline || style.strike) && `text-decoration:${style.strike ? "line-through" : "underline"}`,
-  ];
-  return rules.filter(Boolean).join(";");
-}
-
-/** After the theme's 16 colours come a cube of 6 by 6 by 6, and 24 greys. */
-function colourOf(colour: Colour | undefined, palette: readonly string[]): string | undefined {
-  if (typeof colour !== "number") return colour && `rgb(${colour.join()})`;
-  if (colour < 16) return palette[colour];
-  const steps = [36, 6, 1].map((unit) => Math.floor((colour - 16) / unit) % 6);
-  return `rgb(${steps.map((step) => (colour >= 232 ? 8 + (colour - 232) * 10 : step && 55 + step * 40)).join()})`;
 }
