@@ -11,6 +11,8 @@ import { TerminalWriter } from "./terminal-input.ts";
 import type { HerdrWire } from "./wire.ts";
 
 const SCROLL_CHECK_MS = 250;
+/** The pauses between the requests that wake herdr for a new stream. */
+const WAKING_MS = [4, 4, 4, 4, 8, 8, 16, 32, 64];
 const KEPT_COMPLAINT = 2000;
 const FullFrame = v.object({ full: v.literal(true) });
 
@@ -29,6 +31,7 @@ export async function* streamTerminal(
   const drawn = new Changes();
   const ended = new AbortController();
   const running = AbortSignal.any([signal, ended.signal]);
+  const answered = new AbortController();
   let complaint = "";
 
   async function* printed(): AsyncGenerator<Uint8Array> {
@@ -43,6 +46,7 @@ export async function* streamTerminal(
 
   async function* frames(): AsyncGenerator<TerminalFrame> {
     for await (const line of readLines(printed(), MAX_LINE_BYTES - 1024)) {
+      answered.abort();
       const message: unknown = JSON.parse(line);
       if (v.is(FullFrame, message)) writer.sawFullFrame();
       const frame = v.safeParse(TerminalFrame, message);
@@ -56,9 +60,18 @@ export async function* streamTerminal(
   }
 
   try {
+    void wakeHerdr(wire, pane, AbortSignal.any([running, answered.signal]));
     yield* interleave(frames(), scrollChanges(wire, pane, drawn.follow(running), running));
   } finally {
     ended.abort();
+  }
+}
+
+/** An idle herdr looks for a new stream only every 250 ms, and after each request. */
+async function wakeHerdr(wire: HerdrWire, pane: string, signal: AbortSignal): Promise<void> {
+  for (const ms of WAKING_MS) {
+    if (!(await pause(ms, signal))) return;
+    wire.call("pane.get", { pane_id: pane }).catch(() => {});
   }
 }
 
