@@ -10,22 +10,21 @@ export interface GridSize {
   rows: number;
 }
 
+interface Pixels {
+  width: number;
+  height: number;
+}
+
 /** How many cells fit in the room that the layout gives a terminal, and in which font. */
 export class Room {
   /** In pixels. */
   readonly fontSize = signal(FULL_FONT);
   readonly fontFamily: string;
-  /** Of one cell, in pixels for each pixel of the font. */
-  private readonly unit: { width: number; height: number };
+  /** By the size of the font. */
+  private readonly letters = new Map<number, Pixels>();
 
   constructor(readonly host: HTMLElement) {
     this.fontFamily = getComputedStyle(host).fontFamily;
-    // As xterm.js measures, so that a size asked for before it has loaded is still right afterwards.
-    const canvas = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
-    canvas.font = `${FULL_FONT}px ${this.fontFamily}`;
-    const { width, fontBoundingBoxAscent, fontBoundingBoxDescent } = canvas.measureText("W");
-    const height = Math.ceil((fontBoundingBoxAscent + fontBoundingBoxDescent) * devicePixelRatio) / devicePixelRatio;
-    this.unit = { width: width / FULL_FONT || 0.6, height: height / FULL_FONT || 1.3 };
   }
 
   /** What fills the room at the full font. */
@@ -43,9 +42,10 @@ export class Room {
     return { cols: Math.min(widest, MOST_CELLS), rows: Math.min(rows, MOST_CELLS) };
   }
 
-  /** In pixels. */
-  cell(font = this.fontSize.peek()): { width: number; height: number } {
-    return { width: this.unit.width * font, height: Math.ceil(this.unit.height * font - 0.01) };
+  cell(font = this.fontSize.peek()): Pixels {
+    const letter = this.letters.get(font) ?? measureLetter(font, this.fontFamily);
+    this.letters.set(font, letter);
+    return { width: letter.width, height: Math.ceil(letter.height * devicePixelRatio) / devicePixelRatio };
   }
 
   cells(font = this.fontSize.peek()): GridSize {
@@ -59,4 +59,12 @@ export class Room {
   hiddenAbove(cursorRow: number, rows: number, height: number): number {
     return Math.max(Math.min((cursorRow + 5) / rows, 1) * height - this.host.clientHeight, 0);
   }
+}
+
+/** As xterm.js measures, so that a size asked for before it has loaded is still right afterwards. */
+function measureLetter(font: number, family: string): Pixels {
+  const canvas = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  canvas.font = `${font}px ${family}`;
+  const { width, fontBoundingBoxAscent, fontBoundingBoxDescent } = canvas.measureText("W");
+  return { width: width || 0.6 * font, height: fontBoundingBoxAscent + fontBoundingBoxDescent || 1.3 * font };
 }
