@@ -13,17 +13,37 @@ export async function calls(report: Report): Promise<void> {
   const empty = await emptyProgram(home);
   const shClient = program(home, [SH_CLIENT, "info"], inPane);
 
-  const times = await race({ empty, desk: info(home), herdr: info(home, inPane) }, 400);
+  await using unwatched = new Home();
+  await unwatched.serve(["--desk"], { env: { OVVI_FILE_WATCH: "0" } });
+
+  const times = await race({ empty, desk: info(home), herdr: info(home, inPane), woken: info(unwatched) }, 400);
   for (const place of ["desk", "herdr"] as const) {
-    report.ratio(`info from ${place}, median, against an empty program`, times[place].median, times.empty.median, 2);
+    report.ratio(`info from ${place}, median, against an empty program`, times[place].median, times.empty.median, 1.75);
     report.ratio(`info from ${place}, p95, against its median`, times[place].p95, times.empty.median, 3);
   }
+  report.ratio("info with no file watch, against one with it", times.woken.median, times.desk.median, 1.5);
+  await byHyperfine(report, home);
   report.tell("info by the sh client, median", `${round((await race({ shClient }, 20)).shClient.median)} ms`);
 
   await queueEvents(herdr, 500);
   const behind = await race({ empty, herdr: info(home, inPane) }, 200);
-  report.ratio("info behind 500 queued events, against an empty program", behind.herdr.median, behind.empty.median, 2);
+  report.ratio(
+    "info behind 500 queued events, against an empty program",
+    behind.herdr.median,
+    behind.empty.median,
+    1.75,
+  );
   report.tell("info by the sh client behind them", `answered in ${round(await shClient())} ms`);
+}
+
+/** The same figure from a tool that is not ours. */
+async function byHyperfine(report: Report, home: Home): Promise<void> {
+  const hyperfine = Bun.which("hyperfine");
+  if (!hyperfine) return report.tell("info by hyperfine", "measured only where there is a hyperfine");
+  const options = ["-N", "--warmup", "50", "--runs", "500", "--export-json", "times.json"];
+  await home.run([hyperfine, ...options, home.at("empty"), `${OVVI} info`]);
+  const [empty, call] = JSON.parse(home.read("times.json")).results;
+  report.ratio("info by hyperfine -N, mean, against an empty program", call.mean * 1000, empty.mean * 1000, 1.75);
 }
 
 async function queueEvents(herdr: HerdrHere, count: number): Promise<void> {

@@ -15,6 +15,7 @@ import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
 import { silenceError } from "./silence.ts";
 import { print, STDERR } from "./stdio.ts";
+import { wake } from "./wake.ts";
 
 /** A client that is killed cannot withdraw its request, so one that has to wait keeps showing that it is alive. */
 const [FIRST_BEAT_MS, BEAT_MS] = [100, 500];
@@ -77,6 +78,7 @@ export class Call {
     });
     // Only now, while the listener is at work on the request.
     this.listeners = readPresence(home, host);
+    for (const listener of this.listeners) if (listener.wake) wake(this.files.folder, listener.wake, this.files.id);
   }
 
   async answer(signal?: AbortSignal): Promise<Answer> {

@@ -1,13 +1,13 @@
-import { lstatSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { DESK } from "../protocol/pane.ts";
 import { cacheFolder, type Environment } from "../protocol/paths.ts";
 import { codexFolder, findTerminal, type Thread } from "./codex-terminal.ts";
-import { createFile, namesIn, removeFile } from "./files.ts";
+import { createFile, modifiedAt, namesIn, nodeFs, readPlainText, removeFile, renameFile } from "./files.ts";
 import { homeFolder } from "./host.ts";
 import { callerPid, commandLineOf, isRunning } from "./processes.ts";
 
 const PANE_VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 const UNKNOWN_PANE = { HERDR_PANE_ID: DESK, TMUX: "", TMUX_PANE: "" };
+const MAX_NOTE_BYTES = 64 * 1024;
 const NOTE_LIFETIME_MS = 30 * 86_400_000;
 
 /**
@@ -38,7 +38,7 @@ export function threadEnvironment(id: string, env: Environment): Environment {
   const note = readNote(id, env);
   if (note) return note.inherited === paneOf(env) ? { ...env, ...note.variables } : env;
   const socket = `${codexFolder(env)}/app-server-control/app-server-control.sock`;
-  if (!lstatSync(socket, { throwIfNoEntry: false })) return env;
+  if (!nodeFs().lstatSync(socket, { throwIfNoEntry: false })) return env;
   const seesCodex = commandLineOf(callerPid()).split(" -")[0]?.includes("codex");
   return { ...env, ...(seesCodex ? findSender({ id, cwd: process.cwd() }, env).variables : UNKNOWN_PANE) };
 }
@@ -63,7 +63,7 @@ function notePath(id: string, env: Environment): string {
 
 function readNote(id: string, env: Environment): Note | undefined {
   try {
-    return JSON.parse(readFileSync(notePath(id, env), "utf8"));
+    return JSON.parse(readPlainText(notePath(id, env), MAX_NOTE_BYTES));
   } catch {
     return undefined;
   }
@@ -73,11 +73,11 @@ function writeNote(id: string, note: Note, env: Environment): void {
   const path = notePath(id, env);
   const folder = path.slice(0, path.lastIndexOf("/"));
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    nodeFs().mkdirSync(folder, { recursive: true, mode: 0o700 });
     createFile(`${path}.${process.pid}`, JSON.stringify(note));
-    renameSync(`${path}.${process.pid}`, path);
+    renameFile(`${path}.${process.pid}`, path);
     for (const name of namesIn(folder)) {
-      if (Date.now() - lstatSync(`${folder}/${name}`).mtimeMs > NOTE_LIFETIME_MS) removeFile(`${folder}/${name}`);
+      if (Date.now() - modifiedAt(`${folder}/${name}`) > NOTE_LIFETIME_MS) removeFile(`${folder}/${name}`);
     }
   } catch {
     // The event matters more, and the next hook tries again.

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
+import { exists, nodeFs, readSystemText } from "./files.ts";
 
 /** This machine's name. On Linux a file has it, which spares each call the loading of `node:os`. */
 export function hostName(): string {
-  if (process.platform === "linux") return readFileSync("/proc/sys/kernel/hostname", "utf8").trimEnd();
+  if (process.platform === "linux") return readSystemText("/proc/sys/kernel/hostname").trimEnd();
   return process.getBuiltinModule("node:os").hostname();
 }
 
@@ -15,8 +15,8 @@ export function hostName(): string {
 export function hostId(): string | undefined {
   try {
     const onLinux = process.platform === "linux";
-    const { ino, birthtimeMs } = statSync(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
-    const machineId = existsSync("/etc/machine-id") ? readFileSync("/etc/machine-id", "utf8") : "";
+    const { ino, birthtimeMs } = nodeFs().statSync(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
+    const machineId = exists("/etc/machine-id") ? nodeFs().readFileSync("/etc/machine-id", "utf8") : "";
     return machineId || birthtimeMs ? Bun.hash(`${machineId} ${ino} ${birthtimeMs}`).toString(36) : undefined;
   } catch {
     return undefined;

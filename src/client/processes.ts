@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readSystemText } from "./files.ts";
 
 const SHELLS = ["sh", "dash", "ash", "bash", "zsh", "ksh", "fish", "csh", "tcsh", "nu"];
 
@@ -27,7 +27,7 @@ export function statusOf(pid: number): ProcessStatus | undefined {
 
 export function processFile(pid: number, name: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+    return readSystemText(`/proc/${pid}/${name}`);
   } catch {
     return "";
   }

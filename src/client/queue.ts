@@ -1,10 +1,10 @@
-import { readdirSync } from "node:fs";
 import { errorAnswer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { requestIdOf } from "../protocol/id.ts";
 import { MAX_QUEUED } from "../protocol/limits.ts";
 import { mailboxFolder } from "../protocol/paths.ts";
 import { secondsOf } from "../protocol/ring.ts";
+import { namesIn } from "./files.ts";
 import { isThisHost, Posted } from "./posted.ts";
 import { RequestFiles } from "./request-files.ts";
 
@@ -23,7 +23,7 @@ interface Queued {
  */
 export function makeRoom(home: string, newest: RequestFiles): void {
   const { mailbox } = newest;
-  const ids = readdirSync(mailboxFolder(home, mailbox)).flatMap((name) => requestIdOf(name) ?? []);
+  const ids = namesIn(mailboxFolder(home, mailbox)).flatMap((name) => requestIdOf(name) ?? []);
   if (ids.length <= MAX_QUEUED) return;
   const queue = ids.flatMap((id) => queued(home, new Posted(home, { mailbox, id })) ?? []);
   // Files of one moment have one time.

@@ -13,6 +13,11 @@ export function mailboxFolder(home: string, mailbox: MailboxName): string {
 /** Ends the name of a folder in a mailbox that holds one saved standard input. A sandbox can write nowhere else. */
 export const SAVED_INPUT_ENDING = ".input";
 
+/** A listener's FIFO in a mailbox's folder. */
+export function wakePath(folder: string, listener: string): string {
+  return `${folder}/${listener}.wake`;
+}
+
 export function presenceFolder(home: string): string {
   return `${cacheFolder(home)}/presence`;
 }

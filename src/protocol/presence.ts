@@ -13,6 +13,8 @@ export interface Presence {
   take_ms: number;
   /** It takes `agent-event`. An older listener takes a hook only as a `notify`. */
   agent_events?: boolean;
+  /** The id that its FIFOs are named for, if it has any. */
+  wake?: string;
   /** Its id, its `name` and its `window.origin`, for the other listeners. */
   listener?: string;
   name?: string;

@@ -72,7 +72,9 @@ run = ["to-notified", "{title}", "{body}", "{source}"]
 
   /** What is in both mailboxes. */
   mail() {
-    return [...this.list(".cache/ovvi/rpc"), ...this.list(".cache/ovvi/sandbox")];
+    return [...this.list(".cache/ovvi/rpc"), ...this.list(".cache/ovvi/sandbox")].filter(
+      (name) => !name.endsWith(".wake"),
+    );
   }
 
   /** Starts any program here. It is stopped with the home. */

@@ -2,6 +2,7 @@ import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { LOCAL_ID, type Machine } from "../machine.ts";
+import { watchesQuickly } from "./can-watch.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -28,10 +29,11 @@ export interface LocalOptions {
 export function localApi({ env, listener, executable, warn }: LocalOptions): MachineApi {
   const home = homeFolder(env);
   const presence = new PresenceFile(home, listener);
+  const wake = watchesQuickly(env) ? undefined : listener;
   const mailbox = new Mailbox(home, presence);
   return {
     mailbox: {
-      watch: (_params, signal) => watchMailbox({ mailbox, presence, home, executable, warn }, signal),
+      watch: (_params, signal) => watchMailbox({ mailbox, presence, home, listener, env, executable, warn }, signal),
       look: async (slot) => mailbox.look(slot),
       take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
       awaited: async (slot) => mailbox.isAwaited(slot),
@@ -40,7 +42,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       answer: async ({ answer, kept, ...slot }) => mailbox.answer(slot, answer, kept),
     },
     presence: {
-      write: async (contents) => presence.write(contents),
+      write: async (contents) => presence.write({ ...contents, wake }),
       others: async () => presence.others(),
       leave: async () => presence.leave(),
     },

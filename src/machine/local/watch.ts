@@ -1,14 +1,16 @@
-import { type FSWatcher, watch } from "node:fs";
+import { watch } from "node:fs";
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { requestIdOf } from "../../protocol/id.ts";
-import { MAILBOXES, type MailboxName } from "../../protocol/paths.ts";
+import { type Environment, MAILBOXES, type MailboxName, wakePath } from "../../protocol/paths.ts";
 import type { RequestEvent, Slot } from "../contract.ts";
 import { Backlog } from "./backlog.ts";
+import { canWatch, watchesQuickly } from "./can-watch.ts";
 import type { Mailbox } from "./mailbox.ts";
 import type { PresenceFile } from "./presence.ts";
 import { installShim } from "./shim.ts";
 import { sweep } from "./sweep.ts";
+import { hearWakeUps } from "./wake-ups.ts";
 
 /** Backs the watch up: it misses what other hosts write to a network disk, and overflows. */
 const RESCAN_MS = 1000;
@@ -19,17 +21,19 @@ interface WatchOptions {
   mailbox: Mailbox;
   presence: PresenceFile;
   home: string;
+  listener: string;
+  env: Environment;
   executable: string;
   warn(message: string): void;
 }
 
 export async function* watchMailbox(
-  { mailbox, presence, home, executable, warn }: WatchOptions,
+  { mailbox, presence, home, listener, env, executable, warn }: WatchOptions,
   signal: AbortSignal,
 ): AsyncGenerator<RequestEvent> {
   const hints = new Map<string, Slot>();
   const hinted = new Changes();
-  const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
+  const watchers = new Map<MailboxName, { identity: string; open: { close(): void }[] }>();
   const backlogs = { rpc: new Backlog(home, "rpc"), sandbox: new Backlog(home, "sandbox") };
   const faults = new Set<string>();
 
@@ -54,19 +58,25 @@ export async function* watchMailbox(
     attempt("write the shim", () => installShim(home, executable, moment));
   }
 
+  function startWatching(name: MailboxName, identity: string): void {
+    const folder = mailbox.folder(name);
+    const open: { close(): void }[] = [];
+    watchers.set(name, { identity, open });
+    attempt(`watch ${folder}, so requests will be slow`, () => {
+      if (canWatch(env)) {
+        const watcher = watch(folder, (_event, file) => hint(name, requestIdOf(file ?? "")));
+        open.push(watcher.on("error", () => watchers.set(name, { identity: "", open })));
+      }
+      if (!watchesQuickly(env)) open.push(hearWakeUps(wakePath(folder, listener), (id) => hint(name, id)));
+    });
+  }
+
   function rescan(name: MailboxName): void {
     const identity = mailbox.prepare(name);
     const known = watchers.get(name);
     if (known?.identity !== identity) {
-      known?.watcher?.close();
-      watchers.set(name, { identity });
-      attempt(`watch ${mailbox.folder(name)}, so requests will be slow`, () => {
-        const watcher = watch(mailbox.folder(name), (_event, file) => hint(name, requestIdOf(file ?? "")));
-        watchers.set(name, {
-          identity,
-          watcher: watcher.on("error", () => watchers.set(name, { identity: "", watcher })),
-        });
-      });
+      for (const watcher of known?.open ?? []) watcher.close();
+      startWatching(name, identity);
       // Someone cleared the cache, and the shim and our presence went with it.
       if (known) {
         tidy();
@@ -98,6 +108,6 @@ export async function* watchMailbox(
     }
   } finally {
     for (const timer of timers) clearInterval(timer);
-    for (const { watcher } of watchers.values()) watcher?.close();
+    for (const watcher of [...watchers.values()].flatMap(({ open }) => open)) watcher.close();
   }
 }

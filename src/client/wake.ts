@@ -1,0 +1,16 @@
+import { wakePath } from "../protocol/paths.ts";
+import { nodeFs } from "./files.ts";
+
+/** Tells a listener of a request through its FIFO. That only saves time, so no failure counts. */
+export function wake(folder: string, listener: string, id: string): void {
+  const { closeSync, constants, fstatSync, openSync, writeSync } = nodeFs();
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(wakePath(folder, listener), constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    if (fstatSync(descriptor).isFIFO()) writeSync(descriptor, `${id}\n`);
+  } catch {
+    // Nobody reads it, or it is full.
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
