@@ -1,4 +1,4 @@
-import { dlopen, type Library } from "bun:ffi";
+import type { dlopen, Library } from "bun:ffi";
 
 /**
  * Linux's own file calls, because loading `node:fs` takes longer than all the rest of a call. Each function here gives
@@ -34,7 +34,9 @@ export class Libc {
   /** Undefined on macOS, and with a C library that is too old. musl answers to this name too. */
   static load(): Libc | undefined {
     try {
-      return process.platform === "linux" ? new Libc(dlopen("libc.so.6", SYMBOLS).symbols) : undefined;
+      // What `bun:ffi` wraps. Loading that module would add a twentieth to a call.
+      const { FFI } = Bun as unknown as { FFI: { dlopen: typeof dlopen } };
+      return process.platform === "linux" ? new Libc(FFI.dlopen("libc.so.6", SYMBOLS).symbols) : undefined;
     } catch {
       return undefined;
     }

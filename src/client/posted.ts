@@ -12,6 +12,7 @@ import { readPresence } from "./presence.ts";
 /** The files of a request that someone else posted, and that may hold anything. */
 export class Posted {
   private readonly folder: string;
+  private isInFolder?: boolean;
   readonly id: string;
 
   constructor(
@@ -29,9 +30,8 @@ export class Posted {
   /** Some sandboxes let a process swap the folder it may write for a link to another. */
   stats(ending: string): Stats | undefined {
     const quiet = { throwIfNoEntry: false } as const;
-    return nodeFs().lstatSync(this.folder, quiet)?.isDirectory()
-      ? nodeFs().lstatSync(this.path(ending), quiet)
-      : undefined;
+    this.isInFolder ??= nodeFs().lstatSync(this.folder, quiet)?.isDirectory();
+    return this.isInFolder ? nodeFs().lstatSync(this.path(ending), quiet) : undefined;
   }
 
   ring(): Ring | undefined {

@@ -152,12 +152,12 @@ describe.concurrent("in everyday use", () => {
     expect(agent.typed()).toBe("Go on\n");
   });
 
-  test("a call loads no package, and of the runtime's modules only bun:ffi", async () => {
+  test("a call loads no package, and none of the runtime's modules", async () => {
     const entrypoints = [`${ROOT}/src/main.ts`];
     const { metafile } = await Bun.build({ entrypoints, target: "bun", external: ["*/cli/run.ts"], metafile: true });
     const imports = Object.values(metafile.inputs).flatMap(({ imports }) => imports);
     const eager = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
     const foreign = eager.filter((path) => path.includes("node_modules") || !path.includes("src/"));
-    expect([...new Set(foreign.map((path) => path.replace("bun:", "")))]).toEqual(["ffi"]);
+    expect(foreign).toEqual([]);
   });
 });
