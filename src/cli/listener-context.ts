@@ -112,7 +112,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     isRecorded: (request) => store.journal.has(request),
     record(entry) {
       try {
-        logger.line(journalLine(store.journal.record(entry)));
+        const stored = store.journal.record(entry);
+        // After the answer, which the caller is waiting for.
+        setImmediate(() => logger.line(journalLine(stored)));
       } catch (error) {
         warn(`cannot journal ${entry.command} (${entry.outcome}): ${messageOf(error)}`);
       }
