@@ -16,9 +16,14 @@ function untilShown(page: Page, text: string, act: () => unknown): Promise<numbe
 }
 
 export async function chat(report: Report): Promise<void> {
+  for (const watched of [true, false]) await measure(report, watched);
+}
+
+async function measure(report: Report, watched: boolean): Promise<void> {
   await using browser = new Chromium();
   await using home = new Home();
   const herdr = await home.herdr();
+  if (!watched) home.env.OVVI_FILE_WATCH = "0";
   await home.serve();
   const agent = await fakeAgent(home, herdr);
   const page = await browser.window(home, { bypassCSP: true });
@@ -38,6 +43,7 @@ export async function chat(report: Report): Promise<void> {
     await view("tui");
     await page.locator(".chat").waitFor({ state: "detached" });
   }
+  if (!watched) return await measureAppends("with no file watch, an appended record, to painted");
   await measureAppends("an appended record, to painted");
 
   await toTerminal();

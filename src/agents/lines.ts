@@ -55,7 +55,7 @@ class LinesFile {
 
   async *follow(signal: AbortSignal): AsyncGenerator<ChatPage> {
     let known: { identity?: string; end: number; tail: Buffer; leaf?: string } | undefined;
-    for await (const _ of this.machine.files.watch({ path: this.path }, signal)) {
+    for await (const _ of this.machine.files.watch({ path: this.path, heldOpen: true }, signal)) {
       const { identity, size = 0 } = (await this.machine.files.stat({ path: this.path })) ?? {};
       if (known && known.identity === identity && size >= known.end && size - known.end <= MAX_RECORD_BYTES) {
         const start = known.end - known.tail.length;

@@ -41,8 +41,11 @@ export const filesContract = {
     ShortText,
     Bytes,
   ),
-  /** Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist. */
-  watch: stream(v.object({ path }), ShortText),
+  /**
+   * Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist.
+   * `heldOpen` is for a file that its writer does not close. An older relay ignores it, and is slower to tell.
+   */
+  watch: stream(v.object({ path, heldOpen: v.optional(v.boolean()) }), ShortText),
 };
 
 export async function gather(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {

@@ -65,7 +65,7 @@ export class OpenCodeTranscript implements Transcript {
     if (!path) return;
     let open: Message[] | undefined;
     // Every change goes to the write-ahead log first.
-    for await (const _ of this.machine.files.watch({ path: `${path}-wal` }, signal)) {
+    for await (const _ of this.machine.files.watch({ path: `${path}-wal`, heldOpen: true }, signal)) {
       let messages = open && (await this.read(path, open[0]?.position ?? START, END, signal));
       const entries = open && messages && changesOf(open, messages);
       if (!messages || !entries) {

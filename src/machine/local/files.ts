@@ -11,10 +11,12 @@ import { type FileInfo, MAX_LISTED } from "../files.ts";
 const PIECE_BYTES = 256 * 1024;
 /** Backs the watch up: it misses a network disk's changes, and a folder that is made anew. */
 const LOOK_MS = 1000;
+/** macOS reports a write only once the file is closed. */
+const HELD_OPEN_LOOK_MS = 100;
 /** One save is several events. */
 const SETTLE_MS = 20;
 
-export function files(home: string): MachineApi["files"] {
+export function files(home: string, canWatch: boolean): MachineApi["files"] {
   const full = (path: string): string => path.replace(/^~/, () => home);
   return {
     stat: ({ path }) => describe(full(path)),
@@ -23,7 +25,7 @@ export function files(home: string): MachineApi["files"] {
     async *write({ path, over, exact }, _signal, input) {
       yield await write(full(path), { over, exact }, input ?? []);
     },
-    watch: ({ path }, signal) => follow(full(path), signal),
+    watch: ({ path, heldOpen }, signal) => follow(full(path), canWatch, heldOpen ? HELD_OPEN_LOOK_MS : LOOK_MS, signal),
   };
 }
 
@@ -119,17 +121,12 @@ async function hashOf(path: string): Promise<string | null> {
   return hasher.digest("hex");
 }
 
-async function* follow(path: string, signal: AbortSignal): AsyncGenerator<string> {
+async function* follow(path: string, canWatch: boolean, lookMs: number, signal: AbortSignal): AsyncGenerator<string> {
   const hints = new Changes();
-  // The folder is watched, because editors save by renaming another file over this one.
-  const names = new Set([path, existsSync(path) ? realpathSync(path) : path]);
-  const watchers = [...names].map((name) =>
-    tryWatch(dirname(name), (changed) => changed === basename(name) && hints.announce()),
-  );
-  if (versionOf(path).startsWith("folder")) watchers.push(tryWatch(path, () => hints.announce()));
+  const watchers = canWatch ? watchersOf(path, hints) : [];
   try {
     let told: string | undefined;
-    for await (const _ of hints.follow(signal, LOOK_MS)) {
+    for await (const _ of hints.follow(signal, lookMs)) {
       if (told !== undefined) await pause(SETTLE_MS, signal);
       const version = versionOf(path);
       if (version !== told) yield version;
@@ -138,6 +135,16 @@ async function* follow(path: string, signal: AbortSignal): AsyncGenerator<string
   } finally {
     for (const watcher of watchers) watcher?.close();
   }
+}
+
+function watchersOf(path: string, hints: Changes): (FSWatcher | undefined)[] {
+  // The folder is watched, because editors save by renaming another file over this one.
+  const names = new Set([path, existsSync(path) ? realpathSync(path) : path]);
+  const watchers = [...names].map((name) =>
+    tryWatch(dirname(name), (changed) => changed === basename(name) && hints.announce()),
+  );
+  if (versionOf(path).startsWith("folder")) watchers.push(tryWatch(path, () => hints.announce()));
+  return watchers;
 }
 
 function tryWatch(folder: string, changed: (name: string | null) => void): FSWatcher | undefined {

@@ -2,7 +2,7 @@ import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { LOCAL_ID, type Machine } from "../machine.ts";
-import { watchesQuickly } from "./can-watch.ts";
+import { canWatch, watchesQuickly } from "./can-watch.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -47,7 +47,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       leave: async () => presence.leave(),
     },
     herdr: herdrSockets(env),
-    files: files(home),
+    files: files(home, canWatch(env)),
     tree,
     uploads: uploads(home),
     ports,
