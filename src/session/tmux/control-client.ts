@@ -1,4 +1,3 @@
-import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import { Queue } from "../../async/queue.ts";
 import { OvviError } from "../../protocol/errors.ts";
@@ -10,16 +9,27 @@ import type { TmuxServer } from "./server.ts";
 
 const MAX_LINE_BYTES = 2 ** 20;
 const FRAME_MS = 33;
+/** So many frames after a key do not wait their turn: a program can draw its answer in several writes. */
+const FRAMES_PER_KEY = 3;
 /** A pane can change with no output, as when its history is cleared. */
 const LOOK_MS = 1000;
 /** A pane that prints more than this between two frames is looked at, and for a while not listened to. */
 const [FLOOD_BYTES, FLOOD_MS] = [16 * 1024, 1000];
 
+interface Watcher {
+  pane: string;
+  changes: Changes;
+  /** Bytes of output since the last frame. */
+  heard: number;
+  keys: Changes;
+  earlyFrames: number;
+}
+
 /** A client attached to one tmux session. It runs commands with no new process, and hears which panes print. */
 export class ControlClient {
   private readonly commands = new Queue<string>();
   private readonly replies = new Replies();
-  private readonly watchers = new Set<{ pane: string; changes: Changes; heard: number }>();
+  private readonly watchers = new Set<Watcher>();
   /** Since when tmux has kept each of these panes' output from us. Their programs run on. */
   private readonly paused = new Map<string, number>();
   /** Resolves once it is no longer attached. */
@@ -41,17 +51,27 @@ export class ControlClient {
     return reply;
   };
 
+  /** Lets the pane's next frames come as soon as it prints. */
+  expectEcho(pane: string): void {
+    for (const watcher of this.watchers) {
+      if (watcher.pane !== pane) continue;
+      watcher.earlyFrames = FRAMES_PER_KEY;
+      watcher.keys.announce();
+    }
+  }
+
   /** Yields at once, and then when the pane may look different or `changes` announces, at most once a frame. */
   async *watch(pane: string, changes: Changes, signal: AbortSignal): AsyncGenerator<void> {
-    const watcher = { pane, changes, heard: 0 };
+    const watcher = { pane, changes, heard: 0, keys: new Changes(), earlyFrames: 0 };
     this.watchers.add(watcher);
     try {
       while (!signal.aborted) {
         if (performance.now() - (this.paused.get(pane) ?? Number.NaN) > FLOOD_MS) this.listen(pane, true);
         watcher.heard = 0;
-        const due = [pause(FRAME_MS, signal), changes.next(signal, this.paused.has(pane) ? FRAME_MS : LOOK_MS)];
+        const turn = watcher.earlyFrames-- > 0 ? undefined : watcher.keys.next(signal, FRAME_MS);
+        const changed = changes.next(signal, this.paused.has(pane) ? FRAME_MS : LOOK_MS);
         yield;
-        await Promise.all(due);
+        await Promise.all([turn, changed]);
       }
     } finally {
       this.watchers.delete(watcher);
@@ -82,6 +102,8 @@ export class ControlClient {
   }
 
   private hear(kind: string, pane: string, size: number): void {
+    // Keys go through a buffer, of which tmux tells since 3.4.
+    if (kind.startsWith("%paste-buffer-")) return;
     const isOutput = kind === "%extended-output";
     if (kind === "%pause") this.paused.set(pane, performance.now());
     const watchers = [...this.watchers].filter((watcher) => !isOutput || watcher.pane === pane);

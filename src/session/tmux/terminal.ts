@@ -80,6 +80,7 @@ export class TmuxTerminal {
       return this.scrollTo(top < screen.history ? top : undefined);
     }
     this.scrollTo(undefined);
+    client.expectEcho(pane);
     if ("paste" in item) return paste(client.run, pane, item.paste);
     if ("bytes" in item) return write(client.run, pane, Buffer.from(item.bytes, "base64"));
     return type("keys" in item ? item.keys.map(arrow).join("") : (TMUX_KEYS.get(item.text) ?? item.text));
