@@ -52,9 +52,10 @@ export async function* streamTerminal(
       const frame = v.safeParse(TerminalFrame, message);
       // A newer herdr may tell of other things too.
       if (!frame.success) continue;
-      drawn.announce();
       yield frame.output;
       if ("reason" in frame.output) return;
+      // Only now, so that asking about the scrolling does not hold up the frame.
+      drawn.announce();
     }
     yield { reason: shorten(lastWords(complaint), 300) || "herdr ended the stream" };
   }

@@ -4,6 +4,8 @@ import type { Room } from "./room.ts";
 
 /** This screen is never reflowed. On the other, getting narrower can leave every row one place too low. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
+/** herdr puts each frame in this mode, at whose end xterm.js draws every row anew. A frame is written whole anyway. */
+const SYNCHRONIZED_OUTPUT = 2026;
 
 /** An xterm.js that draws a pane's frames, in whatever room the layout gives it. */
 export class XtermView {
@@ -31,6 +33,11 @@ export class XtermView {
     // By its own table an emoji is one cell wide, and by a multiplexer's two.
     this.terminal.loadAddon(new Unicode11Addon());
     this.terminal.unicode.activeVersion = "11";
+    for (const final of ["h", "l"])
+      this.terminal.parser.registerCsiHandler(
+        { prefix: "?", final },
+        (modes) => modes.join() === `${SYNCHRONIZED_OUTPUT}`,
+      );
     this.terminal.open(host);
     this.terminal.textarea?.setAttribute("data-main-focus", "");
     this.terminal.write(ALTERNATE_SCREEN);
