@@ -27,6 +27,7 @@ const PARTS: Record<string, string> = {
   chat: "chat",
   upload: "upload",
   tmux: "tmux",
+  echo: "echo",
   growth: "growth",
 };
 
