@@ -49,20 +49,15 @@ async function checkEffect(report: Report, name: string, page: Page, { home, her
 
 async function opening(report: Report, scene: Scene): Promise<void> {
   const { browser, home } = scene;
-  const marks = { sidebar: has("[data-tab]"), terminal: `${has(".xterm-rows")}?.textContent.trim()` };
-  const samples: Record<string, number[]> = { sidebar: [], terminal: [] };
+  const samples: number[] = [];
   for (let n = 0; n < 9; n++) {
     const page = await browser.page(home);
-    for (const [name, mark] of Object.entries(marks)) await page.addInitScript(`globalThis.${name} = ${drawn(mark)}`);
+    await page.addInitScript(`globalThis.sidebar = ${drawn(has("[data-tab]"))}`);
     await page.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
-    for (const [name, times] of Object.entries(samples)) {
-      times.push(await page.evaluate<number>(`${name}.then((time) => time - performance.timeOrigin)`));
-    }
+    samples.push(await page.evaluate<number>("sidebar.then((time) => time - performance.timeOrigin)"));
     await page.context().close();
   }
-  const median = (name: string): number => summarise(samples[name] ?? []).median;
-  report.atMost("first paint with the sessions, in a new profile, median", median("sidebar"), 500, " ms");
-  report.tell("and with a terminal's text", `${round(median("terminal"))} ms`);
+  report.atMost("first paint with the sessions, in a new profile, median", summarise(samples).median, 500, " ms");
   await checkEffect(report, "from a command's answer to its effect", await browser.window(home), scene);
 }
 
