@@ -39,7 +39,7 @@ export function readPlainText(path: string, limit: number): string {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(readPlainFile(path, limit));
 }
 
-/** A file below `/proc`. */
+/** A short file of the system's, such as one below `/proc`. */
 export function readSystemText(path: string): string {
   const quick = libc?.read(path, SYSTEM_TEXT_BYTES);
   return quick && quick.length < SYSTEM_TEXT_BYTES
@@ -72,6 +72,12 @@ export function exists(path: string): boolean {
 /** In milliseconds since 1970. Throws if nothing has that name. */
 export function modifiedAt(path: string): number {
   return libc?.modified(path) ?? nodeFs().lstatSync(path).mtimeMs;
+}
+
+/** A file's number, and when it was made, in whole seconds since 1970. That is 0 where the disk keeps no such time. */
+export function birthOf(path: string): { ino: number; born: number } {
+  const { ino, birthtimeMs } = libc?.birth(path) ?? nodeFs().statSync(path);
+  return { ino, born: Math.floor(birthtimeMs / 1000) };
 }
 
 /** None for a folder that is missing or closed to us. */

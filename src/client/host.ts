@@ -1,6 +1,6 @@
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { exists, nodeFs, readSystemText } from "./files.ts";
+import { birthOf, exists, readSystemText } from "./files.ts";
 
 /** This machine's name. On Linux a file has it, which spares each call the loading of `node:os`. */
 export function hostName(): string {
@@ -15,9 +15,9 @@ export function hostName(): string {
 export function hostId(): string | undefined {
   try {
     const onLinux = process.platform === "linux";
-    const { ino, birthtimeMs } = nodeFs().statSync(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
-    const machineId = exists("/etc/machine-id") ? nodeFs().readFileSync("/etc/machine-id", "utf8") : "";
-    return machineId || birthtimeMs ? Bun.hash(`${machineId} ${ino} ${birthtimeMs}`).toString(36) : undefined;
+    const { ino, born } = birthOf(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
+    const machineId = exists("/etc/machine-id") ? readSystemText("/etc/machine-id") : "";
+    return machineId || born ? Bun.hash(`${machineId} ${ino} ${born}`).toString(36) : undefined;
   } catch {
     return undefined;
   }

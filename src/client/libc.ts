@@ -19,10 +19,10 @@ const SYMBOLS = {
 
 const [O_WRONLY, O_CREAT, O_EXCL, O_NONBLOCK, O_CLOEXEC] = [0o1, 0o100, 0o200, 0o4000, 0o2000000];
 const O_NOFOLLOW = process.arch === "arm64" ? 0o100000 : 0o400000;
-const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, AT_EMPTY_PATH, STATX_BASIC_STATS] = [-100, 0x100, 0x1000, 0x7ff];
+const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, AT_EMPTY_PATH, STATX_ALL] = [-100, 0x100, 0x1000, 0xfff];
 const [S_IFMT, S_IFREG] = [0o170000, 0o100000];
 /** The offsets in `struct statx` and `struct linux_dirent64`, which are the same on every processor. */
-const STATX = { length: 256, nlink: 16, mode: 28, size: 40, mtime: 112 };
+const STATX = { length: 256, nlink: 16, mode: 28, ino: 32, size: 40, btime: 80, mtime: 112 };
 const DIRENT = { reclen: 16, name: 19 };
 const PAGE_BYTES = 4096;
 
@@ -84,7 +84,12 @@ export class Libc {
   /** In milliseconds since 1970, of the name itself if it is a link. */
   modified(path: string): number | undefined {
     const stats = this.stats(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW);
-    return stats && numberAt(stats, STATX.mtime) * 1000 + stats.getUint32(STATX.mtime + 8, true) / 1e6;
+    return stats && timeAt(stats, STATX.mtime);
+  }
+
+  birth(path: string): { ino: number; birthtimeMs: number } | undefined {
+    const stats = this.stats(AT_FDCWD, path, 0);
+    return stats && { ino: numberAt(stats, STATX.ino), birthtimeMs: timeAt(stats, STATX.btime) };
   }
 
   names(folder: string): string[] | undefined {
@@ -105,7 +110,7 @@ export class Libc {
 
   private stats(descriptor: number, path: string, flags: number): DataView | undefined {
     const bytes = new Uint8Array(STATX.length);
-    const failed = this.calls.statx(descriptor, cString(path), flags, STATX_BASIC_STATS, bytes);
+    const failed = this.calls.statx(descriptor, cString(path), flags, STATX_ALL, bytes);
     return failed ? undefined : new DataView(bytes.buffer);
   }
 
@@ -127,4 +132,8 @@ function cString(path: string): Uint8Array {
 
 function numberAt(view: DataView, offset: number): number {
   return view.getUint32(offset, true) + view.getInt32(offset + 4, true) * 2 ** 32;
+}
+
+function timeAt(view: DataView, offset: number): number {
+  return numberAt(view, offset) * 1000 + view.getUint32(offset + 8, true) / 1e6;
 }

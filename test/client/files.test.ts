@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { linkSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import {
+  birthOf,
   createFile,
   exists,
   modifiedAt,
@@ -21,6 +22,7 @@ test("the client's file calls agree with node:fs, and fail with its errors", asy
   expect([readPlainText(path, 100), readPlainText(path, 4)]).toEqual(["\ufefftext é", "\ufeffte"]);
   expect(lstatSync(path).mode & 0o777).toBe(0o640);
   expect(modifiedAt(path)).toBeCloseTo(lstatSync(path).mtimeMs, 2);
+  expect(birthOf(path)).toEqual({ ino: lstatSync(path).ino, born: Math.floor(lstatSync(path).birthtimeMs / 1000) });
   for (let n = 0; n < 300; n++) createFile(home.at(`a rather long name ${n}`), "");
   expect(namesIn(home.path).sort()).toEqual(readdirSync(home.path).sort());
   expect([namesIn(path), exists(path), exists(`${path}\0x`)]).toEqual([[], true, false]);

@@ -37,7 +37,7 @@ describe("a stuck session", () => {
   test.concurrent("starts nothing for callers that have gone, and delays no other lane", async () => {
     await using home = await InProcess.start();
     const copied: string[] = [];
-    home.services.desktop.copy = async (bytes) => copied.push(String(bytes)) > 0;
+    home.services.desktop.copy = async (bytes) => copied.push(new TextDecoder().decode(bytes)) > 0;
     const thaw = freezeDesk(home);
     const post = (...argv: string[]) =>
       new Slot(home, "sandbox").write("in", "late").post(requestOf(...argv), ringOf("timeout=60"));

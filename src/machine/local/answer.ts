@@ -1,4 +1,4 @@
-import { createFile, removeFile } from "../../client/files.ts";
+import { removeFile } from "../../client/files.ts";
 import type { Posted } from "../../client/posted.ts";
 import { type Answer, encodeExit } from "../../protocol/answer.ts";
 import { codeOf, meansFull } from "../../protocol/errors.ts";
@@ -7,9 +7,7 @@ import { replaceFile } from "./replace.ts";
 /** On a full disk it makes what room it can, and otherwise throws with all that a later try needs still in place. */
 export function writeAnswer(files: Posted, answer: Answer): void {
   const write = (): void => {
-    // Nobody reads `out` before `exit` is there, so only a second try, which may follow `exit`, needs a draft.
-    if (files.stats("out")) replaceFile(files.path("out"), answer.stdout);
-    else createFile(files.path("out"), answer.stdout);
+    replaceFile(files.path("out"), answer.stdout);
     replaceFile(files.path("exit"), encodeExit(answer));
   };
   try {
