@@ -16,6 +16,9 @@ const LOOK_MS = 1000;
 /** A pane that prints more than this between two frames is looked at, and for a while not listened to. */
 const [FLOOD_BYTES, FLOOD_MS] = [16 * 1024, 1000];
 
+/** Output that can only write a few letters on the cursor's row. tmux writes a return and a backspace in octal. */
+const PLAIN_OUTPUT = /^[^:]*: ((?:\\015|\\010|[ -[\]-~]){1,16})$/;
+
 interface Watcher {
   pane: string;
   changes: Changes;
@@ -23,6 +26,8 @@ interface Watcher {
   heard: number;
   keys: Changes;
   earlyFrames: number;
+  /** Takes the next line of output, while the last frame is still what the pane shows. */
+  hearFirst?(line: string): void;
 }
 
 /** A client attached to one tmux session. It runs commands with no new process, and hears which panes print. */
@@ -60,17 +65,28 @@ export class ControlClient {
     }
   }
 
-  /** Yields at once, and then when the pane may look different or `changes` announces, at most once a frame. */
-  async *watch(pane: string, changes: Changes, signal: AbortSignal): AsyncGenerator<void> {
-    const watcher = { pane, changes, heard: 0, keys: new Changes(), earlyFrames: 0 };
+  /**
+   * Yields at once, and then when the pane may look different or `changes` announces, at most once a frame. If the first
+   * output since the last frame is a key's plain echo, it yields that text.
+   */
+  async *watch(pane: string, changes: Changes, signal: AbortSignal): AsyncGenerator<string | undefined> {
+    const watcher: Watcher = { pane, changes, heard: 0, keys: new Changes(), earlyFrames: 0 };
     this.watchers.add(watcher);
+    let echo: string | undefined;
+    const hearFirst = (line: string): void => {
+      const text = watcher.earlyFrames > 0 ? PLAIN_OUTPUT.exec(line)?.[1] : undefined;
+      echo = text?.replaceAll("\\015", "\r").replaceAll("\\010", "\b");
+    };
     try {
       while (!signal.aborted) {
         if (performance.now() - (this.paused.get(pane) ?? Number.NaN) > FLOOD_MS) this.listen(pane, true);
         watcher.heard = 0;
+        watcher.hearFirst = undefined;
         const turn = watcher.earlyFrames-- > 0 ? undefined : watcher.keys.next(signal, FRAME_MS);
         const changed = changes.next(signal, this.paused.has(pane) ? FRAME_MS : LOOK_MS);
-        yield;
+        yield echo;
+        echo = undefined;
+        watcher.hearFirst = hearFirst;
         await Promise.all([turn, changed]);
       }
     } finally {
@@ -94,21 +110,22 @@ export class ControlClient {
     for await (const line of readLines(printed(), MAX_LINE_BYTES)) {
       if (this.replies.take(line)) continue;
       const [kind = "", subject = ""] = line.split(" ", 2);
-      if (kind !== "%session-changed") this.hear(kind, subject, line.length);
+      if (kind !== "%session-changed") this.hear(kind, subject, line);
       else if (subject === session) attached.announce();
       // tmux can move a client to another session when its own ends.
       else return;
     }
   }
 
-  private hear(kind: string, pane: string, size: number): void {
+  private hear(kind: string, pane: string, line: string): void {
     // Keys go through a buffer, of which tmux tells since 3.4.
     if (kind.startsWith("%paste-buffer-")) return;
     const isOutput = kind === "%extended-output";
     if (kind === "%pause") this.paused.set(pane, performance.now());
     const watchers = [...this.watchers].filter((watcher) => !isOutput || watcher.pane === pane);
     for (const watcher of watchers) {
-      watcher.heard += size;
+      if (isOutput && watcher.heard === 0) watcher.hearFirst?.(line);
+      watcher.heard += line.length;
       watcher.changes.announce();
     }
     if (isOutput && !this.paused.has(pane) && watchers.every(({ heard }) => heard > FLOOD_BYTES))

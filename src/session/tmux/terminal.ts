@@ -17,6 +17,9 @@ const TMUX_KEYS = new Map([
 /** Keys do not wait for one another's round trips, up to this many. */
 const KEYS_UNDER_WAY = 32;
 
+/** Equal to no captured row. */
+const UNKNOWN_ROW = "\n";
+
 /** One window's view of a pane. Its history is scrolled here, so the pane itself never enters copy mode. */
 export class TmuxTerminal {
   private readonly changes = new Changes();
@@ -33,16 +36,21 @@ export class TmuxTerminal {
   async *frames(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
     let scrolledBack = false;
     try {
-      for await (const _ of this.client.watch(this.pane, this.changes, signal)) {
-        const [before, part] = [this.screen, this.partInView()];
+      for await (const echo of this.client.watch(this.pane, this.changes, signal)) {
+        const part = this.partInView();
+        let before = this.screen;
+        // A capture takes another round trip to the machine. It then draws the row again, as it really is.
+        if (echo && before?.cursor && !scrolledBack) {
+          yield frameOf(`\x1b[0m${echo}`, before);
+          before = { ...before, rows: before.rows.with(before.cursor.y, UNKNOWN_ROW) };
+        }
         const screen = await readScreen(this.client.run, this.pane, part);
         this.screen = screen;
         // What a key means depends on the modes. If a key fails, so does the next frame, which says why.
         if (!before && input) this.feed(input).catch(() => {});
         if (part && before?.history !== screen.history) this.changes.announce();
         const drawing = paint(screen, before);
-        if (drawing)
-          yield { bytes: Buffer.from(drawing).toString("base64"), width: screen.width, height: screen.height };
+        if (drawing) yield frameOf(drawing, screen);
         if (scrolledBack !== (part !== undefined)) {
           scrolledBack = !scrolledBack;
           yield { scrolledBack };
@@ -91,4 +99,8 @@ export class TmuxTerminal {
     this.top = top;
     this.changes.announce();
   }
+}
+
+function frameOf(drawing: string, { width, height }: Screen): TerminalFrame {
+  return { bytes: Buffer.from(drawing).toString("base64"), width, height };
 }

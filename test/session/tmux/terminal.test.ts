@@ -153,3 +153,18 @@ tmuxTest("a restarted tmux that reuses a pane's id gets none of its keys", async
   await after.run("send-keys", "own");
   expect(await until(() => home.read("got%0"), "its own keys")).toBe("own");
 });
+
+tmuxTest(
+  "a key's plain echo comes before the capture, which draws its row again even if that is as before",
+  async () => {
+    await using home = await InProcess.start();
+    const answer = "$|=1; print q(readyZ); print qq(\\bY\\bZ) while sysread STDIN,$_,1";
+    await startTmux(home, { command: `stty raw -echo; exec perl ${home.write("echo.pl", answer)}` });
+    const terminal = stream(home, await follow(home));
+    await terminal.draws("readyZ");
+    const echo = "\x1b[0m\bY\bZ";
+    // Output that comes while a capture is under way is left to the next capture.
+    await until(() => terminal.output.includes(echo) || void terminal.send({ text: "a" }), "the echo");
+    await until(() => terminal.output.split(echo).at(-1).includes("readyZ"), "its row");
+  },
+);
