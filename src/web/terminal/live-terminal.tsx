@@ -103,6 +103,7 @@ export function LiveTerminal({ at, host, view, feed, streams }: Props): VNode {
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
     const gone = new AbortController();
     element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, xterm), gone);
+    if (terminal.textarea) view.earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
     setLive({ xterm, pointedLink, send: target.send });
     return () => {
       gone.abort();

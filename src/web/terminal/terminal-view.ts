@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { TerminalFrame } from "../../session/terminal.ts";
+import { EarlyInput } from "./early-input.ts";
 import { Room } from "./room.ts";
 import type { XtermView } from "./xterm-view.ts";
 
@@ -8,12 +9,14 @@ export type DrawnFrame = Extract<TerminalFrame, { bytes: string }>;
 /** Where a pane's frames go. Until xterm.js has loaded, the first is offered as a still, and the rest wait. */
 export class TerminalView {
   readonly room: Room;
+  readonly earlyInput: EarlyInput;
   readonly still = signal<DrawnFrame | undefined>(undefined);
   private xterm?: XtermView;
   private readonly attached = Promise.withResolvers<XtermView>();
 
   constructor(host: HTMLElement) {
     this.room = new Room(host);
+    this.earlyInput = new EarlyInput(host.closest(".pane"));
   }
 
   attach(xterm: XtermView): void {

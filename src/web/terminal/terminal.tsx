@@ -33,6 +33,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     setParts({ view, feed });
     return () => {
       watcher.disconnect();
+      view.earlyInput.stop();
       clearTimeout(settling);
       feed.follow(undefined);
     };
