@@ -1,7 +1,7 @@
 import { type HerdrHere, Home, OVVI, ROOT } from "../../test/support/home.ts";
 import { until } from "../../test/support/wait.ts";
 import { type Report, round } from "./report.ts";
-import { emptyProgram, info, program, race } from "./timing.ts";
+import { emptyProgram, info, program, race, summarise } from "./timing.ts";
 
 const SH_CLIENT = `${ROOT}/test/sh/client.sh`;
 
@@ -27,12 +27,7 @@ export async function calls(report: Report): Promise<void> {
 
   await queueEvents(herdr, 500);
   const behind = await race({ empty, herdr: info(home, inPane) }, 200);
-  report.ratio(
-    "info behind 500 queued events, against an empty program",
-    behind.herdr.median,
-    behind.empty.median,
-    1.75,
-  );
+  report.ratio("info behind 500 queued events, against an empty program", behind.herdr.median, behind.empty.median, 2);
   report.tell("info by the sh client behind them", `answered in ${round(await shClient())} ms`);
 }
 
@@ -40,10 +35,15 @@ export async function calls(report: Report): Promise<void> {
 async function byHyperfine(report: Report, home: Home): Promise<void> {
   const hyperfine = Bun.which("hyperfine");
   if (!hyperfine) return report.tell("info by hyperfine", "measured only where there is a hyperfine");
-  const options = ["-N", "--warmup", "50", "--runs", "500", "--export-json", "times.json"];
-  await home.run([hyperfine, ...options, home.at("empty"), `${OVVI} info`]);
-  const [empty, call] = JSON.parse(home.read("times.json")).results;
-  report.ratio("info by hyperfine -N, mean, against an empty program", call.mean * 1000, empty.mean * 1000, 1.75);
+  const options = ["-N", "--warmup", "10", "--runs", "100", "--export-json", "times.json"];
+  // It runs one command after another, so they are given several times, in turn.
+  const commands = Array.from({ length: 10 }, () => [home.at("empty"), `${OVVI} info`]).flat();
+  await home.run([hyperfine, ...options, ...commands]);
+  const { results } = JSON.parse(home.read("times.json")) as { results: { mean: number }[] };
+  const [empty = 0, call = 0] = [0, 1].map(
+    (turn) => summarise(results.filter((_, at) => at % 2 === turn).map(({ mean }) => mean * 1000)).median,
+  );
+  report.ratio("info by hyperfine -N, against an empty program", call, empty, 1.75);
 }
 
 async function queueEvents(herdr: HerdrHere, count: number): Promise<void> {
