@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,6 +7,7 @@ import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/pl
 import { messageOf } from "../src/protocol/errors.ts";
 import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
 import { packPage } from "./page.ts";
+import { signAdHoc, signatureFault } from "./signature.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const DIST = join(ROOT, "dist");
@@ -80,11 +81,21 @@ async function compile(platform: Platform, outfile: string, { files, page, profi
   });
 }
 
+/** Bun signs an arm64 binary anew, but leaves an x64 one with the signature of the bare runtime. */
+function ensureSigned(path: string): void {
+  const binary = readFileSync(path);
+  if (!signatureFault(binary)) return;
+  writeFileSync(path, signAdHoc(binary));
+  const fault = signatureFault(readFileSync(path));
+  if (fault) throw new Error(`macOS would refuse the binary: ${fault}`);
+}
+
 async function publish(platform: Platform, name: string, parts: Parts): Promise<void> {
   // A running listener keeps its old file, and no caller ever starts half a binary.
   const draft = join(DIST, `${name}.${process.pid}.tmp`);
   try {
     await compile(platform, draft, parts);
+    if (platform.startsWith("darwin")) ensureSigned(draft);
     renameSync(draft, join(DIST, name));
   } finally {
     rmSync(draft, { force: true });

@@ -1,5 +1,5 @@
 import { sentBy } from "../attention/note.ts";
-import { parseSource } from "../plugins/source.ts";
+import { findSource } from "../plugins/source.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -28,7 +28,7 @@ export const pluginsInstall = defineCommand({
   async run(context): Promise<PluginEntry> {
     const { args, asker, plugins, installer, stepAside, askPerson } = context;
     needOwnMachine(context);
-    const source = parseSource(args.source, asker.cwd);
+    const source = await findSource(args.source, asker.cwd);
     installer.checkSource(source);
     needWindow(context, "an install needs the person's click");
     if (!("folder" in source))

@@ -5,7 +5,7 @@ import { installDependencies } from "./dependencies.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import type { Plugins } from "./plugins.ts";
 import { MAX_PLUGINS, type Plugin } from "./registry.ts";
-import { fetchSource, type PluginSource, parseSource } from "./source.ts";
+import { fetchSource, findSource, type PluginSource } from "./source.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
 /** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
@@ -56,7 +56,7 @@ export class Installer {
 
   /** Fetches it again from its source. The person has agreed, in the window, to lose what its folder holds. */
   async update(plugin: Plugin): Promise<Plugin> {
-    const source = parseSource(plugin.source, "/");
+    const source = await findSource(plugin.source, "/");
     if ("folder" in source) throw new OvviError("bad_argument", `${plugin.id} is a folder of yours; reload it instead`);
     return this.staged(source, async (folder, manifest, staging) => {
       if (manifest.ovvi.id !== plugin.id)

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type BrokenPlugin, notFound } from "../cards/kind.ts";
+import { awaitPermission } from "../machine/local/permission.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { PluginRecords } from "../store/plugins.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
@@ -28,10 +29,20 @@ export function describeBroken({ folder, error }: PluginScan["broken"][number]):
 
 /** Finds the plugins: the folders installed in place, and then those in the plugins folder. */
 export class Registry {
+  /** Folders about which macOS may be asking the person. It asks again after an upgrade. */
+  private readonly asking = new Set<string>();
+
   constructor(
     readonly folder: string,
     private readonly records: PluginRecords,
-  ) {}
+    platform = process.platform,
+  ) {
+    if (platform !== "darwin") return;
+    for (const { folder } of records.trusted().filter(({ folder }) => !this.holds(folder))) {
+      this.asking.add(folder);
+      void awaitPermission(folder).then(() => this.asking.delete(folder));
+    }
+  }
 
   /** From the disk each time, which is a few small files. Of two with one id, the first counts. */
   scan(): PluginScan {
@@ -48,7 +59,9 @@ export class Registry {
     const scan: PluginScan = { plugins: [], broken: [] };
     for (const folder of [...inPlace, ...held].slice(0, MAX_PLUGINS)) {
       const source = sources.get(folder) ?? folder;
-      const read = readManifest(folder);
+      const read: ReturnType<typeof readManifest> = this.asking.has(folder)
+        ? { fault: "macOS is asking whether ovvi may read its folder" }
+        : readManifest(folder);
       const id = "manifest" in read ? read.manifest.ovvi.id : (read.id ?? basename(folder));
       const first = scan.plugins.find((plugin) => plugin.id === id);
       const trusted = sources.has(folder);

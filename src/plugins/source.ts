@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { awaitPermission } from "../machine/local/permission.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { startOf } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
@@ -45,6 +46,13 @@ export function parseSource(word: string, cwd: string): PluginSource {
     "bad_argument",
     `${JSON.stringify(shorten(word, 200))} is not a source; write npm:<package>[@<version>], git:<repository>[@<ref>] or a folder`,
   );
+}
+
+/** Like `parseSource`, for a word that may name a folder which the listener has not been in yet. */
+export async function findSource(word: string, cwd: string): Promise<PluginSource> {
+  const [, repository] = GIT.exec(word) ?? [];
+  if (!NPM.test(word)) await awaitPermission(pathOf(repository ?? word, cwd));
+  return parseSource(word, cwd);
 }
 
 export function succeeded(what: string, outcome: ToolResult): void {

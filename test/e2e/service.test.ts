@@ -124,6 +124,21 @@ describe.skipIf(process.platform !== "linux")("with systemd", () => {
     await until(async () => (await copy()) === 1);
   });
 
+  test.concurrent("an old ssh is given fewer options, and one that rejects those too is not redialled", async () => {
+    await using laptop = new Laptop();
+    const { via } = await viaHost(laptop);
+    const rejecting = (option) =>
+      laptop.program(
+        "ssh",
+        `case "$*" in *${option}*) echo "command-line: line 0: Bad configuration option: ${option}" >&2; exit 255;; esac; exec ${via} sh`,
+      );
+    rejecting("SessionType");
+    expect((await laptop.ovvi(["machine", "add", "box"])).code).toBe(0);
+    rejecting("RemoteCommand");
+    await laptop.listen();
+    await until(async () => (await laptop.machine("box")).state === "incompatible");
+  });
+
   test.concurrent("a key agent that comes late redials the machines that need a login", async () => {
     await using laptop = new Laptop();
     fakeSystemctl(laptop);

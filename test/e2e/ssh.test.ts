@@ -94,6 +94,11 @@ RemoteCommand touch ${laptop.at("bound/remote-command")}
 PermitLocalCommand yes
 LocalCommand touch ${laptop.write("bound/nothing", "")}-local-command
 RequestTTY force
+SessionType none
+StdinNull yes
+ForkAfterAuthentication yes
+IgnoreUnknown UseKeychain
+UseKeychain yes
 ControlMaster auto
 ControlPersist 5
 ControlPath ${laptop.at("bound/master")}`,

@@ -39,7 +39,7 @@ export function judgeLink({ name, state, reason, version, rtt_ms }: MachineEntry
   const retry = `\`ovvi machine retry ${name}\``;
   const fixes = {
     connecting: `it is redialled by itself; ${retry} dials now`,
-    needs_login: `make ssh log in there with no prompt, then run ${retry}`,
+    needs_login: `make ssh log in there with no prompt, then run ${retry}; if it does already, \`ovvi service install\` gives the service this shell's key agent`,
     incompatible: `put that right, then run ${retry}`,
   };
   return fail("link", `${name} is not connected: ${reason ?? "it is being dialled"}`, fixes[state]);

@@ -18,7 +18,7 @@ export async function connect(
   const first = follow(attempt, name);
   const outcome = first.catch(async (error: unknown) => {
     if (codeOf(error) !== "needs_login" || target === null || !process.stdin.isTTY) throw error;
-    const login = Bun.spawn(loginCommand(target), { env, stdio: ["inherit", "ignore", "inherit"] });
+    const login = Bun.spawn(loginCommand(target, env), { env, stdio: ["inherit", "ignore", "inherit"] });
     if ((await login.exited) !== 0) throw error;
     return follow(attempt, name);
   });
@@ -26,7 +26,7 @@ export async function connect(
     if (codeOf(error) === "bad_argument") throw error;
     const advice =
       codeOf(error) === "needs_login"
-        ? `\novvi reconnects by itself, so \`ssh ${target ?? name}\` must work with no prompt: accept the host key, and use a key that your agent holds (ssh-copy-id, ssh-add)`
+        ? `\novvi reconnects by itself, so \`ssh ${target ?? name}\` must work with no prompt: accept the host key, and use a key that your agent holds (ssh-copy-id, ssh-add)\nIf that works here already, the service may lack this shell's key agent: run \`ovvi service install\` in this shell`
         : "";
     throw new OvviError("failed", `cannot connect to ${name}: ${messageOf(error)}${advice}`);
   });

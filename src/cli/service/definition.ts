@@ -2,12 +2,12 @@ import { dirname } from "node:path";
 import { binariesFolder, configFolder, stateFolder } from "../../config/folders.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
 import { installedPath } from "../install/place.ts";
+import { shellVariables } from "./shell-variables.ts";
 import type { Supervisor } from "./supervisor.ts";
 
-/** The unit or property list for a listener that has this shell's folders, and finds this shell's programs. */
-export function definition(supervisor: Supervisor, env: Environment): string {
+/** The unit or property list for a listener that has this shell's folders, proxy and key agent, and finds this shell's programs. */
+export function definition(supervisor: Supervisor, env: Environment, session: Environment = {}): string {
   const program = installedPath(env);
   const folders = [...(env.PATH ?? "").split(":"), dirname(program), "/usr/bin", "/bin"];
   const variables = {
@@ -16,8 +16,9 @@ export function definition(supervisor: Supervisor, env: Environment): string {
     XDG_CONFIG_HOME: dirname(configFolder(env)),
     XDG_DATA_HOME: dirname(dirname(binariesFolder(env))),
     XDG_STATE_HOME: dirname(stateFolder(env)),
+    ...shellVariables(env, session),
   };
-  const unfit = Object.values(variables).find((value) => /\p{Cc}/u.test(value));
-  if (unfit) throw new OvviError("failed", `a service cannot have a path with a control character: ${oneLine(unfit)}`);
+  const unfit = Object.entries(variables).find(([, value]) => /\p{Cc}/u.test(value));
+  if (unfit) throw new OvviError("failed", `a service cannot have a control character in ${unfit[0]}`);
   return supervisor.define({ argv: [program, "serve", "--desk"], variables });
 }

@@ -6,6 +6,7 @@ import { replaceFile } from "../../machine/local/replace.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { lockState } from "../../store/lock.ts";
+import { holdsPassword } from "./shell-variables.ts";
 import { STOP_SECONDS, type Supervisor } from "./supervisor.ts";
 
 const POLL_MS = 50;
@@ -26,7 +27,7 @@ export async function runningListener(state: string): Promise<{ pid: number; ver
 
 export async function installService(supervisor: Supervisor, text: string, env: Environment): Promise<Started> {
   mkdirSync(dirname(supervisor.path), { recursive: true });
-  replaceFile(supervisor.path, text, 0o644);
+  replaceFile(supervisor.path, text, holdsPassword(env) ? 0o600 : 0o644);
   await supervisor.enable();
   return startService(supervisor, env);
 }

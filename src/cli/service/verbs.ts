@@ -17,7 +17,8 @@ const install = defineVerb({
   args: { print: { type: "boolean", description: "Only print the systemd unit or launchd property list" } },
   async run(args, env) {
     const supervisor = supervisorHere(env);
-    const text = definition(supervisor, env);
+    const session = env.SSH_AUTH_SOCK ? await supervisor.variables().catch(() => ({})) : {};
+    const text = definition(supervisor, env, session);
     if (args.print) {
       print(STDOUT, text);
       return 0;

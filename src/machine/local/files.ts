@@ -1,4 +1,4 @@
-import { constants, existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
+import { constants, type FSWatcher, watch } from "node:fs";
 import { access, type FileHandle, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pause } from "../../async/abort.ts";
@@ -7,6 +7,7 @@ import { codeOf } from "../../protocol/errors.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import { type FileInfo, MAX_LISTED } from "../files.ts";
+import { awaitPermission } from "./permission.ts";
 
 const PIECE_BYTES = 256 * 1024;
 /** Backs the watch up: it misses a network disk's changes, and a folder that is made anew. */
@@ -115,7 +116,7 @@ async function inherit(file: FileHandle, from: string): Promise<void> {
 }
 
 async function hashOf(path: string): Promise<string | null> {
-  if (!existsSync(path)) return null;
+  if (!(await describe(path))) return null;
   const hasher = new Bun.CryptoHasher("sha256");
   for await (const bytes of read(path, Number.POSITIVE_INFINITY)) hasher.update(bytes);
   return hasher.digest("hex");
@@ -123,12 +124,12 @@ async function hashOf(path: string): Promise<string | null> {
 
 async function* follow(path: string, canWatch: boolean, lookMs: number, signal: AbortSignal): AsyncGenerator<string> {
   const hints = new Changes();
-  const watchers = canWatch ? watchersOf(path, hints) : [];
+  const watchers = canWatch ? await watchersOf(path, hints) : [];
   try {
     let told: string | undefined;
     for await (const _ of hints.follow(signal, lookMs)) {
       if (told !== undefined) await pause(SETTLE_MS, signal);
-      const version = versionOf(path);
+      const version = await versionOf(path);
       if (version !== told) yield version;
       told = version;
     }
@@ -137,17 +138,18 @@ async function* follow(path: string, canWatch: boolean, lookMs: number, signal: 
   }
 }
 
-function watchersOf(path: string, hints: Changes): (FSWatcher | undefined)[] {
+async function watchersOf(path: string, hints: Changes): Promise<(FSWatcher | undefined)[]> {
   // The folder is watched, because editors save by renaming another file over this one.
-  const names = new Set([path, existsSync(path) ? realpathSync(path) : path]);
+  const names = new Set([path, await realpath(path).catch(() => path)]);
   const watchers = [...names].map((name) =>
     tryWatch(dirname(name), (changed) => changed === basename(name) && hints.announce()),
   );
-  if (versionOf(path).startsWith("folder")) watchers.push(tryWatch(path, () => hints.announce()));
-  return watchers;
+  if ((await versionOf(path)).startsWith("folder")) watchers.push(tryWatch(path, () => hints.announce()));
+  return Promise.all(watchers);
 }
 
-function tryWatch(folder: string, changed: (name: string | null) => void): FSWatcher | undefined {
+async function tryWatch(folder: string, changed: (name: string | null) => void): Promise<FSWatcher | undefined> {
+  await awaitPermission(folder);
   try {
     return watch(folder, (_event, name) => changed(name)).on("error", () => {});
   } catch {
@@ -155,9 +157,9 @@ function tryWatch(folder: string, changed: (name: string | null) => void): FSWat
   }
 }
 
-function versionOf(path: string): string {
+async function versionOf(path: string): Promise<string> {
   try {
-    const stats = statSync(path);
+    const stats = await stat(path);
     return `${stats.isDirectory() ? "folder" : "file"} ${stats.ino} ${stats.size} ${stats.ctimeMs}`;
   } catch {
     return "";

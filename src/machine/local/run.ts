@@ -7,6 +7,7 @@ import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
 import { loginPath } from "./login.ts";
+import { awaitPermission } from "./permission.ts";
 import { startOf } from "./process-start.ts";
 
 /** Installers put herdr here, and a profile that only an interactive shell reads often adds it. */
@@ -32,6 +33,8 @@ export function processes(env: Environment): MachineApi["process"] {
       return found ?? Bun.which(program, { PATH: (await loginPath(env, true)).join(":") });
     },
     async *run({ argv, cwd = home, env: extra }, signal, input) {
+      await awaitPermission(cwd);
+      if (signal.aborted) return;
       const PATH = await pathFor(argv[0] ?? "", cwd);
       const child = spawnTied(argv, { ...env, PATH, ...extra }, cwd);
       const watching = onAbort(signal, () => void child.stop());

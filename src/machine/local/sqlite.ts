@@ -1,20 +1,23 @@
 import { Database } from "bun:sqlite";
-import { statSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { piecesOf } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import type { Query } from "../sqlite.ts";
+import { awaitPermission } from "./permission.ts";
 
 export const sqlite: MachineApi["sqlite"] = {
   async *select(query) {
+    const { path } = query;
+    // Opening a FIFO waits.
+    if (!(await stat(path)).isFile()) throw new RpcError("not_a_file", `${path} is not a regular file`);
+    await awaitPermission(path);
     yield* piecesOf(Buffer.from(rowsOf(query)));
   },
 };
 
 /** All at once: a read that waited on its caller would keep the owner from emptying its log. */
 function rowsOf({ path, select, values, limit }: Query): string {
-  // Opening a FIFO waits.
-  if (!statSync(path).isFile()) throw new RpcError("not_a_file", `${path} is not a regular file`);
   using database = new Database(path, { readonly: true });
   // As a subquery it can only read. A read-only database still allows VACUUM INTO.
   using statement = database.prepare(`SELECT * FROM (${select})`);

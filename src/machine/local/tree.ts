@@ -3,6 +3,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { Changes } from "../../async/changes.ts";
 import { codeOf } from "../../protocol/errors.ts";
 import type { MachineApi } from "../contract.ts";
+import { awaitPermission } from "./permission.ts";
 
 /** On Linux each takes one of the inotify watches that all the user's programs share. */
 const MAX_FOLDERS = 8000;
@@ -11,6 +12,7 @@ const RECURSIVE = process.platform === "darwin";
 
 export const tree: MachineApi["tree"] = {
   async *watch({ root, skip }, signal) {
+    await awaitPermission(root);
     const watched = new WatchedTree(root, new Set(skip), signal);
     try {
       for await (const _ of watched.changes.follow(signal)) {

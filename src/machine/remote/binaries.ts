@@ -5,6 +5,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, VERSION } from "../../protocol/release.ts";
+import { awaitPermission } from "../local/permission.ts";
 import { LinkFault } from "./fault.ts";
 import { Hashes, sha256Of } from "./hashes.ts";
 
@@ -31,6 +32,7 @@ export class Binaries {
 
   /** One that is on this computer already. `chosen` is the person's own choice for the machine. */
   async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
+    if (chosen) await awaitPermission(chosen);
     if (chosen && existsSync(chosen)) return this.verify(chosen, "if listed");
     if (platform === PLATFORM && existsSync(this.executable)) return this.describe(this.executable);
     const path = [dirname(this.executable), binariesFolder(this.env), this.downloadFolder()]

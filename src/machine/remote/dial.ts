@@ -4,11 +4,11 @@ import type { Platform } from "../../protocol/platform.ts";
 import type { MachineRecord } from "../../store/machines.ts";
 import type { Binaries, Binary } from "./binaries.ts";
 import { askPlatform, chooseRelay, findOldCopy } from "./deploy.ts";
-import { LinkFault } from "./fault.ts";
+import { LinkFault, OptionFault } from "./fault.ts";
 import { blameKeyAgent } from "./key-agent.ts";
 import { Link } from "./link.ts";
 import { MIN_PATCHED_BYTES, patchFor } from "./patch.ts";
-import { type Route, shellCommand } from "./route.ts";
+import { type Route, type SshMode, shellCommand } from "./route.ts";
 import { RemoteShell } from "./shell.ts";
 import { upload, whole } from "./upload.ts";
 
@@ -36,16 +36,10 @@ export async function dial(
   signal: AbortSignal,
   progress: (progress: Progress) => void,
 ): Promise<Link> {
-  let shared = false;
+  const mode = { shared: false, oldClient: false };
   let next: Attempt = "patch";
   for (;;) {
-    const open = (): Promise<[RemoteShell, Platform]> => logIn(record, shared, context.env, signal);
-    const [shell, platform] = await open().catch((error: unknown) => {
-      // The second and last try. A host that wants a code at each login can be reached through the user's own master.
-      if (codeOf(error) !== "needs_login" || record.target === null || shared) throw error;
-      shared = true;
-      return open();
-    });
+    const [shell, platform] = await logIn(record, mode, context.env, signal);
     try {
       const choice = await chooseRelay(shell, platform, context.binaries, record.binary);
       if ("program" in choice) return await startRelay(shell, choice.program, record.id, context);
@@ -85,19 +79,25 @@ async function send(
   return "none";
 }
 
+/** Changes `mode` to what works, for the dial's later logins. */
 async function logIn(
   route: Route,
-  shared: boolean,
+  mode: SshMode,
   env: Environment,
   signal: AbortSignal,
 ): Promise<[RemoteShell, Platform]> {
-  const shell = new RemoteShell(shellCommand(route, shared), env, signal);
+  const shell = new RemoteShell(shellCommand(route, mode), env, signal);
   try {
     const login = askPlatform(shell);
     return [shell, await (route.target === null ? login : blameKeyAgent(login, route.target, env))];
   } catch (error) {
     await shell.close();
-    throw error;
+    if (route.target === null) throw error;
+    if (error instanceof OptionFault && !mode.oldClient) mode.oldClient = true;
+    // The second and last login. A host that wants a code each time can be reached through the user's own master.
+    else if (codeOf(error) === "needs_login" && !mode.shared) mode.shared = true;
+    else throw error;
+    return logIn(route, mode, env, signal);
   }
 }
 

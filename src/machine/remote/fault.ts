@@ -17,3 +17,10 @@ export class SilenceFault extends LinkFault {
     super("connecting", `no answer within ${waitedMs / 1000} s`);
   }
 }
+
+/** ssh stopped at its command line, before it dialled. */
+export class OptionFault extends LinkFault {
+  constructor(complaint: string) {
+    super("incompatible", `this computer's ssh rejects an option (${complaint}); ovvi needs OpenSSH 7.6 or later`);
+  }
+}

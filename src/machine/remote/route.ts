@@ -1,3 +1,6 @@
+import type { Environment } from "../../protocol/paths.ts";
+import { LinkFault, OptionFault } from "./fault.ts";
+
 /** How to start a program on a machine. */
 export interface Route {
   /** What `ssh` calls the host. */
@@ -19,30 +22,58 @@ const SSH_OPTIONS = [
   "LogLevel=ERROR",
 ];
 
+/**
+ * A client before OpenSSH 8.7 rejects these, and so has no host that sets them. `IgnoreUnknown` cannot excuse them:
+ * ours would replace the person's, and their `UseKeychain` would then be an error.
+ */
+const NEWER_OPTIONS = ["SessionType=default", "StdinNull=no", "ForkAfterAuthentication=no"];
+
 const UNATTENDED = ["BatchMode=yes", "ControlMaster=no", "ServerAliveInterval=5", "ServerAliveCountMax=3"];
 
 /** What OpenSSH prints when a person has to act. */
 const NEEDS_LOGIN =
   /Permission denied \(|Host key verification failed|Too many authentication failures|Authentication failed|password has expired/i;
 
-function sshCommand(target: string, options: readonly string[], program: string): string[] {
-  return ["ssh", ...[...SSH_OPTIONS, ...options].flatMap((option) => ["-o", option]), "--", target, program];
+const REJECTED_OPTION = /command-line:? line 0: (Bad configuration option|unsupported option)/;
+
+/** Since macOS 15 a launchd agent needs this permission, which a program in Terminal does not. */
+const LOCAL_NETWORK =
+  "if ssh reaches it from Terminal, allow ovvi in System Settings > Privacy & Security > Local Network";
+
+export interface SshMode {
+  /** Use the person's master connection, if they have one. */
+  shared: boolean;
+  /** Leave out the options that an old client rejects. */
+  oldClient: boolean;
+}
+
+function flags(options: readonly string[]): string[] {
+  return options.flatMap((option) => ["-o", option]);
+}
+
+function sshCommand(target: string, oldClient: boolean, options: readonly string[], program: string): string[] {
+  return ["ssh", ...flags([...SSH_OPTIONS, ...(oldClient ? [] : NEWER_OPTIONS), ...options]), "--", target, program];
 }
 
 /**
  * Starts `sh` there. That one word means the same to every login shell, and all else goes to its standard input.
- * A connection of our own cannot hang on a master that died in sleep; `shared` uses the user's, if they have one.
+ * A connection of our own cannot hang on a master that died in sleep.
  */
-export function shellCommand({ target, via }: Route, shared: boolean): string[] {
+export function shellCommand({ target, via }: Route, { shared, oldClient }: SshMode): string[] {
   if (target === null) return ["/bin/sh", "-c", `${via} sh`];
-  return sshCommand(target, shared ? UNATTENDED : [...UNATTENDED, "ControlPath=none"], "sh");
+  return sshCommand(target, oldClient, shared ? UNATTENDED : [...UNATTENDED, "ControlPath=none"], "sh");
 }
 
 /** Logs in and out again with the person at the terminal, who can accept a host key or unlock a key. */
-export function loginCommand(target: string): string[] {
-  return sshCommand(target, [], "true");
+export function loginCommand(target: string, env: Environment): string[] {
+  const oldClient = !Bun.spawnSync(["ssh", ...flags(NEWER_OPTIONS), "-V"], { env }).success;
+  return sshCommand(target, oldClient, [], "true");
 }
 
-export function needsLogin(complaint: string): boolean {
-  return NEEDS_LOGIN.test(complaint);
+/** What ssh's last words mean for the link. */
+export function faultOf(complaint: string, platform = process.platform): LinkFault {
+  if (REJECTED_OPTION.test(complaint)) return new OptionFault(complaint);
+  if (NEEDS_LOGIN.test(complaint)) return new LinkFault("needs_login", complaint);
+  const mayBeDenied = platform === "darwin" && complaint.includes("No route to host");
+  return new LinkFault("connecting", mayBeDenied ? `${complaint}; ${LOCAL_NETWORK}` : complaint);
 }

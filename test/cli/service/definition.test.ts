@@ -48,3 +48,15 @@ test("a path with a line break is refused", () => {
   const env = { HOME: "/home/a\nb" };
   expect(() => definition(systemd(env), env)).toThrow("control character");
 });
+
+test("the service gets the shell's proxy, certificates and key agent, but not an agent that its session has", () => {
+  const shell = { https_proxy: "http://proxy:3128", NODE_EXTRA_CA_CERTS: "/ca.pem", SSH_AUTH_SOCK: "/vault" };
+  const env = { HOME: "/home/a", API_TOKEN: "secret", ...shell };
+  const unit = definition(systemd(env), env);
+  for (const line of ["https_proxy=http://proxy:3128", "NODE_EXTRA_CA_CERTS=/ca.pem", "OVVI_SSH_AUTH_SOCK=/vault"])
+    expect(unit).toContain(line);
+  expect(unit).not.toContain("secret");
+  expect(definition(systemd(env), env, { SSH_AUTH_SOCK: "/vault" })).not.toContain("/vault");
+  const mac = { ...env, SSH_AUTH_SOCK: "/private/tmp/com.apple.launchd.x/Listeners" };
+  expect(definition(launchd(mac), mac)).not.toContain("SSH_AUTH_SOCK");
+});

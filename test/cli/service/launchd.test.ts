@@ -47,3 +47,20 @@ test("a listener that is not the service asks no supervisor", async () => {
   await new ServiceEnvironment(home.env).follow(() => {}, new AbortController().signal);
   expect(home.read("asked")).toBe("");
 });
+
+test.concurrent("the installing shell's key agent is used while its socket is there, and the Mac's own otherwise", async () => {
+  await using home = new Home();
+  fakeLaunchctl(home);
+  const shell = home.at("vault.sock");
+  const service = { OVVI_SERVICE: "launchd", SSH_AUTH_SOCK: "/own", OVVI_SSH_AUTH_SOCK: shell };
+  const environment = new ServiceEnvironment({ ...home.env, ...service });
+  expect(environment.current.SSH_AUTH_SOCK).toBe(shell);
+  const [stop, seen] = [new AbortController(), []];
+  const following = environment.follow(() => seen.push(environment.current.SSH_AUTH_SOCK), stop.signal);
+  home.defer(() => following);
+  home.defer(() => stop.abort());
+  await until(() => seen.length > 0);
+  home.write("vault.sock", "");
+  await until(() => seen.length > 1);
+  expect(seen.slice(0, 2)).toEqual(["/own", shell]);
+});
