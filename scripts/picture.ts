@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { anchorAt, linesOf } from "../src/comments/anchor.ts";
 import { Chromium } from "../test/support/browser.ts";
-import { Home, ROOT } from "../test/support/home.ts";
+import { Home, OVVI, ROOT } from "../test/support/home.ts";
 import { addHost } from "../test/support/machines.ts";
 import { PairedWindow } from "../test/support/paired-window.ts";
 import { viaHost } from "../test/support/ssh.ts";
@@ -42,11 +42,20 @@ const comment = {
   suggestion: "      const delay = Math.min(backOff(policy, attempt), 30_000);",
 } as const;
 await api.review.put({ scope: payload.scope, comment });
+const permission = {
+  hook_event_name: "PermissionRequest",
+  session_id: "migration",
+  cwd: shop,
+  tool_name: "Bash",
+  tool_input: { command: "npm run migrate", description: "Apply the new migration" },
+};
+devbox.spawn([OVVI, "hook", "claude"], { ...herdr.inPane("w1:p3"), cwd: shop, stdin: JSON.stringify(permission) });
 
 const viewport = { width: 1440, height: 880 };
 const page = await browser.window(laptop, { viewport, deviceScaleFactor: 1.5, colorScheme: "dark" });
 await page.getByText("retries", { exact: true }).first().click();
-for (const text of [comment.text, "Add jitter"]) await page.getByText(text).first().waitFor();
+for (const text of [comment.text, "Add jitter", permission.tool_input.command])
+  await page.getByText(text).first().waitFor();
 await page.locator('[data-pane="w1:p1"]').click();
 // The terminal and the colours of the code come a moment later.
 await Bun.sleep(2000);
