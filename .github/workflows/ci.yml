@@ -90,6 +90,19 @@ jobs:
           trap 'cat listener.log; kill $!' EXIT
           until grep -qs "is listening" listener.log; do kill -0 $!; sleep 1; done
           ~/.local/bin/ovvi info
+      - if: runner.os == 'macOS'
+        run: codesign --verify --verbose ~/.local/bin/ovvi
+      - name: Install and call on musl
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm -i -v "$PWD/dist:/dist:ro" alpine:3 sh -e <<'END'
+          apk add --quiet curl libstdc++
+          sh /dist/install.sh file:///dist
+          ~/.local/bin/ovvi serve --desk >listener.log 2>&1 &
+          trap 'cat listener.log' EXIT
+          until grep -qs "is listening" listener.log; do kill -0 $!; sleep 1; done
+          ~/.local/bin/ovvi info </dev/null
+          END
 
   publish:
     # Not macos: the stand-in for herdr reads /proc, so some tests cannot pass there. `try` covers the Mac binaries.

@@ -31,12 +31,15 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 export class Libc {
   private constructor(private readonly calls: Library<typeof SYMBOLS>["symbols"]) {}
 
-  /** Undefined on macOS, and with a C library that is too old. musl answers to this name too. */
-  static load(): Libc | undefined {
+  /** Undefined on macOS, and with a C library that lacks one of the calls: musl, or glibc before 2.30. */
+  static load(name = "libc.so.6"): Libc | undefined {
+    if (process.platform !== "linux") return undefined;
     try {
       // What `bun:ffi` wraps. Loading that module would add a twentieth to a call.
       const { FFI } = Bun as unknown as { FFI: { dlopen: typeof dlopen } };
-      return process.platform === "linux" ? new Libc(FFI.dlopen("libc.so.6", SYMBOLS).symbols) : undefined;
+      // Unlike the wrapper, it returns its error.
+      const library = FFI.dlopen(name, SYMBOLS);
+      return library instanceof Error ? undefined : new Libc(library.symbols);
     } catch {
       return undefined;
     }

@@ -45,6 +45,10 @@ if (process.platform === "linux") {
   });
 }
 
+test("a C library that is absent, or lacks a call as musl does, leaves the work to node:fs", () => {
+  expect([Libc.load("libabsent.so"), Libc.load("linux-vdso.so.1")]).toEqual([undefined, undefined]);
+});
+
 test("a FIFO passes on the ids that are written to it, and goes when it is closed", async () => {
   await using home = new Home();
   const [path, id, heard] = [home.at("wake"), crypto.randomUUID(), []];
