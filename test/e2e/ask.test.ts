@@ -1,5 +1,6 @@
-import { describe, expect, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
+import type { Page } from "playwright-core";
 import { Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { deskRing, requestOf, Slot } from "../support/slot.ts";
@@ -123,89 +124,108 @@ describe.concurrent("ask", () => {
   });
 });
 
-testWithChromium("questions show as text in every window, take no focus, and one answer clears them all", async () => {
-  await using home = new Home();
-  await home.serve();
-  const [one, other] = [await browser.window(home), await browser.window(home)];
-  const choice = home.ovvi(["ask", "<env> **Which?**", "--choice", "<b>A</b>", "--choice", "B"]);
-  await one.locator(".question strong", { hasText: "Which?" }).waitFor();
-  expect(await one.locator(".question").innerText()).toMatch(/[12]:\d\d left\s+<env> Which\?/);
-  const free = home.ovvi(["ask", "Name?", "--text"]);
-  await other.getByLabel("Your answer").waitFor();
-  expect(await other.evaluate(() => document.activeElement === document.body)).toBe(true);
+describe("in a browser", () => {
+  const home = new Home();
+  let [one, other]: Page[] = [];
+  afterAll(() => home[Symbol.asyncDispose]());
 
-  await one.getByRole("button", { name: "<b>A</b>" }).click();
-  expect((await choice).stdout).toBe("<b>A</b>\n");
-  await other.getByText("Which?").waitFor({ state: "detached" });
-  await other.getByLabel("Your answer").fill("Ott");
-  await other.getByRole("button", { name: /^Inbox/ }).click();
-  const box = other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer");
-  for (const each of [box, one.getByLabel("Your answer")]) await until(async () => (await each.inputValue()) === "Ott");
-  await box.fill("Otter");
-  await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
-  await box.fill("Otters");
-  await other.keyboard.press("Enter");
-  expect((await free).stdout).toBe("Otters\n");
-  await one.getByLabel("Your answer").waitFor({ state: "detached" });
-  await until(() => other.evaluate(() => document.activeElement.matches(".drawer")), "the focus to stay in the inbox");
+  testWithChromium(
+    "questions show as text in every window, take no focus, and one answer clears them all",
+    async () => {
+      await home.serve();
+      [one, other] = [await browser.window(home), await browser.window(home)];
+      const choice = home.ovvi(["ask", "<env> **Which?**", "--choice", "<b>A</b>", "--choice", "B"]);
+      await one.locator(".question strong", { hasText: "Which?" }).waitFor();
+      expect(await one.locator(".question").innerText()).toMatch(/[12]:\d\d left\s+<env> Which\?/);
+      const free = home.ovvi(["ask", "Name?", "--text"]);
+      await other.getByLabel("Your answer").waitFor();
+      expect(await other.evaluate(() => document.activeElement === document.body)).toBe(true);
 
-  // An edit that is begun in one window is finished in another.
-  home.write("todo", "one\r\ntwo\r\n");
-  const edited = home.ovvi(["edit", "+2", "todo"]);
-  await one.getByRole("button", { name: /^Edit/ }).press("Enter");
-  await one.locator(".edit-sheet .cm-focused").waitFor();
-  await one.keyboard.type("not ");
-  await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
-  await other.locator(".edit-sheet").getByText("not two").waitFor();
-  await other.keyboard.press("Control+Enter");
-  expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
-  await one.getByText("Nothing waits for this edit").waitFor();
-  await one.keyboard.press("Escape");
-  await other.close();
+      await one.getByRole("button", { name: "<b>A</b>" }).click();
+      expect((await choice).stdout).toBe("<b>A</b>\n");
+      await other.getByText("Which?").waitFor({ state: "detached" });
+      await other.getByLabel("Your answer").fill("Ott");
+      await other.getByRole("button", { name: /^Inbox/ }).click();
+      const box = other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer");
+      for (const each of [box, one.getByLabel("Your answer")])
+        await until(async () => (await each.inputValue()) === "Ott");
+      await box.fill("Otter");
+      await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+      await box.fill("Otters");
+      await other.keyboard.press("Enter");
+      expect((await free).stdout).toBe("Otters\n");
+      await one.getByLabel("Your answer").waitFor({ state: "detached" });
+      await until(
+        () => other.evaluate(() => document.activeElement.matches(".drawer")),
+        "the focus to stay in the inbox",
+      );
+    },
+  );
 
-  // A link puts its item first, and one to an item that has ended says so.
-  const linked = [await detach(home, "ask", "Older?"), await detach(home, "ask", "Linked?")];
-  await asked(home, 2);
-  await one.evaluate(`location.hash = "item=${linked[1]}"`);
-  await one.locator(".home-row").first().locator(".pending-item:focus", { hasText: "Linked?" }).waitFor();
-  for (const id of linked) await home.ovvi(["answer", id, "no"]);
-  await one.getByText("Linked?").waitFor({ state: "detached" });
-  expect(await one.locator(".missed-link").count()).toBe(0);
-  await one.evaluate(`location.hash = "item=${linked[1]}"`);
-  await one.locator(".missed-link", { hasText: "has ended" }).getByLabel("Dismiss").click();
+  testWithChromium("an edit that is begun in one window is finished in another", async () => {
+    home.write("todo", "one\r\ntwo\r\n");
+    const edited = home.ovvi(["edit", "+2", "todo"]);
+    await one.getByRole("button", { name: /^Edit/ }).press("Enter");
+    await one.locator(".edit-sheet .cm-focused").waitFor();
+    await one.keyboard.type("not ");
+    await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
+    await other.locator(".edit-sheet").getByText("not two").waitFor();
+    await other.keyboard.press("Control+Enter");
+    expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
+    await one.getByText("Nothing waits for this edit").waitFor();
+    await one.keyboard.press("Escape");
+    await other.close();
+  });
 
-  // The second question slides under the pointer when the first goes.
-  const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
-  await asked(home, 2);
-  const yes = one.locator(".question", { hasText: "First?" }).getByRole("button", { name: "yes" });
-  await yes.click({ trial: true });
-  const { x, y } = await yes.boundingBox();
-  await one.mouse.click(x + 9, y + 9);
-  await one.getByText("First?").waitFor({ state: "detached" });
-  await one.mouse.click(x + 9, y + 9, { clickCount: 2 });
-  await home.ovvi(["answer", ids[1], "no"]);
-  expect([(await home.ovvi(["wait", ids[0]])).stdout, (await home.ovvi(["wait", ids[1]])).stdout]).toEqual([
-    "yes\n",
-    "no\n",
-  ]);
+  testWithChromium("a link puts its item first, and one to an item that has ended says so", async () => {
+    const linked = [await detach(home, "ask", "Older?"), await detach(home, "ask", "Linked?")];
+    await asked(home, 2);
+    await one.evaluate(`location.hash = "item=${linked[1]}"`);
+    await one.locator(".home-row").first().locator(".pending-item:focus", { hasText: "Linked?" }).waitFor();
+    for (const id of linked) await home.ovvi(["answer", id, "no"]);
+    await one.getByText("Linked?").waitFor({ state: "detached" });
+    expect(await one.locator(".missed-link").count()).toBe(0);
+    await one.evaluate(`location.hash = "item=${linked[1]}"`);
+    await one.locator(".missed-link", { hasText: "has ended" }).getByLabel("Dismiss").click();
+  });
 
-  // One that ends while it is being answered keeps the keys, and the text outlasts a reload.
-  const late = home.spawn([OVVI, "ask", "Why?", "--text"]);
-  await one.getByLabel("Your answer").fill("Because");
-  await late.stop();
-  await one.getByText("no longer open").waitFor();
-  await one.keyboard.type(" I say");
-  one.on("dialog", (dialog) => dialog.accept());
-  await one.reload();
-  await one.getByRole("button", { name: /^Inbox/ }).click();
-  await one.getByLabel("Answer to: Why?").getByText("Because I say").waitFor();
+  testWithChromium("a question that slides under the pointer takes no click", async () => {
+    const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
+    await asked(home, 2);
+    const yes = one.locator(".question", { hasText: "First?" }).getByRole("button", { name: "yes" });
+    await yes.click({ trial: true });
+    const { x, y } = await yes.boundingBox();
+    await one.mouse.click(x + 9, y + 9);
+    await one.getByText("First?").waitFor({ state: "detached" });
+    await one.mouse.click(x + 9, y + 9, { clickCount: 2 });
+    await home.ovvi(["answer", ids[1], "no"]);
+    expect([(await home.ovvi(["wait", ids[0]])).stdout, (await home.ovvi(["wait", ids[1]])).stdout]).toEqual([
+      "yes\n",
+      "no\n",
+    ]);
+  });
 
-  await home.ovvi(["notify", "Secret"]);
-  await one.getByLabel("Inbox", { exact: true }).getByText("Secret").waitFor();
-  await one.getByRole("button", { name: "Clear" }).click();
-  await until(async () => (await inbox(home)).notifications.length === 0);
-  await home.ovvi(["window", "--forget"]);
-  await one.getByText("This browser is not paired").waitFor();
-  expect(await one.locator("body").innerText()).not.toMatch(/Secret|Because/);
-  expect(await one.evaluate("Object.keys(localStorage)")).toEqual([]);
+  testWithChromium(
+    "a question that ends while it is being answered keeps the keys, and its text lasts until the browser is unpaired",
+    async () => {
+      const late = home.spawn([OVVI, "ask", "Why?", "--text"]);
+      await one.getByLabel("Your answer").fill("Because");
+      await late.stop();
+      await one.getByText("no longer open").waitFor();
+      await one.keyboard.type(" I say");
+      one.on("dialog", (dialog) => dialog.accept());
+      await one.reload();
+      await one.getByRole("button", { name: /^Inbox/ }).click();
+      await one.getByLabel("Answer to: Why?").getByText("Because I say").waitFor();
+
+      await home.ovvi(["notify", "Secret"]);
+      await one.getByLabel("Inbox", { exact: true }).getByText("Secret").waitFor();
+      await one.getByRole("button", { name: "Clear" }).click();
+      await until(async () => (await inbox(home)).notifications.length === 0);
+      await home.ovvi(["window", "--forget"]);
+      await one.getByText("This browser is not paired").waitFor();
+      expect(await one.locator("body").innerText()).not.toMatch(/Secret|Because/);
+      expect(await one.evaluate("Object.keys(localStorage)")).toEqual([]);
+    },
+  );
 });

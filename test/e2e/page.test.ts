@@ -45,7 +45,8 @@ function pageTest(name, body) {
   testWithChromium(name, async () => {
     scene ??= await setUp();
     ({ herdr, page } = scene);
-    await body();
+    // One that fails at another size must not fail the rest.
+    await Promise.try(body).finally(() => page.isClosed() || page.setViewportSize({ width: 1280, height: 800 }));
   });
 }
 

@@ -1,33 +1,43 @@
-import { expect } from "bun:test";
+import { afterAll, expect } from "bun:test";
 import { rmSync } from "node:fs";
+import type { Locator, Page } from "playwright-core";
 import { Chromium, hasChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
+import type { Result } from "../support/process.ts";
 import { Repository } from "../support/repository.ts";
 
 const test = testIf(hasChromium && Boolean(Bun.which("git")), "chromium, git");
 const browser = Chromium.forFile();
 
-test("comments on a diff follow their text, and reach the agent that waits", async () => {
-  await using home = new Home();
-  const repo = new Repository(home);
-  const old = Array.from({ length: 100 }, (_, n) => `const v${n + 1} = ${n + 1};\n`).join("");
-  const changed = old.replace("v50 = 50", "v50 = 0");
+const home = new Home();
+afterAll(() => home[Symbol.asyncDispose]());
+const old = Array.from({ length: 100 }, (_, n) => `const v${n + 1} = ${n + 1};\n`).join("");
+const changed = old.replace("v50 = 50", "v50 = 0");
+let repo: Repository;
+let page: Page;
+let box: Locator;
+let asked: Promise<Result>;
+
+const file = (path: string) => page.getByRole("region", { name: path, exact: true });
+const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
+const thread = (text: string) => page.locator("article.comment", { hasText: text });
+
+async function say(text: string) {
+  await box.waitFor();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Control+Enter");
+  await box.waitFor({ state: "detached" });
+}
+
+test("a diff's lines take comments by touch and by mouse, while the file changes", async () => {
+  repo = new Repository(home);
   repo.commit({ "a.ts": old });
   repo.write({ "a.ts": changed, "b.ts": "one\ntwo\n", "c.ts": "three\n" });
   await home.serve();
-  const page = await browser.window(home, { hasTouch: true });
-  const asked = home.ovvi(["review", "git", "repo"]);
-  const file = (path: string) => page.getByRole("region", { name: path, exact: true });
-  const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
-  const box = page.getByRole("textbox", { name: "Comment", exact: true });
-  const thread = (text: string) => page.locator("article.comment", { hasText: text });
-  async function say(text: string) {
-    await box.waitFor();
-    await page.keyboard.type(text);
-    await page.keyboard.press("Control+Enter");
-    await box.waitFor({ state: "detached" });
-  }
+  page = await browser.window(home, { hasTouch: true });
+  box = page.getByRole("textbox", { name: "Comment", exact: true });
+  asked = home.ovvi(["review", "git", "repo"]);
 
   await number("old", 50).tap();
   await file("a.ts").locator('[data-old="51"] .code').tap();
@@ -43,7 +53,9 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
   expect(await page.getByLabel("Replacement").inputValue()).toBe("const v50 = 0;\nconst v51 = 51;");
   await page.getByLabel("Replacement").fill("const both = 1;");
   await say("");
+});
 
+test("so do unfolded lines, lines that keys choose, and a whole file", async () => {
   await page.getByRole("button", { name: "Side by side" }).click();
   await page.getByRole("button", { name: "Show the previous 20 lines" }).click();
   await number("new", 30).dragTo(number("new", 32));
@@ -61,7 +73,9 @@ test("comments on a diff follow their text, and reach the agent that waits", asy
   await thread("Needless").getByRole("button", { name: "Edit" }).click();
   await box.fill("Not needed");
   await say("");
+});
 
+test("the comments follow their text, and reach the agent that waits", async () => {
   repo.write({ "b.ts": "other\n" });
   for (const path of ["a.ts", "c.ts"]) rmSync(repo.root + path);
   repo.write({ "moved.ts": `// first\n// second\n${changed}` });

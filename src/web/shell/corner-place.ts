@@ -6,10 +6,11 @@ const LOOK_MS = 100;
 const CLEAR = { x: 240, y: 20 };
 /** The corner's top edge when it is at the top, which leaves the bar and a pane's buttons free. */
 const TOP = 80;
+const BUTTONS = ".review-bar > button, .key-row, .composer > .button, .floats header button";
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type Place = (typeof PLACES)[number];
 
-/** Which corner of the window covers no terminal's cursor, and no review's buttons. It stays there until it has to move again, or is empty. */
+/** Which corner of the window covers no terminal's cursor, and none of those buttons. It stays there until it has to move again, or is empty. */
 export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): Place {
   const [place, setPlace] = useState<Place>(PLACES[0]);
   useLayoutEffect(() => {
@@ -34,9 +35,7 @@ function costs({ width, height }: DOMRect): (place: Place) => number {
     const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");
     return cursor ? { box: cursor.getBoundingClientRect(), weight: terminal.matches(":focus-within") ? 10 : 1 } : [];
   });
-  const buttons = [...document.querySelectorAll(".review-bar > button, .key-row, .composer > .button")].map((button) =>
-    button.getBoundingClientRect(),
-  );
+  const buttons = [...document.querySelectorAll(BUTTONS)].map((button) => button.getBoundingClientRect());
   return (place) => {
     const [x, y] = [
       place.endsWith("left") ? 0 : innerWidth - width,
