@@ -39,7 +39,7 @@ download() {
   if has curl; then
     curl --fail --silent --show-error --location --connect-timeout 30 --speed-time 60 --output "$work/$1" "$folder/$1"
   elif has wget; then
-    wget -q -T 60 -O "$work/$1" "$folder/$1"
+    wget -q -O "$work/$1" "$folder/$1"
   else
     fail "install curl or wget first"
   fi || fail "cannot download $folder/$1"
