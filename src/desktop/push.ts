@@ -1,4 +1,5 @@
 import type { Config } from "../config/schema.ts";
+import { directIfLoopback } from "../machine/local/no-proxy.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { oneLine } from "../protocol/text.ts";
 
@@ -47,6 +48,7 @@ export async function push(
       method: "POST",
       body: bodyWithSource(message),
       headers,
+      ...directIfLoopback(url),
       retry: false,
       timeout: PUSH_DEADLINE_MS,
     });

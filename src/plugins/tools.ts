@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { spawnTied } from "../machine/local/child.ts";
+import { noProxyForLoopback } from "../machine/local/no-proxy.ts";
 import { replaceFile } from "../machine/local/replace.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { shellWord } from "../protocol/text.ts";
@@ -46,7 +47,7 @@ export class Tools {
   }
 
   async run(argv: readonly string[], cwd: string, extra: Environment = {}): Promise<ToolResult> {
-    const child = spawnTied(argv, { ...this.env, NO_COLOR: "1", ...extra }, cwd);
+    const child = spawnTied(argv, { ...this.env, ...noProxyForLoopback(this.env), NO_COLOR: "1", ...extra }, cwd);
     void child.stdin.end();
     let output = "";
     let late = false;

@@ -1,5 +1,6 @@
 import type { Config } from "../../config/schema.ts";
 import type { ControlApi, Probe } from "../../listener/control/contract.ts";
+import { directIfLoopback } from "../../machine/local/no-proxy.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { brief } from "../../protocol/text.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
@@ -39,7 +40,7 @@ async function follow(origin: string, probe: Probe, tls = { rejectUnauthorized: 
   const signal = AbortSignal.timeout(DEADLINE_MS);
   let [status, body] = [0, ""];
   try {
-    const response = await fetch(origin + path, { redirect: "manual", signal, tls });
+    const response = await fetch(origin + path, { redirect: "manual", signal, tls, ...directIfLoopback(origin) });
     [status, body] = [response.status, await response.text()];
   } catch (error) {
     if (!tls.rejectUnauthorized || !CERTIFICATE_FAULT.test(codeOf(error) ?? "")) {

@@ -1,5 +1,6 @@
 import type { Config } from "../../config/schema.ts";
 import { push } from "../../desktop/push.ts";
+import { directIfLoopback } from "../../machine/local/no-proxy.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
@@ -15,6 +16,7 @@ export async function checkPush({ url, token }: Push): Promise<Finding> {
   const { host } = address;
   address.pathname = address.pathname.replace(/\/?$/, "/auth");
   const response = await fetch(address, {
+    ...directIfLoopback(address),
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     signal: AbortSignal.timeout(DEADLINE_MS),
   }).catch(() => undefined);

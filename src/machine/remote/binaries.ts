@@ -5,6 +5,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, VERSION } from "../../protocol/release.ts";
+import { directIfLoopback } from "../local/no-proxy.ts";
 import { awaitPermission } from "../local/permission.ts";
 import { LinkFault } from "./fault.ts";
 import { Hashes, sha256Of } from "./hashes.ts";
@@ -65,16 +66,16 @@ export class Binaries {
 
   private async fetch(address: string, name: string): Promise<void> {
     const { FetchError, ofetch } = await import("ofetch");
-    const signal = AbortSignal.timeout(DOWNLOAD_DEADLINE_MS);
+    const options = { signal: AbortSignal.timeout(DOWNLOAD_DEADLINE_MS), ...directIfLoopback(address) };
     const folder = this.downloadFolder();
     const draft = `${folder}/${name}.tmp`;
     // Those of other releases are of no more use.
     if (!existsSync(folder)) rmSync(dirname(folder), { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     try {
-      const wanted = sumOf(await ofetch(`${address}/SHA256SUMS`, { responseType: "text", signal }), name);
+      const wanted = sumOf(await ofetch(`${address}/SHA256SUMS`, { responseType: "text", ...options }), name);
       if (!wanted) throw new LinkFault("incompatible", `${address}/SHA256SUMS does not list ${name}`);
-      await Bun.write(draft, new Response(await ofetch(`${address}/${name}`, { responseType: "stream", signal })));
+      await Bun.write(draft, new Response(await ofetch(`${address}/${name}`, { responseType: "stream", ...options })));
       if ((await sha256Of(draft)) !== wanted) {
         throw new LinkFault("incompatible", `${address}/${name} does not match its SHA256SUMS, so it was not used`);
       }
