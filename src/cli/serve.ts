@@ -23,7 +23,7 @@ import { createLogger, type Logger } from "./logger.ts";
 import { ServiceEnvironment } from "./service/environment.ts";
 import { runningListener } from "./service/lifecycle.ts";
 import { defineVerb } from "./verb.ts";
-import { addressText, openWindow } from "./window.ts";
+import { addressText, awaitPairing, openWindow } from "./window.ts";
 
 export const serve = defineVerb({
   name: "serve",
@@ -98,6 +98,7 @@ async function listen(
     machines: machinesApi(remotes, store.machines),
     window: {
       invite: () => port.invite(),
+      isUnused: async ({ url }) => port.isUnused(url),
       forget: () => port.forget(),
       probe: (_params, signal) => port.probe(signal),
     },
@@ -126,7 +127,8 @@ async function listen(
 /** A log must hold no code, so the address is printed only to a terminal. */
 async function showWindow(port: WindowPort, desktop: Desktop, env: Environment): Promise<void> {
   const invitation = await port.invite();
-  const failure = await openWindow(invitation, desktop, env);
+  const failure =
+    (await openWindow(invitation, desktop, env)) ?? (await awaitPairing(async () => port.isUnused(invitation.url)));
   if (failure === undefined) return;
   if (!process.stdout.isTTY) throw new Error(`${failure} \`ovvi window --print\` gives the window's address.`);
   print(STDOUT, addressText(invitation, failure));

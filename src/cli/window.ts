@@ -4,6 +4,7 @@ import { print, STDOUT } from "../client/stdio.ts";
 import { ConfigFile } from "../config/file.ts";
 import { configPath, stateFolder } from "../config/folders.ts";
 import { Desktop } from "../desktop/desktop.ts";
+import type { Invitation } from "../listener/control/contract.ts";
 import { connectControl } from "../listener/control/socket.ts";
 import { replaceFile } from "../machine/local/replace.ts";
 import { jsonLine } from "../protocol/answer.ts";
@@ -14,10 +15,8 @@ import { Store } from "../store/store.ts";
 import { adviceIfRemote, pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
-interface Invitation {
-  url: string;
-  port: number;
-}
+const PAIRING_DEADLINE_MS = 10_000;
+const PAIRING_POLL_MS = 100;
 
 export const window = defineVerb({
   name: "window",
@@ -58,10 +57,14 @@ export const window = defineVerb({
     const desktop = new Desktop(() => config.current(), { platform: process.platform, env });
     const failure = onlyPrint ? "" : await openWindow(invitation, desktop, env);
     const opened = failure === undefined;
-    if (json) print(STDOUT, jsonLine(opened ? { opened, port: invitation.port } : { opened, ...invitation }));
-    else if (opened)
-      print(STDOUT, "The window is opening in your browser. If it does not, run `ovvi window --print`.\n");
-    else print(STDOUT, addressText(invitation, failure));
+    const { url, port } = invitation;
+    if (json) print(STDOUT, jsonLine(opened ? { opened, port } : { opened, url, port }));
+    else if (opened) {
+      print(STDOUT, "The window is opening in your browser.\n");
+      // An older listener cannot tell, and so the address is printed at once.
+      const silence = await awaitPairing(() => control.window.isUnused({ url })).catch(() => "");
+      if (silence !== undefined) print(STDOUT, addressText(invitation, silence));
+    } else print(STDOUT, addressText(invitation, failure));
     return 0;
   },
 });
@@ -75,14 +78,32 @@ function termsOf(device?: string, scopeWord?: string): { name: string; scope: Sc
   return { name: checkDeviceName(device), scope };
 }
 
-/** Gives the reason when it could not. The address goes through a private file, as any user can read a command line. */
-export async function openWindow({ url }: Invitation, desktop: Desktop, env: Environment): Promise<string | undefined> {
+/** Gives the reason when it could not. Any user can read a command line, so the code is never on one. */
+export async function openWindow(
+  { url, handover }: Invitation,
+  desktop: Desktop,
+  env: Environment,
+): Promise<string | undefined> {
   const file = `${stateFolder(env)}/window.html`;
   replaceFile(file, `<!doctype html><title>ovvi</title><meta http-equiv="refresh" content="0;url=${url}">\n`);
-  return desktop.browse(file).then(
+  return desktop.browse({ file, url: handover ?? Bun.pathToFileURL(file).href }).then(
     (found) => (found ? undefined : "There is no browser here."),
     (error: unknown) => `The browser did not start: ${messageOf(error)}`,
   );
+}
+
+/** Gives the reason when no browser pairs. That a browser has started says nothing of what it shows. */
+export async function awaitPairing(
+  isUnused: () => Promise<boolean>,
+  deadlineMs = PAIRING_DEADLINE_MS,
+): Promise<string | undefined> {
+  const deadline = AbortSignal.timeout(deadlineMs);
+  while (await isUnused()) {
+    if (deadline.aborted)
+      return "No browser has opened the window yet. If yours does not, paste the address above into it.";
+    await Bun.sleep(PAIRING_POLL_MS);
+  }
+  return undefined;
 }
 
 export function addressText({ url, port }: Invitation, failure: string): string {

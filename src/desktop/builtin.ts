@@ -1,21 +1,32 @@
 import type { Variant, When } from "../config/schema.ts";
 
+export type DesktopVariant = Variant & { runForText?: string[] };
+
 const MACOS: When = { os: ["macos"] };
-const WSL: When = { os: ["linux"], env: ["WSL_DISTRO_NAME", "WSL_INTEROP"], binary: ["powershell.exe"] };
+/** A systemd service gets neither variable. It needs none, as WSL then finds its own socket under /run/WSL. */
+const WSL_SIGNS: When[] = [{ env: ["WSL_DISTRO_NAME", "WSL_INTEROP"] }, { file: ["/run/WSL"] }];
 const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];
 
-const CLIPBOARDS: Variant[] = [
+function onWsl(program: string, variant: Variant): Variant[] {
+  return WSL_SIGNS.map((sign) => ({ ...variant, when: { ...sign, os: ["linux"], binary: [program] } }));
+}
+
+const CLIPBOARDS: DesktopVariant[] = [
   // launchd sets no locale, and pbcopy then reads its input as Mac Roman.
   { when: MACOS, run: ["pbcopy"], env: { LC_ALL: "en_US.UTF-8" } },
   // clip.exe would read UTF-8 in the console's code page.
-  {
-    when: WSL,
+  ...onWsl("powershell.exe", {
     run: [
       ...POWERSHELL,
       "[Console]::InputEncoding = [Text.Encoding]::UTF8; Set-Clipboard -Value ([Console]::In.ReadToEnd())",
     ],
+  }),
+  {
+    when: { binary: ["wl-copy"], env: ["WAYLAND_DISPLAY"] },
+    run: ["wl-copy"],
+    // Left to guess, it takes some text for an image or for binary data, which then pastes as nothing.
+    runForText: ["wl-copy", "--type", "text/plain;charset=utf-8"],
   },
-  { when: { binary: ["wl-copy"], env: ["WAYLAND_DISPLAY"] }, run: ["wl-copy"] },
   { when: { binary: ["xclip"], env: ["DISPLAY"] }, run: ["xclip", "-selection", "clipboard", "-in"] },
   { when: { binary: ["xsel"], env: ["DISPLAY"] }, run: ["xsel", "--clipboard", "--input"] },
 ];
@@ -47,8 +58,7 @@ const NOTIFIERS: Variant[] = [
     when: MACOS,
     run: ["osascript", ...APPLESCRIPT.flatMap((line) => ["-e", line]), "--", "{title}", "{body}", "{source}"],
   },
-  {
-    when: WSL,
+  ...onWsl("powershell.exe", {
     run: [...POWERSHELL, WINDOWS_TOAST],
     env: {
       OVVI_TITLE: "{title}",
@@ -56,7 +66,7 @@ const NOTIFIERS: Variant[] = [
       OVVI_SOURCE: "{source}",
       WSLENV: "OVVI_TITLE:OVVI_BODY:OVVI_SOURCE",
     },
-  },
+  }),
   {
     when: { binary: ["notify-send"], env: ["DBUS_SESSION_BUS_ADDRESS", "WAYLAND_DISPLAY", "DISPLAY"] },
     run: [...NOTIFY_SEND, ...NOTIFY_SEND_TEXT],
@@ -76,14 +86,15 @@ const APPEARANCES: Variant[] = [
   },
 ];
 
-/** Each opens a local HTML file. */
+/** Each opens the window, by the private HTML file `{file}` or by the address `{url}`. Neither word holds the code. */
 const BROWSERS: Variant[] = [
-  { when: MACOS, run: ["open", "{file}"] },
-  {
-    when: { ...WSL, binary: ["explorer.exe"] },
-    run: ["sh", "-c", 'explorer.exe "$(wslpath -w "$0")" || true', "{file}"],
-  },
-  { when: { binary: ["xdg-open"], env: ["WAYLAND_DISPLAY", "DISPLAY"] }, run: ["xdg-open", "{file}"] },
+  // `open` would start whatever edits HTML files. This hands the address in the file to the default browser.
+  { when: MACOS, run: ["sh", "-c", `sed 's/.*;url=\\(.*\\)">$/open location "\\1"/' "$0" | osascript`, "{file}"] },
+  // A browser on Windows is not a program of this user's, so `{url}` would refuse it.
+  ...onWsl("explorer.exe", { run: ["sh", "-c", 'explorer.exe "$(wslpath -w "$0")" || true', "{file}"] }),
+  ...onWsl("wslview", { run: ["wslview", "{file}"] }),
+  // A snap cannot read a file in a hidden folder.
+  { when: { binary: ["xdg-open"], env: ["WAYLAND_DISPLAY", "DISPLAY"] }, run: ["xdg-open", "{url}"] },
 ];
 
 export const BUILT_IN = { browser: BROWSERS, clipboard: CLIPBOARDS, notifier: NOTIFIERS, appearance: APPEARANCES };

@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import type { Config, Variant } from "../config/schema.ts";
 import { spawnTied } from "../machine/local/child.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { BUILT_IN, type DesktopJob, notifySendMarkup } from "./builtin.ts";
+import { BUILT_IN, type DesktopJob, type DesktopVariant, notifySendMarkup } from "./builtin.ts";
 import { Clicks } from "./clicks.ts";
 import { launch, start } from "./launch.ts";
 import { bodyWithSource, type NotificationText } from "./push.ts";
@@ -22,7 +23,7 @@ export class Desktop {
     private readonly surroundings: DesktopEnvironment,
   ) {}
 
-  variant(job: DesktopJob): Variant | undefined {
+  variant(job: DesktopJob): DesktopVariant | undefined {
     return chooseVariant([...this.config()[job], ...BUILT_IN[job]], this.surroundings);
   }
 
@@ -33,8 +34,10 @@ export class Desktop {
   /** False when there is no clipboard. */
   async copy(bytes: Uint8Array): Promise<boolean> {
     const variant = this.variant("clipboard");
-    if (variant) await launch(variant.run, this.environment(variant), bytes);
-    return variant !== undefined;
+    if (!variant) return false;
+    const isText = isUtf8(bytes) && !bytes.includes(0);
+    await launch((isText && variant.runForText) || variant.run, this.environment(variant), bytes);
+    return true;
   }
 
   /** False when there is no notifier. */
@@ -50,12 +53,12 @@ export class Desktop {
   }
 
   /** False when there is no browser. */
-  async browse(file: string): Promise<boolean> {
+  async browse(page: { file: string; url: string }): Promise<boolean> {
     const variant = this.variant("browser");
     if (variant)
       await start(
-        variant.run.map((word) => fill(word, { file })),
-        this.environment(variant, { file }),
+        variant.run.map((word) => fill(word, page)),
+        this.environment(variant, page),
       );
     return variant !== undefined;
   }

@@ -5,19 +5,20 @@ import type { Environment } from "../protocol/paths.ts";
 export interface DesktopEnvironment {
   platform: string;
   env: Environment;
+  exists?: (path: string) => boolean;
 }
 
 export function chooseVariant(variants: readonly Variant[], surroundings: DesktopEnvironment): Variant | undefined {
   return variants.find(({ when = {} }) => holds(when, surroundings));
 }
 
-function holds(when: When, { platform, env }: DesktopEnvironment): boolean {
+function holds(when: When, { platform, env, exists = existsSync }: DesktopEnvironment): boolean {
   const any = (values: string[] | undefined, test: (value: string) => unknown): boolean => values?.some(test) ?? true;
   return (
     any(when.os, (os) => (os === "macos" ? "darwin" : os) === platform) &&
     any(when.env, (name) => env[name]) &&
     any(when.nenv, (name) => !env[name]) &&
-    any(when.file, (path) => existsSync(path.replace(/^~(?=\/)/, () => env.HOME ?? "~"))) &&
+    any(when.file, (path) => exists(path.replace(/^~(?=\/)/, () => env.HOME ?? "~"))) &&
     any(when.binary, (program) => Bun.which(program, { PATH: env.PATH ?? "" }))
   );
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { awaitPairing, openWindow } from "../../src/cli/window.ts";
 import { parseConfig } from "../../src/config/parse.ts";
 import { Desktop } from "../../src/desktop/desktop.ts";
 import { Home } from "../support/home.ts";
@@ -10,9 +11,13 @@ const TEXT = "é漢\r\n$(true)";
 const WSL = { WSL_DISTRO_NAME: "Debian", WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0" };
 
 /** A desktop whose PATH has only what the test puts there. */
-function desktopOf(home: Home, platform: string, env = {}, toml = "") {
+function desktopOf(home: Home, platform: string, env = {}, toml = "", files: string[] = []) {
   const config = parseConfig(Buffer.from(toml), "config.toml");
-  return new Desktop(() => config, { platform, env: { HOME: home.path, PATH: home.at(".local/bin"), ...env } });
+  return new Desktop(() => config, {
+    platform,
+    env: { HOME: home.path, PATH: home.at(".local/bin"), ...env },
+    exists: (path) => files.includes(path),
+  });
 }
 
 /** Installs programs that note how they were run, and gives the way to read the note. */
@@ -28,7 +33,13 @@ function record(home: Home, ...programs: string[]) {
 
 test.each([
   ["macOS", "darwin", { DISPLAY: ":0" }, ["pbcopy"], ["LC_ALL=en_US.UTF-8"]],
-  ["Wayland", "linux", { WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0" }, ["wl-copy"], ["WAYLAND_DISPLAY=wayland-0"]],
+  [
+    "Wayland",
+    "linux",
+    { WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0" },
+    ["wl-copy", "--type", "text/plain;charset=utf-8"],
+    ["WAYLAND_DISPLAY=wayland-0"],
+  ],
   ["X11 without xclip", "linux", { DISPLAY: ":0" }, ["xsel", "--clipboard", "--input"], ["DISPLAY=:0"]],
   [
     "WSL",
@@ -42,6 +53,37 @@ test.each([
   const ran = record(home, "pbcopy", "wl-copy", "xsel", "powershell.exe");
   expect(await desktopOf(home, platform, env).copy(Buffer.from(TEXT))).toBe(true);
   expect(ran()).toEqual({ argv, env: expect.arrayContaining(variables), stdin: TEXT });
+});
+
+test("wl-copy is left to find the type of what is not text", async () => {
+  await using home = new Home();
+  const ran = record(home, "wl-copy");
+  await desktopOf(home, "linux", { WAYLAND_DISPLAY: "wayland-0" }).copy(Buffer.from("89504e470d0a1a0a", "hex"));
+  expect(ran().argv).toEqual(["wl-copy"]);
+});
+
+test("a service on WSL, which has none of its variables, picks the programs of Windows", async () => {
+  await using home = new Home();
+  record(home, "powershell.exe", "wl-copy", "notify-send", "wslview", "xdg-open");
+  const desktop = desktopOf(home, "linux", { WAYLAND_DISPLAY: "wayland-0" }, "", ["/run/WSL"]);
+  const programs = (["clipboard", "notifier", "browser"] as const).map((job) => desktop.variant(job)?.run[0]);
+  expect(programs).toEqual(["powershell.exe", "powershell.exe", "wslview"]);
+});
+
+test("a Mac's default browser gets the address through standard input, and no file is opened", async () => {
+  await using home = new Home();
+  const ran = record(home, "osascript", "open");
+  home.write(".local/state/ovvi/window.html", "");
+  const url = "http://127.0.0.1:20000/#code=abc";
+  const desktop = desktopOf(home, "darwin", { PATH: `${home.at(".local/bin")}:/usr/bin:/bin` });
+  expect(await openWindow({ url, port: 20_000 }, desktop, { HOME: home.path })).toBeUndefined();
+  await until(() => ran().stdin);
+  expect(ran()).toMatchObject({ argv: ["osascript"], stdin: `open location "${url}"\n` });
+});
+
+test("a browser that starts and never pairs is a failure", async () => {
+  expect(await awaitPairing(async () => true, 0)).toContain("No browser has opened the window");
+  expect(await awaitPairing(async () => false, 0)).toBeUndefined();
 });
 
 test("osascript gets the text as arguments, never as script", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { Home, ROOT } from "../support/home.ts";
+import { trade } from "../support/paired-window.ts";
 import { until } from "../support/wait.ts";
 
 const START = [process.execPath, `${ROOT}/scripts/start.ts`];
@@ -23,8 +24,9 @@ test.concurrent("on a terminal, `bun start` opens the window and serves until st
     await child.exited;
     child.terminal?.close();
   });
+  const [, port, code = ""] = await until(() => /:(\d+)\/#code=(\w+)"/.exec(home.read("opened")), "the browser");
+  expect((await trade({ port: Number(port), code })).status).toBe(200);
   await until(() => screen.includes("Serving."), "the tour to end");
-  expect(await until(() => home.read("opened"))).toContain("/#code=");
   expect((await home.ovvi(["status"])).code).toBe(0);
   await until(async () => (await home.ovvi(["inbox"])).stdout.includes("Back off between retries"), "the review");
   child.kill();

@@ -42,6 +42,10 @@ export type Connecting = v.InferOutput<typeof Connecting>;
 const Probe = v.object({ port: v.number(), path: v.string(), proof: v.string() });
 export type Probe = v.InferOutput<typeof Probe>;
 
+/** `url` holds a code. `handover` leads there for the listener's user alone, so it may stand on a command line. */
+const Invitation = v.object({ url: v.string(), port: v.number(), handover: v.optional(v.string()) });
+export type Invitation = v.InferOutput<typeof Invitation>;
+
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
@@ -61,7 +65,8 @@ export const controlContract = {
   },
   window: {
     /** Opens the port, and gives an address that pairs one browser. */
-    invite: call(NoParams, v.object({ url: v.string(), port: v.number() })),
+    invite: call(NoParams, Invitation),
+    isUnused: call(v.object({ url: v.string() }), v.boolean()),
     forget: call(NoParams, NoResult),
     /** Gives one probe, which works until the stream is ended. */
     probe: stream(NoParams, Probe),

@@ -53,6 +53,11 @@ export class Pairing {
     return credential;
   }
 
+  isUnused(code: string): boolean {
+    this.expire();
+    return this.codes.has(hashOf(code));
+  }
+
   deviceOf(credential: string): Device | undefined {
     return this.devices.withHash(hashOf(credential));
   }

@@ -1,7 +1,7 @@
 import { onAbort } from "../../async/abort.ts";
 import { Semaphore } from "../../async/semaphore.ts";
 import { loopbackOrigin } from "../../forward/window-origin.ts";
-import type { Probe } from "../../listener/control/contract.ts";
+import type { Invitation, Probe } from "../../listener/control/contract.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { ServerContext } from "../context.ts";
@@ -35,15 +35,22 @@ export class WindowPort {
   }
 
   /** An address that pairs one browser. */
-  async invite(terms?: Terms): Promise<{ url: string; port: number }> {
+  async invite(terms?: Terms): Promise<Invitation> {
     this.inviting++;
     try {
-      const { url, port } = (await this.open(true)).origin;
+      const { origin, handovers } = await this.open(true);
       setTimeout(() => this.closeIfUnwanted(), CODE_LIFETIME_MS + 1000).unref();
-      return { url: `${url.origin}/#code=${this.pairing.issue(terms)}`, port };
+      const code = this.pairing.issue(terms);
+      const handover = !terms && process.platform === "linux" ? handovers.offer(code) : undefined;
+      return { url: `${origin.url.origin}/#code=${code}`, port: origin.port, handover };
     } finally {
       this.inviting--;
     }
+  }
+
+  /** Whether the address from `invite` can still pair a browser. */
+  isUnused(url: string): boolean {
+    return this.pairing.isUnused(url.replace(/^.*#code=/, ""));
   }
 
   /** Keeps the port open for `doctor`, until `signal` aborts. */

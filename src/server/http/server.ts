@@ -18,6 +18,7 @@ import { deviceChannel } from "./device-socket.ts";
 import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
+import { Handovers } from "./handover.ts";
 import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import { Probes } from "./probes.ts";
@@ -30,6 +31,7 @@ const MAX_WINDOWS = 32;
 export interface WindowServer {
   origin: WindowOrigin;
   probes: Probes;
+  handovers: Handovers;
   close(): void;
 }
 
@@ -43,6 +45,7 @@ export async function serveWindow(
   const forwardSite = new ForwardSite(forwards, context.ports);
   const entrances = new Entrances(origin, () => context.config().window.origin);
   const probes = new Probes((request) => entrances.of(request).origin);
+  const handovers = new Handovers(origin, pairing);
   const journal = refusalJournal(context.record);
   const codes = new CodeGuard(pairing, context.record);
   const strangers = new Strangers();
@@ -59,7 +62,7 @@ export async function serveWindow(
   }
 
   function siteOf(request: IncomingMessage, { grants, uploadGrants }: Entrance): Site | undefined {
-    return [forwardSite, grants, uploadGrants, probes].find((site) => site.claims(request));
+    return [forwardSite, grants, uploadGrants, probes, handovers].find((site) => site.claims(request));
   }
 
   function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): void {
@@ -142,6 +145,7 @@ export async function serveWindow(
   return {
     origin,
     probes,
+    handovers,
     close() {
       for (const socket of sockets.clients) if (socket.readyState === socket.OPEN) socket.terminate();
       entrances.close();
