@@ -16,7 +16,7 @@ export async function checkPush({ url, token }: Push): Promise<Finding> {
   const { host } = address;
   address.pathname = address.pathname.replace(/\/?$/, "/auth");
   const response = await fetch(address, {
-    ...directIfLoopback(address),
+    ...directIfLoopback(url),
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     signal: AbortSignal.timeout(DEADLINE_MS),
   }).catch(() => undefined);

@@ -4,7 +4,7 @@ const LOOPBACK_HOST = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const LOOPBACK_NAMES = "localhost,127.0.0.1,::1,[::1]";
 
 /** Options for `fetch`, which would hand even a request for this computer to `HTTP_PROXY`. */
-export function directIfLoopback(address: string | URL): { proxy?: false } {
+export function directIfLoopback(address: string): { proxy?: false } {
   return LOOPBACK_HOST.test(URL.parse(address)?.hostname ?? "") ? { proxy: false } : {};
 }
 
