@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { ofetch } from "ofetch";
+import { directIfLoopback } from "../machine/local/no-proxy.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Forward } from "./forward.ts";
 import { refusesFraming } from "./framing.ts";
@@ -80,6 +81,7 @@ function askSite(method: string, url: URL, signal: AbortSignal): Promise<Reply> 
     responseType: "stream",
     ignoreResponseError: true,
     retry: false,
+    ...directIfLoopback(url.href),
   });
 }
 

@@ -24,3 +24,15 @@ test("only loopback goes past the proxy, and the person's own exceptions stay", 
   expect(noProxyForLoopback({ NO_PROXY: "corp.example" }).no_proxy).toStartWith("corp.example,localhost,127.0.0.1");
   expect(noProxyForLoopback({ no_proxy: "*" }).NO_PROXY).toBe("*");
 });
+
+test("every file of the listener that makes a request keeps loopback from the proxy", async () => {
+  const files = [...new Bun.Glob("**/*.ts").scanSync({ cwd: `${import.meta.dir}/../../src`, absolute: true })];
+  const sources = await Promise.all(
+    files
+      .filter((file) => !file.includes("/src/web/"))
+      .map(async (file) => ({ file, text: await Bun.file(file).text() })),
+  );
+  const requesters = sources.filter(({ text }) => /"ofetch"|(await|return|=>?) fetch\(/.test(text));
+  expect(requesters.length).toBeGreaterThan(0);
+  expect(requesters.filter(({ text }) => !text.includes("...directIfLoopback(")).map(({ file }) => file)).toEqual([]);
+});
