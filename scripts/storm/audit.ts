@@ -1,120 +1,82 @@
 import { Database } from "bun:sqlite";
-import { EXIT_CODES } from "../../src/protocol/errors.ts";
-import { JOURNAL_ENTRIES, Journal, type JournalEntry } from "../../src/store/journal.ts";
-import { noteOf, payloadOf, type Run, tokenOf } from "./callers.ts";
-import { type Person, replyTo } from "./person.ts";
-import { LOCAL, REMOTES, type World } from "./world.ts";
+import type { Breach, Ledger } from "./ledger.ts";
+import type { World } from "./world.ts";
 
-export const CHECKS = [
-  "ran twice",
-  "never ran",
-  "bad ending",
-  "wrong answer",
-  "lost answer",
-  "store",
-  "left",
-  "crash",
-] as const;
-export type Breach = [check: (typeof CHECKS)[number], detail: string];
+/** For a program that was started in time to get a core, and for the storm to see its line. */
+const GRACE_MS = 5000;
+const RUN = "token || ', ' || verb || ' on ' || site || ': exit ' || ifnull(code, 'by a kill') || ' ' || said";
+const EFFECTIVE = "verb IN ('copy', 'notify')";
 
-function describe({ step, site, verb, result }: Run): string {
-  return `${tokenOf(step)}, ${verb} on ${site.name}: exit ${result?.code} ${result?.stdout.trim()} ${result?.stderr.trim()}`;
-}
+/** Each row that a query gives is a finding. */
+const QUERIES: Breach[] = [
+  [
+    "ran twice",
+    `SELECT ${RUN} FROM runs JOIN effects USING (token) WHERE ${EFFECTIVE} GROUP BY token HAVING count(*) > 1`,
+  ],
+  [
+    "ran twice",
+    `SELECT token || ' was put as ' || group_concat(DISTINCT listener || ' ' || id) FROM shown
+     GROUP BY token HAVING count(DISTINCT listener || id) > 1`,
+  ],
+  [
+    "ran twice",
+    "SELECT token || ' was collected twice' FROM runs WHERE verb = 'wait' AND code = 0 GROUP BY token HAVING count(*) > 1",
+  ],
+  // A listener that dies while it delivers the person's answer enters the request again when it goes on with it.
+  [
+    "ran twice",
+    `SELECT command || ' ' || id || ' is in the journals as ' || group_concat(ifnull(message, outcome), ' | ') FROM entries
+     WHERE id NOT NULL GROUP BY id HAVING count(DISTINCT listener || iif(command IN ('ask', 'review'), '', seq)) > 1`,
+  ],
+  [
+    "never ran",
+    `SELECT ${RUN} FROM runs WHERE ${EFFECTIVE} AND code = 0 AND token NOT IN (SELECT token FROM effects WHERE whole)`,
+  ],
+  // A full store has no room for a journal entry.
+  [
+    "never ran",
+    `WITH filled AS MATERIALIZED (SELECT began, ended FROM faults WHERE kind = 'fill store'),
+     claimed AS (SELECT command, site, count(*) AS exits FROM runs WHERE code = 0 AND verb NOT IN ('detach', 'hook', 'permission')
+       AND NOT EXISTS (SELECT 1 FROM filled WHERE filled.began <= runs.ended AND filled.ended >= runs.began - ${GRACE_MS})
+       GROUP BY command, site),
+     done AS (SELECT command, site, count(*) AS entered FROM entries WHERE outcome = 'ok' GROUP BY command, site)
+     SELECT command || ' on ' || site || ': ' || exits || ' exited 0, and the journals have ' || ifnull(entered, 0)
+     FROM claimed LEFT JOIN done USING (command, site) WHERE exits > ifnull(entered, 0)`,
+  ],
+  [
+    "ran after its caller gave up",
+    `SELECT ${RUN} FROM runs WHERE code IN (3, 5) AND verb != 'wait'
+     AND token IN (SELECT token FROM effects UNION SELECT token FROM shown)`,
+  ],
+  // A freeze can fall between the listener's last look at the caller and the start, so each thaw excuses one.
+  [
+    "ran after its caller gave up",
+    `WITH late AS (SELECT runs.*, seen, (SELECT max(faults.ended) FROM faults WHERE kind = 'freeze listener'
+         AND faults.began < runs.ended AND seen < faults.ended + ${GRACE_MS}) AS thaw
+       FROM runs JOIN effects USING (token) WHERE ${EFFECTIVE} AND code = 4 AND seen > ended + ${GRACE_MS})
+     SELECT (seen - ended) || ' ms after ' || ${RUN} FROM late
+     WHERE thaw IS NULL OR thaw IN (SELECT thaw FROM late GROUP BY thaw HAVING count(*) > 1)`,
+  ],
+  [
+    "lost answer",
+    `SELECT DISTINCT token || ' was answered, and no wait printed it' FROM answered
+     WHERE token NOT IN (SELECT token FROM printed)`,
+  ],
+  [
+    "a draft or comment lost",
+    `SELECT DISTINCT listener || ' kept the comment ' || text || ', which is neither stored nor with an agent'
+     FROM comments WHERE text NOT IN (SELECT text FROM surviving)`,
+  ],
+];
 
-function jsonOf({ result }: Run): Record<string, unknown> & { error?: { code: keyof typeof EXIT_CODES } } {
-  try {
-    return result?.json;
-  } catch {
-    return {};
-  }
-}
-
-function siteName(machine: unknown): string {
-  return REMOTES.find((name) => name === machine) ?? LOCAL;
-}
-
-/** `ok`, `killed`, or the error's code. */
-export function endingOf(run: Run): string {
-  if (run.result?.code === 0) return "ok";
-  return run.killed ? "killed" : (jsonOf(run).error?.code ?? "none");
-}
-
-function isOwnAnswer(run: Run): boolean {
-  const { step, site } = run;
-  const json = jsonOf(run);
-  const pane = step.inHerdr ? "w1:p1" : "desk";
-  return {
-    copy: json.bytes === payloadOf(step).length,
-    info: "commands" in json && siteName(json.machine) === site.name,
-    open: json.arg === noteOf(step, site) && String(json.pane).startsWith("desk") !== step.inHerdr,
-    notify: "via" in json && json.pane === pane,
-    detach: typeof json.id === "string",
-    wait: json.answer === replyTo(tokenOf(step)),
-  }[run.verb];
-}
-
-export function* auditEndings(runs: Run[]): Generator<Breach> {
-  for (const run of runs) {
-    const { error } = jsonOf(run);
-    if (run.result?.code === 0) {
-      if (!isOwnAnswer(run)) yield ["wrong answer", describe(run)];
-    } else if (run.killed) continue;
-    else if (run.process.child.signalCode) yield ["bad ending", `after ${Math.round(run.ms)} ms, ${describe(run)}`];
-    // No call of the storm is a wrong one.
-    else if (!error || EXIT_CODES[error.code] !== run.result?.code || run.result.code === 2) {
-      yield ["bad ending", describe(run)];
-    }
-  }
-}
-
-/** What reached the clipboard, the notifier and the person. */
-export function* auditEffects(runs: Run[], { laptop }: World, person: Person): Generator<Breach> {
-  const lines = `${laptop.read("clipboard")}${laptop.read("notified")}`.split("\n");
-  const effects = Map.groupBy(lines, (line) => line.split("|")[0]);
-  for (const run of runs.filter(({ verb }) => verb === "copy" || verb === "notify")) {
-    const own = effects.get(tokenOf(run.step)) ?? [];
-    const whole = run.verb === "copy" ? `${own[0]}\n` === payloadOf(run.step) : own.length > 0;
-    if (own.length > 1) yield ["ran twice", describe(run)];
-    if (run.result?.code === 0 && !whole) yield ["never ran", describe(run)];
-  }
-  for (const [question, places] of person.seen) {
-    if (places.size > 1) yield ["ran twice", `${question} was put by ${[...places].join(" and ")}`];
-  }
-}
-
-export function* auditStores(runs: Run[], { listeners }: World): Generator<Breach> {
-  const entries: JournalEntry[] = [];
+/** The checks that need the whole storm. The listeners have stopped by now. */
+export function audit({ listeners }: World, ledger: Ledger): void {
   for (const { name, state } of listeners) {
     using database = new Database(`${state}/ovvi.sqlite`);
     const verdict = database.query("PRAGMA integrity_check").values().join();
-    if (verdict !== "ok") yield ["store", `${name}: ${verdict}`];
-    // A listener that dies while it delivers an answer enters the question again when it goes on with it.
-    const own = new Journal(database).from(0, JOURNAL_ENTRIES);
-    entries.push(...new Map(own.map((entry) => [entry.command === "ask" ? entry.id : entry.seq, entry])).values());
+    if (verdict !== "ok") ledger.find("store", `${name}: ${verdict}`);
+    for (const [text] of database.query("SELECT contents ->> 'text' FROM comments").values())
+      ledger.add("surviving", text as string);
   }
-  for (const [id, same] of Map.groupBy(entries, (entry) => entry.id)) {
-    const outcomes = same.map(({ outcome, message }) => message ?? outcome).join(" | ");
-    if (id && same.length > 1)
-      yield ["ran twice", `${same[0]?.command} ${id} is ${same.length} times in the journals: ${outcomes}`];
-  }
-  const done = Map.groupBy(
-    entries.filter(({ outcome }) => outcome === "ok"),
-    ({ machine, command }) => `${command} on ${siteName(machine)}`,
-  );
-  const claimed = runs.filter(({ verb, result }) => verb !== "detach" && result?.code === 0);
-  for (const [kind, { length }] of Map.groupBy(claimed, ({ step, site }) => `${step.command} on ${site.name}`)) {
-    const entered = done.get(kind)?.length ?? 0;
-    if (entered < length) yield ["never ran", `${kind}: ${length} exited 0, and the journals have ${entered}`];
-  }
-}
-
-export function* auditListeners({ listeners }: World): Generator<Breach> {
-  for (const { name, lives } of listeners) {
-    for (const { child, stdout, stderr } of lives) {
-      const died = child.exitCode !== 0 && child.signalCode !== "SIGKILL";
-      if (died)
-        yield ["crash", `the ${name} listener ended with ${child.exitCode ?? child.signalCode}: ${stderr.slice(-300)}`];
-      for (const [line] of `${stdout}${stderr}`.matchAll(/unexpected: .*/g)) yield ["crash", `${name}: ${line}`];
-    }
-  }
+  for (const [check, sql] of QUERIES) for (const [detail] of ledger.rows<[string]>(sql)) ledger.find(check, detail);
 }

@@ -1,12 +1,17 @@
 import { Semaphore } from "../../src/async/semaphore.ts";
 import { descendantsOf, processes } from "../../test/support/process.ts";
+import { startTmux } from "../../test/support/tmux.ts";
 import { until } from "../../test/support/wait.ts";
-import type { Callers } from "./callers.ts";
+import type { Callers, Run } from "./callers.ts";
+import { fillDisk } from "./disks.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Fault } from "./plan.ts";
-import { DEADLINE_MS, type World } from "./world.ts";
+import { DEADLINE_MS, MAILBOX, type World } from "./world.ts";
 
 const RELAY = /^\S*\/ovvi[^\s/]* relay \w/;
 const SSH = /^\S*\/ssh /;
+/** Calls fail at once on a full mailbox, so a longer time would only use up the plan. */
+const LONGEST_FULL_MS = 1000;
 
 type Process = ReturnType<typeof processes>[number];
 
@@ -25,26 +30,28 @@ function signal(pid: number, name: NodeJS.Signals): boolean {
 
 /** Strikes the storm's own processes and their descendants, and brings back what nothing else would. */
 export class Faults {
-  readonly struck: Partial<Record<Fault["kind"], number>> = {};
-  readonly failures: string[] = [];
-  private readonly pending: Promise<void>[] = [];
+  private readonly pending = new Set<Promise<unknown>>();
   private readonly turns = new Map<object, Semaphore>();
 
   constructor(
     private readonly world: World,
     private readonly callers: Callers,
+    private readonly ledger: Ledger,
   ) {}
 
   strike(faults: Fault[]): void {
     for (const fault of faults) {
       const { kind } = fault;
-      const striking = this.inflict(fault).then(
-        () => {
-          this.struck[kind] = (this.struck[kind] ?? 0) + 1;
-        },
-        (error: unknown) => void this.failures.push(`${kind}: ${error}`),
-      );
-      this.pending.push(striking);
+      const began = Date.now();
+      const victim = kind.endsWith("listener") || kind === "fill store" ? this.world.listeners : this.world.sites;
+      const name = /client|relay|link/.test(kind) ? null : draw<{ name: string }>(victim, fault).name;
+      const striking: Promise<unknown> = this.inflict(fault)
+        .then(
+          () => this.ledger.add("faults", kind, name, began, Date.now()),
+          (error: unknown) => this.ledger.find("crash", `${kind}: ${error}`),
+        )
+        .finally(() => this.pending.delete(striking));
+      this.pending.add(striking);
     }
   }
 
@@ -55,17 +62,22 @@ export class Faults {
   private async inflict(fault: Fault): Promise<void> {
     const listener = draw(this.world.listeners, fault);
     const site = draw(this.world.sites, fault);
-    const client = draw([...this.callers.live], fault);
+    const client: Run | undefined = draw([...this.callers.live], fault);
     switch (fault.kind) {
       case "kill client":
-        client.killed = true;
-        return client.process.child.kill("SIGKILL");
+        if (client) client.killed = true;
+        return client?.process.child.kill("SIGKILL");
       case "freeze client":
+        if (!client) return;
         client.frozenMs += fault.ms;
         return this.freeze((name) => client.process.child.kill(name), fault);
       case "kill listener":
+      case "restart listener":
         return this.inTurn(listener, async () => {
-          await listener.process.stop("SIGKILL");
+          const clean = fault.kind === "restart listener";
+          const code = await listener.process.stop(clean ? "SIGTERM" : "SIGKILL");
+          if (clean && code !== 0)
+            this.ledger.find("crash", `the ${listener.name} listener did not stop cleanly: ${code}`);
           await listener.start();
         });
       case "freeze listener":
@@ -77,6 +89,18 @@ export class Faults {
         });
       case "freeze herdr":
         return this.inTurn(site, () => this.freeze((name) => signal(site.herdr.pid, name), fault));
+      case "kill tmux":
+        return this.inTurn(site, async () => {
+          signal(site.tmux.pid, "SIGKILL");
+          await site.tmux.stop();
+          site.tmux = await startTmux(site.home);
+        });
+      case "freeze tmux":
+        return this.inTurn(site, () => this.freeze((name) => signal(site.tmux.pid, name), fault));
+      case "fill mailbox":
+        return this.inTurn(site, () => fillDisk(site.home.at(MAILBOX), Math.min(fault.ms, LONGEST_FULL_MS)));
+      case "fill store":
+        return this.inTurn(listener, () => fillDisk(listener.state, fault.ms));
       case "kill relay":
       case "cut link":
         return void (await this.signalDescendant(fault, "SIGKILL"));

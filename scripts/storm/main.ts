@@ -1,12 +1,14 @@
+import "../../test/support/release.ts";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../src/protocol/errors.ts";
-import { JOURNAL_ENTRIES } from "../../src/store/journal.ts";
-import { CHECKS } from "./audit.ts";
-import { CALLERS } from "./callers.ts";
-import { storm, type Weather } from "./storm.ts";
+import { privateMounts } from "./disks.ts";
+import { CHECKS } from "./ledger.ts";
+import { CALLERS, type Onlooker, storm, type Weather } from "./storm.ts";
 
 const SLACK_MS = 5000;
 const EXAMPLES = 5;
+const PROGRESS_MS = 15_000;
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 function wholeNumber(name: string, text: string, least: number, most: number): number {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -27,9 +29,9 @@ function chosenWeather(): Weather {
     }).values;
     return {
       seed: wholeNumber("seed", seed, 0, 2 ** 32),
-      // The checks read the journal, which keeps only so many.
-      calls: wholeNumber("calls", calls, 100, JOURNAL_ENTRIES * 0.75),
+      calls: wholeNumber("calls", calls, 100, 1_000_000),
       slackMs: SLACK_MS,
+      smallDisks: process.env.OVVI_STORM_MOUNTS === "private",
     };
   } catch (error) {
     return quit(2)(error);
@@ -44,19 +46,46 @@ function counted(counts: Record<string, number>): string {
 }
 
 const weather = chosenWeather();
+const unshare = weather.smallDisks ? undefined : privateMounts();
+if (unshare) {
+  const env = { ...process.env, OVVI_STORM_MOUNTS: "private" };
+  const inner = Bun.spawn([...unshare, ...process.argv], { env, stdio: ["ignore", "inherit", "inherit"] });
+  for (const signal of SIGNALS) process.on(signal, () => inner.kill(signal));
+  process.exit(await inner.exited);
+}
+if (!weather.smallDisks) console.log("no disk will be filled: that needs Linux, and `unshare` with leave to mount");
 const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
 console.log(`seed ${weather.seed}, ${weather.calls} calls from ${CALLERS} callers, ${herdr}`);
 // Ending at once would leave frozen processes and the homes behind.
 const interrupted = new AbortController();
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupted.abort(new Error("interrupted")));
-const { breaches, faults, endings, overrunMs, late, swept } = await storm(weather, interrupted.signal).catch(quit(1));
-console.log(`took ${Math.round(performance.now() / 1000)} s\nfaults: ${counted(faults)}`);
+for (const signal of SIGNALS) process.on(signal, () => interrupted.abort());
+const seconds = (): number => Math.round(performance.now() / 1000);
+let [begun, found] = [0, 0];
+const onlooker: Onlooker = {
+  signal: interrupted.signal,
+  onCall: () => void begun++,
+  onFinding([check, detail]) {
+    if (++found <= EXAMPLES * 4) console.log(`found ${check}: ${detail}`);
+  },
+};
+setInterval(() => {
+  const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
+  console.log(`${seconds()} s: ${begun} calls, ${found} findings, ${megabytes} MB in the storm itself`);
+}, PROGRESS_MS);
+const { breaches, evidence, faults, endings, overrunMs, late, comments, swept } = await storm(weather, onlooker).catch(
+  quit(1),
+);
+console.log(`${begun} calls took ${seconds()} s\nfaults: ${counted(faults)}`);
 for (const [verb, counts] of Object.entries(endings).sort()) console.log(`${verb}: ${counted(counts)}`);
 console.log(`furthest past a deadline: ${Math.round(overrunMs)} ms`);
-console.log(`answers collected after the faults: ${late}\nmailbox files swept: ${swept}`);
+console.log(
+  `answers collected after the faults: ${late}\ncomments written: ${comments}\nmailbox files swept: ${swept}`,
+);
 for (const check of CHECKS) {
   const details = breaches.flatMap(([name, detail]) => (name === check ? detail : []));
   console.log(`${details.length > 0 ? "FAIL" : "ok  "} ${check}: ${details.length}`);
   for (const detail of details.slice(0, EXAMPLES)) console.log(`       ${detail}`);
 }
-process.exit(breaches.length > 0 ? 1 : 0);
+if (evidence) console.log(`the ledger, the logs and the stores are in ${evidence}`);
+if (interrupted.signal.aborted) console.log("interrupted");
+process.exit(breaches.length > 0 || interrupted.signal.aborted ? 1 : 0);

@@ -1,52 +1,89 @@
-import { Database } from "bun:sqlite";
 import type { PendingItem } from "../../src/attention/kinds/table.ts";
-import { PendingItems } from "../../src/attention/pending-items.ts";
-import { connectControl } from "../../src/listener/control/socket.ts";
-import { PendingRecords } from "../../src/store/pending.ts";
-import type { Listener } from "./world.ts";
+import { PairedWindow } from "../../test/support/paired-window.ts";
+import type { Ledger } from "./ledger.ts";
+import { type Listener, siteName } from "./world.ts";
 
-const GLANCE_MS = 100;
+const GLANCE_MS = 40;
 
 export function replyTo(question: string): string {
   return `re: ${question}`;
 }
 
-/** Answers every question, with words that fit only that one. */
+/** Sits at one listener's window, and answers everything with words that fit only that one item. */
 export class Person {
-  /** Where each question was put: the listener and the request's id. */
-  readonly seen = new Map<string, Set<string>>();
-  /** The ids of the answers that a listener accepted. */
-  readonly answered = new Set<string>();
+  window?: PairedWindow;
+  private readonly busy = new Map<string, Promise<unknown>>();
 
-  async answerAll(listener: Listener, signal: AbortSignal): Promise<void> {
+  constructor(
+    readonly listener: Listener,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async answerAll(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      // The listener may die at any step. The question is then still open at the next glance.
-      await this.glance(listener).catch(() => {});
+      // The listener may die at any step. The item is then still open at a later glance.
+      await this.glance().catch(() => {});
       await Bun.sleep(GLANCE_MS);
     }
+    await Promise.all(this.busy.values());
   }
 
-  private async glance(listener: Listener): Promise<void> {
-    const open = openQuestions(listener);
-    for (const {
-      id,
-      payload: { question },
-    } of open) {
-      this.seen.set(question, (this.seen.get(question) ?? new Set<string>()).add(`${listener.name} ${id}`));
+  private async glance(): Promise<void> {
+    if (this.window?.socket.readyState !== WebSocket.OPEN) {
+      this.window = undefined;
+      // Out of view, so that notifications go to the desktop, where they can be counted.
+      this.window = await PairedWindow.connect(this.listener.pass, { visible: false, active: false });
     }
-    const control = open.length > 0 && (await connectControl(listener.state));
-    if (!control) return;
-    await Promise.allSettled(
-      open.map(async ({ id, payload: { question } }) => {
-        await control.questions.answer({ id, text: replyTo(question) });
-        this.answered.add(id);
-      }),
-    );
-    control.caller.close("all are answered");
+    const { window } = this;
+    window.events.length = 0;
+    for (const item of window.world.pending) {
+      // The reviews of one file share their comments, and are answered in turn.
+      const key = item.kind === "review" ? item.payload.scope : item.id;
+      if (this.busy.has(key)) continue;
+      const answering = this.answer(item, window).catch(() => {});
+      // The window learns only a moment later that the item has gone.
+      const resting = answering.then(() => Bun.sleep(GLANCE_MS * 5));
+      this.busy.set(
+        key,
+        resting.then(() => this.busy.delete(key)),
+      );
+    }
   }
-}
 
-function openQuestions({ state }: Listener): PendingItem<"question">[] {
-  using database = new Database(`${state}/ovvi.sqlite`, { readonly: true });
-  return new PendingItems(new PendingRecords(database)).open().filter((item) => item.kind === "question");
+  private async answer(item: PendingItem, window: PairedWindow): Promise<void> {
+    const { ledger, listener } = this;
+    const { id } = item;
+    const give = (answer: unknown): Promise<unknown> => window.api.pending.answer({ id, answer });
+    if (item.kind === "permission") {
+      const token = item.payload.command ?? "";
+      const lot = Bun.hash.crc32(token) % 3;
+      if (lot === 0) ledger.add("allowed", token);
+      await give([{ behavior: "allow" }, { behavior: "deny", message: replyTo(token) }, null][lot]);
+    } else if (item.kind === "forward") {
+      const [port = 0] = item.payload.ports;
+      if (port % 2 === 0) ledger.add("allowed", `port-${port}`);
+      await give(port % 2 === 0 ? true : null);
+      // So that the next call needs a click again.
+      await Bun.sleep(500);
+      await window.api.ports.stop({ machine: item.machineId, port });
+    } else if (item.kind === "question" || item.kind === "review") {
+      const token = item.kind === "question" ? item.payload.question : item.payload.title;
+      ledger.add("shown", token, listener.name, id, siteName(item.machine));
+      await (item.kind === "question" ? give(replyTo(token)) : this.review(item, window));
+      ledger.add("answered", token);
+    }
+  }
+
+  private async review({ id, payload }: PendingItem<"review">, { api }: PairedWindow): Promise<void> {
+    const { scope, title, arg } = payload;
+    const text = `on ${title}`;
+    await api.review.put({ scope, comment: { id: title, path: arg, side: "new", text } });
+    this.ledger.add("comments", text, this.listener.name);
+    let lastRound: number | undefined;
+    for await (const update of api.review.follow({ scope }, new AbortController().signal)) {
+      if ("round" in update) lastRound = update.round?.time;
+      break;
+    }
+    await api.review.send({ scope, answers: { item: id, verdict: "changes" }, note: replyTo(title), lastRound });
+  }
 }

@@ -2,8 +2,8 @@ import { lutimesSync, readFileSync } from "node:fs";
 import { DETACHED_LIFETIME_MS, SWEEP_AGE_MS } from "../../src/protocol/limits.ts";
 import { processes } from "../../test/support/process.ts";
 import { until } from "../../test/support/wait.ts";
-import type { Breach } from "./audit.ts";
-import type { World } from "./world.ts";
+import type { Ledger } from "./ledger.ts";
+import { isFree, type World } from "./world.ts";
 
 const FOLDERS = ["rpc", "sandbox", "presence"].map((name) => `.cache/ovvi/${name}`);
 
@@ -30,23 +30,16 @@ function processesOf({ sites }: World): string[] {
   });
 }
 
-function portsOf({ listeners }: World): string[] {
-  return listeners.flatMap(({ port }) => {
-    try {
-      Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } }).stop(true);
-      return [];
-    } catch {
-      return `port ${port}`;
-    }
-  });
+function portsOf({ listeners, ports }: World): string[] {
+  return [...listeners.map(({ pass }) => pass.port), ...ports].flatMap((port) => (isFree(port) ? [] : `port ${port}`));
 }
 
 async function lasting(find: () => string[]): Promise<string[]> {
   return until(() => find().length === 0).then(() => [], find);
 }
 
-/** Ages what the storm left, lets a listener sweep it, ends everything, and looks at what is still there. */
-export async function sweepUp(world: World): Promise<{ swept: number; breaches: Breach[] }> {
+/** Ages what the storm left, lets a listener sweep it, ends everything, and looks at what is still there. Gives how many files were swept. */
+export async function sweepUp(world: World, ledger: Ledger): Promise<number> {
   await world.stopListeners();
   const mail = (): string[] => world.sites.flatMap(({ home }) => home.mail());
   const swept = mail().length;
@@ -64,7 +57,8 @@ export async function sweepUp(world: World): Promise<{ swept: number; breaches: 
   }
   await lasting(mail);
   await world.stopListeners();
-  await Promise.all(world.sites.map(({ herdr }) => herdr.stop()));
+  await Promise.all(world.sites.flatMap(({ herdr, tmux }) => [herdr.stop(), tmux.stop()]));
   const left = await lasting(() => [...processesOf(world), ...portsOf(world), ...filesOf(world)]);
-  return { swept, breaches: left.map((what): Breach => ["left", what]) };
+  for (const what of left) ledger.find("left", what);
+  return swept;
 }

@@ -1,17 +1,36 @@
 import { type HerdrHere, Home } from "../../test/support/home.ts";
+import { type Pass, pair } from "../../test/support/paired-window.ts";
 import type { Launch, Running } from "../../test/support/process.ts";
 import { sshHost } from "../../test/support/ssh.ts";
+import { startTmux } from "../../test/support/tmux.ts";
 import { until } from "../../test/support/wait.ts";
+import { mountDisk } from "./disks.ts";
 
-export const LOCAL = "local";
-export const REMOTES = ["east", "west"];
+const LOCAL = "local";
+const REMOTES = ["east", "west"];
 export const NOTES = 8;
 export const DEADLINE_MS = 60_000;
+export const MAILBOX = ".cache/ovvi/rpc";
+const PORTS = 8;
+
+export function siteName(machine: unknown): string {
+  return REMOTES.find((name) => name === machine) ?? LOCAL;
+}
+
+export function isFree(port: number): boolean {
+  try {
+    Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } }).stop(true);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 export interface Site {
   name: string;
   home: Home;
   herdr: HerdrHere;
+  tmux: Awaited<ReturnType<typeof startTmux>>;
 }
 
 /** One listener's state folder, and each process that has served it. */
@@ -19,7 +38,7 @@ export class Listener {
   readonly lives: Running[] = [];
   readonly launch: Launch;
   readonly state: string;
-  port = 0;
+  pass: Pass = { port: 0, credential: "" };
 
   constructor(
     readonly name: string,
@@ -37,14 +56,13 @@ export class Listener {
     this.lives.push(await this.laptop.serve(["--desk"], this.launch));
   }
 
-  /** Adds the machines, and opens the window's port. */
+  /** Adds the machines, and pairs a window. */
   async settle(): Promise<void> {
     await this.start();
-    const [address = ""] = await Promise.all([
-      this.verb("window", "--print"),
+    [this.pass] = await Promise.all([
+      pair(this.laptop, this.launch),
       ...REMOTES.map((name) => this.verb("machine", "add", name)),
     ]);
-    this.port = Number(/127\.0\.0\.1:(\d+)/.exec(address)?.[1]);
   }
 
   async connected(): Promise<void> {
@@ -60,18 +78,26 @@ export class Listener {
   }
 }
 
-/** A laptop with two listeners, and two hosts that both reach by ssh. Each of the three runs herdr. */
+/** A laptop with two listeners, and two hosts that both reach by ssh. Each of the three runs herdr and tmux. */
 export class World {
   readonly laptop = new Home();
   readonly listeners = ["first", "second"].map((name) => new Listener(name, this.laptop));
+  /** To forward. They lie below those that the system hands out, so that no other program comes to hold one. */
+  readonly ports = Array.from({ length: PORTS }, (_, at) => 20_000 + (process.pid % 1000) * PORTS + at).filter(isFree);
   sites: Site[] = [];
 
-  async build(): Promise<void> {
+  async build(smallDisks = false): Promise<void> {
     this.laptop.fileDesktop();
     const homes: [string, Home][] = [[LOCAL, this.laptop]];
     for (const name of REMOTES) homes.push([name, await sshHost(this.laptop, name)]);
     for (const [, home] of homes) for (let note = 0; note < NOTES; note++) home.write(`${note}.md`, `# ${note}\n`);
-    this.sites = await Promise.all(homes.map(async ([name, home]) => ({ name, home, herdr: await home.herdr() })));
+    if (smallDisks) {
+      for (const [, home] of homes) home.defer(await mountDisk(home.at(MAILBOX)));
+      for (const { state } of this.listeners) this.laptop.defer(await mountDisk(state));
+    }
+    this.sites = await Promise.all(
+      homes.map(async ([name, home]) => ({ name, home, herdr: await home.herdr(), tmux: await startTmux(home) })),
+    );
     await Promise.all(this.listeners.map((listener) => listener.settle()));
   }
 
