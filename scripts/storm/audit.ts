@@ -57,6 +57,10 @@ const QUERIES: Breach[] = [
      SELECT (seen - ended) || ' ms after ' || ${RUN} FROM late
      WHERE thaw IS NULL OR thaw IN (SELECT thaw FROM late GROUP BY thaw HAVING count(*) > 1)`,
   ],
+];
+
+/** These hold only once every answer has been collected. */
+const LOSSES: Breach[] = [
   [
     "lost answer",
     `SELECT DISTINCT token || ' was answered, and no wait printed it' FROM answered
@@ -70,7 +74,7 @@ const QUERIES: Breach[] = [
 ];
 
 /** The checks that need the whole storm. The listeners have stopped by now. */
-export function audit({ listeners }: World, ledger: Ledger): void {
+export function audit({ listeners }: World, ledger: Ledger, collected: boolean): void {
   for (const { name, state } of listeners) {
     using database = new Database(`${state}/ovvi.sqlite`);
     const verdict = database.query("PRAGMA integrity_check").values().join();
@@ -78,5 +82,6 @@ export function audit({ listeners }: World, ledger: Ledger): void {
     for (const [text] of database.query("SELECT contents ->> 'text' FROM comments").values())
       ledger.add("surviving", text as string);
   }
-  for (const [check, sql] of QUERIES) for (const [detail] of ledger.rows<[string]>(sql)) ledger.find(check, detail);
+  for (const [check, sql] of [...QUERIES, ...(collected ? LOSSES : [])])
+    for (const [detail] of ledger.rows<[string]>(sql)) ledger.find(check, detail);
 }

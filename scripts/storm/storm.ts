@@ -53,9 +53,10 @@ export async function storm(weather: Weather, onlooker: Onlooker = {}): Promise<
   await world.build(weather.smallDisks);
   const recorder = new Recorder(world, ledger);
   const recording = setInterval(() => recorder.catchUp(), RECORD_MS);
-  let [late, swept] = [0, 0];
+  let [late, swept, collected] = [0, 0, false];
   try {
     late = await rage(world, ledger, weather, onlooker);
+    collected = true;
     swept = await sweepUp(world, ledger);
   } catch (error) {
     // What has happened so far is still worth its checks.
@@ -65,7 +66,7 @@ export async function storm(weather: Weather, onlooker: Onlooker = {}): Promise<
   }
   await world.stopListeners();
   recorder.catchUp();
-  audit(world, ledger);
+  audit(world, ledger, collected);
   if (ledger.kept)
     for (const { name, state } of world.listeners) cpSync(`${state}/ovvi.sqlite`, `${ledger.folder}/${name}.sqlite`);
   return { ...summaryOf(ledger), late, swept };
