@@ -14,6 +14,9 @@ const MAX_PERMISSION_BYTES = MAX_INPUT_BYTES / 2;
 export type HookInput = Record<string, unknown>;
 
 export async function readHookInput(): Promise<HookInput> {
+  const tooLarge = (): OvviError => new OvviError("usage", "the event is larger than 64 MiB");
+  // A file tells its size, and a pipe's is infinite.
+  if (Number.isFinite(Bun.stdin.size) && Bun.stdin.size > MAX_EVENT_BYTES) throw tooLarge();
   const bytes = await new Promise<Uint8Array>((resolve, reject) => {
     setTimeout(() => reject(new OvviError("usage", "stdin did not end within 1 s")), INPUT_MS);
     Bun.stdin
@@ -21,7 +24,7 @@ export async function readHookInput(): Promise<HookInput> {
       .bytes()
       .then(resolve, reject);
   });
-  if (bytes.length > MAX_EVENT_BYTES) throw new OvviError("usage", "the event is larger than 64 MiB");
+  if (bytes.length > MAX_EVENT_BYTES) throw tooLarge();
   try {
     const event: unknown = JSON.parse(new TextDecoder().decode(bytes));
     if (isObject(event)) return event;

@@ -91,12 +91,13 @@ test.concurrent.each([
   ["an unknown option", '"$0" hook claude --json', "unknown option"],
   ["a client's option", '"$0" --json --pane x hook claude', "takes no --pane"],
   ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],
-  ["endless input", '"$0" hook claude < /dev/zero', "64 MiB"],
+  ["too large an event", 'dd if=/dev/null of=big bs=1 seek=67108865 2>/dev/null; "$0" hook claude < big', "64 MiB"],
+  ["endless input", '"$0" hook claude < /dev/zero', "64 MiB|did not end"],
   ["a stdin that never closes", 'mkfifo open; "$0" hook claude <> open', "did not end"],
   ["an unwritable mailbox", `touch .cache; echo '{"hook_event_name":"Stop"}' | "$0" hook codex`, "ovvi/sandbox"],
 ])("%s is refused in one line on stderr, with exit 0", async (_, script, cause) => {
   await using home = new Home();
   const { code, stdout, stderr } = await home.run(["sh", "-c", script, OVVI]);
   expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
-  expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(cause)]);
+  expect(stderr.trimEnd().split("\n")).toEqual([expect.stringMatching(cause)]);
 });
