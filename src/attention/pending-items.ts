@@ -4,6 +4,7 @@ import type { Slot } from "../machine/contract.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import type { PendingRecord, PendingRecords } from "../store/pending.ts";
+import { untilStored } from "../store/retry.ts";
 import { fairShare } from "./fair-share.ts";
 import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
 
@@ -20,6 +21,8 @@ export class PendingItems {
   private readonly items = new Map<string, PendingItem>();
   /** What is too large or too private for the store. */
   private readonly attachments = new Map<string, string>();
+  /** The ids of the items whose latest change the store has refused. */
+  private readonly unstored = new Set<string>();
 
   /** With `warn`, items go on in memory while the store cannot be written, so that a full disk blocks no answer. */
   constructor(
@@ -69,7 +72,7 @@ export class PendingItems {
       throw new OvviError("rate_limited", `${MAX_OPEN} requests from ${item.machine} wait for the person already`);
     }
     this.forget(item.machineId, item.request);
-    this.write(() => this.records.add(item));
+    this.write(item.id, () => this.records.add(item));
     this.items.set(item.id, item);
     if (attachment !== undefined) this.attachments.set(item.id, attachment);
     this.changes.announce();
@@ -123,7 +126,7 @@ export class PendingItems {
 
   removeWhere(test: (item: PendingItem) => boolean): void {
     for (const { id } of this.all().filter(test)) {
-      this.write(() => this.records.remove(id));
+      this.write(id, () => this.records.remove(id));
       this.items.delete(id);
       this.attachments.delete(id);
       this.changes.announce();
@@ -134,17 +137,33 @@ export class PendingItems {
     return this.open().filter((item) => item.machineId === machineId && item.request.mailbox === mailbox).length;
   }
 
-  private write(change: () => void): void {
+  private write(id: string, change: () => void): void {
     try {
       change();
     } catch (error) {
       if (!this.warn) throw error;
       this.warn(`cannot store what waits for you: ${messageOf(error)}`);
+      // In a moment, when the change has been made in memory.
+      if (this.unstored.size === 0) queueMicrotask(() => void this.catchUp());
+      this.unstored.add(id);
     }
   }
 
+  /** Without this, a restart long after the disk had room again would lose an answer, or ask an old question anew. */
+  private async catchUp(): Promise<void> {
+    const store = (): void => {
+      for (const id of this.unstored) {
+        const item = this.items.get(id);
+        if (item) this.records.update(item);
+        else this.records.remove(id);
+        this.unstored.delete(id);
+      }
+    };
+    await untilStored(store).catch(() => this.unstored.clear());
+  }
+
   private update(item: PendingItem): void {
-    this.write(() => this.records.update(item));
+    this.write(item.id, () => this.records.update(item));
     this.items.set(item.id, item);
     this.changes.announce();
   }

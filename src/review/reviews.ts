@@ -11,6 +11,7 @@ import type { Machine } from "../machine/machine.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker } from "../session/asker.ts";
+import { untilStored } from "../store/retry.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
 import { occupantOf, openerOf } from "./opener.ts";
@@ -114,7 +115,9 @@ export class Reviews {
       delivery = { how: "answer", to: item.source };
     } else delivery = await deliver(opener, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
-    records.endRound(scope, round, await snapshot);
+    const shown = await snapshot;
+    // The agent has it by now, so a full disk must not make it look unsent.
+    await untilStored(() => records.endRound(scope, round, shown));
     return round;
   }
 }

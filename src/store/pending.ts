@@ -53,8 +53,10 @@ export class PendingRecords {
     ]);
   }
 
+  /** Adds a record that is missing, as after a full disk. */
   update(record: PendingRecord): void {
-    this.database.run("UPDATE pending SET contents = ? WHERE id = ?", [JSON.stringify(record), record.id]);
+    const sql = "UPDATE pending SET contents = ? WHERE id = ?";
+    if (this.database.run(sql, [JSON.stringify(record), record.id]).changes === 0) this.add(record);
   }
 
   remove(id: string): void {

@@ -172,6 +172,17 @@ describe("what was accepted arrives", () => {
     expect(titles(home)).toEqual(["Finished"]);
   });
 
+  test.concurrent("a question that met a full store is stored once there is room", async () => {
+    await using home = await InProcess.start();
+    const { database, pending } = home.store;
+    database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
+    const id = await detached(home, "ask", "x".repeat(4000));
+    await home.item();
+    expect(pending.all()).toEqual([]);
+    database.run("PRAGMA max_page_count = 100000");
+    await until(() => pending.all().some((record) => record.id === id));
+  });
+
   test.concurrent("with the store full, a question is asked and answered, and a stop leaves a hook to the next run", async () => {
     await using home = await InProcess.start();
     home.store.database.run(`PRAGMA max_page_count = ${home.store.database.query("PRAGMA page_count").values()[0][0]}`);

@@ -72,6 +72,20 @@ test("a review and its comments outlast a restart, and print as text for a model
   expect(stdout).toEndWith("Suggested replacement for these lines:\n```\nRetry `once`.\n```\n");
 });
 
+test("a review that is sent while the disk is full does not fail, and ends its round once there is room", async () => {
+  const id = await standing();
+  await home.item();
+  comment(3, "Why three?");
+  const { database } = home.store;
+  database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
+  const sending = send("changes", "x".repeat(15_000));
+  expect((await collect(id, 10, home.env)).stdout).toContain("Why three?");
+  expect(drafts()).toEqual(["Why three?"]);
+  database.run("PRAGMA max_page_count = 100000");
+  await sending;
+  expect(drafts()).toEqual([]);
+});
+
 test("two windows that send at once make one delivery", async () => {
   const reviewed = home.call(["review", "plan.md"]);
   await home.item();
