@@ -42,5 +42,6 @@ export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: 
 
 /** Resolves once the pipe has taken the data. */
 export async function writeTo(sink: Bun.FileSink, ...data: (string | Uint8Array)[]): Promise<void> {
-  await Promise.all([...data.map((part) => sink.write(part)), sink.flush()]);
+  // On a broken pipe one write can reject and a later step throw, which would leave that rejection unhandled.
+  await Promise.all([...data.map(async (part) => sink.write(part)), Promise.try(() => sink.flush())]);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { LEAD_BYTES, Lead, LONGEST_LEAD_BYTES } from "../../src/rpc/lead.ts";
-import { pipeChannel, readPipe } from "../../src/rpc/pipe.ts";
+import { pipeChannel, readPipe, writeTo } from "../../src/rpc/pipe.ts";
 import { until } from "../support/wait.ts";
 
 const PIECE = 64 * 1024;
@@ -49,4 +49,16 @@ test("a stream fills a fast link with a long round trip, and keeps the queue bef
   expect(simulate(12_500, 100).share).toBeGreaterThan(0.9);
   expect(simulate(12_500, 100).queueMs).toBeLessThan(100);
   expect(simulate(4000, 20).queueMs).toBeLessThan(100);
+});
+
+test("a write to a broken pipe fails once, and leaves no rejection unhandled", async () => {
+  const sink = {
+    write: () => Promise.reject(new Error("EPIPE")),
+    flush() {
+      throw new Error("EPIPE");
+    },
+  };
+  await expect(writeTo(sink as never, "header", "bytes")).rejects.toThrow("EPIPE");
+  // An unhandled rejection fails the test, once the event loop has turned.
+  await new Promise(setImmediate);
 });
