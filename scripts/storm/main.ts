@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { privateMounts } from "./disks.ts";
 import { CHECKS } from "./ledger.ts";
-import { CALLERS, type Onlooker, storm, type Weather } from "./storm.ts";
+import { type Onlooker, storm, type Weather } from "./storm.ts";
 
 const SLACK_MS = 5000;
 const EXAMPLES = 5;
@@ -24,12 +24,18 @@ function quit(code: number): (error: unknown) => never {
 
 function chosenWeather(): Weather {
   try {
-    const { seed, calls } = parseArgs({
-      options: { seed: { type: "string", default: "1" }, calls: { type: "string", default: "10000" } },
+    const { seed, calls, callers } = parseArgs({
+      options: {
+        seed: { type: "string", default: "1" },
+        calls: { type: "string", default: "10000" },
+        // More only wait for a core, and their polling then makes each call dearer.
+        callers: { type: "string", default: "12" },
+      },
     }).values;
     return {
       seed: wholeNumber("seed", seed, 0, 2 ** 32),
       calls: wholeNumber("calls", calls, 100, 1_000_000),
+      callers: wholeNumber("callers", callers, 1, 256),
       slackMs: SLACK_MS,
       smallDisks: process.env.OVVI_STORM_MOUNTS === "private",
     };
@@ -55,7 +61,7 @@ if (unshare) {
 }
 if (!weather.smallDisks) console.log("no disk will be filled: that needs Linux, and `unshare` with leave to mount");
 const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
-console.log(`seed ${weather.seed}, ${weather.calls} calls from ${CALLERS} callers, ${herdr}`);
+console.log(`seed ${weather.seed}, ${weather.calls} calls from ${weather.callers} callers, ${herdr}`);
 // Ending at once would leave frozen processes and the homes behind.
 const interrupted = new AbortController();
 for (const signal of SIGNALS) process.on(signal, () => interrupted.abort());

@@ -14,12 +14,14 @@ import { sweepUp } from "./remains.ts";
 import { DEADLINE_MS, type Site, World } from "./world.ts";
 import { Writer } from "./writer.ts";
 
-export const CALLERS = 32;
+const COLLECTORS = 16;
 const RECORD_MS = 500;
 
 export interface Weather {
   seed: number;
   calls: number;
+  /** How many call at once. */
+  callers: number;
   /** How long past its deadline a client may live, since it needs a core to start and to end. */
   slackMs: number;
   /** Whether this process may mount the disks that it fills. */
@@ -95,7 +97,7 @@ async function rage(world: World, ledger: Ledger, weather: Weather, { signal, on
   };
   try {
     await until(() => people.every(({ window }) => window), "the windows", DEADLINE_MS);
-    await Promise.all(Array.from({ length: CALLERS }, caller)).finally(() => faults.over());
+    await Promise.all(Array.from({ length: weather.callers }, caller)).finally(() => faults.over());
     await Promise.all(world.listeners.map((listener) => listener.connected()));
     const idle = (): boolean => people.every(({ window }) => window?.world.pending.length === 0);
     await until(idle, "the person to answer everything", DEADLINE_MS);
@@ -112,7 +114,7 @@ async function rage(world: World, ledger: Ledger, weather: Weather, { signal, on
 async function collectLate(ledger: Ledger, callers: Callers, steps: Iterable<Step>): Promise<number> {
   const sql = "SELECT token, id FROM shown WHERE token NOT IN (SELECT token FROM printed)";
   const owed = new Map(ledger.rows<[string, string]>(sql));
-  const turns = new Semaphore(CALLERS / 2);
+  const turns = new Semaphore(COLLECTORS);
   const collecting: Promise<{ code: number }>[] = [];
   for (const step of steps) {
     const id = owed.get(tokenOf(step));
