@@ -6,12 +6,14 @@ import type { Callers, Run } from "./callers.ts";
 import { fillDisk } from "./disks.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Fault } from "./plan.ts";
-import { DEADLINE_MS, MAILBOX, type World } from "./world.ts";
+import { DEADLINE_MS, type Listener, MAILBOX, type World } from "./world.ts";
 
 const RELAY = /^\S*\/ovvi[^\s/]* relay \w/;
 const SSH = /^\S*\/ssh /;
 /** Calls fail at once on a full mailbox, so a longer time would only use up the plan. */
 const LONGEST_FULL_MS = 1000;
+/** A listener that stops waits for a stalled link, and then gives its ssh some seconds to end. */
+const STOP_MS = 5000;
 
 type Process = ReturnType<typeof processes>[number];
 
@@ -37,6 +39,7 @@ export class Faults {
     private readonly world: World,
     private readonly callers: Callers,
     private readonly ledger: Ledger,
+    private readonly slackMs: number,
   ) {}
 
   strike(faults: Fault[]): void {
@@ -74,10 +77,7 @@ export class Faults {
       case "kill listener":
       case "restart listener":
         return this.inTurn(listener, async () => {
-          const clean = fault.kind === "restart listener";
-          const code = await listener.process.stop(clean ? "SIGTERM" : "SIGKILL");
-          if (clean && code !== 0)
-            this.ledger.find("crash", `the ${listener.name} listener did not stop cleanly: ${code}`);
+          await (fault.kind === "kill listener" ? listener.process.stop("SIGKILL") : this.stopCleanly(listener));
           await listener.start();
         });
       case "freeze listener":
@@ -112,6 +112,14 @@ export class Faults {
         if (processes().some((other) => other.pid === pid && other.command === command)) signal(pid, "SIGCONT");
       }
     }
+  }
+
+  private async stopCleanly({ name, process: { child } }: Listener): Promise<void> {
+    child.kill("SIGTERM");
+    const bound = setTimeout(() => child.kill("SIGKILL"), STOP_MS + this.slackMs);
+    const code = await child.exited;
+    clearTimeout(bound);
+    if (code !== 0) this.ledger.find("crash", `the ${name} listener did not stop cleanly: exit ${code}`);
   }
 
   private async freeze(send: (name: NodeJS.Signals) => unknown, { ms }: Fault): Promise<void> {

@@ -77,7 +77,7 @@ export async function storm(weather: Weather, onlooker: Onlooker = {}): Promise<
 /** Makes the calls and the faults, and then collects what is still owed. Gives how many answers that was. */
 async function rage(world: World, ledger: Ledger, weather: Weather, { signal, onCall }: Onlooker): Promise<number> {
   const callers = new Callers(world, weather.slackMs, (run) => judge(run, ledger));
-  const faults = new Faults(world, callers, ledger);
+  const faults = new Faults(world, callers, ledger, weather.slackMs);
   const people = world.listeners.map((listener) => new Person(listener, ledger));
   const writers = people.map((person) => new Writer(person, ledger));
   const leaving = new AbortController();
