@@ -55,8 +55,9 @@ export class PendingRecords {
 
   /** Adds a record that is missing, as after a full disk. */
   update(record: PendingRecord): void {
-    const sql = "UPDATE pending SET contents = ? WHERE id = ?";
-    if (this.database.run(sql, [JSON.stringify(record), record.id]).changes === 0) this.add(record);
+    // Asked first, because an update of an older format's view counts no changes.
+    if (!this.database.query("SELECT 1 FROM pending WHERE id = ?").get(record.id)) this.add(record);
+    else this.database.run("UPDATE pending SET contents = ? WHERE id = ?", [JSON.stringify(record), record.id]);
   }
 
   remove(id: string): void {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { randomBytes } from "node:crypto";
 import { appendFileSync, copyFileSync, readFileSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
 import manifest from "../../package.json";
@@ -36,39 +36,46 @@ async function failedAdd(laptop: Home, { via }: { via: string }, ...args: string
   return json.error.message;
 }
 
-testWithSsh("the real binary is uploaded once, with a bar, and replaced when the listener's changes", async () => {
-  await using laptop = new Home();
-  const host = await sshHost(laptop, "devbox", { cached: false });
-  const listener = await laptop.serve();
-  let screen = "";
-  const decoder = new TextDecoder();
-  await using terminal = new Bun.Terminal({
-    data: (_terminal, bytes) => {
-      screen += decoder.decode(bytes, { stream: true });
-    },
+describe("the real binary", () => {
+  const laptop = new Home();
+  let host: Home;
+  afterAll(() => laptop[Symbol.asyncDispose]());
+
+  testWithSsh("is uploaded once, with a bar", async () => {
+    host = await sshHost(laptop, "devbox", { cached: false });
+    const listener = await laptop.serve();
+    let screen = "";
+    const decoder = new TextDecoder();
+    await using terminal = new Bun.Terminal({
+      data: (_terminal, bytes) => {
+        screen += decoder.decode(bytes, { stream: true });
+      },
+    });
+    expect(await Bun.spawn([OVVI, "machine", "add", "devbox"], { env: laptop.env, terminal }).exited).toBe(0);
+    await until(() => screen.includes("devbox is connected"));
+    expect(screen).toMatch(/\rUploading to devbox █+░+ \d+ of \d+ MB/);
+    expect((await host.run([host.at(".local/bin/ovvi"), "info", "--json"])).json.machine).toBe("devbox");
+    const first = host.at(await cachedBinary());
+    const { ino } = statSync(first);
+
+    await listener.stop();
+    expect(await machine(laptop, "retry", "devbox")).toMatchObject({ code: 0, stderr: "" });
+    expect(statSync(first).ino).toBe(ino);
   });
-  expect(await Bun.spawn([OVVI, "machine", "add", "devbox"], { env: laptop.env, terminal }).exited).toBe(0);
-  await until(() => screen.includes("devbox is connected"));
-  expect(screen).toMatch(/\rUploading to devbox █+░+ \d+ of \d+ MB/);
-  expect((await host.run([host.at(".local/bin/ovvi"), "info", "--json"])).json.machine).toBe("devbox");
-  const first = host.at(await cachedBinary());
-  const { ino } = statSync(first);
 
-  await listener.stop();
-  expect(await machine(laptop, "retry", "devbox")).toMatchObject({ code: 0, stderr: "" });
-  expect(statSync(first).ino).toBe(ino);
-
-  // It is put there beforehand, which spares a second slow upload.
-  const next = laptop.at("next");
-  copyFileSync(OVVI, next);
-  appendFileSync(next, "another build");
-  const name = uploadName(readFileSync(next));
-  copyFileSync(next, host.at(`${BIN}/${name}`));
-  age(first, DAY_S);
-  await laptop.serve([], { binary: next });
-  await untilState(laptop, "connected");
-  expect(realpathSync(host.at(`${BIN}/current`))).toBe(host.at(`${BIN}/${name}`));
-  expect(uploads(host)).toEqual([name]);
+  testWithSsh("is replaced when the listener's changes", async () => {
+    // It is put there beforehand, which spares a second slow upload.
+    const next = laptop.at("next");
+    copyFileSync(OVVI, next);
+    appendFileSync(next, "another build");
+    const name = uploadName(readFileSync(next));
+    copyFileSync(next, host.at(`${BIN}/${name}`));
+    age(host.at(await cachedBinary()), DAY_S);
+    await laptop.serve([], { binary: next });
+    await untilState(laptop, "connected");
+    expect(realpathSync(host.at(`${BIN}/current`))).toBe(host.at(`${BIN}/${name}`));
+    expect(uploads(host)).toEqual([name]);
+  });
 });
 
 describe.concurrent("an upload", () => {
