@@ -38,12 +38,15 @@ describe.skipIf(process.platform !== "linux")("with systemd", () => {
     home.write(".claude/settings.json", settings);
     home.write(".config/ovvi/config.toml", "");
     await home.ovvi(["setup", "claude", "--write"]);
-    await home.serve();
+    const byHand = await home.serve();
+    expect((await home.ovvi(["install"])).stdout).toContain(`The listener (pid ${byHand.pid}) still runs`);
     expect(await home.ovvi(["uninstall"])).toMatchObject({ code: 1, stderr: expect.stringContaining("stop it first") });
     await home.ovvi(["service", "install"]);
     const pid = servicePid(home);
 
-    expect(await home.run([home.at(".local/bin/ovvi"), "uninstall"])).toMatchObject({ code: 0, stderr: "" });
+    const kept = expect.stringContaining(`${home.at(".local/state/ovvi")}. Delete that folder`);
+    const uninstalled = await home.run([home.at(".local/bin/ovvi"), "uninstall"]);
+    expect(uninstalled).toMatchObject({ code: 0, stdout: kept, stderr: "" });
     const left = () =>
       [UNIT, ".cache/ovvi", ".local/bin/ovvi", ".claude/skills/ovvi", ".local/state/ovvi", ".config/ovvi"].filter(
         (path) => existsSync(home.at(path)),

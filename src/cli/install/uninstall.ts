@@ -39,7 +39,7 @@ export const uninstall = defineVerb({
       printLines([`Removed ${path}.`]);
     }
     printLines([
-      existsSync(state) && `Kept the store, in ${state}. \`ovvi uninstall --purge\` removes that too.`,
+      existsSync(state) && `Kept the store, in ${state}. Delete that folder if you will not use ovvi again.`,
       existsSync(config) && `Kept your config and plugins, in ${config}.`,
       "ovvi is uninstalled here. Nothing on another machine has changed.",
     ]);
