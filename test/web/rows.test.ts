@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { rowsOf, waits } from "../../src/web/state/rows.ts";
+import { askingPanes, rowsOf, waits } from "../../src/web/state/rows.ts";
 import { paneKey } from "../../src/web/state/world.ts";
 
 const at = (pane) => ({ machine: "m", session: "work", pane });
@@ -82,4 +82,15 @@ test("a sandbox that claims a pane neither hides that pane's agent nor speaks in
   const agents = [agent("boxed", "working", 1, { at: at("p1"), confined: true })];
   const items = [item("question", 2, { ...at("p1"), agent: "claude", confined: true })];
   expect(keys(rowsOf(agents, panes({ p1: "blocked" }), items))).toEqual(["p1", "question", "boxed"]);
+});
+
+test("a pane needs the person while its working agent asks, in its header and in its tab", () => {
+  const from = (pane, more = {}) => item(pane, 2, { ...at(pane), agent: "claude", ...more });
+  const placed = panes({ hooked: "working", mcp: "working", other: "working", quiet: "working" });
+  const tab = { panes: [...placed.values()].map(({ pane }) => ({ ...pane })) };
+  for (const one of placed.values()) Object.assign(one, { placedTab: { tab } });
+  const items = [from("hooked"), from("mcp", { kind: "review", confined: true }), from("other", { agent: null })];
+  const asking = askingPanes(rowsOf([agent("a", "working", 1, { at: at("hooked") })], placed, items));
+  for (const views of [tab.panes, [...placed.values()].map(({ pane }) => pane)])
+    expect(views.filter((pane) => asking.has(pane)).map(({ id }) => id)).toEqual(["hooked", "mcp"]);
 });

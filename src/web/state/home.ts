@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Notice } from "../../attention/notices.ts";
-import { type Row, rowsOf, waits } from "./rows.ts";
+import { askingPanes, type Row, rowsOf, waits } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
@@ -18,6 +18,7 @@ export class HomeState {
   /** The last link led to no item that this page has. */
   readonly linkMissed = signal(false);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
+  readonly askingPanes = computed(() => askingPanes(this.rows.value));
   /** The row that is owed the keyboard. */
   readonly wanted = signal<string | undefined>(undefined);
   /** The row whose conversation is shown in place of the list. */

@@ -1,5 +1,5 @@
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import type { World } from "../../server/api/world.ts";
+import type { PaneView, World } from "../../server/api/world.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { AgentStatus } from "../../session/session.ts";
 import { type PlacedPane, paneKey } from "./world.ts";
@@ -65,6 +65,20 @@ export function rowsOf(
 
 export function waits({ state, seen }: Row): boolean {
   return state === "needs_you" || (state === "failed" && !seen);
+}
+
+/**
+ * The panes whose agent waits for an answer: inside `ask` or `review`, its hooks and herdr still say that it works.
+ * A confined item counts, as every MCP call is one, and the mark carries none of its words.
+ */
+export function askingPanes(rows: readonly Row[]): Set<PaneView> {
+  return new Set(
+    rows.flatMap(({ placed, items }) => {
+      if (!placed?.pane.agent || !items.some(({ agent }) => agent === placed.pane.agent)) return [];
+      // With a card beside it, the placed pane is a narrower copy of its tab's.
+      return [placed.pane, ...placed.placedTab.tab.panes.filter(({ id }) => id === placed.pane.id)];
+    }),
+  );
 }
 
 function paneOf({ machineId, session, pane }: PendingItem): PaneRef {
