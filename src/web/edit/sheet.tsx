@@ -34,7 +34,8 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
     () => link.whileOpen((signal) => file.load(signal).then(() => setFault(undefined), setFault)),
     [link, reachable],
   );
-  useEffect(() => void file.followDraft().catch(() => {}), [keptAt]);
+  // Also once it has loaded, because the draft can change while it loads.
+  useEffect(() => void file.followDraft().catch(() => {}), [keptAt, given === undefined]);
 
   function close(): void {
     if (editing.value === item.id) editing.value = undefined;
