@@ -51,6 +51,9 @@ describe("outside the checkout", () => {
   beforeAll(async () => {
     await succeed(packed, [process.execPath, "pm", "pack", "--filename", packed.at("ovvi.tgz")], ROOT);
     await install(packed, packed.at("ovvi.tgz"));
+  });
+
+  beforeAll(async () => {
     // The first use builds, and must ignore the settings of the agent's repository.
     packed.write("repository/bunfig.toml", 'preload = ["./absent.ts"]');
     firstUse = await packed.run(["ovvi", "--version"], { cwd: packed.at("repository") });
