@@ -113,8 +113,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     record(entry) {
       try {
         const stored = store.journal.record(entry);
-        // After the answer, which the caller is waiting for.
-        setImmediate(() => logger.line(journalLine(stored)));
+        logger.line(() => journalLine(stored));
       } catch (error) {
         warn(`cannot journal ${entry.command} (${entry.outcome}): ${messageOf(error)}`);
       }

@@ -6,8 +6,8 @@ import { localTime } from "./lines.ts";
 const MAX_UNWRITTEN = 10_000;
 
 export interface Logger {
-  /** A line that has its own time. */
-  line(text: string): void;
+  /** A line that has its own time. It keeps its place among the others, and is made when it is written. */
+  line(make: () => string): void;
   tell(message: string): void;
   warn(message: string): void;
   flushed(): Promise<void>;
@@ -16,18 +16,23 @@ export interface Logger {
 /** The listener's running commentary, on standard output. */
 export function createLogger(): Logger {
   const colour = Bun.enableANSIColors;
-  let unwritten: string[] = [];
+  let unwritten: (() => string)[] = [];
   let writing: Promise<void> | undefined;
 
   async function drain(): Promise<void> {
     // After the answer that the line is about, which the caller is waiting for.
     await Bun.sleep(2);
     while (unwritten.length > 0) {
-      const text = unwritten.join("");
+      const text = unwritten.map((make) => `${make()}\n`).join("");
       unwritten = [];
       await Bun.write(Bun.stdout, text).catch(() => {});
     }
     writing = undefined;
+  }
+
+  function line(make: () => string): void {
+    if (unwritten.length < MAX_UNWRITTEN) unwritten.push(make);
+    writing ??= drain();
   }
 
   const consola = createConsola({
@@ -36,15 +41,11 @@ export function createLogger(): Logger {
     reporters: [
       {
         log({ type, date, args }) {
-          const text = oneLine(args.join(" "));
           const warning = colour ? "\x1b[33mwarning:\x1b[0m " : "warning: ";
-          const line =
-            type === "log" ? text : `${localTime(date.toISOString())}  ${type === "warn" ? warning : ""}${text}`;
-          if (unwritten.length < MAX_UNWRITTEN) unwritten.push(`${line}\n`);
-          writing ??= drain();
+          line(() => `${localTime(date.toISOString())}  ${type === "warn" ? warning : ""}${oneLine(args.join(" "))}`);
         },
       },
     ],
   });
-  return { line: consola.log, tell: consola.info, warn: consola.warn, flushed: async () => writing };
+  return { line, tell: consola.info, warn: consola.warn, flushed: async () => writing };
 }
