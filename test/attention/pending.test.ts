@@ -8,7 +8,7 @@ const CONFINED = { mailboxes: ["sandbox"] };
 const refused = (code: string) => ({ error: { code } });
 
 describe("a question", () => {
-  test.concurrent("is stored and notified, takes only a fitting answer, and takes one only once", async () => {
+  test("is stored and notified, takes only a fitting answer, and takes one only once", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Ship it?"]);
     const { id } = await home.item();
@@ -25,7 +25,7 @@ describe("a question", () => {
     await until(() => home.store.pending.all().length === 0);
   });
 
-  test.concurrent("outlasts the listener, and the next one delivers the answer", async () => {
+  test("outlasts the listener, and the next one delivers the answer", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Name?", "--text"]);
     const { id } = await home.item();
@@ -36,7 +36,7 @@ describe("a question", () => {
     expect(await asked).toMatchObject({ code: 0, answer: "half a loaf" });
   });
 
-  test.concurrent("does not use up the notification that its pane may send", async () => {
+  test("does not use up the notification that its pane may send", async () => {
     await using home = await InProcess.start();
     const asked = home.call(["ask", "Ship it?"]);
     home.services.pending.answer((await home.item()).id, null);
@@ -48,7 +48,7 @@ describe("a question", () => {
 describe("a consent", () => {
   const reload = (home: InProcess) => home.call(["plugins", "reload"], CONFINED);
 
-  test.concurrent("waits with no window open, if a push leads a phone to it", async () => {
+  test("waits with no window open, if a push leads a phone to it", async () => {
     await using home = await InProcess.start();
     const phone = pushServer(home);
     const window = '[window]\nport = 20001\norigin = "https://box.example"';
@@ -58,7 +58,7 @@ describe("a consent", () => {
     expect(await asked).toMatchObject({ code: 0 });
   });
 
-  test.concurrent("notifies though the window is hidden, waits as long as a question, and takes only a click", async () => {
+  test("notifies though the window is hidden, waits as long as a question, and takes only a click", async () => {
     await using home = await InProcess.start();
     home.window({ visible: false, active: false });
     const asked = reload(home);
@@ -72,7 +72,7 @@ describe("a consent", () => {
     expect(await asked).toEqual({ code: 0, plugins: [] });
   });
 
-  test.concurrent("is withdrawn when its caller is killed, and the journal says so", async () => {
+  test("is withdrawn when its caller is killed, and the journal says so", async () => {
     await using home = await InProcess.start();
     home.window();
     const slot = new Slot(home, "sandbox");
@@ -85,7 +85,7 @@ describe("a consent", () => {
     expect(home.services.pending.open()).toEqual([]);
   });
 
-  test.concurrent("is asked for again after a restart, under another id", async () => {
+  test("is asked for again after a restart, under another id", async () => {
     await using home = await InProcess.start();
     home.window();
     const asked = reload(home);
@@ -99,7 +99,7 @@ describe("a consent", () => {
     expect(await asked).toMatchObject({ code: 0 });
   });
 
-  test.concurrent("that was given just before a crash does not run its command again", async () => {
+  test("that was given just before a crash does not run its command again", async () => {
     await using home = await InProcess.start();
     home.window();
     const asked = reload(home);

@@ -26,7 +26,7 @@ function loseTakes(home: InProcess) {
 }
 
 describe("a stuck session", () => {
-  test.concurrent("does not run a request whose take came back after its caller's timeout", async () => {
+  test("does not run a request whose take came back after its caller's timeout", async () => {
     await using home = await InProcess.start();
     const slot = new Slot(home).write("ring", ringOf("timeout=3")).write("tmp", requestOf("notify", "Late"));
     age(slot.path("tmp"), 4);
@@ -34,7 +34,7 @@ describe("a stuck session", () => {
     expect(titles(home)).toEqual([]);
   });
 
-  test.concurrent("starts nothing for callers that have gone, and delays no other lane", async () => {
+  test("starts nothing for callers that have gone, and delays no other lane", async () => {
     await using home = await InProcess.start();
     const copied: string[] = [];
     home.services.desktop.copy = async (bytes) => copied.push(new TextDecoder().decode(bytes)) > 0;
@@ -61,7 +61,7 @@ describe("a stuck session", () => {
 });
 
 describe("after a restart", () => {
-  test.concurrent("a detached question and a hook that were taken arrive, and any other orphan fails", async () => {
+  test("a detached question and a hook that were taken arrive, and any other orphan fails", async () => {
     await using home = await InProcess.start();
     loseTakes(home);
     const [question, card] = [await detached(home, "ask", "Ship?"), await detached(home, "open", ".")];
@@ -80,7 +80,7 @@ describe("after a restart", () => {
     expect(home.services.sessionIndex.panes()).toEqual([]);
   });
 
-  test.concurrent("a notification that was shown but not answered is not shown again", async () => {
+  test("a notification that was shown but not answered is not shown again", async () => {
     await using home = await InProcess.start();
     home.machine.mailbox.answer = () => new Promise(() => {});
     const id = await detached(home, "notify", "Once");
@@ -91,7 +91,7 @@ describe("after a restart", () => {
     expect([titles(home), home.notified.length]).toEqual([["Once"], 1]);
   });
 
-  test.concurrent("another listener's request is left to it", async () => {
+  test("another listener's request is left to it", async () => {
     await using home = await InProcess.start();
     home.crash();
     const slot = new Slot(home).write("ring", QUEUED).write("run", requestOf("notify", "Theirs"));
@@ -101,7 +101,7 @@ describe("after a restart", () => {
     expect([slot.endings(), titles(home)]).toEqual([["ring", "run", "ticket"], []]);
   });
 
-  test.concurrent("a notification that was held back is still shown, and has the time of its sending", async () => {
+  test("a notification that was held back is still shown, and has the time of its sending", async () => {
     await using home = await InProcess.start();
     home.crash();
     const slot = new Slot(home).post(requestOf("notify", "Old news"), QUEUED);
@@ -118,7 +118,7 @@ describe("after a restart", () => {
 });
 
 describe("what was accepted arrives", () => {
-  test.concurrent("200 queued questions all open, and only a caller that waits is refused", async () => {
+  test("200 queued questions all open, and only a caller that waits is refused", async () => {
     await using home = await InProcess.start();
     home.crash();
     for (let n = 0; n < 200; n++) new Slot(home).post(requestOf("ask", `${n}?`), QUEUED);
@@ -132,7 +132,7 @@ describe("what was accepted arrives", () => {
     await until(() => home.notified.some(({ title }) => title === "200 things need you on This machine"));
   });
 
-  test.concurrent("two detached notifications in a row are both in the inbox", async () => {
+  test("two detached notifications in a row are both in the inbox", async () => {
     await using home = await InProcess.start();
     for (const title of ["One", "Two"]) {
       expect(await collect(await detached(home, "notify", title), 9, home.env)).toMatchObject({ code: 0 });
@@ -140,7 +140,7 @@ describe("what was accepted arrives", () => {
     expect(titles(home)).toEqual(["One", "Two"]);
   });
 
-  test.concurrent("an agent that needs the person is told of at once, and by itself", async () => {
+  test("an agent that needs the person is told of at once, and by itself", async () => {
     await using home = await InProcess.start();
     for (const title of ["Finished", "Finished again"])
       new Slot(home).post(requestOf("notify", title), ringOf("detached=left"));
@@ -150,7 +150,7 @@ describe("what was accepted arrives", () => {
     expect(home.notified[1].title).toBe("Needs you");
   });
 
-  test.concurrent("an answer waits for room in the mailbox", async () => {
+  test("an answer waits for room in the mailbox", async () => {
     await using home = await InProcess.start();
     const id = await detached(home, "ask", "Ship?");
     const { answer } = home.machine.mailbox;
@@ -160,7 +160,7 @@ describe("what was accepted arrives", () => {
     expect(await collect(id, 9, home.env)).toMatchObject({ code: 0, stdout: "no\n" });
   });
 
-  test.concurrent("with the store full, a hook still notifies, and reaches the inbox once there is room", async () => {
+  test("with the store full, a hook still notifies, and reaches the inbox once there is room", async () => {
     await using home = await InProcess.start();
     const { database } = home.store;
     database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
@@ -172,7 +172,7 @@ describe("what was accepted arrives", () => {
     expect(titles(home)).toEqual(["Finished"]);
   });
 
-  test.concurrent("a question that met a full store is stored once there is room", async () => {
+  test("a question that met a full store is stored once there is room", async () => {
     await using home = await InProcess.start();
     const { database, pending } = home.store;
     database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
@@ -183,7 +183,7 @@ describe("what was accepted arrives", () => {
     await until(() => pending.all().some((record) => record.id === id));
   });
 
-  test.concurrent("with the store full, a question is asked and answered, and a stop leaves a hook to the next run", async () => {
+  test("with the store full, a question is asked and answered, and a stop leaves a hook to the next run", async () => {
     await using home = await InProcess.start();
     home.store.database.run(`PRAGMA max_page_count = ${home.store.database.query("PRAGMA page_count").values()[0][0]}`);
     const id = await detached(home, "ask", "x".repeat(4000));

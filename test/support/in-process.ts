@@ -11,7 +11,10 @@ import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
 import { Home } from "./home.ts";
 import { until } from "./wait.ts";
 
-/** A listener and its callers inside the test's own process, with no socket, no binary and no desktop program. */
+/**
+ * A listener and its callers inside the test's own process, with no socket, no binary and no desktop program.
+ * Its tests are not concurrent: on one event loop, the work of one would use up the deadlines of another.
+ */
 export class InProcess extends Home {
   /** What reached the desktop. */
   readonly notified: NotificationText[] = [];
