@@ -1,6 +1,6 @@
 import { afterAll, expect } from "bun:test";
 import { renameSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
-import { Chromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
+import { appearsInFrame, Chromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { addHost } from "../support/machines.ts";
 import { descendantsOf } from "../support/process.ts";
@@ -471,10 +471,10 @@ cardTest("a report's inner page has the report's assets, says what it lacks, and
   rmSync(home.at("cov"), { recursive: true });
   await missing;
   generate("<h1>New</h1>".repeat(9));
-  await inner().getByText("New").first().waitFor();
+  await appearsInFrame(inner().getByText("New").first());
   await staysAt(reading, top);
   await open("cov/src/deep/a.html");
-  await inner().getByText("next").waitFor();
+  await appearsInFrame(inner().getByText("next"));
 });
 
 cardTest("a hostile page reaches no credential, no secret beside it, and no other site", async () => {

@@ -1,6 +1,13 @@
 import { afterAll, beforeAll, expect } from "bun:test";
 import type { Page } from "playwright-core";
-import { Chromium, hasChromium, pane, setHidden, testWithChromium as test } from "../support/browser.ts";
+import {
+  appearsInFrame,
+  Chromium,
+  hasChromium,
+  pane,
+  setHidden,
+  testWithChromium as test,
+} from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import type { Running } from "../support/process.ts";
 import { viaHost } from "../support/ssh.ts";
@@ -38,7 +45,7 @@ async function open(words, from = home, launch = {}) {
     id,
     box,
     run,
-    shows: (text) => box.frameLocator("iframe").getByText(text).waitFor(),
+    shows: (text) => appearsInFrame(box.frameLocator("iframe").getByText(text)),
     trust: () => box.getByRole("button", { name: "Trust" }).click(),
     told: async () => (await from.ovvi(["card", id, "--json"], launch)).json,
     async [Symbol.asyncDispose]() {

@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { appendFileSync, symlinkSync } from "node:fs";
-import { Chromium, testWithChromium } from "../support/browser.ts";
+import { appearsInFrame, Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI, ROOT } from "../support/home.ts";
 
 const browser = Chromium.forFile();
@@ -34,7 +34,7 @@ testWithChromium("the template shows its folder, and passes the type checker", a
   home.write("project/<b>notes.txt", "");
   const { folder } = (await home.ovvi(["plugins", "new", "My List", "--json"])).json;
   expect((await home.ovvi(["open", "my-list", "project"])).code).toBe(0);
-  await page.frameLocator("iframe").getByRole("button", { name: "<b>notes.txt" }).waitFor();
+  await appearsInFrame(page.frameLocator("iframe").getByRole("button", { name: "<b>notes.txt" }));
 
   const checked = await home.run([process.execPath, `${ROOT}/node_modules/.bin/tsc`, "-p", folder]);
   expect([checked.code, checked.stdout]).toEqual([0, ""]);

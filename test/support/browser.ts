@@ -1,8 +1,9 @@
 import { afterAll } from "bun:test";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import type { Home } from "./home.ts";
 import { testIf } from "./needs.ts";
 import { descendantsOf } from "./process.ts";
+import { until } from "./wait.ts";
 
 const CHROMIUM =
   process.env.OVVI_TEST_CHROMIUM ??
@@ -85,4 +86,9 @@ export function streamsOf(listener: { pid: number }) {
   );
   // A stream is more than one process.
   return [...new Set(streams)].sort();
+}
+
+/** For a frame that may be replaced meanwhile. Playwright's own wait fails if the old frame's process ends under it. */
+export async function appearsInFrame(locator: Locator) {
+  await until(() => locator.isVisible(), String(locator));
 }
