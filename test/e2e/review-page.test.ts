@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { afterAll, expect } from "bun:test";
 import { rmSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
@@ -6,6 +7,7 @@ import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
 import type { Result } from "../support/process.ts";
 import { Repository } from "../support/repository.ts";
+import { until } from "../support/wait.ts";
 
 const test = testIf(hasChromium && Boolean(Bun.which("git")), "chromium, git");
 const browser = Chromium.forFile();
@@ -22,6 +24,11 @@ let asked: Promise<Result>;
 const file = (path: string) => page.getByRole("region", { name: path, exact: true });
 const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
 const thread = (text: string) => page.locator("article.comment", { hasText: text });
+
+function storedDrafts() {
+  using store = new Database(home.at(".local/state/ovvi/ovvi.sqlite"), { readonly: true });
+  return store.query("SELECT preview FROM drafts").values().flat();
+}
 
 async function say(text: string) {
   await box.waitFor();
@@ -73,6 +80,35 @@ test("so do unfolded lines, lines that keys choose, and a whole file", async () 
   await thread("Needless").getByRole("button", { name: "Edit" }).click();
   await box.fill("Not needed");
   await say("");
+});
+
+test("a comment that is drawn anew just after its edit was saved is not opened for editing again", async () => {
+  repo.write({ "d.ts": "four\n" });
+  await file("d.ts").getByRole("button", { name: "Comment on this file" }).click();
+  await say("Before");
+  await thread("Before").getByRole("button", { name: "Edit" }).click();
+  await box.fill("After");
+  await until(() => storedDrafts().includes("After"));
+  // As on a slow line, where the listener still lists the draft.
+  await page.evaluate(`{
+    const { send } = WebSocket.prototype;
+    const held = [];
+    WebSocket.prototype.send = function (line) {
+      if (line.includes("drafts.drop")) held.push(() => send.call(this, line));
+      else send.call(this, line);
+    };
+    window.release = () => {
+      WebSocket.prototype.send = send;
+      for (const go of held) go();
+    };
+  }`);
+  await say("");
+  rmSync(`${repo.root}d.ts`);
+  await page.locator(".comments-elsewhere").waitFor();
+  const boxes = await box.count();
+  await page.evaluate("release()");
+  expect(boxes).toBe(0);
+  await thread("After").getByRole("button", { name: "Delete" }).click();
 });
 
 test("the comments follow their text, and reach the agent that waits", async () => {

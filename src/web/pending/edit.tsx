@@ -6,8 +6,8 @@ import { answerDraftKey, type PendingProps } from "./props.ts";
 
 /** It leads to the editor, where Done is. */
 export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
-  const { world, editing } = usePage();
-  const begun = world.drafts.value.some(({ key }) => key === answerDraftKey(item));
+  const { drafts, editing } = usePage();
+  const begun = drafts.listed.value.some(({ key }) => key === answerDraftKey(item));
   const open = (): void => {
     editing.value = item.id;
   };

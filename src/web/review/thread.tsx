@@ -29,10 +29,10 @@ export function labelOf(span: Span | undefined, side: Comment["side"] = "new"): 
 
 /** One comment. */
 export function Thread({ review, comment, label, outdated, quoted, earlier, edit }: Props): VNode {
-  const { attempt, world } = usePage();
+  const { attempt, drafts } = usePage();
   // An edit goes on when the comment is drawn anew, as it is when its lines move.
   const [editing, setEditing] = useState(
-    () => !earlier && !edit && world.drafts.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
+    () => !earlier && !edit && drafts.listed.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
   );
   if (editing) return <Composer review={review} comment={comment} label={label} close={() => setEditing(false)} />;
 

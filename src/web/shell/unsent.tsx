@@ -7,7 +7,7 @@ import { usePage } from "../state/page.ts";
 export function useUnsent(): DraftSummary[] {
   const { world, drafts } = usePage();
   const shown = new Set([...drafts.inUse.value, ...world.pending.value.map(answerDraftKey)]);
-  return world.drafts.value.filter(({ key }) => !shown.has(key));
+  return drafts.listed.value.filter(({ key }) => !shown.has(key));
 }
 
 /** Offers back something that the person typed, and neither sent nor saved. */

@@ -1,9 +1,9 @@
-import { signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import { textPieces } from "../../rpc/flow.ts";
 import { messageOf } from "../../rpc/wording.ts";
-import type { DraftHeading } from "../../store/drafts.ts";
+import type { DraftHeading, DraftSummary } from "../../store/drafts.ts";
 import { isClosure, type ListenerLink } from "./link.ts";
 
 /** After a write it rests this many times as long as the write took, so a large file is not sent at every key. */
@@ -22,6 +22,9 @@ export class DraftKeeper {
   readonly inUse = signal<readonly string[]>([]);
   /** Whether closing the page now would lose something. */
   readonly hasUnsent = signal(false);
+  /** The listener's list, which lags behind this window, without the drafts that have been dropped here. */
+  readonly listed: ReadonlySignal<DraftSummary[]>;
+  private readonly dropping = signal<readonly string[]>([]);
   /** Changes that the listener has not yet confirmed. Null drops a draft. */
   private readonly unsent = new Map<string, { heading: DraftHeading; text: string } | null>();
   private forgotten = false;
@@ -29,9 +32,13 @@ export class DraftKeeper {
 
   constructor(
     private readonly link: ListenerLink,
+    stored: ReadonlySignal<readonly DraftSummary[]>,
     private readonly warn: (text: string) => void,
   ) {
+    this.listed = computed(() => stored.value.filter(({ key }) => !this.dropping.value.includes(key)));
     this.changes.listen(() => {
+      const dropping = [...this.unsent].flatMap(([key, draft]) => (draft ? [] : key));
+      if (dropping.length > 0 || this.dropping.peek().length > 0) this.dropping.value = dropping;
       this.hasUnsent.value = [...this.unsent.values()].some((draft) => draft !== null);
     }, new AbortController().signal);
     // The page can go before its last keys have reached the listener. The next page of this browser sends them.

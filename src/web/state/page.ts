@@ -85,7 +85,7 @@ export function createPage(): Page {
           : "That came from no pane that this window can show.",
       );
   }
-  const drafts = new DraftKeeper(link, toast);
+  const drafts = new DraftKeeper(link, world.drafts, toast);
   const uploads = new Uploads(link, toast);
   keepFocus();
   const page: Page = {
