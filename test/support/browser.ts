@@ -36,7 +36,8 @@ export class Chromium {
   /** A blank page in a profile of its own, which is closed with `home`. */
   async page(home: Home, options: BrowserContextOptions = {}) {
     this.launched ??= chromium.launch({
-      executablePath: CHROMIUM ?? undefined,
+      executablePath: process.getuid() === 0 ? `${import.meta.dir}/ordinary-priority.sh` : CHROMIUM,
+      env: { ...process.env, OVVI_TEST_CHROMIUM: CHROMIUM },
       args: [
         "--disable-gpu",
         "--disable-quic",
