@@ -56,7 +56,8 @@ describe("outside the checkout", () => {
   beforeAll(async () => {
     // The first use builds, and must ignore the settings of the agent's repository.
     packed.write("repository/bunfig.toml", 'preload = ["./absent.ts"]');
-    firstUse = await packed.run(["ovvi", "--version"], { cwd: packed.at("repository") });
+    // In a session of its own, as in a terminal, because Linux then shares the processors between it and the suite.
+    firstUse = await packed.run(["ovvi", "--version"], { cwd: packed.at("repository"), detached: true });
   });
 
   test("a packed tarball installs, builds, serves and answers", async () => {
