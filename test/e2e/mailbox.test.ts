@@ -236,7 +236,8 @@ describe("on a full disk", () => {
   testInBubblewrap("a command that has run is still answered when the disk fills meanwhile", async () => {
     await using home = new Home();
     home.fileDesktop();
-    home.program("to-notified", `${FILL}; true`);
+    // The link holds one block that the listener frees, as when the client's first sign of life gets that block.
+    home.program("to-notified", `cd "$HOME/.cache/ovvi/rpc"; ln *.ring held; ${FILL}; true`);
     const result = await onSmallDisk(home, '"$0" --timeout 3 notify hi --json');
     expect(result.json).toMatchObject({ notified: true });
   });

@@ -17,7 +17,8 @@ export function writeAnswer(files: Posted, answer: Answer): void {
     for (const ending of ["in", "out"]) removeFile(files.path(ending));
     // A caller that is waiting now needs only the answer. One that comes back later is known by these two files.
     if (!files.ring()?.detached && !files.stats("wait")) {
-      removeFile(files.path("ring"));
+      // One block more than the answer needs, because the client's first sign of life may take one meanwhile.
+      for (const ending of ["ring", "ticket"]) removeFile(files.path(ending));
       replaceFile(files.path("run"), "");
     }
     write();
