@@ -9,7 +9,7 @@ import type { Session } from "../session.ts";
 import { TmuxServers } from "./servers.ts";
 
 const DISCOVERY_MS = 2000;
-/** How long a request waits for a frozen tmux, before it is taken as from the desk alone. */
+/** A tmux that gives no answer for this long counts as frozen, and its caller is taken as from the desk alone. */
 const ASKER_MS = 1000;
 /** Joining a server takes a few, and reading it again only one. */
 const ASKER_ROUND_TRIPS = 6;
@@ -56,9 +56,14 @@ export class TmuxProvider implements SessionProvider {
       const pane = await session?.recentPane(named.pane);
       return session && pane && { session, pane };
     };
+    const start = performance.now();
+    const finding = find().catch(() => undefined);
     const found = new AbortController();
-    const givingUp = pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal).then(() => undefined);
-    const terminalPane = await Promise.race([find().catch(() => undefined), givingUp]);
+    // One that has answered is only slow, as on a busy machine. Each step that is left has a limit of its own.
+    const late = pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal).then(() =>
+      this.servers.hasAnswered(named.pid, start) ? finding : undefined,
+    );
+    const terminalPane = await Promise.race([finding, late]);
     found.abort();
     return terminalPane && { session: desk, pane, terminalPane };
   }

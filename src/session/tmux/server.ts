@@ -21,6 +21,9 @@ export class ServerGone extends OvviError {
 
 /** One life of a tmux server. Pane ids begin again in the next, so no command of this one ever runs there. */
 export class TmuxServer {
+  /** When it last answered, by `performance.now()`. */
+  answeredAt = performance.now();
+
   private constructor(
     readonly machine: Machine,
     readonly socket: string,
@@ -57,6 +60,7 @@ export class TmuxServer {
     const script = Buffer.from(`${scriptOf([this.guarded(commands)])}\n`);
     const printed = await runClient(this.machine, [...this.client, "source-file", "-"], script);
     if (printed === `${REPLACED}\n`) throw new ServerGone();
+    this.answeredAt = performance.now();
     return printed;
   };
 

@@ -16,6 +16,8 @@ type Joined = Promise<TmuxSession | undefined>;
 export class TmuxServers {
   private readonly followed = new Set<TmuxSession>();
   private readonly joining = new Map<string, Joined>();
+  /** Those that we have reached, and whose panes are being read for the first time. */
+  private readonly reached = new Set<TmuxServer>();
   /** A server leaves its socket behind. This has the identity of each such file, so that it is tried only once. */
   private readonly dead = new Map<string, string>();
   private usual?: string[];
@@ -46,6 +48,11 @@ export class TmuxServers {
     return candidates.find((session) => session?.server.pid === pid);
   }
 
+  hasAnswered(pid: string, since: number): boolean {
+    const servers = [...this.reached, ...this.all().map(({ server }) => server)];
+    return servers.some((server) => server.pid === pid && server.answeredAt >= since);
+  }
+
   private at(socket: string): TmuxSession | undefined {
     return this.all().find((session) => session.socket === socket);
   }
@@ -70,8 +77,10 @@ export class TmuxServers {
       // With no window open, nothing else notices those that have exited.
       if (this.followed.size >= MAX_SERVERS) await Promise.allSettled(this.all().map((session) => session.refresh()));
       if (this.followed.size + this.joining.size > MAX_SERVERS) return undefined;
-      const session = new TmuxSession(await TmuxServer.at(machine, socket, pid), this.context);
-      await session.refresh();
+      const server = await TmuxServer.at(machine, socket, pid);
+      const session = new TmuxSession(server, this.context);
+      this.reached.add(server);
+      await session.refresh().finally(() => this.reached.delete(server));
       if (session.ended.aborted) return undefined;
       this.followed.add(session);
       onAbort(session.ended, () => {

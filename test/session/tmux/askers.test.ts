@@ -118,6 +118,19 @@ tmuxTest("a call from a frozen tmux is still served, as from the desk", async ()
   expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
 });
 
+tmuxTest("a tmux that has answered is waited for, however long a busy machine takes over the rest", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  symlinkSync(process.execPath, home.at("node"));
+  await tmux.run("new-window", "-d", "-t", "work:3", "-n", "script", home.at("node"), "-e", "await Bun.stdin.text()");
+  await until(async () => (await tmux.run("display", "-pt", "%1", "#{pane_current_command}")) === "node", "the script");
+  // A pane that runs an interpreter is looked up with `ps`, after tmux has listed it.
+  home.program("ps", `sleep 1.2; exec ${Bun.which("ps")} "$@"`);
+  expect(await sender(home, tmux.inPane("%1"))).toContain("work:3 script");
+  // By now that listing is old, so the server is read again.
+  expect(await sender(home, tmux.inPane("%1"))).toContain("work:3 script");
+});
+
 testIf(process.platform === "linux" && Bun.which("tmux") !== null, "Linux, tmux")(
   "a server that refuses the tmux on the PATH is reached with its own program, but not on a sandbox's word",
   async () => {
