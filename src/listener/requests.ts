@@ -2,7 +2,7 @@ import { pause } from "../async/abort.ts";
 import type { Orphan, RequestEvent, Slot, Taken } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
-import { YIELD_MS } from "../protocol/limits.ts";
+import { TAKE_DEADLINE_MS, YIELD_MS } from "../protocol/limits.ts";
 import { agentOfFrom } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
@@ -188,7 +188,9 @@ export class Requests {
 /** `unattended` says that nobody is there to be told if its pane has closed. */
 function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean): Promise<Target | undefined> {
   const { id, ring, mailbox } = event;
-  return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended });
+  const { posted, deadline } = timingOf(event);
+  const takeBy = Math.min(posted + TAKE_DEADLINE_MS, deadline);
+  return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended, takeBy });
 }
 
 function deliveryOf({ ring }: RequestEvent): Delivery {

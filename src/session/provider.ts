@@ -17,6 +17,8 @@ export interface IncomingRequest {
   confined: boolean;
   /** It must arrive even if its pane has closed, because nobody is there to be told of that. */
   mustDeliver: boolean;
+  /** When its caller gives up unless it has been taken, in milliseconds since 1970. */
+  takeBy: number;
 }
 
 /** What a provider is given, for one connection to one machine. */

@@ -56,7 +56,13 @@ function setUp({ servesDesk = false, stored = undefined as string | undefined } 
     signal: stop.signal,
   });
   const ask = (request: Partial<IncomingRequest>) =>
-    sessions.findAsker({ id: crypto.randomUUID(), confined: false, mustDeliver: false, ...request });
+    sessions.findAsker({
+      id: crypto.randomUUID(),
+      confined: false,
+      mustDeliver: false,
+      takeBy: Date.now() + 3000,
+      ...request,
+    });
   return { sessions, ask, dialled, announced, tokens, listed, links, dead, hangUp, desk: sessions.all()[0] };
 }
 

@@ -2,7 +2,7 @@ import type { Home } from "./home.ts";
 import { testIf } from "./needs.ts";
 import { until } from "./wait.ts";
 
-const PROGRAM = process.env.OVVI_TEST_TMUX ?? Bun.which("tmux");
+export const PROGRAM = process.env.OVVI_TEST_TMUX ?? Bun.which("tmux");
 
 export const hasTmux = PROGRAM !== null;
 export const tmuxTest = testIf(hasTmux, "tmux");

@@ -13,6 +13,8 @@ const DISCOVERY_MS = 2000;
 const ASKER_MS = 1000;
 /** Joining a server takes a few, and reading it again only one. */
 const ASKER_ROUND_TRIPS = 6;
+/** What is left of the caller's patience for taking its request, which may first be yielded to another listener. */
+const TAKE_ROOM_MS = 1000;
 
 export class TmuxProvider implements SessionProvider {
   readonly paneExamples = ["%3"];
@@ -45,25 +47,26 @@ export class TmuxProvider implements SessionProvider {
   }
 
   /** A caller in tmux is on the desk, which holds its cards. This adds the pane that it runs in. */
-  async findAsker({ ring, confined }: IncomingRequest): Promise<FoundAsker | undefined> {
+  async findAsker({ ring, confined, takeBy }: IncomingRequest): Promise<FoundAsker | undefined> {
     const { desk, servesDesk, machine } = this.context;
     const named = decodeTmux(ring?.tmux);
     const onDesk = ring?.pane === undefined ? servesDesk : ring.pane === DESK;
     const pane = desk.knownPane(DESK);
     if (!named || !onDesk || !pane || !this.checkEnabled()) return undefined;
+    const start = performance.now();
     const find = async (): Promise<Target | undefined> => {
       const session = await this.servers.find(named.socket, named.pid, !confined);
-      const pane = await session?.recentPane(named.pane);
+      const pane = await session?.recentPane(named.pane, start);
       return session && pane && { session, pane };
     };
-    const start = performance.now();
-    const finding = find().catch(() => undefined);
     const found = new AbortController();
-    // One that has answered is only slow, as on a busy machine. Each step that is left has a limit of its own.
-    const late = pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal).then(() =>
-      this.servers.hasAnswered(named.pid, start) ? finding : undefined,
-    );
-    const terminalPane = await Promise.race([finding, late]);
+    const giveUp = async (): Promise<undefined> => {
+      await pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal);
+      const spare = takeBy - TAKE_ROOM_MS - machine.roundTripMs - Date.now();
+      // One that has answered may be only slow, as on a busy machine.
+      if (spare > 0 && this.servers.hasAnswered(named.pid, start)) await pause(spare, found.signal);
+    };
+    const terminalPane = await Promise.race([find().catch(() => undefined), giveUp()]);
     found.abort();
     return terminalPane && { session: desk, pane, terminalPane };
   }

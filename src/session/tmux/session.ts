@@ -97,9 +97,9 @@ export class TmuxSession implements Session {
     return this.knownPane(id);
   }
 
-  /** As it was a moment ago at most. */
-  async recentPane(id: string): Promise<Pane | undefined> {
-    return (performance.now() - this.readAt < FRESH_MS && this.knownPane(id)) || this.readPane(id);
+  /** As it was a moment before `askedAt` at most, so that a slow first reading is not made twice. */
+  async recentPane(id: string, askedAt: number): Promise<Pane | undefined> {
+    return (askedAt - this.readAt < FRESH_MS && this.knownPane(id)) || this.readPane(id);
   }
 
   describePane({ id }: Pane): string {

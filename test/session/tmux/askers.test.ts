@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { panesOf } from "../../../src/session/session.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { testIf } from "../../support/needs.ts";
-import { startTmux, tmuxTest } from "../../support/tmux.ts";
+import { PROGRAM, startTmux, tmuxTest } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
 
 const sessionsOf = (home: InProcess) => home.services.sessionIndex.sessionsOf("local").all();
@@ -118,7 +118,7 @@ tmuxTest("a call from a frozen tmux is still served, as from the desk", async ()
   expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
 });
 
-tmuxTest("a tmux that has answered is waited for, however long a busy machine takes over the rest", async () => {
+tmuxTest("a tmux that has answered is waited for, when a busy machine takes long over the rest", async () => {
   await using home = await InProcess.start();
   const tmux = await startTmux(home);
   symlinkSync(process.execPath, home.at("node"));
@@ -129,6 +129,15 @@ tmuxTest("a tmux that has answered is waited for, however long a busy machine ta
   expect(await sender(home, tmux.inPane("%1"))).toContain("work:3 script");
   // By now that listing is old, so the server is read again.
   expect(await sender(home, tmux.inPane("%1"))).toContain("work:3 script");
+});
+
+tmuxTest("a call is still taken in time when tmux freezes after its first answer", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  home.defer(() => process.kill(tmux.pid, "SIGCONT"));
+  const freezeOnce = `mkdir "$HOME/frozen" 2>/dev/null && kill -STOP ${tmux.pid}`;
+  home.program("tmux", `case "$*" in *source-file*) ${freezeOnce};; esac; exec ${PROGRAM} "$@"`);
+  expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
 });
 
 testIf(process.platform === "linux" && Bun.which("tmux") !== null, "Linux, tmux")(
