@@ -23,8 +23,10 @@ export interface Asker extends Target {
   confined: boolean;
 }
 
-export function askerKey({ machine, session, pane, cwd, from }: Asker): string {
-  return JSON.stringify([machine.id, session.name, pane.id === DESK ? [cwd, from] : pane.id]);
+export function askerKey({ machine, session, pane, cwd, from, terminalPane }: Asker): string {
+  // `from` has a tmux pane's id, which is unique only within its server.
+  const onDesk = terminalPane ? [cwd, from, terminalPane.session.name] : [cwd, from];
+  return JSON.stringify([machine.id, session.name, pane.id === DESK ? onDesk : pane.id]);
 }
 
 /** Undefined for a caller on the desk that runs in no pane that ovvi knows. */

@@ -32,6 +32,15 @@ tmuxTest("a caller in tmux is named by its window, and its cards are on the desk
   expect((await home.call(["card", "%9"], caller)).error.code).toBe("pane_not_found");
 });
 
+tmuxTest("panes with one id on two servers have their own cards, and their own limit on notifications", async () => {
+  await using home = await InProcess.start();
+  const servers = [await startTmux(home), await startTmux(home, { name: "other" })];
+  for (const tmux of servers) expect((await home.call(["notify", "Done"], { env: tmux.inPane() })).code).toBe(0);
+  for (const tmux of servers) await home.call(["open", home.write(`${tmux.pid}.md`, "# Plan")], { env: tmux.inPane() });
+  const desk = sessionsOf(home).find(({ kind }) => kind === "desk");
+  expect(desk.spaces[0].tabs.map(({ beside }) => beside.session)).toEqual(tmuxOf(home).map(({ name }) => name));
+});
+
 tmuxTest("a window lists sessions, windows and splits, whose names stay text", async () => {
   await using home = await InProcess.start();
   const tmux = await startTmux(home);
