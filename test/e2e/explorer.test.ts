@@ -199,6 +199,28 @@ cardTest("a save by rename shows, and what is being read stays in place", async 
   await page.setViewportSize(size);
 });
 
+cardTest("words that a file repeats are not mistaken for those being read", async () => {
+  const changelog = (latest) =>
+    Array.from({ length: latest }, (_, n) => latest - n)
+      .map((n) => `## Release ${n}\n\n### Fixed\n\n- Fault ${n}a\n- Fault ${n}b\n\n`)
+      .join("");
+  home.write("changes.md", changelog(60));
+  await open("changes.md");
+  const reading = card.getByText("Fault 30a");
+  await reading.waitFor();
+  await card
+    .getByRole("heading", { name: "Fixed" })
+    .nth(30)
+    .evaluate((heading) => heading.scrollIntoView());
+  const top = await topOf(reading);
+  await refill("changes.md", changelog(63));
+  await staysAt(reading, top);
+  await page.reload();
+  await staysAt(reading, top);
+  await refill("changes.md", changelog(66).replace("### Fixed\n\n- Fault 30a", "### Changed\n\n- Fault 30a"));
+  await staysAt(reading, top);
+});
+
 cardTest("source keeps its place and its cursor through a rewrite and a reload", async () => {
   home.write("live.ts", code(300));
   await open("live.ts");

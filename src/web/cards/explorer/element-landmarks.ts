@@ -16,13 +16,32 @@ export function elementLandmarks(): Landmarks {
     }
   }
 
-  function nearest(view: Element, { tag = "", words, index }: Landmark): Element | undefined {
+  /** Without white space, which may differ between two drawings of one text. */
+  function wordsAfter(view: Element, element: Element): string {
+    const texts = document.createTreeWalker(view, NodeFilter.SHOW_TEXT);
+    texts.currentNode = element;
+    let words = "";
+    while (words.length < length && texts.nextNode())
+      if (!element.contains(texts.currentNode)) words += (texts.currentNode as Text).data.replace(/\s/g, "");
+    return words.slice(0, length);
+  }
+
+  /** Words that a text repeats, as a changelog does "Fixed", count only where the same words still follow them. */
+  function search(view: Element, mark: Landmark): Element | undefined {
+    const { tag = "", words, after, index } = mark;
     const alike = [...view.getElementsByTagName(tag)];
+    const sameWords = new Set<Element>();
     for (let step = 0; step <= Math.max(index, alike.length); step++) {
-      const found = [alike[index + step], alike[index - step]].find((one) => one && wordsOf(one) === words);
-      if (found) return found;
+      for (const element of [alike[index + step], alike[index - step]]) {
+        if (!element || wordsOf(element) !== words) continue;
+        sameWords.add(element);
+        if (wordsAfter(view, element) !== after) continue;
+        // While the text is still coming, the same words at another index may be the wrong ones.
+        if (alike.length > index) elements.set(mark, element);
+        return element;
+      }
     }
-    return undefined;
+    return sameWords.size === 1 ? [...sameWords][0] : undefined;
   }
 
   return {
@@ -31,7 +50,8 @@ export function elementLandmarks(): Landmarks {
       for (const element of textsBelow(view, topOf(view))) {
         const { top, height } = element.getBoundingClientRect();
         const index = Array.prototype.indexOf.call(view.getElementsByTagName(element.localName), element);
-        const mark = { tag: element.localName, words: wordsOf(element), index, gap: top - topOf(view), height };
+        const [words, after] = [wordsOf(element), wordsAfter(view, element)];
+        const mark = { tag: element.localName, words, after, index, gap: top - topOf(view), height };
         elements.set(mark, element);
         if (marks.push(mark) === count) break;
       }
@@ -39,12 +59,9 @@ export function elementLandmarks(): Landmarks {
     },
     find(view, mark) {
       const known = elements.get(mark);
-      const element = known?.isConnected ? known : nearest(view, mark);
+      const element = known?.isConnected ? known : search(view, mark);
       const box = element?.getBoundingClientRect();
-      if (!element || !box?.height) return undefined;
-      // While the text is still coming, the same words at another index may be the wrong ones.
-      if (view.getElementsByTagName(element.localName).length > mark.index) elements.set(mark, element);
-      return { gap: box.top - topOf(view), height: box.height };
+      return box?.height ? { gap: box.top - topOf(view), height: box.height } : undefined;
     },
   };
 }

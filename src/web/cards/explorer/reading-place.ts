@@ -1,7 +1,8 @@
 /** Some words that were in view. */
 export interface Landmark {
   words: string;
-  /** Where they were in the text, which tells them from the same words elsewhere. */
+  /** What followed them, and where they were in the text. These tell them from the same words elsewhere. */
+  after?: string;
   index: number;
   tag?: string;
   /** How far below the top of the view they began, and how tall they were. */
