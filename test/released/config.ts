@@ -30,9 +30,11 @@ env = { WORD = "${job}" }
 run = ["sh", "-c", 'echo $WORD >> "$HOME/ran"; ${script}']`;
   const toml = `notifications = true
 always_yield = false
+tmux = true
+name = "This machine"
 releases_url = "${server.url}releases/{version}"
 window = { port = ${port} }
-push = { url = "${server.url}topic", token = "word" }
+push = { url = "${server.url}topic", token = "word", details = true }
 ${variant("clipboard", "cat > /dev/null")}
 ${variant("appearance", "echo dark")}
 ${variant("browser", "true")}
@@ -43,9 +45,18 @@ clickable = ["echo", "0"]
   return async () => {
     const opened = (await home.ovvi(["window", "--json"])).json;
     await until(() => pushes.length > 0 && home.read("ran").includes("browser"), "a push, and the browser to start");
+    // Only now, because `doctor` would try to reach it.
+    const withOrigin = toml.replace("window = {", 'window = { origin = "https://ovvi.invalid",');
+    home.config(withOrigin);
+    const { url } = (await home.ovvi(["window", "--device", "far", "--json"])).json;
     return {
-      keys: [...new Set(keysOf(Bun.TOML.parse(toml)))],
-      effects: [...new Set(home.read("ran").trim().split("\n").sort()), pushes[0], `port ${opened.port === port}`],
+      keys: [...new Set(keysOf(Bun.TOML.parse(withOrigin)))],
+      effects: [
+        ...new Set(home.read("ran").trim().split("\n").sort()),
+        pushes[0],
+        `port ${opened.port === port}`,
+        new URL(url).origin,
+      ],
     };
   };
 }

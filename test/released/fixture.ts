@@ -1,17 +1,29 @@
 import { Database } from "bun:sqlite";
+import { isUtf8 } from "node:buffer";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import type { Home } from "../support/home.ts";
 
-/** What the release left in a home, with `@NAME@` for all that belongs to one machine or one moment. */
-export const RECORDED = `${import.meta.dir}/0.1.0`;
+/** Each has a folder here with what it left in a home, and `@NAME@` for all that belongs to one machine or one moment. */
+export const RELEASES = [
+  { version: "0.1.0", format: 1 },
+  { version: "0.2.0", format: 8 },
+];
+export const LATEST = RELEASES.at(-1).version;
+export const folderOf = (version: string) => `${import.meta.dir}/${version}`;
 export const STORE = ".local/state/ovvi/ovvi.sqlite";
 export const PLUGIN = ".config/ovvi/plugins/notes";
-const FOLDERS = [".config/ovvi", ".local/state/ovvi/plugins/builds", ".cache/ovvi/rpc", "project"];
+const FOLDERS = [
+  ".config/ovvi",
+  ".local/state/ovvi/plugins/builds",
+  ".cache/ovvi/rpc",
+  ".cache/ovvi/reviewed",
+  "project",
+];
 
 /** `BOX` is the other machine's home, `PORT` the window's, and `TERMINAL` and `PROCESS` are the chat's agent. */
-export type Particulars = Record<"BOX" | "PORT" | "TERMINAL" | "PROCESS", string>;
+export type Particulars = Record<"BOX" | "PORT" | "FORWARDED" | "TERMINAL" | "PROCESS", string>;
 
 function placesOf(home: Home) {
   return { HOME: home.path, PLUGIN_HASH: Bun.SHA256.hash(home.at(PLUGIN), "hex").slice(0, 16) };
@@ -39,12 +51,15 @@ function filesOf(home: Home) {
   return paths.sort().flatMap((path) => {
     const stats = lstatSync(home.at(path));
     if (stats.isSymbolicLink()) return { path, link: readlinkSync(home.at(path)) };
-    return stats.isFile() ? { path, mode: stats.mode & 0o777, text: home.read(path) } : [];
+    if (!stats.isFile()) return [];
+    const bytes = readFileSync(home.at(path));
+    const contents = isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toBase64() };
+    return { path, mode: stats.mode & 0o777, ...contents };
   });
 }
 
 /** `facts` is what the tests need to know of the recording, such as the ids of its questions. */
-export async function saveFixture(home: Home, { BOX, PORT, TERMINAL, PROCESS }: Particulars, facts: object) {
+export async function saveFixture(home: Home, { BOX, PORT, FORWARDED, TERMINAL, PROCESS }: Particulars, facts: object) {
   const now = Date.now();
   const names = { ...placesOf(home), BOX, TERMINAL };
   const generalise = (text: string) =>
@@ -52,27 +67,32 @@ export async function saveFixture(home: Home, { BOX, PORT, TERMINAL, PROCESS }: 
       .reduce((result, [name, value]) => result.replaceAll(value, `@${name}@`), text)
       .replaceAll(`host=${hostname()}`, "host=@HOST@")
       .replaceAll(`'${PORT}'`, "'@PORT@'")
+      .replaceAll(`, ${FORWARDED}, `, ", @FORWARDED@, ")
+      .replace(/"process":\{"pid":\d+[^}]*\}/g, '"process":{"pid":@TESTER@}')
       .replaceAll(`, ${PROCESS}, `, ", @PROCESS@, ")
       .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => `@DATE ${Date.parse(time) - now}@`)
       .replace(/(?<![\w.])\d{13}(?!\w)/g, (time) => `@TIME ${Number(time) - now}@`);
-  await Bun.write(`${RECORDED}/store.sql`, generalise(dump(home.at(STORE))));
-  await Bun.write(`${RECORDED}/home.json`, generalise(JSON.stringify({ facts, files: filesOf(home) }, null, 2)));
+  await Bun.write(`${folderOf(LATEST)}/store.sql`, generalise(dump(home.at(STORE))));
+  await Bun.write(
+    `${folderOf(LATEST)}/home.json`,
+    generalise(JSON.stringify({ facts, files: filesOf(home) }, null, 2)),
+  );
 }
 
 /** Makes `home` as the release left it a moment ago, and gives the facts that were saved with it. */
-export function loadFixture(home: Home, particulars: Particulars) {
+export function loadFixture(home: Home, version: string, particulars: Particulars) {
   const now = Date.now();
-  const names = { ...placesOf(home), ...particulars, HOST: hostname() };
+  const names = { ...placesOf(home), ...particulars, HOST: hostname(), TESTER: process.pid };
   const read = (file: string) =>
-    readFileSync(`${RECORDED}/${file}`, "utf8")
+    readFileSync(`${folderOf(version)}/${file}`, "utf8")
       .replace(/@DATE (-?\d+)@/g, (_, offset) => new Date(now + Number(offset)).toISOString())
       .replace(/@TIME (-?\d+)@/g, (_, offset) => String(now + Number(offset)))
       .replace(/@([A-Z_]+)@/g, (_, name) => names[name]);
   const { facts, files } = JSON.parse(read("home.json"));
-  for (const { path, link, text, mode } of files) {
+  for (const { path, link, text, base64, mode } of files) {
     mkdirSync(dirname(home.at(path)), { recursive: true, mode: 0o700 });
     if (link) symlinkSync(link, home.at(path));
-    else home.write(path, text, mode);
+    else home.write(path, text ?? Uint8Array.fromBase64(base64), mode);
   }
   using database = new Database(home.at(STORE));
   database.run(read("store.sql"));

@@ -7,8 +7,21 @@ import { freePort } from "../support/port.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 import { identityOf, startAgentByHand } from "./agent.ts";
-import { loadFixture, storeFormat } from "./fixture.ts";
-import { approvalOf, chatTextsOf, lastRead, pluginPageOf, pluginStateOf } from "./window.ts";
+import { loadFixture, RELEASES, storeFormat } from "./fixture.ts";
+import {
+  agentsOf,
+  approvalOf,
+  chatTextsOf,
+  diffOf,
+  draftsOf,
+  earlierTextOf,
+  giveVerdict,
+  lastRead,
+  lastRoundOf,
+  pluginPageOf,
+  pluginStateOf,
+  portsOf,
+} from "./window.ts";
 
 const json = async (home: Home, ...words: string[]) => (await home.ovvi([...words, "--json"])).json;
 
@@ -17,8 +30,9 @@ async function collect(home: Home, id: string) {
   return { code, ...json };
 }
 
-describe("a listener in a home that 0.1.0 left", () => {
+describe.each(RELEASES)("a listener in a home that $version left", ({ version, format }) => {
   const home = new Home();
+  const forwarded = freePort();
   let facts: ReturnType<typeof loadFixture>;
   let box: Home;
   let herdr: HerdrHere;
@@ -32,7 +46,12 @@ describe("a listener in a home that 0.1.0 left", () => {
     herdr = await home.herdr();
     chat = await startAgentByHand(home, herdr);
     const port = freePort();
-    facts = loadFixture(home, { BOX: box.path, PORT: String(port), ...(await identityOf(herdr, chat)) });
+    facts = loadFixture(home, version, {
+      BOX: box.path,
+      PORT: String(port),
+      FORWARDED: String(forwarded),
+      ...(await identityOf(herdr, chat)),
+    });
     await home.serve();
     viewer = await until(
       () => PairedWindow.connect({ port, credential: facts.credential }),
@@ -75,7 +94,9 @@ describe("a listener in a home that 0.1.0 left", () => {
 
   test("has the desk's cards, and numbers a new one after them", async () => {
     for (const card of facts.printed.cards) expect(await json(home, "card", card.pane)).toMatchObject(card);
-    expect(await json(home, "open", "project/plan.md", "--new")).toMatchObject({ pane: "desk:4" });
+    expect(await json(home, "open", "project/plan.md", "--new")).toMatchObject({
+      pane: format === 1 ? "desk:4" : "desk:5",
+    });
   });
 
   test("connects the machine", async () => {
@@ -105,24 +126,71 @@ describe("a listener in a home that 0.1.0 left", () => {
     await home.ovvi(["copy"], { stdin: "copied" });
     expect(home.read("clipboard")).toBe("copied");
   });
-});
 
-test("inbox, log and answer use a store of 0.1.0 as it is, and the next listener sends that answer", async () => {
-  await using home = new Home();
-  const box = await viaHost(home);
-  const { printed, questions } = loadFixture(home, {
-    BOX: box.path,
-    PORT: String(freePort()),
-    TERMINAL: "gone",
-    PROCESS: "NULL",
+  if (format < 8) return;
+
+  test("has the agents, the drafts and the forward", async () => {
+    expect(agentsOf(viewer)).toEqual([
+      { program: "claude", state: "done", text: "All done." },
+      { program: "pi", state: "working", text: "" },
+    ]);
+    expect(draftsOf(viewer)).toEqual(["A note on the branch", "A note on the plan", "Perhaps both ✓"]);
+    expect(await until(() => portsOf(viewer)[0])).toBe(forwarded);
   });
-  expect(await json(home, "inbox")).toMatchObject(printed.inbox);
-  expect(await home.journal()).toMatchObject(printed.journal);
-  expect(await json(home, "answer", questions.open, "sqlite")).toMatchObject({ id: questions.open, answer: "SQLite" });
-  expect((await json(home, "inbox")).questions).toEqual([]);
-  // A listener of 0.1.0 may be running, and it refuses any later format.
-  expect(storeFormat(home)).toBe(1);
 
-  await home.serve();
-  expect(await collect(home, questions.open)).toMatchObject({ code: 0, answer: "SQLite" });
+  test("has the devices, and the phone can still only answer", async () => {
+    const devices = facts.printed.devices.map(({ last_used: _, ...rest }) => rest);
+    expect(await json(home, "device", "list")).toMatchObject(devices);
+    await using phone = await PairedWindow.connect({ ...viewer.pass, credential: facts.phone });
+    expect(phone.world.scope).toBe("answer");
+  });
+
+  test("has each review's last round, and shows what has changed since", async () => {
+    const { plan, branch } = facts.reviews;
+    for (const { answered, open } of [plan, branch]) {
+      const round = { verdict: "changes", note: "Not yet", comments: [{ text: "Sent" }] };
+      expect(await lastRoundOf(viewer, open)).toMatchObject(round);
+      expect(await collect(home, answered)).toMatchObject({ code: 0, ...round });
+    }
+    expect(await earlierTextOf(viewer, plan.open)).toBe("# Plan\n");
+    const { pane } = await json(home, "open", "git", "project/shop", "reviewed");
+    expect(await diffOf(viewer, pane)).toEndWith("-const TRIES = 300;\n+const TRIES = 30;\n");
+  });
+
+  test.each([
+    ["plan", { path: "plan.md", line: 3, quote: "Retry." }],
+    ["branch", { path: "shop/retry.ts", line: 1, quote: "const TRIES = 30;" }],
+  ])("sends the unsent comment with the verdict on the %s", async (name, place) => {
+    const { open } = facts.reviews[name];
+    await giveVerdict(viewer, open, "approved");
+    const comments = [{ ...place, text: "Unsent", suggestion: "Better" }];
+    expect(await collect(home, open)).toMatchObject({ code: 0, verdict: "approved", comments });
+  });
 });
+
+test.each(RELEASES)(
+  "inbox, log and answer use a store of $version as it is, and the next listener sends that answer",
+  async ({ version, format }) => {
+    await using home = new Home();
+    const box = await viaHost(home);
+    const { printed, questions } = loadFixture(home, version, {
+      BOX: box.path,
+      FORWARDED: String(freePort()),
+      PORT: String(freePort()),
+      TERMINAL: "gone",
+      PROCESS: "NULL",
+    });
+    expect(await json(home, "inbox")).toMatchObject(printed.inbox);
+    expect(await home.journal()).toMatchObject(printed.journal);
+    expect(await json(home, "answer", questions.open, "sqlite")).toMatchObject({
+      id: questions.open,
+      answer: "SQLite",
+    });
+    expect((await json(home, "inbox")).questions).toEqual([]);
+    // A listener of that release may be running, and it refuses any later format.
+    expect(storeFormat(home)).toBe(format);
+
+    await home.serve();
+    expect(await collect(home, questions.open)).toMatchObject({ code: 0, answer: "SQLite" });
+  },
+);

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { ROOT } from "../support/home.ts";
-import released from "./0.1.0/surface.json";
+import { folderOf, RELEASES } from "./fixture.ts";
 import { observeSurface } from "./surface.ts";
 
 let current: Awaited<ReturnType<typeof observeSurface>>;
@@ -11,7 +11,9 @@ beforeAll(async () => {
 
 const lost = (before: string[], now: string[]) => before.filter((item) => !now.includes(item));
 
-describe("0.1.0's", () => {
+describe.each(RELEASES.map(({ version }) => version))("%s's", (version) => {
+  const released = JSON.parse(readFileSync(`${folderOf(version)}/surface.json`, "utf8"));
+
   for (const part of ["commands", "verbs"]) {
     test.each(Object.entries(released[part]))("%s has its options", (name, flags) => {
       expect(Object.keys(current[part])).toContain(name);

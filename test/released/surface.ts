@@ -5,6 +5,7 @@ import { runEverything } from "./runs.ts";
 
 const VERBS = [
   ...["serve", "window", "install", "doctor", "setup", "inbox", "answer", "wait", "log", "mcp", "hook", "relay"],
+  ...["uninstall", "completion", "device list", "device rename", "device revoke"],
   ...["add", "list", "rename", "remove", "retry"].map((word) => `machine ${word}`),
   ...["install", "uninstall", "status"].map((word) => `service ${word}`),
 ];

@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { textPieces } from "../../src/rpc/flow.ts";
 import { type PairedWindow, paneAt } from "../support/paired-window.ts";
 import { until } from "../support/wait.ts";
 
@@ -57,4 +60,54 @@ export function reportProblem(viewer: PairedWindow, pane: string) {
 export async function consent(viewer: PairedWindow) {
   const { id } = await until(() => viewer.world.pending.find(({ kind }) => kind === "consent"), "a consent to give");
   await viewer.api.pending.answer({ id, answer: true });
+}
+
+export function forward(viewer: PairedWindow, machine: string, port: number) {
+  return viewer.api.ports.open({ machine, ports: [port] });
+}
+
+export function keepDraft(viewer: PairedWindow, heading: { key: string; title: string }, text: string) {
+  const pieces = ReadableStream.from(textPieces(text));
+  return Array.fromAsync(viewer.api.drafts.keep(heading, new AbortController().signal, pieces));
+}
+
+export const draftsOf = (viewer: PairedWindow) => viewer.world.drafts.map(({ preview }) => preview).sort();
+
+export const agentsOf = (viewer: PairedWindow) =>
+  viewer.world.agents.map(({ program, state, text }) => ({ program, state, text }));
+
+export const portsOf = (viewer: PairedWindow) => viewer.world.ports.map(({ port }) => port);
+
+/** Comments on the file's last line. */
+export function comment(viewer: PairedWindow, review, path: string, text: string, suggestion?: string) {
+  const lines = linesOf(readFileSync(path, "utf8"));
+  const anchor = anchorAt(lines, lines.size, lines.size);
+  const comment = { id: text, path, side: "new", anchor, text, suggestion } as const;
+  return viewer.api.review.put({ scope: review.payload.scope, comment });
+}
+
+const reviewOf = (viewer: PairedWindow, id: string) => viewer.world.pending.find((item) => item.id === id).payload;
+
+/** The round before the review that waits under that id. */
+export async function lastRoundOf(viewer: PairedWindow, id: string) {
+  return (await first((signal) => viewer.api.review.follow({ scope: reviewOf(viewer, id).scope }, signal))).round;
+}
+
+/** The reviewed file as it was in that round. */
+export async function earlierTextOf(viewer: PairedWindow, id: string) {
+  const { scope } = reviewOf(viewer, id);
+  return (await Array.fromAsync(viewer.api.review.earlier({ scope }, new AbortController().signal))).join("");
+}
+
+/** The first file's diff in a git card. */
+export async function diffOf(viewer: PairedWindow, pane: string) {
+  const follow = (signal: AbortSignal) => viewer.api.git.follow({ at: onDesk(pane) }, signal);
+  const update = await first(follow, (item) => "text" in item || "fault" in item);
+  return update.text ?? update.fault;
+}
+
+export async function giveVerdict(viewer: PairedWindow, id: string, verdict: "approved" | "changes", note = "") {
+  const { scope, kind, arg } = reviewOf(viewer, id);
+  const lastRound = (await lastRoundOf(viewer, id))?.time;
+  await viewer.api.review.send({ scope, card: { kind, arg }, answers: { item: id, verdict }, note, lastRound });
 }
