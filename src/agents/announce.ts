@@ -23,7 +23,7 @@ export function noteOf(agent: AgentRecord, title: string): Note {
   const { key, sender, state, text, since } = agent;
   const at = agent.at ?? { machine: agent.machine, session: sender.session, pane: sender.pane };
   const [body, time] = [brief(text, BODY_LENGTH), new Date(since).toISOString()];
-  return { reason: "message", sender, key, topic: key, at, title, body, time, urgent: state === "needs_you" };
+  return { reason: "report", sender, key, topic: key, at, title, body, time, urgent: state === "needs_you" };
 }
 
 /** Whether the person is typing in the agent's pane, in a window or in their own terminal. */

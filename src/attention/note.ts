@@ -11,12 +11,12 @@ const [MAX_TITLE, MAX_BODY] = [200, 1000];
 /** Something to tell the person. */
 export const Note = v.object({
   /**
-   * A `message` is an agent's own words. An `offer` points to a pane that is out of view. `pending` says that an item
-   * waits, and a `fault` is the listener's word about a machine.
+   * A `message` is an agent's own words. A `report` is ovvi's word about an agent or a job. An `offer` points to a pane
+   * that is out of view. `pending` says that an item waits, and a `fault` is the listener's word about a machine.
    */
-  reason: v.picklist(["message", "offer", "pending", "fault"]),
+  reason: v.picklist(["message", "report", "offer", "pending", "fault"]),
   sender: Sender,
-  /** Notes with one key share one rate limit. */
+  /** Notes with one key and one allowance share one rate limit. */
   key: v.string(),
   /** Where a click leads. */
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
@@ -40,6 +40,14 @@ export type Note = v.InferOutput<typeof Note>;
 /** A machine's sandboxes, and its urgent notes, have limits of their own, so that a flood of one sort stops no other. */
 export function shareOf({ sender, urgent = false }: Note): string {
   return JSON.stringify([sender.machineId, sender.confined, urgent]);
+}
+
+/**
+ * What ovvi sends by itself never uses up what `notify` may send, and a flood of offers delays no report. A report and
+ * a pending item can tell of the same wait, so they count together.
+ */
+export function allowanceOf(note: Note): string {
+  return `${note.reason === "pending" ? "report" : note.reason} ${shareOf(note)}`;
 }
 
 export function senderOf(asker: Asker): Sender {

@@ -8,7 +8,7 @@ import type { Inbox } from "../store/inbox.ts";
 import { untilStored } from "../store/retry.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
-import { type Note, shareOf, textOf } from "./note.ts";
+import { allowanceOf, type Note, textOf } from "./note.ts";
 import type { Notices } from "./notices.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
@@ -69,9 +69,9 @@ export class Notifier {
     // An earlier run of the listener kept it, and was stopped before it could say so.
     if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
     if (!config().notifications) return [await this.keep(note).stored];
-    const held = request !== undefined && (note.late || !this.rateLimiter.isFree(shareOf(note), key));
+    const held = request !== undefined && (note.late || !this.rateLimiter.isFree(allowanceOf(note), key));
     // A fault comes once for each cause, and no agent can send one.
-    const release = held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(shareOf(note), key);
+    const release = held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(allowanceOf(note), key);
     const { entry, stored } = this.keep(note);
     if (note.topic) this.entries.set(note.topic, entry);
     if (this.entries.size > MAX_TOPICS) this.entries.delete(this.entries.keys().next().value ?? "");
@@ -100,8 +100,8 @@ export class Notifier {
   private postIfFree(note: Note): boolean {
     const { config, warn } = this.context;
     if (!config().notifications) return true;
-    if (!this.rateLimiter.isFree(shareOf(note), note.key)) return false;
-    const release = this.rateLimiter.reserve(shareOf(note), note.key);
+    if (!this.rateLimiter.isFree(allowanceOf(note), note.key)) return false;
+    const release = this.rateLimiter.reserve(allowanceOf(note), note.key);
     this.post(note, release, []).catch((error: unknown) => warn(messageOf(error)));
     return true;
   }

@@ -15,7 +15,7 @@ async function tellIfCallerGone(context: CommandContext, title: string, error: u
   try {
     context.checkCaller();
   } catch {
-    await notifier.send({ reason: "message", ...sentBy(asker), title, body: messageOf(error), request: request.id });
+    await notifier.send({ reason: "report", ...sentBy(asker), title, body: messageOf(error), request: request.id });
   }
 }
 

@@ -115,3 +115,31 @@ test("info and help list the same commands", async () => {
   expect(help.commands.map(({ name }) => name)).toEqual(info.commands);
   expect(await home.call(["help", "opne"])).toMatchObject(refused("unknown_command"));
 });
+
+test("what ovvi sends by itself uses up none of notify's allowance, and has a limit of its own", async () => {
+  await using home = await InProcess.start();
+  for (const name of ["a.md", "b.md"]) await home.call(["open", home.write(name, "text")]);
+  expect(await home.call(["reveal", "desk:1"])).toMatchObject(refused("rate_limited"));
+  expect(await home.call(["notify", "Tests failed"])).toMatchObject({ notified: true });
+  expect(home.notified.map(({ title }) => title)).toEqual(["Opened a.md", "Tests failed"]);
+});
+
+test.each(["offer", "report", "pending"])(
+  "a flood of %s notes stops at 60, and no notify is refused for it",
+  async (reason) => {
+    await using home = await InProcess.start();
+    const sender = {
+      machineId: "local",
+      machine: "here",
+      session: "",
+      pane: "",
+      agent: null,
+      confined: false,
+      source: "",
+    };
+    for (let key = 0; key < 70; key++)
+      await home.services.notifier.send({ reason, sender, key: `${key}`, title: "Flood", body: "" }).catch(() => {});
+    expect(await home.call(["notify", "Tests failed"])).toMatchObject({ notified: true });
+    expect(home.notified).toHaveLength(61);
+  },
+);
