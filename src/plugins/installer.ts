@@ -42,7 +42,7 @@ export class Installer {
         this.checkNew((other) => other.folder !== folder && (other.id === id || other.folder === home), id);
       check();
       await confirm(manifest);
-      await this.prepare(folder, manifest, staging);
+      await this.prepare(source, folder, manifest, staging);
       check();
       return this.plugins.adopt(
         { id, folder: home, source: source.text, manifest, trusted: true },
@@ -61,7 +61,7 @@ export class Installer {
     return this.staged(source, async (folder, manifest, staging) => {
       if (manifest.ovvi.id !== plugin.id)
         throw new OvviError("failed", `${source.text} is now ${manifest.ovvi.id}, not ${plugin.id}`);
-      await this.prepare(folder, manifest, staging);
+      await this.prepare(source, folder, manifest, staging);
       return this.plugins.adopt({ ...plugin, manifest }, entryPath(folder, manifest), () => {
         renameSync(plugin.folder, `${staging}/old`);
         renameSync(folder, plugin.folder);
@@ -96,10 +96,10 @@ export class Installer {
     }
   }
 
-  /** Gives it its dependencies, and builds it. Only a fetched package's entry is taken as it is: a folder's may be stale. */
-  private async prepare(folder: string, manifest: Manifest, staging: string): Promise<void> {
+  /** Gives it its dependencies, and builds it. Only a published entry is taken as it is, since any other may be stale. */
+  private async prepare(source: PluginSource, folder: string, manifest: Manifest, staging: string): Promise<void> {
     const fetched = folder.startsWith(staging);
-    const building = canBuild(folder, manifest) && !(fetched && existsSync(`${folder}/${manifest.ovvi.entry}`));
+    const building = canBuild(folder, manifest) && !("npm" in source && existsSync(`${folder}/${manifest.ovvi.entry}`));
     const hadModules = existsSync(`${folder}/node_modules`);
     try {
       await installDependencies(folder, manifest, this.tools, { building, staging: fetched ? staging : undefined });

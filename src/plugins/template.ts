@@ -73,6 +73,7 @@ export function templateFiles(id: string, name: string): Record<string, string> 
   const opens = { folders: true, priority: "option" };
   const ovvi = { id, name, icon: "puzzlepiece", api: PLUGIN_API, entry: "dist/index.js", opens };
   return {
+    ".gitignore": "dist/\nnode_modules/\n",
     "package.json": json({ name: `ovvi-${id}`, version: "0.1.0", type: "module", ovvi }),
     "tsconfig.json": json({ compilerOptions: COMPILER_OPTIONS, include: ["src"] }),
     "src/index.ts": SOURCE,

@@ -206,6 +206,28 @@ describe("plugins install", () => {
     expect([home.read("ran"), staged()]).toEqual(["", []]);
   });
 
+  testWith("git")("builds a repository's source, and not the entry that was committed with it", async () => {
+    const repository = new Repository(home, "stale");
+    const saying = (word: string) => `export default () => "${word}";`;
+    repository.commit({ "package.json": manifestOf("stale"), "src/index.ts": saying("one"), "dist/index.js": PAGE });
+    await install("git:stale");
+    const folder = home.at(`${PLUGINS}/stale`);
+    expect(shelved(folder)).toContain("one");
+    repository.commit({ "src/index.ts": saying("two") });
+    await viewer.api.plugins.update({ folder });
+    expect(shelved(folder)).toContain("two");
+  });
+
+  testWith("git")("of the template into git leaves its build out", async () => {
+    const { folder } = await ask("plugins", "new", "tracked");
+    const { stdout } = await home.run(["sh", "-c", "git init -q && git add . && git ls-files"], { cwd: folder });
+    expect([existsSync(`${folder}/dist/index.js`), stdout.includes("src/"), stdout.includes("dist/")]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  });
+
   test("takes an npm package with its dependency, and runs no install script", async () => {
     // Earlier builds may have left Bun's cache of transpiled files.
     rmSync(home.at(".bun"), { recursive: true, force: true });
