@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import type { RunResult } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type GitOptions, runRestricted } from "./run.ts";
+import { type GitOptions, HAS_GIT, runRestricted } from "./run.ts";
 
 /** The settings that say how to read the work tree. None names a program. */
 const KEPT = [
@@ -24,7 +24,7 @@ const REFUSED = 3;
 const ENTER = `set -e
 refuse() { printf '%s\\n' "$1" >&2; exit ${REFUSED}; }
 unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_CONFIG GIT_DIFF_OPTS
-command -v git >/dev/null || { echo "git is not installed" >&2; exit 1; }
+${HAS_GIT} || { echo "git is not installed" >&2; exit 1; }
 cd "$1" 2>/dev/null || { echo "the folder is gone, or may not be read" >&2; exit 1; }
 change=$2
 facts=$(git rev-parse --absolute-git-dir --git-common-dir --show-object-format --is-inside-work-tree --show-prefix)

@@ -1,12 +1,28 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { type RunResult, runOn } from "../../machine/run.ts";
-import { codeOf } from "../../protocol/errors.ts";
 
 const DEADLINE_MS = 30_000;
 
 /** A repository's config can name programs, and a sandboxed agent can write that config. None of them may run. */
 const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
+
+/**
+ * Succeeds if git is installed. A Mac without Apple's developer tools has a stand-in for git beside `xcode-select`, and
+ * running that raises a dialog.
+ */
+export const HAS_GIT = `{ git=$(command -v git) &&
+  { [ ! -x "\${git%/*}/xcode-select" ] || [ -d "$("\${git%/*}/xcode-select" -p 2>/dev/null)" ]; }; }`;
+
+/** Any file that is opened comes this way, so git starts only where a repository may be. */
+const IF_IN_REPOSITORY = `cd -P "$1" || exit
+folder=$PWD
+until [ -e "$folder/.git" ]; do
+  [ -n "$folder" ] || exit 1
+  folder=\${folder%/*}
+done
+shift
+${HAS_GIT} && exec git "$@"`;
 
 export interface GitOptions {
   limit?: number;
@@ -22,8 +38,8 @@ export function runGit(
   args: readonly string[],
   extra: GitOptions = {},
 ): Promise<RunResult> {
-  const argv = ["git", "--no-pager", "-C", folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  return runRestricted(machine, argv, extra);
+  const options = ["--no-pager", ...SETTINGS.flatMap((setting) => ["-c", setting])];
+  return runRestricted(machine, ["/bin/sh", "-c", IF_IN_REPOSITORY, "ovvi-git", folder, ...options, ...args], extra);
 }
 
 /** Runs git, or a script that does, with a deadline, no network and no optional lock. */
@@ -39,11 +55,6 @@ export function runRestricted(
 
 /** The top of the work tree that holds `folder`, ending in a slash. Undefined outside one, and without git. */
 export async function repositoryOf(machine: MachineApi, folder: string): Promise<string | undefined> {
-  try {
-    const { code, stdout } = await runGit(machine, folder, ["rev-parse", "--show-toplevel"]);
-    return code === 0 ? stdout.toString().replace(/\/?\n$/, "/") : undefined;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+  const { code, stdout } = await runGit(machine, folder, ["rev-parse", "--show-toplevel"]);
+  return code === 0 ? stdout.toString().replace(/\/?\n$/, "/") : undefined;
 }
