@@ -8,7 +8,6 @@ import { siteName } from "./world.ts";
 interface Printed extends Record<string, unknown> {
   error?: { code: keyof typeof EXIT_CODES };
   comments?: { text: string }[];
-  ports?: number[];
   hookSpecificOutput?: { decision: { behavior: string; message?: string } };
 }
 
@@ -29,8 +28,7 @@ export function judge(run: Run, ledger: Ledger): void {
   // A `wait` that is killed may have printed the answer first.
   if (verb === "wait" && ("answer" in json || "verdict" in json)) ledger.add("printed", token);
   for (const { text } of json.comments ?? []) ledger.add("surviving", text);
-  const allows = [...(decision === "allow" ? [token] : []), ...(json.ports ?? []).map((port) => `port-${port}`)];
-  if (allows.some((allow) => !ledger.has("allowed", allow))) ledger.find("an allow that nobody gave", detail);
+  if (decision === "allow" && !ledger.has("allowed", token)) ledger.find("an allow that nobody gave", detail);
 
   if (code === 0) {
     if (!isOwnAnswer(run, json)) ledger.find("wrong answer", detail);
@@ -61,7 +59,7 @@ function isOwnAnswer({ step, site, verb, process }: Run, json: Printed): boolean
     notify: "via" in json && panes.includes(String(json.pane)),
     hook: process.stdout === "",
     permission: process.stdout === "" || decision?.behavior === "allow" || decision?.message === reply,
-    forward: json.local === (site.name === siteName(undefined)),
+    forward: json.local === true,
     detach: typeof json.id === "string",
     wait: (step.command === "ask" ? json.answer : json.note) === reply,
   }[verb];

@@ -59,13 +59,6 @@ export class Person {
       const lot = Bun.hash.crc32(token) % 3;
       if (lot === 0) ledger.add("allowed", token);
       await give([{ behavior: "allow" }, { behavior: "deny", message: replyTo(token) }, null][lot]);
-    } else if (item.kind === "forward") {
-      const [port = 0] = item.payload.ports;
-      if (port % 2 === 0) ledger.add("allowed", `port-${port}`);
-      await give(port % 2 === 0 ? true : null);
-      // So that the next call needs a click again.
-      await Bun.sleep(500);
-      await window.api.ports.stop({ machine: item.machineId, port });
     } else if (item.kind === "question" || item.kind === "review") {
       const token = item.kind === "question" ? item.payload.question : item.payload.title;
       ledger.add("shown", token, listener.name, id, siteName(item.machine));

@@ -1,6 +1,7 @@
 import { webAddress } from "../cards/browser/address.ts";
 import { forBrowser } from "../forward/loopback.ts";
 import { portsNamedBy } from "../forward/named-ports.ts";
+import { sharesLoopback } from "../forward/shared-loopback.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -17,10 +18,11 @@ export const browse = defineCommand({
   args: { url: { ...textArgument("An http or https address"), placeholder: "URL" } },
   async run({ args, asker: { machine }, ports, askPerson }): Promise<{ url: string; opened: boolean }> {
     const url = forBrowser(webAddress(args.url, "an http:// or https:// address; `ovvi open` shows a file"));
-    const named = machine.remote ? portsNamedBy(url) : [];
+    const loopback = portsNamedBy(url).length > 0;
+    const named = loopback && !(await sharesLoopback(machine)) ? portsNamedBy(url) : [];
     if (named.length > MAX_PORTS) throw new OvviError("bad_argument", `the address names over ${MAX_PORTS} ports`);
-    for (const port of named) await ports.check(machine, port);
-    const offer = { site: url.origin, ports: named, ...(portsNamedBy(url).length > 0 && { loopback: true }) };
+    await ports.check(machine, named);
+    const offer = { site: url.origin, ports: named, ...(loopback && { loopback }) };
     const answer = await askPerson("browse", offer, { attachment: url.href });
     return { url: url.href, opened: answer === "opened" };
   },

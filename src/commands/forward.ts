@@ -1,3 +1,4 @@
+import { sharesLoopback } from "../forward/shared-loopback.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { type Argument, flag } from "./arguments.ts";
@@ -13,7 +14,7 @@ const PORT = /^(?:(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])?:)
 interface Forwarded {
   /** All that lead to the asking machine now. */
   ports: number[];
-  /** The asking machine is the listener's own. */
+  /** The asking machine's localhost is the listener's own. */
   local: boolean;
 }
 
@@ -34,14 +35,15 @@ export const forward = defineCommand({
   async run(context): Promise<Forwarded> {
     const { args, asker, ports } = context;
     const { id, remote } = asker.machine;
-    if (!remote) return { ports: [], local: true };
+    const starts = !args.stop && args.port.length > 0;
+    if (!remote || (starts && (await sharesLoopback(asker.machine)))) return { ports: [], local: true };
     if (args.stop) {
       for (const { port } of ports.of(id)) if (args.port.length === 0 || args.port.includes(port)) ports.stop(id, port);
     } else await start(context, args.port);
     return { ports: ports.of(id).flatMap(({ port, state }) => (state === "open" ? port : [])), local: false };
   },
   text({ ports, local }) {
-    if (local) return "This is the listener's own computer, so its ports need no forward.\n";
+    if (local) return "This machine's localhost is the listener's own, so its ports need no forward.\n";
     return ports.map((port) => `localhost:${port}\n`).join("") || "No port is forwarded.\n";
   },
 });
@@ -51,7 +53,7 @@ async function start(context: CommandContext, wanted: number[]): Promise<void> {
   if (wanted.length > MAX_AT_ONCE) throw new OvviError("bad_argument", `give at most ${MAX_AT_ONCE} ports at once`);
   const unapproved = wanted.filter((port) => !ports.isApproved(asker.machine.id, port));
   if (unapproved.length > 0) needWindow(context, "a forward needs the person's click");
-  for (const port of wanted) await ports.check(asker.machine, port);
+  await ports.check(asker.machine, wanted);
   // All are shown, because the person may stop an approved one while this waits.
   if (unapproved.length > 0) await context.askPerson("forward", { ports: wanted });
   context.checkCaller();

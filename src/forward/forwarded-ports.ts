@@ -7,6 +7,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PortRecords } from "../store/ports.ts";
 import { bindLoopback, refuseIfInUse } from "./bind.ts";
 import { carry } from "./carry.ts";
+import { sharesLoopback } from "./shared-loopback.ts";
 
 /** Both are for one machine. Each connection is an open call on its link, which has other work too. */
 const [MAX_PORTS, MAX_CONNECTIONS] = [100, 1024];
@@ -24,6 +25,8 @@ export interface ForwardedPort {
 
 interface Binding {
   machine: Machine;
+  /** The port is the machine's own already. Binding it would lead it to itself, and keep the machine's server off it. */
+  shared: boolean;
   stop: AbortController;
   lapse?: { until: number; timer: ReturnType<typeof setTimeout> };
 }
@@ -67,13 +70,9 @@ export class ForwardedPorts {
   }
 
   /** Throws what `open` would, as far as that can be known without binding the port. */
-  async check(machine: Machine, port: number): Promise<void> {
-    const holder = this.bindings.get(port)?.machine;
-    if (holder?.id === machine.id) return;
-    if (holder) throw new OvviError("failed", `port ${port} is in use: it leads to ${holder.name}`);
-    if (!this.isApproved(machine.id, port) && this.of(machine.id).length >= MAX_PORTS)
-      throw new OvviError("failed", `a machine has at most ${MAX_PORTS} ports; remove some in the window's sidebar`);
-    await refuseIfInUse(port);
+  async check(machine: Machine, ports: readonly number[]): Promise<void> {
+    const shared = ports.length > 0 && (await sharesLoopback(machine));
+    for (const port of ports) await this.checkOne(machine, port, shared);
   }
 
   /**
@@ -82,11 +81,12 @@ export class ForwardedPorts {
    */
   async open(machine: Machine, port: number, { forMs }: { forMs?: number } = {}): Promise<void> {
     if (!machine.remote) return;
+    const shared = await sharesLoopback(machine);
     await this.lock.run(async () => {
-      await this.check(machine, port);
+      await this.checkOne(machine, port, shared);
       const earlier = this.bindings.get(port);
       if (earlier && !earlier.lapse) return;
-      const binding = earlier ?? (await this.bind(machine, port));
+      const binding = earlier ?? (await this.bind(machine, port, shared));
       clearTimeout(binding.lapse?.timer);
       binding.lapse = undefined;
       if (forMs === undefined) this.records.save({ machine: machine.id, port, wanted: true });
@@ -117,6 +117,21 @@ export class ForwardedPorts {
     }
   }
 
+  /** For each new link, since only a connected machine shows whose loopback it has, and a container may come back with another. */
+  async reconsider(machine: Machine, warn: (message: string) => void): Promise<void> {
+    if (this.of(machine.id).length === 0) return;
+    const shared = await sharesLoopback(machine);
+    const outdated = await this.lock.run(async () => {
+      const bindings = [...this.bindings.values()].filter(
+        (one) => one.machine.id === machine.id && one.shared !== shared,
+      );
+      for (const { stop } of bindings) stop.abort();
+      return bindings.length > 0;
+    });
+    if (outdated || shared) await this.resume(machine, warn);
+    this.changes.announce();
+  }
+
   /** Closes the port and its connections, and keeps the approval. */
   stop(machine: string, port: number): void {
     if (this.leadsTo(machine, port)) this.bindings.get(port)?.stop.abort();
@@ -131,13 +146,24 @@ export class ForwardedPorts {
     this.stop(machine, port);
   }
 
-  private async bind(machine: Machine, port: number): Promise<Binding> {
-    const binding: Binding = { machine, stop: new AbortController() };
+  private async checkOne(machine: Machine, port: number, shared: boolean): Promise<void> {
+    const holder = this.bindings.get(port)?.machine;
+    if (holder?.id === machine.id) return;
+    if (holder) throw new OvviError("failed", `port ${port} is in use: it leads to ${holder.name}`);
+    if (!this.isApproved(machine.id, port) && this.of(machine.id).length >= MAX_PORTS)
+      throw new OvviError("failed", `a machine has at most ${MAX_PORTS} ports; remove some in the window's sidebar`);
+    if (!shared) await refuseIfInUse(port);
+  }
+
+  private async bind(machine: Machine, port: number, shared: boolean): Promise<Binding> {
+    const binding: Binding = { machine, shared, stop: new AbortController() };
     const { signal } = binding.stop;
-    const close = await bindLoopback(port, (socket) => void this.accept(socket, machine, port, signal));
+    const close = shared
+      ? undefined
+      : await bindLoopback(port, (socket) => void this.accept(socket, machine, port, signal));
     this.bindings.set(port, binding);
     onAbort(signal, () => {
-      close();
+      close?.();
       clearTimeout(binding.lapse?.timer);
       this.bindings.delete(port);
     });

@@ -24,6 +24,7 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   return (link, ended) => {
     let warnings = 0;
     link.shell.complained = (line) => warnings++ < WARNINGS_PER_LINK && listener.warn(`${machine.name}: ${line}`);
+    void listener.services.ports.reconsider(machine, listener.warn);
     const follower = new Follower(machine, requests, listener);
     onAbort(ended, () => follower.drop());
     return { ready: follower.start((error) => void link.close(messageOf(error))), leave: () => follower.leave() };

@@ -2,6 +2,7 @@ import { afterAll, expect, test } from "bun:test";
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
+import { isolates, OWN_NETWORK } from "../support/bubblewrap.ts";
 import { ROOT } from "../support/home.ts";
 import { sharedLaptop } from "../support/laptop.ts";
 import { SYSTEM_PATH, testIf, testWith } from "../support/needs.ts";
@@ -38,8 +39,6 @@ async function freePort() {
 }
 
 const hasSsh = ["ssh", "sshd", "ssh-keygen"].every((program) => Bun.which(program, { PATH: SYSTEM_PATH }));
-const OWN_NETWORK = "bwrap --dev-bind / / --unshare-net --unshare-pid --proc /proc --die-with-parent";
-const isolates = Bun.which("bwrap") !== null && Bun.spawnSync([...OWN_NETWORK.split(" "), "true"]).success;
 const testWithSecondAddress = testIf(hasChromium && binds("127.0.0.2"), "chromium and 127.0.0.2");
 
 let page: Awaited<ReturnType<typeof browser.window>>;

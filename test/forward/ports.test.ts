@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { Queue } from "../../src/async/queue.ts";
+import { sharesLoopback } from "../../src/forward/shared-loopback.ts";
 import { ports as loopback } from "../../src/machine/local/ports.ts";
 import { portsContract } from "../../src/machine/ports.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
@@ -132,4 +133,11 @@ test("a forward for a while ends by itself, approves nothing, and does not short
   for (const port of [home.port, brief]) await ports.open(home.machine, port, { forMs: 1 });
   await until(() => ports.of(home.machine.id).length === 1);
   expect([await listens(home.port), await listens(brief)]).toEqual([true, false]);
+});
+
+test("a shared loopback is known even when the machine's answer comes before its connection", async () => {
+  const machine = (listens) => ({ remote: true, ports: { listens } });
+  const late = async ({ port }) => Boolean(setImmediate(() => listens(port)));
+  expect(await sharesLoopback(machine(late))).toBe(true);
+  expect(await sharesLoopback(machine(async () => false))).toBe(false);
 });

@@ -10,3 +10,7 @@ export const testInBubblewrap = testIf(starts, "a bubblewrap that starts");
 export function readOnlyBut(...mounts: string[]) {
   return ["bwrap", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", ...mounts];
 }
+
+/** The start of a command line that has a loopback of its own. */
+export const OWN_NETWORK = "bwrap --dev-bind / / --unshare-net --unshare-pid --proc /proc --die-with-parent";
+export const isolates = starts && Bun.spawnSync([...OWN_NETWORK.split(" "), "true"]).success;

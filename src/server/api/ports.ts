@@ -3,7 +3,7 @@ import { Port } from "../../machine/ports.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult } from "../../rpc/contract.ts";
 import { Name } from "../../session/ref-schemas.ts";
-import type { ServerContext } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 
 const OFFERED_MS = 600_000;
 
@@ -18,11 +18,13 @@ export const portsContract = {
   },
 };
 
-export function portsApi(context: ServerContext): Api<typeof portsContract> {
+export function portsApi(context: OpenServerContext): Api<typeof portsContract> {
   async function open(machine: string, ports: number[], forMs?: number): Promise<void> {
     const keeper = context.remotes.keeper(machine);
     if (!keeper) throw new OvviError("bad_argument", "that machine has been removed");
-    for (const port of ports) await context.ports.check(keeper.machine, port);
+    const { port: own } = context.origin;
+    if (ports.includes(own)) throw new OvviError("bad_argument", `port ${own} is the window's own`);
+    await context.ports.check(keeper.machine, ports);
     await context.ports.openAll(keeper.machine, ports, { forMs });
   }
 
