@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
@@ -8,7 +8,8 @@ import { replaceFile } from "../machine/local/replace.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import type { FileChange } from "../setup/change.ts";
-import { planEdits, writeEdit } from "../setup/edit.ts";
+import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
+import { writeEdits } from "../setup/write.ts";
 import { preAllowedTools } from "./mcp/names.ts";
 
 /** The path of each change, by what the change is about. */
@@ -41,31 +42,35 @@ export async function rememberSetup(agent: string, changes: readonly FileChange[
   replaceFile(`${folder}/${Bun.SHA256.hash(text, "hex").slice(0, 16)}.json`, text);
 }
 
-/** Takes back every setup that depends on this home's cache, and yields the name of each agent that had one. */
-export async function* undoSetups(env: Environment): AsyncGenerator<string> {
+/** Plans to take back every setup that depends on this home's cache. `agents` are those that have one. */
+export async function planUndoing(env: Environment): Promise<SetupPlan & { agents: string[] }> {
+  const setups: Setup[] = [];
   for (const agent of AGENT_NAMES) {
     const usual = await changesFor(agent, { HOME: env.HOME });
     const noted = readNotes(notesFolder(agent, env)).map((paths) =>
       usual.map((change) => ({ ...change, path: paths[change.about] ?? change.path })),
     );
-    let undone = false;
-    for (const changes of [usual, await changesFor(agent, env), ...noted]) {
-      for (const edit of planEdits(changes.filter(namesCache), "remove")) {
-        writeEdit(edit);
-        undone = true;
-      }
-    }
-    if (undone) yield agent;
+    for (const changes of [usual, await changesFor(agent, env), ...noted])
+      setups.push({ agent, changes: changes.filter(namesCache) });
   }
+  const agents = setups.filter((setup) => planRemoval([setup]).edits.length > 0).map(({ agent }) => agent);
+  return { ...planRemoval(setups), agents: [...new Set(agents)] };
+}
+
+/** Takes back all setups, or none. */
+export async function undoSetups(env: Environment): Promise<{ agents: string[]; left: string[] }> {
+  const { edits, agents, left } = await planUndoing(env);
+  writeEdits(edits, "remove");
+  return { agents, left };
 }
 
 /** Yields each agent that was set up here, and for which `setup` now has something to change or to object to. */
 export async function* outdatedSetups(env: Environment): AsyncGenerator<string> {
   for (const agent of AGENT_NAMES) {
     const changes = await changesFor(agent, env);
-    if (!changes.some((change) => change.isOwn && existsSync(change.path))) continue;
+    if (!changes.some((change) => change.isOwn && namesCache(change))) continue;
     try {
-      if (planEdits(changes, "apply").length === 0) continue;
+      if (planSetup({ agent, changes }).edits.length === 0) continue;
     } catch {
       // `setup` names the cause.
     }
@@ -75,7 +80,12 @@ export async function* outdatedSetups(env: Environment): AsyncGenerator<string> 
 
 /** Any other file is the person's own work, or belongs to an agent that was never set up. */
 function namesCache({ path }: FileChange): boolean {
-  return existsSync(path) && readFileSync(path).includes(`${cacheFolder("")}/`);
+  try {
+    return statSync(path).isFile() && readFileSync(path).includes(`${cacheFolder("")}/`);
+  } catch {
+    // The agent cannot read it either, so nothing in it runs ovvi.
+    return false;
+  }
 }
 
 function notesFolder(agent: string, env: Environment): string {

@@ -15,6 +15,7 @@ import { Desktop } from "../desktop/desktop.ts";
 import { ForwardedPorts } from "../forward/forwarded-ports.ts";
 import type { ListenerContext } from "../listener/context.ts";
 import { readHealth } from "../listener/health.ts";
+import { ownBinary } from "../machine/local/own-binary.ts";
 import { BuildCache } from "../plugins/build-cache.ts";
 import { Installer } from "../plugins/installer.ts";
 import { Plugins } from "../plugins/plugins.ts";
@@ -63,7 +64,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     signal,
   });
   const kept = `${stateFolder(env)}/plugins`;
-  const tools = new Tools(process.execPath, `${kept}/bin`, env);
+  const tools = new Tools(ownBinary(env), `${kept}/bin`, env);
   const registry = new Registry(`${configFolder(env)}/plugins`, store.plugins);
   const plugins = new Plugins(registry, new BuildCache(kept), store.plugins, tools);
   const installer = new Installer(plugins, tools, store.listenerId());

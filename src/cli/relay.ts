@@ -1,6 +1,7 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import { ownHello } from "../machine/link.ts";
-import { serveRelay } from "../machine/relay/relay.ts";
+import { ownBinary } from "../machine/local/own-binary.ts";
+import { type RelayOptions, serveRelay } from "../machine/relay/relay.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { pipeChannel, readPipe } from "../rpc/pipe.ts";
 import { defineVerb } from "./verb.ts";
@@ -21,10 +22,8 @@ export const relay = defineVerb({
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
     const channel = pipeChannel(readPipe(Bun.stdin.stream()), Bun.stdout.writer(), () => {});
     // Loaded only for a removal, to keep a relay small.
-    async function* undoSetups(): AsyncGenerator<string> {
-      yield* (await import("./agent-setups.ts")).undoSetups(env);
-    }
-    await serveRelay(channel, { env, listener, executable: process.execPath, warn, undoSetups }, stop.signal);
+    const undoSetups: RelayOptions["undoSetups"] = async () => (await import("./agent-setups.ts")).undoSetups(env);
+    await serveRelay(channel, { env, listener, executable: ownBinary(env), warn, undoSetups }, stop.signal);
     return 0;
   },
 });

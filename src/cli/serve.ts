@@ -11,6 +11,7 @@ import { serveRemote } from "../listener/remote.ts";
 import { RemoteMachines } from "../listener/remote-machines.ts";
 import { Requests } from "../listener/requests.ts";
 import { localMachine } from "../machine/local/index.ts";
+import { ownBinary } from "../machine/local/own-binary.ts";
 import { Binaries } from "../machine/remote/binaries.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
@@ -77,10 +78,10 @@ async function listen(
   const { desktop } = services;
 
   const listenerId = store.listenerId();
-  const machine = localMachine({ env, listener: listenerId, executable: process.execPath, warn }, () => config().name);
+  const machine = localMachine({ env, listener: listenerId, executable: ownBinary(env), warn }, () => config().name);
   const follower = new Follower(machine, new Requests(machine, listener), listener);
   await follower.start(stopped.reject);
-  const binaries = new Binaries(process.execPath, env, () => config().releases_url);
+  const binaries = new Binaries(ownBinary(env), env, () => config().releases_url);
   const remotes = new RemoteMachines(store.machines, { env, listener: listenerId, binaries }, (keeper, signal) =>
     serveRemote(keeper, listener, signal),
   );

@@ -4,10 +4,14 @@ import { diffArrays } from "diff";
 import { AGENT_NAMES } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
+import { ownBinary } from "../machine/local/own-binary.ts";
 import { installShim } from "../machine/local/shim.ts";
-import { OvviError } from "../protocol/errors.ts";
-import { mailboxFolder } from "../protocol/paths.ts";
-import { type PlannedEdit, planEdits, writeEdit } from "../setup/edit.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import { cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
+import type { FileChange } from "../setup/change.ts";
+import type { PlannedEdit } from "../setup/edit.ts";
+import { planRemoval, planSetup } from "../setup/plan.ts";
+import { checkEdits, writeEdits } from "../setup/write.ts";
 import { changesFor, rememberSetup } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
 import { preAllowedTools } from "./mcp/names.ts";
@@ -31,22 +35,21 @@ export const setup = defineVerb({
     if (choice && agent !== "codex") throw new OvviError("usage", `${choice.trim()} is only for codex`);
     if (approvals && inTerminal) throw new OvviError("usage", "give --approvals or --terminal-approvals, not both");
     const changes = await changesFor(agent, env, choice ? Boolean(approvals) : undefined);
-    const edits = planEdits(changes, remove ? "remove" : "apply");
-    if (write && !remove) {
-      const home = resolve(homeFolder(env));
-      installShim(home, process.execPath, "tidy");
-      // A sandbox can grant only a folder that is there.
-      mkdirSync(mailboxFolder(home, "sandbox"), { recursive: true, mode: 0o700 });
-      await rememberSetup(agent, changes, env);
+    const { edits, left } = remove ? planRemoval([{ agent, changes }]) : planSetup({ agent, changes });
+    if (remove) writeEdits(edits, "remove");
+    else if (write) {
+      checkEdits(edits, "apply");
+      await prepareCache(agent, changes, env);
+      writeEdits(edits, "apply");
     }
-    if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`]);
+    if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`, ...left]);
     else if (write || remove) {
-      for (const edit of edits) {
-        writeEdit(edit);
-        printLines([`${remove ? "Removed" : "Wrote"} ${edit.about}: ${edit.path}`]);
-      }
-      if (!remove) printLines([allowance(agent)]);
-      printLines([`Restart ${agent} for this to take effect.`]);
+      printLines([
+        ...edits.map(({ about, path }) => `${remove ? "Removed" : "Wrote"} ${about}: ${path}`),
+        ...left,
+        !remove && allowance(agent),
+        `Restart ${agent} for this to take effect.`,
+      ]);
     } else {
       for (const edit of edits) preview(edit);
       printLines([allowance(agent), `Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
@@ -54,6 +57,22 @@ export const setup = defineVerb({
     return 0;
   },
 });
+
+/** What the entries name must be there before they are. */
+async function prepareCache(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
+  const home = resolve(homeFolder(env));
+  try {
+    installShim(home, ownBinary(env), "tidy");
+    // A sandbox can grant only a folder that is there.
+    mkdirSync(mailboxFolder(home, "sandbox"), { recursive: true, mode: 0o700 });
+    await rememberSetup(agent, changes, env);
+  } catch (error) {
+    throw new OvviError(
+      "failed",
+      `cannot write in ${cacheFolder(home)}, so no settings are changed: ${messageOf(error)}`,
+    );
+  }
+}
 
 function allowance(agent: string): string {
   const tools = preAllowedTools().join(", ");

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { VERSION } from "../protocol/release.ts";
 import { call, methodsOf, NoParams, NoResult } from "../rpc/contract.ts";
 import { RAW_BYTES } from "../rpc/pipe.ts";
+import { cutList } from "./bounds.ts";
 import { machineContract } from "./contract.ts";
 
 /** Changes only with the wire itself. Anything else is a capability, so equal builds are never needed. */
@@ -19,8 +20,14 @@ export const Hello = v.object({
 });
 export type Hello = v.InferOutput<typeof Hello>;
 
-/** `left` says why ovvi's files stay, if they do. `undone` names the agents whose setup was taken back. */
-const Removal = v.object({ left: v.nullable(v.string()), undone: v.pipe(v.array(name), v.maxLength(64)) });
+const Removal = v.object({
+  /** Why ovvi's files stay, if they do. */
+  left: v.nullable(v.string()),
+  /** The agents whose setup was taken back. */
+  undone: v.pipe(v.array(name), v.maxLength(64)),
+  /** A sentence for each thing that stays because it is not ovvi's. */
+  kept: v.optional(cutList(v.string(), { count: 100, length: 64 * 1024 })),
+});
 export type Removal = v.InferOutput<typeof Removal>;
 
 export const IN_USE = "another listener uses it";

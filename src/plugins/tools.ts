@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { spawnTied } from "../machine/local/child.ts";
 import { noProxyForLoopback } from "../machine/local/no-proxy.ts";
+import { stillThere } from "../machine/local/own-binary.ts";
 import { replaceFile } from "../machine/local/replace.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { shellWord } from "../protocol/text.ts";
@@ -21,11 +22,15 @@ export function lastLines({ output }: ToolResult): string {
 /** Runs the programs that fetch and build plugins. This binary is their Bun and their Node. */
 export class Tools {
   constructor(
-    readonly executable: string,
+    private readonly binary: string,
     private readonly folder: string,
     private readonly env: Environment,
     private readonly deadlineMs = 120_000,
   ) {}
+
+  get executable(): string {
+    return stillThere(this.binary);
+  }
 
   bun(args: readonly string[], cwd: string, extra: Environment = {}): Promise<ToolResult> {
     mkdirSync(this.folder, { recursive: true });

@@ -1,68 +1,58 @@
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  statSync,
-  unlinkSync,
-} from "node:fs";
-import { basename, dirname } from "node:path";
-import { createFile } from "../client/files.ts";
-import { replaceWith } from "../machine/local/replace.ts";
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
 
+/** One way of a `FileChange`. */
+export interface FileEdit extends Pick<FileChange, "path" | "about" | "isOwn"> {
+  edit(text: string | undefined): string | undefined;
+}
+
 /** What all the changes to one file come to. The texts are as a `FileChange` sees them. */
 export interface PlannedEdit {
   path: string;
+  /** The path with every link resolved. */
+  real: string;
   about: string;
   isOwn: boolean;
   before: string | undefined;
   after: string | undefined;
-  /** The text as it is on disk. */
-  raw: string;
+  /** The texts as they are on disk, with the file's own BOM and line ends. */
+  onDisk: { before: string | undefined; after: string | undefined };
 }
 
-/** Reads every file and writes none, so that one bad file stops the whole. */
-export function planEdits(changes: readonly FileChange[], way: "apply" | "remove"): PlannedEdit[] {
-  return [...Map.groupBy(changes, ({ path }) => path)].flatMap(([path, group]) => {
-    try {
-      const raw = readText(path);
-      const before = raw?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-      const after = group.reduce((text, change) => change[way](text), before);
+/** Reads every file and writes none, so that one bad file stops the whole. Two paths can lead to one file. */
+export function planEdits(edits: readonly FileEdit[]): PlannedEdit[] {
+  return [...Map.groupBy(edits, ({ path }) => realPathOf(path))].flatMap(([real, group]) => {
+    const path = group[0]?.path ?? real;
+    return withText(path, (before, raw) => {
+      const after = group.reduce((text, { edit }) => edit(text), before);
       if (after === before) return [];
-      if (raw !== undefined) accessSync(path, constants.W_OK);
-      const about = group.map((change) => change.about).join(", ");
-      return [{ path, about, isOwn: group.some(({ isOwn }) => isOwn), before, after, raw: raw ?? "" }];
-    } catch (error) {
-      throw new OvviError("failed", `cannot edit ${path}, so nothing is changed: ${messageOf(error)}`);
-    }
+      const about = [...new Set(group.map((one) => one.about))].join(", ");
+      const lines = after?.replaceAll("\n", raw?.includes("\r\n") ? "\r\n" : "\n");
+      const onDisk = { before: raw, after: lines !== undefined && raw?.startsWith(BOM) ? BOM + lines : lines };
+      return [{ path, real, about, isOwn: group.some(({ isOwn }) => isOwn), before, after, onDisk }];
+    });
   });
 }
 
-export function writeEdit({ path, before, after, raw }: PlannedEdit): void {
-  const folder = dirname(path);
-  if (after === undefined && !lstatSync(path).isSymbolicLink()) {
-    unlinkSync(path);
-    if (basename(folder) === "ovvi" && lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) {
-      rmdirSync(folder);
-    }
-    return;
+/** Gives `use` a file's text as a `FileChange` sees it, and as it is on disk. A failure names the file. */
+export function withText<Result>(
+  path: string,
+  use: (text: string | undefined, raw: string | undefined) => Result,
+): Result {
+  try {
+    const raw = readText(path);
+    return use(raw?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), raw);
+  } catch (error) {
+    throw new OvviError("failed", `cannot edit ${path}, so nothing is changed: ${messageOf(error)}`);
   }
-  mkdirSync(folder, { recursive: true });
-  const lines = (after ?? "").replaceAll("\n", raw.includes("\r\n") ? "\r\n" : "\n");
-  replaceWith(before === undefined ? path : realpathSync(path), (draft) => {
-    createFile(draft, raw.startsWith(BOM) ? BOM + lines : lines);
-    if (before !== undefined) chmodSync(draft, statSync(path).mode);
-  });
+}
+
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
 function readText(path: string): string | undefined {

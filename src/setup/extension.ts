@@ -1,5 +1,5 @@
 import type { AgentName } from "../protocol/agents.ts";
-import type { FileChange } from "./change.ts";
+import { type FileChange, NOT_OURS } from "./change.ts";
 
 const MARK = "// Written by `ovvi setup`, which overwrites it.";
 
@@ -45,7 +45,7 @@ const AGENT = ${JSON.stringify(agent)};${SENDER}${source}`;
     about: "the extension, which runs the hook",
     isOwn: true,
     apply(text) {
-      if (text && !text.startsWith(MARK)) throw new Error("ovvi did not write it; give it another name first");
+      if (text && !text.startsWith(MARK)) throw new Error(NOT_OURS);
       return script;
     },
     remove: (text) => (text?.startsWith(MARK) ? undefined : text),

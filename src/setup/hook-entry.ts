@@ -1,6 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import * as v from "valibot";
-import { type JsonEntry, objectEntry } from "./json.ts";
+import { type JsonEntry, withFields } from "./json.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
 
 /** How long a hook may wait for the person's decision. */
@@ -27,7 +27,7 @@ export function hookEntry(event: string, command: string, fields: Record<string,
   return {
     add(text) {
       const found = find(text);
-      if (found) return objectEntry(found.hook, fields).add(text);
+      if (found) return withFields(text, found.hook, fields);
       return insert(text, ["hooks", event, -1], { hooks: [{ type: "command", command, ...fields }] });
     },
     remove(text) {

@@ -1,11 +1,12 @@
 import type { JSONPath } from "jsonc-parser";
-import type { FileChange } from "./change.ts";
+import { type FileChange, namesShim, type Theirs } from "./change.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
 
 /** Something that ovvi keeps in a JSON file. */
 export interface JsonEntry {
   add(text: string): string;
-  remove(text: string): string;
+  remove(text: string, theirs: Theirs): string;
+  lookalikes?(text: string): Theirs;
 }
 
 export function jsonChange(path: string, about: string, entries: JsonEntry[]): FileChange {
@@ -13,21 +14,60 @@ export function jsonChange(path: string, about: string, entries: JsonEntry[]): F
     path,
     about,
     apply: (text) => entries.reduce((edited, entry) => entry.add(edited), text?.trim() ? text : "{}\n"),
-    remove: (text) => (text?.trim() ? entries.reduce((edited, entry) => entry.remove(edited), text) : text),
+    remove: (text, theirs) =>
+      text?.trim() ? entries.reduce((edited, entry) => entry.remove(edited, theirs), text) : text,
+    lookalikes: (text) => (text?.trim() ? Object.assign({}, ...entries.map((entry) => entry.lookalikes?.(text))) : {}),
   };
 }
 
-/** An object that is ovvi's. Fields that the user has added to it stay until it is removed; an undefined field goes. */
-export function objectEntry(path: JSONPath, fields: Record<string, unknown>): JsonEntry {
+/** Sets some fields of an object, and leaves its others. An undefined field goes. */
+export function withFields(text: string, path: JSONPath, fields: Record<string, unknown>): string {
+  return Object.entries(fields).reduce((edited, [key, value]) => {
+    const at = [...path, key];
+    if (Bun.deepEquals(valueAt(edited, at), value)) return edited;
+    return value === undefined ? drop(edited, at) : insert(drop(edited, at), at, value);
+  }, text);
+}
+
+/**
+ * ovvi's MCP server. Fields that the user adds to it stay until it is removed. If they had a server of that name, it gets
+ * back the fields that setup changed.
+ */
+export function serverEntry(path: string[], fields: Record<string, unknown>): JsonEntry {
+  const name = path.join(".");
+  const isOurs = (text: string): boolean => namesShim(String(valueAt(text, [...path, "command"])));
+  const pick = (valueFor: (key: string) => unknown): Record<string, unknown> =>
+    Object.fromEntries(Object.keys(fields).map((key) => [key, valueFor(key)]));
   return {
-    add: (text) =>
-      Object.entries(fields).reduce((edited, [key, value]) => {
-        const at = [...path, key];
-        if (Bun.deepEquals(valueAt(edited, at), value)) return edited;
-        return value === undefined ? drop(edited, at) : insert(drop(edited, at), at, value);
-      }, text),
-    remove: (text) => drop(text, path),
+    add: (text) => withFields(text, path, fields),
+    remove(text, theirs) {
+      if (!isOurs(text)) return text;
+      const earlier = theirs[name];
+      return earlier
+        ? withFields(
+            text,
+            path,
+            pick((key) => Object(earlier)[key]),
+          )
+        : drop(text, path);
+    },
+    lookalikes: (text) =>
+      valueAt(text, path) === undefined || isOurs(text) ? {} : { [name]: pick((key) => valueAt(text, [...path, key])) },
   };
+}
+
+/** An entry that the user may have written before setup, such as a rule that allows a tool. It then stays. */
+function unlessTheirs(name: string, entry: JsonEntry): JsonEntry {
+  return {
+    add: entry.add,
+    remove: (text, theirs) => (name in theirs ? text : entry.remove(text, theirs)),
+    lookalikes: (text) => (entry.remove(text, {}) === text ? {} : { [name]: true }),
+  };
+}
+
+/** A rule in a list of the user's. */
+export function ruleEntry(path: string[], rule: string): JsonEntry {
+  return unlessTheirs(`${JSON.stringify(rule)} of ${path.join(".")}`, listEntry(path, rule));
 }
 
 /** An item in a list of the user's. */
@@ -46,8 +86,8 @@ export function listEntry(path: string[], item: string): JsonEntry {
 export function keyEntry(path: string[], value: string): JsonEntry {
   const isSet = (text: string): boolean =>
     valueAt(text, path) !== undefined || typeof valueAt(text, path.slice(0, -1)) === "string";
-  return {
+  return unlessTheirs(path.join("."), {
     add: (text) => (isSet(text) ? text : insert(text, path, value)),
     remove: (text) => (valueAt(text, path) === value ? drop(text, path) : text),
-  };
+  });
 }

@@ -32,7 +32,7 @@ describe.concurrent("the machine verbs", () => {
     expect(await nameOn(host)).toBe("büro");
     expect((await laptop.ovvi(["machine", "retry", id])).stdout).toStartWith("büro is connected (ovvi ");
 
-    expect((await machine(laptop, "remove", id)).json).toEqual({ id, name: "büro", left: null, undone: [] });
+    expect((await machine(laptop, "remove", id)).json).toEqual({ id, name: "büro", left: null, undone: [], kept: [] });
     expect([host.list(".cache"), host.list(".local/bin")]).toEqual([[], []]);
     expect((await laptop.ovvi(["machine", "list"])).stdout).toStartWith("No machines yet");
   });
@@ -135,13 +135,14 @@ describe.concurrent("removing a machine", () => {
     const hooks = host.read("work/hooks.json");
     host.write("work/hooks.json", `${hooks} broken`);
     expect((await laptop.ovvi(["machine", "remove", "box"])).stdout).toMatch(
-      /setup of claude there is undone.*\n.*stays there: .*hooks.json/,
+      /^box is removed.\n.*stays there: .*hooks.json, so nothing is changed/,
     );
-    expect(host.read(".claude/settings.json") + host.read(".claude.json")).not.toContain("ovvi");
+    expect(host.read(".claude/settings.json")).toContain("hook claude");
 
     host.write("work/hooks.json", hooks);
     await addHost(laptop, "box", host);
-    expect((await machine(laptop, "remove", "box")).json).toMatchObject({ left: null, undone: ["codex"] });
+    expect((await machine(laptop, "remove", "box")).json).toMatchObject({ left: null, undone: ["claude", "codex"] });
+    expect(host.read(".claude/settings.json") + host.read(".claude.json")).not.toContain("ovvi");
     expect(host.read("work/hooks.json") + host.read("work/config.toml")).not.toContain("ovvi");
     expect([host.list(".cache"), host.list("work/skills")]).toEqual([[], []]);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, linkSync, lstatSync, symlinkSync } from "node:fs";
+import { releaseMark } from "../../src/cli/install/platform-binaries.ts";
 import { Home } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
 import { isAlive } from "../support/process.ts";
@@ -12,11 +13,12 @@ const AS_SERVICE = { env: { OVVI_SERVICE: "systemd" } };
 
 test.concurrent("an install swaps the file whole, also when the installed binary runs it", async () => {
   await using home = new Home();
-  const installed = home.write(".local/bin/ovvi", "old");
+  const old = releaseMark({ version: "0.1.0", revision: 1 }, "linux-x64");
+  const installed = home.write(".local/bin/ovvi", old);
   // Shows a write into the old file, which whoever has it open would see.
   linkSync(installed, home.at("held"));
   expect((await home.ovvi(["install"])).code).toBe(0);
-  expect(lstatSync(home.at("held")).size).toBe("old".length);
+  expect(lstatSync(home.at("held")).size).toBe(old.length);
   expect(await home.run([installed, "install"])).toMatchObject({ code: 0, stderr: "" });
   expect((await home.run([installed, "--version"])).stdout).toStartWith("ovvi ");
   expect(home.list(".local/bin")).toEqual(["ovvi", "ovvi-browse", "ovvi-edit"]);

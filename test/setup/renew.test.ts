@@ -3,7 +3,8 @@ import { parse } from "smol-toml";
 import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
 import { McpRequests } from "../../src/cli/mcp/requests.ts";
 import { toolsOf } from "../../src/cli/mcp/tools.ts";
-import { planEdits, writeEdit } from "../../src/setup/edit.ts";
+import { planSetup } from "../../src/setup/plan.ts";
+import { writeEdits } from "../../src/setup/write.ts";
 import { Home } from "../support/home.ts";
 import released from "./released.json";
 
@@ -17,7 +18,8 @@ function setUpByRelease() {
 }
 
 async function renew(home: Home) {
-  for (const agent of AGENTS) planEdits(await changesFor(agent, { HOME: home.path }), "apply").forEach(writeEdit);
+  for (const agent of AGENTS)
+    writeEdits(planSetup({ agent, changes: await changesFor(agent, { HOME: home.path }) }).edits, "apply");
 }
 
 const outdated = (home: Home) => Array.fromAsync(outdatedSetups({ HOME: home.path }));
@@ -49,7 +51,7 @@ test("an older setup is noticed, and renewed in place", async () => {
 test.each([false, true])("undoing leaves the person's own files as they were (renewed: %p)", async (renewed) => {
   await using home = setUpByRelease();
   if (renewed) await renew(home);
-  expect(await Array.fromAsync(undoSetups({ HOME: home.path }))).toEqual(AGENTS);
+  expect(await undoSetups({ HOME: home.path })).toEqual({ agents: AGENTS, left: [] });
   const paths = [...new Bun.Glob("**").scanSync({ cwd: home.path, dot: true })];
   const left = paths.map((path) => [path, home.read(path)]).filter(([, text]) => text !== "{}\n");
   expect(Object.fromEntries(left)).toEqual(released.before);

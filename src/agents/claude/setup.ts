@@ -3,7 +3,7 @@ import { uploadsFolder } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
-import { jsonChange, listEntry, objectEntry } from "../../setup/json.ts";
+import { jsonChange, ruleEntry, serverEntry } from "../../setup/json.ts";
 
 const EVENTS = [
   "SessionStart",
@@ -25,12 +25,12 @@ export function setup(context: SetupContext): FileChange[] {
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
       ...EVENTS.map((event) => hookEntry(event, command)),
       hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),
-      ...preAllowed.map((tool) => listEntry(["permissions", "allow"], `mcp__ovvi__${tool}`)),
-      listEntry(["permissions", "allow"], `Read(${uploadsFolder("~")}/**)`),
-      listEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
+      ...preAllowed.map((tool) => ruleEntry(["permissions", "allow"], `mcp__ovvi__${tool}`)),
+      ruleEntry(["permissions", "allow"], `Read(${uploadsFolder("~")}/**)`),
+      ruleEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
     ]),
     jsonChange(`${env.CLAUDE_CONFIG_DIR ? folder : home}/.claude.json`, "the MCP server", [
-      objectEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: MCP_ARGS }),
+      serverEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: MCP_ARGS }),
     ]),
   ];
 }

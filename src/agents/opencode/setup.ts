@@ -2,7 +2,7 @@ import { baseFolder } from "../../config/folders.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import { type FileChange, firstExisting, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { extensionChange } from "../../setup/extension.ts";
-import { jsonChange, keyEntry, listEntry, objectEntry } from "../../setup/json.ts";
+import { jsonChange, keyEntry, listEntry, serverEntry } from "../../setup/json.ts";
 import { EXTENSION } from "./extension.ts";
 
 export function setup(context: SetupContext): FileChange[] {
@@ -11,7 +11,7 @@ export function setup(context: SetupContext): FileChange[] {
   return [
     skillChange(`${folder}/skills`, context),
     jsonChange(settingsAt(`${folder}/opencode.json`), "the MCP server", [
-      objectEntry(["mcp", "ovvi"], { type: "local", command: [context.shim, ...MCP_ARGS] }),
+      serverEntry(["mcp", "ovvi"], { type: "local", command: [context.shim, ...MCP_ARGS] }),
       ...context.preAllowed.map((tool) => keyEntry(["permission", `ovvi_${tool}`], "allow")),
     ]),
     extensionChange(extension, "opencode", context.shim, EXTENSION),

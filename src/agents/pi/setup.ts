@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 
 import { extensionChange } from "../../setup/extension.ts";
-import { jsonChange, objectEntry } from "../../setup/json.ts";
+import { jsonChange, serverEntry } from "../../setup/json.ts";
 import { EXTENSION } from "./extension.ts";
 
 /** pi has no sandbox, and asks before no tool. */
@@ -13,7 +13,7 @@ export function setup(context: SetupContext): FileChange[] {
     extensionChange(resolve(folder, "extensions/ovvi.js"), "pi", context.shim, EXTENSION),
     jsonChange(resolve(folder, "mcp.json"), "the MCP server", [
       // By default the model would have to look the tools up from a script.
-      objectEntry(["mcpServers", "ovvi"], { command: context.shim, args: MCP_ARGS, exposure: "direct" }),
+      serverEntry(["mcpServers", "ovvi"], { command: context.shim, args: MCP_ARGS, exposure: "direct" }),
     ]),
   ];
 }

@@ -1,15 +1,32 @@
-import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { homeFolder } from "../../client/host.ts";
 import { binariesFolder } from "../../config/folders.ts";
-import { linkPrograms } from "../../machine/local/programs.ts";
+import { isLinkTo, linkPrograms } from "../../machine/local/programs.ts";
 import { replaceWith } from "../../machine/local/replace.ts";
 import { installShim } from "../../machine/local/shim.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
-import type { Environment } from "../../protocol/paths.ts";
+import { binFolder, type Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, REVISION, VERSION } from "../../protocol/release.ts";
-import { dropOtherReleases, isOfRelease, platformBinaries, type Release, writeSums } from "./platform-binaries.ts";
+import {
+  dropOtherReleases,
+  isOfRelease,
+  isOvviBinary,
+  platformBinaries,
+  type Release,
+  writeSums,
+} from "./platform-binaries.ts";
 
 const RELEASE: Release = { version: VERSION, revision: REVISION };
 
@@ -18,12 +35,22 @@ export function installedPath(env: Environment): string {
   return resolve(homeFolder(env), ".local/bin/ovvi");
 }
 
+/** Whether `install` or `machine add` made what is at the installed path. */
+export function isInstalledByOvvi(env: Environment): boolean {
+  const path = installedPath(env);
+  if (isLinkTo(path, `${binFolder(homeFolder(env))}/ovvi`)) return true;
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() === true && isOvviBinary(path);
+}
+
 /** Installs `executable`, and the other platforms' binaries from beside it. Gives the lines that tell of it. */
 export function placeBinaries(executable: string, env: Environment): string[] {
   const [source, binaries, path] = [dirname(executable), binariesFolder(env), installedPath(env)];
   const offered = platformBinaries(source).filter((platform) => platform !== PLATFORM);
   const sound = offered.filter((platform) => isWanted(source, platform));
-  copyBinary(executable, path);
+  const target = theirLinkTarget(env);
+  // Their link to this very binary follows their package manager's upgrades, which a copy would not.
+  const isLinked = target !== undefined && existsSync(path) && realpathSync(path) === realpathSync(executable);
+  if (!isLinked) copyBinary(executable, path);
   installShim(homeFolder(env), path, "tidy");
   linkPrograms(homeFolder(env));
   const dropped = dropOtherReleases(binaries, RELEASE);
@@ -37,11 +64,25 @@ export function placeBinaries(executable: string, env: Environment): string[] {
   const names = (platforms: Platform[]): string => platforms.map(binaryName).join(", ");
   return [
     `ovvi ${VERSION} is at ${path}.`,
+    target !== undefined &&
+      (isLinked ? `It is your link to ${target}, which stays.` : `It replaces your link to ${target}.`),
     kept.length > 0 && `For other platforms, ${binaries} has ${names(kept)}.`,
     skipped.length > 0 && `Left in ${source}, as not of this release: ${names(skipped)}.`,
     lost.length > 0 && `Removed, as not of this release: ${names(lost)}. \`bun run build --all\` makes new ones.`,
     !onPath && `${dirname(path)} is not on your PATH. Add it in your shell's profile.`,
   ].filter((line) => line !== false);
+}
+
+/** Where the installed path leads, if it is the person's link to an ovvi or to nothing. Throws for anything else of theirs. */
+function theirLinkTarget(env: Environment): string | undefined {
+  const path = installedPath(env);
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats || isInstalledByOvvi(env)) return undefined;
+  if (stats.isSymbolicLink() && (!existsSync(path) || isOvviBinary(path))) return readlinkSync(path);
+  throw new OvviError(
+    "failed",
+    `cannot write ${path}, so nothing is changed: it is not an ovvi binary; give it another name first`,
+  );
 }
 
 /** False for a binary of another release. Throws for a damaged one. */

@@ -1,6 +1,8 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { replaceFile } from "../../machine/local/replace.ts";
 import { binaryName, PLATFORMS, type Platform, sumOf } from "../../protocol/platform.ts";
+
+const MARK_START = "/* ovvi ";
 
 export interface Release {
   version: string;
@@ -9,12 +11,23 @@ export interface Release {
 
 /** The build writes this into each binary, because another platform's cannot be run and asked. */
 export function releaseMark({ version, revision }: Release, platform: Platform): string {
-  return `/* ovvi ${version}, revision ${revision}, for ${platform} */`;
+  return `${MARK_START}${version}, revision ${revision}, for ${platform} */`;
 }
 
 export function isOfRelease(binary: Buffer, release: Release, platform: Platform): boolean {
   // Our code comes after Bun's.
   return binary.lastIndexOf(releaseMark(release, platform)) >= 0;
+}
+
+/** Whether the path leads to an ovvi binary of any release and platform. It is not run, since it may be anything. */
+export function isOvviBinary(path: string): boolean {
+  if (!existsSync(path) || !statSync(path).isFile()) return false;
+  const binary = readFileSync(path);
+  for (let at = binary.lastIndexOf(MARK_START); at >= 0; at = binary.subarray(0, at).lastIndexOf(MARK_START)) {
+    if (/^\S+, revision \d+, for [\w-]+ \*\//.test(binary.toString("latin1", at + MARK_START.length, at + 200)))
+      return true;
+  }
+  return false;
 }
 
 /** The platforms that have an `ovvi-<platform>` in the folder. */
@@ -26,7 +39,7 @@ export function platformBinaries(folder: string): Platform[] {
 export function dropOtherReleases(folder: string, release: Release): Platform[] {
   const path = (platform: Platform): string => `${folder}/${binaryName(platform)}`;
   const stale = platformBinaries(folder).filter(
-    (platform) => !isOfRelease(readFileSync(path(platform)), release, platform),
+    (platform) => !isOfRelease(readFileSync(path(platform)), release, platform) && isOvviBinary(path(platform)),
   );
   for (const platform of stale) rmSync(path(platform));
   return stale;

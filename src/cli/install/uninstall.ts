@@ -1,17 +1,29 @@
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { homeFolder, hostName } from "../../client/host.ts";
 import { readPresence } from "../../client/presence.ts";
 import { binariesFolder, configFolder, stateFolder } from "../../config/folders.ts";
-import { unlinkPrograms } from "../../machine/local/programs.ts";
+import { CACHE_LAYOUT } from "../../machine/local/cache-layout.ts";
+import {
+  checkRemovable,
+  clear,
+  type Layout,
+  leftLines,
+  removeOwn,
+  type Survey,
+  survey,
+} from "../../machine/local/own-files.ts";
+import { programLinks } from "../../machine/local/programs.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder, type Environment } from "../../protocol/paths.ts";
-import { undoSetups } from "../agent-setups.ts";
+import { checkEdits, writeEdits } from "../../setup/write.ts";
+import { planUndoing } from "../agent-setups.ts";
 import { printLines } from "../lines.ts";
 import { supervisorHere } from "../service/here.ts";
-import { runningListener, uninstallService } from "../service/lifecycle.ts";
+import { runningListener, serviceOwner, uninstallService } from "../service/lifecycle.ts";
 import { defineVerb } from "../verb.ts";
-import { installedPath } from "./place.ts";
+import { DATA_LAYOUT, STATE_LAYOUT } from "./layouts.ts";
+import { installedPath, isInstalledByOvvi } from "./place.ts";
 
 export const uninstall = defineVerb({
   name: "uninstall",
@@ -19,33 +31,78 @@ export const uninstall = defineVerb({
   args: {
     purge: { type: "boolean", description: "Remove the store too: machines, pairings, inbox, drafts and comments" },
   },
-  async run({ purge }, env) {
+  async run({ purge = false }, env) {
     await refuseIfInUse(env);
-    // First, because it can fail on a settings file, and an agent's hooks must not outlast what they run.
-    for await (const agent of undoSetups(env))
-      printLines([`Undid the setup of ${agent}. Restart ${agent} if it is running.`]);
     const supervisor = supervisorHere(env);
-    if (await uninstallService(supervisor)) printLines([`Stopped the service, and removed ${supervisor.path}.`]);
-    printLines(unlinkPrograms(homeFolder(env)).map((link) => `Removed ${link}.`));
-    const [state, config] = [stateFolder(env), configFolder(env)];
-    const paths = [
-      cacheFolder(homeFolder(env)),
-      dirname(binariesFolder(env)),
-      ...(purge ? [state] : []),
-      installedPath(env),
-    ];
-    for (const path of paths.filter((path) => lstatSync(path, { throwIfNoEntry: false }))) {
-      rmSync(path, { recursive: path !== installedPath(env), force: true });
+    const owner = serviceOwner(supervisor);
+    const { edits, agents, left } = await planUndoing(env);
+    const programs = [...programLinks(homeFolder(env)), ...(isInstalledByOvvi(env) ? [installedPath(env)] : [])];
+    checkEdits(edits, "remove");
+    const inFolders = surveyFolders(env, purge).flatMap(({ own }) => own);
+    checkRemovable([...(owner === "ovvi" ? [supervisor.path] : []), ...inFolders, ...programs]);
+
+    // First, because an agent's hooks must not outlast what they run.
+    writeEdits(edits, "remove");
+    printLines(agents.map((agent) => `Undid the setup of ${agent}. Restart ${agent} if it is running.`));
+    if (owner === "ovvi") {
+      await uninstallService(supervisor);
+      printLines([`Stopped the service, and removed ${supervisor.path}.`]);
+    }
+    // The listener has only now stopped writing there.
+    const folders = surveyFolders(env, purge);
+    for (const found of folders) {
+      clear(found);
+      if (!existsSync(found.folder)) printLines([`Removed ${found.folder}.`]);
+      else if (found.own.length > 0) printLines([`Removed ovvi's files from ${found.folder}.`]);
+    }
+    for (const path of programs) {
+      removeOwn(path);
       printLines([`Removed ${path}.`]);
     }
     printLines([
-      existsSync(state) && `Kept the store, in ${state}. Delete that folder if you will not use ovvi again.`,
-      existsSync(config) && `Kept your config and plugins, in ${config}.`,
+      ...left,
+      ...leftLines(owner === "person" ? [supervisor.path] : []),
+      ...leftLines(lstatSync(installedPath(env), { throwIfNoEntry: false }) ? [installedPath(env)] : []),
+      ...keptLines(folders, env),
       "ovvi is uninstalled here. Nothing on another machine has changed.",
     ]);
     return 0;
   },
 });
+
+/** The XDG variables can make several of these one folder, which is then looked through once, for all that it may hold. */
+function surveyFolders(env: Environment, purge: boolean): Survey[] {
+  const places: { folder: string; layout: Layout }[] = [
+    { folder: cacheFolder(homeFolder(env)), layout: CACHE_LAYOUT },
+    { folder: dirname(binariesFolder(env)), layout: DATA_LAYOUT },
+    ...(purge ? [{ folder: stateFolder(env), layout: STATE_LAYOUT }] : []),
+  ].filter(({ folder }) => existsSync(folder));
+  return [...Map.groupBy(places, ({ folder }) => realpathSync(folder))].map(([real, same]) =>
+    survey(
+      same[0]?.folder ?? real,
+      same.flatMap(({ layout }) => layout),
+    ),
+  );
+}
+
+/** A folder that holds the config or the store is told of as a whole. */
+function keptLines(cleared: readonly Survey[], env: Environment): (string | false)[] {
+  const [state, config] = [stateFolder(env), configFolder(env)];
+  const store = survey(state, STATE_LAYOUT);
+  const hasStore = store.own.length > 0;
+  const told = [config, ...(hasStore ? [state] : [])].filter(existsSync).map((folder) => realpathSync(folder));
+  const advice =
+    store.others.length > 0
+      ? "That folder holds other files too."
+      : "Delete that folder if you will not use ovvi again.";
+  return [
+    ...cleared.flatMap(({ folder, others }) =>
+      others.length > 0 && !told.includes(realpathSync(folder)) ? leftLines(others) : [],
+    ),
+    hasStore && `Kept the store, in ${state}. ${advice}`,
+    existsSync(config) && `Kept your config and plugins, in ${config}.`,
+  ];
+}
 
 /** A listener that went on running would put the mailbox back. */
 async function refuseIfInUse(env: Environment): Promise<void> {
@@ -56,6 +113,6 @@ async function refuseIfInUse(env: Environment): Promise<void> {
     );
   const listener = await runningListener(stateFolder(env));
   const supervisor = supervisorHere(env);
-  if (listener && !(existsSync(supervisor.path) && (await supervisor.pid()) === listener.pid))
+  if (listener && !(serviceOwner(supervisor) === "ovvi" && (await supervisor.pid()) === listener.pid))
     throw new OvviError("busy", `a listener runs outside the service (pid ${listener.pid}); stop it first`);
 }

@@ -4,6 +4,7 @@ import type { ControlApi } from "../../listener/control/contract.ts";
 import { machinesApi } from "../../listener/control/machines.ts";
 import { connectControl } from "../../listener/control/socket.ts";
 import { RemoteMachines } from "../../listener/remote-machines.ts";
+import { ownBinary } from "../../machine/local/own-binary.ts";
 import { Binaries } from "../../machine/remote/binaries.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { Store } from "../../store/store.ts";
@@ -19,7 +20,7 @@ export async function withMachines<Result>(
   if (control) return job(control.machines, true);
   const store = Store.open(stateFolder(env));
   const config = new ConfigFile(configPath(env), () => {});
-  const binaries = new Binaries(process.execPath, env, () => config.current().releases_url);
+  const binaries = new Binaries(ownBinary(env), env, () => config.current().releases_url);
   const idle = { ready: Promise.resolve(), leave: async (): Promise<void> => {} };
   const remotes = new RemoteMachines(store.machines, { env, listener: store.listenerId(), binaries }, () => () => idle);
   try {

@@ -97,6 +97,7 @@ const remove = defineVerb({
       ...(removed.undone ?? []).map(
         (agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`,
       ),
+      ...(removed.kept ?? []),
       removed.left !== null && `~/.cache/ovvi stays there: ${removed.left}.`,
     ]);
   },

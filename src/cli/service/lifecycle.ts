@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { stateFolder } from "../../config/folders.ts";
 import { connectControl } from "../../listener/control/socket.ts";
+import { checkRemovable, removeOwn } from "../../machine/local/own-files.ts";
 import { replaceFile } from "../../machine/local/replace.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
@@ -23,6 +24,12 @@ export async function runningListener(state: string): Promise<{ pid: number; ver
   const listener = await control?.listener.describe({}, AbortSignal.timeout(1000)).catch(() => undefined);
   control?.caller.close("done");
   return listener;
+}
+
+/** Whose the file at the service's path is. ovvi writes a regular file that sets `OVVI_SERVICE`, and never a link. */
+export function serviceOwner({ path }: Supervisor): "ovvi" | "person" | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats && (stats.isFile() && readFileSync(path).includes("OVVI_SERVICE") ? "ovvi" : "person");
 }
 
 export async function installService(supervisor: Supervisor, text: string, env: Environment): Promise<Started> {
@@ -50,12 +57,11 @@ export async function startService(supervisor: Supervisor, env: Environment): Pr
   return { pid, replaced };
 }
 
-/** False when there was none. */
-export async function uninstallService(supervisor: Supervisor): Promise<boolean> {
-  if (!existsSync(supervisor.path)) return false;
+/** Only for a service that is ovvi's. */
+export async function uninstallService(supervisor: Supervisor): Promise<void> {
+  checkRemovable([supervisor.path]);
   await supervisor.stop();
-  await supervisor.disable(() => rmSync(supervisor.path, { force: true }));
-  return true;
+  await supervisor.disable(() => removeOwn(supervisor.path));
 }
 
 /** By the lock, which a listener gives up later than its socket. */

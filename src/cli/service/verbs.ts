@@ -1,15 +1,18 @@
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { print, STDOUT } from "../../client/stdio.ts";
 import { ConfigFile } from "../../config/file.ts";
 import { configPath, stateFolder } from "../../config/folders.ts";
+import { whyUnwritable } from "../../machine/local/writable.ts";
 import { jsonLine } from "../../protocol/answer.ts";
-import { EXIT_CODES } from "../../protocol/errors.ts";
+import { EXIT_CODES, OvviError } from "../../protocol/errors.ts";
 import { placeBinaries } from "../install/place.ts";
 import { printLines } from "../lines.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
 import { definition } from "./definition.ts";
 import { supervisorHere } from "./here.ts";
-import { installService, runningListener, uninstallService } from "./lifecycle.ts";
+import { installService, runningListener, serviceOwner, uninstallService } from "./lifecycle.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 const install = defineVerb({
   name: "service install",
@@ -23,6 +26,9 @@ const install = defineVerb({
       print(STDOUT, text);
       return 0;
     }
+    refuseIfTheirs(supervisor, "give it another name first");
+    const obstacle = whyUnwritable(dirname(supervisor.path));
+    if (obstacle) throw new OvviError("failed", `cannot write ${supervisor.path}, so nothing is changed: ${obstacle}`);
     // A working listener is not stopped for a service that cannot start.
     await supervisor.check();
     new ConfigFile(configPath(env), () => {});
@@ -42,8 +48,11 @@ const uninstall = defineVerb({
   summary: "Stop the service and remove it; the binary and your machines stay",
   args: {},
   async run(_, env) {
-    const removed = await uninstallService(supervisorHere(env));
-    printLines([removed ? "The service is stopped and removed." : "The service is not installed."]);
+    const supervisor = supervisorHere(env);
+    refuseIfTheirs(supervisor, "stop it and remove it yourself");
+    const installed = serviceOwner(supervisor) === "ovvi";
+    if (installed) await uninstallService(supervisor);
+    printLines([installed ? "The service is stopped and removed." : "The service is not installed."]);
     return 0;
   },
 });
@@ -73,6 +82,11 @@ const status = defineVerb({
     return running ? 0 : EXIT_CODES.no_ovvi;
   },
 });
+
+function refuseIfTheirs(supervisor: Supervisor, advice: string): void {
+  if (serviceOwner(supervisor) !== "person") return;
+  throw new OvviError("failed", `ovvi did not write ${supervisor.path}, so nothing is changed; ${advice}`);
+}
 
 export const service = defineGroup("service", "Keep the listener running, with systemd or launchd", [
   install,

@@ -60,7 +60,13 @@ export const controlContract = {
     /** `left` says why ovvi's files stay there, if they do. `undone` names the agents whose setup went too. */
     remove: call(
       v.object(named),
-      v.object({ id: v.string(), name: v.string(), left: text, undone: v.optional(v.array(v.string())) }),
+      v.object({
+        id: v.string(),
+        name: v.string(),
+        left: text,
+        undone: v.optional(v.array(v.string())),
+        kept: v.optional(v.array(v.string())),
+      }),
     ),
   },
   window: {

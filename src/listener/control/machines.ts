@@ -84,7 +84,7 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
       await remotes.remove(keeper.record.id, async (link) => {
         removal = await removeFiles(link).catch((error: unknown) => ({ left: messageOf(error), undone: [] }));
       });
-      return { id: keeper.record.id, name: keeper.record.name, ...removal };
+      return { id: keeper.record.id, name: keeper.record.name, ...removal, kept: removal.kept ?? [] };
     },
   };
 }

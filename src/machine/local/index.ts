@@ -20,7 +20,7 @@ export interface LocalOptions {
   env: Environment;
   /** The id of the listener that this machine is offered to. */
   listener: string;
-  /** The ovvi binary that runs here. */
+  /** The ovvi binary that runs here, by the path that `ownBinary` gives. */
   executable: string;
   warn(message: string): void;
 }

@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
-import { removeFile } from "../../client/files.ts";
 import { binFolder } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { replaceFile } from "./replace.ts";
@@ -23,11 +22,9 @@ export function linkPrograms(home: string): void {
     if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(target, link);
 }
 
-/** Removes only the links that lead to our programs, and gives their paths. */
-export function unlinkPrograms(home: string): string[] {
-  const ours = linksOf(home).filter(({ link, target }) => isLinkTo(link, target));
-  for (const { link } of ours) removeFile(link);
-  return ours.map(({ link }) => link);
+/** The links in `~/.local/bin` that lead to our programs. */
+export function programLinks(home: string): string[] {
+  return linksOf(home).flatMap(({ link, target }) => (isLinkTo(link, target) ? link : []));
 }
 
 export function isLinkTo(link: string, target: string): boolean {

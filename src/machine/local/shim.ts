@@ -5,7 +5,8 @@ import { binFolder } from "../../protocol/paths.ts";
 import { REVISION, VERSION } from "../../protocol/release.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { isLowerStamp, stampLine } from "../../protocol/version.ts";
-import { writePrograms } from "./programs.ts";
+import { stillThere } from "./own-binary.ts";
+import { isLinkTo, writePrograms } from "./programs.ts";
 import { replaceFile, replaceLink } from "./replace.ts";
 
 /** Keeps `bin/ovvi`, the one path that runs the client on every machine, in working order. */
@@ -13,7 +14,7 @@ export function installShim(home: string, executable: string, moment: "connect" 
   const folder = binFolder(home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Among builds of one release the last to connect wins, so two listeners never take turns.
-  if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, executable);
+  if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, stillThere(executable));
   writePrograms(home);
   const shim = `${folder}/ovvi`;
   if (!isLowerStamp(readText(shim).split("\n")[1] ?? "", REVISION)) return;
@@ -36,8 +37,8 @@ printf '%s\\n' ${shellWord(gone)} >&2
 /** `current` never moves to an older release, unless its target is gone. */
 function pointCurrent(folder: string, executable: string): void {
   const link = `${folder}/current`;
-  if (!existsSync(executable)) return;
-  if (existsSync(link) && (realpathSync(link) === realpathSync(executable) || isNewer(link))) return;
+  if (!existsSync(executable) || isLinkTo(link, executable)) return;
+  if (existsSync(link) && realpathSync(link) !== realpathSync(executable) && isNewer(link)) return;
   replaceLink(link, executable);
 }
 

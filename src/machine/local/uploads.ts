@@ -12,7 +12,7 @@ const KEPT_MS = 7 * 24 * 3_600_000;
 const SPARE_BYTES = 2 ** 20;
 /** Each write is a trip to another thread, and the link gives small parts. */
 const BATCH_BYTES = 512 * 1024;
-const OURS = /^[0-9a-f]{8}(\.part)?$/;
+export const UPLOAD_NAME = /^[0-9a-f]{8}(\.part)?$/;
 
 export function uploads(home: string): MachineApi["uploads"] {
   const drafts = new Set<string>();
@@ -79,7 +79,7 @@ async function write(
 export function sweepUploads(home: string, now: number): void {
   const folder = uploadsFolder(home);
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
-  for (const name of readdirSync(folder).filter((name) => OURS.test(name))) {
+  for (const name of readdirSync(folder).filter((name) => UPLOAD_NAME.test(name))) {
     const stats = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
     if (stats && Math.abs(now - stats.mtimeMs) > (stats.isDirectory() ? KEPT_MS : SWEEP_AGE_MS))
       rmSync(`${folder}/${name}`, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
 import * as v from "valibot";
 import { removeFile } from "../../client/files.ts";
@@ -8,13 +8,12 @@ import { readIfFresh } from "../../client/presence.ts";
 import { SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { binFolder, cacheFolder, presenceFolder } from "../../protocol/paths.ts";
 import { presenceFileName } from "../../protocol/presence.ts";
+import { UPLOADED } from "../local/cache-layout.ts";
 import { replaceFile } from "../local/replace.ts";
 import { commandOf, runningPrograms } from "./processes.ts";
 
 /** A listener that has not connected for this long loses its hold on its binary, and uploads it again if it returns. */
 const LEASE_MS = 90 * 24 * 3_600_000;
-
-const UPLOADED = /^(ovvi-[0-9a-f]{64}|upload\.\w+)$/;
 
 const Lease = v.object({
   pid: v.pipe(v.number(), v.integer(), v.minValue(2)),
@@ -68,20 +67,6 @@ export class RelayLeases {
     const folder = presenceFolder(this.home);
     const present = namesIn(folder).some((name) => name !== this.name && readIfFresh(this.home, `${folder}/${name}`));
     return present || this.leases().length > 0;
-  }
-
-  /** Removes the cache, but for what a person put in its `bin`. */
-  clear(): void {
-    const [cache, bin] = [cacheFolder(this.home), binFolder(this.home)];
-    const isOurs = (name: string): boolean =>
-      UPLOADED.test(name) || /^(ovvi(-edit|-browse)?|current)(\.\w+\.tmp)?$/.test(name);
-    const doomed = namesIn(bin).every(isOurs)
-      ? [cache]
-      : [
-          ...namesIn(cache).flatMap((name) => (`${cache}/${name}` === bin ? [] : `${cache}/${name}`)),
-          ...namesIn(bin).flatMap((name) => (isOurs(name) ? `${bin}/${name}` : [])),
-        ];
-    for (const path of doomed) rmSync(path, { recursive: true, force: true });
   }
 
   /** Removes the uploaded binaries that no lease, link or process uses, and uploads that were cut off. */

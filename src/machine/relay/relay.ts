@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { aborted } from "../../async/abort.ts";
-import { removeFile } from "../../client/files.ts";
 import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { binFolder, cacheFolder } from "../../protocol/paths.ts";
@@ -10,17 +9,20 @@ import { RpcError } from "../../rpc/frames.ts";
 import { type PipeChannel, RAW_BYTES } from "../../rpc/pipe.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import { BINARY_GONE, IN_USE, ownHello, type Removal, relayContract } from "../link.ts";
+import { CACHE_LAYOUT } from "../local/cache-layout.ts";
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
+import { stillThere } from "../local/own-binary.ts";
+import { clear, leftLines, removeOwn, survey } from "../local/own-files.ts";
 import { PresenceFile } from "../local/presence.ts";
-import { isLinkTo, linkPrograms, unlinkPrograms } from "../local/programs.ts";
+import { isLinkTo, linkPrograms, programLinks } from "../local/programs.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
 import { leaseFolder, RelayLeases } from "./leases.ts";
 
-interface RelayOptions extends LocalOptions {
-  /** Takes back every agent's setup here, and yields the name of each agent that had one. */
-  undoSetups(): AsyncIterable<string>;
+export interface RelayOptions extends LocalOptions {
+  /** Takes back every agent's setup here, or none. Gives the agents that had one, and a line for each entry that stays. */
+  undoSetups(): Promise<{ agents: string[]; left: string[] }>;
 }
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
@@ -63,21 +65,27 @@ function linkApi(
 
   async function remove(): Promise<Removal> {
     claimedAs = undefined;
-    const undone: string[] = [];
     if (leases.release()) {
       leases.prune();
-      return { left: IN_USE, undone };
+      return { left: IN_USE, undone: [] };
     }
+    let setups: Awaited<ReturnType<typeof undoSetups>>;
     try {
-      for await (const agent of undoSetups()) undone.push(agent);
+      setups = await undoSetups();
     } catch (error) {
       // The hooks still run the shim, and it is also the way to remove them.
-      return { left: `an agent's setup still needs it (${messageOf(error)})`, undone };
+      return { left: `an agent's setup still needs it (${messageOf(error)})`, undone: [] };
     }
-    if (isLinkTo(command, shim)) removeFile(command);
-    unlinkPrograms(home);
-    leases.clear();
-    return { left: null, undone };
+    const cache = survey(cacheFolder(home), CACHE_LAYOUT);
+    const strangers = commandStats() && !isLinkTo(command, shim) ? [command, ...cache.others] : cache.others;
+    const outcome = { undone: setups.agents, kept: [...setups.left, ...leftLines(strangers)] };
+    try {
+      for (const link of [...(isLinkTo(command, shim) ? [command] : []), ...programLinks(home)]) removeOwn(link);
+      clear(cache);
+      return { left: null, ...outcome };
+    } catch (error) {
+      return { left: messageOf(error), ...outcome };
+    }
   }
 
   return {
@@ -91,7 +99,7 @@ function linkApi(
     },
     async ping() {
       if (claimedAs === undefined) return;
-      if (!existsSync(executable) && !existsSync(`${binFolder(home)}/current`)) {
+      if (!existsSync(stillThere(executable)) && !existsSync(`${binFolder(home)}/current`)) {
         throw new RpcError(BINARY_GONE, "ovvi's binary was deleted there, and is being put back");
       }
       keepInOrder(claimedAs, "tidy");

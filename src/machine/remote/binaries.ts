@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { binariesFolder } from "../../config/folders.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -6,6 +6,7 @@ import type { Environment } from "../../protocol/paths.ts";
 import { binaryName, type Platform, sumOf } from "../../protocol/platform.ts";
 import { PLATFORM, VERSION } from "../../protocol/release.ts";
 import { directIfLoopback } from "../local/no-proxy.ts";
+import { stillThere } from "../local/own-binary.ts";
 import { awaitPermission } from "../local/permission.ts";
 import { LinkFault } from "./fault.ts";
 import { Hashes, sha256Of } from "./hashes.ts";
@@ -35,8 +36,11 @@ export class Binaries {
   async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
     if (chosen) await awaitPermission(chosen);
     if (chosen && existsSync(chosen)) return this.verify(chosen, "if listed");
-    if (platform === PLATFORM && existsSync(this.executable)) return this.describe(this.executable);
-    const path = [dirname(this.executable), binariesFolder(this.env), this.downloadFolder()]
+    const linked = stillThere(this.executable);
+    // The file that is hashed must be the one that is sent, even if its link is repointed in between.
+    const own = existsSync(linked) ? realpathSync(linked) : undefined;
+    if (platform === PLATFORM && own) return this.describe(own);
+    const path = [dirname(own ?? linked), binariesFolder(this.env), this.downloadFolder()]
       .map((folder) => `${folder}/${binaryName(platform)}`)
       .find(existsSync);
     return path ? this.verify(path, "always") : undefined;

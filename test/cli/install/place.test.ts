@@ -10,7 +10,7 @@ const SHELF = ".local/share/ovvi/binaries";
 const [OTHER, THIRD] = ["linux-arm64-musl", "linux-x64-musl"] as const;
 const marked = (platform, version = VERSION) => releaseMark({ version, revision: REVISION }, platform);
 const sum = (platform, text = marked(platform)) => `${Bun.SHA256.hash(text, "hex")}  ovvi-${platform}\n`;
-const place = (home) => placeBinaries(home.write("dist/ovvi", "new"), home.env).join("\n");
+const place = (home) => placeBinaries(home.write("dist/ovvi", marked(PLATFORM)), home.env).join("\n");
 const find = (home, platform) => new Binaries(home.at(".local/bin/ovvi"), home.env, () => {}).find(platform, null);
 
 test("a built binary shows its release and platform without being run", () => {

@@ -22,7 +22,7 @@ test.concurrent("the agent takes over, is installed again though launchd at firs
   expect(second.pid).not.toBe(first.pid);
   expect(home.list("Library/LaunchAgents")).toEqual(["ovvi.listener.plist"]);
 
-  expect(await uninstallService(agent)).toBe(true);
+  await uninstallService(agent);
   await until(() => !isAlive(second.pid));
   expect(home.list("Library/LaunchAgents")).toEqual([]);
 });

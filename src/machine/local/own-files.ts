@@ -1,0 +1,66 @@
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf, OvviError } from "../../protocol/errors.ts";
+import { whyUnwritable } from "./writable.ts";
+
+/** The names that ovvi makes in a folder. One with a layout of its own is a folder that may hold the person's files too. */
+export type Layout = readonly { name: Pick<RegExp, "test">; holds?: Layout }[];
+
+/** What a folder of ovvi's holds, by whose it is. */
+export interface Survey {
+  folder: string;
+  /** Each goes with all that is in it. */
+  own: string[];
+  /** Each goes only once it is empty. The innermost come first. */
+  folders: string[];
+  others: string[];
+}
+
+/** It changes nothing. Only `folder` itself may be a link, as when the person has moved it to another disk. */
+export function survey(folder: string, layout: Layout): Survey {
+  const found: Survey = { folder, own: [], folders: [], others: [] };
+  function visit(parent: string, names: Layout): void {
+    for (const entry of readdirSync(parent, { withFileTypes: true })) {
+      const path = `${parent}/${entry.name}`;
+      const known = names.find(({ name }) => name.test(entry.name));
+      if (known && !known.holds) found.own.push(path);
+      else if (known?.holds && entry.isDirectory()) visit(path, known.holds);
+      else found.others.push(path);
+    }
+    if (lstatSync(parent).isDirectory()) found.folders.push(parent);
+  }
+  if (existsSync(folder) && statSync(folder).isDirectory()) visit(folder, layout);
+  found.others.sort();
+  return found;
+}
+
+export function clear({ own, folders }: Survey): void {
+  for (const path of own) removeOwn(path);
+  for (const folder of folders) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      // It holds something of the person's, or is a mount point.
+    }
+  }
+}
+
+/** For use before the first change, so that a removal is not left half done. */
+export function checkRemovable(paths: readonly string[]): void {
+  for (const path of paths) {
+    const obstacle = whyUnwritable(dirname(path));
+    if (obstacle) throw new OvviError("failed", `cannot remove ${path}, so nothing is changed: ${obstacle}`);
+  }
+}
+
+export function removeOwn(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    throw new OvviError("failed", `cannot remove ${path}: ${messageOf(error)}`);
+  }
+}
+
+export function leftLines(paths: readonly string[]): string[] {
+  return paths.map((path) => `Left ${path}, because ovvi did not install it.`);
+}

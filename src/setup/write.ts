@@ -1,0 +1,111 @@
+import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { createFile, removeFile } from "../client/files.ts";
+import { whyUnwritable } from "../machine/local/writable.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
+import type { PlannedEdit } from "./edit.ts";
+
+const ADVICE = {
+  apply: "make it writable, or add by hand what `ovvi setup` prints without --write",
+  remove: "make it writable, or take ovvi's part out by hand",
+};
+
+/** An edit whose texts are on disk already, so that doing it and taking it back are each one step that needs no room. */
+interface Staged {
+  path: string;
+  real: string;
+  /** Absent when the file goes. */
+  next?: string;
+  /** Absent when the file is new. */
+  previous?: string;
+}
+
+/** Throws if a file is known to be out of reach. A file is replaced through its folder, so both must be writable. */
+export function checkEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVICE): void {
+  for (const { path, real } of edits) {
+    const obstacle = whyUnwritable(real) ?? whyUnwritable(dirname(real));
+    if (!obstacle) continue;
+    const link = real === path ? "" : `it leads to ${real}, and `;
+    const cause = link + obstacle.replace(`${real} is`, () => (link ? "that is" : "it is"));
+    throw new OvviError("failed", `cannot edit ${path}, so nothing is changed: ${cause}; ${ADVICE[way]}`);
+  }
+}
+
+/** Makes all of the edits, or none. */
+export function writeEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVICE): void {
+  checkEdits(edits, way);
+  const [drafts, madeFolders]: [string[], string[]] = [[], []];
+  const done: Staged[] = [];
+  let current = "";
+  try {
+    const staged = edits.map((edit) => {
+      current = edit.path;
+      return stage(edit, drafts, madeFolders);
+    });
+    for (const edit of staged) {
+      current = edit.path;
+      put(edit.next, edit.real);
+      done.push(edit);
+    }
+  } catch (error) {
+    const stuck = done.filter((edit) => !takeBack(edit)).map(({ path }) => path);
+    const outcome =
+      stuck.length > 0 ? `and cannot undo the change to ${stuck.join(", ")}` : "so no settings are changed";
+    throw new OvviError(
+      "failed",
+      `cannot edit ${current}, ${outcome}: ${messageOf(error).replace(/^E[A-Z]+: (.*?), \w+ '.*/s, "$1")}`,
+    );
+  } finally {
+    drafts.forEach(removeFile);
+    const ownFolders = edits.map(({ path }) => dirname(path)).filter((folder) => basename(folder) === "ovvi");
+    for (const folder of [...madeFolders.reverse(), ...ownFolders]) removeIfEmpty(folder);
+  }
+}
+
+function stage(
+  { path, real, onDisk: { before, after } }: PlannedEdit,
+  drafts: string[],
+  madeFolders: string[],
+): Staged {
+  makeFolder(dirname(real), madeFolders);
+  function draftOf(text: string | undefined): string | undefined {
+    if (text === undefined) return undefined;
+    const draft = `${real}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+    drafts.push(draft);
+    createFile(draft, text);
+    if (before !== undefined) chmodSync(draft, statSync(real).mode);
+    return draft;
+  }
+  // A link is the person's, so it keeps a file to lead to.
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return { path, real, next: draftOf(isLink ? (after ?? "") : after), previous: draftOf(before) };
+}
+
+function put(draft: string | undefined, real: string): void {
+  if (draft) renameSync(draft, real);
+  else unlinkSync(real);
+}
+
+function takeBack({ previous, real }: Staged): boolean {
+  try {
+    put(previous, real);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function makeFolder(folder: string, made: string[]): void {
+  if (existsSync(folder)) return;
+  makeFolder(dirname(folder), made);
+  mkdirSync(folder);
+  made.push(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, or is a link of the person's.
+  }
+}
