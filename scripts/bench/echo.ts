@@ -14,17 +14,26 @@ const LETTERS = "qxzj";
 const PROGRAM = String.raw`seq -f 'line %g of a full screen, as an agent leaves it: some words, and then some more' 60
 stty raw -echo; printf 'ready\r\n'; exec perl -e '$|=1; print qq(\r$_) while sysread STDIN,$_,1'`;
 
-/** In the page, by its own clock: from `keydown` until the letter has come over the socket, and until it is in the rows. */
+/** In the page, by its own clock: from `keydown` until the letter has come over the socket and is unsealed, and until it is in the rows. */
 const STOPWATCH = `{
-  let key, start, arrived;
+  let key, start, arrived, sealed;
+  function hear(data) {
+    const now = performance.now();
+    const text = new TextDecoder().decode(data);
+    const bytes = /"bytes":"(.*?)"/.exec(text)?.[1];
+    if ((sealed ? atob(bytes ?? "") : text).includes(key)) arrived ??= now - start;
+  }
+  const decrypt = crypto.subtle.decrypt.bind(crypto.subtle);
+  crypto.subtle.decrypt = async (...args) => {
+    const plain = await decrypt(...args);
+    hear(plain);
+    return plain;
+  };
   globalThis.WebSocket = class extends WebSocket {
     constructor(...args) {
       super(...args);
-      this.addEventListener("message", ({ data }) => {
-        const now = performance.now();
-        const text = typeof data === "string" ? atob(/"bytes":"(.*?)"/.exec(data)?.[1] ?? "") : new TextDecoder().decode(data);
-        if (text.includes(key)) arrived ??= now - start;
-      });
+      sealed = this.url.endsWith("/rpc");
+      if (!sealed) this.addEventListener("message", ({ data }) => hear(data));
     }
   };
   addEventListener("keydown", (event) => {

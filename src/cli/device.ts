@@ -60,11 +60,14 @@ const rename = defineVerb({
 
 const revoke = defineVerb({
   name: "device revoke",
-  summary: "Unpair a device, and clear its page",
+  summary: "Unpair a device and those that it paired, and clear their pages",
   args: { device: DEVICE, json: JSON_FLAG },
   async run({ device, json }, env) {
     const revoked = await change("device revoke", env, (changes) => changes.revoke({ device }));
-    print(STDOUT, json ? jsonLine(revoked) : `${revoked.name} is revoked.\n`);
+    const others = revoked.also_revoked.map(
+      ({ id, name }) => `${name} (device ${id}) is revoked too, because it was paired through ${revoked.name}.\n`,
+    );
+    print(STDOUT, json ? jsonLine(revoked) : `${revoked.name} is revoked.\n${others.join("")}`);
     return 0;
   },
 });

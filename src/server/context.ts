@@ -6,7 +6,7 @@ import type { RemoteMachines } from "../listener/remote-machines.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
 import type { Store } from "../store/store.ts";
-import type { Grants } from "./grants/grants.ts";
+import type { DeviceGrants } from "./grants/grants.ts";
 import type { UploadGrants } from "./grants/upload-grants.ts";
 import type { Assets } from "./http/assets.ts";
 import type { Pairing } from "./http/pairing.ts";
@@ -26,7 +26,7 @@ export interface OpenServerContext extends ServerContext {
   pairing: Pairing;
   /** The one that this page came by. */
   origin: WindowOrigin;
-  grants: Grants;
+  grants: DeviceGrants;
   uploadGrants: UploadGrants;
   forwards: Forwards;
 }

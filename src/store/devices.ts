@@ -5,6 +5,8 @@ import { oneLine } from "../protocol/text.ts";
 
 /** A browser that lost its storage leaves its credential here, so the longest unused make way. */
 const MAX_DEVICES = 100;
+/** The listener needs a revoked credential's hash to prove itself to that browser, which only then clears its storage. */
+const MAX_REVOKED = 1000;
 const MAX_NAME_LENGTH = 60;
 
 export const SCOPES = ["answer", "full"] as const;
@@ -37,20 +39,32 @@ export class Devices {
 
   constructor(private readonly database: Database) {}
 
-  add(hash: string, name: string, scope: Scope, time: string): void {
-    const insert = "INSERT INTO devices (hash, name, scope, paired, last_used) VALUES (?1, ?2, ?3, ?4, ?4)";
-    this.database.run(insert, [hash, name, scope, time]);
-    this.database.run(
-      `DELETE FROM devices WHERE id NOT IN (SELECT id FROM devices ORDER BY last_used DESC, id DESC LIMIT ${MAX_DEVICES})`,
-    );
-    this.changes.announce();
+  /** `issuer` is the device that asked for its code, if one did. */
+  add(hash: string, name: string, scope: Scope, time: string, issuer?: number): void {
+    this.change(() => {
+      const insert = "INSERT INTO devices (hash, name, scope, paired, last_used) VALUES (?1, ?2, ?3, ?4, ?4)";
+      this.tie(Number(this.database.run(insert, [hash, name, scope, time]).lastInsertRowid), issuer);
+      const unused = `SELECT id FROM devices ORDER BY last_used DESC, id DESC LIMIT -1 OFFSET ${MAX_DEVICES}`;
+      for (const { id } of this.database.query<{ id: number }, []>(unused).all()) this.remove(id);
+    });
   }
 
-  /** Gives a device another credential and scope, so that the old credential is void. */
-  pairAnew(id: number, hash: string, name: string, scope: Scope, time: string): void {
-    const update = "UPDATE devices SET hash = ?, name = ?, scope = ?, paired = ? WHERE id = ?";
-    this.database.run(update, [hash, name, scope, time, id]);
-    this.changes.announce();
+  /** Gives a device another credential and scope, so that the old credential is void. It stays tied to earlier issuers. */
+  pairAnew(id: number, hash: string, name: string, scope: Scope, time: string, issuer?: number): void {
+    this.change(() => {
+      this.noteRevoked(id);
+      const update = "UPDATE devices SET hash = ?, name = ?, scope = ?, paired = ? WHERE id = ?";
+      this.database.run(update, [hash, name, scope, time, id]);
+      this.tie(id, issuer);
+    });
+  }
+
+  hashes(): string[] {
+    return this.database.query("SELECT hash FROM devices").values().flat() as string[];
+  }
+
+  revokedHashes(): string[] {
+    return this.database.query("SELECT hash FROM revoked").values().flat() as string[];
   }
 
   withHash(hash: string): Device | undefined {
@@ -85,13 +99,48 @@ export class Devices {
     this.changes.announce();
   }
 
-  remove(id: number): void {
-    this.database.run("DELETE FROM devices WHERE id = ?", [id]);
-    this.changes.announce();
+  /** Gives the devices that were paired through this one, directly or by way of others, which may be gone by now. */
+  pairedThrough(id: number): DeviceRecord[] {
+    const line = `WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT device FROM pairings JOIN line ON issuer = id)
+      SELECT id FROM line`;
+    const ids = new Set(this.database.query(line).values(id).flat());
+    return this.all().filter((device) => device.id !== id && ids.has(device.id));
+  }
+
+  /** Revokes the device and all that were paired through it, and gives those others. */
+  revoke(id: number): DeviceRecord[] {
+    return this.change(() => {
+      const others = this.pairedThrough(id);
+      for (const device of [{ id }, ...others]) this.remove(device.id);
+      return others;
+    });
   }
 
   clear(): void {
-    this.database.run("DELETE FROM devices");
+    this.change(() => {
+      for (const { id } of this.all()) this.remove(id);
+      this.database.run("DELETE FROM pairings");
+    });
+  }
+
+  private change<Result>(job: () => Result): Result {
+    const result = this.database.transaction(job).immediate();
     this.changes.announce();
+    return result;
+  }
+
+  private tie(id: number, issuer?: number): void {
+    if (issuer !== undefined) this.database.run("INSERT OR IGNORE INTO pairings VALUES (?, ?)", [issuer, id]);
+  }
+
+  /** The device's rows in `pairings` stay, because they tie those that it paired to its own issuer. No id is used twice. */
+  private remove(id: number): void {
+    this.noteRevoked(id);
+    this.database.run("DELETE FROM devices WHERE id = ?", [id]);
+  }
+
+  private noteRevoked(id: number): void {
+    this.database.run("INSERT INTO revoked SELECT hash FROM devices WHERE id = ?", [id]);
+    this.database.run(`DELETE FROM revoked WHERE rowid <= (SELECT max(rowid) FROM revoked) - ${MAX_REVOKED}`);
   }
 }

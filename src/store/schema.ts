@@ -97,4 +97,9 @@ export const STEPS: readonly Step[] = [
         SELECT RAISE(ABORT, 'the store is from an older ovvi and keeps no names yet; start the listener first');
       END;`,
   },
+  {
+    change: `CREATE TABLE pairings (issuer INTEGER NOT NULL, device INTEGER NOT NULL, PRIMARY KEY (issuer, device));
+      CREATE TABLE revoked (hash TEXT NOT NULL);`,
+    disguise: "CREATE TEMP TABLE pairings (issuer, device); CREATE TEMP TABLE revoked (hash)",
+  },
 ];

@@ -68,8 +68,6 @@ test("a full device is offered every method, and one that answers only those for
 
 test.each([
   ["GET", "/", 200],
-  ["POST", "/check", 200],
-  ["POST", "/pair", 401],
   ["GET", "/rpc", 404],
   ["GET", "/grant/guess/secret.txt", 404],
   ["PUT", "/upload/guess", 404],

@@ -17,7 +17,7 @@ async function openWindow(home: Home) {
     const code = (await visit()).headers.get("Location")?.replace("/#code=", "") ?? "";
     expect(address).not.toContain(code);
     expect((await visit()).status).toBe(404);
-    expect((await trade({ port: Number(new URL(address).port), code })).status).toBe(200);
+    expect(await trade({ port: Number(new URL(address).port), code })).toHaveLength(64);
     expect(await verb).toMatchObject({ code: 0, stdout: "The window is opening in your browser.\n" });
   };
   return { address, visit, pair };

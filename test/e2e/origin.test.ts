@@ -14,8 +14,7 @@ test("the window is served at window.origin, by Host and Origin alone, for as lo
   const pass = await pair(home);
   const [local, proxied] = [`http://127.0.0.1:${pass.port}`, "https://box.example"];
   const check = async (Host: string, Origin: string, more = {}) => {
-    const headers = { Host, Origin, Authorization: `Bearer ${pass.credential}`, ...more };
-    return (await fetch(`${local}/check`, { method: "POST", headers })).status;
+    return (await fetch(local, { headers: { Host, Origin, ...more } })).status;
   };
   const forwarded = { "X-Forwarded-Host": "box.example", "X-Forwarded-Proto": "https", Forwarded: "host=box.example" };
   expect(await check("box.example", proxied)).toBe(200);

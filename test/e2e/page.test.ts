@@ -638,21 +638,12 @@ pageTest("a page that is closed while in control leaves no process", async () =>
   await until(() => descendantsOf(scene.listener.pid).length === 0);
 });
 
-testWithChromium("the page tells a frozen listener from a port that another program has taken", async () => {
+testWithChromium("the page tells a frozen listener from one that has gone", async () => {
   await using home = new Home();
   const listener = await home.serve();
   const page = await browser.window(home);
-  await home.ovvi(["notify", "Secret"]);
-  await page.getByText("Secret").waitFor();
   process.kill(listener.pid, "SIGSTOP");
   await page.getByText("The listener is not answering").waitFor();
   await listener.stop("SIGKILL");
   await page.getByText("The listener cannot be reached").waitFor();
-  using _other = Bun.serve({
-    hostname: "127.0.0.1",
-    port: new URL(page.url()).port,
-    fetch: () => new Response("Hello"),
-  });
-  await page.getByText("Another program has the window's port").waitFor();
-  expect(await page.getByText("Secret").count()).toBe(0);
 });

@@ -91,15 +91,12 @@ test("a comment that is drawn anew just after its edit was saved is not opened f
   await until(() => storedDrafts().includes("After"));
   // As on a slow line, where the listener still lists the draft.
   await page.evaluate(`{
-    const { send } = WebSocket.prototype;
-    const held = [];
-    WebSocket.prototype.send = function (line) {
-      if (line.includes("drafts.drop")) held.push(() => send.call(this, line));
-      else send.call(this, line);
-    };
-    window.release = () => {
-      WebSocket.prototype.send = send;
-      for (const go of held) go();
+    const encrypt = crypto.subtle.encrypt.bind(crypto.subtle);
+    const held = Promise.withResolvers();
+    window.release = held.resolve;
+    crypto.subtle.encrypt = async (cipher, key, line) => {
+      if (new TextDecoder().decode(line).includes("drafts.drop")) await held.promise;
+      return encrypt(cipher, key, line);
     };
   }`);
   await say("");

@@ -25,7 +25,7 @@ test.concurrent("on a terminal, `bun start` opens the window and serves until st
     child.terminal?.close();
   });
   const [, port, code = ""] = await until(() => /:(\d+)\/#code=(\w+)"/.exec(home.read("opened")), "the browser");
-  expect((await trade({ port: Number(port), code })).status).toBe(200);
+  expect(await trade({ port: Number(port), code })).toHaveLength(64);
   await until(() => screen.includes("Serving."), "the tour to end");
   expect((await home.ovvi(["status"])).code).toBe(0);
   await until(async () => (await home.ovvi(["inbox"])).stdout.includes("Back off between retries"), "the review");

@@ -1,11 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { connect } from "node:net";
+import { Caller } from "../../src/rpc/caller.ts";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
+import { SUBPROTOCOL } from "../../src/rpc/handshake.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
-import { invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
+import { dialAs, invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
 import type { Running } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 
@@ -82,49 +85,37 @@ describe("an open port", () => {
     return [JSON.stringify(await home.journal()), listener.stdout, listener.stderr, ...stored].join("\n");
   }
 
-  test("refuses and journals every wrong Host, Origin and credential on every route, and keeps no secret", async () => {
+  test("refuses and journals every wrong Host and Origin on every route, and keeps no secret", async () => {
     const { port } = pass;
     const { code } = await invite(home);
     const host = `127.0.0.1:${port}`;
     const script = /src="\.?(\/[^"]+\.js)"/.exec(await (await fetch(`http://${host}/`)).text())?.[1];
-    // The right value comes last, so the one code is still good for every wrong request.
     const hosts = [`rebound.example:${port}`, `localhost:${port}`, "127.0.0.1", host];
     const origins = ["http://site.example", `http://127.0.0.1:${port + 1}`, "null", undefined, `http://${host}`];
     const routes = [
       { line: "GET /", accepted: 200 },
       { line: `GET ${script}`, accepted: 200 },
       { line: "GET /nothing", accepted: 404 },
-      { line: "POST /pair", accepted: 200, right: code, carry: (key: string) => ({ "Ovvi-Code": key }) },
-      {
-        line: "POST /check",
-        accepted: 200,
-        right: pass.credential,
-        carry: (key: string) => ({ Authorization: `Bearer ${key}` }),
-      },
-      {
-        line: "GET /rpc",
-        accepted: 101,
-        right: pass.credential,
-        always: UPGRADE,
-        carry: (key: string) => ({ "Sec-WebSocket-Protocol": `ovvi.1, ${key}` }),
-      },
+      { line: "GET /rpc", accepted: 401, upgrade: UPGRADE },
     ];
     const before = (await home.journal()).length;
     const [got, wanted]: [Record<string, number>, Record<string, number>] = [{}, {}];
-    for (const { line, accepted, right, always, carry } of routes) {
-      // A code is no credential, and a credential is no code.
-      const keys = right ? [undefined, right === code ? pass.credential : code, right] : [undefined];
-      for (const [Host, Origin, key] of hosts.flatMap((h) => origins.flatMap((o) => keys.map((k) => [h, o, k])))) {
-        const name = `${line}, Host ${Host}, Origin ${Origin}, key ${keys.indexOf(key)}`;
-        const addressed = Host === host && (Origin === `http://${host}` || (Origin === undefined && !right));
-        wanted[name] = !addressed ? 403 : key === right ? accepted : 401;
-        got[name] = await statusOf(port, line, { Host, Origin, ...always, ...(key && carry?.(key)) });
+    for (const { line, accepted, upgrade } of routes) {
+      for (const [Host, Origin] of hosts.flatMap((h) => origins.map((o) => [h, o]))) {
+        const name = `${line}, Host ${Host}, Origin ${Origin}`;
+        const addressed = Host === host && (Origin === `http://${host}` || (Origin === undefined && !upgrade));
+        wanted[name] = addressed ? accepted : 403;
+        got[name] = await statusOf(port, line, { Host, Origin, ...upgrade });
       }
     }
     expect(got).toEqual(wanted);
 
     const journalled = (await home.journal()).slice(before).map(({ machine, outcome }) => `${machine} ${outcome}`);
     expect(journalled).toEqual(Object.values(got).flatMap((status) => (status >= 400 ? "window refused" : [])));
+    // A code is no credential, and a credential is no code.
+    const { channel } = await dialAs(pass, { credential: code });
+    await expect(new Caller(channel).call("window.ping", {})).rejects.toMatchObject({ code: "closed" });
+    await expect(trade({ port, code: pass.credential })).rejects.toBeDefined();
     const written = await records();
     for (const secret of [code, pass.credential]) expect(written).not.toContain(secret.slice(0, 10));
   });
@@ -139,22 +130,21 @@ describe("an open port", () => {
     const { port, credential } = pass;
     const headers = { Host: `127.0.0.1:${port}`, Origin: `http://127.0.0.1:${port}` };
     expect([
-      await statusOf(port, "POST /check", { ...headers, Cookie: `credential=${credential}` }),
+      await statusOf(port, "GET /rpc", { ...headers, ...UPGRADE, Cookie: `credential=${credential}` }),
       await statusOf(port, `GET /rpc?credential=${credential}`, { ...headers, ...UPGRADE }),
       await statusOf(port, `GET /${credential}`, headers),
     ]).toEqual([401, 404, 404]);
     expect(await records()).not.toContain(credential.slice(0, 10));
   });
 
-  test("takes a code once, even from two browsers at once, and sets no cookie", async () => {
+  test("takes a code once, even from two browsers at once", async () => {
     const invitation = await invite(home);
-    const responses = await Promise.all([trade(invitation), trade(invitation)]);
-    expect(responses.map(({ status }) => status).sort()).toEqual([200, 401]);
-    expect(responses.flatMap(({ headers }) => headers.getSetCookie())).toEqual([]);
+    const trades = await Promise.allSettled([trade(invitation), trade(invitation)]);
+    expect(trades.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
   });
 
   test("lets a paired browser keep its credential when it is invited again", async () => {
-    expect(await (await trade(await invite(home), pass.credential)).text()).toBe(pass.credential);
+    expect(await trade(await invite(home), pass.credential)).toBe(pass.credential);
   });
 
   test.each(["/", "/nothing"])("sends a strict policy with %s", async (path) => {
@@ -180,13 +170,14 @@ describe("an open port", () => {
   test.each([
     ["text that is no JSON", () => "typed-password"],
     ["JSON that is no frame", () => '{"text":"typed-password"}'],
-    ["bytes", () => new Uint8Array([0xff, 0])],
+    ["bytes that are not sealed", () => Buffer.from('{"id":"a","method":"window.ping"}')],
     ["an oversized call", () => JSON.stringify({ id: "a", method: "a", params: "x".repeat(MAX_LINE_BYTES) })],
   ])("closes only the socket that sends %s, and journals that without the message", async (_, message) => {
     await using bystander = await PairedWindow.connect(pass);
     await using sender = await PairedWindow.connect(pass);
     const before = (await home.journal()).length;
-    sender.socket.send(message());
+    const sent = message();
+    (typeof sent === "string" ? sender.connection.channel : sender.socket).send(sent);
     await sender.caller.closed;
     await bystander.see({ appearance: "dark" });
     expect((await home.ovvi(["info", "--json"])).json.appearance).toBe("dark");
@@ -217,7 +208,7 @@ testIf(process.platform === "linux", "/proc")("a port is open only between `wind
   await until(() => listeningAddresses(listener.pid).length === 0, "the port to close");
 
   expect((await invite(home)).port).toBe(viewer.pass.port);
-  expect((await trade(unused)).status).toBe(401);
+  await expect(trade(unused)).rejects.toThrow("unknown");
   await expect(PairedWindow.connect(viewer.pass)).rejects.toBeDefined();
 
   await listener.stop();
@@ -257,7 +248,7 @@ test.concurrent("window.port names the port, and one that is taken is an error",
   await until(async () => (await invite(home)).port === next, "the new port");
 });
 
-test.concurrent("when the remembered port is taken, `window` moves and revokes what pages may have sent there", async () => {
+test.concurrent("when the remembered port is taken, `window` moves and revokes what a page there could read", async () => {
   await using home = new Home();
   const first = await home.serve();
   const old = await pair(home);
@@ -281,7 +272,7 @@ test.concurrent("the code reaches the browser in a private file, and in no argum
   expect(result.json).toEqual({ opened: true, port });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(argvAndEnv).not.toContain(code);
-  expect((await trade({ port, code })).status).toBe(200);
+  expect(await trade({ port, code })).toHaveLength(64);
 });
 
 test.concurrent("with no browser or a failing one, `window` prints the address and the ssh line", async () => {
@@ -300,7 +291,7 @@ test.concurrent("`serve --window` opens the browser", async () => {
   await using home = new Home();
   const opened = fakeBrowser(home);
   await home.serve(["--window"]);
-  expect((await trade(await opened())).status).toBe(200);
+  expect(await trade(await opened())).toHaveLength(64);
 });
 
 testIf(process.platform === "linux", "a host with no browser")("`serve --window` logs no code", async () => {
@@ -325,4 +316,24 @@ test("connections with no credential are bounded, and cost no window its socket"
   await using later = await PairedWindow.connect(earlier.pass);
   for (const window of [earlier, later]) await window.api.notices.dismiss({ ids: [] });
   expect(slow.some((socket) => !socket.destroyed)).toBe(true);
+});
+
+test("sockets that greet and prove nothing are bounded too", async () => {
+  await using home = new Home();
+  await home.serve();
+  const earlier = await PairedWindow.open(home);
+  const { port, credential } = earlier.pass;
+  const label = Bun.SHA256.hash(Bun.SHA256.hash(credential, "hex"), "hex");
+  const headers = { Origin: `http://127.0.0.1:${port}` };
+  const silent: WebSocket[] = [];
+  home.defer(() => silent.map((socket) => socket.terminate()));
+  for (let count = 0; count < 140; count++) {
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/rpc`, { protocols: [SUBPROTOCOL, label, "nonce"], headers });
+    silent.push(socket);
+    await once(socket, "message");
+  }
+  const open = () => silent.filter(({ readyState }) => readyState === WebSocket.OPEN);
+  await until(() => open().length <= 128, "the oldest sockets to close");
+  await using later = await PairedWindow.connect(earlier.pass);
+  for (const window of [earlier, later]) await window.api.window.ping({});
 });

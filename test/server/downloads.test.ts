@@ -20,13 +20,14 @@ async function setUp(home: Home) {
     stop.abort();
     server.close();
   });
-  const { downloads } = downloadsApi({ grants, sessionIndex: { sessionsOf: () => ({ machine }) } });
+  const own = grants.of({ id: 1 });
+  const { downloads } = downloadsApi({ grants: own, sessionIndex: { sessionsOf: () => ({ machine }) } });
   async function offer(path: string) {
     const stream = downloads.offer({ machine: "local", path }, stop.signal);
     const { value } = await stream.next();
     return { ...value, failure: stream.next().catch((error) => error.message) };
   }
-  return { machine, grants, offer, signal: stop.signal };
+  return { machine, grants: own, offer, signal: stop.signal };
 }
 
 const bytesAt = async (address: string) => (await fetch(address)).bytes();

@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test";
-import { loopbackOrigin } from "../../src/forward/window-origin.ts";
-import { CodeGuard, WRONG_CODES_PER_MINUTE } from "../../src/server/http/code-guard.ts";
+import { Grants } from "../../src/server/grants/grants.ts";
 import { CODE_LIFETIME_MS, Pairing } from "../../src/server/http/pairing.ts";
 import { Store } from "../../src/store/store.ts";
 import { Home } from "../support/home.ts";
@@ -55,24 +54,52 @@ test("a name that two devices have picks neither, and a name stays one line that
     expect(() => devices.rename(1, name)).toThrow("a device's name must be");
 });
 
-test("wrong codes at window.origin stop pairing there for a minute, but not at the desk, and use no code up", async () => {
-  await using home = new Home();
-  const { pairing } = paired(home);
-  let now = 0;
-  const journal: unknown[] = [];
-  const guard = new CodeGuard(
-    pairing,
-    ({ message }) => void journal.push(message),
-    () => now,
-  );
-  const outside = { url: new URL("https://box.example"), port: 20_000 };
-  const bring = (code: string, origin = outside) => guard.trade({ headers: { "ovvi-code": code } }, "", origin);
+/** Pairs a device by a code of `issuer`'s, or else of the command line's. */
+function pairer(pairing: Pairing) {
+  return (name: string, issuer?: { id: number }, { held = "", scope = "full" } = {}) => {
+    const credential = pairing.trade(pairing.issue({ name, scope }, issuer?.id), held);
+    return { ...pairing.deviceOf(credential), credential };
+  };
+}
 
-  const right = pairing.issue({ name: "phone", scope: "answer" });
-  for (let count = 0; count < WRONG_CODES_PER_MINUTE; count++) expect(() => bring("wrong")).toThrow("or wrong");
-  expect(() => bring(right)).toThrow("too many wrong codes");
-  expect(pairing.deviceOf(bring(pairing.issue(), loopbackOrigin(20_000)))?.scope).toBe("full");
-  now += 60_000;
-  expect(pairing.deviceOf(bring(right))?.scope).toBe("answer");
-  expect(journal).toEqual(["paired phone with the scope answer"]);
+const names = (devices: { name: string }[]) => devices.map(({ name }) => name);
+
+test("revoking a device revokes all that were paired through it, also across one that has paired again", async () => {
+  await using home = new Home();
+  const { pairing, devices } = paired(home);
+  const pair = pairer(pairing);
+  const desk = pair("desk");
+  const tablet = pair("tablet", desk);
+  const middle = pair("middle", tablet);
+  pair("last", middle);
+  pair("beside", desk);
+  pair("middle", undefined, { held: middle.credential, scope: "answer" });
+  // A browser that keeps its credential has gained nothing from the code.
+  pair("desk", tablet, { held: desk.credential });
+  const raised = pair("raised", undefined, { scope: "answer" });
+  pair("raised", tablet, { held: raised.credential });
+  expect(names(devices.revoke(tablet.id))).toEqual(["middle", "last", "raised"]);
+  expect(names(devices.all())).toEqual(["desk", "beside"]);
+});
+
+test("a device that has been dropped as unused still ties those that it paired to its own issuer", async () => {
+  await using home = new Home();
+  const { pairing, devices } = paired(home);
+  const pair = pairer(pairing);
+  const tablet = pair("tablet");
+  const middle = pair("middle", tablet);
+  pair("last", middle);
+  devices.markUsed(middle.id, "2001-01-01T00:00:00.000Z");
+  for (let count = 0; count < 98; count++) pair("other");
+  expect(pairing.deviceOf(middle.credential)).toBeUndefined();
+  expect(names(devices.revoke(tablet.id))).toEqual(["last"]);
+  expect(devices.all()).toHaveLength(98);
+});
+
+test("a device that holds all the grants it may leaves another its own", () => {
+  const grants = new Grants({ url: new URL("https://box.example"), port: 20_000 });
+  const hold = (id: number) => grants.of({ id }).hold(async () => undefined, new AbortController().signal);
+  for (let count = 0; count < 1000; count++) hold(1);
+  expect(() => hold(1)).toThrow("1000 files are on show already");
+  expect(hold(2)).toStartWith("https://box.example/grant/");
 });

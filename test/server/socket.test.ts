@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { EventEmitter } from "node:events";
-import { socketChannel } from "../../src/server/http/socket.ts";
+import { socketWire } from "../../src/server/http/socket.ts";
 
 test("an idle window keeps its socket while it answers pings, and loses it after three silent beats", async () => {
   let pings = 0;
@@ -11,6 +11,6 @@ test("an idle window keeps its socket while it answers pings, and loses it after
     },
     terminate: () => socket.emit("close"),
   });
-  expect(await Array.fromAsync(socketChannel(socket as never, 1).lines)).toEqual(["still here"]);
+  expect(await Array.fromAsync(socketWire(socket as never, 1).messages)).toEqual(["still here"]);
   expect(pings).toBe(23);
 });

@@ -62,3 +62,15 @@ test("a local verb answers and removes in the older format, and leaves the store
   expect(read(`${state}/ovvi.sqlite`, "PRAGMA user_version")).toEqual([1]);
   expect(home.list("state").filter((name) => name.includes("format"))).toEqual([]);
 });
+
+test("a local verb revokes a device in format 8, and leaves the store in it", async () => {
+  await using home = new Home();
+  mkdirSync(home.at("state"));
+  const path = home.at("state/ovvi.sqlite");
+  using database = new Database(path);
+  for (const { change } of STEPS.slice(0, 8)) database.run(change);
+  database.run("INSERT INTO devices (hash, name) VALUES ('a', 'phone'), ('b', 'desk'); PRAGMA user_version = 8");
+  expect(Store.open(home.at("state")).devices.revoke(1)).toEqual([]);
+  expect(read(path, "SELECT name FROM devices")).toEqual(["desk"]);
+  expect(read(path, "PRAGMA user_version")).toEqual([8]);
+});

@@ -1,11 +1,10 @@
-import { once } from "node:events";
 import * as v from "valibot";
 import { WebSocket } from "ws";
 import { Queue } from "../../src/async/queue.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
+import { type Connection, dial, type Secrets } from "../../src/rpc/dial.ts";
 import { type NotificationEvent, type WindowApi, windowContract } from "../../src/server/api/contract.ts";
 import type { SpaceView, World } from "../../src/server/api/world.ts";
-import { socketChannel } from "../../src/server/http/socket.ts";
 import { type PaneRef, type SessionRef, sameSession } from "../../src/session/ref.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
@@ -38,17 +37,32 @@ export async function invite(
   return { port, code: url.split("#code=")[1] };
 }
 
-export function trade({ port, code }: { port: number; code: string }, held = "") {
-  const Origin = `http://127.0.0.1:${port}`;
-  const headers = { Origin, "Ovvi-Code": code, Authorization: `Bearer ${held}` };
-  return fetch(`${Origin}/pair`, { method: "POST", headers });
+/** Takes a page's part in the handshake. It rejects with the failure as its message. */
+export async function dialAs(
+  { port, origin = `http://127.0.0.1:${port}` }: Omit<Pass, "credential">,
+  secrets: Secrets,
+) {
+  let socket: WebSocket;
+  const found = await dial(origin, secrets, (subprotocols) => {
+    const headers = { Origin: origin, Host: new URL(origin).host };
+    socket = new WebSocket(`ws://127.0.0.1:${port}/rpc`, subprotocols, { headers }).on("error", () => {});
+    return socket;
+  });
+  if (typeof found === "string") throw new Error(found);
+  return { ...found, socket };
+}
+
+/** Gives the credential that the code buys. */
+export async function trade({ code, ...address }: { port: number; code: string; origin?: string }, held = "") {
+  const { channel, credential, ended } = await dialAs(address, { credential: held, code });
+  channel.close();
+  await ended;
+  return credential;
 }
 
 export async function pair(home: Home, terms?: Terms): Promise<Pass> {
   const invitation = await invite(home, terms);
-  const response = await trade(invitation);
-  if (!response.ok) throw new Error(`pairing failed: ${await response.text()}`);
-  return { port: invitation.port, credential: await response.text() };
+  return { port: invitation.port, credential: await trade(invitation) };
 }
 
 /** The page takes a reply that has only a type as it comes, and so does a viewer. */
@@ -91,12 +105,8 @@ export class PairedWindow {
 
   /** Resolves once the listener counts the window and has sent its world. */
   static async connect(pass: Pass, state: Partial<WindowState> = {}) {
-    const host = `127.0.0.1:${pass.port}`;
-    const socket = new WebSocket(`ws://${host}/rpc`, ["ovvi.1", pass.credential], {
-      headers: pass.origin ? { Origin: pass.origin, Host: new URL(pass.origin).host } : { Origin: `http://${host}` },
-    });
-    await once(socket, "open");
-    const viewer = new PairedWindow(pass, socket, state);
+    const { socket, ...connection } = await dialAs(pass, { credential: pass.credential });
+    const viewer = new PairedWindow(pass, socket, connection, state);
     await until(() => viewer.world.machines, "the window's world");
     return viewer;
   }
@@ -104,10 +114,11 @@ export class PairedWindow {
   private constructor(
     readonly pass: Pass,
     readonly socket: WebSocket,
+    readonly connection: Connection,
     state: Partial<WindowState>,
   ) {
     this.state = { ...this.state, ...state };
-    this.caller = new Caller(socketChannel(socket));
+    this.caller = new Caller(connection.channel);
     this.api = remoteApi(withoutReplyChecks(windowContract), () => this.caller);
     // Both end with the socket, and `caller.closed` tells of that.
     void Promise.allSettled([this.reportState(), this.watch()]);

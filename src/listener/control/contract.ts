@@ -84,7 +84,11 @@ export const controlContract = {
       v.object({ url: v.string(), port: v.number() }),
     ),
     rename: call(v.object({ device: v.string(), name: v.string() }), DeviceEntry),
-    revoke: call(v.object({ device: v.string() }), DeviceEntry),
+    /** `also_revoked` lists the devices that were paired through it. */
+    revoke: call(
+      v.object({ device: v.string() }),
+      v.object({ ...DeviceEntry.entries, also_revoked: v.optional(v.array(DeviceEntry), []) }),
+    ),
   },
   questions: {
     /** A null `text` dismisses it. */

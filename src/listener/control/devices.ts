@@ -13,8 +13,7 @@ export function deviceChanges(devices: Devices): DeviceChanges {
     },
     async revoke({ device }) {
       const found = devices.find(device);
-      devices.remove(found.id);
-      return found;
+      return { ...found, also_revoked: devices.revoke(found.id) };
     },
   };
 }

@@ -4,8 +4,8 @@ import { checkDeviceName, type Device, type DeviceRecord, SCOPES } from "../../s
 import type { OpenServerContext } from "../context.ts";
 import { CODE_LIFETIME_MS } from "../http/pairing.ts";
 
-/** `own` is the device that asks. */
-export type DeviceView = DeviceRecord & { own: boolean };
+/** `own` is the device that asks. `dependants` are the ids of the devices that would be revoked with this one. */
+export type DeviceView = DeviceRecord & { own: boolean; dependants: number[] };
 
 export interface DeviceInvitation {
   url: string;
@@ -20,7 +20,8 @@ export const devicesContract = {
     watch: stream(NoParams, typeOnly<DeviceView[]>()),
     invite: call(v.object({ name: v.string(), scope: v.picklist(SCOPES) }), typeOnly<DeviceInvitation>()),
     rename: call(v.object({ id: v.number(), name: v.string() }), NoResult),
-    revoke: call(v.object({ id: v.number() }), NoResult),
+    /** Gives the devices that went with it. */
+    revoke: call(v.object({ id: v.number() }), typeOnly<DeviceRecord[]>()),
   },
 };
 
@@ -30,7 +31,11 @@ export function devicesApi(context: OpenServerContext, asker: Device): Api<typeo
     devices: {
       async *watch(_params, signal) {
         for await (const _ of devices.changes.follow(signal))
-          yield devices.all().map((device) => ({ ...device, own: device.id === asker.id }));
+          yield devices.all().map((device) => ({
+            ...device,
+            own: device.id === asker.id,
+            dependants: devices.pairedThrough(device.id).map(({ id }) => id),
+          }));
       },
       async invite({ name, scope }) {
         const code = context.pairing.issue({ name: checkDeviceName(name), scope }, asker.id);
@@ -39,7 +44,7 @@ export function devicesApi(context: OpenServerContext, asker: Device): Api<typeo
         return { url, reachable: origin !== undefined, lifetimeMs: CODE_LIFETIME_MS };
       },
       rename: async ({ id, name }) => devices.rename(id, name),
-      revoke: async ({ id }) => devices.remove(id),
+      revoke: async ({ id }) => devices.revoke(id),
     },
   };
 }

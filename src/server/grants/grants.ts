@@ -2,12 +2,13 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { onAbort } from "../../async/abort.ts";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
+import { secret } from "../../rpc/handshake.ts";
+import type { Device } from "../../store/devices.ts";
 import { checkHost, Refusal } from "../http/guard.ts";
-import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
 import { collecting } from "./collecting.ts";
 
-const MAX_GRANTS = 1000;
+const GRANTS_PER_DEVICE = 1000;
 
 export interface Granted {
   /** 200 unless it says otherwise. */
@@ -25,6 +26,11 @@ export type GrantHandler = (
   range?: string,
 ) => Promise<Granted | undefined>;
 
+export interface DeviceGrants {
+  /** Gives an address that ends in a slash, and works until `signal` aborts. */
+  hold(handler: GrantHandler, signal: AbortSignal): string;
+}
+
 const HEADERS = {
   "Cache-Control": "no-store",
   "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
@@ -34,17 +40,22 @@ const HEADERS = {
 
 /** Unguessable, read-only addresses, by which frames and images get files without the window's credential. */
 export class Grants implements Site {
-  private readonly handlers = new Map<string, GrantHandler>();
+  private readonly held = new Map<string, { device: number; handler: GrantHandler }>();
 
   constructor(private readonly origin: WindowOrigin) {}
 
-  /** Gives an address that ends in a slash, and works until `signal` aborts. */
-  hold(handler: GrantHandler, signal: AbortSignal): string {
-    if (this.handlers.size >= MAX_GRANTS) throw new Error(`${MAX_GRANTS} files are on show already`);
-    const token = secret();
-    this.handlers.set(token, handler);
-    onAbort(signal, () => this.handlers.delete(token));
-    return this.baseOf(token);
+  /** Each device has a limit of its own, so that none can use up another's. */
+  of({ id }: Pick<Device, "id">): DeviceGrants {
+    return {
+      hold: (handler, signal) => {
+        const own = [...this.held.values()].filter(({ device }) => device === id);
+        if (own.length >= GRANTS_PER_DEVICE) throw new Error(`${GRANTS_PER_DEVICE} files are on show already`);
+        const token = secret();
+        this.held.set(token, { device: id, handler });
+        onAbort(signal, () => this.held.delete(token));
+        return this.baseOf(token);
+      },
+    };
   }
 
   claims({ url = "" }: IncomingMessage): boolean {
@@ -59,7 +70,7 @@ export class Grants implements Site {
       throw new Refusal(403, "a grant is not for other sites");
     }
     const [, token = "", path = ""] = /^\/grant\/(\w+)\/([^?]*)/.exec(url) ?? [];
-    const handler = this.handlers.get(token);
+    const handler = this.held.get(token)?.handler;
     if (!handler || method !== "GET") throw new Refusal(404, "there is no such grant");
     const over = new AbortController();
     response.on("close", () => over.abort());

@@ -2,8 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { onAbort } from "../../async/abort.ts";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { piecesOf } from "../../rpc/flow.ts";
+import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "../http/guard.ts";
-import { secret } from "../http/pairing.ts";
 import type { Site } from "../http/site.ts";
 import { collecting } from "./collecting.ts";
 

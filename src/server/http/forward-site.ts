@@ -9,9 +9,9 @@ import { ECHO_PATH, Forwards } from "../../forward/forwards.ts";
 import { loopbackOf } from "../../forward/loopback.ts";
 import { forwardHost, type WindowOrigin } from "../../forward/window-origin.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { secret } from "../../rpc/handshake.ts";
 import type { ServerContext } from "../context.ts";
 import { Refusal } from "./guard.ts";
-import { secret } from "./pairing.ts";
 import type { Site } from "./site.ts";
 
 /** Each is an open call on a link, which has other work too. */

@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
+import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "./guard.ts";
 import { pageHeaders } from "./page-headers.ts";
-import { type Pairing, secret } from "./pairing.ts";
+import type { Pairing } from "./pairing.ts";
 import { peerUser } from "./peer-user.ts";
 import type { Site } from "./site.ts";
 

@@ -1,3 +1,4 @@
+import { secret } from "../../rpc/handshake.ts";
 import type { Device, Devices, Scope } from "../../store/devices.ts";
 import { browserName } from "./browser-name.ts";
 
@@ -8,10 +9,6 @@ export const CODE_LIFETIME_MS = 5 * 60_000;
 export interface Terms {
   name?: string;
   scope: Scope;
-}
-
-export function secret(): string {
-  return crypto.getRandomValues(new Uint8Array(32)).toHex();
 }
 
 function hashOf(text: string): string {
@@ -48,9 +45,18 @@ export class Pairing {
     const credential = secret();
     const name = terms.name ?? known?.name ?? browserName(userAgent);
     const time = new Date(this.now()).toISOString();
-    if (known) this.devices.pairAnew(known.id, hashOf(credential), name, terms.scope, time);
-    else this.devices.add(hashOf(credential), name, terms.scope, time);
+    if (known) this.devices.pairAnew(known.id, hashOf(credential), name, terms.scope, time, terms.issuer);
+    else this.devices.add(hashOf(credential), name, terms.scope, time, terms.issuer);
     return credential;
+  }
+
+  /** Finds the hash of the code or credential that a page names in its greeting. */
+  withLabel(label: string): { hash: string; revoked: boolean } | undefined {
+    this.expire();
+    const among = (hashes: string[]): string | undefined => hashes.find((hash) => hashOf(hash) === label);
+    const current = among([...this.codes.keys(), ...this.devices.hashes()]);
+    const hash = current ?? among(this.devices.revokedHashes());
+    return hash === undefined ? undefined : { hash, revoked: current === undefined };
   }
 
   isUnused(code: string): boolean {

@@ -96,7 +96,7 @@ export class WindowPort {
       for (let tries = 1; ; tries++, port = any()) {
         try {
           const server = await serveWindow(loopbackOrigin(port), this.pairing, this.context);
-          // Pages keep dialling the old port, and hand their credentials to the program that has it.
+          // A bookmark of the old port now loads the other program's page, which can read the credential stored there.
           if (tries > 1) this.pairing.forget();
           this.server?.close();
           this.server = server;

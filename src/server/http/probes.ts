@@ -3,8 +3,8 @@ import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
 import { onAbort } from "../../async/abort.ts";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
+import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "./guard.ts";
-import { secret } from "./pairing.ts";
 import type { Site } from "./site.ts";
 
 const PREFIX = "/probe/";

@@ -1,32 +1,32 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { WebSocketServer } from "ws";
+import { type WebSocket, WebSocketServer } from "ws";
 import { isElsewhere, LOOPBACK_ADDRESS, type WindowOrigin } from "../../forward/window-origin.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
+import { SEAL_BYTES } from "../../rpc/sealed.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import type { Device } from "../../store/devices.ts";
+import type { NewJournalEntry } from "../../store/journal.ts";
 import { answerService } from "../answer/api.ts";
 import { windowApi } from "../api/api.ts";
 import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
+import { type Admitted, admit, greetingOf } from "./admission.ts";
 import { assetReply } from "./asset-reply.ts";
 import { Assets } from "./assets.ts";
-import { CodeGuard } from "./code-guard.ts";
-import { deviceChannel } from "./device-socket.ts";
+import { DeviceSockets } from "./device-sockets.ts";
 import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import { Handovers } from "./handover.ts";
+import { dropCachedPage, isOutdatedPage, tellBuild } from "./outdated-page.ts";
 import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import { Probes } from "./probes.ts";
 import type { Site } from "./site.ts";
 import { Strangers } from "./strangers.ts";
-
-const SUBPROTOCOL = "ovvi.1";
-const MAX_WINDOWS = 32;
 
 export interface WindowServer {
   origin: WindowOrigin;
@@ -47,19 +47,9 @@ export async function serveWindow(
   const probes = new Probes((request) => entrances.of(request).origin);
   const handovers = new Handovers(origin, pairing);
   const journal = refusalJournal(context.record);
-  const codes = new CodeGuard(pairing, context.record);
   const strangers = new Strangers();
-  const sockets = new WebSocketServer({
-    noServer: true,
-    maxPayload: MAX_LINE_BYTES,
-    handleProtocols: () => SUBPROTOCOL,
-  });
-
-  function checkCredential(credential: string): Device {
-    const device = pairing.deviceOf(credential);
-    if (!device) throw new Refusal(401, "this browser is not paired; run `ovvi window`");
-    return device;
-  }
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_LINE_BYTES + SEAL_BYTES });
+  const deviceSockets = new DeviceSockets(context.store.devices);
 
   function siteOf(request: IncomingMessage, { grants, uploadGrants }: Entrance): Site | undefined {
     return [forwardSite, grants, uploadGrants, probes, handovers].find((site) => site.claims(request));
@@ -67,43 +57,43 @@ export async function serveWindow(
 
   function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): void {
     checkAddress(request, origin);
-    const { method, url = "", headers } = request;
-    const credential = headers.authorization?.replace(/^Bearer /, "") ?? "";
-    const reply = (type: string, body: string): void => {
-      response.writeHead(200, { ...pageHeaders(origin), "Content-Type": type, "Cache-Control": "no-store" }).end(body);
-    };
     const asset = assetReply(assets, request, isElsewhere(origin));
     if (asset) response.writeHead(200, { ...pageHeaders(origin), ...asset.headers }).end(asset.body);
-    else if (method === "POST" && url === "/pair") {
-      reply("text/plain", codes.trade(request, credential, origin));
-    } else if (method === "POST" && url === "/check") {
-      // A page cannot see why its socket was refused.
-      checkCredential(credential);
-      reply("text/plain", "");
-    } else throw new Refusal(404, "there is no such page");
+    else if (isOutdatedPage(request)) dropCachedPage(response);
+    else throw new Refusal(404, "there is no such page");
   }
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, entrance: Entrance): void {
     checkAddress(request, entrance.origin);
-    const served = { ...context, ...entrance, assets, forwards, pairing };
     if (request.url !== "/rpc") throw new Refusal(404, "there is no such socket");
-    // The list of subprotocols is the one header of a WebSocket that a page can set.
-    const [subprotocol, credential = ""] = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
-    const device = checkCredential(subprotocol === SUBPROTOCOL ? credential : "");
-    if (sockets.clients.size >= MAX_WINDOWS) throw new Refusal(503, `${MAX_WINDOWS} windows are open already`);
-    sockets.handleUpgrade(request, socket, head, (opened) => {
+    const greeting = isOutdatedPage(request) ? undefined : greetingOf(request);
+    sockets.handleUpgrade(request, socket, head, async (opened) => {
+      if (!greeting) return tellBuild(opened, assets.build);
       const open = new AbortController();
       opened.on("close", () => open.abort());
       entrance.retired.addEventListener("abort", () => opened.terminate(), { signal: open.signal });
-      const full = windowApi(served, assets.build, device);
-      const { contract, api } =
-        device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served);
-      serveChannel(deviceChannel(opened, device, context.store.devices), contract, api).catch((error: unknown) => {
+      try {
+        const admitted = await admit(opened, greeting, entrance.origin, pairing);
+        strangers.exempt(socket);
+        await serveDevice(opened, admitted, entrance);
+      } catch (error) {
         // The error for a bad frame quotes it, and a frame can hold what the person typed.
         const cause = codeOf(error) === "bad_frame" ? "it sent a malformed message" : messageOf(error);
         journal(request, `a window lost its socket: ${cause}`);
-      });
+        opened.close();
+      }
     });
+  }
+
+  function serveDevice(socket: WebSocket, admitted: Admitted, entrance: Entrance): Promise<void> {
+    const { device, channel, hasPaired } = admitted;
+    if (hasPaired && isElsewhere(entrance.origin)) context.record(pairingEntry(device));
+    deviceSockets.add(socket, admitted);
+    const served = { ...context, ...entrance, grants: entrance.grants.of(device), assets, forwards, pairing };
+    const full = windowApi(served, assets.build, device);
+    const { contract, api } =
+      device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served);
+    return serveChannel(channel, contract, api);
   }
 
   function refusalOf(request: IncomingMessage, error: unknown): Refusal {
@@ -134,7 +124,8 @@ export async function serveWindow(
     try {
       const entrance = entrances.of(request);
       const site = siteOf(request, entrance);
-      await (site?.upgrade ? site.upgrade(request, socket, head) : upgrade(request, socket, head, entrance));
+      if (!site?.upgrade) return upgrade(request, socket, head, entrance);
+      await site.upgrade(request, socket, head);
       strangers.exempt(socket);
     } catch (error) {
       const { status } = refusalOf(request, error);
@@ -154,4 +145,9 @@ export async function serveWindow(
       server.closeAllConnections();
     },
   };
+}
+
+function pairingEntry({ name, scope }: Device): NewJournalEntry {
+  const message = `paired ${name} with the scope ${scope}`;
+  return { id: null, machine: "window", session: "", pane: "", command: "pair", outcome: "ok", message, ms: 0 };
 }

@@ -4,7 +4,7 @@ const MAX_STRANGERS = 128;
 const PATIENCE_MS = 30_000;
 
 /**
- * The connections that have shown no secret. Any local process can make them, and each costs a file descriptor that the
+ * The connections that have proved no secret. Any local process can make them, and each costs a file descriptor that the
  * mailbox needs too. The HTTP server's own timeouts bound neither their number nor a reply that is never read.
  */
 export class Strangers {

@@ -12,9 +12,14 @@ function lastUse({ own, last_used }: DeviceView): string {
   return `last used ${new Date(last_used).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
 }
 
-export function DeviceRow({ device }: { device: DeviceView }): VNode {
-  const { link, attempt } = usePage();
+function listed(names: string[]): string {
+  return new Intl.ListFormat("en").format(names);
+}
+
+export function DeviceRow({ device, devices }: { device: DeviceView; devices: DeviceView[] }): VNode {
+  const { link, attempt, toast } = usePage();
   const { id, name, scope, own } = device;
+  const dependants = devices.filter((other) => device.dependants.includes(other.id));
   const [step, setStep] = useState<"rename" | "revoke">();
   const [newName, setNewName] = useState(name);
   const form = useRef<HTMLFormElement>(null);
@@ -25,10 +30,14 @@ export function DeviceRow({ device }: { device: DeviceView }): VNode {
     form.current?.querySelector("input")?.select();
   }, [step]);
 
+  async function revoke(): Promise<void> {
+    const others = await link.call("devices.revoke", { id });
+    toast(`Revoked ${listed([device, ...others].map((each) => each.name))}.`);
+  }
+
   function submit(event: Event): void {
     event.preventDefault();
-    const done =
-      step === "rename" ? link.call("devices.rename", { id, name: newName }) : link.call("devices.revoke", { id });
+    const done = step === "rename" ? link.call("devices.rename", { id, name: newName }) : revoke();
     attempt(done.then(() => setStep(undefined)));
   }
 
@@ -51,7 +60,11 @@ export function DeviceRow({ device }: { device: DeviceView }): VNode {
           </div>
         )}
         {step === "revoke" && (
-          <p class="warning">{own ? "This window" : "Its page"} will be cleared, until you pair it again.</p>
+          <p class="warning">
+            {own ? "This window" : "Its page"} will be cleared, until you pair it again.
+            {dependants.length > 0 &&
+              ` What was paired through it is revoked too: ${listed(dependants.map((each) => (each.own ? "this browser" : each.name)))}.`}
+          </p>
         )}
         {step ? (
           <div key="confirm" class="actions">

@@ -21,7 +21,7 @@ export function DevicesPage(): VNode {
       <div class="devices">
         <ul aria-label="Paired devices">
           {devices.map((device) => (
-            <DeviceRow key={device.id} device={device} />
+            <DeviceRow key={device.id} device={device} devices={devices} />
           ))}
         </ul>
         <PairDevice devices={devices} />

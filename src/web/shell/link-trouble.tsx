@@ -2,9 +2,10 @@ import type { VNode } from "preact";
 import { PasteAddress } from "../devices/paste-address.tsx";
 import type { ListenerLinkState } from "../state/link.ts";
 
-const PAIR_AGAIN = (
+const NEW_ADDRESS = (
   <p>
-    Run <code>ovvi window</code> where the listener runs, to get a new address.
+    Do not reload this page, which would load that program's. Run <code>ovvi window</code> where the listener runs, to
+    get a new address.
   </p>
 );
 
@@ -35,11 +36,11 @@ export const LINK_TROUBLES: Record<Exclude<ListenerLinkState, "open"> | "stalled
       title: "The listener is not answering",
       advice: <p>What you see may be out of date. If this goes on, restart the listener.</p>,
     },
-    foreign: { title: "Another program has the window's port", advice: PAIR_AGAIN },
+    foreign: { title: "Another program has the window's port", advice: NEW_ADDRESS },
     unpaired: { title: "This browser is not paired", advice: PAIR },
     spent: { title: "This address has been used, or has expired", advice: PAIR },
-    limited: {
-      title: "Too many wrong codes have been tried",
-      advice: <p>This page tries your address again by itself.</p>,
+    crowded: {
+      title: "This browser has too many windows open",
+      advice: <p>Close some of them. This one connects again when you come back to it.</p>,
     },
   };

@@ -2,18 +2,18 @@ import { signal } from "@preact/signals";
 import { pause } from "../../async/abort.ts";
 import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
-import { Queue } from "../../async/queue.ts";
 import { Caller } from "../../rpc/caller.ts";
+import { type Connection, dial, type Failure, type Secrets } from "../../rpc/dial.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { clearStorage, codeInAddress, pair, storedCredential, whyRefused } from "./credential.ts";
+import { clearStorage, codeInAddress, dropCodeFromAddress, storeCredential, storedCredential } from "./credential.ts";
 import { dropIfDeadOnWaking, onWaking } from "./waking.ts";
 
 const [PING_MS, STALLED_MS] = [2000, 3000];
-/** The listener closes a socket with these codes when the device is revoked, or is given another scope. */
-const [REVOKED, PAIRED_ANEW] = [4401, 4409];
 const PAIRING_WAIT_MS = 5000;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 2000];
+/** A listener journals each refusal, so a page that was refused asks less and less often. */
+const LONGEST_REFUSED_WAIT_MS = 60_000;
 
 type Methods = {
   [Entry in {
@@ -27,15 +27,21 @@ export type Params<Name extends keyof Methods> = Parameters<Method<Name>>[0];
 export type Item<Name extends keyof Methods> =
   ReturnType<Method<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
-/** `spent` is `unpaired`, after a code that the listener refused. With `foreign`, something else answers at its port. */
-export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent" | "limited";
+/**
+ * `spent` is `unpaired`, after a code that was refused. With `foreign`, something else answers at the listener's port.
+ * With `crowded`, the listener has given this window's place to another of the same browser.
+ */
+export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent" | "crowded";
 
 /** Whether this page is known not to be let in. */
 export function isRefusal(state: ListenerLinkState): boolean {
-  return ["foreign", "unpaired", "spent", "limited"].includes(state);
+  return state === "unpaired" || state === "spent";
 }
 
-/** The page's connection to its listener. It comes back by itself. */
+/**
+ * The page's connection to its listener. It comes back by itself. Any program can have the port while the listener is
+ * down, so until a peer has proved itself the page makes no HTTP request, does not reload, and forgets nothing.
+ */
 export class ListenerLink {
   readonly state = signal<ListenerLinkState>("starting");
   /** The connection is open, and the listener has stopped answering on it. */
@@ -51,7 +57,7 @@ export class ListenerLink {
     // A new code, or another tab that has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
     addEventListener("hashchange", () => codeInAddress() && this.caller?.close("the page is pairing again"));
-    onWaking(() => this.state.value === "gone" && this.nudges.announce());
+    onWaking(() => this.state.value !== "open" && this.nudges.announce());
     void this.keep();
     this.whileOpen((signal) => this.ping(signal));
   }
@@ -107,23 +113,69 @@ export class ListenerLink {
 
   private async keep(): Promise<void> {
     const backoff = new Backoff(SHORTEST_WAIT_MS, LONGEST_WAIT_MS);
+    const refusedBackoff = new Backoff(LONGEST_WAIT_MS, LONGEST_REFUSED_WAIT_MS);
+    let spent = false;
     for (;;) {
-      const code = await pair().catch(() => "unanswered");
-      const credential = storedCredential();
-      if (credential && (this.revoked.value || credential !== (this.accepted ?? credential))) {
-        this.revoked.value = true;
-        return location.reload();
+      const [credential, code] = [storedCredential(), codeInAddress()];
+      const found = credential || code ? await this.dial({ credential, code }) : "none";
+      let waitMs: number | undefined;
+      if (typeof found === "object") {
+        if (code) {
+          dropCodeFromAddress();
+          storeCredential(found.credential);
+        }
+        if (this.revoked.value || found.credential !== (this.accepted ?? found.credential)) {
+          this.revoked.value = true;
+          return location.reload();
+        }
+        spent = false;
+        for (const each of [backoff, refusedBackoff]) each.reset();
+        waitMs = await this.use(found);
+      } else if (found === "unknown" && code) {
+        dropCodeFromAddress();
+        spent = true;
+        continue;
+      } else if (found === "gone" || found === "foreign") {
+        this.state.value = found;
+        waitMs = backoff.next();
+      } else if (found === "unknown") {
+        // A listener that has let this page in would say that it is revoked, and could prove that.
+        this.state.value = this.accepted ? "foreign" : spent ? "spent" : "unpaired";
+        waitMs = refusedBackoff.next();
+      } else {
+        const voided = credential || this.accepted;
+        if (voided) this.clearPage(voided);
+        this.state.value = spent ? "spent" : "unpaired";
       }
-      const opened = credential !== "" && (await this.connect(credential));
-      if (opened) backoff.reset();
-      const found = code === "unanswered" || (opened && storedCredential()) ? "gone" : await whyRefused();
-      const spent = found === "unpaired" && (code === "refused" || this.state.value === "spent");
-      if (found === "unpaired" && (credential || this.accepted)) this.clearPage(credential);
-      const limited = found === "unpaired" && code === "limited";
-      this.state.value = limited ? "limited" : spent ? "spent" : found;
-      // Each refusal is journalled, and another program must not be handed the credential again and again.
-      await this.nudges.next(undefined, found === "gone" ? backoff.next() : limited ? PAIRING_WAIT_MS : undefined);
+      // A nudge that came during the attempt has not been heard.
+      const isNew =
+        typeof found === "string" && (codeInAddress() !== code || ![credential, ""].includes(storedCredential()));
+      if (!isNew) await this.nudges.next(undefined, waitMs);
     }
+  }
+
+  private dial(secrets: Secrets): Promise<Connection | Failure> {
+    return dial(location.origin, secrets, (subprotocols) => {
+      const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, subprotocols);
+      dropIfDeadOnWaking(socket, () => void this.call("window.ping", {}).catch(() => {}));
+      return socket;
+    });
+  }
+
+  /** Resolves when the connection ends, to how long to wait before the next. With no time, only a nudge ends the wait. */
+  private async use({ channel, credential, ended }: Connection): Promise<number | undefined> {
+    this.accepted = credential;
+    this.caller = new Caller(channel);
+    this.state.value = "open";
+    const verdict = await Promise.race([ended, this.caller.closed.then(() => undefined)]);
+    if (verdict === "revoked") this.clearPage(credential);
+    if (verdict === "pairedAnew") this.revoked.value = true;
+    this.state.value = this.revoked.value ? "unpaired" : verdict === "crowded" ? verdict : "gone";
+    this.caller.close("the connection closed");
+    this.caller = undefined;
+    if (verdict === "crowded") return undefined;
+    // The tab that paired has yet to store the new credential.
+    return verdict === "pairedAnew" && storedCredential() === credential ? PAIRING_WAIT_MS : SHORTEST_WAIT_MS;
   }
 
   private clearPage(refused: string): void {
@@ -132,40 +184,12 @@ export class ListenerLink {
     this.revoked.value = true;
     // Cards note their places as they close.
     addEventListener("pagehide", () => clearStorage(refused));
-    // Only a reload empties the page's memory too. The port may have closed, and a browser's error page would say less.
+    // Only a reload empties the page's memory too. The port closes with its last device, and anyone can then take it.
     if (this.accepted)
-      fetch("/").then(
-        ({ ok }) => ok && location.reload(),
-        () => {},
-      );
-  }
-
-  /** Resolves when the connection ends, to whether it ever opened. */
-  private async connect(credential: string): Promise<boolean> {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, ["ovvi.1", credential]);
-    dropIfDeadOnWaking(socket, () => void this.call("window.ping", {}).catch(() => {}));
-    const lines = new Queue<string>();
-    const opened = Promise.withResolvers<boolean>();
-    socket.onopen = () => opened.resolve(true);
-    socket.onmessage = ({ data }) => lines.push(data);
-    socket.onclose = ({ code }) => {
-      if (code === REVOKED) this.clearPage(credential);
-      if (code === PAIRED_ANEW) this.revoked.value = true;
-      lines.end();
-      opened.resolve(false);
-    };
-    if (!(await opened.promise)) return false;
-    this.accepted = credential;
-    this.caller = new Caller({ lines, send: (line) => socket.send(line), close: () => socket.close() });
-    this.state.value = "open";
-    await this.caller.closed;
-    this.caller = undefined;
-    if (this.revoked.value && storedCredential() === credential) {
-      // The tab that paired has yet to store the new credential.
-      this.state.value = "unpaired";
-      await this.nudges.next(undefined, PAIRING_WAIT_MS);
-    }
-    return true;
+      void this.dial({ credential: refused }).then((found) => {
+        if (found === "revoked") location.reload();
+        else if (typeof found === "object") found.channel.close();
+      });
   }
 }
 

@@ -120,7 +120,8 @@ export function createPage(): Page {
   const wouldLoseWork = (): boolean =>
     !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
   const outdated = watchBuild(world);
-  effect(() => void (outdated.value && !wouldLoseWork() && location.reload()));
+  // While the link is down, a reload would load the page of whatever program has the port.
+  effect(() => void (outdated.value && link.state.value === "open" && !wouldLoseWork() && location.reload()));
   followItemLinks(page, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
   return page;

@@ -1,0 +1,57 @@
+export interface PageFile {
+  type: string;
+  bytes: Uint8Array;
+}
+
+type Chunks = Bun.BuildMetafile["outputs"];
+
+const LAZY_IMPORT = /\bimport\("(\/chunk-\w+\.js)"\)/g;
+
+/**
+ * Leads every lazy import, a library's too, through `src/web/state/scripts.ts`, and makes the lists of hashes that it
+ * checks. Gives the page's files with those changes, and what to add to the page's head.
+ */
+export function checkedScripts(
+  chunks: Chunks,
+  built: ReadonlyMap<string, PageFile>,
+): { files: Map<string, PageFile>; head: string } {
+  const main = Object.keys(chunks).find((path) => chunks[path]?.entryPoint?.endsWith("web/main.tsx"));
+  if (!main) throw new Error("the page has no chunk for main.tsx");
+  const eager = loadedWith(chunks, main.slice(1));
+  const files = new Map(built);
+  const lazy = new Set<string>();
+  for (const [path, { type, bytes }] of built) {
+    if (!path.endsWith(".js")) continue;
+    const text = new TextDecoder().decode(bytes).replace(LAZY_IMPORT, (whole, target: string) => {
+      if (target === main.slice(1)) return whole;
+      lazy.add(target);
+      return `globalThis.importChecked("${target}")`;
+    });
+    files.set(path, { type, bytes: Buffer.from(text) });
+  }
+
+  const hashOf = (path: string): string => `sha256-${Bun.SHA256.hash(files.get(path)?.bytes ?? "", "base64")}`;
+  function listOf(targets: string[]): object {
+    const needs = (target: string): string[] => [...loadedWith(chunks, target).difference(eager)];
+    return Object.fromEntries(targets.map((target) => [target, needs(target).map((path) => [path, hashOf(path)])]));
+  }
+  // The hashes of all the libraries' languages and diagrams would add a tenth to a phone's first load.
+  const isOwn = (target: string): boolean => chunks[`.${target}`]?.entryPoint?.includes("src/web/") ?? false;
+  const others = Buffer.from(JSON.stringify(listOf([...lazy].filter((target) => !isOwn(target)))));
+  const address = `/hashes-${Bun.SHA256.hash(others, "hex").slice(0, 8)}.json`;
+  files.set(address, { type: "application/json", bytes: others });
+  const index = JSON.stringify({ own: listOf([...lazy].filter(isOwn)), others: [address, hashOf(address)] });
+  // The browser fetches the app along with the script that starts it, and not a round trip later.
+  const preloads = [...eager].map((path) => `<link rel="modulepreload" href="${path}">`).join("");
+  return { files, head: `${preloads}<script id="script-hashes" type="application/json">${index}</script>` };
+}
+
+/** Gives the chunk, and all that it imports statically. */
+function loadedWith(chunks: Chunks, first: string): Set<string> {
+  const paths = new Set([first]);
+  for (const path of paths) {
+    const imports = chunks[`.${path}`]?.imports ?? [];
+    for (const needed of imports) if (needed.kind === "import-statement") paths.add(needed.path.slice(1));
+  }
+  return paths;
+}

@@ -1,0 +1,54 @@
+import { type Channel, RpcError } from "./frames.ts";
+
+/** Sealing makes a message this much longer. */
+export const SEAL_BYTES = 16;
+
+/** Carries whole messages both ways, past anyone who may read, change or repeat them. */
+export interface Wire {
+  messages: AsyncIterable<Uint8Array<ArrayBuffer>>;
+  send(message: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+}
+
+export interface SealedChannel extends Channel {
+  lines: AsyncGenerator<string, undefined>;
+}
+
+/** Each line is one message under AES-GCM. A message that is changed, dropped, repeated or moved ends the channel. */
+export function sealedChannel(wire: Wire, ownKey: CryptoKey, peerKey: CryptoKey): SealedChannel {
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+  let [sent, received] = [0, 0];
+  let sending = Promise.resolve();
+  let closed = false;
+
+  async function* lines(): SealedChannel["lines"] {
+    for await (const message of wire.messages) {
+      const plain = await crypto.subtle.decrypt(cipherFor(received++), peerKey, message).catch(() => {
+        throw new RpcError("bad_frame", "the other side sent a message that is not sealed with its key");
+      });
+      if (closed) return;
+      yield decoder.decode(plain);
+    }
+  }
+
+  return {
+    lines: lines(),
+    send(line) {
+      if (closed) return;
+      const sealing = crypto.subtle.encrypt(cipherFor(sent++), ownKey, encoder.encode(line));
+      // A short line can be sealed sooner than a long one before it.
+      sending = sending.then(async () => wire.send(new Uint8Array(await sealing)));
+    },
+    close() {
+      closed = true;
+      void sending.then(() => wire.close());
+    },
+  };
+}
+
+/** A key serves one direction of one connection, so a message's number is a nonce that never repeats. */
+function cipherFor(count: number): { name: string; iv: ArrayBuffer } {
+  const iv = new ArrayBuffer(12);
+  new DataView(iv).setBigUint64(4, BigInt(count));
+  return { name: "AES-GCM", iv };
+}

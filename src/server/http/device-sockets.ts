@@ -1,0 +1,54 @@
+import type { WebSocket } from "ws";
+import type { Verdict } from "../../rpc/handshake.ts";
+import type { Devices } from "../../store/devices.ts";
+import type { Admitted } from "./admission.ts";
+
+const WINDOWS_PER_DEVICE = 32;
+const USE_NOTED_EVERY_MS = 60_000;
+
+/** The sockets that have proved themselves. One ends when its device is revoked, changes scope, or needs the room. */
+export class DeviceSockets {
+  /** The one that has been silent the longest comes first. */
+  private readonly open = new Set<Admitted>();
+
+  constructor(private readonly devices: Devices) {}
+
+  /** The device's own quietest socket makes room. It may be dead, and refusing the newest would lock the device out. */
+  add(socket: WebSocket, admitted: Admitted): void {
+    // A socket can close while its last message is unsealed, and then sends no event that would free its place.
+    if (socket.readyState !== socket.OPEN) return void admitted.channel.close();
+    const { id } = admitted.device;
+    const [quietest, ...others] = [...this.open].filter(({ device }) => device.id === id);
+    if (quietest && others.length + 1 >= WINDOWS_PER_DEVICE) this.dismiss(quietest, "crowded");
+    this.open.add(admitted);
+    const closed = new AbortController();
+    socket.on("close", () => {
+      closed.abort();
+      this.open.delete(admitted);
+    });
+    this.devices.changes.listen(() => this.dismissIfFormer(admitted), closed.signal);
+    let noted = 0;
+    socket.on("message", () => {
+      if (this.open.delete(admitted)) this.open.add(admitted);
+      if (Math.abs(Date.now() - noted) < USE_NOTED_EVERY_MS) return;
+      noted = Date.now();
+      try {
+        this.devices.markUsed(id, new Date(noted).toISOString());
+      } catch {
+        // A full disk must not cost the person their window.
+      }
+    });
+    // The device can have gone since the handshake looked it up.
+    this.dismissIfFormer(admitted);
+  }
+
+  private dismissIfFormer(admitted: Admitted): void {
+    const { id, scope } = admitted.device;
+    const now = this.devices.all().find((device) => device.id === id);
+    if (now?.scope !== scope) this.dismiss(admitted, now ? "pairedAnew" : "revoked");
+  }
+
+  private dismiss(admitted: Admitted, verdict: Verdict): void {
+    if (this.open.delete(admitted)) admitted.dismiss(verdict);
+  }
+}

@@ -1,0 +1,25 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { WebSocket } from "ws";
+import { encodeFrame } from "../../rpc/frames.ts";
+
+/**
+ * A page of 0.2.0 sends its credential to whatever has the port, and a phone keeps that page in its cache for a year.
+ * Such a page is let into nothing. It is only led to replace itself.
+ */
+export function isOutdatedPage({ method, url, headers }: IncomingMessage): boolean {
+  return (method === "POST" && url === "/pair") || headers["sec-websocket-protocol"]?.startsWith("ovvi.1,") === true;
+}
+
+/** The page reloads once it hears of another build, unless it holds unsent text. */
+export function tellBuild(socket: WebSocket, build: string): void {
+  socket.on("error", () => socket.terminate());
+  socket.on("message", (data) => {
+    const id = /^\{"id":(\d+),"method":"window\.world"/.exec(String(data))?.[1];
+    if (id) socket.send(encodeFrame({ id: Number(id), item: { build } }));
+  });
+}
+
+/** A page that is not paired opens no socket, so only its next load can be a new one. */
+export function dropCachedPage(response: ServerResponse): void {
+  response.writeHead(410, { "Clear-Site-Data": '"cache"' }).end();
+}
