@@ -1,5 +1,6 @@
 import { OvviError } from "../../protocol/errors.ts";
-import { Format, type Run } from "./script.ts";
+import { Format } from "./format.ts";
+import type { Run } from "./script.ts";
 
 /** tmux counts a client's activity in whole seconds. */
 const ATTENDED_S = 5;

@@ -1,7 +1,9 @@
 import { oneLine, shorten } from "../../protocol/text.ts";
-import type { Rect } from "../layout.ts";
+import { WHOLE } from "../layout.ts";
 import type { Pane, Space } from "../session.ts";
-import { Format, type Run } from "./script.ts";
+import { Format } from "./format.ts";
+import { rectsOf } from "./layout.ts";
+import type { Run } from "./script.ts";
 
 const MAX_NAME = 200;
 const MAX_NAME_IN_SENDER = 40;
@@ -45,7 +47,7 @@ export function spacesOf(listing: readonly Listed[], more: (pane: Listed) => Par
           ...paneOf(pane),
           ...more(pane),
           cols: Number(pane.pane_width),
-          rect: rects.get(pane.pane_id) ?? { x: 0, y: 0, width: 1, height: 1 },
+          rect: rects.get(pane.pane_id) ?? WHOLE,
         })),
       };
     }),
@@ -59,18 +61,6 @@ function paneOf(pane: Listed): Pane {
   const named = title && title !== host ? title : pane.pane_current_command;
   const cwd = pane.pane_current_path || undefined;
   return { id, tab, space, title: nameOf(named) || undefined, cwd, rows: Number(pane.pane_height) };
-}
-
-/** From the layout, because the panes' own positions overlap while one is zoomed. Each gets the border after it. */
-function rectsOf(layout: string): Map<string, Rect> {
-  const [, across = 1, down = 1] = /,(\d+)x(\d+)/.exec(layout)?.map((cells) => Number(cells) + 1) ?? [];
-  const leaves = [...layout.matchAll(/(\d+)x(\d+),(\d+),(\d+),(\d+)/g)].map((leaf) => leaf.map(Number));
-  return new Map(
-    leaves.map(([, width = 0, height = 0, x = 0, y = 0, id]) => [
-      `%${id}`,
-      { x: x / across, y: y / down, width: (width + 1) / across, height: (height + 1) / down },
-    ]),
-  );
 }
 
 function groupsOf(listing: readonly Listed[], field: keyof Listed): [first: Listed, all: Listed[]][] {

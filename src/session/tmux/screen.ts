@@ -1,4 +1,5 @@
-import { Format, type Run } from "./script.ts";
+import { Format } from "./format.ts";
+import type { Run } from "./script.ts";
 
 const MOST_CELLS = 1000;
 

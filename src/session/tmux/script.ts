@@ -22,23 +22,3 @@ function quoted(word: string | Uint8Array): string {
 export function literal(text: string): string {
   return text.replace(/#+(?![#[])/g, "$&$&");
 }
-
-/** Prints and reads back some of tmux's format variables. Names and paths can hold any character, but not a random mark. */
-export class Format<Name extends string> {
-  readonly text: string;
-  private readonly mark = crypto.randomUUID().slice(0, 8);
-
-  constructor(private readonly names: readonly Name[]) {
-    this.text = `${names.map((name) => `#{${name}}`).join(`<${this.mark}>`)}</${this.mark}>`;
-  }
-
-  /** The records, and what was printed after the last. */
-  read(printed: string): { records: Record<Name, string>[]; rest: string } {
-    const parts = printed.split(`</${this.mark}>\n`);
-    const records = parts.slice(0, -1).map((record) => {
-      const values = record.split(`<${this.mark}>`);
-      return Object.fromEntries(this.names.map((name, at) => [name, values[at] ?? ""])) as Record<Name, string>;
-    });
-    return { records, rest: parts.at(-1) ?? "" };
-  }
-}

@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { panesOf } from "../../../src/session/session.ts";
 import { InProcess } from "../../support/in-process.ts";
@@ -45,20 +45,41 @@ tmuxTest("a window lists sessions, windows and splits, whose names stay text", a
   await using home = await InProcess.start();
   const tmux = await startTmux(home);
   await tmux.run("split-window", "-h", "-l", "19", "sh", ";", "resize-pane", "-Z");
-  await tmux.run("new-session", "-d", "-s", "play", "-n", `"é' ##{pid} ##(touch ran) a\nb`, "sh");
+  await tmux.run("new-session", "-d", "-s", "play", "-n", `"é' ##{pid} ##(touch ran)`, "sh");
   // It shares the windows of `work`.
   await tmux.run("new-session", "-d", "-s", "zgroup", "-t", "work");
   expect(tmuxOf(home)).toEqual([]);
   home.window();
   const session = await until(() => tmuxOf(home)[0], "tmux");
   expect(session.spaces.map(({ label }) => label)).toEqual(["play", "work"]);
-  expect(session.spaces[0].tabs[0].label).toMatch(/^0 "é' #+\{pid\} #+\(touch ran\) a( |\\n)b$/);
+  expect(session.spaces[0].tabs[0].label).toMatch(/^0 "é' #+\{pid\} #+\(touch ran\)$/);
   expect(session.spaces[1].tabs[0].panes.map(({ id, rect }) => [id, rect])).toEqual([
     ["%0", { x: 0, y: 0, width: 61 / 81, height: 1 }],
     ["%1", { x: 61 / 81, y: 0, width: 20 / 81, height: 1 }],
   ]);
   expect(session.describePane(panesOf(session)[2])).toBe("work:0.1 first");
   expect(home.list(".")).not.toContain("ran");
+});
+
+tmuxTest("folders, names and titles read as they were written", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  const folders = ["a$b", "a\\$b", "a\\\\b\\", "\\033\\r\\n", "\x1b\r\n\t\x7f", "é$_\u0378\u{1fae9}"].map((name) =>
+    home.at(name),
+  );
+  for (const folder of folders) {
+    mkdirSync(folder);
+    await tmux.run("new-window", "-d", "-c", folder, "echo ready; exec cat");
+  }
+  for (const at of folders.keys()) await tmux.shows("ready", `%${at + 1}`);
+  const name = "a$b c\\d";
+  await tmux.run("rename-window", "-t", "%0", name, ";", "select-pane", "-t", "%0", "-T", name);
+  await tmux.run("rename-session", name);
+  home.window();
+  const session = await until(() => tmuxOf(home)[0], "tmux");
+  const [first, ...others] = panesOf(session);
+  expect(others.map(({ cwd }) => cwd)).toEqual(folders);
+  expect([first.title, session.describePane(first)]).toEqual([name, `${name}:0 ${name}`]);
 });
 
 tmuxTest("a sandbox's ring is believed only about a server that the listener finds by itself", async () => {
