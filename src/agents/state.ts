@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import type { Target } from "../session/asker.ts";
+import { programName } from "../session/program-name.ts";
 import type { Chats } from "./chats.ts";
 import { controlsOf } from "./launch.ts";
 import { loadAgent } from "./table.ts";
@@ -32,5 +32,5 @@ async function isAbsent(target: Target, chats: Chats): Promise<boolean> {
   const chat = chats.of(target);
   if (!chat || Date.now() - chat.since < SHELL_START_MS) return false;
   const { processes } = await controlsOf(target.session).foreground(target.pane.id);
-  return !processes.some(({ argv }) => argv.some((word) => basename(word) === chat.agent));
+  return !processes.some(({ argv }) => argv.some((word) => programName(word) === chat.agent));
 }

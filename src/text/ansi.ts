@@ -16,6 +16,9 @@ export interface Style {
 /** A style, or one of the codes that come with styles and mean nothing in a file. Any other escape stays text. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const CODE = /\x1b(?:\[([\d;:]{0,100})m|\[[012]?K|\[\?25[hl]|\(B)/g;
+/** A link's start or end, a mode, an erasure or a choice of characters: every escape but a style and a move of the cursor. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+const UNDRAWN = /\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|\[(?![\d;:]*m|[\d;]*H)[0-?]*[ -/]*[@-~]|[()].)/g;
 const OUTPUT_NAME = /\.(txt|log|out|ansi)$|\/[^./]*$/i;
 const SWITCHES: Record<number, Style> = {
   1: { bold: true },
@@ -42,6 +45,11 @@ export function isColouredOutput(path: string, text: string): boolean {
 
 export function withoutColours(text: string): string {
   return text.replace(CODE, "");
+}
+
+/** A multiplexer's screen in runs of one style. A link leaves only its words. */
+export function screenRuns(screen: string): Generator<{ text: string; style: Style }> {
+  return styledRuns(screen.replace(UNDRAWN, ""));
 }
 
 /** All of the text but for its codes, in runs of one style. */

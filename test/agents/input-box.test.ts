@@ -4,6 +4,7 @@ import { AGENT_NAMES, loadAgent } from "../../src/agents/table.ts";
 import { fixture } from "./recorded.ts";
 
 const RULE = "─".repeat(20);
+const link = (words: string) => `\x1b]8;id=1;https://example.com/\x1b\\${words}\x1b]8;;\x07`;
 const plain = (screen: string) => Bun.stripANSI(screen).replaceAll("\r", "");
 
 for (const name of AGENT_NAMES) {
@@ -12,6 +13,9 @@ for (const name of AGENT_NAMES) {
     const { empty, typed, working } = JSON.parse(fixture(`${name}-boxes.json`));
     const read = (screen: string) => agent.typed(withoutHints(screen));
     expect([empty, working, typed, "$ ls\nnotes.txt\n"].map(read)).toEqual(["", "", "half typed", undefined]);
+    // tmux and herdr give a link's escapes with the styles.
+    const linked = typed.replace("half typed", `${link("half")} typed`);
+    expect([`${link("above")}\n${empty}`, linked].map(read)).toEqual(["", "half typed"]);
     if (agent.works) expect([working, typed].map((screen) => agent.works(plain(screen)))).toEqual([true, false]);
   });
 }
@@ -23,6 +27,8 @@ test("a hint is not typing, though a colour, a later line and shell mode are", a
   expect(read("❯ \x1b[38;2;2;2;2mred\x1b[38;5;2m green")).toBe("red green");
   expect(read("❯ \r\n  below")).toBe("below");
   expect(read("! ")).toBe("!");
+  expect(read(`❯ \x1b[2m${link("a hint")}`)).toBe("");
+  expect(read("❯ \x1b[4:2mtwice\x0f underlined")).toBe("twice underlined");
 });
 
 test("only the stopped prompt itself counts as put back", async () => {

@@ -1,13 +1,15 @@
-import { basename } from "node:path";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { isAgentName } from "../../protocol/agents.ts";
 import type { Foreground } from "../controls.ts";
+import { programName } from "../program-name.ts";
 import type { Listed } from "./listing.ts";
 
 const PS_MS = 5000;
 /** tmux names the interpreter of an agent that is a script. */
 const INTERPRETERS = ["node", "bun"];
+/** On macOS, tmux names a process by the file that its link leads to, which for Claude Code is a version. */
+const VERSION = /^\d+\.\d+\.\d+/;
 
 /** What runs in the foreground of each of these terminals, such as `/dev/pts/3`. */
 export async function readForegrounds(machine: Machine, ttys: readonly string[]): Promise<Foreground[]> {
@@ -27,23 +29,23 @@ export async function readForegrounds(machine: Machine, ttys: readonly string[])
 }
 
 /** The agent in a foreground, whether it is a program or an interpreter's script. */
-export function agentIn({ processes }: Foreground): string | undefined {
+function agentIn({ processes }: Foreground): string | undefined {
   const programs = processes.map(({ argv: [program = "", script = ""] }) =>
-    INTERPRETERS.includes(basename(program)) ? basename(script, ".js") : basename(program),
+    programName(INTERPRETERS.includes(programName(program)) ? script : program),
   );
   return programs.find(isAgentName);
 }
 
 /** The agent that each pane runs, by the pane's id. */
 export async function findAgents(machine: Machine, listing: readonly Listed[]): Promise<Map<string, string>> {
-  const scripts = listing.filter((pane) => INTERPRETERS.includes(pane.pane_current_command));
-  const ttys = scripts.map((pane) => pane.pane_tty);
+  const unclear = listing.filter(({ pane_current_command: name }) => INTERPRETERS.includes(name) || VERSION.test(name));
+  const ttys = unclear.map((pane) => pane.pane_tty);
   // Without `ps`, such an agent is known by its hooks alone.
   const foregrounds = ttys.length > 0 ? await readForegrounds(machine, ttys).catch(() => []) : [];
   const agents = new Map<string, string>();
   for (const pane of listing) {
-    const foreground = foregrounds[scripts.indexOf(pane)];
-    const name = foreground ? agentIn(foreground) : pane.pane_current_command;
+    const foreground = foregrounds[unclear.indexOf(pane)];
+    const name = foreground ? agentIn(foreground) : programName(pane.pane_current_command);
     if (name && isAgentName(name)) agents.set(pane.pane_id, name);
   }
   return agents;

@@ -1,4 +1,4 @@
-import { type Style, styledRuns } from "../../text/ansi.ts";
+import { type Style, screenRuns } from "../../text/ansi.ts";
 
 /** Text that begins at one cell and runs on from there. */
 export interface Stretch {
@@ -7,11 +7,10 @@ export interface Stretch {
   runs: { text: string; style: Style }[];
 }
 
-// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what these find
-/** Links, modes and erasures: every escape but a style and a move of the cursor. */
-const UNDRAWN = /\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|\[(?![\d;:]*m|[\d;]*H)[0-?]*[ -/]*[@-~]|[()].)/g;
-const MOVE_OR_TEXT = /\x1b\[(\d*);?(\d*)H|([\x0e\x0f])|([^\x00-\x1f]+)/g;
-// biome-ignore-end lint/suspicious/noControlCharactersInRegex: they are what these find
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+const MOVE_OR_TEXT = /\x1b\[(\d*);?(\d*)H|([\x0e\x0f])|(\t|[^\x00-\x1f]+)/g;
+/** From 3.6, tmux gives a tab as a tab, and not as the spaces that it covers. */
+const TAB_WIDTH = 8;
 /** What the characters from ` to ~ stand for after a shift to the line-drawing set. */
 const LINE_DRAWING = "◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·";
 
@@ -20,7 +19,7 @@ export function readFirstFrame(frame: string): { stretches: Stretch[]; cursorRow
   const stretches: Stretch[] = [];
   let [row, column, shifted] = [0, 0, false];
   let stretch: Stretch | undefined;
-  for (const { text: drawing, style } of styledRuns(frame.replace(UNDRAWN, ""))) {
+  for (const { text: drawing, style } of screenRuns(frame)) {
     for (const [, toRow, toColumn, shift, written] of drawing.matchAll(MOVE_OR_TEXT)) {
       if (shift) shifted = shift === "\x0e";
       else if (written === undefined) {
@@ -32,8 +31,9 @@ export function readFirstFrame(frame: string): { stretches: Stretch[]; cursorRow
           stretch = { row, column, runs: [] };
           stretches.push(stretch);
         }
-        const cells = [...written];
-        const text = style.concealed ? " ".repeat(cells.length) : shifted ? asLines(written) : written;
+        const shown = written === "\t" ? " ".repeat(TAB_WIDTH - (column % TAB_WIDTH)) : written;
+        const cells = [...shown];
+        const text = style.concealed ? " ".repeat(cells.length) : shifted ? asLines(shown) : shown;
         const last = stretch.runs.at(-1);
         if (last?.style === style) last.text += text;
         else stretch.runs.push({ text, style });

@@ -1,14 +1,16 @@
-import { expect } from "bun:test";
+import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { stateOf } from "../../../src/agents/state.ts";
 import { sendPrompt } from "../../../src/agents/talk.ts";
+import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
 
-/** Draws Claude Code's input box, and keeps what is typed. tmux knows it only as its interpreter. */
+/** Draws a link and Claude Code's input box, and keeps what is typed. tmux knows it only as its interpreter. */
 const AGENT = `process.stdin.setRawMode(true);
-process.stdout.write("\\x1b[?2004h\\x1b[2J\\x1b[H────────────────────\\r\\n❯ \\r\\n────────────────────\\r\\n");
+process.stdout.write("\\x1b[?2004h\\x1b[2J\\x1b[H\\x1b]8;;https://example.com/\\x1b\\\\a link\\x1b]8;;\\x1b\\\\\\r\\n────────────────────\\r\\n❯ \\r\\n────────────────────\\r\\n");
 process.stdin.on("data", (keys) => require("node:fs").appendFileSync(process.env.HOME + "/typed", keys));`;
 
 tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then give its state", async () => {
@@ -37,6 +39,30 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
   await home.call(["agent-event", "claude"], { input, env: tmux.inPane("%1") });
   await until(() => target().pane.status === "working", "the hook's state");
   expect(await chats.conversation(target())).toBe(event.session_id);
+});
+
+tmuxTest("Claude Code is recognised in a file that is named by its version, or `claude.exe`", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  for (const file of ["claude/versions/2.1.34", "npm/claude.exe", "other/2.1.34"]) {
+    mkdirSync(dirname(home.at(file)), { recursive: true });
+    symlinkSync(Bun.which("sh"), home.at(file));
+    const pane = await tmux.run("new-window", "-dPF", "#{pane_id}", home.at(file), "-c", "echo ready; read line");
+    await tmux.shows("ready", pane);
+  }
+  home.window();
+  const panes = await until(() => {
+    const found = home.services.sessionIndex.panes().filter(({ session }) => session.kind === "tmux");
+    return found.length > 0 && found;
+  }, "tmux");
+  expect(panes.map(({ pane }) => pane.agent)).toEqual([undefined, "claude", "claude", undefined]);
+});
+
+test("where tmux gives the version, as on macOS, the word that started the program names the agent", async () => {
+  await using home = await InProcess.start();
+  home.program("ps", "echo 'ttys003 40 40 41 -zsh'; echo 'ttys003 41 41 41 claude --resume'");
+  const pane = { pane_id: "%3", pane_tty: "/dev/ttys003", pane_current_command: "2.1.34" };
+  expect(await findAgents(home.machine, [pane])).toEqual(new Map([["%3", "claude"]]));
 });
 
 tmuxTest("`reveal`, `float` and `shown` take tmux's panes", async () => {

@@ -24,3 +24,7 @@ test("tmux's line-drawing characters become lines, and concealed text stays conc
     [1, 0, "      !"],
   ]);
 });
+
+test("a tab reaches the next tab stop", () => {
+  expect(placed("\x1b[1;1Hab\tc\t\td")).toEqual([[0, 0, `ab${" ".repeat(6)}c${" ".repeat(15)}d`]]);
+});
