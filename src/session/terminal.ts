@@ -42,6 +42,8 @@ export const TerminalFrame = v.union([
   v.object({ bytes: v.string(), width: cells, height: cells }),
   /** The frames now show the history in place of the latest output, or no longer do. */
   v.object({ scrolledBack: v.boolean() }),
+  /** Words for the person about a paste or a key that failed on its way to the pane. The stream goes on. */
+  v.object({ lost: v.string() }),
   v.object({ reason: v.string() }),
 ]);
 export type TerminalFrame = v.InferOutput<typeof TerminalFrame>;

@@ -621,6 +621,9 @@ testIf(hasChromium && hasTmux, "chromium and tmux")(
     await until(() => typed().endsWith("#*!"));
     expect(typed().split("\x1b[")).toEqual(["", "<0;3;1M", "<32;7;1M", "<0;7;1m", "<65;7;1M", "M )!", "M@*!", "M#*!"]);
     expect(await tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}")).toBe("80x24");
+    await tmux.run("select-pane", "-d");
+    await page.keyboard.press("a");
+    await page.getByText("A key did not arrive.").waitFor();
     await choose("w1:t2", "w1:p3");
   },
 );

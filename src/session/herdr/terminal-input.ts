@@ -1,5 +1,6 @@
+import { type Deliveries, InputRefused } from "../deliveries.ts";
 import type { MouseInput, TerminalInput, TerminalRequest } from "../terminal.ts";
-import type { HerdrWire } from "./wire.ts";
+import { HerdrRefusal, type HerdrWire } from "./wire.ts";
 
 /** herdr refuses input of over a megabyte. */
 const PASTE_PIECE = 100_000;
@@ -35,6 +36,7 @@ export class TerminalWriter {
   constructor(
     private readonly wire: HerdrWire,
     private readonly request: TerminalRequest,
+    private readonly deliveries: Deliveries,
   ) {}
 
   sawFullFrame(): void {
@@ -50,7 +52,7 @@ export class TerminalWriter {
         yield lineOf({ type: "terminal.input", text: "" });
         if (unconfirmed) yield await this.resize(cols, rows);
         await this.fullFrame.promise;
-        await this.sendBySocket(item);
+        await this.deliveries.watch(item, this.sendBySocket(item));
       } else if ("cols" in item) {
         ({ cols, rows } = item);
         yield await this.resize(cols, rows);
@@ -61,8 +63,18 @@ export class TerminalWriter {
 
   private async sendBySocket(item: Extract<TerminalInput, BySocket>): Promise<void> {
     const pane_id = this.request.pane;
-    if ("keys" in item) await this.wire.call("pane.send_keys", { pane_id, keys: item.keys });
-    else for (const text of piecesOf(item.paste)) await this.wire.call("pane.send_input", { pane_id, text });
+    let arrived: InputRefused["arrived"] = "none";
+    try {
+      if ("keys" in item) await this.wire.call("pane.send_keys", { pane_id, keys: item.keys });
+      else {
+        for (const text of piecesOf(item.paste)) {
+          await this.wire.call("pane.send_input", { pane_id, text });
+          arrived = "part";
+        }
+      }
+    } catch (error) {
+      throw error instanceof HerdrRefusal ? new InputRefused(arrived, `herdr: ${error.message}`) : error;
+    }
   }
 
   /** One at a time, because herdr may answer two resizes with one frame. */

@@ -6,6 +6,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { shorten } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
+import { Deliveries } from "../deliveries.ts";
 import { TerminalFrame, type TerminalInput, type TerminalRequest } from "../terminal.ts";
 import { TerminalWriter } from "./terminal-input.ts";
 import type { HerdrWire } from "./wire.ts";
@@ -27,7 +28,8 @@ export async function* streamTerminal(
   const { pane, cols, rows, control } = request;
   const mode = control ? ["control", pane, "--takeover"] : ["observe", pane];
   const argv = ["herdr", "terminal", "session", ...mode, "--cols", String(cols), "--rows", String(rows)];
-  const writer = new TerminalWriter(wire, request);
+  const deliveries = new Deliveries();
+  const writer = new TerminalWriter(wire, request, deliveries);
   const drawn = new Changes();
   const ended = new AbortController();
   const running = AbortSignal.any([signal, ended.signal]);
@@ -50,8 +52,8 @@ export async function* streamTerminal(
       const message: unknown = JSON.parse(line);
       if (v.is(FullFrame, message)) writer.sawFullFrame();
       const frame = v.safeParse(TerminalFrame, message);
-      // A newer herdr may tell of other things too.
-      if (!frame.success) continue;
+      // A newer herdr may tell of other things too. Only ovvi says that input was lost.
+      if (!frame.success || "lost" in frame.output) continue;
       yield frame.output;
       if ("reason" in frame.output) return;
       // Only now, so that asking about the scrolling does not hold up the frame.
@@ -62,7 +64,7 @@ export async function* streamTerminal(
 
   try {
     void wakeHerdr(wire, pane, AbortSignal.any([running, answered.signal]));
-    yield* interleave(frames(), scrollChanges(wire, pane, drawn.follow(running), running));
+    yield* deliveries.among(interleave(frames(), scrollChanges(wire, pane, drawn.follow(running), running)));
   } finally {
     ended.abort();
   }

@@ -9,6 +9,9 @@ const CALL_DEADLINE_MS = 5000;
 /** A snapshot takes about half a kilobyte a pane, and a label can be 100,000 characters. */
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 
+/** herdr has answered a call with an error. */
+export class HerdrRefusal extends RpcError {}
+
 /** herdr's socket: one JSON line in and one out for each connection, or a line of events for a subscription. */
 export class HerdrWire {
   constructor(
@@ -49,6 +52,6 @@ export class HerdrWire {
 
 function resultOf(line: unknown): unknown {
   const { result, error } = checked(Reply, line, "herdr's reply");
-  if (error) throw new RpcError(error.code, error.message);
+  if (error) throw new HerdrRefusal(error.code, error.message);
   return result;
 }

@@ -1,41 +1,54 @@
+import { messageOf } from "../../protocol/errors.ts";
+import { TmuxRefusal } from "./replies.ts";
 import { type Command, type Run, scriptOf } from "./script.ts";
 
 /**
- * Gives a pane's program exactly these bytes. They go by way of a buffer, because `send-keys` would hand them to copy
- * mode, or to every pane of a window with `synchronize-panes`.
+ * Gives a pane's program exactly these bytes. They go by way of `paste-buffer`, because `send-keys` would hand them to
+ * copy mode, or to every pane of a window with `synchronize-panes`.
  */
 export async function write(run: Run, pane: string, bytes: Uint8Array): Promise<void> {
-  // No buffer that a command sets can hold a NUL, so that one key is sent only where it would stay in its pane.
-  const nul = scriptOf([["send-keys", "-t", pane, "-H", "0"]]);
   const parts = Buffer.from(bytes).toString("latin1").split(/(\0)/).filter(Boolean);
   await Promise.all(
     parts.map((part) =>
-      part === "\0"
-        ? run(["if-shell", "-F", "-t", pane, "#{==:#{pane_in_mode}#{pane_synchronized},00}", nul])
-        : throughBuffer(run, pane, Buffer.from(part, "latin1"), "-r"),
+      part === "\0" ? writeNul(run, pane) : asSeparator(run, pane, Buffer.from(part, "latin1"), "-d"),
     ),
   );
+}
+
+/** No command's argument can hold a NUL, so this one key is sent only where `send-keys` would keep it in its pane. */
+async function writeNul(run: Run, pane: string): Promise<void> {
+  const branches = [scriptOf([["send-keys", "-t", pane, "-H", "0"]]), scriptOf([["display-message", "-p", "dropped"]])];
+  if (await run(["if-shell", "-F", "-t", pane, "#{==:#{pane_in_mode}#{pane_synchronized},00}", ...branches]))
+    throw new TmuxRefusal("Ctrl+Space cannot be sent in copy mode, or to one pane of a synchronized window");
 }
 
 /** tmux brackets it if the program asked for that, which it does not know while the pane is in copy mode. */
 export async function paste(run: Run, pane: string, text: string): Promise<void> {
   // An escape could end the paste, and what follows would be keys.
   const plain = text.replace(/(?![\n\r\t])\p{Cc}/gu, "").toWellFormed();
-  if (plain) await throughBuffer(run, pane, plain, "-p", ["copy-mode", "-q", "-t", pane]);
+  if (plain) await asSeparator(run, pane, plain.replaceAll("\n", "\r"), "-dp", ["copy-mode", "-q", "-t", pane]);
 }
 
-async function throughBuffer(
+/**
+ * Pastes a buffer of one line break, with `data` as the separator that takes the break's place. From 3.7 tmux turns a
+ * buffer's control characters into text, but every version writes a separator as it is.
+ */
+async function asSeparator(
   run: Run,
   pane: string,
   data: string | Uint8Array,
-  flag: string,
+  flags: string,
   ...first: Command[]
 ): Promise<void> {
-  const buffer = ["-b", `ovvi-${crypto.randomUUID()}`];
+  const buffer = `ovvi-${crypto.randomUUID()}`;
+  // A paste into a dead pane crashes tmux before 3.4, and one into a pane whose input is off vanishes. Neither gets a buffer.
+  const fill = scriptOf([["set-buffer", "-b", buffer, "\n"]]);
+  const fillIfLive = ["if-shell", "-F", "-t", pane, "#{==:#{pane_dead}#{pane_input_off},00}", fill];
   try {
-    await run(...first, ["set-buffer", ...buffer, "--", data], ["paste-buffer", "-d", flag, ...buffer, "-t", pane]);
+    await run(...first, fillIfLive, ["paste-buffer", flags, "-b", buffer, "-s", data, "-t", pane]);
   } catch (error) {
-    await run(["delete-buffer", ...buffer]).catch(() => {});
+    if (messageOf(error).includes(buffer)) throw new TmuxRefusal("the pane has exited, or its input is turned off");
+    await run(["delete-buffer", "-b", buffer]).catch(() => {});
     throw error;
   }
 }

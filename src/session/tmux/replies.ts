@@ -5,6 +5,13 @@ import type { Command } from "./script.ts";
 const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 const MAX_AWAITED = 10_000;
 
+/** tmux has answered a command with an error. */
+export class TmuxRefusal extends OvviError {
+  constructor(fault: string) {
+    super("failed", `tmux: ${shorten(fault, 300)}`);
+  }
+}
+
 /**
  * Picks the replies out of a control client's lines. One line of commands gets any number of blocks, and a captured
  * screen can look like a block's end, so a reply ends only at a random word that a last command prints.
@@ -50,7 +57,7 @@ export class Replies {
   private settle(): void {
     const { reply } = this.awaited.shift() ?? {};
     if (this.fault === undefined) reply?.resolve(this.printed);
-    else reply?.reject(new OvviError("failed", `tmux: ${shorten(this.fault, 300)}`));
+    else reply?.reject(new TmuxRefusal(this.fault));
     [this.block, this.printed, this.fault] = [undefined, "", undefined];
   }
 }

@@ -5,7 +5,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Command, type Run, scriptOf } from "./script.ts";
 
-const ANSWER_MS = 5000;
+export const ANSWER_MS = 5000;
 const MAX_PRINTED_BYTES = 4 * 2 ** 20;
 const LIFE = "#{pid}-#{start_time}";
 const REPLACED = "ovvi: another server has this socket";

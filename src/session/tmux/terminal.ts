@@ -1,10 +1,13 @@
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { Deliveries, InputRefused } from "../deliveries.ts";
 import type { TerminalFrame, TerminalInput } from "../terminal.ts";
 import type { ControlClient } from "./control-client.ts";
 import { paste, write } from "./keys.ts";
 import { paint } from "./paint.ts";
+import { TmuxRefusal } from "./replies.ts";
 import { readScreen, type Screen } from "./screen.ts";
+import { ANSWER_MS } from "./server.ts";
 
 const ARROWS = { up: "A", down: "B", right: "C", left: "D" };
 /** xterm.js writes Home and End as xterm does, and a program in tmux expects them as tmux does. */
@@ -23,6 +26,7 @@ const UNKNOWN_ROW = "\n";
 /** One window's view of a pane. Its history is scrolled here, so the pane itself never enters copy mode. */
 export class TmuxTerminal {
   private readonly changes = new Changes();
+  private readonly deliveries = new Deliveries();
   private screen?: Screen;
   /** While scrolled back: the first line in view, counted from the start of the history, so new output moves nothing. */
   private top?: number;
@@ -32,11 +36,18 @@ export class TmuxTerminal {
     private readonly pane: string,
   ) {}
 
+  /** They end with the input, as herdr's do. */
+  frames(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
+    return this.deliveries.among(this.drawings(signal, input));
+  }
+
   /** Each is read when the last has been taken, so a pane that prints fast costs no memory. */
-  async *frames(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
+  private async *drawings(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
+    const fed = new AbortController();
+    const stop = (): void => fed.abort();
     let scrolledBack = false;
     try {
-      for await (const echo of this.client.watch(this.pane, this.changes, signal)) {
+      for await (const echo of this.client.watch(this.pane, this.changes, AbortSignal.any([signal, fed.signal]))) {
         const part = this.partInView();
         let before = this.screen;
         // A capture takes another round trip to the machine. It then draws the row again, as it really is.
@@ -46,8 +57,8 @@ export class TmuxTerminal {
         }
         const screen = await readScreen(this.client.run, this.pane, part);
         this.screen = screen;
-        // What a key means depends on the modes. If a key fails, so does the next frame, which says why.
-        if (!before && input) this.feed(input).catch(() => {});
+        // What a key means depends on the modes.
+        if (!before && input) this.feed(input).then(stop, stop);
         if (part && before?.history !== screen.history) this.changes.announce();
         const drawing = paint(screen, before);
         if (drawing) yield frameOf(drawing, screen);
@@ -70,7 +81,7 @@ export class TmuxTerminal {
   private async feed(input: AsyncIterable<TerminalInput>): Promise<void> {
     let count = 0;
     for await (const item of input) {
-      const sent = this.send(item, this.screen as Screen).catch(() => {});
+      const sent = this.deliveries.watch(item, confirmed(this.send(item, this.screen as Screen)));
       if (++count % KEYS_UNDER_WAY === 0 || "paste" in item) await sent;
     }
   }
@@ -99,6 +110,18 @@ export class TmuxTerminal {
     this.top = top;
     this.changes.announce();
   }
+}
+
+/** A control client's commands have no deadline of their own, because one that is late still runs in its turn. */
+function confirmed(sending: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`tmux gave no answer within ${ANSWER_MS / 1000} s`)), ANSWER_MS);
+    sending
+      .then(resolve, (error: unknown) =>
+        reject(error instanceof TmuxRefusal ? new InputRefused("none", error.message) : error),
+      )
+      .finally(() => clearTimeout(timer));
+  });
 }
 
 function frameOf(drawing: string, { width, height }: Screen): TerminalFrame {

@@ -9,8 +9,8 @@ import type { GridSize } from "./room.ts";
 import type { TerminalView } from "./terminal-view.ts";
 
 const RETRY_MS = 2000;
-/** How long what was typed last has to get through, once the person has left. */
-const PARTING_MS = 2000;
+/** A stream ends by itself once its last input has got through. This is long enough to hear that a paste has timed out. */
+const PARTING_MS = 10_000;
 
 interface Stream {
   size: GridSize;
@@ -34,6 +34,7 @@ export class TerminalStream {
     private readonly at: PaneRef,
     private readonly view: TerminalView,
     private readonly keepsSize: boolean,
+    private readonly tell: (words: string) => void,
   ) {}
 
   /** Follows the pane at the size it has in its session, or with undefined stops. */
@@ -105,8 +106,10 @@ export class TerminalStream {
     try {
       const request = { ...this.at, ...size, control: input !== undefined };
       for await (const frame of this.link.stream("terminal.open", request, stop.signal, input)) {
-        if (this.stream !== stream) continue;
-        if ("reason" in frame) fault = frame.reason;
+        // The person hears of lost input even when they have left the terminal since.
+        if ("lost" in frame) this.tell(frame.lost);
+        else if (this.stream !== stream) continue;
+        else if ("reason" in frame) fault = frame.reason;
         else if ("scrolledBack" in frame) this.scrolledBack.value = frame.scrolledBack;
         else {
           this.fault.value = "";

@@ -13,7 +13,7 @@ const SETTLE_MS = 120;
 const HEAD_START_MS = 200;
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, browserState, wantsXterm } = usePage();
+  const { link, browserState, wantsXterm, toast } = usePage();
   const host = useRef<HTMLDivElement>(null);
   const [parts, setParts] = useState<{ view: TerminalView; feed: TerminalStream }>();
   const streams = visible && link.state.value === "open";
@@ -23,7 +23,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
     const view = new TerminalView(element);
-    const feed = new TerminalStream(link, at, view, pane.keepsSize ?? false);
+    const feed = new TerminalStream(link, at, view, pane.keepsSize ?? false, toast);
     let settling: ReturnType<typeof setTimeout>;
     const watcher = new ResizeObserver(() => {
       clearTimeout(settling);

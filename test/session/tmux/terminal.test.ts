@@ -1,4 +1,5 @@
 import { expect } from "bun:test";
+import { readFileSync } from "node:fs";
 import { Queue } from "../../../src/async/queue.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { testIf } from "../../support/needs.ts";
@@ -20,15 +21,18 @@ function stream(home: InProcess, session, pane = "%0", control = true) {
   async function read() {
     for await (const frame of session.terminal({ pane, cols: 33, rows: 7, control }, stop.signal, input)) {
       if ("bytes" in frame) terminal.output += Buffer.from(frame.bytes, "base64").toString();
+      if ("lost" in frame) terminal.lost.push(frame.lost);
       Object.assign(terminal.last, frame);
     }
   }
   const terminal = {
     output: "",
+    lost: [] as string[],
     last: {} as Record<string, unknown>,
     send: (...items: object[]) => items.map((item) => input.push(item)),
     draws: (text: string) => until(() => terminal.output.includes(text), `${JSON.stringify(text)} in a frame`),
     close: () => stop.abort(),
+    leave: () => input.end(),
     ended: read(),
   };
   return terminal;
@@ -104,6 +108,71 @@ tmuxTest("keys reach their pane exactly, and no other, in copy mode and with syn
   expected += `\x1b[200~one\r[201~${long}\x1b[201~`;
   await arrives();
   expect([home.read("got%1"), await tmux.run("list-buffers")]).toEqual(["", ""]);
+});
+
+tmuxTest("every byte arrives as it is, and a paste keeps characters that tmux does not know", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home, { command: RECORD });
+  await tmux.shows("ready");
+  const session = await follow(home);
+  const terminal = stream(home, session);
+  const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+  terminal.send({ bytes: bytes.toString("base64") }, { text: "-" }, { text: "--" }, { text: "\n" });
+  terminal.send({ paste: "-\t\u{10fffd}\u{e0100}\u0378 $a\\" });
+  terminal.leave();
+  await terminal.ended;
+  await session.controls.press("%0", ["esc", "ctrl+c"]);
+  const rest = "---\n\x1b[200~-\t\u{10fffd}\u{e0100}\u0378 $a\\\x1b[201~\x1b\x03";
+  const expected = Buffer.concat([bytes, Buffer.from(rest)]).toString("latin1");
+  const got = () => readFileSync(home.at("got%0"), "latin1");
+  await until(() => got().length >= expected.length, "the keys");
+  expect([got(), terminal.lost]).toEqual([expected, []]);
+});
+
+tmuxTest("the person is told of input that tmux does not take, and typing goes on", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home, { command: RECORD });
+  await tmux.shows("ready");
+  const terminal = stream(home, await follow(home));
+  await tmux.run("select-pane", "-d");
+  terminal.send({ paste: "off" });
+  await until(() => terminal.lost[0], "word of the paste");
+  await tmux.run("select-pane", "-e", ";", "copy-mode");
+  terminal.send({ text: "\0" }, { text: "on" });
+  expect(await until(() => home.read("got%0"), "the next keys")).toBe("on");
+  await until(() => terminal.lost[1], "word of the key");
+  expect(terminal.lost).toEqual([
+    "The paste did not arrive. tmux: the pane has exited, or its input is turned off",
+    expect.stringMatching(/^A key did not arrive. tmux: Ctrl\+Space/),
+  ]);
+  expect(await tmux.run("list-buffers")).toBe("");
+});
+
+tmuxTest("a key for a pane whose program has exited is refused, and tmux lives on", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home, { command: "read line" });
+  await tmux.run("set", "-g", "remain-on-exit", "on", ";", "send-keys", "Enter");
+  await until(async () => (await tmux.run("display", "-p", "#{pane_dead}")) === "1", "the program's end");
+  const session = await follow(home);
+  const terminal = stream(home, session);
+  terminal.send({ text: "a" });
+  expect(await until(() => terminal.lost[0], "word of the key")).toMatch(/^A key did not arrive.* has exited/);
+  await expect(session.controls.prompt("%0", "Hello")).rejects.toThrow("has exited");
+  expect(await tmux.run("list-buffers", ";", "display", "-p", "#{pane_dead}")).toBe("1");
+});
+
+tmuxTest("a paste that a frozen tmux does not confirm may not have arrived, and later keys follow it", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home, { command: RECORD });
+  const terminal = stream(home, await follow(home));
+  await terminal.draws("ready");
+  process.kill(tmux.pid, "SIGSTOP");
+  home.defer(() => process.kill(tmux.pid, "SIGCONT"));
+  terminal.send({ paste: "late" }, { text: "!" });
+  expect(await until(() => terminal.lost[0], "word of the paste")).toStartWith("The paste may not have arrived.");
+  process.kill(tmux.pid, "SIGCONT");
+  await until(() => home.read("got%0").endsWith("!"), "the key");
+  expect(home.read("got%0")).toBe("\x1b[200~late\x1b[201~!");
 });
 
 tmuxTest("history scrolls for the window alone, and a row keeps the style that began above it", async () => {
