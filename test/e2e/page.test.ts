@@ -580,8 +580,11 @@ testIf(hasChromium && hasTmux, "chromium and tmux")(
   "in tmux, cards lie beside their pane, which gets the mouse",
   async () => {
     scene ??= await setUp();
-    ({ page } = scene);
+    ({ herdr, page } = scene);
+    await until(async () => (await ovvi(["shown"])).windows === 1, "the window");
     const tmux = await startTmux(home);
+    const size = () => tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}");
+    const sizeAtStart = await size();
     const inPane = { env: tmux.inPane() };
     const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
     const first = await open("first.md");
@@ -620,7 +623,7 @@ testIf(hasChromium && hasTmux, "chromium and tmux")(
     await drag(9, 10);
     await until(() => typed().endsWith("#*!"));
     expect(typed().split("\x1b[")).toEqual(["", "<0;3;1M", "<32;7;1M", "<0;7;1m", "<65;7;1M", "M )!", "M@*!", "M#*!"]);
-    expect(await tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}")).toBe("80x24");
+    expect(await size()).toBe(sizeAtStart);
     await tmux.run("select-pane", "-d");
     await page.keyboard.press("a");
     await page.getByText("A key did not arrive.").waitFor();
