@@ -1,6 +1,9 @@
 const CONTEXT = 3;
-/** Only this much of a line is kept and compared. */
-const LINE_LENGTH = 2000;
+/** Only this much of a neighbour is kept and compared. */
+const NEIGHBOUR_LENGTH = 2000;
+export const MAX_REPLACEMENT_LENGTH = 20_000;
+/** A line that could be replaced is kept whole. A longer one is cut, and is still too long to be replaced. */
+const OWN_LENGTH = MAX_REPLACEMENT_LENGTH + 1;
 
 /** Text by line number, from 1. A diff's has gaps. */
 export type Lines = ReadonlyMap<number, string>;
@@ -29,13 +32,13 @@ export function linesOf(text: string): Lines {
 }
 
 export function anchorAt(lines: Lines, line: number, endLine: number, quote?: string): Anchor {
-  const run = (from: number, step: number, count: number): string[] => {
+  const run = (from: number, step: number, count: number, length = NEIGHBOUR_LENGTH): string[] => {
     const found: string[] = [];
     for (let at = from; found.length < count && lines.has(at); at += step)
-      found.push((lines.get(at) ?? "").slice(0, LINE_LENGTH));
+      found.push((lines.get(at) ?? "").slice(0, length));
     return found;
   };
-  const own = run(line, 1, endLine - line + 1);
+  const own = run(line, 1, endLine - line + 1, OWN_LENGTH);
   const last = line + Math.max(own.length, 1) - 1;
   const [before, after] = [run(line - 1, -1, CONTEXT), run(last + 1, 1, CONTEXT)];
   const anchor = { line, endLine: last, lines: own, before, after, rival: -1, quote };
@@ -103,9 +106,12 @@ function weightOf(offset: number): number {
 }
 
 function isSame(kept: string, text: string | undefined): boolean {
-  return text !== undefined && keyOf(text) === keyOf(kept);
+  if (text === undefined) return false;
+  return kept.length > NEIGHBOUR_LENGTH
+    ? text.slice(0, OWN_LENGTH).trim() === kept.trim()
+    : keyOf(text) === keyOf(kept);
 }
 
 function keyOf(text: string): string {
-  return text.slice(0, LINE_LENGTH).trim();
+  return text.slice(0, NEIGHBOUR_LENGTH).trim();
 }

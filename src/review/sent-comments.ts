@@ -30,9 +30,9 @@ function sentComment({ path, side, anchor, text, suggestion }: Comment, cwd: str
   if (!anchor) return { ...common, line: null, endLine: null, quote: "" };
   const span = side === "new" && lines ? locate(anchor, lines) : anchor;
   const more = anchor.lines.length > QUOTED_LINES ? "\n…" : "";
-  // A suggestion replaces whole lines, so those are what it must quote.
-  const selected = suggestion === undefined ? anchor.quote : undefined;
-  const quote = shorten(selected ?? anchor.lines.slice(0, QUOTED_LINES).join("\n") + more, QUOTED_LENGTH);
+  const brief = shorten(anchor.quote ?? anchor.lines.slice(0, QUOTED_LINES).join("\n") + more, QUOTED_LENGTH);
+  // A suggestion replaces whole lines, so it quotes all of them.
+  const quote = suggestion === undefined ? brief : anchor.lines.join("\n");
   const { line, endLine } = span ?? anchor;
   return { ...common, line, endLine, quote, ...(!span && { outdated: true }) };
 }

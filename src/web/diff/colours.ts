@@ -1,12 +1,14 @@
 import { diffWordsWithSpace } from "diff";
 import type { Token } from "../text/highlight.ts";
-import type { Line } from "./lines.ts";
+import { DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
 
 /** Lines are parsed a stretch at a time, after a lead that may hold the start of a comment or a string. */
 const [STRETCH, LEAD] = [120, 40];
 /** Past these, marking words tells no more than the line's own colour. */
 const MAX_WORD_EDITS = 40;
 const MAX_CHANGED_SHARE = 0.6;
+/** The rest of a longer line is drawn plain. */
+const PARSED_LINE_LENGTH = 2000;
 
 type Range = [start: number, end: number];
 
@@ -34,7 +36,9 @@ export class Colours {
   /** Words that differ from the line's partner have the class `word`. */
   of(line: Line): Token[] {
     if (!this.tokens.has(line)) this.parseAround(line);
-    return marked(this.tokens.get(line) ?? [], changedWords(line));
+    const rest =
+      line.text.length > PARSED_LINE_LENGTH ? [{ text: line.text.slice(PARSED_LINE_LENGTH), classes: "" }] : [];
+    return marked([...(this.tokens.get(line) ?? []), ...rest], changedWords(line));
   }
 
   /** Parses the version that the line is in, as far as its hunk shows it. */
@@ -48,7 +52,7 @@ export class Colours {
     const end = near.findIndex(({ kind }, at) => kind === "gap" && from + at > position);
     const absent = line.kind === "removed" ? "added" : "removed";
     const version = near.slice(start, end < 0 ? undefined : end).filter(({ kind }) => kind !== absent);
-    const parsed = this.highlight(version.map(({ text }) => text).join("\n"));
+    const parsed = this.highlight(version.map(({ text }) => text.slice(0, PARSED_LINE_LENGTH)).join("\n"));
     for (const [at, each] of version.entries()) {
       if (!lead.has(each) && (each.kind === "removed") === (line.kind === "removed"))
         this.tokens.set(each, parsed[at] ?? []);
@@ -60,6 +64,7 @@ function changedWords(line: Line): Range[] {
   if (!line.partner) return [];
   const added = line.kind === "added";
   const [before, after] = added ? [line.partner.text, line.text] : [line.text, line.partner.text];
+  if (Math.max(before.length, after.length) > DRAWN_LINE_LENGTH) return [changedSpan(line.text, line.partner.text)];
   const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
   const changed = parts.reduce((sum, part) => sum + (part.added || part.removed ? part.value.trim().length : 0), 0);
   if (changed > (before.trim().length + after.trim().length) * MAX_CHANGED_SHARE) return [];
@@ -74,6 +79,15 @@ function changedWords(line: Line): Range[] {
     at = end;
   }
   return ranges;
+}
+
+/** From the first character that differs to the last, which takes one pass over a line of any length. */
+function changedSpan(text: string, other: string): Range {
+  const shortest = Math.min(text.length, other.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && text[start] === other[start]) start++;
+  while (start + end < shortest && text.at(-1 - end) === other.at(-1 - end)) end++;
+  return [start, text.length - end];
 }
 
 function marked(tokens: Token[], ranges: Range[]): Token[] {

@@ -1,6 +1,6 @@
 import type { Lines, Span } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
-import { gapOver, type Line, MAX_LINE_LENGTH } from "./lines.ts";
+import { gapOver, type Line } from "./lines.ts";
 
 /** How many unchanged lines git puts around a change. */
 const CONTEXT = 3;
@@ -25,7 +25,7 @@ function endOf(lines: readonly Line[]): { before: number; after: number } {
 }
 
 function agrees(lines: readonly Line[], side: Side, version: Lines): boolean {
-  return [...versionOf(lines, side)].every(([at, text]) => version.get(at)?.slice(0, MAX_LINE_LENGTH) === text);
+  return [...versionOf(lines, side)].every(([at, text]) => version.get(at) === text);
 }
 
 /** The whole old version, which a save leaves as it is, from the new one. Undefined if the diff is of another text. */
@@ -46,10 +46,9 @@ export function filled(lines: readonly Line[], old: Lines): Line[] | undefined {
   if (!agrees(lines, "old", old)) return undefined;
   const run = ({ line, endLine }: Span, shift: number, lastIndex: number): Line[] =>
     Array.from({ length: endLine - line + 1 }, (_, n) => {
-      const [before, whole] = [line + n, old.get(line + n) ?? ""];
-      const [index, text] = [before === endLine ? lastIndex : -1, whole.slice(0, MAX_LINE_LENGTH)];
-      const cut = whole.length - text.length;
-      return { kind: "same", index, text, before, after: before + shift, cut, ending: "LF", foldable: true };
+      const [before, text] = [line + n, old.get(line + n) ?? ""];
+      const index = before === endLine ? lastIndex : -1;
+      return { kind: "same", index, text, before, after: before + shift, ending: "LF", foldable: true };
     });
   const { before, after } = endOf(lines);
   return [

@@ -1,8 +1,8 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import type { Span } from "../../comments/anchor.ts";
 
-/** The rest of a longer line is not drawn. */
-export const MAX_LINE_LENGTH = 2000;
+/** The rest of a longer line is drawn only once the person asks for it, since laying it out can take seconds. */
+export const DRAWN_LINE_LENGTH = 10_000;
 const SAMPLE_LINES = 8;
 
 export type DiffLayout = "unified" | "split";
@@ -15,8 +15,6 @@ export interface Line {
   /** Its number in each version. In a version that lacks it, that of the next line. */
   before: number;
   after: number;
-  /** How many characters were cut from its end. */
-  cut: number;
   ending: "LF" | "CRLF" | "none";
   /** The line that it replaces, or is replaced by. */
   partner?: Line;
@@ -32,7 +30,7 @@ export type Row = [Line] | [Line | undefined, Line | undefined];
 /** The gap from the old version's line `first` up to the line with those numbers. */
 export function gapOver(first: number, before: number, after: number, index: number): Line {
   const text = `${before - first} unchanged ${before - first === 1 ? "line" : "lines"}`;
-  return { kind: "gap", index, text, before, after, cut: 0, ending: "LF", hides: { line: first, endLine: before - 1 } };
+  return { kind: "gap", index, text, before, after, ending: "LF", hides: { line: first, endLine: before - 1 } };
 }
 
 /** A gap stands for the unchanged lines before a hunk. */
@@ -45,9 +43,8 @@ export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
     before = hunk.oldStart;
     const add = (kind: Line["kind"], whole: string): void => {
       const ending = whole.endsWith("\r") ? "CRLF" : "LF";
-      const length = whole.length - Number(ending === "CRLF");
-      const text = whole.slice(0, Math.min(length, MAX_LINE_LENGTH));
-      lines.push({ kind, index: lines.length, text, before, after, cut: length - text.length, ending });
+      const text = ending === "CRLF" ? whole.slice(0, -1) : whole;
+      lines.push({ kind, index: lines.length, text, before, after, ending });
     };
     if (skipped > 0) lines.push(gapOver(before - skipped, before, after, lines.length));
     for (const raw of hunk.lines) {

@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Token } from "../text/highlight.ts";
 import type { Colours } from "./colours.ts";
 import { numberOn, type Side } from "./context.ts";
-import type { Line, Row } from "./lines.ts";
+import { DRAWN_LINE_LENGTH, type Line, type Row } from "./lines.ts";
 
 /** What a review adds to the rows of a diff. */
 export interface Additions {
@@ -55,23 +57,52 @@ export function drawRow(row: Row, colours: Colours, additions?: Additions): VNod
 /** Numbers, signs and notes are drawn by the style sheet, so that they are never copied with the text. */
 function drawText(line: Line, colours: Colours): VNode {
   const Tag = line.kind === "added" ? "ins" : line.kind === "removed" ? "del" : "span";
+  const tokens = colours.of(line);
   return (
     <Tag class="code" data-note={noteOn(line)}>
-      {colours.of(line).map(({ text, classes }, n) =>
-        classes ? (
-          <span key={n} class={classes}>
-            {text}
-          </span>
-        ) : (
-          text
-        ),
-      )}
+      {line.text.length > DRAWN_LINE_LENGTH ? <LongText line={line} tokens={tokens} /> : drawTokens(tokens)}
     </Tag>
   );
 }
 
-function noteOn({ cut, ending, partner, kind }: Line): string | undefined {
-  if (cut > 0) return `${cut.toLocaleString()} more characters`;
+function drawTokens(tokens: readonly Token[]): ComponentChildren {
+  return tokens.map(({ text, classes }, n) =>
+    classes ? (
+      <span key={n} class={classes}>
+        {text}
+      </span>
+    ) : (
+      text
+    ),
+  );
+}
+
+function LongText({ line, tokens }: { line: Line; tokens: readonly Token[] }): ComponentChildren {
+  const [opened, setOpened] = useState<Line>();
+  if (opened === line) return drawTokens(tokens);
+  let room = DRAWN_LINE_LENGTH;
+  const start = tokens.map(({ text, classes }) => {
+    const drawn = text.slice(0, room);
+    room -= drawn.length;
+    return { text: drawn, classes };
+  });
+  const rest = line.text.slice(DRAWN_LINE_LENGTH);
+  const differs = line.partner && line.partner.text.slice(DRAWN_LINE_LENGTH) !== rest;
+  const label = `Show ${rest.length.toLocaleString()} more characters${differs ? ", which have changed" : ""}`;
+  function open(event: Event): void {
+    // On a touch screen, a tap on the line would begin a comment.
+    event.stopPropagation();
+    setOpened(line);
+  }
+  return (
+    <>
+      {drawTokens(start)}
+      <button type="button" class="button rest-of-line" aria-label={label} onClick={open} />
+    </>
+  );
+}
+
+function noteOn({ ending, partner, kind }: Line): string | undefined {
   if (ending === "none" && kind !== "same") return "no newline at the end";
   return ending === "CRLF" && partner?.ending === "LF" ? "CRLF" : undefined;
 }

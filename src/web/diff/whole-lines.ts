@@ -1,5 +1,5 @@
 import { nameHidden } from "../text/hidden.ts";
-import { type Line, parseLines } from "./lines.ts";
+import { DRAWN_LINE_LENGTH, type Line, parseLines } from "./lines.ts";
 
 /** The lines of some hunks, with hidden characters named. Undefined if drawing them would leave anything out. */
 export function wholeLines(hunks: string): Line[] | undefined {
@@ -8,6 +8,6 @@ export function wholeLines(hunks: string): Line[] | undefined {
     .replace(/\n$/, "")
     .split("\n")
     .filter((line) => !/^(@@ |\\ )/.test(line));
-  const drawn = lines?.filter(({ kind, cut }) => kind !== "gap" && cut === 0);
+  const drawn = lines?.filter(({ kind, text }) => kind !== "gap" && text.length <= DRAWN_LINE_LENGTH);
   return drawn?.length === written.length ? lines : undefined;
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { MAX_REPLACEMENT_LENGTH } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
@@ -60,6 +61,7 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
     setSuggestion(undefined);
     close();
   }
+  const tooLong = (anchor?.lines.join("\n").length ?? 0) > MAX_REPLACEMENT_LENGTH;
   const said = text.trim() !== "" || suggestion !== undefined;
   const keep = useRef(async (): Promise<void> => {});
   keep.current = () => review.put({ id, path, side, anchor, text, suggestion }).then(discard);
@@ -110,6 +112,8 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
           <button
             type="button"
             class="plain"
+            disabled={suggestion === undefined && tooLong}
+            title={tooLong ? "A replacement has at most 20,000 characters, and these lines have more" : undefined}
             onClick={() => setSuggestion(suggestion === undefined ? anchor.lines.join("\n") : undefined)}
           >
             {suggestion === undefined ? "Suggest a replacement" : "Drop the replacement"}

@@ -30,7 +30,7 @@ test("controls, bidirectional marks, blanks and tags are named, and other text i
 test("hunks are drawn as a diff only if that leaves nothing out", () => {
   const texts = (hunks) => wholeLines(hunks)?.map(({ text }) => text);
   expect(texts("@@ -1 +1 @@\n-a\r\n+b\u202e\rc\r\n")).toEqual(["a", "b⟨U+202E⟩⟨U+000D⟩c"]);
-  expect(texts(`@@ -1 +1 @@\n-a\n+${"b".repeat(2001)}\n`)).toBeUndefined();
+  expect(texts(`@@ -1 +1 @@\n-a\n+${"b".repeat(10_001)}\n`)).toBeUndefined();
   expect(texts("@@ -1 +1 @@\n-a\n+b\n+c\n")).toBeUndefined();
   expect(texts("no hunk")).toBeUndefined();
 });
