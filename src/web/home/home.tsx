@@ -41,8 +41,9 @@ function List(): VNode {
   });
 
   function noteFocus({ target }: FocusEvent): void {
-    selection.stayHome();
-    home.last = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row;
+    // A dialog that closes gives the focus back here even as it leads elsewhere.
+    if (selection.home.value) selection.stayHome();
+    home.last = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row ?? home.last;
   }
 
   return (

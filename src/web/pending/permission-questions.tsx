@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { PayloadOf, PendingItem } from "../../attention/kinds/table.ts";
 import { useDraft } from "../state/drafts.ts";
 import { answerDraftKey } from "./props.ts";
@@ -37,8 +37,7 @@ function Choice(
   props: Pick<Props, "onAnswer"> & { asked: Question; itemId: string; draftKey: string; firstKey: number },
 ): VNode {
   const { question, header, options, multiSelect } = props.asked;
-  const [other, setOther] = useDraft({ key: props.draftKey, title: `Answer to: ${question.slice(0, 200)}` });
-  const [ticked, setTicked] = useState<number[]>([]);
+  const [{ other, ticked }, choose] = useChoiceDraft(props.draftKey, props.asked);
   // With one answer to give, the person's own words count until they tick an option, and are kept when they do.
   const own = multiSelect || ticked.length === 0 ? other.trim() : "";
   const labels = options.filter((_, at) => ticked.includes(at)).map(({ label }) => label);
@@ -46,12 +45,10 @@ function Choice(
   useLayoutEffect(() => props.onAnswer(question, answer), [answer]);
 
   function toggle(at: number): void {
-    setTicked(!multiSelect ? [at] : ticked.includes(at) ? ticked.filter((each) => each !== at) : [...ticked, at]);
+    const others = multiSelect ? ticked.filter((each) => each !== at) : [];
+    choose({ other, ticked: multiSelect && ticked.includes(at) ? others : [...others, at] });
   }
-  function type(text: string): void {
-    setOther(text);
-    if (!multiSelect) setTicked([]);
-  }
+  const type = (text: string): void => choose({ other: text, ticked: multiSelect ? ticked : [] });
 
   return (
     <fieldset class="choice" data-takes-files data-own={own !== "" || undefined}>
@@ -76,4 +73,21 @@ function Choice(
       />
     </fieldset>
   );
+}
+
+interface Chosen {
+  /** The person's own words. */
+  other: string;
+  ticked: number[];
+}
+
+/** The ticks and the words are one draft. Its text has the ticked labels after the words, for when it is offered back. */
+function useChoiceDraft(key: string, { question, options }: Question): [Chosen, (chosen: Chosen) => void] {
+  const [text, setText, meta] = useDraft({ key, title: `Answer to: ${question.slice(0, 200)}` });
+  const { ticked = [], length }: { ticked?: number[]; length?: number } = JSON.parse(meta ?? "{}");
+  function choose({ other, ticked }: Chosen): void {
+    const labels = ticked.map((at) => `\n☑ ${options[at]?.label}`).join("");
+    setText(other + labels, JSON.stringify({ ticked, length: other.length }));
+  }
+  return [{ other: text.slice(0, length), ticked }, choose];
 }

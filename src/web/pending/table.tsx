@@ -1,5 +1,5 @@
 import type { FunctionComponent, VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import { usePage } from "../state/page.ts";
@@ -35,7 +35,7 @@ export function Pending<Name extends PendingKindName>({
   item: PendingItem<Name>;
   place: ItemPlace;
 }): VNode {
-  const { link, world, toast, uploads } = usePage();
+  const { link, world, home, toast, uploads } = usePage();
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, look } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
@@ -52,14 +52,20 @@ export function Pending<Name extends PendingKindName>({
     else if (isSteady()) part.click();
   }
 
-  const typeInto = (typing: boolean) => (event: FocusEvent) => {
-    if (event.target instanceof HTMLTextAreaElement) world.typingIn.value = typing ? (item as PendingItem) : undefined;
-  };
+  function noteTyping(): void {
+    const box = document.activeElement;
+    if (box instanceof HTMLTextAreaElement && element.current?.contains(box))
+      world.typingIn.value = item as PendingItem;
+    else if (world.typingIn.peek()?.id === item.id) world.typingIn.value = undefined;
+  }
+  useLayoutEffect(() => () => void queueMicrotask(noteTyping), []);
 
   async function answer(answer: unknown, draft?: string): Promise<boolean> {
     if (answer !== null && uploads.holdsBack({ to: { item: item.id } })) return false;
     try {
-      if (!ended) await link.call("pending.answer", { id: item.id, answer, draft });
+      // A permission that is dismissed still waits, in its terminal.
+      const settled = answer === null && item.kind === "permission" ? undefined : item.id;
+      if (!ended) await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft }));
       world.typingIn.value = undefined;
       return !ended;
     } catch (error) {
@@ -87,8 +93,9 @@ export function Pending<Name extends PendingKindName>({
       }}
       // A click on a button leaves the keyboard where it was.
       onMouseDown={(event) => (event.target as Element).closest("button") && event.preventDefault()}
-      onFocusIn={typeInto(true)}
-      onFocusOut={typeInto(false)}
+      onFocusIn={noteTyping}
+      // A row that moves loses the focus and gets it back at once, and a window that is left keeps it.
+      onFocusOut={() => queueMicrotask(noteTyping)}
     >
       <Component item={item} answer={answer} ended={ended} place={place} isSteady={isSteady} />
     </fieldset>

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 /**
- * While a link is down, its panes are inert or hidden, and the browser drops the focus. This gives the focus back when
+ * While a link is down, its terminals are inert or its panes hidden, and the browser drops the focus. This gives the focus back when
  * they return, unless the person has gone elsewhere. It returns the key of the pane that has the focus or is owed it.
  */
 export function useHeldFocus(): string | undefined {

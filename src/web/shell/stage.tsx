@@ -23,7 +23,7 @@ export function Stage(): VNode {
   const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(browserState.narrow.value ? WHOLE : pane.rect);
 
   return (
-    <div class="stage" inert={link.state.value !== "open" && !screen.hasUnsaved()}>
+    <div class="stage" data-offline={link.state.value !== "open" || undefined}>
       {selection.home.value ? <HomeView /> : !selection.placedTab.value && session && <NoTab session={session} />}
       {slotted
         .filter((placed) => floating.includes(placed))

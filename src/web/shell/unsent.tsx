@@ -6,8 +6,10 @@ import { usePage } from "../state/page.ts";
 /** The drafts that no box shows now. */
 export function useUnsent(): DraftSummary[] {
   const { world, drafts } = usePage();
-  const shown = new Set([...drafts.inUse.value, ...world.pending.value.map(answerDraftKey)]);
-  return drafts.listed.value.filter(({ key }) => !shown.has(key));
+  const open = world.pending.value.map((item) => answerDraftKey(item));
+  const isShown = (key: string): boolean =>
+    drafts.inUse.value.includes(key) || open.some((start) => key.startsWith(start));
+  return drafts.listed.value.filter(({ key }) => !isShown(key));
 }
 
 /** Offers back something that the person typed, and neither sent nor saved. */

@@ -1,15 +1,18 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DraftHeading } from "../../store/drafts.ts";
+import type { Draft } from "./draft-keeper.ts";
 import { usePage } from "./page.ts";
 
 /** How long this window's own typing is trusted over what the listener has, which may not have caught up. */
 const TYPING_MS = 3000;
 
-/** The text of a box, which the listener keeps and every window shares. Empty text drops the draft. */
-export function useDraft(heading: DraftHeading): [text: string, setText: (text: string) => void] {
+/** The text of a box, which the listener keeps, with any `meta`, and every window shares. Empty text drops the draft. */
+export function useDraft(
+  heading: DraftHeading,
+): [text: string, setText: (text: string, meta?: string) => void, meta?: string] {
   const { drafts, world } = usePage();
   const { key } = heading;
-  const [shown, setShown] = useState({ key, text: "" });
+  const [shown, setShown] = useState<Draft & { key: string }>({ key, text: "" });
   const typedAt = useRef(Number.NEGATIVE_INFINITY);
   const keptAt = world.drafts.value.find((draft) => draft.key === key)?.time;
 
@@ -26,7 +29,7 @@ export function useDraft(heading: DraftHeading): [text: string, setText: (text: 
     const isIdle = (): boolean => wanted && performance.now() - typedAt.current > TYPING_MS;
     if (isIdle()) {
       drafts.read(key).then(
-        (draft) => isIdle() && setShown({ key, text: draft?.text ?? "" }),
+        (draft) => isIdle() && setShown({ key, text: "", ...draft }),
         () => {},
       );
     }
@@ -35,12 +38,12 @@ export function useDraft(heading: DraftHeading): [text: string, setText: (text: 
     };
   }, [drafts, key, keptAt]);
 
-  function setText(text: string): void {
+  function setText(text: string, meta = heading.meta): void {
     typedAt.current = performance.now();
-    setShown({ key, text });
+    setShown({ key, text, meta });
     if (text === "") drafts.drop(key);
-    else drafts.keep(heading, text);
+    else drafts.keep({ ...heading, meta }, text);
   }
 
-  return [shown.key === key ? shown.text : "", setText];
+  return shown.key === key ? [shown.text, setText, shown.meta] : ["", setText];
 }

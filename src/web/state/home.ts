@@ -1,18 +1,21 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Notice } from "../../attention/notices.ts";
-import { askingPanes, type Row, rowsOf, waits } from "./rows.ts";
+import { askingPanes, type Row, rowsOf, waits, withItemHeld } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 
 /** Who needs the person, and where they are in that list. */
 export class HomeState {
-  readonly rows = computed((): Row[] =>
-    withFirst(
-      rowsOf(this.world.agents.value, this.world.panes.value, this.world.pendingShown.value),
-      this.linked.value,
-    ),
-  );
+  readonly rows = computed((): Row[] => {
+    const { agents, panes, pendingShown, typingIn } = this.world;
+    const rows = rowsOf(agents.value, panes.value, pendingShown.value);
+    this.drawn = withFirst(withItemHeld(rows, this.drawn, typingIn.value?.id), this.linked.value);
+    return this.drawn;
+  });
+  private drawn: Row[] = [];
+  /** The keys of the rows that the person has just answered, by the item's id. A row says so only a moment later. */
+  private readonly answered = new Map<string, string>();
   /** The item that a link led to. It comes first, where nothing that loads later can push it out of view. */
   readonly linked = signal<string | undefined>(undefined);
   /** The last link led to no item that this page has. */
@@ -43,6 +46,9 @@ export class HomeState {
     effect(() => {
       if (selection.home.value && world.agents.value.length > 0) selection.stayHome();
     });
+    this.waiting.subscribe((waiting) => {
+      for (const [id, row] of this.answered) if (!waiting.some(({ key }) => key === row)) this.answered.delete(id);
+    });
   }
 
   show(row?: Row): void {
@@ -53,11 +59,26 @@ export class HomeState {
     });
   }
 
+  /** Counts the item as answered from now on, unless `call` fails. */
+  async answering(id: string | undefined, call: Promise<unknown>): Promise<void> {
+    const row = this.rows.value.find(({ items }) => items.some((item) => item.id === id));
+    if (id && row) this.answered.set(id, row.key);
+    await call.catch((error: unknown) => {
+      this.answered.delete(id ?? "");
+      throw error;
+    });
+  }
+
   /** Goes to the row that waits after the one last visited, or to the first. */
   next(step: 1 | -1): void {
-    const waiting = this.waiting.value;
-    const at = waiting.findIndex(({ key }) => key === this.last);
-    this.show(waiting.at(at === -1 ? Math.min(step, 0) : (at + step) % waiting.length));
+    const all = this.waiting.value;
+    const waiting = step > 0 ? all : all.toReversed();
+    const from = waiting.findIndex(({ key }) => key === this.last) + 1;
+    this.show([...waiting.slice(from), ...waiting.slice(0, from)].find((row) => !this.isAnswered(row)));
+  }
+
+  private isAnswered({ key, items }: Row): boolean {
+    return [...this.answered.values()].includes(key) && items.every(({ id }) => this.answered.has(id));
   }
 
   /** The row whose state a notice tells of. */

@@ -14,6 +14,7 @@ import { followItemLinks } from "./item-link.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
 import { Screen } from "./screen.ts";
 import { Selection } from "./selection.ts";
+import { StrayKeys } from "./stray-keys.ts";
 import { reportWindowState } from "./window-state.ts";
 import { isPane, paneKey, WorldState } from "./world.ts";
 
@@ -57,7 +58,7 @@ export function createPage(): Page {
   const browserState = new BrowserState();
   const selection = new Selection(world);
   if (browserState.phone.value) selection.stayHome();
-  const screen = new Screen(world, selection, browserState);
+  const screen = new Screen(world, selection, browserState, new StrayKeys(toast));
   const home = new HomeState(world, selection, screen);
   const toasted = signal("");
   let toastTimer: ReturnType<typeof setTimeout> | undefined;
@@ -121,7 +122,8 @@ export function createPage(): Page {
     !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
   const outdated = watchBuild(world);
   // While the link is down, a reload would load the page of whatever program has the port.
-  effect(() => void (outdated.value && link.state.value === "open" && !wouldLoseWork() && location.reload()));
+  const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !world.typingIn.value;
+  effect(() => void (outdated.value && mayReload() && location.reload()));
   followItemLinks(page, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
   return page;

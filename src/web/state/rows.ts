@@ -63,6 +63,25 @@ export function rowsOf(
   return rows.sort((a, b) => rank(a) - rank(b) || order(a) - order(b));
 }
 
+/**
+ * Keeps an item in the row that it had `before`. Its agent or its pane can come or go, as when a link drops, and an item
+ * that changes its row is drawn anew, which would take its text box from under the person's fingers.
+ */
+export function withItemHeld(rows: Row[], before: readonly Row[], itemId: string | undefined): Row[] {
+  const holds = ({ items }: Row): boolean => items.some(({ id }) => id === itemId);
+  const [was, now] = [before.find(holds), rows.find(holds)];
+  if (!was || !now || was.key === now.key) return rows;
+  const item = now.items.filter(({ id }) => id === itemId);
+  const held = rows.find(({ key }) => key === was.key) ?? { ...was, placed: undefined, items: [] };
+  const rest = now.items.filter(({ id }) => id !== itemId);
+  const left = now.key === itemId ? [] : [{ ...now, items: rest }];
+  return [...rows.filter((row) => row !== now && row !== held), ...left].toSpliced(before.indexOf(was), 0, {
+    ...held,
+    state: "needs_you",
+    items: [...item, ...held.items],
+  });
+}
+
 export function waits({ state, seen }: Row): boolean {
   return state === "needs_you" || (state === "failed" && !seen);
 }

@@ -4,6 +4,7 @@ import type { WindowState } from "../../view/windows.ts";
 import type { BrowserState } from "./browser-state.ts";
 import { focusPane } from "./focus.ts";
 import type { Selection } from "./selection.ts";
+import type { StrayKeys } from "./stray-keys.ts";
 import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
 const FLASH_MS = 1200;
@@ -39,6 +40,7 @@ export class Screen {
     private readonly world: WorldState,
     private readonly selection: Selection,
     private readonly browserState: BrowserState,
+    private readonly strayKeys: StrayKeys,
   ) {}
 
   flash(at: PaneRef): void {
@@ -53,6 +55,8 @@ export class Screen {
   show(at: PaneRef): void {
     if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
     this.flash(at);
+    // Only once the palette has closed, which gives the focus back to the box that had it.
+    requestAnimationFrame(() => this.strayKeys.endTyping());
     const { iid, chat } = this.world.panes.value.get(paneKey(at))?.pane ?? {};
     // A terminal's frame lets typing in, but not an Enter that was meant for the palette and could answer a dialog.
     const takesKeys = iid !== undefined || chat?.view === "chat";
