@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../src/config/folders.ts";
 import { connectControl } from "../src/listener/control/socket.ts";
+import { agentVariable } from "../src/protocol/agents.ts";
 import { shellWord } from "../src/protocol/text.ts";
 import { makeShop } from "./shop.ts";
 
@@ -11,7 +12,11 @@ const START_MS = 15_000;
 
 // With nobody watching, this is only a trial: it must leave nothing behind, and ring no real desktop.
 const trial = !process.stdin.isTTY || !process.stdout.isTTY;
-const env = trial ? { HOME: mkdtempSync("/tmp/ovvi-"), PATH: process.env.PATH } : process.env;
+const env: Record<string, string | undefined> = trial
+  ? { HOME: mkdtempSync("/tmp/ovvi-"), PATH: process.env.PATH }
+  : { ...process.env };
+// The tour also plays the person, and `ovvi answer` refuses an agent.
+for (let variable = agentVariable(env); variable; variable = agentVariable(env)) delete env[variable];
 
 async function isListening(): Promise<boolean> {
   const control = await connectControl(stateFolder(env));
@@ -53,7 +58,8 @@ async function requestReview(): Promise<boolean> {
   rmSync(shop, { recursive: true, force: true });
   makeShop(shop);
   const args = ["--pane", "desk", "--detach", "review", "--title", "Back off between retries"];
-  const child = Bun.spawn([OVVI, ...args], { env, cwd: shop });
+  // With a name, it takes the place of the review that the last start left.
+  const child = Bun.spawn([OVVI, ...args], { env: { ...env, OVVI_CALLER: "tour" }, cwd: shop });
   const id = (await child.stdout.text()).trim();
   console.log(`\n$ cd ${shellWord(shop)} && ovvi ${args.map(shellWord).join(" ")}\n${id}`);
   console.log(`Comment on its lines in the window. \`ovvi wait ${id}\` prints what an agent would get.`);

@@ -1,5 +1,6 @@
 import type { PendingItem } from "../../src/attention/kinds/table.ts";
 import { PairedWindow } from "../../test/support/paired-window.ts";
+import { verdictOn } from "../../test/support/verdict.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Listener, siteName } from "./world.ts";
 
@@ -67,8 +68,8 @@ export class Person {
     }
   }
 
-  private async review({ id, payload }: PendingItem<"review">, { api }: PairedWindow): Promise<void> {
-    const { scope, title, arg } = payload;
+  private async review(item: PendingItem<"review">, { api }: PairedWindow): Promise<void> {
+    const { scope, title, arg } = item.payload;
     const text = `on ${title}`;
     await api.review.put({ scope, comment: { id: title, path: arg, side: "new", text } });
     this.ledger.add("comments", text, this.listener.name);
@@ -77,6 +78,6 @@ export class Person {
       if ("round" in update) lastRound = update.round?.time;
       break;
     }
-    await api.review.send({ scope, answers: { item: id, verdict: "changes" }, note: replyTo(title), lastRound });
+    await api.review.send({ ...verdictOn(item, "changes"), note: replyTo(title), lastRound });
   }
 }

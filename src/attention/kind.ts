@@ -11,7 +11,7 @@ export interface PendingKind<Payload = unknown, Answer = unknown> {
   refusals: { declined: string; timeout: string };
   /** Gives the answer as it is kept, or throws because it does not fit the payload. */
   accept?(payload: Payload, answer: Answer): Answer;
-  /** Lets `ovvi answer` give it. An agent can run that verb too, so no kind that grants anything has this. */
+  /** Lets `ovvi answer` give it. An agent could pass for the person there, so no kind that grants anything has this. */
   byVerb?: { usage(payload: Payload): string; parse(text: string): Answer };
   /**
    * For a kind whose answer is all that its command prints. The item then has its request's id, and is answered even by

@@ -15,7 +15,7 @@ export interface KindApiContext {
   origin: WindowOrigin;
   machineAt(at: PaneRef): Machine;
   /** Throws unless the pane shows a card of this kind. Any process can write a label, so `arg` is as yet unchecked. */
-  cardAt(at: PaneRef): { arg: string; from: PathContext };
+  cardAt(at: PaneRef): { arg: string; from: PathContext; scope(): string };
 }
 
 export interface BuiltInKind<Id extends string, Methods extends MethodGroup> extends CardKind {

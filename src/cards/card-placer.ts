@@ -3,11 +3,11 @@ import { OvviError } from "../protocol/errors.ts";
 import { BUN_VARIABLES } from "../protocol/launch.ts";
 import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
-import type { Placement, Session } from "../session/session.ts";
+import type { CardHolder, Placement, Session } from "../session/session.ts";
 import { panesOf } from "../session/session.ts";
-import type { Windows } from "../view/windows.ts";
+import type { View } from "../view/view.ts";
 import type { AskedContent, CardContent } from "./catalogue.ts";
-import { type CardLabel, labelOf, newIid, parseLabel } from "./label.ts";
+import { type CardLabel, labelOf, newIid, parseLabel, sameContent } from "./label.ts";
 import { Openings } from "./openings.ts";
 
 const STEPS_BACK = 20;
@@ -23,14 +23,21 @@ export class CardPlacer {
   /** What each card showed before, by its iid. */
   private readonly history = new Map<string, CardContent[]>();
 
-  constructor(private readonly windows: Windows) {}
+  constructor(
+    private readonly view: View,
+    /** Whether the person has yet to finish with a card of that machine. */
+    private readonly isUnfinished: (machine: string, card: CardLabel) => boolean,
+  ) {}
 
-  /** One at a time for each session, so that calls at once for the same content make one card. */
+  /**
+   * One at a time for each session, so that calls at once for the same content make one card. `reuse` says whether a card
+   * that shows the same will do, or which will by their iids.
+   */
   place(
     { cardHolder: session }: Session,
-    { part, ...content }: AskedContent,
+    { part, iid: wanted, ...content }: AskedContent & { iid?: string },
     placement: Placement,
-    reuse: boolean,
+    reuse: boolean | ((iid: string) => boolean),
   ): Promise<{ target: Target; reused: boolean }> {
     const locks = this.locks.get(session) ?? new Semaphore(1);
     this.locks.set(session, locks);
@@ -38,13 +45,24 @@ export class CardPlacer {
       placement.checkWanted?.();
       if (reuse) await session.refresh?.();
       placement.checkWanted?.();
-      const panes = reuse ? panesOf(session) : [];
-      const found = panes.find(({ label }) => sameContent(parseLabel(label), content));
-      const iid = parseLabel(found?.label)?.iid ?? newIid();
+      const found = panesOf(session).find(({ label }) => {
+        const card = parseLabel(label);
+        return reuse && card && sameContent(card, content) && (reuse === true || reuse(card.iid));
+      });
+      const iid = parseLabel(found?.label)?.iid ?? wanted ?? newIid();
+      if (!found) await this.makeRoom(session, placement);
       this.openings.add(iid, part);
       const pane = found ?? (await session.add({ label: labelOf({ ...content, iid }), argv: DRAW }, placement));
       return { target: { session, pane }, reused: found !== undefined };
     });
+  }
+
+  /** Whether the card can close with nothing lost, and nothing taken from under the person's hands. */
+  isSpare(target: Target): boolean {
+    const { windows, floats } = this.view;
+    const at = refOf(target);
+    const isInUse = windows.problem(at).dirty || windows.typingIn(at) || floats.get(at) !== undefined;
+    return !isInUse && !this.isUnfinished(at.machine, cardIn(target));
   }
 
   async replace(target: Target, { part, ...content }: AskedContent): Promise<Target> {
@@ -72,9 +90,19 @@ export class CardPlacer {
     this.history.delete(iid);
   }
 
+  /** In a full session, closes the oldest spare card, and one that is in view only if there is no other. */
+  private async makeRoom(session: CardHolder, { near }: Placement): Promise<void> {
+    const panes = session.oldestIfFull?.() ?? [];
+    const spare = panes
+      .map((pane) => ({ session, pane }))
+      .filter((card) => card.pane.id !== near && this.isSpare(card));
+    const oldest = spare.find((card) => this.view.windows.showing(refOf(card)).length === 0) ?? spare[0];
+    if (oldest) await this.close(oldest);
+  }
+
   private changeable(target: Target): CardLabel {
     const card = cardIn(target);
-    if (!this.windows.problem(refOf(target)).dirty) return card;
+    if (!this.view.windows.problem(refOf(target)).dirty) return card;
     throw new OvviError("dirty", `the card in pane ${target.pane.id} has unsaved edits`);
   }
 
@@ -101,8 +129,4 @@ export function cardIn({ pane }: Target): CardLabel {
   const card = parseLabel(pane.label);
   if (card) return card;
   throw new OvviError("bad_argument", `pane ${pane.id} is ${pane.agent ? "an agent" : "a terminal"}, not a card`);
-}
-
-function sameContent(card: CardContent | undefined, { kind, arg }: CardContent): boolean {
-  return card?.kind === kind && card.arg === arg;
 }

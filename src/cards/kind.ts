@@ -44,6 +44,8 @@ export interface CardKind extends KindListing {
   part?(words: readonly string[], from: PathContext): Promise<string | undefined>;
   /** Kept when a review is sent, to tell in the next round what has changed. */
   snapshot?(arg: string, machine: Machine): Promise<string | undefined>;
+  /** Whether a person who reads the card `shown` can give a verdict on `asked`, which is another argument. */
+  standsFor?(shown: string, asked: string): boolean;
   /** A card's title, where the last part of its argument would not do. */
   title?(arg: string): string | undefined;
   /** It opens those of them that no kind claims as its default. */

@@ -38,3 +38,7 @@ export function labelOf({ kind, iid, arg }: CardLabel): string {
 export function newIid(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(6)), (number) => (number % 36).toString(36)).join("");
 }
+
+export function sameContent(card: Omit<CardLabel, "iid"> | undefined, { kind, arg }: Omit<CardLabel, "iid">): boolean {
+  return card?.kind === kind && card.arg === arg;
+}

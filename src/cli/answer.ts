@@ -2,6 +2,7 @@ import { PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { connectControl } from "../listener/control/socket.ts";
+import { agentVariable } from "../protocol/agents.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { Store } from "../store/store.ts";
@@ -19,6 +20,14 @@ export const answer = defineVerb({
   },
   async run({ id, text = null, dismiss = false, json }, env) {
     if (dismiss === (text !== null)) throw new OvviError("usage", "give either an answer or --dismiss");
+    const variable = agentVariable(env);
+    if (variable) {
+      const advice = "The person answers in the window, or in a terminal of their own";
+      throw new OvviError(
+        "failed",
+        `only the person may answer, and ${variable} shows that an agent runs this. ${advice}`,
+      );
+    }
     pointToListener("answer", env);
     const control = await connectControl(stateFolder(env));
     const given = control

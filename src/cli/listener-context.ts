@@ -79,6 +79,16 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     warn,
   }).run(signal);
   const chats = new Chats(store.chats, sessionIndex, signal);
+  const cardPlacer = new CardPlacer(view, (machine, card) => reviews.cards.isUnfinished(machine, card));
+  const reviews: Reviews = new Reviews({
+    records: store.reviews,
+    pending,
+    sessionIndex,
+    cardPlacer,
+    chats,
+    roster,
+    warn,
+  });
   return {
     id: store.listenerId(),
     stopping: signal,
@@ -95,10 +105,10 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       otherListeners: new OtherListeners(),
       roster,
       chats,
-      reviews: new Reviews({ records: store.reviews, pending, sessionIndex, chats, roster, warn }),
+      reviews,
       ports: new ForwardedPorts(store.ports, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
-      cardPlacer: new CardPlacer(windows),
+      cardPlacer,
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,

@@ -1,4 +1,4 @@
-import { findAgent } from "../protocol/agents.ts";
+import { findAgent, findCaller } from "../protocol/agents.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
@@ -67,6 +67,7 @@ export class Call {
         // Only a request that waits can outlast the name.
         host_id: request.detached && hostId(),
         from,
+        caller: findCaller(env),
         tmux: encodeTmux(env.TMUX, env.TMUX_PANE),
         timeout: String(this.timeout),
         longest,

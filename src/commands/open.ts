@@ -1,7 +1,7 @@
 import { sentBy } from "../attention/note.ts";
+import { cardIn } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
-import { scopeOf } from "../comments/scope.ts";
 import { fieldLines } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
@@ -59,7 +59,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
         : await cardPlacer.place(session, content, nextInGrid(made, placement), !args.new);
       if (!reused) made.push(target);
       placed.push({ content, target, reused });
-      void context.reviews.opened(scopeOf(asker.machine.id, content.kind, content.arg), asker);
+      void context.reviews.opened(cardIn(target), asker);
     }
 
     const unseen: Target[] = [];

@@ -1,15 +1,11 @@
 import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
-import { senderOf } from "../attention/note.ts";
-import type { CardContent } from "../cards/catalogue.ts";
+import { cardIn } from "../cards/card-placer.ts";
 import { BRANCH, wordFor } from "../cards/git/arg.ts";
-import { parseLabel } from "../cards/label.ts";
+import { MAX_ARG_LENGTH } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
-import { scopeOf } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
-import type { Target } from "../session/asker.ts";
+import { shorten } from "../protocol/text.ts";
 import { refOf } from "../session/ref.ts";
-import { panesOf, type Session } from "../session/session.ts";
-import type { Sender } from "../store/pending.ts";
 import { INPUT_NAME, option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
@@ -35,44 +31,25 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     name: INPUT_NAME,
   },
   async run(context): Promise<Reviewed & { pane: string }> {
-    const { args, asker, catalogue, cardPlacer, reviews, pending, askPerson } = context;
+    const { args, asker, catalogue, reviews, askPerson } = context;
     if ((args.title?.length ?? 0) > MAX_TITLE)
       throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
-    const { session, placement } = choosePlace({ down: false, tab: false, float: false }, context);
-    const { part, ...content } = await catalogue.resolve(
-      args.what.length > 0 ? args.what : ["git", ".", wordFor(BRANCH)],
-      asker,
-    );
+    const place = choosePlace({ down: false, tab: false, float: false }, context);
+    const what = args.what.length > 0 ? args.what : ["git", ".", wordFor(BRANCH)];
+    const content = await catalogue.resolve(what, asker);
     await consentIfPlugin(context, content);
-    context.checkCaller();
-    const scope = scopeOf(asker.machine.id, content.kind, content.arg);
-    const switched = switchedCard(session.cardHolder, scope, content);
-    const target = switched
-      ? await cardPlacer.replace(switched, content)
-      : (await cardPlacer.place(session, { ...content, part }, placement, true)).target;
-    const sender = senderOf(asker);
-    void reviews.opened(scope, asker);
-    for (const item of pending.open()) {
-      if (item.kind === "review" && item.payload.scope === scope && isSameSender(item, sender))
-        pending.withdraw(item.id);
-    }
-    const title = args.title?.trim() || summarizePane(target.pane).title;
-    const reviewed = await askPerson("review", { title, scope, at: refOf(target), ...content, cwd: asker.cwd });
-    return { ...reviewed, pane: target.pane.id };
+    return reviews.cards.inTurn(asker.machine, async (stepAside) => {
+      context.checkCaller();
+      const words = shorten(what.join(" "), MAX_ARG_LENGTH);
+      const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
+      const card = cardIn(target);
+      void reviews.opened(card, asker, scope);
+      const title = args.title?.trim() || summarizePane(target.pane).title;
+      const { cwd, caller } = asker;
+      const reviewed = askPerson("review", { title, scope, at: refOf(target), ...card, cwd, words, caller });
+      stepAside();
+      return { ...(await reviewed), pane: target.pane.id };
+    });
   },
   text: reviewText,
 });
-
-/** The card of an earlier round, if the person has switched it to another change and none shows `content`. */
-function switchedCard(session: Session, scope: string, { arg }: CardContent): Target | undefined {
-  const cards = panesOf(session).flatMap((pane) => {
-    const card = parseLabel(pane.label);
-    return card && scopeOf(session.machine.id, card.kind, card.arg) === scope ? { pane, card } : [];
-  });
-  return cards[0] && cards.every(({ card }) => card.arg !== arg) ? { session, pane: cards[0].pane } : undefined;
-}
-
-/** Two agents can work in one repository, and then each waits for its own verdict. */
-function isSameSender(one: Sender, other: Sender): boolean {
-  return (["session", "pane", "agent", "confined"] as const).every((field) => one[field] === other[field]);
-}

@@ -6,6 +6,11 @@ export function scopeOf(machine: string, kind: string, arg: string): string {
   return JSON.stringify([machine, kind, kind === "git" ? arg.replace(/\/ \S+$/, "/") : arg]);
 }
 
+/** A card has a scope of its own if its review began while another waited in the usual one. */
+export function ownScopeOf(machine: string, { kind, arg, iid }: { kind: string; arg: string; iid: string }): string {
+  return JSON.stringify([...JSON.parse(scopeOf(machine, kind, arg)), iid]);
+}
+
 export function machineOf(scope: string): string {
   return (JSON.parse(scope) as string[])[0] ?? "";
 }

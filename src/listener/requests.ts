@@ -141,7 +141,14 @@ export class Requests {
     const start = performance.now();
     const from = event.ring?.from;
     const agent = target.pane.agent ?? agentOfFrom(from);
-    const asker = { ...target, machine, from, agent, confined: event.mailbox === "sandbox" };
+    const asker = {
+      ...target,
+      machine,
+      from,
+      caller: event.ring?.caller,
+      agent,
+      confined: event.mailbox === "sandbox",
+    };
     using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
     const job = async (stepAside: () => void): Promise<Outcome> => {
       if (performance.now() - start > QUEUED_MS) await caller.look();

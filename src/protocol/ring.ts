@@ -14,6 +14,7 @@ export const RING_KEYS = [
   "longest",
   "detached",
   "from",
+  "caller",
   "urgent",
   "minor",
   "tmux",

@@ -1,9 +1,17 @@
 import { senderOf } from "../attention/note.ts";
+import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
 import type { Opener } from "../store/reviews.ts";
 
 export function openerOf(asker: Asker): Opener {
-  return { ...senderOf(asker), cwd: asker.cwd };
+  return { ...senderOf(asker), cwd: asker.cwd, caller: asker.caller };
+}
+
+/** Callers that have no pane, and nothing else to tell them apart, are never taken for one. */
+export function isSameAgent(one: Omit<Opener, "cwd">, other: Omit<Opener, "cwd">): boolean {
+  if (one.machineId !== other.machineId || one.agent !== other.agent || one.confined !== other.confined) return false;
+  if (one.caller && other.caller) return one.caller === other.caller;
+  return one.pane !== DESK && one.pane === other.pane && one.session === other.session;
 }
 
 /** Tells the agent in that pane from any that runs there earlier or later. Undefined if none runs there. */

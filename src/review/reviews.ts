@@ -2,8 +2,9 @@ import type { Decision } from "../attention/kinds/permission.ts";
 import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
-import type { CardContent } from "../cards/catalogue.ts";
+import type { CardPlacer } from "../cards/card-placer.ts";
 import { builtInKind } from "../cards/kinds.ts";
+import type { CardLabel } from "../cards/label.ts";
 import { readText } from "../cards/read-text.ts";
 import type { Comment, Delivery, Round, Verdict } from "../comments/comment.ts";
 import { machineOf, PLAN, scopeOf } from "../comments/scope.ts";
@@ -15,6 +16,7 @@ import { untilStored } from "../store/retry.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
 import { occupantOf, openerOf } from "./opener.ts";
+import { ReviewCards } from "./review-cards.ts";
 import { sentComments } from "./sent-comments.ts";
 
 /** Of one scope. Together they must fit into one answer, also once escaped. */
@@ -22,18 +24,21 @@ const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
 
 export interface Sending {
   scope: string;
-  /** What the card shows. A plan has no card. */
-  card?: CardContent;
+  /** The card as it was on the screen. A plan has no card. */
+  card?: CardLabel;
   /** The item that the person saw waiting, and their verdict on it. */
   answers?: { item: string; verdict: Verdict };
   note: string;
   /** The time of the last round that their window knew of. */
   lastRound?: number;
+  /** The name of the device that sends it. */
+  by: string;
 }
 
 interface ReviewsContext extends DeliveryContext {
   records: ReviewRecords;
   pending: PendingItems;
+  cardPlacer: CardPlacer;
   warn(message: string): void;
 }
 
@@ -41,24 +46,26 @@ type Waiting = PendingItem<"review" | "permission">;
 
 /** Keeps the person's comments, and sends them. */
 export class Reviews {
+  readonly cards: ReviewCards;
   private readonly sending = new Set<string>();
 
-  constructor(private readonly context: ReviewsContext) {}
+  constructor(private readonly context: ReviewsContext) {
+    this.cards = new ReviewCards(context);
+  }
 
   /** The review, or the plan, that waits for a verdict there. */
   waiting(scope: string): Waiting | undefined {
-    return this.context.pending.open().find((item): item is Waiting => {
-      if (item.kind === "review") return item.payload.scope === scope;
-      const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
-      return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
-    });
+    return this.context.pending.open().find((item): item is Waiting => waitsIn(scope, item));
   }
 
-  /** It never throws, and a card need not wait for it. */
-  async opened(scope: string, asker: Asker): Promise<void> {
+  /** Notes who gets the card's comments. A review names its own scope. It never throws, and a card need not wait for it. */
+  async opened(card: CardLabel, asker: Asker, reviewScope?: string): Promise<void> {
     const { records } = this.context;
-    const opener = openerOf(asker);
+    const machine = asker.machine.id;
+    const opener = { ...openerOf(asker), ...(reviewScope && { reviewCard: card.iid }) };
     try {
+      const scope = reviewScope ?? this.cards.scopeOf(machine, card);
+      this.cards.takeStrandedComments(machine, card, scope);
       records.setOpener(scope, opener);
       const occupant = await occupantOf(asker.terminalPane ?? asker);
       if (occupant && Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
@@ -91,11 +98,21 @@ export class Reviews {
     }
   }
 
-  private async sendAlone({ scope, card, answers, note }: Sending): Promise<Round> {
-    const { records, pending, sessionIndex } = this.context;
-    const item = answers && this.waiting(scope);
-    if (item?.id !== answers?.item)
+  /** The item that the verdict names, which must be the one that was on the screen. */
+  private judged({ scope, card, answers }: Sending): Waiting | undefined {
+    if (!answers) return undefined;
+    const item = this.context.pending.open().find(({ id }) => id === answers.item);
+    if (!item)
       throw new OvviError("bad_argument", "That review has been answered or withdrawn. Your comments are kept.");
+    const wasShown = item.kind === "review" ? card && this.cards.decidedOn(item.machineId, card) === item : !card;
+    if (wasShown && waitsIn(scope, item)) return item as Waiting;
+    throw new OvviError("bad_argument", "This card does not show what that review asks about, so nothing was sent.");
+  }
+
+  private async sendAlone(sending: Sending): Promise<Round> {
+    const { records, pending, sessionIndex } = this.context;
+    const { scope, card, answers, note, by } = sending;
+    const item = this.judged(sending);
     const comments = records.comments(scope);
     if (!item && comments.length === 0 && note.trim() === "")
       throw new OvviError("bad_argument", "There is nothing to send.");
@@ -111,7 +128,7 @@ export class Reviews {
     const text = reviewText({ verdict: answers?.verdict, note, comments: sent });
     let delivery: Delivery;
     if (item && answers) {
-      pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent }, text));
+      pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent, by }, text));
       delivery = { how: "answer", to: item.source };
     } else delivery = await deliver(opener, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
@@ -120,6 +137,12 @@ export class Reviews {
     await untilStored(() => records.endRound(scope, round, shown));
     return round;
   }
+}
+
+function waitsIn(scope: string, item: PendingItem): boolean {
+  if (item.kind === "review") return item.payload.scope === scope;
+  const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
+  return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
 }
 
 function answerTo({ kind }: Waiting, reviewed: Reviewed, text: string): Reviewed | Decision {
@@ -131,7 +154,7 @@ function answerTo({ kind }: Waiting, reviewed: Reviewed, text: string): Reviewed
 }
 
 /** A review is sent even if there can be no second round. */
-async function snapshotOf(machine: Machine, card?: CardContent): Promise<string | undefined> {
+async function snapshotOf(machine: Machine, card?: CardLabel): Promise<string | undefined> {
   return (
     card &&
     builtInKind(card.kind)

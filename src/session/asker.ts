@@ -18,6 +18,8 @@ export interface Asker extends Target {
   terminalPane?: Target;
   /** On the desk, this and the folder tell askers apart. */
   from?: string;
+  /** Tells it from other agents of its program, if its environment has something that does. */
+  caller?: string;
   agent?: string;
   /** It came through the sandbox mailbox. */
   confined: boolean;

@@ -119,6 +119,8 @@ export interface Session {
 /** A session whose panes can be cards. A card is a pane whose label says what it shows. */
 export interface CardHolder extends Session {
   relabel(pane: string, label: string): Promise<void>;
+  /** Its cards from the oldest on, if it has no room for another. */
+  oldestIfFull?(): Pane[] | undefined;
 }
 
 export function panesOf({ spaces }: Pick<Session, "spaces">): Pane[] {

@@ -35,6 +35,9 @@ export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object({
 const Opener = v.object({
   ...Sender.entries,
   cwd: v.string(),
+  caller: v.optional(v.string()),
+  /** The iid of the card, if it was opened for a review. */
+  reviewCard: v.optional(v.string()),
   /** The agent that ran in its pane then. */
   occupant: v.optional(v.string()),
 });
@@ -74,6 +77,24 @@ export class ReviewRecords {
     return this.database.query(sql).get(scope, but) as { count: number; bytes: number };
   }
 
+  hasComments(scope: string): boolean {
+    return this.database.query("SELECT 1 FROM comments WHERE scope = ?").get(scope) !== null;
+  }
+
+  /** Those that `ownScopeOf` makes from this scope. */
+  ownScopesWithComments(shared: string): string[] {
+    const start = `${shared.slice(0, -1)},`;
+    return this.database
+      .query<{ scope: string }, [string]>("SELECT DISTINCT scope FROM comments WHERE scope > ?1 AND scope < ?1 || '~'")
+      .all(start)
+      .map(({ scope }) => scope);
+  }
+
+  moveComments(from: string, to: string): void {
+    this.database.run("UPDATE OR IGNORE comments SET scope = ? WHERE scope = ?", [to, from]);
+    this.changes.announce();
+  }
+
   put(scope: string, comment: Comment): void {
     this.database.run(
       "INSERT INTO comments (scope, id, contents) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET contents = excluded.contents",
@@ -85,6 +106,17 @@ export class ReviewRecords {
   remove(scope: string, id: string): void {
     this.database.run("DELETE FROM comments WHERE scope = ? AND id = ?", [scope, id]);
     this.changes.announce();
+  }
+
+  has(scope: string): boolean {
+    return this.lastUsed(scope) > 0;
+  }
+
+  /** When its opener or its round last changed, in milliseconds since 1970. It is 0 if neither is kept. */
+  lastUsed(scope: string): number {
+    return (
+      this.database.query<{ time: number }, [string]>("SELECT time FROM reviews WHERE scope = ?").get(scope)?.time ?? 0
+    );
   }
 
   opener(scope: string): Opener | undefined {

@@ -135,12 +135,13 @@ test("a folder's review shows that folder, and only until it ends", async () => 
       ["files.read", { machine: "other", path }],
       ["review.follow", { scope: scopeOf(machine, "explorer", secret) }],
       ["review.put", { scope, comment: { ...comment, path: secret } }],
-      ["review.send", { scope, note: "", answers, card: { kind: "explorer", arg: secret } }],
       ["review.send", { scope, note: "typed into the agent" }],
     ],
     "declined",
   );
   expect(phone.panes(at).map(({ id }) => id)).toEqual([at.pane]);
+  const card = { kind: "explorer", arg: secret, iid: phone.panes(at)[0].iid };
+  await expectAll([["review.send", { scope, note: "", answers, card }]], "bad_argument");
 
   const held = phone.api.grants.hold(
     { machine, path: home.write("docs/a.png", "x"), purpose: "alone" },

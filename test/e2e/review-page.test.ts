@@ -128,3 +128,55 @@ test("the comments follow their text, and reach the agent that waits", async () 
   await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();
   expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
 });
+
+test("a long line is shown whole, and is replaced whole", async () => {
+  const [long, huge] = ["word ".repeat(500), "x".repeat(30_000)];
+  repo.commit({ "long.txt": `${long}old\n${huge}old\n` });
+  repo.write({ "long.txt": `${long}new\n${huge}new\n` });
+  asked = home.ovvi(["review", "git", "repo", "--json"]);
+  const code = (line: number) => file("long.txt").locator(`[data-new="${line}"] .code`);
+  await code(1).locator(".word").getByText("new").waitFor();
+  await code(2)
+    .getByRole("button", { name: /^Show 20.003 more characters, which have changed/ })
+    .click();
+  expect(await code(2).textContent()).toBe(`${huge}new`);
+  await number("new", 2, "long.txt").click();
+  expect(await page.getByRole("button", { name: "Suggest a replacement" }).isDisabled()).toBe(true);
+  await page.keyboard.press("Escape");
+
+  await number("new", 1, "long.txt").click();
+  await page.getByRole("button", { name: "Suggest a replacement" }).click();
+  await page.getByRole("textbox", { name: "Replacement" }).press("Control+Home");
+  await page.keyboard.type("A ");
+  await page.getByRole("button", { name: "Request changes" }).click();
+  expect((await asked).json.comments).toMatchObject([{ quote: `${long}new`, suggestion: `A ${long}new` }]);
+});
+
+test("Approve decides the review that is on the screen, and none while the card shows another change", async () => {
+  repo.commit();
+  const ask = async (branch: string) => {
+    repo.git("checkout", "-q", "-b", branch, "main");
+    repo.commit({ [`${branch}.ts`]: `${branch}\n` });
+    const words = ["--detach", "review", "git", "repo", `main..${branch}`, "--title", branch, "--json"];
+    return (await home.ovvi(words)).json.id;
+  };
+  const [risky, typo] = [await ask("risky"), await ask("typo")];
+  await page.locator(".sidebar").getByRole("button", { name: "Home" }).click();
+  await page.locator(".pending-item", { hasText: "typo" }).getByRole("button", { name: "Review", exact: true }).click();
+  const card = page.locator(".pane", { has: file("typo.ts") });
+  const held = page.locator(`[data-pane="${await card.getAttribute("data-pane")}"]`);
+  await held.getByLabel("Change to show").selectOption("uncommitted");
+  await held.getByText("waits for your review of “typo”").waitFor();
+  await held.getByRole("button", { name: "Go to the review" }).waitFor();
+  expect(await held.getByRole("button", { name: "Approve" }).count()).toBe(0);
+  await held.getByRole("button", { name: "Go to the review" }).click();
+  // A button that comes under a resting pointer takes no click for a moment.
+  await page.mouse.move(0, 0);
+  await card.getByRole("button", { name: "Approve" }).click();
+  expect((await home.ovvi(["wait", typo])).json).toMatchObject({
+    verdict: "approved",
+    by: expect.stringContaining("Chrom"),
+  });
+  expect((await home.ovvi(["inbox", "--json"])).json.pending).toMatchObject([{ id: risky }]);
+  await card.getByText("Approved. The agent that asked gets this answer.").waitFor();
+});

@@ -107,7 +107,8 @@ export async function diffOf(viewer: PairedWindow, pane: string) {
 }
 
 export async function giveVerdict(viewer: PairedWindow, id: string, verdict: "approved" | "changes", note = "") {
-  const { scope, kind, arg } = reviewOf(viewer, id);
+  const at = await viewer.api.review.show({ id });
+  const { scope, kind, arg, iid } = await until(() => viewer.panes(at).find(({ review }) => review === id), "its card");
   const lastRound = (await lastRoundOf(viewer, id))?.time;
-  await viewer.api.review.send({ scope, card: { kind, arg }, answers: { item: id, verdict }, note, lastRound });
+  await viewer.api.review.send({ scope, card: { kind, arg, iid }, answers: { item: id, verdict }, note, lastRound });
 }

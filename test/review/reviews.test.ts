@@ -5,7 +5,7 @@ import { detach } from "../../src/client/detached.ts";
 import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { InProcess } from "../support/in-process.ts";
-import { Repository } from "../support/repository.ts";
+import { verdictOn } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
 
 const PLAN = "# Plan\n\nRetry three times.\n\nLog each failure.\n";
@@ -26,9 +26,9 @@ function comment(line: number | undefined, text: string, more = {}) {
 }
 
 async function send(verdict, note = "") {
-  const answers = verdict && { item: (await home.item()).id, verdict };
+  const given = verdict && verdictOn(await home.item(), verdict);
   const lastRound = home.store.reviews.round(scope)?.time;
-  return home.services.reviews.send({ scope, card: { kind: "explorer", arg: path }, answers, note, lastRound });
+  return home.services.reviews.send({ scope, ...given, note, lastRound, by: "Laptop" });
 }
 
 const drafts = () => home.store.reviews.comments(scope).map(({ text }) => text);
@@ -46,6 +46,7 @@ test("the agent gets each comment at the line that its text has when it is sent"
     verdict: "changes",
     note: "Nearly",
     pane: "desk:1",
+    by: "Laptop",
     comments: [
       { ...common, line: 3, endLine: 3, quote: "Retry three times.", text: "Why three?", outdated: true },
       { ...common, line: 7, endLine: 7, quote: "Log each failure.", text: "Only the last" },
@@ -67,7 +68,7 @@ test("a review and its comments outlast a restart, and print as text for a model
   expect(code).toBe(0);
   expect(stdout).not.toContain("\x1b");
   expect(stdout).toStartWith(
-    "Approved, with 2 comments.\n\nplan.md (the whole file)\nAdd a title\n\nplan.md:3\n> Retry three times.\nShorter",
+    'Approved, with 2 comments.\nThis verdict was given in the window, on the device "Laptop".\n\nplan.md (the whole file)\nAdd a title\n\nplan.md:3\n> Retry three times.\nShorter',
   );
   expect(stdout).toEndWith("Suggested replacement for these lines:\n```\nRetry `once`.\n```\n");
 });
@@ -112,33 +113,31 @@ test("a link that is cut at Send loses no comment, and neither does a deleted fi
 });
 
 test("a second review of the same takes the first one's place, with its comments", async () => {
-  const first = home.call(["review", "plan.md"]);
+  const env = { OVVI_CALLER: "script" };
+  const first = home.call(["review", "plan.md"], { env });
   const { id } = await home.item();
   comment(3, "Why?");
-  const second = home.call(["review", "plan.md", "--title", "Again"]);
+  const second = home.call(["review", "plan.md", "--title", "Again"], { env });
   expect((await first).error.message).toContain("a later one took its place");
   await until(() => home.services.pending.open().some((item) => item.id !== id), "the second review");
   await send("approved");
   expect((await second).comments).toHaveLength(1);
 });
 
-test("another agent's review of the same waits its turn", async () => {
-  const first = home.call(["review", "plan.md"], { agent: "claude" });
-  await home.item();
-  const second = home.call(["review", "plan.md"], { agent: "codex" });
-  await until(() => home.services.pending.open().length === 2, "both reviews");
-  await send("changes", "No");
-  await send("approved");
-  expect([(await first).verdict, (await second).verdict]).toEqual(["changes", "approved"]);
-});
-
-test("a review takes up the repository's card, whichever change that shows", async () => {
-  const repository = new Repository(home);
-  repository.git("commit", "--allow-empty", "-m", "First");
-  const { pane } = await home.call(["open", "git", repository.root, "HEAD"]);
-  const reviewed = home.call(["review"], { cwd: repository.root });
-  home.services.pending.answerByVerb((await home.item()).id, "approve");
-  expect((await reviewed).pane).toBe(pane);
+test("a replacement for a long line comes with the whole line, and is outdated if only that line's end changes", async () => {
+  const line = `${"word ".repeat(500)}end`;
+  for (const [saved, outdated] of [
+    [line, undefined],
+    [`${line}ing`, true],
+  ] as const) {
+    const reviewed = home.call(["review", "plan.md"]);
+    const anchor = anchorAt(linesOf(line), 1, 1);
+    comment(1, "", { anchor, suggestion: `First ${anchor.lines[0]}` });
+    home.write("plan.md", saved);
+    await send("changes");
+    const [sent] = (await reviewed).comments;
+    expect([sent.quote, sent.suggestion, sent.outdated]).toEqual([line, `First ${line}`, outdated]);
+  }
 });
 
 test("`ovvi answer` gives either verdict, and changes need a reason", async () => {
@@ -148,7 +147,13 @@ test("`ovvi answer` gives either verdict, and changes need a reason", async () =
   expect(() => answer("maybe")).toThrow("must be approve");
   expect(() => answer("changes")).toThrow("say what should change");
   answer("Changes: split it: in two");
-  expect(await reviewed).toMatchObject({ code: 0, verdict: "changes", note: "split it: in two", comments: [] });
+  expect(await reviewed).toMatchObject({
+    code: 0,
+    verdict: "changes",
+    note: "split it: in two",
+    comments: [],
+    by: "command line",
+  });
 });
 
 test("with nobody waiting and no agent to reach, the text is kept to be copied", async () => {

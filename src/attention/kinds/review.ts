@@ -9,12 +9,23 @@ const Review = v.object({
   scope: v.string(),
   /** The card, and what it was made to show. */
   at: v.object({ machine: v.string(), session: v.string(), pane: v.string() }),
+  iid: v.optional(v.string()),
   kind: v.string(),
   arg: v.string(),
   /** The asker's folder, from which the comments' paths lead. */
   cwd: v.string(),
+  /** The words that named the subject, and the caller. They tell whether a later review takes this one's place. */
+  words: v.optional(v.string()),
+  caller: v.optional(v.string()),
 });
-type Review = v.InferOutput<typeof Review>;
+export type Review = v.InferOutput<typeof Review>;
+
+/** The iid of the one card that takes the review's verdict. A review that was stored with none gets a new card. */
+export function cardOfReview({ id, payload }: { id: string; payload: Review }): string {
+  return payload.iid ?? id.slice(0, 6);
+}
+
+const COMMAND_LINE = "command line";
 
 /** A comment as the agent gets it. One on a whole file has no lines. */
 const SentComment = v.object({
@@ -34,15 +45,18 @@ const Reviewed = v.object({
   verdict: v.picklist(["approved", "changes"]),
   note: v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH)),
   comments: v.array(SentComment),
+  /** The name of the device that gave the verdict, or `command line`. */
+  by: v.optional(v.string()),
 });
 export type Reviewed = v.InferOutput<typeof Reviewed>;
 
 /** For a model to act on. Comments that nobody waited for have no verdict. */
-export function reviewText({ verdict, note, comments }: Omit<Reviewed, "verdict"> & Partial<Reviewed>): string {
+export function reviewText({ verdict, note, comments, by }: Omit<Reviewed, "verdict"> & Partial<Reviewed>): string {
   const count = `${comments.length} ${comments.length === 1 ? "comment" : "comments"}`;
   const heading = { approved: "Approved", changes: "Changes requested", none: "Feedback on what you showed" };
   const first = `${heading[verdict ?? "none"]}${comments.length > 0 ? `, with ${count}` : ""}.`;
-  const parts = [first, note.trim(), ...comments.map(commentText)];
+  const giver = by === COMMAND_LINE ? "on the command line" : `in the window, on the device "${oneLine(by ?? "")}"`;
+  const parts = [by ? `${first}\nThis verdict was given ${giver}.` : first, note.trim(), ...comments.map(commentText)];
   return `${printable(parts.filter(Boolean).join("\n\n"))}\n`;
 }
 
@@ -76,7 +90,8 @@ export const review: PendingKind<Review, Reviewed> = {
     parse(text) {
       const [, word, note = ""] = /^\s*(approved?|changes)\s*(?::(.*))?$/is.exec(text) ?? [];
       if (!word) throw new OvviError("bad_argument", "the answer must be approve, or 'changes: <note>'");
-      return { verdict: word.toLowerCase() === "changes" ? "changes" : "approved", note: note.trim(), comments: [] };
+      const verdict = word.toLowerCase() === "changes" ? "changes" : "approved";
+      return { verdict, note: note.trim(), comments: [], by: COMMAND_LINE };
     },
   },
   printed: (answer, { payload }) => ({ result: { ...answer, pane: payload.at.pane }, text: reviewText(answer) }),

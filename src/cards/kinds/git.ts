@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import { scopeOf } from "../../comments/scope.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { call, stream, typeOnly } from "../../rpc/contract.ts";
@@ -8,7 +7,7 @@ import { textPieces } from "../../rpc/flow.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
-import { abbreviate, type GitArg, parseGitArg } from "../git/arg.ts";
+import { abbreviate, type GitArg, isLive, parseGitArg, REVIEWED } from "../git/arg.ts";
 import { type Choice, choicesFor } from "../git/choices.ts";
 import { GeneratedFiles } from "../git/generated.ts";
 import { followDiff, type LastReview } from "../git/live.ts";
@@ -26,6 +25,10 @@ export const git = defineKind({
   opens: { ...OPENS_NOTHING, git: true, priority: "option" },
   resolve: resolveChange,
   snapshot: async (arg, machine) => takeSnapshot(machine, gitArgOf(arg).root),
+  standsFor(shown, asked) {
+    const [view, subject] = [parseGitArg(shown), parseGitArg(asked)];
+    return view?.change === REVIEWED && view.root === subject?.root && isLive(subject.change);
+  },
   title(arg) {
     const { root, change } = parseGitArg(arg) ?? {};
     return root && change && `${posix.basename(root) || root} · ${abbreviate(change)}`;
@@ -40,8 +43,8 @@ export const git = defineKind({
   },
   serve({ cardAt, store }) {
     function shownAt(at: PaneRef): { machine: Machine; arg: GitArg; review: LastReview } {
-      const { arg, from } = cardAt(at);
-      const snapshot = (): string | undefined => store.reviews.snapshot(scopeOf(at.machine, "git", arg));
+      const { arg, from, scope } = cardAt(at);
+      const snapshot = (): string | undefined => store.reviews.snapshot(scope());
       return { machine: from.machine, arg: gitArgOf(arg), review: { snapshot, changes: store.reviews.changes } };
     }
     return {

@@ -19,10 +19,13 @@ export const TOOL_WAIT_S = 45;
 /** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
 export class McpRequests {
   private env: Environment;
+  private readonly inherited: Environment;
   private readonly unsent = new WeakMap<AbortSignal, () => void>();
 
-  constructor(private readonly inherited: Environment) {
-    this.env = inherited;
+  constructor(env: Environment) {
+    // Each running agent has a server of its own.
+    this.inherited = { ...env, OVVI_CALLER: crypto.randomUUID() };
+    this.env = this.inherited;
   }
 
   /** Codex starts a server for each thread, and names the thread only in its calls. */

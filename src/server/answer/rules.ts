@@ -1,4 +1,4 @@
-import { argOf, machineOf, PLAN, scopeOf } from "../../comments/scope.ts";
+import { argOf, PLAN } from "../../comments/scope.ts";
 import type { WindowApi } from "../api/contract.ts";
 import { type Claim, isBelow, type Shown } from "./shown.ts";
 
@@ -40,9 +40,7 @@ export const ANSWER_RULES: Rules = {
     // Sending a comment reads its file.
     put: ({ scope, comment: { path } }) => (path === PLAN || isBelow(argOf(scope), path) ? { scope } : undefined),
     remove: byScope,
-    // The card is read, and kept for the next round to show.
-    send: ({ scope, card, answers }) =>
-      answers && (!card || scopeOf(machineOf(scope), card.kind, card.arg) === scope) ? { scope } : undefined,
+    send: ({ scope, answers }) => answers && { scope },
   },
   git: {
     follow: ({ at }, shown) => shown.card(at),

@@ -5,8 +5,7 @@ import { parseGitArg } from "../../cards/git/arg.ts";
 import { pathsOf } from "../../cards/git/names.ts";
 import { readDiff } from "../../cards/git/patch.ts";
 import { parseLabel } from "../../cards/label.ts";
-import { scopeOf } from "../../comments/scope.ts";
-import { type PaneRef, samePane } from "../../session/ref.ts";
+import type { PaneRef } from "../../session/ref.ts";
 import { machineOf, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
 
@@ -22,14 +21,11 @@ export class Shown {
     return "item" in claim ? pending.isOpen(claim.item) : reviews.waiting(claim.scope) !== undefined;
   }
 
-  /** The card of a review: the one that was opened for it, or another that shows the same. */
+  /** The card of a review, while it shows what that review asks about. */
   card(at: PaneRef): (CardContent & { scope: string }) | undefined {
     const card = parseLabel(this.context.sessionIndex.find(at)?.pane.label);
-    if (!card) return undefined;
-    const scope = scopeOf(at.machine, card.kind, card.arg);
-    const isOwn = ({ payload }: PendingItem<"review">): boolean =>
-      payload.scope === scope && (payload.arg === card.arg || samePane(payload.at, at));
-    return this.reviews().some(isOwn) ? { kind: card.kind, arg: card.arg, scope } : undefined;
+    const review = card && this.context.reviews.cards.decidedOn(at.machine, card);
+    return review && { kind: card.kind, arg: card.arg, scope: review.payload.scope };
   }
 
   /** The file under review, or one in the folder under review. No link leads out of that folder. */

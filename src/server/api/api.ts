@@ -32,7 +32,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     ...devicesApi(context, device),
     ...editApi(context),
     ...portsApi(context),
-    ...reviewApi(context),
+    ...reviewApi(context, device),
     ...chatApi(context),
     ...uploadsApi(context),
     ...pluginManagerApi(context),

@@ -26,9 +26,10 @@ function contextFor(id: string, context: OpenServerContext): KindApiContext {
     machineAt: (at) => targetAt(context, at).session.machine,
     cardAt(at) {
       const target = targetAt(context, at);
-      const { kind, arg } = cardIn(target);
-      if (kind !== id) throw new OvviError("bad_argument", `pane ${at.pane} is not a ${id} card`);
-      return { arg, from: { machine: target.session.machine, cwd: cardFolder(target) } };
+      const card = cardIn(target);
+      if (card.kind !== id) throw new OvviError("bad_argument", `pane ${at.pane} is not a ${id} card`);
+      const from = { machine: target.session.machine, cwd: cardFolder(target) };
+      return { arg: card.arg, from, scope: () => context.reviews.cards.scopeOf(at.machine, card) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, stream } from "../../rpc/contract.ts";
 import { textPieces } from "../../rpc/flow.ts";
 import { Name } from "../../session/ref-schemas.ts";
@@ -18,6 +19,8 @@ export function pendingApi({ pending, store }: ServerContext): Api<typeof pendin
   return {
     pending: {
       async answer({ id, answer, draft }) {
+        if (answer !== null && pending.open().some((item) => item.id === id && item.kind === "review"))
+          throw new OvviError("bad_argument", "a review takes its verdict only on its card");
         pending.answer(id, answer);
         if (draft) store.drafts.drop(draft);
       },

@@ -1,14 +1,12 @@
 import * as v from "valibot";
 import { Changes } from "../../async/changes.ts";
-import { parseLabel } from "../../cards/label.ts";
 import { type Comment, MAX_COMMENT_LENGTH, type Round } from "../../comments/comment.ts";
-import { scopeOf } from "../../comments/scope.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { DESK } from "../../protocol/pane.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { textPieces } from "../../rpc/flow.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
 import { Name } from "../../session/ref-schemas.ts";
+import type { Device } from "../../store/devices.ts";
 import { CommentSchema } from "../../store/reviews.ts";
 import type { ServerContext } from "../context.ts";
 
@@ -26,27 +24,21 @@ export const reviewContract = {
     send: call(
       v.object({
         scope,
-        card: v.optional(v.object({ kind: Name, arg: v.string() })),
+        card: v.optional(v.object({ kind: Name, arg: v.string(), iid: Name })),
         answers: v.optional(v.object({ item: Name, verdict: v.picklist(["approved", "changes"]) })),
         note: v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH, "a note has at most 20,000 characters")),
         lastRound: v.optional(v.number()),
       }),
       NoResult,
     ),
-    /** Gives a card for the review that waits as that item: its own, or a new one if that has closed. */
+    /** Gives a card for the review that waits as that item: its own, showing what was asked for, or a new one if that has closed. */
     show: call(v.object({ id: Name }), typeOnly<PaneRef>()),
     /** A file's or a plan's text at the last round, in pieces. */
     earlier: stream(v.object({ scope }), v.string()),
   },
 };
 
-export function reviewApi({
-  store,
-  reviews,
-  pending,
-  sessionIndex,
-  cardPlacer,
-}: ServerContext): Api<typeof reviewContract> {
+export function reviewApi({ store, reviews, pending }: ServerContext, device: Device): Api<typeof reviewContract> {
   const records = store.reviews;
   return {
     review: {
@@ -66,17 +58,15 @@ export function reviewApi({
       },
       put: async ({ scope, comment }) => reviews.put(scope, comment),
       remove: async ({ scope, id }) => records.remove(scope, id),
-      send: async (sending) => void (await reviews.send(sending)),
+      async send(sending) {
+        // The device may have been renamed since it connected.
+        const { name } = store.devices.all().find(({ id }) => id === device.id) ?? device;
+        await reviews.send({ ...sending, by: name });
+      },
       async show({ id }) {
         const item = pending.open().find((item) => item.id === id);
         if (item?.kind !== "review") throw new OvviError("bad_argument", "that has been answered or withdrawn");
-        const { at, scope, kind, arg, cwd } = item.payload;
-        const card = parseLabel(sessionIndex.find(at)?.pane.label);
-        if (card && scopeOf(at.machine, card.kind, card.arg) === scope) return at;
-        const desk = sessionIndex.session({ machine: at.machine, session: DESK });
-        if (!desk) throw new OvviError("failed", "that review's machine is not connected");
-        const placement = { near: DESK, way: "tab", cwd: cwd || "/", owner: "" } as const;
-        return refOf((await cardPlacer.place(desk, { kind, arg }, placement, true)).target);
+        return refOf(await reviews.cards.show(item));
       },
       async *earlier({ scope }) {
         yield* textPieces(records.snapshot(scope) ?? "");

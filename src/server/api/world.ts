@@ -3,6 +3,7 @@ import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
 import type { OtherListener } from "../../attention/other-listeners.ts";
+import { parseLabel } from "../../cards/label.ts";
 import type { Opening } from "../../cards/openings.ts";
 import { type PaneSummary, summarizePane } from "../../cards/pane-summary.ts";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
@@ -36,6 +37,10 @@ export interface PaneView extends PaneSummary {
   /** A card that has been replaced can go back. */
   back: boolean;
   opening?: Opening;
+  /** That of a card's comments. */
+  scope?: string;
+  /** The id of the review that takes its verdict on this card, as it is now. */
+  review?: string;
   /** For an agent that has the chat view. */
   chat?: { agent: string; view: ChatView };
   cols?: number;
@@ -126,9 +131,15 @@ export async function* watchWorld(
     }, signal);
   }
   const sentParts = new Map<string, string>();
+  let sentReviews = "";
 
   for await (const _ of changes.follow(signal)) {
     const machines = machinesOf(context);
+    const reviews = pending
+      .open()
+      .flatMap(({ id, kind }) => (kind === "review" ? id : []))
+      .join();
+    if (reviews !== sentReviews) [sentSpaces, sentReviews] = [new WeakSet(), reviews];
     for (const session of machines.flatMap(({ id }) => sessionIndex.sessionsOf(id)?.all() ?? [])) {
       if (sentSpaces.has(session.spaces)) continue;
       sentSpaces.add(session.spaces);
@@ -191,7 +202,7 @@ function inboxOf({ store }: ServerContext): World["inbox"] {
   }));
 }
 
-function spaceView(session: Session, space: Space, { cardPlacer, chats }: ServerContext): SpaceView {
+function spaceView(session: Session, space: Space, { cardPlacer, chats, reviews }: ServerContext): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
@@ -201,8 +212,11 @@ function spaceView(session: Session, space: Space, { cardPlacer, chats }: Server
       const chat = record && { agent: record.agent, view: record.view };
       const { iid = "" } = summary;
       const [back, opening] = [cardPlacer.canGoBack(iid), cardPlacer.openings.of(iid)];
+      const card = parseLabel(pane.label);
       return {
         ...summary,
+        scope: card && reviews.cards.scopeOf(session.machine.id, card),
+        review: card && reviews.cards.decidedOn(session.machine.id, card)?.id,
         chat,
         back,
         opening,

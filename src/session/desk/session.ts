@@ -38,7 +38,10 @@ export class Desk implements CardHolder {
   async add({ label = "" }: NewPane, { near, way, cwd, owner, beside }: Placement): Promise<Pane> {
     const { last, tabs, labels } = this.read();
     if (Object.keys(labels).length >= MAX_DESK_CARDS) {
-      throw new OvviError("failed", `the desk holds ${MAX_DESK_CARDS} cards already; close some, or use --replace`);
+      throw new OvviError(
+        "failed",
+        `all ${MAX_DESK_CARDS} cards on the desk are in use; the person must finish or close some`,
+      );
     }
     const id = `${DESK}:${last + 1}`;
     const card: Layout = { type: "pane", pane_id: id };
@@ -61,6 +64,12 @@ export class Desk implements CardHolder {
     }
     this.save({ last: last + 1, tabs, labels: { ...labels, [id]: label } });
     return this.knownPane(id) as Pane;
+  }
+
+  oldestIfFull(): Pane[] | undefined {
+    const cards = panesOf(this);
+    const numberOf = ({ id }: Pane): number => Number(id.slice(DESK.length + 1));
+    return cards.length < MAX_DESK_CARDS ? undefined : cards.sort((a, b) => numberOf(a) - numberOf(b));
   }
 
   async relabel(pane: string, label: string): Promise<void> {

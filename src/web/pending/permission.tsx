@@ -72,7 +72,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
       {tooLarge && <p class="caution">This is too large to show whole, so you can allow it only in its terminal.</p>}
       {ended && <p role="alert">This is no longer open. What you have typed is kept in the inbox.</p>}
       {isPlan ? (
-        <ReviewBar scope={planReview.scope} title={title} unread={!read || planReview.waiting.value !== item.id} />
+        <ReviewBar scope={planReview.scope} title={title} item={ended ? undefined : item.id} unread={!read} />
       ) : (
         <div class="decision">
           {!summarized && (

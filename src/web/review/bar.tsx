@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
-import type { CardContent } from "../../cards/catalogue.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { CardLabel } from "../../cards/label.ts";
 import type { Verdict } from "../../comments/comment.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";
+import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { Outcome } from "./outcome.tsx";
 import { useReview } from "./state.ts";
 
@@ -13,20 +14,25 @@ interface Props {
   scope: string;
   /** What is under review, in words. */
   title: string;
-  card?: CardContent;
+  card?: CardLabel;
+  /** The id of the review or the plan that is on the screen, and waits for a verdict. */
+  item?: string;
   /** Holds Approve back, such as until all of a plan has been in view. */
   unread?: boolean;
 }
 
 /** Where a review is sent from. It takes no room until there is something to send, to decide or to tell. */
-export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
-  const { link, world, uploads } = usePage();
+export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | null {
+  const { link, world, uploads, home, show, attempt } = usePage();
   const review = useReview(scope);
   const [note, setNote] = useDraft({ key: `note ${scope}`, title: `Note on ${title.slice(0, 200)}` });
   const [sending, setSending] = useState(false);
   const [fault, setFault] = useState<string>();
   const openedAt = useRef(Date.now());
-  const [item, round, count] = [review.waiting.value, review.round.value, review.comments.value.length];
+  const [round, count] = [review.round.value, review.comments.value.length];
+  /** It waits for a verdict on something else than this card shows, and will get these comments with it. */
+  const elsewhere = card && !item ? review.waiting.value : undefined;
+  const settled = useSettled(item);
 
   async function send(verdict?: Verdict): Promise<void> {
     if (uploads.holdsBack({ to: { scope } })) return;
@@ -35,7 +41,7 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
     try {
       await Promise.all(review.unsaved.value.map((save) => save()));
       const answers = item && verdict ? { item, verdict } : undefined;
-      await link.call("review.send", { scope, card, answers, note, lastRound: round?.time });
+      await home.answering(item, link.call("review.send", { scope, card, answers, note, lastRound: round?.time }));
       setNote("");
       review.noting.value = false;
     } catch (error) {
@@ -45,35 +51,45 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
   }
 
   const said = count > 0 || review.unsaved.value.length > 0 || note.trim() !== "";
-  if (!item && !said && !review.noting.value && !fault) {
+  if (!item && !elsewhere && !said && !review.noting.value && !fault) {
     const isNews = round && (round.time > openedAt.current || ["copy", "unsure"].includes(round.delivery.how));
     return isNews ? <Outcome key={round.time} round={round} /> : null;
   }
-  const asker = world.pending.value.find(({ id }) => id === item)?.source;
+  const asked = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
+  const subject = asked?.kind === "review" && (elsewhere || asked.payload.title !== title) && asked.payload.title;
+  const waits = asked && `${asked.source} waits for your review${subject ? ` of “${subject}”` : ""}`;
+  const showReview = (id: string): void => attempt(link.call("review.show", { id }).then((at) => show(at, true)));
   return (
     <footer class="review-bar" data-takes-files data-steady>
       <p role={fault ? "alert" : "status"}>
-        {fault ??
-          [asker && `${asker} waits for your review`, `${count} ${count === 1 ? "comment" : "comments"}`]
-            .filter(Boolean)
-            .join(" · ")}
+        {fault ?? [waits, `${count} ${count === 1 ? "comment" : "comments"}`].filter(Boolean).join(" · ")}
       </p>
       <TextBox label="A note for the agent" place={{ to: { scope } }} text={note} setText={setNote} />
       {item ? (
         <>
-          <button type="button" class="button" disabled={sending || !said} data-key="n" onClick={() => send("changes")}>
+          <button
+            type="button"
+            class="button"
+            disabled={sending || !settled || !said}
+            data-key="n"
+            onClick={() => send("changes")}
+          >
             Request changes
           </button>
           <button
             type="button"
             class="button primary"
-            disabled={sending || unread}
+            disabled={sending || !settled || unread}
             data-key="y"
             onClick={() => send("approved")}
           >
             Approve
           </button>
         </>
+      ) : elsewhere ? (
+        <button type="button" class="button primary" onClick={() => showReview(elsewhere)}>
+          Go to the review
+        </button>
       ) : (
         <button type="button" class="button primary" disabled={sending || !said} onClick={() => send()}>
           {sending ? "Sending…" : "Send"}
@@ -81,4 +97,14 @@ export function ReviewBar({ scope, title, card, unread }: Props): VNode | null {
       )}
     </footer>
   );
+}
+
+/** False for a moment after another review has come to this bar, so that a click meant for the last does not decide it. */
+function useSettled(item: string | undefined): boolean {
+  const [settled, setSettled] = useState(item);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(item), STEADY_MS);
+    return () => clearTimeout(timer);
+  }, [item]);
+  return settled === item;
 }

@@ -23,7 +23,10 @@ export function Corner(): VNode {
 
   const pending =
     atHome || panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item, page));
-  const items = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
+  const oldest = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
+  // One that the person is typing in here stays, whatever comes into view.
+  const typingIn = element.current?.contains(document.activeElement) ? world.typingIn.value?.id : undefined;
+  const items = world.pendingShown.value.filter((item) => oldest.includes(item) || item.id === typingIn);
   // An agent's row, or its item, already says what its own notice does.
   const notices = world.notices.value.filter((notice) => {
     const row = home.rowOf(notice);
@@ -31,7 +34,7 @@ export function Corner(): VNode {
   });
   const room = narrow ? Number(pending.length === 0) : CARDS_SHOWN - items.length;
   const shown = notices.slice(Math.max(0, notices.length - room));
-  const filled = notices.length + pending.length > 0;
+  const filled = notices.length + pending.length + items.length > 0;
   const place = useCornerPlace(element, filled || toasted.value !== "");
   const [first, ...others] = home.waiting.value;
 
@@ -73,7 +76,7 @@ export function Corner(): VNode {
 /** Whether the person has it before them already, in a pane. */
 function isInView(item: PendingItem, { screen, browserState, editing }: Page): boolean {
   if (item.id === editing.value) return true;
-  if (item.kind === "review") return screen.inView.value.some(({ key }) => key === paneKey(item.payload.at));
+  if (item.kind === "review") return screen.inView.value.some(({ pane }) => pane.review === item.id);
   // Codex's own dialog waits for the window.
   const hasDialog = item.kind === "permission" && item.agent !== "codex";
   return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;

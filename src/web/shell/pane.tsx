@@ -1,6 +1,5 @@
 import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { scopeOf } from "../../comments/scope.ts";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { usePage } from "../state/page.ts";
@@ -33,8 +32,9 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
   const flashes = screen.flashing.value.has(key);
   useLayoutEffect(() => (flashes ? comeForward?.() : undefined), [flashes]);
-  const card = { kind: pane.kind, arg: pane.arg ?? "" };
-  const { scope, noting } = useReview(scopeOf(at.machine, card.kind, card.arg), false);
+  const card = { kind: pane.kind, arg: pane.arg, iid: pane.iid ?? "" };
+  const { scope, noting } = useReview(pane.scope ?? "", false);
+  const isTerminal = !pane.iid && pane.chat?.view !== "chat";
   const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
     if (!dirty || confirm(`Close ${pane.title} without saving its edits?`)) attempt(link.call("cards.close", { at }));
@@ -58,7 +58,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
       onFocusCapture={comeForward}
       onKeyDownCapture={comeForward}
     >
-      <div class="sheet">
+      <div class="sheet" inert={isTerminal && link.state.value !== "open"}>
         <header data-steady onPointerDown={floats ? box.dragging("move") : undefined}>
           {floats ? (
             <button
@@ -96,7 +96,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
               }}
             />
           )}
-          {!pane.iid && pane.chat?.view !== "chat" && <AttachButton place={{ to: { at } }} />}
+          {isTerminal && <AttachButton place={{ to: { at } }} />}
           {pane.focusIn && (
             <IconButton
               icon="switch"
@@ -116,7 +116,9 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
         <div class="body">
           <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />
         </div>
-        {pane.iid && onScreen && <ReviewBar key={scope} scope={scope} title={pane.title} card={card} />}
+        {pane.iid && onScreen && (
+          <ReviewBar key={scope} scope={scope} title={pane.title} card={card} item={pane.review} />
+        )}
       </div>
       {floats && (
         <button

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { scopeOf } from "../../../comments/scope.ts";
 import { parseFileLine } from "../../../text/file-line.ts";
 import { useReview } from "../../review/state.ts";
 import { useErrorReport } from "../../state/error-report.ts";
@@ -44,7 +43,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
   const { unfolded = [], sources = [] } = bookmark;
-  const review = useReview(scopeOf(at.machine, "explorer", arg), visible);
+  const review = useReview(pane.scope ?? "", visible);
   const ofFolder = arg.endsWith("/");
   const path = ofFolder ? (bookmark.root === arg ? bookmark.path : undefined) : arg;
   const earlier = (bookmark.root === arg && bookmark.earlier) || [];

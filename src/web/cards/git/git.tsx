@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { scopeOf } from "../../../comments/scope.ts";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
 import { usePage } from "../../state/page.ts";
@@ -19,7 +18,7 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   const { change, fault } = useShownDiff(at, visible);
   const arg = pane.arg ?? "";
   const [, root = arg, shown = "uncommitted"] = /^(.*\/) ([\w.@]+)$/.exec(arg) ?? [];
-  const review = useReview(scopeOf(at.machine, pane.kind, arg), visible);
+  const review = useReview(pane.scope ?? "", visible);
   const shared = useDiffReview(at, review, root, change);
   const { choices, reread } = useChoices(at, visible && Boolean(change ?? fault), review.round.value?.time);
   useEffect(() => screen.report(at, { error: fault }), [fault]);
@@ -31,7 +30,7 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
     attempt(link.call("cards.open", { at, words: ["git", root, word], how: "replace" }));
   }
   const sinceReview = choices.find(({ kind, current }) => kind === "reviewed" && !current);
-  const notice = sinceReview && review.waiting.value && (
+  const notice = sinceReview && pane.review && (
     <p class="since-review">
       You have reviewed this repository before.
       <button type="button" class="button" onClick={() => open(sinceReview.word)}>

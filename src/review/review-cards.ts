@@ -1,0 +1,178 @@
+import { Semaphore } from "../async/semaphore.ts";
+import { cardOfReview, type Review } from "../attention/kinds/review.ts";
+import type { PendingItem } from "../attention/kinds/table.ts";
+import type { PendingItems } from "../attention/pending-items.ts";
+import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
+import type { AskedContent } from "../cards/catalogue.ts";
+import { builtInKind } from "../cards/kinds.ts";
+import { type CardLabel, parseLabel, sameContent } from "../cards/label.ts";
+import { ownScopeOf, scopeOf } from "../comments/scope.ts";
+import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { DESK } from "../protocol/pane.ts";
+import type { Asker, Target } from "../session/asker.ts";
+import { type Placement, panesOf, type Session } from "../session/session.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { ReviewRecords } from "../store/reviews.ts";
+import { isSameAgent, openerOf } from "./opener.ts";
+
+/** Of one asker, since an agent can ask for reviews all day. */
+const FINISHED_CARDS_KEPT = 3;
+
+type OpenReview = PendingItem<"review">;
+
+interface Card extends Target {
+  label: CardLabel;
+}
+
+interface Context {
+  records: ReviewRecords;
+  pending: PendingItems;
+  sessionIndex: SessionIndex;
+  cardPlacer: CardPlacer;
+}
+
+/** Gives each open review a card and a scope that no other open review has. */
+export class ReviewCards {
+  private readonly turns = new WeakMap<Machine, Semaphore>();
+
+  constructor(private readonly context: Context) {}
+
+  /** The scope of the comments that are made on the card. */
+  scopeOf(machine: string, card: CardLabel): string {
+    const [shared, own] = [scopeOf(machine, card.kind, card.arg), ownScopeOf(machine, card)];
+    const held = this.holderOf(machine, card.iid)?.payload.scope;
+    return held === own || (held !== shared && this.context.records.has(own)) ? own : shared;
+  }
+
+  /** The review that a verdict on this card is for. There is none while the card shows something else. */
+  decidedOn(machine: string, card: CardLabel): OpenReview | undefined {
+    const item = this.holderOf(machine, card.iid);
+    return item && showsSubject(card, item.payload) ? item : undefined;
+  }
+
+  /** Whether a review waits on the card, or it shows comments that are yet to be sent. */
+  isUnfinished(machine: string, card: CardLabel): boolean {
+    return (
+      this.holderOf(machine, card.iid) !== undefined || this.context.records.hasComments(this.scopeOf(machine, card))
+    );
+  }
+
+  /** `job` is to add its review before it steps aside, so that two that are asked at once never choose one card. */
+  inTurn<Result>(machine: Machine, job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
+    const turns = this.turns.get(machine) ?? new Semaphore(1);
+    this.turns.set(machine, turns);
+    return turns.run(job);
+  }
+
+  /** Finds or makes the card for a new review, and withdraws the one that the same agent asked for the same thing. */
+  async claim(
+    asker: Asker,
+    { content, words }: { content: AskedContent; words: string },
+    { session, placement }: { session: Session; placement: Placement },
+  ): Promise<{ target: Target; scope: string }> {
+    const { records, pending, cardPlacer } = this.context;
+    const [machine, opener] = [asker.machine.id, openerOf(asker)];
+    const shared = scopeOf(machine, content.kind, content.arg);
+    const isOnSubject = ({ kind, arg }: Review | CardLabel): boolean => scopeOf(machine, kind, arg) === shared;
+    const earlier = this.open().find(
+      ({ payload, ...sender }) =>
+        isSameAgent({ ...sender, caller: payload.caller }, opener) &&
+        isOnSubject(payload) &&
+        (payload.arg === content.arg || payload.words === words),
+    );
+    const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.holderOf(machine, iid)?.id);
+    const isFromLastRound = ({ label }: Card): boolean => {
+      const last = records.opener(this.scopeOf(machine, label));
+      return last?.reviewCard === label.iid && isSameAgent(last, opener) && isFree(label.iid);
+    };
+
+    await session.cardHolder.refresh?.();
+    const cards = cardsOf(session.cardHolder).filter(({ label }) => isOnSubject(label));
+    const own = earlier ? cards.find(({ label }) => label.iid === cardOfReview(earlier)) : cards.find(isFromLastRound);
+    const others = this.reviewCardsOf(asker, session.cardHolder);
+    if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
+    // Side by side, two reviews would leave no room to read either.
+    const way = others.length > 0 ? "tab" : placement.way;
+    const target = own
+      ? await cardPlacer.replace(own, content)
+      : (await cardPlacer.place(session, content, { ...placement, way }, isFree)).target;
+
+    if (earlier) pending.withdraw(earlier.id);
+    const card = cardIn(target);
+    const usual = this.scopeOf(machine, card);
+    const scope = this.open().some(({ payload }) => payload.scope === usual) ? ownScopeOf(machine, card) : usual;
+    return { target, scope };
+  }
+
+  /** Has the review's card show what was asked for again, or makes that card anew if it has closed. */
+  async show(item: OpenReview): Promise<Target> {
+    const { sessionIndex, cardPlacer } = this.context;
+    const { machineId: machine, payload } = item;
+    const [iid, content] = [cardOfReview(item), { kind: payload.kind, arg: payload.arg }];
+    const desk = sessionIndex.session({ machine, session: DESK });
+    if (!desk) throw new OvviError("failed", "that review's machine is not connected");
+    return this.inTurn(desk.machine, async () => {
+      const card = this.cardsOn(machine).find(({ label }) => label.iid === iid);
+      if (card) return showsSubject(card.label, payload) ? card : cardPlacer.replace(card, content);
+      const placement = { near: DESK, way: "tab", cwd: payload.cwd || "/", owner: "" } as const;
+      return (await cardPlacer.place(desk, { ...content, iid }, placement, false)).target;
+    });
+  }
+
+  /** Unsent comments outlast their card. Those of a card that had its own scope go to the next card on their subject. */
+  takeStrandedComments(machine: string, { kind, arg }: CardLabel, scope: string): void {
+    const { records } = this.context;
+    const others = records.ownScopesWithComments(scopeOf(machine, kind, arg)).filter((other) => other !== scope);
+    if (others.length === 0 || this.open().some(({ payload }) => payload.scope === scope)) return;
+    const inUse = new Set([
+      ...this.cardsOn(machine).map(({ label }) => ownScopeOf(machine, label)),
+      ...this.open().map(({ payload }) => payload.scope),
+    ]);
+    for (const other of others) if (!inUse.has(other)) records.moveComments(other, scope);
+  }
+
+  /** The cards of the reviews, open or finished, that came from the asker's place. The newest is first. */
+  private reviewCardsOf(asker: Asker, session: Session): Card[] {
+    const { records } = this.context;
+    const { source, confined } = openerOf(asker);
+    const found = cardsOf(session).flatMap((card) => {
+      const scope = this.scopeOf(asker.machine.id, card.label);
+      const last = records.opener(scope);
+      const isAskers = last?.reviewCard === card.label.iid && last.source === source && last.confined === confined;
+      return isAskers ? { card, time: records.lastUsed(scope) } : [];
+    });
+    return found.sort((a, b) => b.time - a.time).map(({ card }) => card);
+  }
+
+  private async closeFinished(cards: readonly Card[]): Promise<void> {
+    const { cardPlacer } = this.context;
+    for (const card of cards.filter((card) => cardPlacer.isSpare(card)).slice(FINISHED_CARDS_KEPT)) {
+      // The person may have closed it just now.
+      await cardPlacer.close(card).catch(() => {});
+    }
+  }
+
+  private open(): OpenReview[] {
+    return this.context.pending.open().filter((item) => item.kind === "review");
+  }
+
+  private holderOf(machine: string, iid: string): OpenReview | undefined {
+    return this.open().find((item) => item.machineId === machine && cardOfReview(item) === iid);
+  }
+
+  private cardsOn(machine: string): Card[] {
+    return (this.context.sessionIndex.sessionsOf(machine)?.all() ?? []).flatMap(cardsOf);
+  }
+}
+
+function cardsOf(session: Session): Card[] {
+  return panesOf(session).flatMap((pane) => {
+    const label = parseLabel(pane.label);
+    return label ? { session, pane, label } : [];
+  });
+}
+
+function showsSubject(card: CardLabel, { kind, arg }: Review): boolean {
+  return card.kind === kind && (card.arg === arg || (builtInKind(kind)?.standsFor?.(card.arg, arg) ?? false));
+}
