@@ -4,16 +4,17 @@ import { anchorAt, linesOf } from "../../../src/comments/anchor.ts";
 import { PLAN, scopeOf } from "../../../src/comments/scope.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
+import { verdictOn } from "../../support/verdict.ts";
 import { until } from "../../support/wait.ts";
 import { START_MS, tappedModel } from "./chat.ts";
 import { setUpAgent } from "./set-up.ts";
 
 /** The person's side: comments on one line of `text`, and sends it. */
 function reviewer(api) {
-  return async (scope: string, path: string, text: string, line: number, words: string, answers?: object) => {
+  return async (scope: string, path: string, text: string, line: number, words: string, verdict?: object) => {
     const anchor = anchorAt(linesOf(text), line, line);
     await api.review.put({ scope, comment: { id: words, path, side: "new", anchor, text: words } });
-    await api.review.send({ scope, answers, note: "", lastRound: (await roundOf(api, scope))?.time });
+    await api.review.send({ scope, ...verdict, note: "", lastRound: (await roundOf(api, scope))?.time });
     return (await roundOf(api, scope)).delivery;
   };
 }
@@ -56,7 +57,9 @@ test("claude's model gets the comments on a plan, in both rounds", async () => {
     ["approved", "Two coats"],
   ].entries()) {
     const { id, payload } = await comes(() => permissions().find(({ payload }) => payload.plan === plans[round]));
-    await reviewer(api)(scopeOf("local", PLAN, payload.agent), PLAN, plans[round], 3, words, { item: id, verdict });
+    await reviewer(api)(scopeOf("local", PLAN, payload.agent), PLAN, plans[round], 3, words, {
+      answers: { item: id, verdict },
+    });
   }
   expect(await sees("Planned.")).not.toContain("plan mode on");
   expect(heard[0]).toMatch(/Changes requested, with 1 comment\.\n\n.*:3\n> Use red\.\nNot red/);
@@ -83,11 +86,12 @@ test("claude's model gets a branch's review by shell and by MCP, and then commen
   const waiting = (but?: string) => comes(() => world.pending.find(({ kind, id }) => kind === "review" && id !== but));
   await sees("Claude Code v");
   await say("Review");
-  const { id, payload } = await waiting();
-  await review(payload.scope, path, code, 2, "Name it", { item: id, verdict: "changes" });
-  await review(payload.scope, path, code, 1, "Fine", { item: (await waiting(id)).id, verdict: "approved" });
+  const first = await waiting();
+  const { id, payload } = first;
+  await review(payload.scope, path, code, 2, "Name it", verdictOn(first, "changes"));
+  await review(payload.scope, path, code, 1, "Fine", verdictOn(await waiting(id), "approved"));
   await row("done", "Reviewed.");
-  expect(heard[0]).toBe("Changes requested, with 1 comment.\n\nsum.js:2\n> const b = 2;\nName it");
+  expect(heard[0]).toMatch(/^Changes requested, with 1 comment.\n.*window.*\n\nsum.js:2\n> const b = 2;\nName it$/);
   expect(JSON.parse(heard[1])).toMatchObject({
     verdict: "approved",
     comments: [{ path: "sum.js", line: 1, text: "Fine" }],
@@ -147,5 +151,33 @@ test.each(["claude", "pi", "opencode"])(
     };
     expect(await until(sent, "a delivery", START_MS)).toBe("typed");
     await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment");
+  },
+);
+
+const command = "sh work.sh";
+const HEADLESS = {
+  claude: { argv: ["-p", "Go", "--allowedTools", "Bash"], step: [{ tool: "Bash", input: { command } }] },
+  codex: {
+    argv: ["exec", "--skip-git-repo-check", "--sandbox", "danger-full-access", "Go"],
+    step: [{ call: "exec", input: `await tools.exec_command({ cmd: "${command}" })` }],
+  },
+  pi: { argv: ["-p", "Go"], step: [{ tool: "bash", input: { command } }] },
+  opencode: { argv: ["run", "Go"], step: { tool: { name: "bash", input: { command } } } },
+};
+
+test.each(Object.keys(HEADLESS))(
+  "two of %s in no pane each replace only their own review, and cannot approve it",
+  async (name) => {
+    await using home = new Home();
+    const { argv, step } = HEADLESS[name];
+    tappedModel(home, name, { Go: [step] });
+    await home.serve();
+    const ask = `${OVVI} --detach review README.md`;
+    home.write("project/work.sh", `${ask}; sleep 1; ${OVVI} answer "$(${ask})" approve 2>> ../refusals`);
+    for (const _ of [1, 2]) await home.run([name, ...argv], { cwd: home.at("project"), stdin: "" });
+    expect(home.read("refusals").match(/only the person may answer/g)).toHaveLength(2);
+    const { pending } = (await home.ovvi(["inbox", "--json"])).json;
+    expect(pending.map(({ agent }) => agent)).toEqual([name, name]);
+    expect(pending[0].caller).not.toBe(pending[1].caller);
   },
 );
