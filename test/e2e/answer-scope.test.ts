@@ -173,3 +173,120 @@ test("a diff's review shows the files that it changes, and no other", async () =
   await end();
   await expectAll(inside, "declined");
 });
+
+const reads = (folder: string, paths: string[]): [string, unknown][] =>
+  paths.flatMap((path) =>
+    ["check", "read", "watch"].map((name) => [`files.${name}`, { machine, path: folder + path }]),
+  );
+
+async function listed(path: string) {
+  const { entries, withheld } = await phone.api.files.list({ machine, path });
+  return { names: entries.map(({ name }) => name).sort(), withheld };
+}
+
+/** Writes each file with its text, and makes the folder a repository that has them all but the ignored. */
+async function project(folder: string, files: Record<string, string>, isRepository = true) {
+  for (const [path, text] of Object.entries(files)) home.write(`${folder}/${path}`, text);
+  if (isRepository) await home.run(["sh", "-c", "git init -q && git add -A"], { cwd: home.at(folder) });
+  return `${home.at(folder)}/`;
+}
+
+/** Gives those of the paths that a grant on the document serves, when they are asked for in turn. */
+async function served(window: PairedWindow, path: string, purpose: string, paths: string[]) {
+  const stop = new AbortController();
+  const { base } = (await window.api.grants.hold({ machine, path, purpose }, stop.signal).next()).value;
+  const found = [];
+  for (const each of paths) if ((await fetch(base + each)).ok) found.push(each);
+  stop.abort();
+  return found;
+}
+
+test.each([
+  ["a repository", true],
+  ["a folder that is in no repository", false],
+])("the review of %s shows nothing that is hidden or ignored, by any way there", async (name, isRepository) => {
+  const files = { ".gitignore": "*.key\nvendor/\nsrc/local/*\n", ".env": "", "a.key": "", "vendor/lib/a.js": "" };
+  const more = { "src/a.ts": "", "src/.npmrc": "", "src/local/b.ts": "" };
+  const root = await project(name, { ...files, ...more }, isRepository);
+  await project(`${name}/vendor/lib`, {});
+  await project(`${name}/inner`, { ".gitignore": "token\n", token: "", "b.ts": "" });
+  const links = { env: ".env", key: "a.key", packages: "vendor", "same.ts": "src/a.ts" };
+  for (const [link, target] of Object.entries(links)) symlinkSync(target, root + link);
+  const { end } = await review(root);
+
+  expect(await listed(root)).toEqual({ names: ["env", "inner", "key", "packages", "same.ts", "src"], withheld: 4 });
+  expect(await listed(`${root}src/`)).toEqual({ names: ["a.ts", "local"], withheld: 1 });
+  expect(await listed(`${root}src/local/`)).toEqual({ names: [], withheld: 1 });
+  await expectAll(reads(root, ["src/a.ts", "same.ts", "inner/b.ts"]), "ok");
+  const withheld = [".env", ".ENV", "A.KEY", "a.key", ".git/config", "src/.npmrc", "src/local/b.ts", "inner/token"];
+  await expectAll(
+    [
+      ...reads(root, [...withheld, "vendor/lib/a.js", "env", "key", "packages/lib/a.js", "nothing"]),
+      ...[".git/", "vendor/", "vendor/lib/", "packages/"].map((path) => ["files.list", { machine, path: root + path }]),
+    ],
+    "declined",
+  );
+  await end();
+});
+
+test("the review of a hidden and ignored file shows it, since that is what was asked", async () => {
+  const root = await project("noted", { ".gitignore": ".plan.md\n", ".plan.md": "" });
+  const { end } = await review(`${root}.plan.md`);
+  await expectAll(reads(root, [".plan.md"]), "ok");
+  await end();
+});
+
+test("a folder shows nothing while git cannot tell what is ignored in it", async () => {
+  const root = await project("broken", { ".gitignore": "a.key\n", "a.key": "" });
+  home.write("broken/.git/config", "[");
+  const { end } = await review(root);
+  await expectAll([...reads(root, ["a.key"]), ["files.list", { machine, path: root }]], "failed");
+  await end();
+});
+
+test("a document's review shows the images that it names, and nothing else beside it", async () => {
+  const text =
+    "![](../tmp/a.png) ![](<b 1.png>) ![](/c%20d.png)\n![][e]\n\n[e]: ./e.png\n\nNot other.png or 'local.js'.";
+  const named = ["tmp/a.png", "docs/b%201.png", "c%20d.png", "docs/e.png"];
+  const others = ["docs/other.png", "a.png", "docs/a.png", "tmp/e.png"];
+  const images = Object.fromEntries([...named, ...others].map((path) => [decodeURI(path), "x"]));
+  const files = { ".gitignore": "tmp/\nlocal.*\n", "docs/plan.md": text, "docs/local.js": "", "docs/local.html": "" };
+  const path = `${await project("planned", { ...files, ...images })}docs/plan.md`;
+  const { end } = await review(path);
+  expect(await served(phone, path, "images", [...named, ...others, "docs/local.js"])).toEqual(named);
+  expect(await served(laptop, path, "images", others)).toEqual(others);
+  await expectAll([["grants.hold", { machine, path, purpose: "page" }]], "declined");
+  await end();
+});
+
+test("a page's review shows what the page loads and links to, and ignored source only if the page is ignored", async () => {
+  const page = '<link href="css/a.css"><script src=local.js></script><script src="alias.js"></script><a href="more/">';
+  const site = { "index.html": page, "css/a.css": "a{background:url(b.png)}", "css/b.png": "", "more/index.html": "" };
+  const beside = { ...site, "local.js": "", "other.js": "", "other.html": "" };
+  const inFolder = (folder: string) => Object.entries(beside).map(([path, text]) => [`${folder}/${path}`, text]);
+  const root = await project("pages", {
+    ".gitignore": "local.js\ncoverage/\n",
+    ...Object.fromEntries(["site", "coverage"].flatMap(inFolder)),
+  });
+  symlinkSync("local.js", `${root}site/alias.js`);
+  const asked = [...Object.keys(beside), "alias.js"];
+  for (const [subject, page, more] of [
+    ["site/index.html", "site/index.html", []],
+    ["coverage/index.html", "coverage/index.html", ["local.js"]],
+    ["site", "site/index.html", ["other.js", "other.html"]],
+  ]) {
+    const { end } = await review(root + subject);
+    expect(await served(phone, root + page, "page", asked)).toEqual([...Object.keys(site), ...more]);
+    await end();
+  }
+});
+
+test("a diff's review does not show what is on the disk in place of a file that it removes", async () => {
+  const root = await project("untracked", { ".env": "KEY=old\n" });
+  const untrack = "git -c user.name=a -c user.email=a@b commit -qm one && git rm -q --cached .env";
+  await home.run(["sh", "-c", `${untrack} && echo .env > .gitignore && echo KEY=new > .env`], { cwd: root });
+  const { at, end } = await review("git", root);
+  await expectAll([["git.text", { at, path: ".gitignore" }]], "ok");
+  await expectAll([["git.text", { at, path: ".env" }]], "declined");
+  await end();
+});

@@ -1,17 +1,18 @@
-import { OvviError } from "../../protocol/errors.ts";
 import { type Api, type CallMethod, type Contract, methodsOf, type StreamMethod } from "../../rpc/contract.ts";
 import { type WindowApi, windowContract } from "../api/contract.ts";
-import type { ServerContext } from "../context.ts";
+import type { OpenServerContext } from "../context.ts";
 import { answerDrafts } from "./drafts.ts";
+import { answerFiles } from "./files.ts";
 import { ANSWER_RULES, type Rule } from "./rules.ts";
-import { type Claim, Shown } from "./shown.ts";
+import { type Claim, notShown, Shown } from "./shown.ts";
 import { answerWorld } from "./world.ts";
 
 type Table<Entry> = Record<string, Record<string, Entry> | undefined>;
 
 /** What a device of the scope `answer` is served in place of `full`. Its contract has no other method. */
-export function answerService(full: WindowApi, context: ServerContext): { contract: Contract; api: Api<Contract> } {
+export function answerService(full: WindowApi, context: OpenServerContext): { contract: Contract; api: Api<Contract> } {
   const shown = new Shown(context);
+  const ruled: WindowApi = { ...full, ...answerFiles(context, shown) };
   const narrowed: { [Group in keyof WindowApi]?: Partial<WindowApi[Group]> } = {
     window: {
       ping: full.window.ping,
@@ -23,7 +24,7 @@ export function answerService(full: WindowApi, context: ServerContext): { contra
   async function claimOf(rule: Rule<unknown>, params: unknown): Promise<Claim> {
     const claim = await rule(params, shown);
     if (claim && shown.holds(claim)) return claim;
-    throw new OvviError("declined", "Nothing that waits for an answer shows that, and this device can only answer.");
+    throw notShown();
   }
 
   function guardCall(rule: Rule<unknown>, method: CallMethod<unknown, unknown>): typeof method {
@@ -47,7 +48,7 @@ export function answerService(full: WindowApi, context: ServerContext): { contra
   const [contract, api]: [Contract, Record<string, Record<string, unknown>>] = [{}, {}];
   for (const { group, name, spec } of methodsOf(windowContract)) {
     const rule = (ANSWER_RULES as Table<Rule<unknown>>)[group]?.[name];
-    const whole = (full as Table<unknown>)[group]?.[name] as never;
+    const whole = (ruled as Table<unknown>)[group]?.[name] as never;
     const guarded = rule && ("result" in spec ? guardCall(rule, whole) : guardStream(rule, whole));
     const method = guarded ?? (narrowed as Table<unknown>)[group]?.[name];
     if (!method) continue;

@@ -1,5 +1,6 @@
 import { argOf, PLAN } from "../../comments/scope.ts";
 import type { WindowApi } from "../api/contract.ts";
+import type { Purpose } from "../grants/file-grant.ts";
 import { type Claim, isBelow, type Shown } from "./shown.ts";
 
 /** Gives what the call rests on, or nothing if no item could show it. */
@@ -19,6 +20,9 @@ type Rules = {
 const byItem: Rule<{ id: string }> = ({ id }) => ({ item: id });
 const byScope: Rule<{ scope: string }> = ({ scope }) => ({ scope });
 const byFile: Rule<{ machine: string; path: string }> = (file, shown) => shown.file(file);
+
+/** A grant reaches beside its file only for the kind of file that a card shows with that purpose. */
+const DOCUMENTS: Record<Purpose, RegExp> = { alone: /./, images: /\.(md|markdown|ipynb)$/i, page: /\.(html?|xhtml)$/i };
 
 /** An answer uses up only its own draft. */
 const byItemAndDraft: Rule<{ id: string; draft?: string }> = ({ id, draft }, shown) =>
@@ -47,5 +51,5 @@ export const ANSWER_RULES: Rules = {
     text: ({ at, path }, shown) => shown.changedFile(at, path),
   },
   files: { check: byFile, read: byFile, list: byFile, watch: byFile },
-  grants: { hold: byFile },
+  grants: { hold: (file, shown) => (DOCUMENTS[file.purpose].test(file.path) ? shown.file(file) : undefined) },
 };

@@ -5,9 +5,11 @@ import { parseGitArg } from "../../cards/git/arg.ts";
 import { pathsOf } from "../../cards/git/names.ts";
 import { readDiff } from "../../cards/git/patch.ts";
 import { parseLabel } from "../../cards/label.ts";
+import { OvviError } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { machineOf, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
+import { ReviewedFolder } from "./reviewed-folder.ts";
 
 /** Why a device may have something: the item that shows it, or the scope in which a review or a plan waits. */
 export type Claim = { item: string } | { scope: string };
@@ -28,17 +30,19 @@ export class Shown {
     return review && { kind: card.kind, arg: card.arg, scope: review.payload.scope };
   }
 
-  /** The file under review, or one in the folder under review. No link leads out of that folder. */
+  /** The file under review, or one that the review of its folder shows. */
   async file({ machine, path }: OnDisk): Promise<Claim | undefined> {
-    const realOf = async (path: string): Promise<string | undefined> =>
-      (await machineOf(this.context, machine).files.stat({ path }))?.real;
-    for (const { machineId, payload } of this.reviews()) {
-      const { kind, arg, scope } = payload;
-      if (machineId !== machine || kind !== "explorer") continue;
-      if (path === arg) return { scope };
-      if (!arg.endsWith("/") || !isBelow(arg, path)) continue;
-      const [folder, real] = await Promise.all([realOf(arg), realOf(path)]);
-      if (folder && (real === undefined || isBelow(posix.join(folder, "/"), real))) return { scope };
+    const own = this.explorers(machine).find(({ arg }) => arg === path);
+    const scope = (own ?? (await this.folderOf({ machine, path })))?.scope;
+    return scope === undefined ? undefined : { scope };
+  }
+
+  /** Gives the nearest folder under review that shows the path. */
+  async folderOf({ machine, path }: OnDisk): Promise<{ folder: ReviewedFolder; scope: string } | undefined> {
+    const above = this.explorers(machine).filter(({ arg }) => arg.endsWith("/") && isBelow(arg, path));
+    for (const { arg, scope } of above.toSorted((a, b) => b.arg.length - a.arg.length)) {
+      const folder = await ReviewedFolder.at(machineOf(this.context, machine), arg);
+      if (folder && (await folder.shows(path))) return { folder, scope };
     }
     return undefined;
   }
@@ -51,7 +55,7 @@ export class Shown {
     const machine = machineOf(this.context, at.machine);
     const { files } = await readDiff(machine, arg, { snapshot: this.context.store.reviews.snapshot(card.scope) });
     const name = Buffer.from(path).toString("latin1");
-    return files.some((diff) => pathsOf(diff).path === name) ? { scope: card.scope } : undefined;
+    return files.some((diff) => pathsOf(diff).path === name && !isDeletion(diff)) ? { scope: card.scope } : undefined;
   }
 
   /** A draft's key names the item that it answers, or the scope that it comments on. */
@@ -66,9 +70,24 @@ export class Shown {
     return claim !== undefined && this.holds(claim);
   }
 
+  private explorers(machine: string): { arg: string; scope: string }[] {
+    return this.reviews().flatMap(({ machineId, payload }) =>
+      machineId === machine && payload.kind === "explorer" ? payload : [],
+    );
+  }
+
   private reviews(): PendingItem<"review">[] {
     return this.context.pending.open().filter((item) => item.kind === "review");
   }
+}
+
+export function notShown(): OvviError {
+  return new OvviError("declined", "Nothing that waits for an answer shows that, and this device can only answer.");
+}
+
+/** A file that has left the repository can still be on the disk, ignored, with text that the diff does not show. */
+function isDeletion(diff: Buffer): boolean {
+  return diff.includes("\ndeleted file mode ") && !diff.includes("\nnew file mode ");
 }
 
 export function isBelow(folder: string, path: string): boolean {

@@ -3,7 +3,7 @@ import { onAbort } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
 import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
-import { type GrantRequest, grantFile, PURPOSES } from "../grants/file-grant.ts";
+import { type GrantLimit, type GrantRequest, grantFile, PURPOSES } from "../grants/file-grant.ts";
 import { downloadsApi, downloadsContract } from "./downloads.ts";
 import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
 
@@ -31,7 +31,10 @@ export const explorerContract = {
   },
 };
 
-export function explorerApi(context: OpenServerContext): Api<typeof explorerContract> {
+export function explorerApi(
+  context: OpenServerContext,
+  limitOn?: (machine: string) => GrantLimit,
+): Api<typeof explorerContract> {
   return {
     ...diskApi(context),
     ...downloadsApi(context),
@@ -40,13 +43,14 @@ export function explorerApi(context: OpenServerContext): Api<typeof explorerCont
         const [wanted, refused] = [new Set<string>(), new Set<string>()];
         const requested = new Queue<GrantRequest>();
         onAbort(signal, () => requested.end());
-        const { handler, ...granted } = await grantFile(machineOf(context, machine), asked, (request) => {
+        function hear(request: GrantRequest): void {
           const [told, path, room] =
             "wanted" in request ? [wanted, request.wanted, FOLLOWED_FILES] : [refused, request.refused, TOLD_REFUSALS];
           if (told.has(path) || told.size >= room) return;
           told.add(path);
           requested.push(request);
-        });
+        }
+        const { handler, ...granted } = await grantFile(machineOf(context, machine), asked, hear, limitOn?.(machine));
         yield { ...granted, base: context.grants.hold(handler, signal) };
         yield* requested;
       },

@@ -25,6 +25,8 @@ export interface FolderEntry {
 export interface FolderListing {
   entries: FolderEntry[];
   truncated: boolean;
+  /** So many entries are left out, because the device's scope does not show them. */
+  withheld?: number;
 }
 
 /** Any machine's disk. A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. */

@@ -33,6 +33,9 @@ const ROOTS: Record<Purpose, (machine: Machine, file: string) => Promise<string>
   page: reportRoot,
 };
 
+/** Narrows a grant further. `path` is what was asked for and `real` is where it leads, or `path` again if nothing is there. */
+export type GrantLimit = (asked: { document: string; root: string; path: string; real: string }) => Promise<boolean>;
+
 export interface FileGrant {
   /** The folder that the grant's address stands for, ending in a slash. */
   root: string;
@@ -46,6 +49,7 @@ export async function grantFile(
   machine: Machine,
   { path, purpose, script }: { path: string; purpose: Purpose; script?: string },
   hear: (request: GrantRequest) => void,
+  limit: GrantLimit = async () => true,
 ): Promise<FileGrant> {
   const { real: file } = await checkFile(machine, path, ANY_SIZE);
   const root = await ROOTS[purpose](machine, file);
@@ -61,10 +65,11 @@ export async function grantFile(
 
   const handler: GrantHandler = async (asked, base, signal, range) => {
     const candidate = posix.join(root, asked.replace(/(^|\/)$/, "$1index.html"));
-    const allowed = typeAt(candidate) !== undefined;
+    if (!typeAt(candidate)) return void hear({ refused: asked });
+    const found = await checkFile(machine, candidate, ANY_SIZE).catch(() => undefined);
+    const allowed = await limit({ document: file, root, path: candidate, real: found?.real ?? candidate });
     hear(allowed ? { wanted: candidate } : { refused: asked });
-    const found = allowed && (await checkFile(machine, candidate, ANY_SIZE).catch(() => undefined));
-    if (!found) return undefined;
+    if (!allowed || !found) return undefined;
     const type = typeAt(found.real);
     if (!type) return void hear({ refused: asked });
     if (PLAYED.test(type)) {

@@ -119,11 +119,15 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
   return { ...state, note: lost ?? state.note };
 }
 
-function arranged({ entries, truncated }: FolderListing): { entries: FolderEntry[]; note?: string } {
+function arranged({ entries, truncated, withheld }: FolderListing): { entries: FolderEntry[]; note?: string } {
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   const shown = entries.filter(({ name }) => name !== ".git");
+  const notes = [
+    truncated && `Only ${entries.length} entries are listed`,
+    withheld && `${withheld} hidden or ignored, not shown on this device`,
+  ].filter(Boolean);
   return {
     entries: shown.sort((a, b) => Number(b.folder) - Number(a.folder) || compare(a.name, b.name)),
-    note: truncated ? `Only ${entries.length} entries are listed` : shown.length === 0 ? "Empty" : undefined,
+    note: notes.join(". ") || (shown.length === 0 ? "Empty" : undefined),
   };
 }

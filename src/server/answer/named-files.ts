@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import { unescape as decodeAddress } from "node:querystring";
+import { readText } from "../../cards/read-text.ts";
+import type { Machine } from "../../machine/machine.ts";
+import type { GrantLimit } from "../grants/file-grant.ts";
+import { isIgnored } from "./ignored.ts";
+
+/** Each may be read again for every request, so only the latest are remembered. */
+const MAX_SOURCES = 32;
+const MAX_ADDRESS_LENGTH = 400;
+/** These stand before and after an address in Markdown, HTML, CSS and JavaScript. */
+const [OPENER, CLOSER] = [/(?:["'`(<=,]|\]:)\s*/g, /(?=[?#"'`)>\s\\]|$)/];
+
+/**
+ * Limits a grant to the files that its document names, and those that these name in turn. Source that git ignores is
+ * served only for a document that is ignored too, as a report is. `isShown` tells of a file that a review shows anyway.
+ */
+export function namedFiles(machine: Machine, isShown: (path: string) => Promise<boolean>): GrantLimit {
+  let sources: string[] = [];
+  return async ({ document, root, path, real }) => {
+    async function isNamed(): Promise<boolean> {
+      for (const source of [document, ...sources]) {
+        const text = await readText(machine, source).catch(() => undefined);
+        // A script's addresses can lead from its page.
+        if (text && names(text, path, [posix.dirname(source), posix.dirname(document)], root)) return true;
+      }
+      return false;
+    }
+    const isPrivate = async (): Promise<boolean> =>
+      isSource(real) && (await isIgnored(machine, real)) && !(await isIgnored(machine, document));
+
+    if (path === document) return true;
+    const allowed = ((await isNamed()) && !(await isPrivate())) || (await isShown(path));
+    if (allowed && isSource(path)) sources = [...new Set([path, ...sources])].slice(0, MAX_SOURCES);
+    return allowed;
+  };
+}
+
+/** A page, a style sheet or a script can name further files. */
+function isSource(path: string): boolean {
+  return !/^(image|font|audio|video)\//.test(Bun.file(path.toLowerCase()).type);
+}
+
+/** An address that starts with a slash leads from `root`, or is a whole path. Any other leads from one of `folders`. */
+function names(text: string, path: string, folders: string[], root: string): boolean {
+  // A folder's address stands for its index.
+  const targets = [path, path.replace(/(?<=\/)index\.html$/, "")];
+  const endings = targets
+    .map((target) => /[^/]*\/?$/.exec(target)?.[0] ?? "")
+    .flatMap((name) => [name, name.replaceAll(" ", "%20"), encodeURI(name), encodeURIComponent(name)]);
+  const pattern = new RegExp(`(?:${endings.map((name) => RegExp.escape(name)).join("|")})${CLOSER.source}`, "g");
+  for (const { 0: ending, index } of text.matchAll(pattern)) {
+    const before = text.slice(Math.max(0, index - MAX_ADDRESS_LENGTH), index);
+    for (const opener of before.matchAll(OPENER)) {
+      const address = decodeAddress(before.slice(opener.index + opener[0].length) + ending);
+      const starts = address.startsWith("/") ? [root, "/"] : folders;
+      if (starts.some((start) => targets.includes(posix.join(start, address)))) return true;
+    }
+  }
+  return false;
+}
