@@ -32,7 +32,7 @@ export function checkedScripts(
 
   const hashOf = (path: string): string => `sha256-${Bun.SHA256.hash(files.get(path)?.bytes ?? "", "base64")}`;
   function listOf(targets: string[]): object {
-    const needs = (target: string): string[] => [...loadedWith(chunks, target).difference(eager)];
+    const needs = (target: string): string[] => [...loadedWith(chunks, target)].filter((path) => !eager.has(path));
     return Object.fromEntries(targets.map((target) => [target, needs(target).map((path) => [path, hashOf(path)])]));
   }
   // The hashes of all the libraries' languages and diagrams would add a tenth to a phone's first load.
@@ -46,12 +46,11 @@ export function checkedScripts(
   return { files, head: `${preloads}<script id="script-hashes" type="application/json">${index}</script>` };
 }
 
-/** Gives the chunk, and all that it imports statically. */
-function loadedWith(chunks: Chunks, first: string): Set<string> {
-  const paths = new Set([first]);
-  for (const path of paths) {
-    const imports = chunks[`.${path}`]?.imports ?? [];
-    for (const needed of imports) if (needed.kind === "import-statement") paths.add(needed.path.slice(1));
-  }
-  return paths;
+/** Gives all that the chunk imports statically, in the order that they run, and then the chunk itself. */
+function loadedWith(chunks: Chunks, path: string, importers: string[] = [], found = new Set<string>()): Set<string> {
+  if (importers.includes(path)) throw new Error(`${path} imports itself, so it would be fetched before it is checked`);
+  if (found.has(path)) return found;
+  for (const { kind, path: needed } of chunks[`.${path}`]?.imports ?? [])
+    if (kind === "import-statement") loadedWith(chunks, needed.slice(1), [...importers, path], found);
+  return found.add(path);
 }

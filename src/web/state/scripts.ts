@@ -3,7 +3,7 @@ import type { ListenerLink } from "./link.ts";
 
 type Hashed = [path: string, integrity: string];
 
-/** For each script that is loaded on demand, it lists that script and all that the script imports. */
+/** For each script that is loaded on demand, it lists all that the script imports, each before its importers, and then itself. */
 type Needs = Record<string, Hashed[] | undefined>;
 
 /**
@@ -15,7 +15,7 @@ export function checkScripts(link: ListenerLink): void {
   const index: { own: Needs; others: Hashed } = JSON.parse(document.getElementById("script-hashes")?.textContent ?? "");
   const changes = new Changes();
   link.state.subscribe(() => changes.announce());
-  const modules = new Map<string, Promise<unknown>>();
+  const ran = new Set<string>();
   let others: Promise<Needs> | undefined;
 
   async function whenOpen<Result>(request: () => Promise<Result>): Promise<Result> {
@@ -32,28 +32,33 @@ export function checkScripts(link: ListenerLink): void {
     return others;
   }
 
-  async function load(path: string): Promise<unknown> {
+  async function importChecked(path: string): Promise<unknown> {
     const needs = index.own[path] ?? (await readOthers())[path];
     if (!needs) throw new Error(`${path} is not one of the window's scripts`);
-    await whenOpen(() => Promise.all(needs.map(preload)));
+    const missing = needs.filter(([each]) => !ran.has(each));
+    // They run one at a time, so this brings the later ones into the browser's cache within the same round trip.
+    const cached = missing.map(
+      ([each], at) => at > 0 && whenOpen(async () => (await fetch(each)).blob()).catch(() => {}),
+    );
+    for (const [at, script] of missing.entries()) {
+      await cached[at];
+      await whenOpen(() => run(script));
+      ran.add(script[0]);
+    }
     return import(path);
-  }
-
-  function importChecked(path: string): Promise<unknown> {
-    const module = modules.get(path) ?? load(path);
-    modules.set(path, module);
-    module.catch(() => modules.delete(path));
-    return module;
   }
   Object.assign(globalThis, { importChecked });
 }
 
-/** An import takes no hash, but it uses a module that has been preloaded with one. */
-function preload([href, integrity]: Hashed): Promise<unknown> {
-  const element = Object.assign(document.createElement("link"), { rel: "modulepreload", href, integrity });
+/**
+ * An import takes no hash, but it fetches nothing that has run already. A `modulepreload` link would not do, because
+ * WebKit ignores its hash.
+ */
+function run([src, integrity]: Hashed): Promise<unknown> {
+  const element = Object.assign(document.createElement("script"), { type: "module", src, integrity });
   return new Promise((resolve, reject) => {
     element.onload = resolve;
-    element.onerror = () => reject(new Error(`the window's script ${href} did not arrive intact`));
+    element.onerror = () => reject(new Error(`the window's script ${src} did not arrive intact`));
     document.head.append(element);
   }).finally(() => element.remove());
 }
