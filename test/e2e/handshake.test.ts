@@ -119,6 +119,8 @@ test("a page of 0.2.0 is told of the new build, and of nothing else", async () =
   for (const [id, method] of ["devices.watch", "window.world"].entries())
     socket.send(JSON.stringify({ id, method, params: {} }));
   expect(JSON.parse((await once(socket, "message"))[0])).toEqual({ id: 1, item: { build } });
-  const { headers } = await fetch(`${origin}/pair`, { method: "POST", headers: { Origin: origin } });
-  expect(headers.get("Clear-Site-Data")).toBe('"cache"');
+  const post = (path: string) => fetch(origin + path, { method: "POST", headers: { Origin: origin } });
+  const check = await post("/check");
+  expect([check.status, await check.text()]).toEqual([200, ""]);
+  expect((await post("/pair")).headers.get("Clear-Site-Data")).toBe('"cache"');
 });

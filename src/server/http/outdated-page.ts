@@ -7,7 +7,8 @@ import { encodeFrame } from "../../rpc/frames.ts";
  * Such a page is let into nothing. It is only led to replace itself.
  */
 export function isOutdatedPage({ method, url, headers }: IncomingMessage): boolean {
-  return (method === "POST" && url === "/pair") || headers["sec-websocket-protocol"]?.startsWith("ovvi.1,") === true;
+  if (method === "POST") return url === "/pair" || url === "/check";
+  return headers["sec-websocket-protocol"]?.startsWith("ovvi.1,") === true;
 }
 
 /** The page reloads once it hears of another build, unless it holds unsent text. */
@@ -19,7 +20,11 @@ export function tellBuild(socket: WebSocket, build: string): void {
   });
 }
 
-/** A page that is not paired opens no socket, so only its next load can be a new one. */
-export function dropCachedPage(response: ServerResponse): void {
-  response.writeHead(410, { "Clear-Site-Data": '"cache"' }).end();
+/**
+ * An empty reply to `/check` has the page try its socket again. A page that is not paired opens no socket, so only its
+ * next load can be a new one.
+ */
+export function answerOutdatedPage({ url }: IncomingMessage, response: ServerResponse): void {
+  if (url === "/check") response.writeHead(200).end();
+  else response.writeHead(410, { "Clear-Site-Data": '"cache"' }).end();
 }

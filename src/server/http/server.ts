@@ -21,7 +21,7 @@ import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
 import { checkAddress, Refusal, refusalJournal } from "./guard.ts";
 import { Handovers } from "./handover.ts";
-import { dropCachedPage, isOutdatedPage, tellBuild } from "./outdated-page.ts";
+import { answerOutdatedPage, isOutdatedPage, tellBuild } from "./outdated-page.ts";
 import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
 import { Probes } from "./probes.ts";
@@ -59,7 +59,7 @@ export async function serveWindow(
     checkAddress(request, origin);
     const asset = assetReply(assets, request, isElsewhere(origin));
     if (asset) response.writeHead(200, { ...pageHeaders(origin), ...asset.headers }).end(asset.body);
-    else if (isOutdatedPage(request)) dropCachedPage(response);
+    else if (isOutdatedPage(request)) answerOutdatedPage(request, response);
     else throw new Refusal(404, "there is no such page");
   }
 
