@@ -105,6 +105,11 @@ export class ReviewCards {
     return { target, scope };
   }
 
+  /** The review's card, whatever it shows now. */
+  find(item: OpenReview): Card | undefined {
+    return this.cardsOn(item.machineId).find(({ label }) => label.iid === cardOfReview(item));
+  }
+
   /** Has the review's card show what was asked for again, or makes that card anew if it has closed. */
   async show(item: OpenReview): Promise<Target> {
     const { sessionIndex, cardPlacer } = this.context;
@@ -113,7 +118,7 @@ export class ReviewCards {
     const desk = sessionIndex.session({ machine, session: DESK });
     if (!desk) throw new OvviError("failed", "that review's machine is not connected");
     return this.inTurn(desk.machine, async () => {
-      const card = this.cardsOn(machine).find(({ label }) => label.iid === iid);
+      const card = this.find(item);
       if (card) return showsSubject(card.label, payload) ? card : cardPlacer.replace(card, content);
       const placement = { near: DESK, way: "tab", cwd: payload.cwd || "/", owner: "" } as const;
       return (await cardPlacer.place(desk, { ...content, iid }, placement, false)).target;

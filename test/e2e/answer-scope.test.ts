@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
+import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { methodsOf } from "../../src/rpc/contract.ts";
 import { windowContract } from "../../src/server/api/contract.ts";
@@ -156,19 +157,26 @@ test("a folder's review shows that folder, and only until it ends", async () => 
   await until(() => phone.panes(at).length === 0, "the card to go");
 });
 
+/** A comment on a guess at the file's first line. */
+function guess(scope: string, path: string): [string, unknown] {
+  const anchor = anchorAt(linesOf("guess"), 1, 1);
+  return ["review.put", { scope, comment: { id: path.slice(-20), path, side: "new", anchor, text: "Is it?" } }];
+}
+
 test("a diff's review shows the files that it changes, and no other", async () => {
   const repo = new Repository(home);
   repo.commit({ "é.ts": "1\n", "same.ts": "1\n" });
   repo.write({ "é.ts": "2\n" });
   symlinkSync(home.at("secret.txt"), `${repo.root}link`);
-  const { at, end } = await review("git", "repo");
+  const { at, scope, end } = await review("git", "repo");
   const text = (path: string): [string, unknown] => ["git.text", { at, path }];
-  const inside = [["git.follow", { at }], text("é.ts")];
+  const inside = [["git.follow", { at }], text("é.ts"), guess(scope, `${repo.root}é.ts`)];
   await expectAll(inside, "ok");
   await expectAll(
     [text("same.ts"), text("../secret.txt"), ["files.read", { machine, path: `${repo.root}é.ts` }]],
     "declined",
   );
+  await expectAll([guess(scope, `${repo.root}same.ts`)], "declined");
   await expectAll([text("link")], "bad_argument");
   await end();
   await expectAll(inside, "declined");
@@ -212,12 +220,14 @@ test.each([
   await project(`${name}/inner`, { ".gitignore": "token\n", token: "", "b.ts": "" });
   const links = { env: ".env", key: "a.key", packages: "vendor", "same.ts": "src/a.ts" };
   for (const [link, target] of Object.entries(links)) symlinkSync(target, root + link);
-  const { end } = await review(root);
+  const { scope, end } = await review(root);
 
   expect(await listed(root)).toEqual({ names: ["env", "inner", "key", "packages", "same.ts", "src"], withheld: 4 });
   expect(await listed(`${root}src/`)).toEqual({ names: ["a.ts", "local"], withheld: 1 });
   expect(await listed(`${root}src/local/`)).toEqual({ names: [], withheld: 1 });
   await expectAll(reads(root, ["src/a.ts", "same.ts", "inner/b.ts"]), "ok");
+  await expectAll([guess(scope, `${root}src/a.ts`)], "ok");
+  await expectAll([guess(scope, `${root}.env`)], "declined");
   const withheld = [".env", ".ENV", "A.KEY", "a.key", ".git/config", "src/.npmrc", "src/local/b.ts", "inner/token"];
   await expectAll(
     [

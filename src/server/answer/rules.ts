@@ -41,8 +41,12 @@ export const ANSWER_RULES: Rules = {
     show: byItem,
     follow: byScope,
     earlier: byScope,
-    // Sending a comment reads its file.
-    put: ({ scope, comment: { path } }) => (path === PLAN || isBelow(argOf(scope), path) ? { scope } : undefined),
+    put({ scope, comment: { path, side, anchor } }, shown) {
+      if (path === PLAN) return { scope };
+      if (!isBelow(argOf(scope), path)) return undefined;
+      // Sending such a comment looks for its lines in the file, which would tell whether a guess at them is right.
+      return anchor && side === "new" ? shown.commentedFile(scope, path) : { scope };
+    },
     remove: byScope,
     send: ({ scope, answers }) => answers && { scope },
   },

@@ -5,8 +5,9 @@ import { parseGitArg } from "../../cards/git/arg.ts";
 import { pathsOf } from "../../cards/git/names.ts";
 import { readDiff } from "../../cards/git/patch.ts";
 import { parseLabel } from "../../cards/label.ts";
+import { argOf } from "../../comments/scope.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import type { PaneRef } from "../../session/ref.ts";
+import { type PaneRef, refOf } from "../../session/ref.ts";
 import { machineOf, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
 import { ReviewedFolder } from "./reviewed-folder.ts";
@@ -56,6 +57,17 @@ export class Shown {
     const { files } = await readDiff(machine, arg, { snapshot: this.context.store.reviews.snapshot(card.scope) });
     const name = Buffer.from(path).toString("latin1");
     return files.some((diff) => pathsOf(diff).path === name && !isDeletion(diff)) ? { scope: card.scope } : undefined;
+  }
+
+  /** A file whose lines the review that waits in that scope shows. */
+  async commentedFile(scope: string, path: string): Promise<Claim | undefined> {
+    const review = this.reviews().find(({ payload }) => payload.scope === scope);
+    if (!review) return undefined;
+    const card = review.payload.kind === "git" && this.context.reviews.cards.find(review);
+    const claim = card
+      ? await this.changedFile(refOf(card), path.slice(argOf(scope).length))
+      : await this.file({ machine: review.machineId, path });
+    return claim && { scope };
   }
 
   /** A draft's key names the item that it answers, or the scope that it comments on. */
