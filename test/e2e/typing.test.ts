@@ -39,6 +39,15 @@ const answerTo = async (id: string) => (await host.ovvi(["wait", id, "--json"]))
 const ask = async (question: string, launch = {}) =>
   (await host.ovvi(["--detach", "ask", question, "--text", "--json"], launch)).json.id;
 
+/** Resolves once the page has seen the machine go, which may be back a moment later. */
+async function dropLink() {
+  await page.evaluate(`void (window.dropped = new Promise((resolve) =>
+    new MutationObserver(() => document.querySelector('[data-tab="w1:t1"]') || resolve())
+      .observe(document.body, { childList: true, subtree: true })))`);
+  for (const relay of relaysOf(host)) process.kill(relay, "SIGKILL");
+  await page.evaluate("dropped");
+}
+
 function hook(event: object) {
   const stdin = JSON.stringify({ session_id: "one", cwd: host.path, ...event });
   return host.ovvi(["hook", "claude"], { ...herdr.inPane(), stdin });
@@ -56,12 +65,7 @@ test("an answer goes on in its box while the link drops and the listener restart
   await page.locator(".outage").waitFor({ state: "detached" });
   await page.keyboard.type("the ");
   await tab(page, "w1:t1").waitFor();
-  const dropped = page.evaluate(`new Promise((resolve) =>
-    new MutationObserver(() => document.querySelector('[data-tab="w1:t1"]') || resolve())
-      .observe(document.body, { childList: true, subtree: true }))`);
-  await page.evaluate("0");
-  for (const relay of relaysOf(host)) process.kill(relay, "SIGKILL");
-  await dropped;
+  await dropLink();
   await page.keyboard.type("next ");
   await tab(page, "w1:t1").waitFor();
   await page.keyboard.type("ticket");
@@ -79,11 +83,55 @@ test("keys that were meant for a box that has gone do nothing, until Escape", as
   await host.ovvi(["close", card], herdr.inPane());
   await pane(page, card).waitFor({ state: "detached" });
   await page.keyboard.type("reboot\n");
-  await page.getByText("What you were typing in has gone").waitFor();
+  await page.getByText("What you were typing in went away").waitFor();
   await page.keyboard.press("Escape");
   await page.keyboard.type("x");
   expect(await until(() => host.read("typed"))).toBe("x");
   host.write("typed", "");
+});
+
+test("words that follow the Enter of an answer in the corner reach no terminal", async () => {
+  await tab(page, "w1:t1").click();
+  await pane(page, "w1:p1").locator(".xterm-rows").waitFor();
+  const id = await ask("Which database?");
+  const box = page.locator(".corner").getByLabel("Your answer");
+  await box.click();
+  await page.keyboard.type("postgres\n");
+  await box.waitFor({ state: "detached" });
+  await page.keyboard.type("but not in production\n");
+  await page.getByText("What you were typing in went away").waitFor();
+  expect(await answerTo(id)).toBe("postgres");
+});
+
+test("a terminal that missed some keys takes no more of that line", async () => {
+  await tab(page, "w1:t1").click();
+  await pane(page, "w1:p1").locator(".xterm-screen").click();
+  await laptop.listener.stop();
+  await page.getByText("The listener cannot be reached").waitFor();
+  await page.keyboard.type("# ");
+  await laptop.listen();
+  await until(() => page.evaluate(() => document.activeElement.closest(".xterm") !== null), "the focus to return");
+  await page.keyboard.type("reboot\n");
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("y");
+  // The program writes on at the place that it had reached before the file was emptied.
+  expect((await until(() => host.read("typed"))).replaceAll("\0", "")).toBe("y");
+  host.write("typed", "");
+});
+
+test("a review's note goes on while the link drops", async () => {
+  const { id } = (
+    await host.ovvi(["--detach", "review", host.write("steps.md", "# Steps\n"), "--json"], herdr.inPane())
+  ).json;
+  await item("steps.md").getByRole("button", { name: "Review", exact: true }).click();
+  await page.getByLabel("A note for the agent").click();
+  await page.keyboard.type("Only if ");
+  await dropLink();
+  await page.keyboard.type("you take ");
+  await tab(page, "w1:t1").waitFor();
+  await page.keyboard.type("a backup");
+  await page.getByRole("button", { name: "Approve" }).click();
+  expect((await host.ovvi(["wait", id])).json.note).toBe("Only if you take a backup");
 });
 
 test("F8 goes on to the next row, also before the listener has taken the answer", async () => {

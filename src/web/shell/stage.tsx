@@ -1,6 +1,7 @@
 import type { CSSProperties, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/layout.ts";
+import type { SessionRef } from "../../session/ref.ts";
 import { HomeView } from "../home/home.tsx";
 import { usePage } from "../state/page.ts";
 import type { PlacedPane } from "../state/world.ts";
@@ -20,6 +21,7 @@ export function Stage(): VNode {
   const session = selection.session.value;
   const [slotted, floating] = [screen.slotted.value, screen.floating.value];
   const floatPlaces = useFloatPlaces(floating.map(({ key }) => key));
+  const stranded = useStrandedPane(slotted);
   const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(browserState.narrow.value ? WHOLE : pane.rect);
 
   return (
@@ -38,7 +40,8 @@ export function Stage(): VNode {
         ))}
       <div class="panes">
         {useLoaded().map((placed) => {
-          const slot = slotted.includes(placed) ? slotOf(placed) : undefined;
+          const stays = placed.key === stranded?.key ? slotOf(stranded) : undefined;
+          const slot = slotted.includes(placed) ? slotOf(placed) : stays;
           return <PaneFrame key={placed.key} placed={placed} slot={slot} float={floatPlaces.get(placed.key)} />;
         })}
       </div>
@@ -48,6 +51,25 @@ export function Stage(): VNode {
 
 function slotStyle({ x, y, width, height }: Rect): CSSProperties {
   return { left: `${x * 100}%`, top: `${y * 100}%`, width: `${width * 100}%`, height: `${height * 100}%` };
+}
+
+/**
+ * A card or a chat that the person is typing in stays where it was while its session, or the one that it lies beside, is
+ * out of reach. The listener keeps what they type there, so that needs no link.
+ */
+function useStrandedPane(slotted: readonly PlacedPane[]): PlacedPane | undefined {
+  const { world, selection } = usePage();
+  const last = useRef<readonly PlacedPane[]>([]);
+  const box = document.activeElement?.closest(":is(textarea, [contenteditable=true]):not(.xterm *)");
+  const key = box?.closest<HTMLElement>(".pane")?.dataset.paneKey;
+  const lost = slotted.some((placed) => placed.key === key)
+    ? undefined
+    : last.current.find((placed) => placed.key === key);
+  const isAway = ({ machine, session }: SessionRef): boolean => !world.machine(machine)?.sessions.includes(session);
+  const selected = selection.session.value;
+  const stranded = lost && !selection.home.value && [lost.at, selected ?? lost.at].some(isAway) ? lost : undefined;
+  last.current = stranded ? [stranded] : slotted;
+  return stranded;
 }
 
 /** In an order that never changes for those that stay, because a frame that is moved loads again. */

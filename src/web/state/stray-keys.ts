@@ -1,6 +1,7 @@
 /** The palette's box is left out, since only the person closes it. */
 const TEXT_BOX = "textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], dialog input)";
-const DROPPED = "What you were typing in has gone, so your keys do nothing. Click, or press Escape, to use them again.";
+const DROPPED =
+  "What you were typing in went away, so your keys do nothing. Click, or press Escape, to use them again.";
 
 /**
  * A text box or a terminal can go from under the person's fingers, and the browser then gives their keys to something
@@ -9,43 +10,53 @@ const DROPPED = "What you were typing in has gone, so your keys do nothing. Clic
 export class StrayKeys {
   /** What the person is typing in, as far as they know. */
   private box?: HTMLElement;
+  /** The last key in it was Enter, with which they may have sent it. They may also go on with a second line. */
+  private entered = false;
+  /** A key has been dropped. If the box came back and took the rest, the text would have a gap that nobody sees. */
+  private broken = false;
 
   constructor(private readonly tell: (text: string) => void) {
     addEventListener("keydown", (event: KeyboardEvent) => this.press(event), true);
-    // This hears a key last, and so knows whether a box took Enter as the order to send what is in it.
-    addEventListener("keydown", (event: KeyboardEvent) => {
-      const isPlainBox = boxAt(event)?.matches(":is(textarea, input):not(.xterm *)");
-      if (event.key === "Enter" && event.defaultPrevented && isPlainBox) this.endTyping();
-    });
     addEventListener("pointerdown", (event) => this.follow(event), true);
     addEventListener("focusin", (event) => {
       // A region's frame is where the focus falls by itself.
-      if (!(event.target as Element).matches?.("[data-region]")) this.follow(event);
+      if (event.target !== this.box && !(event.target as Element).matches?.("[data-region]")) this.follow(event);
     });
   }
 
   /** Says that the person has chosen to go elsewhere. */
   endTyping(): void {
-    this.box = undefined;
+    [this.box, this.entered, this.broken] = [undefined, false, false];
   }
 
   private follow(event: Event): void {
+    this.endTyping();
     this.box = boxAt(event);
   }
 
   private press(event: KeyboardEvent): void {
-    const [typedIn, box] = [boxAt(event), this.box];
-    if (leavesBox(event, Boolean(typedIn?.closest(".xterm")))) this.endTyping();
-    else if (typedIn) this.box = typedIn;
-    else if (box?.checkVisibility() && !box.closest("[inert]")) {
+    const { box, broken } = this;
+    const typedIn = broken ? undefined : boxAt(event);
+    const inTerminal = Boolean(typedIn?.closest(".xterm"));
+    if (leavesBox(event, inTerminal, broken) || (!typedIn && this.entered && /^Arrow(Up|Down)$/.test(event.key))) {
+      // This Escape is for the page, and would stop an agent if it reached a terminal.
+      if (broken && event.key === "Escape") drop(event);
+      this.endTyping();
+    } else if (typedIn) [this.box, this.entered] = [typedIn, event.key === "Enter" && !inTerminal];
+    else if (!broken && box?.checkVisibility() && !box.closest("[inert]")) {
       // A box that has only moved loses the focus too, and it gets this key.
       if (document.activeElement === document.body) box.focus({ preventScroll: true });
     } else if (box && isText(event)) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
+      this.broken = true;
+      drop(event);
       this.tell(DROPPED);
     }
   }
+}
+
+function drop(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }
 
 function boxAt({ target }: Event): HTMLElement | undefined {
@@ -53,9 +64,10 @@ function boxAt({ target }: Event): HTMLElement | undefined {
 }
 
 /** Whether the person leaves a box with this key, or saves it. A terminal takes all but F6 and F8 as typing. */
-function leavesBox({ key, ctrlKey, metaKey }: KeyboardEvent, inTerminal: boolean): boolean {
+function leavesBox({ key, ctrlKey, metaKey }: KeyboardEvent, inTerminal: boolean, broken: boolean): boolean {
   if (key === "F6" || key === "F8") return true;
-  return !inTerminal && (key === "Escape" || key === "Tab" || (key === "Enter" && (ctrlKey || metaKey)));
+  if (inTerminal || (broken && key !== "Escape")) return false;
+  return key === "Escape" || key === "Tab" || (key === "Enter" && (ctrlKey || metaKey));
 }
 
 /** Whether the key writes or edits text. AltGr, which types a character, comes as Ctrl and Alt. */
