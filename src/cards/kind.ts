@@ -36,6 +36,12 @@ export interface KindListing {
   log: string | null;
 }
 
+/** What a work tree has checked out. A detached one has no branch. */
+export interface Checkout {
+  commit: string;
+  branch?: string;
+}
+
 /** A sort of card. */
 export interface CardKind extends KindListing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
@@ -46,6 +52,10 @@ export interface CardKind extends KindListing {
   snapshot?(arg: string, machine: Machine): Promise<string | undefined>;
   /** Whether a person who reads the card `shown` can give a verdict on `asked`, which is another argument. */
   standsFor?(shown: string, asked: string): boolean;
+  /** For a card that shows whatever its folder has checked out. */
+  checkout?(arg: string, machine: Machine): Promise<Checkout | undefined>;
+  /** The text to which a comment on that file refers, where that is not the text on the disk. */
+  textElsewhere?(arg: string, machine: Machine, path: string): Promise<string | undefined>;
   /** A card's title, where the last part of its argument would not do. */
   title?(arg: string): string | undefined;
   /** It opens those of them that no kind claims as its default. */

@@ -59,7 +59,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
         : await cardPlacer.place(session, content, nextInGrid(made, placement), !args.new);
       if (!reused) made.push(target);
       placed.push({ content, target, reused });
-      void context.reviews.opened(cardIn(target), asker);
+      void context.reviews.opened(cardIn(target), asker, { isNew: !reused && !args.replace });
     }
 
     const unseen: Target[] = [];

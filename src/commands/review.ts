@@ -1,6 +1,7 @@
 import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import { cardIn } from "../cards/card-placer.ts";
 import { BRANCH, wordFor } from "../cards/git/arg.ts";
+import { builtInKind } from "../cards/kinds.ts";
 import { MAX_ARG_LENGTH } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -38,15 +39,17 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     const what = args.what.length > 0 ? args.what : ["git", ".", wordFor(BRANCH)];
     const content = await catalogue.resolve(what, asker);
     await consentIfPlugin(context, content);
+    const checkout = await builtInKind(content.kind)?.checkout?.(content.arg, asker.machine);
     return reviews.cards.inTurn(asker.machine, async (stepAside) => {
       context.checkCaller();
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
       const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
       const card = cardIn(target);
-      void reviews.opened(card, asker, scope);
-      const title = args.title?.trim() || summarizePane(target.pane).title;
+      void reviews.opened(card, asker, { reviewScope: scope });
+      const branch = checkout?.branch ? ` (${shorten(checkout.branch, 100)})` : "";
+      const title = args.title?.trim() || summarizePane(target.pane).title + branch;
       const { cwd, caller } = asker;
-      const reviewed = askPerson("review", { title, scope, at: refOf(target), ...card, cwd, words, caller });
+      const reviewed = askPerson("review", { title, scope, at: refOf(target), ...card, checkout, cwd, words, caller });
       stepAside();
       return { ...(await reviewed), pane: target.pane.id };
     });

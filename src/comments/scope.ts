@@ -6,7 +6,7 @@ export function scopeOf(machine: string, kind: string, arg: string): string {
   return JSON.stringify([machine, kind, kind === "git" ? arg.replace(/\/ \S+$/, "/") : arg]);
 }
 
-/** A card has a scope of its own if its review began while another waited in the usual one. */
+/** A card has a scope of its own if another agent's work was in the usual one when it opened. */
 export function ownScopeOf(machine: string, { kind, arg, iid }: { kind: string; arg: string; iid: string }): string {
   return JSON.stringify([...JSON.parse(scopeOf(machine, kind, arg)), iid]);
 }

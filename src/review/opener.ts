@@ -14,6 +14,12 @@ export function isSameAgent(one: Omit<Opener, "cwd">, other: Omit<Opener, "cwd">
   return one.pane !== DESK && one.pane === other.pane && one.session === other.session;
 }
 
+/** Callers that nothing tells apart, such as two plain shells in one folder, are never taken for two. */
+export function isOtherAgent(one: Opener, other: Opener): boolean {
+  if (one.caller && other.caller && one.confined === other.confined) return one.caller !== other.caller;
+  return !isSameAgent(one, other) && one.source !== other.source;
+}
+
 /** Tells the agent in that pane from any that runs there earlier or later. Undefined if none runs there. */
 export async function occupantOf({ session, pane }: Target): Promise<string | undefined> {
   const group = pane.agent && (await session.controls?.foreground(pane.id))?.group;

@@ -1,3 +1,4 @@
+import { Changes } from "../async/changes.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import { cardOfReview, type Review } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
@@ -14,7 +15,7 @@ import type { Asker, Target } from "../session/asker.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
-import { isSameAgent, openerOf } from "./opener.ts";
+import { isOtherAgent, isSameAgent, openerOf } from "./opener.ts";
 
 /** Of one asker, since an agent can ask for reviews all day. */
 const FINISHED_CARDS_KEPT = 3;
@@ -34,6 +35,8 @@ interface Context {
 
 /** Gives each open review a card and a scope that no other open review has. */
 export class ReviewCards {
+  /** Fires when a card gets a scope of its own. */
+  readonly changes = new Changes();
   private readonly turns = new WeakMap<Machine, Semaphore>();
 
   constructor(private readonly context: Context) {}
@@ -43,6 +46,14 @@ export class ReviewCards {
     const [shared, own] = [scopeOf(machine, card.kind, card.arg), ownScopeOf(machine, card)];
     const held = this.holderOf(machine, card.iid)?.payload.scope;
     return held === own || (held !== shared && this.context.records.has(own)) ? own : shared;
+  }
+
+  /** The scope for a card that is being opened. A new one shares none with another agent's card of another change. */
+  scopeFor(asker: Asker, card: CardLabel, isNew: boolean): string {
+    const usual = this.scopeOf(asker.machine.id, card);
+    const last = isNew ? this.context.records.opener(usual) : undefined;
+    const isTaken = last?.arg !== undefined && last.arg !== card.arg && isOtherAgent(last, openerOf(asker));
+    return isTaken ? ownScopeOf(asker.machine.id, card) : usual;
   }
 
   /** The review that a verdict on this card is for. There is none while the card shows something else. */
@@ -94,13 +105,13 @@ export class ReviewCards {
     if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
     // Side by side, two reviews would leave no room to read either.
     const way = others.length > 0 ? "tab" : placement.way;
-    const target = own
-      ? await cardPlacer.replace(own, content)
-      : (await cardPlacer.place(session, content, { ...placement, way }, isFree)).target;
+    const { target, reused } = own
+      ? { target: await cardPlacer.replace(own, content), reused: true }
+      : await cardPlacer.place(session, content, { ...placement, way }, isFree);
 
     if (earlier) pending.withdraw(earlier.id);
     const card = cardIn(target);
-    const usual = this.scopeOf(machine, card);
+    const usual = this.scopeFor(asker, card, !reused);
     const scope = this.open().some(({ payload }) => payload.scope === usual) ? ownScopeOf(machine, card) : usual;
     return { target, scope };
   }
@@ -125,10 +136,17 @@ export class ReviewCards {
     });
   }
 
-  /** Unsent comments outlast their card. Those of a card that had its own scope go to the next card on their subject. */
-  takeStrandedComments(machine: string, { kind, arg }: CardLabel, scope: string): void {
+  /**
+   * Unsent comments outlast their card. Those of a card that had its own scope go to the next card that shows the same, or
+   * that their agent opens on their subject.
+   */
+  takeStrandedComments(asker: Asker, { kind, arg }: CardLabel, scope: string): void {
     const { records } = this.context;
-    const others = records.ownScopesWithComments(scopeOf(machine, kind, arg)).filter((other) => other !== scope);
+    const machine = asker.machine.id;
+    const others = records.ownScopesWithComments(scopeOf(machine, kind, arg)).filter((other) => {
+      const last = records.opener(other);
+      return other !== scope && (!last || last.arg === arg || !isOtherAgent(last, openerOf(asker)));
+    });
     if (others.length === 0 || this.open().some(({ payload }) => payload.scope === scope)) return;
     const inUse = new Set([
       ...this.cardsOn(machine).map(({ label }) => ownScopeOf(machine, label)),
@@ -137,14 +155,16 @@ export class ReviewCards {
     for (const other of others) if (!inUse.has(other)) records.moveComments(other, scope);
   }
 
-  /** The cards of the reviews, open or finished, that came from the asker's place. The newest is first. */
+  /** The cards of the reviews, open or finished, that came from the asker or from its place. The newest is first. */
   private reviewCardsOf(asker: Asker, session: Session): Card[] {
     const { records } = this.context;
-    const { source, confined } = openerOf(asker);
+    const opener = openerOf(asker);
     const found = cardsOf(session).flatMap((card) => {
       const scope = this.scopeOf(asker.machine.id, card.label);
       const last = records.opener(scope);
-      const isAskers = last?.reviewCard === card.label.iid && last.source === source && last.confined === confined;
+      if (last?.reviewCard !== card.label.iid) return [];
+      const isAskers =
+        isSameAgent(last, opener) || (last.source === opener.source && last.confined === opener.confined);
       return isAskers ? { card, time: records.lastUsed(scope) } : [];
     });
     return found.sort((a, b) => b.time - a.time).map(({ card }) => card);

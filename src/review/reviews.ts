@@ -1,5 +1,5 @@
 import type { Decision } from "../attention/kinds/permission.ts";
-import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
+import { type Review, type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
@@ -7,7 +7,7 @@ import { builtInKind } from "../cards/kinds.ts";
 import type { CardLabel } from "../cards/label.ts";
 import { readText } from "../cards/read-text.ts";
 import type { Comment, Delivery, Round, Verdict } from "../comments/comment.ts";
-import { machineOf, PLAN, scopeOf } from "../comments/scope.ts";
+import { machineOf, ownScopeOf, PLAN, scopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
@@ -58,15 +58,16 @@ export class Reviews {
     return this.context.pending.open().find((item): item is Waiting => waitsIn(scope, item));
   }
 
-  /** Notes who gets the card's comments. A review names its own scope. It never throws, and a card need not wait for it. */
-  async opened(card: CardLabel, asker: Asker, reviewScope?: string): Promise<void> {
+  /** Notes who gets the card's comments. It never throws, and a card need not wait for it. */
+  async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
     const { records } = this.context;
     const machine = asker.machine.id;
-    const opener = { ...openerOf(asker), ...(reviewScope && { reviewCard: card.iid }) };
+    const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     try {
-      const scope = reviewScope ?? this.cards.scopeOf(machine, card);
-      this.cards.takeStrandedComments(machine, card, scope);
+      const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
+      this.cards.takeStrandedComments(asker, card, scope);
       records.setOpener(scope, opener);
+      if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
       const occupant = await occupantOf(asker.terminalPane ?? asker);
       if (occupant && Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
     } catch (error) {
@@ -124,7 +125,10 @@ export class Reviews {
     const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
     // The verdict does not wait for it: a model needs longer than this takes to make its next edit.
     const snapshot = plan ?? snapshotOf(machine, card);
-    const sent = await sentComments(comments, cwd, async (path) => (path === PLAN ? plan : readText(machine, path)));
+    const [sent] = await Promise.all([
+      sentComments(comments, cwd, async (path) => (path === PLAN ? plan : commentedText(machine, path, card))),
+      item?.kind === "review" && checkCheckout(machine, item.payload),
+    ]);
     const text = reviewText({ verdict: answers?.verdict, note, comments: sent });
     let delivery: Delivery;
     if (item && answers) {
@@ -151,6 +155,20 @@ function answerTo({ kind }: Waiting, reviewed: Reviewed, text: string): Reviewed
   if (reviewed.verdict === "approved") return { behavior: "allow", message: said ? text : undefined };
   if (said) return { behavior: "deny", message: text };
   throw new OvviError("bad_argument", "say what should change, in a note or a comment");
+}
+
+async function commentedText(machine: Machine, path: string, card?: CardLabel): Promise<string | undefined> {
+  return (card && (await builtInKind(card.kind)?.textElsewhere?.(card.arg, machine, path))) ?? readText(machine, path);
+}
+
+/** Throws if the card has followed its folder to another branch, and so shows work that was not asked about. */
+async function checkCheckout(machine: Machine, { kind, arg, checkout: asked }: Review): Promise<void> {
+  if (!asked) return;
+  const now = await builtInKind(kind)?.checkout?.(arg, machine);
+  if (now?.commit === asked.commit || (asked.branch !== undefined && now?.branch === asked.branch)) return;
+  const [was, is] = [asked, now].map((one) => one?.branch ?? one?.commit.slice(0, 7) ?? "nothing");
+  const fault = `This review is of ${was}, but the folder now has ${is} checked out, and the card shows that.`;
+  throw new OvviError("bad_argument", `${fault} Nothing was sent. Check out ${was} again, or dismiss the review.`);
 }
 
 /** A review is sent even if there can be no second round. */

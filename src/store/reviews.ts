@@ -36,6 +36,8 @@ const Opener = v.object({
   ...Sender.entries,
   cwd: v.string(),
   caller: v.optional(v.string()),
+  /** What the card was opened to show. */
+  arg: v.optional(v.string()),
   /** The iid of the card, if it was opened for a review. */
   reviewCard: v.optional(v.string()),
   /** The agent that ran in its pane then. */

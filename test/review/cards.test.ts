@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { cardIn } from "../../src/cards/card-placer.ts";
+import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { InProcess } from "../support/in-process.ts";
 import { paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
@@ -74,6 +75,46 @@ test("a verdict is refused unless its card is the review's, and shows what was a
   expect(open()).toHaveLength(2);
 });
 
+test("a verdict on a branch is refused while its folder has another branch checked out", async () => {
+  const review = await ask([]);
+  repo.git("checkout", "-q", "risky");
+  await expect(send(review, "approved")).rejects.toThrow("is of typo, but the folder now has risky checked out");
+  repo.git("checkout", "-q", "--detach");
+  await expect(send(review, "approved")).rejects.toThrow("Nothing was sent");
+  repo.git("checkout", "-q", "typo");
+  repo.commit({ "a.ts": "more\n" });
+  await send(review, "approved");
+  expect((await review.result).verdict).toBe("approved");
+});
+
+test.each([
+  ["risky", undefined],
+  ["typo", true],
+])("a comment on main..%s is outdated only if its own branch has changed the line: %p", async (branch, outdated) => {
+  const review = await ask(["git", ".", `main..${branch}`]);
+  repo.write({ "a.ts": "edited on typo\n" });
+  const anchor = anchorAt(linesOf(branch), 1, 1);
+  home.services.reviews.put(review.payload.scope, {
+    id: "1",
+    path: `${repo.root}a.ts`,
+    side: "new",
+    anchor,
+    text: "Why?",
+  });
+  await send(review, "changes");
+  expect((await review.result).comments[0].outdated).toBe(outdated);
+});
+
+test("another agent's card of another change shares no comments with a review, waiting or dismissed", async () => {
+  const a = await ask(["git", ".", "main..risky"], claude("a"));
+  comment(a, "For A");
+  const opened = await home.call(["open", "git", repo.root, "HEAD"], { env: claude("b") });
+  expect(commentsOn({ ...a.at, pane: opened.pane })).toEqual([]);
+  home.services.pending.answer(a.id, null);
+  const c = await ask(["git", ".", "main..typo"], claude("c"));
+  expect([commentsOn(a.at), commentsOn(c.at)]).toEqual([["For A"], []]);
+});
+
 test("a branch can be approved from the changes since its last review", async () => {
   const review = await ask([]);
   await send(review, "approved", { card: { ...cardAt(review.at), arg: `${repo.root} reviewed` } });
@@ -142,7 +183,7 @@ test("the comments of a dismissed review whose card has closed go to the next ca
   comment(b, "Stranded");
   home.services.pending.answer(b.id, null);
   await home.call(["close", b.at.pane]);
-  await home.call(["open", "git", repo.root, "HEAD"]);
+  await home.call(["open", "git", repo.root, "HEAD"], { env: claude("c") });
   expect(commentsOn(a.at)).toEqual([]);
   expect(commentsOn((await ask([], claude("b"))).at)).toEqual(["Stranded"]);
 });

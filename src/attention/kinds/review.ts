@@ -12,6 +12,8 @@ const Review = v.object({
   iid: v.optional(v.string()),
   kind: v.string(),
   arg: v.string(),
+  /** What the folder had checked out then, if the card follows that. */
+  checkout: v.optional(v.object({ commit: v.string(), branch: v.optional(v.string()) })),
   /** The asker's folder, from which the comments' paths lead. */
   cwd: v.string(),
   /** The words that named the subject, and the caller. They tell whether a later review takes this one's place. */

@@ -8,6 +8,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { abbreviate, type GitArg, isLive, parseGitArg, REVIEWED } from "../git/arg.ts";
+import { checkoutOf, textOnOtherBranch } from "../git/checkout.ts";
 import { type Choice, choicesFor } from "../git/choices.ts";
 import { GeneratedFiles } from "../git/generated.ts";
 import { followDiff, type LastReview } from "../git/live.ts";
@@ -25,6 +26,8 @@ export const git = defineKind({
   opens: { ...OPENS_NOTHING, git: true, priority: "option" },
   resolve: resolveChange,
   snapshot: async (arg, machine) => takeSnapshot(machine, gitArgOf(arg).root),
+  checkout: async (arg, machine) => checkoutOf(machine, gitArgOf(arg)),
+  textElsewhere: async (arg, machine, path) => textOnOtherBranch(machine, gitArgOf(arg), path),
   standsFor(shown, asked) {
     const [view, subject] = [parseGitArg(shown), parseGitArg(asked)];
     return view?.change === REVIEWED && view.root === subject?.root && isLive(subject.change);

@@ -124,7 +124,7 @@ export async function* watchWorld(
     inbox = undefined;
   }, signal);
   let sentSpaces = new WeakSet<object>();
-  for (const source of [context.chats, context.cardPlacer.openings]) {
+  for (const source of [context.chats, context.cardPlacer.openings, context.reviews.cards]) {
     source.changes.listen(() => {
       sentSpaces = new WeakSet();
       changes.announce();
