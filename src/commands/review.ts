@@ -46,10 +46,23 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
       const card = cardIn(target);
       void reviews.opened(card, asker, { reviewScope: scope });
-      const branch = checkout?.branch ? ` (${shorten(checkout.branch, 100)})` : "";
-      const title = args.title?.trim() || summarizePane(target.pane).title + branch;
+      const { part } = content;
+      const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);
+      const detail = checkout?.branch ?? folder;
+      const title =
+        args.title?.trim() || summarizePane(target.pane).title + (detail ? ` (${shorten(detail, 100)})` : "");
       const { cwd, caller } = asker;
-      const reviewed = askPerson("review", { title, scope, at: refOf(target), ...card, checkout, cwd, words, caller });
+      const reviewed = askPerson("review", {
+        title,
+        scope,
+        at: refOf(target),
+        ...card,
+        part,
+        checkout,
+        cwd,
+        words,
+        caller,
+      });
       stepAside();
       return { ...(await reviewed), pane: target.pane.id };
     });

@@ -1,6 +1,6 @@
 import { Changes } from "../async/changes.ts";
 import { Semaphore } from "../async/semaphore.ts";
-import { cardOfReview, type Review } from "../attention/kinds/review.ts";
+import type { Review } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
@@ -12,6 +12,7 @@ import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
+import { samePane } from "../session/ref.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
@@ -90,7 +91,7 @@ export class ReviewCards {
       ({ payload, ...sender }) =>
         isSameAgent({ ...sender, caller: payload.caller }, opener) &&
         isOnSubject(payload) &&
-        (payload.arg === content.arg || payload.words === words),
+        ((payload.arg === content.arg && folderOf(payload) === folderOf(content)) || payload.words === words),
     );
     const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.holderOf(machine, iid)?.id);
     const isFromLastRound = ({ label }: Card): boolean => {
@@ -100,7 +101,7 @@ export class ReviewCards {
 
     await session.cardHolder.refresh?.();
     const cards = cardsOf(session.cardHolder).filter(({ label }) => isOnSubject(label));
-    const own = earlier ? cards.find(({ label }) => label.iid === cardOfReview(earlier)) : cards.find(isFromLastRound);
+    const own = earlier ? cards.find(({ label }) => label.iid === this.iidOf(earlier)) : cards.find(isFromLastRound);
     const others = this.reviewCardsOf(asker, session.cardHolder);
     if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
     // Side by side, two reviews would leave no room to read either.
@@ -118,14 +119,14 @@ export class ReviewCards {
 
   /** The review's card, whatever it shows now. */
   find(item: OpenReview): Card | undefined {
-    return this.cardsOn(item.machineId).find(({ label }) => label.iid === cardOfReview(item));
+    return this.cardsOn(item.machineId).find(({ label }) => label.iid === this.iidOf(item));
   }
 
   /** Has the review's card show what was asked for again, or makes that card anew if it has closed. */
   async show(item: OpenReview): Promise<Target> {
     const { sessionIndex, cardPlacer } = this.context;
     const { machineId: machine, payload } = item;
-    const [iid, content] = [cardOfReview(item), { kind: payload.kind, arg: payload.arg }];
+    const [iid, content] = [this.iidOf(item), { kind: payload.kind, arg: payload.arg, part: payload.part }];
     const desk = sessionIndex.session({ machine, session: DESK });
     if (!desk) throw new OvviError("failed", "that review's machine is not connected");
     return this.inTurn(desk.machine, async () => {
@@ -183,7 +184,23 @@ export class ReviewCards {
   }
 
   private holderOf(machine: string, iid: string): OpenReview | undefined {
-    return this.open().find((item) => item.machineId === machine && cardOfReview(item) === iid);
+    return this.open().find((item) => item.machineId === machine && this.iidOf(item) === iid);
+  }
+
+  /**
+   * The iid of the one card that takes the review's verdict. A review that 0.2.0 stored names only a pane. It keeps the card
+   * there if no other review has a claim to that, and otherwise gets a new one, whose iid is made from its id.
+   */
+  private iidOf(item: OpenReview): string {
+    const { id, machineId, payload } = item;
+    if (payload.iid) return payload.iid;
+    const made = id.slice(0, 6);
+    const card = parseLabel(this.context.sessionIndex.find(payload.at)?.pane.label);
+    if (!card || !showsSubject(card, payload) || this.cardsOn(machineId).some(({ label }) => label.iid === made))
+      return made;
+    const isRival = ({ id: other, payload: { iid, at } }: OpenReview): boolean =>
+      other !== id && (iid ? iid === card.iid : samePane(at, payload.at));
+    return this.open().some(isRival) ? made : card.iid;
   }
 
   private cardsOn(machine: string): Card[] {
@@ -196,6 +213,11 @@ function cardsOf(session: Session): Card[] {
     const label = parseLabel(pane.label);
     return label ? { session, pane, label } : [];
   });
+}
+
+/** The card of any folder in a repository has the repository as its argument. */
+function folderOf({ part }: { part?: string }): string | undefined {
+  return part?.endsWith("/") ? part : undefined;
 }
 
 function showsSubject(card: CardLabel, { kind, arg }: Review): boolean {

@@ -246,6 +246,33 @@ test("the review of a hidden and ignored file shows it, since that is what was a
   await end();
 });
 
+test("the review of a hidden or an ignored folder shows what is in it, and nothing else on the way there", async () => {
+  const hidden = { ".claude/plans/a.md": "", ".claude/plans/.env": "", ".claude/plans/b.key": "", ".claude/token": "" };
+  const ignored = { "out/report/a.html": "", "out/report/more/b.html": "", "out/report/.env": "", "out/other": "" };
+  const root = await project("named", { ".gitignore": "out/\n*.key\n", ...hidden, ...ignored });
+  for (const [folder, shown] of [
+    [".claude/plans/", [".claude/plans/a.md"]],
+    ["out/report/", ["out/report/a.html", "out/report/more/b.html"]],
+  ]) {
+    const { title, end } = await review(root + folder);
+    const [first, second] = folder.split("/");
+    expect([title, (await listed(root)).names, (await listed(`${root}${first}/`)).names]).toEqual([
+      `named (${folder})`,
+      [first],
+      [second],
+    ]);
+    await expectAll(reads(root, shown), "ok");
+    await expectAll(
+      reads(
+        root,
+        Object.keys({ ...hidden, ...ignored }).filter((path) => !shown.includes(path)),
+      ),
+      "declined",
+    );
+    await end();
+  }
+});
+
 test("a folder shows nothing while git cannot tell what is ignored in it", async () => {
   const root = await project("broken", { ".gitignore": "a.key\n", "a.key": "" });
   home.write("broken/.git/config", "[");
@@ -256,8 +283,17 @@ test("a folder shows nothing while git cannot tell what is ignored in it", async
 
 test("a document's review shows the images that it names, and nothing else beside it", async () => {
   const text =
-    "![](../tmp/a.png) ![](<b 1.png>) ![](/c%20d.png)\n![][e]\n\n[e]: ./e.png\n\nNot other.png or 'local.js'.";
-  const named = ["tmp/a.png", "docs/b%201.png", "c%20d.png", "docs/e.png"];
+    "![](../tmp/a.png) ![](<b 1.png>) ![](/c%20d.png)\n![][e]\n\n[e]: ./e.png\n\nNot other.png or 'local.js'." +
+    '![](f\\_\\(2\\).png) ![](it%27s.png) <img src="g&amp;é&#38;.png"> 100%';
+  const named = [
+    "tmp/a.png",
+    "docs/b%201.png",
+    "c%20d.png",
+    "docs/e.png",
+    "docs/f_(2).png",
+    "docs/it's.png",
+    "docs/g&é&.png",
+  ];
   const others = ["docs/other.png", "a.png", "docs/a.png", "tmp/e.png"];
   const images = Object.fromEntries([...named, ...others].map((path) => [decodeURI(path), "x"]));
   const files = { ".gitignore": "tmp/\nlocal.*\n", "docs/plan.md": text, "docs/local.js": "", "docs/local.html": "" };

@@ -162,7 +162,7 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
     ["branch", { path: "shop/retry.ts", line: 1, quote: "const TRIES = 30;" }],
   ])("sends the unsent comment with the verdict on the %s", async (name, place) => {
     const { open } = facts.reviews[name];
-    await giveVerdict(viewer, open, "approved");
+    expect(await giveVerdict(viewer, open, "approved")).toBe(name === "plan" ? "desk:1" : "desk:4");
     const comments = [{ ...place, text: "Unsent", suggestion: "Better" }];
     expect(await collect(home, open)).toMatchObject({ code: 0, verdict: "approved", comments });
   });

@@ -106,9 +106,11 @@ export async function diffOf(viewer: PairedWindow, pane: string) {
   return update.text ?? update.fault;
 }
 
+/** Gives the pane of the card on which it did so. */
 export async function giveVerdict(viewer: PairedWindow, id: string, verdict: "approved" | "changes", note = "") {
   const at = await viewer.api.review.show({ id });
   const { scope, kind, arg, iid } = await until(() => viewer.panes(at).find(({ review }) => review === id), "its card");
   const lastRound = (await lastRoundOf(viewer, id))?.time;
   await viewer.api.review.send({ scope, card: { kind, arg, iid }, answers: { item: id, verdict }, note, lastRound });
+  return at.pane;
 }

@@ -12,6 +12,8 @@ const Review = v.object({
   iid: v.optional(v.string()),
   kind: v.string(),
   arg: v.string(),
+  /** The part of the card that was named, such as one folder of a repository. */
+  part: v.optional(v.string()),
   /** What the folder had checked out then, if the card follows that. */
   checkout: v.optional(v.object({ commit: v.string(), branch: v.optional(v.string()) })),
   /** The asker's folder, from which the comments' paths lead. */
@@ -21,11 +23,6 @@ const Review = v.object({
   caller: v.optional(v.string()),
 });
 export type Review = v.InferOutput<typeof Review>;
-
-/** The iid of the one card that takes the review's verdict. A review that was stored with none gets a new card. */
-export function cardOfReview({ id, payload }: { id: string; payload: Review }): string {
-  return payload.iid ?? id.slice(0, 6);
-}
 
 const COMMAND_LINE = "command line";
 

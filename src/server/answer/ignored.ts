@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { HAS_GIT, runGit, runRestricted } from "../../cards/git/run.ts";
+import { type GitOptions, HAS_GIT, runGit, runRestricted } from "../../cards/git/run.ts";
 import type { Machine } from "../../machine/machine.ts";
+import type { RunResult } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { brief } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
@@ -21,11 +22,27 @@ git -C "$2" --git-dir="$scratch" --work-tree="$1" check-ignore --no-index -z --s
 export async function ignoredIn(machine: Machine, folder: string, names: string[], top = folder): Promise<Set<string>> {
   const found = await runGit(machine, folder, ["rev-parse", "--git-dir"]);
   const isOutside = (found.code === 1 && found.stderr === "") || found.stderr.startsWith("fatal: not a git repository");
+  if (isOutside) return ignoredBelow(machine, top, folder, names);
+  return namesIn(await runGit(machine, folder, ["check-ignore", "-z", "--stdin"], askingFor(names)), folder);
+}
+
+/** As `ignoredIn`, but only the ignore files in and below `top` decide. */
+export async function ignoredBelow(
+  machine: Machine,
+  top: string,
+  folder: string,
+  names: string[],
+): Promise<Set<string>> {
+  const argv = ["/bin/sh", "-c", WITH_EMPTY_REPOSITORY, "ovvi-git", top, folder];
+  return namesIn(await runRestricted(machine, argv, askingFor(names)), folder);
+}
+
+function askingFor(names: string[]): GitOptions {
   // After "./", a leading colon is not pathspec magic.
-  const options = { stdin: Buffer.from(names.map((name) => `./${name}\0`).join("")), limit: MAX_LINE_BYTES };
-  const { code, stdout, stderr } = await (isOutside
-    ? runRestricted(machine, ["/bin/sh", "-c", WITH_EMPTY_REPOSITORY, "ovvi-git", top, folder], options)
-    : runGit(machine, folder, ["check-ignore", "-z", "--stdin"], options));
+  return { stdin: Buffer.from(names.map((name) => `./${name}\0`).join("")), limit: MAX_LINE_BYTES };
+}
+
+function namesIn({ code, stdout, stderr }: RunResult, folder: string): Set<string> {
   // A failure must not read as "nothing is ignored", which would show everything.
   if (code !== 0 && code !== 1)
     throw new OvviError("failed", `git cannot tell what is ignored in ${folder}: ${brief(stderr, 300)}`);

@@ -8,6 +8,7 @@ import { isIgnored } from "./ignored.ts";
 /** Each may be read again for every request, so only the latest are remembered. */
 const MAX_SOURCES = 32;
 const MAX_ADDRESS_LENGTH = 400;
+const ENTITIES: Record<string, string> = { amp: "&", apos: "'", quot: '"' };
 /** These stand before and after an address in Markdown, HTML, CSS and JavaScript. */
 const [OPENER, CLOSER] = [/(?:["'`(<=,]|\]:)\s*/g, /(?=[?#"'`)>\s\\]|$)/];
 
@@ -22,7 +23,8 @@ export function namedFiles(machine: Machine, isShown: (path: string) => Promise<
       for (const source of [document, ...sources]) {
         const text = await readText(machine, source).catch(() => undefined);
         // A script's addresses can lead from its page.
-        if (text && names(text, path, [posix.dirname(source), posix.dirname(document)], root)) return true;
+        const folders = [posix.dirname(source), posix.dirname(document)];
+        if (text && (names(text, path, folders, root) || names(unescaped(text), path, folders, root))) return true;
       }
       return false;
     }
@@ -41,18 +43,26 @@ function isSource(path: string): boolean {
   return !/^(image|font|audio|video)\//.test(Bun.file(path.toLowerCase()).type);
 }
 
+/** Undoes the escapes that an address can have in Markdown and HTML, and then its own. */
+function unescaped(text: string): string {
+  return text
+    .replace(/\\([!-/:-@[-`{-~])/g, "$1")
+    .replace(/&(amp|apos|quot|#x[\da-f]{1,4}|#\d{1,5});/gi, (_, name: string) =>
+      name.startsWith("#") ? String.fromCharCode(Number(`0${name.slice(1)}`)) : (ENTITIES[name.toLowerCase()] ?? ""),
+    )
+    .replace(/(%[\da-f]{2})+/gi, (bytes) => decodeAddress(bytes));
+}
+
 /** An address that starts with a slash leads from `root`, or is a whole path. Any other leads from one of `folders`. */
 function names(text: string, path: string, folders: string[], root: string): boolean {
   // A folder's address stands for its index.
   const targets = [path, path.replace(/(?<=\/)index\.html$/, "")];
-  const endings = targets
-    .map((target) => /[^/]*\/?$/.exec(target)?.[0] ?? "")
-    .flatMap((name) => [name, name.replaceAll(" ", "%20"), encodeURI(name), encodeURIComponent(name)]);
+  const endings = targets.map((target) => /[^/]*\/?$/.exec(target)?.[0] ?? "");
   const pattern = new RegExp(`(?:${endings.map((name) => RegExp.escape(name)).join("|")})${CLOSER.source}`, "g");
   for (const { 0: ending, index } of text.matchAll(pattern)) {
     const before = text.slice(Math.max(0, index - MAX_ADDRESS_LENGTH), index);
     for (const opener of before.matchAll(OPENER)) {
-      const address = decodeAddress(before.slice(opener.index + opener[0].length) + ending);
+      const address = before.slice(opener.index + opener[0].length) + ending;
       const starts = address.startsWith("/") ? [root, "/"] : folders;
       if (starts.some((start) => targets.includes(posix.join(start, address)))) return true;
     }

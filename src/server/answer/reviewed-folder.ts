@@ -1,19 +1,25 @@
 import { posix } from "node:path";
 import type { Machine } from "../../machine/machine.ts";
 import type { FolderListing } from "../api/files.ts";
-import { ignoredIn } from "./ignored.ts";
+import { ignoredBelow, ignoredIn, isIgnored } from "./ignored.ts";
 
-/** What a folder's review shows a device that can only answer: all in it that is neither hidden nor ignored by git. */
+/**
+ * What a folder's review shows a device that can only answer: all in its card that is neither hidden nor ignored by git.
+ * The folder that the agent named is shown even if it is, because that is what was asked about.
+ */
 export class ReviewedFolder {
-  /** `top` is the folder's real path, and ends in a slash. */
+  /** `top` is the real path of the card's folder, and `named` is that or one below it. Both end in a slash. */
   private constructor(
     private readonly machine: Machine,
     private readonly top: string,
+    private readonly named: string,
   ) {}
 
-  static async at(machine: Machine, path: string): Promise<ReviewedFolder | undefined> {
+  static async at(machine: Machine, path: string, named?: string): Promise<ReviewedFolder | undefined> {
     const found = await machine.files.stat({ path });
-    return found?.kind === "folder" ? new ReviewedFolder(machine, posix.join(found.real, "/")) : undefined;
+    if (found?.kind !== "folder") return undefined;
+    const top = posix.join(found.real, "/");
+    return new ReviewedFolder(machine, top, named?.startsWith(top) ? named : top);
   }
 
   /**
@@ -24,7 +30,6 @@ export class ReviewedFolder {
     const real = (await this.machine.files.stat({ path }))?.real;
     if (real === undefined || !posix.join(real, "/").startsWith(this.top)) return false;
     const steps = real.slice(this.top.length).split("/").filter(Boolean);
-    if (steps.some(isHidden)) return false;
     const listed = steps.map(async (step, index) => {
       const folder = posix.join(this.top, ...steps.slice(0, index), "/");
       return (await this.listing(folder, (name) => name === step)).entries.length > 0;
@@ -40,11 +45,23 @@ export class ReviewedFolder {
 
   private async listing(folder: string, isWanted: (name: string) => boolean): Promise<FolderListing> {
     const { entries: all, truncated } = await this.machine.files.list({ path: folder });
-    const plain = all.filter(({ name }) => isWanted(name) && !isHidden(name));
-    const names = plain.map(({ name }) => name);
-    const ignored = names.length > 0 ? await ignoredIn(this.machine, folder, names, this.top) : new Set();
-    const entries = plain.flatMap((entry) => (ignored.has(entry.name) ? [] : { ...entry, ignored: false }));
+    const start = folder.startsWith(this.named) ? this.named : this.top;
+    const isInHidden = folder.slice(start.length).split("/").some(isHidden);
+    const wanted = all.filter(({ name }) => isWanted(name));
+    const plain = wanted.flatMap(({ name }) => (isInHidden || isHidden(name) ? [] : name));
+    const shown = new Set(plain).difference(plain.length > 0 ? await this.ignoredIn(folder, plain) : new Set());
+    const leadsToNamed = (name: string): boolean => this.named.startsWith(`${folder}${name}/`);
+    const entries = wanted.flatMap((entry) =>
+      shown.has(entry.name) || leadsToNamed(entry.name) ? { ...entry, ignored: false } : [],
+    );
     return { entries, truncated, withheld: all.filter(({ name }) => name !== ".git").length - entries.length };
+  }
+
+  /** git ignores all that is in an ignored folder, so in a named one only the ignore files inside it decide. */
+  private async ignoredIn(folder: string, names: string[]): Promise<Set<string>> {
+    const { machine, top, named } = this;
+    const isInIgnored = named !== top && folder.startsWith(named) && (await isIgnored(machine, named.slice(0, -1)));
+    return isInIgnored ? ignoredBelow(machine, named, folder, names) : ignoredIn(machine, folder, names, top);
   }
 }
 

@@ -41,8 +41,8 @@ export class Shown {
   /** Gives the nearest folder under review that shows the path. */
   async folderOf({ machine, path }: OnDisk): Promise<{ folder: ReviewedFolder; scope: string } | undefined> {
     const above = this.explorers(machine).filter(({ arg }) => arg.endsWith("/") && isBelow(arg, path));
-    for (const { arg, scope } of above.toSorted((a, b) => b.arg.length - a.arg.length)) {
-      const folder = await ReviewedFolder.at(machineOf(this.context, machine), arg);
+    for (const { arg, scope, part } of above.toSorted((a, b) => b.arg.length - a.arg.length)) {
+      const folder = await ReviewedFolder.at(machineOf(this.context, machine), arg, part);
       if (folder && (await folder.shows(path))) return { folder, scope };
     }
     return undefined;
@@ -82,7 +82,7 @@ export class Shown {
     return claim !== undefined && this.holds(claim);
   }
 
-  private explorers(machine: string): { arg: string; scope: string }[] {
+  private explorers(machine: string): PendingItem<"review">["payload"][] {
     return this.reviews().flatMap(({ machineId, payload }) =>
       machineId === machine && payload.kind === "explorer" ? payload : [],
     );
