@@ -555,8 +555,10 @@ cardTest("the asking machine's text and image are shown, and edits outlast a dro
   await button("Source").click();
   await type("Mine\n");
   process.kill(descendantsOf(listener.pid).find(({ command }) => / relay\b/.test(command)).pid, "SIGKILL");
-  await card.waitFor({ state: "hidden" });
+  await page.keyboard.type("too\n");
+  await until(() => listener.stdout.split("box: connected").length > 2, "the link to come back");
+  await page.locator(".stage > .empty-state").waitFor({ state: "detached" });
   await button("Save").click();
-  await until(() => host.read("work/plan.md").startsWith("Mine\n# On box"));
+  await until(() => host.read("work/plan.md").startsWith("Mine\ntoo\n# On box"));
   expect(home.read("work/plan.md")).toStartWith("# On the laptop");
 });

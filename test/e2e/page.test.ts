@@ -462,7 +462,11 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   await page.keyboard.type("mNot now\n");
   expect(await decisionOf(short)).toMatchObject({ behavior: "deny", message: "Not now" });
   await page.locator(".home:focus").waitFor();
+  // Letters after Enter may be more of the reason, so only an arrow key moves on.
   await page.keyboard.type("jj");
+  expect(await page.locator(".home:focus").count()).toBe(1);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.type("j");
   await until(async () => {
     await page.keyboard.press("y");
     return (await page.locator(".permission").count()) === 0;

@@ -71,8 +71,25 @@ testWithChromium("a script that is not the page's own does not run", async () =>
   const script = { contentType: "text/javascript", body: "window.stolen = localStorage['ovvi.credential']" };
   await page.route(/chunk-\w+\.js$/, (route) => route.fulfill(script));
   await openDevices(page);
-  await page.getByText("did not arrive intact").waitFor();
+  await page.getByText("could not be loaded").waitFor();
   expect(await page.evaluate("window.stolen")).toBeUndefined();
+});
+
+testWithChromium("a script that a restart cut off is loaded once the listener is back", async () => {
+  await using home = new Home();
+  const listener = await home.serve();
+  const page = await browser.window(home);
+  let stopped: Promise<unknown> | undefined;
+  await page.route(/chunk-\w+\.js$/, async (route) => {
+    stopped ??= listener.stop();
+    await stopped;
+    await route.continue();
+  });
+  const failed = page.waitForEvent("requestfailed");
+  await openDevices(page);
+  await failed;
+  await home.serve();
+  await page.getByRole("list", { name: "Paired devices" }).getByText("this browser").waitFor();
 });
 
 testWithChromium(

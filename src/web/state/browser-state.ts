@@ -24,6 +24,8 @@ export class BrowserState {
   readonly active = signal(false);
   /** The key of the pane that has the keyboard. */
   readonly focusedPane = signal<string | undefined>(undefined);
+  /** A text box with words in it has the keyboard. */
+  readonly writing = signal(false);
   readonly permission = signal<NotificationPermission>("denied");
   readonly screenReader = signal(localStorage.getItem(SCREEN_READER_KEY) === "true");
   private touchedAt = 0;
@@ -44,6 +46,15 @@ export class BrowserState {
         const pane = type === "focusin" ? (target as Element).closest<HTMLElement>("[data-pane-key]") : undefined;
         this.focusedPane.value = pane?.dataset.paneKey;
       });
+    }
+    for (const type of ["focusin", "focusout", "input", "keyup"]) {
+      addEventListener(type, () =>
+        // A box that only moves has the focus again by then.
+        setTimeout(() => {
+          const box = document.activeElement;
+          this.writing.value = box instanceof HTMLTextAreaElement && box.value !== "" && !box.closest(".xterm");
+        }),
+      );
     }
     for (const event of ["keydown", "pointerdown", "wheel"]) {
       addEventListener(event, () => this.touch(), { capture: true, passive: true });

@@ -122,7 +122,7 @@ export function createPage(): Page {
     !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
   const outdated = watchBuild(world);
   // While the link is down, a reload would load the page of whatever program has the port.
-  const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !world.typingIn.value;
+  const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !browserState.writing.value;
   effect(() => void (outdated.value && mayReload() && location.reload()));
   followItemLinks(page, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());

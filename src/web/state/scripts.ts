@@ -14,13 +14,29 @@ type Needs = Record<string, Hashed[] | undefined>;
 export function checkScripts(link: ListenerLink): void {
   const index: { own: Needs; others: Hashed } = JSON.parse(document.getElementById("script-hashes")?.textContent ?? "");
   const changes = new Changes();
-  link.state.subscribe(() => changes.announce());
+  let linkChanges = 0;
+  link.state.subscribe(() => {
+    linkChanges++;
+    changes.announce();
+  });
   const ran = new Set<string>();
   let others: Promise<Needs> | undefined;
 
+  /** A request that fails because the listener has gone is made again once it is back. */
   async function whenOpen<Result>(request: () => Promise<Result>): Promise<Result> {
-    while (link.state.peek() !== "open") await changes.next();
-    return request();
+    for (;;) {
+      while (link.state.peek() !== "open") await changes.next();
+      const before = linkChanges;
+      try {
+        return await request();
+      } catch (error) {
+        const isThere = await link.call("window.ping", {}).then(
+          () => true,
+          () => false,
+        );
+        if (isThere && linkChanges === before) throw error;
+      }
+    }
   }
 
   function readOthers(): Promise<Needs> {
@@ -58,7 +74,7 @@ function run([src, integrity]: Hashed): Promise<unknown> {
   const element = Object.assign(document.createElement("script"), { type: "module", src, integrity });
   return new Promise((resolve, reject) => {
     element.onload = resolve;
-    element.onerror = () => reject(new Error(`the window's script ${src} did not arrive intact`));
+    element.onerror = () => reject(new Error(`the window's script ${src} could not be loaded`));
     document.head.append(element);
   }).finally(() => element.remove());
 }
