@@ -92,7 +92,7 @@ async function listen(
     for (const keeper of remotes.keepers()) if (keeper.state === "needs_login") keeper.retry();
   }, running.signal);
   const port = new WindowPort(store, { ...services, local: machine, remotes, store, config, record });
-  await port.resume().catch((error: unknown) => warn(messageOf(error)));
+  await port.resume(warn, running.signal);
   for (const keeper of remotes.keepers()) await services.ports.resume(keeper.machine, warn);
   const control = serveControl(stateFolder(env), {
     listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },

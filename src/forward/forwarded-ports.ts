@@ -71,7 +71,7 @@ export class ForwardedPorts {
 
   /** Throws what `open` would, as far as that can be known without binding the port. */
   async check(machine: Machine, ports: readonly number[]): Promise<void> {
-    const shared = ports.length > 0 && (await sharesLoopback(machine));
+    const shared = ports.length > 0 && (await this.isShared(machine));
     for (const port of ports) await this.checkOne(machine, port, shared);
   }
 
@@ -81,7 +81,7 @@ export class ForwardedPorts {
    */
   async open(machine: Machine, port: number, { forMs }: { forMs?: number } = {}): Promise<void> {
     if (!machine.remote) return;
-    const shared = await sharesLoopback(machine);
+    const shared = await this.isShared(machine);
     await this.lock.run(async () => {
       await this.checkOne(machine, port, shared);
       const earlier = this.bindings.get(port);
@@ -120,7 +120,7 @@ export class ForwardedPorts {
   /** For each new link, since only a connected machine shows whose loopback it has, and a container may come back with another. */
   async reconsider(machine: Machine, warn: (message: string) => void): Promise<void> {
     if (this.of(machine.id).length === 0) return;
-    const shared = await sharesLoopback(machine);
+    const shared = await this.isShared(machine);
     const outdated = await this.lock.run(async () => {
       const bindings = [...this.bindings.values()].filter(
         (one) => one.machine.id === machine.id && one.shared !== shared,
@@ -144,6 +144,13 @@ export class ForwardedPorts {
   withdraw(machine: string, port: number): void {
     this.records.remove(machine, port);
     this.stop(machine, port);
+  }
+
+  /** A machine that is not connected is taken to be as it last was, or its saved ports would be bound at each start. */
+  private async isShared(machine: Machine): Promise<boolean> {
+    const [before, now] = [this.records.sharesLoopback(machine.id), await sharesLoopback(machine)];
+    if (now !== undefined && now !== before) this.records.setSharesLoopback(machine.id, now);
+    return now ?? before;
   }
 
   private async checkOne(machine: Machine, port: number, shared: boolean): Promise<void> {

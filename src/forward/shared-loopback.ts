@@ -9,9 +9,9 @@ const ARRIVAL_MS = 1000;
 /**
  * Whether the machine's localhost is this computer's, as another account's is, or a container's on the host's network.
  * Nothing that a machine can report says so on every system, so it is asked to knock on a port that carries nothing.
- * False while the machine is not connected.
+ * Undefined while the machine is not connected.
  */
-export async function sharesLoopback(machine: Machine): Promise<boolean> {
+export async function sharesLoopback(machine: Machine): Promise<boolean | undefined> {
   if (!machine.remote) return true;
   const knock = Promise.withResolvers<boolean>();
   using door = Bun.listen({
@@ -29,7 +29,7 @@ export async function sharesLoopback(machine: Machine): Promise<boolean> {
     const address = { host: LOOPBACK_ADDRESS, port: door.port } as const;
     if (!(await machine.ports.listens(address, AbortSignal.timeout(ANSWER_MS)))) return false;
   } catch {
-    return false;
+    return undefined;
   }
   // Without the `await`, the port would close before it had taken the connection.
   return await Promise.race([knock.promise, pause(ARRIVAL_MS).then(() => false)]);

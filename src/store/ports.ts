@@ -22,6 +22,16 @@ export class PortRecords {
     this.database.run("INSERT OR REPLACE INTO ports (machine, port, wanted) VALUES (?, ?, ?)", [machine, port, wanted]);
   }
 
+  /** As it was when the machine was last asked. */
+  sharesLoopback(machine: string): boolean {
+    return this.database.query("SELECT 1 FROM settings WHERE name = ?").get(`shared-loopback ${machine}`) !== null;
+  }
+
+  setSharesLoopback(machine: string, shares: boolean): void {
+    const sql = shares ? "INSERT OR IGNORE INTO settings VALUES (?, '')" : "DELETE FROM settings WHERE name = ?";
+    this.database.run(sql, [`shared-loopback ${machine}`]);
+  }
+
   remove(machine: string, port: number): void {
     this.database.run("DELETE FROM ports WHERE machine = ? AND port = ?", [machine, port]);
   }

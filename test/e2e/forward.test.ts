@@ -67,6 +67,7 @@ test("a machine that shares the listener's loopback needs no forward, and its po
   // The listener opens its saved ports before any machine is connected.
   await laptop.listener.stop();
   await laptop.listen();
+  expect(laptop.listener.stderr).not.toContain("not forwarded");
   const later = await PairedWindow.open(laptop);
   await until(() => later.world.ports.filter(({ state }) => state === "open").length === 2);
   bind(free).stop(true);

@@ -262,6 +262,19 @@ test.concurrent("when the remembered port is taken, `window` moves and revokes w
   await expect(PairedWindow.connect({ ...old, port: pass.port })).rejects.toBeDefined();
 });
 
+test.concurrent("a listener takes its port back by itself once the other program has let it go", async () => {
+  await using home = new Home();
+  const first = await home.serve();
+  const pass = await pair(home);
+  await first.stop();
+  using other = occupy(pass.port);
+  const second = await home.serve();
+  await until(() => (second.stdout + second.stderr).includes("another program has it"), "the warning");
+  other.stop();
+  await using window = await until(() => PairedWindow.connect(pass), "the paired browser to connect");
+  expect(window.world.scope).toBe("full");
+});
+
 test.concurrent("the code reaches the browser in a private file, and in no argument, variable or output", async () => {
   await using home = new Home();
   const opened = fakeBrowser(home);

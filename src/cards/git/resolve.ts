@@ -42,7 +42,11 @@ async function rootOf(path: string, from: PathContext): Promise<string> {
   let subject = await findSubject(path, from);
   if ("file" in subject) subject = await findSubject(posix.dirname(subject.file), from);
   const root = "folder" in subject ? subject.repository : undefined;
-  if (!root) throw new OvviError("bad_argument", `${shorten(path, 300)} is not in a git repository that git can open`);
+  if (!root)
+    throw new OvviError(
+      "bad_argument",
+      `${shorten(path, 300)} is not in a git repository that git can open, or git is not installed`,
+    );
   return root;
 }
 

@@ -1,4 +1,4 @@
-import { onAbort } from "../../async/abort.ts";
+import { onAbort, pause } from "../../async/abort.ts";
 import { Semaphore } from "../../async/semaphore.ts";
 import { loopbackOrigin } from "../../forward/window-origin.ts";
 import type { Invitation, Probe } from "../../listener/control/contract.ts";
@@ -11,6 +11,7 @@ import type { WindowServer } from "./server.ts";
 /** Below the ranges that Linux and macOS give to outgoing connections, so a remembered port stays free. */
 const [LOWEST_PORT, PORT_COUNT] = [20_000, 12_000];
 const TRIES = 20;
+const RETRY_MS = 1000;
 
 /** The window's one TCP port. It is open only while a browser is paired, or has a code to pair with. */
 export class WindowPort {
@@ -29,9 +30,20 @@ export class WindowPort {
     store.devices.changes.listen(() => queueMicrotask(() => this.closeIfUnwanted()), new AbortController().signal);
   }
 
-  /** Lets the windows that were paired before a restart come back. */
-  async resume(): Promise<void> {
-    if (this.pairing.isWanted()) await this.open(false);
+  /**
+   * Lets the windows that were paired before a restart come back. If the port is taken, it says so and goes on trying,
+   * because a person who is out cannot come and open it.
+   */
+  async resume(warn: (message: string) => void, signal: AbortSignal): Promise<void> {
+    const attempt = async (): Promise<unknown> => this.pairing.isWanted() && (this.server ?? this.open(false));
+    const retry = async (): Promise<void> => {
+      while (!this.server && this.pairing.isWanted() && (await pause(RETRY_MS, signal)))
+        await attempt().catch(() => {});
+    };
+    await attempt().catch((error: unknown) => {
+      warn(messageOf(error));
+      void retry();
+    });
   }
 
   /** An address that pairs one browser. */
