@@ -109,7 +109,10 @@ test("a terminal that missed some keys takes no more of that line", async () => 
   await laptop.listener.stop();
   await page.getByText("The listener cannot be reached").waitFor();
   await page.keyboard.type("# ");
+  // The page shows the new name only once the machine is back too, which is later than the listener.
+  await herdr.call("tab.rename", { tab_id: "w1:t1", label: "renamed" });
   await laptop.listen();
+  await tab(page, "w1:t1").getByText("renamed").waitFor();
   await until(() => page.evaluate(() => document.activeElement.closest(".xterm") !== null), "the focus to return");
   await page.keyboard.type("reboot\n");
   await page.keyboard.press("Escape");
