@@ -30,7 +30,8 @@ export async function review(report: Report): Promise<void> {
     const asked = home.spawn([OVVI, "review", "git", repo.root]);
     const ended = asked.done.then(({ code }) => ({ code, time: Date.now() }));
     const button = page.getByRole("button", { name: "Approve" });
-    await button.waitFor();
+    // It is disabled for a moment after a review has come to the card.
+    await button.click({ trial: true });
     const clicked = `new Promise((resolve) => addEventListener("click", () => resolve(Date.now()), true))`;
     const { seen } = await watching<number>(page, clicked, () => button.press("Enter"));
     const { code, time } = await ended;
