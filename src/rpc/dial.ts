@@ -1,7 +1,7 @@
 import { Queue } from "../async/queue.ts";
 import type { Channel } from "./frames.ts";
 import { agree, SUBPROTOCOL, secret, UNKNOWN, type Verdict, verdictOf } from "./handshake.ts";
-import { sealedChannel, type Wire } from "./sealed.ts";
+import { sealedChannel, type Wire, webCipher } from "./sealed.ts";
 
 /** A program that takes the socket and says nothing must not keep the page from its listener for good. */
 const DEADLINE_MS = 15_000;
@@ -63,7 +63,7 @@ export async function dial(
     send: (message) => socket.readyState === socket.OPEN && socket.send(message),
     close: () => socket.close(),
   };
-  const channel = sealedChannel(wire, agreement.pageKey, agreement.listenerKey);
+  const channel = sealedChannel(wire, webCipher(agreement.pageKey, agreement.listenerKey));
   const ended = reason.promise.then((sign) => verdictOf(sign, agreement));
   channel.send(JSON.stringify({ credential, code }));
   if (code === undefined) return { channel, credential, ended };

@@ -14,8 +14,24 @@ export interface SealedChannel extends Channel {
   lines: AsyncGenerator<string, undefined>;
 }
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** AES-GCM, with one end's key for what it sends and the other's for what it gets. */
+export interface Cipher {
+  seal(nonce: Bytes, plain: Bytes): Promise<Bytes>;
+  unseal(nonce: Bytes, message: Bytes): Promise<Bytes>;
+}
+
+export function webCipher(ownKey: CryptoKey, peerKey: CryptoKey): Cipher {
+  const name = "AES-GCM";
+  return {
+    seal: async (iv, plain) => new Uint8Array(await crypto.subtle.encrypt({ name, iv }, ownKey, plain)),
+    unseal: async (iv, message) => new Uint8Array(await crypto.subtle.decrypt({ name, iv }, peerKey, message)),
+  };
+}
+
 /** Each line is one message under AES-GCM. A message that is changed, dropped, repeated or moved ends the channel. */
-export function sealedChannel(wire: Wire, ownKey: CryptoKey, peerKey: CryptoKey): SealedChannel {
+export function sealedChannel(wire: Wire, cipher: Cipher): SealedChannel {
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
   let [sent, received] = [0, 0];
   let sending = Promise.resolve();
@@ -23,7 +39,7 @@ export function sealedChannel(wire: Wire, ownKey: CryptoKey, peerKey: CryptoKey)
 
   async function* lines(): SealedChannel["lines"] {
     for await (const message of wire.messages) {
-      const plain = await crypto.subtle.decrypt(cipherFor(received++), peerKey, message).catch(() => {
+      const plain = await cipher.unseal(nonceFor(received++), message).catch(() => {
         throw new RpcError("bad_frame", "the other side sent a message that is not sealed with its key");
       });
       if (closed) return;
@@ -35,9 +51,9 @@ export function sealedChannel(wire: Wire, ownKey: CryptoKey, peerKey: CryptoKey)
     lines: lines(),
     send(line) {
       if (closed) return;
-      const sealing = crypto.subtle.encrypt(cipherFor(sent++), ownKey, encoder.encode(line));
+      const sealing = cipher.seal(nonceFor(sent++), encoder.encode(line));
       // A short line can be sealed sooner than a long one before it.
-      sending = sending.then(async () => wire.send(new Uint8Array(await sealing)));
+      sending = sending.then(async () => wire.send(await sealing));
     },
     close() {
       closed = true;
@@ -47,8 +63,8 @@ export function sealedChannel(wire: Wire, ownKey: CryptoKey, peerKey: CryptoKey)
 }
 
 /** A key serves one direction of one connection, so a message's number is a nonce that never repeats. */
-function cipherFor(count: number): { name: string; iv: ArrayBuffer } {
-  const iv = new ArrayBuffer(12);
-  new DataView(iv).setBigUint64(4, BigInt(count));
-  return { name: "AES-GCM", iv };
+function nonceFor(count: number): Bytes {
+  const nonce = new Uint8Array(12);
+  new DataView(nonce.buffer).setBigUint64(4, BigInt(count));
+  return nonce;
 }

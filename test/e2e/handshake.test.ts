@@ -4,7 +4,7 @@ import { WebSocket, WebSocketServer } from "ws";
 import { Caller } from "../../src/rpc/caller.ts";
 import { dial, type Secrets } from "../../src/rpc/dial.ts";
 import { agree, SUBPROTOCOL } from "../../src/rpc/handshake.ts";
-import { sealedChannel } from "../../src/rpc/sealed.ts";
+import { sealedChannel, webCipher } from "../../src/rpc/sealed.ts";
 import { socketWire } from "../../src/server/http/socket.ts";
 import { Home } from "../support/home.ts";
 import { invite, type Pass, pair } from "../support/paired-window.ts";
@@ -106,7 +106,7 @@ test("a copy of the store opens no window", async () => {
   const [nonce, sign] = String((await once(socket, "message"))[0]).split(" ");
   const { pageKey, listenerKey, signs } = await agree(hash, origin, "nonce", nonce);
   expect(sign).toBe(signs.welcome);
-  const channel = sealedChannel(socketWire(socket), pageKey, listenerKey);
+  const channel = sealedChannel(socketWire(socket), webCipher(pageKey, listenerKey));
   channel.send(JSON.stringify({ credential: hash }));
   await expect(new Caller(channel).call("window.ping", {})).rejects.toMatchObject({ code: "closed" });
 });

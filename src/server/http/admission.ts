@@ -7,6 +7,7 @@ import { agree, SUBPROTOCOL, secret, UNKNOWN, type Verdict } from "../../rpc/han
 import { sealedChannel } from "../../rpc/sealed.ts";
 import type { Device } from "../../store/devices.ts";
 import { Refusal } from "./guard.ts";
+import { inlineCipher } from "./inline-cipher.ts";
 import type { Pairing } from "./pairing.ts";
 import { socketWire } from "./socket.ts";
 
@@ -56,7 +57,7 @@ export async function admit(
   socket.send(`${nonce} ${known.revoked ? signs.revoked : signs.welcome}`);
   if (known.revoked) throw new Error("this browser has been revoked");
 
-  const channel = sealedChannel(wire, listenerKey, pageKey);
+  const channel = sealedChannel(wire, inlineCipher(listenerKey, pageKey));
   const { value: line } = await channel.lines.next();
   if (line === undefined) throw new Error("it left before it had proved itself");
   const { credential: held, code } = decodeFrame(Secrets, line) as v.InferOutput<typeof Secrets>;
