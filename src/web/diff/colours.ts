@@ -1,4 +1,5 @@
 import { diffWordsWithSpace } from "diff";
+import { sharedEnds } from "../../text/shared-ends.ts";
 import type { Token } from "../text/highlight.ts";
 import { DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
 
@@ -83,11 +84,8 @@ function changedWords(line: Line): Range[] {
 
 /** From the first character that differs to the last, which takes one pass over a line of any length. */
 function changedSpan(text: string, other: string): Range {
-  const shortest = Math.min(text.length, other.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && text[start] === other[start]) start++;
-  while (start + end < shortest && text.at(-1 - end) === other.at(-1 - end)) end++;
-  return [start, text.length - end];
+  const { head, tail } = sharedEnds(text, other);
+  return [head, text.length - tail];
 }
 
 function marked(tokens: Token[], ranges: Range[]): Token[] {

@@ -1,5 +1,6 @@
 import { ChangeSet } from "@codemirror/state";
 import { type ChangeObject, diffLines, diffWordsWithSpace } from "diff";
+import { sharedEnds } from "../../../text/shared-ends.ts";
 
 /** Past these, two texts have too little in common for a diff to be worth its time. */
 const MAX_CHANGED_LINES = 1000;
@@ -37,10 +38,7 @@ function byLineNumber(before: string, after: string, at: number): Change[] {
 
 function trimmed(before: string, after: string, at: number): Change[] {
   if (before === after) return [];
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(before, after);
   return [{ from: at + head, to: at + before.length - tail, insert: after.slice(head, after.length - tail) }];
 }
 
