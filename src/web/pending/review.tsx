@@ -6,9 +6,8 @@ import type { PendingProps } from "./props.ts";
 
 /** It leads to the card, where the verdict is given. */
 export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
-  const { link, show, attempt } = usePage();
+  const { showReview } = usePage();
   const { id, source, payload } = item;
-  const open = (): void => attempt(link.call("review.show", { id }).then((at) => show(at, true)));
   return (
     <article class="notice question" aria-label={`Review for ${source}`}>
       <header>
@@ -17,7 +16,7 @@ export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
       </header>
       <p>Please review: {payload.title}</p>
       <div class="choices">
-        <KeyedButton press="1" disabled={false} onClick={open}>
+        <KeyedButton press="1" disabled={false} onClick={() => showReview(id)}>
           Review
         </KeyedButton>
       </div>

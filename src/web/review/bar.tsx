@@ -23,7 +23,7 @@ interface Props {
 
 /** Where a review is sent from. It takes no room until there is something to send, to decide or to tell. */
 export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | null {
-  const { link, world, uploads, home, show, attempt } = usePage();
+  const { link, world, uploads, home, showReview } = usePage();
   const review = useReview(scope);
   const [note, setNote] = useDraft({ key: `note ${scope}`, title: `Note on ${title.slice(0, 200)}` });
   const [sending, setSending] = useState(false);
@@ -58,7 +58,6 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   const asked = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
   const subject = asked?.kind === "review" && (elsewhere || asked.payload.title !== title) && asked.payload.title;
   const waits = asked && `${asked.source} waits for your review${subject ? ` of “${subject}”` : ""}`;
-  const showReview = (id: string): void => attempt(link.call("review.show", { id }).then((at) => show(at, true)));
   return (
     <footer class="review-bar" data-takes-files data-steady>
       <p role={fault ? "alert" : "status"}>

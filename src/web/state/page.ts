@@ -40,6 +40,8 @@ export interface Page {
   wantsXterm: Signal<boolean>;
   /** Goes to a pane, or says that it has closed. One that is `new` may not have reached this page yet. */
   show(at: PaneRef, isNew?: boolean): void;
+  /** Goes to the card of an open review, which is made anew if it has closed. */
+  showReview(id: string): void;
   /** Says something for a few seconds. */
   toast(text: string): void;
   /** For what the person asked for with a click: a failure is shown to them. */
@@ -103,6 +105,7 @@ export function createPage(): Page {
     toasted,
     wantsXterm: signal(false),
     show,
+    showReview: (id) => attempt(link.call("review.show", { id }).then((at) => show(at, true))),
     toast,
     attempt,
   };
