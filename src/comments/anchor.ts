@@ -1,9 +1,10 @@
+import { MAX_COMMENT_LENGTH } from "./limit.ts";
+
 const CONTEXT = 3;
 /** Only this much of a neighbour is kept and compared. */
 const NEIGHBOUR_LENGTH = 2000;
-export const MAX_REPLACEMENT_LENGTH = 20_000;
 /** A line that could be replaced is kept whole. A longer one is cut, and is still too long to be replaced. */
-const OWN_LENGTH = MAX_REPLACEMENT_LENGTH + 1;
+const OWN_LENGTH = MAX_COMMENT_LENGTH + 1;
 
 /** Text by line number, from 1. A diff's has gaps. */
 export type Lines = ReadonlyMap<number, string>;

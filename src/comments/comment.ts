@@ -1,7 +1,5 @@
 import type { Anchor } from "./anchor.ts";
 
-export const MAX_COMMENT_LENGTH = 20_000;
-
 export interface Comment {
   id: string;
   /** Absolute, on its scope's machine, or `PLAN`. */

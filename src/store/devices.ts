@@ -72,6 +72,12 @@ export class Devices {
     return query.get(hash) ?? undefined;
   }
 
+  withId(id: number): Device | undefined {
+    return (
+      this.database.query<Device, [number]>("SELECT id, name, scope FROM devices WHERE id = ?").get(id) ?? undefined
+    );
+  }
+
   all(): DeviceRecord[] {
     return this.database
       .query<DeviceRecord, []>("SELECT id, name, scope, paired, last_used FROM devices ORDER BY id")

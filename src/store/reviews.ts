@@ -1,7 +1,8 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
-import { type Comment, MAX_COMMENT_LENGTH, type Round } from "../comments/comment.ts";
+import type { Comment, Round } from "../comments/comment.ts";
+import { MAX_COMMENT_LENGTH } from "../comments/limit.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 

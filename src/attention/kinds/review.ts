@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { MAX_COMMENT_LENGTH } from "../../comments/comment.ts";
+import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
 import type { PendingKind } from "../kind.ts";

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Changes } from "../../async/changes.ts";
-import { type Comment, MAX_COMMENT_LENGTH, type Round } from "../../comments/comment.ts";
+import type { Comment, Round } from "../../comments/comment.ts";
+import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { textPieces } from "../../rpc/flow.ts";
@@ -60,7 +61,7 @@ export function reviewApi({ store, reviews, pending }: ServerContext, device: De
       remove: async ({ scope, id }) => records.remove(scope, id),
       async send(sending) {
         // The device may have been renamed since it connected.
-        const { name } = store.devices.all().find(({ id }) => id === device.id) ?? device;
+        const { name } = store.devices.withId(device.id) ?? device;
         await reviews.send({ ...sending, by: name });
       },
       async show({ id }) {

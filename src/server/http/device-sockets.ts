@@ -44,7 +44,7 @@ export class DeviceSockets {
 
   private dismissIfFormer(admitted: Admitted): void {
     const { id, scope } = admitted.device;
-    const now = this.devices.all().find((device) => device.id === id);
+    const now = this.devices.withId(id);
     if (now?.scope !== scope) this.dismiss(admitted, now ? "pairedAnew" : "revoked");
   }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { MAX_REPLACEMENT_LENGTH } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
+import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
 import { messageOf } from "../../rpc/wording.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
@@ -61,7 +61,7 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
     setSuggestion(undefined);
     close();
   }
-  const tooLong = (anchor?.lines.join("\n").length ?? 0) > MAX_REPLACEMENT_LENGTH;
+  const tooLong = (anchor?.lines.join("\n").length ?? 0) > MAX_COMMENT_LENGTH;
   const said = text.trim() !== "" || suggestion !== undefined;
   const keep = useRef(async (): Promise<void> => {});
   keep.current = () => review.put({ id, path, side, anchor, text, suggestion }).then(discard);
