@@ -34,17 +34,17 @@ export function planRemoval(setups: readonly Setup[]): SetupPlan {
       const { path, about } = change;
       const edit = (text: string | undefined): string | undefined => change.remove(text, theirs);
       edits.set(`${path} ${about}`, { ...change, edit });
-      const staying = withText(path, (text) =>
-        change.isOwn
-          ? edit(text)
-            ? [path]
-            : []
-          : Object.keys(change.lookalikes?.(edit(text)) ?? {}).map((name) => `${name} in ${path}`),
-      );
+      const staying = withText(path, (text) => stayingIn(change, edit(text)));
       for (const what of staying) left.add(`Left ${what}, because setup did not add it.`);
     }
   }
   return { edits: planEdits([...edits.values()]), left: [...left] };
+}
+
+/** Names what a removal leaves that could be taken for setup's. `rest` is the file's text after it. */
+function stayingIn(change: FileChange, rest: string | undefined): string[] {
+  if (change.isOwn) return rest ? [change.path] : [];
+  return Object.keys(change.lookalikes?.(rest) ?? {}).map((name) => `${name} in ${change.path}`);
 }
 
 /** Before a setup, every lookalike is the person's. After one, only its record can tell. */

@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, statSync, unlinkSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { createFile, removeFile } from "../client/files.ts";
+import { removeIfEmpty } from "../machine/local/own-files.ts";
 import { whyUnwritable } from "../machine/local/writable.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PlannedEdit } from "./edit.ts";
@@ -100,12 +101,4 @@ function makeFolder(folder: string, made: string[]): void {
   makeFolder(dirname(folder), made);
   mkdirSync(folder);
   made.push(folder);
-}
-
-function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // It holds something, or is a link of the person's.
-  }
 }

@@ -36,12 +36,14 @@ export function survey(folder: string, layout: Layout): Survey {
 
 export function clear({ own, folders }: Survey): void {
   for (const path of own) removeOwn(path);
-  for (const folder of folders) {
-    try {
-      rmdirSync(folder);
-    } catch {
-      // It holds something of the person's, or is a mount point.
-    }
+  for (const folder of folders) removeIfEmpty(folder);
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something of the person's, or is a link or a mount point.
   }
 }
 
