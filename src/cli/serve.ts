@@ -78,10 +78,11 @@ async function listen(
   const { desktop } = services;
 
   const listenerId = store.listenerId();
-  const machine = localMachine({ env, listener: listenerId, executable: ownBinary(env), warn }, () => config().name);
+  const executable = ownBinary(env);
+  const machine = localMachine({ env, listener: listenerId, executable, warn }, () => config().name);
   const follower = new Follower(machine, new Requests(machine, listener), listener);
   await follower.start(stopped.reject);
-  const binaries = new Binaries(ownBinary(env), env, () => config().releases_url);
+  const binaries = new Binaries(executable, env, () => config().releases_url);
   const remotes = new RemoteMachines(store.machines, { env, listener: listenerId, binaries }, (keeper, signal) =>
     serveRemote(keeper, listener, signal),
   );

@@ -18,8 +18,9 @@ export const browse = defineCommand({
   args: { url: { ...textArgument("An http or https address"), placeholder: "URL" } },
   async run({ args, asker: { machine }, ports, askPerson }): Promise<{ url: string; opened: boolean }> {
     const url = forBrowser(webAddress(args.url, "an http:// or https:// address; `ovvi open` shows a file"));
-    const loopback = portsNamedBy(url).length > 0;
-    const named = loopback && !(await sharesLoopback(machine)) ? portsNamedBy(url) : [];
+    const inAddress = portsNamedBy(url);
+    const loopback = inAddress.length > 0;
+    const named = loopback && !(await sharesLoopback(machine)) ? inAddress : [];
     if (named.length > MAX_PORTS) throw new OvviError("bad_argument", `the address names over ${MAX_PORTS} ports`);
     await ports.check(machine, named);
     const offer = { site: url.origin, ports: named, ...(loopback && { loopback }) };

@@ -101,7 +101,8 @@ export class ReviewCards {
 
     await session.cardHolder.refresh?.();
     const cards = cardsOf(session.cardHolder).filter(({ label }) => isOnSubject(label));
-    const own = earlier ? cards.find(({ label }) => label.iid === this.iidOf(earlier)) : cards.find(isFromLastRound);
+    const held = earlier && this.iidOf(earlier);
+    const own = cards.find(earlier ? ({ label }) => label.iid === held : isFromLastRound);
     const others = this.reviewCardsOf(asker, session.cardHolder);
     if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
     // Side by side, two reviews would leave no room to read either.
@@ -119,7 +120,8 @@ export class ReviewCards {
 
   /** The review's card, whatever it shows now. */
   find(item: OpenReview): Card | undefined {
-    return this.cardsOn(item.machineId).find(({ label }) => label.iid === this.iidOf(item));
+    const iid = this.iidOf(item);
+    return this.cardsOn(item.machineId).find(({ label }) => label.iid === iid);
   }
 
   /** Has the review's card show what was asked for again, or makes that card anew if it has closed. */

@@ -3,18 +3,18 @@ import { type Channel, RpcError } from "./frames.ts";
 /** Sealing makes a message this much longer. */
 export const SEAL_BYTES = 16;
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
 /** Carries whole messages both ways, past anyone who may read, change or repeat them. */
 export interface Wire {
-  messages: AsyncIterable<Uint8Array<ArrayBuffer>>;
-  send(message: Uint8Array<ArrayBuffer>): void;
+  messages: AsyncIterable<Bytes>;
+  send(message: Bytes): void;
   close(): void;
 }
 
 export interface SealedChannel extends Channel {
   lines: AsyncGenerator<string, undefined>;
 }
-
-type Bytes = Uint8Array<ArrayBuffer>;
 
 /** AES-GCM, with one end's key for what it sends and the other's for what it gets. */
 export interface Cipher {
