@@ -91,7 +91,9 @@ test("claude's model gets a branch's review by shell and by MCP, and then commen
   await review(payload.scope, path, code, 2, "Name it", verdictOn(first, "changes"));
   await review(payload.scope, path, code, 1, "Fine", verdictOn(await waiting(id), "approved"));
   await row("done", "Reviewed.");
-  expect(heard[0]).toMatch(/^Changes requested, with 1 comment.\n.*window.*\n\nsum.js:2\n> const b = 2;\nName it$/);
+  const [{ name }] = (await home.ovvi(["device", "list", "--json"])).json;
+  const giver = `This verdict was given in the window, on the device "${name}".`;
+  expect(heard[0]).toBe(`Changes requested, with 1 comment.\n${giver}\n\nsum.js:2\n> const b = 2;\nName it`);
   expect(JSON.parse(heard[1])).toMatchObject({
     verdict: "approved",
     comments: [{ path: "sum.js", line: 1, text: "Fine" }],
