@@ -236,8 +236,12 @@ cardTest("source keeps its place and its cursor through a rewrite and a reload",
   expect(await card.locator(".cm-activeLineGutter").innerText()).toBe(
     String(home.read("live.ts").split("item161")[0].split("\n").length),
   );
+  const scrolled = () => card.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTop);
+  const before = await scrolled();
   await page.reload();
   await staysAt(card.getByText("item160"), line);
+  await card.locator(".cm-content .tok-keyword").first().waitFor();
+  expect(await scrolled()).toBe(before);
 });
 
 cardTest("names with spaces, Unicode, #, ?, % or a leading dash open", async () => {

@@ -28,6 +28,8 @@ export function lineLandmarks(editor: EditorView): Landmarks {
     find(view, mark) {
       const at = nearest(mark);
       if (at === undefined) return undefined;
+      // This has the editor measure its lines first. `lineBlockAt` alone would give the heights that it guesses until then.
+      editor.lineBlockAtHeight(0);
       const { top, height } = editor.lineBlockAt(at);
       return { gap: top - above(view), height };
     },
