@@ -5,12 +5,12 @@ import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { skillText } from "../commands/skill.ts";
 import { replaceFile } from "../machine/local/replace.ts";
+import { preAllowedTools } from "../mcp/names.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import type { FileChange } from "../setup/change.ts";
 import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
 import { writeEdits } from "../setup/write.ts";
-import { preAllowedTools } from "./mcp/names.ts";
 
 /** The path of each change, by what the change is about. */
 const Paths = v.record(v.string(), v.string());

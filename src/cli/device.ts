@@ -7,8 +7,8 @@ import { codeOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { columns } from "../protocol/text.ts";
 import { Store } from "../store/store.ts";
+import { localTime } from "../text/local-time.ts";
 import { pointToListener } from "./elsewhere.ts";
-import { localTime } from "./lines.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "./verb.ts";
 
 const DEVICE = { type: "positional", required: true, description: "Its name or id" } as const;

@@ -2,12 +2,13 @@ import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
+import { placeOf } from "../listener/journal-line.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { oneLine, printable } from "../protocol/text.ts";
 import type { InboxEntry } from "../store/inbox.ts";
 import { Store } from "../store/store.ts";
+import { localTime } from "../text/local-time.ts";
 import { pointToListener } from "./elsewhere.ts";
-import { localTime, placeOf } from "./lines.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 export const inbox = defineVerb({

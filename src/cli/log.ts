@@ -1,11 +1,11 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import { connectControl } from "../listener/control/socket.ts";
+import { journalLine } from "../listener/journal-line.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { JOURNAL_ENTRIES, type JournalEntry } from "../store/journal.ts";
 import { Store } from "../store/store.ts";
 import { pointToListener } from "./elsewhere.ts";
-import { journalLine } from "./lines.ts";
 import { defineVerb, wholeNumber } from "./verb.ts";
 
 const WAIT_MS = 25_000;

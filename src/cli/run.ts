@@ -28,7 +28,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   hook: async () => (await import("./hook.ts")).hook,
   setup: async () => (await import("./setup.ts")).setup,
   completion: async () => completion,
-  mcp: async () => (await import("./mcp/verb.ts")).mcp,
+  mcp: async () => (await import("./mcp.ts")).mcp,
 };
 
 const completion = defineVerb({

@@ -6,6 +6,7 @@ import { homeFolder } from "../client/host.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { ownBinary } from "../machine/local/own-binary.ts";
 import { installShim } from "../machine/local/shim.ts";
+import { preAllowedTools } from "../mcp/names.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import type { FileChange } from "../setup/change.ts";
@@ -14,7 +15,6 @@ import { planRemoval, planSetup } from "../setup/plan.ts";
 import { checkEdits, writeEdits } from "../setup/write.ts";
 import { changesFor, rememberSetup } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
-import { preAllowedTools } from "./mcp/names.ts";
 import { defineVerb } from "./verb.ts";
 
 export const setup = defineVerb({

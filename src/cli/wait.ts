@@ -1,9 +1,9 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
+import { collect } from "../collect/collect.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S } from "../protocol/limits.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { collect } from "./collect.ts";
 import { defineVerb, wholeNumber } from "./verb.ts";
 
 export const wait = defineVerb({

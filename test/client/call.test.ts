@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { collect } from "../../src/cli/collect.ts";
 import { Call, type OutgoingRequest } from "../../src/client/call.ts";
+import { collect } from "../../src/collect/collect.ts";
 import { Mailbox } from "../../src/machine/local/mailbox.ts";
 import { PresenceFile } from "../../src/machine/local/presence.ts";
 import { Home } from "../support/home.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { collect } from "../../src/cli/collect.ts";
 import { detach, leave } from "../../src/client/detached.ts";
+import { collect } from "../../src/collect/collect.ts";
 import { InProcess } from "../support/in-process.ts";
 import { age, fields, requestOf, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";

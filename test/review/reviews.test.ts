@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { collect } from "../../src/cli/collect.ts";
 import { detach } from "../../src/client/detached.ts";
+import { collect } from "../../src/collect/collect.ts";
 import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { InProcess } from "../support/in-process.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { McpRequests } from "../../src/cli/mcp/requests.ts";
-import { toolsOf } from "../../src/cli/mcp/tools.ts";
+import { McpRequests } from "../../src/mcp/requests.ts";
+import { toolsOf } from "../../src/mcp/tools.ts";
 import { InProcess } from "../support/in-process.ts";
 
 test("a review whose tool call is cancelled stands, and the wait tool collects it", async () => {

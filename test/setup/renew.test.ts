@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { parse } from "smol-toml";
 import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
-import { McpRequests } from "../../src/cli/mcp/requests.ts";
-import { toolsOf } from "../../src/cli/mcp/tools.ts";
+import { McpRequests } from "../../src/mcp/requests.ts";
+import { toolsOf } from "../../src/mcp/tools.ts";
 import { planSetup } from "../../src/setup/plan.ts";
 import { writeEdits } from "../../src/setup/write.ts";
 import { Home } from "../support/home.ts";

@@ -1,4 +1,3 @@
-import { createListenerContext } from "../../src/cli/listener-context.ts";
 import { Call, type OutgoingRequest } from "../../src/client/call.ts";
 import { stateFolder } from "../../src/config/folders.ts";
 import type { NotificationText } from "../../src/desktop/push.ts";
@@ -8,6 +7,7 @@ import { localMachine } from "../../src/machine/local/index.ts";
 import { lockState } from "../../src/store/lock.ts";
 import { Store } from "../../src/store/store.ts";
 import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
+import { createListenerContext } from "../../src/wiring/listener-context.ts";
 import { Home } from "./home.ts";
 import { until } from "./wait.ts";
 

@@ -1,6 +1,6 @@
 import { createConsola } from "consola/core";
 import { oneLine } from "../protocol/text.ts";
-import { localTime } from "./lines.ts";
+import { localTime } from "../text/local-time.ts";
 
 /** Lines are dropped past this, so a terminal that is paused or a pipe that nobody reads cannot stall requests. */
 const MAX_UNWRITTEN = 10_000;

@@ -15,6 +15,7 @@ import { Desktop } from "../desktop/desktop.ts";
 import { ForwardedPorts } from "../forward/forwarded-ports.ts";
 import type { ListenerContext } from "../listener/context.ts";
 import { readHealth } from "../listener/health.ts";
+import { journalLine } from "../listener/journal-line.ts";
 import { ownBinary } from "../machine/local/own-binary.ts";
 import { BuildCache } from "../plugins/build-cache.ts";
 import { Installer } from "../plugins/installer.ts";
@@ -27,7 +28,6 @@ import { Reviews } from "../review/reviews.ts";
 import { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { View } from "../view/view.ts";
-import { journalLine } from "./lines.ts";
 import type { Logger } from "./logger.ts";
 
 interface Options {

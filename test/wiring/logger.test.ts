@@ -1,8 +1,8 @@
 import { expect, spyOn, test } from "bun:test";
-import { createListenerContext } from "../../src/cli/listener-context.ts";
-import { createLogger } from "../../src/cli/logger.ts";
 import { lockState } from "../../src/store/lock.ts";
 import { Store } from "../../src/store/store.ts";
+import { createListenerContext } from "../../src/wiring/listener-context.ts";
+import { createLogger } from "../../src/wiring/logger.ts";
 import { Home } from "../support/home.ts";
 
 test("the log has a request's line before what the listener tells next, and nothing is written before the answer", async () => {

@@ -1,11 +1,11 @@
 import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { type Command, listed } from "../../commands/command.ts";
-import { COMMANDS } from "../../commands/table.ts";
-import { OvviError } from "../../protocol/errors.ts";
-import { shorten } from "../../protocol/text.ts";
-import { traitsOf } from "../../protocol/traits.ts";
+import { type Command, listed } from "../commands/command.ts";
+import { COMMANDS } from "../commands/table.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import { traitsOf } from "../protocol/traits.ts";
 import { argvOf, inputsOf } from "./inputs.ts";
 import { toolName, WAIT_TOOL } from "./names.ts";
 import { type McpRequests, TOOL_WAIT_S } from "./requests.ts";

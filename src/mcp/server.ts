@@ -8,10 +8,10 @@ import {
   ListToolsRequestSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import { asOvviError, OvviError } from "../../protocol/errors.ts";
-import type { Environment } from "../../protocol/paths.ts";
-import { VERSION } from "../../protocol/release.ts";
-import { shorten } from "../../protocol/text.ts";
+import { asOvviError, OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { VERSION } from "../protocol/release.ts";
+import { shorten } from "../protocol/text.ts";
 import { McpRequests } from "./requests.ts";
 import { toolsOf } from "./tools.ts";
 

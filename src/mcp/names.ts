@@ -1,5 +1,5 @@
-import { type Command, listed } from "../../commands/command.ts";
-import { COMMANDS } from "../../commands/table.ts";
+import { type Command, listed } from "../commands/command.ts";
+import { COMMANDS } from "../commands/table.ts";
 
 /** The one tool that is not a command. It is a core tool, and pre-allowed. */
 export const WAIT_TOOL = "wait";

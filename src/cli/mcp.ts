@@ -1,9 +1,9 @@
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "./verb.ts";
 
 export const mcp = defineVerb({
   name: "mcp",
   summary: "Serve the agents' commands as MCP tools, on standard input and output",
   args: { core: { type: "boolean", description: "Serve only the few tools that reach the person" } },
   // Help loads every verb, and has no use for the SDK.
-  run: async ({ core = false }, env) => (await import("./server.ts")).serveTools(env, core),
+  run: async ({ core = false }, env) => (await import("../mcp/server.ts")).serveTools(env, core),
 });

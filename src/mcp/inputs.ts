@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import type { Argument } from "../../commands/arguments.ts";
-import type { Command } from "../../commands/command.ts";
-import { optionName } from "../../commands/parse.ts";
+import type { Argument } from "../commands/arguments.ts";
+import type { Command } from "../commands/command.ts";
+import { optionName } from "../commands/parse.ts";
 
 type Value = string | string[] | boolean | undefined;
 export type Inputs = Record<string, v.GenericSchema<Value>>;

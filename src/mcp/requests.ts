@@ -1,17 +1,17 @@
-import { Call, type OutgoingRequest } from "../../client/call.ts";
-import { threadEnvironment } from "../../client/codex-sender.ts";
-import { detach } from "../../client/detached.ts";
-import { homeFolder } from "../../client/host.ts";
-import { RequestFiles } from "../../client/request-files.ts";
-import { currentStatus } from "../../client/status.ts";
-import type { Answer } from "../../protocol/answer.ts";
-import { codeOf, type ErrorCode, OvviError } from "../../protocol/errors.ts";
-import { workingFolder } from "../../protocol/launch.ts";
-import { ASK_TIMEOUT_S } from "../../protocol/limits.ts";
-import { DESK } from "../../protocol/pane.ts";
-import type { Environment } from "../../protocol/paths.ts";
-import { traitsOf } from "../../protocol/traits.ts";
-import { collect } from "../collect.ts";
+import { Call, type OutgoingRequest } from "../client/call.ts";
+import { threadEnvironment } from "../client/codex-sender.ts";
+import { detach } from "../client/detached.ts";
+import { homeFolder } from "../client/host.ts";
+import { RequestFiles } from "../client/request-files.ts";
+import { currentStatus } from "../client/status.ts";
+import { collect } from "../collect/collect.ts";
+import type { Answer } from "../protocol/answer.ts";
+import { codeOf, type ErrorCode, OvviError } from "../protocol/errors.ts";
+import { workingFolder } from "../protocol/launch.ts";
+import { ASK_TIMEOUT_S } from "../protocol/limits.ts";
+import { DESK } from "../protocol/pane.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { traitsOf } from "../protocol/traits.ts";
 
 /** Codex and the SDK's client give a tool 60 s. */
 export const TOOL_WAIT_S = 45;
