@@ -27,12 +27,12 @@ test("a folder imports only from those before it in docs/architecture.md", () =>
   expect(upward.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
 });
 
-test("the page shares only types, rpc/, async/, markdown/, text/ and comments/ with the listener", () => {
+test("the page shares only types, protocol/, rpc/, async/, markdown/, text/ and comments/ with the listener", () => {
   const shared = IMPORTS.filter(
     ({ file, target, typesOnly }) =>
       folderOf(file) === "web" &&
       !typesOnly &&
-      !["web", "rpc", "async", "markdown", "text", "comments"].includes(folderOf(target)),
+      !["web", "protocol", "rpc", "async", "markdown", "text", "comments"].includes(folderOf(target)),
   );
   expect(shared.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";

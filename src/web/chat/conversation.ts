@@ -1,6 +1,6 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { Item } from "../state/link.ts";
 import { usePage } from "../state/page.ts";

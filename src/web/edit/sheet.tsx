@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import { codeOf, messageOf } from "../../rpc/wording.ts";
+import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { printable, shorten } from "../../rpc/wording.ts";
+import { printable, shorten } from "../../protocol/text.ts";
 import { usePage } from "../state/page.ts";
 import { ClickRequest } from "./click-request.tsx";
 import type { PendingProps } from "./props.ts";

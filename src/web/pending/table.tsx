@@ -1,7 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { usePage } from "../state/page.ts";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";

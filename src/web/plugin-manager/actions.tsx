@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
 import { usePage } from "../state/page.ts";
 import { ConsentButton } from "../ui/consent-button.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
 import { KindIcon } from "../shell/kind-icon.tsx";
 import { isClosure } from "../state/link.ts";

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { CardLabel } from "../../cards/label.ts";
 import type { Verdict } from "../../comments/comment.ts";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";

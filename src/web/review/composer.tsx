@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
 import { usePage } from "../state/page.ts";

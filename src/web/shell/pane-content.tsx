@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { type LoadComponent, pageKind } from "../cards/kinds.ts";
 import { usePage } from "../state/page.ts";
 import { Terminal } from "../terminal/terminal.tsx";

@@ -1,8 +1,8 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { textPieces } from "../../rpc/flow.ts";
-import { messageOf } from "../../rpc/wording.ts";
 import type { DraftHeading, DraftSummary } from "../../store/drafts.ts";
 import { isClosure, type ListenerLink } from "./link.ts";
 

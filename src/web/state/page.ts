@@ -1,7 +1,7 @@
 import { effect, type Signal, signal, untracked } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { Uploads } from "../upload/uploads.ts";
 import { BrowserState } from "./browser-state.ts";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { isClosure } from "./link.ts";
 import { usePage } from "./page.ts";
 

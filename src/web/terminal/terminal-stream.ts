@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { pause } from "../../async/abort.ts";
 import { Queue } from "../../async/queue.ts";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import type { ListenerLink } from "../state/link.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 
 /** Drawing cannot be interrupted. */
 const MAX_SOURCE = 20_000;

@@ -1,6 +1,6 @@
 import { type Context, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { parseFileLine } from "../../text/file-line.ts";
 import { partsOf } from "./address.ts";
 import { Article, type Drawing } from "./article.ts";

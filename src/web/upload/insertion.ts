@@ -1,4 +1,4 @@
-import { shellWord } from "../../rpc/wording.ts";
+import { shellWord } from "../../protocol/text.ts";
 
 /** As one word of any shell. Agents only strip a pair of quotes, so an apostrophe goes within double ones if it can. */
 export function quotedPath(path: string): string {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { printable } from "../../rpc/wording.ts";
+import { printable } from "../../protocol/text.ts";
 import { usePage } from "../state/page.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { refuseStrayDrop } from "./sources.ts";

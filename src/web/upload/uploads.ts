@@ -1,5 +1,5 @@
 import { type Signal, signal } from "@preact/signals";
-import { messageOf } from "../../rpc/wording.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { Destination } from "../../server/api/uploads.ts";
 import type { ListenerLink } from "../state/link.ts";
 import { paneKey } from "../state/world.ts";

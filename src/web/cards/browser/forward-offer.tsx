@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../rpc/wording.ts";
+import { messageOf } from "../../../protocol/errors.ts";
 import type { MachineView } from "../../../server/api/world.ts";
 import { usePage } from "../../state/page.ts";
 import { ConsentButton } from "../../ui/consent-button.tsx";

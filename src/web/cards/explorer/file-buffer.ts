@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { codeOf, messageOf } from "../../../rpc/wording.ts";
+import { codeOf, messageOf } from "../../../protocol/errors.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { type Decoded, decode, encode } from "../../../text/decode.ts";
 import { readBytes, watch, write } from "../../state/disk.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { messageOf } from "../../../rpc/wording.ts";
+import { messageOf } from "../../../protocol/errors.ts";
 import { Markdown, type PathResolver } from "../../text/markdown.tsx";
 import { parseCells } from "./cells.ts";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Opening } from "../../../cards/openings.ts";
-import { messageOf } from "../../../rpc/wording.ts";
+import { messageOf } from "../../../protocol/errors.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
 import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";

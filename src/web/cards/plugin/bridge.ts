@@ -1,8 +1,9 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import { onAbort } from "../../../async/abort.ts";
+import { messageOf } from "../../../protocol/errors.ts";
+import { shorten } from "../../../protocol/text.ts";
 import { checked } from "../../../rpc/contract.ts";
 import { RpcError } from "../../../rpc/frames.ts";
-import { messageOf, shorten } from "../../../rpc/wording.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import { watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";

@@ -1,7 +1,7 @@
 import type { Failure, Ran } from "../../../plugins/api.ts";
+import { messageOf } from "../../../protocol/errors.ts";
 import { inPieces } from "../../../rpc/flow.ts";
 import { RpcError } from "../../../rpc/frames.ts";
-import { messageOf } from "../../../rpc/wording.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import { decode } from "../../../text/decode.ts";

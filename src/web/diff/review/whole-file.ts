@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Lines, linesOf } from "../../../comments/anchor.ts";
-import { messageOf } from "../../../rpc/wording.ts";
+import { messageOf } from "../../../protocol/errors.ts";
 import { oldVersion } from "../context.ts";
 import type { FileDiff } from "../file.ts";
 import type { DiffReview } from "./state.ts";
