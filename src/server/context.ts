@@ -16,6 +16,7 @@ export interface ServerContext extends Services {
   local: Machine;
   remotes: RemoteMachines;
   store: Store;
+  assets?: Assets;
   config(): Config;
   record(entry: NewJournalEntry): void;
 }

@@ -13,6 +13,7 @@ import { ownBinary } from "../machine/local/own-binary.ts";
 import { Binaries } from "../machine/remote/binaries.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { VERSION } from "../protocol/release.ts";
+import type { Assets } from "../server/http/assets.ts";
 import { WindowPort } from "../server/http/port.ts";
 import type { StateLock } from "../store/lock.ts";
 import { Store } from "../store/store.ts";
@@ -30,6 +31,8 @@ interface Options {
   environment: ChangingEnvironment;
   logger: Logger;
   lock: StateLock;
+  /** The page to serve in place of the one in the binary. */
+  assets?: Assets;
   /** Is called when the listener can no longer follow its own mailbox. */
   failed(error: unknown): void;
 }
@@ -41,7 +44,8 @@ export interface RunningListener {
 }
 
 /** Starts following this computer's mailbox and the saved machines, and opens the control socket. */
-export async function startListener({ desk, environment, logger, lock, failed }: Options): Promise<RunningListener> {
+export async function startListener(options: Options): Promise<RunningListener> {
+  const { desk, environment, logger, lock, assets, failed } = options;
   const { tell, warn } = logger;
   const env = environment.current;
   const running = new AbortController();
@@ -65,7 +69,7 @@ export async function startListener({ desk, environment, logger, lock, failed }:
     if (!names.includes("SSH_AUTH_SOCK") || !env.SSH_AUTH_SOCK) return;
     for (const keeper of remotes.keepers()) if (keeper.state === "needs_login") keeper.retry();
   }, running.signal);
-  const port = new WindowPort(store, { ...services, local: machine, remotes, store, config, record });
+  const port = new WindowPort(store, { ...services, local: machine, remotes, store, assets, config, record });
   await port.resume(warn, running.signal);
   for (const keeper of remotes.keepers()) await services.ports.resume(keeper.machine, warn);
   const control = serveControl(stateFolder(env), {

@@ -35,6 +35,7 @@ export async function* followPluginStatus(
   signal: AbortSignal,
 ): AsyncGenerator<PluginStatus> {
   const { assets, sessionIndex, plugins, grants } = context;
+  const runtime = (await assets.get(PLUGIN_RUNTIME))?.bytes ?? new Uint8Array();
   const changes = new Changes();
   let build = buildOf(context, kind, at);
   sessionIndex.changes.listen(() => changes.announce(), signal);
@@ -48,7 +49,6 @@ export async function* followPluginStatus(
     if (granted?.folder === cached.folder) return granted.address;
     granted?.over.abort();
     const over = new AbortController();
-    const runtime = assets.get(PLUGIN_RUNTIME)?.bytes ?? new Uint8Array();
     const address = grants.hold(pluginGrant(cached, runtime), AbortSignal.any([signal, over.signal]));
     granted = { folder: cached.folder, address, over };
     return address;

@@ -17,10 +17,14 @@ export interface AssetReply {
  * A browser `elsewhere` keeps the page itself too. Its socket needs a connection of its own, so asking for the page first
  * would nearly double the round trips before an item shows.
  */
-export function assetReply(assets: Assets, request: IncomingMessage, elsewhere: boolean): AssetReply | undefined {
+export async function assetReply(
+  assets: Assets,
+  request: IncomingMessage,
+  elsewhere: boolean,
+): Promise<AssetReply | undefined> {
   const { method, url = "", headers } = request;
   if (method !== "GET") return undefined;
-  const asset = assets.get(url, headers["accept-encoding"]);
+  const asset = await assets.get(url, headers["accept-encoding"]);
   if (!asset) {
     if (!elsewhere || !/^\/chunk-\w+\.js$/.test(url)) return undefined;
     return { headers: { "Content-Type": "text/javascript", "Cache-Control": "no-store" }, body: RELOAD };

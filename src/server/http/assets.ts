@@ -22,9 +22,16 @@ export interface Asset {
   encoding?: string;
 }
 
-/** The page's files. They are kept compressed, as every browser asks for them. */
-export class Assets {
-  /** Changes with any of them. */
+/** The page's files. */
+export interface Assets {
+  /** A page that names another build reloads. */
+  readonly build: string;
+  /** `accepted` is an Accept-Encoding header. */
+  get(path: string, accepted?: string): Promise<Asset | undefined>;
+}
+
+/** The binary keeps its page's files compressed, as every browser asks for them. */
+export class PackedAssets implements Assets {
   readonly build: string;
   private readonly files: Map<string, PackedFile>;
   private readonly contents: Buffer;
@@ -37,8 +44,7 @@ export class Assets {
     this.contents = pack.subarray(pack.indexOf("\n") + 1);
   }
 
-  /** `accepted` is an Accept-Encoding header. */
-  get(path: string, accepted = ""): Asset | undefined {
+  async get(path: string, accepted = ""): Promise<Asset | undefined> {
     const file = this.files.get(path);
     if (!file) return undefined;
     const offers = accepted.toLowerCase().replaceAll(" ", "").split(",");

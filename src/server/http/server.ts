@@ -15,7 +15,7 @@ import { windowContract } from "../api/contract.ts";
 import type { ServerContext } from "../context.ts";
 import { type Admitted, admit, greetingOf } from "./admission.ts";
 import { assetReply } from "./asset-reply.ts";
-import { Assets } from "./assets.ts";
+import { PackedAssets } from "./assets.ts";
 import { DeviceSockets } from "./device-sockets.ts";
 import { type Entrance, Entrances } from "./entrances.ts";
 import { ForwardSite, openForwards } from "./forward-site.ts";
@@ -40,7 +40,7 @@ export async function serveWindow(
   pairing: Pairing,
   context: ServerContext,
 ): Promise<WindowServer> {
-  const assets = new Assets();
+  const assets = context.assets ?? new PackedAssets();
   const forwards = openForwards(origin, context);
   const forwardSite = new ForwardSite(forwards, context.ports);
   const entrances = new Entrances(origin, () => context.config().window.origin);
@@ -55,9 +55,9 @@ export async function serveWindow(
     return [forwardSite, grants, uploadGrants, probes, handovers].find((site) => site.claims(request));
   }
 
-  function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): void {
+  async function route(request: IncomingMessage, response: ServerResponse, { origin }: Entrance): Promise<void> {
     checkAddress(request, origin);
-    const asset = assetReply(assets, request, isElsewhere(origin));
+    const asset = await assetReply(assets, request, isElsewhere(origin));
     if (asset) response.writeHead(200, { ...pageHeaders(origin), ...asset.headers }).end(asset.body);
     else if (isOutdatedPage(request)) answerOutdatedPage(request, response);
     else throw new Refusal(404, "there is no such page");
