@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { cssOf } from "../cards/explorer/style-css.ts";
 import { readFirstFrame } from "./first-frame.ts";
 import type { Room } from "./room.ts";
-import { cssOf } from "./style-css.ts";
 import type { DrawnFrame } from "./terminal-view.ts";
 import { terminalColours } from "./theme.ts";
 

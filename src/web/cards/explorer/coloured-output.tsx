@@ -6,10 +6,10 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { styledRuns } from "../../../text/ansi.ts";
 import { usePage } from "../../state/page.ts";
-import { cssOf } from "../../terminal/style-css.ts";
 import { terminalColours } from "../../terminal/theme.ts";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { keepStoredPlace } from "./stored-place.ts";
+import { cssOf } from "./style-css.ts";
 
 /** A program's output with its ANSI colours. Only the lines near the view are in the page. */
 export function ColouredOutput({ text, placeName }: { text: string; placeName: string }): VNode {

@@ -1,4 +1,4 @@
-import type { Colour, Style } from "../../text/ansi.ts";
+import type { Colour, Style } from "../../../text/ansi.ts";
 
 export function cssOf(style: Style, palette: readonly string[]): string {
   const [own, behind] = [colourOf(style.colour, palette), colourOf(style.background, palette)];
