@@ -4,21 +4,20 @@ import { Home } from "../../test/support/home.ts";
 import { hasTmux, startTmux } from "../../test/support/tmux.ts";
 import { drawn } from "./paint.ts";
 import { type Report, round } from "./report.ts";
-import { race, summarise, type Trial } from "./timing.ts";
+import { race, type Trial } from "./timing.ts";
 import { hasTtyd, startTtyd } from "./ttyd.ts";
 
 const ROUNDS = 7;
 const LAST_LINE = "line 20 of 20";
 const PROGRAM = `for n in $(seq 20); do printf '\\033[32mline %s of 20\\033[0m and some plain words\\n' $n; done; exec cat`;
 
-const showsText = (selector: string): string =>
-  drawn(`[...document.querySelectorAll("${selector}")].some((rows) => rows.textContent.includes("${LAST_LINE}"))`);
-const WATCH = `globalThis.times = Promise.all([${showsText(".still-screen, .xterm-rows")}, ${showsText(".xterm-rows")}])
-  .then((times) => times.map((time) => time - performance.timeOrigin))`;
+/** Both pages have wired their keys to xterm.js before it draws any text. */
+const READY = drawn(`document.querySelector(".xterm-rows")?.textContent.includes("${LAST_LINE}")`);
 
-/** From the start of a navigation to a terminal's text on the screen, beside ttyd. */
+/** From the start of a navigation to a terminal that takes keys, beside ttyd. */
 export async function screen(report: Report): Promise<void> {
-  if (!hasChromium || !hasTtyd || !hasTmux) return report.tell("the first screen", "needs Chromium, ttyd and tmux");
+  if (!hasChromium || !hasTtyd || !hasTmux)
+    return report.tell("a terminal in a new page", "needs Chromium, ttyd and tmux");
   await using browser = new Chromium();
   for (const session of ["herdr", "tmux"]) {
     await using home = new Home();
@@ -41,28 +40,25 @@ async function compare(report: Report, session: string, browser: Chromium, home:
   };
   for (const [name, { address, context }] of Object.entries(cases)) {
     const trial =
-      (addressOf: () => Promise<string>, live: number[] = []): Trial =>
+      (addressOf: () => Promise<string>): Trial =>
       async () => {
         const [url, own] = [await addressOf(), context ?? (await profile())];
-        const [text, xterm] = await visit(own, url);
+        const ms = await visit(own, url);
         if (!context) await own.close();
-        live.push(xterm);
-        return text;
+        return ms;
       };
-    const live: number[] = [];
-    const times = await race({ ovvi: trial(address, live), ttyd: trial(async () => ttyd) }, ROUNDS);
-    report.ratio(`${session}, ${name}, to the first text, against ttyd`, times.ovvi.median, times.ttyd.median, 1);
-    const { median } = summarise(live.slice(-ROUNDS));
-    report.tell("and until xterm.js has taken over", `${round(median / times.ttyd.median)}×; ${round(median)} ms`);
+    const times = await race({ ovvi: trial(address), ttyd: trial(async () => ttyd) }, ROUNDS);
+    const [ours, theirs] = [times.ovvi.median, times.ttyd.median];
+    const figure = `${round(ours / theirs)}×; ${round(ours)} ms against ${round(theirs)} ms`;
+    report.tell(`${session}, ${name}, until it takes keys, against ttyd`, figure);
   }
 }
 
-/** The times of the first text, and of that text in xterm.js. */
-async function visit(context: BrowserContext, url: string): Promise<[number, number]> {
+async function visit(context: BrowserContext, url: string): Promise<number> {
   const page = await context.newPage();
-  await page.addInitScript(WATCH);
+  await page.addInitScript(`globalThis.ready = ${READY}.then((time) => time - performance.timeOrigin)`);
   await page.goto(url, { waitUntil: "commit" });
-  const times = await page.evaluate<[number, number]>("times");
+  const ms = await page.evaluate<number>("ready");
   await page.close();
-  return times;
+  return ms;
 }

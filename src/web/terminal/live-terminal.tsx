@@ -6,13 +6,14 @@ import type { TerminalInput } from "../../session/terminal.ts";
 import { usePage } from "../state/page.ts";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
+import type { EarlyInput } from "./early-input.ts";
 import { forwardInput, type InputTarget } from "./input.ts";
 import { KeyRow } from "./key-row.tsx";
 import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
 import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
+import type { Room } from "./room.ts";
 import type { TerminalStream } from "./terminal-stream.ts";
-import type { TerminalView } from "./terminal-view.ts";
 import { terminalTheme } from "./theme.ts";
 import { withCtrl } from "./with-ctrl.ts";
 import { XtermView } from "./xterm-view.ts";
@@ -34,13 +35,14 @@ function enter(event: KeyboardEvent, { terminal }: XtermView): void {
 interface Props {
   at: PaneRef;
   host: RefObject<HTMLDivElement | null>;
-  view: TerminalView;
+  room: Room;
+  earlyInput: EarlyInput;
   feed: TerminalStream;
   streams: boolean;
 }
 
 /** All of a terminal that needs xterm.js: drawing, keys, the mouse and links. */
-export function LiveTerminal({ at, host, view, feed, streams }: Props): VNode {
+export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Props): VNode {
   const { link, world, browserState, toast, attempt, show, uploads } = usePage();
   const [live, setLive] = useState<Live>();
   const ctrl = useSignal(false);
@@ -70,8 +72,8 @@ export function LiveTerminal({ at, host, view, feed, streams }: Props): VNode {
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const xterm = new XtermView(view.room);
-    view.attach(xterm);
+    const xterm = new XtermView(room);
+    feed.drawIn(xterm);
     const { terminal } = xterm;
     const target: InputTarget = {
       send(input) {
@@ -103,7 +105,7 @@ export function LiveTerminal({ at, host, view, feed, streams }: Props): VNode {
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
     const gone = new AbortController();
     element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, xterm), gone);
-    if (terminal.textarea) view.earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
+    if (terminal.textarea) earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
     setLive({ xterm, pointedLink, send: target.send });
     return () => {
       gone.abort();
@@ -136,7 +138,10 @@ export function LiveTerminal({ at, host, view, feed, streams }: Props): VNode {
           class="button scrolled-back"
           // The terminal keeps the focus, and with it the control.
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => feed.showLatest()}
+          onClick={() => {
+            live?.xterm.terminal.focus();
+            feed.showLatest();
+          }}
         >
           Scrolled back. Show the latest
         </button>

@@ -54,11 +54,6 @@ export class Room {
     const { width, height } = this.cell(font);
     return { cols: count(this.host.offsetWidth, width), rows: count(this.host.offsetHeight, height) };
   }
-
-  /** Of a screen too tall for the room, the pixels to scroll past to show the cursor, and what an agent keeps below it. */
-  hiddenAbove(cursorRow: number, rows: number, height: number): number {
-    return Math.max(Math.min((cursorRow + 5) / rows, 1) * height - this.host.clientHeight, 0);
-  }
 }
 
 /** As xterm.js measures, so that a size asked for before it has loaded is still right afterwards. */

@@ -5,8 +5,8 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import type { ListenerLink } from "../state/link.ts";
-import type { GridSize } from "./room.ts";
-import type { TerminalView } from "./terminal-view.ts";
+import type { GridSize, Room } from "./room.ts";
+import type { XtermView } from "./xterm-view.ts";
 
 const RETRY_MS = 2000;
 /** A stream ends by itself once its last input has got through. This is long enough to hear that a paste has timed out. */
@@ -25,6 +25,7 @@ export class TerminalStream {
   /** Why no frames come. */
   readonly fault = signal("");
   readonly scrolledBack = signal(false);
+  private readonly view = Promise.withResolvers<XtermView>();
   private stream?: Stream;
   private paneSize?: GridSize;
   private lastControlled?: GridSize;
@@ -32,10 +33,15 @@ export class TerminalStream {
   constructor(
     private readonly link: ListenerLink,
     private readonly at: PaneRef,
-    private readonly view: TerminalView,
+    private readonly room: Room,
     private readonly keepsSize: boolean,
     private readonly tell: (words: string) => void,
   ) {}
+
+  /** Frames wait until this is called. */
+  drawIn(view: XtermView): void {
+    this.view.resolve(view);
+  }
 
   /** Follows the pane at the size it has in its session, or with undefined stops. */
   follow(paneSize: GridSize | undefined): void {
@@ -48,14 +54,14 @@ export class TerminalStream {
     const { stream, paneSize, lastControlled } = this;
     if (!paneSize) return;
     if (this.keepsSize) {
-      this.view.room.hold(paneSize);
+      this.room.hold(paneSize);
       // The frames follow the pane's size by themselves.
       if (!stream) this.replace({ size: paneSize, stop: new AbortController() });
       return;
     }
     // With no herdr client attached, a pane keeps the size that we gave it, and herdr tells only its height.
     const own = lastControlled?.rows === paneSize.rows ? lastControlled : paneSize;
-    const size = stream?.input ? this.view.room.fill() : this.view.room.hold(own);
+    const size = stream?.input ? this.room.fill() : this.room.hold(own);
     if (stream?.size.cols === size.cols && stream.size.rows === size.rows) return;
     if (!stream?.input) this.replace({ size, stop: new AbortController() });
     else {
@@ -67,7 +73,7 @@ export class TerminalStream {
 
   takeControl(): void {
     if (this.stream?.input || !this.paneSize) return;
-    this.lastControlled = this.keepsSize ? this.paneSize : this.view.room.fill();
+    this.lastControlled = this.keepsSize ? this.paneSize : this.room.fill();
     this.replace({ size: this.lastControlled, stop: new AbortController(), input: new Queue() });
   }
 
@@ -78,7 +84,6 @@ export class TerminalStream {
 
   /** Any input ends a scrolling back, even an empty one. */
   showLatest(): void {
-    this.view.focus();
     this.send({ text: "" });
   }
 
@@ -113,7 +118,9 @@ export class TerminalStream {
         else if ("scrolledBack" in frame) this.scrolledBack.value = frame.scrolledBack;
         else {
           this.fault.value = "";
-          await this.view.draw(frame);
+          const view = await this.view.promise;
+          // A later stream may have begun while xterm.js loaded, with a whole screen of its own.
+          if (this.stream === stream) await view.draw(frame);
         }
       }
     } catch (error) {

@@ -1,50 +1,44 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePage } from "../state/page.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { useModule } from "../ui/use-module.ts";
+import { EarlyInput } from "./early-input.ts";
+import { Room } from "./room.ts";
 import { ScreenReaderSwitch } from "./screen-reader.tsx";
-import { StillScreen } from "./still-screen.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
-import { TerminalView } from "./terminal-view.ts";
 
 const SETTLE_MS = 120;
-/** Starting xterm.js keeps the page from painting, so a page's first screen gets this long to come before it. */
-const HEAD_START_MS = 200;
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, browserState, wantsXterm, toast } = usePage();
+  const { link, toast } = usePage();
+  // The stream below does not wait for xterm.js, so the first frame is there when it has loaded.
+  const live = useModule(true, () => import("./live-terminal.tsx"));
   const host = useRef<HTMLDivElement>(null);
-  const [parts, setParts] = useState<{ view: TerminalView; feed: TerminalStream }>();
+  const [parts, setParts] = useState<{ room: Room; earlyInput: EarlyInput; feed: TerminalStream }>();
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
-  const still = parts?.view.still.value;
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const view = new TerminalView(element);
-    const feed = new TerminalStream(link, at, view, pane.keepsSize ?? false, toast);
+    const room = new Room(element);
+    const earlyInput = new EarlyInput(element.closest(".pane"));
+    const feed = new TerminalStream(link, at, room, pane.keepsSize ?? false, toast);
     let settling: ReturnType<typeof setTimeout>;
     const watcher = new ResizeObserver(() => {
       clearTimeout(settling);
       settling = setTimeout(() => feed.refit(), SETTLE_MS);
     });
     watcher.observe(element);
-    setParts({ view, feed });
+    setParts({ room, earlyInput, feed });
     return () => {
       watcher.disconnect();
-      view.earlyInput.stop();
+      earlyInput.stop();
       clearTimeout(settling);
       feed.follow(undefined);
     };
   }, []);
   useLayoutEffect(() => parts?.feed.follow(streams ? { cols, rows } : undefined), [parts, streams, cols, rows]);
-
-  useEffect(() => {
-    const timer = setTimeout(() => (wantsXterm.value = true), still ? 0 : HEAD_START_MS);
-    return () => clearTimeout(timer);
-  }, [still]);
-  const live = useModule(wantsXterm.value, () => import("./live-terminal.tsx"));
 
   const fault = streams && parts?.feed.fault.value;
   return (
@@ -56,7 +50,6 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     >
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
-      {still && <StillScreen frame={still} room={parts.view.room} dark={browserState.dark.value} />}
       {live && parts && <live.LiveTerminal at={at} host={host} streams={streams} {...parts} />}
       {fault && (
         <p class="fault" role="status">

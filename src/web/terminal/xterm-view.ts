@@ -6,6 +6,8 @@ import type { Room } from "./room.ts";
 const ALTERNATE_SCREEN = "\x1b[?1049h";
 /** herdr puts each frame in this mode, at whose end xterm.js draws every row anew. A frame is written whole anyway. */
 const SYNCHRONIZED_OUTPUT = 2026;
+/** An agent keeps its status in the rows below the cursor. */
+const ROWS_FROM_CURSOR = 5;
 
 /** An xterm.js that draws a pane's frames, in whatever room the layout gives it. */
 export class XtermView {
@@ -75,7 +77,8 @@ export class XtermView {
     const lowest = host.scrollHeight - host.clientHeight;
     const personIsReading = host.matches(":hover") && Math.abs(host.scrollTop - Math.min(this.followedTo, lowest)) > 1;
     if (personIsReading) return;
-    host.scrollTop = this.room.hiddenAbove(terminal.buffer.active.cursorY, terminal.rows, host.scrollHeight);
+    const shownRows = terminal.buffer.active.cursorY + ROWS_FROM_CURSOR;
+    host.scrollTop = (shownRows / terminal.rows) * host.scrollHeight - host.clientHeight;
     this.followedTo = host.scrollTop;
   }
 
