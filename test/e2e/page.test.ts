@@ -1,93 +1,30 @@
-import { afterAll, expect } from "bun:test";
+import { expect } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { Chromium, hasChromium, pane, setHidden, streamsOf, tab, testWithChromium } from "../support/browser.ts";
+import { Chromium, hasChromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { addHost } from "../support/machines.ts";
 import { testIf } from "../support/needs.ts";
+import { invite, trade } from "../support/paired-window.ts";
 import { descendantsOf } from "../support/process.ts";
 import { viaHost } from "../support/ssh.ts";
+import { testWithTabs } from "../support/tabs-window.ts";
 import { hasTmux, startTmux } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 
-const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
-
-const home = new Home();
-afterAll(() => home[Symbol.asyncDispose]());
 const browser = Chromium.forFile();
+const test = testWithTabs(browser);
+const testWithTmux = testWithTabs(browser, testIf(hasChromium && hasTmux, "chromium and tmux"));
+const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
+const RECORD_KEYS = "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed";
 
-/** Tab 1 has p1 beside p2, tab 2 has p3, and tab 3 has p4. The listener has a notifier, and no clipboard. */
-async function setUp() {
-  home.fileDesktop();
-  home.config('[[notifier]]\nrun = ["to-notified", "{title}", "{body}", "{source}"]\n');
-  const [herdr, page] = await Promise.all([home.herdr(), browser.page(home)]);
-  await herdr.call("pane.split", { target_pane_id: "w1:p1", direction: "right" });
-  await herdr.call("layout.set_split_ratio", { tab_id: "w1:t1", path: [], ratio: 0.7 });
-  for (const label of ["review", "keys"]) await herdr.call("tab.create", { workspace_id: "w1", label });
-  await herdr.call("pane.report_agent", { pane_id: "w1:p2", source: "test", agent: "claude", state: "working" });
-  await herdr.call("pane.report_agent", { pane_id: "w1:p3", source: "test", agent: "codex", state: "blocked" });
-  const listener = await home.serve();
-  const [requests, faults] = [[], []];
-  page.context().on("request", (request) => requests.push(request.url()));
-  page.on("websocket", (socket) => requests.push(socket.url()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  // The browser logs what the page's policy stops, which never becomes a request.
-  page.on("console", (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
-  const { url } = (await home.ovvi(["window", "--print", "--json"])).json;
-  await page.goto(url);
-  return { herdr, page, listener, url, requests, faults };
-}
-
-let scene: Awaited<ReturnType<typeof setUp>>;
-let herdr: typeof scene.herdr;
-let page: typeof scene.page;
-
-function pageTest(name, body) {
-  testWithChromium(name, async () => {
-    scene ??= await setUp();
-    ({ herdr, page } = scene);
-    // One that fails at another size must not fail the rest.
-    await Promise.try(body).finally(() => page.isClosed() || page.setViewportSize({ width: 1280, height: 800 }));
-  });
-}
-
-const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
-const heading = (name) => page.getByRole("heading", { name });
-const rows = (id) => pane(page, id).locator(".xterm-rows");
-const shows = (id, text) => rows(id).getByText(text).first().waitFor();
-const run = (id, line) => herdr.call("pane.send_text", { pane_id: id, text: `${line}\n` });
-const focused = () => page.evaluate(() => document.activeElement.closest("[data-region]")?.ariaLabel);
-const chosenTab = () => page.locator("[data-tab][aria-current]").getAttribute("data-tab");
-const streaming = (...streams) =>
-  until(() => Bun.deepEquals(streamsOf(scene.listener), streams), `the streams to be [${streams}]`);
-
-async function ovvi(args, launch = herdr.inPane()) {
-  const result = await home.ovvi([...args, "--json"], launch);
-  expect(result).toMatchObject({ code: 0 });
-  return result.json;
-}
-
-async function choose(id, paneId) {
-  await tab(page, id).click();
-  await rows(paneId).waitFor();
-}
-
-let asked = 0;
-/** As the program in the pane is told it. */
-async function sizeOf(id) {
-  const file = `size${++asked}`;
-  await run(id, `stty size > ~/${file}`);
-  return until(() => home.read(file));
-}
-
-pageTest("the sidebar lists the tabs with their agents' status, and the desk", async () => {
+test("the sidebar lists the tabs and the desk, and a tab has herdr's split as it changes", async (window) => {
+  const { page, button, heading, ovvi, choose } = window;
   await tab(page, "w1:t1").getByText("working").waitFor();
   expect(await tab(page, "w1:t2").innerText()).toMatch(/review\s+needs you/);
   await until(async () => (await page.title()) === "(1) ovvi");
   await button("Desk").click();
   await heading("Nothing on the desk yet").waitFor();
-});
 
-pageTest("a tab has herdr's split, and follows a change to it", async () => {
   await choose("w1:t1", "w1:p1");
   async function share() {
     const [left, right] = [await pane(page, "w1:p1").boundingBox(), await pane(page, "w1:p2").boundingBox()];
@@ -99,17 +36,22 @@ pageTest("a tab has herdr's split, and follows a change to it", async () => {
   await until(async () => Math.abs((await share()) - 0.5) < 0.02);
 });
 
-pageTest("a terminal is live, and keeps its size until a click takes control", async () => {
+test("a terminal is live and keeps its size, but for the time that a click holds control", async (window) => {
+  const { home, herdr, page, rows, shows, run, streaming } = window;
+  async function sizeTold(file: string) {
+    await run("w1:p1", `stty size > ~/${file}`);
+    return until(() => home.read(file));
+  }
   await run("w1:p1", "echo live-$((6*7))");
   await shows("w1:p1", "live-42");
   await streaming("observe w1:p1", "observe w1:p2");
-  const before = await sizeOf("w1:p1");
+  const before = await sizeTold("before");
   await page.setViewportSize({ width: 1200, height: 640 });
   await pane(page, "w1:p1").hover();
   await page.mouse.wheel(0, -100);
   await run("w1:p1", "echo still-$((6*7))");
   await shows("w1:p1", "still-42");
-  expect(await sizeOf("w1:p1")).toBe(before);
+  expect(await sizeTold("after")).toBe(before);
 
   await pane(page, "w1:p1").locator(".xterm-view").click();
   await page.keyboard.type("stty size > ~/controlled\n");
@@ -123,9 +65,14 @@ pageTest("a terminal is live, and keeps its size until a click takes control", a
     const { read } = await herdr.call("pane.read", { pane_id: "w1:p1", source: "visible" });
     return (await lines.first().innerText()).trim() === read.text.split("\n")[0].trim();
   });
+
+  await page.getByRole("heading", { level: 1 }).click();
+  await streaming("observe w1:p1", "observe w1:p2");
+  expect(await page.locator('[data-control="true"]').count()).toBe(0);
 });
 
-pageTest("an observed terminal scrolls sideways only when its text is wider than its room", async () => {
+test("an observed terminal scrolls sideways only when its text is wider than its room", async (window) => {
+  const { page, shows, run } = window;
   const overflows = () =>
     pane(page, "w1:p2")
       .locator(".xterm-view")
@@ -138,7 +85,8 @@ pageTest("an observed terminal scrolls sideways only when its text is wider than
   await until(overflows);
 });
 
-pageTest("the wheel and Shift+PageDown scroll herdr's history", async () => {
+test("the wheel and Shift+PageDown scroll herdr's history", async ({ page, button, rows, shows, takeControl }) => {
+  await takeControl("w1:p1");
   await page.keyboard.type("seq -f row-%g. 200\n");
   await shows("w1:p1", "row-200.");
   await page.mouse.wheel(0, -10_000);
@@ -159,7 +107,9 @@ pageTest("the wheel and Shift+PageDown scroll herdr's history", async () => {
   }
 });
 
-pageTest("an agent moves neither the view nor the keyboard", async () => {
+test("an agent moves neither the view nor the keyboard, and Show leads to its pane", async (window) => {
+  const { herdr, page, button, shows, chosenTab, streaming, ovvi, takeControl } = window;
+  await takeControl("w1:p1");
   await ovvi(["reveal", "w1:p3"]);
   await ovvi(["float", "w1:p2"]);
   await herdr.call("tab.create", { workspace_id: "w1", label: "later", focus: true });
@@ -168,33 +118,38 @@ pageTest("an agent moves neither the view nor the keyboard", async () => {
   await page.keyboard.type("echo kept-$((6*7))\n");
   await shows("w1:p1", "kept-42");
   await ovvi(["unfloat", "w1:p2"]);
-});
 
-pageTest("leaving a terminal releases it", async () => {
-  await page.getByRole("heading", { level: 1 }).click();
-  await streaming("observe w1:p1", "observe w1:p2");
-  expect(await page.locator('[data-control="true"]').count()).toBe(0);
-});
-
-pageTest("Show leads to the pane, and only its tab then streams", async () => {
   await button("Show").click();
   await streaming("observe w1:p3");
   expect(await chosenTab()).toBe("w1:t2");
   expect(await page.locator(".notice").count()).toBe(0);
   expect((await ovvi(["shown"])).shown).toEqual(["w1:p3"]);
+  const { snapshot } = await herdr.call("session.snapshot");
+  expect(snapshot).toMatchObject({ focused_tab_id: "w1:t4", focused_pane_id: "w1:p5" });
+  await herdr.call("pane.focus", { pane_id: "w1:p1" });
 });
 
-pageTest("a hidden page streams nothing, and catches up when it is seen again", async () => {
+test("a hidden page streams nothing and catches up, and one closed in control leaves no process", async (window) => {
+  const { page, listener, shows, run, streaming, ovvi, choose } = window;
+  await choose("w1:t2", "w1:p3");
+  await streaming("observe w1:p3");
   await setHidden(page, true);
   await streaming();
   expect((await ovvi(["shown"])).shown).toEqual([]);
   await run("w1:p3", "echo unseen-$((6*7))");
   await setHidden(page, false);
   await shows("w1:p3", "unseen-42");
+
+  await pane(page, "w1:p3").locator(".xterm-view").click();
+  await streaming("control w1:p3");
+  await page.close();
+  await until(() => descendantsOf(listener.pid).length === 0);
 });
 
-pageTest("the palette and F6 reach a terminal by keyboard, where a key takes control", async () => {
-  await run("w1:p4", "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed");
+test("the palette and F6 reach a terminal by keyboard, where a key takes control", async (window) => {
+  const { home, page, shows, run, streaming } = window;
+  const focused = () => page.evaluate(() => document.activeElement.closest("[data-region]")?.ariaLabel);
+  await run("w1:p4", RECORD_KEYS);
   await page.keyboard.press("Control+k");
   expect(await page.getByRole("option").first().innerText()).toContain("needs you");
   await page.keyboard.type("nowhere");
@@ -218,7 +173,12 @@ pageTest("the palette and F6 reach a terminal by keyboard, where a key takes con
   await until(() => home.read("typed") === "ab");
 });
 
-pageTest("a terminal's links say where they lead, and a screen reader can read it", async () => {
+test("a terminal's links say where they lead, and a screen reader can read it", async (window) => {
+  const { home, page, button, rows, shows, run, choose, takeControl } = window;
+  await run("w1:p4", RECORD_KEYS);
+  await choose("w1:t3", "w1:p4");
+  await shows("w1:p4", "raw-42");
+  await takeControl("w1:p4");
   const site = "https://example.com/";
   const print = (text) => writeFileSync(home.read("tty").trim(), text);
   print(`\r\n${site}plain\r\n\x1b]8;;${site}marked\x1b\\the label\x1b]8;;\x1b\\\r\n`);
@@ -240,10 +200,15 @@ pageTest("a terminal's links say where they lead, and a screen reader can read i
   await spoken.waitFor({ state: "detached" });
   // The program has not asked for the mouse, so the click has typed nothing.
   await pane(page, "w1:p4").locator("textarea").press("c");
-  await until(() => home.read("typed") === "abc");
+  expect(await until(() => home.read("typed"))).toBe("c");
 });
 
-pageTest("special keys and pastes arrive in the form that the program has asked for", async () => {
+test("special keys and pastes arrive in the form that the program has asked for", async (window) => {
+  const { home, page, shows, run, choose, takeControl } = window;
+  await run("w1:p4", RECORD_KEYS);
+  await choose("w1:t3", "w1:p4");
+  await shows("w1:p4", "raw-42");
+  await takeControl("w1:p4");
   async function sends(key, bytes) {
     const from = home.read("typed").length;
     await page.keyboard.press(key);
@@ -312,13 +277,9 @@ pageTest("special keys and pastes arrive in the form that the program has asked 
   await until(() => home.read("typed").includes("/beside.txt "), "the path of the file beside the folder");
 });
 
-pageTest("nothing done in the page has moved herdr's focus", async () => {
+test("a float moves by drag and by keys, and one on top stays over the others", async (window) => {
+  const { page, heading, ovvi, choose } = window;
   await choose("w1:t2", "w1:p3");
-  const { snapshot } = await herdr.call("session.snapshot");
-  expect(snapshot).toMatchObject({ focused_tab_id: "w1:t4", focused_pane_id: "w1:p5" });
-});
-
-pageTest("a float moves by drag and by keys, and one on top stays over the others", async () => {
   await ovvi(["float", "w1:p1", "--on-top"]);
   const float = pane(page, "w1:p1");
   const start = await float.boundingBox();
@@ -344,7 +305,9 @@ pageTest("a float moves by drag and by keys, and one on top stays over the other
   await page.locator(".floats").first().waitFor({ state: "detached" });
 });
 
-pageTest("floats never share a spot, come forward with the focus, and show the latest output", async () => {
+test("floats never share a spot, come forward with the focus, and show the latest output", async (window) => {
+  const { page, rows, shows, run, ovvi, choose } = window;
+  await choose("w1:t2", "w1:p3");
   const [a, b] = [pane(page, "w1:p1"), pane(page, "w1:p3")];
   await run("w1:p3", "seq 90; echo last-$((6*7))");
   await shows("w1:p3", "last-42");
@@ -366,7 +329,9 @@ pageTest("floats never share a spot, come forward with the focus, and show the l
   await page.locator(".floats").first().waitFor({ state: "detached" });
 });
 
-pageTest("markup and escape sequences in names and notifications show as text", async () => {
+test("markup and escapes in names and notifications show as text, and the inbox leads to the pane", async (window) => {
+  const { herdr, page, button, chosenTab, ovvi, choose } = window;
+  await choose("w1:t2", "w1:p3");
   const text = `${MARKUP}\x1b[31m`;
   await herdr.call("pane.rename", { pane_id: "w1:p3", label: text });
   await herdr.call("tab.rename", { tab_id: "w1:t2", label: text });
@@ -377,9 +342,7 @@ pageTest("markup and escape sequences in names and notifications show as text", 
   for (const place of places) await page.locator(place, { hasText: MARKUP }).waitFor();
   expect(await page.locator("#app img, #app b").count()).toBe(0);
   expect(await page.evaluate(() => window.injected)).toBeUndefined();
-});
 
-pageTest("an inbox entry leads to its pane, and counts as read", async () => {
   await page.locator(".entry").click();
   await pane(page, "w1:p2").waitFor();
   expect(await chosenTab()).toBe("w1:t1");
@@ -388,7 +351,10 @@ pageTest("an inbox entry leads to its pane, and counts as read", async () => {
   await page.locator(".notice").waitFor({ state: "detached" });
 });
 
-pageTest("Copy fills the browser's clipboard and answers the agent, and Cancel does neither", async () => {
+test("Copy fills the browser's clipboard and answers the agent, and Cancel does neither", async (window) => {
+  const { home, page, button, ovvi } = window;
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await until(async () => (await ovvi(["shown"])).windows === 1, "the window");
   const text = `${"é✓ long\n".repeat(20_000)}end`;
   const copied = home.ovvi(["copy"], { stdin: text });
   await button("Copy").click();
@@ -400,7 +366,8 @@ pageTest("Copy fills the browser's clipboard and answers the agent, and Cancel d
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(text);
 });
 
-pageTest("once allowed, the browser notifies in place of the desktop, and a click leads to the pane", async () => {
+test("once allowed, the browser notifies in place of the desktop, and a click leads to the pane", async (window) => {
+  const { home, herdr, page, ovvi } = window;
   await page.context().grantPermissions(["notifications"]);
   await page.evaluate(() => {
     window.Notification = class extends Notification {
@@ -421,7 +388,7 @@ pageTest("once allowed, the browser notifies in place of the desktop, and a clic
   await pane(page, "w1:p3").waitFor();
 });
 
-function ask(session_id, command, plan) {
+function ask(home, session_id, command, plan) {
   const event = {
     hook_event_name: "PermissionRequest",
     session_id,
@@ -433,11 +400,12 @@ function ask(session_id, command, plan) {
 }
 const decisionOf = async (asked) => JSON.parse((await asked).stdout).hookSpecificOutput.decision;
 
-pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async () => {
+test("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async (window) => {
+  const { home, page, button, run, choose } = window;
   const steady = () => page.locator('.pending-item:focus[aria-disabled="false"]').waitFor();
   await choose("w1:t2", "w1:p3");
   await pane(page, "w1:p3").click();
-  const long = ask("long", `${"echo more\n".repeat(80)}rm \u202Etxt`);
+  const long = ask(home, "long", `${"echo more\n".repeat(80)}rm \u202Etxt`);
   await page.locator(".corner.bottom .permission").waitFor();
   expect(await button("Allow").isDisabled()).toBe(true);
   await run("w1:p3", "clear; printf '\\033[999;999H'; read line");
@@ -453,7 +421,7 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   expect(await button("Allow").isDisabled()).toBe(true);
   await page.getByText("⟨U+202E⟩").scrollIntoViewIfNeeded();
   await button("Allow").click({ trial: true });
-  const short = ask("short", "make clean");
+  const short = ask(home, "short", "make clean");
   await page.locator(".home .whole", { hasText: "make clean" }).waitFor();
   await page.locator('.pending-item[aria-disabled="true"]').first().waitFor({ state: "detached" });
   await page.evaluate(() => {
@@ -474,10 +442,10 @@ pageTest("a permission keeps off the cursor, is read whole in Home, and no hasty
   expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
 });
 
-pageTest("a plan takes comments, and its second round shows what has changed", async () => {
+test("a plan takes comments, and its second round shows what has changed", async ({ home, page, button }) => {
   await page.getByRole("navigation").getByRole("button", { name: /^Home/ }).click();
   const plan = `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`;
-  const planned = ask("plan", undefined, plan);
+  const planned = ask(home, "plan", undefined, plan);
   await page.locator(".home .reviewed").getByText("Drop⟨U+202E⟩ it").waitFor();
   expect(await button("Approve").isDisabled()).toBe(true);
   await page.locator(".home .reviewed").focus();
@@ -492,7 +460,7 @@ pageTest("a plan takes comments, and its second round shows what has changed", a
     behavior: "deny",
     message: expect.stringMatching(/plan:4.*Keep it/s),
   });
-  const revised = ask("plan", undefined, plan.replace("Drop\u202E", "Leave"));
+  const revised = ask(home, "plan", undefined, plan.replace("Drop\u202E", "Leave"));
   await button("Changes since the last review").press("Enter");
   await page.locator(".text-changes > div", { hasText: /Leave it.*Keep it/s }).waitFor();
   await page.getByText("End.").scrollIntoViewIfNeeded();
@@ -501,7 +469,8 @@ pageTest("a plan takes comments, and its second round shows what has changed", a
   expect(await decisionOf(revised)).toMatchObject({ behavior: "allow" });
 });
 
-pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async () => {
+test("at 390 px it shows one pane at a time, and nothing sticks out", async (window) => {
+  const { herdr, page, button, streaming, ovvi } = window;
   async function expectToFit() {
     const wide = await page.evaluate(() =>
       [
@@ -515,6 +484,13 @@ pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async 
     expect(wide).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   }
+  const label = "A long name, ".repeat(4);
+  await herdr.call("pane.rename", { pane_id: "w1:p3", label });
+  await herdr.call("tab.rename", { tab_id: "w1:t2", label });
+  await herdr.call("workspace.rename", { workspace_id: "w1", label });
+  await page.getByRole("navigation").getByRole("button", { name: /^Home/ }).click();
+  await ovvi(["notify", label, label]);
+  await button("Inbox, 1 unread").waitFor();
   await page.setViewportSize({ width: 390, height: 800 });
   for (const opener of [/^Inbox/, "Jump to a pane", "Sessions"]) {
     await page.keyboard.press("Escape");
@@ -528,14 +504,17 @@ pageTest("at 390 px it shows one pane at a time, and nothing sticks out", async 
   await page.locator(".floats").waitFor();
   await expectToFit();
   await button("Put back").click();
-  await page.setViewportSize({ width: 1280, height: 800 });
 });
 
-pageTest("a browser with no code or a used one is told what to run, and a new code pairs it", async () => {
+testWithChromium("a browser with no code or a used one is told what to run, and a new code pairs it", async () => {
+  await using home = new Home();
+  await Promise.all([home.herdr(), home.serve()]);
+  const { port, code } = await invite(home);
+  await trade({ port, code });
   const stranger = await browser.page(home);
-  await stranger.goto(new URL(scene.url).origin);
+  await stranger.goto(`http://127.0.0.1:${port}`);
   await stranger.getByText("This browser is not paired").waitFor();
-  await stranger.goto(scene.url);
+  await stranger.goto(`http://127.0.0.1:${port}/#code=${code}`);
   await stranger.getByText("This address has been used").waitFor();
   expect(await stranger.locator("#app").innerText()).toContain("ovvi window");
   await stranger.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
@@ -544,10 +523,9 @@ pageTest("a browser with no code or a used one is told what to run, and a new co
   await stranger.addInitScript("delete Uint8Array.fromBase64");
   await stranger.reload();
   await stranger.getByText("This browser is too old").waitFor();
-  await stranger.close();
 });
 
-pageTest("a machine whose link is down says why, and comes back on Retry", async () => {
+test("a machine whose link is down says why, and comes back on Retry", async ({ home, page, heading }) => {
   const host = await viaHost(home);
   const locked = 'echo "Permission denied (publickey)." >&2; exit 255';
   const gate = home.program("gate", `if [ -e ~/locked ]; then ${locked}; fi; echo $$ > ~/link; exec "$@"`);
@@ -566,13 +544,14 @@ pageTest("a machine whose link is down says why, and comes back on Retry", async
   await heading("That machine has been removed").waitFor();
 });
 
-pageTest("it says when the listener has gone, and comes back by itself to the same tab", async () => {
+test("it says when the listener has gone, and comes back by itself to the same tab", async (window) => {
+  const { home, page, listener, shows, run, ovvi, choose } = window;
   await choose("w1:t2", "w1:p3");
   await ovvi(["float", "w1:p1"]);
   await pane(page, "w1:p1").locator(".xterm-view").click();
-  await scene.listener.stop();
+  await listener.stop();
   await page.getByRole("alert").getByText("ovvi serve --desk").waitFor();
-  scene.listener = await home.serve();
+  await home.serve();
   await run("w1:p3", "echo back-$((6*7))");
   await shows("w1:p3", "back-42");
   await until(() => page.evaluate(() => document.activeElement.matches('.floats[data-pane="w1:p1"] textarea')));
@@ -580,72 +559,54 @@ pageTest("it says when the listener has gone, and comes back by itself to the sa
   expect(await page.getByRole("alert").count()).toBe(0);
 });
 
-testIf(hasChromium && hasTmux, "chromium and tmux")(
-  "in tmux, cards lie beside their pane, which gets the mouse",
-  async () => {
-    scene ??= await setUp();
-    ({ herdr, page } = scene);
-    await until(async () => (await ovvi(["shown"])).windows === 1, "the window");
-    const tmux = await startTmux(home);
-    const size = () => tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}");
-    const sizeAtStart = await size();
-    const inPane = { env: tmux.inPane() };
-    const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
-    const first = await open("first.md");
-    expect(first.shown).toBe(false);
-    await page.locator(".notice", { hasText: "first.md" }).getByRole("button", { name: "Show" }).click();
-    await pane(page, first.pane).waitFor();
-    expect([await chosenTab(), await page.locator('[data-tab^="desk"]').count()]).toEqual(["@0", 0]);
-    const [terminal, card] = [await pane(page, "%0").boundingBox(), await pane(page, first.pane).boundingBox()];
-    expect(card.x).toBeCloseTo(terminal.x + terminal.width, 0);
-    expect((await open("second.md")).shown).toBe(true);
+testWithTmux("in tmux, cards lie beside their pane, which gets the mouse", async (window) => {
+  const { home, page, shows, chosenTab, ovvi } = window;
+  await until(async () => (await ovvi(["shown"])).windows === 1, "the window");
+  const tmux = await startTmux(home);
+  const size = () => tmux.run("display-message", "-p", "#{pane_width}x#{pane_height}");
+  const sizeAtStart = await size();
+  const inPane = { env: tmux.inPane() };
+  const open = (name) => ovvi(["open", home.write(name, "# Plan")], inPane);
+  const first = await open("first.md");
+  expect(first.shown).toBe(false);
+  await page.locator(".notice", { hasText: "first.md" }).getByRole("button", { name: "Show" }).click();
+  await pane(page, first.pane).waitFor();
+  expect([await chosenTab(), await page.locator('[data-tab^="desk"]').count()]).toEqual(["@0", 0]);
+  const [terminal, card] = [await pane(page, "%0").boundingBox(), await pane(page, first.pane).boundingBox()];
+  expect(card.x).toBeCloseTo(terminal.x + terminal.width, 0);
+  expect((await open("second.md")).shown).toBe(true);
 
-    const typed = () => home.read("mouse");
-    const tty = await tmux.run("display-message", "-p", "#{pane_tty}");
-    await tmux.run("send-keys", "stty raw -echo; clear; echo ready-$((6*7)); cat > ~/mouse", "Enter");
-    await shows("%0", "ready-42");
-    async function drag(from, to) {
-      const { x, y, width, height } = await pane(page, "%0").locator(".xterm-screen").boundingBox();
-      const over = (column) => page.mouse.move(x + ((column - 0.5) * width) / 80, y + height / 48);
-      await over(from);
-      await page.mouse.down();
-      await over(to);
-      await page.mouse.up();
-    }
-    await drag(2, 6);
-    writeFileSync(tty, "\x1b[?1002h\x1b[?1006h asked");
-    await shows("%0", "asked");
-    await drag(3, 7);
-    await page.mouse.wheel(0, 100);
-    await until(() => typed().includes("65;"));
-    await page.keyboard.down("Shift");
-    await drag(1, 6);
-    await page.keyboard.up("Shift");
-    await pane(page, "%0").locator(".xterm-selection > div").first().waitFor({ state: "attached" });
-    writeFileSync(tty, "\x1b[?1006l plain");
-    await shows("%0", "plain");
-    await drag(9, 10);
-    await until(() => typed().endsWith("#*!"));
-    expect(typed().split("\x1b[")).toEqual(["", "<0;3;1M", "<32;7;1M", "<0;7;1m", "<65;7;1M", "M )!", "M@*!", "M#*!"]);
-    expect(await size()).toBe(sizeAtStart);
-    await tmux.run("select-pane", "-d");
-    await page.keyboard.press("a");
-    await page.getByText("A key did not arrive.").waitFor();
-    await choose("w1:t2", "w1:p3");
-  },
-);
-
-pageTest("the page has asked nothing of any other host, and thrown nothing", () => {
-  expect([...new Set(scene.requests.map((address) => new URL(address).host))]).toEqual([new URL(scene.url).host]);
-  expect(new URL(scene.url).hostname).toBe("127.0.0.1");
-  expect(scene.faults).toEqual([]);
-});
-
-pageTest("a page that is closed while in control leaves no process", async () => {
-  await pane(page, "w1:p3").locator(".xterm-view").click();
-  await streaming("control w1:p3");
-  await page.close();
-  await until(() => descendantsOf(scene.listener.pid).length === 0);
+  const typed = () => home.read("mouse");
+  const tty = await tmux.run("display-message", "-p", "#{pane_tty}");
+  await tmux.run("send-keys", "stty raw -echo; clear; echo ready-$((6*7)); cat > ~/mouse", "Enter");
+  await shows("%0", "ready-42");
+  async function drag(from, to) {
+    const { x, y, width, height } = await pane(page, "%0").locator(".xterm-screen").boundingBox();
+    const over = (column) => page.mouse.move(x + ((column - 0.5) * width) / 80, y + height / 48);
+    await over(from);
+    await page.mouse.down();
+    await over(to);
+    await page.mouse.up();
+  }
+  await drag(2, 6);
+  writeFileSync(tty, "\x1b[?1002h\x1b[?1006h asked");
+  await shows("%0", "asked");
+  await drag(3, 7);
+  await page.mouse.wheel(0, 100);
+  await until(() => typed().includes("65;"));
+  await page.keyboard.down("Shift");
+  await drag(1, 6);
+  await page.keyboard.up("Shift");
+  await pane(page, "%0").locator(".xterm-selection > div").first().waitFor({ state: "attached" });
+  writeFileSync(tty, "\x1b[?1006l plain");
+  await shows("%0", "plain");
+  await drag(9, 10);
+  await until(() => typed().endsWith("#*!"));
+  expect(typed().split("\x1b[")).toEqual(["", "<0;3;1M", "<32;7;1M", "<0;7;1m", "<65;7;1M", "M )!", "M@*!", "M#*!"]);
+  expect(await size()).toBe(sizeAtStart);
+  await tmux.run("select-pane", "-d");
+  await page.keyboard.press("a");
+  await page.getByText("A key did not arrive.").waitFor();
 });
 
 testWithChromium("the page tells a frozen listener from one that has gone", async () => {
