@@ -1,10 +1,13 @@
 import { describe, expect, test } from "bun:test";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { answerRecord, fakeAgent, installFakeAgent } from "../support/agent.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
+import { Laptop } from "../support/laptop.ts";
 import { testWith } from "../support/needs.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
+import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
+import { asking } from "./open/asking.ts";
 
 async function setUp(home: Home) {
   const herdr = await home.herdr();
@@ -27,6 +30,13 @@ function watch(viewer: PairedWindow, pane: string) {
     }
   })().catch(() => {});
   return seen;
+}
+
+async function click(viewer: PairedWindow, agreed: boolean) {
+  const prompt = await until(() => viewer.world.pending[0], "a prompt");
+  await viewer.api.pending.answer({ id: prompt.id, answer: agreed || null });
+  await until(() => viewer.world.pending.every(({ id }) => id !== prompt.id));
+  return prompt;
 }
 
 describe.concurrent("agents", () => {
@@ -137,6 +147,59 @@ describe.concurrent("agents", () => {
     const seen = watch(viewer, pane_id);
     await until(() => seen.texts.length > 0);
     expect(seen.texts).toEqual(["Its own"]);
+  });
+
+  test("an agent that a sandbox asks for starts only after a click", async () => {
+    await using home = new Home();
+    installFakeAgent(home);
+    const [herdr] = await Promise.all([home.herdr(), home.serve()]);
+    // A caller whose rpc/ is unusable turns to sandbox/, here the listener's own.
+    home.write("caller/.cache/ovvi/rpc", "");
+    symlinkSync(home.at(".cache/ovvi/sandbox"), home.at("caller/.cache/ovvi/sandbox"));
+    const env = { ...herdr.inPane().env, HOME: home.at("caller") };
+    const start = () => home.ovvi(["agent", "claude", "--json"], { env });
+    expect((await start()).json.error).toEqual({ code: "failed", message: expect.stringContaining("person's click") });
+
+    const viewer = await PairedWindow.open(home);
+    const refused = start();
+    expect((await click(viewer, false)).payload.detail).toBe(`Start claude in ${home.path}.`);
+    expect(await refused).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
+    expect((await herdr.call("pane.list")).panes).toHaveLength(1);
+    expect(home.read("agent-launch")).toBe("");
+
+    const allowed = start();
+    await click(viewer, true);
+    expect((await allowed).json).toMatchObject({ agent: "claude" });
+    await until(() => home.read("agent-launch"), "the agent");
+  });
+
+  test("a chat on another machine has that machine's conversation and keys, also after a restart", async () => {
+    await using laptop = new Laptop();
+    const host = await viaHost(laptop);
+    const [herdr] = await Promise.all([host.herdr(), laptop.listen()]);
+    await laptop.add("box", host.via);
+    const agent = await fakeAgent(host, herdr);
+    agent.append(agent.answer("On box"));
+    laptop.write(agent.transcript.slice(host.path.length), `${JSON.stringify(answerRecord("On the laptop"))}\n`);
+    await laptop.listener.stop();
+    await laptop.listen();
+    await laptop.connected("box", 1);
+
+    const env = { ...herdr.inPane().env, XDG_CACHE_HOME: host.at("old"), TMPDIR: host.at("gone") };
+    expect(await asking(host, { env }).answer("card", agent.pane)).toMatchObject({ agent: "claude", chat: true });
+    const viewer = await PairedWindow.open(laptop);
+    const at = paneAt(agent.pane, { machine: viewer.world.machines.find(({ name }) => name === "box").id });
+    const texts = [];
+    let state = "";
+    for await (const item of viewer.api.chat.follow({ at }, AbortSignal.timeout(20_000))) {
+      if ("state" in item) state = item.state;
+      else texts.push(...item.entries.map(({ text }) => text));
+      if (texts.length > 0 && state === "idle") break;
+    }
+    expect(texts).toEqual(["On box"]);
+    await viewer.api.chat.send({ at, text: "Go on" });
+    await until(() => agent.typed().endsWith("\n"));
+    expect(agent.typed()).toBe("Go on\n");
   });
 
   for (const shell of ["bash", "zsh", "fish"]) {

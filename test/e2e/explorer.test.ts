@@ -1,12 +1,16 @@
 import { afterAll, expect } from "bun:test";
 import { renameSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
-import { appearsInFrame, Chromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
+import { writeFiles } from "../plugins/packages.ts";
+import { appearsInFrame, Chromium, hasChromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
+import { testInBubblewrap } from "../support/bubblewrap.ts";
 import { Home } from "../support/home.ts";
+import { Laptop } from "../support/laptop.ts";
 import { addHost } from "../support/machines.ts";
 import { descendantsOf } from "../support/process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
+import { asking } from "./open/asking.ts";
 
 const home = new Home();
 afterAll(() => home[Symbol.asyncDispose]());
@@ -565,4 +569,24 @@ cardTest("the asking machine's text and image are shown, and edits outlast a dro
   await button("Save").click();
   await until(() => host.read("work/plan.md").startsWith("Mine\ntoo\n# On box"));
   expect(home.read("work/plan.md")).toStartWith("# On the laptop");
+});
+
+const testWithOwnDisk = hasChromium ? testInBubblewrap : testWithChromium;
+
+testWithOwnDisk("a path that both machines have shows the asking machine's text and image, live", async () => {
+  await using laptop = new Laptop();
+  const host = await viaHost(laptop);
+  const picture = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9"/>`;
+  const plan = (title: string) => `# ${title}\n\n![](<img/a b.svg>)\n`;
+  writeFiles(laptop, "work", { "plan.md": plan("On the laptop"), "img/a b.svg": picture(11) });
+  writeFiles(host, "work", { "plan.md": plan("On box"), "img/a b.svg": picture(12) });
+  await laptop.listen();
+  const via = `bwrap --dev-bind / / --bind ${host.at("work")} ${laptop.at("work")} ${host.via}`;
+  const [page] = await Promise.all([browser.window(laptop), laptop.add("box", via)]);
+  const card = pane(page, (await asking(host).open(laptop.at("work/plan.md"))).pane);
+  const width = () => card.locator("article img").evaluate((image: HTMLImageElement) => image.naturalWidth);
+  expect(await card.locator("article h1").innerText()).toBe("On box");
+  expect(await until(width)).toBe(12);
+  renameSync(host.write("work/draft", plan("Saved on box")), host.at("work/plan.md"));
+  await card.getByRole("heading", { name: "Saved on box" }).waitFor();
 });

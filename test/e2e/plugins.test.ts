@@ -9,6 +9,7 @@ import { Repository } from "../support/repository.ts";
 import { requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
+import { asking } from "./open/asking.ts";
 
 const PLUGINS = ".config/ovvi/plugins";
 const BUILDS = ".local/state/ovvi/plugins/builds";
@@ -348,4 +349,21 @@ describe("the list", () => {
   test.each(["help plugins new", "plugins new --help"])("`%s` explains that command", async (line) => {
     expect((await home.ovvi(line.split(" "), herdr.inPane())).stdout).toStartWith("usage: ovvi plugins new <name>\n");
   });
+});
+
+test("plugins, their trust and their cards outlast a killed listener", async () => {
+  await using home = new Home();
+  const listener = await home.serve();
+  const { answer, open } = asking(home);
+  writeFiles(home, ".config/ovvi/plugins/stranger", { "package.json": manifestOf("stranger") });
+  await answer("plugins", "new", "mine");
+  const card = await open("mine");
+  const before = await answer("plugins");
+  await listener.stop("SIGKILL");
+
+  await home.serve();
+  expect(await answer("plugins")).toEqual(before);
+  expect(await answer("card", card.pane)).toMatchObject({ kind: "mine" });
+  expect(await answer("plugins", "reload", "mine")).toMatchObject({ built: true });
+  expect((await answer("plugins", "reload", "stranger")).error.message).toContain("not trusted");
 });

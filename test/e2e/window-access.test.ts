@@ -6,10 +6,10 @@ import { Caller } from "../../src/rpc/caller.ts";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
 import { SUBPROTOCOL } from "../../src/rpc/handshake.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
-import { Home } from "../support/home.ts";
+import { Home, OVVI } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
 import { dialAs, invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
-import type { Running } from "../support/process.ts";
+import { isAlive, type Running } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 
 const STATE = ".local/state/ovvi";
@@ -349,4 +349,20 @@ test("sockets that greet and prove nothing are bounded too", async () => {
   await until(() => open().length <= 128, "the oldest sockets to close");
   await using later = await PairedWindow.connect(earlier.pass);
   for (const window of [earlier, later]) await window.api.window.ping({});
+});
+
+test.concurrent("the browser outlives `ovvi window`, and the hang-up of its terminal", async () => {
+  await using home = new Home();
+  home.program("browser", 'echo $$ > "$HOME/browser"; exec sleep 30');
+  home.config('[[browser]]\nrun = ["browser", "{file}"]');
+  await home.serve();
+  const shell = home.spawn(["sh", "-c", '"$0" window --json; echo "ended $?"; exec sleep 30', OVVI], {
+    detached: true,
+  });
+  const pid = Number(await until(() => home.read("browser")));
+  home.defer(() => isAlive(pid) && process.kill(pid));
+  await until(() => shell.stdout.includes("ended"));
+  process.kill(-shell.pid, "SIGHUP");
+  expect((await shell.done).stdout).toMatch(/"opened":true.*\nended 0\n/);
+  expect(isAlive(pid)).toBe(true);
 });
