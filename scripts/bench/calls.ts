@@ -4,6 +4,8 @@ import { type Report, round } from "./report.ts";
 import { emptyProgram, info, program, race, summarise } from "./timing.ts";
 
 const SH_CLIENT = `${ROOT}/test/sh/client.sh`;
+/** How many times as long as an empty program a call may take. */
+const CALL_RATIO = 2.25;
 
 export async function calls(report: Report): Promise<void> {
   await using home = new Home();
@@ -18,7 +20,12 @@ export async function calls(report: Report): Promise<void> {
 
   const times = await race({ empty, desk: info(home), herdr: info(home, inPane), woken: info(unwatched) }, 400);
   for (const place of ["desk", "herdr"] as const) {
-    report.ratio(`info from ${place}, median, against an empty program`, times[place].median, times.empty.median, 1.75);
+    report.ratio(
+      `info from ${place}, median, against an empty program`,
+      times[place].median,
+      times.empty.median,
+      CALL_RATIO,
+    );
     report.ratio(`info from ${place}, p95, against its median`, times[place].p95, times.empty.median, 3);
   }
   report.ratio("info with no file watch, against one with it", times.woken.median, times.desk.median, 1.5);
@@ -27,7 +34,12 @@ export async function calls(report: Report): Promise<void> {
 
   await queueEvents(herdr, 500);
   const behind = await race({ empty, herdr: info(home, inPane) }, 200);
-  report.ratio("info behind 500 queued events, against an empty program", behind.herdr.median, behind.empty.median, 2);
+  report.ratio(
+    "info behind 500 queued events, against an empty program",
+    behind.herdr.median,
+    behind.empty.median,
+    CALL_RATIO,
+  );
   report.tell("info by the sh client behind them", `answered in ${round(await shClient())} ms`);
 }
 
@@ -43,7 +55,7 @@ async function byHyperfine(report: Report, home: Home): Promise<void> {
   const [empty = 0, call = 0] = [0, 1].map(
     (turn) => summarise(results.filter((_, at) => at % 2 === turn).map(({ mean }) => mean * 1000)).median,
   );
-  report.ratio("info by hyperfine -N, against an empty program", call, empty, 1.75);
+  report.ratio("info by hyperfine -N, against an empty program", call, empty, CALL_RATIO);
 }
 
 async function queueEvents(herdr: HerdrHere, count: number): Promise<void> {

@@ -1,5 +1,6 @@
+import { lstatSync } from "node:fs";
 import { cacheFolder, mailboxFolder } from "../protocol/paths.ts";
-import { createFile, modifiedAt, removeFile } from "./files.ts";
+import { createFile, removeFile } from "./files.ts";
 
 const TRUSTED_MS = 5000;
 /** File times are coarser than the clock, so a smaller difference is none. */
@@ -26,7 +27,7 @@ function aheadIn(folder: string): number | undefined {
   try {
     const before = Date.now();
     createFile(path, "");
-    const mtimeMs = modifiedAt(path);
+    const mtimeMs = lstatSync(path).mtimeMs;
     const ahead = mtimeMs - Math.min(Math.max(mtimeMs, before), Date.now());
     return Math.abs(ahead) < GRAIN_MS ? 0 : ahead;
   } catch {

@@ -1,7 +1,8 @@
+import { lstatSync, mkdirSync, renameSync } from "node:fs";
 import { DESK } from "../protocol/pane.ts";
 import { cacheFolder, type Environment } from "../protocol/paths.ts";
 import { codexFolder, findTerminal, type Thread } from "./codex-terminal.ts";
-import { createFile, modifiedAt, namesIn, nodeFs, readPlainText, removeFile, renameFile } from "./files.ts";
+import { createFile, namesIn, readPlainText, removeFile } from "./files.ts";
 import { homeFolder } from "./host.ts";
 import { callerPid, commandLineOf, isRunning } from "./processes.ts";
 
@@ -38,7 +39,7 @@ export function threadEnvironment(id: string, env: Environment): Environment {
   const note = readNote(id, env);
   if (note) return note.inherited === paneOf(env) ? { ...env, ...note.variables } : env;
   const socket = `${codexFolder(env)}/app-server-control/app-server-control.sock`;
-  if (!nodeFs().lstatSync(socket, { throwIfNoEntry: false })) return env;
+  if (!lstatSync(socket, { throwIfNoEntry: false })) return env;
   const seesCodex = commandLineOf(callerPid()).split(" -")[0]?.includes("codex");
   return { ...env, ...(seesCodex ? findSender({ id, cwd: process.cwd() }, env).variables : UNKNOWN_PANE) };
 }
@@ -73,11 +74,11 @@ function writeNote(id: string, note: Note, env: Environment): void {
   const path = notePath(id, env);
   const folder = path.slice(0, path.lastIndexOf("/"));
   try {
-    nodeFs().mkdirSync(folder, { recursive: true, mode: 0o700 });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
     createFile(`${path}.${process.pid}`, JSON.stringify(note));
-    renameFile(`${path}.${process.pid}`, path);
+    renameSync(`${path}.${process.pid}`, path);
     for (const name of namesIn(folder)) {
-      if (Date.now() - modifiedAt(`${folder}/${name}`) > NOTE_LIFETIME_MS) removeFile(`${folder}/${name}`);
+      if (Date.now() - lstatSync(`${folder}/${name}`).mtimeMs > NOTE_LIFETIME_MS) removeFile(`${folder}/${name}`);
     }
   } catch {
     // The event matters more, and the next hook tries again.

@@ -1,5 +1,6 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import type { Environment } from "../protocol/paths.ts";
-import { namesIn, nodeFs, readSystemText } from "./files.ts";
+import { namesIn } from "./files.ts";
 import { processFile, statusOf } from "./processes.ts";
 
 /** A Codex makes its first thread within this long of starting. */
@@ -73,14 +74,14 @@ function terminalOf(pid: number): CodexTerminal | undefined {
     const named = /\0(?:-C\0?|--cd[\0=])([^\0]+)/.exec(words.join("\0"))?.[1] ?? "";
     const folder = words.includes("resume")
       ? undefined
-      : nodeFs().realpathSync(named.startsWith("/") ? named : `/proc/${pid}/cwd/${named}`);
-    const booted = Date.now() - Number.parseFloat(readSystemText("/proc/uptime")) * 1000;
+      : realpathSync(named.startsWith("/") ? named : `/proc/${pid}/cwd/${named}`);
+    const booted = Date.now() - Number.parseFloat(readFileSync("/proc/uptime", "utf8")) * 1000;
     return {
       pid,
       env,
       folder,
       started: booted + status.startTicks * TICK_MS,
-      typed: nodeFs().statSync(`/proc/${pid}/fd/0`).atimeMs,
+      typed: statSync(`/proc/${pid}/fd/0`).atimeMs,
     };
   } catch {
     // It has ended, or is another user's.

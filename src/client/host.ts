@@ -1,10 +1,10 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { birthOf, exists, readSystemText } from "./files.ts";
 
 /** This machine's name. On Linux a file has it, which spares each call the loading of `node:os`. */
 export function hostName(): string {
-  if (process.platform === "linux") return readSystemText("/proc/sys/kernel/hostname").trimEnd();
+  if (process.platform === "linux") return readFileSync("/proc/sys/kernel/hostname", "utf8").trimEnd();
   return process.getBuiltinModule("node:os").hostname();
 }
 
@@ -15,8 +15,9 @@ export function hostName(): string {
 export function hostId(): string | undefined {
   try {
     const onLinux = process.platform === "linux";
-    const { ino, born } = birthOf(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
-    const machineId = exists("/etc/machine-id") ? readSystemText("/etc/machine-id") : "";
+    const { ino, birthtimeMs } = statSync(onLinux ? "/etc" : "/var/db/.AppleSetupDone");
+    const born = Math.floor(birthtimeMs / 1000);
+    const machineId = existsSync("/etc/machine-id") ? readFileSync("/etc/machine-id", "utf8") : "";
     return machineId || born ? Bun.hash(`${machineId} ${ino} ${born}`).toString(36) : undefined;
   } catch {
     return undefined;

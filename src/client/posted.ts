@@ -1,11 +1,12 @@
 import type { Stats } from "node:fs";
+import { lstatSync } from "node:fs";
 import { splitFields } from "../protocol/fields.ts";
 import { DETACHED_LIFETIME_MS, MAX_REQUEST_BYTES, MAX_RING_BYTES, REQUEST_LIFETIME_MS } from "../protocol/limits.ts";
 import { type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { decodeRing, type Ring } from "../protocol/ring.ts";
 import { type CommandTraits, traitsOf } from "../protocol/traits.ts";
 import { fileTime } from "./clock.ts";
-import { nodeFs, readPlainFile } from "./files.ts";
+import { readPlainFile } from "./files.ts";
 import { hostId, hostName } from "./host.ts";
 import { readPresence } from "./presence.ts";
 
@@ -30,8 +31,8 @@ export class Posted {
   /** Some sandboxes let a process swap the folder it may write for a link to another. */
   stats(ending: string): Stats | undefined {
     const quiet = { throwIfNoEntry: false } as const;
-    this.isInFolder ??= nodeFs().lstatSync(this.folder, quiet)?.isDirectory();
-    return this.isInFolder ? nodeFs().lstatSync(this.path(ending), quiet) : undefined;
+    this.isInFolder ??= lstatSync(this.folder, quiet)?.isDirectory();
+    return this.isInFolder ? lstatSync(this.path(ending), quiet) : undefined;
   }
 
   ring(): Ring | undefined {

@@ -1,8 +1,9 @@
+import { lstatSync } from "node:fs";
 import { MAX_PRESENCE_BYTES, PRESENCE_LIFETIME_MS } from "../protocol/limits.ts";
 import { presenceFolder } from "../protocol/paths.ts";
 import { decodePresence, isPresenceOf, type Presence } from "../protocol/presence.ts";
 import { fileTime } from "./clock.ts";
-import { modifiedAt, namesIn, readPlainText } from "./files.ts";
+import { namesIn, readPlainText } from "./files.ts";
 
 /** The listeners that serve this host now, leaving out the file named `except`. */
 export function readPresence(home: string, host: string, except?: string): Presence[] {
@@ -17,7 +18,7 @@ export function readPresence(home: string, host: string, except?: string): Prese
 
 export function readIfFresh(home: string, path: string): Presence | undefined {
   try {
-    const mtimeMs = modifiedAt(path);
+    const mtimeMs = lstatSync(path).mtimeMs;
     // Our own clock first, as asking the disk for its time costs a write.
     if (!isFresh(mtimeMs, Date.now()) && !isFresh(mtimeMs, fileTime(home))) return undefined;
     return decodePresence(readPlainText(path, MAX_PRESENCE_BYTES));

@@ -1,4 +1,4 @@
-import { readSystemText } from "./files.ts";
+import { readFileSync } from "node:fs";
 
 const SHELLS = ["sh", "dash", "ash", "bash", "zsh", "ksh", "fish", "csh", "tcsh", "nu"];
 
@@ -27,7 +27,7 @@ export function statusOf(pid: number): ProcessStatus | undefined {
 
 export function processFile(pid: number, name: string): string {
   try {
-    return readSystemText(`/proc/${pid}/${name}`);
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
   } catch {
     return "";
   }

@@ -1,8 +1,9 @@
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
 import { type Answer, decodeAnswer, encodeExit } from "../protocol/answer.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
-import { createFile, exists, nodeFs, readPlainText, removeFile, renameFile } from "./files.ts";
+import { createFile, readPlainText, removeFile } from "./files.ts";
 
 export interface NewRequest {
   request: string;
@@ -55,17 +56,17 @@ export class RequestFiles {
 
   /** In the order of a request's life, like `remove`. A listener can put one back. */
   exists(): boolean {
-    return ["req", "run", "exit", "req"].some((ending) => exists(this.path(ending)));
+    return ["req", "run", "exit", "req"].some((ending) => existsSync(this.path(ending)));
   }
 
   isTaken(): boolean {
-    return !exists(this.path("req"));
+    return !existsSync(this.path("req"));
   }
 
   /** False when a listener won the rename, and so will run the request. */
   withdraw(): boolean {
     try {
-      renameFile(this.path("req"), this.path("dead"));
+      renameSync(this.path("req"), this.path("dead"));
     } catch {
       return false;
     }
@@ -75,14 +76,14 @@ export class RequestFiles {
 
   /** Whether the listener has said that the request waits for the person. */
   isExtended(): boolean {
-    return exists(this.path("wait"));
+    return existsSync(this.path("wait"));
   }
 
   /** The listener watches the file grow, so neither side needs a clock. */
   beat(): void {
     try {
-      this.alive ??= nodeFs().openSync(this.path("alive"), "wx", 0o600);
-      nodeFs().writeSync(this.alive, ".");
+      this.alive ??= openSync(this.path("alive"), "wx", 0o600);
+      writeSync(this.alive, ".");
     } catch {
       this.stopBeating();
     }
@@ -90,25 +91,25 @@ export class RequestFiles {
 
   /** With no such file, the request stands for as long as its own files do. */
   stopBeating(): void {
-    if (this.alive !== undefined) nodeFs().closeSync(this.alive);
+    if (this.alive !== undefined) closeSync(this.alive);
     this.alive = undefined;
     removeFile(this.path("alive"));
   }
 
   isAnswered(): boolean {
-    return exists(this.path("exit"));
+    return existsSync(this.path("exit"));
   }
 
   readAnswer(): Answer {
     const read = (ending: string): string => readPlainText(this.path(ending), MAX_ANSWER_BYTES);
-    return decodeAnswer(read("exit"), exists(this.path("out")) ? read("out") : "");
+    return decodeAnswer(read("exit"), existsSync(this.path("out")) ? read("out") : "");
   }
 
   /** For a request that was withdrawn on its caller's behalf. */
   leaveAnswer(answer: Answer): void {
     try {
       createFile(this.path("tmp"), encodeExit(answer));
-      renameFile(this.path("tmp"), this.path("exit"));
+      renameSync(this.path("tmp"), this.path("exit"));
     } catch {
       this.remove();
     }
@@ -125,17 +126,17 @@ export class RequestFiles {
   remove(): void {
     for (const ending of ["tmp", "req", "run", "in", "ring", "ticket", "wait", "out", "exit"]) {
       // Looking first is cheaper than the error that a missing file throws.
-      if (exists(this.path(ending))) removeFile(this.path(ending));
+      if (existsSync(this.path(ending))) removeFile(this.path(ending));
     }
     if (this.alive !== undefined) this.stopBeating();
   }
 
   private write({ request, ring, input }: NewRequest): void {
-    if (!exists(this.folder)) nodeFs().mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(this.folder)) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     if (input) createFile(this.path("in"), input);
     createFile(this.path("ring"), ring);
     createFile(this.path("tmp"), request);
-    renameFile(this.path("tmp"), this.path("req"));
+    renameSync(this.path("tmp"), this.path("req"));
   }
 
   path(ending: string): string {

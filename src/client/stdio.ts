@@ -1,8 +1,8 @@
+import { writeSync } from "node:fs";
 import { type Answer, errorAnswer } from "../protocol/answer.ts";
 import { asOvviError, codeOf } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import { hasFlag } from "../protocol/request.ts";
-import { writeSome } from "./files.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -12,7 +12,7 @@ export function print(descriptor: number, text: string): boolean {
   const bytes = new TextEncoder().encode(text);
   for (let written = 0; written < bytes.length; ) {
     try {
-      written += writeSome(descriptor, bytes.subarray(written));
+      written += writeSync(descriptor, bytes.subarray(written));
     } catch (error) {
       if (codeOf(error) === "EPIPE") return false;
       if (codeOf(error) !== "EAGAIN") throw error;

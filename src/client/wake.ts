@@ -1,9 +1,8 @@
+import { closeSync, constants, fstatSync, openSync, writeSync } from "node:fs";
 import { wakePath } from "../protocol/paths.ts";
-import { nodeFs } from "./files.ts";
 
 /** Tells a listener of a request through its FIFO. That only saves time, so no failure counts. */
 export function wake(folder: string, listener: string, id: string): void {
-  const { closeSync, constants, fstatSync, openSync, writeSync } = nodeFs();
   let descriptor: number | undefined;
   try {
     descriptor = openSync(wakePath(folder, listener), constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
