@@ -1,7 +1,7 @@
 import type { Chats } from "../agents/chats.ts";
+import { sendPromptIf } from "../agents/keyboards.ts";
 import type { Roster } from "../agents/roster.ts";
 import { loadAgent } from "../agents/table.ts";
-import { sendPromptIf } from "../agents/talk.ts";
 import type { Delivery } from "../comments/comment.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import { sendPrompt, stopTurn } from "../../agents/keyboards.ts";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import type { AgentState } from "../../agents/state.ts";
-import { sendPrompt, stopTurn } from "../../agents/talk.ts";
 import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";

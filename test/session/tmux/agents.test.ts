@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { sendPrompt } from "../../../src/agents/keyboards.ts";
 import { stateOf } from "../../../src/agents/state.ts";
-import { sendPrompt } from "../../../src/agents/talk.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
