@@ -31,33 +31,90 @@ const HINDRANCES = {
 /** Whether the agent that is meant still runs in the pane. */
 type Check = (target: Target) => Promise<boolean>;
 
-/** By pane. */
-const keyboards = new WeakMap<Session, Map<string, Semaphore>>();
+/** Types into agents' terminals, so that two senders never mix their keys in one pane. */
+export class Keyboards {
+  /** By session, and then by pane. */
+  private readonly locks = new WeakMap<Session, Map<string, Semaphore>>();
 
-/** One job at a time, with the pane as it is that moment, and only if the agent that is meant still runs there. */
-async function atKeyboard<Result>(
-  { session, pane: { id } }: Target,
-  chats: Chats,
-  isMeant: Check,
-  job: (target: Target, agent: Agent) => Promise<Result>,
-): Promise<Result> {
-  const ofSession = keyboards.get(session) ?? new Map<string, Semaphore>();
-  const keyboard = ofSession.get(id) ?? new Semaphore(1);
-  keyboards.set(session, ofSession.set(id, keyboard));
-  return keyboard.run(async () => {
-    const pane = await session.readPane(id);
-    const target = pane && { session, pane };
-    const agent = target && (await isMeant(target)) && (await loadAgent(target.pane.agent ?? chats.of(target)?.agent));
-    if (!target || !agent) throw new OvviError("failed", "The agent has quit, so nothing was sent.");
-    return job(target, agent);
-  });
-}
+  constructor(private readonly chats: Chats) {}
 
-function hasChat(chats: Chats): Check {
-  return async (target) => {
+  sendPrompt(known: Target, text: string): Promise<void> {
+    return this.sendPromptIf(this.hasChat, known, text);
+  }
+
+  /** If it throws before it has called `onTyping`, nothing has reached the agent. */
+  async sendPromptIf(isMeant: Check, known: Target, text: string, onTyping?: () => void): Promise<void> {
+    // An escape could end the paste, and what follows would be keys.
+    const prompt = text
+      .replace(/\r\n?/g, "\n")
+      .replace(/(?![\n\t])\p{Cc}/gu, "")
+      .toWellFormed();
+    if (prompt.trim() === "") throw new OvviError("bad_argument", "The prompt is empty.");
+    if (prompt.length > MAX_PROMPT_LENGTH)
+      throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
+    const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
+    await this.atKeyboard(known, isMeant, async (target, agent) => {
+      const state = await stateOf(target, this.chats);
+      // Nor while it works: by the time of the Enter a dialog may have opened.
+      if (state !== "idle") throw refusal(HINDRANCES[state]);
+      const typed = await typedIn(target, agent, (typed) => typed !== undefined);
+      if (typed === undefined) throw refusal("shows no input box in its terminal");
+      if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
+      onTyping?.();
+      await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
+      await pause(ENTER_MS);
+      if (await typedIn(target, agent, (typed) => !typed, TAKING_MS))
+        throw new OvviError("failed", "The agent has not taken the prompt, which waits in its terminal.");
+    });
+  }
+
+  /**
+   * Only while it works. At another time the key would answer a dialog, or open one. A prompt that the agent then puts
+   * back into its own box is taken out of it, and given as `unsent`.
+   */
+  stopTurn(known: Target): Promise<{ unsent?: string }> {
+    return this.atKeyboard(known, this.hasChat, async (target, agent) => {
+      const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
+      const { putsBack } = agent;
+      const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, this.chats) : undefined;
+      if ((await stateOf(target, this.chats)) !== "working") return {};
+      for (const key of agent.stopKeys) {
+        await press(key);
+        // Two escapes at once read as one sequence.
+        await pause(KEY_GAP_MS);
+      }
+      if (!putsBack || last?.kind !== "prompt" || !last.text) return {};
+      const typed = await typedIn(target, agent, Boolean);
+      if (!typed || !putsBack.shows(typed, last.text)) return {};
+      await press(putsBack.clearKey);
+      await typedIn(target, agent, (typed) => !typed);
+      return { unsent: last.text };
+    });
+  }
+
+  /** One job at a time, with the pane as it is that moment, and only if the agent that is meant still runs there. */
+  private async atKeyboard<Result>(
+    { session, pane: { id } }: Target,
+    isMeant: Check,
+    job: (target: Target, agent: Agent) => Promise<Result>,
+  ): Promise<Result> {
+    const ofSession = this.locks.get(session) ?? new Map<string, Semaphore>();
+    const lock = ofSession.get(id) ?? new Semaphore(1);
+    this.locks.set(session, ofSession.set(id, lock));
+    return lock.run(async () => {
+      const pane = await session.readPane(id);
+      const target = pane && { session, pane };
+      const agent =
+        target && (await isMeant(target)) && (await loadAgent(target.pane.agent ?? this.chats.of(target)?.agent));
+      if (!target || !agent) throw new OvviError("failed", "The agent has quit, so nothing was sent.");
+      return job(target, agent);
+    });
+  }
+
+  private readonly hasChat: Check = async (target) => {
     // Looking for the conversation ends a chat whose process has been replaced.
-    await chats.conversation(target);
-    return chats.of(target) !== undefined;
+    await this.chats.conversation(target);
+    return this.chats.of(target) !== undefined;
   };
 }
 
@@ -72,64 +129,4 @@ async function typedIn(
     const typed = agent.typed(withoutHints(await controlsOf(session).styledScreen(pane.id)));
     if (wanted(typed) || Date.now() > end) return typed;
   }
-}
-
-export function sendPrompt(known: Target, text: string, chats: Chats): Promise<void> {
-  return sendPromptIf(hasChat(chats), known, text, chats);
-}
-
-/** If it throws before it has called `onTyping`, nothing has reached the agent. */
-export async function sendPromptIf(
-  isMeant: Check,
-  known: Target,
-  text: string,
-  chats: Chats,
-  onTyping?: () => void,
-): Promise<void> {
-  // An escape could end the paste, and what follows would be keys.
-  const prompt = text
-    .replace(/\r\n?/g, "\n")
-    .replace(/(?![\n\t])\p{Cc}/gu, "")
-    .toWellFormed();
-  if (prompt.trim() === "") throw new OvviError("bad_argument", "The prompt is empty.");
-  if (prompt.length > MAX_PROMPT_LENGTH)
-    throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
-  const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
-  await atKeyboard(known, chats, isMeant, async (target, agent) => {
-    const state = await stateOf(target, chats);
-    // Nor while it works: by the time of the Enter a dialog may have opened.
-    if (state !== "idle") throw refusal(HINDRANCES[state]);
-    const typed = await typedIn(target, agent, (typed) => typed !== undefined);
-    if (typed === undefined) throw refusal("shows no input box in its terminal");
-    if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
-    onTyping?.();
-    await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
-    await pause(ENTER_MS);
-    if (await typedIn(target, agent, (typed) => !typed, TAKING_MS))
-      throw new OvviError("failed", "The agent has not taken the prompt, which waits in its terminal.");
-  });
-}
-
-/**
- * Only while it works. At another time the key would answer a dialog, or open one. A prompt that the agent then puts
- * back into its own box is taken out of it, and given as `unsent`.
- */
-export function stopTurn(known: Target, chats: Chats): Promise<{ unsent?: string }> {
-  return atKeyboard(known, chats, hasChat(chats), async (target, agent) => {
-    const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
-    const { putsBack } = agent;
-    const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, chats) : undefined;
-    if ((await stateOf(target, chats)) !== "working") return {};
-    for (const key of agent.stopKeys) {
-      await press(key);
-      // Two escapes at once read as one sequence.
-      await pause(KEY_GAP_MS);
-    }
-    if (!putsBack || last?.kind !== "prompt" || !last.text) return {};
-    const typed = await typedIn(target, agent, Boolean);
-    if (!typed || !putsBack.shows(typed, last.text)) return {};
-    await press(putsBack.clearKey);
-    await typedIn(target, agent, (typed) => !typed);
-    return { unsent: last.text };
-  });
 }

@@ -1,4 +1,5 @@
 import type { Chats } from "../agents/chats.ts";
+import type { Keyboards } from "../agents/keyboards.ts";
 import type { Roster } from "../agents/roster.ts";
 import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
 import type { Notices } from "../attention/notices.ts";
@@ -32,6 +33,7 @@ export interface Services {
   catalogue: Catalogue;
   cardPlacer: CardPlacer;
   chats: Chats;
+  keyboards: Keyboards;
   roster: Roster;
   reviews: Reviews;
   ports: ForwardedPorts;

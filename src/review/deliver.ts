@@ -1,5 +1,4 @@
-import type { Chats } from "../agents/chats.ts";
-import { sendPromptIf } from "../agents/keyboards.ts";
+import type { Keyboards } from "../agents/keyboards.ts";
 import type { Roster } from "../agents/roster.ts";
 import { loadAgent } from "../agents/table.ts";
 import type { Delivery } from "../comments/comment.ts";
@@ -12,7 +11,7 @@ import { occupantOf } from "./opener.ts";
 
 export interface DeliveryContext {
   sessionIndex: SessionIndex;
-  chats: Chats;
+  keyboards: Keyboards;
   roster: Roster;
 }
 
@@ -33,7 +32,7 @@ export async function deliver(opener: Opener | undefined, text: string, context:
     underWay = channel !== undefined;
     if (await channel?.(text)) return { how: "channel", to };
     underWay = false;
-    await sendPromptIf(isOpener, target, text, context.chats, () => {
+    await context.keyboards.sendPromptIf(isOpener, target, text, () => {
       underWay = true;
     });
     return { how: "typed", to };

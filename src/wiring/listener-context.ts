@@ -1,4 +1,5 @@
 import { Chats } from "../agents/chats.ts";
+import { Keyboards } from "../agents/keyboards.ts";
 import { Roster } from "../agents/roster.ts";
 import { allWaiting } from "../agents/waiting.ts";
 import { Notices } from "../attention/notices.ts";
@@ -79,13 +80,14 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     warn,
   }).run(signal);
   const chats = new Chats(store.chats, sessionIndex, signal);
+  const keyboards = new Keyboards(chats);
   const cardPlacer = new CardPlacer(view, (machine, card) => reviews.cards.isUnfinished(machine, card));
   const reviews: Reviews = new Reviews({
     records: store.reviews,
     pending,
     sessionIndex,
     cardPlacer,
-    chats,
+    keyboards,
     roster,
     warn,
   });
@@ -105,6 +107,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
       otherListeners: new OtherListeners(),
       roster,
       chats,
+      keyboards,
       reviews,
       ports: new ForwardedPorts(store.ports, signal),
       catalogue: new Catalogue(() => plugins.kinds()),

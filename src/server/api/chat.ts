@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { sendPrompt, stopTurn } from "../../agents/keyboards.ts";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import type { AgentState } from "../../agents/state.ts";
 import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
@@ -66,8 +65,8 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };
       },
-      send: async ({ at, text }) => sendPrompt(targetAt(context, at), text, chats),
-      stop: async ({ at }) => stopTurn(targetAt(context, at), chats),
+      send: async ({ at, text }) => context.keyboards.sendPrompt(targetAt(context, at), text),
+      stop: async ({ at }) => context.keyboards.stopTurn(targetAt(context, at)),
       view: async ({ at, view }) => chats.setView(targetAt(context, at), view),
     },
   };

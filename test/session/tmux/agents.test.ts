@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { sendPrompt } from "../../../src/agents/keyboards.ts";
 import { stateOf } from "../../../src/agents/state.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { InProcess } from "../../support/in-process.ts";
@@ -28,10 +27,10 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
   expect(await call("card", "%1")).toMatchObject({ kind: "agent", agent: "claude", arg: cwd, chat: true, view: "tui" });
   expect((await call("chat", "%0")).error.code).toBe("self");
 
-  const { sessionIndex, chats } = home.services;
+  const { sessionIndex, chats, keyboards } = home.services;
   const target = () => sessionIndex.panes().find(({ pane }) => pane.id === "%1");
   expect(await stateOf(target(), chats)).toBe("idle");
-  await sendPrompt(target(), "one\ntwo", chats);
+  await keyboards.sendPrompt(target(), "one\ntwo");
   expect(home.read("typed")).toBe("\x1b[200~one\rtwo\x1b[201~\r");
 
   const event = { hook_event_name: "UserPromptSubmit", session_id: crypto.randomUUID(), cwd, prompt: "one" };
