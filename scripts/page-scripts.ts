@@ -3,6 +3,11 @@ export interface PageFile {
   bytes: Uint8Array;
 }
 
+export interface BundledPage {
+  files: Map<string, PageFile>;
+  head: string;
+}
+
 type Chunks = Bun.BuildMetafile["outputs"];
 
 const LAZY_IMPORT = /\bimport\("(\/chunk-\w+\.js)"\)/g;
@@ -11,10 +16,7 @@ const LAZY_IMPORT = /\bimport\("(\/chunk-\w+\.js)"\)/g;
  * Leads every lazy import, a library's too, through `src/web/state/scripts.ts`, and makes the lists of hashes that it
  * checks. Gives the page's files with those changes, and what to add to the page's head.
  */
-export function checkedScripts(
-  chunks: Chunks,
-  built: ReadonlyMap<string, PageFile>,
-): { files: Map<string, PageFile>; head: string } {
+export function checkedScripts(chunks: Chunks, built: ReadonlyMap<string, PageFile>): BundledPage {
   const main = Object.keys(chunks).find((path) => chunks[path]?.entryPoint?.endsWith("web/main.tsx"));
   if (!main) throw new Error("the page has no chunk for main.tsx");
   const eager = loadedWith(chunks, main.slice(1));

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
-import { checkedScripts, type PageFile } from "./page-scripts.ts";
+import { type BundledPage, checkedScripts, type PageFile } from "./page-scripts.ts";
 
 /** The two levels above this one save a twentieth, and add seconds to each build. */
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } };
 
-/** The page and all that it loads, as the one file that `src/server/http/assets.ts` reads. */
-export async function packPage(root: string): Promise<Blob> {
+/** Gives the page and all that it loads, by address, and what to add to the page's head. */
+export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfig> = {}): Promise<BundledPage> {
   const { outputs, metafile } = await Bun.build({
     entrypoints: [join(root, "src/web/index.html")],
     target: "browser",
@@ -19,6 +19,7 @@ export async function packPage(root: string): Promise<Blob> {
     // A chunk's name comes from its bytes before the rewriting. This keeps it apart from a cached one that had none.
     banner: "// The page checks this script's hash.",
     jsx: { runtime: "automatic", importSource: "preact", development: false },
+    ...overrides,
   });
   // A bundle apart, because a sandboxed frame cannot load the page's chunks.
   const runtime = await Bun.build({
@@ -31,14 +32,22 @@ export async function packPage(root: string): Promise<Blob> {
   const icon = Object.assign(Bun.file(join(root, "src/web/app-icon.png")), { path: "./app-icon.png" });
   const built = new Map<string, PageFile>();
   for (const output of [...outputs, ...runtime.outputs, icon].toSorted((a, b) => a.path.localeCompare(b.path))) {
+    // The page's own sheet holds every sheet once. The bundler also repeats them for each script that loads on demand.
+    const entry = metafile?.outputs[output.path]?.entryPoint;
+    if (output.path.endsWith(".css") && !entry?.endsWith("index.html")) continue;
     const path = output.path.replace(/^\.\//, "/").replace(/^\/index\.html$/, "/");
     built.set(path, { type: output.type, bytes: new Uint8Array(await output.arrayBuffer()) });
   }
-  const scripts = checkedScripts(metafile?.outputs ?? {}, built);
+  return checkedScripts(metafile?.outputs ?? {}, built);
+}
+
+/** Gives the page as the one file that `src/server/http/assets.ts` reads. */
+export async function packPage(root: string): Promise<Blob> {
+  const page = await bundlePage(root);
   const hasher = new Bun.CryptoHasher("sha256");
-  for (const { bytes } of scripts.files.values()) hasher.update(bytes);
+  for (const { bytes } of page.files.values()) hasher.update(bytes);
   const build = hasher.digest("hex");
-  const head = `<meta name="ovvi-build" content="${build}">${scripts.head}</head>`;
+  const head = `<meta name="ovvi-build" content="${build}">${page.head}</head>`;
 
   const contents: Uint8Array<ArrayBuffer>[] = [];
   let end = 0;
@@ -48,7 +57,7 @@ export async function packPage(root: string): Promise<Blob> {
     return [end - bytes.length, end];
   }
   const files: Record<string, PackedFile> = {};
-  for (const [path, { type, bytes }] of scripts.files) {
+  for (const [path, { type, bytes }] of page.files) {
     const body = path === "/" ? new TextDecoder().decode(bytes).replace("</head>", head) : bytes;
     files[path] = { type, br: add(brotliCompressSync(body, BROTLI)) };
   }
