@@ -7,7 +7,7 @@ import { addHost } from "../test/support/machines.ts";
 import { PairedWindow } from "../test/support/paired-window.ts";
 import { viaHost } from "../test/support/ssh.ts";
 import { until } from "../test/support/wait.ts";
-import { makeShop, RETRY } from "./shop.ts";
+import { MIGRATION_REQUEST, makeShop, RETRY } from "./shop.ts";
 
 await using browser = new Chromium();
 await using laptop = new Home();
@@ -42,13 +42,7 @@ const comment = {
   suggestion: "      const delay = Math.min(backOff(policy, attempt), 30_000);",
 } as const;
 await api.review.put({ scope: payload.scope, comment });
-const permission = {
-  hook_event_name: "PermissionRequest",
-  session_id: "migration",
-  cwd: shop,
-  tool_name: "Bash",
-  tool_input: { command: "npm run migrate", description: "Apply the new migration" },
-};
+const permission = { ...MIGRATION_REQUEST, session_id: "migration", cwd: shop };
 devbox.spawn([OVVI, "hook", "claude"], { ...herdr.inPane("w1:p3"), cwd: shop, stdin: JSON.stringify(permission) });
 
 const viewport = { width: 1440, height: 880 };

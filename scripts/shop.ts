@@ -33,6 +33,13 @@ Payments retry **every second**, so an outage brings all clients back at once.
 | 2 | 400 ms |
 `;
 
+/** Claude Code gives its hook this event when it wants to run a command. */
+export const MIGRATION_REQUEST = {
+  hook_event_name: "PermissionRequest",
+  tool_name: "Bash",
+  tool_input: { command: "npm run migrate", description: "Apply the new migration" },
+};
+
 /** Makes a small repository, whose branch has a commit to review. */
 export function makeShop(folder: string): void {
   // The person's own settings could sign a commit, or run a hook.

@@ -29,6 +29,7 @@ const PARTS: Record<string, string> = {
   tmux: "tmux",
   echo: "echo",
   growth: "growth",
+  dev: "dev",
 };
 
 const words = process.argv.slice(2);

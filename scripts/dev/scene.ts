@@ -1,0 +1,61 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { spawnTied } from "../../src/machine/local/child.ts";
+import type { Environment } from "../../src/protocol/paths.ts";
+import { MIGRATION_REQUEST, makeShop, RETRY } from "../shop.ts";
+
+const FINISHED = "5d0c7a52-3f1e-4b8a-9c64-0a7e2b91d3f8";
+const TASK = "Back off between retries";
+const QUESTION = "Should dark mode follow the system?";
+const REPORT = "The delay now **doubles** at each attempt, with jitter. `plan.md` lists what is left.";
+const TURNS = [
+  ["user", TASK],
+  [
+    "assistant",
+    [{ type: "tool_use", id: "write", name: "Write", input: { file_path: "src/retry.ts", content: RETRY } }],
+  ],
+  ["user", [{ type: "tool_result", tool_use_id: "write", content: "Written." }]],
+  ["assistant", [{ type: "text", text: REPORT }]],
+];
+
+/** Makes the folders, the conversation and the terminal of the made-up agents. */
+export function setScene(env: Environment): void {
+  const [shop, transcripts] = [`${env.HOME}/shop`, `${env.HOME}/.claude/projects/shop`];
+  makeShop(shop);
+  for (const folder of [`${env.HOME}/api`, `${env.HOME}/site`, transcripts]) mkdirSync(folder, { recursive: true });
+  const records = TURNS.map(([role, content]) => ({
+    type: role,
+    uuid: crypto.randomUUID(),
+    message: { role, content },
+  }));
+  writeFileSync(`${transcripts}/${FINISHED}.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  if (Bun.which("tmux"))
+    Bun.spawnSync(["tmux", "-u", "-f", "/dev/null", "new", "-ds", "shop", "sh"], { env, cwd: shop });
+}
+
+/** Plays the agents' part through the real client. An item that is still open does not come twice. */
+export async function playScene(env: Environment): Promise<void> {
+  async function ovvi(folder: string, args: string[], input = ""): Promise<string> {
+    const child = spawnTied(
+      ["ovvi", ...args],
+      { ...env, CLAUDECODE: "1", OVVI_CALLER: folder },
+      `${env.HOME}/${folder}`,
+    );
+    child.stdin.write(input);
+    void child.stdin.end();
+    const [output, fault] = await Promise.all([new Response(child.stdout).text(), new Response(child.stderr).text()]);
+    process.stderr.write(fault);
+    return output;
+  }
+  const hook = (folder: string, session_id: string, event: object): Promise<string> =>
+    ovvi(folder, ["hook", "claude"], JSON.stringify({ ...event, session_id, cwd: `${env.HOME}/${folder}` }));
+
+  await hook("shop", FINISHED, { hook_event_name: "UserPromptSubmit", prompt: TASK });
+  await hook("api", "waiting", { hook_event_name: "UserPromptSubmit", prompt: "Add an index on orders" });
+  await hook("site", "working", { hook_event_name: "UserPromptSubmit", prompt: "Add a dark mode" });
+  await ovvi("shop", ["open", "plan.md"]);
+  await ovvi("shop", ["--detach", "review", "--title", TASK]);
+  if (!(await ovvi("site", ["inbox"])).includes(QUESTION)) await ovvi("site", ["--detach", "ask", QUESTION]);
+  // These come last, because the listener takes an urgent event ahead of a prompt that still waits in the mailbox.
+  await hook("shop", FINISHED, { hook_event_name: "Stop", last_assistant_message: REPORT });
+  void hook("api", "waiting", MIGRATION_REQUEST);
+}
