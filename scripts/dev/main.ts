@@ -44,28 +44,38 @@ const keeper = Bun.spawn(["sh", "-c", KEEPER, "sh", ...listener], {
   cwd: ROOT,
   onExit: () => process.exit(),
 });
-const stop = (): unknown => keeper.stdin.end();
+const stopping = new AbortController();
+function stop(): void {
+  // The scene ends first, because a command that ran on would make its mailbox, and so the home, again.
+  stopping.abort();
+  keeper.stdin.end();
+}
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
 // `bun run` cannot pass a SIGKILL on.
 const parent = process.ppid;
 setInterval(() => process.ppid === parent || stop(), 500);
 
-setScene(env);
-let control = await connectControl(stateFolder(env));
-for (; !control; control = await connectControl(stateFolder(env))) await Bun.sleep(20);
-await playScene(env);
-
-if (process.stdout.isTTY) {
-  const config = new ConfigFile(configPath(env), console.error);
-  // The browser is the person's own, so it gets their variables.
-  const desktop = new Desktop(() => config.current(), { platform: process.platform, env: process.env });
-  await openWindow(await control.window.invite({}), desktop, env);
-}
-console.log(`
-  The window:     ${(await control.window.invite({})).url}
+try {
+  setScene(env);
+  let control = await connectControl(stateFolder(env));
+  for (; !control; control = await connectControl(stateFolder(env))) await Bun.sleep(20);
+  const { url } = await control.window.invite({});
+  const forBrowser = await control.window.invite({});
+  await playScene(env, stopping.signal);
+  if (process.stdout.isTTY) {
+    const config = new ConfigFile(configPath(env), console.error);
+    // The browser is the person's own, so it gets their variables.
+    const desktop = new Desktop(() => config.current(), { platform: process.platform, env: process.env });
+    await openWindow(forBrowser, desktop, env);
+  }
+  console.log(`
+  The window:     ${url}
   A new address:  ${ovvi} window --print
   Any command:    ${ovvi} notify "Tests pass"
 
   Edits under src/ show by themselves. Enter brings the made-up items back, and Ctrl+C stops.
 `);
-for await (const _ of process.stdin) await playScene(env).catch(console.error);
+  for await (const _ of process.stdin) await playScene(env, stopping.signal);
+} catch (error) {
+  if (!stopping.signal.aborted) throw error;
+}

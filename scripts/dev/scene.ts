@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { onAbort } from "../../src/async/abort.ts";
 import { spawnTied } from "../../src/machine/local/child.ts";
 import type { Environment } from "../../src/protocol/paths.ts";
 import { MIGRATION_REQUEST, makeShop, RETRY } from "../shop.ts";
@@ -33,13 +34,15 @@ export function setScene(env: Environment): void {
 }
 
 /** Plays the agents' part through the real client. An item that is still open does not come twice. */
-export async function playScene(env: Environment): Promise<void> {
+export async function playScene(env: Environment, signal: AbortSignal): Promise<void> {
   async function ovvi(folder: string, args: string[], input = ""): Promise<string> {
+    signal.throwIfAborted();
     const child = spawnTied(
       ["ovvi", ...args],
       { ...env, CLAUDECODE: "1", OVVI_CALLER: folder },
       `${env.HOME}/${folder}`,
     );
+    onAbort(signal, () => void child.stop());
     child.stdin.write(input);
     void child.stdin.end();
     const [output, fault] = await Promise.all([new Response(child.stdout).text(), new Response(child.stderr).text()]);
@@ -57,5 +60,6 @@ export async function playScene(env: Environment): Promise<void> {
   if (!(await ovvi("site", ["inbox"])).includes(QUESTION)) await ovvi("site", ["--detach", "ask", QUESTION]);
   // These come last, because the listener takes an urgent event ahead of a prompt that still waits in the mailbox.
   await hook("shop", FINISHED, { hook_event_name: "Stop", last_assistant_message: REPORT });
+  signal.throwIfAborted();
   void hook("api", "waiting", MIGRATION_REQUEST);
 }
