@@ -3,7 +3,6 @@ import { print, STDOUT } from "../client/stdio.ts";
 import type { Control } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import type { Scope } from "../store/devices.ts";
-import { explainOlderListener } from "./device.ts";
 
 /** The light margin that the standard asks for, in modules. */
 const QUIET_ZONE = 4;
@@ -25,7 +24,7 @@ function qrCode(url: string): string {
 
 /** What `ovvi window --device` does. */
 export async function inviteDevice(control: Control, name: string, scope: Scope, json?: boolean): Promise<void> {
-  const { url, port } = await control.devices.invite({ name, scope }).catch(explainOlderListener);
+  const { url, port } = await control.window.invite({ device: { name, scope } });
   if (json) return void print(STDOUT, jsonLine({ opened: false, url, port, device: name, scope }));
   const terms = `This address pairs one browser as ${name}, within 5 minutes.\n${POWERS[scope]}\n`;
   const settings = `  [window]\n  port = ${port}\n  origin = "https://devbox.example.ts.net"\n`;

@@ -3,7 +3,6 @@ import { stateFolder } from "../config/folders.ts";
 import { type DeviceChanges, deviceChanges } from "../listener/control/devices.ts";
 import { connectControl } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
-import { codeOf, OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { columns } from "../protocol/text.ts";
 import { Store } from "../store/store.ts";
@@ -13,12 +12,6 @@ import { defineGroup, defineVerb, JSON_FLAG } from "./verb.ts";
 
 const DEVICE = { type: "positional", required: true, description: "Its name or id" } as const;
 
-/** A listener that was started before an update knows no devices. */
-export function explainOlderListener(error: unknown): never {
-  if (codeOf(error) !== "unknown_method") throw error;
-  throw new OvviError("failed", "the running listener is older than this ovvi; restart it, and try again");
-}
-
 /** A running listener makes the change itself, because it has the sockets to close. */
 async function change<Result>(
   verb: string,
@@ -27,7 +20,7 @@ async function change<Result>(
 ): Promise<Result> {
   pointToListener(verb, env);
   const control = await connectControl(stateFolder(env));
-  return job(control?.devices ?? deviceChanges(Store.open(stateFolder(env)).devices)).catch(explainOlderListener);
+  return job(control?.devices ?? deviceChanges(Store.open(stateFolder(env)).devices));
 }
 
 const list = defineVerb({

@@ -1,6 +1,6 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
-import { connectControl } from "../listener/control/socket.ts";
+import { connectAnyListener } from "../listener/control/socket.ts";
 import { journalLine } from "../listener/journal-line.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { JOURNAL_ENTRIES, type JournalEntry } from "../store/journal.ts";
@@ -28,7 +28,7 @@ export const log = defineVerb({
     let next = from === undefined ? 0 : wholeNumber("--from", from);
     pointToListener("log", env);
     // A sandbox that denies sockets would refuse the store too, with a less helpful cause.
-    if (follow) (await connectControl(stateFolder(env)))?.caller.close("done");
+    if (follow) (await connectAnyListener(stateFolder(env)))?.caller.close("done");
     // From the store itself, because the journal matters most when the listener has died.
     const store = Store.open(stateFolder(env));
     const past = store.journal.from(next, 2 * JOURNAL_ENTRIES);
@@ -37,7 +37,7 @@ export const log = defineVerb({
     next = (past.at(-1)?.seq ?? next - 1) + 1;
 
     for (let told = false; ; await Bun.sleep(RETRY_MS)) {
-      const control = await connectControl(stateFolder(env));
+      const control = await connectAnyListener(stateFolder(env));
       if (!control && !told) print(STDERR, "ovvi: no listener is running; waiting for one\n");
       told = !control;
       while (control) {

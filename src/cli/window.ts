@@ -61,8 +61,7 @@ export const window = defineVerb({
     if (json) print(STDOUT, jsonLine(opened ? { opened, port } : { opened, url, port }));
     else if (opened) {
       print(STDOUT, "The window is opening in your browser.\n");
-      // An older listener cannot tell, and so the address is printed at once.
-      const silence = await awaitPairing(() => control.window.isUnused({ url })).catch(() => "");
+      const silence = await awaitPairing(() => control.window.isUnused({ url }));
       if (silence !== undefined) print(STDOUT, addressText(invitation, silence));
     } else print(STDOUT, addressText(invitation, failure));
     return 0;

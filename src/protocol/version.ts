@@ -1,5 +1,8 @@
 export const PROTOCOL = 1;
 
+export const RESTART_ADVICE =
+  "restart the listener: `ovvi install` restarts the service, and `ovvi serve` must be stopped and started again";
+
 export function stampLine(revision: number): string {
   return `# ovvi-cli ${PROTOCOL}.${revision}`;
 }

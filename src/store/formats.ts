@@ -10,17 +10,16 @@ export function migrate(database: Database): void {
   database
     .transaction(() => {
       // A local verb may have made the store meanwhile.
-      for (const { change } of STEPS.slice(formatOf(database))) database.run(change);
+      for (const step of STEPS.slice(formatOf(database))) database.run(step);
       database.run(`PRAGMA user_version = ${STEPS.length}`);
     })
     .immediate();
 }
 
-/** Lets this connection use an older format as if it were the newest. An empty store has nothing to lose, and is made. */
-export function disguise(database: Database): void {
+/** An empty store has no format yet. */
+export function hasOlderFormat(database: Database): boolean {
   const format = formatOf(database);
-  if (format === 0) migrate(database);
-  else for (const step of STEPS.slice(format)) if (step.disguise) database.run(step.disguise);
+  return format > 0 && format < STEPS.length;
 }
 
 function formatOf(database: Database): number {

@@ -55,7 +55,6 @@ export class PendingRecords {
 
   /** Adds a record that is missing, as after a full disk. */
   update(record: PendingRecord): void {
-    // Asked first, because an update of an older format's view counts no changes.
     if (!this.database.query("SELECT 1 FROM pending WHERE id = ?").get(record.id)) this.add(record);
     else this.database.run("UPDATE pending SET contents = ? WHERE id = ?", [JSON.stringify(record), record.id]);
   }

@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { messageOf, OvviError } from "../protocol/errors.ts";
+import { RESTART_ADVICE } from "../protocol/version.ts";
 import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
@@ -8,11 +9,11 @@ import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
 import { Devices } from "./devices.ts";
 import { Drafts } from "./drafts.ts";
-import { disguise, migrate } from "./formats.ts";
+import { hasOlderFormat, migrate } from "./formats.ts";
 import { HeldNotes } from "./held-notes.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
-import type { StateLock } from "./lock.ts";
+import { lockState, type StateLock } from "./lock.ts";
 import { MachineRecords } from "./machines.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
@@ -56,9 +57,19 @@ export class Store {
     this.ports = new PortRecords(database);
   }
 
-  /** For a local verb. A store of an older format stays in that format. */
+  /** For a local verb. It migrates a store of an older format, unless the listener of that format still runs. */
   static open(stateFolder: string): Store {
-    return Store.connect(stateFolder, disguise);
+    return Store.connect(stateFolder, (database) => {
+      if (!hasOlderFormat(database)) return migrate(database);
+      const lock = lockState(stateFolder);
+      if (!lock) throw new Error(`the running listener is older than this ovvi; ${RESTART_ADVICE}`);
+      try {
+        checkPages(database);
+        migrate(database);
+      } finally {
+        lock.close();
+      }
+    });
   }
 
   /** For the listener, whose lock shows that no older one is using the store. */

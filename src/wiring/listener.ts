@@ -12,7 +12,7 @@ import { localMachine } from "../machine/local/index.ts";
 import { ownBinary } from "../machine/local/own-binary.ts";
 import { Binaries } from "../machine/remote/binaries.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { VERSION } from "../protocol/release.ts";
+import { REVISION, VERSION } from "../protocol/release.ts";
 import type { Assets } from "../server/http/assets.ts";
 import { WindowPort } from "../server/http/port.ts";
 import type { StateLock } from "../store/lock.ts";
@@ -73,15 +73,15 @@ export async function startListener(options: Options): Promise<RunningListener> 
   await port.resume(warn, running.signal);
   for (const keeper of remotes.keepers()) await services.ports.resume(keeper.machine, warn);
   const control = serveControl(stateFolder(env), {
-    listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk }) },
+    listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk, revision: REVISION }) },
     machines: machinesApi(remotes, store.machines),
     window: {
-      invite: () => port.invite(),
+      invite: ({ device }) => port.invite(device),
       isUnused: async ({ url }) => port.isUnused(url),
       forget: () => port.forget(),
       probe: (_params, signal) => port.probe(signal),
     },
-    devices: { ...deviceChanges(store.devices), invite: (terms) => port.inviteDevice(terms) },
+    devices: deviceChanges(store.devices),
     questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
     events: journalEvents(store.journal),
   });

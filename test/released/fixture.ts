@@ -98,8 +98,3 @@ export function loadFixture(home: Home, version: string, particulars: Particular
   database.run(read("store.sql"));
   return facts;
 }
-
-export function storeFormat(home: Home) {
-  using database = new Database(home.at(STORE));
-  return database.query("PRAGMA user_version").get().user_version;
-}

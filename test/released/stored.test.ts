@@ -7,7 +7,7 @@ import { freePort } from "../support/port.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 import { identityOf, startAgentByHand } from "./agent.ts";
-import { loadFixture, RELEASES, storeFormat } from "./fixture.ts";
+import { loadFixture, RELEASES } from "./fixture.ts";
 import {
   agentsOf,
   approvalOf,
@@ -169,8 +169,8 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
 });
 
 test.each(RELEASES)(
-  "inbox, log and answer use a store of $version as it is, and the next listener sends that answer",
-  async ({ version, format }) => {
+  "inbox, log and answer work on a store of $version with no listener, and the next listener sends that answer",
+  async ({ version }) => {
     await using home = new Home();
     const box = await viaHost(home);
     const { printed, questions } = loadFixture(home, version, {
@@ -187,8 +187,6 @@ test.each(RELEASES)(
       answer: "SQLite",
     });
     expect((await json(home, "inbox")).questions).toEqual([]);
-    // A listener of that release may be running, and it refuses any later format.
-    expect(storeFormat(home)).toBe(format);
 
     await home.serve();
     expect(await collect(home, questions.open)).toMatchObject({ code: 0, answer: "SQLite" });

@@ -27,7 +27,7 @@ const QUESTION = {
 function formatOne(home: Home) {
   mkdirSync(home.at("state"));
   using database = new Database(home.at("state/ovvi.sqlite"));
-  database.run(`${STEPS[0].change} PRAGMA user_version = 1`);
+  database.run(`${STEPS[0]} PRAGMA user_version = 1`);
   database.run("INSERT INTO questions VALUES (?, 'box', ?), ('damaged', 'box', '{')", [ID, JSON.stringify(QUESTION)]);
   return home.at("state");
 }
@@ -50,27 +50,22 @@ test("the listener keeps a copy, and turns each question into a pending item", a
   expect(read(`${state}/ovvi.sqlite.format-1`, "SELECT contents FROM questions")[0]).toBe(JSON.stringify(QUESTION));
 });
 
-test("a local verb answers and removes in the older format, and leaves the store in it", async () => {
+test("a local verb migrates a store that no listener holds, and lets the lock go", async () => {
   await using home = new Home();
   const state = formatOne(home);
   const store = Store.open(state);
   expect(new PendingItems(store.pending).answerByVerb("1111", "YES")).toEqual({ id: ID, answer: "yes" });
-  const [stored] = read(`${state}/ovvi.sqlite`, "SELECT contents FROM questions");
-  expect(JSON.parse(stored)).toEqual({ ...QUESTION, outcome: { answer: "yes" } });
-  store.machines.remove("box");
-  expect(read(`${state}/ovvi.sqlite`, `SELECT id FROM questions WHERE id = '${ID}'`)).toEqual([]);
-  expect(read(`${state}/ovvi.sqlite`, "PRAGMA user_version")).toEqual([1]);
-  expect(home.list("state").filter((name) => name.includes("format"))).toEqual([]);
+  expect(read(`${state}/ovvi.sqlite`, "PRAGMA user_version")).toEqual([STEPS.length]);
+  expect(read(`${state}/ovvi.sqlite.format-1`, "SELECT contents FROM questions")[0]).toBe(JSON.stringify(QUESTION));
+  expect(lockState(state)).toBeDefined();
 });
 
-test("a local verb revokes a device in format 8, and leaves the store in it", async () => {
+test("a local verb leaves the store of an older listener alone, and says to restart that", async () => {
   await using home = new Home();
-  mkdirSync(home.at("state"));
-  const path = home.at("state/ovvi.sqlite");
-  using database = new Database(path);
-  for (const { change } of STEPS.slice(0, 8)) database.run(change);
-  database.run("INSERT INTO devices (hash, name) VALUES ('a', 'phone'), ('b', 'desk'); PRAGMA user_version = 8");
-  expect(Store.open(home.at("state")).devices.revoke(1)).toEqual([]);
-  expect(read(path, "SELECT name FROM devices")).toEqual(["desk"]);
-  expect(read(path, "PRAGMA user_version")).toEqual([8]);
+  const state = formatOne(home);
+  const lock = lockState(state);
+  home.defer(() => lock.close());
+  expect(() => Store.open(state)).toThrow("restart the listener");
+  expect(read(`${state}/ovvi.sqlite`, "PRAGMA user_version")).toEqual([1]);
+  expect(home.list("state").filter((name) => name.includes("format"))).toEqual([]);
 });

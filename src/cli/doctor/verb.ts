@@ -6,7 +6,7 @@ import { ConfigFile } from "../../config/file.ts";
 import { configPath, stateFolder } from "../../config/folders.ts";
 import type { Config } from "../../config/schema.ts";
 import type { ControlApi } from "../../listener/control/contract.ts";
-import { connectControl } from "../../listener/control/socket.ts";
+import { connectAnyListener, connectControl } from "../../listener/control/socket.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import { TAKE_DEADLINE_MS } from "../../protocol/limits.ts";
@@ -64,12 +64,10 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   yield* checkStore(env);
   yield* checkSetups(env);
 
-  let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
-  const control = await connectControl(stateFolder(env)).catch((error: unknown) => {
-    unreached = messageOf(error);
-    return undefined;
-  });
-  if (reply instanceof OvviError) return yield* explainSilence(reply, control !== undefined, home, env);
+  if (reply instanceof OvviError) {
+    const running = await connectAnyListener(stateFolder(env)).catch(() => undefined);
+    return yield* explainSilence(reply, running !== undefined, home, env);
+  }
   if (reply === "plain") {
     yield ok("listener", "it answers, with protocol 1");
     if (notify) yield (await sendTestNotification(pane, env)).finding;
@@ -83,6 +81,11 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   yield await checkSandbox(home);
 
   if (reply.remote) yield ok("link", `this machine is connected as ${reply.machine} (${reply.rtt_ms} ms)`);
+  let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
+  const control = await connectControl(stateFolder(env)).catch((error: unknown) => {
+    unreached = messageOf(error);
+    return undefined;
+  });
   const machines = await control?.machines.list({}, AbortSignal.timeout(TAKE_DEADLINE_MS)).catch(() => undefined);
   if (machines) yield* machines.map(judgeLink);
   else if (!reply.remote) yield skip("link", unreached);

@@ -94,10 +94,8 @@ const remove = defineVerb({
     const removed = await withMachines(env, (machines) => machines.remove({ machine }, AbortSignal.timeout(60_000)));
     return answer(json, removed, [
       `${removed.name} is removed.`,
-      ...(removed.undone ?? []).map(
-        (agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`,
-      ),
-      ...(removed.kept ?? []),
+      ...removed.undone.map((agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`),
+      ...removed.kept,
       removed.left !== null && `~/.cache/ovvi stays there: ${removed.left}.`,
     ]);
   },

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { stateFolder } from "../../config/folders.ts";
-import { connectControl } from "../../listener/control/socket.ts";
+import { connectAnyListener } from "../../listener/control/socket.ts";
 import { checkRemovable, removeOwn } from "../../machine/local/own-files.ts";
 import { replaceFile } from "../../machine/local/replace.ts";
 import { OvviError } from "../../protocol/errors.ts";
@@ -18,9 +18,9 @@ interface Started {
   replaced?: number;
 }
 
-/** The listener on this state, if one answers. */
+/** The listener on this state, of whatever release, if one answers. */
 export async function runningListener(state: string): Promise<{ pid: number; version: string } | undefined> {
-  const control = await connectControl(state);
+  const control = await connectAnyListener(state);
   const listener = await control?.listener.describe({}, AbortSignal.timeout(1000)).catch(() => undefined);
   control?.caller.close("done");
   return listener;

@@ -49,7 +49,11 @@ export type Invitation = v.InferOutput<typeof Invitation>;
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
-    describe: call(NoParams, v.object({ pid: v.number(), version: v.string(), desk: v.boolean() })),
+    /** A verb of any release asks this first, so it keeps its shape. Releases before 0.3.0 give no `revision`. */
+    describe: call(
+      NoParams,
+      v.object({ pid: v.number(), version: v.string(), desk: v.boolean(), revision: v.optional(v.number(), 0) }),
+    ),
   },
   machines: {
     list: call(NoParams, v.array(MachineEntry)),
@@ -64,30 +68,28 @@ export const controlContract = {
         id: v.string(),
         name: v.string(),
         left: text,
-        undone: v.optional(v.array(v.string())),
-        kept: v.optional(v.array(v.string())),
+        undone: v.array(v.string()),
+        kept: v.array(v.string()),
       }),
     ),
   },
   window: {
-    /** Opens the port, and gives an address that pairs one browser. */
-    invite: call(NoParams, Invitation),
+    /** Opens the port, and gives an address that pairs one browser. With no `device`, that has the scope `full`. */
+    invite: call(
+      v.object({ device: v.optional(v.object({ name: v.string(), scope: v.picklist(SCOPES) })) }),
+      Invitation,
+    ),
     isUnused: call(v.object({ url: v.string() }), v.boolean()),
     forget: call(NoParams, NoResult),
     /** Gives one probe, which works until the stream is ended. */
     probe: stream(NoParams, Probe),
   },
   devices: {
-    /** Apart from `window.invite`, because an older listener would drop the scope and pair the device in full. */
-    invite: call(
-      v.object({ name: v.string(), scope: v.picklist(SCOPES) }),
-      v.object({ url: v.string(), port: v.number() }),
-    ),
     rename: call(v.object({ device: v.string(), name: v.string() }), DeviceEntry),
     /** `also_revoked` lists the devices that were paired through it. */
     revoke: call(
       v.object({ device: v.string() }),
-      v.object({ ...DeviceEntry.entries, also_revoked: v.optional(v.array(DeviceEntry), []) }),
+      v.object({ ...DeviceEntry.entries, also_revoked: v.array(DeviceEntry) }),
     ),
   },
   questions: {

@@ -1,7 +1,7 @@
 import type { Devices } from "../../store/devices.ts";
 import type { ControlApi } from "./contract.ts";
 
-export type DeviceChanges = Omit<ControlApi["devices"], "invite">;
+export type DeviceChanges = ControlApi["devices"];
 
 /** What `ovvi device` does, in the listener or, when none runs, in its own process. */
 export function deviceChanges(devices: Devices): DeviceChanges {

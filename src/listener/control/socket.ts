@@ -2,6 +2,8 @@ import { chmodSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { removeFile } from "../../client/files.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { REVISION, VERSION } from "../../protocol/release.ts";
+import { RESTART_ADVICE } from "../../protocol/version.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import { serveChannel } from "../../rpc/server.ts";
 import { SocketStream } from "../../rpc/socket.ts";
@@ -46,8 +48,22 @@ export interface Control extends ControlApi {
   caller: Caller;
 }
 
-/** Undefined when no listener runs on this state. It throws when that cannot be known. */
+/** As `connectAnyListener`, but it refuses a listener of another revision, whose methods may mean something else. */
 export async function connectControl(stateFolder: string): Promise<Control | undefined> {
+  const control = await connectAnyListener(stateFolder);
+  if (!control) return undefined;
+  const { version, revision } = await control.listener.describe({});
+  if (revision === REVISION) return control;
+  control.caller.close("done");
+  const [age, advice] = revision < REVISION ? ["older", RESTART_ADVICE] : ["newer", "update this ovvi"];
+  throw new OvviError("failed", `the running listener (${version}) is ${age} than this ovvi (${VERSION}); ${advice}`);
+}
+
+/**
+ * Undefined when no listener runs on this state. It throws when that cannot be known. Only `listener.describe` and
+ * `events.watch` are the same in every revision.
+ */
+export async function connectAnyListener(stateFolder: string): Promise<Control | undefined> {
   const path = controlSocketPath(stateFolder);
   const connection = await SocketStream.open({ unix: path }).catch((error: unknown) => {
     if (!isDenial(error) || isAbsent(path)) return undefined;

@@ -46,7 +46,7 @@ export class WindowPort {
     });
   }
 
-  /** An address that pairs one browser. */
+  /** An address that pairs one browser. One for a named device is at `window.origin`, if that is set. */
   async invite(terms?: Terms): Promise<Invitation> {
     this.inviting++;
     try {
@@ -54,7 +54,8 @@ export class WindowPort {
       setTimeout(() => this.closeIfUnwanted(), CODE_LIFETIME_MS + 1000).unref();
       const code = this.pairing.issue(terms);
       const handover = !terms && process.platform === "linux" ? handovers.offer(code) : undefined;
-      return { url: `${origin.url.origin}/#code=${code}`, port: origin.port, handover };
+      const base = (terms && this.context.config().window.origin) ?? origin.url;
+      return { url: new URL(`/#code=${code}`, base).href, port: origin.port, handover };
     } finally {
       this.inviting--;
     }
@@ -72,12 +73,6 @@ export class WindowPort {
     onAbort(signal, () => this.closeIfUnwanted());
     yield probe;
     await new Promise<void>((resolve) => onAbort(signal, resolve));
-  }
-
-  /** As `invite`, but at `window.origin` if that is set. */
-  async inviteDevice(terms: Terms): Promise<{ url: string; port: number }> {
-    const { url, port } = await this.invite(terms);
-    return { url: new URL(`/${new URL(url).hash}`, this.context.config().window.origin ?? url).href, port };
   }
 
   async forget(): Promise<void> {
