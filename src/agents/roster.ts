@@ -2,7 +2,6 @@ import { Changes } from "../async/changes.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { Notifier } from "../attention/notifier.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
-import { messageOf } from "../protocol/errors.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
 import type { AgentRecord, AgentRecords } from "../store/agents.ts";
 
@@ -22,7 +21,6 @@ interface RosterContext {
   records: AgentRecords;
   pending: PendingItems;
   notifier: Notifier;
-  warn(message: string): void;
 }
 
 /** Every agent that hooks have told of, with one live entry each. */
@@ -62,7 +60,7 @@ export class Roster {
   put(record: AgentRecord): void {
     const before = this.agents.get(record.key);
     this.agents.set(record.key, record);
-    this.store(() => this.context.records.put(record));
+    this.context.records.put(record);
     this.endPermissions(record.key, record.calls);
     if (before && (before.since !== record.since || record.seen)) this.context.notifier.withdraw(record.key);
     if (!before) this.makeRoom(record);
@@ -78,7 +76,7 @@ export class Roster {
   remove(key: string): void {
     if (this.agents.get(key)?.state === "needs_you") this.context.notifier.withdraw(key);
     if (!this.agents.delete(key)) return;
-    this.store(() => this.context.records.remove(key));
+    this.context.records.remove(key);
     this.endPermissions(key, []);
     this.changes.announce();
   }
@@ -97,14 +95,5 @@ export class Roster {
     const share = this.all().filter((other) => other.machine === machine && other.sender.confined === sender.confined);
     const [oldest] = share.sort((a, b) => a.updated - b.updated);
     if (oldest && share.length > MAX_AGENTS) this.remove(oldest.key);
-  }
-
-  /** With a full disk the entries go on in memory. */
-  private store(write: () => void): void {
-    try {
-      write();
-    } catch (error) {
-      this.context.warn(`cannot store an agent's state: ${messageOf(error)}`);
-    }
   }
 }

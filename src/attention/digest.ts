@@ -14,8 +14,7 @@ const StoredNote = v.pipe(v.string(), v.parseJson(), Note);
 
 interface Held {
   note: Note;
-  /** Absent when the store could not take it. */
-  row?: number;
+  row: number;
 }
 
 interface DigestContext {
@@ -47,7 +46,7 @@ export class Digest {
   add(whole: Note): void {
     const { title, body } = textOf(whole);
     const note = { ...whole, title, body };
-    this.hold({ note, row: unlessFull(() => this.context.records.add(JSON.stringify(note))) });
+    this.hold({ note, row: this.context.records.add(JSON.stringify(note)) });
   }
 
   withdraw(topic: string): void {
@@ -84,16 +83,7 @@ export class Digest {
   }
 
   private forget(held: readonly Held[]): void {
-    for (const { row } of held) if (row !== undefined) unlessFull(() => this.context.records.remove(row));
-  }
-}
-
-/** With a full disk the notification is still shown, and only a restart could lose or repeat it. */
-function unlessFull<Result>(write: () => Result): Result | undefined {
-  try {
-    return write();
-  } catch {
-    return undefined;
+    for (const { row } of held) this.context.records.remove(row);
   }
 }
 

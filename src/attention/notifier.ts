@@ -5,7 +5,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { HeldNotes } from "../store/held-notes.ts";
 import type { Inbox } from "../store/inbox.ts";
-import { untilStored } from "../store/retry.ts";
+import type { Writer } from "../store/writer.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
 import { allowanceOf, type Note, textOf } from "./note.ts";
@@ -26,6 +26,7 @@ interface NotifierContext {
   sessionIndex: SessionIndex;
   inbox: Inbox;
   heldNotes: HeldNotes;
+  writer: Writer;
   pending: PendingItems;
   signal: AbortSignal;
   now(): number;
@@ -90,11 +91,12 @@ export class Notifier {
 
   /** Takes back what has been said on a topic, as far as that can be done, because it is over. */
   withdraw(topic: string): void {
-    const { notices, inbox } = this.context;
+    const { notices, inbox, writer } = this.context;
     this.digest.withdraw(topic);
     notices.deleteWhere(({ key }) => key === topic);
     const entry = this.entries.get(topic);
-    if (this.entries.delete(topic) && entry) inbox.markRead(entry, entry);
+    if (this.entries.delete(topic) && entry)
+      void writer.write(`inbox entry ${entry}`, () => inbox.markRead(entry, entry));
   }
 
   private postIfFree(note: Note): boolean {
@@ -128,14 +130,19 @@ export class Notifier {
     entry?: number;
     stored: Promise<Via>;
   } {
-    const { inbox, signal } = this.context;
+    const { inbox, writer } = this.context;
     const place = { session: at?.session ?? "", pane: at?.pane ?? "" };
     let entry: number | undefined;
-    const add = (): Via => {
+    const add = (): void => {
       entry = inbox.add({ ...sender, ...place, title, body, time, request: request ?? null });
+    };
+    const store = async (): Promise<Via> => {
+      if (!request) add();
+      else if (!(await writer.write(`notification ${request} from ${sender.machineId}`, add)))
+        throw new OvviError("failed", "the inbox could not take the notification");
       return "inbox";
     };
-    const stored = request ? untilStored(add, signal) : Promise.try(add);
+    const stored = store();
     return { entry, stored };
   }
 

@@ -1,10 +1,9 @@
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import type { Slot } from "../machine/contract.ts";
-import { messageOf, OvviError } from "../protocol/errors.ts";
+import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import type { PendingRecord, PendingRecords } from "../store/pending.ts";
-import { untilStored } from "../store/retry.ts";
 import { fairShare } from "./fair-share.ts";
 import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
 
@@ -21,14 +20,8 @@ export class PendingItems {
   private readonly items = new Map<string, PendingItem>();
   /** What is too large or too private for the store. */
   private readonly attachments = new Map<string, string>();
-  /** The ids of the items whose latest change the store has refused. */
-  private readonly unstored = new Set<string>();
 
-  /** With `warn`, items go on in memory while the store cannot be written, so that a full disk blocks no answer. */
-  constructor(
-    private readonly records: PendingRecords,
-    private readonly warn?: (message: string) => void,
-  ) {
+  constructor(private readonly records: PendingRecords) {
     for (const record of records.all()) if (isSound(record)) this.items.set(record.id, record);
   }
 
@@ -72,10 +65,8 @@ export class PendingItems {
       throw new OvviError("rate_limited", `${MAX_OPEN} requests from ${item.machine} wait for the person already`);
     }
     this.forget(item.machineId, item.request);
-    this.write(item.id, () => this.records.add(item));
-    this.items.set(item.id, item);
     if (attachment !== undefined) this.attachments.set(item.id, attachment);
-    this.changes.announce();
+    this.put(item);
   }
 
   /** Waits for the person's answer. The item is withdrawn when `signal` aborts. */
@@ -85,7 +76,7 @@ export class PendingItems {
     const { refusals } = PENDING_KINDS[kind];
     if (typeof item?.outcome === "object") return item.outcome.answer;
     if (item?.outcome === "declined") throw new OvviError("declined", refusals.declined);
-    if (item) this.update({ ...item, outcome: "withdrawn" });
+    if (item) this.put({ ...item, outcome: "withdrawn" });
     throw signal.reason instanceof OvviError ? signal.reason : new OvviError("timeout", refusals.timeout);
   }
 
@@ -94,7 +85,7 @@ export class PendingItems {
     const item = this.items.get(id);
     if (!item || !isOpen(item)) throw new OvviError("bad_argument", "that has been answered or withdrawn");
     const answer = given === null ? null : accepted(item, given);
-    this.update({ ...item, outcome: answer === null ? "declined" : { answer } });
+    this.put({ ...item, outcome: answer === null ? "declined" : { answer } });
     return answer;
   }
 
@@ -115,7 +106,7 @@ export class PendingItems {
   /** For an item that has been settled in another way. Its request ends as if it had timed out. */
   withdraw(id: string): void {
     const item = this.items.get(id);
-    if (item && !item.outcome) this.update({ ...item, outcome: "withdrawn" });
+    if (item && !item.outcome) this.put({ ...item, outcome: "withdrawn" });
   }
 
   /** Once a request has its answer. */
@@ -126,7 +117,7 @@ export class PendingItems {
 
   removeWhere(test: (item: PendingItem) => boolean): void {
     for (const { id } of this.all().filter(test)) {
-      this.write(id, () => this.records.remove(id));
+      this.records.remove(id);
       this.items.delete(id);
       this.attachments.delete(id);
       this.changes.announce();
@@ -137,33 +128,8 @@ export class PendingItems {
     return this.open().filter((item) => item.machineId === machineId && item.request.mailbox === mailbox).length;
   }
 
-  private write(id: string, change: () => void): void {
-    try {
-      change();
-    } catch (error) {
-      if (!this.warn) throw error;
-      this.warn(`cannot store what waits for you: ${messageOf(error)}`);
-      // In a moment, when the change has been made in memory.
-      if (this.unstored.size === 0) queueMicrotask(() => void this.catchUp());
-      this.unstored.add(id);
-    }
-  }
-
-  /** Without this, a restart long after the disk had room again would lose an answer, or ask an old question anew. */
-  private async catchUp(): Promise<void> {
-    const store = (): void => {
-      for (const id of this.unstored) {
-        const item = this.items.get(id);
-        if (item) this.records.update(item);
-        else this.records.remove(id);
-        this.unstored.delete(id);
-      }
-    };
-    await untilStored(store).catch(() => this.unstored.clear());
-  }
-
-  private update(item: PendingItem): void {
-    this.write(item.id, () => this.records.update(item));
+  private put(item: PendingItem): void {
+    this.records.put(item);
     this.items.set(item.id, item);
     this.changes.announce();
   }

@@ -123,10 +123,6 @@ export class WaitingPushes {
     const keysOf = (all: readonly Waiting[]): Set<string> =>
       new Set(all.flatMap(({ key, covers }) => (covers ? [key, covers] : [key])));
     this.pushed = this.pushed.intersection(keysOf(this.context.waiting())).union(keysOf(batch));
-    try {
-      this.context.records.write([...this.pushed]);
-    } catch {
-      // With a full disk, only a restart could repeat the push.
-    }
+    this.context.records.write([...this.pushed]);
   }
 }

@@ -12,8 +12,8 @@ import type { Machine } from "../machine/machine.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker } from "../session/asker.ts";
-import { untilStored } from "../store/retry.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
+import type { Writer } from "../store/writer.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
 import { occupantOf, openerOf } from "./opener.ts";
 import { ReviewCards } from "./review-cards.ts";
@@ -39,7 +39,7 @@ interface ReviewsContext extends DeliveryContext {
   records: ReviewRecords;
   pending: PendingItems;
   cardPlacer: CardPlacer;
-  warn(message: string): void;
+  writer: Writer;
 }
 
 type Waiting = PendingItem<"review" | "permission">;
@@ -58,21 +58,22 @@ export class Reviews {
     return this.context.pending.open().find((item): item is Waiting => waitsIn(scope, item));
   }
 
-  /** Notes who gets the card's comments. It never throws, and a card need not wait for it. */
+  /** Notes who gets the card's comments. A card need not wait for it. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
-    const { records } = this.context;
+    const { records, writer } = this.context;
     const machine = asker.machine.id;
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
-    try {
-      const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
+    const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
+    void writer.write(`who opened ${scope}`, () => {
       this.cards.takeStrandedComments(asker, card, scope);
       records.setOpener(scope, opener);
       if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
-      const occupant = await occupantOf(asker.terminalPane ?? asker);
-      if (occupant && Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
-    } catch (error) {
-      this.context.warn(`cannot store who opened a card: ${error}`);
-    }
+    });
+    const occupant = await occupantOf(asker.terminalPane ?? asker).catch(() => undefined);
+    if (!occupant) return;
+    void writer.write(`the process that opened ${scope}`, () => {
+      if (Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
+    });
   }
 
   put(scope: string, comment: Comment): void {
@@ -111,7 +112,7 @@ export class Reviews {
   }
 
   private async sendAlone(sending: Sending): Promise<Round> {
-    const { records, pending, sessionIndex } = this.context;
+    const { records, pending, sessionIndex, writer } = this.context;
     const { scope, card, answers, note, by } = sending;
     const item = this.judged(sending);
     const comments = records.comments(scope);
@@ -138,7 +139,7 @@ export class Reviews {
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
     const shown = await snapshot;
     // The agent has it by now, so a full disk must not make it look unsent.
-    await untilStored(() => records.endRound(scope, round, shown));
+    await writer.write(`the last round of ${scope}`, () => records.endRound(scope, round, shown));
     return round;
   }
 }

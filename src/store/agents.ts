@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
+import type { Writer } from "./writer.ts";
 
 const AgentState = v.picklist(["idle", "working", "needs_you", "done", "failed"]);
 export type AgentState = v.InferOutput<typeof AgentState>;
@@ -39,7 +40,10 @@ const AgentRecord = v.object({
 export type AgentRecord = v.InferOutput<typeof AgentRecord>;
 
 export class AgentRecords {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+  ) {}
 
   all(): AgentRecord[] {
     const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM agents ORDER BY rowid").all();
@@ -47,13 +51,11 @@ export class AgentRecords {
   }
 
   put(record: AgentRecord): void {
-    this.database.run(
-      "INSERT INTO agents (key, contents) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET contents = excluded.contents",
-      [record.key, JSON.stringify(record)],
-    );
+    const sql = "INSERT INTO agents (key, contents) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET contents = ?2";
+    void this.writer.write(`agent ${record.key}`, () => this.database.run(sql, [record.key, JSON.stringify(record)]));
   }
 
   remove(key: string): void {
-    this.database.run("DELETE FROM agents WHERE key = ?", [key]);
+    void this.writer.write(`agent ${key}`, () => this.database.run("DELETE FROM agents WHERE key = ?", [key]));
   }
 }

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import type { Writer } from "./writer.ts";
 
 export type ChatView = "chat" | "tui";
 
@@ -17,22 +18,27 @@ export interface ChatRecord {
 }
 
 export class ChatRecords {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+  ) {}
 
   all(): ChatRecord[] {
     return this.database.query<ChatRecord, []>("SELECT * FROM chats").all();
   }
 
   put(record: ChatRecord): void {
-    this.database
-      .query(
-        `INSERT OR REPLACE INTO chats (machine, session, terminal, agent, pin, view, process, since)
-         VALUES ($machine, $session, $terminal, $agent, $pin, $view, $process, $since)`,
-      )
-      .run({ ...record });
+    const sql = `INSERT OR REPLACE INTO chats (machine, session, terminal, agent, pin, view, process, since)
+      VALUES ($machine, $session, $terminal, $agent, $pin, $view, $process, $since)`;
+    void this.writer.write(subjectOf(record), () => this.database.query(sql).run({ ...record }));
   }
 
-  remove({ machine, terminal }: ChatRecord): void {
-    this.database.run("DELETE FROM chats WHERE machine = ? AND terminal = ?", [machine, terminal]);
+  remove(record: ChatRecord): void {
+    const sql = "DELETE FROM chats WHERE machine = ? AND terminal = ?";
+    void this.writer.write(subjectOf(record), () => this.database.run(sql, [record.machine, record.terminal]));
   }
+}
+
+function subjectOf({ machine, terminal }: ChatRecord): string {
+  return `the chat in ${terminal} on ${machine}`;
 }

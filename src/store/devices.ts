@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import { Changes } from "../async/changes.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { oneLine } from "../protocol/text.ts";
+import type { Writer } from "./writer.ts";
 
 /** A browser that lost its storage leaves its credential here, so the longest unused make way. */
 const MAX_DEVICES = 100;
@@ -37,7 +38,10 @@ export function checkDeviceName(given: string): string {
 export class Devices {
   readonly changes = new Changes();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+  ) {}
 
   /** `issuer` is the device that asked for its code, if one did. */
   add(hash: string, name: string, scope: Scope, time: string, issuer?: number): void {
@@ -101,8 +105,10 @@ export class Devices {
   }
 
   markUsed(id: number, time: string): void {
-    this.database.run("UPDATE devices SET last_used = ? WHERE id = ?", [time, id]);
-    this.changes.announce();
+    void this.writer.write(`the last use of device ${id}`, () => {
+      this.database.run("UPDATE devices SET last_used = ? WHERE id = ?", [time, id]);
+      this.changes.announce();
+    });
   }
 
   /** Gives the devices that were paired through this one, directly or by way of others, which may be gone by now. */

@@ -1,8 +1,15 @@
 import type { Database } from "bun:sqlite";
+import type { Writer } from "./writer.ts";
 
 /** The notifications that wait for their rate limit, as JSON, so that a restart does not silence them. */
 export class HeldNotes {
-  constructor(private readonly database: Database) {}
+  /** A note gets its id here, because the store may take it only later. */
+  private lastId?: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+  ) {}
 
   /** Oldest first. */
   all(): { id: number; contents: string }[] {
@@ -10,10 +17,15 @@ export class HeldNotes {
   }
 
   add(contents: string): number {
-    return Number(this.database.run("INSERT INTO held_notes (contents) VALUES (?)", [contents]).lastInsertRowid);
+    const id = (this.lastId ?? this.all().at(-1)?.id ?? 0) + 1;
+    this.lastId = id;
+    const sql = "INSERT INTO held_notes (id, contents) VALUES (?, ?)";
+    void this.writer.write(`held notification ${id}`, () => this.database.run(sql, [id, contents]));
+    return id;
   }
 
   remove(id: number): void {
-    this.database.run("DELETE FROM held_notes WHERE id = ?", [id]);
+    const sql = "DELETE FROM held_notes WHERE id = ?";
+    void this.writer.write(`held notification ${id}`, () => this.database.run(sql, [id]));
   }
 }

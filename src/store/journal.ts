@@ -29,14 +29,18 @@ export class Journal {
 
   record(fields: NewJournalEntry): JournalEntry {
     const entry = { ...fields, time: new Date().toISOString() };
-    const { lastInsertRowid } = this.database
-      .query(
-        `INSERT INTO journal (time, id, machine, session, pane, command, outcome, message, ms)
-         VALUES ($time, $id, $machine, $session, $pane, $command, $outcome, $message, $ms)`,
-      )
-      .run(entry);
-    const seq = Number(lastInsertRowid);
-    if (seq % TRIM_EVERY === 0) this.database.run("DELETE FROM journal WHERE seq <= ?", [seq - JOURNAL_ENTRIES]);
+    // One transaction, so that a write that fails and is made again does not enter the entry twice.
+    const seq = this.database.transaction(() => {
+      const { lastInsertRowid } = this.database
+        .query(
+          `INSERT INTO journal (time, id, machine, session, pane, command, outcome, message, ms)
+           VALUES ($time, $id, $machine, $session, $pane, $command, $outcome, $message, $ms)`,
+        )
+        .run(entry);
+      const seq = Number(lastInsertRowid);
+      if (seq % TRIM_EVERY === 0) this.database.run("DELETE FROM journal WHERE seq <= ?", [seq - JOURNAL_ENTRIES]);
+      return seq;
+    })();
     this.changes.announce();
     return { ...entry, seq };
   }

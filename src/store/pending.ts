@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { MAILBOXES } from "../protocol/paths.ts";
 import { fromJson } from "./json.ts";
+import type { Writer } from "./writer.ts";
 
 /** Who asks, as it was at the time. */
 export const Sender = v.object({
@@ -37,7 +38,10 @@ const PendingRecord = v.object({
 export type PendingRecord = v.InferOutput<typeof PendingRecord>;
 
 export class PendingRecords {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+  ) {}
 
   /** Oldest first. A damaged row is passed over, and stays in the store. */
   all(): PendingRecord[] {
@@ -45,21 +49,14 @@ export class PendingRecords {
     return rows.flatMap(({ contents }) => fromJson(PendingRecord, contents) ?? []);
   }
 
-  add(record: PendingRecord): void {
-    this.database.run("INSERT INTO pending (id, machine, contents) VALUES (?, ?, ?)", [
-      record.id,
-      record.machineId,
-      JSON.stringify(record),
-    ]);
-  }
-
-  /** Adds a record that is missing, as after a full disk. */
-  update(record: PendingRecord): void {
-    if (!this.database.query("SELECT 1 FROM pending WHERE id = ?").get(record.id)) this.add(record);
-    else this.database.run("UPDATE pending SET contents = ? WHERE id = ?", [JSON.stringify(record), record.id]);
+  put(record: PendingRecord): void {
+    const sql =
+      "INSERT INTO pending (id, machine, contents) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET machine = ?2, contents = ?3";
+    const row = [record.id, record.machineId, JSON.stringify(record)];
+    void this.writer.write(`pending item ${record.id}`, () => this.database.run(sql, row));
   }
 
   remove(id: string): void {
-    this.database.run("DELETE FROM pending WHERE id = ?", [id]);
+    void this.writer.write(`pending item ${id}`, () => this.database.run("DELETE FROM pending WHERE id = ?", [id]));
   }
 }

@@ -20,9 +20,11 @@ import { PluginRecords } from "./plugins.ts";
 import { PortRecords } from "./ports.ts";
 import { PushedKeys } from "./pushed.ts";
 import { ReviewRecords } from "./reviews.ts";
+import { Writer } from "./writer.ts";
 
 /** All that a listener remembers, in one SQLite file. */
 export class Store {
+  readonly writer = new Writer();
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly heldNotes: HeldNotes;
@@ -42,17 +44,17 @@ export class Store {
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
-    this.heldNotes = new HeldNotes(database);
-    this.pushed = new PushedKeys(database);
+    this.heldNotes = new HeldNotes(database, this.writer);
+    this.pushed = new PushedKeys(database, this.writer);
     this.drafts = new Drafts(database);
-    this.agents = new AgentRecords(database);
+    this.agents = new AgentRecords(database, this.writer);
     this.reviews = new ReviewRecords(database);
     this.machines = new MachineRecords(database);
-    this.pending = new PendingRecords(database);
-    this.chats = new ChatRecords(database);
+    this.pending = new PendingRecords(database, this.writer);
+    this.chats = new ChatRecords(database, this.writer);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);
-    this.devices = new Devices(database);
+    this.devices = new Devices(database, this.writer);
     this.approvals = new Approvals(database);
     this.ports = new PortRecords(database);
   }

@@ -1,4 +1,3 @@
-import { messageOf } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { Floats } from "./floats.ts";
@@ -9,16 +8,10 @@ export class View {
   readonly windows = new Windows();
   readonly floats: Floats;
 
-  constructor(sessionIndex: SessionIndex, store: Store, warn: (text: string) => void, signal: AbortSignal) {
+  constructor(sessionIndex: SessionIndex, store: Store, signal: AbortSignal) {
     this.floats = new Floats(sessionIndex, {
       read: () => store.setting("floats"),
-      write(text) {
-        try {
-          store.remember("floats", text);
-        } catch (error) {
-          warn(`cannot store the floats: ${messageOf(error)}`);
-        }
-      },
+      write: (text) => void store.writer.write("the floats", () => store.remember("floats", text)),
     });
     sessionIndex.changes.listen(() => this.floats.dropClosed(), signal);
   }

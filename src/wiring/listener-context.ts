@@ -23,7 +23,6 @@ import { Installer } from "../plugins/installer.ts";
 import { Plugins } from "../plugins/plugins.ts";
 import { Registry } from "../plugins/registry.ts";
 import { Tools } from "../plugins/tools.ts";
-import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { Reviews } from "../review/reviews.ts";
 import { SessionIndex } from "../session/session-index.ts";
@@ -42,15 +41,16 @@ interface Options {
 /** Wires together what all machines and windows of one listener share. */
 export function createListenerContext({ desk, env, store, logger, signal }: Options): ListenerContext {
   const { tell, warn } = logger;
+  const { inbox, heldNotes, writer } = store;
+  writer.retryUntil(signal, warn);
   const configFile = new ConfigFile(configPath(env), warn);
   const config: ListenerContext["config"] = () => configFile.current();
   const desktop = new Desktop(config, { platform: process.platform, env });
   const sessionIndex = new SessionIndex();
-  const view = new View(sessionIndex, store, warn, signal);
+  const view = new View(sessionIndex, store, signal);
   const { windows } = view;
   const notices = new Notices(windows, sessionIndex, signal);
-  const { inbox, heldNotes } = store;
-  const pending = new PendingItems(store.pending, warn);
+  const pending = new PendingItems(store.pending);
   const notifier = new Notifier({
     config,
     desktop,
@@ -59,6 +59,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     sessionIndex,
     inbox,
     heldNotes,
+    writer,
     pending,
     now: Date.now,
     warn,
@@ -70,7 +71,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
   const plugins = new Plugins(registry, new BuildCache(kept), store.plugins, tools);
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
-  const roster = new Roster({ records: store.agents, pending, notifier, warn });
+  const roster = new Roster({ records: store.agents, pending, notifier });
   void new WaitingPushes({
     config,
     waiting: () => allWaiting(pending.open(), roster.all()),
@@ -89,7 +90,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     cardPlacer,
     keyboards,
     roster,
-    warn,
+    writer,
   });
   return {
     id: store.listenerId(),
@@ -125,12 +126,11 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     isSaved: (machine) => store.machines.all().some(({ id }) => id === machine),
     isRecorded: (request) => store.journal.has(request),
     record(entry) {
-      try {
+      // All entries have one subject, so that a disk that stays full cannot fill the memory too.
+      void writer.write("the journal", () => {
         const stored = store.journal.record(entry);
         logger.line(() => journalLine(stored));
-      } catch (error) {
-        warn(`cannot journal ${entry.command} (${entry.outcome}): ${messageOf(error)}`);
-      }
+      });
     },
     tell,
     warn,

@@ -32,11 +32,7 @@ export class DeviceSockets {
       if (this.open.delete(admitted)) this.open.add(admitted);
       if (Math.abs(Date.now() - noted) < USE_NOTED_EVERY_MS) return;
       noted = Date.now();
-      try {
-        this.devices.markUsed(id, new Date(noted).toISOString());
-      } catch {
-        // A full disk must not cost the person their window.
-      }
+      this.devices.markUsed(id, new Date(noted).toISOString());
     });
     // The device can have gone since the handshake looked it up.
     this.dismissIfFormer(admitted);
