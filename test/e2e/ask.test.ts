@@ -1,6 +1,5 @@
-import { afterAll, describe, expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
-import type { Page } from "playwright-core";
 import { Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { deskRing, requestOf, Slot } from "../support/slot.ts";
@@ -125,15 +124,16 @@ describe.concurrent("ask", () => {
 });
 
 describe("in a browser", () => {
-  const home = new Home();
-  let [one, other]: Page[] = [];
-  afterAll(() => home[Symbol.asyncDispose]());
+  async function windows(home: Home, count = 1) {
+    await home.serve();
+    return Promise.all(Array.from({ length: count }, () => browser.window(home)));
+  }
 
   testWithChromium(
     "questions show as text in every window, take no focus, and one answer clears them all",
     async () => {
-      await home.serve();
-      [one, other] = [await browser.window(home), await browser.window(home)];
+      await using home = new Home();
+      const [one, other] = await windows(home, 2);
       const choice = home.ovvi(["ask", "<env> **Which?**", "--choice", "<b>A</b>", "--choice", "B"]);
       await one.locator(".question strong", { hasText: "Which?" }).waitFor();
       expect(await one.locator(".question").innerText()).toMatch(/[12]:\d\d left\s+<env> Which\?/);
@@ -163,6 +163,9 @@ describe("in a browser", () => {
   );
 
   testWithChromium("an edit that is begun in one window is finished in another", async () => {
+    await using home = new Home();
+    const [one, other] = await windows(home, 2);
+    await other.getByRole("button", { name: /^Inbox/ }).click();
     home.write("todo", "one\r\ntwo\r\n");
     const edited = home.ovvi(["edit", "+2", "todo"]);
     await one.getByRole("button", { name: /^Edit/ }).press("Enter");
@@ -174,10 +177,11 @@ describe("in a browser", () => {
     expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
     await one.getByText("Nothing waits for this edit").waitFor();
     await one.keyboard.press("Escape");
-    await other.close();
   });
 
   testWithChromium("a link puts its item first, and one to an item that has ended says so", async () => {
+    await using home = new Home();
+    const [one] = await windows(home);
     const linked = [await detach(home, "ask", "Older?"), await detach(home, "ask", "Linked?")];
     await asked(home, 2);
     await one.evaluate(`location.hash = "item=${linked[1]}"`);
@@ -190,6 +194,9 @@ describe("in a browser", () => {
   });
 
   testWithChromium("a question that slides under the pointer takes no click", async () => {
+    await using home = new Home();
+    const [one] = await windows(home);
+    await one.locator(".sidebar").getByRole("button", { name: "Home" }).click();
     const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
     await asked(home, 2);
     const yes = one.locator(".question", { hasText: "First?" }).getByRole("button", { name: "yes" });
@@ -208,6 +215,9 @@ describe("in a browser", () => {
   testWithChromium(
     "a question that ends while it is being answered keeps the keys, and its text lasts until the browser is unpaired",
     async () => {
+      await using home = new Home();
+      const [one] = await windows(home);
+      await one.locator(".sidebar").getByRole("button", { name: "Home" }).click();
       const late = home.spawn([OVVI, "ask", "Why?", "--text"]);
       await one.getByLabel("Your answer").fill("Because");
       await late.stop();

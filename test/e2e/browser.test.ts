@@ -1,10 +1,10 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, beforeAll, expect, test } from "bun:test";
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
 import { isolates, OWN_NETWORK } from "../support/bubblewrap.ts";
 import { ROOT } from "../support/home.ts";
-import { sharedLaptop } from "../support/laptop.ts";
+import { Laptop, sharedLaptop } from "../support/laptop.ts";
 import { SYSTEM_PATH, testIf, testWith } from "../support/needs.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { sshHost, viaHost } from "../support/ssh.ts";
@@ -43,6 +43,9 @@ const testWithSecondAddress = testIf(hasChromium && binds("127.0.0.2"), "chromiu
 
 let page: Awaited<ReturnType<typeof browser.window>>;
 let viewer: PairedWindow;
+beforeAll(async () => {
+  viewer = await PairedWindow.open(laptop);
+});
 const card = () => page.locator(".pane:visible");
 const inside = () => card().frameLocator("iframe");
 const says = (text) => card().getByText(text).waitFor();
@@ -69,17 +72,16 @@ async function openTab() {
 }
 
 /** The first that the listener says of a card, with no browser. */
-async function outlookOf(at) {
-  viewer ??= await PairedWindow.open(laptop);
-  for await (const outlook of viewer.api.browser.watch({ at, framed: false }, new AbortController().signal)) {
+async function outlookOf(at, window = viewer) {
+  for await (const outlook of window.api.browser.watch({ at, framed: false }, new AbortController().signal)) {
     return outlook;
   }
 }
 
-async function forwarded(url, host = laptop, name = undefined) {
+async function forwarded(url, host = laptop, name = undefined, window = viewer) {
   const { pane } = (await host.ovvi(["open", url, "--tab", "--json"])).json;
   const at = paneAt(pane, { session: "desk", machine: name ? (await laptop.machine(name)).id : "local" });
-  const outlook = await outlookOf(at);
+  const outlook = await outlookOf(at, window);
   const outer = new URL(outlook.source);
   const ask = (path, init = {}) =>
     fetch(`http://127.0.0.1:${outer.port}${path}`, {
@@ -330,7 +332,6 @@ test("a label written by hand is checked as open would check it", async () => {
   const host = await farHost();
   const herdr = await host.herdr();
   const at = paneAt("w1:p1", { machine: (await laptop.machine("far")).id });
-  viewer ??= await PairedWindow.open(laptop);
   for (const [arg, refusal] of [
     ["javascript:alert(1)", "is not an http"],
     [`file://${laptop.write("mine.html", "mine")}`, "only of the listener's computer"],
@@ -344,11 +345,13 @@ test("a label written by hand is checked as open would check it", async () => {
 });
 
 test("a forward has the same name after the listener restarts", async () => {
-  const { at, outer, ask } = await forwarded(`http://localhost:${serve(() => html("again")).port}`);
-  await laptop.listener.stop();
-  await laptop.listen();
+  await using own = new Laptop();
+  await own.listen();
+  const url = `http://localhost:${serve(() => html("again")).port}`;
+  const { at, outer, ask } = await forwarded(url, own, undefined, await PairedWindow.open(own));
+  await own.listener.stop();
+  await own.listen();
   expect((await ask("/")).status).toBe(403);
-  viewer = undefined;
-  expect((await outlookOf(at)).source).toBe(outer.href);
+  expect((await outlookOf(at, await PairedWindow.open(own))).source).toBe(outer.href);
   expect(await (await ask("/")).text()).toBe("again");
 });

@@ -1,5 +1,4 @@
-import { afterAll, beforeAll, expect } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { afterEach, beforeEach, expect } from "bun:test";
 import type { Locator, Page } from "playwright-core";
 import { fakeAgent } from "../support/agent.ts";
 import { Chromium, hasChromium, pane, tab, testWithChromium } from "../support/browser.ts";
@@ -7,21 +6,22 @@ import { type HerdrHere, Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";
 
 const browser = Chromium.forFile();
-const home = new Home();
+let home: Home;
 let herdr: HerdrHere;
 let agent: Awaited<ReturnType<typeof fakeAgent>>;
 let page: Page;
 let card: Locator;
 let box: Locator;
 
-beforeAll(async () => {
+beforeEach(async () => {
+  home = new Home();
   if (!hasChromium) return;
   [herdr] = await Promise.all([home.herdr(), home.serve()]);
   [agent, page] = await Promise.all([fakeAgent(home, herdr), browser.window(home)]);
   card = pane(page, agent.pane);
   box = card.getByRole("textbox", { name: "Prompt" });
 });
-afterAll(() => home[Symbol.asyncDispose]());
+afterEach(() => home[Symbol.asyncDispose]());
 
 const button = (name) => card.getByRole("button", { name, exact: true });
 const words = (text) => card.getByText(text, { exact: true });
@@ -31,41 +31,42 @@ const scroller = (action) => card.locator(".scroller").evaluate(action);
 const atEnd = () => scroller((it) => it.scrollHeight - it.clientHeight - it.scrollTop < 2);
 const blocks = (record, ...content) => ({ ...record, message: { ...record.message, content } });
 
-testWithChromium("an empty chat says so, and leaves the keyboard where it was", async () => {
-  await words("No messages yet").waitFor();
-  expect(await card.locator(":focus").count()).toBe(0);
-});
+testWithChromium(
+  "a chat takes no keyboard, and shows records as they come, folded and with markup as text",
+  async () => {
+    await words("No messages yet").waitFor();
+    expect(await card.locator(":focus").count()).toBe(0);
 
-testWithChromium("records show as they are written, with thinking and tools folded and markup as text", async () => {
-  const markup = "<img src=x onerror=document.title='ran'> **plain**";
-  const input = { file_path: "/project/sum.ts", old_string: "a - b", new_string: "a + b" };
-  const structuredPatch = [{ oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ["-a - b", "+a + b"] }];
-  agent.append(
-    agent.prompt(markup),
-    blocks(agent.answer(""), { type: "thinking", thinking: "The sign is wrong." }),
-    blocks(agent.answer(""), { type: "tool_use", id: "run", name: "Bash", input: { command: "make test" } }),
-    blocks(agent.prompt(""), { type: "tool_result", tool_use_id: "run", content: "<b>1 fails</b>", is_error: true }),
-    blocks(agent.answer(""), { type: "tool_use", id: "fix", name: "Edit", input }),
-    {
-      ...blocks(agent.prompt(""), { type: "tool_result", tool_use_id: "fix", content: "Updated." }),
-      toolUseResult: { filePath: input.file_path, structuredPatch },
-    },
-    blocks(agent.answer(""), { type: "tool_use", id: "cut", name: "Bash", input: { command: "make deploy" } }),
-    agent.answer(`It is **fixed**. <script>document.title = "ran"</script>`),
-  );
-  expect(await card.locator(".markdown strong").textContent()).toBe("fixed");
-  expect(await card.locator('[data-kind="prompt"]').textContent()).toBe(markup);
-  expect(await card.locator(".hunks ins").textContent()).toBe("a + b");
-  expect(await card.locator(".chat").textContent()).not.toMatch(/The sign is wrong|1 fails/);
-  await button("Bash make deploy no result").waitFor();
-  await button("Thinking").click();
-  await words("The sign is wrong.").waitFor();
-  await button("Bash make test failed").click();
-  await words("<b>1 fails</b>").waitFor();
-  expect(await card.locator("img, script, :focus:not(.fold)").count()).toBe(0);
-});
+    const markup = "<img src=x onerror=document.title='ran'> **plain**";
+    const input = { file_path: "/project/sum.ts", old_string: "a - b", new_string: "a + b" };
+    const structuredPatch = [{ oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ["-a - b", "+a + b"] }];
+    agent.append(
+      agent.prompt(markup),
+      blocks(agent.answer(""), { type: "thinking", thinking: "The sign is wrong." }),
+      blocks(agent.answer(""), { type: "tool_use", id: "run", name: "Bash", input: { command: "make test" } }),
+      blocks(agent.prompt(""), { type: "tool_result", tool_use_id: "run", content: "<b>1 fails</b>", is_error: true }),
+      blocks(agent.answer(""), { type: "tool_use", id: "fix", name: "Edit", input }),
+      {
+        ...blocks(agent.prompt(""), { type: "tool_result", tool_use_id: "fix", content: "Updated." }),
+        toolUseResult: { filePath: input.file_path, structuredPatch },
+      },
+      blocks(agent.answer(""), { type: "tool_use", id: "cut", name: "Bash", input: { command: "make deploy" } }),
+      agent.answer(`It is **fixed**. <script>document.title = "ran"</script>`),
+    );
+    expect(await card.locator(".markdown strong").textContent()).toBe("fixed");
+    expect(await card.locator('[data-kind="prompt"]').textContent()).toBe(markup);
+    expect(await card.locator(".hunks ins").textContent()).toBe("a + b");
+    expect(await card.locator(".chat").textContent()).not.toMatch(/The sign is wrong|1 fails/);
+    await button("Bash make deploy no result").waitFor();
+    await button("Thinking").click();
+    await words("The sign is wrong.").waitFor();
+    await button("Bash make test failed").click();
+    await words("<b>1 fails</b>").waitFor();
+    expect(await card.locator("img, script, :focus:not(.fold)").count()).toBe(0);
+  },
+);
 
-testWithChromium("neither Shift+Enter nor an input method's Enter sends, and a send empties the box", async () => {
+testWithChromium("a prompt is sent only on purpose and to an idle agent, and otherwise stays in its box", async () => {
   await box.fill("one");
   await box.press("Shift+Enter");
   await box.pressSequentially("two");
@@ -75,9 +76,7 @@ testWithChromium("neither Shift+Enter nor an input method's Enter sends, and a s
   await until(async () => (await box.inputValue()) === "");
   expect(await card.locator("textarea:focus").count()).toBe(1);
   expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two!/);
-});
 
-testWithChromium("a refused prompt stays in the box, and Stop interrupts", async () => {
   await agent.show("working");
   await inState("working");
   await box.fill("my draft");
@@ -88,9 +87,7 @@ testWithChromium("a refused prompt stays in the box, and Stop interrupts", async
   await page.mouse.move(0, 0);
   await button("Stop").click();
   await until(() => agent.typed().endsWith("\x1b"));
-});
 
-testWithChromium("an agent that asks is sent nothing, and a draft outlasts other views", async () => {
   await agent.show("blocked");
   await card.getByText("claude needs you").waitFor();
   await box.fill("my draft");
@@ -113,9 +110,9 @@ testWithChromium("an agent that asks is sent nothing, and a draft outlasts other
 
 testWithChromium("a long conversation sticks to its end, and stays put for new turns and older pages", async () => {
   const turns = Array.from({ length: 200 }, (_, n) => ({ ...agent.prompt(`turn ${n}`), padding: "x".repeat(4000) }));
+  await box.fill("my draft");
   await button("Terminal").click();
   await card.locator(".terminal-card").waitFor();
-  writeFileSync(agent.transcript, "");
   agent.append(...turns);
   await button("Chat").click();
   await words("turn 199").waitFor();
@@ -137,7 +134,7 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   expect(Math.abs((await topOf(oldest)) - top)).toBeLessThan(1.5);
 
   const isBack = async () => Math.abs((await topOf(oldest)) - top) < 1.5;
-  await tab(page, (await herdr.call("tab.list", { workspace_id: "w1" })).tabs.at(-1).tab_id).click();
+  await tab(page, (await herdr.call("tab.create", { workspace_id: "w1" })).tab.tab_id).click();
   await card.waitFor({ state: "hidden" });
   agent.append(agent.answer("third news"));
   await tab(page, "w1:t1").click();

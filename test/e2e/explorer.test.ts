@@ -21,7 +21,7 @@ async function setUp() {
   home.fileDesktop();
   const host = await viaHost(home);
   const [herdr, listener] = await Promise.all([home.herdr(), home.serve()]);
-  const [page] = await Promise.all([browser.window(home), addHost(home, "box", host)]);
+  const page = await browser.window(home);
   const [calls, faults] = [[], []];
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -38,17 +38,20 @@ let page: typeof scene.page;
 let card: ReturnType<typeof pane>;
 let id: string;
 
+/** A window is costly, so the tests share one. Each has its own files and its own card, which is closed after it. */
 function cardTest(name, body) {
   testWithChromium(name, async () => {
     scene ??= await setUp();
     page = scene.page;
-    await body();
-    expect(scene.calls).toEqual([]);
-    expect(scene.faults).toEqual([]);
+    id = undefined;
+    await tab(page, "w1:t1").click();
+    await Promise.try(body).finally(() => id && scene.herdr.call("pane.close", { pane_id: id }));
+    await pane(page, id).waitFor({ state: "detached" });
+    expect([scene.calls.splice(0), scene.faults.splice(0)]).toEqual([[], []]);
   });
 }
 
-/** In the one card, beside `w1:p1`. */
+/** In the test's card, beside `w1:p1`. */
 async function open(path) {
   const place = id ? ["--replace", id] : [];
   const result = await home.ovvi(["open", ...place, "--json", "--", path], scene.herdr.inPane());
@@ -535,11 +538,12 @@ document.body.append("done: " + [...new Set(results.map(({ status }) => status))
   const left = page.waitForEvent("framenavigated");
   await body.evaluate((_body, away) => void setTimeout(() => location.assign(away)), `${outside}/leave`);
   expect((await left).url()).not.toStartWith(outside);
-  await open("live.md");
+  await open("up.js");
   await until(async () => (await statusOf("ok.js")) === 404, "the grant to end with its card");
 });
 
 cardTest("a hand-written label that is no absolute path loads nothing", async () => {
+  await open(home.write("labelled.txt", ""));
   await scene.herdr.call("pane.rename", { pane_id: id, label: "ovvi:explorer#abc123 javascript:alert(1)" });
   await shows("needs an absolute path");
   await until(async () => (await described()).error?.includes("absolute path"));
@@ -547,13 +551,14 @@ cardTest("a hand-written label that is no absolute path loads nothing", async ()
 
 cardTest("the asking machine's text and image are shown, and edits outlast a dropped link", async () => {
   const { host, listener } = scene;
+  await addHost(home, "box", host);
   const widths = [await png(11), await png(12), await png(13)];
   for (const [index, where] of [home, host].entries()) {
     where.write("work/plan.md", `# On ${index ? "box" : "the laptop"}\n\n![](<img/a b.png>)\n`);
     where.write("work/img/a b.png", widths[index]);
   }
   const { json } = await host.ovvi(["--pane", "desk", "open", "work/plan.md", "--json"]);
-  await page.locator(".notice").getByRole("button", { name: "Show" }).last().click();
+  await page.locator(".notice", { hasText: "box" }).getByRole("button", { name: "Show" }).click();
   card = pane(page, json.pane);
   await shows("On box");
   await widthIs(card.locator("img"), 12);

@@ -9,6 +9,7 @@ import {
   testWithChromium as test,
 } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
+import { PairedWindow } from "../support/paired-window.ts";
 import type { Running } from "../support/process.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
@@ -68,14 +69,18 @@ beforeAll(async () => {
   host = await viaHost(home);
   write("probe", PROBE);
   listener = await home.serve();
+  const viewer = await PairedWindow.open(home);
+  await viewer.api.plugins.trust({ folder: home.at(".config/ovvi/plugins/probe") });
+  await viewer.close();
   page = await browser.window(home, { permissions: ["clipboard-read", "clipboard-write"] });
 });
 
 test("a folder put there by hand runs only after a click on Trust", async () => {
-  await using card = await open(["probe", "new"]);
+  write("stranger", PROBE);
+  await using card = await open(["stranger", "new"]);
   await card.box.getByRole("button", { name: "Trust" }).press("Enter");
-  await until(async () => (await card.told()).error === "the plugin probe is not trusted yet");
-  expect((await home.ovvi(["plugins", "reload", "probe"])).stderr).toContain("not trusted");
+  await until(async () => (await card.told()).error === "the plugin stranger is not trusted yet");
+  expect((await home.ovvi(["plugins", "reload", "stranger"])).stderr).toContain("not trusted");
   await card.trust();
   await card.shows("first");
   await card.box.locator('[aria-busy="false"]').waitFor();
@@ -157,6 +162,7 @@ test("a card hears of its place, theme, view and saves, and keeps its state", as
   await page.emulateMedia({ colorScheme: "dark" });
   await hears("theme dark");
   expect(await card.run("[ovvi.theme, getComputedStyle(document.body).color]")).toEqual(["dark", "rgb(228, 229, 233)"]);
+  await page.emulateMedia({ colorScheme: "light" });
   await setHidden(page, true);
   await hears("visible false");
   expect(await card.run("ovvi.card.visible")).toBe(false);
@@ -290,4 +296,5 @@ test("files and programs are those of a remote machine, for a card there", async
   const frame = await (await card.box.locator("iframe").elementHandle()).contentFrame();
   await home.ovvi(["machine", "remove", "far"]);
   expect(await frame.evaluate("cut")).toBe("closed");
+  await page.getByRole("button", { name: "Desk" }).click();
 });

@@ -1,15 +1,13 @@
-import { afterAll, beforeAll, expect } from "bun:test";
+import { afterEach, beforeEach, expect } from "bun:test";
 import type { Page } from "playwright-core";
 import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
-import { type HerdrHere, Home } from "../support/home.ts";
+import { Home } from "../support/home.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
-import { until } from "../support/wait.ts";
 
 const browser = Chromium.forFile();
-const home = new Home();
+let home: Home;
 let page: Page;
-let herdr: HerdrHere;
 let repository: Repository;
 let folder: string;
 
@@ -18,7 +16,7 @@ function manifest(id: string, name: string, version = "1.0.0") {
   return JSON.stringify({ version, description: "Shows <b>things</b>", ovvi });
 }
 const files = (id: string, name: string) => ({ "package.json": manifest(id, name), "dist/index.js": "export {};" });
-const install = (source: string) => home.ovvi(["plugins", "install", source, "--json"], herdr.inPane());
+const install = (source: string, launch = {}) => home.ovvi(["plugins", "install", source, "--json"], launch);
 const listed = async () => (await home.ovvi(["plugins", "--json"])).json.map(({ id }: { id: string }) => id);
 const button = (name: string) => page.getByRole("button", { name, exact: true });
 const row = (name: string) => page.getByRole("listitem", { name, exact: true });
@@ -29,25 +27,26 @@ async function press(name: string, label: string) {
   await row(name).getByRole("button", { name: label, exact: true }).click();
 }
 
-beforeAll(async () => {
+beforeEach(async () => {
+  home = new Home();
   if (!hasChromium) return;
-  herdr = await home.herdr();
-  await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "test", agent: "claude", state: "working" });
   await home.serve();
   page = await browser.window(home);
   repository = new Repository(home);
   repository.commit(files("clock", "Clock"));
   folder = home.at(".config/ovvi/plugins");
 });
-afterAll(() => home[Symbol.asyncDispose]());
+afterEach(() => home[Symbol.asyncDispose]());
 
 testWithChromium("the confirmation names who asks, and no key or hasty click agrees to it", async () => {
+  const herdr = await home.herdr();
+  await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "test", agent: "claude", state: "working" });
   await page.evaluate(`new MutationObserver((_, observer) => {
     const agree = document.querySelector(".click-request .primary");
     if (agree) observer.disconnect();
     agree?.dispatchEvent(new MouseEvent("click", { detail: 1 }));
   }).observe(document.body, { childList: true, subtree: true })`);
-  const asked = install(`git:${repository.root}`);
+  const asked = install(`git:${repository.root}`, herdr.inPane());
   const words = await page.locator(".click-request").innerText();
   expect(words).toContain("Install Clock 1.0.0?");
   expect(words).toContain(`git:${home.at("repo")}`);
@@ -66,7 +65,9 @@ testWithChromium("the confirmation names who asks, and no key or hasty click agr
   expect(await listed()).not.toContain("clock");
 });
 
-testWithChromium("the click installs, and the page, opened by keyboard, lists every kind", async () => {
+/** Opens the page by keyboard, and installs Clock by a click. Notes and a broken plugin are put there by hand. */
+async function installAll() {
+  await button("Desk").click();
   await button("Plugins").press("Enter");
   const asked = install(`git:${repository.root}`);
   for (const [path, text] of Object.entries(files("notes", "<i>Notes</i>")))
@@ -74,14 +75,15 @@ testWithChromium("the click installs, and the page, opened by keyboard, lists ev
   home.write(".config/ovvi/plugins/torn/package.json", "{}");
   await button("Install").click();
   expect((await asked).code).toBe(0);
+}
 
+testWithChromium("the page lists every kind, Trust takes a click, and Reload shows why it failed", async () => {
+  await installAll();
   expect(await row("Clock").innerText()).toMatch(/1\.0\.0\s+trusted\s+Shows <b>things<\/b>\s+clock · git:/);
   expect(await row("<i>Notes</i>").innerText()).toContain("not trusted");
   expect(await row("torn").innerText()).toMatch(/broken.*version is missing/s);
   expect(await page.getByText("built in", { exact: true }).count()).toBe(3);
-});
 
-testWithChromium("Trust takes a click, and Reload shows why it failed", async () => {
   const notes = row("<i>Notes</i>");
   await button("Trust").click({ trial: true });
   await button("Trust").press("Enter");
@@ -99,44 +101,44 @@ testWithChromium("Trust takes a click, and Reload shows why it failed", async ()
   await notes.getByRole("alert").waitFor({ state: "detached" });
 });
 
-testWithChromium("Update fetches the repository again", async () => {
-  repository.commit({ "package.json": manifest("clock", "Clock", "2.0.0") });
-  await press("Clock", "Update…");
-  await row("Clock").getByText("any file that you added or edited there is lost").waitFor();
-  await press("Clock", "Update");
-  await row("Clock").getByText("2.0.0").waitFor();
-  expect(await Bun.file(`${folder}/clock/package.json`).json()).toMatchObject({ version: "2.0.0" });
-});
+testWithChromium(
+  "Update fetches again, Remove asks first and spares the person's folder, and edits stop both",
+  async () => {
+    await installAll();
+    repository.commit({ "package.json": manifest("clock", "Clock", "2.0.0") });
+    await press("Clock", "Update…");
+    await row("Clock").getByText("any file that you added or edited there is lost").waitFor();
+    await press("Clock", "Update");
+    await row("Clock").getByText("2.0.0").waitFor();
+    expect(await Bun.file(`${folder}/clock/package.json`).json()).toMatchObject({ version: "2.0.0" });
 
-testWithChromium("Reload, Update and Remove refuse while a card has unsaved edits", async () => {
-  await using other = await PairedWindow.open(home);
-  await home.ovvi(["open", "clock"], herdr.inPane());
-  const card = await until(() => other.panes().find(({ kind }) => kind === "clock"));
-  await other.see({ problems: [{ at: paneAt(card.id), dirty: true }] });
-  for (const labels of [["Reload"], ["Update…", "Update"], ["Remove…", "Remove"]]) {
-    for (const label of labels) await press("Clock", label);
-    expect(await row("Clock").getByRole("alert").innerText()).toContain("has unsaved edits");
-  }
-});
+    await using other = await PairedWindow.open(home);
+    const { pane } = (await home.ovvi(["open", "clock", "--json"])).json;
+    await other.see({ problems: [{ at: paneAt(pane, { session: "desk" }), dirty: true }] });
+    for (const labels of [["Reload"], ["Update…", "Update"], ["Remove…", "Remove"]]) {
+      for (const label of labels) await press("Clock", label);
+      expect(await row("Clock").getByRole("alert").innerText()).toContain("has unsaved edits");
+    }
+    await other.see({ problems: [] });
 
-testWithChromium("Remove asks first, and deletes only a folder that is not the person's own", async () => {
-  await press("Clock", "Remove…");
-  expect(await row("Clock").getByRole("group").innerText()).toContain(`is deleted.\n\n${folder}/clock`);
-  await page.keyboard.press("Enter");
-  expect(await listed()).toContain("clock");
-  for (const name of ["Clock", "torn"]) {
-    await press(name, "Remove…");
-    await press(name, "Remove");
-    await row(name).waitFor({ state: "detached" });
-  }
-  expect(home.list(".config/ovvi/plugins")).toEqual(["notes"]);
+    await press("Clock", "Remove…");
+    expect(await row("Clock").getByRole("group").innerText()).toContain(`is deleted.\n\n${folder}/clock`);
+    await page.keyboard.press("Enter");
+    expect(await listed()).toContain("clock");
+    for (const name of ["Clock", "torn"]) {
+      await press(name, "Remove…");
+      await press(name, "Remove");
+      await row(name).waitFor({ state: "detached" });
+    }
+    expect(home.list(".config/ovvi/plugins")).toEqual(["notes"]);
 
-  const asked = install(repository.root);
-  await button("Install").click();
-  await asked;
-  await press("Clock", "Remove…");
-  expect(await row("Clock").getByRole("group").innerText()).toContain(`stays.\n\n${home.at("repo")}`);
-  await press("Clock", "Remove");
-  await row("Clock").waitFor({ state: "detached" });
-  expect(home.list("repo")).toContain("package.json");
-});
+    const asked = install(repository.root);
+    await button("Install").click();
+    await asked;
+    await press("Clock", "Remove…");
+    expect(await row("Clock").getByRole("group").innerText()).toContain(`stays.\n\n${home.at("repo")}`);
+    await press("Clock", "Remove");
+    await row("Clock").waitFor({ state: "detached" });
+    expect(home.list("repo")).toContain("package.json");
+  },
+);

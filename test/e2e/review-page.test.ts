@@ -1,25 +1,22 @@
 import { Database } from "bun:sqlite";
-import { afterAll, expect } from "bun:test";
+import { afterEach, expect } from "bun:test";
 import { rmSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { Chromium, hasChromium } from "../support/browser.ts";
-import { Home } from "../support/home.ts";
+import { Home, OVVI } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
-import type { Result } from "../support/process.ts";
 import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
 const test = testIf(hasChromium && Boolean(Bun.which("git")), "chromium, git");
 const browser = Chromium.forFile();
 
-const home = new Home();
-afterAll(() => home[Symbol.asyncDispose]());
 const old = Array.from({ length: 100 }, (_, n) => `const v${n + 1} = ${n + 1};\n`).join("");
 const changed = old.replace("v50 = 50", "v50 = 0");
+let home: Home;
 let repo: Repository;
 let page: Page;
 let box: Locator;
-let asked: Promise<Result>;
 
 const file = (path: string) => page.getByRole("region", { name: path, exact: true });
 const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
@@ -37,14 +34,21 @@ async function say(text: string) {
   await box.waitFor({ state: "detached" });
 }
 
-test("a diff's lines take comments by touch and by mouse, while the file changes", async () => {
+/** Commits the first files, leaves the second uncommitted, and opens a window. */
+async function setUp(committed = {}, uncommitted = {}) {
+  home = new Home();
   repo = new Repository(home);
-  repo.commit({ "a.ts": old });
-  repo.write({ "a.ts": changed, "b.ts": "one\ntwo\n", "c.ts": "three\n" });
+  repo.commit(committed);
+  repo.write(uncommitted);
   await home.serve();
   page = await browser.window(home, { hasTouch: true });
   box = page.getByRole("textbox", { name: "Comment", exact: true });
-  asked = home.ovvi(["review", "git", "repo"]);
+}
+afterEach(() => home?.[Symbol.asyncDispose]());
+
+test("comments by touch, mouse and keys follow their text while it changes, and reach the agent", async () => {
+  await setUp({ "a.ts": old }, { "a.ts": changed, "b.ts": "one\ntwo\n", "c.ts": "three\n" });
+  const asked = home.ovvi(["review", "git", "repo"]);
 
   await number("old", 50).tap();
   await file("a.ts").locator('[data-old="51"] .code').tap();
@@ -60,9 +64,7 @@ test("a diff's lines take comments by touch and by mouse, while the file changes
   expect(await page.getByLabel("Replacement").inputValue()).toBe("const v50 = 0;\nconst v51 = 51;");
   await page.getByLabel("Replacement").fill("const both = 1;");
   await say("");
-});
 
-test("so do unfolded lines, lines that keys choose, and a whole file", async () => {
   await page.getByRole("button", { name: "Side by side" }).click();
   await page.getByRole("button", { name: "Show the previous 20 lines" }).click();
   await number("new", 30).dragTo(number("new", 32));
@@ -80,10 +82,30 @@ test("so do unfolded lines, lines that keys choose, and a whole file", async () 
   await thread("Needless").getByRole("button", { name: "Edit" }).click();
   await box.fill("Not needed");
   await say("");
-});
+
+  repo.write({ "b.ts": "other\n" });
+  for (const path of ["a.ts", "c.ts"]) rmSync(repo.root + path);
+  repo.write({ "moved.ts": `// first\n// second\n${changed}` });
+  await thread("By key").getByText("Outdated").waitFor();
+  await page.locator(".comments-elsewhere").getByText("Not needed").waitFor();
+  await page.reload();
+  await file("moved.ts").getByText("Lines 31–33").waitFor();
+
+  await file("moved.ts").getByRole("button", { name: "Comment on this file" }).click();
+  await box.fill("Never saved");
+  await page.locator(".review-bar").getByRole("button", { name: "Request changes" }).click();
+  const { code, stdout } = await asked;
+  expect(code).toBe(0);
+  expect(stdout).toContain("moved.ts (the whole file)\nNever saved");
+  for (const part of ["moved.ts:52-53", "Half typed", "const both = 1;", "moved.ts:31-33", "<b>Why?</b>", "Not needed"])
+    expect(stdout).toContain(part);
+  await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();
+  expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
+}, 60_000);
 
 test("a comment that is drawn anew just after its edit was saved is not opened for editing again", async () => {
-  repo.write({ "d.ts": "four\n" });
+  await setUp({}, { "c.ts": "three\n", "d.ts": "four\n" });
+  home.spawn([OVVI, "review", "git", "repo"]);
   await file("d.ts").getByRole("button", { name: "Comment on this file" }).click();
   await say("Before");
   await thread("Before").getByRole("button", { name: "Edit" }).click();
@@ -108,32 +130,10 @@ test("a comment that is drawn anew just after its edit was saved is not opened f
   await thread("After").getByRole("button", { name: "Delete" }).click();
 });
 
-test("the comments follow their text, and reach the agent that waits", async () => {
-  repo.write({ "b.ts": "other\n" });
-  for (const path of ["a.ts", "c.ts"]) rmSync(repo.root + path);
-  repo.write({ "moved.ts": `// first\n// second\n${changed}` });
-  await thread("By key").getByText("Outdated").waitFor();
-  await page.locator(".comments-elsewhere").getByText("Not needed").waitFor();
-  await page.reload();
-  await file("moved.ts").getByText("Lines 31–33").waitFor();
-
-  await file("moved.ts").getByRole("button", { name: "Comment on this file" }).click();
-  await box.fill("Never saved");
-  await page.locator(".review-bar").getByRole("button", { name: "Request changes" }).click();
-  const { code, stdout } = await asked;
-  expect(code).toBe(0);
-  expect(stdout).toContain("moved.ts (the whole file)\nNever saved");
-  for (const part of ["moved.ts:52-53", "Half typed", "const both = 1;", "moved.ts:31-33", "<b>Why?</b>", "Not needed"])
-    expect(stdout).toContain(part);
-  await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();
-  expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
-});
-
 test("a long line is shown whole, and is replaced whole", async () => {
   const [long, huge] = ["word ".repeat(500), "x".repeat(30_000)];
-  repo.commit({ "long.txt": `${long}old\n${huge}old\n` });
-  repo.write({ "long.txt": `${long}new\n${huge}new\n` });
-  asked = home.ovvi(["review", "git", "repo", "--json"]);
+  await setUp({ "long.txt": `${long}old\n${huge}old\n` }, { "long.txt": `${long}new\n${huge}new\n` });
+  const asked = home.ovvi(["review", "git", "repo", "--json"]);
   const code = (line: number) => file("long.txt").locator(`[data-new="${line}"] .code`);
   await code(1).locator(".word").getByText("new").waitFor();
   await code(2)
@@ -153,7 +153,7 @@ test("a long line is shown whole, and is replaced whole", async () => {
 });
 
 test("Approve decides the review that is on the screen, and none while the card shows another change", async () => {
-  repo.commit();
+  await setUp();
   const ask = async (branch: string) => {
     repo.git("checkout", "-q", "-b", branch, "main");
     repo.commit({ [`${branch}.ts`]: `${branch}\n` });

@@ -18,14 +18,16 @@ async function setUp() {
   const far = await viaHost(laptop);
   [host, herdr] = await Promise.all([far, far.herdr(), laptop.listen()]);
   await laptop.add("far", far.via);
-  await herdr.call("pane.send_text", { pane_id: "w1:p1", text: "stty -icanon; cat > typed\n" });
+  await herdr.call("pane.send_text", { pane_id: "w1:p1", text: "stty -icanon; cat >> typed\n" });
   await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "test", agent: "claude", state: "working" });
   page = await browser.window(laptop);
 }
 
+/** The machine and the window are costly, so the tests share them. Each begins in Home, and leaves nothing open. */
 function test(name: string, body: () => Promise<void>) {
   testWithChromium(name, async () => {
     if (!page) await setUp();
+    host.write("typed", "");
     await goHome();
     await body();
     expect(host.read("typed")).toBe("");
@@ -117,8 +119,7 @@ test("a terminal that missed some keys takes no more of that line", async () => 
   await page.keyboard.type("reboot\n");
   await page.keyboard.press("Escape");
   await page.keyboard.type("y");
-  // The program writes on at the place that it had reached before the file was emptied.
-  expect((await until(() => host.read("typed"))).replaceAll("\0", "")).toBe("y");
+  expect(await until(() => host.read("typed"))).toBe("y");
   host.write("typed", "");
 });
 
@@ -135,6 +136,7 @@ test("a review's note goes on while the link drops", async () => {
   await page.keyboard.type("a backup");
   await page.getByRole("button", { name: "Approve" }).click();
   expect((await host.ovvi(["wait", id])).json.note).toBe("Only if you take a backup");
+  await page.getByRole("button", { name: "Close", exact: true }).click();
 });
 
 test("F8 goes on to the next row, also before the listener has taken the answer", async () => {
