@@ -44,7 +44,7 @@ async function removeGone(
   { roster, sessionIndex }: WatchContext,
 ): Promise<void> {
   const pids = agents.flatMap(({ process }) => process?.pid ?? []);
-  // An older relay cannot tell, and neither can one whose link is down.
+  // A machine whose link is down cannot tell.
   const starts = await machine.process.starts({ pids }).catch(() => undefined);
   for (const agent of agents.filter((agent) => roster.get(agent.key) === agent)) {
     const { key, process, at, updated } = agent;

@@ -1,5 +1,5 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
-import { ownHello } from "../machine/link.ts";
+import { OWN_HELLO } from "../machine/link.ts";
 import { ownBinary } from "../machine/local/own-binary.ts";
 import { type RelayOptions, serveRelay } from "../machine/relay/relay.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
@@ -14,7 +14,7 @@ export const relay = defineVerb({
     describe: { type: "boolean", description: "Print this relay's side of the handshake, and exit" },
   },
   async run({ listener = "", describe }, env) {
-    if (describe) return print(STDOUT, `${JSON.stringify(ownHello())}\n`) ? 0 : 1;
+    if (describe) return print(STDOUT, `${JSON.stringify(OWN_HELLO)}\n`) ? 0 : 1;
     if (!/^\w{1,64}$/.test(listener)) throw new OvviError("usage", "a listener starts this; see `ovvi machine add`");
     const warn = (message: string): void => void print(STDERR, `${message}\n`);
     process.on("unhandledRejection", (error) => warn(`unexpected: ${messageOf(error)}`));

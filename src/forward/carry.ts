@@ -1,7 +1,6 @@
 import type { Socket } from "node:net";
 import { onAbort } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
-import { codeOf } from "../protocol/errors.ts";
 import { chunksOf, writeChunk } from "../rpc/tcp.ts";
 
 /** How long a new connection waits for a machine that is being redialled. */
@@ -18,7 +17,7 @@ export async function carry(socket: Socket, machine: Machine, port: number, stop
   const signal = AbortSignal.any([closed.signal, stop]);
   try {
     if (!(await machine.reachable(AbortSignal.any([signal, AbortSignal.timeout(REDIAL_WAIT_MS)])))) return reset();
-    for await (const bytes of exchange(machine, port, signal, chunksOf(socket))) {
+    for await (const bytes of machine.ports.carry({ host: "localhost", port }, signal, chunksOf(socket))) {
       if (bytes) await writeChunk(socket, bytes);
       else socket.end();
     }
@@ -27,20 +26,5 @@ export async function carry(socket: Socket, machine: Machine, port: number, stop
     reset();
   } finally {
     stopping.cancel();
-  }
-}
-
-async function* exchange(
-  { ports }: Machine,
-  port: number,
-  signal: AbortSignal,
-  input: AsyncIterable<Uint8Array>,
-): AsyncGenerator<Uint8Array | null> {
-  try {
-    yield* ports.carry({ host: "localhost", port }, signal, input);
-  } catch (error) {
-    // An older relay carries all but a half-close.
-    if (codeOf(error) !== "unsupported") throw error;
-    yield* ports.connect({ host: "localhost", port }, signal, input);
   }
 }

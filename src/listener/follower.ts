@@ -1,7 +1,6 @@
 import { watchAgents } from "../agents/roster-watch.ts";
 import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
-import { codeOf, messageOf } from "../protocol/errors.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
@@ -56,8 +55,8 @@ export class Follower {
       ...sessionWatches.map((watch) => this.endless(watch, "sessions")),
       this.presence.keepFresh(signal),
     ];
-    Promise.all(duties.map((duty) => this.ifOffered(duty))).catch(lost);
-    await Promise.race([this.ifOffered(this.sessions.discover()), pause(DISCOVERY_MS)]);
+    Promise.all(duties).catch(lost);
+    await Promise.race([this.sessions.discover(), pause(DISCOVERY_MS)]);
     if (!signal.aborted) await this.presence.write();
   }
 
@@ -80,16 +79,6 @@ export class Follower {
   private async endless(watch: Promise<void>, subject: string): Promise<void> {
     await watch;
     if (!this.stop.signal.aborted) throw new Error(`${this.machine.name} stopped telling of its ${subject}`);
-  }
-
-  /** What an older relay lacks costs that feature, and not the link. */
-  private async ifOffered(duty: Promise<void>): Promise<void> {
-    try {
-      await duty;
-    } catch (error) {
-      if (codeOf(error) !== "unsupported") throw error;
-      this.listener.warn(`${this.machine.name}: ${messageOf(error)}`);
-    }
   }
 
   private async watchMailbox(signal: AbortSignal): Promise<void> {

@@ -2,7 +2,6 @@ import { onAbort } from "../async/abort.ts";
 import type { Note } from "../attention/note.ts";
 import type { OtherListener } from "../attention/other-listeners.ts";
 import type { Machine } from "../machine/machine.ts";
-import { codeOf } from "../protocol/errors.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
 import type { ListenerContext } from "./context.ts";
 
@@ -25,8 +24,8 @@ export async function watchOtherListeners(
       for (const gone of otherListeners.put(machine, others)) {
         if (config().name && gone.waitingHere > 0) await notifier.send(strandedNote(machine, gone));
       }
-    } catch (error) {
-      if (codeOf(error) === "unsupported") return;
+    } catch {
+      // The link may be down, and the next look tries again.
     }
     const end = performance.now() + (wasWatched ? WATCHED_MS : PRESENCE_INTERVAL_MS);
     while (!signal.aborted && performance.now() < end && (wasWatched || !watched()))

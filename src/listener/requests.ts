@@ -105,14 +105,10 @@ export class Requests {
   private async adoptOrphans({ sessions, signal }: Connection): Promise<void> {
     const { machine } = this;
     const { pending } = this.listener.services;
-    try {
-      for await (const orphan of machine.mailbox.orphans({}, signal)) {
-        if (orphan.ticket.startsWith(this.ticketStart) || this.adopted.has(orphan.ticket)) continue;
-        this.adopted.add(orphan.ticket);
-        this.hold(orphan.event, () => this.adopt(orphan, sessions));
-      }
-    } catch (error) {
-      if (codeOf(error) !== "unsupported") throw error;
+    for await (const orphan of machine.mailbox.orphans({}, signal)) {
+      if (orphan.ticket.startsWith(this.ticketStart) || this.adopted.has(orphan.ticket)) continue;
+      this.adopted.add(orphan.ticket);
+      this.hold(orphan.event, () => this.adopt(orphan, sessions));
     }
     if (!signal.aborted) pending.removeWhere((item) => item.machineId === machine.id && !this.holds(item.request));
   }

@@ -77,7 +77,7 @@ function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Servic
     checkCaller: late ? (): void => {} : (): void => caller.check(),
     askPerson(kind, payload, { standsMs, asker: known, ...options } = {}) {
       stepAside();
-      // Where the relay is too old for this, the caller gives up at its usual time.
+      // If the link is down, the caller gives up at its usual time.
       if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
       caller.deadline = timing.longest;
       const deadline = standsMs ? Date.now() + standsMs : timing.longest;

@@ -70,7 +70,7 @@ export const machineContract = {
      * Null when another listener was quicker, or the client has gone. A take that won gives the request again to the
      * same `ticket`, so one whose reply was lost can be repeated.
      */
-    take: call(v.object({ ...slot, ticket: v.optional(uuid) }), v.nullable(Taken)),
+    take: call(v.object({ ...slot, ticket: uuid }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
     awaited: call(Slot, v.boolean()),
     /** Tells the client that its request waits for the person, so that it waits on to its ring's `longest`. Safe to repeat. */
@@ -78,7 +78,7 @@ export const machineContract = {
     /** The requests that the calling listener has taken, in this run or an earlier one, and not answered. */
     orphans: stream(NoParams, Orphan),
     /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
-    answer: call(v.object({ ...slot, answer: Answer, kept: v.optional(v.boolean()) }), NoResult),
+    answer: call(v.object({ ...slot, answer: Answer, kept: v.boolean() }), NoResult),
   },
   presence: {
     write: call(PresenceSchema, NoResult),

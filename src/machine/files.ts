@@ -43,7 +43,7 @@ export const filesContract = {
   ),
   /**
    * Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist.
-   * `heldOpen` is for a file that its writer does not close. An older relay ignores it, and is slower to tell.
+   * `heldOpen` is for a file that its writer does not close.
    */
   watch: stream(v.object({ path, heldOpen: v.optional(v.boolean()) }), ShortText),
 };

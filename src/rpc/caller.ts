@@ -112,17 +112,17 @@ export class Caller {
   }
 }
 
-/** A contract's methods as calls on whatever `callerFor` gives at the time. All that comes back is checked. */
-export function remoteApi<C extends CheckedContract>(contract: C, callerFor: (method: string) => Caller): Api<C> {
+/** A contract's methods as calls on whatever `caller` gives at the time. All that comes back is checked. */
+export function remoteApi<C extends CheckedContract>(contract: C, caller: () => Caller): Api<C> {
   const api: Record<string, Record<string, unknown>> = {};
   for (const { group, name, method, spec } of methodsOf<Schema<unknown>>(contract)) {
     api[group] ??= {};
     api[group][name] =
       "result" in spec
         ? async (params: unknown, signal?: AbortSignal) =>
-            checked(spec.result, await callerFor(method).call(method, params, signal), method)
+            checked(spec.result, await caller().call(method, params, signal), method)
         : async function* (params: unknown, signal: AbortSignal, input?: AsyncIterable<unknown>) {
-            yield* allChecked(spec.output, callerFor(method).stream(method, params, signal, input), method);
+            yield* allChecked(spec.output, caller().stream(method, params, signal, input), method);
           };
   }
   return api as Api<C>;

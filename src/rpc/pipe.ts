@@ -1,14 +1,7 @@
-import { type Channel, type FrameId, MAX_LINE_BYTES, type RawItem } from "./frames.ts";
+import { type Channel, MAX_LINE_BYTES, type RawItem } from "./frames.ts";
 import { type Body, readLines } from "./lines.ts";
 
-/** The capability of reading a stream's bytes raw, and of letting it run further ahead. */
-export const RAW_BYTES = "bytes.raw.v1";
 const RAW_HEADER = /^\{"id":(\d{1,15}),"raw":([1-9]\d{0,6})\}$/;
-
-export interface PipeChannel extends Channel {
-  /** For when the other end has said that it reads raw bytes. */
-  allowRaw(): void;
-}
 
 /** What comes through a pipe: lines, and the raw bytes that a header line announces. */
 export function readPipe(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string | RawItem> {
@@ -19,7 +12,7 @@ export function readPipe(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<stri
 }
 
 /** A channel over two pipes. A reader that has gone shows as the end of `lines`, so a failed write is not news. */
-export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: () => void): PipeChannel {
+export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: () => void): Channel {
   const unsent: (string | Uint8Array)[][] = [];
   // One message at a time: a sink frees its buffer only once that is empty, which a long stream would never let happen.
   async function write(...message: (string | Uint8Array)[]): Promise<void> {
@@ -33,10 +26,7 @@ export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: 
     lines,
     close,
     send: (line) => void write(`${line}\n`),
-    allowRaw() {
-      this.sendRaw = (id: FrameId, bytes: Uint8Array) =>
-        void write(`${JSON.stringify({ id, raw: bytes.length })}\n`, bytes);
-    },
+    sendRaw: (id, bytes) => void write(`${JSON.stringify({ id, raw: bytes.length })}\n`, bytes),
   };
 }
 

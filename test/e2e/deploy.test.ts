@@ -1,6 +1,6 @@
-import { afterAll, describe, expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { randomBytes } from "node:crypto";
-import { appendFileSync, copyFileSync, readFileSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, copyFileSync, lutimesSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import manifest from "../../package.json";
 import { Home, OVVI } from "../support/home.ts";
 import { addHost, BIN, machine, untilState, uploadName, wrapper } from "../support/machines.ts";
@@ -19,7 +19,7 @@ const uploads = (host: Home) => host.list(BIN).filter((name) => /^(ovvi-[0-9a-f]
 const sums = (contents: string) => `${Bun.SHA256.hash(contents, "hex")}  ${NAME}\n`;
 
 function age(path: string, seconds: number) {
-  utimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
+  lutimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
 }
 
 /** A host with no ovvi, whose own programs come first on its PATH. */
@@ -37,12 +37,9 @@ async function failedAdd(laptop: Home, { via }: { via: string }, ...args: string
 }
 
 describe("the real binary", () => {
-  const laptop = new Home();
-  let host: Home;
-  afterAll(() => laptop[Symbol.asyncDispose]());
-
   testWithSsh("is uploaded once, with a bar", async () => {
-    host = await sshHost(laptop, "devbox", { cached: false });
+    await using laptop = new Home();
+    const host = await sshHost(laptop, "devbox", { cached: false });
     const listener = await laptop.serve();
     let screen = "";
     const decoder = new TextDecoder();
@@ -64,6 +61,9 @@ describe("the real binary", () => {
   });
 
   testWithSsh("is replaced when the listener's changes", async () => {
+    await using laptop = new Home();
+    const host = await sshHost(laptop, "devbox");
+    expect((await machine(laptop, "add", "devbox")).code).toBe(0);
     // It is put there beforehand, which spares a second slow upload.
     const next = laptop.at("next");
     copyFileSync(OVVI, next);
@@ -204,6 +204,44 @@ describe.concurrent("an upgrade", () => {
       expect((await upgrade(laptop, release("old", fault), release("newer"))).whole).toBe(1);
     });
   }
+});
+
+describe.concurrent("an ovvi of another revision", () => {
+  const OLDER = { version: 1, oldest: 1, release: "0.2.0", capabilities: ["link.hello.v1"] };
+  const NEWER = { version: manifest.ovviRevision + 1, release: "9.0.0" };
+  const describing = (hello: object) =>
+    wrapper("other").replace("\n", `\n[ "$2" != --describe ] || exec echo '${JSON.stringify(hello)}'\n`);
+
+  test.each([OLDER, NEWER])("($release) on the machine is never run, and ours is uploaded beside it", async (hello) => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, UNAME);
+    for (const name of [NAME, "current"]) host.write(`${BIN}/${name}`, describing(hello), 0o755);
+    expect(await failedAdd(laptop, host)).toContain(`has no ovvi of this release, and there is no ${NAME} here`);
+    laptop.write(`${DATA}/${NAME}`, wrapper("ours"));
+    await addHost(laptop, "box", host);
+    expect([host.read("relays"), host.read(`${BIN}/${NAME}`)]).toEqual(["ours\n", describing(hello)]);
+  });
+
+  test("that the person chose is refused by its path", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop);
+    const chosen = laptop.write("chosen", describing(OLDER));
+    expect(await failedAdd(laptop, host, "--binary", chosen)).toContain(`${chosen} is ovvi 0.2.0, which is older`);
+    expect(host.read("relays")).toBe("");
+  });
+
+  test("that replaces the listener's own file leaves the machine on the relay that it had", async () => {
+    await using laptop = new Home();
+    const host = await emptyHost(laptop, UNAME);
+    laptop.write(`${DATA}/${NAME}`, wrapper("ours"));
+    await addHost(laptop, "box", host);
+    laptop.write(`${DATA}/${NAME}`, describing(NEWER));
+    expect((await machine(laptop, "retry", "box")).json).toMatchObject({
+      state: "connected",
+      version: manifest.version,
+    });
+    expect(host.read("relays")).not.toContain("other");
+  });
 });
 
 describe.concurrent("another platform's binary", () => {

@@ -1,16 +1,19 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
+import manifest from "../../package.json";
 import { relaysOf, sharedLaptop } from "../support/laptop.ts";
 import { age, requestOf, Slot } from "../support/slot.ts";
-import type { Orders } from "../support/tamper.ts";
+import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
+import type { Orders } from "./faulty-link.ts";
 
 const laptop = sharedLaptop();
 
 /** No dial gets through while the host has a file named `down`. */
-async function added(name: string, orders?: Orders) {
-  const host = await laptop.tamperedHost(orders);
-  await laptop.add(name, `while [ -e ${host.at("down")} ]; do sleep 0.02; done; ${host.via}`);
+async function added(name: string, orders: Orders = {}) {
+  const host = await viaHost(laptop);
+  const link = `${process.execPath} ${import.meta.dir}/faulty-link.ts ${host.write("orders", JSON.stringify(orders))}`;
+  await laptop.add(name, `while [ -e ${host.at("down")} ]; do sleep 0.02; done; ${link} ${host.via}`);
   return host;
 }
 
@@ -86,38 +89,14 @@ describe.concurrent("a relay", () => {
     expect((await laptop.machine(name)).state).toBe("connected");
   });
 
-  test("that lacks all but the mailbox still serves the desk, and the listener names what is missing", async () => {
-    const upkeep = ["link.claim", "link.ping", "link.install", "presence.write", "presence.leave"];
-    const host = await added("bare", { lacks: [...upkeep, "herdr.watch", "herdr.sockets", "socket.exchange"] });
-    expect((await host.ovvi(["--pane", "desk", "info", "--json"])).json.machine).toBe("bare");
-    for (const lack of ["herdr.watch.v1", "presence.write.v1"]) {
-      await until(() => new RegExp(`bare: .*lacks ${lack}`).test(laptop.listener.stdout + laptop.listener.stderr));
-    }
-    expect(laptop.connections("bare")).toBe(1);
-  });
-
-  test("that cannot watch for sessions still serves a pane of a new one", async () => {
-    const host = await added("blind", { lacks: ["herdr.watch"] });
-    const herdr = await host.herdr();
-    expect((await host.ovvi(["info", "--json"], herdr.inPane())).json.machine).toBe("blind");
-  });
-
-  test("of a later link version is served while it accepts ours", async () => {
-    await added("later", { hello: { version: 7, release: "9.0.0", novelty: true } });
-    expect(await laptop.machine("later")).toMatchObject({ state: "connected", version: "9.0.0" });
-  });
-
   test.each([
-    ["ancient", { version: 0, oldest: 0 }, "update it there"],
-    ["future", { version: 9, oldest: 9 }, "update the listener"],
-  ])(
-    "whose link version is %s is incompatible, and the person hears which side to update",
-    async (name, hello, fix) => {
-      const host = await added(name);
-      host.order({ hello });
-      for (const relay of relaysOf(host)) process.kill(relay);
-      await until(() => new RegExp(`^${name} cannot be served\\|.*${fix}`, "m").test(laptop.read("notified")));
-      expect(await laptop.machine(name)).toMatchObject({ state: "incompatible", reason: expect.stringContaining(fix) });
-    },
-  );
+    ["lower", { version: manifest.ovviRevision - 1 }, "update it"],
+    ["higher", { version: manifest.ovviRevision + 1 }, "update the listener"],
+  ])("of a %s revision is incompatible, and the person hears which side to update", async (name, hello, fix) => {
+    const host = await added(name);
+    host.write("orders", JSON.stringify({ hello }));
+    for (const relay of relaysOf(host)) process.kill(relay);
+    await until(() => new RegExp(`^${name} cannot be served\\|.*${fix}`, "m").test(laptop.read("notified")));
+    expect(await laptop.machine(name)).toMatchObject({ state: "incompatible", reason: expect.stringContaining(fix) });
+  });
 });

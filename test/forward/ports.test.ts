@@ -6,7 +6,6 @@ import { sharesLoopback } from "../../src/forward/shared-loopback.ts";
 import { ports as loopback } from "../../src/machine/local/ports.ts";
 import { portsContract } from "../../src/machine/ports.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
-import { RpcError } from "../../src/rpc/frames.ts";
 import { serveChannel } from "../../src/rpc/server.ts";
 import { InProcess } from "../support/in-process.ts";
 import { freePort } from "../support/port.ts";
@@ -22,7 +21,7 @@ async function listening(home: InProcess, accept: (socket: Socket) => void, host
 }
 
 /** Makes the listener's machine a remote one behind a link, where every port is that of `accept`. */
-async function remoteHome(accept: (socket: Socket) => void = (socket) => socket.end(), lacks = "") {
+async function remoteHome(accept: (socket: Socket) => void = (socket) => socket.end()) {
   const home = await InProcess.start();
   const far = { host: "localhost", port: await listening(home, accept) };
   const [up, down] = [new Queue<string>(), new Queue<string>()];
@@ -31,10 +30,7 @@ async function remoteHome(accept: (socket: Socket) => void = (socket) => socket.
   const contract = { ports: portsContract };
   void serveChannel(end(up, down), contract, { ports: { carry: mapped("carry"), connect: mapped("connect") } });
   const link = new Caller(end(down, up));
-  const api = remoteApi(contract, (method) => {
-    if (method === lacks) throw new RpcError("unsupported", method);
-    return link;
-  });
+  const api = remoteApi(contract, () => link);
   Object.assign(home.machine, api, { remote: true });
   home.window();
   return Object.assign(home, { link, port: freePort() });
@@ -115,14 +111,6 @@ test.each(["a cut link", "Stop"])("%s resets a connection, so its reply does not
   if (cause === "Stop") home.services.ports.withdraw(home.machine.id, home.port);
   else home.link.close("cut");
   await expect(once(socket, "end")).rejects.toMatchObject({ code: "ECONNRESET" });
-});
-
-test("an older relay carries a connection too", async () => {
-  await using home = await remoteHome((socket) => socket.once("data", (bytes) => socket.end(bytes)), "ports.carry");
-  await home.services.ports.open(home.machine, home.port);
-  const socket = dial(home.port);
-  socket.write("ping");
-  expect(String(await rest(socket))).toBe("ping");
 });
 
 test("a forward for a while ends by itself, approves nothing, and does not shorten a lasting one", async () => {

@@ -9,8 +9,6 @@ test("raw bytes and lines come out of a pipe as they went in, wherever its chunk
   const written: Buffer[] = [];
   const sink = { write: (data) => written.push(Buffer.from(data)), flush() {} };
   const channel = pipeChannel(readPipe((async function* () {})()), sink as never, () => {});
-  expect(channel.sendRaw).toBeUndefined();
-  channel.allowRaw();
   const bytes = Buffer.from('\n{"id":7,"raw":3}\n\xff\x00', "latin1");
   channel.send("é before");
   channel.sendRaw(7, bytes);

@@ -54,7 +54,7 @@ export class WorkTreeWatch {
     try {
       for await (const event of events) this.markChanged(typeof event === "string" ? this.complete : event.complete);
     } catch {
-      // An older ovvi on the machine cannot watch a tree, so it is polled.
+      // A watch fails when the link is cut, and the tree is then polled.
       this.markChanged(false);
     }
   }

@@ -1,6 +1,5 @@
 import { pause } from "../../async/abort.ts";
-import { IN_USE, type Removal } from "../../machine/link.ts";
-import type { Link } from "../../machine/remote/link.ts";
+import type { Removal } from "../../machine/link.ts";
 import type { LinkKeeper } from "../../machine/remote/link-keeper.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MachineRecord, MachineRecords } from "../../store/machines.ts";
@@ -50,7 +49,7 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
     async *add(params, signal) {
       const record = { ...params, id: crypto.randomUUID() };
       for await (const progress of remotes.add(record, signal)) yield { progress };
-      // The machine is served without this, so an older relay or a read-only home is no failure.
+      // The machine is served without this, so a read-only home is no failure.
       const installed = await remotes
         .keeper(record.id)
         ?.link?.api.link.install({})
@@ -73,7 +72,7 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
 
     async remove({ machine }) {
       const keeper = keeperOf(machine);
-      let removal: Removal = { left: "the link dropped", undone: [] };
+      let removal: Removal = { left: "the link dropped", undone: [], kept: [] };
       // The last fault may be long past.
       keeper.retry();
       try {
@@ -82,14 +81,9 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
         removal.left = `it could not be reached (${messageOf(error)})`;
       }
       await remotes.remove(keeper.record.id, async (link) => {
-        removal = await removeFiles(link).catch((error: unknown) => ({ left: messageOf(error), undone: [] }));
+        removal = await link.api.link.remove({}).catch((error: unknown) => ({ ...removal, left: messageOf(error) }));
       });
-      return { id: keeper.record.id, name: keeper.record.name, ...removal, kept: removal.kept ?? [] };
+      return { id: keeper.record.id, name: keeper.record.name, ...removal };
     },
   };
-}
-
-async function removeFiles(link: Link): Promise<Removal> {
-  if (link.offers("link.remove")) return link.api.link.remove({});
-  return { left: (await link.api.link.uninstall({})) ? null : IN_USE, undone: [] };
 }

@@ -5,10 +5,9 @@ import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { binFolder, cacheFolder } from "../../protocol/paths.ts";
 import type { Api } from "../../rpc/contract.ts";
-import { RpcError } from "../../rpc/frames.ts";
-import { type PipeChannel, RAW_BYTES } from "../../rpc/pipe.ts";
+import { type Channel, RpcError } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
-import { BINARY_GONE, IN_USE, ownHello, type Removal, relayContract } from "../link.ts";
+import { BINARY_GONE, OWN_HELLO, type Removal, relayContract } from "../link.ts";
 import { CACHE_LAYOUT } from "../local/cache-layout.ts";
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
@@ -26,22 +25,16 @@ export interface RelayOptions extends LocalOptions {
 }
 
 /** Offers this machine to the listener at the other end of `channel`, until that ends. */
-export async function serveRelay(channel: PipeChannel, options: RelayOptions, signal: AbortSignal): Promise<void> {
+export async function serveRelay(channel: Channel, options: RelayOptions, signal: AbortSignal): Promise<void> {
   const machine = localApi(options);
   try {
-    await Promise.race([
-      serveChannel(channel, relayContract, { ...machine, link: linkApi(channel, options) }),
-      aborted(signal),
-    ]);
+    await Promise.race([serveChannel(channel, relayContract, { ...machine, link: linkApi(options) }), aborted(signal)]);
   } finally {
     await machine.presence.leave({});
   }
 }
 
-function linkApi(
-  channel: PipeChannel,
-  { env, listener, executable, warn, undoSetups }: RelayOptions,
-): Api<typeof relayContract>["link"] {
+function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions): Api<typeof relayContract>["link"] {
   const home = homeFolder(env);
   const leases = new RelayLeases(home, listener);
   const presence = new PresenceFile(home, listener);
@@ -67,14 +60,14 @@ function linkApi(
     claimedAs = undefined;
     if (leases.release()) {
       leases.prune();
-      return { left: IN_USE, undone: [] };
+      return { left: "another listener uses it", undone: [], kept: [] };
     }
     let setups: Awaited<ReturnType<typeof undoSetups>>;
     try {
       setups = await undoSetups();
     } catch (error) {
       // The hooks still run the shim, and it is also the way to remove them.
-      return { left: `an agent's setup still needs it (${messageOf(error)})`, undone: [] };
+      return { left: `an agent's setup still needs it (${messageOf(error)})`, undone: [], kept: [] };
     }
     const cache = survey(cacheFolder(home), CACHE_LAYOUT);
     const strangers = commandStats() && !isLinkTo(command, shim) ? [command, ...cache.others] : cache.others;
@@ -89,9 +82,8 @@ function linkApi(
   }
 
   return {
-    async hello({ capabilities }) {
-      if (capabilities.includes(RAW_BYTES)) channel.allowRaw();
-      return { ...ownHello(), occupant: presence.own()?.remote === false ? LOCAL_ID : leases.earlier()?.machine };
+    async hello() {
+      return { ...OWN_HELLO, occupant: presence.own()?.remote === false ? LOCAL_ID : leases.earlier()?.machine };
     },
     async claim({ machine }) {
       claimedAs = machine;
@@ -110,7 +102,6 @@ function linkApi(
       linkPrograms(home);
       return { shim, onPath: (await loginPath(env)).some((folder) => folder.replace(/\/$/, "") === dirname(command)) };
     },
-    uninstall: async () => (await remove()).left === null,
     remove,
   };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { binaryName, type Platform, platformOf } from "../../protocol/platform.ts";
-import { VERSION } from "../../protocol/release.ts";
+import { REVISION } from "../../protocol/release.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
 import { Hello, mismatch } from "../link.ts";
 import type { Binaries, Binary } from "./binaries.ts";
@@ -8,8 +8,7 @@ import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 import { BIN_FOLDER, cachedPath } from "./upload.ts";
 
-/** Where a person would put a binary. A link to our own shim is not one. */
-const BY_HAND = ['"$HOME"/.local/bin/ovvi', '"$(command -v ovvi)"'];
+const CURRENT = `${BIN_FOLDER}/current`;
 
 /** Either a program there, as a shell word, or a binary that must be uploaded first. */
 export type Choice = { program: string } | { missing: Binary };
@@ -23,52 +22,56 @@ export async function askPlatform(shell: RemoteShell): Promise<Platform> {
   throw new LinkFault("incompatible", `ovvi runs on Linux and macOS, on x64 and arm64, and that machine is ${found}`);
 }
 
-/** Prefers our own binary, then one put there by hand that is no older, and uploads only when neither is there. */
+/** Prefers our own binary, then one of our revision that was put there by hand, and uploads only when neither is there. */
 export async function chooseRelay(
   shell: RemoteShell,
   platform: Platform,
   binaries: Binaries,
   chosen: string | null,
 ): Promise<Choice> {
-  const cached = async (binary: Binary): Promise<Choice | undefined> =>
-    (await describe(shell, cachedPath(binary))) && { program: cachedPath(binary) };
+  async function ofOurRevision(programs: string[]): Promise<Choice | undefined> {
+    for (const program of programs) if ((await describe(shell, program))?.version === REVISION) return { program };
+  }
+
+  /** Undefined if the binary has not been uploaded. */
+  async function cached(binary: Binary): Promise<Choice | undefined> {
+    const hello = await describe(shell, cachedPath(binary));
+    const fault = hello && mismatch(hello, binary.path);
+    if (!fault) return hello && { program: cachedPath(binary) };
+    // An upgrade replaces the file under a running listener, which then goes on with the relay that it had.
+    const other = await ofOurRevision([CURRENT, ...byHand(platform)]);
+    if (!other) throw new LinkFault("incompatible", fault);
+    return other;
+  }
+
   const ours = await binaries.find(platform, chosen);
   const there = ours && (await cached(ours));
   if (there) return there;
   if (ours?.path === chosen) return { missing: ours };
+  const theirs = await ofOurRevision(byHand(platform));
+  if (theirs) return theirs;
+  if (ours) return { missing: ours };
 
-  const others: { program: string; hello: Hello }[] = [];
-  for (const program of [`${BIN_FOLDER}/${binaryName(platform)}`, ...BY_HAND]) {
-    const hello = await describe(shell, program);
-    if (hello) others.push({ program, hello });
-  }
-  const upToDate = others.find(({ hello }) => !mismatch(hello) && Bun.semver.order(hello.release, VERSION) >= 0);
-  if (upToDate) return upToDate;
   let failedDownload: unknown;
-  const wanted =
-    ours ??
-    (await binaries.download(platform).catch((error: unknown) => {
-      failedDownload = error;
-    }));
-  if (wanted) return (await cached(wanted)) ?? { missing: wanted };
-
-  // With nothing to upload, whatever is there will do, an earlier upload too. The handshake judges it.
-  const earlier = await describe(shell, `${BIN_FOLDER}/current`);
-  if (earlier) others.push({ program: `${BIN_FOLDER}/current`, hello: earlier });
-  const best = others.find(({ hello }) => !mismatch(hello)) ?? others[0];
-  if (failedDownload && (!best || mismatch(best.hello))) throw failedDownload;
-  if (best) return best;
-  throw new LinkFault(
-    "incompatible",
-    `that machine is ${platform}, and there is no ${binaryName(platform)} here; in ovvi's source, run \`bun run build --target ${platform}\` and then \`dist/ovvi install\`, or pass --binary`,
-  );
+  const downloaded = await binaries.download(platform).catch((error: unknown) => {
+    failedDownload = error;
+  });
+  if (downloaded) return (await cached(downloaded)) ?? { missing: downloaded };
+  const earlier = await ofOurRevision([CURRENT]);
+  if (earlier) return earlier;
+  const lack = `that machine is ${platform} and has no ovvi of this release, and there is no ${binaryName(platform)} here`;
+  const advice = `in ovvi's source, run \`bun run build --target ${platform}\` and then \`dist/ovvi install\`, or pass --binary`;
+  throw failedDownload ?? new LinkFault("incompatible", `${lack}; ${advice}`);
 }
 
 /** An ovvi there that runs, of any release, as a shell word. The one in use is likely to be the most like ours. */
 export async function findOldCopy(shell: RemoteShell, platform: Platform): Promise<string | undefined> {
-  for (const program of [`${BIN_FOLDER}/current`, `${BIN_FOLDER}/${binaryName(platform)}`, ...BY_HAND]) {
-    if (await describe(shell, program)) return program;
-  }
+  for (const program of [CURRENT, ...byHand(platform)]) if (await describe(shell, program)) return program;
+}
+
+/** Where a person would put a binary. A link to our own shim is not one. */
+function byHand(platform: Platform): string[] {
+  return [`${BIN_FOLDER}/${binaryName(platform)}`, '"$HOME"/.local/bin/ovvi', '"$(command -v ovvi)"'];
 }
 
 /** Undefined unless it is an ovvi binary that runs. The macOS app's script would take `relay` for a command. */

@@ -107,6 +107,6 @@ async function startRelay(shell: RemoteShell, program: string, id: string, conte
   const occupant = await shell.within(link.shakeHands());
   const twin = occupant !== undefined && occupant !== id && context.nameOf(occupant);
   if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin}`);
-  if (link.offers("link.claim")) await shell.within(link.api.link.claim({ machine: id }));
+  await shell.within(link.api.link.claim({ machine: id }));
   return link;
 }

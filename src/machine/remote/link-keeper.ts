@@ -32,9 +32,9 @@ export class LinkKeeper {
   ) {
     const keeper = this;
     this.machine = {
-      ...remoteApi(machineContract, (method) => {
+      ...remoteApi(machineContract, () => {
         if (!this.link) throw new RpcError("closed", `${record.name} is not connected`);
-        return this.link.callerFor(method);
+        return this.link.caller;
       }),
       id: record.id,
       remote: true,

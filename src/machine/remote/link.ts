@@ -2,9 +2,9 @@ import { pause } from "../../async/abort.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
-import { type RawItem, RpcError } from "../../rpc/frames.ts";
-import { type PipeChannel, pipeChannel, RAW_BYTES } from "../../rpc/pipe.ts";
-import { BINARY_GONE, capabilityOf, type Hello, mismatch, ownHello, relayContract } from "../link.ts";
+import type { RawItem } from "../../rpc/frames.ts";
+import { pipeChannel } from "../../rpc/pipe.ts";
+import { BINARY_GONE, mismatch, relayContract } from "../link.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 
@@ -14,39 +14,24 @@ const SILENT_BEATS = 5;
 
 /** One connection to a relay. */
 export class Link {
-  readonly api: Api<typeof relayContract> = remoteApi(relayContract, (method) => this.callerFor(method));
+  readonly api: Api<typeof relayContract> = remoteApi(relayContract, () => this.caller);
   release = "";
   roundTripMs = 0;
-  private readonly channel: PipeChannel;
-  private readonly caller: Caller;
-  private capabilities = new Set([capabilityOf("link.hello")]);
+  readonly caller: Caller;
   private silentBeats = 0;
 
   constructor(readonly shell: RemoteShell) {
-    this.channel = pipeChannel(this.lines(), shell.stdin, () => void shell.close());
-    this.caller = new Caller(this.channel);
+    this.caller = new Caller(pipeChannel(this.lines(), shell.stdin, () => void shell.close()));
   }
 
   /** Gives the id under which this listener already serves that home, if it does. */
   async shakeHands(): Promise<string | undefined> {
-    const theirs: Hello & { occupant?: string } = await this.api.link.hello(ownHello());
-    const fault = mismatch(theirs);
+    const theirs = await this.api.link.hello({});
+    const fault = mismatch(theirs, "the relay on that machine");
     if (fault) throw new LinkFault("incompatible", fault);
     this.release = theirs.release;
-    this.capabilities = new Set(theirs.capabilities);
-    if (this.capabilities.has(RAW_BYTES)) this.channel.allowRaw();
     await this.ping();
     return theirs.occupant;
-  }
-
-  offers(method: string): boolean {
-    return this.capabilities.has(capabilityOf(method));
-  }
-
-  callerFor(method: string): Caller {
-    if (this.offers(method)) return this.caller;
-    const lack = `ovvi ${this.release} on that machine lacks ${capabilityOf(method)}; update it there`;
-    throw new RpcError("unsupported", lack);
   }
 
   /** Watches over the link until it ends, and gives the cause. */
@@ -84,10 +69,7 @@ export class Link {
 
   private async ping(): Promise<void> {
     const start = performance.now();
-    // Sent whatever the relay offers: a refusal is as good a sign of life.
-    await this.caller.call("link.ping", {}).catch((error: unknown) => {
-      if (codeOf(error) !== "unknown_method") throw error;
-    });
+    await this.api.link.ping({});
     const ms = performance.now() - start;
     // One that waited behind a stall, or through sleep, tells little about the next.
     this.roundTripMs = this.roundTripMs === 0 ? ms : Math.min(ms, this.roundTripMs * 2);

@@ -41,7 +41,7 @@ said=$(${unpack} 2>&1 >"$draft") || refuse broken "the upload failed:" $said
 case $($hash <"$draft") in ${binary.sha256}*) ;; *) refuse broken "the upload arrived damaged" ;; esac
 chmod 700 "$draft"
 said=$("$draft" relay --describe 2>&1 </dev/null) || refuse unfit "the binary does not run there (exit $?):" $said
-case $said in *'"capabilities"'*) ;; *) refuse unfit "the binary runs there, but is not an ovvi" ;; esac
+case $said in *'"release"'*) ;; *) refuse unfit "the binary runs there, but is not an ovvi" ;; esac
 mv -f "$draft" ${cachedPath(binary)} && say done
 exit`;
 }
