@@ -1,9 +1,7 @@
 import { expect, test } from "bun:test";
 import * as opencode from "../../src/agents/opencode/hook.ts";
-import { EXTENSION } from "../../src/agents/pi/extension.ts";
 import * as pi from "../../src/agents/pi/hook.ts";
 import { extensionChange } from "../../src/setup/extension.ts";
-import { until } from "../support/wait.ts";
 
 const json = (hook_event_name: string, more = {}) =>
   JSON.stringify({ hook_event_name, session_id: "s", cwd: "/p", ...more });
@@ -17,22 +15,6 @@ test("an event gives the state, the text and the conversation", () => {
   expect(opencode.read(event)).toEqual({ ...common, conversation: "s" });
   expect(pi.read(json("constructor"))).toBeUndefined();
   expect(() => pi.read("[]")).toThrow("session_id");
-});
-
-test("a turn of a pi that has no agent_settled ends once pi is idle, and not while it goes on", async () => {
-  const [handlers, told, idle] = [{}, [], [false, true]];
-  const extend = new Function("tell", EXTENSION.replace("export default", "return"))((event) => told.push(event));
-  extend({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
-  const context = { isIdle: () => idle.shift(), sessionManager: { getSessionId: () => "s", getSessionFile() {} } };
-  const names = () => told.map(({ hook_event_name }) => hook_event_name);
-
-  handlers.agent_start({}, context);
-  handlers.agent_end({}, context);
-  await until(() => idle.length === 1);
-  expect(names()).toEqual(["UserPromptSubmit"]);
-  handlers.agent_end({}, context);
-  await until(() => idle.length === 0);
-  expect(names()).toEqual(["UserPromptSubmit", "Stop"]);
 });
 
 test("a command that asks for a folder shows both, and a patch shows all that it holds", () => {

@@ -140,11 +140,9 @@ function asks(screen: string): boolean {
   );
 }
 
-/** The composer has no rules in older versions, where it is the last line with a cursor. */
+/** A dialog can have rules too, but only the composer has its cursor right below one. */
 function typed(screen: string): string | undefined {
-  const cursor = /^›(?![\s\S]*^[›!])(.*)/m.exec(screen);
-  const ruled = /^─+ *\n[›!]/m.test(screen);
-  return ruled ? ruledBox(screen, /^›/) : cursor?.[1]?.trim();
+  return /^─+ *\n[›!]/m.test(screen) ? ruledBox(screen, /^›/) : undefined;
 }
 
 function read(record: unknown, place: string): Reading {
