@@ -7,10 +7,11 @@ import type { BundledPage } from "../page-scripts.ts";
 /** An editor's save is often several writes. */
 const SETTLE_MS = 15;
 
-/** Mermaid is two thirds of the bundler's work, so it is bundled apart, and only when a diagram needs it. */
-const MERMAID_APART: Bun.BunPlugin = {
-  name: "mermaid apart",
-  setup: (build) => void build.onResolve({ filter: /^mermaid$/ }, () => ({ path: "/mermaid.js", external: true })),
+/** These libraries share nothing with the page and are most of the bundler's work, so each is bundled when it is asked for. */
+const APART = /^(mermaid|temml|@codemirror\/legacy-modes\/mode\/[\w-]+)$/;
+const LEAVE_APART: Bun.BunPlugin = {
+  name: "leave apart",
+  setup: (build) => void build.onResolve({ filter: APART }, ({ path }) => ({ path: `/${path}`, external: true })),
 };
 
 /** `live.ts` compares this with what its page shows. */
@@ -45,7 +46,7 @@ export class LivePage implements Assets {
   async get(address: string): Promise<Asset | undefined> {
     const [path = "", query = ""] = address.split("?");
     await this.bundled;
-    if (path === "/mermaid.js") return script(Bun.resolveSync("mermaid", this.root));
+    if (APART.test(path.slice(1))) return script(Bun.resolveSync(path.slice(1), this.root));
     if (path === "/live.js") return script(`${import.meta.dir}/live.ts`);
     if (path === "/news") {
       if (query === this.news.id) await this.changes.next();
@@ -60,7 +61,7 @@ export class LivePage implements Assets {
   private async bundle(): Promise<void> {
     this.isQueued = false;
     try {
-      this.page = await bundlePage(this.root, { minify: false, plugins: [MERMAID_APART] });
+      this.page = await bundlePage(this.root, { minify: false, plugins: [LEAVE_APART] });
       const sheet = this.page.files.keys().find((path) => path.endsWith(".css")) ?? "";
       // The page names its other files by their hashes.
       const rest = this.text("/").replace(sheet, "") + this.page.head + this.text(PLUGIN_RUNTIME);
