@@ -1,3 +1,4 @@
+import "../test/support/release.ts";
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../src/config/folders.ts";
