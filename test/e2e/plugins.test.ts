@@ -1,15 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { type Files, manifestOf, publish, withoutRuntimes, writeFiles } from "../plugins/packages.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
-import { isAlive } from "../support/process.ts";
+import { isAlive, type Running } from "../support/process.ts";
 import { Repository } from "../support/repository.ts";
 import { requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
-import { asking } from "./open/asking.ts";
 
 const PLUGINS = ".config/ovvi/plugins";
 const BUILDS = ".local/state/ovvi/plugins/builds";
@@ -21,11 +20,12 @@ const HOOKS = Object.fromEntries(
 const DEPENDENT = { dependencies: { esbuild: "^1.0.0" }, trustedDependencies: ["esbuild"], scripts: HOOKS };
 const IMPORTER = "import word from 'esbuild'; export default () => word;";
 
-const home = new Home();
+let home: Home;
+let listener: Running;
 let viewer: PairedWindow;
-let herdr: Awaited<ReturnType<Home["herdr"]>>;
 
-beforeAll(async () => {
+beforeEach(async () => {
+  home = new Home();
   publish(home, {
     esbuild: {
       "package.json": JSON.stringify({ name: "esbuild", version: "1.0.0", scripts: HOOKS }),
@@ -38,14 +38,12 @@ beforeAll(async () => {
     unwanted: { "package.json": manifestOf("unwanted", {}, { scripts: { build: HOOKS.install } }) },
     faulty: { "package.json": manifestOf("faulty"), "src/index.ts": "export default (" },
   });
-  herdr = await home.herdr();
-  await home.serve(["--desk"], withoutRuntimes(home));
+  listener = await home.serve(["--desk"], withoutRuntimes(home));
   viewer = await PairedWindow.open(home);
-  await until(() => viewer.panes().length > 0);
 });
-afterAll(() => home[Symbol.asyncDispose]());
+afterEach(() => home[Symbol.asyncDispose]());
 
-const ask = async (...words: string[]) => (await home.ovvi([...words, "--json"], herdr.inPane())).json;
+const ask = async (...words: string[]) => (await home.ovvi([...words, "--json"])).json;
 const listed = async (id: string) => (await ask("plugins")).find((entry) => entry.id === id);
 const refusal = (code: string, text: string) => ({ error: { code, message: expect.stringContaining(text) } });
 const byHand = (id: string, files: Files) => writeFiles(home, `${PLUGINS}/${id}`, files);
@@ -87,8 +85,10 @@ describe("plugins new and reload, with neither node nor bun", () => {
     expect(await ask("plugins", "reload")).toMatchObject({ plugins: [{ id, built: true }] });
   });
 
-  test.each(["Cafe notes", "git", "", "漢字"])("the name %j is refused", async (name) => {
-    expect(await ask("plugins", "new", name)).toMatchObject(refusal("failed", "name"));
+  test("a name that is taken, or that makes no id, is refused", async () => {
+    await ask("plugins", "new", "Café Notes");
+    for (const name of ["Cafe notes", "git", "", "漢字"])
+      expect(await ask("plugins", "new", name)).toMatchObject(refusal("failed", "name"));
   });
 
   test("a package's own script can call node and bun", async () => {
@@ -160,12 +160,10 @@ describe("plugins new and reload, with neither node nor bun", () => {
 
   test("a card with unsaved edits holds a reload back", async () => {
     await made("editor", {});
-    await ask("open", "editor", "--tab");
-    const pane = await until(() => viewer.panes().find(({ id }) => id !== "w1:p1"));
+    const { pane } = await ask("open", "editor");
     await until(async () => (await ask("plugins", "reload", "editor")).cards === 1);
-    await viewer.see({ problems: [{ at: paneAt(pane.id), dirty: true }] });
-    expect(await ask("plugins", "reload", "editor")).toMatchObject(refusal("dirty", pane.id));
-    await viewer.see({ problems: [] });
+    await viewer.see({ problems: [{ at: paneAt(pane, { session: "desk" }), dirty: true }] });
+    expect(await ask("plugins", "reload", "editor")).toMatchObject(refusal("dirty", pane));
   });
 });
 
@@ -176,13 +174,13 @@ describe("plugins install", () => {
       source: PAGE,
       "page.js": "stale",
     });
-    const answer = ask("plugins", "install", "mine");
+    const answer = home.ovvi(["plugins", "install", "mine", "--json"], (await home.herdr()).inPane());
     await until(() => viewer.world.pending[0]);
     expect(home.read("mine/page.js")).toBe("stale");
     const prompt = await click(true);
     expect(prompt).toMatchObject({ payload: { title: "Install The mine 1.0.0?" }, pane: "w1:p1" });
     expect(prompt.payload.detail).toContain(folder);
-    expect(await answer).toMatchObject({ id: "mine", source: folder });
+    expect((await answer).json).toMatchObject({ id: "mine", source: folder });
     expect(shelved(folder)).toBe(PAGE);
     expect(await install("./mine/")).toMatchObject(refusal("bad_argument", "installed already"));
     writeFiles(home, "twin", { "package.json": manifestOf("mine") });
@@ -230,8 +228,6 @@ describe("plugins install", () => {
   });
 
   test("takes an npm package with its dependency, and runs no install script", async () => {
-    // Earlier builds may have left Bun's cache of transpiled files.
-    rmSync(home.at(".bun"), { recursive: true, force: true });
     expect(await install("npm:@acme/packed@^1")).toMatchObject({ id: "packed", source: "npm:@acme/packed@^1" });
     expect(shelved(home.at(`${PLUGINS}/packed`))).toContain("from the dependency");
     expect([home.read("ran"), staged(), home.list(".bun")]).toEqual(["", [], []]);
@@ -245,10 +241,8 @@ describe("plugins install", () => {
     ["npm:esbuild", true, "bad_argument", "ovvi is missing"],
     ["npm:--global", true, "bad_argument", "not a source"],
   ])("of %s, agreed to: %p, is %s and leaves nothing", async (source, agreed, code, text) => {
-    const traces = () => [home.list(PLUGINS), home.list(BUILDS), home.read("ran")];
-    const before = traces();
     expect(await install(source, agreed)).toMatchObject(refusal(code, text));
-    expect(traces()).toEqual(before);
+    expect([home.list(PLUGINS), home.list(BUILDS), home.read("ran")]).toEqual([[], [], ""]);
   });
 
   test("goes on after the client's timeout", async () => {
@@ -291,9 +285,10 @@ describe("who may change plugins", () => {
   const confined = (...words: string[]) => new Slot(home, "sandbox").post(requestOf("plugins", ...words)).answer();
 
   test("a sandboxed request starts nothing without the click", async () => {
+    await ask("plugins", "new", "mine");
     for (const words of [
       ["new", "boxed"],
-      ["reload", "cafe-notes"],
+      ["reload", "mine"],
       ["install", "npm:unwanted"],
     ]) {
       const answer = confined(...words);
@@ -347,23 +342,20 @@ describe("the list", () => {
   });
 
   test.each(["help plugins new", "plugins new --help"])("`%s` explains that command", async (line) => {
-    expect((await home.ovvi(line.split(" "), herdr.inPane())).stdout).toStartWith("usage: ovvi plugins new <name>\n");
+    expect((await home.ovvi(line.split(" "))).stdout).toStartWith("usage: ovvi plugins new <name>\n");
   });
 });
 
 test("plugins, their trust and their cards outlast a killed listener", async () => {
-  await using home = new Home();
-  const listener = await home.serve();
-  const { answer, open } = asking(home);
-  writeFiles(home, ".config/ovvi/plugins/stranger", { "package.json": manifestOf("stranger") });
-  await answer("plugins", "new", "mine");
-  const card = await open("mine");
-  const before = await answer("plugins");
+  byHand("stranger", { "package.json": manifestOf("stranger") });
+  await ask("plugins", "new", "mine");
+  const card = await ask("open", "mine");
+  const before = await ask("plugins");
   await listener.stop("SIGKILL");
 
   await home.serve();
-  expect(await answer("plugins")).toEqual(before);
-  expect(await answer("card", card.pane)).toMatchObject({ kind: "mine" });
-  expect(await answer("plugins", "reload", "mine")).toMatchObject({ built: true });
-  expect((await answer("plugins", "reload", "stranger")).error.message).toContain("not trusted");
+  expect(await ask("plugins")).toEqual(before);
+  expect(await ask("card", card.pane)).toMatchObject({ kind: "mine" });
+  expect(await ask("plugins", "reload", "mine")).toMatchObject({ built: true });
+  expect((await ask("plugins", "reload", "stranger")).error.message).toContain("not trusted");
 });

@@ -30,9 +30,26 @@ async function collect(home: Home, id: string) {
   return { code, ...json };
 }
 
+/** Puts what the release left into that home, with free ports. Its chat has gone, unless `identity` names the agent. */
+async function restore(home: Home, version: string, identity = { TERMINAL: "gone", PROCESS: "NULL" }) {
+  const [box, port, forwarded] = [await viaHost(home), freePort(), freePort()];
+  const facts = loadFixture(home, version, { BOX: box.path, PORT: `${port}`, FORWARDED: `${forwarded}`, ...identity });
+  /** Starts a listener, and gives the browser that the release had paired. */
+  async function serve() {
+    await home.serve();
+    const viewer = await until(
+      () => PairedWindow.connect({ port, credential: facts.credential }),
+      "the paired browser",
+    );
+    home.defer(() => viewer.close());
+    return viewer;
+  }
+  return { box, forwarded, facts, serve };
+}
+
 describe.each(RELEASES)("a listener in a home that $version left", ({ version, format }) => {
   const home = new Home();
-  const forwarded = freePort();
+  let forwarded: number;
   let facts: ReturnType<typeof loadFixture>;
   let box: Home;
   let herdr: HerdrHere;
@@ -42,24 +59,22 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
   beforeAll(async () => {
     // For its two programs. The fixture replaces the config.
     home.fileDesktop();
-    box = await viaHost(home);
     herdr = await home.herdr();
     chat = await startAgentByHand(home, herdr);
-    const port = freePort();
-    facts = loadFixture(home, version, {
-      BOX: box.path,
-      PORT: String(port),
-      FORWARDED: String(forwarded),
-      ...(await identityOf(herdr, chat)),
-    });
-    await home.serve();
-    viewer = await until(
-      () => PairedWindow.connect({ port, credential: facts.credential }),
-      "the paired browser to connect",
-    );
-    home.defer(() => viewer.close());
+    const restored = await restore(home, version, await identityOf(herdr, chat));
+    ({ box, forwarded, facts } = restored);
+    viewer = await restored.serve();
   });
   afterAll(() => home[Symbol.asyncDispose]());
+
+  /** For a test that changes what the others read. */
+  function testInOwnHome(name: string, body) {
+    test(name, async () => {
+      await using own = new Home();
+      const { facts, serve } = await restore(own, version);
+      await body({ home: own, facts, viewer: await serve() });
+    });
+  }
 
   test("has the inbox, and knows how far it was read", async () => {
     expect(await json(home, "inbox")).toMatchObject(facts.printed.inbox);
@@ -79,7 +94,7 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
     await expect(PairedWindow.connect({ ...viewer.pass, credential: "0".repeat(64) })).rejects.toBeDefined();
   });
 
-  test("takes an answer to the open question, which wait collects", async () => {
+  testInOwnHome("takes an answer to the open question, which wait collects", async ({ home, facts }) => {
     expect((await home.ovvi(["answer", facts.questions.open, "MySQL"])).code).toBe(1);
     expect((await home.ovvi(["answer", facts.questions.open, "Postgres"])).code).toBe(0);
     expect(await collect(home, facts.questions.open)).toMatchObject({ code: 0, answer: "Postgres", pane: "desk" });
@@ -92,7 +107,7 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
     expect(await collect(home, dismissed)).toMatchObject({ code: 1, error: { code: "declined" } });
   });
 
-  test("has the desk's cards, and numbers a new one after them", async () => {
+  testInOwnHome("has the desk's cards, and numbers a new one after them", async ({ home, facts }) => {
     for (const card of facts.printed.cards) expect(await json(home, "card", card.pane)).toMatchObject(card);
     expect(await json(home, "open", "project/plan.md", "--new")).toMatchObject({
       pane: format === 1 ? "desk:4" : "desk:5",
@@ -145,7 +160,7 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
     expect(phone.world.scope).toBe("answer");
   });
 
-  test("has each review's last round, and shows what has changed since", async () => {
+  testInOwnHome("has each review's last round, and shows what has changed since", async ({ home, facts, viewer }) => {
     const { plan, branch } = facts.reviews;
     for (const { answered, open } of [plan, branch]) {
       const round = { verdict: "changes", note: "Not yet", comments: [{ text: "Sent" }] };
@@ -157,14 +172,16 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
     expect(await diffOf(viewer, pane)).toEndWith("-const TRIES = 300;\n+const TRIES = 30;\n");
   });
 
-  test.each([
-    ["plan", { path: "plan.md", line: 3, quote: "Retry." }],
-    ["branch", { path: "shop/retry.ts", line: 1, quote: "const TRIES = 30;" }],
-  ])("sends the unsent comment with the verdict on the %s", async (name, place) => {
-    const { open } = facts.reviews[name];
-    expect(await giveVerdict(viewer, open, "approved")).toBe(name === "plan" ? "desk:1" : "desk:4");
-    const comments = [{ ...place, text: "Unsent", suggestion: "Better" }];
-    expect(await collect(home, open)).toMatchObject({ code: 0, verdict: "approved", comments });
+  testInOwnHome("sends the unsent comment with each verdict", async ({ home, facts, viewer }) => {
+    for (const [name, place] of [
+      ["plan", { path: "plan.md", line: 3, quote: "Retry." }],
+      ["branch", { path: "shop/retry.ts", line: 1, quote: "const TRIES = 30;" }],
+    ]) {
+      const { open } = facts.reviews[name];
+      expect(await giveVerdict(viewer, open, "approved")).toBe(name === "plan" ? "desk:1" : "desk:4");
+      const comments = [{ ...place, text: "Unsent", suggestion: "Better" }];
+      expect(await collect(home, open)).toMatchObject({ code: 0, verdict: "approved", comments });
+    }
   });
 });
 
@@ -172,14 +189,7 @@ test.each(RELEASES)(
   "inbox, log and answer work on a store of $version with no listener, and the next listener sends that answer",
   async ({ version }) => {
     await using home = new Home();
-    const box = await viaHost(home);
-    const { printed, questions } = loadFixture(home, version, {
-      BOX: box.path,
-      FORWARDED: String(freePort()),
-      PORT: String(freePort()),
-      TERMINAL: "gone",
-      PROCESS: "NULL",
-    });
+    const { printed, questions } = (await restore(home, version)).facts;
     expect(await json(home, "inbox")).toMatchObject(printed.inbox);
     expect(await home.journal()).toMatchObject(printed.journal);
     expect(await json(home, "answer", questions.open, "sqlite")).toMatchObject({

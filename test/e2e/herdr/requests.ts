@@ -61,20 +61,6 @@ export function requests() {
     expect((await home.ovvi(["notify", "Again", "--json"], herdr.inPane(moved))).json.error.code).toBe("rate_limited");
   });
 
-  test("works when the pane's XDG folders and TMPDIR are not the listener's", async () => {
-    const { home } = scene;
-    const names = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "TMPDIR"];
-    const elsewhere = Object.fromEntries(names.map((name, at) => [name, home.at(`other${at}`)]));
-    for (const at of names.keys()) home.write(`other${at}/.keep`, "");
-    const other = await home.herdr(undefined, elsewhere);
-    const launch = { env: { ...other.inPane().env, ...elsewhere } };
-    const pane = await split(other, "w1:p1", "right", 0.8);
-
-    expect((await home.ovvi(["balance", pane, "--json"], launch)).json).toEqual({ pane, tab: "w1:t1" });
-    expect((await other.call("layout.export", { tab_id: "w1:t1" })).layout.root.ratio).toBe(0.5);
-    expect((await home.ovvi(["status"], launch)).code).toBe(0);
-  });
-
   // The benchmark makes 200. Here, beside other tests, whether that many are taken within 3 s depends on the load.
   test("made 40 times at once gets 40 answers, each its own", async () => {
     const { home, herdr } = scene;
@@ -88,6 +74,21 @@ export function requests() {
       words.map((word) => `2 ${word}`),
     );
     expect(home.mail()).toEqual([]);
+  });
+
+  test.concurrent("works when the pane's XDG folders and TMPDIR are not the listener's", async () => {
+    await using home = new Home();
+    await Promise.all([home.herdr(), home.serve([])]);
+    const names = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "TMPDIR"];
+    const elsewhere = Object.fromEntries(names.map((name, at) => [name, home.at(`other${at}`)]));
+    for (const at of names.keys()) home.write(`other${at}/.keep`, "");
+    const other = await home.herdr(undefined, elsewhere);
+    const launch = { env: { ...other.inPane().env, ...elsewhere } };
+    const pane = await split(other, "w1:p1", "right", 0.8);
+
+    expect((await home.ovvi(["balance", pane, "--json"], launch)).json).toEqual({ pane, tab: "w1:t1" });
+    expect((await other.call("layout.export", { tab_id: "w1:t1" })).layout.root.ratio).toBe(0.5);
+    expect((await home.ovvi(["status"], launch)).code).toBe(0);
   });
 
   test.concurrent("names the agent that herdr knows in the pane", async () => {

@@ -1,16 +1,21 @@
-import { afterAll, beforeAll } from "bun:test";
+import { afterAll, afterEach, beforeAll, beforeEach } from "bun:test";
 import { type HerdrHere, Home } from "../../support/home.ts";
+import type { Running } from "../../support/process.ts";
 
-/** One herdr and one listener with a file desktop, for all the tests of the enclosing `describe`. */
-export function sharedScene() {
-  const scene = {} as { home: Home; herdr: HerdrHere };
-  beforeAll(async () => {
+/** A herdr and a listener with a file desktop, new for each test of the enclosing `describe`. */
+export const freshScene = (...options: string[]) => sceneBetween(beforeEach, afterEach, options);
+/** The same for all of them, where each test keeps to panes of its own. */
+export const sharedScene = () => sceneBetween(beforeAll, afterAll);
+
+function sceneBetween(before: typeof beforeAll, after: typeof afterAll, options: string[] = []) {
+  const scene = {} as { home: Home; herdr: HerdrHere; listener: Running };
+  before(async () => {
     scene.home = new Home();
     scene.home.fileDesktop();
     scene.herdr = await scene.home.herdr();
-    await scene.home.serve([]);
+    scene.listener = await scene.home.serve(options);
   });
-  afterAll(() => scene.home[Symbol.asyncDispose]());
+  after(() => scene.home[Symbol.asyncDispose]());
   return scene;
 }
 

@@ -1,16 +1,19 @@
-import { beforeAll, expect, test } from "bun:test";
+import { afterEach, beforeEach, expect, test } from "bun:test";
 import { MAX_FLOATS } from "../../../src/view/float.ts";
-import { sharedLaptop } from "../../support/laptop.ts";
+import { Home } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
-import { until } from "../../support/wait.ts";
 import { asking, tenths } from "./asking.ts";
 
 export function desk() {
-  const home = sharedLaptop();
+  let home: Home;
   let viewer: PairedWindow;
-  beforeAll(async () => {
+  beforeEach(async () => {
+    home = new Home();
+    home.fileDesktop();
+    await home.serve();
     viewer = await PairedWindow.open(home, { visible: false });
   });
+  afterEach(() => home[Symbol.asyncDispose]());
   const at = (pane: string) => paneAt(pane, { session: "desk" });
 
   /** An asker in that folder, whose tabs are told as the titles of their cards. */
@@ -69,7 +72,6 @@ export function desk() {
   test("a float too many leaves no card behind", async () => {
     const { open, answer, tabs } = asker("floats");
     const { pane } = await open("a");
-    await until(() => viewer.world.floats.length === 0, "no floats");
     const asked = Array.from({ length: MAX_FLOATS + 3 }, () => answer("open", ".", "--float", "--new"));
     expect((await Promise.all(asked)).filter(({ error }) => error)).toHaveLength(3);
     await expect(viewer.api.cards.open({ at: at(pane), words: ["b"], how: "float" })).rejects.toThrow("float already");

@@ -1,20 +1,19 @@
-import { beforeAll, expect, test } from "bun:test";
-import { Home } from "../../support/home.ts";
+import { beforeEach, expect, test } from "bun:test";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
-import { moveToNewSpace, newPane, sharedScene, split } from "../herdr/scene.ts";
+import { freshScene, moveToNewSpace, newPane, split } from "../herdr/scene.ts";
 import { asking, tabsOf, tenths } from "./asking.ts";
 
 export function places() {
-  const scene = sharedScene();
+  const scene = freshScene("--desk");
   let viewer: PairedWindow;
-  beforeAll(async () => {
+  beforeEach(async () => {
     viewer = await PairedWindow.open(scene.home);
   });
   const view = (id: string) => viewer.panes().find((pane) => pane.id === id);
   const noticeOf = (id: string) => viewer.world.notices.find(({ at }) => at.pane === id);
 
-  /** An asker in a space of its own, and files that no other test opens. */
+  /** An asker in a new space. */
   async function asker() {
     const at = await newPane(scene.herdr);
     const file = (name: string) => scene.home.write(`${at.space}/${name}`, name);
@@ -122,8 +121,7 @@ export function places() {
   });
 
   test("cards are back after the listener restarts, and after herdr does", async () => {
-    await using home = new Home();
-    const [herdr, listener] = await Promise.all([home.herdr(), home.serve()]);
+    const { home, herdr, listener } = scene;
     const plan = home.write("plan.md", "");
     const [inHerdr, onDesk] = [asking(home, herdr.inPane()), asking(home)];
     const cards = [await inHerdr.open(plan), await onDesk.open(plan)];

@@ -1,6 +1,6 @@
-import { beforeAll, expect, test } from "bun:test";
-import type { HerdrHere, Home } from "../../support/home.ts";
-import { sharedLaptop } from "../../support/laptop.ts";
+import { afterEach, beforeEach, expect, test } from "bun:test";
+import type { Home } from "../../support/home.ts";
+import { Laptop } from "../../support/laptop.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { viaHost } from "../../support/ssh.ts";
 import { until } from "../../support/wait.ts";
@@ -8,21 +8,23 @@ import { asking, tabsOf } from "./asking.ts";
 import { screenOf } from "./drawn.ts";
 
 export function remote() {
-  const laptop = sharedLaptop();
+  let laptop: Laptop;
   let host: Home & { via: string };
-  let herdr: HerdrHere;
   let viewer: PairedWindow;
   let machine: string;
-  beforeAll(async () => {
-    host = await viaHost(laptop);
-    [herdr, viewer] = await Promise.all([host.herdr(), PairedWindow.open(laptop, { visible: false })]);
+  beforeEach(async () => {
+    laptop = new Laptop();
+    [host] = await Promise.all([viaHost(laptop), laptop.listen()]);
+    viewer = await PairedWindow.open(laptop, { visible: false });
     await laptop.add("box", host.via);
     machine = (await laptop.machine("box")).id;
     host.write("plan.md", "the host's plan");
     laptop.write("plan.md", "the laptop's plan");
   });
+  afterEach(() => laptop[Symbol.asyncDispose]());
 
   test("goes to each place in that machine's herdr, is drawn there, and closes from the window", async () => {
+    const herdr = await host.herdr();
     const { open } = asking(host, herdr.inPane());
     const card = await open("plan.md");
     expect(card.arg).toBe(host.at("plan.md"));

@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
 import { sweepInputs } from "../../../src/machine/local/sweep-inputs.ts";
 import { SAVED_INPUT_LIFETIME_MS } from "../../../src/protocol/limits.ts";
 import { OVVI } from "../../support/home.ts";
-import { sharedLaptop } from "../../support/laptop.ts";
+import { Laptop, sharedLaptop } from "../../support/laptop.ts";
 import { testWith } from "../../support/needs.ts";
 import { Repository } from "../../support/repository.ts";
 import { asking } from "./asking.ts";
@@ -17,6 +17,9 @@ export function subjects() {
     (await answer("plugins", "--for", word)).map(({ id, default: best }: never) => `${id}${best ? "!" : ""}`);
 
   test("a file answers with its absolute path and label, and with no window rings the desktop", async () => {
+    await using home = new Laptop();
+    await home.listen();
+    const { open, answer } = asking(home);
     const arg = home.write("plan.md", "# Plan");
     const card = await open("./plan.md");
     const label = expect.stringMatching(new RegExp(`^ovvi:explorer#[a-z0-9]{6} ${arg}$`));

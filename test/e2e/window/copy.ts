@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect } from "bun:test";
+import { afterEach, beforeEach, expect } from "bun:test";
 import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { testIf } from "../../support/needs.ts";
@@ -11,17 +11,16 @@ const test = testIf(process.platform === "linux", "a host with no clipboard");
 export function copy() {
   let home: Home;
   let viewer: PairedWindow;
-  beforeAll(async () => {
+  beforeEach(async () => {
     home = new Home();
     await home.serve();
     viewer = await PairedWindow.open(home);
   });
-  afterAll(() => home[Symbol.asyncDispose]());
+  afterEach(() => home[Symbol.asyncDispose]());
 
   const withdrawn = () => until(() => viewer.world.pending.length === 0, "the prompt to go");
 
   async function offer(stdin: string, ...options: string[]) {
-    await withdrawn();
     const caller = home.spawn([OVVI, ...options, "copy", "--json"], { stdin });
     return { caller, prompt: await until(() => viewer.world.pending[0], "the prompt") };
   }

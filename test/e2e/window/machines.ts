@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterEach, beforeEach, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import type { PaneRef } from "../../../src/session/ref.ts";
 import type { HerdrHere, Home } from "../../support/home.ts";
@@ -17,7 +17,7 @@ export function machines() {
   let at: PaneRef;
   const box = () => viewer.world.machines.find(({ name }) => name === "box");
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     laptop = new Laptop();
     // Its herdr is in ~/.local/bin, which the PATH of this command lacks.
     host = await viaHost(laptop);
@@ -29,7 +29,7 @@ export function machines() {
     at = paneAt("w1:p1", { machine: (await until(box)).id });
     await until(() => viewer.panes(at).length > 0 && viewer.panes().length > 0, "both sessions");
   });
-  afterAll(() => laptop[Symbol.asyncDispose]());
+  afterEach(() => laptop[Symbol.asyncDispose]());
 
   /** Watches a pane of each machine, and gives the processes that do it. */
   async function watchBoth(window: PairedWindow) {
@@ -41,42 +41,13 @@ export function machines() {
     return { terminals, gone };
   }
 
-  test("a pane in view is marked as remote, and its namesake here is not shown", async () => {
+  test("a pane in view is marked as remote, also after a refused login, and its namesake here is not", async () => {
     await viewer.see({ panes: [at] });
     expect(await until(() => shownMark(herdr))).toBe("remote");
     expect((await host.ovvi(["status", "--json"], herdr.inPane())).json).toMatchObject({ shown: true, remote: true });
     expect((await host.ovvi(["shown", "--json"], herdr.inPane())).json.shown).toEqual(["w1:p1"]);
     expect((await laptop.ovvi(["card", "w1:p1", "--json"])).json.shown).toBe(false);
-  });
 
-  test("a terminal takes typing and a paste under control, and none while it observes", async () => {
-    const observer = viewer.terminal(at);
-    await until(() => observer.output, "a frame");
-    observer.send({ text: 'echo observer >> "$HOME/typed"\r' });
-    const controller = viewer.terminal(at, { control: true });
-    await until(() => controller.output, "a frame");
-    for (const item of [{ text: "echo " }, { paste: '$((6 * 7)) | tee -a "$HOME/typed"' }]) controller.send(item);
-    await until(() => observer.output.includes("tee"), "the paste");
-    controller.send({ text: "\r" });
-    expect(await until(() => host.read("typed"))).toBe("42\n");
-    for (const terminal of [observer, controller]) terminal.close();
-  });
-
-  test("a pane that is not there has no terminal", async () => {
-    expect(await viewer.terminal({ ...at, pane: "w9:p9" }).ended).toStartWith("pane w9:p9 ");
-    expect(await viewer.terminal({ ...at, pane: "--help" }).ended).toContain("pane should be");
-  });
-
-  test.each(["cancelled", "closed", "cut"])("no terminal process stays when its stream is %s", async (how) => {
-    await using window = await PairedWindow.connect(viewer.pass);
-    const { terminals, gone } = await watchBoth(window);
-    if (how === "cancelled") for (const terminal of terminals) terminal.close();
-    else if (how === "closed") window.socket.close();
-    else window.socket.terminate();
-    await gone();
-  });
-
-  test("one that needs a login says why, and Retry brings it back with its mark", async () => {
     const terminal = viewer.terminal(at);
     await until(() => terminal.output, "a frame");
     await herdr.call("pane.report_metadata", { pane_id: "w1:p1", source: "test", tokens: { "ovvi-shown": null } });
@@ -92,7 +63,31 @@ export function machines() {
     expect(await until(() => shownMark(herdr))).toBe("remote");
   });
 
-  test("no terminal process outlives a killed listener", async () => {
+  test("a terminal takes typing and a paste only under control, and an absent pane has none", async () => {
+    const observer = viewer.terminal(at);
+    await until(() => observer.output, "a frame");
+    observer.send({ text: 'echo observer >> "$HOME/typed"\r' });
+    const controller = viewer.terminal(at, { control: true });
+    await until(() => controller.output, "a frame");
+    for (const item of [{ text: "echo " }, { paste: '$((6 * 7)) | tee -a "$HOME/typed"' }]) controller.send(item);
+    await until(() => observer.output.includes("tee"), "the paste");
+    controller.send({ text: "\r" });
+    expect(await until(() => host.read("typed"))).toBe("42\n");
+    for (const terminal of [observer, controller]) terminal.close();
+
+    expect(await viewer.terminal({ ...at, pane: "w9:p9" }).ended).toStartWith("pane w9:p9 ");
+    expect(await viewer.terminal({ ...at, pane: "--help" }).ended).toContain("pane should be");
+  });
+
+  test("no terminal process outlives a stream that is cancelled, closed or cut, or a killed listener", async () => {
+    for (const how of ["cancelled", "closed", "cut"]) {
+      await using window = await PairedWindow.connect(viewer.pass);
+      const { terminals, gone } = await watchBoth(window);
+      if (how === "cancelled") for (const terminal of terminals) terminal.close();
+      else if (how === "closed") window.socket.close();
+      else window.socket.terminate();
+      await gone();
+    }
     const { gone } = await watchBoth(viewer);
     await laptop.listener.stop("SIGKILL");
     await gone();

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
-import { newPane, sharedScene } from "../herdr/scene.ts";
+import { freshScene, newPane } from "../herdr/scene.ts";
 
 export function panes() {
-  const scene = sharedScene();
+  const scene = freshScene();
   const ask = (...args: string[]) => scene.home.ovvi([...args, "--json"], scene.herdr.inPane());
   const answer = async (...args: string[]) => (await ask(...args)).json;
   const fresh = async () => (await newPane(scene.herdr)).pane;

@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { afterEach, beforeEach, expect, test } from "bun:test";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { scopeOf } from "../../../src/comments/scope.ts";
 import type { Destination } from "../../../src/server/api/uploads.ts";
@@ -16,16 +16,16 @@ export function uploads() {
   let window: PairedWindow;
   let to: Destination;
   const folder = () => host.at(".cache/ovvi/uploads");
-  const kept = () => readdirSync(folder()).sort();
+  const kept = () => host.list(".cache/ovvi/uploads");
   const failure = (work: Promise<unknown>) => work.then(String, (error) => error.message);
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     laptop = new Laptop();
     [host] = await Promise.all([viaHost(laptop), laptop.listen()]);
     [window] = await Promise.all([PairedWindow.open(laptop), laptop.add("box", host.via)]);
     to = { scope: scopeOf((await until(() => window.world.machines[1])).id, "explorer", "/") };
   });
-  afterAll(() => laptop[Symbol.asyncDispose]());
+  afterEach(() => laptop[Symbol.asyncDispose]());
 
   /** An upload whose first bytes are on the host's disk, and whose rest never comes. */
   async function halfway() {
@@ -62,7 +62,6 @@ export function uploads() {
   });
 
   test("a bad name, a wrong size and a file too large for the disk leave nothing", async () => {
-    const before = kept();
     for (const name of ["../x", "a\nb", "..", "", "a\\'b", "é".repeat(128)])
       expect(await failure(grantUpload(window, to, name, 1))).toContain("name");
     const faults = { 2: "more than its 2 bytes", 4: "only 3 of its 4 bytes", [2 ** 52]: "the disk of box has no room" };
@@ -71,17 +70,16 @@ export function uploads() {
       void grant.put("abc");
       expect(await failure(grant.path())).toContain(fault);
     }
-    expect(kept()).toEqual(before);
+    expect(kept()).toEqual([]);
   });
 
   test("a cancel and a cut link leave nothing, and removing the machine takes the folder", async () => {
-    const before = kept();
     (await halfway()).cancel();
-    await until(() => Bun.deepEquals(kept(), before), "the draft to go");
+    await until(() => kept().length === 0, "the draft to go");
     const grant = await halfway();
     process.kill(relaysOf(host)[0]);
     expect(await failure(grant.path())).toBe("the link to box was cut");
-    await until(() => Bun.deepEquals(kept(), before), "the draft to go");
+    await until(() => kept().length === 0, "the draft to go");
     await laptop.connected("box", 2);
     await laptop.ovvi(["machine", "remove", "box"]);
     expect(existsSync(folder())).toBe(false);
