@@ -5,10 +5,10 @@ import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } fr
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { styledRuns } from "../../../text/ansi.ts";
+import { keepStoredPlace } from "../../reading/stored-place.ts";
 import { usePage } from "../../state/page.ts";
 import { terminalColours } from "../../terminal/theme.ts";
 import { lineLandmarks } from "./line-landmarks.ts";
-import { keepStoredPlace } from "./stored-place.ts";
 import { cssOf } from "./style-css.ts";
 
 /** A program's output with its ANSI colours. Only the lines near the view are in the page. */

@@ -6,6 +6,7 @@ import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } 
 import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { isNewCause, keepStoredPlace } from "../../reading/stored-place.ts";
 import type { Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
@@ -16,7 +17,6 @@ import { giveText, heldCursor } from "./given-text.ts";
 import { useLineComments } from "./line-comments.tsx";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { markedLines, markLines } from "./marked-line.ts";
-import { isNewCause, keepStoredPlace } from "./stored-place.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 

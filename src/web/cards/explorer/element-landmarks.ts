@@ -1,4 +1,4 @@
-import type { Landmark, Landmarks } from "./reading-place.ts";
+import type { Landmark, Landmarks } from "../../reading/keeper.ts";
 
 /** For a view whose whole text is in the page. Its source also runs inside a previewed page, as that of `keepPlace` does. */
 export function elementLandmarks(): Landmarks {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { parseFileLine } from "../../../text/file-line.ts";
+import { storePlace } from "../../reading/stored-place.ts";
 import { useReview } from "../../review/state.ts";
 import { useErrorReport } from "../../state/error-report.ts";
 import { usePage } from "../../state/page.ts";
@@ -17,7 +18,6 @@ import { OtherComments } from "./file-comments.tsx";
 import { FileLayout } from "./file-layout.tsx";
 import { isMedia, MediaFile } from "./media.tsx";
 import { foldersAbove } from "./paths.ts";
-import { storePlace } from "./stored-place.ts";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
 

@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import type { Landmark, Landmarks } from "./reading-place.ts";
+import type { Landmark, Landmarks } from "../../reading/keeper.ts";
 
 /** Several lines' worth, since one line is often like another. */
 const LENGTH = 120;

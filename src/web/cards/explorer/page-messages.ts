@@ -1,8 +1,8 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { ReadingPlace } from "../../reading/keeper.ts";
+import { storedPlace, storePlace } from "../../reading/stored-place.ts";
 import type { PageMessage } from "./page-script.ts";
-import type { ReadingPlace } from "./reading-place.ts";
-import { storedPlace, storePlace } from "./stored-place.ts";
 
 /** For a page that does not answer, as when it is missing, or its own policy stops the script that is added. */
 const ANSWER_MS = 250;

@@ -1,5 +1,5 @@
+import { keepPlace, type ReadingPlace } from "../../reading/keeper.ts";
 import { elementLandmarks } from "./element-landmarks.ts";
-import { keepPlace, type ReadingPlace } from "./reading-place.ts";
 
 /** What the script sends. The page can send anything else too. */
 export type PageMessage = { link?: unknown; page?: unknown; place?: unknown; refused?: unknown; written?: unknown };

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
+import { usePlace } from "../../reading/stored-place.ts";
 import { elementLandmarks } from "./element-landmarks.ts";
 import type { FileFormat } from "./paths.ts";
-import { usePlace } from "./stored-place.ts";
 
 interface Props {
   format: FileFormat;

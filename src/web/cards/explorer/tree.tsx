@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Opening } from "../../../cards/openings.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
+import { type RowRef, usePlace, useReveal } from "../../reading/stored-place.ts";
 import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
@@ -11,7 +12,6 @@ import { FullOnly } from "../../ui/full-only.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { DownloadIcon, downloadLabel, useDownload } from "./download.tsx";
 import { elementLandmarks } from "./element-landmarks.ts";
-import { type RowRef, usePlace, useReveal } from "./stored-place.ts";
 
 const ROWS_AT_ONCE = 500;
 

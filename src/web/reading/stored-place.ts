@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
-import { keepPlace, type Landmarks, type PlaceKeeping, type ReadingPlace } from "./reading-place.ts";
+import { keepPlace, type Landmarks, type PlaceKeeping, type ReadingPlace } from "./keeper.ts";
 
 const PREFIX = "ovvi.place.";
 
