@@ -1,13 +1,13 @@
 import type { FileDiff } from "../../diff/file.ts";
 import type { Folds } from "./folds.ts";
-import { fileFrom, hunkFrom, type Place } from "./places.ts";
+import { fileFrom, hunkFrom, type LineOrHeading } from "./places.ts";
 import type { Travel } from "./travel.ts";
 
 type Actions = Record<"j" | "k" | "n" | "p" | "v" | "x", () => void>;
 
 /** What the keys do that start from the file being read. */
 export function fileKeys(files: readonly FileDiff[], folds: Folds, { here, go }: Pick<Travel, "here" | "go">): Actions {
-  const moving = (next: (from: Place) => Place | undefined) => (): void => {
+  const moving = (next: (from: LineOrHeading) => LineOrHeading | undefined) => (): void => {
     const from = here();
     const place = from && next(from);
     if (place) go(place);

@@ -4,12 +4,12 @@ import type { Line } from "../../diff/lines.ts";
 export const MAX_MATCHES = 10_000;
 
 /** A line, or else a file's heading. */
-export interface Place {
+export interface LineOrHeading {
   file: FileDiff;
   line?: Line;
 }
 
-export interface Match extends Place {
+export interface Match extends LineOrHeading {
   line: Line;
   /** Where in the line's text it starts. */
   column: number;
@@ -38,18 +38,22 @@ export function matchesIn(files: readonly FileDiff[], words: string): Match[] {
 }
 
 /** From inside a file, the step back is to its own heading. */
-export function fileFrom({ file, line }: Place, step: Step, files: readonly FileDiff[]): Place | undefined {
+export function fileFrom(
+  { file, line }: LineOrHeading,
+  step: Step,
+  files: readonly FileDiff[],
+): LineOrHeading | undefined {
   const next = step < 0 && line ? file : files[files.indexOf(file) + step];
   return next && { file: next };
 }
 
 /** The first line of the next or the previous hunk among the open files. */
 export function hunkFrom(
-  from: Place,
+  from: LineOrHeading,
   step: Step,
   files: readonly FileDiff[],
   isOpen: (file: FileDiff) => boolean,
-): Place | undefined {
+): LineOrHeading | undefined {
   for (let at = files.indexOf(from.file), file = files[at]; file; at += step, file = files[at]) {
     if (!isOpen(file)) continue;
     const { lines } = file;

@@ -2,7 +2,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
-import type { Place } from "./places.ts";
+import type { LineOrHeading } from "./places.ts";
 import { positionIn, type ScrollPosition, scrollTo } from "./scroll-position.ts";
 
 /** Of a file's heading, which covers the top of the viewport. */
@@ -14,10 +14,10 @@ export interface Travel {
   /** The path of the file that the person is at. */
   current: Signal<string | undefined>;
   /** The last place that was asked for, which has to be drawn. */
-  target?: Place;
-  here(): Place | undefined;
+  target?: LineOrHeading;
+  here(): LineOrHeading | undefined;
   /** Brings a heading to the top, or a line to `below` pixels under its heading. */
-  go(place: Place, below?: number): void;
+  go(place: LineOrHeading, below?: number): void;
   /** To be called when the view scrolls. */
   track(): void;
 }
@@ -26,9 +26,9 @@ export function useTravel(scroller: RefObject<HTMLElement | null>, files: readon
   const current = useSignal<string | undefined>(undefined);
   const [target, setTarget] = useState<ScrollPosition>();
   /** The last files cannot reach the top, so the person is at the target until the view moves on. */
-  const arrival = useRef<{ place: Place; top: number }>(undefined);
+  const arrival = useRef<{ place: LineOrHeading; top: number }>(undefined);
 
-  function here(): Place | undefined {
+  function here(): LineOrHeading | undefined {
     const [element, arrived] = [scroller.current, arrival.current];
     if (arrived && arrived.top === element?.scrollTop && files.includes(arrived.place.file)) return arrived.place;
     return (element && positionIn(element, files, HEADING)) ?? (files[0] && { file: files[0] });

@@ -2,7 +2,7 @@ import type { HTMLAttributes } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { numberOn, type Side } from "../context.ts";
 import type { Line } from "../lines.ts";
-import { covers, type Place } from "./places.ts";
+import { covers, type VersionSpan } from "./places.ts";
 
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
@@ -13,7 +13,7 @@ interface Choice {
   to: number;
 }
 
-function placeFor({ side, from, to }: Choice): Place {
+function placeFor({ side, from, to }: Choice): VersionSpan {
   return { side, line: Math.min(from, to), endLine: Math.max(from, to) };
 }
 
@@ -26,13 +26,13 @@ function lineAt(element: EventTarget | null | undefined, side?: Side): Choice | 
 }
 
 /** From the far end of `open` to the line that an element is in. */
-function extendedTo(element: Element, open: Place | undefined): Choice | undefined {
+function extendedTo(element: Element, open: VersionSpan | undefined): Choice | undefined {
   const end = open && lineAt(element, open.side);
   return end && { ...end, from: end.to < open.line ? open.endLine : open.line };
 }
 
 interface Choosing {
-  chosen?: Place;
+  chosen?: VersionSpan;
   /** The line that the keys have reached, which has to be drawn. */
   reached?: Line;
   handlers: Omit<HTMLAttributes<HTMLFieldSetElement>, "role">;
@@ -44,8 +44,8 @@ interface Choosing {
  */
 export function useChoosing(
   lines: readonly Line[],
-  open: Place | undefined,
-  choose: (place: Place, extending: boolean) => void,
+  open: VersionSpan | undefined,
+  choose: (place: VersionSpan, extending: boolean) => void,
 ): Choosing {
   const [choice, setChoice] = useState<Choice>();
   const [reached, setReached] = useState<Line>();

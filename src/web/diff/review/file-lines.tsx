@@ -10,7 +10,7 @@ import type { Additions } from "../rows.tsx";
 import { useChoosing } from "./choosing.ts";
 import { UnfoldButtons } from "./gap.tsx";
 import { Movable, Slot } from "./movable.tsx";
-import { covers, endsAt, type Place } from "./places.ts";
+import { covers, endsAt, type VersionSpan } from "./places.ts";
 import { type Placed, useShownLines } from "./shown-lines.ts";
 import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
 
@@ -45,7 +45,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
   const box = useMemo(() => writing && new Movable(), [writing?.draftKey]);
   const group = useRef<HTMLFieldSetElement>(null);
 
-  const anchorOf = ({ side, line, endLine }: Place) => anchorAt(versions()[side], line, endLine);
+  const anchorOf = ({ side, line, endLine }: VersionSpan) => anchorAt(versions()[side], line, endLine);
   const { chosen, reached, handlers } = useChoosing(lines, editedId ? undefined : writingAt, (place, extending) => {
     const subject = { path: shared.root + path, side: place.side, anchor: anchorOf(place) };
     write(shared, path, subject, extending ? writing?.draftKey : undefined);

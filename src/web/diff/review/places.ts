@@ -6,7 +6,7 @@ import type { Line } from "../lines.ts";
 export type Versions = Record<Side, Lines>;
 
 /** Some lines of one version. */
-export interface Place extends Span {
+export interface VersionSpan extends Span {
   side: Side;
 }
 
@@ -15,7 +15,7 @@ export function placeOf(
   comment: Pick<Comment, "side" | "anchor">,
   versions: Versions,
   earlier = false,
-): Place | undefined {
+): VersionSpan | undefined {
   const { anchor } = comment;
   for (const side of earlier ? [comment.side, "old" as const] : [comment.side]) {
     const span = anchor && locate(anchor, versions[side]);
@@ -24,13 +24,13 @@ export function placeOf(
   return undefined;
 }
 
-export function covers(place: Place | undefined, line: Line, margin = 0): boolean {
+export function covers(place: VersionSpan | undefined, line: Line, margin = 0): boolean {
   const number = place && numberOn(line, place.side);
   return (
     place !== undefined && number !== undefined && number >= place.line - margin && number <= place.endLine + margin
   );
 }
 
-export function endsAt(place: Place | undefined, line: Line | undefined): boolean {
+export function endsAt(place: VersionSpan | undefined, line: Line | undefined): boolean {
   return place !== undefined && line !== undefined && numberOn(line, place.side) === place.endLine;
 }

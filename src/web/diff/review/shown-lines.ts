@@ -4,7 +4,7 @@ import type { Comment } from "../../../comments/comment.ts";
 import { filled, folded, openEnded, versionOf } from "../context.ts";
 import type { FileDiff } from "../file.ts";
 import type { Line } from "../lines.ts";
-import { covers, type Place, placeOf, type Versions } from "./places.ts";
+import { covers, placeOf, type VersionSpan, type Versions } from "./places.ts";
 import type { DiffReview } from "./state.ts";
 import { useOldVersion } from "./whole-file.ts";
 
@@ -14,7 +14,7 @@ const MARGIN = 2;
 export interface Placed {
   comment: Comment;
   earlier: boolean;
-  place?: Place;
+  place?: VersionSpan;
 }
 
 interface ShownLines {
@@ -22,7 +22,7 @@ interface ShownLines {
   versions(): Versions;
   placed: Placed[];
   /** Of the comment that is being written. */
-  writingAt?: Place;
+  writingAt?: VersionSpan;
   /** A comment with no place has been looked for in the whole file. */
   settled?: boolean;
   /** Why lines cannot be unfolded. */
