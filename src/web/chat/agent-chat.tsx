@@ -16,7 +16,7 @@ export function AgentChat({ agent, children }: { agent: KnownAgent; children: Co
   function body(): VNode {
     if (!entries) return <div class="log" />;
     if (entries.length === 0 && !older) return <EmptyState title="No messages yet" />;
-    return <Log placeKey={`ovvi chat ${key}`} entries={entries} older={older} state={state} sent={0} />;
+    return <Log placeName={`chat ${key}`} entries={entries} older={older} state={state} sent={0} />;
   }
 
   return (

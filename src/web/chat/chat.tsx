@@ -36,7 +36,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
 
   function body(): VNode {
     if (entries && (entries.length > 0 || older || state === "working"))
-      return <Log placeKey={`ovvi chat ${paneKey(at)}`} entries={entries} older={older} state={state} sent={sent} />;
+      return <Log placeName={`chat ${paneKey(at)}`} entries={entries} older={older} state={state} sent={sent} />;
     if (state === "starting" || state === "absent") {
       return (
         <EmptyState title={state === "absent" ? `${agent} is not running` : `Starting ${agent}…`}>

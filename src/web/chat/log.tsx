@@ -2,14 +2,17 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
+import { storedPlace, usePlace } from "../reading/stored-place.ts";
 import { IconButton } from "../ui/icon.tsx";
 import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
-import { ScrollKeeper } from "./scroll-keeper.ts";
+import { entryLandmarks } from "./entry-landmarks.ts";
+
+/** Closer to the start than this, it is time for an older page. */
+const START_PX = 600;
 
 interface Props {
-  /** Where the browser tab's storage keeps the reading place, which so outlasts this view and a reload. */
-  placeKey: string;
+  placeName: string;
   entries: readonly ChatEntry[];
   older: Conversation["older"];
   state: Conversation["state"];
@@ -17,45 +20,38 @@ interface Props {
   sent: number;
 }
 
-export function Log({ placeKey, entries, older, state, sent }: Props): VNode {
+export function Log({ placeName, entries, older, state, sent }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useRef<HTMLElement>(null);
-  const keeper = useRef<ScrollKeeper>(undefined);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
-  const [atEnd, setAtEnd] = useState(true);
+  const [atEnd, setAtEnd] = useState(() => !storedPlace(placeName));
   const latest = useRef(older);
   latest.current = older;
   const working = state === "working";
   const liveFrom = state === "idle" ? entries.length : entries.findLastIndex(({ kind }) => kind === "prompt");
 
-  function settle(): void {
-    keeper.current?.settle(latest.current !== undefined);
-    const place = keeper.current?.place;
-    if (place) sessionStorage.setItem(placeKey, JSON.stringify(place));
-    else sessionStorage.removeItem(placeKey);
-    setAtEnd(!place);
-    if (keeper.current?.wantsOlder && !latest.current?.fault) latest.current?.load();
+  function loadOlder(): boolean {
+    if (!latest.current?.fault) latest.current?.load();
+    return latest.current !== undefined;
   }
 
+  const keeper = usePlace(placeName, scroller, {
+    landmarks: entryLandmarks(loadOlder),
+    noted(place) {
+      setAtEnd(!place);
+      if (scroller.current && scroller.current.scrollTop < START_PX) loadOlder();
+    },
+  });
   useLayoutEffect(() => {
-    if (!scroller.current || !list.current) return;
-    const place = JSON.parse(sessionStorage.getItem(placeKey) ?? "null") ?? undefined;
-    keeper.current = new ScrollKeeper(scroller.current, list.current, place);
-    const sizes = new ResizeObserver(settle);
-    for (const element of [scroller.current, list.current]) sizes.observe(element);
-    return () => sizes.disconnect();
-  }, []);
-  useLayoutEffect(() => {
-    if (sent > 0) keeper.current?.toEnd();
+    if (sent > 0) keeper.current?.goTo();
   }, [sent]);
-  useLayoutEffect(settle, [entries, working, older?.fault]);
+  // An older page may add nothing that is drawn, and then the next one is due.
+  useLayoutEffect(() => keeper.current?.check(), [entries, older?.fault]);
 
   return (
     <div class="log">
       <div
         ref={scroller}
         class="scroller"
-        onScroll={settle}
         onClickCapture={({ target }) => (target as Element).closest(".fold, summary") && keeper.current?.hold()}
       >
         {older && (
@@ -68,7 +64,7 @@ export function Log({ placeKey, entries, older, state, sent }: Props): VNode {
             )}
           </p>
         )}
-        <section ref={list} aria-label="Conversation">
+        <section aria-label="Conversation">
           {entries.map((entry, at) => (
             <EntryView key={entry.id} entry={entry} live={at > liveFrom} viewport={viewport} />
           ))}
@@ -77,7 +73,7 @@ export function Log({ placeKey, entries, older, state, sent }: Props): VNode {
           {working && <span class="status working">Working…</span>}
         </p>
       </div>
-      {!atEnd && <IconButton icon="chevron" label="Go to the end" onClick={() => keeper.current?.toEnd()} />}
+      {!atEnd && <IconButton icon="chevron" label="Go to the end" onClick={() => keeper.current?.goTo()} />}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { Span } from "../../comments/anchor.ts";
 
 /** The rest of a longer line is drawn only once the person asks for it, since laying it out can take seconds. */
 export const DRAWN_LINE_LENGTH = 10_000;
-const SAMPLE_LINES = 8;
+const [SAMPLE_LINES, SAMPLE_LENGTH] = [8, 200];
 
 export type DiffLayout = "unified" | "split";
 
@@ -91,17 +91,24 @@ export function rowsOf(lines: readonly Line[], layout: DiffLayout): Row[] {
   });
 }
 
+/** Enough of a line to find it again in a later diff. `sample` is how the text goes on from it. */
+export type LineDescription = Pick<Line, "index" | "before" | "after"> & { sample: string[] };
+
+export function describeLine({ index, before, after }: Line, lines: readonly Line[]): LineDescription {
+  const sample = lines.slice(index, index + SAMPLE_LINES).map(({ text }) => text.slice(0, SAMPLE_LENGTH));
+  return { index, before, after, sample };
+}
+
 /**
  * The line of a later diff that best stands for `line`. The old version is the same in both until a commit, so that
  * decides first, then how the text goes on from there, and last the new number.
  */
-export function counterpart(line: Line, earlier: readonly Line[], later: readonly Line[]): Line | undefined {
-  const sample = earlier.slice(line.index, line.index + SAMPLE_LINES);
+export function counterpart(line: LineDescription, later: readonly Line[]): Line | undefined {
   let best: { other?: Line; distance: number } = { distance: Number.POSITIVE_INFINITY };
   for (const other of later) {
     const moved = Math.abs(other.before - line.before);
     if (moved > best.distance) continue;
-    const differs = sample.findIndex(({ text }, n) => later[other.index + n]?.text !== text);
+    const differs = line.sample.findIndex((text, n) => later[other.index + n]?.text.slice(0, SAMPLE_LENGTH) !== text);
     const distance = moved + (differs < 0 ? 0 : 0.5 / (differs + 1)) + Math.abs(other.after - line.after) / 1e9;
     if (distance < best.distance) best = { other, distance };
   }

@@ -1,66 +1,88 @@
-/** Some words that were in view. */
-export interface Landmark {
-  words: string;
-  /** What followed them, and where they were in the text. These tell them from the same words elsewhere. */
-  after?: string;
-  index: number;
-  tag?: string;
-  /** How far below the top of the view they began, and how tall they were. */
-  gap: number;
-  height: number;
-}
-
-export interface ReadingPlace {
-  /** The first that is still there counts. With none, `top` does. */
-  landmarks: Landmark[];
-  /** What has come to be at `top` since the landmarks went. They may yet come back. */
-  standIns?: Landmark[];
+/** Where the person is in a view. A view that follows its end has no place while it is there. */
+export interface ReadingPlace<Mark = unknown> {
+  /** The first that is still there counts. */
+  landmarks: Mark[];
+  /** These came to be at `top` after the landmarks went, which may yet come back. */
+  standIns?: Mark[];
   top: number;
   left: number;
 }
 
-/** How one sort of view is read. Distances are from the top of the view. */
-export interface Landmarks {
-  inView(scroller: Element): Landmark[];
-  find(scroller: Element, landmark: Landmark): Pick<Landmark, "gap" | "height"> | undefined;
+/** All that differs between one sort of view and another. A mark is stored as JSON. */
+export interface Landmarks<Mark> {
+  /** Names what is at the top of the view. */
+  inView(view: Element): Mark[];
+  /** Gives how many pixels too low the mark now is, or undefined if it is not there. */
+  drift(view: Element, mark: Mark): number | undefined;
+  /**
+   * Is asked when no landmark is there: the place is awaited while more is to come, and then given up. A view that
+   * cannot tell, such as that of a file, omits this. It never gives a place up, and keeps its distance from the top.
+   */
+  awaitMore?(): boolean;
+  followsEnd?: boolean;
+  /** A view whose heights change as it scrolls leaves those to the browser, since a script upsets a smooth scroll. */
+  browserAnchors?: boolean;
 }
 
-export interface PlaceKeeping {
-  /** Holds the element that scrolls, which may come and go. */
+export interface PlaceKeeping<Mark> {
+  /** Is the element that scrolls, unless `scroller` finds that inside it, where it may come and go. */
   root: Node;
-  scroller(): Element | null;
-  landmarks?: Landmarks;
-  place?: ReadingPlace;
-  moved(place: ReadingPlace): void;
-  signal: AbortSignal;
+  scroller?(): Element | null;
+  landmarks?: Landmarks<Mark>;
+  place?: ReadingPlace<Mark>;
+  noted?(place: ReadingPlace<Mark> | undefined): void;
+}
+
+export interface PlaceKeeper<Mark> {
+  /** Looks at the view again. Any scroll, and any change of its contents or size, does that already. */
+  check(): void;
+  /** Takes what is in view for the place, even at the end. */
+  hold(): void;
+  /** With no place, a view that follows its end goes there. */
+  goTo(place?: ReadingPlace<Mark>): void;
+  stop(): void;
 }
 
 /**
  * The place is where the person last scrolled to. Whatever else changes, be it the text or the width, the view goes back
- * there as soon as it can. Gives a way to take the present view for the place.
+ * there as soon as it can.
  *
- * Its source also runs inside a previewed page, so it may use nothing from outside itself.
+ * This function's source also runs inside a previewed page, so it may use nothing from outside itself.
  */
-export function keepPlace({ root, scroller, landmarks, place, moved, signal }: PlaceKeeping): () => void {
+export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> {
+  const { root, scroller = () => root as Element, landmarks, noted } = keeping;
+  const { awaitMore, followsEnd, browserAnchors } = landmarks ?? {};
+  /** A person who scrolls down to within this many pixels of the end has reached it. */
+  const nearEnd = 24;
+  let { place } = keeping;
   /** How the view was left. It is `short` if the text did not reach as far as the place. */
-  let last: { view: Element; top: number; left: number; short: boolean } | undefined;
+  let last: { view: Element; top: number; left: number; width: number; short: boolean } | undefined;
   const sizes = new ResizeObserver(check);
   const sized = new WeakSet<Element>();
+  const endOf = (view: Element): number => view.scrollHeight - view.clientHeight;
 
-  function note(view: Element): void {
-    const { scrollTop: top, scrollLeft: left } = view;
-    place = { top, left, landmarks: (top > 0 && landmarks?.inView(view)) || [] };
-    last = { view, top, left, short: false };
-    moved(place);
+  function leave(view: Element, short = false): void {
+    last = { view, top: view.scrollTop, left: view.scrollLeft, width: view.clientWidth, short };
   }
 
-  function topOf(view: Element, marks: readonly Landmark[]): number | undefined {
-    for (const mark of marks) {
-      const found = landmarks?.find(view, mark);
-      // A paragraph that is partly above the view keeps that share of itself there.
-      if (found) return view.scrollTop + found.gap - mark.gap * (mark.gap < 0 ? found.height / mark.height : 1);
-    }
-    return undefined;
+  /** Within `reach` pixels of an end that it follows, the view has no place. */
+  function note(view: Element, reach = 1): void {
+    const { scrollTop: top, scrollLeft: left } = view;
+    if (followsEnd && endOf(view) - top < reach) place = undefined;
+    // At its very top a view shows what is added above, unless that is the past of what it follows.
+    else place = { top, left, landmarks: ((top > 0 || followsEnd) && landmarks?.inView(view)) || [] };
+    leave(view);
+    noted?.(place);
+  }
+
+  /** Only the person moves a view from where it was left, unless its end has pushed it. */
+  function personScrolled(view: Element): boolean {
+    if (!last) return false;
+    // The browser's anchoring scrolls on their behalf, but may hold the wrong line when lines wrap anew.
+    if (browserAnchors && !last.short) return view.clientWidth === last.width;
+    const pushed = view.scrollTop >= endOf(view) - 1 && (last.short || view.scrollTop < last.top);
+    const slid = view.scrollLeft !== last.left && view.scrollWidth > view.clientWidth && !last.short;
+    return slid || (!pushed && view.scrollTop !== last.top);
   }
 
   function check(): void {
@@ -72,33 +94,49 @@ export function keepPlace({ root, scroller, landmarks, place, moved, signal }: P
     if (view !== last?.view || !view?.clientHeight) last = undefined;
     if (!view?.clientHeight) return;
     // The browser's own anchoring would pass for the person's scrolling.
-    (view as HTMLElement).style.overflowAnchor = "none";
-    const end = view.scrollHeight - view.clientHeight;
-    const pushed = last && view.scrollTop >= end - 1 && (last.short || view.scrollTop < last.top);
-    const slid = last && view.scrollLeft !== last.left && view.scrollWidth > view.clientWidth && !last.short;
-    const scrolled = slid || (last && !pushed && view.scrollTop !== last.top);
-    if (!place || scrolled) note(view);
-    else restore(view, place, end);
+    if (!browserAnchors) (view as HTMLElement).style.overflowAnchor = "none";
+    if (last && personScrolled(view)) note(view, view.scrollTop > last.top ? nearEnd : 1);
+    else if (!place || !restore(view, place)) {
+      if (followsEnd) view.scrollTop = view.scrollHeight;
+      note(view, nearEnd);
+    }
   }
 
-  function restore(view: Element, wanted: ReadingPlace, end: number): void {
-    const found = topOf(view, [...wanted.landmarks, ...(wanted.standIns ?? [])]);
-    const top = found ?? wanted.top;
+  /** Gives false if the place is given up. */
+  function restore(view: Element, wanted: ReadingPlace<Mark>): boolean {
+    let drift: number | undefined;
+    for (const mark of [...wanted.landmarks, ...(wanted.standIns ?? [])]) drift ??= landmarks?.drift(view, mark);
+    if (awaitMore && drift === undefined) {
+      leave(view, true);
+      return awaitMore();
+    }
+    const top = drift === undefined ? wanted.top : view.scrollTop + drift;
     if (Math.abs(top - view.scrollTop) >= 1 || wanted.left !== view.scrollLeft)
       view.scrollTo({ top, left: wanted.left, behavior: "instant" });
-    last = { view, top: view.scrollTop, left: view.scrollLeft, short: top > end + 1 };
-    if (found !== undefined || last.short || top === 0 || !landmarks) return;
-    place = { ...wanted, standIns: landmarks.inView(view) };
-    moved(place);
+    leave(view, top > endOf(view) + 1);
+    if (awaitMore) note(view);
+    else if (drift === undefined && !last?.short && top > 0 && landmarks) {
+      place = { ...wanted, standIns: landmarks.inView(view) };
+      noted?.(place);
+    }
+    return true;
   }
 
   const contents = new MutationObserver(check);
   contents.observe(root, { childList: true, characterData: true, subtree: true });
-  root.addEventListener("scroll", check, { capture: true, passive: true, signal });
-  signal.addEventListener("abort", () => {
-    contents.disconnect();
-    sizes.disconnect();
-  });
+  root.addEventListener("scroll", check, true);
   check();
-  return () => last && note(last.view);
+  return {
+    check,
+    hold: () => last && note(last.view, Number.NEGATIVE_INFINITY),
+    goTo(wanted) {
+      [place, last] = [wanted, undefined];
+      check();
+    },
+    stop() {
+      contents.disconnect();
+      sizes.disconnect();
+      root.removeEventListener("scroll", check, true);
+    },
+  };
 }

@@ -17,11 +17,9 @@ export function ColouredOutput({ text, placeName }: { text: string; placeName: s
   const dark = usePage().browserState.dark.value;
   useLayoutEffect(() => {
     const view = new EditorView({ parent: host.current as HTMLElement, state: stateOf(text, terminalColours(dark)) });
-    const over = new AbortController();
-    const scroller = (): Element => view.scrollDOM;
-    keepStoredPlace(placeName, { root: view.dom, scroller, landmarks: lineLandmarks(view), signal: over.signal });
+    const keeper = keepStoredPlace(placeName, { root: view.scrollDOM, landmarks: lineLandmarks(view) });
     return () => {
-      over.abort();
+      keeper.stop();
       view.destroy();
     };
   }, [text, dark]);

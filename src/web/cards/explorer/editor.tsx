@@ -6,7 +6,7 @@ import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } 
 import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { isNewCause, keepStoredPlace } from "../../reading/stored-place.ts";
+import { keepStoredPlace } from "../../reading/stored-place.ts";
 import type { Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
@@ -17,6 +17,7 @@ import { giveText, heldCursor } from "./given-text.ts";
 import { useLineComments } from "./line-comments.tsx";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { markedLines, markLines } from "./marked-line.ts";
+import { isNewCause } from "./reveal.ts";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 
@@ -40,16 +41,10 @@ export function Editor({ buffer, readOnly, placeName, review, placed, marked }: 
     const extensions = [lock.of([]), comments.extension, behaviourFor(path, given.text), onTyping(typed)];
     const view = new EditorView({ parent: host.current as HTMLElement, doc: given.text, extensions });
     editor.current = view;
-    const over = new AbortController();
-    const notePlace = keepStoredPlace(placeName, {
-      root: view.dom,
-      scroller: () => view.scrollDOM,
-      landmarks: lineLandmarks(view),
-      signal: over.signal,
-    });
+    const keeper = keepStoredPlace(placeName, { root: view.scrollDOM, landmarks: lineLandmarks(view) });
     function typed(text: EditorText): void {
       buffer.edit(text);
-      notePlace();
+      keeper.hold();
     }
     languageFor(path).then(
       (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
@@ -57,7 +52,7 @@ export function Editor({ buffer, readOnly, placeName, review, placed, marked }: 
       () => {},
     );
     return () => {
-      over.abort();
+      keeper.stop();
       view.destroy();
     };
   }, []);

@@ -1,9 +1,21 @@
-import type { Landmark, Landmarks } from "../../reading/keeper.ts";
+import type { Landmarks } from "../../reading/keeper.ts";
+
+/** Some words that were in view. */
+export interface WordsMark {
+  words: string;
+  /** What followed them, and where they were in the text. These tell them from the same words elsewhere. */
+  after?: string;
+  index: number;
+  tag?: string;
+  /** How far below the top of the view they began, and how tall they were. */
+  gap: number;
+  height: number;
+}
 
 /** For a view whose whole text is in the page. Its source also runs inside a previewed page, as that of `keepPlace` does. */
-export function elementLandmarks(): Landmarks {
+export function elementLandmarks(): Landmarks<WordsMark> {
   const [count, length] = [3, 80];
-  const elements = new WeakMap<Landmark, Element>();
+  const elements = new WeakMap<WordsMark, Element>();
   const wordsOf = (element: Element): string => element.textContent.slice(0, length);
   const topOf = (view: Element): number => (view === document.scrollingElement ? 0 : view.getBoundingClientRect().top);
 
@@ -27,7 +39,7 @@ export function elementLandmarks(): Landmarks {
   }
 
   /** Words that a text repeats, as a changelog does "Fixed", count only where the same words still follow them. */
-  function search(view: Element, mark: Landmark): Element | undefined {
+  function search(view: Element, mark: WordsMark): Element | undefined {
     const { tag = "", words, after, index } = mark;
     const alike = [...view.getElementsByTagName(tag)];
     const sameWords = new Set<Element>();
@@ -46,7 +58,7 @@ export function elementLandmarks(): Landmarks {
 
   return {
     inView(view) {
-      const marks: Landmark[] = [];
+      const marks: WordsMark[] = [];
       for (const element of textsBelow(view, topOf(view))) {
         const { top, height } = element.getBoundingClientRect();
         const index = Array.prototype.indexOf.call(view.getElementsByTagName(element.localName), element);
@@ -57,11 +69,13 @@ export function elementLandmarks(): Landmarks {
       }
       return marks;
     },
-    find(view, mark) {
+    drift(view, mark) {
       const known = elements.get(mark);
       const element = known?.isConnected ? known : search(view, mark);
       const box = element?.getBoundingClientRect();
-      return box?.height ? { gap: box.top - topOf(view), height: box.height } : undefined;
+      if (!box?.height) return undefined;
+      // A paragraph that is partly above the view keeps that share of itself there.
+      return box.top - topOf(view) - mark.gap * (mark.gap < 0 ? box.height / mark.height : 1);
     },
   };
 }

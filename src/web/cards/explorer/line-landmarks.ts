@@ -1,5 +1,6 @@
 import type { EditorView } from "@codemirror/view";
-import type { Landmark, Landmarks } from "../../reading/keeper.ts";
+import type { Landmarks } from "../../reading/keeper.ts";
+import type { WordsMark } from "./element-landmarks.ts";
 
 /** Several lines' worth, since one line is often like another. */
 const LENGTH = 120;
@@ -7,10 +8,10 @@ const SEARCHED = 1_000_000;
 const GAPS_PX = [1, 150, 300];
 
 /** For the editor, which has only the lines near the view in the page. */
-export function lineLandmarks(editor: EditorView): Landmarks {
+export function lineLandmarks(editor: EditorView): Landmarks<WordsMark> {
   const above = (view: Element): number => view.getBoundingClientRect().top - editor.documentTop;
 
-  function nearest({ words, index }: Landmark): number | undefined {
+  function nearest({ words, index }: WordsMark): number | undefined {
     const { doc } = editor.state;
     if (doc.sliceString(index, index + words.length) === words) return index;
     const start = Math.max(0, index - SEARCHED);
@@ -25,13 +26,13 @@ export function lineLandmarks(editor: EditorView): Landmarks {
         const { from, top, height } = editor.lineBlockAtHeight(above(view) + gap);
         return { words: editor.state.sliceDoc(from, from + LENGTH), index: from, gap: top - above(view), height };
       }).filter(({ words }) => words !== ""),
-    find(view, mark) {
+    drift(view, mark) {
       const at = nearest(mark);
       if (at === undefined) return undefined;
       // This has the editor measure its lines first. `lineBlockAt` alone would give the heights that it guesses until then.
       editor.lineBlockAtHeight(0);
       const { top, height } = editor.lineBlockAt(at);
-      return { gap: top - above(view), height };
+      return top - above(view) - mark.gap * (mark.gap < 0 ? height / mark.height : 1);
     },
   };
 }

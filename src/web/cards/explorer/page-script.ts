@@ -1,8 +1,9 @@
 import { keepPlace, type ReadingPlace } from "../../reading/keeper.ts";
-import { elementLandmarks } from "./element-landmarks.ts";
+import { elementLandmarks, type WordsMark } from "./element-landmarks.ts";
 
 /** What the script sends. The page can send anything else too. */
 export type PageMessage = { link?: unknown; page?: unknown; place?: unknown; refused?: unknown; written?: unknown };
+type WindowMessage = "reload" | { place?: ReadingPlace<WordsMark> };
 
 /** Only a previewed page itself can reload, keep its place, tell what it lacks, or hand over a link that it may not follow. */
 export const PAGE_SCRIPT = `(${runInPage})(${keepPlace}, ${elementLandmarks})`;
@@ -12,7 +13,7 @@ function runInPage(keep: typeof keepPlace, landmarks: typeof elementLandmarks): 
   const parts = location.href.split(/[?#]/)[0]?.split("/") ?? [];
   const [base, page] = [`${parts.slice(0, 5).join("/")}/`, parts.slice(5).join("/")];
 
-  addEventListener("message", ({ data, source, ports }: MessageEvent<"reload" | { place?: ReadingPlace }>) => {
+  addEventListener("message", ({ data, source, ports }: MessageEvent<WindowMessage>) => {
     if (source !== top) return;
     if (data === "reload") {
       ports[0]?.postMessage("");
@@ -24,8 +25,7 @@ function runInPage(keep: typeof keepPlace, landmarks: typeof elementLandmarks): 
       scroller: () => document.scrollingElement,
       landmarks: landmarks(),
       place: location.hash && arrival?.type === "navigate" ? undefined : data.place,
-      moved: (place) => tell({ page, place }),
-      signal: new AbortController().signal,
+      noted: (place) => tell({ page, place }),
     });
   });
   addEventListener("load", () => {

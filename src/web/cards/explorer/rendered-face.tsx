@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { usePlace } from "../../reading/stored-place.ts";
 import { elementLandmarks } from "./element-landmarks.ts";
 import type { FileFormat } from "./paths.ts";
@@ -12,8 +13,12 @@ interface Props {
 
 /** Holds a file's rendered form, and keeps the place in it. */
 export function RenderedFace({ format, placeName, hidden, children }: Props): VNode {
-  // A table has only the rows near the view in the page, and all are of one height.
-  const face = usePlace<HTMLDivElement>(placeName, format === "table" ? undefined : elementLandmarks);
+  const face = useRef<HTMLDivElement>(null);
+  usePlace(placeName, face, {
+    scroller: () => face.current?.querySelector(".scroller") ?? null,
+    // A table has only the rows near the view in the page, and all are of one height.
+    landmarks: format === "table" ? undefined : elementLandmarks(),
+  });
   return (
     <div ref={face} class="face" hidden={hidden}>
       {children}

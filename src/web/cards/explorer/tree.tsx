@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Opening } from "../../../cards/openings.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
-import { type RowRef, usePlace, useReveal } from "../../reading/stored-place.ts";
+import { usePlace } from "../../reading/stored-place.ts";
 import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
 import { usePage } from "../../state/page.ts";
@@ -12,6 +12,7 @@ import { FullOnly } from "../../ui/full-only.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { DownloadIcon, downloadLabel, useDownload } from "./download.tsx";
 import { elementLandmarks } from "./element-landmarks.ts";
+import { type RowRef, useReveal } from "./reveal.ts";
 
 const ROWS_AT_ONCE = 500;
 
@@ -32,7 +33,8 @@ interface Props {
 export function Tree(props: Props): VNode {
   const { machine, folder, current, revealed, placeName } = props;
   const download = useDownload({ machine, path: folder });
-  const tree = usePlace<HTMLElement>(placeName, elementLandmarks);
+  const tree = useRef<HTMLElement>(null);
+  usePlace(placeName, tree, { landmarks: elementLandmarks() });
   const showCurrent = useReveal(`${placeName} file`, current, "nearest");
   const showFolder = useReveal(`${placeName} folder`, revealed?.id, "start");
   const refOf = (path: string): RowRef | undefined =>

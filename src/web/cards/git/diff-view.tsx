@@ -28,7 +28,7 @@ const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side b
 interface Props {
   change: ShownDiff;
   fault?: string;
-  placeKey: string;
+  placeName: string;
   /** The repository's folder, with its last slash. */
   root: string;
   review: Review;
@@ -39,7 +39,7 @@ interface Props {
 }
 
 /** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
-export function DiffView({ change, fault, placeKey, root, review, switcher, notice, empty }: Props): VNode {
+export function DiffView({ change, fault, placeName, root, review, switcher, notice, empty }: Props): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
@@ -49,7 +49,7 @@ export function DiffView({ change, fault, placeKey, root, review, switcher, noti
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const placeholders = useMemo(() => new Placeholders(), []);
   const folds = useFolds(root, review.comments.value, change.generated);
-  const position = useReadingPlace(placeKey, scroller, change, layout);
+  const position = useReadingPlace(placeName, scroller, change, layout);
   const { current, target, here, go, track } = useTravel(scroller, files);
   const near = useNearFiles(scroller, files);
 

@@ -38,12 +38,12 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
       </button>
     </p>
   );
-  const placeKey = `ovvi.git.place ${paneKey(at)} ${arg}`;
+  const placeName = `git ${paneKey(at)} ${arg}`;
   return (
     <DiffReviewContext value={shared}>
       <DiffView
-        key={placeKey}
-        placeKey={placeKey}
+        key={placeName}
+        placeName={placeName}
         change={change ?? UNREAD}
         fault={change?.files.length ? fault : undefined}
         root={root}

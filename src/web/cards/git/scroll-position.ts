@@ -1,10 +1,9 @@
 import type { FileDiff } from "../../diff/file.ts";
-import { counterpart, type Line } from "../../diff/lines.ts";
+import type { Line } from "../../diff/lines.ts";
+import type { LineOrHeading } from "./places.ts";
 
-/** What is at the top of the viewport: a line, or else a file's heading, and how far below the top it is. */
-export interface ScrollPosition {
-  file: FileDiff;
-  line?: Line;
+/** What is at the top of the viewport, and how far below the top it is. */
+export interface ScrollPosition extends LineOrHeading {
   offset: number;
 }
 
@@ -39,29 +38,16 @@ export function positionIn(scroller: Element, files: readonly FileDiff[], covere
   return { file, line: row && file.lines[Number(row.dataset.line)], offset: offsetOf(row ?? section, scroller) };
 }
 
-/** The same place among later files. If its file has gone, the start of the next one that is left. */
-export function carried(
-  position: ScrollPosition,
-  earlier: readonly FileDiff[],
-  files: readonly FileDiff[],
-): ScrollPosition | undefined {
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  const file = byPath.get(
-    earlier.slice(earlier.indexOf(position.file)).find(({ path }) => byPath.has(path))?.path ?? "",
-  );
-  if (file?.path !== position.file.path) return file && { file, offset: 0 };
-  return { ...position, file, line: position.line && counterpart(position.line, position.file.lines, file.lines) };
-}
-
 export function rowIn(section: Element | undefined, line: Line | undefined): Element | null | undefined {
   // Side by side, a row goes by its left line.
   const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);
   return rowOf(line) ?? rowOf(line?.partner);
 }
 
-export function scrollTo({ file, line, offset }: ScrollPosition, scroller: Element, files: readonly FileDiff[]): void {
+/** Gives how many pixels too low the position is, or undefined while its line is not drawn. A folded file has its heading. */
+export function driftOf(position: ScrollPosition, scroller: Element, files: readonly FileDiff[]): number | undefined {
+  const { file, line, offset } = position;
   const section = sectionsIn(scroller)[files.indexOf(file)];
-  const element = rowIn(section, line) ?? section;
-  const drift = element ? offsetOf(element, scroller) - offset : 0;
-  if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
+  const element = line && section?.querySelector(".hunks") ? rowIn(section, line) : section;
+  return element ? offsetOf(element, scroller) - offset : undefined;
 }

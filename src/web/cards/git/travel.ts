@@ -3,7 +3,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
 import type { LineOrHeading } from "./places.ts";
-import { positionIn, type ScrollPosition, scrollTo } from "./scroll-position.ts";
+import { driftOf, positionIn, type ScrollPosition } from "./scroll-position.ts";
 
 /** Of a file's heading, which covers the top of the viewport. */
 const HEADING = 32;
@@ -44,7 +44,8 @@ export function useTravel(scroller: RefObject<HTMLElement | null>, files: readon
     const hold = (): void => {
       const scrolledAway = element.scrollHeight === height && element.scrollTop !== arrival.current?.top;
       if (scrolledAway || framesLeft-- === 0) return;
-      scrollTo(target, element, files);
+      const drift = driftOf(target, element, files) ?? 0;
+      if (Math.abs(drift) >= 1) element.scrollTop += drift;
       [arrival.current, height] = [{ place: target, top: element.scrollTop }, element.scrollHeight];
       track();
       frame = requestAnimationFrame(hold);
