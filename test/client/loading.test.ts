@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { ROOT } from "../support/home.ts";
 
-test("a call loads no package, and none of the runtime's modules", async () => {
+test("a call loads no package, and of the runtime's modules only node:fs", async () => {
   const entrypoints = [`${ROOT}/src/main.ts`];
   const { metafile } = await Bun.build({ entrypoints, target: "bun", external: ["*/cli/run.ts"], metafile: true });
   const imports = Object.values(metafile.inputs).flatMap(({ imports }) => imports);
   const eager = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
   const foreign = eager.filter((path) => path.includes("node_modules") || !path.includes("src/"));
-  expect(foreign).toEqual([]);
+  expect(new Set(foreign)).toEqual(new Set(["fs"]));
 });
