@@ -32,13 +32,6 @@ function watch(viewer: PairedWindow, pane: string) {
   return seen;
 }
 
-async function click(viewer: PairedWindow, agreed: boolean) {
-  const prompt = await until(() => viewer.world.pending[0], "a prompt");
-  await viewer.api.pending.answer({ id: prompt.id, answer: agreed || null });
-  await until(() => viewer.world.pending.every(({ id }) => id !== prompt.id));
-  return prompt;
-}
-
 describe.concurrent("agents", () => {
   test("one that is unknown or not installed is refused, and leaves no pane", async () => {
     await using home = new Home();
@@ -162,13 +155,13 @@ describe.concurrent("agents", () => {
 
     const viewer = await PairedWindow.open(home);
     const refused = start();
-    expect((await click(viewer, false)).payload.detail).toBe(`Start claude in ${home.path}.`);
+    expect((await viewer.click(false)).payload.detail).toBe(`Start claude in ${home.path}.`);
     expect(await refused).toMatchObject({ code: 1, json: { error: { code: "declined" } } });
     expect((await herdr.call("pane.list")).panes).toHaveLength(1);
     expect(home.read("agent-launch")).toBe("");
 
     const allowed = start();
-    await click(viewer, true);
+    await viewer.click(true);
     expect((await allowed).json).toMatchObject({ agent: "claude" });
     await until(() => home.read("agent-launch"), "the agent");
   });

@@ -1,10 +1,10 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { beforeAll, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { methodsOf } from "../../src/rpc/contract.ts";
 import { windowContract } from "../../src/server/api/contract.ts";
-import { Home } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
@@ -14,17 +14,14 @@ const OFFERED = `drafts.drop drafts.keep drafts.read edit.finish edit.read files
   review.remove review.send review.show uploads.send window.ping window.world`.split(/\s+/);
 const METHODS = methodsOf(windowContract);
 
-const home = new Home();
+const home = sharedLaptop();
 const machine = "local";
 let [phone, laptop]: PairedWindow[] = [];
 
 beforeAll(async () => {
-  home.fileDesktop();
   home.write("secret.txt", "hunter2");
-  await home.serve();
   [phone, laptop] = await Promise.all([PairedWindow.open(home, {}, { scope: "answer" }), PairedWindow.open(home)]);
 });
-afterAll(() => home[Symbol.asyncDispose]());
 
 /** The error's code, or `ok` once a call has its result or a stream its first item. */
 async function outcome(window: PairedWindow, method: string, params: unknown) {

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { utimesSync } from "node:fs";
 import { Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
-import { deskRing, requestOf, Slot } from "../support/slot.ts";
+import { age, deskRing, requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 
@@ -16,9 +15,8 @@ const asked = (home: Home, count = 1) =>
   }, `${count} open questions`);
 const detach = async (home: Home, ...args: string[]) => (await home.ovvi(["--detach", ...args])).stdout.trim();
 
-function age(home: Home, hours: number) {
-  const then = new Date(Date.now() - hours * 3_600_000);
-  for (const name of home.list(".cache/ovvi/rpc")) utimesSync(home.at(`.cache/ovvi/rpc/${name}`), then, then);
+function ageMail(home: Home, hours: number) {
+  for (const name of home.list(".cache/ovvi/rpc")) age(home.at(`.cache/ovvi/rpc/${name}`), hours * 3600);
 }
 
 describe.concurrent("ask", () => {
@@ -41,8 +39,7 @@ describe.concurrent("ask", () => {
   });
 
   test("is declined when dismissed, and withdrawn when its time is up or its caller has gone", async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     const dismissed = home.ovvi(["ask", "One?", "--json"]);
     await home.ovvi(["answer", (await asked(home))[0].id, "--dismiss"]);
     expect((await dismissed).json.error.code).toBe("declined");
@@ -71,8 +68,7 @@ describe.concurrent("ask", () => {
   });
 
   test("wait gives a failure's own output and code, and refuses what is no id", async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     const direct = await home.ovvi(["open", "absent"]);
     expect(direct.code).toBe(1);
     expect(await home.ovvi(["wait", await detach(home, "open", "absent")])).toEqual(direct);
@@ -92,7 +88,7 @@ describe.concurrent("ask", () => {
     const late = crypto.randomUUID();
     home.write(`.cache/ovvi/rpc/${late}.ring`, "ovvi-ring\x001\x00pane=desk\x00detached=1\x00");
     home.write(`.cache/ovvi/rpc/${late}.req`, "ovvi-req\x001\x00/\x00open\x00.\x00");
-    age(home, 2);
+    ageMail(home, 2);
 
     await home.serve([]);
     await until(() => home.read("notified").match(/This machine · /g).length === 2);
@@ -116,7 +112,7 @@ describe.concurrent("ask", () => {
     await detach(home, "ask", "Old?");
     for (let n = 1; n < 200; n++) new Slot(home).post(requestOf("ask", "Why?"), `${deskRing()}detached=queued\0`);
     expect((await home.ovvi(["--detach", "ask", "Too many?"])).stderr).toContain("200 are queued");
-    age(home, 25);
+    ageMail(home, 25);
     await home.serve();
     await until(() => home.mail().length === 0);
     expect(await home.journal()).toEqual([]);

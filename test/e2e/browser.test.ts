@@ -7,6 +7,7 @@ import { ROOT } from "../support/home.ts";
 import { Laptop, sharedLaptop } from "../support/laptop.ts";
 import { SYSTEM_PATH, testIf, testWith } from "../support/needs.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
+import { freePort } from "../support/port.ts";
 import { sshHost, viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
 
@@ -29,13 +30,6 @@ function binds(hostname) {
   } catch {
     return false;
   }
-}
-
-async function freePort() {
-  const server = serve(() => html(""));
-  const { port } = server;
-  await server.stop(true);
-  return port;
 }
 
 const hasSsh = ["ssh", "sshd", "ssh-keygen"].every((program) => Bun.which(program, { PATH: SYSTEM_PATH }));
@@ -104,7 +98,7 @@ testIf(hasChromium && hasSsh, "chromium and ssh")("a Vite server behind ssh load
   const edit = (text) =>
     host.write("app/main.js", `document.querySelector("h1").textContent = "${text}"; import.meta.hot.accept();`);
   edit("first");
-  const port = await freePort();
+  const port = freePort();
   const vite = [process.execPath, `${ROOT}/node_modules/vite/bin/vite.js`, "--port", `${port}`, "--strictPort"];
   host.spawn(vite, { cwd: host.at("app") });
   await laptop.add("devbox");
@@ -128,7 +122,7 @@ testWithIsland("a machine's port is its own, never the laptop's, until a click f
   let knocks = 0;
   const [shared, mine] = [0, 1].map(() => serve(() => html(`laptop ${++knocks}`)).port);
   const host = await viaHost(laptop);
-  const own = await freePort();
+  const own = freePort();
   const script = `for (const port of [${shared}, ${own}])
     Bun.serve({ hostname: "127.0.0.1", port, fetch: () => new Response("remote") })`;
   const start = `${process.execPath} ${host.write("server.js", script)} </dev/null >/dev/null 2>&1 & exec "$@"`;
@@ -181,7 +175,7 @@ test("the server sees its own names, and the browser sees the forward's", async 
   const moved = await ask(`/?to=http://127.0.0.1:${port}/next`);
   expect(moved.headers.get("location")).toBe(`${outer.origin}/next`);
   expect(moved.headers.get("set-cookie")).toBe("a=1; Path=/");
-  const second = `http://localhost:${await freePort()}/`;
+  const second = `http://localhost:${freePort()}/`;
   expect((await ask(`/?to=${second}`)).status).toBe(502);
   expect((await forwarded(`${inner}/?to=${second}`)).outlook).toMatchObject({ state: "moved", to: second });
   expect((await ask("/", { headers: { Host: `other.localhost:${outer.port}` } })).status).toBe(403);
@@ -218,7 +212,7 @@ testWith("openssl")("https://localhost with a certificate of its own making is s
 });
 
 testWithChromium("a card waits for its server, and the address bar, Back and Reload work", async () => {
-  const port = await freePort();
+  const port = freePort();
   await show(`http://localhost:${port}/one`);
   await says(`Nothing is listening on localhost:${port}`);
   let edition = 1;

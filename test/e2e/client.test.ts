@@ -1,19 +1,15 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { hostname } from "node:os";
 import manifest from "../../package.json";
 import { Home, OVVI } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { age, fields, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
 const DESK = ["--pane", "desk"];
 
 describe("with a listener on the desk", () => {
-  const home = new Home();
-  beforeAll(async () => {
-    home.fileDesktop();
-    await home.serve();
-  });
-  afterAll(() => home[Symbol.asyncDispose]());
+  const home = sharedLaptop();
 
   test("info describes the listener, as sorted JSON or as sorted lines", async () => {
     const { json, stdout } = await home.ovvi(["info", "--json"]);

@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { beforeAll, describe, expect, test } from "bun:test";
 import { once } from "node:events";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname } from "node:path";
 import { controlSocketPath } from "../../src/listener/control/socket.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { until } from "../support/wait.ts";
 
 const STATE = ".local/state/ovvi";
@@ -29,9 +30,7 @@ async function dial(home, path = home.at(`${STATE}/control.sock`)) {
 }
 
 describe("the control socket", () => {
-  const home = new Home();
-  beforeAll(() => home.serve());
-  afterAll(() => home[Symbol.asyncDispose]());
+  const home = sharedLaptop();
 
   test("is its owner's alone", () => {
     expect(modes(home.at(`${STATE}/control.sock`))).toEqual([0o600, 0o700]);
@@ -92,12 +91,11 @@ describe("the control socket", () => {
 });
 
 describe("the log of a listener that was killed", () => {
-  const home = new Home();
+  const home = sharedLaptop();
   const SECRET = "hunter2-on-standard-input";
   let served = "";
   beforeAll(async () => {
-    home.fileDesktop();
-    const listener = await home.serve();
+    const { listener } = home;
     await home.ovvi(["copy"], { stdin: SECRET });
     await home.ovvi(["copy", "--extra"], { stdin: SECRET });
     await home.ovvi(["info"]);
@@ -105,7 +103,6 @@ describe("the log of a listener that was killed", () => {
     await listener.stop("SIGKILL");
     served = listener.stdout;
   });
-  afterAll(() => home[Symbol.asyncDispose]());
 
   test("has the lines that the listener printed", async () => {
     expect((await home.ovvi(["log"])).stdout).toBe(served.slice(served.indexOf("\n") + 1));

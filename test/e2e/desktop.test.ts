@@ -87,8 +87,7 @@ testWith("dbus-daemon", "notify-send")("notify-send with no daemon is failed, wi
 });
 
 test("copy takes 1 MiB and no more, prints nothing, and says why when the clipboard fails", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const refusal = async (stdin: string) => {
     const { code, json } = await home.ovvi(["copy", "--json"], { stdin });
     return `${code} ${json.error.code}: ${json.error.message}`;

@@ -146,8 +146,7 @@ describe.concurrent("doctor on the listener's computer", () => {
   });
 
   test("its command is in no list", async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     expect((await home.ovvi(["checkup"])).code).toBe(0);
     for (const word of ["help", "info", "--help"]) {
       const { stdout } = await home.ovvi([word]);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { beforeAll, expect, test } from "bun:test";
 import { once } from "node:events";
 import { WebSocket, WebSocketServer } from "ws";
 import { Caller } from "../../src/rpc/caller.ts";
@@ -6,18 +6,16 @@ import { dial, type Secrets } from "../../src/rpc/dial.ts";
 import { agree, SUBPROTOCOL } from "../../src/rpc/handshake.ts";
 import { sealedChannel, webCipher } from "../../src/rpc/sealed.ts";
 import { socketWire } from "../../src/server/http/socket.ts";
-import { Home } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { invite, type Pass, pair } from "../support/paired-window.ts";
 
-const home = new Home();
+const home = sharedLaptop();
 let pass: Pass;
 let origin: string;
 beforeAll(async () => {
-  await home.serve();
   pass = await pair(home);
   origin = `http://127.0.0.1:${pass.port}`;
 });
-afterAll(() => home[Symbol.asyncDispose]());
 
 const toListener = (subprotocols: string[]) =>
   new WebSocket(`ws://127.0.0.1:${pass.port}/rpc`, subprotocols, { headers: { Origin: origin } });

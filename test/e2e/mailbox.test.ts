@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { existsSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { readOnlyBut, testInBubblewrap } from "../support/bubblewrap.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { age, deskRing, fields, requestOf, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
@@ -21,12 +22,7 @@ function slowClipboard(home) {
 }
 
 describe("a listener that keeps serving", () => {
-  const home = new Home();
-  beforeAll(async () => {
-    home.fileDesktop();
-    await home.serve();
-  });
-  afterAll(() => home[Symbol.asyncDispose]());
+  const home = sharedLaptop();
 
   /** Requests are heard in order, so once a later one is answered the listener has passed this one over. */
   async function expectLeft(slot) {
@@ -119,8 +115,7 @@ describe("a listener that keeps serving", () => {
 
 describe.concurrent("by itself", () => {
   test("calls at once each get their own answer, and leave the mailbox empty", async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     const names = Array.from({ length: 20 }, (_, at) => `command-${at}`);
     const answers = await Promise.all(names.map((name) => home.ovvi([name])));
     expect(answers.map(({ stderr }) => /command-\d+/.exec(stderr)?.[0])).toEqual(names);
@@ -156,8 +151,7 @@ describe.concurrent("by itself", () => {
   });
 
   test("a cache folder that is deleted under the listener comes back, shim and all", async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     rmSync(home.at(".cache"), { recursive: true });
     expect((await home.ovvi(["--pane", "desk", "info"])).code).toBe(0);
     await until(() => existsSync(home.at(".cache/ovvi/bin/ovvi")) && existsSync(home.at(".cache/ovvi/sandbox")));

@@ -57,8 +57,7 @@ test.concurrent("in herdr a call comes from the agent's pane", async () => {
 });
 
 test.concurrent("an unanswered ask gives an id, by which wait collects the answer", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const { call } = await connect(home);
   const { id, pending } = await call("ask", { question: "Which?", choice: ["--fast", "slow"], seconds: 0 });
   expect(pending).toBe(true);
@@ -70,8 +69,7 @@ test.concurrent("an unanswered ask gives an id, by which wait collects the answe
 });
 
 test.concurrent("a cancelled ask removes its files", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const { call } = await connect(home);
   const stop = new AbortController();
   const asked = call("ask", { question: "Still there?" }, stop.signal).catch(() => "cancelled");

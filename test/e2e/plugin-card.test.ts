@@ -1,13 +1,7 @@
 import { afterAll, beforeAll, expect } from "bun:test";
 import type { Page } from "playwright-core";
-import {
-  appearsInFrame,
-  Chromium,
-  hasChromium,
-  pane,
-  setHidden,
-  testWithChromium as test,
-} from "../support/browser.ts";
+import { manifestOf, writeFiles } from "../plugins/packages.ts";
+import { appearsInFrame, Chromium, hasChromium, pane, setHidden, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { PairedWindow } from "../support/paired-window.ts";
 import type { Running } from "../support/process.ts";
@@ -24,16 +18,17 @@ const PROBE = `export default (ovvi) => {
 const home = new Home();
 afterAll(() => home[Symbol.asyncDispose]());
 const browser = Chromium.forFile();
+const test = testWithChromium;
 let page: Page;
 let host: Home & { via: string };
 let listener: Running;
 
 function write(id, source) {
-  const folder = `.config/ovvi/plugins/${id}`;
-  const ovvi = { id, name: id, icon: "star", api: 1, entry: "dist/main.js" };
-  home.write(`${folder}/package.json`, JSON.stringify({ version: "1.0.0", ovvi }));
-  home.write(`${folder}/dist/main.js`, source);
-  home.write(`${folder}/dist/main.css`, "p { margin-left: 7px }");
+  writeFiles(home, `.config/ovvi/plugins/${id}`, {
+    "package.json": manifestOf(id, { name: id, entry: "dist/main.js" }),
+    "dist/main.js": source,
+    "dist/main.css": "p { margin-left: 7px }",
+  });
 }
 
 async function open(words, from = home, launch = {}) {

@@ -28,8 +28,7 @@ testWithChromium("docs/plugins.md leads from nothing to a working plugin", async
 });
 
 testWithChromium("the template shows its folder, and passes the type checker", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const page = await browser.window(home);
   home.write("project/<b>notes.txt", "");
   const { folder } = (await home.ovvi(["plugins", "new", "My List", "--json"])).json;

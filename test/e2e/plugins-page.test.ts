@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect } from "bun:test";
 import type { Page } from "playwright-core";
+import { manifestOf, writeFiles } from "../plugins/packages.ts";
 import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
@@ -11,10 +12,8 @@ let page: Page;
 let repository: Repository;
 let folder: string;
 
-function manifest(id: string, name: string, version = "1.0.0") {
-  const ovvi = { id, name, icon: "no.such.icon", api: 1, entry: "dist/index.js" };
-  return JSON.stringify({ version, description: "Shows <b>things</b>", ovvi });
-}
+const manifest = (id: string, name: string, version = "1.0.0") =>
+  manifestOf(id, { name, icon: "no.such.icon" }, { version, description: "Shows <b>things</b>" });
 const files = (id: string, name: string) => ({ "package.json": manifest(id, name), "dist/index.js": "export {};" });
 const install = (source: string, launch = {}) => home.ovvi(["plugins", "install", source, "--json"], launch);
 const listed = async () => (await home.ovvi(["plugins", "--json"])).json.map(({ id }: { id: string }) => id);
@@ -70,8 +69,7 @@ async function installAll() {
   await button("Desk").click();
   await button("Plugins").press("Enter");
   const asked = install(`git:${repository.root}`);
-  for (const [path, text] of Object.entries(files("notes", "<i>Notes</i>")))
-    home.write(`.config/ovvi/plugins/notes/${path}`, text);
+  writeFiles(home, ".config/ovvi/plugins/notes", files("notes", "<i>Notes</i>"));
   home.write(".config/ovvi/plugins/torn/package.json", "{}");
   await button("Install").click();
   expect((await asked).code).toBe(0);

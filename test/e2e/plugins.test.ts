@@ -54,17 +54,10 @@ function shelved(folder: string) {
   return home.read(`${BUILDS}/${Bun.SHA256.hash(folder, "hex").slice(0, 16)}/current`);
 }
 
-async function click(agreed: boolean, window = viewer) {
-  const prompt = await until(() => window.world.pending[0], "a prompt");
-  await window.api.pending.answer({ id: prompt.id, answer: agreed || null });
-  await until(() => window.world.pending.every(({ id }) => id !== prompt.id));
-  return prompt;
-}
-
 async function install(source: string, agreed = true) {
   const answer = ask("plugins", "install", source);
   await Promise.race([until(() => viewer.world.pending[0]).catch(() => {}), answer]);
-  if (viewer.world.pending.length > 0) await click(agreed);
+  if (viewer.world.pending.length > 0) await viewer.click(agreed);
   return answer;
 }
 
@@ -177,7 +170,7 @@ describe("plugins install", () => {
     const answer = home.ovvi(["plugins", "install", "mine", "--json"], (await home.herdr()).inPane());
     await until(() => viewer.world.pending[0]);
     expect(home.read("mine/page.js")).toBe("stale");
-    const prompt = await click(true);
+    const prompt = await viewer.click(true);
     expect(prompt).toMatchObject({ payload: { title: "Install The mine 1.0.0?" }, pane: "w1:p1" });
     expect(prompt.payload.detail).toContain(folder);
     expect((await answer).json).toMatchObject({ id: "mine", source: folder });
@@ -248,14 +241,14 @@ describe("plugins install", () => {
   test("goes on after the client's timeout", async () => {
     writeFiles(home, "late", { "package.json": manifestOf("late"), "dist/index.js": PAGE });
     expect(await ask("--timeout", "1", "plugins", "install", "late")).toMatchObject(refusal("timeout", ""));
-    await click(true);
+    await viewer.click(true);
     expect(await until(() => listed("late"))).toMatchObject({ source: home.at("late") });
   });
 
   test("that fails after its caller has gone tells the person", async () => {
     writeFiles(home, "doomed", { "package.json": manifestOf("doomed"), "src/index.ts": "export default (" });
     expect(await ask("--timeout", "1", "plugins", "install", "doomed")).toMatchObject(refusal("timeout", ""));
-    await click(true);
+    await viewer.click(true);
     await until(async () => /doomed was not installed.*did not build/s.test((await home.ovvi(["inbox"])).stdout));
   });
 
@@ -271,7 +264,7 @@ describe("plugins install", () => {
 
     const window = await PairedWindow.open(other);
     other.spawn([OVVI, "plugins", "install", "npm:slow"]);
-    await click(true, window);
+    await window.click(true);
     const pid = Number(await until(() => other.read("building")));
     expect((await other.ovvi(["plugins", "new", "meanwhile"])).code).toBe(0);
     await listener.stop("SIGKILL");
@@ -292,12 +285,12 @@ describe("who may change plugins", () => {
       ["install", "npm:unwanted"],
     ]) {
       const answer = confined(...words);
-      expect((await click(false)).payload.title).toBe("Run this outside the sandbox?");
+      expect((await viewer.click(false)).payload.title).toBe("Run this outside the sandbox?");
       expect(JSON.stringify(await answer)).toContain("declined");
     }
     expect(home.list(PLUGINS)).not.toContain("boxed");
     const answer = confined("new", "boxed");
-    await click(true);
+    await viewer.click(true);
     expect((await answer).code).toBe(0);
     expect((await confined()).code).toBe(0);
   });

@@ -44,8 +44,7 @@ testInBubblewrap("calls work with only sandbox/ writable and every connect refus
 });
 
 testInBubblewrap("a read-only home exits 5 naming the one folder to allow", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const { code, json } = await confined(home, [], ["info", "--json"]);
   expect([code, json.error.code]).toEqual([5, "no_herdr"]);
   expect(json.error.message).toEndWith(`allow writes to ${home.at(SANDBOX)}`);
@@ -69,8 +68,7 @@ test("a mailbox that cannot be made exits 5 naming the folder to allow", async (
 });
 
 test("a link in the place of sandbox/ is replaced, and its target is left as it was", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const [fresh, old] = [crypto.randomUUID(), crypto.randomUUID()];
   home.write(`outside/${fresh}.ring`, deskRing());
   home.write(`outside/${fresh}.req`, requestOf("info"));

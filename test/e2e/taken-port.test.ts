@@ -65,8 +65,7 @@ testWithChromium("a program that takes the port gets nothing from the page, and 
 });
 
 testWithChromium("a script that is not the page's own does not run", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const page = await browser.window(home);
   const script = { contentType: "text/javascript", body: "window.stolen = localStorage['ovvi.credential']" };
   await page.route(/chunk-\w+\.js$/, (route) => route.fulfill(script));
@@ -95,8 +94,7 @@ testWithChromium("a script that a restart cut off is loaded once the listener is
 testWithChromium(
   "the window names what goes with a device, and one that was away clears itself on its return",
   async () => {
-    await using home = new Home();
-    await home.serve();
+    await using home = await Home.serving();
     const desk = await browser.window(home);
     const { port, code } = await invite(home, { device: "tablet", scope: "full" });
     await using tablet = await PairedWindow.connect({ port, credential: await trade({ port, code }) });

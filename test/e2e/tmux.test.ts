@@ -6,12 +6,9 @@ import { sshHost } from "../support/ssh.ts";
 import { startTmux } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 
-testWith(
-  "ssh",
-  "sshd",
-  "ssh-keygen",
-  "tmux",
-)("a tmux over SSH is listed, typed in, switched to and named", async () => {
+const test = testWith("ssh", "sshd", "ssh-keygen", "tmux");
+
+test("a tmux over SSH is listed, typed in, switched to and named", async () => {
   await using laptop = new Laptop();
   const host = await sshHost(laptop, "devbox");
   const tmux = await startTmux(host);

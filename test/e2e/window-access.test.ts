@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { beforeAll, describe, expect, test } from "bun:test";
 import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { connect } from "node:net";
@@ -7,9 +7,11 @@ import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
 import { SUBPROTOCOL } from "../../src/rpc/handshake.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { sharedLaptop } from "../support/laptop.ts";
 import { testIf } from "../support/needs.ts";
 import { dialAs, invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
-import { isAlive, type Running } from "../support/process.ts";
+import { freePort } from "../support/port.ts";
+import { isAlive } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 
 const STATE = ".local/state/ovvi";
@@ -52,11 +54,6 @@ function occupy(port = 0) {
   return Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } });
 }
 
-function freePort() {
-  using server = occupy();
-  return server.port;
-}
-
 function fakeBrowser(home: Home) {
   home.program("browser", 'echo "$* $(env)" > "$HOME/draft"; echo "$1" > "$HOME/opened"');
   home.config('[[browser]]\nrun = ["browser", "{file}"]');
@@ -68,21 +65,18 @@ function fakeBrowser(home: Home) {
 }
 
 describe("an open port", () => {
-  const home = new Home();
-  let listener: Running;
+  const home = sharedLaptop();
   let pass: Pass;
   beforeAll(async () => {
-    listener = await home.serve();
     pass = await pair(home);
   });
-  afterAll(() => home[Symbol.asyncDispose]());
 
   /** All that the listener has written down. */
   async function records() {
     const files = home.list(STATE).filter((name) => statSync(home.at(`${STATE}/${name}`)).isFile());
     expect(files).toContain("ovvi.sqlite");
     const stored = files.map((name) => home.read(`${STATE}/${name}`));
-    return [JSON.stringify(await home.journal()), listener.stdout, listener.stderr, ...stored].join("\n");
+    return [JSON.stringify(await home.journal()), home.listener.stdout, home.listener.stderr, ...stored].join("\n");
   }
 
   test("refuses and journals every wrong Host and Origin on every route, and keeps no secret", async () => {
@@ -315,8 +309,7 @@ testIf(process.platform === "linux", "a host with no browser")("`serve --window`
 });
 
 test("connections with no credential are bounded, and cost no window its socket", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const earlier = await PairedWindow.open(home);
   const slow = Array.from({ length: 200 }, () => connect(earlier.pass.port, "127.0.0.1"));
   for (const socket of slow)
@@ -332,8 +325,7 @@ test("connections with no credential are bounded, and cost no window its socket"
 });
 
 test("sockets that greet and prove nothing are bounded too", async () => {
-  await using home = new Home();
-  await home.serve();
+  await using home = await Home.serving();
   const earlier = await PairedWindow.open(home);
   const { port, credential } = earlier.pass;
   const label = Bun.SHA256.hash(Bun.SHA256.hash(credential, "hex"), "hex");

@@ -30,6 +30,13 @@ export class Home {
   };
   private readonly endings: (() => unknown)[] = [];
 
+  /** A new home whose listener serves the desk. */
+  static async serving() {
+    const home = new Home();
+    await home.serve();
+    return home;
+  }
+
   at(relative: string) {
     return join(this.path, relative);
   }

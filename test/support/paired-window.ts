@@ -132,6 +132,14 @@ export class PairedWindow {
     for (let trip = 0; trip < 2; trip++) await this.api.notices.dismiss({ ids: [] });
   }
 
+  /** Agrees to the next prompt or declines it, and gives it once it has gone. */
+  async click(agreed: boolean) {
+    const prompt = await until(() => this.world.pending[0], "a prompt");
+    await this.api.pending.answer({ id: prompt.id, answer: agreed || null });
+    await until(() => this.world.pending.every(({ id }) => id !== prompt.id));
+    return prompt;
+  }
+
   spaces(session: SessionRef = paneAt()) {
     return this.contents.findLast((entry) => sameSession(entry.session, session))?.spaces ?? [];
   }
