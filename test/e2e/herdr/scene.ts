@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from "bun:test";
 import { type HerdrHere, Home } from "../../support/home.ts";
 import type { Running } from "../../support/process.ts";
+import { until } from "../../support/wait.ts";
 
 /** A herdr and a listener with a file desktop, new for each test of the enclosing `describe`. */
 export const freshScene = (...options: string[]) => sceneBetween(beforeEach, afterEach, options);
@@ -32,4 +33,17 @@ export async function split(herdr: HerdrHere, target_pane_id: string, direction 
 /** Gives the pane's new id. */
 export async function moveToNewSpace(herdr: HerdrHere, pane_id: string) {
   return (await herdr.call("pane.move", { pane_id, destination: { type: "new_workspace" } })).move_result.pane.pane_id;
+}
+
+/** Waits until the pane's screen has that text, and gives all of it. */
+export async function screenOf(herdr: HerdrHere, pane_id: string, wanted: string | RegExp): Promise<string> {
+  return until(async () => {
+    const { text } = (await herdr.call("pane.read", { pane_id, source: "visible" })).read;
+    if (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text)) return text;
+    throw new Error(text);
+  }, `${wanted} on screen`);
+}
+
+export async function shownMark(herdr: HerdrHere, pane_id = "w1:p1") {
+  return (await herdr.call("pane.get", { pane_id })).pane.tokens?.["ovvi-shown"];
 }

@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect } from "bun:test";
+import { afterEach, beforeEach, describe, expect } from "bun:test";
 import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { testIf } from "../../support/needs.ts";
@@ -8,7 +8,7 @@ import { until } from "../../support/wait.ts";
 
 const test = testIf(process.platform === "linux", "a host with no clipboard");
 
-export function copy() {
+describe("copy with no clipboard", () => {
   let home: Home;
   let viewer: PairedWindow;
   beforeEach(async () => {
@@ -63,4 +63,4 @@ export function copy() {
     const result = await home.ovvi(["copy"], { stdin: new Uint8Array([0xff]) });
     expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("only UTF-8 text") });
   });
-}
+});

@@ -1,10 +1,10 @@
-import { beforeEach, expect, test } from "bun:test";
+import { beforeEach, describe, expect, test } from "bun:test";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { freshScene, moveToNewSpace, newPane, split } from "../herdr/scene.ts";
 import { asking, tabsOf, tenths } from "./asking.ts";
 
-export function places() {
+describe("a card in herdr", () => {
   const scene = freshScene("--desk");
   let viewer: PairedWindow;
   beforeEach(async () => {
@@ -140,4 +140,4 @@ export function places() {
       cards.map((card) => ({ ...card, reused: true })),
     );
   });
-}
+});

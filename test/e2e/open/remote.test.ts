@@ -1,13 +1,13 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import type { Home } from "../../support/home.ts";
 import { Laptop } from "../../support/laptop.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { viaHost } from "../../support/ssh.ts";
 import { until } from "../../support/wait.ts";
+import { screenOf } from "../herdr/scene.ts";
 import { asking, tabsOf } from "./asking.ts";
-import { screenOf } from "./drawn.ts";
 
-export function remote() {
+describe("a card of another machine", () => {
   let laptop: Laptop;
   let host: Home & { via: string };
   let viewer: PairedWindow;
@@ -63,4 +63,4 @@ export function remote() {
     expect(openers).toMatchObject([{ id: "explorer", default: true }]);
     expect(openers[0]).not.toHaveProperty("log");
   });
-}
+});

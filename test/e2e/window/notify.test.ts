@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import type { WindowState } from "../../../src/view/windows.ts";
 import { Home } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
@@ -15,7 +15,7 @@ async function via(home: Home, title: string) {
   return (await home.ovvi(["notify", title, "--json"], { env: { TMUX_PANE: title } })).json.via;
 }
 
-export function notify() {
+describe("notify with a window", () => {
   test.concurrent("one browser posts the notification, the desktop none, and every window gets notice and inbox", async () => {
     await using home = new Home();
     const first = await watched(home, { notifies: true });
@@ -70,4 +70,4 @@ export function notify() {
     await until(() => viewer.world.inbox.length === 1);
     expect([viewer.events, viewer.world.notices]).toEqual([[], []]);
   });
-}
+});

@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { scopeOf } from "../../../src/comments/scope.ts";
@@ -10,7 +10,7 @@ import { viaHost } from "../../support/ssh.ts";
 import { grantUpload, upload } from "../../support/upload.ts";
 import { until } from "../../support/wait.ts";
 
-export function uploads() {
+describe("files for the agent", () => {
   let laptop: Laptop;
   let host: Home & { via: string };
   let window: PairedWindow;
@@ -84,4 +84,4 @@ export function uploads() {
     await laptop.ovvi(["machine", "remove", "box"]);
     expect(existsSync(folder())).toBe(false);
   });
-}
+});

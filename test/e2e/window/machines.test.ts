@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import type { PaneRef } from "../../../src/session/ref.ts";
 import type { HerdrHere, Home } from "../../support/home.ts";
@@ -7,9 +7,9 @@ import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { descendantsOf, isAlive } from "../../support/process.ts";
 import { viaHost } from "../../support/ssh.ts";
 import { until } from "../../support/wait.ts";
-import { shownMark } from "./presence.ts";
+import { shownMark } from "../herdr/scene.ts";
 
-export function machines() {
+describe("a remote machine in the window", () => {
   let laptop: Laptop;
   let host: Home & { via: string };
   let herdr: HerdrHere;
@@ -92,4 +92,4 @@ export function machines() {
     await laptop.listener.stop("SIGKILL");
     await gone();
   });
-}
+});

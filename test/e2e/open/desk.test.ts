@@ -1,10 +1,10 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { MAX_FLOATS } from "../../../src/view/float.ts";
 import { Home } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { asking, tenths } from "./asking.ts";
 
-export function desk() {
+describe("a card on the desk", () => {
   let home: Home;
   let viewer: PairedWindow;
   beforeEach(async () => {
@@ -77,4 +77,4 @@ export function desk() {
     await expect(viewer.api.cards.open({ at: at(pane), words: ["b"], how: "float" })).rejects.toThrow("float already");
     expect(await tabs()).toHaveLength(MAX_FLOATS + 1);
   });
-}
+});

@@ -1,9 +1,9 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { freshScene, newPane } from "../herdr/scene.ts";
 
-export function panes() {
+describe("commands about panes", () => {
   const scene = freshScene();
   const ask = (...args: string[]) => scene.home.ovvi([...args, "--json"], scene.herdr.inPane());
   const answer = async (...args: string[]) => (await ask(...args)).json;
@@ -90,4 +90,4 @@ export function panes() {
     expect(await answer("shown")).toEqual({ shown: ["w1:p1"], floating: [], windows: 1 });
     expect((await answer("info")).appearance).toBe("dark");
   });
-}
+});

@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
@@ -10,7 +10,7 @@ import { testWith } from "../../support/needs.ts";
 import { Repository } from "../../support/repository.ts";
 import { asking } from "./asking.ts";
 
-export function subjects() {
+describe("what open takes", () => {
   const home = sharedLaptop();
   const { open, refusal, answer } = asking(home);
   const ids = async (word: string) =>
@@ -132,4 +132,4 @@ export function subjects() {
     expect(await ids("https://localhost/a")).toEqual(["browser!"]);
     expect((await answer("plugins", "--for", "absent")).error.code).toBe("bad_argument");
   });
-}
+});

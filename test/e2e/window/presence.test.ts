@@ -1,19 +1,15 @@
-import { expect, test } from "bun:test";
-import { type HerdrHere, Home } from "../../support/home.ts";
+import { describe, expect, test } from "bun:test";
+import { Home } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
-import { split } from "../herdr/scene.ts";
-
-export async function shownMark(herdr: HerdrHere, pane_id = "w1:p1") {
-  return (await herdr.call("pane.get", { pane_id })).pane.tokens?.["ovvi-shown"];
-}
+import { shownMark, split } from "../herdr/scene.ts";
 
 function presences(home: Home) {
   const names = home.list(".cache/ovvi/presence").filter((name) => !name.endsWith(".tmp"));
   return names.map((name) => JSON.parse(home.read(`.cache/ovvi/presence/${name}`)));
 }
 
-export function presence() {
+describe("what a window shows", () => {
   test.concurrent("reaches the marks, the presence file and status, until it is hidden or closed", async () => {
     await using home = new Home();
     const herdr = await home.herdr();
@@ -65,4 +61,4 @@ export function presence() {
       await until(() => presences(home).every(({ rank }) => rank === "away"));
     }
   });
-}
+});

@@ -1,21 +1,11 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { renameSync, rmSync } from "node:fs";
-import type { HerdrHere } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
-import { moveToNewSpace, newPane, sharedScene } from "../herdr/scene.ts";
+import { moveToNewSpace, newPane, screenOf, sharedScene } from "../herdr/scene.ts";
 import { asking, tabsOf } from "./asking.ts";
 
-/** Waits until the pane's screen has that text, and gives all of it. */
-export async function screenOf(herdr: HerdrHere, pane_id: string, wanted: string | RegExp): Promise<string> {
-  return until(async () => {
-    const { text } = (await herdr.call("pane.read", { pane_id, source: "visible" })).read;
-    if (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text)) return text;
-    throw new Error(text);
-  }, `${wanted} on screen`);
-}
-
-export function drawn() {
+describe("a card in herdr's own terminal", () => {
   const scene = sharedScene();
   async function card(name: string, text: string) {
     const asker = await newPane(scene.herdr);
@@ -61,4 +51,4 @@ export function drawn() {
   test.concurrent("says where it belongs when run by hand", async () => {
     expect(await scene.home.ovvi(["draw-card"])).toMatchObject({ code: 2, stderr: expect.stringContaining("herdr") });
   });
-}
+});
