@@ -192,10 +192,13 @@ describe("in a browser", () => {
   testWithChromium("a question that slides under the pointer takes no click", async () => {
     await using home = new Home();
     const [one] = await windows(home);
-    await one.locator(".sidebar").getByRole("button", { name: "Home" }).click();
-    const ids = [await detach(home, "ask", "First?"), await detach(home, "ask", "Second?")];
+    await one.getByRole("button", { name: "Desk" }).click();
+    const ids = [await detach(home, "ask", "**First?**"), await detach(home, "ask", "Second?")];
     await asked(home, 2);
-    const yes = one.locator(".question", { hasText: "First?" }).getByRole("button", { name: "yes" });
+    // A question moves a little once the Markdown renderer has loaded, and then takes no click for a moment.
+    await one.locator(".question strong").waitFor();
+    await one.locator(".sidebar").getByRole("button", { name: "Home" }).click();
+    const yes = one.locator(".home .question", { hasText: "First?" }).getByRole("button", { name: "yes" });
     await yes.click({ trial: true });
     const { x, y } = await yes.boundingBox();
     await one.mouse.click(x + 9, y + 9);
