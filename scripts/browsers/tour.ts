@@ -43,6 +43,7 @@ export async function tour(home: Home, browser: WebDriver): Promise<Record<strin
   return {
     async pairs() {
       await browser.go((await ovvi("window", "--print")).json.url);
+      await browser.click(".sidebar button", "Home");
       await browser.click('[data-tab="w1:t1"]');
       await browser.run(KEEP_FAULTS);
     },
@@ -73,6 +74,13 @@ export async function tour(home: Home, browser: WebDriver): Promise<Record<strin
       }, "the plugin's frame");
       await browser.findInFrame(`${card} iframe`, "A plugin");
     }),
+    async "goes back"() {
+      await browser.click('[aria-label="Plugins"]');
+      await browser.find(".drawer");
+      await browser.click('[aria-label="Plugins"]');
+      await browser.run("history.back()");
+      await browser.find('[aria-label="Home"][data-region]');
+    },
     async "throws nothing"() {
       const faults = await browser.run<string[]>("return faults");
       if (faults.length > 0) throw new Error(faults.join("; "));

@@ -1,17 +1,18 @@
 import { render } from "preact";
 import { App } from "./shell/app.tsx";
-import { createPage, PageContext } from "./state/page.ts";
+import { createParts } from "./state/create-parts.ts";
+import { PartsProvider } from "./state/parts.ts";
 import { checkScripts } from "./state/scripts.ts";
 import { avoidKeyboard } from "./ui/on-screen-keyboard.ts";
 import { dropStrayClicks } from "./ui/steady-clicks.ts";
 
 dropStrayClicks();
 avoidKeyboard();
-const page = createPage();
-checkScripts(page.link);
+const parts = createParts();
+checkScripts(parts.link);
 render(
-  <PageContext.Provider value={page}>
+  <PartsProvider value={parts}>
     <App />
-  </PageContext.Provider>,
+  </PartsProvider>,
   document.getElementById("app") as HTMLElement,
 );

@@ -26,17 +26,15 @@ test("a phone opens on Home, has a terminal's keys, replaces a dead socket, and 
   expect(icon.headers.get("content-type")).toBe("image/png");
 
   await button("Sessions").tap();
-  // The screen shows while xterm.js is held back.
+  // The keys that are typed while xterm.js is held back are kept for it.
   const shown = Promise.withResolvers<void>();
   await page.route(/chunk-\w+\.js$/, (route) => shown.promise.then(() => route.continue()));
   await page.locator(".sidebar").getByText("first").tap();
-  await page.locator(".still-screen").getByText("ready").waitFor();
   await page.locator(".terminal-card").tap();
   for (const key of ["H", "i", "Backspace"]) await page.keyboard.press(key);
   shown.resolve();
   await tmux.shows("Hi^?");
   await page.locator(".xterm").getByText("ready").waitFor();
-  await page.locator(".still-screen").waitFor({ state: "detached" });
   for (const key of ["Esc", "Tab", "Arrow up", "Ctrl"]) await button(key).tap();
   await page.keyboard.type("cc");
   await tmux.shows("^[^I^[[A^Cc");

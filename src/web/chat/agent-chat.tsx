@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useBrowserState } from "../state/parts.ts";
 import type { KnownAgent } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useConversation } from "./conversation.ts";
@@ -8,7 +8,7 @@ import { Log } from "./log.tsx";
 
 /** The conversation that an agent's hooks have named, to read only. The children are buttons for its footer. */
 export function AgentChat({ agent, children }: { agent: KnownAgent; children: ComponentChildren }): VNode {
-  const { browserState } = usePage();
+  const browserState = useBrowserState();
   const { key, machine, program } = agent;
   const { entries, fault, retry, older } = useConversation({ agent: key }, machine, browserState.visible.value);
   const state = agent.state === "working" ? "working" : agent.state === "needs_you" ? "asks" : "idle";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { parseFileLine } from "../../text/file-line.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useScreen, useToasts } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
 import { PathOpener } from "../text/markdown.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -13,7 +13,9 @@ import { Log } from "./log.tsx";
 
 /** An agent's conversation, and a box to write to it in. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, attempt, screen, show } = usePage();
+  const link = useLink();
+  const screen = useScreen();
+  const { attempt } = useToasts();
   const { entries, state, fault, retry, older } = useConversation({ at }, at.machine, visible);
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
@@ -24,7 +26,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   const openPath = useCallback(
     (path: string, anchor: string) => {
       const words = ["explorer", parseFileLine(`#${anchor}`) ? `${path}#${anchor}` : path];
-      attempt(link.call("cards.open", { at, words, how: "right" }).then((card) => show(card, true)));
+      screen.showOpened(link.call("cards.open", { at, words, how: "right" }));
     },
     [paneKey(at)],
   );

@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useDraft } from "../state/drafts.ts";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useDrafts, useLink, useUploads } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
@@ -18,7 +18,10 @@ interface Props {
 }
 
 export function Composer({ at, agent, state, onSent }: Props): VNode {
-  const { link, drafts, uploads, browserState } = usePage();
+  const link = useLink();
+  const drafts = useDrafts();
+  const uploads = useUploads();
+  const browserState = useBrowserState();
   const heading = { key: `prompt ${paneKey(at)}`, title: `Prompt for ${agent} in ${at.pane}` };
   const [draft, setDraft] = useDraft(heading);
   const box = useRef<HTMLTextAreaElement>(null);

@@ -3,7 +3,7 @@ import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { Item } from "../state/link.ts";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 import { useWhileConnected } from "../state/while-connected.ts";
 import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
@@ -25,7 +25,7 @@ export function useConversation(
   machine: string,
   visible: boolean,
 ): Conversation {
-  const { link } = usePage();
+  const link = useLink();
   const [history, setHistory] = useState<History>();
   const [state, setState] = useState<State>();
   const [tries, setTries] = useState(0);

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts } from "../state/parts.ts";
 
 export const SCOPE_WORDS: Record<Scope, string> = { answer: "Answer only", full: "Full access" };
 
@@ -17,7 +17,8 @@ function listed(names: string[]): string {
 }
 
 export function DeviceRow({ device, devices }: { device: DeviceView; devices: DeviceView[] }): VNode {
-  const { link, attempt, toast } = usePage();
+  const link = useLink();
+  const { attempt, toast } = useToasts();
   const { id, name, scope, own } = device;
   const dependants = devices.filter((other) => device.dependants.includes(other.id));
   const [step, setStep] = useState<"rename" | "revoke">();

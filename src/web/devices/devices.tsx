@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { DeviceView } from "../../server/api/devices.ts";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { DeviceRow } from "./device-row.tsx";
 import { PairDevice } from "./pair-device.tsx";
 
 export function DevicesPage(): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const [devices, setDevices] = useState<DeviceView[]>([]);
   useEffect(
     () =>

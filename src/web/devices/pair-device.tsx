@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { DeviceInvitation, DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts } from "../state/parts.ts";
 import { Segments } from "../ui/segments.tsx";
 import { SCOPE_WORDS } from "./device-row.tsx";
 import { QrCode } from "./qr-code.tsx";
@@ -13,7 +13,8 @@ const POWERS: Record<Scope, string> = {
 };
 
 export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
-  const { link, attempt, toast } = usePage();
+  const link = useLink();
+  const { attempt, toast } = useToasts();
   const [name, setName] = useState("Phone");
   const [scope, setScope] = useState<Scope>("answer");
   const [invitation, setInvitation] = useState<DeviceInvitation & { pairedBefore: string }>();

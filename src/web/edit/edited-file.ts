@@ -5,7 +5,8 @@ import { inPieces } from "../../rpc/flow.ts";
 import { encode } from "../../text/decode.ts";
 import type { EditorText } from "../cards/explorer/file-buffer.ts";
 import { answerDraftKey } from "../pending/props.ts";
-import type { Page } from "../state/page.ts";
+import type { DraftKeeper } from "../state/draft-keeper.ts";
+import type { ListenerLink } from "../state/link.ts";
 
 /** How long this window's own typing is trusted over the listener's draft, which may not have caught up. */
 const TYPING_MS = 3000;
@@ -25,7 +26,8 @@ export class EditedFile {
   private typedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
-    private readonly page: Page,
+    private readonly link: ListenerLink,
+    private readonly drafts: DraftKeeper,
     private readonly item: PendingItem<"edit">,
   ) {
     this.draftKey = answerDraftKey(item);
@@ -33,7 +35,7 @@ export class EditedFile {
 
   async load(signal: AbortSignal): Promise<void> {
     if (this.file) return;
-    const [file, draft] = await Promise.all([this.read(signal), this.page.drafts.read(this.draftKey)]);
+    const [file, draft] = await Promise.all([this.read(signal), this.drafts.read(this.draftKey)]);
     if (signal.aborted) return;
     this.file = file;
     if (draft) this.give(draft.text, draft.meta || null);
@@ -43,7 +45,7 @@ export class EditedFile {
   /** Takes up what was typed in another window. */
   async followDraft(): Promise<void> {
     const isIdle = (): boolean => this.file !== undefined && performance.now() - this.typedAt > TYPING_MS;
-    const draft = isIdle() && (await this.page.drafts.read(this.draftKey));
+    const draft = isIdle() && (await this.drafts.read(this.draftKey));
     if (draft && isIdle()) this.give(draft.text, draft.meta || null);
   }
 
@@ -58,7 +60,7 @@ export class EditedFile {
     this.text = text;
     this.typedAt = performance.now();
     const heading = { key: this.draftKey, title: `Edit of ${this.item.payload.path}`, meta: this.base ?? "" };
-    const keep = (): void => this.page.drafts.keep(heading, text.toString());
+    const keep = (): void => this.drafts.keep(heading, text.toString());
     clearTimeout(this.pause);
     if (text.length > LONG_TEXT) this.pause = setTimeout(keep, PAUSE_MS);
     else keep();
@@ -68,10 +70,10 @@ export class EditedFile {
     if (!this.file) throw new Error("the file has not been read yet");
     const params = { id: this.item.id, over: overwrite ? undefined : this.base, draft: this.draftKey };
     const bytes = inPieces(encode({ ...this.file.content, text: this.text.toString() }));
-    await Array.fromAsync(this.page.link.stream("edit.finish", params, new AbortController().signal, bytes));
+    await Array.fromAsync(this.link.stream("edit.finish", params, new AbortController().signal, bytes));
     // The last keys may still be on their way to the listener.
     clearTimeout(this.pause);
-    this.page.drafts.drop(this.draftKey);
+    this.drafts.drop(this.draftKey);
   }
 
   private give(text: string, base: string | null): void {
@@ -81,7 +83,7 @@ export class EditedFile {
   }
 
   private async read(signal: AbortSignal): Promise<Editable> {
-    const [file, ...pieces] = await Array.fromAsync(this.page.link.stream("edit.read", { id: this.item.id }, signal));
+    const [file, ...pieces] = await Array.fromAsync(this.link.stream("edit.read", { id: this.item.id }, signal));
     if (typeof file !== "object") throw new Error("the file could not be read");
     return { ...file, content: { ...file.content, text: pieces.join("") } };
   }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
-import { usePage } from "../state/page.ts";
+import { useDrafts, useLink, useRouter, useWorld } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
 import { EditedFile } from "./edited-file.ts";
@@ -11,10 +11,12 @@ import { TextEditor } from "./text-editor.tsx";
 
 /** The editor of a pending edit, over the window. Closing it answers nothing. */
 export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: boolean }): VNode {
-  const page = usePage();
-  const { link, world, editing } = page;
+  const link = useLink();
+  const world = useWorld();
+  const drafts = useDrafts();
+  const router = useRouter();
   const dialog = useRef<HTMLDialogElement>(null);
-  const file = useMemo(() => new EditedFile(page, item), []);
+  const file = useMemo(() => new EditedFile(link, drafts, item), []);
   const [fault, setFault] = useState<unknown>();
   const [busy, setBusy] = useState(false);
   const given = file.given.value;
@@ -37,9 +39,7 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
   // Also once it has loaded, because the draft can change while it loads.
   useEffect(() => void file.followDraft().catch(() => {}), [keptAt, given === undefined]);
 
-  function close(): void {
-    if (editing.value === item.id) editing.value = undefined;
-  }
+  const close = (): void => router.closeEdit(item.id);
 
   function attempt(action: Promise<unknown>): void {
     setBusy(true);

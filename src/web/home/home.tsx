@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useHome, useSelection, useWorld } from "../state/parts.ts";
 import { type Row, waits } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { focusRow, pressInList } from "./keys.ts";
@@ -12,8 +12,8 @@ const TICK_MS = 15_000;
 
 /** Who needs the person and for what, then who works, then who is done. */
 export function HomeView(): VNode {
-  const { home } = usePage();
-  const read = home.rows.value.find(({ key }) => key === home.reading.value);
+  const home = useHome();
+  const read = home.reading.value;
   return read ? <Reader key={read.key} row={read} /> : <List />;
 }
 
@@ -23,7 +23,8 @@ function groupOf(row: Row): string {
 }
 
 function List(): VNode {
-  const { home, selection } = usePage();
+  const home = useHome();
+  const selection = useSelection();
   const list = useRef<HTMLElement>(null);
   const [rows, wanted] = [home.rows.value, home.wanted.value];
   const [, tick] = useState(0);
@@ -41,8 +42,7 @@ function List(): VNode {
   });
 
   function noteFocus({ target }: FocusEvent): void {
-    // A dialog that closes gives the focus back here even as it leads elsewhere.
-    if (selection.home.value) selection.stayHome();
+    selection.stayHome();
     home.last = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row ?? home.last;
   }
 
@@ -81,7 +81,7 @@ function List(): VNode {
 }
 
 function Welcome(): VNode {
-  if (!usePage().world.isFull.value)
+  if (!useWorld().isFull.value)
     return <EmptyState title="Nothing waits for you">Questions, permissions and reviews will appear here.</EmptyState>;
   return (
     <EmptyState title="Nothing waits for you">

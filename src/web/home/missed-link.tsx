@@ -1,13 +1,14 @@
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useHome, useWorld } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 
 /** As many as the listener sends. */
 const ITEMS_SHOWN = 50;
 
 export function MissedLink(): VNode {
-  const { home, world } = usePage();
+  const home = useHome();
+  const world = useWorld();
   const dismiss = (): void =>
     batch(() => {
       home.linked.value = undefined;

@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useHome, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
-import { waysOf } from "./ways.ts";
+import { useWays } from "./ways.ts";
 import { placeOf, titleOf } from "./words.ts";
 
 /** The conversation of an agent that has no chat view in a pane. */
 export function Reader({ row }: { row: Row }): VNode {
-  const page = usePage();
-  const { home, world } = page;
+  const home = useHome();
+  const world = useWorld();
   const frame = useRef<HTMLElement>(null);
   const module = useModule(true, () => import("../chat/agent-chat.tsx"));
-  const { terminal } = waysOf(page, row);
+  const { terminal } = useWays(row);
   useLayoutEffect(() => frame.current?.focus(), []);
 
   return (

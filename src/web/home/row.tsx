@@ -2,22 +2,23 @@ import type { VNode } from "preact";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
 import { isUnseen } from "../state/home.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { type Row, waits } from "../state/rows.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { waysOf } from "./ways.ts";
+import { useWays } from "./ways.ts";
 import { duration, placeOf, STATE_WORDS, titleOf } from "./words.ts";
 
 export function RowStatus({ row }: { row: Row }): VNode {
-  const reached = usePage().world.machine(row.machine)?.state === "connected";
+  const reached = useWorld().machine(row.machine)?.state === "connected";
   return <span class={`status ${reached ? row.state : ""}`}>{reached ? STATE_WORDS[row.state] : "not connected"}</span>;
 }
 
 export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
-  const page = usePage();
-  const { world, link, attempt } = page;
+  const world = useWorld();
+  const link = useLink();
+  const { attempt } = useToasts();
   const { key, state, since, text, items, seen } = row;
-  const { terminal, chat } = waysOf(page, row);
+  const { terminal, chat } = useWays(row);
   const inTerminal = state === "needs_you" && items.length === 0;
 
   return (

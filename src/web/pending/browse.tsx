@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { ConsentButton } from "../ui/consent-button.tsx";
 import { OnlyAtListener } from "../ui/only-at-listener.tsx";
 import { ClickRequest } from "./click-request.tsx";
@@ -7,7 +7,9 @@ import type { PendingProps } from "./props.ts";
 import { useAttachment } from "./use-attachment.ts";
 
 export function BrowseItem({ item: { id, payload, source, machine }, answer }: PendingProps<"browse">): VNode {
-  const { link, world, attempt } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const { attempt } = useToasts();
   const address = useAttachment(id);
   const outOfReach = world.elsewhere.value && (payload.loopback || payload.ports.length > 0);
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { printable, shorten } from "../../protocol/text.ts";
-import { usePage } from "../state/page.ts";
+import { useToasts } from "../state/parts.ts";
 import { ClickRequest } from "./click-request.tsx";
 import type { PendingProps } from "./props.ts";
 import { useAttachment } from "./use-attachment.ts";
@@ -8,7 +8,7 @@ import { useAttachment } from "./use-attachment.ts";
 const PREVIEW_LENGTH = 400;
 
 export function CopyItem({ item: { id, source }, answer }: PendingProps<"copy">): VNode {
-  const { attempt } = usePage();
+  const { attempt } = useToasts();
   const text = useAttachment(id);
   const copy = (): void => attempt(navigator.clipboard.writeText(text ?? "").then(() => answer(true)));
   const agree = (

@@ -1,16 +1,14 @@
 import type { VNode } from "preact";
 import { EditedPath, nameOf } from "../edit/edited-path.tsx";
-import { usePage } from "../state/page.ts";
+import { useDrafts, useRouter } from "../state/parts.ts";
 import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
 
 /** It leads to the editor, where Done is. */
 export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
-  const { drafts, editing } = usePage();
+  const drafts = useDrafts();
+  const router = useRouter();
   const begun = drafts.listed.value.some(({ key }) => key === answerDraftKey(item));
-  const open = (): void => {
-    editing.value = item.id;
-  };
   return (
     <article class="notice question edit-item" aria-label={`Edit for ${item.source}`}>
       <header>
@@ -19,7 +17,7 @@ export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
       <p>Please edit {nameOf(item)}</p>
       <EditedPath item={item} />
       <div class="choices">
-        <KeyedButton press="1" disabled={false} onClick={open}>
+        <KeyedButton press="1" disabled={false} onClick={() => router.openEdit(item.id)}>
           {begun ? "Continue editing" : "Edit"}
         </KeyedButton>
         <KeyedButton press="2" disabled={false} onClick={() => answer(null)}>

@@ -4,7 +4,7 @@ import { PLAN, scopeOf } from "../../comments/scope.ts";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { useDraft } from "../state/drafts.ts";
-import { usePage } from "../state/page.ts";
+import { useDrafts, useHome, useRouter, useWorld } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import { PermissionQuestions } from "./permission-questions.tsx";
@@ -14,7 +14,10 @@ import { Revealed } from "./revealed.tsx";
 import { TextBox } from "./text-box.tsx";
 
 export function PermissionItem({ item, answer, ended, place, isSteady }: PendingProps<"permission">): VNode {
-  const { home, panel, drafts, world } = usePage();
+  const home = useHome();
+  const drafts = useDrafts();
+  const world = useWorld();
+  const router = useRouter();
   const { payload, source } = item;
   const inAgentRow = place === "home" && world.agents.value.some(({ key }) => key === payload.agent);
   const { tool, title, summary, questions, tooLarge, always = [] } = payload;
@@ -41,7 +44,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
     if (!ended && (await answer({ behavior: "deny", message }, answerDraftKey(item)))) setMessage("");
   }
   function review(): void {
-    panel.value = undefined;
+    router.closePanel();
     home.show(home.rows.value.find(({ items }) => items.includes(item)));
   }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useDraft } from "../state/drafts.ts";
-import { usePage } from "../state/page.ts";
+import { useScreen } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Deadline } from "./deadline.tsx";
 import { ItemText } from "./item-text.tsx";
@@ -9,7 +9,7 @@ import { answerDraftKey, type PendingProps } from "./props.ts";
 import { TextBox } from "./text-box.tsx";
 
 export function QuestionItem({ item, answer, ended }: PendingProps<"question">): VNode {
-  const { show } = usePage();
+  const screen = useScreen();
   const { machineId, session, pane, source, deadline } = item;
   const { question, choices, text } = item.payload;
   const [draft, setDraft] = useDraft({ key: answerDraftKey(item), title: `Answer to: ${question.slice(0, 200)}` });
@@ -26,7 +26,7 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
           type="button"
           class="source"
           title="Show the pane"
-          onClick={() => show({ machine: machineId, session, pane })}
+          onClick={() => screen.show({ machine: machineId, session, pane })}
         >
           {source}
         </button>

@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useLink, useScreen } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import type { PendingProps } from "./props.ts";
 
 /** It leads to the card, where the verdict is given. */
 export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
-  const { showReview } = usePage();
+  const link = useLink();
+  const screen = useScreen();
   const { id, source, payload } = item;
   return (
     <article class="notice question" aria-label={`Review for ${source}`}>
@@ -16,7 +17,7 @@ export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
       </header>
       <p>Please review: {payload.title}</p>
       <div class="choices">
-        <KeyedButton press="1" disabled={false} onClick={() => showReview(id)}>
+        <KeyedButton press="1" disabled={false} onClick={() => screen.showOpened(link.call("review.show", { id }))}>
           Review
         </KeyedButton>
       </div>

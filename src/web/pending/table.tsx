@@ -2,7 +2,7 @@ import type { FunctionComponent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { usePage } from "../state/page.ts";
+import { useHome, useLink, useToasts, useUploads, useWorld } from "../state/parts.ts";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { BrowseItem } from "./browse.tsx";
@@ -35,7 +35,11 @@ export function Pending<Name extends PendingKindName>({
   item: PendingItem<Name>;
   place: ItemPlace;
 }): VNode {
-  const { link, world, home, toast, uploads } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const home = useHome();
+  const uploads = useUploads();
+  const { toast } = useToasts();
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, look } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];

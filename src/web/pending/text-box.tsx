@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useBrowserState } from "../state/parts.ts";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import type { Place } from "../upload/uploads.ts";
@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function TextBox({ label, place, text, setText, submit }: Props): VNode {
-  const { phone } = usePage().browserState;
+  const { phone } = useBrowserState();
   const box = useRef<HTMLTextAreaElement>(null);
   useFilesInText(place, box);
   function press(event: KeyboardEvent): void {

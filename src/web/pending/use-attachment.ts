@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 
 /** Fetched ahead, because a browser lets a page write the clipboard or open a tab only in the moment of a click. */
 export function useAttachment(id: string): string | undefined {
-  const { link } = usePage();
+  const link = useLink();
   const [text, setText] = useState<string>();
   useEffect(
     () =>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts } from "../state/parts.ts";
 import { ConsentButton } from "../ui/consent-button.tsx";
 
 /** A fetch and a build can each take minutes. */
@@ -23,7 +23,8 @@ const QUESTIONS = {
 
 /** What the person can do to one plugin, and how the last try went. */
 export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<KindRow["folder"]> }): VNode {
-  const { link, toast } = usePage();
+  const link = useLink();
+  const { toast } = useToasts();
   const { name, state, source } = row;
   const [progress, setProgress] = useState<{ busy?: boolean; note?: string; failure?: string }>({});
   const [asking, setAsking] = useState<keyof typeof QUESTIONS>();

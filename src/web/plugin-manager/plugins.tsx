@@ -4,12 +4,12 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
 import { KindIcon } from "../shell/kind-icon.tsx";
 import { isClosure } from "../state/link.ts";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { Actions } from "./actions.tsx";
 
 export function PluginsPage(): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const [rows, setRows] = useState<KindRow[]>([]);
   const [failure, setFailure] = useState("");
   useEffect(

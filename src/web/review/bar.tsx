@@ -5,7 +5,7 @@ import type { Verdict } from "../../comments/comment.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
-import { usePage } from "../state/page.ts";
+import { useHome, useLink, useScreen, useUploads, useWorld } from "../state/parts.ts";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { Outcome } from "./outcome.tsx";
 import { useReview } from "./state.ts";
@@ -23,7 +23,11 @@ interface Props {
 
 /** Where a review is sent from. It takes no room until there is something to send, to decide or to tell. */
 export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | null {
-  const { link, world, uploads, home, showReview } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const uploads = useUploads();
+  const home = useHome();
+  const screen = useScreen();
   const review = useReview(scope);
   const [note, setNote] = useDraft({ key: `note ${scope}`, title: `Note on ${title.slice(0, 200)}` });
   const [sending, setSending] = useState(false);
@@ -86,7 +90,11 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
           </button>
         </>
       ) : elsewhere ? (
-        <button type="button" class="button primary" onClick={() => showReview(elsewhere)}>
+        <button
+          type="button"
+          class="button primary"
+          onClick={() => screen.showOpened(link.call("review.show", { id: elsewhere }))}
+        >
           Go to the review
         </button>
       ) : (

@@ -5,7 +5,7 @@ import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
-import { usePage } from "../state/page.ts";
+import { useUploads } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
@@ -33,7 +33,7 @@ export function draftKeyOf({ scope }: Review, comment: Comment | Subject): strin
 
 /** Writes or edits one comment. */
 export function Composer({ review, comment, label, draftKey, close }: Props): VNode {
-  const { uploads } = usePage();
+  const uploads = useUploads();
   const saved = "id" in comment ? comment : undefined;
   const { path, side, anchor } = comment;
   const [key, name] = [

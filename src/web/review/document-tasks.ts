@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { taskLines, toggleTask } from "../../markdown/tasks.ts";
-import { usePage } from "../state/page.ts";
+import { useToasts } from "../state/parts.ts";
 import type { Drawing } from "../text/article.ts";
 import { INSERTED } from "../text/source-map.ts";
 
@@ -14,7 +14,7 @@ interface Texts {
 
 /** Lets a click or Space tick the tasks that are drawn in `root`. */
 export function useTasks(root: RefObject<HTMLElement | null>, drawing: Drawing | undefined, texts: Texts): void {
-  const { toast } = usePage();
+  const { toast } = useToasts();
   const latest = useRef(texts);
   latest.current = texts;
   const ticked = useRef<number>(undefined);

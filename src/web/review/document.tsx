@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Anchor, anchorAt, linesOf, locate } from "../../comments/anchor.ts";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useToasts } from "../state/parts.ts";
 import type { Drawing } from "../text/article.ts";
 import { Markdown, type PathResolver } from "../text/markdown.tsx";
 import { SourceMap } from "../text/source-map.ts";
@@ -36,7 +36,8 @@ interface Props {
 
 /** Rendered Markdown, which takes comments on what is selected in it. */
 export function ReviewedDocument({ review, path, source, text, placed, file, anchor, rewrite }: Props): VNode {
-  const { toast, browserState } = usePage();
+  const browserState = useBrowserState();
+  const { toast } = useToasts();
   const root = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
   const colourings = useSignal(0);

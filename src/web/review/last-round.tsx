@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 import { useModule } from "../ui/use-module.ts";
 import type { Review } from "./state.ts";
 
@@ -14,7 +14,7 @@ interface LastRound {
 
 /** The second round of a text. `show` gives a text as it is to be read. */
 export function useLastRound(review: Review, path: string, text?: string, show = (text: string) => text): LastRound {
-  const { link } = usePage();
+  const link = useLink();
   const time = text === undefined ? undefined : review.round.value?.time;
   const [kept, setKept] = useState<{ time: number; text: string }>();
   const [openFor, setOpenFor] = useState<number>();

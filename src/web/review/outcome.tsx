@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Round } from "../../comments/comment.ts";
-import { usePage } from "../state/page.ts";
+import { useToasts } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 
 const DISMISSED_KEY = "ovvi.review.dismissed";
 
 /** What became of the review that was sent last. */
 export function Outcome({ round }: { round: Round }): VNode | null {
-  const { attempt, toast } = usePage();
+  const { attempt, toast } = useToasts();
   const key = `${DISMISSED_KEY} ${round.time}`;
   const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);
   if (dismissed) return null;

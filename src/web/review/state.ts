@@ -2,7 +2,7 @@ import { type Signal, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Comment, Round } from "../../comments/comment.ts";
 import type { ListenerLink } from "../state/link.ts";
-import { usePage } from "../state/page.ts";
+import { useLink } from "../state/parts.ts";
 
 /** One scope's comments, as the listener keeps them. */
 export class Review {
@@ -55,7 +55,7 @@ export class Review {
 const reviews = new Map<string, Review>();
 
 export function useReview(scope: string, wanted = true): Review {
-  const { link } = usePage();
+  const link = useLink();
   const review = reviews.get(scope) ?? new Review(scope, link);
   reviews.set(scope, review);
   useLayoutEffect(() => (wanted ? review.use() : undefined), [review, wanted]);

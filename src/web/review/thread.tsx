@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Span } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
-import { usePage } from "../state/page.ts";
+import { useDrafts, useToasts } from "../state/parts.ts";
 import { Composer, draftKeyOf } from "./composer.tsx";
 import type { Review } from "./state.ts";
 
@@ -29,7 +29,8 @@ export function labelOf(span: Span | undefined, side: Comment["side"] = "new"): 
 
 /** One comment. */
 export function Thread({ review, comment, label, outdated, quoted, earlier, edit }: Props): VNode {
-  const { attempt, drafts } = usePage();
+  const drafts = useDrafts();
+  const { attempt } = useToasts();
   // An edit goes on when the comment is drawn anew, as it is when its lines move.
   const [editing, setEditing] = useState(
     () => !earlier && !edit && drafts.listed.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),

@@ -4,7 +4,7 @@ import { DevicesOnDemand } from "../devices/on-demand.tsx";
 import { OpenEdit } from "../edit/open-edit.tsx";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
 import { isRefusal } from "../state/link.ts";
-import { type Page, usePage } from "../state/page.ts";
+import { useHome, useLink, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
@@ -18,11 +18,13 @@ import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
 
 export function App(): VNode {
-  const page = usePage();
-  const { link, world, panel, screen, editing } = page;
-  useShortcuts(page);
-  useTitle(page);
-  const state = link.state.value;
+  const link = useLink();
+  const world = useWorld();
+  const screen = useScreen();
+  const router = useRouter();
+  useShortcuts();
+  useTitle();
+  const [state, panel, edit] = [link.state.value, router.panel.value, router.edit.value];
 
   const trouble = state !== "open" ? LINK_TROUBLES[state] : link.stalled.value ? LINK_TROUBLES.stalled : undefined;
   if (!world.ready.value || link.revoked.value || (isRefusal(state) && !screen.hasUnsaved())) {
@@ -30,7 +32,7 @@ export function App(): VNode {
     return <StartScreen title={title}>{advice}</StartScreen>;
   }
   return (
-    <div class="app" data-panel={panel.value}>
+    <div class="app" data-panel={panel}>
       <FullOnly>
         <Sidebar />
       </FullOnly>
@@ -44,11 +46,13 @@ export function App(): VNode {
         )}
         <Stage />
       </main>
-      {panel.value === "inbox" && <InboxPanel />}
-      {panel.value === "palette" && <Palette />}
-      {panel.value === "plugins" && <PluginsPage />}
-      {panel.value === "devices" && <DevicesOnDemand />}
-      {editing.value && <OpenEdit key={editing.value} id={editing.value} />}
+      <FullOnly>
+        {panel === "inbox" && <InboxPanel />}
+        {panel === "plugins" && <PluginsPage />}
+        {panel === "devices" && <DevicesOnDemand />}
+      </FullOnly>
+      {panel === "palette" && <Palette />}
+      {edit && <OpenEdit key={edit} id={edit} />}
       <Corner />
       <UploadTray />
     </div>
@@ -65,26 +69,28 @@ function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   );
 }
 
-function useShortcuts({ panel, home }: Page): void {
+function useShortcuts(): void {
+  const router = useRouter();
+  const home = useHome();
   useEffect(() => {
     function press(event: KeyboardEvent): void {
       // In a terminal, Ctrl+K and Escape are the program's.
       const inTerminal = event.target instanceof Element && event.target.closest(".xterm") !== null;
       if (isComposing(event)) return;
       if (isShortcut(event, "k") && (event.metaKey || !inTerminal || event.shiftKey)) {
-        panel.value = panel.value === "palette" ? undefined : "palette";
+        router.togglePanel("palette");
       } else if (event.key === "F6") focusRegion(event.shiftKey ? -1 : 1);
       else if (event.key === "F8") {
-        panel.value = undefined;
+        router.closePanel();
         home.next(event.shiftKey ? -1 : 1);
-      } else if (event.key === "Escape" && panel.value && !inTerminal) panel.value = undefined;
+      } else if (event.key === "Escape" && router.panel.value && !inTerminal) router.closePanel();
       else return;
       event.preventDefault();
       event.stopPropagation();
     }
     addEventListener("keydown", press, true);
     return () => removeEventListener("keydown", press, true);
-  }, [panel, home]);
+  }, [router, home]);
 }
 
 /** Tab belongs to a terminal or an editor, so this is the keyboard's way out of one. */
@@ -96,7 +102,9 @@ function focusRegion(step: number): void {
   regions.at((at === -1 ? Math.min(step, 0) : at + step) % regions.length)?.focus();
 }
 
-function useTitle({ world, home }: Page): void {
+function useTitle(): void {
+  const world = useWorld();
+  const home = useHome();
   // An agent that waits has often notified too, and counts once.
   const senders = new Set(
     home.waiting.value.flatMap(({ agent, items }) => [agent, ...items].flatMap((each) => each?.source ?? [])),

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { type Panel, usePage } from "../state/page.ts";
+import { useBrowserState, useHome, useRouter, useScreen, useSelection, useWorld } from "../state/parts.ts";
+import type { Panel } from "../state/route.ts";
 import { FullOnly } from "../ui/full-only.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
@@ -7,14 +8,18 @@ import { OtherListeners } from "./other-listeners.tsx";
 import { useUnsent } from "./unsent.tsx";
 
 export function Bar(): VNode {
-  const { world, selection, screen, browserState, home, panel } = usePage();
+  const world = useWorld();
+  const selection = useSelection();
+  const screen = useScreen();
+  const browserState = useBrowserState();
+  const home = useHome();
+  const router = useRouter();
   const placedTab = selection.placedTab.value;
   const session = selection.session.value;
   const unread = world.unread.value;
   const unsent = useUnsent().length;
-  const toggle = (which: Panel) => (): void => {
-    panel.value = panel.value === which ? undefined : which;
-  };
+  const panel = router.panel.value;
+  const toggle = (which: Panel) => (): void => router.togglePanel(which);
   const trail = [
     session && world.machine(session.machine)?.name,
     session && sessionTitle(session.session),
@@ -53,7 +58,7 @@ export function Bar(): VNode {
             type="button"
             class="icon-button"
             aria-label="Devices"
-            aria-expanded={panel.value === "devices"}
+            aria-expanded={panel === "devices"}
             title="Devices"
             onClick={toggle("devices")}
           >
@@ -63,7 +68,7 @@ export function Bar(): VNode {
             type="button"
             class="icon-button"
             aria-label="Plugins"
-            aria-expanded={panel.value === "plugins"}
+            aria-expanded={panel === "plugins"}
             title="Plugins"
             onClick={toggle("plugins")}
           >
@@ -73,7 +78,7 @@ export function Bar(): VNode {
             type="button"
             class="icon-button"
             aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
-            aria-expanded={panel.value === "inbox"}
+            aria-expanded={panel === "inbox"}
             title="Inbox"
             onClick={toggle("inbox")}
           >

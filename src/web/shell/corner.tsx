@@ -4,7 +4,16 @@ import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
 import { titleOf } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
-import { type Page, usePage } from "../state/page.ts";
+import {
+  useBrowserState,
+  useHome,
+  useLink,
+  useRouter,
+  useScreen,
+  useSelection,
+  useToasts,
+  useWorld,
+} from "../state/parts.ts";
 import { isPane, paneKey } from "../state/world.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { useCornerPlace } from "./corner-place.ts";
@@ -14,15 +23,21 @@ const ITEMS_SHOWN = 2;
 
 /** A glimpse of what waits for the person. Nothing here ever takes the focus. */
 export function Corner(): VNode {
-  const page = usePage();
-  const { world, home, selection, browserState, link, toasted, panel, attempt } = page;
+  const world = useWorld();
+  const home = useHome();
+  const selection = useSelection();
+  const browserState = useBrowserState();
+  const link = useLink();
+  const router = useRouter();
+  const { text: toast, attempt } = useToasts();
+  const isInView = useIsInView();
   const element = useRef<HTMLElement>(null);
   const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
   const dismiss = (which: readonly Notice[], look = false): void =>
     attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
 
   const pending =
-    atHome || panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item, page));
+    atHome || router.panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item));
   const oldest = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
   // One that the person is typing in here stays, whatever comes into view.
   const typingIn = element.current?.contains(document.activeElement) ? world.typingIn.value?.id : undefined;
@@ -35,7 +50,7 @@ export function Corner(): VNode {
   const room = narrow ? Number(pending.length === 0) : CARDS_SHOWN - items.length;
   const shown = notices.slice(Math.max(0, notices.length - room));
   const filled = notices.length + pending.length + items.length > 0;
-  const place = useCornerPlace(element, filled || toasted.value !== "");
+  const place = useCornerPlace(element, filled || toast.value !== "");
   const [first, ...others] = home.waiting.value;
 
   return (
@@ -48,7 +63,7 @@ export function Corner(): VNode {
       data-region={filled || undefined}
       tabIndex={-1}
     >
-      {toasted.value && <p class="toast">{toasted.value}</p>}
+      {toast.value && <p class="toast">{toast.value}</p>}
       {shown.length > 0 && notices.length > shown.length && (
         <button type="button" class="button more" onClick={() => dismiss(notices)}>
           Dismiss all {notices.length}
@@ -73,21 +88,27 @@ export function Corner(): VNode {
   );
 }
 
-/** Whether the person has it before them already, in a pane. */
-function isInView(item: PendingItem, { screen, browserState, editing }: Page): boolean {
-  if (item.id === editing.value) return true;
-  if (item.kind === "review") return screen.inView.value.some(({ pane }) => pane.review === item.id);
-  // Codex's own dialog waits for the window.
-  const hasDialog = item.kind === "permission" && item.agent !== "codex";
-  return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
+/** Gives a test of whether the person has an item before them already, in a pane or in the editor. */
+function useIsInView(): (item: PendingItem) => boolean {
+  const screen = useScreen();
+  const browserState = useBrowserState();
+  const router = useRouter();
+  return (item) => {
+    if (item.id === router.edit.value) return true;
+    if (item.kind === "review") return screen.inView.value.some(({ pane }) => pane.review === item.id);
+    // Codex's own dialog waits for the window.
+    const hasDialog = item.kind === "permission" && item.agent !== "codex";
+    return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
+  };
 }
 
 function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean): void }): VNode {
-  const { show, home } = usePage();
+  const home = useHome();
+  const screen = useScreen();
   const row = home.senderOf(notice);
   const leads = isPane(notice.at) || row !== undefined;
   const look = (): void => {
-    if (isPane(notice.at)) show(notice.at);
+    if (isPane(notice.at)) screen.show(notice.at);
     else home.show(row);
     dismiss(true);
   };

@@ -2,14 +2,17 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { InboxEntry } from "../../store/inbox.ts";
 import { Pending } from "../pending/table.tsx";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { UnsentDraft, useUnsent } from "./unsent.tsx";
 
 export function InboxPanel(): VNode {
-  const { world, link, browserState, attempt } = usePage();
+  const world = useWorld();
+  const link = useLink();
+  const browserState = useBrowserState();
+  const { attempt } = useToasts();
   const entries = world.inbox.value;
   const pending = world.pendingShown.value;
   const unsent = useUnsent();
@@ -67,15 +70,17 @@ export function InboxPanel(): VNode {
 }
 
 function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode {
-  const { world, show, panel } = usePage();
+  const world = useWorld();
+  const screen = useScreen();
+  const router = useRouter();
   const { machineId, session, pane, agent, source, title, body } = entry;
   const time = new Date(entry.time);
   const today = time.toDateString() === new Date().toDateString();
   const machine = world.machine(machineId)?.name ?? entry.machine;
   const look = (): void => {
     const at = { machine: machineId, session, pane };
-    if (world.panes.value.has(paneKey(at))) panel.value = undefined;
-    show(at);
+    if (world.panes.value.has(paneKey(at))) router.closePanel();
+    screen.show(at);
   };
   return (
     <li>

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useWorld } from "../state/parts.ts";
 
 /** A machine's word is not trusted, so each link shows the whole address that it opens. */
 export function OtherListeners(): VNode | null {
-  const others = usePage().world.otherListeners.value;
+  const others = useWorld().otherListeners.value;
   if (others.length === 0) return null;
   const total = others.reduce((sum, { waiting }) => sum + waiting, 0);
   const where = others.length > 1 ? "other listeners" : others[0]?.name || "another listener";

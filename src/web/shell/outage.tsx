@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { sessionProgram, sessionTitle } from "./names.ts";
 
@@ -13,7 +13,8 @@ export const LINK_WORDS: Record<MachineView["state"], string> = {
 };
 
 export function Retry({ machine }: { machine: MachineView }): VNode {
-  const { link, attempt } = usePage();
+  const link = useLink();
+  const { attempt } = useToasts();
   return (
     <button
       type="button"
@@ -28,7 +29,7 @@ export function Retry({ machine }: { machine: MachineView }): VNode {
 
 /** Why the selected session shows no tab. */
 export function NoTab({ session }: { session: SessionRef }): VNode {
-  const machine = usePage().world.machine(session.machine);
+  const machine = useWorld().machine(session.machine);
   if (!machine) {
     return (
       <EmptyState title="That machine has been removed">

@@ -1,14 +1,17 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RowStatus } from "../home/row.tsx";
-import { usePage } from "../state/page.ts";
+import { useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { type Match, search } from "./palette-search.ts";
 import { Status } from "./status.tsx";
 
 export function Palette(): VNode {
-  const { world, home, screen, panel } = usePage();
+  const world = useWorld();
+  const home = useHome();
+  const screen = useScreen();
+  const router = useRouter();
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const dialog = useRef<HTMLDialogElement>(null);
@@ -26,7 +29,7 @@ export function Palette(): VNode {
     if (!match) return;
     if (match.pane) screen.show(match.pane.at);
     else home.show(match.row);
-    panel.value = undefined;
+    router.closePanel();
   }
 
   function press(event: KeyboardEvent): void {
@@ -45,7 +48,7 @@ export function Palette(): VNode {
       ref={dialog}
       onKeyDown={press}
       onClick={(event) => {
-        if (event.target === dialog.current) panel.value = undefined;
+        if (event.target === dialog.current) router.closePanel();
       }}
     >
       <input

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import { type LoadComponent, pageKind } from "../cards/kinds.ts";
-import { usePage } from "../state/page.ts";
+import { useScreen, useWorld } from "../state/parts.ts";
 import { Terminal } from "../terminal/terminal.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
@@ -12,7 +12,8 @@ const loadChat: LoadComponent = async () => (await import("../chat/chat.tsx")).C
 
 /** The inside of a pane. One that fails harms no other. */
 export function PaneContent(props: PaneContentProps): VNode | null {
-  const { screen, world } = usePage();
+  const screen = useScreen();
+  const world = useWorld();
   const { kind, iid, arg, chat } = props.pane;
   // A terminal stays the same when an agent starts in it.
   const bare = chat?.view === "chat" ? loadChat : loadTerminal;

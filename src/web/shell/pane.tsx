@@ -2,7 +2,7 @@ import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useLink, useScreen, useToasts } from "../state/parts.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { FullOnly } from "../ui/full-only.tsx";
 import { IconButton } from "../ui/icon.tsx";
@@ -22,7 +22,10 @@ interface Props {
 }
 
 export function PaneFrame({ placed, slot, float }: Props): VNode {
-  const { link, screen, browserState, attempt } = usePage();
+  const link = useLink();
+  const screen = useScreen();
+  const browserState = useBrowserState();
+  const { attempt } = useToasts();
   const { key, at, pane, placedTab } = placed;
   const floats = float !== undefined;
   const onScreen = floats || slot !== undefined;

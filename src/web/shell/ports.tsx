@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { Icon } from "../ui/icon.tsx";
 
 /** A machine's forwards, in the sidebar. */
 export function Ports({ machine }: { machine: string }): VNode | null {
-  const ports = usePage().world.ports.value.filter((port) => port.machine === machine);
+  const ports = useWorld().ports.value.filter((port) => port.machine === machine);
   return ports.length === 0 ? null : (
     <ul class="ports" aria-label="Forwarded ports">
       {ports.map((port) => (
@@ -16,7 +16,9 @@ export function Ports({ machine }: { machine: string }): VNode | null {
 }
 
 function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
-  const { link, world, attempt } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const { attempt } = useToasts();
   const address = `localhost:${port}`;
   const elsewhere = world.elsewhere.value;
   const stop = state === "stopped" ? "Forget" : "Stop";

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { MachineView, SpaceView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { focusPane } from "../state/focus.ts";
-import { usePage } from "../state/page.ts";
-import { keyOf } from "../state/world.ts";
+import { useHome, useRouter, useScreen, useSelection, useWorld } from "../state/parts.ts";
+import { sessionKey, tabKey } from "../state/world.ts";
 import { Icon } from "../ui/icon.tsx";
 import { KindIcon } from "./kind-icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
@@ -12,16 +12,15 @@ import { Ports } from "./ports.tsx";
 import { Status } from "./status.tsx";
 
 export function Sidebar(): VNode {
-  const { world, home, selection, panel } = usePage();
+  const world = useWorld();
+  const home = useHome();
+  const selection = useSelection();
+  const router = useRouter();
   const waiting = home.waiting.value.length;
-  const goHome = (): void => {
-    home.show();
-    if (panel.value === "sidebar") panel.value = undefined;
-  };
   return (
     <>
-      {panel.value === "sidebar" && (
-        <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => (panel.value = undefined)} />
+      {router.panel.value === "sidebar" && (
+        <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => router.closePanel()} />
       )}
       <nav class="sidebar" aria-label="Machines and sessions" data-region tabIndex={-1} onKeyDown={moveByArrow}>
         <button
@@ -29,7 +28,7 @@ export function Sidebar(): VNode {
           class="row"
           aria-label={waiting > 0 ? `Home, ${waiting} waiting` : "Home"}
           aria-current={selection.home.value ? "page" : undefined}
-          onClick={goHome}
+          onClick={() => home.show()}
         >
           <Icon name="home" />
           <span class="name">Home</span>
@@ -77,19 +76,21 @@ function Machine({ machine }: { machine: MachineView }): VNode {
 }
 
 function Session({ session }: { session: SessionRef }): VNode {
-  const { world, selection, panel } = usePage();
+  const world = useWorld();
+  const selection = useSelection();
   const spaces = world.spacesOf(session);
   const title = sessionTitle(session.session);
   const panes = spaces.flatMap((space) => space.tabs.flatMap((tab) => tab.panes));
   if (panes.length === 0) {
     const current =
-      !selection.home.value && selection.session.value && keyOf(selection.session.value) === keyOf(session);
-    const choose = (): void => {
-      selection.choose(session);
-      panel.value = undefined;
-    };
+      !selection.home.value && selection.session.value && sessionKey(selection.session.value) === sessionKey(session);
     return (
-      <button type="button" class="row session" aria-current={current ? "page" : undefined} onClick={choose}>
+      <button
+        type="button"
+        class="row session"
+        aria-current={current ? "page" : undefined}
+        onClick={() => selection.choose(session)}
+      >
         <Icon name={session.session === "desk" ? "desk" : "terminal"} />
         <span class="name">{title}</span>
       </button>
@@ -110,14 +111,14 @@ function Session({ session }: { session: SessionRef }): VNode {
 }
 
 function Space({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
-  const { selection, screen, panel } = usePage();
+  const selection = useSelection();
+  const screen = useScreen();
   const current = selection.placedTab.value?.key;
   const choose = (tab: string, byPointer: boolean): void => {
     selection.choose(session, tab);
     // Someone at the keyboard may be walking down the list.
     const [first] = byPointer ? screen.slotted.value : [];
     if (first) focusPane(first.key, false);
-    if (panel.value === "sidebar") panel.value = undefined;
   };
   return (
     <>
@@ -129,7 +130,7 @@ function Space({ session, space }: { session: SessionRef; space: SpaceView }): V
               type="button"
               class="row"
               data-tab={tab.id}
-              aria-current={current === keyOf(session, tab.id) ? "page" : undefined}
+              aria-current={current === tabKey(session, tab.id) ? "page" : undefined}
               onClick={({ detail }) => choose(tab.id, detail > 0)}
             >
               <KindIcon kind={(tab.panes.find((pane) => pane.agent) ?? tab.panes[0])?.kind ?? "terminal"} />

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/layout.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { HomeView } from "../home/home.tsx";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useLink, useScreen, useSelection, useToasts, useWorld } from "../state/parts.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useFloatPlaces } from "./float.ts";
@@ -17,7 +17,11 @@ const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
 
 /** The selected tab's panes and the floats. They are one list, so a pane that floats or moves keeps its state. */
 export function Stage(): VNode {
-  const { selection, screen, browserState, link, attempt } = usePage();
+  const selection = useSelection();
+  const screen = useScreen();
+  const browserState = useBrowserState();
+  const link = useLink();
+  const { attempt } = useToasts();
   const session = selection.session.value;
   const [slotted, floating] = [screen.slotted.value, screen.floating.value];
   const floatPlaces = useFloatPlaces(floating.map(({ key }) => key));
@@ -58,7 +62,8 @@ function slotStyle({ x, y, width, height }: Rect): CSSProperties {
  * out of reach. The listener keeps what they type there, so that needs no link.
  */
 function useStrandedPane(slotted: readonly PlacedPane[]): PlacedPane | undefined {
-  const { world, selection } = usePage();
+  const world = useWorld();
+  const selection = useSelection();
   const last = useRef<readonly PlacedPane[]>([]);
   const box = document.activeElement?.closest(":is(textarea, [contenteditable=true]):not(.xterm *)");
   const key = box?.closest<HTMLElement>(".pane")?.dataset.paneKey;
@@ -74,7 +79,8 @@ function useStrandedPane(slotted: readonly PlacedPane[]): PlacedPane | undefined
 
 /** In an order that never changes for those that stay, because a frame that is moved loads again. */
 function useLoaded(): PlacedPane[] {
-  const { world, screen } = usePage();
+  const world = useWorld();
+  const screen = useScreen();
   const loaded = useRef(new Map<string, { placed: PlacedPane; seen: number }>()).current;
   const focused = useHeldFocus();
   const inView = screen.inView.value;

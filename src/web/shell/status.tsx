@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { PaneView } from "../../server/api/world.ts";
-import { usePage } from "../state/page.ts";
+import { useHome } from "../state/parts.ts";
 
 /** The most pressing first. */
 const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
@@ -12,7 +12,7 @@ function statusOf(panes: readonly PaneView[]): Notable | undefined {
 
 /** What the agents in these panes are doing, if it is worth a word. */
 export function Status({ panes }: { panes: readonly PaneView[] }): VNode | null {
-  const asking = usePage().home.askingPanes.value;
+  const asking = useHome().askingPanes.value;
   const status = panes.some((pane) => asking.has(pane)) ? "blocked" : statusOf(panes);
   return status ? <span class={`status ${status}`}>{WORDS[status]}</span> : null;
 }

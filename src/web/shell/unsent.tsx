@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
+import type { PaneRef } from "../../session/ref.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
 import { answerDraftKey } from "../pending/props.ts";
-import { usePage } from "../state/page.ts";
+import { useDrafts, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 
 /** The drafts that no box shows now. */
 export function useUnsent(): DraftSummary[] {
-  const { world, drafts } = usePage();
+  const world = useWorld();
+  const drafts = useDrafts();
   const open = world.pending.value.map((item) => answerDraftKey(item));
   const isShown = (key: string): boolean =>
     drafts.inUse.value.includes(key) || open.some((start) => key.startsWith(start));
@@ -14,7 +16,11 @@ export function useUnsent(): DraftSummary[] {
 
 /** Offers back something that the person typed, and neither sent nor saved. */
 export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
-  const { link, drafts, show, panel, toast, attempt } = usePage();
+  const link = useLink();
+  const drafts = useDrafts();
+  const screen = useScreen();
+  const router = useRouter();
+  const { toast, attempt } = useToasts();
   const { key, title, preview, machine, path } = draft;
 
   async function copy(): Promise<void> {
@@ -24,10 +30,10 @@ export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
     toast("Copied.");
   }
 
-  async function open(file: { machine: string; path: string }): Promise<void> {
+  async function open(file: { machine: string; path: string }): Promise<PaneRef> {
     const at = await link.call("drafts.open", file);
-    panel.value = undefined;
-    show(at, true);
+    router.closePanel();
+    return at;
   }
 
   return (
@@ -37,7 +43,7 @@ export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
         <p class="detail">{path ?? preview}</p>
       </div>
       {machine && path && (
-        <button type="button" class="button" onClick={() => attempt(open({ machine, path }))}>
+        <button type="button" class="button" onClick={() => screen.showOpened(open({ machine, path }))}>
           Open
         </button>
       )}

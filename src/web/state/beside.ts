@@ -11,12 +11,12 @@ interface Slot {
  * Moves the cards of each tab that lies beside a pane into that pane's tab. They get the right half of the pane's room,
  * one tab below the other. A tab whose pane has gone stays where it is.
  */
-export function placeBeside<Placed extends Slot>(all: Placed[], keyOf: (at: PaneRef) => string): Placed[] {
-  const byHost = Map.groupBy(all, ({ placedTab: { tab } }) => tab.beside && keyOf(tab.beside));
+export function placeBeside<Placed extends Slot>(all: Placed[], paneKey: (at: PaneRef) => string): Placed[] {
+  const byHost = Map.groupBy(all, ({ placedTab: { tab } }) => tab.beside && paneKey(tab.beside));
   const hosts = new Set(byHost.get(undefined)?.map(({ key }) => key));
   return all.flatMap((placed) => {
     const { beside } = placed.placedTab.tab;
-    if (beside) return hosts.has(keyOf(beside)) ? [] : placed;
+    if (beside) return hosts.has(paneKey(beside)) ? [] : placed;
     const tabs = [...Map.groupBy(byHost.get(placed.key) ?? [], ({ placedTab }) => placedTab).values()];
     if (tabs.length === 0) return placed;
     const { pane, placedTab } = placed;

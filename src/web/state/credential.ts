@@ -8,10 +8,6 @@ export function codeInAddress(): string | undefined {
   return /^#code=(\w+)$/.exec(location.hash)?.[1];
 }
 
-export function dropCodeFromAddress(): void {
-  history.replaceState(null, "", "/");
-}
-
 export function storeCredential(bought: string): void {
   const held = storedCredential();
   localStorage.setItem(KEY, bought);

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DraftHeading } from "../../store/drafts.ts";
 import type { Draft } from "./draft-keeper.ts";
-import { usePage } from "./page.ts";
+import { useDrafts, useWorld } from "./parts.ts";
 
 /** How long this window's own typing is trusted over what the listener has, which may not have caught up. */
 const TYPING_MS = 3000;
@@ -10,7 +10,8 @@ const TYPING_MS = 3000;
 export function useDraft(
   heading: DraftHeading,
 ): [text: string, setText: (text: string, meta?: string) => void, meta?: string] {
-  const { drafts, world } = usePage();
+  const drafts = useDrafts();
+  const world = useWorld();
   const { key } = heading;
   const [shown, setShown] = useState<Draft & { key: string }>({ key, text: "" });
   const typedAt = useRef(Number.NEGATIVE_INFINITY);

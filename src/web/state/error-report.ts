@@ -1,11 +1,11 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { PaneRef } from "../../session/ref.ts";
-import { usePage } from "./page.ts";
+import { useScreen } from "./parts.ts";
 import { paneKey } from "./world.ts";
 
 /** Lets `ovvi card` tell of it. */
 export function useErrorReport(at: PaneRef, error: string | undefined): void {
-  const { screen } = usePage();
+  const screen = useScreen();
   useLayoutEffect(() => {
     if (error === undefined) return;
     // The frame clears a replaced card's report, which can be after the new card has made its own.

@@ -1,5 +1,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Notice } from "../../attention/notices.ts";
+import { HOME } from "./route.ts";
+import type { Router } from "./router.ts";
 import { askingPanes, type Row, rowsOf, waits, withItemHeld } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
@@ -25,21 +27,25 @@ export class HomeState {
   /** The row that is owed the keyboard. */
   readonly wanted = signal<string | undefined>(undefined);
   /** The row whose conversation is shown in place of the list. */
-  readonly reading = signal<string | undefined>(undefined);
+  readonly reading = computed((): Row | undefined => {
+    const at = this.router.at.value;
+    return at?.name === "chat" ? this.rows.value.find(({ key }) => key === at.row) : undefined;
+  });
   /** The row that last had the keyboard. */
   last?: string;
 
   /** Those whose turn has ended unseen, and whose pane or conversation is now on the screen. */
   readonly newlySeen = computed((): Row[] =>
     this.rows.value.filter((row) => {
-      const read = this.selection.home.value && this.reading.value === row.key;
+      const read = this.reading.value === row;
       return isUnseen(row) && (read || (row.placed !== undefined && this.screen.inView.value.includes(row.placed)));
     }),
   );
 
   constructor(
     private readonly world: WorldState,
-    private readonly selection: Selection,
+    private readonly router: Router,
+    selection: Selection,
     private readonly screen: Screen,
   ) {
     // Once it lists an agent, the person is watching it, and the first tab to appear must not take its place.
@@ -53,8 +59,7 @@ export class HomeState {
 
   show(row?: Row): void {
     batch(() => {
-      this.selection.chooseHome();
-      this.reading.value = undefined;
+      this.router.go(HOME);
       this.wanted.value = row?.key;
     });
   }

@@ -1,40 +1,35 @@
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { HomeState } from "./home.ts";
 import type { ListenerLink } from "./link.ts";
+import { HOME } from "./route.ts";
+import type { Router } from "./router.ts";
 import type { WorldState } from "./world.ts";
 
-/** Keeps the link across pairing, and across the reload of an outdated page. */
-const KEY = "ovvi.item";
-
-interface PageParts {
+interface Parts {
   link: ListenerLink;
   world: WorldState;
   home: HomeState;
-  panel: { value: string | undefined };
+  router: Router;
 }
 
-/** Opens the home view at the item that `#item=<id>` names, which is where a push leads. */
-export function followItemLinks({ link, world, home, panel }: PageParts, outdated: ReadonlySignal<boolean>): void {
+/** Brings Home to the item that `#item=<id>` names, which is where a push leads. */
+export function followItemLinks({ link, world, home, router }: Parts, outdated: ReadonlySignal<boolean>): void {
   const sought = signal<{ id: string } | undefined>(undefined);
-
-  function seek(): void {
-    const named = new URLSearchParams(location.hash.slice(1)).get("item");
-    // Or the same link would not be heard a second time.
-    if (named !== null) history.replaceState(null, "", "/");
-    const id = named ?? sessionStorage.getItem(KEY);
-    if (!id) return;
-    sessionStorage.setItem(KEY, id);
+  router.at.subscribe((at) => {
+    const id = at?.name === "home" ? at.item : undefined;
     batch(() => {
-      home.show();
+      // The person has gone elsewhere, and an item that turns up late must not bring them back.
+      if (at?.name !== "home") sought.value = undefined;
+      if (!id) return;
       home.linked.value = id;
       home.linkMissed.value = false;
-      panel.value = undefined;
       sought.value = { id };
     });
-  }
+  });
 
   function settle(missed: boolean): void {
-    if (!outdated.peek()) sessionStorage.removeItem(KEY);
+    // An outdated page is about to reload, and the new one needs the link.
+    if (!outdated.peek()) router.correct(HOME);
     home.linkMissed.value = missed;
   }
 
@@ -44,8 +39,8 @@ export function followItemLinks({ link, world, home, panel }: PageParts, outdate
     const row = home.rows.value.find(({ items }) => items.some((item) => item.id === id));
     if (row) {
       sought.value = undefined;
-      untracked(() => home.show(row));
-      return settle(false);
+      home.wanted.value = row.key;
+      return untracked(() => settle(false));
     }
     if (home.linkMissed.value) return undefined;
     // A page that has just woken holds an old world. Once the listener has answered, the item would have come.
@@ -59,6 +54,4 @@ export function followItemLinks({ link, world, home, panel }: PageParts, outdate
   effect(() => {
     if (home.linked.value === undefined) sought.value = undefined;
   });
-  addEventListener("hashchange", seek);
-  seek();
 }

@@ -6,7 +6,7 @@ import { Caller } from "../../rpc/caller.ts";
 import { type Connection, dial, type Failure, type Secrets } from "../../rpc/dial.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { clearStorage, codeInAddress, dropCodeFromAddress, storeCredential, storedCredential } from "./credential.ts";
+import { clearStorage, codeInAddress, storeCredential, storedCredential } from "./credential.ts";
 import { dropIfDeadOnWaking, onWaking } from "./waking.ts";
 
 const [PING_MS, STALLED_MS] = [2000, 3000];
@@ -53,7 +53,7 @@ export class ListenerLink {
   private readonly nudges = new Changes();
   private caller?: Caller;
 
-  constructor() {
+  constructor(private readonly dropCodeFromAddress: () => void) {
     // A new code, or another tab that has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
     addEventListener("hashchange", () => codeInAddress() && this.caller?.close("the page is pairing again"));
@@ -121,7 +121,7 @@ export class ListenerLink {
       let waitMs: number | undefined;
       if (typeof found === "object") {
         if (code) {
-          dropCodeFromAddress();
+          this.dropCodeFromAddress();
           storeCredential(found.credential);
         }
         if (this.revoked.value || found.credential !== (this.accepted ?? found.credential)) {
@@ -132,7 +132,7 @@ export class ListenerLink {
         for (const each of [backoff, refusedBackoff]) each.reset();
         waitMs = await this.use(found);
       } else if (found === "unknown" && code) {
-        dropCodeFromAddress();
+        this.dropCodeFromAddress();
         spent = true;
         continue;
       } else if (found === "gone" || found === "foreign") {

@@ -1,13 +1,15 @@
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { BrowserState } from "./browser-state.ts";
 import { focusPane } from "./focus.ts";
 import type { Selection } from "./selection.ts";
 import type { StrayKeys } from "./stray-keys.ts";
-import { type PlacedPane, paneKey, type WorldState } from "./world.ts";
+import type { Toasts } from "./toasts.ts";
+import { isPane, type PlacedPane, paneKey, type WorldState } from "./world.ts";
 
 const FLASH_MS = 1200;
+const ARRIVAL_MS = 5000;
 
 export type Problem = WindowState["problems"][number];
 
@@ -26,7 +28,7 @@ export class Screen {
   readonly slotted = computed((): PlacedPane[] => {
     const panes = this.inTab.value;
     if (!this.browserState.narrow.value) return panes;
-    return [panes.find(({ key }) => key === this.selection.pane.value) ?? panes[0] ?? []].flat();
+    return [panes.find(({ at }) => at.pane === this.selection.pane.value) ?? panes[0] ?? []].flat();
   });
 
   /** From back to front. */
@@ -41,6 +43,7 @@ export class Screen {
     private readonly selection: Selection,
     private readonly browserState: BrowserState,
     private readonly strayKeys: StrayKeys,
+    private readonly toasts: Toasts,
   ) {}
 
   flash(at: PaneRef): void {
@@ -51,8 +54,27 @@ export class Screen {
     }, FLASH_MS);
   }
 
-  /** What the person's click on Show does. */
+  /** Goes to a pane, or says that it has closed. */
   show(at: PaneRef): void {
+    if (this.world.panes.value.has(paneKey(at))) this.bringIntoView(at);
+    else if (isPane(at)) this.toasts.toast(`Pane ${at.pane} has closed, or its machine is not connected.`);
+    else this.toasts.toast("That came from no pane that this window can show.");
+  }
+
+  /** Goes to the pane that a call opens, once it has reached this page, or says why the call failed. */
+  showOpened(opening: Promise<PaneRef>): void {
+    const showOnArrival = (at: PaneRef): void => {
+      const stop = effect(() => {
+        if (!this.world.panes.value.has(paneKey(at))) return;
+        untracked(() => this.bringIntoView(at));
+        queueMicrotask(() => stop());
+      });
+      setTimeout(stop, ARRIVAL_MS);
+    };
+    this.toasts.attempt(opening.then(showOnArrival));
+  }
+
+  private bringIntoView(at: PaneRef): void {
     if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
     this.flash(at);
     // Only once the palette has closed, which gives the focus back to the box that had it.

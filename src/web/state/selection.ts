@@ -1,84 +1,91 @@
-import { batch, computed, effect, signal } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
-import { keyOf, type PlacedTab, paneKey, type WorldState } from "./world.ts";
+import type { BrowserState } from "./browser-state.ts";
+import { type Destination, HOME } from "./route.ts";
+import type { Router } from "./router.ts";
+import { type PlacedTab, paneKey, sessionKey, tabKey, type WorldState } from "./world.ts";
 
-const KEY = "ovvi.tab";
-const HOME = "home";
+/** Holds `home`, or the key of the last tab, for a window that is opened at its plain address. */
+const LAST_KEY = "ovvi.tab";
 
-interface Choice {
-  session: SessionRef;
-  tab?: string;
-}
-
-/** Which tab this window shows. Only the person moves it, and herdr's focus is another matter. */
+/** The tab that the route leads to, in the world as it is now. Only the person moves it; herdr's focus does not. */
 export class Selection {
-  /** The pane that a narrow window shows, of those in the tab. */
-  readonly pane = signal<string | undefined>(undefined);
-  private readonly choice = signal<Choice | undefined>(undefined);
+  private readonly chosen = computed(() => (this.router.at.value?.name === "tab" ? this.router.at.value : undefined));
 
-  private readonly homeChosen = signal(localStorage.getItem(KEY) === HOME);
+  /** The id of the pane that a narrow window shows, of those in the tab. */
+  readonly pane = computed(() => this.chosen.value?.pane);
 
-  /** Undefined in the home view, and while the chosen session has no tabs, or is out of reach. */
+  /** This is undefined at Home, and while the chosen session has no tabs or is out of reach. */
   readonly placedTab = computed((): PlacedTab | undefined => {
-    if (this.homeChosen.value) return undefined;
-    const choice = this.choice.value;
-    if (!choice && !this.world.isFull.value) return undefined;
+    const [chosen, isFull] = [this.chosen.value, this.world.isFull.value];
+    if (!chosen && (this.router.at.value || !isFull)) return undefined;
     const placedTabs = this.world.placedTabs.value;
-    const own = choice ? placedTabs.filter(({ session }) => keyOf(session) === keyOf(choice.session)) : placedTabs;
-    const wanted = choice ? keyOf(choice.session, choice.tab) : localStorage.getItem(KEY);
-    const chosen = own.find(({ key }) => key === wanted);
+    const own = placedTabs.filter(({ session }) => !chosen || sessionKey(session) === sessionKey(chosen.session));
+    const wanted = chosen ? tabKey(chosen.session, chosen.tab) : localStorage.getItem(LAST_KEY);
+    const found = own.find(({ key }) => key === wanted);
     // One review must not take the place of another under a thumb.
-    return chosen || !this.world.isFull.value ? chosen : (own.find(({ tab }) => tab.focused) ?? own[0]);
+    return found || !isFull ? found : (own.find(({ tab }) => tab.focused) ?? own[0]);
   });
 
-  /** The home view also stands in for a missing tab, unless the person chose an empty session or must hear of an outage. */
+  /** Home also stands in for a missing tab, unless the person chose an empty session or must hear of an outage. */
   readonly home = computed((): boolean => {
-    const choice = this.choice.value;
-    if (this.homeChosen.value || this.placedTab.value) return this.homeChosen.value;
-    if (!choice || !this.world.isFull.value) return true;
-    const machine = this.world.machine(choice.session.machine);
+    const chosen = this.chosen.value;
+    if (this.placedTab.value) return false;
+    if (!chosen || !this.world.isFull.value) return true;
+    const machine = this.world.machine(chosen.session.machine);
     return (
-      choice.tab !== undefined && machine?.state === "connected" && machine.sessions.includes(choice.session.session)
+      chosen.tab !== undefined && machine?.state === "connected" && machine.sessions.includes(chosen.session.session)
     );
   });
 
   readonly session = computed((): SessionRef | undefined => {
     const [own] = this.world.machines.value;
-    return this.placedTab.value?.session ?? this.choice.value?.session ?? (own && { machine: own.id, session: "desk" });
+    return this.placedTab.value?.session ?? this.chosen.value?.session ?? (own && { machine: own.id, session: "desk" });
   });
 
-  constructor(private readonly world: WorldState) {
+  constructor(
+    private readonly world: WorldState,
+    private readonly router: Router,
+    private readonly browserState: BrowserState,
+  ) {
+    if (!router.at.value && (browserState.phone.value || localStorage.getItem(LAST_KEY) === "home")) this.stayHome();
     // What is shown for want of a choice becomes the choice, or it would follow herdr's focus and agents' new tabs.
     effect(() => {
       const placedTab = this.placedTab.value;
-      if (placedTab && placedTab.tab.id !== this.choice.value?.tab) this.choose(placedTab.session, placedTab.tab.id);
+      if (placedTab && placedTab.tab.id !== this.chosen.value?.tab)
+        router.correct({ name: "tab", session: placedTab.session, tab: placedTab.tab.id });
     });
+    if (router.openedFromOutside) world.ready.subscribe((ready) => ready && this.leaveEndedSession());
+    router.at.subscribe(
+      (at) => at && localStorage.setItem(LAST_KEY, at.name === "tab" ? tabKey(at.session, at.tab) : "home"),
+    );
   }
 
-  choose(session: SessionRef, tab?: string): void {
-    batch(() => {
-      this.choice.value = { session, tab };
-      this.homeChosen.value = false;
-    });
-    localStorage.setItem(KEY, keyOf(session, tab));
+  choose(session: SessionRef, tab?: string, pane?: string): void {
+    const isShown = this.placedTab.value?.key === tabKey(session, tab);
+    const at: Destination = { name: "tab", session, tab, pane: pane ?? (isShown ? this.pane.value : undefined) };
+    // A wide window shows all of a tab's panes, so there a pane is not a screen of its own.
+    if (isShown && !this.browserState.narrow.value) this.router.correct(at);
+    this.router.go(at);
   }
 
-  chooseHome(): void {
-    this.stayHome();
-    localStorage.setItem(KEY, HOME);
-  }
-
-  /** No tab that appears takes the home view's place from now on. */
+  /** While Home only stands in for a tab, this keeps any tab that appears from taking its place. */
   stayHome(): void {
-    this.homeChosen.value = true;
+    if (this.home.value && (!this.router.at.value || this.chosen.value)) this.router.correct(HOME);
   }
 
   /** Goes to the pane's tab, or to its session when the pane has closed. */
   goTo(at: PaneRef): void {
-    const placed = this.world.panes.value.get(paneKey(at));
-    batch(() => {
-      this.choose(placed?.placedTab.session ?? { machine: at.machine, session: at.session }, placed?.placedTab.tab.id);
-      this.pane.value = placed?.key;
-    });
+    const placedTab = this.world.panes.value.get(paneKey(at))?.placedTab;
+    this.choose(placedTab?.session ?? { machine: at.machine, session: at.session }, placedTab?.tab.id, at.pane);
+  }
+
+  /** A bookmark can name a session that ended long ago, which is no outage to tell of. */
+  private leaveEndedSession(): void {
+    const session = this.chosen.value?.session;
+    if (!session) return;
+    const machine = this.world.machine(session.machine);
+    if (!machine || (machine.state === "connected" && !machine.sessions.includes(session.session)))
+      this.router.correct(HOME);
   }
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import { isClosure } from "./link.ts";
-import { usePage } from "./page.ts";
+import { useLink, useWorld } from "./parts.ts";
 
 /**
  * Runs `job` while `wanted` holds and the machine can be reached, and anew when `inputs` change or either link comes
@@ -13,7 +13,8 @@ export function useWhileConnected(
   job: (signal: AbortSignal) => Promise<void>,
   inputs: readonly unknown[],
 ): string | undefined {
-  const { link, world } = usePage();
+  const link = useLink();
+  const world = useWorld();
   const [fault, setFault] = useState<string>();
   const runs = wanted && world.machine(machine)?.state === "connected";
   useLayoutEffect(() => {

@@ -2,22 +2,20 @@ import { computed } from "@preact/signals";
 import { onAbort } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { NotificationEvent } from "../../server/api/contract.ts";
-import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
 import type { BrowserState } from "./browser-state.ts";
 import type { ListenerLink } from "./link.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 
-interface PageParts {
+interface Parts {
   link: ListenerLink;
   browserState: BrowserState;
   selection: Selection;
   screen: Screen;
-  show(at: PaneRef): void;
 }
 
-function stateOf({ browserState, selection, screen }: PageParts): WindowState {
+function stateOf({ browserState, selection, screen }: Parts): WindowState {
   return {
     visible: browserState.visible.value,
     active: browserState.active.value,
@@ -32,32 +30,32 @@ function stateOf({ browserState, selection, screen }: PageParts): WindowState {
 }
 
 /** Tells the listener what this window sees, and acts on its events, for one connection. */
-export async function reportWindowState(page: PageParts, signal: AbortSignal): Promise<void> {
+export async function reportWindowState(parts: Parts, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
   // As text, so that only a real difference counts as a change.
-  const told = computed(() => JSON.stringify(stateOf(page)));
+  const told = computed(() => JSON.stringify(stateOf(parts)));
   onAbort(
     signal,
     told.subscribe(() => changes.announce()),
   );
   async function* states(): AsyncGenerator<WindowState> {
-    for await (const _ of changes.follow(signal)) yield stateOf(page);
+    for await (const _ of changes.follow(signal)) yield stateOf(parts);
   }
-  for await (const event of page.link.stream("window.connect", stateOf(page), signal, states())) {
-    if (event.type === "flash") page.screen.flash(event.at);
-    else if (event.type === "show") page.show(event.at);
-    else post(page, event);
+  for await (const event of parts.link.stream("window.connect", stateOf(parts), signal, states())) {
+    if (event.type === "flash") parts.screen.flash(event.at);
+    else if (event.type === "show") parts.screen.show(event.at);
+    else post(parts, event);
   }
 }
 
-function post({ link, show }: PageParts, { id, title, body, source, at, until }: NotificationEvent): void {
+function post({ link, screen }: Parts, { id, title, body, source, at, until }: NotificationEvent): void {
   if (Date.now() > until) return;
   try {
     const notification = new Notification(title, { body: body ? `${body}\n${source}` : source });
     notification.onshow = () => void link.call("window.posted", { id }).catch(() => {});
     notification.onclick = () => {
       focus();
-      if (at) show(at);
+      if (at) screen.show(at);
     };
   } catch {
     // Some browsers allow notifications and cannot post them from a page. The desktop then does.

@@ -20,12 +20,16 @@ export interface PlacedPane {
   placedTab: PlacedTab;
 }
 
-export function keyOf({ machine, session }: SessionRef, part = ""): string {
-  return JSON.stringify([machine, session, part]);
+export function tabKey({ machine, session }: SessionRef, tab = ""): string {
+  return JSON.stringify([machine, session, tab]);
 }
 
-export function paneKey(at: PaneRef): string {
-  return keyOf(at, at.pane);
+export function sessionKey(session: SessionRef): string {
+  return tabKey(session);
+}
+
+export function paneKey({ machine, session, pane }: PaneRef): string {
+  return JSON.stringify([machine, session, pane]);
 }
 
 /** A caller on the desk has no pane, and neither has the listener's own word about a machine. */
@@ -56,8 +60,8 @@ export class WorldState {
     this.machines.value.flatMap((machine) =>
       machine.sessions.flatMap((name) => {
         const session = { machine: machine.id, session: name };
-        return (this.sessions.value.get(keyOf(session)) ?? []).flatMap((space) =>
-          space.tabs.map((tab) => ({ key: keyOf(session, tab.id), machine, session, space, tab })),
+        return (this.sessions.value.get(sessionKey(session)) ?? []).flatMap((space) =>
+          space.tabs.map((tab) => ({ key: tabKey(session, tab.id), machine, session, space, tab })),
         );
       }),
     ),
@@ -88,7 +92,7 @@ export class WorldState {
   });
 
   spacesOf(session: SessionRef): SpaceView[] {
-    return (this.sessions.value.get(keyOf(session)) ?? []).flatMap((space) => {
+    return (this.sessions.value.get(sessionKey(session)) ?? []).flatMap((space) => {
       const tabs = space.tabs.filter((tab) => this.standsAlone(tab));
       return tabs.length > 0 ? { ...space, tabs } : [];
     });
@@ -109,7 +113,7 @@ export class WorldState {
 
   apply(update: Update): void {
     if ("spaces" in update) {
-      this.sessions.value = new Map(this.sessions.value).set(keyOf(update.session), update.spaces);
+      this.sessions.value = new Map(this.sessions.value).set(sessionKey(update.session), update.spaces);
       return;
     }
     batch(() => {

@@ -3,7 +3,7 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
-import { usePage } from "../state/page.ts";
+import { useBrowserState, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
 import type { EarlyInput } from "./early-input.ts";
@@ -43,7 +43,12 @@ interface Props {
 
 /** All of a terminal that needs xterm.js: drawing, keys, the mouse and links. */
 export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Props): VNode {
-  const { link, world, browserState, toast, attempt, show, uploads } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const browserState = useBrowserState();
+  const uploads = useUploads();
+  const screen = useScreen();
+  const { toast, attempt } = useToasts();
   const [live, setLive] = useState<Live>();
   const ctrl = useSignal(false);
   const dark = browserState.dark.value;
@@ -63,10 +68,8 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
   function openLink({ address, forwarded, inFile }: LinkTarget): void {
     if (!forwarded && !inFile) open(address, "_blank", "noopener");
     else
-      attempt(
-        link
-          .call("cards.open", { at, words: [inFile ? "explorer" : "browser", address], how: "right" })
-          .then((card) => show(card, true)),
+      screen.showOpened(
+        link.call("cards.open", { at, words: [inFile ? "explorer" : "browser", address], how: "right" }),
       );
   }
 

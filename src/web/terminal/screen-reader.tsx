@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { usePage } from "../state/page.ts";
+import { useBrowserState } from "../state/parts.ts";
 
 /** A page cannot tell that a screen reader is there, and keeping text for one slows a terminal. So the person says. */
 export function ScreenReaderSwitch(): VNode {
-  const { browserState } = usePage();
+  const browserState = useBrowserState();
   const on = browserState.screenReader.value;
   return (
     <button

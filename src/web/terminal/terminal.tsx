@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useLink, useToasts } from "../state/parts.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { useModule } from "../ui/use-module.ts";
 import { EarlyInput } from "./early-input.ts";
@@ -11,7 +11,8 @@ import { TerminalStream } from "./terminal-stream.ts";
 const SETTLE_MS = 120;
 
 export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, toast } = usePage();
+  const link = useLink();
+  const { toast } = useToasts();
   // The stream below does not wait for xterm.js, so the first frame is there when it has loaded.
   const live = useModule(true, () => import("./live-terminal.tsx"));
   const host = useRef<HTMLDivElement>(null);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useRouter } from "../state/parts.ts";
 import { IconButton } from "./icon.tsx";
 
 /** A panel at the window's edge. It has the focus while it is open, and gives it back. */
@@ -10,7 +10,7 @@ export function Drawer(props: {
   action?: ComponentChildren;
   children: ComponentChildren;
 }): VNode {
-  const { panel } = usePage();
+  const router = useRouter();
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -23,7 +23,7 @@ export function Drawer(props: {
       <header>
         <h2>{props.title}</h2>
         {props.action}
-        <IconButton icon="close" label={props.closeLabel} onClick={() => (panel.value = undefined)} />
+        <IconButton icon="close" label={props.closeLabel} onClick={() => router.closePanel()} />
       </header>
       {props.children}
     </aside>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { usePage } from "../state/page.ts";
+import { useWorld } from "../state/parts.ts";
 
 /** Leaves its controls out on a device that can only answer. The listener would refuse them. */
 export function FullOnly({ children }: { children: ComponentChildren }): ComponentChildren {
-  return usePage().world.isFull.value ? children : null;
+  return useWorld().isFull.value ? children : null;
 }

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { printable } from "../../protocol/text.ts";
-import { usePage } from "../state/page.ts";
+import { useToasts, useUploads } from "../state/parts.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { refuseStrayDrop } from "./sources.ts";
 import type { Upload } from "./uploads.ts";
 
 /** The files on their way, those that failed, and those whose path had nowhere to go. */
 export function UploadTray(): VNode | null {
-  const { uploads } = usePage();
+  const uploads = useUploads();
   useEffect(() => {
     const gone = new AbortController();
     for (const type of ["dragover", "drop"] as const) addEventListener(type, refuseStrayDrop, { signal: gone.signal });
@@ -26,7 +26,7 @@ export function UploadTray(): VNode | null {
 }
 
 function Row({ upload }: { upload: Upload }): VNode {
-  const { uploads } = usePage();
+  const uploads = useUploads();
   const [{ file }, progress, outcome] = [upload, upload.progress.value, upload.outcome.value];
   const name = printable(file.name);
   const percent = Math.floor((100 * (progress?.sent ?? 0)) / (file.size || 1));
@@ -49,7 +49,8 @@ function Row({ upload }: { upload: Upload }): VNode {
 }
 
 function Arrived({ upload, text }: { upload: Upload; text: string }): VNode {
-  const { uploads, attempt, toast } = usePage();
+  const uploads = useUploads();
+  const { attempt, toast } = useToasts();
   const receiver = uploads.receiverAt(upload.place);
   function insert(): void {
     receiver?.focus();

@@ -1,13 +1,14 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { usePage } from "../state/page.ts";
+import { useToasts, useUploads } from "../state/parts.ts";
 import { spaced } from "./insertion.ts";
 import { dragsFiles, dropped, pastedFiles } from "./sources.ts";
 import { type Place, placeKey, type Receiver } from "./uploads.ts";
 
 /** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
 export function useFiles(place: Place, inner: RefObject<HTMLElement | null>, receiver: Receiver): void {
-  const { uploads, toast } = usePage();
+  const uploads = useUploads();
+  const { toast } = useToasts();
   const latest = useRef(receiver);
   latest.current = receiver;
   useLayoutEffect(() => {

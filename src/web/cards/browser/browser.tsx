@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { BrowserStatus } from "../../../cards/browser/status.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
@@ -14,7 +14,10 @@ import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 export function Browser({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, world, screen, attempt } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const screen = useScreen();
+  const { attempt } = useToasts();
   const [status, setOutlook] = useState<BrowserStatus>();
   const [loads, setLoads] = useState(0);
   const [lost, setLost] = useState(false);

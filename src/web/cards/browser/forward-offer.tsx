@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { MachineView } from "../../../server/api/world.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { ConsentButton } from "../../ui/consent-button.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 
@@ -19,7 +19,7 @@ interface Props {
 
 /** The person can add the other ports that the page calls. */
 export function ForwardOffer({ machine, port, stay, close, openTab }: Props): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const [typed, setTyped] = useState<string>();
   const [fault, setFault] = useState<string>();
   const [done, setDone] = useState(false);

@@ -9,7 +9,8 @@ const SANDBOX =
 export function PageFrame({ source, title }: { source: string; title: string }): VNode {
   return (
     <KeyboardGuard>
-      <iframe src={source} title={title} sandbox={SANDBOX} referrerpolicy="no-referrer" />
+      {/* A frame that is given a new address adds an entry to the window's history. */}
+      <iframe key={source} src={source} title={title} sandbox={SANDBOX} referrerpolicy="no-referrer" />
     </KeyboardGuard>
   );
 }

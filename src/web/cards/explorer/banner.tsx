@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { usePage } from "../../state/page.ts";
+import { useToasts } from "../../state/parts.ts";
 import type { FileBuffer } from "./file-buffer.ts";
 import { errorTitle } from "./file-error.tsx";
 
 /** Says how what is shown differs from what is on disk, and offers the ways on. */
 export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
-  const { attempt } = usePage();
+  const { attempt } = useToasts();
   const fault = buffer.fault.value;
   const saveAnyway = (label: string): VNode => (
     <button type="button" class="button" onClick={() => attempt(buffer.save(true))}>

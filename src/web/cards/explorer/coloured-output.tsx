@@ -6,7 +6,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { styledRuns } from "../../../text/ansi.ts";
 import { keepStoredPlace } from "../../reading/stored-place.ts";
-import { usePage } from "../../state/page.ts";
+import { useBrowserState } from "../../state/parts.ts";
 import { terminalColours } from "../../terminal/theme.ts";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { cssOf } from "./style-css.ts";
@@ -14,7 +14,7 @@ import { cssOf } from "./style-css.ts";
 /** A program's output with its ANSI colours. Only the lines near the view are in the page. */
 export function ColouredOutput({ text, placeName }: { text: string; placeName: string }): VNode {
   const host = useRef<HTMLDivElement>(null);
-  const dark = usePage().browserState.dark.value;
+  const dark = useBrowserState().dark.value;
   useLayoutEffect(() => {
     const view = new EditorView({ parent: host.current as HTMLElement, state: stateOf(text, terminalColours(dark)) });
     const keeper = keepStoredPlace(placeName, { root: view.scrollDOM, landmarks: lineLandmarks(view) });

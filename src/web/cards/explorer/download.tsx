@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { isClosure } from "../../state/link.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useToasts } from "../../state/parts.ts";
 import { FullOnly } from "../../ui/full-only.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 
 /** Has the browser save a file, or a folder's archive. The bytes never pass through the page. */
 export function useDownload(file: OnDisk): () => void {
-  const { link, attempt } = usePage();
+  const link = useLink();
+  const { attempt } = useToasts();
   async function download(): Promise<void> {
     let begun = false;
     try {

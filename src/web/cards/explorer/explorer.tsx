@@ -4,7 +4,7 @@ import { parseFileLine } from "../../../text/file-line.ts";
 import { storePlace } from "../../reading/stored-place.ts";
 import { useReview } from "../../review/state.ts";
 import { useErrorReport } from "../../state/error-report.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -39,7 +39,10 @@ function Refused({ at }: PaneContentProps): VNode {
 /** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
 function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const { arg, iid = "", opening } = pane;
-  const { link, world, screen, attempt } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const screen = useScreen();
+  const { attempt } = useToasts();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
   const { unfolded = [], sources = [] } = bookmark;

@@ -2,12 +2,14 @@ import { effect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { DraftSummary } from "../../../store/drafts.ts";
-import { usePage } from "../../state/page.ts";
+import { useDrafts, useToasts, useWorld } from "../../state/parts.ts";
 import type { FileBuffer } from "./file-buffer.ts";
 
 /** Has the listener keep the buffer's edits, and offers those that any other buffer has made to the file. */
 export function FileDrafts({ buffer, restored }: { buffer: FileBuffer; restored(): void }): VNode | null {
-  const { drafts, world, attempt } = usePage();
+  const drafts = useDrafts();
+  const world = useWorld();
+  const { attempt } = useToasts();
   const { machine, path } = buffer.file;
   const own = useOwnDraft(buffer);
   // The listener's list follows a moment later, and may first bring a last change to one of these.
@@ -47,7 +49,8 @@ export function FileDrafts({ buffer, restored }: { buffer: FileBuffer; restored(
 
 /** Each buffer has a key of its own, so that two on one file never write over each other. */
 function useOwnDraft(buffer: FileBuffer): string {
-  const { drafts, world } = usePage();
+  const drafts = useDrafts();
+  const world = useWorld();
   const { machine, path } = buffer.file;
   const key = useMemo(() => `file ${machine} ${path} ${crypto.randomUUID()}`, []);
   const kept = useRef(false);

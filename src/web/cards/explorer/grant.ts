@@ -4,7 +4,7 @@ import type { Grant } from "../../../server/api/explorer.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { Purpose } from "../../../server/grants/file-grant.ts";
 import { watch } from "../../state/disk.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 
 interface GrantState {
@@ -18,7 +18,7 @@ interface GrantState {
 
 /** The grant outlasts a spell out of view, since a new address would load a frame anew. Its watches do not. */
 export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean, script?: string): GrantState {
-  const { link } = usePage();
+  const link = useLink();
   const [grant, setGrant] = useState<Grant>();
   const [changes, setChanges] = useState<ReadonlyMap<string, number>>(new Map());
   const [refused, setRefused] = useState<readonly string[]>([]);

@@ -4,7 +4,7 @@ import type { OnDisk } from "../../../server/api/files.ts";
 import { ReviewedDocument } from "../../review/document.tsx";
 import type { Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import type { PathResolver } from "../../text/markdown.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 import { Notebook } from "./notebook.tsx";
@@ -26,7 +26,7 @@ interface Props {
 
 /** A Markdown file or a notebook, with the images and files that it names. */
 export function MarkdownFile({ file, text, anchor, visible, review, placed, go, rewrite }: Props): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const { grant, changes } = useGrant(file, "images", visible);
   const behind = useMemo((): PathResolver => {
     const [real, root] = grant ? [grant.root + grant.entry, grant.root] : [file.path, "/"];

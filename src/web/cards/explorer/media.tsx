@@ -4,7 +4,7 @@ import { usePlaced } from "../../review/placed.tsx";
 import { watch } from "../../state/disk.ts";
 import { useErrorReport } from "../../state/error-report.ts";
 import { isClosure } from "../../state/link.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { type FileError, fileErrorOf } from "./file-buffer.ts";
 import { useFileComments } from "./file-comments.tsx";
@@ -30,7 +30,7 @@ export function isMedia(path: string): boolean {
 
 /** A file that is not text. The browser fetches it, so its bytes never pass through the page. */
 export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const file = { machine: at.machine, path };
   const { View = Picture, limited } = VIEWS[formatOf(path)] ?? {};
   const [seen, setSeen] = useState<{ version?: string; real?: string; fault?: FileError }>({});

@@ -4,7 +4,7 @@ import { isColouredOutput } from "../../../text/ansi.ts";
 import { useLastRound } from "../../review/last-round.tsx";
 import { type Placed, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { isShortcut } from "../../ui/keys.ts";
 import { Segments } from "../../ui/segments.tsx";
@@ -29,7 +29,10 @@ const MODES = { preview: "Preview", source: "Source" };
 /** A file of text: its source, which can be edited, and for some a rendered form. */
 export function TextFile(props: FileProps): VNode {
   const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, alone, go } = props;
-  const { link, world, screen, attempt } = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const screen = useScreen();
+  const { attempt } = useToasts();
   const buffer = useMemo(() => new FileBuffer(link, { machine: at.machine, path }), []);
   const lost = useWhileConnected(at.machine, visible, (signal) => buffer.follow(signal), []);
   const [base, dirty] = [buffer.base.value, buffer.dirty.value];

@@ -6,7 +6,7 @@ import type { FolderEntry, FolderListing } from "../../../server/api/files.ts";
 import { usePlace } from "../../reading/stored-place.ts";
 import { list, watch } from "../../state/disk.ts";
 import { isClosure } from "../../state/link.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { FullOnly } from "../../ui/full-only.tsx";
 import { Icon } from "../../ui/icon.tsx";
@@ -106,7 +106,7 @@ function Branch(props: Props & { depth: number; refOf(path: string): RowRef | un
 }
 
 function useListing(machine: string, path: string, visible: boolean): { entries: FolderEntry[]; note?: string } {
-  const { link } = usePage();
+  const link = useLink();
   const [state, setState] = useState<{ entries: FolderEntry[]; note?: string }>({ entries: [] });
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, { machine, path }, signal)) {

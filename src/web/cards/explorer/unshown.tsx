@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { sizeInWords } from "../../../text/size.ts";
 import { watch } from "../../state/disk.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { FullOnly } from "../../ui/full-only.tsx";
@@ -13,7 +13,7 @@ export const BINARY = "This is a binary file";
 
 /** Stands for a file that the card cannot show, with its size and the way to get it. */
 export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode {
-  const { link } = usePage();
+  const link = useLink();
   const [size, setSize] = useState<number>();
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const _ of watch(link, file, signal))

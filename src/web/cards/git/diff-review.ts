@@ -4,12 +4,13 @@ import type { FileDiff } from "../../diff/file.ts";
 import { movesOf } from "../../diff/review/renames.ts";
 import { DiffReview } from "../../diff/review/state.ts";
 import type { Review } from "../../review/state.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useToasts } from "../../state/parts.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
 /** A git card's comments. Those on a file that has been renamed are moved to its new path. */
 export function useDiffReview(at: PaneRef, review: Review, root: string, change: ShownDiff | undefined): DiffReview {
-  const { link, attempt } = usePage();
+  const link = useLink();
+  const { attempt } = useToasts();
   const shared = useMemo(
     () =>
       new DiffReview(review, root, async (path, signal) =>

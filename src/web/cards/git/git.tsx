@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useScreen, useToasts } from "../../state/parts.ts";
 import { paneKey } from "../../state/world.ts";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useDiffReview } from "./diff-review.ts";
@@ -14,7 +14,9 @@ import { Switcher, useChoices } from "./switcher.tsx";
 const UNREAD: ShownDiff = { files: [], generated: [], partial: true };
 
 export function Git({ at, pane, visible }: PaneContentProps): VNode {
-  const { link, screen, attempt } = usePage();
+  const link = useLink();
+  const screen = useScreen();
+  const { attempt } = useToasts();
   const { change, fault } = useShownDiff(at, visible);
   const arg = pane.arg ?? "";
   const [, root = arg, shown = "uncommitted"] = /^(.*\/) ([\w.@]+)$/.exec(arg) ?? [];

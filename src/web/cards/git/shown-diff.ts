@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import type { DiffSnapshot } from "../../../cards/git/updates.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 
 /** How long parsing may keep the page from drawing. */
@@ -12,7 +12,7 @@ export type ShownDiff = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
 /** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
 export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDiff; fault?: string } {
-  const { link } = usePage();
+  const link = useLink();
   const [state, setState] = useState<{ change?: ShownDiff; fault?: string }>({});
   const parsed = useRef(new Map<string, FileDiff>());
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Choice } from "../../../cards/git/choices.ts";
 import type { PaneRef } from "../../../session/ref.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 
 export interface Choices {
@@ -12,7 +12,8 @@ export interface Choices {
 
 /** The changes that a card can show. `lastRound` is when the last review was sent, which adds one. */
 export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | undefined): Choices {
-  const { link, world } = usePage();
+  const link = useLink();
+  const world = useWorld();
   const [choices, setChoices] = useState<Choice[]>([]);
   const [readings, setReadings] = useState(0);
   const read = async (signal: AbortSignal): Promise<void> =>

@@ -6,8 +6,9 @@ import { checked } from "../../../rpc/contract.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import { watch } from "../../state/disk.ts";
+import type { ListenerLink } from "../../state/link.ts";
 import { isClosure } from "../../state/link.ts";
-import type { Page } from "../../state/page.ts";
+import type { WorldState } from "../../state/world.ts";
 import { type FrameState, FromFrame, PluginRequest, type ToFrame } from "./messages.ts";
 import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 
@@ -23,6 +24,7 @@ export interface Host {
   ready(): void;
   afresh(): void;
   dirty(dirty: boolean): void;
+  toast(text: string): void;
   failed(message: string): void;
   /** The page is about to draw a file again, so what it threw may no longer hold. */
   retrying(): void;
@@ -34,15 +36,15 @@ export class Bridge {
   private readonly watches = new Map<number, AbortController>();
   private readonly connected = computed(
     () =>
-      this.page.link.state.value === "open" &&
-      this.page.world.machine(this.host.pluginPane.at.machine)?.state === "connected",
+      this.link.state.value === "open" && this.world.machine(this.host.pluginPane.at.machine)?.state === "connected",
   );
   private calls = 0;
   private errors = 0;
 
   constructor(
     private readonly port: MessagePort,
-    private readonly page: Page,
+    private readonly link: ListenerLink,
+    private readonly world: WorldState,
     private readonly host: Host,
     private readonly signal: AbortSignal,
   ) {}
@@ -70,7 +72,7 @@ export class Bridge {
     else if (message.say === "unwatch") this.unwatch(message.id);
     else if (message.say === "dirty") this.host.dirty(message.dirty);
     else if (message.say === "key") this.host.pressed(message.press);
-    else if (message.say === "toast") this.page.toast(shorten(message.text, MAX_TOAST_LENGTH));
+    else if (message.say === "toast") this.host.toast(shorten(message.text, MAX_TOAST_LENGTH));
     else if (message.say === "error") this.complain(message.message, message.stack);
     else this.host[message.say]();
   }
@@ -94,7 +96,7 @@ export class Bridge {
     const file = onDisk(this.context(), path);
     let news = false;
     const follow = async (signal: AbortSignal): Promise<void> => {
-      for await (const _ of watch(this.page.link, file, signal)) {
+      for await (const _ of watch(this.link, file, signal)) {
         if (news) {
           this.host.retrying();
           this.send({ changed: id });
@@ -129,11 +131,11 @@ export class Bridge {
     // Only some browsers begin a stack with its message.
     const text = shorten(stack.includes(message) ? stack : `${message}\n${stack}`.trim(), MAX_ERROR_LENGTH);
     // Without a listener there is no log.
-    this.page.link.call("pluginCard.log", { ...this.host.pluginPane, text }).catch(() => {});
+    this.link.call("pluginCard.log", { ...this.host.pluginPane, text }).catch(() => {});
   }
 
   private context(): RequestContext {
-    return { link: this.page.link, pluginPane: this.host.pluginPane, cwd: this.host.situation.peek().cwd };
+    return { link: this.link, pluginPane: this.host.pluginPane, cwd: this.host.situation.peek().cwd };
   }
 
   private send(message: ToFrame): void {

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { CardLocation } from "../../../server/api/plugin-status.ts";
 import { useErrorReport } from "../../state/error-report.ts";
-import { usePage } from "../../state/page.ts";
+import { useBrowserState, useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { KeyboardGuard } from "../browser/frame.tsx";
@@ -26,7 +26,10 @@ interface Props {
 
 /** One load of a plugin's page, with its bridge. */
 export function PluginFrame({ pluginPane, title, address, location, visible, afresh }: Props): VNode {
-  const page = usePage();
+  const link = useLink();
+  const world = useWorld();
+  const screen = useScreen();
+  const { toast } = useToasts();
   const frame = useRef<HTMLIFrameElement>(null);
   const situation = useFrameState(location, visible);
   const [ready, setReady] = useState(false);
@@ -39,12 +42,13 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
   useLayoutEffect(() => {
     if (left) return;
     const over = new AbortController();
-    const dirty = (dirty: boolean): void => page.screen.report(pluginPane.at, { dirty });
+    const dirty = (dirty: boolean): void => screen.report(pluginPane.at, { dirty });
     const host: Host = {
       pluginPane,
       situation,
       afresh,
       dirty,
+      toast,
       ready: () => setReady(true),
       failed: setError,
       retrying: () => setError(undefined),
@@ -54,7 +58,7 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
     function greet({ source, ports: [port] }: MessageEvent): void {
       if (!port || !source || source !== frame.current?.contentWindow) return;
       removeEventListener("message", greet);
-      new Bridge(port, page, host, over.signal).serve();
+      new Bridge(port, link, world, host, over.signal).serve();
     }
     addEventListener("message", greet, { signal: over.signal });
     return () => {
@@ -96,7 +100,7 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
 }
 
 function useFrameState(location: CardLocation, visible: boolean): ReadonlySignal<FrameState> {
-  const theme = usePage().browserState.dark.value ? "dark" : "light";
+  const theme = useBrowserState().dark.value ? "dark" : "light";
   const current = useMemo((): FrameState => {
     const style = getComputedStyle(document.documentElement);
     const colours = Object.fromEntries(VARIABLES.map((name) => [name, style.getPropertyValue(name)]));

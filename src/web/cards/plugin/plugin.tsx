@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { PluginFault, PluginStatus } from "../../../server/api/plugin-status.ts";
 import { useErrorReport } from "../../state/error-report.ts";
-import { usePage } from "../../state/page.ts";
+import { useLink, useScreen, useToasts } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
 import { ConsentButton } from "../../ui/consent-button.tsx";
@@ -13,7 +13,8 @@ import { PluginFrame } from "./frame.tsx";
 
 /** A card of any kind that is not built in. */
 export function PluginCard({ at, pane, visible }: PaneContentProps): VNode | null {
-  const { link, screen } = usePage();
+  const link = useLink();
+  const screen = useScreen();
   const pluginPane = { at, kind: pane.kind };
   const [latest, setLatest] = useState<PluginStatus>();
   const [loads, setLoads] = useState(0);
@@ -50,7 +51,8 @@ function PluginFaultView({
   pluginPane: PluginPane;
   obstacle: PluginFault;
 }): VNode {
-  const { link, attempt } = usePage();
+  const link = useLink();
+  const { attempt } = useToasts();
   useErrorReport(pluginPane.at, fault);
   if (untrusted === undefined) {
     return (

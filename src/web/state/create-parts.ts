@@ -1,0 +1,53 @@
+import { effect } from "@preact/signals";
+import { Uploads } from "../upload/uploads.ts";
+import { BrowserState } from "./browser-state.ts";
+import { watchBuild } from "./build.ts";
+import { DraftKeeper } from "./draft-keeper.ts";
+import { keepFocus } from "./focus.ts";
+import { HomeState } from "./home.ts";
+import { followItemLinks } from "./item-link.ts";
+import { isRefusal, ListenerLink } from "./link.ts";
+import type { Parts } from "./parts.ts";
+import { Router } from "./router.ts";
+import { Screen } from "./screen.ts";
+import { Selection } from "./selection.ts";
+import { StrayKeys } from "./stray-keys.ts";
+import { Toasts } from "./toasts.ts";
+import { reportWindowState } from "./window-state.ts";
+import { WorldState } from "./world.ts";
+
+/** Makes the parts of the window's state, and connects them to the listener and to each other. */
+export function createParts(): Parts {
+  const router = new Router();
+  const link = new ListenerLink(() => router.writeAddress());
+  const world = new WorldState();
+  const browserState = new BrowserState();
+  const toasts = new Toasts();
+  const selection = new Selection(world, router, browserState);
+  const screen = new Screen(world, selection, browserState, new StrayKeys(toasts.toast), toasts);
+  const home = new HomeState(world, router, selection, screen);
+  const drafts = new DraftKeeper(link, world.drafts, toasts.toast);
+  const uploads = new Uploads(link, toasts.toast);
+  keepFocus();
+
+  link.whileOpen(async (signal) => {
+    for await (const update of link.stream("window.world", {}, signal)) world.apply(update);
+  });
+  link.whileOpen((signal) => reportWindowState({ link, browserState, selection, screen }, signal));
+
+  link.revoked.subscribe((revoked) => revoked && drafts.forget());
+  link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
+  effect(() => {
+    if (!browserState.visible.value || !browserState.active.value) return;
+    for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
+  });
+  const wouldLoseWork = (): boolean =>
+    !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
+  const outdated = watchBuild(world);
+  // While the link is down, a reload would load the page of whatever program has the port.
+  const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !browserState.writing.value;
+  effect(() => void (outdated.value && mayReload() && location.reload()));
+  followItemLinks({ link, world, home, router }, outdated);
+  addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
+  return { link, world, browserState, router, selection, screen, home, drafts, uploads, toasts };
+}

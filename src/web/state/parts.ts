@@ -1,0 +1,46 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Uploads } from "../upload/uploads.ts";
+import type { BrowserState } from "./browser-state.ts";
+import type { DraftKeeper } from "./draft-keeper.ts";
+import type { HomeState } from "./home.ts";
+import type { ListenerLink } from "./link.ts";
+import type { Router } from "./router.ts";
+import type { Screen } from "./screen.ts";
+import type { Selection } from "./selection.ts";
+import type { Toasts } from "./toasts.ts";
+import type { WorldState } from "./world.ts";
+
+/** The parts of one window's state. A component takes each part that it uses with that part's hook. */
+export interface Parts {
+  link: ListenerLink;
+  world: WorldState;
+  browserState: BrowserState;
+  router: Router;
+  selection: Selection;
+  screen: Screen;
+  home: HomeState;
+  drafts: DraftKeeper;
+  uploads: Uploads;
+  toasts: Toasts;
+}
+
+const PartsContext = createContext<Parts | undefined>(undefined);
+export const PartsProvider = PartsContext.Provider;
+
+function hookFor<Name extends keyof Parts>(name: Name): () => Parts[Name] {
+  return function usePart() {
+    return (useContext(PartsContext) as Parts)[name];
+  };
+}
+
+export const useLink = hookFor("link");
+export const useWorld = hookFor("world");
+export const useBrowserState = hookFor("browserState");
+export const useRouter = hookFor("router");
+export const useSelection = hookFor("selection");
+export const useScreen = hookFor("screen");
+export const useHome = hookFor("home");
+export const useDrafts = hookFor("drafts");
+export const useUploads = hookFor("uploads");
+export const useToasts = hookFor("toasts");

@@ -1,0 +1,51 @@
+import type { SessionRef } from "../../session/ref.ts";
+
+const PANELS = ["devices", "inbox", "palette", "plugins", "sidebar"] as const;
+export type Panel = (typeof PANELS)[number];
+
+/** What fills the window. */
+export type Destination =
+  /** `item` is the pending item that a link has named, until Home has looked for it. */
+  | { name: "home"; item?: string }
+  /** The conversation of the agent in this row of Home. */
+  | { name: "chat"; row: string }
+  /** `pane` is the one that a narrow window shows. A session with no tabs has no `tab`. */
+  | { name: "tab"; session: SessionRef; tab?: string; pane?: string };
+
+export const HOME: Destination = { name: "home" };
+
+/** Where the person is. */
+export interface Route {
+  /** The window's plain address names none, and then the window chooses. */
+  at?: Destination;
+  panel?: Panel;
+  /** The id of the pending edit whose editor is open. */
+  edit?: string;
+}
+
+/** Writes a route as the part of an address from its `#` on, such as `#home&panel=inbox`. */
+export function routeAddress({ at, panel, edit }: Route): string {
+  const fields = Object.entries({ ...(at && destinationFields(at)), panel, edit }).flatMap(([name, value]) =>
+    value === undefined ? [] : value === "" ? name : `${name}=${encodeURIComponent(value)}`,
+  );
+  return fields.length > 0 ? `#${fields.join("&")}` : "";
+}
+
+function destinationFields(at: Destination): Record<string, string | undefined> {
+  if (at.name === "home") return at.item ? { item: at.item } : { home: "" };
+  if (at.name === "chat") return { chat: at.row };
+  return { machine: at.session.machine, session: at.session.session, tab: at.tab, pane: at.pane };
+}
+
+/** Reads what `routeAddress` writes, and passes over anything else. */
+export function parseRoute(address: string): Route {
+  const fields = new URLSearchParams(address.slice(1));
+  const field = (name: string): string | undefined => fields.get(name) || undefined;
+  const [item, row, machine, session] = ["item", "chat", "machine", "session"].map(field);
+  const route: Route = { panel: PANELS.find((panel) => panel === field("panel")), edit: field("edit") };
+  if (item || fields.has("home")) route.at = { name: "home", item };
+  else if (row) route.at = { name: "chat", row };
+  else if (machine && session)
+    route.at = { name: "tab", session: { machine, session }, tab: field("tab"), pane: field("pane") };
+  return route;
+}
