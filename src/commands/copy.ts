@@ -1,6 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import { meansInput } from "../protocol/traits.ts";
+import { exactText } from "../text/decode.ts";
 import { wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
@@ -24,17 +25,12 @@ export const copy = defineCommand({
     if (bytes.length > MAX_INPUT_BYTES) throw new OvviError("bad_argument", "standard input is larger than 1 MiB");
     if (!(await desktop.copy(bytes))) {
       if (view.windows.count === 0 && !request.resumed) throw new OvviError("failed", NO_CLIPBOARD);
-      await askPerson("copy", {}, { attachment: textOf(bytes) });
+      const attachment = exactText(bytes);
+      if (attachment === undefined)
+        throw new OvviError("failed", "the listener has no clipboard, and its window can copy only UTF-8 text");
+      await askPerson("copy", {}, { attachment });
     }
     return { bytes: bytes.length };
   },
   text: () => "",
 });
-
-function textOf(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new OvviError("failed", "the listener has no clipboard, and its window can copy only UTF-8 text");
-  }
-}

@@ -1,6 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
 import { OvviError } from "../protocol/errors.ts";
+import { decode } from "../text/decode.ts";
 import { Config } from "./schema.ts";
 import { statementsOf } from "./statements.ts";
 
@@ -10,13 +11,10 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
   const refuse = (fault: string, line?: number): OvviError =>
     new OvviError("failed", `${path}${line ? `, line ${line}` : ""}: ${fault}`);
   if (bytes.length > MAX_CONFIG_BYTES) throw refuse("the file is larger than 64 KiB");
-  let text: string;
+  const decoded = decode(bytes);
+  if (!decoded?.utf8) throw refuse("the file is not UTF-8 text; save it as UTF-8");
+  const text = decoded.text.replaceAll("\r\n", "\n");
   let document: unknown;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
-  } catch {
-    throw refuse("the file is not UTF-8 text; save it as UTF-8");
-  }
   try {
     document = parse(text);
   } catch (error) {

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { builtInKind } from "../cards/kinds.ts";
 import { KIND_ALIASES, KIND_ID } from "../cards/label.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
+import { decode } from "../text/decode.ts";
 
 /** Of the page API. A plugin that asks for a higher one is refused. */
 export const PLUGIN_API = 1;
@@ -81,13 +82,12 @@ export function readManifest(folder: string): { manifest: Manifest } | { fault: 
     const stats = statSync(path);
     if (!stats.isFile() || stats.size > MAX_MANIFEST_BYTES)
       return { fault: "package.json is not a file of at most 256 KiB" };
-    const source = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
-    document = JSON.parse(source);
+    const source = decode(readFileSync(path));
+    if (!source?.utf8) return { fault: "package.json is not UTF-8 text" };
+    document = JSON.parse(source.text);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return { fault: "it has no package.json" };
-    return {
-      fault: `package.json ${error instanceof TypeError ? "is not UTF-8 text" : `cannot be read: ${messageOf(error)}`}`,
-    };
+    return { fault: `package.json cannot be read: ${messageOf(error)}` };
   }
   const result = v.safeParse(Manifest, document, { abortEarly: true });
   if (result.success) return { manifest: result.output };

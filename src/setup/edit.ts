@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf, OvviError } from "../protocol/errors.ts";
+import { exactText } from "../text/decode.ts";
 import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
@@ -59,5 +60,7 @@ function readText(path: string): string | undefined {
   if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
   if (!existsSync(path)) throw new Error("it is a link to nothing");
   if (!statSync(path).isFile()) throw new Error("it is not a file");
-  return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+  const text = exactText(readFileSync(path));
+  if (text === undefined) throw new Error("it is not UTF-8 text");
+  return text;
 }

@@ -1,6 +1,7 @@
-/** As far as git looks to tell binary from text. */
-const SNIFFED_BYTES = 8000;
-const UTF16: Record<string, "utf-16le" | "utf-16be"> = { fffe: "utf-16le", feff: "utf-16be" };
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+
+/** Git looks this far for a NUL, to tell binary from text. */
+const BINARY_SPAN = 8000;
 
 /** A file's text as it is shown and edited, and what it takes to write it back the same. */
 export interface Decoded {
@@ -8,29 +9,31 @@ export interface Decoded {
   bom: boolean;
   /** What `\n` stands for. A file that mixes them has `\n` here, and keeps each `\r` in its text. */
   ending: "\n" | "\r\n" | "\r";
-  /** If not, the text is only the best that can be shown, and must never be saved. */
+  /** Saving the text gives the same bytes back. Otherwise it is only the best that can be shown, and must not be saved. */
   utf8: boolean;
 }
 
-/** Undefined for a binary file. */
+/** Reads bytes by the Encoding Standard's "decode", as a browser reads a page. A binary file gives undefined. */
 export function decode(bytes: Uint8Array): Decoded | undefined {
-  const wide = UTF16[bytes.subarray(0, 2).toHex()];
-  if (!wide && bytes.subarray(0, SNIFFED_BYTES).includes(0)) return undefined;
-  const exact = strictly(bytes);
-  const raw = exact ?? new TextDecoder(wide).decode(bytes);
+  const raw = legacyHookDecode(bytes);
+  if (raw.slice(0, BINARY_SPAN).includes("\0")) return undefined;
   const ending = !raw.includes("\r") || /(?<!\r)\n/.test(raw) ? "\n" : raw.includes("\n") ? "\r\n" : "\r";
+  const text = ending === "\n" ? raw : raw.replaceAll(ending, "\n");
   const bom = bytes.subarray(0, 3).toHex() === "efbbbf";
-  return { text: ending === "\n" ? raw : raw.replaceAll(ending, "\n"), bom, ending, utf8: exact !== undefined };
+  const saved = encode({ text, bom, ending });
+  return { text, bom, ending, utf8: saved.length === bytes.length && saved.every((byte, at) => byte === bytes[at]) };
 }
 
-export function encode({ text, bom, ending }: Decoded): Uint8Array {
-  return new TextEncoder().encode((bom ? "\uFEFF" : "") + text.replaceAll("\n", ending));
+/** Gives UTF-8 text with its own byte order mark and line endings, and undefined for any other bytes. */
+export function exactText(bytes: Uint8Array): string | undefined {
+  const decoded = decode(bytes);
+  return decoded?.utf8 ? asSaved(decoded) : undefined;
 }
 
-function strictly(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+export function encode(decoded: Omit<Decoded, "utf8">): Uint8Array {
+  return new TextEncoder().encode(asSaved(decoded));
+}
+
+function asSaved({ text, bom, ending }: Omit<Decoded, "utf8">): string {
+  return (bom ? "\uFEFF" : "") + (ending === "\n" ? text : text.replaceAll("\n", ending));
 }

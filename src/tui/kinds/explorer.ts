@@ -1,9 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import type { PathContext } from "../../cards/kind.ts";
 import { gather, MAX_LISTED } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { codeOf } from "../../protocol/errors.ts";
 import { isColouredOutput, withoutColours } from "../../text/ansi.ts";
+import { decode } from "../../text/decode.ts";
 import { sizeInWords } from "../../text/size.ts";
 import {
   type Drawing,
@@ -52,11 +52,10 @@ async function drawPath(path: string, { files }: Machine, signal: AbortSignal): 
 
 function drawFile(path: string, bytes: Buffer): Drawing {
   if (bytes.length === 0) return drawRemark("This file is empty.");
-  const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
-  if (!utf16 && bytes.includes(0))
-    return drawRemark(`This is a binary file of ${sizeInWords(bytes.length)}. ${GET_IN_WINDOW}`);
-  if (!isUtf8(bytes)) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
-  const text = new TextDecoder().decode(bytes);
+  const decoded = decode(bytes);
+  if (!decoded) return drawRemark(`This is a binary file of ${sizeInWords(bytes.length)}. ${GET_IN_WINDOW}`);
+  if (!decoded.utf8) return drawRemark(`This file is not UTF-8 text. ${SEE_WINDOW}`);
+  const { text } = decoded;
   if (/\.(diff|patch)$/i.test(path)) return drawPatch(withoutColours(text));
   if (isColouredOutput(path, text)) return drawColoured(text);
   return /\.(md|markdown)$/i.test(path) ? drawMarkdown(text) : drawText(text);

@@ -4,7 +4,7 @@ import { inPieces } from "../../../rpc/flow.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
-import { decode } from "../../../text/decode.ts";
+import { exactText } from "../../../text/decode.ts";
 import { list, readBytes, write } from "../../state/disk.ts";
 import type { ListenerLink } from "../../state/link.ts";
 import type { PluginRequest } from "./messages.ts";
@@ -43,7 +43,7 @@ export async function perform(request: PluginRequest, context: RequestContext, s
       return readBytes(link, { ...onDisk(context, request.path), limit: MAX_BYTES }, signal);
     case "read": {
       const { bytes, ...rest } = await readBytes(link, { ...onDisk(context, request.path), limit: MAX_BYTES }, signal);
-      return { ...rest, text: textOf(bytes, request.path) };
+      return { ...rest, text: fileText(bytes, request.path) };
     }
     case "list":
       return (await list(link, onDisk(context, request.path), signal)).entries;
@@ -90,8 +90,9 @@ function bytesOf(data: string | Uint8Array): Uint8Array {
   return bytes;
 }
 
-/** With its byte order mark and line endings, so that writing it back changes nothing. */
-function textOf(bytes: Uint8Array, path: string): string {
-  if (!decode(bytes)?.utf8) throw new RpcError("not_text", `${path} is not UTF-8 text`);
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+/** The text keeps its byte order mark and line endings, so that writing it back changes nothing. */
+function fileText(bytes: Uint8Array, path: string): string {
+  const text = exactText(bytes);
+  if (text === undefined) throw new RpcError("not_text", `${path} is not UTF-8 text`);
+  return text;
 }
