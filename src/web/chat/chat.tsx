@@ -4,6 +4,7 @@ import { parseFileLine } from "../../text/file-line.ts";
 import { useLink, useScreen, useToasts } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
 import { PathOpener } from "../text/markdown.tsx";
+import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { Composer } from "./composer.tsx";
@@ -43,9 +44,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
       return (
         <EmptyState title={state === "absent" ? `${agent} is not running` : `Starting ${agent}…`}>
           {state === "absent" && <p>It has quit, or the shell has not started it yet. The terminal shows why.</p>}
-          <button type="button" class="button" onClick={toTerminal}>
-            Show the terminal
-          </button>
+          <Button onClick={toTerminal}>Show the terminal</Button>
         </EmptyState>
       );
     }
@@ -67,9 +66,9 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
             <p>
               <b>{agent} needs you.</b> Answer it in the terminal.
             </p>
-            <button type="button" class="button primary" onClick={toTerminal}>
+            <Button primary onClick={toTerminal}>
               Show the terminal
-            </button>
+            </Button>
           </div>
         )}
         <Composer at={at} agent={agent} state={state} onSent={() => setSent((sent) => sent + 1)} />

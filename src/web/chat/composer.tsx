@@ -5,6 +5,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { useDraft } from "../state/drafts.ts";
 import { useBrowserState, useDrafts, useLink, useUploads } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
+import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
@@ -96,13 +97,13 @@ export function Composer({ at, agent, state, onSent }: Props): VNode {
         </div>
         <AttachButton place={place} />
         {state === "working" ? (
-          <button key="stop" type="button" class="button" onClick={stop}>
+          <Button key="stop" onClick={stop}>
             Stop
-          </button>
+          </Button>
         ) : (
-          <button type="button" class="button primary" disabled={!ready || !draft.trim()} onClick={send}>
+          <Button primary disabled={!ready || !draft.trim()} onClick={send}>
             Send
-          </button>
+          </Button>
         )}
       </div>
     </>

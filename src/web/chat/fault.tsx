@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { Button } from "../ui/button.tsx";
 import type { Conversation } from "./conversation.ts";
 
 export function ReadFault({ fault, retry }: Pick<Conversation, "fault" | "retry">): VNode | null {
@@ -6,9 +7,7 @@ export function ReadFault({ fault, retry }: Pick<Conversation, "fault" | "retry"
   return (
     <div class="banner" role="alert">
       <p>This conversation cannot be read: {fault}</p>
-      <button type="button" class="button" onClick={retry}>
-        Try again
-      </button>
+      <Button onClick={retry}>Try again</Button>
     </div>
   );
 }

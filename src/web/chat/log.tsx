@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import { storedPlace, usePlace } from "../reading/stored-place.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
 import { entryLandmarks } from "./entry-landmarks.ts";
@@ -57,11 +57,7 @@ export function Log({ placeName, entries, older, state, sent }: Props): VNode {
         {older && (
           <p class="earlier">
             {older.fault ?? "Reading earlier turns…"}
-            {older.fault && (
-              <button type="button" class="button" onClick={older.load}>
-                Try again
-              </button>
-            )}
+            {older.fault && <Button onClick={older.load}>Try again</Button>}
           </p>
         )}
         <section aria-label="Conversation">

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
 import { useLink, useToasts } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 
 export const SCOPE_WORDS: Record<Scope, string> = { answer: "Answer only", full: "Full access" };
 
@@ -69,28 +70,22 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
         )}
         {step ? (
           <div key="confirm" class="actions">
-            <button type="submit" class="button primary">
+            <Button type="submit" primary>
               {step === "rename" ? "Save" : "Revoke now"}
-            </button>
-            <button type="button" class="button" onClick={() => setStep(undefined)}>
-              Cancel
-            </button>
+            </Button>
+            <Button onClick={() => setStep(undefined)}>Cancel</Button>
           </div>
         ) : (
           <div key="choose" class="actions">
-            <button
-              type="button"
-              class="button"
+            <Button
               onClick={() => {
                 setNewName(name);
                 setStep("rename");
               }}
             >
               Rename
-            </button>
-            <button type="button" class="button" onClick={() => setStep("revoke")}>
-              Revoke
-            </button>
+            </Button>
+            <Button onClick={() => setStep("revoke")}>Revoke</Button>
           </div>
         )}
       </form>

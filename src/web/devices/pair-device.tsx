@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { DeviceInvitation, DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
 import { useLink, useToasts } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { SCOPE_WORDS } from "./device-row.tsx";
 import { QrCode } from "./qr-code.tsx";
@@ -57,16 +58,10 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
         <input aria-label="Address" readOnly value={url} onFocus={(event) => event.currentTarget.select()} />
         <p>It pairs one browser, within 5 minutes.</p>
         <div class="actions">
-          <button
-            type="button"
-            class="button"
-            onClick={() => attempt(navigator.clipboard.writeText(url).then(() => toast("Copied.")))}
-          >
+          <Button onClick={() => attempt(navigator.clipboard.writeText(url).then(() => toast("Copied.")))}>
             Copy the address
-          </button>
-          <button type="button" class="button" onClick={() => setInvitation(undefined)}>
-            Hide
-          </button>
+          </Button>
+          <Button onClick={() => setInvitation(undefined)}>Hide</Button>
         </div>
       </section>
     );
@@ -82,9 +77,9 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
       />
       <Segments label="Scope" choices={SCOPE_WORDS} value={scope} choose={setScope} />
       <p>{POWERS[scope]}</p>
-      <button type="submit" class="button primary">
+      <Button type="submit" primary>
         Pair a device
-      </button>
+      </Button>
     </form>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../ui/button.tsx";
 
 /** An app on a home screen has no address bar, and on iOS it does not share the browser's pairing. */
 export function PasteAddress(): VNode {
@@ -28,9 +29,9 @@ export function PasteAddress(): VNode {
         autocapitalize="off"
         spellcheck={false}
       />
-      <button type="submit" class="button primary">
+      <Button type="submit" primary>
         Pair
-      </button>
+      </Button>
       {fault && <p role="alert">{fault}</p>}
     </form>
   );

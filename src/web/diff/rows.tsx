@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Token } from "../text/highlight.ts";
+import { Button } from "../ui/button.tsx";
 import type { Colours } from "./colours.ts";
 import { numberOn, type Side } from "./context.ts";
 import { DRAWN_LINE_LENGTH, type Line, type Row } from "./lines.ts";
@@ -97,7 +98,7 @@ function LongText({ line, tokens }: { line: Line; tokens: readonly Token[] }): C
   return (
     <>
       {drawTokens(start)}
-      <button type="button" class="button rest-of-line" aria-label={label} onClick={open} />
+      <Button class="rest-of-line" aria-label={label} onClick={open} />
     </>
   );
 }

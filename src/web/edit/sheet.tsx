@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 import { useDrafts, useLink, useRouter, useWorld } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
 import { EditedFile } from "./edited-file.ts";
 import { EditedPath, nameOf } from "./edited-path.tsx";
@@ -92,24 +92,20 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
           <p role="alert">{trouble()}</p>
           {changed && (
             <>
-              <button type="button" class="button" onClick={() => attempt(file.reload())}>
-                Load the file
-              </button>
-              <button type="button" class="button" onClick={() => finish(true)}>
-                Overwrite it
-              </button>
+              <Button onClick={() => attempt(file.reload())}>Load the file</Button>
+              <Button onClick={() => finish(true)}>Overwrite it</Button>
             </>
           )}
         </div>
       )}
       <footer class="review-bar">
         <p class="key-help">Ctrl+Enter or ⌘Enter is Done. Escape keeps your text for later.</p>
-        <button type="button" class="button" disabled={ended || busy} onClick={cancel}>
+        <Button disabled={ended || busy} onClick={cancel}>
           Cancel
-        </button>
-        <button type="button" class="button primary" disabled={!ready} onClick={() => finish(false)}>
+        </Button>
+        <Button primary disabled={!ready} onClick={() => finish(false)}>
           Done
-        </button>
+        </Button>
       </footer>
     </dialog>
   );

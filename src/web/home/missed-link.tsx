@@ -1,7 +1,7 @@
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
 import { useHome, useWorld } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 
 /** As many as the listener sends. */
 const ITEMS_SHOWN = 50;

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useHome, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
 import { useWays } from "./ways.ts";
@@ -36,15 +36,11 @@ export function Reader({ row }: { row: Row }): VNode {
         {module && row.agent && (
           <module.AgentChat agent={row.agent}>
             {row.items.length > 0 && (
-              <button type="button" class="button primary" onClick={() => home.show(row)}>
+              <Button primary onClick={() => home.show(row)}>
                 See what it asks
-              </button>
+              </Button>
             )}
-            {terminal && (
-              <button type="button" class="button" onClick={terminal}>
-                Show the terminal
-              </button>
-            )}
+            {terminal && <Button onClick={terminal}>Show the terminal</Button>}
           </module.AgentChat>
         )}
       </div>

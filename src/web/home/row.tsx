@@ -4,7 +4,7 @@ import { Pending } from "../pending/table.tsx";
 import { isUnseen } from "../state/home.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { type Row, waits } from "../state/rows.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useWays } from "./ways.ts";
 import { duration, placeOf, STATE_WORDS, titleOf } from "./words.ts";
 
@@ -46,14 +46,14 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
             <IconButton icon="check" label="Mark as seen" onClick={() => attempt(link.call("agents.seen", { key }))} />
           )}
           {chat && (
-            <button type="button" class="button" data-way="c" onClick={chat}>
+            <Button data-way="c" onClick={chat}>
               Chat
-            </button>
+            </Button>
           )}
           {terminal && (
-            <button type="button" class={inTerminal ? "button primary" : "button"} data-way="t" onClick={terminal}>
+            <Button primary={inTerminal} data-way="t" onClick={terminal}>
               {inTerminal ? "Answer in the terminal" : "Terminal"}
-            </button>
+            </Button>
           )}
         </div>
       </header>

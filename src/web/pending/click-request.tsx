@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { Button } from "../ui/button.tsx";
 
 interface Props {
   title: string;
@@ -19,9 +20,7 @@ export function ClickRequest({ title, source, agree, cancel, children }: Props):
         <p class="source">Asked by {source}</p>
       </div>
       <div class="actions">
-        <button type="button" class="button" onClick={cancel}>
-          Cancel
-        </button>
+        <Button onClick={cancel}>Cancel</Button>
         {agree}
       </div>
     </article>

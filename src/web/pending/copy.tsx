@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { printable, shorten } from "../../protocol/text.ts";
 import { useToasts } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { ClickRequest } from "./click-request.tsx";
 import type { PendingProps } from "./props.ts";
 import { useAttachment } from "./use-attachment.ts";
@@ -12,9 +13,9 @@ export function CopyItem({ item: { id, source }, answer }: PendingProps<"copy">)
   const text = useAttachment(id);
   const copy = (): void => attempt(navigator.clipboard.writeText(text ?? "").then(() => answer(true)));
   const agree = (
-    <button type="button" class="button primary" disabled={text === undefined} onClick={copy}>
+    <Button primary disabled={text === undefined} onClick={copy}>
       Copy
-    </button>
+    </Button>
   );
   return (
     <ClickRequest title="Text for your clipboard" source={source} agree={agree} cancel={() => answer(null)}>

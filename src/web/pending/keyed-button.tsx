@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { Button } from "../ui/button.tsx";
 
 interface Props {
   /** The key that presses it while its item has the focus in the home view. */
@@ -10,11 +11,11 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function KeyedButton({ press, primary, label, children, ...rest }: Props): VNode {
+export function KeyedButton({ press, label, children, ...rest }: Props): VNode {
   const key = press.length === 1 ? press : undefined;
   return (
-    <button type="button" class={primary ? "button primary" : "button"} aria-label={label} data-key={key} {...rest}>
+    <Button aria-label={label} data-key={key} {...rest}>
       {children}
-    </button>
+    </Button>
   );
 }

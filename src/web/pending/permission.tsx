@@ -5,7 +5,7 @@ import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { useDraft } from "../state/drafts.ts";
 import { useDrafts, useHome, useRouter, useWorld } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import { PermissionQuestions } from "./permission-questions.tsx";
 import { PermissionRequest } from "./permission-request.tsx";
@@ -96,9 +96,9 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
             />
           )}
           {place !== "home" && (
-            <button type="button" class={brief && !ready ? "button primary review" : "button review"} onClick={review}>
+            <Button primary={brief && !ready} class="review" onClick={review}>
               Review
-            </button>
+            </Button>
           )}
         </div>
       )}

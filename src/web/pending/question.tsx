@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useDraft } from "../state/drafts.ts";
 import { useScreen } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Deadline } from "./deadline.tsx";
 import { ItemText } from "./item-text.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
@@ -53,9 +53,9 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
             setText={setDraft}
             submit={submit}
           />
-          <button type="submit" class="button primary" disabled={ended || draft.trim() === ""}>
+          <Button type="submit" primary disabled={ended || draft.trim() === ""}>
             Send
-          </button>
+          </Button>
         </form>
       )}
     </article>

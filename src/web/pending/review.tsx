@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLink, useScreen } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import type { PendingProps } from "./props.ts";
 

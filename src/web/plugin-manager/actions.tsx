@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { KindRow } from "../../server/api/plugin-manager.ts";
 import { useLink, useToasts } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { ConsentButton } from "../ui/consent-button.tsx";
 
 /** A fetch and a build can each take minutes. */
@@ -54,9 +55,9 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
     }
   }
   const button = (label: string, onClick: () => void): VNode => (
-    <button type="button" class="button" disabled={busy} onClick={onClick}>
+    <Button disabled={busy} onClick={onClick}>
       {label}
-    </button>
+    </Button>
   );
   const cancel = (): void => {
     holdFocus();
@@ -75,12 +76,12 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
           </p>
           <p class="source">{folder.path}</p>
           <div class="choices">
-            <button type="button" class="button" ref={keep} onClick={cancel}>
+            <Button ref={keep} onClick={cancel}>
               Keep
-            </button>
-            <button type="button" class="button danger" onClick={() => act(asking)}>
+            </Button>
+            <Button class="danger" onClick={() => act(asking)}>
               {QUESTIONS[asking].label}
-            </button>
+            </Button>
           </div>
         </fieldset>
       ) : (

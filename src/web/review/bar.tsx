@@ -6,6 +6,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
 import { useHome, useLink, useScreen, useUploads, useWorld } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { Outcome } from "./outcome.tsx";
 import { useReview } from "./state.ts";
@@ -70,37 +71,21 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
       <TextBox label="A note for the agent" place={{ to: { scope } }} text={note} setText={setNote} />
       {item ? (
         <>
-          <button
-            type="button"
-            class="button"
-            disabled={sending || !settled || !said}
-            data-key="n"
-            onClick={() => send("changes")}
-          >
+          <Button disabled={sending || !settled || !said} data-key="n" onClick={() => send("changes")}>
             Request changes
-          </button>
-          <button
-            type="button"
-            class="button primary"
-            disabled={sending || !settled || unread}
-            data-key="y"
-            onClick={() => send("approved")}
-          >
+          </Button>
+          <Button primary disabled={sending || !settled || unread} data-key="y" onClick={() => send("approved")}>
             Approve
-          </button>
+          </Button>
         </>
       ) : elsewhere ? (
-        <button
-          type="button"
-          class="button primary"
-          onClick={() => screen.showOpened(link.call("review.show", { id: elsewhere }))}
-        >
+        <Button primary onClick={() => screen.showOpened(link.call("review.show", { id: elsewhere }))}>
           Go to the review
-        </button>
+        </Button>
       ) : (
-        <button type="button" class="button primary" disabled={sending || !said} onClick={() => send()}>
+        <Button primary disabled={sending || !said} onClick={() => send()}>
           {sending ? "Sending…" : "Send"}
-        </button>
+        </Button>
       )}
     </footer>
   );

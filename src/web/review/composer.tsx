@@ -6,6 +6,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
 import { useUploads } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { isComposing } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
@@ -120,12 +121,10 @@ export function Composer({ review, comment, label, draftKey, close }: Props): VN
           </button>
         )}
         <AttachButton place={place} />
-        <button type="button" class="button" onClick={discard}>
-          Cancel
-        </button>
-        <button type="button" class="button primary" title="Ctrl+Enter or ⌘Enter" disabled={!said} onClick={save}>
+        <Button onClick={discard}>Cancel</Button>
+        <Button primary title="Ctrl+Enter or ⌘Enter" disabled={!said} onClick={save}>
           Save
-        </button>
+        </Button>
       </footer>
     </form>
   );

@@ -6,6 +6,7 @@ import { useBrowserState, useToasts } from "../state/parts.ts";
 import type { Drawing } from "../text/article.ts";
 import { Markdown, type PathResolver } from "../text/markdown.tsx";
 import { SourceMap } from "../text/source-map.ts";
+import { Button } from "../ui/button.tsx";
 import { isLetter, isTyping } from "../ui/keys.ts";
 import { Composer } from "./composer.tsx";
 import { showMarks } from "./document-marks.ts";
@@ -113,16 +114,16 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
     >
       <Markdown text={text} file={file} anchor={anchor} onDrawn={setDrawing} onColoured={() => colourings.value++} />
       {end && (
-        <button
-          type="button"
-          class="button primary by-selection"
+        <Button
+          primary
+          class="by-selection"
           title="Comment on the selection (C)"
           style={{ "--x": `${end.x}px`, "--y": `${end.y}px` }}
           onMouseDown={(event) => event.preventDefault()}
           onClick={comment}
         >
           Comment
-        </button>
+        </Button>
       )}
       {threads}
       {writing &&

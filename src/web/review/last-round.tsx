@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useLink } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import type { Review } from "./state.ts";
 
@@ -32,9 +33,9 @@ export function useLastRound(review: Review, path: string, text?: string, show =
   if (!kept || now === undefined || now === kept.text) return {};
   const offer = (
     <div class="since-review">
-      <button type="button" class="button" aria-pressed={open} onClick={() => setOpenFor(open ? undefined : time)}>
+      <Button aria-pressed={open} onClick={() => setOpenFor(open ? undefined : time)}>
         Changes since the last review
-      </button>
+      </Button>
     </div>
   );
   if (!open || !module) return { offer };

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Round } from "../../comments/comment.ts";
 import { useToasts } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 
 const DISMISSED_KEY = "ovvi.review.dismissed";
 
@@ -21,9 +21,9 @@ export function Outcome({ round }: { round: Round }): VNode | null {
   return (
     <footer class="review-bar">
       <p role="status">{wordsFor(round)}</p>
-      <button type="button" class={round.delivery.how === "copy" ? "button primary" : "button"} onClick={copy}>
+      <Button primary={round.delivery.how === "copy"} onClick={copy}>
         Copy
-      </button>
+      </Button>
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </footer>
   );

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useBrowserState, useHome, useRouter, useScreen, useSelection, useWorld } from "../state/parts.ts";
 import type { Panel } from "../state/route.ts";
+import { IconButton } from "../ui/button.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
-import { Icon, IconButton } from "../ui/icon.tsx";
+import { Icon } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { OtherListeners } from "./other-listeners.tsx";
 import { useUnsent } from "./unsent.tsx";
@@ -54,38 +55,18 @@ export function Bar(): VNode {
             <Icon name="search" />
             <span>Jump to a pane</span>
           </button>
-          <button
-            type="button"
-            class="icon-button"
-            aria-label="Devices"
-            aria-expanded={panel === "devices"}
-            title="Devices"
-            onClick={toggle("devices")}
-          >
-            <Icon name="phone" />
-          </button>
-          <button
-            type="button"
-            class="icon-button"
-            aria-label="Plugins"
-            aria-expanded={panel === "plugins"}
-            title="Plugins"
-            onClick={toggle("plugins")}
-          >
-            <Icon name="plugin" />
-          </button>
-          <button
-            type="button"
-            class="icon-button"
-            aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
+          <IconButton icon="phone" label="Devices" aria-expanded={panel === "devices"} onClick={toggle("devices")} />
+          <IconButton icon="plugin" label="Plugins" aria-expanded={panel === "plugins"} onClick={toggle("plugins")} />
+          <IconButton
+            icon="bell"
+            label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
             aria-expanded={panel === "inbox"}
             title="Inbox"
             onClick={toggle("inbox")}
           >
-            <Icon name="bell" />
             {unsent > 0 && <span class="unsent-mark" title="Something that you typed is kept here" />}
             {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
-          </button>
+          </IconButton>
         </FullOnly>
       </header>
       {siblings.length > 0 && (

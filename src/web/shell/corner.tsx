@@ -15,7 +15,7 @@ import {
   useWorld,
 } from "../state/parts.ts";
 import { isPane, paneKey } from "../state/world.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useCornerPlace } from "./corner-place.ts";
 
 const CARDS_SHOWN = 3;
@@ -65,20 +65,20 @@ export function Corner(): VNode {
     >
       {toast.value && <p class="toast">{toast.value}</p>}
       {shown.length > 0 && notices.length > shown.length && (
-        <button type="button" class="button more" onClick={() => dismiss(notices)}>
+        <Button class="more" onClick={() => dismiss(notices)}>
           Dismiss all {notices.length}
-        </button>
+        </Button>
       )}
       {shown.map((notice) => (
         <NoticeCard key={notice.id} notice={notice} dismiss={(look) => dismiss([notice], look)} />
       ))}
       {first && pending.length > items.length && (
-        <button type="button" class="button more" onClick={() => home.show(first)}>
+        <Button class="more" onClick={() => home.show(first)}>
           <span class="status needs_you" />
           <span class="name">
             {others.length > 0 ? `See all ${others.length + 1} that wait` : `${titleOf(first)} needs you`}
           </span>
-        </button>
+        </Button>
       )}
       {/* The oldest is nearest the window's edge, so that a new one moves no button from under the pointer. */}
       {items.toReversed().map((item) => (
@@ -120,9 +120,9 @@ function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean
         <p class="source">{notice.source}</p>
       </div>
       {leads && (
-        <button type="button" class="button primary" onClick={look}>
+        <Button primary onClick={look}>
           Show
-        </button>
+        </Button>
       )}
       <IconButton icon="close" label="Dismiss" onClick={() => dismiss(!leads)} />
     </article>

@@ -4,6 +4,7 @@ import type { InboxEntry } from "../../store/inbox.ts";
 import { Pending } from "../pending/table.tsx";
 import { useBrowserState, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
+import { Button } from "../ui/button.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { UnsentDraft, useUnsent } from "./unsent.tsx";
@@ -30,19 +31,13 @@ export function InboxPanel(): VNode {
       title="Inbox"
       closeLabel="Close the inbox"
       action={
-        entries.length > 0 && (
-          <button type="button" class="button" onClick={() => attempt(link.call("inbox.clear", { id: newest }))}>
-            Clear
-          </button>
-        )
+        entries.length > 0 && <Button onClick={() => attempt(link.call("inbox.clear", { id: newest }))}>Clear</Button>
       }
     >
       {browserState.permission.value === "default" && (
         <p class="offer">
           <span>Let this browser notify you, and a click takes you to the pane.</span>
-          <button type="button" class="button" onClick={() => attempt(browserState.askPermission())}>
-            Allow
-          </button>
+          <Button onClick={() => attempt(browserState.askPermission())}>Allow</Button>
         </p>
       )}
       <div class="pending">

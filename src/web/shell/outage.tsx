@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { sessionProgram, sessionTitle } from "./names.ts";
 
@@ -16,14 +17,12 @@ export function Retry({ machine }: { machine: MachineView }): VNode {
   const link = useLink();
   const { attempt } = useToasts();
   return (
-    <button
-      type="button"
-      class="button"
+    <Button
       aria-label={`Retry ${machine.name}`}
       onClick={() => attempt(link.call("machines.retry", { machine: machine.id }))}
     >
       Retry
-    </button>
+    </Button>
   );
 }
 

@@ -4,6 +4,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { type LoadComponent, pageKind } from "../cards/kinds.ts";
 import { useScreen, useWorld } from "../state/parts.ts";
 import { Terminal } from "../terminal/terminal.tsx";
+import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
 
@@ -52,9 +53,7 @@ export function PaneContent(props: PaneContentProps): VNode | null {
     return (
       <EmptyState title="This pane could not be drawn">
         <p class="cause">{messageOf(fault)}</p>
-        <button type="button" class="button" onClick={retry}>
-          Try again
-        </button>
+        <Button onClick={retry}>Try again</Button>
       </EmptyState>
     );
   }

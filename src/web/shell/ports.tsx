@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
 
 /** A machine's forwards, in the sidebar. */
@@ -33,15 +34,13 @@ function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
         ) : (
           <span class="name">{address}</span>
         )}
-        <button
-          type="button"
-          class="button"
+        <Button
           aria-label={`${stop} port ${port}`}
           // The second click of a double click would meet the next row.
           onClick={({ detail }) => detail < 2 && attempt(link.call("ports.stop", { machine, port }))}
         >
           {stop}
-        </button>
+        </Button>
       </div>
       {state === "open" && elsewhere && <p>Opens only on the listener's computer</p>}
       {until && <p>Until {new Date(until).toLocaleTimeString([], { timeStyle: "short" })}</p>}
@@ -49,13 +48,7 @@ function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
       {state === "blocked" && (
         <p>
           Not forwarded: {reason}
-          <button
-            type="button"
-            class="button"
-            onClick={() => attempt(link.call("ports.open", { machine, ports: [port] }))}
-          >
-            Retry
-          </button>
+          <Button onClick={() => attempt(link.call("ports.open", { machine, ports: [port] }))}>Retry</Button>
         </p>
       )}
     </li>

@@ -5,6 +5,7 @@ import type { SessionRef } from "../../session/ref.ts";
 import { HomeView } from "../home/home.tsx";
 import { useBrowserState, useLink, useScreen, useSelection, useToasts, useWorld } from "../state/parts.ts";
 import type { PlacedPane } from "../state/world.ts";
+import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useFloatPlaces } from "./float.ts";
 import { useHeldFocus } from "./held-focus.ts";
@@ -36,9 +37,7 @@ export function Stage(): VNode {
         .map((placed) => (
           <div key={placed.key} class="vacancy" style={slotOf(placed)}>
             <EmptyState title={`${placed.pane.title} is floating`}>
-              <button type="button" class="button" onClick={() => attempt(link.call("floats.drop", { at: placed.at }))}>
-                Put it back
-              </button>
+              <Button onClick={() => attempt(link.call("floats.drop", { at: placed.at }))}>Put it back</Button>
             </EmptyState>
           </div>
         ))}

@@ -3,6 +3,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
 import { answerDraftKey } from "../pending/props.ts";
 import { useDrafts, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 
 /** The drafts that no box shows now. */
 export function useUnsent(): DraftSummary[] {
@@ -42,17 +43,9 @@ export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
         <h2>{title}</h2>
         <p class="detail">{path ?? preview}</p>
       </div>
-      {machine && path && (
-        <button type="button" class="button" onClick={() => screen.showOpened(open({ machine, path }))}>
-          Open
-        </button>
-      )}
-      <button type="button" class="button" onClick={() => attempt(copy())}>
-        Copy
-      </button>
-      <button type="button" class="button" onClick={() => confirm(`Discard "${title}"?`) && drafts.drop(key)}>
-        Discard
-      </button>
+      {machine && path && <Button onClick={() => screen.showOpened(open({ machine, path }))}>Open</Button>}
+      <Button onClick={() => attempt(copy())}>Copy</Button>
+      <Button onClick={() => confirm(`Discard "${title}"?`) && drafts.drop(key)}>Discard</Button>
     </article>
   );
 }

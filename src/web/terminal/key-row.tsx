@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { TerminalInput } from "../../session/terminal.ts";
+import { Button } from "../ui/button.tsx";
 
 const ARROWS = { left: "←", down: "↓", up: "↑", right: "→" } as const;
 
@@ -14,9 +15,9 @@ interface Props {
 /** The keys that an on-screen keyboard lacks. */
 export function KeyRow({ ctrl, send, focus }: Props): VNode {
   const key = (label: string, input: TerminalInput, face = label): VNode => (
-    <button type="button" class="button" aria-label={label} onClick={() => send(input)}>
+    <Button aria-label={label} onClick={() => send(input)}>
       {face}
-    </button>
+    </Button>
   );
   function hold(): void {
     ctrl.value = !ctrl.value;
@@ -27,9 +28,9 @@ export function KeyRow({ ctrl, send, focus }: Props): VNode {
     <div class="key-row" role="toolbar" aria-label="Keys" onMouseDown={(event) => event.preventDefault()}>
       {key("Esc", { text: "\x1b" })}
       {key("Tab", { text: "\t" })}
-      <button type="button" class={ctrl.value ? "button primary" : "button"} aria-pressed={ctrl.value} onClick={hold}>
+      <Button primary={ctrl.value} aria-pressed={ctrl.value} onClick={hold}>
         Ctrl
-      </button>
+      </Button>
       {(["left", "down", "up", "right"] as const).map((way) => key(`Arrow ${way}`, { keys: [way] }, ARROWS[way]))}
       {key("Enter", { text: "\r" }, "↵")}
     </div>

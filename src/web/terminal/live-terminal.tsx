@@ -4,6 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import { useBrowserState, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
 import type { EarlyInput } from "./early-input.ts";
@@ -136,9 +137,8 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
         </p>
       )}
       {feed.scrolledBack.value && (
-        <button
-          type="button"
-          class="button scrolled-back"
+        <Button
+          class="scrolled-back"
           // The terminal keeps the focus, and with it the control.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => {
@@ -147,7 +147,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
           }}
         >
           Scrolled back. Show the latest
-        </button>
+        </Button>
       )}
     </>
   );

@@ -1,18 +1,14 @@
 import type { VNode } from "preact";
 import { useBrowserState } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
 
 /** A page cannot tell that a screen reader is there, and keeping text for one slows a terminal. So the person says. */
 export function ScreenReaderSwitch(): VNode {
   const browserState = useBrowserState();
   const on = browserState.screenReader.value;
   return (
-    <button
-      type="button"
-      class="button screen-reader"
-      aria-pressed={on}
-      onClick={() => browserState.setScreenReader(!on)}
-    >
+    <Button class="screen-reader" aria-pressed={on} onClick={() => browserState.setScreenReader(!on)}>
       Screen reader mode
-    </button>
+    </Button>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { Button } from "./button.tsx";
 import { useSteady } from "./use-steady.ts";
 
 /**
@@ -11,9 +12,8 @@ export function ConsentButton(props: { label: string; plain?: boolean; disabled?
   const { steady, look } = useSteady(element);
 
   return (
-    <button
-      type="button"
-      class={props.plain ? "button" : "button primary"}
+    <Button
+      primary={!props.plain}
       title="Takes a click, not a key"
       ref={element}
       disabled={props.disabled}
@@ -23,6 +23,6 @@ export function ConsentButton(props: { label: string; plain?: boolean; disabled?
       onClick={(event) => event.detail > 0 && look() && props.onClick()}
     >
       {props.label}
-    </button>
+    </Button>
   );
 }

@@ -42,12 +42,3 @@ export function StrokeIcon({ strokes }: { strokes: string }): VNode {
     </svg>
   );
 }
-
-export function IconButton(props: { icon: IconName; label: string; onClick(): void; disabled?: boolean }): VNode {
-  const { icon, label, onClick, disabled } = props;
-  return (
-    <button type="button" class="icon-button" aria-label={label} title={label} onClick={onClick} disabled={disabled}>
-      <Icon name={icon} />
-    </button>
-  );
-}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useUploads } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { pickFiles } from "./sources.ts";
 import type { Place } from "./uploads.ts";
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { printable } from "../../protocol/text.ts";
 import { useToasts, useUploads } from "../state/parts.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { refuseStrayDrop } from "./sources.ts";
 import type { Upload } from "./uploads.ts";
 
@@ -62,14 +62,10 @@ function Arrived({ upload, text }: { upload: Upload; text: string }): VNode {
     <>
       <p role="status">It has arrived on {upload.progress.value?.machine}.</p>
       <div>
-        {receiver && (
-          <button type="button" class="button" onClick={insert}>
-            Insert path
-          </button>
-        )}
-        <button type="button" class="button" title={text} onClick={copy}>
+        {receiver && <Button onClick={insert}>Insert path</Button>}
+        <Button title={text} onClick={copy}>
           Copy path
-        </button>
+        </Button>
       </div>
     </>
   );

@@ -3,8 +3,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { BrowserStatus } from "../../../cards/browser/status.ts";
 import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Preview } from "../explorer/preview.tsx";
 import { useReopenings } from "../reopenings.ts";
@@ -136,9 +136,7 @@ function CookieNote({ source }: { source: string }): VNode | null {
   return dismissed ? null : (
     <div class="cookies" role="status">
       <p>This page sets cookies, which browsers restrict in a frame. They work in a tab.</p>
-      <button type="button" class="button" onClick={() => openTab(source)}>
-        Open in a tab
-      </button>
+      <Button onClick={() => openTab(source)}>Open in a tab</Button>
       <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />
     </div>
   );

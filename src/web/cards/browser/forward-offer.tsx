@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { MachineView } from "../../../server/api/world.ts";
 import { useLink } from "../../state/parts.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { ConsentButton } from "../../ui/consent-button.tsx";
-import { IconButton } from "../../ui/icon.tsx";
 
 interface Props {
   machine: MachineView;
@@ -45,9 +45,7 @@ export function ForwardOffer({ machine, port, stay, close, openTab }: Props): VN
     return (
       <div class="forward-offer" role="status">
         <p>Forwarded. In a tab, the page has its real address.</p>
-        <button type="button" class="button" onClick={openTab}>
-          Open in a tab
-        </button>
+        <Button onClick={openTab}>Open in a tab</Button>
         <IconButton icon="close" label="Dismiss" onClick={close} />
       </div>
     );

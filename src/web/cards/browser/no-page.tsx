@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { WebStatus } from "../../../cards/browser/status.ts";
 import type { MachineView } from "../../../server/api/world.ts";
+import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { OnlyAtListener } from "../../ui/only-at-listener.tsx";
 
@@ -10,9 +11,9 @@ export function openTab(address: string): void {
 
 function Action({ label, onClick }: { label: string; onClick(): void }): VNode {
   return (
-    <button type="button" class="button primary" onClick={onClick}>
+    <Button primary onClick={onClick}>
       {label}
-    </button>
+    </Button>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { IconButton } from "../../ui/icon.tsx";
+import { IconButton } from "../../ui/button.tsx";
 
 interface Props {
   address: string;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useToasts } from "../../state/parts.ts";
+import { Button } from "../../ui/button.tsx";
 import type { FileBuffer } from "./file-buffer.ts";
 import { errorTitle } from "./file-error.tsx";
 
@@ -7,11 +8,7 @@ import { errorTitle } from "./file-error.tsx";
 export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
   const { attempt } = useToasts();
   const fault = buffer.fault.value;
-  const saveAnyway = (label: string): VNode => (
-    <button type="button" class="button" onClick={() => attempt(buffer.save(true))}>
-      {label}
-    </button>
-  );
+  const saveAnyway = (label: string): VNode => <Button onClick={() => attempt(buffer.save(true))}>{label}</Button>;
   if (fault) {
     return (
       <div class="banner" role="alert" data-steady title={fault.message}>
@@ -26,9 +23,7 @@ export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
     return (
       <div class="banner" role="alert" data-steady>
         <p>This file changed on disk while you edited it.</p>
-        <button type="button" class="button" onClick={() => buffer.revert()}>
-          Discard my edits
-        </button>
+        <Button onClick={() => buffer.revert()}>Discard my edits</Button>
         {saveAnyway("Overwrite")}
       </div>
     );

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { isClosure } from "../../state/link.ts";
 import { useLink, useToasts } from "../../state/parts.ts";
+import { IconButton } from "../../ui/button.tsx";
 import { FullOnly } from "../../ui/full-only.tsx";
-import { IconButton } from "../../ui/icon.tsx";
 
 /** Has the browser save a file, or a folder's archive. The bytes never pass through the page. */
 export function useDownload(file: OnDisk): () => void {

@@ -7,8 +7,8 @@ import { useErrorReport } from "../../state/error-report.ts";
 import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 import { paneKey } from "../../state/world.ts";
+import { IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { Icon, IconButton } from "../../ui/icon.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useReopenings } from "../reopenings.ts";
 import { type Bookmark, useBookmark } from "./bookmark.ts";
@@ -108,17 +108,13 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
 
   const lead = (
     <>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Files"
-        title="Files"
+      <IconButton
+        icon="menu"
+        label="Files"
         aria-pressed={treeShown}
         disabled={path === undefined || !(ofFolder || world.isFull.value)}
         onClick={() => mark({ tree: !treeShown })}
-      >
-        <Icon name="menu" />
-      </button>
+      />
       {earlier.length > 0 && (
         <IconButton
           icon="back"

@@ -4,7 +4,7 @@ import { Composer } from "../../review/composer.tsx";
 import { LooseThreads, type Placed } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { labelOf } from "../../review/thread.tsx";
-import { IconButton } from "../../ui/icon.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
 
 /** The toolbar's button for a comment on the whole file, and the list above the file that it is written in. */
 export function useFileComments(
@@ -41,9 +41,9 @@ export function OtherComments({ review, folder, shown, go }: Props): VNode | nul
     <nav class="other-comments" aria-label="Comments on other files">
       Comments on
       {[...Map.groupBy(others, ({ path }) => path)].map(([path, { length }]) => (
-        <button key={path} type="button" class="button" onClick={() => go(path)}>
+        <Button key={path} onClick={() => go(path)}>
           {path.startsWith(folder) ? path.slice(folder.length) : path} ({length})
-        </button>
+        </Button>
       ))}
     </nav>
   );

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { DraftSummary } from "../../../store/drafts.ts";
 import { useDrafts, useToasts, useWorld } from "../../state/parts.ts";
+import { Button } from "../../ui/button.tsx";
 import type { FileBuffer } from "./file-buffer.ts";
 
 /** Has the listener keep the buffer's edits, and offers those that any other buffer has made to the file. */
@@ -37,12 +38,10 @@ export function FileDrafts({ buffer, restored }: { buffer: FileBuffer; restored(
         This file has unsaved edits from {new Date(offered.time).toLocaleString()}
         {others.length > 1 && `, and ${others.length - 1} older`}.
       </p>
-      <button key={offered.key} type="button" class="button" onClick={() => attempt(restore(offered))}>
+      <Button key={offered.key} onClick={() => attempt(restore(offered))}>
         Restore
-      </button>
-      <button type="button" class="button" onClick={() => confirm("Discard those unsaved edits?") && drop(offered)}>
-        Discard
-      </button>
+      </Button>
+      <Button onClick={() => confirm("Discard those unsaved edits?") && drop(offered)}>Discard</Button>
     </div>
   );
 }

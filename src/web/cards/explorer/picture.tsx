@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
+import { Button } from "../../ui/button.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 import { Unshown } from "./unshown.tsx";
 
@@ -33,9 +34,9 @@ export function Picture(props: MediaProps): VNode | null {
           onError={() => setBroken(address)}
         />
       </div>
-      <button type="button" class="button zoom" onClick={() => setWhole(!whole)}>
+      <Button class="zoom" onClick={() => setWhole(!whole)}>
         {size} · {whole ? "Fit" : "100%"}
-      </button>
+      </Button>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
+import { IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { IconButton } from "../../ui/icon.tsx";
 import { addressOf, useGrant } from "./grant.ts";
 import { useOfferedLink, usePagePlaces, useRefusals, useReload } from "./page-messages.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";

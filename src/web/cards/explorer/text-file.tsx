@@ -6,6 +6,7 @@ import { type Placed, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
 import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
+import { Button } from "../../ui/button.tsx";
 import { isShortcut } from "../../ui/keys.ts";
 import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
@@ -73,17 +74,15 @@ export function TextFile(props: FileProps): VNode {
       {readOnly && <span class="aside">Read-only</span>}
       {dirty && (
         <>
-          <button
-            type="button"
-            class="button"
+          <Button
             disabled={buffer.saving.value}
             onClick={() => confirm("Discard the unsaved edits?") && buffer.revert()}
           >
             Revert
-          </button>
-          <button type="button" class="button primary" disabled={buffer.saving.value} onClick={save}>
+          </Button>
+          <Button primary disabled={buffer.saving.value} onClick={save}>
             Save
-          </button>
+          </Button>
         </>
       )}
       {format !== "code" && (

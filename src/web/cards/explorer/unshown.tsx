@@ -5,6 +5,7 @@ import { sizeInWords } from "../../../text/size.ts";
 import { watch } from "../../state/disk.ts";
 import { useLink } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
+import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { FullOnly } from "../../ui/full-only.tsx";
 import { useDownload } from "./download.tsx";
@@ -25,9 +26,9 @@ export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode
       <p>{size === undefined ? "\u00a0" : sizeInWords(size)}</p>
       <FullOnly>
         {" "}
-        <button type="button" class="button primary" onClick={useDownload(file)}>
+        <Button primary onClick={useDownload(file)}>
           Download
-        </button>
+        </Button>
       </FullOnly>
     </EmptyState>
   );

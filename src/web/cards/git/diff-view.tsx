@@ -5,7 +5,7 @@ import type { DiffLayout } from "../../diff/lines.ts";
 import { CommentsElsewhere } from "../../diff/review/elsewhere.tsx";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import type { Review } from "../../review/state.ts";
-import { Icon, IconButton } from "../../ui/icon.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
 import { fileKeys } from "./file-keys.ts";
@@ -88,15 +88,7 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
   return (
     <div class="card git" data-listed={listed}>
       <div class="toolbar">
-        <button
-          type="button"
-          class="icon-button"
-          aria-label="List the files"
-          aria-expanded={listed}
-          onClick={() => setListed(!listed)}
-        >
-          <Icon name="menu" />
-        </button>
+        <IconButton icon="menu" label="List the files" aria-expanded={listed} onClick={() => setListed(!listed)} />
         {switcher}
         <Summary change={change} folds={folds} />
         <IconButton icon="search" label="Find (/)" onClick={find} />

@@ -1,7 +1,7 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
-import { IconButton } from "../../ui/icon.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { useMarks } from "./marks.ts";
 import { MAX_MATCHES, type Match, matchesIn, type Step } from "./places.ts";

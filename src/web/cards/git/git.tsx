@@ -4,6 +4,7 @@ import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
 import { useLink, useScreen, useToasts } from "../../state/parts.ts";
 import { paneKey } from "../../state/world.ts";
+import { Button } from "../../ui/button.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { useDiffReview } from "./diff-review.ts";
 import { DiffView } from "./diff-view.tsx";
@@ -35,9 +36,7 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   const notice = sinceReview && pane.review && (
     <p class="since-review">
       You have reviewed this repository before.
-      <button type="button" class="button" onClick={() => open(sinceReview.word)}>
-        Show changes since the last review
-      </button>
+      <Button onClick={() => open(sinceReview.word)}>Show changes since the last review</Button>
     </p>
   );
   const placeName = `git ${paneKey(at)} ${arg}`;

@@ -5,8 +5,8 @@ import type { PluginPane } from "../../../server/api/plugin-card.ts";
 import type { CardLocation } from "../../../server/api/plugin-status.ts";
 import { useErrorReport } from "../../state/error-report.ts";
 import { useBrowserState, useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { IconButton } from "../../ui/icon.tsx";
 import { KeyboardGuard } from "../browser/frame.tsx";
 import { Bridge, type Host } from "./bridge.ts";
 import { pressOn } from "./keys.ts";
@@ -70,9 +70,7 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
   if (left) {
     return (
       <EmptyState title="This plugin's page navigated away">
-        <button type="button" class="button" onClick={afresh}>
-          Load it again
-        </button>
+        <Button onClick={afresh}>Load it again</Button>
       </EmptyState>
     );
   }

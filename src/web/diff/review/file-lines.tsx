@@ -3,7 +3,7 @@ import { useContext, useMemo, useRef } from "preact/hooks";
 import { anchorAt, type Span } from "../../../comments/anchor.ts";
 import { Composer, draftKeyOf } from "../../review/composer.tsx";
 import { labelOf, Thread } from "../../review/thread.tsx";
-import { IconButton } from "../../ui/icon.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import type { FileDiff } from "../file.ts";
 import { Hunks, type HunksProps } from "../hunks.tsx";
 import type { Additions } from "../rows.tsx";
