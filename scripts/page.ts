@@ -13,6 +13,8 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
     target: "browser",
     // Each viewer is fetched when it is first used.
     splitting: true,
+    // The bundler would preload what a lazy script imports with no hash, and the browser would then run it unchecked.
+    modulePreload: false,
     minify: true,
     publicPath: "/",
     metafile: true,

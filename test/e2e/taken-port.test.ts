@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import type { Page } from "playwright-core";
-import { Chromium, testWithChromium } from "../support/browser.ts";
+import { Chromium, pane, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { invite, PairedWindow, trade } from "../support/paired-window.ts";
 import { until } from "../support/wait.ts";
@@ -71,6 +71,9 @@ testWithChromium("a script that is not the page's own does not run", async () =>
   await page.route(/chunk-\w+\.js$/, (route) => route.fulfill(script));
   await openDevices(page);
   await page.getByText("could not be loaded").waitFor();
+  // A card's script imports others.
+  const { pane: card } = (await home.ovvi(["open", home.write("plan.md", "# Plan"), "--json"])).json;
+  await pane(page, card).getByText("could not be loaded").waitFor();
   expect(await page.evaluate("window.stolen")).toBeUndefined();
 });
 
