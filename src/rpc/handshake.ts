@@ -45,8 +45,9 @@ export async function agree(
     taken += count;
     return new Uint8Array(bytes, taken - count, count);
   }
+  // The keys are extractable because the listener hands them to `node:crypto`.
   const key = (): Promise<CryptoKey> =>
-    crypto.subtle.importKey("raw", take(KEY_BYTES), "AES-GCM", false, ["encrypt", "decrypt"]);
+    crypto.subtle.importKey("raw", take(KEY_BYTES), "AES-GCM", true, ["encrypt", "decrypt"]);
   const [pageKey, listenerKey] = await Promise.all([key(), key()]);
   const signs = Object.fromEntries(VERDICTS.map((verdict) => [verdict, take(SIGN_BYTES).toHex()]));
   return { pageKey, listenerKey, signs: signs as Agreement["signs"] };

@@ -47,6 +47,7 @@ testWithChromium("a program that takes the port gets nothing from the page, and 
   await page.getByLabel("Your answer").fill("Left, then right");
   await page.evaluate("window.sameLoad = true");
   await listener.stop();
+  expect(listener.stderr).toBe("");
   {
     await using other = takePort(page, ["nonce revoked", "hello", "unknown"]);
     await page.getByText("Another program has the window's port").waitFor();
