@@ -9,7 +9,6 @@ export interface Style {
   italic?: boolean;
   underline?: boolean;
   reverse?: boolean;
-  concealed?: boolean;
   strike?: boolean;
 }
 
@@ -26,13 +25,11 @@ const SWITCHES: Record<number, Style> = {
   3: { italic: true },
   4: { underline: true },
   7: { reverse: true },
-  8: { concealed: true },
   9: { strike: true },
   22: { bold: false, dim: false },
   23: { italic: false },
   24: { underline: false },
   27: { reverse: false },
-  28: { concealed: false },
   29: { strike: false },
   39: { colour: undefined },
   49: { background: undefined },

@@ -10,7 +10,7 @@ test("colours become styles, and any other escape stays text", () => {
     { text: "b", style: { bold: false, dim: false, colour: 1, background: 200 } },
     { text: "c", style: { colour: [1, 2, 3] } },
     { text: "\x1b[2Jd", style: {} },
-    { text: "e", style: { colour: 10, concealed: true } },
+    { text: "e", style: { colour: 10 } },
   ]);
   expect(["/a/stdin.txt", "/a/b.sh"].map((path) => isColouredOutput(path, "\x1b[31m"))).toEqual([true, false]);
 });
