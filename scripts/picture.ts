@@ -1,6 +1,6 @@
 // Takes the README's picture. It needs Chromium, and the real herdr as OVVI_TEST_HERDR.
 import { mkdirSync, rmSync } from "node:fs";
-import { anchorAt, linesOf } from "../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../src/comments/anchor.ts";
 import { Chromium } from "../test/support/browser.ts";
 import { Home, OVVI, ROOT } from "../test/support/home.ts";
 import { addHost } from "../test/support/machines.ts";
@@ -37,7 +37,7 @@ const comment = {
   id: "cap",
   path: `${shop}/src/retry.ts`,
   side: "new",
-  anchor: anchorAt(linesOf(RETRY), 12, 12),
+  anchor: anchorAt(splitLines(RETRY), 12, 12),
   text: "After ten attempts this waits for minutes. Cap it, as the plan says.",
   suggestion: "      const delay = Math.min(backOff(policy, attempt), 30_000);",
 } as const;

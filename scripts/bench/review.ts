@@ -1,6 +1,6 @@
 import "../../test/support/release.ts";
 import type { Page } from "playwright-core";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home, OVVI } from "../../test/support/home.ts";
@@ -45,7 +45,7 @@ export async function review(report: Report): Promise<void> {
   const bare = summarise(await scrolling(page));
 
   const { api } = await PairedWindow.open(home, { active: false });
-  const [scope, lines] = [scopeOf("local", "git", repo.root), linesOf(text)];
+  const [scope, lines] = [scopeOf("local", "git", repo.root), splitLines(text)];
   for (let n = 0; n < COMMENTS; n++) {
     const line = 1 + Math.floor(n / FILES) * 8;
     const [path, anchor] = [`${repo.root}${n % FILES}.ts`, anchorAt(lines, line, line)];

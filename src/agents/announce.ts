@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { pause } from "../async/abort.ts";
-import type { Note } from "../attention/note.ts";
+import type { Notification } from "../attention/note.ts";
 import { brief } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord, AgentState } from "../store/agents.ts";
@@ -18,8 +18,8 @@ export function headlineOf({ title, state, cwd }: AgentRecord): string | undefin
   return VERBS[state] && `${title} ${VERBS[state]}${project && ` in ${project}`}`;
 }
 
-/** Each agent has a rate limit of its own, and its next note replaces this one. */
-export function noteOf(agent: AgentRecord, title: string): Note {
+/** Each agent has a rate limit of its own, and its next notification replaces this one. */
+export function agentNotification(agent: AgentRecord, title: string): Notification {
   const { key, sender, state, text, since } = agent;
   const at = agent.at ?? { machine: agent.machine, session: sender.session, pane: sender.pane };
   const [body, time] = [brief(text, BODY_LENGTH), new Date(since).toISOString()];

@@ -28,7 +28,7 @@ export interface Hunk {
   lines: string[];
 }
 
-export function textOf(blocks: readonly Block[]): string {
+export function joinedText(blocks: readonly Block[]): string {
   return blocks.flatMap(({ type, text }) => (type === "image" ? "[image]" : (text ?? []))).join("\n");
 }
 

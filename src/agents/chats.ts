@@ -7,7 +7,7 @@ import { loadAgent } from "./table.ts";
 /** How long an agent has to show up in the pane that was made for it. */
 const STARTING_MS = 60_000;
 
-function keyOf({ session, pane }: Target): string {
+function chatKey({ session, pane }: Target): string {
   return `${session.machine.id} ${pane.terminal}`;
 }
 
@@ -30,7 +30,7 @@ export class Chats {
   }
 
   of(target: Target): ChatRecord | undefined {
-    const chat = this.chats.get(keyOf(target));
+    const chat = this.chats.get(chatKey(target));
     if (!chat || chat.agent === target.pane.agent) return chat;
     const starting = !this.begun.has(chat) && chat.process === null && Date.now() - chat.since < STARTING_MS;
     return starting && target.pane.agent === undefined ? chat : undefined;
@@ -61,17 +61,17 @@ export class Chats {
     if (chat && chat.process === null) this.save(target, Object.assign(chat, { process: foreground.group ?? null }));
     else if (chat && foreground.group !== undefined && chat.process !== foreground.group) {
       // Another has started there between two looks.
-      this.end(keyOf(target), chat);
+      this.end(chatKey(target), chat);
       return undefined;
     }
     const resumed = foreground.processes.some(({ argv }) => argv.some((word) => reported && word.includes(reported)));
-    if (reported && (resumed || this.leftovers.get(keyOf(target)) !== reported)) return reported;
+    if (reported && (resumed || this.leftovers.get(chatKey(target)) !== reported)) return reported;
     const pin = chat?.pin ?? undefined;
     return agent.discover ? agent.discover(session.machine, foreground, pin) : pin;
   }
 
   private review(): void {
-    const targets = new Map(this.sessionIndex.panes().map((target) => [keyOf(target), target]));
+    const targets = new Map(this.sessionIndex.panes().map((target) => [chatKey(target), target]));
     const leftovers = new Map<string, string>();
     for (const [key, { pane }] of targets) {
       const named = pane.conversation;
@@ -88,7 +88,7 @@ export class Chats {
 
   private save(target: Target, chat: ChatRecord): void {
     this.records.put(chat);
-    this.chats.set(keyOf(target), chat);
+    this.chats.set(chatKey(target), chat);
     this.changes.announce();
   }
 

@@ -7,7 +7,7 @@ import type { Agent } from "./agent.ts";
 import type { Chats } from "./chats.ts";
 import { withoutHints } from "./input-box.ts";
 import { controlsOf } from "./launch.ts";
-import { stateOf } from "./state.ts";
+import { readInputState } from "./state.ts";
 import { loadAgent } from "./table.ts";
 import { lastEntry } from "./watch.ts";
 
@@ -54,7 +54,7 @@ export class Keyboards {
       throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
     const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
     await this.atKeyboard(known, isMeant, async (target, agent) => {
-      const state = await stateOf(target, this.chats);
+      const state = await readInputState(target, this.chats);
       // Nor while it works: by the time of the Enter a dialog may have opened.
       if (state !== "idle") throw refusal(HINDRANCES[state]);
       const typed = await typedIn(target, agent, (typed) => typed !== undefined);
@@ -77,7 +77,7 @@ export class Keyboards {
       const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
       const { putsBack } = agent;
       const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, this.chats) : undefined;
-      if ((await stateOf(target, this.chats)) !== "working") return {};
+      if ((await readInputState(target, this.chats)) !== "working") return {};
       for (const key of agent.stopKeys) {
         await press(key);
         // Two escapes at once read as one sequence.

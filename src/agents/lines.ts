@@ -21,13 +21,13 @@ export interface Reading {
 }
 
 /** `place` is unique to the record, for an entry that has no id of its own. A throw passes over the record. */
-export type Reader = (record: unknown, place: string) => Reading;
+export type RecordReader = (record: unknown, place: string) => Reading;
 
 /** A transcript of JSON lines, which is read from its end. `locate` gives its path once there is one. */
 export function linesTranscript(
   machine: Machine,
   locate: () => Promise<string | undefined>,
-  reader: Reader,
+  reader: RecordReader,
 ): Transcript {
   let path: string | undefined;
   const file = (): LinesFile => new LinesFile(machine, path ?? "/", reader);
@@ -50,7 +50,7 @@ class LinesFile {
   constructor(
     private readonly machine: Machine,
     private readonly path: string,
-    private readonly reader: Reader,
+    private readonly reader: RecordReader,
   ) {}
 
   async *follow(signal: AbortSignal): AsyncGenerator<ChatPage> {

@@ -2,14 +2,14 @@ import type { AgentRecord } from "../store/agents.ts";
 import type { AgentEvent } from "./event.ts";
 
 /** The part of an agent's entry that its events change. */
-export type Progress = Pick<AgentRecord, "state" | "text" | "since" | "seen" | "told" | "calls">;
+export type AgentProgress = Pick<AgentRecord, "state" | "text" | "since" | "seen" | "told" | "calls">;
 
 /** What an entry becomes through an event that happened at `time`. */
 export function nextState(
-  before: Progress | undefined,
-  event: Pick<AgentEvent, "text" | "reminder" | "call" | "ranTool"> & Pick<Progress, "state">,
+  before: AgentProgress | undefined,
+  event: Pick<AgentEvent, "text" | "reminder" | "call" | "ranTool"> & Pick<AgentProgress, "state">,
   time: number,
-): Progress {
+): AgentProgress {
   const { state, text, reminder, call, ranTool } = event;
   const fresh = { state, text, since: time, seen: false, told: false, calls: call ? [call] : [] };
   if (!before) return fresh;

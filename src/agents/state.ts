@@ -9,9 +9,9 @@ const SHELL_START_MS = 2000;
 const INTERRUPT_HINT = /[•·(] ?esc to interrupt\b|^ *esc to interrupt\b/m;
 
 /** `asks` is a dialog in the agent's terminal, which only the person may answer. An `absent` one has no process. */
-export type AgentState = "starting" | "absent" | "idle" | "working" | "asks";
+export type InputState = "starting" | "absent" | "idle" | "working" | "asks";
 
-export async function stateOf(target: Target, chats: Chats): Promise<AgentState> {
+export async function readInputState(target: Target, chats: Chats): Promise<InputState> {
   const { session, pane } = target;
   const agent = await loadAgent(pane.agent);
   if (!agent) return (await isAbsent(target, chats)) ? "absent" : "starting";

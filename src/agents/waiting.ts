@@ -1,7 +1,7 @@
 import type { PendingItem } from "../attention/kinds/table.ts";
 import { type Waiting, waitingItem } from "../attention/waiting.ts";
 import type { AgentRecord } from "../store/agents.ts";
-import { headlineOf, noteOf } from "./announce.ts";
+import { agentNotification, headlineOf } from "./announce.ts";
 
 /** All that waits for the person. An agent that waits for an open permission is there only as that item. */
 export function allWaiting(items: readonly PendingItem[], agents: readonly AgentRecord[]): Waiting[] {
@@ -18,5 +18,9 @@ export function allWaiting(items: readonly PendingItem[], agents: readonly Agent
 
 function waitingAgent(agent: AgentRecord): Waiting {
   const { key, since, told } = agent;
-  return { key: `${key} ${since}`, note: noteOf(agent, headlineOf(agent) ?? ""), attendedAt: told ? undefined : since };
+  return {
+    key: `${key} ${since}`,
+    notification: agentNotification(agent, headlineOf(agent) ?? ""),
+    attendedAt: told ? undefined : since,
+  };
 }

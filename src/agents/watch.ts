@@ -4,7 +4,7 @@ import type { Machine } from "../machine/machine.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
-import { type AgentState, stateOf } from "./state.ts";
+import { type InputState, readInputState } from "./state.ts";
 import { loadAgent } from "./table.ts";
 
 /** herdr tells nothing of a dialog, or of a new conversation. */
@@ -43,10 +43,10 @@ export async function lastEntry(target: Target, chats: Chats): Promise<ChatEntry
 export async function* watchState(
   { target, changes, chats }: ChatSource,
   signal: AbortSignal,
-): AsyncGenerator<{ state: AgentState }> {
-  let told: AgentState | undefined;
+): AsyncGenerator<{ state: InputState }> {
+  let told: InputState | undefined;
   for await (const _ of changes.follow(signal, LOOK_MS)) {
-    const state = await stateOf(target(), chats);
+    const state = await readInputState(target(), chats);
     if (state !== told) yield { state };
     told = state;
   }

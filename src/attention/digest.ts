@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { onAbort } from "../async/abort.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
-import type { HeldNotes } from "../store/held-notes.ts";
-import { Note, shareOf, textOf } from "./note.ts";
+import type { HeldNotifications } from "../store/held-notes.ts";
+import { Notification, notificationText, shareOf } from "./note.ts";
 
 /** Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
@@ -10,19 +10,19 @@ const LINES = 5;
 /** Older ones are still in the inbox. */
 const HELD_PER_SHARE = 1000;
 
-const StoredNote = v.pipe(v.string(), v.parseJson(), Note);
+const StoredNotification = v.pipe(v.string(), v.parseJson(), Notification);
 
 interface Held {
-  note: Note;
+  notification: Notification;
   row: number;
 }
 
 interface DigestContext {
-  records: HeldNotes;
-  /** Gives false while the note's rate limit is not yet free. */
-  show(note: Note): boolean;
-  /** False once what the note tells of is over. */
-  isCurrent(note: Note): boolean;
+  records: HeldNotifications;
+  /** Gives false while the notification's rate limit is not yet free. */
+  show(notification: Notification): boolean;
+  /** False once what the notification tells of is over. */
+  isCurrent(notification: Notification): boolean;
   signal: AbortSignal;
 }
 
@@ -35,34 +35,34 @@ export class Digest {
 
   constructor(private readonly context: DigestContext) {
     for (const { id, contents } of context.records.all()) {
-      const parsed = v.safeParse(StoredNote, contents);
-      if (parsed.success) this.hold({ note: parsed.output, row: id });
+      const parsed = v.safeParse(StoredNotification, contents);
+      if (parsed.success) this.hold({ notification: parsed.output, row: id });
     }
     onAbort(context.signal, () => {
       for (const { timer } of this.shares.values()) clearTimeout(timer);
     });
   }
 
-  add(whole: Note): void {
-    const { title, body } = textOf(whole);
-    const note = { ...whole, title, body };
-    this.hold({ note, row: this.context.records.add(JSON.stringify(note)) });
+  add(whole: Notification): void {
+    const { title, body } = notificationText(whole);
+    const notification = { ...whole, title, body };
+    this.hold({ notification, row: this.context.records.add(JSON.stringify(notification)) });
   }
 
   withdraw(topic: string): void {
     for (const share of this.shares.values()) {
-      this.forget(share.held.filter(({ note }) => note.topic === topic));
-      share.held = share.held.filter(({ note }) => note.topic !== topic);
+      this.forget(share.held.filter(({ notification }) => notification.topic === topic));
+      share.held = share.held.filter(({ notification }) => notification.topic !== topic);
     }
   }
 
   private hold(held: Held): void {
-    const name = shareOf(held.note);
+    const name = shareOf(held.notification);
     const share = this.shares.get(name) ?? { held: [] };
     this.shares.set(name, share);
     share.held.push(held);
     this.forget(share.held.splice(0, Math.max(0, share.held.length - HELD_PER_SHARE)));
-    if (share.timer && !held.note.late) return;
+    if (share.timer && !held.notification.late) return;
     clearTimeout(share.timer);
     share.timer = setTimeout(() => this.flush(name), QUIET_MS);
   }
@@ -71,10 +71,10 @@ export class Digest {
     const { show, isCurrent } = this.context;
     const share = this.shares.get(name);
     if (!share) return;
-    const batches = Map.groupBy(share.held, ({ note }) => (note.late ? "queued" : note.key));
+    const batches = Map.groupBy(share.held, ({ notification }) => (notification.late ? "queued" : notification.key));
     share.held = [...batches].flatMap(([key, batch]) => {
-      const notes = batch.map(({ note }) => note).filter(isCurrent);
-      if (notes.length > 0 && !show({ ...summaryOf(notes), key })) return batch;
+      const notifications = batch.map(({ notification }) => notification).filter(isCurrent);
+      if (notifications.length > 0 && !show({ ...summaryOf(notifications), key })) return batch;
       this.forget(batch);
       return [];
     });
@@ -87,10 +87,12 @@ export class Digest {
   }
 }
 
-export function summaryOf(notes: readonly Note[]): Note {
-  const last = notes.at(-1) as Note;
-  if (notes.length === 1) return last;
-  const lines = notes.slice(-LINES).map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));
+export function summaryOf(notifications: readonly Notification[]): Notification {
+  const last = notifications.at(-1) as Notification;
+  if (notifications.length === 1) return last;
+  const lines = notifications
+    .slice(-LINES)
+    .map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));
   const what = last.urgent ? "things need you on" : "notifications from";
-  return { ...last, title: `${notes.length} ${what} ${last.sender.machine}`, body: lines.join("\n") };
+  return { ...last, title: `${notifications.length} ${what} ${last.sender.machine}`, body: lines.join("\n") };
 }

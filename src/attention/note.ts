@@ -9,14 +9,14 @@ import { Sender } from "../store/pending.ts";
 const [MAX_TITLE, MAX_BODY] = [200, 1000];
 
 /** Something to tell the person. */
-export const Note = v.object({
+export const Notification = v.object({
   /**
    * A `message` is an agent's own words. A `report` is ovvi's word about an agent or a job. An `offer` points to a pane
    * that is out of view. `pending` says that an item waits, and a `fault` is the listener's word about a machine.
    */
   reason: v.picklist(["message", "report", "offer", "pending", "fault"]),
   sender: Sender,
-  /** Notes with one key and one allowance share one rate limit. */
+  /** Notifications with one key and one allowance share one rate limit. */
   key: v.string(),
   /** Where a click leads. */
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
@@ -30,15 +30,15 @@ export const Note = v.object({
   urgent: v.optional(v.boolean()),
   /** The id of a detached request. Its caller has been told that it will not be lost, so a limit may only delay it. */
   request: v.optional(v.string()),
-  /** What it is about. The next note on that topic takes its place, and it can be withdrawn. */
+  /** What it is about. The next notification on that topic takes its place, and it can be withdrawn. */
   topic: v.optional(v.string()),
   /** The id of the pending item that it tells of. */
   item: v.optional(v.string()),
 });
-export type Note = v.InferOutput<typeof Note>;
+export type Notification = v.InferOutput<typeof Notification>;
 
-/** A machine's sandboxes, and its urgent notes, have limits of their own, so that a flood of one sort stops no other. */
-export function shareOf({ sender, urgent = false }: Note): string {
+/** A machine's sandboxes, and its urgent notifications, have limits of their own, so that a flood of one sort stops no other. */
+export function shareOf({ sender, urgent = false }: Notification): string {
   return JSON.stringify([sender.machineId, sender.confined, urgent]);
 }
 
@@ -46,8 +46,8 @@ export function shareOf({ sender, urgent = false }: Note): string {
  * What ovvi sends by itself never uses up what `notify` may send, and a flood of offers delays no report. A report and
  * a pending item can tell of the same wait, so they count together.
  */
-export function allowanceOf(note: Note): string {
-  return `${note.reason === "pending" ? "report" : note.reason} ${shareOf(note)}`;
+export function allowanceOf(notification: Notification): string {
+  return `${notification.reason === "pending" ? "report" : notification.reason} ${shareOf(notification)}`;
 }
 
 export function senderOf(asker: Asker): Sender {
@@ -65,8 +65,8 @@ export function senderOf(asker: Asker): Sender {
   };
 }
 
-/** The part of a note that says who sends it, and where it leads. */
-export function sentBy(asker: Asker, target: Target = asker): Pick<Note, "sender" | "key" | "at"> {
+/** The part of a notification that says who sends it, and where it leads. */
+export function sentBy(asker: Asker, target: Target = asker): Pick<Notification, "sender" | "key" | "at"> {
   return {
     sender: senderOf(asker),
     key: askerKey(asker),
@@ -74,7 +74,7 @@ export function sentBy(asker: Asker, target: Target = asker): Pick<Note, "sender
   };
 }
 
-export function textOf({ sender, title, body }: Note): NotificationText {
+export function notificationText({ sender, title, body }: Notification): NotificationText {
   return {
     title: shorten(oneLine(title), MAX_TITLE),
     body: shorten(printable(body.replaceAll("\r\n", "\n")), MAX_BODY),

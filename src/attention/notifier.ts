@@ -3,12 +3,12 @@ import type { Desktop } from "../desktop/desktop.ts";
 import { bodyWithSource, type NotificationText, push } from "../desktop/push.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
-import type { HeldNotes } from "../store/held-notes.ts";
+import type { HeldNotifications } from "../store/held-notes.ts";
 import type { Inbox } from "../store/inbox.ts";
 import type { Writer } from "../store/writer.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
-import { allowanceOf, type Note, textOf } from "./note.ts";
+import { allowanceOf, type Notification, notificationText } from "./note.ts";
 import type { Notices } from "./notices.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
@@ -25,7 +25,7 @@ interface NotifierContext {
   notices: Notices;
   sessionIndex: SessionIndex;
   inbox: Inbox;
-  heldNotes: HeldNotes;
+  heldNotifications: HeldNotifications;
   writer: Writer;
   pending: PendingItems;
   signal: AbortSignal;
@@ -42,43 +42,45 @@ export function reached(via: readonly Via[]): boolean {
 export class Notifier {
   private readonly rateLimiter: RateLimiter;
   private readonly digest: Digest;
-  /** The inbox entry of the latest note on each topic. */
+  /** The inbox entry of the latest notification on each topic. */
   private readonly entries = new Map<string, number | undefined>();
 
   constructor(private readonly context: NotifierContext) {
     this.rateLimiter = new RateLimiter(context.now);
     this.digest = new Digest({
-      records: context.heldNotes,
-      show: (note) => this.postIfFree(note),
+      records: context.heldNotifications,
+      show: (notification) => this.postIfFree(notification),
       isCurrent: ({ item }) => item === undefined || context.pending.isOpen(item),
       signal: context.signal,
     });
   }
 
-  /** Gives what took it. A note about a pending item never fails, because the item is there to be seen all the same. */
-  async send(note: Note): Promise<Via[]> {
+  /** Gives what took it. A notification about a pending item never fails, because the item is there to be seen all the same. */
+  async send(notification: Notification): Promise<Via[]> {
     const { config, windows, notices, inbox } = this.context;
-    const { reason, sender, key, at, request } = note;
+    const { reason, sender, key, at, request } = notification;
     if (reason === "pending") {
-      if (note.late || !this.postIfFree(note)) this.digest.add(note);
+      if (notification.late || !this.postIfFree(notification)) this.digest.add(notification);
       return [];
     }
     if (reason === "offer" && at && windows.count > 0) {
-      notices.add({ ...textOf(note), at, key, offer: true });
+      notices.add({ ...notificationText(notification), at, key, offer: true });
       return ["window"];
     }
     // An earlier run of the listener kept it, and was stopped before it could say so.
     if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
-    if (!config().notifications) return [await this.keep(note).stored];
-    const held = request !== undefined && (note.late || !this.rateLimiter.isFree(allowanceOf(note), key));
+    if (!config().notifications) return [await this.keep(notification).stored];
+    const held =
+      request !== undefined && (notification.late || !this.rateLimiter.isFree(allowanceOf(notification), key));
     // A fault comes once for each cause, and no agent can send one.
-    const release = held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(allowanceOf(note), key);
-    const { entry, stored } = this.keep(note);
-    if (note.topic) this.entries.set(note.topic, entry);
+    const release =
+      held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(allowanceOf(notification), key);
+    const { entry, stored } = this.keep(notification);
+    if (notification.topic) this.entries.set(notification.topic, entry);
     if (this.entries.size > MAX_TOPICS) this.entries.delete(this.entries.keys().next().value ?? "");
-    const noticed = this.addNotice(note, entry);
-    if (held) this.digest.add(note);
-    const via = held ? ["inbox" as const] : await this.post(note, release, [stored, noticed]);
+    const noticed = this.addNotice(notification, entry);
+    if (held) this.digest.add(notification);
+    const via = held ? ["inbox" as const] : await this.post(notification, release, [stored, noticed]);
     if (request) await stored;
     return via;
   }
@@ -99,18 +101,26 @@ export class Notifier {
       void writer.write(`inbox entry ${entry}`, () => inbox.markRead(entry, entry));
   }
 
-  private postIfFree(note: Note): boolean {
+  private postIfFree(notification: Notification): boolean {
     const { config, warn } = this.context;
     if (!config().notifications) return true;
-    if (!this.rateLimiter.isFree(allowanceOf(note), note.key)) return false;
-    const release = this.rateLimiter.reserve(allowanceOf(note), note.key);
-    this.post(note, release, []).catch((error: unknown) => warn(messageOf(error)));
+    if (!this.rateLimiter.isFree(allowanceOf(notification), notification.key)) return false;
+    const release = this.rateLimiter.reserve(allowanceOf(notification), notification.key);
+    this.post(notification, release, []).catch((error: unknown) => warn(messageOf(error)));
     return true;
   }
 
-  private async post(note: Note, release: () => void, others: (Promise<Via> | Via | undefined)[]): Promise<Via[]> {
-    const text = textOf(note);
-    const outcomes = await Promise.allSettled([this.show(note, text), this.push(note, text), ...others]);
+  private async post(
+    notification: Notification,
+    release: () => void,
+    others: (Promise<Via> | Via | undefined)[],
+  ): Promise<Via[]> {
+    const text = notificationText(notification);
+    const outcomes = await Promise.allSettled([
+      this.show(notification, text),
+      this.push(notification, text),
+      ...others,
+    ]);
     const [shown] = outcomes;
     const via = WAYS.filter((way) => outcomes.some((one) => one.status === "fulfilled" && one.value === way));
     const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? messageOf(outcome.reason) : []));
@@ -126,7 +136,7 @@ export class Notifier {
    * Gives the inbox entry's id, if the store took it at once. A detached request is not answered until it is `stored`, so
    * one that meets a full disk still outlasts a restart.
    */
-  private keep({ sender, at, title, body, time = new Date().toISOString(), request }: Note): {
+  private keep({ sender, at, title, body, time = new Date().toISOString(), request }: Notification): {
     entry?: number;
     stored: Promise<Via>;
   } {
@@ -146,15 +156,15 @@ export class Notifier {
     return { entry, stored };
   }
 
-  private addNotice(note: Note, entry: number | undefined): Via | undefined {
+  private addNotice(notification: Notification, entry: number | undefined): Via | undefined {
     const { windows, notices } = this.context;
-    if (!note.at || windows.count === 0) return undefined;
-    notices.add({ ...textOf(note), at: note.at, key: note.key, entry, offer: false });
+    if (!notification.at || windows.count === 0) return undefined;
+    notices.add({ ...notificationText(notification), at: notification.at, key: notification.key, entry, offer: false });
     return windows.visible().length > 0 ? "window" : undefined;
   }
 
   /** One notification, from the first that can post it. */
-  private async show({ sender, at }: Note, text: NotificationText): Promise<Via | undefined> {
+  private async show({ sender, at }: Notification, text: NotificationText): Promise<Via | undefined> {
     const { windows, desktop, sessionIndex, warn } = this.context;
     const clicked = (): void => {
       if (!at) return;
@@ -170,7 +180,7 @@ export class Notifier {
     return (await session?.toast?.(text.title, bodyWithSource(text))) ? "herdr" : undefined;
   }
 
-  private async push({ reason, urgent, topic }: Note, text: NotificationText): Promise<Via | undefined> {
+  private async push({ reason, urgent, topic }: Notification, text: NotificationText): Promise<Via | undefined> {
     const { push: settings, window } = this.context.config();
     // `WaitingPushes` follows these for as long as they wait.
     const waits = reason === "pending" || (urgent && topic !== undefined);

@@ -7,7 +7,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { PushedKeys } from "../store/pushed.ts";
 import type { Windows } from "../view/windows.ts";
 import { summaryOf } from "./digest.ts";
-import { shareOf, textOf } from "./note.ts";
+import { notificationText, shareOf } from "./note.ts";
 import type { Waiting } from "./waiting.ts";
 
 /** In milliseconds. */
@@ -94,16 +94,16 @@ export class WaitingPushes {
     const { config, windows, warn } = this.context;
     const due = this.unpushed().filter((waiting) => this.isDue(waiting));
     let sound = true;
-    for (const [share, all] of Map.groupBy(due, ({ note }) => shareOf(note))) {
+    for (const [share, all] of Map.groupBy(due, ({ notification }) => shareOf(notification))) {
       for (const batch of all.length > SINGLY ? [all] : all.map((one) => [one])) {
         const { push: settings, notifications, window } = config();
         const now = performance.now();
         const freeAt = Math.max(this.freeAt.get(share) ?? -Infinity, now - (BURST - 1) * this.times.spacing);
         if (!settings || !notifications || windows.inUse() || signal.aborted || freeAt > now) break;
-        const note = summaryOf(batch.map(({ note }) => note));
-        const item = batch.find(({ note }) => note.item)?.note.item;
+        const notification = summaryOf(batch.map(({ notification }) => notification));
+        const item = batch.find(({ notification }) => notification.item)?.notification.item;
         try {
-          await push(settings, textOf(note), { urgent: true, origin: window.origin, item });
+          await push(settings, notificationText(notification), { urgent: true, origin: window.origin, item });
         } catch (error) {
           if (!this.failing) warn(`${messageOf(error)}; the push is tried again for as long as something waits`);
           this.failing = true;

@@ -1,5 +1,5 @@
 import { PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
-import type { Note } from "./note.ts";
+import type { Notification } from "./note.ts";
 
 /** Something that cannot go on without the person: a pending item, or an agent that needs them in its terminal. */
 export interface Waiting {
@@ -7,7 +7,7 @@ export interface Waiting {
   key: string;
   /** The key of an agent's wait, which a push of this tells of too. */
   covers?: string;
-  note: Note;
+  notification: Notification;
   /** It began under the person's eyes, at this time in milliseconds since 1970. */
   attendedAt?: number;
 }
@@ -18,5 +18,5 @@ export function waitingItem(item: PendingItem): Waiting {
   const sender = { machineId, machine, session, pane, agent, confined, source };
   // Not its id, because a consent is asked for again after a restart, under a new one.
   const key = JSON.stringify([machineId, request.mailbox, request.id, kind, title.slice(0, 100)]);
-  return { key, note: { reason: "pending", sender, key, title, body, urgent: true, item: id } };
+  return { key, notification: { reason: "pending", sender, key, title, body, urgent: true, item: id } };
 }

@@ -14,13 +14,13 @@ export interface PaneSummary {
 
 export function summarizePane(pane: Pane): PaneSummary {
   const card = parseLabel(pane.label);
-  if (card) return { ...card, title: titleOf(card) };
+  if (card) return { ...card, title: cardTitle(card) };
   const arg = pane.cwd ?? "";
   const title = pane.label ?? pane.title ?? pane.agent ?? (lastPart(arg) || "Terminal");
   return { kind: pane.agent ? "agent" : "terminal", arg, title };
 }
 
-export function titleOf({ kind, arg }: CardLabel): string {
+export function cardTitle({ kind, arg }: CardLabel): string {
   return builtInKind(kind)?.title?.(arg) || URL.parse(arg)?.host || lastPart(arg) || kind;
 }
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { codeOf, OvviError } from "../protocol/errors.ts";
-import { startOf } from "../protocol/launch.ts";
+import { baseFolder } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { type FileLine, parseFileLine } from "../text/file-line.ts";
 import { repositoryOf } from "./git/run.ts";
@@ -47,7 +47,7 @@ function pathInAddress(address: string, remote: boolean): string | undefined {
 }
 
 export function pathOf(word: string, cwd: string): string {
-  return posix.resolve("/", startOf(word, cwd), word);
+  return posix.resolve("/", baseFolder(word, cwd), word);
 }
 
 /** A name that is too long, or a ring of links, leads to nothing either. */
@@ -57,7 +57,7 @@ function asAbsent(error: unknown): null {
 }
 
 /** How a label names it. A folder is widened to its repository. */
-export function argOf(subject: Subject): string {
+export function subjectArg(subject: Subject): string {
   return "url" in subject ? subject.url : "file" in subject ? subject.file : (subject.repository ?? subject.folder);
 }
 

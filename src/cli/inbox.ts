@@ -2,7 +2,7 @@ import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
-import { placeOf } from "../listener/journal-line.ts";
+import { machineAndPane } from "../listener/journal-line.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { oneLine, printable } from "../protocol/text.ts";
 import type { InboxEntry } from "../store/inbox.ts";
@@ -32,7 +32,7 @@ export const inbox = defineVerb({
 function describe(entry: InboxEntry): string {
   // A tmux pane's id tells the person nothing.
   const inWords = entry.pane.startsWith("%") ? entry.source : null;
-  const sender = inWords ?? `${entry.agent ? `${entry.agent} on ` : ""}${placeOf(entry)}`;
+  const sender = inWords ?? `${entry.agent ? `${entry.agent} on ` : ""}${machineAndPane(entry)}`;
   const heading = oneLine(`${localTime(entry.time)}  ${sender}  ${entry.title}`);
   return `${heading}\n${entry.body && indented(entry.body)}`;
 }

@@ -1,21 +1,21 @@
 import { lstatSync, mkdirSync, renameSync } from "node:fs";
 import { DESK } from "../protocol/pane.ts";
 import { cacheFolder, type Environment } from "../protocol/paths.ts";
-import { codexFolder, findTerminal, type Thread } from "./codex-terminal.ts";
+import { type CodexThread, codexFolder, findTerminal } from "./codex-terminal.ts";
 import { createFile, namesIn, readPlainText, removeFile } from "./files.ts";
 import { homeFolder } from "./host.ts";
 import { callerPid, commandLineOf, isRunning } from "./processes.ts";
 
 const PANE_VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 const UNKNOWN_PANE = { HERDR_PANE_ID: DESK, TMUX: "", TMUX_PANE: "" };
-const MAX_NOTE_BYTES = 64 * 1024;
-const NOTE_LIFETIME_MS = 30 * 86_400_000;
+const MAX_RECORD_BYTES = 64 * 1024;
+const RECORD_LIFETIME_MS = 30 * 86_400_000;
 
 /**
  * Where a thread of Codex runs. A shared daemon runs every thread's hooks, commands and MCP servers with the first
- * Codex's environment. A hook can see the other processes, so it leaves this note for commands in the sandbox.
+ * Codex's environment. A hook can see the other processes, so it leaves this record for commands in the sandbox.
  */
-interface Note {
+interface ThreadPane {
   pid: number;
   /** The pane that the thread's processes inherit. A caller with another has been told its own. */
   inherited: string;
@@ -24,29 +24,29 @@ interface Note {
 }
 
 /** For a hook. It looks for the terminal anew at a prompt if it found none before, and when that one has closed. */
-export function hookSender(thread: Thread, env: Environment): { pid: number; env: Environment } {
-  let note = readNote(thread.id, env);
-  const unsure = thread.prompted && note?.variables.HERDR_PANE_ID === DESK;
-  if (!note || unsure || note.inherited !== paneOf(env) || !isRunning(note.pid)) {
-    note = findSender(thread, env);
-    writeNote(thread.id, note, env);
+export function hookSender(thread: CodexThread, env: Environment): { pid: number; env: Environment } {
+  let record = readThreadPane(thread.id, env);
+  const unsure = thread.prompted && record?.variables.HERDR_PANE_ID === DESK;
+  if (!record || unsure || record.inherited !== inheritedPane(env) || !isRunning(record.pid)) {
+    record = findSender(thread, env);
+    writeThreadPane(thread.id, record, env);
   }
-  return { pid: note.pid, env: { ...env, ...note.variables } };
+  return { pid: record.pid, env: { ...env, ...record.variables } };
 }
 
 /** The environment of a command or an MCP call of that thread, with the pane that it really comes from. */
 export function threadEnvironment(id: string, env: Environment): Environment {
-  const note = readNote(id, env);
-  if (note) return note.inherited === paneOf(env) ? { ...env, ...note.variables } : env;
+  const record = readThreadPane(id, env);
+  if (record) return record.inherited === inheritedPane(env) ? { ...env, ...record.variables } : env;
   const socket = `${codexFolder(env)}/app-server-control/app-server-control.sock`;
   if (!lstatSync(socket, { throwIfNoEntry: false })) return env;
   const seesCodex = commandLineOf(callerPid()).split(" -")[0]?.includes("codex");
   return { ...env, ...(seesCodex ? findSender({ id, cwd: process.cwd() }, env).variables : UNKNOWN_PANE) };
 }
 
-function findSender(thread: Thread, env: Environment): Note {
+function findSender(thread: CodexThread, env: Environment): ThreadPane {
   const pid = callerPid();
-  const inherited = paneOf(env);
+  const inherited = inheritedPane(env);
   if (!commandLineOf(pid).includes(" app-server --listen unix:")) return { pid, inherited, variables: {} };
   const terminal = findTerminal(thread, env);
   if (!terminal) return { pid, inherited, variables: UNKNOWN_PANE };
@@ -54,31 +54,31 @@ function findSender(thread: Thread, env: Environment): Note {
   return { pid: terminal.pid, inherited, variables };
 }
 
-function paneOf(env: Environment): string {
+function inheritedPane(env: Environment): string {
   return `${env.HERDR_PANE_ID ?? ""} ${env.TMUX_PANE ?? ""}`;
 }
 
-function notePath(id: string, env: Environment): string {
+function threadPanePath(id: string, env: Environment): string {
   return `${cacheFolder(homeFolder(env))}/codex/${Bun.hash(id).toString(36)}`;
 }
 
-function readNote(id: string, env: Environment): Note | undefined {
+function readThreadPane(id: string, env: Environment): ThreadPane | undefined {
   try {
-    return JSON.parse(readPlainText(notePath(id, env), MAX_NOTE_BYTES));
+    return JSON.parse(readPlainText(threadPanePath(id, env), MAX_RECORD_BYTES));
   } catch {
     return undefined;
   }
 }
 
-function writeNote(id: string, note: Note, env: Environment): void {
-  const path = notePath(id, env);
+function writeThreadPane(id: string, record: ThreadPane, env: Environment): void {
+  const path = threadPanePath(id, env);
   const folder = path.slice(0, path.lastIndexOf("/"));
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    createFile(`${path}.${process.pid}`, JSON.stringify(note));
+    createFile(`${path}.${process.pid}`, JSON.stringify(record));
     renameSync(`${path}.${process.pid}`, path);
     for (const name of namesIn(folder)) {
-      if (Date.now() - lstatSync(`${folder}/${name}`).mtimeMs > NOTE_LIFETIME_MS) removeFile(`${folder}/${name}`);
+      if (Date.now() - lstatSync(`${folder}/${name}`).mtimeMs > RECORD_LIFETIME_MS) removeFile(`${folder}/${name}`);
     }
   } catch {
     // The event matters more, and the next hook tries again.

@@ -19,7 +19,7 @@ export interface CodexTerminal {
   typed: number;
 }
 
-export interface Thread {
+export interface CodexThread {
   id: string;
   cwd: string;
   /** The person has just sent it a prompt. */
@@ -31,7 +31,7 @@ export function codexFolder(env: Environment): string {
 }
 
 /** The terminal that shows a thread. Codex records that nowhere, so it is the one that the evidence leaves. */
-export function findTerminal(thread: Thread, env: Environment): CodexTerminal | undefined {
+export function findTerminal(thread: CodexThread, env: Environment): CodexTerminal | undefined {
   const terminals = namesIn("/proc").flatMap((name) => terminalOf(Number(name)) ?? []);
   const ours = terminals.filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
@@ -39,7 +39,7 @@ export function findTerminal(thread: Thread, env: Environment): CodexTerminal | 
 
 /** `threads` has the ids of all that are open. */
 export function chooseTerminal(
-  thread: Thread,
+  thread: CodexThread,
   terminals: CodexTerminal[],
   threads: string[],
   now: number,

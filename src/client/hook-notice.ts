@@ -1,15 +1,15 @@
 import type { AgentName } from "../protocol/agents.ts";
 import { brief } from "../protocol/text.ts";
-import { type HookInput, textOf } from "./hook-input.ts";
+import { type HookInput, stringOrEmpty } from "./hook-input.ts";
 
 const BODY_LENGTH = 200;
 const PROJECT_LENGTH = 40;
 const TITLES: Record<AgentName, string> = { claude: "Claude", codex: "Codex", opencode: "OpenCode", pi: "pi" };
 
 /** The `notify` command that stands for an event with a listener that knows no agents. Most events have none. */
-export function noticeOf(agent: AgentName, event: HookInput): string[] | undefined {
-  const project = brief(textOf(event.cwd).split("/").findLast(Boolean) ?? "", PROJECT_LENGTH);
-  const notice = (what: string, body: string): string[] => [
+export function notifyCommand(agent: AgentName, event: HookInput): string[] | undefined {
+  const project = brief(stringOrEmpty(event.cwd).split("/").findLast(Boolean) ?? "", PROJECT_LENGTH);
+  const notify = (what: string, body: string): string[] => [
     "notify",
     "--",
     `${TITLES[agent]} ${what}${project && ` in ${project}`}`,
@@ -18,15 +18,18 @@ export function noticeOf(agent: AgentName, event: HookInput): string[] | undefin
   const { description, command } = (event.tool_input ?? {}) as HookInput;
   switch (event.hook_event_name) {
     case "Stop":
-      return notice("finished", textOf(event.last_assistant_message));
+      return notify("finished", stringOrEmpty(event.last_assistant_message));
     case "StopFailure":
-      return notice("failed", textOf(event.last_assistant_message) || textOf(event.error));
+      return notify("failed", stringOrEmpty(event.last_assistant_message) || stringOrEmpty(event.error));
     case "Notification":
-      return notice("needs you", textOf(event.message));
+      return notify("needs you", stringOrEmpty(event.message));
     case "PermissionRequest":
       // Claude Code follows it with a Notification.
       if (agent === "claude") return undefined;
-      return notice("needs you", textOf(description) || `Allow ${textOf(command) || textOf(event.tool_name)}?`);
+      return notify(
+        "needs you",
+        stringOrEmpty(description) || `Allow ${stringOrEmpty(command) || stringOrEmpty(event.tool_name)}?`,
+      );
     default:
       return undefined;
   }

@@ -6,8 +6,8 @@ import type { Presence } from "../protocol/presence.ts";
 import { Call, type OutgoingRequest } from "./call.ts";
 import { hookSender } from "./codex-sender.ts";
 import { leave } from "./detached.ts";
-import { type HookInput, readHookInput, textOf, trimmed } from "./hook-input.ts";
-import { noticeOf } from "./hook-notice.ts";
+import { type HookInput, readHookInput, stringOrEmpty, trimmed } from "./hook-input.ts";
+import { notifyCommand } from "./hook-notice.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { readPresence } from "./presence.ts";
 import { callerPid } from "./processes.ts";
@@ -47,19 +47,19 @@ export async function runHook(hook: Hook, env: Environment): Promise<0> {
 }
 
 async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Environment): Promise<void> {
-  if (ASKS_NOTHING.includes(textOf(event.notification_type))) return;
+  if (ASKS_NOTHING.includes(stringOrEmpty(event.notification_type))) return;
   // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
-  const common = { agent, cwd: textOf(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
+  const common = { agent, cwd: stringOrEmpty(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
   const thread = {
-    id: textOf(event.session_id),
+    id: stringOrEmpty(event.session_id),
     cwd: common.cwd,
-    prompted: PROMPTED.includes(textOf(event.hook_event_name)),
+    prompted: PROMPTED.includes(stringOrEmpty(event.hook_event_name)),
   };
   const { pid, env } = agent === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
   const listeners = readPresence(homeFolder(env), hostName());
   const known = knowAgents(listeners);
   if (listeners.length > 0 && !known) {
-    const argv = noticeOf(agent, event);
+    const argv = notifyCommand(agent, event);
     if (argv) leave({ ...common, argv }, env);
     return;
   }

@@ -40,7 +40,7 @@ export async function collect(
   await poll(over, seconds * 1000, performance.now());
   if (!unlock) {
     if (!files.exists()) throw gone;
-    throw new OvviError("timeout", `the request ${stateOf(files)}; it stands, so run \`ovvi wait ${id}\` again`);
+    throw new OvviError("timeout", `the request ${waitingReason(files)}; it stands, so run \`ovvi wait ${id}\` again`);
   }
   try {
     // Another collector may have finished between the look and the lock.
@@ -54,7 +54,7 @@ export async function collect(
   }
 }
 
-function stateOf(files: RequestFiles): string {
+function waitingReason(files: RequestFiles): string {
   if (files.isAnswered()) return "has an answer that another `wait` is printing";
   return files.isTaken() ? "has no answer yet" : "is still queued, as no listener has come";
 }

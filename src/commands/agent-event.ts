@@ -1,4 +1,4 @@
-import { headlineOf, isAttended, noteOf } from "../agents/announce.ts";
+import { agentNotification, headlineOf, isAttended } from "../agents/announce.ts";
 import type { AgentEvent, Hooks } from "../agents/event.ts";
 import { nextState } from "../agents/next-state.ts";
 import { adapterNamed } from "../agents/table.ts";
@@ -51,7 +51,8 @@ export const agentEvent = defineCommand({
       const decision = await decide(context, agent, event.permission, { title, call: callOf(event, request.id), tell });
       return { output: hooks.decision(json, decision) };
     }
-    if (tell) await context.notifier.send({ ...noteOf(agent, title), late: request.late, request: request.id });
+    if (tell)
+      await context.notifier.send({ ...agentNotification(agent, title), late: request.late, request: request.id });
     return { output: "" };
   },
   text: ({ output }) => output,

@@ -1,7 +1,7 @@
 import { controlsOf, launch } from "../agents/launch.ts";
 import { AGENT_NAMES, loadAgent } from "../agents/table.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { startOf } from "../protocol/launch.ts";
+import { baseFolder } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -23,7 +23,7 @@ export const agent = defineCommand({
       throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
     const { session, placement } = choosePlace(args, { ...context, asker: { ...asker, ...asker.terminalPane } });
     controlsOf(session);
-    const folder = startOf(".", asker.cwd);
+    const folder = baseFolder(".", asker.cwd);
     await consentIfConfined(context, `Start ${chosen.name} in ${folder}.`);
     const target = await launch(chosen, session, placement, chats);
     if (args.float) await settle(target, args, view);

@@ -9,13 +9,13 @@ const OWN_LENGTH = MAX_COMMENT_LENGTH + 1;
 /** Text by line number, from 1. A diff's has gaps. */
 export type Lines = ReadonlyMap<number, string>;
 
-export interface Span {
+export interface LineSpan {
   line: number;
   endLine: number;
 }
 
 /** Where a comment was made, and enough of the text there to find the place again. */
-export interface Anchor extends Span {
+export interface Anchor extends LineSpan {
   lines: string[];
   /** The neighbours, nearest first. */
   before: string[];
@@ -26,7 +26,7 @@ export interface Anchor extends Span {
   quote?: string;
 }
 
-export function linesOf(text: string): Lines {
+export function splitLines(text: string): Lines {
   const lines = text.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
   return new Map(lines.map((line, at) => [at + 1, line]));
@@ -50,12 +50,12 @@ export function anchorAt(lines: Lines, line: number, endLine: number, quote?: st
 }
 
 /** Where its text is now, however it is indented. Undefined if that is gone, even though text like it is elsewhere. */
-export function locate(anchor: Anchor, lines: Lines): Span | undefined {
+export function locate(anchor: Anchor, lines: Lines): LineSpan | undefined {
   const { line, endLine, rival, quote } = anchor;
-  const distance = (place: Place): number => Math.abs(place.line - line);
+  const distance = (place: Occurrence): number => Math.abs(place.line - line);
   const whole = [...anchor.before.keys(), ...anchor.after.keys()].reduce((sum, offset) => sum + weightOf(offset), 0);
   // Text that was there more than once has to look more like this place than like its rival.
-  const isCredible = ({ agreeing, differing, line: at }: Place): boolean =>
+  const isCredible = ({ agreeing, differing, line: at }: Occurrence): boolean =>
     rival < 0 || agreeing >= (rival + whole) / 2 || (differing === 0 && (agreeing > rival || at === line));
   const [best] = placesOf(anchor, lines)
     .filter(isCredible)
@@ -69,7 +69,7 @@ export function locate(anchor: Anchor, lines: Lines): Span | undefined {
   return found === undefined ? undefined : { line: found, endLine: found };
 }
 
-interface Place {
+interface Occurrence {
   line: number;
   /** The weight of the anchor's neighbours. One that falls into a gap is neither. */
   agreeing: number;
@@ -80,16 +80,16 @@ interface Place {
 
 const indexes = new WeakMap<Lines, Map<string, number[]>>();
 
-function placesOf(anchor: Anchor, lines: Lines): Place[] {
-  const index = indexes.get(lines) ?? Map.groupBy(lines.keys(), (at) => keyOf(lines.get(at) ?? ""));
+function placesOf(anchor: Anchor, lines: Lines): Occurrence[] {
+  const index = indexes.get(lines) ?? Map.groupBy(lines.keys(), (at) => matchKey(lines.get(at) ?? ""));
   indexes.set(lines, index);
-  const starts = anchor.lines[0] === undefined ? [] : (index.get(keyOf(anchor.lines[0])) ?? []);
+  const starts = anchor.lines[0] === undefined ? [] : (index.get(matchKey(anchor.lines[0])) ?? []);
   return starts
     .filter((start) => anchor.lines.every((text, offset) => isSame(text, lines.get(start + offset))))
     .map((start) => neighbours(anchor, lines, start));
 }
 
-function neighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Place {
+function neighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Occurrence {
   const place = { line, agreeing: 0, differing: 0, agreeingWords: 0 };
   const compare = (text: string, at: number, offset: number): void => {
     if (!lines.has(at)) return;
@@ -110,9 +110,9 @@ function isSame(kept: string, text: string | undefined): boolean {
   if (text === undefined) return false;
   return kept.length > NEIGHBOUR_LENGTH
     ? text.slice(0, OWN_LENGTH).trim() === kept.trim()
-    : keyOf(text) === keyOf(kept);
+    : matchKey(text) === matchKey(kept);
 }
 
-function keyOf(text: string): string {
+function matchKey(text: string): string {
   return text.slice(0, NEIGHBOUR_LENGTH).trim();
 }

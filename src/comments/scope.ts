@@ -11,11 +11,11 @@ export function ownScopeOf(machine: string, { kind, arg, iid }: { kind: string; 
   return JSON.stringify([...JSON.parse(scopeOf(machine, kind, arg)), iid]);
 }
 
-export function machineOf(scope: string): string {
+export function scopeMachine(scope: string): string {
   return (JSON.parse(scope) as string[])[0] ?? "";
 }
 
 /** The file, folder or repository that the comments are on. */
-export function argOf(scope: string): string {
+export function scopePath(scope: string): string {
   return (JSON.parse(scope) as string[])[2] ?? "";
 }

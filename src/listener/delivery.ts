@@ -9,7 +9,7 @@ import type { Outcome } from "./run-request.ts";
 
 const [FIRST_RETRY_MS, SLOWEST_RETRY_MS] = [100, 5000];
 
-export interface Delivery {
+export interface AnswerDelivery {
   /** False when nobody will collect the answer. */
   kept: boolean;
   /** The answer cannot be had again, so a mailbox that refuses it, as on a full disk, is tried until it takes it. */
@@ -20,7 +20,7 @@ export async function deliver(
   machine: Machine,
   slot: Slot,
   outcome: Outcome,
-  { kept, precious }: Delivery,
+  { kept, precious }: AnswerDelivery,
 ): Promise<void> {
   const { answer, json } = outcome;
   const backoff = new Backoff(FIRST_RETRY_MS, SLOWEST_RETRY_MS);

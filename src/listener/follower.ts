@@ -6,7 +6,7 @@ import { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { watchOtherListeners } from "./other-listeners.ts";
 import { PresenceKeeper } from "./presence.ts";
-import type { Connection, Requests } from "./requests.ts";
+import type { MachineConnection, Requests } from "./requests.ts";
 
 /** How long the first look at the sessions may hold up the start. A frozen server joins later, or never. */
 const DISCOVERY_MS = 1000;
@@ -17,7 +17,7 @@ const LEAVING_MS = 1500;
 export class Follower {
   readonly sessions: Sessions;
   private readonly stop = new AbortController();
-  private readonly connection: Connection;
+  private readonly connection: MachineConnection;
   private readonly presence: PresenceKeeper;
 
   constructor(

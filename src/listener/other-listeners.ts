@@ -1,5 +1,5 @@
 import { onAbort } from "../async/abort.ts";
-import type { Note } from "../attention/note.ts";
+import type { Notification } from "../attention/note.ts";
 import type { OtherListener } from "../attention/other-listeners.ts";
 import type { Machine } from "../machine/machine.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
@@ -22,7 +22,7 @@ export async function watchOtherListeners(
       const others = wasWatched || config().name ? await machine.presence.others({}) : [];
       if (signal.aborted) return;
       for (const gone of otherListeners.put(machine, others)) {
-        if (config().name && gone.waitingHere > 0) await notifier.send(strandedNote(machine, gone));
+        if (config().name && gone.waitingHere > 0) await notifier.send(strandedNotification(machine, gone));
       }
     } catch {
       // The link may be down, and the next look tries again.
@@ -34,7 +34,7 @@ export async function watchOtherListeners(
 }
 
 /** A request runs at most once, so what a listener has taken stays with it. The person can at least be told. */
-function strandedNote({ id, name }: Machine, { name: holder, waitingHere }: OtherListener): Note {
+function strandedNotification({ id, name }: Machine, { name: holder, waitingHere }: OtherListener): Notification {
   const what = waitingHere === 1 ? "1 request waits" : `${waitingHere} requests wait`;
   return {
     reason: "message",

@@ -1,7 +1,7 @@
 import { onAbort } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import { LOCAL_ID } from "../machine/machine.ts";
-import type { DialContext, Progress } from "../machine/remote/dial.ts";
+import type { DialContext, DialProgress } from "../machine/remote/dial.ts";
 import { LinkFault } from "../machine/remote/fault.ts";
 import type { Link } from "../machine/remote/link.ts";
 import { LinkKeeper } from "../machine/remote/link-keeper.ts";
@@ -54,7 +54,7 @@ export class RemoteMachines {
   }
 
   /** Yields the upload's progress. The machine is saved only once it is connected. */
-  async *add(record: MachineRecord, signal: AbortSignal): AsyncGenerator<Progress> {
+  async *add(record: MachineRecord, signal: AbortSignal): AsyncGenerator<DialProgress> {
     this.checkName(record.name, record.id);
     if (this.saved.all().length >= MAX_MACHINES) {
       throw new OvviError("bad_argument", `a listener keeps at most ${MAX_MACHINES} machines`);

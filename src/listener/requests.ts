@@ -10,7 +10,7 @@ import type { Sessions } from "../session/sessions.ts";
 import { WaitingCaller } from "./caller.ts";
 import type { ListenerContext } from "./context.ts";
 import { type Timing, timingOf } from "./deadline.ts";
-import { acrossRedials, type Delivery, deliver } from "./delivery.ts";
+import { type AnswerDelivery, acrossRedials, deliver } from "./delivery.ts";
 import { type LanePlace, Lanes } from "./lanes.ts";
 import { refusalOf, resume } from "./orphans.ts";
 import { yields } from "./precedence.ts";
@@ -20,7 +20,7 @@ import { type Outcome, runRequest } from "./run-request.ts";
 const QUEUED_MS = 50;
 
 /** One connection's view of a machine. */
-export interface Connection {
+export interface MachineConnection {
   sessions: Sessions;
   signal: AbortSignal;
 }
@@ -41,7 +41,7 @@ export class Requests {
   private readonly ticketStart: string;
   /** The tickets of the orphans that this run has taken over. */
   private readonly adopted = new Set<string>();
-  private newest?: Connection;
+  private newest?: MachineConnection;
 
   constructor(
     private readonly machine: Machine,
@@ -51,7 +51,7 @@ export class Requests {
   }
 
   /** A request that outlasts its connection runs among the sessions of the next. Orphans outlast the listener too. */
-  moveTo(connection: Connection): void {
+  moveTo(connection: MachineConnection): void {
     this.newest = connection;
     const { pending } = this.listener.services;
     for (const item of pending.all().filter(({ machineId }) => machineId === this.machine.id)) {
@@ -66,10 +66,10 @@ export class Requests {
   }
 
   holds(slot: Slot): boolean {
-    return this.held.has(keyOf(slot));
+    return this.held.has(requestKey(slot));
   }
 
-  receive(event: RequestEvent, connection: Connection): void {
+  receive(event: RequestEvent, connection: MachineConnection): void {
     // A detached request is never refused once taken, so it stays queued while too much waits for the person.
     if (event.ring?.detached && this.listener.services.pending.isCrowded(this.machine.id, event.mailbox)) return;
     this.hold(event, async () => {
@@ -86,11 +86,11 @@ export class Requests {
     if (this.holds(slot)) return;
     const handling = job()
       .catch((error: unknown) => this.listener.warn(`${this.machine.name}: request ${slot.id}: ${messageOf(error)}`))
-      .finally(() => this.held.delete(keyOf(slot)));
-    this.held.set(keyOf(slot), handling);
+      .finally(() => this.held.delete(requestKey(slot)));
+    this.held.set(requestKey(slot), handling);
   }
 
-  private async take(event: RequestEvent, place: LanePlace, { sessions, signal }: Connection): Promise<void> {
+  private async take(event: RequestEvent, place: LanePlace, { sessions, signal }: MachineConnection): Promise<void> {
     const { machine } = this;
     const timing = timingOf(event);
     const target = await findAsker(sessions, event, timing.late || event.ring?.detached === "left");
@@ -102,7 +102,7 @@ export class Requests {
     if (taken) await this.run({ event, taken, target, timing, resumed: false }, place);
   }
 
-  private async adoptOrphans({ sessions, signal }: Connection): Promise<void> {
+  private async adoptOrphans({ sessions, signal }: MachineConnection): Promise<void> {
     const { machine } = this;
     const { pending } = this.listener.services;
     for await (const orphan of machine.mailbox.orphans({}, signal)) {
@@ -148,7 +148,7 @@ export class Requests {
     using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
     const job = async (stepAside: () => void): Promise<Outcome> => {
       if (performance.now() - start > QUEUED_MS) await caller.look();
-      const { sessions } = this.newest as Connection;
+      const { sessions } = this.newest as MachineConnection;
       const urgent = event.ring?.urgent !== undefined;
       return runRequest(
         taken,
@@ -169,7 +169,7 @@ export class Requests {
     { session, pane }: { session: string; pane: string },
     outcome: Outcome,
     start: number,
-    delivery: Delivery,
+    delivery: AnswerDelivery,
   ): Promise<void> {
     const { command, error, routine } = outcome;
     if (!routine)
@@ -196,7 +196,7 @@ function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean)
   return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended, takeBy });
 }
 
-function deliveryOf({ ring }: RequestEvent): Delivery {
+function deliveryOf({ ring }: RequestEvent): AnswerDelivery {
   return { kept: ring?.detached !== "left", precious: ring?.detached !== undefined };
 }
 
@@ -204,6 +204,6 @@ function slotOf({ mailbox, id }: Slot): Slot {
   return { mailbox, id };
 }
 
-function keyOf({ mailbox, id }: Slot): string {
+function requestKey({ mailbox, id }: Slot): string {
   return `${mailbox}/${id}`;
 }

@@ -1,7 +1,7 @@
 import { resolveForPlugin } from "../cards/git/resolve.ts";
 import type { CardKind, Opens, PathContext } from "../cards/kind.ts";
 import { fit } from "../cards/openers.ts";
-import { argOf, atMost, findSubject } from "../cards/subject.ts";
+import { atMost, findSubject, subjectArg } from "../cards/subject.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Plugin } from "./registry.ts";
 
@@ -32,7 +32,7 @@ async function resolve(id: string, opens: Opens, words: readonly string[], from:
   const subject = await findSubject(words[0] ?? ".", from);
   if (fit({ opens }, subject) === 0) {
     const claims = [...files, ...urls, folders && "folders", git && "git repositories"].filter(Boolean).join(", ");
-    throw new OvviError("bad_argument", `${id} does not open ${argOf(subject)}; it opens ${claims}`);
+    throw new OvviError("bad_argument", `${id} does not open ${subjectArg(subject)}; it opens ${claims}`);
   }
-  return "folder" in subject && !folders ? resolveForPlugin(words, from) : argOf(subject);
+  return "folder" in subject && !folders ? resolveForPlugin(words, from) : subjectArg(subject);
 }

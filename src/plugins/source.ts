@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { awaitPermission } from "../machine/local/permission.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { startOf } from "../protocol/launch.ts";
+import { baseFolder } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { lastLines, type ToolResult, type Tools } from "./tools.ts";
 
@@ -22,7 +22,7 @@ const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 /** A shell leaves the `~` of `git:~/path` as it is. */
 function pathOf(word: string, cwd: string): string {
   const path = word.replace(/^~(?=\/|$)/, homedir);
-  return resolve(startOf(path, cwd), path);
+  return resolve(baseFolder(path, cwd), path);
 }
 
 /** A bare name that is no folder is a slip, and not a host to ask. */

@@ -14,7 +14,7 @@ export function workingFolder(env: Environment): string {
 }
 
 /** The folder that `path` starts from. An absolute path needs none. */
-export function startOf(path: string, cwd: string): string {
+export function baseFolder(path: string, cwd: string): string {
   if (cwd !== "" || path.startsWith("/")) return cwd || "/";
   throw new OvviError(
     "bad_argument",

@@ -7,7 +7,7 @@ import { builtInKind } from "../cards/kinds.ts";
 import type { CardLabel } from "../cards/label.ts";
 import { readText } from "../cards/read-text.ts";
 import type { Comment, Delivery, Round, Verdict } from "../comments/comment.ts";
-import { machineOf, ownScopeOf, PLAN, scopeOf } from "../comments/scope.ts";
+import { ownScopeOf, PLAN, scopeMachine, scopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
@@ -118,7 +118,7 @@ export class Reviews {
     const comments = records.comments(scope);
     if (!item && comments.length === 0 && note.trim() === "")
       throw new OvviError("bad_argument", "There is nothing to send.");
-    const machine = sessionIndex.session({ machine: machineOf(scope), session: DESK })?.machine;
+    const machine = sessionIndex.session({ machine: scopeMachine(scope), session: DESK })?.machine;
     if (!machine) throw unreachable();
 
     const opener = records.opener(scope);

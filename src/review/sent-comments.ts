@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SentComment } from "../attention/kinds/review.ts";
-import { type Lines, linesOf, locate } from "../comments/anchor.ts";
+import { type Lines, locate, splitLines } from "../comments/anchor.ts";
 import type { Comment } from "../comments/comment.ts";
 import { shorten } from "../protocol/text.ts";
 
@@ -18,7 +18,7 @@ export async function sentComments(
 ): Promise<SentComment[]> {
   const paths = new Set(comments.flatMap(({ path, side, anchor }) => (side === "new" && anchor ? path : [])));
   const files = new Map<string, Lines>();
-  await Promise.all([...paths].map(async (path) => files.set(path, linesOf((await read(path)) ?? ""))));
+  await Promise.all([...paths].map(async (path) => files.set(path, splitLines((await read(path)) ?? ""))));
   return comments
     .map((comment) => sentComment(comment, cwd, files.get(comment.path)))
     .sort((a, b) => (a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : a.path < b.path ? -1 : 1));

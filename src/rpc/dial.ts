@@ -1,6 +1,6 @@
 import { Queue } from "../async/queue.ts";
 import type { Channel } from "./frames.ts";
-import { agree, SUBPROTOCOL, secret, UNKNOWN, type Verdict, verdictOf } from "./handshake.ts";
+import { type Admission, agree, SUBPROTOCOL, secret, signedAdmission, UNKNOWN } from "./handshake.ts";
 import { sealedChannel, type Wire, webCipher } from "./sealed.ts";
 
 /** A program that takes the socket and says nothing must not keep the page from its listener for good. */
@@ -15,19 +15,19 @@ export interface Secrets {
 export interface Connection {
   channel: Channel;
   credential: string;
-  /** Resolves when the socket closes, with the verdict if the listener gave one. */
-  ended: Promise<Verdict | undefined>;
+  /** Resolves when the socket closes, with the admission if the listener gave one. */
+  ended: Promise<Admission | undefined>;
 }
 
 /** Only `revoked` is proved. With `foreign` something answered that is not the listener, and with `gone` nothing did. */
-export type Failure = "revoked" | "unknown" | "foreign" | "gone";
+export type DialFailure = "revoked" | "unknown" | "foreign" | "gone";
 
 /** Takes the page's part in the handshake. It sends nothing over the socket until the listener has proved itself. */
 export async function dial(
   origin: string,
   { credential, code }: Secrets,
   open: (subprotocols: string[]) => WebSocket,
-): Promise<Connection | Failure> {
+): Promise<Connection | DialFailure> {
   const hash = await sha256(code ?? credential);
   const nonce = secret();
   const socket = open([SUBPROTOCOL, await sha256(hash), nonce]);
@@ -44,7 +44,7 @@ export async function dial(
     reply.resolve(undefined);
     messages.end();
   });
-  function fail(failure: Failure): Failure {
+  function fail(failure: DialFailure): DialFailure {
     socket.close();
     return failure;
   }
@@ -55,8 +55,8 @@ export async function dial(
   if (words === UNKNOWN) return fail("unknown");
   const [listenerNonce = "", sign = ""] = words.split(" ", 2);
   const agreement = await agree(hash, origin, nonce, listenerNonce);
-  const verdict = verdictOf(sign, agreement);
-  if (verdict !== "welcome") return fail(verdict === "revoked" ? verdict : "foreign");
+  const admission = signedAdmission(sign, agreement);
+  if (admission !== "welcome") return fail(admission === "revoked" ? admission : "foreign");
 
   const wire: Wire = {
     messages,
@@ -64,7 +64,7 @@ export async function dial(
     close: () => socket.close(),
   };
   const channel = sealedChannel(wire, webCipher(agreement.pageKey, agreement.listenerKey));
-  const ended = reason.promise.then((sign) => verdictOf(sign, agreement));
+  const ended = reason.promise.then((sign) => signedAdmission(sign, agreement));
   channel.send(JSON.stringify({ credential, code }));
   if (code === undefined) return { channel, credential, ended };
   const bought = await channel.lines.next().catch(() => undefined);

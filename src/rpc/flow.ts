@@ -77,13 +77,13 @@ export class Flow {
 }
 
 /** Bytes in pieces that suit a stream. */
-export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
+export function* bytePieces(bytes: Uint8Array): Generator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += LEAD_BYTES / 2) yield bytes.subarray(at, at + LEAD_BYTES / 2);
 }
 
 /** Bytes as a stream's input. */
 export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
-  yield* piecesOf(bytes);
+  yield* bytePieces(bytes);
 }
 
 /** Text in pieces that suit a stream. A piece can end inside a character, so only the whole is of use. */

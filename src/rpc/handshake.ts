@@ -13,16 +13,16 @@ export const SUBPROTOCOL = "ovvi.2";
 export const UNKNOWN = "unknown";
 
 /** The listener can say these in step 2, or as the reason for closing the socket. */
-const VERDICTS = ["welcome", "revoked", "pairedAnew", "crowded"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+const ADMISSIONS = ["welcome", "revoked", "pairedAnew", "crowded"] as const;
+export type Admission = (typeof ADMISSIONS)[number];
 
 const [KEY_BYTES, SIGN_BYTES] = [32, 16];
 
 export interface Agreement {
   pageKey: CryptoKey;
   listenerKey: CryptoKey;
-  /** Each verdict has a word that only the two ends of this connection know. */
-  signs: Record<Verdict, string>;
+  /** Each admission has a word that only the two ends of this connection know. */
+  signs: Record<Admission, string>;
 }
 
 export function secret(): string {
@@ -38,7 +38,7 @@ export async function agree(
   const encoder = new TextEncoder();
   const [salt, info] = [encoder.encode(`${pageNonce} ${listenerNonce}`), encoder.encode(`${SUBPROTOCOL} ${origin}`)];
   const source = await crypto.subtle.importKey("raw", encoder.encode(hash), "HKDF", false, ["deriveBits"]);
-  const length = 2 * KEY_BYTES + VERDICTS.length * SIGN_BYTES;
+  const length = 2 * KEY_BYTES + ADMISSIONS.length * SIGN_BYTES;
   const bytes = await crypto.subtle.deriveBits({ name: "HKDF", hash: "SHA-256", salt, info }, source, 8 * length);
   let taken = 0;
   function take(count: number): Uint8Array<ArrayBuffer> {
@@ -49,10 +49,10 @@ export async function agree(
   const key = (): Promise<CryptoKey> =>
     crypto.subtle.importKey("raw", take(KEY_BYTES), "AES-GCM", true, ["encrypt", "decrypt"]);
   const [pageKey, listenerKey] = await Promise.all([key(), key()]);
-  const signs = Object.fromEntries(VERDICTS.map((verdict) => [verdict, take(SIGN_BYTES).toHex()]));
+  const signs = Object.fromEntries(ADMISSIONS.map((admission) => [admission, take(SIGN_BYTES).toHex()]));
   return { pageKey, listenerKey, signs: signs as Agreement["signs"] };
 }
 
-export function verdictOf(sign: string, { signs }: Agreement): Verdict | undefined {
-  return VERDICTS.find((verdict) => signs[verdict] === sign);
+export function signedAdmission(sign: string, { signs }: Agreement): Admission | undefined {
+  return ADMISSIONS.find((admission) => signs[admission] === sign);
 }

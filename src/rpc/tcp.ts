@@ -1,9 +1,9 @@
 import type { Socket } from "node:net";
-import { piecesOf } from "./flow.ts";
+import { bytePieces } from "./flow.ts";
 
 /** What a socket receives, in pieces that suit a stream. Its end leaves the other direction open. */
 export async function* chunksOf(socket: Socket): AsyncGenerator<Uint8Array> {
-  for await (const chunk of socket.iterator({ destroyOnReturn: false })) yield* piecesOf(chunk);
+  for await (const chunk of socket.iterator({ destroyOnReturn: false })) yield* bytePieces(chunk);
 }
 
 /** Resolves once the system has taken the bytes. */

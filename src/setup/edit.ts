@@ -7,7 +7,7 @@ import type { FileChange } from "./change.ts";
 const BOM = "\uFEFF";
 
 /** One way of a `FileChange`. */
-export interface FileEdit extends Pick<FileChange, "path" | "about" | "isOwn"> {
+export interface SettingsEdit extends Pick<FileChange, "path" | "about" | "isOwn"> {
   edit(text: string | undefined): string | undefined;
 }
 
@@ -25,7 +25,7 @@ export interface PlannedEdit {
 }
 
 /** Reads every file and writes none, so that one bad file stops the whole. Two paths can lead to one file. */
-export function planEdits(edits: readonly FileEdit[]): PlannedEdit[] {
+export function planEdits(edits: readonly SettingsEdit[]): PlannedEdit[] {
   return [...Map.groupBy(edits, ({ path }) => realPathOf(path))].flatMap(([real, group]) => {
     const path = group[0]?.path ?? real;
     return withText(path, (before, raw) => {

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import * as v from "valibot";
 import { type FileChange, isSetupsSkill, namesShim, SKILL, type Theirs } from "./change.ts";
-import { type FileEdit, type PlannedEdit, planEdits, withText } from "./edit.ts";
+import { type PlannedEdit, planEdits, type SettingsEdit, withText } from "./edit.ts";
 
 const ABOUT_RECORD = "the list of your own entries";
 const StoredTheirs = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.unknown()));
@@ -25,7 +25,7 @@ export function planSetup(setup: Setup): SetupPlan {
 }
 
 export function planRemoval(setups: readonly Setup[]): SetupPlan {
-  const edits = new Map<string, FileEdit>();
+  const edits = new Map<string, SettingsEdit>();
   const left = new Set<string>();
   for (const setup of setups) {
     const theirs = theirsIn(setup);
@@ -69,6 +69,6 @@ function recordPaths({ agent, changes }: Setup): string[] {
   return changes.flatMap(({ about, path }) => (about === SKILL ? `${dirname(path)}/${agent}-before-setup.json` : []));
 }
 
-function recordEdit(setup: Setup, text: string | undefined): FileEdit[] {
+function recordEdit(setup: Setup, text: string | undefined): SettingsEdit[] {
   return recordPaths(setup).map((path) => ({ path, about: ABOUT_RECORD, isOwn: true, edit: () => text }));
 }

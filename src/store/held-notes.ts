@@ -2,8 +2,8 @@ import type { Database } from "bun:sqlite";
 import type { Writer } from "./writer.ts";
 
 /** The notifications that wait for their rate limit, as JSON, so that a restart does not silence them. */
-export class HeldNotes {
-  /** A note gets its id here, because the store may take it only later. */
+export class HeldNotifications {
+  /** A notification gets its id here, because the store may take it only later. */
   private lastId?: number;
 
   constructor(

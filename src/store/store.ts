@@ -10,7 +10,7 @@ import { Desks } from "./desks.ts";
 import { Devices } from "./devices.ts";
 import { Drafts } from "./drafts.ts";
 import { hasOlderFormat, migrate } from "./formats.ts";
-import { HeldNotes } from "./held-notes.ts";
+import { HeldNotifications } from "./held-notes.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { lockState, type StateLock } from "./lock.ts";
@@ -27,7 +27,7 @@ export class Store {
   readonly writer = new Writer();
   readonly journal: Journal;
   readonly inbox: Inbox;
-  readonly heldNotes: HeldNotes;
+  readonly heldNotifications: HeldNotifications;
   readonly pushed: PushedKeys;
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
@@ -44,7 +44,7 @@ export class Store {
   private constructor(private readonly database: Database) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
-    this.heldNotes = new HeldNotes(database, this.writer);
+    this.heldNotifications = new HeldNotifications(database, this.writer);
     this.pushed = new PushedKeys(database, this.writer);
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database, this.writer);

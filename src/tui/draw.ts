@@ -1,6 +1,6 @@
 import type { ReadStream, WriteStream } from "node:tty";
 import { parseLabel } from "../cards/label.ts";
-import { titleOf } from "../cards/pane-summary.ts";
+import { cardTitle } from "../cards/pane-summary.ts";
 import type { Machine } from "../machine/machine.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { HerdrWire } from "../session/herdr/wire.ts";
@@ -45,7 +45,7 @@ export async function runCardTerminal(
       paint();
     };
     const card = parseLabel(label);
-    pager.begin(card ? titleOf(card) : "");
+    pager.begin(card ? cardTitle(card) : "");
     if (!card) return show(drawRemark("This pane's label names no card."));
     try {
       for await (const drawing of followCard(card, machine, signal)) show(drawing);

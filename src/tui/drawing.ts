@@ -3,7 +3,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 import { type Colour, type Style, styledRuns } from "../text/ansi.ts";
 import { markdownLines } from "./markdown.ts";
-import { definer, markdownPiecesOf, piecesOf } from "./pieces.ts";
+import { definer, markdownPiecesOf, textPieces } from "./pieces.ts";
 
 /** Rows for a terminal of that width, whose only escapes are those made here and in markdown.ts. */
 type Part = (columns: number) => string[];
@@ -20,17 +20,17 @@ export function styled(style: keyof typeof STYLES, text: string): string {
 }
 
 export function drawText(text: string): Drawing {
-  return [...piecesOf(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => rowsOf(line, columns)));
+  return [...textPieces(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => wrapLine(line, columns)));
 }
 
 /** The codes are written anew, so that none of the text's own reaches the terminal. */
 export function drawColoured(text: string): Drawing {
-  return [...piecesOf(text)].map((piece) => (columns) => {
+  return [...textPieces(text)].map((piece) => (columns) => {
     const runs = Array.from(styledRuns(piece.replaceAll("\r\n", "\n").replace(/\n$/, "")), ({ text, style }) =>
       printable(text).replace(/.+/g, (words) => codesOf(style) + words + RESET),
     );
     const lines = runs.join("").split("\n");
-    return lines.flatMap((line) => rowsOf(line, columns)).map((row) => row + RESET);
+    return lines.flatMap((line) => wrapLine(line, columns)).map((row) => row + RESET);
   });
 }
 
@@ -66,13 +66,13 @@ export function drawMarkdown(text: string): Drawing {
   return pieces.map((piece, at) => (columns) => {
     const { links } = lexerOf().lex(definitionsFor(piece));
     const lines = markdownLines(printable(piece.replaceAll("\r\n", "\n")), links, used, columns);
-    return [...(at > 0 ? [""] : []), ...lines.flatMap((line) => rowsOf(line, columns))];
+    return [...(at > 0 ? [""] : []), ...lines.flatMap((line) => wrapLine(line, columns))];
   });
 }
 
 export function drawPatch(patch: string): Drawing {
   let inHunk = false;
-  return [...piecesOf(patch)].map((piece) => {
+  return [...textPieces(patch)].map((piece) => {
     const beginsInHunk = inHunk;
     for (const [, start] of piece.matchAll(/(?:^|\n)(@@|diff )/g)) inHunk = start === "@@";
     return (columns) => patchRows(piece, beginsInHunk, columns);
@@ -85,7 +85,7 @@ function patchRows(piece: string, beginsInHunk: boolean, columns: number): strin
   return linesOf(piece).flatMap((line) => {
     inHunk = line.startsWith("@@") || (inHunk && !line.startsWith("diff "));
     const style = inHunk ? ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)] : "bold";
-    return rowsOf(line, columns).map((row) => (style ? styled(style, row) : row));
+    return wrapLine(line, columns).map((row) => (style ? styled(style, row) : row));
   });
 }
 
@@ -95,7 +95,7 @@ export function drawListing(entries: readonly { name: string; folder: boolean }[
   return [
     (columns) =>
       sorted.flatMap(({ name, folder }) =>
-        rowsOf(printable(name).replaceAll("\n", "\\x0a") + (folder ? "/" : ""), columns).map((row) =>
+        wrapLine(printable(name).replaceAll("\n", "\\x0a") + (folder ? "/" : ""), columns).map((row) =>
           folder ? styled("blue", row) : row,
         ),
       ),
@@ -104,7 +104,9 @@ export function drawListing(entries: readonly { name: string; folder: boolean }[
 
 /** `href` is percent-encoded, so it cannot end the sequence that holds it. */
 export function drawLink({ href }: URL): Drawing {
-  return [(columns) => rowsOf(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`)];
+  return [
+    (columns) => wrapLine(href, columns).map((row) => `\x1b]8;;${href}\x1b\\${styled("blue", row)}\x1b]8;;\x1b\\`),
+  ];
 }
 
 /** Short drawings one below the other, with an empty line between. */
@@ -116,7 +118,7 @@ function linesOf(text: string): string[] {
   return printable(text.replaceAll("\r\n", "\n").replace(/\n$/, "")).split("\n");
 }
 
-function rowsOf(line: string, columns: number): string[] {
+function wrapLine(line: string, columns: number): string[] {
   const spaced = line
     .split("\t")
     .map((cell, at, { length }) =>

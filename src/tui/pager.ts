@@ -1,6 +1,6 @@
 import { oneLine } from "../protocol/text.ts";
 import { type Drawing, styled } from "./drawing.ts";
-import { type Place, Rows, START } from "./rows.ts";
+import { DrawnRows, type RowPosition, START } from "./rows.ts";
 
 export interface PagerSize {
   columns: number;
@@ -10,7 +10,7 @@ export interface PagerSize {
 /** The part of a drawing that is on screen, above a line that names it. */
 export class Pager {
   private title = "";
-  private rows = new Rows([], 0);
+  private rows = new DrawnRows([], 0);
   private top = START;
 
   constructor(private size: PagerSize) {}
@@ -24,7 +24,7 @@ export class Pager {
 
   /** Keeps the place, also through a moment in which a file is empty or gone. */
   show(drawing: Drawing): void {
-    this.rows = new Rows(drawing, this.size.columns);
+    this.rows = new DrawnRows(drawing, this.size.columns);
   }
 
   resize(size: PagerSize): void {
@@ -54,11 +54,11 @@ export class Pager {
   }
 
   /** The nearest top that leaves no room unused. */
-  private within(top: Place): Place {
+  private within(top: RowPosition): RowPosition {
     return this.rows.moved(this.rows.moved(top, this.height), -this.height);
   }
 
-  private footer(top: Place): string {
+  private footer(top: RowPosition): string {
     const scrolls = top.part > 0 || top.row > 0 || this.rows.from(top, this.height + 1).length > this.height;
     const place = scrolls ? `${this.rows.percentAt(this.rows.moved(top, this.height))}%  ` : "";
     const hint = `  ${place}q closes `;

@@ -8,7 +8,7 @@ const TABLE_RULE = /^(?=.*\|)[ :|]*-[ :|-]*$/;
 const DEFINITION = /^ {0,3}\[([^[\]\n]+)\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/gm;
 
 /** Runs of whole lines. A line that is longer than any piece is cut between two characters. */
-export function* piecesOf(text: string, length = PIECE_LENGTH): Generator<string> {
+export function* textPieces(text: string, length = PIECE_LENGTH): Generator<string> {
   for (let start = 0; start < text.length; ) {
     const most = text.slice(start, start + LONGEST_PIECE);
     const piece = most.slice(0, most.indexOf("\n", length) + 1 || undefined).replace(/[\ud800-\udbff]$/u, "");
@@ -22,7 +22,7 @@ export function* markdownPiecesOf(text: string): Generator<string> {
   let [start, end] = [0, 0];
   let [carried, head, previous] = ["", "", ""];
   let fence: string | undefined;
-  for (const line of piecesOf(text, 0)) {
+  for (const line of textPieces(text, 0)) {
     const beginsBlock = !fence && previous === "" && /^\S/.test(line);
     if (end - start >= (beginsBlock ? PIECE_LENGTH : LONGEST_PIECE)) {
       yield carried + text.slice(start, end);

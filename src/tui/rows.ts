@@ -4,15 +4,15 @@ import type { Drawing } from "./drawing.ts";
 const KEPT_PARTS = 3;
 
 /** A row of a drawing, counted within its part. */
-export interface Place {
+export interface RowPosition {
   part: number;
   row: number;
 }
 
-export const START: Place = { part: 0, row: 0 };
+export const START: RowPosition = { part: 0, row: 0 };
 
 /** A drawing at one width. Its parts are drawn when they are needed, and only the latest are kept. */
-export class Rows {
+export class DrawnRows {
   private readonly kept = new Map<number, string[]>();
   private readonly last: number;
 
@@ -24,7 +24,7 @@ export class Rows {
   }
 
   /** Just after the last row. */
-  get end(): Place {
+  get end(): RowPosition {
     return { part: this.last, row: this.of(this.last).length };
   }
 
@@ -37,14 +37,14 @@ export class Rows {
   }
 
   /** Up to `count` rows. */
-  from({ part, row }: Place, count: number): string[] {
+  from({ part, row }: RowPosition, count: number): string[] {
     const rows = this.of(part).slice(row, row + count);
     if (rows.length === count || part >= this.last) return rows;
     return [...rows, ...this.from({ part: part + 1, row: 0 }, count - rows.length)];
   }
 
   /** Stops at the start and at the end. */
-  moved(place: Place, by: number): Place {
+  moved(place: RowPosition, by: number): RowPosition {
     if (!Number.isFinite(by)) return by < 0 ? START : this.end;
     let { part, row } = place.part > this.last ? this.end : place;
     row += by;
@@ -54,7 +54,7 @@ export class Rows {
   }
 
   /** How much comes before `place`, with each part counting the same. */
-  percentAt({ part, row }: Place): number {
+  percentAt({ part, row }: RowPosition): number {
     return Math.floor((part * 100 + (row * 100) / this.of(part).length) / (this.last + 1));
   }
 }

@@ -41,7 +41,7 @@ interface Options {
 /** Wires together what all machines and windows of one listener share. */
 export function createListenerContext({ desk, env, store, logger, signal }: Options): ListenerContext {
   const { tell, warn } = logger;
-  const { inbox, heldNotes, writer } = store;
+  const { inbox, heldNotifications, writer } = store;
   writer.retryUntil(signal, warn);
   const configFile = new ConfigFile(configPath(env), warn);
   const config: ListenerContext["config"] = () => configFile.current();
@@ -58,7 +58,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Opti
     notices,
     sessionIndex,
     inbox,
-    heldNotes,
+    heldNotifications,
     writer,
     pending,
     now: Date.now,

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { methodsOf } from "../../src/rpc/contract.ts";
 import { windowContract } from "../../src/server/api/contract.ts";
@@ -156,7 +156,7 @@ test("a folder's review shows that folder, and only until it ends", async () => 
 
 /** A comment on a guess at the file's first line. */
 function guess(scope: string, path: string): [string, unknown] {
-  const anchor = anchorAt(linesOf("guess"), 1, 1);
+  const anchor = anchorAt(splitLines("guess"), 1, 1);
   return ["review.put", { scope, comment: { id: path.slice(-20), path, side: "new", anchor, text: "Is it?" } }];
 }
 

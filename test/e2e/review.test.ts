@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { Home } from "../support/home.ts";
 import { Laptop, relaysOf } from "../support/laptop.ts";
 import { PairedWindow } from "../support/paired-window.ts";
@@ -59,7 +59,7 @@ describe.concurrent("ovvi review", () => {
     const reviewed = host.ovvi(["review", "plan.md", "--json"]);
     const item = await until(() => window.world.pending[0], "the review");
     const { scope } = item.payload;
-    const anchor = anchorAt(linesOf("one\ntwo\n"), 2, 2);
+    const anchor = anchorAt(splitLines("one\ntwo\n"), 2, 2);
     await window.api.review.put({ scope, comment: { id: "a", path, side: "new", anchor, text: "Why?" } });
     host.write("plan.md", "zero\none\ntwo\n");
     const send = () => window.api.review.send({ ...verdictOn(item, "changes"), note: "" });

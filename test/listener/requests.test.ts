@@ -113,7 +113,7 @@ describe("after a restart", () => {
     expect(home.notified).toEqual([]);
     await home.listen();
     await until(() => home.notified.length > 0);
-    expect([home.notified[0].title, home.store.heldNotes.all()]).toEqual(["Old news", []]);
+    expect([home.notified[0].title, home.store.heldNotifications.all()]).toEqual(["Old news", []]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { textPieces } from "../../src/rpc/flow.ts";
 import { type PairedWindow, paneAt } from "../support/paired-window.ts";
 import { until } from "../support/wait.ts";
@@ -80,7 +80,7 @@ export const portsOf = (viewer: PairedWindow) => viewer.world.ports.map(({ port 
 
 /** Comments on the file's last line. */
 export function comment(viewer: PairedWindow, review, path: string, text: string, suggestion?: string) {
-  const lines = linesOf(readFileSync(path, "utf8"));
+  const lines = splitLines(readFileSync(path, "utf8"));
   const anchor = anchorAt(lines, lines.size, lines.size);
   const comment = { id: text, path, side: "new", anchor, text, suggestion } as const;
   return viewer.api.review.put({ scope: review.payload.scope, comment });

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { anchorAt, linesOf, locate } from "../../src/comments/anchor.ts";
+import { anchorAt, locate, splitLines } from "../../src/comments/anchor.ts";
 import { forAll } from "../support/random.ts";
 
-const linesFrom = (lines: string[]) => linesOf(`${lines.join("\n")}\n`);
+const linesFrom = (lines: string[]) => splitLines(`${lines.join("\n")}\n`);
 
 test("an anchor follows its lines through random edits elsewhere, and is outdated once they are deleted", () =>
   forAll((random) => {

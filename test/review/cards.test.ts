@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { cardIn } from "../../src/cards/card-placer.ts";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { InProcess } from "../support/in-process.ts";
 import { paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
@@ -93,7 +93,7 @@ test.each([
 ])("a comment on main..%s is outdated only if its own branch has changed the line: %p", async (branch, outdated) => {
   const review = await ask(["git", ".", `main..${branch}`]);
   repo.write({ "a.ts": "edited on typo\n" });
-  const anchor = anchorAt(linesOf(branch), 1, 1);
+  const anchor = anchorAt(splitLines(branch), 1, 1);
   home.services.reviews.put(review.payload.scope, {
     id: "1",
     path: `${repo.root}a.ts`,

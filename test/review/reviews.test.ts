@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { InProcess } from "../support/in-process.ts";
 import { verdictOn } from "../support/verdict.ts";
@@ -21,7 +21,7 @@ beforeEach(async () => {
 afterEach(() => home[Symbol.asyncDispose]());
 
 function comment(line: number | undefined, text: string, more = {}) {
-  const anchor = line && anchorAt(linesOf(PLAN), line, line);
+  const anchor = line && anchorAt(splitLines(PLAN), line, line);
   home.services.reviews.put(scope, { id: text, path, side: "new", anchor, text, ...more });
 }
 
@@ -59,7 +59,7 @@ test("the agent gets each comment at the line that its text has when it is sent"
 test("a review and its comments outlast a restart, and print as text for a model", async () => {
   const id = await standing();
   await home.item();
-  comment(3, "Shorter\x1b[2J", { anchor: anchorAt(linesOf(PLAN), 3, 3, "three"), suggestion: "Retry `once`." });
+  comment(3, "Shorter\x1b[2J", { anchor: anchorAt(splitLines(PLAN), 3, 3, "three"), suggestion: "Retry `once`." });
   comment(undefined, "Add a title");
   home.crash();
   await home.listen();
@@ -131,7 +131,7 @@ test("a replacement for a long line comes with the whole line, and is outdated i
     [`${line}ing`, true],
   ] as const) {
     const reviewed = home.call(["review", "plan.md"]);
-    const anchor = anchorAt(linesOf(line), 1, 1);
+    const anchor = anchorAt(splitLines(line), 1, 1);
     comment(1, "", { anchor, suggestion: `First ${anchor.lines[0]}` });
     home.write("plan.md", saved);
     await send("changes");

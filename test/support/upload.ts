@@ -1,8 +1,8 @@
-import type { Destination } from "../../src/server/api/uploads.ts";
+import type { UploadDestination } from "../../src/server/api/uploads.ts";
 import type { PairedWindow } from "./paired-window.ts";
 
 /** Asks for an upload's address. `path` gives where the file arrived, or rejects with why it did not. */
-export async function grantUpload(window: PairedWindow, to: Destination, name: string, size: number) {
+export async function grantUpload(window: PairedWindow, to: UploadDestination, name: string, size: number) {
   const stop = new AbortController();
   const steps = window.api.uploads.send({ to, name, size }, stop.signal)[Symbol.asyncIterator]();
   const { address } = (await steps.next()).value;
@@ -20,7 +20,7 @@ export async function grantUpload(window: PairedWindow, to: Destination, name: s
 }
 
 /** Sends a file as the page does, and gives its path on the machine. */
-export async function upload(window: PairedWindow, to: Destination, name: string, body: Blob) {
+export async function upload(window: PairedWindow, to: UploadDestination, name: string, body: Blob) {
   const grant = await grantUpload(window, to, name, body.size);
   return (await Promise.all([grant.path(), grant.put(body)]))[0];
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { createPatch } from "diff";
-import { anchorAt, linesOf } from "../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { filled, folded, oldVersion, versionOf } from "../../src/web/diff/context.ts";
 import { parseLines } from "../../src/web/diff/lines.ts";
-import { placeOf } from "../../src/web/diff/review/places.ts";
+import { locateComment } from "../../src/web/diff/review/places.ts";
 import { movesOf } from "../../src/web/diff/review/renames.ts";
 import { forAll } from "../support/random.ts";
 
@@ -16,25 +16,25 @@ test("a diff and its new text give both versions whole, also after another save,
     const edited = () =>
       rows.map((row) => [`new${ending}`, "", `more${ending}${row}`][random.below(40)] ?? row).join("");
     const [old, first, second] = [rows.join(""), edited(), edited()];
-    const known = oldVersion(diffOf(old, first), linesOf(first));
-    expect(known).toEqual(linesOf(old));
+    const known = oldVersion(diffOf(old, first), splitLines(first));
+    expect(known).toEqual(splitLines(old));
     const lines = diffOf(old, second);
     const whole = filled(lines, known) ?? [];
-    expect(versionOf(whole, "new")).toEqual(linesOf(second));
+    expect(versionOf(whole, "new")).toEqual(splitLines(second));
     expect(folded(whole, () => false).slice(0, lines.length)).toEqual(lines);
   }, 100));
 
 test("the text of another diff unfolds nothing", () => {
   const lines = diffOf("a\nb\n", "a\nc\n");
-  expect(oldVersion(lines, linesOf("a\nd\n"))).toBeUndefined();
-  expect(filled(lines, linesOf("a\nd\n"))).toBeUndefined();
+  expect(oldVersion(lines, splitLines("a\nd\n"))).toBeUndefined();
+  expect(filled(lines, splitLines("a\nd\n"))).toBeUndefined();
 });
 
 test("only an earlier comment goes to the old side when its text has been changed", () => {
-  const versions = { old: linesOf("a\nb\n"), new: linesOf("a\nc\n") };
+  const versions = { old: splitLines("a\nb\n"), new: splitLines("a\nc\n") };
   const comment = { side: "new", anchor: anchorAt(versions.old, 2, 2) };
-  expect(placeOf(comment, versions)).toBeUndefined();
-  expect(placeOf(comment, versions, true)).toEqual({ side: "old", line: 2, endLine: 2 });
+  expect(locateComment(comment, versions)).toBeUndefined();
+  expect(locateComment(comment, versions, true)).toEqual({ side: "old", line: 2, endLine: 2 });
 });
 
 test("comments go with a file that is renamed, renamed again or named back, unless another has taken its name", () => {

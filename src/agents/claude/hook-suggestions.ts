@@ -13,14 +13,14 @@ const MODES = {
   bypassPermissions: "skip every permission check",
 };
 
-const keyOf = <Table extends object>(table: Table) => v.picklist(Object.keys(table) as (keyof Table & string)[]);
-const destination = keyOf(SCOPES);
+const keyIn = <Table extends object>(table: Table) => v.picklist(Object.keys(table) as (keyof Table & string)[]);
+const destination = keyIn(SCOPES);
 const Rule = v.object({ toolName: v.string(), ruleContent: v.optional(v.string()) });
 
 const Suggestion = v.variant("type", [
   v.object({ type: v.literal("addRules"), behavior: v.literal("allow"), rules: v.array(Rule), destination }),
   v.object({ type: v.literal("addDirectories"), directories: v.array(v.string()), destination }),
-  v.object({ type: v.literal("setMode"), mode: keyOf(MODES), destination }),
+  v.object({ type: v.literal("setMode"), mode: keyIn(MODES), destination }),
 ]);
 
 /**

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Content, callEntry, editOf, Input, newFile, spokenEntries, textOf } from "../blocks.ts";
+import { Content, callEntry, editOf, Input, joinedText, newFile, spokenEntries } from "../blocks.ts";
 import type { Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
 import { typedEntries } from "./typed.ts";
@@ -47,7 +47,7 @@ function entriesOf(line: v.InferOutput<typeof Line>, id: string, parent: string)
   if (subtype === "compact_boundary") return [{ id, kind: "note", text: "Conversation compacted" }];
   if (subtype === "informational") return [{ id, kind: "note", text: content }];
   if (subtype === "local_command") return typedEntries([{ type: "text", text: content }], id, parent);
-  if (line.isApiErrorMessage) return [{ id, kind: "note", text: textOf(message.content) }];
+  if (line.isApiErrorMessage) return [{ id, kind: "note", text: joinedText(message.content) }];
   if (v.is(Queued, attachment)) return typedEntries(v.parse(Queued, attachment).prompt, id, parent);
   if (type === "assistant")
     return message.content.flatMap((block, at) =>
@@ -59,7 +59,7 @@ function entriesOf(line: v.InferOutput<typeof Line>, id: string, parent: string)
     if (!result.success) return [];
     const { tool_use_id, content, is_error } = result.output;
     const failed = is_error || v.is(CutOff, toolUseResult);
-    return [{ id: tool_use_id, kind: "tool", output: textOf(content), failed, ...editsOf(toolUseResult) }];
+    return [{ id: tool_use_id, kind: "tool", output: joinedText(content), failed, ...editsOf(toolUseResult) }];
   });
   return [...results, ...typedEntries(message.content, id, parent)];
 }

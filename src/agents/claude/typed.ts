@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Block, textOf } from "../blocks.ts";
+import { type Block, joinedText } from "../blocks.ts";
 import type { ChatEntry } from "../model.ts";
 
 /** What the harness adds in the user's name. A prompt may well begin with any other tag. */
@@ -10,7 +10,7 @@ const PASTED = /\n{0,2}<pasted_content( id="\w+")>\n(.*?)\n<\/pasted_content\1>\
 
 /** What the person typed, and what a command of theirs printed. The record of an output follows its `parent`. */
 export function typedEntries(blocks: readonly Block[], id: string, parent: string): ChatEntry[] {
-  const text = textOf(blocks.filter((block) => !ADDED.test(block.text ?? "")));
+  const text = joinedText(blocks.filter((block) => !ADDED.test(block.text ?? "")));
   if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];
   if (COMMAND.test(text)) return commandEntries(text, id, parent);
   const prompt = text.replace(PASTED, "\n$2\n").replace(/^\n|\n$/g, "");

@@ -47,7 +47,7 @@ export interface Message {
 }
 
 /** What is damaged, or of an unknown sort, gives nothing. */
-export function messageOf(id: string, data: string, parts: readonly { id: string; data: string }[]): Message {
+export function readMessage(id: string, data: string, parts: readonly { id: string; data: string }[]): Message {
   const message = v.safeParse(Info, data);
   if (!message.success) return { reply: false, entries: [] };
   const { role, summary, error } = message.output;

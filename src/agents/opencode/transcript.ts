@@ -5,7 +5,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { codeOf } from "../../protocol/errors.ts";
 import type { ChatEntry, ChatPage, Transcript } from "../model.ts";
-import { type Message as Contents, messageOf } from "./parts.ts";
+import { type Message as Contents, readMessage } from "./parts.ts";
 
 const USUAL_PATH = "~/.local/share/opencode/opencode.db";
 const PAGE_MESSAGES = 30;
@@ -111,7 +111,7 @@ export class OpenCodeTranscript implements Transcript {
         const parts = rows.flatMap((row) =>
           row.id === id && row.partId && row.part ? { id: row.partId, data: row.part } : [],
         );
-        return { position: [time, id], ...messageOf(id, message, parts) };
+        return { position: [time, id], ...readMessage(id, message, parts) };
       });
   }
 }

@@ -5,7 +5,7 @@ import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
-import { Content, callEntry, editOf, type Hunk, Input, spokenEntries, textOf } from "../blocks.ts";
+import { Content, callEntry, editOf, type Hunk, Input, joinedText, spokenEntries } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry } from "../model.ts";
@@ -113,7 +113,7 @@ function read(record: unknown): Reading {
 function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntry[] {
   switch (message.role) {
     case "user":
-      return [{ id, kind: "prompt", text: textOf(message.content) }];
+      return [{ id, kind: "prompt", text: joinedText(message.content) }];
     case "assistant": {
       const text = message.stopReason === "aborted" ? "Interrupted" : message.errorMessage;
       const entries = message.content.flatMap((block, at) => {
@@ -125,7 +125,7 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
     }
     case "toolResult": {
       const { toolCallId, content, isError, details } = message;
-      const output = textOf(content);
+      const output = joinedText(content);
       // The result names its file in this sentence alone.
       const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
       const edits = v.is(Edited, details) && { edits: [editOf(path, hunksOf(details.diff))] };

@@ -7,7 +7,7 @@ import { runGit } from "./run.ts";
 const MAX_COMMITS = 250;
 
 /** A change that a card can switch to, by `cards.open({ at, words: ["git", root, word], how: "replace" })`. */
-export interface Choice {
+export interface DiffChoice {
   kind: "uncommitted" | "branch" | "reviewed" | "range" | "commit";
   word: string;
   /** Such as "Branch, since main", or a commit's short hash and subject. */
@@ -17,11 +17,11 @@ export interface Choice {
 }
 
 /** The commits are the range's, or else the branch's, newest first. */
-export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: boolean): Promise<Choice[]> {
+export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: boolean): Promise<DiffChoice[]> {
   const { root, change } = arg;
   const range = change.includes("..") ? change : arg.within;
-  const choices: Choice[] = [];
-  const offer = (kind: Choice["kind"], offered: string, label: string, word = wordFor(offered)): void =>
+  const choices: DiffChoice[] = [];
+  const offer = (kind: DiffChoice["kind"], offered: string, label: string, word = wordFor(offered)): void =>
     void choices.push({ kind, word, label, current: offered === change });
   async function offerCommits(revisions: string[], suffix = ""): Promise<void> {
     const log = ["log", `-${MAX_COMMITS}`, "--encoding=UTF-8", "--format=%H %s", ...revisions, "--"];

@@ -44,7 +44,7 @@ export interface StatusEntry {
   note?: string;
 }
 
-export interface Status {
+export interface GitStatus {
   /** By path, in Latin-1. */
   entries: Map<string, StatusEntry>;
   /** Whether some submodules were not looked into. */
@@ -58,7 +58,7 @@ export async function readStatus(
   lines: string,
   signal?: AbortSignal,
   room = { submodules: MAX_SUBMODULES },
-): Promise<Status> {
+): Promise<GitStatus> {
   const entries = new Map<string, StatusEntry>();
   const [filtered, submodules] = [new Set<string>(), new Set<string>()];
   for (const line of lines.split("\n").slice(0, -1).filter(Boolean)) {

@@ -3,7 +3,7 @@ import { lineAnchor } from "../../text/file-line.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
 import { readText } from "../read-text.ts";
-import { argOf, atMost, findSubject } from "../subject.ts";
+import { atMost, findSubject, subjectArg } from "../subject.ts";
 
 /** A larger file gets no second round. */
 const MAX_SNAPSHOT_BYTES = 4 * 1024 * 1024;
@@ -20,7 +20,7 @@ export const explorer = defineKind({
     const subject = await findSubject(words[0] ?? ".", from);
     if ("url" in subject)
       throw new OvviError("bad_argument", "explorer opens files and folders, and browser addresses");
-    return argOf(subject);
+    return subjectArg(subject);
   },
   async part([word = "."], from) {
     const subject = await findSubject(word, from);

@@ -9,7 +9,7 @@ import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { abbreviate, type GitArg, isLive, parseGitArg, REVIEWED } from "../git/arg.ts";
 import { checkoutOf, textOnOtherBranch } from "../git/checkout.ts";
-import { type Choice, choicesFor } from "../git/choices.ts";
+import { choicesFor, type DiffChoice } from "../git/choices.ts";
 import { GeneratedFiles } from "../git/generated.ts";
 import { followDiff, type LastReview } from "../git/live.ts";
 import { newSideOf } from "../git/new-side.ts";
@@ -40,7 +40,7 @@ export const git = defineKind({
     /** What the card in that pane shows. For a commit or a range it ends once the whole has been sent. */
     follow: stream(v.object({ at: At }), typeOnly<GitUpdate>()),
     /** What the card can switch to, as things stand. */
-    changes: call(v.object({ at: At }), typeOnly<{ root: string; choices: Choice[] }>()),
+    changes: call(v.object({ at: At }), typeOnly<{ root: string; choices: DiffChoice[] }>()),
     /** The whole new side of a file, in pieces. `path` is as in the diff. */
     text: stream(v.object({ at: At, path: v.string() }), v.string()),
   },

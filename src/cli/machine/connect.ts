@@ -1,6 +1,6 @@
 import { print, STDERR } from "../../client/stdio.ts";
 import type { Connecting } from "../../listener/control/contract.ts";
-import type { Progress } from "../../machine/remote/dial.ts";
+import type { DialProgress } from "../../machine/remote/dial.ts";
 import { loginCommand } from "../../machine/remote/route.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
@@ -51,7 +51,7 @@ async function follow(attempt: (signal: AbortSignal) => AsyncIterable<Connecting
   return connected;
 }
 
-function bar(name: string, { sent, size }: Progress): string {
+function bar(name: string, { sent, size }: DialProgress): string {
   const filled = "█".repeat(Math.min(BAR_WIDTH, Math.round((sent / size) * BAR_WIDTH))).padEnd(BAR_WIDTH, "░");
   return `Uploading to ${name} ${filled} ${megabytes(sent)} of ${megabytes(size)} MB`;
 }

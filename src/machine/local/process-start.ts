@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { codeOf } from "../../protocol/errors.ts";
 
 /** Null when there is no such process. On Linux, text that differs for a later process with that id; elsewhere, empty. */
-export function startOf(pid: number): string | null {
+export function processStart(pid: number): string | null {
   try {
     process.kill(pid, 0);
     if (process.platform !== "linux") return "";

@@ -2,13 +2,13 @@ import { onAbort } from "../../async/abort.ts";
 import { merge } from "../../async/merge.ts";
 import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
-import { piecesOf } from "../../rpc/flow.ts";
+import { bytePieces } from "../../rpc/flow.ts";
 import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
 import { loginPath } from "./login.ts";
 import { awaitPermission } from "./permission.ts";
-import { startOf } from "./process-start.ts";
+import { processStart } from "./process-start.ts";
 
 /** Installers put herdr here, and a profile that only an interactive shell reads often adds it. */
 const USUAL_FOLDERS = ["~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin"];
@@ -26,7 +26,7 @@ export function processes(env: Environment): MachineApi["process"] {
   }
 
   return {
-    starts: async ({ pids }) => pids.map(startOf),
+    starts: async ({ pids }) => pids.map(processStart),
     async which({ program }) {
       const found = Bun.which(program, { PATH: await pathFor(program, undefined) });
       // Version managers add their folders in the file that only an interactive shell reads.
@@ -61,6 +61,6 @@ async function feed(child: Child, input: AsyncIterable<Uint8Array> | undefined):
 
 async function* outputOf(child: Child, name: "stdout" | "stderr"): AsyncGenerator<Output> {
   for await (const chunk of child[name]) {
-    for (const bytes of piecesOf(chunk)) yield name === "stdout" ? { stdout: bytes } : { stderr: bytes };
+    for (const bytes of bytePieces(chunk)) yield name === "stdout" ? { stdout: bytes } : { stderr: bytes };
   }
 }

@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite";
 import { stat } from "node:fs/promises";
-import { piecesOf } from "../../rpc/flow.ts";
+import { bytePieces } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import type { Query } from "../sqlite.ts";
@@ -12,12 +12,12 @@ export const sqlite: MachineApi["sqlite"] = {
     // Opening a FIFO waits.
     if (!(await stat(path)).isFile()) throw new RpcError("not_a_file", `${path} is not a regular file`);
     await awaitPermission(path);
-    yield* piecesOf(Buffer.from(rowsOf(query)));
+    yield* bytePieces(Buffer.from(selectAsJson(query)));
   },
 };
 
 /** All at once: a read that waited on its caller would keep the owner from emptying its log. */
-function rowsOf({ path, select, values, limit }: Query): string {
+function selectAsJson({ path, select, values, limit }: Query): string {
   using database = new Database(path, { readonly: true });
   // As a subquery it can only read. A read-only database still allows VACUUM INTO.
   using statement = database.prepare(`SELECT * FROM (${select})`);

@@ -11,7 +11,7 @@ const FILTER_SHIFT = 10;
 const READ_BYTES = 256 * 1024;
 
 /** A part of the new binary. `from` is where the old one has the same bytes, if it has them. */
-export interface Span {
+export interface BinarySpan {
   start: number;
   length: number;
   from?: number;
@@ -33,8 +33,8 @@ export class BlockList {
   }
 
   /** The whole file in order, as spans that the other machine has and spans that it lacks. */
-  async compare(path: string): Promise<Span[]> {
-    const spans: Span[] = [];
+  async compare(path: string): Promise<BinarySpan[]> {
+    const spans: BinarySpan[] = [];
     let rest: Buffer = Buffer.alloc(0);
     for await (const chunk of createReadStream(path, { highWaterMark: READ_BYTES })) {
       rest = Buffer.concat([rest, chunk]);
@@ -68,7 +68,7 @@ export class BlockList {
   }
 }
 
-function append(spans: Span[], length: number, from?: number): void {
+function append(spans: BinarySpan[], length: number, from?: number): void {
   const last = spans.at(-1);
   const continues = last && from === (last.from === undefined ? undefined : last.from + last.length);
   if (continues) last.length += length;

@@ -11,7 +11,7 @@ import { BIN_FOLDER, cachedPath } from "./upload.ts";
 const CURRENT = `${BIN_FOLDER}/current`;
 
 /** Either a program there, as a shell word, or a binary that must be uploaded first. */
-export type Choice = { program: string } | { missing: Binary };
+export type RelayProgram = { program: string } | { missing: Binary };
 
 export async function askPlatform(shell: RemoteShell): Promise<Platform> {
   const said = await shell.ask(`say $(uname -sm) $(ldd /bin/sh 2>&1 </dev/null | grep -c musl)`);
@@ -28,13 +28,13 @@ export async function chooseRelay(
   platform: Platform,
   binaries: Binaries,
   chosen: string | null,
-): Promise<Choice> {
-  async function ofOurRevision(programs: string[]): Promise<Choice | undefined> {
+): Promise<RelayProgram> {
+  async function ofOurRevision(programs: string[]): Promise<RelayProgram | undefined> {
     for (const program of programs) if ((await describe(shell, program))?.version === REVISION) return { program };
   }
 
   /** Undefined if the binary has not been uploaded. */
-  async function cached(binary: Binary): Promise<Choice | undefined> {
+  async function cached(binary: Binary): Promise<RelayProgram | undefined> {
     const hello = await describe(shell, cachedPath(binary));
     const fault = hello && mismatch(hello, binary.path);
     if (!fault) return hello && { program: cachedPath(binary) };

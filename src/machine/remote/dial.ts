@@ -12,7 +12,7 @@ import { type Route, type SshMode, shellCommand } from "./route.ts";
 import { RemoteShell } from "./shell.ts";
 import { upload, whole } from "./upload.ts";
 
-export interface Progress {
+export interface DialProgress {
   sent: number;
   size: number;
 }
@@ -34,7 +34,7 @@ export async function dial(
   record: MachineRecord,
   context: DialContext,
   signal: AbortSignal,
-  progress: (progress: Progress) => void,
+  progress: (progress: DialProgress) => void,
 ): Promise<Link> {
   const mode = { shared: false, oldClient: false };
   let next: Attempt = "patch";
@@ -60,7 +60,7 @@ async function send(
   platform: Platform,
   binary: Binary,
   attempt: Attempt,
-  progress: (progress: Progress) => void,
+  progress: (progress: DialProgress) => void,
 ): Promise<Attempt> {
   const old = attempt === "patch" && binary.size >= MIN_PATCHED_BYTES && (await findOldCopy(shell, platform));
   if (old) {

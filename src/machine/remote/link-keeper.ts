@@ -7,7 +7,7 @@ import { RpcError } from "../../rpc/frames.ts";
 import type { MachineRecord } from "../../store/machines.ts";
 import { machineContract } from "../contract.ts";
 import type { Machine } from "../machine.ts";
-import { type DialContext, dial, type Progress } from "./dial.ts";
+import { type DialContext, type DialProgress, dial } from "./dial.ts";
 import { LinkFault, type LinkState } from "./fault.ts";
 import type { Link } from "./link.ts";
 
@@ -23,7 +23,7 @@ export class LinkKeeper {
   /** Why it is not connected. Undefined during a first try. */
   reason?: string;
   link?: Link;
-  progress?: Progress;
+  progress?: DialProgress;
   private readonly retries = new Changes();
 
   constructor(
@@ -73,7 +73,7 @@ export class LinkKeeper {
   }
 
   /** Follows the try under way, with its upload's progress. Throws its fault. */
-  async *outcome(signal: AbortSignal): AsyncGenerator<Progress> {
+  async *outcome(signal: AbortSignal): AsyncGenerator<DialProgress> {
     for await (const _ of this.changes.follow(signal)) {
       if (this.state === "connected") return;
       if (this.reason !== undefined) throw new LinkFault(this.state, this.reason);

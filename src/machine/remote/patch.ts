@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { constants, createBrotliCompress } from "node:zlib";
 import { shellWord } from "../../protocol/text.ts";
 import type { Binary } from "./binaries.ts";
-import { BLOCK_BYTES, BlockList, ENTRY_BYTES, type Span, SUM_BASE } from "./blocks.ts";
+import { type BinarySpan, BLOCK_BYTES, BlockList, ENTRY_BYTES, SUM_BASE } from "./blocks.ts";
 import type { RemoteShell } from "./shell.ts";
 import type { Payload } from "./upload.ts";
 
@@ -73,7 +73,7 @@ function asBun(old: string, script: string): string {
   return ` (cd / && OVVI_OLD=${old} BUN_BE_BUN=1 ${old} -e ${shellWord(script)})`;
 }
 
-async function* records(path: string, spans: Span[], counted: (bytes: number) => void): AsyncGenerator<Buffer> {
+async function* records(path: string, spans: BinarySpan[], counted: (bytes: number) => void): AsyncGenerator<Buffer> {
   for (const { start, length, from } of spans) {
     if (from !== undefined) yield header(length, from);
     else {

@@ -1,4 +1,4 @@
-import { argOf, PLAN } from "../../comments/scope.ts";
+import { PLAN, scopePath } from "../../comments/scope.ts";
 import type { WindowApi } from "../api/contract.ts";
 import type { Purpose } from "../grants/file-grant.ts";
 import { type Claim, isBelow, type Shown } from "./shown.ts";
@@ -43,7 +43,7 @@ export const ANSWER_RULES: Rules = {
     earlier: byScope,
     put({ scope, comment: { path, side, anchor } }, shown) {
       if (path === PLAN) return { scope };
-      if (!isBelow(argOf(scope), path)) return undefined;
+      if (!isBelow(scopePath(scope), path)) return undefined;
       // Sending such a comment looks for its lines in the file, which would tell whether a guess at them is right.
       return anchor && side === "new" ? shown.commentedFile(scope, path) : { scope };
     },

@@ -5,10 +5,10 @@ import { parseGitArg } from "../../cards/git/arg.ts";
 import { pathsOf } from "../../cards/git/names.ts";
 import { readDiff } from "../../cards/git/patch.ts";
 import { parseLabel } from "../../cards/label.ts";
-import { argOf } from "../../comments/scope.ts";
+import { scopePath } from "../../comments/scope.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
-import { machineOf, type OnDisk } from "../api/files.ts";
+import { machineById, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
 import { ReviewedFolder } from "./reviewed-folder.ts";
 
@@ -42,7 +42,7 @@ export class Shown {
   async folderOf({ machine, path }: OnDisk): Promise<{ folder: ReviewedFolder; scope: string } | undefined> {
     const above = this.explorers(machine).filter(({ arg }) => arg.endsWith("/") && isBelow(arg, path));
     for (const { arg, scope, part } of above.toSorted((a, b) => b.arg.length - a.arg.length)) {
-      const folder = await ReviewedFolder.at(machineOf(this.context, machine), arg, part);
+      const folder = await ReviewedFolder.at(machineById(this.context, machine), arg, part);
       if (folder && (await folder.shows(path))) return { folder, scope };
     }
     return undefined;
@@ -53,7 +53,7 @@ export class Shown {
     const card = this.card(at);
     const arg = card?.kind === "git" && parseGitArg(card.arg);
     if (!card || !arg) return undefined;
-    const machine = machineOf(this.context, at.machine);
+    const machine = machineById(this.context, at.machine);
     const { files } = await readDiff(machine, arg, { snapshot: this.context.store.reviews.snapshot(card.scope) });
     const name = Buffer.from(path).toString("latin1");
     return files.some((diff) => pathsOf(diff).path === name && !isDeletion(diff)) ? { scope: card.scope } : undefined;
@@ -65,7 +65,7 @@ export class Shown {
     if (!review) return undefined;
     const card = review.payload.kind === "git" && this.context.reviews.cards.find(review);
     const claim = card
-      ? await this.changedFile(refOf(card), path.slice(argOf(scope).length))
+      ? await this.changedFile(refOf(card), path.slice(scopePath(scope).length))
       : await this.file({ machine: review.machineId, path });
     return claim && { scope };
   }

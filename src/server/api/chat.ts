@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import type { AgentState } from "../../agents/state.ts";
+import type { InputState } from "../../agents/state.ts";
 import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";
@@ -20,7 +20,7 @@ const InRoster = v.object({ agent: v.string() });
 
 export const chatContract = {
   chat: {
-    follow: stream(v.union([InPane, InRoster]), typeOnly<ChatPage | { state: AgentState }>()),
+    follow: stream(v.union([InPane, InRoster]), typeOnly<ChatPage | { state: InputState }>()),
     /** Together they go before what the page has. The last has `older`. */
     older: stream(v.intersect([v.union([InPane, InRoster]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
@@ -42,11 +42,11 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
   function watch(
     of: { at: PaneRef } | { agent: string },
     signal: AbortSignal,
-  ): AsyncIterable<ChatPage | { state: AgentState }> {
+  ): AsyncIterable<ChatPage | { state: InputState }> {
     if ("agent" in of) return watchConversation(() => ofAgent(of.agent), roster.changes, signal);
     const source = { target: () => targetAt(context, of.at), changes: sessionIndex.changes, chats };
     const pages = watchConversation(() => transcriptOf(source.target(), chats), source.changes, signal);
-    return merge<ChatPage | { state: AgentState }>(watchState(source, signal), pages);
+    return merge<ChatPage | { state: InputState }>(watchState(source, signal), pages);
   }
   return {
     chat: {
@@ -54,14 +54,14 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         for await (const item of watch(of, signal)) {
           if ("state" in item) yield item;
           else
-            for (const [at, entries] of piecesOf(item.entries).entries())
+            for (const [at, entries] of entryBatches(item.entries).entries())
               yield at === 0 ? { ...item, entries } : { entries };
         }
       },
       async *older(of, signal) {
         const found = await ("agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), chats));
         const page = await found?.transcript.older(of.cursor, signal);
-        const pieces = piecesOf(page?.entries ?? []);
+        const pieces = entryBatches(page?.entries ?? []);
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };
       },
@@ -73,7 +73,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
 }
 
 /** At least one. */
-function piecesOf(entries: readonly ChatEntry[]): ChatEntry[][] {
+function entryBatches(entries: readonly ChatEntry[]): ChatEntry[][] {
   const pieces: ChatEntry[][] = [[]];
   let length = 0;
   for (const entry of entries.map(cut)) {

@@ -4,7 +4,7 @@ import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { prepareDownload } from "../grants/download.ts";
-import { machineOf, OnDisk } from "./files.ts";
+import { machineById, OnDisk } from "./files.ts";
 
 /** Some browsers ask the person first, and then fetch the address a second time. */
 const OFFERED_MS = 60_000;
@@ -23,7 +23,7 @@ export function downloadsApi(context: OpenServerContext): Api<typeof downloadsCo
   return {
     downloads: {
       async *offer({ machine: id, path }, signal) {
-        const machine = machineOf(context, id);
+        const machine = machineById(context, id);
         const { name, headers, read } = await prepareDownload(machine, path, signal);
         const ends = new Changes();
         const failure = new AbortController();

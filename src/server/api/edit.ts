@@ -9,7 +9,7 @@ import { type Api, Bytes, stream, typeOnly } from "../../rpc/contract.ts";
 import { inPieces, textPieces } from "../../rpc/flow.ts";
 import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
-import { machineOf } from "./files.ts";
+import { machineById } from "./files.ts";
 
 /** The file of a pending edit. Each method names the item, so it reaches no other file. */
 export const editContract = {
@@ -32,7 +32,7 @@ export function editApi(context: ServerContext): Api<typeof editContract> {
   async function find(id: string): Promise<{ item: PendingItem; machine: Machine; file: Editable }> {
     const item = pending.open().find((open) => open.id === id);
     if (item?.kind !== "edit") throw new OvviError("bad_argument", ENDED);
-    const machine = machineOf(context, item.machineId);
+    const machine = machineById(context, item.machineId);
     const file = await readEditable(machine, item.payload.path);
     if (file.path !== item.payload.path)
       throw new OvviError("failed", `${item.payload.path} has become a link to another file, ${file.path}`);

@@ -5,7 +5,7 @@ import { type Api, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { type GrantLimit, type GrantRequest, grantFile, PURPOSES } from "../grants/file-grant.ts";
 import { downloadsApi, downloadsContract } from "./downloads.ts";
-import { diskApi, diskContract, machineOf, OnDisk } from "./files.ts";
+import { diskApi, diskContract, machineById, OnDisk } from "./files.ts";
 
 /** Each becomes a watch on the file's machine. */
 const FOLLOWED_FILES = 64;
@@ -50,7 +50,7 @@ export function explorerApi(
           told.add(path);
           requested.push(request);
         }
-        const { handler, ...granted } = await grantFile(machineOf(context, machine), asked, hear, limitOn?.(machine));
+        const { handler, ...granted } = await grantFile(machineById(context, machine), asked, hear, limitOn?.(machine));
         yield { ...granted, base: context.grants.hold(handler, signal) };
         yield* requested;
       },

@@ -50,7 +50,7 @@ export const diskContract = {
 };
 
 export function diskApi(context: ServerContext): Api<typeof diskContract> {
-  const on = (id: string): Machine => machineOf(context, id);
+  const on = (id: string): Machine => machineById(context, id);
   return {
     files: {
       check: async ({ machine, path, limited }) => checkFile(on(machine), path, limited ? MAX_FILE_BYTES : ANY_SIZE),
@@ -72,7 +72,7 @@ export function diskApi(context: ServerContext): Api<typeof diskContract> {
   };
 }
 
-export function machineOf({ sessionIndex }: ServerContext, id: string): Machine {
+export function machineById({ sessionIndex }: ServerContext, id: string): Machine {
   const machine = sessionIndex.sessionsOf(id)?.machine;
   if (!machine) throw new OvviError("failed", "the machine is not connected");
   return machine;

@@ -4,7 +4,7 @@ import { cardIn } from "../../cards/card-placer.ts";
 import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, Bytes, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
-import { piecesOf } from "../../rpc/flow.ts";
+import { bytePieces } from "../../rpc/flow.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { Target } from "../../session/asker.ts";
 import { At, Name } from "../../session/ref-schemas.ts";
@@ -79,8 +79,8 @@ export function pluginCardApi(context: OpenServerContext): Api<typeof pluginCard
           AbortSignal.any([signal, late]),
         );
         if (late.aborted) throw new RpcError("timeout", `${argv[0]} did not end within ${ms} ms`);
-        for (const bytes of piecesOf(stdout)) yield { name: "stdout", base64: bytes.toBase64() };
-        for (const bytes of piecesOf(Buffer.from(stderr))) yield { name: "stderr", base64: bytes.toBase64() };
+        for (const bytes of bytePieces(stdout)) yield { name: "stdout", base64: bytes.toBase64() };
+        for (const bytes of bytePieces(Buffer.from(stderr))) yield { name: "stderr", base64: bytes.toBase64() };
         yield end;
       },
       state: async (pane) => store.plugins.state(pane.kind, cardIn(checkedTarget(pane)).iid) ?? "null",

@@ -48,7 +48,7 @@ export function pluginManagerApi({
       async *list(_params, signal) {
         let last: KindRow[] = [];
         for await (const _ of plugins.changes.follow(signal, SCAN_MS)) {
-          const rows = rowsOf(plugins);
+          const rows = kindRows(plugins);
           if (!Bun.deepEquals(rows, last)) yield rows;
           last = rows;
         }
@@ -70,7 +70,7 @@ function inFolder<Found extends { folder: string }>(folder: string, among: reado
   return found;
 }
 
-function rowsOf(plugins: Plugins): KindRow[] {
+function kindRows(plugins: Plugins): KindRow[] {
   const { registry } = plugins;
   const scan = registry.scan();
   const placed = (path: string): KindRow["folder"] => ({ path, stays: !registry.holds(path) });

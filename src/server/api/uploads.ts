@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { machineOf } from "../../comments/scope.ts";
+import { scopeMachine } from "../../comments/scope.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { nameFault, UploadedFile } from "../../machine/uploads.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../../protocol/errors.ts";
@@ -11,19 +11,19 @@ import { targetAt } from "./cards.ts";
 const UPLOADS_PER_WINDOW = 16;
 
 /** What a file is for: an answer to a pending item, a pane, or a review's comments. That decides the machine. */
-const Destination = v.union([
+const UploadDestination = v.union([
   v.object({ item: Name }),
   v.object({ at: At }),
   v.object({ scope: v.pipe(v.string(), v.maxLength(32_768)) }),
 ]);
-export type Destination = v.InferOutput<typeof Destination>;
+export type UploadDestination = v.InferOutput<typeof UploadDestination>;
 
 export type UploadStep = { address: string; machine: string } | { path: string };
 
 export const uploadsContract = {
   uploads: {
     /** Yields the address to PUT the bytes to, and then the file's path on the machine. Ending it early cancels. */
-    send: stream(v.object({ to: Destination, ...UploadedFile.entries }), typeOnly<UploadStep>()),
+    send: stream(v.object({ to: UploadDestination, ...UploadedFile.entries }), typeOnly<UploadStep>()),
   },
 };
 
@@ -55,9 +55,10 @@ export function uploadsApi(context: OpenServerContext): Api<typeof uploadsContra
   };
 }
 
-function machineFor(context: OpenServerContext, to: Destination): Machine {
+function machineFor(context: OpenServerContext, to: UploadDestination): Machine {
   if ("at" in to) return targetAt(context, to.at).session.machine;
-  const id = "scope" in to ? machineOf(to.scope) : context.pending.open().find(({ id }) => id === to.item)?.machineId;
+  const id =
+    "scope" in to ? scopeMachine(to.scope) : context.pending.open().find(({ id }) => id === to.item)?.machineId;
   if (id === undefined) throw new OvviError("bad_argument", "that has been answered or withdrawn");
   const machine = context.sessionIndex.sessionsOf(id)?.machine;
   if (!machine) throw new OvviError("failed", "the agent's machine is not connected");

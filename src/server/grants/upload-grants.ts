@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { onAbort } from "../../async/abort.ts";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
-import { piecesOf } from "../../rpc/flow.ts";
+import { bytePieces } from "../../rpc/flow.ts";
 import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "../http/guard.ts";
 import type { Site } from "../http/site.ts";
@@ -59,7 +59,7 @@ export class UploadGrants implements Site {
 
 async function* bodyOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
-    for await (const bytes of collecting<Uint8Array>(request)) yield* piecesOf(bytes);
+    for await (const bytes of collecting<Uint8Array>(request)) yield* bytePieces(bytes);
   } catch {
     throw new Error("the browser stopped sending it");
   }

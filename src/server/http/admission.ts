@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { WebSocket } from "ws";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { type Channel, decodeFrame } from "../../rpc/frames.ts";
-import { agree, SUBPROTOCOL, secret, UNKNOWN, type Verdict } from "../../rpc/handshake.ts";
+import { type Admission, agree, SUBPROTOCOL, secret, UNKNOWN } from "../../rpc/handshake.ts";
 import { sealedChannel } from "../../rpc/sealed.ts";
 import type { Device } from "../../store/devices.ts";
 import { Refusal } from "./guard.ts";
@@ -29,7 +29,7 @@ export interface Admitted {
   hasPaired: boolean;
   channel: Channel;
   /** Ends the channel, even if the page ignores the close, and tells the page why. */
-  dismiss(verdict: Verdict): void;
+  dismiss(admission: Admission): void;
 }
 
 /** The list of subprotocols is the one header of a WebSocket that a page can set. */
@@ -65,8 +65,8 @@ export async function admit(
   const device = credential && pairing.deviceOf(credential);
   if (!device) throw new Error(NOT_PAIRED);
   if (code !== undefined) channel.send(credential);
-  function dismiss(verdict: Verdict): void {
-    socket.close(NORMAL_CLOSE, signs[verdict]);
+  function dismiss(admission: Admission): void {
+    socket.close(NORMAL_CLOSE, signs[admission]);
     channel.close();
   }
   return { device, hasPaired: code !== undefined, channel, dismiss };

@@ -1,5 +1,5 @@
 import type { WebSocket } from "ws";
-import type { Verdict } from "../../rpc/handshake.ts";
+import type { Admission } from "../../rpc/handshake.ts";
 import type { Devices } from "../../store/devices.ts";
 import type { Admitted } from "./admission.ts";
 
@@ -44,7 +44,7 @@ export class DeviceSockets {
     if (now?.scope !== scope) this.dismiss(admitted, now ? "pairedAnew" : "revoked");
   }
 
-  private dismiss(admitted: Admitted, verdict: Verdict): void {
-    if (this.open.delete(admitted)) admitted.dismiss(verdict);
+  private dismiss(admitted: Admitted, admission: Admission): void {
+    if (this.open.delete(admitted)) admitted.dismiss(admission);
   }
 }

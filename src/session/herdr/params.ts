@@ -14,7 +14,7 @@ interface Metadata {
 type Nothing = Record<string, never>;
 
 /** What ovvi sends with each of herdr's methods. */
-export interface Params {
+export interface HerdrParams {
   "events.subscribe": { subscriptions: { type: string }[] };
   "session.snapshot": Nothing;
   "pane.get": OfPane;

@@ -67,7 +67,7 @@ export class TerminalWriter {
     try {
       if ("keys" in item) await this.wire.call("pane.send_keys", { pane_id, keys: item.keys });
       else {
-        for (const text of piecesOf(item.paste)) {
+        for (const text of pastePieces(item.paste)) {
           await this.wire.call("pane.send_input", { pane_id, text });
           arrived = "part";
         }
@@ -102,7 +102,7 @@ function commandOf(item: Exclude<TerminalInput, { cols: number } | BySocket>): T
 }
 
 /** Escapes are left out, so that the text cannot end the paste and go on as keys. */
-function piecesOf(paste: string): string[] {
+function pastePieces(paste: string): string[] {
   const plain = paste.replaceAll("\x1b", "").toWellFormed();
   return plain.match(new RegExp(`.{1,${PASTE_PIECE}}`, "gsu")) ?? [];
 }

@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { checked } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
-import type { Params } from "./params.ts";
+import type { HerdrParams } from "./params.ts";
 import { Event, type Method, RESULTS, Reply, type Result } from "./replies.ts";
 
 const CALL_DEADLINE_MS = 5000;
@@ -19,7 +19,7 @@ export class HerdrWire {
     readonly socket: string,
   ) {}
 
-  async call<M extends Method>(method: M, params: Params[M]): Promise<Result<M>> {
+  async call<M extends Method>(method: M, params: HerdrParams[M]): Promise<Result<M>> {
     for await (const reply of this.exchange(method, params, AbortSignal.timeout(CALL_DEADLINE_MS))) {
       return checked(RESULTS[method], resultOf(reply), `herdr's reply to ${method}`) as Result<M>;
     }
@@ -38,9 +38,9 @@ export class HerdrWire {
     }
   }
 
-  private async *exchange<M extends keyof Params>(
+  private async *exchange<M extends keyof HerdrParams>(
     method: M,
-    params: Params[M],
+    params: HerdrParams[M],
     signal: AbortSignal,
   ): AsyncGenerator<unknown> {
     // herdr waits 100 ms for a line that is not whole at its first read, so the line goes with the connect.

@@ -18,7 +18,7 @@ export class Format<Name extends string> {
     const parts = printed.split(`</${this.mark}>\n`);
     const records = parts.slice(0, -1).map((record) => {
       const values = record.split(`<${this.mark}>`);
-      return Object.fromEntries(this.names.map((name, at) => [name, textOf(name, values[at] ?? "")]));
+      return Object.fromEntries(this.names.map((name, at) => [name, fieldText(name, values[at] ?? "")]));
     });
     return { records: records as Record<Name, string>[], rest: parts.at(-1) ?? "" };
   }
@@ -32,7 +32,7 @@ function variableOf(name: string): string {
   return FREE_TEXT.test(name) ? String.raw`#{s/\\/\\\\/:${name}}` : `#{${name}}`;
 }
 
-function textOf(name: string, printed: string): string {
+function fieldText(name: string, printed: string): string {
   const stored = printed.replace(/(?:\\[0-3][0-7]{2})+|\\(.)/gs, (escapes, letter?: string) =>
     letter ? (LETTERS[letter] ?? letter) : fromOctal(escapes),
   );

@@ -1,6 +1,6 @@
 import { messageOf } from "../../protocol/errors.ts";
 import { TmuxRefusal } from "./replies.ts";
-import { type Command, type Run, scriptOf } from "./script.ts";
+import { type Run, scriptOf, type TmuxCommand } from "./script.ts";
 
 /**
  * Gives a pane's program exactly these bytes. They go by way of `paste-buffer`, because `send-keys` would hand them to
@@ -38,7 +38,7 @@ async function asSeparator(
   pane: string,
   data: string | Uint8Array,
   flags: string,
-  ...first: Command[]
+  ...first: TmuxCommand[]
 ): Promise<void> {
   const buffer = `ovvi-${crypto.randomUUID()}`;
   // A paste into a dead pane crashes tmux before 3.4, and one into a pane whose input is off vanishes. Neither gets a buffer.

@@ -27,7 +27,7 @@ export async function listPanes(run: Run): Promise<Listed[]> {
 }
 
 /** Such as `work:3 retries`, or `work:3.1 retries` in a window that is split. */
-export function placeOf({ session_name, window_index, window_name, window_panes, pane_index }: Listed): string {
+export function windowLabel({ session_name, window_index, window_name, window_panes, pane_index }: Listed): string {
   const [session, window] = [session_name, window_name].map((name) => shorten(oneLine(name), MAX_NAME_IN_SENDER));
   return `${session}:${window_index}${window_panes === "1" ? "" : `.${pane_index}`} ${window}`.trim();
 }
@@ -44,7 +44,7 @@ export function spacesOf(listing: readonly Listed[], more: (pane: Listed) => Par
         label: nameOf(`${window.window_index} ${window.window_name}`),
         focused: window.window_active === "1",
         panes: panes.map((pane) => ({
-          ...paneOf(pane),
+          ...listedPane(pane),
           ...more(pane),
           cols: Number(pane.pane_width),
           rect: rects.get(pane.pane_id) ?? WHOLE,
@@ -55,7 +55,7 @@ export function spacesOf(listing: readonly Listed[], more: (pane: Listed) => Par
 }
 
 /** It has no `label`, because a label can make a pane a card. */
-function paneOf(pane: Listed): Pane {
+function listedPane(pane: Listed): Pane {
   const { pane_id: id, window_id: tab, session_id: space, pane_title: title, host } = pane;
   // The host's name is the title of a pane whose program has set none.
   const named = title && title !== host ? title : pane.pane_current_command;

@@ -1,11 +1,11 @@
-import type { Screen } from "./screen.ts";
+import type { CapturedScreen } from "./screen.ts";
 
 const CSI = "\x1b[";
 /** No wrapping, and the line-drawing characters where a capture shifts to them. */
 const SET_UP = `${CSI}?7l\x1b)0`;
 
 /** The escapes that turn `before` into `screen`. They are empty when the two look and behave alike. */
-export function paint(screen: Screen, before?: Screen): string {
+export function paint(screen: CapturedScreen, before?: CapturedScreen): string {
   const drawn = before?.width === screen.width && before.height === screen.height ? before : undefined;
   let rows = "";
   for (let y = 0; y < screen.height; y++) {
@@ -21,11 +21,11 @@ function mode(number: number, on: boolean): string {
   return `${CSI}?${number}${on ? "h" : "l"}`;
 }
 
-function modesOf({ applicationArrows, applicationKeypad, mouse, sgrMouse }: Screen): string {
+function modesOf({ applicationArrows, applicationKeypad, mouse, sgrMouse }: CapturedScreen): string {
   const keys = mode(1, applicationArrows) + mode(66, applicationKeypad);
   return keys + mode(mouse ?? 1000, mouse !== undefined) + mode(1006, sgrMouse);
 }
 
-function cursorOf({ cursor }: Screen): string {
+function cursorOf({ cursor }: CapturedScreen): string {
   return (cursor ? `${CSI}${cursor.y + 1};${cursor.x + 1}H` : "") + mode(25, cursor !== undefined);
 }

@@ -1,6 +1,6 @@
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import type { Command } from "./script.ts";
+import type { TmuxCommand } from "./script.ts";
 
 const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 const MAX_AWAITED = 10_000;
@@ -26,7 +26,7 @@ export class Replies {
   private ending?: Error;
 
   /** `closing` is to be sent after the commands, on a line of its own. */
-  expect(): { reply: Promise<string>; closing: Command } {
+  expect(): { reply: Promise<string>; closing: TmuxCommand } {
     if (this.awaited.length >= MAX_AWAITED) this.end(new OvviError("failed", "tmux does not answer."));
     const [word, reply] = [crypto.randomUUID(), Promise.withResolvers<string>()];
     if (this.ending) reply.reject(this.ending);

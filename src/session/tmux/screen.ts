@@ -10,7 +10,7 @@ const FIELDS = [
 ] as const;
 
 /** What a pane shows, and the modes that its program has set. */
-export interface Screen {
+export interface CapturedScreen {
   width: number;
   height: number;
   /** Each with the escapes that draw it, whatever was drawn before. */
@@ -28,7 +28,11 @@ export interface Screen {
 }
 
 /** `part` is a range of lines, where 0 is the top of the latest screen and the history is negative. */
-export async function readScreen(run: Run, pane: string, part?: [first: number, last: number]): Promise<Screen> {
+export async function readScreen(
+  run: Run,
+  pane: string,
+  part?: [first: number, last: number],
+): Promise<CapturedScreen> {
   const format = new Format(FIELDS);
   const range = part ? ["-S", String(part[0]), "-E", String(part[1])] : [];
   const { records, rest } = format.read(

@@ -1,11 +1,11 @@
 /** A tmux command, as its words. One that is not text holds no NUL. */
-export type Command = readonly (string | Uint8Array)[];
+export type TmuxCommand = readonly (string | Uint8Array)[];
 
 /** Runs commands on one server, up to the first that fails, and gives what they printed. */
-export type Run = (...commands: Command[]) => Promise<string>;
+export type Run = (...commands: TmuxCommand[]) => Promise<string>;
 
 /** In tmux's own syntax, on one line. No character of a word can end it, or name a variable or a home folder. */
-export function scriptOf(commands: readonly Command[]): string {
+export function scriptOf(commands: readonly TmuxCommand[]): string {
   return commands.map((words) => words.map(quoted).join(" ")).join(" ; ");
 }
 

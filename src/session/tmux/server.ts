@@ -3,7 +3,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import { type Command, type Run, scriptOf } from "./script.ts";
+import { type Run, scriptOf, type TmuxCommand } from "./script.ts";
 
 export const ANSWER_MS = 5000;
 const MAX_PRINTED_BYTES = 4 * 2 ** 20;
@@ -70,7 +70,7 @@ export class TmuxServer {
     return { argv: [...this.client, "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };
   }
 
-  private guarded(commands: Command[]): string[] {
+  private guarded(commands: TmuxCommand[]): string[] {
     const refusal = scriptOf([["display-message", "-p", REPLACED]]);
     return ["if-shell", "-F", `#{==:${LIFE},${this.life}}`, scriptOf(commands), refusal];
   }

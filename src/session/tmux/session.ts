@@ -14,7 +14,7 @@ import { Attachments } from "./attachments.ts";
 import { isAttended, switchClient } from "./clients.ts";
 import { tmuxControls } from "./controls.ts";
 import { findAgents } from "./foreground.ts";
-import { type Listed, listPanes, placeOf, spacesOf } from "./listing.ts";
+import { type Listed, listPanes, spacesOf, windowLabel } from "./listing.ts";
 import { ServerGone, type TmuxServer } from "./server.ts";
 import { TmuxTerminal } from "./terminal.ts";
 
@@ -104,7 +104,7 @@ export class TmuxSession implements Session {
 
   describePane({ id }: Pane): string {
     const listed = this.listing.find(({ pane_id }) => pane_id === id);
-    return listed ? placeOf(listed) : id;
+    return listed ? windowLabel(listed) : id;
   }
 
   async add(pane: NewPane, placement: Placement): Promise<Pane> {

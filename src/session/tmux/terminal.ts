@@ -6,7 +6,7 @@ import type { ControlClient } from "./control-client.ts";
 import { paste, write } from "./keys.ts";
 import { paint } from "./paint.ts";
 import { TmuxRefusal } from "./replies.ts";
-import { readScreen, type Screen } from "./screen.ts";
+import { type CapturedScreen, readScreen } from "./screen.ts";
 import { ANSWER_MS } from "./server.ts";
 
 const ARROWS = { up: "A", down: "B", right: "C", left: "D" };
@@ -27,7 +27,7 @@ const UNKNOWN_ROW = "\n";
 export class TmuxTerminal {
   private readonly changes = new Changes();
   private readonly deliveries = new Deliveries();
-  private screen?: Screen;
+  private screen?: CapturedScreen;
   /** While scrolled back: the first line in view, counted from the start of the history, so new output moves nothing. */
   private top?: number;
 
@@ -81,12 +81,12 @@ export class TmuxTerminal {
   private async feed(input: AsyncIterable<TerminalInput>): Promise<void> {
     let count = 0;
     for await (const item of input) {
-      const sent = this.deliveries.watch(item, confirmed(this.send(item, this.screen as Screen)));
+      const sent = this.deliveries.watch(item, confirmed(this.send(item, this.screen as CapturedScreen)));
       if (++count % KEYS_UNDER_WAY === 0 || "paste" in item) await sent;
     }
   }
 
-  private async send(item: TerminalInput, screen: Screen): Promise<void> {
+  private async send(item: TerminalInput, screen: CapturedScreen): Promise<void> {
     // The pane keeps its size, and the page writes the mouse reports itself once a frame has asked for them.
     if ("cols" in item || "mouse" in item) return;
     const { client, pane } = this;
@@ -124,6 +124,6 @@ function confirmed(sending: Promise<void>): Promise<void> {
   });
 }
 
-function frameOf(drawing: string, { width, height }: Screen): TerminalFrame {
+function frameOf(drawing: string, { width, height }: CapturedScreen): TerminalFrame {
   return { bytes: Buffer.from(drawing).toString("base64"), width, height };
 }

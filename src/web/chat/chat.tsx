@@ -7,7 +7,7 @@ import { PathOpener } from "../text/markdown.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import type { PaneContentProps } from "../ui/pane-props.ts";
-import { Composer } from "./composer.tsx";
+import { PromptComposer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
 import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
@@ -71,7 +71,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
             </Button>
           </div>
         )}
-        <Composer at={at} agent={agent} state={state} onSent={() => setSent((sent) => sent + 1)} />
+        <PromptComposer at={at} agent={agent} state={state} onSent={() => setSent((sent) => sent + 1)} />
       </footer>
     </div>
   );

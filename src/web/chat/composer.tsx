@@ -18,7 +18,7 @@ interface Props {
   onSent(): void;
 }
 
-export function Composer({ at, agent, state, onSent }: Props): VNode {
+export function PromptComposer({ at, agent, state, onSent }: Props): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const uploads = useUploads();

@@ -1,4 +1,4 @@
-import type { Lines, Span } from "../../comments/anchor.ts";
+import type { LineSpan, Lines } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
 import { gapOver, type Line } from "./lines.ts";
 
@@ -44,7 +44,7 @@ export function oldVersion(lines: readonly Line[], text: Lines): Lines | undefin
 /** The diff with no gap. Undefined if it is not from that version. */
 export function filled(lines: readonly Line[], old: Lines): Line[] | undefined {
   if (!agrees(lines, "old", old)) return undefined;
-  const run = ({ line, endLine }: Span, shift: number, lastIndex: number): Line[] =>
+  const run = ({ line, endLine }: LineSpan, shift: number, lastIndex: number): Line[] =>
     Array.from({ length: endLine - line + 1 }, (_, n) => {
       const [before, text] = [line + n, old.get(line + n) ?? ""];
       const index = before === endLine ? lastIndex : -1;

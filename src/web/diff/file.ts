@@ -1,5 +1,5 @@
 import { parsePatch, type StructuredPatch } from "diff";
-import { type Line, linesOf } from "./lines.ts";
+import { diffLines, type Line } from "./lines.ts";
 
 const MODES: Record<string, string> = {
   "100644": "not executable",
@@ -62,7 +62,7 @@ export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
     notes,
     ...counts,
     get lines() {
-      lines ??= linesOf(parsePatch(text).flatMap((part) => part.hunks));
+      lines ??= diffLines(parsePatch(text).flatMap((part) => part.hunks));
       return lines;
     },
   };

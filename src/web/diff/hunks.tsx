@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Colours, type Highlighter, highlighterFor } from "./colours.ts";
-import { type DiffLayout, type Line, type Row, rowsOf } from "./lines.ts";
+import { type DiffLayout, type DiffRow, diffRows, type Line } from "./lines.ts";
 import { type Additions, drawRow } from "./rows.tsx";
 import type { ViewportObserver } from "./viewport-observer.ts";
 
@@ -26,7 +26,7 @@ export function Hunks({ path, lines, layout, viewport, pinned, additions }: Hunk
   const asked = useRef<string>(undefined);
   const colours = useMemo(() => new Colours(lines, highlighter), [lines, highlighter]);
   const blocks = useMemo(() => {
-    const rows = rowsOf(lines, layout);
+    const rows = diffRows(lines, layout);
     return Array.from({ length: Math.ceil(rows.length / BLOCK_ROWS) }, (_, n) =>
       rows.slice(n * BLOCK_ROWS, (n + 1) * BLOCK_ROWS),
     );
@@ -55,7 +55,7 @@ export function Hunks({ path, lines, layout, viewport, pinned, additions }: Hunk
 }
 
 function Block(
-  props: Pick<HunksProps, "viewport" | "pinned" | "additions"> & { rows: Row[]; colours(): Colours },
+  props: Pick<HunksProps, "viewport" | "pinned" | "additions"> & { rows: DiffRow[]; colours(): Colours },
 ): VNode {
   const { rows, viewport, pinned, additions } = props;
   const element = useRef<HTMLDivElement>(null);

@@ -1,5 +1,5 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
-import type { Span } from "../../comments/anchor.ts";
+import type { LineSpan } from "../../comments/anchor.ts";
 
 /** The rest of a longer line is drawn only once the person asks for it, since laying it out can take seconds. */
 export const DRAWN_LINE_LENGTH = 10_000;
@@ -19,13 +19,13 @@ export interface Line {
   /** The line that it replaces, or is replaced by. */
   partner?: Line;
   /** What a gap stands for, in the old version. */
-  hides?: Span;
+  hides?: LineSpan;
   /** It is from a gap. */
   foldable?: boolean;
 }
 
 /** One line across the whole width, or the old and the new side by side. */
-export type Row = [Line] | [Line | undefined, Line | undefined];
+export type DiffRow = [Line] | [Line | undefined, Line | undefined];
 
 /** The gap from the old version's line `first` up to the line with those numbers. */
 export function gapOver(first: number, before: number, after: number, index: number): Line {
@@ -34,7 +34,7 @@ export function gapOver(first: number, before: number, after: number, index: num
 }
 
 /** A gap stands for the unchanged lines before a hunk. */
-export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
+export function diffLines(hunks: readonly StructuredPatchHunk[]): Line[] {
   const lines: Line[] = [];
   let before = 1;
   for (const hunk of hunks) {
@@ -65,7 +65,7 @@ export function linesOf(hunks: readonly StructuredPatchHunk[]): Line[] {
 /** Undefined when an agent has written hunks that do not add up. */
 export function parseLines(hunks: string): Line[] | undefined {
   try {
-    return linesOf(parsePatch(hunks)[0]?.hunks ?? []);
+    return diffLines(parsePatch(hunks)[0]?.hunks ?? []);
   } catch {
     return undefined;
   }
@@ -82,9 +82,9 @@ function pair(lines: readonly Line[]): void {
   }
 }
 
-export function rowsOf(lines: readonly Line[], layout: DiffLayout): Row[] {
+export function diffRows(lines: readonly Line[], layout: DiffLayout): DiffRow[] {
   if (layout === "unified") return lines.map((line) => [line]);
-  return lines.flatMap((line): Row[] => {
+  return lines.flatMap((line): DiffRow[] => {
     if (line.kind === "gap") return [[line]];
     if (line.kind === "added") return line.partner ? [] : [[undefined, line]];
     return [[line, line.kind === "same" ? line : line.partner]];

@@ -4,7 +4,7 @@ import type { Token } from "../text/highlight.ts";
 import { Button } from "../ui/button.tsx";
 import type { Colours } from "./colours.ts";
 import { numberOn, type Side } from "./context.ts";
-import { DRAWN_LINE_LENGTH, type Line, type Row } from "./lines.ts";
+import { type DiffRow, DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
 
 /** What a review adds to the rows of a diff. */
 export interface Additions {
@@ -13,10 +13,10 @@ export interface Additions {
   /** Whether it stays drawn however far away it is. */
   isKept(line: Line): boolean;
   inGap(gap: Line): ComponentChildren;
-  below(row: Row): ComponentChildren;
+  below(row: DiffRow): ComponentChildren;
 }
 
-export function drawRow(row: Row, colours: Colours, additions?: Additions): VNode {
+export function drawRow(row: DiffRow, colours: Colours, additions?: Additions): VNode {
   const { index = -1 } = row[0] ?? row[1] ?? {};
   const known = index < 0 ? undefined : index;
   const classOf = (line?: Line, side?: Side): string =>
@@ -60,7 +60,7 @@ function drawText(line: Line, colours: Colours): VNode {
   const Tag = line.kind === "added" ? "ins" : line.kind === "removed" ? "del" : "span";
   const tokens = colours.of(line);
   return (
-    <Tag class="code" data-note={noteOn(line)}>
+    <Tag class="code" data-note={endingRemark(line)}>
       {line.text.length > DRAWN_LINE_LENGTH ? <LongText line={line} tokens={tokens} /> : drawTokens(tokens)}
     </Tag>
   );
@@ -103,7 +103,7 @@ function LongText({ line, tokens }: { line: Line; tokens: readonly Token[] }): C
   );
 }
 
-function noteOn({ ending, partner, kind }: Line): string | undefined {
+function endingRemark({ ending, partner, kind }: Line): string | undefined {
   if (ending === "none" && kind !== "same") return "no newline at the end";
   return ending === "CRLF" && partner?.ending === "LF" ? "CRLF" : undefined;
 }

@@ -6,7 +6,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
 import { useWays } from "./ways.ts";
-import { placeOf, titleOf } from "./words.ts";
+import { rowTitle, whereItRuns } from "./words.ts";
 
 /** The conversation of an agent that has no chat view in a pane. */
 export function Reader({ row }: { row: Row }): VNode {
@@ -20,7 +20,7 @@ export function Reader({ row }: { row: Row }): VNode {
   return (
     <section
       class="home reader sheet"
-      aria-label={`Chat of ${titleOf(row)}`}
+      aria-label={`Chat of ${rowTitle(row)}`}
       ref={frame}
       data-region
       tabIndex={-1}
@@ -28,9 +28,9 @@ export function Reader({ row }: { row: Row }): VNode {
     >
       <header>
         <IconButton icon="back" label="Back to all agents" onClick={() => home.show(row)} />
-        <h2>{titleOf(row)}</h2>
+        <h2>{rowTitle(row)}</h2>
         <RowStatus row={row} />
-        <span class="id">{placeOf(row, world)}</span>
+        <span class="id">{whereItRuns(row, world)}</span>
       </header>
       <div class="body">
         {module && row.agent && (

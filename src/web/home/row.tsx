@@ -6,7 +6,7 @@ import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { type Row, waits } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useWays } from "./ways.ts";
-import { duration, placeOf, STATE_WORDS, titleOf } from "./words.ts";
+import { duration, rowTitle, STATE_WORDS, whereItRuns } from "./words.ts";
 
 export function RowStatus({ row }: { row: Row }): VNode {
   const reached = useWorld().machine(row.machine)?.state === "connected";
@@ -24,7 +24,7 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
   return (
     <article
       class="home-row"
-      aria-label={`${titleOf(row)}, ${STATE_WORDS[state]}`}
+      aria-label={`${rowTitle(row)}, ${STATE_WORDS[state]}`}
       data-row={key}
       data-state={state}
       data-waits={waits(row) || undefined}
@@ -32,7 +32,7 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
       tabIndex={-1}
     >
       <header>
-        <h3>{titleOf(row)}</h3>
+        <h3>{rowTitle(row)}</h3>
         <RowStatus row={row} />
         {since !== undefined && (
           <time dateTime={new Date(since).toISOString()} title={new Date(since).toLocaleString()}>
@@ -40,7 +40,7 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
           </time>
         )}
         {/* An item with no agent or pane behind it names its own sender. */}
-        {(row.agent || row.placed) && <p class="source">{placeOf(row, world)}</p>}
+        {(row.agent || row.placed) && <p class="source">{whereItRuns(row, world)}</p>}
         <div class="ways">
           {isUnseen(row) && (
             <IconButton icon="check" label="Mark as seen" onClick={() => attempt(link.call("agents.seen", { key }))} />

@@ -11,14 +11,14 @@ export const STATE_WORDS: Record<RowState, string> = {
 };
 
 /** The agent, and the name that tells it from others: its tab's, or else its folder's. */
-export function titleOf({ name, placed, folder }: Row): string {
+export function rowTitle({ name, placed, folder }: Row): string {
   const label = placed?.placedTab.tab.label ?? "";
   const own = /^\d*$/.test(label) ? folder.split("/").findLast(Boolean) : label;
   return own ? `${name} · ${own}` : name;
 }
 
 /** Its machine, pane and folder, in the words of its notifications if it has any. */
-export function placeOf({ machine, placed, folder, agent, items }: Row, world: WorldState): string {
+export function whereItRuns({ machine, placed, folder, agent, items }: Row, world: WorldState): string {
   if (agent || !placed) return (agent ?? items[0])?.source ?? "";
   const pane = `${sessionTitle(placed.at.session)}/${placed.pane.id}`;
   return `${world.machine(machine)?.name} · ${pane}${folder && ` in ${folder}`}`;

@@ -3,13 +3,13 @@ import { useRef } from "preact/hooks";
 import { useBrowserState } from "../state/parts.ts";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
-import type { Place } from "../upload/uploads.ts";
+import type { UploadTarget } from "../upload/uploads.ts";
 import { useFilesInText } from "../upload/use-files.ts";
 
 interface Props {
   label: string;
   /** Where the files go that are pasted, dropped or picked here. */
-  place: Place;
+  place: UploadTarget;
   text: string;
   setText(text: string): void;
   /** What Enter does. Shift+Enter starts a new line. */

@@ -29,7 +29,7 @@ export function PluginsPage(): VNode {
     <Drawer title="Plugins" closeLabel="Close the Plugins page">
       <ul class="kinds">
         {rows.map((row) => (
-          <Row key={row.folder?.path ?? row.id} row={row} />
+          <PluginRow key={row.folder?.path ?? row.id} row={row} />
         ))}
       </ul>
       <footer aria-live="polite">
@@ -43,7 +43,7 @@ export function PluginsPage(): VNode {
   );
 }
 
-function Row({ row }: { row: KindRow }): VNode {
+function PluginRow({ row }: { row: KindRow }): VNode {
   const { id, name, version, description, source, state, error, folder } = row;
   return (
     <li aria-label={name} data-state={state}>

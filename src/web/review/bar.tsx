@@ -8,7 +8,7 @@ import { useDraft } from "../state/drafts.ts";
 import { useHome, useLink, useScreen, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
-import { Outcome } from "./outcome.tsx";
+import { RoundOutcome } from "./outcome.tsx";
 import { useReview } from "./state.ts";
 
 interface Props {
@@ -58,7 +58,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   const said = count > 0 || review.unsaved.value.length > 0 || note.trim() !== "";
   if (!item && !elsewhere && !said && !review.noting.value && !fault) {
     const isNews = round && (round.time > openedAt.current || ["copy", "unsure"].includes(round.delivery.how));
-    return isNews ? <Outcome key={round.time} round={round} /> : null;
+    return isNews ? <RoundOutcome key={round.time} round={round} /> : null;
   }
   const asked = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
   const subject = asked?.kind === "review" && (elsewhere || asked.payload.title !== title) && asked.payload.title;

@@ -13,12 +13,12 @@ import { useFilesInText } from "../upload/use-files.ts";
 import type { Review } from "./state.ts";
 
 /** What a new comment is on. */
-export type Subject = Pick<Comment, "path" | "side" | "anchor">;
+export type CommentTarget = Pick<Comment, "path" | "side" | "anchor">;
 
 interface Props {
   review: Review;
   /** A comment to edit, or the subject of a new one. */
-  comment: Comment | Subject;
+  comment: Comment | CommentTarget;
   /** Where it is, in words, such as "Lines 3–5". */
   label?: string;
   /** In place of `draftKeyOf`, for a subject that changes while the comment is written. */
@@ -27,13 +27,13 @@ interface Props {
   close(): void;
 }
 
-export function draftKeyOf({ scope }: Review, comment: Comment | Subject): string {
+export function draftKeyOf({ scope }: Review, comment: Comment | CommentTarget): string {
   const { path, side, anchor } = comment;
   return `comment ${scope} ${"id" in comment ? comment.id : [path, side, anchor?.line, anchor?.endLine].join(" ")}`;
 }
 
 /** Writes or edits one comment. */
-export function Composer({ review, comment, label, draftKey, close }: Props): VNode {
+export function CommentComposer({ review, comment, label, draftKey, close }: Props): VNode {
   const uploads = useUploads();
   const saved = "id" in comment ? comment : undefined;
   const { path, side, anchor } = comment;

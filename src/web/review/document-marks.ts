@@ -1,11 +1,11 @@
-import type { Span } from "../../comments/anchor.ts";
+import type { LineSpan } from "../../comments/anchor.ts";
 import { INSERTED, type SourceMap } from "../text/source-map.ts";
 
 export const BLOCKS = "p, li, pre, tr, h1, h2, h3, h4, h5, h6, summary, dt, dd";
 
 export interface Mark {
   slot: HTMLElement;
-  span: Span;
+  span: LineSpan;
   quote?: string;
   earlier?: boolean;
 }

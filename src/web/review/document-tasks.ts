@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { taskLines, toggleTask } from "../../markdown/tasks.ts";
 import { useToasts } from "../state/parts.ts";
-import type { Drawing } from "../text/article.ts";
+import type { DrawnText } from "../text/article.ts";
 import { INSERTED } from "../text/source-map.ts";
 
 interface Texts {
@@ -13,7 +13,7 @@ interface Texts {
 }
 
 /** Lets a click or Space tick the tasks that are drawn in `root`. */
-export function useTasks(root: RefObject<HTMLElement | null>, drawing: Drawing | undefined, texts: Texts): void {
+export function useTasks(root: RefObject<HTMLElement | null>, drawing: DrawnText | undefined, texts: Texts): void {
   const { toast } = useToasts();
   const latest = useRef(texts);
   latest.current = texts;

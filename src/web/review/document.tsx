@@ -1,21 +1,21 @@
 import { useSignal } from "@preact/signals";
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Anchor, anchorAt, linesOf, locate } from "../../comments/anchor.ts";
+import { type Anchor, anchorAt, locate, splitLines } from "../../comments/anchor.ts";
 import { useBrowserState, useToasts } from "../state/parts.ts";
-import type { Drawing } from "../text/article.ts";
+import type { DrawnText } from "../text/article.ts";
 import { Markdown, type PathResolver } from "../text/markdown.tsx";
 import { SourceMap } from "../text/source-map.ts";
 import { Button } from "../ui/button.tsx";
 import { isLetter, isTyping } from "../ui/keys.ts";
-import { Composer } from "./composer.tsx";
+import { CommentComposer } from "./composer.tsx";
 import { showMarks } from "./document-marks.ts";
 import { selectBlock, selectedIn, selectTapped, useSelectionEnd } from "./document-selection.ts";
 import { useTasks } from "./document-tasks.ts";
-import { keyOf, type Placed, useThreadsIn } from "./placed.tsx";
+import { type PlacedComment, threadKey, useThreadsIn } from "./placed.tsx";
 import { Slots } from "./slots.ts";
 import type { Review } from "./state.ts";
-import { labelOf } from "./thread.tsx";
+import { spanLabel } from "./thread.tsx";
 
 const MAX_QUOTE = 2000;
 const NEW = "new";
@@ -28,7 +28,7 @@ interface Props {
   /** The Markdown to draw, line for line with `source`. */
   text: string;
   /** Only those that have a span are shown. */
-  placed: readonly Placed[];
+  placed: readonly PlacedComment[];
   file?: PathResolver;
   anchor?: string;
   /** Takes `source` with a task ticked or cleared. */
@@ -40,7 +40,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   const browserState = useBrowserState();
   const { toast } = useToasts();
   const root = useRef<HTMLDivElement>(null);
-  const [drawing, setDrawing] = useState<Drawing>();
+  const [drawing, setDrawing] = useState<DrawnText>();
   const colourings = useSignal(0);
   const [writing, setWriting] = useState<Anchor>();
   const end = useSelectionEnd(root);
@@ -52,7 +52,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   }, [drawing]);
   const shown = placed.flatMap((one) => (one.span ? { ...one, span: one.span } : []));
   const threads = useThreadsIn(slots, review, placed);
-  const writingAt = useMemo(() => writing && (locate(writing, linesOf(source)) ?? writing), [writing, source]);
+  const writingAt = useMemo(() => writing && (locate(writing, splitLines(source)) ?? writing), [writing, source]);
   const focused = useRef<HTMLElement>(undefined);
   // Read before the text is drawn anew, which can take a slot out of the page for a moment.
   if (root.current?.contains(document.activeElement)) focused.current = document.activeElement as HTMLElement;
@@ -60,10 +60,10 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   useLayoutEffect(() => {
     if (drawing?.text !== text) return;
     const marks = [
-      ...shown.map((one) => ({ ...one, slot: slots.for(keyOf(one)), quote: one.comment.anchor?.quote })),
+      ...shown.map((one) => ({ ...one, slot: slots.for(threadKey(one)), quote: one.comment.anchor?.quote })),
       ...(writingAt ? [{ span: writingAt, slot: slots.for(NEW), quote: writing?.quote }] : []),
     ];
-    slots.keepOnly([...shown.map(keyOf), ...(writing ? [NEW] : [])]);
+    slots.keepOnly([...shown.map(threadKey), ...(writing ? [NEW] : [])]);
     const displaced = focused.current?.isConnected === false ? focused.current : undefined;
     const map = marks.length > 0 ? mapOf() : undefined;
     const clear = map && showMarks(map, marks);
@@ -81,7 +81,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
     if (!range || askedEarly.current) return;
     const found = mapOf()?.selected(range);
     if (!found) return void toast("Select some words with it. A figure takes comments in the source.");
-    setWriting(anchorAt(linesOf(source), found.line, found.endLine, found.quote.slice(0, MAX_QUOTE)));
+    setWriting(anchorAt(splitLines(source), found.line, found.endLine, found.quote.slice(0, MAX_QUOTE)));
     getSelection()?.removeAllRanges();
   }
   function close(): void {
@@ -128,11 +128,11 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
       {threads}
       {writing &&
         createPortal(
-          <Composer
+          <CommentComposer
             key={`${writing.line} ${writing.endLine}`}
             review={review}
             comment={{ path, side: "new", anchor: writing }}
-            label={labelOf(writingAt)}
+            label={spanLabel(writingAt)}
             close={close}
           />,
           slots.for(NEW),

@@ -7,7 +7,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 const DISMISSED_KEY = "ovvi.review.dismissed";
 
 /** What became of the review that was sent last. */
-export function Outcome({ round }: { round: Round }): VNode | null {
+export function RoundOutcome({ round }: { round: Round }): VNode | null {
   const { attempt, toast } = useToasts();
   const key = `${DISMISSED_KEY} ${round.time}`;
   const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);

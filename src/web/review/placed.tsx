@@ -1,25 +1,30 @@
 import { type ComponentChildren, createPortal, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { linesOf, locate, type Span } from "../../comments/anchor.ts";
+import { type LineSpan, locate, splitLines } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
 import type { Slots } from "./slots.ts";
 import type { Review } from "./state.ts";
-import { labelOf, Thread } from "./thread.tsx";
+import { spanLabel, Thread } from "./thread.tsx";
 
-export interface Placed {
+export interface PlacedComment {
   comment: Comment;
   /** Where its text is now. */
-  span?: Span;
+  span?: LineSpan;
   /** It was sent in the last round. */
   earlier: boolean;
 }
 
 /** A path's comments, and those of the last round that still have their text. `text` is read only if there are any. */
-export function usePlaced(review: Review, path: string, text: () => string, version: readonly unknown[]): Placed[] {
+export function usePlaced(
+  review: Review,
+  path: string,
+  text: () => string,
+  version: readonly unknown[],
+): PlacedComment[] {
   const [comments, round] = [review.comments.value, review.round.value];
   return useMemo(() => {
     const own = [...(round?.comments ?? []), ...comments].filter((comment) => comment.path === path);
-    const lines = linesOf(own.some(({ anchor }) => anchor) ? text() : "");
+    const lines = splitLines(own.some(({ anchor }) => anchor) ? text() : "");
     const current = new Set(comments);
     return own
       .map((comment) => ({
@@ -32,17 +37,17 @@ export function usePlaced(review: Review, path: string, text: () => string, vers
   }, [comments, round, path, ...version]);
 }
 
-export function keyOf({ comment, earlier }: Placed): string {
+export function threadKey({ comment, earlier }: PlacedComment): string {
   return `${earlier} ${comment.id}`;
 }
 
-function PlacedThread(props: { review: Review; placed: Placed; quoted?: boolean }): VNode {
+function PlacedThread(props: { review: Review; placed: PlacedComment; quoted?: boolean }): VNode {
   const { comment, span, earlier } = props.placed;
   return (
     <Thread
       review={props.review}
       comment={comment}
-      label={labelOf(span ?? comment.anchor)}
+      label={spanLabel(span ?? comment.anchor)}
       outdated={comment.anchor && !span}
       quoted={props.quoted}
       earlier={earlier}
@@ -51,10 +56,10 @@ function PlacedThread(props: { review: Review; placed: Placed; quoted?: boolean 
 }
 
 /** Draws each comment that has a span into its slot. */
-export function useThreadsIn(slots: Slots, review: Review, placed: readonly Placed[]): VNode[] {
-  const inSlot = (one: Placed): VNode => (
-    <Fragment key={keyOf(one)}>
-      {createPortal(<PlacedThread review={review} placed={one} />, slots.for(keyOf(one)))}
+export function useThreadsIn(slots: Slots, review: Review, placed: readonly PlacedComment[]): VNode[] {
+  const inSlot = (one: PlacedComment): VNode => (
+    <Fragment key={threadKey(one)}>
+      {createPortal(<PlacedThread review={review} placed={one} />, slots.for(threadKey(one)))}
     </Fragment>
   );
   return useMemo(() => placed.filter(({ span }) => span).map(inSlot), [review, placed]);
@@ -63,14 +68,14 @@ export function useThreadsIn(slots: Slots, review: Review, placed: readonly Plac
 /** Comments that have no place in what is shown. */
 export function LooseThreads(props: {
   review: Review;
-  placed: readonly Placed[];
+  placed: readonly PlacedComment[];
   children?: ComponentChildren;
 }): VNode {
   return (
     <div class="loose-comments">
       {props.children}
       {props.placed.map((placed) => (
-        <PlacedThread key={keyOf(placed)} review={props.review} placed={placed} quoted />
+        <PlacedThread key={threadKey(placed)} review={props.review} placed={placed} quoted />
       ))}
     </div>
   );

@@ -1,13 +1,13 @@
 import { structuredPatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { linesOf as linesOfText, locate } from "../../comments/anchor.ts";
+import { locate, splitLines } from "../../comments/anchor.ts";
 import { PLAN } from "../../comments/scope.ts";
 import { Hunks } from "../diff/hunks.tsx";
-import { linesOf } from "../diff/lines.ts";
+import { diffLines } from "../diff/lines.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import type { Review } from "./state.ts";
-import { labelOf, Thread } from "./thread.tsx";
+import { spanLabel, Thread } from "./thread.tsx";
 
 const DIFF_MS = 1000;
 
@@ -30,7 +30,7 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
       structuredPatch("", "", show(before), show(after), "", "", { context: 3, timeout: DIFF_MS })?.hunks.map(
         (hunk) => ({
           ...hunk,
-          lines: linesOf([hunk]).map((line) =>
+          lines: diffLines([hunk]).map((line) =>
             line.kind === "gap" ? { ...line, text: `Line ${hunk.newStart}` } : line,
           ),
         }),
@@ -38,7 +38,7 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
     [before, after],
   );
   const byHunk = useMemo(() => {
-    const lines = linesOfText(before);
+    const lines = splitLines(before);
     const comments = (round?.comments ?? [])
       .filter((comment) => comment.path === path)
       .map((comment) => ({ comment, span: comment.anchor && locate(comment.anchor, lines) }));
@@ -56,7 +56,7 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
           key={comment.id}
           review={review}
           comment={comment}
-          label={labelOf(span ?? comment.anchor)}
+          label={spanLabel(span ?? comment.anchor)}
           quoted
           earlier
         />

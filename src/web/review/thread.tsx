@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Span } from "../../comments/anchor.ts";
+import type { LineSpan } from "../../comments/anchor.ts";
 import type { Comment } from "../../comments/comment.ts";
 import { useDrafts, useToasts } from "../state/parts.ts";
-import { Composer, draftKeyOf } from "./composer.tsx";
+import { CommentComposer, draftKeyOf } from "./composer.tsx";
 import type { Review } from "./state.ts";
 
 interface Props {
   review: Review;
   comment: Comment;
-  /** Where it is, in words, such as `labelOf` gives. */
+  /** Where it is, in words, such as `spanLabel` gives. */
   label?: string;
   /** Its text is gone. It is marked so, and quotes its lines. */
   outdated?: boolean;
@@ -21,7 +21,7 @@ interface Props {
   edit?(): void;
 }
 
-export function labelOf(span: Span | undefined, side: Comment["side"] = "new"): string {
+export function spanLabel(span: LineSpan | undefined, side: Comment["side"] = "new"): string {
   if (!span) return "Whole file";
   const { line, endLine } = span;
   return `${side === "old" ? "Old line" : "Line"}${line === endLine ? ` ${line}` : `s ${line}–${endLine}`}`;
@@ -35,7 +35,8 @@ export function Thread({ review, comment, label, outdated, quoted, earlier, edit
   const [editing, setEditing] = useState(
     () => !earlier && !edit && drafts.listed.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
   );
-  if (editing) return <Composer review={review} comment={comment} label={label} close={() => setEditing(false)} />;
+  if (editing)
+    return <CommentComposer review={review} comment={comment} label={label} close={() => setEditing(false)} />;
 
   const { id, anchor, text, suggestion } = comment;
   const lines = anchor?.lines.join("\n");

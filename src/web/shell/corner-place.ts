@@ -8,11 +8,11 @@ const CLEAR = { x: 240, y: 20 };
 const TOP = 80;
 const BUTTONS = ".review-bar > button, .key-row, .composer > .button, .floats header button";
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
-type Place = (typeof PLACES)[number];
+type CornerName = (typeof PLACES)[number];
 
 /** Which corner of the window covers no terminal's cursor, and none of those buttons. It stays there until it has to move again, or is empty. */
-export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): Place {
-  const [place, setPlace] = useState<Place>(PLACES[0]);
+export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): CornerName {
+  const [place, setPlace] = useState<CornerName>(PLACES[0]);
   useLayoutEffect(() => {
     if (!filled) return setPlace(PLACES[0]);
     function look(): void {
@@ -29,7 +29,7 @@ export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: bo
 }
 
 /** Covering a cursor is worse than being near one, and the terminal that has the keyboard counts most. */
-function costs({ width, height }: DOMRect): (place: Place) => number {
+function costs({ width, height }: DOMRect): (place: CornerName) => number {
   const cursors = [...document.querySelectorAll(".pane:not([hidden]) .xterm")].flatMap((terminal) => {
     // xterm keeps its text box at the cursor, also while a program hides that.
     const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");

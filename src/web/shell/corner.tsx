@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
-import { titleOf } from "../home/words.ts";
+import { rowTitle } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import {
   useBrowserState,
@@ -76,7 +76,7 @@ export function Corner(): VNode {
         <Button class="more" onClick={() => home.show(first)}>
           <span class="status needs_you" />
           <span class="name">
-            {others.length > 0 ? `See all ${others.length + 1} that wait` : `${titleOf(first)} needs you`}
+            {others.length > 0 ? `See all ${others.length + 1} that wait` : `${rowTitle(first)} needs you`}
           </span>
         </Button>
       )}

@@ -1,4 +1,4 @@
-import { placeOf, titleOf } from "../home/words.ts";
+import { rowTitle, whereItRuns } from "../home/words.ts";
 import { type Row, waits } from "../state/rows.ts";
 import type { PlacedPane, WorldState } from "../state/world.ts";
 import { sessionTitle } from "./names.ts";
@@ -6,7 +6,7 @@ import { sessionTitle } from "./names.ts";
 const MATCHES_SHOWN = 50;
 
 /** It leads to its pane, or with none to its row in the home view. */
-export interface Match {
+export interface PaletteMatch {
   key: string;
   title: string;
   trail: string;
@@ -22,19 +22,19 @@ function trailOf({ placedTab, pane }: PlacedPane): string {
 }
 
 /** Every word must occur somewhere. What waits for the person comes first, in the home view's order. */
-export function search(world: WorldState, rows: readonly Row[], query: string): Match[] {
+export function search(world: WorldState, rows: readonly Row[], query: string): PaletteMatch[] {
   const words = query.toLowerCase().split(/\s+/);
-  const ofPane = (pane: PlacedPane, row?: Row): Match => ({
+  const ofPane = (pane: PlacedPane, row?: Row): PaletteMatch => ({
     key: row?.key ?? pane.key,
     title: pane.pane.title,
     trail: trailOf(pane),
     pane,
     row,
   });
-  const ofRow = (row: Row): Match =>
+  const ofRow = (row: Row): PaletteMatch =>
     row.placed && row.items.length === 0
       ? ofPane(row.placed, row)
-      : { key: row.key, title: titleOf(row), trail: placeOf(row, world), row };
+      : { key: row.key, title: rowTitle(row), trail: whereItRuns(row, world), row };
   const waiting = rows.filter(waits).map(ofRow);
   const panes = [...world.panes.value.values()].filter((placed) => !waiting.some(({ pane }) => pane === placed));
   const paneless = rows.filter((row) => !waits(row) && !row.placed);

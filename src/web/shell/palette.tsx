@@ -4,7 +4,7 @@ import { RowStatus } from "../home/row.tsx";
 import { useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
-import { type Match, search } from "./palette-search.ts";
+import { type PaletteMatch, search } from "./palette-search.ts";
 import { Status } from "./status.tsx";
 
 export function Palette(): VNode {
@@ -25,7 +25,7 @@ export function Palette(): VNode {
   }, []);
   useLayoutEffect(() => document.getElementById(`match-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
 
-  function jump(match: Match | undefined): void {
+  function jump(match: PaletteMatch | undefined): void {
     if (!match) return;
     if (match.pane) screen.show(match.pane.at);
     else home.show(match.row);

@@ -3,7 +3,7 @@ import { pause } from "../../async/abort.ts";
 import { Backoff } from "../../async/backoff.ts";
 import { Changes } from "../../async/changes.ts";
 import { Caller } from "../../rpc/caller.ts";
-import { type Connection, dial, type Failure, type Secrets } from "../../rpc/dial.ts";
+import { type Connection, type DialFailure, dial, type Secrets } from "../../rpc/dial.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
 import { clearStorage, codeInAddress, storeCredential, storedCredential } from "./credential.ts";
@@ -154,7 +154,7 @@ export class ListenerLink {
     }
   }
 
-  private dial(secrets: Secrets): Promise<Connection | Failure> {
+  private dial(secrets: Secrets): Promise<Connection | DialFailure> {
     return dial(location.origin, secrets, (subprotocols) => {
       const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rpc`, subprotocols);
       dropIfDeadOnWaking(socket, () => void this.call("window.ping", {}).catch(() => {}));
@@ -167,15 +167,15 @@ export class ListenerLink {
     this.accepted = credential;
     this.caller = new Caller(channel);
     this.state.value = "open";
-    const verdict = await Promise.race([ended, this.caller.closed.then(() => undefined)]);
-    if (verdict === "revoked") this.clearPage(credential);
-    if (verdict === "pairedAnew") this.revoked.value = true;
-    this.state.value = this.revoked.value ? "unpaired" : verdict === "crowded" ? verdict : "gone";
+    const admission = await Promise.race([ended, this.caller.closed.then(() => undefined)]);
+    if (admission === "revoked") this.clearPage(credential);
+    if (admission === "pairedAnew") this.revoked.value = true;
+    this.state.value = this.revoked.value ? "unpaired" : admission === "crowded" ? admission : "gone";
     this.caller.close("the connection closed");
     this.caller = undefined;
-    if (verdict === "crowded") return undefined;
+    if (admission === "crowded") return undefined;
     // The tab that paired has yet to store the new credential.
-    return verdict === "pairedAnew" && storedCredential() === credential ? PAIRING_WAIT_MS : SHORTEST_WAIT_MS;
+    return admission === "pairedAnew" && storedCredential() === credential ? PAIRING_WAIT_MS : SHORTEST_WAIT_MS;
   }
 
   private clearPage(refused: string): void {

@@ -51,7 +51,7 @@ export function rowsOf(
     else rows.push(row);
   }
   for (const item of items) {
-    const placed = panes.get(paneKey(paneOf(item)));
+    const placed = panes.get(paneKey(askingPane(item)));
     const inPane = trusted().filter(
       (row) => placed && !item.confined && row.placed === placed && row.name === item.agent,
     );
@@ -100,7 +100,7 @@ export function askingPanes(rows: readonly Row[]): Set<PaneView> {
   );
 }
 
-function paneOf({ machineId, session, pane }: PendingItem): PaneRef {
+function askingPane({ machineId, session, pane }: PendingItem): PaneRef {
   return { machine: machineId, session, pane };
 }
 

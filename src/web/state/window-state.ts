@@ -15,7 +15,7 @@ interface Parts {
   screen: Screen;
 }
 
-function stateOf({ browserState, selection, screen }: Parts): WindowState {
+function currentState({ browserState, selection, screen }: Parts): WindowState {
   return {
     visible: browserState.visible.value,
     active: browserState.active.value,
@@ -33,15 +33,15 @@ function stateOf({ browserState, selection, screen }: Parts): WindowState {
 export async function reportWindowState(parts: Parts, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
   // As text, so that only a real difference counts as a change.
-  const told = computed(() => JSON.stringify(stateOf(parts)));
+  const told = computed(() => JSON.stringify(currentState(parts)));
   onAbort(
     signal,
     told.subscribe(() => changes.announce()),
   );
   async function* states(): AsyncGenerator<WindowState> {
-    for await (const _ of changes.follow(signal)) yield stateOf(parts);
+    for await (const _ of changes.follow(signal)) yield currentState(parts);
   }
-  for await (const event of parts.link.stream("window.connect", stateOf(parts), signal, states())) {
+  for await (const event of parts.link.stream("window.connect", currentState(parts), signal, states())) {
     if (event.type === "flash") parts.screen.flash(event.at);
     else if (event.type === "show") parts.screen.show(event.at);
     else post(parts, event);

@@ -13,7 +13,7 @@ const GUESSED_PX_PER_CHARACTER = 0.5;
 const DEFERRED = 'pre[data-language]:not([data-language=""]), [data-maths]';
 
 /** A text as it has been drawn: each slice is shown by one part. */
-export interface Drawing {
+export interface DrawnText {
   text: string;
   slices: readonly string[];
   parts: readonly Element[];
@@ -43,7 +43,7 @@ export class Article {
   ) {}
 
   /** Gives nothing if it was stopped. */
-  async draw(text: string, signal: AbortSignal): Promise<Drawing | undefined> {
+  async draw(text: string, signal: AbortSignal): Promise<DrawnText | undefined> {
     const { slices, links, used } = slice(text);
     const render = renderer({ links, used });
     const kept = this.keep(slices, JSON.stringify([links, [...used].filter((label) => label in links)]));

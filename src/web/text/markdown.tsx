@@ -3,7 +3,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import { parseFileLine } from "../../text/file-line.ts";
 import { partsOf } from "./address.ts";
-import { Article, type Drawing } from "./article.ts";
+import { Article, type DrawnText } from "./article.ts";
 
 /** Where the paths in a text lead. Each is as the text has it, but decoded. */
 export interface PathResolver {
@@ -26,7 +26,7 @@ interface Props {
   /** The heading to scroll to, once it is first drawn. */
   anchor?: string;
   /** All of the text is in the page. */
-  onDrawn?(drawing: Drawing): void;
+  onDrawn?(drawing: DrawnText): void;
   /** A block of code has new nodes. */
   onColoured?(): void;
 }

@@ -27,7 +27,7 @@ export function slice(text: string): Sliced {
   let open = 0;
   const tokens = lexer.blockTokens(text.replace(/\r\n?/g, "\n"), lexer.tokens);
   const shortest = tokens.filter(({ type }) => type === "heading").length > MANY_HEADINGS ? SHORTEST_OF_MANY : 0;
-  for (const token of tokens.flatMap(piecesOf)) {
+  for (const token of tokens.flatMap(tokenPieces)) {
     const due = current.length > (token.type === "heading" ? shortest : SLICE_LENGTH);
     if (current && due && (open === 0 || current.length > LONGEST_SLICE)) {
       slices.push(current);
@@ -42,7 +42,7 @@ export function slice(text: string): Sliced {
 }
 
 /** A very long list can be cut before each item. */
-function piecesOf(token: Token): Token[] {
+function tokenPieces(token: Token): Token[] {
   if (token.type !== "list" || token.raw.length <= LONGEST_SLICE) return [token];
   const { items, raw } = token as Tokens.List;
   const cuts: number[] = [];

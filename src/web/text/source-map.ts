@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
-import type { Span } from "../../comments/anchor.ts";
-import type { Drawing } from "./article.ts";
+import type { LineSpan } from "../../comments/anchor.ts";
+import type { DrawnText } from "./article.ts";
 import { FIGURES } from "./figures.ts";
 import { type SourceWord, SourceWords, type Stretch, WORD } from "./source-words.ts";
 
@@ -19,13 +19,13 @@ export class SourceMap {
   private readonly stretches: Stretch[];
   private readonly known = new Map<number, DrawnWord[]>();
 
-  constructor(private readonly drawing: Drawing) {
+  constructor(private readonly drawing: DrawnText) {
     this.source = new SourceWords(drawing.text);
     this.stretches = this.source.stretches(drawing.slices);
   }
 
   /** The lines that a selection is on, and its text. Undefined if it has no word. */
-  selected(range: Range): (Span & { quote: string }) | undefined {
+  selected(range: Range): (LineSpan & { quote: string }) | undefined {
     const words = this.drawing.parts
       .flatMap((part, at) => (range.intersectsNode(part) ? this.wordsIn(at) : []))
       .filter(
@@ -42,7 +42,7 @@ export class SourceMap {
   }
 
   /** The words of `quote` on those lines, or else all that is drawn of them. Undefined if nothing is. */
-  rangeOf({ line, endLine }: Span, quote = ""): Range | undefined {
+  rangeOf({ line, endLine }: LineSpan, quote = ""): Range | undefined {
     const words = this.stretches
       .flatMap(({ from, to }, at) =>
         this.source.lineAt(from) <= endLine && this.source.lineAt(to) >= line ? this.wordsIn(at) : [],

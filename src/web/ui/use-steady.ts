@@ -9,7 +9,7 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
   const seen = useRef({ place: "", since: 0 });
   const [steady, setSteady] = useState(false);
   function look(): boolean {
-    const place = placeOf(element.current as HTMLElement);
+    const place = bottomEdge(element.current as HTMLElement);
     if (place !== seen.current.place) seen.current = { place, since: performance.now() };
     const still = performance.now() - seen.current.since >= STEADY_MS;
     setSteady(still);
@@ -25,7 +25,7 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
 }
 
 /** By its bottom edge, which is where its buttons are. */
-function placeOf(element: HTMLElement): string {
+function bottomEdge(element: HTMLElement): string {
   const { x, y, width, height, bottom } = element.getBoundingClientRect();
   const onTop = element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   return [x, bottom, onTop, document.hidden].join();

@@ -1,11 +1,11 @@
 import { onAbort } from "../../async/abort.ts";
-import type { Destination } from "../../server/api/uploads.ts";
+import type { UploadDestination } from "../../server/api/uploads.ts";
 import { isClosure, type ListenerLink } from "../state/link.ts";
 
 /** A request that the listener ends has a reason, which comes over the socket and may be a little later. */
 const REASON_MS = 2000;
 
-export interface Progress {
+export interface UploadProgress {
   machine: string;
   sent: number;
 }
@@ -13,9 +13,9 @@ export interface Progress {
 /** Streams a file to the destination's machine, and gives its path there. Once `signal` aborts it gives nothing. */
 export async function sendFile(
   link: ListenerLink,
-  to: Destination,
+  to: UploadDestination,
   file: File,
-  tell: (progress: Progress) => void,
+  tell: (progress: UploadProgress) => void,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   // Unlike fetch, it tells how much of a body has gone.

@@ -19,13 +19,13 @@ export function UploadTray(): VNode | null {
     // A click here leaves the keyboard where the paths are to go.
     <ul class="uploads" aria-label="Files for the agent" onMouseDown={(event) => event.preventDefault()}>
       {uploads.all.value.map((upload) => (
-        <Row key={upload.id} upload={upload} />
+        <UploadRow key={upload.id} upload={upload} />
       ))}
     </ul>
   );
 }
 
-function Row({ upload }: { upload: Upload }): VNode {
+function UploadRow({ upload }: { upload: Upload }): VNode {
   const uploads = useUploads();
   const [{ file }, progress, outcome] = [upload, upload.progress.value, upload.outcome.value];
   const name = printable(file.name);

@@ -1,16 +1,16 @@
 import { type Signal, signal } from "@preact/signals";
 import { messageOf } from "../../protocol/errors.ts";
-import type { Destination } from "../../server/api/uploads.ts";
+import type { UploadDestination } from "../../server/api/uploads.ts";
 import type { ListenerLink } from "../state/link.ts";
 import { paneKey } from "../state/world.ts";
 import { quotedPath } from "./insertion.ts";
-import { type Progress, sendFile } from "./send.ts";
+import { sendFile, type UploadProgress } from "./send.ts";
 
 const MAX_FILES = 100;
 
 /** A terminal or a text box that takes files. `part` tells apart the boxes of one destination. */
-export interface Place {
-  to: Destination;
+export interface UploadTarget {
+  to: UploadDestination;
   part?: string;
 }
 
@@ -23,15 +23,15 @@ export interface Receiver {
 
 export interface Upload {
   id: number;
-  place: Place;
+  place: UploadTarget;
   file: File;
   stop: AbortController;
-  progress: Signal<Progress | undefined>;
+  progress: Signal<UploadProgress | undefined>;
   /** It failed, or it has arrived and its quoted path is not inserted yet. */
   outcome: Signal<{ fault: string } | { text: string } | undefined>;
 }
 
-export function placeKey({ to, part = "" }: Place): string {
+export function placeKey({ to, part = "" }: UploadTarget): string {
   return `${"at" in to ? paneKey(to.at) : JSON.stringify(to)} ${part}`;
 }
 
@@ -49,18 +49,18 @@ export class Uploads {
   ) {}
 
   /** Gives the way to leave. */
-  enter(place: Place, receiver: Receiver): () => void {
+  enter(place: UploadTarget, receiver: Receiver): () => void {
     this.receivers.value = [...this.receivers.peek(), { key: placeKey(place), receiver }];
     return () => {
       this.receivers.value = this.receivers.peek().filter((entry) => entry.receiver !== receiver);
     };
   }
 
-  receiverAt(place: Place): Receiver | undefined {
+  receiverAt(place: UploadTarget): Receiver | undefined {
     return this.receivers.value.findLast(({ key }) => key === placeKey(place))?.receiver;
   }
 
-  add(place: Place, files: File[]): void {
+  add(place: UploadTarget, files: File[]): void {
     if (files.length > MAX_FILES) {
       this.toast(`Send at most ${MAX_FILES} files at once, or an archive of them.`);
       return;
@@ -90,8 +90,8 @@ export class Uploads {
   }
 
   /** Whether a message has to wait, because a file for it is on its way. It tells the person so. With no `part`, any box counts. */
-  holdsBack({ to, part }: Place): boolean {
-    const isFor = (place: Place): boolean => placeKey({ to, part: part ?? place.part }) === placeKey(place);
+  holdsBack({ to, part }: UploadTarget): boolean {
+    const isFor = (place: UploadTarget): boolean => placeKey({ to, part: part ?? place.part }) === placeKey(place);
     const holds = this.all.value.some(({ place, outcome }) => !outcome.value && isFor(place));
     if (holds) this.toast("A file is still on its way. Wait for it, or cancel it.");
     return holds;
@@ -99,7 +99,7 @@ export class Uploads {
 
   private async send(upload: Upload): Promise<void> {
     const { place, file, stop, progress, outcome } = upload;
-    const tell = (latest: Progress): void => {
+    const tell = (latest: UploadProgress): void => {
       progress.value = latest;
     };
     try {

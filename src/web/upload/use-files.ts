@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useToasts, useUploads } from "../state/parts.ts";
 import { spaced } from "./insertion.ts";
 import { dragsFiles, dropped, pastedFiles } from "./sources.ts";
-import { type Place, placeKey, type Receiver } from "./uploads.ts";
+import { placeKey, type Receiver, type UploadTarget } from "./uploads.ts";
 
 /** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
-export function useFiles(place: Place, inner: RefObject<HTMLElement | null>, receiver: Receiver): void {
+export function useFiles(place: UploadTarget, inner: RefObject<HTMLElement | null>, receiver: Receiver): void {
   const uploads = useUploads();
   const { toast } = useToasts();
   const latest = useRef(receiver);
@@ -49,7 +49,7 @@ export function useFiles(place: Place, inner: RefObject<HTMLElement | null>, rec
 }
 
 /** The same for a text box. A path goes in after the caret, and replaces nothing. */
-export function useFilesInText(place: Place, box: RefObject<HTMLTextAreaElement | null>): void {
+export function useFilesInText(place: UploadTarget, box: RefObject<HTMLTextAreaElement | null>): void {
   useFiles(place, box, {
     focus: () => box.current?.focus(),
     insert(word) {

@@ -1,6 +1,6 @@
 // What the real agents' models receive of a review.
 import { expect, test } from "bun:test";
-import { anchorAt, linesOf } from "../../../src/comments/anchor.ts";
+import { anchorAt, splitLines } from "../../../src/comments/anchor.ts";
 import { PLAN, scopeOf } from "../../../src/comments/scope.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
@@ -12,7 +12,7 @@ import { setUpAgent } from "./set-up.ts";
 /** The person's side: comments on one line of `text`, and sends it. */
 function reviewer(api) {
   return async (scope: string, path: string, text: string, line: number, words: string, verdict?: object) => {
-    const anchor = anchorAt(linesOf(text), line, line);
+    const anchor = anchorAt(splitLines(text), line, line);
     await api.review.put({ scope, comment: { id: words, path, side: "new", anchor, text: words } });
     await api.review.send({ scope, ...verdict, note: "", lastRound: (await roundOf(api, scope))?.time });
     return (await roundOf(api, scope)).delivery;

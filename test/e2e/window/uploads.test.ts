@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { scopeOf } from "../../../src/comments/scope.ts";
-import type { Destination } from "../../../src/server/api/uploads.ts";
+import type { UploadDestination } from "../../../src/server/api/uploads.ts";
 import type { Home } from "../../support/home.ts";
 import { Laptop, relaysOf } from "../../support/laptop.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
@@ -14,7 +14,7 @@ describe("files for the agent", () => {
   let laptop: Laptop;
   let host: Home & { via: string };
   let window: PairedWindow;
-  let to: Destination;
+  let to: UploadDestination;
   const folder = () => host.at(".cache/ovvi/uploads");
   const kept = () => host.list(".cache/ovvi/uploads");
   const failure = (work: Promise<unknown>) => work.then(String, (error) => error.message);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { stateOf } from "../../../src/agents/state.ts";
+import { readInputState } from "../../../src/agents/state.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
@@ -29,7 +29,7 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
 
   const { sessionIndex, chats, keyboards } = home.services;
   const target = () => sessionIndex.panes().find(({ pane }) => pane.id === "%1");
-  expect(await stateOf(target(), chats)).toBe("idle");
+  expect(await readInputState(target(), chats)).toBe("idle");
   await keyboards.sendPrompt(target(), "one\ntwo");
   expect(home.read("typed")).toBe("\x1b[200~one\rtwo\x1b[201~\r");
 

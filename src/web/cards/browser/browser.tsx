@@ -89,7 +89,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
         source && (
           <>
             <PageFrame source={source} title={pane.title} />
-            {status.cookies && <CookieNote source={tabAddress ?? source} />}
+            {status.cookies && <CookieWarning source={tabAddress ?? source} />}
           </>
         )
       );
@@ -131,7 +131,7 @@ function answers(echo: string): Promise<boolean> {
   );
 }
 
-function CookieNote({ source }: { source: string }): VNode | null {
+function CookieWarning({ source }: { source: string }): VNode | null {
   const [dismissed, setDismissed] = useState(false);
   return dismissed ? null : (
     <div class="cookies" role="status">

@@ -54,14 +54,14 @@ function fenced(text: string, language = ""): string {
   return `${fence}${language}\n${text.replace(COLOUR, "").replace(/\n$/, "")}\n${fence}`;
 }
 
-function textOf(value: unknown): string {
+function cellText(value: unknown): string {
   return v.is(Text, value) ? v.parse(Text, value) : JSON.stringify(value, null, 2);
 }
 
 function imageOf(data: Record<string, unknown>): string | undefined {
   const type = IMAGES.find((one) => one in data);
   if (!type) return undefined;
-  const text = textOf(data[type]);
+  const text = cellText(data[type]);
   return `data:${type};base64,${type === "image/svg+xml" ? new TextEncoder().encode(text).toBase64() : text.replace(/\s/g, "")}`;
 }
 
@@ -71,11 +71,11 @@ function outputOf({ text, data, ename, evalue, traceback }: v.InferOutput<typeof
   const image = imageOf(data);
   if (image) return `<img alt="The cell's image" src="${image}">`;
   const rich = data["text/markdown"] ?? data["text/latex"];
-  if (rich) return textOf(rich);
-  const html = textOf(data["text/html"] ?? "").replace(/<style\b.*?<\/style>/gis, "");
+  if (rich) return cellText(rich);
+  const html = cellText(data["text/html"] ?? "").replace(/<style\b.*?<\/style>/gis, "");
   // An empty line would end the HTML, and the rest would be read as Markdown.
   if (html.trim() && !/<(script|iframe)\b/i.test(html)) return `<div>${html.replace(/\n\s*\n/g, "\n")}</div>`;
   const others = Object.keys(data).filter((type) => type !== "text/plain");
-  const plain = "text/plain" in data ? fenced(textOf(data["text/plain"])) : "";
+  const plain = "text/plain" in data ? fenced(cellText(data["text/plain"])) : "";
   return others.length > 0 ? `${plain}\n\n*Not shown: this output as ${others.join(", ")}.*` : plain;
 }

@@ -16,7 +16,10 @@ export function ColouredOutput({ text, placeName }: { text: string; placeName: s
   const host = useRef<HTMLDivElement>(null);
   const dark = useBrowserState().dark.value;
   useLayoutEffect(() => {
-    const view = new EditorView({ parent: host.current as HTMLElement, state: stateOf(text, terminalColours(dark)) });
+    const view = new EditorView({
+      parent: host.current as HTMLElement,
+      state: colouredState(text, terminalColours(dark)),
+    });
     const keeper = keepStoredPlace(placeName, { root: view.scrollDOM, landmarks: lineLandmarks(view) });
     return () => {
       keeper.stop();
@@ -26,7 +29,7 @@ export function ColouredOutput({ text, placeName }: { text: string; placeName: s
   return <div ref={host} class="editor coloured-output" />;
 }
 
-function stateOf(output: string, palette: readonly string[]): EditorState {
+function colouredState(output: string, palette: readonly string[]): EditorState {
   const ranges = new RangeSetBuilder<Decoration>();
   const marks = new Map<string, Decoration>();
   let doc = "";

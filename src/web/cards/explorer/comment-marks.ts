@@ -10,11 +10,11 @@ import {
   type Tooltip,
   WidgetType,
 } from "@codemirror/view";
-import type { Span } from "../../../comments/anchor.ts";
+import type { LineSpan } from "../../../comments/anchor.ts";
 
 export interface LineMark {
   slot: HTMLElement;
-  span: Span;
+  span: LineSpan;
   earlier?: boolean;
 }
 
@@ -58,7 +58,7 @@ function decorate(doc: Text, given: readonly LineMark[]): DecorationSet {
 }
 
 /** Line numbers, comments between the lines, and the ways to `start` one: by a number, by the selection and by a key. */
-export function commentMarks(start: (span: Span, options: { extend: boolean }) => void): Extension {
+export function commentMarks(start: (span: LineSpan, options: { extend: boolean }) => void): Extension {
   function onSelection(view: EditorView): boolean {
     const { doc, selection } = view.state;
     const { from, to, empty, head } = selection.main;

@@ -7,7 +7,7 @@ import { classHighlighter } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { keepStoredPlace } from "../../reading/stored-place.ts";
-import type { Placed } from "../../review/placed.tsx";
+import type { PlacedComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { languageFor } from "../../text/highlight.ts";
 import { dragsFiles } from "../../upload/sources.ts";
@@ -26,7 +26,7 @@ interface Props {
   readOnly: boolean;
   placeName: string;
   review: Review;
-  placed: readonly Placed[];
+  placed: readonly PlacedComment[];
   marked?: MarkedLine;
 }
 

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Composer } from "../../review/composer.tsx";
-import { LooseThreads, type Placed } from "../../review/placed.tsx";
+import { CommentComposer } from "../../review/composer.tsx";
+import { LooseThreads, type PlacedComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
-import { labelOf } from "../../review/thread.tsx";
+import { spanLabel } from "../../review/thread.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
 
 /** The toolbar's button for a comment on the whole file, and the list above the file that it is written in. */
 export function useFileComments(
   review: Review,
   path: string,
-  loose: readonly Placed[],
+  loose: readonly PlacedComment[],
 ): Record<"button" | "list", VNode> {
   const [writing, setWriting] = useState(false);
   const close = (): void => setWriting(false);
@@ -19,7 +19,7 @@ export function useFileComments(
     list: (
       <LooseThreads review={review} placed={loose}>
         {writing && (
-          <Composer review={review} comment={{ path, side: "new" }} label={labelOf(undefined)} close={close} />
+          <CommentComposer review={review} comment={{ path, side: "new" }} label={spanLabel(undefined)} close={close} />
         )}
       </LooseThreads>
     ),

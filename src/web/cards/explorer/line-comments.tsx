@@ -2,12 +2,12 @@ import type { Extension } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { type Anchor, anchorAt, type Lines, linesOf, locate, type Span } from "../../../comments/anchor.ts";
-import { Composer } from "../../review/composer.tsx";
-import { keyOf, type Placed, useThreadsIn } from "../../review/placed.tsx";
+import { type Anchor, anchorAt, type LineSpan, type Lines, locate, splitLines } from "../../../comments/anchor.ts";
+import { CommentComposer } from "../../review/composer.tsx";
+import { type PlacedComment, threadKey, useThreadsIn } from "../../review/placed.tsx";
 import { Slots } from "../../review/slots.ts";
 import type { Review } from "../../review/state.ts";
-import { labelOf } from "../../review/thread.tsx";
+import { spanLabel } from "../../review/thread.tsx";
 import { commentMarks, setMarks } from "./comment-marks.ts";
 
 const NEW = "new";
@@ -17,13 +17,13 @@ export function useLineComments(
   editor: { current: EditorView | undefined },
   review: Review,
   path: string,
-  placed: readonly Placed[],
+  placed: readonly PlacedComment[],
 ): { extension: Extension; threads: VNode } {
   const [writing, setWriting] = useState<Anchor>();
   const slots = useMemo(() => new Slots(), []);
-  const lines = (): Lines => linesOf(editor.current?.state.doc.toString() ?? "");
+  const lines = (): Lines => splitLines(editor.current?.state.doc.toString() ?? "");
 
-  function start(span: Span, { extend }: { extend: boolean }): void {
+  function start(span: LineSpan, { extend }: { extend: boolean }): void {
     const all = lines();
     setWriting((open) => {
       const other = (extend && open) || span;
@@ -37,19 +37,21 @@ export function useLineComments(
   }
 
   useLayoutEffect(() => {
-    const marks = placed.flatMap((one) => (one.span ? { ...one, span: one.span, slot: slots.for(keyOf(one)) } : []));
+    const marks = placed.flatMap((one) =>
+      one.span ? { ...one, span: one.span, slot: slots.for(threadKey(one)) } : [],
+    );
     const own = writing ? [{ span: locate(writing, lines()) ?? writing, slot: slots.for(NEW) }] : [];
     editor.current?.dispatch({ effects: setMarks.of([...marks, ...own]) });
-    slots.keepOnly([...placed.map(keyOf), NEW]);
+    slots.keepOnly([...placed.map(threadKey), NEW]);
   }, [placed, writing]);
   useLayoutEffect(() => writing && slots.for(NEW).querySelector("textarea")?.focus(), [writing]);
 
   const composer = writing && (
-    <Composer
+    <CommentComposer
       key={`${writing.line} ${writing.endLine}`}
       review={review}
       comment={{ path, side: "new", anchor: writing }}
-      label={labelOf(writing)}
+      label={spanLabel(writing)}
       close={close}
     />
   );

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { ReviewedDocument } from "../../review/document.tsx";
-import type { Placed } from "../../review/placed.tsx";
+import type { PlacedComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { useLink } from "../../state/parts.ts";
 import type { PathResolver } from "../../text/markdown.tsx";
@@ -18,7 +18,7 @@ interface Props {
   anchor?: string;
   visible: boolean;
   review: Review;
-  placed: readonly Placed[];
+  placed: readonly PlacedComment[];
   go(path: string, anchor: string): void;
   /** Without it, tasks cannot be ticked. */
   rewrite?(text: string): void;

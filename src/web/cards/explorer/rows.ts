@@ -6,7 +6,7 @@ const MAX_COLUMNS = 200;
 const DELIMITERS = ["\t", ";", ",", "|"];
 const [SAMPLED_ROWS, SAMPLED_LENGTH] = [50, 64_000];
 
-export interface Rows {
+export interface TableRows {
   /** Lines above the header. */
   titles: string[];
   header: string[];
@@ -16,7 +16,7 @@ export interface Rows {
 }
 
 /** Cells stay text, exactly as they are written. */
-export function parseRows(source: string, tabs: boolean): Rows {
+export function parseRows(source: string, tabs: boolean): TableRows {
   const [hint = "", named] = /^sep=(.)\r?\n/.exec(source) ?? [];
   const text = source.slice(hint.length).replace(/\r\n?/g, "\n");
   const sample = text.slice(0, SAMPLED_LENGTH);

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { parseRows, type Rows } from "./rows.ts";
+import { parseRows, type TableRows } from "./rows.ts";
 
 const ROW_PX = 26;
 /** Rows come and go this many at a time. */
@@ -64,7 +64,7 @@ export function Table({ text, tabs }: { text: string; tabs: boolean }): VNode {
   );
 }
 
-function columnsOf({ header, body }: Rows): { width: number; sort?: "numeric" }[] {
+function columnsOf({ header, body }: TableRows): { width: number; sort?: "numeric" }[] {
   const measured = [...body.slice(0, MEASURED_ROWS), ...body.slice(-MEASURED_ROWS)];
   return header.map((name, column) => {
     const cells = measured.flatMap((row) => row[column] || []);

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isColouredOutput } from "../../../text/ansi.ts";
 import { useLastRound } from "../../review/last-round.tsx";
-import { type Placed, usePlaced } from "../../review/placed.tsx";
+import { type PlacedComment, usePlaced } from "../../review/placed.tsx";
 import { useErrorReport } from "../../state/error-report.ts";
 import { useLink, useScreen, useToasts, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
@@ -65,7 +65,8 @@ export function TextFile(props: FileProps): VNode {
   const lastRound = useLastRound(review, path, alone ? decoded?.text : undefined);
   const face = lastRound.changes ? "changes" : mode;
   const placing = face === "source" || (face === "preview" && format === "markdown");
-  const isLoose = ({ span, earlier }: Placed): boolean => (earlier ? !span && face !== "changes" : !span || !placing);
+  const isLoose = ({ span, earlier }: PlacedComment): boolean =>
+    earlier ? !span && face !== "changes" : !span || !placing;
   const loose = base || fault ? placed.filter(isLoose) : NONE;
   const comments = useFileComments(review, path, loose);
 

@@ -15,7 +15,7 @@ import { KeyList, useKeys } from "./keys.tsx";
 import { FileList } from "./list.tsx";
 import { useNearFiles } from "./near-files.ts";
 import { Placeholders } from "./placeholders.tsx";
-import type { Match } from "./places.ts";
+import type { FindMatch } from "./places.ts";
 import { useReadingPlace } from "./reading-place.ts";
 import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
@@ -64,7 +64,7 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
     go({ file });
     setListed(false);
   }
-  function show(match: Match): void {
+  function show(match: FindMatch): void {
     if (!folds.of(match.file).open) folds.setOpen(match.file, true);
     go(match, (scroller.current?.clientHeight ?? 0) / 3);
   }

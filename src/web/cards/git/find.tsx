@@ -4,14 +4,14 @@ import type { FileDiff } from "../../diff/file.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { useMarks } from "./marks.ts";
-import { MAX_MATCHES, type Match, matchesIn, type Step } from "./places.ts";
+import { type Direction, type FindMatch, MAX_MATCHES, matchesIn } from "./places.ts";
 
 interface Props {
   files: readonly FileDiff[];
   scroller: RefObject<HTMLElement | null>;
   /** Each new value puts the cursor in the box. */
   asked: number;
-  show(match: Match): void;
+  show(match: FindMatch): void;
   close(): void;
 }
 
@@ -31,7 +31,7 @@ export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
     box?.select();
   }, [box, asked]);
 
-  const move = (step: Step): void =>
+  const move = (step: Direction): void =>
     setRequest({ words, index: (index + step + matches.length) % (matches.length || 1) });
   function press(event: KeyboardEvent): void {
     if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;

@@ -14,7 +14,7 @@ const KEYS = {
 };
 type Key = keyof typeof KEYS;
 
-function keyOf(event: KeyboardEvent): Key | undefined {
+function pressedKey(event: KeyboardEvent): Key | undefined {
   if (isShortcut(event, "f")) return "/";
   const inBox = (event.target as Element).matches("textarea, select, input:not([type=checkbox])");
   if (inBox || event.ctrlKey || event.metaKey || event.altKey) return undefined;
@@ -28,7 +28,7 @@ export function useKeys(inside: RefObject<HTMLElement | null>, actions: Record<K
   useLayoutEffect(() => {
     const pane = inside.current?.closest<HTMLElement>(".pane");
     function press(event: KeyboardEvent): void {
-      const key = keyOf(event);
+      const key = pressedKey(event);
       if (!key) return;
       event.preventDefault();
       // What has the focus may be about to be folded away.

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
-import { type Match, patternFor } from "./places.ts";
+import { type FindMatch, patternFor } from "./places.ts";
 import { rowIn, sectionsIn } from "./scroll-position.ts";
 
 /** Marks the words in the lines that are drawn, now and as more are. */
@@ -9,7 +9,7 @@ export function useMarks(
   scroller: RefObject<HTMLElement | null>,
   files: readonly FileDiff[],
   words: string,
-  chosen: Match | undefined,
+  chosen: FindMatch | undefined,
 ): void {
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -47,7 +47,7 @@ function highlightNamed(name: string): Highlight {
   return highlight;
 }
 
-function codeOf({ line }: Match, section: Element | undefined): Element | undefined {
+function codeOf({ line }: FindMatch, section: Element | undefined): Element | undefined {
   return [...(rowIn(section, line)?.querySelectorAll(".code") ?? [])].at(line.kind === "removed" ? 0 : -1);
 }
 

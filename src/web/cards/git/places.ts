@@ -9,23 +9,23 @@ export interface LineOrHeading {
   line?: Line;
 }
 
-export interface Match extends LineOrHeading {
+export interface FindMatch extends LineOrHeading {
   line: Line;
   /** Where in the line's text it starts. */
   column: number;
 }
 
-export type Step = 1 | -1;
+export type Direction = 1 | -1;
 
 /** Finds the words as they are written, in either case. */
 export function patternFor(words: string): RegExp {
   return new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
 }
 
-export function matchesIn(files: readonly FileDiff[], words: string): Match[] {
+export function matchesIn(files: readonly FileDiff[], words: string): FindMatch[] {
   if (words === "") return [];
   const pattern = patternFor(words);
-  const matches: Match[] = [];
+  const matches: FindMatch[] = [];
   for (const file of files) {
     for (const line of file.lines) {
       if (line.kind === "gap" || line.text.search(pattern) < 0) continue;
@@ -40,7 +40,7 @@ export function matchesIn(files: readonly FileDiff[], words: string): Match[] {
 /** From inside a file, the step back is to its own heading. */
 export function fileFrom(
   { file, line }: LineOrHeading,
-  step: Step,
+  step: Direction,
   files: readonly FileDiff[],
 ): LineOrHeading | undefined {
   const next = step < 0 && line ? file : files[files.indexOf(file) + step];
@@ -50,7 +50,7 @@ export function fileFrom(
 /** The first line of the next or the previous hunk among the open files. */
 export function hunkFrom(
   from: LineOrHeading,
-  step: Step,
+  step: Direction,
   files: readonly FileDiff[],
   isOpen: (file: FileDiff) => boolean,
 ): LineOrHeading | undefined {

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Choice } from "../../../cards/git/choices.ts";
+import type { DiffChoice } from "../../../cards/git/choices.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { useLink, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
 
 export interface Choices {
-  choices: Choice[];
+  choices: DiffChoice[];
   reread(): void;
 }
 
@@ -14,7 +14,7 @@ export interface Choices {
 export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | undefined): Choices {
   const link = useLink();
   const world = useWorld();
-  const [choices, setChoices] = useState<Choice[]>([]);
+  const [choices, setChoices] = useState<DiffChoice[]>([]);
   const [readings, setReadings] = useState(0);
   const read = async (signal: AbortSignal): Promise<void> =>
     setChoices((await link.call("git.changes", { at }, signal)).choices);

@@ -7,18 +7,18 @@ import { covers, type VersionSpan } from "./places.ts";
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** `to` is the end that moves. */
-interface Choice {
+interface ChosenLines {
   side: Side;
   from: number;
   to: number;
 }
 
-function placeFor({ side, from, to }: Choice): VersionSpan {
+function placeFor({ side, from, to }: ChosenLines): VersionSpan {
   return { side, line: Math.min(from, to), endLine: Math.max(from, to) };
 }
 
 /** The line that an element is in, on that side, or else on the new one if it is there. */
-function lineAt(element: EventTarget | null | undefined, side?: Side): Choice | undefined {
+function lineAt(element: EventTarget | null | undefined, side?: Side): ChosenLines | undefined {
   const row = element instanceof Element ? element.closest<HTMLElement>(".line") : null;
   const on = side ?? (row?.dataset.new ? "new" : "old");
   const number = Number(row?.dataset[on]);
@@ -26,7 +26,7 @@ function lineAt(element: EventTarget | null | undefined, side?: Side): Choice | 
 }
 
 /** From the far end of `open` to the line that an element is in. */
-function extendedTo(element: Element, open: VersionSpan | undefined): Choice | undefined {
+function extendedTo(element: Element, open: VersionSpan | undefined): ChosenLines | undefined {
   const end = open && lineAt(element, open.side);
   return end && { ...end, from: end.to < open.line ? open.endLine : open.line };
 }
@@ -47,7 +47,7 @@ export function useChoosing(
   open: VersionSpan | undefined,
   choose: (place: VersionSpan, extending: boolean) => void,
 ): Choosing {
-  const [choice, setChoice] = useState<Choice>();
+  const [choice, setChoice] = useState<ChosenLines>();
   const [reached, setReached] = useState<Line>();
   const latestChoose = useRef(choose);
   latestChoose.current = choose;

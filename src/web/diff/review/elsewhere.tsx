@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useContext, useMemo } from "preact/hooks";
-import { labelOf, Thread } from "../../review/thread.tsx";
+import { spanLabel, Thread } from "../../review/thread.tsx";
 import type { FileDiff } from "../file.ts";
 import { DiffReviewContext } from "./state.ts";
 
@@ -18,7 +18,7 @@ export function CommentsElsewhere({ files }: { files: readonly FileDiff[] }): VN
             key={comment.id}
             review={shared.review}
             comment={comment}
-            label={`${path} · ${labelOf(comment.anchor, comment.side)}`}
+            label={`${path} · ${spanLabel(comment.anchor, comment.side)}`}
             earlier={source === shared.earlier}
             quoted
           />

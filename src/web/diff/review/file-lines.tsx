@@ -1,17 +1,17 @@
 import { createPortal, type VNode } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
-import { anchorAt, type Span } from "../../../comments/anchor.ts";
-import { Composer, draftKeyOf } from "../../review/composer.tsx";
-import { labelOf, Thread } from "../../review/thread.tsx";
+import { anchorAt, type LineSpan } from "../../../comments/anchor.ts";
+import { CommentComposer, draftKeyOf } from "../../review/composer.tsx";
+import { spanLabel, Thread } from "../../review/thread.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import type { FileDiff } from "../file.ts";
 import { Hunks, type HunksProps } from "../hunks.tsx";
 import type { Additions } from "../rows.tsx";
 import { useChoosing } from "./choosing.ts";
 import { UnfoldButtons } from "./gap.tsx";
-import { Movable, Slot } from "./movable.tsx";
+import { Movable, MovableSlot } from "./movable.tsx";
 import { covers, endsAt, type VersionSpan } from "./places.ts";
-import { type Placed, useShownLines } from "./shown-lines.ts";
+import { type PlacedInDiff, useShownLines } from "./shown-lines.ts";
 import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
 
 function useDiffReview(): DiffReview {
@@ -54,17 +54,17 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
     if (state.writing.peek()?.draftKey === writing?.draftKey) state.writing.value = undefined;
     if (box?.element.matches(":focus-within")) group.current?.focus({ preventScroll: true });
   }
-  function unfold(span: Span): void {
+  function unfold(span: LineSpan): void {
     state.unfolded.value = [...state.unfolded.value, span];
   }
 
-  const thread = ({ comment, earlier, place }: Placed): VNode | false =>
+  const thread = ({ comment, earlier, place }: PlacedInDiff): VNode | false =>
     (earlier || comment.id !== editedId) && (
       <Thread
         key={`${earlier} ${comment.id}`}
         review={review}
         comment={comment}
-        label={labelOf(place ?? comment.anchor, place?.side ?? comment.side)}
+        label={spanLabel(place ?? comment.anchor, place?.side ?? comment.side)}
         quoted={!place}
         outdated={!place && comment.anchor && settled}
         earlier={earlier}
@@ -78,7 +78,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
       inGap: (gap) => gap.hides && <UnfoldButtons hides={gap.hides} last={gap === lines.at(-1)} unfold={unfold} />,
       below: (row) => [
         placed.filter(({ place }) => row.some((line) => endsAt(place, line))).map(thread),
-        box && row.some((line) => endsAt(writingAt, line)) && <Slot key="box" holds={box} />,
+        box && row.some((line) => endsAt(writingAt, line)) && <MovableSlot key="box" holds={box} />,
       ],
       isKept: (line) => line === reached || endsAt(writingAt, line),
     };
@@ -92,7 +92,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
         </p>
       )}
       {placed.filter(({ place }) => !place).map(thread)}
-      {box && !writingAt && <Slot holds={box} />}
+      {box && !writingAt && <MovableSlot holds={box} />}
       <fieldset
         ref={group}
         class="commentable"
@@ -105,12 +105,12 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
       {writing &&
         box &&
         createPortal(
-          <Composer
+          <CommentComposer
             key={writing.draftKey}
             review={review}
             comment={writingAt ? { ...writing.comment, anchor: anchorOf(writingAt) } : writing.comment}
             draftKey={writing.draftKey}
-            label={labelOf(writingAt ?? writing.comment.anchor, writing.comment.side)}
+            label={spanLabel(writingAt ?? writing.comment.anchor, writing.comment.side)}
             close={close}
           />,
           box.element,

@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
-import type { Span } from "../../../comments/anchor.ts";
+import type { LineSpan } from "../../../comments/anchor.ts";
 
 const STEP = 20;
 
 interface Props {
-  hides: Span;
+  hides: LineSpan;
   /** No hunk follows it. */
   last: boolean;
-  unfold(span: Span): void;
+  unfold(span: LineSpan): void;
 }
 
 /** Their words are drawn by the style sheet, so that they are never copied with the text. */
 export function UnfoldButtons({ hides, last, unfold }: Props): VNode {
   const { line, endLine } = hides;
   const long = endLine - line >= STEP;
-  const button = (words: string, label: string, span: Span): VNode => (
+  const button = (words: string, label: string, span: LineSpan): VNode => (
     <button type="button" data-words={words} aria-label={label} title={label} onClick={() => unfold(span)} />
   );
   return (

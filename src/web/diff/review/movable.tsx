@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** What a portal draws into, so that it keeps its state and the focus as it goes from one `Slot` to another. */
+/** What a portal draws into, so that it keeps its state and the focus as it goes from one `MovableSlot` to another. */
 export class Movable {
   readonly element = document.createElement("div");
   private focused?: HTMLElement;
@@ -15,7 +15,7 @@ export class Movable {
   }
 }
 
-export function Slot({ holds }: { holds: Movable }): VNode {
+export function MovableSlot({ holds }: { holds: Movable }): VNode {
   const slot = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => (slot.current ? holds.enter(slot.current) : undefined), [holds]);
   return <div ref={slot} />;

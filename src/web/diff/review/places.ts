@@ -1,4 +1,4 @@
-import { type Lines, locate, type Span } from "../../../comments/anchor.ts";
+import { type LineSpan, type Lines, locate } from "../../../comments/anchor.ts";
 import type { Comment } from "../../../comments/comment.ts";
 import { numberOn, type Side } from "../context.ts";
 import type { Line } from "../lines.ts";
@@ -6,12 +6,12 @@ import type { Line } from "../lines.ts";
 export type Versions = Record<Side, Lines>;
 
 /** Some lines of one version. */
-export interface VersionSpan extends Span {
+export interface VersionSpan extends LineSpan {
   side: Side;
 }
 
 /** Where a comment's text is now. That of an `earlier` one may have been changed since, and so be on the old side. */
-export function placeOf(
+export function locateComment(
   comment: Pick<Comment, "side" | "anchor">,
   versions: Versions,
   earlier = false,

@@ -8,9 +8,9 @@ export function movesOf(files: readonly Named[], earlier: readonly Named[]): Map
   const moves = new Map(now);
   for (const { path, from } of earlier) if (from) moves.set(path, now.get(from) ?? path);
   const gone = addedOnlyIn(earlier, files);
-  const came = new Map(gone.length > 0 ? addedOnlyIn(files, earlier).map((file) => [textOf(file), file.path]) : []);
+  const came = new Map(gone.length > 0 ? addedOnlyIn(files, earlier).map((file) => [diffText(file), file.path]) : []);
   // To git, a new file under another name is just another new file.
-  for (const file of gone) moves.set(file.path, came.get(textOf(file)) ?? file.path);
+  for (const file of gone) moves.set(file.path, came.get(diffText(file)) ?? file.path);
   for (const { path } of files) moves.delete(path);
   return new Map([...moves].filter(([from, to]) => from !== to));
 }
@@ -20,6 +20,6 @@ function addedOnlyIn(files: readonly Named[], others: readonly Named[]): Named[]
   return files.filter(({ status, path }) => status === "added" && !paths.has(path));
 }
 
-function textOf({ lines }: Named): string {
+function diffText({ lines }: Named): string {
   return lines.map(({ text }) => text).join("\n");
 }

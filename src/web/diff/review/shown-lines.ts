@@ -4,14 +4,14 @@ import type { Comment } from "../../../comments/comment.ts";
 import { filled, folded, openEnded, versionOf } from "../context.ts";
 import type { FileDiff } from "../file.ts";
 import type { Line } from "../lines.ts";
-import { covers, placeOf, type VersionSpan, type Versions } from "./places.ts";
+import { covers, locateComment, type VersionSpan, type Versions } from "./places.ts";
 import type { DiffReview } from "./state.ts";
 import { useOldVersion } from "./whole-file.ts";
 
 /** How many lines are unfolded on each side of a comment that would be in a gap. */
 const MARGIN = 2;
 
-export interface Placed {
+export interface PlacedInDiff {
   comment: Comment;
   earlier: boolean;
   place?: VersionSpan;
@@ -20,7 +20,7 @@ export interface Placed {
 interface ShownLines {
   lines: readonly Line[];
   versions(): Versions;
-  placed: Placed[];
+  placed: PlacedInDiff[];
   /** Of the comment that is being written. */
   writingAt?: VersionSpan;
   /** A comment with no place has been looked for in the whole file. */
@@ -53,7 +53,7 @@ export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
 
   const inDiff = useMemo(() => lazyVersions(file.lines), [file]);
   const isAnyMissing = useMemo(
-    () => [...earlier, ...comments].some((comment) => comment.anchor && !placeOf(comment, inDiff())),
+    () => [...earlier, ...comments].some((comment) => comment.anchor && !locateComment(comment, inDiff())),
     [inDiff, comments, earlier],
   );
   const wanted = isAnyMissing || unfolded.length > 0 || writing?.comment.anchor !== undefined;
@@ -62,14 +62,14 @@ export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
   const versions = useMemo(() => (whole ? lazyVersions(whole) : inDiff), [whole, inDiff]);
 
   const placed = useMemo(() => {
-    const place = (comment: Comment, earlier: boolean): Placed => ({
+    const place = (comment: Comment, earlier: boolean): PlacedInDiff => ({
       comment,
       earlier,
-      place: placeOf(comment, versions(), earlier),
+      place: locateComment(comment, versions(), earlier),
     });
     return [...earlier.map((each) => place(each, true)), ...comments.map((each) => place(each, false))];
   }, [versions, comments, earlier]);
-  const writingAt = useMemo(() => writing && placeOf(writing.comment, versions()), [writing, versions]);
+  const writingAt = useMemo(() => writing && locateComment(writing.comment, versions()), [writing, versions]);
 
   const lines = useMemo(() => {
     if (!whole) return openEnded(file.lines);

@@ -1,13 +1,13 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
-import type { Span } from "../../../comments/anchor.ts";
+import type { LineSpan } from "../../../comments/anchor.ts";
 import type { Comment } from "../../../comments/comment.ts";
-import type { Subject } from "../../review/composer.tsx";
+import type { CommentTarget } from "../../review/composer.tsx";
 import type { Review } from "../../review/state.ts";
 
 /** The comment that is being written or edited. */
 export interface Writing {
-  comment: Comment | Subject;
+  comment: Comment | CommentTarget;
   /** It stays the same as the comment's lines move or grow. */
   draftKey: string;
 }
@@ -16,7 +16,7 @@ export interface Writing {
 interface FileState {
   writing: Signal<Writing | undefined>;
   /** By their numbers in the old version. */
-  unfolded: Signal<readonly Span[]>;
+  unfolded: Signal<readonly LineSpan[]>;
 }
 
 /** What the files of one card's diff share. Paths are from `root`. */

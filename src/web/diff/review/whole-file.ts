@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type Lines, linesOf } from "../../../comments/anchor.ts";
+import { type Lines, splitLines } from "../../../comments/anchor.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import { oldVersion } from "../context.ts";
 import type { FileDiff } from "../file.ts";
@@ -23,7 +23,7 @@ export function useOldVersion(shared: DiffReview, file: FileDiff, wanted: boolea
     const fail = (fault: string): void => setRead(({ old }) => ({ old, fault, settled: true }));
     shared.read(file.path, stop.signal).then(
       (text) => {
-        const old = oldVersion(file.lines, linesOf(text));
+        const old = oldVersion(file.lines, splitLines(text));
         if (old) setRead({ old, of: file, settled: true });
         else fail("the file is not as this diff has it");
       },
