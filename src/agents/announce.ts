@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { pause } from "../async/abort.ts";
-import type { Notification } from "../attention/note.ts";
+import type { Notification } from "../attention/notification.ts";
 import { brief } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord, AgentState } from "../store/agents.ts";

@@ -6,8 +6,8 @@ import type { Session } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
 import type { Chats } from "./chats.ts";
 import { withoutHints } from "./input-box.ts";
+import { readInputState } from "./input-state.ts";
 import { controlsOf } from "./launch.ts";
-import { readInputState } from "./state.ts";
 import { loadAgent } from "./table.ts";
 import { lastEntry } from "./watch.ts";
 

@@ -3,8 +3,8 @@ import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Target } from "../session/asker.ts";
 import type { Chats } from "./chats.ts";
+import { type InputState, readInputState } from "./input-state.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
-import { type InputState, readInputState } from "./state.ts";
 import { loadAgent } from "./table.ts";
 
 /** herdr tells nothing of a dialog, or of a new conversation. */

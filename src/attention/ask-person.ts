@@ -1,7 +1,7 @@
 import type { Asker } from "../session/asker.ts";
 import type { PendingRecord } from "../store/pending.ts";
 import { type AnswerOf, type PayloadOf, PENDING_KINDS, type PendingItem, type PendingKindName } from "./kinds/table.ts";
-import { senderOf, sentBy } from "./note.ts";
+import { senderOf, sentBy } from "./notification.ts";
 import type { Notifier } from "./notifier.ts";
 import type { PendingItems } from "./pending-items.ts";
 

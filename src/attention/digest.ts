@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { onAbort } from "../async/abort.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
-import type { HeldNotifications } from "../store/held-notes.ts";
-import { Notification, notificationText, shareOf } from "./note.ts";
+import type { HeldNotifications } from "../store/held-notifications.ts";
+import { Notification, notificationText, shareOf } from "./notification.ts";
 
 /** Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;

@@ -3,13 +3,13 @@ import type { Desktop } from "../desktop/desktop.ts";
 import { bodyWithSource, type NotificationText, push } from "../desktop/push.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
-import type { HeldNotifications } from "../store/held-notes.ts";
+import type { HeldNotifications } from "../store/held-notifications.ts";
 import type { Inbox } from "../store/inbox.ts";
 import type { Writer } from "../store/writer.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
-import { allowanceOf, type Notification, notificationText } from "./note.ts";
 import type { Notices } from "./notices.ts";
+import { allowanceOf, type Notification, notificationText } from "./notification.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 

@@ -7,7 +7,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { PushedKeys } from "../store/pushed.ts";
 import type { Windows } from "../view/windows.ts";
 import { summaryOf } from "./digest.ts";
-import { notificationText, shareOf } from "./note.ts";
+import { notificationText, shareOf } from "./notification.ts";
 import type { Waiting } from "./waiting.ts";
 
 /** In milliseconds. */

@@ -1,5 +1,5 @@
 import { PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
-import type { Notification } from "./note.ts";
+import type { Notification } from "./notification.ts";
 
 /** Something that cannot go on without the person: a pending item, or an agent that needs them in its terminal. */
 export interface Waiting {

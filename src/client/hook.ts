@@ -7,7 +7,7 @@ import { Call, type OutgoingRequest } from "./call.ts";
 import { hookSender } from "./codex-sender.ts";
 import { leave } from "./detached.ts";
 import { type HookInput, readHookInput, stringOrEmpty, trimmed } from "./hook-input.ts";
-import { notifyCommand } from "./hook-notice.ts";
+import { notifyCommand } from "./hook-notification.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { readPresence } from "./presence.ts";
 import { callerPid } from "./processes.ts";

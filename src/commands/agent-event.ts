@@ -3,7 +3,7 @@ import type { AgentEvent, Hooks } from "../agents/event.ts";
 import { nextState } from "../agents/next-state.ts";
 import { adapterNamed } from "../agents/table.ts";
 import type { Decision, ToolRequest } from "../attention/kinds/permission.ts";
-import { senderOf } from "../attention/note.ts";
+import { senderOf } from "../attention/notification.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { ownPaneOf } from "../session/asker.ts";

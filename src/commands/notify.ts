@@ -1,4 +1,4 @@
-import { sentBy } from "../attention/note.ts";
+import { sentBy } from "../attention/notification.ts";
 import { reached, type Via } from "../attention/notifier.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { option, optional, paneArgument, textArgument } from "./arguments.ts";

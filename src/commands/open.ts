@@ -1,4 +1,4 @@
-import { sentBy } from "../attention/note.ts";
+import { sentBy } from "../attention/notification.ts";
 import { cardIn } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { summarizePane } from "../cards/pane-summary.ts";

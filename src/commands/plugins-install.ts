@@ -1,4 +1,4 @@
-import { sentBy } from "../attention/note.ts";
+import { sentBy } from "../attention/notification.ts";
 import { findSource } from "../plugins/source.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { textArgument } from "./arguments.ts";

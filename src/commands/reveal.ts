@@ -1,4 +1,4 @@
-import { sentBy } from "../attention/note.ts";
+import { sentBy } from "../attention/notification.ts";
 import { reached } from "../attention/notifier.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";

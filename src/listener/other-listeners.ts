@@ -1,5 +1,5 @@
 import { onAbort } from "../async/abort.ts";
-import type { Notification } from "../attention/note.ts";
+import type { Notification } from "../attention/notification.ts";
 import type { OtherListener } from "../attention/other-listeners.ts";
 import type { Machine } from "../machine/machine.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";

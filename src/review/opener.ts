@@ -1,4 +1,4 @@
-import { senderOf } from "../attention/note.ts";
+import { senderOf } from "../attention/notification.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
 import type { Opener } from "../store/reviews.ts";

@@ -10,7 +10,7 @@ import { Desks } from "./desks.ts";
 import { Devices } from "./devices.ts";
 import { Drafts } from "./drafts.ts";
 import { hasOlderFormat, migrate } from "./formats.ts";
-import { HeldNotifications } from "./held-notes.ts";
+import { HeldNotifications } from "./held-notifications.ts";
 import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { lockState, type StateLock } from "./lock.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import type { InputState } from "../../agents/input-state.ts";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import type { InputState } from "../../agents/state.ts";
 import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
 import { merge } from "../../async/merge.ts";
 import { shorten } from "../../protocol/text.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { readInputState } from "../../../src/agents/state.ts";
+import { readInputState } from "../../../src/agents/input-state.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
