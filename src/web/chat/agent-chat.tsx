@@ -6,7 +6,7 @@ import { useConversation } from "./conversation.ts";
 import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
 
-/** The conversation that an agent's hooks have named, to read only. The children are buttons for its footer. */
+/** Shows, read-only, the conversation that an agent's hooks have named. The children are buttons for the footer. */
 export function AgentChat({ agent, children }: { agent: KnownAgent; children: ComponentChildren }): VNode {
   const browserState = useBrowserState();
   const { key, machine, program } = agent;

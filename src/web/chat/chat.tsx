@@ -12,7 +12,7 @@ import { useConversation } from "./conversation.ts";
 import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
 
-/** An agent's conversation, and a box to write to it in. */
+/** Shows an agent's conversation, with a box for writing to the agent. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   const link = useLink();
   const screen = useScreen();
@@ -21,7 +21,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   const [sent, setSent] = useState(0);
   const agent = pane.chat?.agent ?? "";
   const leaving = useRef(false);
-  // Only once this view has gone, or its box would take the focus.
+  // The pane is focused only after this view unmounts, or the prompt box would take the focus from the terminal.
   useLayoutEffect(() => () => void (leaving.current && screen.focus(at)), []);
 
   const openPath = useCallback(

@@ -48,7 +48,7 @@ export function PromptComposer({ at, agent, state, onSent }: Props): VNode {
     box.current?.focus();
     setSending(true);
     await link.call("chat.send", { at, text }).then(() => {
-      // What has been typed in the meantime stays.
+      // Text that was typed while the prompt was being sent stays in the box.
       write(typed.current.startsWith(text) ? typed.current.slice(text.length) : typed.current);
       onSent();
     }, refused);

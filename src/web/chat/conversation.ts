@@ -10,16 +10,16 @@ import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./hi
 export type State = Extract<Item<"chat.follow">, { state: string }>["state"];
 
 export interface Conversation {
-  /** Undefined until the first page. */
+  /** The entries to draw. They are undefined until the first page arrives. */
   entries?: ChatEntry[];
   state?: State;
   fault?: string;
   retry(): void;
-  /** Absent at the conversation's start. */
+  /** Loads earlier entries. It is absent once the conversation's start is shown. */
   older?: { fault?: string; load(): void };
 }
 
-/** Of the agent in a pane, or of the one with that key in the roster. */
+/** Follows the conversation of the agent in a pane, or of the agent with that key in the roster. */
 export function useConversation(
   of: { at: PaneRef } | { agent: string },
   machine: string,
@@ -43,7 +43,7 @@ export function useConversation(
     for await (const item of link.stream("chat.follow", of, signal)) {
       if ("state" in item) setState(item.state);
       else {
-        // An older page on its way may be of another conversation.
+        // After a reset, an older page that is still loading may belong to another conversation.
         if (item.reset) stopReading();
         setHistory((history) => withNewer(history, item));
       }

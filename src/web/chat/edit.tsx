@@ -6,7 +6,7 @@ import { type Line, parseLines } from "../diff/lines.ts";
 import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
 
-/** A longer diff starts folded. */
+/** A diff with more lines than this starts folded. */
 const OPEN_LINES = 40;
 
 export function EditView({ edit: { path, hunks }, viewport }: { edit: FileEdit; viewport: ViewportObserver }): VNode {

@@ -8,7 +8,7 @@ import { Fold } from "./fold.tsx";
 
 interface Props {
   entry: ChatEntry;
-  /** Whether its turn goes on. A call with no result in a turn that has ended was cut off. */
+  /** Whether the entry's turn is still running. A tool call with no result in a finished turn was cut off. */
   live: boolean;
   viewport: ViewportObserver;
 }

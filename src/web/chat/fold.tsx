@@ -5,7 +5,7 @@ import { Icon } from "../ui/icon.tsx";
 interface Props {
   heading: ComponentChildren;
   startsOpen?: boolean;
-  /** Drawn only while it is open. */
+  /** The contents, which are drawn only while the fold is open. */
   children: ComponentChildren;
 }
 

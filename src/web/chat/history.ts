@@ -1,13 +1,13 @@
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 
-/** A page can hold hundreds of answers, and drawing them all at once takes most of a second. */
+/** Entries are drawn in batches, because a page can hold hundreds, and drawing them all takes most of a second. */
 const BATCH = 40;
 
 /** As much of a conversation as the page has read. */
 export interface History {
-  /** By id, oldest first. An entry that has not changed stays the same object. */
+  /** The entries by id, oldest first. An entry that has not changed stays the same object. */
   entries: ReadonlyMap<string, ChatEntry>;
-  /** How many of the first entries wait for the person to scroll up. */
+  /** How many of the oldest entries are not drawn until the person scrolls up. */
   undrawn: number;
   older: string | null;
 }
@@ -38,7 +38,7 @@ export function withMoreDrawn(history: History): History {
   return { ...history, undrawn: Math.max(0, history.undrawn - BATCH) };
 }
 
-/** A tool's result waits for its call, which is on an older page. */
+/** Returns the entries to draw. A tool's result is left out until its call, on an older page, has been read. */
 export function shownOf({ entries, undrawn }: History): ChatEntry[] {
   return [...entries.values()].slice(undrawn).filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
 }

@@ -8,7 +8,7 @@ import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
 import { entryLandmarks } from "./entry-landmarks.ts";
 
-/** Closer to the start than this, it is time for an older page. */
+/** An older page is loaded when the view is within this distance of the start. */
 const START_PX = 600;
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
   entries: readonly ChatEntry[];
   older: Conversation["older"];
   state: Conversation["state"];
-  /** How many prompts have been sent. Each takes the view to the end. */
+  /** How many prompts have been sent. Each new prompt scrolls the view to the end. */
   sent: number;
 }
 
@@ -44,7 +44,7 @@ export function Log({ placeName, entries, older, state, sent }: Props): VNode {
   useLayoutEffect(() => {
     if (sent > 0) keeper.current?.goTo();
   }, [sent]);
-  // An older page may add nothing that is drawn, and then the next one is due.
+  // An older page may add nothing visible, and then the page before it must be loaded too.
   useLayoutEffect(() => keeper.current?.check(), [entries, older?.fault]);
 
   return (

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { encode } from "uqr";
 
-/** Dark on light in either theme, because not every camera reads the reverse. */
+/** The code is dark on light in both themes, because not every camera reads the reverse. */
 export function QrCode({ text }: { text: string }): VNode {
   const { size, data } = useMemo(() => encode(text, { border: 4 }), [text]);
   const element = useRef<SVGSVGElement>(null);

@@ -5,10 +5,10 @@ import { DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
 
 /** Lines are parsed a stretch at a time, after a lead that may hold the start of a comment or a string. */
 const [STRETCH, LEAD] = [120, 40];
-/** Past these, marking words tells no more than the line's own colour. */
+/** Beyond these limits, marking the changed words says no more than the line's own colour. */
 const MAX_WORD_EDITS = 40;
 const MAX_CHANGED_SHARE = 0.6;
-/** The rest of a longer line is drawn plain. */
+/** Only this many characters of a line are highlighted, and the rest is drawn plain. */
 const PARSED_LINE_LENGTH = 2000;
 
 type Range = [start: number, end: number];
@@ -18,7 +18,7 @@ export type Highlighter = (text: string) => Token[][];
 
 const plain: Highlighter = (text) => text.split("\n").map((line) => [{ text: line, classes: "" }]);
 
-/** The parsers weigh more than all the rest of the page, so a diff is drawn before they have come. */
+/** The parsers are larger than all the rest of the page, so a diff is drawn before they have loaded. */
 export async function highlighterFor(path: string): Promise<Highlighter> {
   const { highlight, languageFor } = await import("../text/highlight.ts");
   const language = await languageFor(path);
@@ -34,7 +34,7 @@ export class Colours {
     private readonly highlight: Highlighter = plain,
   ) {}
 
-  /** Words that differ from the line's partner have the class `word`. */
+  /** Returns a line's tokens. Words that differ from the line's partner have the class `word`. */
   of(line: Line): Token[] {
     if (!this.tokens.has(line)) this.parseAround(line);
     const rest =
@@ -82,7 +82,7 @@ function changedWords(line: Line): Range[] {
   return ranges;
 }
 
-/** From the first character that differs to the last, which takes one pass over a line of any length. */
+/** Returns the range from the first character that differs to the last. It takes one pass, however long the line is. */
 function changedSpan(text: string, other: string): Range {
   const { head, tail } = sharedEnds(text, other);
   return [head, text.length - tail];

@@ -7,18 +7,18 @@ const CONTEXT = 3;
 
 export type Side = Comment["side"];
 
-/** Undefined if that version lacks the line. */
+/** Returns the line's number in the old or the new version, or undefined if that version lacks the line. */
 export function numberOn(line: Line, side: Side): number | undefined {
   if (line.kind === "gap" || line.kind === (side === "new" ? "removed" : "added")) return undefined;
   return side === "new" ? line.after : line.before;
 }
 
-/** As much of one version as the lines show. */
+/** Returns the lines of the old or the new version that the diff shows, by number. */
 export function versionOf(lines: readonly Line[], side: Side): Lines {
   return new Map(lines.filter((line) => numberOn(line, side)).map((line) => [numberOn(line, side) ?? 0, line.text]));
 }
 
-/** The numbers of what follows a diff's last line. */
+/** Returns the old and new numbers of the line after the diff's last line. */
 function endOf(lines: readonly Line[]): { before: number; after: number } {
   const { before = 0, after = 0, kind } = lines.at(-1) ?? {};
   return { before: before + Number(kind !== "added"), after: after + Number(kind !== "removed") };
@@ -28,7 +28,7 @@ function agrees(lines: readonly Line[], side: Side, version: Lines): boolean {
   return [...versionOf(lines, side)].every(([at, text]) => version.get(at) === text);
 }
 
-/** The whole old version, which a save leaves as it is, from the new one. Undefined if the diff is of another text. */
+/** Rebuilds the old version, which no save changes, from the new text. Returns undefined if the diff disagrees. */
 export function oldVersion(lines: readonly Line[], text: Lines): Lines | undefined {
   if (!agrees(lines, "new", text)) return undefined;
   const old = new Map(versionOf(lines, "old"));
@@ -41,7 +41,7 @@ export function oldVersion(lines: readonly Line[], text: Lines): Lines | undefin
   return old;
 }
 
-/** The diff with no gap. Undefined if it is not from that version. */
+/** Fills the diff's gaps with lines of the old version. Returns undefined if the diff is not from that version. */
 export function filled(lines: readonly Line[], old: Lines): Line[] | undefined {
   if (!agrees(lines, "old", old)) return undefined;
   const run = ({ line, endLine }: LineSpan, shift: number, lastIndex: number): Line[] =>
@@ -57,7 +57,7 @@ export function filled(lines: readonly Line[], old: Lines): Line[] | undefined {
   ];
 }
 
-/** Puts gaps in the place of the lines that `filled` added, but for those that are wanted. */
+/** Folds the lines that `filled` added back into gaps, except for the wanted lines. */
 export function folded(lines: readonly Line[], isWanted: (line: Line) => boolean): Line[] {
   const shown: Line[] = [];
   for (const line of lines) {
@@ -70,7 +70,7 @@ export function folded(lines: readonly Line[], isWanted: (line: Line) => boolean
   return shown;
 }
 
-/** With a gap of unknown length at the end, if the file may go on. */
+/** Adds a gap of unknown length at the end, if the file may continue past the diff. */
 export function openEnded(lines: readonly Line[]): readonly Line[] {
   const tail = lines.slice(-CONTEXT).filter(({ kind, ending }) => kind === "same" && ending !== "none");
   if (tail.length < CONTEXT) return lines;

@@ -9,15 +9,15 @@ const MODES: Record<string, string> = {
 };
 
 export interface FileDiff {
-  /** Changes when the diff does. */
+  /** A key that changes whenever the file's diff does. */
   key: string;
   path: string;
-  /** Its path before it was renamed. */
+  /** The file's path before it was renamed. */
   from?: string;
   status: "added" | "deleted" | "renamed" | "modified" | "conflicted";
-  /** What the lines do not tell. */
+  /** Facts that the lines do not show, such as a change of mode. */
   notes: string[];
-  /** Parsed when they are first asked for. */
+  /** The diff's lines, which are parsed on first use. */
   readonly lines: Line[];
   /** About how many `lines` there are. */
   rows: number;
@@ -25,7 +25,7 @@ export interface FileDiff {
   removed: number;
 }
 
-/** From git's diff of one path, whose header may have the listener's `conflict:` and `note:` lines. */
+/** Parses git's diff of one path, whose header may have the listener's `conflict:` and `note:` lines. */
 export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
   const texts = text.includes("\ndiff --git ") ? text.split(/(?<=\n)(?=diff --git )/) : [text];
   // The parser trims the names in the `---` and `+++` lines, and a name can end in a space.
@@ -71,7 +71,7 @@ export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
 function countLines(texts: readonly string[]): Pick<FileDiff, "rows" | "added" | "removed"> {
   const counts = { rows: 0, added: 0, removed: 0 };
   for (const text of texts) {
-    // From the first hunk's first line.
+    // Counting starts at the first line of the first hunk.
     const hunk = text.indexOf("\n@@ ");
     for (
       let at = hunk < 0 ? -1 : text.indexOf("\n", hunk + 1);

@@ -8,12 +8,11 @@ import type { ViewportObserver } from "./viewport-observer.ts";
 const BLOCK_ROWS = 40;
 
 export interface HunksProps {
-  /** Chooses the language. */
+  /** The file's path, which decides the language to highlight. */
   path: string;
-  /** From `linesOf`. */
   lines: readonly Line[];
   layout: DiffLayout;
-  /** Of the element that scrolls. Only the rows near its viewport are drawn. */
+  /** The observer of the element that scrolls. Only the rows near its viewport are drawn. */
   viewport: ViewportObserver;
   /** A line to draw at once, wherever it is. */
   pinned?: Line;
@@ -60,7 +59,7 @@ function Block(
   const { rows, viewport, pinned, additions } = props;
   const element = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(false);
-  /** Lines wrap, so it is known only once they have been drawn. */
+  /** Lines wrap, so the average height of a row is known only once the block has been drawn. */
   const rowHeight = useRef("var(--row)");
   const isKept = (line?: Line): boolean => line !== undefined && (line === pinned || additions?.isKept(line) === true);
   const drawn = near || rows.some((row) => row.some(isKept));

@@ -18,7 +18,7 @@ export function StatusMark({ status }: Pick<FileDiff, "status">): VNode {
   );
 }
 
-/** The name comes first, so that the folder is what a narrow place cuts off. */
+/** The name comes before the folder, so that a narrow space cuts off the folder. */
 export function FileName({ path }: { path: string }): VNode {
   const cut = path.lastIndexOf("/", path.length - 2);
   return (

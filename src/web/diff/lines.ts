@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import type { LineSpan } from "../../comments/anchor.ts";
 
-/** The rest of a longer line is drawn only once the person asks for it, since laying it out can take seconds. */
+/** A line is cut at this length until the person asks for the rest, since laying out a long line can take seconds. */
 export const DRAWN_LINE_LENGTH = 10_000;
 const [SAMPLE_LINES, SAMPLE_LENGTH] = [8, 200];
 
@@ -9,31 +9,31 @@ export type DiffLayout = "unified" | "split";
 
 export interface Line {
   kind: "gap" | "same" | "removed" | "added";
-  /** Among all the lines of its file's diff. An unfolded line has -1, but the last of a gap has the gap's. */
+  /** The index in the file's diff. An unfolded line has -1, except that a gap's last line has the gap's index. */
   index: number;
   text: string;
-  /** Its number in each version. In a version that lacks it, that of the next line. */
+  /** The line's number in the old and the new version. A version that lacks the line gives its next line's number. */
   before: number;
   after: number;
   ending: "LF" | "CRLF" | "none";
-  /** The line that it replaces, or is replaced by. */
+  /** The line that this line replaces, or is replaced by. */
   partner?: Line;
-  /** What a gap stands for, in the old version. */
+  /** The lines of the old version that a gap hides. */
   hides?: LineSpan;
-  /** It is from a gap. */
+  /** Whether the line was unfolded from a gap. */
   foldable?: boolean;
 }
 
 /** One line across the whole width, or the old and the new side by side. */
 export type DiffRow = [Line] | [Line | undefined, Line | undefined];
 
-/** The gap from the old version's line `first` up to the line with those numbers. */
+/** Makes the gap from the old version's line `first` up to the line numbered `before` and `after`. */
 export function gapOver(first: number, before: number, after: number, index: number): Line {
   const text = `${before - first} unchanged ${before - first === 1 ? "line" : "lines"}`;
   return { kind: "gap", index, text, before, after, ending: "LF", hides: { line: first, endLine: before - 1 } };
 }
 
-/** A gap stands for the unchanged lines before a hunk. */
+/** Returns the hunks' lines, with a gap in place of the unchanged lines before each hunk. */
 export function diffLines(hunks: readonly StructuredPatchHunk[]): Line[] {
   const lines: Line[] = [];
   let before = 1;
@@ -62,7 +62,7 @@ export function diffLines(hunks: readonly StructuredPatchHunk[]): Line[] {
   return lines;
 }
 
-/** Undefined when an agent has written hunks that do not add up. */
+/** Returns undefined if the hunks do not parse, as when an agent has written wrong line counts. */
 export function parseLines(hunks: string): Line[] | undefined {
   try {
     return diffLines(parsePatch(hunks)[0]?.hunks ?? []);
@@ -91,7 +91,7 @@ export function diffRows(lines: readonly Line[], layout: DiffLayout): DiffRow[] 
   });
 }
 
-/** Enough of a line to find it again in a later diff. `sample` is how the text goes on from it. */
+/** Enough about a line to find it again in a later diff. `sample` is its text and that of the next few lines. */
 export type LineDescription = Pick<Line, "index" | "before" | "after"> & { sample: string[] };
 
 export function describeLine({ index, before, after }: Line, lines: readonly Line[]): LineDescription {
@@ -100,8 +100,8 @@ export function describeLine({ index, before, after }: Line, lines: readonly Lin
 }
 
 /**
- * The line of a later diff that best stands for `line`. The old version is the same in both until a commit, so that
- * decides first, then how the text goes on from there, and last the new number.
+ * Finds the line of a later diff that best matches `line`. The old version is the same in both diffs until a commit,
+ * so the old line number decides first, then the text that follows, and last the new line number.
  */
 export function counterpart(line: LineDescription, later: readonly Line[]): Line | undefined {
   let best: { other?: Line; distance: number } = { distance: Number.POSITIVE_INFINITY };

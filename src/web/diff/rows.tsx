@@ -8,9 +8,9 @@ import { type DiffRow, DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
 
 /** What a review adds to the rows of a diff. */
 export interface Additions {
-  /** `side` is the half that it is drawn in, side by side. */
+  /** In the side-by-side layout, `side` is the half that the line is drawn in. */
   isChosen(line: Line, side?: Side): boolean;
-  /** Whether it stays drawn however far away it is. */
+  /** Whether the line stays drawn however far it is from the viewport. */
   isKept(line: Line): boolean;
   inGap(gap: Line): ComponentChildren;
   below(row: DiffRow): ComponentChildren;

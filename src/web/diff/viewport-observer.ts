@@ -1,11 +1,11 @@
 type Listener = (entry: IntersectionObserverEntry) => void;
 
-/** Tells the elements in a scrolling one when they come near its viewport, and when they leave. */
+/** Reports when the elements in a scrolling container come near its viewport, and when they leave. */
 export class ViewportObserver {
   private readonly listeners = new Map<Element, Listener>();
   private observer?: IntersectionObserver;
 
-  /** `scroller` need only have its element by the time that the first thing in it is watched. */
+  /** `scroller.current` does not have to be set until the first call of `watch`. */
   constructor(private readonly scroller: { current: Element | null }) {}
 
   watch(element: Element, listener: Listener): () => void {

@@ -1,7 +1,7 @@
 import { nameHidden } from "../text/hidden.ts";
 import { DRAWN_LINE_LENGTH, type Line, parseLines } from "./lines.ts";
 
-/** The lines of some hunks, with hidden characters named. Undefined if drawing them would leave anything out. */
+/** Parses hunks, with hidden characters named. Returns undefined if drawing the lines would leave anything out. */
 export function wholeLines(hunks: string): Line[] | undefined {
   const lines = parseLines(hunks.split("\r\n").map(nameHidden).join("\r\n"));
   const written = hunks

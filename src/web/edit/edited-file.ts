@@ -10,7 +10,7 @@ import type { ListenerLink } from "../state/link.ts";
 
 /** How long this window's own typing is trusted over the listener's draft, which may not have caught up. */
 const TYPING_MS = 3000;
-/** A longer text is too slow to copy at every key, so its draft waits for a pause. */
+/** A long text is too slow to copy at every key, so its draft is stored only after a pause in typing. */
 const [LONG_TEXT, PAUSE_MS] = [1024 * 1024, 1000];
 
 /** The text of a pending edit: the file's, or the draft that every window shares. */
@@ -42,14 +42,14 @@ export class EditedFile {
     else this.give(file.content.text, file.hash);
   }
 
-  /** Takes up what was typed in another window. */
+  /** Loads the text that was typed in another window, unless the person is typing here. */
   async followDraft(): Promise<void> {
     const isIdle = (): boolean => this.file !== undefined && performance.now() - this.typedAt > TYPING_MS;
     const draft = isIdle() && (await this.drafts.read(this.draftKey));
     if (draft && isIdle()) this.give(draft.text, draft.meta || null);
   }
 
-  /** Puts the file as it is now in place of the person's text, which Undo brings back. */
+  /** Replaces the person's text with the file's current text. Undo brings their text back. */
   async reload(): Promise<void> {
     this.file = await this.read(new AbortController().signal);
     this.give(this.file.content.text, this.file.hash);

@@ -6,7 +6,7 @@ export function nameOf({ payload: { path } }: PendingItem<"edit">): string {
   return nameHidden(path.slice(path.lastIndexOf("/") + 1));
 }
 
-/** In full, because it is all that tells the person where Done writes. */
+/** Shows the full path, because nothing else tells the person which file Done writes. */
 export function EditedPath({ item }: { item: PendingItem<"edit"> }): VNode {
   return (
     <p class="edited-path">

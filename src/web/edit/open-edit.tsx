@@ -4,7 +4,7 @@ import type { PendingItem } from "../../attention/kinds/table.ts";
 import { useRouter, useWorld } from "../state/parts.ts";
 import { useModule } from "../ui/use-module.ts";
 
-/** The editor that the person has opened. It stays when its item ends, so that it never vanishes under their keys. */
+/** The editor that the person has opened. It stays when its item ends, so that it never vanishes while they type. */
 export function OpenEdit({ id }: { id: string }): VNode | undefined {
   const world = useWorld();
   const router = useRouter();

@@ -9,7 +9,7 @@ import { EditedFile } from "./edited-file.ts";
 import { EditedPath, nameOf } from "./edited-path.tsx";
 import { TextEditor } from "./text-editor.tsx";
 
-/** The editor of a pending edit, over the window. Closing it answers nothing. */
+/** The editor of a pending edit, in a dialog over the window. Closing the dialog does not answer the item. */
 export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: boolean }): VNode {
   const link = useLink();
   const world = useWorld();
@@ -28,7 +28,7 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Until the editor has the keyboard, no button may.
+    // The dialog holds the focus until the editor takes it, so that a key cannot press a button.
     element?.focus();
     return () => element?.close();
   }, []);
@@ -36,7 +36,7 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
     () => link.whileOpen((signal) => file.load(signal).then(() => setFault(undefined), setFault)),
     [link, reachable],
   );
-  // Also once it has loaded, because the draft can change while it loads.
+  // This also runs once the file has loaded, because the draft can change during the load.
   useEffect(() => void file.followDraft().catch(() => {}), [keptAt, given === undefined]);
 
   const close = (): void => router.closeEdit(item.id);
@@ -51,7 +51,7 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
 
   function press(event: KeyboardEvent): void {
     const done = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event);
-    // Saving is a reflex, which must neither end the edit nor bring up the browser's dialog.
+    // People press Ctrl+S out of habit, so it must neither end the edit nor open the browser's Save dialog.
     if (!done && !isShortcut(event, "s")) return;
     event.preventDefault();
     event.stopPropagation();

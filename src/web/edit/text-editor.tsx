@@ -31,7 +31,7 @@ export function TextEditor({ path, line = 1, given, readOnly, typed }: Props): V
     view.focus();
     languageFor(path).then(
       (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
-      // With the listener gone, the text stays plain.
+      // If the language cannot be fetched from the listener, the text stays plain.
       () => {},
     );
     return () => view.destroy();

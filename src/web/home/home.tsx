@@ -10,7 +10,7 @@ import { HomeRow } from "./row.tsx";
 
 const TICK_MS = 15_000;
 
-/** Who needs the person and for what, then who works, then who is done. */
+/** Lists the agents that need the person and what they need, then the working agents, then the rest. */
 export function HomeView(): VNode {
   const home = useHome();
   const read = home.reading.value;
@@ -63,7 +63,7 @@ function List(): VNode {
       ) : (
         <div class="rows">
           {home.waiting.value.length === 0 && <p class="calm">Nothing waits for you.</p>}
-          {/* One flat list, so that a row keeps what is typed in it when it changes its group. */}
+          {/* The list is flat, so that a row keeps its typed text when it moves to another group. */}
           {[...Map.groupBy(rows, groupOf)].flatMap(([group, members]) => [
             <h2 key={group}>
               {group} <span>{members.length}</span>

@@ -1,12 +1,12 @@
 import { isLetter, isTyping } from "../ui/keys.ts";
 
-/** A row's first item takes the keyboard in its place, so that the next item of the same agent never inherits it. */
+/** Focuses a row's first item if it has any, not the row, so that the agent's next item never inherits the focus. */
 export function focusRow(list: HTMLElement, key: string): void {
   const row = list.querySelector<HTMLElement>(`[data-row="${CSS.escape(key)}"]`);
   focusStop(row?.querySelector<HTMLElement>(".pending-item") ?? row ?? list);
 }
 
-/** The keys that move between rows and leave by one. An item's own keys are in `Pending`. */
+/** Handles the keys that move between rows or open a row's terminal or chat. `Pending` handles an item's own keys. */
 export function pressInList(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (event.key === "Escape" && isTyping(event)) target.closest<HTMLElement>(".pending-item")?.focus();

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useHome, useWorld } from "../state/parts.ts";
 import { IconButton } from "../ui/button.tsx";
 
-/** As many as the listener sends. */
+/** The most pending items that the listener sends. */
 const ITEMS_SHOWN = 50;
 
 export function MissedLink(): VNode {

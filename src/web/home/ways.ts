@@ -2,7 +2,7 @@ import { useLink, useRouter, useScreen, useToasts } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import type { PlacedPane } from "../state/world.ts";
 
-/** Gives the ways from a row to its agent's terminal and to its chat, where it has them. */
+/** Returns the actions that open a row's terminal and its chat. Each is absent if the row has no such view. */
 export function useWays({ key, placed, agent }: Row): { terminal?(): void; chat?(): void } {
   const link = useLink();
   const router = useRouter();

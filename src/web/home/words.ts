@@ -10,14 +10,14 @@ export const STATE_WORDS: Record<RowState, string> = {
   idle: "idle",
 };
 
-/** The agent, and the name that tells it from others: its tab's, or else its folder's. */
+/** Returns the agent's name, with its tab's label or else its folder's name to tell it from other agents. */
 export function rowTitle({ name, placed, folder }: Row): string {
   const label = placed?.placedTab.tab.label ?? "";
   const own = /^\d*$/.test(label) ? folder.split("/").findLast(Boolean) : label;
   return own ? `${name} · ${own}` : name;
 }
 
-/** Its machine, pane and folder, in the words of its notifications if it has any. */
+/** Names a row's machine, pane and folder, in the same words as its notifications if it has any. */
 export function whereItRuns({ machine, placed, folder, agent, items }: Row, world: WorldState): string {
   if (agent || !placed) return (agent ?? items[0])?.source ?? "";
   const pane = `${sessionTitle(placed.at.session)}/${placed.pane.id}`;

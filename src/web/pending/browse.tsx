@@ -14,7 +14,7 @@ export function BrowseItem({ item: { id, payload, source, machine }, answer }: P
   const outOfReach = world.elsewhere.value && (payload.loopback || payload.ports.length > 0);
 
   async function open(address: string): Promise<void> {
-    // The tab stays empty until the ports lead to the machine. Before that, another server could answer on them.
+    // The tab stays empty until the ports are forwarded, because until then another server could answer on them.
     const tab = window.open();
     if (!tab) throw new Error("The browser blocked the tab. Allow pop-ups for this page, or copy the address.");
     tab.opener = null;

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 
 const HOUR_MS = 3_600_000;
 
-/** How long an item still stands. It counts down only in its last hour. */
+/** Shows when an item expires, as a countdown during the last hour. */
 export function Deadline({ deadline }: { deadline: number }): VNode {
   const [now, setNow] = useState(Date.now());
   useEffect(() => {

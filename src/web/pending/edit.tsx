@@ -4,7 +4,7 @@ import { useDrafts, useRouter } from "../state/parts.ts";
 import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
 
-/** It leads to the editor, where Done is. */
+/** A pending edit's item, which opens the editor. The Done button is in the editor. */
 export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
   const drafts = useDrafts();
   const router = useRouter();

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { useModule } from "../ui/use-module.ts";
 
-/** An agent's Markdown. It is plain text until the renderer has loaded, and stays so if that fails. */
+/** Shows an agent's Markdown, as plain text until the renderer has loaded or if the renderer fails. */
 export function ItemText({ text }: { text: string }): VNode {
   const [failed] = useErrorBoundary();
   return <div class="item-text">{failed ? <p>{text}</p> : <Rendered text={text} />}</div>;

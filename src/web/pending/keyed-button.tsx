@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { Button } from "../ui/button.tsx";
 
 interface Props {
-  /** The key that presses it while its item has the focus in the home view. */
+  /** The key that presses the button while its item has the focus in the home view. */
   press: string;
   primary?: boolean;
   label?: string;

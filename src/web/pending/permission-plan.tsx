@@ -12,7 +12,7 @@ interface Props {
   plan: string;
 }
 
-/** A plan that takes comments. It is plain text until the renderer has loaded, and stays so if that fails. */
+/** Shows a plan that takes comments. The plan is plain text until the renderer has loaded, or if the renderer fails. */
 export function Plan(props: Props): VNode {
   const [failed] = useErrorBoundary();
   return failed ? <pre>{revealed(props.plan)}</pre> : <Reviewed {...props} />;
@@ -23,7 +23,7 @@ function Reviewed({ review, plan }: Props): VNode {
   const placed = usePlaced(review, PLAN, () => plan, [plan]);
   const { offer, changes } = useLastRound(review, PLAN, plan, revealed);
   if (!module) return <pre>{revealed(plan)}</pre>;
-  // The changes come above the plan and not in its place, so its end is in view only after all of it.
+  // The changes go above the plan and do not replace it, so the end comes into view only after the whole plan.
   return (
     <>
       {offer}

@@ -10,7 +10,7 @@ type Question = NonNullable<PayloadOf<"permission">["questions"]>[number];
 
 interface Props {
   item: PendingItem<"permission">;
-  /** The answer is empty while there is none. */
+  /** Reports a question's answer, which is an empty string while the question is unanswered. */
   onAnswer(question: string, answer: string): void;
 }
 
@@ -38,7 +38,7 @@ function Choice(
 ): VNode {
   const { question, header, options, multiSelect } = props.asked;
   const [{ other, ticked }, choose] = useChoiceDraft(props.draftKey, props.asked);
-  // With one answer to give, the person's own words count until they tick an option, and are kept when they do.
+  // In a single-choice question, a ticked option overrides the person's own words, which stay in the box.
   const own = multiSelect || ticked.length === 0 ? other.trim() : "";
   const labels = options.filter((_, at) => ticked.includes(at)).map(({ label }) => label);
   const answer = [...labels, own].filter(Boolean).join(", ");
@@ -81,7 +81,7 @@ interface Chosen {
   ticked: number[];
 }
 
-/** The ticks and the words are one draft. Its text has the ticked labels after the words, for when it is offered back. */
+/** Stores the ticks and the words as one draft. The ticked labels follow the words, so the inbox can show them too. */
 function useChoiceDraft(key: string, { question, options }: Question): [Chosen, (chosen: Chosen) => void] {
   const [text, setText, meta] = useDraft({ key, title: `Answer to: ${question.slice(0, 200)}` });
   const { ticked = [], length }: { ticked?: number[]; length?: number } = JSON.parse(meta ?? "{}");

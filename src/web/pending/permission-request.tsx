@@ -10,13 +10,13 @@ import { Revealed } from "./revealed.tsx";
 
 interface Props {
   payload: PayloadOf<"permission">;
-  /** Of its plan. */
+  /** The review that holds the comments on the request's plan. */
   review: Review;
-  /** Its end has come into view. */
+  /** Called when the end of the request has come into view. */
   onRead(): void;
 }
 
-/** All that the agent wants to do. */
+/** Shows in full what the agent wants to do. */
 export function PermissionRequest({ payload: { command, plan, input, edits = [] }, review, onRead }: Props): VNode {
   const [scroller, end] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
@@ -65,7 +65,7 @@ function Plain({ text }: { text: string }): VNode {
 
 type EditProps = { path: string; hunks: string; viewport: ViewportObserver };
 
-/** It is plain text until the code for diffs has loaded, and stays so if that fails. */
+/** Shows an edit as a diff, or as plain text until the code for diffs has loaded or if that code fails. */
 function Edit(props: EditProps): VNode {
   const [failed] = useErrorBoundary();
   return failed ? <Plain text={props.hunks} /> : <Drawn {...props} />;

@@ -33,7 +33,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
   const ready = !summarized && (questions?.every(({ question }) => answers[question]) ?? read);
   const isPlan = payload.plan !== undefined && !summarized;
   const planReview = useReview(scopeOf(item.machineId, PLAN, payload.agent), isPlan);
-  // These buttons would leave the comments behind.
+  // An "Allow always" button would not send the plan's comments, so a plan with comments has no such button.
   const offersAlways = !brief && !summarized && !(isPlan && planReview.comments.value.length > 0);
 
   async function allow(always?: number): Promise<void> {

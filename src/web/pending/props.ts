@@ -5,12 +5,12 @@ export type ItemPlace = "home" | "corner" | "inbox";
 /** What the component of each kind of pending item gets. */
 export interface PendingProps<Name extends PendingKindName> {
   item: PendingItem<Name>;
-  /** Null declines. Gives whether the listener took it, and shows the person any failure. */
+  /** Sends the answer, or declines with null. Returns whether the listener took it, and shows any failure. */
   answer(answer: AnswerOf<Name> | null, draftKey?: string): Promise<boolean>;
-  /** It is no longer open, and is still shown only because the person is typing in it. */
+  /** Whether the item is no longer open, and is still shown only because the person is typing in it. */
   ended: boolean;
   place: ItemPlace;
-  /** Whether it has stood still for a moment, and has not just been given the keyboard. */
+  /** Whether the item has stood still for a moment, and has not just received the keyboard's focus. */
   isSteady(): boolean;
 }
 

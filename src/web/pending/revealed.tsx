@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { splitAtHidden } from "../text/hidden.ts";
 
-/** Text with every hidden character named in its place. */
+/** Shows text with each hidden character replaced by its name. */
 export function Revealed({ text }: { text: string }): VNode {
   return (
     <>

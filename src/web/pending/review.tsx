@@ -4,7 +4,7 @@ import { IconButton } from "../ui/button.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import type { PendingProps } from "./props.ts";
 
-/** It leads to the card, where the verdict is given. */
+/** A pending review's item, which opens the card where the verdict is given. */
 export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
   const link = useLink();
   const screen = useScreen();

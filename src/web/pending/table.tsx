@@ -85,7 +85,7 @@ export function Pending<Name extends PendingKindName>({
       aria-disabled={!steady}
       tabIndex={place === "home" ? -1 : undefined}
       onKeyDown={press}
-      // Only of the item itself: a key that was on its way when a shortcut led here is not meant for it.
+      // When a shortcut focuses the item itself, a key that was already being pressed is not meant for the item.
       onFocus={({ currentTarget }) => {
         if (currentTarget.matches(":focus-visible")) focusedAt.current = performance.now();
       }}
@@ -98,7 +98,7 @@ export function Pending<Name extends PendingKindName>({
       // A click on a button leaves the keyboard where it was.
       onMouseDown={(event) => (event.target as Element).closest("button") && event.preventDefault()}
       onFocusIn={noteTyping}
-      // A row that moves loses the focus and gets it back at once, and a window that is left keeps it.
+      // The check waits, since a row that moves regains the focus at once. A box in an inactive window keeps it.
       onFocusOut={() => queueMicrotask(noteTyping)}
     >
       <Component item={item} answer={answer} ended={ended} place={place} isSteady={isSteady} />

@@ -8,7 +8,7 @@ import { useFilesInText } from "../upload/use-files.ts";
 
 interface Props {
   label: string;
-  /** Where the files go that are pasted, dropped or picked here. */
+  /** The destination of files that are pasted, dropped or picked here. */
   place: UploadTarget;
   text: string;
   setText(text: string): void;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useLink } from "../state/parts.ts";
 
-/** Fetched ahead, because a browser lets a page write the clipboard or open a tab only in the moment of a click. */
+/** Fetches an item's attachment early, because a page may write the clipboard or open a tab only during a click. */
 export function useAttachment(id: string): string | undefined {
   const link = useLink();
   const [text, setText] = useState<string>();

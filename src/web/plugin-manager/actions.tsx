@@ -16,13 +16,13 @@ const WORDS = {
   remove: ["Removing…", ""],
 } as const;
 
-/** The actions that can delete files. */
+/** The confirmations for the actions that can delete files. */
 const QUESTIONS = {
   update: { label: "Update", effect: "is replaced, and any file that you added or edited there is lost" },
   remove: { label: "Remove", effect: "is deleted" },
 } as const;
 
-/** What the person can do to one plugin, and how the last try went. */
+/** Shows the buttons for one plugin, and the outcome of the last action. */
 export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<KindRow["folder"]> }): VNode {
   const link = useLink();
   const { toast } = useToasts();
@@ -31,14 +31,14 @@ export function Actions({ row, folder }: { row: KindRow; folder: NonNullable<Kin
   const [asking, setAsking] = useState<keyof typeof QUESTIONS>();
   const { busy, note, failure } = progress;
   const element = useRef<HTMLDivElement>(null);
-  // The pressed button is about to go or be disabled, and the keyboard would lose its place.
+  // The pressed button is about to be removed or disabled, and the focus would be lost.
   const holdFocus = (): void => element.current?.focus();
   const keep = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     if (asking) keep.current?.focus();
   }, [asking]);
 
-  // It has been mended since, perhaps from a terminal.
+  // A new build or error clears the last failure, since the plugin may have been fixed, perhaps from a terminal.
   useLayoutEffect(() => setProgress(({ failure: _, ...rest }) => rest), [row.build, row.error]);
 
   async function act(action: keyof typeof WORDS): Promise<void> {

@@ -18,11 +18,11 @@ interface Props {
   card?: CardLabel;
   /** The id of the review or the plan that is on the screen, and waits for a verdict. */
   item?: string;
-  /** Holds Approve back, such as until all of a plan has been in view. */
+  /** Disables Approve, for example until all of a plan has been in view. */
   unread?: boolean;
 }
 
-/** Where a review is sent from. It takes no room until there is something to send, to decide or to tell. */
+/** The bar that sends a review. It takes no room until there is something to send, to decide or to report. */
 export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | null {
   const link = useLink();
   const world = useWorld();
@@ -35,7 +35,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   const [fault, setFault] = useState<string>();
   const openedAt = useRef(Date.now());
   const [round, count] = [review.round.value, review.comments.value.length];
-  /** It waits for a verdict on something else than this card shows, and will get these comments with it. */
+  /** The id of a waiting review that this card does not show. That review's verdict will carry these comments. */
   const elsewhere = card && !item ? review.waiting.value : undefined;
   const settled = useSettled(item);
 
@@ -91,7 +91,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   );
 }
 
-/** False for a moment after another review has come to this bar, so that a click meant for the last does not decide it. */
+/** Returns false for a moment after the bar's review changes, so that a click meant for the old review is ignored. */
 function useSettled(item: string | undefined): boolean {
   const [settled, setSettled] = useState(item);
   useEffect(() => {

@@ -19,11 +19,11 @@ interface Props {
   review: Review;
   /** A comment to edit, or the subject of a new one. */
   comment: Comment | CommentTarget;
-  /** Where it is, in words, such as "Lines 3–5". */
+  /** The comment's place in words, such as "Lines 3–5". */
   label?: string;
-  /** In place of `draftKeyOf`, for a subject that changes while the comment is written. */
+  /** A key to use instead of `draftKeyOf`, for a subject that changes while the comment is written. */
   draftKey?: string;
-  /** After a save, Cancel or Escape. Only Escape leaves the draft, which the same subject takes up again. */
+  /** Called after Save, Cancel or Escape. Only Escape keeps the draft, which returns for the same subject. */
   close(): void;
 }
 
@@ -46,7 +46,7 @@ export function CommentComposer({ review, comment, label, draftKey, close }: Pro
     { key: `${key} suggestion`, title: `Replacement for ${name}` },
     saved?.suggestion,
   );
-  // Saving again, after an answer was lost, must not make a second comment.
+  // The id is fixed, so that saving again after a lost reply does not make a second comment.
   const [id] = useState(() => saved?.id ?? crypto.randomUUID());
   const [fault, setFault] = useState<string>();
   const box = useRef<HTMLTextAreaElement>(null);
@@ -130,7 +130,7 @@ export function CommentComposer({ review, comment, label, draftKey, close }: Pro
   );
 }
 
-/** A draft that starts as `saved`. An emptied box is no draft, yet must not fill up again. */
+/** Keeps a draft whose text starts as `saved`. An emptied box has no draft, but must not fall back to `saved`. */
 function useDraftOver(heading: DraftHeading, saved?: string): [string | undefined, (text?: string) => void] {
   const [draft, setDraft] = useDraft(heading);
   const [otherwise, setOtherwise] = useState(saved);

@@ -10,7 +10,7 @@ export interface Mark {
   earlier?: boolean;
 }
 
-/** Tints each mark's text, and puts its slot under the block. What it gives takes the tints away. */
+/** Tints each mark's text, and puts its slot under that text's block. Returns a function that removes the tints. */
 export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
   const tinted: [Highlight, Range][] = [];
   const lastUnder = new Map<Node, Node>();
@@ -19,7 +19,7 @@ export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
     const above = range ? nodeAbove(range.endContainer) : lastText(map.partAt(span.line));
     if (above) {
       const previous = lastUnder.get(above) ?? above;
-      // Moving it would take the focus from its text box.
+      // A slot that is already in place is left alone, because moving it would take the focus from its text box.
       if (previous.nextSibling !== slot) previous.parentNode?.insertBefore(slot, previous.nextSibling);
       lastUnder.set(above, slot);
     } else map.partAt(span.line)?.append(slot);
@@ -36,7 +36,7 @@ function highlight(name: string): Highlight {
   return found;
 }
 
-/** In an item of a list, a comment comes after the item's own words, and before the list within it. */
+/** Returns the node that a comment goes after. In a list item, that is the item's own text, before any nested list. */
 function nodeAbove(text: Node): Node | undefined {
   const block = text.parentElement?.closest("table") ?? text.parentElement?.closest(`${BLOCKS}, .markdown > *`);
   if (!block?.matches("li, dd, .markdown > *")) return block ?? undefined;

@@ -4,7 +4,7 @@ import { BLOCKS } from "./document-marks.ts";
 
 type Root = { current: HTMLElement | null };
 
-/** What is selected of the text in `root`, and not in its comments. */
+/** Returns the selection if it is in the text of `root`, and not inside a comment. */
 export function selectedIn(root: HTMLElement | null): Range | undefined {
   const selection = getSelection();
   const range = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;
@@ -13,7 +13,7 @@ export function selectedIn(root: HTMLElement | null): Range | undefined {
   return (common instanceof Element ? common : common.parentElement)?.closest(INSERTED) ? undefined : range;
 }
 
-/** Where in `root` the selection ends. Undefined while it is being dragged, so that nothing gets in the pointer's way. */
+/** Returns where in `root` the selection ends, or undefined during a drag, so that no button blocks the pointer. */
 export function useSelectionEnd(root: Root): { x: number; y: number } | undefined {
   const [end, setEnd] = useState<{ x: number; y: number }>();
   useLayoutEffect(() => {
@@ -42,7 +42,7 @@ export function useSelectionEnd(root: Root): { x: number; y: number } | undefine
   return end;
 }
 
-/** Selects the block after or before the last click or selection, or else the first in view. A keyboard has no other way to start a selection. */
+/** Lets the keyboard select: picks the block after or before the last click or selection, or else the first in view. */
 export function selectBlock(root: HTMLElement, step: 1 | -1): void {
   const blocks = [...root.querySelectorAll(BLOCKS)].filter(
     (block) => !block.closest(INSERTED) && !block.matches("li:has(> p)") && block.textContent.trim() !== "",
@@ -56,7 +56,7 @@ export function selectBlock(root: HTMLElement, step: 1 | -1): void {
   block.scrollIntoView({ block: "nearest" });
 }
 
-/** Selects the block that a tap fell on, unless the tap was for something in it. */
+/** Selects the block that was tapped, unless the tap was on a link, a control or a comment. */
 export function selectTapped({ target }: MouseEvent): void {
   if (!(target instanceof Element) || target.closest(`a, button, input, summary, ${INSERTED}`)) return;
   const block = target.closest(BLOCKS);

@@ -7,7 +7,7 @@ import { INSERTED } from "../text/source-map.ts";
 
 interface Texts {
   source: string;
-  /** What is to be drawn, line for line with `source`. */
+  /** The Markdown to draw, line for line with `source`. */
   text: string;
   rewrite?(source: string): void;
 }
@@ -24,7 +24,7 @@ export function useTasks(root: RefObject<HTMLElement | null>, drawing: DrawnText
     const boxes = [...(root.current?.querySelectorAll<HTMLElement>("[data-task]") ?? [])].filter(
       (box) => !box.closest(INSERTED),
     );
-    // Its part of the text has been drawn anew, which took the focus away.
+    // The ticked box has been redrawn and has lost the focus, so its replacement takes the focus.
     const focused = document.activeElement?.contains(root.current) ? boxes[ticked.current ?? -1] : undefined;
     ticked.current = undefined;
     for (const box of boxes) {

@@ -23,19 +23,19 @@ const NEW = "new";
 interface Props {
   review: Review;
   path: string;
-  /** What the comments are on. */
+  /** The text that the comments are anchored to. */
   source: string;
   /** The Markdown to draw, line for line with `source`. */
   text: string;
-  /** Only those that have a span are shown. */
+  /** The comments on the text. Only comments that have a span are shown. */
   placed: readonly PlacedComment[];
   file?: PathResolver;
   anchor?: string;
-  /** Takes `source` with a task ticked or cleared. */
+  /** Called with the new source when a task is ticked or cleared. */
   rewrite?(source: string): void;
 }
 
-/** Rendered Markdown, which takes comments on what is selected in it. */
+/** Renders Markdown, and lets the person comment on the text that they select. */
 export function ReviewedDocument({ review, path, source, text, placed, file, anchor, rewrite }: Props): VNode {
   const browserState = useBrowserState();
   const { toast } = useToasts();
@@ -54,7 +54,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   const threads = useThreadsIn(slots, review, placed);
   const writingAt = useMemo(() => writing && (locate(writing, splitLines(source)) ?? writing), [writing, source]);
   const focused = useRef<HTMLElement>(undefined);
-  // Read before the text is drawn anew, which can take a slot out of the page for a moment.
+  // The focus is noted before the text is redrawn, because a redraw can take a slot out of the DOM for a moment.
   if (root.current?.contains(document.activeElement)) focused.current = document.activeElement as HTMLElement;
 
   useLayoutEffect(() => {
@@ -71,7 +71,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
     return clear;
   }, [drawing, text, placed, writingAt, colourings.value]);
   useLayoutEffect(() => writing && slots.for(NEW).querySelector("textarea")?.focus(), [writing]);
-  // A long text can be selected in before all of it is drawn.
+  // The person can ask to comment before a long text is fully drawn, and the request then waits for the drawing.
   const askedEarly = useRef(false);
   useLayoutEffect(() => void (askedEarly.current && comment()), [drawing]);
 
@@ -87,7 +87,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   function close(): void {
     setWriting(undefined);
     root.current?.focus({ preventScroll: true });
-    // So that the keys go on from there.
+    // The caret goes to the commented text, so that J and K continue from there.
     getSelection()?.collapse((writingAt && mapOf()?.rangeOf(writingAt)?.endContainer) ?? null);
   }
   function press(event: KeyboardEvent): void {

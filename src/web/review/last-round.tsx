@@ -6,14 +6,14 @@ import { useModule } from "../ui/use-module.ts";
 import type { Review } from "./state.ts";
 
 interface LastRound {
-  /** The button, while the text differs from the one that was last reviewed. */
+  /** The button that shows the changes. It is present while the text differs from the last reviewed text. */
   offer?: VNode;
-  /** While that button is pressed. */
+  /** The diff, which is present while the button is pressed. */
   changes?: VNode;
   close?(): void;
 }
 
-/** The second round of a text. `show` gives a text as it is to be read. */
+/** Offers the changes to a text since its last review. `show` converts a text to the form that is displayed. */
 export function useLastRound(review: Review, path: string, text?: string, show = (text: string) => text): LastRound {
   const link = useLink();
   const time = text === undefined ? undefined : review.round.value?.time;

@@ -8,13 +8,13 @@ import { spanLabel, Thread } from "./thread.tsx";
 
 export interface PlacedComment {
   comment: Comment;
-  /** Where its text is now. */
+  /** The lines where the comment's text is now. */
   span?: LineSpan;
-  /** It was sent in the last round. */
+  /** Whether the comment was sent in the last round. */
   earlier: boolean;
 }
 
-/** A path's comments, and those of the last round that still have their text. `text` is read only if there are any. */
+/** Places a path's comments, and the last round's if their text remains. `text` is called only if it is needed. */
 export function usePlaced(
   review: Review,
   path: string,

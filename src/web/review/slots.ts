@@ -1,4 +1,4 @@
-/** Elements that stand in a text which Preact does not draw, each for one comment to be drawn into. */
+/** Elements that are inserted into a text that Preact does not draw. A portal draws one comment into each. */
 export class Slots {
   private readonly elements = new Map<string, HTMLElement>();
 

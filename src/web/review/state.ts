@@ -6,14 +6,14 @@ import { useLink } from "../state/parts.ts";
 
 /** One scope's comments, as the listener keeps them. */
 export class Review {
-  /** One that has not changed stays the same object. */
+  /** The unsent comments. A comment that has not changed stays the same object. */
   readonly comments: Signal<readonly Comment[]> = signal([]);
   readonly round: Signal<Round | undefined> = signal(undefined);
   /** The id of the pending item that waits for a verdict. */
   readonly waiting: Signal<string | undefined> = signal(undefined);
-  /** The person has asked for the note's box. */
+  /** Whether the person has opened the box for the note. */
   readonly noting = signal(false);
-  /** Saves each comment that has been typed into an open box. */
+  /** A save function for each comment that has been typed into an open box. */
   readonly unsaved: Signal<readonly (() => Promise<void>)[]> = signal([]);
   private users = 0;
   private stop?: () => void;
@@ -32,7 +32,7 @@ export class Review {
     await this.link.call("review.remove", { scope: this.scope, id });
   }
 
-  /** Follows the listener until the last user has called what this gives. */
+  /** Follows the listener's updates until every caller has called the returned function. */
   use(): () => void {
     if (this.users++ === 0) this.stop = this.link.whileOpen((signal) => this.follow(signal));
     return () => {

@@ -16,11 +16,11 @@ interface Props {
   path: string;
   before: string;
   after: string;
-  /** Gives a text as it is to be read, line for line. */
+  /** Converts a text to the form that is displayed, line for line. */
   show(text: string): string;
 }
 
-/** What has changed in a text since the last round, each change with that round's comments on it. */
+/** Shows what has changed in a text since the last round, with that round's comments under each change. */
 export function TextChanges({ review, path, before, after, show }: Props): VNode {
   const scroller = useRef<HTMLElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);

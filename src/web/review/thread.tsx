@@ -9,15 +9,15 @@ import type { Review } from "./state.ts";
 interface Props {
   review: Review;
   comment: Comment;
-  /** Where it is, in words, such as `spanLabel` gives. */
+  /** The comment's place in words, such as `spanLabel` gives. */
   label?: string;
-  /** Its text is gone. It is marked so, and quotes its lines. */
+  /** Whether the comment's text is gone. Such a comment has a badge, and quotes its lines. */
   outdated?: boolean;
-  /** It quotes its lines, since they are not beside it. */
+  /** Whether to quote the comment's lines, because they are not shown beside it. */
   quoted?: boolean;
-  /** It was sent in the last round, and cannot be changed. */
+  /** Whether the comment was sent in the last round, and so cannot be changed. */
   earlier?: boolean;
-  /** For a view that has a composer of its own to edit it in. */
+  /** Replaces the built-in editing, for a view that has its own composer. */
   edit?(): void;
 }
 
@@ -27,11 +27,11 @@ export function spanLabel(span: LineSpan | undefined, side: Comment["side"] = "n
   return `${side === "old" ? "Old line" : "Line"}${line === endLine ? ` ${line}` : `s ${line}–${endLine}`}`;
 }
 
-/** One comment. */
+/** Shows one comment. */
 export function Thread({ review, comment, label, outdated, quoted, earlier, edit }: Props): VNode {
   const drafts = useDrafts();
   const { attempt } = useToasts();
-  // An edit goes on when the comment is drawn anew, as it is when its lines move.
+  // If the comment has a draft, editing resumes when the thread is remounted, as it is when its lines move.
   const [editing, setEditing] = useState(
     () => !earlier && !edit && drafts.listed.peek().some(({ key }) => key.startsWith(draftKeyOf(review, comment))),
   );

@@ -59,7 +59,7 @@ export function App(): VNode {
   );
 }
 
-/** The whole page, while there is nothing else on it. */
+/** Fills the page while there is nothing else to show. */
 function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   return (
     <main class="start-screen">
@@ -74,7 +74,7 @@ function useShortcuts(): void {
   const home = useHome();
   useEffect(() => {
     function press(event: KeyboardEvent): void {
-      // In a terminal, Ctrl+K and Escape are the program's.
+      // In a terminal, Ctrl+K and Escape belong to the running program.
       const inTerminal = event.target instanceof Element && event.target.closest(".xterm") !== null;
       if (isComposing(event)) return;
       if (isShortcut(event, "k") && (event.metaKey || !inTerminal || event.shiftKey)) {
@@ -93,7 +93,7 @@ function useShortcuts(): void {
   }, [router, home]);
 }
 
-/** Tab belongs to a terminal or an editor, so this is the keyboard's way out of one. */
+/** Moves the focus to another region. A terminal or an editor takes Tab, so this is the keyboard's way out of one. */
 function focusRegion(step: number): void {
   const regions = [...document.querySelectorAll<HTMLElement>("[data-region]")].filter((region) =>
     region.checkVisibility({ visibilityProperty: true }),
@@ -105,7 +105,7 @@ function focusRegion(step: number): void {
 function useTitle(): void {
   const world = useWorld();
   const home = useHome();
-  // An agent that waits has often notified too, and counts once.
+  // A waiting agent has often sent a notification too, and must be counted only once.
   const senders = new Set(
     home.waiting.value.flatMap(({ agent, items }) => [agent, ...items].flatMap((each) => each?.source ?? [])),
   );

@@ -2,15 +2,15 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
 const LOOK_MS = 100;
-/** The room around a cursor that stays clear, which is mostly the line that is being typed. */
+/** The space to keep clear around a cursor, in pixels. It is mostly the line that is being typed. */
 const CLEAR = { x: 240, y: 20 };
-/** The corner's top edge when it is at the top, which leaves the bar and a pane's buttons free. */
+/** The top edge of the notices in a top corner, which leaves the bar and a pane's buttons uncovered. */
 const TOP = 80;
 const BUTTONS = ".review-bar > button, .key-row, .composer > .button, .floats header button";
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type CornerName = (typeof PLACES)[number];
 
-/** Which corner of the window covers no terminal's cursor, and none of those buttons. It stays there until it has to move again, or is empty. */
+/** Picks a corner that covers no terminal's cursor and none of `BUTTONS`. It stays until it must move or is empty. */
 export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: boolean): CornerName {
   const [place, setPlace] = useState<CornerName>(PLACES[0]);
   useLayoutEffect(() => {
@@ -21,7 +21,7 @@ export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: bo
       setPlace(PLACES.reduce((best, other) => (cost(other) < cost(best) ? other : best), place));
     }
     look();
-    // No event tells that a cursor has moved on the page.
+    // This polls, because no event fires when a cursor moves on the page.
     const timer = setInterval(look, LOOK_MS);
     return () => clearInterval(timer);
   });
@@ -31,7 +31,7 @@ export function useCornerPlace(corner: RefObject<HTMLElement | null>, filled: bo
 /** Covering a cursor is worse than being near one, and the terminal that has the keyboard counts most. */
 function costs({ width, height }: DOMRect): (place: CornerName) => number {
   const cursors = [...document.querySelectorAll(".pane:not([hidden]) .xterm")].flatMap((terminal) => {
-    // xterm keeps its text box at the cursor, also while a program hides that.
+    // xterm keeps its text box at the cursor, even while a program hides the cursor.
     const cursor = terminal.querySelector(".xterm-cursor") ?? terminal.querySelector("textarea");
     return cursor ? { box: cursor.getBoundingClientRect(), weight: terminal.matches(":focus-within") ? 10 : 1 } : [];
   });

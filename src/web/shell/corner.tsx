@@ -21,7 +21,7 @@ import { useCornerPlace } from "./corner-place.ts";
 const CARDS_SHOWN = 3;
 const ITEMS_SHOWN = 2;
 
-/** A glimpse of what waits for the person. Nothing here ever takes the focus. */
+/** Shows notices and the oldest pending items in a corner of the window. Nothing here ever takes the focus. */
 export function Corner(): VNode {
   const world = useWorld();
   const home = useHome();
@@ -39,10 +39,10 @@ export function Corner(): VNode {
   const pending =
     atHome || router.panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item));
   const oldest = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
-  // One that the person is typing in here stays, whatever comes into view.
+  // An item that the person is typing in stays in the corner, whatever comes into view.
   const typingIn = element.current?.contains(document.activeElement) ? world.typingIn.value?.id : undefined;
   const items = world.pendingShown.value.filter((item) => oldest.includes(item) || item.id === typingIn);
-  // An agent's row, or its item, already says what its own notice does.
+  // An agent's notice is hidden when its row or its pending item already says the same.
   const notices = world.notices.value.filter((notice) => {
     const row = home.rowOf(notice);
     return !row || !(atHome || row.items.length > 0);
@@ -88,7 +88,7 @@ export function Corner(): VNode {
   );
 }
 
-/** Gives a test of whether the person has an item before them already, in a pane or in the editor. */
+/** Returns a test of whether the person can already see an item, in a pane or in the editor. */
 function useIsInView(): (item: PendingItem) => boolean {
   const screen = useScreen();
   const browserState = useBrowserState();
@@ -96,7 +96,7 @@ function useIsInView(): (item: PendingItem) => boolean {
   return (item) => {
     if (item.id === router.edit.value) return true;
     if (item.kind === "review") return screen.inView.value.some(({ pane }) => pane.review === item.id);
-    // Codex's own dialog waits for the window.
+    // Codex shows no dialog in its terminal while the permission waits in the window.
     const hasDialog = item.kind === "permission" && item.agent !== "codex";
     return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
   };

@@ -5,7 +5,7 @@ const [LEAST_WIDTH, LEAST_HEIGHT] = [240, 140];
 const NUDGE = 24;
 const CASCADE = 28;
 const TOP = 84;
-/** There is room for as many steps as the listener allows floats. */
+/** The cascade has as many steps as the listener allows floats. */
 const STEPS = 16;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -30,13 +30,13 @@ interface FloatBox {
 
 /** A float's place in one window. */
 export interface FloatPlace {
-  /** From the back. */
+  /** The float's position in the stack, where 0 is the back. */
   depth: number;
-  /** Where it starts in the cascade. No two floats have the same step, so none hides another. */
+  /** The float's starting step in the cascade. No two floats have the same step, so none hides another. */
   step: number;
 }
 
-/** The places of the floats, whose keys are given from back to front. */
+/** Assigns each float its place. `keys` lists the floats from back to front. */
 export function useFloatPlaces(keys: string[]): Map<string, FloatPlace> {
   const places = useRef(new Map<string, FloatPlace>());
   const before = places.current;
@@ -53,7 +53,7 @@ export function useFloatPlaces(keys: string[]): Map<string, FloatPlace> {
 
 function firstBox(step: number): Box {
   const [width, height] = [Math.min(640, innerWidth * 0.92), Math.min(440, innerHeight * 0.5)];
-  // Shorter steps in a low window, whose edge would push the last floats onto one spot.
+  // A short window gets shorter steps, or its edge would push the last floats onto one spot.
   const offset = step * Math.min(CASCADE, (innerHeight - height - TOP) / STEPS);
   return { x: innerWidth - width - 32 - offset, y: TOP + offset, width, height };
 }
@@ -67,7 +67,7 @@ function changed(box: Box, change: BoxChange, across: number, down: number): Box
   };
 }
 
-/** Where a float stands in this window. It can never be lost past an edge. */
+/** Keeps a float's position and size in this window. The float can never be lost past an edge. */
 export function useFloatBox(place: FloatPlace | undefined): FloatBox {
   const [moved, setBox] = useState<Box>();
   const first = useMemo(() => firstBox(place?.step ?? 0), [place?.step]);

@@ -17,7 +17,7 @@ export function InboxPanel(): VNode {
   const entries = world.inbox.value;
   const pending = world.pendingShown.value;
   const unsent = useUnsent();
-  // What was new while it is open stays marked until it closes.
+  // An entry that was unread while the inbox is open stays marked until the inbox closes.
   const wasUnread = useRef(new Set<number>()).current;
   for (const { id, read } of entries) if (!read) wasUnread.add(id);
   const newest = entries.at(-1)?.id ?? 0;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useWorld } from "../state/parts.ts";
 
-/** A machine's word is not trusted, so each link shows the whole address that it opens. */
+/** What a machine reports is not trusted, so each link shows the whole address that it opens. */
 export function OtherListeners(): VNode | null {
   const others = useWorld().otherListeners.value;
   if (others.length === 0) return null;

@@ -26,7 +26,7 @@ export function Retry({ machine }: { machine: MachineView }): VNode {
   );
 }
 
-/** Why the selected session shows no tab. */
+/** Says why the selected session shows no tab. */
 export function NoTab({ session }: { session: SessionRef }): VNode {
   const machine = useWorld().machine(session.machine);
   if (!machine) {

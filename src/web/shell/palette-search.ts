@@ -5,7 +5,7 @@ import { sessionTitle } from "./names.ts";
 
 const MATCHES_SHOWN = 50;
 
-/** It leads to its pane, or with none to its row in the home view. */
+/** A result in the palette. It leads to its pane, or to its row in the home view if it has no pane. */
 export interface PaletteMatch {
   key: string;
   title: string;
@@ -21,7 +21,7 @@ function trailOf({ placedTab, pane }: PlacedPane): string {
     .join(" › ");
 }
 
-/** Every word must occur somewhere. What waits for the person comes first, in the home view's order. */
+/** Finds what contains every word of the query. What waits for the person comes first, in the home view's order. */
 export function search(world: WorldState, rows: readonly Row[], query: string): PaletteMatch[] {
   const words = query.toLowerCase().split(/\s+/);
   const ofPane = (pane: PlacedPane, row?: Row): PaletteMatch => ({

@@ -20,7 +20,7 @@ export function Palette(): VNode {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing it gives the focus back.
+    // Closing the dialog returns the focus to where it was.
     return () => element?.close();
   }, []);
   useLayoutEffect(() => document.getElementById(`match-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);

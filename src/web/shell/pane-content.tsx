@@ -11,15 +11,15 @@ import type { PaneComponent, PaneContentProps } from "../ui/pane-props.ts";
 const loadTerminal: LoadComponent = async () => Terminal;
 const loadChat: LoadComponent = async () => (await import("../chat/chat.tsx")).Chat;
 
-/** The inside of a pane. One that fails harms no other. */
+/** Draws the inside of a pane. An error in one pane does not affect the others. */
 export function PaneContent(props: PaneContentProps): VNode | null {
   const screen = useScreen();
   const world = useWorld();
   const { kind, iid, arg, chat } = props.pane;
-  // A terminal stays the same when an agent starts in it.
+  // A terminal is not remounted when an agent starts in it.
   const bare = chat?.view === "chat" ? loadChat : loadTerminal;
   const load = iid === undefined ? bare : pageKind(kind).load;
-  // A plugin hears of a new argument, where a built-in card starts afresh.
+  // When the argument changes, a plugin is told of it, whereas a built-in card is remounted.
   const key = iid && (pageKind(kind).followsArg ? `${kind} ${iid}` : arg);
   const [loaded, setLoaded] = useState<{ load: LoadComponent; Component?: PaneComponent; fault?: unknown }>();
   const [thrown, recover] = useErrorBoundary((error: unknown) => screen.report(props.at, { error: messageOf(error) }));

@@ -15,9 +15,9 @@ import { Status } from "./status.tsx";
 
 interface Props {
   placed: PlacedPane;
-  /** Its place in the selected tab, if it has one. */
+  /** The pane's position in the selected tab, if it is in that tab. */
   slot?: CSSProperties;
-  /** Its place among the floats, if it floats. */
+  /** The pane's place among the floats, if it floats. */
   float?: FloatPlace;
 }
 
@@ -31,7 +31,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const onScreen = floats || slot !== undefined;
   const box = useFloatBox(float);
   const raise = (): void => attempt(link.call("floats.raise", { at }));
-  // Whatever the person turns to comes to the front, so that no key goes to a float behind another.
+  // A float that the person uses comes to the front, so that no key goes to a float behind another.
   const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
   const flashes = screen.flashing.value.has(key);
   useLayoutEffect(() => (flashes ? comeForward?.() : undefined), [flashes]);

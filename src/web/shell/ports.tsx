@@ -36,7 +36,7 @@ function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
         )}
         <Button
           aria-label={`${stop} port ${port}`}
-          // The second click of a double click would meet the next row.
+          // The second click of a double click is ignored, because it would land on the next row.
           onClick={({ detail }) => detail < 2 && attempt(link.call("ports.stop", { machine, port }))}
         >
           {stop}

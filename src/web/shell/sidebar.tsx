@@ -116,7 +116,7 @@ function Space({ session, space }: { session: SessionRef; space: SpaceView }): V
   const current = selection.placedTab.value?.key;
   const choose = (tab: string, byPointer: boolean): void => {
     selection.choose(session, tab);
-    // Someone at the keyboard may be walking down the list.
+    // Only a pointer moves the focus to the pane, because a person at the keyboard may be stepping through the list.
     const [first] = byPointer ? screen.slotted.value : [];
     if (first) focusPane(first.key, false);
   };

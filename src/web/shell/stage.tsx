@@ -12,11 +12,11 @@ import { useHeldFocus } from "./held-focus.ts";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
 
-/** Cards out of view that stay loaded, so that coming back finds them as they were left. */
+/** How many hidden cards stay loaded, so that the person finds them as they left them. */
 const KEPT_CARDS = 8;
 const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
 
-/** The selected tab's panes and the floats. They are one list, so a pane that floats or moves keeps its state. */
+/** Draws the selected tab's panes and the floats as one list, so that a pane that floats or moves keeps its state. */
 export function Stage(): VNode {
   const selection = useSelection();
   const screen = useScreen();
@@ -57,8 +57,8 @@ function slotStyle({ x, y, width, height }: Rect): CSSProperties {
 }
 
 /**
- * A card or a chat that the person is typing in stays where it was while its session, or the one that it lies beside, is
- * out of reach. The listener keeps what they type there, so that needs no link.
+ * Returns the card or chat that the person is typing in, if it must stay in place because its session or the selected
+ * session is unreachable. The listener keeps what they type there, so typing needs no link to the machine.
  */
 function useStrandedPane(slotted: readonly PlacedPane[]): PlacedPane | undefined {
   const world = useWorld();
@@ -76,7 +76,7 @@ function useStrandedPane(slotted: readonly PlacedPane[]): PlacedPane | undefined
   return stranded;
 }
 
-/** In an order that never changes for those that stay, because a frame that is moved loads again. */
+/** Returns the panes to keep mounted, in a stable order, because a frame reloads when it is moved in the DOM. */
 function useLoaded(): PlacedPane[] {
   const world = useWorld();
   const screen = useScreen();
@@ -95,7 +95,7 @@ function useLoaded(): PlacedPane[] {
     const { machine, session } = entry.placed.at;
     const awaitsLink = !world.machine(machine)?.sessions.includes(session);
     const dirty = screen.problems.value.get(key)?.dirty;
-    // Unsaved edits outlast a link that drops, too. Those of a pane that has closed are left to its draft.
+    // A pane with unsaved edits stays even if its link drops. Once the pane has closed, only its draft keeps the edits.
     const stays = (dirty && (current || awaitsLink)) || (isCard && ++kept <= KEPT_CARDS);
     if (!stays && !(awaitsLink && key === focused)) loaded.delete(key);
   }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { PaneView } from "../../server/api/world.ts";
 import { useHome } from "../state/parts.ts";
 
-/** The most pressing first. */
+/** The statuses that are shown, the most urgent first. */
 const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
 type Notable = keyof typeof WORDS;
 
@@ -10,7 +10,7 @@ function statusOf(panes: readonly PaneView[]): Notable | undefined {
   return (Object.keys(WORDS) as Notable[]).find((status) => panes.some((pane) => pane.status === status));
 }
 
-/** What the agents in these panes are doing, if it is worth a word. */
+/** Shows the most urgent status of the agents in these panes, if any is in `WORDS`. */
 export function Status({ panes }: { panes: readonly PaneView[] }): VNode | null {
   const asking = useHome().askingPanes.value;
   const status = panes.some((pane) => asking.has(pane)) ? "blocked" : statusOf(panes);

@@ -5,7 +5,7 @@ import { answerDraftKey } from "../pending/props.ts";
 import { useDrafts, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 
-/** The drafts that no box shows now. */
+/** Returns the drafts that no text box is showing. */
 export function useUnsent(): DraftSummary[] {
   const world = useWorld();
   const drafts = useDrafts();
@@ -25,7 +25,7 @@ export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
   const { key, title, preview, machine, path } = draft;
 
   async function copy(): Promise<void> {
-    // As a promise, because Safari lets a page write the clipboard only in the moment of a click.
+    // The text is passed as a promise, because Safari lets a page write the clipboard only during a click.
     const blob = drafts.read(key).then((read) => new Blob([read?.text ?? ""], { type: "text/plain" }));
     await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
     toast("Copied.");

@@ -4,8 +4,8 @@ import { Button } from "./button.tsx";
 import { useSteady } from "./use-steady.ts";
 
 /**
- * Agrees to run someone's code, so it must not take a key or a click that was meant for something else. It heeds only a
- * pointer, and only once it has been in the same place for a moment.
+ * A button that agrees to run someone's code, so it must not take a key or a click that was meant for something else.
+ * It responds only to a pointer, and only once the button has been in the same place for a moment.
  */
 export function ConsentButton(props: { label: string; plain?: boolean; disabled?: boolean; onClick(): void }): VNode {
   const element = useRef<HTMLButtonElement>(null);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 
-/** Stands where there is nothing to show, and says what to do about it. */
+/** Fills a space that has nothing to show, and says what to do about that. */
 export function EmptyState({ title, children }: { title: string; children?: ComponentChildren }): VNode {
   return (
     <div class="empty-state" role="status">

@@ -11,7 +11,7 @@ export function isLetter({ key, code }: KeyPress, letter: string): boolean {
   return otherScript ? code === `Key${letter.toUpperCase()}` : key.toLowerCase() === letter;
 }
 
-/** Ctrl or ⌘ with that letter. With Alt too it is AltGr, which types a character. */
+/** Whether the key is Ctrl or ⌘ with that letter. Ctrl with Alt is AltGr, which types a character. */
 export function isShortcut(event: KeyPress, letter: string): boolean {
   return (event.ctrlKey || event.metaKey) && !event.altKey && isLetter(event, letter);
 }

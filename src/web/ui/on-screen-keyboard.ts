@@ -1,4 +1,4 @@
-/** What holds a text box together with the buttons that send it. */
+/** The elements that hold a text box together with the buttons that send it. */
 const FORMS = ".comment, .review-bar, .decision, form, .pending-item";
 /** A phone has less height than this, in pixels, once its keyboard is up. */
 const LOW = 560;
@@ -25,7 +25,7 @@ export function avoidKeyboard(): void {
     if (!(box instanceof HTMLTextAreaElement) || !matchMedia("(pointer: coarse)").matches) return;
     const form = box.closest(FORMS);
     if (!form) return;
-    // The box comes last, so it wins where there is no room for all.
+    // The box is scrolled to last, so that it stays in view when there is no room for the buttons too.
     for (const part of [...form.querySelectorAll(".button"), box]) part.scrollIntoView({ block: "nearest" });
   }
 

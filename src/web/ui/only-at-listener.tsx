@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 
-/** Why a page that came by `window.origin` cannot use an address of localhost, and what can. */
+/** Explains that a page opened through `window.origin` cannot use a localhost address, and which window can. */
 export function OnlyAtListener(): VNode {
   return (
     <p>

@@ -8,7 +8,7 @@ interface Props<Value extends string> {
   choose(value: Value): void;
 }
 
-/** A choice of one among a few. */
+/** A row of buttons for choosing one of a few values. */
 export function Segments<Value extends string>({ label, choices, value, choose }: Props<Value>): VNode {
   return (
     <div class="segments" role="toolbar" aria-label={label}>

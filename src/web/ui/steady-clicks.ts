@@ -18,7 +18,7 @@ export function dropStrayClicks(): void {
   let position = "";
   let touch: { event: PointerEvent; button: Element | null; stray: boolean } | undefined;
 
-  /** Safari does not count taps as it does clicks. */
+  /** Detects a double tap, because Safari does not count taps in `detail` as it counts clicks. */
   function trackTouch(event: PointerEvent): void {
     const [last, button] = [touch?.event, buttonAt(event)];
     const again =

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** A module, fetched when it is first wanted. A failure is the pane's. */
+/** Fetches a module when it is first wanted. A failure is thrown to the nearest error boundary. */
 export function useModule<Module>(wanted: boolean, load: () => Promise<Module>): Module | undefined {
   const [loaded, setLoaded] = useState<{ module?: Module; fault?: unknown }>();
   useLayoutEffect(() => {

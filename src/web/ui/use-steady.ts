@@ -4,7 +4,7 @@ import { STEADY_MS } from "./steady-clicks.ts";
 
 const LOOK_MS = 100;
 
-/** Whether an element has been uncovered and in one place for a moment. `look` tells that as of now. */
+/** Tracks whether an element has been uncovered and in one place for a moment. `look` checks again at once. */
 export function useSteady(element: RefObject<HTMLElement | null>): { steady: boolean; look(): boolean } {
   const seen = useRef({ place: "", since: 0 });
   const [steady, setSteady] = useState(false);
@@ -15,7 +15,7 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
     setSteady(still);
     return still;
   }
-  // No event tells that an element has moved or been uncovered.
+  // This polls, because no event fires when an element moves or is uncovered.
   useLayoutEffect(() => {
     look();
     const timer = setInterval(look, LOOK_MS);
@@ -24,7 +24,7 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
   return { steady, look };
 }
 
-/** By its bottom edge, which is where its buttons are. */
+/** Returns a string that changes when the element is covered or its bottom edge, where its buttons are, moves. */
 function bottomEdge(element: HTMLElement): string {
   const { x, y, width, height, bottom } = element.getBoundingClientRect();
   const onTop = element.contains(document.elementFromPoint(x + width / 2, y + height / 2));

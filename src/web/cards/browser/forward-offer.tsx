@@ -8,16 +8,16 @@ import { ConsentButton } from "../../ui/consent-button.tsx";
 
 interface Props {
   machine: MachineView;
-  /** The card's own, unless it is forwarded already. */
+  /** The port of the card's page. It is absent if that port is forwarded already. */
   port?: number;
-  /** Keeps the offer on show, although its port is about to be forwarded. */
+  /** Keeps the offer open after its port has been forwarded. */
   stay(): void;
   close(): void;
-  /** Absent until the card's own port is forwarded. */
+  /** Opens the page in a tab. It is absent until the page's port is forwarded. */
   openTab?(): void;
 }
 
-/** The person can add the other ports that the page calls. */
+/** Offers to forward the page's port. The person can add the other ports that the page calls. */
 export function ForwardOffer({ machine, port, stay, close, openTab }: Props): VNode {
   const link = useLink();
   const [typed, setTyped] = useState<string>();

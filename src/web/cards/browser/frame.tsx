@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { guardKeyboard } from "./keyboard.ts";
 
-/** No top navigation, and no dialogs, which take the keyboard. The origin that it keeps is never the window's. */
+/** The sandbox forbids top navigation, and dialogs, which take the focus. The page's origin is never the window's. */
 const SANDBOX =
   "allow-scripts allow-same-origin allow-forms allow-downloads allow-popups allow-popups-to-escape-sandbox";
 

@@ -1,6 +1,6 @@
 import { onAbort } from "../../../async/abort.ts";
 
-/** No event tells of the keyboard going from one frame to another. */
+/** The guard polls, because no event fires when the focus moves from one frame to another. */
 const LOOK_MS = 100;
 
 /** Gives the keyboard back whenever a frame that is not invited takes it. No attribute stops a script's `focus()`. */

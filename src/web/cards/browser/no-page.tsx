@@ -20,13 +20,13 @@ function Action({ label, onClick }: { label: string; onClick(): void }): VNode {
 interface Props {
   status: Exclude<WebStatus, { state: "framed" }>;
   machine: string;
-  /** What a tab loads. */
+  /** The address to open in a tab. */
   tabAddress?: string;
   approve(origin: string): void;
   go(address: string): void;
 }
 
-/** Why there is no page, and the way on. */
+/** Says why the card shows no page, and what the person can do next. */
 export function NoPage({ status, machine, tabAddress, approve, go }: Props): VNode {
   const { address } = status;
   const { host, origin } = new URL(address);
@@ -87,7 +87,7 @@ export function NoPage({ status, machine, tabAddress, approve, go }: Props): VNo
   }
 }
 
-/** For a browser that takes only the bare name `localhost` for its own computer. */
+/** Gives advice for a browser that resolves `localhost` but not its subdomains. */
 export function UnresolvedName(props: { address: string; source: string; machine: MachineView | undefined }): VNode {
   const { address, source, machine } = props;
   return (

@@ -4,7 +4,7 @@ import { IconButton } from "../../ui/button.tsx";
 
 interface Props {
   address: string;
-  /** The machine whose localhost this is, if it is another computer. */
+  /** The name of the remote machine, if the address is on that machine's localhost. */
   machine?: string;
   go(address: string): void;
   reload(): void;
@@ -47,7 +47,7 @@ export function Toolbar({ address, machine, go, reload, openTab, withdraw, offer
   );
 }
 
-/** People leave the scheme out. */
+/** Adds the scheme, if the person left it out. */
 function completed(typed: string): string {
   if (/^(\/|[a-z][a-z\d+.-]*:(?!\d+([/?#]|$)))/i.test(typed)) return typed;
   const plain = /^(([^/?#]+\.)?localhost|[\d.]+|\[[\da-f:]+\])([:/?#]|$)/i.test(typed);

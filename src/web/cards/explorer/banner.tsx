@@ -4,7 +4,7 @@ import { Button } from "../../ui/button.tsx";
 import type { FileBuffer } from "./file-buffer.ts";
 import { errorTitle } from "./file-error.tsx";
 
-/** Says how what is shown differs from what is on disk, and offers the ways on. */
+/** Says how the text on screen differs from the file on disk, and offers what to do about that. */
 export function Banner({ buffer }: { buffer: FileBuffer }): VNode | null {
   const { attempt } = useToasts();
   const fault = buffer.fault.value;

@@ -2,19 +2,19 @@ import { useState } from "preact/hooks";
 import type { Opening } from "../../../cards/openings.ts";
 import type { FileLine } from "../../../text/file-line.ts";
 
-/** `cause` tells one request for a line from the next. */
+/** A line to highlight. `cause` identifies the request, so that asking for the same line again counts as new. */
 export type MarkedLine = FileLine & { cause: string };
 
-/** Where the person is in one card. It outlasts a reload, and the new start that each replace gives the card. */
+/** Where the person is in one card. A bookmark survives a reload, and the remount when the card is replaced. */
 export interface Bookmark {
-  /** Whether they asked for the tree, or to be rid of it. */
+  /** Whether the person chose to show or to hide the tree. */
   tree?: boolean;
   root?: string;
   /** The folders that are open in the tree. */
   unfolded?: string[];
-  /** The file that they went to last. */
+  /** The file that the person opened last. */
   path?: string;
-  /** The heading that the link to it named, until the file has been shown. */
+  /** The heading that a link to `path` named. It is cleared once the file has been shown. */
   anchor?: string;
   /** The line that a link or an opening named last. */
   marked?: MarkedLine;
@@ -22,7 +22,7 @@ export interface Bookmark {
   earlier?: string[];
   /** The last opening that has been acted on, and the folder that it named. */
   opening?: Opening;
-  /** The files whose source they chose to see. */
+  /** The files that the person chose to see as source. */
   sources?: string[];
 }
 

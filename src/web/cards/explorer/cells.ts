@@ -28,7 +28,7 @@ const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/svg+xml"];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: kernels colour their text for a terminal
 const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 
-/** Its source and each output are Markdown. */
+/** A notebook's cell, with its source and each output converted to Markdown. */
 export interface Cell {
   label: string;
   source: string;

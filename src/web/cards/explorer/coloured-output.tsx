@@ -11,7 +11,7 @@ import { terminalColours } from "../../terminal/theme.ts";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { cssOf } from "./style-css.ts";
 
-/** A program's output with its ANSI colours. Only the lines near the view are in the page. */
+/** Shows a program's output with its ANSI colours. Only the lines near the viewport are in the DOM. */
 export function ColouredOutput({ text, placeName }: { text: string; placeName: string }): VNode {
   const host = useRef<HTMLDivElement>(null);
   const dark = useBrowserState().dark.value;

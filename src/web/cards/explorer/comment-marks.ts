@@ -57,13 +57,13 @@ function decorate(doc: Text, given: readonly LineMark[]): DecorationSet {
   return Decoration.set(ranges, true);
 }
 
-/** Line numbers, comments between the lines, and the ways to `start` one: by a number, by the selection and by a key. */
+/** Adds line numbers and comments between the lines. A click on a number, a button or Mod-Enter calls `start`. */
 export function commentMarks(start: (span: LineSpan, options: { extend: boolean }) => void): Extension {
   function onSelection(view: EditorView): boolean {
     const { doc, selection } = view.state;
     const { from, to, empty, head } = selection.main;
     view.dispatch({ selection: { anchor: head } });
-    // A selection that ends at the start of a line has none of that line.
+    // A selection that ends at the start of a line does not include that line.
     start({ line: doc.lineAt(from).number, endLine: doc.lineAt(empty ? to : to - 1).number }, { extend: false });
     return true;
   }

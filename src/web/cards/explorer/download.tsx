@@ -12,7 +12,7 @@ export function useDownload(file: OnDisk): () => void {
   async function download(): Promise<void> {
     let begun = false;
     try {
-      // It is not tied to the card, so that a failure is told after the card has closed too.
+      // The stream is not tied to the card, so that a failure is still reported after the card has closed.
       for await (const { address, name } of link.stream("downloads.offer", file, new AbortController().signal)) {
         Object.assign(document.createElement("a"), { href: address, download: name }).click();
         begun = true;

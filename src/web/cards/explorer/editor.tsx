@@ -48,7 +48,7 @@ export function Editor({ buffer, readOnly, placeName, review, placed, marked }: 
     }
     languageFor(path).then(
       (language) => language && view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
-      // With the listener gone, the text stays plain.
+      // If the language cannot be fetched from the listener, the text stays plain.
       () => {},
     );
     return () => {
@@ -69,7 +69,7 @@ export function Editor({ buffer, readOnly, placeName, review, placed, marked }: 
     if (editor.current) markLines(editor.current, marked, isNew && !(editor.current.hasFocus && buffer.dirty.peek()));
   }, [marked?.cause]);
 
-  // After the effects above, so that it finds the editor, with the text that its comments were placed on.
+  // This hook must follow the effects above, which create the editor and give it the text that the comments are on.
   const comments = useLineComments(editor, review, buffer.file.path, placed);
 
   return (

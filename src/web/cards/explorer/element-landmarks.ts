@@ -1,18 +1,18 @@
 import type { Landmarks } from "../../reading/keeper.ts";
 
-/** Some words that were in view. */
+/** A landmark made of some words that were in view. */
 export interface WordsMark {
   words: string;
-  /** What followed them, and where they were in the text. These tell them from the same words elsewhere. */
+  /** The text that followed the words. With `index`, their position, it tells them from the same words elsewhere. */
   after?: string;
   index: number;
   tag?: string;
-  /** How far below the top of the view they began, and how tall they were. */
+  /** How far below the top of the view the words began, in pixels. */
   gap: number;
   height: number;
 }
 
-/** For a view whose whole text is in the page. Its source also runs inside a previewed page, as that of `keepPlace` does. */
+/** Finds landmarks in a view whose whole text is in the DOM. Like `keepPlace`, it also runs inside a previewed page. */
 export function elementLandmarks(): Landmarks<WordsMark> {
   const [count, length] = [3, 80];
   const elements = new WeakMap<WordsMark, Element>();
@@ -28,7 +28,7 @@ export function elementLandmarks(): Landmarks<WordsMark> {
     }
   }
 
-  /** Without white space, which may differ between two drawings of one text. */
+  /** Returns the text after an element without its white space, which may differ between two renderings. */
   function wordsAfter(view: Element, element: Element): string {
     const texts = document.createTreeWalker(view, NodeFilter.SHOW_TEXT);
     texts.currentNode = element;
@@ -48,7 +48,7 @@ export function elementLandmarks(): Landmarks<WordsMark> {
         if (!element || wordsOf(element) !== words) continue;
         sameWords.add(element);
         if (wordsAfter(view, element) !== after) continue;
-        // While the text is still coming, the same words at another index may be the wrong ones.
+        // While the text is still loading, the same words at another index may be the wrong ones.
         if (alike.length > index) elements.set(mark, element);
         return element;
       }
@@ -74,7 +74,7 @@ export function elementLandmarks(): Landmarks<WordsMark> {
       const element = known?.isConnected ? known : search(view, mark);
       const box = element?.getBoundingClientRect();
       if (!box?.height) return undefined;
-      // A paragraph that is partly above the view keeps that share of itself there.
+      // A paragraph that is partly above the view keeps the same fraction of its height above the view.
       return box.top - topOf(view) - mark.gap * (mark.gap < 0 ? box.height / mark.height : 1);
     },
   };

@@ -21,12 +21,12 @@ import { foldersAbove } from "./paths.ts";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
 
-/** Below it, as `explorer.css` has it, the tree covers the file. */
+/** In a card narrower than this, the tree covers the file. The value matches `explorer.css`. */
 const NARROW_PX = 460;
 const STEPS_BACK = 20;
 
 export function Explorer(props: PaneContentProps): VNode {
-  // Any process can write a label.
+  // The argument comes from the pane's label, which any process can write.
   return props.pane.arg.startsWith("/") ? <ExplorerCard {...props} /> : <Refused {...props} />;
 }
 
@@ -36,7 +36,7 @@ function Refused({ at }: PaneContentProps): VNode {
   return <EmptyState title={error} />;
 }
 
-/** A folder's card stays that folder's, whatever is chosen in it. A file's card is replaced, so Back returns. */
+/** Choosing a file leaves a folder's card in place, but replaces a file's card, so that Back returns to that file. */
 function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const { arg, iid = "", opening } = pane;
   const link = useLink();
@@ -59,7 +59,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   }
   useWhileConnected(at.machine, treeShown && root === undefined, findRoot, []);
 
-  /** Nothing, unless `word` names a line. Only the source has lines. */
+  /** Returns the bookmark change that marks the line `word` names, if any. Only the source view has lines. */
   function atLine(word: string, cause: string): Bookmark | undefined {
     const line = parseFileLine(word);
     return line && { marked: { ...line, cause }, sources: [...new Set([...sources, line.path])] };
@@ -73,7 +73,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   }, [opening?.id]);
   const reopenings = useReopenings(pane);
 
-  // It counts once, so that Back and a reload return to where the person has read on to.
+  // The anchor is used only once, so that Back and a reload return to where the person has scrolled since.
   const anchor = useMemo(() => (bookmark.path === path ? bookmark.anchor : undefined), [path]);
   useLayoutEffect(() => void (anchor && mark({ anchor: undefined })), [path]);
 
@@ -101,7 +101,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
       how: dirty ? "right" : "replace",
     });
   }
-  // A view may keep the first of these that it is given.
+  // A view may keep the first `goTo` that it is given, so `goTo` calls the latest `go` through a ref.
   const latestGo = useRef(go);
   latestGo.current = go;
   const goTo = (target: string, anchor?: string): void => attempt(latestGo.current(target, anchor));

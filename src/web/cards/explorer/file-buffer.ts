@@ -11,7 +11,7 @@ const NO_TEXT: Decoded = { text: "", bom: false, ending: "\n", utf8: true };
 export interface Version {
   hash: string;
   writable: boolean;
-  /** Undefined for a binary file. */
+  /** The file's text. It is undefined for a binary file. */
   decoded?: Decoded;
 }
 
@@ -20,7 +20,7 @@ export interface FileError {
   message: string;
 }
 
-/** An editor's text, which is slow to spell out at every key. */
+/** An editor's text, which is too slow to convert to a string at every key. */
 export interface EditorText {
   length: number;
   toString(): string;
@@ -32,13 +32,13 @@ export function fileErrorOf(error: unknown): FileError {
 
 /** One file as it is on disk, and the person's edits to it. */
 export class FileBuffer {
-  /** What the edits were made to. */
+  /** The version of the file that the edits were made to. */
   readonly base = signal<Version | undefined>(undefined);
   /** Why the file could not be read the last time. */
   readonly fault = signal<FileError | undefined>(undefined);
-  /** Undefined when there is nothing to save. */
+  /** The edited text. It is undefined when there is nothing to save. */
   readonly edits = signal<EditorText | undefined>(undefined);
-  /** A new object each time that the editor must drop what it holds. */
+  /** The text to load into the editor. It is a new object each time that the editor must replace its contents. */
   readonly given = signal({ text: "" });
   readonly saving = signal(false);
   private readonly latest = signal<Version | undefined>(undefined);
@@ -67,7 +67,7 @@ export class FileBuffer {
     if (!this.dirty.value && this.latest.value?.hash !== this.base.value?.hash) this.revert();
   }
 
-  /** A change from outside the editor. It is saved at once, unless that would also save what the person has typed. */
+  /** Applies a change from outside the editor, and saves it unless that would also save what the person has typed. */
   async rewrite(text: string): Promise<void> {
     const joinsEdits = this.edits.value !== undefined && this.edits.value !== this.rewritten;
     batch(() => {
@@ -76,12 +76,12 @@ export class FileBuffer {
     });
     if (joinsEdits) return;
     this.rewritten = text;
-    // A click during a save is left to the call that began that save.
+    // A change made during a save is saved by the loop of the call that began that save.
     while (this.edits.value === this.rewritten && !this.saving.value && this.base.value?.decoded?.utf8)
       await this.save();
   }
 
-  /** Drops the edits for what is on disk. */
+  /** Discards the edits and returns to the version on disk. */
   revert(): void {
     batch(() => {
       this.base.value = this.latest.value;
@@ -90,7 +90,7 @@ export class FileBuffer {
     });
   }
 
-  /** Takes up edits that were made to the version with that hash. If the file has changed since, they are `outdated`. */
+  /** Restores edits made to the version with that hash. If the file has changed since, they are `outdated`. */
   restore(text: string, hash: string): void {
     const { decoded, writable = true } = this.latest.value ?? {};
     batch(() => {
@@ -100,7 +100,7 @@ export class FileBuffer {
     });
   }
 
-  /** Even `anyway` replaces only the version that the person has been told of, or makes a deleted file again. */
+  /** Saves the edits. With `anyway`, it overwrites only the version that was last read, or recreates a deleted file. */
   async save(anyway = false): Promise<void> {
     const [base, edits] = [this.base.value, this.edits.value];
     if (!base?.decoded?.utf8 || !edits || this.saving.value) return;
@@ -112,7 +112,7 @@ export class FileBuffer {
     try {
       const hash = await write(this.link, { ...this.file, over }, encode(decoded), deadline);
       this.base.value = { hash, writable: true, decoded };
-      // Otherwise the watch has seen this save already, or one after it.
+      // If `latest` has changed, the watch has already seen this save or a later one.
       if (this.latest.value === known) this.latest.value = this.base.value;
       this.fault.value = undefined;
     } finally {
@@ -132,7 +132,7 @@ export class FileBuffer {
         this.latest.value = version;
         if (version.hash === this.base.value?.hash) this.base.value = version;
         else if (!this.dirty.value) this.revert();
-        // A save can land although its answer is lost with the link.
+        // A save can succeed even though its reply is lost when the link drops.
         else if (!this.saving.value && version.decoded?.text === this.edits.value?.toString()) this.revert();
       });
     } catch (error) {

@@ -6,7 +6,7 @@ import type { Review } from "../../review/state.ts";
 import { spanLabel } from "../../review/thread.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
 
-/** The toolbar's button for a comment on the whole file, and the list above the file that it is written in. */
+/** Returns the toolbar's button for a comment on the whole file, and the list above the file that holds its box. */
 export function useFileComments(
   review: Review,
   path: string,
@@ -33,7 +33,7 @@ interface Props {
   go(path: string): void;
 }
 
-/** Leads to each other file of a folder's card that has comments. */
+/** Links to the other files of a folder's card that have comments. */
 export function OtherComments({ review, folder, shown, go }: Props): VNode | null {
   const others = review.comments.value.filter(({ path }) => path !== shown);
   if (others.length === 0) return null;

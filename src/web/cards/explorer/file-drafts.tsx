@@ -6,14 +6,14 @@ import { useDrafts, useToasts, useWorld } from "../../state/parts.ts";
 import { Button } from "../../ui/button.tsx";
 import type { FileBuffer } from "./file-buffer.ts";
 
-/** Has the listener keep the buffer's edits, and offers those that any other buffer has made to the file. */
+/** Stores the buffer's edits as a draft in the listener, and offers to restore other buffers' drafts of the file. */
 export function FileDrafts({ buffer, restored }: { buffer: FileBuffer; restored(): void }): VNode | null {
   const drafts = useDrafts();
   const world = useWorld();
   const { attempt } = useToasts();
   const { machine, path } = buffer.file;
   const own = useOwnDraft(buffer);
-  // The listener's list follows a moment later, and may first bring a last change to one of these.
+  // Dropped drafts are hidden here, because the listener's list lags and may first bring a last change to one of them.
   const [dropped, setDropped] = useState<readonly DraftSummary[]>([]);
   const others = world.drafts.value
     .filter((one) => one.machine === machine && one.path === path && one.key !== own)
@@ -61,7 +61,7 @@ function useOwnDraft(buffer: FileBuffer): string {
     else if (kept.current) drafts.drop(key);
     kept.current = edits !== undefined;
   }
-  // At once, and not at the next drawing: the card may be gone by then.
+  // The effect stores each edit at once, because the card may be gone by the next render.
   useLayoutEffect(() => effect(keep), []);
   // Another card may restore or discard the draft while the edits are still being made here.
   const listed = world.drafts.value.some((draft) => draft.key === key);

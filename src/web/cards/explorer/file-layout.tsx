@@ -17,10 +17,10 @@ export interface FileProps {
   /** Whether the person chose the source over the rendered form. */
   source: boolean;
   showSource(source: boolean): void;
-  /** The start of the toolbar. */
+  /** The controls at the start of the toolbar. */
   lead: VNode;
   review: Review;
-  /** The file is all that the card shows, so a round keeps its text. */
+  /** Whether the card shows only this file, in which case a review round keeps the file's text. */
   alone: boolean;
   go(path: string, anchor?: string): void;
 }

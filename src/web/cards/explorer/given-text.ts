@@ -10,7 +10,7 @@ import { changesBetween } from "./text-changes.ts";
 
 type Cursor = Pick<EditorState, "doc" | "selection">;
 
-/** The cursor in the last full text. A file that is emptied and filled again has no place for it in between. */
+/** Remembers the cursor in the last full text, so that the cursor survives a file being emptied and written again. */
 export const heldCursor: StateField<Cursor> = StateField.define<Cursor>({
   create: ({ doc, selection }) => ({ doc, selection }),
   update(held, change) {
@@ -20,7 +20,7 @@ export const heldCursor: StateField<Cursor> = StateField.define<Cursor>({
   },
 });
 
-/** Puts in a text that the person did not type. It is a step of its own to undo, so each undo gives a text that once was. */
+/** Applies a text that the person did not type, as its own undo step, so that each undo gives a text that existed. */
 export function giveText(state: EditorState, text: string): TransactionSpec {
   const before = state.doc.toString();
   if (before === text) return {};
@@ -28,7 +28,7 @@ export function giveText(state: EditorState, text: string): TransactionSpec {
   const held = state.field(heldCursor);
   const selection: EditorSelection = held.selection.map(
     held.doc === state.doc ? changes : changesBetween(held.doc.toString(), text),
-    // Lines that are added just above a cursor at the start of its line go before it.
+    // If the cursor is at the start of a line, lines inserted at that point go before the cursor.
     held.doc.lineAt(held.selection.main.head).from === held.selection.main.head && held.doc.length > 0 ? 1 : -1,
   );
   return { changes, selection, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] };

@@ -9,14 +9,14 @@ import { useWhileConnected } from "../../state/while-connected.ts";
 
 interface GrantState {
   grant?: Grant;
-  /** How often each file that was asked of the grant has changed since. */
+  /** How many times each file has changed since it was requested through the grant. */
   changes: ReadonlyMap<string, number>;
-  /** What was asked of it and is not granted, as paths below its root. */
+  /** The paths that were requested and refused, relative to the grant's root. */
   refused: readonly string[];
   fault?: string;
 }
 
-/** The grant outlasts a spell out of view, since a new address would load a frame anew. Its watches do not. */
+/** Holds a grant even while the card is hidden, since a new address would reload a frame. Only the watches pause. */
 export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: boolean, script?: string): GrantState {
   const link = useLink();
   const [grant, setGrant] = useState<Grant>();
@@ -50,7 +50,7 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
     for await (const _ of wanted.follow(signal)) {
       for (const file of new Set(versions.keys()).difference(followed)) {
         followed.add(file);
-        // It ends with the link, and starts again with it.
+        // A watch fails when the link drops, and `followAll` starts it again when the link returns.
         follow(file, signal).catch(() => {});
       }
     }

@@ -12,7 +12,7 @@ import { commentMarks, setMarks } from "./comment-marks.ts";
 
 const NEW = "new";
 
-/** Comments between an editor's lines. The editor takes the extension, and `threads` is drawn anywhere. */
+/** Shows comments between an editor's lines. Give `extension` to the editor, and render `threads` anywhere. */
 export function useLineComments(
   editor: { current: EditorView | undefined },
   review: Review,

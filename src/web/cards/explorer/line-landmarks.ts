@@ -2,12 +2,12 @@ import type { EditorView } from "@codemirror/view";
 import type { Landmarks } from "../../reading/keeper.ts";
 import type { WordsMark } from "./element-landmarks.ts";
 
-/** Several lines' worth, since one line is often like another. */
+/** A landmark is several lines long, because single lines often look alike. */
 const LENGTH = 120;
 const SEARCHED = 1_000_000;
 const GAPS_PX = [1, 150, 300];
 
-/** For the editor, which has only the lines near the view in the page. */
+/** Finds landmarks in the editor, which has only the lines near the viewport in the DOM. */
 export function lineLandmarks(editor: EditorView): Landmarks<WordsMark> {
   const above = (view: Element): number => view.getBoundingClientRect().top - editor.documentTop;
 
@@ -29,7 +29,7 @@ export function lineLandmarks(editor: EditorView): Landmarks<WordsMark> {
     drift(view, mark) {
       const at = nearest(mark);
       if (at === undefined) return undefined;
-      // This has the editor measure its lines first. `lineBlockAt` alone would give the heights that it guesses until then.
+      // This call makes the editor measure its lines. `lineBlockAt` alone would return estimated heights.
       editor.lineBlockAtHeight(0);
       const { top, height } = editor.lineBlockAt(at);
       return top - above(view) - mark.gap * (mark.gap < 0 ? height / mark.height : 1);

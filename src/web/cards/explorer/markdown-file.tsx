@@ -20,11 +20,11 @@ interface Props {
   review: Review;
   placed: readonly PlacedComment[];
   go(path: string, anchor: string): void;
-  /** Without it, tasks cannot be ticked. */
+  /** Replaces the file's text when a task is ticked. If it is absent, tasks are read-only. */
   rewrite?(text: string): void;
 }
 
-/** A Markdown file or a notebook, with the images and files that it names. */
+/** Renders a Markdown file or a notebook, and resolves the images and files that it links to. */
 export function MarkdownFile({ file, text, anchor, visible, review, placed, go, rewrite }: Props): VNode {
   const link = useLink();
   const { grant, changes } = useGrant(file, "images", visible);
@@ -34,14 +34,14 @@ export function MarkdownFile({ file, text, anchor, visible, review, placed, go, 
       imageAddress(written) {
         if (!grant) return undefined;
         const path = resolve(written, real, root);
-        // An address that fails, so that the browser shows the image's words.
+        // This address fails to load, so the browser shows the image's alt text.
         if (!path.startsWith(root)) return "data:,";
         return `${addressOf(grant, path.slice(root.length))}?${changes.get(path) ?? 0}`;
       },
       isOwn: (written) => resolve(written, real, root) === real,
       async open(written, anchor) {
         if (written === "" || resolve(written, real, root) === real) return go(file.path, anchor);
-        // An agent often writes a path from the top of the repository, wherever its text is.
+        // An agent often writes a path relative to the repository's root, whichever folder the document is in.
         for (const path of [resolve(written, real, "/"), resolve(`/${written}`, real, root)]) {
           if (await link.call("files.check", { ...file, path }).catch(() => undefined)) return go(path, anchor);
         }

@@ -13,7 +13,7 @@ export const markedLines: StateField<DecorationSet> = StateField.define<Decorati
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** A line past the end is the last one. With `reveal`, the view and the cursor go there too. */
+/** Marks the lines, taking a line past the end as the last one. With `reveal`, the view and the cursor go there too. */
 export function markLines(view: EditorView, at: FileLine | undefined, reveal: boolean): void {
   const { doc } = view.state;
   const first = doc.line(Math.min(at?.line ?? 1, doc.lines));

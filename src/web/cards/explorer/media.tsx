@@ -15,7 +15,7 @@ import { type MediaProps, Pdf, Picture } from "./picture.tsx";
 import { Player } from "./player.tsx";
 import { BINARY, Unshown } from "./unshown.tsx";
 
-/** A `limited` view loads the whole file, so it keeps to the limit on a file's size. */
+/** A `limited` view loads the whole file, so the limit on a file's size applies to it. */
 const VIEWS: Partial<Record<FileFormat, { View(props: MediaProps): VNode | null; limited?: boolean }>> = {
   image: { View: Picture, limited: true },
   pdf: { View: Pdf, limited: true },
@@ -28,7 +28,7 @@ export function isMedia(path: string): boolean {
   return formatOf(path) in VIEWS;
 }
 
-/** A file that is not text. The browser fetches it, so its bytes never pass through the page. */
+/** Shows a file that is not text. The browser fetches the file, so its bytes never pass through the page. */
 export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode {
   const link = useLink();
   const file = { machine: at.machine, path };

@@ -4,9 +4,9 @@ import type { ReadingPlace } from "../../reading/keeper.ts";
 import { storedPlace, storePlace } from "../../reading/stored-place.ts";
 import type { PageMessage } from "./page-script.ts";
 
-/** For a page that does not answer, as when it is missing, or its own policy stops the script that is added. */
+/** How long to wait for a page's reply. A missing page never replies, nor does one whose policy blocks our script. */
 const ANSWER_MS = 250;
-/** A page is not trusted to be brief. */
+/** A previewed page is untrusted, so what it can send is limited. */
 const [MAX_MESSAGE_LENGTH, MAX_PAGES, MAX_REFUSALS] = [4000, 100, 20];
 
 export type FrameRef = RefObject<HTMLIFrameElement | null>;
@@ -25,7 +25,7 @@ function usePageMessages(frame: FrameRef, hear: (message: PageMessage) => void, 
   }, inputs);
 }
 
-/** Asks the page to reload, wherever its links have led. If it does not, gives the page that must be loaded anew. */
+/** Asks the frame's current page to reload when files change. If it does not reply, returns the page to load afresh. */
 export function useReload(frame: FrameRef, changes: ReadonlyMap<string, number>): { loads: number; page?: string } {
   const [anew, setAnew] = useState<{ loads: number; page?: string }>({ loads: 0 });
   const [shown] = useState<{ page?: string }>({});
@@ -44,7 +44,7 @@ export function useReload(frame: FrameRef, changes: ReadonlyMap<string, number>)
   return anew;
 }
 
-/** A sandboxed page has no storage, so the window holds its place, and only ever hands it back. */
+/** A sandboxed page has no storage, so the window stores its reading place, and only ever sends that place back. */
 export function usePagePlaces(frame: FrameRef, name: string): void {
   const pages = new Set<string>();
   function hear({ page, place }: PageMessage): void {
@@ -58,7 +58,7 @@ export function usePagePlaces(frame: FrameRef, name: string): void {
   usePageMessages(frame, hear, [name]);
 }
 
-/** What the browser has not let the page load, as the page wrote it. */
+/** Returns the addresses that the browser did not let the page load, as the page wrote them. */
 export function useRefusals(frame: FrameRef): string[] {
   const [refusals, setRefusals] = useState<ReadonlyMap<unknown, string>>(new Map());
   function hear({ page, place, refused, written }: PageMessage): void {

@@ -1,11 +1,11 @@
 import { keepPlace, type ReadingPlace } from "../../reading/keeper.ts";
 import { elementLandmarks, type WordsMark } from "./element-landmarks.ts";
 
-/** What the script sends. The page can send anything else too. */
+/** A message from the script. Its fields are `unknown`, because the page can send anything. */
 export type PageMessage = { link?: unknown; page?: unknown; place?: unknown; refused?: unknown; written?: unknown };
 type WindowMessage = "reload" | { place?: ReadingPlace<WordsMark> };
 
-/** Only a previewed page itself can reload, keep its place, tell what it lacks, or hand over a link that it may not follow. */
+/** Runs in a previewed page, since only that page can reload itself, keep its place, or report refusals and links. */
 export const PAGE_SCRIPT = `(${runInPage})(${keepPlace}, ${elementLandmarks})`;
 
 function runInPage(keep: typeof keepPlace, landmarks: typeof elementLandmarks): void {
@@ -30,7 +30,7 @@ function runInPage(keep: typeof keepPlace, landmarks: typeof elementLandmarks): 
   });
   addEventListener("load", () => {
     tell({ page });
-    // This script comes last, too late to hear of what the browser refused before it.
+    // This script runs last, so it misses the events for what the browser refused earlier.
     for (const element of document.querySelectorAll("link[rel~=stylesheet][href], [src]")) {
       const written = element.getAttribute("src") ?? element.getAttribute("href") ?? "";
       const refused = URL.parse(written, document.baseURI)?.href ?? "";

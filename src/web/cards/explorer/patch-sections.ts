@@ -1,4 +1,4 @@
-/** What stands before a file's hunks, such as a commit's message and the file's header, and then those hunks. */
+/** One file's hunks in a patch, with the text before them, such as a commit's message and the file's header. */
 export interface PatchSection {
   before: string;
   path: string;
@@ -7,7 +7,7 @@ export interface PatchSection {
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 
-/** Every line is in one section. A hunk that does not add up is left as text. */
+/** Splits a patch so that every line is in one section. A hunk whose line counts are wrong is left as text. */
 export function patchSections(patch: string): PatchSection[] {
   const lines = patch.replace(/\n$/, "").split("\n");
   const sections: PatchSection[] = [];

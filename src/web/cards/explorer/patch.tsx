@@ -6,7 +6,7 @@ import { parseLines } from "../../diff/lines.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { patchSections } from "./patch-sections.ts";
 
-/** A patch file as a diff. */
+/** Shows a patch file as a diff. */
 export function Patch({ text }: { text: string }): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);

@@ -27,17 +27,16 @@ const FORMS: readonly [FileFormat, RegExp][] = [
   ["archive", /\.(zip|tar|t?gz|bz2|xz|zst|7z|rar|jar|whl|apk|deb|rpm|dmg|iso|docx|xlsx|pptx)$/i],
 ];
 
-/** How a file is shown. */
 export function formatOf(path: string): FileFormat {
   return FORMS.find(([, pattern]) => pattern.test(path))?.[0] ?? "code";
 }
 
-/** With its last slash. */
+/** Returns the path's folder, with its trailing slash. */
 export function parentFolder(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
-/** Where a path written in `file` leads. One that starts with a slash leads from `root`, unless it is in it already. */
+/** Resolves a path written in `file`. An absolute path is taken from `root`, unless it is already inside `root`. */
 export function resolve(written: string, file: string, root: string): string {
   const start = !written.startsWith("/") ? parentFolder(file) : written.startsWith(root) ? "" : root;
   const parts: string[] = [];

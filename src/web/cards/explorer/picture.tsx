@@ -7,7 +7,7 @@ import { Unshown } from "./unshown.tsx";
 
 export interface MediaProps {
   file: OnDisk;
-  /** Changes with the file. */
+  /** A value that changes whenever the file does. */
   version: string;
 }
 
@@ -16,7 +16,7 @@ export function useAddress({ file, version }: MediaProps): string | undefined {
   return grant && `${addressOf(grant)}?${encodeURIComponent(version)}`;
 }
 
-/** As an image, an SVG runs no script and loads nothing. */
+/** Shows a picture in an `<img>`, where an SVG runs no script and loads nothing. */
 export function Picture(props: MediaProps): VNode | null {
   const address = useAddress(props);
   const [size, setSize] = useState("");

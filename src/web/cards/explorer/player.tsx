@@ -4,7 +4,7 @@ import { formatOf } from "./paths.ts";
 import { type MediaProps, useAddress } from "./picture.tsx";
 import { Unshown } from "./unshown.tsx";
 
-/** A video or a sound. Only the person starts it. */
+/** Plays a video or a sound, but only once the person starts it. */
 export function Player(props: MediaProps): VNode | null {
   const address = useAddress(props);
   const [broken, setBroken] = useState<string>();

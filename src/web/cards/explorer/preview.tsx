@@ -16,7 +16,7 @@ interface Props {
   placeName: string;
 }
 
-/** An HTML file with the assets beside it, which follows changes to both. */
+/** Previews an HTML file with the assets beside it, and reloads when the file or an asset changes. */
 export function Preview({ at, path, suffix = "", visible, placeName }: Props): VNode {
   const { grant, changes, refused, fault } = useGrant({ machine: at.machine, path }, "page", visible, PAGE_SCRIPT);
   const frame = useRef<HTMLIFrameElement>(null);
@@ -64,7 +64,7 @@ export function Preview({ at, path, suffix = "", visible, placeName }: Props): V
   );
 }
 
-/** A frame may go wherever its parent's policy allows. The window's allows any site, so this parent comes between. */
+/** A frame may go wherever its parent's policy allows. The window's allows any site, so this adds a stricter parent. */
 function fence(base: string, address: string): string {
   const source = address.replace(/[&"]/g, (character) => `&#${character.charCodeAt(0)};`);
   return `<!doctype html><meta http-equiv="Content-Security-Policy" content="frame-src ${base}">

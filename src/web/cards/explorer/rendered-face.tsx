@@ -11,12 +11,12 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Holds a file's rendered form, and keeps the place in it. */
+/** Holds a file's rendered form, and keeps the reading place in it. */
 export function RenderedFace({ format, placeName, hidden, children }: Props): VNode {
   const face = useRef<HTMLDivElement>(null);
   usePlace(placeName, face, {
     scroller: () => face.current?.querySelector(".scroller") ?? null,
-    // A table has only the rows near the view in the page, and all are of one height.
+    // A table needs no landmarks: only the rows near the viewport are in the DOM, and all rows have the same height.
     landmarks: format === "table" ? undefined : elementLandmarks(),
   });
   return (

@@ -2,7 +2,7 @@ import { useCallback } from "preact/hooks";
 
 const PREFIX = "ovvi.place.";
 
-/** True only once for each `cause`, even across a reload. */
+/** Returns true only once for each `cause`, even across a reload. */
 export function isNewCause(name: string, cause: string): boolean {
   if (sessionStorage.getItem(PREFIX + name) === cause) return false;
   sessionStorage.setItem(PREFIX + name, cause);

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 
 export const MAX_ROWS = 100_000;
 const MAX_COLUMNS = 200;
-/** In the order that settles a tie: a comma is also a decimal mark. */
+/** The earlier delimiter wins a tie. The comma comes late because it is also a decimal mark. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const [SAMPLED_ROWS, SAMPLED_LENGTH] = [50, 64_000];
 
@@ -11,7 +11,7 @@ export interface TableRows {
   titles: string[];
   header: string[];
   body: string[][];
-  /** What the table does not show as the file has it. */
+  /** Messages that say what the table leaves out of the file. */
   notes: string[];
 }
 
@@ -62,7 +62,7 @@ function isTitle(row: readonly string[], width: number): boolean {
   return row.length === 1 ? width > 1 : width > 2 && !isFilled(row.slice(1));
 }
 
-/** The commonest number of cells, and how many rows have it. */
+/** Returns the most common number of cells in a row, and how many rows have that number. */
 function shapeOf(rows: readonly string[][]): { width: number; count: number } {
   const shapes = [...Map.groupBy(rows, (row) => row.length)].map(([width, alike]) => ({ width, count: alike.length }));
   return shapes.sort((a, b) => b.count - a.count || b.width - a.width)[0] ?? { width: 0, count: 0 };

@@ -4,13 +4,13 @@ import { EmptyState } from "../../ui/empty-state.tsx";
 import { parseRows, type TableRows } from "./rows.ts";
 
 const ROW_PX = 26;
-/** Rows come and go this many at a time. */
+/** Rows are added to the DOM and removed from it this many at a time. */
 const STEP = 20;
 const MEASURED_ROWS = 500;
 const [NARROWEST, WIDEST] = [4, 60];
 const NUMBER = /^\s*[-+−(]?\p{Sc}?\d[\d.,' ]*(e[-+]?\d+)?[%)]?\s*$/iu;
 
-/** Only the rows near the view are in the page. */
+/** Shows a CSV or TSV file. Only the rows near the viewport are in the DOM. */
 export function Table({ text, tabs }: { text: string; tabs: boolean }): VNode {
   const rows = useMemo(() => parseRows(text, tabs), [text, tabs]);
   const columns = useMemo(() => columnsOf(rows), [rows]);

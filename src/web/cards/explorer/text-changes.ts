@@ -2,7 +2,7 @@ import { ChangeSet } from "@codemirror/state";
 import { type ChangeObject, diffLines, diffWordsWithSpace } from "diff";
 import { sharedEnds } from "../../../text/shared-ends.ts";
 
-/** Past these, two texts have too little in common for a diff to be worth its time. */
+/** Beyond these limits, two texts have too little in common for a diff to be worth its time. */
 const MAX_CHANGED_LINES = 1000;
 const [MAX_CHANGED_WORDS, MAX_WORDED_LENGTH] = [200, 20_000];
 
@@ -14,7 +14,7 @@ interface Change {
 
 type Differ = (before: string, after: string, at: number) => Change[];
 
-/** Touches only what differs, so that the cursor and the view stay with their text. */
+/** Returns changes that touch only what differs, so that the cursor and the view stay with their text. */
 export function changesBetween(before: string, after: string): ChangeSet {
   const lines = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
   return ChangeSet.of(lines ? refined(lines, 0, byWords) : byLineNumber(before, after, 0), before.length, "\n");
@@ -42,7 +42,7 @@ function trimmed(before: string, after: string, at: number): Change[] {
   return [{ from: at + head, to: at + before.length - tail, insert: after.slice(head, after.length - tail) }];
 }
 
-/** Hands each stretch that differs to `finer`. */
+/** Turns a diff's parts into changes, and passes each replaced stretch to `finer` for a closer diff. */
 function refined(parts: readonly ChangeObject<string>[], start: number, finer: Differ): Change[] {
   const changes: Change[][] = [];
   let [at, before, after] = [start, "", ""];

@@ -22,12 +22,12 @@ import { Preview } from "./preview.tsx";
 import { RenderedFace } from "./rendered-face.tsx";
 import { BINARY, Unshown } from "./unshown.tsx";
 
-/** Longer Markdown, or a longer patch, is shown as its source. */
+/** Markdown or a patch that is longer than this is shown as its source. */
 const MAX_RENDERED = 4 * 1024 * 1024;
 const NONE: readonly never[] = [];
 const MODES = { preview: "Preview", source: "Source" };
 
-/** A file of text: its source, which can be edited, and for some a rendered form. */
+/** Shows a text file as editable source, and also in rendered form if its format has one. */
 export function TextFile(props: FileProps): VNode {
   const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, alone, go } = props;
   const link = useLink();
@@ -54,12 +54,12 @@ export function TextFile(props: FileProps): VNode {
   const table = useModule(format === "table", () => import("./table.tsx"));
   const patch = useModule(format === "patch", () => import("./patch.tsx"));
   const output = useModule(format === "output", () => import("./coloured-output.tsx"));
-  // It stands still behind the editor, or each key would render it again.
+  // The preview's text is frozen while the editor is shown, or each key would render the preview again.
   const previewed = useRef("");
   if (mode === "preview") previewed.current = buffer.edits.value?.toString() ?? decoded?.text ?? "";
   const readOnly = !decoded?.utf8 || !base?.writable || !world.isFull.value;
 
-  // Not at each key: the editor moves its comments along with what is typed.
+  // Comments are not placed again at each key, because the editor moves them along with what is typed.
   const current = (): string => buffer.edits.peek()?.toString() ?? decoded?.text ?? "";
   const placed = usePlaced(review, path, current, [base, buffer.given.value, mode]);
   const lastRound = useLastRound(review, path, alone ? decoded?.text : undefined);
@@ -164,7 +164,7 @@ function textFormatOf(path: string, text: string): FileFormat {
   return format === "code" && isColouredOutput(path, text) ? "output" : format;
 }
 
-/** Ctrl+S or Cmd+S, with the focus anywhere in the pane that holds the element given to the ref. */
+/** Calls `save` on Ctrl+S or Cmd+S anywhere in the pane that holds the returned ref's element. */
 function useSaveKey(save: () => void): { current: HTMLElement | null } {
   const marker = useRef<HTMLElement>(null);
   useEffect(() => {

@@ -18,7 +18,7 @@ const ROWS_AT_ONCE = 500;
 
 interface Props {
   machine: string;
-  /** It ends in a slash, as do those in `unfolded`. */
+  /** The folder to list. Its path ends in a slash, as do the paths in `unfolded`. */
   folder: string;
   visible: boolean;
   current?: string;

@@ -12,7 +12,7 @@ import { useDownload } from "./download.tsx";
 
 export const BINARY = "This is a binary file";
 
-/** Stands for a file that the card cannot show, with its size and the way to get it. */
+/** Stands in for a file that the card cannot show, with the file's size and a Download button. */
 export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode {
   const link = useLink();
   const [size, setSize] = useState<number>();

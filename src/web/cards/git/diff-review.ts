@@ -7,7 +7,7 @@ import type { Review } from "../../review/state.ts";
 import { useLink, useToasts } from "../../state/parts.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
-/** A git card's comments. Those on a file that has been renamed are moved to its new path. */
+/** Returns a git card's review state, and moves the comments on a renamed file to its new path. */
 export function useDiffReview(at: PaneRef, review: Review, root: string, change: ShownDiff | undefined): DiffReview {
   const link = useLink();
   const { attempt } = useToasts();
@@ -21,7 +21,7 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
 
   const earlier = useRef<readonly FileDiff[]>([]);
   useEffect(() => {
-    // A name that an old commit gave up may be another file's by now.
+    // Renames in a commit are ignored, because the old name may belong to another file by now.
     const files = change && !change.commit && !change.partial ? change.files : [];
     const moves = movesOf(files, earlier.current);
     earlier.current = files;

@@ -29,7 +29,7 @@ interface Props {
   change: ShownDiff;
   fault?: string;
   placeName: string;
-  /** The repository's folder, with its last slash. */
+  /** The repository's folder, with its trailing slash. */
   root: string;
   review: Review;
   switcher: ComponentChildren;
@@ -38,7 +38,7 @@ interface Props {
   empty: ComponentChildren;
 }
 
-/** The list of files beside their diffs. What the person is reading stays put when the change or the layout does not. */
+/** Shows the list of files beside their diffs. The reading place is kept when the diff or the layout changes. */
 export function DiffView({ change, fault, placeName, root, review, switcher, notice, empty }: Props): VNode {
   const { files, commit, leftOut } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");

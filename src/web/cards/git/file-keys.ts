@@ -5,7 +5,7 @@ import type { Travel } from "./travel.ts";
 
 type Actions = Record<"j" | "k" | "n" | "p" | "v" | "x", () => void>;
 
-/** What the keys do that start from the file being read. */
+/** Returns the actions of the keys that work relative to the file being read. */
 export function fileKeys(files: readonly FileDiff[], folds: Folds, { here, go }: Pick<Travel, "here" | "go">): Actions {
   const moving = (next: (from: LineOrHeading) => LineOrHeading | undefined) => (): void => {
     const from = here();

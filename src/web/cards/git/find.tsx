@@ -9,7 +9,7 @@ import { type Direction, type FindMatch, MAX_MATCHES, matchesIn } from "./places
 interface Props {
   files: readonly FileDiff[];
   scroller: RefObject<HTMLElement | null>;
-  /** Each new value puts the cursor in the box. */
+  /** How many times the person has asked to find. Each new value focuses the box. */
   asked: number;
   show(match: FindMatch): void;
   close(): void;
@@ -18,7 +18,7 @@ interface Props {
 /** Finds words in all of the diff's lines, drawn or not. */
 export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
   const [box, setBox] = useState<HTMLInputElement | null>(null);
-  // A new object for each request, so that a save moves nothing and Enter returns to an only match.
+  // The view scrolls for each new request object, so a save moves nothing and Enter returns to a sole match.
   const [request, setRequest] = useState({ words: "", index: 0 });
   const { words } = request;
   const matches = useMemo(() => matchesIn(files, words), [files, words]);

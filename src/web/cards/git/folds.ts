@@ -4,7 +4,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import { isGenerated } from "./generated.ts";
 import { useViewed } from "./viewed.ts";
 
-/** How far the person has come with one file. */
+/** The state that a file's heading and its row in the list show. */
 export interface FileState {
   open: boolean;
   viewed: boolean;
@@ -19,7 +19,7 @@ export interface Folds {
   setViewed(file: FileDiff, viewed: boolean): void;
 }
 
-/** A file is folded if it is viewed, or generated and without comments, until the person says otherwise. */
+/** Folds a file that is viewed, or is generated and has no comments, unless the person has folded or opened it. */
 export function useFolds(root: string, comments: readonly Comment[], markedGenerated: readonly string[]): Folds {
   const [viewedKeys, mark] = useViewed();
   const [chosen, setChosen] = useState<ReadonlyMap<string, boolean | undefined>>(new Map());

@@ -3,7 +3,7 @@ const LOCK =
 const BUILT =
   /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.pyi?|\.generated\.\w+|\.(g|freezed)\.dart)$/i;
 
-/** Whether its name says that a program wrote the file. */
+/** Guesses from a file's name whether a program wrote the file. */
 export function isGenerated(path: string): boolean {
   return LOCK.test(path) || BUILT.test(path);
 }

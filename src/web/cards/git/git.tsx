@@ -28,7 +28,7 @@ export function Git({ at, pane, visible }: PaneContentProps): VNode {
   if (!change && !fault) return <p class="git-reading">Reading the changes…</p>;
 
   function open(word: string): void {
-    // The control that has the focus is about to go, and the keys should still work.
+    // The focused control is about to be removed, so the pane takes the focus to keep the keys working.
     document.activeElement?.closest<HTMLElement>(".pane")?.focus();
     attempt(link.call("cards.open", { at, words: ["git", root, word], how: "replace" }));
   }

@@ -21,7 +21,7 @@ function pressedKey(event: KeyboardEvent): Key | undefined {
   return (Object.keys(KEYS) as Key[]).find((key) => isLetter(event, key));
 }
 
-/** Hears the keys pressed anywhere in the pane that holds `inside`. */
+/** Listens for the keys anywhere in the pane that holds `inside`. */
 export function useKeys(inside: RefObject<HTMLElement | null>, actions: Record<Key, () => void>): void {
   const latest = useRef(actions);
   latest.current = actions;
@@ -31,7 +31,7 @@ export function useKeys(inside: RefObject<HTMLElement | null>, actions: Record<K
       const key = pressedKey(event);
       if (!key) return;
       event.preventDefault();
-      // What has the focus may be about to be folded away.
+      // The focus moves first, because the action may fold away the focused element.
       inside.current?.focus({ preventScroll: true });
       latest.current[key]();
     }

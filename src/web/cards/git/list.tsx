@@ -6,7 +6,7 @@ import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import type { FileState, Folds } from "./folds.ts";
 
-/** As in the style sheet. */
+/** These sizes, in pixels, match the style sheet. */
 const [ROW, PADDING] = [28, 6];
 const SPARE_ROWS = 20;
 
@@ -18,7 +18,7 @@ interface Props {
   choose(file: FileDiff): void;
 }
 
-/** Only the rows near its viewport are drawn. */
+/** Lists the changed files. Only the rows near the viewport are drawn. */
 export function FileList({ files, folds, current, choose }: Props): VNode {
   const list = useRef<HTMLElement>(null);
   const [top, setTop] = useState(0);

@@ -4,7 +4,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import { type FindMatch, patternFor } from "./places.ts";
 import { rowIn, sectionsIn } from "./scroll-position.ts";
 
-/** Marks the words in the lines that are drawn, now and as more are. */
+/** Highlights the search words in the lines that are drawn, including lines that are drawn later. */
 export function useMarks(
   scroller: RefObject<HTMLElement | null>,
   files: readonly FileDiff[],
@@ -40,7 +40,7 @@ export function useMarks(
   }, [files, words, chosen]);
 }
 
-/** The page has one of each name, which its cards share. */
+/** The page has one highlight of each name, which all its cards share. */
 function highlightNamed(name: string): Highlight {
   const highlight = CSS.highlights.get(name) ?? new Highlight();
   CSS.highlights.set(name, highlight);

@@ -5,7 +5,7 @@ import { firstInView, sectionsIn } from "./scroll-position.ts";
 
 const MARGIN = 1000;
 
-/** The paths of the files that have come near the viewport. They stay drawn, since one may hold a half-written comment. */
+/** Returns the paths of the files that have ever been near the viewport, since any may hold a half-written comment. */
 export function useNearFiles(scroller: RefObject<HTMLElement | null>, files: readonly FileDiff[]): ReadonlySet<string> {
   const [paths, setPaths] = useState<ReadonlySet<string>>(new Set());
   const look = useRef(() => {});

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { FileDiff } from "../../diff/file.ts";
 
-/** Take the room of the files that are far from the viewport. There can be thousands, and Preact skips one that it has seen. */
+/** Stand-ins for files far from the viewport. There can be thousands, so they are cached and Preact skips them. */
 export class Placeholders {
   private readonly made = new WeakMap<FileDiff, { open: boolean; element: VNode }>();
 

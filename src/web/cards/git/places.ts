@@ -3,7 +3,7 @@ import type { Line } from "../../diff/lines.ts";
 
 export const MAX_MATCHES = 10_000;
 
-/** A line, or else a file's heading. */
+/** A line of a file's diff, or the file's heading if `line` is absent. */
 export interface LineOrHeading {
   file: FileDiff;
   line?: Line;
@@ -11,13 +11,13 @@ export interface LineOrHeading {
 
 export interface FindMatch extends LineOrHeading {
   line: Line;
-  /** Where in the line's text it starts. */
+  /** Where the match starts in the line's text. */
   column: number;
 }
 
 export type Direction = 1 | -1;
 
-/** Finds the words as they are written, in either case. */
+/** Returns a pattern that matches the words literally, ignoring case. */
 export function patternFor(words: string): RegExp {
   return new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
 }
@@ -37,7 +37,7 @@ export function matchesIn(files: readonly FileDiff[], words: string): FindMatch[
   return matches;
 }
 
-/** From inside a file, the step back is to its own heading. */
+/** Returns the next or the previous file's heading. From inside a file, a step back goes to that file's own heading. */
 export function fileFrom(
   { file, line }: LineOrHeading,
   step: Direction,
@@ -47,7 +47,7 @@ export function fileFrom(
   return next && { file: next };
 }
 
-/** The first line of the next or the previous hunk among the open files. */
+/** Returns the start of the next or the previous hunk among the open files. */
 export function hunkFrom(
   from: LineOrHeading,
   step: Direction,
@@ -57,7 +57,7 @@ export function hunkFrom(
   for (let at = files.indexOf(from.file), file = files[at]; file; at += step, file = files[at]) {
     if (!isOpen(file)) continue;
     const { lines } = file;
-    // The first hunk is in view under its heading.
+    // A hunk starts at a gap, or at the file's first line, for which the heading is returned.
     const starts = lines.filter(({ kind, index }) => index === 0 || kind === "gap");
     const here = from.line?.index ?? 0;
     const ahead = file === from.file ? starts.filter(({ index }) => (index - here) * step > 0) : starts;

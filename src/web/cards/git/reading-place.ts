@@ -7,7 +7,7 @@ import { storedPlace, usePlace } from "../../reading/stored-place.ts";
 import { driftOf, positionIn, type ScrollPosition } from "./scroll-position.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
-/** A scroll position, in terms that outlast its files. */
+/** A scroll position that can still be found after the diff's files have been replaced. */
 interface DiffMark {
   path: string;
   key: string;
@@ -15,7 +15,7 @@ interface DiffMark {
   offset: number;
 }
 
-/** If the mark's file has gone, this gives the start of the next one. */
+/** Finds a mark in the current files. If the mark's file is gone, returns the start of the next file. */
 function positionOf({ path, key, line, offset }: DiffMark, files: readonly FileDiff[]): ScrollPosition | undefined {
   const file = files.find((file) => file.path === path) ?? files.find((file) => file.path > path);
   if (file?.path !== path) return file && { file, offset: 0 };
@@ -39,7 +39,7 @@ function diffLandmarks(shown: { current: ShownDiff }): Landmarks<DiffMark> {
   };
 }
 
-/** Keeps the place through new files and a new layout. Gives the position whose line has to be drawn for that. */
+/** Keeps the reading place when the files or the layout change. Returns the position whose line must be drawn. */
 export function useReadingPlace(
   name: string,
   scroller: RefObject<HTMLElement | null>,
@@ -50,7 +50,7 @@ export function useReadingPlace(
   shown.current = change;
   const keeper = usePlace(name, scroller, { landmarks: diffLandmarks(shown) });
   const place = useMemo(() => storedPlace<DiffMark>(name), [change.files, layout]);
-  // Rows are reused for other lines, so the browser's anchoring may have held the wrong one.
+  // Rows are reused for other lines, so the browser's scroll anchoring may have held the wrong line in place.
   useLayoutEffect(() => keeper.current?.goTo(place), [change.files, layout]);
   return useMemo(() => place?.landmarks[0] && positionOf(place.landmarks[0], change.files), [place]);
 }

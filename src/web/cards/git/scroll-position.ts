@@ -2,12 +2,12 @@ import type { FileDiff } from "../../diff/file.ts";
 import type { Line } from "../../diff/lines.ts";
 import type { LineOrHeading } from "./places.ts";
 
-/** What is at the top of the viewport, and how far below the top it is. */
+/** The line or heading at the top of the viewport, and its offset from that top in pixels. */
 export interface ScrollPosition extends LineOrHeading {
   offset: number;
 }
 
-/** One for each file, in their order. */
+/** Returns each file's section, in the order of the files. */
 export function sectionsIn(scroller: Element): Element[] {
   return [...scroller.querySelectorAll(":scope > section")];
 }
@@ -27,7 +27,7 @@ export function firstInView(elements: readonly Element[], scroller: Element, bel
   return low;
 }
 
-/** Undefined at the very top, where new files should come into view. The first `covered` pixels of lines are passed over. */
+/** Skips lines in the top `covered` pixels. Returns undefined at the very top, so that new files come into view. */
 export function positionIn(scroller: Element, files: readonly FileDiff[], covered = 0): ScrollPosition | undefined {
   const sections = sectionsIn(scroller);
   const index = firstInView(sections, scroller);
@@ -39,12 +39,12 @@ export function positionIn(scroller: Element, files: readonly FileDiff[], covere
 }
 
 export function rowIn(section: Element | undefined, line: Line | undefined): Element | null | undefined {
-  // Side by side, a row goes by its left line.
+  // In the side-by-side layout, a row has the index of its left line.
   const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);
   return rowOf(line) ?? rowOf(line?.partner);
 }
 
-/** Gives how many pixels too low the position is, or undefined while its line is not drawn. A folded file has its heading. */
+/** Returns how far too low the position is, or undefined until its line is drawn. A folded file uses its heading. */
 export function driftOf(position: ScrollPosition, scroller: Element, files: readonly FileDiff[]): number | undefined {
   const { file, line, offset } = position;
   const section = sectionsIn(scroller)[files.indexOf(file)];

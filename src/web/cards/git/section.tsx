@@ -17,7 +17,7 @@ interface Props {
   pinned?: Line;
 }
 
-/** One file: a heading that stays in view and folds it, and its lines. */
+/** Shows one file's lines under a sticky heading that folds them. */
 export function FileSection({ file, folds, layout, viewport, pinned }: Props): VNode {
   const section = useRef<HTMLElement>(null);
   const { open, viewed, generated, comments } = folds.of(file);
@@ -27,7 +27,7 @@ export function FileSection({ file, folds, layout, viewport, pinned }: Props): V
     if (open) requestAnimationFrame(() => section.current?.scrollIntoView({ block: "nearest" }));
   }
   const { path, status, notes } = file;
-  // A file that is all new or all gone has only one side.
+  // An added or deleted file has only one side.
   const sides = status === "added" || status === "deleted" ? "unified" : layout;
   return useMemo(
     () => (

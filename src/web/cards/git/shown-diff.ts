@@ -10,7 +10,7 @@ const SLICE_MS = 20;
 
 export type ShownDiff = Omit<DiffSnapshot, "keys"> & { files: FileDiff[] };
 
-/** What a git card shows, kept up to date while it is visible. A file that has not changed stays the same object. */
+/** Returns a git card's diff, kept up to date while the card is visible. An unchanged file stays the same object. */
 export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDiff; fault?: string } {
   const link = useLink();
   const [state, setState] = useState<{ change?: ShownDiff; fault?: string }>({});
@@ -26,7 +26,7 @@ export function useShownDiff(at: PaneRef, visible: boolean): { change?: ShownDif
       if ("text" in update)
         arrived.set(update.key, { ...update, text: (arrived.get(update.key)?.text ?? "") + update.text });
       else if ("fault" in update) setState(({ change }) => ({ change, fault: update.fault }));
-      // First files would only take the place of a whole diff that is already drawn.
+      // A partial update has only the first files, so it must not replace a diff that is already drawn.
       else if (!update.partial || parsed.current.size === 0) {
         const files = new Map<string, FileDiff>();
         let rested = performance.now();

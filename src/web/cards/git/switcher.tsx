@@ -10,7 +10,7 @@ export interface Choices {
   reread(): void;
 }
 
-/** The changes that a card can show. `lastRound` is when the last review was sent, which adds one. */
+/** Reads the changes that a card can show. `lastRound` is the time of the last review, since a review adds a choice. */
 export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | undefined): Choices {
   const link = useLink();
   const world = useWorld();
@@ -22,7 +22,7 @@ export function useChoices(at: PaneRef, wanted: boolean, lastRound: number | und
   return { choices, reread: () => setReadings(readings + 1) };
 }
 
-/** A commit need not change the diff, so the choices are read again whenever the person reaches for them. */
+/** A new commit may leave the diff as it is, so the choices are read again whenever the menu is hovered or focused. */
 export function Switcher({ choices, reread, open }: Choices & { open(word: string): void }): VNode | null {
   if (choices.length === 0) return null;
   const options = (ofCommits: boolean): VNode[] =>
@@ -44,7 +44,7 @@ export function Switcher({ choices, reread, open }: Choices & { open(word: strin
       onFocus={reread}
       onChange={({ currentTarget }) => {
         open(currentTarget.value);
-        // The card starts afresh if that opens, and otherwise still shows this.
+        // If the choice opens, the card is remounted. If it fails, the menu must still name the change that is shown.
         currentTarget.value = shown ?? "";
       }}
     >

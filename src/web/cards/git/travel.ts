@@ -5,7 +5,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import type { LineOrHeading } from "./places.ts";
 import { driftOf, positionIn, type ScrollPosition } from "./scroll-position.ts";
 
-/** Of a file's heading, which covers the top of the viewport. */
+/** The height in pixels of a file's heading, which covers the top of the viewport. */
 const HEADING = 32;
 /** A target is held in place while the lines around it are drawn, which changes their heights. */
 const SETTLING_FRAMES = 6;
@@ -18,14 +18,14 @@ export interface Travel {
   here(): LineOrHeading | undefined;
   /** Brings a heading to the top, or a line to `below` pixels under its heading. */
   go(place: LineOrHeading, below?: number): void;
-  /** To be called when the view scrolls. */
+  /** Updates `current`. Call it when the view scrolls. */
   track(): void;
 }
 
 export function useTravel(scroller: RefObject<HTMLElement | null>, files: readonly FileDiff[]): Travel {
   const current = useSignal<string | undefined>(undefined);
   const [target, setTarget] = useState<ScrollPosition>();
-  /** The last files cannot reach the top, so the person is at the target until the view moves on. */
+  /** The last files cannot scroll to the top, so the person counts as at the target until the view scrolls again. */
   const arrival = useRef<{ place: LineOrHeading; top: number }>(undefined);
 
   function here(): LineOrHeading | undefined {

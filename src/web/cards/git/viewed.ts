@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 const STORE_KEY = "ovvi.git.viewed";
-/** The oldest marks go first. */
+/** Beyond this many marks, the oldest are dropped. */
 const MAX_MARKS = 10_000;
 
 const read = (): Set<string> => new Set(JSON.parse(localStorage.getItem(STORE_KEY) ?? "[]") as string[]);

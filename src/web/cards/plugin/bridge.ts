@@ -13,7 +13,7 @@ import { type FrameState, FromFrame, PluginRequest, type ToFrame } from "./messa
 import { failureOf, onDisk, perform, type RequestContext } from "./requests.ts";
 
 const [MAX_CALLS, MAX_WATCHES] = [256, 64];
-/** In the log, for each load of a page, which may throw in a loop. */
+/** The most errors that are logged for each load of a page, which may throw in a loop. */
 const MAX_ERRORS = 100;
 const [MAX_ERROR_LENGTH, MAX_TOAST_LENGTH] = [4000, 300];
 
@@ -26,12 +26,12 @@ export interface Host {
   dirty(dirty: boolean): void;
   toast(text: string): void;
   failed(message: string): void;
-  /** The page is about to draw a file again, so what it threw may no longer hold. */
+  /** Called when the page is about to redraw a changed file, so its last error may no longer apply. */
   retrying(): void;
   pressed(press: KeyboardEventInit): void;
 }
 
-/** The window's end of the port of one frame. All that it holds ends with `signal`. */
+/** The window's end of one frame's message port. Its calls and watches end when `signal` aborts. */
 export class Bridge {
   private readonly watches = new Map<number, AbortController>();
   private readonly connected = computed(
@@ -89,7 +89,7 @@ export class Bridge {
     }
   }
 
-  /** Holds a stream only while the card is in view and in reach. After a gap, anything may have changed. */
+  /** Watches only while the card is visible and connected. Any pause is reported as a change, since it may hide one. */
   private watch(id: number, path: string): void {
     this.unwatch(id);
     if (this.watches.size >= MAX_WATCHES) throw new Error(`a card has at most ${MAX_WATCHES} watches`);
@@ -130,7 +130,7 @@ export class Bridge {
     if (++this.errors > MAX_ERRORS) return;
     // Only some browsers begin a stack with its message.
     const text = shorten(stack.includes(message) ? stack : `${message}\n${stack}`.trim(), MAX_ERROR_LENGTH);
-    // Without a listener there is no log.
+    // The call fails if the listener is gone, and then there is no log to write to.
     this.link.call("pluginCard.log", { ...this.host.pluginPane, text }).catch(() => {});
   }
 

@@ -54,7 +54,7 @@ export function PluginFrame({ pluginPane, title, address, location, visible, afr
       retrying: () => setError(undefined),
       pressed: (press) => pressOn(frame.current, press),
     };
-    /** The runtime sends its port before any of the plugin's code runs, so only the first is taken. */
+    /** The runtime sends its port before any of the plugin's code runs, so only the first port is accepted. */
     function greet({ source, ports: [port] }: MessageEvent): void {
       if (!port || !source || source !== frame.current?.contentWindow) return;
       removeEventListener("message", greet);

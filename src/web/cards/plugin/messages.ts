@@ -4,7 +4,7 @@ import type { CardLocation } from "../../../server/api/plugin-status.ts";
 
 const Path = v.pipe(v.string(), v.maxLength(4096));
 
-/** What a frame can ask, and have answered. None names a machine, a pane or a plugin to act as. */
+/** The requests that a frame can make. No request can name a machine, a pane or a plugin to act as. */
 export const PluginRequest = v.variant("ask", [
   v.object({ ask: v.picklist(["read", "readBytes", "list"]), path: Path }),
   v.object({
@@ -33,7 +33,7 @@ export const PluginRequest = v.variant("ask", [
 ]);
 export type PluginRequest = v.InferOutput<typeof PluginRequest>;
 
-/** All that a frame can send. A call's request is checked apart, so that a bad one gets its answer. */
+/** The messages that a frame can send. A call's request is checked separately, so that a bad request gets an answer. */
 export const FromFrame = v.variant("say", [
   v.object({ say: v.literal("call"), id: v.number(), request: v.unknown() }),
   v.object({ say: v.literal("watch"), id: v.number(), path: Path }),

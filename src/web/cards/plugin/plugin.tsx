@@ -26,7 +26,7 @@ export function PluginCard({ at, pane, visible }: PaneContentProps): VNode | nul
   const shown = useRef<PluginStatus | PluginFault | undefined>(undefined);
   const dirty = screen.problems.value.get(paneKey(at))?.dirty;
   if (fault && !dirty) shown.current = { fault };
-  // The pane clears its problems at a new argument, so the page hears of one only after the pane has.
+  // The pane clears its problems when its argument changes, so the page gets a new argument only after the pane has it.
   else if (!dirty && latest?.location.arg === pane.arg) shown.current = latest;
 
   const status = shown.current;

@@ -18,7 +18,7 @@ function start(): void {
   let now: FrameState;
   let lastId = 0;
 
-  /** Takes a function, so that a request that cannot be made or sent rejects with a code as any other does. */
+  /** The request is a function, so that a failure to build or send it rejects with a code, like any other failure. */
   async function ask<Value>(request: () => PluginRequest): Promise<Value> {
     try {
       const [id, answer] = [++lastId, Promise.withResolvers<unknown>()];
@@ -32,7 +32,7 @@ function start(): void {
   }
 
   function emit<Name extends keyof Events>(event: Name, value: Events[Name]): void {
-    // Each apart, so that one that throws stops no other.
+    // Each listener runs in its own microtask, so that one that throws does not stop the others.
     for (const listener of listeners[event]) queueMicrotask(() => listener(value));
   }
 
@@ -113,7 +113,7 @@ function start(): void {
     const { message, stack } = error instanceof Error ? error : { message: String(error), stack: undefined };
     send({ say: "error", message: plain(message || String(error)), stack: stack && plain(stack) });
   }
-  // Without an error, the event is only the browser's notice, such as that of a ResizeObserver's loop.
+  // An event with no error is only a warning from the browser, such as the one about a ResizeObserver loop.
   addEventListener("error", ({ error }: ErrorEvent) => error !== null && complain(error));
   addEventListener("unhandledrejection", ({ reason }: PromiseRejectionEvent) => complain(reason));
   function press(event: KeyboardEvent): void {
@@ -133,5 +133,5 @@ async function enter(ovvi: Ovvi): Promise<void> {
   await entry.default(ovvi);
 }
 
-// After the load, so that the stylesheet is there, and the window takes any later load for another page.
+// Starting after the load ensures that the stylesheet is there, and lets the window take a later load as a navigation.
 addEventListener("load", start, { once: true });

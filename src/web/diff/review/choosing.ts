@@ -6,7 +6,7 @@ import { covers, type VersionSpan } from "./places.ts";
 
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
-/** `to` is the end that moves. */
+/** A range of lines that is being chosen. `to` is the end that moves. */
 interface ChosenLines {
   side: Side;
   from: number;
@@ -17,7 +17,7 @@ function placeFor({ side, from, to }: ChosenLines): VersionSpan {
   return { side, line: Math.min(from, to), endLine: Math.max(from, to) };
 }
 
-/** The line that an element is in, on that side, or else on the new one if it is there. */
+/** Returns the line that holds an element. Without `side`, it prefers the new version if that has the line. */
 function lineAt(element: EventTarget | null | undefined, side?: Side): ChosenLines | undefined {
   const row = element instanceof Element ? element.closest<HTMLElement>(".line") : null;
   const on = side ?? (row?.dataset.new ? "new" : "old");
@@ -25,7 +25,7 @@ function lineAt(element: EventTarget | null | undefined, side?: Side): ChosenLin
   return number ? { side: on, from: number, to: number } : undefined;
 }
 
-/** From the far end of `open` to the line that an element is in. */
+/** Returns the range from the far end of `open` to the line that holds an element. */
 function extendedTo(element: Element, open: VersionSpan | undefined): ChosenLines | undefined {
   const end = open && lineAt(element, open.side);
   return end && { ...end, from: end.to < open.line ? open.endLine : open.line };
@@ -39,8 +39,8 @@ interface Choosing {
 }
 
 /**
- * Choosing lines by their numbers, or with the arrow keys and Enter. `open` is where a new comment is being written,
- * which Shift or a second tap extends.
+ * Lets the person choose lines by their numbers, or with the arrow keys and Enter. `open` is the range of the new
+ * comment that is being written, which Shift or a second tap extends.
  */
 export function useChoosing(
   lines: readonly Line[],
@@ -76,7 +76,7 @@ export function useChoosing(
     const end = shiftKey || touched.current ? extendedTo(target, open) : undefined;
     const start = end ?? lineAt(target);
     if (!start) return;
-    // No mouse events follow, which would select text and take the focus.
+    // This suppresses the mouse events that would follow, which would select text and take the focus.
     event.preventDefault();
     let dragged = start;
     const drag = new AbortController();

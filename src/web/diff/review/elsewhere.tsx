@@ -4,7 +4,7 @@ import { spanLabel, Thread } from "../../review/thread.tsx";
 import type { FileDiff } from "../file.ts";
 import { DiffReviewContext } from "./state.ts";
 
-/** The comments on files that are not among these. */
+/** Shows the comments on files that are not in `files`. */
 export function CommentsElsewhere({ files }: { files: readonly FileDiff[] }): VNode | null {
   const shared = useContext(DiffReviewContext);
   const shown = useMemo(() => new Set(files.map(({ path }) => path)), [files]);

@@ -24,7 +24,7 @@ function write(shared: DiffReview, path: string, comment: Writing["comment"], dr
   shared.file(path).writing.value = { comment, draftKey: draftKey ?? draftKeyOf(shared.review, comment) };
 }
 
-/** For a file's heading. `reveal` has the file's lines drawn, if it is folded. */
+/** The button in a file's heading that starts a comment on the whole file. `reveal` opens the file if it is folded. */
 export function CommentOnFile({ path, reveal }: { path: string; reveal(): void }): VNode {
   const shared = useDiffReview();
   function start(): void {
@@ -34,7 +34,7 @@ export function CommentOnFile({ path, reveal }: { path: string; reveal(): void }
   return <IconButton icon="comment" label="Comment on this file" onClick={start} />;
 }
 
-/** One file's hunks, which take comments and unfold. Comments that have no lines come first. */
+/** Shows one file's hunks, with their comments and gaps that unfold. Comments with no place in the lines come first. */
 export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksProps, "path" | "lines">): VNode {
   const shared = useDiffReview();
   const [{ review }, { path }] = [shared, file];

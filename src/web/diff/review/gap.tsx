@@ -5,12 +5,12 @@ const STEP = 20;
 
 interface Props {
   hides: LineSpan;
-  /** No hunk follows it. */
+  /** Whether the gap comes after the file's last hunk. */
   last: boolean;
   unfold(span: LineSpan): void;
 }
 
-/** Their words are drawn by the style sheet, so that they are never copied with the text. */
+/** The buttons' labels are drawn by the style sheet, so that they are never copied with the text. */
 export function UnfoldButtons({ hides, last, unfold }: Props): VNode {
   const { line, endLine } = hides;
   const long = endLine - line >= STEP;

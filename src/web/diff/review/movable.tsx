@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** What a portal draws into, so that it keeps its state and the focus as it goes from one `MovableSlot` to another. */
+/** A portal's container, which keeps its contents' state and focus as it moves from one `MovableSlot` to another. */
 export class Movable {
   readonly element = document.createElement("div");
   private focused?: HTMLElement;

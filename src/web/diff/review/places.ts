@@ -5,12 +5,12 @@ import type { Line } from "../lines.ts";
 
 export type Versions = Record<Side, Lines>;
 
-/** Some lines of one version. */
+/** A range of lines in the old or the new version. */
 export interface VersionSpan extends LineSpan {
   side: Side;
 }
 
-/** Where a comment's text is now. That of an `earlier` one may have been changed since, and so be on the old side. */
+/** Finds a comment's text. An `earlier` comment's text may have changed since, so the old version is searched too. */
 export function locateComment(
   comment: Pick<Comment, "side" | "anchor">,
   versions: Versions,

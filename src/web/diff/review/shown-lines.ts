@@ -21,21 +21,21 @@ interface ShownLines {
   lines: readonly Line[];
   versions(): Versions;
   placed: PlacedInDiff[];
-  /** Of the comment that is being written. */
+  /** The lines of the comment that is being written. */
   writingAt?: VersionSpan;
-  /** A comment with no place has been looked for in the whole file. */
+  /** Whether the search of the whole file is over, so that a comment with no place is known to be outdated. */
   settled?: boolean;
   /** Why lines cannot be unfolded. */
   fault?: string;
 }
 
-/** Made only when asked for, since most files have no comment. */
+/** Builds the versions on first use, since most files have no comment. */
 function lazyVersions(lines: readonly Line[]): () => Versions {
   let versions: Versions | undefined;
   return () => (versions ??= { old: versionOf(lines, "old"), new: versionOf(lines, "new") });
 }
 
-/** The same array for as long as it has the same members, so that one file's comments do not redraw another's. */
+/** Returns the same array while a file's comments are unchanged, so that one file's comments do not redraw another. */
 function useCommentsAt(source: DiffReview["comments"], path: string): readonly Comment[] {
   const last = useRef<readonly Comment[]>([]);
   return useComputed(() => {
@@ -45,7 +45,7 @@ function useCommentsAt(source: DiffReview["comments"], path: string): readonly C
   }).value;
 }
 
-/** One file's lines, with those that the person has unfolded or commented on, and where each comment is. */
+/** Returns one file's lines, including unfolded lines and lines with comments, and the place of each comment. */
 export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
   const [comments, earlier] = [useCommentsAt(shared.comments, file.path), useCommentsAt(shared.earlier, file.path)];
   const state = shared.file(file.path);

@@ -8,30 +8,30 @@ import type { Review } from "../../review/state.ts";
 /** The comment that is being written or edited. */
 export interface Writing {
   comment: Comment | CommentTarget;
-  /** It stays the same as the comment's lines move or grow. */
+  /** The key of the comment's draft, which stays the same when the comment's lines move or grow. */
   draftKey: string;
 }
 
-/** What the person has done to one file's diff. It outlasts a save, and the file's being folded. */
+/** What the person has done in one file's diff. This state survives saving the file and folding it. */
 interface FileState {
   writing: Signal<Writing | undefined>;
-  /** By their numbers in the old version. */
+  /** The ranges that the person has unfolded, by line number in the old version. */
   unfolded: Signal<readonly LineSpan[]>;
 }
 
-/** What the files of one card's diff share. Paths are from `root`. */
+/** The review state that the files of one card's diff share. Paths are relative to `root`. */
 export class DiffReview {
   readonly comments: ReadonlySignal<Map<string, Comment[]>>;
   readonly earlier: ReadonlySignal<Map<string, Comment[]>>;
-  /** The new paths of renamed files, by their old ones. */
+  /** The new path of each renamed file, by its old path. */
   readonly moves = signal(new Map<string, string>());
   private readonly files = new Map<string, FileState>();
 
   constructor(
     readonly review: Review,
-    /** It ends in a slash. */
+    /** The repository's folder, with its trailing slash. */
     readonly root: string,
-    /** A file's new version, whole. */
+    /** Reads the whole new version of a file. */
     readonly read: (path: string, signal: AbortSignal) => Promise<string>,
   ) {
     const byPath = (comments: readonly Comment[]): Map<string, Comment[]> =>

@@ -8,14 +8,14 @@ import type { DiffReview } from "./state.ts";
 interface Read {
   old?: Lines;
   fault?: string;
-  /** There has been an answer. */
+  /** Whether a read has finished, with or without success. */
   settled?: boolean;
 }
 
-/** A file's old version, read anew for each diff of it, and again whenever `attempt` changes after a fault. */
+/** Reads a file's old version for each new diff of the file, and again after a fault whenever `attempt` changes. */
 export function useOldVersion(shared: DiffReview, file: FileDiff, wanted: boolean, attempt: unknown): Read {
   const [read, setRead] = useState<Read & { of?: FileDiff }>({});
-  // The diff of a file that is all new or all gone leaves nothing out.
+  // The diff of an added or deleted file already has every line.
   const whole = file.status === "added" || file.status === "deleted";
   useEffect(() => {
     if (!wanted || whole || read.of === file) return;
