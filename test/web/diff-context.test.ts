@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { createPatch } from "diff";
 import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
-import { filled, folded, oldVersion, versionOf } from "../../src/web/diff/context.ts";
+import { fillGaps, foldGaps, linesOnSide, oldVersion } from "../../src/web/diff/context.ts";
 import { parseLines } from "../../src/web/diff/lines.ts";
 import { locateComment } from "../../src/web/diff/review/places.ts";
-import { movesOf } from "../../src/web/diff/review/renames.ts";
+import { movedPaths } from "../../src/web/diff/review/renames.ts";
 import { forAll } from "../support/random.ts";
 
 const diffOf = (old: string, text: string) => parseLines(createPatch("a", old, text, "", "", { context: 3 })) ?? [];
@@ -19,15 +19,15 @@ test("a diff and its new text give both versions whole, also after another save,
     const known = oldVersion(diffOf(old, first), splitLines(first));
     expect(known).toEqual(splitLines(old));
     const lines = diffOf(old, second);
-    const whole = filled(lines, known) ?? [];
-    expect(versionOf(whole, "new")).toEqual(splitLines(second));
-    expect(folded(whole, () => false).slice(0, lines.length)).toEqual(lines);
+    const whole = fillGaps(lines, known) ?? [];
+    expect(linesOnSide(whole, "new")).toEqual(splitLines(second));
+    expect(foldGaps(whole, () => false).slice(0, lines.length)).toEqual(lines);
   }, 100));
 
 test("the text of another diff unfolds nothing", () => {
   const lines = diffOf("a\nb\n", "a\nc\n");
   expect(oldVersion(lines, splitLines("a\nd\n"))).toBeUndefined();
-  expect(filled(lines, splitLines("a\nd\n"))).toBeUndefined();
+  expect(fillGaps(lines, splitLines("a\nd\n"))).toBeUndefined();
 });
 
 test("only an earlier comment goes to the old side when its text has been changed", () => {
@@ -39,7 +39,7 @@ test("only an earlier comment goes to the old side when its text has been change
 
 test("comments go with a file that is renamed, renamed again or named back, unless another has taken its name", () => {
   const renamed = [{ path: "b", from: "a" }];
-  const moves = (files, earlier) => Object.fromEntries(movesOf(files, earlier));
+  const moves = (files, earlier) => Object.fromEntries(movedPaths(files, earlier));
   expect(moves(renamed, [])).toEqual({ a: "b" });
   expect(moves([{ path: "c", from: "a" }], renamed)).toEqual({ a: "c", b: "c" });
   expect(moves([{ path: "a" }], renamed)).toEqual({ b: "a" });

@@ -9,12 +9,12 @@ import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
-import type { State } from "./conversation.ts";
+import type { ChatState } from "./conversation.ts";
 
 interface Props {
   at: PaneRef;
   agent: string;
-  state?: State;
+  state?: ChatState;
   onSent(): void;
 }
 

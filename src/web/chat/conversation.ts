@@ -5,14 +5,14 @@ import type { PaneRef } from "../../session/ref.ts";
 import type { Item } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
 import { useWhileConnected } from "../state/while-connected.ts";
-import { type History, shownOf, withMoreDrawn, withNewer, withOlder } from "./history.ts";
+import { drawnEntries, type History, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
-export type State = Extract<Item<"chat.follow">, { state: string }>["state"];
+export type ChatState = Extract<Item<"chat.follow">, { state: string }>["state"];
 
 export interface Conversation {
   /** The entries to draw. They are undefined until the first page arrives. */
   entries?: ChatEntry[];
-  state?: State;
+  state?: ChatState;
   fault?: string;
   retry(): void;
   /** Loads earlier entries. It is absent once the conversation's start is shown. */
@@ -27,7 +27,7 @@ export function useConversation(
 ): Conversation {
   const link = useLink();
   const [history, setHistory] = useState<History>();
-  const [state, setState] = useState<State>();
+  const [state, setState] = useState<ChatState>();
   const [tries, setTries] = useState(0);
   const [olderFault, setOlderFault] = useState<string>();
   const reading = useRef<AbortController>(undefined);
@@ -71,7 +71,7 @@ export function useConversation(
   }
 
   const fault = useWhileConnected(machine, visible, follow, [tries]);
-  const entries = useMemo(() => history && shownOf(history), [history]);
+  const entries = useMemo(() => history && drawnEntries(history), [history]);
   const older = history?.undrawn || history?.older ? { fault: olderFault, load } : undefined;
   return { entries, state, fault, older, retry: () => setTries(tries + 1) };
 }

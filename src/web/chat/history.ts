@@ -39,6 +39,6 @@ export function withMoreDrawn(history: History): History {
 }
 
 /** Returns the entries to draw. A tool's result is left out until its call, on an older page, has been read. */
-export function shownOf({ entries, undrawn }: History): ChatEntry[] {
+export function drawnEntries({ entries, undrawn }: History): ChatEntry[] {
   return [...entries.values()].slice(undrawn).filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
 }

@@ -13,7 +13,7 @@ function lastUse({ own, last_used }: DeviceView): string {
   return `last used ${new Date(last_used).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
 }
 
-function listed(names: string[]): string {
+function joinNames(names: string[]): string {
   return new Intl.ListFormat("en").format(names);
 }
 
@@ -34,7 +34,7 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
 
   async function revoke(): Promise<void> {
     const others = await link.call("devices.revoke", { id });
-    toast(`Revoked ${listed([device, ...others].map((each) => each.name))}.`);
+    toast(`Revoked ${joinNames([device, ...others].map((each) => each.name))}.`);
   }
 
   function submit(event: Event): void {
@@ -65,7 +65,7 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
           <p class="warning">
             {own ? "This window" : "Its page"} will be cleared, until you pair it again.
             {dependants.length > 0 &&
-              ` What was paired through it is revoked too: ${listed(dependants.map((each) => (each.own ? "this browser" : each.name)))}.`}
+              ` What was paired through it is revoked too: ${joinNames(dependants.map((each) => (each.own ? "this browser" : each.name)))}.`}
           </p>
         )}
         {step ? (

@@ -39,7 +39,7 @@ export class Colours {
     if (!this.tokens.has(line)) this.parseAround(line);
     const rest =
       line.text.length > PARSED_LINE_LENGTH ? [{ text: line.text.slice(PARSED_LINE_LENGTH), classes: "" }] : [];
-    return marked([...(this.tokens.get(line) ?? []), ...rest], changedWords(line));
+    return withWordMarks([...(this.tokens.get(line) ?? []), ...rest], changedWords(line));
   }
 
   /** Parses the version that the line is in, as far as its hunk shows it. */
@@ -88,7 +88,7 @@ function changedSpan(text: string, other: string): Range {
   return [head, text.length - tail];
 }
 
-function marked(tokens: Token[], ranges: Range[]): Token[] {
+function withWordMarks(tokens: Token[], ranges: Range[]): Token[] {
   if (ranges.length === 0) return tokens;
   let end = 0;
   return tokens.flatMap(({ text, classes }) => {

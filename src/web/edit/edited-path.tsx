@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { nameHidden } from "../text/hidden.ts";
 
-export function nameOf({ payload: { path } }: PendingItem<"edit">): string {
+export function editedFileName({ payload: { path } }: PendingItem<"edit">): string {
   return nameHidden(path.slice(path.lastIndexOf("/") + 1));
 }
 

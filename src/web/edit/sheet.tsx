@@ -6,7 +6,7 @@ import { useDrafts, useLink, useRouter, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { isComposing, isShortcut } from "../ui/keys.ts";
 import { EditedFile } from "./edited-file.ts";
-import { EditedPath, nameOf } from "./edited-path.tsx";
+import { EditedPath, editedFileName } from "./edited-path.tsx";
 import { TextEditor } from "./text-editor.tsx";
 
 /** The editor of a pending edit, in a dialog over the window. Closing the dialog does not answer the item. */
@@ -70,14 +70,14 @@ export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: b
   return (
     <dialog
       class="edit-sheet"
-      aria-label={`Edit ${nameOf(item)}`}
+      aria-label={`Edit ${editedFileName(item)}`}
       ref={dialog}
       tabIndex={-1}
       onClose={close}
       onKeyDownCapture={press}
     >
       <header>
-        <h2>{nameOf(item)}</h2>
+        <h2>{editedFileName(item)}</h2>
         <span class="source">{item.source}</span>
         <IconButton icon="close" label={ended ? "Close" : "Close, and finish later"} onClick={close} />
         <EditedPath item={item} />

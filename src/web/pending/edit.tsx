@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { EditedPath, nameOf } from "../edit/edited-path.tsx";
+import { EditedPath, editedFileName } from "../edit/edited-path.tsx";
 import { useDrafts, useRouter } from "../state/parts.ts";
 import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
@@ -14,7 +14,7 @@ export function EditItem({ item, answer }: PendingProps<"edit">): VNode {
       <header>
         <span class="source">{item.source}</span>
       </header>
-      <p>Please edit {nameOf(item)}</p>
+      <p>Please edit {editedFileName(item)}</p>
       <EditedPath item={item} />
       <div class="choices">
         <KeyedButton press="1" disabled={false} onClick={() => router.openEdit(item.id)}>

@@ -15,10 +15,10 @@ interface Props {
 /** Shows a plan that takes comments. The plan is plain text until the renderer has loaded, or if the renderer fails. */
 export function Plan(props: Props): VNode {
   const [failed] = useErrorBoundary();
-  return failed ? <pre>{revealed(props.plan)}</pre> : <Reviewed {...props} />;
+  return failed ? <pre>{revealed(props.plan)}</pre> : <ReviewedPlan {...props} />;
 }
 
-function Reviewed({ review, plan }: Props): VNode {
+function ReviewedPlan({ review, plan }: Props): VNode {
   const module = useModule(true, () => import("../review/document.tsx"));
   const placed = usePlaced(review, PLAN, () => plan, [plan]);
   const { offer, changes } = useLastRound(review, PLAN, plan, revealed);

@@ -41,12 +41,12 @@ export function Pending<Name extends PendingKindName>({
   const uploads = useUploads();
   const { toast } = useToasts();
   const element = useRef<HTMLFieldSetElement>(null);
-  const { steady, look } = useSteady(element);
+  const { steady, checkSteady } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
   const ended = !world.pending.value.some(({ id }) => id === item.id);
 
   const focusedAt = useRef(Number.NEGATIVE_INFINITY);
-  const isSteady = (): boolean => look() && performance.now() - focusedAt.current >= STEADY_MS;
+  const isSteady = (): boolean => checkSteady() && performance.now() - focusedAt.current >= STEADY_MS;
 
   function press(event: KeyboardEvent): void {
     const part = place === "home" ? partFor(event) : undefined;
@@ -91,7 +91,7 @@ export function Pending<Name extends PendingKindName>({
       }}
       // `detail` counts the pointer's clicks, and is 0 for a key, which goes only where the focus is.
       onClickCapture={(event) => {
-        if (event.detail === 0 || look()) return;
+        if (event.detail === 0 || checkSteady()) return;
         event.preventDefault();
         event.stopPropagation();
       }}

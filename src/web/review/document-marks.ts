@@ -23,14 +23,14 @@ export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
       if (previous.nextSibling !== slot) previous.parentNode?.insertBefore(slot, previous.nextSibling);
       lastUnder.set(above, slot);
     } else map.partAt(span.line)?.append(slot);
-    if (range) tinted.push([highlight(earlier ? "earlier-comment" : "comment").add(range), range]);
+    if (range) tinted.push([highlightNamed(earlier ? "earlier-comment" : "comment").add(range), range]);
   }
   return () => {
     for (const [tint, range] of tinted) tint.delete(range);
   };
 }
 
-function highlight(name: string): Highlight {
+function highlightNamed(name: string): Highlight {
   const found = CSS.highlights.get(name) ?? new Highlight();
   CSS.highlights.set(name, found);
   return found;

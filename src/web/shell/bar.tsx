@@ -5,7 +5,7 @@ import { IconButton } from "../ui/button.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
-import { OtherListeners } from "./other-listeners.tsx";
+import { OtherListenersButton } from "./other-listeners.tsx";
 import { useUnsent } from "./unsent.tsx";
 
 export function Bar(): VNode {
@@ -43,7 +43,7 @@ export function Bar(): VNode {
             {selection.home.value ? "Home" : trail.filter(Boolean).join(" › ")}
           </span>
         </h1>
-        <OtherListeners />
+        <OtherListenersButton />
         <FullOnly>
           <button
             type="button"

@@ -58,7 +58,7 @@ function firstBox(step: number): Box {
   return { x: innerWidth - width - 32 - offset, y: TOP + offset, width, height };
 }
 
-function changed(box: Box, change: BoxChange, across: number, down: number): Box {
+function changedBox(box: Box, change: BoxChange, across: number, down: number): Box {
   if (change === "move") return { ...box, x: box.x + across, y: box.y + down };
   return {
     ...box,
@@ -91,7 +91,7 @@ export function useFloatBox(place: FloatPlace | undefined): FloatBox {
       const start = measured(press);
       const over = new AbortController();
       const move = (event: PointerEvent): void =>
-        setBox(changed(start, change, event.clientX - press.clientX, event.clientY - press.clientY));
+        setBox(changedBox(start, change, event.clientX - press.clientX, event.clientY - press.clientY));
       handle.setPointerCapture(press.pointerId);
       handle.addEventListener("pointermove", move, { signal: over.signal });
       handle.addEventListener("lostpointercapture", () => over.abort(), { once: true });
@@ -100,7 +100,7 @@ export function useFloatBox(place: FloatPlace | undefined): FloatBox {
       const [across, down] = ARROWS[event.key] ?? [];
       if (across === undefined || down === undefined) return;
       event.preventDefault();
-      setBox(changed(measured(event), change, across * NUDGE, down * NUDGE));
+      setBox(changedBox(measured(event), change, across * NUDGE, down * NUDGE));
     },
   };
 }

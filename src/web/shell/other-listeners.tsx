@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useWorld } from "../state/parts.ts";
 
 /** What a machine reports is not trusted, so each link shows the whole address that it opens. */
-export function OtherListeners(): VNode | null {
+export function OtherListenersButton(): VNode | null {
   const others = useWorld().otherListeners.value;
   if (others.length === 0) return null;
   const total = others.reduce((sum, { waiting }) => sum + waiting, 0);

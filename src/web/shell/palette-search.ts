@@ -22,7 +22,7 @@ function trailOf({ placedTab, pane }: PlacedPane): string {
 }
 
 /** Finds what contains every word of the query. What waits for the person comes first, in the home view's order. */
-export function search(world: WorldState, rows: readonly Row[], query: string): PaletteMatch[] {
+export function paletteMatches(world: WorldState, rows: readonly Row[], query: string): PaletteMatch[] {
   const words = query.toLowerCase().split(/\s+/);
   const ofPane = (pane: PlacedPane, row?: Row): PaletteMatch => ({
     key: row?.key ?? pane.key,

@@ -4,7 +4,7 @@ import { RowStatus } from "../home/row.tsx";
 import { useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
-import { type PaletteMatch, search } from "./palette-search.ts";
+import { type PaletteMatch, paletteMatches } from "./palette-search.ts";
 import { Status } from "./status.tsx";
 
 export function Palette(): VNode {
@@ -15,7 +15,7 @@ export function Palette(): VNode {
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const dialog = useRef<HTMLDialogElement>(null);
-  const matches = search(world, home.rows.value, query);
+  const matches = paletteMatches(world, home.rows.value, query);
   const active = Math.min(index, matches.length - 1);
   useLayoutEffect(() => {
     const element = dialog.current;

@@ -5,18 +5,18 @@ import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
 
 /** A machine's forwards, in the sidebar. */
-export function Ports({ machine }: { machine: string }): VNode | null {
+export function PortList({ machine }: { machine: string }): VNode | null {
   const ports = useWorld().ports.value.filter((port) => port.machine === machine);
   return ports.length === 0 ? null : (
     <ul class="ports" aria-label="Forwarded ports">
       {ports.map((port) => (
-        <Port key={port.port} {...port} />
+        <PortRow key={port.port} {...port} />
       ))}
     </ul>
   );
 }
 
-function Port({ machine, port, state, reason, until }: ForwardedPort): VNode {
+function PortRow({ machine, port, state, reason, until }: ForwardedPort): VNode {
   const link = useLink();
   const world = useWorld();
   const { attempt } = useToasts();

@@ -8,7 +8,7 @@ import { Icon } from "../ui/icon.tsx";
 import { KindIcon } from "./kind-icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { LINK_WORDS, Retry } from "./outage.tsx";
-import { Ports } from "./ports.tsx";
+import { PortList } from "./ports.tsx";
 import { Status } from "./status.tsx";
 
 export function Sidebar(): VNode {
@@ -35,7 +35,7 @@ export function Sidebar(): VNode {
           {waiting > 0 && <span class="count">{waiting}</span>}
         </button>
         {world.machines.value.map((machine) => (
-          <Machine key={machine.id} machine={machine} />
+          <MachineSection key={machine.id} machine={machine} />
         ))}
       </nav>
     </>
@@ -52,7 +52,7 @@ function moveByArrow(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-function Machine({ machine }: { machine: MachineView }): VNode {
+function MachineSection({ machine }: { machine: MachineView }): VNode {
   const { id, name, remote, state, reason, sessions } = machine;
   return (
     <section class="machine" aria-label={name}>
@@ -68,14 +68,14 @@ function Machine({ machine }: { machine: MachineView }): VNode {
         </div>
       )}
       {sessions.map((session) => (
-        <Session key={session} session={{ machine: id, session }} />
+        <SessionGroup key={session} session={{ machine: id, session }} />
       ))}
-      <Ports machine={id} />
+      <PortList machine={id} />
     </section>
   );
 }
 
-function Session({ session }: { session: SessionRef }): VNode {
+function SessionGroup({ session }: { session: SessionRef }): VNode {
   const world = useWorld();
   const selection = useSelection();
   const spaces = world.spacesOf(session);
@@ -104,13 +104,13 @@ function Session({ session }: { session: SessionRef }): VNode {
         <Status panes={panes} />
       </summary>
       {spaces.map((space) => (
-        <Space key={space.id} session={session} space={space} />
+        <SpaceTabs key={space.id} session={session} space={space} />
       ))}
     </details>
   );
 }
 
-function Space({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
+function SpaceTabs({ session, space }: { session: SessionRef; space: SpaceView }): VNode {
   const selection = useSelection();
   const screen = useScreen();
   const current = selection.placedTab.value?.key;

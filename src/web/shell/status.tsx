@@ -6,13 +6,13 @@ import { useHome } from "../state/parts.ts";
 const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
 type Notable = keyof typeof WORDS;
 
-function statusOf(panes: readonly PaneView[]): Notable | undefined {
+function mostUrgentStatus(panes: readonly PaneView[]): Notable | undefined {
   return (Object.keys(WORDS) as Notable[]).find((status) => panes.some((pane) => pane.status === status));
 }
 
 /** Shows the most urgent status of the agents in these panes, if any is in `WORDS`. */
 export function Status({ panes }: { panes: readonly PaneView[] }): VNode | null {
   const asking = useHome().askingPanes.value;
-  const status = panes.some((pane) => asking.has(pane)) ? "blocked" : statusOf(panes);
+  const status = panes.some((pane) => asking.has(pane)) ? "blocked" : mostUrgentStatus(panes);
   return status ? <span class={`status ${status}`}>{WORDS[status]}</span> : null;
 }

@@ -9,7 +9,7 @@ import { useSteady } from "./use-steady.ts";
  */
 export function ConsentButton(props: { label: string; plain?: boolean; disabled?: boolean; onClick(): void }): VNode {
   const element = useRef<HTMLButtonElement>(null);
-  const { steady, look } = useSteady(element);
+  const { steady, checkSteady } = useSteady(element);
 
   return (
     <Button
@@ -20,7 +20,7 @@ export function ConsentButton(props: { label: string; plain?: boolean; disabled?
       aria-disabled={!steady}
       onMouseDown={(event) => event.preventDefault()}
       // `detail` counts the pointer's clicks, and is 0 for a key.
-      onClick={(event) => event.detail > 0 && look() && props.onClick()}
+      onClick={(event) => event.detail > 0 && checkSteady() && props.onClick()}
     >
       {props.label}
     </Button>

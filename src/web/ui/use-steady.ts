@@ -4,11 +4,11 @@ import { STEADY_MS } from "./steady-clicks.ts";
 
 const LOOK_MS = 100;
 
-/** Tracks whether an element has been uncovered and in one place for a moment. `look` checks again at once. */
-export function useSteady(element: RefObject<HTMLElement | null>): { steady: boolean; look(): boolean } {
+/** Tracks whether an element has been uncovered and in one place for a moment. `checkSteady` checks again at once. */
+export function useSteady(element: RefObject<HTMLElement | null>): { steady: boolean; checkSteady(): boolean } {
   const seen = useRef({ place: "", since: 0 });
   const [steady, setSteady] = useState(false);
-  function look(): boolean {
+  function checkSteady(): boolean {
     const place = bottomEdge(element.current as HTMLElement);
     if (place !== seen.current.place) seen.current = { place, since: performance.now() };
     const still = performance.now() - seen.current.since >= STEADY_MS;
@@ -17,11 +17,11 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
   }
   // This polls, because no event fires when an element moves or is uncovered.
   useLayoutEffect(() => {
-    look();
-    const timer = setInterval(look, LOOK_MS);
+    checkSteady();
+    const timer = setInterval(checkSteady, LOOK_MS);
     return () => clearInterval(timer);
   }, []);
-  return { steady, look };
+  return { steady, checkSteady };
 }
 
 /** Returns a string that changes when the element is covered or its bottom edge, where its buttons are, moves. */

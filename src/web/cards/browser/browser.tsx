@@ -32,7 +32,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
       for await (const next of link.stream("browser.watch", { at, framed: framed.current }, signal)) {
         if (!sought && next.state !== "file" && next.echo) {
           sought = true;
-          const found = await answers(next.echo);
+          const found = await isReachable(next.echo);
           if (signal.aborted) return;
           setLost(!found);
         }
@@ -124,7 +124,7 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   );
 }
 
-function answers(echo: string): Promise<boolean> {
+function isReachable(echo: string): Promise<boolean> {
   return fetch(echo, { mode: "no-cors" }).then(
     () => true,
     () => false,

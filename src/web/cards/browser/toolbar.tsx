@@ -20,8 +20,8 @@ export function Toolbar({ address, machine, go, reload, openTab, withdraw, offer
     event.preventDefault();
     const typed = (draft ?? address).trim();
     if (typed === "") return;
-    if (completed(typed) === address) reload();
-    else go(completed(typed));
+    if (withScheme(typed) === address) reload();
+    else go(withScheme(typed));
   }
   return (
     <form class="toolbar" onSubmit={submit}>
@@ -48,7 +48,7 @@ export function Toolbar({ address, machine, go, reload, openTab, withdraw, offer
 }
 
 /** Adds the scheme, if the person left it out. */
-function completed(typed: string): string {
+function withScheme(typed: string): string {
   if (/^(\/|[a-z][a-z\d+.-]*:(?!\d+([/?#]|$)))/i.test(typed)) return typed;
   const plain = /^(([^/?#]+\.)?localhost|[\d.]+|\[[\da-f:]+\])([:/?#]|$)/i.test(typed);
   return `${plain ? "http" : "https"}://${typed}`;

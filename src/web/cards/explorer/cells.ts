@@ -42,9 +42,9 @@ export function parseCells(json: string): Cell[] {
     label: type === "code" ? `[${count ?? " "}]` : "",
     source:
       type === "markdown"
-        ? source.replace(/attachment:([^\s)"]+)/g, (whole, name) => imageOf(attachments[name] ?? {}) ?? whole)
+        ? source.replace(/attachment:([^\s)"]+)/g, (whole, name) => imageDataUrl(attachments[name] ?? {}) ?? whole)
         : fenced(source, type === "code" ? (metadata?.language_info?.name ?? "python") : ""),
-    outputs: outputs.map(outputOf),
+    outputs: outputs.map(outputMarkdown),
   }));
 }
 
@@ -58,17 +58,17 @@ function cellText(value: unknown): string {
   return v.is(Text, value) ? v.parse(Text, value) : JSON.stringify(value, null, 2);
 }
 
-function imageOf(data: Record<string, unknown>): string | undefined {
+function imageDataUrl(data: Record<string, unknown>): string | undefined {
   const type = IMAGES.find((one) => one in data);
   if (!type) return undefined;
   const text = cellText(data[type]);
   return `data:${type};base64,${type === "image/svg+xml" ? new TextEncoder().encode(text).toBase64() : text.replace(/\s/g, "")}`;
 }
 
-function outputOf({ text, data, ename, evalue, traceback }: v.InferOutput<typeof Output>): string {
+function outputMarkdown({ text, data, ename, evalue, traceback }: v.InferOutput<typeof Output>): string {
   if (text !== undefined) return fenced(text);
   if (ename !== undefined) return fenced(traceback.join("\n") || `${ename}: ${evalue}`);
-  const image = imageOf(data);
+  const image = imageDataUrl(data);
   if (image) return `<img alt="The cell's image" src="${image}">`;
   const rich = data["text/markdown"] ?? data["text/latex"];
   if (rich) return cellText(rich);

@@ -69,6 +69,6 @@ export function useGrant({ machine, path }: OnDisk, purpose: Purpose, visible: b
   return { grant, changes, refused, fault };
 }
 
-export function addressOf({ base, entry }: Grant, below = entry): string {
+export function grantAddress({ base, entry }: Grant, below = entry): string {
   return base + below.split("/").map(encodeURIComponent).join("/");
 }

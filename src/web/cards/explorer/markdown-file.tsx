@@ -6,9 +6,9 @@ import type { PlacedComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { useLink } from "../../state/parts.ts";
 import type { PathResolver } from "../../text/markdown.tsx";
-import { addressOf, useGrant } from "./grant.ts";
+import { grantAddress, useGrant } from "./grant.ts";
 import { Notebook } from "./notebook.tsx";
-import { formatOf, resolve } from "./paths.ts";
+import { fileFormat, resolveWrittenPath } from "./paths.ts";
 
 const FRONT_MATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
 
@@ -33,25 +33,25 @@ export function MarkdownFile({ file, text, anchor, visible, review, placed, go, 
     return {
       imageAddress(written) {
         if (!grant) return undefined;
-        const path = resolve(written, real, root);
+        const path = resolveWrittenPath(written, real, root);
         // This address fails to load, so the browser shows the image's alt text.
         if (!path.startsWith(root)) return "data:,";
-        return `${addressOf(grant, path.slice(root.length))}?${changes.get(path) ?? 0}`;
+        return `${grantAddress(grant, path.slice(root.length))}?${changes.get(path) ?? 0}`;
       },
-      isOwn: (written) => resolve(written, real, root) === real,
+      isOwn: (written) => resolveWrittenPath(written, real, root) === real,
       async open(written, anchor) {
-        if (written === "" || resolve(written, real, root) === real) return go(file.path, anchor);
+        if (written === "" || resolveWrittenPath(written, real, root) === real) return go(file.path, anchor);
         // An agent often writes a path relative to the repository's root, whichever folder the document is in.
-        for (const path of [resolve(written, real, "/"), resolve(`/${written}`, real, root)]) {
+        for (const path of [resolveWrittenPath(written, real, "/"), resolveWrittenPath(`/${written}`, real, root)]) {
           if (await link.call("files.check", { ...file, path }).catch(() => undefined)) return go(path, anchor);
         }
-        go(resolve(written, real, root), anchor);
+        go(resolveWrittenPath(written, real, root), anchor);
       },
     };
   }, [grant, changes]);
   return (
     <div class="scroller markdown-file">
-      {formatOf(file.path) === "notebook" ? (
+      {fileFormat(file.path) === "notebook" ? (
         <Notebook text={text} file={behind} anchor={anchor} />
       ) : (
         <ReviewedDocument

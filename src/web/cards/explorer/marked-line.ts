@@ -4,12 +4,13 @@ import type { FileLine } from "../../../text/file-line.ts";
 
 const MOST_MARKED = 2000;
 const MARK = Decoration.line({ class: "marked-line" });
-const setMarks = StateEffect.define<DecorationSet>();
+const setMarkedLines = StateEffect.define<DecorationSet>();
 
 /** The lines that a link or `ovvi open app.py:120` named. The marks move with their text. */
 export const markedLines: StateField<DecorationSet> = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (marks, { effects, changes }) => effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(changes),
+  update: (marks, { effects, changes }) =>
+    effects.find((effect) => effect.is(setMarkedLines))?.value ?? marks.map(changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 
@@ -21,7 +22,7 @@ export function markLines(view: EditorView, at: FileLine | undefined, reveal: bo
   const marks = Array.from({ length: at ? last - first.number + 1 : 0 }, (_, n) =>
     MARK.range(doc.line(first.number + n).from),
   );
-  view.dispatch({ effects: setMarks.of(Decoration.set(marks)) });
+  view.dispatch({ effects: setMarkedLines.of(Decoration.set(marks)) });
   if (!at || !reveal) return;
   const anchor = Math.min(first.from + (at.column ?? 1) - 1, first.to);
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });

@@ -10,7 +10,7 @@ import { type FileError, fileErrorOf } from "./file-buffer.ts";
 import { useFileComments } from "./file-comments.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
-import { type FileFormat, formatOf } from "./paths.ts";
+import { type FileFormat, fileFormat } from "./paths.ts";
 import { type MediaProps, Pdf, Picture } from "./picture.tsx";
 import { Player } from "./player.tsx";
 import { BINARY, Unshown } from "./unshown.tsx";
@@ -25,14 +25,14 @@ const VIEWS: Partial<Record<FileFormat, { View(props: MediaProps): VNode | null;
 };
 
 export function isMedia(path: string): boolean {
-  return formatOf(path) in VIEWS;
+  return fileFormat(path) in VIEWS;
 }
 
 /** Shows a file that is not text. The browser fetches the file, so its bytes never pass through the page. */
 export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode {
   const link = useLink();
   const file = { machine: at.machine, path };
-  const { View = Picture, limited } = VIEWS[formatOf(path)] ?? {};
+  const { View = Picture, limited } = VIEWS[fileFormat(path)] ?? {};
   const [seen, setSeen] = useState<{ version?: string; real?: string; fault?: FileError }>({});
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, file, signal)) {

@@ -13,7 +13,7 @@ export type FileFormat =
   | "archive"
   | "code";
 
-const FORMS: readonly [FileFormat, RegExp][] = [
+const FORMAT_PATTERNS: readonly [FileFormat, RegExp][] = [
   ["markdown", /\.(md|markdown)$/i],
   ["notebook", /\.ipynb$/i],
   ["table", /\.[ct]sv$/i],
@@ -27,8 +27,8 @@ const FORMS: readonly [FileFormat, RegExp][] = [
   ["archive", /\.(zip|tar|t?gz|bz2|xz|zst|7z|rar|jar|whl|apk|deb|rpm|dmg|iso|docx|xlsx|pptx)$/i],
 ];
 
-export function formatOf(path: string): FileFormat {
-  return FORMS.find(([, pattern]) => pattern.test(path))?.[0] ?? "code";
+export function fileFormat(path: string): FileFormat {
+  return FORMAT_PATTERNS.find(([, pattern]) => pattern.test(path))?.[0] ?? "code";
 }
 
 /** Returns the path's folder, with its trailing slash. */
@@ -37,7 +37,7 @@ export function parentFolder(path: string): string {
 }
 
 /** Resolves a path written in `file`. An absolute path is taken from `root`, unless it is already inside `root`. */
-export function resolve(written: string, file: string, root: string): string {
+export function resolveWrittenPath(written: string, file: string, root: string): string {
   const start = !written.startsWith("/") ? parentFolder(file) : written.startsWith(root) ? "" : root;
   const parts: string[] = [];
   for (const part of (start + written).split("/")) {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { Button } from "../../ui/button.tsx";
-import { addressOf, useGrant } from "./grant.ts";
+import { grantAddress, useGrant } from "./grant.ts";
 import { Unshown } from "./unshown.tsx";
 
 export interface MediaProps {
@@ -13,7 +13,7 @@ export interface MediaProps {
 
 export function useAddress({ file, version }: MediaProps): string | undefined {
   const { grant } = useGrant(file, "alone", false);
-  return grant && `${addressOf(grant)}?${encodeURIComponent(version)}`;
+  return grant && `${grantAddress(grant)}?${encodeURIComponent(version)}`;
 }
 
 /** Shows a picture in an `<img>`, where an SVG runs no script and loads nothing. */

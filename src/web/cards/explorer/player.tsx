@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatOf } from "./paths.ts";
+import { fileFormat } from "./paths.ts";
 import { type MediaProps, useAddress } from "./picture.tsx";
 import { Unshown } from "./unshown.tsx";
 
@@ -11,7 +11,7 @@ export function Player(props: MediaProps): VNode | null {
   const [pictureless, setPictureless] = useState<string>();
   if (!address) return null;
   if (broken === address) return <Unshown file={props.file} title="This browser cannot play this file" />;
-  const Element = formatOf(props.file.path) === "audio" ? "audio" : "video";
+  const Element = fileFormat(props.file.path) === "audio" ? "audio" : "video";
   // A browser that knows the sound's codec but not the picture's reports no error.
   function loaded({ currentTarget: media }: Event): void {
     if (media instanceof HTMLVideoElement && media.videoWidth === 0) setPictureless(address);

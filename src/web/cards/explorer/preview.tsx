@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
-import { addressOf, useGrant } from "./grant.ts";
+import { grantAddress, useGrant } from "./grant.ts";
 import { useOfferedLink, usePagePlaces, useRefusals, useReload } from "./page-messages.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";
 
@@ -40,7 +40,7 @@ export function Preview({ at, path, suffix = "", visible, placeName }: Props): V
           ref={frame}
           title="Preview"
           sandbox="allow-scripts"
-          srcdoc={fence(grant.base, (page === undefined ? addressOf(grant) : grant.base + page) + suffix)}
+          srcdoc={fence(grant.base, (page === undefined ? grantAddress(grant) : grant.base + page) + suffix)}
         />
       )}
       {lacking && lacking !== dismissed && (

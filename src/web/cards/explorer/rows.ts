@@ -23,7 +23,7 @@ export function parseRows(source: string, tabs: boolean): TableRows {
   const delimiter = named ?? (tabs && sample.includes("\t") ? "\t" : likeliestDelimiter(sample));
   const data = split(text.replace(/\n+$/, ""), delimiter, MAX_ROWS + 2);
   const beyond = data.splice(MAX_ROWS + 1);
-  const { width } = shapeOf(data.slice(0, SAMPLED_ROWS).filter(isFilled));
+  const { width } = commonestWidth(data.slice(0, SAMPLED_ROWS).filter(isFilled));
   const start = Math.max(
     0,
     data.findIndex((row) => isFilled(row) && !isTitle(row, width)),
@@ -63,7 +63,7 @@ function isTitle(row: readonly string[], width: number): boolean {
 }
 
 /** Returns the most common number of cells in a row, and how many rows have that number. */
-function shapeOf(rows: readonly string[][]): { width: number; count: number } {
+function commonestWidth(rows: readonly string[][]): { width: number; count: number } {
   const shapes = [...Map.groupBy(rows, (row) => row.length)].map(([width, alike]) => ({ width, count: alike.length }));
   return shapes.sort((a, b) => b.count - a.count || b.width - a.width)[0] ?? { width: 0, count: 0 };
 }
@@ -72,7 +72,7 @@ function shapeOf(rows: readonly string[][]): { width: number; count: number } {
 function likeliestDelimiter(sample: string): string {
   const trials = DELIMITERS.map((delimiter) => {
     const data = split(sample, delimiter, SAMPLED_ROWS);
-    const { width, count } = shapeOf(data.filter(isFilled));
+    const { width, count } = commonestWidth(data.filter(isFilled));
     return { delimiter, score: width > 1 ? count : 0 };
   });
   return trials.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.delimiter ?? ",";

@@ -16,7 +16,7 @@ import { useFileComments } from "./file-comments.tsx";
 import { FileDrafts } from "./file-drafts.tsx";
 import { Unreadable } from "./file-error.tsx";
 import { FileLayout, type FileProps } from "./file-layout.tsx";
-import { type FileFormat, formatOf } from "./paths.ts";
+import { type FileFormat, fileFormat } from "./paths.ts";
 import { Picture } from "./picture.tsx";
 import { Preview } from "./preview.tsx";
 import { RenderedFace } from "./rendered-face.tsx";
@@ -159,7 +159,7 @@ export function TextFile(props: FileProps): VNode {
 }
 
 function textFormatOf(path: string, text: string): FileFormat {
-  const format = formatOf(path);
+  const format = fileFormat(path);
   if (format === "markdown" || format === "patch") return text.length > MAX_RENDERED ? "code" : format;
   return format === "code" && isColouredOutput(path, text) ? "output" : format;
 }

@@ -111,7 +111,7 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
   async function follow(signal: AbortSignal): Promise<void> {
     for await (const version of watch(link, { machine, path }, signal)) {
       await list(link, { machine, path }).then(
-        (listing) => setState(arranged(listing)),
+        (listing) => setState(sortedListing(listing)),
         (error: unknown) =>
           isClosure(error) || setState({ entries: [], note: version ? messageOf(error) : "This folder is gone" }),
       );
@@ -121,7 +121,7 @@ function useListing(machine: string, path: string, visible: boolean): { entries:
   return { ...state, note: lost ?? state.note };
 }
 
-function arranged({ entries, truncated, withheld }: FolderListing): { entries: FolderEntry[]; note?: string } {
+function sortedListing({ entries, truncated, withheld }: FolderListing): { entries: FolderEntry[]; note?: string } {
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   const shown = entries.filter(({ name }) => name !== ".git");
   const notes = [

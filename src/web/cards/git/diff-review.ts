@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
 import type { FileDiff } from "../../diff/file.ts";
-import { movesOf } from "../../diff/review/renames.ts";
+import { movedPaths } from "../../diff/review/renames.ts";
 import { DiffReview } from "../../diff/review/state.ts";
 import type { Review } from "../../review/state.ts";
 import { useLink, useToasts } from "../../state/parts.ts";
@@ -23,7 +23,7 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
   useEffect(() => {
     // Renames in a commit are ignored, because the old name may belong to another file by now.
     const files = change && !change.commit && !change.partial ? change.files : [];
-    const moves = movesOf(files, earlier.current);
+    const moves = movedPaths(files, earlier.current);
     earlier.current = files;
     shared.moves.value = moves;
     const moving = new Set<string>();

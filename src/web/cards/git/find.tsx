@@ -4,7 +4,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { useMarks } from "./marks.ts";
-import { type Direction, type FindMatch, MAX_MATCHES, matchesIn } from "./places.ts";
+import { type FindMatch, MAX_MATCHES, matchesIn, type StepDirection } from "./places.ts";
 
 interface Props {
   files: readonly FileDiff[];
@@ -31,7 +31,7 @@ export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
     box?.select();
   }, [box, asked]);
 
-  const move = (step: Direction): void =>
+  const move = (step: StepDirection): void =>
     setRequest({ words, index: (index + step + matches.length) % (matches.length || 1) });
   function press(event: KeyboardEvent): void {
     if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;

@@ -18,7 +18,7 @@ export function useMarks(
     let unmark = (): void => {};
     const mark = (): void => {
       unmark();
-      const chosenCode = chosen && codeOf(chosen, sectionsIn(element)[files.indexOf(chosen.file)]);
+      const chosenCode = chosen && codeElement(chosen, sectionsIn(element)[files.indexOf(chosen.file)]);
       const marks = [...element.querySelectorAll(".hunks .code")].flatMap((code) =>
         [...(code.textContent ?? "").matchAll(pattern)].map(({ index, 0: { length } }) => ({
           range: rangeIn(code, index, index + length),
@@ -47,7 +47,7 @@ function highlightNamed(name: string): Highlight {
   return highlight;
 }
 
-function codeOf({ line }: FindMatch, section: Element | undefined): Element | undefined {
+function codeElement({ line }: FindMatch, section: Element | undefined): Element | undefined {
   return [...(rowIn(section, line)?.querySelectorAll(".code") ?? [])].at(line.kind === "removed" ? 0 : -1);
 }
 

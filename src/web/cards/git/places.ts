@@ -15,7 +15,7 @@ export interface FindMatch extends LineOrHeading {
   column: number;
 }
 
-export type Direction = 1 | -1;
+export type StepDirection = 1 | -1;
 
 /** Returns a pattern that matches the words literally, ignoring case. */
 export function patternFor(words: string): RegExp {
@@ -40,7 +40,7 @@ export function matchesIn(files: readonly FileDiff[], words: string): FindMatch[
 /** Returns the next or the previous file's heading. From inside a file, a step back goes to that file's own heading. */
 export function fileFrom(
   { file, line }: LineOrHeading,
-  step: Direction,
+  step: StepDirection,
   files: readonly FileDiff[],
 ): LineOrHeading | undefined {
   const next = step < 0 && line ? file : files[files.indexOf(file) + step];
@@ -50,7 +50,7 @@ export function fileFrom(
 /** Returns the start of the next or the previous hunk among the open files. */
 export function hunkFrom(
   from: LineOrHeading,
-  step: Direction,
+  step: StepDirection,
   files: readonly FileDiff[],
   isOpen: (file: FileDiff) => boolean,
 ): LineOrHeading | undefined {

@@ -14,29 +14,29 @@ import { covers, endsAt, type VersionSpan } from "./places.ts";
 import { type PlacedInDiff, useShownLines } from "./shown-lines.ts";
 import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
 
-function useDiffReview(): DiffReview {
+function useDiffReviewContext(): DiffReview {
   const shared = useContext(DiffReviewContext);
   if (!shared) throw new Error("a diff takes comments only within a DiffReviewContext");
   return shared;
 }
 
-function write(shared: DiffReview, path: string, comment: Writing["comment"], draftKey?: string): void {
+function startWriting(shared: DiffReview, path: string, comment: Writing["comment"], draftKey?: string): void {
   shared.file(path).writing.value = { comment, draftKey: draftKey ?? draftKeyOf(shared.review, comment) };
 }
 
 /** The button in a file's heading that starts a comment on the whole file. `reveal` opens the file if it is folded. */
 export function CommentOnFile({ path, reveal }: { path: string; reveal(): void }): VNode {
-  const shared = useDiffReview();
+  const shared = useDiffReviewContext();
   function start(): void {
     reveal();
-    write(shared, path, { path: shared.root + path, side: "new" });
+    startWriting(shared, path, { path: shared.root + path, side: "new" });
   }
   return <IconButton icon="comment" label="Comment on this file" onClick={start} />;
 }
 
 /** Shows one file's hunks, with their comments and gaps that unfold. Comments with no place in the lines come first. */
 export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksProps, "path" | "lines">): VNode {
-  const shared = useDiffReview();
+  const shared = useDiffReviewContext();
   const [{ review }, { path }] = [shared, file];
   const state = shared.file(path);
   const writing = state.writing.value;
@@ -48,7 +48,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
   const anchorOf = ({ side, line, endLine }: VersionSpan) => anchorAt(versions()[side], line, endLine);
   const { chosen, reached, handlers } = useChoosing(lines, editedId ? undefined : writingAt, (place, extending) => {
     const subject = { path: shared.root + path, side: place.side, anchor: anchorOf(place) };
-    write(shared, path, subject, extending ? writing?.draftKey : undefined);
+    startWriting(shared, path, subject, extending ? writing?.draftKey : undefined);
   });
   function close(): void {
     if (state.writing.peek()?.draftKey === writing?.draftKey) state.writing.value = undefined;
@@ -68,7 +68,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
         quoted={!place}
         outdated={!place && comment.anchor && settled}
         earlier={earlier}
-        edit={() => write(shared, path, comment)}
+        edit={() => startWriting(shared, path, comment)}
       />
     );
   const additions = useMemo((): Additions => {

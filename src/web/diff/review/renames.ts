@@ -3,7 +3,7 @@ import type { FileDiff } from "../file.ts";
 type Named = Pick<FileDiff, "path" | "from" | "status" | "lines">;
 
 /** Maps each moved file's old path to its new path. A file may be renamed again since `earlier`, or renamed back. */
-export function movesOf(files: readonly Named[], earlier: readonly Named[]): Map<string, string> {
+export function movedPaths(files: readonly Named[], earlier: readonly Named[]): Map<string, string> {
   const now = new Map(files.map(({ path, from }) => [from ?? path, path]));
   const moves = new Map(now);
   for (const { path, from } of earlier) if (from) moves.set(path, now.get(from) ?? path);

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 import type { Comment } from "../../../comments/comment.ts";
-import { filled, folded, openEnded, versionOf } from "../context.ts";
+import { fillGaps, foldGaps, linesOnSide, withTrailingGap } from "../context.ts";
 import type { FileDiff } from "../file.ts";
 import type { Line } from "../lines.ts";
 import { covers, locateComment, type VersionSpan, type Versions } from "./places.ts";
@@ -32,7 +32,7 @@ interface ShownLines {
 /** Builds the versions on first use, since most files have no comment. */
 function lazyVersions(lines: readonly Line[]): () => Versions {
   let versions: Versions | undefined;
-  return () => (versions ??= { old: versionOf(lines, "old"), new: versionOf(lines, "new") });
+  return () => (versions ??= { old: linesOnSide(lines, "old"), new: linesOnSide(lines, "new") });
 }
 
 /** Returns the same array while a file's comments are unchanged, so that one file's comments do not redraw another. */
@@ -58,7 +58,7 @@ export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
   );
   const wanted = isAnyMissing || unfolded.length > 0 || writing?.comment.anchor !== undefined;
   const { old, fault, settled } = useOldVersion(shared, file, wanted, unfolded);
-  const whole = useMemo(() => old && filled(file.lines, old), [file, old]);
+  const whole = useMemo(() => old && fillGaps(file.lines, old), [file, old]);
   const versions = useMemo(() => (whole ? lazyVersions(whole) : inDiff), [whole, inDiff]);
 
   const placed = useMemo(() => {
@@ -72,11 +72,11 @@ export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
   const writingAt = useMemo(() => writing && locateComment(writing.comment, versions()), [writing, versions]);
 
   const lines = useMemo(() => {
-    if (!whole) return openEnded(file.lines);
+    if (!whole) return withTrailingGap(file.lines);
     const places = [writingAt, ...placed.map(({ place }) => place)].filter(
       (place) => place && !(inDiff()[place.side].has(place.line) && inDiff()[place.side].has(place.endLine)),
     );
-    return folded(
+    return foldGaps(
       whole,
       (line) =>
         unfolded.some((span) => covers({ ...span, side: "old" }, line)) ||

@@ -13,7 +13,7 @@ export interface Writing {
 }
 
 /** What the person has done in one file's diff. This state survives saving the file and folding it. */
-interface FileState {
+interface FileReviewState {
   writing: Signal<Writing | undefined>;
   /** The ranges that the person has unfolded, by line number in the old version. */
   unfolded: Signal<readonly LineSpan[]>;
@@ -25,7 +25,7 @@ export class DiffReview {
   readonly earlier: ReadonlySignal<Map<string, Comment[]>>;
   /** The new path of each renamed file, by its old path. */
   readonly moves = signal(new Map<string, string>());
-  private readonly files = new Map<string, FileState>();
+  private readonly files = new Map<string, FileReviewState>();
 
   constructor(
     readonly review: Review,
@@ -40,7 +40,7 @@ export class DiffReview {
     this.earlier = computed(() => byPath(review.round.value?.comments ?? []));
   }
 
-  file(path: string): FileState {
+  file(path: string): FileReviewState {
     const state = this.files.get(path) ?? { writing: signal(undefined), unfolded: signal([]) };
     this.files.set(path, state);
     return state;

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { decode, encode } from "../../../../src/text/decode.ts";
-import { resolve } from "../../../../src/web/cards/explorer/paths.ts";
+import { resolveWrittenPath } from "../../../../src/web/cards/explorer/paths.ts";
 import { MAX_ROWS, parseRows } from "../../../../src/web/cards/explorer/rows.ts";
 
 test.each([
@@ -72,5 +72,5 @@ test.each([
   ["/repo/logo.png", "/repo/logo.png"],
   ["../../../../x", "/x"],
 ])("the link %s leads to %s", (written, path) => {
-  expect(resolve(written, "/repo/docs/plan.md", "/repo/")).toBe(path);
+  expect(resolveWrittenPath(written, "/repo/docs/plan.md", "/repo/")).toBe(path);
 });
