@@ -4,33 +4,33 @@ import type { Transcript } from "./model.ts";
 
 export interface Launch {
   args: string[];
-  /** For the pane's shell, and so for the agent. */
+  /** Variables for the pane's shell, which the agent inherits. */
   env?: Record<string, string>;
-  /** Kept with the chat. Unless the agent has `discover`, it is the conversation. */
+  /** A value that is stored with the chat. It names the conversation, unless the agent has `discover`. */
   pin?: string;
 }
 
-/** How to launch one coding agent and follow its conversation. Its name is its program's, and herdr's for it. */
+/** How to launch one coding agent and follow its conversation. `name` is its program's name, which herdr uses too. */
 export interface Agent {
   name: string;
   /** herdr's names for the keys that stop a turn. */
   stopKeys: string[];
-  /** It must change none of the user's settings. */
+  /** Prepares the agent's arguments and variables. It must not change any of the user's settings. */
   launch(machine: Machine, cwd: string): Promise<Launch>;
-  /** The conversation of the agent that runs as `foreground`, when herdr names none. Undefined while it has none. */
+  /** Finds the conversation of the agent in `foreground` when herdr names none. The agent may have none yet. */
   discover?(machine: Machine, foreground: Foreground, pin: string | undefined): Promise<string | undefined>;
-  /** `conversation` can come from any process that reaches herdr. */
+  /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
   transcript(machine: Machine, conversation: string): Transcript;
-  /** Whether its screen shows a dialog or a picker that herdr takes for idle. */
+  /** Whether the agent's screen shows a dialog or a picker that herdr mistakes for idle. */
   asks?(screen: string): boolean;
-  /** Whether its screen shows a turn that herdr takes for idle. */
+  /** Whether the agent's screen shows a running turn that herdr mistakes for idle. */
   works?(screen: string): boolean;
-  /** What its input box holds, on a screen without hints. Undefined when no box shows. */
+  /** Returns the text in the agent's input box, or undefined if no box shows. `screen` must have no hints. */
   typed(screen: string): string | undefined;
-  /** Puts a message into a running session, with no keys. False if it was refused. After a throw it may have arrived. */
+  /** Sends a message without typing, and returns false if it is refused. After a throw, it may have arrived. */
   queue?(machine: Machine, session: string, text: string): Promise<boolean>;
-  /** The end of a prompt after which Enter would add a line or complete a name. A space after it lets Enter send. */
+  /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
-  /** For one that puts a prompt back into its box when it is stopped before it has answered. */
+  /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */
   putsBack?: { shows(typed: string, prompt: string): boolean; clearKey: string };
 }

@@ -7,12 +7,12 @@ import type { AgentRecord, AgentState } from "../store/agents.ts";
 import type { Windows } from "../view/windows.ts";
 
 const [BODY_LENGTH, PROJECT_LENGTH] = [200, 40];
-/** A multiplexer that is slow to say must not hold the notification up. */
+/** How long to wait for the multiplexer's answer. A slow multiplexer must not delay the notification. */
 const ASKING_MS = 300;
 
 const VERBS: Partial<Record<AgentState, string>> = { needs_you: "needs you", done: "finished", failed: "failed" };
 
-/** Such as `Claude finished in shop`. Undefined for a state that is no news. */
+/** Returns a title such as `Claude finished in shop`, or undefined if the state is not worth a notification. */
 export function headlineOf({ title, state, cwd }: AgentRecord): string | undefined {
   const project = brief(posix.basename(cwd), PROJECT_LENGTH);
   return VERBS[state] && `${title} ${VERBS[state]}${project && ` in ${project}`}`;

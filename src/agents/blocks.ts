@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import type { ChatEntry, FileEdit } from "./model.ts";
 
-/** The fields of a tool's input that say most about the call, the best first. */
+/** The input fields that best describe a tool call, in order of preference. */
 const SUBJECTS = ["command", "pattern", "file_path", "path", "url", "query", "description"];
 
 export const Input = v.record(v.string(), v.unknown());
 
-/** A message's content, as blocks. Those of other sorts than `text`, `thinking` and `image` are the agent's to read. */
+/** A message's content, as blocks. Each agent's own reader handles types other than `text`, `thinking` and `image`. */
 export const Content = v.union([
   v.pipe(
     v.string(),
@@ -24,7 +24,7 @@ export interface Block {
 export interface Hunk {
   oldStart: number;
   newStart: number;
-  /** Each begins with its sign or a space. */
+  /** Each line begins with `+`, `-` or a space. */
   lines: string[];
 }
 
@@ -32,7 +32,7 @@ export function joinedText(blocks: readonly Block[]): string {
   return blocks.flatMap(({ type, text }) => (type === "image" ? "[image]" : (text ?? []))).join("\n");
 }
 
-/** Nothing for a block with no words, such as thinking that the provider withholds. */
+/** Returns no entry for a block without text, such as thinking that the provider withholds. */
 export function spokenEntries({ type, text, thinking }: Block, id: string): ChatEntry[] {
   if (type === "text" && text?.trim()) return [{ id, kind: "answer", text }];
   return type === "thinking" && thinking?.trim() ? [{ id, kind: "thinking", text: thinking }] : [];
@@ -41,7 +41,7 @@ export function spokenEntries({ type, text, thinking }: Block, id: string): Chat
 export function callEntry(id: string, tool: string, input: Record<string, unknown>): ChatEntry {
   const subject = SUBJECTS.map((field) => input[field]).find((value) => typeof value === "string");
   const text = subject?.trim().split("\n", 1)[0];
-  // Other tools have a `command` too, which is only a part of what they are asked.
+  // Other tools have a `command` field too, but there it is only a part of the input.
   const script = tool.toLowerCase() === "bash" && typeof input.command === "string" ? input.command : undefined;
   return { id, kind: "tool", tool, text, input: script ?? JSON.stringify(input, null, 2) };
 }

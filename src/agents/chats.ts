@@ -15,9 +15,9 @@ function chatKey({ session, pane }: Target): string {
 export class Chats {
   readonly changes = new Changes();
   private readonly chats = new Map<string, ChatRecord>();
-  /** Those whose agent their session has seen. */
+  /** Chats whose agent has appeared in its pane. */
   private readonly begun = new WeakSet<ChatRecord>();
-  /** For each terminal, a conversation that herdr went on naming when its agent had gone. */
+  /** For each terminal, the conversation that herdr still reported after its agent had exited. */
   private leftovers = new Map<string, string>();
 
   constructor(
@@ -40,7 +40,7 @@ export class Chats {
     const { session, pane } = target;
     const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
     this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
-    // No session tells of an agent that it never saw, and tmux is not read at all while no window is open.
+    // No session reports an agent that never started, and tmux is not read at all while no window is open.
     const look = (): Promise<void> => session.readPane(pane.id).then(() => this.review());
     setTimeout(() => look().catch(() => {}), STARTING_MS + 100).unref();
   }
@@ -50,7 +50,7 @@ export class Chats {
     if (chat) this.save(target, Object.assign(chat, { view }));
   }
 
-  /** That of the agent that runs there now, and never an earlier one's. Undefined while it is not known. */
+  /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
   async conversation(target: Target): Promise<string | undefined> {
     const { session, pane } = target;
     const agent = await loadAgent(pane.agent);
@@ -60,7 +60,7 @@ export class Chats {
     const reported = pane.conversation?.agent === agent.name ? pane.conversation.value : undefined;
     if (chat && chat.process === null) this.save(target, Object.assign(chat, { process: foreground.group ?? null }));
     else if (chat && foreground.group !== undefined && chat.process !== foreground.group) {
-      // Another has started there between two looks.
+      // Another process has started in the pane since the last check.
       this.end(chatKey(target), chat);
       return undefined;
     }

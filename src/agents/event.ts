@@ -2,19 +2,19 @@ import type { Decision, ToolRequest } from "../attention/kinds/permission.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { AgentRecord, AgentState } from "../store/agents.ts";
 
-/** What any agent's hook comes to. */
+/** A hook's event, in the form that all agents share. */
 export interface AgentEvent {
   /** The agent's own id for its session. */
   session: string;
   cwd: string;
-  /** What its `transcript` takes. */
+  /** The id or path that `Agent.transcript` takes. */
   conversation?: string;
   state: AgentState | "gone";
   /** The command, the question, the last message or the error. */
   text: string;
-  /** It tells nothing new of an agent that is known. */
+  /** Set if the event only repeats a state, and so does not change an agent that is already known. */
   reminder?: boolean;
-  /** What it asks leave for, and a fingerprint of that call. */
+  /** The tool call that the agent asks permission for. `call` is that call's fingerprint. */
   permission?: ToolRequest;
   call?: string;
   /** The fingerprint of a call that has now run, or been refused. Other calls may still wait. */
@@ -25,10 +25,10 @@ export interface AgentEvent {
 export interface Hooks {
   /** The agent's name in a sentence. */
   title: string;
-  /** Undefined for an event that is of no interest. */
+  /** Parses a hook's JSON. Returns undefined for an event that ovvi ignores. */
   read(json: string): AgentEvent | undefined;
-  /** What the hook prints, to give the agent the person's decision on the event `json`. */
+  /** Returns what the hook must print to give the agent the person's decision on the event `json`. */
   decision?(json: string, decision: Decision): string;
-  /** A second source, for what no hook tells, such as an answer in the terminal. Undefined when it cannot tell. */
+  /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
   look?(machine: Machine, agent: AgentRecord): Promise<AgentState | undefined>;
 }

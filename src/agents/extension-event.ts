@@ -4,7 +4,7 @@ import type { AgentEvent } from "./event.ts";
 
 const text = v.fallback(v.string(), "");
 
-/** What ovvi's own extensions tell, for the agents that have no hooks. */
+/** An event from one of ovvi's own extensions, which serve the agents that have no hooks. */
 const ExtensionEvent = v.object({
   hook_event_name: v.string(),
   session_id: v.pipe(v.string(), v.nonEmpty()),

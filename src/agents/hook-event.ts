@@ -10,12 +10,12 @@ const SUMMARY_LENGTH = 500;
 const text = v.fallback(v.string(), "");
 const list = v.fallback(v.array(v.unknown()), []);
 
-/** Claude Code and Codex give their hooks the same fields. The client adds those that begin with `ovvi_`. */
+/** Claude Code and Codex give their hooks the same fields. The client adds the fields that begin with `ovvi_`. */
 const HookEvent = v.object({
   hook_event_name: v.string(),
   session_id: text,
   cwd: text,
-  /** Only a subagent's events have it. Their `session_id` is the parent's. */
+  /** Only a subagent's events have this field. Their `session_id` is the parent's. */
   agent_id: text,
   source: text,
   prompt: text,
@@ -32,9 +32,9 @@ const HookEvent = v.object({
 });
 export type HookEvent = v.InferOutput<typeof HookEvent>;
 
-/** What an event says, apart from whose it is. */
+/** An event without the fields that identify its agent. */
 export type News = Omit<AgentEvent, "session" | "cwd" | "conversation">;
-/** How a tool's call is shown, if an agent has a better way than its input as JSON. */
+/** How a tool call is shown, where the adapter has something better than the input as JSON. */
 export type Display = Partial<Omit<ToolRequest, "tool" | "tooLarge">>;
 
 export function parseHookEvent(json: string): HookEvent {
@@ -47,7 +47,7 @@ export function eventOf({ session_id: session, cwd }: HookEvent, news: News | un
   return news && { session, cwd, conversation: session, ...news };
 }
 
-/** The events that mean the same for both agents. */
+/** Reads the events that mean the same for Claude Code and Codex. */
 export function commonNews(event: HookEvent, display: (event: HookEvent) => Display): News | undefined {
   const subagent = event.agent_id !== "";
   switch (event.hook_event_name) {
@@ -62,7 +62,7 @@ export function commonNews(event: HookEvent, display: (event: HookEvent) => Disp
   if (subagent) return undefined;
   switch (event.hook_event_name) {
     case "SessionStart":
-      // It comes after a compaction too, in the middle of a turn.
+      // This event also comes after a compaction, in the middle of a turn.
       return { state: "idle", text: "", reminder: event.source === "compact" };
     case "UserPromptSubmit":
       return { state: "working", text: event.prompt };
@@ -90,7 +90,7 @@ function toolRequest(event: HookEvent, display: (event: HookEvent) => Display): 
   return { tool, input: hasBody ? undefined : JSON.stringify(input ?? {}, null, 2), ...shown, summary };
 }
 
-/** The fields of an input that its display does not show, so that none is allowed unseen. */
+/** Formats the input fields that the display leaves out, so that the person allows nothing unseen. */
 export function remainder(fields: Record<string, unknown>): string | undefined {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== false);
   return given.length > 0 ? JSON.stringify(Object.fromEntries(given), null, 2) : undefined;

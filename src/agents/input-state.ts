@@ -8,7 +8,7 @@ import { loadAgent } from "./table.ts";
 const SHELL_START_MS = 2000;
 const INTERRUPT_HINT = /[•·(] ?esc to interrupt\b|^ *esc to interrupt\b/m;
 
-/** `asks` is a dialog in the agent's terminal, which only the person may answer. An `absent` one has no process. */
+/** `asks` means a dialog in the agent's terminal, which only the person may answer. `absent` means no process. */
 export type InputState = "starting" | "absent" | "idle" | "working" | "asks";
 
 export async function readInputState(target: Target, chats: Chats): Promise<InputState> {
@@ -19,15 +19,15 @@ export async function readInputState(target: Target, chats: Chats): Promise<Inpu
   if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
   if (pane.status === "working" || agent.works?.(screen)) return "working";
   if (pane.status === undefined) {
-    // In tmux, an agent without hooks has only its screen to go by.
+    // In tmux, the screen is the only sign of the state of an agent without hooks.
     if (INTERRUPT_HINT.test(screen)) return "working";
     return agent.typed(screen) === undefined ? "starting" : "idle";
   }
-  // herdr calls an agent idle before it has drawn anything, when it would lose what is typed.
+  // herdr calls an agent idle before the agent has drawn anything, and text typed then would be lost.
   return pane.status === "unknown" || screen.trim() === "" ? "starting" : "idle";
 }
 
-/** herdr never sees an agent that quits at once. */
+/** The pane's processes are checked, because herdr never sees an agent that quits at once. */
 async function isAbsent(target: Target, chats: Chats): Promise<boolean> {
   const chat = chats.of(target);
   if (!chat || Date.now() - chat.since < SHELL_START_MS) return false;

@@ -11,12 +11,12 @@ import { controlsOf } from "./launch.ts";
 import { loadAgent } from "./table.ts";
 import { lastEntry } from "./watch.ts";
 
-/** herdr resets a request of much over a megabyte. */
+/** herdr resets the connection if a request is much larger than a megabyte. */
 const MAX_PROMPT_LENGTH = 100_000;
 const KEY_GAP_MS = 100;
 /** herdr presses Enter 300 ms after the text. */
 const ENTER_MS = 400;
-/** How long an agent has to redraw its box. */
+/** How long an agent has to redraw its input box. */
 const REDRAW_MS = 3000;
 /** OpenCode empties its box only once it has made a session, which takes many seconds on a busy machine. */
 const TAKING_MS = 20_000;
@@ -28,12 +28,12 @@ const HINDRANCES = {
   asks: "needs you in its terminal",
 };
 
-/** Whether the agent that is meant still runs in the pane. */
+/** Whether the intended agent still runs in the pane. */
 type Check = (target: Target) => Promise<boolean>;
 
 /** Types into agents' terminals, so that two senders never mix their keys in one pane. */
 export class Keyboards {
-  /** By session, and then by pane. */
+  /** A lock for each pane, by session and then by pane id. */
   private readonly locks = new WeakMap<Session, Map<string, Semaphore>>();
 
   constructor(private readonly chats: Chats) {}
@@ -42,9 +42,9 @@ export class Keyboards {
     return this.sendPromptIf(this.hasChat, known, text);
   }
 
-  /** If it throws before it has called `onTyping`, nothing has reached the agent. */
+  /** If this throws before it has called `onTyping`, nothing has reached the agent. */
   async sendPromptIf(isMeant: Check, known: Target, text: string, onTyping?: () => void): Promise<void> {
-    // An escape could end the paste, and what follows would be keys.
+    // An escape character could end the paste, and the rest would be read as keys.
     const prompt = text
       .replace(/\r\n?/g, "\n")
       .replace(/(?![\n\t])\p{Cc}/gu, "")
@@ -55,7 +55,7 @@ export class Keyboards {
     const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
     await this.atKeyboard(known, isMeant, async (target, agent) => {
       const state = await readInputState(target, this.chats);
-      // Nor while it works: by the time of the Enter a dialog may have opened.
+      // A working agent is refused too, because a dialog may open before Enter is pressed.
       if (state !== "idle") throw refusal(HINDRANCES[state]);
       const typed = await typedIn(target, agent, (typed) => typed !== undefined);
       if (typed === undefined) throw refusal("shows no input box in its terminal");
@@ -69,8 +69,8 @@ export class Keyboards {
   }
 
   /**
-   * Only while it works. At another time the key would answer a dialog, or open one. A prompt that the agent then puts
-   * back into its own box is taken out of it, and given as `unsent`.
+   * Stops the turn, but only while the agent works: at other times the key would answer a dialog, or open one. If the
+   * agent then puts the prompt back into its input box, the box is cleared and the prompt returned as `unsent`.
    */
   stopTurn(known: Target): Promise<{ unsent?: string }> {
     return this.atKeyboard(known, this.hasChat, async (target, agent) => {
@@ -80,7 +80,7 @@ export class Keyboards {
       if ((await readInputState(target, this.chats)) !== "working") return {};
       for (const key of agent.stopKeys) {
         await press(key);
-        // Two escapes at once read as one sequence.
+        // Two escapes sent together would be read as one sequence.
         await pause(KEY_GAP_MS);
       }
       if (!putsBack || last?.kind !== "prompt" || !last.text) return {};
@@ -92,7 +92,7 @@ export class Keyboards {
     });
   }
 
-  /** One job at a time, with the pane as it is that moment, and only if the agent that is meant still runs there. */
+  /** Runs one job at a time for each pane. Reads the pane afresh, and throws if the intended agent has gone. */
   private async atKeyboard<Result>(
     { session, pane: { id } }: Target,
     isMeant: Check,
@@ -118,7 +118,7 @@ export class Keyboards {
   };
 }
 
-/** What the agent's own input box holds, as soon as that is `wanted`, or else when it has had time to redraw. */
+/** Returns the text in the agent's input box as soon as `wanted` accepts it, or else after `ms`. */
 async function typedIn(
   { session, pane }: Target,
   agent: Agent,

@@ -10,7 +10,7 @@ export function controlsOf(session: Session): Controls {
   throw new OvviError("failed", "agents need herdr or tmux: the desk has no terminals");
 }
 
-/** A line that every shell reads alike. A word that would need quoting goes by way of a variable. */
+/** Builds a command line that every shell reads alike. A word that would need quoting is passed in a variable. */
 function launchLine(argv: readonly string[]): { line: string; env: Record<string, string> } {
   const env: Record<string, string> = {};
   const words = argv.map((word, at) => {
@@ -21,7 +21,7 @@ function launchLine(argv: readonly string[]): { line: string; env: Record<string
   return { line: words.join(" "), env };
 }
 
-/** At the user's own shell in a new pane, so that the agent has what their profile sets, and the pane outlasts it. */
+/** Starts the agent from the user's shell in a new pane, so it gets their profile and the pane outlasts it. */
 export async function launch(agent: Agent, session: Session, placement: Placement, chats: Chats): Promise<Target> {
   const controls = controlsOf(session);
   const { machine } = session;

@@ -6,24 +6,24 @@ import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;
 const PAGE_ENTRIES = 30;
-/** A longer record, such as a pasted image, is passed over. So is an append that long, for a fresh look at the end. */
+/** A longer record, such as a pasted image, is skipped. After a longer append, the file's end is read afresh. */
 const MAX_RECORD_BYTES = 16 * 1024 * 1024;
-/** Read again with each append, to tell that the file is still the one that was read. */
+/** This many old bytes are read again with each append, to check that the file has not been rewritten. */
 const OVERLAP_BYTES = 256;
 const LOOK_MS = 200;
 const NEWLINE = 0x0a;
 
-/** What one record gives. In a transcript that is a tree, only the path to the last record is the conversation. */
+/** The result of reading one record. If a transcript is a tree, the conversation is the path to its last record. */
 export interface Reading {
   entries: ChatEntry[];
-  /** With no `parent`, it follows the record before it. */
+  /** A node with no `parent` follows the record before it. */
   node?: { id: string; parent?: string | null };
 }
 
-/** `place` is unique to the record, for an entry that has no id of its own. A throw passes over the record. */
+/** `place` is unique to the record, and is the id of an entry that has none. A throw skips the record. */
 export type RecordReader = (record: unknown, place: string) => Reading;
 
-/** A transcript of JSON lines, which is read from its end. `locate` gives its path once there is one. */
+/** A transcript of JSON lines, which is read from its end. `locate` returns the file's path once it is known. */
 export function linesTranscript(
   machine: Machine,
   locate: () => Promise<string | undefined>,
@@ -85,7 +85,7 @@ class LinesFile {
     }
   }
 
-  /** A page of the whole lines that end by `limit`. In a tree, `wanted` is the next record on the path. */
+  /** Reads a page of the whole lines before byte `limit`. In a tree, `wanted` is the next record on the path. */
   async before(
     limit: number,
     wanted: string | null | undefined,
@@ -125,7 +125,7 @@ class LinesFile {
           this.reader(JSON.parse(new TextDecoder().decode(lines.subarray(start, end))), `@${offset + start}`),
         );
       } catch {
-        // Damaged, or of a sort that the reader does not know.
+        // The record is damaged, or of a type that the reader does not know.
       }
       start = end;
     }

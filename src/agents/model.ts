@@ -5,35 +5,35 @@ export interface FileEdit {
 }
 
 /**
- * One thing in a conversation. Entries with the same id are one, their fields merged, and it stands where the earliest
- * does. So a tool's result joins its call, whichever of the two is read first.
+ * One item of a conversation. Entries with the same id are merged into one, at the position of the earliest. So a
+ * tool's result joins its call, whichever of the two is read first.
  */
 export interface ChatEntry {
   id: string;
-  /** A `note` is the harness's: a compaction, an interruption, an error. */
+  /** A `note` comes from the agent's program, and reports a compaction, an interruption or an error. */
   kind: "prompt" | "answer" | "thinking" | "tool" | "note";
-  /** Markdown for an answer or thinking. For a tool, one line on what it was asked. */
+  /** The Markdown of an answer or of thinking, or a one-line summary of a tool's input. */
   text?: string;
   tool?: string;
   input?: string;
   output?: string;
-  /** Absent while a tool runs. */
+  /** This field is absent while the tool runs. */
   failed?: boolean;
   edits?: FileEdit[];
 }
 
 export interface ChatPage {
-  /** Oldest first. */
+  /** The entries, oldest first. */
   entries: ChatEntry[];
-  /** Set when these take the place of all that came before. */
+  /** Set when these entries replace all earlier ones. */
   reset?: true;
-  /** With a reset or an older page: where the page before it begins, or null at the conversation's start. */
+  /** The cursor of the previous page, or null at the conversation's start. Only resets and older pages have it. */
   older?: string | null;
 }
 
 /** One conversation, wherever its agent keeps it. */
 export interface Transcript {
-  /** The latest page as a reset, even when there is nothing yet, and then what is added. */
+  /** Yields the latest page as a reset, even if it is empty, and then the entries that are added. */
   follow(signal: AbortSignal): AsyncIterable<ChatPage>;
   older(cursor: string, signal: AbortSignal): Promise<ChatPage>;
 }

@@ -4,7 +4,7 @@ import type { AgentEvent } from "./event.ts";
 /** The part of an agent's entry that its events change. */
 export type AgentProgress = Pick<AgentRecord, "state" | "text" | "since" | "seen" | "told" | "calls">;
 
-/** What an entry becomes through an event that happened at `time`. */
+/** Returns an agent's progress after an event that happened at `time`. */
 export function nextState(
   before: AgentProgress | undefined,
   event: Pick<AgentEvent, "text" | "reminder" | "call" | "ranTool"> & Pick<AgentProgress, "state">,
@@ -15,7 +15,7 @@ export function nextState(
   if (!before) return fresh;
   if (reminder && !before.calls.some((waiting) => waiting === ranTool)) return before;
   if (before.state === "needs_you") {
-    // One dialog brings several events, and the one that names the call says most.
+    // One dialog causes several events, and the event that names the call has the best text.
     if (state === "needs_you" && (!call || before.calls.includes(call)))
       return { ...before, text: before.text || text };
     if (state === "needs_you") return { ...fresh, calls: [...before.calls, ...fresh.calls] };

@@ -8,11 +8,11 @@ import type { Roster } from "./roster.ts";
 import { adapterNamed } from "./table.ts";
 
 const TICK_MS = 500;
-/** In ticks: how often agents are looked at with a window open, and with none. One that needs the person is looked at on each. */
+/** Ticks between polls, with a window open and without. With a window, `needs_you` is polled on every tick. */
 const [TICKS_WITH_WINDOW, TICKS_WITHOUT] = [4, 20];
-/** A second source can lag behind a hook. */
+/** A poll can lag behind a hook, so an agent is not polled this soon after an event. */
 const SETTLE_MS = 800;
-/** An agent whose process is not known goes after this long a silence. */
+/** An agent whose process is not known is removed after this long without an event. */
 const SILENCE_MS = 24 * 3_600_000;
 
 interface WatchContext {
@@ -21,7 +21,7 @@ interface WatchContext {
   sessionIndex: SessionIndex;
 }
 
-/** Finds what no hook tells of one machine's agents: that one was killed, or was answered or stopped in its terminal. */
+/** Polls one machine's agents for what no hook reports: a kill, or an answer or a stop in the terminal. */
 export async function watchAgents(machine: Machine, context: WatchContext, signal: AbortSignal): Promise<void> {
   const { roster, windows } = context;
   const own = (): AgentRecord[] => roster.all().filter((agent) => agent.machine === machine.id);
@@ -44,7 +44,7 @@ async function removeGone(
   { roster, sessionIndex }: WatchContext,
 ): Promise<void> {
   const pids = agents.flatMap(({ process }) => process?.pid ?? []);
-  // A machine whose link is down cannot tell.
+  // The call fails while the machine's link is down, and then nothing is known of the processes.
   const starts = await machine.process.starts({ pids }).catch(() => undefined);
   for (const agent of agents.filter((agent) => roster.get(agent.key) === agent)) {
     const { key, process, at, updated } = agent;

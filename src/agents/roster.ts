@@ -5,15 +5,15 @@ import type { PendingItems } from "../attention/pending-items.ts";
 import { type PaneRef, samePane } from "../session/ref.ts";
 import type { AgentRecord, AgentRecords } from "../store/agents.ts";
 
-/** Of one machine, and as many again of its sandboxes. The one that has been silent longest makes way. */
+/** The limit for one machine, and separately for its sandboxes. The agent that is silent longest is dropped. */
 const MAX_AGENTS = 200;
 
 /** An agent as a window shows it. */
 export interface RosterEntry extends Omit<AgentRecord, "sender" | "process" | "updated" | "told" | "calls"> {
   source: string;
-  /** It is in a sandbox. */
+  /** Whether the agent runs in a sandbox. */
   confined: boolean;
-  /** The id of the oldest permission that it waits for. */
+  /** The id of the agent's oldest open permission. */
   item?: string;
 }
 
@@ -23,7 +23,7 @@ interface RosterContext {
   notifier: Notifier;
 }
 
-/** Every agent that hooks have told of, with one live entry each. */
+/** Every agent that hooks have reported, with one live entry each. */
 export class Roster {
   readonly changes = new Changes();
   private readonly agents = new Map<string, AgentRecord>();
@@ -40,7 +40,7 @@ export class Roster {
     return this.agents.get(key);
   }
 
-  /** The agent in that pane that spoke last. A sandbox can claim any pane, so its word does not count here. */
+  /** Returns the pane's most recently updated agent. Sandboxed agents are ignored, as they can claim any pane. */
   at(pane: PaneRef): AgentRecord | undefined {
     const there = this.all().filter(({ at, sender }) => at && samePane(at, pane) && !sender.confined);
     return there.sort((a, b) => b.updated - a.updated)[0];
@@ -56,7 +56,7 @@ export class Roster {
     }));
   }
 
-  /** Also ends what the agent's earlier state had put before the person. */
+  /** Stores the record, and withdraws the permissions and the notification that it makes out of date. */
   put(record: AgentRecord): void {
     const before = this.agents.get(record.key);
     this.agents.set(record.key, record);
@@ -72,7 +72,7 @@ export class Roster {
     if (record && !record.seen && ["done", "failed"].includes(record.state)) this.put({ ...record, seen: true });
   }
 
-  /** That an agent has finished is still news once it has gone. That it needs the person is not. */
+  /** Removes an agent. Its "needs you" notification is withdrawn, but a "finished" one is still news and stays. */
   remove(key: string): void {
     if (this.agents.get(key)?.state === "needs_you") this.context.notifier.withdraw(key);
     if (!this.agents.delete(key)) return;

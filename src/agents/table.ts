@@ -3,7 +3,7 @@ import type { FileChange, SetupContext } from "../setup/change.ts";
 import type { Agent } from "./agent.ts";
 import type { Hooks } from "./event.ts";
 
-/** All that is particular to one coding agent. Each part loads on demand, because no process needs more than one. */
+/** All that is particular to one coding agent. Each part loads on demand, because no process needs them all. */
 interface Adapter {
   agent(): Promise<Agent>;
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;

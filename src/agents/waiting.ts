@@ -3,7 +3,7 @@ import { type Waiting, waitingItem } from "../attention/waiting.ts";
 import type { AgentRecord } from "../store/agents.ts";
 import { agentNotification, headlineOf } from "./announce.ts";
 
-/** All that waits for the person. An agent that waits for an open permission is there only as that item. */
+/** Lists all that waits for the person. An agent with an open permission is listed only as that item. */
 export function allWaiting(items: readonly PendingItem[], agents: readonly AgentRecord[]): Waiting[] {
   const needy = agents.filter(({ state }) => state === "needs_you");
   const byAgent = new Map(needy.map((agent) => [agent.key, waitingAgent(agent)]));

@@ -7,14 +7,14 @@ import { type InputState, readInputState } from "./input-state.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
 import { loadAgent } from "./table.ts";
 
-/** herdr tells nothing of a dialog, or of a new conversation. */
+/** The chat is polled, because herdr reports neither a dialog nor a new conversation. */
 const LOOK_MS = 1000;
 const NOTHING: ChatPage = { entries: [], reset: true, older: null };
 
 export interface ChatSource {
-  /** The pane as last read. */
+  /** Returns the pane as it was last read. */
   target(): Target;
-  /** Of whatever may change it. */
+  /** Fires when the agent's state may have changed. */
   changes: Changes;
   chats: Chats;
 }
@@ -52,7 +52,7 @@ export async function* watchState(
   }
 }
 
-/** The pages of whichever conversation the agent is in. */
+/** Yields the pages of the agent's current conversation, and starts again when the agent switches to another. */
 export async function* watchConversation(
   look: () => Promise<Found | undefined>,
   changes: Changes,
@@ -69,7 +69,7 @@ export async function* watchConversation(
         if (over.signal.aborted || found?.id !== id) return found;
       }
     })().finally(() => over.abort());
-    // Its failure is thrown below, once the pages have ended.
+    // A failure of `next` is thrown below, once the pages have ended.
     next.catch(() => {});
     try {
       if (transcript) yield* transcript.follow(over.signal);

@@ -1,4 +1,4 @@
-/** The pauses between tries: each is twice the one before, up to the longest. */
+/** The pauses between retries. Each pause is twice the one before, up to `longestMs`. */
 export class Backoff {
   private ms: number;
 
@@ -9,7 +9,7 @@ export class Backoff {
     this.ms = shortestMs;
   }
 
-  /** How long to pause now, in milliseconds. */
+  /** Returns how long to pause now, in milliseconds. */
   next(): number {
     const { ms } = this;
     this.ms = Math.min(ms * 2, this.longestMs);

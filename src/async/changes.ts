@@ -1,6 +1,6 @@
 import { onAbort } from "./abort.ts";
 
-/** Tells that something changed. Readers look at the state again, so a slow one skips ahead and nothing piles up. */
+/** Signals that something changed. Readers read the state again, so a slow reader skips ahead and nothing queues. */
 export class Changes {
   private readonly readers = new Set<() => void>();
 
@@ -30,7 +30,7 @@ export class Changes {
     });
   }
 
-  /** Yields at once, and again whenever there was a change since, or `ms` passed. */
+  /** Yields at once, and again whenever a change has come since the last yield or `ms` has passed. */
   async *follow(signal: AbortSignal, ms?: number): AsyncGenerator<void> {
     while (!signal.aborted) {
       const changed = this.next(signal, ms);

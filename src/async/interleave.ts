@@ -1,9 +1,9 @@
 import { Queue } from "./queue.ts";
 
-/** The items of `main` and `side` as they come, until `main` ends. Each is read only as fast as the result is. */
+/** Yields the items of `main` and `side` as they come, until `main` ends. Each is read only as fast as consumed. */
 export async function* interleave<Item>(main: AsyncIterable<Item>, side: AsyncIterable<Item>): AsyncGenerator<Item> {
   const sources = [main, side].map((source) => source[Symbol.asyncIterator]());
-  // Not Promise.race, which would keep every item for as long as the other source is silent.
+  // `Promise.race` would keep every item in memory for as long as the other source is silent.
   const arrivals = new Queue<{ source: AsyncIterator<Item>; result: IteratorResult<Item> }>();
   function read(source: AsyncIterator<Item>): void {
     source.next().then(

@@ -1,6 +1,6 @@
 import { Changes } from "./changes.ts";
 
-/** The items of several sources as they come. Each source is read only as fast as the reader goes. */
+/** Yields the items of several sources as they come. Each source is read only as fast as the consumer reads. */
 export async function* merge<Item>(...sources: AsyncIterable<Item>[]): AsyncGenerator<Item> {
   const arrived: (() => { source: AsyncIterator<Item>; result: IteratorResult<Item> })[] = [];
   const woken = new Changes();

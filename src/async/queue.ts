@@ -1,4 +1,4 @@
-/** Turns pushes into an async iterable with one reader. What bounds it is up to the one who pushes. */
+/** Turns pushes into an async iterable with one reader. The queue has no bound, so the producer must limit it. */
 export class Queue<Item> implements AsyncIterable<Item> {
   private items: Item[] = [];
   private ending?: { error?: unknown };
@@ -14,7 +14,7 @@ export class Queue<Item> implements AsyncIterable<Item> {
     this.wake?.();
   }
 
-  /** The reader still gets what was pushed, and then `error` if there is one. */
+  /** Ends the queue. The reader still gets what was pushed, and then `error` if there is one. */
   end(error?: unknown): void {
     this.ending ??= { error };
     this.wake?.();

@@ -5,7 +5,7 @@ export class Semaphore {
 
   constructor(private readonly width: number) {}
 
-  /** A job that will only wait from then on can step aside, which ends its turn early. */
+  /** A job can call `stepAside` to give up its slot early, when all that it has left to do is wait. */
   async run<Result>(job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
     if (this.running < this.width) this.running++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));

@@ -12,15 +12,15 @@ export interface Wait extends Pick<PendingRecord, "request" | "time" | "deadline
   late: boolean;
   /** Text that a window can fetch. It is never stored or put in a notification. */
   attachment?: string;
-  /** The person is looking already, so no notification is sent. */
+  /** Set when the person is already looking, so that no notification is sent. */
   quiet?: boolean;
-  /** Of the rate limit, if not the asker's. */
+  /** The key of the notification's rate limit. The default is the asker's key. */
   key?: string;
-  /** Withdraws the item. */
+  /** Aborting this signal withdraws the item. */
   signal: AbortSignal;
 }
 
-/** Stores an item, tells the person of it, and gives their answer. Throws `declined` or `timeout`. */
+/** Stores an item, notifies the person, and returns their answer. Throws `declined` or `timeout`. */
 export async function askPerson<Name extends PendingKindName>(
   { pending, notifier }: { pending: PendingItems; notifier: Notifier },
   kind: Name,

@@ -4,10 +4,10 @@ import { oneLine, shorten } from "../protocol/text.ts";
 import type { HeldNotifications } from "../store/held-notifications.ts";
 import { Notification, notificationText, shareOf } from "./notification.ts";
 
-/** Requests that were queued arrive within moments of each other. */
+/** The pause before a summary is shown. Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
 const LINES = 5;
-/** Older ones are still in the inbox. */
+/** Older notifications are dropped from the digest, but are still in the inbox. */
 const HELD_PER_SHARE = 1000;
 
 const StoredNotification = v.pipe(v.string(), v.parseJson(), Notification);
@@ -19,16 +19,16 @@ interface Held {
 
 interface DigestContext {
   records: HeldNotifications;
-  /** Gives false while the notification's rate limit is not yet free. */
+  /** Shows a notification, or returns false if its rate limit does not allow that yet. */
   show(notification: Notification): boolean;
-  /** False once what the notification tells of is over. */
+  /** Returns false once the notification's subject is over. */
   isCurrent(notification: Notification): boolean;
   signal: AbortSignal;
 }
 
 /**
- * Notifications that may neither be shown now nor be lost. A machine's late ones are shown as one summary, and the others
- * as one for each asker, once the limit allows. Urgent ones are never summed up together with the rest.
+ * Holds notifications that cannot be shown now but must not be lost. When the rate limit allows, it shows one summary
+ * of a machine's late notifications, and one for each asker's others. Urgent ones get separate summaries.
  */
 export class Digest {
   private readonly shares = new Map<string, { held: Held[]; timer?: ReturnType<typeof setTimeout> }>();

@@ -1,4 +1,4 @@
-/** At most `limit` of the items, in their order. Groups take turns, each from its front, so no group crowds out another. */
+/** Picks at most `limit` items, in order. Groups take turns, each from its front, so none crowds out another. */
 export function fairShare<Item>(items: readonly Item[], limit: number, groupOf: (item: Item) => string): Item[] {
   if (items.length <= limit) return [...items];
   const turns = [...Map.groupBy(items, groupOf).values()].flatMap((group) =>

@@ -5,17 +5,17 @@ import type { Sender } from "../store/pending.ts";
 export interface PendingKind<Payload = unknown, Answer = unknown> {
   payload: v.GenericSchema<unknown, Payload>;
   answer: v.GenericSchema<unknown, Answer>;
-  /** For the notification, and for `ovvi inbox`. */
+  /** Returns the text for the notification and for `ovvi inbox`. */
   describe(payload: Payload): { title: string; body: string };
-  /** What the caller is told when the person says no, and when nobody says anything. */
+  /** The caller's error messages for when the person says no, and for when nobody answers. */
   refusals: { declined: string; timeout: string };
-  /** Gives the answer as it is kept, or throws because it does not fit the payload. */
+  /** Returns the answer in the form that is stored, or throws if it does not fit the payload. */
   accept?(payload: Payload, answer: Answer): Answer;
-  /** Lets `ovvi answer` give it. An agent could pass for the person there, so no kind that grants anything has this. */
+  /** Lets `ovvi answer` answer this kind. An agent could run that verb, so no kind that grants anything has this. */
   byVerb?: { usage(payload: Payload): string; parse(text: string): Answer };
   /**
-   * For a kind whose answer is all that its command prints. The item then has its request's id, and is answered even by
-   * a later run of the listener. The request behind any other kind starts again after a restart.
+   * Set for a kind whose answer is all that its command prints. The item then has its request's id, and even a later
+   * run of the listener can answer it. The request behind any other kind runs again after a restart.
    */
   printed?(answer: Answer, item: Sender & { payload: Payload }): { result: object; text: string };
 }

@@ -9,17 +9,17 @@ const MAX_NOTICES = 50;
 
 export interface Notice extends NotificationText {
   id: number;
-  /** Where Show leads. */
+  /** The pane that the Show button leads to. */
   at: PaneRef;
-  /** It says only that the pane is there to be seen, so seeing the pane ends it. */
+  /** An offer only points to its pane, so it ends once the person sees the pane. */
   offer: boolean;
-  /** Tells its sender from others that ask from the same pane, as all do on the desk. */
+  /** Identifies the sender, because several can ask from one pane, as all callers on the desk do. */
   key: string;
-  /** The id of its inbox entry. */
+  /** The id of the notice's inbox entry. */
   entry?: number;
 }
 
-/** What agents offer. It stands in a corner of every window until the person looks or dismisses it. */
+/** The notices from agents. Each stays in a corner of every window until the person looks or dismisses it. */
 export class Notices {
   readonly changes = new Changes();
   private notices: readonly Notice[] = [];
@@ -31,12 +31,12 @@ export class Notices {
     for (const { changes } of [windows, sessionIndex]) changes.listen(() => this.deleteWhere(isOver), signal);
   }
 
-  /** The newest last. */
+  /** Returns the notices, oldest first. */
   all(): readonly Notice[] {
     return this.notices;
   }
 
-  /** Takes the place of an earlier one of its sort for the same pane, from the same sender. */
+  /** Adds a notice. It replaces an earlier notice with the same sender, pane and `offer`. */
   add(notice: Omit<Notice, "id">): void {
     const others = this.notices.filter(
       ({ at, offer, key }) => offer !== notice.offer || key !== notice.key || !samePane(at, notice.at),

@@ -33,7 +33,7 @@ interface NotifierContext {
   warn(message: string): void;
 }
 
-/** Whether any of these is more than the inbox. */
+/** Whether the notification reached anything besides the inbox. */
 export function reached(via: readonly Via[]): boolean {
   return via.some((way) => way !== "inbox");
 }
@@ -55,7 +55,7 @@ export class Notifier {
     });
   }
 
-  /** Gives what took it. A notification about a pending item never fails, because the item is there to be seen all the same. */
+  /** Returns the ways that took the notification. It never fails for a pending item, which is visible anyway. */
   async send(notification: Notification): Promise<Via[]> {
     const { config, windows, notices, inbox } = this.context;
     const { reason, sender, key, at, request } = notification;
@@ -67,12 +67,12 @@ export class Notifier {
       notices.add({ ...notificationText(notification), at, key, offer: true });
       return ["window"];
     }
-    // An earlier run of the listener kept it, and was stopped before it could say so.
+    // An earlier run of the listener stored this notification, and stopped before it could answer the request.
     if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
     if (!config().notifications) return [await this.keep(notification).stored];
     const held =
       request !== undefined && (notification.late || !this.rateLimiter.isFree(allowanceOf(notification), key));
-    // A fault comes once for each cause, and no agent can send one.
+    // A fault needs no rate limit: it comes once for each cause, and no agent can send one.
     const release =
       held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(allowanceOf(notification), key);
     const { entry, stored } = this.keep(notification);
@@ -91,7 +91,7 @@ export class Notifier {
     return notifications && push !== undefined && window.origin !== undefined;
   }
 
-  /** Takes back what has been said on a topic, as far as that can be done, because it is over. */
+  /** Takes back the notifications on a topic that is over, as far as that is possible. */
   withdraw(topic: string): void {
     const { notices, inbox, writer } = this.context;
     this.digest.withdraw(topic);
@@ -133,8 +133,8 @@ export class Notifier {
   }
 
   /**
-   * Gives the inbox entry's id, if the store took it at once. A detached request is not answered until it is `stored`, so
-   * one that meets a full disk still outlasts a restart.
+   * Adds the notification to the inbox, and returns the entry's id if the store took it at once. A detached request is
+   * not answered until `stored` resolves, so its notification outlasts a restart even if the disk is full.
    */
   private keep({ sender, at, title, body, time = new Date().toISOString(), request }: Notification): {
     entry?: number;
@@ -163,7 +163,7 @@ export class Notifier {
     return windows.visible().length > 0 ? "window" : undefined;
   }
 
-  /** One notification, from the first that can post it. */
+  /** Shows the notification once, in the first of a window, the desktop and herdr that can show it. */
   private async show({ sender, at }: Notification, text: NotificationText): Promise<Via | undefined> {
     const { windows, desktop, sessionIndex, warn } = this.context;
     const clicked = (): void => {
@@ -182,7 +182,7 @@ export class Notifier {
 
   private async push({ reason, urgent, topic }: Notification, text: NotificationText): Promise<Via | undefined> {
     const { push: settings, window } = this.context.config();
-    // `WaitingPushes` follows these for as long as they wait.
+    // `WaitingPushes` pushes whatever waits for the person, and retries for as long as it waits.
     const waits = reason === "pending" || (urgent && topic !== undefined);
     if (!settings || waits || this.context.windows.inUse()) return undefined;
     await push(settings, text, { urgent, origin: window.origin });

@@ -4,20 +4,20 @@ import type { Presence } from "../protocol/presence.ts";
 import { brief } from "../protocol/text.ts";
 
 const [MAX_NAME, MAX_ORIGIN, MAX_COUNT] = [40, 300, 9999];
-/** Of one machine. */
+/** The limit for one machine. */
 const MAX_LISTENERS = 4;
 
-/** Another listener, as a machine that both serve tells of it. */
+/** Another listener, as reported by a machine that both listeners serve. */
 export interface OtherListener {
   id: string;
   name?: string;
   /** An https origin and nothing more. */
   origin?: string;
-  /** Its open pending items. */
+  /** How many pending items that listener has open. */
   waiting: number;
-  /** Those of them that come from this machine. */
+  /** How many of those items come from the reporting machine. */
   waitingHere: number;
-  /** The name of the machine whose word this is. */
+  /** The name of the reporting machine. */
   machine: string;
 }
 
@@ -36,13 +36,13 @@ export class OtherListeners {
   readonly changes = new Changes();
   private readonly machines = new Map<string, OtherListener[]>();
 
-  /** Those that hold pending items, each once. */
+  /** Returns the listeners that hold pending items, each once. */
   holding(): OtherListener[] {
     const all = [...this.machines.values()].flat().filter(({ waiting }) => waiting > 0);
     return [...new Map(all.map((other) => [`${other.id} ${other.origin}`, other])).values()];
   }
 
-  /** Gives those that were on the machine before, and have gone. */
+  /** Replaces a machine's list of listeners, and returns the listeners that have left it. */
   put(machine: { id: string; name: string }, presences: readonly Presence[]): OtherListener[] {
     const before = this.machines.get(machine.id) ?? [];
     const now = presences.flatMap((presence) => otherOf(presence, machine.name) ?? []).slice(0, MAX_LISTENERS);

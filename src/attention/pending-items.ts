@@ -7,7 +7,7 @@ import type { PendingRecord, PendingRecords } from "../store/pending.ts";
 import { fairShare } from "./fair-share.ts";
 import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
 
-/** Of one mailbox of one machine. Past the first a caller that waits is refused, and past the second a detached one queues. */
+/** Limits for each mailbox. Past the first, a waiting caller is refused. Past the second, a detached one queues. */
 const [MAX_OPEN, MAX_OPEN_DETACHED] = [100, 400];
 const SHORTEST_ID = 4;
 
@@ -18,14 +18,14 @@ const SHORTEST_ID = 4;
 export class PendingItems {
   readonly changes = new Changes();
   private readonly items = new Map<string, PendingItem>();
-  /** What is too large or too private for the store. */
+  /** Text that is too large or too private for the store, by item id. */
   private readonly attachments = new Map<string, string>();
 
   constructor(private readonly records: PendingRecords) {
     for (const record of records.all()) if (isSound(record)) this.items.set(record.id, record);
   }
 
-  /** Oldest first. */
+  /** Returns the items, oldest first. */
   all(): PendingItem[] {
     return [...this.items.values()];
   }
@@ -34,7 +34,7 @@ export class PendingItems {
     return this.all().filter(isOpen);
   }
 
-  /** The oldest of each machine's two mailboxes in turn. */
+  /** Returns at most `count` open items, taking the oldest from each machine's two mailboxes in turn. */
   oldest(count: number): PendingItem[] {
     return fairShare(this.open(), count, ({ machineId, request }) => `${request.mailbox} ${machineId}`);
   }
@@ -58,7 +58,7 @@ export class PendingItems {
     return this.attachments.get(id);
   }
 
-  /** A request waits for one item at a time, so this takes the place of its earlier one. */
+  /** A request waits for one item at a time, so the new item replaces the request's earlier item. */
   add(item: PendingItem, attachment?: string): void {
     if (this.items.has(item.id)) throw new OvviError("failed", "something with this request's id is open already");
     if (!item.detached && this.countOpen(item.machineId, item.request.mailbox) >= MAX_OPEN) {
@@ -80,7 +80,7 @@ export class PendingItems {
     throw signal.reason instanceof OvviError ? signal.reason : new OvviError("timeout", refusals.timeout);
   }
 
-  /** The person's answer from a window, or with null their refusal. Gives the answer as it is kept. */
+  /** Records the person's answer, or their refusal if `given` is null. Returns the answer as it is stored. */
   answer(id: string, given: unknown): unknown {
     const item = this.items.get(id);
     if (!item || !isOpen(item)) throw new OvviError("bad_argument", "that has been answered or withdrawn");
@@ -89,7 +89,7 @@ export class PendingItems {
     return answer;
   }
 
-  /** The same from `ovvi answer`, where the first few characters of an id will do. */
+  /** Records an answer from `ovvi answer`, where the first few characters of an id are enough. */
   answerByVerb(id: string, text: string | null): { id: string; answer: string | null } {
     const wanted = id.toLowerCase();
     const [item, another] = this.open().filter((open) => wanted.length >= SHORTEST_ID && open.id.startsWith(wanted));
@@ -103,13 +103,13 @@ export class PendingItems {
     return { id: item.id, answer: typeof answer === "string" ? answer : text };
   }
 
-  /** For an item that has been settled in another way. Its request ends as if it had timed out. */
+  /** Withdraws an item that was settled in another way. Its request ends as if it had timed out. */
   withdraw(id: string): void {
     const item = this.items.get(id);
     if (item && !item.outcome) this.put({ ...item, outcome: "withdrawn" });
   }
 
-  /** Once a request has its answer. */
+  /** Removes a request's item, once the request has its answer. */
   forget(machineId: string, slot: Slot): void {
     const own = this.ofRequest(machineId, slot);
     if (own) this.removeWhere((item) => item === own);

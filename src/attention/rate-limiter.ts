@@ -17,7 +17,7 @@ export class RateLimiter {
 
   constructor(private readonly now: () => number) {}
 
-  /** Takes a slot before delivery, so that calls at once cannot all pass. Gives the way to hand it back. */
+  /** Takes a slot before delivery, so concurrent calls cannot all pass. Returns a function that frees the slot. */
   reserve(machine: string, asker: string): () => void {
     const refusal = this.refusal(machine, asker);
     if (refusal) throw refusal;

@@ -10,29 +10,29 @@ import { summaryOf } from "./digest.ts";
 import { notificationText, shareOf } from "./notification.ts";
 import type { Waiting } from "./waiting.ts";
 
-/** In milliseconds. */
+/** All of these times are in milliseconds. */
 export const PUSH_TIMES = {
-  /** What comes together is looked at together, such as an agent's state and its permission. */
+  /** The wait that lets related changes, such as an agent's state and its permission, be handled together. */
   gather: 50,
-  /** Between looks, while something is still to be pushed. */
+  /** The pause between checks, while something is still to be pushed. */
   look: 1000,
-  /** A reload, a restart or a glance at another tab is not leaving. */
+  /** The wait after the person leaves a window, so that a reload, a restart or a glance away sends no push. */
   left: 10_000,
   /** The person was typing in the agent's own terminal, and gets this long to answer there. */
   attended: 60_000,
   firstRetry: 2000,
   longestRetry: 120_000,
-  /** Between the pushes of one share, once its burst is spent. */
+  /** The pause between the pushes of one share, once its burst is spent. */
   spacing: 10_000,
 };
 const BURST = 10;
-/** More than this at once are summed up in one push. */
+/** When more than this many things are due at once, one push sums them up. */
 const SINGLY = 3;
 
 interface PushesContext {
   config(): Config;
   waiting(): Waiting[];
-  /** They announce when `waiting` may give something else. */
+  /** These fire when the result of `waiting` may have changed. */
   sources: Changes[];
   windows: Pick<Windows, "inUse" | "changes">;
   records: Pick<PushedKeys, "read" | "write">;
@@ -42,9 +42,9 @@ interface PushesContext {
 /** Pushes each thing that waits once, as soon as nobody is at a window. A limit or a failure only delays the push. */
 export class WaitingPushes {
   private pushed: Set<string>;
-  /** What was there to be seen when the person last left a window, and when that was. */
+  /** The keys of what was waiting when the person last left a window, and the time when they left. */
   private left = { keys: new Set<string>(), at: 0 };
-  /** For each share, the time from which it may push again, by a clock that is never set back. */
+  /** For each share, the time from which it may push again, on the monotonic clock. */
   private readonly freeAt = new Map<string, number>();
   private readonly backoff: Backoff;
   private failing = false;
@@ -89,7 +89,7 @@ export class WaitingPushes {
     return Date.now() >= Math.max(leftAt + this.times.left, attendedAt + this.times.attended);
   }
 
-  /** Gives false if a push failed. */
+  /** Returns false if a push failed. */
   private async pushDue(signal: AbortSignal): Promise<boolean> {
     const { config, windows, warn } = this.context;
     const due = this.unpushed().filter((waiting) => this.isDue(waiting));

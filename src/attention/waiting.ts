@@ -3,12 +3,12 @@ import type { Notification } from "./notification.ts";
 
 /** Something that cannot go on without the person: a pending item, or an agent that needs them in its terminal. */
 export interface Waiting {
-  /** The same after a restart. */
+  /** An identity that stays the same after a restart. */
   key: string;
-  /** The key of an agent's wait, which a push of this tells of too. */
+  /** The key of an agent's wait that also counts as pushed when this is pushed. */
   covers?: string;
   notification: Notification;
-  /** It began under the person's eyes, at this time in milliseconds since 1970. */
+  /** When the wait began, in milliseconds since 1970, if the person was watching then. */
   attendedAt?: number;
 }
 
@@ -16,7 +16,7 @@ export function waitingItem(item: PendingItem): Waiting {
   const { id, machineId, machine, session, pane, agent, confined, source, request, kind, payload } = item;
   const { title, body } = PENDING_KINDS[kind].describe(payload as never);
   const sender = { machineId, machine, session, pane, agent, confined, source };
-  // Not its id, because a consent is asked for again after a restart, under a new one.
+  // The key leaves out the item's id, because a consent is asked for again under a new id after a restart.
   const key = JSON.stringify([machineId, request.mailbox, request.id, kind, title.slice(0, 100)]);
   return { key, notification: { reason: "pending", sender, key, title, body, urgent: true, item: id } };
 }

@@ -11,10 +11,10 @@ import type { CardKind, PathContext } from "./kind.ts";
 export interface KindApiContext {
   store: Store;
   forwards: Forwards;
-  /** The one that the page came by. */
+  /** The origin from which the page was loaded. */
   origin: WindowOrigin;
   machineAt(at: PaneRef): Machine;
-  /** Throws unless the pane shows a card of this kind. Any process can write a label, so `arg` is as yet unchecked. */
+  /** Throws unless the pane shows a card of this kind. Any process can write a label, so `arg` is untrusted. */
   cardAt(at: PaneRef): { arg: string; from: PathContext; scope(): string };
 }
 

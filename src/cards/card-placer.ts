@@ -13,7 +13,7 @@ import { Openings } from "./openings.ts";
 const STEPS_BACK = 20;
 const REMEMBERED_CARDS = 500;
 
-/** Draws the card in herdr's own terminal. If that cannot start, the pane must still stay for the window. */
+/** Draws the card in herdr's own terminal. If `draw-card` fails, `read` keeps the pane open for the window. */
 const DRAW = ["/bin/sh", "-c", `unset ${BUN_VARIABLES}; "$HOME/.cache/ovvi/bin/current" draw-card || read -r line`];
 
 /** Puts cards into sessions, and changes what they show. */
@@ -25,13 +25,13 @@ export class CardPlacer {
 
   constructor(
     private readonly view: View,
-    /** Whether the person has yet to finish with a card of that machine. */
+    /** Whether the person has yet to finish with this card on this machine. */
     private readonly isUnfinished: (machine: string, card: CardLabel) => boolean,
   ) {}
 
   /**
-   * One at a time for each session, so that calls at once for the same content make one card. `reuse` says whether a card
-   * that shows the same will do, or which will by their iids.
+   * Places one card at a time in each session, so that concurrent calls for the same content make one card. `reuse`
+   * says whether a card with the same content may be reused, or picks such a card by its iid.
    */
   place(
     { cardHolder: session }: Session,
@@ -57,7 +57,7 @@ export class CardPlacer {
     });
   }
 
-  /** Whether the card can close with nothing lost, and nothing taken from under the person's hands. */
+  /** Whether the card can close without losing anything or interrupting the person. */
   isSpare(target: Target): boolean {
     const { windows, floats } = this.view;
     const at = refOf(target);
@@ -90,7 +90,7 @@ export class CardPlacer {
     this.history.delete(iid);
   }
 
-  /** In a full session, closes the oldest spare card, and one that is in view only if there is no other. */
+  /** In a full session, closes the oldest spare card. A card in view is closed only if no other is spare. */
   private async makeRoom(session: CardHolder, { near }: Placement): Promise<void> {
     const panes = session.oldestIfFull?.() ?? [];
     const spare = panes
@@ -108,7 +108,7 @@ export class CardPlacer {
 
   private async change({ session, pane }: Target, card: CardLabel, earlier: CardContent[]): Promise<Target> {
     const before = this.history.get(card.iid) ?? [];
-    // First, since a window learns of both with the new label.
+    // The history changes first, because a window reads it when the new label arrives.
     this.remember(card.iid, earlier);
     const label = labelOf(card);
     await session.cardHolder.relabel(pane.id, label).catch((error: unknown) => {

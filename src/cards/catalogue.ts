@@ -11,7 +11,7 @@ const MAX_AT_ONCE = 16;
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
 
-/** And the part of it that was asked for, which no label holds. */
+/** A card's content, with the part of it that was asked for. No label holds the part. */
 export type AskedContent = CardContent & { part?: string };
 
 interface Listed {
@@ -29,17 +29,17 @@ function withoutPaths({ kinds, broken }: Listed): Listed {
   };
 }
 
-/** Every kind of card that there is. */
+/** Every kind of card, whether built in or a plugin. */
 export class Catalogue {
   constructor(private readonly plugins: () => Listed) {}
 
-  /** As that machine may know them. */
+  /** Lists the kinds and the broken plugins. A remote machine is not told their paths or errors. */
   all({ remote }: Pick<Machine, "remote">): Listed {
     const { kinds, broken } = remote ? withoutPaths(this.plugins()) : this.plugins();
     return { kinds: [...BUILT_IN_KINDS, ...kinds], broken };
   }
 
-  /** Those that open a path or an address, the default first. */
+  /** Returns the kinds that can open a path or an address, the default first. */
   async openers(word: string, from: PathContext): Promise<CardKind[]> {
     const subject = await findSubject(word, from);
     return openersOf(this.all(from.machine).kinds, subject).filter(
@@ -47,7 +47,7 @@ export class Catalogue {
     );
   }
 
-  /** One content for each word, if the first is a path or an address and names no kind. */
+  /** Resolves each word separately if the first is a path or an address and names no kind, and else all together. */
   async resolveEach(words: readonly string[], from: PathContext): Promise<AskedContent[]> {
     const [first = ""] = words;
     const { kinds, broken } = this.all(from.machine);
@@ -62,7 +62,7 @@ export class Catalogue {
     return contents;
   }
 
-  /** From the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
+  /** Resolves the words of `ovvi open`: a kind and its arguments, or a lone path or address. */
   async resolve([first = "", ...rest]: readonly string[], from: PathContext): Promise<AskedContent> {
     const id = (rest.length > 0 && KIND_ALIASES.get(first)) || first;
     const { kinds, broken } = this.all(from.machine);

@@ -7,14 +7,14 @@ import { type Decoded, decode } from "../text/decode.ts";
 import { MAX_FILE_BYTES } from "./read-text.ts";
 
 export interface Editable {
-  /** With every link resolved. */
+  /** The path with every symlink resolved. */
   path: string;
-  /** SHA-256, or null for a file that does not exist yet. */
+  /** The file's SHA-256, or null for a file that does not exist yet. */
   hash: string | null;
   content: Decoded;
 }
 
-/** Reads a file that need not exist, or throws because an edit of it could not be saved. */
+/** Reads a file that need not exist. Throws if an edit of the file could not be saved. */
 export async function readEditable({ files, name }: Machine, given: string): Promise<Editable> {
   const refuse = (fault: string): OvviError => new OvviError("bad_argument", `cannot edit ${given}: ${fault}`);
   const found = await files.stat({ path: given });

@@ -9,19 +9,19 @@ export interface Opens {
   urls: string[];
   folders: boolean;
   git: boolean;
-  /** An `option` is never the default. */
+  /** A kind with the priority `option` is never chosen as the default. */
   priority: "default" | "option";
 }
 
 export const OPENS_NOTHING: Opens = { files: [], urls: [], folders: false, git: false, priority: "default" };
 
-/** Where an argument's paths lead from. */
+/** The machine and folder against which an argument's paths are resolved. */
 export interface PathContext {
   machine: Machine;
   cwd: string;
 }
 
-/** What `ovvi plugins` tells of a kind. */
+/** What `ovvi plugins` lists for a kind. */
 export interface KindListing {
   id: string;
   name: string;
@@ -30,41 +30,39 @@ export interface KindListing {
   version: string;
   opens: Opens;
   chooser: string | null;
-  /** `app` for a built-in one. */
+  /** Where the plugin came from, or `app` for a built-in kind. */
   source: string;
-  /** A file on the listener's computer. */
+  /** The path of the plugin's log on the listener's computer. */
   log: string | null;
 }
 
-/** What a work tree has checked out. A detached one has no branch. */
+/** What a work tree has checked out. A detached HEAD has no branch. */
 export interface Checkout {
   commit: string;
   branch?: string;
 }
 
-/** A sort of card. */
 export interface CardKind extends KindListing {
   /** Makes a card's argument from the words after the kind's id, or refuses them. */
   resolve(words: readonly string[], from: PathContext): Promise<string>;
-  /** The part of the card that the words name, where its argument is wider than they are. */
+  /** Returns the part of the card that the words name, if the card's argument is wider than that. */
   part?(words: readonly string[], from: PathContext): Promise<string | undefined>;
-  /** Kept when a review is sent, to tell in the next round what has changed. */
+  /** Takes a snapshot when a review is sent, so that the next round can show what has changed. */
   snapshot?(arg: string, machine: Machine): Promise<string | undefined>;
   /** Whether a person who reads the card `shown` can give a verdict on `asked`, which is another argument. */
   standsFor?(shown: string, asked: string): boolean;
-  /** For a card that shows whatever its folder has checked out. */
+  /** Returns what the folder has checked out, for a card that follows the work tree. */
   checkout?(arg: string, machine: Machine): Promise<Checkout | undefined>;
-  /** The text to which a comment on that file refers, where that is not the text on the disk. */
+  /** Returns the text that a comment on `path` refers to, if that is not the text on disk. */
   textElsewhere?(arg: string, machine: Machine, path: string): Promise<string | undefined>;
-  /** A card's title, where the last part of its argument would not do. */
+  /** Returns a card's title, for a kind where the last part of the argument is a poor title. */
   title?(arg: string): string | undefined;
-  /** It opens those of them that no kind claims as its default. */
+  /** The kind opens any address, or any path, that no other kind claims as its default. */
   fallbackFor?: "urls" | "paths";
-  /** It is not offered for a file on a remote machine. */
+  /** The kind is not offered for a file on a remote machine. */
   localFilesOnly?: boolean;
 }
 
-/** A plugin that cannot load. */
 export interface BrokenPlugin {
   id: string;
   source: string;

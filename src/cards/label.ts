@@ -1,6 +1,6 @@
 export const MAX_ARG_LENGTH = 1024;
 
-/** What the macOS app has called the built-in kinds. */
+/** The macOS app's names for the built-in kinds. */
 export const KIND_ALIASES: ReadonlyMap<string, string> = new Map([
   ["file", "explorer"],
   ["preview", "explorer"],
@@ -12,7 +12,7 @@ export const KIND_ALIASES: ReadonlyMap<string, string> = new Map([
 /** What a pane shows in place of a terminal. In herdr it is the pane's label, so it outlasts every restart. */
 export interface CardLabel {
   kind: string;
-  /** Stays the same when the card is replaced, or its pane moved. */
+  /** The card's instance id, which stays the same when its content is replaced or its pane is moved. */
   iid: string;
   arg: string;
 }
@@ -20,7 +20,7 @@ export interface CardLabel {
 export const KIND_ID = /^[a-z0-9][a-z0-9-]{0,63}$/;
 const LABEL = /^ovvi:([a-z0-9][a-z0-9-]{0,63})#([a-z0-9]{6})(?: (.*))?$/s;
 
-/** Undefined for a terminal's label. Any process can write a label, so the argument is as yet unchecked. */
+/** Returns undefined for a terminal's label. Any process can write a label, so the argument is untrusted. */
 export function parseLabel(label: string | undefined): CardLabel | undefined {
   const [, kind, iid, arg = ""] = LABEL.exec(label ?? "") ?? [];
   if (kind === undefined || iid === undefined || !fitsLabel(arg)) return undefined;

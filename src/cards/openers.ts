@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { CardKind } from "./kind.ts";
 import type { Subject } from "./subject.ts";
 
-/** Whether `pattern`, in which `*` is any run of characters, is the whole of `text`. Letter case does not count. */
+/** Whether `pattern`, in which `*` is any run of characters, matches the whole of `text`, ignoring case. */
 export function matches(pattern: string, text: string): boolean {
   const [first = "", ...parts] = pattern.toLowerCase().split("*");
   const whole = text.toLowerCase();
@@ -13,7 +13,7 @@ export function matches(pattern: string, text: string): boolean {
   return at >= 0 && at <= whole.length - last.length && whole.endsWith(last);
 }
 
-/** How well a kind fits: 3 by a literal name, 2 by a pattern, 1 in general, and 0 not at all. */
+/** Scores how well a kind fits: 3 by a literal name, 2 by a pattern, 1 in general, and 0 not at all. */
 export function fit({ opens }: Pick<CardKind, "opens">, subject: Subject): number {
   if ("folder" in subject) return Number(opens.folders || (opens.git && subject.repository !== undefined));
   const [patterns, text] = "url" in subject ? [opens.urls, subject.url] : [opens.files, posix.basename(subject.file)];
@@ -21,7 +21,7 @@ export function fit({ opens }: Pick<CardKind, "opens">, subject: Subject): numbe
   return Math.max(0, ...patterns.filter((pattern) => matches(pattern, text)).map(rank));
 }
 
-/** The kinds that open it, the default first. */
+/** Returns the kinds that can open the subject, the default first. */
 export function openersOf(kinds: readonly CardKind[], subject: Subject): CardKind[] {
   const builtIn = (kind: CardKind): number => Number(kind.source === "app");
   const fitting = kinds

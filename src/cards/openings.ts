@@ -3,7 +3,7 @@ import { newIid } from "./label.ts";
 
 const REMEMBERED_CARDS = 500;
 
-/** One request to open a card. A card that is open already acts on it: a page reloads, and an explorer reveals `part`, a folder or a line. */
+/** A request to open a card. If the card is open already, a page reloads, and an explorer reveals `part`. */
 export interface Opening {
   id: string;
   part?: string;

@@ -2,11 +2,11 @@ import type { Pane } from "../session/session.ts";
 import { builtInKind } from "./kinds.ts";
 import { type CardLabel, parseLabel } from "./label.ts";
 
-/** What a pane is to the person. */
+/** A pane as it is described to the person. */
 export interface PaneSummary {
   /** A card's kind, `terminal` or `agent`. */
   kind: string;
-  /** For a terminal or an agent, its folder. */
+  /** A card's argument, or the folder of a terminal or an agent. */
   arg: string;
   title: string;
   iid?: string;

@@ -3,7 +3,7 @@ import { decode } from "../text/decode.ts";
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-/** A file's text as a card shows it. Undefined if there is no such file, or it is binary or larger than `limit`. */
+/** Returns a file's text as a card shows it, or undefined if the file is missing, binary or over `limit`. */
 export async function readText({ files }: Machine, path: string, limit = MAX_FILE_BYTES): Promise<string | undefined> {
   const found = await files.stat({ path });
   if (found?.kind !== "file" || found.size > limit) return undefined;

@@ -7,7 +7,7 @@ import { type FileLine, parseFileLine } from "../text/file-line.ts";
 import { repositoryOf } from "./git/run.ts";
 import type { PathContext } from "./kind.ts";
 
-/** What there is to open. A folder ends in a slash. */
+/** Something that a card can open. A folder's path ends in a slash. */
 export type Subject = { url: string } | { file: string; at?: FileLine } | { folder: string; repository?: string };
 
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
@@ -34,7 +34,7 @@ export async function findSubject(word: string, { machine, cwd }: PathContext): 
   );
 }
 
-/** Undefined for another host's file, and for a page on the listener's own machine, which the browser card shows. */
+/** Returns undefined for another host's file, and for local HTML, which the browser card shows. */
 function pathInAddress(address: string, remote: boolean): string | undefined {
   try {
     const url = new URL(address);
@@ -50,13 +50,13 @@ export function pathOf(word: string, cwd: string): string {
   return posix.resolve("/", baseFolder(word, cwd), word);
 }
 
-/** A name that is too long, or a ring of links, leads to nothing either. */
+/** A name that is too long, or a loop of symlinks, counts as a missing file. */
 function asAbsent(error: unknown): null {
   if (codeOf(error) === "ENAMETOOLONG" || codeOf(error) === "ELOOP") return null;
   throw error;
 }
 
-/** How a label names it. A folder is widened to its repository. */
+/** Returns the subject as a label's argument. A folder is widened to its repository. */
 export function subjectArg(subject: Subject): string {
   return "url" in subject ? subject.url : "file" in subject ? subject.file : (subject.repository ?? subject.folder);
 }

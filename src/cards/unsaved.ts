@@ -5,7 +5,7 @@ import type { SessionIndex } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
 import { parseLabel } from "./label.ts";
 
-/** The plugin's open cards. Throws when one has unsaved edits, which a reload would lose. */
+/** Returns the plugin's open cards. Throws if one has unsaved edits, which a reload would lose. */
 export function cleanCards(id: string, sessionIndex: SessionIndex, windows: Windows): Target[] {
   const cards = sessionIndex.panes().filter(({ pane }) => parseLabel(pane.label)?.kind === id);
   const dirty = cards.find((card) => windows.problem(refOf(card)).dirty);

@@ -9,8 +9,8 @@ import { shorten } from "../protocol/text.ts";
 import { tryLock } from "./file-lock.ts";
 
 /**
- * Waits for an answer and hands it to `deliver`, while no other collector can. It is removed only once that has
- * returned. Running out of time leaves the request standing.
+ * Waits for an answer and hands it to `deliver`, under a lock that keeps other collectors out. The answer is removed
+ * only once `deliver` has returned. A timeout leaves the request in place.
  */
 export async function collect(
   id: string,
@@ -43,7 +43,7 @@ export async function collect(
     throw new OvviError("timeout", `the request ${waitingReason(files)}; it stands, so run \`ovvi wait ${id}\` again`);
   }
   try {
-    // Another collector may have finished between the look and the lock.
+    // Another collector may have finished between the check and the lock.
     const answer = files.isAnswered() ? files.readAnswer() : undefined;
     if (answer) await deliver?.(answer);
     files.removeCollected();

@@ -4,15 +4,15 @@ import { createFile } from "../client/files.ts";
 import { codeOf } from "../protocol/errors.ts";
 
 /**
- * Locks an empty file, and gives the way to unlock it, or undefined while another has it. It is the kernel's lock,
- * which only SQLite offers here, so a holder that is killed lets go.
+ * Locks an empty file and returns a function that unlocks it, or undefined if another holder has the lock. The lock is
+ * the kernel's, which only SQLite offers here, so it is released when its holder is killed.
  */
 export function tryLock(path: string): (() => void) | undefined {
   let database: Database | undefined;
   try {
     createFile(path, "");
   } catch {
-    // Another was first, or it cannot be made. The look below tells which.
+    // Another collector made the file first, or it cannot be made. The `lstat` below tells which.
   }
   const stats = lstatSync(path, { throwIfNoEntry: false });
   try {

@@ -13,7 +13,7 @@ import { defineCommand } from "./command.ts";
 import type { CommandContext } from "./context.ts";
 
 const [MAX_TEXT, MAX_NAME] = [2000, 4096];
-/** Events are dated by their files, across a link whose delay varies. One that is older by more than this is out of date. */
+/** Events are dated by their files, over a link whose delay varies. An event this far behind the last is stale. */
 const JITTER_MS = 100;
 
 export const agentEvent = defineCommand({
@@ -63,7 +63,7 @@ function callOf({ call }: AgentEvent, request: string): string {
   return call ?? request;
 }
 
-/** Gives the agent's entry as the event leaves it. Undefined if it has gone, or the event is out of date. */
+/** Applies the event to the roster and returns the entry, or undefined if the agent has gone or the event is stale. */
 function record(
   { asker: caller, request, roster }: CommandContext,
   { agent: program, pid }: { agent: string; pid?: string },

@@ -9,11 +9,11 @@ export interface Argument<Value = unknown> {
   about: string;
   required?: boolean;
   repeats?: boolean;
-  /** Shown between angle brackets; the key by default. */
+  /** The name that the usage line shows between angle brackets. The default is the key. */
   placeholder?: string;
-  /** The client acts on it and does not send it, so an MCP tool has no such input. */
+  /** The client handles this argument and does not send it, so an MCP tool has no such input. */
   forClient?: boolean;
-  /** Gets the words given for it, in number as declared. */
+  /** Turns the argument's words into its value. The parser has already checked how many there are. */
   resolve(words: string[], context: CommandContext): Value | Promise<Value>;
 }
 
@@ -21,7 +21,7 @@ export function textArgument(about: string): Argument<string> {
   return { form: "positional", about, required: true, resolve: ([word = ""]) => word };
 }
 
-/** One word or more. */
+/** An argument of one word or more. */
 export function wordsArgument(about: string): Argument<string[]> {
   return { form: "positional", about, required: true, repeats: true, resolve: (words) => words };
 }
@@ -57,7 +57,7 @@ export function listOption(about: string): Argument<string[]> {
   return { form: "option", about, repeats: true, resolve: (words) => words };
 }
 
-/** Of a command with the trait `savesInput`. */
+/** The `--name` option of a command that has the trait `savesInput`. */
 export const INPUT_NAME: Argument<undefined> = {
   form: "option",
   about: "With -, a file name for standard input, which chooses the viewer",

@@ -6,7 +6,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
-/** The person must be able to read them all before the click. */
+/** The person must be able to read all the ports before they click. */
 const MAX_PORTS = 8;
 
 export const browse = defineCommand({

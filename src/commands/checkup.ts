@@ -11,7 +11,7 @@ export const checkup = defineCommand({
   args: {},
   run({ asker: { machine, confined }, health }): Checkup {
     const seen = health();
-    // The fault quotes a key of the file, which these askers cannot read.
+    // The fault quotes a key of the config file, which remote and sandboxed askers cannot read.
     const withheld = seen.config_fault !== null && (machine.remote || confined);
     return {
       ...seen,

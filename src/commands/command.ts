@@ -10,17 +10,17 @@ import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
 
-/** How a command is offered as an MCP tool. Each is false unless it is given. */
+/** How a command is offered as an MCP tool. Each trait is false by default. */
 interface ToolTraits {
-  /** `mcp --core` serves it. */
+  /** `ovvi mcp --core` serves the tool. */
   core?: boolean;
-  /** `setup` lets an agent call it without asking. */
+  /** `ovvi setup` lets an agent call the tool without asking. */
   preAllowed?: boolean;
-  /** It can overwrite something of the person's. */
+  /** The tool can overwrite something of the person's. */
   destructive?: boolean;
   /** A second call like the first changes nothing more. */
   idempotent?: boolean;
-  /** It can reach beyond the person's own machines. */
+  /** The tool can reach beyond the person's own machines. */
   openWorld?: boolean;
 }
 
@@ -29,16 +29,16 @@ interface Declaration<Args extends Declared, Result extends object> {
   summary: string;
   /** What a caller needs beyond the summary and the arguments. */
   details: string;
-  /** For ovvi's own use: it runs like any other, but no list names it. */
+  /** The command is for ovvi's own use. It runs like any other, but no list names it. */
   unlisted?: boolean;
-  /** It changes nothing and shows the person nothing. */
+  /** The command changes nothing and shows the person nothing. */
   readOnly?: boolean;
   tool?: ToolTraits;
   args: Args;
   run(context: CommandContext & { args: Values<Args> }): Result | Promise<Result>;
-  /** The output without `--json`; sorted `name: value` lines by default. */
+  /** Formats the output without `--json`. The default is sorted `name: value` lines. */
   text?(result: Result): string;
-  /** Such a result is not journalled, because there are so many that they would push all else out. */
+  /** Whether to leave the result out of the journal, where such frequent results would push out all others. */
   routine?(result: Result): boolean;
 }
 

@@ -5,7 +5,7 @@ import type { CommandContext } from "./context.ts";
 
 export const NO_WINDOW = "no window is open; the person opens one with `ovvi window`";
 
-/** After a restart, the windows take a moment to come back. */
+/** Throws if the person has no way to click. A resumed request passes, as windows take a moment to reconnect. */
 export function needWindow({ view, notifier, request }: CommandContext, why: string): void {
   if (view.windows.count === 0 && !request.resumed && !notifier.leadsToPhone())
     throw new OvviError("failed", `${why}, and ${NO_WINDOW}`);

@@ -21,7 +21,7 @@ import type { View } from "../view/view.ts";
 import type { CommandDescription } from "./description.ts";
 import type { Health } from "./health.ts";
 
-/** What is the same for every request to one listener. */
+/** The services that every request to one listener shares. */
 export interface Services {
   commands: readonly CommandDescription[];
   desktop: Desktop;
@@ -45,25 +45,25 @@ export interface Services {
 
 export interface CommandContext extends Services {
   asker: Asker;
-  /** Those of the asker's machine, and no other's. */
+  /** The sessions of the asker's machine, and of no other machine. */
   sessions: Sessions;
   input?: MailboxFile;
   request: {
     id: string;
-    /** When it was made, as ISO text. */
+    /** When the request was made, as ISO text. */
     time: string;
-    /** It waited in the mailbox for a listener. */
+    /** The request waited in the mailbox for a listener. */
     late: boolean;
-    /** Its caller has been told that it will not be lost. */
+    /** The caller has been told that the request will not be lost. */
     detached: boolean;
-    /** An earlier run of the listener took it. */
+    /** An earlier run of the listener took the request. */
     resumed: boolean;
-    /** It says that an agent cannot go on without the person. */
+    /** The request says that an agent cannot go on without the person. */
     urgent: boolean;
   };
-  /** Throws when the caller has given up. It belongs between any long wait and the next thing that the command starts. */
+  /** Throws if the caller has given up. Call it after any long wait, before the command starts anything more. */
   checkCaller(): void;
-  /** Lets other requests have this one's turn, because the rest of it will take long. */
+  /** Gives this request's slot to other requests. Call it when the rest of the command will take long. */
   stepAside(): void;
   /** Steps aside, and waits for the person for as long as the caller does. Throws `declined` or `timeout`. */
   askPerson<Name extends PendingKindName>(
@@ -78,10 +78,10 @@ export interface AskOptions {
   attachment?: string;
   /** Keeps the item open this long, whether or not the caller still waits. */
   standsMs?: number;
-  /** The person is looking already, so no notification is sent. */
+  /** Set when the person is already looking, so that no notification is sent. */
   quiet?: boolean;
-  /** Of the notification's rate limit, if not the asker's. */
+  /** The key of the notification's rate limit. The default is the asker's key. */
   key?: string;
-  /** What the command knows better of who asks. */
+  /** Overrides for the asker's fields, where the command knows better. */
   asker?: Partial<Asker>;
 }

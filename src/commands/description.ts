@@ -1,4 +1,3 @@
-/** What help tells of a command. */
 export interface CommandDescription {
   name: string;
   usage: string;

@@ -6,13 +6,13 @@ import { defineCommand } from "./command.ts";
 import { needWindow } from "./consent.ts";
 import type { CommandContext } from "./context.ts";
 
-/** The person must be able to read them all before the click. */
+/** The person must be able to read all the ports before they click. */
 const MAX_AT_ONCE = 20;
-/** Alone, or in the address that a server prints when it starts. */
+/** Matches a port, either alone or in the address that a server prints when it starts. */
 const PORT = /^(?:(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])?:)?([1-9]\d*)(?:(?<=:\d+)\/.*)?$/;
 
 interface Forwarded {
-  /** All that lead to the asking machine now. */
+  /** All the ports that are now forwarded to the asking machine. */
   ports: number[];
   /** The asking machine's localhost is the listener's own. */
   local: boolean;
@@ -54,7 +54,7 @@ async function start(context: CommandContext, wanted: number[]): Promise<void> {
   const unapproved = wanted.filter((port) => !ports.isApproved(asker.machine.id, port));
   if (unapproved.length > 0) needWindow(context, "a forward needs the person's click");
   await ports.check(asker.machine, wanted);
-  // All are shown, because the person may stop an approved one while this waits.
+  // The item shows approved ports too, because the person may stop one of them while the item waits.
   if (unapproved.length > 0) await context.askPerson("forward", { ports: wanted });
   context.checkCaller();
   await ports.openAll(asker.machine, wanted);

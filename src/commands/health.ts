@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-/** The name alone: a program's arguments and variables can hold a secret. */
+/** Only the name is reported, because a program's arguments and variables can hold a secret. */
 const Program = v.nullable(v.object({ name: v.string(), installed: v.boolean() }));
 export type Program = v.InferOutput<typeof Program>;
 
@@ -17,5 +17,5 @@ export const Checkup = v.object({
 });
 export type Checkup = v.InferOutput<typeof Checkup>;
 
-/** The part that is the same for every asker. */
+/** The part of a checkup that is the same for every asker. */
 export type Health = Omit<Checkup, "version" | "machine" | "remote" | "rtt_ms">;

@@ -1,4 +1,4 @@
-/** The name that `word` is most likely a slip for, if any is near enough. */
+/** Returns the name that `word` is most likely a typo for, if any name is near enough. */
 export function nearest(word: string, names: readonly string[]): string | undefined {
   const typed = word.toLowerCase();
   const allowed = typed.length > 5 ? 2 : 1;

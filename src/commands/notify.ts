@@ -24,7 +24,7 @@ export const notify = defineCommand({
   async run({ args: { title, body = "", pane }, asker, request, notifier, stepAside }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
     const { id, time, late, detached, urgent } = request;
-    // It may have to wait for room in the store.
+    // The notification may have to wait for room in the store.
     if (detached) stepAside();
     const target = pane ?? asker;
     const via = await notifier.send({

@@ -65,7 +65,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     const unseen: Target[] = [];
     const cards = await Promise.all(
       placed.map(async ({ content: { kind, arg }, target, reused }) => {
-        // Calls at once can each find room for the last float.
+        // Concurrent calls can each find room for the last float, so floating can still fail here.
         const shown = await settle(target, args, view).catch(async (error: unknown) => {
           if (!reused && !args.replace) await cardPlacer.close(target);
           throw error;
@@ -76,7 +76,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     );
     if (unseen[0]) {
       const title = `Opened ${summarizePane(unseen[0].pane).title}${unseen[1] ? ` and ${unseen.length - 1} more` : ""}`;
-      // The card is there, whether or not the person may be told of it now.
+      // The card is open, so the command succeeds even if the notification fails.
       await notifier.send({ reason: "offer", ...sentBy(asker, unseen[0]), title, body: "" }).catch(() => {});
     }
     const [first, ...others] = cards as [OpenedCard, ...OpenedCard[]];

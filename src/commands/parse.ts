@@ -4,7 +4,7 @@ import type { Argument } from "./arguments.ts";
 
 export type Declared = Readonly<Record<string, Argument>>;
 
-/** Only a word shaped like an option is one, so that `- [ ] item` or `-3 tests` is text without a `--`. */
+/** Only a word shaped like an option counts as one, so that `- [ ] item` or `-3 tests` is text without a `--`. */
 const OPTION = /^(-[A-Za-z]|--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 
 const CLIENT_OPTIONS = ["--pane", "--timeout", "--detach"];
@@ -25,7 +25,7 @@ export function usageOf(name: string, declared: Declared): string {
   return [name, ...words].join(" ");
 }
 
-/** Sorts a command's words to its arguments' keys. `--json` is every command's, and is passed over. */
+/** Assigns a command's words to its arguments' keys. Every command takes `--json`, so that word is skipped. */
 export function parseWords(words: readonly string[], declared: Declared, usage: string): Map<string, string[]> {
   const refuse = (fault: string): OvviError => new OvviError("usage", `${fault}; usage: ovvi ${usage}`);
   const entries = Object.entries(declared);
@@ -57,7 +57,7 @@ export function parseWords(words: readonly string[], declared: Declared, usage: 
   const places = entries.filter(([, { form }]) => form === "positional");
   for (const [at, [key, argument]] of places.entries()) {
     const needed = places.slice(at).filter(([, { required }]) => required).length;
-    // An optional one leaves the required ones after it their words.
+    // An optional argument does not take words that the required arguments after it need.
     if (!argument.required && positionals.length <= needed) continue;
     if (argument.required && positionals.length === 0) throw refuse(`${argumentUsage(key, argument)} is missing`);
     given.set(key, positionals.splice(0, argument.repeats ? positionals.length : 1));

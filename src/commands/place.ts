@@ -7,7 +7,7 @@ import { flag, option, paneArgument } from "./arguments.ts";
 import { NO_WINDOW } from "./consent.ts";
 import type { CommandContext } from "./context.ts";
 
-/** Where a new pane goes. With none of these, it is to the right of the asker. */
+/** The options that say where a new pane goes. With none of them, it goes to the right of the asker. */
 export const PLACE_ARGUMENTS = {
   down: flag("Below the asking pane, or below the one given with --beside"),
   beside: option(paneArgument("To the right of that pane")),
@@ -26,7 +26,7 @@ export function countPlaces({ down, beside, tab, float }: PlaceOptions): number 
   return [down || beside, tab, float].filter(Boolean).length;
 }
 
-/** Refuses what could not be done, before any pane is made. */
+/** Works out where a new pane goes. Throws for an impossible place, before any pane is made. */
 export function choosePlace(
   place: PlaceOptions,
   { asker, view, checkCaller }: CommandContext,
@@ -44,14 +44,14 @@ export function choosePlace(
   };
 }
 
-/** Cards that open together share the first one's room: each halves the oldest of the largest, across and down in turn. */
+/** Cards that open together form a grid: each splits the oldest of the largest cards, down and across in turn. */
 export function nextInGrid(made: readonly Target[], first: Placement): Placement {
   const round = Math.floor(Math.log2(made.length));
   const halved = made[made.length - 2 ** round];
   return halved ? { ...first, near: halved.pane.id, way: round % 2 === 0 ? "down" : "right" } : first;
 }
 
-/** Floats the pane if that was asked for, and gives whether the person sees it. */
+/** Floats the pane if that was asked for, and returns whether the person sees it. */
 export async function settle(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
   const at = refOf(target);
   if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);

@@ -9,7 +9,7 @@ import { describeEntries, entryOf, type PluginEntry } from "./plugins.ts";
 
 const CONFIRMATION_MS = 30 * 60_000;
 
-/** The person expects a plugin, and a caller that has gone cannot tell them why there is none. */
+/** The person expects a plugin, and a caller that has gone cannot tell them why the install failed. */
 async function tellIfCallerGone(context: CommandContext, title: string, error: unknown): Promise<void> {
   const { asker, request, notifier } = context;
   try {
@@ -43,7 +43,7 @@ export const pluginsInstall = defineCommand({
       asking = false;
     });
     const plugin = await installing.catch(async (error: unknown) => {
-      // The person knows of their own refusal.
+      // The person needs no notification of their own refusal.
       if (!asking) await tellIfCallerGone(context, `${source.text} was not installed`, error);
       throw error;
     });

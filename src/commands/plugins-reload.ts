@@ -12,7 +12,7 @@ interface Reloaded {
   id: string;
   built: boolean;
   ms: number;
-  /** How many are open, on every machine. */
+  /** How many of the plugin's cards are open, on all machines. */
   cards: number;
 }
 
@@ -39,7 +39,7 @@ export const pluginsReload = defineCommand({
       args.id === undefined ? scan.plugins.filter(({ trusted }) => trusted) : [plugins.registry.find(args.id)];
     const folders = chosen.map(({ id, folder }) => `${id}, from ${folder}`).join("\n");
     await consentIfConfined(context, `Build and load the code of:\n${folders}`);
-    // One that fails must not keep the others from their builds.
+    // A plugin that fails must not stop the other plugins' builds.
     const outcomes = await Promise.allSettled(chosen.map((plugin) => reload(plugin, context)));
     const reloaded = outcomes.map((outcome) => {
       if (outcome.status === "rejected") throw asOvviError(outcome.reason);

@@ -5,7 +5,7 @@ import { defineCommand } from "./command.ts";
 
 export type PluginEntry = BrokenPlugin | (Omit<KindListing, "log"> & { log?: string | null; default?: boolean });
 
-/** The log is a file of the listener's computer, which is nothing to another machine. */
+/** The log is a file on the listener's computer, so a remote machine is not told of it. */
 export function entryOf(kind: KindListing, remote: boolean): PluginEntry {
   const { id, name, icon, description, version, opens, chooser, source, log } = kind;
   const listing = { id, name, icon, description, version, opens, chooser, source };

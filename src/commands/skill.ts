@@ -2,7 +2,7 @@ import { listed } from "./command.ts";
 import { SYNOPSIS } from "./help.ts";
 import { COMMANDS } from "./table.ts";
 
-/** A SKILL.md for an agent that starts ovvi as `program`. */
+/** Returns the SKILL.md for an agent that starts ovvi as `program`. */
 export function skillText(program: string): string {
   const run = /^[\w./~-]+$/.test(program) ? program : `'${program.replaceAll("'", "'\\''")}'`;
   const reference = listed(COMMANDS).map(({ usage, summary }) => `- \`${usage}\`: ${summary}`);

@@ -2,7 +2,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { flag } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
-/** Here for help's sake: the client answers it, which is how it works with no listener. */
+/** This declaration exists only for help. The client answers `status` itself, so it works with no listener. */
 export const status = defineCommand({
   name: "status",
   summary: "Tell whether an ovvi follows this pane, and shows it",

@@ -27,7 +27,7 @@ import { status } from "./status.ts";
 import { unfloat } from "./unfloat.ts";
 import { view } from "./view.ts";
 
-/** In the order that help lists them. */
+/** The commands, in the order that help lists them. */
 export const COMMANDS: readonly Command[] = [
   open,
   notify,

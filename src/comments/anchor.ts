@@ -1,12 +1,12 @@
 import { MAX_COMMENT_LENGTH } from "./limit.ts";
 
 const CONTEXT = 3;
-/** Only this much of a neighbour is kept and compared. */
+/** Only this many characters of a neighbouring line are kept and compared. */
 const NEIGHBOUR_LENGTH = 2000;
-/** A line that could be replaced is kept whole. A longer one is cut, and is still too long to be replaced. */
+/** A line short enough for a suggestion to replace is kept whole. A longer line is cut, but stays over the limit. */
 const OWN_LENGTH = MAX_COMMENT_LENGTH + 1;
 
-/** Text by line number, from 1. A diff's has gaps. */
+/** Text by line number, from 1. The lines of a diff have gaps. */
 export type Lines = ReadonlyMap<number, string>;
 
 export interface LineSpan {
@@ -17,12 +17,12 @@ export interface LineSpan {
 /** Where a comment was made, and enough of the text there to find the place again. */
 export interface Anchor extends LineSpan {
   lines: string[];
-  /** The neighbours, nearest first. */
+  /** The neighbouring lines, nearest first. */
   before: string[];
   after: string[];
-  /** How far the likeliest other place with the same text agreed with those neighbours. -1 if there was none. */
+  /** The best `agreeing` score of any other place that had the same text, or -1 if there was no such place. */
   rival: number;
-  /** What was selected, if that was less than the lines. */
+  /** The selected text, if the selection was less than the whole lines. */
   quote?: string;
 }
 
@@ -49,12 +49,12 @@ export function anchorAt(lines: Lines, line: number, endLine: number, quote?: st
   return anchor;
 }
 
-/** Where its text is now, however it is indented. Undefined if that is gone, even though text like it is elsewhere. */
+/** Finds the anchor's text again, ignoring indentation. Returns undefined if it is gone, even if a copy remains. */
 export function locate(anchor: Anchor, lines: Lines): LineSpan | undefined {
   const { line, endLine, rival, quote } = anchor;
   const distance = (place: Occurrence): number => Math.abs(place.line - line);
   const whole = [...anchor.before.keys(), ...anchor.after.keys()].reduce((sum, offset) => sum + weightOf(offset), 0);
-  // Text that was there more than once has to look more like this place than like its rival.
+  // Text that occurred more than once must match the anchor's neighbours better than its rival did.
   const isCredible = ({ agreeing, differing, line: at }: Occurrence): boolean =>
     rival < 0 || agreeing >= (rival + whole) / 2 || (differing === 0 && (agreeing > rival || at === line));
   const [best] = placesOf(anchor, lines)
@@ -71,10 +71,10 @@ export function locate(anchor: Anchor, lines: Lines): LineSpan | undefined {
 
 interface Occurrence {
   line: number;
-  /** The weight of the anchor's neighbours. One that falls into a gap is neither. */
+  /** The summed weights of the neighbours that agree and that differ. A neighbour in a gap counts for neither. */
   agreeing: number;
   differing: number;
-  /** Those that agree and are not blank. */
+  /** How many neighbours agree and are not blank. */
   agreeingWords: number;
 }
 

@@ -2,25 +2,25 @@ import type { Anchor } from "./anchor.ts";
 
 export interface Comment {
   id: string;
-  /** Absolute, on its scope's machine, or `PLAN`. */
+  /** An absolute path on the scope's machine, or `PLAN`. */
   path: string;
   side: "new" | "old";
-  /** A comment on the whole file has none. */
+  /** A comment on the whole file has no anchor. */
   anchor?: Anchor;
   text: string;
-  /** To take the place of the anchor's lines. */
+  /** The text that the person suggests in place of the anchor's lines. */
   suggestion?: string;
 }
 
 export type Verdict = "approved" | "changes";
 
 /**
- * How a review reached the agent: as the `answer` that it waited for, by its own `channel`, `typed` in, or not at all.
- * An `unsure` one was on its way, but the agent was not seen to take it.
+ * How a review reached the agent: as the `answer` that it waited for, by its own `channel`, or `typed` in. `copy` means
+ * that it was not sent, and `unsure` that it was sent but the agent was not seen to take it.
  */
 export interface Delivery {
   how: "answer" | "channel" | "typed" | "unsure" | "copy";
-  /** The agent, in words. */
+  /** The agent's name, as it is shown to the person. */
   to?: string;
   /** What went wrong. */
   why?: string;
@@ -28,12 +28,12 @@ export interface Delivery {
 
 /** The last review that was sent in a scope. */
 export interface Round {
-  /** In milliseconds since 1970. */
+  /** When the review was sent, in milliseconds since 1970. */
   time: number;
   verdict?: Verdict;
   note: string;
   comments: Comment[];
-  /** What the agent was given. */
+  /** The text that the agent was given. */
   text: string;
   delivery: Delivery;
 }

@@ -1,2 +1,2 @@
-/** Of a comment's words, and of the text that it suggests for its lines. */
+/** The limit for a comment's text, and for the replacement that it suggests. */
 export const MAX_COMMENT_LENGTH = 20_000;

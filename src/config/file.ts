@@ -5,7 +5,7 @@ import type { Config } from "./schema.ts";
 
 /** The config as it is on disk now, so that an edit needs no restart. */
 export class ConfigFile {
-  /** What is wrong with the file as last saved. The last sound one stays in force meanwhile. */
+  /** What is wrong with the file as last saved. The last valid config stays in force meanwhile. */
   fault?: string;
   private config: Config;
   private version: string;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-/** A list means any of them. */
+/** A setting that takes one value, or a list of which any value may match. */
 function anyOf<Value extends string>(
   item: v.GenericSchema<Value>,
   expected: string,
@@ -27,7 +27,7 @@ const address = v.pipe(
   text,
   v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "should be an http:// or https:// address"),
 );
-/** Kept as a browser writes it in `Origin`: in lower case, and without `:443` or a last slash. */
+/** The origin is stored as a browser writes it in `Origin`: in lower case, and without `:443` or a final slash. */
 const origin = v.pipe(
   text,
   v.check((url) => /^https:\/\//i.test(url), "should begin with https://, because a credential crosses the network"),

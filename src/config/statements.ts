@@ -1,4 +1,4 @@
-/** What decides where a statement ends, and the comments and strings in which the same signs decide nothing. */
+/** Matches the signs that delimit statements, and the comments and strings in which those signs do not count. */
 const TOKEN = new RegExp(
   [
     /#[^\n]*/,
@@ -13,15 +13,15 @@ const TOKEN = new RegExp(
   "gs",
 );
 
-/** A header, a key with its whole value, or a line with neither. */
+/** One TOML statement: a header, a key with its whole value, or a line with neither. */
 export interface StatementText {
-  /** With its line end, which the last one is given if it has none. */
+  /** The statement with its newline. A last line without a newline is given one. */
   text: string;
-  /** What stands before its `=`. */
+  /** The text before the statement's `=`. */
   key?: string;
 }
 
-/** Cuts TOML that is known to be valid, since the parser keeps no positions. */
+/** Splits valid TOML into statements, since the parser keeps no positions. */
 export function statementsOf(toml: string): StatementText[] {
   const text = toml === "" || toml.endsWith("\n") ? toml : `${toml}\n`;
   const statements: StatementText[] = [];

@@ -3,7 +3,7 @@ import type { Variant, When } from "../config/schema.ts";
 export type DesktopVariant = Variant & { runForText?: string[] };
 
 const MACOS: When = { os: ["macos"] };
-/** A systemd service gets neither variable. It needs none, as WSL then finds its own socket under /run/WSL. */
+/** A systemd service gets neither variable, and needs neither, as WSL then finds its own socket under /run/WSL. */
 const WSL_SIGNS: When[] = [{ env: ["WSL_DISTRO_NAME", "WSL_INTEROP"] }, { file: ["/run/WSL"] }];
 const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];
 
@@ -24,7 +24,7 @@ const CLIPBOARDS: DesktopVariant[] = [
   {
     when: { binary: ["wl-copy"], env: ["WAYLAND_DISPLAY"] },
     run: ["wl-copy"],
-    // Left to guess, it takes some text for an image or for binary data, which then pastes as nothing.
+    // Without a type, wl-copy takes some text for an image or for binary data, which then pastes as nothing.
     runForText: ["wl-copy", "--type", "text/plain;charset=utf-8"],
   },
   { when: { binary: ["xclip"], env: ["DISPLAY"] }, run: ["xclip", "-selection", "clipboard", "-in"] },
@@ -72,12 +72,12 @@ const NOTIFIERS: Variant[] = [
     run: [...NOTIFY_SEND, ...NOTIFY_SEND_TEXT],
     // notify-send 0.8.1 keeps the id in its output buffer until the notification closes.
     clickable: ["stdbuf", "-oL", ...NOTIFY_SEND, "--print-id", "--action=default=Show", ...NOTIFY_SEND_TEXT],
-    // With no locale it refuses text outside ASCII.
+    // With no locale, notify-send refuses text outside ASCII.
     env: { CHARSET: "UTF-8" },
   },
 ];
 
-/** Each prints the word "dark" when the desktop is. */
+/** Each program prints the word "dark" when the desktop's theme is dark. */
 const APPEARANCES: Variant[] = [
   { when: MACOS, run: ["defaults", "read", "-g", "AppleInterfaceStyle"] },
   {
@@ -86,11 +86,11 @@ const APPEARANCES: Variant[] = [
   },
 ];
 
-/** Each opens the window, by the private HTML file `{file}` or by the address `{url}`. Neither word holds the code. */
+/** Each opens the window by the private HTML file `{file}` or the address `{url}`. Neither holds the pairing code. */
 const BROWSERS: Variant[] = [
   // `open` would start whatever edits HTML files. This hands the address in the file to the default browser.
   { when: MACOS, run: ["sh", "-c", `sed 's/.*;url=\\(.*\\)">$/open location "\\1"/' "$0" | osascript`, "{file}"] },
-  // A browser on Windows is not a program of this user's, so `{url}` would refuse it.
+  // A browser on Windows does not run as this Linux user, so the listener would refuse it at `{url}`.
   ...onWsl("explorer.exe", { run: ["sh", "-c", 'explorer.exe "$(wslpath -w "$0")" || true', "{file}"] }),
   ...onWsl("wslview", { run: ["wslview", "{file}"] }),
   // A snap cannot read a file in a hidden folder.
@@ -100,7 +100,7 @@ const BROWSERS: Variant[] = [
 export const BUILT_IN = { browser: BROWSERS, clipboard: CLIPBOARDS, notifier: NOTIFIERS, appearance: APPEARANCES };
 export type DesktopJob = keyof typeof BUILT_IN;
 
-/** A body for notify-send, which undoes backslash escapes and hands the rest to a daemon that reads markup. */
+/** Escapes a body for notify-send, which undoes backslash escapes and hands the rest to a daemon that reads markup. */
 export function notifySendMarkup(text: string): string {
   return text.replaceAll("\\", "\\\\").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

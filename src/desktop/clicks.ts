@@ -4,14 +4,14 @@ import type { Environment } from "../protocol/paths.ts";
 import { readLines } from "../rpc/lines.ts";
 import { LAUNCH_DEADLINE_MS } from "./launch.ts";
 
-/** Each costs a process. An older notification stays on screen, and only stops leading to its pane. */
+/** Each waiting notifier is a process. Past this limit the oldest notification stays, but its click does nothing. */
 const MAX_WAITING = 8;
 
-/** Notifiers that stay to hear a click. One prints a line when its notification shows, and another on the click. */
+/** Runs notifiers that wait for a click. Each prints a line when its notification shows, and another on a click. */
 export class Clicks {
   private readonly waiting = new Set<Child>();
 
-  /** False when the program is absent or refuses, as notify-send before 0.7.10 does. */
+  /** Returns false if the program is absent or refuses, as notify-send before 0.7.10 does. */
   async show(argv: readonly string[], env: Environment, clicked: () => void): Promise<boolean> {
     if (!Bun.which(argv[0] ?? "", { PATH: env.PATH ?? "" })) return false;
     const child = spawnTied(argv, env, "/");

@@ -31,7 +31,7 @@ export class Desktop {
     return Boolean(this.variant("clipboard") ?? this.variant("notifier"));
   }
 
-  /** False when there is no clipboard. */
+  /** Returns false if there is no clipboard. */
   async copy(bytes: Uint8Array): Promise<boolean> {
     const variant = this.variant("clipboard");
     if (!variant) return false;
@@ -40,7 +40,7 @@ export class Desktop {
     return true;
   }
 
-  /** False when there is no notifier. */
+  /** Returns false if there is no notifier. */
   async notify(message: NotificationText, clicked: () => void): Promise<boolean> {
     const variant = this.variant("notifier");
     if (!variant) return false;
@@ -52,7 +52,7 @@ export class Desktop {
     return true;
   }
 
-  /** False when there is no browser. */
+  /** Returns false if there is no browser. */
   async browse(page: { file: string; url: string }): Promise<boolean> {
     const variant = this.variant("browser");
     if (variant)

@@ -3,12 +3,12 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
 
-/** Short of a client's default timeout, so that the caller learns the cause. */
+/** This is shorter than a client's default timeout, so that the caller learns the cause. */
 export const LAUNCH_DEADLINE_MS = 8000;
 const START_MS = 1000;
 
 /**
- * Runs a desktop program to its exit. It is not tied to us, and we never wait for its pipes to close: `xclip`,
+ * Runs a desktop program until it exits. The program is not tied to the listener, and its pipes may stay open: `xclip`,
  * `wl-copy` and `xdg-open` leave a child that holds them, and that child must outlive the listener.
  */
 export async function launch(
@@ -39,7 +39,7 @@ export async function launch(
   throw new OvviError("failed", `${program} ${ending}${complaint ? `: ${complaint}` : ""}`);
 }
 
-/** For a program that may be the browser itself, and run for days. Only an early failure is heard of. */
+/** Starts a program that may be the browser itself, and so may run for days. Only an early failure is reported. */
 export async function start([program = "", ...args]: readonly string[], env: Environment): Promise<void> {
   const child = Bun.spawn([findProgram(program, env), ...args], {
     stdio: ["ignore", "ignore", "ignore"],

@@ -8,7 +8,7 @@ const PUSH_DEADLINE_MS = 5000;
 export interface NotificationText {
   title: string;
   body: string;
-  /** Who sent it. */
+  /** Who sent the notification. */
   source: string;
 }
 
@@ -25,7 +25,7 @@ interface PushOptions {
   item?: string;
 }
 
-/** An ntfy-style POST. */
+/** Sends a push, as a POST in ntfy's format. */
 export async function push(
   { url, token, details = true }: NonNullable<Config["push"]>,
   text: NotificationText,

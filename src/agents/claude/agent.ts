@@ -20,7 +20,7 @@ export const claude: Agent = {
     const pin = crypto.randomUUID();
     return { args: ["--session-id", pin], pin };
   },
-  /** Each process keeps its conversation in a file, which follows `/clear` and `/resume`. */
+  /** Each Claude process records its conversation's id in a file, and updates it on `/clear` and `/resume`. */
   async discover(machine, { processes }, pin) {
     const files = await processFiles(
       machine,
@@ -43,18 +43,18 @@ export const claude: Agent = {
   putsBack: { shows, clearKey: "ctrl+c" },
 };
 
-/** The box wraps a prompt, shows only the end of a tall one, and names a long paste in place of its text. */
+/** The input box wraps a prompt, shows only the end of a tall one, and shows a placeholder for a long paste. */
 function shows(typed: string, prompt: string): boolean {
   const squeezed = (text: string): string => text.replace(/\s/g, "");
   return /^\[Pasted text #\d+( \+\d+ lines?)?\]$/.test(typed) || squeezed(prompt).endsWith(squeezed(typed));
 }
 
-/** The JSON that each of those processes keeps about itself. */
+/** Returns the JSON status file of each of these Claude processes. */
 export function processFiles(machine: Machine, pids: number[]): Promise<string[]> {
   return inFolders(machine, 'for pid; do cat "$folder/sessions/$pid.json" && echo; done', ...pids.map(String));
 }
 
-/** The lines that a script prints for each `$folder` that Claude Code may use. It takes one round trip. */
+/** Runs `script` for each `$folder` that Claude Code may use, in one round trip, and returns the printed lines. */
 async function inFolders(machine: Machine, script: string, ...args: string[]): Promise<string[]> {
   const argv = ["sh", "-c", `for folder in \${CLAUDE_CONFIG_DIR:+"$CLAUDE_CONFIG_DIR"} ~/.claude; do ${script}; done`];
   const run = { argv: [...argv, "sh", ...args], limit: 256 * 1024 };

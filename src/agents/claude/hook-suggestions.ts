@@ -24,8 +24,8 @@ const Suggestion = v.variant("type", [
 ]);
 
 /**
- * What Claude suggests, in words. A change of mode allows far more than the rules that come with it, so it is an offer
- * of its own. There is none if any part cannot be put in words.
+ * Puts Claude's suggestions into words. A change of mode allows far more than the rules that come with it, so it is a
+ * separate offer. Nothing is offered if any suggestion cannot be put into words.
  */
 export function offersOf(suggestions: unknown[]): { label: string; updates: unknown[] }[] {
   if (!v.is(v.array(Suggestion), suggestions)) return [];

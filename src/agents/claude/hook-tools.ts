@@ -45,7 +45,7 @@ function inputDisplay({ tool_name: tool, tool_input: input }: HookEvent): Displa
   return {};
 }
 
-/** The event does not say where in the file the text is, so its lines count from 1. */
+/** The event does not say where in the file the text is, so the diff's lines count from 1. */
 function replacement(path: string, before: string, after: string): FileEdit {
   const [old, fresh] = [before ? before.split("\n") : [], after ? after.split("\n") : []];
   const parts = diffArrays(old, fresh, { maxEditLength: MAX_COMPARED }) ?? [

@@ -10,18 +10,18 @@ import { processFiles } from "./agent.ts";
 import { offersOf } from "./hook-suggestions.ts";
 import { displayOf } from "./hook-tools.ts";
 
-/** The types of notification that hold Claude up. Old versions give no type. */
+/** The notification types that mean Claude waits for the person. Old versions of Claude Code send no type. */
 const ASKS = ["", "permission_prompt", "worker_permission_prompt", "elicitation_dialog", "elicitation_url_dialog"];
-/** Claude Code ignores an allow of these unless it comes with their input. */
+/** Claude Code ignores an allow for these tools unless the decision includes the tool's input. */
 const TAKE_INPUT = ["AskUserQuestion", "ExitPlanMode"];
-/** As a `ranTool` it ends no call, so what a subagent waits for stays. */
+/** A `ranTool` that matches no call, so that a subagent's open permission stays open. */
 const NO_CALL = "";
 
 const LOOK_MS = 5000;
 const MAX_STATUS_BYTES = 64 * 1024;
 
 const Task = v.object({ status: v.picklist(["running", "pending"]), description: v.optional(v.string()) });
-/** Only a terminal's session shows its dialog while the hook waits, and so says `waiting` then. */
+/** Only a session in a terminal shows its dialog, and so has the status `waiting`, while the hook waits. */
 const Status = v.pipe(
   v.string(),
   v.parseJson(),
@@ -61,13 +61,13 @@ export function decision(json: string, decided: Decision): string {
   });
 }
 
-/** An allow has no field for words, but Claude Code gives its model a plan that was edited, and saves it so. */
+/** An allow has no field for comments, so they go into the plan. Claude Code saves it and gives it to the model. */
 function annotated({ plan }: Record<string, unknown>, comments?: string): { plan?: string } {
   if (typeof plan !== "string" || !comments) return {};
   return { plan: `${plan.trimEnd()}\n\n## The user's review of this plan\n\n${comments}` };
 }
 
-/** No hook tells of a Yes or an Escape in the terminal, but the status in the process's file follows at once. */
+/** No hook reports a Yes or an Escape in the terminal, but the status in the process's file changes at once. */
 export async function look(
   machine: Machine,
   { process, session, state }: AgentRecord,
@@ -76,11 +76,11 @@ export async function look(
   const reads = files.map((file) => v.safeParse(Status, file));
   const status = reads.flatMap((read) => (read.success && read.output.sessionId === session ? read.output.status : []));
   if (status.includes("busy")) return "working";
-  // With `shell` the turn is over, and a command still runs in the background.
+  // The status `shell` means that the turn is over, and a command still runs in the background.
   return status.includes("idle") || (status.includes("shell") && state === "needs_you") ? "idle" : undefined;
 }
 
-/** The usual folder is read directly, because a shell for each look at each agent adds up. */
+/** Reads the usual folder directly, because starting a shell for every poll of every agent is costly. */
 function statusFiles(machine: Machine, pid: number): Promise<string[]> {
   const file = { path: `~/.claude/sessions/${pid}.json`, limit: MAX_STATUS_BYTES };
   return gather(machine.files.read(file, AbortSignal.timeout(LOOK_MS)), MAX_STATUS_BYTES).then(

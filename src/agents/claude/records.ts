@@ -30,8 +30,8 @@ const Queued = v.object({ type: v.literal("queued_command"), prompt: Content });
 const CutOff = v.object({ interrupted: v.literal(true) });
 
 /**
- * `/rewind` leaves what it undid in the file, and the next thing typed names an earlier parent. Only those parents are
- * followed, because the results of parallel calls lie off the path that the others give.
+ * `/rewind` leaves the undone records in the file, and the next typed record names an earlier parent. Only typed
+ * records' parents are followed, because the other parent links skip the results of parallel calls.
  */
 export function read(record: unknown, place: string): Reading {
   const { uuid, parentUuid } = v.parse(Link, record);

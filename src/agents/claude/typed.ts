@@ -2,13 +2,13 @@ import { stripVTControlCharacters } from "node:util";
 import { type Block, joinedText } from "../blocks.ts";
 import type { ChatEntry } from "../model.ts";
 
-/** What the harness adds in the user's name. A prompt may well begin with any other tag. */
+/** Matches what Claude Code adds in the user's name. A real prompt may begin with any other tag. */
 const ADDED = /^\s*<(system-reminder|task-notification|user-prompt-submit-hook|local-command-caveat|ide_\w+)>/;
 const COMMAND = /^\s*<(command|local-command|bash)-\w+>/;
-/** The line ends outside the tags are Claude Code's too. */
+/** Claude Code adds the newlines outside the tags too. */
 const PASTED = /\n{0,2}<pasted_content( id="\w+")>\n(.*?)\n<\/pasted_content\1>\n?/gs;
 
-/** What the person typed, and what a command of theirs printed. The record of an output follows its `parent`. */
+/** Returns what the person typed, or what their command printed. A shell's output joins the entry `parent`. */
 export function typedEntries(blocks: readonly Block[], id: string, parent: string): ChatEntry[] {
   const text = joinedText(blocks.filter((block) => !ADDED.test(block.text ?? "")));
   if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];

@@ -14,8 +14,8 @@ const DAY_MS = 86_400_000;
 const THREAD = "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}";
 
 /**
- * The locks and rollouts that the given processes hold, the last written first. A thread has its lock from the start,
- * its rollout from the first prompt, and keeps both after `/new`. A subagent's rollout is marked with a `!`.
+ * Lists the lock and rollout files that the given processes have open, newest first. A thread has its lock from the
+ * start and its rollout from the first prompt, and keeps both after `/new`. A `!` marks a subagent's rollout.
  */
 const HELD = `for pid; do
   if [ -d "/proc/$pid/fd" ]; then ls -l "/proc/$pid/fd" | sed -n 's/^[^>]*> //p'
@@ -61,7 +61,7 @@ const Item = v.variant("type", [
   v.object({ type: v.literal("ContextCompaction") }),
 ]);
 
-/** The `response_item` records say the same again, mixed with the instructions that the model is given. */
+/** Only `event_msg` records are read. The `response_item` records repeat them, mixed with the model's instructions. */
 const Event = v.object({
   type: v.literal("event_msg"),
   payload: v.variant("type", [
@@ -72,7 +72,7 @@ const Event = v.object({
   ]),
 });
 
-/** Going back to an earlier prompt begins a rollout with an id of its own, which carries on from another. */
+/** Going back to an earlier prompt starts a rollout with a new id, which continues an older rollout. */
 const Resumption = v.object({ type: v.literal("session_meta"), ordinal: v.pipe(v.number(), v.minValue(1)) });
 
 type Content = Omit<ChatEntry, "id">;
@@ -93,12 +93,12 @@ async function printed(machine: Machine, argv: string[]): Promise<string> {
   return (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(RUN_MS))).stdout.toString();
 }
 
-/** The shared daemon holds the files of every pane's threads, so they would not tell which is this pane's. */
+/** Turns off Codex's shared daemon. It holds every pane's thread files, so they would not identify this pane's. */
 async function launch(machine: Machine): Promise<Launch> {
   const program = (await machine.process.which({ program: "codex" })) ?? "codex";
-  // A version manager keeps Node beside it, in a folder that only an interactive shell has on its PATH.
+  // A version manager keeps Node beside Codex, in a folder that only an interactive shell has on its PATH.
   const help = await printed(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
-  // A version from before the daemon would refuse the flag.
+  // A Codex from before the daemon would refuse the flag.
   return { args: help.includes("--no-daemon") ? ["--no-daemon"] : [] };
 }
 
@@ -110,7 +110,7 @@ async function discover(machine: Machine, { processes }: Foreground): Promise<st
   return threadsIn(`(${THREAD})\\.`).find((thread) => !subagents.includes(thread));
 }
 
-/** A thread's id begins with the time it was made, and its rollout is in that day's folder, by the machine's zone. */
+/** A thread's id begins with its creation time. Its rollout is in that day's folder, by the machine's time zone. */
 function locator(machine: Machine, thread: string): () => Promise<string | undefined> {
   let home: string | undefined;
   return async () => {
@@ -127,7 +127,7 @@ function locator(machine: Machine, thread: string): () => Promise<string | undef
   };
 }
 
-/** A dialog takes the place of the composer, which is ruled above and below, and has a cursor or names its keys. */
+/** A dialog replaces the composer, which has a rule above and below. A dialog has a cursor, or names its keys. */
 function asks(screen: string): boolean {
   const lines = screen.split("\n").filter((line) => line.trim() !== "");
   const cursor = lines.findLastIndex((line) => /^ ?[›>] /.test(line));
@@ -140,7 +140,7 @@ function asks(screen: string): boolean {
   );
 }
 
-/** A dialog can have rules too, but only the composer has its cursor right below one. */
+/** A dialog can have horizontal rules too, but only the composer has its cursor right below a rule. */
 function typed(screen: string): string | undefined {
   return /^─+ *\n[›!]/m.test(screen) ? ruledBox(screen, /^›/) : undefined;
 }

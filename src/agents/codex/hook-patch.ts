@@ -2,8 +2,8 @@ import { editOf } from "../blocks.ts";
 import type { FileEdit } from "../model.ts";
 
 /**
- * One of Codex's patches as diffs, whose lines count from 1 because it gives no numbers. Undefined for a patch that
- * does what a diff would not show, such as to move or delete a file.
+ * Converts a Codex patch to diffs, whose lines count from 1 because the patch has no line numbers. Returns undefined if
+ * the patch does something that a diff would not show, such as moving or deleting a file.
  */
 export function patchEdits(patch: string): FileEdit[] | undefined {
   const lines = patch.trim().split("\n");
@@ -13,7 +13,7 @@ export function patchEdits(patch: string): FileEdit[] | undefined {
     const path = /^\*\*\* (?:Add|Update) File: (.+)$/.exec(line)?.[1];
     const hunks = files.at(-1)?.hunks;
     if (path) files.push({ path, hunks: [[]] });
-    // Codex trims a line before it looks for a header, so an indented one may be more than context.
+    // Codex trims a line before it looks for a header, so an indented line may be a header and not context.
     else if (!hunks || line.trim().startsWith("***")) return undefined;
     else if (/^@@( |$)/.test(line)) hunks.push(line === "@@" ? [] : [line.slice(2)]);
     else if (/^[-+ ]|^$/.test(line)) hunks.at(-1)?.push(line || " ");

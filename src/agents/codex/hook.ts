@@ -17,9 +17,9 @@ import {
 import { patchEdits } from "./hook-patch.ts";
 
 const LOOK_MS = 5000;
-/** `ps` gives whole seconds, and a command of the same step can start just after the one that asks. */
+/** `ps` gives whole seconds, and another command of the same step can start just after the permission request. */
 const MARGIN_MS = 1500;
-/** The age in seconds of each command that the session `$1` runs. The brackets keep grep from finding itself. */
+/** Prints the age in seconds of each command that session `$1` runs. The brackets keep grep from finding itself. */
 const COMMAND_AGES = `ps axeww -o pid=,ppid=,etime=,command= | grep "CODEX_SESSION_I[D]=$1" | awk '
   { parent[$1] = $2; n = split($3, t, /[-:]/); age[$1] = n > 2 ? 3600 : t[1] * 60 + t[2] }
   END { for (pid in age) if (!(parent[pid] in age) && parent[pid] > 1) print age[pid] }'`;
@@ -42,19 +42,19 @@ export function read(json: string): AgentEvent | undefined {
 
 function displayOf({ tool_name: tool, tool_input: input }: HookEvent): Display {
   if (!["Bash", "apply_patch"].includes(tool) || !v.is(Command, input)) return {};
-  // Its description stays, as it can name more that is asked for, such as a host to reach.
+  // The description is shown, because it can name more that Codex asks for, such as a host to reach.
   const { command, ...rest } = input;
   const edits = tool === "apply_patch" ? patchEdits(command) : undefined;
   if (!edits) return { command, input: remainder(rest) };
   return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, input: remainder(rest) };
 }
 
-/** Codex refuses a decision that has any other field. */
+/** Codex refuses a decision that has any field but `behavior` and `message`. */
 export function decision(_json: string, decided: Decision): string {
   return decided.behavior === "deny" ? denial(decided.message) : decisionLine({ behavior: "allow" });
 }
 
-/** No hook tells that an approved command has started, or that a turn has failed. */
+/** No hook reports that an approved command has started, or that a turn has failed. */
 export async function look(machine: Machine, { session, state, since }: AgentRecord): Promise<AgentState | undefined> {
   if (!v.is(Id, session)) return undefined;
   const waited = Date.now() - since;

@@ -8,9 +8,9 @@ import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"];
 const SERVER = ["mcp_servers", "ovvi"];
-/** Codex hands a server few variables but those that its entry names. These say where a call comes from. */
+/** Codex passes an MCP server few variables beyond those that its entry names. These say where a call comes from. */
 const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
-/** Well past the time after which a tool gives an id to wait on. */
+/** This is well past the time after which an ovvi tool returns an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
 
 export function setup(context: SetupContext): FileChange[] {
@@ -19,7 +19,7 @@ export function setup(context: SetupContext): FileChange[] {
   return [
     skillChange(`${folder}/skills`, context),
     configChange(`${folder}/config.toml`, context),
-    // Not `notify`, which needs no trust but holds one program only, and never says that Codex needs the person.
+    // Codex's `notify` needs no trust, but it holds only one program, and never says that Codex needs the person.
     jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
       ...EVENTS.map((event) => hookEntry(event, command)),
       hookEntry("PermissionRequest", command, approvalFields(command, context.approvals)),
@@ -27,7 +27,7 @@ export function setup(context: SetupContext): FileChange[] {
   ];
 }
 
-/** Codex shows no dialog while its hook waits, so the hook waits only by the person's choice, which then stands. */
+/** Codex shows no dialog while its hook waits, so the hook waits only if the person opts in. That choice is kept. */
 function approvalFields(command: string, approvals: boolean | undefined): Record<string, unknown> {
   if (approvals === undefined) return {};
   return approvals

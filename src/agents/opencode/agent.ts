@@ -10,8 +10,8 @@ const FOLDER = cacheFolder("~");
 const MAX_REPORT_BYTES = 256;
 
 /**
- * Runs in OpenCode's terminal program, and keeps "<pid> <session>" in a file. `--session` cannot do instead: it only
- * resumes, and would miss `/new` and `/sessions`. A subagent's session leaves its parent's in place.
+ * Runs in OpenCode's terminal program, and keeps "<pid> <session>" in a file. `--session` is no substitute: it only
+ * resumes, and would miss `/new` and `/sessions`. A subagent's session does not replace its parent's in the file.
  */
 const PLUGIN = `import { renameSync, rmSync, writeFileSync } from "node:fs";
 
@@ -60,7 +60,7 @@ export const opencode: Agent = {
   async discover(machine, { processes }, pin) {
     if (!pin || !(await machine.files.stat({ path: pin }))) return undefined;
     const chunks = machine.files.read({ path: pin, limit: MAX_REPORT_BYTES }, new AbortController().signal);
-    // It goes when OpenCode quits.
+    // The plugin deletes the file when OpenCode quits.
     const report = await gather(chunks, MAX_REPORT_BYTES).then(String, () => "");
     const [writer, session] = report.split(" ");
     return (processes.some(({ pid }) => String(pid) === writer) && session) || undefined;
@@ -68,13 +68,13 @@ export const opencode: Agent = {
 
   transcript: (machine, conversation) => new OpenCodeTranscript(machine, conversation),
   asks: (screen) => DIALOG.test(screen),
-  /** The row under its box says how to interrupt then. */
+  /** During a turn, the row under the input box says how to interrupt. */
   works: (screen) => /^ *╹.*\n.* esc (again to )?interrupt\b/m.test(screen),
   typed,
   openEnding: /@\S*$/,
 };
 
-/** The box has a bar at its left, a last row that names the mode, and a foot as wide as itself. */
+/** The input box has a bar at its left, a last row that names the mode, and a bottom edge of its full width. */
 function typed(screen: string): string | undefined {
   const lines = screen.split("\n");
   const end = lines.findLastIndex((line) => /^ *╹/.test(line));

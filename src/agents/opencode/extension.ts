@@ -1,7 +1,7 @@
 /**
- * Runs in OpenCode's terminal program. A plugin of its server would make each start wait for an install from npm, which
- * stalls where there is no network. A subagent's session counts as its parent's. Of the permissions and questions that
- * wait in a session, only the first is told, as only the first shows in the terminal.
+ * Runs in OpenCode's terminal program. A server plugin would make each start wait for an install from npm, which stalls
+ * where there is no network. A subagent's session counts as its parent's. Of the permissions and questions that wait in
+ * a session, only the first is reported, because only the first shows in the terminal.
  */
 export const EXTENSION = `
 const EVENTS = [

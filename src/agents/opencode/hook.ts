@@ -19,7 +19,7 @@ const Questions = v.fallback(
   ),
   [],
 );
-/** A patch has `files` too, which can tell of moves that its diff does not. */
+/** The schema is strict, because a patch also has `files`, which can name moves that its diff does not show. */
 const Edit = v.strictObject({ filepath: v.string(), diff: v.pipe(v.string(), v.includes("\n@@")) });
 
 export const title = "OpenCode";
@@ -36,7 +36,7 @@ export function read(json: string): AgentEvent | undefined {
   return { ...event, text: request.summary, permission, call: given.tool_use_id };
 }
 
-/** The method of OpenCode's client that the extension calls, and its arguments. */
+/** Returns the method of OpenCode's client that the extension must call, and its arguments. */
 export function decision(json: string, decided: Decision): string {
   const { tool_name, tool_input } = parseExtensionEvent(json);
   const reply = (body: object): string => JSON.stringify({ verb: "reply", body });
@@ -45,7 +45,7 @@ export function decision(json: string, decided: Decision): string {
     return reply({ reply: decided.always === undefined ? "once" : "always" });
   }
   if (decided.behavior === "deny" && !decided.message) return JSON.stringify({ verb: "reject" });
-  // A refusal of questions carries no words, so the person's message stands as each answer.
+  // Rejecting a question cannot carry a message, so the person's message is sent as each answer.
   const answerTo = (question: string): string | undefined =>
     decided.behavior === "deny" ? decided.message : decided.answers?.[question];
   return reply({ answers: v.parse(Questions, tool_input.questions).map(({ question }) => [answerTo(question)]) });

@@ -10,7 +10,7 @@ const Info = v.pipe(
   json,
   v.object({
     role: v.string(),
-    /** True of the answer that is a compaction's summary. */
+    /** True for the reply that is a compaction's summary. */
     summary: flag,
     error: v.optional(v.object({ name: v.string(), data: v.optional(v.object({ message: text })) })),
   }),
@@ -37,16 +37,16 @@ const Part = v.pipe(
   ]),
 );
 
-/** The inputs that say best what a tool was asked. */
+/** The input fields that best describe a tool call, in order of preference. */
 const GISTS = ["command", "filePath", "pattern", "url", "query", "description", "name"];
 
 export interface Message {
-  /** Whether it is the agent's. */
+  /** Whether the agent wrote the message. */
   reply: boolean;
   entries: ChatEntry[];
 }
 
-/** What is damaged, or of an unknown sort, gives nothing. */
+/** A message or part that is damaged, or of an unknown type, gives no entries. */
 export function readMessage(id: string, data: string, parts: readonly { id: string; data: string }[]): Message {
   const message = v.safeParse(Info, data);
   if (!message.success) return { reply: false, entries: [] };
@@ -93,7 +93,7 @@ function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: C
         ? []
         : { path: patch.slice(0, patch.indexOf("\n")), hunks: patch.slice(start).replace(/\n+$/, "\n") };
     });
-  // OpenCode keeps no diff of a file that it writes whole, so only a new one has any.
+  // OpenCode keeps no diff of a file that it writes whole, so a diff can be made only if the file is new.
   if (exists !== false || typeof filePath !== "string" || typeof content !== "string" || !content) return undefined;
   return [newFile(filePath, content)];
 }

@@ -10,17 +10,17 @@ import { type Message as Contents, readMessage } from "./parts.ts";
 const USUAL_PATH = "~/.local/share/opencode/opencode.db";
 const PAGE_MESSAGES = 30;
 const MAX_PAGE_BYTES = 64 * 1024 * 1024;
-/** A larger part, such as a pasted image, is passed over. */
+/** A larger part, such as a pasted image, is skipped. */
 const MAX_PART_BYTES = 2 * 1024 * 1024;
 const LOOK_MS = 200;
 
-/** Where a message stands in its session: when it was made, and its id. */
+/** A message's position in its session: its creation time and its id. */
 const Position = v.tuple([v.number(), v.string()]);
 type Position = v.InferOutput<typeof Position>;
 const START: Position = [0, ""];
 const END: Position = [Number.MAX_SAFE_INTEGER, ""];
 
-/** The last messages from one place and before another, a row for each part. `/undo` hides messages before it deletes them. */
+/** Selects a range's last messages, a row for each part. It skips messages that `/undo` hid but has not deleted. */
 const MESSAGES = `
   WITH undone AS (
     SELECT time_created, id FROM message WHERE id = (SELECT json_extract(revert, '$.messageID') FROM session WHERE id = ?1)
@@ -72,7 +72,7 @@ export class OpenCodeTranscript implements Transcript {
         messages = await this.read(path, START, END, signal);
         yield { ...pageOf(messages), reset: true };
       } else if (entries.length > 0) yield { entries };
-      // Only the last reply still changes, and the prompts that queue behind it.
+      // Only the last reply, and the prompts queued behind it, can still change.
       open = messages.slice(
         Math.max(
           0,
@@ -121,7 +121,7 @@ function pageOf(messages: Message[]): ChatPage {
   return { entries: messages.flatMap(({ entries }) => entries), older };
 }
 
-/** What is new or differs. Undefined when that cannot tell it: something has gone, or is new ahead of what was shown. */
+/** Returns the new and changed entries, or undefined if a reset is needed, as after a removal or an insertion. */
 function changesOf(before: Message[], now: Message[]): ChatEntry[] | undefined {
   if (now.length === PAGE_MESSAGES || before.some(({ position }, at) => position[1] !== now[at]?.position[1]))
     return undefined;

@@ -12,7 +12,7 @@ import type { ChatEntry } from "../model.ts";
 
 const LOOKUP_MS = 10_000;
 const MAX_PATH = 4096;
-/** pi itself leaves no sign of which session `/new`, `/fork` or `/resume` has led to. */
+/** pi does not record which session `/new`, `/fork` or `/resume` has switched to, so this extension does. */
 const EXTENSION = `import { rmSync, writeFileSync } from "node:fs";
 export default function (pi) {
   const pointer = process.env.OVVI_PI_POINTER;
@@ -57,7 +57,7 @@ const Edited = v.object({ diff: v.string() });
 export const pi: Agent = {
   name: "pi",
   stopKeys: ["esc"],
-  /** The file is where pi would put it, so `pi --resume` lists it. */
+  /** The session's file goes where pi would put it, so that `pi --resume` lists it. */
   async launch(machine, cwd) {
     const run = { argv: ["sh", "-c", PREPARE], cwd, stdin: Buffer.from(EXTENSION), limit: 64 * 1024 };
     const { code, stdout, stderr } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
@@ -81,18 +81,18 @@ export const pi: Agent = {
   },
   transcript: (machine, conversation) =>
     linesTranscript(machine, async () => (/^\/[^\0]*\.jsonl$/.test(conversation) ? conversation : undefined), read),
-  /** A picker takes the editor's place between the last two rules. It opens with a blank line, or names a way out. */
+  /** A picker replaces the editor between the last two rules. It starts with a blank line, or names a cancel key. */
   asks(screen) {
     const box = screen.split(/^─{10,}.*$/m).at(-2) ?? "";
     return /^\n *\n\s*\S|^ *[→›] |\besc\S* (to )?cancel\b/i.test(box);
   },
-  /** Its editor's top rule has a spinner then. */
+  /** During a turn, the rule above pi's editor has a spinner. */
   works: (screen) => /^─+ [\u2800-\u28ff] .* ─+$/m.test(screen),
   typed: ruledBox,
   openEnding: /(\\|@\S*)$/,
 };
 
-/** It holds the extension, and a file for each pi that runs with it. */
+/** Returns the folder that holds the extension, and a pointer file for each pi that runs with it. */
 function folderIn(home: string): string {
   return `${cacheFolder(home)}/pi`;
 }
@@ -101,7 +101,7 @@ function pointerOf(home: string, pin: string): string {
   return `${folderIn(home)}/${posix.basename(pin, ".jsonl")}`;
 }
 
-/** A record of an unknown sort is still a link on the path. */
+/** A record of an unknown type gives no entries, but is still a node of the tree. */
 function read(record: unknown): Reading {
   const { type, id, parentId, message } = v.parse(Line, record);
   const known = v.safeParse(Message, message);
@@ -126,7 +126,7 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
     case "toolResult": {
       const { toolCallId, content, isError, details } = message;
       const output = joinedText(content);
-      // The result names its file in this sentence alone.
+      // This sentence is the only place where the result names its file.
       const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
       const edits = v.is(Edited, details) && { edits: [editOf(path, hunksOf(details.diff))] };
       return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits }];
@@ -138,7 +138,7 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
   }
 }
 
-/** pi's diff numbers each line, an added one as in the new file and any other as in the old. `...` is a gap. */
+/** pi's diff numbers an added line as in the new file, and any other line as in the old. `...` is a gap. */
 function hunksOf(diff: string): Hunk[] {
   const hunks: Hunk[] = [];
   let open: Hunk | undefined;

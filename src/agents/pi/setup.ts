@@ -5,7 +5,7 @@ import { extensionChange } from "../../setup/extension.ts";
 import { jsonChange, serverEntry } from "../../setup/json.ts";
 import { EXTENSION } from "./extension.ts";
 
-/** pi has no sandbox, and asks before no tool. */
+/** pi has no sandbox and never asks before it uses a tool, so it needs no grants. */
 export function setup(context: SetupContext): FileChange[] {
   const folder = (context.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=\/|$)/, () => context.home);
   return [

@@ -5,9 +5,9 @@ import { consent } from "./consent.ts";
 const Offer = v.object({
   /** The address's origin. The rest can hold a token, so the whole address is the item's attachment. */
   site: v.string(),
-  /** Those that the click forwards to the asking machine. */
+  /** The ports that the click forwards to the asking machine. */
   ports: v.array(v.number()),
-  /** The address is on localhost, or leads back there, so it works only in a browser on the listener's computer. */
+  /** The address is on localhost or redirects there, so it works only in a browser on the listener's computer. */
   loopback: v.optional(v.boolean()),
 });
 

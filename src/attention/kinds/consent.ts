@@ -8,7 +8,7 @@ const Consent = v.object({
   action: v.string(),
 });
 
-/** Leave for a command to go on. Only a click in a window gives it. */
+/** Permission for a command to continue. Only a click in a window gives it. */
 export const consent: PendingKind<v.InferOutput<typeof Consent>, true> = {
   payload: Consent,
   answer: v.literal(true),

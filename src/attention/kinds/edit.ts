@@ -2,12 +2,12 @@ import * as v from "valibot";
 import type { PendingKind } from "../kind.ts";
 
 const Edit = v.object({
-  /** With every link resolved, so that the person sees which file they write. */
+  /** The path has every symlink resolved, so that the person sees which file they write. */
   path: v.string(),
   line: v.optional(v.number()),
 });
 
-/** `saved` is false if the file held that text already. */
+/** `saved` is false if the file already had the person's text. */
 const Edited = v.object({ saved: v.boolean() });
 
 /** A file that a program waits to have edited. The answer is given only once the file is on disk. */

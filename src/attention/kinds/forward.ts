@@ -4,7 +4,7 @@ import { consent } from "./consent.ts";
 
 const Ports = v.object({ ports: v.array(v.number()) });
 
-/** Leave for ports of the listener's loopback to lead to the asking machine. */
+/** Permission to forward ports of the listener's loopback to the asking machine. */
 export const forward: PendingKind<v.InferOutput<typeof Ports>, true> = {
   payload: Ports,
   answer: v.literal(true),

@@ -11,22 +11,22 @@ const Question = v.object({
   multiSelect: v.optional(v.boolean()),
 });
 
-/** What an agent wants to do. It has one of `command`, `edits`, `questions`, `plan` and `input`, unless it is `tooLarge`. */
+/** A tool call to approve. Unless `tooLarge`, it has a `command`, `edits`, `questions`, a `plan` or an `input`. */
 export const ToolRequest = v.object({
   tool: v.string(),
   /** One line, for a row or a notification. */
   summary: v.string(),
   command: v.optional(v.string()),
-  /** Each has the hunks of a unified diff. */
+  /** `hunks` holds the hunks of a unified diff. */
   edits: v.optional(v.array(v.object({ path: v.string(), hunks: v.string() }))),
   questions: v.optional(v.array(Question)),
-  /** Markdown. */
+  /** The plan, in Markdown. */
   plan: v.optional(v.string()),
-  /** As JSON: the whole input of another tool, or whatever more a command or an edit asks for. */
+  /** The JSON of any other tool's whole input, or of the extra fields of a command or an edit. */
   input: v.optional(v.string()),
   /** The agent's own suggestions for not asking again, in words. */
   always: v.optional(v.array(v.object({ label: v.string() }))),
-  /** It cannot be shown whole, and so cannot be allowed from a window. */
+  /** The call cannot be shown whole, so it cannot be allowed from a window. */
   tooLarge: v.optional(v.boolean()),
 });
 export type ToolRequest = v.InferOutput<typeof ToolRequest>;
@@ -36,7 +36,7 @@ const Permission = v.object({
   title: v.string(),
   /** The agent's key in the roster. */
   agent: v.string(),
-  /** Tells this call from the agent's others. */
+  /** The fingerprint that tells this call from the agent's other calls. */
   call: v.string(),
 });
 
@@ -45,18 +45,18 @@ const words = v.pipe(v.string(), v.maxLength(MAX_MESSAGE_LENGTH));
 const Decision = v.variant("behavior", [
   v.object({
     behavior: v.literal("allow"),
-    /** Which of the suggestions to take too. */
+    /** The index of the `always` suggestion that the person also accepts. */
     always: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
     /** The comments on a plan that is approved. */
     message: v.optional(v.string()),
-    /** By question. */
+    /** The answers, keyed by the question's text. */
     answers: v.optional(v.record(v.string(), words)),
   }),
   v.object({ behavior: v.literal("deny"), message: v.optional(v.string(), "") }),
 ]);
 export type Decision = v.InferOutput<typeof Decision>;
 
-/** Leave for an agent to use a tool. Dismissing it decides nothing, and leaves the matter to the agent's terminal. */
+/** Permission for an agent to use a tool. Dismissing it decides nothing, and leaves the choice to the terminal. */
 export const permission: PendingKind<v.InferOutput<typeof Permission>, Decision> = {
   payload: Permission,
   answer: Decision,

@@ -8,7 +8,7 @@ const MAX_ANSWER_LENGTH = 20_000;
 const Question = v.object({
   question: v.string(),
   choices: v.array(v.string()),
-  /** Whether any text will do. */
+  /** Whether the answer may be free text. */
   text: v.boolean(),
 });
 type Question = v.InferOutput<typeof Question>;

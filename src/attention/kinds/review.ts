@@ -7,18 +7,18 @@ import type { PendingKind } from "../kind.ts";
 const Review = v.object({
   title: v.string(),
   scope: v.string(),
-  /** The card, and what it was made to show. */
+  /** The card's pane. `iid`, `kind` and `arg` are the card's label when the review began. */
   at: v.object({ machine: v.string(), session: v.string(), pane: v.string() }),
   iid: v.optional(v.string()),
   kind: v.string(),
   arg: v.string(),
   /** The part of the card that was named, such as one folder of a repository. */
   part: v.optional(v.string()),
-  /** What the folder had checked out then, if the card follows that. */
+  /** What the folder had checked out when the review began, if the card follows the work tree. */
   checkout: v.optional(v.object({ commit: v.string(), branch: v.optional(v.string()) })),
-  /** The asker's folder, from which the comments' paths lead. */
+  /** The asker's folder, to which the comments' paths are relative. */
   cwd: v.string(),
-  /** The words that named the subject, and the caller. They tell whether a later review takes this one's place. */
+  /** The words that named the subject. With `caller`, they decide whether a later review replaces this one. */
   words: v.optional(v.string()),
   caller: v.optional(v.string()),
 });
@@ -26,7 +26,7 @@ export type Review = v.InferOutput<typeof Review>;
 
 const COMMAND_LINE = "command line";
 
-/** A comment as the agent gets it. One on a whole file has no lines. */
+/** A comment as the agent gets it. A comment on a whole file has null for its lines. */
 const SentComment = v.object({
   path: v.string(),
   line: v.nullable(v.number()),
@@ -35,7 +35,7 @@ const SentComment = v.object({
   quote: v.string(),
   text: v.string(),
   suggestion: v.optional(v.string()),
-  /** Its text is no longer in the file, and its lines are where that was. */
+  /** The quoted text is no longer in the file, and the line numbers say where it was. */
   outdated: v.optional(v.boolean()),
 });
 export type SentComment = v.InferOutput<typeof SentComment>;
@@ -49,7 +49,7 @@ const Reviewed = v.object({
 });
 export type Reviewed = v.InferOutput<typeof Reviewed>;
 
-/** For a model to act on. Comments that nobody waited for have no verdict. */
+/** Formats a review for a model to act on. Comments that were sent while no review waited have no verdict. */
 export function reviewText({ verdict, note, comments, by }: Omit<Reviewed, "verdict"> & Partial<Reviewed>): string {
   const count = `${comments.length} ${comments.length === 1 ? "comment" : "comments"}`;
   const heading = { approved: "Approved", changes: "Changes requested", none: "Feedback on what you showed" };

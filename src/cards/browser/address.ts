@@ -4,7 +4,7 @@ import { shorten } from "../../protocol/text.ts";
 import type { PathContext } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 
-/** Never the start of a file's name. */
+/** A word that begins with one of these schemes is never taken for a file's name. */
 const SCHEMES = /^(https?|javascript|data|blob|about):$/;
 
 export async function resolveAddress(words: readonly string[], from: PathContext): Promise<string> {
@@ -14,7 +14,7 @@ export async function resolveAddress(words: readonly string[], from: PathContext
   const url = URL.parse(word);
   if (url && SCHEMES.test(url.protocol)) return checkedAddress(word);
   if (url?.protocol === "file:") return fileAddress(pathOf(url), url.search + url.hash, from);
-  // A name can hold a `?` or `#` of its own.
+  // A file's name can itself contain a `?` or `#`.
   const [, path = word, rest = ""] = /^([^?#]+)([?#].*)$/.exec(word) ?? [];
   const whole = await findSubject(word, from).catch((error: unknown) => {
     if (rest === "") throw error;
@@ -29,13 +29,13 @@ function checkedAddress(text: string): string {
   return text;
 }
 
-/** `wanted` ends the message for text that is no such address. */
+/** Parses an http or https address. `wanted` ends the error message for any other text. */
 export function webAddress(text: string, wanted: string): URL {
   const url = URL.parse(text);
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw new OvviError("bad_argument", `${shorten(text, 80)} is not ${wanted}`);
   }
-  // Every device that follows the session sees a label.
+  // The address goes into the card's label, which every device that follows the session sees.
   if (url.username || url.password) throw new OvviError("bad_argument", "an address may hold no user name or password");
   if (url.port === "0") throw new OvviError("bad_argument", "a port is a number from 1 to 65535");
   return url;

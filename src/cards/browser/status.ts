@@ -9,11 +9,11 @@ const RECHECK_MS = 500;
 export type WebStatus = ProbeResult & {
   /** The card's address, checked. */
   address: string;
-  /** What a frame or a tab loads. Absent until the address is approved. */
+  /** The address that a frame or a tab loads. It is absent until the card's address is approved. */
   source?: string;
-  /** For a forwarded page: an address that answers in any browser that finds its name. */
+  /** For a forwarded page, an address that answers in any browser that can resolve the page's host name. */
   echo?: string;
-  /** For a forwarded page: its port, and its address once the same port of the listener's loopback leads there. */
+  /** For a forwarded page, its port, and its address once the same port of the listener's loopback is forwarded. */
   real?: { port: number; address: string };
   /** The card's own origin, if it loads because the person approved it. */
   approved?: string;

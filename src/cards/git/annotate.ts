@@ -13,8 +13,8 @@ const CONFLICTS: Record<string, string> = {
 };
 
 /**
- * Makes the diffs agree with `git status`: a path that has none gets an empty one, and a header gains the lines
- * `conflict: …` and `note: …`. Unless the diffs are `whole`, nothing is known of the paths after the last.
+ * Makes the diffs agree with `git status`: a path without a diff gets an empty one, and a header gains the lines
+ * `conflict: …` and `note: …`. Unless the diffs are `whole`, paths after the last diff are left out.
  */
 export function annotate(diffs: readonly Buffer[], entries: Map<string, StatusEntry>, whole: boolean): Buffer[] {
   const files = diffs.map((diff) => ({ ...pathsOf(diff), diff, empty: false }));
@@ -37,7 +37,7 @@ export function annotate(diffs: readonly Buffer[], entries: Map<string, StatusEn
     });
 }
 
-/** The entries that matter against any base. The others tell only how a file differs from HEAD. */
+/** Returns the entries that matter against any base. The other entries say only how a file differs from HEAD. */
 export function remarkable(entries: Map<string, StatusEntry>): Map<string, StatusEntry> {
   return new Map([...entries].filter(([path, entry]) => entry.note || conflictOf(entry) || path.endsWith("/")));
 }

@@ -6,24 +6,24 @@ const ARG = new RegExp(`^(/(?:.*/)?)(?: (${UNCOMMITTED}|${BRANCH}|${REVIEWED}|${
 
 export interface GitArg {
   root: string;
-  /** One of the three words, a commit's full hash, or two with `..` between them. */
+  /** `uncommitted`, `branch`, `reviewed`, a commit's full hash, or two hashes with `..` between them. */
   change: string;
-  /** The range that a commit was chosen from, so that the card goes on offering its others. */
+  /** The range that a commit was chosen from, so that the card goes on offering the range's other commits. */
   within?: string;
 }
 
-/** Undefined for an argument that `open` would never have made. */
+/** Returns undefined for an argument that `open` would never have made. */
 export function parseGitArg(arg: string): GitArg | undefined {
   const [, root, change = UNCOMMITTED, within] = ARG.exec(arg) ?? [];
   return root === undefined ? undefined : { root, change, within };
 }
 
-/** Whether its new side is the work tree. */
+/** Whether the change's new side is the work tree. */
 export function isLive(change: string): boolean {
   return [UNCOMMITTED, BRANCH, REVIEWED].includes(change);
 }
 
-/** The word that `open` takes for that change whatever the repository's refs are called, since none can have a colon. */
+/** Returns the word for a change that `open` cannot mistake for a ref, since no ref's name can have a colon. */
 export function wordFor(change: string): string {
   return change === BRANCH || change === REVIEWED ? `:${change}` : change;
 }

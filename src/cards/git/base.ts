@@ -2,9 +2,9 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { isolatedGit } from "./isolated-git.ts";
 
 /**
- * Sets `$fork`, the commit at which HEAD left the default branch, and `$trunk`, that branch's name. Otherwise `$fork` is
- * empty and `$why` gives the cause. Of the local branch and origin's, the one that HEAD left later counts, so that
- * neither's lead passes for the branch's work. On the default branch itself, its work is what origin lacks.
+ * Sets `$fork`, the commit at which HEAD left the default branch, and `$trunk`, that branch's name. On failure `$fork`
+ * is empty and `$why` gives the cause. Of the local default branch and origin's, the one that HEAD left later is used,
+ * so that neither's extra commits pass for the branch's work. On the default branch, the work is what origin lacks.
  */
 export const FIND_FORK = `fork= trunk= why=
 has() { git show-ref -q --verify "refs/$1"; }
@@ -28,7 +28,7 @@ fi
 
 export const NEED_FORK = `${FIND_FORK}[ -n "$fork" ] || refuse "$1 $why"\n`;
 
-/** Where the branch left the default one. It throws the cause if there is no such place. */
+/** Finds the commit at which the branch left the default branch. Throws the cause if there is none. */
 export async function findBase(machine: MachineApi, root: string): Promise<{ fork: string; trunk: string }> {
   const { stdout } = await isolatedGit(machine, { root, change: "" }, 'echo "$fork $trunk"', { before: NEED_FORK });
   const [fork = "", trunk = ""] = stdout.toString().trim().split(" ");

@@ -6,7 +6,7 @@ import { runGit } from "./run.ts";
 
 const READ_MS = 30_000;
 
-/** Undefined for a change that does not follow the work tree, and before the first commit. */
+/** Returns undefined for a change that does not follow the work tree, and before the first commit. */
 export async function checkoutOf(machine: MachineApi, { root, change }: GitArg): Promise<Checkout | undefined> {
   if (!isLive(change)) return undefined;
   const { stdout } = await runGit(machine, root, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
@@ -14,7 +14,7 @@ export async function checkoutOf(machine: MachineApi, { root, change }: GitArg):
   return commit ? { commit, branch } : undefined;
 }
 
-/** A file's text at the end of a change that the work tree does not have, such as another branch. Undefined if it has. */
+/** Returns a file's text at the end of a change that HEAD lacks, such as another branch, and else undefined. */
 export async function textOnOtherBranch(machine: MachineApi, arg: GitArg, path: string): Promise<string | undefined> {
   if (isLive(arg.change) || !path.startsWith(arg.root)) return undefined;
   const end = arg.change.split("..").at(-1) ?? "";

@@ -10,13 +10,13 @@ const MAX_COMMITS = 250;
 export interface DiffChoice {
   kind: "uncommitted" | "branch" | "reviewed" | "range" | "commit";
   word: string;
-  /** Such as "Branch, since main", or a commit's short hash and subject. */
+  /** A label such as "Branch, since main", or a commit's short hash and subject. */
   label: string;
-  /** Whether the card shows it now. Exactly one is. */
+  /** Whether the card shows this choice now. Exactly one choice is current. */
   current: boolean;
 }
 
-/** The commits are the range's, or else the branch's, newest first. */
+/** Lists what the card can switch to. The commits are the range's, or else the branch's, newest first. */
 export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: boolean): Promise<DiffChoice[]> {
   const { root, change } = arg;
   const range = change.includes("..") ? change : arg.within;
@@ -30,7 +30,7 @@ export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: 
       offer("commit", hash, shorten(abbreviate(line), 200), hash + suffix);
   }
 
-  // The card that shows the branch tells why there is none.
+  // The error is dropped here, because a card that shows the branch reports it.
   const base = await findBase(machine, root).catch(() => undefined);
   offer("uncommitted", UNCOMMITTED, "Uncommitted changes");
   if (base || change === BRANCH) offer("branch", BRANCH, base ? `Branch, since ${base.trunk}` : "Branch");

@@ -4,10 +4,10 @@ const MAX_MESSAGE_LENGTH = 100_000;
 
 export interface Commit {
   hash: string;
-  /** The diff is against the first. */
+  /** The diff is against the first parent. */
   parents: string[];
   author: string;
-  /** In milliseconds since 1970. */
+  /** The author's time, in milliseconds since 1970. */
   time: number;
   message: string;
 }

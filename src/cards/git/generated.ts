@@ -4,7 +4,7 @@ import { runGit } from "./run.ts";
 
 const MARKS = ["linguist-generated set", "linguist-generated true", "diff unset"];
 
-/** Which paths the repository's attributes mark as not worth reading. git is asked again only when that may have changed. */
+/** Finds the paths that the repository's attributes mark as generated, and caches the answer until it may change. */
 export class GeneratedFiles {
   private last = { question: "", answer: [] as string[] };
 
@@ -13,7 +13,7 @@ export class GeneratedFiles {
     private readonly root: string,
   ) {}
 
-  /** None, while git cannot tell. */
+  /** Returns the generated paths among the diffs, or an empty list if git fails. */
   async among(diffs: readonly Buffer[], signal: AbortSignal): Promise<string[]> {
     const paths = diffs.map((diff) => `${pathsOf(diff).path}\0`);
     const attributes = diffs.filter((_, at) => paths[at]?.endsWith(".gitattributes\0"));

@@ -4,7 +4,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type GitOptions, HAS_GIT, runRestricted } from "./run.ts";
 
-/** The settings that say how to read the work tree. None names a program. */
+/** The git settings that say how to read the work tree. None of them names a program. */
 const KEPT = [
   "attributesfile",
   "autocrlf",
@@ -37,8 +37,8 @@ head=$(git rev-parse -q --verify HEAD) || :
 `;
 
 /**
- * Blanking the filters that a config names would race with whoever writes it, so git gets a repository with no config.
- * A value can hold a newline and then pass for a key, which is why each key is checked as it is read.
+ * Blanking a config's filters would race with whoever writes the config, so git gets a repository with no config. A
+ * value can hold a newline and then pass for a key, which is why each key is checked as it is read.
  */
 const ISOLATE = `filters=$(git config --name-only --get-regexp '^filter[.]') || :
 set --

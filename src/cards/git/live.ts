@@ -6,9 +6,9 @@ import { type GitArg, isLive, REVIEWED } from "./arg.ts";
 import { type GitDiff, readDiff } from "./patch.ts";
 import { WorkTreeWatch } from "./watch.ts";
 
-/** A save is several events. */
+/** One save causes several events, so a read waits this long for the rest. */
 const SETTLE_MS = 15;
-/** How long to wait with no sign of a change: at least `ms`, and `times` as long as a reading took. */
+/** How long to wait if no change is seen: at least `ms`, and at least `times` as long as the last read took. */
 const WATCHED = { ms: 5000, times: 100 };
 const UNWATCHED = { ms: 200, times: 10 };
 
@@ -19,8 +19,8 @@ export interface LastReview {
 }
 
 /**
- * The diff at once, and again whenever it may have changed. A commit or a range never does, so it ends once it has been
- * read. With `early`, a large diff's first files come ahead of the whole.
+ * Yields the diff at once, and again whenever it may have changed. A commit or a range never changes, so its stream
+ * ends after one good read. With `early`, a large diff's first files come ahead of the whole.
  */
 export async function* followDiff(
   machine: MachineApi,
@@ -58,7 +58,7 @@ async function* whenStale(watch: WorkTreeWatch, signal: AbortSignal): AsyncGener
       const cost = performance.now() - start;
       await watch.refreshIgnored();
       const { ms, times } = watch.complete ? WATCHED : UNWATCHED;
-      // Under a stream of writes it rests for as long as it works.
+      // Under a stream of writes, the loop pauses for as long as the last read took.
       await (watch.changed ? pause(cost, signal) : watch.changes.next(signal, Math.max(ms, cost * times)));
       await pause(SETTLE_MS, signal);
     }

@@ -1,6 +1,6 @@
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
-/** A name as git prints it. Both it and the result are Latin-1, a character for each byte, since it need not be UTF-8. */
+/** Unquotes a name that git printed. A name need not be UTF-8, so both strings are Latin-1, a character a byte. */
 export function unquote(printed: string): string {
   if (!printed.startsWith('"')) return printed;
   return printed
@@ -10,13 +10,13 @@ export function unquote(printed: string): string {
     );
 }
 
-/** The first line of a diff of that file. */
+/** Returns the first line of a diff of the file that git prints as `printed`. */
 export function headerOf(printed: string): string {
   const under = (side: string): string => printed.replace(/^"?/, `$&${side}/`);
   return `diff --git ${under("a")} ${under("b")}\n`;
 }
 
-/** The path of one file's diff, and the one that it was renamed from. */
+/** Returns the path of one file's diff, and the old path if the file was renamed. */
 export function pathsOf(diff: Buffer): { path: string; from?: string } {
   const hunk = diff.indexOf("\n@@ ");
   const header = diff.toString("latin1", 0, hunk < 0 ? diff.length : hunk);

@@ -4,10 +4,10 @@ import { shorten } from "../../protocol/text.ts";
 import { type GitArg, isLive } from "./arg.ts";
 import { runGit } from "./run.ts";
 
-/** A larger file's diff has no lines. */
+/** The diff of a file larger than this shows no lines. */
 const limit = 4 * 2 ** 20;
 
-/** The whole text of a file as the change leaves it. `path` leads from the root. */
+/** Returns the whole text of a file as the change leaves it. `path` is relative to the root. */
 export async function newSideOf(
   machine: MachineApi,
   { root, change }: GitArg,
@@ -16,7 +16,7 @@ export async function newSideOf(
 ): Promise<string> {
   if (isLive(change)) {
     const found = await machine.files.stat({ path: root + path });
-    // git shows a link as its target's name, and never what it leads to.
+    // git shows a symlink as its target's name, and never the target's contents.
     if (found?.kind === "file" && found.real.normalize() === (root + path).normalize() && found.size <= limit)
       return Buffer.concat(await Array.fromAsync(machine.files.read({ path: root + path, limit }, signal))).toString();
   } else {

@@ -16,17 +16,17 @@ const NOT_ENTERED = `Uncommitted changes inside submodules are looked for only i
 
 export interface GitDiff {
   commit?: Commit;
-  /** The unified diff of each path. One that changed its type has two: a deletion and an addition. */
+  /** The unified diff of each path. A path that changed its type has two: a deletion and an addition. */
   files: Buffer[];
-  /** Says so, if a limit was reached. */
+  /** A sentence that says what is missing, if a limit was reached. */
   leftOut?: string;
-  /** These are only the first files, as was asked. */
+  /** Set if `files` has only the first files, because `early` was given. */
   partial?: boolean;
 }
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  /** The last review's, which the change `reviewed` starts from. */
+  /** The last review's snapshot, from which the change `reviewed` starts. */
   snapshot?: string;
   /** Stops once there is enough to fill a screen. */
   early?: boolean;
@@ -72,7 +72,7 @@ function splitPatch(patch: Buffer, truncated: boolean, maxFiles: number): { file
   return { files, whole: !truncated && start === patch.length };
 }
 
-/** The change as one plain unified diff. If a limit was reached, its last line says so. */
+/** Returns the change as one plain unified diff. If a limit was reached, the last line says so. */
 export function plainPatch({ files, leftOut }: GitDiff): string {
   return Buffer.concat(files).toString() + (leftOut ? `${leftOut}\n` : "");
 }

@@ -10,13 +10,13 @@ import { runGit } from "./run.ts";
 
 type Naming = (machine: MachineApi, root: string, word: string) => Promise<string>;
 
-/** The git card's argument. */
+/** Resolves the words after `git` into the git card's argument. */
 export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
   atMost(2, words, `git [<folder>] [${UNCOMMITTED} | ${BRANCH} | ${REVIEWED} | <ref> | <ref>..<ref> | <ref>...<ref>]`);
   return resolveBy(changeNamed, words, from);
 }
 
-/** A plugin's argument: it is promised the uncommitted changes or one commit. */
+/** Resolves words into a plugin's argument. A plugin is promised only the uncommitted changes or one commit. */
 export function resolveForPlugin(words: readonly string[], from: PathContext): Promise<string> {
   return resolveBy(commitNamed, words, from);
 }
@@ -50,7 +50,7 @@ async function rootOf(path: string, from: PathContext): Promise<string> {
   return root;
 }
 
-/** A ref comes first, whatever else its name could mean. */
+/** Resolves a word into a change. A ref wins over any other meaning of its name, such as `branch`. */
 async function changeNamed(machine: MachineApi, root: string, word: string): Promise<string> {
   if (parseGitArg(`/ ${word}`)?.within) return word;
   const hash = await lookUpCommit(machine, root, word);
@@ -76,7 +76,7 @@ async function commitNamed(machine: MachineApi, root: string, ref: string): Prom
   return (await lookUpCommit(machine, root, ref)) ?? Promise.reject(noCommit(root, ref));
 }
 
-/** By standard input, where nothing can be an option. It is peeled apart, since `:/text` would swallow the suffix. */
+/** The ref goes by stdin, so it cannot be an option. `^{commit}` is a second step, as `:/text` would swallow it. */
 async function lookUpCommit(machine: MachineApi, root: string, ref: string): Promise<string | undefined> {
   const lookUp = async (name: string): Promise<string | undefined> => {
     const { stdout } = await runGit(machine, root, ["cat-file", "--batch-check"], { stdin: Buffer.from(`${name}\n`) });

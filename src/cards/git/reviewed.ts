@@ -5,15 +5,15 @@ import { isolatedGit } from "./isolated-git.ts";
 import { PRINT_STATUS } from "./status.ts";
 
 const [KEPT_DAYS, KEPT_COUNT] = [14, 100];
-/** A review waits for its snapshot. */
+/** The deadline is short, because sending a review waits for its snapshot. */
 const DEADLINE_MS = 5000;
 const FOLDER = `"${cacheFolder("$HOME")}/reviewed"`;
 
-/** From here on git reads the repository's objects, and writes its own to that folder. A link has no colon in its name. */
+/** Makes git read the repository's objects but write to `folder`. The symlink avoids any colon in their path. */
 const writingTo = (folder: string): string => `ln -s "$common/objects" "$scratch/borrowed"
 export GIT_OBJECT_DIRECTORY=${folder} GIT_ALTERNATE_OBJECT_DIRECTORIES="$scratch/borrowed"`;
 
-/** `git add` would run in each submodule, under its config. */
+/** This uses `update-index`, because `git add` would run git in each submodule, under the submodule's config. */
 const TAKE = `{ ${PRINT_STATUS}} >/dev/null
 umask 077
 mkdir -p ${FOLDER}
@@ -26,7 +26,7 @@ tree=$(git write-tree --missing-ok)
 trap 'rm -rf "$scratch"' EXIT
 echo "\${kept##*/}:$tree:$head:$fork"`;
 
-/** Keeps the work tree as it stands, in ovvi's cache on that machine, and gives the name by which to find it. */
+/** Saves the work tree as it stands in ovvi's cache on that machine, and returns the snapshot's name. */
 export async function takeSnapshot(machine: MachineApi, root: string): Promise<string> {
   const signal = AbortSignal.timeout(DEADLINE_MS);
   const { stdout } = await isolatedGit(machine, { root, change: "" }, TAKE, { before: FIND_FORK, signal });
@@ -34,9 +34,9 @@ export async function takeSnapshot(machine: MachineApi, root: string): Promise<s
 }
 
 /**
- * Sets `$base` to the tree of the snapshot that `$OVVI_SNAPSHOT` names. After a rebase, the files that the branch had not
- * touched are taken from its new fork, so that the default branch's news does not pass for an answer to the review.
- * A fork that may hold the branch's own work is no such news.
+ * Sets `$base` to the tree of the snapshot that `$OVVI_SNAPSHOT` names. After a rebase, files that the branch had not
+ * touched are taken from its new fork, so that the default branch's changes do not pass for an answer to the review.
+ * That step is skipped if the new fork may hold the branch's own work.
  */
 export const REVIEWED_BASE = `IFS=: read -r kept base old_head old_fork <<END
 $OVVI_SNAPSHOT

@@ -14,7 +14,7 @@ const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW
 export const HAS_GIT = `{ git=$(command -v git) &&
   { [ ! -x "\${git%/*}/xcode-select" ] || [ -d "$("\${git%/*}/xcode-select" -p 2>/dev/null)" ]; }; }`;
 
-/** Any file that is opened comes this way, so git starts only where a repository may be. */
+/** Every folder that is opened is checked with this script, so git starts only if a `.git` is at or above it. */
 const IF_IN_REPOSITORY = `cd -P "$1" || exit
 folder=$PWD
 until [ -e "$folder/.git" ]; do
@@ -31,7 +31,7 @@ export interface GitOptions {
   signal?: AbortSignal;
 }
 
-/** Safe for a command that reads no file of the work tree. One that does would run filters, so it needs `isolatedGit`. */
+/** Safe only for git commands that read no work tree file. The others would run filters, so need `isolatedGit`. */
 export function runGit(
   machine: MachineApi,
   folder: string,
@@ -42,7 +42,7 @@ export function runGit(
   return runRestricted(machine, ["/bin/sh", "-c", IF_IN_REPOSITORY, "ovvi-git", folder, ...options, ...args], extra);
 }
 
-/** Runs git, or a script that does, with a deadline, no network and no optional lock. */
+/** Runs git, or a script that runs git, with a deadline, no network and no optional locks. */
 export function runRestricted(
   machine: MachineApi,
   argv: string[],
@@ -53,7 +53,7 @@ export function runRestricted(
   return runOn(machine, run, signal ? AbortSignal.any([signal, deadline]) : deadline);
 }
 
-/** The top of the work tree that holds `folder`, ending in a slash. Undefined outside one, and without git. */
+/** Returns the root of `folder`'s work tree with a final slash, or undefined if there is none or git is missing. */
 export async function repositoryOf(machine: MachineApi, folder: string): Promise<string | undefined> {
   const { code, stdout } = await runGit(machine, folder, ["rev-parse", "--show-toplevel"]);
   return code === 0 ? stdout.toString().replace(/\/?\n$/, "/") : undefined;

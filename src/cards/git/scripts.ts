@@ -5,10 +5,10 @@ import { PRINT_STATUS } from "./status.ts";
 
 const EMPTY_TREE = "$(git hash-object -t tree /dev/null)";
 const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
-/** To find a submodule dirty, git would run in it, under its config. */
+/** Dirty submodules are ignored, because git would check each one under the submodule's own config. */
 const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=dirty";
 
-/** An entry with no times never matches its file, so git reads the file and any hash will do for the entry. */
+/** An index entry with no times never matches its file, so git reads the file and the entry can have any hash. */
 const OF_WORK_TREE = `${PRINT_STATUS}sed -n 's/^?? //p' "$scratch/status" >"$scratch/untracked"
 [ ! -s "$scratch/untracked" ] ||
   sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$scratch/untracked" | git "$@" update-index --index-info
@@ -21,7 +21,7 @@ ${GIT} diff-tree -r ${AS_PATCH} "$base" "$change" --`;
 
 const OF_RANGE = `${GIT} diff-tree -r ${AS_PATCH} "\${change%..*}" "\${change#*..}" --`;
 
-/** What `isolatedGit` runs to print a change: a live one's status, or a commit's fields, and then the patch. */
+/** Returns the `isolatedGit` script for a change. It prints the status or the commit's fields, then the patch. */
 export function scriptFor(change: string): { before?: string; script: string } {
   if (change === UNCOMMITTED) return { script: `base=\${head:-${EMPTY_TREE}}\n${OF_WORK_TREE}` };
   if (change === BRANCH) return { before: NEED_FORK, script: `base=$fork\n${OF_WORK_TREE}` };

@@ -5,13 +5,13 @@ import { isolatedGit } from "./isolated-git.ts";
 import { unquote } from "./names.ts";
 
 export const MAX_SUBMODULES = 64;
-/** Codes of our own, beside git's: a filtered file that was touched, and a submodule. */
+/** ovvi's own status codes, beside git's, for a filtered file that was touched and for a submodule. */
 const [FILTERED, SUBMODULE] = ["ff", "ss"];
 const WITH_FILTER = "-- . ':(exclude,attr:!filter)' ':(exclude,attr:-filter)'";
 
 /**
- * git reads each file that is as new as the index, as all are after a checkout, and without its filter such a file would
- * seem rewritten. So one counts as unchanged if its size and times fit its entry, and it is no newer than the index.
+ * git reads each file that is as new as the index, as all are after a checkout, and without its filter the file would
+ * seem rewritten. So a filtered file no newer than the index counts as unchanged if its size and times fit its entry.
  */
 const TRUST_FILTERED = `cp "$scratch/index" "$scratch/trusting"
 touch -t 203801010000 "$scratch/trusting"
@@ -23,7 +23,7 @@ GIT_INDEX_FILE="$scratch/trusting" git "$@" diff-files -0 -z --name-only --diff-
   git "$@" update-index -z --no-assume-unchanged --stdin
 git "$@" ls-files --modified ${WITH_FILTER} | sed 's/^/${FILTERED} /'`;
 
-/** Prints a line for each path, and then an empty one. To find a submodule dirty, git would run under its config. */
+/** Prints a line for each path, then an empty line. It skips dirty submodules, whose config git would obey. */
 export const PRINT_STATUS = `set -- "$@" -c core.quotePath=false
 [ -z "$head" ] || echo "$head" >"$scratch/HEAD"
 if [ -n "$filters" ] && [ -f "$scratch/index" ]; then
@@ -38,20 +38,20 @@ echo
 export interface StatusEntry {
   /** The name as git prints it. */
   printed: string;
-  /** Those of `git status --porcelain`. A path that is both deleted from the index and untracked has two. */
+  /** The codes of `git status --porcelain`. A path that is both deleted from the index and untracked has two. */
   codes: string[];
-  /** What the codes do not tell. */
+  /** A remark for the person on what the codes do not show. */
   note?: string;
 }
 
 export interface GitStatus {
-  /** By path, in Latin-1. */
+  /** The entries by path, with each path in Latin-1. */
   entries: Map<string, StatusEntry>;
   /** Whether some submodules were not looked into. */
   partial: boolean;
 }
 
-/** Takes what `PRINT_STATUS` printed in `root`, and looks into each submodule in the same isolation. */
+/** Parses what `PRINT_STATUS` printed in `root`, and checks each submodule with `isolatedGit`. */
 export async function readStatus(
   machine: MachineApi,
   root: string,

@@ -11,13 +11,13 @@ export interface DiffSnapshot {
   keys: string[];
   /** The paths that the repository's attributes mark `linguist-generated` or `-diff`. */
   generated: string[];
-  /** These are only the first files, and the rest are on their way. */
+  /** Set if `keys` has only the first files, and the rest are on their way. */
   partial?: boolean;
   commit?: Commit;
   leftOut?: string;
 }
 
-/** Before a snapshot come the diffs that the last one lacked, in pieces. A fault lasts until the next snapshot. */
+/** The diffs that the last snapshot lacked come in pieces before a new one. A fault lasts until the next snapshot. */
 export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
 
 export function* updatesOf(

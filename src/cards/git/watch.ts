@@ -5,7 +5,7 @@ import { isolatedGit } from "./isolated-git.ts";
 
 const LIST_IGNORED_MS = 5000;
 
-/** `--directory` also names a folder in which all that there is so far is ignored, so each is asked about again. */
+/** `--directory` also lists a folder whose files all happen to be ignored, so `check-ignore` checks each name. */
 const LIST_IGNORED = `printf '%s\\0' "$own"
 git "$@" ls-files -z --others --ignored --exclude-standard --directory |
   git "$@" check-ignore -z --stdin --no-index || :`;
@@ -24,11 +24,11 @@ export class WorkTreeWatch {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Now and then, finds what is ignored, and starts again if that has changed. */
+  /** Lists the ignored files again if the list is old, and restarts the watches if it has changed. */
   async refreshIgnored(): Promise<void> {
     const { machine, arg, ignoredList } = this;
     if (ignoredList && performance.now() - ignoredList.at < LIST_IGNORED_MS) return;
-    // The reading tells the person of a fault.
+    // A failure is ignored here, because reading the diff reports it to the person.
     const ran = await isolatedGit(machine, arg, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
       () => undefined,
     );

@@ -25,7 +25,7 @@ export const browser = defineKind({
   localFilesOnly: true,
   resolve: resolveAddress,
   methods: {
-    /** Holds the card's forward. With `framed`, the page is on show already and is not probed again. */
+    /** Keeps the card's forward open. With `framed`, the page is already showing and is not probed again. */
     watch: stream(v.object({ at: At, framed: v.boolean() }), typeOnly<BrowserStatus>()),
     approve: call(Approval, NoResult),
     withdraw: call(Approval, NoResult),
@@ -36,7 +36,7 @@ export const browser = defineKind({
       const url = new URL(await resolveAddress([arg], from));
       if (url.protocol === "file:")
         return yield { state: "file", path: fileURLToPath(url), suffix: url.search + url.hash };
-      // Most listeners never need an HTTP client in memory.
+      // The import is lazy, because most listeners never need an HTTP client in memory.
       const { watchPage } = await import("../browser/status.ts");
       yield* watchPage(context, from.machine.id, url, framed, signal);
     },

@@ -5,7 +5,7 @@ import { OPENS_NOTHING } from "../kind.ts";
 import { readText } from "../read-text.ts";
 import { atMost, findSubject, subjectArg } from "../subject.ts";
 
-/** A larger file gets no second round. */
+/** A larger file gets no snapshot, so its next review cannot show what has changed. */
 const MAX_SNAPSHOT_BYTES = 4 * 1024 * 1024;
 
 export const explorer = defineKind({
@@ -31,7 +31,7 @@ export const explorer = defineKind({
     return found?.kind === "folder" ? found.real.replace(/\/?$/, "/") : undefined;
   },
   snapshot: (arg, machine) => readText(machine, arg, MAX_SNAPSHOT_BYTES),
-  // It reads through `files` and `grants`, which other kinds and plugins share.
+  // The explorer reads through the `files` and `grants` APIs, which other kinds and plugins share.
   methods: {},
   serve: () => ({}),
 });

@@ -37,11 +37,11 @@ export const git = defineKind({
     return root && change && `${posix.basename(root) || root} · ${abbreviate(change)}`;
   },
   methods: {
-    /** What the card in that pane shows. For a commit or a range it ends once the whole has been sent. */
+    /** Streams the diff of the card in that pane. For a commit or a range, the stream ends once all is sent. */
     follow: stream(v.object({ at: At }), typeOnly<GitUpdate>()),
-    /** What the card can switch to, as things stand. */
+    /** Lists the changes that the card can switch to now. */
     changes: call(v.object({ at: At }), typeOnly<{ root: string; choices: DiffChoice[] }>()),
-    /** The whole new side of a file, in pieces. `path` is as in the diff. */
+    /** Streams the whole new side of a file, in pieces. `path` is as in the diff. */
     text: stream(v.object({ at: At, path: v.string() }), v.string()),
   },
   serve({ cardAt, store }) {
@@ -53,7 +53,7 @@ export const git = defineKind({
     return {
       async *follow({ at }, signal) {
         const { machine, arg, review } = shownAt(at);
-        // Its hashing is in memory only once a window shows a diff.
+        // The import is lazy, so that the hashing code is loaded only once a window shows a diff.
         const { updatesOf } = await import("../git/updates.ts");
         const generatedFiles = new GeneratedFiles(machine, arg.root);
         let last: DiffSnapshot | undefined;
