@@ -13,7 +13,7 @@ const ASKING_MS = 300;
 const VERBS: Partial<Record<AgentState, string>> = { needs_you: "needs you", done: "finished", failed: "failed" };
 
 /** Returns a title such as `Claude finished in shop`, or undefined if the state is not worth a notification. */
-export function headlineOf({ title, state, cwd }: AgentRecord): string | undefined {
+export function agentHeadline({ title, state, cwd }: AgentRecord): string | undefined {
   const project = brief(posix.basename(cwd), PROJECT_LENGTH);
   return VERBS[state] && `${title} ${VERBS[state]}${project && ` in ${project}`}`;
 }

@@ -10,12 +10,12 @@ export const Input = v.record(v.string(), v.unknown());
 export const Content = v.union([
   v.pipe(
     v.string(),
-    v.transform((text): Block[] => [{ type: "text", text }]),
+    v.transform((text): ContentBlock[] => [{ type: "text", text }]),
   ),
   v.array(v.looseObject({ type: v.string(), text: v.optional(v.string()), thinking: v.optional(v.string()) })),
 ]);
 
-export interface Block {
+export interface ContentBlock {
   type: string;
   text?: string;
   thinking?: string;
@@ -28,12 +28,12 @@ export interface Hunk {
   lines: string[];
 }
 
-export function joinedText(blocks: readonly Block[]): string {
+export function joinedText(blocks: readonly ContentBlock[]): string {
   return blocks.flatMap(({ type, text }) => (type === "image" ? "[image]" : (text ?? []))).join("\n");
 }
 
 /** Returns no entry for a block without text, such as thinking that the provider withholds. */
-export function spokenEntries({ type, text, thinking }: Block, id: string): ChatEntry[] {
+export function spokenEntries({ type, text, thinking }: ContentBlock, id: string): ChatEntry[] {
   if (type === "text" && text?.trim()) return [{ id, kind: "answer", text }];
   return type === "thinking" && thinking?.trim() ? [{ id, kind: "thinking", text: thinking }] : [];
 }
@@ -46,7 +46,7 @@ export function callEntry(id: string, tool: string, input: Record<string, unknow
   return { id, kind: "tool", tool, text, input: script ?? JSON.stringify(input, null, 2) };
 }
 
-export function editOf(path: string, hunks: readonly Hunk[]): FileEdit {
+export function editFromHunks(path: string, hunks: readonly Hunk[]): FileEdit {
   const written = hunks.map(({ oldStart, newStart, lines }) => {
     const count = (sign: string): number => lines.filter((line) => line[0] === " " || line[0] === sign).length;
     return `@@ -${oldStart},${count("-")} +${newStart},${count("+")} @@\n${lines.join("\n")}\n`;
@@ -55,11 +55,11 @@ export function editOf(path: string, hunks: readonly Hunk[]): FileEdit {
 }
 
 export function newFile(path: string, content: string): FileEdit {
-  return editOf(path, content ? [{ oldStart: 0, newStart: 1, lines: signed("+", content) }] : []);
+  return editFromHunks(path, content ? [{ oldStart: 0, newStart: 1, lines: signed("+", content) }] : []);
 }
 
 export function deletedFile(path: string, content: string): FileEdit {
-  return editOf(path, content ? [{ oldStart: 1, newStart: 0, lines: signed("-", content) }] : []);
+  return editFromHunks(path, content ? [{ oldStart: 1, newStart: 0, lines: signed("-", content) }] : []);
 }
 
 function signed(sign: string, content: string): string[] {

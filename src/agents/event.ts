@@ -30,5 +30,5 @@ export interface Hooks {
   /** Returns what the hook must print to give the agent the person's decision on the event `json`. */
   decision?(json: string, decision: Decision): string;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
-  look?(machine: Machine, agent: AgentRecord): Promise<AgentState | undefined>;
+  poll?(machine: Machine, agent: AgentRecord): Promise<AgentState | undefined>;
 }

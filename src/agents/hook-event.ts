@@ -91,7 +91,7 @@ function toolRequest(event: HookEvent, display: (event: HookEvent) => Display): 
 }
 
 /** Formats the input fields that the display leaves out, so that the person allows nothing unseen. */
-export function remainder(fields: Record<string, unknown>): string | undefined {
+export function unshownFields(fields: Record<string, unknown>): string | undefined {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== false);
   return given.length > 0 ? JSON.stringify(Object.fromEntries(given), null, 2) : undefined;
 }

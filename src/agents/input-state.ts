@@ -14,7 +14,7 @@ export type InputState = "starting" | "absent" | "idle" | "working" | "asks";
 export async function readInputState(target: Target, chats: Chats): Promise<InputState> {
   const { session, pane } = target;
   const agent = await loadAgent(pane.agent);
-  if (!agent) return (await isAbsent(target, chats)) ? "absent" : "starting";
+  if (!agent) return (await hasNoProcess(target, chats)) ? "absent" : "starting";
   const screen = await controlsOf(session).screen(pane.id);
   if (pane.status === "blocked" || agent.asks?.(screen)) return "asks";
   if (pane.status === "working" || agent.works?.(screen)) return "working";
@@ -28,7 +28,7 @@ export async function readInputState(target: Target, chats: Chats): Promise<Inpu
 }
 
 /** The pane's processes are checked, because herdr never sees an agent that quits at once. */
-async function isAbsent(target: Target, chats: Chats): Promise<boolean> {
+async function hasNoProcess(target: Target, chats: Chats): Promise<boolean> {
   const chat = chats.of(target);
   if (!chat || Date.now() - chat.since < SHELL_START_MS) return false;
   const { processes } = await controlsOf(target.session).foreground(target.pane.id);

@@ -57,13 +57,13 @@ export class Keyboards {
       const state = await readInputState(target, this.chats);
       // A working agent is refused too, because a dialog may open before Enter is pressed.
       if (state !== "idle") throw refusal(HINDRANCES[state]);
-      const typed = await typedIn(target, agent, (typed) => typed !== undefined);
+      const typed = await boxText(target, agent, (typed) => typed !== undefined);
       if (typed === undefined) throw refusal("shows no input box in its terminal");
       if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
       onTyping?.();
       await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(prompt) ? `${prompt} ` : prompt);
       await pause(ENTER_MS);
-      if (await typedIn(target, agent, (typed) => !typed, TAKING_MS))
+      if (await boxText(target, agent, (typed) => !typed, TAKING_MS))
         throw new OvviError("failed", "The agent has not taken the prompt, which waits in its terminal.");
     });
   }
@@ -76,7 +76,7 @@ export class Keyboards {
     return this.atKeyboard(known, this.hasChat, async (target, agent) => {
       const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
       const { putsBack } = agent;
-      const last = putsBack && (await typedIn(target, agent)) === "" ? await lastEntry(target, this.chats) : undefined;
+      const last = putsBack && (await boxText(target, agent)) === "" ? await lastEntry(target, this.chats) : undefined;
       if ((await readInputState(target, this.chats)) !== "working") return {};
       for (const key of agent.stopKeys) {
         await press(key);
@@ -84,10 +84,10 @@ export class Keyboards {
         await pause(KEY_GAP_MS);
       }
       if (!putsBack || last?.kind !== "prompt" || !last.text) return {};
-      const typed = await typedIn(target, agent, Boolean);
+      const typed = await boxText(target, agent, Boolean);
       if (!typed || !putsBack.shows(typed, last.text)) return {};
       await press(putsBack.clearKey);
-      await typedIn(target, agent, (typed) => !typed);
+      await boxText(target, agent, (typed) => !typed);
       return { unsent: last.text };
     });
   }
@@ -119,7 +119,7 @@ export class Keyboards {
 }
 
 /** Returns the text in the agent's input box as soon as `wanted` accepts it, or else after `ms`. */
-async function typedIn(
+async function boxText(
   { session, pane }: Target,
   agent: Agent,
   wanted: (typed?: string) => boolean = () => true,

@@ -22,7 +22,7 @@ function launchLine(argv: readonly string[]): { line: string; env: Record<string
 }
 
 /** Starts the agent from the user's shell in a new pane, so it gets their profile and the pane outlasts it. */
-export async function launch(agent: Agent, session: Session, placement: Placement, chats: Chats): Promise<Target> {
+export async function launchAgent(agent: Agent, session: Session, placement: Placement, chats: Chats): Promise<Target> {
   const controls = controlsOf(session);
   const { machine } = session;
   const program = await machine.process.which({ program: agent.name });

@@ -33,7 +33,7 @@ export async function watchAgents(machine: Machine, context: WatchContext, signa
     const looked = own().filter(({ state }) =>
       state === "needs_you" ? watched || due : state === "working" && watched && due,
     );
-    await Promise.allSettled(looked.map((agent) => look(machine, agent, roster)));
+    await Promise.allSettled(looked.map((agent) => pollAgent(machine, agent, roster)));
     await pause(TICK_MS, signal);
   }
 }
@@ -56,10 +56,10 @@ async function removeGone(
   }
 }
 
-async function look(machine: Machine, agent: AgentRecord, roster: Roster): Promise<void> {
+async function pollAgent(machine: Machine, agent: AgentRecord, roster: Roster): Promise<void> {
   if (Date.now() - agent.updated < SETTLE_MS) return;
   const hooks = await adapterNamed(agent.program)?.hook?.();
-  const state = await hooks?.look?.(machine, agent);
+  const state = await hooks?.poll?.(machine, agent);
   if (!state || state === agent.state || roster.get(agent.key) !== agent) return;
   roster.put({ ...agent, ...nextState(undefined, { state, text: "" }, Date.now()) });
 }

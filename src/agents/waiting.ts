@@ -1,7 +1,7 @@
 import type { PendingItem } from "../attention/kinds/table.ts";
 import { type Waiting, waitingItem } from "../attention/waiting.ts";
 import type { AgentRecord } from "../store/agents.ts";
-import { agentNotification, headlineOf } from "./announce.ts";
+import { agentHeadline, agentNotification } from "./announce.ts";
 
 /** Lists all that waits for the person. An agent with an open permission is listed only as that item. */
 export function allWaiting(items: readonly PendingItem[], agents: readonly AgentRecord[]): Waiting[] {
@@ -20,7 +20,7 @@ function waitingAgent(agent: AgentRecord): Waiting {
   const { key, since, told } = agent;
   return {
     key: `${key} ${since}`,
-    notification: agentNotification(agent, headlineOf(agent) ?? ""),
+    notification: agentNotification(agent, agentHeadline(agent) ?? ""),
     attendedAt: told ? undefined : since,
   };
 }

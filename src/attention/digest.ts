@@ -2,13 +2,13 @@ import * as v from "valibot";
 import { onAbort } from "../async/abort.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
 import type { HeldNotifications } from "../store/held-notifications.ts";
-import { Notification, notificationText, shareOf } from "./notification.ts";
+import { Notification, notificationText, senderGroup } from "./notification.ts";
 
 /** The pause before a summary is shown. Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
 const LINES = 5;
 /** Older notifications are dropped from the digest, but are still in the inbox. */
-const HELD_PER_SHARE = 1000;
+const HELD_PER_GROUP = 1000;
 
 const StoredNotification = v.pipe(v.string(), v.parseJson(), Notification);
 
@@ -31,7 +31,7 @@ interface DigestContext {
  * of a machine's late notifications, and one for each asker's others. Urgent ones get separate summaries.
  */
 export class Digest {
-  private readonly shares = new Map<string, { held: Held[]; timer?: ReturnType<typeof setTimeout> }>();
+  private readonly groups = new Map<string, { held: Held[]; timer?: ReturnType<typeof setTimeout> }>();
 
   constructor(private readonly context: DigestContext) {
     for (const { id, contents } of context.records.all()) {
@@ -39,7 +39,7 @@ export class Digest {
       if (parsed.success) this.hold({ notification: parsed.output, row: id });
     }
     onAbort(context.signal, () => {
-      for (const { timer } of this.shares.values()) clearTimeout(timer);
+      for (const { timer } of this.groups.values()) clearTimeout(timer);
     });
   }
 
@@ -50,36 +50,36 @@ export class Digest {
   }
 
   withdraw(topic: string): void {
-    for (const share of this.shares.values()) {
-      this.forget(share.held.filter(({ notification }) => notification.topic === topic));
-      share.held = share.held.filter(({ notification }) => notification.topic !== topic);
+    for (const group of this.groups.values()) {
+      this.forget(group.held.filter(({ notification }) => notification.topic === topic));
+      group.held = group.held.filter(({ notification }) => notification.topic !== topic);
     }
   }
 
   private hold(held: Held): void {
-    const name = shareOf(held.notification);
-    const share = this.shares.get(name) ?? { held: [] };
-    this.shares.set(name, share);
-    share.held.push(held);
-    this.forget(share.held.splice(0, Math.max(0, share.held.length - HELD_PER_SHARE)));
-    if (share.timer && !held.notification.late) return;
-    clearTimeout(share.timer);
-    share.timer = setTimeout(() => this.flush(name), QUIET_MS);
+    const name = senderGroup(held.notification);
+    const group = this.groups.get(name) ?? { held: [] };
+    this.groups.set(name, group);
+    group.held.push(held);
+    this.forget(group.held.splice(0, Math.max(0, group.held.length - HELD_PER_GROUP)));
+    if (group.timer && !held.notification.late) return;
+    clearTimeout(group.timer);
+    group.timer = setTimeout(() => this.flush(name), QUIET_MS);
   }
 
   private flush(name: string): void {
     const { show, isCurrent } = this.context;
-    const share = this.shares.get(name);
-    if (!share) return;
-    const batches = Map.groupBy(share.held, ({ notification }) => (notification.late ? "queued" : notification.key));
-    share.held = [...batches].flatMap(([key, batch]) => {
+    const group = this.groups.get(name);
+    if (!group) return;
+    const batches = Map.groupBy(group.held, ({ notification }) => (notification.late ? "queued" : notification.key));
+    group.held = [...batches].flatMap(([key, batch]) => {
       const notifications = batch.map(({ notification }) => notification).filter(isCurrent);
-      if (notifications.length > 0 && !show({ ...summaryOf(notifications), key })) return batch;
+      if (notifications.length > 0 && !show({ ...summarize(notifications), key })) return batch;
       this.forget(batch);
       return [];
     });
-    if (share.held.length === 0) this.shares.delete(name);
-    else share.timer = setTimeout(() => this.flush(name), QUIET_MS);
+    if (group.held.length === 0) this.groups.delete(name);
+    else group.timer = setTimeout(() => this.flush(name), QUIET_MS);
   }
 
   private forget(held: readonly Held[]): void {
@@ -87,7 +87,7 @@ export class Digest {
   }
 }
 
-export function summaryOf(notifications: readonly Notification[]): Notification {
+export function summarize(notifications: readonly Notification[]): Notification {
   const last = notifications.at(-1) as Notification;
   if (notifications.length === 1) return last;
   const lines = notifications

@@ -15,7 +15,7 @@ export const Notification = v.object({
    */
   reason: v.picklist(["message", "report", "offer", "pending", "fault"]),
   sender: Sender,
-  /** Notifications with the same key and the same `allowanceOf` share a rate limit. */
+  /** Notifications with the same key and the same `limitGroup` share a rate limit. */
   key: v.string(),
   /** Where a click leads. */
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
@@ -37,7 +37,7 @@ export const Notification = v.object({
 export type Notification = v.InferOutput<typeof Notification>;
 
 /** A machine's sandboxes and its urgent notifications have separate limits, so a flood of one sort stops no other. */
-export function shareOf({ sender, urgent = false }: Notification): string {
+export function senderGroup({ sender, urgent = false }: Notification): string {
   return JSON.stringify([sender.machineId, sender.confined, urgent]);
 }
 
@@ -45,8 +45,8 @@ export function shareOf({ sender, urgent = false }: Notification): string {
  * Each reason has its own limit, so ovvi's own notifications never use up what `notify` may send, and a flood of offers
  * delays no report. A report and a pending item can announce the same wait, so they count together.
  */
-export function allowanceOf(notification: Notification): string {
-  return `${notification.reason === "pending" ? "report" : notification.reason} ${shareOf(notification)}`;
+export function limitGroup(notification: Notification): string {
+  return `${notification.reason === "pending" ? "report" : notification.reason} ${senderGroup(notification)}`;
 }
 
 export function senderOf(asker: Asker): Sender {

@@ -9,7 +9,7 @@ import type { Writer } from "../store/writer.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
 import type { Notices } from "./notices.ts";
-import { allowanceOf, type Notification, notificationText } from "./notification.ts";
+import { limitGroup, type Notification, notificationText } from "./notification.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 
@@ -71,10 +71,10 @@ export class Notifier {
     if (request && inbox.hasRequest(sender.machineId, request)) return ["inbox"];
     if (!config().notifications) return [await this.keep(notification).stored];
     const held =
-      request !== undefined && (notification.late || !this.rateLimiter.isFree(allowanceOf(notification), key));
+      request !== undefined && (notification.late || !this.rateLimiter.isFree(limitGroup(notification), key));
     // A fault needs no rate limit: it comes once for each cause, and no agent can send one.
     const release =
-      held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(allowanceOf(notification), key);
+      held || reason === "fault" ? (): void => {} : this.rateLimiter.reserve(limitGroup(notification), key);
     const { entry, stored } = this.keep(notification);
     if (notification.topic) this.entries.set(notification.topic, entry);
     if (this.entries.size > MAX_TOPICS) this.entries.delete(this.entries.keys().next().value ?? "");
@@ -104,8 +104,8 @@ export class Notifier {
   private postIfFree(notification: Notification): boolean {
     const { config, warn } = this.context;
     if (!config().notifications) return true;
-    if (!this.rateLimiter.isFree(allowanceOf(notification), notification.key)) return false;
-    const release = this.rateLimiter.reserve(allowanceOf(notification), notification.key);
+    if (!this.rateLimiter.isFree(limitGroup(notification), notification.key)) return false;
+    const release = this.rateLimiter.reserve(limitGroup(notification), notification.key);
     this.post(notification, release, []).catch((error: unknown) => warn(messageOf(error)));
     return true;
   }

@@ -45,14 +45,14 @@ export class OtherListeners {
   /** Replaces a machine's list of listeners, and returns the listeners that have left it. */
   put(machine: { id: string; name: string }, presences: readonly Presence[]): OtherListener[] {
     const before = this.machines.get(machine.id) ?? [];
-    const now = presences.flatMap((presence) => otherOf(presence, machine.name) ?? []).slice(0, MAX_LISTENERS);
+    const now = presences.flatMap((presence) => parseListener(presence, machine.name) ?? []).slice(0, MAX_LISTENERS);
     this.machines.set(machine.id, now);
     if (JSON.stringify(now) !== JSON.stringify(before)) this.changes.announce();
     return before.filter(({ id }) => !now.some((other) => other.id === id));
   }
 }
 
-function otherOf(presence: Presence, machine: string): OtherListener | undefined {
+function parseListener(presence: Presence, machine: string): OtherListener | undefined {
   const claim = v.safeParse(Claim, presence);
   if (!claim.success) return undefined;
   const { listener, name, origin, waiting, waiting_here } = claim.output;

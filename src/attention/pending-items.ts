@@ -22,7 +22,7 @@ export class PendingItems {
   private readonly attachments = new Map<string, string>();
 
   constructor(private readonly records: PendingRecords) {
-    for (const record of records.all()) if (isSound(record)) this.items.set(record.id, record);
+    for (const record of records.all()) if (isValidItem(record)) this.items.set(record.id, record);
   }
 
   /** Returns the items, oldest first. */
@@ -84,7 +84,7 @@ export class PendingItems {
   answer(id: string, given: unknown): unknown {
     const item = this.items.get(id);
     if (!item || !isOpen(item)) throw new OvviError("bad_argument", "that has been answered or withdrawn");
-    const answer = given === null ? null : accepted(item, given);
+    const answer = given === null ? null : checkedAnswer(item, given);
     this.put({ ...item, outcome: answer === null ? "declined" : { answer } });
     return answer;
   }
@@ -139,13 +139,13 @@ function isOpen({ outcome, deadline }: PendingItem): boolean {
   return outcome === undefined && deadline > Date.now();
 }
 
-function isSound(record: PendingRecord): record is PendingItem {
+function isValidItem(record: PendingRecord): record is PendingItem {
   if (!isPendingKind(record.kind)) return false;
   const { payload, answer } = PENDING_KINDS[record.kind];
   return v.is(payload, record.payload) && (typeof record.outcome !== "object" || v.is(answer, record.outcome.answer));
 }
 
-function accepted({ kind, payload }: PendingItem, given: unknown): unknown {
+function checkedAnswer({ kind, payload }: PendingItem, given: unknown): unknown {
   const { answer, accept } = PENDING_KINDS[kind];
   const parsed = v.safeParse(answer, given);
   if (!parsed.success) throw new OvviError("bad_argument", `that is not an answer to a ${kind}`);

@@ -6,8 +6,8 @@ import { push } from "../desktop/push.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { PushedKeys } from "../store/pushed.ts";
 import type { Windows } from "../view/windows.ts";
-import { summaryOf } from "./digest.ts";
-import { notificationText, shareOf } from "./notification.ts";
+import { summarize } from "./digest.ts";
+import { notificationText, senderGroup } from "./notification.ts";
 import type { Waiting } from "./waiting.ts";
 
 /** All of these times are in milliseconds. */
@@ -22,7 +22,7 @@ export const PUSH_TIMES = {
   attended: 60_000,
   firstRetry: 2000,
   longestRetry: 120_000,
-  /** The pause between the pushes of one share, once its burst is spent. */
+  /** The pause between the pushes of one `senderGroup`, once its burst is spent. */
   spacing: 10_000,
 };
 const BURST = 10;
@@ -44,7 +44,7 @@ export class WaitingPushes {
   private pushed: Set<string>;
   /** The keys of what was waiting when the person last left a window, and the time when they left. */
   private left = { keys: new Set<string>(), at: 0 };
-  /** For each share, the time from which it may push again, on the monotonic clock. */
+  /** For each `senderGroup`, the time from which it may push again, on the monotonic clock. */
   private readonly freeAt = new Map<string, number>();
   private readonly backoff: Backoff;
   private failing = false;
@@ -94,13 +94,13 @@ export class WaitingPushes {
     const { config, windows, warn } = this.context;
     const due = this.unpushed().filter((waiting) => this.isDue(waiting));
     let sound = true;
-    for (const [share, all] of Map.groupBy(due, ({ notification }) => shareOf(notification))) {
+    for (const [group, all] of Map.groupBy(due, ({ notification }) => senderGroup(notification))) {
       for (const batch of all.length > SINGLY ? [all] : all.map((one) => [one])) {
         const { push: settings, notifications, window } = config();
         const now = performance.now();
-        const freeAt = Math.max(this.freeAt.get(share) ?? -Infinity, now - (BURST - 1) * this.times.spacing);
+        const freeAt = Math.max(this.freeAt.get(group) ?? -Infinity, now - (BURST - 1) * this.times.spacing);
         if (!settings || !notifications || windows.inUse() || signal.aborted || freeAt > now) break;
-        const notification = summaryOf(batch.map(({ notification }) => notification));
+        const notification = summarize(batch.map(({ notification }) => notification));
         const item = batch.find(({ notification }) => notification.item)?.notification.item;
         try {
           await push(settings, notificationText(notification), { urgent: true, origin: window.origin, item });
@@ -112,7 +112,7 @@ export class WaitingPushes {
         }
         this.failing = false;
         this.backoff.reset();
-        this.freeAt.set(share, freeAt + this.times.spacing);
+        this.freeAt.set(group, freeAt + this.times.spacing);
         this.remember(batch);
       }
     }

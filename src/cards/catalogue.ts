@@ -14,13 +14,13 @@ export type CardContent = Omit<CardLabel, "iid">;
 /** A card's content, with the part of it that was asked for. No label holds the part. */
 export type AskedContent = CardContent & { part?: string };
 
-interface Listed {
+interface KindList {
   kinds: CardKind[];
   broken: BrokenPlugin[];
 }
 
 /** A source or an error can hold a path of the listener's computer, or an address with a password in it. */
-function withoutPaths({ kinds, broken }: Listed): Listed {
+function withoutPaths({ kinds, broken }: KindList): KindList {
   const source = "listener";
   const error = "`ovvi plugins` on the listener's computer says why";
   return {
@@ -31,10 +31,10 @@ function withoutPaths({ kinds, broken }: Listed): Listed {
 
 /** Every kind of card, whether built in or a plugin. */
 export class Catalogue {
-  constructor(private readonly plugins: () => Listed) {}
+  constructor(private readonly plugins: () => KindList) {}
 
   /** Lists the kinds and the broken plugins. A remote machine is not told their paths or errors. */
-  all({ remote }: Pick<Machine, "remote">): Listed {
+  all({ remote }: Pick<Machine, "remote">): KindList {
     const { kinds, broken } = remote ? withoutPaths(this.plugins()) : this.plugins();
     return { kinds: [...BUILT_IN_KINDS, ...kinds], broken };
   }

@@ -3,7 +3,7 @@ import type { CardKind } from "./kind.ts";
 import type { Subject } from "./subject.ts";
 
 /** Whether `pattern`, in which `*` is any run of characters, matches the whole of `text`, ignoring case. */
-export function matches(pattern: string, text: string): boolean {
+export function matchesPattern(pattern: string, text: string): boolean {
   const [first = "", ...parts] = pattern.toLowerCase().split("*");
   const whole = text.toLowerCase();
   const last = parts.pop();
@@ -18,7 +18,7 @@ export function fit({ opens }: Pick<CardKind, "opens">, subject: Subject): numbe
   if ("folder" in subject) return Number(opens.folders || (opens.git && subject.repository !== undefined));
   const [patterns, text] = "url" in subject ? [opens.urls, subject.url] : [opens.files, posix.basename(subject.file)];
   const rank = (pattern: string): number => (pattern === "*" ? 1 : pattern.includes("*") ? 2 : 3);
-  return Math.max(0, ...patterns.filter((pattern) => matches(pattern, text)).map(rank));
+  return Math.max(0, ...patterns.filter((pattern) => matchesPattern(pattern, text)).map(rank));
 }
 
 /** Returns the kinds that can open the subject, the default first. */

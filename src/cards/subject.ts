@@ -18,7 +18,7 @@ export async function findSubject(word: string, { machine, cwd }: PathContext): 
   if (named) return findSubject(named, { machine, cwd });
   if (ADDRESS.test(word)) return { url: word };
   if (cwd === "" && LOOPBACK.test(word)) return { url: `http://${word}` };
-  const path = pathOf(word, cwd);
+  const path = absolutePath(word, cwd);
   const found = word === "" ? null : await machine.files.stat({ path }).catch(asAbsent);
   if (found?.kind === "file") return { file: path };
   if (found?.kind === "folder")
@@ -46,7 +46,7 @@ function pathInAddress(address: string, remote: boolean): string | undefined {
   }
 }
 
-export function pathOf(word: string, cwd: string): string {
+export function absolutePath(word: string, cwd: string): string {
   return posix.resolve("/", baseFolder(word, cwd), word);
 }
 

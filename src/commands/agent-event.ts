@@ -1,4 +1,4 @@
-import { agentNotification, headlineOf, isAttended } from "../agents/announce.ts";
+import { agentHeadline, agentNotification, isAttended } from "../agents/announce.ts";
 import type { AgentEvent, Hooks } from "../agents/event.ts";
 import { nextState } from "../agents/next-state.ts";
 import { adapterNamed } from "../agents/table.ts";
@@ -33,8 +33,8 @@ export const agentEvent = defineCommand({
     if (!input || "fault" in input) throw new OvviError("bad_argument", "the request came without its event");
     const json = new TextDecoder().decode(input.bytes);
     const event = hooks.read(json);
-    const agent = event && record(context, args, hooks, event);
-    const title = agent && headlineOf(agent);
+    const agent = event && recordEvent(context, args, hooks, event);
+    const title = agent && agentHeadline(agent);
     if (!agent || !title) return { output: "" };
 
     context.stepAside();
@@ -47,8 +47,8 @@ export const agentEvent = defineCommand({
       due && !attended && (current ? current.since === agent.since && !current.told : agent.state !== "needs_you");
     if (tell && current) roster.put({ ...current, told: true });
 
-    if (args.decide && event.permission && hooks.decision && current?.calls.includes(callOf(event, request.id))) {
-      const decision = await decide(context, agent, event.permission, { title, call: callOf(event, request.id), tell });
+    if (args.decide && event.permission && hooks.decision && current?.calls.includes(callId(event, request.id))) {
+      const decision = await decide(context, agent, event.permission, { title, call: callId(event, request.id), tell });
       return { output: hooks.decision(json, decision) };
     }
     if (tell)
@@ -59,12 +59,12 @@ export const agentEvent = defineCommand({
   routine: ({ output }) => output === "",
 });
 
-function callOf({ call }: AgentEvent, request: string): string {
+function callId({ call }: AgentEvent, request: string): string {
   return call ?? request;
 }
 
 /** Applies the event to the roster and returns the entry, or undefined if the agent has gone or the event is stale. */
-function record(
+function recordEvent(
   { asker: caller, request, roster }: CommandContext,
   { agent: program, pid }: { agent: string; pid?: string },
   { title }: Hooks,
@@ -79,7 +79,7 @@ function record(
   if (before && time < before.updated - JITTER_MS) return undefined;
   const { state } = event;
   if (state === "gone") return void roster.remove(key);
-  const call = event.permission && callOf(event, request.id);
+  const call = event.permission && callId(event, request.id);
   // A sandbox can number its processes in its own way.
   const process = Number(pid) > 1 && !asker.confined ? { pid: Math.trunc(Number(pid)) } : undefined;
   const agent: AgentRecord = {

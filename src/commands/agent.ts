@@ -1,4 +1,4 @@
-import { controlsOf, launch } from "../agents/launch.ts";
+import { controlsOf, launchAgent } from "../agents/launch.ts";
 import { AGENT_NAMES, loadAgent } from "../agents/table.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { baseFolder } from "../protocol/launch.ts";
@@ -6,7 +6,7 @@ import { shorten } from "../protocol/text.ts";
 import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined } from "./consent.ts";
-import { choosePlace, PLACE_ARGUMENTS, settle } from "./place.ts";
+import { choosePlace, floatIfAsked, PLACE_ARGUMENTS } from "./place.ts";
 
 const NAMES = AGENT_NAMES.join(", ");
 
@@ -25,8 +25,8 @@ export const agent = defineCommand({
     controlsOf(session);
     const folder = baseFolder(".", asker.cwd);
     await consentIfConfined(context, `Start ${chosen.name} in ${folder}.`);
-    const target = await launch(chosen, session, placement, chats);
-    if (args.float) await settle(target, args, view);
+    const target = await launchAgent(chosen, session, placement, chats);
+    if (args.float) await floatIfAsked(target, args, view);
     return { agent: chosen.name, pane: target.pane.id };
   },
 });

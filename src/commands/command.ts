@@ -24,7 +24,7 @@ interface ToolTraits {
   openWorld?: boolean;
 }
 
-interface Declaration<Args extends Declared, Result extends object> {
+interface CommandDeclaration<Args extends Declared, Result extends object> {
   name: string;
   summary: string;
   /** What a caller needs beyond the summary and the arguments. */
@@ -49,7 +49,7 @@ export interface Command extends CommandDescription {
 }
 
 export function defineCommand<Args extends Declared, Result extends object>(
-  declaration: Declaration<Args, Result>,
+  declaration: CommandDeclaration<Args, Result>,
 ): Command {
   const { name, summary, details, unlisted = false, readOnly = false, args, run, text = fieldLines } = declaration;
   const usage = usageOf(name, args);

@@ -1,5 +1,5 @@
 import { readEditable } from "../cards/editable.ts";
-import { pathOf } from "../cards/subject.ts";
+import { absolutePath } from "../cards/subject.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { optional, textArgument } from "./arguments.ts";
@@ -18,17 +18,17 @@ export const edit = defineCommand({
     file: textArgument("The file, which need not exist"),
   },
   async run({ args, asker, checkCaller, askPerson }): Promise<{ path: string; saved: boolean }> {
-    const line = args.line === undefined ? undefined : lineOf(args.line);
+    const line = args.line === undefined ? undefined : parseLine(args.line);
     if (args.file === "" || LINE.test(args.file))
       throw new OvviError("usage", "the file is missing; usage: ovvi edit [+<line>] <file>");
-    const { path } = await readEditable(asker.machine, pathOf(args.file, asker.cwd));
+    const { path } = await readEditable(asker.machine, absolutePath(args.file, asker.cwd));
     checkCaller();
     return { path, ...(await askPerson("edit", { path, line })) };
   },
   text: () => "",
 });
 
-function lineOf(word: string): number {
+function parseLine(word: string): number {
   const [, digits] = LINE.exec(word) ?? [];
   if (digits) return Number(digits);
   throw new OvviError(

@@ -22,7 +22,7 @@ const portsArgument: Argument<number[]> = {
   form: "positional",
   about: "A TCP port of this machine's loopback",
   repeats: true,
-  resolve: (words) => [...new Set(words.map(portOf))],
+  resolve: (words) => [...new Set(words.map(parsePort))],
 };
 
 export const forward = defineCommand({
@@ -39,7 +39,7 @@ export const forward = defineCommand({
     if (!remote || (starts && (await sharesLoopback(asker.machine)))) return { ports: [], local: true };
     if (args.stop) {
       for (const { port } of ports.of(id)) if (args.port.length === 0 || args.port.includes(port)) ports.stop(id, port);
-    } else await start(context, args.port);
+    } else await startForwards(context, args.port);
     return { ports: ports.of(id).flatMap(({ port, state }) => (state === "open" ? port : [])), local: false };
   },
   text({ ports, local }) {
@@ -48,7 +48,7 @@ export const forward = defineCommand({
   },
 });
 
-async function start(context: CommandContext, wanted: number[]): Promise<void> {
+async function startForwards(context: CommandContext, wanted: number[]): Promise<void> {
   const { ports, asker } = context;
   if (wanted.length > MAX_AT_ONCE) throw new OvviError("bad_argument", `give at most ${MAX_AT_ONCE} ports at once`);
   const unapproved = wanted.filter((port) => !ports.isApproved(asker.machine.id, port));
@@ -60,7 +60,7 @@ async function start(context: CommandContext, wanted: number[]): Promise<void> {
   await ports.openAll(asker.machine, wanted);
 }
 
-function portOf(word: string): number {
+function parsePort(word: string): number {
   const port = Number(PORT.exec(word)?.[1]);
   if (port <= 65_535) return port;
   throw new OvviError(

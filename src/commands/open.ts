@@ -8,7 +8,7 @@ import type { Target } from "../session/asker.ts";
 import { flag, INPUT_NAME, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
-import { choosePlace, countPlaces, nextInGrid, PLACE_ARGUMENTS, settle } from "./place.ts";
+import { choosePlace, countPlaces, floatIfAsked, nextInGrid, PLACE_ARGUMENTS } from "./place.ts";
 
 interface OpenedCard {
   arg: string;
@@ -66,7 +66,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     const cards = await Promise.all(
       placed.map(async ({ content: { kind, arg }, target, reused }) => {
         // Concurrent calls can each find room for the last float, so floating can still fail here.
-        const shown = await settle(target, args, view).catch(async (error: unknown) => {
+        const shown = await floatIfAsked(target, args, view).catch(async (error: unknown) => {
           if (!reused && !args.replace) await cardPlacer.close(target);
           throw error;
         });

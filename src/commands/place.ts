@@ -52,7 +52,7 @@ export function nextInGrid(made: readonly Target[], first: Placement): Placement
 }
 
 /** Floats the pane if that was asked for, and returns whether the person sees it. */
-export async function settle(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
+export async function floatIfAsked(target: Target, { float }: PlaceOptions, view: View): Promise<boolean> {
   const at = refOf(target);
   if (float) view.floats.raise(at, view.floats.get(at)?.onTop ?? false);
   const tab = target.session.spaces.flatMap(({ tabs }) => tabs).find(({ id }) => id === target.pane.tab);

@@ -5,7 +5,7 @@ import { textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined, needOwnMachine, needWindow } from "./consent.ts";
 import type { CommandContext } from "./context.ts";
-import { describeEntries, entryOf, type PluginEntry } from "./plugins.ts";
+import { describeEntries, type PluginEntry, pluginEntry } from "./plugins.ts";
 
 const CONFIRMATION_MS = 30 * 60_000;
 
@@ -47,7 +47,7 @@ export const pluginsInstall = defineCommand({
       if (!asking) await tellIfCallerGone(context, `${source.text} was not installed`, error);
       throw error;
     });
-    return entryOf(plugins.kindOf(plugin), false);
+    return pluginEntry(plugins.kindOf(plugin), false);
   },
   text: (entry) => describeEntries([entry]),
 });

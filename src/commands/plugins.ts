@@ -6,7 +6,7 @@ import { defineCommand } from "./command.ts";
 export type PluginEntry = BrokenPlugin | (Omit<KindListing, "log"> & { log?: string | null; default?: boolean });
 
 /** The log is a file on the listener's computer, so a remote machine is not told of it. */
-export function entryOf(kind: KindListing, remote: boolean): PluginEntry {
+export function pluginEntry(kind: KindListing, remote: boolean): PluginEntry {
   const { id, name, icon, description, version, opens, chooser, source, log } = kind;
   const listing = { id, name, icon, description, version, opens, chooser, source };
   return remote ? listing : { ...listing, log };
@@ -30,10 +30,10 @@ export const plugins = defineCommand({
     const { remote } = asker.machine;
     if (args.for !== undefined) {
       const openers = await catalogue.openers(args.for, asker);
-      return openers.map((kind, at) => ({ ...entryOf(kind, remote), default: at === 0 }));
+      return openers.map((kind, at) => ({ ...pluginEntry(kind, remote), default: at === 0 }));
     }
     const { kinds, broken } = catalogue.all(asker.machine);
-    return [...kinds.map((kind) => entryOf(kind, remote)), ...broken];
+    return [...kinds.map((kind) => pluginEntry(kind, remote)), ...broken];
   },
   text: describeEntries,
 });

@@ -43,7 +43,7 @@ export function anchorAt(lines: Lines, line: number, endLine: number, quote?: st
   const last = line + Math.max(own.length, 1) - 1;
   const [before, after] = [run(line - 1, -1, CONTEXT), run(last + 1, 1, CONTEXT)];
   const anchor = { line, endLine: last, lines: own, before, after, rival: -1, quote };
-  for (const other of placesOf(anchor, lines)) {
+  for (const other of findOccurrences(anchor, lines)) {
     if (other.line !== line) anchor.rival = Math.max(anchor.rival, other.agreeing);
   }
   return anchor;
@@ -57,14 +57,14 @@ export function locate(anchor: Anchor, lines: Lines): LineSpan | undefined {
   // Text that occurred more than once must match the anchor's neighbours better than its rival did.
   const isCredible = ({ agreeing, differing, line: at }: Occurrence): boolean =>
     rival < 0 || agreeing >= (rival + whole) / 2 || (differing === 0 && (agreeing > rival || at === line));
-  const [best] = placesOf(anchor, lines)
+  const [best] = findOccurrences(anchor, lines)
     .filter(isCredible)
     .sort((a, b) => b.agreeing - a.agreeing || distance(a) - distance(b));
   if (best) return { line: best.line, endLine: best.line + endLine - line };
   if (!quote || line !== endLine || rival >= 0) return undefined;
   // A paragraph is often one line, and another of its sentences may have changed.
   const holding = [...lines].filter(([, text]) => text.includes(quote)).map(([at]) => at);
-  const [near] = holding.filter((at) => neighbours(anchor, lines, at).agreeingWords > 0);
+  const [near] = holding.filter((at) => scoreNeighbours(anchor, lines, at).agreeingWords > 0);
   const found = holding.length === 1 && quote.length >= 20 ? holding[0] : near;
   return found === undefined ? undefined : { line: found, endLine: found };
 }
@@ -80,16 +80,16 @@ interface Occurrence {
 
 const indexes = new WeakMap<Lines, Map<string, number[]>>();
 
-function placesOf(anchor: Anchor, lines: Lines): Occurrence[] {
+function findOccurrences(anchor: Anchor, lines: Lines): Occurrence[] {
   const index = indexes.get(lines) ?? Map.groupBy(lines.keys(), (at) => matchKey(lines.get(at) ?? ""));
   indexes.set(lines, index);
   const starts = anchor.lines[0] === undefined ? [] : (index.get(matchKey(anchor.lines[0])) ?? []);
   return starts
     .filter((start) => anchor.lines.every((text, offset) => isSame(text, lines.get(start + offset))))
-    .map((start) => neighbours(anchor, lines, start));
+    .map((start) => scoreNeighbours(anchor, lines, start));
 }
 
-function neighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Occurrence {
+function scoreNeighbours({ lines: own, before, after }: Anchor, lines: Lines, line: number): Occurrence {
   const place = { line, agreeing: 0, differing: 0, agreeingWords: 0 };
   const compare = (text: string, at: number, offset: number): void => {
     if (!lines.has(at)) return;

@@ -31,11 +31,11 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
   const keys = (issue.path ?? []).map(({ key }) => key as string | number);
   const name = keys.filter((key) => typeof key === "string").join(".");
   // A missing key has no line, so the error gives the line of its table.
-  throw refuse(`${name} ${issue.message}`, lineOf(text, has(document, keys) ? keys : keys.slice(0, -1)));
+  throw refuse(`${name} ${issue.message}`, lineOfKey(text, has(document, keys) ? keys : keys.slice(0, -1)));
 }
 
 /** The parser keeps no positions. A key's line is the one after the longest prefix of the file that lacks the key. */
-function lineOf(text: string, keys: readonly (string | number)[]): number {
+function lineOfKey(text: string, keys: readonly (string | number)[]): number {
   const statements = statementsOf(text).map((statement) => statement.text);
   const beginning = (count: number): string => statements.slice(0, count).join("");
   let [without, having] = [0, statements.length];

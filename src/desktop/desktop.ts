@@ -4,7 +4,7 @@ import { spawnTied } from "../machine/local/child.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { BUILT_IN, type DesktopJob, type DesktopVariant, notifySendMarkup } from "./builtin.ts";
 import { Clicks } from "./clicks.ts";
-import { launch, start } from "./launch.ts";
+import { runToExit, startDetached } from "./launch.ts";
 import { bodyWithSource, type NotificationText } from "./push.ts";
 import { chooseVariant, type DesktopEnvironment, fill } from "./variants.ts";
 
@@ -36,7 +36,7 @@ export class Desktop {
     const variant = this.variant("clipboard");
     if (!variant) return false;
     const isText = isUtf8(bytes) && !bytes.includes(0);
-    await launch((isText && variant.runForText) || variant.run, this.environment(variant), bytes);
+    await runToExit((isText && variant.runForText) || variant.run, this.environment(variant), bytes);
     return true;
   }
 
@@ -48,7 +48,7 @@ export class Desktop {
     const filled = (argv: string[]): string[] => argv.map((word) => fill(word, values));
     const env = this.environment(variant, values);
     if (variant.clickable && (await this.clicks.show(filled(variant.clickable), env, clicked))) return true;
-    await launch(filled(variant.run), env);
+    await runToExit(filled(variant.run), env);
     return true;
   }
 
@@ -56,7 +56,7 @@ export class Desktop {
   async browse(page: { file: string; url: string }): Promise<boolean> {
     const variant = this.variant("browser");
     if (variant)
-      await start(
+      await startDetached(
         variant.run.map((word) => fill(word, page)),
         this.environment(variant, page),
       );

@@ -11,7 +11,7 @@ const START_MS = 1000;
  * Runs a desktop program until it exits. The program is not tied to the listener, and its pipes may stay open: `xclip`,
  * `wl-copy` and `xdg-open` leave a child that holds them, and that child must outlive the listener.
  */
-export async function launch(
+export async function runToExit(
   [program = "", ...args]: readonly string[],
   env: Environment,
   input?: Uint8Array,
@@ -40,7 +40,7 @@ export async function launch(
 }
 
 /** Starts a program that may be the browser itself, and so may run for days. Only an early failure is reported. */
-export async function start([program = "", ...args]: readonly string[], env: Environment): Promise<void> {
+export async function startDetached([program = "", ...args]: readonly string[], env: Environment): Promise<void> {
   const child = Bun.spawn([findProgram(program, env), ...args], {
     stdio: ["ignore", "ignore", "ignore"],
     detached: true,

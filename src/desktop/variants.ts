@@ -9,10 +9,10 @@ export interface DesktopEnvironment {
 }
 
 export function chooseVariant(variants: readonly Variant[], surroundings: DesktopEnvironment): Variant | undefined {
-  return variants.find(({ when = {} }) => holds(when, surroundings));
+  return variants.find(({ when = {} }) => conditionHolds(when, surroundings));
 }
 
-function holds(when: When, { platform, env, exists = existsSync }: DesktopEnvironment): boolean {
+function conditionHolds(when: When, { platform, env, exists = existsSync }: DesktopEnvironment): boolean {
   const any = (values: string[] | undefined, test: (value: string) => unknown): boolean => values?.some(test) ?? true;
   return (
     any(when.os, (os) => (os === "macos" ? "darwin" : os) === platform) &&

@@ -6,7 +6,7 @@ import { parseGitArg } from "../../src/cards/git/arg.ts";
 import { choicesFor } from "../../src/cards/git/choices.ts";
 import { GeneratedFiles } from "../../src/cards/git/generated.ts";
 import { followDiff } from "../../src/cards/git/live.ts";
-import { newSideOf } from "../../src/cards/git/new-side.ts";
+import { readNewSide } from "../../src/cards/git/new-side.ts";
 import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
 import { resolveChange, resolveForPlugin } from "../../src/cards/git/resolve.ts";
 import { takeSnapshot } from "../../src/cards/git/reviewed.ts";
@@ -51,9 +51,9 @@ test("a range is what git diff makes of it, and the card offers its commits", as
   for (const range of ["main..HEAD", "main...topic", "...main", "HEAD..HEAD"])
     expect((await patch(range)).trim()).toBe(repo.git("diff", range));
   const range = await argOf("main...");
-  const texts = [range, await argOf("branch")].map((arg) => newSideOf(machine, arg, "own", signal));
+  const texts = [range, await argOf("branch")].map((arg) => readNewSide(machine, arg, "own", signal));
   expect(await Promise.all(texts)).toEqual(["o\n", "on disk\n"]);
-  await expect(newSideOf(machine, range, "upstream", signal)).rejects.toThrow("is not a file");
+  await expect(readNewSide(machine, range, "upstream", signal)).rejects.toThrow("is not a file");
   const commit = (await choicesFor(machine, range, false)).at(-1);
   expect((await choicesFor(machine, await argOf(commit.word), true)).map((c) => [c.label, c.current])).toEqual([
     ["Uncommitted changes", false],

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { OPENS_NOTHING, type Opens } from "../../src/cards/kind.ts";
 import { explorer } from "../../src/cards/kinds/explorer.ts";
 import { BUILT_IN_KINDS } from "../../src/cards/kinds.ts";
-import { matches, openersOf } from "../../src/cards/openers.ts";
+import { matchesPattern, openersOf } from "../../src/cards/openers.ts";
 import type { Subject } from "../../src/cards/subject.ts";
 
 function openers(subject: Subject, plugins: Record<string, Partial<Opens>>) {
@@ -53,5 +53,5 @@ test.each([
   ["a**b", "ab", true],
   ["[a](*", "[a](b", true],
 ])("%s against %s is %p", (pattern, text, expected) => {
-  expect(matches(pattern, text)).toBe(expected);
+  expect(matchesPattern(pattern, text)).toBe(expected);
 });

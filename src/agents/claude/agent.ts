@@ -4,7 +4,7 @@ import { runOn } from "../../machine/run.ts";
 import type { Agent } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { linesTranscript } from "../lines.ts";
-import { read } from "./records.ts";
+import { readRecord } from "./records.ts";
 
 const LOOKUP_MS = 10_000;
 const PROMPT_BOX = /^─{10,}.*\n[❯!>]/m;
@@ -26,7 +26,7 @@ export const claude: Agent = {
       machine,
       processes.map(({ pid }) => pid),
     );
-    return files.map((file) => v.safeParse(Running, file)).find((read) => read.success)?.output.sessionId ?? pin;
+    return files.map((file) => v.safeParse(Running, file)).find((parsed) => parsed.success)?.output.sessionId ?? pin;
   },
   transcript: (machine, conversation) =>
     linesTranscript(
@@ -35,7 +35,7 @@ export const claude: Agent = {
         const script = 'for file in "$folder"/projects/*/"$1.jsonl"; do [ -f "$file" ] && printf "%s\\n" "$file"; done';
         return v.is(Id, conversation) ? (await inFolders(machine, script, conversation))[0] : undefined;
       },
-      read,
+      readRecord,
     ),
   asks: (screen) => !PROMPT_BOX.test(screen) && DIALOG.test(screen),
   typed: (screen) => ruledBox(screen, /^[❯>]/),

@@ -27,18 +27,18 @@ const Suggestion = v.variant("type", [
  * Puts Claude's suggestions into words. A change of mode allows far more than the rules that come with it, so it is a
  * separate offer. Nothing is offered if any suggestion cannot be put into words.
  */
-export function offersOf(suggestions: unknown[]): { label: string; updates: unknown[] }[] {
+export function alwaysOffers(suggestions: unknown[]): { label: string; updates: unknown[] }[] {
   if (!v.is(v.array(Suggestion), suggestions)) return [];
   const groups = [false, true].map((isMode) => suggestions.filter(({ type }) => (type === "setMode") === isMode));
   return groups
     .filter((updates) => updates.length > 0)
     .map((updates) => {
-      const words = updates.map((part) => `${effectOf(part)} ${SCOPES[part.destination]}`).join(", and ");
+      const words = updates.map((part) => `${effectInWords(part)} ${SCOPES[part.destination]}`).join(", and ");
       return { label: words.replace(/^./, (first) => first.toUpperCase()), updates };
     });
 }
 
-function effectOf(suggestion: v.InferOutput<typeof Suggestion>): string {
+function effectInWords(suggestion: v.InferOutput<typeof Suggestion>): string {
   if (suggestion.type === "setMode") return MODES[suggestion.mode];
   if (suggestion.type === "addDirectories") return `allow access to ${suggestion.directories.join(" and ")}`;
   return `allow ${suggestion.rules.map(ruleInWords).join(" and ")}`;

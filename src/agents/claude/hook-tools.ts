@@ -1,10 +1,10 @@
 import { diffArrays } from "diff";
 import * as v from "valibot";
 import { ToolRequest } from "../../attention/kinds/permission.ts";
-import { editOf, newFile } from "../blocks.ts";
-import { type Display, type HookEvent, remainder } from "../hook-event.ts";
+import { editFromHunks, newFile } from "../blocks.ts";
+import { type Display, type HookEvent, unshownFields } from "../hook-event.ts";
 import type { FileEdit } from "../model.ts";
-import { offersOf } from "./hook-suggestions.ts";
+import { alwaysOffers } from "./hook-suggestions.ts";
 
 /** Past this many changed lines, an edit shows as all of the old text and then all of the new. */
 const MAX_COMPARED = 500;
@@ -15,8 +15,8 @@ const Write = v.looseObject({ file_path: v.string(), content: v.string() });
 const Questions = v.object({ questions: v.pipe(v.unwrap(ToolRequest.entries.questions), v.nonEmpty()) });
 const Plan = v.looseObject({ plan: v.string() });
 
-export function displayOf(event: HookEvent): Display {
-  const always = offersOf(event.permission_suggestions).map(({ label }) => ({ label }));
+export function toolDisplay(event: HookEvent): Display {
+  const always = alwaysOffers(event.permission_suggestions).map(({ label }) => ({ label }));
   return { ...inputDisplay(event), always: always.length > 0 ? always : undefined };
 }
 
@@ -24,15 +24,15 @@ function inputDisplay({ tool_name: tool, tool_input: input }: HookEvent): Displa
   if (tool === "Bash" && v.is(Bash, input)) {
     // The description is the model's own account of the command, and changes nothing that runs.
     const { command, description: _, ...rest } = input;
-    return { command, input: remainder(rest) };
+    return { command, input: unshownFields(rest) };
   }
   if (tool === "Edit" && v.is(Edit, input)) {
     const { file_path, old_string, new_string, ...rest } = input;
-    return { edits: [replacement(file_path, old_string, new_string)], input: remainder(rest) };
+    return { edits: [replacement(file_path, old_string, new_string)], input: unshownFields(rest) };
   }
   if (tool === "Write" && v.is(Write, input)) {
     const { file_path, content, ...rest } = input;
-    return { edits: [newFile(file_path, content)], input: remainder(rest) };
+    return { edits: [newFile(file_path, content)], input: unshownFields(rest) };
   }
   if (tool === "AskUserQuestion" && v.is(Questions, input)) {
     const { questions } = v.parse(Questions, input);
@@ -40,7 +40,7 @@ function inputDisplay({ tool_name: tool, tool_input: input }: HookEvent): Displa
   }
   if (tool === "ExitPlanMode" && v.is(Plan, input)) {
     const { plan, planFilePath: _, ...rest } = input;
-    return { plan, summary: `Plan: ${plan.trim().split("\n", 1)[0]?.replace(/^#+ /, "")}`, input: remainder(rest) };
+    return { plan, summary: `Plan: ${plan.trim().split("\n", 1)[0]?.replace(/^#+ /, "")}`, input: unshownFields(rest) };
   }
   return {};
 }
@@ -55,5 +55,5 @@ function replacement(path: string, before: string, after: string): FileEdit {
   const lines = parts.flatMap(({ value, added, removed }) =>
     value.map((line) => (added ? "+" : removed ? "-" : " ") + line),
   );
-  return editOf(path, lines.length > 0 ? [{ oldStart: 1, newStart: 1, lines }] : []);
+  return editFromHunks(path, lines.length > 0 ? [{ oldStart: 1, newStart: 1, lines }] : []);
 }

@@ -7,8 +7,8 @@ import { Input } from "../blocks.ts";
 import type { AgentEvent } from "../event.ts";
 import { commonNews, decisionLine, denial, eventOf, type HookEvent, type News, parseHookEvent } from "../hook-event.ts";
 import { processFiles } from "./agent.ts";
-import { offersOf } from "./hook-suggestions.ts";
-import { displayOf } from "./hook-tools.ts";
+import { alwaysOffers } from "./hook-suggestions.ts";
+import { toolDisplay } from "./hook-tools.ts";
 
 /** The notification types that mean Claude waits for the person. Old versions of Claude Code send no type. */
 const ASKS = ["", "permission_prompt", "worker_permission_prompt", "elicitation_dialog", "elicitation_url_dialog"];
@@ -32,7 +32,7 @@ export const title = "Claude";
 
 export function read(json: string): AgentEvent | undefined {
   const event = parseHookEvent(json);
-  return eventOf(event, ownNews(event) ?? commonNews(event, displayOf));
+  return eventOf(event, ownNews(event) ?? commonNews(event, toolDisplay));
 }
 
 function ownNews(event: HookEvent): News | undefined {
@@ -54,21 +54,21 @@ export function decision(json: string, decided: Decision): string {
   return decisionLine({
     behavior: "allow",
     updatedInput: takesInput
-      ? { ...tool_input, answers: decided.answers, ...annotated(tool_input, decided.message) }
+      ? { ...tool_input, answers: decided.answers, ...planWithComments(tool_input, decided.message) }
       : undefined,
     updatedPermissions:
-      decided.always === undefined ? undefined : offersOf(permission_suggestions)[decided.always]?.updates,
+      decided.always === undefined ? undefined : alwaysOffers(permission_suggestions)[decided.always]?.updates,
   });
 }
 
 /** An allow has no field for comments, so they go into the plan. Claude Code saves it and gives it to the model. */
-function annotated({ plan }: Record<string, unknown>, comments?: string): { plan?: string } {
+function planWithComments({ plan }: Record<string, unknown>, comments?: string): { plan?: string } {
   if (typeof plan !== "string" || !comments) return {};
   return { plan: `${plan.trimEnd()}\n\n## The user's review of this plan\n\n${comments}` };
 }
 
 /** No hook reports a Yes or an Escape in the terminal, but the status in the process's file changes at once. */
-export async function look(
+export async function poll(
   machine: Machine,
   { process, session, state }: AgentRecord,
 ): Promise<AgentState | undefined> {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Content, callEntry, editOf, Input, joinedText, newFile, spokenEntries } from "../blocks.ts";
+import { Content, callEntry, editFromHunks, Input, joinedText, newFile, spokenEntries } from "../blocks.ts";
 import type { Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
 import { typedEntries } from "./typed.ts";
@@ -33,15 +33,15 @@ const CutOff = v.object({ interrupted: v.literal(true) });
  * `/rewind` leaves the undone records in the file, and the next typed record names an earlier parent. Only typed
  * records' parents are followed, because the other parent links skip the results of parallel calls.
  */
-export function read(record: unknown, place: string): Reading {
+export function readRecord(record: unknown, place: string): Reading {
   const { uuid, parentUuid } = v.parse(Link, record);
   const line = v.safeParse(Line, record);
-  const entries = line.success ? entriesOf(line.output, uuid ?? place, parentUuid ?? place) : [];
+  const entries = line.success ? lineEntries(line.output, uuid ?? place, parentUuid ?? place) : [];
   const isTyped = entries.some(({ kind, tool }) => kind === "prompt" || tool === "Shell");
   return { entries, node: uuid ? { id: uuid, parent: isTyped ? parentUuid : undefined } : undefined };
 }
 
-function entriesOf(line: v.InferOutput<typeof Line>, id: string, parent: string): ChatEntry[] {
+function lineEntries(line: v.InferOutput<typeof Line>, id: string, parent: string): ChatEntry[] {
   const { type, subtype, content, message, attachment, toolUseResult } = line;
   if (line.isSidechain || line.isMeta || line.isCompactSummary) return [];
   if (subtype === "compact_boundary") return [{ id, kind: "note", text: "Conversation compacted" }];
@@ -59,12 +59,12 @@ function entriesOf(line: v.InferOutput<typeof Line>, id: string, parent: string)
     if (!result.success) return [];
     const { tool_use_id, content, is_error } = result.output;
     const failed = is_error || v.is(CutOff, toolUseResult);
-    return [{ id: tool_use_id, kind: "tool", output: joinedText(content), failed, ...editsOf(toolUseResult) }];
+    return [{ id: tool_use_id, kind: "tool", output: joinedText(content), failed, ...resultEdits(toolUseResult) }];
   });
   return [...results, ...typedEntries(message.content, id, parent)];
 }
 
-function editsOf(result: unknown): { edits?: FileEdit[] } {
+function resultEdits(result: unknown): { edits?: FileEdit[] } {
   if (v.is(Created, result)) return { edits: [newFile(result.filePath, result.content)] };
-  return v.is(Patched, result) ? { edits: [editOf(result.filePath, result.structuredPatch)] } : {};
+  return v.is(Patched, result) ? { edits: [editFromHunks(result.filePath, result.structuredPatch)] } : {};
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Block, joinedText } from "../blocks.ts";
+import { type ContentBlock, joinedText } from "../blocks.ts";
 import type { ChatEntry } from "../model.ts";
 
 /** Matches what Claude Code adds in the user's name. A real prompt may begin with any other tag. */
@@ -9,7 +9,7 @@ const COMMAND = /^\s*<(command|local-command|bash)-\w+>/;
 const PASTED = /\n{0,2}<pasted_content( id="\w+")>\n(.*?)\n<\/pasted_content\1>\n?/gs;
 
 /** Returns what the person typed, or what their command printed. A shell's output joins the entry `parent`. */
-export function typedEntries(blocks: readonly Block[], id: string, parent: string): ChatEntry[] {
+export function typedEntries(blocks: readonly ContentBlock[], id: string, parent: string): ChatEntry[] {
   const text = joinedText(blocks.filter((block) => !ADDED.test(block.text ?? "")));
   if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];
   if (COMMAND.test(text)) return commandEntries(text, id, parent);

@@ -82,14 +82,14 @@ export const codex: Agent = {
   stopKeys: ["esc"],
   launch,
   discover,
-  transcript: (machine, thread) => linesTranscript(machine, locator(machine, thread), read),
+  transcript: (machine, thread) => linesTranscript(machine, rolloutLocator(machine, thread), readRecord),
   asks,
   typed,
   queue,
   openEnding: /[@$]\S*$/,
 };
 
-async function printed(machine: Machine, argv: string[]): Promise<string> {
+async function commandOutput(machine: Machine, argv: string[]): Promise<string> {
   return (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(RUN_MS))).stdout.toString();
 }
 
@@ -97,13 +97,13 @@ async function printed(machine: Machine, argv: string[]): Promise<string> {
 async function launch(machine: Machine): Promise<Launch> {
   const program = (await machine.process.which({ program: "codex" })) ?? "codex";
   // A version manager keeps Node beside Codex, in a folder that only an interactive shell has on its PATH.
-  const help = await printed(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
+  const help = await commandOutput(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
   // A Codex from before the daemon would refuse the flag.
   return { args: help.includes("--no-daemon") ? ["--no-daemon"] : [] };
 }
 
 async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {
-  const names = await printed(machine, ["sh", "-c", HELD, "sh", ...processes.map(({ pid }) => String(pid))]);
+  const names = await commandOutput(machine, ["sh", "-c", HELD, "sh", ...processes.map(({ pid }) => String(pid))]);
   const threadsIn = (line: string): string[] =>
     [...names.matchAll(new RegExp(line, "gm"))].flatMap(([, id]) => id ?? []);
   const subagents = threadsIn(`^!.*(${THREAD})\\.`);
@@ -111,11 +111,11 @@ async function discover(machine: Machine, { processes }: Foreground): Promise<st
 }
 
 /** A thread's id begins with its creation time. Its rollout is in that day's folder, by the machine's time zone. */
-function locator(machine: Machine, thread: string): () => Promise<string | undefined> {
+function rolloutLocator(machine: Machine, thread: string): () => Promise<string | undefined> {
   let home: string | undefined;
   return async () => {
     if (!new RegExp(`^${THREAD}$`).test(thread)) return undefined;
-    home ??= /^\/.*/.exec(await printed(machine, ["printenv", "CODEX_HOME"]))?.[0] ?? "~/.codex";
+    home ??= /^\/.*/.exec(await commandOutput(machine, ["printenv", "CODEX_HOME"]))?.[0] ?? "~/.codex";
     const made = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
     for (const time of [made, made - DAY_MS, made + DAY_MS]) {
       const path = `${home}/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll("-", "/")}`;
@@ -145,18 +145,18 @@ function typed(screen: string): string | undefined {
   return /^─+ *\n[›!]/m.test(screen) ? ruledBox(screen, /^›/) : undefined;
 }
 
-function read(record: unknown, place: string): Reading {
+function readRecord(record: unknown, place: string): Reading {
   if (v.is(Resumption, record))
     return { entries: [{ id: place, kind: "note", text: "The turns before this point show only in the terminal" }] };
   const event = v.safeParse(Event, record);
-  const content = event.success ? ofEvent(event.output.payload) : undefined;
+  const content = event.success ? eventContent(event.output.payload) : undefined;
   return { entries: content?.text || content?.tool ? [{ id: place, ...content }] : [] };
 }
 
-function ofEvent(event: v.InferOutput<typeof Event>["payload"]): Content {
+function eventContent(event: v.InferOutput<typeof Event>["payload"]): Content {
   switch (event.type) {
     case "item_completed":
-      return ofItem(event.item);
+      return itemContent(event.item);
     case "task_complete":
       return { kind: "note", text: event.error?.message };
     case "turn_aborted":
@@ -166,7 +166,7 @@ function ofEvent(event: v.InferOutput<typeof Event>["payload"]): Content {
   }
 }
 
-function ofItem(item: v.InferOutput<typeof Item>): Content {
+function itemContent(item: v.InferOutput<typeof Item>): Content {
   const call = { kind: "tool", failed: "status" in item && item.status !== "completed" } as const;
   switch (item.type) {
     case "UserMessage":
@@ -182,7 +182,7 @@ function ofItem(item: v.InferOutput<typeof Item>): Content {
       return { ...call, tool: "Shell", text: input.split("\n")[0], input, output: item.aggregated_output };
     }
     case "FileChange": {
-      const edits = Object.entries(item.changes).map(([path, change]) => editOf(path, change));
+      const edits = Object.entries(item.changes).map(([path, change]) => editFromChange(path, change));
       return { ...call, tool: "Edit", text: edits.map(({ path }) => path).join(", "), output: item.stderr, edits };
     }
     case "McpToolCall": {
@@ -192,7 +192,7 @@ function ofItem(item: v.InferOutput<typeof Item>): Content {
   }
 }
 
-function editOf(path: string, change: v.InferOutput<typeof Change>): FileEdit {
+function editFromChange(path: string, change: v.InferOutput<typeof Change>): FileEdit {
   if (change.type === "update") return { path: change.move_path ?? path, hunks: change.unified_diff };
   return (change.type === "add" ? newFile : deletedFile)(path, change.content);
 }

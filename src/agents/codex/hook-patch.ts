@@ -1,4 +1,4 @@
-import { editOf } from "../blocks.ts";
+import { editFromHunks } from "../blocks.ts";
 import type { FileEdit } from "../model.ts";
 
 /**
@@ -20,7 +20,7 @@ export function patchEdits(patch: string): FileEdit[] | undefined {
     else return undefined;
   }
   const edits = files.map(({ path, hunks }) =>
-    editOf(
+    editFromHunks(
       path,
       hunks.flatMap((lines) => (lines.length > 0 ? { oldStart: 1, newStart: 1, lines } : [])),
     ),

@@ -12,7 +12,7 @@ import {
   eventOf,
   type HookEvent,
   parseHookEvent,
-  remainder,
+  unshownFields,
 } from "../hook-event.ts";
 import { patchEdits } from "./hook-patch.ts";
 
@@ -37,16 +37,16 @@ export const title = "Codex";
 
 export function read(json: string): AgentEvent | undefined {
   const event = parseHookEvent(json);
-  return eventOf(event, commonNews(event, displayOf));
+  return eventOf(event, commonNews(event, toolDisplay));
 }
 
-function displayOf({ tool_name: tool, tool_input: input }: HookEvent): Display {
+function toolDisplay({ tool_name: tool, tool_input: input }: HookEvent): Display {
   if (!["Bash", "apply_patch"].includes(tool) || !v.is(Command, input)) return {};
   // The description is shown, because it can name more that Codex asks for, such as a host to reach.
   const { command, ...rest } = input;
   const edits = tool === "apply_patch" ? patchEdits(command) : undefined;
-  if (!edits) return { command, input: remainder(rest) };
-  return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, input: remainder(rest) };
+  if (!edits) return { command, input: unshownFields(rest) };
+  return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, input: unshownFields(rest) };
 }
 
 /** Codex refuses a decision that has any field but `behavior` and `message`. */
@@ -55,7 +55,7 @@ export function decision(_json: string, decided: Decision): string {
 }
 
 /** No hook reports that an approved command has started, or that a turn has failed. */
-export async function look(machine: Machine, { session, state, since }: AgentRecord): Promise<AgentState | undefined> {
+export async function poll(machine: Machine, { session, state, since }: AgentRecord): Promise<AgentState | undefined> {
   if (!v.is(Id, session)) return undefined;
   const waited = Date.now() - since;
   const argv = ["sh", "-c", state === "needs_you" ? COMMAND_AGES : LAST_RECORD, "sh", session];

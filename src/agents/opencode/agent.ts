@@ -50,9 +50,9 @@ export const opencode: Agent = {
     const folder = (await machine.files.stat({ path: FOLDER }))?.real;
     if (!folder) throw new OvviError("failed", `${FOLDER} is missing on ${machine.name}`);
     const config = `${folder}/opencode-tui.json`;
-    await put(machine, `${folder}/opencode-plugin.js`, PLUGIN);
+    await writeText(machine, `${folder}/opencode-plugin.js`, PLUGIN);
     // OpenCode adds these plugins to the user's own.
-    await put(machine, config, JSON.stringify({ plugin: ["./opencode-plugin.js"] }));
+    await writeText(machine, config, JSON.stringify({ plugin: ["./opencode-plugin.js"] }));
     const pin = `${folder}/opencode-${crypto.randomUUID()}`;
     return { args: [], env: { OPENCODE_TUI_CONFIG: config, OVVI_OPENCODE_REPORT: pin }, pin };
   },
@@ -88,6 +88,6 @@ function typed(screen: string): string | undefined {
   return /^Ask anything(…|\.{3})\s+"[^"]*"$/.test(text) ? "" : text;
 }
 
-async function put(machine: Machine, path: string, text: string): Promise<void> {
+async function writeText(machine: Machine, path: string, text: string): Promise<void> {
   await Array.fromAsync(machine.files.write({ path }, new AbortController().signal, inPieces(Buffer.from(text))));
 }

@@ -30,7 +30,7 @@ export function read(json: string): AgentEvent | undefined {
   if (!event) return undefined;
   if (given.hook_event_name === "PostToolUse") return { ...event, ranTool: given.tool_use_id };
   if (given.hook_event_name !== "PermissionRequest") return event;
-  const request = requestOf(given);
+  const request = toolRequest(given);
   const summary = shorten(oneLine(request.summary), SUMMARY_LENGTH);
   const permission = { ...(given.ovvi_cut ? { tool: request.tool, tooLarge: true } : request), summary };
   return { ...event, text: request.summary, permission, call: given.tool_use_id };
@@ -51,7 +51,7 @@ export function decision(json: string, decided: Decision): string {
   return reply({ answers: v.parse(Questions, tool_input.questions).map(({ question }) => [answerTo(question)]) });
 }
 
-function requestOf({ tool_name: tool, tool_input }: ExtensionEvent): ToolRequest {
+function toolRequest({ tool_name: tool, tool_input }: ExtensionEvent): ToolRequest {
   const questions = v
     .parse(Questions, tool_input.questions)
     .map(({ multiple, ...rest }) => ({ ...rest, multiSelect: multiple }));

@@ -16,7 +16,7 @@ const Info = v.pipe(
   }),
 );
 
-const Call = v.object({
+const ToolState = v.object({
   status: v.string(),
   input: v.optional(v.record(v.string(), v.unknown()), {}),
   output: text,
@@ -26,13 +26,13 @@ const Call = v.object({
     {},
   ),
 });
-type Call = v.InferOutput<typeof Call>;
+type ToolState = v.InferOutput<typeof ToolState>;
 
 const Part = v.pipe(
   json,
   v.variant("type", [
     v.object({ type: v.picklist(["text", "reasoning"]), text: v.string(), synthetic: flag, ignored: flag }),
-    v.object({ type: v.literal("tool"), tool: v.string(), state: Call }),
+    v.object({ type: v.literal("tool"), tool: v.string(), state: ToolState }),
     v.object({ type: v.literal("compaction") }),
   ]),
 );
@@ -40,14 +40,14 @@ const Part = v.pipe(
 /** The input fields that best describe a tool call, in order of preference. */
 const GISTS = ["command", "filePath", "pattern", "url", "query", "description", "name"];
 
-export interface Message {
+export interface MessageContents {
   /** Whether the agent wrote the message. */
   reply: boolean;
   entries: ChatEntry[];
 }
 
 /** A message or part that is damaged, or of an unknown type, gives no entries. */
-export function readMessage(id: string, data: string, parts: readonly { id: string; data: string }[]): Message {
+export function readMessage(id: string, data: string, parts: readonly { id: string; data: string }[]): MessageContents {
   const message = v.safeParse(Info, data);
   if (!message.success) return { reply: false, entries: [] };
   const { role, summary, error } = message.output;
@@ -62,12 +62,12 @@ function partEntry(id: string, data: string, role: string): ChatEntry | undefine
   if (!read.success) return undefined;
   const part = read.output;
   if (part.type === "compaction") return { id, kind: "note", text: "Conversation compacted" };
-  if (part.type === "tool") return { id, kind: "tool", tool: part.tool, ...detailsOf(part.state) };
+  if (part.type === "tool") return { id, kind: "tool", tool: part.tool, ...toolFields(part.state) };
   if (part.synthetic || part.ignored || part.text.trim() === "") return undefined;
   return { id, kind: part.type === "reasoning" ? "thinking" : role === "user" ? "prompt" : "answer", text: part.text };
 }
 
-function detailsOf(call: Call): Partial<ChatEntry> {
+function toolFields(call: ToolState): Partial<ChatEntry> {
   const { status, input, metadata } = call;
   const gist = GISTS.map((name) => input[name]).find((value) => typeof value === "string");
   const asked = {
@@ -81,11 +81,11 @@ function detailsOf(call: Call): Partial<ChatEntry> {
     ...asked,
     output: call.output,
     failed: metadata.exit !== undefined && metadata.exit !== 0,
-    edits: editsOf(call),
+    edits: toolEdits(call),
   };
 }
 
-function editsOf({ input: { filePath, content }, metadata: { diff, exists } }: Call): FileEdit[] | undefined {
+function toolEdits({ input: { filePath, content }, metadata: { diff, exists } }: ToolState): FileEdit[] | undefined {
   if (diff)
     return diff.split(/^Index: /m).flatMap((patch) => {
       const start = patch.search(/^@@ /m);

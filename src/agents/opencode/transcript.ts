@@ -5,7 +5,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { codeOf } from "../../protocol/errors.ts";
 import type { ChatEntry, ChatPage, Transcript } from "../model.ts";
-import { type Message as Contents, readMessage } from "./parts.ts";
+import { type MessageContents, readMessage } from "./parts.ts";
 
 const USUAL_PATH = "~/.local/share/opencode/opencode.db";
 const PAGE_MESSAGES = 30;
@@ -45,7 +45,7 @@ const Rows = v.array(
   }),
 );
 
-interface Message extends Contents {
+interface Message extends MessageContents {
   position: Position;
 }
 
@@ -67,10 +67,10 @@ export class OpenCodeTranscript implements Transcript {
     // Every change goes to the write-ahead log first.
     for await (const _ of this.machine.files.watch({ path: `${path}-wal`, heldOpen: true }, signal)) {
       let messages = open && (await this.read(path, open[0]?.position ?? START, END, signal));
-      const entries = open && messages && changesOf(open, messages);
+      const entries = open && messages && changedEntries(open, messages);
       if (!messages || !entries) {
         messages = await this.read(path, START, END, signal);
-        yield { ...pageOf(messages), reset: true };
+        yield { ...chatPage(messages), reset: true };
       } else if (entries.length > 0) yield { entries };
       // Only the last reply, and the prompts queued behind it, can still change.
       open = messages.slice(
@@ -84,7 +84,7 @@ export class OpenCodeTranscript implements Transcript {
 
   async older(cursor: string, signal: AbortSignal): Promise<ChatPage> {
     const path = await this.locate(signal);
-    return pageOf(path ? await this.read(path, START, v.parse(Position, JSON.parse(cursor)), signal) : []);
+    return chatPage(path ? await this.read(path, START, v.parse(Position, JSON.parse(cursor)), signal) : []);
   }
 
   private async locate(signal: AbortSignal): Promise<string | undefined> {
@@ -116,13 +116,13 @@ export class OpenCodeTranscript implements Transcript {
   }
 }
 
-function pageOf(messages: Message[]): ChatPage {
+function chatPage(messages: Message[]): ChatPage {
   const older = messages.length < PAGE_MESSAGES ? null : JSON.stringify(messages[0]?.position);
   return { entries: messages.flatMap(({ entries }) => entries), older };
 }
 
 /** Returns the new and changed entries, or undefined if a reset is needed, as after a removal or an insertion. */
-function changesOf(before: Message[], now: Message[]): ChatEntry[] | undefined {
+function changedEntries(before: Message[], now: Message[]): ChatEntry[] | undefined {
   if (now.length === PAGE_MESSAGES || before.some(({ position }, at) => position[1] !== now[at]?.position[1]))
     return undefined;
   const shown = before.flatMap(({ entries }) => entries);

@@ -5,7 +5,7 @@ import { runOn } from "../../machine/run.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
-import { Content, callEntry, editOf, type Hunk, Input, joinedText, spokenEntries } from "../blocks.ts";
+import { Content, callEntry, editFromHunks, type Hunk, Input, joinedText, spokenEntries } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
 import { linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry } from "../model.ts";
@@ -21,7 +21,7 @@ export default function (pi) {
   pi.on("session_shutdown", ({ reason }) => void (reason === "quit" && rmSync(pointer, { force: true })));
 }
 `;
-const PREPARE = `umask 077; own=${folderIn("~")}; mkdir -p "$own" && cat > "$own/$$" && mv "$own/$$" "$own/ovvi.js" &&
+const PREPARE = `umask 077; own=${piFolder("~")}; mkdir -p "$own" && cat > "$own/$$" && mv "$own/$$" "$own/ovvi.js" &&
 printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESSION_DIR"`;
 const NOTES = new Map([
   ["compaction", "Conversation compacted"],
@@ -71,7 +71,7 @@ export const pi: Agent = {
       folder.replace(/^~(?=\/|$)/, () => home),
       name,
     );
-    const args = ["--session", pin, "--extension", `${folderIn(home)}/ovvi.js`];
+    const args = ["--session", pin, "--extension", `${piFolder(home)}/ovvi.js`];
     return { args, env: { OVVI_PI_POINTER: pointerOf(home, pin) }, pin };
   },
   async discover(machine, _, pin) {
@@ -93,12 +93,12 @@ export const pi: Agent = {
 };
 
 /** Returns the folder that holds the extension, and a pointer file for each pi that runs with it. */
-function folderIn(home: string): string {
+function piFolder(home: string): string {
   return `${cacheFolder(home)}/pi`;
 }
 
 function pointerOf(home: string, pin: string): string {
-  return `${folderIn(home)}/${posix.basename(pin, ".jsonl")}`;
+  return `${piFolder(home)}/${posix.basename(pin, ".jsonl")}`;
 }
 
 /** A record of an unknown type gives no entries, but is still a node of the tree. */
@@ -128,7 +128,7 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
       const output = joinedText(content);
       // This sentence is the only place where the result names its file.
       const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
-      const edits = v.is(Edited, details) && { edits: [editOf(path, hunksOf(details.diff))] };
+      const edits = v.is(Edited, details) && { edits: [editFromHunks(path, parseHunks(details.diff))] };
       return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits }];
     }
     case "bashExecution": {
@@ -139,7 +139,7 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
 }
 
 /** pi's diff numbers an added line as in the new file, and any other line as in the old. `...` is a gap. */
-function hunksOf(diff: string): Hunk[] {
+function parseHunks(diff: string): Hunk[] {
   const hunks: Hunk[] = [];
   let open: Hunk | undefined;
   let growth = 0;

@@ -13,7 +13,7 @@ export async function resolveAddress(words: readonly string[], from: PathContext
   if (word === undefined) throw new OvviError("usage", "usage: ovvi open browser <URL or HTML file>");
   const url = URL.parse(word);
   if (url && SCHEMES.test(url.protocol)) return checkedAddress(word);
-  if (url?.protocol === "file:") return fileAddress(pathOf(url), url.search + url.hash, from);
+  if (url?.protocol === "file:") return fileAddress(filePathIn(url), url.search + url.hash, from);
   // A file's name can itself contain a `?` or `#`.
   const [, path = word, rest = ""] = /^([^?#]+)([?#].*)$/.exec(word) ?? [];
   const whole = await findSubject(word, from).catch((error: unknown) => {
@@ -41,7 +41,7 @@ export function webAddress(text: string, wanted: string): URL {
   return url;
 }
 
-function pathOf(url: URL): string {
+function filePathIn(url: URL): string {
   try {
     return fileURLToPath(url);
   } catch {

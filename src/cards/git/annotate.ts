@@ -1,5 +1,5 @@
 import { oneLine } from "../../protocol/text.ts";
-import { headerOf, pathsOf } from "./names.ts";
+import { diffHeader, pathsOf } from "./names.ts";
 import type { StatusEntry } from "./status.ts";
 
 const CONFLICTS: Record<string, string> = {
@@ -22,7 +22,7 @@ export function annotate(diffs: readonly Buffer[], entries: Map<string, StatusEn
   const last = files.at(-1)?.path ?? "";
   for (const [path, entry] of entries) {
     if (paths.has(path) || (sources.has(path) && !conflictOf(entry)) || (!whole && path > last)) continue;
-    files.push({ path, diff: Buffer.from(headerOf(entry.printed), "latin1"), empty: true });
+    files.push({ path, diff: Buffer.from(diffHeader(entry.printed), "latin1"), empty: true });
   }
   return files
     .sort((a, b) => (a.path < b.path ? -1 : 1))
@@ -38,7 +38,7 @@ export function annotate(diffs: readonly Buffer[], entries: Map<string, StatusEn
 }
 
 /** Returns the entries that matter against any base. The other entries say only how a file differs from HEAD. */
-export function remarkable(entries: Map<string, StatusEntry>): Map<string, StatusEntry> {
+export function entriesForAnyBase(entries: Map<string, StatusEntry>): Map<string, StatusEntry> {
   return new Map([...entries].filter(([path, entry]) => entry.note || conflictOf(entry) || path.endsWith("/")));
 }
 

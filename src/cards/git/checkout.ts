@@ -1,13 +1,13 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import type { Checkout } from "../kind.ts";
 import { type GitArg, isLive } from "./arg.ts";
-import { newSideOf } from "./new-side.ts";
+import { readNewSide } from "./new-side.ts";
 import { runGit } from "./run.ts";
 
 const READ_MS = 30_000;
 
 /** Returns undefined for a change that does not follow the work tree, and before the first commit. */
-export async function checkoutOf(machine: MachineApi, { root, change }: GitArg): Promise<Checkout | undefined> {
+export async function readCheckout(machine: MachineApi, { root, change }: GitArg): Promise<Checkout | undefined> {
   if (!isLive(change)) return undefined;
   const { stdout } = await runGit(machine, root, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
   const [, commit, branch] = /^([0-9a-f]{40,64})\n(?:refs\/heads\/(.+))?/.exec(stdout.toString()) ?? [];
@@ -19,5 +19,5 @@ export async function textOnOtherBranch(machine: MachineApi, arg: GitArg, path: 
   if (isLive(arg.change) || !path.startsWith(arg.root)) return undefined;
   const end = arg.change.split("..").at(-1) ?? "";
   if ((await runGit(machine, arg.root, ["merge-base", "--is-ancestor", end, "HEAD"])).code === 0) return undefined;
-  return newSideOf(machine, arg, path.slice(arg.root.length), AbortSignal.timeout(READ_MS)).catch(() => undefined);
+  return readNewSide(machine, arg, path.slice(arg.root.length), AbortSignal.timeout(READ_MS)).catch(() => undefined);
 }

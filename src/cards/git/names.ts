@@ -11,7 +11,7 @@ export function unquote(printed: string): string {
 }
 
 /** Returns the first line of a diff of the file that git prints as `printed`. */
-export function headerOf(printed: string): string {
+export function diffHeader(printed: string): string {
   const under = (side: string): string => printed.replace(/^"?/, `$&${side}/`);
   return `diff --git ${under("a")} ${under("b")}\n`;
 }

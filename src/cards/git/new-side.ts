@@ -8,7 +8,7 @@ import { runGit } from "./run.ts";
 const limit = 4 * 2 ** 20;
 
 /** Returns the whole text of a file as the change leaves it. `path` is relative to the root. */
-export async function newSideOf(
+export async function readNewSide(
   machine: MachineApi,
   { root, change }: GitArg,
   path: string,

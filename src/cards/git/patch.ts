@@ -1,11 +1,11 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { annotate, remarkable } from "./annotate.ts";
+import { annotate, entriesForAnyBase } from "./annotate.ts";
 import { type GitArg, isLive, UNCOMMITTED } from "./arg.ts";
 import { type Commit, splitCommit } from "./commit.ts";
 import { isolatedGit } from "./isolated-git.ts";
 import { pathsOf } from "./names.ts";
 import { scriptFor } from "./scripts.ts";
-import { MAX_SUBMODULES, readStatus } from "./status.ts";
+import { MAX_SUBMODULES, readGitStatus } from "./status.ts";
 
 const MAX_PATCH_MIB = 16;
 const MAX_FILES = 3000;
@@ -49,9 +49,9 @@ export async function readDiff(
   }
   // The status ends at the first empty line.
   const end = stdout[0] === 10 ? 1 : stdout.includes("\n\n") ? stdout.indexOf("\n\n") + 2 : stdout.length;
-  const { entries, partial } = await readStatus(machine, arg.root, stdout.toString("latin1", 0, end), signal);
+  const { entries, partial } = await readGitStatus(machine, arg.root, stdout.toString("latin1", 0, end), signal);
   const { files, whole } = splitPatch(stdout.subarray(end), truncated, most.files);
-  const listed = annotate(files, arg.change === UNCOMMITTED ? entries : remarkable(entries), whole);
+  const listed = annotate(files, arg.change === UNCOMMITTED ? entries : entriesForAnyBase(entries), whole);
   if (!whole || listed.length > most.files) return { files: listed.slice(0, most.files), ...cutShort };
   return { files: listed, leftOut: partial ? NOT_ENTERED : undefined };
 }

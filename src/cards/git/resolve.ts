@@ -23,7 +23,7 @@ export function resolveForPlugin(words: readonly string[], from: PathContext): P
 
 async function resolveBy(naming: Naming, words: readonly string[], from: PathContext): Promise<string> {
   const argFor = async (path: string, word: string): Promise<string> => {
-    const root = await rootOf(path, from);
+    const root = await repositoryRoot(path, from);
     return `${root} ${word === UNCOMMITTED ? word : await naming(from.machine, root, word)}`;
   };
   const [word = ".", ref] = words;
@@ -38,7 +38,7 @@ async function resolveBy(naming: Naming, words: readonly string[], from: PathCon
   return argFor(word, UNCOMMITTED);
 }
 
-async function rootOf(path: string, from: PathContext): Promise<string> {
+async function repositoryRoot(path: string, from: PathContext): Promise<string> {
   let subject = await findSubject(path, from);
   if ("file" in subject) subject = await findSubject(posix.dirname(subject.file), from);
   const root = "folder" in subject ? subject.repository : undefined;

@@ -52,7 +52,7 @@ export interface GitStatus {
 }
 
 /** Parses what `PRINT_STATUS` printed in `root`, and checks each submodule with `isolatedGit`. */
-export async function readStatus(
+export async function readGitStatus(
   machine: MachineApi,
   root: string,
   lines: string,
@@ -76,7 +76,7 @@ export async function readStatus(
   async function noteOnSubmodule(folder: string): Promise<string | undefined> {
     if (!(await machine.files.stat({ path: `${folder}.git` })) || --room.submodules < 0) return undefined;
     const { stdout } = await isolatedGit(machine, { root: folder, change: UNCOMMITTED }, PRINT_STATUS, { signal });
-    const inner = await readStatus(machine, folder, stdout.toString("latin1"), signal, room);
+    const inner = await readGitStatus(machine, folder, stdout.toString("latin1"), signal, room);
     return inner.entries.size > 0 ? "a submodule with uncommitted changes of its own" : undefined;
   }
   for (const printed of submodules) {

@@ -20,7 +20,7 @@ export interface DiffSnapshot {
 /** The diffs that the last snapshot lacked come in pieces before a new one. A fault lasts until the next snapshot. */
 export type GitUpdate = { key: string; text: string; utf8: boolean } | DiffSnapshot | { fault: string };
 
-export function* updatesOf(
+export function* diffUpdates(
   { files, ...rest }: GitDiff & { generated: string[] },
   last: DiffSnapshot | undefined,
 ): Generator<GitUpdate, DiffSnapshot> {

@@ -8,11 +8,11 @@ import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { abbreviate, type GitArg, isLive, parseGitArg, REVIEWED } from "../git/arg.ts";
-import { checkoutOf, textOnOtherBranch } from "../git/checkout.ts";
+import { readCheckout, textOnOtherBranch } from "../git/checkout.ts";
 import { choicesFor, type DiffChoice } from "../git/choices.ts";
 import { GeneratedFiles } from "../git/generated.ts";
 import { followDiff, type LastReview } from "../git/live.ts";
-import { newSideOf } from "../git/new-side.ts";
+import { readNewSide } from "../git/new-side.ts";
 import { resolveChange } from "../git/resolve.ts";
 import { takeSnapshot } from "../git/reviewed.ts";
 import type { DiffSnapshot, GitUpdate } from "../git/updates.ts";
@@ -26,7 +26,7 @@ export const git = defineKind({
   opens: { ...OPENS_NOTHING, git: true, priority: "option" },
   resolve: resolveChange,
   snapshot: async (arg, machine) => takeSnapshot(machine, gitArgOf(arg).root),
-  checkout: async (arg, machine) => checkoutOf(machine, gitArgOf(arg)),
+  checkout: async (arg, machine) => readCheckout(machine, gitArgOf(arg)),
   textElsewhere: async (arg, machine, path) => textOnOtherBranch(machine, gitArgOf(arg), path),
   standsFor(shown, asked) {
     const [view, subject] = [parseGitArg(shown), parseGitArg(asked)];
@@ -54,7 +54,7 @@ export const git = defineKind({
       async *follow({ at }, signal) {
         const { machine, arg, review } = shownAt(at);
         // The import is lazy, so that the hashing code is loaded only once a window shows a diff.
-        const { updatesOf } = await import("../git/updates.ts");
+        const { diffUpdates } = await import("../git/updates.ts");
         const generatedFiles = new GeneratedFiles(machine, arg.root);
         let last: DiffSnapshot | undefined;
         for await (const reading of followDiff(machine, arg, signal, { review, early: true })) {
@@ -63,7 +63,7 @@ export const git = defineKind({
             yield reading;
           } else {
             const generated = await generatedFiles.among(reading.files, signal);
-            last = yield* updatesOf({ ...reading, generated }, last);
+            last = yield* diffUpdates({ ...reading, generated }, last);
           }
         }
       },
@@ -73,7 +73,7 @@ export const git = defineKind({
       },
       async *text({ at, path }, signal) {
         const { machine, arg } = shownAt(at);
-        yield* textPieces(await newSideOf(machine, arg, path, signal));
+        yield* textPieces(await readNewSide(machine, arg, path, signal));
       },
     };
   },
