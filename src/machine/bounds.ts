@@ -1,11 +1,11 @@
 import * as v from "valibot";
 
-/** Linux's longest path. No name, path or version that a machine tells of is longer. */
+/** A string no longer than Linux's longest path, which bounds every name, path and version that a machine reports. */
 export const ShortText = v.pipe(v.string(), v.maxLength(4096));
 
 /**
- * A list without the items that do not fit into `count` of them and `length` characters of JSON. It is cut and not
- * refused, because an honest relay passes on whatever its machine holds, and that must not cost the link.
+ * A list schema that drops the items beyond `count` items or `length` characters of JSON. It cuts the list instead of
+ * refusing it, because an honest relay passes on whatever its machine holds, and that must not break the link.
  */
 export function cutList<Item>(
   item: v.GenericSchema<unknown, Item>,

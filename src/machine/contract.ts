@@ -13,7 +13,7 @@ import { uploadsContract } from "./uploads.ts";
 
 const text = v.optional(v.string());
 
-/** Another listener's bad value must not cost the link. */
+/** These schemas drop a bad value, so that another listener's presence file cannot break the link. */
 const [toldText, toldCount] = [
   v.fallback(v.optional(ShortText), undefined),
   v.fallback(v.optional(v.number()), undefined),
@@ -42,9 +42,9 @@ const Slot = v.object(slot);
 
 const RequestEvent = v.object({
   ...slot,
-  /** Absent when the client knows only herdr's token. */
+  /** The ring is absent when the client knows only herdr's token. */
   ring: v.optional(v.object(v.entriesFromList(RING_KEYS, v.fallback(v.optional(ShortText), undefined)))),
-  /** In milliseconds, by the machine's own clock. */
+  /** The request's age in milliseconds, by the machine's own clock. */
   age: v.optional(v.number()),
   /** The other listeners on the machine. */
   rivals: Listeners,
@@ -60,35 +60,35 @@ const HerdrSockets = cutList(HerdrSocket, { count: 256, length: 64 * 1024 });
 
 const Output = v.union([v.object({ stdout: Bytes }), v.object({ stderr: Bytes }), v.object({ code: v.number() })]);
 
-/** All that a listener can do on a machine. Its own implements this directly, and a relay serves the same code. */
+/** All that a listener can do on a machine. The local machine implements it, and a relay serves the same code. */
 export const machineContract = {
   mailbox: {
-    /** Each request that waits, at once and again at every rescan. It also keeps the folders and the shim in order. */
+    /** Yields each waiting request, at once and at every rescan. It also repairs the mailbox folders and the shim. */
     watch: stream(NoParams, RequestEvent),
     look: call(Slot, v.nullable(RequestEvent)),
     /**
-     * Null when another listener was quicker, or the client has gone. A take that won gives the request again to the
-     * same `ticket`, so one whose reply was lost can be repeated.
+     * Returns null when another listener was quicker, or the client has gone. A take that won returns the request again
+     * for the same `ticket`, so a take whose reply was lost can be repeated.
      */
     take: call(v.object({ ...slot, ticket: uuid }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
     awaited: call(Slot, v.boolean()),
-    /** Tells the client that its request waits for the person, so that it waits on to its ring's `longest`. Safe to repeat. */
+    /** Tells the client that its request waits for the person, so it waits up to its ring's `longest`. Idempotent. */
     extend: call(Slot, NoResult),
     /** The requests that the calling listener has taken, in this run or an earlier one, and not answered. */
     orphans: stream(NoParams, Orphan),
-    /** Does nothing once the client has gone or has its answer, so it is safe to repeat. One that is not `kept` only ends the request. */
+    /** Does nothing if the client has gone or has its answer. Unless `kept`, it ends the request without an answer. */
     answer: call(v.object({ ...slot, answer: Answer, kept: v.boolean() }), NoResult),
   },
   presence: {
     write: call(PresenceSchema, NoResult),
     others: call(NoParams, Listeners),
-    /** Gives the listeners that remain. */
+    /** Removes this listener's presence file, and returns the listeners that remain. */
     leave: call(NoParams, Listeners),
   },
   herdr: {
     sockets: call(NoParams, HerdrSockets),
-    /** The sockets, at once and whenever a server starts or stops. */
+    /** Yields the sockets at once, and again whenever a server starts or stops. */
     watch: stream(NoParams, HerdrSockets),
   },
   files: filesContract,
@@ -97,12 +97,12 @@ export const machineContract = {
   ports: portsContract,
   sqlite: sqliteContract,
   process: {
-    /** For each process, null if it has ended, or else text that tells it from a later one with its id. */
+    /** Returns null for each process that has ended, and otherwise text that differs if its id is reused. */
     starts: call(
       v.object({ pids: v.array(v.pipe(v.number(), v.integer(), v.minValue(2))) }),
       v.array(v.nullable(ShortText)),
     ),
-    /** Where the user's own terminal would find a program. */
+    /** Returns the path at which the user's own terminal would find a program. */
     which: call(v.object({ program: v.string() }), v.nullable(ShortText)),
     /** Runs a program, with no shell, until it exits or the stream ends. The input is its standard input. */
     run: stream(
@@ -112,7 +112,7 @@ export const machineContract = {
     ),
   },
   socket: {
-    /** Sends `greeting` to a Unix socket in the same breath as connecting, and yields what comes back. */
+    /** Connects to a Unix socket, sends `greeting` immediately, and yields what comes back. */
     exchange: stream(v.object({ path: v.string(), greeting: Bytes }), Bytes),
   },
 };

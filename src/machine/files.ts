@@ -4,26 +4,26 @@ import { ShortText } from "./bounds.ts";
 
 export const MAX_LISTED = 10_000;
 
-/** Absolute, or from the machine's home as `~/…`. */
+/** An absolute path, or a path from the machine's home written as `~/…`. */
 const path = v.pipe(v.string(), v.regex(/^~?\//));
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 const FileInfo = v.object({
   kind: v.picklist(["file", "folder", "other"]),
-  /** With every link resolved. */
+  /** The path with every link resolved. */
   real: ShortText,
   size: v.number(),
-  /** Differs once another file has taken the name. */
+  /** Text that changes when another file takes this file's name. */
   identity: ShortText,
   writable: v.boolean(),
 });
 export type FileInfo = v.InferOutput<typeof FileInfo>;
 
-/** A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. Links are followed. */
+/** Calls follow links. They fail with a system code such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. */
 export const filesContract = {
-  /** Null when nothing is there. */
+  /** Returns null when nothing is at the path. */
   stat: call(v.object({ path }), v.nullable(FileInfo)),
-  /** A regular file, from `start` up to `end`. More than `limit` bytes are refused before any is read. */
+  /** Reads a regular file from `start` up to `end`. A range of over `limit` bytes is refused before any is read. */
   read: stream(v.object({ path, limit: count, start: v.optional(count), end: v.optional(count) }), Bytes),
   list: call(
     v.object({ path }),
@@ -33,8 +33,8 @@ export const filesContract = {
     }),
   ),
   /**
-   * Replaces a file with the input, atomically and with its mode kept, and yields the new SHA-256. With `over`, only if
-   * that is the hash of what it replaces, or null and nothing is there. With `exact`, only if the path has no link in it.
+   * Replaces a file with the input atomically, keeps its mode, and yields the new SHA-256. If `over` is given, it must
+   * be the old file's hash, or null if there is no file. If `exact` is set, the path must have no link in it.
    */
   write: stream(
     v.object({ path, over: v.optional(v.nullable(v.string())), exact: v.optional(v.boolean()) }),
@@ -42,8 +42,8 @@ export const filesContract = {
     Bytes,
   ),
   /**
-   * Yields a version at once, and another when the file, or the list of a folder, changes. It need not exist.
-   * `heldOpen` is for a file that its writer does not close.
+   * Yields a version at once, and another when the file or the folder's listing changes. The path need not exist. Set
+   * `heldOpen` for a file that its writer does not close.
    */
   watch: stream(v.object({ path, heldOpen: v.optional(v.boolean()) }), ShortText),
 };

@@ -13,7 +13,7 @@ export type Hello = v.InferOutput<typeof Hello>;
 const Removal = v.object({
   /** Why ovvi's files stay, if they do. */
   left: v.nullable(v.string()),
-  /** The agents whose setup was taken back. */
+  /** The agents whose setup was undone. */
   undone: v.pipe(v.array(name), v.maxLength(64)),
   /** A sentence for each thing that stays because it is not ovvi's. */
   kept: cutList(v.string(), { count: 100, length: 64 * 1024 }),
@@ -32,16 +32,16 @@ export const relayContract = {
     claim: call(v.object({ machine: name }), NoResult),
     /** Also puts back what was deleted from the cache, and fails with `BINARY_GONE` when that takes a new upload. */
     ping: call(NoParams, NoResult),
-    /** Links `~/.local/bin/ovvi` if nothing has that name. */
+    /** Links `~/.local/bin/ovvi` to the shim, unless something already has that name. */
     install: call(NoParams, v.object({ shim: v.string(), onPath: v.boolean() })),
     remove: call(NoParams, Removal),
   },
 };
 
-/** Every release reads this shape. Those before 0.3.0 need `oldest` and `capabilities` to say that they are too old. */
+/** Every release can read this hello. Those before 0.3.0 need `oldest` and `capabilities` to say they are too old. */
 export const OWN_HELLO = { version: REVISION, release: VERSION, oldest: REVISION, capabilities: [] };
 
-/** A listener uses only a relay of its own revision. This says why another will not do, and calls it `relay`. */
+/** Says why a relay of another revision cannot be used, or returns undefined. `relay` is its name in the message. */
 export function mismatch({ version, release }: Hello, relay: string): string | undefined {
   if (version === REVISION) return undefined;
   const [age, advice] = version < REVISION ? ["older", "update it"] : ["newer", "update the listener, and restart it"];

@@ -4,7 +4,7 @@ export const LOCAL_ID = "local";
 
 /** A machine that agents ask from. Every path they name is read here, and never on another. */
 export interface Machine extends MachineApi {
-  /** Permanent: everything routes by it. */
+  /** The machine's permanent id, by which everything is routed. */
   readonly id: string;
   /** A label, which the person may change at any time. */
   readonly name: string;

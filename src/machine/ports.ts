@@ -18,8 +18,8 @@ export function hostsOf({ host }: LoopbackPort): string[] {
 /** TCP on a machine's loopback, and nowhere else. */
 export const portsContract = {
   listens: call(LoopbackPort, v.boolean()),
-  /** One connection, which ends when either direction does. */
+  /** Opens a connection that ends when either direction does. */
   connect: stream(LoopbackPort, Bytes, Bytes),
-  /** One connection, whose directions end each by itself. Null says that the server has ended its own. */
+  /** Opens a connection whose two directions end separately. Null means that the server has finished sending. */
   carry: stream(LoopbackPort, v.nullable(Bytes), Bytes),
 };

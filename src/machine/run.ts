@@ -6,12 +6,12 @@ export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: Uint8Array;
-  /** Of both outputs together. Past it the program is stopped. */
+  /** The most bytes of stdout and stderr together. A program that prints more is stopped. */
   limit: number;
 }
 
 export interface RunResult {
-  /** Null when it was stopped, by the limit or the signal. */
+  /** The exit code, or null if the limit or the signal stopped the program. */
   code: number | null;
   stdout: Buffer;
   stderr: string;

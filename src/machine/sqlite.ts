@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { Bytes, stream } from "../rpc/contract.ts";
 
 const Query = v.object({
-  /** Absolute, as `files.stat` gives it. */
+  /** The database's absolute path, as `files.stat` returns it. */
   path: v.pipe(v.string(), v.startsWith("/")),
   /** One SELECT, with `?1` and so on for the values. */
   select: v.string(),
@@ -12,6 +12,6 @@ const Query = v.object({
 export type Query = v.InferOutput<typeof Query>;
 
 export const sqliteContract = {
-  /** Rows of another program's database, as one JSON array of objects. More than `limit` bytes are `too_large`. */
+  /** Yields rows of another program's database as one JSON array of objects. Over `limit` bytes is `too_large`. */
   select: stream(Query, Bytes),
 };

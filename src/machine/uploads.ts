@@ -12,7 +12,7 @@ export const uploadsContract = {
   save: stream(UploadedFile, v.pipe(ShortText, v.regex(/^\/\P{Cc}*$/u)), Bytes),
 };
 
-/** Why no file may have this name. Shells disagree about a backslash within quotes, so it has no safe spelling. */
+/** Says why a file name is refused. A backslash has no safe spelling, as shells disagree about it in quotes. */
 export function nameFault(name: string): string | undefined {
   if (["", ".", ".."].includes(name)) return "that is not a file's name";
   if (/[/\\]/.test(name)) return "its name has a slash or a backslash; rename the file";

@@ -16,12 +16,12 @@ export interface Asker extends Target {
   cwd: string;
   /** The pane that a caller on the desk really runs in. */
   terminalPane?: Target;
-  /** On the desk, this and the folder tell askers apart. */
+  /** The agent's name and tmux pane, from the ring. On the desk, this field and `cwd` tell askers apart. */
   from?: string;
-  /** Tells it from other agents of its program, if its environment has something that does. */
+  /** An id from the agent's environment, if it has one, that tells it from other agents of the same program. */
   caller?: string;
   agent?: string;
-  /** It came through the sandbox mailbox. */
+  /** Whether the request came through the sandbox mailbox. */
   confined: boolean;
 }
 
@@ -31,13 +31,13 @@ export function askerKey({ machine, session, pane, cwd, from, terminalPane }: As
   return JSON.stringify([machine.id, session.name, pane.id === DESK ? onDesk : pane.id]);
 }
 
-/** Undefined for a caller on the desk that runs in no pane that ovvi knows. */
+/** Returns the pane that the asker runs in, or undefined for a caller on the desk in no pane that ovvi knows. */
 export function ownPaneOf(asker: Asker): { machine: string; session: string; pane: string } | undefined {
   const { session, pane } = asker.terminalPane ?? asker;
   return pane.id === DESK ? undefined : { machine: session.machine.id, session: session.name, pane: pane.id };
 }
 
-/** Such as `claude on devbox · w1:p3 in ~/shop`. On the desk there is only the folder, and in tmux only the window. */
+/** Names an asker, as in `claude on devbox · w1:p3 in ~/shop`. The desk gives only a folder, and tmux only a window. */
 export function describeAsker(asker: Asker): string {
   const { machine, cwd, agent } = asker;
   const { session, pane } = asker.terminalPane ?? asker;
@@ -45,7 +45,7 @@ export function describeAsker(asker: Asker): string {
   return `${agent ? `${agent} on ` : ""}${machine.name}${place && ` · ${place}`}`;
 }
 
-/** With `~` for a home folder. A long one keeps its end, which says most. */
+/** Writes a home folder as `~`, and cuts a long path at its start, because the end says most. */
 export function shortFolder(folder: string): string {
   const short = folder.replace(/^\/(root|(home|Users)\/[^/]+)(?=\/|$)/, "~");
   return short.length > MAX_FOLDER_LENGTH ? `…${short.slice(1 - MAX_FOLDER_LENGTH).toWellFormed()}` : short;

@@ -21,7 +21,7 @@ export class Deliveries {
   private readonly losses = new Queue<TerminalFrame>();
   private readonly underWay = new Set<Promise<void>>();
 
-  /** It never rejects, so that the input after a failure still goes to the pane. */
+  /** Reports a failure of `sending`. The result never rejects, so that later input still goes to the pane. */
   watch(item: TerminalInput, sending: Promise<void>): Promise<void> {
     const watched = sending
       .catch((error: unknown) => {
@@ -34,7 +34,7 @@ export class Deliveries {
     return watched;
   }
 
-  /** The stream outlasts `frames` until it is known what became of all the input. */
+  /** Merges the failure reports into `frames`. The stream stays open until all input has arrived or failed. */
   among(frames: AsyncIterable<TerminalFrame>): AsyncGenerator<TerminalFrame> {
     const { losses, underWay } = this;
     async function* framesToTheEnd(): AsyncGenerator<TerminalFrame> {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-/** Shares of a tab, from 0 to 1. */
+/** A rectangle in fractions of a tab, from 0 to 1. */
 export interface Rect {
   x: number;
   y: number;
@@ -33,7 +33,7 @@ export interface RatioChange {
 
 /** herdr keeps every ratio in this range. */
 const [SMALLEST_RATIO, LARGEST_RATIO] = [0.1, 0.9];
-/** It also rounds them, to 32 bits. */
+/** herdr rounds ratios to 32 bits, so ratios this close count as equal. */
 const SAME_RATIO = 1e-4;
 
 /** The changes that give equal shares to each run of panes side by side or stacked. */
@@ -65,7 +65,7 @@ export function rectsOf(layout: Layout, rect = WHOLE): { id: string; rect: Rect 
   ];
 }
 
-/** The layout with `change` in the place of one pane. With undefined, its sibling takes the room. */
+/** Returns the layout with one pane replaced by `change`. If that is undefined, the pane's sibling takes the room. */
 export function withPane(layout: Layout, id: string, change: Layout | undefined): Layout | undefined {
   if (layout.type === "pane") return layout.pane_id === id ? change : layout;
   const [first, second] = [withPane(layout.first, id, change), withPane(layout.second, id, change)];

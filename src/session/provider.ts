@@ -11,13 +11,13 @@ import type { CardHolder, Session } from "./session.ts";
 /** What is known of a request before it is taken. */
 export interface IncomingRequest {
   id: string;
-  /** Absent when the client knows only herdr's token. */
+  /** The ring is absent when the client knows only herdr's token. */
   ring?: Ring;
-  /** It came through the sandbox mailbox, so its ring must not choose a socket for us to connect to. */
+  /** Whether the request came through the sandbox mailbox. If so, its ring must not choose a socket to connect to. */
   confined: boolean;
-  /** It must arrive even if its pane has closed, because nobody is there to be told of that. */
+  /** Whether the request must arrive even if its pane has closed, because no caller waits to hear of a failure. */
   mustDeliver: boolean;
-  /** When its caller gives up unless it has been taken, in milliseconds since 1970. */
+  /** When the caller gives up unless the request has been taken, in milliseconds since 1970. */
   takeBy: number;
 }
 
@@ -30,36 +30,36 @@ export interface ProviderContext {
   desk: CardHolder;
   /** Whether a caller that names no pane is on the desk. */
   servesDesk: boolean;
-  /** `wanted`, with a number added if a session of the machine has that name, or it is `reserved`. */
+  /** Returns `wanted`, with a number added if a session of the machine has that name or the name is `reserved`. */
   freeName(wanted: string, reserved?: readonly string[]): string;
-  /** A session came or went. */
+  /** Reports that a session came or went. */
   sessionsChanged(): void;
-  /** Something in a session changed. */
+  /** Reports that something in a session changed. */
   contentsChanged(): void;
   /** The agent whose hooks say that it runs in that pane. */
   agentAt(pane: PaneRef): AgentRecord | undefined;
   agentChanges: Changes;
-  /** A pane announces this request, which the mailbox's watch may have missed. */
+  /** Reports that a pane announces this request, which the mailbox's watch may have missed. */
   requestAnnounced(id: string): void;
 }
 
-/** Who asks. A caller on the desk may also have a pane that it really runs in. */
+/** The session and pane of an asker. A caller on the desk may also have a pane that it really runs in. */
 export type FoundAsker = Target & { terminalPane?: Target };
 
 /** One kind of session on one machine. */
 export interface SessionProvider {
-  /** How its panes are written, for the message about a word that is no pane. */
+  /** Examples of this provider's pane ids, for the error about an argument that is not a pane. */
   readonly paneExamples: readonly string[];
   sessions(): Session[];
   /** Connects to every session that runs now. */
   discover?(): Promise<void>;
   /** Connects to sessions as they start, until the connection to the machine ends. */
   watch?(): Promise<void>;
-  /** For a provider that looks for sessions only while somebody could see them. */
+  /** Tells a provider whether a window is open, so that it can look for sessions only while somebody could see them. */
   setWindowOpen?(open: boolean): void;
-  /** Undefined leaves the request to the next provider. */
+  /** Finds who made a request. Returning undefined leaves the request to the next provider. */
   findAsker(request: IncomingRequest): Promise<FoundAsker | undefined>;
-  /** Undefined when the word is not written like one of its panes. */
+  /** Returns undefined when the word does not have the form of this provider's pane ids. */
   parsePane(word: string): PaneAddress | undefined;
   /** Rejects with `pane_not_found` when the pane or its session is not there. */
   findPane(address: PaneAddress, asker: FoundAsker): Promise<Target>;

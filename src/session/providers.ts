@@ -3,7 +3,7 @@ import { HerdrProvider } from "./herdr/provider.ts";
 import type { ProviderContext, SessionProvider } from "./provider.ts";
 import { TmuxProvider } from "./tmux/provider.ts";
 
-/** In the order in which they are asked. The desk is last, because it takes in askers that no other has found. */
+/** The providers, in the order they are asked. The desk is last, because it takes askers that no other has found. */
 export const PROVIDERS: readonly (new (context: ProviderContext) => SessionProvider)[] = [
   HerdrProvider,
   TmuxProvider,

@@ -1,7 +1,7 @@
 import type { Target } from "./asker.ts";
 import type { Session } from "./session.ts";
 
-/** Names a session from anywhere. The machine is its permanent id. */
+/** Identifies a session across machines. `machine` is the machine's permanent id. */
 export interface SessionRef {
   machine: string;
   session: string;

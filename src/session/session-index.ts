@@ -7,11 +7,11 @@ import type { Sessions } from "./sessions.ts";
 
 /** The sessions of every machine that is connected now. */
 export class SessionIndex {
-  /** A session came or went, or something in one changed. */
+  /** Fires when a session comes or goes, or something in a session changes. */
   readonly changes = new Changes();
   private readonly machines = new Map<string, Sessions>();
 
-  /** For as long as `signal` lasts. */
+  /** Adds a machine's sessions to the index until `signal` aborts. */
   enter(sessions: Sessions, signal: AbortSignal): void {
     const { id } = sessions.machine;
     this.machines.set(id, sessions);
@@ -45,7 +45,7 @@ export class SessionIndex {
     return session && pane && { session, pane };
   }
 
-  /** A pane whose session is out of reach may yet come back. */
+  /** Whether the pane is known to have closed. A pane whose session is out of reach may yet come back. */
   hasClosed(ref: PaneRef): boolean {
     return this.session(ref) !== undefined && !this.find(ref);
   }

@@ -16,11 +16,11 @@ export interface Pane {
   label?: string;
   title?: string;
   cwd?: string;
-  /** The height of its terminal. */
+  /** The height of the pane's terminal. */
   rows?: number;
-  /** Stays the same when the pane moves. */
+  /** The id of the pane's terminal, which stays the same when the pane moves. */
   terminal?: string;
-  /** As an agent told herdr: an id or a file. It can be left from an earlier agent. */
+  /** The conversation's id or file, as an agent reported it. It can be left over from an earlier agent. */
   conversation?: { agent: string; value: string };
 }
 
@@ -29,7 +29,7 @@ export interface Tab {
   label: string;
   /** Whether the multiplexer's own focus is here. */
   focused: boolean;
-  /** On the desk: the pane, in another session, whose cards these are. */
+  /** For a tab on the desk, the pane in another session whose cards the tab holds. */
   beside?: At;
   /** `cols` is the pane's width in the multiplexer. */
   panes: (Pane & { rect: Rect; cols?: number })[];
@@ -43,13 +43,13 @@ export interface Space {
 
 export interface NewPane {
   label?: string;
-  /** What runs in it, where panes run anything. Without it, the user's shell. */
+  /** The program to run, in a session whose panes run programs. The default is the user's shell. */
   argv?: readonly string[];
   env?: Record<string, string>;
 }
 
 export interface Placement {
-  /** The pane that it goes beside, or whose tab its own tab follows. */
+  /** The pane that the new pane goes beside, or whose tab the new tab follows. */
   near: string;
   way: Direction | "tab";
   cwd: string;
@@ -64,7 +64,7 @@ export interface Placement {
 /** Whether a window shows a session, only lists it, or none is open. */
 export type Visibility = "shown" | "listed" | "unseen";
 
-/** What tells other tools in a session that an ovvi follows it, and which panes the person sees. */
+/** The marks that tell other tools in a session that an ovvi follows it, and which panes the person sees. */
 export interface Marks {
   setShown(panes: readonly string[]): Promise<void>;
   /** Marks expire unless they are renewed. */
@@ -74,52 +74,52 @@ export interface Marks {
 
 /** Panes that agents ask from. A session leaves out each optional part that it lacks. */
 export interface Session {
-  /** Its provider, as messages name it: `herdr`, `tmux` or `desk`. */
+  /** The session's provider, as messages name it: `herdr`, `tmux` or `desk`. */
   readonly kind: string;
   readonly machine: Machine;
   readonly name: string;
-  /** Identifies its server in the presence file, where a session with no socket is the desk. */
+  /** The socket that identifies the server in the presence file, where a session with no socket is the desk. */
   readonly socket?: string;
-  /** As last read. It is the same object for as long as nothing in it changes. */
+  /** The spaces as last read. The array is the same object for as long as nothing in it changes. */
   readonly spaces: readonly Space[];
-  /** Where the cards that its panes open live: in the session itself, or on the desk. */
+  /** The session that holds the cards opened from this session's panes: this session itself, or the desk. */
   readonly cardHolder: CardHolder;
-  /** As last read, which costs nothing. */
+  /** Returns the pane as last read, without any I/O. */
   knownPane(id: string): Pane | undefined;
-  /** As it is now. A pane that was moved answers to its old id, with its new one. */
+  /** Reads the pane afresh. A moved pane is still found by its old id, and is returned with its new id. */
   readPane(id: string): Promise<Pane | undefined>;
-  /** Takes no focus. A failure leaves no pane or tab behind. */
+  /** Adds a pane without moving the focus. A failure leaves no pane or tab behind. */
   add(pane: NewPane, placement: Placement): Promise<Pane>;
   close(pane: string): Promise<void>;
 
-  /** Its panes are never resized for a window, which must fit itself to them. */
+  /** Whether panes are never resized for a window, which must then fit itself to them. */
   readonly keepsSize?: boolean;
   readonly controls?: Controls;
   readonly marks?: Marks;
-  /** Brings `spaces` up to date with what others have changed. Its own methods do that themselves. */
+  /** Brings `spaces` up to date with outside changes. The session's own methods refresh it themselves. */
   refresh?(): Promise<void>;
-  /** How a sender in that pane is named to the person. */
+  /** Returns the name under which the person sees a sender in that pane. */
   describePane?(pane: Pane): string;
   /** Whether the person's own client shows that pane, and they have used it in the last few seconds. */
   isAttended?(pane: string): Promise<boolean>;
   setVisibility?(visibility: Visibility): void;
-  /** Gives the tab's splits the ratios that `change` names. Layout writes queue, so it sees what it changes. */
+  /** Applies the ratios that `change` returns to a tab. Layout writes queue, so `change` sees the current layout. */
   resize?(tab: string, change: (layout: Layout) => RatioChange[]): Promise<void>;
   terminal?(
     request: TerminalRequest,
     signal: AbortSignal,
     input?: AsyncIterable<TerminalInput>,
   ): AsyncIterable<TerminalFrame>;
-  /** Shows the session's own notification, and gives whether anybody could see it. */
+  /** Shows the session's own notification, and returns whether anybody could see it. */
   toast?(title: string, body: string): Promise<boolean>;
-  /** Only for the person's own click: an agent never moves the focus. */
+  /** Moves the multiplexer's focus. Call it only for the person's own click, because an agent never moves the focus. */
   focus?(pane: string): Promise<void>;
 }
 
 /** A session whose panes can be cards. A card is a pane whose label says what it shows. */
 export interface CardHolder extends Session {
   relabel(pane: string, label: string): Promise<void>;
-  /** Its cards from the oldest on, if it has no room for another. */
+  /** Returns the cards, oldest first, if there is no room for another card. */
   oldestIfFull?(): Pane[] | undefined;
 }
 

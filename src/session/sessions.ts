@@ -16,9 +16,9 @@ interface SessionsOptions
 
 /** The sessions of one machine, from every provider, for as long as one connection to it lasts. */
 export class Sessions {
-  /** A session came or went. */
+  /** Fires when a session comes or goes. */
   readonly changes = new Changes();
-  /** Something in one of them changed. */
+  /** Fires when something in a session changes. */
   readonly contents = new Changes();
   readonly providers: readonly SessionProvider[];
 
@@ -46,7 +46,7 @@ export class Sessions {
     await Promise.all(this.providers.map((provider) => provider.discover?.()));
   }
 
-  /** Undefined when the request is not ours to take. */
+  /** Returns undefined when the request is not this listener's to take. */
   async findAsker(request: IncomingRequest): Promise<FoundAsker | undefined> {
     for (const provider of this.providers) {
       const asker = await provider.findAsker(request);
@@ -66,7 +66,7 @@ export class Sessions {
     throw new OvviError("bad_argument", `${JSON.stringify(shorten(word, 80))} is not a pane; write ${choice}`);
   }
 
-  /** Servers under different config folders can share a name. */
+  /** Makes a name unique, because servers under different config folders can share a name. */
   private freeName(wanted: string, reserved: readonly string[] = []): string {
     const taken = new Set([...reserved, ...this.all().map((session) => session.name)]);
     let name = wanted;

@@ -4,16 +4,16 @@ const cells = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1000));
 const cell = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000));
 
 export const TerminalRequest = v.object({
-  /** It goes on a command line, where it must not read as an option. */
+  /** The pane's id goes on a command line, where it must not read as an option. */
   pane: v.pipe(v.string(), v.regex(/^[^\s-]\S*$/)),
   cols: cells,
   rows: cells,
-  /** Control takes input, and resizes the pane unless its session `keepsSize`. */
+  /** Whether the stream takes input. If so, it also resizes the pane, unless the session `keepsSize`. */
   control: v.boolean(),
 });
 export type TerminalRequest = v.InferOutput<typeof TerminalRequest>;
 
-/** For a session whose frames carry no modes. It reaches only a program that reads the mouse. */
+/** A mouse event, for a session whose frames carry no modes. It reaches only a program that reads the mouse. */
 const MouseInput = v.object({
   mouse: v.picklist(["down", "drag", "up"]),
   button: v.picklist(["left", "middle", "right"]),
@@ -26,10 +26,10 @@ export type MouseInput = v.InferOutput<typeof MouseInput>;
 
 export const TerminalInput = v.union([
   v.object({ text: v.string() }),
-  /** In base64, for what is not text: the oldest form of mouse report. */
+  /** Base64 carries input that is not text, which is the oldest form of mouse report. */
   v.object({ bytes: v.pipe(v.string(), v.base64()) }),
   MouseInput,
-  /** These two are encoded by herdr, which alone knows the modes that the program has set. */
+  /** The session encodes pastes and arrow keys, because only it knows the modes that the program has set. */
   v.object({ paste: v.string() }),
   v.object({ keys: v.array(v.picklist(["up", "down", "left", "right"])) }),
   v.object({ scroll: v.picklist(["up", "down"]), lines: cells, column: cell, row: cell }),
@@ -42,7 +42,7 @@ export const TerminalFrame = v.union([
   v.object({ bytes: v.string(), width: cells, height: cells }),
   /** The frames now show the history in place of the latest output, or no longer do. */
   v.object({ scrolledBack: v.boolean() }),
-  /** Words for the person about a paste or a key that failed on its way to the pane. The stream goes on. */
+  /** A message for the person about a paste or a key that failed on its way to the pane. The stream goes on. */
   v.object({ lost: v.string() }),
   v.object({ reason: v.string() }),
 ]);

@@ -20,37 +20,37 @@ export interface SetupContext {
   approvals?: boolean;
 }
 
-/** The person's own entries that setup would take for its own, each by its name and with what is needed to put it back. */
+/** The person's own entries that setup could mistake for its own, by name, with what is needed to restore each. */
 export type Theirs = Readonly<Record<string, unknown>>;
 
 /**
- * One change to one file. Both ways get its text with no BOM and with LF line ends, or undefined when there is no such
- * file; they give it back unchanged when there is nothing to do, and throw when they cannot read it.
+ * One change to one file. `apply` and `remove` get its text with no BOM and with LF line ends, or undefined if there is
+ * no such file. They return the text unchanged when there is nothing to do, and throw when they cannot read it.
  */
 export interface FileChange {
   path: string;
-  /** Such as "the MCP server". */
+  /** What the change adds, such as "the MCP server". */
   about: string;
   /** The whole file is ovvi's, so a preview need not show it. */
   isOwn?: boolean;
   apply(text: string | undefined): string;
-  /** Undefined removes the file. */
+  /** Returns the text without the change, or undefined to remove the file. */
   remove(text: string | undefined, theirs: Theirs): string | undefined;
-  /** The entries in the text that setup makes too, and that nothing in them shows to be ovvi's. */
+  /** Returns the entries in the text that setup also makes, and that carry no sign of being ovvi's. */
   lookalikes?(text: string | undefined): Theirs;
 }
 
-/** For a program that takes its settings from any of several files. */
+/** Returns the first path that exists, for a program that takes its settings from any of several files. */
 export function firstExisting(paths: readonly string[]): string | undefined {
   return paths.find(existsSync);
 }
 
-/** Whether a command or a text names a shim. A relay's `HOME` may be spelt otherwise than the shell's that ran setup. */
+/** Whether a text names a shim under any home. A relay's `HOME` may be spelt differently from the one setup saw. */
 export function namesShim(text: string): boolean {
   return text.includes(`${binFolder("")}/ovvi`);
 }
 
-/** The skill in ovvi's source names the shim from `~`, and so a copy that the person made does not pass. */
+/** Whether setup wrote this skill. The skill in ovvi's source names the shim from `~`, so a copy does not match. */
 export function isSetupsSkill(text = ""): boolean {
   return /^`ovvi` below stands for `'?\//m.test(text);
 }

@@ -6,12 +6,12 @@ import type { FileChange } from "./change.ts";
 
 const BOM = "\uFEFF";
 
-/** One way of a `FileChange`. */
+/** One direction of a `FileChange`: applying it, or removing it. */
 export interface SettingsEdit extends Pick<FileChange, "path" | "about" | "isOwn"> {
   edit(text: string | undefined): string | undefined;
 }
 
-/** What all the changes to one file come to. The texts are as a `FileChange` sees them. */
+/** The combined result of all the changes to one file. The texts are as a `FileChange` sees them. */
 export interface PlannedEdit {
   path: string;
   /** The path with every link resolved. */
@@ -24,7 +24,7 @@ export interface PlannedEdit {
   onDisk: { before: string | undefined; after: string | undefined };
 }
 
-/** Reads every file and writes none, so that one bad file stops the whole. Two paths can lead to one file. */
+/** Reads every file and writes none, so that one bad file stops all edits. Two paths can lead to one file. */
 export function planEdits(edits: readonly SettingsEdit[]): PlannedEdit[] {
   return [...Map.groupBy(edits, ({ path }) => realPathOf(path))].flatMap(([real, group]) => {
     const path = group[0]?.path ?? real;

@@ -3,7 +3,7 @@ import { type FileChange, NOT_OURS } from "./change.ts";
 
 const MARK = "// Written by `ovvi setup`, which overwrites it.";
 
-/** What every extension starts from. Nothing in it throws, and the agent waits for none of it. */
+/** The code that every extension starts with. Nothing in it throws, and the agent waits for none of it. */
 const SENDER = `
 const TURN_MS = 2000;
 let last = Promise.resolve();

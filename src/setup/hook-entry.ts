@@ -9,8 +9,8 @@ export const DECISION_TIMEOUT_S = 86_400;
 const HookGroup = v.object({ hooks: v.array(v.object({ command: v.optional(v.unknown()) })) });
 
 /**
- * A hook in the form that Claude Code and Codex share. It is ours if it runs `command`, with any options. The user may
- * have put others in its group, and it keeps its place and whatever `fields` does not name.
+ * A hook in the form that Claude Code and Codex share. A hook is ours if it runs `command`, with any options. An
+ * existing hook keeps its place, the user's other hooks in its group, and any field that `fields` does not name.
  */
 export function hookEntry(event: string, command: string, fields: Record<string, unknown> = {}): JsonEntry {
   const isOurs = (hook: { command?: unknown }): boolean => `${hook.command} `.startsWith(`${command} `);

@@ -20,7 +20,7 @@ export function jsonChange(path: string, about: string, entries: JsonEntry[]): F
   };
 }
 
-/** Sets some fields of an object, and leaves its others. An undefined field goes. */
+/** Sets some fields of an object, and leaves its others. A field whose value is undefined is removed. */
 export function withFields(text: string, path: JSONPath, fields: Record<string, unknown>): string {
   return Object.entries(fields).reduce((edited, [key, value]) => {
     const at = [...path, key];
@@ -30,8 +30,8 @@ export function withFields(text: string, path: JSONPath, fields: Record<string, 
 }
 
 /**
- * ovvi's MCP server. Fields that the user adds to it stay until it is removed. If they had a server of that name, it gets
- * back the fields that setup changed.
+ * The entry for ovvi's MCP server. Fields that the user adds to it stay until it is removed. If the user already had a
+ * server of that name, removal restores the fields that setup changed.
  */
 export function serverEntry(path: string[], fields: Record<string, unknown>): JsonEntry {
   const name = path.join(".");
@@ -56,7 +56,7 @@ export function serverEntry(path: string[], fields: Record<string, unknown>): Js
   };
 }
 
-/** An entry that the user may have written before setup, such as a rule that allows a tool. It then stays. */
+/** Wraps an entry so that removal leaves it if the user had it before setup, as with a rule that allows a tool. */
 function unlessTheirs(name: string, entry: JsonEntry): JsonEntry {
   return {
     add: entry.add,
@@ -65,12 +65,12 @@ function unlessTheirs(name: string, entry: JsonEntry): JsonEntry {
   };
 }
 
-/** A rule in a list of the user's. */
+/** A rule in one of the user's lists. Removal leaves the rule if the user had it before setup. */
 export function ruleEntry(path: string[], rule: string): JsonEntry {
   return unlessTheirs(`${JSON.stringify(rule)} of ${path.join(".")}`, listEntry(path, rule));
 }
 
-/** An item in a list of the user's. */
+/** An item in one of the user's lists. */
 export function listEntry(path: string[], item: string): JsonEntry {
   function indexIn(text: string): number {
     const list = valueAt(text, path);
@@ -82,7 +82,7 @@ export function listEntry(path: string[], item: string): JsonEntry {
   };
 }
 
-/** A key in an object of the user's, unless they have set it, or have put one value in that object's place. */
+/** A key in one of the user's objects. It is not added if the user has set it, or has a string for the object. */
 export function keyEntry(path: string[], value: string): JsonEntry {
   const isSet = (text: string): boolean =>
     valueAt(text, path) !== undefined || typeof valueAt(text, path.slice(0, -1)) === "string";

@@ -11,10 +11,10 @@ import {
 
 // The library's own `modify` drops the comments beside what it removes, and lays out the user's lines anew.
 
-/** Undefined when there is none. */
+/** Returns the value at `path`, or undefined when there is none. */
 export function valueAt(text: string, path: JSONPath): unknown {
   const node = findNodeAtLocation(rootOf(text), path);
-  // Its objects have no prototype, which a comparison would notice.
+  // The library's objects have no prototype, which a comparison would notice.
   return node && JSON.parse(JSON.stringify(getNodeValue(node)));
 }
 
@@ -57,7 +57,7 @@ export function drop(text: string, path: JSONPath): string {
   const own = commaAfter(text, node);
   const rest = own === undefined ? text : splice(text, own, own + 1);
   const lead = text.slice(0, node.offset).trimEnd().length;
-  // The line break before it may end a comment.
+  // The line break before the node may end a comment.
   const needsBreak = text.slice(lead, node.offset).includes("\n") && rest[endOf(node)] !== "\n";
   const cut = splice(rest, needsBreak ? node.offset : lead, endOf(node));
   const previous = parent.children[parent.children.indexOf(node) - 1];

@@ -41,13 +41,13 @@ export function planRemoval(setups: readonly Setup[]): SetupPlan {
   return { edits: planEdits([...edits.values()]), left: [...left] };
 }
 
-/** Names what a removal leaves that could be taken for setup's. `rest` is the file's text after it. */
+/** Names the entries that a removal leaves and that look like setup's. `rest` is the file's text after the removal. */
 function stayingIn(change: FileChange, rest: string | undefined): string[] {
   if (change.isOwn) return rest ? [change.path] : [];
   return Object.keys(change.lookalikes?.(rest) ?? {}).map((name) => `${name} in ${change.path}`);
 }
 
-/** Before a setup, every lookalike is the person's. After one, only its record can tell. */
+/** Returns the person's own entries. Before a setup, every lookalike is theirs. Later, only its record can tell. */
 function theirsIn(setup: Setup): Theirs {
   const { changes } = setup;
   const has = (test: (change: FileChange, text: string) => boolean): boolean =>
@@ -64,7 +64,7 @@ function theirsIn(setup: Setup): Theirs {
   );
 }
 
-/** Beside the skill, where it outlasts ovvi's cache and moves with the agent's settings. */
+/** The record is kept beside the skill, where it outlasts ovvi's cache and moves with the agent's settings. */
 function recordPaths({ agent, changes }: Setup): string[] {
   return changes.flatMap(({ about, path }) => (about === SKILL ? `${dirname(path)}/${agent}-before-setup.json` : []));
 }

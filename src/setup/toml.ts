@@ -2,9 +2,9 @@ import { parse, stringify, TomlError } from "smol-toml";
 import { statementsOf } from "../config/statements.ts";
 import { OvviError } from "../protocol/errors.ts";
 
-/** Ends each line that is ours, so that undoing takes nothing of the person's. */
+/** This mark ends each line that ovvi adds, so that undoing removes nothing of the person's. */
 const MARK = " # added by ovvi";
-/** An item of ours in a list of theirs: on its own line, or straight after the bracket. */
+/** Matches an item that ovvi added to the person's list, on its own line or straight after the bracket. */
 const OUR_ITEM = new RegExp(
   `^( {2})?"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n|(?<=\\[)"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n`,
   "m",
@@ -13,7 +13,7 @@ const OUR_ITEM = new RegExp(
 type Path = readonly string[];
 type Table = Record<string, unknown>;
 
-/** A header, a key with its value, or a line with neither, whose `path` is empty. */
+/** A header, a key with its value, or a line with neither. Such a line has an empty `path`. */
 interface Statement {
   text: string;
   table: Path;
@@ -52,7 +52,7 @@ export function withItem(text: string, path: Path, item: string): string {
   return checked(text, join(statements, text), path, [item, ...list]);
 }
 
-/** Takes back what was added. A list of ours keeps all but `item`; the table `whole` goes with all that it gained. */
+/** Removes what ovvi added. Its lists lose only `item`, but the table `whole` goes with all that was added to it. */
 export function withoutOurs(text: string, item: string, whole: Path): string {
   const statements = split(text);
   const ownsWhole = statements.some((one) => isOurs(one) && one.isHeader && same(one.path, whole));
@@ -86,7 +86,7 @@ function theirsOf(statement: Statement, item: string): string {
   return rest.length > 0 ? `${dotted(key)} = ${literal(rest)}\n` : "";
 }
 
-/** Gives `after` if it means what `before` did, but for `value` at `path`. */
+/** Returns `after` if it means the same as `before` except for `value` at `path`, and otherwise throws. */
 function checked(before: string, after: string, path: Path, value: unknown): string {
   const set = (table: unknown, [key, ...rest]: Path): unknown =>
     key === undefined ? value : { ...(table as Table), [key]: set((table as Table | undefined)?.[key], rest) };
@@ -108,7 +108,7 @@ function split(toml: string): Statement[] {
   });
 }
 
-/** The last line ends as it did in `original`. */
+/** Joins the statements, with a final line break only if `original` is empty or has one. */
 function join(statements: readonly Statement[], original: string, added = ""): string {
   const text = statements.map((statement) => statement.text).join("") + added;
   return original === "" || original.endsWith("\n") ? text : text.slice(0, -1);

@@ -11,17 +11,17 @@ const ADVICE = {
   remove: "make it writable, or take ovvi's part out by hand",
 };
 
-/** An edit whose texts are on disk already, so that doing it and taking it back are each one step that needs no room. */
+/** An edit whose texts are on disk already, so that applying it and undoing it are each one step that needs no room. */
 interface Staged {
   path: string;
   real: string;
-  /** Absent when the file goes. */
+  /** The temporary file with the new text. It is absent when the file is to be removed. */
   next?: string;
-  /** Absent when the file is new. */
+  /** The temporary file with the old text. It is absent when the file is new. */
   previous?: string;
 }
 
-/** Throws if a file is known to be out of reach. A file is replaced through its folder, so both must be writable. */
+/** Throws if a file is known to be unwritable. A file is replaced through its folder, so both must be writable. */
 export function checkEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVICE): void {
   for (const { path, real } of edits) {
     const obstacle = whyUnwritable(real) ?? whyUnwritable(dirname(real));
@@ -77,7 +77,7 @@ function stage(
     if (before !== undefined) chmodSync(draft, statSync(real).mode);
     return draft;
   }
-  // A link is the person's, so it keeps a file to lead to.
+  // A link is the person's, so its target is emptied instead of removed.
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return { path, real, next: draftOf(isLink ? (after ?? "") : after), previous: draftOf(before) };
 }

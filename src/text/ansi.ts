@@ -12,10 +12,10 @@ export interface Style {
   strike?: boolean;
 }
 
-/** A style, or one of the codes that come with styles and mean nothing in a file. Any other escape stays text. */
+/** Matches a style, or a code that comes with styles and means nothing in a file. Any other escape stays text. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const CODE = /\x1b(?:\[([\d;:]{0,100})m|\[[012]?K|\[\?25[hl]|\(B)/g;
-/** A link's start or end, a mode, an erasure or a choice of characters: every escape but a style and a move of the cursor. */
+/** Matches every escape but a style or a cursor move: a link's start or end, a mode, an erasure or a character set. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const UNDRAWN = /\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|\[(?![\d;:]*m|[\d;]*H)[0-?]*[ -/]*[@-~]|[()].)/g;
 const OUTPUT_NAME = /\.(txt|log|out|ansi)$|\/[^./]*$/i;
@@ -35,7 +35,7 @@ const SWITCHES: Record<number, Style> = {
   49: { background: undefined },
 };
 
-/** Whether it is a program's output with colours. In source code, an escape is a character like any other. */
+/** Whether a file is a program's output with colours. In source code, an escape is a character like any other. */
 export function isColouredOutput(path: string, text: string): boolean {
   return OUTPUT_NAME.test(path) && text.search(CODE) >= 0;
 }
@@ -44,12 +44,12 @@ export function withoutColours(text: string): string {
   return text.replace(CODE, "");
 }
 
-/** A multiplexer's screen in runs of one style. A link leaves only its words. */
+/** Splits a multiplexer's screen into runs of one style. A link leaves only its words. */
 export function screenRuns(screen: string): Generator<{ text: string; style: Style }> {
   return styledRuns(screen.replace(UNDRAWN, ""));
 }
 
-/** All of the text but for its codes, in runs of one style. */
+/** Splits text into runs of one style, and drops its codes. */
 export function* styledRuns(text: string): Generator<{ text: string; style: Style }> {
   let style: Style = {};
   let from = 0;

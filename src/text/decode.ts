@@ -7,9 +7,9 @@ const BINARY_SPAN = 8000;
 export interface Decoded {
   text: string;
   bom: boolean;
-  /** What `\n` stands for. A file that mixes them has `\n` here, and keeps each `\r` in its text. */
+  /** The line ending that `\n` stands for. A file that mixes endings has `\n` here, and keeps each `\r` in its text. */
   ending: "\n" | "\r\n" | "\r";
-  /** Saving the text gives the same bytes back. Otherwise it is only the best that can be shown, and must not be saved. */
+  /** Whether saving the text gives the same bytes back. If not, the text is only for display, and must not be saved. */
   utf8: boolean;
 }
 

@@ -6,13 +6,13 @@ export interface FileLine {
   endLine?: number;
 }
 
-/** As compilers and grep write it, and as GitHub does. */
+/** The suffixes that name a line, as compilers and grep write them, and as GitHub does. */
 const ENDINGS = [
   /:(?<line>\d{1,9})(?::(?<column>\d{1,9})|-(?<endLine>\d{1,9}))?:?$/,
   /#L(?<line>\d{1,9})(?:C(?<column>\d{1,9}))?(?:-L?(?<endLine>\d{1,9})(?:C\d+)?)?$/,
 ];
 
-/** What is taken for a file's line among other words. The name needs an extension, and is no well-known kind of host. */
+/** Matches a file's line among other words. The name needs an extension that is not a well-known domain ending. */
 export const FILE_LINE_IN_TEXT =
   /(?<![\p{L}\p{N}_./@+:~-])[\p{L}\p{N}_./@+-]{1,300}\.(?!(?:com|org|net|io|dev|local|localhost|internal):)[a-zA-Z]\w{0,9}(?::\d+(?:[:-]\d+)?|#L\d+(?:-L?\d+)?)(?!\w)/u;
 
@@ -29,7 +29,7 @@ export function parseFileLine(word: string): FileLine | undefined {
   };
 }
 
-/** Such as `L120C5`, which goes after a `#`. */
+/** Returns an anchor such as `L120C5`, which goes after a `#`. */
 export function lineAnchor({ line, column, endLine }: FileLine): string {
   return `L${line}${column ? `C${column}` : ""}${endLine ? `-L${endLine}` : ""}`;
 }

@@ -7,7 +7,7 @@ import { followPage } from "./kinds/browser.ts";
 import { followPath } from "./kinds/explorer.ts";
 import { followChange } from "./kinds/git.ts";
 
-/** Any process can write a label, so each of these checks its argument. */
+/** Any process can write a label, so each function of this type checks its argument. */
 type FollowKind = (arg: string, from: PathContext, signal: AbortSignal) => AsyncIterable<Drawing>;
 
 const TERMINAL_KINDS: Record<BuiltInKindId, FollowKind> = {
@@ -16,7 +16,7 @@ const TERMINAL_KINDS: Record<BuiltInKindId, FollowKind> = {
   git: followChange,
 };
 
-/** What a card shows, at once and after each change. */
+/** Yields what a card shows, at once and after each change. */
 export async function* followCard(
   { kind, arg }: CardLabel,
   machine: Machine,

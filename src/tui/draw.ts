@@ -10,13 +10,13 @@ import { Keys } from "./keys.ts";
 import { followLabel } from "./label.ts";
 import { Pager, type PagerSize } from "./pager.ts";
 
-/** The other screen, no cursor, no wrapping at the edge, the wheel, and marked pastes. */
+/** These escapes turn on the alternate screen, mouse reports and bracketed pastes, and turn off cursor and wrapping. */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
 const LEAVE = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l";
 
 export interface CardTerminal {
   machine: Machine;
-  /** herdr's. */
+  /** The path of herdr's socket. */
   socket: string;
   pane: string;
   input: ReadStream;

@@ -5,10 +5,10 @@ import { type Colour, type Style, styledRuns } from "../text/ansi.ts";
 import { markdownLines } from "./markdown.ts";
 import { definer, markdownPiecesOf, textPieces } from "./pieces.ts";
 
-/** Rows for a terminal of that width, whose only escapes are those made here and in markdown.ts. */
+/** Returns rows for a terminal of that width. Their only escapes are the ones made here and in markdown.ts. */
 type Part = (columns: number) => string[];
 
-/** What a card shows. A long one has many parts, so that only those in view need be drawn. */
+/** What a card shows. A long drawing has many parts, so that only the parts in view need be drawn. */
 export type Drawing = readonly Part[];
 
 const STYLES = { bold: 1, dim: 2, reverse: 7, red: 31, green: 32, blue: 34, cyan: 36 };
@@ -23,7 +23,7 @@ export function drawText(text: string): Drawing {
   return [...textPieces(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => wrapLine(line, columns)));
 }
 
-/** The codes are written anew, so that none of the text's own reaches the terminal. */
+/** Draws coloured output. The codes are written anew, so that none of the text's own escapes reaches the terminal. */
 export function drawColoured(text: string): Drawing {
   return [...textPieces(text)].map((piece) => (columns) => {
     const runs = Array.from(styledRuns(piece.replaceAll("\r\n", "\n").replace(/\n$/, "")), ({ text, style }) =>
@@ -43,7 +43,7 @@ function codesOf({ bold, dim, italic, underline, reverse, strike, colour, backgr
 
 export const SEE_WINDOW = "Run `ovvi window` on your computer to see it.";
 
-/** ovvi's own word, in place of content. */
+/** Draws a message from ovvi itself, in place of content. */
 export function drawRemark(text: string): Drawing {
   return [
     (columns) =>
@@ -109,7 +109,7 @@ export function drawLink({ href }: URL): Drawing {
   ];
 }
 
-/** Short drawings one below the other, with an empty line between. */
+/** Stacks short drawings one below the other, with an empty line between them. */
 export function stacked(...drawings: Drawing[]): Drawing {
   return [(columns) => drawings.flatMap((drawing) => ["", ...drawing.flatMap((part) => part(columns))]).slice(1)];
 }

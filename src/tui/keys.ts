@@ -1,4 +1,4 @@
-/** A scroll, or the end. */
+/** What a key does: it scrolls, or it closes the card. */
 export type Action = { lines: number } | { pages: number } | "close";
 
 const WHEEL_LINES = 3;
@@ -20,7 +20,7 @@ const KEY = /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|./gs;
 const UNFINISHED = /\x1b(?:\[[0-?]{0,32}|O)?$/;
 const [PASTE_START, PASTE_END] = [`${CSI}200~`, `${CSI}201~`];
 
-/** Reads a terminal's input, in which a sequence can straddle two reads. Pasted text is no keys: its `q` closes nothing. */
+/** Reads terminal input, where a sequence can straddle two reads. It ignores pastes, so a pasted `q` closes nothing. */
 export class Keys {
   private held = "";
 

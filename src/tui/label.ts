@@ -7,8 +7,8 @@ const REREAD_MS = 1000;
 const FIRST_RETRY_MS = 100;
 
 /**
- * A pane's label, at once and after each change. herdr sends no event for a rename. It answers to the id that the pane
- * began with wherever the pane has moved.
+ * Yields a pane's label, at once and after each change. It polls, because herdr sends no event for a rename. herdr
+ * still finds the pane by its first id, wherever the pane has moved.
  */
 export async function* followLabel(wire: HerdrWire, pane: string, signal: AbortSignal): AsyncGenerator<string> {
   let told: string | undefined;

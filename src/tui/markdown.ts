@@ -2,7 +2,7 @@ import type { Links, MarkedToken, Token, Tokens } from "marked";
 import { isInLink, lexerOf, numberOf } from "../markdown/dialect.ts";
 import { printable } from "../protocol/text.ts";
 
-/** Each ends only itself, so that they nest. */
+/** Each style has a code that ends only that style, so that styles can nest. */
 const STYLES = { strong: [1, 22], dim: [2, 22], em: [3, 23], link: [4, 24], del: [9, 29], code: [36, 39] };
 const NARROWEST = 8;
 
@@ -16,7 +16,7 @@ function wrapped(text: string, columns: number, wordWrap = true): string[] {
   return Bun.wrapAnsi(text.replaceAll("\t", "    "), Math.max(columns, 2), options).split("\n");
 }
 
-/** Lines for a terminal. HTML, maths and diagrams show as their source, and each link shows where it leads. */
+/** Renders Markdown as terminal lines. HTML, maths and diagrams show as source, and each link shows where it leads. */
 export function markdownLines(text: string, links: Links, used: ReadonlySet<string>, width: number): string[] {
   function blocks(all: Token[], columns: number, spaced = true): string[] {
     const drawn = all.map((token) => block(token, columns)).filter((lines) => lines.length > 0);
@@ -91,7 +91,7 @@ function span(token: MarkedToken): string {
     }
     case "paragraph":
     case "text":
-      // Not `text`, in which the lexer has decoded entities such as `&#27;`.
+      // This uses `raw`, because in `text` the lexer has decoded entities such as `&#27;`.
       return token.tokens ? inline(token.tokens) : token.raw.replaceAll("\n", " ").replace(/&#?\w+;/g, entity);
     case "escape":
       return token.text;
@@ -104,7 +104,7 @@ function span(token: MarkedToken): string {
   }
 }
 
-/** One that stands for a control character stays as it is written. */
+/** Decodes an HTML entity, unless it stands for a control character. */
 function entity(written: string): string {
   const character = Bun.markdown.render(written, {});
   return /\p{Cc}/u.test(character) ? written : character;

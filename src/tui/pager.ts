@@ -22,7 +22,7 @@ export class Pager {
     this.top = START;
   }
 
-  /** Keeps the place, also through a moment in which a file is empty or gone. */
+  /** Shows a drawing and keeps the scroll position, even through a moment in which a file is empty or gone. */
   show(drawing: Drawing): void {
     this.rows = new DrawnRows(drawing, this.size.columns);
   }
@@ -53,7 +53,7 @@ export class Pager {
     return Math.max(this.size.rows - 1, 1);
   }
 
-  /** The nearest top that leaves no room unused. */
+  /** Returns the position nearest to `top` that leaves no rows of the screen unused. */
   private within(top: RowPosition): RowPosition {
     return this.rows.moved(this.rows.moved(top, this.height), -this.height);
   }

@@ -1,4 +1,4 @@
-/** Long enough that most files are one piece, and short enough to be drawn between two keys. */
+/** This length makes most files one piece, and is short enough to be drawn between two keys. */
 const PIECE_LENGTH = 32 * 1024;
 /** How far a piece grows while it waits for the end of a line, or of a block of Markdown. */
 const LONGEST_PIECE = 4 * PIECE_LENGTH;
@@ -7,7 +7,7 @@ const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const TABLE_RULE = /^(?=.*\|)[ :|]*-[ :|-]*$/;
 const DEFINITION = /^ {0,3}\[([^[\]\n]+)\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/gm;
 
-/** Runs of whole lines. A line that is longer than any piece is cut between two characters. */
+/** Splits text into runs of whole lines. A line that is longer than any piece is cut between two characters. */
 export function* textPieces(text: string, length = PIECE_LENGTH): Generator<string> {
   for (let start = 0; start < text.length; ) {
     const most = text.slice(start, start + LONGEST_PIECE);
@@ -17,7 +17,7 @@ export function* textPieces(text: string, length = PIECE_LENGTH): Generator<stri
   }
 }
 
-/** Pieces that can each be rendered alone. One that begins inside a code block or a table repeats its head. */
+/** Splits Markdown into pieces that render alone. A piece that begins inside a code block or table repeats its head. */
 export function* markdownPiecesOf(text: string): Generator<string> {
   let [start, end] = [0, 0];
   let [carried, head, previous] = ["", "", ""];
@@ -41,7 +41,7 @@ export function* markdownPiecesOf(text: string): Generator<string> {
   yield carried + text.slice(start);
 }
 
-/** Gives the way to find the definitions of a piece's reference links, wherever in `text` they stand. */
+/** Returns a function that finds the definitions of a piece's reference links, wherever they are in `text`. */
 export function definer(text: string): (piece: string) => string {
   const places = new Map<string, number>();
   for (const { 1: label = "", index } of text.matchAll(DEFINITION))

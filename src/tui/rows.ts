@@ -1,6 +1,6 @@
 import type { Drawing } from "./drawing.ts";
 
-/** Enough for a screen that straddles two parts, and for a step back. */
+/** This many parts are enough for a screen that straddles two, and for a step back. */
 const KEPT_PARTS = 3;
 
 /** A row of a drawing, counted within its part. */
@@ -23,7 +23,7 @@ export class DrawnRows {
     this.last = Math.max(drawing.length - 1, 0);
   }
 
-  /** Just after the last row. */
+  /** The position just after the last row. */
   get end(): RowPosition {
     return { part: this.last, row: this.of(this.last).length };
   }
@@ -36,14 +36,14 @@ export class DrawnRows {
     return rows;
   }
 
-  /** Up to `count` rows. */
+  /** Returns up to `count` rows, starting at a position. */
   from({ part, row }: RowPosition, count: number): string[] {
     const rows = this.of(part).slice(row, row + count);
     if (rows.length === count || part >= this.last) return rows;
     return [...rows, ...this.from({ part: part + 1, row: 0 }, count - rows.length)];
   }
 
-  /** Stops at the start and at the end. */
+  /** Returns the position `by` rows from `place`, stopping at the start and the end of the drawing. */
   moved(place: RowPosition, by: number): RowPosition {
     if (!Number.isFinite(by)) return by < 0 ? START : this.end;
     let { part, row } = place.part > this.last ? this.end : place;
@@ -53,7 +53,7 @@ export class DrawnRows {
     return { part, row: Math.max(Math.min(row, this.of(part).length), 0) };
   }
 
-  /** How much comes before `place`, with each part counting the same. */
+  /** Returns the percentage of the drawing that comes before a position, with each part counting the same. */
   percentAt({ part, row }: RowPosition): number {
     return Math.floor((part * 100 + (row * 100) / this.of(part).length) / (this.last + 1));
   }

@@ -12,7 +12,7 @@ const StoredFloats = v.pipe(
     v.object({
       at: v.object({ machine: v.string(), session: v.string(), pane: v.string() }),
       onTop: v.boolean(),
-      /** herdr can give a pane's id to another pane, but not its terminal's. The desk never uses an id twice. */
+      /** The pane's terminal id, which herdr never reuses as it does pane ids. The desk never uses an id twice. */
       terminal: v.optional(v.string()),
     }),
   ),
@@ -36,7 +36,7 @@ export class Floats {
     this.floats = v.parse(v.fallback(StoredFloats, []), storage.read());
   }
 
-  /** From back to front. */
+  /** Returns the floats from back to front. */
   all(): readonly Float[] {
     return this.floats.map(({ at, onTop }) => ({ at, onTop }));
   }
@@ -45,13 +45,13 @@ export class Floats {
     return this.all().find((float) => samePane(float.at, at));
   }
 
-  /** Throws when one more would be too many. A float that is out of reach cannot be put back, so it gives way. */
+  /** Throws if there is no room for another float. An unreachable float cannot be put back, so it gives way. */
   checkRoom(): void {
     if (this.floats.length < MAX_FLOATS || this.outOfReach()) return;
     throw new OvviError("failed", `${MAX_FLOATS} panes float already; unfloat one first`);
   }
 
-  /** Floats the pane, or brings it to the front of its kind. */
+  /** Floats the pane, or brings it to the front of the floats with the same `onTop`. */
   raise(at: PaneRef, onTop: boolean): void {
     if (!this.get(at)) this.checkRoom();
     const others = this.floats.filter((float) => !samePane(float.at, at));
@@ -67,7 +67,7 @@ export class Floats {
     return found;
   }
 
-  /** Ends each float whose pane has closed, or has left its id to another. */
+  /** Ends each float whose pane has closed, or whose id now belongs to another pane. */
   dropClosed(): void {
     const isOpen = ({ at, terminal }: StoredFloat): boolean => {
       const target = this.sessionIndex.find(at);

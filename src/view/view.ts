@@ -3,7 +3,7 @@ import type { Store } from "../store/store.ts";
 import { Floats } from "./floats.ts";
 import { Windows } from "./windows.ts";
 
-/** What the person sees. It is the listener's, so every window shows the same. */
+/** What the person sees. The listener holds this state, so every window shows the same. */
 export class View {
   readonly windows = new Windows();
   readonly floats: Floats;

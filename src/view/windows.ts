@@ -9,24 +9,24 @@ const DRAWING_MS = 1000;
 /** What a window says of itself. */
 export interface WindowState {
   visible: boolean;
-  /** The person pressed a key or clicked there in the last minute. */
+  /** Whether the person pressed a key or clicked in the window in the last minute. */
   active: boolean;
   appearance: Appearance;
-  /** The browser lets it post notifications. */
+  /** Whether the browser lets the window post notifications. */
   notifies: boolean;
-  /** That of the selected tab. */
+  /** The session of the selected tab. */
   session?: SessionRef;
-  /** Absent while that session has none. */
+  /** The selected tab, which is absent while its session has no tabs. */
   tab?: string;
-  /** The pane that has the keyboard, while the page has it. */
+  /** The pane that has the keyboard focus, while the page itself has the focus. */
   focused?: PaneRef;
-  /** Those on screen, floats too. */
+  /** The panes on screen, including floats. */
   panes: PaneRef[];
-  /** Those with unsaved edits, or whose card has failed, on screen or not. */
+  /** The panes that have unsaved edits or a failed card, whether on screen or not. */
   problems: { at: PaneRef; dirty: boolean; error?: string }[];
 }
 
-/** A passing event, as against state. */
+/** A one-time event that is sent to a window, as opposed to state. */
 export type WindowEvent =
   | { type: "flash"; at: PaneRef }
   /** The person clicked a desktop notification. */
@@ -35,11 +35,11 @@ export type WindowEvent =
 export interface OpenWindow {
   state: WindowState;
   send(event: WindowEvent): void;
-  /** Gives whether the browser posted it. */
+  /** Returns whether the browser posted the notification. */
   postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean>;
 }
 
-/** The connected windows, the one that was last in use first. */
+/** The connected windows, with the most recently used first. */
 export class Windows {
   readonly changes = new Changes();
   private open: OpenWindow[] = [];
@@ -48,7 +48,7 @@ export class Windows {
     return this.open.length;
   }
 
-  /** Until `signal` aborts. */
+  /** Counts the window as connected until `signal` aborts. */
   enter(window: OpenWindow, signal: AbortSignal): void {
     this.open.push(window);
     onAbort(signal, () => {
@@ -68,7 +68,7 @@ export class Windows {
     return this.open.filter(({ state }) => state.visible);
   }
 
-  /** The visible ones that show something of the session. */
+  /** Returns the visible windows that show something of the session. */
   on(session: SessionRef): OpenWindow[] {
     return this.visible().filter(({ state }) =>
       [state.session ?? [], state.panes].flat().some((ref) => sameSession(ref, session)),
@@ -121,7 +121,7 @@ export class Windows {
     this.open[0]?.send({ type: "show", at });
   }
 
-  /** One browser notification, however many windows there are. */
+  /** Posts one browser notification, however many windows there are. */
   async postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean> {
     return (await this.open.find(({ state }) => state.notifies)?.postNotification(message, at)) ?? false;
   }

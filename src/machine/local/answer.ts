@@ -4,7 +4,7 @@ import { type Answer, encodeExit } from "../../protocol/answer.ts";
 import { codeOf, meansFull } from "../../protocol/errors.ts";
 import { replaceFile } from "./replace.ts";
 
-/** On a full disk it makes what room it can, and otherwise throws with all that a later try needs still in place. */
+/** On a full disk, frees what room it can. If the write still fails, it throws and leaves all that a retry needs. */
 export function writeAnswer(files: Posted, answer: Answer): void {
   const write = (): void => {
     replaceFile(files.path("out"), answer.stdout);
@@ -15,9 +15,9 @@ export function writeAnswer(files: Posted, answer: Answer): void {
   } catch (error) {
     if (!meansFull(codeOf(error))) throw error;
     for (const ending of ["in", "out"]) removeFile(files.path(ending));
-    // A caller that is waiting now needs only the answer. One that comes back later is known by these two files.
+    // A caller that is waiting now needs only the answer. The ring and ticket identify a caller that returns later.
     if (!files.ring()?.detached && !files.stats("wait")) {
-      // One block more than the answer needs, because the client's first sign of life may take one meanwhile.
+      // This frees one block more than the answer needs, because the client's first heartbeat may use a block.
       for (const ending of ["ring", "ticket"]) removeFile(files.path(ending));
       replaceFile(files.path("run"), "");
     }

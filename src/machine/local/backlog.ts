@@ -5,14 +5,14 @@ import { requestIdOf } from "../../protocol/id.ts";
 import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
 import type { Slot } from "../contract.ts";
 
-/** Two changes of a folder this close together can leave it with the same time. */
+/** Two changes to a folder within this interval can leave it with the same timestamp. */
 const SETTLE_MS = 2000;
 
-/** The requests that wait in one mailbox. One that is too old to run is looked at once, however often this is asked. */
+/** The requests that wait in one mailbox. A request that is too old to run is examined only once. */
 export class Backlog {
   private waiting: string[] = [];
   private expired = new Set<string>();
-  /** The folder's time at the last listing, if no later change can have that time too. */
+  /** The folder's timestamp at the last listing. It is unset if a later change could have the same timestamp. */
   private listed?: number;
 
   constructor(
@@ -20,7 +20,7 @@ export class Backlog {
     private readonly mailbox: MailboxName,
   ) {}
 
-  /** Oldest first, so that those that were queued arrive in order. */
+  /** Returns the requests that may run, oldest first, so that queued requests arrive in order. */
   due(): Slot[] {
     const { home, mailbox } = this;
     this.list();

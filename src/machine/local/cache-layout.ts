@@ -2,10 +2,10 @@ import { isRequestId } from "../../protocol/id.ts";
 import type { Layout } from "./own-files.ts";
 import { UPLOAD_NAME } from "./uploads.ts";
 
-/** A binary that a listener has sent, or has begun to. */
+/** Matches the name of a binary that a listener has uploaded, or has begun to upload. */
 export const UPLOADED = /^(ovvi-[0-9a-f]{64}|upload\.\w+)$/;
 
-/** A request's files, and the drafts that are named like them. */
+/** Matches the names of a request's files, and of their temporary files. */
 const OF_REQUEST = { test: (name: string): boolean => isRequestId(name.split(".")[0] ?? "") };
 
 /** All that ovvi writes in `~/.cache/ovvi`. A name that is missing here stays behind when ovvi is removed. */

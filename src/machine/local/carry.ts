@@ -10,7 +10,7 @@ export async function* carry(
   input?: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<Uint8Array | null> {
   const socket = await dial(address);
-  // A reset, so that the server does not take a cut request for a whole one.
+  // A TCP reset keeps the server from mistaking a truncated request for a whole one.
   const reset = (): void => void (socket.destroyed || socket.resetAndDestroy());
   const watching = onAbort(signal, reset);
   const sent = send(input ?? [], socket).catch(reset);
@@ -27,7 +27,7 @@ export async function* carry(
 }
 
 async function dial(address: LoopbackPort): Promise<Socket> {
-  // Most relays never need it in memory.
+  // The import is lazy because most relays never need this module in memory.
   const { connect } = await import("node:net");
   for (const host of hostsOf(address)) {
     const socket = connect({ host, port: address.port, allowHalfOpen: true }).on("error", () => {});

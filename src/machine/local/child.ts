@@ -4,8 +4,8 @@ import type { Environment } from "../../protocol/paths.ts";
 const GRACE_MS = 3000;
 
 /**
- * Waits on a pipe that only we hold, so it wakes even when we die by SIGKILL, and then ends its process group.
- * Being in that group also keeps the group's number from going to a stranger.
+ * This script waits on a pipe that only we hold, so it wakes even when we die by SIGKILL, and then ends its process
+ * group. Its presence in that group also keeps the group's id from being reused.
  */
 const WATCHER = `trap '' TERM; read _ <&3; kill -TERM 0; n=0
 while [ $n -lt 30 ] && kill -0 "$1"; do sleep 0.1; n=$((n + 1)); done; kill -KILL 0`;
@@ -17,7 +17,7 @@ export interface Child {
   readonly stdout: ReadableStream<Uint8Array>;
   readonly stderr: ReadableStream<Uint8Array>;
   readonly exited: Promise<number>;
-  /** SIGTERM, then SIGKILL after 3 s, for the program and all that it started. */
+  /** Sends SIGTERM, and SIGKILL after 3 s, to the program and all that it started. */
   stop(): Promise<number>;
 }
 
@@ -41,7 +41,7 @@ export function spawnTied([program = "", ...args]: readonly string[], env: Envir
     try {
       if (!over) process.kill(-child.pid, signal);
     } catch {
-      // Nothing is left of it.
+      // The process group has already exited.
     }
   };
   const exited = child.exited.finally(() => {

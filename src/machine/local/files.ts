@@ -10,11 +10,11 @@ import { type FileInfo, MAX_LISTED } from "../files.ts";
 import { awaitPermission } from "./permission.ts";
 
 const PIECE_BYTES = 256 * 1024;
-/** Backs the watch up: it misses a network disk's changes, and a folder that is made anew. */
+/** Polling backs up the watch, which misses changes on a network disk and in a folder that is recreated. */
 const LOOK_MS = 1000;
 /** macOS reports a write only once the file is closed. */
 const HELD_OPEN_LOOK_MS = 100;
-/** One save is several events. */
+/** One save causes several events, which get this long to settle. */
 const SETTLE_MS = 20;
 
 export function files(home: string, canWatch: boolean): MachineApi["files"] {

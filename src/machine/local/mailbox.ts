@@ -12,7 +12,7 @@ import type { MailboxFile, Orphan, RequestEvent, Slot, Taken } from "../contract
 import { writeAnswer } from "./answer.ts";
 import type { PresenceFile } from "./presence.ts";
 
-/** The listener looks once a second. Looks are counted, not seconds, so that a computer's sleep is no silence. */
+/** The listener checks once a second. Checks are counted, not seconds, so that sleep does not count as silence. */
 const SILENT_LOOKS = 3;
 
 /** The listener's side of both mailboxes. */
@@ -28,7 +28,7 @@ export class Mailbox {
     return mailboxFolder(this.home, mailbox);
   }
 
-  /** Makes the mailbox a real, private folder. What it gives changes when the folder is made anew. */
+  /** Makes the mailbox a real, private folder. Returns text that changes when the folder is recreated. */
   prepare(mailbox: MailboxName): string {
     const folder = this.folder(mailbox);
     let stats = lstatSync(folder, { throwIfNoEntry: false });
@@ -69,7 +69,7 @@ export class Mailbox {
     if (files.stats("run") && !files.stats("wait")) createFile(files.path("wait"), "");
   }
 
-  /** A taken request again, if its ticket begins with `owner` and it has no answer. */
+  /** Returns a taken request again, if its ticket begins with `owner` and it has no answer. */
   retake(slot: Slot, owner: string): Orphan | undefined {
     const files = this.files(slot);
     const stats = files.stats("run");
@@ -80,7 +80,7 @@ export class Mailbox {
     return { event, taken: contentsOf(files), ticket };
   }
 
-  /** When it throws, the request stays taken and can be answered again. */
+  /** If this throws, the request stays taken and can be answered again. */
   answer(slot: Slot, answer: Answer, kept = true): void {
     const files = this.files(slot);
     this.beats.delete(slot.id);
@@ -89,7 +89,7 @@ export class Mailbox {
       for (const ending of kept ? ["run", "in"] : ["run", "in", "ring"])
         if (files.stats(ending)) removeFile(files.path(ending));
     }
-    // Last, so that a client whose timeout ends just now finds either `wait` or its answer.
+    // These files go last, so that a client whose timeout ends just now finds either `wait` or its answer.
     for (const ending of ["ticket", "wait"]) if (files.stats(ending)) removeFile(files.path(ending));
   }
 
@@ -113,7 +113,7 @@ function win(files: Posted, ticket?: string): boolean {
   return true;
 }
 
-/** Whether that ticket won the rename, and its client still waits. One that was killed leaves its files behind. */
+/** Whether this ticket won the rename and the client may still be waiting. A killed client leaves its files behind. */
 function regain(files: Posted, ticket?: string): boolean {
   if (!ticket || !files.stats("ticket")) return false;
   const winner = read(files, "ticket", ticket.length);

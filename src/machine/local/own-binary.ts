@@ -4,8 +4,8 @@ import { homeFolder } from "../../client/host.ts";
 import { binFolder, type Environment } from "../../protocol/paths.ts";
 
 /**
- * The path of this binary that outlasts an upgrade. A package manager upgrades by repointing a link and deleting the old
- * file, so this is the link by which ovvi was started, or else the one on the `PATH`, and only then the file itself.
+ * Returns a path to this binary that outlasts an upgrade, in which a package manager repoints a link and deletes the
+ * old file. It prefers the link by which ovvi was started, then the link on the `PATH`, and then the file itself.
  */
 export function ownBinary(env: Environment): string {
   const paths = [process.argv0, "ovvi"].flatMap((name) => Bun.which(name, { PATH: env.PATH ?? "" }) ?? []);
@@ -17,12 +17,12 @@ export function ownBinary(env: Environment): string {
   return links.find((path) => path !== process.execPath) ?? process.execPath;
 }
 
-/** A link can also be deleted while the file stays. */
+/** Returns `executable`, or the running file's own path if that link has been deleted. */
 export function stillThere(executable: string): string {
   return existsSync(executable) ? executable : process.execPath;
 }
 
-/** The shim's `current` is pointed at the result, which therefore must not lead through it. */
+/** Skips past the shim's `current` link. That link will point at the result, which must not lead back through it. */
 function pastCurrent(start: string, current: string): string {
   for (let path = start; lstatSync(path).isSymbolicLink(); ) {
     const folder = realpathSync(dirname(path));

@@ -3,20 +3,20 @@ import { dirname } from "node:path";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
 import { whyUnwritable } from "./writable.ts";
 
-/** The names that ovvi makes in a folder. One with a layout of its own is a folder that may hold the person's files too. */
+/** The names that ovvi makes in a folder. An entry with `holds` is a folder that may also hold the person's files. */
 export type Layout = readonly { name: Pick<RegExp, "test">; holds?: Layout }[];
 
-/** What a folder of ovvi's holds, by whose it is. */
+/** The contents of one of ovvi's folders, sorted by who owns them. */
 export interface Survey {
   folder: string;
-  /** Each goes with all that is in it. */
+  /** ovvi's own paths, each of which is removed with all that is in it. */
   own: string[];
-  /** Each goes only once it is empty. The innermost come first. */
+  /** The folders that are removed only once they are empty, innermost first. */
   folders: string[];
   others: string[];
 }
 
-/** It changes nothing. Only `folder` itself may be a link, as when the person has moved it to another disk. */
+/** Sorts a folder's contents and changes nothing. Only `folder` itself may be a link, such as to another disk. */
 export function survey(folder: string, layout: Layout): Survey {
   const found: Survey = { folder, own: [], folders: [], others: [] };
   function visit(parent: string, names: Layout): void {
@@ -43,11 +43,11 @@ export function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // It holds something of the person's, or is a link or a mount point.
+    // The folder holds something of the person's, or is a link or a mount point.
   }
 }
 
-/** For use before the first change, so that a removal is not left half done. */
+/** Throws if a path cannot be removed. Call it before the first change, so that a removal is not left half done. */
 export function checkRemovable(paths: readonly string[]): void {
   for (const path of paths) {
     const obstacle = whyUnwritable(dirname(path));

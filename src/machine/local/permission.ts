@@ -8,7 +8,7 @@ import { dirname } from "node:path";
  */
 export async function awaitPermission(path: string): Promise<void> {
   try {
-    // Never the file itself: closing one drops every lock that this process has on it.
+    // The folder is opened, never the file, because closing a file drops every lock that this process has on it.
     const folder = (await stat(path)).isDirectory() ? path : dirname(path);
     await (await open(folder, constants.O_RDONLY | constants.O_DIRECTORY)).close();
   } catch {

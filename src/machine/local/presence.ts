@@ -26,17 +26,17 @@ export class PresenceFile {
     this.markDesk(presence.desk);
   }
 
-  /** A laptop's host name changes with its network. */
+  /** Renames the presence file if the host name has changed, as a laptop's does with its network. */
   followHostName(): void {
     if (this.name !== presenceFileName(hostName(), this.listener)) this.restore();
   }
 
-  /** For when someone has cleared the cache. */
+  /** Writes the presence file again, such as after someone has cleared the cache. */
   restore(): void {
     if (this.name && this.written) this.write(this.written);
   }
 
-  /** As it is on disk, whichever of this listener's processes wrote it. */
+  /** Reads this listener's presence file from disk, whichever of its processes wrote it. */
   own(): Presence | undefined {
     return readIfFresh(this.home, `${presenceFolder(this.home)}/${presenceFileName(hostName(), this.listener)}`);
   }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { codeOf } from "../../protocol/errors.ts";
 
-/** Null when there is no such process. On Linux, text that differs for a later process with that id; elsewhere, empty. */
+/** Returns null if the process does not exist. Otherwise returns its start time on Linux, and empty text elsewhere. */
 export function processStart(pid: number): string | null {
   try {
     process.kill(pid, 0);
     if (process.platform !== "linux") return "";
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // The fields after the name, which can hold anything: the state first, and the start time twentieth.
+    // The name can hold any character. Of the fields after it, the state is first and the start time twentieth.
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return fields[0] === "Z" ? null : (fields[19] ?? "");
   } catch (error) {

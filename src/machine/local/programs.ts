@@ -3,10 +3,10 @@ import { binFolder } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { replaceFile } from "./replace.ts";
 
-/** Each is also a program of one word, for tools that take no arguments in `$EDITOR` or `$BROWSER`. */
+/** These commands also get one-word programs, for tools that allow no arguments in `$EDITOR` or `$BROWSER`. */
 const COMMANDS = ["edit", "browse"];
 
-/** Beside the shim, which they run. */
+/** Writes the one-word programs beside the shim, which they run. */
 export function writePrograms(home: string): void {
   const folder = binFolder(home);
   for (const command of COMMANDS) {
@@ -15,7 +15,7 @@ export function writePrograms(home: string): void {
   }
 }
 
-/** Links each into `~/.local/bin`, if nothing has its name there. */
+/** Links each one-word program into `~/.local/bin`, unless something there already has its name. */
 export function linkPrograms(home: string): void {
   mkdirSync(`${home}/.local/bin`, { recursive: true });
   for (const { link, target } of linksOf(home))

@@ -10,7 +10,7 @@ import { loginPath } from "./login.ts";
 import { awaitPermission } from "./permission.ts";
 import { processStart } from "./process-start.ts";
 
-/** Installers put herdr here, and a profile that only an interactive shell reads often adds it. */
+/** Installers put herdr in these folders, which often only an interactive shell's profile adds to the `PATH`. */
 const USUAL_FOLDERS = ["~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin"];
 
 export function processes(env: Environment): MachineApi["process"] {

@@ -13,7 +13,7 @@ import { replaceFile, replaceLink } from "./replace.ts";
 export function installShim(home: string, executable: string, moment: "connect" | "tidy"): void {
   const folder = binFolder(home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // Among builds of one release the last to connect wins, so two listeners never take turns.
+  // Among builds of one release the last to connect wins, so two listeners never keep repointing `current`.
   if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, stillThere(executable));
   writePrograms(home);
   const shim = `${folder}/ovvi`;
@@ -21,7 +21,7 @@ export function installShim(home: string, executable: string, moment: "connect" 
   replaceFile(shim, shimText(`${folder}/current`), 0o755);
 }
 
-/** Only the shell's builtins, so that it starts no second process. An agent takes a hook's exit code as an order. */
+/** The shim uses only builtins, so it starts no second process. A hook exits 0, as an agent obeys its exit code. */
 function shimText(current: string): string {
   const gone = `ovvi: its binary is gone (${current}); start the listener on your computer, which puts it back`;
   return `#!/bin/sh

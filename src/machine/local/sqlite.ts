@@ -16,10 +16,10 @@ export const sqlite: MachineApi["sqlite"] = {
   },
 };
 
-/** All at once: a read that waited on its caller would keep the owner from emptying its log. */
+/** Reads all rows at once, because a read that waited on its caller would keep the owner from emptying its log. */
 function selectAsJson({ path, select, values, limit }: Query): string {
   using database = new Database(path, { readonly: true });
-  // As a subquery it can only read. A read-only database still allows VACUUM INTO.
+  // A subquery can only read, whereas a read-only database would still allow VACUUM INTO.
   using statement = database.prepare(`SELECT * FROM (${select})`);
   const rows: string[] = [];
   let size = 1;

@@ -17,7 +17,7 @@ export function sweepInputs(home: string, now: number): void {
   }
 }
 
-/** It is first moved `aside`, where no sandboxed process can swap it for a link. */
+/** Moves the folder to `aside`, where no sandboxed process can swap it for a link, and removes it there. */
 function removeFolder(path: string, aside: string): void {
   try {
     renameSync(path, aside);

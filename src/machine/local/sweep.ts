@@ -8,10 +8,10 @@ import { decodeRing, secondsOf } from "../../protocol/ring.ts";
 import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
 
-/** Removes what killed processes left behind. A date in the future counts as one as far in the past. */
+/** Removes what killed processes left behind. A date in the future counts as equally far in the past. */
 export function sweep(home: string): void {
   const now = fileTime(home);
-  // Only a request's files: a sandboxed process could swap its folder for a link while this runs.
+  // Only requests' files are removed, because a sandboxed process could swap its mailbox for a link meanwhile.
   for (const mailbox of MAILBOXES) removeOld(mailboxFolder(home, mailbox), now, (name) => isRequestId(idOf(name)));
   sweepInputs(home, now);
   removeOld(presenceFolder(home), now, () => true);
@@ -35,7 +35,7 @@ function idOf(name: string): string {
   return name.split(".")[0] ?? "";
 }
 
-/** A detached request lasts a day, and its answer a day from when it came. So does a wait that was meant to be long. */
+/** A detached request is kept for a day, and any other for its longest wait. An answer restarts that time. */
 function isKept(path: string, now: number): boolean {
   try {
     const ring = decodeRing(readPlainFile(path, MAX_RING_BYTES));

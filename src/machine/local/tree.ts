@@ -5,9 +5,9 @@ import { codeOf } from "../../protocol/errors.ts";
 import type { MachineApi } from "../contract.ts";
 import { awaitPermission } from "./permission.ts";
 
-/** On Linux each takes one of the inotify watches that all the user's programs share. */
+/** On Linux each folder takes one of the inotify watches that all the user's programs share. */
 const MAX_FOLDERS = 8000;
-/** macOS watches a whole tree for the price of one folder. On Linux that would enter what is to be skipped. */
+/** macOS watches a whole tree for the price of one folder. On Linux a recursive watch would enter skipped folders. */
 const RECURSIVE = process.platform === "darwin";
 
 export const tree: MachineApi["tree"] = {

@@ -8,9 +8,9 @@ import type { MachineApi } from "../contract.ts";
 import { nameFault, type UploadedFile } from "../uploads.ts";
 
 const KEPT_MS = 7 * 24 * 3_600_000;
-/** Left free for the mailbox, which is on the same disk. */
+/** This much room is left free for the mailbox, which is on the same disk. */
 const SPARE_BYTES = 2 ** 20;
-/** Each write is a trip to another thread, and the link gives small parts. */
+/** Writes are batched, because each is a trip to another thread and the link delivers small chunks. */
 const BATCH_BYTES = 512 * 1024;
 export const UPLOAD_NAME = /^[0-9a-f]{8}(\.part)?$/;
 
@@ -29,7 +29,7 @@ export function uploads(home: string): MachineApi["uploads"] {
       try {
         await write(draft, file, input ?? []);
         if (signal.aborted) return;
-        // It fails if the folder exists, so nothing is ever overwritten.
+        // `mkdir` fails if the folder exists, so nothing is ever overwritten.
         await mkdir(folder, { mode: 0o700 });
         await rename(draft, `${folder}/${file.name}`);
       } finally {
@@ -42,14 +42,14 @@ export function uploads(home: string): MachineApi["uploads"] {
   };
 }
 
-/** Gives the folder of all uploads, once it is real and private and has room for `size` bytes. */
+/** Makes the uploads folder real and private, checks that it has room for `size` bytes, and returns its path. */
 function prepare(home: string, size: number): string {
   const folder = uploadsFolder(home);
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) removeFile(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   const { blocks, bavail, bsize } = statfsSync(folder);
-  // Some network file systems tell of no blocks at all.
+  // Some network file systems report no blocks at all.
   if (blocks > 0 && size + SPARE_BYTES > bavail * bsize) throw new RpcError("ENOSPC", "the disk has no room");
   return folder;
 }
@@ -75,7 +75,7 @@ async function write(
   if (written < size) throw new RpcError("failed", `only ${written} of its ${size} bytes arrived`);
 }
 
-/** Removes the uploads that have had their week, and the drafts that a killed process left. */
+/** Removes the uploads that are over a week old, and the partial files that a killed process left. */
 export function sweepUploads(home: string, now: number): void {
   const folder = uploadsFolder(home);
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;

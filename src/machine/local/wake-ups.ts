@@ -3,7 +3,7 @@ import { pause } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
 import { isRequestId } from "../../protocol/id.ts";
 
-/** More than honest callers write between two reads. What is past it waits for the watch or the rescan. */
+/** Honest callers write less than this between two reads. Requests beyond it wait for the watch or the rescan. */
 const BURST_BYTES = 4096;
 const REST_MS = 10;
 
@@ -12,7 +12,7 @@ export function hearWakeUps(path: string, woken: (id: string) => void): { close(
   removeFile(path);
   const made = Bun.spawnSync(["/usr/bin/env", "mkfifo", "-m", "600", path], { env: { PATH: "/usr/bin:/bin" } });
   if (!made.success) throw new Error(made.stderr.toString().trim());
-  // As a writer too, so that it does not end when a client closes it.
+  // The FIFO is opened for writing too, so that it does not end when a client closes it.
   const descriptor = openSync(path, constants.O_RDWR | constants.O_NONBLOCK | constants.O_NOFOLLOW);
   if (!fstatSync(descriptor).isFIFO()) {
     closeSync(descriptor);
@@ -27,7 +27,7 @@ export function hearWakeUps(path: string, woken: (id: string) => void): { close(
       if (next.value.length > BURST_BYTES) await pause(REST_MS);
     }
   }
-  // The watch and the rescan find every request without it.
+  // If reading fails, the watch and the rescan still find every request.
   read().catch(() => {});
   return {
     close() {

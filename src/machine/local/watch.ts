@@ -12,7 +12,7 @@ import { installShim } from "./shim.ts";
 import { sweep } from "./sweep.ts";
 import { hearWakeUps } from "./wake-ups.ts";
 
-/** Backs the watch up: it misses what other hosts write to a network disk, and overflows. */
+/** Rescans back up the watch, which can overflow and misses what other hosts write to a network disk. */
 const RESCAN_MS = 1000;
 const TIDY_MS = 60_000;
 const SWEEP_MS = 600_000;
@@ -43,7 +43,7 @@ export async function* watchMailbox(
     hinted.announce();
   }
 
-  /** A lasting fault, such as a full disk, is told once. */
+  /** Runs a step and warns if it fails. A lasting fault, such as a full disk, is reported only once. */
   function attempt(what: string, step: () => void): void {
     try {
       step();

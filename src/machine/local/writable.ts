@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
 
-/** Why a file or folder cannot be written, or cannot be made if it is not there. Undefined when it can. */
+/** Says why a file or folder cannot be written, or cannot be created if it is missing. Returns undefined if it can. */
 export function whyUnwritable(path: string): string | undefined {
   if (!existsSync(path)) return whyUnwritable(dirname(path));
   try {

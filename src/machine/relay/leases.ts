@@ -27,7 +27,7 @@ export function leaseFolder(home: string): string {
   return `${cacheFolder(home)}/relays`;
 }
 
-/** Which listeners use this home, by a file for each that names its relay and its binary. It outlasts the relay. */
+/** Records which listeners use this home. Each has a file that names its relay and binary, and outlasts the relay. */
 export class RelayLeases {
   private readonly folder: string;
   private readonly name: string;
@@ -40,7 +40,7 @@ export class RelayLeases {
     this.name = presenceFileName(hostName(), listener);
   }
 
-  /** This listener's earlier relay, if it still runs. A link that died in silence leaves one. */
+  /** Returns the lease of this listener's earlier relay, if that still runs, as it can after a link dies silently. */
   earlier(): Lease | undefined {
     const lease = this.read(this.name);
     return lease && lease.pid !== process.pid && commandOf(lease.pid).includes(` relay ${this.listener}`)
@@ -50,16 +50,16 @@ export class RelayLeases {
 
   claim(machine: string, executable: string): void {
     const earlier = this.earlier();
-    // It may be frozen, and on any gentler signal it would remove the presence file that is now ours.
+    // The earlier relay may be frozen, and on a gentler signal it would remove the presence file that is now ours.
     if (earlier) process.kill(earlier.pid, "SIGKILL");
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const lease: Lease = { pid: process.pid, machine, binary: basename(executable), host_id: hostId() };
     replaceFile(`${this.folder}/${this.name}`, JSON.stringify(lease));
   }
 
-  /** Gives whether another listener still uses this home: by a lease, or by running on a host that has it. */
+  /** Removes this listener's leases. Returns whether another listener still has a lease or a presence file here. */
   release(): boolean {
-    // Also those that it took under this host's former names.
+    // This includes the leases that were taken under this host's former names.
     for (const name of namesIn(this.folder).filter((name) => name.endsWith(`.${this.listener}`))) {
       const owner = { host: name.slice(0, name.lastIndexOf(".")), host_id: this.read(name)?.host_id };
       if (name === this.name || isThisHost(this.home, owner)) removeFile(`${this.folder}/${name}`);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
 
-/** Empty when there is no such process. A container often has no `ps`, and macOS has no `/proc`. */
+/** Returns a process's command line, or "" if it is gone. A container often has no `ps`, and macOS has no `/proc`. */
 export function commandOf(pid: number): string {
   return orEmpty(() =>
     process.platform === "linux"
@@ -10,7 +10,7 @@ export function commandOf(pid: number): string {
   );
 }
 
-/** The file names of the programs that other processes run now. Known only on Linux. */
+/** Returns the file names of the programs that other processes run now. The list is empty except on Linux. */
 export function runningPrograms(): string[] {
   if (process.platform !== "linux") return [];
   return readdirSync("/proc")

@@ -20,7 +20,7 @@ import { LOCAL_ID } from "../machine.ts";
 import { leaseFolder, RelayLeases } from "./leases.ts";
 
 export interface RelayOptions extends LocalOptions {
-  /** Takes back every agent's setup here, or none. Gives the agents that had one, and a line for each entry that stays. */
+  /** Undoes every agent's setup here, or none. Returns the agents that had one, and a line for each entry left. */
   undoSetups(): Promise<{ agents: string[]; left: string[] }>;
 }
 

@@ -32,7 +32,7 @@ export class Binaries {
     this.hashes = new Hashes(env);
   }
 
-  /** One that is on this computer already. `chosen` is the person's own choice for the machine. */
+  /** Finds a binary that is already on this computer. `chosen` is the person's own choice for the machine. */
   async find(platform: Platform, chosen: string | null): Promise<Binary | undefined> {
     if (chosen) await awaitPermission(chosen);
     if (chosen && existsSync(chosen)) return this.verify(chosen, "if listed");
@@ -46,7 +46,7 @@ export class Binaries {
     return path ? this.verify(path, "always") : undefined;
   }
 
-  /** Undefined when the config names no release address. */
+  /** Downloads the binary for a platform. Returns undefined when the config names no release address. */
   async download(platform: Platform): Promise<Binary | undefined> {
     const address = this.releasesUrl()?.replaceAll("{version}", VERSION).replace(/\/$/, "");
     if (!address) return undefined;
@@ -57,7 +57,7 @@ export class Binaries {
     return this.find(platform, null);
   }
 
-  /** Against the `SHA256SUMS` beside it, if there is one. Beside a chosen file, that may be another program's. */
+  /** Checks a binary against any `SHA256SUMS` beside it. The sums beside a chosen file may be another program's. */
   private async verify(path: string, when: "always" | "if listed"): Promise<Binary> {
     const binary = await this.describe(path);
     const sums = `${dirname(path)}/SHA256SUMS`;
@@ -73,7 +73,7 @@ export class Binaries {
     const options = { signal: AbortSignal.timeout(DOWNLOAD_DEADLINE_MS), ...directIfLoopback(address) };
     const folder = this.downloadFolder();
     const draft = `${folder}/${name}.tmp`;
-    // Those of other releases are of no more use.
+    // Downloads of other releases are no longer needed.
     if (!existsSync(folder)) rmSync(dirname(folder), { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     try {

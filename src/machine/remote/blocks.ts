@@ -2,15 +2,15 @@ import { createReadStream } from "node:fs";
 
 /** Smaller blocks match more of a binary, and make a longer list. */
 export const BLOCK_BYTES = 8192;
-/** In a list of blocks, each has a rolling sum of 4 bytes and an xxHash64. */
+/** Each entry in a list of blocks is a rolling sum of 4 bytes and an xxHash64. */
 export const ENTRY_BYTES = 12;
 /** The rolling sum is a polynomial in this number, modulo 2³². */
 export const SUM_BASE = 0x01000193;
 const FILTER_SHIFT = 10;
-/** The listener serves its callers between two reads. */
+/** Reads are small because the listener can serve its callers only between two of them. */
 const READ_BYTES = 256 * 1024;
 
-/** A part of the new binary. `from` is where the old one has the same bytes, if it has them. */
+/** A part of the new binary. `from` is the offset of the same bytes in the old binary, if it has them. */
 export interface BinarySpan {
   start: number;
   length: number;
@@ -20,7 +20,7 @@ export interface BinarySpan {
 /** The blocks of a file on another machine, which are found at any offset in a file here, as rsync finds them. */
 export class BlockList {
   private readonly offsets = new Map<bigint, number>();
-  /** By a sum's top bits, whether any block has it. This spares a hash at nearly every byte. */
+  /** Whether any block's sum has these top bits, which spares a hash at nearly every byte. */
   private readonly filter = new Uint8Array(2 ** (32 - FILTER_SHIFT));
   /** What a block's first byte is multiplied by in the sum, once it has left the block. */
   private readonly leaving = Number(BigInt.asIntN(32, BigInt(SUM_BASE) ** BigInt(BLOCK_BYTES)));
@@ -32,7 +32,7 @@ export class BlockList {
     }
   }
 
-  /** The whole file in order, as spans that the other machine has and spans that it lacks. */
+  /** Splits the whole file, in order, into spans that the other machine has and spans that it lacks. */
   async compare(path: string): Promise<BinarySpan[]> {
     const spans: BinarySpan[] = [];
     let rest: Buffer = Buffer.alloc(0);
@@ -53,7 +53,7 @@ export class BlockList {
     return this.offsets.get(Bun.hash.xxHash64(bytes.subarray(at, at + BLOCK_BYTES)));
   }
 
-  /** With no match, the distance to the first offset that has less than a block after it. */
+  /** Returns the offset of the next matching block, or else the first offset with less than a block after it. */
   private distanceToMatch(bytes: Buffer): number {
     const { filter, leaving } = this;
     const last = bytes.length - BLOCK_BYTES;

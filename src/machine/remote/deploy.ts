@@ -10,7 +10,7 @@ import { BIN_FOLDER, cachedPath } from "./upload.ts";
 
 const CURRENT = `${BIN_FOLDER}/current`;
 
-/** Either a program there, as a shell word, or a binary that must be uploaded first. */
+/** The program to run on the machine, as a shell word, or the binary that must be uploaded first. */
 export type RelayProgram = { program: string } | { missing: Binary };
 
 export async function askPlatform(shell: RemoteShell): Promise<Platform> {
@@ -22,7 +22,7 @@ export async function askPlatform(shell: RemoteShell): Promise<Platform> {
   throw new LinkFault("incompatible", `ovvi runs on Linux and macOS, on x64 and arm64, and that machine is ${found}`);
 }
 
-/** Prefers our own binary, then one of our revision that was put there by hand, and uploads only when neither is there. */
+/** Prefers our own binary, then a hand-installed binary of our revision, and uploads only if neither is there. */
 export async function chooseRelay(
   shell: RemoteShell,
   platform: Platform,
@@ -33,7 +33,7 @@ export async function chooseRelay(
     for (const program of programs) if ((await describe(shell, program))?.version === REVISION) return { program };
   }
 
-  /** Undefined if the binary has not been uploaded. */
+  /** Returns undefined if the binary has not been uploaded. */
   async function cached(binary: Binary): Promise<RelayProgram | undefined> {
     const hello = await describe(shell, cachedPath(binary));
     const fault = hello && mismatch(hello, binary.path);
@@ -64,17 +64,17 @@ export async function chooseRelay(
   throw failedDownload ?? new LinkFault("incompatible", `${lack}; ${advice}`);
 }
 
-/** An ovvi there that runs, of any release, as a shell word. The one in use is likely to be the most like ours. */
+/** Finds a working ovvi of any release on the machine, as a shell word. `current` is likely to be closest to ours. */
 export async function findOldCopy(shell: RemoteShell, platform: Platform): Promise<string | undefined> {
   for (const program of [CURRENT, ...byHand(platform)]) if (await describe(shell, program)) return program;
 }
 
-/** Where a person would put a binary. A link to our own shim is not one. */
+/** Returns the places where a person would install a binary. A link there to our own shim does not count. */
 function byHand(platform: Platform): string[] {
   return [`${BIN_FOLDER}/${binaryName(platform)}`, '"$HOME"/.local/bin/ovvi', '"$(command -v ovvi)"'];
 }
 
-/** Undefined unless it is an ovvi binary that runs. The macOS app's script would take `relay` for a command. */
+/** Returns a program's hello, if it is an ovvi that runs. The macOS app's script would take `relay` for a command. */
 async function describe(shell: RemoteShell, program: string): Promise<Hello | undefined> {
   const isScript = `head -c 40 ${program} 2>/dev/null | grep -q '^# ovvi-cli'`;
   const said = await shell.ask(`say "$(${isScript} || ${program} relay --describe 2>/dev/null </dev/null)"`);

@@ -54,7 +54,7 @@ export async function dial(
   }
 }
 
-/** A patch that fails is followed by the whole binary, unless that would fail in the same way. */
+/** Sends the binary and returns what to try next. After a failed patch that is the whole file, if it could help. */
 async function send(
   shell: RemoteShell,
   platform: Platform,
@@ -79,7 +79,7 @@ async function send(
   return "none";
 }
 
-/** Changes `mode` to what works, for the dial's later logins. */
+/** Logs in, and changes `mode` to whatever worked, for the dial's later logins. */
 async function logIn(
   route: Route,
   mode: SshMode,
@@ -94,7 +94,7 @@ async function logIn(
     await shell.close();
     if (route.target === null) throw error;
     if (error instanceof OptionFault && !mode.oldClient) mode.oldClient = true;
-    // The second and last login. A host that wants a code each time can be reached through the user's own master.
+    // This retry is the last. A host that wants a code each time can be reached through the user's own ssh master.
     else if (codeOf(error) === "needs_login" && !mode.shared) mode.shared = true;
     else throw error;
     return logIn(route, mode, env, signal);

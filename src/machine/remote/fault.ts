@@ -1,7 +1,7 @@
 export const LINK_STATES = ["connected", "connecting", "needs_login", "incompatible"] as const;
 export type LinkState = (typeof LINK_STATES)[number];
 
-/** Why a machine could not be reached, and the state that leaves it in. Only `connecting` is tried again unasked. */
+/** Why a machine could not be reached, and its resulting state. Only `connecting` is retried automatically. */
 export class LinkFault extends Error {
   constructor(
     readonly code: Exclude<LinkState, "connected">,

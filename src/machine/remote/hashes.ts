@@ -2,7 +2,7 @@ import { createReadStream, mkdirSync, readFileSync, statSync, writeFileSync } fr
 import { stateFolder } from "../../config/folders.ts";
 import type { Environment } from "../../protocol/paths.ts";
 
-/** The hashes of binaries. One takes a quarter of a second, so it is kept on disk for as long as its file stays. */
+/** Caches the hashes of binaries. A hash takes a quarter of a second, so it is kept on disk until its file changes. */
 export class Hashes {
   private readonly known = new Map<string, { stamp: string; sha256: Promise<string> }>();
 
@@ -24,7 +24,7 @@ export class Hashes {
       mkdirSync(this.folder(), { recursive: true, mode: 0o700 });
       writeFileSync(this.fileFor(path), `${sha256} ${stamp}\n`);
     } catch {
-      // The next process hashes it again.
+      // The next process will hash the file again.
     }
   }
 
@@ -54,7 +54,7 @@ export class Hashes {
   }
 }
 
-/** A copy can keep a file's size and its time of writing, but not the time of its last change. */
+/** Returns text that changes with the file. It uses ctime, because a copy can keep a file's size and mtime. */
 function stampOf(path: string): string {
   const { ino, size, ctimeNs } = statSync(path, { bigint: true });
   return `${ino} ${size} ${ctimeNs}`;

@@ -4,12 +4,12 @@ import { SocketStream } from "../../rpc/socket.ts";
 import { spawnTied } from "../local/child.ts";
 import { LinkFault, SilenceFault } from "./fault.ts";
 
-/** A length of 1, then SSH_AGENTC_REQUEST_IDENTITIES, which is also what ssh asks first. */
+/** This message is a length of 1, then SSH_AGENTC_REQUEST_IDENTITIES, which is also what ssh asks first. */
 const LIST_KEYS = new Uint8Array([0, 0, 0, 1, 11]);
 
 const WAITS = { slowLoginMs: 3000, answerMs: 10_000 };
 
-/** ssh waits for its key agent without end, and says nothing. This names the agent when `login` is slow because of it. */
+/** ssh waits for its key agent forever and silently. This names the agent in the error when it holds up `login`. */
 export async function blameKeyAgent<Value>(
   login: Promise<Value>,
   target: string,
@@ -27,7 +27,7 @@ export async function blameKeyAgent<Value>(
     return await Promise.race([login, watch()]);
   } catch (error) {
     if (!agent || !(error instanceof SilenceFault)) throw error;
-    // It lists its keys, so a slow host is as likely, and that passes by itself.
+    // The agent does list its keys, so a slow host is as likely a cause, and that passes by itself.
     throw new LinkFault("connecting", `${error.message}; the key agent at ${agent} may be waiting for your approval`);
   } finally {
     over.abort();

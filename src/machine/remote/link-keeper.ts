@@ -20,7 +20,7 @@ export class LinkKeeper {
   readonly machine: Machine;
   readonly changes = new Changes();
   state: LinkState = "connecting";
-  /** Why it is not connected. Undefined during a first try. */
+  /** Why the machine is not connected. It is undefined during a first try. */
   reason?: string;
   link?: Link;
   progress?: DialProgress;
@@ -67,12 +67,12 @@ export class LinkKeeper {
         this.enter(error instanceof LinkFault ? error.code : "connecting", messageOf(error));
       }
       const jittered = backoff.next() * (0.75 + Math.random() / 4);
-      // Only a network fault is tried again unasked: endless tries at a login get people banned.
+      // Only a network fault is retried automatically, because endless login attempts get people banned.
       await this.retries.next(signal, this.state === "connecting" ? jittered : undefined);
     }
   }
 
-  /** Follows the try under way, with its upload's progress. Throws its fault. */
+  /** Yields the upload progress of the current attempt to connect, and throws if that attempt fails. */
   async *outcome(signal: AbortSignal): AsyncGenerator<DialProgress> {
     for await (const _ of this.changes.follow(signal)) {
       if (this.state === "connected") return;
@@ -82,14 +82,14 @@ export class LinkKeeper {
     throw new LinkFault("connecting", "it was interrupted");
   }
 
-  /** Brings `state` up to date without waiting for the next beat. */
+  /** Brings `state` up to date without waiting for the next heartbeat. */
   async refresh(): Promise<void> {
     const { link } = this;
     if (!link || (await link.check())) return;
     while (this.link === link) await this.changes.next();
   }
 
-  /** Dials now, unless it is connected. */
+  /** Dials now, unless the machine is connected. */
   retry(): void {
     if (this.link) return;
     this.enter("connecting");

@@ -9,7 +9,7 @@ import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 
 const BEAT_MS = 3000;
-/** Beats are counted, not seconds, so that waking from sleep does not look like a long silence. */
+/** Heartbeats are counted, not seconds, so that waking from sleep does not look like a long silence. */
 const SILENT_BEATS = 5;
 
 /** One connection to a relay. */
@@ -24,7 +24,7 @@ export class Link {
     this.caller = new Caller(pipeChannel(this.lines(), shell.stdin, () => void shell.close()));
   }
 
-  /** Gives the id under which this listener already serves that home, if it does. */
+  /** Returns the id under which this listener already serves the relay's home, if it does. */
   async shakeHands(): Promise<string | undefined> {
     const theirs = await this.api.link.hello({});
     const fault = mismatch(theirs, "the relay on that machine");
@@ -34,7 +34,7 @@ export class Link {
     return theirs.occupant;
   }
 
-  /** Watches over the link until it ends, and gives the cause. */
+  /** Sends heartbeats until the link ends, and returns why it ended. */
   async watch(beatMs = BEAT_MS): Promise<string> {
     const over = new AbortController();
     void this.beat(beatMs, over.signal);
@@ -43,7 +43,7 @@ export class Link {
     return message;
   }
 
-  /** False when the machine needs a new dial to be of use. The link then ends. */
+  /** Pings the relay. If its binary is gone, which only a new dial can mend, ends the link and returns false. */
   async check(): Promise<boolean> {
     try {
       await this.ping();
@@ -71,7 +71,7 @@ export class Link {
     const start = performance.now();
     await this.api.link.ping({});
     const ms = performance.now() - start;
-    // One that waited behind a stall, or through sleep, tells little about the next.
+    // A ping that waited behind a stall, or through sleep, says little about the next, so the estimate at most doubles.
     this.roundTripMs = this.roundTripMs === 0 ? ms : Math.min(ms, this.roundTripMs * 2);
   }
 

@@ -6,16 +6,16 @@ import { type BinarySpan, BLOCK_BYTES, BlockList, ENTRY_BYTES, SUM_BASE } from "
 import type { RemoteShell } from "./shell.ts";
 import type { Payload } from "./upload.ts";
 
-/** A smaller binary goes whole in about the time that comparing takes. */
+/** A smaller binary can be sent whole in about the time that a comparison takes. */
 export const MIN_PATCHED_BYTES = 1024 * 1024;
 /** Only so much of the old binary is compared, which bounds the list that a machine can make us hold. */
 const MAX_BLOCKS = (384 * 1024 * 1024) / BLOCK_BYTES;
 /** A patch's record is a length and an offset in the old binary. This offset means that the bytes follow instead. */
 const FOLLOWS = 0xffffffff;
-/** Past this, as when Bun itself has changed, hard compression would take longer than it saves. */
+/** Above this size, as when Bun itself has changed, strong compression would take longer than it saves. */
 const MAX_HARD_PACKED_BYTES = 32 * 1024 * 1024;
 
-// These two run in the old binary, which may be of any release, so they are text and use only what its Bun has.
+// These two scripts run in the old binary, which may be of any release, so they use only what its Bun has.
 const LIST_BLOCKS = `
 const fs = require("node:fs"), old = fs.openSync(process.env.OVVI_OLD);
 const block = Buffer.alloc(${BLOCK_BYTES}), list = Buffer.alloc(${MAX_BLOCKS * ENTRY_BYTES});
@@ -48,7 +48,7 @@ for await (const chunk of process.stdin.pipe(require("node:zlib").createBrotliDe
   }
 }`;
 
-/** What `old`, an ovvi there given as a shell word, lacks of the binary. Undefined when it has next to none of it. */
+/** Makes a patch from `old`, a shell word for an ovvi on the machine. Returns undefined if it would save little. */
 export async function patchFor(shell: RemoteShell, binary: Binary, old: string): Promise<Payload | undefined> {
   const list = await shell.ask(`say "$(${asBun(old, LIST_BLOCKS)} 2>/dev/null </dev/null)"`);
   const spans = await new BlockList(Buffer.from(list, "base64").subarray(0, MAX_BLOCKS * ENTRY_BYTES)).compare(
@@ -68,7 +68,7 @@ export async function patchFor(shell: RemoteShell, binary: Binary, old: string):
   };
 }
 
-/** In the root folder, so that no `bunfig.toml` or `.env` of the person's applies. */
+/** Returns a command that runs `script` in the old binary, from `/` so that no `bunfig.toml` or `.env` applies. */
 function asBun(old: string, script: string): string {
   return ` (cd / && OVVI_OLD=${old} BUN_BE_BUN=1 ${old} -e ${shellWord(script)})`;
 }

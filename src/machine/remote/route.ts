@@ -5,7 +5,7 @@ import { LinkFault, OptionFault } from "./fault.ts";
 export interface Route {
   /** What `ssh` calls the host. */
   target: string | null;
-  /** Or a shell command that takes a program as its last word and carries stdio. */
+  /** A shell command, used instead of `target`, that takes a program as its last word and carries stdio. */
   via: string | null;
 }
 
@@ -23,8 +23,8 @@ const SSH_OPTIONS = [
 ];
 
 /**
- * A client before OpenSSH 8.7 rejects these, and so has no host that sets them. `IgnoreUnknown` cannot excuse them:
- * ours would replace the person's, and their `UseKeychain` would then be an error.
+ * A client before OpenSSH 8.7 rejects these options, so its config cannot set them either. `IgnoreUnknown` is no way
+ * out: ours would replace the person's, and their `UseKeychain` would then be an error.
  */
 const NEWER_OPTIONS = ["SessionType=default", "StdinNull=no", "ForkAfterAuthentication=no"];
 
@@ -36,14 +36,14 @@ const NEEDS_LOGIN =
 
 const REJECTED_OPTION = /command-line:? line 0: (Bad configuration option|unsupported option)/;
 
-/** Since macOS 15 a launchd agent needs this permission, which a program in Terminal does not. */
+/** Since macOS 15 a launchd agent needs this permission, though a program in Terminal does not. */
 const LOCAL_NETWORK =
   "if ssh reaches it from Terminal, allow ovvi in System Settings > Privacy & Security > Local Network";
 
 export interface SshMode {
-  /** Use the person's master connection, if they have one. */
+  /** Whether to use the person's master connection, if they have one. */
   shared: boolean;
-  /** Leave out the options that an old client rejects. */
+  /** Whether to leave out the options that an old client rejects. */
   oldClient: boolean;
 }
 
@@ -56,21 +56,21 @@ function sshCommand(target: string, oldClient: boolean, options: readonly string
 }
 
 /**
- * Starts `sh` there. That one word means the same to every login shell, and all else goes to its standard input.
- * A connection of our own cannot hang on a master that died in sleep.
+ * Returns the command that starts `sh` on the machine. Every login shell reads that word alike, and all else goes to
+ * its standard input. Unless `shared`, it makes its own connection, which cannot hang on a master that died in sleep.
  */
 export function shellCommand({ target, via }: Route, { shared, oldClient }: SshMode): string[] {
   if (target === null) return ["/bin/sh", "-c", `${via} sh`];
   return sshCommand(target, oldClient, shared ? UNATTENDED : [...UNATTENDED, "ControlPath=none"], "sh");
 }
 
-/** Logs in and out again with the person at the terminal, who can accept a host key or unlock a key. */
+/** Returns a command that logs in and out, so that the person at the terminal can accept a host key or unlock a key. */
 export function loginCommand(target: string, env: Environment): string[] {
   const oldClient = !Bun.spawnSync(["ssh", ...flags(NEWER_OPTIONS), "-V"], { env }).success;
   return sshCommand(target, oldClient, [], "true");
 }
 
-/** What ssh's last words mean for the link. */
+/** Classifies the last lines of ssh's standard error as a fault of the link. */
 export function faultOf(complaint: string, platform = process.platform): LinkFault {
   if (REJECTED_OPTION.test(complaint)) return new OptionFault(complaint);
   if (NEEDS_LOGIN.test(complaint)) return new LinkFault("needs_login", complaint);

@@ -20,7 +20,7 @@ const COMPLAINT_LINES = 3;
 export class RemoteShell {
   readonly lines: AsyncGenerator<string | RawItem>;
   readonly stdin: Bun.FileSink;
-  /** Told of each line on standard error. */
+  /** Fires for each line on standard error. */
   complained?: (line: string) => void;
   private readonly child: Child;
   private readonly marker = `ovvi-${crypto.randomUUID()}`;
@@ -38,8 +38,8 @@ export class RemoteShell {
   }
 
   /**
-   * Runs a script, which calls `say` for what it wants heard, and gives the first thing it says. The braces make `sh`
-   * read it all before any of it runs, so what we send after that reaches the program it starts.
+   * Runs a script, which reports by calling `say`, and returns the first thing it says. The braces make `sh` read the
+   * whole script before running any of it, so whatever we send afterwards reaches the program that it starts.
    */
   async ask(script: string): Promise<string> {
     const say = `say() { printf '\\n${this.marker} %s\\n' "$*"; }`;
@@ -47,7 +47,7 @@ export class RemoteShell {
     return this.hear();
   }
 
-  /** The next thing that the script says. */
+  /** Returns the next thing that the script says. */
   hear(deadlineMs = STEP_DEADLINE_MS): Promise<string> {
     return this.within(this.nextSaid(), deadlineMs);
   }
@@ -78,7 +78,7 @@ export class RemoteShell {
     void (async () => this.stdin.end())().catch(() => {});
   }
 
-  /** Closing its input lets the far end tidy up. It is signalled only if it stays. */
+  /** Closes the shell's input, which lets the far end tidy up, and signals the process only if it does not exit. */
   async close(): Promise<void> {
     this.endInput();
     const timer = setTimeout(() => this.child.stop(), 500);

@@ -16,13 +16,13 @@ export function cachedPath({ sha256 }: Binary): string {
   return `${BIN_FOLDER}/ovvi-${sha256}`;
 }
 
-/** What is sent to make a binary there: all of it, or a patch. */
+/** What is sent to create a binary on the machine: the whole file, or a patch. */
 export interface Payload {
-  /** How many bytes of the binary it holds. */
+  /** How many bytes of the binary the payload holds. */
   size: number;
-  /** The command there that turns it into the binary, from standard input to standard output. */
+  /** The command on the machine that reads the payload on standard input and prints the binary. */
   unpack: string;
-  /** A program that the machine must have for that. */
+  /** A program that `unpack` needs on the machine. */
   needs?: string;
   read(counted: (bytes: number) => void): AsyncIterable<Buffer>;
   packer(): Transform;
@@ -62,7 +62,7 @@ export function whole({ path, size }: Binary): Payload {
   };
 }
 
-/** Uses the shell up, since the end of its input is the end of the file. */
+/** Uploads a binary. The shell cannot be used afterwards, because the end of its input marks the end of the file. */
 export async function upload(
   shell: RemoteShell,
   binary: Binary,

@@ -5,9 +5,9 @@ import { At } from "../ref-schemas.ts";
 
 const DeskTab = v.object({
   id: v.string(),
-  /** The asker whose cards join it, if it is not a tab of its own. */
+  /** The asker whose new cards join this tab. It is absent if the tab was asked for as a separate tab. */
   owner: v.optional(v.string()),
-  /** That of the asker who began it. Tabs are listed by it. */
+  /** The folder of the asker who began the tab. Tabs are grouped by this folder. */
   folder: v.string(),
   beside: v.optional(At),
   layout: Layout,

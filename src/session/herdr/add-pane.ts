@@ -2,7 +2,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import type { NewPane, Placement } from "../session.ts";
 import type { HerdrWire } from "./wire.ts";
 
-/** Gives the new pane's id. herdr starts a program in a new pane only by way of a new tab, so it begins in one. */
+/** Adds a pane and returns its id. herdr starts a program only in a new tab, so the pane begins in a tab of its own. */
 export async function addPane(
   wire: HerdrWire,
   { label, argv, env }: NewPane,

@@ -5,7 +5,7 @@ import { PROTOCOL } from "../../protocol/version.ts";
 import type { Marks } from "../session.ts";
 import type { HerdrWire } from "./wire.ts";
 
-/** One token on a set of spaces or panes. A write that fails is made up by the next renewal. */
+/** One token on a set of spaces or panes. The next renewal makes up for a write that fails. */
 class Mark {
   private ids = new Set<string>();
   private cleared = false;
@@ -23,7 +23,7 @@ class Mark {
     if (this.cleared) return;
     const [before, now] = [this.ids, new Set(ids)];
     this.ids = now;
-    // A space leaves only by closing.
+    // A space leaves the set only by closing, so it needs no unmarking.
     await this.write(now.difference(before), this.on === "pane" ? before.difference(now) : []);
   }
 

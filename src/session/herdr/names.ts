@@ -3,10 +3,10 @@ import type { ProviderContext } from "../provider.ts";
 
 const REMEMBERED_NAMES = 256;
 
-/** By the socket's real path. A machine outlasts its links, so a redial swaps no names. */
+/** Each machine's session names, by the socket's real path. A machine outlasts its links, so a redial keeps them. */
 const remembered = new WeakMap<Machine, Map<string, string>>();
 
-/** Gives each server of a machine a name of its own, and the same one when it comes back. */
+/** Gives each server of a machine a unique name, and the same name when the server comes back. */
 export class SessionNames {
   private readonly earlier: Map<string, string>;
 

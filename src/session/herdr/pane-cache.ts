@@ -5,10 +5,10 @@ export class PaneCache {
   private panes = new Map<string, Pane>();
   private count = 0;
   private newestSnapshot = 0;
-  /** Single panes that were read after that snapshot began. One with no pane has moved to another id. */
+  /** Panes read singly since the newest snapshot began. An entry with no `pane` means that it moved to another id. */
   private readonly readSince = new Map<string, { reading: number; pane?: Pane }>();
 
-  /** Gives the number of a reading that is about to be asked for. */
+  /** Returns the number for a reading that is about to be requested. */
   begin(): number {
     return ++this.count;
   }
@@ -17,7 +17,7 @@ export class PaneCache {
     return this.panes.get(id);
   }
 
-  /** Gives the panes with the later readings applied, or nothing when a newer snapshot has come. */
+  /** Stores a snapshot and returns its panes with later readings applied, or undefined if a newer one is stored. */
   storeSnapshot(reading: number, read: readonly Pane[]): Map<string, Pane> | undefined {
     if (reading < this.newestSnapshot) return undefined;
     const panes = new Map(read.map((pane) => [pane.id, pane]));
@@ -31,7 +31,7 @@ export class PaneCache {
     return panes;
   }
 
-  /** `id` is the one that was asked for. */
+  /** Stores one pane. `id` is the id that was asked for, which differs from `pane.id` if the pane has moved. */
   storePane(reading: number, id: string, pane: Pane): void {
     // A moved pane must no longer be known by its old id.
     this.panes.delete(id);

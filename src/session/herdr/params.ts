@@ -32,7 +32,7 @@ export interface HerdrParams {
   };
   "tab.list": { workspace_id: string };
   "tab.move": { tab_id: string; insert_index: number };
-  /** Never with a tab_id, which would destroy that tab's panes. */
+  /** ovvi never sends a `tab_id` here, because that would destroy the tab's panes. */
   "layout.apply": {
     workspace_id: string;
     focus: false;

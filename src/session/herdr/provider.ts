@@ -35,7 +35,7 @@ export class HerdrProvider implements SessionProvider {
     return this.servers.watch();
   }
 
-  /** By the pane that carries the request's token, or else by its ring. herdr is asked afresh before the answer is no. */
+  /** Finds the asker by the pane that carries its token, or else by its ring. A miss makes it ask herdr afresh. */
   async findAsker({ id, ring, confined }: IncomingRequest): Promise<Target | undefined> {
     const carrier = this.tokens.paneOf(id);
     if (carrier) return carrier;

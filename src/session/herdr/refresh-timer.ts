@@ -3,10 +3,10 @@ import { Changes } from "../../async/changes.ts";
 import type { Machine } from "../../machine/machine.ts";
 import type { Visibility } from "../session.ts";
 
-/** Between snapshots we rest this many times as long as one took, so a large session cannot keep herdr busy. */
+/** The rest between snapshots is this many times as long as a snapshot took, so that herdr is never kept busy. */
 const REST_FACTOR = 10;
 const SHORTEST_REST_MS = 50;
-/** Even an unseen one, because herdr drops events silently when its ring overflows. */
+/** Even an unseen session is read again, because herdr drops events silently when its ring buffer overflows. */
 const REREAD_MS: Record<Visibility, number> = { shown: 1000, listed: 3000, unseen: 30_000 };
 
 /** Decides when a session is read again. */

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { Layout } from "../layout.ts";
 import { AGENT_STATUSES } from "../session.ts";
 
-/** What ovvi reads of herdr's replies. Unknown fields are ignored, so newer versions fit. */
+/** These schemas cover what ovvi reads of herdr's replies. Unknown fields are ignored, so newer versions fit. */
 
 const text = v.nullish(v.string());
 

@@ -7,10 +7,10 @@ import type { Target } from "../asker.ts";
 import type { HerdrServers } from "./servers.ts";
 
 const REMEMBERED_IDS = 256;
-/** A client rings a few milliseconds after it writes, so the first looks come quickly. */
+/** A client rings a few milliseconds after it writes, so the first polls come quickly. */
 const [FIRST_LOOK_MS, SLOWEST_LOOK_MS] = [4, 100];
 
-/** Protocol 1's own doorbell: which pane carries which request id. */
+/** Tracks which pane carries which request id as a token, which is how protocol 1 announces a request. */
 export class RequestTokens {
   private readonly panes = new Map<string, Target>();
   private readonly recorded = new Changes();
@@ -23,7 +23,7 @@ export class RequestTokens {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** True the first time for each id. */
+  /** Records the pane that carries an id, and returns true the first time for each id. */
   record(id: string, carrier: Target): boolean {
     if (!isRequestId(id) || this.panes.has(id)) return false;
     this.panes.set(id, carrier);
@@ -50,7 +50,7 @@ export class RequestTokens {
     return this.panes.get(id);
   }
 
-  /** One reader serves all who wait. A session that is slow to answer holds up no other. */
+  /** One polling loop serves every waiting request. A session that is slow to answer holds up no other. */
   private async poll(): Promise<void> {
     this.polling = true;
     const busy = new Set<unknown>();

@@ -4,13 +4,13 @@ import type { ProviderContext } from "../provider.ts";
 import { SessionNames } from "./names.ts";
 import { HerdrSession, type SessionEvents } from "./session.ts";
 
-/** For each way of learning of a server, so that rings take no room from those that are discovered. */
+/** Discovery and rings each get this limit, so that servers named by rings cannot crowd out discovered servers. */
 const MAX_SESSIONS = 64;
 const REJOIN_MS = 250;
-/** How long a server waits for an earlier one that wants the same name, which may be dead and not need it. */
+/** How long a server waits for an earlier server that wants the same name, but may be dead and not need it. */
 const NAMESAKE_MS = 250;
 
-/** The socket itself, by whichever path it was reached. */
+/** The identity of a socket file, whichever path it was reached by. */
 interface SocketFile {
   real: string;
   identity?: string;
@@ -20,7 +20,7 @@ interface SocketFile {
 interface Server extends HerdrSocket {
   via: "discovery" | "ring";
   file?: SocketFile;
-  /** It holds its name from the first try at connecting. */
+  /** The server's session, which reserves its name from the first attempt to connect. */
   session?: HerdrSession;
 }
 
@@ -30,7 +30,7 @@ type Joined = Promise<HerdrSession | undefined>;
 export class HerdrServers {
   private readonly servers = new Map<Server, Joined>();
   private readonly followed = new Set<HerdrSession>();
-  /** Their names stay theirs meanwhile. */
+  /** Sessions whose event stream has ended. They keep their names while we reconnect. */
   private readonly rejoining = new Set<HerdrSession>();
   private readonly names: SessionNames;
 
@@ -54,14 +54,14 @@ export class HerdrServers {
     await Promise.all(await this.startJoining(await this.context.machine.herdr.sockets({})));
   }
 
-  /** Looks afresh before the answer is no. */
+  /** Returns the session with this name, and runs discovery again before giving up. */
   async named(name: string): Joined {
     const find = (): HerdrSession | undefined => this.all().find((session) => session.name === name);
     if (!find()) await this.discover();
     return find();
   }
 
-  /** The server there, if we know of it or can discover it. The path itself leads to no connection. */
+  /** Returns the session at a known or discoverable socket. It never connects to a path just for being named. */
   async at(socket: string): Joined {
     const known = this.find((server) => server.socket === socket) ?? this.behind(await this.fileAt(socket));
     if (known) return known;
@@ -69,7 +69,7 @@ export class HerdrServers {
     return found && this.join({ ...found, via: "discovery" });
   }
 
-  /** Undefined when no herdr answers there, or there is no room. */
+  /** Connects to a server. Returns undefined when no herdr answers at the socket, or the limit is reached. */
   async join({ name, socket, via }: Server): Joined {
     const known = this.find((server) => server.socket === socket);
     if (known || this.context.signal.aborted || this.isFull(via)) return known;
@@ -82,7 +82,7 @@ export class HerdrServers {
   private async startJoining(sockets: readonly HerdrSocket[]): Promise<Joined[]> {
     const started: Joined[] = [];
     for (const found of sockets) {
-      // Those that turn out to be dead give their room back.
+      // Servers that turn out to be dead free their places.
       if (this.isFull("discovery")) await Promise.all(this.servers.values());
       started.push(this.join({ ...found, via: "discovery" }));
     }

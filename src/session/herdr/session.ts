@@ -31,7 +31,7 @@ const HINTS = [
 ];
 
 export interface SessionEvents {
-  /** A pane carries a request token. The same one comes again and again. */
+  /** Fires when a pane is seen with a request token, and so many times for the same token. */
   tokenSeen(id: string, session: HerdrSession, pane: Pane): void;
   changed(): void;
 }
@@ -94,7 +94,7 @@ export class HerdrSession implements CardHolder {
     }
   }
 
-  /** Reads are current even when the event stream is seconds behind. */
+  /** Lists the panes to find request tokens, because a read is current even when events are seconds behind. */
   async lookForTokens(): Promise<void> {
     for (const pane of (await this.wire.call("pane.list", {})).panes) this.notePane(pane);
   }
@@ -146,7 +146,7 @@ export class HerdrSession implements CardHolder {
       const { layout } = await this.wire.call("layout.export", { tab_id: tab });
       for (const split of change(layout.root))
         await this.wire.call("layout.set_split_ratio", { tab_id: tab, ...split });
-      // So that a window shows it by the time the caller has the answer.
+      // The refresh lets a window show the new layout by the time the caller has the answer.
       if (this.timer.isVisible) await this.refresh();
     });
   }

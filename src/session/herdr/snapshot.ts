@@ -2,7 +2,7 @@ import { shorten } from "../../protocol/text.ts";
 import type { Pane, Space, Tab } from "../session.ts";
 import type { HerdrPane, Snapshot } from "./replies.ts";
 
-/** herdr allows labels of any length. This is more than a card's can have. */
+/** herdr allows labels of any length. This limit is above the longest label of a card. */
 const MAX_LABEL = 1200;
 const MAX_TITLE = 200;
 

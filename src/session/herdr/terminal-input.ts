@@ -25,12 +25,12 @@ type TerminalCommand =
   | { type: "terminal.scroll"; direction: "up" | "down"; lines: number; column: number; row: number };
 
 /**
- * Brings the person's input to a pane, in order. All of it goes through herdr's program, except for arrows and
- * pastes, which only herdr's socket encodes for the mode that the pane is in. The program confirms nothing, but it answers a resize with a full frame, even when
- * the size stays. That frame therefore shows that everything before the resize has arrived.
+ * Sends the person's input to a pane, in order. It goes through herdr's program, except for arrows and pastes, which
+ * only herdr's socket encodes for the pane's mode. The program confirms nothing, but it answers any resize with a full
+ * frame, even at the same size, so that frame shows that all earlier input has arrived.
  */
 export class TerminalWriter {
-  /** A stream starts with a full frame too. */
+  /** Resolves at the next full frame, which answers a resize or starts the stream. */
   private fullFrame = Promise.withResolvers<void>();
 
   constructor(
@@ -48,7 +48,7 @@ export class TerminalWriter {
     let unconfirmed = false;
     for await (const item of input) {
       if ("keys" in item || "paste" in item) {
-        // Input ends a scrolling back, which keys sent to the socket do not.
+        // Input through the program scrolls the pane back to the bottom, but keys sent to the socket do not.
         yield lineOf({ type: "terminal.input", text: "" });
         if (unconfirmed) yield await this.resize(cols, rows);
         await this.fullFrame.promise;
@@ -77,7 +77,7 @@ export class TerminalWriter {
     }
   }
 
-  /** One at a time, because herdr may answer two resizes with one frame. */
+  /** Resizes go one at a time, because herdr may answer two resizes with one frame. */
   private async resize(cols: number, rows: number): Promise<Uint8Array> {
     await this.fullFrame.promise;
     this.fullFrame = Promise.withResolvers();

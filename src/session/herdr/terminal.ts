@@ -17,7 +17,7 @@ const WAKING_MS = [4, 4, 4, 4, 8, 8, 16, 32, 64];
 const KEPT_COMPLAINT = 2000;
 const FullFrame = v.object({ full: v.literal(true) });
 
-/** A pane's screen, through herdr's own program: its terminal socket speaks a private, changing format. */
+/** Streams a pane's screen through herdr's own program, because its terminal socket has a private, changing format. */
 export async function* streamTerminal(
   machine: Machine,
   wire: HerdrWire,
@@ -52,11 +52,11 @@ export async function* streamTerminal(
       const message: unknown = JSON.parse(line);
       if (v.is(FullFrame, message)) writer.sawFullFrame();
       const frame = v.safeParse(TerminalFrame, message);
-      // A newer herdr may tell of other things too. Only ovvi says that input was lost.
+      // A newer herdr may send other messages too. Only ovvi may say that input was lost.
       if (!frame.success || "lost" in frame.output) continue;
       yield frame.output;
       if ("reason" in frame.output) return;
-      // Only now, so that asking about the scrolling does not hold up the frame.
+      // This comes after the yield, so that asking about the scroll position does not hold up the frame.
       drawn.announce();
     }
     yield { reason: shorten(lastWords(complaint), 300) || "herdr ended the stream" };
@@ -83,7 +83,7 @@ function lastWords(complaint: string): string {
   return complaint.replace(/^.*input ignored[^\n]*/s, "").trim();
 }
 
-/** Frames do not say what part of the history they show. Asking after them costs nothing while the pane is idle. */
+/** Asks herdr after each draw whether the pane is scrolled back, as frames do not say. An idle pane costs nothing. */
 async function* scrollChanges(
   wire: HerdrWire,
   pane: string,

@@ -12,7 +12,7 @@ const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** herdr has answered a call with an error. */
 export class HerdrRefusal extends RpcError {}
 
-/** herdr's socket: one JSON line in and one out for each connection, or a line of events for a subscription. */
+/** A client of herdr's socket. A connection carries one JSON line each way, or a line per event for a subscription. */
 export class HerdrWire {
   constructor(
     private readonly machine: MachineApi,

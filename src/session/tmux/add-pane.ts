@@ -1,14 +1,14 @@
 import type { NewPane, Pane, Placement } from "../session.ts";
 import { literal, type Run } from "./script.ts";
 
-/** Makes a pane that takes no focus, and gives its id. */
+/** Makes a pane that takes no focus, and returns its id. */
 export async function addPane(
   run: Run,
   { argv = [], env = {} }: NewPane,
   near: Pane,
   { way, cwd }: Placement,
 ): Promise<string> {
-  // A window goes at the first free number, because one put in between would renumber the person's own.
+  // A new window takes the first free number, because inserting it would renumber the person's own windows.
   const where =
     way === "tab"
       ? ["new-window", "-t", `${near.space}:`]

@@ -2,7 +2,7 @@ import { onAbort } from "../../async/abort.ts";
 import { ControlClient } from "./control-client.ts";
 import type { TmuxServer } from "./server.ts";
 
-/** A page ends one stream and opens another when the person begins to type, which should not attach anew. */
+/** A client lingers this long, so that it is reused when a page swaps streams as the person begins to type. */
 const LINGER_MS = 300;
 
 interface Attachment {
@@ -11,7 +11,7 @@ interface Attachment {
   users: number;
 }
 
-/** tmux counts a control client as attached, so a session has one only while a terminal of it streams. */
+/** tmux counts a control client as attached, so a tmux session has one only while one of its terminals streams. */
 export class Attachments {
   private readonly attached = new Map<string, Attachment>();
 
@@ -20,7 +20,7 @@ export class Attachments {
     private readonly ended: AbortSignal,
   ) {}
 
-  /** Until `signal` aborts. */
+  /** Returns the session's control client, and keeps it attached until `signal` aborts. */
   use(session: string, signal: AbortSignal): ControlClient {
     const attachment = this.attached.get(session) ?? this.attach(session);
     attachment.users++;

@@ -9,14 +9,14 @@ const FIELDS = ["client_name", "client_control_mode", "client_activity", "client
 
 interface Client {
   name: string;
-  /** The one that takes its keys. */
+  /** The pane that takes this client's keys. */
   pane: string;
-  /** False only when its terminal has said that it lost the focus. */
+  /** This is false only when the client's terminal has said that it lost the focus. */
   focused: boolean;
   idleSeconds: number;
 }
 
-/** The person's own clients, the last used first. Their idle time is by the clock of tmux's machine. */
+/** Lists the person's own clients, most recently used first. Idle times are by the clock of tmux's machine. */
 async function listClients(run: Run): Promise<Client[]> {
   const format = new Format(FIELDS);
   const { records, rest: now } = format.read(

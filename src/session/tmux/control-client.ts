@@ -9,14 +9,14 @@ import type { TmuxServer } from "./server.ts";
 
 const MAX_LINE_BYTES = 2 ** 20;
 const FRAME_MS = 33;
-/** So many frames after a key do not wait their turn: a program can draw its answer in several writes. */
+/** This many frames after a key skip the frame rate limit, because a program can draw its answer in several writes. */
 const FRAMES_PER_KEY = 3;
-/** A pane can change with no output, as when its history is cleared. */
+/** A pane is also polled, because it can change with no output, as when its history is cleared. */
 const LOOK_MS = 1000;
-/** A pane that prints more than this between two frames is looked at, and for a while not listened to. */
+/** A pane that prints more than this between two frames is polled for a while, with its output events paused. */
 const [FLOOD_BYTES, FLOOD_MS] = [16 * 1024, 1000];
 
-/** Output that can only write a few letters on the cursor's row. tmux writes a return and a backspace in octal. */
+/** Matches output that can only write a few letters on the cursor's row. tmux writes return and backspace in octal. */
 const PLAIN_OUTPUT = /^[^:]*: ((?:\\015|\\010|[ -[\]-~]){1,16})$/;
 
 interface Watcher {
@@ -26,7 +26,7 @@ interface Watcher {
   heard: number;
   keys: Changes;
   earlyFrames: number;
-  /** Takes the next line of output, while the last frame is still what the pane shows. */
+  /** Receives the first line of output after a frame, while that frame is still what the pane shows. */
   hearFirst?(line: string): void;
 }
 
@@ -35,9 +35,9 @@ export class ControlClient {
   private readonly commands = new Queue<string>();
   private readonly replies = new Replies();
   private readonly watchers = new Set<Watcher>();
-  /** Since when tmux has kept each of these panes' output from us. Their programs run on. */
+  /** When tmux paused the output events of each of these panes. Their programs keep running. */
   private readonly paused = new Map<string, number>();
-  /** Resolves once it is no longer attached. */
+  /** Resolves once the client is no longer attached. */
   readonly ended: Promise<void>;
 
   constructor(server: TmuxServer, session: string, signal: AbortSignal) {
@@ -99,7 +99,7 @@ export class ControlClient {
     const sending = attached.next(signal);
     const { commands } = this;
     async function* input(): AsyncGenerator<Uint8Array> {
-      // Nothing is sent to a server that has refused the attach, since it may be another than ours.
+      // Nothing is sent until the attach succeeds, because a server that refuses it may not be the server we know.
       await sending;
       for await (const lines of commands) yield* inPieces(Buffer.from(lines));
     }
@@ -118,7 +118,7 @@ export class ControlClient {
   }
 
   private hear(kind: string, pane: string, line: string): void {
-    // Keys go through a buffer, of which tmux tells since 3.4.
+    // Keys go through a paste buffer, whose changes tmux reports since 3.4.
     if (kind.startsWith("%paste-buffer-")) return;
     const isOutput = kind === "%extended-output";
     if (kind === "%pause") this.paused.set(pane, performance.now());
@@ -132,7 +132,7 @@ export class ControlClient {
       this.listen(pane, false);
   }
 
-  /** Not `off`, with which tmux would stop reading the pane, and so hold up its program. */
+  /** Pauses or resumes a pane's output events. With `off`, tmux would stop reading the pane and block its program. */
   private listen(pane: string, wanted: boolean): void {
     if (wanted) this.paused.delete(pane);
     else this.paused.set(pane, performance.now());

@@ -5,10 +5,10 @@ import { readForegrounds } from "./foreground.ts";
 import { paste, write } from "./keys.ts";
 import type { TmuxServer } from "./server.ts";
 
-/** An agent takes an Enter that comes with a paste for a part of it. */
+/** Enter waits this long, because an agent treats an Enter that arrives with a paste as part of the paste. */
 const ENTER_MS = 300;
 
-/** By the names that the agents' adapters use. */
+/** The bytes of each key, by the name that the agents' adapters use. */
 const KEYS: Record<string, string> = { esc: "\x1b", "ctrl+c": "\x03" };
 
 export function tmuxControls({ run, machine }: TmuxServer): Controls {

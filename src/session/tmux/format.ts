@@ -4,7 +4,7 @@ const FREE_TEXT = /_(name|title|command|path)$/;
 const STORED_ESCAPED = /_(name|title|command)$/;
 const LETTERS: Record<string, string> = { a: "\x07", b: "\b", f: "\f", r: "\r", v: "\v" };
 
-/** Prints and reads back some of tmux's format variables. Names and paths can hold any character, but not a random mark. */
+/** Prints and reads back some of tmux's format variables. A random mark separates them, as values can hold anything. */
 export class Format<Name extends string> {
   readonly text: string;
   private readonly mark = crypto.randomUUID().slice(0, 8);
@@ -25,8 +25,8 @@ export class Format<Name extends string> {
 }
 
 /**
- * Some versions print a control character as `\033`, or `$` as `\$`, but leave a real backslash as it is. With the real
- * ones doubled here, every version's text reads back in one way.
+ * Some versions print a control character as `\033`, or `$` as `\$`, but leave a real backslash as it is. This format
+ * doubles the real backslashes, so that every version's text reads back in the same way.
  */
 function variableOf(name: string): string {
   return FREE_TEXT.test(name) ? String.raw`#{s/\\/\\\\/:${name}}` : `#{${name}}`;
@@ -41,7 +41,7 @@ function fieldText(name: string, printed: string): string {
   return isEscaped ? stored.replace(/\\([\\$])/g, "$1") : stored;
 }
 
-/** tmux writes each byte of a character so, when its system does not know that character. */
+/** Decodes the octal bytes that tmux writes for a character that its system does not know. */
 function fromOctal(escapes: string): string {
   const bytes = escapes.split("\\").slice(1);
   return Buffer.from(bytes.map((digits) => Number.parseInt(digits, 8))).toString();

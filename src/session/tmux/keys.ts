@@ -22,7 +22,7 @@ async function writeNul(run: Run, pane: string): Promise<void> {
     throw new TmuxRefusal("Ctrl+Space cannot be sent in copy mode, or to one pane of a synchronized window");
 }
 
-/** tmux brackets it if the program asked for that, which it does not know while the pane is in copy mode. */
+/** Pastes text, bracketed if the program asked for that. It first leaves copy mode, in which tmux cannot tell. */
 export async function paste(run: Run, pane: string, text: string): Promise<void> {
   // An escape could end the paste, and what follows would be keys.
   const plain = text.replace(/(?![\n\r\t])\p{Cc}/gu, "").toWellFormed();
@@ -41,7 +41,7 @@ async function asSeparator(
   ...first: TmuxCommand[]
 ): Promise<void> {
   const buffer = `ovvi-${crypto.randomUUID()}`;
-  // A paste into a dead pane crashes tmux before 3.4, and one into a pane whose input is off vanishes. Neither gets a buffer.
+  // A paste crashes tmux before 3.4 if the pane is dead, and vanishes if its input is off. Such a pane gets no buffer.
   const fill = scriptOf([["set-buffer", "-b", buffer, "\n"]]);
   const fillIfLive = ["if-shell", "-F", "-t", pane, "#{==:#{pane_dead}#{pane_input_off},00}", fill];
   try {

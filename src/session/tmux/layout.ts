@@ -36,7 +36,7 @@ export function rectsOf(layout: string): Map<string, Rect> {
   return rects;
 }
 
-/** The whole window comes first. A layout is JSON from tmux 3.8, and before that text such as `80x24,0,0{40x24,0,0,1,…}`. */
+/** Lists the areas, whole window first. A layout is JSON from tmux 3.8, and earlier like `80x24,0,0{40x24,0,0,1,…}`. */
 function areasOf(layout: string): Area[] {
   const json = v.safeParse(JsonLayout, layout);
   if (json.success) return withParts(json.output.L);
@@ -53,7 +53,7 @@ function withParts(area: Area): Area[] {
   return [area, ...(area.c ?? []).flatMap(withParts)];
 }
 
-/** A floating pane can hang over its window's edge, and is then moved inside. */
+/** Turns a span of cells into fractions of the window. A floating pane that hangs over the edge is moved inside. */
 function shareOf(start: number, length: number, whole: number): [start: number, length: number] {
   const fitted = Math.min(length, whole);
   return [Math.min(Math.max(start, 0), whole - fitted) / whole, fitted / whole];

@@ -18,7 +18,7 @@ const FIELDS = [
 /** What tmux says of one pane. */
 export type Listed = Record<(typeof FIELDS)[number], string>;
 
-/** A window can be in several sessions, and is given only with the first. */
+/** Lists every pane once. A window that is in several sessions is listed only under the first. */
 export async function listPanes(run: Run): Promise<Listed[]> {
   const format = new Format(FIELDS);
   const { records } = format.read(await run(["list-panes", "-a", "-F", format.text]));
@@ -26,7 +26,7 @@ export async function listPanes(run: Run): Promise<Listed[]> {
   return [...Map.groupBy(sound, ({ pane_id }) => pane_id).values()].map(([first]) => first as Listed);
 }
 
-/** Such as `work:3 retries`, or `work:3.1 retries` in a window that is split. */
+/** Names a pane's window, as in `work:3 retries`, or `work:3.1 retries` if the window is split. */
 export function windowLabel({ session_name, window_index, window_name, window_panes, pane_index }: Listed): string {
   const [session, window] = [session_name, window_name].map((name) => shorten(oneLine(name), MAX_NAME_IN_SENDER));
   return `${session}:${window_index}${window_panes === "1" ? "" : `.${pane_index}`} ${window}`.trim();
@@ -54,7 +54,7 @@ export function spacesOf(listing: readonly Listed[], more: (pane: Listed) => Par
   }));
 }
 
-/** It has no `label`, because a label can make a pane a card. */
+/** The pane gets no `label`, because a label can make a pane a card. */
 function listedPane(pane: Listed): Pane {
   const { pane_id: id, window_id: tab, session_id: space, pane_title: title, host } = pane;
   // The host's name is the title of a pane whose program has set none.

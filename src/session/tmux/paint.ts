@@ -1,10 +1,10 @@
 import type { CapturedScreen } from "./screen.ts";
 
 const CSI = "\x1b[";
-/** No wrapping, and the line-drawing characters where a capture shifts to them. */
+/** These escapes turn wrapping off, and set up the line-drawing characters that a capture can shift to. */
 const SET_UP = `${CSI}?7l\x1b)0`;
 
-/** The escapes that turn `before` into `screen`. They are empty when the two look and behave alike. */
+/** Returns the escapes that turn `before` into `screen`, or "" when the two look and behave alike. */
 export function paint(screen: CapturedScreen, before?: CapturedScreen): string {
   const drawn = before?.width === screen.width && before.height === screen.height ? before : undefined;
   let rows = "";

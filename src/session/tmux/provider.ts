@@ -11,9 +11,9 @@ import { TmuxServers } from "./servers.ts";
 const DISCOVERY_MS = 2000;
 /** A tmux that gives no answer for this long counts as frozen, and its caller is taken as from the desk alone. */
 const ASKER_MS = 1000;
-/** Joining a server takes a few, and reading it again only one. */
+/** Joining a server takes several round trips, and reading it again takes only one. */
 const ASKER_ROUND_TRIPS = 6;
-/** What is left of the caller's patience for taking its request, which may first be yielded to another listener. */
+/** This much of the caller's deadline is kept for taking the request, which may first be left to another listener. */
 const TAKE_ROOM_MS = 1000;
 
 export class TmuxProvider implements SessionProvider {
@@ -63,7 +63,7 @@ export class TmuxProvider implements SessionProvider {
     const giveUp = async (): Promise<undefined> => {
       await pause(ASKER_MS + ASKER_ROUND_TRIPS * machine.roundTripMs, found.signal);
       const spare = takeBy - TAKE_ROOM_MS - machine.roundTripMs - Date.now();
-      // One that has answered may be only slow, as on a busy machine.
+      // A server that has answered may be only slow, as on a busy machine.
       if (spare > 0 && this.servers.hasAnswered(named.pid, start)) await pause(spare, found.signal);
     };
     const terminalPane = await Promise.race([find().catch(() => undefined), giveUp()]);
@@ -75,7 +75,7 @@ export class TmuxProvider implements SessionProvider {
     return /^%\d+$/.test(word) ? { pane: word } : undefined;
   }
 
-  /** On the asker's own server, or for an asker outside tmux on the usual one. */
+  /** Finds a pane on the asker's own server, or on the default server if the asker is outside tmux. */
   async findPane(address: PaneAddress, asker: FoundAsker): Promise<Target> {
     const refusal = (why: string): OvviError => new OvviError("pane_not_found", `pane ${address.pane} ${why}`);
     if (!this.checkEnabled()) throw refusal("is tmux's, and the config has `tmux = false`");
@@ -85,7 +85,7 @@ export class TmuxProvider implements SessionProvider {
     return { session, pane };
   }
 
-  /** The config can change at any time. Once it says no, every server is let go. */
+  /** Returns whether the config enables tmux, which can change at any time. If it does not, drops every server. */
   private checkEnabled(): boolean {
     const { tmux } = this.context.config();
     if (!tmux) for (const session of this.servers.all()) session.end();

@@ -18,14 +18,14 @@ export class TmuxRefusal extends OvviError {
  */
 export class Replies {
   private readonly awaited: { word: string; reply: PromiseWithResolvers<string> }[] = [];
-  /** What follows `%begin` in the open block. It ends in 1 if the command was ours, and not a hook's. */
+  /** The text after `%begin` in the open block. It ends in 1 if the command was ours, and not a hook's. */
   private block?: string;
   private printed = "";
   private blockStart = 0;
   private fault?: string;
   private ending?: Error;
 
-  /** `closing` is to be sent after the commands, on a line of its own. */
+  /** Awaits one more reply. The caller must send `closing` after its commands, on a line of its own. */
   expect(): { reply: Promise<string>; closing: TmuxCommand } {
     if (this.awaited.length >= MAX_AWAITED) this.end(new OvviError("failed", "tmux does not answer."));
     const [word, reply] = [crypto.randomUUID(), Promise.withResolvers<string>()];
@@ -34,7 +34,7 @@ export class Replies {
     return { reply: reply.promise, closing: ["display-message", "-p", word] };
   }
 
-  /** False for a line that is no part of a reply. */
+  /** Consumes a line, and returns false if the line is not part of a reply. */
   take(line: string): boolean {
     if (line === this.awaited[0]?.word) this.settle();
     else if (this.block === undefined) {

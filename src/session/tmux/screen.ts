@@ -13,12 +13,12 @@ const FIELDS = [
 export interface CapturedScreen {
   width: number;
   height: number;
-  /** Each with the escapes that draw it, whatever was drawn before. */
+  /** The rows, each with all the escapes that it needs, whatever was drawn before it. */
   rows: string[];
   /** The number of lines above the latest screen. */
   history: number;
   alternate: boolean;
-  /** Absent while it is hidden. */
+  /** The cursor's position, which is absent while the cursor is hidden. */
   cursor?: { x: number; y: number };
   applicationArrows: boolean;
   applicationKeypad: boolean;
@@ -69,7 +69,7 @@ function selfContained(lines: string[]): string[] {
       if (codes === undefined) characterSet = sequence;
       else {
         if (/^0?(;|$)/.test(codes)) styles.clear();
-        // It goes last, so that it wins over an earlier one that it contradicts.
+        // The sequence moves to the end, so that it wins over an earlier sequence that it contradicts.
         styles.delete(slotOf(codes));
         styles.set(slotOf(codes), sequence);
       }
@@ -78,7 +78,7 @@ function selfContained(lines: string[]): string[] {
   });
 }
 
-/** tmux sets each colour by a sequence of its own, which replaces the last. Attributes add up until a reset. */
+/** Returns the key for a style. A colour replaces the last colour of its kind, but attributes add up until a reset. */
 function slotOf(codes: string): string {
   if (/^[39]\d(;|$)/.test(codes)) return "foreground";
   if (/^(4|10)\d(;|$)/.test(codes)) return "background";

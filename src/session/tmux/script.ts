@@ -1,10 +1,10 @@
-/** A tmux command, as its words. One that is not text holds no NUL. */
+/** A tmux command, as its words. A word that is given as bytes must hold no NUL. */
 export type TmuxCommand = readonly (string | Uint8Array)[];
 
-/** Runs commands on one server, up to the first that fails, and gives what they printed. */
+/** Runs commands on one server, up to the first that fails, and returns what they printed. */
 export type Run = (...commands: TmuxCommand[]) => Promise<string>;
 
-/** In tmux's own syntax, on one line. No character of a word can end it, or name a variable or a home folder. */
+/** Writes commands as one line of tmux syntax. Quoting keeps a word from ending early, or expanding `$` or `~`. */
 export function scriptOf(commands: readonly TmuxCommand[]): string {
   return commands.map((words) => words.map(quoted).join(" ")).join(" ; ");
 }
@@ -18,7 +18,7 @@ function quoted(word: string | Uint8Array): string {
   return `"${word.replace(/["\\$~]|[^ -~\x80-\uffff]/g, octal)}"`;
 }
 
-/** For an argument in which tmux would expand `#{…}` and run `#(…)`. It leaves `#[` and `##[` as they are. */
+/** Escapes an argument in which tmux would expand `#{…}` and run `#(…)`. It leaves `#[` and `##[` as they are. */
 export function literal(text: string): string {
   return text.replace(/#+(?![#[])/g, "$&$&");
 }

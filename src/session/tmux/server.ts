@@ -9,7 +9,7 @@ export const ANSWER_MS = 5000;
 const MAX_PRINTED_BYTES = 4 * 2 ** 20;
 const LIFE = "#{pid}-#{start_time}";
 const REPLACED = "ovvi: another server has this socket";
-/** With these, tmux would take the listener's own pane for the current one. */
+/** These variables are blanked, or tmux would take the listener's own pane for the current pane. */
 const OUTSIDE_TMUX = { TMUX: "", TMUX_PANE: "" };
 
 /** The server has exited, whether or not another has its socket now. */
@@ -19,20 +19,20 @@ export class ServerGone extends OvviError {
   }
 }
 
-/** One life of a tmux server. Pane ids begin again in the next, so no command of this one ever runs there. */
+/** One run of a tmux server. Pane ids start again after a restart, so its commands never run on a later server. */
 export class TmuxServer {
-  /** When it last answered, by `performance.now()`. */
+  /** When the server last answered, by `performance.now()`. */
   answeredAt = performance.now();
 
   private constructor(
     readonly machine: Machine,
     readonly socket: string,
-    /** Its process id and the time of its start. */
+    /** The server's process id and start time. */
     readonly life: string,
     private readonly client: readonly string[],
   ) {}
 
-  /** A server can refuse a client of another version. Given its `pid`, the program that it runs is tried next. */
+  /** Connects to a server. It can refuse a client of another version, so with `pid` its own program is tried next. */
   static async at(machine: Machine, socket: string, pid?: string): Promise<TmuxServer> {
     try {
       return await TmuxServer.reach(machine, "tmux", socket);
@@ -55,7 +55,7 @@ export class TmuxServer {
     return this.life.slice(0, this.life.indexOf("-"));
   }
 
-  /** By way of standard input, because tmux refuses a command line of more than 16 KB. */
+  /** Sends the commands on standard input, because tmux refuses a command line of more than 16 KB. */
   readonly run: Run = async (...commands) => {
     const script = Buffer.from(`${scriptOf([this.guarded(commands)])}\n`);
     const printed = await runClient(this.machine, [...this.client, "source-file", "-"], script);
@@ -64,7 +64,7 @@ export class TmuxServer {
     return printed;
   };
 
-  /** Starts a control client that resizes nothing, and leaves the session's environment alone. */
+  /** Returns the command for a control client that resizes nothing, and leaves the session's environment alone. */
   controlLaunch(session: string): { argv: string[]; env: Record<string, string> } {
     const attach = ["attach-session", "-E", "-f", "ignore-size,pause-after=1", "-t", session];
     return { argv: [...this.client, "-C", ...this.guarded([attach])], env: OUTSIDE_TMUX };

@@ -7,7 +7,7 @@ import { TmuxSession } from "./session.ts";
 
 const MAX_SERVERS = 16;
 const SHELL_MS = 5000;
-/** The sockets that a bare `tmux` would use. Others in that folder are not tried, because a sandbox may write there. */
+/** This script prints the sockets that a bare `tmux` would use. Others are not tried, as a sandbox may write there. */
 const USUAL_SOCKETS = `d=$TMUX_TMPDIR; [ -n "$d" ] || d=/tmp; printf '%s\\n' "$d/tmux-$(id -u)/default" "$TMUX"`;
 
 type Joined = Promise<TmuxSession | undefined>;
@@ -16,9 +16,9 @@ type Joined = Promise<TmuxSession | undefined>;
 export class TmuxServers {
   private readonly followed = new Set<TmuxSession>();
   private readonly joining = new Map<string, Joined>();
-  /** Those that we have reached, and whose panes are being read for the first time. */
+  /** The servers that we have reached, and whose panes are being read for the first time. */
   private readonly reached = new Set<TmuxServer>();
-  /** A server leaves its socket behind. This has the identity of each such file, so that it is tried only once. */
+  /** The identity of each socket file that an exited server left behind, so that the file is tried only once. */
   private readonly dead = new Map<string, string>();
   private usual?: string[];
 
@@ -28,21 +28,21 @@ export class TmuxServers {
     return [...this.followed];
   }
 
-  /** The servers at the usual sockets. */
+  /** Joins and returns the servers at the usual sockets. */
   async discover(): Promise<TmuxSession[]> {
     this.usual ??= await this.readUsualSockets();
     const found = await Promise.all(this.usual.map((socket) => this.join(socket)));
     return found.flatMap((session) => session ?? []);
   }
 
-  /** The one that `$TMUX` names. Only a `trusted` caller's socket is connected to for being named. */
+  /** Finds the server that `$TMUX` names. An untrusted caller's socket is used only if it is known or usual. */
   async find(socket: string, pid: string, trusted: boolean): Joined {
     const known = (): TmuxSession | undefined =>
       this.all().find(({ server }) => server.pid === pid && server.socket === socket);
     if (known()) return known();
-    // One that had the socket before has exited.
+    // Any server that had this socket before has exited, which a refresh will notice.
     await this.at(socket)?.refresh();
-    // A caller says that one runs, and its socket may have got the identity of a dead one.
+    // The caller says that a server runs, and its socket may have reused the identity of a dead socket.
     this.dead.clear();
     const candidates = trusted ? [await this.join(socket, pid)] : await this.discover();
     return candidates.find((session) => session?.server.pid === pid);
@@ -74,7 +74,7 @@ export class TmuxServers {
   private async connect(socket: string, identity: string, pid?: string): Joined {
     const { machine, sessionsChanged } = this.context;
     try {
-      // With no window open, nothing else notices those that have exited.
+      // With no window open, nothing else notices the servers that have exited.
       if (this.followed.size >= MAX_SERVERS) await Promise.allSettled(this.all().map((session) => session.refresh()));
       if (this.followed.size + this.joining.size > MAX_SERVERS) return undefined;
       const server = await TmuxServer.at(machine, socket, pid);

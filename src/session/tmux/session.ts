@@ -18,7 +18,7 @@ import { type Listed, listPanes, spacesOf, windowLabel } from "./listing.ts";
 import { ServerGone, type TmuxServer } from "./server.ts";
 import { TmuxTerminal } from "./terminal.ts";
 
-/** With no client attached tmux tells of no change, so it is read again while a window is open. */
+/** With no client attached tmux reports no changes, so it is polled while a window is open. */
 const REREAD_MS: Record<Visibility, number | undefined> = { shown: 1000, listed: 3000, unseen: undefined };
 /** A burst of calls from one pane shares one reading. */
 const FRESH_MS = 1000;
@@ -97,7 +97,7 @@ export class TmuxSession implements Session {
     return this.knownPane(id);
   }
 
-  /** As it was a moment before `askedAt` at most, so that a slow first reading is not made twice. */
+  /** Returns the pane as read no earlier than just before `askedAt`, so that a slow first reading is not repeated. */
   async recentPane(id: string, askedAt: number): Promise<Pane | undefined> {
     return (askedAt - this.readAt < FRESH_MS && this.knownPane(id)) || this.readPane(id);
   }

@@ -17,10 +17,10 @@ const TMUX_KEYS = new Map([
   ["\x1b[F", "\x1b[4~"],
   ["\x1bOF", "\x1b[4~"],
 ]);
-/** Keys do not wait for one another's round trips, up to this many. */
+/** Up to this many keys are sent without waiting for one another's round trips. */
 const KEYS_UNDER_WAY = 32;
 
-/** Equal to no captured row. */
+/** A value that equals no captured row, and so forces a redraw. */
 const UNKNOWN_ROW = "\n";
 
 /** One window's view of a pane. Its history is scrolled here, so the pane itself never enters copy mode. */
@@ -28,7 +28,7 @@ export class TmuxTerminal {
   private readonly changes = new Changes();
   private readonly deliveries = new Deliveries();
   private screen?: CapturedScreen;
-  /** While scrolled back: the first line in view, counted from the start of the history, so new output moves nothing. */
+  /** The first line in view while scrolled back, counted from the history's start so that new output moves nothing. */
   private top?: number;
 
   constructor(
@@ -36,12 +36,12 @@ export class TmuxTerminal {
     private readonly pane: string,
   ) {}
 
-  /** They end with the input, as herdr's do. */
+  /** Yields the pane's frames. The stream ends when the input does, as herdr's does. */
   frames(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
     return this.deliveries.among(this.drawings(signal, input));
   }
 
-  /** Each is read when the last has been taken, so a pane that prints fast costs no memory. */
+  /** Captures each frame only after the last was consumed, so a pane that prints fast costs no memory. */
   private async *drawings(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
     const fed = new AbortController();
     const stop = (): void => fed.abort();
@@ -50,14 +50,14 @@ export class TmuxTerminal {
       for await (const echo of this.client.watch(this.pane, this.changes, AbortSignal.any([signal, fed.signal]))) {
         const part = this.partInView();
         let before = this.screen;
-        // A capture takes another round trip to the machine. It then draws the row again, as it really is.
+        // The echo is drawn at once, because a capture takes another round trip. The capture then redraws the row.
         if (echo && before?.cursor && !scrolledBack) {
           yield frameOf(`\x1b[0m${echo}`, before);
           before = { ...before, rows: before.rows.with(before.cursor.y, UNKNOWN_ROW) };
         }
         const screen = await readScreen(this.client.run, this.pane, part);
         this.screen = screen;
-        // What a key means depends on the modes.
+        // Input starts only after the first capture, because what a key means depends on the modes.
         if (!before && input) this.feed(input).then(stop, stop);
         if (part && before?.history !== screen.history) this.changes.announce();
         const drawing = paint(screen, before);
@@ -112,7 +112,7 @@ export class TmuxTerminal {
   }
 }
 
-/** A control client's commands have no deadline of their own, because one that is late still runs in its turn. */
+/** Adds a deadline to a send. A control client's commands have none, because a late command still runs in its turn. */
 function confirmed(sending: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`tmux gave no answer within ${ANSWER_MS / 1000} s`)), ANSWER_MS);

@@ -11,7 +11,7 @@ export async function* followPage(arg: string, from: PathContext): AsyncGenerato
 async function drawPage(arg: string, from: PathContext): Promise<Drawing> {
   const url = new URL(await resolveAddress([arg], from));
   if (url.protocol === "file:") return drawRemark(`This is an HTML file. ${SEE_WINDOW}\n\n${url.href}`);
-  // A click opens it on the computer that shows this terminal, which may be another.
+  // A click opens the address on the computer that shows this terminal, which may not be this computer.
   const local = loopbackOf(url) !== undefined;
   return stacked(drawLink(url), drawRemark(local ? `This address is on ${hostname()}. ${SEE_WINDOW}` : SEE_WINDOW));
 }
