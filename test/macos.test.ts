@@ -7,18 +7,18 @@ import { files } from "../src/machine/local/files.ts";
 import { processes } from "../src/machine/local/run.ts";
 import { sqlite } from "../src/machine/local/sqlite.ts";
 import { tree } from "../src/machine/local/tree.ts";
-import { faultOf } from "../src/machine/remote/route.ts";
+import { sshFault } from "../src/machine/remote/route.ts";
 import { Registry } from "../src/plugins/registry.ts";
 import { Home } from "./support/home.ts";
 import { until } from "./support/wait.ts";
 
 test("on a Mac, no route to a host names the Local Network permission, and is tried again", () => {
   const complaint = "ssh: connect to host box port 22: No route to host";
-  expect(faultOf(complaint, "darwin")).toMatchObject({
+  expect(sshFault(complaint, "darwin")).toMatchObject({
     code: "connecting",
     message: expect.stringContaining("Local Network"),
   });
-  expect(faultOf(complaint, "linux").message).toBe(complaint);
+  expect(sshFault(complaint, "linux").message).toBe(complaint);
 });
 
 test("on a Mac, a plugin's own folder is not read until the system has let us in", async () => {

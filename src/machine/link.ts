@@ -42,7 +42,7 @@ export const relayContract = {
 export const OWN_HELLO = { version: REVISION, release: VERSION, oldest: REVISION, capabilities: [] };
 
 /** Says why a relay of another revision cannot be used, or returns undefined. `relay` is its name in the message. */
-export function mismatch({ version, release }: Hello, relay: string): string | undefined {
+export function revisionFault({ version, release }: Hello, relay: string): string | undefined {
   if (version === REVISION) return undefined;
   const [age, advice] = version < REVISION ? ["older", "update it"] : ["newer", "update the listener, and restart it"];
   return `${relay} is ovvi ${release}, which is ${age} than this listener (${VERSION}); ${advice}`;

@@ -13,7 +13,7 @@ import {
 
 /** Returns the value at `path`, or undefined when there is none. */
 export function valueAt(text: string, path: JSONPath): unknown {
-  const node = findNodeAtLocation(rootOf(text), path);
+  const node = findNodeAtLocation(parseRoot(text), path);
   // The library's objects have no prototype, which a comparison would notice.
   return node && JSON.parse(JSON.stringify(getNodeValue(node)));
 }
@@ -23,7 +23,7 @@ export function insert(text: string, path: JSONPath, value: unknown): string {
   const above = path.slice(0, -1);
   const key = path.at(-1);
   const isKey = typeof key === "string";
-  const parent = findNodeAtLocation(rootOf(text), above);
+  const parent = findNodeAtLocation(parseRoot(text), above);
   if (!parent) return insert(text, above, isKey ? { [key]: value } : [value]);
   if (parent.type !== (isKey ? "object" : "array")) {
     throw new Error(`${above.join(".")} is not ${isKey ? "an object" : "a list"}`);
@@ -46,7 +46,7 @@ export function insert(text: string, path: JSONPath, value: unknown): string {
 
 /** Removes a value, and each list or object that then holds nothing, not even a comment. */
 export function drop(text: string, path: JSONPath): string {
-  const found = findNodeAtLocation(rootOf(text), path);
+  const found = findNodeAtLocation(parseRoot(text), path);
   const node = found?.parent?.type === "property" ? found.parent : found;
   const parent = node?.parent;
   if (!node || !parent?.children) return text;
@@ -65,7 +65,7 @@ export function drop(text: string, path: JSONPath): string {
   return spare === undefined ? cut : splice(cut, spare, spare + 1);
 }
 
-function rootOf(text: string): Node {
+function parseRoot(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [fault] = errors;

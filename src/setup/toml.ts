@@ -31,12 +31,12 @@ export function withKey(text: string, path: Path, value: unknown): string {
   const own = statements.find((statement) => isOurs(statement) && same(statement.path, path));
   if (!own && valueAt(text, path) !== undefined) return text;
   const table = path.slice(0, -1);
-  const line = (within: Path): string => `${dotted(path.slice(within.length))} = ${literal(value)}${MARK}\n`;
+  const line = (within: Path): string => `${dotted(path.slice(within.length))} = ${tomlValue(value)}${MARK}\n`;
   const sibling = statements.findLast((one) => startsWith(one.path, table) && startsWith(table, one.table));
   if (own) own.text = line(own.table);
   else if (sibling) sibling.text += line(sibling.table);
   const added = own || sibling ? "" : `${text && "\n"}[${dotted(table)}]${MARK}\n${line(table)}`;
-  return checked(text, join(statements, text, added), path, value);
+  return verifiedEdit(text, join(statements, text, added), path, value);
 }
 
 /** Makes sure that the list at `path` has `item`. */
@@ -47,9 +47,9 @@ export function withItem(text: string, path: Path, item: string): string {
   if (list.includes(item)) return text;
   const statements = split(text);
   const own = statements.find((statement) => same(statement.path, path));
-  const added = `${literal(item)},${MARK}\n`;
+  const added = `${tomlValue(item)},${MARK}\n`;
   if (own) own.text = own.text.replace(/=\s*\[\n?/, (start) => start + (start.endsWith("\n") ? "  " : "") + added);
-  return checked(text, join(statements, text), path, [item, ...list]);
+  return verifiedEdit(text, join(statements, text), path, [item, ...list]);
 }
 
 /** Removes what ovvi added. Its lists lose only `item`, but the table `whole` goes with all that was added to it. */
@@ -68,7 +68,7 @@ export function withoutOurs(text: string, item: string, whole: Path): string {
       } else if (isOurs(statement)) statement.text = statement.text.replace(MARK, "");
       inUse = false;
     } else if (path.length > 0) {
-      statement.text = goes ? "" : theirsOf(statement, item);
+      statement.text = goes ? "" : withoutOurPart(statement, item);
       inUse ||= statement.text !== "";
     }
   }
@@ -77,20 +77,20 @@ export function withoutOurs(text: string, item: string, whole: Path): string {
   return result;
 }
 
-function theirsOf(statement: Statement, item: string): string {
+function withoutOurPart(statement: Statement, item: string): string {
   const text = statement.text.replace(OUR_ITEM, "");
   if (!isOurs(statement)) return text;
   const key = statement.path.slice(statement.table.length);
   const list = valueAt(text, key);
   const rest = Array.isArray(list) && list.includes(item) ? list.filter((one) => one !== item) : [];
-  return rest.length > 0 ? `${dotted(key)} = ${literal(rest)}\n` : "";
+  return rest.length > 0 ? `${dotted(key)} = ${tomlValue(rest)}\n` : "";
 }
 
 /** Returns `after` if it means the same as `before` except for `value` at `path`, and otherwise throws. */
-function checked(before: string, after: string, path: Path, value: unknown): string {
+function verifiedEdit(before: string, after: string, path: Path, value: unknown): string {
   const set = (table: unknown, [key, ...rest]: Path): unknown =>
     key === undefined ? value : { ...(table as Table), [key]: set((table as Table | undefined)?.[key], rest) };
-  if (Bun.deepEquals(attempt(after), set(read(before), path))) return after;
+  if (Bun.deepEquals(tryRead(after), set(read(before), path))) return after;
   throw new OvviError(
     "bad_argument",
     `cannot set ${dotted(path)} safely; write ${dotted(path.slice(0, -1))} as a [table], not inline`,
@@ -128,7 +128,7 @@ function read(text: string): Table {
   }
 }
 
-function attempt(text: string): Table | undefined {
+function tryRead(text: string): Table | undefined {
   try {
     return read(text);
   } catch {
@@ -149,9 +149,9 @@ function same(one: Path, other: Path): boolean {
 }
 
 function dotted(path: Path): string {
-  return path.map((key) => (/^[\w-]+$/.test(key) ? key : literal(key))).join(".");
+  return path.map((key) => (/^[\w-]+$/.test(key) ? key : tomlValue(key))).join(".");
 }
 
-function literal(value: unknown): string {
+function tomlValue(value: unknown): string {
   return stringify({ value }).slice("value = ".length).trimEnd();
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 import { type Colour, type Style, styledRuns } from "../text/ansi.ts";
 import { markdownLines } from "./markdown.ts";
-import { definer, markdownPiecesOf, textPieces } from "./pieces.ts";
+import { definitionFinder, linePieces, markdownPieces } from "./pieces.ts";
 
 /** Returns rows for a terminal of that width. Their only escapes are the ones made here and in markdown.ts. */
 type Part = (columns: number) => string[];
@@ -20,21 +20,21 @@ export function styled(style: keyof typeof STYLES, text: string): string {
 }
 
 export function drawText(text: string): Drawing {
-  return [...textPieces(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => wrapLine(line, columns)));
+  return [...linePieces(text)].map((piece) => (columns) => linesOf(piece).flatMap((line) => wrapLine(line, columns)));
 }
 
 /** Draws coloured output. The codes are written anew, so that none of the text's own escapes reaches the terminal. */
 export function drawColoured(text: string): Drawing {
-  return [...textPieces(text)].map((piece) => (columns) => {
+  return [...linePieces(text)].map((piece) => (columns) => {
     const runs = Array.from(styledRuns(piece.replaceAll("\r\n", "\n").replace(/\n$/, "")), ({ text, style }) =>
-      printable(text).replace(/.+/g, (words) => codesOf(style) + words + RESET),
+      printable(text).replace(/.+/g, (words) => styleEscapes(style) + words + RESET),
     );
     const lines = runs.join("").split("\n");
     return lines.flatMap((line) => wrapLine(line, columns)).map((row) => row + RESET);
   });
 }
 
-function codesOf({ bold, dim, italic, underline, reverse, strike, colour, background }: Style): string {
+function styleEscapes({ bold, dim, italic, underline, reverse, strike, colour, background }: Style): string {
   const paint = (code: number, value?: Colour): string | false =>
     value !== undefined && (typeof value === "number" ? `${code};5;${value}` : `${code};2;${value.join(";")}`);
   const codes = [bold && 1, dim && 2, italic && 3, underline && 4, reverse && 7, strike && 9];
@@ -60,8 +60,8 @@ export function drawError(error: unknown): Drawing {
 }
 
 export function drawMarkdown(text: string): Drawing {
-  const pieces = [...markdownPiecesOf(text)];
-  const definitionsFor = pieces.length > 1 ? definer(text) : () => "";
+  const pieces = [...markdownPieces(text)];
+  const definitionsFor = pieces.length > 1 ? definitionFinder(text) : () => "";
   const used = text.includes("]:") ? usedLabels(text) : new Set<string>();
   return pieces.map((piece, at) => (columns) => {
     const { links } = lexerOf().lex(definitionsFor(piece));
@@ -72,7 +72,7 @@ export function drawMarkdown(text: string): Drawing {
 
 export function drawPatch(patch: string): Drawing {
   let inHunk = false;
-  return [...textPieces(patch)].map((piece) => {
+  return [...linePieces(patch)].map((piece) => {
     const beginsInHunk = inHunk;
     for (const [, start] of piece.matchAll(/(?:^|\n)(@@|diff )/g)) inHunk = start === "@@";
     return (columns) => patchRows(piece, beginsInHunk, columns);

@@ -1,10 +1,10 @@
 /** What a key does: it scrolls, or it closes the card. */
-export type Action = { lines: number } | { pages: number } | "close";
+export type KeyAction = { lines: number } | { pages: number } | "close";
 
 const WHEEL_LINES = 3;
 const [CSI, SS3] = ["\x1b[", "\x1bO"];
 
-const KEYS: [keys: string[], action: Action][] = [
+const KEYS: [keys: string[], action: KeyAction][] = [
   [["q", "\x03"], "close"],
   [["j", "\r", `${CSI}B`, `${SS3}B`], { lines: 1 }],
   [["k", `${CSI}A`, `${SS3}A`], { lines: -1 }],
@@ -24,7 +24,7 @@ const [PASTE_START, PASTE_END] = [`${CSI}200~`, `${CSI}201~`];
 export class Keys {
   private held = "";
 
-  read(input: string): Action[] {
+  read(input: string): KeyAction[] {
     const text = this.held + input;
     const unfinished = UNFINISHED.exec(text)?.[0] ?? "";
     const keys: string[] = text.slice(0, text.length - unfinished.length).match(KEY) ?? [];
@@ -34,7 +34,7 @@ export class Keys {
   }
 }
 
-function actionOf(key: string): Action | undefined {
+function actionOf(key: string): KeyAction | undefined {
   if (key.startsWith(`${CSI}<64;`)) return { lines: -WHEEL_LINES };
   if (key.startsWith(`${CSI}<65;`)) return { lines: WHEEL_LINES };
   return KEYS.find(([keys]) => keys.includes(key))?.[1];

@@ -8,7 +8,7 @@ const TABLE_RULE = /^(?=.*\|)[ :|]*-[ :|-]*$/;
 const DEFINITION = /^ {0,3}\[([^[\]\n]+)\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/gm;
 
 /** Splits text into runs of whole lines. A line that is longer than any piece is cut between two characters. */
-export function* textPieces(text: string, length = PIECE_LENGTH): Generator<string> {
+export function* linePieces(text: string, length = PIECE_LENGTH): Generator<string> {
   for (let start = 0; start < text.length; ) {
     const most = text.slice(start, start + LONGEST_PIECE);
     const piece = most.slice(0, most.indexOf("\n", length) + 1 || undefined).replace(/[\ud800-\udbff]$/u, "");
@@ -18,11 +18,11 @@ export function* textPieces(text: string, length = PIECE_LENGTH): Generator<stri
 }
 
 /** Splits Markdown into pieces that render alone. A piece that begins inside a code block or table repeats its head. */
-export function* markdownPiecesOf(text: string): Generator<string> {
+export function* markdownPieces(text: string): Generator<string> {
   let [start, end] = [0, 0];
   let [carried, head, previous] = ["", "", ""];
   let fence: string | undefined;
-  for (const line of textPieces(text, 0)) {
+  for (const line of linePieces(text, 0)) {
     const beginsBlock = !fence && previous === "" && /^\S/.test(line);
     if (end - start >= (beginsBlock ? PIECE_LENGTH : LONGEST_PIECE)) {
       yield carried + text.slice(start, end);
@@ -42,7 +42,7 @@ export function* markdownPiecesOf(text: string): Generator<string> {
 }
 
 /** Returns a function that finds the definitions of a piece's reference links, wherever they are in `text`. */
-export function definer(text: string): (piece: string) => string {
+export function definitionFinder(text: string): (piece: string) => string {
   const places = new Map<string, number>();
   for (const { 1: label = "", index } of text.matchAll(DEFINITION))
     if (!places.has(label.toLowerCase())) places.set(label.toLowerCase(), index);

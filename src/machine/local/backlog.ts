@@ -6,7 +6,7 @@ import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
 import type { Slot } from "../contract.ts";
 
 /** Two changes to a folder within this interval can leave it with the same timestamp. */
-const SETTLE_MS = 2000;
+const SAME_TIME_MS = 2000;
 
 /** The requests that wait in one mailbox. A request that is too old to run is examined only once. */
 export class Backlog {
@@ -39,7 +39,7 @@ export class Backlog {
     const folder = mailboxFolder(this.home, this.mailbox);
     const changed = lstatSync(folder).ctimeMs;
     if (changed === this.listed) return;
-    const settled = Math.abs(fileTime(this.home) - changed) > SETTLE_MS;
+    const settled = Math.abs(fileTime(this.home) - changed) > SAME_TIME_MS;
     const ids = readdirSync(folder).flatMap((name) => requestIdOf(name) ?? []);
     this.listed = settled ? changed : undefined;
     this.expired = new Set(ids.filter((id) => this.expired.has(id)));

@@ -9,7 +9,7 @@ export async function* carry(
   signal: AbortSignal,
   input?: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<Uint8Array | null> {
-  const socket = await dial(address);
+  const socket = await connectLoopback(address);
   // A TCP reset keeps the server from mistaking a truncated request for a whole one.
   const reset = (): void => void (socket.destroyed || socket.resetAndDestroy());
   const watching = onAbort(signal, reset);
@@ -26,7 +26,7 @@ export async function* carry(
   }
 }
 
-async function dial(address: LoopbackPort): Promise<Socket> {
+async function connectLoopback(address: LoopbackPort): Promise<Socket> {
   // The import is lazy because most relays never need this module in memory.
   const { connect } = await import("node:net");
   for (const host of hostsOf(address)) {

@@ -20,7 +20,7 @@ const SETTLE_MS = 20;
 export function files(home: string, canWatch: boolean): MachineApi["files"] {
   const full = (path: string): string => path.replace(/^~/, () => home);
   return {
-    stat: ({ path }) => describe(full(path)),
+    stat: ({ path }) => fileInfo(full(path)),
     read: ({ path, limit, start, end }) => read(full(path), limit, start, end),
     list: ({ path }) => list(full(path)),
     async *write({ path, over, exact }, _signal, input) {
@@ -30,7 +30,7 @@ export function files(home: string, canWatch: boolean): MachineApi["files"] {
   };
 }
 
-async function describe(path: string): Promise<FileInfo | null> {
+async function fileInfo(path: string): Promise<FileInfo | null> {
   try {
     const [stats, real, writable] = await Promise.all([stat(path), realpath(path), isWritable(path)]);
     const kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
@@ -82,7 +82,7 @@ async function write(
   { over, exact }: { over?: string | null; exact?: boolean },
   input: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<string> {
-  const before = await describe(path);
+  const before = await fileInfo(path);
   if (before && before.kind !== "file") throw new RpcError("not_a_file", `${path} is not a regular file`);
   // A rename would get past the file's own mode.
   if (before?.writable === false) throw new RpcError("EACCES", `${path} is read-only`);
@@ -95,7 +95,7 @@ async function write(
       hasher.update(bytes);
       await file.writeFile(bytes);
     }
-    if (before) await inherit(file, target);
+    if (before) await copyOwnerAndMode(file, target);
     await file.sync();
     if (over !== undefined && over !== (await hashOf(target)))
       throw new RpcError("changed", `${path} has changed on disk`);
@@ -108,7 +108,7 @@ async function write(
   }
 }
 
-async function inherit(file: FileHandle, from: string): Promise<void> {
+async function copyOwnerAndMode(file: FileHandle, from: string): Promise<void> {
   const { mode, uid, gid } = await stat(from);
   // Only root can give a file away.
   await file.chown(uid, gid).catch(() => {});
@@ -116,7 +116,7 @@ async function inherit(file: FileHandle, from: string): Promise<void> {
 }
 
 async function hashOf(path: string): Promise<string | null> {
-  if (!(await describe(path))) return null;
+  if (!(await fileInfo(path))) return null;
   const hasher = new Bun.CryptoHasher("sha256");
   for await (const bytes of read(path, Number.POSITIVE_INFINITY)) hasher.update(bytes);
   return hasher.digest("hex");

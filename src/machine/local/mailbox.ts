@@ -51,7 +51,7 @@ export class Mailbox {
 
   take(slot: Slot, ticket?: string): Taken | null {
     const files = this.files(slot);
-    return win(files, ticket) || regain(files, ticket) ? contentsOf(files) : null;
+    return claimRequest(files, ticket) || holdsTicket(files, ticket) ? readTaken(files) : null;
   }
 
   /** Whether the client of a taken request has neither withdrawn it nor fallen silent. */
@@ -77,7 +77,7 @@ export class Mailbox {
     const ticket = "bytes" in file ? new TextDecoder().decode(file.bytes) : "";
     if (!stats || !isRequestId(ticket) || !ticket.startsWith(owner) || files.stats("exit")) return undefined;
     const event = { ...slot, ring: files.ring(), age: Math.max(0, fileTime(this.home) - stats.mtimeMs), rivals: [] };
-    return { event, taken: contentsOf(files), ticket };
+    return { event, taken: readTaken(files), ticket };
   }
 
   /** If this throws, the request stays taken and can be answered again. */
@@ -98,7 +98,7 @@ export class Mailbox {
   }
 }
 
-function win(files: Posted, ticket?: string): boolean {
+function claimRequest(files: Posted, ticket?: string): boolean {
   if (files.ageIfDue() === undefined) return false;
   try {
     renameSync(files.path("req"), files.path("run"));
@@ -114,7 +114,7 @@ function win(files: Posted, ticket?: string): boolean {
 }
 
 /** Whether this ticket won the rename and the client may still be waiting. A killed client leaves its files behind. */
-function regain(files: Posted, ticket?: string): boolean {
+function holdsTicket(files: Posted, ticket?: string): boolean {
   if (!ticket || !files.stats("ticket")) return false;
   const winner = read(files, "ticket", ticket.length);
   if (!("bytes" in winner) || new TextDecoder().decode(winner.bytes) !== ticket) return false;
@@ -125,7 +125,7 @@ function regain(files: Posted, ticket?: string): boolean {
   return false;
 }
 
-function contentsOf(files: Posted): Taken {
+function readTaken(files: Posted): Taken {
   const request = read(files, "run", MAX_REQUEST_BYTES);
   return { request, input: files.stats("in") && read(files, "in", MAX_INPUT_BYTES) };
 }

@@ -7,12 +7,12 @@ import { carry } from "./carry.ts";
 export const ports: MachineApi["ports"] = {
   carry,
   async listens(address) {
-    const connection = await dial(address);
+    const connection = await connectLoopback(address);
     connection?.close();
     return connection !== undefined;
   },
   async *connect(address, signal, input) {
-    const connection = await dial(address);
+    const connection = await connectLoopback(address);
     if (!connection) throw new Error(`nothing is listening on port ${address.port}`);
     const close = (): void => connection.close();
     const watching = onAbort(signal, close);
@@ -26,7 +26,7 @@ export const ports: MachineApi["ports"] = {
   },
 };
 
-async function dial(address: LoopbackPort): Promise<SocketStream | undefined> {
+async function connectLoopback(address: LoopbackPort): Promise<SocketStream | undefined> {
   for (const hostname of hostsOf(address)) {
     const connection = await SocketStream.open({ hostname, port: address.port }).catch(() => undefined);
     if (connection) return connection;

@@ -10,7 +10,7 @@ import { binFolder, cacheFolder, presenceFolder } from "../../protocol/paths.ts"
 import { presenceFileName } from "../../protocol/presence.ts";
 import { UPLOADED } from "../local/cache-layout.ts";
 import { replaceFile } from "../local/replace.ts";
-import { commandOf, runningPrograms } from "./processes.ts";
+import { commandLine, runningPrograms } from "./processes.ts";
 
 /** A listener that has not connected for this long loses its hold on its binary, and uploads it again if it returns. */
 const LEASE_MS = 90 * 24 * 3_600_000;
@@ -43,7 +43,7 @@ export class RelayLeases {
   /** Returns the lease of this listener's earlier relay, if that still runs, as it can after a link dies silently. */
   earlier(): Lease | undefined {
     const lease = this.read(this.name);
-    return lease && lease.pid !== process.pid && commandOf(lease.pid).includes(` relay ${this.listener}`)
+    return lease && lease.pid !== process.pid && commandLine(lease.pid).includes(` relay ${this.listener}`)
       ? lease
       : undefined;
   }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
 
 /** Returns a process's command line, or "" if it is gone. A container often has no `ps`, and macOS has no `/proc`. */
-export function commandOf(pid: number): string {
+export function commandLine(pid: number): string {
   return orEmpty(() =>
     process.platform === "linux"
       ? readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ")

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { binaryName, type Platform, platformOf } from "../../protocol/platform.ts";
 import { REVISION } from "../../protocol/release.ts";
 import { oneLine, shorten } from "../../protocol/text.ts";
-import { Hello, mismatch } from "../link.ts";
+import { Hello, revisionFault } from "../link.ts";
 import type { Binaries, Binary } from "./binaries.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
@@ -30,16 +30,16 @@ export async function chooseRelay(
   chosen: string | null,
 ): Promise<RelayProgram> {
   async function ofOurRevision(programs: string[]): Promise<RelayProgram | undefined> {
-    for (const program of programs) if ((await describe(shell, program))?.version === REVISION) return { program };
+    for (const program of programs) if ((await askHello(shell, program))?.version === REVISION) return { program };
   }
 
   /** Returns undefined if the binary has not been uploaded. */
   async function cached(binary: Binary): Promise<RelayProgram | undefined> {
-    const hello = await describe(shell, cachedPath(binary));
-    const fault = hello && mismatch(hello, binary.path);
+    const hello = await askHello(shell, cachedPath(binary));
+    const fault = hello && revisionFault(hello, binary.path);
     if (!fault) return hello && { program: cachedPath(binary) };
     // An upgrade replaces the file under a running listener, which then goes on with the relay that it had.
-    const other = await ofOurRevision([CURRENT, ...byHand(platform)]);
+    const other = await ofOurRevision([CURRENT, ...manualInstallPaths(platform)]);
     if (!other) throw new LinkFault("incompatible", fault);
     return other;
   }
@@ -48,7 +48,7 @@ export async function chooseRelay(
   const there = ours && (await cached(ours));
   if (there) return there;
   if (ours?.path === chosen) return { missing: ours };
-  const theirs = await ofOurRevision(byHand(platform));
+  const theirs = await ofOurRevision(manualInstallPaths(platform));
   if (theirs) return theirs;
   if (ours) return { missing: ours };
 
@@ -66,16 +66,16 @@ export async function chooseRelay(
 
 /** Finds a working ovvi of any release on the machine, as a shell word. `current` is likely to be closest to ours. */
 export async function findOldCopy(shell: RemoteShell, platform: Platform): Promise<string | undefined> {
-  for (const program of [CURRENT, ...byHand(platform)]) if (await describe(shell, program)) return program;
+  for (const program of [CURRENT, ...manualInstallPaths(platform)]) if (await askHello(shell, program)) return program;
 }
 
 /** Returns the places where a person would install a binary. A link there to our own shim does not count. */
-function byHand(platform: Platform): string[] {
+function manualInstallPaths(platform: Platform): string[] {
   return [`${BIN_FOLDER}/${binaryName(platform)}`, '"$HOME"/.local/bin/ovvi', '"$(command -v ovvi)"'];
 }
 
 /** Returns a program's hello, if it is an ovvi that runs. The macOS app's script would take `relay` for a command. */
-async function describe(shell: RemoteShell, program: string): Promise<Hello | undefined> {
+async function askHello(shell: RemoteShell, program: string): Promise<Hello | undefined> {
   const isScript = `head -c 40 ${program} 2>/dev/null | grep -q '^# ovvi-cli'`;
   const said = await shell.ask(`say "$(${isScript} || ${program} relay --describe 2>/dev/null </dev/null)"`);
   try {

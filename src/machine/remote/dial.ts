@@ -10,7 +10,7 @@ import { Link } from "./link.ts";
 import { MIN_PATCHED_BYTES, patchFor } from "./patch.ts";
 import { type Route, type SshMode, shellCommand } from "./route.ts";
 import { RemoteShell } from "./shell.ts";
-import { upload, whole } from "./upload.ts";
+import { upload, wholePayload } from "./upload.ts";
 
 export interface DialProgress {
   sent: number;
@@ -45,7 +45,7 @@ export async function dial(
       if ("program" in choice) return await startRelay(shell, choice.program, record.id, context);
       if (next === "none")
         throw new LinkFault("incompatible", "the uploaded binary is not an ovvi, or does not stay there");
-      next = await send(shell, platform, choice.missing, next, progress);
+      next = await sendBinary(shell, platform, choice.missing, next, progress);
       await shell.close();
     } catch (error) {
       await shell.close();
@@ -55,7 +55,7 @@ export async function dial(
 }
 
 /** Sends the binary and returns what to try next. After a failed patch that is the whole file, if it could help. */
-async function send(
+async function sendBinary(
   shell: RemoteShell,
   platform: Platform,
   binary: Binary,
@@ -75,7 +75,7 @@ async function send(
       return "whole";
     }
   }
-  await upload(shell, binary, whole(binary), (sent) => progress({ sent, size: binary.size }));
+  await upload(shell, binary, wholePayload(binary), (sent) => progress({ sent, size: binary.size }));
   return "none";
 }
 

@@ -4,7 +4,7 @@ import { Caller, remoteApi } from "../../rpc/caller.ts";
 import type { Api } from "../../rpc/contract.ts";
 import type { RawItem } from "../../rpc/frames.ts";
 import { pipeChannel } from "../../rpc/pipe.ts";
-import { BINARY_GONE, mismatch, relayContract } from "../link.ts";
+import { BINARY_GONE, relayContract, revisionFault } from "../link.ts";
 import { LinkFault } from "./fault.ts";
 import type { RemoteShell } from "./shell.ts";
 
@@ -27,7 +27,7 @@ export class Link {
   /** Returns the id under which this listener already serves the relay's home, if it does. */
   async shakeHands(): Promise<string | undefined> {
     const theirs = await this.api.link.hello({});
-    const fault = mismatch(theirs, "the relay on that machine");
+    const fault = revisionFault(theirs, "the relay on that machine");
     if (fault) throw new LinkFault("incompatible", fault);
     this.release = theirs.release;
     await this.ping();

@@ -71,7 +71,7 @@ export function loginCommand(target: string, env: Environment): string[] {
 }
 
 /** Classifies the last lines of ssh's standard error as a fault of the link. */
-export function faultOf(complaint: string, platform = process.platform): LinkFault {
+export function sshFault(complaint: string, platform = process.platform): LinkFault {
   if (REJECTED_OPTION.test(complaint)) return new OptionFault(complaint);
   if (NEEDS_LOGIN.test(complaint)) return new LinkFault("needs_login", complaint);
   const mayBeDenied = platform === "darwin" && complaint.includes("No route to host");

@@ -8,7 +8,7 @@ import { readLines } from "../../rpc/lines.ts";
 import { readPipe, writeTo } from "../../rpc/pipe.ts";
 import { type Child, spawnTied } from "../local/child.ts";
 import { LinkFault, SilenceFault } from "./fault.ts";
-import { faultOf } from "./route.ts";
+import { sshFault } from "./route.ts";
 
 /** Long enough for a jump host, a slow login, and the first start of a large binary. */
 const STEP_DEADLINE_MS = 40_000;
@@ -71,7 +71,7 @@ export class RemoteShell {
   async fault(otherwise: string): Promise<LinkFault> {
     await Promise.race([this.heardAll, pause(500)]);
     const complaint = this.complaints.join(" ");
-    return complaint ? faultOf(complaint) : new LinkFault("connecting", otherwise);
+    return complaint ? sshFault(complaint) : new LinkFault("connecting", otherwise);
   }
 
   endInput(): void {

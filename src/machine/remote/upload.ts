@@ -46,7 +46,7 @@ mv -f "$draft" ${cachedPath(binary)} && say done
 exit`;
 }
 
-export function whole({ path, size }: Binary): Payload {
+export function wholePayload({ path, size }: Binary): Payload {
   return {
     size,
     needs: "gzip",

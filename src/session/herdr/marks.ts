@@ -6,7 +6,7 @@ import type { Marks } from "../session.ts";
 import type { HerdrWire } from "./wire.ts";
 
 /** One token on a set of spaces or panes. The next renewal makes up for a write that fails. */
-class Mark {
+class TokenMark {
   private ids = new Set<string>();
   private cleared = false;
   /** A clear must not overtake the write that it undoes. */
@@ -53,12 +53,12 @@ class Mark {
 
 /** In herdr, a mark is a token on a space or a pane. */
 export class HerdrMarks implements Marks {
-  private readonly open: Mark;
-  private readonly shown: Mark;
+  private readonly open: TokenMark;
+  private readonly shown: TokenMark;
 
   constructor(wire: HerdrWire, remote: boolean) {
-    this.open = new Mark(wire, "workspace", OPEN_MARK, String(PROTOCOL));
-    this.shown = new Mark(wire, "pane", SHOWN_MARK, remote ? "remote" : "1");
+    this.open = new TokenMark(wire, "workspace", OPEN_MARK, String(PROTOCOL));
+    this.shown = new TokenMark(wire, "pane", SHOWN_MARK, remote ? "remote" : "1");
   }
 
   setOpen(spaces: readonly string[]): Promise<void> {

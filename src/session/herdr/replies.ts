@@ -71,16 +71,16 @@ export const RESULTS = {
   "layout.set_split_ratio": Anything,
   "notification.show": v.object({ shown: v.boolean() }),
 };
-export type Method = keyof typeof RESULTS;
-export type Result<M extends Method> = v.InferOutput<(typeof RESULTS)[M]>;
+export type HerdrMethod = keyof typeof RESULTS;
+export type HerdrResult<M extends HerdrMethod> = v.InferOutput<(typeof RESULTS)[M]>;
 
-export const Reply = v.object({
+export const HerdrReply = v.object({
   result: v.optional(v.unknown()),
   error: v.optional(v.object({ code: v.string(), message: v.string() })),
 });
 
-export const Event = v.object({
+export const HerdrEvent = v.object({
   event: v.optional(v.string()),
   data: v.optional(v.object({ pane: v.fallback(v.optional(HerdrPane), undefined) })),
 });
-export type Event = v.InferOutput<typeof Event>;
+export type HerdrEvent = v.InferOutput<typeof HerdrEvent>;

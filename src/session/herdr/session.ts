@@ -12,7 +12,7 @@ import { HerdrMarks } from "./marks.ts";
 import { PaneCache } from "./pane-cache.ts";
 import { RefreshTimer } from "./refresh-timer.ts";
 import type { HerdrPane } from "./replies.ts";
-import { paneOf, spacesOf } from "./snapshot.ts";
+import { reportedPane, snapshotSpaces } from "./snapshot.ts";
 import { streamTerminal } from "./terminal.ts";
 import { HerdrWire } from "./wire.ts";
 
@@ -67,7 +67,7 @@ export class HerdrSession implements CardHolder {
     const read = snapshot.panes.map((pane) => this.notePane(pane));
     const panes = this.cache.storeSnapshot(reading, read);
     if (!panes) return;
-    const spaces = spacesOf(snapshot, panes);
+    const spaces = snapshotSpaces(snapshot, panes);
     if (JSON.stringify(spaces) !== JSON.stringify(this.spaces)) {
       this.spaces = spaces;
       this.events.changed();
@@ -168,7 +168,7 @@ export class HerdrSession implements CardHolder {
   }
 
   private notePane(reported: HerdrPane): Pane {
-    const pane = paneOf(reported);
+    const pane = reportedPane(reported);
     const request = reported.tokens?.[REQUEST_TOKEN];
     if (request) this.events.tokenSeen(request, this, pane);
     return pane;

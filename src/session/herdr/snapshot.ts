@@ -6,7 +6,7 @@ import type { HerdrPane, Snapshot } from "./replies.ts";
 const MAX_LABEL = 1200;
 const MAX_TITLE = 200;
 
-export function paneOf(pane: HerdrPane): Pane {
+export function reportedPane(pane: HerdrPane): Pane {
   const title = pane.title ?? pane.terminal_title_stripped ?? pane.terminal_title;
   return {
     id: pane.pane_id,
@@ -23,7 +23,7 @@ export function paneOf(pane: HerdrPane): Pane {
   };
 }
 
-export function spacesOf(snapshot: Snapshot, panes: ReadonlyMap<string, Pane>): Space[] {
+export function snapshotSpaces(snapshot: Snapshot, panes: ReadonlyMap<string, Pane>): Space[] {
   const layouts = new Map(snapshot.layouts.map((layout) => [layout.tab_id, layout]));
   const tabs = Map.groupBy(snapshot.tabs, (tab) => tab.workspace_id);
   return snapshot.workspaces.map(({ workspace_id, label }) => ({

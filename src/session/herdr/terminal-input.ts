@@ -49,14 +49,14 @@ export class TerminalWriter {
     for await (const item of input) {
       if ("keys" in item || "paste" in item) {
         // Input through the program scrolls the pane back to the bottom, but keys sent to the socket do not.
-        yield lineOf({ type: "terminal.input", text: "" });
+        yield jsonLine({ type: "terminal.input", text: "" });
         if (unconfirmed) yield await this.resize(cols, rows);
         await this.fullFrame.promise;
         await this.deliveries.watch(item, this.sendBySocket(item));
       } else if ("cols" in item) {
         ({ cols, rows } = item);
         yield await this.resize(cols, rows);
-      } else yield lineOf(commandOf(item));
+      } else yield jsonLine(terminalCommand(item));
       unconfirmed = !("keys" in item || "paste" in item || "cols" in item);
     }
   }
@@ -81,15 +81,15 @@ export class TerminalWriter {
   private async resize(cols: number, rows: number): Promise<Uint8Array> {
     await this.fullFrame.promise;
     this.fullFrame = Promise.withResolvers();
-    return lineOf({ type: "terminal.resize", cols, rows });
+    return jsonLine({ type: "terminal.resize", cols, rows });
   }
 }
 
-function lineOf(command: TerminalCommand): Uint8Array {
+function jsonLine(command: TerminalCommand): Uint8Array {
   return Buffer.from(`${JSON.stringify(command)}\n`);
 }
 
-function commandOf(item: Exclude<TerminalInput, { cols: number } | BySocket>): TerminalCommand {
+function terminalCommand(item: Exclude<TerminalInput, { cols: number } | BySocket>): TerminalCommand {
   if ("bytes" in item) return { type: "terminal.input", bytes: item.bytes };
   if ("mouse" in item) {
     const { mouse: action, button, column, row, ctrl, alt } = item;

@@ -3,7 +3,7 @@ import { checked } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
 import type { HerdrParams } from "./params.ts";
-import { Event, type Method, RESULTS, Reply, type Result } from "./replies.ts";
+import { HerdrEvent, type HerdrMethod, HerdrReply, type HerdrResult, RESULTS } from "./replies.ts";
 
 const CALL_DEADLINE_MS = 5000;
 /** A snapshot takes about half a kilobyte a pane, and a label can be 100,000 characters. */
@@ -19,22 +19,22 @@ export class HerdrWire {
     readonly socket: string,
   ) {}
 
-  async call<M extends Method>(method: M, params: HerdrParams[M]): Promise<Result<M>> {
+  async call<M extends HerdrMethod>(method: M, params: HerdrParams[M]): Promise<HerdrResult<M>> {
     for await (const reply of this.exchange(method, params, AbortSignal.timeout(CALL_DEADLINE_MS))) {
-      return checked(RESULTS[method], resultOf(reply), `herdr's reply to ${method}`) as Result<M>;
+      return checked(RESULTS[method], replyResult(reply), `herdr's reply to ${method}`) as HerdrResult<M>;
     }
     throw new RpcError("no_reply", `herdr gave no reply to ${method}`);
   }
 
   /** Yields an empty event first, once herdr has accepted the subscription. */
-  async *subscribe(types: readonly string[], signal: AbortSignal): AsyncGenerator<Event> {
+  async *subscribe(types: readonly string[], signal: AbortSignal): AsyncGenerator<HerdrEvent> {
     for await (const line of this.exchange(
       "events.subscribe",
       { subscriptions: types.map((type) => ({ type })) },
       signal,
     )) {
-      resultOf(line);
-      yield checked(Event, line, "herdr's event");
+      replyResult(line);
+      yield checked(HerdrEvent, line, "herdr's event");
     }
   }
 
@@ -50,8 +50,8 @@ export class HerdrWire {
   }
 }
 
-function resultOf(line: unknown): unknown {
-  const { result, error } = checked(Reply, line, "herdr's reply");
+function replyResult(line: unknown): unknown {
+  const { result, error } = checked(HerdrReply, line, "herdr's reply");
   if (error) throw new HerdrRefusal(error.code, error.message);
   return result;
 }

@@ -1,5 +1,5 @@
 import type { NewPane, Pane, Placement } from "../session.ts";
-import { literal, type Run } from "./script.ts";
+import { escapeFormat, type Run } from "./script.ts";
 
 /** Makes a pane that takes no focus, and returns its id. */
 export async function addPane(
@@ -14,5 +14,5 @@ export async function addPane(
       ? ["new-window", "-t", `${near.space}:`]
       : ["split-window", way === "down" ? "-v" : "-h", "-t", near.id];
   const variables = Object.entries(env).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
-  return (await run([...where, "-dP", "-F", "#{pane_id}", "-c", literal(cwd), ...variables, ...argv])).trim();
+  return (await run([...where, "-dP", "-F", "#{pane_id}", "-c", escapeFormat(cwd), ...variables, ...argv])).trim();
 }

@@ -10,7 +10,7 @@ const STATUSES: Record<AgentState, AgentStatus> = {
 };
 
 /** tmux knows no agent's state, so an agent without hooks has only the name of its program. */
-export function agentPartOf(record: AgentRecord | undefined, foreground: string | undefined): Partial<Pane> {
+export function agentFields(record: AgentRecord | undefined, foreground: string | undefined): Partial<Pane> {
   // The record can outlast its agent for a moment.
   if (!record || (foreground && foreground !== record.program)) return { agent: foreground };
   const { program: agent, state, seen, conversation: value } = record;

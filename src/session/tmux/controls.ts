@@ -2,7 +2,7 @@ import { pause } from "../../async/abort.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { Controls } from "../controls.ts";
 import { readForegrounds } from "./foreground.ts";
-import { paste, write } from "./keys.ts";
+import { paste, writeBytes } from "./keys.ts";
 import type { TmuxServer } from "./server.ts";
 
 /** Enter waits this long, because an agent treats an Enter that arrives with a paste as part of the paste. */
@@ -12,7 +12,7 @@ const ENTER_MS = 300;
 const KEYS: Record<string, string> = { esc: "\x1b", "ctrl+c": "\x03" };
 
 export function tmuxControls({ run, machine }: TmuxServer): Controls {
-  const type = (pane: string, text: string): Promise<void> => write(run, pane, Buffer.from(text));
+  const type = (pane: string, text: string): Promise<void> => writeBytes(run, pane, Buffer.from(text));
   return {
     type: (pane, line) => type(pane, `${line}\r`),
     async prompt(pane, text) {

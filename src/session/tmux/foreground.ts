@@ -3,7 +3,7 @@ import { runOn } from "../../machine/run.ts";
 import { isAgentName } from "../../protocol/agents.ts";
 import type { Foreground } from "../controls.ts";
 import { programName } from "../program-name.ts";
-import type { Listed } from "./listing.ts";
+import type { ListedPane } from "./listing.ts";
 
 const PS_MS = 5000;
 /** tmux names the interpreter of an agent that is a script. */
@@ -37,7 +37,7 @@ function agentIn({ processes }: Foreground): string | undefined {
 }
 
 /** The agent that each pane runs, by the pane's id. */
-export async function findAgents(machine: Machine, listing: readonly Listed[]): Promise<Map<string, string>> {
+export async function findAgents(machine: Machine, listing: readonly ListedPane[]): Promise<Map<string, string>> {
   const unclear = listing.filter(({ pane_current_command: name }) => INTERPRETERS.includes(name) || VERSION.test(name));
   const ttys = unclear.map((pane) => pane.pane_tty);
   // Without `ps`, such an agent is known by its hooks alone.

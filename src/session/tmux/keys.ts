@@ -6,7 +6,7 @@ import { type Run, scriptOf, type TmuxCommand } from "./script.ts";
  * Gives a pane's program exactly these bytes. They go by way of `paste-buffer`, because `send-keys` would hand them to
  * copy mode, or to every pane of a window with `synchronize-panes`.
  */
-export async function write(run: Run, pane: string, bytes: Uint8Array): Promise<void> {
+export async function writeBytes(run: Run, pane: string, bytes: Uint8Array): Promise<void> {
   const parts = Buffer.from(bytes).toString("latin1").split(/(\0)/).filter(Boolean);
   await Promise.all(
     parts.map((part) =>

@@ -25,12 +25,12 @@ const JsonLayout = v.pipe(v.string(), v.parseJson(), v.object({ L: Area }));
  * Each pane's share of its window, with the border after it. The panes' own positions would not do: they overlap while
  * one is zoomed, and they leave out scrollbars and status lines.
  */
-export function rectsOf(layout: string): Map<string, Rect> {
+export function paneRects(layout: string): Map<string, Rect> {
   const areas = areasOf(layout);
   const [across, down] = [(areas[0]?.w ?? 0) + 1, (areas[0]?.h ?? 0) + 1];
   const rects = new Map<string, Rect>();
   for (const { x, y, w, h, I: pane } of areas) {
-    const [[left, width], [top, height]] = [shareOf(x, w + 1, across), shareOf(y, h + 1, down)];
+    const [[left, width], [top, height]] = [windowFractions(x, w + 1, across), windowFractions(y, h + 1, down)];
     if (pane) rects.set(pane, { x: left, y: top, width, height });
   }
   return rects;
@@ -54,7 +54,7 @@ function withParts(area: Area): Area[] {
 }
 
 /** Turns a span of cells into fractions of the window. A floating pane that hangs over the edge is moved inside. */
-function shareOf(start: number, length: number, whole: number): [start: number, length: number] {
+function windowFractions(start: number, length: number, whole: number): [start: number, length: number] {
   const fitted = Math.min(length, whole);
   return [Math.min(Math.max(start, 0), whole - fitted) / whole, fitted / whole];
 }

@@ -12,20 +12,20 @@ export function paint(screen: CapturedScreen, before?: CapturedScreen): string {
     if (drawn && screen.rows[y] === drawn.rows[y]) continue;
     rows += `${CSI}${y + 1};1H${CSI}0m${CSI}2K${screen.rows[y] ?? ""}`;
   }
-  const modes = before && modesOf(before) === modesOf(screen) ? "" : modesOf(screen);
-  if (drawn && !rows && !modes && cursorOf(drawn) === cursorOf(screen)) return "";
-  return `${drawn ? "" : SET_UP}${rows}${modes}${cursorOf(screen)}`;
+  const modes = before && modeEscapes(before) === modeEscapes(screen) ? "" : modeEscapes(screen);
+  if (drawn && !rows && !modes && cursorEscapes(drawn) === cursorEscapes(screen)) return "";
+  return `${drawn ? "" : SET_UP}${rows}${modes}${cursorEscapes(screen)}`;
 }
 
 function mode(number: number, on: boolean): string {
   return `${CSI}?${number}${on ? "h" : "l"}`;
 }
 
-function modesOf({ applicationArrows, applicationKeypad, mouse, sgrMouse }: CapturedScreen): string {
+function modeEscapes({ applicationArrows, applicationKeypad, mouse, sgrMouse }: CapturedScreen): string {
   const keys = mode(1, applicationArrows) + mode(66, applicationKeypad);
   return keys + mode(mouse ?? 1000, mouse !== undefined) + mode(1006, sgrMouse);
 }
 
-function cursorOf({ cursor }: CapturedScreen): string {
+function cursorEscapes({ cursor }: CapturedScreen): string {
   return (cursor ? `${CSI}${cursor.y + 1};${cursor.x + 1}H` : "") + mode(25, cursor !== undefined);
 }

@@ -70,8 +70,8 @@ function selfContained(lines: string[]): string[] {
       else {
         if (/^0?(;|$)/.test(codes)) styles.clear();
         // The sequence moves to the end, so that it wins over an earlier sequence that it contradicts.
-        styles.delete(slotOf(codes));
-        styles.set(slotOf(codes), sequence);
+        styles.delete(styleKey(codes));
+        styles.set(styleKey(codes), sequence);
       }
     }
     return start + line;
@@ -79,7 +79,7 @@ function selfContained(lines: string[]): string[] {
 }
 
 /** Returns the key for a style. A colour replaces the last colour of its kind, but attributes add up until a reset. */
-function slotOf(codes: string): string {
+function styleKey(codes: string): string {
   if (/^[39]\d(;|$)/.test(codes)) return "foreground";
   if (/^(4|10)\d(;|$)/.test(codes)) return "background";
   return /^5[89](;|$)/.test(codes) ? "underline" : codes;

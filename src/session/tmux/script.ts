@@ -19,6 +19,6 @@ function quoted(word: string | Uint8Array): string {
 }
 
 /** Escapes an argument in which tmux would expand `#{…}` and run `#(…)`. It leaves `#[` and `##[` as they are. */
-export function literal(text: string): string {
+export function escapeFormat(text: string): string {
   return text.replace(/#+(?![#[])/g, "$&$&");
 }

@@ -46,7 +46,7 @@ export class TmuxServer {
   private static async reach(machine: Machine, program: string, socket: string): Promise<TmuxServer> {
     // `-N` starts no server, and `-u` keeps text that is not ASCII whatever the locale.
     const client = [program, "-N", "-u", "-S", socket];
-    const life = (await runClient(machine, [...client, "display-message", "-p", LIFE])).trim();
+    const life = (await runTmux(machine, [...client, "display-message", "-p", LIFE])).trim();
     if (!/^\d{1,10}-\d{1,12}$/.test(life)) throw new OvviError("failed", `no tmux answers at ${socket}`);
     return new TmuxServer(machine, socket, life, client);
   }
@@ -58,7 +58,7 @@ export class TmuxServer {
   /** Sends the commands on standard input, because tmux refuses a command line of more than 16 KB. */
   readonly run: Run = async (...commands) => {
     const script = Buffer.from(`${scriptOf([this.guarded(commands)])}\n`);
-    const printed = await runClient(this.machine, [...this.client, "source-file", "-"], script);
+    const printed = await runTmux(this.machine, [...this.client, "source-file", "-"], script);
     if (printed === `${REPLACED}\n`) throw new ServerGone();
     this.answeredAt = performance.now();
     return printed;
@@ -76,7 +76,7 @@ export class TmuxServer {
   }
 }
 
-async function runClient(machine: Machine, argv: string[], stdin?: Uint8Array): Promise<string> {
+async function runTmux(machine: Machine, argv: string[], stdin?: Uint8Array): Promise<string> {
   const launch = { argv, env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
   const deadline = AbortSignal.timeout(ANSWER_MS);
   const { code, stdout, stderr, truncated } = await runOn(machine, launch, deadline);

@@ -9,12 +9,12 @@ import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility }
 import { panesOf } from "../session.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { addPane } from "./add-pane.ts";
-import { agentPartOf } from "./agents.ts";
+import { agentFields } from "./agents.ts";
 import { Attachments } from "./attachments.ts";
 import { isAttended, switchClient } from "./clients.ts";
 import { tmuxControls } from "./controls.ts";
 import { findAgents } from "./foreground.ts";
-import { type Listed, listPanes, spacesOf, windowLabel } from "./listing.ts";
+import { type ListedPane, listedSpaces, listPanes, windowLabel } from "./listing.ts";
 import { ServerGone, type TmuxServer } from "./server.ts";
 import { TmuxTerminal } from "./terminal.ts";
 
@@ -39,7 +39,7 @@ export class TmuxSession implements Session {
   private readonly ending = new AbortController();
   private readonly visibilityChanges = new Changes();
   private visibility: Visibility = "unseen";
-  private listing: readonly Listed[] = [];
+  private listing: readonly ListedPane[] = [];
   private agents = new Map<string, string>();
   private lastReading = Promise.resolve();
   private nextReading?: Promise<void>;
@@ -160,9 +160,9 @@ export class TmuxSession implements Session {
   }
 
   private updateSpaces(): void {
-    const spaces = spacesOf(this.listing, ({ pane_id: id }) => ({
+    const spaces = listedSpaces(this.listing, ({ pane_id: id }) => ({
       terminal: `${this.name} ${id}`,
-      ...agentPartOf(
+      ...agentFields(
         this.context.agentAt({ machine: this.machine.id, session: this.name, pane: id }),
         this.agents.get(id),
       ),

@@ -3,7 +3,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { Deliveries, InputRefused } from "../deliveries.ts";
 import type { TerminalFrame, TerminalInput } from "../terminal.ts";
 import type { ControlClient } from "./control-client.ts";
-import { paste, write } from "./keys.ts";
+import { paste, writeBytes } from "./keys.ts";
 import { paint } from "./paint.ts";
 import { TmuxRefusal } from "./replies.ts";
 import { type CapturedScreen, readScreen } from "./screen.ts";
@@ -90,7 +90,7 @@ export class TmuxTerminal {
     // The pane keeps its size, and the page writes the mouse reports itself once a frame has asked for them.
     if ("cols" in item || "mouse" in item) return;
     const { client, pane } = this;
-    const type = (text: string): Promise<void> => write(client.run, pane, Buffer.from(text));
+    const type = (text: string): Promise<void> => writeBytes(client.run, pane, Buffer.from(text));
     const arrow = (key: keyof typeof ARROWS): string => `\x1b${screen.applicationArrows ? "O" : "["}${ARROWS[key]}`;
     if ("scroll" in item) {
       // The alternate screen has no history, and terminals turn the wheel into arrow keys there.
@@ -101,7 +101,7 @@ export class TmuxTerminal {
     this.scrollTo(undefined);
     client.expectEcho(pane);
     if ("paste" in item) return paste(client.run, pane, item.paste);
-    if ("bytes" in item) return write(client.run, pane, Buffer.from(item.bytes, "base64"));
+    if ("bytes" in item) return writeBytes(client.run, pane, Buffer.from(item.bytes, "base64"));
     return type("keys" in item ? item.keys.map(arrow).join("") : (TMUX_KEYS.get(item.text) ?? item.text));
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { rectsOf } from "../../../src/session/tmux/layout.ts";
+import { paneRects } from "../../../src/session/tmux/layout.ts";
 
 const SPLIT = {
   "%0": { x: 0, y: 0, width: 3 / 4, height: 1 },
@@ -14,10 +14,10 @@ test("a split is read alike from a layout's text and from its JSON", () => {
     {"t":"v","w":19,"h":23,"x":60,"y":0,"c":[
       {"t":"p","w":19,"h":15,"x":60,"y":0,"l":0,"i":1,"I":"%1"},
       {"t":"p","w":19,"h":7,"x":60,"y":16,"a":true,"i":2,"I":"%2"}]}]}}`;
-  expect([text, json].map((layout) => Object.fromEntries(rectsOf(layout)))).toEqual([SPLIT, SPLIT]);
+  expect([text, json].map((layout) => Object.fromEntries(paneRects(layout)))).toEqual([SPLIT, SPLIT]);
 });
 
 test("a floating pane that hangs over an edge is moved inside", () => {
-  const rects = rectsOf("c0ee,79x23,0,0[79x23,0,0,0,19x5,70,-2,3]<19x5,70,-2,3>");
+  const rects = paneRects("c0ee,79x23,0,0[79x23,0,0,0,19x5,70,-2,3]<19x5,70,-2,3>");
   expect(rects.get("%3")).toEqual({ x: 3 / 4, y: 0, width: 1 / 4, height: 1 / 4 });
 });
