@@ -31,7 +31,7 @@ const OPTIONS = {
   quick: { type: "boolean" },
 } as const;
 
-/** None for the plain build. */
+/** Returns no platforms for the plain build, which makes only `dist/ovvi`. */
 function chosenPlatforms({ all, target }: { all?: boolean; target?: string }): Platform[] {
   if (all && target !== undefined) throw new Error("give --all or --target, not both");
   const chosen = PLATFORMS.filter((platform) => all || platform === target);
@@ -39,7 +39,7 @@ function chosenPlatforms({ all, target }: { all?: boolean; target?: string }): P
   return chosen;
 }
 
-/** Alone, because sharing its modules with the rest would split it into chunks that each call loads. */
+/** Bundles the client alone, because sharing modules with the rest would split it into chunks that each call loads. */
 async function bundleClient(): Promise<Prebuilt> {
   const client = await Bun.build({ entrypoints: [MAIN], target: "bun", external: ["*/cli/run.ts"] });
   return { [MAIN]: await (client.outputs[0] as Blob).text() };
@@ -48,7 +48,7 @@ async function bundleClient(): Promise<Prebuilt> {
 interface Parts {
   files: Prebuilt;
   page: string;
-  /** Which functions a call uses. */
+  /** The path of the profile that lists the functions that a call uses. */
   profile?: string;
 }
 
@@ -56,7 +56,7 @@ async function compile(platform: Platform, outfile: string, { files, page, profi
   await Bun.build({
     entrypoints: [MAIN],
     files,
-    // Split and precompiled, so that a call loads the client's few kilobytes and parses nothing.
+    // The code is split and precompiled, so that a call loads only the client's few kilobytes and parses nothing.
     splitting: true,
     bytecode: true,
     format: "esm",
@@ -72,7 +72,7 @@ async function compile(platform: Platform, outfile: string, { files, page, profi
       outfile,
       assets: [page],
       bytecodeOrder: profile,
-      // A call ends before compiling anything pays. The local verbs turn the JIT back up.
+      // A call ends before JIT compilation pays off. The local verbs turn the JIT back up.
       jitPolicy: 100,
       // The current folder is an agent's repository, whose files must not configure us.
       autoloadDotenv: false,
@@ -91,7 +91,7 @@ function ensureSigned(path: string): void {
 }
 
 async function publish(platform: Platform, name: string, parts: Parts): Promise<void> {
-  // A running listener keeps its old file, and no caller ever starts half a binary.
+  // Renaming into place lets a running listener keep its old file, and no caller starts a half-written binary.
   const draft = join(DIST, `${name}.${process.pid}.tmp`);
   try {
     await compile(platform, draft, parts);
@@ -103,14 +103,14 @@ async function publish(platform: Platform, name: string, parts: Parts): Promise<
   console.log(`built dist/${name}`);
 }
 
-/** Runs one call of a trial build, so that the real ones lay its bytecode together and it touches fewer pages. */
+/** Profiles one call of a trial build, so that real builds group a call's bytecode on fewer memory pages. */
 async function recordProfile(parts: Parts, scratch: string): Promise<string> {
-  // Beside the real ones, since a temporary folder may not allow programs.
+  // The trial binary goes in dist/, since a temporary folder may not allow programs to run.
   const [trial, profile] = [join(DIST, `trial.${process.pid}.tmp`), join(scratch, "call.order")];
   try {
     await compile(hostPlatform(), trial, parts);
     await using listener = Bun.spawn([trial, "serve", "--desk"], { env: { HOME: scratch } });
-    // Its first line says that it is listening.
+    // The listener's first line says that it is listening.
     await listener.stdout.getReader().read();
     Bun.spawnSync([trial, "info"], { env: { HOME: scratch, BUN_BYTECODE_ORDER_OUT: profile } });
     return profile;
@@ -126,7 +126,7 @@ try {
   const files = await bundleClient();
   const page = join(scratch, "page.pack");
   await Bun.write(page, await packPage(ROOT));
-  // A listener run from dist/ deploys what lies beside it.
+  // A listener run from dist/ deploys the binaries beside it, so they must be of the same release.
   const dropped = dropOtherReleases(DIST, RELEASE);
   for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
   if (dropped.length > 0) writeSums(DIST, []);

@@ -13,8 +13,8 @@ type Chunks = Bun.BuildMetafile["outputs"];
 const LAZY_IMPORT = /\bimport\("(\/chunk-\w+\.js)"\)/g;
 
 /**
- * Leads every lazy import, a library's too, through `src/web/state/scripts.ts`, and makes the lists of hashes that it
- * checks. Gives the page's files with those changes, and what to add to the page's head.
+ * Routes every lazy import, a library's too, through `src/web/state/scripts.ts`, and makes the lists of hashes which
+ * that file checks. Returns the page's files with those changes, and the markup to add to the page's head.
  */
 export function checkedScripts(chunks: Chunks, built: ReadonlyMap<string, PageFile>): BundledPage {
   const main = Object.keys(chunks).find((path) => chunks[path]?.entryPoint?.endsWith("web/main.tsx"));
@@ -37,7 +37,7 @@ export function checkedScripts(chunks: Chunks, built: ReadonlyMap<string, PageFi
     const needs = (target: string): string[] => [...loadedWith(chunks, target)].filter((path) => !eager.has(path));
     return Object.fromEntries(targets.map((target) => [target, needs(target).map((path) => [path, hashOf(path)])]));
   }
-  // The hashes of all the libraries' languages and diagrams would add a tenth to a phone's first load.
+  // Libraries' languages and diagrams are listed apart, since their hashes would add a tenth to a phone's first load.
   const isOwn = (target: string): boolean => chunks[`.${target}`]?.entryPoint?.includes("src/web/") ?? false;
   const others = Buffer.from(JSON.stringify(listOf([...lazy].filter((target) => !isOwn(target)))));
   const address = `/hashes-${Bun.SHA256.hash(others, "hex").slice(0, 8)}.json`;
@@ -48,7 +48,7 @@ export function checkedScripts(chunks: Chunks, built: ReadonlyMap<string, PageFi
   return { files, head: `${preloads}<script id="script-hashes" type="application/json">${index}</script>` };
 }
 
-/** Gives all that the chunk imports statically, in the order that they run, and then the chunk itself. */
+/** Returns the chunk's static imports, direct or not, in the order that they run, and then the chunk itself. */
 function loadedWith(chunks: Chunks, path: string, importers: string[] = [], found = new Set<string>()): Set<string> {
   if (importers.includes(path)) throw new Error(`${path} imports itself, so it would be fetched before it is checked`);
   if (found.has(path)) return found;

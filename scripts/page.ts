@@ -3,10 +3,10 @@ import { brotliCompressSync, constants } from "node:zlib";
 import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
 import { type BundledPage, checkedScripts, type PageFile } from "./page-scripts.ts";
 
-/** The two levels above this one save a twentieth, and add seconds to each build. */
+/** Brotli's two higher levels would save only a twentieth, and add seconds to each build. */
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } };
 
-/** Gives the page and all that it loads, by address, and what to add to the page's head. */
+/** Returns the page and every file that it loads, by address, and the markup to add to the page's head. */
 export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfig> = {}): Promise<BundledPage> {
   const { outputs, metafile } = await Bun.build({
     entrypoints: [join(root, "src/web/index.html")],
@@ -18,12 +18,12 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
     minify: true,
     publicPath: "/",
     metafile: true,
-    // A chunk's name comes from its bytes before the rewriting. This keeps it apart from a cached one that had none.
+    // A chunk is named for its bytes before the rewrite. The banner keeps it from matching a cached, unchecked chunk.
     banner: "// The page checks this script's hash.",
     jsx: { runtime: "automatic", importSource: "preact", development: false },
     ...overrides,
   });
-  // A bundle apart, because a sandboxed frame cannot load the page's chunks.
+  // The plugin runtime is a separate bundle, because a sandboxed frame cannot load the page's chunks.
   const runtime = await Bun.build({
     entrypoints: [join(root, "src/web/cards/plugin/runtime.ts")],
     target: "browser",
@@ -43,7 +43,7 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
   return checkedScripts(metafile?.outputs ?? {}, built);
 }
 
-/** Gives the page as the one file that `src/server/http/assets.ts` reads. */
+/** Returns the page as the one file that `src/server/http/assets.ts` reads. */
 export async function packPage(root: string): Promise<Blob> {
   const page = await bundlePage(root);
   const hasher = new Bun.CryptoHasher("sha256");

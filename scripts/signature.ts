@@ -1,13 +1,13 @@
 // The layouts are those of Apple's <mach-o/loader.h> (little-endian) and <kern/cs_blobs.h> (big-endian).
 const [LC_SEGMENT_64, LC_CODE_SIGNATURE] = [0x19, 0x1d];
 const [SIGNATURE_MAGIC, DIRECTORY_MAGIC] = [0xfade0cc0, 0xfade0c02];
-/** Ad hoc, and as a linker signs: with no requirements, and for `codesign` to replace without `--force`. */
+/** The flags for an ad hoc, linker-style signature: it has no requirements, and `codesign` needs no `--force`. */
 const FLAGS = 0x20002;
 const [SHA256, HASH_BYTES, PAGE_BITS] = [2, 32, 12];
 const [INDEX_BYTES, DIRECTORY_BYTES] = [20, 88];
 const IDENTIFIER = "ovvi\0";
 
-/** Why macOS would refuse the binary's signature. Undefined if it covers the whole file and each page matches. */
+/** Returns why macOS would refuse the signature, or undefined if it covers the whole file and every page matches. */
 export function signatureFault(binary: Buffer): string | undefined {
   const command = findCommand(binary, LC_CODE_SIGNATURE);
   const start = binary.readUInt32LE(command + 8);
@@ -27,7 +27,7 @@ export function signatureFault(binary: Buffer): string | undefined {
   return wrong.length > 0 ? `${wrong.length} of ${hashes.length} pages do not match their hashes` : undefined;
 }
 
-/** The binary with an ad hoc signature in place of the one it has. */
+/** Returns a copy of the binary with an ad hoc signature in place of its current one. */
 export function signAdHoc(binary: Buffer): Buffer {
   const command = findCommand(binary, LC_CODE_SIGNATURE);
   const start = binary.readUInt32LE(command + 8);
@@ -48,7 +48,7 @@ export function signAdHoc(binary: Buffer): Buffer {
   for (const [at, word] of [...index, ...header].entries()) signed.writeUInt32BE(word, start + 4 * at);
   const directory = signed.subarray(start + INDEX_BYTES);
   directory.set([HASH_BYTES, SHA256, 0, PAGE_BITS], 36);
-  // Where the program's text lies, and that it is a main program.
+  // These fields give the offset and size of the text segment, and mark the binary as a main program.
   const text = findCommand(signed, LC_SEGMENT_64, "__TEXT");
   directory.writeBigUInt64BE(signed.readBigUInt64LE(text + 40), 64);
   directory.writeBigUInt64BE(signed.readBigUInt64LE(text + 48), 72);
@@ -65,7 +65,7 @@ function pageHashes(code: Buffer, pageBits: number): Buffer[] {
   );
 }
 
-/** The offset of a load command. */
+/** Returns the offset of a Mach-O load command. */
 function findCommand(binary: Buffer, kind: number, segment = ""): number {
   for (let left = binary.readUInt32LE(16), at = 32; left > 0; left--, at += binary.readUInt32LE(at + 4)) {
     const named = !segment || binary.toString("latin1", at + 8, at + 24).startsWith(`${segment}\0`);

@@ -21,11 +21,11 @@ export interface ServerContext extends Services {
   record(entry: NewJournalEntry): void;
 }
 
-/** And what there is only while the port is open. */
+/** The server's context, with the parts that exist only while the port is open. */
 export interface OpenServerContext extends ServerContext {
   assets: Assets;
   pairing: Pairing;
-  /** The one that this page came by. */
+  /** The origin that this page was loaded from. */
   origin: WindowOrigin;
   grants: DeviceGrants;
   uploadGrants: UploadGrants;

@@ -7,34 +7,34 @@ import type { Writer } from "./writer.ts";
 const AgentState = v.picklist(["idle", "working", "needs_you", "done", "failed"]);
 export type AgentState = v.InferOutput<typeof AgentState>;
 
-/** An agent as its hooks last told of it. Times are in milliseconds since 1970. */
+/** An agent as its hooks last reported it. Times are in milliseconds since 1970. */
 const AgentRecord = v.object({
   key: v.string(),
   /** The machine's id. */
   machine: v.string(),
   program: v.string(),
-  /** The program's name in a sentence. */
+  /** The program's name as it is written in a sentence. */
   title: v.string(),
   /** The agent's own id for its session. */
   session: v.string(),
   cwd: v.string(),
   conversation: v.optional(v.string()),
   sender: Sender,
-  /** Its pane, if it runs in one that ovvi can show. */
+  /** The agent's pane, if it runs in one that ovvi can show. */
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
-  /** `start` tells it from a later process with that id. */
+  /** `start` tells the process from a later one with the same pid. */
   process: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
   state: AgentState,
   text: v.string(),
-  /** When it came into that state. */
+  /** The time at which the agent entered its current state. */
   since: v.number(),
-  /** Of the latest news of it. */
+  /** The time of the latest news of the agent. */
   updated: v.number(),
-  /** The person has seen that it is done or has failed. */
+  /** Whether the person has seen that the agent is done or has failed. */
   seen: v.boolean(),
-  /** The person has been notified of that state. */
+  /** Whether the person has been notified of the current state. */
   told: v.boolean(),
-  /** The fingerprints of the calls that it waits for leave to make. */
+  /** The fingerprints of the tool calls for which the agent awaits permission. */
   calls: v.array(v.string()),
 });
 export type AgentRecord = v.InferOutput<typeof AgentRecord>;

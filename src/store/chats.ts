@@ -11,9 +11,9 @@ export interface ChatRecord {
   agent: string;
   pin: string | null;
   view: ChatView;
-  /** The agent's process group, once it has been seen. */
+  /** The agent's process group, or null until the agent has been seen running. */
   process: number | null;
-  /** In milliseconds since 1970. */
+  /** The time at which the record was made, in milliseconds since 1970. */
   since: number;
 }
 

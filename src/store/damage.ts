@@ -18,7 +18,7 @@ export function checkPages(database: Database): void {
   if (verdict !== "ok") throw Object.assign(new Error(shorten(oneLine(verdict), 200)), { code: "SQLITE_CORRUPT" });
 }
 
-/** What is wrong with the store at `path`, if anything. It changes nothing, and throws when it cannot look. */
+/** Returns what is wrong with the store at `path`, if anything. It changes nothing, and throws if it cannot check. */
 export function findDamage(path: string): string | undefined {
   try {
     using database = new Database(path, { readonly: true });

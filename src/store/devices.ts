@@ -4,9 +4,9 @@ import { OvviError } from "../protocol/errors.ts";
 import { oneLine } from "../protocol/text.ts";
 import type { Writer } from "./writer.ts";
 
-/** A browser that lost its storage leaves its credential here, so the longest unused make way. */
+/** A browser that lost its storage leaves its device here, so the least recently used devices go at this limit. */
 const MAX_DEVICES = 100;
-/** The listener needs a revoked credential's hash to prove itself to that browser, which only then clears its storage. */
+/** The listener proves itself to a revoked browser with its old hash. Only then does the browser clear its storage. */
 const MAX_REVOKED = 1000;
 const MAX_NAME_LENGTH = 60;
 
@@ -20,13 +20,13 @@ export interface Device {
   scope: Scope;
 }
 
-/** Each time is null for a browser that was paired before ovvi kept it. */
+/** The times are null for a browser that was paired before ovvi recorded them. */
 export interface DeviceRecord extends Device {
   paired: string | null;
   last_used: string | null;
 }
 
-/** Gives the name as it is kept. One of digits alone would read as an id. */
+/** Returns the name as it is stored. A name of digits alone is refused, because it would read as an id. */
 export function checkDeviceName(given: string): string {
   const name = given.trim();
   if (/\D/.test(name) && name.length <= MAX_NAME_LENGTH && !/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_C}]/u.test(name)) return name;
@@ -43,7 +43,7 @@ export class Devices {
     private readonly writer: Writer,
   ) {}
 
-  /** `issuer` is the device that asked for its code, if one did. */
+  /** `issuer` is the device that asked for the pairing code, if a device did. */
   add(hash: string, name: string, scope: Scope, time: string, issuer?: number): void {
     this.change(() => {
       const insert = "INSERT INTO devices (hash, name, scope, paired, last_used) VALUES (?1, ?2, ?3, ?4, ?4)";
@@ -53,7 +53,7 @@ export class Devices {
     });
   }
 
-  /** Gives a device another credential and scope, so that the old credential is void. It stays tied to earlier issuers. */
+  /** Gives a device a new credential and scope, and voids the old credential. It stays tied to earlier issuers. */
   pairAnew(id: number, hash: string, name: string, scope: Scope, time: string, issuer?: number): void {
     this.change(() => {
       this.noteRevoked(id);
@@ -88,7 +88,7 @@ export class Devices {
       .all();
   }
 
-  /** By its id, or by a name that no other has. */
+  /** Finds a device by its id, or by a name that no other device has. */
   find(word: string): DeviceRecord {
     const found = this.all().filter(({ id, name }) => `${id}` === word || name.toLowerCase() === word.toLowerCase());
     const [device, other] = found;
@@ -111,7 +111,7 @@ export class Devices {
     });
   }
 
-  /** Gives the devices that were paired through this one, directly or by way of others, which may be gone by now. */
+  /** Returns the devices that were paired through this one, directly or by way of others, even ones now removed. */
   pairedThrough(id: number): DeviceRecord[] {
     const line = `WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT device FROM pairings JOIN line ON issuer = id)
       SELECT id FROM line`;
@@ -119,7 +119,7 @@ export class Devices {
     return this.all().filter((device) => device.id !== id && ids.has(device.id));
   }
 
-  /** Revokes the device and all that were paired through it, and gives those others. */
+  /** Revokes the device and all that were paired through it, and returns those other devices. */
   revoke(id: number): DeviceRecord[] {
     return this.change(() => {
       const others = this.pairedThrough(id);
@@ -145,7 +145,7 @@ export class Devices {
     if (issuer !== undefined) this.database.run("INSERT OR IGNORE INTO pairings VALUES (?, ?)", [issuer, id]);
   }
 
-  /** The device's rows in `pairings` stay, because they tie those that it paired to its own issuer. No id is used twice. */
+  /** Rows in `pairings` stay, to tie the devices that this one paired to its own issuer. No id is used twice. */
   private remove(id: number): void {
     this.noteRevoked(id);
     this.database.run("DELETE FROM devices WHERE id = ?", [id]);

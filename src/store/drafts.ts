@@ -7,32 +7,31 @@ const PREVIEW_LENGTH = 200;
 
 const short = v.pipe(v.string(), v.maxLength(8192));
 
-/** What is kept beside a draft's text. */
+/** The details that are stored beside a draft's text. */
 export const DraftHeading = v.object({
   key: short,
-  /** Says what the text was for, when it is offered back. */
+  /** Tells the person what the text was for, when the draft is offered back. */
   title: short,
-  /** The file that it edits, if it edits one. */
+  /** `machine` and `path` name the file that the draft edits, if it edits one. */
   machine: v.optional(short),
   path: v.optional(short),
-  /** Whatever its box needs to take it up again. */
+  /** Any state that the draft's text box needs in order to restore it. */
   meta: v.optional(short),
 });
 export type DraftHeading = v.InferOutput<typeof DraftHeading>;
 
 export interface DraftSummary extends DraftHeading {
-  /** Of the last change, in milliseconds since 1970. */
+  /** The time of the last change, in milliseconds since 1970. */
   time: number;
   preview: string;
 }
 
-/** What the person has typed and not yet sent or saved. Only they remove one. */
+/** Text that the person has typed and not yet sent or saved. Only the person removes a draft. */
 export class Drafts {
   readonly changes = new Changes();
 
   constructor(private readonly database: Database) {}
 
-  /** The newest first. */
   latest(count: number): DraftSummary[] {
     const rows = this.database
       .query<{ heading: string; time: number; preview: string }, [number]>(

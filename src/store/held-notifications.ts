@@ -3,7 +3,7 @@ import type { Writer } from "./writer.ts";
 
 /** The notifications that wait for their rate limit, as JSON, so that a restart does not silence them. */
 export class HeldNotifications {
-  /** A notification gets its id here, because the store may take it only later. */
+  /** Ids are assigned here and not by SQLite, because the write may succeed only later. */
   private lastId?: number;
 
   constructor(
@@ -11,7 +11,6 @@ export class HeldNotifications {
     private readonly writer: Writer,
   ) {}
 
-  /** Oldest first. */
   all(): { id: number; contents: string }[] {
     return this.database.query<{ id: number; contents: string }, []>("SELECT * FROM held_notes ORDER BY id").all();
   }

@@ -4,23 +4,23 @@ import type { Sender } from "./pending.ts";
 
 const INBOX_ENTRIES = 1000;
 
-/** Its session and pane are where a click leads. */
+/** A notification in the inbox. A click on it leads to its session and pane. */
 export interface InboxEntry extends Omit<Sender, "source" | "confined"> {
   id: number;
   time: string;
-  /** Who sent it, in words. Null in an entry from before ovvi kept that. */
+  /** The sender, in words. It is null in an entry from before ovvi stored senders. */
   source: string | null;
   title: string;
   body: string;
 }
 
 export interface NewInboxEntry extends Omit<InboxEntry, "id">, Pick<Sender, "confined"> {
-  /** The id of its request, if a restart could run that again. */
+  /** The id of the request that made the entry, if a restart could run that request again. */
   request: string | null;
 }
 
 const FIELDS = "id, time, machineId, machine, session, pane, agent, source, title, body";
-/** A machine's sandboxes have a share of their own, beside the machine's. */
+/** These columns divide the inbox into shares: one for each machine, and one for each machine's sandboxes. */
 const SHARE = "machineId, confined";
 
 export class Inbox {
@@ -28,7 +28,7 @@ export class Inbox {
 
   constructor(private readonly database: Database) {}
 
-  /** Gives its id. In a full inbox, the oldest entry of the largest share makes way, so that a flood erases only its own. */
+  /** Returns the new id. A full inbox drops the oldest entry of its largest share, so a flood erases only itself. */
   add(entry: NewInboxEntry): number {
     const id = this.database.transaction(() => {
       const { lastInsertRowid } = this.database
@@ -53,7 +53,7 @@ export class Inbox {
     );
   }
 
-  /** The ids of those that the person has not seen in a window. */
+  /** Returns the ids of the entries that the person has not seen in a window. */
   unread(): Set<number> {
     return new Set(
       this.database
@@ -68,18 +68,17 @@ export class Inbox {
     this.changes.announce();
   }
 
-  /** Up to the newest that the person has been shown, so that one that arrives meanwhile stays. */
+  /** `last` is the newest entry that the person was shown, so an entry that arrives meanwhile stays. */
   clear(last: number): void {
     this.database.run("DELETE FROM inbox WHERE id <= ?", [last]);
     this.changes.announce();
   }
 
-  /** Oldest first. */
   all(): InboxEntry[] {
     return this.database.query<InboxEntry, []>(`SELECT ${FIELDS} FROM inbox ORDER BY id`).all();
   }
 
-  /** The newest of each share in turn, oldest first. */
+  /** Picks `count` entries by taking the newest of each share in turn, and returns them oldest first. */
   latest(count: number): InboxEntry[] {
     return this.database
       .query<InboxEntry, [number]>(

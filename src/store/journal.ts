@@ -14,7 +14,7 @@ export const JournalEntry = v.object({
   session: v.string(),
   pane: v.string(),
   command: v.string(),
-  /** `ok`, or an error code. */
+  /** The outcome is `ok` or an error code. */
   outcome: v.string(),
   message: v.nullable(v.string()),
   ms: v.number(),
@@ -29,7 +29,7 @@ export class Journal {
 
   record(fields: NewJournalEntry): JournalEntry {
     const entry = { ...fields, time: new Date().toISOString() };
-    // One transaction, so that a write that fails and is made again does not enter the entry twice.
+    // The transaction keeps a write that fails and is retried from adding the entry twice.
     const seq = this.database.transaction(() => {
       const { lastInsertRowid } = this.database
         .query(
@@ -49,14 +49,13 @@ export class Journal {
     return this.database.query("SELECT 1 FROM journal WHERE id = ? ORDER BY seq DESC LIMIT 1").get(id) !== null;
   }
 
-  /** The first `count` entries numbered `from` or higher. */
   from(from: number, count: number): JournalEntry[] {
     return this.database
       .query<JournalEntry, [number, number]>("SELECT * FROM journal WHERE seq >= ? ORDER BY seq LIMIT ?")
       .all(from, count);
   }
 
-  /** The number that the next entry will get. */
+  /** Returns the number that the next entry will get. */
   next(): number {
     return (
       (this.database.query<{ last: number | null }, []>("SELECT max(seq) AS last FROM journal").get()?.last ?? 0) + 1

@@ -8,8 +8,8 @@ export interface StateLock {
 }
 
 /**
- * Claims a state folder for one listener, or gives undefined when another has it. The lock is the system's, held
- * through SQLite, so it ends with its process however that ends.
+ * Claims a state folder for one listener, or returns undefined when another has it. SQLite holds a lock of the
+ * operating system, so the lock ends with its process, however that ends.
  */
 export function lockState(stateFolder: string): StateLock | undefined {
   const path = `${stateFolder}/listener.lock`;
@@ -17,7 +17,7 @@ export function lockState(stateFolder: string): StateLock | undefined {
   try {
     mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
     lock = new Database(path);
-    // The wait settles a tie between two that start at once, which could otherwise both lose.
+    // The wait settles a tie between two listeners that start at once, which could otherwise both lose.
     lock.run("PRAGMA busy_timeout = 200; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
     return { stateFolder, close: () => lock?.close() };
   } catch (error) {

@@ -5,14 +5,14 @@ export interface MachineRecord {
   name: string;
   target: string | null;
   via: string | null;
-  /** The binary that the person chose for it. */
+  /** The ovvi binary that the person chose for this machine. */
   binary: string | null;
 }
 
 export class MachineRecords {
   constructor(private readonly database: Database) {}
 
-  /** In the order they were added. */
+  /** Returns the machines in the order that they were added. */
   all(): MachineRecord[] {
     return this.database
       .query<MachineRecord, []>("SELECT id, name, target, via, binary FROM machines ORDER BY rowid")

@@ -4,7 +4,7 @@ import { MAILBOXES } from "../protocol/paths.ts";
 import { fromJson } from "./json.ts";
 import type { Writer } from "./writer.ts";
 
-/** Who asks, as it was at the time. */
+/** The sender of a request, as it was when the request was made. */
 export const Sender = v.object({
   machineId: v.string(),
   /** The machine's name. */
@@ -12,9 +12,9 @@ export const Sender = v.object({
   session: v.string(),
   pane: v.string(),
   agent: v.nullable(v.string()),
-  /** It is in a sandbox. */
+  /** Whether the sender is in a sandbox. */
   confined: v.optional(v.boolean(), false),
-  /** The same in words, for the person. */
+  /** The sender in words, for the person to read. */
   source: v.string(),
 });
 export type Sender = v.InferOutput<typeof Sender>;
@@ -26,13 +26,13 @@ const PendingRecord = v.object({
   ...Sender.entries,
   kind: v.string(),
   payload: v.unknown(),
-  /** In milliseconds since 1970. */
+  /** The time at which the item expires, in milliseconds since 1970. */
   deadline: v.number(),
-  /** The request that waits for it, and whether that wants JSON. */
+  /** The request that waits for the answer. `json` says whether its caller wants JSON. */
   request: v.object({ mailbox: v.picklist(MAILBOXES), id: v.string(), command: v.string(), json: v.boolean() }),
-  /** No process waits for it, and `ovvi wait` collects the answer. */
+  /** Whether the item is detached: no process waits for it, and `ovvi wait` collects the answer. */
   detached: v.optional(v.boolean(), false),
-  /** Absent while it is open. */
+  /** The outcome is absent while the item is open. */
   outcome: v.optional(v.union([v.picklist(["declined", "withdrawn"]), v.object({ answer: v.unknown() })])),
 });
 export type PendingRecord = v.InferOutput<typeof PendingRecord>;
@@ -43,7 +43,7 @@ export class PendingRecords {
     private readonly writer: Writer,
   ) {}
 
-  /** Oldest first. A damaged row is passed over, and stays in the store. */
+  /** Returns the records, oldest first. A damaged row is skipped, and stays in the store. */
   all(): PendingRecord[] {
     const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM pending ORDER BY rowid").all();
     return rows.flatMap(({ contents }) => fromJson(PendingRecord, contents) ?? []);

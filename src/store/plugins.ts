@@ -4,11 +4,11 @@ const STATES_PER_PLUGIN = 500;
 
 export interface TrustedPlugin {
   folder: string;
-  /** What it was installed from, or its folder. */
+  /** The source that the plugin was installed from, or else its folder. */
   source: string;
 }
 
-/** The plugins that the person trusts, and what their cards keep. */
+/** The plugins that the person trusts, and the states that their cards store. */
 export class PluginRecords {
   constructor(private readonly database: Database) {}
 
@@ -24,14 +24,14 @@ export class PluginRecords {
     this.database.run("DELETE FROM plugins WHERE folder = ?", [folder]);
   }
 
-  /** JSON. */
+  /** Returns the card's stored state as JSON. */
   state(plugin: string, card: string): string | undefined {
     return this.database
       .query<{ value: string }, [string, string]>("SELECT value FROM plugin_states WHERE plugin = ? AND card = ?")
       .get(plugin, card)?.value;
   }
 
-  /** Nothing tells when a card has gone for good, so the states that were written longest ago make way. */
+  /** Nothing reports that a card has gone for good, so a plugin's oldest states are dropped at the limit. */
   keepState(plugin: string, card: string, value: string): void {
     this.database.run("INSERT OR REPLACE INTO plugin_states (plugin, card, value) VALUES (?, ?, ?)", [
       plugin,

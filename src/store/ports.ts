@@ -3,7 +3,7 @@ import type { Database } from "bun:sqlite";
 export interface PortRecord {
   machine: string;
   port: number;
-  /** False once an agent has stopped it. The approval stays. */
+  /** This is false once an agent has stopped the forward. The approval stays. */
   wanted: boolean;
 }
 
@@ -22,7 +22,7 @@ export class PortRecords {
     this.database.run("INSERT OR REPLACE INTO ports (machine, port, wanted) VALUES (?, ?, ?)", [machine, port, wanted]);
   }
 
-  /** As it was when the machine was last asked. */
+  /** Whether the machine shared the listener's loopback when that was last checked. */
   sharesLoopback(machine: string): boolean {
     return this.database.query("SELECT 1 FROM settings WHERE name = ?").get(`shared-loopback ${machine}`) !== null;
   }

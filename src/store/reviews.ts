@@ -6,7 +6,7 @@ import { MAX_COMMENT_LENGTH } from "../comments/limit.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
-/** Only the opener and the last round of the others are forgotten. Comments never are. */
+/** Only this many recent scopes keep their opener and last round. A scope that has comments is never dropped. */
 const KEPT_SCOPES = 200;
 
 const words = v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH, "a comment has at most 20,000 characters"));
@@ -32,7 +32,7 @@ export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object({
   suggestion: v.optional(words),
 });
 
-/** Who opened a card last, and so gets its comments. */
+/** The caller that last opened a card, and so gets the card's comments. */
 const Opener = v.object({
   ...Sender.entries,
   cwd: v.string(),
@@ -41,7 +41,7 @@ const Opener = v.object({
   arg: v.optional(v.string()),
   /** The iid of the card, if it was opened for a review. */
   reviewCard: v.optional(v.string()),
-  /** The agent that ran in its pane then. */
+  /** The agent that ran in the opener's pane at the time. */
   occupant: v.optional(v.string()),
 });
 export type Opener = v.InferOutput<typeof Opener>;
@@ -65,7 +65,7 @@ export class ReviewRecords {
 
   constructor(private readonly database: Database) {}
 
-  /** Oldest first. */
+  /** Returns the scope's comments, oldest first. */
   comments(scope: string): Comment[] {
     return this.database
       .query<{ contents: string }, [string]>("SELECT contents FROM comments WHERE scope = ? ORDER BY rowid")
@@ -73,7 +73,7 @@ export class ReviewRecords {
       .flatMap(({ contents }) => fromJson(CommentSchema, contents) ?? []);
   }
 
-  /** Of the scope's comments but for one. */
+  /** Measures the scope's comments, leaving out the one whose id is `but`. */
   size(scope: string, but: string): { count: number; bytes: number } {
     const sql =
       "SELECT count(*) AS count, total(length(CAST(contents AS BLOB))) AS bytes FROM comments WHERE scope = ? AND id != ?";
@@ -84,7 +84,7 @@ export class ReviewRecords {
     return this.database.query("SELECT 1 FROM comments WHERE scope = ?").get(scope) !== null;
   }
 
-  /** Those that `ownScopeOf` makes from this scope. */
+  /** Returns the scopes that `ownScopeOf` derives from `shared` and that have comments. */
   ownScopesWithComments(shared: string): string[] {
     const start = `${shared.slice(0, -1)},`;
     return this.database
@@ -115,7 +115,7 @@ export class ReviewRecords {
     return this.lastUsed(scope) > 0;
   }
 
-  /** When its opener or its round last changed, in milliseconds since 1970. It is 0 if neither is kept. */
+  /** Returns when the scope's opener or round last changed, in milliseconds since 1970, or 0 if neither is stored. */
   lastUsed(scope: string): number {
     return (
       this.database.query<{ time: number }, [string]>("SELECT time FROM reviews WHERE scope = ?").get(scope)?.time ?? 0
@@ -130,7 +130,7 @@ export class ReviewRecords {
     return fromJson(RoundSchema, this.column("round", scope));
   }
 
-  /** What the card's kind kept of the last round, to tell what has changed since. */
+  /** Returns what the card's kind stored at the last round, in order to tell what has changed since. */
   snapshot(scope: string): string | undefined {
     return this.column("snapshot", scope);
   }
@@ -140,7 +140,7 @@ export class ReviewRecords {
     if (this.column("opener", scope) !== json) this.set("opener", scope, json);
   }
 
-  /** The round's comments stop being drafts, but for any that has been edited since it was read. */
+  /** Stores the round and deletes its comments from the unsent ones, except any edited since the round was made. */
   endRound(scope: string, round: Round, snapshot: string | undefined): void {
     this.database.transaction(() => {
       this.set("round", scope, JSON.stringify(round));

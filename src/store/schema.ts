@@ -23,7 +23,7 @@ const FORMAT_1 = `CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT N
      id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, target TEXT, via TEXT, binary TEXT
    );`;
 
-/** A row of `questions` as a pending item. */
+/** This SQL expression turns a row of `questions` into a pending item. */
 const QUESTION_AS_ITEM = `json_set(
   json_remove(contents, '$.question', '$.choices', '$.text', '$.reply'),
   '$.kind', 'question',

@@ -59,7 +59,7 @@ export class Store {
     this.ports = new PortRecords(database);
   }
 
-  /** For a local verb. It migrates a store of an older format, unless the listener of that format still runs. */
+  /** Opens the store for a local verb. It migrates an older format, unless a listener of that format still runs. */
   static open(stateFolder: string): Store {
     return Store.connect(stateFolder, (database) => {
       if (!hasOlderFormat(database)) return migrate(database);
@@ -74,7 +74,7 @@ export class Store {
     });
   }
 
-  /** For the listener, whose lock shows that no older one is using the store. */
+  /** Opens the store for the listener, whose lock shows that no older listener is using it. */
   static openAndMigrate({ stateFolder }: StateLock): Store {
     return Store.connect(stateFolder, (database) => {
       checkPages(database);
@@ -89,7 +89,7 @@ export class Store {
       if (statSync(stateFolder).mode & 0o077) chmodSync(stateFolder, 0o700);
       const database = new Database(path, { strict: true });
       database.run("PRAGMA busy_timeout = 2000");
-      // First, so that a store of a newer format is refused untouched.
+      // This comes before the journal mode is set, so that a store of a newer format is refused untouched.
       prepare(database);
       // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
       database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
@@ -100,12 +100,12 @@ export class Store {
     }
   }
 
-  /** Names this listener's presence files, so that a restart replaces those a crash left. */
+  /** Returns the id that names this listener's presence files, so that a restart replaces any that a crash left. */
   listenerId(): string {
     return this.chosenOnce("listener", () => crypto.randomUUID().slice(0, 8));
   }
 
-  /** A setting that is made the first time it is wanted, and then stays. */
+  /** Returns a setting, which `choose` makes the first time that it is needed. */
   chosenOnce(name: string, choose: () => string): string {
     const known = this.setting(name);
     if (known !== undefined) return known;

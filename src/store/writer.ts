@@ -13,21 +13,21 @@ interface Write {
 
 /**
  * Stores what has happened already, such as an answer or an agent's state, so that a full disk neither stops the
- * listener nor makes it forget. What can still be refused, such as a draft or a new card, is written directly and throws.
+ * listener nor makes it forget. What can still be refused, such as a draft or a card, is written directly and throws.
  */
 export class Writer {
   private readonly refused = new Map<string, Write>();
   private retrying = false;
   private listener?: { stopping: AbortSignal; warn(message: string): void };
 
-  /** A local verb never calls this. It ends too soon to try again, so its refused writes throw. */
+  /** Turns on retries. A local verb ends too soon to retry, so it never calls this, and its failed writes throw. */
   retryUntil(stopping: AbortSignal, warn: (message: string) => void): void {
     this.listener = { stopping, warn };
   }
 
   /**
-   * Makes the change at once, or else when the store takes it. A later change to the same `subject` takes its place.
-   * The result is false if the listener stops first, or if the fault is not one that passes.
+   * Makes the change at once, or else when the store accepts it. A later change to the same `subject` replaces it.
+   * Resolves to false if the listener stops first, or if the error is not a temporary one.
    */
   write(subject: string, change: () => void): Promise<boolean> {
     const write = { subject, change, stored: this.refused.get(subject)?.stored ?? Promise.withResolvers<boolean>() };
@@ -36,7 +36,7 @@ export class Writer {
     return write.stored.promise;
   }
 
-  /** Gives the code of the fault, if there is one. */
+  /** Returns the error's code if the write fails. */
   private attempt(write: Write): string | undefined {
     try {
       write.change();

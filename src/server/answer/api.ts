@@ -9,7 +9,7 @@ import { answerWorld } from "./world.ts";
 
 type Table<Entry> = Record<string, Record<string, Entry> | undefined>;
 
-/** What a device of the scope `answer` is served in place of `full`. Its contract has no other method. */
+/** Builds the smaller contract and API that a device of the scope `answer` is served in place of `full`. */
 export function answerService(full: WindowApi, context: OpenServerContext): { contract: Contract; api: Api<Contract> } {
   const shown = new Shown(context);
   const ruled: WindowApi = { ...full, ...answerFiles(context, shown) };
@@ -39,7 +39,7 @@ export function answerService(full: WindowApi, context: OpenServerContext): { co
       const claim = await claimOf(rule, params);
       const ended = new AbortController();
       const held = AbortSignal.any([signal, ended.signal]);
-      // Not at the change itself, because a review's next round takes the place of the last in two steps.
+      // The check waits for a microtask, because a review's next round replaces the last one in two steps.
       context.pending.changes.listen(() => queueMicrotask(() => shown.holds(claim) || ended.abort()), held);
       for await (const item of method(params, held, input)) if (shown.holds(claim)) yield item;
     };

@@ -6,8 +6,8 @@ import type { Shown } from "./shown.ts";
 type DraftsApi = Pick<WindowApi["drafts"], "keep" | "read" | "drop">;
 
 /**
- * The drafts of what is open. An item can end while the person types, so a device may also go on with a draft that it
- * has had, and may begin one that takes no other's place.
+ * Limits a device to the drafts of open items. An item can end while the person types, so the device may also go on
+ * with a draft that it has already used, and may begin one that overwrites no existing draft.
  */
 export function answerDrafts(full: DraftsApi, drafts: Drafts, shown: Shown): DraftsApi {
   const had = new Set<string>();

@@ -6,7 +6,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { brief } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 
-/** git reads ignore files only for a repository, so this lends it an empty one. `$1` is the top and `$2` the folder. */
+/** git reads ignore files only in a repository, so this lends it an empty one. `$1` is the top and `$2` the folder. */
 const WITH_EMPTY_REPOSITORY = `${HAS_GIT} || exit 1
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf "$scratch"' EXIT
@@ -16,8 +16,8 @@ echo 'ref: refs/heads/none' >"$scratch/HEAD"
 git -C "$2" --git-dir="$scratch" --work-tree="$1" check-ignore --no-index -z --stdin`;
 
 /**
- * Gives the names that git ignores in `folder`, which is `top` or is below it. Both are real paths. Outside a repository,
- * the ignore files in and below `top` decide.
+ * Returns the names that git ignores in `folder`, which is `top` or is below it. Both are real paths. Outside a
+ * repository, the ignore files in and below `top` decide.
  */
 export async function ignoredIn(machine: Machine, folder: string, names: string[], top = folder): Promise<Set<string>> {
   const found = await runGit(machine, folder, ["rev-parse", "--git-dir"]);
@@ -26,7 +26,7 @@ export async function ignoredIn(machine: Machine, folder: string, names: string[
   return namesIn(await runGit(machine, folder, ["check-ignore", "-z", "--stdin"], askingFor(names)), folder);
 }
 
-/** As `ignoredIn`, but only the ignore files in and below `top` decide. */
+/** Works like `ignoredIn`, but only the ignore files in and below `top` decide. */
 export async function ignoredBelow(
   machine: Machine,
   top: string,

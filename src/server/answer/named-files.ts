@@ -5,16 +5,16 @@ import type { Machine } from "../../machine/machine.ts";
 import type { GrantLimit } from "../grants/file-grant.ts";
 import { isIgnored } from "./ignored.ts";
 
-/** Each may be read again for every request, so only the latest are remembered. */
+/** Each source file may be read again for every request, so only the latest are remembered. */
 const MAX_SOURCES = 32;
 const MAX_ADDRESS_LENGTH = 400;
 const ENTITIES: Record<string, string> = { amp: "&", apos: "'", quot: '"' };
-/** These stand before and after an address in Markdown, HTML, CSS and JavaScript. */
+/** These patterns match what comes before and after an address in Markdown, HTML, CSS and JavaScript. */
 const [OPENER, CLOSER] = [/(?:["'`(<=,]|\]:)\s*/g, /(?=[?#"'`)>\s\\]|$)/];
 
 /**
- * Limits a grant to the files that its document names, and those that these name in turn. Source that git ignores is
- * served only for a document that is ignored too, as a report is. `isShown` tells of a file that a review shows anyway.
+ * Limits a grant to the files that its document names, directly or through other files. An ignored source file is
+ * served only if git ignores the document too, as with a report. `isShown` says whether a review shows a file anyway.
  */
 export function namedFiles(machine: Machine, isShown: (path: string) => Promise<boolean>): GrantLimit {
   let sources: string[] = [];
@@ -22,7 +22,7 @@ export function namedFiles(machine: Machine, isShown: (path: string) => Promise<
     async function isNamed(): Promise<boolean> {
       for (const source of [document, ...sources]) {
         const text = await readText(machine, source).catch(() => undefined);
-        // A script's addresses can lead from its page.
+        // An address in a script can be relative to the script's page.
         const folders = [posix.dirname(source), posix.dirname(document)];
         if (text && (names(text, path, folders, root) || names(unescaped(text), path, folders, root))) return true;
       }
@@ -43,7 +43,7 @@ function isSource(path: string): boolean {
   return !/^(image|font|audio|video)\//.test(Bun.file(path.toLowerCase()).type);
 }
 
-/** Undoes the escapes that an address can have in Markdown and HTML, and then its own. */
+/** Undoes Markdown's backslash escapes, HTML's entities and then percent-encoding. */
 function unescaped(text: string): string {
   return text
     .replace(/\\([!-/:-@[-`{-~])/g, "$1")
@@ -53,7 +53,7 @@ function unescaped(text: string): string {
     .replace(/(%[\da-f]{2})+/gi, (bytes) => decodeAddress(bytes));
 }
 
-/** An address that starts with a slash leads from `root`, or is a whole path. Any other leads from one of `folders`. */
+/** Whether `text` names `path`. A relative address starts from `folders`, and an absolute one from `root` or `/`. */
 function names(text: string, path: string, folders: string[], root: string): boolean {
   // A folder's address stands for its index.
   const targets = [path, path.replace(/(?<=\/)index\.html$/, "")];

@@ -4,11 +4,11 @@ import type { FolderListing } from "../api/files.ts";
 import { ignoredBelow, ignoredIn, isIgnored } from "./ignored.ts";
 
 /**
- * What a folder's review shows a device that can only answer: all in its card that is neither hidden nor ignored by git.
- * The folder that the agent named is shown even if it is, because that is what was asked about.
+ * The files that a folder's review shows to a device that can only answer: all that are neither hidden nor ignored by
+ * git. The folder that the agent named is shown even if it is hidden or ignored, because the agent asked about it.
  */
 export class ReviewedFolder {
-  /** `top` is the real path of the card's folder, and `named` is that or one below it. Both end in a slash. */
+  /** `top` is the real path of the card's folder, and `named` is `top` or a folder below it. Both end in a slash. */
   private constructor(
     private readonly machine: Machine,
     private readonly top: string,
@@ -37,7 +37,7 @@ export class ReviewedFolder {
     return (await Promise.all(listed)).every(Boolean);
   }
 
-  /** `path` is a folder that the review shows. */
+  /** The caller must have checked that the review shows the folder `path`. */
   async list(path: string): Promise<FolderListing> {
     const real = (await this.machine.files.stat({ path }))?.real ?? path;
     return this.listing(posix.join(real, "/"), () => true);
@@ -57,7 +57,7 @@ export class ReviewedFolder {
     return { entries, truncated, withheld: all.filter(({ name }) => name !== ".git").length - entries.length };
   }
 
-  /** git ignores all that is in an ignored folder, so in a named one only the ignore files inside it decide. */
+  /** git ignores all of an ignored folder, so if the named folder is ignored, only its own ignore files decide. */
   private async ignoredIn(folder: string, names: string[]): Promise<Set<string>> {
     const { machine, top, named } = this;
     const isInIgnored = named !== top && folder.startsWith(named) && (await isIgnored(machine, named.slice(0, -1)));

@@ -3,7 +3,7 @@ import type { WindowApi } from "../api/contract.ts";
 import type { Purpose } from "../grants/file-grant.ts";
 import { type Claim, isBelow, type Shown } from "./shown.ts";
 
-/** Gives what the call rests on, or nothing if no item could show it. */
+/** Returns the claim that would allow a call, or undefined if no item could show what the call asks for. */
 export type Rule<Params> = (params: Params, shown: Shown) => Claim | undefined | Promise<Claim | undefined>;
 
 type Rules = {
@@ -24,13 +24,13 @@ const byFile: Rule<{ machine: string; path: string }> = (file, shown) => shown.f
 /** A grant reaches beside its file only for the kind of file that a card shows with that purpose. */
 const DOCUMENTS: Record<Purpose, RegExp> = { alone: /./, images: /\.(md|markdown|ipynb)$/i, page: /\.(html?|xhtml)$/i };
 
-/** An answer uses up only its own draft. */
+/** Allows an answer only if the draft that it drops belongs to the same item. */
 const byItemAndDraft: Rule<{ id: string; draft?: string }> = ({ id, draft }, shown) =>
   draft === undefined || Bun.deepEquals(shown.draft(draft), { item: id }) ? { item: id } : undefined;
 
 /**
- * The window's methods that a device of the scope `answer` has too, each for as long as its claim holds. A method that is
- * added to the window is not offered to such a device until it has a rule here.
+ * The window's methods that a device of the scope `answer` may call, each for as long as its claim holds. A method that
+ * is added to the window is not offered to such a device until it has a rule here.
  */
 export const ANSWER_RULES: Rules = {
   pending: { answer: byItemAndDraft, attachment: byItem },
@@ -44,7 +44,7 @@ export const ANSWER_RULES: Rules = {
     put({ scope, comment: { path, side, anchor } }, shown) {
       if (path === PLAN) return { scope };
       if (!isBelow(scopePath(scope), path)) return undefined;
-      // Sending such a comment looks for its lines in the file, which would tell whether a guess at them is right.
+      // Sending an anchored comment searches the file for its lines, which would confirm a guess at the file's text.
       return anchor && side === "new" ? shown.commentedFile(scope, path) : { scope };
     },
     remove: byScope,

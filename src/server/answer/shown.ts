@@ -12,10 +12,10 @@ import { machineById, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
 import { ReviewedFolder } from "./reviewed-folder.ts";
 
-/** Why a device may have something: the item that shows it, or the scope in which a review or a plan waits. */
+/** The reason that a device may have something: an item that shows it, or a scope where a review or a plan waits. */
 export type Claim = { item: string } | { scope: string };
 
-/** What the items that are open show, and so all that a device of the scope `answer` may read. */
+/** Works out what the open items show, which is all that a device of the scope `answer` may read. */
 export class Shown {
   constructor(private readonly context: ServerContext) {}
 
@@ -24,21 +24,21 @@ export class Shown {
     return "item" in claim ? pending.isOpen(claim.item) : reviews.waiting(claim.scope) !== undefined;
   }
 
-  /** The card of a review, while it shows what that review asks about. */
+  /** Returns the card in a pane, if that card is showing what an open review asks about. */
   card(at: PaneRef): (CardContent & { scope: string }) | undefined {
     const card = parseLabel(this.context.sessionIndex.find(at)?.pane.label);
     const review = card && this.context.reviews.cards.decidedOn(at.machine, card);
     return review && { kind: card.kind, arg: card.arg, scope: review.payload.scope };
   }
 
-  /** The file under review, or one that the review of its folder shows. */
+  /** Returns a claim if the file is under review, or if the review of a folder shows it. */
   async file({ machine, path }: OnDisk): Promise<Claim | undefined> {
     const own = this.explorers(machine).find(({ arg }) => arg === path);
     const scope = (own ?? (await this.folderOf({ machine, path })))?.scope;
     return scope === undefined ? undefined : { scope };
   }
 
-  /** Gives the nearest folder under review that shows the path. */
+  /** Returns the nearest folder under review that shows the path. */
   async folderOf({ machine, path }: OnDisk): Promise<{ folder: ReviewedFolder; scope: string } | undefined> {
     const above = this.explorers(machine).filter(({ arg }) => arg.endsWith("/") && isBelow(arg, path));
     for (const { arg, scope, part } of above.toSorted((a, b) => b.arg.length - a.arg.length)) {
@@ -48,7 +48,7 @@ export class Shown {
     return undefined;
   }
 
-  /** A file that the diff under review changes. `path` is as in the diff. */
+  /** Returns a claim if the diff under review changes the file. `path` is written as in the diff. */
   async changedFile(at: PaneRef, path: string): Promise<Claim | undefined> {
     const card = this.card(at);
     const arg = card?.kind === "git" && parseGitArg(card.arg);
@@ -59,7 +59,7 @@ export class Shown {
     return files.some((diff) => pathsOf(diff).path === name && !isDeletion(diff)) ? { scope: card.scope } : undefined;
   }
 
-  /** A file whose lines the review that waits in that scope shows. */
+  /** Returns a claim if the review that waits in `scope` shows the file's lines. */
   async commentedFile(scope: string, path: string): Promise<Claim | undefined> {
     const review = this.reviews().find(({ payload }) => payload.scope === scope);
     if (!review) return undefined;

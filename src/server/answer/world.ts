@@ -8,7 +8,7 @@ interface SessionView {
   spaces: SpaceView[];
 }
 
-/** The open items, the cards of their reviews, and the machines that those are on. No other part passes. */
+/** Filters the world's updates down to the open items, the cards of their reviews, and those items' machines. */
 export async function* answerWorld(updates: AsyncIterable<Update>, shown: Shown): AsyncGenerator<Update> {
   const world: Partial<World> = {};
   const sessions = new Map<string, SessionView>();
@@ -51,7 +51,7 @@ function partsOf(world: Partial<World>, withCards: SessionRef[], shown: Shown): 
   };
 }
 
-/** Each in a tab of its own, which tells nothing of the panes around it. */
+/** Puts each review's card in a tab of its own, so that the device learns nothing of the panes around it. */
 function reviewCards({ session, spaces }: SessionView, shown: Shown): SpaceView[] {
   const tabs = spaces
     .flatMap((space) => space.tabs.flatMap((tab) => tab.panes))

@@ -18,10 +18,10 @@ import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
 
-/** Each is a process on the pane's machine. */
+/** Each terminal is a process on the pane's machine. */
 const TERMINALS_PER_WINDOW = 64;
 
-/** What one page's socket is served. */
+/** Makes the API that is served on one page's socket. */
 export function windowApi(context: OpenServerContext, build: string, device: Device): WindowApi {
   const { view, remotes, store } = context;
   let terminals = 0;

@@ -8,7 +8,7 @@ import { cardFolder, targetAt } from "./cards.ts";
 
 type CardKindsContract = { [Kind in (typeof BUILT_IN_KINDS)[number] as Kind["id"]]: Kind["methods"] };
 
-/** One group of methods for each built-in kind, under its id. */
+/** This contract has one group of methods for each built-in kind, under the kind's id. */
 export const cardKindsContract = Object.fromEntries(
   BUILT_IN_KINDS.map(({ id, methods }) => [id, methods]),
 ) as CardKindsContract;

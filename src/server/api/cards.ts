@@ -9,12 +9,11 @@ import { type PaneRef, refOf } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
 
-/** What the person does to cards. */
 export const cardsContract = {
   cards: {
     close: call(v.object({ at: At }), NoResult),
     back: call(v.object({ at: At }), NoResult),
-    /** `words` are those of `ovvi open`. A relative path leads from the card's own. */
+    /** `words` are the arguments of `ovvi open`. A relative path is resolved against the card's folder. */
     open: call(
       v.object({ at: At, words: v.array(v.string()), how: v.picklist(["replace", "right", "down", "tab", "float"]) }),
       typeOnly<PaneRef>(),
@@ -51,7 +50,7 @@ export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
   };
 }
 
-/** The folder that a card's relative paths lead from. */
+/** Returns the folder that a card's relative paths are resolved against. */
 export function cardFolder(target: Target): string {
   const { arg } = cardIn(target);
   return arg.startsWith("/") ? posix.resolve(arg.slice(0, arg.lastIndexOf("/") + 1)) : (target.pane.cwd ?? "/");

@@ -10,18 +10,18 @@ import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
 
-/** Of one entry's parts. Together, and escaped, they stay under the limit of a line. */
+/** These limits on an entry's parts keep the whole entry, once escaped, under the RPC limit for one line. */
 const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];
 const PIECE_LENGTH = 256 * 1024;
 
 const InPane = v.object({ at: At });
-/** An agent that is known by its hooks, by its key. */
+/** Names an agent by its key in the roster, which holds the agents that are known by their hooks. */
 const InRoster = v.object({ agent: v.string() });
 
 export const chatContract = {
   chat: {
     follow: stream(v.union([InPane, InRoster]), typeOnly<ChatPage | { state: InputState }>()),
-    /** Together they go before what the page has. The last has `older`. */
+    /** Yields the entries before `cursor`, in batches. Only the last batch has the field `older`. */
     older: stream(v.intersect([v.union([InPane, InRoster]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
     stop: call(v.object({ at: At }), v.object({ unsent: v.optional(v.string()) })),
@@ -72,7 +72,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
   };
 }
 
-/** At least one. */
+/** Always returns at least one batch, which may be empty. */
 function entryBatches(entries: readonly ChatEntry[]): ChatEntry[][] {
   const pieces: ChatEntry[][] = [[]];
   let length = 0;

@@ -37,10 +37,10 @@ const WindowStateSchema: v.GenericSchema<unknown, WindowState> = v.object({
   ),
 });
 
-/** The page posts it unless `until`, in milliseconds since 1970, has passed: by then the desktop has. */
+/** The page posts this notification unless `until` (ms since 1970) has passed: by then the desktop has posted it. */
 export type NotificationEvent = NotificationText & { type: "notification"; id: number; at?: PaneRef; until: number };
 
-/** What a paired page can ask. Whatever a stream holds is let go when the stream or its socket ends. */
+/** The methods that a paired page can call. Whatever a stream holds is released when the stream or its socket ends. */
 export const windowContract = {
   ...cardsContract,
   ...pendingContract,
@@ -56,11 +56,11 @@ export const windowContract = {
   ...explorerContract,
   ...cardKindsContract,
   window: {
-    /** The window counts as connected for as long as this lasts. It sends each change of its state. */
+    /** The window counts as connected while this stream lasts. The page sends each change of its state as input. */
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),
     ping: call(NoParams, NoResult),
     posted: call(v.object({ id: v.number() }), NoResult),
-    /** Every part of what there is to see, and then each part that changes. */
+    /** Yields every part of the world, and then each part that changes. */
     world: stream(NoParams, typeOnly<Update>()),
   },
   terminal: {
@@ -73,15 +73,15 @@ export const windowContract = {
     drop: call(v.object({ at: At }), NoResult),
   },
   notices: {
-    /** Their inbox entries count as read if the person went to `look`. */
+    /** With `look`, the person went to look at the notices, so their inbox entries count as read. */
     dismiss: call(v.object({ ids: v.array(v.number()), look: v.optional(v.boolean()) }), NoResult),
   },
   agents: {
-    /** The person has looked at an agent that is done or has failed. */
+    /** Records that the person has looked at an agent that is done or has failed. */
     seen: call(v.object({ key: v.string() }), NoResult),
   },
   inbox: {
-    /** Both are for that entry and all before it. */
+    /** Both methods apply to the entry `id` and to all earlier entries. */
     markRead: call(v.object({ id: v.number() }), NoResult),
     clear: call(v.object({ id: v.number() }), NoResult),
   },

@@ -4,7 +4,7 @@ import { checkDeviceName, type Device, type DeviceRecord, SCOPES } from "../../s
 import type { OpenServerContext } from "../context.ts";
 import { CODE_LIFETIME_MS } from "../http/pairing.ts";
 
-/** `own` is the device that asks. `dependants` are the ids of the devices that would be revoked with this one. */
+/** `own` marks the calling device. `dependants` are the ids of the devices that would be revoked with this one. */
 export type DeviceView = DeviceRecord & { own: boolean; dependants: number[] };
 
 export interface DeviceInvitation {
@@ -16,11 +16,11 @@ export interface DeviceInvitation {
 
 export const devicesContract = {
   devices: {
-    /** All of them, and again after each change. */
+    /** Yields all devices, at once and again after each change. */
     watch: stream(NoParams, typeOnly<DeviceView[]>()),
     invite: call(v.object({ name: v.string(), scope: v.picklist(SCOPES) }), typeOnly<DeviceInvitation>()),
     rename: call(v.object({ id: v.number(), name: v.string() }), NoResult),
-    /** Gives the devices that went with it. */
+    /** Returns the other devices that were revoked with this one. */
     revoke: call(v.object({ id: v.number() }), typeOnly<DeviceRecord[]>()),
   },
 };

@@ -12,8 +12,8 @@ const OFFERED_MS = 60_000;
 export const downloadsContract = {
   downloads: {
     /**
-     * Yields the address of a file, or of a folder's archive, and then fails if a download from it does. One that has
-     * begun outlasts the stream.
+     * Yields the address of a file, or of a folder's archive. The stream then fails if a download from that address
+     * fails. A download that has begun outlasts the stream.
      */
     offer: stream(OnDisk, typeOnly<{ address: string; name: string }>()),
   },

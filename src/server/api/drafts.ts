@@ -10,7 +10,7 @@ import { Name } from "../../session/ref-schemas.ts";
 import { DraftHeading } from "../../store/drafts.ts";
 import type { ServerContext } from "../context.ts";
 
-/** Twice the largest file that can be edited. */
+/** This limit is twice the size of the largest file that can be edited. */
 const MAX_DRAFT_LENGTH = 64 * 1024 * 1024;
 
 const Key = v.pick(DraftHeading, ["key"]);
@@ -19,10 +19,10 @@ export const draftsContract = {
   drafts: {
     /** Takes the text in pieces, and keeps it only once it is whole. */
     keep: stream(DraftHeading, v.never(), v.string()),
-    /** Nothing if there is none. Otherwise its `meta`, and then the text in pieces. */
+    /** Yields the draft's `meta` and then its text in pieces, or nothing if there is no such draft. */
     read: stream(Key, typeOnly<{ meta?: string } | string>()),
     drop: call(Key, NoResult),
-    /** Gives a card that shows the file: one that is open already, or else a new one on its machine's desk. */
+    /** Returns a card that shows the file: one that is open already, or else a new one on its machine's desk. */
     open: call(v.object({ machine: Name, path: v.string() }), typeOnly<PaneRef>()),
   },
 };

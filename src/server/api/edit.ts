@@ -11,14 +11,14 @@ import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
 import { machineById } from "./files.ts";
 
-/** The file of a pending edit. Each method names the item, so it reaches no other file. */
+/** Reads and writes the file of a pending edit. Each method names the item, so it can reach no other file. */
 export const editContract = {
   edit: {
-    /** The file with its text left empty, and then the text in pieces. */
+    /** Yields the file with its text left empty, and then the text in pieces. */
     read: stream(v.object({ id: Name }), typeOnly<Editable | string>()),
     /**
-     * Writes the input, and then answers the item. With `over`, it fails as `changed` unless that is the file's hash, or
-     * is null and there is no file. `draft` is the key of the draft that it uses up.
+     * Writes the input to the file, answers the item, and drops the draft whose key is `draft`. With `over`, the call
+     * fails as `changed` unless `over` is the file's hash, or is null and there is no file.
      */
     finish: stream(v.object({ id: Name, over: v.optional(v.nullable(v.string())), draft: Name }), v.never(), Bytes),
   },
@@ -51,7 +51,7 @@ export function editApi(context: ServerContext): Api<typeof editContract> {
         const { mailbox } = item.request;
         const waits = (await machine.mailbox.awaited({ mailbox, id })) && pending.isOpen(id);
         if (!waits || signal.aborted) throw new OvviError("bad_argument", ENDED);
-        // Programs tell by a file's time whether it was edited.
+        // An unchanged file is not written, because programs tell by a file's modification time whether it was edited.
         const saved = Bun.SHA256.hash(bytes, "hex") !== file.hash;
         if (saved)
           await Array.fromAsync(machine.files.write({ path: file.path, over, exact: true }, signal, inPieces(bytes)));

@@ -7,7 +7,7 @@ import { type GrantLimit, type GrantRequest, grantFile, PURPOSES } from "../gran
 import { downloadsApi, downloadsContract } from "./downloads.ts";
 import { diskApi, diskContract, machineById, OnDisk } from "./files.ts";
 
-/** Each becomes a watch on the file's machine. */
+/** Each followed file becomes a watch on the file's machine. */
 const FOLLOWED_FILES = 64;
 const TOLD_REFUSALS = 20;
 
@@ -15,7 +15,7 @@ export interface Grant {
   /** The address that stands for the folder `root`. Both end in a slash. */
   base: string;
   root: string;
-  /** The path below both of the file that it was asked for. */
+  /** The path of the requested file, relative to both `base` and `root`. */
   entry: string;
 }
 
@@ -23,7 +23,7 @@ export const explorerContract = {
   ...diskContract,
   ...downloadsContract,
   grants: {
-    /** A grant that lasts as long as the stream, and then the path of each file that is asked of it. */
+    /** Yields a grant that lasts as long as the stream, and then the path of each file that is requested through it. */
     hold: stream(
       v.object({ ...OnDisk.entries, purpose: v.picklist(PURPOSES), script: v.optional(v.string()) }),
       typeOnly<Grant | GrantRequest>(),

@@ -18,33 +18,33 @@ export type OnDisk = v.InferOutput<typeof OnDisk>;
 export interface FolderEntry {
   name: string;
   folder: boolean;
-  /** By git. */
+  /** Whether git ignores the entry. */
   ignored: boolean;
 }
 
 export interface FolderListing {
   entries: FolderEntry[];
   truncated: boolean;
-  /** So many entries are left out, because the device's scope does not show them. */
+  /** The number of entries that are left out because the device's scope does not show them. */
   withheld?: number;
 }
 
-/** Any machine's disk. A failure has the system's code, such as `ENOENT`, or `not_a_file`, `too_large` or `changed`. */
+/** File access on any machine. An error has a system code, or `not_a_file`, `too_large` or `changed`. */
 export const diskContract = {
   files: {
-    /** Fails unless it is a regular file, and with `limited` also if it is too large for `read`. */
+    /** Fails unless the path is a regular file. With `limited`, it also fails if the file is too large for `read`. */
     check: call(v.object({ ...OnDisk.entries, limited: v.optional(v.boolean()) }), typeOnly<FileInfo>()),
-    /** The pieces, and then the SHA-256 of them all. `limit` can only lower the explorer's own. */
+    /** Yields the file in pieces, and then its SHA-256. `limit` can only lower the default size limit. */
     read: stream(
       v.object({ ...OnDisk.entries, limit: v.optional(v.number()) }),
       typeOnly<{ base64: string } | { hash: string; writable: boolean }>(),
     ),
     list: call(OnDisk, typeOnly<FolderListing>()),
-    /** The top of the repository that a file is in, or else its folder. It ends in a slash. */
+    /** Returns the top of the repository that a file is in, or else the file's folder, with a slash at the end. */
     root: call(OnDisk, v.string()),
-    /** Yields the new hash. With `over`, only in place of the file with that hash, or of none if it is null. */
+    /** Yields the new hash. With `over`, it replaces only a file with that hash, or with null only creates one. */
     write: stream(v.object({ ...OnDisk.entries, over: v.optional(v.nullable(v.string())) }), v.string(), Bytes),
-    /** A version at once, and another at each change. */
+    /** Yields the path's version at once, and a new version at each change. */
     watch: stream(OnDisk, v.string()),
   },
 };
@@ -86,7 +86,7 @@ export async function checkFile(machine: Machine, path: string, limit = MAX_FILE
   return found;
 }
 
-/** A machine is not trusted to keep to the limit that it is given. */
+/** Reads a file and enforces `limit` here too, because a machine is not trusted to keep to it. */
 export async function* readWithin(
   machine: Machine,
   path: string,

@@ -5,12 +5,11 @@ import { textPieces } from "../../rpc/flow.ts";
 import { Name } from "../../session/ref-schemas.ts";
 import type { ServerContext } from "../context.ts";
 
-/** What the person does with the items that wait for them, of whichever kind. */
 export const pendingContract = {
   pending: {
-    /** Null declines. The item's kind checks any other answer. `draft` is the key of the draft that it uses up. */
+    /** A null answer declines, and the item's kind checks any other. `draft` is the key of a draft to drop. */
     answer: call(v.object({ id: Name, answer: v.unknown(), draft: v.optional(Name) }), NoResult),
-    /** In pieces. */
+    /** Yields the item's attachment in pieces. */
     attachment: stream(v.object({ id: Name }), v.string()),
   },
 };

@@ -15,20 +15,19 @@ import { followPluginStatus, type PluginStatus } from "./plugin-status.ts";
 const [MAX_RUN_MS, MAX_RUN_BYTES] = [30_000, 4 * 1024 * 1024];
 const MAX_STATE_BYTES = 256 * 1024;
 
-/** `kind` is the plugin that the window shows there. A call is refused once the pane's label names another. */
+/** `kind` is the plugin that the window shows in the pane. A call is refused once the pane's label names another. */
 const PluginPane = v.object({ at: At, kind: Name });
 export type PluginPane = v.InferOutput<typeof PluginPane>;
 
 type Printed = { name: "stdout" | "stderr"; base64: string };
 
-/** What the window asks for a plugin's card. */
 export const pluginCardContract = {
   pluginCard: {
     status: stream(PluginPane, typeOnly<PluginStatus>()),
-    /** `folder` is the one that the person was shown. */
+    /** `folder` is the plugin's folder as the person was shown it. */
     trust: call(v.object({ ...PluginPane.entries, folder: v.string() }), NoResult),
     go: call(v.object({ ...PluginPane.entries, arg: v.string() }), NoResult),
-    /** Takes standard input. Yields the output in pieces, and then how it ended. */
+    /** Takes standard input. Yields the program's output in pieces, and then how the program ended. */
     run: stream(
       v.object({
         ...PluginPane.entries,

@@ -8,22 +8,22 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 
-/** A kind, as the Plugins page lists it. */
+/** A card kind, as the Plugins page lists it. */
 export interface KindRow extends Pick<KindListing, "id" | "name" | "version" | "description" | "source"> {
   state: "built in" | "trusted" | "not trusted" | "broken";
   error?: string;
-  /** Differs for each good build. */
+  /** A value that differs for each successful build. */
   build?: string;
-  /** A built-in kind has none. `stays` after the plugin's removal. */
+  /** A built-in kind has no folder. `stays` says whether the folder is kept when the plugin is removed. */
   folder?: { path: string; stays: boolean };
 }
 
-/** By folder, since two can claim one id. */
+/** A plugin is named by its folder, since two plugins can claim one id. */
 const Which = v.object({ folder: v.string() });
 
 export const pluginManagerContract = {
   plugins: {
-    /** All of them, and again whenever that differs. */
+    /** Yields all kinds, at once and again whenever the list changes. */
     list: stream(NoParams, typeOnly<KindRow[]>()),
     trust: call(Which, NoResult),
     reload: call(Which, NoResult),

@@ -18,16 +18,16 @@ export interface CardLocation {
   machine: string;
 }
 
-/** Why a card has no page. With `untrusted`, the plugin's folder, the person can change that. */
+/** The reason that a card has no page. `untrusted` is the plugin's folder, if trusting the plugin is the cure. */
 export interface PluginFault {
   fault: string;
   untrusted?: string;
 }
 
-/** `address` is that of the page, and differs for each build. */
+/** `address` is the address of the plugin's page, and differs for each build. */
 export type PluginStatus = { location: CardLocation } & ({ address: string } | PluginFault);
 
-/** What a card of the plugin `kind` has to show, at once and at each change. */
+/** Yields the status of a card of the plugin `kind`, at once and at each change. */
 export async function* followPluginStatus(
   context: OpenServerContext,
   at: PaneRef,
@@ -72,7 +72,7 @@ function buildOf(context: OpenServerContext, id: string, at: PaneRef): CachedBui
   const { registry, buildCache } = context.plugins;
   try {
     const plugin = registry.scan().plugins.find((plugin) => plugin.id === id);
-    // `ovvi card` tells the card's machine of the fault.
+    // `ovvi card` reports this fault on the card's machine, so it names only what that machine may know.
     const machine = context.sessionIndex.sessionsOf(at.machine)?.machine ?? { remote: true };
     if (!plugin) throw notFound(id, context.catalogue.all(machine).broken);
     if (!plugin.trusted) return { fault: `the plugin ${id} is not trusted yet`, untrusted: plugin.folder };

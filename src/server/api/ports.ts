@@ -9,11 +9,11 @@ const OFFERED_MS = 600_000;
 
 export const portsContract = {
   ports: {
-    /** The person's click approves them. */
+    /** The person's click counts as approval of the ports. */
     open: call(v.object({ machine: Name, ports: v.array(Port) }), NoResult),
-    /** Opens for a while the ports that an open `browse` item lists. */
+    /** Opens, for a limited time, the ports that an open `browse` item lists. */
     openOffered: call(v.object({ id: Name }), NoResult),
-    /** Also withdraws the approval. */
+    /** Stops forwarding the port, and withdraws its approval. */
     stop: call(v.object({ machine: Name, port: Port }), NoResult),
   },
 };

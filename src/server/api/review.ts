@@ -18,7 +18,7 @@ export type ReviewUpdate = { comments: Comment[] } | { round: Round | null } | {
 
 export const reviewContract = {
   review: {
-    /** Each part, and then each part that changes. */
+    /** Yields each part of the scope's state, and then each part that changes. */
     follow: stream(v.object({ scope }), typeOnly<ReviewUpdate>()),
     put: call(v.object({ scope, comment: CommentSchema }), NoResult),
     remove: call(v.object({ scope, id: Name }), NoResult),
@@ -32,9 +32,9 @@ export const reviewContract = {
       }),
       NoResult,
     ),
-    /** Gives a card for the review that waits as that item: its own, showing what was asked for, or a new one if that has closed. */
+    /** Returns the review's own card, showing what the item asks about, or a new card if that one has closed. */
     show: call(v.object({ id: Name }), typeOnly<PaneRef>()),
-    /** A file's or a plan's text at the last round, in pieces. */
+    /** Yields, in pieces, the text that a file or a plan had at the last round. */
     earlier: stream(v.object({ scope }), v.string()),
   },
 };

@@ -10,7 +10,7 @@ import { targetAt } from "./cards.ts";
 
 const UPLOADS_PER_WINDOW = 16;
 
-/** What a file is for: an answer to a pending item, a pane, or a review's comments. That decides the machine. */
+/** What a file is for, which decides its machine: a pending item's answer, a pane, or a review's comments. */
 const UploadDestination = v.union([
   v.object({ item: Name }),
   v.object({ at: At }),
@@ -22,7 +22,7 @@ export type UploadStep = { address: string; machine: string } | { path: string }
 
 export const uploadsContract = {
   uploads: {
-    /** Yields the address to PUT the bytes to, and then the file's path on the machine. Ending it early cancels. */
+    /** Yields the address to PUT the bytes to, and then the file's path on the machine. Ending the stream cancels. */
     send: stream(v.object({ to: UploadDestination, ...UploadedFile.entries }), typeOnly<UploadStep>()),
   },
 };

@@ -3,12 +3,12 @@ import { Queue } from "../../async/queue.ts";
 import type { OpenWindow, WindowEvent, WindowState, Windows } from "../../view/windows.ts";
 import type { NotificationEvent, WindowApi } from "./contract.ts";
 
-/** A browser freezes tabs in the background. If this one says nothing in time, the desktop notifies instead. */
+/** A browser freezes background tabs. If the page does not confirm in this time, the desktop notifies instead. */
 const POSTING_DEADLINE_MS = 1500;
-/** A frozen page has no use for more. */
+/** A frozen page reads no events, so any beyond this number are dropped. */
 const MAX_UNSENT_EVENTS = 100;
 
-/** Makes one page an open window: its state comes in, and events go out. */
+/** Registers a page as an open window, which sends its state and receives events. */
 export function windowStateApi(windows: Windows): Pick<WindowApi["window"], "connect" | "posted"> {
   const awaited = new Map<number, (posted: boolean) => void>();
   let lastId = 0;

@@ -25,7 +25,7 @@ import type { OpenServerContext, ServerContext } from "../context.ts";
 const INBOX_SHOWN = 200;
 const DRAFTS_SHOWN = 100;
 const PENDING_SHOWN = 50;
-/** In bytes. An update is one message, and a message too large to send would stop the window for good. */
+/** These limits are in bytes. An update is one message, and one too large to send would stop the window for good. */
 const [PENDING_ROOM, AGENTS_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 8];
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
@@ -34,20 +34,20 @@ export interface PaneView extends PaneSummary {
   rect: Rect;
   agent?: string;
   status?: AgentStatus;
-  /** A card that has been replaced can go back. */
+  /** Whether the card has replaced another, to which it can go back. */
   back: boolean;
   opening?: Opening;
-  /** That of a card's comments. */
+  /** The scope that a card's comments belong to. */
   scope?: string;
-  /** The id of the review that takes its verdict on this card, as it is now. */
+  /** The id of the open review whose verdict is given on this card, as the card is now. */
   review?: string;
-  /** For an agent that has the chat view. */
+  /** This is set only for an agent that has the chat view. */
   chat?: { agent: string; view: ChatView };
   cols?: number;
   rows?: number;
-  /** Control does not resize it. */
+  /** Whether the pane keeps its size when a window takes control of it. */
   keepsSize?: boolean;
-  /** The multiplexer that a click can switch to it, such as `tmux`. */
+  /** The multiplexer, such as `tmux`, that a click can switch to this pane. */
   focusIn?: string;
 }
 
@@ -55,7 +55,7 @@ export interface TabView {
   id: string;
   label: string;
   focused: boolean;
-  /** The pane that asked for this desk tab's cards. While it exists, they are drawn beside it. */
+  /** The pane that asked for this desk tab's cards. While that pane exists, the cards are drawn beside it. */
   beside?: PaneRef;
   panes: PaneView[];
 }
@@ -75,29 +75,29 @@ export interface MachineView {
   sessions: string[];
 }
 
-/** All that a window shows, but for the contents of sessions. */
+/** Everything that a window shows, except the contents of sessions. */
 export interface World {
-  /** Of the page that this listener serves. A page of another build reloads. */
+  /** The build of the page that this listener serves. A page of another build reloads. */
   build: string;
-  /** The page came by `window.origin`, so its localhost is not the listener's. */
+  /** Whether the page was loaded from `window.origin`, so that its localhost is not the listener's. */
   elsewhere: boolean;
   scope: Device["scope"];
   floats: readonly Float[];
   notices: readonly Notice[];
-  /** The oldest of those that are open. */
+  /** The oldest open items. */
   pending: PendingItem[];
   agents: RosterEntry[];
   drafts: DraftSummary[];
   inbox: (InboxEntry & { read: boolean })[];
   machines: MachineView[];
   ports: ForwardedPort[];
-  /** Those that hold pending items. */
+  /** The other listeners that hold pending items. */
   otherListeners: OtherListener[];
 }
 
 export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
 
-/** A page that reads slowly skips to the latest state. A session's contents come before the machine that lists it. */
+/** Yields the world and its changes. A slow page skips to the latest. A session comes before its machine lists it. */
 export async function* watchWorld(
   context: OpenServerContext,
   build: string,
@@ -171,7 +171,7 @@ export async function* watchWorld(
   }
 }
 
-/** Leaves out the largest, until the rest take no more than `room` bytes. They show once others have gone. */
+/** Leaves out the largest items until the rest fit in `room` bytes. They are shown once others have gone. */
 function fitting<T>(items: T[], room: number): T[] {
   const sized = items.map((item) => ({ item, bytes: Buffer.byteLength(JSON.stringify(item)) }));
   const kept = new Set<T>();

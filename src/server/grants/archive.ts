@@ -5,13 +5,13 @@ import { brief } from "../../protocol/text.ts";
 
 const KEPT_STDERR = 16 * 1024;
 
-/** The person's own options could follow links. GNU tar reads escapes in a name, and Apple's adds `._` files. */
+/** The person's own tar options could follow links. GNU tar reads escapes in names, and Apple's adds `._` files. */
 const TAR_ENV = { TAR_OPTIONS: "--no-unquote", GZIP: "", COPYFILE_DISABLE: "1", LC_ALL: "C.UTF-8", LANGUAGE: "en" };
 
-/** GNU tar exits with 1 for these, as it will wherever an agent is at work, and its archive is sound. */
+/** GNU tar exits with 1 after these warnings, which are usual where an agent works, but its archive is sound. */
 const HARMLESS = /(file changed as we read it|File removed before we read it|socket ignored)$/;
 
-/** A folder as a `.tar.gz`, made by the machine's own tar as it is read. A link goes in as a link. */
+/** Streams a folder as a `.tar.gz`, made by the machine's own tar. A symbolic link is stored as a link. */
 export async function* archiveOf(machine: Machine, folder: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   const argv = ["tar", "-czf", "-", `./${posix.basename(folder)}`];
   let stderr = "";

@@ -1,7 +1,7 @@
-/** Left to itself, the collector lets some 50 MB of a body's used buffers pile up. */
+/** Left to itself, the garbage collector lets some 50 MB of a body's used buffers pile up. */
 const COLLECT_EVERY_BYTES = 24 * 2 ** 20;
 
-/** Passes a body on, and keeps the listener's memory flat however long it is. */
+/** Passes a body through and collects garbage on the way, so that memory stays flat however long the body is. */
 export async function* collecting<Piece extends { length: number }>(
   body: AsyncIterable<Piece> | Iterable<Piece>,
 ): AsyncGenerator<Piece> {

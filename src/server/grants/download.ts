@@ -7,13 +7,13 @@ import { archiveOf } from "./archive.ts";
 import { readSpan } from "./file-span.ts";
 
 export interface Download {
-  /** What the browser saves it as. */
+  /** The file name that the browser saves the download under. */
   name: string;
   headers: Record<string, string>;
   read(signal: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
-/** A file, or a folder's archive. It fails here if it can, because a browser does not show why a download failed. */
+/** Prepares a file, or a folder's archive. It fails early, because a browser does not show why a download failed. */
 export async function prepareDownload(machine: Machine, path: string, signal: AbortSignal): Promise<Download> {
   const found = await machine.files.stat({ path });
   if (found?.kind === "folder") {

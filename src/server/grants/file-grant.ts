@@ -7,16 +7,17 @@ import type { GrantHandler } from "./grants.ts";
 import { reportRoot } from "./report-root.ts";
 
 /**
- * What a grant allows beside one file. `alone`: nothing, for an image, a PDF, a video or a sound. `images`: those of its repository, for
- * Markdown. `page`: the web assets in and below its report's folder, or else its own, for HTML.
+ * A grant's purpose decides what it serves besides its file. `alone` (an image, a PDF, a video or a sound) adds
+ * nothing. `images` (Markdown) adds the repository's images. `page` (HTML) adds the web assets in and below the
+ * report's folder, or else the page's own folder.
  */
 export const PURPOSES = ["alone", "images", "page"] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 const IMAGE = /^image\//;
-/** A player reads only the part that it needs, so these can be of any size. */
+/** A player reads only the part that it needs, so audio and video files can be of any size. */
 const PLAYED = /^(audio|video)\//;
-/** Browsers fetch modules and fonts only with CORS. Nothing else has it, so a page can show a file and not read it. */
+/** Browsers fetch modules and fonts only with CORS. Other types lack it, so a page can show a file but not read it. */
 const CORS = /^(text\/javascript|font\/)/;
 const GRANTED_TYPES: Record<Purpose, RegExp> = {
   alone: /^(image\/|audio\/|video\/|application\/pdf)/,
@@ -24,7 +25,7 @@ const GRANTED_TYPES: Record<Purpose, RegExp> = {
   page: /^(text\/(html|css|javascript)|application\/xhtml|image\/|font\/|audio\/|video\/)/,
 };
 
-/** What becomes of a request: a path that is allowed, whether or not it exists yet, or one below the root that is not. */
+/** A request's outcome: `wanted` is an allowed path, which may not exist yet. `refused` is relative to the root. */
 export type GrantRequest = { wanted: string } | { refused: string };
 
 const ROOTS: Record<Purpose, (machine: Machine, file: string) => Promise<string>> = {
@@ -33,13 +34,13 @@ const ROOTS: Record<Purpose, (machine: Machine, file: string) => Promise<string>
   page: reportRoot,
 };
 
-/** Narrows a grant further. `path` is what was asked for and `real` is where it leads, or `path` again if nothing is there. */
+/** Narrows a grant further. `path` is the requested path, and `real` is its real path, or `path` if it is missing. */
 export type GrantLimit = (asked: { document: string; root: string; path: string; real: string }) => Promise<boolean>;
 
 export interface FileGrant {
   /** The folder that the grant's address stands for, ending in a slash. */
   root: string;
-  /** The file's own path below it. */
+  /** The file's path, relative to `root`. */
   entry: string;
   handler: GrantHandler;
 }
@@ -55,7 +56,7 @@ export async function grantFile(
   const root = await ROOTS[purpose](machine, file);
   const entry = file.slice(root.length);
 
-  /** By a path with no link in it, too, so that a link can neither lead out nor give a secret an asset's name. */
+  /** The real path is checked here too, so that a link can neither lead out nor give a secret an asset's name. */
   function typeAt(candidate: string): string | undefined {
     const hidden = purpose === "page" && /(^|\/)\./.test(candidate.slice(root.length));
     if (candidate !== file && (purpose === "alone" || hidden || !candidate.startsWith(root))) return undefined;

@@ -3,7 +3,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { Granted } from "./grants.ts";
 
-/** Exactly the bytes from `start` up to `end`, or a failure: a response has promised their number. */
+/** Yields exactly the bytes from `start` up to `end`, or fails, because the response has promised that length. */
 export async function* readSpan(
   machine: Machine,
   { path, start, end }: { path: string; start: number; end: number },
@@ -18,7 +18,7 @@ export async function* readSpan(
   if (left !== 0 && !signal.aborted) throw new RpcError("changed", `${path} changed while it was read`);
 }
 
-/** The part of a file that a `Range` header names, by which a player seeks. Any but one plain range gets the whole. */
+/** Serves the part of a file that a `Range` header names. Any header but one plain range gets the whole file. */
 export function serveRange(
   machine: Machine,
   { real: path, size }: FileInfo,

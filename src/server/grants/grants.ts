@@ -11,14 +11,14 @@ import { collecting } from "./collecting.ts";
 const GRANTS_PER_DEVICE = 1000;
 
 export interface Granted {
-  /** 200 unless it says otherwise. */
+  /** The default status is 200. */
   status?: number;
-  /** With `Content-Type`, and a `Content-Security-Policy` of its own if it may do more than be looked at. */
+  /** The headers include `Content-Type`, and a `Content-Security-Policy` if the default policy is too strict. */
   headers: Record<string, string>;
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array | string>;
 }
 
-/** Gets the decoded path below the grant's address, which is `base`, and the `Range` header. Undefined is "not found". */
+/** Takes the decoded path below `base`, the grant's address, and the `Range` header. Returns undefined for a 404. */
 export type GrantHandler = (
   path: string,
   base: string,
@@ -27,7 +27,7 @@ export type GrantHandler = (
 ) => Promise<Granted | undefined>;
 
 export interface DeviceGrants {
-  /** Gives an address that ends in a slash, and works until `signal` aborts. */
+  /** Returns an address that ends in a slash and works until `signal` aborts. */
   hold(handler: GrantHandler, signal: AbortSignal): string;
 }
 

@@ -10,7 +10,7 @@ const STYLE = `:root { color-scheme: light dark; font: 13px / 1.45 system-ui, sa
 * { box-sizing: border-box; scrollbar-width: thin; }
 body { margin: 0; background: var(--card); color: var(--text); }`;
 
-/** What a plugin's frame can load: its page at the grant's own address, the runtime, and the files of one build. */
+/** Serves a plugin's frame: its page at the grant's own address, the runtime, and the files of one build. */
 export function pluginGrant(build: CachedBuild, runtime: Uint8Array): GrantHandler {
   return async (asked, base) => {
     if (asked === "") return { headers: headersFor("text/html;charset=utf-8", base), body: [pageOf(build)] };
@@ -39,7 +39,7 @@ function headersFor(type: string, base: string): Record<string, string> {
   return {
     "Content-Type": type,
     "Content-Security-Policy": policy.join("; "),
-    // To a sandboxed page, its own modules are of another origin.
+    // A sandboxed page has an opaque origin, so even its own modules need CORS.
     "Access-Control-Allow-Origin": "*",
     "X-DNS-Prefetch-Control": "off",
   };

@@ -10,8 +10,8 @@ const READ_MS = 5000;
 const PAGE_LINK = /<a\s[^<>]*?href=["']([^"'#?:<>]+\.html?)["'#?]/gi;
 
 /**
- * The top folder of the report that a page belongs to, or else the page's own. A folder above counts only if its
- * `index.html` links down to a page here, so nothing that a page says, or that lies beside it, can widen its grant.
+ * Returns the top folder of the report that a page belongs to, or else the page's own folder. A higher folder counts
+ * only if its `index.html` links down to a page here, so neither a page nor a file beside it can widen its grant.
  */
 export async function reportRoot(machine: Machine, page: string): Promise<string> {
   let root = posix.join(posix.dirname(page), "/");

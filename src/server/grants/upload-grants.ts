@@ -11,24 +11,24 @@ const PREFIX = "/upload/";
 
 interface Waiting {
   arrive(body: AsyncIterable<Uint8Array>): void;
-  /** Aborts once its holder is done with the body. */
+  /** Aborts once the grant's holder is done with the body. */
   signal: AbortSignal;
 }
 
 export interface UploadGrant {
-  /** From the root of the page's own origin. */
+  /** A path from the root of the page's own origin. */
   address: string;
-  /** Undefined if the grant ended unused. */
+  /** Resolves to undefined if the grant ends unused. */
   body: Promise<AsyncIterable<Uint8Array> | undefined>;
 }
 
-/** Unguessable addresses that each take one request's body. How the upload went is for the holder to tell the page. */
+/** Unguessable addresses that each take one request's body. The grant's holder tells the page how the upload went. */
 export class UploadGrants implements Site {
   private readonly waiting = new Map<string, Waiting>();
 
   constructor(private readonly origin: WindowOrigin) {}
 
-  /** The address works once, and until `signal` aborts. The request is answered then. */
+  /** The address takes one request until `signal` aborts. That request is answered only when `signal` aborts. */
   hold(signal: AbortSignal): UploadGrant {
     const address = PREFIX + secret();
     const { promise, resolve } = Promise.withResolvers<AsyncIterable<Uint8Array> | undefined>();

@@ -25,7 +25,7 @@ export interface Greeting {
 
 export interface Admitted {
   device: Device;
-  /** Whether it came with a code. */
+  /** Whether the page has just paired with a code. */
   hasPaired: boolean;
   channel: Channel;
   /** Ends the channel, even if the page ignores the close, and tells the page why. */
@@ -39,7 +39,7 @@ export function greetingOf({ headers }: IncomingMessage): Greeting {
   return { label, nonce, userAgent: headers["user-agent"] };
 }
 
-/** Takes the listener's part in the handshake that `rpc/handshake.ts` describes. It rejects unless the page proves itself. */
+/** Takes the listener's part in the handshake in `rpc/handshake.ts`. It rejects unless the page proves itself. */
 export async function admit(
   socket: WebSocket,
   { label, nonce: pageNonce, userAgent }: Greeting,

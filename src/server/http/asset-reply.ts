@@ -3,7 +3,7 @@ import type { Assets } from "./assets.ts";
 
 const YEAR = "max-age=31536000";
 
-/** A page that the browser kept asks for the scripts of its own build. The check keeps a reload from ever repeating. */
+/** This script answers a cached page that asks for an old build's script. Its check prevents a loop of reloads. */
 const RELOAD = `if (performance.getEntriesByType("navigation")[0]?.type !== "reload" && !document.querySelector("#app > *")) location.reload();
 throw new Error("ovvi has been upgraded; reload the page");
 `;
@@ -14,8 +14,8 @@ export interface AssetReply {
 }
 
 /**
- * A browser `elsewhere` keeps the page itself too. Its socket needs a connection of its own, so asking for the page first
- * would nearly double the round trips before an item shows.
+ * With `elsewhere`, the browser may cache the page itself too. Its socket needs a connection of its own, so asking for
+ * the page first would nearly double the round trips before an item shows.
  */
 export async function assetReply(
   assets: Assets,

@@ -8,7 +8,7 @@ const PACK = `${import.meta.dir}/page.pack`;
 /** The script that starts a plugin in its frame. */
 export const PLUGIN_RUNTIME = "/plugin-runtime.js";
 
-/** The smaller comes first. */
+/** The encoding that compresses better comes first. */
 const ENCODINGS = ["br", "gzip"] as const;
 
 const Span = v.tuple([v.number(), v.number()]);
@@ -24,13 +24,13 @@ export interface Asset {
 
 /** The page's files. */
 export interface Assets {
-  /** A page that names another build reloads. */
+  /** The hash of the page's files. A page of another build reloads. */
   readonly build: string;
   /** `accepted` is an Accept-Encoding header. */
   get(path: string, accepted?: string): Promise<Asset | undefined>;
 }
 
-/** The binary keeps its page's files compressed, as every browser asks for them. */
+/** The binary keeps the page's files compressed, because every browser asks for them that way. */
 export class PackedAssets implements Assets {
   readonly build: string;
   private readonly files: Map<string, PackedFile>;

@@ -1,6 +1,6 @@
 type Marks = readonly (readonly [mark: RegExp, name: string])[];
 
-/** Each browser also claims to be those below it, and each system likewise. */
+/** A browser's user agent also names the browsers below it here, so the first match wins. So it is with systems. */
 const BROWSERS: Marks = [
   [/Edg\w*\//, "Edge"],
   [/Firefox\/|FxiOS\//, "Firefox"],
@@ -16,7 +16,7 @@ const SYSTEMS: Marks = [
   [/Linux/, "Linux"],
 ];
 
-/** A name for a device that the person did not name, such as "Firefox on Linux". */
+/** Returns a name for a device that the person did not name, such as "Firefox on Linux". */
 export function browserName(userAgent = ""): string {
   const [browser = "Browser", system] = [BROWSERS, SYSTEMS].map(
     (marks) => marks.find(([mark]) => mark.test(userAgent))?.[1],

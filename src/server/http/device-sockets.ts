@@ -6,14 +6,14 @@ import type { Admitted } from "./admission.ts";
 const WINDOWS_PER_DEVICE = 32;
 const USE_NOTED_EVERY_MS = 60_000;
 
-/** The sockets that have proved themselves. One ends when its device is revoked, changes scope, or needs the room. */
+/** The authenticated sockets. A socket is closed when its device is revoked, changes scope, or has too many. */
 export class DeviceSockets {
-  /** The one that has been silent the longest comes first. */
+  /** The socket that has been silent the longest comes first. */
   private readonly open = new Set<Admitted>();
 
   constructor(private readonly devices: Devices) {}
 
-  /** The device's own quietest socket makes room. It may be dead, and refusing the newest would lock the device out. */
+  /** At the limit, the device's quietest socket goes. It may be dead, and refusing the new one would lock it out. */
   add(socket: WebSocket, admitted: Admitted): void {
     // A socket can close while its last message is unsealed, and then sends no event that would free its place.
     if (socket.readyState !== socket.OPEN) return void admitted.channel.close();
@@ -34,7 +34,7 @@ export class DeviceSockets {
       noted = Date.now();
       this.devices.markUsed(id, new Date(noted).toISOString());
     });
-    // The device can have gone since the handshake looked it up.
+    // The device may have been revoked since the handshake looked it up.
     this.dismissIfFormer(admitted);
   }
 

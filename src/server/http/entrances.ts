@@ -3,7 +3,7 @@ import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { Grants } from "../grants/grants.ts";
 import { UploadGrants } from "../grants/upload-grants.ts";
 
-/** How soon a page that asks for nothing loses its socket, once its origin has left the config. */
+/** An idle page loses its socket within this time, once its origin has been removed from the config. */
 const RECHECK_MS = 2000;
 
 /** One origin of the window. What is granted at one origin does not exist at the other. */
@@ -15,7 +15,7 @@ export interface Entrance {
   retired: AbortSignal;
 }
 
-/** The loopback address, and `window.origin` as the config has it now. */
+/** The window's origins: the loopback address, and `window.origin` as the config has it now. */
 export class Entrances {
   private readonly loopback: Entrance;
   private proxied?: { entrance: Entrance; retire: AbortController; timer: Timer };
@@ -27,7 +27,7 @@ export class Entrances {
     this.loopback = entranceAt(loopback, new AbortController().signal);
   }
 
-  /** By `Host` alone, since anyone can write a forwarding header. An unknown one is left to the loopback's checks. */
+  /** Picks by `Host` alone, since anyone can write a forwarding header. The loopback's checks refuse unknown hosts. */
   of({ headers }: IncomingMessage): Entrance {
     if (headers.host === this.loopback.origin.url.host) return this.loopback;
     const proxied = this.current();

@@ -14,7 +14,7 @@ import type { ServerContext } from "../context.ts";
 import { Refusal } from "./guard.ts";
 import type { Site } from "./site.ts";
 
-/** Each is an open call on a link, which has other work too. */
+/** Each connection is an open call on a machine's link, which has other work too. */
 const MAX_CONNECTIONS = 512;
 
 export function openForwards(origin: WindowOrigin, { store, sessionIndex }: ServerContext): Forwards {
@@ -79,7 +79,7 @@ export class ForwardSite implements Site {
     for (const connection of this.connections) connection.abort();
   }
 
-  /** Whether the browser would find its own computer at an address that means the forward's machine. */
+  /** Whether `target` means the forward's machine, but would lead the browser to its own computer. */
   private strays(forward: Forward, target: URL): boolean {
     const address = loopbackOf(target);
     if (!address || forward.serves(target)) return false;
@@ -106,7 +106,7 @@ export class ForwardSite implements Site {
   }
 }
 
-/** Not a refusal, which is journalled: a page knocks every second while its server restarts. */
+/** Sends a 502 and not a `Refusal`, which is journalled, since a page retries each second while its server restarts. */
 function explain(response: ServerResponse, text: string, headers: Record<string, string> = {}): void {
   const plain = { "Content-Type": "text/plain; charset=utf-8", "X-Content-Type-Options": "nosniff" };
   response.writeHead(502, { ...plain, "Cache-Control": "no-store", ...headers }).end(`${text}\n`);

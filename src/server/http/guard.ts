@@ -3,7 +3,7 @@ import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { shorten } from "../../protocol/text.ts";
 import type { NewJournalEntry } from "../../store/journal.ts";
 
-/** Any web page can knock on a loopback port, and must not be able to push all else out of the journal. */
+/** Any web page can send requests to a loopback port, and must not be able to flood the journal. */
 const JOURNALLED_REFUSALS = 500;
 const REFUSAL_PERIOD_MS = 3_600_000;
 
@@ -16,13 +16,13 @@ export class Refusal extends Error {
   }
 }
 
-/** Another Host is a rebound name. */
+/** Refuses any other Host, which could be a DNS rebinding attack. */
 export function checkHost({ headers }: IncomingMessage, { url }: WindowOrigin): void {
   if (headers.host !== url.host)
     throw new Refusal(403, `the Host must be ${url.host}, or that of window.origin in the config`);
 }
 
-/** Another Origin is another page. A browser sends none with a plain GET. */
+/** Checks the Host, and refuses a request from another page's Origin. A browser sends no Origin with a plain GET. */
 export function checkAddress(request: IncomingMessage, origin: WindowOrigin): void {
   checkHost(request, origin);
   const { headers, method } = request;
@@ -31,7 +31,7 @@ export function checkAddress(request: IncomingMessage, origin: WindowOrigin): vo
   throw new Refusal(403, `the Origin must be ${origin.url.origin}`);
 }
 
-/** Writes refusals to the journal. Of the path it keeps only a short first word, since all else can be a secret. */
+/** Writes refusals to the journal. It keeps only a short first segment of the path, since the rest can be a secret. */
 export function refusalJournal(
   record: (entry: NewJournalEntry) => void,
 ): (request: IncomingMessage, reason: string) => void {

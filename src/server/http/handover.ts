@@ -37,7 +37,7 @@ export class Handovers implements Site {
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     checkAddress(request, this.origin);
     const { url = "", headers, socket } = request;
-    // The person's own proxy runs as them, whoever calls it.
+    // The person's own proxy runs as the listener's user, whoever calls it.
     const proxied = headers["x-forwarded-for"] ?? headers.forwarded;
     const peer = this.codes.has(url) && proxied === undefined ? await peerUser(socket) : undefined;
     const code = this.codes.get(url);

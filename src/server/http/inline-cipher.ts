@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, KeyObject } from "node:crypto";
 import { type Cipher, SEAL_BYTES } from "../../rpc/sealed.ts";
 
-/** Does what `webCipher` does, but on the listener's own thread. Going to another and back would slow each key's echo. */
+/** Works like `webCipher`, but on the listener's own thread. A trip to another thread would slow each key's echo. */
 export function inlineCipher(ownKey: CryptoKey, peerKey: CryptoKey): Cipher {
   const [own, peer] = [KeyObject.from(ownKey), KeyObject.from(peerKey)];
   return {

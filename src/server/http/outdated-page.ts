@@ -4,7 +4,7 @@ import { encodeFrame } from "../../rpc/frames.ts";
 
 /**
  * A page of 0.2.0 sends its credential to whatever has the port, and a phone keeps that page in its cache for a year.
- * Such a page is let into nothing. It is only led to replace itself.
+ * Such a page gets no access. The listener only makes it reload.
  */
 export function isOutdatedPage({ method, url, headers }: IncomingMessage): boolean {
   if (method === "POST") return url === "/pair" || url === "/check";
@@ -21,8 +21,8 @@ export function tellBuild(socket: WebSocket, build: string): void {
 }
 
 /**
- * An empty reply to `/check` has the page try its socket again. A page that is not paired opens no socket, so only its
- * next load can be a new one.
+ * An empty reply to `/check` makes the page try its socket again. A page that is not paired opens no socket, so its
+ * cache is cleared for the next load.
  */
 export function answerOutdatedPage({ url }: IncomingMessage, response: ServerResponse): void {
   if (url === "/check") response.writeHead(200).end();

@@ -2,10 +2,10 @@ import { secret } from "../../rpc/handshake.ts";
 import type { Device, Devices, Scope } from "../../store/devices.ts";
 import { browserName } from "./browser-name.ts";
 
-/** Time enough to copy an address to another computer and start `ssh -L`. */
+/** This is long enough to copy an address to another computer and start `ssh -L`. */
 export const CODE_LIFETIME_MS = 5 * 60_000;
 
-/** What a code makes of the browser that brings it. With no name, the browser keeps its own or is named for its make. */
+/** The name and scope that a code gives a browser. With no name, it keeps its own or gets one from its user agent. */
 export interface Terms {
   name?: string;
   scope: Scope;
@@ -15,7 +15,7 @@ function hashOf(text: string): string {
   return Bun.SHA256.hash(text, "hex");
 }
 
-/** Single-use codes, and the credentials that they buy. Both are looked up by hash, so timing tells nothing. */
+/** Single-use codes, and the credentials that they buy. Both are looked up by hash, so timing reveals nothing. */
 export class Pairing {
   private readonly codes = new Map<string, Terms & { expiry: number; issuer?: number }>();
 
@@ -31,7 +31,7 @@ export class Pairing {
     return code;
   }
 
-  /** Uses the code up. A browser that is paired already keeps its credential, unless the code is for another scope. */
+  /** Trades a code, once, for a credential. A paired browser keeps its own, unless the code is for another scope. */
   trade(code: string, held: string, userAgent?: string): string | undefined {
     this.expire();
     const terms = this.codes.get(hashOf(code));

@@ -8,7 +8,7 @@ import type { ServerContext } from "../context.ts";
 import { CODE_LIFETIME_MS, Pairing, type Terms } from "./pairing.ts";
 import type { WindowServer } from "./server.ts";
 
-/** Below the ranges that Linux and macOS give to outgoing connections, so a remembered port stays free. */
+/** These ports lie below those that Linux and macOS give to outgoing connections, so a remembered one stays free. */
 const [LOWEST_PORT, PORT_COUNT] = [20_000, 12_000];
 const TRIES = 20;
 const RETRY_MS = 1000;
@@ -18,7 +18,7 @@ export class WindowPort {
   private readonly pairing: Pairing;
   private readonly lock = new Semaphore(1);
   private server?: WindowServer;
-  /** Invitations that have no code yet. A move to another port unpairs every device first. */
+  /** Counts invitations that have no code yet. They hold the port open while a move to it unpairs every device. */
   private inviting = 0;
 
   constructor(
@@ -26,7 +26,7 @@ export class WindowPort {
     private readonly context: ServerContext,
   ) {
     this.pairing = new Pairing(store.devices, Date.now);
-    // Later, so that the last device's socket has been told why it closes.
+    // The check is deferred, so that the last device's socket is first told why it closes.
     store.devices.changes.listen(() => queueMicrotask(() => this.closeIfUnwanted()), new AbortController().signal);
   }
 
@@ -46,7 +46,7 @@ export class WindowPort {
     });
   }
 
-  /** An address that pairs one browser. One for a named device is at `window.origin`, if that is set. */
+  /** Returns an address that pairs one browser. For a named device it is at `window.origin`, if that is set. */
   async invite(terms?: Terms): Promise<Invitation> {
     this.inviting++;
     try {
@@ -91,12 +91,12 @@ export class WindowPort {
     if (this.inviting === 0 && !this.server?.probes.any() && !this.pairing.isWanted()) void this.close();
   }
 
-  /** Only a new invitation may move to another port, because a paired page knows just the one. */
+  /** Only a new invitation may move to another port, because a paired page knows only the port that it paired at. */
   private open(mayMove: boolean): Promise<WindowServer> {
     return this.lock.run(async () => {
       const chosen = this.context.config().window.port;
       if (this.server && (chosen ?? this.server.origin.port) === this.server.origin.port) return this.server;
-      // Most listeners never need an HTTP server in memory.
+      // The import is lazy, because most listeners never need an HTTP server in memory.
       const { serveWindow } = await import("./server.ts");
       const any = (): number => LOWEST_PORT + Math.floor(Math.random() * PORT_COUNT);
       let port = chosen ?? Number(this.store.setting("window.port") ?? any());

@@ -102,9 +102,9 @@ export async function serveWindow(
     return refusal;
   }
 
-  // A missing Host is left to our own check, which journals it. An upload takes as long as it takes.
+  // A missing Host is left to our own check, which journals it. There is no timeout, since an upload can be slow.
   const server = createServer({ requireHostHeader: false, requestTimeout: 0 }, async (request, response) => {
-    // Whoever lacks a secret is answered at once, so only a forward or a grant stays exempt for long.
+    // A request with no secret is answered at once, so only a forward or a grant stays exempt for long.
     const answered = strangers.exempt(request.socket);
     try {
       const entrance = entrances.of(request);

@@ -3,7 +3,7 @@ import { Queue } from "../../async/queue.ts";
 import type { Wire } from "../../rpc/sealed.ts";
 
 const BEAT_MS = 10_000;
-/** A tunnel that died, or a laptop that closed its lid, sends no word of it. */
+/** A socket is dropped after this many unanswered pings, since a dead tunnel or a sleeping laptop sends no close. */
 const SILENT_BEATS = 3;
 
 export function socketWire(socket: WebSocket, beatMs = BEAT_MS): Wire {

@@ -4,13 +4,13 @@ const MAX_STRANGERS = 128;
 const PATIENCE_MS = 30_000;
 
 /**
- * The connections that have proved no secret. Any local process can make them, and each costs a file descriptor that the
- * mailbox needs too. The HTTP server's own timeouts bound neither their number nor a reply that is never read.
+ * Limits the connections that have proved no secret. Any local process can make them, and each costs a file descriptor
+ * that the mailbox needs too. The HTTP server's own timeouts bound neither their number nor a reply that is never read.
  */
 export class Strangers {
-  /** The one that has been silent the longest comes first. */
+  /** The connection that has been silent the longest comes first. */
   private readonly timers = new Map<Duplex, Timer>();
-  /** Counted, because a connection's next request can begin before its last has quite ended. */
+  /** Exemptions are counted, because a connection's next request can begin before its last has quite ended. */
   private readonly vouchers = new WeakMap<Duplex, number>();
 
   constructor(private readonly patienceMs = PATIENCE_MS) {}
@@ -20,7 +20,7 @@ export class Strangers {
     this.watch(socket);
   }
 
-  /** Starts its time afresh. The oldest makes room, since refusing the newest would lock the person's window out. */
+  /** Restarts the socket's timer. The oldest makes room, since refusing the newest would lock the person out. */
   private watch(socket: Duplex): void {
     this.forget(socket);
     if (socket.destroyed || this.vouchers.get(socket)) return;
@@ -29,7 +29,7 @@ export class Strangers {
     if (oldest && this.timers.size > MAX_STRANGERS) this.expel(oldest);
   }
 
-  /** Leaves it alone until the function that this gives is called. */
+  /** Exempts the socket from the limits until the returned function is called. */
   exempt(socket: Duplex): () => void {
     const add = (count: number): unknown => this.vouchers.set(socket, (this.vouchers.get(socket) ?? 0) + count);
     add(1);

@@ -1,31 +1,31 @@
-/** Where the person is in a view. A view that follows its end has no place while it is there. */
+/** The person's position in a view. A view that follows its end has no place while it is at the end. */
 export interface ReadingPlace<Mark = unknown> {
-  /** The first that is still there counts. */
+  /** Marks for the content at the top of the view. The first mark that still exists is used. */
   landmarks: Mark[];
-  /** These came to be at `top` after the landmarks went, which may yet come back. */
+  /** Marks for the content that was at `top` after the landmarks vanished. The landmarks may yet come back. */
   standIns?: Mark[];
   top: number;
   left: number;
 }
 
-/** All that differs between one sort of view and another. A mark is stored as JSON. */
+/** How one sort of view marks its content and finds it again. A mark is stored as JSON. */
 export interface Landmarks<Mark> {
-  /** Names what is at the top of the view. */
+  /** Returns marks for the content at the top of the view. */
   inView(view: Element): Mark[];
-  /** Gives how many pixels too low the mark now is, or undefined if it is not there. */
+  /** Returns how many pixels too low the mark now is, or undefined if the mark is not in the view. */
   drift(view: Element, mark: Mark): number | undefined;
   /**
-   * Is asked when no landmark is there: the place is awaited while more is to come, and then given up. A view that
-   * cannot tell, such as that of a file, omits this. It never gives a place up, and keeps its distance from the top.
+   * Says whether more content is coming, when no landmark is found. If none is, the place is given up. A view that
+   * cannot tell, such as a file's, omits this method. It never gives a place up, and keeps its distance from the top.
    */
   awaitMore?(): boolean;
   followsEnd?: boolean;
-  /** A view whose heights change as it scrolls leaves those to the browser, since a script upsets a smooth scroll. */
+  /** Leaves height changes during a scroll to the browser's anchoring, since a script upsets a smooth scroll. */
   browserAnchors?: boolean;
 }
 
 export interface PlaceKeeping<Mark> {
-  /** Is the element that scrolls, unless `scroller` finds that inside it, where it may come and go. */
+  /** The element that scrolls, or an ancestor of it if `scroller` is given. That scroller may come and go. */
   root: Node;
   scroller?(): Element | null;
   landmarks?: Landmarks<Mark>;
@@ -34,9 +34,9 @@ export interface PlaceKeeping<Mark> {
 }
 
 export interface PlaceKeeper<Mark> {
-  /** Looks at the view again. Any scroll, and any change of its contents or size, does that already. */
+  /** Checks the view again. Any scroll, and any change of its contents or size, does so already. */
   check(): void;
-  /** Takes what is in view for the place, even at the end. */
+  /** Makes the current position the place, even at the end of the view. */
   hold(): void;
   /** With no place, a view that follows its end goes there. */
   goTo(place?: ReadingPlace<Mark>): void;
@@ -44,8 +44,8 @@ export interface PlaceKeeper<Mark> {
 }
 
 /**
- * The place is where the person last scrolled to. Whatever else changes, be it the text or the width, the view goes back
- * there as soon as it can.
+ * Keeps a view at the place that the person last scrolled to. When the text, the width or anything else changes, the
+ * view goes back there as soon as it can.
  *
  * This function's source also runs inside a previewed page, so it may use nothing from outside itself.
  */
@@ -55,7 +55,7 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
   /** A person who scrolls down to within this many pixels of the end has reached it. */
   const nearEnd = 24;
   let { place } = keeping;
-  /** How the view was left. It is `short` if the text did not reach as far as the place. */
+  /** The view's state after the last check. `short` means that its content did not reach as far as the place. */
   let last: { view: Element; top: number; left: number; width: number; short: boolean } | undefined;
   const sizes = new ResizeObserver(check);
   const sized = new WeakSet<Element>();
@@ -65,20 +65,20 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
     last = { view, top: view.scrollTop, left: view.scrollLeft, width: view.clientWidth, short };
   }
 
-  /** Within `reach` pixels of an end that it follows, the view has no place. */
+  /** Records the view's place. A view that follows its end has none within `reach` pixels of that end. */
   function note(view: Element, reach = 1): void {
     const { scrollTop: top, scrollLeft: left } = view;
     if (followsEnd && endOf(view) - top < reach) place = undefined;
-    // At its very top a view shows what is added above, unless that is the past of what it follows.
+    // At its very top a view takes no landmarks, so it shows what is added above, unless it follows its end.
     else place = { top, left, landmarks: ((top > 0 || followsEnd) && landmarks?.inView(view)) || [] };
     leave(view);
     noted?.(place);
   }
 
-  /** Only the person moves a view from where it was left, unless its end has pushed it. */
+  /** Any move since the last check is the person's, unless a change in the content's length forced it. */
   function personScrolled(view: Element): boolean {
     if (!last) return false;
-    // The browser's anchoring scrolls on their behalf, but may hold the wrong line when lines wrap anew.
+    // The browser's anchoring scrolls for the person, but may hold the wrong line when lines wrap anew.
     if (browserAnchors && !last.short) return view.clientWidth === last.width;
     const pushed = view.scrollTop >= endOf(view) - 1 && (last.short || view.scrollTop < last.top);
     const slid = view.scrollLeft !== last.left && view.scrollWidth > view.clientWidth && !last.short;
@@ -102,7 +102,7 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
     }
   }
 
-  /** Gives false if the place is given up. */
+  /** Returns false if the place is given up. */
   function restore(view: Element, wanted: ReadingPlace<Mark>): boolean {
     let drift: number | undefined;
     for (const mark of [...wanted.landmarks, ...(wanted.standIns ?? [])]) drift ??= landmarks?.drift(view, mark);

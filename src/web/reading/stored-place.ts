@@ -4,7 +4,7 @@ import { keepPlace, type PlaceKeeper, type PlaceKeeping, type ReadingPlace } fro
 
 const PREFIX = "ovvi.place.";
 
-/** A place's name tells its pane and what that shows. The place outlasts the view, Back and a reload. */
+/** A place's name identifies its pane and what the pane shows. The place survives the view, Back and a reload. */
 export function storedPlace<Mark>(name: string): ReadingPlace<Mark> | undefined {
   return JSON.parse(sessionStorage.getItem(PREFIX + name) ?? "null") ?? undefined;
 }

@@ -8,8 +8,8 @@ interface Slot {
 }
 
 /**
- * Moves the cards of each tab that lies beside a pane into that pane's tab. They get the right half of the pane's room,
- * one tab below the other. A tab whose pane has gone stays where it is.
+ * Moves the cards of each tab that lies beside a pane into that pane's tab. The cards get the right half of the pane's
+ * area, one tab below the other. A tab whose pane has gone stays where it is.
  */
 export function placeBeside<Placed extends Slot>(all: Placed[], paneKey: (at: PaneRef) => string): Placed[] {
   const byHost = Map.groupBy(all, ({ placedTab: { tab } }) => tab.beside && paneKey(tab.beside));
@@ -33,7 +33,7 @@ export function placeBeside<Placed extends Slot>(all: Placed[], paneKey: (at: Pa
   });
 }
 
-/** Where a part of a whole lies, once that whole has only `room`. */
+/** Scales a rectangle, given in fractions of a whole, into `room`. */
 function within(room: Rect, { x, y, width, height }: Rect): Rect {
   return {
     x: room.x + x * room.width,

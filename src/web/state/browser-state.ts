@@ -1,6 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 
-/** The protocol's measure of a person who is away. */
+/** The protocol counts a person as away after this long with no input. */
 const AWAY_MS = 60_000;
 const SCREEN_READER_KEY = "ovvi.screen-reader";
 
@@ -18,13 +18,13 @@ export class BrowserState {
   readonly dark = matches("(prefers-color-scheme: dark)");
   readonly narrow = matches("(max-width: 700px)");
   readonly touchScreen = matches("(pointer: coarse)");
-  /** Upright or on its side. */
+  /** Matches a phone that is held upright or on its side. */
   readonly phone = matches("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");
   readonly visible = signal(!document.hidden);
   readonly active = signal(false);
   /** The key of the pane that has the keyboard. */
   readonly focusedPane = signal<string | undefined>(undefined);
-  /** A text box with words in it has the keyboard. */
+  /** Whether the focus is in a text box that holds text. */
   readonly writing = signal(false);
   readonly permission = signal<NotificationPermission>("denied");
   readonly screenReader = signal(localStorage.getItem(SCREEN_READER_KEY) === "true");
@@ -33,7 +33,7 @@ export class BrowserState {
 
   constructor() {
     const look = (): void => {
-      // A phone stops the timers of a page that is put away.
+      // A phone stops the timers of a hidden page, so the away timer may not have fired.
       if (Date.now() - this.touchedAt >= AWAY_MS) this.active.value = false;
       this.visible.value = !document.hidden;
       if ("Notification" in window) this.permission.value = Notification.permission;
@@ -49,7 +49,7 @@ export class BrowserState {
     }
     for (const type of ["focusin", "focusout", "input", "keyup"]) {
       addEventListener(type, () =>
-        // A box that only moves has the focus again by then.
+        // The timeout lets a box that is only being moved get the focus back first.
         setTimeout(() => {
           const box = document.activeElement;
           this.writing.value = box instanceof HTMLTextAreaElement && box.value !== "" && !box.closest(".xterm");
@@ -61,7 +61,7 @@ export class BrowserState {
     }
   }
 
-  /** The person has just pressed a key or clicked. */
+  /** Records that the person has just pressed a key, clicked or scrolled. */
   touch(): void {
     this.active.value = true;
     this.touchedAt = Date.now();

@@ -5,7 +5,7 @@ import type { WorldState } from "./world.ts";
 export function watchBuild(world: WorldState): ReadonlySignal<boolean> {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const named = document.querySelector<HTMLMetaElement>("meta[name=ovvi-build]")?.content;
-  // A reloaded page is as new as can be had, so a proxy that keeps an old one cannot make it reload for ever.
+  // A reloaded page counts as current, so a proxy that caches an old page cannot make it reload for ever.
   let own = navigation?.type === "reload" ? undefined : named;
   return computed(() => {
     const served = world.build.value;

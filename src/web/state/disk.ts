@@ -5,7 +5,7 @@ import type { ListenerLink } from "./link.ts";
 
 export interface Contents {
   bytes: Uint8Array<ArrayBuffer>;
-  /** SHA-256, in hex. */
+  /** The SHA-256 of the bytes, in hex. */
   hash: string;
   writable: boolean;
 }
@@ -27,7 +27,7 @@ export function list(link: ListenerLink, folder: OnDisk, signal?: AbortSignal): 
   return link.call("files.list", folder, signal);
 }
 
-/** Gives the new hash. With `over`, it fails as `changed` unless that is the file's hash, or null and there is none. */
+/** Returns the new hash. It fails as `changed` unless `over` is absent, the file's hash, or null for a missing file. */
 export async function write(
   link: ListenerLink,
   file: OnDisk & { over?: string | null },

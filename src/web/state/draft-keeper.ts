@@ -6,7 +6,7 @@ import { textPieces } from "../../rpc/flow.ts";
 import type { DraftHeading, DraftSummary } from "../../store/drafts.ts";
 import { isClosure, type ListenerLink } from "./link.ts";
 
-/** After a write it rests this many times as long as the write took, so a large file is not sent at every key. */
+/** The keeper rests this many times as long as a write took, so that a large file is not sent at every key. */
 const REST_FACTOR = 4;
 const RETRY_MS = 5000;
 const LEFT_KEY = "ovvi.drafts";
@@ -16,9 +16,9 @@ export interface Draft {
   meta?: string;
 }
 
-/** Has the listener keep what the person types, in order, and again after a reconnect. */
+/** Sends what the person types to the listener to be stored, in order, and again after a reconnect. */
 export class DraftKeeper {
-  /** The keys of those that a box in this window shows. */
+  /** The keys of the drafts that a text box in this window shows. */
   readonly inUse = signal<readonly string[]>([]);
   /** Whether closing the page now would lose something. */
   readonly hasUnsent = signal(false);
@@ -41,7 +41,7 @@ export class DraftKeeper {
       if (dropping.length > 0 || this.dropping.peek().length > 0) this.dropping.value = dropping;
       this.hasUnsent.value = [...this.unsent.values()].some((draft) => draft !== null);
     }, new AbortController().signal);
-    // The page can go before its last keys have reached the listener. The next page of this browser sends them.
+    // A page can close before its last edits reach the listener, so the browser's next page sends them.
     for (const [key, draft] of JSON.parse(localStorage.getItem(LEFT_KEY) ?? "[]")) this.unsent.set(key, draft);
     localStorage.removeItem(LEFT_KEY);
     addEventListener(
@@ -61,7 +61,7 @@ export class DraftKeeper {
     this.changes.announce();
   }
 
-  /** Stops anything more from being left in this browser's storage. */
+  /** Drops the unsent changes, and stops any more from being written to this browser's storage. */
   forget(): void {
     this.forgotten = true;
     this.unsent.clear();

@@ -6,7 +6,7 @@ import { useDrafts, useWorld } from "./parts.ts";
 /** How long this window's own typing is trusted over what the listener has, which may not have caught up. */
 const TYPING_MS = 3000;
 
-/** The text of a box, which the listener keeps, with any `meta`, and every window shares. Empty text drops the draft. */
+/** Holds a text box's text and `meta`, which the listener stores and all windows share. Empty text drops the draft. */
 export function useDraft(
   heading: DraftHeading,
 ): [text: string, setText: (text: string, meta?: string) => void, meta?: string] {

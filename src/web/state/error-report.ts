@@ -3,7 +3,7 @@ import type { PaneRef } from "../../session/ref.ts";
 import { useScreen } from "./parts.ts";
 import { paneKey } from "./world.ts";
 
-/** Lets `ovvi card` tell of it. */
+/** Reports a card's error to the listener, so that `ovvi card` can show it. */
 export function useErrorReport(at: PaneRef, error: string | undefined): void {
   const screen = useScreen();
   useLayoutEffect(() => {

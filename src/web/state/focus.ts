@@ -1,12 +1,12 @@
 /** How long a pane that has just been shown has to draw the part that takes the keys. */
 const DRAWING_MS = 3000;
 
-/** Gives a pane the focus: its frame at once, and with `inside` its `[data-main-focus]` part when that is there. */
+/** Focuses a pane's frame at once. With `inside`, it then focuses the pane's `[data-main-focus]` when that appears. */
 export function focusPane(key: string, inside: boolean): void {
   const end = performance.now() + DRAWING_MS;
   let frame: HTMLElement | null = null;
   function attempt(): void {
-    // The person has moved on.
+    // The person has moved the focus elsewhere.
     if (frame && document.activeElement !== frame) return;
     frame = document.querySelector<HTMLElement>(`[data-pane-key="${CSS.escape(key)}"]:not([hidden])`);
     const main = inside ? frame?.querySelector<HTMLElement>("[data-main-focus]") : frame;
@@ -16,7 +16,7 @@ export function focusPane(key: string, inside: boolean): void {
   requestAnimationFrame(attempt);
 }
 
-/** A browser drops the focus to the page when its holder is removed. This gives it to the region that was last in use. */
+/** When the focused element is removed, a browser drops the focus. This gives it to the region that was last in use. */
 export function keepFocus(): void {
   let holder: HTMLElement | undefined;
   let regions: HTMLElement[] = [];
@@ -27,7 +27,7 @@ export function keepFocus(): void {
     const region = holder.closest<HTMLElement>("[data-region]");
     if (region) regions = [region, ...regions.filter((other) => other !== region && other.isConnected)];
   });
-  // To a region's frame and not into it, so that a key that was meant for what has gone reaches no terminal.
+  // The focus goes to the region's frame, so that a key meant for the removed element reaches no terminal.
   new MutationObserver(() => {
     if (!holder || holder.isConnected || !isLost()) return;
     const candidates = [...regions, ...document.querySelectorAll<HTMLElement>("[data-pane-key]")];

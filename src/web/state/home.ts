@@ -7,7 +7,7 @@ import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 
-/** Who needs the person, and where they are in that list. */
+/** The rows of Home, which say who needs the person, and the person's position among them. */
 export class HomeState {
   readonly rows = computed((): Row[] => {
     const { agents, panes, pendingShown, typingIn } = this.world;
@@ -16,25 +16,25 @@ export class HomeState {
     return this.drawn;
   });
   private drawn: Row[] = [];
-  /** The keys of the rows that the person has just answered, by the item's id. A row says so only a moment later. */
+  /** Maps each item that the person has just answered to its row's key. The row itself changes a moment later. */
   private readonly answered = new Map<string, string>();
   /** The item that a link led to. It comes first, where nothing that loads later can push it out of view. */
   readonly linked = signal<string | undefined>(undefined);
-  /** The last link led to no item that this page has. */
+  /** Whether the last link named an item that this page does not have. */
   readonly linkMissed = signal(false);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
   readonly askingPanes = computed(() => askingPanes(this.rows.value));
-  /** The row that is owed the keyboard. */
+  /** The key of the row that should take the focus next. */
   readonly wanted = signal<string | undefined>(undefined);
   /** The row whose conversation is shown in place of the list. */
   readonly reading = computed((): Row | undefined => {
     const at = this.router.at.value;
     return at?.name === "chat" ? this.rows.value.find(({ key }) => key === at.row) : undefined;
   });
-  /** The row that last had the keyboard. */
+  /** The key of the row that last had the focus. */
   last?: string;
 
-  /** Those whose turn has ended unseen, and whose pane or conversation is now on the screen. */
+  /** The rows whose turn has ended unseen, and whose pane or conversation is now on the screen. */
   readonly newlySeen = computed((): Row[] =>
     this.rows.value.filter((row) => {
       const read = this.reading.value === row;
@@ -48,7 +48,7 @@ export class HomeState {
     selection: Selection,
     private readonly screen: Screen,
   ) {
-    // Once it lists an agent, the person is watching it, and the first tab to appear must not take its place.
+    // Once Home lists an agent, the person is watching it, so the first tab to appear must not replace Home.
     effect(() => {
       if (selection.home.value && world.agents.value.length > 0) selection.stayHome();
     });
@@ -74,7 +74,7 @@ export class HomeState {
     });
   }
 
-  /** Goes to the row that waits after the one last visited, or to the first. */
+  /** Goes to the next waiting row after the one last visited, and wraps round at the end. */
   next(step: 1 | -1): void {
     const all = this.waiting.value;
     const waiting = step > 0 ? all : all.toReversed();
@@ -86,12 +86,12 @@ export class HomeState {
     return [...this.answered.values()].includes(key) && items.every(({ id }) => this.answered.has(id));
   }
 
-  /** The row whose state a notice tells of. */
+  /** Returns the row of the agent whose state the notice reports. */
   rowOf({ key }: Notice): Row | undefined {
     return this.rows.value.find(({ agent }) => agent?.key === key);
   }
 
-  /** Also the agent that sent a notice in its own words, when only one can have. */
+  /** Works like `rowOf`, but also finds the agent that wrote a notice itself, if only one agent matches. */
   senderOf(notice: Notice): Row | undefined {
     const alike = this.rows.value.filter(
       ({ agent }) => agent?.machine === notice.at.machine && agent.source === notice.source,

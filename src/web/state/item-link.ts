@@ -43,7 +43,7 @@ export function followItemLinks({ link, world, home, router }: Parts, outdated: 
       return untracked(() => settle(false));
     }
     if (home.linkMissed.value) return undefined;
-    // A page that has just woken holds an old world. Once the listener has answered, the item would have come.
+    // A page that has just woken holds an old world. If the item exists, it arrives before the ping's reply.
     const asked = new AbortController();
     link.call("window.ping", {}, asked.signal).then(
       () => asked.signal.aborted || settle(true),

@@ -28,25 +28,25 @@ export type Item<Name extends keyof Methods> =
   ReturnType<Method<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
 /**
- * `spent` is `unpaired`, after a code that was refused. With `foreign`, something else answers at the listener's port.
- * With `crowded`, the listener has given this window's place to another of the same browser.
+ * `spent` means unpaired after a code was refused. `foreign` means that something else answers at the listener's port.
+ * `crowded` means that the listener has closed this window's socket to make room for another of the same browser.
  */
 export type ListenerLinkState = "starting" | "open" | "gone" | "foreign" | "unpaired" | "spent" | "crowded";
 
-/** Whether this page is known not to be let in. */
+/** Whether the state means that this page is not paired. */
 export function isRefusal(state: ListenerLinkState): boolean {
   return state === "unpaired" || state === "spent";
 }
 
 /**
- * The page's connection to its listener. It comes back by itself. Any program can have the port while the listener is
- * down, so until a peer has proved itself the page makes no HTTP request, does not reload, and forgets nothing.
+ * The page's connection to its listener, which reconnects by itself. Any program can have the port while the listener
+ * is down, so until a peer has proved itself the page makes no HTTP request, does not reload, and forgets nothing.
  */
 export class ListenerLink {
   readonly state = signal<ListenerLinkState>("starting");
-  /** The connection is open, and the listener has stopped answering on it. */
+  /** Whether the listener has stopped answering on a connection that is still open. */
   readonly stalled = signal(false);
-  /** The pairing that this page began with has ended. It shows nothing more, and a new pairing loads it afresh. */
+  /** Whether the page's first pairing has ended. The page then shows nothing, and a new pairing reloads it. */
   readonly revoked = signal(false);
   /** The credential of the last connection that opened. */
   private accepted?: string;
@@ -54,7 +54,7 @@ export class ListenerLink {
   private caller?: Caller;
 
   constructor(private readonly dropCodeFromAddress: () => void) {
-    // A new code, or another tab that has paired.
+    // These events can mean that there is a new code, or that another tab has paired.
     for (const event of ["hashchange", "storage", "focus"]) addEventListener(event, () => this.nudges.announce());
     addEventListener("hashchange", () => codeInAddress() && this.caller?.close("the page is pairing again"));
     onWaking(() => this.state.value !== "open" && this.nudges.announce());
@@ -139,7 +139,7 @@ export class ListenerLink {
         this.state.value = found;
         waitMs = backoff.next();
       } else if (found === "unknown") {
-        // A listener that has let this page in would say that it is revoked, and could prove that.
+        // The listener that admitted this page would prove that it is revoked, so this peer is another program.
         this.state.value = this.accepted ? "foreign" : spent ? "spent" : "unpaired";
         waitMs = refusedBackoff.next();
       } else {
@@ -147,7 +147,7 @@ export class ListenerLink {
         if (voided) this.clearPage(voided);
         this.state.value = spent ? "spent" : "unpaired";
       }
-      // A nudge that came during the attempt has not been heard.
+      // A nudge that came during the attempt was missed, so this looks for a new code or credential.
       const isNew =
         typeof found === "string" && (codeInAddress() !== code || ![credential, ""].includes(storedCredential()));
       if (!isNew) await this.nudges.next(undefined, waitMs);
@@ -162,7 +162,7 @@ export class ListenerLink {
     });
   }
 
-  /** Resolves when the connection ends, to how long to wait before the next. With no time, only a nudge ends the wait. */
+  /** Resolves, when the connection ends, to the delay before the next. Undefined means to wait for a nudge. */
   private async use({ channel, credential, ended }: Connection): Promise<number | undefined> {
     this.accepted = credential;
     this.caller = new Caller(channel);
@@ -182,9 +182,9 @@ export class ListenerLink {
     clearStorage(refused);
     if (this.revoked.value) return;
     this.revoked.value = true;
-    // Cards note their places as they close.
+    // Cards store their reading places as they close, so the storage is cleared again then.
     addEventListener("pagehide", () => clearStorage(refused));
-    // Only a reload empties the page's memory too. The port closes with its last device, and anyone can then take it.
+    // Only a reload clears the page's memory, but the port closes with its last device, and anyone can then take it.
     if (this.accepted)
       void this.dial({ credential: refused }).then((found) => {
         if (found === "revoked") location.reload();

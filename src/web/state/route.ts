@@ -3,7 +3,7 @@ import type { SessionRef } from "../../session/ref.ts";
 const PANELS = ["devices", "inbox", "palette", "plugins", "sidebar"] as const;
 export type Panel = (typeof PANELS)[number];
 
-/** What fills the window. */
+/** The screen that fills the window. */
 export type Destination =
   /** `item` is the pending item that a link has named, until Home has looked for it. */
   | { name: "home"; item?: string }
@@ -16,7 +16,7 @@ export const HOME: Destination = { name: "home" };
 
 /** Where the person is. */
 export interface Route {
-  /** The window's plain address names none, and then the window chooses. */
+  /** The window's plain address names no destination, and then the window chooses one. */
   at?: Destination;
   panel?: Panel;
   /** The id of the pending edit whose editor is open. */
@@ -37,7 +37,7 @@ function destinationFields(at: Destination): Record<string, string | undefined> 
   return { machine: at.session.machine, session: at.session.session, tab: at.tab, pane: at.pane };
 }
 
-/** Reads what `routeAddress` writes, and passes over anything else. */
+/** Reads what `routeAddress` writes, and ignores anything else. */
 export function parseRoute(address: string): Route {
   const fields = new URLSearchParams(address.slice(1));
   const field = (name: string): string | undefined => fields.get(name) || undefined;

@@ -13,7 +13,7 @@ export class Router {
   readonly at = computed(() => this.route.value.at);
   readonly panel = computed(() => this.route.value.panel);
   readonly edit = computed(() => this.route.value.edit);
-  /** The page was opened from a bookmark or a link, and not by a reload or by Back. */
+  /** Whether the page was opened from a bookmark or a link, and not by a reload or by Back. */
   readonly openedFromOutside = history.state === null;
   /** The address of the entry that Back leads to, where that is known. Each entry keeps this as its state. */
   private behind: string = history.state ?? "";
@@ -23,7 +23,7 @@ export class Router {
     addEventListener("popstate", () => this.followAddress());
   }
 
-  /** Goes where the person has chosen to. The palette and the sidebar have then done their job, and a drawer stays. */
+  /** Goes where the person has chosen. The palette or the sidebar then closes, and any other panel stays open. */
   go(at: Destination): void {
     const { panel, edit } = this.route.peek();
     this.add({ at, panel: panel === "palette" || panel === "sidebar" ? undefined : panel, edit });
@@ -52,7 +52,7 @@ export class Router {
     if (this.edit.peek() === id) this.replace({ ...this.route.peek(), edit: undefined });
   }
 
-  /** Writes the route into the address, in place of a pairing code too. */
+  /** Writes the route into the address, and so removes any pairing code from it. */
   writeAddress(): void {
     history.replaceState(this.behind, "", `/${routeAddress(this.route.peek())}`);
   }
@@ -86,7 +86,7 @@ export class Router {
   }
 }
 
-/** The plain address stays only while the window shows Home, so the two count as one. */
+/** Returns a route's address, and counts the plain address as Home's, since it stays only while Home is shown. */
 function shownAddress(route: Route): string {
   return routeAddress({ ...route, at: route.at ?? HOME });
 }

@@ -14,10 +14,10 @@ export interface Row {
   machine: string;
   folder: string;
   state: RowState;
-  /** In milliseconds since 1970. herdr does not say when a pane's status began. */
+  /** The time at which the state began, in milliseconds since 1970. herdr does not report it for a pane's status. */
   since?: number;
   text: string;
-  /** The person has looked at how its turn ended. */
+  /** Whether the person has looked at how the agent's turn ended. */
   seen: boolean;
   items: PendingItem[];
   placed?: PlacedPane;
@@ -32,7 +32,7 @@ const PANE_STATES: Record<AgentStatus, RowState> = {
   unknown: "idle",
 };
 
-/** Most urgent first. */
+/** Returns the rows of Home, the most urgent first. */
 export function rowsOf(
   agents: readonly KnownAgent[],
   panes: ReadonlyMap<string, PlacedPane>,
@@ -64,8 +64,8 @@ export function rowsOf(
 }
 
 /**
- * Keeps an item in the row that it had `before`. Its agent or its pane can come or go, as when a link drops, and an item
- * that changes its row is drawn anew, which would take its text box from under the person's fingers.
+ * Keeps an item in the row that it had `before`. Its agent or its pane can come or go, as when a link drops. An item
+ * that changes its row is drawn anew, which would take its text box away while the person types.
  */
 export function withItemHeld(rows: Row[], before: readonly Row[], itemId: string | undefined): Row[] {
   const holds = ({ items }: Row): boolean => items.some(({ id }) => id === itemId);
@@ -87,14 +87,14 @@ export function waits({ state, seen }: Row): boolean {
 }
 
 /**
- * The panes whose agent waits for an answer: inside `ask` or `review`, its hooks and herdr still say that it works.
- * A confined item counts, as every MCP call is one, and the mark carries none of its words.
+ * Returns the panes whose agent waits for an answer. During `ask` or `review`, hooks and herdr still say "working". A
+ * confined item counts too, since every MCP call is confined and the pane's mark shows none of the item's words.
  */
 export function askingPanes(rows: readonly Row[]): Set<PaneView> {
   return new Set(
     rows.flatMap(({ placed, items }) => {
       if (!placed?.pane.agent || !items.some(({ agent }) => agent === placed.pane.agent)) return [];
-      // With a card beside it, the placed pane is a narrower copy of its tab's.
+      // With a card beside it, the placed pane is a narrower copy of the tab's own pane, so both are listed.
       return [placed.pane, ...placed.placedTab.tab.panes.filter(({ id }) => id === placed.pane.id)];
     }),
   );
@@ -109,12 +109,12 @@ function rank(row: Row): number {
   return row.state === "working" ? 2 : row.state === "idle" ? 4 : 3;
 }
 
-/** What has waited or worked longest is first, and what has ended last. */
+/** Sorts waiting and working rows oldest first, and the other rows newest first. */
 function order(row: Row): number {
   return (row.since ?? 0) * (rank(row) < 3 ? 1 : -1);
 }
 
-/** Hooks that could not tell their pane. herdr's sight of the same agent then adds no row, unless it alone sees a dialog. */
+/** Whether herdr's row repeats an agent whose hooks named no pane. It does not if only herdr sees a dialog. */
 function isTwin(sighted: Row, hooked: Row): boolean {
   const same = (["name", "machine", "folder"] as const).every((part) => sighted[part] === hooked[part]);
   return same && (waits(hooked) || !waits(sighted));

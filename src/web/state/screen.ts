@@ -13,25 +13,25 @@ const ARRIVAL_MS = 5000;
 
 export type Problem = WindowState["problems"][number];
 
-/** Which panes are on this window's screen, and how they fare. */
+/** Tracks which panes are on this window's screen, and their errors and unsaved edits. */
 export class Screen {
   readonly flashing = signal<ReadonlySet<string>>(new Set());
   readonly problems = signal<ReadonlyMap<string, Problem>>(new Map());
 
-  /** Those of the selected tab, with the cards that lie beside them. */
+  /** The panes of the selected tab, with the cards that lie beside them. */
   readonly inTab = computed((): PlacedPane[] => {
     const placedTab = this.selection.placedTab.value;
     return [...this.world.panes.value.values()].filter((placed) => placed.placedTab === placedTab);
   });
 
-  /** Those of them that have a slot. A narrow window has room for one. */
+  /** The tab's panes that have a slot in the layout. A narrow window has room for only one. */
   readonly slotted = computed((): PlacedPane[] => {
     const panes = this.inTab.value;
     if (!this.browserState.narrow.value) return panes;
     return [panes.find(({ at }) => at.pane === this.selection.pane.value) ?? panes[0] ?? []].flat();
   });
 
-  /** From back to front. */
+  /** The floating panes, from back to front. */
   readonly floating = computed((): PlacedPane[] =>
     this.world.floats.value.flatMap(({ at }) => this.world.panes.value.get(paneKey(at)) ?? []),
   );
@@ -61,7 +61,7 @@ export class Screen {
     else this.toasts.toast("That came from no pane that this window can show.");
   }
 
-  /** Goes to the pane that a call opens, once it has reached this page, or says why the call failed. */
+  /** Goes to the pane that a call opens, once the pane has reached this page, or says why the call failed. */
   showOpened(opening: Promise<PaneRef>): void {
     const showOnArrival = (at: PaneRef): void => {
       const stop = effect(() => {
@@ -77,7 +77,7 @@ export class Screen {
   private bringIntoView(at: PaneRef): void {
     if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
     this.flash(at);
-    // Only once the palette has closed, which gives the focus back to the box that had it.
+    // This waits until the palette has closed, because closing gives the focus back to the box that had it.
     requestAnimationFrame(() => this.strayKeys.endTyping());
     const { iid, chat } = this.world.panes.value.get(paneKey(at))?.pane ?? {};
     // A terminal's frame lets typing in, but not an Enter that was meant for the palette and could answer a dialog.
@@ -90,7 +90,7 @@ export class Screen {
     focusPane(paneKey(at), true);
   }
 
-  /** A card tells of its unsaved edits or its failure, or that they are over. */
+  /** Records or clears a card's unsaved edits or its error. */
   report(at: PaneRef, change: Partial<Omit<Problem, "at">>): void {
     const problems = new Map(this.problems.peek());
     const before = problems.get(paneKey(at));

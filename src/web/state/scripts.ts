@@ -3,13 +3,13 @@ import type { ListenerLink } from "./link.ts";
 
 type Hashed = [path: string, integrity: string];
 
-/** For each script that is loaded on demand, it lists all that the script imports, each before its importers, and then itself. */
+/** Maps each lazy script to the scripts that it needs, each before its importers, and then to the script itself. */
 type Needs = Record<string, Hashed[] | undefined>;
 
 /**
  * Defines `importChecked`, which the build puts in place of every lazy `import()`. A script can read the credential, so
- * it runs only if it has the hash that the page came with. It is fetched only while the link is open, because the browser
- * would keep a connection to another program on the port, and send later requests over it.
+ * it runs only if it has the hash that the page came with. It is fetched only while the link is open, because the
+ * browser would keep a connection to another program on the port, and send later requests over it.
  */
 export function checkScripts(link: ListenerLink): void {
   const index: { own: Needs; others: Hashed } = JSON.parse(document.getElementById("script-hashes")?.textContent ?? "");
@@ -52,7 +52,7 @@ export function checkScripts(link: ListenerLink): void {
     const needs = index.own[path] ?? (await readOthers())[path];
     if (!needs) throw new Error(`${path} is not one of the window's scripts`);
     const missing = needs.filter(([each]) => !ran.has(each));
-    // They run one at a time, so this brings the later ones into the browser's cache within the same round trip.
+    // Scripts run one at a time, so this fetches the later ones into the browser's cache in the same round trip.
     const cached = missing.map(
       ([each], at) => at > 0 && whenOpen(async () => (await fetch(each)).blob()).catch(() => {}),
     );
@@ -67,8 +67,8 @@ export function checkScripts(link: ListenerLink): void {
 }
 
 /**
- * An import takes no hash, but it fetches nothing that has run already. A `modulepreload` link would not do, because
- * WebKit ignores its hash.
+ * Runs a script with its hash checked. `import()` takes no hash, but it does not fetch a script that has already run. A
+ * `modulepreload` link would not do, because WebKit ignores its hash.
  */
 function run([src, integrity]: Hashed): Promise<unknown> {
   const element = Object.assign(document.createElement("script"), { type: "module", src, integrity });

@@ -12,7 +12,7 @@ const LAST_KEY = "ovvi.tab";
 export class Selection {
   private readonly chosen = computed(() => (this.router.at.value?.name === "tab" ? this.router.at.value : undefined));
 
-  /** The id of the pane that a narrow window shows, of those in the tab. */
+  /** The id of the one pane of the tab that a narrow window shows. */
   readonly pane = computed(() => this.chosen.value?.pane);
 
   /** This is undefined at Home, and while the chosen session has no tabs or is out of reach. */
@@ -23,11 +23,11 @@ export class Selection {
     const own = placedTabs.filter(({ session }) => !chosen || sessionKey(session) === sessionKey(chosen.session));
     const wanted = chosen ? tabKey(chosen.session, chosen.tab) : localStorage.getItem(LAST_KEY);
     const found = own.find(({ key }) => key === wanted);
-    // One review must not take the place of another under a thumb.
+    // A device that can only answer gets no fallback, so that one review cannot replace another under a thumb.
     return found || !isFull ? found : (own.find(({ tab }) => tab.focused) ?? own[0]);
   });
 
-  /** Home also stands in for a missing tab, unless the person chose an empty session or must hear of an outage. */
+  /** Whether Home is shown. It stands in for a missing tab, except in an empty session or during an outage. */
   readonly home = computed((): boolean => {
     const chosen = this.chosen.value;
     if (this.placedTab.value) return false;
@@ -49,7 +49,7 @@ export class Selection {
     private readonly browserState: BrowserState,
   ) {
     if (!router.at.value && (browserState.phone.value || localStorage.getItem(LAST_KEY) === "home")) this.stayHome();
-    // What is shown for want of a choice becomes the choice, or it would follow herdr's focus and agents' new tabs.
+    // A tab shown by default becomes the choice, or the window would follow herdr's focus and agents' new tabs.
     effect(() => {
       const placedTab = this.placedTab.value;
       if (placedTab && placedTab.tab.id !== this.chosen.value?.tab)
@@ -80,7 +80,7 @@ export class Selection {
     this.choose(placedTab?.session ?? { machine: at.machine, session: at.session }, placedTab?.tab.id, at.pane);
   }
 
-  /** A bookmark can name a session that ended long ago, which is no outage to tell of. */
+  /** A bookmark can name a session that ended long ago, which should not be reported as an outage. */
   private leaveEndedSession(): void {
     const session = this.chosen.value?.session;
     if (!session) return;

@@ -4,27 +4,27 @@ const DROPPED =
   "What you were typing in went away, so your keys do nothing. Click, or press Escape, to use them again.";
 
 /**
- * A text box or a terminal can go from under the person's fingers, and the browser then gives their keys to something
- * else, where letters are commands. This drops those keys until the person clicks or moves the focus themselves.
+ * A text box or a terminal can vanish while the person types, and the browser then gives their keys to something else,
+ * where letters are commands. This class drops those keys until the person clicks or moves the focus themselves.
  */
 export class StrayKeys {
-  /** What the person is typing in, as far as they know. */
+  /** The element that the person believes they are typing in. */
   private box?: HTMLElement;
-  /** The last key in it was Enter, with which they may have sent it. They may also go on with a second line. */
+  /** Whether the last key in the box was Enter, which may have sent the text or only begun a second line. */
   private entered = false;
-  /** A key has been dropped. If the box came back and took the rest, the text would have a gap that nobody sees. */
+  /** Whether a key has been dropped. If the box came back and took later keys, its text would have an unseen gap. */
   private broken = false;
 
   constructor(private readonly tell: (text: string) => void) {
     addEventListener("keydown", (event: KeyboardEvent) => this.press(event), true);
     addEventListener("pointerdown", (event) => this.follow(event), true);
     addEventListener("focusin", (event) => {
-      // A region's frame is where the focus falls by itself.
+      // The focus falls to a region's frame by itself, so that is not the person's move.
       if (event.target !== this.box && !(event.target as Element).matches?.("[data-region]")) this.follow(event);
     });
   }
 
-  /** Says that the person has chosen to go elsewhere. */
+  /** Records that the person has chosen to go elsewhere. */
   endTyping(): void {
     [this.box, this.entered, this.broken] = [undefined, false, false];
   }
@@ -44,7 +44,7 @@ export class StrayKeys {
       this.endTyping();
     } else if (typedIn) [this.box, this.entered] = [typedIn, event.key === "Enter" && !inTerminal];
     else if (!broken && box?.checkVisibility() && !box.closest("[inert]")) {
-      // A box that has only moved loses the focus too, and it gets this key.
+      // A box that has only moved in the page loses the focus too, so it is refocused to get this key.
       if (document.activeElement === document.body) box.focus({ preventScroll: true });
     } else if (box && isText(event)) {
       this.broken = true;

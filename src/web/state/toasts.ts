@@ -16,7 +16,7 @@ export class Toasts {
     }, TOAST_MS);
   };
 
-  /** Shows the person the failure of something that they asked for with a click. */
+  /** Shows a toast if an action that the person asked for fails. */
   readonly attempt = (action: Promise<unknown>): void =>
     void action.catch((error: unknown) => this.toast(messageOf(error)));
 }

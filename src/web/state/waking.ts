@@ -11,8 +11,8 @@ export function onWaking(wake: () => void, signal?: AbortSignal): void {
 }
 
 /**
- * A phone that slept or changed networks can hold a socket that is open and leads nowhere, and takes minutes to notice.
- * So on waking this asks for a sign of life, and ends a socket that gives none.
+ * A phone that slept or changed networks can hold a socket that is open but dead, and takes minutes to notice. So when
+ * the page wakes, this function sends a ping and closes the socket if nothing arrives.
  */
 export function dropIfDeadOnWaking(socket: WebSocket, ping: () => void): void {
   const closed = new AbortController();
@@ -24,7 +24,7 @@ export function dropIfDeadOnWaking(socket: WebSocket, ping: () => void): void {
     ping();
     if (!(await pause(SILENCE_MS, closed.signal)) || signs > before || document.hidden) return;
     socket.close();
-    // The browser's own event would wait for the other end to agree.
+    // The browser's own close event would wait for the other end to agree.
     socket.dispatchEvent(new CloseEvent("close"));
   }, closed.signal);
 }

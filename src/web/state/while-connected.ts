@@ -4,8 +4,8 @@ import { isClosure } from "./link.ts";
 import { useLink, useWorld } from "./parts.ts";
 
 /**
- * Runs `job` while `wanted` holds and the machine can be reached, and anew when `inputs` change or either link comes
- * back. Gives the cause of its failure, until it starts again.
+ * Runs `job` while `wanted` is true and the machine can be reached. It starts again when `inputs` change, or when the
+ * link to the listener or the machine comes back. Returns the message of the job's failure, until the next start.
  */
 export function useWhileConnected(
   machine: string,

@@ -32,7 +32,7 @@ function currentState({ browserState, selection, screen }: Parts): WindowState {
 /** Tells the listener what this window sees, and acts on its events, for one connection. */
 export async function reportWindowState(parts: Parts, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
-  // As text, so that only a real difference counts as a change.
+  // The state is compared as JSON, so that only a real difference counts as a change.
   const told = computed(() => JSON.stringify(currentState(parts)));
   onAbort(
     signal,
@@ -58,6 +58,6 @@ function post({ link, screen }: Parts, { id, title, body, source, at, until }: N
       if (at) screen.show(at);
     };
   } catch {
-    // Some browsers allow notifications and cannot post them from a page. The desktop then does.
+    // Some browsers allow notifications but cannot post them from a page. The desktop then posts this one.
   }
 }

@@ -4,7 +4,7 @@ import type { MachineView, PaneView, SpaceView, TabView, Update, World } from ".
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import { placeBeside } from "./beside.ts";
 
-/** A tab, with all that leads to it. */
+/** A tab, with the machine, session and space that hold it. */
 export interface PlacedTab {
   key: string;
   machine: MachineView;
@@ -32,7 +32,7 @@ export function paneKey({ machine, session, pane }: PaneRef): string {
   return JSON.stringify([machine, session, pane]);
 }
 
-/** A caller on the desk has no pane, and neither has the listener's own word about a machine. */
+/** A caller on the desk has no pane, and neither has the listener's own message about a machine. */
 export function isPane({ pane }: PaneRef): boolean {
   return pane !== "desk" && pane !== "";
 }
@@ -77,14 +77,14 @@ export class WorldState {
     return new Map(placeBeside(all, paneKey).map((placed) => [placed.key, placed]));
   });
 
-  /** In the sidebar's order. */
+  /** The tabs that are not drawn beside a pane, in the sidebar's order. */
   readonly placedTabs = computed((): PlacedTab[] => this.allTabs.value.filter(({ tab }) => this.standsAlone(tab)));
 
   readonly unread = computed(() => this.inbox.value.filter(({ read }) => !read).length);
 
   /** The item whose text box has the focus. */
   readonly typingIn = signal<PendingItem | undefined>(undefined);
-  /** One that ends under the person's fingers stays until they leave it, or their next keys would go elsewhere. */
+  /** An item that ends while the person types in it stays until they leave, or their next keys would go elsewhere. */
   readonly pendingShown = computed((): PendingItem[] => {
     const [items, typingIn] = [this.pending.value, this.typingIn.value];
     if (!typingIn || items.some(({ id }) => id === typingIn.id)) return items;
@@ -106,7 +106,7 @@ export class WorldState {
     return this.machines.value.find((machine) => machine.id === id);
   }
 
-  /** For when this page may no longer see what agents have sent. */
+  /** Clears what agents have sent, once this page is no longer allowed to see it. */
   forgetMessages(): void {
     this.apply({ notices: [], pending: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
   }

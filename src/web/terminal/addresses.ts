@@ -9,8 +9,8 @@ const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 const MOST_ROWS = 30;
 
 /**
- * The plain addresses, and the lines of files, that touch a row. Rows and columns count from 1. Frames do not say which rows have wrapped,
- * so a row that is full to its last column is taken to go on in the next.
+ * Returns the plain addresses and file lines that touch a row. Rows and columns count from 1. Frames do not say which
+ * rows have wrapped, so a row that is full to its last column is taken to continue in the next.
  */
 export function addressesAt(buffer: IBuffer, cols: number, row: number): { text: string; range: IBufferRange }[] {
   const cellAt = (x: number, y: number): string => {
@@ -36,7 +36,7 @@ export function addressesAt(buffer: IBuffer, cols: number, row: number): { text:
   });
 }
 
-/** A sentence's last marks are no part of the address, and neither is a bracket that it did not open. */
+/** Strips a sentence's closing punctuation from an address, and any closing bracket that the address did not open. */
 function withoutPunctuation(found: string): string {
   let address = found;
   for (;;) {

@@ -1,4 +1,4 @@
-/** Keeps what is typed or pasted on a pane while xterm.js loads, since a line that lost its start is another command. */
+/** Keeps what is typed or pasted while xterm.js loads, since a line that lost its start would be another command. */
 export class EarlyInput {
   private readonly events: (KeyboardEvent | ClipboardEvent)[] = [];
   private readonly listening = new AbortController();
@@ -13,7 +13,7 @@ export class EarlyInput {
     this.listening.abort();
   }
 
-  /** Characters go to `type`, and the rest to xterm.js's own field, which takes the focus if the pane still has it. */
+  /** Sends characters to `type`, and other events to xterm.js's `field`, which is focused if the pane still is. */
   replay(field: HTMLElement, type: (text: string) => void): void {
     this.stop();
     if (this.events.length > 0 && this.focused()) field.focus();
@@ -31,7 +31,7 @@ export class EarlyInput {
     const { key, code, keyCode, ctrlKey, shiftKey, altKey, metaKey } = event;
     if (!this.focused() || event.defaultPrevented || metaKey) return;
     if (ctrlKey && (shiftKey || key === "v")) return;
-    // As on a loaded pane, only a character or Enter goes in, so Tab still reaches the pane's buttons.
+    // As on a loaded pane, only a character or Enter starts the input, so Tab still reaches the pane's buttons.
     if (this.events.length === 0 && (ctrlKey || (key !== "Enter" && key.length > 1))) return;
     if (/^F\d+$/.test(key)) return;
     event.preventDefault();

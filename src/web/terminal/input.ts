@@ -8,7 +8,7 @@ const TAKEN_KEY = 229;
 const MAX_PASTE = 1_000_000;
 
 export interface InputTarget {
-  /** Takes control if it is not held. */
+  /** Takes control of the pane first, if this window does not have it. */
   send(input: TerminalInput): void;
   inControl(): boolean;
   scrolledBack(): boolean;
@@ -23,13 +23,13 @@ export function forwardInput(
   pasteImage: () => void,
 ): void {
   terminal.onData((text) => {
-    // Without the focus it can only be xterm.js answering a query in the frames.
+    // Data that comes without the focus can only be xterm.js answering a query in the frames.
     if (document.activeElement === terminal.textarea) send({ text });
   });
   terminal.onBinary((report) => send({ bytes: btoa(report) }));
 
   terminal.attachCustomKeyEventHandler((event) => {
-    // xterm.js reads what a taken key writes. Any other key would make it end the composing, and send that key.
+    // xterm.js reads the text of an input method's key. Any other key would make it end composing and send that key.
     if (isComposing(event)) return event.keyCode === TAKEN_KEY;
     const { key, shiftKey, ctrlKey, altKey, metaKey } = event;
     const input = ctrlKey || altKey || metaKey ? undefined : specialKey(key, shiftKey, terminal.rows);
@@ -55,7 +55,7 @@ export function forwardInput(
 
 function specialKey(key: string, shift: boolean, rows: number): TerminalInput | undefined {
   if (!shift) return key in ARROWS ? { keys: [ARROWS[key as keyof typeof ARROWS]] } : undefined;
-  // What coding agents read as a new line within a prompt.
+  // Coding agents read Escape and Return as a new line within a prompt.
   if (key === "Enter") return { text: "\x1b\r" };
   if (key !== "PageUp" && key !== "PageDown") return undefined;
   return { scroll: key === "PageUp" ? "up" : "down", lines: Math.max(rows - 1, 1), column: 0, row: 0 };

@@ -24,7 +24,7 @@ export function KeyRow({ ctrl, send, focus }: Props): VNode {
     focus();
   }
   return (
-    // The terminal keeps the focus, so the keyboard stays as it is.
+    // Preventing the default keeps the focus in the terminal, so the on-screen keyboard stays as it is.
     <div class="key-row" role="toolbar" aria-label="Keys" onMouseDown={(event) => event.preventDefault()}>
       {key("Esc", { text: "\x1b" })}
       {key("Tab", { text: "\t" })}

@@ -4,7 +4,7 @@ import { addressesAt } from "./addresses.ts";
 import { type LinkTarget, plainTarget } from "./link-target.ts";
 import { readsMouse } from "./mouse.ts";
 
-/** Makes plain addresses, lines of files and OSC 8 links clickable, and gives the one under the pointer. */
+/** Makes plain addresses, lines of files and OSC 8 links clickable, and returns the link under the pointer. */
 export function followLinks(
   terminal: Terminal,
   isRemote: () => boolean,

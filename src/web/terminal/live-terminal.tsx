@@ -25,7 +25,7 @@ interface Live {
   pointedLink: ReadonlySignal<LinkTarget | undefined>;
 }
 
-/** F6 and the palette stop at the pane, whose buttons Tab reaches. Enter goes in, and so does typing. */
+/** F6 and the palette focus the pane's frame, so Tab reaches its buttons. Enter or typing then focuses the terminal. */
 function enter(event: KeyboardEvent, { terminal }: XtermView): void {
   const { key, target, currentTarget, ctrlKey, metaKey } = event;
   if (target !== currentTarget || ctrlKey || metaKey || (key !== "Enter" && key.length > 1)) return;
@@ -42,7 +42,7 @@ interface Props {
   streams: boolean;
 }
 
-/** All of a terminal that needs xterm.js: drawing, keys, the mouse and links. */
+/** The part of a terminal that needs xterm.js: drawing, keys, the mouse and links. */
 export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Props): VNode {
   const link = useLink();
   const world = useWorld();
@@ -100,7 +100,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       () => world.elsewhere.value || world.machine(at.machine)?.remote !== false,
       openLink,
     );
-    // Neither a drag that selects text nor a click on a link is a wish to type.
+    // Neither a drag that selects text nor a click on a link means that the person wants to type.
     element.addEventListener("click", () => {
       terminal.focus();
       if (!terminal.hasSelection() && !pointedLink.value) feed.takeControl();
@@ -139,7 +139,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       {feed.scrolledBack.value && (
         <Button
           class="scrolled-back"
-          // The terminal keeps the focus, and with it the control.
+          // Preventing the default lets the terminal keep the focus, and so keep control of the pane.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => {
             live?.xterm.terminal.focus();

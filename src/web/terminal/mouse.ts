@@ -43,7 +43,7 @@ export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send, inC
   let from = 0;
   function start({ touches: [finger], target }: TouchEvent): void {
     from = finger?.clientY ?? 0;
-    // A touch's events go to where it began, even after a new frame has taken that out of the page.
+    // A touch's events go to the element where it began, even after a new frame has removed that element.
     const lifted = new AbortController();
     target?.addEventListener("touchmove", (event) => move(event as TouchEvent), {
       passive: true,
@@ -64,7 +64,7 @@ export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send, inC
   host.addEventListener("touchstart", start, { capture: true, passive: true });
 }
 
-/** herdr's frames carry no modes, so it is offered each click and drag, and drops those that the program does not read. */
+/** Sends every click and drag, as herdr's frames carry no mouse modes. herdr drops those that the program ignores. */
 export function offerButtons(terminal: Terminal, target: InputTarget): void {
   terminal.element?.addEventListener("mousedown", (press) => {
     const button = BUTTONS[press.button];
@@ -85,7 +85,7 @@ export function offerButtons(terminal: Terminal, target: InputTarget): void {
       offer("up", event);
     };
     document.addEventListener("mouseup", release, { signal: held.signal });
-    // A context menu takes the release.
+    // A context menu swallows the mouseup event.
     document.addEventListener("contextmenu", release, { signal: held.signal });
   });
 }

@@ -15,25 +15,25 @@ interface Pixels {
   height: number;
 }
 
-/** How many cells fit in the room that the layout gives a terminal, and in which font. */
+/** Works out how many cells fit in the room that the layout gives a terminal, and at which font size. */
 export class Room {
-  /** In pixels. */
+  /** The font size in pixels. */
   readonly fontSize = signal(FULL_FONT);
   readonly fontFamily: string;
-  /** By the size of the font. */
+  /** The measured size of a letter, for each font size. */
   private readonly letters = new Map<number, Pixels>();
 
   constructor(readonly host: HTMLElement) {
     this.fontFamily = getComputedStyle(host).fontFamily;
   }
 
-  /** What fills the room at the full font. */
+  /** Resets the font to its full size, and returns the grid that then fills the room. */
   fill(): GridSize {
     this.fontSize.value = FULL_FONT;
     return this.cells();
   }
 
-  /** For a pane that has a size of its own: shrinks the font toward showing all of it, and gives the size to ask for. */
+  /** Shrinks the font toward showing all of a pane that has a size of its own, and returns the size to ask for. */
   hold({ cols, rows }: GridSize): GridSize {
     let font = FULL_FONT;
     while (font > SMALLEST_FONT && (this.cells(font).cols < cols || this.cells(font).rows < rows)) font--;
@@ -56,7 +56,7 @@ export class Room {
   }
 }
 
-/** As xterm.js measures, so that a size asked for before it has loaded is still right afterwards. */
+/** Measures as xterm.js does, so that a size that is asked for before xterm.js has loaded is still right afterwards. */
 function measureLetter(font: number, family: string): Pixels {
   const canvas = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
   canvas.font = `${font}px ${family}`;

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useBrowserState } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 
-/** A page cannot tell that a screen reader is there, and keeping text for one slows a terminal. So the person says. */
+/** A page cannot detect a screen reader, and keeping text for one slows a terminal, so the person turns the mode on. */
 export function ScreenReaderSwitch(): VNode {
   const browserState = useBrowserState();
   const on = browserState.screenReader.value;

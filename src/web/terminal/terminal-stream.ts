@@ -9,20 +9,20 @@ import type { GridSize, Room } from "./room.ts";
 import type { XtermView } from "./xterm-view.ts";
 
 const RETRY_MS = 2000;
-/** A stream ends by itself once its last input has got through. This is long enough to hear that a paste has timed out. */
+/** A stream ends by itself after its last input. This wait is long enough to hear that a paste has timed out. */
 const PARTING_MS = 10_000;
 
 interface Stream {
   size: GridSize;
   stop: AbortController;
-  /** Only in control. */
+  /** A stream has input only while it controls the pane. */
   input?: Queue<TerminalInput>;
 }
 
-/** Keeps one pane's frames coming: observed, which changes nothing there, or in control once the person asks. */
+/** Streams one pane's frames. It only observes, which leaves the pane unchanged, until the person takes control. */
 export class TerminalStream {
   readonly inControl = signal(false);
-  /** Why no frames come. */
+  /** The reason that no frames are arriving. */
   readonly fault = signal("");
   readonly scrolledBack = signal(false);
   private readonly view = Promise.withResolvers<XtermView>();
@@ -43,7 +43,7 @@ export class TerminalStream {
     this.view.resolve(view);
   }
 
-  /** Follows the pane at the size it has in its session, or with undefined stops. */
+  /** Follows the pane at the size that it has in its session. An undefined size stops the stream. */
   follow(paneSize: GridSize | undefined): void {
     this.paneSize = paneSize;
     if (paneSize) this.refit();
@@ -82,7 +82,7 @@ export class TerminalStream {
     this.stream?.input?.push(input);
   }
 
-  /** Any input ends a scrolling back, even an empty one. */
+  /** Any input, even an empty one, returns a scrolled-back pane to its latest output. */
   showLatest(): void {
     this.send({ text: "" });
   }
@@ -127,7 +127,7 @@ export class TerminalStream {
       fault = messageOf(error);
     }
     if (this.stream !== stream) return;
-    // Somebody else has taken over, most likely. Observing tells if it is more than that.
+    // Most likely somebody else has taken control. Going back to observing reveals any other fault.
     if (input) return this.releaseControl();
     this.fault.value = fault;
     if (await pause(RETRY_MS, stop.signal)) this.replace({ size, stop: new AbortController() });

@@ -11,7 +11,7 @@ const DARK = [
   "#80848f #ff919a #8be3a4 #f5d488 #95bcff #deaefa #83dde9 #f5f6f8",
 ];
 
-/** The eight plain colours, and then the bright ones. */
+/** Returns the eight plain colours, and then the eight bright ones. */
 export function terminalColours(dark: boolean): string[] {
   return (dark ? DARK : LIGHT).flatMap((row) => row.split(" "));
 }

@@ -2,7 +2,7 @@ import type { TerminalInput } from "../../session/terminal.ts";
 
 const ARROW_LETTERS = { up: "A", down: "B", right: "C", left: "D" } as const;
 
-/** What a terminal sends for this key while Ctrl is held. Undefined for input that is no key, such as a paste. */
+/** Returns what a terminal sends for this key with Ctrl held, or undefined for other input, such as a paste. */
 export function withCtrl(input: TerminalInput): TerminalInput | undefined {
   if ("keys" in input) return { text: input.keys.map((key) => `\x1b[1;5${ARROW_LETTERS[key]}`).join("") };
   if (!("text" in input) || input.text === "") return undefined;

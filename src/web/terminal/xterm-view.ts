@@ -2,9 +2,9 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import type { Room } from "./room.ts";
 
-/** This screen is never reflowed. On the other, getting narrower can leave every row one place too low. */
+/** The alternate screen is never reflowed. On the normal screen, narrowing can leave every row one place too low. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
-/** herdr puts each frame in this mode, at whose end xterm.js draws every row anew. A frame is written whole anyway. */
+/** herdr wraps each frame in this mode, after which xterm.js redraws every row. Frames come whole, so it is ignored. */
 const SYNCHRONIZED_OUTPUT = 2026;
 /** An agent keeps its status in the rows below the cursor. */
 const ROWS_FROM_CURSOR = 5;
@@ -28,11 +28,11 @@ export class XtermView {
       scrollback: 0,
       minimumContrastRatio: 4.5,
       cursorInactiveStyle: "outline",
-      // On a Mac, xterm.js takes Option for this, and not Shift.
+      // On a Mac, xterm.js forces a selection with Option, and not with Shift.
       macOptionClickForcesSelection: true,
       allowProposedApi: true,
     });
-    // By its own table an emoji is one cell wide, and by a multiplexer's two.
+    // xterm.js's default table makes an emoji one cell wide, and a multiplexer makes it two.
     this.terminal.loadAddon(new Unicode11Addon());
     this.terminal.unicode.activeVersion = "11";
     for (const final of ["h", "l"])
@@ -56,7 +56,7 @@ export class XtermView {
     this.terminal.dispose();
   }
 
-  /** Resolves once drawn, which is what holds back a pane that prints faster than that. */
+  /** Resolves once the frame is drawn, which holds back a pane that prints faster than the page can draw. */
   async draw({ bytes, width, height }: { bytes: string; width: number; height: number }): Promise<void> {
     const { terminal } = this;
     if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
@@ -70,7 +70,7 @@ export class XtermView {
     this.showCursor();
   }
 
-  /** Of a pane too tall for the room, shows the part with the cursor. */
+  /** Scrolls to the cursor, if the pane is too tall for the room. */
   private showCursor(): void {
     const { terminal, host } = this;
     if (this.room.cells().rows >= terminal.rows) return;
@@ -82,7 +82,7 @@ export class XtermView {
     this.followedTo = host.scrollTop;
   }
 
-  /** Cuts off the blank columns at the right, so that it scrolls sideways only where there is text to see. */
+  /** Cuts off the blank columns at the right, so that the view scrolls sideways only where there is text to see. */
   private trim(): void {
     const { buffer, cols, rows } = this.terminal;
     const cell = buffer.active.getNullCell();

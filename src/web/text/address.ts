@@ -1,6 +1,6 @@
 import { lineAnchor, parseFileLine } from "../../text/file-line.ts";
 
-/** A link's or an image's relative address, decoded and without its query. The anchor of `app.py:120` is `L120`. */
+/** Splits a relative address into its decoded path and anchor, with no query. The anchor of `app.py:120` is `L120`. */
 export function partsOf(address: string): { path: string; anchor: string } {
   const [, path = "", anchor = ""] = /^([^?#]*)[^#]*#?(.*)$/s.exec(address) ?? [];
   const line = anchor === "" ? parseFileLine(path) : undefined;
@@ -12,7 +12,7 @@ function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    // A percent sign of the name's own.
+    // The percent sign is part of the name, and not an escape.
     return text;
   }
 }

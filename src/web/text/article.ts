@@ -4,12 +4,12 @@ import { renderer } from "./html.ts";
 import { type Paths, sanitise } from "./sanitise.ts";
 import { slice } from "./slices.ts";
 
-/** How long it draws before the page gets a turn. */
+/** Drawing pauses after this long, so that the page can handle events. */
 const TURN_MS = 12;
 /** In a longer text, the browser lays out only the parts near the view, and the others have a guessed height. */
 const LONG_TEXT = 30_000;
 const GUESSED_PX_PER_CHARACTER = 0.5;
-/** What needs a library, which is fetched once such a thing is in view. */
+/** Matches code blocks and formulas, whose libraries are fetched only once such an element is in view. */
 const DEFERRED = 'pre[data-language]:not([data-language=""]), [data-maths]';
 
 /** A text as it has been drawn: each slice is shown by one part. */
@@ -20,11 +20,11 @@ export interface DrawnText {
   links: Links;
 }
 
-/** Keeps an element drawn as a Markdown text. What an edit leaves alone stays the same nodes, and so stays in place. */
+/** Draws Markdown in an element. The parts that an edit leaves alone keep their nodes, and so stay in place. */
 export class Article {
   private readonly sources = new WeakMap<Element, string>();
   private definitions = "";
-  /** It watches parts and not their code blocks, because all that it watches is measured in every frame. */
+  /** This observes parts and not their code blocks, because every observed element is measured in every frame. */
   private readonly inView = new IntersectionObserver((entries) => {
     for (const { target: part } of entries.filter(({ isIntersecting }) => isIntersecting)) {
       this.inView.unobserve(part);
@@ -36,13 +36,13 @@ export class Article {
   constructor(
     private readonly root: HTMLElement,
     private readonly paths: Paths,
-    /** Hears of each new part. */
+    /** Fires for each new part. */
     private readonly drawn: (part: HTMLElement) => void,
-    /** Hears that a block of code has new nodes. */
+    /** Fires when highlighting has replaced the nodes of a code block. */
     private readonly coloured: () => void,
   ) {}
 
-  /** Gives nothing if it was stopped. */
+  /** Resolves to undefined if `signal` aborts the drawing. */
   async draw(text: string, signal: AbortSignal): Promise<DrawnText | undefined> {
     const { slices, links, used } = slice(text);
     const render = renderer({ links, used });
@@ -73,7 +73,7 @@ export class Article {
     return { text, slices, parts: [...this.root.children], links };
   }
 
-  /** Headings are named as on GitHub. Texts within one `[data-document]` share their anchors. */
+  /** Finds an anchor's element. Headings are named as on GitHub. Texts in one `[data-document]` share anchors. */
   find(anchor: string): Element | undefined {
     const whole = this.root.closest("[data-document]") ?? this.root;
     const uses = new Map<string, number>();
@@ -92,7 +92,7 @@ export class Article {
     this.inView.disconnect();
   }
 
-  /** For each slice, the part that shows it already. */
+  /** Returns, for each slice, the existing part that already shows it, if there is one. */
   private keep(slices: readonly string[], definitions: string): (Element | undefined)[] {
     if (definitions !== this.definitions) for (const part of this.root.children) this.sources.delete(part);
     this.definitions = definitions;

@@ -1,6 +1,6 @@
 import { messageOf } from "../../protocol/errors.ts";
 
-/** Drawing cannot be interrupted. */
+/** A figure's source is limited because drawing cannot be interrupted. */
 const MAX_SOURCE = 20_000;
 
 export const FIGURES = '[data-maths], pre[data-language="math"], pre[data-language="mermaid"]';
@@ -30,7 +30,7 @@ async function formula(source: string, displayMode: boolean): Promise<HTMLElemen
   return holder;
 }
 
-/** As an image, in which nothing can run, load or style the page. The browser picks the one for its theme. */
+/** Draws a diagram as an image, in which nothing can run, load or style the page. The browser picks light or dark. */
 async function diagram(source: string): Promise<HTMLElement> {
   const { render } = await import("mermaid");
   const drawn = async (theme: "default" | "dark"): Promise<string> =>
@@ -38,7 +38,7 @@ async function diagram(source: string): Promise<HTMLElement> {
   const address = (svg: string): string => `data:image/svg+xml,${encodeURIComponent(svg)}`;
   const [light, dark] = [await drawn("default"), await drawn("dark")];
   const image = Object.assign(new Image(), { alt: source, src: address(light) });
-  // The drawing itself asks for all the width that there is.
+  // The image gets an explicit width, because the SVG itself asks for all the width that there is.
   const width = /viewBox="\S+ \S+ ([\d.]+)/.exec(light)?.[1];
   if (width) image.width = Math.ceil(Number(width));
   const picture = document.createElement("picture");

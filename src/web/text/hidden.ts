@@ -1,4 +1,4 @@
-/** Controls, bidirectional marks, and all that draws as nothing or as a mere space, but for space, tab and line feed. */
+/** Matches controls, bidirectional marks and all invisible or blank characters, except space, tab and line feed. */
 const HIDDEN = /(?![ \t\n])([\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/gu;
 
 export function hasHidden(text: string): boolean {
@@ -9,7 +9,7 @@ function nameOf(character: string): string {
   return `⟨U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
 }
 
-/** Plain stretches, with the name of one hidden character between each two. */
+/** Returns the runs of plain text at even indexes, and the names of the hidden characters between them at odd ones. */
 export function splitAtHidden(text: string): string[] {
   return text.split(HIDDEN).map((part, at) => (at % 2 === 1 ? nameOf(part) : part));
 }

@@ -7,11 +7,11 @@ const MAX_HIGHLIGHTED = 200_000;
 
 export interface Token {
   text: string;
-  /** Those of `styles/text.css`. */
+  /** The token's CSS classes, which `styles/text.css` defines. */
   classes: string;
 }
 
-/** By a file's name, or the word after a code fence. It is fetched when it is first used. */
+/** Finds a language by a file's name or by the word after a code fence, and fetches it on first use. */
 export async function languageFor(name: string): Promise<LanguageSupport | undefined> {
   const base = name.slice(name.lastIndexOf("/") + 1);
   const found =
@@ -21,7 +21,7 @@ export async function languageFor(name: string): Promise<LanguageSupport | undef
   return found?.load();
 }
 
-/** The tokens of each line. */
+/** Returns the tokens of each line. */
 export function highlight(text: string, support: LanguageSupport | undefined): Token[][] {
   if (!support || text.length > MAX_HIGHLIGHTED) return text.split("\n").map((line) => [{ text: line, classes: "" }]);
   const lines: Token[][] = [[]];

@@ -5,7 +5,7 @@ import { escaped, escapeStrayTags } from "./tags.ts";
 
 const ALERT = /^<blockquote>\n<p>\[!(note|tip|important|warning|caution)\][ \t]*(?:\n|<br>|(?=<\/p>))/i;
 
-/** Gives the way to turn a slice into HTML, which is not yet sanitised. */
+/** Returns a function that turns a slice into HTML, which is not yet sanitised. */
 export function renderer({ links, used }: { links: Links; used: ReadonlySet<string> }): (slice: string) => string {
   const marked = new Marked({
     extensions: [

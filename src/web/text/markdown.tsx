@@ -5,33 +5,33 @@ import { parseFileLine } from "../../text/file-line.ts";
 import { partsOf } from "./address.ts";
 import { Article, type DrawnText } from "./article.ts";
 
-/** Where the paths in a text lead. Each is as the text has it, but decoded. */
+/** Resolves the paths in a text. Each path is passed as the text has it, but decoded. */
 export interface PathResolver {
-  /** Undefined while there is none. */
+  /** Returns undefined while the image has no address. */
   imageAddress(path: string): string | undefined;
-  /** Whether it leads to the file that is shown. */
+  /** Whether the path leads to the file that is shown. */
   isOwn(path: string): boolean;
   open(path: string, anchor: string): void;
 }
 
-/** Follows the links to paths in a text that is no file, such as a chat. */
+/** Opens the links to paths in a text that is not a file, such as a chat. */
 export const PathOpener: Context<PathResolver["open"] | undefined> = createContext<PathResolver["open"] | undefined>(
   undefined,
 );
 
 interface Props {
   text: string;
-  /** Without it or a `PathOpener`, a relative link or image is only its words and its address. */
+  /** Without this or a `PathOpener`, a relative link or image is shown only as its words and its address. */
   file?: PathResolver;
-  /** The heading to scroll to, once it is first drawn. */
+  /** The heading to scroll to when the text is first drawn. */
   anchor?: string;
-  /** All of the text is in the page. */
+  /** Fires when all of the text is in the page. */
   onDrawn?(drawing: DrawnText): void;
-  /** A block of code has new nodes. */
+  /** Fires when highlighting has replaced the nodes of a code block. */
   onColoured?(): void;
 }
 
-/** GitHub's Markdown, from anyone. It takes the height it needs: what holds it scrolls. */
+/** Draws untrusted GitHub-flavoured Markdown. It takes the height that it needs, so its container must scroll. */
 export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VNode {
   const root = useRef<HTMLElement>(null);
   const article = useRef<Article>(undefined);

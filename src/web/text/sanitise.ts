@@ -5,7 +5,7 @@ import { TAGS } from "./tags.ts";
 const ATTRIBUTES = `align alt colspan data-alert data-footnote data-language data-literal data-maths data-task dir height
   href id name open rowspan src start title value width`;
 
-/** Whether there is a place for the paths of each to lead from. */
+/** Whether relative paths can be resolved, for images and for links. */
 export interface Paths {
   images: boolean;
   links: boolean;
@@ -13,14 +13,14 @@ export interface Paths {
 
 /**
  * The page's origin holds its credential, so only inert markup passes. Nothing in the result loads by itself or has an
- * id: an anchor is left as `data-anchor`, and a path as `data-path`, if it leads anywhere.
+ * id: an anchor becomes `data-anchor`, and a path that can be resolved becomes `data-path`.
  */
 export function sanitise(html: string, paths: Paths): DocumentFragment {
   // The fragment belongs to a document that loads nothing, until it is put into the page.
   const fragment = DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS,
     ALLOWED_ATTR: ATTRIBUTES.split(/\s+/),
-    // A formula is no address, though it may have a colon.
+    // A formula is not an address, though it may have a colon.
     ADD_URI_SAFE_ATTR: ["data-maths"],
     ALLOW_DATA_ATTR: false,
     ALLOW_ARIA_ATTR: false,
@@ -59,11 +59,11 @@ function tameImage(image: HTMLImageElement, hasFile: boolean): void {
   image.removeAttribute("src");
   if (hasFile && isPath(source)) {
     image.dataset.path = source;
-    // What the browser shows if it cannot load the image.
+    // The browser shows the alt text if it cannot load the image.
     image.alt ||= source;
     return;
   }
-  // Fetching it would tell its server who reads this, and when.
+  // Fetching the image would tell its server who reads this text, and when.
   const standIn = image.ownerDocument.createElement(image.closest("a") ? "span" : "a");
   standIn.setAttribute("href", source);
   Object.assign(standIn, { className: "unfetched", title: source, textContent: image.alt || source });

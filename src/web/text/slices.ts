@@ -1,25 +1,25 @@
 import type { Links, Token, Tokens } from "marked";
 import { lexerOf, usedLabels } from "../../markdown/dialect.ts";
 
-/** Small enough to be drawn between two frames. */
+/** A slice of this length is small enough to be drawn between two frames. */
 const SLICE_LENGTH = 4000;
-/** A slice has a cost of its own, to sanitise and in every frame, so a text with many headings has several in each. */
+/** Each slice costs time to sanitise and in every frame, so a text with many headings puts several in one slice. */
 const MANY_HEADINGS = 200;
 const SHORTEST_OF_MANY = 2000;
-/** Where HTML that is never closed stops holding a slice together. */
+/** Past this length a slice is cut even inside an HTML element, which may never be closed. */
 const LONGEST_SLICE = 64_000;
 const CONTAINER = /<(\/?)(?:details|div|center|table|blockquote|ul|ol|dl|figure)\b/gi;
 
 /** A Markdown text in parts that can each be rendered alone. */
 export interface Sliced {
   slices: string[];
-  /** The definitions of reference links, which hold for all of them. */
+  /** The definitions of reference links, which apply to every slice. */
   links: Links;
   /** The labels that links use. */
   used: Set<string>;
 }
 
-/** It cuts at headings, so that an edit changes only the slices of its own section. */
+/** Cuts the text at headings, so that an edit changes only the slices of its own section. */
 export function slice(text: string): Sliced {
   const lexer = lexerOf();
   const slices: string[] = [];

@@ -5,7 +5,7 @@ import { FIGURES } from "./figures.ts";
 import { type SourceWord, SourceWords, type Stretch, WORD } from "./source-words.ts";
 
 const MATCHING_MS = 200;
-/** What is in an article, and is not its text. */
+/** Matches the elements that the page inserts into an article, which are not part of its text. */
 export const INSERTED = "[data-inserted]";
 
 interface DrawnWord extends SourceWord {
@@ -13,7 +13,7 @@ interface DrawnWord extends SourceWord {
   offset: number;
 }
 
-/** Leads from a drawn text to the lines of its source, and back. It reads only the parts that it is asked about. */
+/** Maps a drawn text to the lines of its source, and back. It reads only the parts that it is asked about. */
 export class SourceMap {
   private readonly source: SourceWords;
   private readonly stretches: Stretch[];
@@ -24,7 +24,7 @@ export class SourceMap {
     this.stretches = this.source.stretches(drawing.slices);
   }
 
-  /** The lines that a selection is on, and its text. Undefined if it has no word. */
+  /** Returns the source lines and the text of a selection, or undefined if the selection holds no word. */
   selected(range: Range): (LineSpan & { quote: string }) | undefined {
     const words = this.drawing.parts
       .flatMap((part, at) => (range.intersectsNode(part) ? this.wordsIn(at) : []))
@@ -41,7 +41,7 @@ export class SourceMap {
     return { line: first.line, endLine: last.line, quote: copy.textContent.replace(/\n+/g, "\n") };
   }
 
-  /** The words of `quote` on those lines, or else all that is drawn of them. Undefined if nothing is. */
+  /** Returns the range of `quote` on those lines, or else of the whole lines, or undefined if they draw nothing. */
   rangeOf({ line, endLine }: LineSpan, quote = ""): Range | undefined {
     const words = this.stretches
       .flatMap(({ from, to }, at) =>
@@ -60,7 +60,7 @@ export class SourceMap {
     return first && last && rangeOver(first, last);
   }
 
-  /** The part that has that line, or the last before it. */
+  /** Returns the part that has the line, or else the last part before the line. */
   partAt(line: number): Element | undefined {
     const at = this.stretches.findLastIndex(({ from }) => this.source.lineAt(from) <= line);
     return this.drawing.parts[Math.max(at, 0)];
@@ -88,7 +88,7 @@ function drawnWords(parent: Node, line: number): DrawnWord[] {
   });
 }
 
-/** A word that is written otherwise, such as an entity, takes the line of what stands in its place. */
+/** Gives each drawn word its source line. A word written differently, such as an entity, takes a neighbour's line. */
 function giveLines(drawn: SourceWord[], written: readonly SourceWord[]): void {
   const plain = (words: readonly SourceWord[]): string[] => words.map(({ word }) => word);
   const changes = diffArrays(plain(written), plain(drawn), { timeout: MATCHING_MS });

@@ -4,7 +4,7 @@ import { lexerOf } from "../../markdown/dialect.ts";
 export const WORD = /[\p{L}\p{N}]+|\S/gu;
 const FIGURE = /^(math|mermaid)\b/;
 
-/** Offsets in a text. */
+/** A range of offsets in a text. */
 export interface Stretch {
   from: number;
   to: number;
@@ -12,11 +12,11 @@ export interface Stretch {
 
 export interface SourceWord {
   word: string;
-  /** From 1. */
+  /** Lines count from 1. */
   line: number;
 }
 
-/** Finds what was drawn in the Markdown that it was drawn from. The lexer itself keeps no positions. */
+/** Finds the words of a drawn text in its Markdown source. The lexer itself keeps no positions. */
 export class SourceWords {
   private readonly lineStarts: number[];
 
@@ -34,7 +34,7 @@ export class SourceWords {
     return low;
   }
 
-  /** Where each of the text's slices is. */
+  /** Returns where each slice lies in the text. */
   stretches(slices: readonly string[]): Stretch[] {
     let from = 0;
     return slices.map((slice) => {
@@ -44,7 +44,7 @@ export class SourceWords {
     });
   }
 
-  /** The words that a slice shows, without markup and addresses. */
+  /** Returns the words that a slice shows, without markup and addresses. */
   words(slice: string, within: Stretch, links?: Links): SourceWord[] {
     return [...this.wordsOf(lexerOf(links).lex(slice), within)];
   }
@@ -78,7 +78,7 @@ export class SourceWords {
     }
   }
 
-  /** Piece by piece, since what is nested has lost its indentation, its tabs and the marks of its quotes. */
+  /** Searches piece by piece, since a nested token's text has lost its indentation, tabs and blockquote marks. */
   private find(raw: string, { from, to }: Stretch): Stretch[] {
     const found: Stretch[] = [];
     for (const piece of raw.split(/\s*\n\s*| {2,}|\t/).map((piece) => piece.trim())) {

@@ -3,7 +3,7 @@ import type { Tokens } from "marked";
 export const TAGS = `a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure h1 h2
   h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q s samp small source span strike strong sub summary sup table
   tbody td tfoot th thead tr u ul var`.split(/\s+/);
-/** A comment, a tag whose attributes have values, or any other `<`. */
+/** Matches a comment, a tag whose attributes have values, or any other `<`. */
 const MARKUP =
   /<!--[\s\S]*?(?:-->|$)|<(\/?)([a-z][a-z\d]*)((?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|open|nowrap))*)\s*\/?>|</gi;
 const END_OPTIONAL = /^(?:p|li|dd|dt|td|th|tr|thead|tbody)$/;

@@ -2,7 +2,7 @@ import { onAbort } from "../../async/abort.ts";
 import type { UploadDestination } from "../../server/api/uploads.ts";
 import { isClosure, type ListenerLink } from "../state/link.ts";
 
-/** A request that the listener ends has a reason, which comes over the socket and may be a little later. */
+/** When the listener ends a request, its reason comes over the socket, and may take this long to arrive. */
 const REASON_MS = 2000;
 
 export interface UploadProgress {
@@ -10,7 +10,7 @@ export interface UploadProgress {
   sent: number;
 }
 
-/** Streams a file to the destination's machine, and gives its path there. Once `signal` aborts it gives nothing. */
+/** Streams a file to the destination's machine, and returns its path there, or undefined if `signal` aborts. */
 export async function sendFile(
   link: ListenerLink,
   to: UploadDestination,
@@ -18,7 +18,7 @@ export async function sendFile(
   tell: (progress: UploadProgress) => void,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  // Unlike fetch, it tells how much of a body has gone.
+  // Unlike fetch, XMLHttpRequest reports how much of a body has been sent.
   const request = new XMLHttpRequest();
   const over = new AbortController();
   const watching = onAbort(signal, () => over.abort());

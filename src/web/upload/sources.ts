@@ -4,7 +4,7 @@ export function pastedFiles({ clipboardData: data }: ClipboardEvent): File[] {
   return data && !isRichText ? [...data.files] : [];
 }
 
-/** For Ctrl+Shift+V, whose event has only the text. The browser may ask the person first. */
+/** Reads the clipboard's images for Ctrl+Shift+V, whose event has only text. The browser may ask the person first. */
 export async function clipboardImages(): Promise<File[]> {
   const items = (await navigator.clipboard.read()).filter(({ types }) => types.includes("image/png"));
   return Promise.all(items.map(async (item) => new File([await item.getType("image/png")], "image.png")));
@@ -25,7 +25,7 @@ export function pickFiles(picked: (files: File[]) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, hidden: true });
   input.addEventListener("change", () => picked([...(input.files ?? [])]));
   for (const event of ["change", "cancel"]) input.addEventListener(event, () => input.remove());
-  // Safari on a phone tells nothing to an input that is not in the page.
+  // Safari on a phone fires no events on an input that is not in the page.
   document.body.append(input);
   input.click();
 }

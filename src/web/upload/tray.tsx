@@ -6,7 +6,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { refuseStrayDrop } from "./sources.ts";
 import type { Upload } from "./uploads.ts";
 
-/** The files on their way, those that failed, and those whose path had nowhere to go. */
+/** Lists the uploads that are under way, that have failed, or whose path could not be inserted. */
 export function UploadTray(): VNode | null {
   const uploads = useUploads();
   useEffect(() => {
@@ -16,7 +16,7 @@ export function UploadTray(): VNode | null {
   }, []);
   if (uploads.all.value.length === 0) return null;
   return (
-    // A click here leaves the keyboard where the paths are to go.
+    // A click on the tray leaves the focus where the paths are to be inserted.
     <ul class="uploads" aria-label="Files for the agent" onMouseDown={(event) => event.preventDefault()}>
       {uploads.all.value.map((upload) => (
         <UploadRow key={upload.id} upload={upload} />

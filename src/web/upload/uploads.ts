@@ -14,10 +14,10 @@ export interface UploadTarget {
   part?: string;
 }
 
-/** What is on show at a place. */
+/** The terminal or text box that is now on the screen for an upload target. */
 export interface Receiver {
   focus(): void;
-  /** False if this is not the moment. */
+  /** Returns false if the text cannot be inserted now. */
   insert(text: string): boolean;
 }
 
@@ -27,7 +27,7 @@ export interface Upload {
   file: File;
   stop: AbortController;
   progress: Signal<UploadProgress | undefined>;
-  /** It failed, or it has arrived and its quoted path is not inserted yet. */
+  /** The outcome is the upload's error, or the quoted path of a file that has arrived and is not yet inserted. */
   outcome: Signal<{ fault: string } | { text: string } | undefined>;
 }
 
@@ -35,11 +35,11 @@ export function placeKey({ to, part = "" }: UploadTarget): string {
   return `${"at" in to ? paneKey(to.at) : JSON.stringify(to)} ${part}`;
 }
 
-/** The files on their way from this window. They go on while the person looks at something else. */
+/** This window's uploads, which go on while the person looks at something else. */
 export class Uploads {
   readonly all: Signal<readonly Upload[]> = signal([]);
   private readonly receivers: Signal<readonly { key: string; receiver: Receiver }[]> = signal([]);
-  /** The last job of each place. Its files go one after another, so that their paths keep their order. */
+  /** The last job of each target. A target's files go one after another, so that their paths keep their order. */
   private readonly lastJobs = new Map<string, Promise<void>>();
   private lastId = 0;
 
@@ -48,7 +48,7 @@ export class Uploads {
     private readonly toast: (text: string) => void,
   ) {}
 
-  /** Gives the way to leave. */
+  /** Registers a receiver, and returns a function that unregisters it. */
   enter(place: UploadTarget, receiver: Receiver): () => void {
     this.receivers.value = [...this.receivers.peek(), { key: placeKey(place), receiver }];
     return () => {
@@ -79,7 +79,7 @@ export class Uploads {
     }
   }
 
-  /** Cancels it if it is still on its way. */
+  /** Removes the upload from the list, and cancels it if it is still under way. */
   remove(upload: Upload): void {
     upload.stop.abort();
     this.all.value = this.all.value.filter((other) => other !== upload);
@@ -89,7 +89,7 @@ export class Uploads {
     return this.all.value.some(({ outcome }) => !outcome.value);
   }
 
-  /** Whether a message has to wait, because a file for it is on its way. It tells the person so. With no `part`, any box counts. */
+  /** Whether a message must wait for an upload, and if so tells the person. With no `part`, any box counts. */
   holdsBack({ to, part }: UploadTarget): boolean {
     const isFor = (place: UploadTarget): boolean => placeKey({ to, part: part ?? place.part }) === placeKey(place);
     const holds = this.all.value.some(({ place, outcome }) => !outcome.value && isFor(place));

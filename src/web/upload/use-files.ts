@@ -48,7 +48,7 @@ export function useFiles(place: UploadTarget, inner: RefObject<HTMLElement | nul
   }, [placeKey(place)]);
 }
 
-/** The same for a text box. A path goes in after the caret, and replaces nothing. */
+/** Works like `useFiles` for a text box. A path goes in after the caret, and replaces nothing. */
 export function useFilesInText(place: UploadTarget, box: RefObject<HTMLTextAreaElement | null>): void {
   useFiles(place, box, {
     focus: () => box.current?.focus(),
