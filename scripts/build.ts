@@ -45,14 +45,14 @@ async function bundleClient(): Promise<Prebuilt> {
   return { [MAIN]: await (client.outputs[0] as Blob).text() };
 }
 
-interface Parts {
+interface BuildInputs {
   files: Prebuilt;
   page: string;
   /** The path of the profile that lists the functions that a call uses. */
   profile?: string;
 }
 
-async function compile(platform: Platform, outfile: string, { files, page, profile }: Parts): Promise<void> {
+async function compile(platform: Platform, outfile: string, { files, page, profile }: BuildInputs): Promise<void> {
   await Bun.build({
     entrypoints: [MAIN],
     files,
@@ -90,7 +90,7 @@ function ensureSigned(path: string): void {
   if (fault) throw new Error(`macOS would refuse the binary: ${fault}`);
 }
 
-async function publish(platform: Platform, name: string, parts: Parts): Promise<void> {
+async function publish(platform: Platform, name: string, parts: BuildInputs): Promise<void> {
   // Renaming into place lets a running listener keep its old file, and no caller starts a half-written binary.
   const draft = join(DIST, `${name}.${process.pid}.tmp`);
   try {
@@ -104,7 +104,7 @@ async function publish(platform: Platform, name: string, parts: Parts): Promise<
 }
 
 /** Profiles one call of a trial build, so that real builds group a call's bytecode on fewer memory pages. */
-async function recordProfile(parts: Parts, scratch: string): Promise<string> {
+async function recordProfile(parts: BuildInputs, scratch: string): Promise<string> {
   // The trial binary goes in dist/, since a temporary folder may not allow programs to run.
   const [trial, profile] = [join(DIST, `trial.${process.pid}.tmp`), join(scratch, "call.order")];
   try {

@@ -9,7 +9,7 @@ const IDENTIFIER = "ovvi\0";
 
 /** Returns why macOS would refuse the signature, or undefined if it covers the whole file and every page matches. */
 export function signatureFault(binary: Buffer): string | undefined {
-  const command = findCommand(binary, LC_CODE_SIGNATURE);
+  const command = loadCommandOffset(binary, LC_CODE_SIGNATURE);
   const start = binary.readUInt32LE(command + 8);
   if (start + binary.readUInt32LE(command + 12) !== binary.length) return "the signature does not end the file";
   const signature = binary.subarray(start);
@@ -29,7 +29,7 @@ export function signatureFault(binary: Buffer): string | undefined {
 
 /** Returns a copy of the binary with an ad hoc signature in place of its current one. */
 export function signAdHoc(binary: Buffer): Buffer {
-  const command = findCommand(binary, LC_CODE_SIGNATURE);
+  const command = loadCommandOffset(binary, LC_CODE_SIGNATURE);
   const start = binary.readUInt32LE(command + 8);
   const pages = Math.ceil(start / 2 ** PAGE_BITS);
   const hashesAt = DIRECTORY_BYTES + IDENTIFIER.length;
@@ -38,7 +38,7 @@ export function signAdHoc(binary: Buffer): Buffer {
 
   // The header is among the pages that are hashed, so it changes first.
   signed.writeUInt32LE(size, command + 12);
-  const linkEdit = findCommand(signed, LC_SEGMENT_64, "__LINKEDIT");
+  const linkEdit = loadCommandOffset(signed, LC_SEGMENT_64, "__LINKEDIT");
   const linkEditBytes = signed.length - Number(signed.readBigUInt64LE(linkEdit + 40));
   signed.writeBigUInt64LE(BigInt(Math.ceil(linkEditBytes / 0x4000) * 0x4000), linkEdit + 32);
   signed.writeBigUInt64LE(BigInt(linkEditBytes), linkEdit + 48);
@@ -49,7 +49,7 @@ export function signAdHoc(binary: Buffer): Buffer {
   const directory = signed.subarray(start + INDEX_BYTES);
   directory.set([HASH_BYTES, SHA256, 0, PAGE_BITS], 36);
   // These fields give the offset and size of the text segment, and mark the binary as a main program.
-  const text = findCommand(signed, LC_SEGMENT_64, "__TEXT");
+  const text = loadCommandOffset(signed, LC_SEGMENT_64, "__TEXT");
   directory.writeBigUInt64BE(signed.readBigUInt64LE(text + 40), 64);
   directory.writeBigUInt64BE(signed.readBigUInt64LE(text + 48), 72);
   directory.writeBigUInt64BE(1n, 80);
@@ -66,7 +66,7 @@ function pageHashes(code: Buffer, pageBits: number): Buffer[] {
 }
 
 /** Returns the offset of a Mach-O load command. */
-function findCommand(binary: Buffer, kind: number, segment = ""): number {
+function loadCommandOffset(binary: Buffer, kind: number, segment = ""): number {
   for (let left = binary.readUInt32LE(16), at = 32; left > 0; left--, at += binary.readUInt32LE(at + 4)) {
     const named = !segment || binary.toString("latin1", at + 8, at + 24).startsWith(`${segment}\0`);
     if (binary.readUInt32LE(at) === kind && named) return at;

@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "../protocol/errors.ts";
 const [FIRST_RETRY_MS, SLOWEST_RETRY_MS] = [100, 5000];
 const PASSING_FAULT = /^SQLITE_(FULL|IOERR|BUSY)/;
 
-interface Write {
+interface StoreWrite {
   subject: string;
   change(): void;
   stored: PromiseWithResolvers<boolean>;
@@ -16,7 +16,7 @@ interface Write {
  * listener nor makes it forget. What can still be refused, such as a draft or a card, is written directly and throws.
  */
 export class Writer {
-  private readonly refused = new Map<string, Write>();
+  private readonly refused = new Map<string, StoreWrite>();
   private retrying = false;
   private listener?: { stopping: AbortSignal; warn(message: string): void };
 
@@ -37,7 +37,7 @@ export class Writer {
   }
 
   /** Returns the error's code if the write fails. */
-  private attempt(write: Write): string | undefined {
+  private attempt(write: StoreWrite): string | undefined {
     try {
       write.change();
       this.settle(write, true);
@@ -65,7 +65,7 @@ export class Writer {
     this.retrying = false;
   }
 
-  private settle({ subject, stored }: Write, outcome: boolean): void {
+  private settle({ subject, stored }: StoreWrite, outcome: boolean): void {
     this.refused.delete(subject);
     stored.resolve(outcome);
   }

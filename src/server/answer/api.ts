@@ -3,11 +3,11 @@ import { type WindowApi, windowContract } from "../api/contract.ts";
 import type { OpenServerContext } from "../context.ts";
 import { answerDrafts } from "./drafts.ts";
 import { answerFiles } from "./files.ts";
-import { ANSWER_RULES, type Rule } from "./rules.ts";
-import { type Claim, notShown, Shown } from "./shown.ts";
+import { type AccessRule, ANSWER_RULES } from "./rules.ts";
+import { type AccessClaim, notShown, Shown } from "./shown.ts";
 import { answerWorld } from "./world.ts";
 
-type Table<Entry> = Record<string, Record<string, Entry> | undefined>;
+type MethodTable<Entry> = Record<string, Record<string, Entry> | undefined>;
 
 /** Builds the smaller contract and API that a device of the scope `answer` is served in place of `full`. */
 export function answerService(full: WindowApi, context: OpenServerContext): { contract: Contract; api: Api<Contract> } {
@@ -21,20 +21,20 @@ export function answerService(full: WindowApi, context: OpenServerContext): { co
     drafts: answerDrafts(full.drafts, context.store.drafts, shown),
   };
 
-  async function claimOf(rule: Rule<unknown>, params: unknown): Promise<Claim> {
+  async function claimOf(rule: AccessRule<unknown>, params: unknown): Promise<AccessClaim> {
     const claim = await rule(params, shown);
     if (claim && shown.holds(claim)) return claim;
     throw notShown();
   }
 
-  function guardCall(rule: Rule<unknown>, method: CallMethod<unknown, unknown>): typeof method {
+  function guardCall(rule: AccessRule<unknown>, method: CallMethod<unknown, unknown>): typeof method {
     return async (params, signal) => {
       await claimOf(rule, params);
       return method(params, signal);
     };
   }
 
-  function guardStream(rule: Rule<unknown>, method: StreamMethod<unknown, unknown, unknown>): typeof method {
+  function guardStream(rule: AccessRule<unknown>, method: StreamMethod<unknown, unknown, unknown>): typeof method {
     return async function* (params, signal, input) {
       const claim = await claimOf(rule, params);
       const ended = new AbortController();
@@ -47,10 +47,10 @@ export function answerService(full: WindowApi, context: OpenServerContext): { co
 
   const [contract, api]: [Contract, Record<string, Record<string, unknown>>] = [{}, {}];
   for (const { group, name, spec } of methodsOf(windowContract)) {
-    const rule = (ANSWER_RULES as Table<Rule<unknown>>)[group]?.[name];
-    const whole = (ruled as Table<unknown>)[group]?.[name] as never;
+    const rule = (ANSWER_RULES as MethodTable<AccessRule<unknown>>)[group]?.[name];
+    const whole = (ruled as MethodTable<unknown>)[group]?.[name] as never;
     const guarded = rule && ("result" in spec ? guardCall(rule, whole) : guardStream(rule, whole));
-    const method = guarded ?? (narrowed as Table<unknown>)[group]?.[name];
+    const method = guarded ?? (narrowed as MethodTable<unknown>)[group]?.[name];
     if (!method) continue;
     contract[group] = { ...contract[group], [name]: spec };
     api[group] = { ...api[group], [name]: method };

@@ -23,7 +23,7 @@ export async function ignoredIn(machine: Machine, folder: string, names: string[
   const found = await runGit(machine, folder, ["rev-parse", "--git-dir"]);
   const isOutside = (found.code === 1 && found.stderr === "") || found.stderr.startsWith("fatal: not a git repository");
   if (isOutside) return ignoredBelow(machine, top, folder, names);
-  return namesIn(await runGit(machine, folder, ["check-ignore", "-z", "--stdin"], askingFor(names)), folder);
+  return ignoredNames(await runGit(machine, folder, ["check-ignore", "-z", "--stdin"], namesAsInput(names)), folder);
 }
 
 /** Works like `ignoredIn`, but only the ignore files in and below `top` decide. */
@@ -34,15 +34,15 @@ export async function ignoredBelow(
   names: string[],
 ): Promise<Set<string>> {
   const argv = ["/bin/sh", "-c", WITH_EMPTY_REPOSITORY, "ovvi-git", top, folder];
-  return namesIn(await runRestricted(machine, argv, askingFor(names)), folder);
+  return ignoredNames(await runRestricted(machine, argv, namesAsInput(names)), folder);
 }
 
-function askingFor(names: string[]): GitOptions {
+function namesAsInput(names: string[]): GitOptions {
   // After "./", a leading colon is not pathspec magic.
   return { stdin: Buffer.from(names.map((name) => `./${name}\0`).join("")), limit: MAX_LINE_BYTES };
 }
 
-function namesIn({ code, stdout, stderr }: RunResult, folder: string): Set<string> {
+function ignoredNames({ code, stdout, stderr }: RunResult, folder: string): Set<string> {
   // A failure must not read as "nothing is ignored", which would show everything.
   if (code !== 0 && code !== 1)
     throw new OvviError("failed", `git cannot tell what is ignored in ${folder}: ${brief(stderr, 300)}`);

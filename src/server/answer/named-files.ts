@@ -24,7 +24,8 @@ export function namedFiles(machine: Machine, isShown: (path: string) => Promise<
         const text = await readText(machine, source).catch(() => undefined);
         // An address in a script can be relative to the script's page.
         const folders = [posix.dirname(source), posix.dirname(document)];
-        if (text && (names(text, path, folders, root) || names(unescaped(text), path, folders, root))) return true;
+        if (text && (namesPath(text, path, folders, root) || namesPath(unescaped(text), path, folders, root)))
+          return true;
       }
       return false;
     }
@@ -54,7 +55,7 @@ function unescaped(text: string): string {
 }
 
 /** Whether `text` names `path`. A relative address starts from `folders`, and an absolute one from `root` or `/`. */
-function names(text: string, path: string, folders: string[], root: string): boolean {
+function namesPath(text: string, path: string, folders: string[], root: string): boolean {
   // A folder's address stands for its index.
   const targets = [path, path.replace(/(?<=\/)index\.html$/, "")];
   const endings = targets.map((target) => /[^/]*\/?$/.exec(target)?.[0] ?? "");

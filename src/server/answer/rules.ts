@@ -1,38 +1,41 @@
 import { PLAN, scopePath } from "../../comments/scope.ts";
 import type { WindowApi } from "../api/contract.ts";
 import type { Purpose } from "../grants/file-grant.ts";
-import { type Claim, isBelow, type Shown } from "./shown.ts";
+import { type AccessClaim, isBelow, type Shown } from "./shown.ts";
 
 /** Returns the claim that would allow a call, or undefined if no item could show what the call asks for. */
-export type Rule<Params> = (params: Params, shown: Shown) => Claim | undefined | Promise<Claim | undefined>;
+export type AccessRule<Params> = (
+  params: Params,
+  shown: Shown,
+) => AccessClaim | undefined | Promise<AccessClaim | undefined>;
 
-type Rules = {
+type AccessRules = {
   [Group in keyof WindowApi]?: {
     [Name in keyof WindowApi[Group]]?: WindowApi[Group][Name] extends (
       params: infer Params,
       ...rest: never[]
     ) => unknown
-      ? Rule<Params>
+      ? AccessRule<Params>
       : never;
   };
 };
 
-const byItem: Rule<{ id: string }> = ({ id }) => ({ item: id });
-const byScope: Rule<{ scope: string }> = ({ scope }) => ({ scope });
-const byFile: Rule<{ machine: string; path: string }> = (file, shown) => shown.file(file);
+const byItem: AccessRule<{ id: string }> = ({ id }) => ({ item: id });
+const byScope: AccessRule<{ scope: string }> = ({ scope }) => ({ scope });
+const byFile: AccessRule<{ machine: string; path: string }> = (file, shown) => shown.file(file);
 
 /** A grant reaches beside its file only for the kind of file that a card shows with that purpose. */
 const DOCUMENTS: Record<Purpose, RegExp> = { alone: /./, images: /\.(md|markdown|ipynb)$/i, page: /\.(html?|xhtml)$/i };
 
 /** Allows an answer only if the draft that it drops belongs to the same item. */
-const byItemAndDraft: Rule<{ id: string; draft?: string }> = ({ id, draft }, shown) =>
+const byItemAndDraft: AccessRule<{ id: string; draft?: string }> = ({ id, draft }, shown) =>
   draft === undefined || Bun.deepEquals(shown.draft(draft), { item: id }) ? { item: id } : undefined;
 
 /**
  * The window's methods that a device of the scope `answer` may call, each for as long as its claim holds. A method that
  * is added to the window is not offered to such a device until it has a rule here.
  */
-export const ANSWER_RULES: Rules = {
+export const ANSWER_RULES: AccessRules = {
   pending: { answer: byItemAndDraft, attachment: byItem },
   edit: { read: byItem, finish: byItemAndDraft },
   ports: { openOffered: byItem },

@@ -13,13 +13,13 @@ import type { ServerContext } from "../context.ts";
 import { ReviewedFolder } from "./reviewed-folder.ts";
 
 /** The reason that a device may have something: an item that shows it, or a scope where a review or a plan waits. */
-export type Claim = { item: string } | { scope: string };
+export type AccessClaim = { item: string } | { scope: string };
 
 /** Works out what the open items show, which is all that a device of the scope `answer` may read. */
 export class Shown {
   constructor(private readonly context: ServerContext) {}
 
-  holds(claim: Claim): boolean {
+  holds(claim: AccessClaim): boolean {
     const { pending, reviews } = this.context;
     return "item" in claim ? pending.isOpen(claim.item) : reviews.waiting(claim.scope) !== undefined;
   }
@@ -32,7 +32,7 @@ export class Shown {
   }
 
   /** Returns a claim if the file is under review, or if the review of a folder shows it. */
-  async file({ machine, path }: OnDisk): Promise<Claim | undefined> {
+  async file({ machine, path }: OnDisk): Promise<AccessClaim | undefined> {
     const own = this.explorers(machine).find(({ arg }) => arg === path);
     const scope = (own ?? (await this.folderOf({ machine, path })))?.scope;
     return scope === undefined ? undefined : { scope };
@@ -49,7 +49,7 @@ export class Shown {
   }
 
   /** Returns a claim if the diff under review changes the file. `path` is written as in the diff. */
-  async changedFile(at: PaneRef, path: string): Promise<Claim | undefined> {
+  async changedFile(at: PaneRef, path: string): Promise<AccessClaim | undefined> {
     const card = this.card(at);
     const arg = card?.kind === "git" && parseGitArg(card.arg);
     if (!card || !arg) return undefined;
@@ -60,7 +60,7 @@ export class Shown {
   }
 
   /** Returns a claim if the review that waits in `scope` shows the file's lines. */
-  async commentedFile(scope: string, path: string): Promise<Claim | undefined> {
+  async commentedFile(scope: string, path: string): Promise<AccessClaim | undefined> {
     const review = this.reviews().find(({ payload }) => payload.scope === scope);
     if (!review) return undefined;
     const card = review.payload.kind === "git" && this.context.reviews.cards.find(review);
@@ -71,7 +71,7 @@ export class Shown {
   }
 
   /** A draft's key names the item that it answers, or the scope that it comments on. */
-  draft(key: string): Claim | undefined {
+  draft(key: string): AccessClaim | undefined {
     const item = /^answer (\S+)/.exec(key)?.[1];
     const scope = /^(?:note|comment) (\["(?:[^"\\]|\\.)*"(?:,"(?:[^"\\]|\\.)*")*\])/.exec(key)?.[1];
     return item ? { item } : scope ? { scope } : undefined;

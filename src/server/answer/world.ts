@@ -28,12 +28,12 @@ export async function* answerWorld(updates: AsyncIterable<Update>, shown: Shown)
       if (spaces.length > 0) withCards.push(whole.session);
       if ((spaces.length > 0 || sent.has(key)) && isNews(key, spaces)) yield { session: whole.session, spaces };
     }
-    const changed = Object.entries(partsOf(world, withCards, shown)).filter(([part, value]) => isNews(part, value));
+    const changed = Object.entries(shownParts(world, withCards, shown)).filter(([part, value]) => isNews(part, value));
     if (changed.length > 0) yield Object.fromEntries(changed);
   }
 }
 
-function partsOf(world: Partial<World>, withCards: SessionRef[], shown: Shown): Partial<World> {
+function shownParts(world: Partial<World>, withCards: SessionRef[], shown: Shown): Partial<World> {
   const { build, elsewhere, pending = [], machines = [], drafts = [] } = world;
   return {
     build,

@@ -76,7 +76,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
 function entryBatches(entries: readonly ChatEntry[]): ChatEntry[][] {
   const pieces: ChatEntry[][] = [[]];
   let length = 0;
-  for (const entry of entries.map(cut)) {
+  for (const entry of entries.map(shortenEntry)) {
     if (length > PIECE_LENGTH) {
       pieces.push([]);
       length = 0;
@@ -87,7 +87,7 @@ function entryBatches(entries: readonly ChatEntry[]): ChatEntry[][] {
   return pieces;
 }
 
-function cut({ text, input, output, edits, ...rest }: ChatEntry): ChatEntry {
+function shortenEntry({ text, input, output, edits, ...rest }: ChatEntry): ChatEntry {
   let room = MAX_HUNKS;
   return {
     ...rest,

@@ -15,9 +15,9 @@ import { explorerContract } from "./explorer.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
-import { portsContract } from "./ports.ts";
+import { windowPortsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
-import { uploadsContract } from "./uploads.ts";
+import { windowUploadsContract } from "./uploads.ts";
 import type { Update } from "./world.ts";
 
 const MAX_PANES = 1000;
@@ -47,10 +47,10 @@ export const windowContract = {
   ...draftsContract,
   ...devicesContract,
   ...editContract,
-  ...portsContract,
+  ...windowPortsContract,
   ...reviewContract,
   ...chatContract,
-  ...uploadsContract,
+  ...windowUploadsContract,
   ...pluginManagerContract,
   ...pluginCardContract,
   ...explorerContract,

@@ -64,8 +64,8 @@ export function diskApi(context: ServerContext): Api<typeof diskContract> {
         }
         yield { hash: hasher.digest("hex"), writable };
       },
-      list: async ({ machine, path }) => list(on(machine), path),
-      root: async ({ machine, path }) => rootOf(on(machine), path),
+      list: async ({ machine, path }) => listFolder(on(machine), path),
+      root: async ({ machine, path }) => repositoryOrFolder(on(machine), path),
       write: ({ machine, path, over }, signal, input) => on(machine).files.write({ path, over }, signal, input),
       watch: ({ machine, path }, signal) => on(machine).files.watch({ path }, signal),
     },
@@ -101,7 +101,7 @@ export async function* readWithin(
   }
 }
 
-export async function rootOf(machine: Machine, file: string): Promise<string> {
+export async function repositoryOrFolder(machine: Machine, file: string): Promise<string> {
   const folder = posix.join(posix.dirname(file), "/");
   const repository = await repositoryOf(machine, folder);
   // git names the top by its real path, which a path through a link does not begin with.
@@ -112,7 +112,7 @@ function tooLarge(path: string, limit: number): RpcError {
   return new RpcError("too_large", `${path} is larger than ${limit / 2 ** 20} MiB`);
 }
 
-async function list(machine: Machine, path: string): Promise<FolderListing> {
+async function listFolder(machine: Machine, path: string): Promise<FolderListing> {
   const { entries, truncated } = await machine.files.list({ path });
   // After "./", a leading colon is not pathspec magic.
   const stdin = Buffer.from(entries.map(({ name }) => `./${name}\0`).join(""));

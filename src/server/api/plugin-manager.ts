@@ -19,16 +19,16 @@ export interface KindRow extends Pick<KindListing, "id" | "name" | "version" | "
 }
 
 /** A plugin is named by its folder, since two plugins can claim one id. */
-const Which = v.object({ folder: v.string() });
+const PluginFolder = v.object({ folder: v.string() });
 
 export const pluginManagerContract = {
   plugins: {
     /** Yields all kinds, at once and again whenever the list changes. */
     list: stream(NoParams, typeOnly<KindRow[]>()),
-    trust: call(Which, NoResult),
-    reload: call(Which, NoResult),
-    update: call(Which, NoResult),
-    remove: call(Which, NoResult),
+    trust: call(PluginFolder, NoResult),
+    reload: call(PluginFolder, NoResult),
+    update: call(PluginFolder, NoResult),
+    remove: call(PluginFolder, NoResult),
   },
 };
 

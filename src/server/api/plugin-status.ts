@@ -37,10 +37,10 @@ export async function* followPluginStatus(
   const { assets, sessionIndex, plugins, grants } = context;
   const runtime = (await assets.get(PLUGIN_RUNTIME))?.bytes ?? new Uint8Array();
   const changes = new Changes();
-  let build = buildOf(context, kind, at);
+  let build = buildOrFault(context, kind, at);
   sessionIndex.changes.listen(() => changes.announce(), signal);
   plugins.changes.listen(() => {
-    build = buildOf(context, kind, at);
+    build = buildOrFault(context, kind, at);
     changes.announce();
   }, signal);
 
@@ -56,7 +56,7 @@ export async function* followPluginStatus(
 
   let told = "";
   for await (const _ of changes.follow(signal, SCAN_MS)) {
-    if ("fault" in build) build = buildOf(context, kind, at);
+    if ("fault" in build) build = buildOrFault(context, kind, at);
     const target = sessionIndex.find(at);
     const card: CardLabel | undefined = parseLabel(target?.pane.label);
     if (!target || card?.kind !== kind) continue;
@@ -68,7 +68,7 @@ export async function* followPluginStatus(
   }
 }
 
-function buildOf(context: OpenServerContext, id: string, at: PaneRef): CachedBuild | PluginFault {
+function buildOrFault(context: OpenServerContext, id: string, at: PaneRef): CachedBuild | PluginFault {
   const { registry, buildCache } = context.plugins;
   try {
     const plugin = registry.scan().plugins.find((plugin) => plugin.id === id);

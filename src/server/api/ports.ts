@@ -7,7 +7,7 @@ import type { OpenServerContext } from "../context.ts";
 
 const OFFERED_MS = 600_000;
 
-export const portsContract = {
+export const windowPortsContract = {
   ports: {
     /** The person's click counts as approval of the ports. */
     open: call(v.object({ machine: Name, ports: v.array(Port) }), NoResult),
@@ -18,7 +18,7 @@ export const portsContract = {
   },
 };
 
-export function portsApi(context: OpenServerContext): Api<typeof portsContract> {
+export function portsApi(context: OpenServerContext): Api<typeof windowPortsContract> {
   async function open(machine: string, ports: number[], forMs?: number): Promise<void> {
     const keeper = context.remotes.keeper(machine);
     if (!keeper) throw new OvviError("bad_argument", "that machine has been removed");

@@ -20,14 +20,14 @@ export type UploadDestination = v.InferOutput<typeof UploadDestination>;
 
 export type UploadStep = { address: string; machine: string } | { path: string };
 
-export const uploadsContract = {
+export const windowUploadsContract = {
   uploads: {
     /** Yields the address to PUT the bytes to, and then the file's path on the machine. Ending the stream cancels. */
     send: stream(v.object({ to: UploadDestination, ...UploadedFile.entries }), typeOnly<UploadStep>()),
   },
 };
 
-export function uploadsApi(context: OpenServerContext): Api<typeof uploadsContract> {
+export function uploadsApi(context: OpenServerContext): Api<typeof windowUploadsContract> {
   let underWay = 0;
   return {
     uploads: {
@@ -45,7 +45,7 @@ export function uploadsApi(context: OpenServerContext): Api<typeof uploadsContra
           const bytes = await body;
           if (bytes) for await (const path of machine.uploads.save(file, signal, bytes)) yield { path };
         } catch (error) {
-          throw new OvviError("failed", reasonOf(error, machine));
+          throw new OvviError("failed", failureMessage(error, machine));
         } finally {
           underWay--;
           over.abort();
@@ -65,7 +65,7 @@ function machineFor(context: OpenServerContext, to: UploadDestination): Machine 
   return machine;
 }
 
-function reasonOf(error: unknown, { name }: Machine): string {
+function failureMessage(error: unknown, { name }: Machine): string {
   if (meansFull(codeOf(error))) return `the disk of ${name} has no room for it`;
   return codeOf(error) === "closed" ? `the link to ${name} was cut` : messageOf(error);
 }

@@ -156,8 +156,8 @@ export async function* watchWorld(
       scope: "full",
       floats: view.floats.all(),
       notices: notices.all(),
-      pending: fitting(pending.oldest(PENDING_SHOWN), PENDING_ROOM),
-      agents: fitting(context.roster.entries(), AGENTS_ROOM),
+      pending: itemsThatFit(pending.oldest(PENDING_SHOWN), PENDING_ROOM),
+      agents: itemsThatFit(context.roster.entries(), AGENTS_ROOM),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       machines,
       otherListeners: context.otherListeners.holding(),
@@ -172,7 +172,7 @@ export async function* watchWorld(
 }
 
 /** Leaves out the largest items until the rest fit in `room` bytes. They are shown once others have gone. */
-function fitting<T>(items: T[], room: number): T[] {
+function itemsThatFit<T>(items: T[], room: number): T[] {
   const sized = items.map((item) => ({ item, bytes: Buffer.byteLength(JSON.stringify(item)) }));
   const kept = new Set<T>();
   let used = 0;

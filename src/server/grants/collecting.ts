@@ -2,7 +2,7 @@
 const COLLECT_EVERY_BYTES = 24 * 2 ** 20;
 
 /** Passes a body through and collects garbage on the way, so that memory stays flat however long the body is. */
-export async function* collecting<Piece extends { length: number }>(
+export async function* collectingGarbage<Piece extends { length: number }>(
   body: AsyncIterable<Piece> | Iterable<Piece>,
 ): AsyncGenerator<Piece> {
   let uncollected = 0;

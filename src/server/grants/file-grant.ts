@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { MAX_FILE_BYTES } from "../../cards/read-text.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { ANY_SIZE, checkFile, readWithin, rootOf } from "../api/files.ts";
+import { ANY_SIZE, checkFile, readWithin, repositoryOrFolder } from "../api/files.ts";
 import { serveRange } from "./file-span.ts";
 import type { GrantHandler } from "./grants.ts";
 import { reportRoot } from "./report-root.ts";
@@ -30,7 +30,7 @@ export type GrantRequest = { wanted: string } | { refused: string };
 
 const ROOTS: Record<Purpose, (machine: Machine, file: string) => Promise<string>> = {
   alone: async (_machine, file) => posix.join(posix.dirname(file), "/"),
-  images: rootOf,
+  images: repositoryOrFolder,
   page: reportRoot,
 };
 
@@ -75,19 +75,19 @@ export async function grantFile(
     if (!type) return void hear({ refused: asked });
     if (PLAYED.test(type)) {
       const part = serveRange(machine, found, range, signal);
-      return { ...part, headers: { ...headersFor(type, base), ...part.headers } };
+      return { ...part, headers: { ...fileHeaders(type, base), ...part.headers } };
     }
     if (found.size > MAX_FILE_BYTES) return undefined;
     async function* body(real: string): AsyncGenerator<Uint8Array> {
       yield* readWithin(machine, real, MAX_FILE_BYTES, signal);
       if (script && type?.startsWith("text/html")) yield Buffer.from(`<script>${script}</script>`);
     }
-    return { headers: headersFor(type, base), body: body(found.real) };
+    return { headers: fileHeaders(type, base), body: body(found.real) };
   };
   return { root, entry, handler };
 }
 
-function headersFor(type: string, base: string): Record<string, string> {
+function fileHeaders(type: string, base: string): Record<string, string> {
   const headers = { "Content-Type": type, "X-DNS-Prefetch-Control": "off" };
   if (CORS.test(type)) return { ...headers, "Access-Control-Allow-Origin": "*" };
   // No browser's PDF viewer runs in a sandbox.

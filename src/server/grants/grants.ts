@@ -6,7 +6,7 @@ import { secret } from "../../rpc/handshake.ts";
 import type { Device } from "../../store/devices.ts";
 import { checkHost, Refusal } from "../http/guard.ts";
 import type { Site } from "../http/site.ts";
-import { collecting } from "./collecting.ts";
+import { collectingGarbage } from "./collecting.ts";
 
 const GRANTS_PER_DEVICE = 1000;
 
@@ -77,7 +77,7 @@ export class Grants implements Site {
     const granted = await handler(decodeURIComponent(path), this.baseOf(token), over.signal, headers.range);
     if (!granted) return void response.writeHead(404, HEADERS).end();
     await pipeline(
-      collecting(granted.body),
+      collectingGarbage(granted.body),
       response.writeHead(granted.status ?? 200, { ...HEADERS, ...granted.headers }),
     );
   }

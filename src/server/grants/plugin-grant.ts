@@ -13,22 +13,22 @@ body { margin: 0; background: var(--card); color: var(--text); }`;
 /** Serves a plugin's frame: its page at the grant's own address, the runtime, and the files of one build. */
 export function pluginGrant(build: CachedBuild, runtime: Uint8Array): GrantHandler {
   return async (asked, base) => {
-    if (asked === "") return { headers: headersFor("text/html;charset=utf-8", base), body: [pageOf(build)] };
-    if (asked === RUNTIME) return { headers: headersFor("text/javascript;charset=utf-8", base), body: [runtime] };
+    if (asked === "") return { headers: pluginHeaders("text/html;charset=utf-8", base), body: [pluginPageHtml(build)] };
+    if (asked === RUNTIME) return { headers: pluginHeaders("text/javascript;charset=utf-8", base), body: [runtime] };
     const path = build.folder + posix.join("/", asked);
     if (!existsSync(path) || !statSync(path).isFile()) return undefined;
     const file = Bun.file(path);
-    return { headers: headersFor(file.type, base), body: [await file.bytes()] };
+    return { headers: pluginHeaders(file.type, base), body: [await file.bytes()] };
   };
 }
 
-function pageOf({ folder, entry }: CachedBuild): string {
+function pluginPageHtml({ folder, entry }: CachedBuild): string {
   const sheet = entry.replace(/\.js$/, ".css");
   const link = existsSync(`${folder}/${sheet}`) ? `<link rel="stylesheet" href="${encodeURIComponent(sheet)}">` : "";
   return `<!doctype html><html data-entry="${encodeURIComponent(entry)}"><style>${STYLE}</style>${link}<script type="module" src="${RUNTIME}"></script>`;
 }
 
-function headersFor(type: string, base: string): Record<string, string> {
+function pluginHeaders(type: string, base: string): Record<string, string> {
   const policy = [
     // Without allow-forms a form fires no submit event.
     "sandbox allow-scripts allow-forms",

@@ -5,11 +5,11 @@ import { bytePieces } from "../../rpc/flow.ts";
 import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "../http/guard.ts";
 import type { Site } from "../http/site.ts";
-import { collecting } from "./collecting.ts";
+import { collectingGarbage } from "./collecting.ts";
 
 const PREFIX = "/upload/";
 
-interface Waiting {
+interface AwaitedUpload {
   arrive(body: AsyncIterable<Uint8Array>): void;
   /** Aborts once the grant's holder is done with the body. */
   signal: AbortSignal;
@@ -24,7 +24,7 @@ export interface UploadGrant {
 
 /** Unguessable addresses that each take one request's body. The grant's holder tells the page how the upload went. */
 export class UploadGrants implements Site {
-  private readonly waiting = new Map<string, Waiting>();
+  private readonly waiting = new Map<string, AwaitedUpload>();
 
   constructor(private readonly origin: WindowOrigin) {}
 
@@ -59,7 +59,7 @@ export class UploadGrants implements Site {
 
 async function* bodyOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
-    for await (const bytes of collecting<Uint8Array>(request)) yield* bytePieces(bytes);
+    for await (const bytes of collectingGarbage<Uint8Array>(request)) yield* bytePieces(bytes);
   } catch {
     throw new Error("the browser stopped sending it");
   }

@@ -1,13 +1,13 @@
-type Marks = readonly (readonly [mark: RegExp, name: string])[];
+type NamePatterns = readonly (readonly [mark: RegExp, name: string])[];
 
 /** A browser's user agent also names the browsers below it here, so the first match wins. So it is with systems. */
-const BROWSERS: Marks = [
+const BROWSERS: NamePatterns = [
   [/Edg\w*\//, "Edge"],
   [/Firefox\/|FxiOS\//, "Firefox"],
   [/Chrome\/|CriOS\//, "Chrome"],
   [/Safari\//, "Safari"],
 ];
-const SYSTEMS: Marks = [
+const SYSTEMS: NamePatterns = [
   [/iPhone/, "iPhone"],
   [/iPad/, "iPad"],
   [/Android/, "Android"],

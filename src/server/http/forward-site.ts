@@ -53,12 +53,12 @@ export class ForwardSite implements Site {
     } catch (error) {
       if (destination === "iframe" && !signal.aborted) forward.misses++;
       const cause = `${forward.route.inner.host} gave no answer: ${messageOf(error)}`;
-      return explain(response, cause, method === "GET" ? { Refresh: "2" } : {});
+      return send502(response, cause, method === "GET" ? { Refresh: "2" } : {});
     }
     const target = forward.redirectOf(reply.headers);
     const redirects = Math.floor((reply.statusCode ?? 0) / 100) === 3;
     if (redirects && target && this.strays(forward, target))
-      return explain(response, `This leads to ${target.href}, which needs a card of its own or a forward of its port.`);
+      return send502(response, `This leads to ${target.href}, which needs a card of its own or a forward of its port.`);
     if (reply.headers["set-cookie"]) forward.setsCookies = true;
     response.writeHead(reply.statusCode ?? 502, forward.outward(reply.headers)).flushHeaders();
     await pipeline(reply, response);
@@ -107,7 +107,7 @@ export class ForwardSite implements Site {
 }
 
 /** Sends a 502 and not a `Refusal`, which is journalled, since a page retries each second while its server restarts. */
-function explain(response: ServerResponse, text: string, headers: Record<string, string> = {}): void {
+function send502(response: ServerResponse, text: string, headers: Record<string, string> = {}): void {
   const plain = { "Content-Type": "text/plain; charset=utf-8", "X-Content-Type-Options": "nosniff" };
   response.writeHead(502, { ...plain, "Cache-Control": "no-store", ...headers }).end(`${text}\n`);
 }

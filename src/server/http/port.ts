@@ -5,7 +5,7 @@ import type { Invitation, Probe } from "../../listener/control/contract.ts";
 import { codeOf, messageOf, OvviError } from "../../protocol/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { ServerContext } from "../context.ts";
-import { CODE_LIFETIME_MS, Pairing, type Terms } from "./pairing.ts";
+import { CODE_LIFETIME_MS, Pairing, type PairingTerms } from "./pairing.ts";
 import type { WindowServer } from "./server.ts";
 
 /** These ports lie below those that Linux and macOS give to outgoing connections, so a remembered one stays free. */
@@ -47,7 +47,7 @@ export class WindowPort {
   }
 
   /** Returns an address that pairs one browser. For a named device it is at `window.origin`, if that is set. */
-  async invite(terms?: Terms): Promise<Invitation> {
+  async invite(terms?: PairingTerms): Promise<Invitation> {
     this.inviting++;
     try {
       const { origin, handovers } = await this.open(true);

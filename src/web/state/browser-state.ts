@@ -4,7 +4,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 const AWAY_MS = 60_000;
 const SCREEN_READER_KEY = "ovvi.screen-reader";
 
-function matches(query: string): ReadonlySignal<boolean> {
+function mediaQuerySignal(query: string): ReadonlySignal<boolean> {
   const list = matchMedia(query);
   const value = signal(list.matches);
   list.addEventListener("change", () => {
@@ -15,11 +15,11 @@ function matches(query: string): ReadonlySignal<boolean> {
 
 /** What the browser knows of the person and their screen. */
 export class BrowserState {
-  readonly dark = matches("(prefers-color-scheme: dark)");
-  readonly narrow = matches("(max-width: 700px)");
-  readonly touchScreen = matches("(pointer: coarse)");
+  readonly dark = mediaQuerySignal("(prefers-color-scheme: dark)");
+  readonly narrow = mediaQuerySignal("(max-width: 700px)");
+  readonly touchScreen = mediaQuerySignal("(pointer: coarse)");
   /** Matches a phone that is held upright or on its side. */
-  readonly phone = matches("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");
+  readonly phone = mediaQuerySignal("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");
   readonly visible = signal(!document.hidden);
   readonly active = signal(false);
   /** The key of the pane that has the keyboard. */

@@ -5,7 +5,7 @@ import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
 import type { WorldState } from "./world.ts";
 
-interface Parts {
+interface ItemLinkParts {
   link: ListenerLink;
   world: WorldState;
   home: HomeState;
@@ -13,7 +13,7 @@ interface Parts {
 }
 
 /** Brings Home to the item that `#item=<id>` names, which is where a push leads. */
-export function followItemLinks({ link, world, home, router }: Parts, outdated: ReadonlySignal<boolean>): void {
+export function followItemLinks({ link, world, home, router }: ItemLinkParts, outdated: ReadonlySignal<boolean>): void {
   const sought = signal<{ id: string } | undefined>(undefined);
   router.at.subscribe((at) => {
     const id = at?.name === "home" ? at.item : undefined;

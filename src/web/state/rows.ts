@@ -60,7 +60,7 @@ export function rowsOf(
     if (!owner) rows.push(itemRow(item, placed));
     else if (owner.items.push(item) === 1) Object.assign(owner, { state: "needs_you", since: Date.parse(item.time) });
   }
-  return rows.sort((a, b) => rank(a) - rank(b) || order(a) - order(b));
+  return rows.sort((a, b) => rank(a) - rank(b) || timeOrder(a) - timeOrder(b));
 }
 
 /**
@@ -110,7 +110,7 @@ function rank(row: Row): number {
 }
 
 /** Sorts waiting and working rows oldest first, and the other rows newest first. */
-function order(row: Row): number {
+function timeOrder(row: Row): number {
   return (row.since ?? 0) * (rank(row) < 3 ? 1 : -1);
 }
 

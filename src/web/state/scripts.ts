@@ -58,7 +58,7 @@ export function checkScripts(link: ListenerLink): void {
     );
     for (const [at, script] of missing.entries()) {
       await cached[at];
-      await whenOpen(() => run(script));
+      await whenOpen(() => runScript(script));
       ran.add(script[0]);
     }
     return import(path);
@@ -70,7 +70,7 @@ export function checkScripts(link: ListenerLink): void {
  * Runs a script with its hash checked. `import()` takes no hash, but it does not fetch a script that has already run. A
  * `modulepreload` link would not do, because WebKit ignores its hash.
  */
-function run([src, integrity]: Hashed): Promise<unknown> {
+function runScript([src, integrity]: Hashed): Promise<unknown> {
   const element = Object.assign(document.createElement("script"), { type: "module", src, integrity });
   return new Promise((resolve, reject) => {
     element.onload = resolve;

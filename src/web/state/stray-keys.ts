@@ -40,7 +40,7 @@ export class StrayKeys {
     const inTerminal = Boolean(typedIn?.closest(".xterm"));
     if (leavesBox(event, inTerminal, broken) || (!typedIn && this.entered && /^Arrow(Up|Down)$/.test(event.key))) {
       // This Escape is for the page, and would stop an agent if it reached a terminal.
-      if (broken && event.key === "Escape") drop(event);
+      if (broken && event.key === "Escape") swallowEvent(event);
       this.endTyping();
     } else if (typedIn) [this.box, this.entered] = [typedIn, event.key === "Enter" && !inTerminal];
     else if (!broken && box?.checkVisibility() && !box.closest("[inert]")) {
@@ -48,13 +48,13 @@ export class StrayKeys {
       if (document.activeElement === document.body) box.focus({ preventScroll: true });
     } else if (box && isText(event)) {
       this.broken = true;
-      drop(event);
+      swallowEvent(event);
       this.tell(DROPPED);
     }
   }
 }
 
-function drop(event: Event): void {
+function swallowEvent(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }

@@ -8,14 +8,14 @@ import type { ListenerLink } from "./link.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 
-interface Parts {
+interface WindowStateParts {
   link: ListenerLink;
   browserState: BrowserState;
   selection: Selection;
   screen: Screen;
 }
 
-function currentState({ browserState, selection, screen }: Parts): WindowState {
+function currentState({ browserState, selection, screen }: WindowStateParts): WindowState {
   return {
     visible: browserState.visible.value,
     active: browserState.active.value,
@@ -30,7 +30,7 @@ function currentState({ browserState, selection, screen }: Parts): WindowState {
 }
 
 /** Tells the listener what this window sees, and acts on its events, for one connection. */
-export async function reportWindowState(parts: Parts, signal: AbortSignal): Promise<void> {
+export async function reportWindowState(parts: WindowStateParts, signal: AbortSignal): Promise<void> {
   const changes = new Changes();
   // The state is compared as JSON, so that only a real difference counts as a change.
   const told = computed(() => JSON.stringify(currentState(parts)));
@@ -48,7 +48,7 @@ export async function reportWindowState(parts: Parts, signal: AbortSignal): Prom
   }
 }
 
-function post({ link, screen }: Parts, { id, title, body, source, at, until }: NotificationEvent): void {
+function post({ link, screen }: WindowStateParts, { id, title, body, source, at, until }: NotificationEvent): void {
   if (Date.now() > until) return;
   try {
     const notification = new Notification(title, { body: body ? `${body}\n${source}` : source });

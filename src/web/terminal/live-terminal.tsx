@@ -26,7 +26,7 @@ interface Live {
 }
 
 /** F6 and the palette focus the pane's frame, so Tab reaches its buttons. Enter or typing then focuses the terminal. */
-function enter(event: KeyboardEvent, { terminal }: XtermView): void {
+function focusOnTyping(event: KeyboardEvent, { terminal }: XtermView): void {
   const { key, target, currentTarget, ctrlKey, metaKey } = event;
   if (target !== currentTarget || ctrlKey || metaKey || (key !== "Enter" && key.length > 1)) return;
   if (key === "Enter") event.preventDefault();
@@ -108,7 +108,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
     terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
     const gone = new AbortController();
-    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => enter(event, xterm), gone);
+    element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => focusOnTyping(event, xterm), gone);
     if (terminal.textarea) earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
     setLive({ xterm, pointedLink, send: target.send });
     return () => {

@@ -1,7 +1,7 @@
 import type { Links } from "marked";
 import { drawFigure, FIGURES } from "./figures.ts";
 import { renderer } from "./html.ts";
-import { type Paths, sanitise } from "./sanitise.ts";
+import { type ResolvablePaths, sanitise } from "./sanitise.ts";
 import { slice } from "./slices.ts";
 
 /** Drawing pauses after this long, so that the page can handle events. */
@@ -35,7 +35,7 @@ export class Article {
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly paths: Paths,
+    private readonly paths: ResolvablePaths,
     /** Fires for each new part. */
     private readonly drawn: (part: HTMLElement) => void,
     /** Fires when highlighting has replaced the nodes of a code block. */

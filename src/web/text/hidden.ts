@@ -5,15 +5,15 @@ export function hasHidden(text: string): boolean {
   return text.search(HIDDEN) !== -1;
 }
 
-function nameOf(character: string): string {
+function codePointLabel(character: string): string {
   return `⟨U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
 }
 
 /** Returns the runs of plain text at even indexes, and the names of the hidden characters between them at odd ones. */
 export function splitAtHidden(text: string): string[] {
-  return text.split(HIDDEN).map((part, at) => (at % 2 === 1 ? nameOf(part) : part));
+  return text.split(HIDDEN).map((part, at) => (at % 2 === 1 ? codePointLabel(part) : part));
 }
 
 export function nameHidden(text: string): string {
-  return text.replace(HIDDEN, nameOf);
+  return text.replace(HIDDEN, codePointLabel);
 }

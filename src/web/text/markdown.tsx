@@ -2,7 +2,7 @@ import { type Context, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import { parseFileLine } from "../../text/file-line.ts";
-import { partsOf } from "./address.ts";
+import { pathAndAnchor } from "./address.ts";
 import { Article, type DrawnText } from "./article.ts";
 
 /** Resolves the paths in a text. Each path is passed as the text has it, but decoded. */
@@ -44,7 +44,7 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
 
   function showImages(within: HTMLElement | null): void {
     for (const image of within?.querySelectorAll<HTMLElement>("img[data-path]") ?? []) {
-      const address = latest.current?.imageAddress(partsOf(image.dataset.path ?? "").path);
+      const address = latest.current?.imageAddress(pathAndAnchor(image.dataset.path ?? "").path);
       if (address && address !== image.getAttribute("src")) image.setAttribute("src", address);
     }
   }
@@ -76,7 +76,7 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
     const address = (clicked.closest<HTMLElement>("a[href]") ?? clicked).dataset.path;
     if (address === undefined) return;
     event.preventDefault();
-    const { path, anchor } = partsOf(address);
+    const { path, anchor } = pathAndAnchor(address);
     const isLine = parseFileLine(`#${anchor}`)?.path === "" && !article.current?.find(anchor);
     if ((path && !file?.isOwn(path)) || (file && isLine)) open?.(path, anchor);
     else (anchor ? article.current?.find(anchor) : root.current)?.scrollIntoView();

@@ -6,7 +6,7 @@ const ATTRIBUTES = `align alt colspan data-alert data-footnote data-language dat
   href id name open rowspan src start title value width`;
 
 /** Whether relative paths can be resolved, for images and for links. */
-export interface Paths {
+export interface ResolvablePaths {
   images: boolean;
   links: boolean;
 }
@@ -15,7 +15,7 @@ export interface Paths {
  * The page's origin holds its credential, so only inert markup passes. Nothing in the result loads by itself or has an
  * id: an anchor becomes `data-anchor`, and a path that can be resolved becomes `data-path`.
  */
-export function sanitise(html: string, paths: Paths): DocumentFragment {
+export function sanitise(html: string, paths: ResolvablePaths): DocumentFragment {
   // The fragment belongs to a document that loads nothing, until it is put into the page.
   const fragment = DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS,

@@ -37,9 +37,9 @@ export function escapeStrayTags(tokens: readonly Html[]): void {
     let next = 0;
     if (marks.some((mark) => drawn.has(mark))) {
       token.text = token.text.replace(MARKUP, (text) =>
-        drawn.has(marks[next++] as RegExpExecArray) ? text : literal(text),
+        drawn.has(marks[next++] as RegExpExecArray) ? text : literalSpan(text),
       );
-    } else token.text = token.block ? `<p>${literal(token.text)}</p>` : literal(token.text);
+    } else token.text = token.block ? `<p>${literalSpan(token.text)}</p>` : literalSpan(token.text);
   }
 }
 
@@ -48,6 +48,6 @@ function standsAlone(name: string, hasAttributes: boolean, amongTags: boolean): 
   return (hasAttributes && /^(?:img|source|p|div)$/.test(name)) || (amongTags && END_OPTIONAL.test(name));
 }
 
-function literal(text: string): string {
+function literalSpan(text: string): string {
   return `<span data-literal="${text.startsWith("<!--") ? "comment" : ""}">${escaped(text)}</span>`;
 }
