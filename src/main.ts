@@ -10,7 +10,7 @@ try {
   const hook = hookOf(words);
   if (hook) process.exit(await runHook(hook, process.env));
   const options = parseOptions(words);
-  // Every call pays for what loads here, so all but the client loads on demand.
+  // Every call pays for what loads here, so everything except the client loads on demand.
   const isLocal = isLocalVerb(options.argv[0]) || isStanding(options) || namesInput(options);
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
   process.exit(await run(options, process.env));

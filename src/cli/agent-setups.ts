@@ -12,7 +12,7 @@ import type { FileChange } from "../setup/change.ts";
 import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
 import { writeEdits } from "../setup/write.ts";
 
-/** The path of each change, by what the change is about. */
+/** The path of each changed file, keyed by the change's `about`. */
 const Paths = v.record(v.string(), v.string());
 
 export async function changesFor(agent: string, env: Environment, approvals?: boolean): Promise<FileChange[]> {
@@ -31,7 +31,7 @@ export async function changesFor(agent: string, env: Environment, approvals?: bo
   });
 }
 
-/** Notes a setup that a variable such as `CODEX_HOME` put elsewhere, since a relay does not have the shell's variables. */
+/** Records a setup that a variable such as `CODEX_HOME` moved, because a relay lacks the shell's variables. */
 export async function rememberSetup(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
   const textOf = (list: readonly FileChange[]): string =>
     JSON.stringify(Object.fromEntries(list.map(({ about, path }) => [about, path])));
@@ -42,7 +42,7 @@ export async function rememberSetup(agent: string, changes: readonly FileChange[
   replaceFile(`${folder}/${Bun.SHA256.hash(text, "hex").slice(0, 16)}.json`, text);
 }
 
-/** Plans to take back every setup that depends on this home's cache. `agents` are those that have one. */
+/** Plans to undo every setup that depends on this home's cache. `agents` lists the agents with such a setup. */
 export async function planUndoing(env: Environment): Promise<SetupPlan & { agents: string[] }> {
   const setups: Setup[] = [];
   for (const agent of AGENT_NAMES) {
@@ -57,7 +57,7 @@ export async function planUndoing(env: Environment): Promise<SetupPlan & { agent
   return { ...planRemoval(setups), agents: [...new Set(agents)] };
 }
 
-/** Takes back all setups, or none. */
+/** Undoes either all the setups or none. */
 export async function undoSetups(env: Environment): Promise<{ agents: string[]; left: string[] }> {
   const { edits, agents, left } = await planUndoing(env);
   writeEdits(edits, "remove");
@@ -72,18 +72,18 @@ export async function* outdatedSetups(env: Environment): AsyncGenerator<string> 
     try {
       if (planSetup({ agent, changes }).edits.length === 0) continue;
     } catch {
-      // `setup` names the cause.
+      // `ovvi setup` will tell the person the cause.
     }
     yield agent;
   }
 }
 
-/** Any other file is the person's own work, or belongs to an agent that was never set up. */
+/** Whether the file mentions ovvi's cache. Any other file is the person's own, or its agent was never set up. */
 function namesCache({ path }: FileChange): boolean {
   try {
     return statSync(path).isFile() && readFileSync(path).includes(`${cacheFolder("")}/`);
   } catch {
-    // The agent cannot read it either, so nothing in it runs ovvi.
+    // The agent cannot read the file either, so nothing in the file runs ovvi.
     return false;
   }
 }

@@ -4,7 +4,7 @@ import { replaceFile } from "../machine/local/replace.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { defineVerb } from "./verb.ts";
 
-/** In a process of its own, so that a bundle that hangs or crashes costs the listener nothing. */
+/** Bundling has its own process, so that a hang or a crash cannot harm the listener. */
 export const bundlePlugin = defineVerb({
   name: "bundle-plugin",
   summary: "Bundle the plugin in this folder",

@@ -6,10 +6,10 @@ interface Entry {
   usage: string;
 }
 
-/** By the first word, what may follow it: its options, and the words of which one must be chosen. */
+/** Pairs of a first word and the options and choices that may follow it. */
 type Followers = [first: string, words: string][];
 
-/** Each script looks for the command behind the client's own options. */
+/** Each script skips the client's own options to find the command. */
 const SCRIPTS: Record<string, (followers: Followers, firsts: string) => string> = {
   bash: (followers, firsts) => `_ovvi() {
   local words at=1

@@ -4,9 +4,9 @@ import type { Control } from "../listener/control/socket.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import type { Scope } from "../store/devices.ts";
 
-/** The light margin that the standard asks for, in modules. */
+/** The width, in modules, of the light margin that the QR standard requires. */
 const QUIET_ZONE = 4;
-/** From the colour cube, which no theme changes, so that the code is dark on light in every terminal. */
+/** No theme changes the colour cube, so these colours keep the QR code dark on light in every terminal. */
 const [WHITE_ON_BLACK, RESET] = ["\x1b[38;5;231;48;5;16m", "\x1b[0m"];
 
 const POWERS: Record<Scope, string> = {
@@ -22,7 +22,6 @@ function qrCode(url: string): string {
   return lines.map((line) => (process.stdout.isTTY ? WHITE_ON_BLACK + line + RESET : line)).join("\n");
 }
 
-/** What `ovvi window --device` does. */
 export async function inviteDevice(control: Control, name: string, scope: Scope, json?: boolean): Promise<void> {
   const { url, port } = await control.window.invite({ device: { name, scope } });
   if (json) return void print(STDOUT, jsonLine({ opened: false, url, port, device: name, scope }));

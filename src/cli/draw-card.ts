@@ -15,7 +15,7 @@ export const drawCard = defineVerb({
     }
     const stop = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
-    // It has no part in the mailbox, which alone needs a listener.
+    // Drawing a card never uses the mailbox, and only the mailbox needs a listener's id.
     const machine = localMachine({ env, listener: "", executable: process.execPath, warn: () => {} });
     await runCardTerminal({ machine, socket, pane, input, output }, stop);
     return 0;

@@ -7,7 +7,7 @@ import { leaseFolder } from "../machine/relay/leases.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 
-/** Where to run `verb` instead, if this machine was added to another computer's listener and runs none itself. */
+/** Says where to run `verb`, if this machine was added to another computer's listener and runs none itself. */
 export function adviceIfRemote(verb: string, env: Environment): string | undefined {
   const home = homeFolder(env);
   const listeners = readPresence(home, hostName());
@@ -16,7 +16,7 @@ export function adviceIfRemote(verb: string, env: Environment): string | undefin
   return `this machine's listener is on another computer; run \`ovvi ${verb}\` there`;
 }
 
-/** For a verb that reads the store. It refuses, unless a listener once ran here too and left something to read. */
+/** Tells the person if the listener is elsewhere. Throws then, unless a listener once ran here and left a store. */
 export function pointToListener(verb: string, env: Environment): void {
   const advice = adviceIfRemote(verb, env);
   if (advice === undefined) return;

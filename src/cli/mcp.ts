@@ -4,6 +4,6 @@ export const mcp = defineVerb({
   name: "mcp",
   summary: "Serve the agents' commands as MCP tools, on standard input and output",
   args: { core: { type: "boolean", description: "Serve only the few tools that reach the person" } },
-  // Help loads every verb, and has no use for the SDK.
+  // The import is lazy because help loads every verb, and does not need the MCP SDK.
   run: async ({ core = false }, env) => (await import("../mcp/server.ts")).serveTools(env, core),
 });

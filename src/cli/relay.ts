@@ -21,7 +21,7 @@ export const relay = defineVerb({
     const stop = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
     const channel = pipeChannel(readPipe(Bun.stdin.stream()), Bun.stdout.writer(), () => {});
-    // Loaded only for a removal, to keep a relay small.
+    // The import is lazy because only a removal needs it, and a relay should stay small.
     const undoSetups: RelayOptions["undoSetups"] = async () => (await import("./agent-setups.ts")).undoSetups(env);
     await serveRelay(channel, { env, listener, executable: ownBinary(env), warn, undoSetups }, stop.signal);
     return 0;

@@ -52,7 +52,7 @@ function localVerbs(): Promise<Verb[]> {
   return Promise.all(LOCAL_VERBS.map((name) => VERBS[name]()));
 }
 
-/** For a caller that no listener serves: help, or that there is no such command. Undefined for all else. */
+/** Prints help or an unknown-command error when no listener serves the caller. Otherwise it returns undefined. */
 export async function answerAlone(options: Options, env: Environment): Promise<number | undefined> {
   const [first, named] = options.argv;
   if (first === "help" && (named === undefined || isLocalVerb(named)))
@@ -69,7 +69,7 @@ export async function answerAlone(options: Options, env: Environment): Promise<n
 
 /** Prints its own errors, because the build gives the client a separate copy of their class. */
 export function runLocalVerb(options: Options, env: Environment): Promise<number> {
-  // The build holds the JIT back for the client's sake.
+  // The build delays the JIT to speed up the client, so a local verb turns it back on.
   Bun.unsafe.setJITPolicy(1);
   const run = namesInput(options) ? runOnInput : isStanding(options) ? runStanding : runVerb;
   return run(options, env).catch((error: unknown) => {

@@ -11,12 +11,12 @@ import { type Environment, MAILBOXES, mailboxFolder, SAVED_INPUT_ENDING } from "
 
 const MAX_NAME_BYTES = 200;
 const SNIFFED_BYTES = 64 * 1024;
-/** After a timeout, the card may be there all the same. */
+/** These exit codes may leave a card open: success, and a timeout, after which the card may exist anyway. */
 const EXITS_WITH_CARD = [0, 4];
 const PATCH = /^(?:diff --git |--- .*\n\+\+\+ .*\n@@ -\d)/m;
-/** So that a test's log with a diff somewhere in it stays a log. */
+/** A patch must begin like one, so that a test's log with a diff somewhere in it stays a log. */
 const PATCH_START = /^\s*(?:diff |--- |Index: |Only in |(?:commit|From) [\da-f]{7})/;
-/** Formats by their first bytes, which are read as Latin-1. */
+/** The first bytes of each file format, read as Latin-1. */
 const SIGNATURES: readonly [ending: string, start: RegExp][] = [
   ["png", /^\x89PNG\r\n/],
   ["jpg", /^\xff\xd8\xff/],
@@ -25,7 +25,7 @@ const SIGNATURES: readonly [ending: string, start: RegExp][] = [
   ["pdf", /^%PDF-\d/],
 ];
 
-/** A request's input is limited to 1 MiB and gone with the request, so the command is given a file in place of `-`. */
+/** Gives the command a file in place of `-`, because a request's input is limited to 1 MiB and goes with it. */
 export async function runOnSavedInput(
   run: (options: Options, env: Environment) => Promise<number>,
   options: Options,

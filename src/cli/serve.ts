@@ -60,7 +60,7 @@ async function listen(
   await stopped.promise.finally(stop);
 }
 
-/** A log must hold no code, so the address is printed only to a terminal. */
+/** A log must not hold a pairing code, so the address is printed only to a terminal. */
 async function showWindow(port: WindowPort, desktop: Desktop, env: Environment): Promise<void> {
   const invitation = await port.invite();
   const failure =

@@ -58,7 +58,7 @@ export const setup = defineVerb({
   },
 });
 
-/** What the entries name must be there before they are. */
+/** Creates the shim and the sandbox mailbox, which must exist before an agent's settings name them. */
 async function prepareCache(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
   const home = resolve(homeFolder(env));
   try {
@@ -79,7 +79,7 @@ function allowance(agent: string): string {
   return `With this, ${agent} may call these tools of ovvi's without asking you: ${tools}. It allows no shell command.`;
 }
 
-/** Shows what is added and nothing around it, since these files hold keys. */
+/** Shows only the added lines, with no context, because settings files can hold API keys. */
 function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): void {
   printLines([`Would write ${about}: ${path}`]);
   if (isOwn) return;
@@ -91,7 +91,7 @@ function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): 
   print(STDOUT, lines.flatMap((line) => (line.trim() ? `  + ${line}\n` : [])).join(""));
 }
 
-/** A comma is apart from its line, which may gain one and be otherwise the same. */
+/** Splits at commas too, so that a line that only gains a comma does not show as new. */
 function tokensOf(text: string): string[] {
   return text.split(/(,|\n)/).filter(Boolean);
 }

@@ -7,10 +7,10 @@ import type { Environment } from "../protocol/paths.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { printCollected } from "./wait.ts";
 
-/** By then it has not been refused, and so waits for the person. */
+/** A request that has not been refused after this long is waiting for the person. */
 const HINT_MS = 1500;
 
-/** Detaches a command and waits for it. An agent's tool may kill this process first, so it soon says how to go on. */
+/** Detaches a command and waits for it. An agent's tool may kill this process, so it soon prints how to resume. */
 export async function runStanding({ argv, pane, timeout }: Options, inherited: Environment): Promise<number> {
   const env = callerEnvironment(inherited);
   const { id } = await detach({ cwd: workingFolder(env), argv, pane }, env);

@@ -5,14 +5,14 @@ import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { columns } from "../protocol/text.ts";
 
-/** Something that a person runs here, as against a command that is carried to a listener. */
+/** A subcommand that runs on this computer, unlike a command, which is carried to a listener. */
 export interface Verb {
   name: string;
   usage: string;
   summary: string;
-  /** Those of a group. */
+  /** The verbs in a group. */
   members?: readonly Verb[];
-  /** Gives the exit code. */
+  /** Returns the exit code. */
   run(words: string[], env: Environment): Promise<number>;
 }
 
@@ -51,7 +51,7 @@ export function defineVerb<const Args extends ArgsDef>({ name, summary, args, ru
   };
 }
 
-/** A verb whose next word picks one of `verbs`, each of which is named with both words. */
+/** Defines a verb whose next word picks one of `verbs`. Each of their names has both words, as in `device list`. */
 export function defineGroup(name: string, summary: string, verbs: readonly Verb[]): Verb {
   const usage = `${name} ${verbs.map((verb) => verb.name.slice(name.length + 1)).join("|")}`;
   return {

@@ -24,7 +24,7 @@ export const wait = defineVerb({
   },
 });
 
-/** Gives the answer's exit code. */
+/** Prints a detached request's answer, and returns its exit code. */
 export async function printCollected(id: string, seconds: number, env: Environment): Promise<number> {
   return (await collect(id, seconds, env, (answer) => printWhole(answer, id))).code;
 }

@@ -47,7 +47,7 @@ export const window = defineVerb({
         adviceIfRemote("window", env) ?? "no listener is running; start one with `ovvi serve --desk --window`",
       );
     }
-    // Throws on a bad file, for which the listener would make an address from the settings before.
+    // This throws on a bad config file, which the listener would ignore, making an address from its earlier settings.
     const config = new ConfigFile(configPath(env), () => {});
     if (terms) {
       await (await import("./device-invitation.ts")).inviteDevice(control, terms.name, terms.scope, json);
@@ -77,7 +77,7 @@ function termsOf(device?: string, scopeWord?: string): { name: string; scope: Sc
   return { name: checkDeviceName(device), scope };
 }
 
-/** Gives the reason when it could not. Any user can read a command line, so the code is never on one. */
+/** Returns the reason if no browser starts. The pairing code stays off the command line, which any user can read. */
 export async function openWindow(
   { url, handover }: Invitation,
   desktop: Desktop,
@@ -91,7 +91,7 @@ export async function openWindow(
   );
 }
 
-/** Gives the reason when no browser pairs. That a browser has started says nothing of what it shows. */
+/** Returns a message if no browser pairs in time. A browser that has started may still not show the window. */
 export async function awaitPairing(
   isUnused: () => Promise<boolean>,
   deadlineMs = PAIRING_DEADLINE_MS,

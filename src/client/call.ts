@@ -17,25 +17,25 @@ import { silenceError } from "./silence.ts";
 import { print, STDERR } from "./stdio.ts";
 import { wake } from "./wake.ts";
 
-/** A client that is killed cannot withdraw its request, so one that has to wait keeps showing that it is alive. */
+/** A killed client cannot withdraw its request, so a waiting client keeps showing that it is alive. */
 const [FIRST_BEAT_MS, BEAT_MS] = [100, 500];
 
 export interface OutgoingRequest extends Request {
   pane?: string;
   /** The sender, for a caller that knows it better than the environment does. */
   agent?: string;
-  /** In seconds. */
+  /** The timeout, in seconds. */
   timeout?: number;
-  /** The timeout once the request waits for the person. It is a question's, unless a `timeout` is given. */
+  /** The timeout once the request waits for the person. The default is `timeout`, or else a question's timeout. */
   longest?: number;
   input?: Uint8Array;
-  /** The first that can be written is used. */
+  /** The request goes to the first of these mailboxes that can be written. */
   mailboxes?: readonly MailboxName[];
-  /** `queued` was posted with no listener present, and nobody collects the answer of one that is `left`. */
+  /** `queued` means that no listener was present at posting. `left` means that nobody collects the answer. */
   detached?: "1" | "queued" | "left";
-  /** An agent is held up until the person comes. */
+  /** Whether an agent is blocked until the person comes. */
   urgent?: boolean;
-  /** It says no more than that an agent is there, or works. */
+  /** Whether the request says only that an agent is present or working. */
   minor?: boolean;
 }
 
@@ -64,7 +64,7 @@ export class Call {
       ring: encodeRing({
         ...this.origin,
         host,
-        // Only a request that waits can outlast the name.
+        // Only a detached request can wait long enough for the host's name to change.
         host_id: request.detached && hostId(),
         from,
         caller: findCaller(env),
@@ -77,7 +77,7 @@ export class Call {
       }),
       input: request.input,
     });
-    // Only now, while the listener is at work on the request.
+    // Presence is read after posting, so that the listener can already work on the request.
     this.listeners = readPresence(home, host);
     for (const listener of this.listeners) if (listener.wake) wake(this.files.folder, listener.wake, this.files.id);
   }
@@ -94,7 +94,7 @@ export class Call {
     }
   }
 
-  /** Undefined when the timeout ends while the request waits for the person. The request then stands. */
+  /** Returns undefined if the timeout ends while the request waits for the person. The request then stays open. */
   async answerUnlessExtended(signal?: AbortSignal): Promise<Answer | undefined> {
     let extended = false;
     try {
@@ -108,7 +108,7 @@ export class Call {
     }
   }
 
-  /** Throws when no listener takes it, unless it `stays` in the mailbox: then it gives false. */
+  /** Waits for a listener to take the request. If none does, it throws, or returns false if the request `stays`. */
   async taken(stays = false): Promise<boolean> {
     const { files, listeners, origin, start } = this;
     const nowhere = missingPaneError(this.home, origin, listeners);

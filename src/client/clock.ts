@@ -3,17 +3,17 @@ import { cacheFolder, mailboxFolder } from "../protocol/paths.ts";
 import { createFile, removeFile } from "./files.ts";
 
 const TRUSTED_MS = 5000;
-/** File times are coarser than the clock, so a smaller difference is none. */
+/** File times are coarser than the clock, so a smaller difference than this counts as none. */
 const GRAIN_MS = 50;
 
 const measured = new Map<string, { at: number; ahead: number }>();
 
-/** The time that a file written in this home now would get. A network disk's comes from its server's clock. */
+/** Returns the time that a file written in this home now would get. A network disk uses its server's clock. */
 export function fileTime(home: string): number {
   const now = Date.now();
   let last = measured.get(home);
   if (!last || Math.abs(now - last.at) > TRUSTED_MS) {
-    // A sandboxed caller can write only the second.
+    // A sandboxed caller can write only in the sandbox mailbox.
     const ahead = aheadIn(cacheFolder(home)) ?? aheadIn(mailboxFolder(home, "sandbox")) ?? last?.ahead;
     if (ahead === undefined) return now;
     last = { at: now, ahead };

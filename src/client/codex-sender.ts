@@ -17,13 +17,13 @@ const RECORD_LIFETIME_MS = 30 * 86_400_000;
  */
 interface ThreadPane {
   pid: number;
-  /** The pane that the thread's processes inherit. A caller with another has been told its own. */
+  /** The pane that the thread's processes inherit. A caller with a different pane was given it on purpose. */
   inherited: string;
-  /** What takes the place of their variables. */
+  /** The pane variables that replace the inherited ones. */
   variables: Environment;
 }
 
-/** For a hook. It looks for the terminal anew at a prompt if it found none before, and when that one has closed. */
+/** Finds a hook's Codex and pane. It searches again if the terminal has closed, or at a prompt if none was found. */
 export function hookSender(thread: CodexThread, env: Environment): { pid: number; env: Environment } {
   let record = readThreadPane(thread.id, env);
   const unsure = thread.prompted && record?.variables.HERDR_PANE_ID === DESK;
@@ -34,7 +34,7 @@ export function hookSender(thread: CodexThread, env: Environment): { pid: number
   return { pid: record.pid, env: { ...env, ...record.variables } };
 }
 
-/** The environment of a command or an MCP call of that thread, with the pane that it really comes from. */
+/** Returns the environment for a thread's command or MCP call, corrected to the pane that it really comes from. */
 export function threadEnvironment(id: string, env: Environment): Environment {
   const record = readThreadPane(id, env);
   if (record) return record.inherited === inheritedPane(env) ? { ...env, ...record.variables } : env;
@@ -81,6 +81,6 @@ function writeThreadPane(id: string, record: ThreadPane, env: Environment): void
       if (Date.now() - lstatSync(`${folder}/${name}`).mtimeMs > RECORD_LIFETIME_MS) removeFile(`${folder}/${name}`);
     }
   } catch {
-    // The event matters more, and the next hook tries again.
+    // Reporting the event matters more than the record, which the next hook tries to write again.
   }
 }

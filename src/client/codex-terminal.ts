@@ -13,7 +13,7 @@ const TICK_MS = 10;
 export interface CodexTerminal {
   pid: number;
   env: Environment;
-  /** Undefined for one that resumed a thread, which may be of any folder. */
+  /** The working folder. It is undefined if Codex resumed a thread, because that thread may have any folder. */
   folder?: string;
   started: number;
   typed: number;
@@ -22,7 +22,7 @@ export interface CodexTerminal {
 export interface CodexThread {
   id: string;
   cwd: string;
-  /** The person has just sent it a prompt. */
+  /** Whether the person has just sent the thread a prompt. */
   prompted?: boolean;
 }
 
@@ -30,14 +30,14 @@ export function codexFolder(env: Environment): string {
   return env.CODEX_HOME || `${env.HOME}/.codex`;
 }
 
-/** The terminal that shows a thread. Codex records that nowhere, so it is the one that the evidence leaves. */
+/** Finds the terminal that shows a thread. Codex does not record it, so it is inferred from folders and times. */
 export function findTerminal(thread: CodexThread, env: Environment): CodexTerminal | undefined {
   const terminals = namesIn("/proc").flatMap((name) => terminalOf(Number(name)) ?? []);
   const ours = terminals.filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
 }
 
-/** `threads` has the ids of all that are open. */
+/** `threads` has the ids of all open threads. */
 export function chooseTerminal(
   thread: CodexThread,
   terminals: CodexTerminal[],
@@ -48,7 +48,7 @@ export function chooseTerminal(
   if (possible.length <= 1) return possible[0];
   const born = birthOf(thread.id);
   const births = threads.map(birthOf).filter((time) => time < born);
-  // Those that had just started, with no thread made since. Two that started together cannot be told apart by that.
+  // `latest` has the terminals that had just started, with no thread made since. Two that started together both match.
   const latest = possible.filter(
     ({ started }) => started <= born && born - started < START_MS && !births.some((time) => time > started),
   );
@@ -84,7 +84,7 @@ function terminalOf(pid: number): CodexTerminal | undefined {
       typed: statSync(`/proc/${pid}/fd/0`).atimeMs,
     };
   } catch {
-    // It has ended, or is another user's.
+    // The process has ended, or belongs to another user.
     return undefined;
   }
 }

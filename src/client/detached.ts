@@ -12,7 +12,7 @@ const LIFETIME_S = DETACHED_LIFETIME_MS / 1000;
 
 export interface Detached {
   id: string;
-  /** No listener has taken it yet, and it waits in the mailbox for one. */
+  /** Whether the request still waits in the mailbox for a listener to take it. */
   queued: boolean;
 }
 
@@ -40,7 +40,7 @@ export async function detach(request: OutgoingRequest, env: Environment): Promis
   }
 }
 
-/** Posts a notification that nobody waits for, and that the listener delays or merges sooner than refuse. */
+/** Posts a request that nobody waits for. The listener delays or merges its notification instead of refusing it. */
 export function leave(request: OutgoingRequest, env: Environment): string {
   const pane = request.pane ?? (env.HERDR_PANE_ID ? undefined : DESK);
   const { files } = new Call({ ...request, pane, timeout: LIFETIME_S, detached: "left" }, env);

@@ -2,8 +2,8 @@ import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, unlin
 import { codeOf } from "../protocol/errors.ts";
 
 /**
- * Reads at most `limit` bytes and one more, so that a file over the limit shows. A sandboxed process may have put
- * anything under this name, so it follows no link and never waits on a FIFO.
+ * Reads at most `limit` bytes and one more, so that a file over the limit can be detected. A sandboxed process may
+ * have put anything under this name, so the read follows no link and never waits on a FIFO.
  */
 export function readPlainFile(path: string, limit: number): Uint8Array {
   const notPlain = (): Error => new Error(`${path} is not a regular file with one link`);
@@ -36,11 +36,11 @@ export function removeFile(path: string): void {
   try {
     unlinkSync(path);
   } catch {
-    // The other side was quicker, or the sweep will get it.
+    // The other side removed the file first, or the sweep will remove it later.
   }
 }
 
-/** None for a folder that is missing or closed to us. */
+/** Returns no names for a folder that is missing or unreadable. */
 export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);

@@ -28,7 +28,7 @@ export async function runHerdr(origin: HerdrOrigin, args: string[], signal?: Abo
   } catch (error) {
     stderr = messageOf(error);
   }
-  // Only now, because herdr knows other ways to write a pane.
+  // The pane's form is checked only after a failure, because herdr accepts forms that ovvi does not know.
   if (!parseHerdrPane(origin.pane)) {
     const message = `${JSON.stringify(origin.pane)} is not a pane; pass --pane with one such as w1:p3 or desk`;
     return { ok: false, refused: true, error: new OvviError("no_herdr", message) };

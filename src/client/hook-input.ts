@@ -3,11 +3,11 @@ import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 
 const INPUT_MS = 1000;
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
-/** Of any text in an event but a permission's, which is whole or marked. */
+/** The limit on each string in an event. A permission's input is instead sent whole, or marked as cut. */
 const TEXT_LENGTH = 4096;
 const LIST_LENGTH = 50;
 const DEPTH = 4;
-/** Half of what a request may carry, as a decision may hand it back with more. */
+/** A permission gets half of a request's input limit, because a decision may return it with additions. */
 const MAX_PERMISSION_BYTES = MAX_INPUT_BYTES / 2;
 
 /** An agent's event as JSON gave it, so any field may hold anything. */
@@ -15,7 +15,7 @@ export type HookInput = Record<string, unknown>;
 
 export async function readHookInput(): Promise<HookInput> {
   const tooLarge = (): OvviError => new OvviError("usage", "the event is larger than 64 MiB");
-  // A file tells its size, and a pipe's is infinite.
+  // A file reports its size, but a pipe's size reads as infinite.
   if (Number.isFinite(Bun.stdin.size) && Bun.stdin.size > MAX_EVENT_BYTES) throw tooLarge();
   const bytes = await new Promise<Uint8Array>((resolve, reject) => {
     setTimeout(() => reject(new OvviError("usage", "stdin did not end within 1 s")), INPUT_MS);
@@ -29,14 +29,14 @@ export async function readHookInput(): Promise<HookInput> {
     const event: unknown = JSON.parse(new TextDecoder().decode(bytes));
     if (isObject(event)) return event;
   } catch {
-    // It gets the same words as other JSON does.
+    // Invalid JSON gets the same message as JSON that is not an object.
   }
   throw new OvviError("usage", "stdin is not a hook's event: not a JSON object");
 }
 
 /**
- * What the listener needs of an event, as JSON that fits in a request. It gains `ovvi_call`, which is the same for a
- * tool call's permission and its result, and `ovvi_cut` if a permission did not fit whole.
+ * Returns what the listener needs of an event, as JSON that fits in a request. It adds `ovvi_call`, which is the same
+ * for a tool call's permission and its result, and `ovvi_cut` if a permission did not fit whole.
  */
 export function trimmed(event: HookInput): string {
   const { tool_input, tool_response: _, permission_suggestions, ...rest } = event;
@@ -47,7 +47,10 @@ export function trimmed(event: HookInput): string {
   return JSON.stringify({ ...brief, tool_input: cut(tool_input, 1, { left: TEXT_LENGTH * 4 }), ovvi_cut: true });
 }
 
-/** No agent gives a permission its call's id. A question's input gains the answers, and a plan's can be edited. */
+/**
+ * Identifies a tool call, since no agent puts the call's id in a permission. The parts that can change are left
+ * out: a question's input gains the answers, and a plan can be edited.
+ */
 function fingerprint({ tool_name, tool_input }: HookInput): string | undefined {
   if (typeof tool_name !== "string") return undefined;
   const input = isObject(tool_input) ? tool_input : {};
@@ -55,7 +58,7 @@ function fingerprint({ tool_name, tool_input }: HookInput): string | undefined {
   return Bun.hash(`${tool_name} ${jsonOf(essence)}`).toString(36);
 }
 
-/** Undefined for a value that is nested too deep to write. */
+/** Returns undefined for a value that is nested too deeply to serialise. */
 function jsonOf(value: unknown): string | undefined {
   try {
     return JSON.stringify(value);
@@ -64,7 +67,7 @@ function jsonOf(value: unknown): string | undefined {
   }
 }
 
-/** `room` counts the characters that all of it may still take. */
+/** `room.left` counts the characters that the whole result may still use. */
 function cut(value: unknown, depth: number, room: { left: number }): unknown {
   room.left -= 8;
   if (typeof value === "string") {

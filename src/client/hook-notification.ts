@@ -6,7 +6,7 @@ const BODY_LENGTH = 200;
 const PROJECT_LENGTH = 40;
 const TITLES: Record<AgentName, string> = { claude: "Claude", codex: "Codex", opencode: "OpenCode", pi: "pi" };
 
-/** The `notify` command that stands for an event with a listener that knows no agents. Most events have none. */
+/** Returns the `notify` command for a listener that does not take `agent-event`. Most events have no such command. */
 export function notifyCommand(agent: AgentName, event: HookInput): string[] | undefined {
   const project = brief(stringOrEmpty(event.cwd).split("/").findLast(Boolean) ?? "", PROJECT_LENGTH);
   const notify = (what: string, body: string): string[] => [
@@ -24,7 +24,7 @@ export function notifyCommand(agent: AgentName, event: HookInput): string[] | un
     case "Notification":
       return notify("needs you", stringOrEmpty(event.message));
     case "PermissionRequest":
-      // Claude Code follows it with a Notification.
+      // Claude Code follows this event with a Notification.
       if (agent === "claude") return undefined;
       return notify(
         "needs you",

@@ -13,7 +13,7 @@ import { readPresence } from "./presence.ts";
 import { callerPid } from "./processes.ts";
 import { print, printError, STDOUT } from "./stdio.ts";
 
-/** A little under the day that setup has the agent allow its hook. */
+/** A hook waits a little less than the one day that `ovvi setup` sets as its timeout. */
 const DECISION_S = 86_000;
 const WATCH_MS = 1000;
 /** The types of notification that ask nothing of the person. */
@@ -23,11 +23,11 @@ const PROMPTED = ["SessionStart", "UserPromptSubmit"];
 
 export interface Hook {
   agent: AgentName;
-  /** The person has chosen that the hook waits for a decision even where that hides the agent's own dialog. */
+  /** Whether the person chose to have the hook wait for a decision, even where that hides the agent's own dialog. */
   approvals: boolean;
 }
 
-/** The command lines that setup writes. Any other goes the slower way of a local verb, which explains its faults. */
+/** Recognises the command lines that setup writes. Any other runs as the slower local verb, which explains mistakes. */
 export function hookOf(words: readonly string[]): Hook | undefined {
   const [verb, agent, flag] = words;
   const approvals = flag === "--approvals";
@@ -70,7 +70,7 @@ async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Env
   if (!waits || !(await decide(request, env))) leave(request, env);
 }
 
-/** Whether a waiting hook would hold the agent up: it asks in its terminal only afterwards, or has no terminal. */
+/** Whether a waiting hook would block the agent, which shows its dialog only after the hook, or has no terminal. */
 function hidesDialog(agent: AgentName, event: HookInput, env: Environment): boolean {
   if (agent !== "claude") return agent === "codex";
   return Boolean(event.agent_id) || (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli";
@@ -82,7 +82,7 @@ function urgencyOf({ hook_event_name: name, notification_type }: HookInput): Pic
   return { minor: name !== "Stop" && name !== "StopFailure" };
 }
 
-/** Prints the person's decision, if they make one. False if no listener saw the request through. */
+/** Prints the person's decision, if they make one. Returns false if no listener handled the request to the end. */
 async function decide(request: OutgoingRequest, env: Environment): Promise<boolean> {
   let call: Call | undefined;
   // The agent signals its hook when the person presses Escape.

@@ -2,15 +2,15 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 
-/** This machine's name. On Linux a file has it, which spares each call the loading of `node:os`. */
+/** On Linux the name is read from a file, which spares each call the loading of `node:os`. */
 export function hostName(): string {
   if (process.platform === "linux") return readFileSync("/proc/sys/kernel/hostname", "utf8").trimEnd();
   return process.getBuiltinModule("node:os").hostname();
 }
 
 /**
- * Tells this installation from others whatever it is called. Containers of one image share a `machine-id`, so the
- * time at which its folder was made counts too. macOS writes its file when it is first set up.
+ * Identifies this system even after it is renamed. Containers of one image share a `machine-id`, so the creation
+ * time of `/etc` counts too. macOS writes `.AppleSetupDone` when it is first set up.
  */
 export function hostId(): string | undefined {
   try {

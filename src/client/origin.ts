@@ -8,7 +8,7 @@ export interface HerdrOrigin {
   kind: "herdr";
   pane: string;
   session: string;
-  /** When present, this and not the name decides the session, as it does for herdr. */
+  /** herdr's socket. When it is set, it decides the session instead of `session`, as it does for herdr. */
   socket?: string;
   /** herdr's command line, up to its subcommand. */
   herdr: string[];

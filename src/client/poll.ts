@@ -1,10 +1,10 @@
 const SHORTEST_MS = 0.02;
 const LONGEST_MS = 50;
-/** Timers have no finer grain, and cost more to set up than a quick answer takes. */
+/** Timers cannot wait for less than this, and cost more to set up than a quick answer takes. */
 const TIMER_GRAIN_MS = 1;
 
 /**
- * Waits until `done`, or for `ms`. Each pause is a fixed share of the time since `start`, so looking late never adds
+ * Waits until `done`, or for `ms`. Each pause is a fixed share of the time since `start`, so polling never adds
  * more than that share to a call. One `fs.watch` would cost more than a whole call does.
  */
 export async function poll(done: () => boolean, ms: number, start: number): Promise<boolean> {

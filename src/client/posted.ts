@@ -46,8 +46,8 @@ export class Posted {
   }
 
   /**
-   * Undefined for a request that is gone, or too old to run. A detached one that may be queued can be a day old.
-   * A date in the future counts as one as far in the past, or such a request would never end.
+   * Returns the request's age, or undefined if it is gone or too old to run. A detached request that may queue can be
+   * a day old. A date in the future counts as equally far in the past, or such a request would never expire.
    */
   ageIfDue(ending = "req", lifetimeMs = REQUEST_LIFETIME_MS): number | undefined {
     const stats = this.stats(ending);

@@ -5,7 +5,7 @@ import { decodePresence, isPresenceOf, type Presence } from "../protocol/presenc
 import { fileTime } from "./clock.ts";
 import { namesIn, readPlainText } from "./files.ts";
 
-/** The listeners that serve this host now, leaving out the file named `except`. */
+/** Returns the listeners that serve this host now, leaving out the file named `except`. */
 export function readPresence(home: string, host: string, except?: string): Presence[] {
   const folder = presenceFolder(home);
   const listeners: Presence[] = [];
@@ -19,7 +19,7 @@ export function readPresence(home: string, host: string, except?: string): Prese
 export function readIfFresh(home: string, path: string): Presence | undefined {
   try {
     const mtimeMs = lstatSync(path).mtimeMs;
-    // Our own clock first, as asking the disk for its time costs a write.
+    // The local clock is tried first, because asking the disk for its time costs a write.
     if (!isFresh(mtimeMs, Date.now()) && !isFresh(mtimeMs, fileTime(home))) return undefined;
     return decodePresence(readPlainText(path, MAX_PRESENCE_BYTES));
   } catch {

@@ -7,11 +7,11 @@ export interface ProcessStatus {
   parent: number;
   /** Whether it has a controlling terminal. */
   inTerminal: boolean;
-  /** Since the machine started. */
+  /** When the process started, in clock ticks since boot. */
   startTicks: number;
 }
 
-/** Undefined for a process that has ended, and where there is no `/proc`. */
+/** Returns undefined for a process that has ended, and on a system with no `/proc`. */
 export function statusOf(pid: number): ProcessStatus | undefined {
   const line = processFile(pid, "stat");
   if (!line) return undefined;
@@ -33,7 +33,7 @@ export function processFile(pid: number, name: string): string {
   }
 }
 
-/** The process that ran this one, past any shell between. The shells of macOS give way to their only command. */
+/** Returns the process that ran this one, skipping shells. On macOS, a shell with one command execs it anyway. */
 export function callerPid(): number {
   let pid = process.ppid;
   for (let status = statusOf(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = statusOf(pid))
@@ -46,7 +46,7 @@ export function commandLineOf(pid: number): string {
   try {
     return Bun.spawnSync(["/bin/ps", "-ww", "-o", "command=", "-p", String(pid)]).stdout.toString();
   } catch {
-    // A sandbox may not run it.
+    // A sandbox may refuse to run `ps`.
     return "";
   }
 }

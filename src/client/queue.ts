@@ -8,7 +8,7 @@ import { namesIn } from "./files.ts";
 import { isThisHost, Posted } from "./posted.ts";
 import { RequestFiles } from "./request-files.ts";
 
-/** A full queue gives up the lowest first. */
+/** A full queue drops the requests of the lowest urgency first. */
 const URGENCY = { expired: 0, minor: 1, finished: 2, notification: 3, needsYou: 4, question: 5 };
 
 interface Queued {
@@ -18,7 +18,7 @@ interface Queued {
 }
 
 /**
- * Keeps the queue that `newest` has joined within its limit, and throws if that one has to go. Each mailbox has a
+ * Trims the queue that `newest` has joined to its limit, and throws if `newest` itself is dropped. Each mailbox has a
  * queue of its own, so that a sandbox crowds out nobody outside it.
  */
 export function makeRoom(home: string, newest: RequestFiles): void {
@@ -26,9 +26,9 @@ export function makeRoom(home: string, newest: RequestFiles): void {
   const ids = namesIn(mailboxFolder(home, mailbox)).flatMap((name) => requestIdOf(name) ?? []);
   if (ids.length <= MAX_QUEUED) return;
   const queue = ids.flatMap((id) => queued(home, new Posted(home, { mailbox, id })) ?? []);
-  // Files of one moment have one time.
+  // Files written in the same moment have the same time, so the newest request is put last explicitly.
   for (const entry of queue) if (entry.id === newest.id) entry.posted = Infinity;
-  // Newer news is worth more than older, but someone counts on the answer to a question that was accepted.
+  // The oldest notification is dropped first, but the newest question, because callers count on accepted questions.
   queue.sort(
     (a, b) => a.urgency - b.urgency || (a.urgency === URGENCY.question ? b.posted - a.posted : a.posted - b.posted),
   );
@@ -47,7 +47,7 @@ export function makeRoom(home: string, newest: RequestFiles): void {
   if (refused) throw full;
 }
 
-/** Undefined for another host's request, and for one whose caller is waiting now. */
+/** Returns undefined for another host's request, and for a request whose caller is still waiting. */
 function queued(home: string, request: Posted): Queued | undefined {
   const { id } = request;
   const posted = request.stats("req")?.mtimeMs ?? 0;

@@ -49,12 +49,12 @@ export class RequestFiles {
     );
   }
 
-  /** One that was posted earlier. */
+  /** Finds a request that was posted earlier, in either mailbox. */
   static find(home: string, id: string): RequestFiles | undefined {
     return MAILBOXES.map((mailbox) => new RequestFiles(home, mailbox, id)).find((files) => files.exists());
   }
 
-  /** In the order of a request's life, like `remove`. A listener can put one back. */
+  /** Checks in the order of a request's life, like `remove`, and `req` again because a listener can put it back. */
   exists(): boolean {
     return ["req", "run", "exit", "req"].some((ending) => existsSync(this.path(ending)));
   }
@@ -63,7 +63,7 @@ export class RequestFiles {
     return !existsSync(this.path("req"));
   }
 
-  /** False when a listener won the rename, and so will run the request. */
+  /** Returns false when a listener won the rename, and so will run the request. */
   withdraw(): boolean {
     try {
       renameSync(this.path("req"), this.path("dead"));
@@ -89,7 +89,7 @@ export class RequestFiles {
     }
   }
 
-  /** With no such file, the request stands for as long as its own files do. */
+  /** Without an `alive` file, the request stays open for as long as its other files exist. */
   stopBeating(): void {
     if (this.alive !== undefined) closeSync(this.alive);
     this.alive = undefined;
@@ -105,7 +105,7 @@ export class RequestFiles {
     return decodeAnswer(read("exit"), existsSync(this.path("out")) ? read("out") : "");
   }
 
-  /** For a request that was withdrawn on its caller's behalf. */
+  /** Writes the answer to a request that was withdrawn on its caller's behalf. */
   leaveAnswer(answer: Answer): void {
     try {
       createFile(this.path("tmp"), encodeExit(answer));
@@ -122,7 +122,7 @@ export class RequestFiles {
     removeFile(this.path("lock"));
   }
 
-  /** In the order of a request's life, so that a file cannot slip past by being renamed meanwhile. */
+  /** Removes the files in the order of a request's life, so that none can slip past by being renamed meanwhile. */
   remove(): void {
     for (const ending of ["tmp", "req", "run", "in", "ring", "ticket", "wait", "out", "exit"]) {
       // Looking first is cheaper than the error that a missing file throws.

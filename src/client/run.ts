@@ -10,13 +10,13 @@ import type { Options } from "./options.ts";
 import { print, printAnswer, readInput, STDERR } from "./stdio.ts";
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
-/** By then a request has been taken or refused. */
+/** After this long, a request has been either taken or refused. */
 const HINT_MS = TAKE_DEADLINE_MS + 500;
 
 /**
- * Carries a command line to a listener and prints the answer. Gives the exit code.
- * The path of a call keeps to loops and string methods: the first use of a regular expression, of `Buffer.from`, or of
- * an array method with a callback, compiles it, at about 0.1 ms each.
+ * Carries a command line to a listener, prints the answer, and returns the exit code.
+ * The code that every call runs keeps to loops and string methods. The first use of a regular expression, of
+ * `Buffer.from`, or of an array method with a callback has to compile it, at about 0.1 ms each.
  */
 export async function runClient(options: Options, inherited: Environment): Promise<number> {
   const env = callerEnvironment(inherited);
@@ -52,12 +52,12 @@ export function callerEnvironment(inherited: Environment): Environment {
   return thread ? threadEnvironment(thread, inherited) : inherited;
 }
 
-/** Whether it is a command that stands, and is to be waited for. That takes a lock, which the client cannot. */
+/** Whether the command is detached and then waited for. Waiting needs a lock, which the client cannot take. */
 export function isStanding({ argv, detach }: Options): boolean {
   return traitsOf(argv[0]).stands && !detach && !hasFlag(argv, "--help");
 }
 
-/** Whether a `-` in it stands for standard input, which is to be saved as a file first. */
+/** Whether a `-` in the command line stands for standard input, which must first be saved as a file. */
 export function namesInput({ argv }: Options): boolean {
   return traitsOf(argv[0]).savesInput && hasFlag(argv, "-") && !hasFlag(argv, "--help");
 }

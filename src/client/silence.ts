@@ -3,7 +3,7 @@ import type { Presence } from "../protocol/presence.ts";
 import type { HerdrOutcome } from "./herdr.ts";
 import type { Origin } from "./origin.ts";
 
-/** Why nobody took a request. `rung` is what herdr said to the ring, if it said anything. */
+/** Explains why nobody took a request. `rung` is herdr's reply to the ring, if there was a reply. */
 export function silenceError(origin: Origin, listeners: readonly Presence[], rung?: HerdrOutcome): OvviError {
   return new OvviError("no_ovvi", `no ovvi took the request within 3 s; ${causeOf(origin, listeners, rung)}`);
 }

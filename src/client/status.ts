@@ -72,7 +72,7 @@ async function readStatus(origin: Origin, listeners: Presence[]): Promise<Status
     pane: pane.pane_id,
     open: open !== undefined,
     shown: shown !== undefined,
-    // Only a pane in view has a mark that says so.
+    // Only a pane in view has a mark that says whether its listener is remote.
     remote: shown === undefined ? open !== undefined && present.remote : shown === "remote",
     protocol: open === undefined ? null : Number(open),
   };

@@ -7,7 +7,7 @@ import { hasFlag } from "../protocol/request.ts";
 export const STDOUT = 1;
 export const STDERR = 2;
 
-/** Writes every byte before it returns, so that exiting cuts nothing. False when the reader has gone. */
+/** Writes every byte before it returns, so that exiting cuts nothing. Returns false when the reader has gone. */
 export function print(descriptor: number, text: string): boolean {
   const bytes = new TextEncoder().encode(text);
   for (let written = 0; written < bytes.length; ) {
@@ -34,13 +34,13 @@ export function printError(error: unknown, words: readonly string[]): number {
   try {
     print(STDOUT, stdout);
   } catch {
-    // The error may be just this: that standard output takes nothing.
+    // The error being printed may be that standard output cannot be written.
   }
   print(STDERR, stderr);
   return code;
 }
 
-/** Stops one byte past the limit, which is enough to refuse it. */
+/** Stops reading one byte past the limit, which is enough to tell that the input is too large. */
 export async function readInput(limit = MAX_INPUT_BYTES): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -3,7 +3,7 @@ import type { Server, Socket } from "node:net";
 import { ports } from "../machine/local/ports.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 
-/** A browser takes `localhost` for either, so a program on the other one would get part of the traffic. */
+/** A browser may use either address for `localhost`, so a program on the other would get part of the traffic. */
 const ADDRESSES = ["127.0.0.1", "::1"] as const;
 const NO_IPV6 = ["EADDRNOTAVAIL", "EAFNOSUPPORT"];
 
@@ -11,11 +11,11 @@ export async function refuseIfInUse(port: number): Promise<void> {
   for (const host of ADDRESSES) if (await ports.listens({ host, port })) throw inUse(port, host);
 }
 
-/** Listens on this computer's loopback, and gives the way to stop. */
+/** Listens on this computer's loopback, and returns a function that stops listening. */
 export async function bindLoopback(port: number, accept: (socket: Socket) => void): Promise<() => void> {
   // macOS lets a loopback address be bound over a program that listens on every address.
   await refuseIfInUse(port);
-  // Most listeners never need it in memory.
+  // The import is lazy because most listeners never forward a port.
   const { createServer } = await import("node:net");
   const servers: Server[] = [];
   const close = (): void => {

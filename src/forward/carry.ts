@@ -12,7 +12,7 @@ export async function carry(socket: Socket, machine: Machine, port: number, stop
   const reset = (): void => void (socket.destroyed || socket.resetAndDestroy());
   const stopping = onAbort(stop, reset);
   socket.on("error", () => closed.abort());
-  // After a close in good order, the last bytes that it sent may still be on their way.
+  // After a clean close, the socket's last bytes may still be on their way to the machine.
   socket.on("close", () => socket.readableEnded || closed.abort());
   const signal = AbortSignal.any([closed.signal, stop]);
   try {

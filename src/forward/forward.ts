@@ -7,16 +7,16 @@ import { loopbackOf } from "./loopback.ts";
 import { secured, tunnel } from "./tunnel.ts";
 
 export const GRACE_MS = 30_000;
-/** Nothing tells that a tab has closed. */
+/** A forward that was opened in a tab lasts much longer, because nothing reports that the tab has closed. */
 export const TAB_GRACE_MS = 12 * 3_600_000;
 
-/** Each is about one connection, and not about the message. */
+/** These headers describe one connection and not the message, so a proxy does not pass them on. */
 const HOP_BY_HOP = ["connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "upgrade"];
 
 export interface ForwardRoute {
   /** The origin that the server knows itself by. */
   inner: URL;
-  /** The origin that the browser knows it by. */
+  /** The origin that the browser knows the server by. */
   outer: string;
   address: LoopbackPort;
   /** Throws while the machine is not connected. */
@@ -62,7 +62,7 @@ export class Forward {
     return request({ method, path, headers: sent, createConnection: () => connection }).on("error", () => {});
   }
 
-  /** Whether an address is this server's, by any of the names of loopback. */
+  /** Whether an address points to this server, under any name for loopback. */
   serves(url: URL): boolean {
     const { inner, address } = this.route;
     const plain = !url.hostname.endsWith(".localhost") && url.protocol === inner.protocol;
@@ -97,7 +97,7 @@ export class Forward {
     };
   }
 
-  /** Only one that names a host. */
+  /** Returns the redirect's target only if it names a host. */
   redirectOf({ location = "" }: IncomingHttpHeaders): URL | null {
     return URL.parse(location.startsWith("//") ? this.route.inner.protocol + location : location);
   }

@@ -9,23 +9,23 @@ import { bindLoopback, refuseIfInUse } from "./bind.ts";
 import { carry } from "./carry.ts";
 import { sharesLoopback } from "./shared-loopback.ts";
 
-/** Both are for one machine. Each connection is an open call on its link, which has other work too. */
+/** Both limits are per machine. Each connection is an open call on the machine's link, which has other work too. */
 const [MAX_PORTS, MAX_CONNECTIONS] = [100, 1024];
 
 export interface ForwardedPort {
   machine: string;
   port: number;
-  /** One that is `stopped` is still approved. One that is `blocked` could not be opened again after a restart. */
+  /** A `stopped` port is still approved. A `blocked` port could not be opened again after a restart. */
   state: "open" | "stopped" | "blocked";
-  /** Why it is blocked. */
+  /** Why the port is blocked. */
   reason?: string;
-  /** When it closes by itself, in milliseconds since 1970. */
+  /** When the port closes by itself, in milliseconds since 1970. */
   until?: number;
 }
 
 interface Binding {
   machine: Machine;
-  /** The port is the machine's own already. Binding it would lead it to itself, and keep the machine's server off it. */
+  /** Whether the machine shares our loopback. Binding would then loop the port to itself and block its server. */
   shared: boolean;
   stop: AbortController;
   lapse?: { until: number; timer: ReturnType<typeof setTimeout> };
@@ -48,7 +48,7 @@ export class ForwardedPorts {
     });
   }
 
-  /** By number. */
+  /** Returns the machine's ports, sorted by number. */
   of(machine: string): ForwardedPort[] {
     const ports = new Map<number, ForwardedPort>();
     for (const { port, wanted } of this.records.of(machine)) {
@@ -76,8 +76,8 @@ export class ForwardedPorts {
   }
 
   /**
-   * Only for what the person has clicked, now or earlier. The approval is remembered, unless `forMs` limits it. It does
-   * nothing for the listener's own machine.
+   * Opens a port that the person has approved, now or earlier. The approval is remembered, unless `forMs` limits it.
+   * Nothing happens for the listener's own machine.
    */
   async open(machine: Machine, port: number, { forMs }: { forMs?: number } = {}): Promise<void> {
     if (!machine.remote) return;
@@ -95,7 +95,7 @@ export class ForwardedPorts {
     });
   }
 
-  /** Opens all of them, or none that was not open before. */
+  /** Opens all the ports. If one fails, it closes those that were not open before. */
   async openAll(machine: Machine, ports: readonly number[], limit?: { forMs?: number }): Promise<void> {
     const fresh = ports.filter((port) => !this.bindings.has(port));
     try {
@@ -106,7 +106,7 @@ export class ForwardedPorts {
     }
   }
 
-  /** Opens what was open when the listener last ran. */
+  /** Opens the ports that were open when the listener last ran. */
   async resume(machine: Machine, warn: (message: string) => void): Promise<void> {
     for (const { port } of this.records.of(machine.id).filter(({ wanted }) => wanted)) {
       await this.open(machine, port).catch((error: unknown) => {
@@ -117,7 +117,7 @@ export class ForwardedPorts {
     }
   }
 
-  /** For each new link, since only a connected machine shows whose loopback it has, and a container may come back with another. */
+  /** Runs for each new link, as only a connected machine shows whose loopback it has, and a container's may change. */
   async reconsider(machine: Machine, warn: (message: string) => void): Promise<void> {
     if (this.of(machine.id).length === 0) return;
     const shared = await this.isShared(machine);
@@ -140,13 +140,13 @@ export class ForwardedPorts {
     this.changes.announce();
   }
 
-  /** Stops it, and the machine needs a new click to have it again. */
+  /** Stops the port and forgets its approval, so that the machine needs a new click to open it again. */
   withdraw(machine: string, port: number): void {
     this.records.remove(machine, port);
     this.stop(machine, port);
   }
 
-  /** A machine that is not connected is taken to be as it last was, or its saved ports would be bound at each start. */
+  /** Uses the last known answer for a disconnected machine, or else its saved ports would be bound at each start. */
   private async isShared(machine: Machine): Promise<boolean> {
     const [before, now] = [this.records.sharesLoopback(machine.id), await sharesLoopback(machine)];
     if (now !== undefined && now !== before) this.records.setSharesLoopback(machine.id, now);

@@ -5,11 +5,11 @@ import { Forward } from "./forward.ts";
 import { loopbackOf } from "./loopback.ts";
 import { forwardHost, type WindowOrigin } from "./window-origin.ts";
 
-/** The one path that is not passed on. The page asks for it to learn whether its browser finds the name. */
+/** The one path that is not forwarded. The page requests it to learn whether the browser resolves a forward's name. */
 export const ECHO_PATH = "/.ovvi/echo";
 
 interface ForwardsContext {
-  /** The secret that names are made from. */
+  /** Returns the secret from which the forwards' names are derived. */
   key(): string;
   /** Throws while the machine is not connected. */
   machine(id: string): Machine;
@@ -24,11 +24,11 @@ export class Forwards {
     private readonly context: ForwardsContext,
   ) {}
 
-  /** Undefined for an address that is not on a machine's loopback. */
+  /** Returns undefined for an address that is not on a machine's loopback. */
   hold(machine: string, url: URL, signal: AbortSignal): Forward | undefined {
     const address = loopbackOf(url);
     if (!address) return undefined;
-    // On any machine, since an `ssh -L` or a shared network leads from there to here.
+    // The port is refused on every machine, because an `ssh -L` or a shared network can lead back to this computer.
     if (address.port === this.origin.port)
       throw new OvviError("bad_argument", `port ${address.port} is the window's own`);
     const host = forwardHost(this.origin, this.nameOf(machine, url.origin));
@@ -48,7 +48,7 @@ export class Forwards {
     return this.byHost.get(host);
   }
 
-  /** The same after a restart, so that a page keeps its origin and its storage. */
+  /** The name is the same after a restart, so that a page keeps its origin and its storage. */
   private nameOf(machine: string, origin: string): string {
     return createHmac("sha256", this.context.key()).update(`${machine} ${origin}`).digest("hex").slice(0, 32);
   }

@@ -6,7 +6,7 @@ export function refusesFraming(headers: Headers, { url }: WindowOrigin): boolean
     const directives = policy.split(";").map((directive) => directive.trim().toLowerCase().split(/\s+/));
     return directives.filter(([name]) => name === "frame-ancestors").slice(0, 1);
   });
-  // The directive, where there is one, overrules the older header.
+  // `frame-ancestors`, where it is present, overrules the older `X-Frame-Options` header.
   if (lists.length === 0) return /\b(deny|sameorigin)\b/i.test(headers.get("x-frame-options") ?? "");
   const hosts = ["*", url.hostname].flatMap((name) => [`${name}:*`, url.host.replace(url.hostname, name)]);
   const addresses = hosts.flatMap((host) => [host, `${url.protocol}//${host}`]);

@@ -1,13 +1,13 @@
 import type { LoopbackPort } from "../machine/ports.ts";
 
-/** Servers print these for "every interface". A browser would take them for its own computer. */
+/** Servers print these hosts to mean "every interface". A browser would take them for its own computer. */
 const UNSPECIFIED = ["0.0.0.0", "[::]"];
 
 function portOf({ port, protocol }: URL): number {
   return port === "" ? (protocol === "https:" ? 443 : 80) : Number(port);
 }
 
-/** The port of the card's machine that an address means, if it means one. */
+/** Returns the loopback host and port that an address means on the card's machine, if it means any. */
 export function loopbackOf(url: URL): LoopbackPort | undefined {
   const [name, port] = [url.hostname, portOf(url)];
   if (name === "127.0.0.1") return { host: name, port };
@@ -15,7 +15,7 @@ export function loopbackOf(url: URL): LoopbackPort | undefined {
   return /(^|\.)localhost$/.test(name) || UNSPECIFIED.includes(name) ? { host: "localhost", port } : undefined;
 }
 
-/** What a browser loads to reach that port of its own computer. */
+/** Returns the address that a browser loads to reach the same port on its own computer. */
 export function realAddress(url: URL): string {
   return UNSPECIFIED.includes(url.hostname) ? Object.assign(new URL(url), { hostname: "localhost" }).href : url.href;
 }

@@ -11,14 +11,14 @@ import { isElsewhere, type WindowOrigin } from "./window-origin.ts";
 const DEADLINE_MS = 5000;
 const MAX_REDIRECTS = 10;
 
-/** What a frame would make of an address. */
+/** What would happen if a frame loaded an address. */
 export type ProbeResult =
   | { state: "framed"; cookies?: boolean }
   | { state: "unapproved"; origin: string }
   | { state: "unframable" }
-  /** It is on a machine's localhost, and the page that would frame it is on another device. */
+  /** The address is on a machine's localhost, and the page that would frame it is on another device. */
   | { state: "elsewhere" }
-  /** It is plain http, and the page that would frame it is https. */
+  /** The address is plain http, and the page that would frame it is https. */
   | { state: "insecure" }
   | { state: "silent" }
   | { state: "moved"; to: string }
@@ -58,7 +58,7 @@ export async function probe(
       else if (refusesFraming(headers, window)) return { state: "unframable" };
       else return { state: "framed", cookies: headers.has("set-cookie") };
     }
-    // A loop that a cookie may end.
+    // The redirects loop, but a browser that keeps cookies may get out of the loop.
     return { state: "framed", cookies: true };
   } catch (error) {
     // A development server can take long over its first page.

@@ -3,13 +3,13 @@ import type { Machine } from "../machine/machine.ts";
 import { LOOPBACK_ADDRESS } from "./window-origin.ts";
 
 const ANSWER_MS = 5000;
-/** The machine's answer can overtake the news of its connection. */
+/** The machine's answer can arrive before this computer sees the machine's connection. */
 const ARRIVAL_MS = 1000;
 
 /**
  * Whether the machine's localhost is this computer's, as another account's is, or a container's on the host's network.
- * Nothing that a machine can report says so on every system, so it is asked to knock on a port that carries nothing.
- * Undefined while the machine is not connected.
+ * No reported fact shows this on every system, so the machine is asked to connect to an idle port on this computer.
+ * The result is undefined while the machine is not connected.
  */
 export async function sharesLoopback(machine: Machine): Promise<boolean | undefined> {
   if (!machine.remote) return true;

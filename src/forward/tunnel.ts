@@ -4,7 +4,7 @@ import { onAbort } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { LoopbackPort } from "../machine/ports.ts";
 
-/** A connection to a machine's port, until `signal` aborts. It takes bytes at once, which saves a round trip. */
+/** Connects to a machine's port until `signal` aborts. The stream takes bytes at once, which saves a round trip. */
 export function tunnel(machine: Machine, address: LoopbackPort, signal: AbortSignal): Duplex {
   const input = new PassThrough();
   const output = machine.ports.connect(address, signal, input)[Symbol.asyncIterator]();
@@ -19,12 +19,12 @@ export function tunnel(machine: Machine, address: LoopbackPort, signal: AbortSig
     },
     destroy(error, done) {
       input.destroy();
-      // One that waits at a chunk would never see the signal.
+      // A generator that is paused at a `yield` would never see the signal.
       void output.return?.().catch(() => {});
       done(error);
     },
   });
-  // Its reader hears of a failure while there is one. A later failure must not end the process.
+  // A reader that is still attached gets the error. An error after that must not end the process.
   connection.on("error", () => {});
   onAbort(signal, () => connection.destroy());
   return connection;

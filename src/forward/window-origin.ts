@@ -12,12 +12,12 @@ export function loopbackOrigin(port: number): WindowOrigin {
   return { url: new URL(`http://${LOOPBACK_ADDRESS}:${port}`), port };
 }
 
-/** Whether it is `window.origin`. A browser there is taken to be on another device, with a localhost of its own. */
+/** Whether this is `window.origin`. A browser there is assumed to be on another device, with its own localhost. */
 export function isElsewhere({ url }: WindowOrigin): boolean {
   return url.protocol === "https:";
 }
 
-/** The host of the forward with that name, which shares the window's port. */
+/** Returns the host of the named forward, which shares the window's port. */
 export function forwardHost({ port }: WindowOrigin, name: string): string {
   return `${name}.localhost:${port}`;
 }

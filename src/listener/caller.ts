@@ -16,7 +16,7 @@ export class WaitingCaller {
   constructor(
     private readonly machine: Machine,
     private readonly slot: Slot,
-    /** In milliseconds since 1970. It moves when the request begins to wait for the person. */
+    /** The time in milliseconds since 1970. It moves later when the request begins to wait for the person. */
     public deadline: number,
     detached: boolean,
   ) {
@@ -25,13 +25,13 @@ export class WaitingCaller {
 
   /** Throws once nothing more may be started for this caller. */
   check(): void {
-    // By the clock too, because after a freeze the timers have not yet fired.
+    // The clock is checked too, because the timers have not yet fired just after a freeze.
     if (this.signal.aborted || Date.now() >= this.deadline) {
       throw new OvviError("timeout", "the caller stopped waiting before this could start, so nothing was done");
     }
   }
 
-  /** Asks the mailbox now. While the link is down, the caller may well be waiting still. */
+  /** Asks the mailbox now whether the caller still waits. While the link is down, the caller is assumed to. */
   async look(): Promise<void> {
     if (await this.machine.mailbox.awaited(this.slot).catch(() => true)) return;
     this.over.abort(new OvviError("timeout", "the caller stopped waiting"));
@@ -47,7 +47,7 @@ export class WaitingCaller {
       const slowed = detached ? Math.min((Date.now() - start) / LOOKS_PER_AGE, SLOWEST_LOOK_MS) : 0;
       return Math.max(0, Math.min(Math.max(LOOK_MS, slowed), this.deadline - Date.now()));
     };
-    // By the clock and not one long timer, which stands still while a laptop sleeps.
+    // The loop reads the clock, because one long timer would stand still while a laptop sleeps.
     while (await pause(rest(), this.signal)) {
       if (Date.now() >= this.deadline) this.over.abort();
       else await this.look();

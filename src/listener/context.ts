@@ -4,9 +4,9 @@ import type { Rank } from "../protocol/presence.ts";
 import type { Desks } from "../store/desks.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
 
-/** What the following of each machine needs from the listener as a whole. */
+/** What each machine's follower needs from the listener as a whole. */
 export interface ListenerContext {
-  /** The same after a restart. */
+  /** The listener's id, which stays the same after a restart. */
   id: string;
   stopping: AbortSignal;
   services: Services;

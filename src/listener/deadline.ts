@@ -7,11 +7,11 @@ export interface Timing {
   posted: number;
   /** When the caller stops waiting. */
   deadline: number;
-  /** When it stops if it is told that the request waits for the person. */
+  /** When the caller stops waiting, if it is told that the request waits for the person. */
   longest: number;
-  /** The request waited in the mailbox for a listener. */
+  /** Whether the request waited in the mailbox for a listener. */
   late: boolean;
-  /** The caller has been told that it will not be lost. */
+  /** Whether the request is detached, so that its caller has been promised that it will not be lost. */
   detached: boolean;
 }
 

@@ -12,7 +12,7 @@ const [FIRST_RETRY_MS, SLOWEST_RETRY_MS] = [100, 5000];
 export interface AnswerDelivery {
   /** False when nobody will collect the answer. */
   kept: boolean;
-  /** The answer cannot be had again, so a mailbox that refuses it, as on a full disk, is tried until it takes it. */
+  /** Whether the answer cannot be had again. If so, a failed write, as on a full disk, is retried for a day. */
   precious: boolean;
 }
 
@@ -40,7 +40,7 @@ export async function deliver(
   }
 }
 
-/** For a call that is safe to repeat, so that a link that drops only delays it. */
+/** Repeats `call` after a dropped link is redialled, so the call must be safe to repeat. */
 export async function acrossRedials<Result>(machine: Machine, call: () => Promise<Result>): Promise<Result> {
   let deadline: AbortSignal | undefined;
   for (;;) {

@@ -8,7 +8,7 @@ import { watchOtherListeners } from "./other-listeners.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { MachineConnection, Requests } from "./requests.ts";
 
-/** How long the first look at the sessions may hold up the start. A frozen server joins later, or never. */
+/** How long the first search for sessions may delay the start. A frozen server joins later, or never. */
 const DISCOVERY_MS = 1000;
 /** How long leaving waits for answers under way, and for the marks to be cleared. */
 const LEAVING_MS = 1500;
@@ -39,7 +39,7 @@ export class Follower {
     this.presence = new PresenceKeeper(machine, this.sessions, listener);
   }
 
-  /** Resolves once callers are served. `lost` is called if the machine stops telling of its mailbox or sessions. */
+  /** Resolves once callers are served. `lost` is called if the watch on the mailbox or the sessions ends. */
   async start(lost: (error: unknown) => void): Promise<void> {
     const { signal } = this.stop;
     this.reportSessions(signal);
@@ -60,7 +60,7 @@ export class Follower {
     if (!signal.aborted) await this.presence.write();
   }
 
-  /** Takes no more requests, finishes those it has, and withdraws our presence. */
+  /** Stops taking requests, finishes the ones already taken, and withdraws the listener's presence. */
   async leave(): Promise<void> {
     const followed = this.sessions.all();
     this.stop.abort();
@@ -70,12 +70,12 @@ export class Follower {
     ]);
   }
 
-  /** The connection has gone, so there is nobody to take leave of. */
+  /** Stops without a goodbye, for when the connection has already gone. */
   drop(): void {
     this.stop.abort();
   }
 
-  /** A watch that ends by itself, however cleanly, leaves us deaf. */
+  /** Throws if a watch ends by itself, even cleanly, because the listener would then miss all later events. */
   private async endless(watch: Promise<void>, subject: string): Promise<void> {
     await watch;
     if (!this.stop.signal.aborted) throw new Error(`${this.machine.name} stopped telling of its ${subject}`);

@@ -2,7 +2,7 @@ import { Semaphore } from "../async/semaphore.ts";
 import type { RequestEvent } from "../machine/contract.ts";
 
 const RUNNING_PER_LANE = 32;
-/** Past these, a request stays in the mailbox until the next rescan. */
+/** Past these limits, a request stays in the mailbox until the next rescan. */
 const [REQUESTS_PER_LANE, REQUESTS_PER_MAILBOX] = [512, 4096];
 
 interface Lane {
@@ -21,7 +21,7 @@ export class Lanes {
   private readonly lanes = new Map<string, Lane>();
   private readonly counts = { rpc: 0, sandbox: 0 };
 
-  /** Undefined when there is no room. */
+  /** Returns undefined when the lane or the mailbox is full. */
   enter({ mailbox, ring }: RequestEvent): LanePlace | undefined {
     const key = JSON.stringify([mailbox, ring && (ring.socket ?? ring.session ?? "")]);
     const lane = this.lanes.get(key) ?? { running: new Semaphore(RUNNING_PER_LANE), count: 0 };

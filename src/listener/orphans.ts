@@ -11,7 +11,7 @@ import { failure, type Outcome, success } from "./run-request.ts";
 
 // An orphan is a request that an earlier run of this listener took and never answered.
 
-/** Waits on for the answer to an item that is all its command prints. Undefined for any other kind. */
+/** Returns a job that goes on waiting for the item's answer, if printing that answer is all its command has to do. */
 export function resume(
   item: PendingItem,
   pending: PendingItems,
@@ -31,8 +31,8 @@ export function resume(
 }
 
 /**
- * Undefined when the orphan may run now. That is so if it was still waiting for a consent, before which a command does
- * nothing, or if it could have been queued: those commands store their work first, under the request's id.
+ * Returns undefined if the orphan may run now. It may if it still waited for a consent, before which a command does
+ * nothing, or if it could have been queued, because such commands store their work first, under the request's id.
  */
 export function refusalOf({ event, taken }: Orphan, item: PendingItem | undefined): Outcome | undefined {
   const argv = ("bytes" in taken.request && splitFields(taken.request.bytes)?.slice(3)) || [];

@@ -7,7 +7,7 @@ import type { ListenerContext } from "./context.ts";
 
 const WATCHED_MS = 2000;
 
-/** Follows the other listeners on one machine: often while a window is in view, and otherwise only if this one is always on. */
+/** Polls a machine's other listeners: often while a window is in view, and otherwise only if this one is always on. */
 export async function watchOtherListeners(
   machine: Machine,
   { services, config }: ListenerContext,
@@ -33,7 +33,7 @@ export async function watchOtherListeners(
   }
 }
 
-/** A request runs at most once, so what a listener has taken stays with it. The person can at least be told. */
+/** A request runs at most once, so it stays with the listener that took it. The person can at least be told. */
 function strandedNotification({ id, name }: Machine, { name: holder, waitingHere }: OtherListener): Notification {
   const what = waitingHere === 1 ? "1 request waits" : `${waitingHere} requests wait`;
   return {

@@ -4,7 +4,7 @@ import { sessionRef } from "../session/ref.ts";
 import type { Session } from "../session/session.ts";
 import type { ListenerContext } from "./context.ts";
 
-/** Of two that are in use, the one that has the session in view is the better placed. */
+/** Between two listeners that are in use, the one that has the session in view scores higher. */
 function scoreOf(rank: Rank, showsSession: boolean): number {
   return RANKS.indexOf(rank) + Number(rank === "in_use" && showsSession);
 }

@@ -11,7 +11,7 @@ import type { Windows } from "../view/windows.ts";
 import type { ListenerContext } from "./context.ts";
 
 const TAKE_MS = 50;
-/** The request event's way here and the take's way back, with as much again to spare. */
+/** A take needs one round trip, for the request's event and the take itself. The second is a margin. */
 const TAKE_ROUND_TRIPS = 2;
 
 /** Tells one machine that this listener serves it: the presence file, and its sessions' marks. */
@@ -50,7 +50,7 @@ export class PresenceKeeper {
     }
   }
 
-  /** Listeners share their marks, so those of a session that another follows must stay. */
+  /** Listeners share their marks, so the marks stay on a session that another listener follows. */
   async leave(sessions: readonly Session[]): Promise<void> {
     const shared = new Set(
       (await this.machine.presence.leave({})).flatMap((other) => other.sessions.map(({ socket }) => socket)),

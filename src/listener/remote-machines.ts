@@ -11,18 +11,18 @@ import type { MachineRecord, MachineRecords } from "../store/machines.ts";
 const MAX_MACHINES = 100;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,62}$/u;
 
-/** Starts the use of each link to one machine, and gives the way to leave that link in good order. */
+/** Starts using a new link to a machine. The result's `leave` ends that use cleanly. */
 export type LinkUser = (link: Link, ended: AbortSignal) => { ready: Promise<void>; leave(): Promise<void> };
 
 interface Member {
   keeper: LinkKeeper;
-  /** Leaves, lets `last` use the link if there is one, and hangs up. */
+  /** Leaves the machine, lets `last` use the link if it is connected, and hangs up. */
   stop(last?: (link: Link) => Promise<void>): Promise<void>;
 }
 
 /** The remote machines of one listener. */
 export class RemoteMachines {
-  /** A machine came, went, or changed its name or state. */
+  /** Fires when a machine is added or removed, or changes its name or state. */
   readonly changes = new Changes();
   private readonly members = new Map<string, Member>();
   private readonly joining = new Map<string, Member>();
@@ -45,7 +45,7 @@ export class RemoteMachines {
     return [...this.members.values()].map((member) => member.keeper);
   }
 
-  /** By id, or by name in any letter case. */
+  /** Finds a machine by its id, or by its name in any letter case. */
   find(word: string): MachineRecord {
     const records = this.saved.all();
     const found = records.find(({ id }) => id === word) ?? records.find(({ name }) => sameName(name, word));
@@ -59,7 +59,7 @@ export class RemoteMachines {
     if (this.saved.all().length >= MAX_MACHINES) {
       throw new OvviError("bad_argument", `a listener keeps at most ${MAX_MACHINES} machines`);
     }
-    // The handshake finds a twin only while that one is connected.
+    // The handshake detects a duplicate machine only while the original is connected.
     const twin = this.saved.all().find(({ target, via }) => target === record.target && via === record.via);
     if (twin) throw new LinkFault("incompatible", `that is the same account on the same host as ${twin.name}`);
     const member = this.keep(record);

@@ -6,10 +6,10 @@ import { Follower } from "./follower.ts";
 import type { LinkUser } from "./remote-machines.ts";
 import { Requests } from "./requests.ts";
 
-/** A machine is not trusted with the size of our log. */
+/** Warnings are limited, so that an untrusted machine cannot flood the listener's log. */
 const WARNINGS_PER_LINK = 20;
 
-/** Serves one remote machine over each of its links in turn. Its requests outlast them, so an answer can wait. */
+/** Serves a remote machine over each of its links in turn. Requests outlast a link, so an answer can await the next. */
 export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signal: AbortSignal): LinkUser {
   const { machine } = keeper;
   const requests = new Requests(machine, listener);
@@ -31,7 +31,7 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   };
 }
 
-/** Once for each change, however often the keeper tries. */
+/** Reports each change in the link's state once, however often the keeper redials. */
 function tellOfStates(keeper: LinkKeeper, listener: ListenerContext, signal: AbortSignal): void {
   let told = "";
   keeper.changes.listen(() => {
@@ -41,7 +41,7 @@ function tellOfStates(keeper: LinkKeeper, listener: ListenerContext, signal: Abo
     told = news;
     if (state === "connected") listener.tell(`${record.name}: connected`);
     else listener.warn(`${record.name}: not connected: ${reason}`);
-    // While it is being added, the person is reading the cause already.
+    // A machine that is still being added gets no notification, because the person is already reading the cause.
     if (state === "connected" || state === "connecting" || !listener.isSaved(record.id)) return;
     const title = state === "needs_login" ? `${record.name} needs a login` : `${record.name} cannot be served`;
     const body = `${reason}\nOnce that is put right, run: ovvi machine retry ${record.name}`;

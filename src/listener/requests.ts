@@ -33,11 +33,11 @@ interface Accepted {
   resumed: boolean;
 }
 
-/** Sees each request of one machine through: who asks, the take, the run, the answer. */
+/** Handles each request of one machine: finds who asks, takes the request, runs it and answers it. */
 export class Requests {
   private readonly held = new Map<string, Promise<void>>();
   private readonly lanes = new Lanes();
-  /** A ticket begins with the listener's id and then this, by which a later run knows what this one left. */
+  /** Every ticket of this run has this prefix, by which a later run recognises the requests that this run left. */
   private readonly ticketStart: string;
   /** The tickets of the orphans that this run has taken over. */
   private readonly adopted = new Set<string>();
@@ -126,7 +126,7 @@ export class Requests {
     }
     await sessions.discover();
     const target = await findAsker(sessions, { ...event, ring: { pane: "desk", ...event.ring } }, true);
-    // It is taken already, so it cannot be left in the mailbox for want of room.
+    // An orphan is already taken, so it runs even if its lane is full.
     using place = this.lanes.enter(event);
     if (target) await this.run({ event, taken, target, timing: timingOf(event), resumed: true }, place);
   }
@@ -157,7 +157,7 @@ export class Requests {
       );
     };
     const outcome = await (place ? place.run(job) : job(() => {}));
-    // The stop may be what failed it, so it is left as an orphan for the next run.
+    // The listener's stop may have caused the failure, so the request is left as an orphan for the next run.
     if (outcome.error && timing.detached && listener.stopping.aborted) return;
     const delivery = deliveryOf(event);
     delivery.precious ||= listener.services.pending.ofRequest(machine.id, slot) !== undefined;
@@ -188,7 +188,7 @@ export class Requests {
   }
 }
 
-/** `unattended` says that nobody is there to be told if its pane has closed. */
+/** `unattended` means that no caller is waiting to be told if the request's pane has closed. */
 function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean): Promise<Target | undefined> {
   const { id, ring, mailbox } = event;
   const { posted, deadline } = timingOf(event);

@@ -73,7 +73,7 @@ function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Servic
     sessions,
     request: { id: slot.id, time, late, detached, resumed, urgent },
     stepAside,
-    // One that was queued was promised, however long ago that was.
+    // A queued request was promised to run, however long ago its caller left.
     checkCaller: late ? (): void => {} : (): void => caller.check(),
     askPerson(kind, payload, { standsMs, asker: known, ...options } = {}) {
       stepAside();

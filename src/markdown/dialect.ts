@@ -3,7 +3,7 @@ import cjkFriendly from "marked-cjk-friendly";
 
 const FOOTNOTE = /^ {0,3}\[\^([^\s[\]]+)\]:[ \t]*(.*(?:\n+(?: {2}|\t).*)*)/;
 const DISPLAYED_MATHS = /^ {0,3}\$\$((?:[^$\n]|\n(?!\n))+)\$\$[ \t]*(?=\n|$)/;
-/** Narrow enough to leave prices and shell variables alone. A `%` would hide the rest, as a comment. */
+/** The pattern is narrow, to leave prices and shell variables alone. In TeX, a `%` would comment out the rest. */
 const INLINE_MATHS = /^(?:\$`([^`\n]+)`\$|\$\$([^$`]+)\$\$|\$(?!\s)((?:\\.|[^\\$`%\n])+)(?<![\s/:=])\$(?![\w({]))/;
 const CELL_EDGE = /(?<=(?<!\\)(?:\\\\)*)\|/;
 
@@ -81,19 +81,19 @@ function keepExtraCells({ raw, header, rows }: Tokens.Table, lexer: Lexer): void
   }
 }
 
-/** Reads GitHub's Markdown, except where that would drop or change a word. `links` are those defined elsewhere. */
+/** Makes a lexer for GitHub's Markdown that never drops or changes a word. `links` has definitions from elsewhere. */
 export function lexerOf(links?: Links): Lexer {
   const lexer = new Lexer(defaults);
   if (links) lexer.tokens.links = links;
   return lexer;
 }
 
-/** An ordered item's number as it is written, which is how the text around it will refer to it. */
+/** Returns an ordered item's number as it is written, which is how the text around it refers to it. */
 export function numberOf({ raw }: Tokens.ListItem): string | undefined {
   return /^\s*(\d+)/.exec(raw)?.[1];
 }
 
-/** The labels that reference links use. The definition of any other is in no link, and so is shown as text. */
+/** Returns the labels that reference links use. An unused label's definition is in no link, so it is shown as text. */
 export function usedLabels(text: string): Set<string> {
   const uses = text.matchAll(
     /(```|~~~)[\s\S]*?(?:\1|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|`[^`\n]*`|^ {0,3}\[[^[\]\n]+\]:|(?<!\\)\[([^[\]\n]+)\](?!\(|\[[^\]])/gm,
@@ -108,7 +108,7 @@ export function isInLink({ raw, tag, href }: Tokens.Def, links: Links, used: Rea
   return used.has(raw.slice(raw.indexOf("[") + 1, raw.indexOf("]")).toLowerCase()) && links[tag]?.href === href;
 }
 
-/** Every token, in the order of the text. */
+/** Yields every token, nested ones included, in the order of the text. */
 export function* allOf(tokens: readonly Token[]): Generator<Token> {
   for (const token of tokens) {
     yield token;

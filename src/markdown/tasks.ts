@@ -5,7 +5,7 @@ const BOX = /^((?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*\[)([ xX])(\] +)(?=\S)/;
 const TAG = /^\uE000(\d+)\uE000/;
 
 /**
- * The line of each task, from 0, in the order in which they are drawn. The lexer keeps no positions, so every box is
+ * Returns each task's line, counted from 0, in drawing order. The lexer keeps no positions, so every box is
  * tagged with its line, and the lexer tells which of them are tasks and which are in code.
  */
 export function taskLines(text: string): (number | undefined)[] {

@@ -23,7 +23,7 @@ export function inputsOf({ args }: Command): Inputs {
   return Object.fromEntries(sent.map(([key, argument]) => [key, inputOf(argument)]));
 }
 
-/** An option's value is joined to it and the rest follow a `--`, so that no text is read as an option. */
+/** Joins each option to its value and puts positionals after `--`, so that no text is read as an option. */
 export function argvOf({ name, args }: Command, values: Record<string, unknown>): string[] {
   const options: string[] = [];
   const positionals: string[] = [];

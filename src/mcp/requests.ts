@@ -16,7 +16,7 @@ import { traitsOf } from "../protocol/traits.ts";
 /** Codex and the SDK's client give a tool 60 s. */
 export const TOOL_WAIT_S = 45;
 
-/** Carries tools' calls to a listener. The server runs outside its agent's sandbox, so it confines every one itself. */
+/** Carries tool calls to a listener. The server runs outside its agent's sandbox, so it confines each call itself. */
 export class McpRequests {
   private env: Environment;
   private readonly inherited: Environment;
@@ -72,7 +72,7 @@ export class McpRequests {
     return outcomeOf(answer);
   }
 
-  /** The reply to the tool call with that signal has been written. */
+  /** Records that the reply to the tool call with this signal has been written. */
   replied(signal: AbortSignal): void {
     this.unsent.get(signal)?.();
   }
@@ -96,7 +96,7 @@ function outcomeOf({ code, stdout, stderr }: Answer): object {
   throw new OvviError(value.error?.code ?? "failed", value.error?.message ?? stderr.trim());
 }
 
-/** A request that was detached from a shell may not have asked for JSON, and a person's answer can begin like it. */
+/** A request detached from a shell may not have asked for JSON, and a person's answer can begin like JSON. */
 function jsonOf(stdout: string): { text?: string; error?: { code?: ErrorCode; message?: string } } | undefined {
   try {
     return /^[[{]/.test(stdout) ? JSON.parse(stdout) : undefined;

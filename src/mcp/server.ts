@@ -23,7 +23,7 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
   const requests = new McpRequests(env);
   const tools = toolsOf(requests, onlyCore);
   const calls = new Map<RequestId, AbortSignal>();
-  // Not McpServer, which takes only zod schemas and words a refusal of input itself, with no code.
+  // The SDK's `McpServer` is not used: it takes only zod schemas, and refuses bad input in its own words, with no code.
   const server = new Server(
     { name: "ovvi", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -45,7 +45,7 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
   });
 
   const transport = new StdioServerTransport();
-  // The SDK's own does not tell whether the line was written.
+  // The SDK's own `send` does not report whether the line was written.
   transport.send = async (message) => {
     const fault = await new Promise((resolve) => process.stdout.write(serializeMessage(message), resolve));
     if (fault || !("result" in message)) return;
@@ -53,7 +53,7 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
     calls.delete(message.id);
     if (call) requests.replied(call);
   };
-  // The SDK drops such a line in silence.
+  // The SDK would drop a malformed line silently.
   transport.onerror = (fault) => {
     const code = fault instanceof SyntaxError ? ErrorCode.ParseError : ErrorCode.InvalidRequest;
     const message = "each line must be one JSON-RPC 2.0 message, of at most 10 MiB";

@@ -32,12 +32,12 @@ export function toolsOf(requests: McpRequests, onlyCore: boolean): Tool[] {
   const commands = listed(COMMANDS).filter(({ tool }) => tool.core || !onlyCore);
   return [
     ...commands.map((command) => annotated(toolOf(command, requests), command)),
-    // It takes the answer out of the mailbox.
+    // `wait` is not read-only, because it takes the answer out of the mailbox.
     annotated(wait, { readOnly: false, tool: {} }),
   ];
 }
 
-/** A client takes a tool for destructive and open-world unless it is told otherwise. */
+/** An MCP client assumes that a tool is destructive and open-world unless it is told otherwise. */
 function annotated({ listing, call }: Tool, { readOnly, tool }: Pick<Command, "readOnly" | "tool">): Tool {
   const { destructive = false, idempotent = readOnly, openWorld = false } = tool;
   const annotations = {

@@ -20,15 +20,15 @@ const MAX_LOG_BYTES = 1024 * 1024;
 
 /** A build that cards can load. */
 export interface CachedBuild {
-  /** Differs for each build. */
+  /** The build's folder, which differs for each build. */
   folder: string;
   /** The entry's name in that folder. */
   entry: string;
 }
 
 /**
- * The listener's own copy of each plugin's last good build, and its log. Cards load this and never the plugin's folder,
- * which a sandboxed agent may be able to write.
+ * The listener's own copy of each plugin's last good build, and its log. Cards load the copy and never the plugin's
+ * folder, which a sandboxed agent may be able to write.
  */
 export class BuildCache {
   constructor(private readonly folder: string) {}
@@ -72,13 +72,13 @@ export class BuildCache {
     for (const ending of ["", ".old"]) rmSync(this.logOf(id) + ending, { force: true });
   }
 
-  /** By folder, since another folder that claims the id is not the one that was trusted. */
+  /** Builds are keyed by folder, because another folder that claims the same id has not been trusted. */
   private placeOf({ folder }: Pick<Plugin, "folder">): string {
     return `${this.folder}/builds/${Bun.SHA256.hash(folder, "hex").slice(0, 16)}`;
   }
 }
 
-/** Regular files only, so that no link brings in a file from elsewhere. */
+/** Copies only regular files and folders, so that no link brings in a file from elsewhere. */
 function copyTree(from: string, to: string, room: { files: number; bytes: number }): void {
   mkdirSync(to, { recursive: true });
   for (const name of readdirSync(from).filter((name) => !name.startsWith(".") && name !== "node_modules")) {

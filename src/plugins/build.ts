@@ -14,7 +14,7 @@ export function canBuild(folder: string, { scripts, ovvi }: Manifest): boolean {
   return Boolean(scripts.build || sourceOf(folder, ovvi.entry));
 }
 
-/** Makes the entry: by the package's own script, or by bundling its source. Undefined for one with neither. */
+/** Builds the entry with the package's script, or by bundling its source. Returns undefined if it has neither. */
 export async function build(
   folder: string,
   { scripts, ovvi }: Manifest,
@@ -26,7 +26,7 @@ export async function build(
   return tools.run([tools.executable, "bundle-plugin", `./${source}`, `./${ovvi.entry}`], folder);
 }
 
-/** The entry's real path. Throws when it is missing, or is a link that leads out of the folder. */
+/** Returns the entry's real path. Throws if the entry is missing, or is a link that leads out of the folder. */
 export function entryPath(folder: string, { ovvi }: Manifest): string {
   const path = resolve(folder, ovvi.entry);
   if (!existsSync(path))

@@ -6,9 +6,9 @@ import { noScriptFlags, succeeded } from "./source.ts";
 import type { Tools } from "./tools.ts";
 
 interface Needs {
-  /** It is about to be built, so its `devDependencies` count too. */
+  /** Whether the package is about to be built, and so needs its `devDependencies` too. */
   building: boolean;
-  /** Where it was just fetched to. Its own node_modules may then hold only the dependencies that it bundles. */
+  /** The staging folder of a package that was just fetched, whose node_modules may hold only what it bundles. */
   staging?: string;
 }
 
@@ -30,7 +30,7 @@ export async function installDependencies(
   }
 }
 
-/** Where an import would find it. A range that names no version, such as a tag or a path, is met by any. */
+/** Looks where an import would. Any version satisfies a range that names none, such as a tag or a path. */
 function isInstalled(folder: string, name: string, range: string): boolean {
   const path = `${folder}/node_modules/${name}/package.json`;
   if (!existsSync(path)) return folder !== "/" && isInstalled(dirname(folder), name, range);

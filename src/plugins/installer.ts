@@ -8,7 +8,7 @@ import { MAX_PLUGINS, type Plugin } from "./registry.ts";
 import { fetchSource, findSource, type PluginSource } from "./source.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
-/** Brings plugins in. Until the last step, all of it happens in a staging folder that is always removed. */
+/** Installs and updates plugins. All but the last step happens in a staging folder that is always removed. */
 export class Installer {
   private readonly stagingName: string;
 
@@ -17,11 +17,11 @@ export class Installer {
     private readonly tools: Tools,
     listener: string,
   ) {
-    // Beside the plugins, so that moving one in is a rename. Two listeners can share that folder.
+    // Staging is beside the plugins, so that moving one in is a rename. Two listeners can share the plugins folder.
     this.stagingName = `.staging-${listener}-`;
   }
 
-  /** Removes what a listener that was killed left. */
+  /** Removes the staging folders that a killed listener left behind. */
   sweep(): void {
     const { folder } = this.plugins.registry;
     const left = existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith(this.stagingName)) : [];
@@ -32,12 +32,12 @@ export class Installer {
     this.checkNew((other) => other.source === text && other.trusted === true, text);
   }
 
-  /** `confirm` comes before anything of the package runs. */
+  /** `confirm` is called before any of the package's code runs. */
   install(source: PluginSource, confirm: (manifest: Manifest) => Promise<void>): Promise<Plugin> {
     return this.staged(source, async (folder, manifest, staging) => {
       const { id } = manifest.ovvi;
       const home = "folder" in source ? folder : `${this.plugins.registry.folder}/${id}`;
-      // A folder that was put among the plugins by hand is no rival to itself.
+      // A folder that was put among the plugins by hand does not conflict with itself.
       const check = (): void =>
         this.checkNew((other) => other.folder !== folder && (other.id === id || other.folder === home), id);
       check();
@@ -54,7 +54,7 @@ export class Installer {
     });
   }
 
-  /** Fetches it again from its source. The person has agreed, in the window, to lose what its folder holds. */
+  /** Fetches the plugin again from its source. The person has agreed, in the window, to lose its folder's contents. */
   async update(plugin: Plugin): Promise<Plugin> {
     const source = await findSource(plugin.source, "/");
     if ("folder" in source) throw new OvviError("bad_argument", `${plugin.id} is a folder of yours; reload it instead`);
@@ -96,7 +96,7 @@ export class Installer {
     }
   }
 
-  /** Gives it its dependencies, and builds it. Only a published entry is taken as it is, since any other may be stale. */
+  /** Installs dependencies and builds. Only an entry published on npm is used as it is, as any other may be stale. */
   private async prepare(source: PluginSource, folder: string, manifest: Manifest, staging: string): Promise<void> {
     const fetched = folder.startsWith(staging);
     const building = canBuild(folder, manifest) && !("npm" in source && existsSync(`${folder}/${manifest.ovvi.entry}`));

@@ -24,7 +24,7 @@ export function kindOf({ id, source, manifest }: Plugin, log: string): CardKind 
 
 async function resolve(id: string, opens: Opens, words: readonly string[], from: PathContext): Promise<string> {
   const { files, urls, folders, git } = opens;
-  // One that claims nothing takes any text.
+  // A plugin that declares nothing in `opens` takes any text.
   if (files.length + urls.length === 0 && !folders && !git) return words.join(" ");
   if (git && words.length === 2) return resolveForPlugin(words, from);
   atMost(1, words, `${id} [<path or URL>]`);

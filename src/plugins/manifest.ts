@@ -5,7 +5,7 @@ import { KIND_ALIASES, KIND_ID } from "../cards/label.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { decode } from "../text/decode.ts";
 
-/** Of the page API. A plugin that asks for a higher one is refused. */
+/** The version of the plugin API. A plugin that asks for a higher version is refused. */
 export const PLUGIN_API = 1;
 const MAX_MANIFEST_BYTES = 256 * 1024;
 
@@ -22,7 +22,7 @@ function object<Entries extends v.ObjectEntries>(
 ): v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<Entries, undefined>>> {
   return v.pipe(
     v.unknown(),
-    // Valibot takes a list for an object.
+    // Valibot would accept an array as an object.
     v.check((value) => value instanceof Object && !Array.isArray(value), "should be an object"),
     v.object(entries, "is missing"),
   );
@@ -74,7 +74,7 @@ const Manifest = object({
 });
 export type Manifest = v.InferOutput<typeof Manifest>;
 
-/** With the id that a faulty one claims, if that much can be read. */
+/** A fault comes with the id that the manifest claims, if that much can be read. */
 export function readManifest(folder: string): { manifest: Manifest } | { fault: string; id?: string } {
   const path = `${folder}/package.json`;
   let document: unknown;

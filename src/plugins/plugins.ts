@@ -15,11 +15,11 @@ import type { Plugin, Registry } from "./registry.ts";
 import { templateFiles } from "./template.ts";
 import { lastLines, type Tools } from "./tools.ts";
 
-/** The life of the plugins on the listener's computer: made, trusted, built, removed. */
+/** Creates, trusts, builds and removes the plugins on the listener's computer. */
 export class Plugins {
-  /** One came, went, was trusted or has a new build. */
+  /** Fires when a plugin is added, removed, trusted or rebuilt. */
   readonly changes = new Changes();
-  /** One build at a time for each folder, and none holds up another's. */
+  /** Each folder has its own lock, so that it builds once at a time and holds up no other folder. */
   private readonly builds = new Map<string, Semaphore>();
 
   constructor(
@@ -41,7 +41,7 @@ export class Plugins {
     return kindOf(plugin, this.buildCache.logOf(plugin.id));
   }
 
-  /** From the template. Its id is its name in lower case, with dashes. */
+  /** Creates a plugin from the template. Its id is its name in lower case, with dashes. */
   async create(name: string): Promise<Plugin> {
     const id = name
       .normalize("NFKD")
@@ -73,7 +73,7 @@ export class Plugins {
     return trusted;
   }
 
-  /** Gives whether there was anything to build. A build that fails leaves the last good one in the cache. */
+  /** Returns whether there was anything to build. A failed build leaves the last good build in the cache. */
   async rebuild(plugin: Plugin): Promise<boolean> {
     const { id, folder, manifest, trusted } = plugin;
     if (!trusted)
@@ -102,7 +102,7 @@ export class Plugins {
     }
   }
 
-  /** The last step of an install. `moveIn` puts its folder in place. */
+  /** Finishes an install. `moveIn` puts the plugin's folder in place. */
   adopt(plugin: Plugin, entry: string, moveIn: () => void): Plugin {
     this.buildCache.put(plugin, entry);
     moveIn();
@@ -118,7 +118,7 @@ export class Plugins {
     this.records.forget(folder);
     this.buildCache.drop(plugin);
     if (this.registry.holds(folder)) rmSync(folder, { recursive: true, force: true });
-    // It may have been a broken twin of one that stays.
+    // The removed plugin may have been a broken duplicate of a plugin that stays.
     if (!this.registry.scan().plugins.some((other) => other.id === id)) {
       this.records.forgetStates(id);
       this.buildCache.dropLog(id);

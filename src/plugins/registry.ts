@@ -7,7 +7,7 @@ import type { PluginRecords } from "../store/plugins.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 
 export const MAX_PLUGINS = 200;
-/** Nothing announces a folder that is added or edited by hand, so what shows the plugins scans this often. */
+/** Nothing announces a folder that is added or edited by hand, so a view of the plugins rescans this often. */
 export const SCAN_MS = 2000;
 
 export interface Plugin {
@@ -44,7 +44,7 @@ export class Registry {
     }
   }
 
-  /** From the disk each time, which is a few small files. Of two with one id, the first counts. */
+  /** Reads the disk each time, which takes only a few small files. If two plugins share an id, the first wins. */
   scan(): PluginScan {
     const sources = new Map(this.records.trusted().map(({ folder, source }) => [folder, source]));
     const inPlace = [...sources.keys()].filter((folder) => !this.holds(folder));

@@ -7,16 +7,16 @@ import { baseFolder } from "../protocol/launch.ts";
 import { shorten } from "../protocol/text.ts";
 import { lastLines, type ToolResult, type Tools } from "./tools.ts";
 
-/** `text` is how it is recorded and shown, and means the same from any folder. */
+/** `text` is the source as it is recorded and shown, which means the same from any folder. */
 export type PluginSource = { text: string } & (
   | { npm: string; name: string }
   | { git: string; ref?: string }
   | { folder: string }
 );
 
-/** A registry's package only: Bun would also take a path, an address or an option here. */
+/** Matches only a registry's package, because Bun would also accept a path, an address or an option. */
 const NPM = /^npm:(((?:@[\w][\w.-]*\/)?[\w][\w.-]*)(?:@[\w^~<>=*][\w .^~<>=*|+-]*)?)$/;
-/** The `@` of a user name comes before the path. */
+/** An `@` before the path belongs to a user name, and an `@` after the path starts the ref. */
 const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 
 /** A shell leaves the `~` of `git:~/path` as it is. */
@@ -25,7 +25,7 @@ function pathOf(word: string, cwd: string): string {
   return resolve(baseFolder(path, cwd), path);
 }
 
-/** A bare name that is no folder is a slip, and not a host to ask. */
+/** A bare name that is not a folder is treated as a mistake, and not as a host to contact. */
 function addressOf(repository: string, cwd: string): string | undefined {
   if (/^[^/]*:/.test(repository)) return repository;
   const local = pathOf(repository, cwd);
@@ -48,7 +48,7 @@ export function parseSource(word: string, cwd: string): PluginSource {
   );
 }
 
-/** Like `parseSource`, for a word that may name a folder which the listener has not been in yet. */
+/** Like `parseSource`, but first awaits macOS's permission for the folder that the word may name. */
 export async function findSource(word: string, cwd: string): Promise<PluginSource> {
   const [, repository] = GIT.exec(word) ?? [];
   if (!NPM.test(word)) await awaitPermission(pathOf(repository ?? word, cwd));
@@ -64,7 +64,7 @@ export function noScriptFlags(staging: string): string[] {
   return ["--ignore-scripts", "--linker=hoisted", "--no-progress", `--cache-dir=${staging}/cache`];
 }
 
-/** Gives the folder that holds the package. None of its code runs. */
+/** Returns the folder that holds the package. None of the package's code runs. */
 export async function fetchSource(source: PluginSource, staging: string, tools: Tools): Promise<string> {
   if ("folder" in source) return source.folder;
   const folder = `${staging}/package`;

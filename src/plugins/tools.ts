@@ -11,7 +11,7 @@ const LINES_TOLD = 20;
 
 export interface ToolResult {
   ok: boolean;
-  /** The end of what it printed, and why it was stopped if it was. */
+  /** The end of the program's output, followed by the reason if the program was stopped. */
   output: string;
 }
 
@@ -67,7 +67,7 @@ export class Tools {
     const heard = Promise.allSettled([hear(child.stdout), hear(child.stderr)]);
     const code = await child.exited;
     clearTimeout(timer);
-    // Something that it started in a session of its own may hold the pipes for ever.
+    // A process that the program started in another session may hold the pipes open for ever.
     await Promise.race([heard, Bun.sleep(500)]);
     const ending = late ? `\nstopped after ${this.deadlineMs / 1000} s` : "";
     return { ok: code === 0 && !late, output: Bun.stripANSI(output).trimEnd() + ending };

@@ -17,7 +17,7 @@ export function isAgentName(word = ""): word is AgentName {
   return Object.hasOwn(VARIABLES, word);
 }
 
-/** The agent that runs this command. */
+/** Returns the name of the agent that runs this command. */
 export function findAgent(env: Environment): string | undefined {
   for (const [name, variables] of Object.entries(VARIABLES)) {
     for (const variable of variables) if (env[variable]) return name;
@@ -25,18 +25,18 @@ export function findAgent(env: Environment): string | undefined {
   return undefined;
 }
 
-/** Each tells one running agent from another of its program. `OVVI_CALLER` is for any other program that wants that. */
+/** These variables tell two runs of one agent apart. Any other program can set `OVVI_CALLER` to do the same. */
 const CALLER_VARIABLES = ["OVVI_CALLER", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "OPENCODE_PID", "PI_SESSION_ID"];
 const MAX_CALLER_LENGTH = 200;
 
-/** Empty if nothing tells. It has all that are set, because an agent inherits those of the agent that started it. */
+/** Joins the values of all such variables that are set, because an agent inherits its parent agent's variables. */
 export function findCaller(env: Environment): string {
   let caller = "";
   for (const variable of CALLER_VARIABLES) if (env[variable]) caller += `${env[variable]} `;
   return caller.slice(0, MAX_CALLER_LENGTH).trim();
 }
 
-/** The name of a variable which shows that an agent runs this command. Agents that ovvi does not know set `AI_AGENT`. */
+/** Names a variable which shows that an agent runs this command. Agents that ovvi does not know set `AI_AGENT`. */
 export function agentVariable(env: Environment): string | undefined {
   return [...Object.values(VARIABLES).flat(), "AI_AGENT"].find((variable) => env[variable]);
 }

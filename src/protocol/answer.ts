@@ -30,12 +30,12 @@ export function errorAnswer({ code, message }: OvviError, json: boolean): Answer
   };
 }
 
-/** One line of JSON with sorted keys. */
+/** Returns one line of JSON with sorted keys. */
 export function jsonLine(value: unknown): string {
   return `${JSON.stringify(value, (_key, item: unknown) => (isRecord(item) ? Object.fromEntries(sortedEntries(item)) : item))}\n`;
 }
 
-/** A result as sorted `name: value` lines. */
+/** Formats a result as sorted `name: value` lines. */
 export function fieldLines(result: object): string {
   return sortedEntries(result)
     .filter(([, value]) => value !== undefined)

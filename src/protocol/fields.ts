@@ -3,7 +3,7 @@ export function joinFields(fields: readonly string[]): string {
   return `${fields.join("\0")}\0`;
 }
 
-/** Undefined when the last field is not ended, as in a file that was cut short. */
+/** Returns undefined when the last field has no closing NUL, as in a file that was cut short. */
 export function splitFields(bytes: Uint8Array): string[] | undefined {
   const fields = new TextDecoder().decode(bytes).split("\0");
   return fields.pop() === "" ? fields : undefined;

@@ -5,7 +5,7 @@ export function isRequestId(text: string): boolean {
   return REQUEST_ID.test(text);
 }
 
-/** The id in a file's name, if the file is a request that nobody has taken. */
+/** Returns the id in a file's name, if the file is a request that nobody has taken. */
 export function requestIdOf(fileName: string): string | undefined {
   const id = fileName.slice(0, -".req".length);
   return fileName.endsWith(".req") && isRequestId(id) ? id : undefined;

@@ -1,7 +1,7 @@
 export const MAX_REQUEST_BYTES = 64 * 1024;
 export const MAX_REQUEST_FIELDS = 64;
 export const MAX_INPUT_BYTES = 1024 * 1024;
-/** Of standard input that the client saves as a file, which is as much as a card shows. */
+/** The limit on standard input that the client saves as a file, which is as much as a card shows. */
 export const MAX_SAVED_INPUT_BYTES = 32 * 1024 * 1024;
 export const SAVED_INPUT_LIFETIME_MS = 7 * 24 * 3_600_000;
 export const MAX_RING_BYTES = 8 * 1024;
@@ -13,11 +13,11 @@ export const TAKE_DEADLINE_MS = 3000;
 export const DEFAULT_TIMEOUT_S = 10;
 export const MAX_TIMEOUT_S = 999_999;
 export const ASK_TIMEOUT_S = 120;
-/** Of a detached request, and of its answer. */
+/** How long a detached request, and its answer, are kept. */
 export const DETACHED_LIFETIME_MS = 24 * 3_600_000;
 /** How many requests may wait in one mailbox for a listener. */
 export const MAX_QUEUED = 200;
-/** The client of an older request has given up or died. */
+/** Unless it is queued, a request older than this is not run, because its client has given up or died. */
 export const REQUEST_LIFETIME_MS = 10_000;
 export const SWEEP_AGE_MS = 3_600_000;
 

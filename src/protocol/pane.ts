@@ -1,12 +1,12 @@
 export const DESK = "desk";
 
 export interface PaneAddress {
-  /** Absent for a pane of the asker's own session, and for the desk's. */
+  /** The session is absent for a pane in the asker's own session, and for the desk's panes. */
   session?: string;
   pane: string;
 }
 
-/** Reads `w1:p3` or `<session>/w1:p3`. The client needs it too, for `--pane`. */
+/** Parses `w1:p3` or `<session>/w1:p3`. It lives here because the client needs it too, for `--pane`. */
 export function parseHerdrPane(text: string): PaneAddress | undefined {
   const [, session, pane] = /^(?:([\w.-]+)\/)?(w[0-9A-Za-z]+:p[0-9A-Za-z]+)$/.exec(text) ?? [];
   return pane === undefined ? undefined : { session, pane };

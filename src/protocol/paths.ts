@@ -10,10 +10,10 @@ export function mailboxFolder(home: string, mailbox: MailboxName): string {
   return `${cacheFolder(home)}/${mailbox}`;
 }
 
-/** Ends the name of a folder in a mailbox that holds one saved standard input. A sandbox can write nowhere else. */
+/** The ending of a folder that holds saved standard input. It is in a mailbox, the only place a sandbox can write. */
 export const SAVED_INPUT_ENDING = ".input";
 
-/** A listener's FIFO in a mailbox's folder. */
+/** Returns the path of a listener's FIFO in a mailbox's folder. */
 export function wakePath(folder: string, listener: string): string {
   return `${folder}/${listener}.wake`;
 }
@@ -22,12 +22,12 @@ export function presenceFolder(home: string): string {
   return `${cacheFolder(home)}/presence`;
 }
 
-/** Has a file for each listener that serves the desk unasked, which stays while that listener is away. */
+/** This folder has a file for each listener that serves the desk unasked. The file stays while its listener is away. */
 export function deskFolder(home: string): string {
   return `${cacheFolder(home)}/desk`;
 }
 
-/** What the person hands to an agent. */
+/** This folder holds the files that the person hands to an agent. */
 export function uploadsFolder(home: string): string {
   return `${cacheFolder(home)}/uploads`;
 }

@@ -1,4 +1,4 @@
-/** What ovvi is built for, by Bun's names. */
+/** The platforms that ovvi is built for, by Bun's names. */
 export const PLATFORMS = [
   "linux-x64",
   "linux-arm64",
@@ -13,14 +13,14 @@ export function binaryName(platform: Platform): string {
   return `ovvi-${platform}`;
 }
 
-/** From the words of `uname -sm`, or Bun's own. Undefined for anything not on the list. */
+/** Accepts the words of `uname -sm`, or Bun's own names. Returns undefined for a platform that is not listed. */
 export function platformOf(system: string, processor: string, musl: boolean): Platform | undefined {
   const arch = processor.replace(/^(x86_64|amd64)$/, "x64").replace(/^aarch64$/, "arm64");
   const name = `${system.toLowerCase()}-${arch}${musl ? "-musl" : ""}`;
   return PLATFORMS.find((platform) => platform === name);
 }
 
-/** A file's hash in the text of a `SHA256SUMS`. */
+/** Finds a file's hash in the text of a `SHA256SUMS` file. */
 export function sumOf(sums: string, fileName: string): string | undefined {
   for (const [, sum, name] of sums.matchAll(/([0-9a-f]{64}) [ *]?(?:\.\/)?(\S+)/gi)) {
     if (name === fileName) return sum?.toLowerCase();

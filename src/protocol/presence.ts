@@ -1,4 +1,4 @@
-/** From worst to best placed to serve the person. */
+/** A listener's ranks, from worst to best placed to serve the person. */
 export const RANKS = ["headless", "away", "in_use"] as const;
 export type Rank = (typeof RANKS)[number];
 
@@ -11,18 +11,18 @@ export interface Presence {
   desk: boolean;
   /** How long a take needs. A client rings herdr only after that. */
   take_ms: number;
-  /** It takes `agent-event`. An older listener takes a hook only as a `notify`. */
+  /** Whether the listener takes `agent-event`. An older listener takes a hook only as a `notify`. */
   agent_events?: boolean;
-  /** The id that its FIFOs are named for, if it has any. */
+  /** The id that the listener's FIFOs are named for, if it has any. */
   wake?: string;
-  /** Its id, its `name` and its `window.origin`, for the other listeners. */
+  /** The listener's id, `name` and `window.origin`, for the other listeners to read. */
   listener?: string;
   name?: string;
   origin?: string;
-  /** How many pending items it holds, and how many of those come from this machine. */
+  /** How many pending items the listener holds, and how many of them come from this machine. */
   waiting?: number;
   waiting_here?: number;
-  /** The desk is the one with no socket. */
+  /** The sessions that the listener follows. The desk is the session with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }
 
@@ -34,7 +34,7 @@ export function isPresenceOf(host: string, fileName: string): boolean {
   return fileName.slice(0, fileName.lastIndexOf(".")) === host;
 }
 
-/** Checked by hand, because the client loads no package. */
+/** Checks the fields without a schema library, because the client loads no package. */
 export function decodePresence(text: string): Presence | undefined {
   try {
     const presence: Presence = JSON.parse(text);

@@ -1,6 +1,6 @@
 import type { Platform } from "./platform.ts";
 
-/** Filled in by `scripts/build.ts`. */
+/** `scripts/build.ts` fills in these constants. */
 declare const OVVI_VERSION: string;
 declare const OVVI_REVISION: number;
 declare const OVVI_PLATFORM: Platform;

@@ -40,18 +40,18 @@ export function decodeRing(bytes: Uint8Array): Ring | undefined {
   return ring;
 }
 
-/** A ring's `timeout` or `longest`, which anyone may have written. Undefined for anything but a positive number. */
+/** Parses a ring's `timeout` or `longest`, which is untrusted. Returns undefined unless it is a positive number. */
 export function secondsOf(text: string | undefined): number | undefined {
   const seconds = Number(text);
   return seconds > 0 ? Math.min(seconds, MAX_TIMEOUT_S) : undefined;
 }
 
-/** The ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */
+/** Encodes the ring's `from`: the agent's name and its tmux pane, either of which may be unknown. */
 export function encodeFrom(agent: string | undefined, tmuxPane: string | undefined): string {
   return `${agent ?? ""} ${tmuxPane ?? ""}`.trim();
 }
 
-/** The ring's `tmux`: `<socket>,<server's pid>,<pane>`. `$TMUX` begins with the same two. */
+/** Encodes the ring's `tmux` as `<socket>,<server's pid>,<pane>`. `$TMUX` begins with the same two fields. */
 export function encodeTmux(server: string | undefined, pane: string | undefined): string | undefined {
   return server && pane && `${server.slice(0, server.lastIndexOf(","))},${pane}`;
 }

@@ -1,4 +1,4 @@
-/** Text that cannot drive a terminal: control characters but tab and newline become visible escapes. */
+/** Escapes every control character except tab and newline, so that the text cannot drive a terminal. */
 export function printable(text: string): string {
   return text.replace(
     // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
@@ -7,7 +7,7 @@ export function printable(text: string): string {
   );
 }
 
-/** Printable text that also cannot pose as a second line of a log or list. */
+/** Makes text printable and joins its lines, so that it cannot pose as a second line of a log or list. */
 export function oneLine(text: string): string {
   return printable(text.replace(/[\r\n]+/g, " "));
 }
@@ -16,7 +16,6 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
-/** Rows as text in aligned columns. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string {
   const widths = (rows[0] ?? []).map((_, at) => Math.max(...rows.map((row) => row[at]?.length ?? 0)));
   return rows
@@ -28,7 +27,7 @@ export function shellWord(text: string): string {
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** On one line, and no longer than `length`. */
+/** Collapses text to one printable line, no longer than `length`. */
 export function brief(words: string, length: number): string {
   return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
 }

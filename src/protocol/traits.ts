@@ -1,24 +1,24 @@
 import { ASK_TIMEOUT_S, DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "./limits.ts";
 
-/** What must be known of a command before any listener has read it: by the client, the mailbox and the MCP server. */
+/** What the client, the mailbox and the MCP server must know about a command before any listener has read it. */
 export interface CommandTraits {
   /** The client sends its standard input with the request. */
   readsInput: boolean;
-  /** With a word after its name, other than `-`, it reads no standard input after all. */
+  /** The client sends no standard input after all if any argument other than `-` follows the command's name. */
   wordsReplaceInput: boolean;
   /** The client saves its standard input as a file, and sends that file's path in place of a `-`. */
   savesInput: boolean;
   /** How many seconds the client waits when it is given no `--timeout`. */
   timeout: number;
-  /** Its result is the person's answer, so its MCP tool detaches it and can give an id to wait on. */
+  /** The result is the person's answer, so the MCP tool detaches the command and can return an id to wait on. */
   asksPerson: boolean;
-  /** Once detached, it may wait in the mailbox for a listener. Most commands would be a surprise so long after. */
+  /** Once detached, the command may wait in the mailbox for a listener. Most would be a surprise so long after. */
   mayQueue: boolean;
-  /** It is always detached, and then waited for, so that neither a timeout nor a kill ends it. */
+  /** The command is always detached and then waited for, so that neither a timeout nor a kill ends it. */
   stands: boolean;
-  /** No request is sent. */
+  /** The client answers the command itself, and sends no request. */
   answeredByClient: boolean;
-  /** What a terminal is told once the wait has grown long. */
+  /** A message to print on a terminal once the wait has grown long. */
   hint?: string;
 }
 
@@ -33,7 +33,7 @@ const PLAIN: CommandTraits = {
   answeredByClient: false,
 };
 
-/** Only the commands that are not plain, by the first word of a request. */
+/** The traits that differ from `PLAIN`, keyed by the first word of a request. */
 export const TRAITS: Readonly<Record<string, Partial<CommandTraits>>> = {
   "agent-event": { readsInput: true, mayQueue: true },
   ask: { timeout: ASK_TIMEOUT_S, asksPerson: true, mayQueue: true },

@@ -1,4 +1,4 @@
-/** Apart from the verbs themselves, because every call reads this list and must not load them. */
+/** The names are kept apart from the verbs' code, because every call reads this list and must not load that code. */
 export const LOCAL_VERBS = [
   "serve",
   "window",

@@ -7,7 +7,7 @@ export function stampLine(revision: number): string {
   return `# ovvi-cli ${PROTOCOL}.${revision}`;
 }
 
-/** Whether a client script whose second line is `line` predates `revision`. One with no stamp does. */
+/** Whether a client script whose second line is `line` predates `revision`. A script with no stamp counts as older. */
 export function isLowerStamp(line: string, revision: number): boolean {
   const [, protocol = "0", theirs = "0"] = /^# ovvi-cli (\d+)\.(\d+)/.exec(line) ?? [];
   return Number(protocol) === PROTOCOL ? Number(theirs) < revision : Number(protocol) < PROTOCOL;

@@ -41,7 +41,7 @@ export async function deliver(opener: Opener | undefined, text: string, context:
   }
 }
 
-/** Only hooks tell an agent's session. The roster may still hold that of an earlier process in the pane. */
+/** Only hooks report an agent's session. The roster may still hold the session of an earlier process in the pane. */
 async function channelOf(target: Target, roster: Roster): Promise<((text: string) => Promise<boolean>) | undefined> {
   const { session, pane } = target;
   const queue = (await loadAgent(pane.agent))?.queue;

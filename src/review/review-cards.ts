@@ -18,7 +18,7 @@ import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import { isOtherAgent, isSameAgent, openerOf } from "./opener.ts";
 
-/** Of one asker, since an agent can ask for reviews all day. */
+/** The limit applies to each asker, because an agent can ask for reviews all day. */
 const FINISHED_CARDS_KEPT = 3;
 
 type OpenReview = PendingItem<"review">;
@@ -42,14 +42,14 @@ export class ReviewCards {
 
   constructor(private readonly context: Context) {}
 
-  /** The scope of the comments that are made on the card. */
+  /** Returns the scope of the comments that are made on the card. */
   scopeOf(machine: string, card: CardLabel): string {
     const [shared, own] = [scopeOf(machine, card.kind, card.arg), ownScopeOf(machine, card)];
     const held = this.holderOf(machine, card.iid)?.payload.scope;
     return held === own || (held !== shared && this.context.records.has(own)) ? own : shared;
   }
 
-  /** The scope for a card that is being opened. A new one shares none with another agent's card of another change. */
+  /** Returns the scope for a card being opened. A new card never shares with another agent's card of another change. */
   scopeFor(asker: Asker, card: CardLabel, isNew: boolean): string {
     const usual = this.scopeOf(asker.machine.id, card);
     const last = isNew ? this.context.records.opener(usual) : undefined;
@@ -57,7 +57,7 @@ export class ReviewCards {
     return isTaken ? ownScopeOf(asker.machine.id, card) : usual;
   }
 
-  /** The review that a verdict on this card is for. There is none while the card shows something else. */
+  /** Returns the review that a verdict on this card is for. There is none while the card shows something else. */
   decidedOn(machine: string, card: CardLabel): OpenReview | undefined {
     const item = this.holderOf(machine, card.iid);
     return item && showsSubject(card, item.payload) ? item : undefined;
@@ -70,14 +70,14 @@ export class ReviewCards {
     );
   }
 
-  /** `job` is to add its review before it steps aside, so that two that are asked at once never choose one card. */
+  /** `job` must add its review before it steps aside, so that two simultaneous reviews never choose the same card. */
   inTurn<Result>(machine: Machine, job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
     const turns = this.turns.get(machine) ?? new Semaphore(1);
     this.turns.set(machine, turns);
     return turns.run(job);
   }
 
-  /** Finds or makes the card for a new review, and withdraws the one that the same agent asked for the same thing. */
+  /** Finds or makes the card for a new review, and withdraws the same agent's earlier review of the same thing. */
   async claim(
     asker: Asker,
     { content, words }: { content: AskedContent; words: string },
@@ -118,13 +118,13 @@ export class ReviewCards {
     return { target, scope };
   }
 
-  /** The review's card, whatever it shows now. */
+  /** Finds the review's card, whatever the card shows now. */
   find(item: OpenReview): Card | undefined {
     const iid = this.iidOf(item);
     return this.cardsOn(item.machineId).find(({ label }) => label.iid === iid);
   }
 
-  /** Has the review's card show what was asked for again, or makes that card anew if it has closed. */
+  /** Makes the review's card show its subject again, or makes a new card if the old one has closed. */
   async show(item: OpenReview): Promise<Target> {
     const { sessionIndex, cardPlacer } = this.context;
     const { machineId: machine, payload } = item;
@@ -140,8 +140,8 @@ export class ReviewCards {
   }
 
   /**
-   * Unsent comments outlast their card. Those of a card that had its own scope go to the next card that shows the same, or
-   * that their agent opens on their subject.
+   * Unsent comments outlast their card. If that card had its own scope, its comments move to the next card that shows
+   * the same thing, or that the same agent opens on the same subject.
    */
   takeStrandedComments(asker: Asker, { kind, arg }: CardLabel, scope: string): void {
     const { records } = this.context;
@@ -158,7 +158,7 @@ export class ReviewCards {
     for (const other of others) if (!inUse.has(other)) records.moveComments(other, scope);
   }
 
-  /** The cards of the reviews, open or finished, that came from the asker or from its place. The newest is first. */
+  /** Returns the cards of the open and finished reviews that came from the asker or its place, newest first. */
   private reviewCardsOf(asker: Asker, session: Session): Card[] {
     const { records } = this.context;
     const opener = openerOf(asker);
@@ -190,8 +190,8 @@ export class ReviewCards {
   }
 
   /**
-   * The iid of the one card that takes the review's verdict. A review that 0.2.0 stored names only a pane. It keeps the card
-   * there if no other review has a claim to that, and otherwise gets a new one, whose iid is made from its id.
+   * Returns the iid of the one card that takes the review's verdict. A review that 0.2.0 stored names only a pane. It
+   * keeps that pane's card unless another review claims the card, and otherwise gets an iid made from its own id.
    */
   private iidOf(item: OpenReview): string {
     const { id, machineId, payload } = item;

@@ -19,7 +19,7 @@ import { occupantOf, openerOf } from "./opener.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { sentComments } from "./sent-comments.ts";
 
-/** Of one scope. Together they must fit into one answer, also once escaped. */
+/** These limits are per scope. A scope's comments must fit into one answer, even after escaping. */
 const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
 
 export interface Sending {
@@ -29,9 +29,9 @@ export interface Sending {
   /** The item that the person saw waiting, and their verdict on it. */
   answers?: { item: string; verdict: Verdict };
   note: string;
-  /** The time of the last round that their window knew of. */
+  /** The time of the last round that the person's window knew of. */
   lastRound?: number;
-  /** The name of the device that sends it. */
+  /** The name of the device that sends the review. */
   by: string;
 }
 
@@ -53,12 +53,12 @@ export class Reviews {
     this.cards = new ReviewCards(context);
   }
 
-  /** The review, or the plan, that waits for a verdict there. */
+  /** Returns the review or the plan that waits for a verdict in the scope. */
   waiting(scope: string): Waiting | undefined {
     return this.context.pending.open().find((item): item is Waiting => waitsIn(scope, item));
   }
 
-  /** Notes who gets the card's comments. A card need not wait for it. */
+  /** Records which agent gets the card's comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
     const { records, writer } = this.context;
     const machine = asker.machine.id;
@@ -85,7 +85,7 @@ export class Reviews {
     this.context.records.put(scope, comment);
   }
 
-  /** Whatever it throws, nothing has been sent, and the comments stay. */
+  /** If this throws, nothing has been sent, and the comments stay. */
   async send(sending: Sending): Promise<Round> {
     const { scope, lastRound } = sending;
     if (this.sending.has(scope) || this.context.records.round(scope)?.time !== lastRound)
@@ -100,7 +100,7 @@ export class Reviews {
     }
   }
 
-  /** The item that the verdict names, which must be the one that was on the screen. */
+  /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */
   private judged({ scope, card, answers }: Sending): Waiting | undefined {
     if (!answers) return undefined;
     const item = this.context.pending.open().find(({ id }) => id === answers.item);
@@ -124,7 +124,7 @@ export class Reviews {
     const opener = records.opener(scope);
     const plan = item?.kind === "permission" ? item.payload.plan : undefined;
     const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
-    // The verdict does not wait for it: a model needs longer than this takes to make its next edit.
+    // The verdict does not wait for the snapshot, which takes less time than a model needs for its next edit.
     const snapshot = plan ?? snapshotOf(machine, card);
     const [sent] = await Promise.all([
       sentComments(comments, cwd, async (path) => (path === PLAN ? plan : commentedText(machine, path, card))),
@@ -138,7 +138,7 @@ export class Reviews {
     } else delivery = await deliver(opener, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
     const shown = await snapshot;
-    // The agent has it by now, so a full disk must not make it look unsent.
+    // The agent has the review by now, so a full disk must not make the review look unsent.
     await writer.write(`the last round of ${scope}`, () => records.endRound(scope, round, shown));
     return round;
   }
@@ -172,7 +172,7 @@ async function checkCheckout(machine: Machine, { kind, arg, checkout: asked }: R
   throw new OvviError("bad_argument", `${fault} Nothing was sent. Check out ${was} again, or dismiss the review.`);
 }
 
-/** A review is sent even if there can be no second round. */
+/** A failed snapshot is ignored, because the review must be sent even if there can be no second round. */
 async function snapshotOf(machine: Machine, card?: CardLabel): Promise<string | undefined> {
   return (
     card &&

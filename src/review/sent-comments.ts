@@ -4,12 +4,12 @@ import { type Lines, locate, splitLines } from "../comments/anchor.ts";
 import type { Comment } from "../comments/comment.ts";
 import { shorten } from "../protocol/text.ts";
 
-/** The agent has the file, and needs only enough to know the place. */
+/** Quotes are short, because the agent has the file and needs only enough to find the place. */
 const [QUOTED_LINES, QUOTED_LENGTH] = [12, 1000];
 
 /**
- * The comments in the order of their files and lines, with the line numbers that those have now.
- * `read` gives a file's text, or undefined if it is gone.
+ * Returns the comments sorted by file and line, with their line numbers brought up to date.
+ * `read` returns a file's text, or undefined if the file is gone.
  */
 export async function sentComments(
   comments: readonly Comment[],

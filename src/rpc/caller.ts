@@ -3,7 +3,7 @@ import { type Api, allChecked, type CheckedContract, checked, methodsOf, type Sc
 import { Flow } from "./flow.ts";
 import { type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, ServerFrame, sizeOf } from "./frames.ts";
 
-/** For a call that brings no signal of its own. */
+/** The deadline for a call that has no signal of its own. */
 const CALL_DEADLINE_MS = 30_000;
 
 interface Open {
@@ -64,7 +64,7 @@ export class Caller {
     if (signal.aborted) return;
     const flow = new Flow(this.lastId + 1, this.channel);
     const over = new AbortController();
-    // The reader may be far behind, so the other end and the input are let go here, not when it gets to the end.
+    // The reader may be far behind, so the other end and the input are released now, not when the reader catches up.
     const settle = (error?: unknown): void => {
       over.abort();
       this.cancel(id);
@@ -112,7 +112,7 @@ export class Caller {
   }
 }
 
-/** A contract's methods as calls on whatever `caller` gives at the time. All that comes back is checked. */
+/** Turns a contract's methods into calls on whichever caller `caller` returns at the time. Every reply is checked. */
 export function remoteApi<C extends CheckedContract>(contract: C, caller: () => Caller): Api<C> {
   const api: Record<string, Record<string, unknown>> = {};
   for (const { group, name, method, spec } of methodsOf<Schema<unknown>>(contract)) {

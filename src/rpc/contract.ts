@@ -8,7 +8,7 @@ export type Schema<Value> = v.GenericSchema<unknown, Value>;
  * holds both ends to the type, and nothing checks it as it crosses. What a server receives always has a schema.
  */
 export interface TypeOnly<Value> {
-  /** Never set: it only carries the type. */
+  /** This field is never set, and only carries the type. */
   readonly typeOnly: Value | undefined;
 }
 
@@ -35,7 +35,7 @@ export type MethodGroup<Reply = ReplySpec> = Record<string, CallSpec<unknown, Re
 /** Methods in groups. On the wire a method is `<group>.<name>`. */
 export type Contract<Reply = ReplySpec> = Record<string, MethodGroup<Reply>>;
 
-/** One with a schema for every reply, as a caller needs when it does not trust the server. */
+/** A contract with a schema for every reply, which a caller needs when it does not trust the server. */
 export type CheckedContract = Contract<Schema<unknown>>;
 
 export type CallMethod<Params, Result> = (params: Params, signal?: AbortSignal) => Promise<Result>;
@@ -56,7 +56,7 @@ type Method<Spec> =
 
 export type GroupApi<Group> = { [Name in keyof Group]: Method<Group[Name]> };
 
-/** What implements a contract, and equally what calls it from afar. */
+/** The type of a contract's implementation, and also of its remote caller. */
 export type Api<C extends Contract> = { [Group in keyof C]: GroupApi<C[Group]> };
 
 export function call<Params, Result extends ReplySpec>(

@@ -7,7 +7,7 @@ import { sealedChannel, type Wire, webCipher } from "./sealed.ts";
 const DEADLINE_MS = 15_000;
 
 export interface Secrets {
-  /** It is empty in a browser that is not paired. */
+  /** The credential is empty in a browser that is not paired. */
   credential: string;
   code?: string;
 }
@@ -19,7 +19,7 @@ export interface Connection {
   ended: Promise<Admission | undefined>;
 }
 
-/** Only `revoked` is proved. With `foreign` something answered that is not the listener, and with `gone` nothing did. */
+/** Only `revoked` is proved. `foreign` means that something other than the listener answered, and `gone` nothing. */
 export type DialFailure = "revoked" | "unknown" | "foreign" | "gone";
 
 /** Takes the page's part in the handshake. It sends nothing over the socket until the listener has proved itself. */

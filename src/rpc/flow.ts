@@ -6,7 +6,7 @@ import { LEAD_BYTES, Lead, LONGEST_LEAD_BYTES } from "./lead.ts";
 /** Each acknowledgement wakes every process on the way, so a stream that would send them this often sends fewer. */
 const FAST_MS = 5;
 
-/** One end of a stream: items out against credit, items in with credit given back as they are read. */
+/** One end of a stream. It sends items while it has credit, and gives credit back as it reads the items that arrive. */
 export class Flow {
   private readonly arrived = new Queue<{ item: unknown; size: number }>();
   private readonly credit = new Changes();
@@ -64,7 +64,7 @@ export class Flow {
     }
   }
 
-  /** Gives the size that the other end will acknowledge. */
+  /** Returns the size that the other end will acknowledge. */
   private send(item: unknown): number {
     if (this.channel.sendRaw && item instanceof Uint8Array && item.length > 0 && item.length <= MAX_LINE_BYTES) {
       this.channel.sendRaw(this.id, item);
@@ -76,17 +76,17 @@ export class Flow {
   }
 }
 
-/** Bytes in pieces that suit a stream. */
+/** Splits bytes into pieces that suit a stream. */
 export function* bytePieces(bytes: Uint8Array): Generator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += LEAD_BYTES / 2) yield bytes.subarray(at, at + LEAD_BYTES / 2);
 }
 
-/** Bytes as a stream's input. */
+/** Turns bytes into a stream's input. */
 export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield* bytePieces(bytes);
 }
 
-/** Text in pieces that suit a stream. A piece can end inside a character, so only the whole is of use. */
+/** Splits text into pieces that suit a stream. A piece can end inside a character, so join them before use. */
 export function* textPieces(text: string): Generator<string> {
   for (let at = 0; at < text.length; at += LEAD_BYTES / 4) yield text.slice(at, at + LEAD_BYTES / 4);
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-/** Room for a request with its 1 MiB of input, in base64, several times over. */
+/** A line has room for a request with its 1 MiB of input, in base64, several times over. */
 export const MAX_LINE_BYTES = 4 * 1024 * 1024;
 
 /** Anything that carries lines both ways: stdio, a socket, a WebSocket. */
@@ -29,7 +29,7 @@ export class RpcError extends Error {
 const id = v.union([v.number(), v.pipe(v.string(), v.maxLength(128))]);
 const ack = v.pipe(v.number(), v.minValue(0));
 
-/** What either end of a stream sends: an item, or word that it has read so many bytes of the other's. */
+/** The frames that either end of a stream sends: an item, or an acknowledgement of how many bytes it has read. */
 const flowFrames = [v.strictObject({ id, item: v.unknown() }), v.strictObject({ id, ack })] as const;
 
 export const CallerFrame = v.union([
@@ -58,7 +58,7 @@ export function encodeFrame(frame: object): string {
   return line;
 }
 
-/** Done from the parent, because `Buffer#toJSON` would build an array of numbers before a replacer saw the bytes. */
+/** Converts bytes from their parent, because `Buffer#toJSON` would build an array before a replacer saw them. */
 function withBase64(record: object): object {
   if (Array.isArray(record)) return record.map((value) => (value instanceof Uint8Array ? value.toBase64() : value));
   let copy: Record<string, unknown> | undefined;

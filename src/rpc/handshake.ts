@@ -9,7 +9,7 @@
  */
 export const SUBPROTOCOL = "ovvi.2";
 
-/** The listener sends this in step 2 for a hash that it does not have. Anyone could, so it proves nothing. */
+/** The listener sends this in step 2 for a hash that it does not have. Anyone could send it, so it proves nothing. */
 export const UNKNOWN = "unknown";
 
 /** The listener can say these in step 2, or as the reason for closing the socket. */

@@ -1,8 +1,8 @@
 /** How far any stream may run ahead of its reader. It bounds memory, and what a call can be stuck behind. */
 export const LEAD_BYTES = 256 * 1024;
-/** As far as ssh itself runs ahead, so more would gain nothing. */
+/** ssh itself runs only this far ahead, so a longer lead would gain nothing. */
 export const LONGEST_LEAD_BYTES = 2 * 1024 * 1024;
-/** How much longer than at its best an acknowledgement may take before the lead shrinks. */
+/** How much slower than the fastest acknowledgement another may be before the lead shrinks. */
 const QUEUE_MS = 25;
 
 /**

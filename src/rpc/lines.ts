@@ -1,6 +1,6 @@
 const NEWLINE = 0x0a;
 
-/** Bytes that follow a line and are no text. They are passed on in parts, as they arrive. */
+/** Binary data that follows a line. The data is passed on in parts, as it arrives. */
 export interface Body<Part> {
   length: number;
   part(bytes: Uint8Array): Part;

@@ -3,7 +3,7 @@ import { type Body, readLines } from "./lines.ts";
 
 const RAW_HEADER = /^\{"id":(\d{1,15}),"raw":([1-9]\d{0,6})\}$/;
 
-/** What comes through a pipe: lines, and the raw bytes that a header line announces. */
+/** Reads a pipe's lines, and the raw bytes that a header line announces. */
 export function readPipe(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string | RawItem> {
   return readLines(chunks, MAX_LINE_BYTES, (line): Body<RawItem> | undefined => {
     const [, id, length] = RAW_HEADER.exec(line) ?? [];
@@ -11,10 +11,10 @@ export function readPipe(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<stri
   });
 }
 
-/** A channel over two pipes. A reader that has gone shows as the end of `lines`, so a failed write is not news. */
+/** Makes a channel over two pipes. A failed write is ignored, because a lost peer also shows as the end of `lines`. */
 export function pipeChannel(lines: Channel["lines"], sink: Bun.FileSink, close: () => void): Channel {
   const unsent: (string | Uint8Array)[][] = [];
-  // One message at a time: a sink frees its buffer only once that is empty, which a long stream would never let happen.
+  // Messages go one at a time, because a sink frees its buffer only when empty, which a long stream would prevent.
   async function write(...message: (string | Uint8Array)[]): Promise<void> {
     if (unsent.push(message) > 1) return;
     for (let next = unsent[0]; next; next = unsent[0]) {

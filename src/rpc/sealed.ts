@@ -16,7 +16,7 @@ export interface SealedChannel extends Channel {
   lines: AsyncGenerator<string, undefined>;
 }
 
-/** AES-GCM, with one end's key for what it sends and the other's for what it gets. */
+/** An AES-GCM cipher that seals with this end's key, and unseals with the other end's key. */
 export interface Cipher {
   seal(nonce: Bytes, plain: Bytes): Promise<Bytes>;
   unseal(nonce: Bytes, message: Bytes): Promise<Bytes>;

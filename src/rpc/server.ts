@@ -13,7 +13,7 @@ import { Flow } from "./flow.ts";
 import { CallerFrame, type Channel, decodeFrame, encodeFrame, type FrameId, RpcError, sizeOf } from "./frames.ts";
 
 const MAX_OPEN_CALLS = 4096;
-/** Far under the line limit, so that an error can always be sent. */
+/** The limit is far under the line limit, so that an error can always be sent. */
 const MAX_ERROR_LENGTH = 16 * 1024;
 
 type Methods = Record<string, Record<string, (...args: never[]) => unknown> | undefined>;

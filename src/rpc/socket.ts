@@ -4,7 +4,7 @@ import { Queue } from "../async/queue.ts";
 import { type Channel, MAX_LINE_BYTES } from "./frames.ts";
 import { readLines } from "./lines.ts";
 
-/** Chunks that may wait for the reader before the socket is paused. */
+/** How many chunks may wait for the reader before the socket is paused. */
 const HIGH_WATER = 4;
 
 export type Address = { unix: string } | { hostname: string; port: number };

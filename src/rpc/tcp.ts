@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { bytePieces } from "./flow.ts";
 
-/** What a socket receives, in pieces that suit a stream. Its end leaves the other direction open. */
+/** Yields a socket's bytes in pieces that suit a stream. The socket stays open for writing when they end. */
 export async function* chunksOf(socket: Socket): AsyncGenerator<Uint8Array> {
   for await (const chunk of socket.iterator({ destroyOnReturn: false })) yield* bytePieces(chunk);
 }

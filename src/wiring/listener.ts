@@ -33,7 +33,7 @@ interface Options {
   lock: StateLock;
   /** The page to serve in place of the one in the binary. */
   assets?: Assets;
-  /** Is called when the listener can no longer follow its own mailbox. */
+  /** Fires when the listener can no longer follow its own mailbox. */
   failed(error: unknown): void;
 }
 

@@ -6,21 +6,21 @@ import { localTime } from "../text/local-time.ts";
 const MAX_UNWRITTEN = 10_000;
 
 export interface Logger {
-  /** A line that has its own time. It keeps its place among the others, and is made when it is written. */
+  /** Logs a line that has its own timestamp. The line keeps its order, but `make` runs only when it is written. */
   line(make: () => string): void;
   tell(message: string): void;
   warn(message: string): void;
   flushed(): Promise<void>;
 }
 
-/** The listener's running commentary, on standard output. */
+/** Makes the listener's log, which goes to standard output. */
 export function createLogger(): Logger {
   const colour = Bun.enableANSIColors;
   let unwritten: (() => string)[] = [];
   let writing: Promise<void> | undefined;
 
   async function drain(): Promise<void> {
-    // After the answer that the line is about, which the caller is waiting for.
+    // The pause lets the answer that the line is about go out first, because its caller is waiting.
     await Bun.sleep(2);
     while (unwritten.length > 0) {
       const text = unwritten.map((make) => `${make()}\n`).join("");

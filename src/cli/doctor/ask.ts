@@ -16,7 +16,7 @@ import { writeFault } from "./here.ts";
 
 const REQUEST = { cwd: "/", argv: [checkup.name, "--json"] };
 
-/** `plain` is a listener that answers, but not with a checkup. */
+/** `plain` means that a listener answered, but not with a checkup. */
 export type Reply = Checkup | "plain" | OvviError;
 
 /** Sends a real request from `pane`, or else from the pane that the environment names. */
@@ -35,7 +35,7 @@ export async function askListener(pane: string | undefined, env: Environment): P
   }
 }
 
-/** A call would use this mailbox only if it could not write the other. */
+/** Tests the sandbox mailbox directly, because a call uses it only when the usual mailbox cannot be written. */
 export async function checkSandbox(home: string): Promise<Finding> {
   const folder = mailboxFolder(home, "sandbox");
   const fault = writeFault(home, "sandbox");

@@ -7,7 +7,7 @@ import { type Finding, fail, ok, skip } from "./finding.ts";
 
 const START_DEADLINE_MS = 10_000;
 
-/** `expected` is whether a listener that writes a shim serves this machine. */
+/** `expected` says whether this machine is served by a listener that writes a shim. */
 export function* checkShim(home: string, expected: boolean, env: Environment): Generator<Finding> {
   const shim = `${binFolder(home)}/ovvi`;
   if (!expected && !existsSync(shim)) return;

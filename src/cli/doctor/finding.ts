@@ -31,7 +31,7 @@ export function skip(step: Step, detail: string): Finding {
   return { step, status: "skip", detail, fix: null };
 }
 
-/** Requests work, but not all as the person may expect. */
+/** A warning means that requests work, but perhaps not as the person expects. */
 export function warn(step: Step, detail: string, fix: string): Finding {
   return { step, status: "warn", detail, fix };
 }

@@ -32,7 +32,7 @@ export function writeFault(home: string, mailbox: MailboxName): string | undefin
   }
 }
 
-/** `present` is whether a listener has a presence file here, and so hears requests without herdr's help. */
+/** `present` says whether a listener has a presence file here, and so hears requests without herdr's help. */
 export async function checkHerdr(origin: Origin, present: boolean): Promise<Finding> {
   if (origin.kind === "desk") return skip("herdr", "not in a herdr pane, so this asks from the desk");
   const outcome = await runHerdr(origin, ["pane", "get", origin.pane]);

@@ -11,7 +11,7 @@ import { type Finding, fail, ok, warn } from "./finding.ts";
 
 const SERVE = "run `ovvi serve --desk` or `ovvi service install` on your computer";
 
-/** Why no listener answered. `running` is whether one has its control socket here. */
+/** Explains why no listener answered. `running` says whether a listener has its control socket here. */
 export function explainSilence(error: OvviError, running: boolean, home: string, env: Environment): Finding[] {
   if (error.code !== "no_ovvi" && error.code !== "no_herdr") {
     return [fail("listener", error.message, "see `ovvi log` on your computer, and restart the listener")];

@@ -9,7 +9,7 @@ import { type Finding, fail, ok, warn } from "./finding.ts";
 const DEADLINE_MS = 15_000;
 const CERTIFICATE_FAULT = /CERT|UNABLE_TO_VERIFY|SELF_SIGNED/;
 
-/** Goes through the proxy as a phone would, to a path that only this listener knows. */
+/** Requests a path that only this listener knows, going through the proxy as a phone would. */
 export async function checkOrigin({ origin, port }: Config["window"], control: ControlApi): Promise<Finding[]> {
   if (!origin) return [];
   const over = new AbortController();
@@ -47,7 +47,7 @@ async function follow(origin: string, probe: Probe, tls = { rejectUnauthorized: 
       const cause = signal.aborted ? "no answer in time" : (codeOf(error) ?? messageOf(error));
       return fail("origin", `${origin} cannot be reached (${cause})`, `start a proxy there that leads to ${target}`);
     }
-    // The path is worth nothing to whoever reads it, so the rest can still be checked.
+    // The path is useless to an eavesdropper, so the other checks can run without a trusted certificate.
     const rest = await follow(origin, probe, { rejectUnauthorized: false });
     if (rest.status !== "ok") return rest;
     const fix = "renew it, or have each device trust its authority; NODE_EXTRA_CA_CERTS=<file> makes doctor trust one";

@@ -10,7 +10,7 @@ const TRY = "`ovvi doctor --notify` sends a real push, which settles it";
 
 type Push = NonNullable<Config["push"]>;
 
-/** Sends no push: ntfy tells at `<topic>/auth` whether a token may read a topic. The topic is a secret, and is not shown. */
+/** Asks ntfy's `<topic>/auth` whether the token may read the topic. No push is sent, and the topic stays secret. */
 export async function checkPush({ url, token }: Push): Promise<Finding> {
   const address = new URL(url);
   const { host } = address;
@@ -35,7 +35,7 @@ export async function checkPush({ url, token }: Push): Promise<Finding> {
   return warn("push", `${host} answers with status ${status}, and not as an ntfy topic does`, TRY);
 }
 
-/** The listener pushes only while nobody is at a window, so a test notification need not take this way. */
+/** Pushes directly, because the listener pushes a notification only while nobody is at a window. */
 export async function sendTestPush(settings: Push): Promise<Finding> {
   try {
     await push(settings, { title: "A test push from ovvi doctor", body: "", source: "ovvi doctor" });

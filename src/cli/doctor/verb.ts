@@ -38,7 +38,7 @@ export const doctor = defineVerb({
   },
 });
 
-/** In the order that a request travels. It stops at a fault that hides the rest. */
+/** Runs the checks in the order that a request travels, and stops at a fault that hides the rest. */
 async function* examine(env: Environment, notify: boolean): AsyncGenerator<Finding> {
   const home = homeFolder(env);
   const mailbox = checkMailbox(home);
@@ -52,7 +52,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   let pane = fromPane ? undefined : DESK;
   let reply = await askListener(pane, env);
   if (fromPane && reply instanceof OvviError && reply.code === "no_ovvi" && listeners.length > 0) {
-    // The desk tells a listener that cannot see this pane from one that has gone.
+    // Asking from the desk shows whether the listener has gone, or only cannot see this pane.
     pane = DESK;
     reply = await askListener(pane, env);
     const fix = "start herdr, or restart its server; `--pane desk` works meanwhile";
@@ -95,7 +95,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   if (test) yield test.finding;
 }
 
-/** Only on the listener's computer, since a machine is told no address. */
+/** Runs only on the listener's computer, because a remote machine is not told the addresses to check. */
 async function* checkPhone(
   control: ControlApi,
   test: { pushed?: boolean } | undefined,

@@ -11,7 +11,7 @@ export const DATA_LAYOUT: Layout = [
   },
 ];
 
-/** All that ovvi writes in `$XDG_STATE_HOME/ovvi`. Its `plugins` is also the person's, if the config is in the same place. */
+/** All that ovvi writes in `$XDG_STATE_HOME/ovvi`. If the config is there too, `plugins` is also the person's. */
 export const STATE_LAYOUT: Layout = [
   { name: /^ovvi\.sqlite(\.format-\d+(\.tmp)?)?(-wal|-shm|-journal)?$/ },
   { name: /^(listener\.lock|control\.sock|window\.html(\.\w+\.tmp)?)$/ },

@@ -30,7 +30,7 @@ import {
 
 const RELEASE: Release = { version: VERSION, revision: REVISION };
 
-/** The same for every release, so a service can name it. */
+/** The path is the same for every release, so that a service can name it. */
 export function installedPath(env: Environment): string {
   return resolve(homeFolder(env), ".local/bin/ovvi");
 }
@@ -42,13 +42,13 @@ export function isInstalledByOvvi(env: Environment): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isFile() === true && isOvviBinary(path);
 }
 
-/** Installs `executable`, and the other platforms' binaries from beside it. Gives the lines that tell of it. */
+/** Installs `executable` and the other platforms' binaries beside it. Returns the lines to print. */
 export function placeBinaries(executable: string, env: Environment): string[] {
   const [source, binaries, path] = [dirname(executable), binariesFolder(env), installedPath(env)];
   const offered = platformBinaries(source).filter((platform) => platform !== PLATFORM);
   const sound = offered.filter((platform) => isWanted(source, platform));
   const target = theirLinkTarget(env);
-  // Their link to this very binary follows their package manager's upgrades, which a copy would not.
+  // The person's link to this binary follows their package manager's upgrades, which a copy would not.
   const isLinked = target !== undefined && existsSync(path) && realpathSync(path) === realpathSync(executable);
   if (!isLinked) copyBinary(executable, path);
   installShim(homeFolder(env), path, "tidy");
@@ -73,7 +73,7 @@ export function placeBinaries(executable: string, env: Environment): string[] {
   ].filter((line) => line !== false);
 }
 
-/** Where the installed path leads, if it is the person's link to an ovvi or to nothing. Throws for anything else of theirs. */
+/** Returns the target of the person's own link to an ovvi or to nothing. Throws for any other file of theirs. */
 function theirLinkTarget(env: Environment): string | undefined {
   const path = installedPath(env);
   const stats = lstatSync(path, { throwIfNoEntry: false });
@@ -85,7 +85,7 @@ function theirLinkTarget(env: Environment): string | undefined {
   );
 }
 
-/** False for a binary of another release. Throws for a damaged one. */
+/** Whether the platform's binary belongs to this release. Throws if the binary is damaged. */
 function isWanted(folder: string, platform: Platform): boolean {
   const [name, sums] = [binaryName(platform), `${folder}/SHA256SUMS`];
   const binary = readFileSync(`${folder}/${name}`);

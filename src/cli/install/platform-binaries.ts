@@ -9,17 +9,17 @@ export interface Release {
   revision: number;
 }
 
-/** The build writes this into each binary, because another platform's cannot be run and asked. */
+/** The build writes this mark into each binary, because another platform's binary cannot be run and asked. */
 export function releaseMark({ version, revision }: Release, platform: Platform): string {
   return `${MARK_START}${version}, revision ${revision}, for ${platform} */`;
 }
 
 export function isOfRelease(binary: Buffer, release: Release, platform: Platform): boolean {
-  // Our code comes after Bun's.
+  // The search starts at the end, because ovvi's code comes after Bun's.
   return binary.lastIndexOf(releaseMark(release, platform)) >= 0;
 }
 
-/** Whether the path leads to an ovvi binary of any release and platform. It is not run, since it may be anything. */
+/** Whether the path leads to an ovvi binary of any release and platform. The file may be anything, so is never run. */
 export function isOvviBinary(path: string): boolean {
   if (!existsSync(path) || !statSync(path).isFile()) return false;
   const binary = readFileSync(path);
@@ -35,7 +35,7 @@ export function platformBinaries(folder: string): Platform[] {
   return PLATFORMS.filter((platform) => existsSync(`${folder}/${binaryName(platform)}`));
 }
 
-/** Gives the platforms whose binaries it removed. */
+/** Removes the ovvi binaries of other releases, and returns their platforms. */
 export function dropOtherReleases(folder: string, release: Release): Platform[] {
   const path = (platform: Platform): string => `${folder}/${binaryName(platform)}`;
   const stale = platformBinaries(folder).filter(
@@ -45,7 +45,7 @@ export function dropOtherReleases(folder: string, release: Release): Platform[] 
   return stale;
 }
 
-/** Makes `SHA256SUMS` list the folder's binaries. Only `renewed` ones get a new sum, so damage to another still shows. */
+/** Lists the folder's binaries in `SHA256SUMS`. A known sum stays unless `renewed`, so that damage still shows. */
 export function writeSums(folder: string, renewed: readonly Platform[]): void {
   const path = `${folder}/SHA256SUMS`;
   const before = existsSync(path) ? readFileSync(path, "utf8") : "";

@@ -41,14 +41,14 @@ export const uninstall = defineVerb({
     const inFolders = surveyFolders(env, purge).flatMap(({ own }) => own);
     checkRemovable([...(owner === "ovvi" ? [supervisor.path] : []), ...inFolders, ...programs]);
 
-    // First, because an agent's hooks must not outlast what they run.
+    // The setups go first, because an agent's hooks must not outlast the program that they run.
     writeEdits(edits, "remove");
     printLines(agents.map((agent) => `Undid the setup of ${agent}. Restart ${agent} if it is running.`));
     if (owner === "ovvi") {
       await uninstallService(supervisor);
       printLines([`Stopped the service, and removed ${supervisor.path}.`]);
     }
-    // The listener has only now stopped writing there.
+    // The folders are surveyed again, because the listener has only now stopped writing in them.
     const folders = surveyFolders(env, purge);
     for (const found of folders) {
       clear(found);
@@ -70,7 +70,7 @@ export const uninstall = defineVerb({
   },
 });
 
-/** The XDG variables can make several of these one folder, which is then looked through once, for all that it may hold. */
+/** The XDG variables can make several of these folders the same. Such a folder is surveyed once, with all layouts. */
 function surveyFolders(env: Environment, purge: boolean): Survey[] {
   const places: { folder: string; layout: Layout }[] = [
     { folder: cacheFolder(homeFolder(env)), layout: CACHE_LAYOUT },
@@ -85,7 +85,7 @@ function surveyFolders(env: Environment, purge: boolean): Survey[] {
   );
 }
 
-/** A folder that holds the config or the store is told of as a whole. */
+/** Describes what stays. A folder that holds the config or the store is reported as a whole, not file by file. */
 function keptLines(cleared: readonly Survey[], env: Environment): (string | false)[] {
   const [state, config] = [stateFolder(env), configFolder(env)];
   const store = survey(state, STATE_LAYOUT);

@@ -14,7 +14,7 @@ export const install = defineVerb({
     printLines(placeBinaries(process.execPath, env));
     const supervisor = supervisorHere(env);
     const hasService = existsSync(supervisor.path);
-    // One that the person has stopped stays stopped.
+    // A service that the person has stopped stays stopped.
     if (hasService && (await supervisor.pid().catch(() => undefined))) {
       printLines([`The service is restarted (pid ${(await startService(supervisor, env)).pid}).`]);
       return 0;

@@ -9,7 +9,7 @@ const BAR_WIDTH = 30;
 
 type Connected = Extract<Connecting, { machine: unknown }>;
 
-/** Follows a try to connect, with a bar for its upload. On a terminal, ssh may prompt once if it needs to. */
+/** Runs an attempt to connect, and shows its upload's progress. On a terminal, ssh may prompt once if it needs to. */
 export async function connect(
   attempt: (signal: AbortSignal) => AsyncIterable<Connecting>,
   { name, target }: { name: string; target: string | null },

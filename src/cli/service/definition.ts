@@ -6,7 +6,7 @@ import { installedPath } from "../install/place.ts";
 import { shellVariables } from "./shell-variables.ts";
 import type { Supervisor } from "./supervisor.ts";
 
-/** The unit or property list for a listener that has this shell's folders, proxy and key agent, and finds this shell's programs. */
+/** Returns the unit or property list for a listener with this shell's folders, proxy, key agent and PATH. */
 export function definition(supervisor: Supervisor, env: Environment, session: Environment = {}): string {
   const program = installedPath(env);
   const folders = [...(env.PATH ?? "").split(":"), dirname(program), "/usr/bin", "/bin"];

@@ -6,7 +6,7 @@ import { launchd } from "./launchd.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { systemd } from "./systemd.ts";
 
-/** They mostly arrive just after the service starts, at login. */
+/** Polling starts fast, because the variables mostly arrive just after the service starts, at login. */
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 5000];
 
 const FOLLOWED = [
@@ -21,14 +21,14 @@ const FOLLOWED = [
 
 /** The listener's variables. A service starts before the desktop and the key agent have set theirs. */
 export class ServiceEnvironment {
-  /** Changes in place, so its holders need not be told. */
+  /** This object changes in place, so code that holds it always sees the latest values. */
   readonly current: Record<string, string | undefined>;
   private readonly supervisor?: Supervisor;
-  /** The key agent of the shell that installed the service, and the one that the supervisor started us with. */
+  /** The SSH agent sockets of the shell that installed the service, and of the session that started it. */
   private readonly agents: { shell?: string; session?: string };
 
   constructor(inherited: Environment) {
-    // Not passed on: a listener started from one of our children is not the service.
+    // These two variables are not passed on, because a listener that one of our children starts is not the service.
     const { OVVI_SERVICE, OVVI_SSH_AUTH_SOCK, ...rest } = inherited;
     this.current = rest;
     this.agents = { shell: OVVI_SSH_AUTH_SOCK, session: rest.SSH_AUTH_SOCK };
@@ -37,7 +37,7 @@ export class ServiceEnvironment {
     if (OVVI_SERVICE === "launchd") this.supervisor = launchd(rest);
   }
 
-  /** Does nothing outside a service. */
+  /** Keeps `current` up to date with the supervisor's variables. Outside a service it does nothing. */
   async follow(changed: (names: string[]) => void, signal: AbortSignal): Promise<void> {
     if (!this.supervisor) return;
     let before: Environment = {};
@@ -52,9 +52,9 @@ export class ServiceEnvironment {
       const now: Environment = shell
         ? { ...listed, SSH_AUTH_SOCK: socket ? shell : listed.SSH_AUTH_SOCK || session || shell }
         : listed;
-      // One that the supervisor never listed came some other way, as a Mac's own key agent does, and stays.
+      // A variable that the supervisor never listed came some other way, as a Mac's key agent does, and is kept.
       const names = FOLLOWED.filter((name) => (now[name] ? now[name] !== this.current[name] : before[name]));
-      // An agent that starts after us makes its socket anew, under the same name.
+      // A key agent that starts after the listener makes a new socket under the same name.
       if (socket && socket !== earlierSocket && !names.includes("SSH_AUTH_SOCK")) names.push("SSH_AUTH_SOCK");
       for (const name of names) {
         if (now[name]) this.current[name] = now[name];
@@ -65,7 +65,7 @@ export class ServiceEnvironment {
     }
   }
 
-  /** What tells one socket of the shell's key agent from the next. Undefined while there is none. */
+  /** Identifies the current socket of the shell's key agent, or returns undefined while there is no socket. */
   private async shellSocket(): Promise<string | undefined> {
     const stats = this.agents.shell ? await stat(this.agents.shell).catch(() => undefined) : undefined;
     return stats && `${stats.ino} ${stats.mtimeMs}`;

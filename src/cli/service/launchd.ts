@@ -17,7 +17,7 @@ export function launchd(env: Environment): Supervisor {
   const domain = `gui/${process.getuid?.()}`;
   const target = `${domain}/${LABEL}`;
   const launchctl = (...args: string[]): Promise<string> => runSupervisor(["launchctl", ...args], env);
-  /** Undefined when the agent is not loaded. */
+  /** Returns undefined when the launch agent is not loaded. */
   const describe = (): Promise<string | undefined> => launchctl("print", target).catch(() => undefined);
   return {
     name: "launchd",
@@ -49,7 +49,7 @@ export function launchd(env: Environment): Supervisor {
       if ((await describe()) !== undefined) await launchctl("bootout", target);
     },
     pid: async () => Number(/^\s*pid = (\d+)$/m.exec((await describe()) ?? "")?.[1]) || undefined,
-    // Each variable costs a process, and a Mac's clipboard and notifier need none.
+    // Reading each variable costs a process, and a Mac's clipboard and notifier need no variables.
     variables: async () => ({ SSH_AUTH_SOCK: (await launchctl("getenv", "SSH_AUTH_SOCK")).replace(/\n$/, "") }),
   };
 }
@@ -64,7 +64,7 @@ function propertyList({ argv, variables }: ServiceCommand, log: string): string 
     ExitTimeOut: STOP_SECONDS,
     // The clipboard's holder and the browser outlive the listener, which ends its other children itself.
     AbandonProcessGroup: true,
-    // Otherwise macOS throttles it, while an agent waits for the answer.
+    // Otherwise macOS throttles the listener while an agent waits for its answer.
     ProcessType: "Interactive",
     StandardOutPath: log,
     StandardErrorPath: log,

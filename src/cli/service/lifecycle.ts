@@ -14,11 +14,11 @@ const POLL_MS = 50;
 
 interface Started {
   pid: number;
-  /** The pid of the listener that it took over from. */
+  /** The pid of the listener that the service replaced. */
   replaced?: number;
 }
 
-/** The listener on this state, of whatever release, if one answers. */
+/** Describes the listener that answers on this state folder, whatever its release. */
 export async function runningListener(state: string): Promise<{ pid: number; version: string } | undefined> {
   const control = await connectAnyListener(state);
   const listener = await control?.listener.describe({}, AbortSignal.timeout(1000)).catch(() => undefined);
@@ -26,7 +26,7 @@ export async function runningListener(state: string): Promise<{ pid: number; ver
   return listener;
 }
 
-/** Whose the file at the service's path is. ovvi writes a regular file that sets `OVVI_SERVICE`, and never a link. */
+/** Says who wrote the service's file. ovvi writes a regular file that sets `OVVI_SERVICE`, and never a link. */
 export function serviceOwner({ path }: Supervisor): "ovvi" | "person" | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && (stats.isFile() && readFileSync(path).includes("OVVI_SERVICE") ? "ovvi" : "person");
@@ -45,7 +45,7 @@ export async function startService(supervisor: Supervisor, env: Environment): Pr
   const own = await supervisor.pid();
   await supervisor.stop();
   const other = (await runningListener(state))?.pid;
-  // launchd may still be stopping its own.
+  // launchd may still be stopping the service's own listener.
   const replaced = other === own ? undefined : other;
   if (replaced) process.kill(replaced, "SIGTERM");
   await waitFor(() => isVacant(state), `the listener on ${state} does not stop; end it, and try again`);
@@ -57,14 +57,14 @@ export async function startService(supervisor: Supervisor, env: Environment): Pr
   return { pid, replaced };
 }
 
-/** Only for a service that is ovvi's. */
+/** The caller must first check that ovvi wrote the service. */
 export async function uninstallService(supervisor: Supervisor): Promise<void> {
   checkRemovable([supervisor.path]);
   await supervisor.stop();
   await supervisor.disable(() => removeOwn(supervisor.path));
 }
 
-/** By the lock, which a listener gives up later than its socket. */
+/** Tests the lock, because a stopping listener releases its lock later than its socket. */
 function isVacant(state: string): boolean {
   const lock = lockState(state);
   lock?.close();

@@ -3,7 +3,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { shorten } from "../../protocol/text.ts";
 
-/** A listener gives its children 3 s, and each of its machines a goodbye. */
+/** A stopping listener gives its children 3 s to exit, and says goodbye to each of its machines. */
 export const STOP_SECONDS = 15;
 
 /** What the service runs. */
@@ -12,31 +12,30 @@ export interface ServiceCommand {
   variables: Readonly<Record<string, string>>;
 }
 
-/** The system's keeper of a user's services. */
+/** The system's service manager for this user. */
 export interface Supervisor {
   name: "systemd" | "launchd";
-  /** Of the unit or the property list. */
+  /** The path of the unit or the property list. */
   path: string;
   /** A command that shows the service's output. */
   logs: string;
-  /** When the service runs, for a host that nobody sits at. */
+  /** A sentence that says when the service runs, and what a headless host needs. */
   lifetime: string;
   define(job: ServiceCommand): string;
-  /** Throws when it cannot be reached from here. */
+  /** Throws when the supervisor cannot be reached from here. */
   check(): Promise<void>;
-  /** Makes the file at `path` start at each login. */
+  /** Makes the service start at each login. */
   enable(): Promise<void>;
   /** `remove` deletes the file, at the moment that suits the supervisor. */
   disable(remove: () => void): Promise<void>;
   start(): Promise<void>;
-  /** Harmless when it does not run. */
+  /** Does nothing when the service is not running. */
   stop(): Promise<void>;
   pid(): Promise<number | undefined>;
-  /** The variables that it would give a service that started now, or at least those of the desktop and the key agent. */
+  /** Returns the variables that a service started now would get, or at least the desktop's and the key agent's. */
   variables(): Promise<Environment>;
 }
 
-/** Runs a supervisor's program, and gives its output. */
 export async function runSupervisor([program = "", ...args]: readonly string[], env: Environment): Promise<string> {
   const child = Bun.spawn([findProgram(program, env), ...args], { env, stderr: "pipe", timeout: 2000 * STOP_SECONDS });
   const [said, complaint, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);

@@ -23,7 +23,7 @@ export function systemd(env: Environment): Supervisor {
         throw new OvviError("failed", `systemd does not answer for this user (${messageOf(error)}); ${advice}`);
       });
     },
-    // By its path, since systemd's XDG_CONFIG_HOME may not be the shell's. This also reloads the unit.
+    // The unit is enabled by path, since systemd's XDG_CONFIG_HOME may not be the shell's. Enabling also reloads it.
     enable: async () => void (await systemctl("enable", path)),
     async disable(remove) {
       await systemctl("disable", UNIT);
@@ -32,7 +32,7 @@ export function systemd(env: Environment): Supervisor {
     },
     start: async () => void (await systemctl("start", UNIT)),
     async stop() {
-      // It refuses a unit that it has never loaded.
+      // systemd refuses to stop a unit that it has never loaded.
       await systemctl("stop", UNIT).catch(async (error: unknown) => {
         if (await this.pid()) throw error;
       });
@@ -69,7 +69,7 @@ function unitWord(text: string): string {
   return /^[\w/.:=-]+$/.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
 }
 
-/** A value that a shell would misread comes as `$'…'`. */
+/** systemd prints a value that a shell would misread as `$'…'`. */
 function parseVariables(text: string): Environment {
   const rows = text.matchAll(/^(\w+)=(?:\$'(.*)'|(.*))$/gm);
   return Object.fromEntries(

@@ -31,7 +31,7 @@ const DeviceEntry = v.object({
   last_used: text,
 });
 
-/** An upload's progress, if there is one, and last the machine. */
+/** A step in connecting: an upload's progress, if there is an upload, and finally the connected machine. */
 const Connecting = v.union([
   v.object({ progress: v.object({ sent: v.number(), size: v.number() }) }),
   v.object({ machine: MachineEntry, installed: v.optional(v.object({ shim: v.string(), onPath: v.boolean() })) }),
@@ -42,14 +42,14 @@ export type Connecting = v.InferOutput<typeof Connecting>;
 const Probe = v.object({ port: v.number(), path: v.string(), proof: v.string() });
 export type Probe = v.InferOutput<typeof Probe>;
 
-/** `url` holds a code. `handover` leads there for the listener's user alone, so it may stand on a command line. */
+/** `url` holds a pairing code. `handover` leads there for the listener's user alone, so is safe on a command line. */
 const Invitation = v.object({ url: v.string(), port: v.number(), handover: v.optional(v.string()) });
 export type Invitation = v.InferOutput<typeof Invitation>;
 
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
-    /** A verb of any release asks this first, so it keeps its shape. Releases before 0.3.0 give no `revision`. */
+    /** A verb of any release calls this first, so its shape is fixed. Releases before 0.3.0 give no `revision`. */
     describe: call(
       NoParams,
       v.object({ pid: v.number(), version: v.string(), desk: v.boolean(), revision: v.optional(v.number(), 0) }),
@@ -61,7 +61,7 @@ export const controlContract = {
     add: stream(v.object({ name: v.string(), target: text, via: text, binary: text }), Connecting),
     retry: stream(v.object(named), Connecting),
     rename: call(v.object({ ...named, name: v.string() }), MachineEntry),
-    /** `left` says why ovvi's files stay there, if they do. `undone` names the agents whose setup went too. */
+    /** `left` says why ovvi's files stay on the machine, if they do. `undone` lists agents whose setup was undone. */
     remove: call(
       v.object(named),
       v.object({
@@ -74,30 +74,30 @@ export const controlContract = {
     ),
   },
   window: {
-    /** Opens the port, and gives an address that pairs one browser. With no `device`, that has the scope `full`. */
+    /** Opens the port, and returns an address that pairs one browser. With no `device`, the scope is `full`. */
     invite: call(
       v.object({ device: v.optional(v.object({ name: v.string(), scope: v.picklist(SCOPES) })) }),
       Invitation,
     ),
     isUnused: call(v.object({ url: v.string() }), v.boolean()),
     forget: call(NoParams, NoResult),
-    /** Gives one probe, which works until the stream is ended. */
+    /** Yields one probe, which works until the stream is ended. */
     probe: stream(NoParams, Probe),
   },
   devices: {
     rename: call(v.object({ device: v.string(), name: v.string() }), DeviceEntry),
-    /** `also_revoked` lists the devices that were paired through it. */
+    /** `also_revoked` lists the devices that were paired through the revoked device. */
     revoke: call(
       v.object({ device: v.string() }),
       v.object({ ...DeviceEntry.entries, also_revoked: v.array(DeviceEntry) }),
     ),
   },
   questions: {
-    /** A null `text` dismisses it. */
+    /** A null `text` dismisses the question. */
     answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text })),
   },
   events: {
-    /** Journal entries numbered `from` or higher; without `from`, only new ones. Waits up to `wait_ms` for the first. */
+    /** Returns entries numbered `from` or higher, or by default only new ones. Waits up to `wait_ms` for the first. */
     watch: call(
       v.object({ from: v.optional(count), wait_ms: v.optional(count) }),
       v.object({ events: v.array(JournalEntry), next: v.number() }),

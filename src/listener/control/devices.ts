@@ -3,7 +3,7 @@ import type { ControlApi } from "./contract.ts";
 
 export type DeviceChanges = ControlApi["devices"];
 
-/** What `ovvi device` does, in the listener or, when none runs, in its own process. */
+/** Implements `ovvi device`, in the listener or, when no listener runs, in the verb's own process. */
 export function deviceChanges(devices: Devices): DeviceChanges {
   return {
     async rename({ device, name }) {

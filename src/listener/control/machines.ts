@@ -25,7 +25,7 @@ export function machineEntry({ id, name, target, via }: MachineRecord, keeper: L
   };
 }
 
-/** What `ovvi machine` does, in the listener or, when none runs, in its own process. */
+/** Implements `ovvi machine`, in the listener or, when no listener runs, in the verb's own process. */
 export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): ControlApi["machines"] {
   function entry(word: string): MachineEntry {
     const record = remotes.find(word);
@@ -49,7 +49,7 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
     async *add(params, signal) {
       const record = { ...params, id: crypto.randomUUID() };
       for await (const progress of remotes.add(record, signal)) yield { progress };
-      // The machine is served without this, so a read-only home is no failure.
+      // The machine is served even if this install fails, so a read-only home is not an error.
       const installed = await remotes
         .keeper(record.id)
         ?.link?.api.link.install({})
@@ -73,7 +73,7 @@ export function machinesApi(remotes: RemoteMachines, saved: MachineRecords): Con
     async remove({ machine }) {
       const keeper = keeperOf(machine);
       let removal: Removal = { left: "the link dropped", undone: [], kept: [] };
-      // The last fault may be long past.
+      // The machine is dialled again, because its last fault may be long past.
       keeper.retry();
       try {
         await Array.fromAsync(keeper.outcome(AbortSignal.timeout(REMOVAL_WAIT_MS)));

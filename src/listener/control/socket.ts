@@ -15,7 +15,7 @@ const MAX_SOCKET_PATH = 100;
 export function controlSocketPath(stateFolder: string): string {
   const path = `${stateFolder}/control.sock`;
   if (Buffer.byteLength(path) <= MAX_SOCKET_PATH) return path;
-  // Not TMPDIR, which differs between a service and a shell.
+  // The path avoids TMPDIR, which differs between a service and a shell.
   return `/tmp/ovvi-${process.getuid?.()}/${Bun.SHA256.hash(stateFolder, "hex").slice(0, 16)}.sock`;
 }
 
@@ -25,7 +25,7 @@ function checkFolder(folder: string): void {
   throw new OvviError("failed", `${folder} must be a folder that only you can open`);
 }
 
-/** Only for the holder of the state's lock, since it removes whatever socket is there. */
+/** The caller must hold the state's lock, because this function removes whatever socket is there. */
 export function serveControl(stateFolder: string, api: ControlApi): { close(): void } {
   const path = controlSocketPath(stateFolder);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -48,7 +48,7 @@ export interface Control extends ControlApi {
   caller: Caller;
 }
 
-/** As `connectAnyListener`, but it refuses a listener of another revision, whose methods may mean something else. */
+/** Like `connectAnyListener`, but refuses a listener of another revision, whose methods may mean something else. */
 export async function connectControl(stateFolder: string): Promise<Control | undefined> {
   const control = await connectAnyListener(stateFolder);
   if (!control) return undefined;
@@ -60,8 +60,8 @@ export async function connectControl(stateFolder: string): Promise<Control | und
 }
 
 /**
- * Undefined when no listener runs on this state. It throws when that cannot be known. Only `listener.describe` and
- * `events.watch` are the same in every revision.
+ * Returns undefined when no listener runs on this state folder, and throws when that cannot be known. Only
+ * `listener.describe` and `events.watch` are the same in every revision.
  */
 export async function connectAnyListener(stateFolder: string): Promise<Control | undefined> {
   const path = controlSocketPath(stateFolder);
