@@ -1,4 +1,4 @@
-import { hookOf, runHook } from "./client/hook.ts";
+import { parseHookCommand, runHook } from "./client/hook.ts";
 import { parseOptions } from "./client/options.ts";
 import { isStanding, namesInput, runClient } from "./client/run.ts";
 import { printError } from "./client/stdio.ts";
@@ -7,7 +7,7 @@ import { isLocalVerb } from "./protocol/verbs.ts";
 
 const words = process.argv.slice(2);
 try {
-  const hook = hookOf(words);
+  const hook = parseHookCommand(words);
   if (hook) process.exit(await runHook(hook, process.env));
   const options = parseOptions(words);
   // Every call pays for what loads here, so everything except the client loads on demand.

@@ -13,7 +13,7 @@ import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/pla
 import { writeEdits } from "../setup/write.ts";
 
 /** The path of each changed file, keyed by the change's `about`. */
-const Paths = v.record(v.string(), v.string());
+const SetupPaths = v.record(v.string(), v.string());
 
 export async function changesFor(agent: string, env: Environment, approvals?: boolean): Promise<FileChange[]> {
   const adapter = adapterNamed(agent);
@@ -33,11 +33,11 @@ export async function changesFor(agent: string, env: Environment, approvals?: bo
 
 /** Records a setup that a variable such as `CODEX_HOME` moved, because a relay lacks the shell's variables. */
 export async function rememberSetup(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
-  const textOf = (list: readonly FileChange[]): string =>
+  const pathsJson = (list: readonly FileChange[]): string =>
     JSON.stringify(Object.fromEntries(list.map(({ about, path }) => [about, path])));
-  const text = textOf(changes);
-  if (text === textOf(await changesFor(agent, { HOME: env.HOME }))) return;
-  const folder = notesFolder(agent, env);
+  const text = pathsJson(changes);
+  if (text === pathsJson(await changesFor(agent, { HOME: env.HOME }))) return;
+  const folder = setupRecordsFolder(agent, env);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   replaceFile(`${folder}/${Bun.SHA256.hash(text, "hex").slice(0, 16)}.json`, text);
 }
@@ -47,11 +47,11 @@ export async function planUndoing(env: Environment): Promise<SetupPlan & { agent
   const setups: Setup[] = [];
   for (const agent of AGENT_NAMES) {
     const usual = await changesFor(agent, { HOME: env.HOME });
-    const noted = readNotes(notesFolder(agent, env)).map((paths) =>
+    const noted = readSetupRecords(setupRecordsFolder(agent, env)).map((paths) =>
       usual.map((change) => ({ ...change, path: paths[change.about] ?? change.path })),
     );
     for (const changes of [usual, await changesFor(agent, env), ...noted])
-      setups.push({ agent, changes: changes.filter(namesCache) });
+      setups.push({ agent, changes: changes.filter(mentionsCache) });
   }
   const agents = setups.filter((setup) => planRemoval([setup]).edits.length > 0).map(({ agent }) => agent);
   return { ...planRemoval(setups), agents: [...new Set(agents)] };
@@ -68,7 +68,7 @@ export async function undoSetups(env: Environment): Promise<{ agents: string[]; 
 export async function* outdatedSetups(env: Environment): AsyncGenerator<string> {
   for (const agent of AGENT_NAMES) {
     const changes = await changesFor(agent, env);
-    if (!changes.some((change) => change.isOwn && namesCache(change))) continue;
+    if (!changes.some((change) => change.isOwn && mentionsCache(change))) continue;
     try {
       if (planSetup({ agent, changes }).edits.length === 0) continue;
     } catch {
@@ -79,7 +79,7 @@ export async function* outdatedSetups(env: Environment): AsyncGenerator<string> 
 }
 
 /** Whether the file mentions ovvi's cache. Any other file is the person's own, or its agent was never set up. */
-function namesCache({ path }: FileChange): boolean {
+function mentionsCache({ path }: FileChange): boolean {
   try {
     return statSync(path).isFile() && readFileSync(path).includes(`${cacheFolder("")}/`);
   } catch {
@@ -88,11 +88,11 @@ function namesCache({ path }: FileChange): boolean {
   }
 }
 
-function notesFolder(agent: string, env: Environment): string {
+function setupRecordsFolder(agent: string, env: Environment): string {
   return `${cacheFolder(homeFolder(env))}/setups/${agent}`;
 }
 
-function readNotes(folder: string): Record<string, string>[] {
+function readSetupRecords(folder: string): Record<string, string>[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
-  return names.map((name) => v.parse(Paths, JSON.parse(readFileSync(`${folder}/${name}`, "utf8"))));
+  return names.map((name) => v.parse(SetupPaths, JSON.parse(readFileSync(`${folder}/${name}`, "utf8"))));
 }

@@ -1,7 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 
 /** A command or a verb. */
-interface Entry {
+interface Completable {
   name: string;
   usage: string;
 }
@@ -55,7 +55,7 @@ ${followers.map(([first, words]) => `complete -c ovvi -n '__ovvi_command_is ${fi
 };
 const CLIENT_OPTIONS = ["--pane", "--timeout", "--detach", "--help", "--version"];
 
-export function completionScript(shell: string, entries: readonly Entry[]): string {
+export function completionScript(shell: string, entries: readonly Completable[]): string {
   const script = Object.hasOwn(SCRIPTS, shell) ? SCRIPTS[shell] : undefined;
   if (!script) throw new OvviError("usage", "completion takes bash, zsh or fish");
   const groups = Map.groupBy(entries, ({ name }) => name.split(" ")[0] ?? name);
@@ -67,7 +67,7 @@ export function completionScript(shell: string, entries: readonly Entry[]): stri
   return script(followers, [...firsts, ...CLIENT_OPTIONS].join(" "));
 }
 
-function wordsAfter({ name, usage }: Entry): string[] {
+function wordsAfter({ name, usage }: Completable): string[] {
   const choices = usage.match(/\w+(?:\|\w+)+/g)?.flatMap((words) => words.split("|")) ?? [];
   return [...name.split(" ").slice(1), ...choices, ...(usage.match(/--[\w-]+/g) ?? [])];
 }

@@ -21,15 +21,15 @@ export const inbox = defineVerb({
     const notifications = store.inbox.all();
     const items = new PendingItems(store.pending).open();
     store.close();
-    const pending = items.map(listed);
-    const questions = items.filter(({ kind }) => kind === "question").map(listed);
-    const text = [...notifications.map(describe), ...items.map(describeItem)].join("");
+    const pending = items.map(itemJson);
+    const questions = items.filter(({ kind }) => kind === "question").map(itemJson);
+    const text = [...notifications.map(describeNotification), ...items.map(describeItem)].join("");
     print(STDOUT, json ? jsonLine({ notifications, pending, questions }) : text || "The inbox is empty.\n");
     return 0;
   },
 });
 
-function describe(entry: InboxEntry): string {
+function describeNotification(entry: InboxEntry): string {
   // A tmux pane's id tells the person nothing.
   const inWords = entry.pane.startsWith("%") ? entry.source : null;
   const sender = inWords ?? `${entry.agent ? `${entry.agent} on ` : ""}${machineAndPane(entry)}`;
@@ -44,7 +44,7 @@ function indented(text: string): string {
     .join("");
 }
 
-function listed({ request: _, payload, deadline, ...rest }: PendingItem): object {
+function itemJson({ request: _, payload, deadline, ...rest }: PendingItem): object {
   return { ...payload, ...rest, deadline: new Date(deadline).toISOString() };
 }
 

@@ -47,12 +47,12 @@ export const setup = defineVerb({
       printLines([
         ...edits.map(({ about, path }) => `${remove ? "Removed" : "Wrote"} ${about}: ${path}`),
         ...left,
-        !remove && allowance(agent),
+        !remove && allowedToolsLine(agent),
         `Restart ${agent} for this to take effect.`,
       ]);
     } else {
       for (const edit of edits) preview(edit);
-      printLines([allowance(agent), `Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
+      printLines([allowedToolsLine(agent), `Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
     }
     return 0;
   },
@@ -74,7 +74,7 @@ async function prepareCache(agent: string, changes: readonly FileChange[], env: 
   }
 }
 
-function allowance(agent: string): string {
+function allowedToolsLine(agent: string): string {
   const tools = preAllowedTools().join(", ");
   return `With this, ${agent} may call these tools of ovvi's without asking you: ${tools}. It allows no shell command.`;
 }
@@ -83,7 +83,7 @@ function allowance(agent: string): string {
 function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): void {
   printLines([`Would write ${about}: ${path}`]);
   if (isOwn) return;
-  const added = diffArrays(tokensOf(before), tokensOf(after)).flatMap(({ added, value }) => (added ? value : []));
+  const added = diffArrays(diffTokens(before), diffTokens(after)).flatMap(({ added, value }) => (added ? value : []));
   const lines = added
     .join("")
     .split("\n")
@@ -92,6 +92,6 @@ function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): 
 }
 
 /** Splits at commas too, so that a line that only gains a comma does not show as new. */
-function tokensOf(text: string): string[] {
+function diffTokens(text: string): string[] {
   return text.split(/(,|\n)/).filter(Boolean);
 }

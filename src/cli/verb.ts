@@ -16,7 +16,7 @@ export interface Verb {
   run(words: string[], env: Environment): Promise<number>;
 }
 
-interface Declaration<Args extends ArgsDef> {
+interface VerbDeclaration<Args extends ArgsDef> {
   name: string;
   summary: string;
   args: Args;
@@ -25,7 +25,7 @@ interface Declaration<Args extends ArgsDef> {
 
 export const JSON_FLAG = { type: "boolean", description: "Print JSON" } as const;
 
-export function defineVerb<const Args extends ArgsDef>({ name, summary, args, run }: Declaration<Args>): Verb {
+export function defineVerb<const Args extends ArgsDef>({ name, summary, args, run }: VerbDeclaration<Args>): Verb {
   const rows = Object.entries(args).map(([key, { type, valueHint = key, description = "", required }]) => {
     const word = type === "positional" ? `<${valueHint}>` : type === "boolean" ? `--${key}` : `--${key} <${valueHint}>`;
     return { word, description, required: type === "positional" && required !== false };

@@ -32,7 +32,7 @@ export const window = defineVerb({
     if (onlyPrint && forget) throw new OvviError("usage", "give --print or --forget, not both");
     if (device !== undefined && forget)
       throw new OvviError("usage", "give --device or --forget, not both; `ovvi device revoke` unpairs one device");
-    const terms = termsOf(device, scope);
+    const terms = deviceOptions(device, scope);
     const control = await connectControl(stateFolder(env));
     if (forget) {
       pointToListener("window --forget", env);
@@ -68,7 +68,7 @@ export const window = defineVerb({
   },
 });
 
-function termsOf(device?: string, scopeWord?: string): { name: string; scope: Scope } | undefined {
+function deviceOptions(device?: string, scopeWord?: string): { name: string; scope: Scope } | undefined {
   if (device === undefined && scopeWord === undefined) return undefined;
   if (device === undefined) throw new OvviError("usage", "--scope needs --device <name>");
   if (device.startsWith("--")) throw new OvviError("usage", "--device needs a name");

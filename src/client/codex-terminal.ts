@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import type { Environment } from "../protocol/paths.ts";
 import { namesIn } from "./files.ts";
-import { processFile, statusOf } from "./processes.ts";
+import { processFile, procStat } from "./processes.ts";
 
 /** A Codex makes its first thread within this long of starting. */
 const START_MS = 10_000;
@@ -32,7 +32,7 @@ export function codexFolder(env: Environment): string {
 
 /** Finds the terminal that shows a thread. Codex does not record it, so it is inferred from folders and times. */
 export function findTerminal(thread: CodexThread, env: Environment): CodexTerminal | undefined {
-  const terminals = namesIn("/proc").flatMap((name) => terminalOf(Number(name)) ?? []);
+  const terminals = namesIn("/proc").flatMap((name) => readCodexTerminal(Number(name)) ?? []);
   const ours = terminals.filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
 }
@@ -46,8 +46,8 @@ export function chooseTerminal(
 ): CodexTerminal | undefined {
   const possible = terminals.filter(({ folder = thread.cwd }) => folder === thread.cwd);
   if (possible.length <= 1) return possible[0];
-  const born = birthOf(thread.id);
-  const births = threads.map(birthOf).filter((time) => time < born);
+  const born = threadStartTime(thread.id);
+  const births = threads.map(threadStartTime).filter((time) => time < born);
   // `latest` has the terminals that had just started, with no thread made since. Two that started together both match.
   const latest = possible.filter(
     ({ started }) => started <= born && born - started < START_MS && !births.some((time) => time > started),
@@ -59,12 +59,12 @@ export function chooseTerminal(
 }
 
 /** A thread's id begins with the time it was made. */
-function birthOf(thread: string): number {
+function threadStartTime(thread: string): number {
   return Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
 }
 
-function terminalOf(pid: number): CodexTerminal | undefined {
-  const status = pid > 0 ? statusOf(pid) : undefined;
+function readCodexTerminal(pid: number): CodexTerminal | undefined {
+  const status = pid > 0 ? procStat(pid) : undefined;
   if (status?.name !== "codex" || !status.inTerminal) return undefined;
   const words = processFile(pid, "cmdline").split("\0");
   if (["app-server", "exec", "--no-daemon"].some((word) => words.includes(word))) return undefined;

@@ -38,13 +38,13 @@ export async function readHookInput(): Promise<HookInput> {
  * Returns what the listener needs of an event, as JSON that fits in a request. It adds `ovvi_call`, which is the same
  * for a tool call's permission and its result, and `ovvi_cut` if a permission did not fit whole.
  */
-export function trimmed(event: HookInput): string {
+export function eventJson(event: HookInput): string {
   const { tool_input, tool_response: _, permission_suggestions, ...rest } = event;
-  const brief = { ...(cut(rest, DEPTH, { left: MAX_INPUT_BYTES / 32 }) as HookInput), ovvi_call: fingerprint(event) };
+  const brief = { ...(clip(rest, DEPTH, { left: MAX_INPUT_BYTES / 32 }) as HookInput), ovvi_call: fingerprint(event) };
   if (event.hook_event_name !== "PermissionRequest") return JSON.stringify(brief);
-  const whole = jsonOf({ ...brief, tool_input, permission_suggestions });
+  const whole = tryStringify({ ...brief, tool_input, permission_suggestions });
   if (whole && Buffer.byteLength(whole) <= MAX_PERMISSION_BYTES) return whole;
-  return JSON.stringify({ ...brief, tool_input: cut(tool_input, 1, { left: TEXT_LENGTH * 4 }), ovvi_cut: true });
+  return JSON.stringify({ ...brief, tool_input: clip(tool_input, 1, { left: TEXT_LENGTH * 4 }), ovvi_cut: true });
 }
 
 /**
@@ -55,11 +55,11 @@ function fingerprint({ tool_name, tool_input }: HookInput): string | undefined {
   if (typeof tool_name !== "string") return undefined;
   const input = isObject(tool_input) ? tool_input : {};
   const essence = tool_name === "ExitPlanMode" ? "" : (input.command ?? input.questions ?? input.file_path ?? input);
-  return Bun.hash(`${tool_name} ${jsonOf(essence)}`).toString(36);
+  return Bun.hash(`${tool_name} ${tryStringify(essence)}`).toString(36);
 }
 
 /** Returns undefined for a value that is nested too deeply to serialise. */
-function jsonOf(value: unknown): string | undefined {
+function tryStringify(value: unknown): string | undefined {
   try {
     return JSON.stringify(value);
   } catch {
@@ -68,7 +68,7 @@ function jsonOf(value: unknown): string | undefined {
 }
 
 /** `room.left` counts the characters that the whole result may still use. */
-function cut(value: unknown, depth: number, room: { left: number }): unknown {
+function clip(value: unknown, depth: number, room: { left: number }): unknown {
   room.left -= 8;
   if (typeof value === "string") {
     const text = value.length > TEXT_LENGTH ? value.slice(0, TEXT_LENGTH).toWellFormed() : value;
@@ -80,7 +80,7 @@ function cut(value: unknown, depth: number, room: { left: number }): unknown {
   for (const key in value) {
     if (depth === 0 || kept.length === LIST_LENGTH || room.left < 0) break;
     room.left -= key.length;
-    if (key.length <= TEXT_LENGTH) kept.push([key, cut((value as HookInput)[key], depth - 1, room)]);
+    if (key.length <= TEXT_LENGTH) kept.push([key, clip((value as HookInput)[key], depth - 1, room)]);
   }
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
 }

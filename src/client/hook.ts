@@ -6,7 +6,7 @@ import type { Presence } from "../protocol/presence.ts";
 import { Call, type OutgoingRequest } from "./call.ts";
 import { hookSender } from "./codex-sender.ts";
 import { leave } from "./detached.ts";
-import { type HookInput, readHookInput, stringOrEmpty, trimmed } from "./hook-input.ts";
+import { eventJson, type HookInput, readHookInput, stringOrEmpty } from "./hook-input.ts";
 import { notifyCommand } from "./hook-notification.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { readPresence } from "./presence.ts";
@@ -28,7 +28,7 @@ export interface Hook {
 }
 
 /** Recognises the command lines that setup writes. Any other runs as the slower local verb, which explains mistakes. */
-export function hookOf(words: readonly string[]): Hook | undefined {
+export function parseHookCommand(words: readonly string[]): Hook | undefined {
   const [verb, agent, flag] = words;
   const approvals = flag === "--approvals";
   return verb === "hook" && isAgentName(agent) && words.length === (approvals ? 3 : 2)
@@ -39,14 +39,14 @@ export function hookOf(words: readonly string[]): Hook | undefined {
 /** An agent takes a hook's exit code and stdout as orders, so a fault goes to stderr alone. */
 export async function runHook(hook: Hook, env: Environment): Promise<0> {
   try {
-    await tell(hook, await readHookInput(), env);
+    await reportEvent(hook, await readHookInput(), env);
   } catch (error) {
     printError(error, []);
   }
   return 0;
 }
 
-async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Environment): Promise<void> {
+async function reportEvent({ agent, approvals }: Hook, event: HookInput, inherited: Environment): Promise<void> {
   if (ASKS_NOTHING.includes(stringOrEmpty(event.notification_type))) return;
   // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
   const common = { agent, cwd: stringOrEmpty(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
@@ -64,10 +64,10 @@ async function tell({ agent, approvals }: Hook, event: HookInput, inherited: Env
     return;
   }
   const argv = ["agent-event", agent, "--pid", String(pid)];
-  const request = { ...common, argv, input: new TextEncoder().encode(trimmed(event)) };
+  const request = { ...common, argv, input: new TextEncoder().encode(eventJson(event)) };
   const waits =
     known && event.hook_event_name === "PermissionRequest" && (approvals || !hidesDialog(agent, event, env));
-  if (!waits || !(await decide(request, env))) leave(request, env);
+  if (!waits || !(await awaitDecision(request, env))) leave(request, env);
 }
 
 /** Whether a waiting hook would block the agent, which shows its dialog only after the hook, or has no terminal. */
@@ -83,7 +83,7 @@ function urgencyOf({ hook_event_name: name, notification_type }: HookInput): Pic
 }
 
 /** Prints the person's decision, if they make one. Returns false if no listener handled the request to the end. */
-async function decide(request: OutgoingRequest, env: Environment): Promise<boolean> {
+async function awaitDecision(request: OutgoingRequest, env: Environment): Promise<boolean> {
   let call: Call | undefined;
   // The agent signals its hook when the person presses Escape.
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {

@@ -12,7 +12,7 @@ export interface ProcessStatus {
 }
 
 /** Returns undefined for a process that has ended, and on a system with no `/proc`. */
-export function statusOf(pid: number): ProcessStatus | undefined {
+export function procStat(pid: number): ProcessStatus | undefined {
   const line = processFile(pid, "stat");
   if (!line) return undefined;
   const end = line.lastIndexOf(")");
@@ -36,7 +36,7 @@ export function processFile(pid: number, name: string): string {
 /** Returns the process that ran this one, skipping shells. On macOS, a shell with one command execs it anyway. */
 export function callerPid(): number {
   let pid = process.ppid;
-  for (let status = statusOf(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = statusOf(pid))
+  for (let status = procStat(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = procStat(pid))
     pid = status.parent;
   return pid;
 }

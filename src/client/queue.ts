@@ -11,7 +11,7 @@ import { RequestFiles } from "./request-files.ts";
 /** A full queue drops the requests of the lowest urgency first. */
 const URGENCY = { expired: 0, minor: 1, finished: 2, notification: 3, needsYou: 4, question: 5 };
 
-interface Queued {
+interface QueueEntry {
   id: string;
   urgency: number;
   posted: number;
@@ -48,7 +48,7 @@ export function makeRoom(home: string, newest: RequestFiles): void {
 }
 
 /** Returns undefined for another host's request, and for a request whose caller is still waiting. */
-function queued(home: string, request: Posted): Queued | undefined {
+function queued(home: string, request: Posted): QueueEntry | undefined {
   const { id } = request;
   const posted = request.stats("req")?.mtimeMs ?? 0;
   const [age, ring] = [request.ageIfDue(), request.ring()];

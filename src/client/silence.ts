@@ -5,10 +5,10 @@ import type { Origin } from "./origin.ts";
 
 /** Explains why nobody took a request. `rung` is herdr's reply to the ring, if there was a reply. */
 export function silenceError(origin: Origin, listeners: readonly Presence[], rung?: HerdrOutcome): OvviError {
-  return new OvviError("no_ovvi", `no ovvi took the request within 3 s; ${causeOf(origin, listeners, rung)}`);
+  return new OvviError("no_ovvi", `no ovvi took the request within 3 s; ${silenceCause(origin, listeners, rung)}`);
 }
 
-function causeOf(origin: Origin, listeners: readonly Presence[], rung?: HerdrOutcome): string {
+function silenceCause(origin: Origin, listeners: readonly Presence[], rung?: HerdrOutcome): string {
   if (origin.kind === "herdr") {
     if (!rung) return `herdr session ${origin.session} does not answer; pass --pane desk to do without it`;
     if (!rung.ok) return rung.error.message;

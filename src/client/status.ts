@@ -13,7 +13,7 @@ import { print, STDOUT } from "./stdio.ts";
 
 const WATCH_INTERVAL_MS = 500;
 
-interface Status {
+interface PaneStatus {
   session: string;
   pane: string;
   open: boolean;
@@ -47,15 +47,15 @@ export async function runStatus({ argv, pane, json }: Options, env: Environment)
   }
 }
 
-export async function currentStatus(pane: string | undefined, env: Environment): Promise<Status> {
+export async function currentStatus(pane: string | undefined, env: Environment): Promise<PaneStatus> {
   const origin = findOrigin(pane, env);
   const listeners = readPresence(homeFolder(env), hostName());
   const nowhere = missingPaneError(homeFolder(env), origin, listeners);
   if (nowhere) throw nowhere;
-  return readStatus(origin, listeners);
+  return readPaneStatus(origin, listeners);
 }
 
-async function readStatus(origin: Origin, listeners: Presence[]): Promise<Status> {
+async function readPaneStatus(origin: Origin, listeners: Presence[]): Promise<PaneStatus> {
   const present = fromPresence(origin, listeners);
   if (origin.kind === "desk") return present;
   const pane = await readMarked(origin, "pane", origin.pane);
@@ -83,7 +83,7 @@ async function readMarked(origin: HerdrOrigin, kind: "pane" | "workspace", id: s
   return outcome.ok ? JSON.parse(outcome.stdout).result[kind] : outcome;
 }
 
-function fromPresence(origin: Origin, listeners: Presence[]): Status {
+function fromPresence(origin: Origin, listeners: Presence[]): PaneStatus {
   const pane = origin.pane ?? DESK;
   const isOurs = ({ name, socket }: Presence["sessions"][number]): boolean => {
     if (origin.kind === "desk") return socket === undefined;

@@ -7,14 +7,14 @@ import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 const ADDRESSES = ["127.0.0.1", "::1"] as const;
 const NO_IPV6 = ["EADDRNOTAVAIL", "EAFNOSUPPORT"];
 
-export async function refuseIfInUse(port: number): Promise<void> {
+export async function refuseIfPortInUse(port: number): Promise<void> {
   for (const host of ADDRESSES) if (await ports.listens({ host, port })) throw inUse(port, host);
 }
 
 /** Listens on this computer's loopback, and returns a function that stops listening. */
 export async function bindLoopback(port: number, accept: (socket: Socket) => void): Promise<() => void> {
   // macOS lets a loopback address be bound over a program that listens on every address.
-  await refuseIfInUse(port);
+  await refuseIfPortInUse(port);
   // The import is lazy because most listeners never forward a port.
   const { createServer } = await import("node:net");
   const servers: Server[] = [];

@@ -7,7 +7,7 @@ import { chunksOf, writeChunk } from "../rpc/tcp.ts";
 const REDIAL_WAIT_MS = 10_000;
 
 /** Joins a connection to a machine's port. A failure resets it, so that a cut reply does not look complete. */
-export async function carry(socket: Socket, machine: Machine, port: number, stop: AbortSignal): Promise<void> {
+export async function joinToPort(socket: Socket, machine: Machine, port: number, stop: AbortSignal): Promise<void> {
   const closed = new AbortController();
   const reset = (): void => void (socket.destroyed || socket.resetAndDestroy());
   const stopping = onAbort(stop, reset);

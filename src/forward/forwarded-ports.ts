@@ -5,8 +5,8 @@ import { Semaphore } from "../async/semaphore.ts";
 import type { Machine } from "../machine/machine.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PortRecords } from "../store/ports.ts";
-import { bindLoopback, refuseIfInUse } from "./bind.ts";
-import { carry } from "./carry.ts";
+import { bindLoopback, refuseIfPortInUse } from "./bind.ts";
+import { joinToPort } from "./carry.ts";
 import { sharesLoopback } from "./shared-loopback.ts";
 
 /** Both limits are per machine. Each connection is an open call on the machine's link, which has other work too. */
@@ -159,7 +159,7 @@ export class ForwardedPorts {
     if (holder) throw new OvviError("failed", `port ${port} is in use: it leads to ${holder.name}`);
     if (!this.isApproved(machine.id, port) && this.of(machine.id).length >= MAX_PORTS)
       throw new OvviError("failed", `a machine has at most ${MAX_PORTS} ports; remove some in the window's sidebar`);
-    if (!shared) await refuseIfInUse(port);
+    if (!shared) await refuseIfPortInUse(port);
   }
 
   private async bind(machine: Machine, port: number, shared: boolean): Promise<Binding> {
@@ -182,7 +182,7 @@ export class ForwardedPorts {
     const count = (): number => this.connections.get(machine.id) ?? 0;
     if (count() >= MAX_CONNECTIONS) return void socket.resetAndDestroy();
     this.connections.set(machine.id, count() + 1);
-    await carry(socket, machine, port, signal);
+    await joinToPort(socket, machine, port, signal);
     this.connections.set(machine.id, count() - 1);
   }
 }

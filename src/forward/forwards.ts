@@ -31,7 +31,7 @@ export class Forwards {
     // The port is refused on every machine, because an `ssh -L` or a shared network can lead back to this computer.
     if (address.port === this.origin.port)
       throw new OvviError("bad_argument", `port ${address.port} is the window's own`);
-    const host = forwardHost(this.origin, this.nameOf(machine, url.origin));
+    const host = forwardHost(this.origin, this.forwardName(machine, url.origin));
     const route = {
       inner: new URL(url.origin),
       outer: `http://${host}`,
@@ -49,7 +49,7 @@ export class Forwards {
   }
 
   /** The name is the same after a restart, so that a page keeps its origin and its storage. */
-  private nameOf(machine: string, origin: string): string {
+  private forwardName(machine: string, origin: string): string {
     return createHmac("sha256", this.context.key()).update(`${machine} ${origin}`).digest("hex").slice(0, 32);
   }
 }

@@ -47,7 +47,7 @@ export async function probe(
       if (!permits(url)) return { state: "unapproved", origin: url.origin };
       if (isElsewhere(window) && url.protocol === "http:") return { state: "insecure" };
       if (through && !(await through.listens())) return { state: "silent" };
-      const ask = (method: string): Promise<Reply> =>
+      const ask = (method: string): Promise<ResponseHead> =>
         through ? askMachine(through, method, url, limit) : askSite(method, url, limit);
       // A GET could use up a link that works once.
       const head = await ask("HEAD");
@@ -70,9 +70,9 @@ export async function probe(
   }
 }
 
-type Reply = Pick<Response, "status" | "headers">;
+type ResponseHead = Pick<Response, "status" | "headers">;
 
-function askSite(method: string, url: URL, signal: AbortSignal): Promise<Reply> {
+function askSite(method: string, url: URL, signal: AbortSignal): Promise<ResponseHead> {
   return ofetch.raw(url.href, {
     method,
     signal,
@@ -85,7 +85,7 @@ function askSite(method: string, url: URL, signal: AbortSignal): Promise<Reply> 
   });
 }
 
-async function askMachine(forward: Forward, method: string, url: URL, signal: AbortSignal): Promise<Reply> {
+async function askMachine(forward: Forward, method: string, url: URL, signal: AbortSignal): Promise<ResponseHead> {
   const request = forward.request(method, url.pathname + url.search, { accept: "text/html" }, signal).end();
   const [reply] = (await once(request, "response", { signal })) as [IncomingMessage];
   const headers = new Headers(Object.entries(reply.headers).map(([name, value]) => [name, String(value)]));

@@ -32,7 +32,7 @@ export class WaitingCaller {
   }
 
   /** Asks the mailbox now whether the caller still waits. While the link is down, the caller is assumed to. */
-  async look(): Promise<void> {
+  async refresh(): Promise<void> {
     if (await this.machine.mailbox.awaited(this.slot).catch(() => true)) return;
     this.over.abort(new OvviError("timeout", "the caller stopped waiting"));
   }
@@ -50,7 +50,7 @@ export class WaitingCaller {
     // The loop reads the clock, because one long timer would stand still while a laptop sleeps.
     while (await pause(rest(), this.signal)) {
       if (Date.now() >= this.deadline) this.over.abort();
-      else await this.look();
+      else await this.refresh();
     }
   }
 }

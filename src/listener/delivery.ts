@@ -16,7 +16,7 @@ export interface AnswerDelivery {
   precious: boolean;
 }
 
-export async function deliver(
+export async function deliverAnswer(
   machine: Machine,
   slot: Slot,
   outcome: Outcome,

@@ -34,7 +34,7 @@ export function resume(
  * Returns undefined if the orphan may run now. It may if it still waited for a consent, before which a command does
  * nothing, or if it could have been queued, because such commands store their work first, under the request's id.
  */
-export function refusalOf({ event, taken }: Orphan, item: PendingItem | undefined): Outcome | undefined {
+export function orphanRefusal({ event, taken }: Orphan, item: PendingItem | undefined): Outcome | undefined {
   const argv = ("bytes" in taken.request && splitFields(taken.request.bytes)?.slice(3)) || [];
   const [command = ""] = argv;
   if (item ? !item.outcome : event.ring?.detached && traitsOf(command).mayQueue) return undefined;

@@ -5,7 +5,7 @@ import type { Session } from "../session/session.ts";
 import type { ListenerContext } from "./context.ts";
 
 /** Between two listeners that are in use, the one that has the session in view scores higher. */
-function scoreOf(rank: Rank, showsSession: boolean): number {
+function score(rank: Rank, showsSession: boolean): number {
   return RANKS.indexOf(rank) + Number(rank === "in_use" && showsSession);
 }
 
@@ -13,8 +13,8 @@ function scoreOf(rank: Rank, showsSession: boolean): number {
 export function yields({ rivals }: RequestEvent, session: Session, listener: ListenerContext): boolean {
   const always = listener.config().always_yield;
   if (!always && rivals.length === 0) return false;
-  const ours = scoreOf(listener.rank(), listener.services.view.windows.shown(sessionRef(session)).length > 0);
+  const ours = score(listener.rank(), listener.services.view.windows.shown(sessionRef(session)).length > 0);
   const shows = (rival: Presence): boolean =>
     rival.sessions.some(({ socket, shown }) => socket === session.socket && shown.length > 0);
-  return (always && ours < scoreOf("in_use", true)) || rivals.some((rival) => scoreOf(rival.rank, shows(rival)) > ours);
+  return (always && ours < score("in_use", true)) || rivals.some((rival) => score(rival.rank, shows(rival)) > ours);
 }

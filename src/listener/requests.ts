@@ -10,9 +10,9 @@ import type { Sessions } from "../session/sessions.ts";
 import { WaitingCaller } from "./caller.ts";
 import type { ListenerContext } from "./context.ts";
 import { type Timing, timingOf } from "./deadline.ts";
-import { type AnswerDelivery, acrossRedials, deliver } from "./delivery.ts";
+import { type AnswerDelivery, acrossRedials, deliverAnswer } from "./delivery.ts";
 import { type LanePlace, Lanes } from "./lanes.ts";
-import { refusalOf, resume } from "./orphans.ts";
+import { orphanRefusal, resume } from "./orphans.ts";
 import { yields } from "./precedence.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
 
@@ -98,7 +98,7 @@ export class Requests {
     if (yields(event, target.session, this.listener)) await pause(YIELD_MS, signal);
     if (signal.aborted) return;
     const ticket = this.ticketStart + crypto.randomUUID().slice(24);
-    const taken = await acrossRedials(machine, () => machine.mailbox.take({ ...slotOf(event), ticket }));
+    const taken = await acrossRedials(machine, () => machine.mailbox.take({ ...bareSlot(event), ticket }));
     if (taken) await this.run({ event, taken, target, timing, resumed: false }, place);
   }
 
@@ -116,13 +116,13 @@ export class Requests {
   private async adopt(orphan: Orphan, sessions: Sessions): Promise<void> {
     const { event, taken } = orphan;
     const { pending } = this.listener.services;
-    const refusal = refusalOf(orphan, pending.ofRequest(this.machine.id, event));
+    const refusal = orphanRefusal(orphan, pending.ofRequest(this.machine.id, event));
     pending.forget(this.machine.id, event);
     if (refusal) {
       const place = { session: event.ring?.session ?? "", pane: event.ring?.pane ?? "" };
       // An earlier run may have journalled how it really ended, and been stopped before it could answer.
       const outcome = { ...refusal, routine: this.listener.isRecorded(event.id) };
-      return this.finish(slotOf(event), place, outcome, performance.now(), deliveryOf(event));
+      return this.finish(bareSlot(event), place, outcome, performance.now(), answerDelivery(event));
     }
     await sessions.discover();
     const target = await findAsker(sessions, { ...event, ring: { pane: "desk", ...event.ring } }, true);
@@ -133,7 +133,7 @@ export class Requests {
 
   private async run({ event, taken, target, timing, resumed }: Accepted, place: LanePlace | undefined): Promise<void> {
     const { machine, listener } = this;
-    const slot = slotOf(event);
+    const slot = bareSlot(event);
     const start = performance.now();
     const from = event.ring?.from;
     const agent = target.pane.agent ?? agentOfFrom(from);
@@ -147,7 +147,7 @@ export class Requests {
     };
     using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
     const job = async (stepAside: () => void): Promise<Outcome> => {
-      if (performance.now() - start > QUEUED_MS) await caller.look();
+      if (performance.now() - start > QUEUED_MS) await caller.refresh();
       const { sessions } = this.newest as MachineConnection;
       const urgent = event.ring?.urgent !== undefined;
       return runRequest(
@@ -159,7 +159,7 @@ export class Requests {
     const outcome = await (place ? place.run(job) : job(() => {}));
     // The listener's stop may have caused the failure, so the request is left as an orphan for the next run.
     if (outcome.error && timing.detached && listener.stopping.aborted) return;
-    const delivery = deliveryOf(event);
+    const delivery = answerDelivery(event);
     delivery.precious ||= listener.services.pending.ofRequest(machine.id, slot) !== undefined;
     await this.finish(slot, { session: target.session.name, pane: target.pane.id }, outcome, start, delivery);
   }
@@ -183,7 +183,7 @@ export class Requests {
         message: error ? shorten(error.message, 300) : null,
         ms: Math.round((performance.now() - start) * 10) / 10,
       });
-    await deliver(this.machine, slotOf(slot), outcome, delivery);
+    await deliverAnswer(this.machine, bareSlot(slot), outcome, delivery);
     this.listener.services.pending.forget(this.machine.id, slot);
   }
 }
@@ -196,11 +196,11 @@ function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean)
   return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended, takeBy });
 }
 
-function deliveryOf({ ring }: RequestEvent): AnswerDelivery {
+function answerDelivery({ ring }: RequestEvent): AnswerDelivery {
   return { kept: ring?.detached !== "left", precious: ring?.detached !== undefined };
 }
 
-function slotOf({ mailbox, id }: Slot): Slot {
+function bareSlot({ mailbox, id }: Slot): Slot {
   return { mailbox, id };
 }
 

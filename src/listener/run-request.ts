@@ -41,7 +41,7 @@ export async function runRequest({ request, input }: Taken, arrival: Arrival, se
     const { cwd, argv } = decodeRequest(request.bytes);
     const [name, words] = commandLine(argv);
     asked.command = name;
-    const context = { ...contextOf(arrival, asked, cwd, services), input };
+    const context = { ...commandContext(arrival, asked, cwd, services), input };
     return success(asked, await findCommand(COMMANDS, name).run(words, context));
   } catch (error) {
     return failure(asked, error);
@@ -62,7 +62,7 @@ export function failure({ command, json }: Asked, thrown: unknown): Outcome {
   return { command, json, answer: errorAnswer(error, json), error };
 }
 
-function contextOf(arrival: Arrival, asked: Asked, cwd: string, services: Services): CommandContext {
+function commandContext(arrival: Arrival, asked: Asked, cwd: string, services: Services): CommandContext {
   const { slot, sessions, stepAside, timing, resumed, urgent, caller } = arrival;
   const { late, detached } = timing;
   const asker = { ...arrival.asker, cwd };

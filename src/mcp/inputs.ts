@@ -3,8 +3,8 @@ import type { Argument } from "../commands/arguments.ts";
 import type { Command } from "../commands/command.ts";
 import { optionName } from "../commands/parse.ts";
 
-type Value = string | string[] | boolean | undefined;
-export type Inputs = Record<string, v.GenericSchema<Value>>;
+type InputValue = string | string[] | boolean | undefined;
+export type Inputs = Record<string, v.GenericSchema<InputValue>>;
 
 /** A NUL would end its field of the request, and make the rest another word. */
 const WORD = v.pipe(
@@ -12,15 +12,15 @@ const WORD = v.pipe(
   v.check((text) => !text.includes("\0"), "it holds a NUL character"),
 );
 
-function inputOf({ form, about, repeats, required, placeholder }: Argument): Inputs[string] {
+function inputSchema({ form, about, repeats, required, placeholder }: Argument): Inputs[string] {
   const type: Inputs[string] = form === "flag" ? v.boolean() : repeats ? v.array(WORD) : WORD;
   const described = v.pipe(type, v.description(placeholder ? `${about} (${placeholder})` : about));
   return required ? described : v.optional(described);
 }
 
-export function inputsOf({ args }: Command): Inputs {
+export function inputSchemas({ args }: Command): Inputs {
   const sent = Object.entries(args).filter(([, { forClient }]) => !forClient);
-  return Object.fromEntries(sent.map(([key, argument]) => [key, inputOf(argument)]));
+  return Object.fromEntries(sent.map(([key, argument]) => [key, inputSchema(argument)]));
 }
 
 /** Joins each option to its value and puts positionals after `--`, so that no text is read as an option. */

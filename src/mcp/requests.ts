@@ -38,7 +38,7 @@ export class McpRequests {
     const call = new Call({ ...this.outgoing(argv), timeout: TOOL_WAIT_S, longest: ASK_TIMEOUT_S, input }, this.env);
     signal.addEventListener("abort", () => call.files.remove());
     const answer = await call.answerUnlessExtended(signal);
-    return answer ? outcomeOf(answer) : { id: call.files.id, pending: true };
+    return answer ? resultOrThrow(answer) : { id: call.files.id, pending: true };
   }
 
   async ask(argv: string[], seconds: number, signal: AbortSignal): Promise<object> {
@@ -69,7 +69,7 @@ export class McpRequests {
       if (codeOf(error) === "timeout") return { id, pending: true };
       throw error;
     }
-    return outcomeOf(answer);
+    return resultOrThrow(answer);
   }
 
   /** Records that the reply to the tool call with this signal has been written. */
@@ -90,14 +90,14 @@ export class McpRequests {
   }
 }
 
-function outcomeOf({ code, stdout, stderr }: Answer): object {
-  const value = jsonOf(stdout) ?? { text: stdout };
+function resultOrThrow({ code, stdout, stderr }: Answer): object {
+  const value = tryParseJson(stdout) ?? { text: stdout };
   if (code === 0) return value;
   throw new OvviError(value.error?.code ?? "failed", value.error?.message ?? stderr.trim());
 }
 
 /** A request detached from a shell may not have asked for JSON, and a person's answer can begin like JSON. */
-function jsonOf(stdout: string): { text?: string; error?: { code?: ErrorCode; message?: string } } | undefined {
+function tryParseJson(stdout: string): { text?: string; error?: { code?: ErrorCode; message?: string } } | undefined {
   try {
     return /^[[{]/.test(stdout) ? JSON.parse(stdout) : undefined;
   } catch {

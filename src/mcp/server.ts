@@ -13,7 +13,7 @@ import type { Environment } from "../protocol/paths.ts";
 import { VERSION } from "../protocol/release.ts";
 import { shorten } from "../protocol/text.ts";
 import { McpRequests } from "./requests.ts";
-import { toolsOf } from "./tools.ts";
+import { createTools } from "./tools.ts";
 
 const INSTRUCTIONS =
   "These tools reach the person you work for, who may not be watching this terminal. Use open to show a file, a diff or a page, review to get their comments on a plan or your changes, notify for news that cannot wait for your reply, and ask for a decision that is theirs.";
@@ -21,7 +21,7 @@ const INSTRUCTIONS =
 /** Serves until the input ends or a signal comes. */
 export async function serveTools(env: Environment, onlyCore: boolean): Promise<number> {
   const requests = new McpRequests(env);
-  const tools = toolsOf(requests, onlyCore);
+  const tools = createTools(requests, onlyCore);
   const calls = new Map<RequestId, AbortSignal>();
   // The SDK's `McpServer` is not used: it takes only zod schemas, and refuses bad input in its own words, with no code.
   const server = new Server(
@@ -37,10 +37,10 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
       if (!tool) throw new OvviError("unknown_command", `there is no tool ${JSON.stringify(shorten(params.name, 80))}`);
       const thread = params._meta?.threadId && params._meta.sessionId;
       if (typeof thread === "string") requests.serveThread(thread);
-      return resultOf(await tool.call(params.arguments ?? {}, signal));
+      return toolResult(await tool.call(params.arguments ?? {}, signal));
     } catch (error) {
       const { code, message } = asOvviError(error);
-      return { ...resultOf({ error: { code, message } }), isError: true };
+      return { ...toolResult({ error: { code, message } }), isError: true };
     }
   });
 
@@ -70,7 +70,7 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
   return closed.promise;
 }
 
-function resultOf(value: object): CallToolResult {
+function toolResult(value: object): CallToolResult {
   const structuredContent = Array.isArray(value) ? { items: value } : { ...value };
   return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
 }

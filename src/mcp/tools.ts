@@ -6,7 +6,7 @@ import { COMMANDS } from "../commands/table.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { traitsOf } from "../protocol/traits.ts";
-import { argvOf, inputsOf } from "./inputs.ts";
+import { argvOf, inputSchemas } from "./inputs.ts";
 import { toolName, WAIT_TOOL } from "./names.ts";
 import { type McpRequests, TOOL_WAIT_S } from "./requests.ts";
 
@@ -22,7 +22,7 @@ const SECONDS = v.optional(
 const TEXT = v.pipe(v.string(), v.description("The text, up to 1 MiB"));
 const PENDING = "With no answer in time, it gives `pending: true` and an `id` for the wait tool; the request stands.";
 
-export function toolsOf(requests: McpRequests, onlyCore: boolean): Tool[] {
+export function createTools(requests: McpRequests, onlyCore: boolean): Tool[] {
   const wait = defineTool(
     WAIT_TOOL,
     `Collect the answer to an earlier call that is pending. ${PENDING}`,
@@ -31,14 +31,14 @@ export function toolsOf(requests: McpRequests, onlyCore: boolean): Tool[] {
   );
   const commands = listed(COMMANDS).filter(({ tool }) => tool.core || !onlyCore);
   return [
-    ...commands.map((command) => annotated(toolOf(command, requests), command)),
+    ...commands.map((command) => withAnnotations(commandTool(command, requests), command)),
     // `wait` is not read-only, because it takes the answer out of the mailbox.
-    annotated(wait, { readOnly: false, tool: {} }),
+    withAnnotations(wait, { readOnly: false, tool: {} }),
   ];
 }
 
 /** An MCP client assumes that a tool is destructive and open-world unless it is told otherwise. */
-function annotated({ listing, call }: Tool, { readOnly, tool }: Pick<Command, "readOnly" | "tool">): Tool {
+function withAnnotations({ listing, call }: Tool, { readOnly, tool }: Pick<Command, "readOnly" | "tool">): Tool {
   const { destructive = false, idempotent = readOnly, openWorld = false } = tool;
   const annotations = {
     readOnlyHint: readOnly,
@@ -49,7 +49,7 @@ function annotated({ listing, call }: Tool, { readOnly, tool }: Pick<Command, "r
   return { listing: { ...listing, annotations }, call };
 }
 
-function toolOf(command: Command, requests: McpRequests): Tool {
+function commandTool(command: Command, requests: McpRequests): Tool {
   const name = toolName(command);
   const { answeredByClient, readsInput, asksPerson } = traitsOf(command.name);
   if (answeredByClient) return defineTool(name, `${command.summary}.`, {}, () => requests.status());
@@ -57,17 +57,17 @@ function toolOf(command: Command, requests: McpRequests): Tool {
     return defineTool(
       name,
       `${command.summary}. ${PENDING}`,
-      { ...inputsOf(command), seconds: SECONDS },
+      { ...inputSchemas(command), seconds: SECONDS },
       (values, signal) => requests.ask(argvOf(command, values), values.seconds, signal),
     );
   }
   if (readsInput) {
     const description = `${command.summary}. Here \`text\` stands for standard input.`;
-    return defineTool(name, description, { ...inputsOf(command), text: TEXT }, ({ text, ...values }, signal) =>
+    return defineTool(name, description, { ...inputSchemas(command), text: TEXT }, ({ text, ...values }, signal) =>
       requests.send(argvOf(command, values), signal, Buffer.from(text)),
     );
   }
-  return defineTool(name, `${command.summary}.\n${command.details}`, inputsOf(command), (values, signal) =>
+  return defineTool(name, `${command.summary}.\n${command.details}`, inputSchemas(command), (values, signal) =>
     requests.send(argvOf(command, values), signal),
   );
 }

@@ -34,13 +34,13 @@ export class BuildCache {
   constructor(private readonly folder: string) {}
 
   current(plugin: Pick<Plugin, "folder">): CachedBuild | undefined {
-    const link = `${this.placeOf(plugin)}/current`;
+    const link = `${this.buildsFolder(plugin)}/current`;
     return existsSync(link) ? { folder: dirname(readlinkSync(link)), entry: basename(readlinkSync(link)) } : undefined;
   }
 
   /** Copies the entry with the files beside and below it. */
   put(plugin: Pick<Plugin, "folder">, entry: string): void {
-    const place = this.placeOf(plugin);
+    const place = this.buildsFolder(plugin);
     const name = crypto.randomUUID().slice(0, 8);
     try {
       copyTree(dirname(entry), `${place}/${name}`, { files: MAX_BUILD_FILES, bytes: MAX_BUILD_BYTES });
@@ -54,7 +54,7 @@ export class BuildCache {
   }
 
   drop(plugin: Pick<Plugin, "folder">): void {
-    rmSync(this.placeOf(plugin), { recursive: true, force: true });
+    rmSync(this.buildsFolder(plugin), { recursive: true, force: true });
   }
 
   logOf(id: string): string {
@@ -73,7 +73,7 @@ export class BuildCache {
   }
 
   /** Builds are keyed by folder, because another folder that claims the same id has not been trusted. */
-  private placeOf({ folder }: Pick<Plugin, "folder">): string {
+  private buildsFolder({ folder }: Pick<Plugin, "folder">): string {
     return `${this.folder}/builds/${Bun.SHA256.hash(folder, "hex").slice(0, 16)}`;
   }
 }

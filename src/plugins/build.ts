@@ -5,13 +5,13 @@ import type { ToolResult, Tools } from "./tools.ts";
 
 const SOURCES = ["src/index.ts", "src/index.tsx", "src/index.js", "src/index.jsx"];
 
-function sourceOf(folder: string, entry: string): string | undefined {
+function sourceToBundle(folder: string, entry: string): string | undefined {
   const source = SOURCES.find((path) => existsSync(`${folder}/${path}`));
   return source && resolve(folder, source) !== resolve(folder, entry) ? source : undefined;
 }
 
 export function canBuild(folder: string, { scripts, ovvi }: Manifest): boolean {
-  return Boolean(scripts.build || sourceOf(folder, ovvi.entry));
+  return Boolean(scripts.build || sourceToBundle(folder, ovvi.entry));
 }
 
 /** Builds the entry with the package's script, or by bundling its source. Returns undefined if it has neither. */
@@ -21,7 +21,7 @@ export async function build(
   tools: Tools,
 ): Promise<ToolResult | undefined> {
   if (scripts.build) return tools.bun(["run", "build"], folder);
-  const source = sourceOf(folder, ovvi.entry);
+  const source = sourceToBundle(folder, ovvi.entry);
   if (!source) return undefined;
   return tools.run([tools.executable, "bundle-plugin", `./${source}`, `./${ovvi.entry}`], folder);
 }

@@ -5,7 +5,7 @@ import type { Manifest } from "./manifest.ts";
 import { noScriptFlags, succeeded } from "./source.ts";
 import type { Tools } from "./tools.ts";
 
-interface Needs {
+interface InstallOptions {
   /** Whether the package is about to be built, and so needs its `devDependencies` too. */
   building: boolean;
   /** The staging folder of a package that was just fetched, whose node_modules may hold only what it bundles. */
@@ -17,7 +17,7 @@ export async function installDependencies(
   folder: string,
   manifest: Manifest,
   tools: Tools,
-  { building, staging }: Needs,
+  { building, staging }: InstallOptions,
 ): Promise<void> {
   const wanted = Object.entries({ ...manifest.dependencies, ...(building && manifest.devDependencies) });
   if (wanted.every(([name, range]) => !staging && isInstalled(folder, name, String(range)))) return;

@@ -20,15 +20,15 @@ const NPM = /^npm:(((?:@[\w][\w.-]*\/)?[\w][\w.-]*)(?:@[\w^~<>=*][\w .^~<>=*|+-]
 const GIT = /^git:((?:\w+:\/\/[^/]*|[^/:]*:)?[^@]+)(?:@(\w[^\s]*))?$/;
 
 /** A shell leaves the `~` of `git:~/path` as it is. */
-function pathOf(word: string, cwd: string): string {
+function absolutePath(word: string, cwd: string): string {
   const path = word.replace(/^~(?=\/|$)/, homedir);
   return resolve(baseFolder(path, cwd), path);
 }
 
 /** A bare name that is not a folder is treated as a mistake, and not as a host to contact. */
-function addressOf(repository: string, cwd: string): string | undefined {
+function cloneAddress(repository: string, cwd: string): string | undefined {
   if (/^[^/]*:/.test(repository)) return repository;
-  const local = pathOf(repository, cwd);
+  const local = absolutePath(repository, cwd);
   if (existsSync(local) || /^[./~]/.test(repository)) return local;
   return repository.includes("/") ? `https://${repository}` : undefined;
 }
@@ -37,9 +37,9 @@ export function parseSource(word: string, cwd: string): PluginSource {
   const [, npm, name] = NPM.exec(word) ?? [];
   if (npm && name) return { text: word, npm, name };
   const [, repository, ref] = GIT.exec(word.replace(/^git:\/\//, "git:git://")) ?? [];
-  const git = repository && !repository.startsWith("-") && addressOf(repository, cwd);
+  const git = repository && !repository.startsWith("-") && cloneAddress(repository, cwd);
   if (git) return { text: `git:${git}${ref ? `@${ref}` : ""}`, git, ref };
-  const path = pathOf(word, cwd);
+  const path = absolutePath(word, cwd);
   if (word !== "" && existsSync(path) && statSync(path).isDirectory())
     return { text: realpathSync(path), folder: realpathSync(path) };
   throw new OvviError(
@@ -51,7 +51,7 @@ export function parseSource(word: string, cwd: string): PluginSource {
 /** Like `parseSource`, but first awaits macOS's permission for the folder that the word may name. */
 export async function findSource(word: string, cwd: string): Promise<PluginSource> {
   const [, repository] = GIT.exec(word) ?? [];
-  if (!NPM.test(word)) await awaitPermission(pathOf(repository ?? word, cwd));
+  if (!NPM.test(word)) await awaitPermission(absolutePath(repository ?? word, cwd));
   return parseSource(word, cwd);
 }
 

@@ -7,7 +7,7 @@ import type { Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Opener } from "../store/reviews.ts";
-import { occupantOf } from "./opener.ts";
+import { occupantKey } from "./opener.ts";
 
 export interface DeliveryContext {
   sessionIndex: SessionIndex;
@@ -19,7 +19,7 @@ export interface DeliveryContext {
 export async function deliver(opener: Opener | undefined, text: string, context: DeliveryContext): Promise<Delivery> {
   if (!opener?.occupant) return { how: "copy", why: "No agent in herdr or tmux is known to have opened this card." };
   const to = opener.source;
-  const isOpener = async (target: Target): Promise<boolean> => (await occupantOf(target)) === opener.occupant;
+  const isOpener = async (target: Target): Promise<boolean> => (await occupantKey(target)) === opener.occupant;
   // After a failure with the text on its way, a second copy might reach the agent too.
   let underWay = false;
   try {
@@ -28,7 +28,7 @@ export async function deliver(opener: Opener | undefined, text: string, context:
     const target = session && pane && { session, pane };
     if (!target || !(await isOpener(target)))
       return { how: "copy", to, why: "The agent that opened this card has quit." };
-    const channel = await channelOf(target, context.roster);
+    const channel = await findChannel(target, context.roster);
     underWay = channel !== undefined;
     if (await channel?.(text)) return { how: "channel", to };
     underWay = false;
@@ -42,7 +42,7 @@ export async function deliver(opener: Opener | undefined, text: string, context:
 }
 
 /** Only hooks report an agent's session. The roster may still hold the session of an earlier process in the pane. */
-async function channelOf(target: Target, roster: Roster): Promise<((text: string) => Promise<boolean>) | undefined> {
+async function findChannel(target: Target, roster: Roster): Promise<((text: string) => Promise<boolean>) | undefined> {
   const { session, pane } = target;
   const queue = (await loadAgent(pane.agent))?.queue;
   const record = roster.at(refOf(target));

@@ -21,7 +21,7 @@ export function isOtherAgent(one: Opener, other: Opener): boolean {
 }
 
 /** Returns a key that tells the pane's agent from any earlier or later one, or undefined if no agent runs there. */
-export async function occupantOf({ session, pane }: Target): Promise<string | undefined> {
+export async function occupantKey({ session, pane }: Target): Promise<string | undefined> {
   const group = pane.agent && (await session.controls?.foreground(pane.id))?.group;
   return group ? JSON.stringify([pane.agent, pane.terminal, group]) : undefined;
 }

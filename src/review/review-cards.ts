@@ -23,7 +23,7 @@ const FINISHED_CARDS_KEPT = 3;
 
 type OpenReview = PendingItem<"review">;
 
-interface Card extends Target {
+interface PlacedCard extends Target {
   label: CardLabel;
 }
 
@@ -91,10 +91,10 @@ export class ReviewCards {
       ({ payload, ...sender }) =>
         isSameAgent({ ...sender, caller: payload.caller }, opener) &&
         isOnSubject(payload) &&
-        ((payload.arg === content.arg && folderOf(payload) === folderOf(content)) || payload.words === words),
+        ((payload.arg === content.arg && subfolder(payload) === subfolder(content)) || payload.words === words),
     );
     const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.holderOf(machine, iid)?.id);
-    const isFromLastRound = ({ label }: Card): boolean => {
+    const isFromLastRound = ({ label }: PlacedCard): boolean => {
       const last = records.opener(this.scopeOf(machine, label));
       return last?.reviewCard === label.iid && isSameAgent(last, opener) && isFree(label.iid);
     };
@@ -119,7 +119,7 @@ export class ReviewCards {
   }
 
   /** Finds the review's card, whatever the card shows now. */
-  find(item: OpenReview): Card | undefined {
+  find(item: OpenReview): PlacedCard | undefined {
     const iid = this.iidOf(item);
     return this.cardsOn(item.machineId).find(({ label }) => label.iid === iid);
   }
@@ -159,7 +159,7 @@ export class ReviewCards {
   }
 
   /** Returns the cards of the open and finished reviews that came from the asker or its place, newest first. */
-  private reviewCardsOf(asker: Asker, session: Session): Card[] {
+  private reviewCardsOf(asker: Asker, session: Session): PlacedCard[] {
     const { records } = this.context;
     const opener = openerOf(asker);
     const found = cardsOf(session).flatMap((card) => {
@@ -173,7 +173,7 @@ export class ReviewCards {
     return found.sort((a, b) => b.time - a.time).map(({ card }) => card);
   }
 
-  private async closeFinished(cards: readonly Card[]): Promise<void> {
+  private async closeFinished(cards: readonly PlacedCard[]): Promise<void> {
     const { cardPlacer } = this.context;
     for (const card of cards.filter((card) => cardPlacer.isSpare(card)).slice(FINISHED_CARDS_KEPT)) {
       // The person may have closed it just now.
@@ -205,12 +205,12 @@ export class ReviewCards {
     return this.open().some(isRival) ? made : card.iid;
   }
 
-  private cardsOn(machine: string): Card[] {
+  private cardsOn(machine: string): PlacedCard[] {
     return (this.context.sessionIndex.sessionsOf(machine)?.all() ?? []).flatMap(cardsOf);
   }
 }
 
-function cardsOf(session: Session): Card[] {
+function cardsOf(session: Session): PlacedCard[] {
   return panesOf(session).flatMap((pane) => {
     const label = parseLabel(pane.label);
     return label ? { session, pane, label } : [];
@@ -218,7 +218,7 @@ function cardsOf(session: Session): Card[] {
 }
 
 /** The card of any folder in a repository has the repository as its argument. */
-function folderOf({ part }: { part?: string }): string | undefined {
+function subfolder({ part }: { part?: string }): string | undefined {
   return part?.endsWith("/") ? part : undefined;
 }
 

@@ -15,7 +15,7 @@ import type { Asker } from "../session/asker.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
-import { occupantOf, openerOf } from "./opener.ts";
+import { occupantKey, openerOf } from "./opener.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { sentComments } from "./sent-comments.ts";
 
@@ -42,7 +42,7 @@ interface ReviewsContext extends DeliveryContext {
   writer: Writer;
 }
 
-type Waiting = PendingItem<"review" | "permission">;
+type AwaitingVerdict = PendingItem<"review" | "permission">;
 
 /** Keeps the person's comments, and sends them. */
 export class Reviews {
@@ -54,8 +54,8 @@ export class Reviews {
   }
 
   /** Returns the review or the plan that waits for a verdict in the scope. */
-  waiting(scope: string): Waiting | undefined {
-    return this.context.pending.open().find((item): item is Waiting => waitsIn(scope, item));
+  waiting(scope: string): AwaitingVerdict | undefined {
+    return this.context.pending.open().find((item): item is AwaitingVerdict => waitsIn(scope, item));
   }
 
   /** Records which agent gets the card's comments. The card can be shown before this finishes. */
@@ -69,7 +69,7 @@ export class Reviews {
       records.setOpener(scope, opener);
       if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
     });
-    const occupant = await occupantOf(asker.terminalPane ?? asker).catch(() => undefined);
+    const occupant = await occupantKey(asker.terminalPane ?? asker).catch(() => undefined);
     if (!occupant) return;
     void writer.write(`the process that opened ${scope}`, () => {
       if (Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
@@ -101,13 +101,13 @@ export class Reviews {
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */
-  private judged({ scope, card, answers }: Sending): Waiting | undefined {
+  private judged({ scope, card, answers }: Sending): AwaitingVerdict | undefined {
     if (!answers) return undefined;
     const item = this.context.pending.open().find(({ id }) => id === answers.item);
     if (!item)
       throw new OvviError("bad_argument", "That review has been answered or withdrawn. Your comments are kept.");
     const wasShown = item.kind === "review" ? card && this.cards.decidedOn(item.machineId, card) === item : !card;
-    if (wasShown && waitsIn(scope, item)) return item as Waiting;
+    if (wasShown && waitsIn(scope, item)) return item as AwaitingVerdict;
     throw new OvviError("bad_argument", "This card does not show what that review asks about, so nothing was sent.");
   }
 
@@ -125,7 +125,7 @@ export class Reviews {
     const plan = item?.kind === "permission" ? item.payload.plan : undefined;
     const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
     // The verdict does not wait for the snapshot, which takes less time than a model needs for its next edit.
-    const snapshot = plan ?? snapshotOf(machine, card);
+    const snapshot = plan ?? takeSnapshot(machine, card);
     const [sent] = await Promise.all([
       sentComments(comments, cwd, async (path) => (path === PLAN ? plan : commentedText(machine, path, card))),
       item?.kind === "review" && checkCheckout(machine, item.payload),
@@ -150,7 +150,7 @@ function waitsIn(scope: string, item: PendingItem): boolean {
   return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
 }
 
-function answerTo({ kind }: Waiting, reviewed: Reviewed, text: string): Reviewed | Decision {
+function answerTo({ kind }: AwaitingVerdict, reviewed: Reviewed, text: string): Reviewed | Decision {
   if (kind === "review") return reviewed;
   const said = reviewed.comments.length > 0 || reviewed.note.trim() !== "";
   if (reviewed.verdict === "approved") return { behavior: "allow", message: said ? text : undefined };
@@ -173,7 +173,7 @@ async function checkCheckout(machine: Machine, { kind, arg, checkout: asked }: R
 }
 
 /** A failed snapshot is ignored, because the review must be sent even if there can be no second round. */
-async function snapshotOf(machine: Machine, card?: CardLabel): Promise<string | undefined> {
+async function takeSnapshot(machine: Machine, card?: CardLabel): Promise<string | undefined> {
   return (
     card &&
     builtInKind(card.kind)

@@ -30,7 +30,7 @@ import type { Store } from "../store/store.ts";
 import { View } from "../view/view.ts";
 import type { Logger } from "./logger.ts";
 
-interface Options {
+interface ContextOptions {
   desk: boolean;
   env: Environment;
   store: Store;
@@ -39,7 +39,7 @@ interface Options {
 }
 
 /** Wires together what all machines and windows of one listener share. */
-export function createListenerContext({ desk, env, store, logger, signal }: Options): ListenerContext {
+export function createListenerContext({ desk, env, store, logger, signal }: ContextOptions): ListenerContext {
   const { tell, warn } = logger;
   const { inbox, heldNotifications, writer } = store;
   writer.retryUntil(signal, warn);

@@ -26,7 +26,7 @@ export interface ChangingEnvironment {
   follow(changed: (names: string[]) => void, signal: AbortSignal): Promise<void>;
 }
 
-interface Options {
+interface ListenerOptions {
   desk: boolean;
   environment: ChangingEnvironment;
   logger: Logger;
@@ -44,7 +44,7 @@ export interface RunningListener {
 }
 
 /** Starts following this computer's mailbox and the saved machines, and opens the control socket. */
-export async function startListener(options: Options): Promise<RunningListener> {
+export async function startListener(options: ListenerOptions): Promise<RunningListener> {
   const { desk, environment, logger, lock, assets, failed } = options;
   const { tell, warn } = logger;
   const env = environment.current;

@@ -3,10 +3,10 @@ import * as claude from "../../src/agents/claude/hook.ts";
 import * as codex from "../../src/agents/codex/hook.ts";
 import { nextState } from "../../src/agents/next-state.ts";
 import { chooseTerminal } from "../../src/client/codex-terminal.ts";
-import { trimmed } from "../../src/client/hook-input.ts";
+import { eventJson } from "../../src/client/hook-input.ts";
 import { MAX_INPUT_BYTES } from "../../src/protocol/limits.ts";
 
-const sent = (hook_event_name, fields = {}) => trimmed({ hook_event_name, session_id: "s", cwd: "/shop", ...fields });
+const sent = (hook_event_name, fields = {}) => eventJson({ hook_event_name, session_id: "s", cwd: "/shop", ...fields });
 const asking = (tool_name, tool_input, more = {}) => sent("PermissionRequest", { tool_name, tool_input, ...more });
 const decided = (hooks, json, decision) => JSON.parse(hooks.decision(json, decision)).hookSpecificOutput.decision;
 const after = (...events) => events.reduce((entry, json) => nextState(entry, claude.read(json), 0), undefined);

@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import { McpRequests } from "../../src/mcp/requests.ts";
-import { toolsOf } from "../../src/mcp/tools.ts";
+import { createTools } from "../../src/mcp/tools.ts";
 import { InProcess } from "../support/in-process.ts";
 
 test("a review whose tool call is cancelled stands, and the wait tool collects it", async () => {
   await using home = await InProcess.start();
   const requests = new McpRequests(home.env);
   const call = (name: string, input: object, signal: AbortSignal) =>
-    toolsOf(requests, true)
+    createTools(requests, true)
       .find(({ listing }) => listing.name === name)
       .call(input, signal);
   const [cancel, { signal }] = [new AbortController(), new AbortController()];

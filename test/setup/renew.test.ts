@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { parse } from "smol-toml";
 import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
 import { McpRequests } from "../../src/mcp/requests.ts";
-import { toolsOf } from "../../src/mcp/tools.ts";
+import { createTools } from "../../src/mcp/tools.ts";
 import { planSetup } from "../../src/setup/plan.ts";
 import { writeEdits } from "../../src/setup/write.ts";
 import { Home } from "../support/home.ts";
@@ -59,6 +59,6 @@ test.each([false, true])("undoing leaves the person's own files as they were (re
 });
 
 test("the core tools are the six that reach the person", () => {
-  const names = toolsOf(new McpRequests({}), true).map(({ listing }) => listing.name);
+  const names = createTools(new McpRequests({}), true).map(({ listing }) => listing.name);
   expect(names).toEqual(["open", "notify", "ask", "review", "copy", "wait"]);
 });

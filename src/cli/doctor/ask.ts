@@ -17,10 +17,10 @@ import { writeFault } from "./here.ts";
 const REQUEST = { cwd: "/", argv: [checkup.name, "--json"] };
 
 /** `plain` means that a listener answered, but not with a checkup. */
-export type Reply = Checkup | "plain" | OvviError;
+export type CheckupReply = Checkup | "plain" | OvviError;
 
 /** Sends a real request from `pane`, or else from the pane that the environment names. */
-export async function askListener(pane: string | undefined, env: Environment): Promise<Reply> {
+export async function askListener(pane: string | undefined, env: Environment): Promise<CheckupReply> {
   try {
     const { code, stdout, stderr } = await new Call({ ...REQUEST, pane }, env).answer();
     if (code !== 0) {

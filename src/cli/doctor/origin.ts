@@ -19,7 +19,7 @@ export async function checkOrigin({ origin, port }: Config["window"], control: C
         const detail = `window.port is ${port}, but the window is still on port ${probe.port}`;
         return [fail("origin", detail, "run `ovvi window`, or restart the listener")];
       }
-      const finding = await follow(origin, probe);
+      const finding = await probeThroughProxy(origin, probe);
       if (finding.status !== "ok" || port !== undefined) return [finding];
       const fix = `add \`port = ${probe.port}\` under [window] in the config`;
       return [warn("origin", `${finding.detail}, but on a port that ovvi may change`, fix)];
@@ -34,7 +34,7 @@ export async function checkOrigin({ origin, port }: Config["window"], control: C
   }
 }
 
-async function follow(origin: string, probe: Probe, tls = { rejectUnauthorized: true }): Promise<Finding> {
+async function probeThroughProxy(origin: string, probe: Probe, tls = { rejectUnauthorized: true }): Promise<Finding> {
   const { port, path, proof } = probe;
   const target = `http://127.0.0.1:${port}`;
   const signal = AbortSignal.timeout(DEADLINE_MS);
@@ -48,7 +48,7 @@ async function follow(origin: string, probe: Probe, tls = { rejectUnauthorized: 
       return fail("origin", `${origin} cannot be reached (${cause})`, `start a proxy there that leads to ${target}`);
     }
     // The path is useless to an eavesdropper, so the other checks can run without a trusted certificate.
-    const rest = await follow(origin, probe, { rejectUnauthorized: false });
+    const rest = await probeThroughProxy(origin, probe, { rejectUnauthorized: false });
     if (rest.status !== "ok") return rest;
     const fix = "renew it, or have each device trust its authority; NODE_EXTRA_CA_CERTS=<file> makes doctor trust one";
     return warn("origin", `${rest.detail}, but its certificate is not trusted (${codeOf(error)})`, fix);

@@ -32,7 +32,7 @@ export const uninstall = defineVerb({
     purge: { type: "boolean", description: "Remove the store too: machines, pairings, inbox, drafts and comments" },
   },
   async run({ purge = false }, env) {
-    await refuseIfInUse(env);
+    await refuseIfServed(env);
     const supervisor = supervisorHere(env);
     const owner = serviceOwner(supervisor);
     const { edits, agents, left } = await planUndoing(env);
@@ -105,7 +105,7 @@ function keptLines(cleared: readonly Survey[], env: Environment): (string | fals
 }
 
 /** A listener that went on running would put the mailbox back. */
-async function refuseIfInUse(env: Environment): Promise<void> {
+async function refuseIfServed(env: Environment): Promise<void> {
   if (readPresence(homeFolder(env), hostName()).some(({ remote }) => remote))
     throw new OvviError(
       "busy",

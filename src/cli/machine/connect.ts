@@ -15,12 +15,12 @@ export async function connect(
   { name, target }: { name: string; target: string | null },
   env: Environment,
 ): Promise<Connected> {
-  const first = follow(attempt, name);
+  const first = tryOnce(attempt, name);
   const outcome = first.catch(async (error: unknown) => {
     if (codeOf(error) !== "needs_login" || target === null || !process.stdin.isTTY) throw error;
     const login = Bun.spawn(loginCommand(target, env), { env, stdio: ["inherit", "ignore", "inherit"] });
     if ((await login.exited) !== 0) throw error;
-    return follow(attempt, name);
+    return tryOnce(attempt, name);
   });
   return outcome.catch((error: unknown) => {
     if (codeOf(error) === "bad_argument") throw error;
@@ -32,7 +32,7 @@ export async function connect(
   });
 }
 
-async function follow(attempt: (signal: AbortSignal) => AsyncIterable<Connecting>, name: string): Promise<Connected> {
+async function tryOnce(attempt: (signal: AbortSignal) => AsyncIterable<Connecting>, name: string): Promise<Connected> {
   let uploading = false;
   let connected: Connected | undefined;
   try {

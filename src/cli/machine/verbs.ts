@@ -14,13 +14,13 @@ import { withMachines } from "./reach.ts";
 const MACHINE = { type: "positional", required: true, description: "Its name or id" } as const;
 const NO_LISTENER = "No listener is running. Start one with `ovvi serve --desk` or `ovvi service install`.";
 
-function answer(json: boolean | undefined, value: unknown, lines: (string | false | undefined)[]): number {
+function printResult(json: boolean | undefined, value: unknown, lines: (string | false | undefined)[]): number {
   if (json) print(STDOUT, jsonLine(value));
   else printLines(lines);
   return 0;
 }
 
-function linkOf({ state, version, rtt_ms, reason }: MachineEntry): string {
+function linkSummary({ state, version, rtt_ms, reason }: MachineEntry): string {
   return state === "connected" ? `ovvi ${version}, ${rtt_ms} ms` : (reason ?? "");
 }
 
@@ -49,8 +49,8 @@ const add = defineVerb({
     return withMachines(env, async (machines, listening) => {
       const params = { ...route, binary: binary === undefined ? null : resolve(binary) };
       const { machine, installed } = await connect((signal) => machines.add(params, signal), route, env);
-      return answer(json, { ...machine, shim: installed?.shim ?? null, on_path: installed?.onPath ?? false }, [
-        `${name} is ${listening ? "connected" : "added"} (${linkOf(machine)}).`,
+      return printResult(json, { ...machine, shim: installed?.shim ?? null, on_path: installed?.onPath ?? false }, [
+        `${name} is ${listening ? "connected" : "added"} (${linkSummary(machine)}).`,
         installed?.onPath === false && `~/.local/bin is not on the login PATH there. Add it, or run ${installed.shim}`,
         installed?.shim && `Set up an agent there (claude, codex, pi or opencode): ${setupLine(route, installed.shim)}`,
         listening ? 'Try this there: ovvi --pane desk notify "Hello"' : NO_LISTENER,
@@ -66,7 +66,7 @@ const list = defineVerb({
   async run({ json }, env) {
     const entries = await withMachines(env, (machines) => machines.list({}));
     if (entries.length === 0) pointToListener("machine list", env);
-    const rows = entries.map((entry) => [entry.name, entry.state, linkOf(entry)].map(oneLine));
+    const rows = entries.map((entry) => [entry.name, entry.state, linkSummary(entry)].map(oneLine));
     print(STDOUT, json ? jsonLine(entries) : columns(rows) || "No machines yet: `ovvi machine add <ssh host>`.\n");
     return 0;
   },
@@ -82,7 +82,7 @@ const rename = defineVerb({
   },
   async run({ machine, name, json }, env) {
     const entry = await withMachines(env, (machines) => machines.rename({ machine, name }));
-    return answer(json, entry, [`${machine} is now ${name}.`]);
+    return printResult(json, entry, [`${machine} is now ${name}.`]);
   },
 });
 
@@ -92,7 +92,7 @@ const remove = defineVerb({
   args: { machine: MACHINE, json: JSON_FLAG },
   async run({ machine, json }, env) {
     const removed = await withMachines(env, (machines) => machines.remove({ machine }, AbortSignal.timeout(60_000)));
-    return answer(json, removed, [
+    return printResult(json, removed, [
       `${removed.name} is removed.`,
       ...removed.undone.map((agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`),
       ...removed.kept,
@@ -109,8 +109,8 @@ const retry = defineVerb({
     withMachines(env, async (machines, listening) => {
       const known = await machines.find({ machine });
       const entry = (await connect((signal) => machines.retry({ machine }, signal), known, env)).machine;
-      return answer(json, entry, [
-        `${entry.name} ${listening ? "is connected" : "answers"} (${linkOf(entry)}).`,
+      return printResult(json, entry, [
+        `${entry.name} ${listening ? "is connected" : "answers"} (${linkSummary(entry)}).`,
         !listening && NO_LISTENER,
       ]);
     }),

@@ -9,7 +9,7 @@ import { runSupervisor, type ServiceCommand, STOP_SECONDS, type Supervisor } fro
 const LABEL = "ovvi.listener";
 const RETRY_MS = 250;
 
-type Value = string | number | boolean | readonly Value[] | { readonly [key: string]: Value };
+type PlistValue = string | number | boolean | readonly PlistValue[] | { readonly [key: string]: PlistValue };
 
 export function launchd(env: Environment): Supervisor {
   const path = `${homeFolder(env)}/Library/LaunchAgents/${LABEL}.plist`;
@@ -77,7 +77,7 @@ ${xmlLines(agent).join("\n")}
 `;
 }
 
-function xmlLines(value: Value): string[] {
+function xmlLines(value: PlistValue): string[] {
   const nest = (tag: string, lines: string[]): string[] => [
     `<${tag}>`,
     ...lines.map((line) => `  ${line}`),

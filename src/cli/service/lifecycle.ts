@@ -71,9 +71,9 @@ function isVacant(state: string): boolean {
   return lock !== undefined;
 }
 
-async function waitFor<Value>(look: () => Value | Promise<Value>, fault: string): Promise<NonNullable<Value>> {
+async function waitFor<Value>(check: () => Value | Promise<Value>, fault: string): Promise<NonNullable<Value>> {
   for (const deadline = Date.now() + STOP_SECONDS * 1000; Date.now() < deadline; await Bun.sleep(POLL_MS)) {
-    const value = await look();
+    const value = await check();
     if (value) return value;
   }
   throw new OvviError("failed", fault);
