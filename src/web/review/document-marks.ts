@@ -1,5 +1,6 @@
 import type { LineSpan } from "../../comments/anchor.ts";
 import { INSERTED, type SourceMap } from "../text/source-map.ts";
+import { highlightNamed } from "../ui/named-highlight.ts";
 
 export const BLOCKS = "p, li, pre, tr, h1, h2, h3, h4, h5, h6, summary, dt, dd";
 
@@ -28,12 +29,6 @@ export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
   return () => {
     for (const [tint, range] of tinted) tint.delete(range);
   };
-}
-
-function highlightNamed(name: string): Highlight {
-  const found = CSS.highlights.get(name) ?? new Highlight();
-  CSS.highlights.set(name, found);
-  return found;
 }
 
 /** Returns the node that a comment goes after. In a list item, that is the item's own text, before any nested list. */

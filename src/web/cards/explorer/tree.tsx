@@ -43,7 +43,6 @@ export function Tree(props: Props): VNode {
     <nav ref={tree} class="tree scroller" aria-label="Files" onKeyDown={moveFocus}>
       <Branch {...props} depth={0} refOf={refOf} />
       <FullOnly>
-        {" "}
         <button type="button" class="row aside whole-folder" title={downloadLabel(folder)} onClick={download}>
           <Icon name="download" />
           <span class="name">Download all</span>

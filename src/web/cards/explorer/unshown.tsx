@@ -25,7 +25,6 @@ export function Unshown({ file, title }: { file: OnDisk; title: string }): VNode
     <EmptyState title={title}>
       <p>{size === undefined ? "\u00a0" : sizeInWords(size)}</p>
       <FullOnly>
-        {" "}
         <Button primary onClick={useDownload(file)}>
           Download
         </Button>

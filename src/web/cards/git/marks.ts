@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
+import { highlightNamed } from "../../ui/named-highlight.ts";
 import { type FindMatch, patternFor } from "./places.ts";
 import { rowIn, sectionsIn } from "./scroll-position.ts";
 
@@ -38,13 +39,6 @@ export function useMarks(
       unmark();
     };
   }, [files, words, chosen]);
-}
-
-/** The page has one highlight of each name, which all its cards share. */
-function highlightNamed(name: string): Highlight {
-  const highlight = CSS.highlights.get(name) ?? new Highlight();
-  CSS.highlights.set(name, highlight);
-  return highlight;
 }
 
 function codeElement({ line }: FindMatch, section: Element | undefined): Element | undefined {
