@@ -10,7 +10,7 @@ const OPTION = /^(-[A-Za-z]|--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 const CLIENT_OPTIONS = ["--pane", "--timeout", "--detach"];
 
 export function optionName(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (files) => `-${files.toLowerCase()}`)}`;
+  return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
 export function argumentUsage(key: string, { form, placeholder = key, repeats }: Argument): string {
