@@ -15,11 +15,6 @@ export function loopbackOf(url: URL): LoopbackPort | undefined {
   return /(^|\.)localhost$/.test(name) || UNSPECIFIED.includes(name) ? { host: "localhost", port } : undefined;
 }
 
-/** Returns the address that a browser loads to reach the same port on its own computer. */
-export function realAddress(url: URL): string {
-  return UNSPECIFIED.includes(url.hostname) ? Object.assign(new URL(url), { hostname: "localhost" }).href : url.href;
-}
-
 export function loadsUnasked(url: URL): boolean {
   return loopbackOf(url) !== undefined && !UNSPECIFIED.includes(url.hostname);
 }

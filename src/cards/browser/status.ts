@@ -1,5 +1,5 @@
 import { ECHO_PATH } from "../../forward/forwards.ts";
-import { loadsUnasked, loopbackOf, realAddress } from "../../forward/loopback.ts";
+import { forBrowser, loadsUnasked, loopbackOf } from "../../forward/loopback.ts";
 import { type ProbeResult, probe } from "../../forward/probe.ts";
 import { isElsewhere } from "../../forward/window-origin.ts";
 import type { KindApiContext } from "../built-in-kind.ts";
@@ -50,7 +50,7 @@ export async function* watchPage(
       ...(permitted && {
         source: forward?.outerAddress(url) ?? url.href,
         echo: forward && forward.route.outer + ECHO_PATH,
-        real: forward && { port: forward.route.address.port, address: realAddress(url) },
+        real: forward && { port: forward.route.address.port, address: forBrowser(url).href },
         approved: loadsUnasked(url) ? undefined : url.origin,
       }),
     };

@@ -1,5 +1,5 @@
 import { onAbort } from "../../async/abort.ts";
-import { merge } from "../../async/merge.ts";
+import { interleave } from "../../async/interleave.ts";
 import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { bytePieces } from "../../rpc/flow.ts";
@@ -40,7 +40,7 @@ export function processes(env: Environment): MachineApi["process"] {
       const watching = onAbort(signal, () => void child.stop());
       void feed(child, input);
       try {
-        yield* merge(outputOf(child, "stdout"), outputOf(child, "stderr"));
+        yield* interleave(outputOf(child, "stdout"), outputOf(child, "stderr"), "both");
         yield { code: await child.exited };
       } finally {
         watching.cancel();

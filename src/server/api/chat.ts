@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { InputState } from "../../agents/input-state.ts";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
-import { merge } from "../../async/merge.ts";
+import { interleave } from "../../async/interleave.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
@@ -46,7 +46,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
     if ("agent" in of) return watchConversation(() => ofAgent(of.agent), roster.changes, signal);
     const source = { target: () => targetAt(context, of.at), changes: sessionIndex.changes, chats };
     const pages = watchConversation(() => transcriptOf(source.target(), chats), source.changes, signal);
-    return merge<ChatPage | { state: InputState }>(watchState(source, signal), pages);
+    return interleave<ChatPage | { state: InputState }>(watchState(source, signal), pages, "both");
   }
   return {
     chat: {
