@@ -17,9 +17,8 @@ afterAll(() => home[Symbol.asyncDispose]());
 const browser = Chromium.forFile();
 
 /** `outside` is a server of the test's own, which no file may get the browser to call. */
-async function setUp() {
+async function setUp(home: Home) {
   home.fileDesktop();
-  const host = await viaHost(home);
   const [herdr, listener] = await Promise.all([home.herdr(), home.serve()]);
   const page = await browser.window(home);
   const [calls, faults] = [[], []];
@@ -30,7 +29,7 @@ async function setUp() {
   });
   home.defer(() => server.stop(true));
   page.on("pageerror", (error) => error.stack?.includes("/grant/") || faults.push(error.message));
-  return { herdr, listener, host, page, calls, faults, outside: server.url.origin };
+  return { herdr, listener, page, calls, faults, outside: server.url.origin };
 }
 
 let scene: Awaited<ReturnType<typeof setUp>>;
@@ -41,7 +40,7 @@ let id: string;
 /** A window is costly, so the tests share one. Each has its own files and its own card, which is closed after it. */
 function cardTest(name, body) {
   testWithChromium(name, async () => {
-    scene ??= await setUp();
+    scene ??= await setUp(home);
     page = scene.page;
     id = undefined;
     await tab(page, "w1:t1").click();
@@ -549,8 +548,11 @@ cardTest("a hand-written label that is no absolute path loads nothing", async ()
   await until(async () => (await described()).error?.includes("absolute path"));
 });
 
-cardTest("the asking machine's text and image are shown, and edits outlast a dropped link", async () => {
-  const { host, listener } = scene;
+testWithChromium("the asking machine's text and image are shown, and edits outlast a dropped link", async () => {
+  await using home = new Home();
+  const host = await viaHost(home);
+  const { listener, faults, ...own } = await setUp(home);
+  page = own.page;
   await addHost(home, "box", host);
   const widths = [await png(11), await png(12), await png(13)];
   for (const [index, where] of [home, host].entries()) {
@@ -574,6 +576,7 @@ cardTest("the asking machine's text and image are shown, and edits outlast a dro
   await button("Save").click();
   await until(() => host.read("work/plan.md").startsWith("Mine\ntoo\n# On box"));
   expect(home.read("work/plan.md")).toStartWith("# On the laptop");
+  expect(faults).toEqual([]);
 });
 
 const testWithOwnDisk = hasChromium ? testInBubblewrap : testWithChromium;

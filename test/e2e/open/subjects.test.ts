@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { MAX_FILE_BYTES } from "../../../src/cards/read-text.ts";
@@ -13,6 +13,8 @@ import { asking } from "./asking.ts";
 describe("what open takes", () => {
   const home = sharedLaptop();
   const { open, refusal, answer } = asking(home);
+  // The refusals name this file and its card, `desk:1`.
+  beforeAll(() => open(home.write("plan.md", "")));
   const ids = async (word: string) =>
     (await answer("plugins", "--for", word)).map(({ id, default: best }: never) => `${id}${best ? "!" : ""}`);
 
