@@ -1,13 +1,12 @@
 import type { BuiltInKindId } from "../../cards/kinds.ts";
-import { ICON_STROKES } from "../ui/icon.tsx";
+import type { IconName } from "../ui/icon.tsx";
 import type { PaneComponent } from "../ui/pane-props.ts";
 
 /** A component is fetched when it is first used. */
 export type LoadComponent = () => Promise<PaneComponent>;
 
 interface PageKind {
-  /** Strokes on a grid of 16. */
-  icon: string;
+  icon: IconName;
   load: LoadComponent;
   /** Its component stays when the card's argument changes. */
   followsArg?: boolean;
@@ -17,23 +16,23 @@ interface PageKind {
 
 const PAGE_KINDS: Record<BuiltInKindId, PageKind> = {
   browser: {
-    icon: "M8 2a6 6 0 100 12A6 6 0 008 2zM2 8h12M8 2c-3 3-3 9 0 12M8 2c3 3 3 9 0 12",
+    icon: "browser",
     load: async () => (await import("./browser/browser.tsx")).Browser,
   },
   explorer: {
-    icon: ICON_STROKES.file,
+    icon: "file",
     load: async () => (await import("./explorer/explorer.tsx")).Explorer,
     onAnswerDevices: true,
   },
   git: {
-    icon: "M8 2.5v6M5 5.5h6M5 12.5h6",
+    icon: "diff",
     load: async () => (await import("./git/git.tsx")).Git,
     onAnswerDevices: true,
   },
 };
 
 const PLUGIN: PageKind = {
-  icon: ICON_STROKES.plugin,
+  icon: "plugin",
   load: async () => (await import("./plugin/plugin.tsx")).PluginCard,
   followsArg: true,
 };
