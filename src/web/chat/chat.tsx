@@ -11,6 +11,7 @@ import { PromptComposer } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
 import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
+import "./chat.css";
 
 /** Shows an agent's conversation, with a box for writing to the agent. */
 export function Chat({ at, pane, visible }: PaneContentProps): VNode {

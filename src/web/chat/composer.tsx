@@ -10,6 +10,7 @@ import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
 import type { ChatState } from "./conversation.ts";
+import "./composer.css";
 
 interface Props {
   at: PaneRef;

@@ -5,6 +5,7 @@ import { Hunks } from "../diff/hunks.tsx";
 import { type Line, parseLines } from "../diff/lines.ts";
 import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
+import "./edit.css";
 
 /** A diff with more lines than this starts folded. */
 const OPEN_LINES = 40;

@@ -5,6 +5,7 @@ import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Markdown } from "../text/markdown.tsx";
 import { EditView } from "./edit.tsx";
 import { Fold } from "./fold.tsx";
+import "./entry.css";
 
 interface Props {
   entry: ChatEntry;

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../ui/icon.tsx";
+import "./fold.css";
 
 interface Props {
   heading: ComponentChildren;

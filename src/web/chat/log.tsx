@@ -7,6 +7,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import type { Conversation } from "./conversation.ts";
 import { EntryView } from "./entry.tsx";
 import { entryLandmarks } from "./entry-landmarks.ts";
+import "./log.css";
 
 /** An older page is loaded when the view is within this distance of the start. */
 const START_PX = 600;

@@ -4,6 +4,7 @@ import type { DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
 import { useLink, useToasts } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
+import "./device-row.css";
 
 export const SCOPE_WORDS: Record<Scope, string> = { answer: "Answer only", full: "Full access" };
 

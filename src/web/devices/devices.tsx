@@ -5,6 +5,7 @@ import { useLink } from "../state/parts.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { DeviceRow } from "./device-row.tsx";
 import { PairDevice } from "./pair-device.tsx";
+import "./devices.css";
 
 export function DevicesPage(): VNode {
   const link = useLink();

@@ -7,6 +7,7 @@ import { Button } from "../ui/button.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { SCOPE_WORDS } from "./device-row.tsx";
 import { QrCode } from "./qr-code.tsx";
+import "./pair-device.css";
 
 const POWERS: Record<Scope, string> = {
   answer: "It can read and answer what waits for you, and so allow an agent's commands.",

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../ui/button.tsx";
+import "./paste-address.css";
 
 /** An app on a home screen has no address bar, and on iOS it does not share the browser's pairing. */
 export function PasteAddress(): VNode {

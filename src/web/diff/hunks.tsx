@@ -4,6 +4,7 @@ import { Colours, type Highlighter, highlighterFor } from "./colours.ts";
 import { type DiffLayout, type DiffRow, diffRows, type Line } from "./lines.ts";
 import { type Additions, drawRow } from "./rows.tsx";
 import type { ViewportObserver } from "./viewport-observer.ts";
+import "./hunks.css";
 
 const BLOCK_ROWS = 40;
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { FileDiff } from "./file.ts";
+import "./labels.css";
 
 export function Counts({ added, removed }: { added: number; removed: number }): VNode {
   return (

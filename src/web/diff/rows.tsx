@@ -5,6 +5,7 @@ import { Button } from "../ui/button.tsx";
 import type { Colours } from "./colours.ts";
 import { numberOn, type Side } from "./context.ts";
 import { type DiffRow, DRAWN_LINE_LENGTH, type Line } from "./lines.ts";
+import "./rows.css";
 
 /** What a review adds to the rows of a diff. */
 export interface Additions {

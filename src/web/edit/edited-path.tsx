@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { nameHidden } from "../text/hidden.ts";
+import "./edited-path.css";
 
 export function editedFileName({ payload: { path } }: PendingItem<"edit">): string {
   return nameHidden(path.slice(path.lastIndexOf("/") + 1));

@@ -8,6 +8,7 @@ import { isComposing, isShortcut } from "../ui/keys.ts";
 import { EditedFile } from "./edited-file.ts";
 import { EditedPath, editedFileName } from "./edited-path.tsx";
 import { TextEditor } from "./text-editor.tsx";
+import "./sheet.css";
 
 /** The editor of a pending edit, in a dialog over the window. Closing the dialog does not answer the item. */
 export function EditSheet({ item, ended }: { item: PendingItem<"edit">; ended: boolean }): VNode {

@@ -7,6 +7,7 @@ import { focusRow, pressInList } from "./keys.ts";
 import { MissedLink } from "./missed-link.tsx";
 import { Reader } from "./reader.tsx";
 import { HomeRow } from "./row.tsx";
+import "./home.css";
 
 const TICK_MS = 15_000;
 

@@ -2,6 +2,7 @@ import { batch } from "@preact/signals";
 import type { VNode } from "preact";
 import { useHome, useWorld } from "../state/parts.ts";
 import { IconButton } from "../ui/button.tsx";
+import "./missed-link.css";
 
 /** The most pending items that the listener sends. */
 const ITEMS_SHOWN = 50;

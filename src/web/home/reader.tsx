@@ -7,6 +7,7 @@ import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
 import { useWays } from "./ways.ts";
 import { rowTitle, whereItRuns } from "./words.ts";
+import "./reader.css";
 
 /** The conversation of an agent that has no chat view in a pane. */
 export function Reader({ row }: { row: Row }): VNode {

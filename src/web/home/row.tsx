@@ -7,6 +7,7 @@ import { type Row, waits } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useWays } from "./ways.ts";
 import { duration, rowTitle, STATE_WORDS, whereItRuns } from "./words.ts";
+import "./row.css";
 
 export function RowStatus({ row }: { row: Row }): VNode {
   const reached = useWorld().machine(row.machine)?.state === "connected";

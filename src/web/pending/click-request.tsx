@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Button } from "../ui/button.tsx";
+import "./click-request.css";
 
 interface Props {
   title: string;

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { useModule } from "../ui/use-module.ts";
+import "./item-text.css";
 
 /** Shows an agent's Markdown, as plain text until the renderer has loaded or if the renderer fails. */
 export function ItemText({ text }: { text: string }): VNode {

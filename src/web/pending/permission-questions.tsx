@@ -5,6 +5,7 @@ import { useDraft } from "../state/drafts.ts";
 import { answerDraftKey } from "./props.ts";
 import { Revealed } from "./revealed.tsx";
 import { TextBox } from "./text-box.tsx";
+import "./permission-questions.css";
 
 type Question = NonNullable<PayloadOf<"permission">["questions"]>[number];
 

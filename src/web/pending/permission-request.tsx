@@ -7,6 +7,7 @@ import { hasHidden } from "../text/hidden.ts";
 import { useModule } from "../ui/use-module.ts";
 import { Plan } from "./permission-plan.tsx";
 import { Revealed } from "./revealed.tsx";
+import "./permission-request.css";
 
 interface Props {
   payload: PayloadOf<"permission">;

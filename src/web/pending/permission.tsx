@@ -12,6 +12,7 @@ import { PermissionRequest } from "./permission-request.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
 import { Revealed } from "./revealed.tsx";
 import { TextBox } from "./text-box.tsx";
+import "./permission.css";
 
 export function PermissionItem({ item, answer, ended, place, isSteady }: PendingProps<"permission">): VNode {
   const home = useHome();

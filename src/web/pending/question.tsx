@@ -7,6 +7,7 @@ import { ItemText } from "./item-text.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
 import { TextBox } from "./text-box.tsx";
+import "./question.css";
 
 export function QuestionItem({ item, answer, ended }: PendingProps<"question">): VNode {
   const screen = useScreen();

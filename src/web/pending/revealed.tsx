@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { splitAtHidden } from "../text/hidden.ts";
+import "./revealed.css";
 
 /** Shows text with each hidden character replaced by its name. */
 export function Revealed({ text }: { text: string }): VNode {

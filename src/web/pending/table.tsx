@@ -15,6 +15,7 @@ import { PermissionItem } from "./permission.tsx";
 import type { ItemPlace, PendingProps } from "./props.ts";
 import { QuestionItem } from "./question.tsx";
 import { ReviewItem } from "./review.tsx";
+import "./table.css";
 
 const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Name>> } = {
   question: QuestionItem,

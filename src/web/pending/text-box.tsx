@@ -5,6 +5,7 @@ import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import type { UploadTarget } from "../upload/uploads.ts";
 import { useFilesInText } from "../upload/use-files.ts";
+import "./text-box.css";
 
 interface Props {
   label: string;

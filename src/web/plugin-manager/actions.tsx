@@ -5,6 +5,7 @@ import type { KindRow } from "../../server/api/plugin-manager.ts";
 import { useLink, useToasts } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { ConsentButton } from "../ui/consent-button.tsx";
+import "./actions.css";
 
 /** A fetch and a build can each take minutes. */
 const DEADLINE_MS = 30 * 60_000;

@@ -7,6 +7,7 @@ import { isClosure } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { Actions } from "./actions.tsx";
+import "./plugins.css";
 
 export function PluginsPage(): VNode {
   const link = useLink();

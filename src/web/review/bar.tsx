@@ -10,6 +10,7 @@ import { Button } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { RoundOutcome } from "./outcome.tsx";
 import { useReview } from "./state.ts";
+import "./bar.css";
 
 interface Props {
   scope: string;

@@ -11,6 +11,7 @@ import { isComposing } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
 import type { Review } from "./state.ts";
+import "./composer.css";
 
 /** What a new comment is on. */
 export type CommentTarget = Pick<Comment, "path" | "side" | "anchor">;

@@ -16,6 +16,7 @@ import { type PlacedComment, threadKey, useThreadsIn } from "./placed.tsx";
 import { Slots } from "./slots.ts";
 import type { Review } from "./state.ts";
 import { spanLabel } from "./thread.tsx";
+import "./document.css";
 
 const MAX_QUOTE = 2000;
 const NEW = "new";

@@ -4,6 +4,7 @@ import { useLink } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import type { Review } from "./state.ts";
+import "./last-round.css";
 
 interface LastRound {
   /** The button that shows the changes. It is present while the text differs from the last reviewed text. */

@@ -5,6 +5,7 @@ import type { Comment } from "../../comments/comment.ts";
 import type { Slots } from "./slots.ts";
 import type { Review } from "./state.ts";
 import { spanLabel, Thread } from "./thread.tsx";
+import "./placed.css";
 
 export interface PlacedComment {
   comment: Comment;

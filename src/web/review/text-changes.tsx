@@ -8,6 +8,7 @@ import { diffLines } from "../diff/lines.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import type { Review } from "./state.ts";
 import { spanLabel, Thread } from "./thread.tsx";
+import "./text-changes.css";
 
 const DIFF_MS = 1000;
 

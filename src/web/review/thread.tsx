@@ -5,6 +5,7 @@ import type { Comment } from "../../comments/comment.ts";
 import { useDrafts, useToasts } from "../state/parts.ts";
 import { CommentComposer, draftKeyOf } from "./composer.tsx";
 import type { Review } from "./state.ts";
+import "./thread.css";
 
 interface Props {
   review: Review;

@@ -16,6 +16,7 @@ import { LINK_TROUBLES } from "./link-trouble.tsx";
 import { Palette } from "./palette.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
+import "./app.css";
 
 export function App(): VNode {
   const link = useLink();

@@ -7,6 +7,7 @@ import { Icon } from "../ui/icon.tsx";
 import { sessionTitle, tabTitle } from "./names.ts";
 import { OtherListenersButton } from "./other-listeners.tsx";
 import { useUnsent } from "./unsent.tsx";
+import "./bar.css";
 
 export function Bar(): VNode {
   const world = useWorld();

@@ -17,6 +17,7 @@ import {
 import { isPane, paneKey } from "../state/world.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useCornerPlace } from "./corner-place.ts";
+import "./corner.css";
 
 const CARDS_SHOWN = 3;
 const ITEMS_SHOWN = 2;

@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { UnsentDraft, useUnsent } from "./unsent.tsx";
+import "./inbox.css";
 
 export function InboxPanel(): VNode {
   const world = useWorld();

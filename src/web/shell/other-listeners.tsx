@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useWorld } from "../state/parts.ts";
+import "./other-listeners.css";
 
 /** What a machine reports is not trusted, so each link shows the whole address that it opens. */
 export function OtherListenersButton(): VNode | null {

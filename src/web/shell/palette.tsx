@@ -6,6 +6,7 @@ import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { type PaletteMatch, paletteMatches } from "./palette-search.ts";
 import { Status } from "./status.tsx";
+import "./palette.css";
 
 export function Palette(): VNode {
   const world = useWorld();

@@ -12,6 +12,7 @@ import { type FloatPlace, useFloatBox } from "./float.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { PaneContent } from "./pane-content.tsx";
 import { Status } from "./status.tsx";
+import "./pane.css";
 
 interface Props {
   placed: PlacedPane;

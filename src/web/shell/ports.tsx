@@ -3,6 +3,7 @@ import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
+import "./ports.css";
 
 /** A machine's forwards, in the sidebar. */
 export function PortList({ machine }: { machine: string }): VNode | null {

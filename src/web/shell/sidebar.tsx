@@ -10,6 +10,7 @@ import { sessionTitle, tabTitle } from "./names.ts";
 import { LINK_WORDS, Retry } from "./outage.tsx";
 import { PortList } from "./ports.tsx";
 import { Status } from "./status.tsx";
+import "./sidebar.css";
 
 export function Sidebar(): VNode {
   const world = useWorld();

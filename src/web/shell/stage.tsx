@@ -11,6 +11,7 @@ import { useFloatPlaces } from "./float.ts";
 import { useHeldFocus } from "./held-focus.ts";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
+import "./stage.css";
 
 /** How many hidden cards stay loaded, so that the person finds them as they left them. */
 const KEPT_CARDS = 8;

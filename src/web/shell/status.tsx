@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { PaneView } from "../../server/api/world.ts";
 import { useHome } from "../state/parts.ts";
+import "./status.css";
 
 /** The statuses that are shown, the most urgent first. */
 const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;

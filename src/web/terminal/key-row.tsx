@@ -2,6 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { TerminalInput } from "../../session/terminal.ts";
 import { Button } from "../ui/button.tsx";
+import "./key-row.css";
 
 const ARROWS = { left: "←", down: "↓", up: "↑", right: "→" } as const;
 

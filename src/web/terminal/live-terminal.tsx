@@ -18,6 +18,7 @@ import type { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
 import { withCtrl } from "./with-ctrl.ts";
 import { XtermView } from "./xterm-view.ts";
+import "./live-terminal.css";
 
 interface Live {
   xterm: XtermView;

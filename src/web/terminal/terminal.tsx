@@ -7,6 +7,7 @@ import { EarlyInput } from "./early-input.ts";
 import { Room } from "./room.ts";
 import { ScreenReaderSwitch } from "./screen-reader.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
+import "./terminal.css";
 
 const SETTLE_MS = 120;
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../../protocol/errors.ts";
+import "./figures.css";
 
 /** A figure's source is limited because drawing cannot be interrupted. */
 const MAX_SOURCE = 20_000;

@@ -1,13 +1,14 @@
 import { LanguageDescription, type LanguageSupport } from "@codemirror/language";
 import { languages } from "@codemirror/language-data";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
+import "./highlight.css";
 
 /** Longer text stays plain, since a parse cannot be interrupted. */
 const MAX_HIGHLIGHTED = 200_000;
 
 export interface Token {
   text: string;
-  /** The token's CSS classes, which `styles/text.css` defines. */
+  /** The token's CSS classes, which `highlight.css` defines. */
   classes: string;
 }
 

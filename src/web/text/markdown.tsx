@@ -4,6 +4,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { parseFileLine } from "../../text/file-line.ts";
 import { pathAndAnchor } from "./address.ts";
 import { Article, type DrawnText } from "./article.ts";
+import "./markdown.css";
 
 /** Resolves the paths in a text. Each path is passed as the text has it, but decoded. */
 export interface PathResolver {

@@ -1,5 +1,6 @@
 import type { ComponentProps, VNode } from "preact";
 import { Icon, type IconName } from "./icon.tsx";
+import "./button.css";
 
 type ElementProps = Omit<ComponentProps<"button">, "class" | "icon"> & { class?: string };
 

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useRouter } from "../state/parts.ts";
 import { IconButton } from "./button.tsx";
+import "./drawer.css";
 
 /** A panel at the window's edge. It has the focus while it is open, and gives it back. */
 export function Drawer(props: {

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import "./empty-state.css";
 
 /** Fills a space that has nothing to show, and says what to do about that. */
 export function EmptyState({ title, children }: { title: string; children?: ComponentChildren }): VNode {

@@ -1,5 +1,6 @@
 import * as lucide from "lucide";
 import { createElement, type VNode } from "preact";
+import "./icon.css";
 
 /** The page's icons, by what they stand for. Only those that are named here are bundled. */
 const ICONS = {
@@ -37,7 +38,7 @@ export type IconName = keyof typeof ICONS;
 export function Icon({ name }: { name: IconName }): VNode {
   // The margin keeps an icon as light as the text beside it.
   return (
-    <svg class="icon" viewBox="-2 -2 28 28" stroke-width="2.2" aria-hidden="true">
+    <svg class="icon" viewBox="-2 -2 28 28" aria-hidden="true">
       {ICONS[name].map(([tag, attributes]) => createElement(tag, attributes))}
     </svg>
   );

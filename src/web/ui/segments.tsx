@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import "./segments.css";
 
 interface Props<Value extends string> {
   label: string;

@@ -5,6 +5,7 @@ import { useToasts, useUploads } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { refuseStrayDrop } from "./sources.ts";
 import type { Upload } from "./uploads.ts";
+import "./tray.css";
 
 /** Lists the uploads that are under way, that have failed, or whose path could not be inserted. */
 export function UploadTray(): VNode | null {

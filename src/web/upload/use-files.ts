@@ -4,6 +4,7 @@ import { useToasts, useUploads } from "../state/parts.ts";
 import { spaced } from "./insertion.ts";
 import { dragsFiles, dropped, pastedFiles } from "./sources.ts";
 import { placeKey, type Receiver, type UploadTarget } from "./uploads.ts";
+import "./use-files.css";
 
 /** Takes the files that are pasted or dropped in the nearest element around `inner` that has `data-takes-files`. */
 export function useFiles(place: UploadTarget, inner: RefObject<HTMLElement | null>, receiver: Receiver): void {

@@ -12,6 +12,7 @@ import { ForwardOffer } from "./forward-offer.tsx";
 import { KeyboardGuard, PageFrame } from "./frame.tsx";
 import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
+import "./browser.css";
 
 export function Browser({ at, pane, visible }: PaneContentProps): VNode {
   const link = useLink();

@@ -5,6 +5,7 @@ import type { MachineView } from "../../../server/api/world.ts";
 import { useLink } from "../../state/parts.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { ConsentButton } from "../../ui/consent-button.tsx";
+import "./forward-offer.css";
 
 interface Props {
   machine: MachineView;

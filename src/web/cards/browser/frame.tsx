@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { guardKeyboard } from "./keyboard.ts";
+import "./frame.css";
 
 /** The sandbox forbids top navigation, and dialogs, which take the focus. The page's origin is never the window's. */
 const SANDBOX =

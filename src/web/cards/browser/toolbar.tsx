@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../../ui/button.tsx";
+import "./toolbar.css";
 
 interface Props {
   address: string;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { parentFolder } from "./paths.ts";
+import "./breadcrumbs.css";
 
 export function Breadcrumbs({ path }: { path: string }): VNode {
   const folder = parentFolder(path.replace(/\/$/, ""));

@@ -18,6 +18,7 @@ import { useLineComments } from "./line-comments.tsx";
 import { lineLandmarks } from "./line-landmarks.ts";
 import { markedLines, markLines } from "./marked-line.ts";
 import { isNewCause } from "./reveal.ts";
+import "./editor.css";
 
 const PROSE = /\.(md|markdown|txt)$/i;
 

@@ -20,8 +20,9 @@ import { isMedia, MediaFile } from "./media.tsx";
 import { foldersAbove } from "./paths.ts";
 import { TextFile } from "./text-file.tsx";
 import { Tree } from "./tree.tsx";
+import "./explorer.css";
 
-/** In a card narrower than this, the tree covers the file. The value matches `explorer.css`. */
+/** In a card narrower than this, the tree covers the file. The value matches `tree.css`. */
 const NARROW_PX = 460;
 const STEPS_BACK = 20;
 

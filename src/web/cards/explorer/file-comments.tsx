@@ -5,6 +5,7 @@ import { LooseThreads, type PlacedComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { spanLabel } from "../../review/thread.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
+import "./file-comments.css";
 
 /** Returns the toolbar's button for a comment on the whole file, and the list above the file that holds its box. */
 export function useFileComments(

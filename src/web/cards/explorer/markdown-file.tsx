@@ -9,6 +9,7 @@ import type { PathResolver } from "../../text/markdown.tsx";
 import { grantAddress, useGrant } from "./grant.ts";
 import { Notebook } from "./notebook.tsx";
 import { fileFormat, resolveWrittenPath } from "./paths.ts";
+import "./markdown-file.css";
 
 const FRONT_MATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
 

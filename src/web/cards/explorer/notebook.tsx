@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { messageOf } from "../../../protocol/errors.ts";
 import { Markdown, type PathResolver } from "../../text/markdown.tsx";
 import { parseCells } from "./cells.ts";
+import "./notebook.css";
 
 const MAX_CELLS = 2000;
 

@@ -5,6 +5,7 @@ import { Hunks } from "../../diff/hunks.tsx";
 import { parseLines } from "../../diff/lines.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { patchSections } from "./patch-sections.ts";
+import "./patch.css";
 
 /** Shows a patch file as a diff. */
 export function Patch({ text }: { text: string }): VNode {

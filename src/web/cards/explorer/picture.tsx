@@ -4,6 +4,7 @@ import type { OnDisk } from "../../../server/api/files.ts";
 import { Button } from "../../ui/button.tsx";
 import { grantAddress, useGrant } from "./grant.ts";
 import { Unshown } from "./unshown.tsx";
+import "./picture.css";
 
 export interface MediaProps {
   file: OnDisk;

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { fileFormat } from "./paths.ts";
 import { type MediaProps, useAddress } from "./picture.tsx";
 import { Unshown } from "./unshown.tsx";
+import "./player.css";
 
 /** Plays a video or a sound, but only once the person starts it. */
 export function Player(props: MediaProps): VNode | null {

@@ -6,6 +6,7 @@ import { EmptyState } from "../../ui/empty-state.tsx";
 import { grantAddress, useGrant } from "./grant.ts";
 import { useOfferedLink, usePagePlaces, useRefusals, useReload } from "./page-messages.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";
+import "./preview.css";
 
 interface Props {
   at: PaneRef;

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { parseRows, type TableRows } from "./rows.ts";
+import "./table.css";
 
 const ROW_PX = 26;
 /** Rows are added to the DOM and removed from it this many at a time. */

@@ -13,6 +13,7 @@ import { Icon } from "../../ui/icon.tsx";
 import { DownloadIcon, downloadLabel, useDownload } from "./download.tsx";
 import { elementLandmarks } from "./element-landmarks.ts";
 import { type RowRef, useReveal } from "./reveal.ts";
+import "./tree.css";
 
 const ROWS_AT_ONCE = 500;
 

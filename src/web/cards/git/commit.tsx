@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Commit } from "../../../cards/git/commit.ts";
+import "./commit.css";
 
 export function CommitHeader({ commit: { hash, parents, author, time, message } }: { commit: Commit }): VNode {
   const [subject, ...rest] = message.split("\n");

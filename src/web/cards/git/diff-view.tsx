@@ -21,6 +21,7 @@ import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
 import { Summary } from "./summary.tsx";
 import { useTravel } from "./travel.ts";
+import "./diff-view.css";
 
 const LAYOUT_KEY = "ovvi.git.layout";
 const LAYOUTS: Record<DiffLayout, string> = { unified: "Unified", split: "Side by side" };

@@ -5,6 +5,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { useMarks } from "./marks.ts";
 import { type FindMatch, MAX_MATCHES, matchesIn, type StepDirection } from "./places.ts";
+import "./find.css";
 
 interface Props {
   files: readonly FileDiff[];

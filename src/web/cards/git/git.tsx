@@ -11,6 +11,7 @@ import { DiffView } from "./diff-view.tsx";
 import { NoFiles } from "./no-files.tsx";
 import { type ShownDiff, useShownDiff } from "./shown-diff.ts";
 import { Switcher, useChoices } from "./switcher.tsx";
+import "./git.css";
 
 const UNREAD: ShownDiff = { files: [], generated: [], partial: true };
 

@@ -1,6 +1,7 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isLetter, isShortcut } from "../../ui/keys.ts";
+import "./keys.css";
 
 const KEYS = {
   j: "Next file",

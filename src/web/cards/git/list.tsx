@@ -5,6 +5,7 @@ import type { FileDiff } from "../../diff/file.ts";
 import { Counts, FileName, StatusMark } from "../../diff/labels.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import type { FileState, Folds } from "./folds.ts";
+import "./list.css";
 
 /** These sizes, in pixels, match the style sheet. */
 const [ROW, PADDING] = [28, 6];

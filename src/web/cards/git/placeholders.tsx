@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { FileDiff } from "../../diff/file.ts";
+import "./placeholders.css";
 
 /** Stand-ins for files far from the viewport. There can be thousands, so they are cached and Preact skips them. */
 export class Placeholders {

@@ -8,6 +8,7 @@ import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import type { Folds } from "./folds.ts";
 import { CommentCount } from "./list.tsx";
+import "./section.css";
 
 interface Props {
   file: FileDiff;

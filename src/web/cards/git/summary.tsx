@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { Counts } from "../../diff/labels.tsx";
 import type { Folds } from "./folds.ts";
 import type { ShownDiff } from "./shown-diff.ts";
+import "./summary.css";
 
 export function Summary({ change: { files, partial }, folds }: { change: ShownDiff; folds: Folds }): VNode {
   if (partial) return <p class="summary">{files.length > 0 && "Reading the rest…"}</p>;

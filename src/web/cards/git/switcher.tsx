@@ -4,6 +4,7 @@ import type { DiffChoice } from "../../../cards/git/choices.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import { useLink, useWorld } from "../../state/parts.ts";
 import { useWhileConnected } from "../../state/while-connected.ts";
+import "./switcher.css";
 
 export interface Choices {
   choices: DiffChoice[];

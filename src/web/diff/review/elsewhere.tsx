@@ -3,6 +3,7 @@ import { useContext, useMemo } from "preact/hooks";
 import { spanLabel, Thread } from "../../review/thread.tsx";
 import type { FileDiff } from "../file.ts";
 import { DiffReviewContext } from "./state.ts";
+import "./elsewhere.css";
 
 /** Shows the comments on files that are not in `files`. */
 export function CommentsElsewhere({ files }: { files: readonly FileDiff[] }): VNode | null {

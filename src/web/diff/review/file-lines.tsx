@@ -13,6 +13,7 @@ import { Movable, MovableSlot } from "./movable.tsx";
 import { covers, endsAt, type VersionSpan } from "./places.ts";
 import { type PlacedInDiff, useShownLines } from "./shown-lines.ts";
 import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
+import "./file-lines.css";
 
 function useDiffReviewContext(): DiffReview {
   const shared = useContext(DiffReviewContext);

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { LineSpan } from "../../../comments/anchor.ts";
+import "./gap.css";
 
 const STEP = 20;
 
