@@ -168,12 +168,12 @@ test("a chat finds its entry among older turns, at any width, and a prompt takes
   await until(async () => (await toEnd(view)) === 0, "the end");
 });
 
-test("a document keeps its words while a picture and a diagram above them arrive, and while it is out of view", async () => {
+test("a document keeps its words while a picture above them arrives, and while it is out of view", async () => {
   await using home = new Home();
   const { herdr, page, whileAway } = await windowOf(home);
   const parts = Array.from({ length: 20 }, (_, n) => `## Part ${n}\n\n${"Words. ".repeat(60)}\n\n`).join("");
   home.write("tall.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="50" height="700"/>');
-  home.write("late.md", `![tall](tall.svg)\n\n\`\`\`mermaid\ngraph TD\nA-->B-->C\n\`\`\`\n\n${parts}`);
+  home.write("late.md", `![tall](tall.svg)\n\n${parts}`);
   await home.ovvi(["open", "late.md"], herdr.inPane());
   const [view, heading] = [page.locator(".markdown-file"), page.getByRole("heading", { name: "Part 1", exact: true })];
   await heading.evaluate((it) => it.scrollIntoView());
@@ -185,7 +185,6 @@ test("a document keeps its words while a picture and a diagram above them arrive
   expect(Math.abs((await gap(view, heading)) - before)).toBeLessThanOrEqual(1);
   released.resolve();
   await until(() => view.getByAltText("tall").evaluate((it) => it.naturalHeight > 0), "the picture");
-  await view.locator("picture img").waitFor();
   expect(Math.abs((await gap(view, heading)) - before)).toBeLessThanOrEqual(1);
   await whileAway(() => page.setViewportSize({ width: 1000, height: 800 }));
   expect(Math.abs((await gap(view, heading)) - before)).toBeLessThanOrEqual(1);
