@@ -5,7 +5,7 @@ import { bundlePage } from "../page.ts";
 import type { BundledPage } from "../page-scripts.ts";
 
 /** An editor's save is often several writes. */
-const SETTLE_MS = 15;
+export const SETTLE_MS = 15;
 
 /** These libraries share nothing with the page and are most of the bundler's work, so each is bundled when it is asked for. */
 const APART = /^(mermaid|temml|@codemirror\/legacy-modes\/mode\/[\w-]+)$/;
@@ -54,7 +54,9 @@ export class LivePage implements Assets {
     }
     if (path !== "/") return this.page.files.get(path);
     const live = `<script type="module" src="/live.js?${this.news.scripts}"></script>`;
-    const html = (this.text("/") || "</head>").replace("</head>", `${this.page.head}${live}</head>`);
+    const html = (this.text("/") || "<head></head>")
+      .replace("<head>", `<head>${live}`)
+      .replace("</head>", `${this.page.head}</head>`);
     return { type: "text/html", bytes: Buffer.from(html) };
   }
 

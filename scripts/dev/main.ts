@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openWindow } from "../../src/cli/window.ts";
 import { ConfigFile } from "../../src/config/file.ts";
@@ -6,13 +6,17 @@ import { configFolder, configPath, stateFolder } from "../../src/config/folders.
 import { Desktop } from "../../src/desktop/desktop.ts";
 import { connectControl } from "../../src/listener/control/socket.ts";
 import { shellWord } from "../../src/protocol/text.ts";
+import { SETTLE_MS } from "./live-page.ts";
 import { playScene, setScene } from "./scene.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 const BUN = [process.execPath, "--no-env-file", "--config=/dev/null", "--preload", `${ROOT}/test/support/release.ts`];
 
-/** The keeper's input closes however this process ends, even by SIGKILL. It then ends the listener and all the rest. */
-const KEEPER = `"$@" & read _; kill -KILL $!; wait
+/**
+ * The keeper restarts the listener at each line of its input. That input closes however this process ends, even by
+ * SIGKILL, and the keeper then ends the listener and all the rest.
+ */
+const KEEPER = `while "$@" & read _; do kill -KILL $! 2>/dev/null; wait; done; kill -KILL $! 2>/dev/null; wait
 for socket in "$HOME"/tmux-*/*; do tmux -S "$socket" kill-server; done 2>/dev/null; rm -rf "$HOME"`;
 
 // On macOS, TMPDIR is too long for the sockets under it.
@@ -36,13 +40,19 @@ mkdirSync(configFolder(env), { recursive: true });
 writeFileSync(configPath(env), `window.port = ${probe.port}\n[[notifier]]\nrun = ["true"]\n`);
 probe.stop();
 
-const listener = [...BUN, "--watch", "--no-clear-screen", `${import.meta.dir}/listener.ts`];
-const keeper = Bun.spawn(["sh", "-c", KEEPER, "sh", ...listener], {
+const keeper = Bun.spawn(["sh", "-c", KEEPER, "sh", ...BUN, `${import.meta.dir}/listener.ts`], {
   stdio: ["pipe", "inherit", "inherit"],
   detached: true,
   env,
   cwd: ROOT,
   onExit: () => process.exit(),
+});
+// `bun --watch` would not see a file that is imported before it exists.
+let restart: Timer | undefined;
+watch(`${ROOT}/src`, { recursive: true }, (_, path) => {
+  if (!path?.endsWith(".ts") || path.startsWith("web/")) return;
+  clearTimeout(restart);
+  restart = setTimeout(() => stopping.signal.aborted || keeper.stdin.write("\n"), SETTLE_MS);
 });
 const stopping = new AbortController();
 function stop(): void {

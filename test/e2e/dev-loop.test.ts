@@ -28,7 +28,12 @@ testWithChromium(
     append("web/shell/app.tsx", 'document.body.classList.add("edited");');
     await page.locator(".edited .app").waitFor();
     await until(async () => (await reason.inputValue()) === "Not yet");
-    append("wiring/listener.ts", 'console.log("a new listener");');
+    append("web/shell/app.tsx", "misspelt();");
+    await page.getByText("misspelt is not defined").waitFor();
+    append("wiring/listener.ts", 'import "./later.ts";');
+    await until(() => loop.stderr.includes("./later.ts"));
+    await page.getByText("its error is in the terminal").waitFor();
+    append("wiring/later.ts", 'console.log("a new listener");');
     await until(() => /a new listener.*is listening/s.test(loop.stdout));
 
     const started = descendantsOf(loop.pid);
