@@ -24,7 +24,7 @@ export class Changes {
         clearTimeout(timer);
         resolve();
       };
-      const timer = ms === undefined ? undefined : setTimeout(done, ms);
+      const timer = ms === undefined ? undefined : setTimeout(done, Math.max(ms, 0));
       this.readers.add(done);
       signal?.addEventListener("abort", done);
     });
