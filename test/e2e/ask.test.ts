@@ -126,7 +126,7 @@ describe("in a browser", () => {
   }
 
   testWithChromium(
-    "questions show as text in every window, take no focus, and one answer clears them all",
+    "questions and an edit show as text in every window, take no focus, and are finished in any",
     async () => {
       await using home = new Home();
       const [one, other] = await windows(home, 2);
@@ -155,25 +155,20 @@ describe("in a browser", () => {
         () => other.evaluate(() => document.activeElement.matches(".drawer")),
         "the focus to stay in the inbox",
       );
+
+      home.write("todo", "one\r\ntwo\r\n");
+      const edited = home.ovvi(["edit", "+2", "todo"]);
+      await one.getByRole("button", { name: /^Edit/ }).press("Enter");
+      await one.locator(".edit-sheet .cm-focused").waitFor();
+      await one.keyboard.type("not ");
+      await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
+      await other.locator(".edit-sheet").getByText("not two").waitFor();
+      await other.keyboard.press("Control+Enter");
+      expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
+      await one.getByText("Nothing waits for this edit").waitFor();
+      await one.keyboard.press("Escape");
     },
   );
-
-  testWithChromium("an edit that is begun in one window is finished in another", async () => {
-    await using home = new Home();
-    const [one, other] = await windows(home, 2);
-    await other.getByRole("button", { name: /^Inbox/ }).click();
-    home.write("todo", "one\r\ntwo\r\n");
-    const edited = home.ovvi(["edit", "+2", "todo"]);
-    await one.getByRole("button", { name: /^Edit/ }).press("Enter");
-    await one.locator(".edit-sheet .cm-focused").waitFor();
-    await one.keyboard.type("not ");
-    await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
-    await other.locator(".edit-sheet").getByText("not two").waitFor();
-    await other.keyboard.press("Control+Enter");
-    expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
-    await one.getByText("Nothing waits for this edit").waitFor();
-    await one.keyboard.press("Escape");
-  });
 
   testWithChromium("a link puts its item first, and one to an item that has ended says so", async () => {
     await using home = new Home();

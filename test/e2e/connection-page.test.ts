@@ -30,7 +30,8 @@ testWithChromium("a browser with no code or a used one is told what to run, and 
   await stranger.getByText("This browser is too old").waitFor();
 });
 
-test("a machine whose link is down says why, and comes back on Retry", async ({ home, page, heading }) => {
+test("the page says why a machine or the listener is away, and comes back to the same tab", async (window) => {
+  const { home, page, listener, heading, shows, run, ovvi, choose } = window;
   const host = await viaHost(home);
   const locked = 'echo "Permission denied (publickey)." >&2; exit 255';
   const gate = home.program("gate", `if [ -e ~/locked ]; then ${locked}; fi; echo $$ > ~/link; exec "$@"`);
@@ -47,10 +48,7 @@ test("a machine whose link is down says why, and comes back on Retry", async ({ 
   await heading("Nothing on the desk yet").waitFor();
   await home.ovvi(["machine", "remove", "box"]);
   await heading("That machine has been removed").waitFor();
-});
 
-test("it says when the listener has gone, and comes back by itself to the same tab", async (window) => {
-  const { home, page, listener, shows, run, ovvi, choose } = window;
   await choose("w1:t2", "w1:p3");
   await ovvi(["float", "w1:p1"]);
   await pane(page, "w1:p1").locator(".xterm-view").click();

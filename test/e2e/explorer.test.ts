@@ -21,6 +21,7 @@ async function setUp(home: Home) {
   home.fileDesktop();
   const [herdr, listener] = await Promise.all([home.herdr(), home.serve()]);
   const page = await browser.window(home);
+  await pane(page, "w1:p1").waitFor();
   const [calls, faults] = [[], []];
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -37,20 +38,17 @@ let page: typeof scene.page;
 let card: ReturnType<typeof pane>;
 let id: string;
 
-/** A window is costly, so the tests share one. Each has its own files and its own card, which is closed after it. */
+/** A window is costly, so the tests share one. Each shows files of its own in the one card. */
 function cardTest(name, body) {
   testWithChromium(name, async () => {
     scene ??= await setUp(home);
     page = scene.page;
-    id = undefined;
-    await tab(page, "w1:t1").click();
-    await Promise.try(body).finally(() => id && scene.herdr.call("pane.close", { pane_id: id }));
-    await pane(page, id).waitFor({ state: "detached" });
+    await body();
     expect([scene.calls.splice(0), scene.faults.splice(0)]).toEqual([[], []]);
   });
 }
 
-/** In the test's card, beside `w1:p1`. */
+/** In the one card, beside `w1:p1`. */
 async function open(path) {
   const place = id ? ["--replace", id] : [];
   const result = await home.ovvi(["open", ...place, "--json", "--", path], scene.herdr.inPane());

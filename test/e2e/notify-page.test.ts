@@ -7,8 +7,8 @@ const browser = Chromium.forFile();
 const test = testWithTabs(browser);
 const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
 
-test("markup and escapes in names and notifications show as text, and the inbox leads to the pane", async (window) => {
-  const { herdr, page, button, chosenTab, ovvi, choose } = window;
+test("a notification shows as text, in the inbox and then as the browser's own, and leads to its pane", async (window) => {
+  const { home, herdr, page, button, chosenTab, ovvi, choose } = window;
   await choose("w1:t2", "w1:p3");
   const text = `${MARKUP}\x1b[31m`;
   await herdr.call("pane.rename", { pane_id: "w1:p3", label: text });
@@ -27,10 +27,7 @@ test("markup and escapes in names and notifications show as text, and the inbox 
   await button("Inbox").waitFor();
   await button("Dismiss").click();
   await page.locator(".notice").waitFor({ state: "detached" });
-});
 
-test("once allowed, the browser notifies in place of the desktop, and a click leads to the pane", async (window) => {
-  const { home, herdr, page, ovvi } = window;
   await page.context().grantPermissions(["notifications"]);
   await page.evaluate(() => {
     window.Notification = class extends Notification {

@@ -18,7 +18,7 @@ function ask(home, session_id, command, plan) {
 }
 const decisionOf = async (asked) => JSON.parse((await asked).stdout).hookSpecificOutput.decision;
 
-test("a permission keeps off the cursor, is read whole in Home, and no hasty key allows it", async (window) => {
+test("a permission and a plan are read whole before they can be allowed, and take a reason or comments", async (window) => {
   const { home, page, button, run, choose } = window;
   const steady = () => page.locator('.pending-item:focus[aria-disabled="false"]').waitFor();
   await choose("w1:t2", "w1:p3");
@@ -58,9 +58,7 @@ test("a permission keeps off the cursor, is read whole in Home, and no hasty key
     return (await page.locator(".permission").count()) === 0;
   });
   expect(await decisionOf(long)).toMatchObject({ behavior: "allow" });
-});
 
-test("a plan takes comments, and its second round shows what has changed", async ({ home, page, button }) => {
   await page.getByRole("navigation").getByRole("button", { name: /^Home/ }).click();
   const plan = `# Plan\n\n1. Read\n2. Drop\u202E it\n\n${"More.\n\n".repeat(60)}End.`;
   const planned = ask(home, "plan", undefined, plan);

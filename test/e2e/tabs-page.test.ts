@@ -8,8 +8,8 @@ import { asking } from "./open/asking.ts";
 const browser = Chromium.forFile();
 const test = testWithTabs(browser);
 
-test("the sidebar lists the tabs and the desk, and a tab has herdr's split as it changes", async (window) => {
-  const { page, button, heading, ovvi, choose } = window;
+test("the view has herdr's tabs and splits, and an agent moves neither it nor the keyboard", async (window) => {
+  const { herdr, page, button, heading, shows, chosenTab, streaming, ovvi, choose, takeControl } = window;
   await tab(page, "w1:t1").getByText("working").waitFor();
   expect(await tab(page, "w1:t2").innerText()).toMatch(/review\s+needs you/);
   await until(async () => (await page.title()) === "(1) ovvi");
@@ -25,10 +25,7 @@ test("the sidebar lists the tabs and the desk, and a tab has herdr's split as it
   expect(await share()).toBeCloseTo(0.7, 1);
   await ovvi(["balance"]);
   await until(async () => Math.abs((await share()) - 0.5) < 0.02);
-});
 
-test("an agent moves neither the view nor the keyboard, and Show leads to its pane", async (window) => {
-  const { herdr, page, button, shows, chosenTab, streaming, ovvi, takeControl } = window;
   await takeControl("w1:p1");
   await ovvi(["reveal", "w1:p3"]);
   await ovvi(["float", "w1:p2"]);
@@ -74,8 +71,8 @@ testWithChromium("a file opened ten times while the person types moves neither k
   expect((await herdr.call("session.snapshot")).snapshot.focused_pane_id).toBe("w1:p1");
 });
 
-test("a float moves by drag and by keys, and one on top stays over the others", async (window) => {
-  const { page, heading, ovvi, choose } = window;
+test("floats move by drag and by keys, keep their order, never share a spot, and show the latest output", async (window) => {
+  const { page, heading, rows, shows, run, ovvi, choose } = window;
   await choose("w1:t2", "w1:p3");
   await ovvi(["float", "w1:p1", "--on-top"]);
   const float = pane(page, "w1:p1");
@@ -100,11 +97,7 @@ test("a float moves by drag and by keys, and one on top stays over the others", 
   await float.getByLabel("Put back").click();
   await ovvi(["unfloat", "w1:p3"]);
   await page.locator(".floats").first().waitFor({ state: "detached" });
-});
 
-test("floats never share a spot, come forward with the focus, and show the latest output", async (window) => {
-  const { page, rows, shows, run, ovvi, choose } = window;
-  await choose("w1:t2", "w1:p3");
   const [a, b] = [pane(page, "w1:p1"), pane(page, "w1:p3")];
   await run("w1:p3", "seq 90; echo last-$((6*7))");
   await shows("w1:p3", "last-42");

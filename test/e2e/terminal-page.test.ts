@@ -10,10 +10,9 @@ import { until } from "../support/wait.ts";
 const browser = Chromium.forFile();
 const test = testWithTabs(browser);
 const testWithTmux = testWithTabs(browser, testIf(hasChromium && hasTmux, "chromium and tmux"));
-const RECORD_KEYS = "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed";
 
-test("a terminal is live and keeps its size, but for the time that a click holds control", async (window) => {
-  const { home, herdr, page, rows, shows, run, streaming } = window;
+test("a terminal is live, scrolls, and keeps its size but for the time that a click holds control", async (window) => {
+  const { home, herdr, page, button, rows, shows, run, streaming, takeControl } = window;
   async function sizeTold(file: string) {
     await run("w1:p1", `stty size > ~/${file}`);
     return until(() => home.read(file));
@@ -45,10 +44,7 @@ test("a terminal is live and keeps its size, but for the time that a click holds
   await page.getByRole("heading", { level: 1 }).click();
   await streaming("observe w1:p1", "observe w1:p2");
   expect(await page.locator('[data-control="true"]').count()).toBe(0);
-});
 
-test("an observed terminal scrolls sideways only when its text is wider than its room", async (window) => {
-  const { page, shows, run } = window;
   const overflows = () =>
     pane(page, "w1:p2")
       .locator(".xterm-view")
@@ -59,9 +55,7 @@ test("an observed terminal scrolls sideways only when its text is wider than its
   await run("w1:p2", "printf '%0110d %s\\n' 0 far-$((6*7))");
   await shows("w1:p2", "far-42");
   await until(overflows);
-});
 
-test("the wheel and Shift+PageDown scroll herdr's history", async ({ page, button, rows, shows, takeControl }) => {
   await takeControl("w1:p1");
   await page.keyboard.type("seq -f row-%g. 200\n");
   await shows("w1:p1", "row-200.");
@@ -100,10 +94,10 @@ test("a hidden page streams nothing and catches up, and one closed in control le
   await until(() => descendantsOf(listener.pid).length === 0);
 });
 
-test("the palette and F6 reach a terminal by keyboard, where a key takes control", async (window) => {
-  const { home, page, shows, run, streaming } = window;
+test("a terminal that the keyboard has reached takes keys and pastes, and its links and text can be read", async (window) => {
+  const { home, page, button, rows, shows, run, streaming } = window;
   const focused = () => page.evaluate(() => document.activeElement.closest("[data-region]")?.ariaLabel);
-  await run("w1:p4", RECORD_KEYS);
+  await run("w1:p4", "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed");
   await page.keyboard.press("Control+k");
   expect(await page.getByRole("option").first().innerText()).toContain("needs you");
   await page.keyboard.type("nowhere");
@@ -125,14 +119,7 @@ test("the palette and F6 reach a terminal by keyboard, where a key takes control
   await page.keyboard.press("Enter");
   await page.keyboard.press("b");
   await until(() => home.read("typed") === "ab");
-});
 
-test("a terminal's links say where they lead, and a screen reader can read it", async (window) => {
-  const { home, page, button, rows, shows, run, choose, takeControl } = window;
-  await run("w1:p4", RECORD_KEYS);
-  await choose("w1:t3", "w1:p4");
-  await shows("w1:p4", "raw-42");
-  await takeControl("w1:p4");
   const site = "https://example.com/";
   const print = (text) => writeFileSync(home.read("tty").trim(), text);
   print(`\r\n${site}plain\r\n\x1b]8;;${site}marked\x1b\\the label\x1b]8;;\x1b\\\r\n`);
@@ -154,15 +141,8 @@ test("a terminal's links say where they lead, and a screen reader can read it", 
   await spoken.waitFor({ state: "detached" });
   // The program has not asked for the mouse, so the click has typed nothing.
   await pane(page, "w1:p4").locator("textarea").press("c");
-  expect(await until(() => home.read("typed"))).toBe("c");
-});
+  await until(() => home.read("typed") === "abc");
 
-test("special keys and pastes arrive in the form that the program has asked for", async (window) => {
-  const { home, page, shows, run, choose, takeControl } = window;
-  await run("w1:p4", RECORD_KEYS);
-  await choose("w1:t3", "w1:p4");
-  await shows("w1:p4", "raw-42");
-  await takeControl("w1:p4");
   async function sends(key, bytes) {
     const from = home.read("typed").length;
     await page.keyboard.press(key);
