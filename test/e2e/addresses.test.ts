@@ -37,6 +37,11 @@ test("on a phone, a push's link outlasts pairing, and Back leads from a review t
   await page.reload();
   await button(page, "Approve").tap();
   expect((await review.done).code).toBe(0);
+
+  await atHome(page);
+  home.spawn([OVVI, "review", "plan.md"]);
+  await button(page, "Review").waitFor();
+  expect(new URL(page.url()).hash).toBe("#home");
 });
 
 test("Back closes a panel or the editor, skips those that were closed, and returns to the last tab", async () => {
@@ -50,6 +55,7 @@ test("Back closes a panel or the editor, skips those that were closed, and retur
   await tab(page, "@1").click();
   const inbox = page.getByRole("complementary", { name: "Inbox" });
   await button(page, "Inbox").click();
+  for (const id of ["@0", "@1"]) await tab(page, id).click();
   await page.reload();
   await inbox.waitFor();
   await back(page);
@@ -69,6 +75,24 @@ test("Back closes a panel or the editor, skips those that were closed, and retur
   expect(await entries()).toBe(before);
   await back(page);
   await shows("@0");
+});
+
+test("the words that follow Back out of the palette do not reach the terminal", async () => {
+  await using home = new Home();
+  const tmux = await startTmux(home, { command: "printf 'ready '; exec cat" });
+  await home.serve();
+  const page = await browser.window(home);
+  await page.locator(".xterm-rows").getByText("ready").waitFor();
+  await page.locator(".terminal-card").click();
+  await page.keyboard.press("Control+Shift+K");
+  await page.getByRole("combobox").fill("wind");
+  await back(page);
+  await page.getByRole("combobox").waitFor({ state: "detached" });
+  await page.keyboard.type("ow");
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("mine");
+  await tmux.shows("mine");
+  expect((await tmux.screen()).trim()).toBe("ready mine");
 });
 
 test("a reload stays with a session that has ended, and a bookmark of it opens Home", async () => {

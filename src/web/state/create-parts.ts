@@ -18,13 +18,14 @@ import { WorldState } from "./world.ts";
 
 /** Makes the parts of the window's state, and connects them to the listener and to each other. */
 export function createParts(): Parts {
-  const router = new Router();
+  const toasts = new Toasts();
+  const strayKeys = new StrayKeys(toasts.toast);
+  const router = new Router(() => strayKeys.holdBox());
   const link = new ListenerLink(() => router.writeAddress());
   const world = new WorldState();
   const browserState = new BrowserState();
-  const toasts = new Toasts();
   const selection = new Selection(world, router, browserState);
-  const screen = new Screen(world, selection, browserState, new StrayKeys(toasts.toast), toasts);
+  const screen = new Screen(world, selection, browserState, strayKeys, toasts);
   const home = new HomeState(world, router, selection, screen);
   const drafts = new DraftKeeper(link, world.drafts, toasts.toast);
   const uploads = new Uploads(link, toasts.toast);

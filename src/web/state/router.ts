@@ -1,12 +1,20 @@
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { codeInAddress } from "./credential.ts";
 import { type Destination, HOME, type Panel, parseRoute, type Route, routeAddress } from "./route.ts";
+
+/** The state that the router keeps with each entry of the history. */
+interface Entry {
+  /** Counts up along the history, and so tells Back from Forward. */
+  depth: number;
+  /** The address of the entry before this one, where that is known. */
+  behind?: string;
+}
 
 /**
  * Keeps the route in the page's address, so that Back, a reload and a link all work.
  *
  * Opening a panel adds an entry to the history, so that Back closes it. Closing it does not go back, because a frame
- * shares the history and might be what moves. The entry stays as a spare, which the next move reuses and Back skips.
+ * shares the history and might be what moves. The entry stays as a spare, which the next move reuses.
  */
 export class Router {
   private readonly route = signal(parseRoute(location.hash));
@@ -15,18 +23,23 @@ export class Router {
   readonly edit = computed(() => this.route.value.edit);
   /** Whether the page was opened from a bookmark or a link, and not by a reload or by Back. */
   readonly openedFromOutside = history.state === null;
-  /** The address of the entry that Back leads to, where that is known. Each entry keeps this as its state. */
-  private behind: string = history.state ?? "";
+  private entry: Entry = history.state ?? { depth: 0 };
 
-  constructor() {
-    history.replaceState(this.behind, "");
-    addEventListener("popstate", () => this.followAddress());
+  constructor(beforeStep: () => void) {
+    history.replaceState(this.entry, "");
+    addEventListener("popstate", () => {
+      beforeStep();
+      this.followAddress();
+    });
   }
 
-  /** Goes where the person has chosen. The palette or the sidebar then closes, and any other panel stays open. */
+  /** Goes where the person has chosen. The editor, the palette and the sidebar then close, and any other panel stays. */
   go(at: Destination): void {
-    const { panel, edit } = this.route.peek();
-    this.add({ at, panel: panel === "palette" || panel === "sidebar" ? undefined : panel, edit });
+    const { panel } = this.route.peek();
+    batch(() => {
+      this.add({ at });
+      if (panel && panel !== "palette" && panel !== "sidebar") this.add({ at, panel });
+    });
   }
 
   /** Changes the destination and adds nothing to the history, as when a tab closes and another takes its place. */
@@ -54,16 +67,16 @@ export class Router {
 
   /** Writes the route into the address, and so removes any pairing code from it. */
   writeAddress(): void {
-    history.replaceState(this.behind, "", `/${routeAddress(this.route.peek())}`);
+    history.replaceState(this.entry, "", `/${routeAddress(this.route.peek())}`);
   }
 
   private add(next: Route): void {
     const left = this.route.peek();
-    const isSpare = shownAddress({ at: left.at }) === this.behind;
+    const isSpare = shownAddress({ at: left.at }) === this.entry.behind;
     if (isSpare || shownAddress(next) === shownAddress(left)) this.replace(next);
     else {
-      this.behind = shownAddress(left);
-      history.pushState(this.behind, "", `/${routeAddress(next)}`);
+      this.entry = { depth: this.entry.depth + 1, behind: shownAddress(left) };
+      history.pushState(this.entry, "", `/${routeAddress(next)}`);
       this.route.value = next;
     }
   }
@@ -77,12 +90,15 @@ export class Router {
 
   private followAddress(): void {
     const left = shownAddress(this.route.peek());
-    const wasSpare = left === this.behind;
-    this.behind = history.state ?? "";
+    const isLink = history.state === null;
+    if (isLink) history.replaceState({ depth: this.entry.depth + 1 }, "");
+    const step = Math.sign(history.state.depth - this.entry.depth);
+    this.entry = history.state;
     if (codeInAddress()) return;
     const next = parseRoute(location.hash);
     this.route.value = { ...next, at: next.at ?? HOME };
-    if (wasSpare && shownAddress(next) === left) history.back();
+    // A spare, a link that has been used and a tab that has closed can each lead to the screen that was just left.
+    if (!isLink && step !== 0 && shownAddress(this.route.peek()) === left) history.go(step);
   }
 }
 

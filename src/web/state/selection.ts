@@ -55,6 +55,13 @@ export class Selection {
       if (placedTab && placedTab.tab.id !== this.chosen.value?.tab)
         router.correct({ name: "tab", session: placedTab.session, tab: placedTab.tab.id });
     });
+    // The next round of a review comes on the same card, and must not take Home's place by itself.
+    effect(() => {
+      const isOpen = world.pending.value.some(
+        (item) => item.kind === "review" && item.payload.at.pane === this.chosen.value?.tab,
+      );
+      if (!world.isFull.value && !isOpen) this.stayHome();
+    });
     if (router.openedFromOutside) world.ready.subscribe((ready) => ready && this.leaveEndedSession());
     router.at.subscribe(
       (at) => at && localStorage.setItem(LAST_KEY, at.name === "tab" ? tabKey(at.session, at.tab) : "home"),

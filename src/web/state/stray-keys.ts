@@ -1,4 +1,4 @@
-/** The palette's box is left out, since only the person closes it. */
+/** The palette's box is left out, since the person closes it with the keys that they type there. */
 const TEXT_BOX = "textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], dialog input)";
 const DROPPED =
   "What you were typing in went away, so your keys do nothing. Click, or press Escape, to use them again.";
@@ -14,19 +14,29 @@ export class StrayKeys {
   private entered = false;
   /** Whether a key has been dropped. If the box came back and took later keys, its text would have an unseen gap. */
   private broken = false;
+  /** Whether Back or Forward came while the person was in the box. A swipe can do that by accident. */
+  private stepped = false;
 
   constructor(private readonly tell: (text: string) => void) {
     addEventListener("keydown", (event: KeyboardEvent) => this.press(event), true);
     addEventListener("pointerdown", (event) => this.follow(event), true);
     addEventListener("focusin", (event) => {
-      // The focus falls to a region's frame by itself, so that is not the person's move.
+      // The focus falls to a region's frame by itself, and a dialog that Back closes gives it to whatever had it before.
+      if (this.stepped) return;
       if (event.target !== this.box && !(event.target as Element).matches?.("[data-region]")) this.follow(event);
     });
   }
 
   /** Records that the person has chosen to go elsewhere. */
   endTyping(): void {
-    [this.box, this.entered, this.broken] = [undefined, false, false];
+    [this.box, this.entered, this.broken, this.stepped] = [undefined, false, false, false];
+  }
+
+  /** Records that Back or Forward is about to change the screen. */
+  holdBox(): void {
+    const focused = document.activeElement;
+    if (!this.stepped && focused instanceof HTMLElement && focused.matches(`${TEXT_BOX}, dialog input`))
+      [this.box, this.stepped] = [focused, true];
   }
 
   private follow(event: Event): void {
@@ -35,6 +45,8 @@ export class StrayKeys {
   }
 
   private press(event: KeyboardEvent): void {
+    if (this.stepped && event.target !== this.box) this.broken = true;
+    this.stepped = false;
     const { box, broken } = this;
     const typedIn = broken ? undefined : boxAt(event);
     const inTerminal = Boolean(typedIn?.closest(".xterm"));
@@ -72,5 +84,7 @@ function leavesBox({ key, ctrlKey, metaKey }: KeyboardEvent, inTerminal: boolean
 
 /** Whether the key writes or edits text. AltGr, which types a character, comes as Ctrl and Alt. */
 function isText({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+  // These are the browser's Back and Forward.
+  if (altKey && /^Arrow(Left|Right)$/.test(key)) return false;
   return !metaKey && (altKey || !ctrlKey) && !/^(F\d+|Shift|Control|Alt|AltGraph|CapsLock)$/.test(key);
 }
