@@ -1,8 +1,6 @@
 import { afterAll, beforeAll, expect } from "bun:test";
 import { Home } from "./home.ts";
 import { processes, type Running } from "./process.ts";
-import { viaHost } from "./ssh.ts";
-import type { Orders } from "./tamper.ts";
 import { until } from "./wait.ts";
 
 /** A home with a file desktop, whose listener reaches other machines. */
@@ -39,14 +37,6 @@ export class Laptop extends Home {
 
   async journalOf(name: string) {
     return (await this.journal()).filter(({ machine }) => machine === name);
-  }
-
-  /** A host whose link follows orders. */
-  async tamperedHost(orders: Orders = {}) {
-    const host = await viaHost(this);
-    const order = (next: Orders) => host.write("orders", JSON.stringify(next));
-    const via = `${process.execPath} ${import.meta.dir}/tamper.ts ${order(orders)} ${host.via}`;
-    return Object.assign(host, { order, via });
   }
 
   /** The listener goes first, or it would dial hosts that are being removed. */
