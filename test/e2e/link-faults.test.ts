@@ -1,18 +1,18 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import manifest from "../../package.json";
+import type { Orders } from "../support/faulty-link.ts";
 import { relaysOf, sharedLaptop } from "../support/laptop.ts";
 import { age, requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
-import type { Orders } from "./faulty-link.ts";
 
 const laptop = sharedLaptop();
 
 /** No dial gets through while the host has a file named `down`. */
 async function added(name: string, orders: Orders = {}) {
   const host = await viaHost(laptop);
-  const link = `${process.execPath} ${import.meta.dir}/faulty-link.ts ${host.write("orders", JSON.stringify(orders))}`;
+  const link = `${process.execPath} ${import.meta.dir}/../support/faulty-link.ts ${host.write("orders", JSON.stringify(orders))}`;
   await laptop.add(name, `while [ -e ${host.at("down")} ]; do sleep 0.02; done; ${link} ${host.via}`);
   return host;
 }
