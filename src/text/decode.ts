@@ -19,21 +19,25 @@ export function decode(bytes: Uint8Array): Decoded | undefined {
   if (raw.slice(0, BINARY_SPAN).includes("\0")) return undefined;
   const ending = !raw.includes("\r") || /(?<!\r)\n/.test(raw) ? "\n" : raw.includes("\n") ? "\r\n" : "\r";
   const text = ending === "\n" ? raw : raw.replaceAll(ending, "\n");
-  const bom = bytes.subarray(0, 3).toHex() === "efbbbf";
-  const saved = encode({ text, bom, ending });
-  return { text, bom, ending, utf8: saved.length === bytes.length && saved.every((byte, at) => byte === bytes[at]) };
+  return { text, bom: hasBom(bytes), ending, utf8: ifExact(raw, bytes) !== undefined };
 }
 
-/** Gives UTF-8 text with its own byte order mark and line endings, and undefined for any other bytes. */
+/** Gives UTF-8 text with its own byte order mark, line endings and NULs, and undefined for any other bytes. */
 export function exactText(bytes: Uint8Array): string | undefined {
-  const decoded = decode(bytes);
-  return decoded?.utf8 ? asSaved(decoded) : undefined;
+  return ifExact(legacyHookDecode(bytes), bytes);
 }
 
-export function encode(decoded: Omit<Decoded, "utf8">): Uint8Array {
-  return new TextEncoder().encode(asSaved(decoded));
+export function encode({ text, bom, ending }: Decoded): Uint8Array {
+  return new TextEncoder().encode((bom ? "\uFEFF" : "") + text.replaceAll("\n", ending));
 }
 
-function asSaved({ text, bom, ending }: Omit<Decoded, "utf8">): string {
-  return (bom ? "\uFEFF" : "") + (ending === "\n" ? text : text.replaceAll("\n", ending));
+/** Puts back the byte order mark that decoding dropped, and gives the result if its UTF-8 is those very bytes. */
+function ifExact(raw: string, bytes: Uint8Array): string | undefined {
+  const whole = (hasBom(bytes) ? "\uFEFF" : "") + raw;
+  const saved = new TextEncoder().encode(whole);
+  return saved.length === bytes.length && saved.every((byte, at) => byte === bytes[at]) ? whole : undefined;
+}
+
+function hasBom(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, 3).toHex() === "efbbbf";
 }

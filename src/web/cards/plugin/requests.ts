@@ -4,7 +4,7 @@ import { inPieces } from "../../../rpc/flow.ts";
 import { RpcError } from "../../../rpc/frames.ts";
 import type { OnDisk } from "../../../server/api/files.ts";
 import type { PluginPane } from "../../../server/api/plugin-card.ts";
-import { exactText } from "../../../text/decode.ts";
+import { decode, exactText } from "../../../text/decode.ts";
 import { list, readBytes, write } from "../../state/disk.ts";
 import type { ListenerLink } from "../../state/link.ts";
 import type { PluginRequest } from "./messages.ts";
@@ -92,7 +92,7 @@ function bytesOf(data: string | Uint8Array): Uint8Array {
 
 /** The text keeps its byte order mark and line endings, so that writing it back changes nothing. */
 function fileText(bytes: Uint8Array, path: string): string {
-  const text = exactText(bytes);
+  const text = decode(bytes) && exactText(bytes);
   if (text === undefined) throw new RpcError("not_text", `${path} is not UTF-8 text`);
   return text;
 }

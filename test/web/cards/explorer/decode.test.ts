@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { decode, encode } from "../../../../src/text/decode.ts";
+import { decode, encode, exactText } from "../../../../src/text/decode.ts";
 import { resolveWrittenPath } from "../../../../src/web/cards/explorer/paths.ts";
 import { MAX_ROWS, parseRows } from "../../../../src/web/cards/explorer/rows.ts";
 
@@ -16,6 +16,12 @@ test.each([
   const decoded = decode(Buffer.from(raw));
   expect(decoded).toMatchObject({ text, utf8: true });
   expect(Buffer.from(encode(decoded))).toEqual(Buffer.from(raw));
+});
+
+test("exact text keeps every byte of UTF-8, a NUL too, and there is none of another encoding", () => {
+  expect(exactText(Buffer.from("\uFEFFé\r\na\0b\0"))).toBe("\uFEFFé\r\na\0b\0");
+  expect(exactText(Buffer.from("café", "latin1"))).toBeUndefined();
+  expect(exactText(Buffer.from("\uFEFFab", "utf16le"))).toBeUndefined();
 });
 
 test("other encodings are marked, and binary is no text", () => {
