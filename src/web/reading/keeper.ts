@@ -87,7 +87,8 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
 
   function check(): void {
     const view = scroller();
-    for (const part of view ? [view, ...view.children] : []) {
+    // Where the browser anchors, it follows the children's heights itself, and a diff can have thousands of them.
+    for (const part of view ? [view, ...(browserAnchors ? [] : view.children)] : []) {
       if (!sized.has(part)) sizes.observe(part);
       sized.add(part);
     }
