@@ -34,12 +34,7 @@ export async function calls(report: Report): Promise<void> {
 
   await queueEvents(herdr, 500);
   const behind = await race({ empty, herdr: info(home, inPane) }, 200);
-  report.ratio(
-    "info behind 500 queued events, against an empty program",
-    behind.herdr.median,
-    behind.empty.median,
-    CALL_RATIO,
-  );
+  report.ratio("info behind 500 queued events, against an empty program", behind.herdr.median, behind.empty.median, 2);
   report.tell("info by the sh client behind them", `answered in ${round(await shClient())} ms`);
 }
 
