@@ -1,6 +1,5 @@
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home, OVVI } from "../../test/support/home.ts";
-import { until } from "../../test/support/wait.ts";
 import { untilPainted } from "./paint.ts";
 import { coreShare } from "./processor.ts";
 import { type Report, round } from "./report.ts";
@@ -8,6 +7,7 @@ import { info, race, summarise, type Trial } from "./timing.ts";
 
 const IDLE_MS = 20_000;
 const AGENTS = 50;
+const LISTENER_MS = 5;
 const ROUNDS = 15;
 /** The window ignores a click on a button that has only just come. */
 const STEADY_MS = 700;
@@ -25,19 +25,27 @@ export async function hooks(report: Report): Promise<void> {
   await using home = new Home();
   home.fileDesktop();
   const { pid } = await home.serve();
+  // A prompt is always written and shown, where a run of tools' results is not.
   const hook =
-    (agent: string): Trial =>
+    (agent: string, event: (count: number) => object): Trial =>
     async () => {
       const began = performance.now();
-      await start(home, agent, WORKS).exited;
+      await start(home, agent, event(++count)).exited;
       const ms = performance.now() - began;
       // Nobody waits for the listener's part, which would otherwise fall on the next trial.
-      await until(() => home.mail().length === 0, "an empty mailbox");
+      await Bun.sleep(LISTENER_MS);
       return ms;
     };
-  const times = await race({ info: info(home), claude: hook("claude"), codex: hook("codex") }, 200);
-  for (const agent of ["claude", "codex"] as const)
-    report.ratio(`${agent}'s hook that needs no answer, against info`, times[agent].median, times.info.median, 1.3);
+  const prompt = (n: number): object => ({ hook_event_name: "UserPromptSubmit", prompt: `Step ${n}` });
+  let count = 0;
+  const hooks = {
+    "claude's prompt": hook("claude", prompt),
+    "codex's prompt": hook("codex", prompt),
+    "claude's tool": hook("claude", () => WORKS),
+  };
+  const times = await race({ info: info(home), ...hooks }, 200);
+  for (const name of Object.keys(hooks) as (keyof typeof hooks)[])
+    report.ratio(`the hook of ${name}, against info`, times[name].median, times.info.median, 1.3);
 
   if (hasChromium) await onThePage(report, home);
   if (process.platform !== "linux") return;

@@ -8,6 +8,7 @@ const PARTS: Record<string, string> = {
   panes: "calls",
   mcp: "mcp",
   hooks: "hooks",
+  listeners: "listeners",
   push: "push",
   idle: "idle",
   stale: "idle",

@@ -18,6 +18,9 @@ const TURNS = [
   ["assistant", [{ type: "text", text: REPORT }]],
 ];
 
+/** The session of the agent in each folder. */
+const SESSIONS: Record<string, string> = { shop: FINISHED, api: "waiting", site: "working" };
+
 /** Makes the folders, the conversation and the terminal of the made-up agents. */
 export function setScene(env: Environment): void {
   const [shop, transcripts] = [`${env.HOME}/shop`, `${env.HOME}/.claude/projects/shop`];
@@ -39,7 +42,7 @@ export async function playScene(env: Environment, signal: AbortSignal): Promise<
     signal.throwIfAborted();
     const child = spawnTied(
       ["ovvi", ...args],
-      { ...env, CLAUDECODE: "1", OVVI_CALLER: folder },
+      { ...env, CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: SESSIONS[folder] },
       `${env.HOME}/${folder}`,
     );
     onAbort(signal, () => void child.stop());
@@ -49,17 +52,20 @@ export async function playScene(env: Environment, signal: AbortSignal): Promise<
     process.stderr.write(fault);
     return output;
   }
-  const hook = (folder: string, session_id: string, event: object): Promise<string> =>
-    ovvi(folder, ["hook", "claude"], JSON.stringify({ ...event, session_id, cwd: `${env.HOME}/${folder}` }));
+  const hook = (folder: string, event: object): Promise<string> =>
+    ovvi(
+      folder,
+      ["hook", "claude"],
+      JSON.stringify({ ...event, session_id: SESSIONS[folder], cwd: `${env.HOME}/${folder}` }),
+    );
 
-  await hook("shop", FINISHED, { hook_event_name: "UserPromptSubmit", prompt: TASK });
-  await hook("api", "waiting", { hook_event_name: "UserPromptSubmit", prompt: "Add an index on orders" });
-  await hook("site", "working", { hook_event_name: "UserPromptSubmit", prompt: "Add a dark mode" });
+  await hook("shop", { hook_event_name: "UserPromptSubmit", prompt: TASK });
+  await hook("api", { hook_event_name: "UserPromptSubmit", prompt: "Add an index on orders" });
+  await hook("site", { hook_event_name: "UserPromptSubmit", prompt: "Add a dark mode" });
   await ovvi("shop", ["open", "plan.md"]);
   await ovvi("shop", ["--detach", "review", "--title", TASK]);
   if (!(await ovvi("site", ["inbox"])).includes(QUESTION)) await ovvi("site", ["--detach", "ask", QUESTION]);
-  // These come last, because the listener takes an urgent event ahead of a prompt that still waits in the mailbox.
-  await hook("shop", FINISHED, { hook_event_name: "Stop", last_assistant_message: REPORT });
+  await hook("shop", { hook_event_name: "Stop", last_assistant_message: REPORT });
   signal.throwIfAborted();
-  void hook("api", "waiting", MIGRATION_REQUEST);
+  void hook("api", MIGRATION_REQUEST);
 }

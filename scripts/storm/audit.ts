@@ -16,7 +16,7 @@ const QUERIES: Breach[] = [
   [
     "ran twice",
     `SELECT token || ' was put as ' || group_concat(DISTINCT listener || ' ' || id) FROM shown
-     GROUP BY token HAVING count(DISTINCT listener || id) > 1`,
+     GROUP BY token HAVING count(DISTINCT id) > 1`,
   ],
   [
     "ran twice",

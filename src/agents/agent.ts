@@ -19,16 +19,18 @@ export interface Agent {
   launch(machine: Machine, cwd: string): Promise<Launch>;
   /** Finds the conversation of the agent in `foreground` when herdr names none. The agent may have none yet. */
   discover?(machine: Machine, foreground: Foreground, pin: string | undefined): Promise<string | undefined>;
+  /** Set if the agent can switch conversations with no hook's event, so that only `discover` knows a launch's. */
+  switchesSilently?: boolean;
   /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
   transcript(machine: Machine, conversation: string): Transcript;
   /** Whether the agent's screen shows a dialog or a picker that herdr mistakes for idle. */
   asks?(screen: string): boolean;
-  /** Whether the agent's screen shows a running turn that herdr mistakes for idle. */
+  /** Whether the agent's screen shows a running turn. An answer that quotes the same words must not count. */
   works?(screen: string): boolean;
   /** Returns the text in the agent's input box, or undefined if no box shows. `screen` must have no hints. */
   typed(screen: string): string | undefined;
   /** Sends a message without typing, and returns false if it is refused. After a throw, it may have arrived. */
-  queue?(machine: Machine, session: string, text: string): Promise<boolean>;
+  queue?(machine: Machine, agent: { session: string; conversation?: string }, text: string): Promise<boolean>;
   /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */

@@ -1,10 +1,14 @@
 import { posix } from "node:path";
 import { pause } from "../async/abort.ts";
-import type { Notification } from "../attention/notification.ts";
+import type { Notifier } from "../attention/notifier.ts";
+import { requestKey, type Subject } from "../attention/subject.ts";
+import type { AgentState } from "../protocol/agent-state.ts";
 import { brief } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
-import type { AgentRecord, AgentState } from "../store/agents.ts";
+import type { AgentRecord } from "../store/agents.ts";
 import type { Windows } from "../view/windows.ts";
+import type { HooksTable } from "./progress.ts";
+import type { Agents } from "./registry.ts";
 
 const [BODY_LENGTH, PROJECT_LENGTH] = [200, 40];
 /** How long to wait for the multiplexer's answer. A slow multiplexer must not delay the notification. */
@@ -12,22 +16,65 @@ const ASKING_MS = 300;
 
 const VERBS: Partial<Record<AgentState, string>> = { needs_you: "needs you", done: "finished", failed: "failed" };
 
-/** Returns a title such as `Claude finished in shop`, or undefined if the state is not worth a notification. */
-export function agentHeadline({ title, state, cwd }: AgentRecord): string | undefined {
-  const project = brief(posix.basename(cwd), PROJECT_LENGTH);
-  return VERBS[state] && `${title} ${VERBS[state]}${project && ` in ${project}`}`;
+interface AnnounceContext {
+  agents: Agents;
+  table: HooksTable;
+  windows: Windows;
+  sessionIndex: SessionIndex;
 }
 
-/** Each agent has a rate limit of its own, and its next notification replaces this one. */
-export function agentNotification(agent: AgentRecord, title: string): Notification {
-  const { key, sender, state, text, since } = agent;
-  const at = agent.at ?? { machine: agent.machine, session: sender.session, pane: sender.pane };
-  const [body, time] = [brief(text, BODY_LENGTH), new Date(since).toISOString()];
-  return { reason: "report", sender, key, topic: key, at, title, body, time, urgent: state === "needs_you" };
+/** Returns a title such as `Claude finished in shop`. */
+export function agentHeadline(program: string, state: AgentState, cwd: string): string {
+  const project = brief(posix.basename(cwd), PROJECT_LENGTH);
+  return `${program} ${VERBS[state]}${project && ` in ${project}`}`;
+}
+
+/** Each agent has a rate limit of its own, and its next notification replaces the last. */
+export function agentSubjects(machine: string, context: AnnounceContext): Subject[] {
+  return context.agents.hookedOn(machine).flatMap(({ id: agentId, record, happenings, log }) =>
+    happenings.flatMap(({ id, state, text, since, told }): Subject | [] => {
+      if (!VERBS[state] || record.seen) return [];
+      const { sender, program, cwd } = record;
+      const key = requestKey({ mailbox: log?.mailbox, id });
+      const notification = {
+        reason: "report",
+        sender: { ...sender, agentId },
+        key: agentId,
+        topic: agentId,
+        request: key,
+        at: record.at ?? { machine, session: sender.session, pane: sender.pane },
+        title: agentHeadline(context.table.get(program)?.title ?? program, state, cwd),
+        body: brief(text, BODY_LENGTH),
+        time: new Date(since).toISOString(),
+        urgent: state === "needs_you",
+      } as const;
+      async function isAttended(): Promise<boolean> {
+        const attended = await isTypingIn(record, context);
+        if (attended && context.agents.hooked(agentId)?.record.since === since) void context.agents.markSeen(agentId);
+        return attended;
+      }
+      return { key, since, notification, told, isAttended };
+    }),
+  );
+}
+
+/** Takes back an agent's notification once it is out of date. That an agent has finished is still news after it quits. */
+export function withdrawOldNews(agents: Agents, notifier: Notifier, signal: AbortSignal): void {
+  let before = new Map<string, { id: string; state: AgentState } | undefined>();
+  agents.changes.listen(() => {
+    const now = new Map(
+      agents.hookedOn().map(({ id, record, happenings }) => [id, record.seen ? undefined : happenings[0]]),
+    );
+    for (const [id, was] of before) {
+      const isOver = now.has(id) ? now.get(id)?.id !== was?.id : was?.state === "needs_you";
+      if (was && isOver) notifier.withdraw(id);
+    }
+    before = now;
+  }, signal);
 }
 
 /** Whether the person is typing in the agent's pane, in a window or in their own terminal. */
-export async function isAttended({ at }: AgentRecord, windows: Windows, sessionIndex: SessionIndex): Promise<boolean> {
+async function isTypingIn({ at }: AgentRecord, { windows, sessionIndex }: AnnounceContext): Promise<boolean> {
   if (!at) return false;
   if (windows.typingIn(at)) return true;
   const asked = sessionIndex

@@ -1,6 +1,7 @@
 import type { Decision, ToolRequest } from "../attention/kinds/permission.ts";
 import type { Machine } from "../machine/machine.ts";
-import type { AgentRecord, AgentState } from "../store/agents.ts";
+import type { AgentState } from "../protocol/agent-state.ts";
+import type { AgentFacts } from "../store/agents.ts";
 
 /** A hook's event, in the form that all agents share. */
 export interface AgentEvent {
@@ -9,26 +10,33 @@ export interface AgentEvent {
   cwd: string;
   /** The id or path that `Agent.transcript` takes. */
   conversation?: string;
-  state: AgentState | "gone";
-  /** The command, the question, the last message or the error. */
+  state: Exclude<AgentState, "starting">;
+  /** The prompt, the command, the question, the last message or the error. */
   text: string;
   /** Set if the event only repeats a state, and so does not change an agent that is already known. */
   reminder?: boolean;
-  /** The tool call that the agent asks permission for. `call` is that call's fingerprint. */
+  /** The tool call that the agent asks permission for. */
   permission?: ToolRequest;
-  call?: string;
-  /** The fingerprint of a call that has now run, or been refused. Other calls may still wait. */
-  ranTool?: string;
+  /** The event opens or closes a dialog that belongs to no tool's call, so that no tool's result closes it. */
+  dialog?: "opens" | "closes";
+  /** How many tasks go on in the background of the turn that ends. */
+  background?: number;
+  /** One of those tasks will end and wake the agent, so the agent has not finished. */
+  paused?: boolean;
+  /** A task has woken the agent, and the person has not. */
+  woken?: boolean;
 }
 
 /** The part of an adapter that reads the agent's hooks. It runs in the listener. */
 export interface Hooks {
   /** The agent's name in a sentence. */
   title: string;
-  /** Parses a hook's JSON. Returns undefined for an event that ovvi ignores. */
-  read(json: string): AgentEvent | undefined;
-  /** Returns what the hook must print to give the agent the person's decision on the event `json`. */
-  decision?(json: string, decision: Decision): string;
+  /** Parses a hook's event. Returns undefined for an event that ovvi ignores, and throws for one of the wrong shape. */
+  read(event: unknown): AgentEvent | undefined;
+  /** Returns what the hook must print to give the agent the person's decision on that event. */
+  decision?(event: unknown, decision: Decision): string;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
-  poll?(machine: Machine, agent: AgentRecord): Promise<AgentState | undefined>;
+  poll?(machine: Machine, agent: AgentFacts): Promise<PolledState | undefined>;
 }
+
+export type PolledState = "idle" | "working" | "failed";

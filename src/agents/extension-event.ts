@@ -14,7 +14,6 @@ const ExtensionEvent = v.object({
   message: text,
   error: text,
   tool_name: text,
-  tool_use_id: text,
   tool_input: v.fallback(v.record(v.string(), v.unknown()), {}),
   /** The hook had to shorten `tool_input`. */
   ovvi_cut: v.fallback(v.boolean(), false),
@@ -30,11 +29,11 @@ const STATES = new Map<string, AgentEvent["state"]>([
   ["Interrupt", "idle"],
   ["Stop", "done"],
   ["StopFailure", "failed"],
-  ["SessionEnd", "gone"],
+  ["SessionEnd", "ended"],
 ]);
 
-export function parseExtensionEvent(json: string): ExtensionEvent {
-  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), ExtensionEvent), json);
+export function parseExtensionEvent(event: unknown): ExtensionEvent {
+  const read = v.safeParse(ExtensionEvent, event);
   if (read.success) return read.output;
   throw new OvviError("bad_argument", "an event is a JSON object with hook_event_name and session_id");
 }

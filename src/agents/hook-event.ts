@@ -10,11 +10,12 @@ const SUMMARY_LENGTH = 500;
 const text = v.fallback(v.string(), "");
 const list = v.fallback(v.array(v.unknown()), []);
 
-/** Claude Code and Codex give their hooks the same fields. The client adds the fields that begin with `ovvi_`. */
+/** Claude Code and Codex give their hooks the same fields. The client adds `ovvi_cut`. */
 const HookEvent = v.object({
   hook_event_name: v.string(),
   session_id: text,
   cwd: text,
+  transcript_path: text,
   /** Only a subagent's events have this field. Their `session_id` is the parent's. */
   agent_id: text,
   source: text,
@@ -27,7 +28,6 @@ const HookEvent = v.object({
   tool_name: text,
   tool_input: v.optional(v.unknown()),
   permission_suggestions: list,
-  ovvi_call: text,
   ovvi_cut: v.fallback(v.boolean(), false),
 });
 export type HookEvent = v.InferOutput<typeof HookEvent>;
@@ -37,14 +37,25 @@ export type News = Omit<AgentEvent, "session" | "cwd" | "conversation">;
 /** How a tool call is shown, where the adapter has something better than the input as JSON. */
 export type Display = Partial<Omit<ToolRequest, "tool" | "tooLarge">>;
 
-export function parseHookEvent(json: string): HookEvent {
-  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), HookEvent), json);
+export function parseHookEvent(event: unknown): HookEvent {
+  const read = v.safeParse(HookEvent, event);
   if (read.success) return read.output;
   throw new OvviError("bad_argument", "a hook's event is a JSON object with a hook_event_name");
 }
 
-export function eventOf({ session_id: session, cwd }: HookEvent, news: News | undefined): AgentEvent | undefined {
-  return news && { session, cwd, conversation: session, ...news };
+/** The transcript's path is used only if it is that session's, so that the chat reads no other kind of file. */
+export function eventOf(event: HookEvent, news: News | undefined): AgentEvent | undefined {
+  const { session_id: session, cwd, transcript_path: path } = event;
+  const conversation = path.startsWith("/") && path.endsWith(`${session}.jsonl`) ? path : session;
+  // A subagent's event may name the subagent's own transcript.
+  return (
+    news && {
+      session,
+      cwd,
+      conversation: event.agent_id && conversation === session ? undefined : conversation,
+      ...news,
+    }
+  );
 }
 
 /** Reads the events that mean the same for Claude Code and Codex. */
@@ -53,11 +64,11 @@ export function commonNews(event: HookEvent, display: (event: HookEvent) => Disp
   switch (event.hook_event_name) {
     case "PermissionRequest": {
       const permission = toolRequest(event, display);
-      return { state: "needs_you", text: permission.summary, permission, call: event.ovvi_call || undefined };
+      return { state: "needs_you", text: permission.summary, permission };
     }
     case "PostToolUse":
     case "PostToolUseFailure":
-      return { state: "working", text: "", ranTool: event.ovvi_call, reminder: subagent };
+      return { state: "working", text: "", reminder: subagent };
   }
   if (subagent) return undefined;
   switch (event.hook_event_name) {
@@ -73,7 +84,7 @@ export function commonNews(event: HookEvent, display: (event: HookEvent) => Disp
     case "StopFailure":
       return { state: "failed", text: event.last_assistant_message || event.error };
     case "SessionEnd":
-      return { state: "gone", text: "" };
+      return { state: "ended", text: "" };
     default:
       return undefined;
   }

@@ -1,13 +1,13 @@
 import { pause } from "../async/abort.ts";
 import { Semaphore } from "../async/semaphore.ts";
+import type { AgentState } from "../protocol/agent-state.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { Session } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
-import type { Chats } from "./chats.ts";
 import { withoutHints } from "./input-box.ts";
-import { readInputState } from "./input-state.ts";
 import { controlsOf } from "./launch.ts";
+import type { Agents } from "./registry.ts";
 import { loadAgent } from "./table.ts";
 import { lastEntry } from "./watch.ts";
 
@@ -21,11 +21,11 @@ const REDRAW_MS = 3000;
 /** OpenCode empties its box only once it has made a session, which takes many seconds on a busy machine. */
 const TAKING_MS = 20_000;
 
-const HINDRANCES = {
+const HINDRANCES: Partial<Record<AgentState, string>> = {
   starting: "is still starting",
-  absent: "is not running",
+  ended: "is not running",
   working: "is working",
-  asks: "needs you in its terminal",
+  needs_you: "needs you in its terminal",
 };
 
 /** Whether the intended agent still runs in the pane. */
@@ -36,7 +36,7 @@ export class Keyboards {
   /** A lock for each pane, by session and then by pane id. */
   private readonly locks = new WeakMap<Session, Map<string, Semaphore>>();
 
-  constructor(private readonly chats: Chats) {}
+  constructor(private readonly agents: Agents) {}
 
   sendPrompt(known: Target, text: string): Promise<void> {
     return this.sendPromptIf(this.hasChat, known, text);
@@ -54,9 +54,9 @@ export class Keyboards {
       throw new OvviError("bad_argument", "A prompt has at most 100,000 characters.");
     const refusal = (why: string): OvviError => new OvviError("busy", `The agent ${why}, so nothing was sent.`);
     await this.atKeyboard(known, isMeant, async (target, agent) => {
-      const state = await readInputState(target, this.chats);
+      const hindrance = HINDRANCES[await this.stateForKeys(target)];
       // A working agent is refused too, because a dialog may open before Enter is pressed.
-      if (state !== "idle") throw refusal(HINDRANCES[state]);
+      if (hindrance) throw refusal(hindrance);
       const typed = await boxText(target, agent, (typed) => typed !== undefined);
       if (typed === undefined) throw refusal("shows no input box in its terminal");
       if (typed) throw refusal("has unsent text in its terminal, which would be joined to this");
@@ -76,8 +76,8 @@ export class Keyboards {
     return this.atKeyboard(known, this.hasChat, async (target, agent) => {
       const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
       const { putsBack } = agent;
-      const last = putsBack && (await boxText(target, agent)) === "" ? await lastEntry(target, this.chats) : undefined;
-      if ((await readInputState(target, this.chats)) !== "working") return {};
+      const last = putsBack && (await boxText(target, agent)) === "" ? await lastEntry(target, this.agents) : undefined;
+      if ((await this.stateForKeys(target)) !== "working") return {};
       for (const key of agent.stopKeys) {
         await press(key);
         // Two escapes sent together would be read as one sequence.
@@ -90,6 +90,13 @@ export class Keyboards {
       await boxText(target, agent, (typed) => !typed);
       return { unsent: last.text };
     });
+  }
+
+  /** A stray key can answer a dialog, so any sign of a dialog or a turn counts here, whatever the hooks say. */
+  private async stateForKeys(target: Target): Promise<AgentState> {
+    const { state, paused, shows } = await this.agents.look(target);
+    if (shows === "dialog" || target.pane.status === "blocked") return "needs_you";
+    return shows === "turn" ? "working" : paused ? "idle" : state;
   }
 
   /** Runs one job at a time for each pane. Reads the pane afresh, and throws if the intended agent has gone. */
@@ -105,7 +112,9 @@ export class Keyboards {
       const pane = await session.readPane(id);
       const target = pane && { session, pane };
       const agent =
-        target && (await isMeant(target)) && (await loadAgent(target.pane.agent ?? this.chats.of(target)?.agent));
+        target &&
+        (await isMeant(target)) &&
+        (await loadAgent(this.agents.programIn(target) ?? this.agents.chats.of(target)?.agent));
       if (!target || !agent) throw new OvviError("failed", "The agent has quit, so nothing was sent.");
       return job(target, agent);
     });
@@ -113,8 +122,8 @@ export class Keyboards {
 
   private readonly hasChat: Check = async (target) => {
     // Looking for the conversation ends a chat whose process has been replaced.
-    await this.chats.conversation(target);
-    return this.chats.of(target) !== undefined;
+    await this.agents.conversation(target);
+    return this.agents.chats.of(target) !== undefined;
   };
 }
 

@@ -3,7 +3,7 @@ import type { Target } from "../session/asker.ts";
 import type { Controls } from "../session/controls.ts";
 import type { Placement, Session } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
-import type { Chats } from "./chats.ts";
+import type { ChatViews } from "./chat-views.ts";
 
 export function controlsOf(session: Session): Controls {
   if (session.controls) return session.controls;
@@ -22,7 +22,12 @@ function launchLine(argv: readonly string[]): { line: string; env: Record<string
 }
 
 /** Starts the agent from the user's shell in a new pane, so it gets their profile and the pane outlasts it. */
-export async function launchAgent(agent: Agent, session: Session, placement: Placement, chats: Chats): Promise<Target> {
+export async function launchAgent(
+  agent: Agent,
+  session: Session,
+  placement: Placement,
+  chats: ChatViews,
+): Promise<Target> {
   const controls = controlsOf(session);
   const { machine } = session;
   const program = await machine.process.which({ program: agent.name });

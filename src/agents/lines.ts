@@ -1,6 +1,8 @@
 import { pause } from "../async/abort.ts";
 import { gather } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
+import { runOn } from "../machine/run.ts";
+import { parseLines } from "../protocol/agent-log.ts";
 import { codeOf } from "../protocol/errors.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
 
@@ -23,11 +25,16 @@ export interface Reading {
 /** `place` is unique to the record, and is the id of an entry that has none. A throw skips the record. */
 export type RecordReader = (record: unknown, place: string) => Reading;
 
+export function isTranscriptPath(conversation: string): boolean {
+  return /^\/[^\0]*\.jsonl$/.test(conversation);
+}
+
 /** A transcript of JSON lines, which is read from its end. `locate` returns the file's path once it is known. */
 export function linesTranscript(
   machine: Machine,
   locate: () => Promise<string | undefined>,
   reader: RecordReader,
+  ownTitle?: (path: string, signal: AbortSignal) => Promise<string | undefined>,
 ): Transcript {
   let path: string | undefined;
   const file = (): LinesFile => new LinesFile(machine, path ?? "/", reader);
@@ -42,6 +49,10 @@ export function linesTranscript(
       path ??= await locate();
       const [end, wanted]: [number, string | undefined] = JSON.parse(cursor);
       return (await file().before(end, wanted ?? undefined, signal)).page;
+    },
+    async title(signal) {
+      path ??= await locate();
+      return path && ((await ownTitle?.(path, signal)) || file().firstPrompt(signal));
     },
   };
 }
@@ -83,6 +94,12 @@ class LinesFile {
       known = { identity, end, leaf, tail: await this.read(Math.max(0, end - OVERLAP_BYTES), end, signal) };
       yield { ...page, reset: true };
     }
+  }
+
+  /** A slash command, such as the `/clear` that began the conversation, says nothing of its subject. */
+  async firstPrompt(signal: AbortSignal): Promise<string | undefined> {
+    const entries = this.readingsOf(await this.read(0, PAGE_BYTES, signal), 0).flatMap((reading) => reading.entries);
+    return entries.find(({ kind, text }) => kind === "prompt" && !/^\/[\w:-]+(\s|$)/.test(text ?? ""))?.text;
   }
 
   /** Reads a page of the whole lines before byte `limit`. In a tree, `wanted` is the next record on the path. */
@@ -142,4 +159,15 @@ class LinesFile {
       },
     );
   }
+}
+
+/** Returns the last few records of a file that hold `text`. The search runs on the machine, as the file may be large. */
+export async function lastRecordsWith(
+  machine: Machine,
+  path: string,
+  text: string,
+  signal: AbortSignal,
+): Promise<Record<string, unknown>[]> {
+  const argv = ["sh", "-c", '[ -f "$0" ] && LC_ALL=C grep -aF -e "$1" -- "$0" | tail -n 5', path, text];
+  return parseLines((await runOn(machine, { argv, limit: PAGE_BYTES }, signal)).stdout.toString());
 }

@@ -36,4 +36,6 @@ export interface Transcript {
   /** Yields the latest page as a reset, even if it is empty, and then the entries that are added. */
   follow(signal: AbortSignal): AsyncIterable<ChatPage>;
   older(cursor: string, signal: AbortSignal): Promise<ChatPage>;
+  /** Returns the name that the agent's program has for the conversation, or else its first prompt. */
+  title(signal: AbortSignal): Promise<string | undefined>;
 }

@@ -42,3 +42,9 @@ export function adapterNamed(name = ""): Adapter | undefined {
 export async function loadAgent(name: string | undefined): Promise<Agent | undefined> {
   return adapterNamed(name)?.agent();
 }
+
+export async function loadAllHooks(): Promise<Map<string, Hooks>> {
+  const table = new Map<string, Hooks>();
+  for (const [name, { hook }] of Object.entries(ADAPTERS)) if (hook) table.set(name, await hook());
+  return table;
+}

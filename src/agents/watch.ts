@@ -2,10 +2,10 @@ import { onAbort } from "../async/abort.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Target } from "../session/asker.ts";
-import type { Chats } from "./chats.ts";
-import { type InputState, readInputState } from "./input-state.ts";
 import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
+import type { Agents } from "./registry.ts";
 import { loadAgent } from "./table.ts";
+import type { AgentView } from "./view.ts";
 
 /** The chat is polled, because herdr reports neither a dialog nor a new conversation. */
 const LOOK_MS = 1000;
@@ -16,7 +16,7 @@ export interface ChatSource {
   target(): Target;
   /** Fires when the agent's state may have changed. */
   changes: Changes;
-  chats: Chats;
+  agents: Agents;
 }
 
 export interface Found {
@@ -29,26 +29,28 @@ export async function transcriptNamed(machine?: Machine, program?: string, id?: 
   return machine && id && agent ? { id, transcript: agent.transcript(machine, id) } : undefined;
 }
 
-export async function transcriptOf(target: Target, chats: Chats): Promise<Found | undefined> {
-  const id = await chats.conversation(target);
-  return transcriptNamed(target.session.machine, chats.of(target)?.agent, id);
+export async function transcriptOf(target: Target, agents: Agents): Promise<Found | undefined> {
+  const id = await agents.conversation(target);
+  return transcriptNamed(target.session.machine, agents.chats.of(target)?.agent, id);
 }
 
-export async function lastEntry(target: Target, chats: Chats): Promise<ChatEntry | undefined> {
-  const found = await transcriptOf(target, chats);
+export async function lastEntry(target: Target, agents: Agents): Promise<ChatEntry | undefined> {
+  const found = await transcriptOf(target, agents);
   for await (const page of found?.transcript.follow(AbortSignal.timeout(LOOK_MS)) ?? []) return page.entries.at(-1);
   return undefined;
 }
 
+export type ChatState = Pick<AgentView, "state" | "paused">;
+
 export async function* watchState(
-  { target, changes, chats }: ChatSource,
+  { target, changes, agents }: ChatSource,
   signal: AbortSignal,
-): AsyncGenerator<{ state: InputState }> {
-  let told: InputState | undefined;
+): AsyncGenerator<ChatState> {
+  let told: ChatState | undefined;
   for await (const _ of changes.follow(signal, LOOK_MS)) {
-    const state = await readInputState(target(), chats);
-    if (state !== told) yield { state };
-    told = state;
+    const { state, paused } = await agents.look(target());
+    if (state !== told?.state || paused !== told.paused) yield { state, paused };
+    told = { state, paused };
   }
 }
 

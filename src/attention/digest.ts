@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { onAbort } from "../async/abort.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
 import type { HeldNotifications } from "../store/held-notifications.ts";
-import { Notification, notificationText, senderGroup } from "./notification.ts";
+import { isOfSubject, Notification, notificationText, senderGroup } from "./notification.ts";
 
 /** The pause before a summary is shown. Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
@@ -74,7 +74,9 @@ export class Digest {
     const batches = Map.groupBy(group.held, ({ notification }) => (notification.late ? "queued" : notification.key));
     group.held = [...batches].flatMap(([key, batch]) => {
       const notifications = batch.map(({ notification }) => notification).filter(isCurrent);
-      if (notifications.length > 0 && !show({ ...summarize(notifications), key })) return batch;
+      // A summary is pushed if it has anything that is not pushed by itself.
+      const pushed = notifications.every(isOfSubject) ? {} : { topic: undefined };
+      if (notifications.length > 0 && !show({ ...summarize(notifications), ...pushed, key })) return batch;
       this.forget(batch);
       return [];
     });

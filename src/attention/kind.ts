@@ -7,6 +7,8 @@ export interface PendingKind<Payload = unknown, Answer = unknown> {
   answer: v.GenericSchema<unknown, Answer>;
   /** Returns the text for the notification and for `ovvi inbox`. */
   describe(payload: Payload): { title: string; body: string };
+  /** The item stays open on its machine, where every listener shows it. Any other acts on one listener's computer. */
+  shared?: true;
   /** The caller's error messages for when the person says no, and for when nobody answers. */
   refusals: { declined: string; timeout: string };
   /** Returns the answer in the form that is stored, or throws if it does not fit the payload. */

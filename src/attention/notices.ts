@@ -15,6 +15,7 @@ export interface Notice extends NotificationText {
   offer: boolean;
   /** Identifies the sender, because several can ask from one pane, as all callers on the desk do. */
   key: string;
+  agentId?: string;
   /** The id of the notice's inbox entry. */
   entry?: number;
 }

@@ -27,7 +27,7 @@ export const Notification = v.object({
   late: v.optional(v.boolean()),
   /** An agent cannot go on without the person. */
   urgent: v.optional(v.boolean()),
-  /** The id of a detached request. Its caller was promised delivery, so a limit may only delay the notification. */
+  /** The id of a detached request, or of an agent's event. A limit may only delay the notification. */
   request: v.optional(v.string()),
   /** A notification replaces the previous one with the same topic, and can be withdrawn by its topic. */
   topic: v.optional(v.string()),
@@ -49,8 +49,13 @@ export function limitGroup(notification: Notification): string {
   return `${notification.reason === "pending" ? "report" : notification.reason} ${senderGroup(notification)}`;
 }
 
+/** Whether the notification tells of a subject, which is pushed separately, by whichever listener can. */
+export function isOfSubject({ reason, topic }: Notification): boolean {
+  return reason === "pending" || topic !== undefined;
+}
+
 export function senderOf(asker: Asker): Sender {
-  const { machine, confined, agent = null } = asker;
+  const { machine, confined, agent = null, agentId } = asker;
   const { session, pane } = asker.terminalPane ?? asker;
   const source = describeAsker(asker);
   return {
@@ -59,6 +64,7 @@ export function senderOf(asker: Asker): Sender {
     session: session.name,
     pane: pane.id,
     agent,
+    agentId,
     confined,
     source,
   };

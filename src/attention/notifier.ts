@@ -9,11 +9,13 @@ import type { Writer } from "../store/writer.ts";
 import type { Windows } from "../view/windows.ts";
 import { Digest } from "./digest.ts";
 import type { Notices } from "./notices.ts";
-import { limitGroup, type Notification, notificationText } from "./notification.ts";
+import { isOfSubject, limitGroup, type Notification, notificationText, senderGroup } from "./notification.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 
 const MAX_TOPICS = 1000;
+/** A push server takes far fewer messages than a desktop does. */
+const PUSHES_PER_MINUTE = 10;
 
 const WAYS = ["inbox", "window", "desktop", "herdr", "push"] as const;
 export type Via = (typeof WAYS)[number];
@@ -64,7 +66,7 @@ export class Notifier {
       return [];
     }
     if (reason === "offer" && at && windows.count > 0) {
-      notices.add({ ...notificationText(notification), at, key, offer: true });
+      notices.add({ ...notificationText(notification), at, key, agentId: sender.agentId, offer: true });
       return ["window"];
     }
     // An earlier run of the listener stored this notification, and stopped before it could answer the request.
@@ -85,10 +87,28 @@ export class Notifier {
     return via;
   }
 
+  pushes(): boolean {
+    const { notifications, push } = this.context.config();
+    return notifications && push !== undefined;
+  }
+
   /** Whether a push can bring the person to an item while no window is open. */
   leadsToPhone(): boolean {
-    const { notifications, push, window } = this.context.config();
-    return notifications && push !== undefined && window.origin !== undefined;
+    return this.pushes() && this.context.config().window.origin !== undefined;
+  }
+
+  /** Returns room for one push of a subject, unless the limit is reached. Room that no push has used is given back. */
+  reservePush(like: Notification): (Disposable & { push(notification: Notification): Promise<void> }) | undefined {
+    const group = `push ${senderGroup(like)}`;
+    if (!this.rateLimiter.isFree(group, like.key, PUSHES_PER_MINUTE)) return undefined;
+    const release = this.rateLimiter.reserve(group, like.key);
+    let used = false;
+    return {
+      push: async (notification) => {
+        used = (await this.push(notification)) !== undefined;
+      },
+      [Symbol.dispose]: () => used || release(),
+    };
   }
 
   /** Takes back the notifications on a topic that is over, as far as that is possible. */
@@ -118,7 +138,7 @@ export class Notifier {
     const text = notificationText(notification);
     const outcomes = await Promise.allSettled([
       this.show(notification, text),
-      this.push(notification, text),
+      isOfSubject(notification) || this.context.windows.inUse() ? undefined : this.push(notification),
       ...others,
     ]);
     const [shown] = outcomes;
@@ -159,7 +179,8 @@ export class Notifier {
   private addNotice(notification: Notification, entry: number | undefined): Via | undefined {
     const { windows, notices } = this.context;
     if (!notification.at || windows.count === 0) return undefined;
-    notices.add({ ...notificationText(notification), at: notification.at, key: notification.key, entry, offer: false });
+    const { at, key, sender } = notification;
+    notices.add({ ...notificationText(notification), at, key, agentId: sender.agentId, entry, offer: false });
     return windows.visible().length > 0 ? "window" : undefined;
   }
 
@@ -180,12 +201,11 @@ export class Notifier {
     return (await session?.toast?.(text.title, bodyWithSource(text))) ? "herdr" : undefined;
   }
 
-  private async push({ reason, urgent, topic }: Notification, text: NotificationText): Promise<Via | undefined> {
+  private async push(notification: Notification): Promise<Via | undefined> {
     const { push: settings, window } = this.context.config();
-    // `WaitingPushes` pushes whatever waits for the person, and retries for as long as it waits.
-    const waits = reason === "pending" || (urgent && topic !== undefined);
-    if (!settings || waits || this.context.windows.inUse()) return undefined;
-    await push(settings, text, { urgent, origin: window.origin });
+    if (!settings) return undefined;
+    const { urgent, item } = notification;
+    await push(settings, notificationText(notification), { urgent, origin: window.origin, item });
     return "push";
   }
 }

@@ -1,11 +1,13 @@
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
-import type { Presence } from "../protocol/presence.ts";
+import type { HeldItem, Presence, Rank } from "../protocol/presence.ts";
 import { brief } from "../protocol/text.ts";
 
-const [MAX_NAME, MAX_ORIGIN, MAX_COUNT] = [40, 300, 9999];
+const [MAX_NAME, MAX_WORDS, MAX_ORIGIN, MAX_COUNT] = [40, 200, 300, 9999];
 /** The limit for one machine. */
 const MAX_LISTENERS = 4;
+/** A listener that has gone may only sleep, so what it held stays listed until its deadline, or for this long. */
+const GONE_MS = 3_600_000;
 
 /** Another listener, as reported by a machine that both listeners serve. */
 export interface OtherListener {
@@ -13,12 +15,20 @@ export interface OtherListener {
   name?: string;
   /** An https origin and nothing more. */
   origin?: string;
-  /** How many pending items that listener has open. */
+  /** How many items wait there that this listener cannot show. */
   waiting: number;
-  /** How many of those items come from the reporting machine. */
-  waitingHere: number;
+  /** Those of them that come from a machine that both serve. */
+  held: HeldItem[];
   /** The name of the reporting machine. */
   machine: string;
+  /** When the listener went to sleep or offline, if it has. */
+  goneAt?: number;
+}
+
+interface Reported extends OtherListener {
+  rank: Rank;
+  /** How many of the items that it counts are the machine's open items, which this listener shows too. */
+  shared: number;
 }
 
 const count = v.fallback(v.pipe(v.number(), v.integer(), v.minValue(0), v.toMaxValue(MAX_COUNT)), 0);
@@ -28,33 +38,57 @@ const Claim = v.object({
   name: v.fallback(v.optional(v.string()), undefined),
   origin: v.fallback(v.optional(v.pipe(v.string(), v.maxLength(MAX_ORIGIN), v.check(isOrigin))), undefined),
   waiting: count,
-  waiting_here: count,
+  shared: count,
 });
 
-/** What the other listeners on each machine hold. Any program there can write a presence file, so none is trusted. */
+/** The other listeners on each machine. Any program there can write a presence file, so none is trusted. */
 export class OtherListeners {
   readonly changes = new Changes();
-  private readonly machines = new Map<string, OtherListener[]>();
+  private readonly machines = new Map<string, Reported[]>();
 
-  /** Returns the listeners that hold pending items, each once. */
+  /** Returns the listeners that hold items which only they can answer, each once. */
   holding(): OtherListener[] {
-    const all = [...this.machines.values()].flat().filter(({ waiting }) => waiting > 0);
-    return [...new Map(all.map((other) => [`${other.id} ${other.origin}`, other])).values()];
+    const all = [...this.machines.keys()].flatMap((machine) => this.on(machine));
+    return [...Map.groupBy(all, ({ id, origin }) => `${id} ${origin}`).values()].flatMap((reports) => {
+      const { rank: _, shared: _shared, ...first } = reports.find(({ goneAt }) => !goneAt) ?? (reports[0] as Reported);
+      const held = reports.flatMap((report) => report.held);
+      const shared = reports.reduce((sum, report) => sum + report.shared, 0);
+      const waiting = Math.max(held.length, first.waiting - shared);
+      return waiting > 0 ? { ...first, held, waiting } : [];
+    });
   }
 
-  /** Replaces a machine's list of listeners, and returns the listeners that have left it. */
-  put(machine: { id: string; name: string }, presences: readonly Presence[]): OtherListener[] {
-    const before = this.machines.get(machine.id) ?? [];
-    const now = presences.flatMap((presence) => parseListener(presence, machine.name) ?? []).slice(0, MAX_LISTENERS);
-    this.machines.set(machine.id, now);
-    if (JSON.stringify(now) !== JSON.stringify(before)) this.changes.announce();
-    return before.filter(({ id }) => !now.some((other) => other.id === id));
+  on(machine: string): Reported[] {
+    return (this.machines.get(machine) ?? []).flatMap((other) => {
+      if (!other.goneAt) return other;
+      const held = other.held.filter(({ deadline }) => Date.now() < Math.min(deadline, (other.goneAt ?? 0) + GONE_MS));
+      return held.length > 0 ? { ...other, held } : [];
+    });
+  }
+
+  /** Replaces a machine's list of listeners. */
+  put(machine: { id: string; name: string }, presences: readonly Presence[]): void {
+    const now = presences.flatMap((presence) => parseListener(presence, machine.name) ?? []);
+    const gone = this.on(machine.id)
+      .filter(({ id, held }) => held.length > 0 && !now.some((other) => other.id === id))
+      .map((other) => ({ goneAt: Date.now(), ...other, rank: "headless" as const, waiting: 0, shared: 0 }));
+    this.machines.set(machine.id, [...now, ...gone].slice(0, MAX_LISTENERS));
+    this.changes.announce();
+  }
+
+  forget(machine: string): void {
+    if (this.machines.delete(machine)) this.changes.announce();
   }
 }
 
-function parseListener(presence: Presence, machine: string): OtherListener | undefined {
+function parseListener(presence: Presence, machine: string): Reported | undefined {
   const claim = v.safeParse(Claim, presence);
   if (!claim.success) return undefined;
-  const { listener, name, origin, waiting, waiting_here } = claim.output;
-  return { id: listener, name: name && brief(name, MAX_NAME), origin, waiting, waitingHere: waiting_here, machine };
+  const { listener: id, name, ...rest } = claim.output;
+  const held = (presence.held ?? []).map((item) => ({
+    ...item,
+    title: brief(item.title, MAX_WORDS),
+    source: brief(item.source, MAX_WORDS),
+  }));
+  return { ...rest, id, name: name && brief(name, MAX_NAME), rank: presence.rank, held, machine };
 }

@@ -10,6 +10,12 @@ import { isPendingKind, PENDING_KINDS, type PendingItem } from "./kinds/table.ts
 /** Limits for each mailbox. Past the first, a waiting caller is refused. Past the second, a detached one queues. */
 const [MAX_OPEN, MAX_OPEN_DETACHED] = [100, 400];
 const SHORTEST_ID = 4;
+/** An answer that its machine has not taken by then is kept, and sent when it can be. */
+const SENDING_MS = 3000;
+const ENDED = "that has been answered or withdrawn";
+
+/** What became of an answer. It is `lost` if the item ended first, and `kept` while its machine cannot take it. */
+type Fate = "sent" | "lost" | "kept";
 
 /**
  * Everything that waits for the person. An item stays until its request is answered, so that neither a restart nor a
@@ -20,6 +26,7 @@ export class PendingItems {
   private readonly items = new Map<string, PendingItem>();
   /** Text that is too large or too private for the store, by item id. */
   private readonly attachments = new Map<string, string>();
+  private readonly senders = new Map<string, (fate: Fate) => void>();
 
   constructor(private readonly records: PendingRecords) {
     for (const record of records.all()) if (isValidItem(record)) this.items.set(record.id, record);
@@ -28,6 +35,10 @@ export class PendingItems {
   /** Returns the items, oldest first. */
   all(): PendingItem[] {
     return [...this.items.values()];
+  }
+
+  get(id: string): PendingItem | undefined {
+    return this.items.get(id);
   }
 
   open(): PendingItem[] {
@@ -69,6 +80,15 @@ export class PendingItems {
     this.put(item);
   }
 
+  /** Adds an item that its machine lists, unless another has its id. A permission past the limit throws. */
+  adopt(item: PendingItem): boolean {
+    if (this.items.has(item.id) || this.countOpen(item.machineId, item.request.mailbox) >= MAX_OPEN + MAX_OPEN_DETACHED)
+      return false;
+    if (item.kind === "permission") this.add(item);
+    else this.put(item);
+    return true;
+  }
+
   /** Waits for the person's answer. The item is withdrawn when `signal` aborts. */
   async answerTo({ id, kind }: PendingItem, signal: AbortSignal): Promise<unknown> {
     for await (const _ of this.changes.follow(signal)) if (!this.items.has(id) || this.items.get(id)?.outcome) break;
@@ -83,10 +103,35 @@ export class PendingItems {
   /** Records the person's answer, or their refusal if `given` is null. Returns the answer as it is stored. */
   answer(id: string, given: unknown): unknown {
     const item = this.items.get(id);
-    if (!item || !isOpen(item)) throw new OvviError("bad_argument", "that has been answered or withdrawn");
+    if (!item || !isOpen(item)) throw new OvviError("bad_argument", ENDED);
     const answer = given === null ? null : checkedAnswer(item, given);
     this.put({ ...item, outcome: answer === null ? "declined" : { answer } });
     return answer;
+  }
+
+  /**
+   * Waits until the machine has taken the answer that was just recorded, and throws if another listener's came first.
+   * Returns false if the answer is kept until the machine can take it.
+   */
+  async sent(id: string): Promise<boolean> {
+    const item = this.items.get(id);
+    if (!item || !PENDING_KINDS[item.kind].shared) return true;
+    const { promise, resolve } = Promise.withResolvers<Fate>();
+    const timer = setTimeout(() => this.report(id, "kept"), SENDING_MS);
+    this.senders.set(id, resolve);
+    const fate = await promise.finally(() => clearTimeout(timer));
+    if (fate === "lost")
+      throw new OvviError(
+        "bad_argument",
+        "that was answered elsewhere, or withdrawn, a moment before this answer arrived",
+      );
+    return fate === "sent";
+  }
+
+  /** Returns whether someone waited in `sent` to hear this. */
+  report(id: string, fate: Fate): boolean {
+    this.senders.get(id)?.(fate);
+    return this.senders.delete(id);
   }
 
   /** Records an answer from `ovvi answer`, where the first few characters of an id are enough. */

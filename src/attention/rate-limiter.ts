@@ -26,11 +26,11 @@ export class RateLimiter {
     return () => this.reservations.delete(reservation);
   }
 
-  isFree(machine: string, asker: string): boolean {
-    return this.refusal(machine, asker) === undefined;
+  isFree(machine: string, asker: string, perMinute?: number): boolean {
+    return this.refusal(machine, asker, perMinute) === undefined;
   }
 
-  private refusal(machine: string, asker: string): OvviError | undefined {
+  private refusal(machine: string, asker: string, perMinute = NOTIFICATIONS_PER_MACHINE): OvviError | undefined {
     const now = this.now();
     for (const reservation of this.reservations)
       if (now - reservation.at >= MACHINE_INTERVAL_MS || reservation.at > now) this.reservations.delete(reservation);
@@ -42,11 +42,8 @@ export class RateLimiter {
       (reservation) => reservation.asker === asker && now - reservation.at < NOTIFY_INTERVAL_MS,
     );
     if (own) return refuse("a pane may send one notification every 10 s", own.at + NOTIFY_INTERVAL_MS);
-    if (reservations[0] && reservations.length >= NOTIFICATIONS_PER_MACHINE) {
-      return refuse(
-        `a machine may send ${NOTIFICATIONS_PER_MACHINE} notifications a minute`,
-        reservations[0].at + MACHINE_INTERVAL_MS,
-      );
+    if (reservations[0] && reservations.length >= perMinute) {
+      return refuse(`a machine may send ${perMinute} notifications a minute`, reservations[0].at + MACHINE_INTERVAL_MS);
     }
     return undefined;
   }

@@ -30,10 +30,12 @@ export const answer = defineVerb({
     }
     pointToListener("answer", env);
     const control = await connectControl(stateFolder(env));
-    const given = control
+    const { sent, ...given } = control
       ? await control.questions.answer({ id, text })
-      : new PendingItems(Store.open(stateFolder(env)).pending).answerByVerb(id, text);
-    const told = control ? "Sent.\n" : "Kept. It is sent once the listener runs again.\n";
+      : { ...new PendingItems(Store.open(stateFolder(env)).pending).answerByVerb(id, text), sent: false };
+    const told = sent
+      ? "Sent.\n"
+      : `Kept. It is sent once ${control ? "its machine can take it" : "the listener runs again"}.\n`;
     print(STDOUT, json ? jsonLine(given) : told);
     return 0;
   },

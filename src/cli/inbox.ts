@@ -44,7 +44,15 @@ function indented(text: string): string {
     .join("");
 }
 
-function itemJson({ request: _, payload, deadline, ...rest }: PendingItem): object {
+function itemJson({
+  request: _,
+  agentId: _agentId,
+  late: _late,
+  taken: _taken,
+  payload,
+  deadline,
+  ...rest
+}: PendingItem): object {
   return { ...payload, ...rest, deadline: new Date(deadline).toISOString() };
 }
 

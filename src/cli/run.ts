@@ -21,6 +21,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   relay: async () => (await import("./relay.ts")).relay,
   "draw-card": async () => (await import("./draw-card.ts")).drawCard,
   doctor: async () => (await import("./doctor/verb.ts")).doctor,
+  agents: async () => (await import("./agents.ts")).agents,
   inbox: async () => (await import("./inbox.ts")).inbox,
   answer: async () => (await import("./answer.ts")).answer,
   wait: async () => (await import("./wait.ts")).wait,

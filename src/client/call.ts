@@ -1,15 +1,15 @@
-import { findAgent, findCaller } from "../protocol/agents.ts";
+import { findAgent } from "../protocol/agents.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import { type Environment, MAILBOXES, type MailboxName } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
-import { encodeFrom, encodeRing, encodeTmux } from "../protocol/ring.ts";
+import { encodeRing, proofOf } from "../protocol/ring.ts";
 import { traitsOf } from "../protocol/traits.ts";
 import { type HerdrFailure, type HerdrOutcome, ringHerdr } from "./herdr.ts";
 import { homeFolder, hostId, hostName } from "./host.ts";
-import { findOrigin, missingPaneError, type Origin } from "./origin.ts";
+import { callerRing, findOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { RequestFiles } from "./request-files.ts";
@@ -22,8 +22,8 @@ const [FIRST_BEAT_MS, BEAT_MS] = [100, 500];
 
 export interface OutgoingRequest extends Request {
   pane?: string;
-  /** The sender, for a caller that knows it better than the environment does. */
-  agent?: string;
+  /** The id of the one listener that may take the request. */
+  listener?: string;
   /** The timeout, in seconds. */
   timeout?: number;
   /** The timeout once the request waits for the person. The default is `timeout`, or else a question's timeout. */
@@ -31,12 +31,10 @@ export interface OutgoingRequest extends Request {
   input?: Uint8Array;
   /** The request goes to the first of these mailboxes that can be written. */
   mailboxes?: readonly MailboxName[];
-  /** `queued` means that no listener was present at posting. `left` means that nobody collects the answer. */
-  detached?: "1" | "queued" | "left";
-  /** Whether an agent is blocked until the person comes. */
-  urgent?: boolean;
-  /** Whether the request says only that an agent is present or working. */
-  minor?: boolean;
+  /** Set by a process outside the sandbox that confines its own request, and can still say truly who asks. */
+  vouches?: boolean;
+  /** `queued` means that no listener was present at posting. */
+  detached?: "1" | "queued";
 }
 
 /** One request, from posting it to its answer. `files.remove()` ends it at any step. */
@@ -53,32 +51,28 @@ export class Call {
   constructor(request: OutgoingRequest, env: Environment) {
     const home = homeFolder(env);
     this.home = home;
-    const host = hostName();
     this.origin = findOrigin(request.pane, env);
     this.timeout = request.timeout ?? traitsOf(request.argv[0]).timeout;
     this.longest = request.longest ?? request.timeout ?? ASK_TIMEOUT_S;
     const longest = this.longest > this.timeout ? String(this.longest) : undefined;
-    const from = encodeFrom(request.agent ?? findAgent(env), env.TMUX_PANE);
+    const ring = {
+      ...callerRing(this.origin, findAgent(env), process.pid, env),
+      // Only a detached request can wait long enough for the host's name to change.
+      host_id: request.detached && hostId(),
+      listener: request.listener,
+      timeout: String(this.timeout),
+      longest,
+      detached: request.detached,
+    };
+    const encoded = encodeRequest(request);
     this.files = RequestFiles.post(home, request.mailboxes ?? MAILBOXES, {
-      request: encodeRequest(request),
-      ring: encodeRing({
-        ...this.origin,
-        host,
-        // Only a detached request can wait long enough for the host's name to change.
-        host_id: request.detached && hostId(),
-        from,
-        caller: findCaller(env),
-        tmux: encodeTmux(env.TMUX, env.TMUX_PANE),
-        timeout: String(this.timeout),
-        longest,
-        detached: request.detached,
-        urgent: request.urgent ? "1" : undefined,
-        minor: request.minor ? "1" : undefined,
-      }),
+      request: encoded,
+      ring: encodeRing(ring),
       input: request.input,
+      proof: request.vouches ? proofOf(ring, encoded) : undefined,
     });
     // Presence is read after posting, so that the listener can already work on the request.
-    this.listeners = readPresence(home, host);
+    this.listeners = readPresence(home, hostName());
     for (const listener of this.listeners) if (listener.wake) wake(this.files.folder, listener.wake, this.files.id);
   }
 

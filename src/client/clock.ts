@@ -9,8 +9,7 @@ const GRAIN_MS = 50;
 const measured = new Map<string, { at: number; ahead: number }>();
 
 /** Returns the time that a file written in this home now would get. A network disk uses its server's clock. */
-export function fileTime(home: string): number {
-  const now = Date.now();
+export function fileTime(home: string, now = Date.now()): number {
   let last = measured.get(home);
   if (!last || Math.abs(now - last.at) > TRUSTED_MS) {
     // A sandboxed caller can write only in the sandbox mailbox.

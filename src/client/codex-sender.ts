@@ -37,11 +37,16 @@ export function hookSender(thread: CodexThread, env: Environment): { pid: number
 /** Returns the environment for a thread's command or MCP call, corrected to the pane that it really comes from. */
 export function threadEnvironment(id: string, env: Environment): Environment {
   const record = readThreadPane(id, env);
-  if (record) return record.inherited === inheritedPane(env) ? { ...env, ...record.variables } : env;
+  if (record) return record.inherited === inheritedPane(env) ? corrected(env, record) : env;
   const socket = `${codexFolder(env)}/app-server-control/app-server-control.sock`;
   if (!lstatSync(socket, { throwIfNoEntry: false })) return env;
   const seesCodex = commandLineOf(callerPid()).split(" -")[0]?.includes("codex");
-  return { ...env, ...(seesCodex ? findSender({ id, cwd: process.cwd() }, env).variables : UNKNOWN_PANE) };
+  return seesCodex ? corrected(env, findSender({ id, cwd: process.cwd() }, env)) : { ...env, ...UNKNOWN_PANE };
+}
+
+/** The daemon's children do not descend from their own Codex, so the process to look for in the pane is named too. */
+function corrected(env: Environment, { pid, variables }: ThreadPane): Environment {
+  return { ...env, ...variables, OVVI_TERMINAL_PID: String(pid) };
 }
 
 function findSender(thread: CodexThread, env: Environment): ThreadPane {

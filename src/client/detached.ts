@@ -40,14 +40,6 @@ export async function detach(request: OutgoingRequest, env: Environment): Promis
   }
 }
 
-/** Posts a request that nobody waits for. The listener delays or merges its notification instead of refusing it. */
-export function leave(request: OutgoingRequest, env: Environment): string {
-  const pane = request.pane ?? (env.HERDR_PANE_ID ? undefined : DESK);
-  const { files } = new Call({ ...request, pane, timeout: LIFETIME_S, detached: "left" }, env);
-  makeRoom(homeFolder(env), files);
-  return files.id;
-}
-
 export function detachedAnswer({ id, queued }: Detached, json: boolean): Answer {
   const stderr = queued ? "ovvi: no listener took it, so it is queued for up to 24 hours\n" : "";
   return { code: 0, stdout: json ? jsonLine({ id, queued }) : `${id}\n`, stderr };

@@ -5,7 +5,7 @@ import { codeOf } from "../protocol/errors.ts";
  * Reads at most `limit` bytes and one more, so that a file over the limit can be detected. A sandboxed process may
  * have put anything under this name, so the read follows no link and never waits on a FIFO.
  */
-export function readPlainFile(path: string, limit: number): Uint8Array {
+export function readPlainFile(path: string, limit: number, from: "start" | "end" = "start"): Uint8Array {
   const notPlain = (): Error => new Error(`${path} is not a regular file with one link`);
   let descriptor: number;
   try {
@@ -17,7 +17,10 @@ export function readPlainFile(path: string, limit: number): Uint8Array {
     const stats = fstatSync(descriptor);
     if (!stats.isFile() || stats.nlink > 1) throw notPlain();
     const bytes = new Uint8Array(Math.min(stats.size, limit + 1));
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
+    return bytes.subarray(
+      0,
+      readSync(descriptor, bytes, 0, bytes.length, from === "end" ? stats.size - bytes.length : 0),
+    );
   } finally {
     closeSync(descriptor);
   }

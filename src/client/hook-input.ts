@@ -3,8 +3,9 @@ import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 
 const INPUT_MS = 1000;
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
-/** The limit on each string in an event. A permission's input is instead sent whole, or marked as cut. */
-const TEXT_LENGTH = 4096;
+/** The limits on a string of a brief event: at its top, and further in. A permission is also kept whole. */
+const [TEXT_LENGTH, INNER_LENGTH] = [2000, 500];
+const BRIEF_LENGTH = 12_000;
 const LIST_LENGTH = 50;
 const DEPTH = 4;
 /** A permission gets half of a request's input limit, because a decision may return it with additions. */
@@ -34,32 +35,26 @@ export async function readHookInput(): Promise<HookInput> {
   throw new OvviError("usage", "stdin is not a hook's event: not a JSON object");
 }
 
-/**
- * Returns what the listener needs of an event, as JSON that fits in a request. It adds `ovvi_call`, which is the same
- * for a tool call's permission and its result, and `ovvi_cut` if a permission did not fit whole.
- */
-export function eventJson(event: HookInput): string {
-  const { tool_input, tool_response: _, permission_suggestions, ...rest } = event;
-  const brief = { ...(clip(rest, DEPTH, { left: MAX_INPUT_BYTES / 32 }) as HookInput), ovvi_call: fingerprint(event) };
-  if (event.hook_event_name !== "PermissionRequest") return JSON.stringify(brief);
-  const whole = tryStringify({ ...brief, tool_input, permission_suggestions });
-  if (whole && Buffer.byteLength(whole) <= MAX_PERMISSION_BYTES) return whole;
-  return JSON.stringify({ ...brief, tool_input: clip(tool_input, 1, { left: TEXT_LENGTH * 4 }), ovvi_cut: true });
+/** Returns what an agent's log keeps of an event. The fields that say most come first, so they always have room. */
+export function briefEvent(event: HookInput): HookInput {
+  const { hook_event_name, session_id, cwd, transcript_path, last_assistant_message } = event;
+  const { tool_response: _, permission_suggestions: _suggestions, tool_input, ...rest } = event;
+  const kept = { hook_event_name, session_id, cwd, transcript_path, last_assistant_message, ...rest };
+  const whole = hook_event_name === "PermissionRequest" ? { ...kept, tool_input } : kept;
+  return clip(whole, DEPTH, { left: BRIEF_LENGTH }) as HookInput;
 }
 
-/**
- * Identifies a tool call, since no agent puts the call's id in a permission. The parts that can change are left
- * out: a question's input gains the answers, and a plan can be edited.
- */
-function fingerprint({ tool_name, tool_input }: HookInput): string | undefined {
-  if (typeof tool_name !== "string") return undefined;
-  const input = isObject(tool_input) ? tool_input : {};
-  const essence = tool_name === "ExitPlanMode" ? "" : (input.command ?? input.questions ?? input.file_path ?? input);
-  return Bun.hash(`${tool_name} ${tryStringify(essence)}`).toString(36);
+/** Returns a permission's event as JSON, with its whole input. If that does not fit, the event has `ovvi_cut`. */
+export function permissionJson(event: HookInput): string {
+  const [brief, { tool_input, permission_suggestions }] = [briefEvent(event), event];
+  const whole = tryStringify({ ...brief, tool_input, permission_suggestions });
+  return whole && Buffer.byteLength(whole) <= MAX_PERMISSION_BYTES
+    ? whole
+    : JSON.stringify({ ...brief, ovvi_cut: true });
 }
 
 /** Returns undefined for a value that is nested too deeply to serialise. */
-function tryStringify(value: unknown): string | undefined {
+export function tryStringify(value: unknown): string | undefined {
   try {
     return JSON.stringify(value);
   } catch {
@@ -71,7 +66,8 @@ function tryStringify(value: unknown): string | undefined {
 function clip(value: unknown, depth: number, room: { left: number }): unknown {
   room.left -= 8;
   if (typeof value === "string") {
-    const text = value.length > TEXT_LENGTH ? value.slice(0, TEXT_LENGTH).toWellFormed() : value;
+    const length = depth === DEPTH - 1 ? TEXT_LENGTH : INNER_LENGTH;
+    const text = value.length > length ? `${value.slice(0, length - 1).toWellFormed()}…` : value;
     room.left -= text.length;
     return text;
   }
@@ -80,12 +76,12 @@ function clip(value: unknown, depth: number, room: { left: number }): unknown {
   for (const key in value) {
     if (depth === 0 || kept.length === LIST_LENGTH || room.left < 0) break;
     room.left -= key.length;
-    if (key.length <= TEXT_LENGTH) kept.push([key, clip((value as HookInput)[key], depth - 1, room)]);
+    if (key.length <= INNER_LENGTH) kept.push([key, clip((value as HookInput)[key], depth - 1, room)]);
   }
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
 }
 
-function isObject(value: unknown): value is HookInput {
+export function isObject(value: unknown): value is HookInput {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

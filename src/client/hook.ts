@@ -1,23 +1,18 @@
+import { type HookLine, logName } from "../protocol/agent-log.ts";
 import { type AgentName, isAgentName } from "../protocol/agents.ts";
-import { EXIT_CODES } from "../protocol/errors.ts";
+import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
-import type { Environment } from "../protocol/paths.ts";
-import type { Presence } from "../protocol/presence.ts";
-import { Call, type OutgoingRequest } from "./call.ts";
+import { type Environment, MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
+import { AgentLog } from "./agent-log.ts";
 import { hookSender } from "./codex-sender.ts";
-import { leave } from "./detached.ts";
-import { eventJson, type HookInput, readHookInput, stringOrEmpty } from "./hook-input.ts";
-import { notifyCommand } from "./hook-notification.ts";
-import { homeFolder, hostName } from "./host.ts";
-import { readPresence } from "./presence.ts";
-import { callerPid } from "./processes.ts";
+import { briefEvent, type HookInput, permissionJson, readHookInput, stringOrEmpty } from "./hook-input.ts";
+import { askFields, isNews } from "./hook-line.ts";
+import { homeFolder } from "./host.ts";
+import { callerRing, findOrigin } from "./origin.ts";
+import { hasListener, OpenPermission } from "./permission.ts";
+import { callerPid, procStat } from "./processes.ts";
 import { print, printError, STDOUT } from "./stdio.ts";
 
-/** A hook waits a little less than the one day that `ovvi setup` sets as its timeout. */
-const DECISION_S = 86_000;
-const WATCH_MS = 1000;
-/** The types of notification that ask nothing of the person. */
-const ASKS_NOTHING = ["auth_success", "elicitation_complete", "elicitation_response"];
 /** Codex starts a session only at its first prompt. */
 const PROMPTED = ["SessionStart", "UserPromptSubmit"];
 
@@ -39,73 +34,82 @@ export function parseHookCommand(words: readonly string[]): Hook | undefined {
 /** An agent takes a hook's exit code and stdout as orders, so a fault goes to stderr alone. */
 export async function runHook(hook: Hook, env: Environment): Promise<0> {
   try {
-    await reportEvent(hook, await readHookInput(), env);
+    print(STDOUT, await reportEvent(hook, await readHookInput(), env, endOnSignal));
   } catch (error) {
     printError(error, []);
   }
   return 0;
 }
 
-async function reportEvent({ agent, approvals }: Hook, event: HookInput, inherited: Environment): Promise<void> {
-  if (ASKS_NOTHING.includes(stringOrEmpty(event.notification_type))) return;
-  // A hook may lack its agent's variables or inherit another's, and the agent may have removed its working folder.
-  const common = { agent, cwd: stringOrEmpty(event.cwd).replaceAll("\0", "").slice(0, 4096), ...urgencyOf(event) };
-  const thread = {
-    id: stringOrEmpty(event.session_id),
-    cwd: common.cwd,
-    prompted: PROMPTED.includes(stringOrEmpty(event.hook_event_name)),
-  };
-  const { pid, env } = agent === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
-  const listeners = readPresence(homeFolder(env), hostName());
-  const known = knowAgents(listeners);
-  if (listeners.length > 0 && !known) {
-    const argv = notifyCommand(agent, event);
-    if (argv) leave({ ...common, argv }, env);
-    return;
-  }
-  const argv = ["agent-event", agent, "--pid", String(pid)];
-  const request = { ...common, argv, input: new TextEncoder().encode(eventJson(event)) };
-  const waits =
-    known && event.hook_event_name === "PermissionRequest" && (approvals || !hidesDialog(agent, event, env));
-  if (!waits || !(await awaitDecision(request, env))) leave(request, env);
-}
-
-/** Whether a waiting hook would block the agent, which shows its dialog only after the hook, or has no terminal. */
-function hidesDialog(agent: AgentName, event: HookInput, env: Environment): boolean {
-  if (agent !== "claude") return agent === "codex";
-  return Boolean(event.agent_id) || (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli";
-}
-
-function urgencyOf({ hook_event_name: name, notification_type }: HookInput): Pick<OutgoingRequest, "urgent" | "minor"> {
-  if (name === "Notification") return notification_type === "idle_prompt" ? { minor: true } : { urgent: true };
-  if (name === "PermissionRequest") return { urgent: true };
-  return { minor: name !== "Stop" && name !== "StopFailure" };
-}
-
-/** Prints the person's decision, if they make one. Returns false if no listener handled the request to the end. */
-async function awaitDecision(request: OutgoingRequest, env: Environment): Promise<boolean> {
-  let call: Call | undefined;
-  // The agent signals its hook when the person presses Escape.
+/** The agent signals its hook when the person presses Escape. */
+function endOnSignal(cleanUp: () => void): void {
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     process.on(signal, () => {
-      call?.files.remove();
+      cleanUp();
       process.exit(0);
     });
   }
-  const away = new AbortController();
-  setInterval(() => knowAgents(readPresence(homeFolder(env), hostName())) || away.abort(), WATCH_MS);
-  try {
-    const pane = env.HERDR_PANE_ID ? undefined : DESK;
-    call = new Call({ ...request, argv: [...request.argv, "--decide"], pane, timeout: DECISION_S }, env);
-    const { code, stdout } = await call.answer(away.signal);
-    if (code === 0) print(STDOUT, stdout);
-    return code !== EXIT_CODES.no_ovvi && code !== EXIT_CODES.no_herdr;
-  } catch {
-    return false;
-  }
 }
 
-function knowAgents(listeners: readonly Presence[]): boolean {
-  for (const listener of listeners) if (listener.agent_events) return true;
-  return false;
+/** Keeps the event on this machine, and returns what the hook must print. It calls `beforeWaiting` if it will wait. */
+export async function reportEvent(
+  { agent, approvals }: Hook,
+  event: HookInput,
+  env: Environment,
+  beforeWaiting?: (cleanUp: () => void) => void,
+): Promise<string> {
+  if (event.notification_type === "auth_success") return "";
+  const home = homeFolder(env);
+  const line = hookLine(agent, event, env);
+  const logIn = (mailbox: MailboxName): AgentLog =>
+    new AgentLog(home, mailbox, logName(agent, stringOrEmpty(line.event.session_id)));
+  // Such an agent shows its dialog only after the hook has ended, or has no terminal.
+  const hidesDialog = agent === "codex" || (agent === "claude" && Boolean(line.sub || line.headless));
+  if (line.asks !== undefined && (!hidesDialog || (approvals && hasListener(home)))) {
+    const asking = { home, line, json: permissionJson(event), hidesDialog };
+    let open: OpenPermission | undefined;
+    beforeWaiting?.(() => open?.remove());
+    return inWritableMailbox(home, (mailbox) => {
+      open = new OpenPermission({ ...asking, mailbox, log: logIn(mailbox) });
+      open.post();
+      return open;
+    }).decision();
+  }
+  inWritableMailbox(home, (mailbox) => {
+    const log = logIn(mailbox);
+    if (isNews(line, () => log.read())) log.append(line);
+  });
+  return "";
+}
+
+function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine & { start?: string } {
+  const event = briefEvent(input);
+  const thread = {
+    id: stringOrEmpty(event.session_id),
+    cwd: stringOrEmpty(event.cwd),
+    prompted: PROMPTED.includes(stringOrEmpty(event.hook_event_name)),
+  };
+  const { pid, env } = program === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
+  const origin = findOrigin(env.HERDR_PANE_ID ? undefined : DESK, env);
+  // A hook may lack its agent's variables, or inherit another agent's.
+  const ring = { ...callerRing(origin, program, pid, env), caller: undefined };
+  const headless = (program === "claude" && (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli") || undefined;
+  const start = procStat(pid)?.startTicks.toString();
+  return { ...askFields(crypto.randomUUID(), input), program, pid, start, headless, ring, event };
+}
+
+/** A hook in a sandbox can write only in the sandbox mailbox. */
+function inWritableMailbox<Result>(home: string, write: (mailbox: MailboxName) => Result): Result {
+  let failure: unknown;
+  for (const mailbox of MAILBOXES) {
+    try {
+      return write(mailbox);
+    } catch (error) {
+      if (meansFull(codeOf(error)))
+        throw new OvviError("failed", `cannot keep the event: no space left on the disk that holds ${home}`);
+      failure = error;
+    }
+  }
+  const cause = codeOf(failure) ?? messageOf(failure);
+  throw new OvviError("failed", `cannot keep the event (${cause}); allow writes to ${mailboxFolder(home, "sandbox")}`);
 }

@@ -1,8 +1,12 @@
+import { findCaller } from "../protocol/agents.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK, isOnDesk, parseHerdrPane, sessionNameOf } from "../protocol/pane.ts";
 import { deskFolder, type Environment } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
+import { encodeFrom, encodeTmux, type Ring } from "../protocol/ring.ts";
 import { namesIn } from "./files.ts";
+import { hostName } from "./host.ts";
+import { isRunning } from "./processes.ts";
 
 export interface HerdrOrigin {
   kind: "herdr";
@@ -27,6 +31,22 @@ export function findOrigin(option: string | undefined, env: Environment): Origin
   const socket = env.HERDR_SOCKET_PATH || undefined;
   const name = sessionNameOf(socket ?? "") ?? (env.HERDR_SESSION || "default");
   return { kind: "herdr", pane, session: name, socket, herdr: [program] };
+}
+
+/** Returns the part of a ring that says who calls. `pid` is the process whose terminal is the caller's. */
+export function callerRing(origin: Origin, agent: string | undefined, pid: number, env: Environment): Ring {
+  const tmux = encodeTmux(env.TMUX, env.TMUX_PANE);
+  // A sandbox that cannot see tmux's server numbers its processes in its own way.
+  const sharesPids = tmux && isRunning(Number(env.TMUX?.split(",").at(-2)));
+  return {
+    pane: origin.pane,
+    ...(origin.kind === "herdr" && { session: origin.session, socket: origin.socket }),
+    host: hostName(),
+    from: encodeFrom(agent, env.TMUX_PANE),
+    caller: findCaller(env),
+    tmux,
+    pid: sharesPids ? (env.OVVI_TERMINAL_PID ?? String(pid)) : undefined,
+  };
 }
 
 /** A caller with no pane is on the desk only if a listener serves it unasked, or did before it went away. */

@@ -40,9 +40,13 @@ export class Posted {
     return bytes && decodeRing(bytes);
   }
 
-  traits(ending = "req"): CommandTraits {
+  fields(ending: string): string[] | undefined {
     const bytes = this.bytes(ending, MAX_REQUEST_BYTES);
-    return traitsOf(bytes && splitFields(bytes)?.[3]);
+    return bytes && splitFields(bytes);
+  }
+
+  traits(ending = "req"): CommandTraits {
+    return traitsOf(this.fields(ending)?.[3]);
   }
 
   /**

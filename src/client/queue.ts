@@ -9,7 +9,7 @@ import { isThisHost, Posted } from "./posted.ts";
 import { RequestFiles } from "./request-files.ts";
 
 /** A full queue drops the requests of the lowest urgency first. */
-const URGENCY = { expired: 0, minor: 1, finished: 2, notification: 3, needsYou: 4, question: 5 };
+const URGENCY = { expired: 0, notification: 1, question: 2 };
 
 interface QueueEntry {
   id: string;
@@ -55,8 +55,5 @@ function queued(home: string, request: Posted): QueueEntry | undefined {
   if (age === undefined) return { id, urgency: URGENCY.expired, posted };
   if (!ring?.detached || !isThisHost(home, ring)) return undefined;
   if (age / 1000 > (secondsOf(ring.timeout) ?? Infinity)) return { id, urgency: URGENCY.expired, posted };
-  if (request.traits().asksPerson) return { id, urgency: URGENCY.question, posted };
-  if (ring.minor) return { id, urgency: URGENCY.minor, posted };
-  if (ring.urgent) return { id, urgency: URGENCY.needsYou, posted };
-  return { id, urgency: ring.detached === "left" ? URGENCY.finished : URGENCY.notification, posted };
+  return { id, urgency: request.traits().asksPerson ? URGENCY.question : URGENCY.notification, posted };
 }

@@ -2,13 +2,14 @@ import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } fro
 import { type Answer, decodeAnswer, encodeExit } from "../protocol/answer.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
-import { MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
+import { MAILBOXES, type MailboxName, mailboxFolder, proofPath } from "../protocol/paths.ts";
 import { createFile, readPlainText, removeFile } from "./files.ts";
 
 export interface NewRequest {
   request: string;
   ring: string;
   input?: Uint8Array;
+  proof?: string;
 }
 
 /** The files of one request, as its client sees them. */
@@ -17,7 +18,7 @@ export class RequestFiles {
   readonly folder: string;
 
   constructor(
-    home: string,
+    private readonly home: string,
     readonly mailbox: MailboxName,
     readonly id: string,
   ) {
@@ -129,14 +130,25 @@ export class RequestFiles {
       if (existsSync(this.path(ending))) removeFile(this.path(ending));
     }
     if (this.alive !== undefined) this.stopBeating();
+    if (this.mailbox === "sandbox") removeFile(proofPath(this.home, this.id));
   }
 
-  private write({ request, ring, input }: NewRequest): void {
+  /** A request that is written as `run` is taken already, so no listener runs it. */
+  write({ request, ring, input, proof }: NewRequest, ending: "req" | "run" = "req"): void {
     if (!existsSync(this.folder)) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     if (input) createFile(this.path("in"), input);
+    if (proof) this.writeProof(proof);
     createFile(this.path("ring"), ring);
     createFile(this.path("tmp"), request);
-    renameSync(this.path("tmp"), this.path("req"));
+    renameSync(this.path("tmp"), this.path(ending));
+  }
+
+  private writeProof(proof: string): void {
+    try {
+      createFile(proofPath(this.home, this.id), proof);
+    } catch {
+      // This process is in a sandbox after all, so its word counts for no more than any other there.
+    }
   }
 
   path(ending: string): string {

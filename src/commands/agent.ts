@@ -17,7 +17,7 @@ export const agent = defineCommand({
   details: "It starts in the asker's folder, and needs herdr or tmux. The answer comes once its launch line is typed.",
   args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },
   async run(context): Promise<{ agent: string; pane: string }> {
-    const { args, asker, view, chats } = context;
+    const { args, asker, view, agents } = context;
     const chosen = await loadAgent(args.name);
     if (!chosen)
       throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
@@ -25,7 +25,7 @@ export const agent = defineCommand({
     controlsOf(session);
     const folder = baseFolder(".", asker.cwd);
     await consentIfConfined(context, `Start ${chosen.name} in ${folder}.`);
-    const target = await launchAgent(chosen, session, placement, chats);
+    const target = await launchAgent(chosen, session, placement, agents.chats);
     if (args.float) await floatIfAsked(target, args, view);
     return { agent: chosen.name, pane: target.pane.id };
   },

@@ -1,4 +1,3 @@
-import { type Answered, answerText } from "../attention/kinds/question.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { flag, listOption, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
@@ -16,7 +15,7 @@ export const ask = defineCommand({
     choice: { ...listOption("An answer to offer; give it once for each"), placeholder: "text" },
     text: flag("Take any text as the answer"),
   },
-  async run({ args: { question, choice, text }, asker, askPerson }): Promise<Answered> {
+  run({ args: { question, choice, text }, leaveOpen }): object {
     if ([question, ...choice].some((words) => words.trim() === "")) {
       throw new OvviError("bad_argument", "the question or a choice is empty");
     }
@@ -29,7 +28,6 @@ export const ask = defineCommand({
       throw new OvviError("bad_argument", `a question has at most ${limits}`);
     }
     const choices = choice.length > 0 || text ? [...new Set(choice)] : ["yes", "no"];
-    return { answer: await askPerson("question", { question, choices, text }), pane: asker.pane.id };
+    return leaveOpen("question", { question, choices, text });
   },
-  text: answerText,
 });

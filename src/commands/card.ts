@@ -24,14 +24,14 @@ export const card = defineCommand({
   details: "`kind` is a card's kind, `terminal` or `agent`. For those two, `arg` is the folder.",
   readOnly: true,
   args: { pane: paneArgument("The pane to describe") },
-  run({ args: { pane: target }, view, chats }): CardResult {
+  run({ args: { pane: target }, view, agents }): CardResult {
     const at = refOf(target);
     const { kind, arg, title } = summarizePane(target.pane);
-    const chat = chats.of(target);
-    const agent = chat?.agent ?? target.pane.agent;
+    const chat = agents.chats.of(target);
+    const agent = chat?.agent ?? agents.programIn(target);
     return {
       ...view.windows.problem(at),
-      kind: chat ? "agent" : kind,
+      kind: chat || (agent && kind === "terminal") ? "agent" : kind,
       arg,
       title,
       pane: at.pane,

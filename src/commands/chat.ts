@@ -11,8 +11,8 @@ export const chat = defineCommand({
   details:
     "The agent goes on as it is. It must be idle, in another pane than the asker's, and its conversation must be known.",
   args: { pane: paneArgument("The agent's pane") },
-  async run({ args: { pane: target }, asker, chats }): Promise<{ agent: string; pane: string }> {
-    const { id, agent: name, status } = target.pane;
+  async run({ args: { pane: target }, asker, agents }): Promise<{ agent: string; pane: string }> {
+    const [{ id }, name, { chats }] = [target.pane, agents.programIn(target), agents];
     const refuse = (fault: string): OvviError => new OvviError("bad_argument", `pane ${id} ${fault}`);
     controlsOf(target.session);
     if (samePane(refOf(target), refOf(asker.terminalPane ?? asker)))
@@ -20,17 +20,17 @@ export const chat = defineCommand({
     if (chats.of(target)) throw refuse("has the chat view already; `ovvi view` switches to it");
     const agent = await loadAgent(name);
     if (!agent) throw refuse(name ? `runs ${name}, which has no chat view` : "runs no agent");
-    if (!(await chats.conversation(target))) {
+    if (!(await agents.conversation(target))) {
       const { kind } = target.session;
       const remedy = kind === "herdr" ? `herdr integration install ${agent.name}` : `ovvi setup ${agent.name} --write`;
       throw refuse(`is in a conversation that ${kind} does not know; run \`${remedy}\` before starting it`);
     }
-    if (status === "working" || status === "blocked") {
+    const { state, paused } = await agents.look(target);
+    if ((state === "working" && !paused) || state === "needs_you")
       throw new OvviError(
         "busy",
-        `${agent.name} in pane ${id} ${status === "working" ? "is working" : "needs the person"}`,
+        `${agent.name} in pane ${id} ${state === "working" ? "is working" : "needs the person"}`,
       );
-    }
     chats.begin(target, agent.name);
     return { agent: agent.name, pane: id };
   },

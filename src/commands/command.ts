@@ -10,6 +10,9 @@ import { argumentUsage, type Declared, parseWords, usageOf } from "./parse.ts";
 
 type Values<Args extends Declared> = { [Key in keyof Args]: Args[Key] extends Argument<infer Value> ? Value : never };
 
+/** The result of a command whose request stays open. Whichever listener the person answers on prints the answer. */
+export const LEFT_OPEN: object = Object.freeze({});
+
 /** How a command is offered as an MCP tool. Each trait is false by default. */
 interface ToolTraits {
   /** `ovvi mcp --core` serves the tool. */

@@ -1,6 +1,6 @@
-import type { Chats } from "../agents/chats.ts";
+import type { Coverage } from "../agents/coverage.ts";
 import type { Keyboards } from "../agents/keyboards.ts";
-import type { Roster } from "../agents/roster.ts";
+import type { Agents } from "../agents/registry.ts";
 import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
 import type { Notices } from "../attention/notices.ts";
 import type { Notifier } from "../attention/notifier.ts";
@@ -13,6 +13,7 @@ import type { ForwardedPorts } from "../forward/forwarded-ports.ts";
 import type { MailboxFile } from "../machine/contract.ts";
 import type { Installer } from "../plugins/installer.ts";
 import type { Plugins } from "../plugins/plugins.ts";
+import type { Ring } from "../protocol/ring.ts";
 import type { Reviews } from "../review/reviews.ts";
 import type { Asker } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
@@ -32,9 +33,9 @@ export interface Services {
   view: View;
   catalogue: Catalogue;
   cardPlacer: CardPlacer;
-  chats: Chats;
+  agents: Agents;
+  coverage: Coverage;
   keyboards: Keyboards;
-  roster: Roster;
   reviews: Reviews;
   ports: ForwardedPorts;
   plugins: Plugins;
@@ -58,8 +59,8 @@ export interface CommandContext extends Services {
     detached: boolean;
     /** An earlier run of the listener took the request. */
     resumed: boolean;
-    /** The request says that an agent cannot go on without the person. */
-    urgent: boolean;
+    /** The request's ring, with the pane in which its caller was found. */
+    ring: Ring;
   };
   /** Throws if the caller has given up. Call it after any long wait, before the command starts anything more. */
   checkCaller(): void;
@@ -71,6 +72,8 @@ export interface CommandContext extends Services {
     payload: PayloadOf<Name>,
     options?: AskOptions,
   ): Promise<AnswerOf<Name>>;
+  /** Leaves the request open on its machine, for every listener. The command must return what this returns. */
+  leaveOpen<Name extends "question" | "review">(kind: Name, payload: PayloadOf<Name>): object;
 }
 
 export interface AskOptions {
@@ -78,10 +81,4 @@ export interface AskOptions {
   attachment?: string;
   /** Keeps the item open this long, whether or not the caller still waits. */
   standsMs?: number;
-  /** Set when the person is already looking, so that no notification is sent. */
-  quiet?: boolean;
-  /** The key of the notification's rate limit. The default is the asker's key. */
-  key?: string;
-  /** Overrides for the asker's fields, where the command knows better. */
-  asker?: Partial<Asker>;
 }

@@ -14,6 +14,8 @@ export const Checkup = v.object({
   notifier: Program,
   notifications: v.boolean(),
   push: v.boolean(),
+  /** The listener has no desktop, and is set up to be reached from other devices. */
+  headless: v.optional(v.boolean(), false),
 });
 export type Checkup = v.InferOutput<typeof Checkup>;
 

@@ -23,7 +23,7 @@ export const notify = defineCommand({
   },
   async run({ args: { title, body = "", pane }, asker, request, notifier, stepAside }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
-    const { id, time, late, detached, urgent } = request;
+    const { id, time, late, detached } = request;
     // The notification may have to wait for room in the store.
     if (detached) stepAside();
     const target = pane ?? asker;
@@ -34,7 +34,6 @@ export const notify = defineCommand({
       body,
       time,
       late,
-      urgent,
       request: detached ? id : undefined,
     });
     return { notified: reached(via), pane: target.pane.id, via };

@@ -1,4 +1,3 @@
-import { type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import { cardIn } from "../cards/card-placer.ts";
 import { BRANCH, wordFor } from "../cards/git/arg.ts";
 import { builtInKind } from "../cards/kinds.ts";
@@ -31,8 +30,8 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     title: option(textArgument("What the person is told that it is")),
     name: INPUT_NAME,
   },
-  async run(context): Promise<Reviewed & { pane: string }> {
-    const { args, asker, catalogue, reviews, askPerson } = context;
+  async run(context): Promise<object> {
+    const { args, asker, catalogue, reviews, leaveOpen } = context;
     if ((args.title?.length ?? 0) > MAX_TITLE)
       throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
     const place = choosePlace({ down: false, tab: false, float: false }, context);
@@ -40,7 +39,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     const content = await catalogue.resolve(what, asker);
     await consentIfPlugin(context, content);
     const checkout = await builtInKind(content.kind)?.checkout?.(content.arg, asker.machine);
-    return reviews.cards.inTurn(asker.machine, async (stepAside) => {
+    return reviews.cards.inTurn(asker.machine, async () => {
       context.checkCaller();
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
       const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
@@ -52,20 +51,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       const title =
         args.title?.trim() || summarizePane(target.pane).title + (detail ? ` (${shorten(detail, 100)})` : "");
       const { cwd, caller } = asker;
-      const reviewed = askPerson("review", {
-        title,
-        scope,
-        at: refOf(target),
-        ...card,
-        part,
-        checkout,
-        cwd,
-        words,
-        caller,
-      });
-      stepAside();
-      return { ...(await reviewed), pane: target.pane.id };
+      return leaveOpen("review", { title, scope, at: refOf(target), ...card, part, checkout, cwd, words, caller });
     });
   },
-  text: reviewText,
 });

@@ -9,7 +9,7 @@ export const view = defineCommand({
   summary: "Show an agent as chat or as its own terminal, in every window",
   details: "For an agent that has the chat view, from `ovvi agent` or `ovvi chat`.",
   args: { pane: paneArgument("The agent's pane"), view: { ...textArgument("Which to show"), placeholder: "chat|tui" } },
-  run({ args: { pane: target, view }, chats }): { pane: string; view: ChatView } {
+  run({ args: { pane: target, view }, agents: { chats } }): { pane: string; view: ChatView } {
     if (view !== "chat" && view !== "tui") throw new OvviError("usage", "usage: ovvi view <pane> chat|tui");
     controlsOf(target.session);
     const { id } = target.pane;

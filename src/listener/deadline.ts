@@ -2,6 +2,9 @@ import type { RequestEvent } from "../machine/contract.ts";
 import { DEFAULT_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
 import { secondsOf } from "../protocol/ring.ts";
 
+/** A client with no ring file does not tell its timeout, but removes its files when that ends. */
+export const NO_RING_S = 3600;
+
 /** How long a request's caller waits, and has waited. Times are in milliseconds since 1970, by our clock. */
 export interface Timing {
   posted: number;
@@ -15,9 +18,8 @@ export interface Timing {
   detached: boolean;
 }
 
-export function timingOf({ ring, age = 0 }: RequestEvent): Timing {
-  // A client with no ring file does not tell its timeout, but removes its files when that ends.
-  const seconds = ring ? (secondsOf(ring.timeout) ?? DEFAULT_TIMEOUT_S) : 3600;
+export function timingOf({ ring, age = 0 }: Pick<RequestEvent, "ring" | "age">): Timing {
+  const seconds = ring ? (secondsOf(ring.timeout) ?? DEFAULT_TIMEOUT_S) : NO_RING_S;
   const posted = Date.now() - age;
   const late = ring?.detached === "queued" || (ring?.detached !== undefined && age > TAKE_DEADLINE_MS);
   return {

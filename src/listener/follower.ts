@@ -1,10 +1,10 @@
-import { watchAgents } from "../agents/roster-watch.ts";
 import { pause } from "../async/abort.ts";
 import type { Machine } from "../machine/machine.ts";
+import type { Gap } from "../protocol/agent-state.ts";
 import { sessionRef } from "../session/ref.ts";
 import { Sessions } from "../session/sessions.ts";
+import { AgentsFollower } from "./agents-follower.ts";
 import type { ListenerContext } from "./context.ts";
-import { watchOtherListeners } from "./other-listeners.ts";
 import { PresenceKeeper } from "./presence.ts";
 import type { MachineConnection, Requests } from "./requests.ts";
 
@@ -31,8 +31,6 @@ export class Follower {
       desks: listener.desks,
       servesDesk: listener.desk,
       requestAnnounced: (id) => this.lookForRequest(id),
-      agentAt: (pane) => listener.services.roster.at(pane),
-      agentChanges: listener.services.roster.changes,
       signal,
     });
     this.connection = { sessions: this.sessions, signal };
@@ -45,18 +43,25 @@ export class Follower {
     this.reportSessions(signal);
     this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.trackVisibility(signal);
-    const { roster, view, sessionIndex } = this.listener.services;
-    void watchAgents(this.machine, { roster, windows: view.windows, sessionIndex }, signal);
-    void watchOtherListeners(this.machine, this.listener, signal);
-    this.requests.moveTo(this.connection);
+    const agents = new AgentsFollower(this.sessions, this.requests.items, this.listener, signal);
+    const gap = (): Gap | undefined =>
+      this.presence.failing ? "cannot_write" : agents.reading ? "reading" : undefined;
+    this.listener.services.coverage.enter(this.machine.id, { gap, survey: () => agents.survey() }, signal);
+    // What an earlier run left is taken over first, since that decides which stored items are still open.
+    const adopted = this.requests.moveTo(this.connection);
     const sessionWatches = this.sessions.providers.flatMap((provider) => provider.watch?.() ?? []);
     const duties = [
       this.endless(this.watchMailbox(signal), "mailbox"),
+      this.endless(
+        adopted.then(() => agents.watchAgents()),
+        "agents",
+      ),
+      this.endless(agents.watchRivals(), "listeners"),
       ...sessionWatches.map((watch) => this.endless(watch, "sessions")),
       this.presence.keepFresh(signal),
     ];
     Promise.all(duties).catch(lost);
-    await Promise.race([this.sessions.discover(), pause(DISCOVERY_MS)]);
+    await Promise.race([Promise.all([this.sessions.discover(), agents.caughtUp.promise]), pause(DISCOVERY_MS)]);
     if (!signal.aborted) await this.presence.write();
   }
 

@@ -13,12 +13,13 @@ export function readHealth(config: ConfigFile, desktop: Desktop, env: Environmen
     return { name: basename(path), installed: Bun.which(path, { PATH, cwd: "/" }) !== null };
   }
 
-  const { notifications, push } = config.current();
+  const { notifications, push, name, window } = config.current();
   return {
     config_fault: config.fault ?? null,
     clipboard: program("clipboard"),
     notifier: program("notifier"),
     notifications,
     push: push !== undefined,
+    headless: !desktop.exists() && (name ?? window.origin ?? push) !== undefined,
   };
 }

@@ -18,8 +18,8 @@ export function resume(
   machine: Machine,
 ): (() => Promise<Outcome>) | undefined {
   const { request, deadline, detached } = item;
-  const { printed } = PENDING_KINDS[item.kind];
-  if (!printed) return undefined;
+  const { printed, shared } = PENDING_KINDS[item.kind];
+  if (!printed || shared) return undefined;
   return async () => {
     using caller = new WaitingCaller(machine, request, deadline, detached);
     try {

@@ -1,8 +1,11 @@
 import { pause } from "../async/abort.ts";
+import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import { itemKey } from "../attention/subject.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { PRESENCE_INTERVAL_MS } from "../protocol/limits.ts";
-import type { Presence } from "../protocol/presence.ts";
+import type { HeldItem, Presence } from "../protocol/presence.ts";
+import { shorten } from "../protocol/text.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { sessionRef } from "../session/ref.ts";
 import type { Session } from "../session/session.ts";
@@ -10,13 +13,15 @@ import type { Sessions } from "../session/sessions.ts";
 import type { Windows } from "../view/windows.ts";
 import type { ListenerContext } from "./context.ts";
 
+const MAX_HELD = 20;
 const TAKE_MS = 50;
 /** A take needs one round trip, for the request's event and the take itself. The second is a margin. */
 const TAKE_ROUND_TRIPS = 2;
 
 /** Tells one machine that this listener serves it: the presence file, and its sessions' marks. */
 export class PresenceKeeper {
-  private failing = false;
+  /** Whether the last write failed. Hooks write to the same disk. */
+  failing = false;
   private written = "";
 
   constructor(
@@ -41,12 +46,12 @@ export class PresenceKeeper {
       const presence = this.describe();
       this.written = JSON.stringify(presence);
       await this.machine.presence.write(presence);
-      this.failing = false;
+      this.setFailing(false);
     } catch (error) {
       if (codeOf(error) === "closed") return;
       if (!this.failing)
         this.listener.warn(`${this.machine.name}: cannot write the presence file: ${messageOf(error)}`);
-      this.failing = true;
+      this.setFailing(true);
     }
   }
 
@@ -56,6 +61,12 @@ export class PresenceKeeper {
       (await this.machine.presence.leave({})).flatMap((other) => other.sessions.map(({ socket }) => socket)),
     );
     await Promise.all(sessions.filter(({ socket }) => !shared.has(socket)).map((session) => session.marks?.clear()));
+  }
+
+  private setFailing(failing: boolean): void {
+    if (failing === this.failing) return;
+    this.failing = failing;
+    this.listener.services.coverage.changes.announce();
   }
 
   private get windows(): Windows {
@@ -70,6 +81,8 @@ export class PresenceKeeper {
   private describe(): Presence {
     const { name, window } = this.listener.config();
     const waiting = this.listener.services.pending.open();
+    const here = waiting.filter(({ machineId }) => machineId === this.machine.id);
+    const held = here.filter(({ kind }) => !PENDING_KINDS[kind].shared);
     return {
       protocol: PROTOCOL,
       remote: this.machine.remote,
@@ -81,7 +94,8 @@ export class PresenceKeeper {
       name,
       origin: window.origin,
       waiting: waiting.length,
-      waiting_here: waiting.filter(({ machineId }) => machineId === this.machine.id).length,
+      shared: here.length - held.length,
+      held: held.slice(0, MAX_HELD).map(heldItem),
       sessions: this.sessions.all().map((session) => ({
         name: session.name,
         socket: session.socket,
@@ -89,4 +103,15 @@ export class PresenceKeeper {
       })),
     };
   }
+}
+
+function heldItem(item: PendingItem): HeldItem {
+  const { kind, payload, source, confined, deadline } = item;
+  return {
+    key: itemKey(item),
+    title: shorten(PENDING_KINDS[kind].describe(payload).title, 200),
+    source,
+    confined,
+    deadline,
+  };
 }

@@ -16,10 +16,10 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   tellOfStates(keeper, listener, signal);
   onAbort(signal, () => {
     if (listener.isSaved(machine.id)) return;
-    const { pending, ports, roster } = listener.services;
+    const { pending, ports, agents } = listener.services;
     pending.removeWhere(({ machineId }) => machineId === machine.id);
     for (const { port } of ports.of(machine.id)) ports.withdraw(machine.id, port);
-    for (const agent of roster.all()) if (agent.machine === machine.id) roster.remove(agent.key);
+    for (const { record } of agents.hookedOn(machine.id)) agents.forget(record);
   });
   return (link, ended) => {
     let warnings = 0;

@@ -1,17 +1,21 @@
 import { pause } from "../async/abort.ts";
+import { PENDING_KINDS } from "../attention/kinds/table.ts";
+import { requestKey } from "../attention/subject.ts";
 import type { Orphan, RequestEvent, Slot, Taken } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { TAKE_DEADLINE_MS, YIELD_MS } from "../protocol/limits.ts";
-import { agentOfFrom } from "../protocol/ring.ts";
-import { shorten } from "../protocol/text.ts";
-import type { Target } from "../session/asker.ts";
+import { DESK, isOnDesk } from "../protocol/pane.ts";
+import { proofOf, type Ring } from "../protocol/ring.ts";
+import type { FoundAsker } from "../session/provider.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { WaitingCaller } from "./caller.ts";
 import type { ListenerContext } from "./context.ts";
-import { type Timing, timingOf } from "./deadline.ts";
+import { NO_RING_S, type Timing, timingOf } from "./deadline.ts";
 import { type AnswerDelivery, acrossRedials, deliverAnswer } from "./delivery.ts";
+import { journalEntry } from "./journal-line.ts";
 import { type LanePlace, Lanes } from "./lanes.ts";
+import { OpenItems } from "./open-items.ts";
 import { orphanRefusal, resume } from "./orphans.ts";
 import { yields } from "./precedence.ts";
 import { type Outcome, runRequest } from "./run-request.ts";
@@ -28,13 +32,14 @@ export interface MachineConnection {
 interface Accepted {
   event: RequestEvent;
   taken: Taken;
-  target: Target;
+  target: FoundAsker;
   timing: Timing;
   resumed: boolean;
 }
 
 /** Handles each request of one machine: finds who asks, takes the request, runs it and answers it. */
 export class Requests {
+  readonly items: OpenItems;
   private readonly held = new Map<string, Promise<void>>();
   private readonly lanes = new Lanes();
   /** Every ticket of this run has this prefix, by which a later run recognises the requests that this run left. */
@@ -47,11 +52,12 @@ export class Requests {
     private readonly machine: Machine,
     private readonly listener: ListenerContext,
   ) {
+    this.items = new OpenItems(machine, listener);
     this.ticketStart = listener.id + crypto.randomUUID().slice(8, 24);
   }
 
   /** A request that outlasts its connection runs among the sessions of the next. Orphans outlast the listener too. */
-  moveTo(connection: MachineConnection): void {
+  async moveTo(connection: MachineConnection): Promise<void> {
     this.newest = connection;
     const { pending } = this.listener.services;
     for (const item of pending.all().filter(({ machineId }) => machineId === this.machine.id)) {
@@ -60,7 +66,7 @@ export class Requests {
       const delivery = { kept: true, precious: true };
       if (wait) this.hold(item.request, async () => this.finish(item.request, item, await wait(), start, delivery));
     }
-    this.adoptOrphans(connection).catch((error: unknown) => {
+    await this.adoptOrphans(connection).catch((error: unknown) => {
       if (codeOf(error) !== "closed") this.listener.warn(`${this.machine.name}: ${messageOf(error)}`);
     });
   }
@@ -108,9 +114,14 @@ export class Requests {
     for await (const orphan of machine.mailbox.orphans({}, signal)) {
       if (orphan.ticket.startsWith(this.ticketStart) || this.adopted.has(orphan.ticket)) continue;
       this.adopted.add(orphan.ticket);
-      this.hold(orphan.event, () => this.adopt(orphan, sessions));
+      // A question or a review is left on the machine as it was stored.
+      const { shared, printed } = PENDING_KINDS[pending.ofRequest(machine.id, orphan.event)?.kind ?? "consent"];
+      if (!shared || !printed) this.hold(orphan.event, () => this.adopt(orphan, sessions));
     }
-    if (!signal.aborted) pending.removeWhere((item) => item.machineId === machine.id && !this.holds(item.request));
+    if (signal.aborted) return;
+    pending.removeWhere(
+      ({ machineId, kind, request }) => machineId === machine.id && !PENDING_KINDS[kind].shared && !this.holds(request),
+    );
   }
 
   private async adopt(orphan: Orphan, sessions: Sessions): Promise<void> {
@@ -135,28 +146,18 @@ export class Requests {
     const { machine, listener } = this;
     const slot = bareSlot(event);
     const start = performance.now();
-    const from = event.ring?.from;
-    const agent = target.pane.agent ?? agentOfFrom(from);
-    const asker = {
-      ...target,
-      machine,
-      from,
-      caller: event.ring?.caller,
-      agent,
-      confined: event.mailbox === "sandbox",
-    };
     using caller = new WaitingCaller(machine, slot, resumed ? timing.longest : timing.deadline, timing.detached);
-    const job = async (stepAside: () => void): Promise<Outcome> => {
+    const job = async (stepAside: () => void): Promise<Outcome | undefined> => {
       if (performance.now() - start > QUEUED_MS) await caller.refresh();
       const { sessions } = this.newest as MachineConnection;
-      const urgent = event.ring?.urgent !== undefined;
-      return runRequest(
-        taken,
-        { slot, asker, timing, sessions, stepAside, resumed, urgent, caller },
-        listener.services,
-      );
+      const found = sessions.askerAt(target, event.ring ?? {}, event.mailbox === "sandbox");
+      const vouched = isVouched(event, taken);
+      const asker = { ...found, agentId: listener.services.agents.identify(found, !found.confined || vouched) };
+      const arrival = { slot, asker, timing, sessions, stepAside, resumed, caller, vouched, items: this.items };
+      return runRequest(taken, { ...arrival, ring: foundRing(event, target) }, listener.services);
     };
     const outcome = await (place ? place.run(job) : job(() => {}));
+    if (!outcome) return;
     // The listener's stop may have caused the failure, so the request is left as an orphan for the next run.
     if (outcome.error && timing.detached && listener.stopping.aborted) return;
     const delivery = answerDelivery(event);
@@ -166,34 +167,35 @@ export class Requests {
 
   private async finish(
     slot: Slot,
-    { session, pane }: { session: string; pane: string },
+    place: { session: string; pane: string },
     outcome: Outcome,
     start: number,
     delivery: AnswerDelivery,
   ): Promise<void> {
-    const { command, error, routine } = outcome;
-    if (!routine)
-      this.listener.record({
-        id: slot.id,
-        machine: this.machine.name,
-        session,
-        pane,
-        command: shorten(command, 40),
-        outcome: error?.code ?? "ok",
-        message: error ? shorten(error.message, 300) : null,
-        ms: Math.round((performance.now() - start) * 10) / 10,
-      });
+    if (!outcome.routine)
+      this.listener.record(journalEntry(slot.id, this.machine, place, outcome, performance.now() - start));
     await deliverAnswer(this.machine, bareSlot(slot), outcome, delivery);
     this.listener.services.pending.forget(this.machine.id, slot);
   }
 }
 
 /** `unattended` means that no caller is waiting to be told if the request's pane has closed. */
-function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean): Promise<Target | undefined> {
+function findAsker(sessions: Sessions, event: RequestEvent, unattended: boolean): Promise<FoundAsker | undefined> {
   const { id, ring, mailbox } = event;
   const { posted, deadline } = timingOf(event);
   const takeBy = Math.min(posted + TAKE_DEADLINE_MS, deadline);
   return sessions.findAsker({ id, ring, confined: mailbox === "sandbox", mustDeliver: unattended, takeBy });
+}
+
+/** Returns a ring by which another listener finds the same asker, even after the caller's process has gone. */
+function foundRing({ ring = { timeout: String(NO_RING_S) } }: RequestEvent, found: FoundAsker): Ring {
+  const { session, pane, terminalPane } = found;
+  const tmux = terminalPane && ring.tmux?.replace(/%\d+$/, terminalPane.pane.id);
+  return { ...ring, pane: isOnDesk(pane.id) ? DESK : pane.id, socket: session.socket, tmux, pid: undefined };
+}
+
+function isVouched({ ring }: RequestEvent, { request, proof }: Taken): boolean {
+  return proof !== undefined && ring !== undefined && "bytes" in request && proof === proofOf(ring, request.bytes);
 }
 
 function answerDelivery({ ring }: RequestEvent): AnswerDelivery {
@@ -202,8 +204,4 @@ function answerDelivery({ ring }: RequestEvent): AnswerDelivery {
 
 function bareSlot({ mailbox, id }: Slot): Slot {
   return { mailbox, id };
-}
-
-function requestKey({ mailbox, id }: Slot): string {
-  return `${mailbox}/${id}`;
 }

@@ -1,12 +1,15 @@
-import { askPerson } from "../attention/ask-person.ts";
-import { findCommand } from "../commands/command.ts";
-import type { CommandContext, Services } from "../commands/context.ts";
+import type { AnswerOf, PayloadOf, PendingItem, PendingKindName } from "../attention/kinds/table.ts";
+import { newItem, type Wait } from "../attention/new-item.ts";
+import { findCommand, LEFT_OPEN } from "../commands/command.ts";
+import type { AskOptions, CommandContext, Services } from "../commands/context.ts";
 import { COMMANDS } from "../commands/table.ts";
+import type { ItemFile } from "../machine/agents.ts";
 import type { Slot, Taken } from "../machine/contract.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
 import { asOvviError, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
+import type { Ring } from "../protocol/ring.ts";
 import type { Asker } from "../session/asker.ts";
 import type { WaitingCaller } from "./caller.ts";
 import type { Timing } from "./deadline.ts";
@@ -29,12 +32,20 @@ export interface Arrival extends Pick<CommandContext, "sessions" | "stepAside"> 
   asker: Omit<Asker, "cwd">;
   timing: Timing;
   resumed: boolean;
-  urgent: boolean;
+  /** The ring, with the pane in which the caller was found. */
+  ring: Ring;
+  /** The request is confined, but a process outside the sandbox has said who made it. */
+  vouched: boolean;
+  items: { leave(item: PendingItem, origin: Pick<ItemFile, "ring" | "vouched">): void };
   caller: WaitingCaller;
 }
 
-/** Turns a taken request into its answer. It never throws. */
-export async function runRequest({ request, input }: Taken, arrival: Arrival, services: Services): Promise<Outcome> {
+/** Turns a taken request into its answer, or returns undefined if the request stays open. It never throws. */
+export async function runRequest(
+  { request, input }: Taken,
+  arrival: Arrival,
+  services: Services,
+): Promise<Outcome | undefined> {
   const asked = { command: "", json: "bytes" in request && asksForJson(request.bytes) };
   try {
     if ("fault" in request) throw new OvviError("usage", request.fault);
@@ -42,7 +53,8 @@ export async function runRequest({ request, input }: Taken, arrival: Arrival, se
     const [name, words] = commandLine(argv);
     asked.command = name;
     const context = { ...commandContext(arrival, asked, cwd, services), input };
-    return success(asked, await findCommand(COMMANDS, name).run(words, context));
+    const ran = await findCommand(COMMANDS, name).run(words, context);
+    return ran.result === LEFT_OPEN ? undefined : success(asked, ran);
   } catch (error) {
     return failure(asked, error);
   }
@@ -63,36 +75,35 @@ export function failure({ command, json }: Asked, thrown: unknown): Outcome {
 }
 
 function commandContext(arrival: Arrival, asked: Asked, cwd: string, services: Services): CommandContext {
-  const { slot, sessions, stepAside, timing, resumed, urgent, caller } = arrival;
+  const { slot, sessions, stepAside, timing, resumed, ring, vouched, items, caller } = arrival;
   const { late, detached } = timing;
   const asker = { ...arrival.asker, cwd };
   const time = new Date(timing.posted).toISOString();
+  function wait(): Wait {
+    stepAside();
+    // If the link is down, the caller gives up at its usual time.
+    if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
+    caller.deadline = timing.longest;
+    return { asker, request: { ...slot, ...asked }, time, deadline: timing.longest, detached, late, taken: true };
+  }
   return {
     ...services,
     asker,
     sessions,
-    request: { id: slot.id, time, late, detached, resumed, urgent },
+    request: { id: slot.id, time, late, detached, resumed, ring },
     stepAside,
     // A queued request was promised to run, however long ago its caller left.
     checkCaller: late ? (): void => {} : (): void => caller.check(),
-    askPerson(kind, payload, { standsMs, asker: known, ...options } = {}) {
-      stepAside();
-      // If the link is down, the caller gives up at its usual time.
-      if (timing.longest > timing.deadline) asker.machine.mailbox.extend(slot).catch(() => {});
-      caller.deadline = timing.longest;
-      const deadline = standsMs ? Date.now() + standsMs : timing.longest;
+    async askPerson<Name extends PendingKindName>(kind: Name, payload: PayloadOf<Name>, options: AskOptions = {}) {
+      const { standsMs, attachment } = options;
+      const item = newItem(kind, payload, { ...wait(), ...(standsMs && { deadline: Date.now() + standsMs }) });
+      services.pending.add(item, attachment);
       const signal = standsMs ? AbortSignal.timeout(standsMs) : caller.signal;
-      const request = { ...slot, ...asked };
-      return askPerson(services, kind, payload, {
-        ...options,
-        asker: { ...asker, ...known },
-        request,
-        time,
-        deadline,
-        late,
-        detached,
-        signal,
-      });
+      return (await services.pending.answerTo(item, signal)) as AnswerOf<Name>;
+    },
+    leaveOpen(kind, payload) {
+      items.leave(newItem(kind, payload, wait()), { ring, vouched });
+      return LEFT_OPEN;
     },
   };
 }

@@ -1,12 +1,11 @@
 import * as v from "valibot";
-import { isRequestId } from "../protocol/id.ts";
-import { MAILBOXES } from "../protocol/paths.ts";
 import { type Presence, RANKS } from "../protocol/presence.ts";
-import { RING_KEYS } from "../protocol/ring.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
+import { agentsContract } from "./agents.ts";
 import { cutList, ShortText } from "./bounds.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
+import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 import { sqliteContract } from "./sqlite.ts";
 import { treeContract } from "./tree.ts";
 import { uploadsContract } from "./uploads.ts";
@@ -19,6 +18,14 @@ const [toldText, toldCount] = [
   v.fallback(v.optional(v.number()), undefined),
 ];
 
+const HeldItem = v.object({
+  key: ShortText,
+  title: ShortText,
+  source: ShortText,
+  confined: v.boolean(),
+  deadline: v.number(),
+});
+
 const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   protocol: v.number(),
   remote: v.boolean(),
@@ -30,20 +37,17 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   name: toldText,
   origin: toldText,
   waiting: toldCount,
-  waiting_here: toldCount,
+  shared: toldCount,
+  held: v.fallback(v.optional(cutList(HeldItem, { count: 20, length: 16 * 1024 })), undefined),
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
 const Listeners = cutList(PresenceSchema, { count: 64, length: 64 * 1024 });
 
-const uuid = v.pipe(v.string(), v.check(isRequestId));
-const slot = { mailbox: v.picklist(MAILBOXES), id: uuid };
-const Slot = v.object(slot);
-
 const RequestEvent = v.object({
-  ...slot,
+  ...SlotSchema.entries,
   /** The ring is absent when the client knows only herdr's token. */
-  ring: v.optional(v.object(v.entriesFromList(RING_KEYS, v.fallback(v.optional(ShortText), undefined)))),
+  ring: v.optional(RingSchema),
   /** The request's age in milliseconds, by the machine's own clock. */
   age: v.optional(v.number()),
   /** The other listeners on the machine. */
@@ -52,9 +56,8 @@ const RequestEvent = v.object({
 
 /** A mailbox file, or why it may not be read. */
 const MailboxFile = v.union([v.object({ bytes: Bytes }), v.object({ fault: ShortText })]);
-const Taken = v.object({ request: MailboxFile, input: v.optional(MailboxFile) });
-const Orphan = v.object({ event: RequestEvent, taken: Taken, ticket: uuid });
-const Answer = v.object({ code: v.number(), stdout: v.string(), stderr: v.string() });
+const Taken = v.object({ request: MailboxFile, input: v.optional(MailboxFile), proof: v.optional(ShortText) });
+const Orphan = v.object({ event: RequestEvent, taken: Taken, ticket: RequestId });
 const HerdrSocket = v.object({ name: v.string(), socket: v.string() });
 const HerdrSockets = cutList(HerdrSocket, { count: 256, length: 64 * 1024 });
 
@@ -65,27 +68,29 @@ export const machineContract = {
   mailbox: {
     /** Yields each waiting request, at once and at every rescan. It also repairs the mailbox folders and the shim. */
     watch: stream(NoParams, RequestEvent),
-    look: call(Slot, v.nullable(RequestEvent)),
+    look: call(SlotSchema, v.nullable(RequestEvent)),
     /**
      * Returns null when another listener was quicker, or the client has gone. A take that won returns the request again
      * for the same `ticket`, so a take whose reply was lost can be repeated.
      */
-    take: call(v.object({ ...slot, ticket: uuid }), v.nullable(Taken)),
+    take: call(v.object({ ...SlotSchema.entries, ticket: RequestId }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
-    awaited: call(Slot, v.boolean()),
+    awaited: call(SlotSchema, v.boolean()),
     /** Tells the client that its request waits for the person, so it waits up to its ring's `longest`. Idempotent. */
-    extend: call(Slot, NoResult),
+    extend: call(SlotSchema, NoResult),
     /** The requests that the calling listener has taken, in this run or an earlier one, and not answered. */
     orphans: stream(NoParams, Orphan),
     /** Does nothing if the client has gone or has its answer. Unless `kept`, it ends the request without an answer. */
-    answer: call(v.object({ ...slot, answer: Answer, kept: v.boolean() }), NoResult),
+    answer: call(v.object({ ...SlotSchema.entries, answer: AnswerSchema, kept: v.boolean() }), NoResult),
   },
   presence: {
     write: call(PresenceSchema, NoResult),
-    others: call(NoParams, Listeners),
+    /** Yields the other listeners at once, and again within a second of each change. */
+    others: stream(NoParams, Listeners),
     /** Removes this listener's presence file, and returns the listeners that remain. */
     leave: call(NoParams, Listeners),
   },
+  ...agentsContract,
   herdr: {
     sockets: call(NoParams, HerdrSockets),
     /** Yields the sockets at once, and again whenever a server starts or stops. */
@@ -101,6 +106,11 @@ export const machineContract = {
     starts: call(
       v.object({ pids: v.array(v.pipe(v.number(), v.integer(), v.minValue(2))) }),
       v.array(v.nullable(ShortText)),
+    ),
+    /** Returns a process and its ancestors, nearest first. */
+    lineage: call(
+      v.object({ pid: v.pipe(v.number(), v.integer()) }),
+      v.array(v.object({ pid: v.number(), inTerminal: v.boolean() })),
     ),
     /** Returns the path at which the user's own terminal would find a program. */
     which: call(v.object({ program: v.string() }), v.nullable(ShortText)),
@@ -118,7 +128,7 @@ export const machineContract = {
 };
 
 export type MachineApi = Api<typeof machineContract>;
-export type Slot = v.InferOutput<typeof Slot>;
+export type Slot = v.InferOutput<typeof SlotSchema>;
 export type RequestEvent = v.InferOutput<typeof RequestEvent>;
 export type MailboxFile = v.InferOutput<typeof MailboxFile>;
 export type Orphan = v.InferOutput<typeof Orphan>;

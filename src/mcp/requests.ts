@@ -86,7 +86,7 @@ export class McpRequests {
   }
 
   private outgoing(argv: string[]): OutgoingRequest {
-    return { cwd: workingFolder(this.env), argv, pane: this.pane, mailboxes: ["sandbox"] };
+    return { cwd: workingFolder(this.env), argv, pane: this.pane, mailboxes: ["sandbox"], vouches: true };
   }
 }
 

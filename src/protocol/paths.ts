@@ -10,6 +10,25 @@ export function mailboxFolder(home: string, mailbox: MailboxName): string {
   return `${cacheFolder(home)}/${mailbox}`;
 }
 
+/** This folder holds agents' logs and open items. A sandbox keeps its own in the one folder that it can write. */
+export function agentsFolder(home: string, writer: MailboxName): string {
+  return writer === "rpc" ? `${cacheFolder(home)}/agents` : mailboxFolder(home, writer);
+}
+
+export function itemPath(folder: string, request: string): string {
+  return `${folder}/${request}.item`;
+}
+
+/** The proof of who made a confined request is in the mailbox that no sandbox can write. */
+export function proofPath(home: string, request: string): string {
+  return `${mailboxFolder(home, "rpc")}/${request}.proof`;
+}
+
+/** This folder says which listener tells the person of each thing. */
+export function claimsFolder(home: string): string {
+  return `${cacheFolder(home)}/claims`;
+}
+
 /** The ending of a folder that holds saved standard input. It is in a mailbox, the only place a sandbox can write. */
 export const SAVED_INPUT_ENDING = ".input";
 

@@ -2,6 +2,16 @@
 export const RANKS = ["headless", "away", "in_use"] as const;
 export type Rank = (typeof RANKS)[number];
 
+export interface HeldItem {
+  /** The key under which the item's push is claimed. */
+  key: string;
+  title: string;
+  source: string;
+  confined: boolean;
+  /** The time at which the item expires, in milliseconds since 1970. */
+  deadline: number;
+}
+
 /** What a listener tells the clients and other listeners of one machine about itself. */
 export interface Presence {
   protocol: number;
@@ -11,7 +21,7 @@ export interface Presence {
   desk: boolean;
   /** How long a take needs. A client rings herdr only after that. */
   take_ms: number;
-  /** Whether the listener takes `agent-event`. An older listener takes a hook only as a `notify`. */
+  /** A hook of 0.2.0 that still waits gives up unless this is set. */
   agent_events?: boolean;
   /** The id that the listener's FIFOs are named for, if it has any. */
   wake?: string;
@@ -19,9 +29,11 @@ export interface Presence {
   listener?: string;
   name?: string;
   origin?: string;
-  /** How many pending items the listener holds, and how many of them come from this machine. */
+  /** How many pending items the listener shows, and how many of those are this machine's open items. */
   waiting?: number;
-  waiting_here?: number;
+  shared?: number;
+  /** The items from this machine that only this listener can answer. */
+  held?: HeldItem[];
   /** The sessions that the listener follows. The desk is the session with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }

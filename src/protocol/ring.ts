@@ -15,9 +15,9 @@ export const RING_KEYS = [
   "detached",
   "from",
   "caller",
-  "urgent",
-  "minor",
   "tmux",
+  "pid",
+  "listener",
 ] as const;
 
 /** Who asks. With no `pane`, the asker is outside herdr and did not name the desk. */
@@ -63,4 +63,9 @@ export function decodeTmux(text = ""): { socket: string; pid: string; pane: stri
 
 export function agentOfFrom(from: string | undefined): string | undefined {
   return from?.split(" ").find((word) => word !== "" && !word.startsWith("%"));
+}
+
+/** Returns what proves that nobody has changed a request or its ring since a process outside the sandbox wrote them. */
+export function proofOf(ring: Ring, request: string | Uint8Array): string {
+  return new Bun.SHA256().update(encodeRing(ring)).update(request).digest("hex");
 }

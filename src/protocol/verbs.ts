@@ -9,6 +9,7 @@ export const LOCAL_VERBS = [
   "uninstall",
   "doctor",
   "setup",
+  "agents",
   "inbox",
   "answer",
   "wait",

@@ -1,25 +1,24 @@
 import type { Keyboards } from "../agents/keyboards.ts";
-import type { Roster } from "../agents/roster.ts";
+import type { Agents } from "../agents/registry.ts";
 import { loadAgent } from "../agents/table.ts";
 import type { Delivery } from "../comments/comment.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
-import { refOf } from "../session/ref.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Opener } from "../store/reviews.ts";
-import { occupantKey } from "./opener.ts";
 
 export interface DeliveryContext {
   sessionIndex: SessionIndex;
   keyboards: Keyboards;
-  roster: Roster;
+  agents: Agents;
 }
 
 /** Gives comments that nobody waits for to the agent that opened their card. It never throws. */
 export async function deliver(opener: Opener | undefined, text: string, context: DeliveryContext): Promise<Delivery> {
   if (!opener?.occupant) return { how: "copy", why: "No agent in herdr or tmux is known to have opened this card." };
   const to = opener.source;
-  const isOpener = async (target: Target): Promise<boolean> => (await occupantKey(target)) === opener.occupant;
+  const isOpener = async (target: Target): Promise<boolean> =>
+    (await context.agents.occupant(target)) === opener.occupant;
   // After a failure with the text on its way, a second copy might reach the agent too.
   let underWay = false;
   try {
@@ -28,7 +27,7 @@ export async function deliver(opener: Opener | undefined, text: string, context:
     const target = session && pane && { session, pane };
     if (!target || !(await isOpener(target)))
       return { how: "copy", to, why: "The agent that opened this card has quit." };
-    const channel = await findChannel(target, context.roster);
+    const channel = await findChannel(target, context.agents);
     underWay = channel !== undefined;
     if (await channel?.(text)) return { how: "channel", to };
     underWay = false;
@@ -41,13 +40,13 @@ export async function deliver(opener: Opener | undefined, text: string, context:
   }
 }
 
-/** Only hooks report an agent's session. The roster may still hold the session of an earlier process in the pane. */
-async function findChannel(target: Target, roster: Roster): Promise<((text: string) => Promise<boolean>) | undefined> {
+/** Only hooks report an agent's session. The registry may still hold the session of an earlier process in the pane. */
+async function findChannel(target: Target, agents: Agents): Promise<((text: string) => Promise<boolean>) | undefined> {
   const { session, pane } = target;
-  const queue = (await loadAgent(pane.agent))?.queue;
-  const record = roster.at(refOf(target));
+  const record = agents.hookedIn(target)?.record;
+  const queue = (await loadAgent(record?.program))?.queue;
   if (!queue || !record) return undefined;
   const foreground = await session.controls?.foreground(pane.id);
   const isThere = foreground?.processes.some(({ pid }) => pid === record.process?.pid);
-  return isThere ? (text) => queue(session.machine, record.session, text) : undefined;
+  return isThere ? (text) => queue(session.machine, record, text) : undefined;
 }

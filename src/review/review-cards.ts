@@ -1,3 +1,4 @@
+import { isOtherAgent, isSameAgent, openerOf } from "../agents/identity.ts";
 import { Changes } from "../async/changes.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import type { Review } from "../attention/kinds/review.ts";
@@ -6,7 +7,7 @@ import type { PendingItems } from "../attention/pending-items.ts";
 import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { builtInKind } from "../cards/kinds.ts";
-import { type CardLabel, parseLabel, sameContent } from "../cards/label.ts";
+import { type CardLabel, labelOf, newIid, parseLabel, sameContent } from "../cards/label.ts";
 import { ownScopeOf, scopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -16,7 +17,6 @@ import { samePane } from "../session/ref.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
-import { isOtherAgent, isSameAgent, openerOf } from "./opener.ts";
 
 /** The limit applies to each asker, because an agent can ask for reviews all day. */
 const FINISHED_CARDS_KEPT = 3;
@@ -70,8 +70,8 @@ export class ReviewCards {
     );
   }
 
-  /** `job` must add its review before it steps aside, so that two simultaneous reviews never choose the same card. */
-  inTurn<Result>(machine: Machine, job: (stepAside: () => void) => Promise<Result>): Promise<Result> {
+  /** `job` must add its review before it ends, so that two simultaneous reviews never choose the same card. */
+  inTurn<Result>(machine: Machine, job: () => Promise<Result>): Promise<Result> {
     const turns = this.turns.get(machine) ?? new Semaphore(1);
     this.turns.set(machine, turns);
     return turns.run(job);
@@ -116,6 +116,17 @@ export class ReviewCards {
     const usual = this.scopeFor(asker, card, !reused);
     const scope = this.open().some(({ payload }) => payload.scope === usual) ? ownScopeOf(machine, card) : usual;
     return { target, scope };
+  }
+
+  /** Fits a review that another listener left on the machine to this listener's ids, and to its other open reviews. */
+  adopt(review: Review, { machine: { id: machine } }: Asker): Review {
+    const given = parseLabel(labelOf({ ...review, iid: review.iid ?? newIid() }));
+    if (!given || !sameContent(given, review)) throw new OvviError("bad_argument", "that review names no card");
+    const card = this.holderOf(machine, given.iid) ? { ...given, iid: newIid() } : given;
+    const shared = scopeOf(machine, card.kind, card.arg);
+    const isOwn =
+      review.scope.endsWith(`"${given.iid}"]`) || this.open().some(({ payload }) => payload.scope === shared);
+    return { ...review, ...card, scope: isOwn ? ownScopeOf(machine, card) : shared, at: { ...review.at, machine } };
   }
 
   /** Finds the review's card, whatever the card shows now. */

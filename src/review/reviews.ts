@@ -1,3 +1,4 @@
+import { openerOf } from "../agents/identity.ts";
 import type { Decision } from "../attention/kinds/permission.ts";
 import { type Review, type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
@@ -15,7 +16,6 @@ import type { Asker } from "../session/asker.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
 import { type DeliveryContext, deliver } from "./deliver.ts";
-import { occupantKey, openerOf } from "./opener.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { sentComments } from "./sent-comments.ts";
 
@@ -69,11 +69,16 @@ export class Reviews {
       records.setOpener(scope, opener);
       if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
     });
-    const occupant = await occupantKey(asker.terminalPane ?? asker).catch(() => undefined);
+    const occupant = await this.context.agents.occupant(asker.terminalPane ?? asker).catch(() => undefined);
     if (!occupant) return;
     void writer.write(`the process that opened ${scope}`, () => {
       if (Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
     });
+  }
+
+  /** Records who asked for a review that another listener took. */
+  adopted({ kind, arg, iid = "", scope }: Review, asker: Asker): Promise<void> {
+    return this.opened({ kind, arg, iid }, asker, { reviewScope: scope });
   }
 
   put(scope: string, comment: Comment): void {
@@ -134,6 +139,7 @@ export class Reviews {
     let delivery: Delivery;
     if (item && answers) {
       pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent, by }, text));
+      await pending.sent(item.id);
       delivery = { how: "answer", to: item.source };
     } else delivery = await deliver(opener, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };

@@ -20,7 +20,9 @@ export interface Asker extends Target {
   from?: string;
   /** An id from the agent's environment, if it has one, that tells it from other agents of the same program. */
   caller?: string;
+  /** The agent's program, and its id if the agent is known. */
   agent?: string;
+  agentId?: string;
   /** Whether the request came through the sandbox mailbox. */
   confined: boolean;
 }
@@ -32,7 +34,9 @@ export function askerKey({ machine, session, pane, cwd, from, terminalPane }: As
 }
 
 /** Returns the pane that the asker runs in, or undefined for a caller on the desk in no pane that ovvi knows. */
-export function ownPaneOf(asker: Asker): { machine: string; session: string; pane: string } | undefined {
+export function ownPaneOf(
+  asker: Target & { terminalPane?: Target },
+): { machine: string; session: string; pane: string } | undefined {
   const { session, pane } = asker.terminalPane ?? asker;
   return pane.id === DESK ? undefined : { machine: session.machine.id, session: session.name, pane: pane.id };
 }

@@ -1,11 +1,8 @@
-import type { Changes } from "../async/changes.ts";
 import type { Config } from "../config/schema.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { PaneAddress } from "../protocol/pane.ts";
 import type { Ring } from "../protocol/ring.ts";
-import type { AgentRecord } from "../store/agents.ts";
 import type { Target } from "./asker.ts";
-import type { PaneRef } from "./ref.ts";
 import type { CardHolder, Session } from "./session.ts";
 
 /** What is known of a request before it is taken. */
@@ -36,9 +33,6 @@ export interface ProviderContext {
   sessionsChanged(): void;
   /** Reports that something in a session changed. */
   contentsChanged(): void;
-  /** The agent whose hooks say that it runs in that pane. */
-  agentAt(pane: PaneRef): AgentRecord | undefined;
-  agentChanges: Changes;
   /** Reports that a pane announces this request, which the mailbox's watch may have missed. */
   requestAnnounced(id: string): void;
 }
@@ -53,6 +47,8 @@ export interface SessionProvider {
   sessions(): Session[];
   /** Connects to every session that runs now. */
   discover?(): Promise<void>;
+  /** Connects to the sessions that are otherwise looked for only while a window is open. */
+  survey?(): Promise<void>;
   /** Connects to sessions as they start, until the connection to the machine ends. */
   watch?(): Promise<void>;
   /** Tells a provider whether a window is open, so that it can look for sessions only while somebody could see them. */

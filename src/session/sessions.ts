@@ -1,16 +1,18 @@
 import { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { DESK } from "../protocol/pane.ts";
+import { agentOfFrom, type Ring } from "../protocol/ring.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Desks } from "../store/desks.ts";
-import type { Target } from "./asker.ts";
+import type { Asker, Target } from "./asker.ts";
 import { Desk } from "./desk/session.ts";
 import type { FoundAsker, IncomingRequest, ProviderContext, SessionProvider } from "./provider.ts";
 import { PROVIDERS } from "./providers.ts";
-import type { Session } from "./session.ts";
+import type { Pane, Session } from "./session.ts";
 
-interface SessionsOptions
-  extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "agentAt" | "agentChanges" | "config" | "signal"> {
+interface SessionsOptions extends Pick<ProviderContext, "servesDesk" | "requestAnnounced" | "config" | "signal"> {
   desks: Desks;
 }
 
@@ -21,16 +23,18 @@ export class Sessions {
   /** Fires when something in a session changes. */
   readonly contents = new Changes();
   readonly providers: readonly SessionProvider[];
+  private readonly desk: Desk;
 
   constructor(
     readonly machine: Machine,
     { desks, ...options }: SessionsOptions,
   ) {
     const contentsChanged = (): void => this.contents.announce();
+    this.desk = new Desk(machine, desks, contentsChanged);
     const context: ProviderContext = {
       ...options,
       machine,
-      desk: new Desk(machine, desks, contentsChanged),
+      desk: this.desk,
       freeName: (wanted, reserved) => this.freeName(wanted, reserved),
       sessionsChanged: () => this.changes.announce(),
       contentsChanged,
@@ -46,6 +50,12 @@ export class Sessions {
     await Promise.all(this.providers.map((provider) => provider.discover?.()));
   }
 
+  /** Finds and reads every session now, for a caller that lists them with no window open. */
+  async survey(): Promise<void> {
+    await Promise.allSettled(this.providers.map((provider) => provider.survey?.()));
+    await Promise.allSettled(this.all().map((session) => session.refresh?.()));
+  }
+
   /** Returns undefined when the request is not this listener's to take. */
   async findAsker(request: IncomingRequest): Promise<FoundAsker | undefined> {
     for (const provider of this.providers) {
@@ -53,6 +63,18 @@ export class Sessions {
       if (asker) return asker;
     }
     return undefined;
+  }
+
+  /** Finds who made a request that needs no taking, or is taken already. If its pane has closed, it is on the desk. */
+  async locate(given: Ring, confined: boolean): Promise<Omit<Asker, "cwd">> {
+    const ring = { ...given, pane: given.pane ?? DESK };
+    const request = { id: "", ring, confined, mustDeliver: true, takeBy: Date.now() + TAKE_DEADLINE_MS };
+    const found = await this.findAsker(request).catch(() => undefined);
+    return this.askerAt(found ?? { session: this.desk, pane: this.desk.knownPane(DESK) as Pane }, ring, confined);
+  }
+
+  askerAt(found: FoundAsker, { from, caller }: Ring, confined: boolean): Omit<Asker, "cwd"> {
+    return { ...found, machine: this.machine, from, caller, agent: found.pane.agent ?? agentOfFrom(from), confined };
   }
 
   /** The pane that a command's argument names. */

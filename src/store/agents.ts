@@ -1,41 +1,51 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
+import { AGENT_STATES } from "../protocol/agent-state.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 import type { Writer } from "./writer.ts";
 
-const AgentState = v.picklist(["idle", "working", "needs_you", "done", "failed"]);
-export type AgentState = v.InferOutput<typeof AgentState>;
-
-/** An agent as its hooks last reported it. Times are in milliseconds since 1970. */
-const AgentRecord = v.object({
-  key: v.string(),
-  /** The machine's id. */
-  machine: v.string(),
+/** What the hooks of an agent say of it. A line that restores a lost log holds the same fields. */
+export const AgentFacts = v.object({
   program: v.string(),
-  /** The program's name as it is written in a sentence. */
-  title: v.string(),
   /** The agent's own id for its session. */
   session: v.string(),
   cwd: v.string(),
   conversation: v.optional(v.string()),
+  ring: v.optional(v.record(v.string(), v.optional(v.string()))),
+  /** `start` tells the process from a later one with the same pid. */
+  process: v.optional(
+    v.object({ pid: v.pipe(v.number(), v.safeInteger(), v.minValue(2)), start: v.optional(v.string()) }),
+  ),
+  /** The agent has no terminal of its own. */
+  headless: v.optional(v.boolean()),
+  state: v.picklist(AGENT_STATES),
+  text: v.string(),
+  /** The time at which the agent entered its state, in milliseconds since 1970. */
+  since: v.number(),
+  /** Whether the person has seen that the agent is done or has failed. */
+  seen: v.boolean(),
+  /** How many tasks go on in the background of a turn that has ended. */
+  background: v.optional(v.number()),
+  /** The agent counts as working only for the sake of such a task, so it takes prompts. */
+  paused: v.optional(v.boolean()),
+  firstPrompt: v.optional(v.string()),
+});
+export type AgentFacts = v.InferOutput<typeof AgentFacts>;
+
+/** An agent as this listener last read it from its machine, which holds the truth. */
+const AgentRecord = v.object({
+  ...AgentFacts.entries,
+  key: v.string(),
+  /** The machine's id. */
+  machine: v.string(),
   sender: Sender,
   /** The agent's pane, if it runs in one that ovvi can show. */
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
-  /** `start` tells the process from a later one with the same pid. */
-  process: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
-  state: AgentState,
-  text: v.string(),
-  /** The time at which the agent entered its current state. */
-  since: v.number(),
   /** The time of the latest news of the agent. */
   updated: v.number(),
-  /** Whether the person has seen that the agent is done or has failed. */
-  seen: v.boolean(),
-  /** Whether the person has been notified of the current state. */
-  told: v.boolean(),
-  /** The fingerprints of the tool calls for which the agent awaits permission. */
-  calls: v.array(v.string()),
+  /** Which making of the machine's folder held the log. A log that is missing from another making was lost. */
+  folder: v.optional(v.string()),
 });
 export type AgentRecord = v.InferOutput<typeof AgentRecord>;
 

@@ -5,7 +5,7 @@ import type { Sender } from "./pending.ts";
 const INBOX_ENTRIES = 1000;
 
 /** A notification in the inbox. A click on it leads to its session and pane. */
-export interface InboxEntry extends Omit<Sender, "source" | "confined"> {
+export interface InboxEntry extends Omit<Sender, "source" | "confined" | "agentId"> {
   id: number;
   time: string;
   /** The sender, in words. It is null in an entry from before ovvi stored senders. */
@@ -14,7 +14,7 @@ export interface InboxEntry extends Omit<Sender, "source" | "confined"> {
   body: string;
 }
 
-export interface NewInboxEntry extends Omit<InboxEntry, "id">, Pick<Sender, "confined"> {
+export interface NewInboxEntry extends Omit<InboxEntry, "id">, Pick<Sender, "confined" | "agentId"> {
   /** The id of the request that made the entry, if a restart could run that request again. */
   request: string | null;
 }
@@ -33,10 +33,10 @@ export class Inbox {
     const id = this.database.transaction(() => {
       const { lastInsertRowid } = this.database
         .query(
-          `INSERT INTO inbox (time, machineId, machine, session, pane, agent, source, title, body, confined, request)
-           VALUES ($time, $machineId, $machine, $session, $pane, $agent, $source, $title, $body, $confined, $request)`,
+          `INSERT INTO inbox (time, machineId, machine, session, pane, agent, source, title, body, confined, request, agentId)
+           VALUES ($time, $machineId, $machine, $session, $pane, $agent, $source, $title, $body, $confined, $request, $agentId)`,
         )
-        .run({ ...entry });
+        .run({ ...entry, agentId: entry.agentId ?? null });
       this.database.run(
         `DELETE FROM inbox WHERE (SELECT count(*) FROM inbox) > ${INBOX_ENTRIES}
          AND id = (SELECT min(id) FROM inbox GROUP BY ${SHARE} ORDER BY count(*) DESC LIMIT 1)`,
@@ -79,10 +79,10 @@ export class Inbox {
   }
 
   /** Picks `count` entries by taking the newest of each share in turn, and returns them oldest first. */
-  latest(count: number): InboxEntry[] {
+  latest(count: number): (InboxEntry & { agentId: string | null })[] {
     return this.database
-      .query<InboxEntry, [number]>(
-        `SELECT ${FIELDS} FROM inbox WHERE id IN (
+      .query<InboxEntry & { agentId: string | null }, [number]>(
+        `SELECT ${FIELDS}, agentId FROM inbox WHERE id IN (
            SELECT id FROM inbox ORDER BY row_number() OVER (PARTITION BY ${SHARE} ORDER BY id DESC), id DESC LIMIT ?
          ) ORDER BY id`,
       )

@@ -11,7 +11,9 @@ export const Sender = v.object({
   machine: v.string(),
   session: v.string(),
   pane: v.string(),
+  /** The agent's program, and its id if the agent is known. */
   agent: v.nullable(v.string()),
+  agentId: v.optional(v.string()),
   /** Whether the sender is in a sandbox. */
   confined: v.optional(v.boolean(), false),
   /** The sender in words, for the person to read. */
@@ -32,6 +34,10 @@ const PendingRecord = v.object({
   request: v.object({ mailbox: v.picklist(MAILBOXES), id: v.string(), command: v.string(), json: v.boolean() }),
   /** Whether the item is detached: no process waits for it, and `ovvi wait` collects the answer. */
   detached: v.optional(v.boolean(), false),
+  /** The request waited in the mailbox for a listener. */
+  late: v.optional(v.boolean()),
+  /** This listener took the request. */
+  taken: v.optional(v.boolean()),
   /** The outcome is absent while the item is open. */
   outcome: v.optional(v.union([v.picklist(["declined", "withdrawn"]), v.object({ answer: v.unknown() })])),
 });

@@ -60,4 +60,6 @@ export const STEPS: readonly string[] = [
       UPDATE devices SET name = 'Browser ' || id;`,
   `CREATE TABLE pairings (issuer INTEGER NOT NULL, device INTEGER NOT NULL, PRIMARY KEY (issuer, device));
       CREATE TABLE revoked (hash TEXT NOT NULL);`,
+  `ALTER TABLE inbox ADD COLUMN agentId TEXT;
+      DELETE FROM settings WHERE name = 'pushed';`,
 ];

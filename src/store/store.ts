@@ -18,7 +18,6 @@ import { MachineRecords } from "./machines.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
 import { PortRecords } from "./ports.ts";
-import { PushedKeys } from "./pushed.ts";
 import { ReviewRecords } from "./reviews.ts";
 import { Writer } from "./writer.ts";
 
@@ -28,7 +27,6 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly heldNotifications: HeldNotifications;
-  readonly pushed: PushedKeys;
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
   readonly reviews: ReviewRecords;
@@ -45,7 +43,6 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.heldNotifications = new HeldNotifications(database, this.writer);
-    this.pushed = new PushedKeys(database, this.writer);
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database, this.writer);
     this.reviews = new ReviewRecords(database);

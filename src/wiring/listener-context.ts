@@ -1,12 +1,11 @@
-import { Chats } from "../agents/chats.ts";
+import { withdrawOldNews } from "../agents/announce.ts";
+import { Coverage } from "../agents/coverage.ts";
 import { Keyboards } from "../agents/keyboards.ts";
-import { Roster } from "../agents/roster.ts";
-import { allWaiting } from "../agents/waiting.ts";
+import { Agents } from "../agents/registry.ts";
 import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
 import { OtherListeners } from "../attention/other-listeners.ts";
 import { PendingItems } from "../attention/pending-items.ts";
-import { WaitingPushes } from "../attention/waiting-pushes.ts";
 import { CardPlacer } from "../cards/card-placer.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -71,17 +70,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   const plugins = new Plugins(registry, new BuildCache(kept), store.plugins, tools);
   const installer = new Installer(plugins, tools, store.listenerId());
   installer.sweep();
-  const roster = new Roster({ records: store.agents, pending, notifier });
-  void new WaitingPushes({
-    config,
-    waiting: () => allWaiting(pending.open(), roster.all()),
-    sources: [pending.changes, roster.changes],
-    windows,
-    records: store.pushed,
-    warn,
-  }).run(signal);
-  const chats = new Chats(store.chats, sessionIndex, signal);
-  const keyboards = new Keyboards(chats);
+  const agents = new Agents({ records: store.agents, chatRecords: store.chats, pending, sessionIndex, signal });
+  withdrawOldNews(agents, notifier, signal);
+  const keyboards = new Keyboards(agents);
   const cardPlacer = new CardPlacer(view, (machine, card) => reviews.cards.isUnfinished(machine, card));
   const reviews: Reviews = new Reviews({
     records: store.reviews,
@@ -89,7 +80,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     sessionIndex,
     cardPlacer,
     keyboards,
-    roster,
+    agents,
     writer,
   });
   return {
@@ -106,8 +97,8 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       notices,
       pending,
       otherListeners: new OtherListeners(),
-      roster,
-      chats,
+      agents,
+      coverage: new Coverage(),
       keyboards,
       reviews,
       ports: new ForwardedPorts(store.ports, signal),

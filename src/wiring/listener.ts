@@ -1,5 +1,6 @@
 import { stateFolder } from "../config/folders.ts";
 import type { Desktop } from "../desktop/desktop.ts";
+import { agentsApi } from "../listener/control/agents.ts";
 import { deviceChanges } from "../listener/control/devices.ts";
 import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
@@ -73,7 +74,11 @@ export async function startListener(options: ListenerOptions): Promise<RunningLi
   await port.resume(warn, running.signal);
   for (const keeper of remotes.keepers()) await services.ports.resume(keeper.machine, warn);
   const control = serveControl(stateFolder(env), {
-    listener: { describe: async () => ({ pid: process.pid, version: VERSION, desk, revision: REVISION }) },
+    listener: {
+      describe: async () => ({ pid: process.pid, version: VERSION, desk, revision: REVISION }),
+      id: async () => listenerId,
+    },
+    agents: agentsApi(services, () => [machine, ...remotes.keepers().map((keeper) => keeper.machine)]),
     machines: machinesApi(remotes, store.machines),
     window: {
       invite: ({ device }) => port.invite(device),
@@ -82,7 +87,12 @@ export async function startListener(options: ListenerOptions): Promise<RunningLi
       probe: (_params, signal) => port.probe(signal),
     },
     devices: deviceChanges(store.devices),
-    questions: { answer: async ({ id, text }) => services.pending.answerByVerb(id, text) },
+    questions: {
+      async answer({ id, text }) {
+        const given = services.pending.answerByVerb(id, text);
+        return { ...given, sent: await services.pending.sent(given.id) };
+      },
+    },
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;

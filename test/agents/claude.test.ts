@@ -89,4 +89,5 @@ test("its dialogs and pickers ask, and an answer that quotes one does not", () =
   expect(askingScreens(claude)).toEqual(["trust", "key", "permission", "model", "resume", "help"]);
   const { trust, answered } = JSON.parse(fixture("claude-screens.json"));
   expect(claude.asks(trust + answered)).toBe(false);
+  expect(claude.works(`● It says (esc to interrupt)\n  ✽ Thinking… (esc to interrupt)\n${answered}`)).toBe(false);
 });

@@ -117,6 +117,14 @@ describe.concurrent("a running Codex", () => {
   for (const [name, screen] of Object.entries(screens))
     test(`tells its screen: ${name}`, () => expect(codex.asks(screen)).toBe(name.startsWith("asks")));
 
+  test("does not work when an answer quotes how to interrupt", () => {
+    const quoting = screens["free: approved"].replace(
+      "• Done.",
+      "• Done (esc to interrupt).\n  (1s • esc to interrupt)",
+    );
+    expect([screens["free: working"], quoting].map(codex.works)).toEqual([true, false]);
+  });
+
   test("does not ask when a draft looks like a choice", () => {
     const draft = screens["free: list"].replace("Ask Codex to do anything", "1. Yes");
     expect(draft).toContain("› 1. Yes");

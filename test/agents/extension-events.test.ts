@@ -3,8 +3,7 @@ import * as opencode from "../../src/agents/opencode/hook.ts";
 import * as pi from "../../src/agents/pi/hook.ts";
 import { extensionChange } from "../../src/setup/extension.ts";
 
-const json = (hook_event_name: string, more = {}) =>
-  JSON.stringify({ hook_event_name, session_id: "s", cwd: "/p", ...more });
+const json = (hook_event_name: string, more = {}) => ({ hook_event_name, session_id: "s", cwd: "/p", ...more });
 const asking = (tool_name: string, tool_input: object, more = {}) =>
   json("PermissionRequest", { tool_name, tool_input, tool_use_id: "per_1", ...more });
 
@@ -14,7 +13,7 @@ test("an event gives the state, the text and the conversation", () => {
   expect(pi.read(event)).toEqual({ ...common, conversation: "/t.jsonl" });
   expect(opencode.read(event)).toEqual({ ...common, conversation: "s" });
   expect(pi.read(json("constructor"))).toBeUndefined();
-  expect(() => pi.read("[]")).toThrow("session_id");
+  expect(() => pi.read([])).toThrow("session_id");
 });
 
 test("a command that asks for a folder shows both, and a patch shows all that it holds", () => {

@@ -1,28 +1,81 @@
 import { expect, test } from "bun:test";
 import * as claude from "../../src/agents/claude/hook.ts";
 import * as codex from "../../src/agents/codex/hook.ts";
-import { nextState } from "../../src/agents/next-state.ts";
+import { currentOf, progressAfter } from "../../src/agents/progress.ts";
 import { chooseTerminal } from "../../src/client/codex-terminal.ts";
-import { eventJson } from "../../src/client/hook-input.ts";
+import { briefEvent, permissionJson } from "../../src/client/hook-input.ts";
+import { askFields } from "../../src/client/hook-line.ts";
+import { LOG_BYTES, logName, MAX_LOG_BYTES } from "../../src/protocol/agent-log.ts";
 import { MAX_INPUT_BYTES } from "../../src/protocol/limits.ts";
 
-const sent = (hook_event_name, fields = {}) => eventJson({ hook_event_name, session_id: "s", cwd: "/shop", ...fields });
-const asking = (tool_name, tool_input, more = {}) => sent("PermissionRequest", { tool_name, tool_input, ...more });
+const sent = (hook_event_name, fields = {}) => ({ hook_event_name, session_id: "s", cwd: "/shop", ...fields });
+const asking = (tool_name, tool_input, more = {}) =>
+  JSON.parse(permissionJson(sent("PermissionRequest", { tool_name, tool_input, ...more })));
 const decided = (hooks, json, decision) => JSON.parse(hooks.decision(json, decision)).hookSpecificOutput.decision;
-const after = (...events) => events.reduce((entry, json) => nextState(entry, claude.read(json), 0), undefined);
-const RUNNING = { background_tasks: [{ status: "running", description: "build" }] };
+
+/** Each step is a hook's event, or another kind of line. A line's id is its position. */
+function progressOf(...steps) {
+  const lines = steps.map((step, at) => ({
+    time: at,
+    ...(step.hook_event_name
+      ? { ...askFields(`${at}`, step), program: "claude", event: briefEvent(step) }
+      : { id: `${at}`, ...step }),
+  }));
+  return lines.reduce(
+    (before, line) => progressAfter(before, line, logName("claude", "s"), new Map([["claude", claude]])),
+    undefined,
+  );
+}
+const after = (...steps) => currentOf(progressOf(...steps))[0];
+const stop = (...types) => sent("Stop", { background_tasks: types.map((type) => ({ type, status: "running" })) });
+const notice = (notification_type) => sent("Notification", { notification_type });
+const MAKE = { tool_name: "Bash", tool_input: { command: "make" } };
+const [ASKS, RAN] = [sent("PermissionRequest", MAKE), sent("PostToolUse", MAKE)];
+const polled = (state, last) => ({ polled: { state, after: `${last}` } });
 
 test.each([
-  ["an idle reminder", "done", [sent("Stop"), sent("Notification", { notification_type: "idle_prompt" })]],
-  ["a stop with a running task", "working", [sent("Stop", RUNNING)]],
-  ["a stop with a task that ended", "done", [sent("Stop", { background_tasks: [{ status: "completed" }] })]],
+  ["an idle reminder", "done", [sent("Stop"), notice("idle_prompt")]],
+  ["a stop with a dev server", "done", [stop("shell", "monitor", "something new")]],
+  ["a stop with a subagent that will wake it", "working", [stop("shell", "subagent")]],
+  ["that subagent has gone without waking it", "done", [stop("subagent"), polled("idle", 0)]],
+  [
+    "a stop with a task that ended",
+    "done",
+    [sent("Stop", { background_tasks: [{ type: "subagent", status: "completed" }] })],
+  ],
   ["a failure", "failed", [sent("StopFailure", { error: "rate_limit" })]],
   ["a compaction", "working", [sent("UserPromptSubmit"), sent("SessionStart", { source: "compact" })]],
   ["a subagent's tool", "needs_you", [sent("Notification"), sent("PostToolUse", { agent_id: "a", tool_name: "Read" })]],
-  ["a stop while a subagent asks", "needs_you", [asking("Bash", {}, { agent_id: "a" }), sent("Stop", RUNNING)]],
+  ["a stop while a subagent asks", "needs_you", [asking("Bash", {}, { agent_id: "a" }), stop("subagent")]],
+  ["the same call has run for a subagent", "needs_you", [ASKS, { ...RAN, agent_id: "a" }]],
+  ["another tool has ended behind an MCP server's dialog", "needs_you", [notice("elicitation_dialog"), RAN]],
+  ["a permission has come and gone behind that dialog", "needs_you", [notice("elicitation_dialog"), ASKS, RAN]],
+  [
+    "that dialog's answer",
+    "working",
+    [sent("UserPromptSubmit"), notice("elicitation_dialog"), notice("elicitation_response")],
+  ],
+  ["an Escape that a poll found", "idle", [sent("UserPromptSubmit"), polled("idle", 0)]],
+  ["a poll that a newer event overtook", "needs_you", [sent("UserPromptSubmit"), ASKS, polled("idle", 0)]],
+  ["another session's line", "done", [sent("Stop"), sent("UserPromptSubmit", { session_id: "other" })]],
   ["fields of the wrong type", "done", [sent("Stop", { last_assistant_message: 1, background_tasks: {} })]],
-])("after %s, Claude's state is %s", (_, state, events) => {
-  expect(after(...events).state).toBe(state);
+])("after %s, Claude's state is %s", (_, state, steps) => {
+  expect(after(...steps).state).toBe(state);
+});
+
+test("a finished turn counts its background tasks, and keeps its message", () => {
+  const turn = after({ ...stop("shell"), last_assistant_message: "Serving." });
+  expect(turn).toMatchObject({ state: "done", text: "Serving.", background: 1, paused: false });
+});
+
+test.each([
+  ["the first is allowed in a window", [{ settles: ["0"], allowed: true }, RAN], ["1"]],
+  ["the second is allowed in a window", [{ settles: ["1"], allowed: true }, RAN], ["0"]],
+  ["the first is denied, and the second allowed in the terminal", [{ settles: ["0"], allowed: false }, RAN], []],
+  ["the first is allowed in the terminal", [RAN], ["1"]],
+])("when the same command waits twice and %s, only that one ends", (_, steps, open) => {
+  const waiting = currentOf(progressOf(ASKS, ASKS, ...steps)).filter(({ state }) => state === "needs_you");
+  expect(waiting.map(({ id }) => id)).toEqual(open);
 });
 
 test("a permission ends with its own call's result, and with no other's", () => {
@@ -55,14 +108,28 @@ test("a permission leaves out nothing that it asks for", () => {
   });
 });
 
-test("an event of any shape fits in a request", () => {
+test("an event of any shape fits in a log, and a permission in an item", () => {
   const deep = JSON.parse(`${"[".repeat(3000)}${"]".repeat(3000)}`);
   const wide = Array(50).fill(Array(50).fill("\0".repeat(5000)));
+  const long = Object.fromEntries(wide.map(([text], at) => [at, text]));
   for (const name of ["PostToolUse", "PermissionRequest"]) {
-    const json = sent(name, { tool_name: "T", tool_input: { wide, deep }, tool_response: wide, deep, wide });
-    expect(Buffer.byteLength(json)).toBeLessThan(MAX_INPUT_BYTES);
-    expect(claude.read(json).session).toBe("s");
+    const event = {
+      long,
+      ...sent(name, { tool_name: "T", tool_input: { wide, deep }, tool_response: wide, deep, wide }),
+    };
+    expect(Buffer.byteLength(JSON.stringify(briefEvent(event)))).toBeLessThan(MAX_LOG_BYTES - LOG_BYTES);
+    expect(Buffer.byteLength(permissionJson(event))).toBeLessThan(MAX_INPUT_BYTES);
+    expect(claude.read(briefEvent(event)).session).toBe("s");
   }
+});
+
+test("a transcript is where the hook says, if that is the session's own", () => {
+  const conversation = (transcript_path) => claude.read(sent("Stop", { transcript_path })).conversation;
+  expect(["/work/config/projects/shop/s.jsonl", "/etc/passwd", "s.jsonl"].map(conversation)).toEqual([
+    "/work/config/projects/shop/s.jsonl",
+    "s",
+    "s",
+  ]);
 });
 
 test("Claude's suggestions are offered in words, or not at all", () => {

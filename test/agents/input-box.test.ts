@@ -16,7 +16,8 @@ for (const name of AGENT_NAMES) {
     // tmux and herdr give a link's escapes with the styles.
     const linked = typed.replace("half typed", `${link("half")} typed`);
     expect([`${link("above")}\n${empty}`, linked].map(read)).toEqual(["", "half typed"]);
-    if (agent.works) expect([working, typed].map((screen) => agent.works(plain(screen)))).toEqual([true, false]);
+    // Codex was recorded in the middle of a turn each time.
+    expect([working, typed].map((screen) => agent.works(plain(screen)))).toEqual([true, name === "codex"]);
   });
 }
 

@@ -1,49 +1,66 @@
 import { expect, test } from "bun:test";
-import { allWaiting } from "../../src/agents/waiting.ts";
+import { lutimesSync, readlinkSync } from "node:fs";
 import { Changes } from "../../src/async/changes.ts";
+import { Announcer } from "../../src/attention/announcer.ts";
+import { Notifier } from "../../src/attention/notifier.ts";
 import { OtherListeners } from "../../src/attention/other-listeners.ts";
-import { WaitingPushes } from "../../src/attention/waiting-pushes.ts";
+import { itemSubject } from "../../src/attention/subject.ts";
+import { claims } from "../../src/machine/local/agents/claims.ts";
 import { Home } from "../support/home.ts";
 import { InProcess } from "../support/in-process.ts";
 import { pushServer } from "../support/push-server.ts";
 import { until } from "../support/wait.ts";
 
-const TIMES = { gather: 1, look: 5, left: 30, attended: 60_000, firstRetry: 2, longestRetry: 10, spacing: 60_000 };
+const CLAIMS = ".cache/ovvi/claims";
+const TIMES = { gather: 1, look: 5, left: 30, attended: 60_000, firstRetry: 2, longestRetry: 10 };
 const SENDER = { machineId: "m", machine: "box", session: "desk", pane: "desk", confined: false, source: "on box" };
 
 function itemOf(id: string, more = {}) {
-  return { id, ...SENDER, kind: "question", payload: { question: id }, request: { mailbox: "rpc", id }, ...more };
+  const item = { id, ...SENDER, kind: "question", payload: { question: id }, request: { mailbox: "rpc", id }, ...more };
+  return { ...itemSubject({ ...item, time: new Date().toISOString() }), told: true };
 }
 
-/** The pushes alone, on a quick clock. */
-function pushing(home: Home, times = {}) {
+/** The pushes of two listeners alone, on a quick clock. */
+function pushing(home: Home) {
   const phone = pushServer(home);
   const changes = new Changes();
-  const state = { items: [], agents: [], inUse: false, stored: [] };
+  const state = { items: [], inUse: false, now: 0 };
   const warnings: string[] = [];
   let running = new AbortController();
   home.defer(() => running.abort());
   function restart() {
     running.abort();
     running = new AbortController();
-    const context = {
-      config: () => ({ notifications: true, push: { url: phone.url }, window: { origin: "https://box.example" } }),
-      waiting: () => allWaiting(state.items, state.agents),
-      sources: [changes],
-      windows: { changes, inUse: () => state.inUse },
-      records: { read: () => state.stored, write: (stored) => Object.assign(state, { stored }) },
-      warn: (text: string) => warnings.push(text),
-    };
-    void new WaitingPushes(context, { ...TIMES, ...times }).run(running.signal);
+    for (const listener of ["first", "second"]) {
+      const notifier = new Notifier({
+        config: () => ({ notifications: true, push: { url: phone.url }, window: { origin: "https://box.example" } }),
+        heldNotifications: { all: () => [] },
+        now: () => state.now,
+      });
+      const context = {
+        machine: { claims: claims(home.path, listener) },
+        notifier: listener === "first" || state.both ? notifier : { pushes: () => false },
+        subjects: () => state.items,
+        isPersonHere: () => state.inUse,
+        changes,
+        warn: (text: string) => warnings.push(text),
+      };
+      void new Announcer(context, TIMES).run(running.signal);
+    }
   }
-  function set(change: Partial<typeof state>) {
+  function set(change: object) {
     Object.assign(state, change);
     changes.announce();
   }
   restart();
   const add = (...items) => set({ items: [...state.items, ...items] });
   const bodies = () => phone.pushes.map(({ body }) => body.split("\n")[0]);
-  return { phone, state, warnings, restart, set, add, bodies };
+  const finished = (count: number) =>
+    until(
+      () =>
+        home.list(CLAIMS).filter((name) => readlinkSync(home.at(`${CLAIMS}/${name}`)) === "finished").length >= count,
+    );
+  return { phone, state, warnings, restart, set, add, bodies, finished };
 }
 
 test("a question's push is urgent and opens it; without details, no push has any text", async () => {
@@ -59,7 +76,6 @@ test("a question's push is urgent and opens it; without details, no push has any
     { title: "Built", priority: undefined, click: "https://box.example/" },
     { title: "Question", priority: "high", click: `https://box.example/#item=${id}` },
   ]);
-  await until(() => home.store.pushed.read().length === 1);
 
   home.config(`${settings}push.details = false\n`);
   const secret = home.call(["ask", "Use hunter2?"]);
@@ -70,13 +86,14 @@ test("a question's push is urgent and opens it; without details, no push has any
 
 test("what was shown at the desk is pushed once the person has left, once, and only if it still waits", async () => {
   await using home = new Home();
-  const { phone, state, set, add, restart, bodies } = pushing(home);
+  const { phone, set, add, restart, bodies, finished } = pushing(home);
   set({ inUse: true, items: [itemOf("answered"), itemOf("left")] });
+  await Bun.sleep(0);
   set({ items: [itemOf("left")] });
   const leftAt = performance.now();
   set({ inUse: false });
   expect((await phone.nth(1)).at - leftAt).toBeGreaterThan(TIMES.left - 2);
-  await until(() => state.stored.length === 1);
+  await finished(1);
   add(itemOf("unpushed"));
   restart();
   await phone.nth(2);
@@ -114,30 +131,67 @@ test("a flood is summed up, and a sandbox that has spent its pushes holds up nob
 
 test("a push that the limit held back goes out later", async () => {
   await using home = new Home();
-  const { phone, add, bodies } = pushing(home, { spacing: 40 });
+  const { phone, add, set, bodies } = pushing(home);
   const ids = Array.from({ length: 15 }, (_, at) => `q${at}`);
   for (const [at, id] of ids.entries()) {
     add(itemOf(id));
+    if (at === 10) set({ now: 60_000 });
     await phone.nth(at + 1);
   }
   expect(bodies()).toEqual(ids);
 });
 
-test("an agent that needs you is pushed once with its permission, and not while you may be in its terminal", async () => {
+test("of two listeners that can push, one does, and it takes over from one that died with the claim", async () => {
   await using home = new Home();
-  const { phone, state, set, add, bodies } = pushing(home);
-  const plain = { title: "Claude", state: "needs_you", cwd: "/shop", sender: SENDER, since: Date.now(), told: true };
-  const agent = (key: string, more = {}) => ({ ...plain, key, text: key, ...more });
-  set({
-    agents: [agent("asks"), agent("attended", { told: false }), agent("forgotten", { told: false, since: 1 })],
-    items: [itemOf("p", { kind: "permission", payload: { agent: "asks", title: "Allow?", summary: "rm -r" } })],
-  });
-  await until(() => state.stored.length === 3);
-  set({ items: [] });
-  add(itemOf("last"));
+  const { phone, add, set, restart, bodies } = pushing(home);
+  await claims(home.path, "dead").take({ key: "push rpc stranded" });
+  const [stranded] = home.list(CLAIMS);
+  set({ both: true });
+  restart();
+  add(itemOf("stranded"), itemOf("a"), itemOf("b"));
+  await phone.nth(2);
+  lutimesSync(home.at(`${CLAIMS}/${stranded}`), 1, 1);
   await phone.nth(3);
-  expect(bodies()).toEqual(["rm -r", "forgotten", "last"]);
-  expect(phone.pushes[1]).toMatchObject({ title: "Claude needs you in shop", priority: "high" });
+  add(itemOf("last"));
+  await phone.nth(4);
+  expect([bodies().slice(0, 2).sort(), bodies().slice(2)]).toEqual([
+    ["a", "b"],
+    ["stranded", "last"],
+  ]);
+});
+
+test("what waits is not pushed while you may be in its terminal, and news is pushed at once or never", async () => {
+  await using home = new Home();
+  const { phone, set, add, bodies, finished } = pushing(home);
+  const news = (id: string) => ({ ...itemOf(id), notification: { ...itemOf(id).notification, urgent: false } });
+  set({ inUse: true, items: [news("seen at the desk")] });
+  await finished(1);
+  set({ inUse: false });
+  add({ ...itemOf("attended"), isAttended: async () => true }, itemOf("last"));
+  await phone.nth(1);
+  expect(bodies()).toEqual(["last"]);
+});
+
+test("a listener with a push address pushes, once, what a listener with none has told of", async () => {
+  await using laptop = await InProcess.start();
+  const phone = pushServer(laptop);
+  laptop.window({ active: false });
+  const box = await laptop.beside(phone.setting);
+  const output = laptop.hook("PermissionRequest", { tool_name: "Bash", tool_input: { command: "rm -r" } });
+  await laptop.hook("Stop", { session_id: "two", last_assistant_message: "Done." });
+  await phone.nth(2);
+  const consent = laptop.call(["plugins", "reload"], { mailboxes: ["sandbox"] });
+  await phone.nth(3);
+  for (const { id } of laptop.services.pending.open()) laptop.services.pending.answer(id, null);
+  await Promise.all([output, consent, laptop.hook("Stop", { session_id: "three", last_assistant_message: "Last." })]);
+  await phone.nth(4);
+  expect(phone.pushes.map(({ title }) => title).sort()).toEqual([
+    "Claude finished in shop",
+    "Claude finished in shop",
+    "Claude needs you in shop",
+    "Run this outside the sandbox?",
+  ]);
+  expect(box.notified).toEqual([]);
 });
 
 test("of another listener's presence, only an https origin becomes a link", () => {
@@ -152,13 +206,17 @@ test("of another listener's presence, only an https origin becomes a link", () =
   for (const waiting of [0, -1, "many", undefined]) expect(told({ waiting })).toEqual([]);
 });
 
-test("an always-on listener pushes that a laptop has gone with requests from its machine", async () => {
-  await using home = await InProcess.start();
-  const phone = pushServer(home);
-  home.config(`name = "box"\n${phone.setting}`);
-  const laptop = { listener: "x", name: "laptop", waiting: 3, waiting_here: 2 };
-  home.services.otherListeners.put(home.machine, [laptop]);
-  home.window({ active: false });
-  expect(await phone.nth(1)).toMatchObject({ title: expect.stringMatching(/^2 requests wait on laptop/) });
-  expect(home.services.otherListeners.holding()).toEqual([]);
+test("what a listener held stays listed while it sleeps, until its deadline", () => {
+  const [others, machine] = [new OtherListeners(), { id: "m", name: "box" }];
+  const held = [Date.now() + 60_000, Date.now() - 1].map((deadline) => ({
+    key: `${deadline}`,
+    title: "Edit",
+    source: "",
+    deadline,
+  }));
+  others.put(machine, [{ listener: "x", rank: "in_use", waiting: 5, shared: 3, held }]);
+  expect(others.holding()).toMatchObject([{ waiting: 2 }]);
+  others.put(machine, []);
+  expect(others.holding()).toMatchObject([{ waiting: 1, held: [held[0]], goneAt: expect.any(Number) }]);
+  expect(others.on("m")[0].rank).toBe("headless");
 });

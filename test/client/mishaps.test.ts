@@ -1,6 +1,6 @@
 import { afterEach, expect, setSystemTime, spyOn, test } from "bun:test";
 import { Call } from "../../src/client/call.ts";
-import { detach, leave } from "../../src/client/detached.ts";
+import { detach } from "../../src/client/detached.ts";
 import { hostId, hostName } from "../../src/client/host.ts";
 import { readPresence } from "../../src/client/presence.ts";
 import { silenceError } from "../../src/client/silence.ts";
@@ -83,40 +83,24 @@ test("an answer that a full disk refuses destroys nothing, and can be given agai
 test("a full queue gives up the expired, then the least urgent, and never an accepted question", async () => {
   await using home = new Home();
   for (let count = 0; count < 197; count++) queue(home, "ask");
-  const needsYou = queue(home, "notify", { detached: "left", urgent: "1" });
-  const [notification, finished] = [queue(home, "notify"), queue(home, "notify", { detached: "left" })];
+  const [first, second, third] = [1, 2, 3].map((at) => {
+    const slot = queue(home, "notify");
+    age(slot.path("req"), 10 - at);
+    return slot;
+  });
   const expired = queue(home, "ask", { timeout: "5" });
   age(expired.path("req"), 60);
-  const slots = [expired, finished, notification, needsYou];
+  const slots = [expired, first, second, third];
   const ask = () => detach({ cwd: "/", argv: ["ask", "x"] }, home.env);
   for (const gone of [2, 3, 4]) {
     await ask();
     expect(slots.filter((slot) => slot.endings().includes("req"))).toEqual(slots.slice(gone));
   }
-  expect((await collect(notification.id, 0, home.env)).stderr).toContain("full queue");
+  expect((await collect(first.id, 0, home.env)).stderr).toContain("full queue");
   const accepted = home.mail();
   await expect(ask()).rejects.toThrow("200 are queued");
   expect(home.mail()).toEqual(accepted);
-  expect(() => leave({ cwd: "/", argv: ["notify", "x"] }, home.env)).toThrow("200 are queued");
-});
-
-test("news that an agent works pushes nothing else out of a full queue", async () => {
-  await using home = new Home();
-  const post = (minor) => leave({ cwd: "/", argv: ["agent-event", "claude"], minor }, home.env);
-  for (let count = 0; count < 200; count++) post(false);
-  const before = home.mail();
-  expect(() => post(true)).toThrow("200 are queued");
-  expect(home.mail()).toEqual(before);
-});
-
-test("a hook's ring is urgent only when its agent needs the person", async () => {
-  await using home = new Home();
-  const rings = [];
-  for (const hook_event_name of ["Stop", "Notification"]) {
-    await home.ovvi(["hook", "claude"], { stdin: JSON.stringify({ hook_event_name }) });
-    rings.push((await Slot.posted(home)).move("req", "run").read("ring"));
-  }
-  expect(rings.map((ring) => ring.includes("urgent=1"))).toEqual([false, true]);
+  await expect(detach({ cwd: "/", argv: ["notify", "x"] }, home.env)).rejects.toThrow("200 are queued");
 });
 
 test("a request queued under the host's former name is ours, and another host's is not", async () => {

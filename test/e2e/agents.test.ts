@@ -83,7 +83,7 @@ describe.concurrent("agents", () => {
     expect(agent.typed()).toBe("Fix it[201~\n");
 
     await agent.show("blocked");
-    await until(() => seen.state === "asks");
+    await until(() => seen.state === "needs_you");
     expect(await send("1")).toContain("needs you in its terminal");
     await viewer.api.chat.stop({ at });
     await agent.show("working");

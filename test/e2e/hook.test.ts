@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import { hostname } from "node:os";
 import { Home, OVVI } from "../support/home.ts";
-import { Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
 const stop = (words) => ({ hook_event_name: "Stop", cwd: "/srv/shop", last_assistant_message: words });
@@ -31,18 +30,17 @@ test.concurrent("events wait for a listener, cut short and under their own agent
   home.fileDesktop();
   const asking = { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: "rm a" } };
   expect(await fire(home, "codex", asking, { CLAUDECODE: "1" })).toMatchObject(SILENT);
-  expect(await fire(home, "codex", stop("long ".repeat(50_000)))).toMatchObject(SILENT);
+  expect(await fire(home, "codex", { ...stop("long ".repeat(50_000)), session_id: "another" })).toMatchObject(SILENT);
   await home.serve();
   expect(await arrival(home, "rm a")).toMatchObject({ agent: "codex", title: "Codex needs you" });
   expect((await arrival(home, "long")).body).toHaveLength(200);
-  await until(() => home.mail().length === 0, "an empty mailbox");
 });
 
 test.concurrent("a notification that asks nothing is passed over", async () => {
   await using home = new Home();
   const event = { hook_event_name: "Notification", notification_type: "auth_success", message: "Signed in" };
   expect(await fire(home, "claude", event)).toMatchObject(SILENT);
-  expect(home.mail()).toEqual([]);
+  expect(home.list(".cache/ovvi")).toEqual([]);
 });
 
 const ASKING = { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: "rm a" } };
@@ -52,14 +50,7 @@ const announce = (home, more) =>
     JSON.stringify({ protocol: 1, remote: false, rank: "away", desk: true, take_ms: 10, sessions: [], ...more }),
   );
 
-test.concurrent("a listener that knows no agents gets a notification, and no news of work", async () => {
-  await using home = new Home();
-  announce(home);
-  await fire(home, "codex", { hook_event_name: "PostToolUse" });
-  expect(home.mail()).toEqual([]);
-  await fire(home, "codex", ASKING);
-  expect((await Slot.posted(home)).read("req")).toEndWith("notify\0--\0Codex needs you\0Allow rm a?\0");
-});
+const items = (home) => home.list(".cache/ovvi/agents").filter((name) => name.endsWith(".item"));
 
 test.concurrent.each([
   ["Codex", "codex", {}, {}],
@@ -67,22 +58,39 @@ test.concurrent.each([
   ["claude -p", "claude", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }],
 ])("the hook does not wait for %s, which would show no dialog meanwhile", async (_, agent, fields, env) => {
   await using home = new Home();
-  announce(home, { agent_events: true });
-  const hook = fire(home, agent, { ...ASKING, ...fields }, env);
-  expect((await Slot.posted(home)).read("req")).not.toContain("--decide");
-  expect(await hook).toMatchObject(SILENT);
+  announce(home, { shared: 0 });
+  expect(await fire(home, agent, { ...ASKING, ...fields }, env)).toMatchObject(SILENT);
+  expect([home.mail(), home.list(".cache/ovvi/agents")]).toEqual([[], [expect.stringMatching(/\.events$/)]]);
 });
 
-test.concurrent("a listener that goes away decides nothing, and the event waits for the next", async () => {
+test.concurrent("a hook that hides its agent's dialog gives up when no listener is present", async () => {
   await using home = new Home();
-  const presence = announce(home, { agent_events: true });
-  const hook = fire(home, "claude", ASKING);
-  expect((await Slot.posted(home)).move("req", "run").read("run")).toContain("--decide");
+  const ask = () => home.ovvi(["hook", "codex", "--approvals"], { stdin: JSON.stringify(ASKING) });
+  // A listener of 0.2.0 would never show it.
+  announce(home, { agent_events: true });
+  expect(await ask()).toMatchObject(SILENT);
+  const presence = announce(home, { shared: 0 });
+  const hook = ask();
+  await until(() => items(home).length === 1);
   await Bun.file(presence).delete();
   expect(await hook).toMatchObject(SILENT);
-  const left = await Slot.posted(home);
-  expect(left.read("req")).not.toContain("--decide");
-  expect(left.read("ring")).toContain("urgent=1");
+  expect([home.mail(), items(home)]).toEqual([[], []]);
+});
+
+test.concurrent("with no listener, a permission stays open until Escape, its call's result or its agent's end", async () => {
+  await using home = new Home();
+  const ask = (command: string, script = 'exec "$0" hook claude') =>
+    home.spawn(["sh", "-c", script, OVVI], { stdin: JSON.stringify({ ...ASKING, tool_input: { command } }) });
+  // A hook takes its nearest ancestor that is not a shell for the agent.
+  const [escaped, ran, killed] = [ask("a"), ask("b"), ask("c", 'exec timeout 60 "$0" hook claude')];
+  await until(() => items(home).length === 3);
+  await escaped.stop("SIGTERM");
+  expect(items(home)).toHaveLength(2);
+  await fire(home, "claude", { ...ASKING, hook_event_name: "PostToolUse", tool_input: { command: "b" } });
+  expect(await ran.done).toMatchObject(SILENT);
+  expect(items(home)).toHaveLength(1);
+  process.kill(killed.pid, "SIGKILL");
+  await until(() => items(home).length + home.mail().length === 0);
 });
 
 test.concurrent.each([

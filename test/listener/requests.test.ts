@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { detach, leave } from "../../src/client/detached.ts";
+import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { InProcess } from "../support/in-process.ts";
 import { age, fields, requestOf, Slot } from "../support/slot.ts";
@@ -61,11 +61,11 @@ describe("a stuck session", () => {
 });
 
 describe("after a restart", () => {
-  test("a detached question and a hook that were taken arrive, and any other orphan fails", async () => {
+  test("a detached question and notification that were taken arrive, and any other orphan fails", async () => {
     await using home = await InProcess.start();
     loseTakes(home);
     const [question, card] = [await detached(home, "ask", "Ship?"), await detached(home, "open", ".")];
-    leave({ cwd: "/", argv: ["notify", "Finished"] }, home.env);
+    const told = await detached(home, "notify", "Finished");
     const waiting = home.call(["info"]);
     await until(() => home.mail().filter((name) => name.endsWith(".ticket")).length === 4);
     home.crash();
@@ -75,6 +75,7 @@ describe("after a restart", () => {
     expect(await collect(question, 9, home.env)).toMatchObject({ code: 0, stdout: "yes\n" });
     expect(await collect(card, 9, home.env)).toMatchObject({ code: 1, stderr: expect.stringContaining("restarted") });
     expect(await waiting).toMatchObject({ code: 1, error: { code: "failed" } });
+    expect(await collect(told, 9, home.env)).toMatchObject({ code: 0 });
     await until(() => home.mail().length === 0);
     expect(titles(home)).toEqual(["Finished"]);
     expect(home.services.sessionIndex.panes()).toEqual([]);
@@ -145,30 +146,31 @@ describe("what was accepted arrives", () => {
     for (const title of ["Finished", "Finished again"])
       new Slot(home).post(requestOf("notify", title), ringOf("detached=left"));
     await until(() => titles(home).length === 2);
-    new Slot(home).post(requestOf("notify", "Needs you"), ringOf("detached=left", "urgent=1"));
+    await home.hook("Notification", { message: "May I?" });
     await until(() => home.notified.length === 2);
-    expect(home.notified[1].title).toBe("Needs you");
+    expect(home.notified[1].title).toBe("Claude needs you in shop");
   });
 
   test("an answer waits for room in the mailbox", async () => {
     await using home = await InProcess.start();
     const id = await detached(home, "ask", "Ship?");
-    const { answer } = home.machine.mailbox;
+    const { settle } = home.machine.items;
     let refusals = 2;
-    home.machine.mailbox.answer = (params) => (refusals-- > 0 ? Promise.reject(full("ENOSPC")) : answer(params));
+    home.machine.items.settle = (params) => (refusals-- > 0 ? Promise.reject(full("ENOSPC")) : settle(params));
     home.services.pending.answer((await home.item()).id, "no");
+    expect(await home.services.pending.sent(id)).toBe(false);
     expect(await collect(id, 9, home.env)).toMatchObject({ code: 0, stdout: "no\n" });
   });
 
-  test("with the store full, a hook still notifies, and reaches the inbox once there is room", async () => {
+  test("with the store full, a detached notification still shows, and reaches the inbox once there is room", async () => {
     await using home = await InProcess.start();
     const { database } = home.store;
     database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
-    leave({ cwd: "/", argv: ["notify", "Finished", "x".repeat(20_000)] }, home.env);
+    const told = await detached(home, "notify", "Finished", "x".repeat(20_000));
     await until(() => home.notified.length > 0);
     expect([titles(home), home.mail().some((name) => name.endsWith(".run"))]).toEqual([[], true]);
     database.run("PRAGMA max_page_count = 100000");
-    await until(() => home.mail().length === 0);
+    await collect(told, 9, home.env);
     expect(titles(home)).toEqual(["Finished"]);
   });
 
@@ -183,7 +185,7 @@ describe("what was accepted arrives", () => {
     await until(() => pending.all().some((record) => record.id === id));
   });
 
-  test("with the store full, a question is asked and answered, and a stop leaves a hook to the next run", async () => {
+  test("with the store full, a question is asked and answered, and a stop leaves a notification to the next run", async () => {
     await using home = await InProcess.start();
     home.store.database.run(`PRAGMA max_page_count = ${home.store.database.query("PRAGMA page_count").values()[0][0]}`);
     const id = await detached(home, "ask", "x".repeat(4000));
@@ -191,7 +193,7 @@ describe("what was accepted arrives", () => {
     expect(await collect(id, 9, home.env)).toMatchObject({ code: 0, stdout: "yes\n" });
     expect(home.warnings.join()).toContain("cannot store");
 
-    leave({ cwd: "/", argv: ["notify", "Finished", "x".repeat(20_000)] }, home.env);
+    await detached(home, "notify", "Finished", "x".repeat(20_000));
     await until(() => home.notified.length === 2);
     await home.stop();
     await home.listen();

@@ -74,7 +74,7 @@ export function keepDraft(viewer: PairedWindow, heading: { key: string; title: s
 export const draftsOf = (viewer: PairedWindow) => viewer.world.drafts.map(({ preview }) => preview).sort();
 
 export const agentsOf = (viewer: PairedWindow) =>
-  viewer.world.agents.map(({ program, state, text }) => ({ program, state, text }));
+  viewer.world.agents.filter(({ pane }) => !pane).map(({ program, state, text }) => ({ program, state, text }));
 
 export const portsOf = (viewer: PairedWindow) => viewer.world.ports.map(({ port }) => port);
 

@@ -70,14 +70,13 @@ test("outside a listener, a refused write throws", () => {
 
 test("what met a full store is there once it has room, but for what was removed meanwhile", async () => {
   await using home = await InProcess.start();
-  const { database, heldNotifications, pushed } = home.store;
+  const { database, heldNotifications } = home.store;
   const large = (letter: string) => letter.repeat(20_000);
   database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
   heldNotifications.remove(heldNotifications.add(large("a")));
   const id = heldNotifications.add(large("b"));
-  pushed.write([large("c")]);
-  expect([heldNotifications.all(), pushed.read()]).toEqual([[], []]);
+  expect(heldNotifications.all()).toEqual([]);
   database.run("PRAGMA max_page_count = 100000");
-  await until(() => pushed.read().length > 0);
+  await until(() => heldNotifications.all().length > 0);
   expect(heldNotifications.all()).toEqual([{ id, contents: large("b") }]);
 });

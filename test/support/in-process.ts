@@ -1,4 +1,6 @@
+import { expect } from "bun:test";
 import { Call, type OutgoingRequest } from "../../src/client/call.ts";
+import { reportEvent } from "../../src/client/hook.ts";
 import { stateFolder } from "../../src/config/folders.ts";
 import type { NotificationText } from "../../src/desktop/push.ts";
 import { Follower } from "../../src/listener/follower.ts";
@@ -24,6 +26,7 @@ export class InProcess extends Home {
   machine!: ReturnType<typeof localMachine>;
   private running = new AbortController();
   private follower!: Follower;
+  private awake?: Promise<void>;
   private end?: () => void;
 
   static async start() {
@@ -31,6 +34,38 @@ export class InProcess extends Home {
     home.defer(() => home.crash());
     await home.listen();
     return home;
+  }
+
+  /** Starts another listener that serves this same home, with a store and a config of its own. */
+  async beside(settings = "") {
+    const other = new InProcess();
+    const own = { XDG_STATE_HOME: other.at(".local/state"), XDG_CONFIG_HOME: other.at(".config") };
+    Object.assign(other.env, this.env, own);
+    other.config(settings);
+    other.defer(() => other.crash());
+    this.defer(() => other[Symbol.asyncDispose]());
+    await other.listen();
+    return other;
+  }
+
+  /** Lets the listener hear nothing of its machine's agents until the returned function is called. */
+  sleep() {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.awake = promise;
+    return resolve;
+  }
+
+  /** Runs an agent's hook in this process, and gives what it would print. */
+  hook(hook_event_name: string, fields: object = {}, { agent = "claude", approvals = false, env = {} } = {}) {
+    const event = { hook_event_name, session_id: "one", cwd: "/home/ada/shop", ...fields };
+    return reportEvent({ agent, approvals }, event, { ...this.env, ...env });
+  }
+
+  /** Waits until the agents are in these states, each with its text, and fails with what they are in. */
+  async shows(...wanted: string[][]) {
+    const states = () => this.services.agents.all().map(({ state, text }) => [state, text]);
+    await until(() => Bun.deepEquals(states().sort(), wanted.toSorted()), undefined, 5000).catch(() => {});
+    expect(states().sort()).toEqual(wanted.toSorted());
   }
 
   get services() {
@@ -49,12 +84,21 @@ export class InProcess extends Home {
     this.services.desktop.notify = async (text) => this.notified.push(text) > 0;
     const machine = localMachine({ env, listener: store.listenerId(), executable: "/bin/true", warn });
     this.machine = machine;
+    this.awake = undefined;
+    const [{ watch }, awake] = [machine.agents, () => this.awake];
+    machine.agents.watch = async function* (params, signal) {
+      for await (const news of watch(params, signal)) {
+        await awake();
+        yield news;
+      }
+    };
     const follower = new Follower(machine, new Requests(machine, this.listener), this.listener);
     this.follower = follower;
     this.end = () => {
       follower.drop();
       // What it had under way stops where it is, as in a process that is killed.
-      for (const name of Object.keys(machine.mailbox)) machine.mailbox[name] = () => new Promise(() => {});
+      for (const group of [machine.mailbox, machine.agents, machine.items, machine.claims])
+        for (const name of Object.keys(group)) group[name] = () => new Promise(() => {});
       store.close();
       lock.close();
     };

@@ -3,8 +3,10 @@ import { WebSocket } from "ws";
 import { Queue } from "../../src/async/queue.ts";
 import { Caller, remoteApi } from "../../src/rpc/caller.ts";
 import { type Connection, dial, type Secrets } from "../../src/rpc/dial.ts";
+import { patched } from "../../src/rpc/patch.ts";
 import { type NotificationEvent, type WindowApi, windowContract } from "../../src/server/api/contract.ts";
 import type { SpaceView, World } from "../../src/server/api/world.ts";
+import type { Update } from "../../src/server/api/world-updates.ts";
 import { type PaneRef, type SessionRef, sameSession } from "../../src/session/ref.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../../src/session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
@@ -80,6 +82,8 @@ export class PairedWindow {
   readonly caller: Caller;
   /** The latest. */
   readonly world = {} as World;
+  /** Every change to the world, as it came. */
+  readonly updates: Update[] = [];
   /** All so far, notifications too. */
   readonly events: (WindowEvent | NotificationEvent)[] = [];
   /** False plays a frozen page, which posts no notification. */
@@ -189,8 +193,9 @@ export class PairedWindow {
 
   private async watch() {
     for await (const update of this.api.window.world({}, this.stop.signal)) {
-      if ("session" in update) this.contents.push(update);
-      else Object.assign(this.world, update);
+      this.updates.push(update);
+      if ("world" in update) Object.assign(this.world, patched(this.world, update.world));
+      else this.contents.push({ ...update, spaces: patched(this.spaces(update.session), update.spaces) });
     }
   }
 }

@@ -31,8 +31,8 @@ export async function startTmux(home: Home, { name = "default", command = "sh" }
     run,
     screen,
     stop,
-    /** The environment of a process in that pane. */
-    inPane: (pane = "%0") => ({ TMUX: `${started},0`, TMUX_PANE: pane }),
+    /** The environment of a process in that pane. It hides the test's own ancestors, which may be in a terminal. */
+    inPane: (pane = "%0") => ({ TMUX: `${started},0`, TMUX_PANE: pane, OVVI_TERMINAL_PID: "0" }),
     shows: (text: string, pane = "%0") => until(async () => (await screen(pane)).includes(text), `${text} in ${pane}`),
 
     /** The person's own client, in a terminal of 100 by 30. */

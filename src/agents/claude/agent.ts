@@ -3,12 +3,18 @@ import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import type { Agent } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
-import { linesTranscript } from "../lines.ts";
+import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { readRecord } from "./records.ts";
 
 const LOOKUP_MS = 10_000;
 const PROMPT_BOX = /^─{10,}.*\n[❯!>]/m;
 const DIALOG = /\b(esc|enter) to (cancel|close|confirm|continue|exit|go back)\b|^ +❯ \d+\. /im;
+
+const SPINNER = /^[·✢✳✶✻✽*] .*… \(/;
+const TITLES = [
+  ["custom-title", "customTitle"],
+  ["ai-title", "aiTitle"],
+] as const;
 
 const Id = v.pipe(v.string(), v.uuid());
 const Running = v.pipe(v.string(), v.parseJson(), v.object({ sessionId: Id, kind: v.literal("interactive") }));
@@ -32,16 +38,38 @@ export const claude: Agent = {
     linesTranscript(
       machine,
       async () => {
+        if (isTranscriptPath(conversation)) return conversation;
         const script = 'for file in "$folder"/projects/*/"$1.jsonl"; do [ -f "$file" ] && printf "%s\\n" "$file"; done';
         return v.is(Id, conversation) ? (await inFolders(machine, script, conversation))[0] : undefined;
       },
       readRecord,
+      (path, signal) => readTitle(machine, path, signal),
     ),
   asks: (screen) => !PROMPT_BOX.test(screen) && DIALOG.test(screen),
+  works,
   typed: (screen) => ruledBox(screen, /^[❯>]/),
   openEnding: /(\\|@\S*)$/,
   putsBack: { shows, clearKey: "ctrl+c" },
 };
+
+/** During a turn, a spinner stands above the input box, and the footer under the box says how to interrupt. */
+function works(screen: string): boolean {
+  const [above = "", , footer = ""] = screen.split(/^─{10,}.*$/m).slice(-3);
+  // An answer's lines begin with a bullet or are indented.
+  return (
+    footer.includes("esc to interrupt") || SPINNER.test(above.split("\n").findLast((line) => /^\S/.test(line)) ?? "")
+  );
+}
+
+/** A name that the person chose comes before the one that the model made. */
+async function readTitle(machine: Machine, path: string, signal: AbortSignal): Promise<string | undefined> {
+  for (const [type, field] of TITLES) {
+    const records = await lastRecordsWith(machine, path, `{"type":"${type}"`, signal);
+    const title = records.findLast((record) => record.type === type)?.[field];
+    if (title && typeof title === "string") return title;
+  }
+  return undefined;
+}
 
 /** The input box wraps a prompt, shows only the end of a tall one, and shows a placeholder for a long paste. */
 function shows(typed: string, prompt: string): boolean {

@@ -5,8 +5,9 @@ import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch } from "../agent.ts";
 import { deletedFile, newFile } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
-import { linesTranscript, type Reading } from "../lines.ts";
+import { isTranscriptPath, lastRecordsWith, linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
+import { codexHomeOf } from "./home.ts";
 import { queue } from "./queue.ts";
 
 const RUN_MS = 10_000;
@@ -82,8 +83,12 @@ export const codex: Agent = {
   stopKeys: ["esc"],
   launch,
   discover,
-  transcript: (machine, thread) => linesTranscript(machine, rolloutLocator(machine, thread), readRecord),
+  transcript: (machine, thread) =>
+    linesTranscript(machine, rolloutLocator(machine, thread), readRecord, (path, signal) =>
+      readTitle(machine, path, signal),
+    ),
   asks,
+  works,
   typed,
   queue,
   openEnding: /[@$]\S*$/,
@@ -114,6 +119,7 @@ async function discover(machine: Machine, { processes }: Foreground): Promise<st
 function rolloutLocator(machine: Machine, thread: string): () => Promise<string | undefined> {
   let home: string | undefined;
   return async () => {
+    if (isTranscriptPath(thread)) return thread;
     if (!new RegExp(`^${THREAD}$`).test(thread)) return undefined;
     home ??= /^\/.*/.exec(await commandOutput(machine, ["printenv", "CODEX_HOME"]))?.[0] ?? "~/.codex";
     const made = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
@@ -125,6 +131,20 @@ function rolloutLocator(machine: Machine, thread: string): () => Promise<string 
     }
     return undefined;
   };
+}
+
+/** The title is not in the rollout, but in an index beside the rollouts' folder. */
+async function readTitle(machine: Machine, rollout: string, signal: AbortSignal): Promise<string | undefined> {
+  const [home, thread] = [codexHomeOf(rollout), new RegExp(`(${THREAD})\\.jsonl$`).exec(rollout)?.[1]];
+  const index = home && thread && (await machine.files.stat({ path: `${home}/session_index.jsonl` }));
+  const name = index && (await lastRecordsWith(machine, index.real, thread, signal)).at(-1)?.thread_name;
+  return typeof name === "string" ? name : undefined;
+}
+
+/** During a turn, the last line with a bullet counts the time, and says how to interrupt. */
+function works(screen: string): boolean {
+  const status = screen.split("\n").findLast((line) => /^[•◦] /.test(line));
+  return /\((\d+[hms] )+• esc to interrupt\)/.test(status ?? "");
 }
 
 /** A dialog replaces the composer, which has a rule above and below. A dialog has a cursor, or names its keys. */

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import type { Decision } from "../../attention/kinds/permission.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
-import type { AgentRecord, AgentState } from "../../store/agents.ts";
-import type { AgentEvent } from "../event.ts";
+import type { AgentFacts } from "../../store/agents.ts";
+import type { AgentEvent, PolledState } from "../event.ts";
 import {
   commonNews,
   type Display,
@@ -14,6 +14,7 @@ import {
   parseHookEvent,
   unshownFields,
 } from "../hook-event.ts";
+import { codexHomeOf } from "./home.ts";
 import { patchEdits } from "./hook-patch.ts";
 
 const LOOK_MS = 5000;
@@ -23,7 +24,7 @@ const MARGIN_MS = 1500;
 const COMMAND_AGES = `ps axeww -o pid=,ppid=,etime=,command= | grep "CODEX_SESSION_I[D]=$1" | awk '
   { parent[$1] = $2; n = split($3, t, /[-:]/); age[$1] = n > 2 ? 3600 : t[1] * 60 + t[2] }
   END { for (pid in age) if (!(parent[pid] in age) && parent[pid] > 1) print age[pid] }'`;
-const LAST_RECORD = `tail -q -n 1 "\${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/rollout-*-"$1".jsonl`;
+const LAST_RECORD = `tail -q -n 1 "\${2:-\${CODEX_HOME:-$HOME/.codex}}"/sessions/*/*/*/rollout-*-"$1".jsonl`;
 
 const Id = v.pipe(v.string(), v.uuid());
 const Command = v.looseObject({ command: v.string() });
@@ -35,8 +36,8 @@ const FailedTurn = v.pipe(
 
 export const title = "Codex";
 
-export function read(json: string): AgentEvent | undefined {
-  const event = parseHookEvent(json);
+export function read(given: unknown): AgentEvent | undefined {
+  const event = parseHookEvent(given);
   return eventOf(event, commonNews(event, toolDisplay));
 }
 
@@ -50,15 +51,25 @@ function toolDisplay({ tool_name: tool, tool_input: input }: HookEvent): Display
 }
 
 /** Codex refuses a decision that has any field but `behavior` and `message`. */
-export function decision(_json: string, decided: Decision): string {
+export function decision(_given: unknown, decided: Decision): string {
   return decided.behavior === "deny" ? denial(decided.message) : decisionLine({ behavior: "allow" });
 }
 
 /** No hook reports that an approved command has started, or that a turn has failed. */
-export async function poll(machine: Machine, { session, state, since }: AgentRecord): Promise<AgentState | undefined> {
+export async function poll(
+  machine: Machine,
+  { session, conversation, state, since }: AgentFacts,
+): Promise<PolledState | undefined> {
   if (!v.is(Id, session)) return undefined;
   const waited = Date.now() - since;
-  const argv = ["sh", "-c", state === "needs_you" ? COMMAND_AGES : LAST_RECORD, "sh", session];
+  const argv = [
+    "sh",
+    "-c",
+    state === "needs_you" ? COMMAND_AGES : LAST_RECORD,
+    "sh",
+    session,
+    codexHomeOf(conversation) ?? "",
+  ];
   const printed = (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS))).stdout.toString();
   if (state !== "needs_you") return v.safeParse(FailedTurn, printed).success ? "failed" : undefined;
   return printed.match(/\d+/g)?.some((age) => Number(age) * 1000 + MARGIN_MS <= waited) ? "working" : undefined;

@@ -57,6 +57,8 @@ export const opencode: Agent = {
     return { args: [], env: { OPENCODE_TUI_CONFIG: config, OVVI_OPENCODE_REPORT: pin }, pin };
   },
 
+  switchesSilently: true,
+
   async discover(machine, { processes }, pin) {
     if (!pin || !(await machine.files.stat({ path: pin }))) return undefined;
     const chunks = machine.files.read({ path: pin, limit: MAX_REPORT_BYTES }, new AbortController().signal);

@@ -24,21 +24,19 @@ const Edit = v.strictObject({ filepath: v.string(), diff: v.pipe(v.string(), v.i
 
 export const title = "OpenCode";
 
-export function read(json: string): AgentEvent | undefined {
-  const given = parseExtensionEvent(json);
-  const event = agentEventOf(given, given.session_id);
-  if (!event) return undefined;
-  if (given.hook_event_name === "PostToolUse") return { ...event, ranTool: given.tool_use_id };
-  if (given.hook_event_name !== "PermissionRequest") return event;
-  const request = toolRequest(given);
+export function read(given: unknown): AgentEvent | undefined {
+  const parsed = parseExtensionEvent(given);
+  const event = agentEventOf(parsed, parsed.session_id);
+  if (!event || parsed.hook_event_name !== "PermissionRequest") return event;
+  const request = toolRequest(parsed);
   const summary = shorten(oneLine(request.summary), SUMMARY_LENGTH);
-  const permission = { ...(given.ovvi_cut ? { tool: request.tool, tooLarge: true } : request), summary };
-  return { ...event, text: request.summary, permission, call: given.tool_use_id };
+  const permission = { ...(parsed.ovvi_cut ? { tool: request.tool, tooLarge: true } : request), summary };
+  return { ...event, text: request.summary, permission };
 }
 
 /** Returns the method of OpenCode's client that the extension must call, and its arguments. */
-export function decision(json: string, decided: Decision): string {
-  const { tool_name, tool_input } = parseExtensionEvent(json);
+export function decision(given: unknown, decided: Decision): string {
+  const { tool_name, tool_input } = parseExtensionEvent(given);
   const reply = (body: object): string => JSON.stringify({ verb: "reply", body });
   if (tool_name !== "question") {
     if (decided.behavior === "deny") return reply({ reply: "reject", message: decided.message || undefined });

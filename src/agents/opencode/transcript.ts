@@ -35,6 +35,12 @@ const MESSAGES = `
   FROM page LEFT JOIN part ON part.message_id = page.id AND length(part.data) <= ${MAX_PART_BYTES}
   ORDER BY page.time_created, page.id, part.id`;
 
+const TITLE = `
+  SELECT substr(iif(title LIKE 'New session - %', (
+    SELECT data ->> 'text' FROM part WHERE session_id = ?1 AND json_valid(data) AND data ->> 'type' = 'text' ORDER BY time_created, id LIMIT 1
+  ), title), 1, 500) AS title FROM session WHERE id = ?1`;
+const Titles = v.array(v.object({ title: v.nullable(v.string()) }));
+
 const Rows = v.array(
   v.object({
     id: v.string(),
@@ -85,6 +91,15 @@ export class OpenCodeTranscript implements Transcript {
   async older(cursor: string, signal: AbortSignal): Promise<ChatPage> {
     const path = await this.locate(signal);
     return chatPage(path ? await this.read(path, START, v.parse(Position, JSON.parse(cursor)), signal) : []);
+  }
+
+  /** Until the model has named a session, its title is only the date. */
+  async title(signal: AbortSignal): Promise<string | undefined> {
+    const path = await this.locate(signal);
+    if (!path) return undefined;
+    const query = { path, select: TITLE, values: [this.id], limit: MAX_PAGE_BYTES };
+    const json = await gather(this.machine.sqlite.select(query, signal), MAX_PAGE_BYTES);
+    return v.parse(Titles, JSON.parse(json.toString()))[0]?.title ?? undefined;
   }
 
   private async locate(signal: AbortSignal): Promise<string | undefined> {

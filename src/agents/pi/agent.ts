@@ -7,7 +7,7 @@ import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
 import { Content, callEntry, editFromHunks, type Hunk, Input, joinedText, spokenEntries } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
-import { linesTranscript, type Reading } from "../lines.ts";
+import { isTranscriptPath, lastRecordsWith, linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry } from "../model.ts";
 
 const LOOKUP_MS = 10_000;
@@ -80,7 +80,15 @@ export const pi: Agent = {
     return (await gather(pointer, MAX_PATH).then(String, () => "")) || pin;
   },
   transcript: (machine, conversation) =>
-    linesTranscript(machine, async () => (/^\/[^\0]*\.jsonl$/.test(conversation) ? conversation : undefined), read),
+    linesTranscript(
+      machine,
+      async () => (isTranscriptPath(conversation) ? conversation : undefined),
+      read,
+      async (path, signal) => {
+        const name = (await lastRecordsWith(machine, path, '{"type":"session_info"', signal)).at(-1)?.name;
+        return typeof name === "string" ? name : undefined;
+      },
+    ),
   /** A picker replaces the editor between the last two rules. It starts with a blank line, or names a cancel key. */
   asks(screen) {
     const box = screen.split(/^─{10,}.*$/m).at(-2) ?? "";

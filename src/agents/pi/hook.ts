@@ -3,7 +3,7 @@ import { agentEventOf, parseExtensionEvent } from "../extension-event.ts";
 
 export const title = "pi";
 
-export function read(json: string): AgentEvent | undefined {
-  const event = parseExtensionEvent(json);
+export function read(given: unknown): AgentEvent | undefined {
+  const event = parseExtensionEvent(given);
   return agentEventOf(event, event.transcript_path);
 }

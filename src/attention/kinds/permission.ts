@@ -34,9 +34,9 @@ export type ToolRequest = v.InferOutput<typeof ToolRequest>;
 const Permission = v.object({
   ...ToolRequest.entries,
   title: v.string(),
-  /** The agent's key in the roster. */
+  /** The agent's key, under which the comments on its plan are kept. */
   agent: v.string(),
-  /** The fingerprint that tells this call from the agent's other calls. */
+  /** What tells this call from the agent's other calls. */
   call: v.string(),
 });
 
@@ -60,6 +60,7 @@ export type Decision = v.InferOutput<typeof Decision>;
 export const permission: PendingKind<v.InferOutput<typeof Permission>, Decision> = {
   payload: Permission,
   answer: Decision,
+  shared: true,
   describe: ({ title, summary }) => ({ title, body: summary }),
   refusals: { declined: "the person left it to the terminal", timeout: "it was not decided in a window" },
   accept({ tooLarge, always = [], questions = [] }, decision) {

@@ -13,18 +13,10 @@ const Question = v.object({
 });
 type Question = v.InferOutput<typeof Question>;
 
-export interface Answered {
-  answer: string;
-  pane: string;
-}
-
-export function answerText({ answer }: Answered): string {
-  return `${printable(answer)}\n`;
-}
-
 export const question: PendingKind<Question, string> = {
   payload: Question,
   answer: v.string(),
+  shared: true,
   describe: ({ question }) => ({ title: "Question", body: question }),
   refusals: { declined: "the person dismissed the question", timeout: "the person did not answer in time" },
   accept({ choices, text: free }, text) {
@@ -42,5 +34,5 @@ export const question: PendingKind<Question, string> = {
     usage: ({ choices, text }) => [...choices.map(shellWord), ...(text ? ["<text>"] : [])].join(" | "),
     parse: (text) => text,
   },
-  printed: (answer, { pane }) => ({ result: { answer, pane }, text: answerText({ answer, pane }) }),
+  printed: (answer, { pane }) => ({ result: { answer, pane }, text: `${printable(answer)}\n` }),
 };

@@ -75,6 +75,7 @@ function commentText({ path, line, endLine, side, quote, text, suggestion, outda
 export const review: PendingKind<Review, Reviewed> = {
   payload: Review,
   answer: Reviewed,
+  shared: true,
   describe: ({ title }) => ({ title: "Review", body: title }),
   refusals: {
     declined: "the person dismissed the review",

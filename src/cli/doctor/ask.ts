@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Call } from "../../client/call.ts";
+import { Call, type OutgoingRequest } from "../../client/call.ts";
 import { hostName } from "../../client/host.ts";
 import { poll } from "../../client/poll.ts";
 import { RequestFiles } from "../../client/request-files.ts";
@@ -19,10 +19,12 @@ const REQUEST = { cwd: "/", argv: [checkup.name, "--json"] };
 /** `plain` means that a listener answered, but not with a checkup. */
 export type CheckupReply = Checkup | "plain" | OvviError;
 
-/** Sends a real request from `pane`, or else from the pane that the environment names. */
-export async function askListener(pane: string | undefined, env: Environment): Promise<CheckupReply> {
+/** A request goes from `pane`, or else from the pane that the environment names. Only `listener` may take it, if given. */
+export type Route = Pick<OutgoingRequest, "pane" | "listener">;
+
+export async function askListener(route: Route, env: Environment): Promise<CheckupReply> {
   try {
-    const { code, stdout, stderr } = await new Call({ ...REQUEST, pane }, env).answer();
+    const { code, stdout, stderr } = await new Call({ ...REQUEST, ...route }, env).answer();
     if (code !== 0) {
       return stdout.includes('"unknown_command"')
         ? "plain"
@@ -36,13 +38,13 @@ export async function askListener(pane: string | undefined, env: Environment): P
 }
 
 /** Tests the sandbox mailbox directly, because a call uses it only when the usual mailbox cannot be written. */
-export async function checkSandbox(home: string): Promise<Finding> {
+export async function checkSandbox(home: string, { listener }: Route): Promise<Finding> {
   const folder = mailboxFolder(home, "sandbox");
   const fault = writeFault(home, "sandbox");
   if (fault) {
     return warn("sandbox", `cannot write ${folder} (${fault})`, "make it a folder of yours, for agents in a sandbox");
   }
-  const ring = encodeRing({ host: hostName(), pane: DESK });
+  const ring = encodeRing({ host: hostName(), pane: DESK, listener });
   const files = RequestFiles.post(home, ["sandbox"], { request: encodeRequest(REQUEST), ring });
   const answered = await poll(() => files.isAnswered(), TAKE_DEADLINE_MS, performance.now());
   files.remove();
@@ -54,13 +56,13 @@ export async function checkSandbox(home: string): Promise<Finding> {
 const Notified = v.object({ notified: v.boolean(), via: v.array(v.string()) });
 
 export async function sendTestNotification(
-  pane: string | undefined,
+  route: Route,
   env: Environment,
 ): Promise<{ finding: Finding; pushed?: boolean }> {
   const argv = ["notify", "--json", "A test from ovvi doctor"];
   const fix = "see `ovvi log` and the listener's output on your computer";
   try {
-    const { code, stdout } = await new Call({ cwd: "/", argv, pane }, env).answer();
+    const { code, stdout } = await new Call({ cwd: "/", argv, ...route }, env).answer();
     if (code !== 0) return { finding: fail("notification", JSON.parse(stdout).error.message, fix) };
     const { notified, via } = v.parse(Notified, JSON.parse(stdout));
     const finding = notified

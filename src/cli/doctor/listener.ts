@@ -7,7 +7,7 @@ import { leaseFolder } from "../../machine/relay/leases.ts";
 import { messageOf, type OvviError } from "../../protocol/errors.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { VERSION } from "../../protocol/release.ts";
-import { type Finding, fail, ok, warn } from "./finding.ts";
+import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 
 const SERVE = "run `ovvi serve --desk` or `ovvi service install` on your computer";
 
@@ -46,7 +46,7 @@ export function judgeLink({ name, state, reason, version, rtt_ms }: MachineEntry
 }
 
 export function judgeCheckup(checkup: Checkup, inHerdr: boolean): Finding[] {
-  const { version, config_fault, clipboard } = checkup;
+  const { version, config_fault, clipboard, headless } = checkup;
   return [
     version === VERSION
       ? ok("versions", `ovvi ${VERSION} here and in the listener`)
@@ -60,16 +60,19 @@ export function judgeCheckup(checkup: Checkup, inHerdr: boolean): Finding[] {
       : fail("config", config_fault, "correct it; until then the listener keeps its earlier settings"),
     clipboard
       ? judgeProgram("clipboard", clipboard)
-      : fail("clipboard", "the listener finds none", provide("wl-copy, xclip or xsel", "clipboard")),
+      : headless
+        ? skip("clipboard", "this listener has no desktop, so `ovvi copy` offers its text in the window")
+        : fail("clipboard", "the listener finds none", provide("wl-copy, xclip or xsel", "clipboard")),
     judgeNotifier(checkup, inHerdr),
   ];
 }
 
-function judgeNotifier({ notifier, notifications, push }: Checkup, inHerdr: boolean): Finding {
+function judgeNotifier({ notifier, notifications, push, headless }: Checkup, inHerdr: boolean): Finding {
   if (!notifications) {
     return warn("notifier", "notifications go only to the inbox", "remove `notifications = false` from the config");
   }
   if (notifier) return judgeProgram("notifier", notifier);
+  if (headless && push) return ok("notifier", "this listener has no desktop, so notifications go by push");
   const fix = provide("notify-send", "notifier");
   if (!push && !inHerdr) return fail("notifier", "the listener finds none, so notifications reach only the inbox", fix);
   return warn("notifier", `the listener finds none, so notifications go by ${push ? "push" : "herdr"}`, fix);

@@ -49,12 +49,18 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   const listeners = readPresence(home, hostName());
   let herdr = await checkHerdr(origin, listeners.length > 0);
   const fromPane = herdr.status === "ok" || herdr.status === "warn";
-  let pane = fromPane ? undefined : DESK;
-  let reply = await askListener(pane, env);
+  let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
+  const control = await connectControl(stateFolder(env)).catch((error: unknown) => {
+    unreached = messageOf(error);
+    return undefined;
+  });
+  // Another computer's listener may be better placed to answer, and would hide every fault of this computer's.
+  const route = { pane: fromPane ? undefined : DESK, listener: await control?.listener.id({}) };
+  let reply = await askListener(route, env);
   if (fromPane && reply instanceof OvviError && reply.code === "no_ovvi" && listeners.length > 0) {
     // Asking from the desk shows whether the listener has gone, or only cannot see this pane.
-    pane = DESK;
-    reply = await askListener(pane, env);
+    route.pane = DESK;
+    reply = await askListener(route, env);
     const fix = "start herdr, or restart its server; `--pane desk` works meanwhile";
     if (!(reply instanceof OvviError)) herdr = fail("herdr", "the listener cannot reach this pane's session", fix);
   }
@@ -70,7 +76,7 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   }
   if (reply === "plain") {
     yield ok("listener", "it answers, with protocol 1");
-    if (notify) yield (await sendTestNotification(pane, env)).finding;
+    if (notify) yield (await sendTestNotification(route, env)).finding;
     const fix = "try `ovvi notify test` and `echo test | ovvi copy` yourself";
     return yield warn("versions", "this listener does not describe itself, so its desktop is not checked", fix);
   }
@@ -78,20 +84,16 @@ async function* examine(env: Environment, notify: boolean): AsyncGenerator<Findi
   if (missingPaneError(home, origin, listeners)) {
     yield warn("desk", "a command from here needs `--pane desk`", "run the listener as `ovvi serve --desk`");
   }
-  yield await checkSandbox(home);
+  yield await checkSandbox(home, route);
 
   if (reply.remote) yield ok("link", `this machine is connected as ${reply.machine} (${reply.rtt_ms} ms)`);
-  let unreached = `the listener's control socket is out of reach in ${stateFolder(env)}`;
-  const control = await connectControl(stateFolder(env)).catch((error: unknown) => {
-    unreached = messageOf(error);
-    return undefined;
-  });
   const machines = await control?.machines.list({}, AbortSignal.timeout(TAKE_DEADLINE_MS)).catch(() => undefined);
   if (machines) yield* machines.map(judgeLink);
   else if (!reply.remote) yield skip("link", unreached);
   yield* judgeCheckup(reply, herdr.status !== "skip");
-  const test = notify ? await sendTestNotification(pane, env) : undefined;
-  if (control && !reply.remote && reply.config_fault === null) yield* checkPhone(control, test, env);
+  const test = notify ? await sendTestNotification(route, env) : undefined;
+  if (control && (reply.remote || reply.config_fault === null))
+    yield* checkPhone(control, test && { pushed: test.pushed && !reply.remote }, env);
   if (test) yield test.finding;
 }
 

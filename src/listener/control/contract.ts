@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
+import { AGENT_STATES } from "../../protocol/agent-state.ts";
 import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
 import { SCOPES } from "../../store/devices.ts";
 import { JournalEntry } from "../../store/journal.ts";
@@ -31,6 +32,23 @@ const DeviceEntry = v.object({
   last_used: text,
 });
 
+const ListedAgent = v.object({
+  id: v.string(),
+  program: v.string(),
+  machine: v.string(),
+  folder: v.string(),
+  repository: text,
+  branch: text,
+  title: text,
+  state: v.picklist(AGENT_STATES),
+  since: text,
+  text: v.string(),
+  background: v.number(),
+  pane: text,
+  waiting: v.array(v.string()),
+});
+export type ListedAgent = v.InferOutput<typeof ListedAgent>;
+
 /** A step in connecting: an upload's progress, if there is an upload, and finally the connected machine. */
 const Connecting = v.union([
   v.object({ progress: v.object({ sent: v.number(), size: v.number() }) }),
@@ -54,6 +72,7 @@ export const controlContract = {
       NoParams,
       v.object({ pid: v.number(), version: v.string(), desk: v.boolean(), revision: v.optional(v.number(), 0) }),
     ),
+    id: call(NoParams, v.string()),
   },
   machines: {
     list: call(NoParams, v.array(MachineEntry)),
@@ -92,9 +111,13 @@ export const controlContract = {
       v.object({ ...DeviceEntry.entries, also_revoked: v.array(DeviceEntry) }),
     ),
   },
+  agents: {
+    /** `gaps` names each machine whose agents may be missing or out of date, and says why. */
+    list: call(NoParams, v.object({ agents: v.array(ListedAgent), gaps: v.array(v.string()) })),
+  },
   questions: {
-    /** A null `text` dismisses the question. */
-    answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text })),
+    /** A null `text` dismisses the question. An answer that is not `sent` is kept until its machine can take it. */
+    answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text, sent: v.boolean() })),
   },
   events: {
     /** Returns entries numbered `from` or higher, or by default only new ones. Waits up to `wait_ms` for the first. */

@@ -1,3 +1,4 @@
+import { logNameOf } from "../../protocol/agent-log.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import type { Layout } from "./own-files.ts";
 import { UPLOAD_NAME } from "./uploads.ts";
@@ -8,12 +9,14 @@ export const UPLOADED = /^(ovvi-[0-9a-f]{64}|upload\.\w+)$/;
 /** Matches the names of a request's files, and of their temporary files. */
 const OF_REQUEST = { test: (name: string): boolean => isRequestId(name.split(".")[0] ?? "") };
 
+const OF_AGENT = { test: (name: string): boolean => logNameOf(name) !== undefined };
+
 /** All that ovvi writes in `~/.cache/ovvi`. A name that is missing here stays behind when ovvi is removed. */
 export const CACHE_LAYOUT: Layout = [
-  { name: /^(rpc|sandbox)$/, holds: [{ name: OF_REQUEST }, { name: /^\w+\.wake$/ }] },
+  { name: /^(rpc|sandbox|agents)$/, holds: [{ name: OF_REQUEST }, { name: OF_AGENT }, { name: /^\w+\.wake$/ }] },
   { name: /^bin$/, holds: [{ name: UPLOADED }, { name: /^(ovvi(-edit|-browse)?|current)(\.\w+\.tmp)?$/ }] },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },
-  { name: /^(presence|desk|relays|setups|reviewed|codex|pi)$/ },
+  { name: /^(presence|claims|desk|relays|setups|reviewed|codex|pi)$/ },
   { name: /^opencode-(tui\.json|plugin\.js|extension\.js|[0-9a-f-]{36})(\.\w+\.tmp)?$/ },
   { name: OF_REQUEST },
 ];

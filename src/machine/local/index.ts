@@ -2,6 +2,7 @@ import { homeFolder } from "../../client/host.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { LOCAL_ID, type Machine } from "../machine.ts";
+import { agentFiles } from "./agents/index.ts";
 import { canWatch, watchesQuickly } from "./can-watch.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
@@ -30,7 +31,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
   const home = homeFolder(env);
   const presence = new PresenceFile(home, listener);
   const wake = watchesQuickly(env) ? undefined : listener;
-  const mailbox = new Mailbox(home, presence);
+  const mailbox = new Mailbox(home, presence, listener);
   return {
     mailbox: {
       watch: (_params, signal) => watchMailbox({ mailbox, presence, home, listener, env, executable, warn }, signal),
@@ -43,9 +44,10 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     },
     presence: {
       write: async (contents) => presence.write({ ...contents, wake }),
-      others: async () => presence.others(),
+      others: (_params, signal) => presence.watchOthers(signal),
       leave: async () => presence.leave(),
     },
+    ...agentFiles({ home, listener, mailbox, canWatch: canWatch(env) }),
     herdr: herdrSockets(env),
     files: files(home, canWatch(env)),
     tree,

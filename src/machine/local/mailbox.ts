@@ -1,12 +1,12 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { fileTime } from "../../client/clock.ts";
-import { createFile, readPlainFile, removeFile } from "../../client/files.ts";
+import { createFile, readPlainFile, readPlainText, removeFile } from "../../client/files.ts";
 import { isThisHost, Posted } from "../../client/posted.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import { MAX_INPUT_BYTES, MAX_REQUEST_BYTES, REQUEST_LIFETIME_MS } from "../../protocol/limits.ts";
-import { type MailboxName, mailboxFolder } from "../../protocol/paths.ts";
+import { type MailboxName, mailboxFolder, proofPath } from "../../protocol/paths.ts";
 import { secondsOf } from "../../protocol/ring.ts";
 import type { MailboxFile, Orphan, RequestEvent, Slot, Taken } from "../contract.ts";
 import { writeAnswer } from "./answer.ts";
@@ -14,6 +14,7 @@ import type { PresenceFile } from "./presence.ts";
 
 /** The listener checks once a second. Checks are counted, not seconds, so that sleep does not count as silence. */
 const SILENT_LOOKS = 3;
+const MAX_PROOF_BYTES = 100;
 
 /** The listener's side of both mailboxes. */
 export class Mailbox {
@@ -22,6 +23,7 @@ export class Mailbox {
   constructor(
     private readonly home: string,
     private readonly presence: PresenceFile,
+    private readonly listener: string,
   ) {}
 
   folder(mailbox: MailboxName): string {
@@ -46,12 +48,13 @@ export class Mailbox {
     const age = files.ageIfDue();
     if (age === undefined) return null;
     const ring = files.ring();
-    return isThisHost(this.home, ring) ? { ...slot, ring, age, rivals: this.presence.others() } : null;
+    const isOurs = isThisHost(this.home, ring) && (ring?.listener ?? this.listener) === this.listener;
+    return isOurs ? { ...slot, ring, age, rivals: this.presence.others() } : null;
   }
 
   take(slot: Slot, ticket?: string): Taken | null {
     const files = this.files(slot);
-    return claimRequest(files, ticket) || holdsTicket(files, ticket) ? readTaken(files) : null;
+    return claimRequest(files, ticket) || holdsTicket(files, ticket) ? this.readTaken(slot) : null;
   }
 
   /** Whether the client of a taken request has neither withdrawn it nor fallen silent. */
@@ -62,6 +65,10 @@ export class Mailbox {
     const silentLooks = last && last.size === size ? last.silentLooks + 1 : 0;
     if (size !== undefined) this.beats.set(slot.id, { size, silentLooks });
     return files.stats("run") !== undefined && silentLooks < SILENT_LOOKS;
+  }
+
+  forgetBeats({ id }: Slot): void {
+    this.beats.delete(id);
   }
 
   extend(slot: Slot): void {
@@ -77,13 +84,13 @@ export class Mailbox {
     const ticket = "bytes" in file ? new TextDecoder().decode(file.bytes) : "";
     if (!stats || !isRequestId(ticket) || !ticket.startsWith(owner) || files.stats("exit")) return undefined;
     const event = { ...slot, ring: files.ring(), age: Math.max(0, fileTime(this.home) - stats.mtimeMs), rivals: [] };
-    return { event, taken: readTaken(files), ticket };
+    return { event, taken: this.readTaken(slot), ticket };
   }
 
   /** If this throws, the request stays taken and can be answered again. */
   answer(slot: Slot, answer: Answer, kept = true): void {
     const files = this.files(slot);
-    this.beats.delete(slot.id);
+    this.forgetBeats(slot);
     if (files.stats("run")) {
       if (kept) writeAnswer(files, answer);
       for (const ending of kept ? ["run", "in"] : ["run", "in", "ring"])
@@ -91,6 +98,14 @@ export class Mailbox {
     }
     // These files go last, so that a client whose timeout ends just now finds either `wait` or its answer.
     for (const ending of ["ticket", "wait"]) if (files.stats(ending)) removeFile(files.path(ending));
+  }
+
+  private readTaken(slot: Slot): Taken {
+    const files = this.files(slot);
+    const request = read(files, "run", MAX_REQUEST_BYTES);
+    const path = proofPath(this.home, slot.id);
+    const proof = slot.mailbox === "sandbox" && existsSync(path) ? readPlainText(path, MAX_PROOF_BYTES) : undefined;
+    return { request, input: files.stats("in") && read(files, "in", MAX_INPUT_BYTES), proof };
   }
 
   private files(slot: Slot): Posted {
@@ -123,11 +138,6 @@ function holdsTicket(files: Posted, ticket?: string): boolean {
   if (files.ageIfDue("run", seconds ? seconds * 1000 : REQUEST_LIFETIME_MS) !== undefined) return true;
   removeFile(files.path("ticket"));
   return false;
-}
-
-function readTaken(files: Posted): Taken {
-  const request = read(files, "run", MAX_REQUEST_BYTES);
-  return { request, input: files.stats("in") && read(files, "in", MAX_INPUT_BYTES) };
 }
 
 function read(files: Posted, ending: string, limit: number): MailboxFile {

@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
+import { pause } from "../../async/abort.ts";
 import { removeFile } from "../../client/files.ts";
 import { hostName } from "../../client/host.ts";
 import { readIfFresh, readPresence } from "../../client/presence.ts";
 import { deskFolder, presenceFolder } from "../../protocol/paths.ts";
 import { type Presence, presenceFileName } from "../../protocol/presence.ts";
 import { replaceFile } from "./replace.ts";
+
+const LOOK_MS = 1000;
 
 /** One listener's presence file on this machine. */
 export class PresenceFile {
@@ -44,6 +47,15 @@ export class PresenceFile {
   others(): Presence[] {
     const host = hostName();
     return readPresence(this.home, host, presenceFileName(host, this.listener));
+  }
+
+  async *watchOthers(signal: AbortSignal): AsyncGenerator<Presence[]> {
+    let last: Presence[] | undefined;
+    do {
+      const others = this.others();
+      if (!Bun.deepEquals(others, last)) yield others;
+      last = others;
+    } while (await pause(LOOK_MS, signal));
   }
 
   leave(): Presence[] {

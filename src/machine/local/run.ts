@@ -6,6 +6,7 @@ import { bytePieces } from "../../rpc/flow.ts";
 import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
+import { lineage } from "./lineage.ts";
 import { loginPath } from "./login.ts";
 import { awaitPermission } from "./permission.ts";
 import { processStart } from "./process-start.ts";
@@ -27,6 +28,7 @@ export function processes(env: Environment): MachineApi["process"] {
 
   return {
     starts: async ({ pids }) => pids.map(processStart),
+    lineage: ({ pid }) => lineage(pid),
     async which({ program }) {
       const found = Bun.which(program, { PATH: await pathFor(program, undefined) });
       // Version managers add their folders in the file that only an interactive shell reads.

@@ -5,6 +5,8 @@ import { isRequestId } from "../../protocol/id.ts";
 import { DETACHED_LIFETIME_MS, MAX_RING_BYTES, SWEEP_AGE_MS } from "../../protocol/limits.ts";
 import { MAILBOXES, mailboxFolder, presenceFolder } from "../../protocol/paths.ts";
 import { decodeRing, secondsOf } from "../../protocol/ring.ts";
+import { sweepClaims } from "./agents/claims.ts";
+import { sweepItems } from "./agents/items.ts";
 import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
 
@@ -16,6 +18,8 @@ export function sweep(home: string): void {
   sweepInputs(home, now);
   removeOld(presenceFolder(home), now, () => true);
   sweepUploads(home, now);
+  sweepItems(home, now);
+  sweepClaims(home, now);
 }
 
 function removeOld(folder: string, now: number, isOurs: (name: string) => boolean): void {

@@ -1,5 +1,7 @@
 import { type Api, type CallMethod, type Contract, methodsOf, type StreamMethod } from "../../rpc/contract.ts";
 import { type WindowApi, windowContract } from "../api/contract.ts";
+import { watchWorld } from "../api/world.ts";
+import { worldUpdates } from "../api/world-updates.ts";
 import type { OpenServerContext } from "../context.ts";
 import { answerDrafts } from "./drafts.ts";
 import { answerFiles } from "./files.ts";
@@ -10,13 +12,17 @@ import { answerWorld } from "./world.ts";
 type MethodTable<Entry> = Record<string, Record<string, Entry> | undefined>;
 
 /** Builds the smaller contract and API that a device of the scope `answer` is served in place of `full`. */
-export function answerService(full: WindowApi, context: OpenServerContext): { contract: Contract; api: Api<Contract> } {
+export function answerService(
+  full: WindowApi,
+  context: OpenServerContext,
+  build: string,
+): { contract: Contract; api: Api<Contract> } {
   const shown = new Shown(context);
   const ruled: WindowApi = { ...full, ...answerFiles(context, shown) };
   const narrowed: { [Group in keyof WindowApi]?: Partial<WindowApi[Group]> } = {
     window: {
       ping: full.window.ping,
-      world: (params, signal) => answerWorld(full.window.world(params, signal), shown),
+      world: (_params, signal) => worldUpdates(answerWorld(watchWorld(context, build, signal), shown)),
     },
     drafts: answerDrafts(full.drafts, context.store.drafts, shown),
   };

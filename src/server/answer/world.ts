@@ -1,53 +1,42 @@
 import { WHOLE } from "../../session/layout.ts";
-import type { SessionRef } from "../../session/ref.ts";
-import type { SpaceView, Update, World } from "../api/world.ts";
+import type { SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
 
-interface SessionView {
-  session: SessionRef;
-  spaces: SpaceView[];
-}
-
-/** Filters the world's updates down to the open items, the cards of their reviews, and those items' machines. */
-export async function* answerWorld(updates: AsyncIterable<Update>, shown: Shown): AsyncGenerator<Update> {
-  const world: Partial<World> = {};
-  const sessions = new Map<string, SessionView>();
-  const sent = new Map<string, string>();
-  function isNews(key: string, value: unknown): boolean {
-    const before = sent.get(key);
-    return sent.set(key, JSON.stringify(value)).get(key) !== before;
-  }
-
-  for await (const update of updates) {
-    if ("spaces" in update) sessions.set(JSON.stringify(update.session), update);
-    else Object.assign(world, update);
-    if (!world.machines) continue;
-    const withCards: SessionRef[] = [];
-    for (const [key, whole] of sessions) {
-      const spaces = reviewCards(whole, shown);
-      if (spaces.length > 0) withCards.push(whole.session);
-      if ((spaces.length > 0 || sent.has(key)) && isNews(key, spaces)) yield { session: whole.session, spaces };
-    }
-    const changed = Object.entries(shownParts(world, withCards, shown)).filter(([part, value]) => isNews(part, value));
-    if (changed.length > 0) yield Object.fromEntries(changed);
+/** Filters the world down to the open items, the cards of their reviews, and those items' machines. */
+export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Shown): AsyncGenerator<Snapshot> {
+  const had = new Set<string>();
+  for await (const { world, sessions: all } of snapshots) {
+    const sessions = all.map((whole) => ({ ...whole, spaces: reviewCards(whole, shown) }));
+    const withCards = sessions.filter(({ spaces }) => spaces.length > 0);
+    for (const { session } of withCards) had.add(JSON.stringify(session));
+    // A session whose last card has gone is sent empty.
+    const sent = sessions.filter(({ session }) => had.has(JSON.stringify(session)));
+    yield { world: shownParts(world, withCards, shown), sessions: sent };
   }
 }
 
-function shownParts(world: Partial<World>, withCards: SessionRef[], shown: Shown): Partial<World> {
-  const { build, elsewhere, pending = [], machines = [], drafts = [] } = world;
+function shownParts(world: World, withCards: SessionView[], shown: Shown): World {
+  const { build, elsewhere, pending, machines, drafts, gaps, otherListeners } = world;
   return {
     build,
     elsewhere,
     scope: "answer",
     pending,
+    otherListeners,
     drafts: drafts.filter(({ key }) => shown.holdsDraft(key)),
+    gaps: gaps.map(({ gap }) => ({ machine: "A machine", gap })),
     machines: machines
       .filter(({ id, remote }) => !remote || pending.some(({ machineId }) => machineId === id))
       .map((machine) => ({
         ...machine,
         reason: null,
-        sessions: withCards.flatMap((ref) => (ref.machine === machine.id ? ref.session : [])),
+        sessions: withCards.flatMap(({ session }) => (session.machine === machine.id ? session.session : [])),
       })),
+    floats: [],
+    notices: [],
+    agents: [],
+    inbox: [],
+    ports: [],
   };
 }
 

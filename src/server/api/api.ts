@@ -17,6 +17,7 @@ import { reviewApi } from "./review.ts";
 import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
+import { worldUpdates } from "./world-updates.ts";
 
 /** Each terminal is a process on the pane's machine. */
 const TERMINALS_PER_WINDOW = 64;
@@ -42,7 +43,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     window: {
       ...windowStateApi(view.windows),
       ping: async () => {},
-      world: (_params, signal) => watchWorld(context, build, signal),
+      world: (_params, signal) => worldUpdates(watchWorld(context, build, signal)),
     },
     terminal: {
       async *open(request, signal, input) {
@@ -71,7 +72,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
         context.notices.deleteWhere(({ id }) => ids.includes(id));
       },
     },
-    agents: { seen: async ({ key }) => context.roster.markSeen(key) },
+    agents: { seen: ({ id }) => context.agents.markSeen(id) },
     inbox: {
       markRead: async ({ id }) => store.inbox.markRead(0, id),
       clear: async ({ id }) => store.inbox.clear(id),

@@ -1,7 +1,14 @@
 import * as v from "valibot";
-import type { InputState } from "../../agents/input-state.ts";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import { type Found, transcriptNamed, transcriptOf, watchConversation, watchState } from "../../agents/watch.ts";
+import {
+  type ChatState,
+  type Found,
+  transcriptNamed,
+  transcriptOf,
+  watchConversation,
+  watchState,
+} from "../../agents/watch.ts";
+import { Changes } from "../../async/changes.ts";
 import { interleave } from "../../async/interleave.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
@@ -15,14 +22,13 @@ const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];
 const PIECE_LENGTH = 256 * 1024;
 
 const InPane = v.object({ at: At });
-/** Names an agent by its key in the roster, which holds the agents that are known by their hooks. */
-const InRoster = v.object({ agent: v.string() });
+const ById = v.object({ agent: v.string() });
 
 export const chatContract = {
   chat: {
-    follow: stream(v.union([InPane, InRoster]), typeOnly<ChatPage | { state: InputState }>()),
+    follow: stream(v.union([InPane, ById]), typeOnly<ChatPage | ChatState>()),
     /** Yields the entries before `cursor`, in batches. Only the last batch has the field `older`. */
-    older: stream(v.intersect([v.union([InPane, InRoster]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
+    older: stream(v.intersect([v.union([InPane, ById]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
     send: call(v.object({ at: At, text: v.string() }), NoResult),
     stop: call(v.object({ at: At }), v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
@@ -30,23 +36,28 @@ export const chatContract = {
 };
 
 export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
-  const { chats, sessionIndex, roster } = context;
-  const ofAgent = (key: string): Promise<Found | undefined> => {
-    const agent = roster.get(key);
+  const { agents, sessionIndex } = context;
+  const ofAgent = (id: string): Promise<Found | undefined> => {
+    const agent = agents.hooked(id)?.record;
     return transcriptNamed(
       agent && sessionIndex.sessionsOf(agent.machine)?.machine,
       agent?.program,
       agent?.conversation,
     );
   };
-  function watch(
-    of: { at: PaneRef } | { agent: string },
-    signal: AbortSignal,
-  ): AsyncIterable<ChatPage | { state: InputState }> {
-    if ("agent" in of) return watchConversation(() => ofAgent(of.agent), roster.changes, signal);
-    const source = { target: () => targetAt(context, of.at), changes: sessionIndex.changes, chats };
-    const pages = watchConversation(() => transcriptOf(source.target(), chats), source.changes, signal);
-    return interleave<ChatPage | { state: InputState }>(watchState(source, signal), pages, "both");
+  function watch(of: { at: PaneRef } | { agent: string }, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
+    if ("agent" in of) return watchConversation(() => ofAgent(of.agent), agents.changes, signal);
+    const source = { target: () => targetAt(context, of.at), changes: new Changes(), agents };
+    // Each look at the pane runs programs there, so other agents' news must not cause one.
+    let last: unknown;
+    agents.changes.listen(() => {
+      const target = sessionIndex.find(of.at);
+      const now = [target?.pane, target && agents.hookedIn(target)?.record, target && agents.chats.of(target)];
+      if (!Bun.deepEquals(now, last)) source.changes.announce();
+      last = now;
+    }, signal);
+    const pages = watchConversation(() => transcriptOf(source.target(), agents), source.changes, signal);
+    return interleave<ChatPage | ChatState>(watchState(source, signal), pages, "both");
   }
   return {
     chat: {
@@ -59,7 +70,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         }
       },
       async *older(of, signal) {
-        const found = await ("agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), chats));
+        const found = await ("agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), agents));
         const page = await found?.transcript.older(of.cursor, signal);
         const pieces = entryBatches(page?.entries ?? []);
         for (const entries of pieces)
@@ -67,7 +78,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
       },
       send: async ({ at, text }) => context.keyboards.sendPrompt(targetAt(context, at), text),
       stop: async ({ at }) => context.keyboards.stopTurn(targetAt(context, at)),
-      view: async ({ at, view }) => chats.setView(targetAt(context, at), view),
+      view: async ({ at, view }) => agents.chats.setView(targetAt(context, at), view),
     },
   };
 }

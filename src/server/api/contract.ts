@@ -18,7 +18,7 @@ import { pluginManagerContract } from "./plugin-manager.ts";
 import { windowPortsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
 import { windowUploadsContract } from "./uploads.ts";
-import type { Update } from "./world.ts";
+import type { Update } from "./world-updates.ts";
 
 const MAX_PANES = 1000;
 
@@ -60,7 +60,7 @@ export const windowContract = {
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),
     ping: call(NoParams, NoResult),
     posted: call(v.object({ id: v.number() }), NoResult),
-    /** Yields every part of the world, and then each part that changes. */
+    /** Yields the whole world, and then each change to it. */
     world: stream(NoParams, typeOnly<Update>()),
   },
   terminal: {
@@ -78,7 +78,7 @@ export const windowContract = {
   },
   agents: {
     /** Records that the person has looked at an agent that is done or has failed. */
-    seen: call(v.object({ key: v.string() }), NoResult),
+    seen: call(v.object({ id: Name }), NoResult),
   },
   inbox: {
     /** Both methods apply to the entry `id` and to all earlier entries. */

@@ -21,6 +21,7 @@ export function pendingApi({ pending, store }: ServerContext): Api<typeof pendin
         if (answer !== null && pending.open().some((item) => item.id === id && item.kind === "review"))
           throw new OvviError("bad_argument", "a review takes its verdict only on its card");
         pending.answer(id, answer);
+        await pending.sent(id);
         if (draft) store.drafts.drop(draft);
       },
       async *attachment({ id }) {

@@ -1,4 +1,4 @@
-import type { RosterEntry } from "../../agents/roster.ts";
+import type { AgentView } from "../../agents/view.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
@@ -10,11 +10,12 @@ import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
 import { isElsewhere } from "../../forward/window-origin.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
+import type { Gap } from "../../protocol/agent-state.ts";
 import { shorten } from "../../protocol/text.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import type { Rect } from "../../session/layout.ts";
-import type { PaneRef, SessionRef } from "../../session/ref.ts";
-import type { AgentStatus, Session, Space } from "../../session/session.ts";
+import { type PaneRef, type SessionRef, sessionRef } from "../../session/ref.ts";
+import type { Session, Space } from "../../session/session.ts";
 import type { ChatView } from "../../store/chats.ts";
 import type { Device } from "../../store/devices.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
@@ -26,14 +27,13 @@ const INBOX_SHOWN = 200;
 const DRAFTS_SHOWN = 100;
 const PENDING_SHOWN = 50;
 /** These limits are in bytes. An update is one message, and one too large to send would stop the window for good. */
-const [PENDING_ROOM, AGENTS_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 8];
+const [PENDING_ROOM, AGENTS_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 4];
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
 export interface PaneView extends PaneSummary {
   id: string;
   rect: Rect;
   agent?: string;
-  status?: AgentStatus;
   /** Whether the card has replaced another, to which it can go back. */
   back: boolean;
   opening?: Opening;
@@ -86,52 +86,50 @@ export interface World {
   notices: readonly Notice[];
   /** The oldest open items. */
   pending: PendingItem[];
-  agents: RosterEntry[];
+  agents: AgentView[];
   drafts: DraftSummary[];
-  inbox: (InboxEntry & { read: boolean })[];
+  inbox: (InboxEntry & { agentId: string | null; read: boolean })[];
   machines: MachineView[];
+  /** The machines, by name, whose agents the listener cannot see as they are now. */
+  gaps: { machine: string; gap: Gap }[];
   ports: ForwardedPort[];
-  /** The other listeners that hold pending items. */
+  /** The other listeners that hold items which only they can answer. */
   otherListeners: OtherListener[];
 }
 
-export type Update = Partial<World> | { session: SessionRef; spaces: SpaceView[] };
+export interface SessionView {
+  session: SessionRef;
+  spaces: SpaceView[];
+}
 
-/** Yields the world and its changes. A slow page skips to the latest. A session comes before its machine lists it. */
+export interface Snapshot {
+  world: World;
+  sessions: SessionView[];
+}
+
+/** Yields the world whenever it may have changed. A slow page skips to the latest. */
 export async function* watchWorld(
   context: OpenServerContext,
   build: string,
   signal: AbortSignal,
-): AsyncGenerator<Update> {
-  const { sessionIndex, view, notices, pending, remotes, store } = context;
+): AsyncGenerator<Snapshot> {
+  const { sessionIndex, view, notices, pending, remotes, store, agents, coverage, ports, otherListeners } = context;
   const changes = new Changes();
-  for (const source of [
-    sessionIndex,
-    remotes,
-    view.floats,
-    notices,
-    pending,
-    store.inbox,
-    store.drafts,
-    context.roster,
-    context.ports,
-    context.otherListeners,
-  ]) {
-    source.changes.listen(() => changes.announce(), signal);
-  }
+  const sources = [sessionIndex, remotes, view.floats, notices, pending, agents, coverage, ports, otherListeners];
+  for (const source of [...sources, store.inbox, store.drafts]) source.changes.listen(() => changes.announce(), signal);
   let inbox: World["inbox"] | undefined;
   store.inbox.changes.listen(() => {
     inbox = undefined;
   }, signal);
-  let sentSpaces = new WeakSet<object>();
-  for (const source of [context.chats, context.cardPlacer.openings, context.reviews.cards]) {
+  let spaceViews = new WeakMap<object, SpaceView[]>();
+  for (const source of [agents.chats, context.cardPlacer.openings, context.reviews.cards]) {
     source.changes.listen(() => {
-      sentSpaces = new WeakSet();
+      spaceViews = new WeakMap();
       changes.announce();
     }, signal);
   }
-  const sentParts = new Map<string, string>();
-  let sentReviews = "";
+  const sizes = new WeakMap<object, number>();
+  let shownReviews = "";
 
   for await (const _ of changes.follow(signal)) {
     const machines = machinesOf(context);
@@ -139,41 +137,42 @@ export async function* watchWorld(
       .open()
       .flatMap(({ id, kind }) => (kind === "review" ? id : []))
       .join();
-    if (reviews !== sentReviews) [sentSpaces, sentReviews] = [new WeakSet(), reviews];
-    for (const session of machines.flatMap(({ id }) => sessionIndex.sessionsOf(id)?.all() ?? [])) {
-      if (sentSpaces.has(session.spaces)) continue;
-      sentSpaces.add(session.spaces);
-      yield {
-        session: { machine: session.machine.id, session: session.name },
-        spaces: session.spaces.map((space) => spaceView(session, space, context)),
-      };
-    }
-    const fresh = inbox === undefined;
+    if (reviews !== shownReviews) [spaceViews, shownReviews] = [new WeakMap(), reviews];
+    const sessions = machines
+      .flatMap(({ id }) => sessionIndex.sessionsOf(id)?.all() ?? [])
+      .map((session) => {
+        const spaces =
+          spaceViews.get(session.spaces) ?? session.spaces.map((space) => spaceView(session, space, context));
+        spaceViews.set(session.spaces, spaces);
+        return { session: sessionRef(session), spaces };
+      });
     inbox ??= inboxOf(context);
-    const rest: Omit<World, "inbox"> = {
+    const world: World = {
       build,
       elsewhere: isElsewhere(context.origin),
       scope: "full",
-      floats: view.floats.all(),
+      floats: structuredClone(view.floats.all()),
       notices: notices.all(),
-      pending: itemsThatFit(pending.oldest(PENDING_SHOWN), PENDING_ROOM),
-      agents: itemsThatFit(context.roster.entries(), AGENTS_ROOM),
+      pending: itemsThatFit(pending.oldest(PENDING_SHOWN), PENDING_ROOM, sizes),
+      agents: itemsThatFit(agents.all(), AGENTS_ROOM, sizes),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
+      inbox,
       machines,
-      otherListeners: context.otherListeners.holding(),
-      ports: remotes.keepers().flatMap(({ machine }) => context.ports.of(machine.id)),
+      gaps: machines.flatMap(({ id, name: machine }) => {
+        const gap = coverage.gapOf(id);
+        return gap ? { machine, gap } : [];
+      }),
+      otherListeners: otherListeners.holding(),
+      ports: structuredClone(remotes.keepers().flatMap(({ machine }) => ports.of(machine.id))),
     };
-    const changed = Object.entries(rest).filter(([part, value]) => {
-      const before = sentParts.get(part);
-      return sentParts.set(part, JSON.stringify(value)).get(part) !== before;
-    });
-    if (fresh || changed.length > 0) yield { ...Object.fromEntries(changed), ...(fresh && { inbox }) };
+    yield { world, sessions };
   }
 }
 
 /** Leaves out the largest items until the rest fit in `room` bytes. They are shown once others have gone. */
-function itemsThatFit<T>(items: T[], room: number): T[] {
-  const sized = items.map((item) => ({ item, bytes: Buffer.byteLength(JSON.stringify(item)) }));
+function itemsThatFit<T extends object>(items: T[], room: number, sizes: WeakMap<object, number>): T[] {
+  for (const item of items) if (!sizes.has(item)) sizes.set(item, Buffer.byteLength(JSON.stringify(item)));
+  const sized = items.map((item) => ({ item, bytes: sizes.get(item) ?? 0 }));
   const kept = new Set<T>();
   let used = 0;
   for (const { item, bytes } of sized.sort((a, b) => a.bytes - b.bytes)) {
@@ -202,13 +201,13 @@ function inboxOf({ store }: ServerContext): World["inbox"] {
   }));
 }
 
-function spaceView(session: Session, space: Space, { cardPlacer, chats, reviews }: ServerContext): SpaceView {
+function spaceView(session: Session, space: Space, { cardPlacer, agents, reviews }: ServerContext): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
-      const { id, rect, agent, status, cols, rows } = pane;
+      const { id, rect, agent, cols, rows } = pane;
       const summary = summarizePane(pane);
-      const record = chats.of({ session, pane });
+      const record = agents.chats.of({ session, pane });
       const chat = record && { agent: record.agent, view: record.view };
       const { iid = "" } = summary;
       const [back, opening] = [cardPlacer.canGoBack(iid), cardPlacer.openings.of(iid)];
@@ -223,7 +222,6 @@ function spaceView(session: Session, space: Space, { cardPlacer, chats, reviews 
         id,
         rect,
         agent,
-        status,
         cols,
         rows,
         keepsSize: session.keepsSize,

@@ -92,7 +92,7 @@ export async function serveWindow(
     const served = { ...context, ...entrance, grants: entrance.grants.of(device), assets, forwards, pairing };
     const full = windowApi(served, assets.build, device);
     const { contract, api } =
-      device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served);
+      device.scope === "full" ? { contract: windowContract, api: full } : answerService(full, served, assets.build);
     return serveChannel(channel, contract, api);
   }
 

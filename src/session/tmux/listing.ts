@@ -11,7 +11,7 @@ const MAX_NAME_IN_SENDER = 40;
 const FIELDS = [
   ...["host", "session_id", "session_name"],
   ...["window_id", "window_index", "window_name", "window_active", "window_panes", "window_layout"],
-  ...["pane_id", "pane_index", "pane_width", "pane_height", "pane_tty"],
+  ...["pane_id", "pane_index", "pane_width", "pane_height", "pane_tty", "pane_pid"],
   ...["pane_title", "pane_current_command", "pane_current_path"],
 ] as const;
 

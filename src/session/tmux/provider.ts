@@ -1,12 +1,14 @@
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
+import type { Ancestor } from "../../machine/local/lineage.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { DESK, type PaneAddress } from "../../protocol/pane.ts";
 import { decodeTmux } from "../../protocol/ring.ts";
 import type { Target } from "../asker.ts";
 import type { FoundAsker, IncomingRequest, ProviderContext, SessionProvider } from "../provider.ts";
-import type { Session } from "../session.ts";
+import type { Pane, Session } from "../session.ts";
 import { TmuxServers } from "./servers.ts";
+import type { TmuxSession } from "./session.ts";
 
 const DISCOVERY_MS = 2000;
 /** A tmux that gives no answer for this long counts as frozen, and its caller is taken as from the desk alone. */
@@ -46,6 +48,10 @@ export class TmuxProvider implements SessionProvider {
     }
   }
 
+  async survey(): Promise<void> {
+    if (this.checkEnabled()) await this.servers.discover();
+  }
+
   /** A caller in tmux is on the desk, which holds its cards. This adds the pane that it runs in. */
   async findAsker({ ring, confined, takeBy }: IncomingRequest): Promise<FoundAsker | undefined> {
     const { desk, servesDesk, machine } = this.context;
@@ -55,8 +61,13 @@ export class TmuxProvider implements SessionProvider {
     if (!named || !onDesk || !pane || !this.checkEnabled()) return undefined;
     const start = performance.now();
     const find = async (): Promise<Target | undefined> => {
-      const session = await this.servers.find(named.socket, named.pid, !confined);
-      const pane = await session?.recentPane(named.pane, start);
+      const pid = Number(ring?.pid);
+      const [session, lineage] = await Promise.all([
+        this.servers.find(named.socket, named.pid, !confined),
+        Number.isInteger(pid) ? machine.process.lineage({ pid }) : [],
+      ]);
+      const claimed = await session?.recentPane(named.pane, start);
+      const pane = session && (await truePane(session, claimed, lineage));
       return session && pane && { session, pane };
     };
     const found = new AbortController();
@@ -91,4 +102,22 @@ export class TmuxProvider implements SessionProvider {
     if (!tmux) for (const session of this.servers.all()) session.end();
     return tmux;
   }
+}
+
+/**
+ * `TMUX_PANE` is inherited by whatever a pane starts, such as an editor with terminals of its own, so the caller's
+ * ancestors decide. The variable is believed only of a caller in no terminal at all, such as a job that left its shell.
+ */
+async function truePane(
+  session: TmuxSession,
+  claimed: Pane | undefined,
+  lineage: Ancestor[],
+): Promise<Pane | undefined> {
+  const pids = lineage.map(({ pid }) => pid);
+  if (!pids.includes(Number(session.server.pid)))
+    return lineage.some(({ inTerminal }) => inTerminal) ? undefined : claimed;
+  // A job that tmux runs for a pane, as with `run-shell`, is in no pane and no terminal.
+  if (!lineage.some(({ inTerminal }) => inTerminal)) return claimed;
+  if (!session.paneRunning(pids)) await session.refresh();
+  return session.paneRunning(pids);
 }

@@ -9,7 +9,6 @@ import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility }
 import { panesOf } from "../session.ts";
 import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { addPane } from "./add-pane.ts";
-import { agentFields } from "./agents.ts";
 import { Attachments } from "./attachments.ts";
 import { isAttended, switchClient } from "./clients.ts";
 import { tmuxControls } from "./controls.ts";
@@ -65,7 +64,6 @@ export class TmuxSession implements Session {
   }
 
   async follow(): Promise<void> {
-    this.context.agentChanges.listen(() => this.updateSpaces(), this.ended);
     while (!this.ended.aborted) {
       await this.visibilityChanges.next(this.ended, REREAD_MS[this.visibility]);
       if (this.visibility !== "unseen" && !this.ended.aborted) await this.refresh().catch(() => {});
@@ -100,6 +98,12 @@ export class TmuxSession implements Session {
   /** Returns the pane as read no earlier than just before `askedAt`, so that a slow first reading is not repeated. */
   async recentPane(id: string, askedAt: number): Promise<Pane | undefined> {
     return (askedAt - this.readAt < FRESH_MS && this.knownPane(id)) || this.readPane(id);
+  }
+
+  /** Returns the pane, as last read, whose first process is one of these. */
+  paneRunning(pids: readonly number[]): Pane | undefined {
+    const listed = this.listing.find(({ pane_pid }) => pids.includes(Number(pane_pid)));
+    return listed && this.knownPane(listed.pane_id);
   }
 
   describePane({ id }: Pane): string {
@@ -162,10 +166,7 @@ export class TmuxSession implements Session {
   private updateSpaces(): void {
     const spaces = listedSpaces(this.listing, ({ pane_id: id }) => ({
       terminal: `${this.name} ${id}`,
-      ...agentFields(
-        this.context.agentAt({ machine: this.machine.id, session: this.name, pane: id }),
-        this.agents.get(id),
-      ),
+      agent: this.agents.get(id),
     }));
     if (JSON.stringify(spaces) === JSON.stringify(this.spaces)) return;
     this.spaces = spaces;

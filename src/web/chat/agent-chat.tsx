@@ -1,17 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { AgentView } from "../../agents/view.ts";
 import { useBrowserState } from "../state/parts.ts";
-import type { KnownAgent } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useConversation } from "./conversation.ts";
 import { ReadFault } from "./fault.tsx";
 import { Log } from "./log.tsx";
 
 /** Shows, read-only, the conversation that an agent's hooks have named. The children are buttons for the footer. */
-export function AgentChat({ agent, children }: { agent: KnownAgent; children: ComponentChildren }): VNode {
+export function AgentChat({ agent, children }: { agent: AgentView; children: ComponentChildren }): VNode {
   const browserState = useBrowserState();
-  const { key, machine, program } = agent;
+  const { id: key, machine, program, state } = agent;
   const { entries, fault, retry, older } = useConversation({ agent: key }, machine, browserState.visible.value);
-  const state = agent.state === "working" ? "working" : agent.state === "needs_you" ? "asks" : "idle";
 
   function body(): VNode {
     if (!entries) return <div class="log" />;

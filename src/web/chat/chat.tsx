@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isAtRest } from "../../protocol/agent-state.ts";
 import { parseFileLine } from "../../text/file-line.ts";
 import { useLink, useScreen, useToasts } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
@@ -41,15 +42,15 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
   function body(): VNode {
     if (entries && (entries.length > 0 || older || state === "working"))
       return <Log placeName={`chat ${paneKey(at)}`} entries={entries} older={older} state={state} sent={sent} />;
-    if (state === "starting" || state === "absent") {
+    if (state === "starting" || state === "ended") {
       return (
-        <EmptyState title={state === "absent" ? `${agent} is not running` : `Starting ${agent}…`}>
-          {state === "absent" && <p>It has quit, or the shell has not started it yet. The terminal shows why.</p>}
+        <EmptyState title={state === "ended" ? `${agent} is not running` : `Starting ${agent}…`}>
+          {state === "ended" && <p>It has quit, or the shell has not started it yet. The terminal shows why.</p>}
           <Button onClick={toTerminal}>Show the terminal</Button>
         </EmptyState>
       );
     }
-    if (!entries || state !== "idle" || fault) return <div class="log" />;
+    if (!entries || !isAtRest(state) || fault) return <div class="log" />;
     return (
       <EmptyState title="No messages yet">
         <p>Write to {agent} below. Enter sends, and Shift+Enter starts a new line.</p>
@@ -62,7 +63,7 @@ export function Chat({ at, pane, visible }: PaneContentProps): VNode {
       <ReadFault fault={fault} retry={retry} />
       <PathOpener.Provider value={openPath}>{body()}</PathOpener.Provider>
       <footer>
-        {state === "asks" && (
+        {state === "needs_you" && (
           <div class="banner" role="status">
             <p>
               <b>{agent} needs you.</b> Answer it in the terminal.

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { type AgentState, isAtRest } from "../../protocol/agent-state.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useDraft } from "../state/drafts.ts";
@@ -9,13 +10,12 @@ import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
-import type { ChatState } from "./conversation.ts";
 import "./composer.css";
 
 interface Props {
   at: PaneRef;
   agent: string;
-  state?: ChatState;
+  state?: AgentState;
   onSent(): void;
 }
 
@@ -33,7 +33,7 @@ export function PromptComposer({ at, agent, state, onSent }: Props): VNode {
   typed.current = draft;
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState<string>();
-  const ready = (state === "idle" || state === "working") && !sending;
+  const ready = (isAtRest(state) || state === "working") && !sending;
 
   function write(text: string): void {
     typed.current = text;

@@ -1,25 +1,24 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
+import type { AgentState } from "../../protocol/agent-state.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
-import type { Item } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
 import { useWhileConnected } from "../state/while-connected.ts";
 import { drawnEntries, type History, withMoreDrawn, withNewer, withOlder } from "./history.ts";
 
-export type ChatState = Extract<Item<"chat.follow">, { state: string }>["state"];
-
 export interface Conversation {
   /** The entries to draw. They are undefined until the first page arrives. */
   entries?: ChatEntry[];
-  state?: ChatState;
+  /** An agent that waits only for a task in the background is idle here, since it takes prompts. */
+  state?: AgentState;
   fault?: string;
   retry(): void;
   /** Loads earlier entries. It is absent once the conversation's start is shown. */
   older?: { fault?: string; load(): void };
 }
 
-/** Follows the conversation of the agent in a pane, or of the agent with that key in the roster. */
+/** Follows the conversation of the agent in a pane, or of the agent with that id. */
 export function useConversation(
   of: { at: PaneRef } | { agent: string },
   machine: string,
@@ -27,7 +26,7 @@ export function useConversation(
 ): Conversation {
   const link = useLink();
   const [history, setHistory] = useState<History>();
-  const [state, setState] = useState<ChatState>();
+  const [state, setState] = useState<AgentState>();
   const [tries, setTries] = useState(0);
   const [olderFault, setOlderFault] = useState<string>();
   const reading = useRef<AbortController>(undefined);
@@ -41,7 +40,7 @@ export function useConversation(
   async function follow(signal: AbortSignal): Promise<void> {
     signal.addEventListener("abort", stopReading);
     for await (const item of link.stream("chat.follow", of, signal)) {
-      if ("state" in item) setState(item.state);
+      if ("state" in item) setState(item.paused ? "idle" : item.state);
       else {
         // After a reset, an older page that is still loading may belong to another conversation.
         if (item.reset) stopReading();

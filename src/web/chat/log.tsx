@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
+import { isAtRest } from "../../protocol/agent-state.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import { storedPlace, usePlace } from "../reading/stored-place.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -28,7 +29,7 @@ export function Log({ placeName, entries, older, state, sent }: Props): VNode {
   const latest = useRef(older);
   latest.current = older;
   const working = state === "working";
-  const liveFrom = state === "idle" ? entries.length : entries.findLastIndex(({ kind }) => kind === "prompt");
+  const liveFrom = isAtRest(state) ? entries.length : entries.findLastIndex(({ kind }) => kind === "prompt");
 
   function loadOlder(): boolean {
     if (!latest.current?.fault) latest.current?.load();

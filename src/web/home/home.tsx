@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { waits } from "../../protocol/agent-state.ts";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
-import { type Row, waits } from "../state/rows.ts";
+import type { Row } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { focusRow, pressInList } from "./keys.ts";
 import { MissedLink } from "./missed-link.tsx";
+import { OutOfSight, useCalmWords } from "./out-of-sight.tsx";
 import { Reader } from "./reader.tsx";
 import { HomeRow } from "./row.tsx";
 import "./home.css";
@@ -20,7 +22,7 @@ export function HomeView(): VNode {
 
 function groupOf(row: Row): string {
   if (waits(row)) return "Waiting for you";
-  return row.state === "working" ? "Working" : row.state === "idle" ? "Idle" : "Done";
+  return row.state === "working" ? "Working" : row.state === "done" || row.state === "failed" ? "Done" : "Idle";
 }
 
 function List(): VNode {
@@ -28,6 +30,7 @@ function List(): VNode {
   const selection = useSelection();
   const list = useRef<HTMLElement>(null);
   const [rows, wanted] = [home.rows.value, home.wanted.value];
+  const calm = useCalmWords();
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => tick(Date.now()), TICK_MS);
@@ -60,10 +63,11 @@ function List(): VNode {
     >
       {home.linkMissed.value && <MissedLink />}
       {rows.length === 0 ? (
-        <Welcome />
+        <Welcome title={calm} />
       ) : (
         <div class="rows">
-          {home.waiting.value.length === 0 && <p class="calm">Nothing waits for you.</p>}
+          {home.waiting.value.length === 0 && <p class="calm">{calm}.</p>}
+          <OutOfSight />
           {/* The list is flat, so that a row keeps its typed text when it moves to another group. */}
           {[...Map.groupBy(rows, groupOf)].flatMap(([group, members]) => [
             <h2 key={group}>
@@ -81,17 +85,23 @@ function List(): VNode {
   );
 }
 
-function Welcome(): VNode {
+function Welcome({ title }: { title: string }): VNode {
   if (!useWorld().isFull.value)
-    return <EmptyState title="Nothing waits for you">Questions, permissions and reviews will appear here.</EmptyState>;
+    return (
+      <EmptyState title={title}>
+        <p>Questions, permissions and reviews will appear here.</p>
+        <OutOfSight />
+      </EmptyState>
+    );
   return (
-    <EmptyState title="Nothing waits for you">
+    <EmptyState title={title}>
       <p>Your agents are listed here, with what each one needs from you. To connect them, run:</p>
       <pre>ovvi setup</pre>
       <p>
         tmux and herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
         <code>ovvi machine add &lt;host&gt;</code>.
       </p>
+      <OutOfSight />
     </EmptyState>
   );
 }

@@ -1,18 +1,17 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useHome, useWorld } from "../state/parts.ts";
+import { useHome } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
 import { useWays } from "./ways.ts";
-import { rowTitle, whereItRuns } from "./words.ts";
+import { rowTitle } from "./words.ts";
 import "./reader.css";
 
 /** The conversation of an agent that has no chat view in a pane. */
 export function Reader({ row }: { row: Row }): VNode {
   const home = useHome();
-  const world = useWorld();
   const frame = useRef<HTMLElement>(null);
   const module = useModule(true, () => import("../chat/agent-chat.tsx"));
   const { terminal } = useWays(row);
@@ -31,7 +30,7 @@ export function Reader({ row }: { row: Row }): VNode {
         <IconButton icon="back" label="Back to all agents" onClick={() => home.show(row)} />
         <h2>{rowTitle(row)}</h2>
         <RowStatus row={row} />
-        <span class="id">{whereItRuns(row, world)}</span>
+        <span class="id">{row.source}</span>
       </header>
       <div class="body">
         {module && row.agent && (

@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
+import { backgroundWords, isUnseen, STATE_WORDS, waits } from "../../protocol/agent-state.ts";
+import { duration } from "../../text/duration.ts";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
-import { isUnseen } from "../state/home.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
-import { type Row, waits } from "../state/rows.ts";
+import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useWays } from "./ways.ts";
-import { duration, rowTitle, STATE_WORDS, whereItRuns } from "./words.ts";
+import { rowTitle, whatItWorksOn } from "./words.ts";
 import "./row.css";
 
 export function RowStatus({ row }: { row: Row }): VNode {
@@ -15,10 +16,10 @@ export function RowStatus({ row }: { row: Row }): VNode {
 }
 
 export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
-  const world = useWorld();
   const link = useLink();
   const { attempt } = useToasts();
-  const { key, state, since, text, items, seen } = row;
+  const { key, state, since, items, seen, source, agent } = row;
+  const [text, work] = [agent?.text, whatItWorksOn(row)];
   const { terminal, chat } = useWays(row);
   const inTerminal = state === "needs_you" && items.length === 0;
 
@@ -41,10 +42,19 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
           </time>
         )}
         {/* An item with no agent or pane behind it names its own sender. */}
-        {(row.agent || row.placed) && <p class="source">{whereItRuns(row, world)}</p>}
+        {(agent || row.placed) && (
+          <p class="source">
+            {work && <span class="work">{work}</span>}
+            {source}
+          </p>
+        )}
         <div class="ways">
           {isUnseen(row) && (
-            <IconButton icon="check" label="Mark as seen" onClick={() => attempt(link.call("agents.seen", { key }))} />
+            <IconButton
+              icon="check"
+              label="Mark as seen"
+              onClick={() => attempt(link.call("agents.seen", { id: key }))}
+            />
           )}
           {chat && (
             <Button data-way="c" onClick={chat}>
@@ -59,6 +69,7 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
         </div>
       </header>
       {items.length === 0 && text && <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>}
+      {agent?.background && state !== "needs_you" ? <p class="source">{backgroundWords(agent.background)}</p> : null}
       {inTerminal && !terminal && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
       {items.map((item) => (
         <Pending key={item.id} item={item} place="home" />

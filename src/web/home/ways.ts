@@ -15,6 +15,6 @@ export function useWays({ key, placed, agent }: Row): { terminal?(): void; chat?
   const read = (): void => router.go({ name: "chat", row: key });
   return {
     terminal: placed && (() => showAs(placed, "tui")),
-    chat: placed?.pane.chat ? () => showAs(placed, "chat") : agent?.conversation ? read : undefined,
+    chat: placed?.pane.chat ? () => showAs(placed, "chat") : agent?.readable ? read : undefined,
   };
 }

@@ -20,7 +20,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
   const world = useWorld();
   const router = useRouter();
   const { payload, source } = item;
-  const inAgentRow = place === "home" && world.agents.value.some(({ key }) => key === payload.agent);
+  const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
   const { tool, title, summary, questions, tooLarge, always = [] } = payload;
   const [message, setMessage] = useDraft({
     key: answerDraftKey(item),

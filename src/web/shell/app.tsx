@@ -107,10 +107,10 @@ function useTitle(): void {
   const world = useWorld();
   const home = useHome();
   // A waiting agent has often sent a notification too, and must be counted only once.
-  const senders = new Set(
-    home.waiting.value.flatMap(({ agent, items }) => [agent, ...items].flatMap((each) => each?.source ?? [])),
+  const senders = new Set(home.waiting.value.flatMap(({ key, source }) => [key, source]));
+  const unread = world.inbox.value.filter(
+    ({ read, agentId, source }) => !read && !senders.has(agentId ?? source ?? ""),
   );
-  const unread = world.inbox.value.filter(({ read, source }) => !read && !senders.has(source ?? ""));
   const waiting = home.waiting.value.length + unread.length;
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) ovvi` : "ovvi";

@@ -1,5 +1,6 @@
-import { rowTitle, whereItRuns } from "../home/words.ts";
-import { type Row, waits } from "../state/rows.ts";
+import { waits } from "../../protocol/agent-state.ts";
+import { rowTitle } from "../home/words.ts";
+import type { Row } from "../state/rows.ts";
 import type { PlacedPane, WorldState } from "../state/world.ts";
 import { sessionTitle } from "./names.ts";
 
@@ -34,7 +35,7 @@ export function paletteMatches(world: WorldState, rows: readonly Row[], query: s
   const ofRow = (row: Row): PaletteMatch =>
     row.placed && row.items.length === 0
       ? ofPane(row.placed, row)
-      : { key: row.key, title: rowTitle(row), trail: whereItRuns(row, world), row };
+      : { key: row.key, title: rowTitle(row), trail: row.source, row };
   const waiting = rows.filter(waits).map(ofRow);
   const panes = [...world.panes.value.values()].filter((placed) => !waiting.some(({ pane }) => pane === placed));
   const paneless = rows.filter((row) => !waits(row) && !row.placed);

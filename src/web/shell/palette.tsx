@@ -80,7 +80,11 @@ export function Palette(): VNode {
           >
             <KindIcon kind={match.pane?.pane.kind ?? "agent"} />
             <span class="name">{match.title}</span>
-            {match.row ? <RowStatus row={match.row} /> : <Status panes={match.pane ? [match.pane.pane] : []} />}
+            {match.row ? (
+              <RowStatus row={match.row} />
+            ) : (
+              match.pane && <Status session={match.pane.at} panes={[match.pane.pane]} />
+            )}
             <span class="trail">{match.trail}</span>
           </button>
         ))}

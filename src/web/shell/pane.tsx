@@ -81,7 +81,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
           )}
           <h2 title={pane.arg}>{pane.title}</h2>
           {dirty && <span class="status">edited</span>}
-          <Status panes={[pane]} />
+          <Status session={at} panes={[pane]} />
           {pane.chat && (
             <Segments
               label="View"

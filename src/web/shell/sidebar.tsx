@@ -102,7 +102,7 @@ function SessionGroup({ session }: { session: SessionRef }): VNode {
       <summary class="row session">
         <Icon name="chevron" />
         <span class="name">{title}</span>
-        <Status panes={panes} />
+        <Status session={session} panes={panes} />
       </summary>
       {spaces.map((space) => (
         <SpaceTabs key={space.id} session={session} space={space} />
@@ -136,7 +136,7 @@ function SpaceTabs({ session, space }: { session: SessionRef; space: SpaceView }
             >
               <KindIcon kind={(tab.panes.find((pane) => pane.agent) ?? tab.panes[0])?.kind ?? "terminal"} />
               <span class="name">{tabTitle(tab)}</span>
-              <Status panes={tab.panes} />
+              <Status session={session} panes={tab.panes} />
             </button>
           </li>
         ))}

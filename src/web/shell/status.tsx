@@ -1,19 +1,24 @@
 import type { VNode } from "preact";
+import { isUnseen, STATE_WORDS } from "../../protocol/agent-state.ts";
 import type { PaneView } from "../../server/api/world.ts";
+import type { SessionRef } from "../../session/ref.ts";
 import { useHome } from "../state/parts.ts";
+import type { Row } from "../state/rows.ts";
+import { paneKey } from "../state/world.ts";
 import "./status.css";
 
-/** The statuses that are shown, the most urgent first. */
-const WORDS = { blocked: "needs you", done: "done", working: "working" } as const;
-type Notable = keyof typeof WORDS;
+/** The states that are marked, the most urgent first. */
+const MARKED = ["needs_you", "failed", "done", "working"] as const;
 
-function mostUrgentStatus(panes: readonly PaneView[]): Notable | undefined {
-  return (Object.keys(WORDS) as Notable[]).find((status) => panes.some((pane) => pane.status === status));
+/** Shows the most urgent state among Home's rows for these panes, if any is worth a mark. */
+export function Status({ session, panes }: { session: SessionRef; panes: readonly PaneView[] }): VNode | null {
+  const byPane = useHome().byPane.value;
+  const rows = panes.flatMap(({ id }) => byPane.get(paneKey({ ...session, pane: id })) ?? []).filter(isMarked);
+  const state = MARKED.find((state) => rows.some((row) => row.state === state));
+  return state ? <span class={`status ${state}`}>{STATE_WORDS[state]}</span> : null;
 }
 
-/** Shows the most urgent status of the agents in these panes, if any is in `WORDS`. */
-export function Status({ panes }: { panes: readonly PaneView[] }): VNode | null {
-  const asking = useHome().askingPanes.value;
-  const status = panes.some((pane) => asking.has(pane)) ? "blocked" : mostUrgentStatus(panes);
-  return status ? <span class={`status ${status}`}>{WORDS[status]}</span> : null;
+/** A sandbox can claim any pane, so it can ask for the person there, but never say how that pane's agent stands. */
+function isMarked(row: Row): boolean {
+  return row.state === "needs_you" || (!row.agent?.confined && (row.state === "working" || isUnseen(row)));
 }

@@ -40,7 +40,7 @@ export function createParts(): Parts {
   link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
   effect(() => {
     if (!browserState.visible.value || !browserState.active.value) return;
-    for (const { key } of home.newlySeen.value) link.call("agents.seen", { key }).catch(() => {});
+    for (const { key } of home.newlySeen.value) link.call("agents.seen", { id: key }).catch(() => {});
   });
   const wouldLoseWork = (): boolean =>
     !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());

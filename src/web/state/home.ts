@@ -1,8 +1,9 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Notice } from "../../attention/notices.ts";
+import { isUnseen, waits } from "../../protocol/agent-state.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { askingPanes, type Row, rowsOf, waits, withItemHeld } from "./rows.ts";
+import { type Row, rowsOf, withItemHeld } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
@@ -23,7 +24,8 @@ export class HomeState {
   /** Whether the last link named an item that this page does not have. */
   readonly linkMissed = signal(false);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
-  readonly askingPanes = computed(() => askingPanes(this.rows.value));
+  /** The rows of each pane, by the pane's key. */
+  readonly byPane = computed(() => Map.groupBy(this.rows.value, ({ placed }) => placed?.key));
   /** The key of the row that should take the focus next. */
   readonly wanted = signal<string | undefined>(undefined);
   /** The row whose conversation is shown in place of the list. */
@@ -50,7 +52,7 @@ export class HomeState {
   ) {
     // Once Home lists an agent, the person is watching it, so the first tab to appear must not replace Home.
     effect(() => {
-      if (selection.home.value && world.agents.value.length > 0) selection.stayHome();
+      if (selection.home.value && world.agents.value.some(({ since }) => since !== undefined)) selection.stayHome();
     });
     this.waiting.subscribe((waiting) => {
       for (const [id, row] of this.answered) if (!waiting.some(({ key }) => key === row)) this.answered.delete(id);
@@ -88,15 +90,12 @@ export class HomeState {
 
   /** Returns the row of the agent whose state the notice reports. */
   rowOf({ key }: Notice): Row | undefined {
-    return this.rows.value.find(({ agent }) => agent?.key === key);
+    return this.rows.value.find((row) => row.key === key);
   }
 
-  /** Works like `rowOf`, but also finds the agent that wrote a notice itself, if only one agent matches. */
-  senderOf(notice: Notice): Row | undefined {
-    const alike = this.rows.value.filter(
-      ({ agent }) => agent?.machine === notice.at.machine && agent.source === notice.source,
-    );
-    return this.rowOf(notice) ?? (alike.length === 1 ? alike[0] : undefined);
+  /** Works like `rowOf`, but also finds the agent that wrote a notice itself. */
+  senderOf({ agentId }: Notice): Row | undefined {
+    return this.rows.value.find(({ key }) => key === agentId);
   }
 }
 
@@ -105,8 +104,4 @@ function withFirst(rows: Row[], itemId?: string): Row[] {
   if (!row) return rows;
   const items = row.items.toSorted((a, b) => Number(b.id === itemId) - Number(a.id === itemId));
   return [{ ...row, items }, ...rows.filter((other) => other !== row)];
-}
-
-export function isUnseen({ agent, state, seen }: Row): boolean {
-  return agent !== undefined && !seen && (state === "done" || state === "failed");
 }

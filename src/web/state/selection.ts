@@ -57,9 +57,7 @@ export class Selection {
     });
     // The next round of a review comes on the same card, and must not take Home's place by itself.
     effect(() => {
-      const isOpen = world.pending.value.some(
-        (item) => item.kind === "review" && item.payload.at.pane === this.chosen.value?.tab,
-      );
+      const isOpen = this.placedTab.value?.tab.panes.some(({ review }) => review !== undefined);
       if (!world.isFull.value && !isOpen) this.stayHome();
     });
     if (router.openedFromOutside) world.ready.subscribe((ready) => ready && this.leaveEndedSession());

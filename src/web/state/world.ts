@@ -1,6 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import type { MachineView, PaneView, SpaceView, TabView, Update, World } from "../../server/api/world.ts";
+import { patched } from "../../rpc/patch.ts";
+import type { MachineView, PaneView, SpaceView, TabView, World } from "../../server/api/world.ts";
+import type { Update } from "../../server/api/world-updates.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import { placeBeside } from "./beside.ts";
 
@@ -43,6 +45,7 @@ export class WorldState {
   readonly scope = signal<World["scope"]>("full");
   readonly isFull = computed(() => this.scope.value === "full");
   readonly machines = signal<World["machines"]>([]);
+  readonly gaps = signal<World["gaps"]>([]);
   readonly ports = signal<World["ports"]>([]);
   readonly elsewhere = signal(false);
   readonly otherListeners = signal<World["otherListeners"]>([]);
@@ -53,6 +56,7 @@ export class WorldState {
   readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());
+  private sent?: World;
 
   readonly ready = computed(() => this.machines.value.length > 0);
 
@@ -108,16 +112,22 @@ export class WorldState {
 
   /** Clears what agents have sent, once this page is no longer allowed to see it. */
   forgetMessages(): void {
-    this.apply({ notices: [], pending: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
+    this.show({ notices: [], pending: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
   }
 
   apply(update: Update): void {
-    if ("spaces" in update) {
-      this.sessions.value = new Map(this.sessions.value).set(sessionKey(update.session), update.spaces);
-      return;
+    if ("world" in update) {
+      this.sent = patched(this.sent, update.world);
+      this.show(this.sent);
+    } else {
+      const [key, sessions] = [sessionKey(update.session), this.sessions.value];
+      this.sessions.value = new Map(sessions).set(key, patched(sessions.get(key), update.spaces));
     }
+  }
+
+  private show(parts: Partial<World>): void {
     batch(() => {
-      for (const part of Object.keys(update) as (keyof World)[]) Object.assign(this[part], { value: update[part] });
+      for (const part of Object.keys(parts) as (keyof World)[]) Object.assign(this[part], { value: parts[part] });
     });
   }
 }

@@ -12,15 +12,15 @@ test("pi's row follows its turns, its dialogs and its sessions", async () => {
     ".pi/agent/extensions/gate.js",
     `export default (pi) => pi.on("tool_call", async ({ toolName }, { ui }) => { if (toolName === "bash") await ui.confirm("Run it?", ""); });`,
   );
-  const { say, press, sees, row, comes, rows } = await setUpAgent(home, "pi", {
+  const { say, press, sees, row, comes, rows, lastSaid } = await setUpAgent(home, "pi", {
     Greet: [[{ tool: "mcp__ovvi__notify", input: { title: "From pi" } }], [{ text: "Hello there." }]],
     Sleep: [[{ tool: "bash", input: { command: "sleep 60" } }]],
     Fail: [[]],
   });
   await row("idle");
   await say("Greet");
-  const { conversation, session } = await row("done", "Hello there.");
-  expect(await Bun.file(conversation).text()).toContain("Hello there.");
+  const { id } = await row("done", "Hello there.");
+  expect(await lastSaid(id)).toBe("Hello there.");
   expect((await home.ovvi(["log", "--json"])).stdout).toMatch(/"notify".*"ok"/);
   await say("Sleep");
   await row("needs_you", "Run it?");
@@ -32,7 +32,7 @@ test("pi's row follows its turns, its dialogs and its sessions", async () => {
   await say("Fail");
   await row("failed", "The model refuses.");
   await say("/new");
-  await comes(() => rows().length === 1 && rows()[0].session !== session);
+  await comes(() => rows().length === 1 && rows()[0].id !== id);
   await say("/quit");
   await comes(() => rows().length === 0);
 });
@@ -64,7 +64,7 @@ test("OpenCode's permissions and questions are answered from the window or the t
     ],
     Hang: [{ text: "Hanging", hangs: true }],
   };
-  const { say, press, sees, row, comes, rows, permission, permissions, decide } = await setUpAgent(
+  const { say, press, sees, row, comes, rows, permission, permissions, decide, lastSaid } = await setUpAgent(
     home,
     "opencode",
     script,
@@ -76,7 +76,8 @@ test("OpenCode's permissions and questions are answered from the window or the t
   const made = (name: string) => existsSync(home.at(`project/${name}`));
   await comes(async () => (await sees("")).includes("Ask anything"));
   await say("Notify");
-  expect((await row("done", "Notified")).conversation).toStartWith("ses_");
+  expect(await lastSaid((await row("done", "Notified")).id)).toContain("Notified");
+  await comes(() => rows()[0].title);
   expect((await home.ovvi(["log", "--json"])).stdout).toMatch(/"notify".*"ok"/);
 
   await say("Make allowed");
@@ -137,6 +138,6 @@ test.each(["pi", "opencode"])("%s's extension works beside the one that `ovvi ag
   const { comes, send, shown } = await realChat(home, name);
   const { world } = await PairedWindow.open(home);
   await comes(() => send("Hello").then(() => true), START_MS);
-  const { text } = await comes(() => world.agents.find(({ state, at }) => state === "done" && at), START_MS);
+  const { text } = await comes(() => world.agents.find(({ state, pane }) => state === "done" && pane), START_MS);
   await comes(() => [...shown.entries.values()].some((entry) => entry.kind === "answer" && entry.text === text));
 });

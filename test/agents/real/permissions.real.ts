@@ -151,7 +151,7 @@ test("a second codex is named for its own pane, and its entry follows its termin
     await say(prompt);
     await sees("May I?");
     await is("needs_you");
-    expect(world.agents[0]).toMatchObject({ at: { pane: "%1" } });
+    expect(world.agents[0]).toMatchObject({ pane: { pane: "%1" } });
     expect(waiting()).toBeUndefined();
     await press(key);
     await is(state, FOLLOW_MS);

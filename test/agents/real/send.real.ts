@@ -1,5 +1,6 @@
 // What the model gets from the chat's box. With RECORD=1 it also keeps the screens that input-box.test.ts reads.
 import { expect, test } from "bun:test";
+import { isAtRest } from "../../../src/protocol/agent-state.ts";
 import { Home } from "../../support/home.ts";
 import { keepFixture } from "../record/stage.ts";
 import { realChat, START_MS } from "./chat.ts";
@@ -46,7 +47,7 @@ for (const name of Object.keys(SETUPS)) {
       await arrives(`After ${stopped.length}`);
     }
 
-    await comes(() => shown.state === "idle");
+    await comes(() => isAtRest(shown.state));
     screens.empty = await screen("ansi");
     await type("half typed");
     await entered("half typed");
@@ -82,6 +83,6 @@ test("codex's chat goes on after a return to an earlier prompt", async () => {
 test("an agent that quits at once is soon said to be absent", async () => {
   await using home = new Home();
   home.program("claude", "echo 'no licence' >&2; exit 1");
-  const { screen } = await realChat(home, "claude", {}, "absent");
+  const { screen } = await realChat(home, "claude", {}, "ended");
   expect(await screen()).toContain("no licence");
 });

@@ -30,6 +30,10 @@ export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script =
     comes,
     permissions,
     permission,
+    async lastSaid(agent: string) {
+      for await (const { entries } of api.chat.follow({ agent }, AbortSignal.timeout(STEP_MS)))
+        return entries.at(-1)?.text;
+    },
     rows: () => world.agents,
     row: (state: string, text = "") =>
       comes(() => world.agents.find((row) => row.state === state && row.text.includes(text))),

@@ -1,5 +1,6 @@
 // The real agents as chat in the real tmux. They have no hooks here, so their screens alone give their state.
 import { expect, test } from "bun:test";
+import { isAtRest } from "../../../src/protocol/agent-state.ts";
 import { Home } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
 import { startTmux } from "../../support/tmux.ts";
@@ -28,14 +29,14 @@ for (const name of ["claude", "codex"] as const) {
         throw new Error(`${error.message}\n${JSON.stringify(shown)}\n${await tmux.screen(pane)}`);
       });
 
-    await comes(() => shown.state === "idle", START_MS);
+    await comes(() => isAtRest(shown.state), START_MS);
     await comes(() => api.chat.send({ at, text: "one\ntwo" }).then(() => true));
-    await comes(() => shown.texts.includes("one\ntwo") && shown.texts.length > 1 && shown.state === "idle");
+    await comes(() => shown.texts.includes("one\ntwo") && shown.texts.length > 1 && isAtRest(shown.state));
     expect(model.prompts).toContain("one\ntwo");
     model.holds = true;
     await comes(() => api.chat.send({ at, text: "Stop me" }).then(() => true));
     await comes(() => shown.state === "working");
     await api.chat.stop({ at });
-    await comes(() => shown.state === "idle");
+    await comes(() => isAtRest(shown.state));
   });
 }

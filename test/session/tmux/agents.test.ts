@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { readInputState } from "../../../src/agents/input-state.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
+import { OVVI } from "../../support/home.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { startTmux, tmuxTest } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
@@ -27,17 +27,53 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
   expect(await call("card", "%1")).toMatchObject({ kind: "agent", agent: "claude", arg: cwd, chat: true, view: "tui" });
   expect((await call("chat", "%0")).error.code).toBe("self");
 
-  const { sessionIndex, chats, keyboards } = home.services;
+  const { sessionIndex, agents, keyboards } = home.services;
   const target = () => sessionIndex.panes().find(({ pane }) => pane.id === "%1");
-  expect(await readInputState(target(), chats)).toBe("idle");
+  expect((await agents.look(target())).state).toBe("idle");
   await keyboards.sendPrompt(target(), "one\ntwo");
   expect(home.read("typed")).toBe("\x1b[200~one\rtwo\x1b[201~\r");
 
+  const [{ pid }] = (await target().session.controls.foreground("%1")).processes;
   const event = { hook_event_name: "UserPromptSubmit", session_id: crypto.randomUUID(), cwd, prompt: "one" };
   const input = Buffer.from(JSON.stringify(event));
-  await home.call(["agent-event", "claude"], { input, env: tmux.inPane("%1") });
-  await until(() => target().pane.status === "working", "the hook's state");
-  expect(await chats.conversation(target())).toBe(event.session_id);
+  await home.call(["agent-event", "claude", "--pid", `${pid}`], { input, env: tmux.inPane("%1") });
+  await home.shows(["working", "one"]);
+  expect(await agents.conversation(target())).toBe(event.session_id);
+});
+
+tmuxTest("with no hooks, the screen gives an agent's state, in Home as in its chat", async () => {
+  await using home = await InProcess.start();
+  const box = `${"─".repeat(20)}\n❯ \n${"─".repeat(20)}\n`;
+  const show = (screen: string) => home.write("screen", `\x1b[2J\x1b[H${screen}`);
+  show(`● It says (esc to interrupt) there.\n  esc to interrupt\n${box}  ? for shortcuts`);
+  symlinkSync(Bun.which("sh"), home.at("claude"));
+  const loop = `while :; do cmp -s ${home.at("screen")} ${home.at("drawn")} || tee ${home.at("drawn")} < ${home.at("screen")}; sleep 0.05; done`;
+  const tmux = await startTmux(home);
+  await tmux.run("new-window", "-d", home.at("claude"), "-c", loop);
+  home.window();
+  await home.shows(["idle", ""]);
+  show("Do you want to proceed?\n ❯ 1. Yes\n   2. No\nEsc to cancel");
+  await home.shows(["needs_you", ""]);
+  const target = home.services.sessionIndex.panes().find(({ pane }) => pane.agent);
+  for (const screen of [`${box}  esc to interrupt`, `✽ Cascading… (1s · ↓ 10 tokens)\n     ◐ medium\n${box}`]) {
+    show(`${screen}\n${screen.length}`);
+    await tmux.shows(`${screen.length}`, "%1");
+    expect((await home.services.agents.look(target)).state).toBe("working");
+  }
+});
+
+tmuxTest("a call is credited to the pane that it runs in, or to none, whatever TMUX_PANE says", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  const notify = (title: string) => `TMUX=${tmux.inPane().TMUX} TMUX_PANE=%0 ${OVVI} notify ${title}`;
+  await tmux.run("new-window", "-d", `${notify("inside")}; sleep 9`);
+  await until(() => home.store.inbox.all().length === 1);
+  const terminal = { cols: 80, rows: 24, data() {} };
+  await Bun.spawn(["sh", "-c", notify("outside")], { env: home.env, terminal }).exited;
+  expect(home.store.inbox.all()).toMatchObject([
+    { title: "inside", pane: "%1" },
+    { title: "outside", pane: "desk" },
+  ]);
 });
 
 tmuxTest("Claude Code is recognised in a file that is named by its version, or `claude.exe`", async () => {

@@ -6,7 +6,7 @@ const pane = (id, x = 0, width = 1) => ({ id, rect: { x, y: 0, width, height: 1 
 
 test("an asker's cards share its pane's room, and are desk tabs again once it has gone", () => {
   const world = new WorldState();
-  const set = (session, ...tabs) => world.apply({ session, spaces: [{ id: "s", label: "", tabs }] });
+  const set = (session, ...tabs) => world.apply({ session, spaces: { is: [{ id: "s", label: "", tabs }] } });
   const places = () =>
     [...world.panes.value.values()].map(({ at, placedTab, pane }) =>
       [at.session, at.pane, placedTab.tab.id, ...Object.values(pane.rect)].join(" "),
@@ -18,7 +18,7 @@ test("an asker's cards share its pane's room, and are desk tabs again once it ha
     { id: "t1", beside, panes: [pane("desk:1", 0, 0.5), pane("desk:2", 0.5, 0.5)] },
     { id: "t3", beside, panes: [pane("desk:3")] },
   );
-  world.apply({ machines: [{ id: "m", sessions: ["work", "desk"] }] });
+  world.apply({ world: { is: { machines: [{ id: "m", sessions: ["work", "desk"] }] } } });
   expect(places()).toEqual([
     "work %0 @0 0 0 0.5 1",
     "work %1 @0 0.5 0 0.25 1",

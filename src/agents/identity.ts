@@ -1,7 +1,24 @@
+import { hash } from "node:crypto";
 import { senderOf } from "../attention/notification.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
 import type { Opener } from "../store/reviews.ts";
+
+const ID_LENGTH = 12;
+
+/** Returns what tells an agent with hooks from every other, on any machine. */
+export function agentKey(machine: string, confined: boolean, program: string, session: string): string {
+  return JSON.stringify([machine, confined, program, session]);
+}
+
+export function agentIdOf(key: string): string {
+  return hash("sha256", key).slice(0, ID_LENGTH);
+}
+
+/** An agent with no hooks is known by its terminal, which stays the same when its pane moves. */
+export function paneAgentId({ session, pane }: Target, program: string): string {
+  return agentIdOf(JSON.stringify([session.machine.id, session.name, pane.terminal ?? pane.id, program]));
+}
 
 export function openerOf(asker: Asker): Opener {
   return { ...senderOf(asker), cwd: asker.cwd, caller: asker.caller };
@@ -18,10 +35,4 @@ export function isSameAgent(one: Omit<Opener, "cwd">, other: Omit<Opener, "cwd">
 export function isOtherAgent(one: Opener, other: Opener): boolean {
   if (one.caller && other.caller && one.confined === other.confined) return one.caller !== other.caller;
   return !isSameAgent(one, other) && one.source !== other.source;
-}
-
-/** Returns a key that tells the pane's agent from any earlier or later one, or undefined if no agent runs there. */
-export async function occupantKey({ session, pane }: Target): Promise<string | undefined> {
-  const group = pane.agent && (await session.controls?.foreground(pane.id))?.group;
-  return group ? JSON.stringify([pane.agent, pane.terminal, group]) : undefined;
 }

@@ -1,6 +1,7 @@
 import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
+import type { AgentRecord } from "../store/agents.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
 import { loadAgent } from "./table.ts";
 
@@ -11,8 +12,8 @@ function chatKey({ session, pane }: Target): string {
   return `${session.machine.id} ${pane.terminal}`;
 }
 
-/** Which agents have the chat view, and which conversation each is in. A chat ends with its agent's process. */
-export class Chats {
+/** The agents that were launched, or given the chat view. That is a sighting too, which ends with the agent's process. */
+export class ChatViews {
   readonly changes = new Changes();
   private readonly chats = new Map<string, ChatRecord>();
   /** Chats whose agent has appeared in its pane. */
@@ -23,6 +24,7 @@ export class Chats {
   constructor(
     private readonly records: ChatRecords,
     private readonly sessionIndex: SessionIndex,
+    private readonly programIn: (target: Target) => string | undefined,
     signal: AbortSignal,
   ) {
     for (const record of records.all()) this.chats.set(`${record.machine} ${record.terminal}`, record);
@@ -31,9 +33,10 @@ export class Chats {
 
   of(target: Target): ChatRecord | undefined {
     const chat = this.chats.get(chatKey(target));
-    if (!chat || chat.agent === target.pane.agent) return chat;
+    const program = chat && this.programIn(target);
+    if (!chat || chat.agent === program) return chat;
     const starting = !this.begun.has(chat) && chat.process === null && Date.now() - chat.since < STARTING_MS;
-    return starting && target.pane.agent === undefined ? chat : undefined;
+    return starting && program === undefined ? chat : undefined;
   }
 
   begin(target: Target, agent: string, pin?: string): void {
@@ -51,9 +54,9 @@ export class Chats {
   }
 
   /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
-  async conversation(target: Target): Promise<string | undefined> {
+  async conversation(target: Target, program: string | undefined, hooked?: AgentRecord): Promise<string | undefined> {
     const { session, pane } = target;
-    const agent = await loadAgent(pane.agent);
+    const agent = await loadAgent(program);
     const foreground = agent && (await session.controls?.foreground(pane.id));
     if (!agent || !foreground) return undefined;
     const chat = this.of(target);
@@ -64,9 +67,12 @@ export class Chats {
       this.end(chatKey(target), chat);
       return undefined;
     }
+    const pin = chat?.pin ?? undefined;
+    // The record can outlast its agent for a moment. A wrapper can hide both the program and its process.
+    const isHooked = !pane.agent || foreground.processes.some(({ pid }) => pid === (hooked?.process?.pid ?? pid));
+    if (hooked?.conversation && isHooked && !(pin && agent.switchesSilently)) return hooked.conversation;
     const resumed = foreground.processes.some(({ argv }) => argv.some((word) => reported && word.includes(reported)));
     if (reported && (resumed || this.leftovers.get(chatKey(target)) !== reported)) return reported;
-    const pin = chat?.pin ?? undefined;
     return agent.discover ? agent.discover(session.machine, foreground, pin) : pin;
   }
 
@@ -81,7 +87,7 @@ export class Chats {
     this.leftovers = leftovers;
     for (const [key, chat] of this.chats) {
       const target = targets.get(key);
-      if (target?.pane.agent === chat.agent) this.begun.add(chat);
+      if (target && this.programIn(target) === chat.agent) this.begun.add(chat);
       else if (target ? !this.of(target) : this.sessionIndex.session(chat)) this.end(key, chat);
     }
   }

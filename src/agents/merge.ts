@@ -1,0 +1,91 @@
+import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import { shorten } from "../protocol/text.ts";
+import { describeAsker, type Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
+import { titleFrom } from "./details.ts";
+import { type HookedAgent, hookedIn } from "./hooked.ts";
+import { paneAgentId } from "./identity.ts";
+import { type Screens, stateWithoutHooks } from "./screen.ts";
+import type { AgentView } from "./view.ts";
+
+/** The limit for one machine, and separately for its sandboxes. Those that are silent longest are left out. */
+const MAX_AGENTS = 200;
+/** A window has a waiting item whole, so its agent's text can be short. */
+const ITEM_TEXT = 300;
+
+export interface Sightings {
+  hooked: HookedAgent[];
+  /** The panes in which herdr, tmux or a launch has seen an agent's program. `chat` says that it has the chat view. */
+  panes: { target: Target; program: string; chat: boolean }[];
+  screens: Screens;
+  items: PendingItem[];
+}
+
+/** Returns each agent once, in the state that the most trusted sighting gives it. */
+export function mergeSightings({ hooked: all, panes, screens, items }: Sightings): AgentView[] {
+  const hooked = liveliest(all);
+  const views = hooked.map((agent) => hookedView(agent, screens));
+  const unplaced = new Set(views.filter(({ pane, confined }) => !pane && !confined));
+  const byPane = Map.groupBy(hooked, ({ record }) => record.at?.pane);
+  for (const { target, program, chat } of panes) {
+    if (hookedIn(target, byPane.get(target.pane.id) ?? [])) continue;
+    const view = paneView(target, program, screens);
+    const twin = chat ? undefined : [...unplaced].find((other) => isTwin(view, other));
+    if (twin) unplaced.delete(twin);
+    else views.push(view);
+  }
+  const byAgent = Map.groupBy(items, ({ agentId }) => agentId);
+  return views.map((view) => withItems(view, byAgent.get(view.id) ?? []));
+}
+
+export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {
+  const { program, machine, cwd: folder, sender, state, since, text, seen, background, paused, at: pane } = record;
+  const { confined, source } = sender;
+  const [title, readable] = [titleFrom(record.firstPrompt), record.conversation !== undefined];
+  const view = { id, program, machine, folder, confined, source, title, pane, items: [], readable, background };
+  // No hook reports a picker, or a dialog before the first prompt.
+  if (state !== "needs_you" && screens.hasDialogSince(id, changedAt))
+    return { ...view, state: "needs_you", text: "", seen: false };
+  return { ...view, state, since, text, seen, paused };
+}
+
+export function paneView(target: Target, program: string, screens: Screens): AgentView {
+  const [id, { machine }, { cwd: folder = "", agent, status }] = [
+    paneAgentId(target, program),
+    target.session,
+    target.pane,
+  ];
+  const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
+  const state = stateWithoutHooks(agent ? status : undefined, screens.shows(id));
+  const plain = { confined: false, text: "", seen: false, items: [], readable: false };
+  return { ...plain, id, program, machine: machine.id, folder, source, state, pane: refOf(target) };
+}
+
+/** During `ask` or `review`, hooks and herdr still say that the agent works. */
+function withItems(view: AgentView, items: readonly PendingItem[]): AgentView {
+  const [oldest] = items;
+  if (!oldest) return view;
+  const text = shorten(PENDING_KINDS[oldest.kind].describe(oldest.payload).body, ITEM_TEXT);
+  return {
+    ...view,
+    state: "needs_you",
+    since: Date.parse(oldest.time),
+    text,
+    seen: false,
+    items: items.map(({ id }) => id),
+  };
+}
+
+function liveliest(agents: readonly HookedAgent[]): HookedAgent[] {
+  const live = agents.filter(({ record }) => record.state !== "ended");
+  const shares = Map.groupBy(live, ({ record }) => `${record.sender.confined} ${record.machine}`).values();
+  const newestFirst = (a: HookedAgent, b: HookedAgent): number => b.record.updated - a.record.updated;
+  const left = new Set([...shares].flatMap((share) => share.sort(newestFirst).slice(MAX_AGENTS)));
+  return live.filter((agent) => !left.has(agent));
+}
+
+/** Whether a pane repeats an agent whose hooks named no pane. It does not if only the pane shows a dialog. */
+function isTwin(sighted: AgentView, hooked: AgentView): boolean {
+  const same = (["program", "machine", "folder"] as const).every((part) => sighted[part] === hooked[part]);
+  return same && (hooked.state === "needs_you" || sighted.state !== "needs_you");
+}

@@ -1,0 +1,113 @@
+import { pause } from "../async/abort.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { Windows } from "../view/windows.ts";
+import { type HookLogs, hasEnded, type Log } from "./hook-logs.ts";
+import { SETTLE_MS } from "./hooked.ts";
+import type { HooksTable } from "./progress.ts";
+import type { Agents } from "./registry.ts";
+
+const TICK_MS = 500;
+/** Ticks between polls, with a window open and without. With a window, `needs_you` is polled on every tick. */
+const [TICKS_WITH_WINDOW, TICKS_WITHOUT] = [4, 20];
+/** An agent whose process is not known has ended after this long without an event. */
+const SILENCE_MS = 24 * 3_600_000;
+/** The log of an ended agent stays this long, so that its last turn is announced and pushed. */
+const ENDED_MS = 60_000;
+
+interface PollingContext {
+  machine: Machine;
+  logs: HookLogs;
+  table: HooksTable;
+  agents: Agents;
+  windows: Windows;
+  sessionIndex: SessionIndex;
+}
+
+/** Looks at one machine's agents for what no hook reports: a kill, an answer or a stop in the terminal, a dialog. */
+export class Polling {
+  constructor(private readonly context: PollingContext) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { windows, agents, machine } = this.context;
+    const screens = (async () => {
+      for await (const _ of this.whileWatched(signal)) await agents.readScreens(machine.id);
+    })();
+    const details = (async () => {
+      for await (const _ of this.whileWatched(signal)) await agents.readDetails(machine);
+    })();
+    for (let tick = 0; await pause(TICK_MS, signal); tick++) {
+      const watched = windows.count > 0;
+      const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
+      if (due) await this.removeGone();
+      await this.poll(due && watched ? ["needs_you", "working"] : due || watched ? ["needs_you"] : []);
+    }
+    await Promise.all([screens, details]);
+  }
+
+  /** Looks at everything once, for a caller that lists the agents with no window open. */
+  async survey(): Promise<void> {
+    const { agents, machine } = this.context;
+    await this.removeGone();
+    const found = await this.poll(["needs_you", "working"]);
+    await Promise.all([agents.readScreens(machine.id), agents.readDetails(machine), found && pause(TICK_MS / 5)]);
+  }
+
+  private async *whileWatched(signal: AbortSignal): AsyncGenerator<void> {
+    const { windows } = this.context;
+    while (!signal.aborted) {
+      if (windows.count === 0) await windows.changes.next(signal);
+      else {
+        yield;
+        await pause(TICK_MS, signal);
+      }
+    }
+  }
+
+  private async removeGone(): Promise<void> {
+    const { machine, logs, agents, sessionIndex } = this.context;
+    // The call fails while the machine's link is down, and then nothing is known of the processes.
+    for (const log of await logs.markGone(logs.all()).catch(() => [])) logs.publish(log);
+    for (const log of logs.all()) {
+      const record = agents.hooked(log.id)?.record;
+      const isSilent = record && Date.now() - record.updated > SILENCE_MS;
+      if (
+        record &&
+        !record.process &&
+        !hasEnded(log) &&
+        (isSilent || (record.at && sessionIndex.hasClosed(record.at)))
+      ) {
+        log.goneAfter = log.progress?.last.id;
+        logs.publish(log);
+      }
+      log.endedAt = hasEnded(log) || !log.progress ? (log.endedAt ?? performance.now()) : undefined;
+      if (log.endedAt !== undefined && performance.now() - log.endedAt > ENDED_MS)
+        machine.agents.remove({ log: log.ref, version: log.version }).catch(() => {});
+    }
+    logs.findLostPanes(false);
+  }
+
+  /** Polls the agents in these states, and returns whether any was found in another. */
+  private async poll(states: readonly string[]): Promise<boolean> {
+    if (states.length === 0) return false;
+    const found = await Promise.all(this.context.logs.all().map((log) => this.pollOne(log, states).catch(() => false)));
+    return found.includes(true);
+  }
+
+  /** What a poll finds goes into the log, so that every listener has it. */
+  private async pollOne({ id, ref, progress }: Log, states: readonly string[]): Promise<boolean> {
+    const { machine, agents, table } = this.context;
+    const agent = agents.hooked(id);
+    if (!agent || !progress || !states.includes(agent.record.state)) return false;
+    if (Date.now() - agent.record.updated < SETTLE_MS) return false;
+    const state = await table.get(agent.record.program)?.poll?.(machine, agent.record);
+    if (!state || state === agent.record.state) return false;
+    const settles = progress.asks.map(({ id }) => id);
+    const polled = { state, after: progress.last.id };
+    await machine.agents.append({
+      log: ref,
+      line: { id: crypto.randomUUID(), polled, settles, allowed: state === "working" },
+    });
+    return true;
+  }
+}

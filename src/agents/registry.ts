@@ -1,0 +1,174 @@
+import { isDeepStrictEqual } from "node:util";
+import { Changes } from "../async/changes.ts";
+import type { PendingItems } from "../attention/pending-items.ts";
+import type { Machine } from "../machine/machine.ts";
+import { isUnseen } from "../protocol/agent-state.ts";
+import { type Asker, ownPaneOf, type Target } from "../session/asker.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { AgentRecord, AgentRecords } from "../store/agents.ts";
+import type { ChatRecords } from "../store/chats.ts";
+import { ChatViews } from "./chat-views.ts";
+import { AgentDetails } from "./details.ts";
+import { type HookedAgent, hookedIn } from "./hooked.ts";
+import { agentIdOf, paneAgentId } from "./identity.ts";
+import { hookedView, mergeSightings, paneView } from "./merge.ts";
+import { readScreen, type ScreenShows, Screens } from "./screen.ts";
+import type { AgentView } from "./view.ts";
+
+interface RegistryContext {
+  records: AgentRecords;
+  chatRecords: ChatRecords;
+  pending: PendingItems;
+  sessionIndex: SessionIndex;
+  signal: AbortSignal;
+}
+
+/** Every agent, once. It merges what hooks, herdr, the screen and a launch say, in that order of trust. */
+export class Agents {
+  readonly changes = new Changes();
+  readonly chats: ChatViews;
+  private readonly details = new AgentDetails(() => this.changed());
+  private readonly screens = new Screens(() => this.changed());
+  private readonly byId = new Map<string, HookedAgent>();
+  /** The agents without hooks whose finished turn the person has seen. */
+  private seen = new Set<string>();
+  private views?: AgentView[];
+
+  constructor(private readonly context: RegistryContext) {
+    const { records, chatRecords, pending, sessionIndex, signal } = context;
+    this.chats = new ChatViews(chatRecords, sessionIndex, (target) => this.programIn(target), signal);
+    for (const record of records.all()) {
+      const id = agentIdOf(record.key);
+      this.byId.set(id, { id, record, happenings: [], closed: [], changedAt: 0 });
+    }
+    for (const source of [pending, sessionIndex, this.chats]) source.changes.listen(() => this.changed(), signal);
+  }
+
+  all(): AgentView[] {
+    this.views ??= this.merge();
+    return this.views;
+  }
+
+  hooked(id = ""): HookedAgent | undefined {
+    return this.byId.get(id);
+  }
+
+  hookedOn(machine?: string): HookedAgent[] {
+    return [...this.byId.values()].filter(({ record }) => (machine ?? record.machine) === record.machine);
+  }
+
+  hookedIn(target: Target): HookedAgent | undefined {
+    return hookedIn(target, this.hookedOn());
+  }
+
+  /** Returns the name of the agent's program that runs in the pane, if one does. */
+  programIn(target: Target): string | undefined {
+    return target.pane.agent ?? this.hookedIn(target)?.record.program;
+  }
+
+  /** Returns the id of the agent that makes a request. `believed` says that no sandbox can have made up the asker. */
+  identify(asker: Omit<Asker, "cwd">, believed: boolean): string | undefined {
+    const { machine, caller = "", agent } = asker;
+    const sessions = caller.split(" ").filter(Boolean);
+    const named = this.hookedOn(machine.id).filter(
+      ({ record: { sender, state, session } }) =>
+        sender.confined !== believed && state !== "ended" && sessions.includes(session),
+    );
+    // An agent inherits the variables of the agent that started it, and is the newer of the two.
+    if (named.length > 0) return named.sort((a, b) => b.record.updated - a.record.updated)[0]?.id;
+    const target = asker.terminalPane ?? asker;
+    if (!believed || !agent || !ownPaneOf(asker) || this.programIn(target) !== agent) return undefined;
+    return this.hookedIn(target)?.id ?? paneAgentId(target, agent);
+  }
+
+  observe(agent: HookedAgent): void {
+    const { records, pending } = this.context;
+    const before = this.byId.get(agent.id);
+    this.byId.set(agent.id, agent);
+    if (!isDeepStrictEqual(before?.record, agent.record)) records.put(agent.record);
+    for (const id of agent.closed) {
+      const item = pending.get(id);
+      if (item?.kind === "permission" && item.agentId === agent.id) pending.withdraw(id);
+    }
+    this.changed();
+  }
+
+  forget({ key }: AgentRecord): void {
+    this.byId.delete(agentIdOf(key));
+    this.context.records.remove(key);
+    this.changed();
+  }
+
+  /** Notes, for every listener, that the person has looked at how the agent's turn ended. */
+  async markSeen(id: string): Promise<void> {
+    const [view, agent] = [this.all().find((one) => one.id === id), this.byId.get(id)];
+    if (!view || !isUnseen(view)) return;
+    if (agent) this.observe({ ...agent, record: { ...agent.record, seen: true } });
+    else {
+      this.seen.add(id);
+      this.changed();
+    }
+    const machine = this.context.sessionIndex.sessionsOf(view.machine)?.machine;
+    const line = { id: crypto.randomUUID(), seen: agent?.happenings[0]?.id };
+    if (agent?.log) await machine?.agents.append({ log: agent.log, line }).catch(() => {});
+  }
+
+  /** Reads the pane's screen now. The state that it returns leaves out the items, which hold up no terminal. */
+  async look(target: Target): Promise<Pick<AgentView, "state" | "paused"> & { shows: ScreenShows }> {
+    const [running, chat, at] = [this.programIn(target), this.chats.of(target), Date.now()];
+    const shows = await readScreen(target, running, chat);
+    const [hooked, program] = [this.hookedIn(target), running ?? chat?.agent ?? ""];
+    this.screens.put(hooked?.id ?? paneAgentId(target, program), shows, at);
+    const { state, paused } = hooked ? hookedView(hooked, this.screens) : paneView(target, program, this.screens);
+    return { state, paused, shows };
+  }
+
+  /** Reads the screens that can tell more than hooks and herdr do, one at a time. */
+  async readScreens(machine: string): Promise<void> {
+    for (const { id, pane, confined } of this.all().filter((agent) => agent.machine === machine)) {
+      const target = pane && !confined && this.screens.isDue(id) && this.context.sessionIndex.find(pane);
+      if (!target) continue;
+      const isUnknown = !this.hooked(id) && (target.pane.status ?? "unknown") === "unknown";
+      if (isUnknown || this.chats.of(target)) await this.look(target).catch(() => {});
+    }
+  }
+
+  readDetails(machine: Machine): Promise<void> {
+    const agents = this.all().filter((agent) => agent.machine === machine.id);
+    return this.details.read(machine, agents, async ({ id, pane, confined }) => {
+      const target = pane && !confined && this.context.sessionIndex.find(pane);
+      return this.hooked(id)?.record.conversation ?? (target ? this.conversation(target) : undefined);
+    });
+  }
+
+  /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
+  conversation(target: Target): Promise<string | undefined> {
+    return this.chats.conversation(target, this.programIn(target), this.hookedIn(target)?.record);
+  }
+
+  /** Returns a key that tells the pane's agent from any earlier or later one, or undefined if no agent runs there. */
+  async occupant(target: Target): Promise<string | undefined> {
+    const program = this.programIn(target);
+    const group = program && (await target.session.controls?.foreground(target.pane.id))?.group;
+    return group ? JSON.stringify([program, target.pane.terminal, group]) : undefined;
+  }
+
+  private changed(): void {
+    this.views = undefined;
+    this.changes.announce();
+  }
+
+  private merge(): AgentView[] {
+    const { sessionIndex, pending } = this.context;
+    const panes = sessionIndex.panes().flatMap((target) => {
+      const chat = this.chats.of(target);
+      const program = target.pane.agent ?? chat?.agent;
+      return program ? { target, program, chat: chat !== undefined } : [];
+    });
+    const views = mergeSightings({ hooked: this.hookedOn(), panes, screens: this.screens, items: pending.open() });
+    const ids = new Set(views.map(({ id }) => id));
+    for (const table of [this.screens, this.details]) table.keepOnly(ids);
+    this.seen = new Set(views.flatMap(({ id, state }) => (state === "done" && this.seen.has(id) ? id : [])));
+    return views.map((view) => ({ ...view, ...this.details.of(view.id), seen: view.seen || this.seen.has(view.id) }));
+  }
+}

@@ -1,0 +1,36 @@
+import type { AgentState } from "../protocol/agent-state.ts";
+import type { PaneRef } from "../session/ref.ts";
+
+/** An agent, as every window and command sees it. */
+export interface AgentView {
+  id: string;
+  program: string;
+  /** The machine's id. */
+  machine: string;
+  folder: string;
+  /** Whether the agent runs in a sandbox. */
+  confined: boolean;
+  /** Where the agent runs, in the words of its notifications. */
+  source: string;
+  /** The repository's name, which all its worktrees share. */
+  repository?: string;
+  branch?: string;
+  /** The program's own name for the conversation, or else its first prompt. */
+  title?: string;
+  state: AgentState;
+  /** When the state began, in milliseconds since 1970. Only hooks and items tell that. */
+  since?: number;
+  /** The prompt, the request, the last message or the error. */
+  text: string;
+  /** Whether the person has looked at how the turn ended. */
+  seen: boolean;
+  /** How many tasks go on in the background of a turn that has ended. */
+  background?: number;
+  /** The agent counts as working only for the sake of such a task, so it takes prompts. */
+  paused?: boolean;
+  pane?: PaneRef;
+  /** The ids of the items that it waits for, oldest first. */
+  items: string[];
+  /** Whether its hooks have named a conversation that can be read. */
+  readable: boolean;
+}

@@ -1,0 +1,84 @@
+import { pause } from "../async/abort.ts";
+import type { Changes } from "../async/changes.ts";
+import { CLAIM_MS } from "../machine/agents.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
+import { DETACHED_LIFETIME_MS, REQUEST_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
+import type { Notifier } from "./notifier.ts";
+import { type Announced, PUSH_TIMES, Pushes, pushKey } from "./pushes.ts";
+import type { Subject } from "./subject.ts";
+
+export interface AnnouncerContext {
+  machine: Pick<Machine, "claims">;
+  notifier: Pick<Notifier, "send" | "pushes" | "reservePush">;
+  subjects(): Subject[];
+  /** Whether the person is at a window of any listener that serves the machine. */
+  isPersonHere(): boolean;
+  /** Whether another listener is better placed to tell the person. */
+  isOutranked(): boolean;
+  /** Fires when the result of any of the three may have changed. */
+  changes: Changes;
+  warn(message: string): void;
+}
+
+/** Tells the person of each subject on one machine. The listeners that serve it claim each, so only one of them does. */
+export class Announcer {
+  private readonly current = new Map<string, Announced>();
+  private readonly pushes: Pushes;
+
+  constructor(
+    private readonly context: AnnouncerContext,
+    times = PUSH_TIMES,
+  ) {
+    this.pushes = new Pushes({ ...context, announced: () => [...this.current.values()] }, times);
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    this.update(signal);
+    void this.pushes.run(signal);
+    for await (const _ of this.context.changes.follow(signal)) this.update(signal);
+  }
+
+  private update(signal: AbortSignal): void {
+    // A claim is kept only for a day.
+    const recent = this.context.subjects().filter(({ since }) => Date.now() - since < DETACHED_LIFETIME_MS);
+    const subjects = new Map(recent.map((subject) => [subject.key, subject]));
+    for (const key of this.current.keys()) if (!subjects.has(key)) this.current.delete(key);
+    for (const [key, subject] of subjects) {
+      const known = this.current.get(key);
+      if (known) known.subject = subject;
+      else {
+        const isFresh = Date.now() - subject.since < REQUEST_LIFETIME_MS;
+        const announced = { subject, attended: (isFresh && subject.isAttended?.()) || Promise.resolve(false) };
+        this.current.set(key, announced);
+        this.tell(announced, !isFresh, signal).catch((error: unknown) => {
+          if (codeOf(error) !== "closed" && !signal.aborted) this.context.warn(messageOf(error));
+        });
+      }
+    }
+  }
+
+  private async tell(announced: Announced, late: boolean, signal: AbortSignal): Promise<void> {
+    const { machine, notifier, isOutranked, isPersonHere } = this.context;
+    const { key, told, taken, notification } = announced.subject;
+    // News is pushed at once or never, also by a listener that wakes later.
+    if (!notification.urgent && (told || isPersonHere())) void machine.claims.finish(pushKey(key)).catch(() => {});
+    if (told) return;
+    const attended = await announced.attended;
+    if (!attended && !taken && isOutranked()) await pause(YIELD_MS, signal);
+    while (!signal.aborted && this.current.get(key) === announced) {
+      const claim = await machine.claims.take({ key });
+      if (claim === "finished") return;
+      if (claim === "theirs") await pause(CLAIM_MS / 3, signal);
+      else {
+        try {
+          if (!attended && this.current.get(key) === announced)
+            await notifier.send({ ...announced.subject.notification, late: late || notification.late });
+        } finally {
+          if (!signal.aborted) await machine.claims.finish({ key }).catch(() => {});
+        }
+        return;
+      }
+    }
+  }
+}

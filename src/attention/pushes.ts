@@ -1,0 +1,137 @@
+import { pause } from "../async/abort.ts";
+import { Backoff } from "../async/backoff.ts";
+import type { Changes } from "../async/changes.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf, messageOf } from "../protocol/errors.ts";
+import { summarize } from "./digest.ts";
+import { senderGroup } from "./notification.ts";
+import type { Notifier } from "./notifier.ts";
+import type { Subject } from "./subject.ts";
+
+/** All of these times are in milliseconds. */
+export const PUSH_TIMES = {
+  /** The wait that lets related changes, such as an agent's state and its permission, be handled together. */
+  gather: 50,
+  /** The pause between checks, while something is still to be pushed. */
+  look: 1000,
+  /** The wait after the person leaves a window, so that a reload, a restart or a glance away sends no push. */
+  left: 10_000,
+  /** The person was typing in the agent's own terminal, and gets this long to answer there. */
+  attended: 60_000,
+  firstRetry: 2000,
+  longestRetry: 120_000,
+};
+/** When more than this many things are due at once, one push sums them up. */
+const SINGLY = 3;
+
+export interface Announced {
+  subject: Subject;
+  /** Whether the person was typing in the agent's terminal when the subject began. */
+  attended: Promise<boolean>;
+  /** Some listener has pushed it, or none should. */
+  pushed?: boolean;
+  /** When the person last left a window while it waited. */
+  leftAt?: number;
+}
+
+interface PushesContext {
+  machine: Pick<Machine, "claims">;
+  notifier: Pick<Notifier, "pushes" | "reservePush">;
+  announced(): Announced[];
+  isPersonHere(): boolean;
+  changes: Changes;
+  warn(message: string): void;
+}
+
+export function pushKey(key: string): { key: string } {
+  return { key: `push ${key}` };
+}
+
+/** Decides when to push each subject: as soon as nobody is at a window. A limit or a failure only delays the push. */
+export class Pushes {
+  private readonly backoff: Backoff;
+  private failing = false;
+
+  constructor(
+    private readonly context: PushesContext,
+    private readonly times: typeof PUSH_TIMES,
+  ) {
+    this.backoff = new Backoff(times.firstRetry, times.longestRetry);
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { changes, isPersonHere, notifier } = this.context;
+    let wasHere = isPersonHere();
+    // After a restart, the windows need a moment to come back.
+    this.noteLeaving();
+    changes.listen(() => {
+      if (wasHere && !isPersonHere()) this.noteLeaving();
+      wasHere = isPersonHere();
+    }, signal);
+
+    for await (const _ of changes.follow(signal)) {
+      while (notifier.pushes() && (await pause(this.times.gather, signal)) && this.unpushed().length > 0) {
+        if (await this.pushDue(signal)) await changes.next(signal, this.times.look);
+        else await pause(this.backoff.next(), signal);
+      }
+    }
+  }
+
+  private noteLeaving(): void {
+    for (const one of this.context.announced()) one.leftAt = Date.now();
+  }
+
+  private unpushed(): Announced[] {
+    return this.context.announced().filter(({ pushed }) => !pushed);
+  }
+
+  /** Returns false if a push failed. */
+  private async pushDue(signal: AbortSignal): Promise<boolean> {
+    const due: Announced[] = [];
+    for (const one of this.unpushed()) {
+      const attendedAt = (await one.attended) ? one.subject.since : 0;
+      const from = Math.max((one.leftAt ?? 0) + this.times.left, attendedAt + this.times.attended);
+      if (!one.subject.notification.urgent && (attendedAt > 0 || this.context.isPersonHere())) one.pushed = true;
+      else if (Date.now() >= from) due.push(one);
+    }
+    let sound = true;
+    for (const all of Map.groupBy(due, ({ subject }) => senderGroup(subject.notification)).values()) {
+      try {
+        for (const batch of all.length > SINGLY ? [all] : all.map((one) => [one]))
+          if (!signal.aborted && !this.context.isPersonHere()) await this.push(batch);
+      } catch (error) {
+        if (!this.failing && codeOf(error) !== "closed")
+          this.context.warn(`${messageOf(error)}; the push is tried again for as long as something waits`);
+        this.failing = true;
+        sound = false;
+      }
+    }
+    return sound;
+  }
+
+  private async push(batch: readonly Announced[]): Promise<void> {
+    const { machine, notifier } = this.context;
+    const { key, notification } = (batch[0] as Announced).subject;
+    // An agent may ask several things at once, but its news comes no faster than its notifications do.
+    using slot = notifier.reservePush({ ...notification, key: notification.urgent ? key : notification.key });
+    if (!slot) return;
+    const claims = await Promise.all(batch.map(({ subject }) => machine.claims.take(pushKey(subject.key))));
+    for (const [at, one] of batch.entries()) one.pushed = claims[at] === "finished";
+    const ours = batch.filter((_, at) => claims[at] === "ours");
+    const current = new Set(this.context.announced());
+    const notifications = ours.flatMap((one) => (current.has(one) ? one.subject.notification : []));
+    const settle = (how: "finish" | "giveUp"): Promise<unknown> =>
+      Promise.allSettled(ours.map(({ subject }) => machine.claims[how](pushKey(subject.key))));
+    if (notifications.length === 0) return;
+    try {
+      await slot.push({ ...summarize(notifications), item: notifications.find(({ item }) => item)?.item });
+    } catch (error) {
+      await settle("giveUp");
+      throw error;
+    }
+    this.failing = false;
+    this.backoff.reset();
+    for (const one of ours) one.pushed = true;
+    await settle("finish");
+  }
+}

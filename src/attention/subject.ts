@@ -1,0 +1,58 @@
+import type { HeldItem } from "../protocol/presence.ts";
+import { PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
+import type { Notification } from "./notification.ts";
+import type { OtherListener } from "./other-listeners.ts";
+
+/** Something on a machine that the person should hear of, for as long as it lasts. */
+export interface Subject {
+  /** The same for every listener, and after a restart. */
+  key: string;
+  /** When it began, in milliseconds since 1970. */
+  since: number;
+  /** It is `urgent` if something waits for the person. Otherwise it is news, such as a finished turn. */
+  notification: Notification;
+  /** Set if only a push is left to do. */
+  told?: boolean;
+  /** This listener took the request, and so is already the best placed to tell of it. */
+  taken?: boolean;
+  /** Whether the person is typing in the agent's own terminal. It may mark the news as seen. */
+  isAttended?(): Promise<boolean>;
+}
+
+export function requestKey({ mailbox, id }: { mailbox?: string; id: string }): string {
+  return `${mailbox} ${id}`;
+}
+
+export function itemKey({ kind, request, payload }: PendingItem): string {
+  const { shared, describe } = PENDING_KINDS[kind];
+  const key = requestKey(request);
+  // One request can need two consents, and each is asked for again under a new id after a restart.
+  return shared ? key : `${key} ${kind} ${Bun.hash(describe(payload).title).toString(36)}`;
+}
+
+export function itemSubject(item: PendingItem): Subject {
+  const { id, time, machineId, machine, session, pane, agent, agentId, confined, source, kind, payload, late, taken } =
+    item;
+  const sender = { machineId, machine, session, pane, agent, agentId, confined, source };
+  const at = { machine: machineId, session, pane };
+  const words = PENDING_KINDS[kind].describe(payload);
+  const key = agentId ?? JSON.stringify([machineId, session, pane, source]);
+  const notification = { reason: "pending", sender, key, at, ...words, urgent: true, item: id, late } as const;
+  return { key: itemKey(item), since: Date.parse(time), notification, taken };
+}
+
+/** The listener that holds the item tells of it, but may have no push address. */
+export function heldSubject(
+  { key, title, source, confined }: HeldItem,
+  { name }: OtherListener,
+  { id: machineId, name: machine }: { id: string; name: string },
+): Subject {
+  const sender = { machineId, machine, session: "", pane: "", agent: null, confined, source };
+  const body = `Answer it on ${name || "your other listener"}.`;
+  return {
+    key,
+    since: Date.now(),
+    told: true,
+    notification: { reason: "pending", sender, key, title, body, urgent: true },
+  };
+}

@@ -1,0 +1,47 @@
+import { print, STDERR, STDOUT } from "../client/stdio.ts";
+import { stateFolder } from "../config/folders.ts";
+import type { ListedAgent } from "../listener/control/contract.ts";
+import { connectControl } from "../listener/control/socket.ts";
+import { backgroundWords, STATE_WORDS } from "../protocol/agent-state.ts";
+import { jsonLine } from "../protocol/answer.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { brief, columns, oneLine } from "../protocol/text.ts";
+import { shortFolder } from "../session/asker.ts";
+import { duration } from "../text/duration.ts";
+import { adviceIfRemote } from "./elsewhere.ts";
+import { defineVerb, JSON_FLAG } from "./verb.ts";
+
+const HEADINGS = ["ID", "STATE", "SINCE", "AGENT", "WHERE", "TITLE", "TEXT"];
+const [TITLE_LENGTH, TEXT_LENGTH] = [32, 60];
+
+export const agents = defineVerb({
+  name: "agents",
+  summary: "List the agents of every machine, the most urgent first",
+  args: { json: JSON_FLAG },
+  async run({ json }, env) {
+    const control = await connectControl(stateFolder(env));
+    if (!control)
+      throw new OvviError(
+        "no_ovvi",
+        adviceIfRemote("agents", env) ?? "no listener runs here; start one with `ovvi serve`",
+      );
+    const { agents, gaps } = await control.agents.list({});
+    const none = gaps.length > 0 ? "No agent is known.\n" : "No agent is running.\n";
+    print(STDOUT, json ? jsonLine(agents) : agents.length > 0 ? columns([HEADINGS, ...agents.map(row)]) : none);
+    for (const gap of gaps) print(STDERR, `ovvi: ${oneLine(gap)}, so its agents may be missing or out of date\n`);
+    return 0;
+  },
+});
+
+function row(agent: ListedAgent): string[] {
+  const { id, state, background, since, program, machine, folder, repository, branch, title, text } = agent;
+  return [
+    id,
+    `${STATE_WORDS[state]}${background ? `, ${backgroundWords(background)}` : ""}`,
+    since ? duration(Date.now() - Date.parse(since)) : "",
+    `${program} on ${machine}`,
+    repository ? [repository, branch ?? []].flat().join(" · ") : shortFolder(folder),
+    brief(title ?? "", TITLE_LENGTH),
+    brief(text, TEXT_LENGTH),
+  ].map(oneLine);
+}

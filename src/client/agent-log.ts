@@ -1,0 +1,94 @@
+import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
+import { LOG_BYTES, LOG_ENDING, logNameOf, MAX_LOG_BYTES, MAX_LOGS } from "../protocol/agent-log.ts";
+import { agentsFolder, type MailboxName } from "../protocol/paths.ts";
+import { namesIn, readPlainFile, removeFile } from "./files.ts";
+import { hostId, hostName } from "./host.ts";
+
+/** Making room reads every log, so it makes room for many at once. */
+const LOGS_AFTER_TRIM = MAX_LOGS - 100;
+const APPEND =
+  constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** One agent's events, in two files: the newer half, and the older. A sandbox may have put anything in their place. */
+export class AgentLog {
+  private readonly folder: string;
+  readonly path: string;
+
+  constructor(
+    private readonly home: string,
+    private readonly mailbox: MailboxName,
+    name: string,
+  ) {
+    this.folder = agentsFolder(home, mailbox);
+    this.path = `${this.folder}/${name}${LOG_ENDING}`;
+  }
+
+  /** Adds a line in one write, so that lines from several processes never mix. */
+  append(fields: object): void {
+    const line = `\n${JSON.stringify({ ...fields, time: Date.now(), host: hostName(), host_id: hostId() })}\n`;
+    if (!this.hasFolder()) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    if (!this.hasFolder()) throw new Error(`${this.folder} is not a folder`);
+    const descriptor = openSync(this.path, APPEND, 0o600);
+    try {
+      const stats = fstatSync(descriptor);
+      if (!stats.isFile() || stats.nlink > 1) throw new Error(`${this.path} is not a regular file with one link`);
+      const written = writeSync(descriptor, line);
+      if (stats.size + written > LOG_BYTES) this.retire(stats.ino);
+      if (stats.size === 0) this.makeRoom();
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** Returns text that changes whenever the log does, or undefined if there is no log. */
+  version(): string | undefined {
+    const [newer, older] = [this.path, `${this.path}.old`].map((path) => lstatSync(path, { throwIfNoEntry: false }));
+    return (newer ?? older) && `${newer?.ino} ${newer?.size} ${newer?.mtimeMs} ${older?.ino} ${older?.mtimeMs}`;
+  }
+
+  /** Returns the whole lines of both halves, oldest first. */
+  read(): string {
+    // The newer half is read first. If it is retired meanwhile it is read twice, where the other order would miss it.
+    const [newer, older] = [this.half(this.path), this.half(`${this.path}.old`)];
+    return older.startsWith(newer) ? older : older + newer;
+  }
+
+  remove(): void {
+    if (this.hasFolder()) for (const path of [`${this.path}.old`, this.path]) removeFile(path);
+  }
+
+  private hasFolder(): boolean {
+    return lstatSync(this.folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  }
+
+  private half(path: string): string {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return "";
+    try {
+      const text = new TextDecoder().decode(readPlainFile(path, MAX_LOG_BYTES, "end"));
+      return text.slice(0, text.lastIndexOf("\n") + 1);
+    } catch {
+      return "";
+    }
+  }
+
+  private retire(inode: number): void {
+    // Another writer may have retired this half already, and begun the next.
+    if (lstatSync(this.path, { throwIfNoEntry: false })?.ino === inode) renameSync(this.path, `${this.path}.old`);
+  }
+
+  /** Keeps the folder bounded with no listener. The logs of ended agents go first, and then those silent longest. */
+  private makeRoom(): void {
+    const files = namesIn(this.folder);
+    if (files.length <= MAX_LOGS) return;
+    const names = new Set(files.flatMap((file) => logNameOf(file) ?? []));
+    if (names.size <= MAX_LOGS) return;
+    const logs = [...names].map((name) => {
+      const log = new AgentLog(this.home, this.mailbox, name);
+      const last = log.read().trimEnd().split("\n").at(-1) ?? "";
+      const time = Number(/"time":(\d+),"host"/.exec(last)?.[1] ?? 0);
+      return { log, time, live: Number(!last.includes('"hook_event_name":"SessionEnd"')) };
+    });
+    logs.sort((a, b) => a.live - b.live || a.time - b.time);
+    for (const { log } of logs.slice(0, logs.length - LOGS_AFTER_TRIM)) log.remove();
+  }
+}

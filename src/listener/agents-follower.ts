@@ -1,0 +1,122 @@
+import { agentSubjects } from "../agents/announce.ts";
+import { HookLogs } from "../agents/hook-logs.ts";
+import { Polling } from "../agents/polling.ts";
+import type { HooksTable } from "../agents/progress.ts";
+import { loadAllHooks } from "../agents/table.ts";
+import { Changes } from "../async/changes.ts";
+import { Announcer } from "../attention/announcer.ts";
+import { heldSubject, itemSubject, type Subject } from "../attention/subject.ts";
+import { MachineClock } from "../machine/clock.ts";
+import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { RANKS } from "../protocol/presence.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { ListenerContext } from "./context.ts";
+import { ItemListing } from "./item-listing.ts";
+import type { OpenItems } from "./open-items.ts";
+
+/** Follows what one machine keeps of its agents, and has the person told, for as long as one connection lasts. */
+export class AgentsFollower {
+  /** Resolves once all that the machine held at the start is shown. */
+  readonly caughtUp = Promise.withResolvers<void>();
+  private readonly rivalsRead = Promise.withResolvers<void>();
+  private readonly machine: Machine;
+  private isRead = false;
+  private polling?: Polling;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly items: OpenItems,
+    private readonly listener: ListenerContext,
+    private readonly signal: AbortSignal,
+  ) {
+    this.machine = sessions.machine;
+  }
+
+  get reading(): boolean {
+    return !this.isRead;
+  }
+
+  async survey(): Promise<void> {
+    await Promise.all([this.caughtUp.promise, this.sessions.survey()]);
+    await this.polling?.survey();
+  }
+
+  async watchAgents(): Promise<void> {
+    const { machine, sessions, items, listener, signal } = this;
+    const { agents, view, sessionIndex, coverage } = listener.services;
+    const table = await loadAllHooks();
+    const clock = new MachineClock();
+    const logs = new HookLogs(sessions, agents, table, clock, signal);
+    const listing = new ItemListing({ items, sessions, logs, table, clock, listener });
+    this.polling = new Polling({ machine, logs, table, agents, windows: view.windows, sessionIndex });
+    void Promise.all([this.caughtUp.promise, this.rivalsRead.promise]).then(() => {
+      void this.polling?.run(signal);
+      void this.announce(table, listing);
+    });
+    for await (const news of machine.agents.watch({}, signal)) {
+      if ("log" in news) logs.read(news);
+      else if ("logGone" in news) logs.drop(news.logGone);
+      else if ("item" in news) listing.read(news);
+      else if ("itemGone" in news) listing.drop(news.itemGone);
+      else if ("abandoned" in news)
+        items.refuse(news.abandoned, new OvviError("timeout", "the caller stopped waiting"));
+      else {
+        clock.hear(news.now);
+        await logs.catchUp(news.caughtUp);
+        // A frozen multiplexer can delay an asker's pane, and must hold up no later news.
+        void Promise.all([listing.catchUp(news.caughtUp), logs.placed()]).then(() => {
+          if (this.isRead) return;
+          this.isRead = true;
+          this.caughtUp.resolve();
+          coverage.changes.announce();
+        });
+      }
+    }
+  }
+
+  async watchRivals(): Promise<void> {
+    const { otherListeners } = this.listener.services;
+    this.signal.addEventListener("abort", () => otherListeners.forget(this.machine.id));
+    for await (const others of this.machine.presence.others({}, this.signal)) {
+      otherListeners.put(this.machine, others);
+      this.rivalsRead.resolve();
+    }
+  }
+
+  private announce(table: HooksTable, listing: ItemListing): Promise<void> {
+    const { machine, listener, signal } = this;
+    const { agents, pending, view, otherListeners, notifier } = listener.services;
+    const changes = new Changes();
+    for (const source of [agents, pending, view.windows, otherListeners, listing])
+      source.changes.listen(() => changes.announce(), signal);
+    const ranks = (): number[] => otherListeners.on(machine.id).map(({ rank }) => RANKS.indexOf(rank));
+    return new Announcer({
+      machine,
+      notifier,
+      changes,
+      warn: listener.warn,
+      subjects: () => this.subjects(table, listing),
+      isPersonHere: () => view.windows.inUse() || ranks().includes(RANKS.indexOf("in_use")),
+      isOutranked: () => Math.max(...ranks()) > RANKS.indexOf(listener.rank()),
+    }).run(signal);
+  }
+
+  private subjects(table: HooksTable, listing: ItemListing): Subject[] {
+    const { machine } = this;
+    const { agents, pending, view, sessionIndex, otherListeners } = this.listener.services;
+    const ofAgents = agentSubjects(machine.id, { agents, table, windows: view.windows, sessionIndex });
+    const byKey = new Map(
+      ofAgents.filter(({ key }) => !listing.isComing(key)).map((subject) => [subject.key, subject]),
+    );
+    for (const item of pending.open().filter(({ machineId }) => machineId === machine.id)) {
+      const subject = itemSubject(item);
+      // A permission and its agent's state are one subject.
+      byKey.set(subject.key, { ...subject, isAttended: ofAgents.find(({ key }) => key === subject.key)?.isAttended });
+    }
+    const held = otherListeners
+      .on(machine.id)
+      .flatMap((other) => other.held.map((item) => heldSubject(item, other, machine)));
+    return [...held, ...byKey.values()];
+  }
+}

@@ -1,0 +1,165 @@
+import * as v from "valibot";
+import { agentHeadline } from "../agents/announce.ts";
+import type { HookLogs } from "../agents/hook-logs.ts";
+import { agentIdOf, agentKey } from "../agents/identity.ts";
+import type { HooksTable } from "../agents/progress.ts";
+import { Changes } from "../async/changes.ts";
+import type { Decision } from "../attention/kinds/permission.ts";
+import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import { newItem } from "../attention/new-item.ts";
+import { requestKey } from "../attention/subject.ts";
+import { ItemFile, type ItemNews } from "../machine/agents.ts";
+import type { MachineClock } from "../machine/clock.ts";
+import type { Slot } from "../machine/contract.ts";
+import { asOvviError } from "../protocol/errors.ts";
+import { shorten } from "../protocol/text.ts";
+import type { Asker } from "../session/asker.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { ListenerContext } from "./context.ts";
+import { timingOf } from "./deadline.ts";
+import type { OpenItems, Reply } from "./open-items.ts";
+
+const MAX_NAME = 4096;
+
+const Contents = v.pipe(v.string(), v.parseJson(), ItemFile);
+const HookPayload = v.object({ program: v.string(), event: v.pipe(v.string(), v.parseJson()) });
+
+interface ItemNewsContext {
+  items: OpenItems;
+  sessions: Sessions;
+  logs: HookLogs;
+  table: HooksTable;
+  clock: MachineClock;
+  listener: ListenerContext;
+}
+
+/** Keeps the listener's items in step with those that one machine lists, for as long as one connection lasts. */
+export class ItemListing {
+  /** The requests whose item is on the machine. */
+  private readonly listed = new Map<string, ItemNews | "coming" | "shown">();
+  /** Fires when an item that was coming has been shown or passed over. */
+  readonly changes = new Changes();
+  private gone: Slot[] = [];
+  private folder?: string;
+
+  constructor(private readonly context: ItemNewsContext) {}
+
+  read(news: ItemNews): void {
+    this.listed.set(requestKey(news.item), news);
+  }
+
+  drop(slot: Slot): void {
+    this.listed.delete(requestKey(slot));
+    this.gone.push(slot);
+  }
+
+  /** Resolves once all that has been read is shown. `folder` names the making of the machine's folder. */
+  async catchUp(folder: string): Promise<void> {
+    const { items } = this.context;
+    const gone = new Set(this.gone.map(requestKey));
+    const isAnew = folder !== this.folder;
+    [this.folder, this.gone] = [folder, []];
+    for (const item of items.known().filter(({ request }) => !this.listed.has(requestKey(request)))) {
+      if (isAnew) items.keep(item);
+      else if (gone.has(requestKey(item.request))) items.ended(item);
+    }
+    const fresh = [...this.listed.values()].filter((news) => typeof news !== "string");
+    await Promise.all(
+      fresh.map(async (news) => {
+        const key = requestKey(news.item);
+        this.listed.set(key, "coming");
+        await this.adopt(news).catch((error: unknown) => items.refuse(news.item, asOvviError(error)));
+        if (this.listed.get(key) === "coming") this.listed.set(key, "shown");
+        this.changes.announce();
+      }),
+    );
+  }
+
+  /** Whether that request's item has been read, and is about to be shown. */
+  isComing(key: string): boolean {
+    return (this.listed.get(key) ?? "shown") !== "shown";
+  }
+
+  /** An item that this listener cannot read is left alone, because a later release may have written it. */
+  private async adopt(news: ItemNews): Promise<void> {
+    const parsed = v.safeParse(Contents, new TextDecoder().decode(news.file));
+    if (!parsed.success) return;
+    const file = parsed.output;
+    if (file.kind === "permission") return this.adoptPermission(news, file);
+    // A sandbox's other requests are checked by a listener first, which then writes the item outside the sandbox.
+    if (news.writer === "sandbox" || (file.kind !== "question" && file.kind !== "review")) return;
+    const { items, listener } = this.context;
+    const { agents, reviews } = listener.services;
+    const known = this.known(news);
+    if (known) return items.follow(known);
+    const payload = v.safeParse(PENDING_KINDS[file.kind].payload, file.payload);
+    if (!payload.success) return;
+    const found = await this.findAsker(news);
+    const asker = { ...found, agentId: agents.identify(found, !found.confined || file.vouched) };
+    if (!this.listed.has(requestKey(news.item))) return;
+    const item = this.itemOf(news, file, file.kind, payload.output, asker);
+    if (item.kind === "review") item.payload = reviews.cards.adopt(item.payload, asker);
+    if (this.show(news, item) && item.kind === "review") void reviews.adopted(item.payload, asker);
+  }
+
+  private async adoptPermission(news: ItemNews, file: ItemFile): Promise<void> {
+    const { table, sessions, listener } = this.context;
+    const { agents } = listener.services;
+    const payload = v.safeParse(HookPayload, file.payload);
+    const hooks = payload.success ? table.get(payload.output.program) : undefined;
+    if (!payload.success || !hooks?.decision) return;
+    const { program, event: given } = payload.output;
+    const event = hooks.read(given);
+    if (!event?.permission || event.session.length > MAX_NAME) return;
+    const [key, cwd] = [
+      agentKey(sessions.machine.id, news.item.mailbox === "sandbox", program, event.session),
+      shorten(event.cwd, MAX_NAME),
+    ];
+    const agentId = agentIdOf(key);
+    const reply: Reply = (answer) => {
+      const decided = answer as Decision;
+      const stdout = hooks.decision?.(given, decided) ?? "";
+      return { command: file.command, json: false, answer: { code: 0, stdout, stderr: decided.behavior } };
+    };
+    const known = this.known(news);
+    if (known) return this.context.items.follow(known, reply);
+    // A known agent's permission is shown in the same moment as its state.
+    const placed = this.context.logs.askerOf(agentId) ?? (await this.findAsker(news));
+    if (!this.listed.has(requestKey(news.item)) || agents.hooked(agentId)?.closed.includes(news.item.id)) return;
+    const title = agentHeadline(hooks.title, "needs_you", cwd);
+    const asker = { ...placed, cwd, agent: program, agentId };
+    const asked = { ...event.permission, title, agent: key, call: news.item.id };
+    this.show(news, this.itemOf(news, file, "permission", asked, asker), reply);
+  }
+
+  private known({ item: slot }: ItemNews): PendingItem | undefined {
+    return this.context.items.known().find(({ request }) => requestKey(request) === requestKey(slot));
+  }
+
+  private show(news: ItemNews, item: PendingItem, reply?: Reply): boolean {
+    const { items, listener } = this.context;
+    if (this.known(news) || !listener.services.pending.adopt(item)) return false;
+    items.follow(item, reply);
+    return true;
+  }
+
+  private async findAsker({ item, ring, cwd }: ItemNews): Promise<Asker> {
+    const { sessions, logs } = this.context;
+    const [asker] = await Promise.all([sessions.locate(ring, item.mailbox === "sandbox"), logs.placed()]);
+    return { ...asker, cwd };
+  }
+
+  private itemOf(
+    news: ItemNews,
+    file: ItemFile,
+    kind: PendingItem["kind"],
+    payload: unknown,
+    asker: Asker,
+  ): PendingItem {
+    const posted = this.context.clock.ours(news.posted);
+    const { longest: deadline, detached, late } = timingOf({ ring: news.ring, age: Date.now() - posted });
+    const request = { ...news.item, command: file.command, json: file.json };
+    const time = new Date(posted).toISOString();
+    return newItem(kind, payload as never, { asker, request, time, deadline, detached, late });
+  }
+}

@@ -1,0 +1,86 @@
+import * as v from "valibot";
+import { isLogName } from "../protocol/agent-log.ts";
+import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
+import { MAILBOXES } from "../protocol/paths.ts";
+import { Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
+import { ShortText } from "./bounds.ts";
+import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
+
+export const MAX_ITEM_BYTES = MAX_INPUT_BYTES + 64 * 1024;
+/** How long a claim holds for a listener that neither finishes nor gives it up. */
+export const CLAIM_MS = 30_000;
+
+export const LogRef = v.object({ mailbox: v.picklist(MAILBOXES), name: v.pipe(v.string(), v.check(isLogName)) });
+export type LogRef = v.InferOutput<typeof LogRef>;
+
+/** The contents of an item's file. Its kind checks the payload. */
+export const ItemFile = v.object({
+  /** The mailbox that holds the item's request. */
+  mailbox: v.picklist(MAILBOXES),
+  kind: v.string(),
+  payload: v.unknown(),
+  command: v.pipe(v.string(), v.maxLength(40)),
+  json: v.optional(v.boolean(), false),
+  /** Who asks, as the listener that took the request found. The default is the request's own ring. */
+  ring: v.optional(RingSchema),
+  /** The request is confined, but a process outside the sandbox has said who made it. */
+  vouched: v.optional(v.boolean(), false),
+});
+export type ItemFile = v.InferOutput<typeof ItemFile>;
+
+/** `lines` follow those that were yielded before, unless `anew` is set. */
+const LogNews = v.object({ log: LogRef, lines: v.string(), anew: v.boolean(), version: ShortText });
+export type LogNews = v.InferOutput<typeof LogNews>;
+
+/** `posted` is the request's time, by the machine's clock. `writer` says whether a sandbox could have written the file. */
+const ItemNews = v.object({
+  item: SlotSchema,
+  writer: v.picklist(MAILBOXES),
+  file: Bytes,
+  ring: RingSchema,
+  cwd: ShortText,
+  posted: v.number(),
+});
+export type ItemNews = v.InferOutput<typeof ItemNews>;
+
+const AgentNews = v.union([
+  LogNews,
+  v.object({ logGone: LogRef }),
+  ItemNews,
+  v.object({ itemGone: SlotSchema }),
+  /** The item's caller has gone, so the item waits only for a listener to end it. */
+  v.object({ abandoned: SlotSchema }),
+  /** All that there is has been yielded. The text changes when the folder is made anew, as after a cleared cache. */
+  v.object({ caughtUp: ShortText, now: v.number() }),
+]);
+export type AgentNews = v.InferOutput<typeof AgentNews>;
+
+const claim = v.object({ key: v.string() });
+
+/** What a machine keeps for every listener alike. docs/protocol.md describes the files. */
+export const agentsContract = {
+  agents: {
+    /** Yields every log and open item, and then each change. */
+    watch: stream(NoParams, AgentNews),
+    /** With `first`, the line is added only if there is no such log yet. */
+    append: call(
+      v.object({ log: LogRef, line: v.record(v.string(), v.unknown()), first: v.optional(v.boolean()) }),
+      NoResult,
+    ),
+    /** Removes a log, unless it has changed since that version. */
+    remove: call(v.object({ log: LogRef, version: ShortText }), NoResult),
+  },
+  items: {
+    /** Leaves a taken request open for every listener. Returns false if it has ended. Idempotent. */
+    post: call(v.object({ id: RequestId, file: ItemFile }), v.boolean()),
+    /** Returns whether this listener's answer was the first. It says the same again until `forget`. */
+    settle: call(v.object({ ...SlotSchema.entries, answer: AnswerSchema }), v.boolean()),
+    forget: call(SlotSchema, NoResult),
+  },
+  claims: {
+    /** At most one listener has a claim at a time. A listener gets its own claim again until it has finished it. */
+    take: call(claim, v.picklist(["ours", "theirs", "finished"])),
+    finish: call(claim, NoResult),
+    giveUp: call(claim, NoResult),
+  },
+};

@@ -1,0 +1,102 @@
+import { type FSWatcher, lstatSync, mkdirSync, watch } from "node:fs";
+import { Changes } from "../../../async/changes.ts";
+import { AgentLog } from "../../../client/agent-log.ts";
+import { namesIn } from "../../../client/files.ts";
+import { logNameOf } from "../../../protocol/agent-log.ts";
+import { agentsFolder, type MailboxName } from "../../../protocol/paths.ts";
+import type { AgentNews } from "../../agents.ts";
+import type { MachineApi } from "../../contract.ts";
+import type { Mailbox } from "../mailbox.ts";
+import { claims } from "./claims.ts";
+import { ItemReader, itemIdOf } from "./item-reader.ts";
+import { ItemFiles } from "./items.ts";
+import { LogReader } from "./log-reader.ts";
+
+const RESCAN_MS = 1000;
+
+interface Options {
+  home: string;
+  listener: string;
+  mailbox: Mailbox;
+  canWatch: boolean;
+}
+
+export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items" | "claims"> {
+  const { home, listener } = options;
+  const items = new ItemFiles(home, listener);
+  return {
+    agents: {
+      watch: (_params, signal) => watchAgents(options, items, signal),
+      async append({ log: { mailbox, name }, line, first }) {
+        const log = new AgentLog(home, mailbox, name);
+        if (!first || log.version() === undefined) log.append(line);
+      },
+      async remove({ log: { mailbox, name }, version }) {
+        const log = new AgentLog(home, mailbox, name);
+        if (log.version() === version) log.remove();
+      },
+    },
+    items: {
+      post: async ({ id, file }) => items.post(id, file),
+      settle: async ({ answer, ...slot }) => items.settle(slot, answer),
+      forget: async (slot) => items.forget(slot),
+    },
+    claims: claims(home, listener),
+  };
+}
+
+async function* watchAgents(
+  { home, mailbox, canWatch }: Options,
+  items: ItemFiles,
+  signal: AbortSignal,
+): AsyncGenerator<AgentNews> {
+  const hinted = new Changes();
+  const [logs, open] = [new LogReader(home), new ItemReader(home, mailbox)];
+  const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
+
+  /** Lists a folder, and watches it afresh if it has been replaced. Without a watch, the rescan still finds all. */
+  function list(writer: MailboxName): string[] {
+    const folder = agentsFolder(home, writer);
+    try {
+      if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const stats = lstatSync(folder);
+      if (!stats.isDirectory()) return [];
+      const identity = `${stats.ino} ${stats.birthtimeMs}`;
+      if (watchers.get(writer)?.identity !== identity) {
+        watchers.get(writer)?.watcher?.close();
+        watchers.set(writer, { identity });
+        const hint = (_event: string, file: string | null): void => {
+          if (!file || logNameOf(file) || itemIdOf(file).length > 0) hinted.announce();
+        };
+        if (canWatch) watchers.set(writer, { identity, watcher: watch(folder, hint).on("error", () => {}) });
+      }
+    } catch {
+      // The disk may be full, or have no watches left.
+    }
+    return namesIn(folder);
+  }
+
+  let [reported, timedAt] = [undefined as string | undefined, 0];
+  try {
+    for await (const _ of hinted.follow(signal, RESCAN_MS)) {
+      const names = { rpc: list("rpc"), sandbox: list("sandbox") };
+      const timed = performance.now() - timedAt >= RESCAN_MS * 0.9;
+      if (timed) {
+        timedAt = performance.now();
+        items.finishAnswers(names.rpc);
+      }
+      let count = 0;
+      for (const source of [logs.news(names), open.news(names, timed)]) {
+        for (const news of source) {
+          count++;
+          yield news;
+        }
+      }
+      const identity = watchers.get("rpc")?.identity ?? "";
+      if (count > 0 || identity !== reported) yield { caughtUp: identity, now: Date.now() };
+      reported = identity;
+    }
+  } finally {
+    for (const { watcher } of watchers.values()) watcher?.close();
+  }
+}

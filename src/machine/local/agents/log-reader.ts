@@ -1,0 +1,61 @@
+import { AgentLog } from "../../../client/agent-log.ts";
+import { isThisHost } from "../../../client/posted.ts";
+import { logNameOf, MAX_LOGS, parseLines } from "../../../protocol/agent-log.ts";
+import { MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
+import type { AgentNews, LogRef } from "../../agents.ts";
+
+/** Several hooks can each add a log before one of them makes room. */
+const MAX_READ = MAX_LOGS + 50;
+
+interface Known {
+  log: LogRef;
+  version: string;
+  /** The length and hash of what has been yielded. It is absent for another host's log. */
+  sent?: { length: number; hash: number | bigint };
+}
+
+/** Reports what has changed in this host's logs since the last look. */
+export class LogReader {
+  private readonly known = new Map<string, Known>();
+
+  constructor(private readonly home: string) {}
+
+  *news(names: Record<MailboxName, string[]>): Generator<AgentNews> {
+    const gone = new Map(this.known);
+    for (const mailbox of MAILBOXES) {
+      for (const name of [...new Set(names[mailbox].flatMap((file) => logNameOf(file) ?? []))].slice(0, MAX_READ)) {
+        const file = new AgentLog(this.home, mailbox, name);
+        const version = file.version();
+        if (version === undefined) continue;
+        gone.delete(mailbox + name);
+        if (this.known.get(mailbox + name)?.version !== version)
+          yield* this.read({ mailbox, name }, version, file.read());
+      }
+    }
+    for (const [key, { log, sent }] of gone) {
+      // A listing can miss both halves of a log while one takes the other's place.
+      if (new AgentLog(this.home, log.mailbox, log.name).version() !== undefined) continue;
+      this.known.delete(key);
+      if (sent) yield { logGone: log };
+    }
+  }
+
+  private *read(log: LogRef, version: string, text: string): Generator<AgentNews> {
+    const key = log.mailbox + log.name;
+    const before = this.known.get(key)?.sent;
+    const sent = this.isOurs(text) ? { length: text.length, hash: Bun.hash(text) } : undefined;
+    this.known.set(key, { log, version, sent });
+    const kept = before && Bun.hash(text.slice(0, before.length)) === before.hash ? before.length : undefined;
+    if (sent) yield { log, lines: text.slice(kept), anew: kept === undefined, version };
+    else if (before) yield { logGone: log };
+  }
+
+  /** Hosts can share a home. An agent belongs to the host that wrote its last whole line. */
+  private isOurs(text: string): boolean {
+    for (const line of text.split("\n").toReversed()) {
+      const { host, host_id } = parseLines(line)[0] ?? {};
+      if (typeof host === "string") return isThisHost(this.home, { host, host_id: String(host_id) });
+    }
+    return false;
+  }
+}
