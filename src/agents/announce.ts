@@ -33,7 +33,7 @@ export function agentHeadline(program: string, state: AgentState, cwd: string): 
 export function agentSubjects(machine: string, context: AnnounceContext): Subject[] {
   return context.agents.hookedOn(machine).flatMap(({ id: agentId, record, happenings, log }) =>
     happenings.flatMap(({ id, state, text, since, told }): Subject | [] => {
-      if (!VERBS[state] || record.seen) return [];
+      if (!VERBS[state] || record.seen || (told && state !== "needs_you")) return [];
       const { sender, program, cwd } = record;
       const key = requestKey({ mailbox: log?.mailbox, id });
       const notification = {

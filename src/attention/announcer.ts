@@ -62,7 +62,7 @@ export class Announcer {
     const { machine, notifier, isOutranked, isPersonHere } = this.context;
     const { key, told, taken, notification } = announced.subject;
     // News is pushed at once or never, also by a listener that wakes later.
-    if (!notification.urgent && (told || isPersonHere())) void machine.claims.finish(pushKey(key)).catch(() => {});
+    if (!notification.urgent && isPersonHere()) void machine.claims.finish(pushKey(key)).catch(() => {});
     if (told) return;
     const attended = await announced.attended;
     if (!attended && !taken && isOutranked()) await pause(YIELD_MS, signal);

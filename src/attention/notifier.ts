@@ -12,6 +12,7 @@ import type { Notices } from "./notices.ts";
 import { isOfSubject, limitGroup, type Notification, notificationText, senderGroup } from "./notification.ts";
 import type { PendingItems } from "./pending-items.ts";
 import { RateLimiter } from "./rate-limiter.ts";
+import { Unpushed } from "./unpushed.ts";
 
 const MAX_TOPICS = 1000;
 /** A push server takes far fewer messages than a desktop does. */
@@ -42,6 +43,7 @@ export function reached(via: readonly Via[]): boolean {
 
 /** The one way by which anything gets the person's attention. */
 export class Notifier {
+  readonly unpushed = new Unpushed();
   private readonly rateLimiter: RateLimiter;
   private readonly digest: Digest;
   /** The inbox entry of the latest notification on each topic. */
@@ -203,7 +205,7 @@ export class Notifier {
 
   private async push(notification: Notification): Promise<Via | undefined> {
     const { push: settings, window } = this.context.config();
-    if (!settings) return undefined;
+    if (!settings) return void this.unpushed.add(notification);
     const { urgent, item } = notification;
     await push(settings, notificationText(notification), { urgent, origin: window.origin, item });
     return "push";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
-import type { HeldItem, Presence, Rank } from "../protocol/presence.ts";
+import type { HeldItem, Presence, Rank, UnpushedNotification } from "../protocol/presence.ts";
 import { brief } from "../protocol/text.ts";
 
 const [MAX_NAME, MAX_WORDS, MAX_ORIGIN, MAX_COUNT] = [40, 200, 300, 9999];
@@ -25,7 +25,8 @@ export interface OtherListener {
   goneAt?: number;
 }
 
-interface Reported extends OtherListener {
+export interface Reported extends OtherListener {
+  unpushed: UnpushedNotification[];
   rank: Rank;
   /** How many of the items that it counts are the machine's open items, which this listener shows too. */
   shared: number;
@@ -50,11 +51,12 @@ export class OtherListeners {
   holding(): OtherListener[] {
     const all = [...this.machines.keys()].flatMap((machine) => this.on(machine));
     return [...Map.groupBy(all, ({ id, origin }) => `${id} ${origin}`).values()].flatMap((reports) => {
-      const { rank: _, shared: _shared, ...first } = reports.find(({ goneAt }) => !goneAt) ?? (reports[0] as Reported);
+      const { id, name, origin, machine, goneAt, ...first } =
+        reports.find((one) => !one.goneAt) ?? (reports[0] as Reported);
       const held = reports.flatMap((report) => report.held);
       const shared = reports.reduce((sum, report) => sum + report.shared, 0);
       const waiting = Math.max(held.length, first.waiting - shared);
-      return waiting > 0 ? { ...first, held, waiting } : [];
+      return waiting > 0 ? { id, name, origin, machine, goneAt, held, waiting } : [];
     });
   }
 
@@ -90,5 +92,13 @@ function parseListener(presence: Presence, machine: string): Reported | undefine
     title: brief(item.title, MAX_WORDS),
     source: brief(item.source, MAX_WORDS),
   }));
-  return { ...rest, id, name: name && brief(name, MAX_NAME), rank: presence.rank, held, machine };
+  return {
+    ...rest,
+    id,
+    name: name && brief(name, MAX_NAME),
+    rank: presence.rank,
+    held,
+    unpushed: presence.unpushed ?? [],
+    machine,
+  };
 }

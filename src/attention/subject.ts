@@ -1,7 +1,6 @@
-import type { HeldItem } from "../protocol/presence.ts";
 import { PENDING_KINDS, type PendingItem } from "./kinds/table.ts";
 import type { Notification } from "./notification.ts";
-import type { OtherListener } from "./other-listeners.ts";
+import type { Reported } from "./other-listeners.ts";
 
 /** Something on a machine that the person should hear of, for as long as it lasts. */
 export interface Subject {
@@ -41,18 +40,25 @@ export function itemSubject(item: PendingItem): Subject {
   return { key: itemKey(item), since: Date.parse(time), notification, taken };
 }
 
-/** The listener that holds the item tells of it, but may have no push address. */
-export function heldSubject(
-  { key, title, source, confined }: HeldItem,
-  { name }: OtherListener,
+/** Another listener has told of these, but may have no push address. */
+export function otherSubjects(
+  other: Reported,
   { id: machineId, name: machine }: { id: string; name: string },
-): Subject {
-  const sender = { machineId, machine, session: "", pane: "", agent: null, confined, source };
-  const body = `Answer it on ${name || "your other listener"}.`;
-  return {
-    key,
-    since: Date.now(),
-    told: true,
-    notification: { reason: "pending", sender, key, title, body, urgent: true },
-  };
+): Subject[] {
+  const held = other.held.map((item) => ({
+    ...item,
+    body: `Answer it on ${other.name || "your other listener"}.`,
+    urgent: true,
+  }));
+  return [...held, ...other.unpushed.map((one) => ({ ...one, urgent: false }))].map(
+    ({ key, title, body, source, confined, urgent }) => {
+      const sender = { machineId, machine, session: "", pane: "", agent: null, confined, source };
+      return {
+        key,
+        since: Date.now(),
+        told: true,
+        notification: { reason: "message", sender, key, title, body, urgent },
+      };
+    },
+  );
 }

@@ -5,7 +5,7 @@ import type { HooksTable } from "../agents/progress.ts";
 import { loadAllHooks } from "../agents/table.ts";
 import { Changes } from "../async/changes.ts";
 import { Announcer } from "../attention/announcer.ts";
-import { heldSubject, itemSubject, type Subject } from "../attention/subject.ts";
+import { itemSubject, otherSubjects, type Subject } from "../attention/subject.ts";
 import { MachineClock } from "../machine/clock.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -114,9 +114,6 @@ export class AgentsFollower {
       // A permission and its agent's state are one subject.
       byKey.set(subject.key, { ...subject, isAttended: ofAgents.find(({ key }) => key === subject.key)?.isAttended });
     }
-    const held = otherListeners
-      .on(machine.id)
-      .flatMap((other) => other.held.map((item) => heldSubject(item, other, machine)));
-    return [...held, ...byKey.values()];
+    return [...otherListeners.on(machine.id).flatMap((other) => otherSubjects(other, machine)), ...byKey.values()];
   }
 }

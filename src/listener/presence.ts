@@ -31,7 +31,8 @@ export class PresenceKeeper {
   ) {}
 
   async keepFresh(signal: AbortSignal): Promise<void> {
-    for (const source of [this.sessions, this.windows, this.listener.services.pending])
+    const { pending, notifier } = this.listener.services;
+    for (const source of [this.sessions, this.windows, pending, notifier.unpushed])
       source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();
@@ -81,6 +82,7 @@ export class PresenceKeeper {
   private describe(): Presence {
     const { name, window } = this.listener.config();
     const waiting = this.listener.services.pending.open();
+    const unpushed = this.listener.services.notifier.unpushed.from(this.machine.id);
     const here = waiting.filter(({ machineId }) => machineId === this.machine.id);
     const held = here.filter(({ kind }) => !PENDING_KINDS[kind].shared);
     return {
@@ -96,6 +98,7 @@ export class PresenceKeeper {
       waiting: waiting.length,
       shared: here.length - held.length,
       held: held.slice(0, MAX_HELD).map(heldItem),
+      unpushed: unpushed.length > 0 ? unpushed : undefined,
       sessions: this.sessions.all().map((session) => ({
         name: session.name,
         socket: session.socket,

@@ -18,13 +18,9 @@ const [toldText, toldCount] = [
   v.fallback(v.optional(v.number()), undefined),
 ];
 
-const HeldItem = v.object({
-  key: ShortText,
-  title: ShortText,
-  source: ShortText,
-  confined: v.boolean(),
-  deadline: v.number(),
-});
+const words = { key: ShortText, title: ShortText, source: ShortText, confined: v.boolean() };
+const toldList = <Item>(item: v.GenericSchema<unknown, Item>): v.GenericSchema<unknown, Item[] | undefined> =>
+  v.fallback(v.optional(cutList(item, { count: 40, length: 24 * 1024 })), undefined);
 
 const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   protocol: v.number(),
@@ -38,11 +34,12 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   origin: toldText,
   waiting: toldCount,
   shared: toldCount,
-  held: v.fallback(v.optional(cutList(HeldItem, { count: 20, length: 16 * 1024 })), undefined),
+  held: toldList(v.object({ ...words, deadline: v.number() })),
+  unpushed: toldList(v.object({ ...words, body: ShortText })),
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 
-const Listeners = cutList(PresenceSchema, { count: 64, length: 64 * 1024 });
+const Listeners = cutList(PresenceSchema, { count: 64, length: 256 * 1024 });
 
 const RequestEvent = v.object({
   ...SlotSchema.entries,

@@ -12,6 +12,10 @@ export interface HeldItem {
   deadline: number;
 }
 
+export interface UnpushedNotification extends Omit<HeldItem, "deadline"> {
+  body: string;
+}
+
 /** What a listener tells the clients and other listeners of one machine about itself. */
 export interface Presence {
   protocol: number;
@@ -34,6 +38,8 @@ export interface Presence {
   shared?: number;
   /** The items from this machine that only this listener can answer. */
   held?: HeldItem[];
+  /** This machine's latest notifications, which the listener could not push for want of a push address. */
+  unpushed?: UnpushedNotification[];
   /** The sessions that the listener follows. The desk is the session with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }

@@ -184,12 +184,14 @@ test("a listener with a push address pushes, once, what a listener with none has
   await phone.nth(3);
   for (const { id } of laptop.services.pending.open()) laptop.services.pending.answer(id, null);
   await Promise.all([output, consent, laptop.hook("Stop", { session_id: "three", last_assistant_message: "Last." })]);
-  await phone.nth(4);
+  await laptop.call(["notify", "Tests pass"]);
+  await phone.nth(5);
   expect(phone.pushes.map(({ title }) => title).sort()).toEqual([
     "Claude finished in shop",
     "Claude finished in shop",
     "Claude needs you in shop",
     "Run this outside the sandbox?",
+    "Tests pass",
   ]);
   expect(box.notified).toEqual([]);
 });

@@ -16,8 +16,9 @@ testWithChromium(
     const page = await browser.page(home);
     await page.goto(url);
     await page.getByText("Home", { exact: true }).first().click();
-    for (const text of ["Add a dark mode", "npm run migrate", "follow the system?", "Please review", "doubles"])
+    for (const text of ["Add a dark mode", "npm run migrate", "follow the system?", "Please review"])
       await page.getByText(text).first().waitFor();
+    expect(await page.locator(".home-row").count()).toBe(3);
     const reason = page.getByPlaceholder("Why you deny it");
     await reason.fill("Not yet");
 
