@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { reportEvent } from "../../src/client/hook.ts";

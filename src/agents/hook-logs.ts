@@ -20,6 +20,10 @@ export interface Log {
   progress?: Progress;
   /** Where the agent runs, and the ring from which that was found. */
   place?: { ring: string; asker?: Omit<Asker, "cwd">; found: Promise<void> };
+  /** The making of the machine's folder in which the log was last read. */
+  folder?: string;
+  /** The id of the last old line whose process has been looked for. */
+  checked?: string;
   /** The id of the last line before the agent was found to have gone with no word. */
   goneAfter?: string;
   /** When this listener first saw that the agent had ended, on the monotonic clock. */
@@ -32,7 +36,6 @@ export interface Log {
 export class HookLogs {
   private readonly logs = new Map<string, Log>();
   private readonly changed = new Set<Log>();
-  private folder?: string;
   private readonly machine: Machine;
 
   constructor(
@@ -68,19 +71,25 @@ export class HookLogs {
     this.logs.delete(mailbox + name);
   }
 
+  /** An agent may have died while this listener slept. Returns whether there was any to look at. */
+  async checkStale(): Promise<boolean> {
+    const stale = [...this.changed].filter(({ progress, checked }) => {
+      const last = progress?.last;
+      return last && last.id !== checked && Date.now() - this.clock.ours(last.time) > FRESH_MS;
+    });
+    for (const log of stale) log.checked = log.progress?.last.id;
+    await this.markGone(stale);
+    return stale.some(({ ref }) => ref.mailbox === "rpc");
+  }
+
   /** Shows what has been read. `folder` names the making of the machine's folder. */
-  async catchUp(folder: string): Promise<void> {
-    this.folder = folder;
-    const changed = [...this.changed];
-    this.changed.clear();
-    // An agent may have died while this listener slept.
-    await this.markGone(
-      changed.filter(({ progress }) => Date.now() - this.clock.ours(progress?.last.time ?? 0) > FRESH_MS),
-    );
-    for (const log of changed) {
+  catchUp(folder: string): void {
+    for (const log of this.changed) {
+      log.folder = folder;
       this.findPane(log);
       this.publish(log);
     }
+    this.changed.clear();
     const ids = new Set(this.all().flatMap(({ progress, id }) => (progress && id) || []));
     for (const { id, record } of this.agents.hookedOn(this.machine.id)) {
       if (ids.has(id)) continue;
@@ -131,7 +140,8 @@ export class HookLogs {
 
   publish(log: Log): void {
     const { ref, progress, place } = log;
-    if (!progress || this.signal.aborted || this.logs.get(ref.mailbox + ref.name) !== log) return;
+    if (!progress || log.folder === undefined || this.signal.aborted || this.logs.get(ref.mailbox + ref.name) !== log)
+      return;
     const { facts, turn, last } = progress;
     const confined = ref.mailbox === "sandbox";
     const key = agentKey(this.machine.id, confined, facts.program, facts.session);
@@ -161,7 +171,7 @@ export class HookLogs {
       background: turn.background,
       paused: turn.paused && state === "working",
       updated: this.clock.ours(last.time),
-      folder: this.folder,
+      folder: log.folder,
     };
     const open = progress.asks.flatMap(({ id, allowed }) => (allowed || ended ? [] : id));
     const closed = progress.asked.filter((id) => !open.includes(id));

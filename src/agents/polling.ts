@@ -37,6 +37,7 @@ export class Polling {
       for await (const _ of this.whileWatched(signal)) await agents.readDetails(machine);
     })();
     for (let tick = 0; await pause(TICK_MS, signal); tick++) {
+      if (agents.hookedOn(machine.id).length === 0) await agents.changes.next(signal, TICK_MS * TICKS_WITHOUT);
       const watched = windows.count > 0;
       const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
       if (due) await this.removeGone();

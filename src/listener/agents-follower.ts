@@ -21,6 +21,9 @@ export class AgentsFollower {
   readonly caughtUp = Promise.withResolvers<void>();
   private readonly rivalsRead = Promise.withResolvers<void>();
   private readonly machine: Machine;
+  private readonly looks = new Changes();
+  /** The making of the machine's folder, if the last look at that folder has been read to its end. */
+  private wholeLook?: string;
   private isRead = false;
   private polling?: Polling;
 
@@ -44,7 +47,7 @@ export class AgentsFollower {
 
   async watchAgents(): Promise<void> {
     const { machine, sessions, items, listener, signal } = this;
-    const { agents, view, sessionIndex, coverage } = listener.services;
+    const { agents, view, sessionIndex } = listener.services;
     const table = await loadAllHooks();
     const clock = new MachineClock();
     const logs = new HookLogs(sessions, agents, table, clock, signal);
@@ -54,24 +57,35 @@ export class AgentsFollower {
       void this.polling?.run(signal);
       void this.announce(table, listing);
     });
-    for await (const news of machine.agents.watch({}, signal)) {
+    await Promise.race([this.read(logs, listing, clock), this.show(logs, listing)]);
+  }
+
+  private async read(logs: HookLogs, listing: ItemListing, clock: MachineClock): Promise<void> {
+    for await (const news of this.machine.agents.watch({}, this.signal)) {
+      this.wholeLook = undefined;
       if ("log" in news) logs.read(news);
       else if ("logGone" in news) logs.drop(news.logGone);
       else if ("item" in news) listing.read(news);
       else if ("itemGone" in news) listing.drop(news.itemGone);
       else if ("abandoned" in news)
-        items.refuse(news.abandoned, new OvviError("timeout", "the caller stopped waiting"));
+        this.items.refuse(news.abandoned, new OvviError("timeout", "the caller stopped waiting"));
       else {
         clock.hear(news.now);
-        await logs.catchUp(news.caughtUp);
-        // A frozen multiplexer can delay an asker's pane, and must hold up no later news.
-        void Promise.all([listing.catchUp(news.caughtUp), logs.placed()]).then(() => {
-          if (this.isRead) return;
-          this.isRead = true;
-          this.caughtUp.resolve();
-          coverage.changes.announce();
-        });
+        this.wholeLook = news.caughtUp;
+        this.looks.announce();
       }
+    }
+  }
+
+  /** After a sleep, hundreds of looks arrive at once. They are all read before any is shown, and none is shown in part. */
+  private async show(logs: HookLogs, listing: ItemListing): Promise<void> {
+    for await (const _ of this.looks.follow(this.signal)) {
+      await new Promise(setImmediate);
+      while (this.wholeLook !== undefined && (await logs.checkStale()));
+      if (this.wholeLook === undefined || this.signal.aborted) continue;
+      logs.catchUp(this.wholeLook);
+      // A frozen multiplexer can delay an asker's pane, and must hold up no later news.
+      void Promise.all([listing.catchUp(), logs.placed()]).then(() => this.noteRead());
     }
   }
 
@@ -82,6 +96,13 @@ export class AgentsFollower {
       otherListeners.put(this.machine, others);
       this.rivalsRead.resolve();
     }
+  }
+
+  private noteRead(): void {
+    if (this.isRead) return;
+    this.isRead = true;
+    this.caughtUp.resolve();
+    this.listener.services.coverage.changes.announce();
   }
 
   private announce(table: HooksTable, listing: ItemListing): Promise<void> {

@@ -39,8 +39,8 @@ export class ItemListing {
   private readonly listed = new Map<string, ItemNews | "coming" | "shown">();
   /** Fires when an item that was coming has been shown or passed over. */
   readonly changes = new Changes();
-  private gone: Slot[] = [];
-  private folder?: string;
+  /** The requests whose item has gone since the last catching up. Before the first, any may have. */
+  private gone?: Set<string>;
 
   constructor(private readonly context: ItemNewsContext) {}
 
@@ -50,19 +50,15 @@ export class ItemListing {
 
   drop(slot: Slot): void {
     this.listed.delete(requestKey(slot));
-    this.gone.push(slot);
+    this.gone?.add(requestKey(slot));
   }
 
-  /** Resolves once all that has been read is shown. `folder` names the making of the machine's folder. */
-  async catchUp(folder: string): Promise<void> {
+  /** Resolves once all that has been read is shown. */
+  async catchUp(): Promise<void> {
     const { items } = this.context;
-    const gone = new Set(this.gone.map(requestKey));
-    const isAnew = folder !== this.folder;
-    [this.folder, this.gone] = [folder, []];
-    for (const item of items.known().filter(({ request }) => !this.listed.has(requestKey(request)))) {
-      if (isAnew) items.keep(item);
-      else if (gone.has(requestKey(item.request))) items.ended(item);
-    }
+    const missing = items.known().filter(({ request }) => !this.listed.has(requestKey(request)));
+    for (const item of missing) if (this.gone?.has(requestKey(item.request)) ?? true) items.keep(item);
+    this.gone = new Set();
     const fresh = [...this.listed.values()].filter((news) => typeof news !== "string");
     await Promise.all(
       fresh.map(async (news) => {

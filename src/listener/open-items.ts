@@ -50,7 +50,7 @@ export class OpenItems {
     this.serve(item, reply).posted = true;
   }
 
-  /** Puts back an item that the machine lacks, if its request still waits, as it does after an upgrade from 0.2.0. */
+  /** Ends an item that the machine lacks, or puts it back if its request still waits, as after an upgrade from 0.2.0. */
   keep(item: PendingItem, origin?: Pick<ItemFile, "ring" | "vouched">): void {
     const served = this.serve(item);
     const { kind, payload, request } = item;
@@ -61,7 +61,7 @@ export class OpenItems {
   }
 
   /** The item is no longer on the machine. One that the person has answered here stays, to learn whose answer won. */
-  ended({ id }: PendingItem): void {
+  private ended({ id }: PendingItem): void {
     this.listener.services.pending.removeWhere((item) => item.id === id && !item.outcome);
   }
 

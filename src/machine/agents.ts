@@ -7,6 +7,8 @@ import { ShortText } from "./bounds.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 
 export const MAX_ITEM_BYTES = MAX_INPUT_BYTES + 64 * 1024;
+/** What a sandbox has written beyond this waits for a later look, so that a flood delays nobody else's news. */
+export const BYTES_PER_LOOK = { rpc: Number.POSITIVE_INFINITY, sandbox: 1024 * 1024 };
 /** How long a claim holds for a listener that neither finishes nor gives it up. */
 export const CLAIM_MS = 30_000;
 

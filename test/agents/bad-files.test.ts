@@ -98,6 +98,9 @@ test("after a cleared cache, the agents are back with no second notification, an
   const output = home.hook("PermissionRequest", MAKE);
   const { id } = await home.item();
   await until(() => home.notified.length === 2);
+  // A listener hears of each file that goes before the folder does.
+  rmSync(home.at(logOf("two")));
+  await Bun.sleep(50);
   rmSync(home.at(".cache"), { recursive: true });
   await until(() => home.list(AGENTS).length === 3, "both logs and the item");
   const other = await home.beside();

@@ -4,7 +4,7 @@ import { readPlainFile } from "../../../client/files.ts";
 import { isThisHost, Posted } from "../../../client/posted.ts";
 import { isRequestId } from "../../../protocol/id.ts";
 import { agentsFolder, itemPath, MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
-import { type AgentNews, ItemFile, type ItemNews, MAX_ITEM_BYTES } from "../../agents.ts";
+import { type AgentNews, BYTES_PER_LOOK, ItemFile, type ItemNews, MAX_ITEM_BYTES } from "../../agents.ts";
 import type { Slot } from "../../contract.ts";
 import type { Mailbox } from "../mailbox.ts";
 
@@ -41,14 +41,18 @@ export class ItemReader {
       this.mailbox.forgetBeats(slot);
       if (state === "open" || state === "abandoned") yield { itemGone: slot };
     }
-    const opened: ItemNews[] = [];
+    const [opened, room] = [[] as ItemNews[], { ...BYTES_PER_LOOK }];
     for (const [id, writer] of writers) {
       const known = this.known.get(id);
       if (known?.state === "ignored" || known?.state === "abandoned") continue;
       if (known && timed && !this.mailbox.isAwaited(known.slot)) {
         known.state = "abandoned";
         yield { abandoned: known.slot };
-      } else if (known?.state !== "open") opened.push(...this.open(id, writer));
+      } else if (known?.state !== "open" && room[writer] > 0) {
+        const news = this.open(id, writer);
+        room[writer] -= news[0]?.file.length ?? 0;
+        opened.push(...news);
+      }
     }
     yield* opened.sort((a, b) => a.posted - b.posted);
   }

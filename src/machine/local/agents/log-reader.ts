@@ -2,14 +2,17 @@ import { AgentLog } from "../../../client/agent-log.ts";
 import { isThisHost } from "../../../client/posted.ts";
 import { logNameOf, MAX_LOGS, parseLines } from "../../../protocol/agent-log.ts";
 import { MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
-import type { AgentNews, LogRef } from "../../agents.ts";
+import { type AgentNews, BYTES_PER_LOOK, type LogRef } from "../../agents.ts";
 
 /** Several hooks can each add a log before one of them makes room. */
 const MAX_READ = MAX_LOGS + 50;
+/** A log is reported gone only after this long, by when a folder that is being deleted has gone too. */
+const MISSING_MS = 800;
 
 interface Known {
   log: LogRef;
   version: string;
+  missedAt?: number;
   /** The length and hash of what has been yielded. It is absent for another host's log. */
   sent?: { length: number; hash: number | bigint };
 }
@@ -23,18 +26,24 @@ export class LogReader {
   *news(names: Record<MailboxName, string[]>): Generator<AgentNews> {
     const gone = new Map(this.known);
     for (const mailbox of MAILBOXES) {
+      let room = BYTES_PER_LOOK[mailbox];
       for (const name of [...new Set(names[mailbox].flatMap((file) => logNameOf(file) ?? []))].slice(0, MAX_READ)) {
         const file = new AgentLog(this.home, mailbox, name);
         const version = file.version();
         if (version === undefined) continue;
         gone.delete(mailbox + name);
-        if (this.known.get(mailbox + name)?.version !== version)
-          yield* this.read({ mailbox, name }, version, file.read());
+        if (this.known.get(mailbox + name)?.version === version || room < 0) continue;
+        const text = file.read();
+        room -= text.length;
+        yield* this.read({ mailbox, name }, version, text);
       }
     }
-    for (const [key, { log, sent }] of gone) {
+    for (const [key, known] of gone) {
+      const { log, sent } = known;
       // A listing can miss both halves of a log while one takes the other's place.
       if (new AgentLog(this.home, log.mailbox, log.name).version() !== undefined) continue;
+      known.missedAt ??= performance.now();
+      if (performance.now() - known.missedAt < MISSING_MS) continue;
       this.known.delete(key);
       if (sent) yield { logGone: log };
     }
