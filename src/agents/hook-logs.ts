@@ -171,6 +171,7 @@ export class HookLogs {
       background: turn.background,
       paused: turn.paused && state === "working",
       updated: this.clock.ours(last.time),
+      happening: happenings[0]?.id,
       folder: log.folder,
     };
     const open = progress.asks.flatMap(({ id, allowed }) => (allowed || ended ? [] : id));
@@ -194,9 +195,18 @@ export class HookLogs {
 
   /** Writes an agent back from the store, after a cleared cache or an upgrade from 0.2.0. One listener's line counts. */
   private restore(record: AgentRecord): void {
-    const { key: _key, machine: _, sender, at: _at, updated: _updated, folder: _folder, ...facts } = record;
+    const {
+      happening: id = crypto.randomUUID(),
+      key: _key,
+      machine: _,
+      sender,
+      at: _at,
+      updated: _updated,
+      folder: _folder,
+      ...facts
+    } = record;
     const log = { mailbox: sender.confined ? "sandbox" : "rpc", name: logName(facts.program, facts.session) } as const;
-    const line = { id: crypto.randomUUID(), restores: { ...facts, since: this.clock.theirs(facts.since) } };
+    const line = { id, restores: { ...facts, since: this.clock.theirs(facts.since) } };
     this.machine.agents
       .append({ log, line, first: true })
       .catch(() => this.signal.aborted || this.agents.forget(record));

@@ -8,7 +8,7 @@ import { paneAgentId } from "./identity.ts";
 import { type Screens, stateWithoutHooks } from "./screen.ts";
 import type { AgentView } from "./view.ts";
 
-/** The limit for one machine, and separately for its sandboxes. Those that are silent longest are left out. */
+/** The limit for one machine, and separately for its sandboxes. Those that are silent longest, and do not wait, are left out. */
 const MAX_AGENTS = 200;
 /** A window has a waiting item whole, so its agent's text can be short. */
 const ITEM_TEXT = 300;
@@ -79,8 +79,10 @@ function withItems(view: AgentView, items: readonly PendingItem[]): AgentView {
 function liveliest(agents: readonly HookedAgent[]): HookedAgent[] {
   const live = agents.filter(({ record }) => record.state !== "ended");
   const shares = Map.groupBy(live, ({ record }) => `${record.sender.confined} ${record.machine}`).values();
-  const newestFirst = (a: HookedAgent, b: HookedAgent): number => b.record.updated - a.record.updated;
-  const left = new Set([...shares].flatMap((share) => share.sort(newestFirst).slice(MAX_AGENTS)));
+  const waits = ({ record }: HookedAgent): number => Number(record.state === "needs_you");
+  const byWorth = (a: HookedAgent, b: HookedAgent): number =>
+    waits(b) - waits(a) || b.record.updated - a.record.updated;
+  const left = new Set([...shares].flatMap((share) => share.sort(byWorth).slice(MAX_AGENTS)));
   return live.filter((agent) => !left.has(agent));
 }
 

@@ -57,6 +57,12 @@ export class Agents {
     return [...this.byId.values()].filter(({ record }) => (machine ?? record.machine) === record.machine);
   }
 
+  /** Whether the machine has more agents than are listed. */
+  isCut(machine: string): boolean {
+    const listed = new Set(this.all().map(({ id }) => id));
+    return this.hookedOn(machine).some(({ id, record }) => record.state !== "ended" && !listed.has(id));
+  }
+
   hookedIn(target: Target): HookedAgent | undefined {
     return hookedIn(target, this.hookedOn());
   }

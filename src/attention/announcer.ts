@@ -9,14 +9,16 @@ import { type Announced, PUSH_TIMES, Pushes, pushKey } from "./pushes.ts";
 import type { Subject } from "./subject.ts";
 
 export interface AnnouncerContext {
-  machine: Pick<Machine, "claims">;
+  claims: Machine["claims"];
   notifier: Pick<Notifier, "send" | "pushes" | "reservePush">;
   subjects(): Subject[];
   /** Whether the person is at a window of any listener that serves the machine. */
   isPersonHere(): boolean;
+  /** Whether they are at one of this listener's. Another listener's word for it outlasts the closing of a lid. */
+  isAtOwnWindow(): boolean;
   /** Whether another listener is better placed to tell the person. */
   isOutranked(): boolean;
-  /** Fires when the result of any of the three may have changed. */
+  /** Fires when the result of any of these may have changed. */
   changes: Changes;
   warn(message: string): void;
 }
@@ -59,15 +61,15 @@ export class Announcer {
   }
 
   private async tell(announced: Announced, late: boolean, signal: AbortSignal): Promise<void> {
-    const { machine, notifier, isOutranked, isPersonHere } = this.context;
+    const { claims, notifier, isOutranked, isAtOwnWindow } = this.context;
     const { key, told, taken, notification } = announced.subject;
-    // News is pushed at once or never, also by a listener that wakes later.
-    if (!notification.urgent && isPersonHere()) void machine.claims.finish(pushKey(key)).catch(() => {});
+    // News that reached a window in use is never pushed, by this listener or another.
+    if (!notification.urgent && isAtOwnWindow()) void claims.finish(pushKey(key)).catch(() => {});
     if (told) return;
     const attended = await announced.attended;
     if (!attended && !taken && isOutranked()) await pause(YIELD_MS, signal);
     while (!signal.aborted && this.current.get(key) === announced) {
-      const claim = await machine.claims.take({ key });
+      const claim = await claims.take({ key });
       if (claim === "finished") return;
       if (claim === "theirs") await pause(CLAIM_MS / 3, signal);
       else {
@@ -75,7 +77,7 @@ export class Announcer {
           if (!attended && this.current.get(key) === announced)
             await notifier.send({ ...announced.subject.notification, late: late || notification.late });
         } finally {
-          if (!signal.aborted) await machine.claims.finish({ key }).catch(() => {});
+          if (!signal.aborted) await claims.finish({ key }).catch(() => {});
         }
         return;
       }

@@ -30,6 +30,8 @@ export interface Reported extends OtherListener {
   rank: Rank;
   /** How many of the items that it counts are the machine's open items, which this listener shows too. */
   shared: number;
+  /** How many of this machine's items it holds without naming them, as 0.2.0 does. */
+  unnamed: number;
 }
 
 const count = v.fallback(v.pipe(v.number(), v.integer(), v.minValue(0), v.toMaxValue(MAX_COUNT)), 0);
@@ -39,6 +41,7 @@ const Claim = v.object({
   name: v.fallback(v.optional(v.string()), undefined),
   origin: v.fallback(v.optional(v.pipe(v.string(), v.maxLength(MAX_ORIGIN), v.check(isOrigin))), undefined),
   waiting: count,
+  waiting_here: count,
   shared: count,
 });
 
@@ -72,8 +75,8 @@ export class OtherListeners {
   put(machine: { id: string; name: string }, presences: readonly Presence[]): void {
     const now = presences.flatMap((presence) => parseListener(presence, machine.name) ?? []);
     const gone = this.on(machine.id)
-      .filter(({ id, held }) => held.length > 0 && !now.some((other) => other.id === id))
-      .map((other) => ({ goneAt: Date.now(), ...other, rank: "headless" as const, waiting: 0, shared: 0 }));
+      .filter(({ id, held, unnamed }) => held.length + unnamed > 0 && !now.some((other) => other.id === id))
+      .map((other) => (other.goneAt ? other : afterLeaving(other)));
     this.machines.set(machine.id, [...now, ...gone].slice(0, MAX_LISTENERS));
     this.changes.announce();
   }
@@ -83,10 +86,19 @@ export class OtherListeners {
   }
 }
 
+function afterLeaving(other: Reported): Reported {
+  const { id, unnamed, machine: source } = other;
+  const goneAt = Date.now();
+  const title = unnamed === 1 ? "1 request waits" : `${unnamed} requests wait`;
+  const held =
+    unnamed > 0 ? [{ key: `${id} ${goneAt}`, title, source, confined: false, deadline: goneAt + GONE_MS }] : other.held;
+  return { ...other, goneAt, held, rank: "headless", waiting: unnamed, shared: 0 };
+}
+
 function parseListener(presence: Presence, machine: string): Reported | undefined {
   const claim = v.safeParse(Claim, presence);
   if (!claim.success) return undefined;
-  const { listener: id, name, ...rest } = claim.output;
+  const { listener: id, name, waiting_here, ...rest } = claim.output;
   const held = (presence.held ?? []).map((item) => ({
     ...item,
     title: brief(item.title, MAX_WORDS),
@@ -97,6 +109,7 @@ function parseListener(presence: Presence, machine: string): Reported | undefine
     id,
     name: name && brief(name, MAX_NAME),
     rank: presence.rank,
+    unnamed: presence.held ? 0 : waiting_here,
     held,
     unpushed: presence.unpushed ?? [],
     machine,

@@ -13,6 +13,7 @@ const SHORTEST_ID = 4;
 /** An answer that its machine has not taken by then is kept, and sent when it can be. */
 const SENDING_MS = 3000;
 const ENDED = "that has been answered or withdrawn";
+const LOST = "your answer was not used, because that had just been answered elsewhere, or withdrawn";
 
 /** What became of an answer. It is `lost` if the item ended first, and `kept` while its machine cannot take it. */
 type Fate = "sent" | "lost" | "kept";
@@ -26,10 +27,12 @@ export class PendingItems {
   private readonly items = new Map<string, PendingItem>();
   /** Text that is too large or too private for the store, by item id. */
   private readonly attachments = new Map<string, string>();
+  private readonly unsent = new Set<string>();
   private readonly senders = new Map<string, (fate: Fate) => void>();
 
   constructor(private readonly records: PendingRecords) {
     for (const record of records.all()) if (isValidItem(record)) this.items.set(record.id, record);
+    for (const { id, kind, outcome } of this.all()) if (outcome && PENDING_KINDS[kind].shared) this.unsent.add(id);
   }
 
   /** Returns the items, oldest first. */
@@ -80,12 +83,13 @@ export class PendingItems {
     this.put(item);
   }
 
-  /** Adds an item that its machine lists, unless another has its id. A permission past the limit throws. */
+  /** Adds an item that its machine lists, unless another has its id. Each kind has a limit of its own. */
   adopt(item: PendingItem): boolean {
-    if (this.items.has(item.id) || this.countOpen(item.machineId, item.request.mailbox) >= MAX_OPEN + MAX_OPEN_DETACHED)
-      return false;
-    if (item.kind === "permission") this.add(item);
-    else this.put(item);
+    if (this.items.has(item.id)) return false;
+    const limit = MAX_OPEN + (item.kind === "permission" ? 0 : MAX_OPEN_DETACHED);
+    if (this.countOpen(item.machineId, item.request.mailbox, item.kind) >= limit)
+      throw new OvviError("rate_limited", `${limit} such requests from ${item.machine} wait for the person already`);
+    this.put(item);
     return true;
   }
 
@@ -120,16 +124,21 @@ export class PendingItems {
     const timer = setTimeout(() => this.report(id, "kept"), SENDING_MS);
     this.senders.set(id, resolve);
     const fate = await promise.finally(() => clearTimeout(timer));
-    if (fate === "lost")
-      throw new OvviError(
-        "bad_argument",
-        "that was answered elsewhere, or withdrawn, a moment before this answer arrived",
-      );
+    if (fate === "lost") throw new OvviError("bad_argument", LOST);
     return fate === "sent";
+  }
+
+  /** Returns the items whose answer their machine has not yet been able to take. */
+  kept(): PendingItem[] {
+    return this.all().filter(({ id, outcome }) => this.unsent.has(id) && outcome !== "withdrawn");
   }
 
   /** Returns whether someone waited in `sent` to hear this. */
   report(id: string, fate: Fate): boolean {
+    if (fate === "kept" && this.items.get(id)?.outcome && !this.unsent.has(id)) {
+      this.unsent.add(id);
+      this.changes.announce();
+    }
     this.senders.get(id)?.(fate);
     return this.senders.delete(id);
   }
@@ -165,12 +174,15 @@ export class PendingItems {
       this.records.remove(id);
       this.items.delete(id);
       this.attachments.delete(id);
+      this.unsent.delete(id);
       this.changes.announce();
     }
   }
 
-  private countOpen(machineId: string, mailbox: Slot["mailbox"]): number {
-    return this.open().filter((item) => item.machineId === machineId && item.request.mailbox === mailbox).length;
+  private countOpen(machineId: string, mailbox: Slot["mailbox"], kind?: string): number {
+    return this.open().filter(
+      (item) => item.machineId === machineId && item.request.mailbox === mailbox && item.kind === (kind ?? item.kind),
+    ).length;
   }
 
   private put(item: PendingItem): void {

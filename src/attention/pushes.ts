@@ -35,10 +35,11 @@ export interface Announced {
 }
 
 interface PushesContext {
-  machine: Pick<Machine, "claims">;
+  claims: Machine["claims"];
   notifier: Pick<Notifier, "pushes" | "reservePush">;
   announced(): Announced[];
   isPersonHere(): boolean;
+  isAtOwnWindow(): boolean;
   changes: Changes;
   warn(message: string): void;
 }
@@ -91,7 +92,7 @@ export class Pushes {
     for (const one of this.unpushed()) {
       const attendedAt = (await one.attended) ? one.subject.since : 0;
       const from = Math.max((one.leftAt ?? 0) + this.times.left, attendedAt + this.times.attended);
-      if (!one.subject.notification.urgent && (attendedAt > 0 || this.context.isPersonHere())) one.pushed = true;
+      if (!one.subject.notification.urgent && (attendedAt > 0 || this.context.isAtOwnWindow())) one.pushed = true;
       else if (Date.now() >= from) due.push(one);
     }
     let sound = true;
@@ -110,18 +111,18 @@ export class Pushes {
   }
 
   private async push(batch: readonly Announced[]): Promise<void> {
-    const { machine, notifier } = this.context;
+    const { claims, notifier } = this.context;
     const { key, notification } = (batch[0] as Announced).subject;
     // An agent may ask several things at once, but its news comes no faster than its notifications do.
     using slot = notifier.reservePush({ ...notification, key: notification.urgent ? key : notification.key });
     if (!slot) return;
-    const claims = await Promise.all(batch.map(({ subject }) => machine.claims.take(pushKey(subject.key))));
-    for (const [at, one] of batch.entries()) one.pushed = claims[at] === "finished";
-    const ours = batch.filter((_, at) => claims[at] === "ours");
+    const holders = await Promise.all(batch.map(({ subject }) => claims.take(pushKey(subject.key))));
+    for (const [at, one] of batch.entries()) one.pushed = holders[at] === "finished";
+    const ours = batch.filter((_, at) => holders[at] === "ours");
     const current = new Set(this.context.announced());
     const notifications = ours.flatMap((one) => (current.has(one) ? one.subject.notification : []));
     const settle = (how: "finish" | "giveUp"): Promise<unknown> =>
-      Promise.allSettled(ours.map(({ subject }) => machine.claims[how](pushKey(subject.key))));
+      Promise.allSettled(ours.map(({ subject }) => claims[how](pushKey(subject.key))));
     if (notifications.length === 0) return;
     try {
       await slot.push({ ...summarize(notifications), item: notifications.find(({ item }) => item)?.item });

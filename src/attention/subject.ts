@@ -47,7 +47,7 @@ export function otherSubjects(
 ): Subject[] {
   const held = other.held.map((item) => ({
     ...item,
-    body: `Answer it on ${other.name || "your other listener"}.`,
+    body: `${other.goneAt ? "To answer, wake" : "Answer it on"} ${other.name || "your other listener"}.`,
     urgent: true,
   }));
   return [...held, ...other.unpushed.map((one) => ({ ...one, urgent: false }))].map(

@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
-import { LOG_BYTES, LOG_ENDING, logNameOf, MAX_LOG_BYTES, MAX_LOGS } from "../protocol/agent-log.ts";
+import { LOG_BYTES, LOG_ENDING, logNameOf, MAX_LOG_BYTES, MAX_LOGS, parseLines } from "../protocol/agent-log.ts";
 import { agentsFolder, type MailboxName } from "../protocol/paths.ts";
 import { namesIn, readPlainFile, removeFile } from "./files.ts";
+import { type HookInput, isObject } from "./hook-input.ts";
 import { hostId, hostName } from "./host.ts";
 
 /** Making room reads every log, so it makes room for many at once. */
@@ -24,8 +25,8 @@ export class AgentLog {
   }
 
   /** Adds a line in one write, so that lines from several processes never mix. */
-  append(fields: object): void {
-    const line = `\n${JSON.stringify({ ...fields, time: Date.now(), host: hostName(), host_id: hostId() })}\n`;
+  append(fields: object, time = Date.now()): void {
+    const line = `\n${JSON.stringify({ ...fields, time, host: hostName(), host_id: hostId() })}\n`;
     if (!this.hasFolder()) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     if (!this.hasFolder()) throw new Error(`${this.folder} is not a folder`);
     const descriptor = openSync(this.path, APPEND, 0o600);
@@ -53,6 +54,11 @@ export class AgentLog {
     return older.startsWith(newer) ? older : older + newer;
   }
 
+  /** Returns the last line that a hook wrote. */
+  lastEvent(): Record<string, unknown> | undefined {
+    return parseLines(this.read()).findLast(({ event }) => event !== undefined);
+  }
+
   remove(): void {
     if (this.hasFolder()) for (const path of [`${this.path}.old`, this.path]) removeFile(path);
   }
@@ -76,7 +82,7 @@ export class AgentLog {
     if (lstatSync(this.path, { throwIfNoEntry: false })?.ino === inode) renameSync(this.path, `${this.path}.old`);
   }
 
-  /** Keeps the folder bounded with no listener. The logs of ended agents go first, and then those silent longest. */
+  /** Keeps the folder bounded with no listener. Ended agents go first and waiting ones last, each the longest silent first. */
   private makeRoom(): void {
     const files = namesIn(this.folder);
     if (files.length <= MAX_LOGS) return;
@@ -84,11 +90,14 @@ export class AgentLog {
     if (names.size <= MAX_LOGS) return;
     const logs = [...names].map((name) => {
       const log = new AgentLog(this.home, this.mailbox, name);
-      const last = log.read().trimEnd().split("\n").at(-1) ?? "";
-      const time = Number(/"time":(\d+),"host"/.exec(last)?.[1] ?? 0);
-      return { log, time, live: Number(!last.includes('"hook_event_name":"SessionEnd"')) };
+      const events = parseLines(log.read()).filter(({ event }) => event !== undefined);
+      // A dialog can outlast the results of other tools.
+      const { event } = events.findLast(({ ran }) => ran === undefined) ?? {};
+      const { hook_event_name: last, notification_type: type } = isObject(event) ? event : ({} as HookInput);
+      const waits = last === "PermissionRequest" || (last === "Notification" && type !== "idle_prompt");
+      return { log, time: Number(events.at(-1)?.time) || 0, worth: last === "SessionEnd" ? 0 : waits ? 2 : 1 };
     });
-    logs.sort((a, b) => a.live - b.live || a.time - b.time);
+    logs.sort((a, b) => a.worth - b.worth || a.time - b.time);
     for (const { log } of logs.slice(0, logs.length - LOGS_AFTER_TRIM)) log.remove();
   }
 }

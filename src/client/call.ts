@@ -135,6 +135,8 @@ export class Call {
       if (signal?.aborted || this.files.isAnswered()) return true;
       if (performance.now() < this.nextBeat) return false;
       this.nextBeat = performance.now() + BEAT_MS;
+      if (!this.files.exists())
+        throw new OvviError("timeout", `the request was deleted from ${this.files.folder}, so no answer can come`);
       this.files.beat();
       return false;
     };

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
-import { type Ask, type AskFields, asksAfter, type HookLine, parseLines } from "../protocol/agent-log.ts";
+import { type Ask, asksAfter, type HookLine, hasAskFields, parseLines } from "../protocol/agent-log.ts";
 import { agentsFolder, itemPath, type MailboxName } from "../protocol/paths.ts";
 import { encodeRequest } from "../protocol/request.ts";
 import { encodeRing } from "../protocol/ring.ts";
 import type { AgentLog } from "./agent-log.ts";
 import { createFile, removeFile } from "./files.ts";
-import { hostName } from "./host.ts";
+import { hostId, hostName } from "./host.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
 import { isRunning } from "./processes.ts";
@@ -36,6 +36,7 @@ export class OpenPermission {
   private readonly files: RequestFiles;
   private readonly item: string;
   private logVersion?: string;
+  private isLogged = true;
 
   constructor(private readonly asking: Asking) {
     const { home, mailbox, line } = asking;
@@ -46,7 +47,7 @@ export class OpenPermission {
   /** The item comes before its line, so that no window says for a moment that only the terminal can answer. */
   post(): void {
     const { home, mailbox, log, line, json } = this.asking;
-    const ring = { ...line.ring, timeout: String(DECISION_S) };
+    const ring = { ...line.ring, host_id: hostId(), timeout: String(DECISION_S) };
     const cwd = String(line.event.cwd ?? "").replaceAll("\0", "");
     const payload = { program: line.program, event: json };
     try {
@@ -70,10 +71,7 @@ export class OpenPermission {
       while (!(await poll(() => files.isAnswered() || this.isSettled(), LOOK_MS, start))) {
         if (performance.now() - start > DECISION_S * 1000 || !this.isWanted()) return "";
         files.beat();
-        if (files.exists() && (existsSync(this.item) || asking.log.version() !== undefined)) continue;
-        // Someone has cleared the cache.
-        this.remove();
-        this.post();
+        this.putBack();
       }
       const answer = files.isAnswered() ? files.readAnswer() : undefined;
       if (answer?.code !== 0) return "";
@@ -93,6 +91,22 @@ export class OpenPermission {
     this.files.remove();
   }
 
+  /** Someone may have cleared the cache. It is written again only for a listener, or it would undo an uninstall. */
+  private putBack(): void {
+    const { home, log, line } = this.asking;
+    const hasRequest = this.files.exists();
+    if ((this.isLogged && hasRequest) || this.files.isAnswered() || !hasListener(home)) return;
+    try {
+      if (hasRequest && existsSync(this.item)) log.append(line);
+      else {
+        this.remove();
+        this.post();
+      }
+    } catch {
+      // The folder is still being deleted, so the next look tries again.
+    }
+  }
+
   private isWanted(): boolean {
     const { home, line, hidesDialog } = this.asking;
     return (line.pid === undefined || isRunning(line.pid)) && (!hidesDialog || hasListener(home));
@@ -104,10 +118,9 @@ export class OpenPermission {
     const version = log.version();
     if (version === this.logVersion) return false;
     this.logVersion = version;
-    // A listener removes the log of an agent that has ended. A cleared cache takes the request along.
-    if (version === undefined) return existsSync(this.item) && this.files.exists();
-    const lines = parseLines(log.read()) as unknown as AskFields[];
-    const all = lines.some(({ id }) => id === line.id) ? lines : [line, ...lines];
+    const lines = parseLines(log.read()).filter(hasAskFields);
+    this.isLogged = lines.some(({ id, asks }) => id === line.id && asks !== undefined);
+    const all = this.isLogged ? lines : [line, ...lines];
     return !all.reduce<Ask[]>(asksAfter, []).some(({ id, allowed }) => id === line.id && !allowed);
   }
 }

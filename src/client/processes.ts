@@ -36,8 +36,12 @@ export function processFile(pid: number, name: string): string {
 /** Returns the process that ran this one, skipping shells. On macOS, a shell with one command execs it anyway. */
 export function callerPid(): number {
   let pid = process.ppid;
-  for (let status = procStat(pid); status && SHELLS.includes(status.name) && status.parent > 1; status = procStat(pid))
-    pid = status.parent;
+  for (let status = procStat(pid); status && SHELLS.includes(status.name) && status.parent > 1; ) {
+    const { parent } = status;
+    status = procStat(parent);
+    // tmux's server is in every pane's ancestry, so it would say nothing of this one.
+    if (!status?.name.startsWith("tmux")) pid = parent;
+  }
   return pid;
 }
 

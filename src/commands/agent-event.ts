@@ -29,7 +29,8 @@ export const agentEvent = defineCommand({
     const file = { mailbox, kind: "permission", command: "hook", json: false, vouched: false } as const;
     const waits =
       decide && (await machine.items.post({ id, file: { ...file, ring, payload: { program, event: json } } }));
-    await machine.agents.append({ log: { mailbox, name: logName(program, stringOrEmpty(event.session_id)) }, line });
+    const log = { mailbox, name: logName(program, stringOrEmpty(event.session_id)) } as const;
+    await machine.agents.append({ log, line, age: Date.now() - Date.parse(request.time) });
     return waits ? LEFT_OPEN : {};
   },
   routine: () => true,

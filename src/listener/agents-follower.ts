@@ -5,9 +5,11 @@ import type { HooksTable } from "../agents/progress.ts";
 import { loadAllHooks } from "../agents/table.ts";
 import { Changes } from "../async/changes.ts";
 import { Announcer } from "../attention/announcer.ts";
+import { rememberedClaims } from "../attention/remembered-claims.ts";
 import { itemSubject, otherSubjects, type Subject } from "../attention/subject.ts";
 import { MachineClock } from "../machine/clock.ts";
 import type { Machine } from "../machine/machine.ts";
+import type { Gap } from "../protocol/agent-state.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { RANKS } from "../protocol/presence.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -36,8 +38,9 @@ export class AgentsFollower {
     this.machine = sessions.machine;
   }
 
-  get reading(): boolean {
-    return !this.isRead;
+  gap(): Gap | undefined {
+    if (!this.isRead) return "reading";
+    return this.listener.services.agents.isCut(this.machine.id) ? "too_many" : undefined;
   }
 
   async survey(): Promise<void> {
@@ -113,12 +116,13 @@ export class AgentsFollower {
       source.changes.listen(() => changes.announce(), signal);
     const ranks = (): number[] => otherListeners.on(machine.id).map(({ rank }) => RANKS.indexOf(rank));
     return new Announcer({
-      machine,
+      claims: rememberedClaims(machine, listener.finishedClaims),
       notifier,
       changes,
       warn: listener.warn,
       subjects: () => this.subjects(table, listing),
       isPersonHere: () => view.windows.inUse() || ranks().includes(RANKS.indexOf("in_use")),
+      isAtOwnWindow: () => view.windows.inUse(),
       isOutranked: () => Math.max(...ranks()) > RANKS.indexOf(listener.rank()),
     }).run(signal);
   }

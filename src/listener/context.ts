@@ -1,6 +1,7 @@
 import type { Services } from "../commands/context.ts";
 import type { Config } from "../config/schema.ts";
 import type { Rank } from "../protocol/presence.ts";
+import type { FinishedClaims } from "../store/claims.ts";
 import type { Desks } from "../store/desks.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
 
@@ -11,6 +12,7 @@ export interface ListenerContext {
   stopping: AbortSignal;
   services: Services;
   desks: Desks;
+  finishedClaims: FinishedClaims;
   /** Whether a caller outside herdr is on the desk without naming it. */
   desk: boolean;
   config(): Config;

@@ -44,8 +44,7 @@ export class Follower {
     this.listener.services.sessionIndex.enter(this.sessions, signal);
     this.trackVisibility(signal);
     const agents = new AgentsFollower(this.sessions, this.requests.items, this.listener, signal);
-    const gap = (): Gap | undefined =>
-      this.presence.failing ? "cannot_write" : agents.reading ? "reading" : undefined;
+    const gap = (): Gap | undefined => (this.presence.failing ? "cannot_write" : agents.gap());
     this.listener.services.coverage.enter(this.machine.id, { gap, survey: () => agents.survey() }, signal);
     // What an earlier run left is taken over first, since that decides which stored items are still open.
     const adopted = this.requests.moveTo(this.connection);

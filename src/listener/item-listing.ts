@@ -8,10 +8,11 @@ import type { Decision } from "../attention/kinds/permission.ts";
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { newItem } from "../attention/new-item.ts";
 import { requestKey } from "../attention/subject.ts";
-import { ItemFile, type ItemNews } from "../machine/agents.ts";
+import { ItemFile, type ItemNews, MAX_ITEMS } from "../machine/agents.ts";
 import type { MachineClock } from "../machine/clock.ts";
 import type { Slot } from "../machine/contract.ts";
 import { asOvviError } from "../protocol/errors.ts";
+import { MAILBOXES } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Asker } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -45,12 +46,12 @@ export class ItemListing {
   constructor(private readonly context: ItemNewsContext) {}
 
   read(news: ItemNews): void {
-    this.listed.set(requestKey(news.item), news);
+    // A machine is not trusted to keep to the limit.
+    if (this.listed.size < MAX_ITEMS * MAILBOXES.length) this.listed.set(requestKey(news.item), news);
   }
 
   drop(slot: Slot): void {
-    this.listed.delete(requestKey(slot));
-    this.gone?.add(requestKey(slot));
+    if (this.listed.delete(requestKey(slot))) this.gone?.add(requestKey(slot));
   }
 
   /** Resolves once all that has been read is shown. */

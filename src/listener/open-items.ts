@@ -160,7 +160,7 @@ export class OpenItems {
     const words = PENDING_KINDS[kind].printed?.(answer, item).text ?? Object.values(answer as object).join(": ");
     const sender = { machineId, machine, session, pane, agent, confined, source };
     const title = "Your answer came too late, and was not delivered";
-    const body = `${PENDING_KINDS[kind].describe(payload).body}\n\nYou answered: ${words}`;
+    const body = `You answered: ${words}\nTo: ${PENDING_KINDS[kind].describe(payload).body}`;
     this.listener.services.notifier
       .send({ reason: "fault", sender, key: id, at: { machine: machineId, session, pane }, title, body })
       .catch((error: unknown) => this.listener.warn(messageOf(error)));

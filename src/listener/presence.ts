@@ -96,6 +96,7 @@ export class PresenceKeeper {
       name,
       origin: window.origin,
       waiting: waiting.length,
+      waiting_here: here.length,
       shared: here.length - held.length,
       held: held.slice(0, MAX_HELD).map(heldItem),
       unpushed: unpushed.length > 0 ? unpushed : undefined,

@@ -6,6 +6,8 @@ import { Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { ShortText } from "./bounds.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 
+/** The limit for a machine, and separately for its sandboxes. It is above what a listener shows. */
+export const MAX_ITEMS = 1000;
 export const MAX_ITEM_BYTES = MAX_INPUT_BYTES + 64 * 1024;
 /** What a sandbox has written beyond this waits for a later look, so that a flood delays nobody else's news. */
 export const BYTES_PER_LOOK = { rpc: Number.POSITIVE_INFINITY, sandbox: 1024 * 1024 };
@@ -64,9 +66,14 @@ export const agentsContract = {
   agents: {
     /** Yields every log and open item, and then each change. */
     watch: stream(NoParams, AgentNews),
-    /** With `first`, the line is added only if there is no such log yet. */
+    /** With `first`, the line is added only if there is no log yet, and with `age` only if no event there is newer. */
     append: call(
-      v.object({ log: LogRef, line: v.record(v.string(), v.unknown()), first: v.optional(v.boolean()) }),
+      v.object({
+        log: LogRef,
+        line: v.record(v.string(), v.unknown()),
+        first: v.optional(v.boolean()),
+        age: v.optional(v.number()),
+      }),
       NoResult,
     ),
     /** Removes a log, unless it has changed since that version. */

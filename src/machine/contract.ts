@@ -33,6 +33,7 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   name: toldText,
   origin: toldText,
   waiting: toldCount,
+  waiting_here: toldCount,
   shared: toldCount,
   held: toldList(v.object({ ...words, deadline: v.number() })),
   unpushed: toldList(v.object({ ...words, body: ShortText })),

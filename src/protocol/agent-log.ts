@@ -69,6 +69,12 @@ export function parseLines(text: string): Record<string, unknown>[] {
   return lines;
 }
 
+/** Checks a line without a schema library, because the hook loads no package. */
+export function hasAskFields(line: Record<string, unknown>): line is Record<string, unknown> & AskFields {
+  const { id, ran = [], settles = [] } = line;
+  return typeof id === "string" && Array.isArray(ran) && Array.isArray(settles);
+}
+
 /**
  * Returns the permissions that are left after a line. No agent gives a permission's call an id that is sure to be
  * unique, so a result belongs to a like call that was allowed, or else to the oldest, which the terminal shows first.

@@ -53,10 +53,11 @@ export function backgroundWords(count: number): string {
 }
 
 /** Why a listener may not know all that a machine's agents do. */
-export type Gap = "not_connected" | "reading" | "cannot_write";
+export type Gap = "not_connected" | "reading" | "cannot_write" | "too_many";
 
 export const GAP_WORDS: Record<Gap, string> = {
   not_connected: "is not connected",
+  too_many: "has more than 200 agents",
   reading: "is still being read",
   cannot_write: "cannot write to its disk, which may be full",
 };

@@ -33,8 +33,9 @@ export interface Presence {
   listener?: string;
   name?: string;
   origin?: string;
-  /** How many pending items the listener shows, and how many of those are this machine's open items. */
+  /** How many pending items the listener shows, how many come from this machine, and how many of those are shared. */
   waiting?: number;
+  waiting_here?: number;
   shared?: number;
   /** The items from this machine that only this listener can answer. */
   held?: HeldItem[];

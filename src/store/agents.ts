@@ -44,6 +44,8 @@ const AgentRecord = v.object({
   at: v.optional(v.object({ machine: v.string(), session: v.string(), pane: v.string() })),
   /** The time of the latest news of the agent. */
   updated: v.number(),
+  /** The id of the line that began the agent's state. */
+  happening: v.optional(v.string()),
   /** Which making of the machine's folder held the log. A log that is missing from another making was lost. */
   folder: v.optional(v.string()),
 });

@@ -33,6 +33,16 @@ const QUESTION_AS_ITEM = `json_set(
   '$.request', json_set(contents -> '$.reply', '$.id', id, '$.command', 'ask')
 )`;
 
+/** This SQL marks each pending item as announced, and as pushed if the list of pushes names its request. */
+const ANNOUNCED_AS_CLAIMS = `WITH item AS (
+  SELECT machine, contents ->> '$.request.mailbox' AS mailbox, contents ->> '$.request.id' AS id
+  FROM pending WHERE json_valid(contents)
+)
+INSERT OR IGNORE INTO claims
+SELECT machine, mailbox || ' ' || id, unixepoch() * 1000 FROM item
+UNION SELECT machine, 'push ' || mailbox || ' ' || id, unixepoch() * 1000 FROM item
+  WHERE instr((SELECT value FROM settings WHERE name = 'pushed'), id)`;
+
 /** Step N brings the store from format N - 1 to format N. A released step never changes. */
 export const STEPS: readonly string[] = [
   FORMAT_1,
@@ -61,5 +71,8 @@ export const STEPS: readonly string[] = [
   `CREATE TABLE pairings (issuer INTEGER NOT NULL, device INTEGER NOT NULL, PRIMARY KEY (issuer, device));
       CREATE TABLE revoked (hash TEXT NOT NULL);`,
   `ALTER TABLE inbox ADD COLUMN agentId TEXT;
+      CREATE TABLE claims (machine TEXT NOT NULL, key TEXT NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (machine, key));
+      CREATE INDEX claims_by_time ON claims (time);
+      ${ANNOUNCED_AS_CLAIMS};
       DELETE FROM settings WHERE name = 'pushed';`,
 ];

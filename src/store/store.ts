@@ -5,6 +5,7 @@ import { RESTART_ADVICE } from "../protocol/version.ts";
 import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
 import { ChatRecords } from "./chats.ts";
+import { FinishedClaims } from "./claims.ts";
 import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
 import { Devices } from "./devices.ts";
@@ -27,6 +28,7 @@ export class Store {
   readonly journal: Journal;
   readonly inbox: Inbox;
   readonly heldNotifications: HeldNotifications;
+  readonly claims: FinishedClaims;
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
   readonly reviews: ReviewRecords;
@@ -43,6 +45,7 @@ export class Store {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.heldNotifications = new HeldNotifications(database, this.writer);
+    this.claims = new FinishedClaims(database, this.writer);
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database, this.writer);
     this.reviews = new ReviewRecords(database);

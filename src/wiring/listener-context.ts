@@ -107,6 +107,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,
+    finishedClaims: store.claims,
     desk,
     config,
     rank() {

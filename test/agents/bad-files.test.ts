@@ -5,7 +5,7 @@ import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { LOG_BYTES, logName, MAX_LOGS } from "../../src/protocol/agent-log.ts";
 import { InProcess } from "../support/in-process.ts";
-import { fields, requestOf, Slot } from "../support/slot.ts";
+import { age, fields, requestOf, Slot } from "../support/slot.ts";
 import { until } from "../support/wait.ts";
 
 const AGENTS = ".cache/ovvi/agents";
@@ -99,8 +99,8 @@ test("after a cleared cache, the agents are back with no second notification, an
   const { id } = await home.item();
   await until(() => home.notified.length === 2);
   // A listener hears of each file that goes before the folder does.
-  rmSync(home.at(logOf("two")));
-  await Bun.sleep(50);
+  for (const session of ["one", "two"]) rmSync(home.at(logOf(session)));
+  await Bun.sleep(100);
   rmSync(home.at(".cache"), { recursive: true });
   await until(() => home.list(AGENTS).length === 3, "both logs and the item");
   const other = await home.beside();
@@ -109,6 +109,61 @@ test("after a cleared cache, the agents are back with no second notification, an
   expect(await output).toContain('"allow"');
   await home.shows(["done", "Done."], ["working", ""]);
   expect([...home.notified, ...other.notified].filter(({ body }) => body === "Done.")).toHaveLength(1);
+});
+
+test("a waiting hook outlasts a line that makes no sense, and writes nothing back with no listener", async () => {
+  const output = home.hook("PermissionRequest", MAKE);
+  const asked = home.call(["ask", "Ship?"]);
+  await until(() => home.services.pending.open().length === 2);
+  appendFileSync(home.at(logOf("one")), '{"id":"x","settles":null,"ran":7}\n');
+  await Bun.sleep(50);
+  home.crash();
+  rmSync(home.at(".cache"), { recursive: true });
+  await expect(asked).rejects.toThrow("the request was deleted");
+  await Bun.sleep(600);
+  expect(home.list(".cache")).toEqual([]);
+  await home.listen();
+  const { id } = await until(
+    () => home.list(AGENTS).some((name) => name.endsWith(".item")) && home.services.pending.open()[0],
+  );
+  home.services.pending.answer(id, { behavior: "allow" });
+  expect(await output).toContain('"allow"');
+});
+
+test("a permission is still this host's after the host is renamed", async () => {
+  home.crash();
+  const output = home.hook("PermissionRequest", MAKE);
+  const [ring] = home
+    .mail()
+    .filter((name) => name.endsWith(".ring"))
+    .map((name) => `.cache/ovvi/rpc/${name}`);
+  for (const path of [ring, logOf("one")])
+    home.write(path, home.read(path).replace(/(host=|"host":")[^\0"]*/, "$1former"));
+  await home.listen();
+  home.services.pending.answer((await home.item()).id, { behavior: "allow" });
+  expect(await output).toContain('"allow"');
+});
+
+test("an event that 0.2.0 queued keeps its time, and changes nothing that came after it", async () => {
+  home.crash();
+  for (const session_id of ["one", "old"]) {
+    const slot = new Slot(home);
+    slot.write("in", JSON.stringify({ hook_event_name: "Stop", session_id, last_assistant_message: "Hours ago" }));
+    slot.post(
+      requestOf("agent-event", "claude"),
+      fields("ovvi-ring", "1", "pane=desk", "detached=left", "timeout=86400"),
+    );
+    age(slot.path("req"), 3 * 3600);
+  }
+  const output = home.hook("PermissionRequest", MAKE);
+  await home.listen();
+  await until(() => !home.mail().some((name) => name.endsWith(".in")));
+  await home.shows(["needs_you", "make"], ["done", "Hours ago"]);
+  expect(Date.now() - home.services.agents.all().find(({ state }) => state === "done").since).toBeGreaterThan(
+    2.9 * 3_600_000,
+  );
+  home.services.pending.answer((await home.item()).id, { behavior: "allow" });
+  expect(await output).toContain('"allow"');
 });
 
 test("with no listener, the logs stay bounded, and neither chatter nor short sessions push out a dialog", async () => {
@@ -120,14 +175,16 @@ test("with no listener, the logs stay bounded, and neither chatter nor short ses
       tool_input: { file_path: `${n}` },
       agent_id: n % 2 ? "a" : undefined,
     });
-    await home.hook("SessionEnd", { session_id: `short ${n}` });
+    await home.hook(n % 4 ? "SessionStart" : "SessionEnd", { session_id: `short ${n}` });
     await home.hook("UserPromptSubmit", { session_id: "long", prompt: "x".repeat(5000) });
   }
   const sizes = home.list(AGENTS).map((name) => statSync(home.at(`${AGENTS}/${name}`)).size);
   expect(sizes.length).toBeLessThanOrEqual(MAX_LOGS + 1);
   expect(Math.max(...sizes)).toBeLessThan(LOG_BYTES + 3000);
   await home.listen();
-  await home.shows(["needs_you", "Which one?"], ["working", `${"x".repeat(1999)}…`]);
+  const listed = home.services.agents.all().filter(({ state }) => state !== "idle");
+  expect(listed.map(({ text }) => text).sort()).toEqual(["Which one?", `${"x".repeat(1999)}…`]);
+  expect(home.services.coverage.gapOf("local")).toBe("too_many");
 });
 
 test("a machine that cannot be written is not called quiet", async () => {

@@ -77,6 +77,11 @@ test("a flood of agents from a sandbox leaves out only its own", () => {
   expect([ids.length, ...ids.slice(0, 2)]).toEqual([201, "quiet", "100"]);
 });
 
+test("an agent that waits is the last to be left out", () => {
+  const others = Array.from({ length: 300 }, (_, n) => hooked(`${n}`, "idle", { updated: n + 1 }));
+  expect(merged([hooked("waits", "needs_you", { updated: 0 }), ...others])[0].id).toBe("waits");
+});
+
 test.each([
   ["unknown", "box", "idle"],
   ["unknown", "turn", "working"],

@@ -20,6 +20,8 @@ function itemOf(id: string, more = {}) {
   return { ...itemSubject({ ...item, time: new Date().toISOString() }), told: true };
 }
 
+const news = (id: string) => ({ ...itemOf(id), notification: { ...itemOf(id).notification, urgent: false } });
+
 /** The pushes of two listeners alone, on a quick clock. */
 function pushing(home: Home) {
   const phone = pushServer(home);
@@ -38,10 +40,11 @@ function pushing(home: Home) {
         now: () => state.now,
       });
       const context = {
-        machine: { claims: claims(home.path, listener) },
+        claims: claims(home.path, listener),
         notifier: listener === "first" || state.both ? notifier : { pushes: () => false },
         subjects: () => state.items,
-        isPersonHere: () => state.inUse,
+        isPersonHere: () => state.inUse || state.elsewhere,
+        isAtOwnWindow: () => state.inUse,
         changes,
         warn: (text: string) => warnings.push(text),
       };
@@ -160,16 +163,26 @@ test("of two listeners that can push, one does, and it takes over from one that 
   ]);
 });
 
-test("what waits is not pushed while you may be in its terminal, and news is pushed at once or never", async () => {
+test("what waits is not pushed while you may be in its terminal, nor is news that reached a window in use", async () => {
   await using home = new Home();
   const { phone, set, add, bodies, finished } = pushing(home);
-  const news = (id: string) => ({ ...itemOf(id), notification: { ...itemOf(id).notification, urgent: false } });
   set({ inUse: true, items: [news("seen at the desk")] });
   await finished(1);
   set({ inUse: false });
   add({ ...itemOf("attended"), isAttended: async () => true }, itemOf("last"));
   await phone.nth(1);
   expect(bodies()).toEqual(["last"]);
+});
+
+test("news is pushed if the listener that said the person was there had fallen asleep", async () => {
+  await using home = new Home();
+  const { phone, set, bodies } = pushing(home);
+  await claims(home.path, "laptop").finish({ key: "push rpc before the lid closed" });
+  set({ elsewhere: true, items: [news("before the lid closed"), news("after")] });
+  await Bun.sleep(TIMES.left * 2);
+  set({ elsewhere: false });
+  await phone.nth(1);
+  expect(bodies()).toEqual(["after"]);
 });
 
 test("a listener with a push address pushes, once, what a listener with none has told of", async () => {
@@ -221,4 +234,28 @@ test("what a listener held stays listed while it sleeps, until its deadline", ()
   others.put(machine, []);
   expect(others.holding()).toMatchObject([{ waiting: 1, held: [held[0]], goneAt: expect.any(Number) }]);
   expect(others.on("m")[0].rank).toBe("headless");
+});
+
+test("a listener of 0.2.0 that goes with requests from this machine is pushed, and stays listed", async () => {
+  await using home = await InProcess.start();
+  const phone = pushServer(home);
+  home.config(phone.setting);
+  const { otherListeners } = home.services;
+  otherListeners.put(home.machine, [{ listener: "x", name: "laptop", waiting: 3, waiting_here: 2 }]);
+  otherListeners.put(home.machine, []);
+  expect(await phone.nth(1)).toMatchObject({ title: "2 requests wait", body: expect.stringContaining("wake laptop") });
+  expect(otherListeners.holding()).toMatchObject([{ waiting: 2 }]);
+});
+
+test("what a listener has announced is not announced again, though its machine never heard so", async () => {
+  await using home = await InProcess.start();
+  home.machine.claims.finish = () => Promise.reject(new Error("the link has dropped"));
+  const asked = home.call(["ask", "Ship it?"]);
+  await until(() => home.store.database.query("SELECT 1 FROM claims").get());
+  home.crash();
+  await home.listen();
+  await until(() => home.list(CLAIMS).some((name) => readlinkSync(home.at(`${CLAIMS}/${name}`)) === "finished"));
+  expect(home.notified).toHaveLength(1);
+  home.services.pending.answer((await home.item()).id, "yes");
+  await asked;
 });

@@ -107,6 +107,20 @@ test("the world of a device that answers has nothing of other cards, notificatio
   expect(laptop.world.drafts).toHaveLength(1);
 });
 
+test("what a device typed stays readable when its item ends, and it is told that an agent waits in a terminal", async () => {
+  const { id } = (await home.ovvi(["--detach", "ask", "Why?", "--text", "--json"])).json;
+  const [key, { signal }] = [`answer ${id}`, new AbortController()];
+  await until(() => phone.world.pending.length === 1);
+  await Array.fromAsync(phone.api.drafts.keep({ key, title: "" }, signal, ReadableStream.from(["Because"])));
+  await laptop.api.pending.answer({ id, answer: "First" });
+  expect(JSON.stringify(await Array.fromAsync(phone.api.drafts.read({ key }, signal)))).toContain("Because");
+
+  const event = { hook_event_name: "Notification", session_id: "s", notification_type: "elicitation_dialog" };
+  await home.ovvi(["hook", "claude"], { stdin: JSON.stringify({ ...event, message: "secret" }) });
+  await until(() => phone.world.withheld === 1);
+  expect(JSON.stringify(phone.world)).not.toContain("secret");
+});
+
 test("a folder's review shows that folder, and only until it ends", async () => {
   const path = home.write("docs/plan.md", "# Plan\n");
   symlinkSync(home.at("secret.txt"), home.at("docs/link.txt"));

@@ -67,7 +67,13 @@ describe.concurrent("a listener", () => {
     const listener = await home.serve();
     expect(home.list(PRESENCE)[0]).toStartWith(`${hostname()}.`);
     const sessions = [{ name: "desk", shown: [] }];
-    const told = { listener: home.list(PRESENCE)[0].split(".").at(-1), waiting: 0, shared: 0, held: [] };
+    const told = {
+      listener: home.list(PRESENCE)[0].split(".").at(-1),
+      waiting: 0,
+      waiting_here: 0,
+      shared: 0,
+      held: [],
+    };
     expect(presences(home)).toEqual([
       { protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, agent_events: true, sessions, ...told },
     ]);

@@ -159,6 +159,7 @@ describe("what was accepted arrives", () => {
     home.machine.items.settle = (params) => (refusals-- > 0 ? Promise.reject(full("ENOSPC")) : settle(params));
     home.services.pending.answer((await home.item()).id, "no");
     expect(await home.services.pending.sent(id)).toBe(false);
+    expect(home.services.pending.kept()).toMatchObject([{ id }]);
     expect(await collect(id, 9, home.env)).toMatchObject({ code: 0, stdout: "no\n" });
   });
 

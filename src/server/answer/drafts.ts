@@ -19,7 +19,8 @@ export function answerDrafts(full: DraftsApi, drafts: Drafts, shown: Shown): Dra
       return full.keep({ key, title, meta }, signal, pieces);
     },
     async *read({ key }, signal) {
-      if (!shown.holdsDraft(key)) return;
+      // A scope's draft may be typed again later, for no review. An item's draft is that item's alone.
+      if (!shown.holdsDraft(key) && !(had.has(key) && "item" in (shown.draft(key) ?? {}))) return;
       had.add(key);
       yield* full.read({ key }, signal);
     },

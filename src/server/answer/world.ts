@@ -1,3 +1,4 @@
+import { waits } from "../../protocol/agent-state.ts";
 import { WHOLE } from "../../session/layout.ts";
 import type { SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
@@ -16,12 +17,14 @@ export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Sh
 }
 
 function shownParts(world: World, withCards: SessionView[], shown: Shown): World {
-  const { build, elsewhere, pending, machines, drafts, gaps, otherListeners } = world;
+  const { build, elsewhere, pending, kept, agents, machines, drafts, gaps, otherListeners } = world;
+  const isAnswered = (id: string): boolean => kept.some(({ agentId }) => agentId === id);
   return {
     build,
     elsewhere,
     scope: "answer",
     pending,
+    kept,
     otherListeners,
     drafts: drafts.filter(({ key }) => shown.holdsDraft(key)),
     gaps: gaps.map(({ gap }) => ({ machine: "A machine", gap })),
@@ -35,6 +38,7 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
     floats: [],
     notices: [],
     agents: [],
+    withheld: agents.filter((agent) => waits(agent) && !agent.items.length && !isAnswered(agent.id)).length,
     inbox: [],
     ports: [],
   };

@@ -86,7 +86,11 @@ export interface World {
   notices: readonly Notice[];
   /** The oldest open items. */
   pending: PendingItem[];
+  /** The answers that their machine has not yet been able to take. */
+  kept: Pick<PendingItem, "id" | "source" | "agentId">[];
   agents: AgentView[];
+  /** How many agents wait for the person, and are not shown to this device. */
+  withheld: number;
   drafts: DraftSummary[];
   inbox: (InboxEntry & { agentId: string | null; read: boolean })[];
   machines: MachineView[];
@@ -154,7 +158,12 @@ export async function* watchWorld(
       floats: structuredClone(view.floats.all()),
       notices: notices.all(),
       pending: itemsThatFit(pending.oldest(PENDING_SHOWN), PENDING_ROOM, sizes),
+      kept: pending
+        .kept()
+        .slice(0, PENDING_SHOWN)
+        .map(({ id, source, agentId }) => ({ id, source, agentId })),
       agents: itemsThatFit(agents.all(), AGENTS_ROOM, sizes),
+      withheld: 0,
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       inbox,
       machines,

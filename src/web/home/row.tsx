@@ -21,7 +21,8 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
   const { key, state, since, items, seen, source, agent } = row;
   const [text, work] = [agent?.text, whatItWorksOn(row)];
   const { terminal, chat } = useWays(row);
-  const inTerminal = state === "needs_you" && items.length === 0;
+  const isAnswered = useWorld().kept.value.some(({ agentId }) => agentId === key);
+  const inTerminal = state === "needs_you" && items.length === 0 && !isAnswered;
 
   return (
     <article
@@ -70,6 +71,7 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
       </header>
       {items.length === 0 && text && <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>}
       {agent?.background && state !== "needs_you" ? <p class="source">{backgroundWords(agent.background)}</p> : null}
+      {isAnswered && <p class="source">Your answer is on its way.</p>}
       {inTerminal && !terminal && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
       {items.map((item) => (
         <Pending key={item.id} item={item} place="home" />

@@ -4,8 +4,9 @@ import { PLAN, scopeOf } from "../../comments/scope.ts";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { useDraft } from "../state/drafts.ts";
-import { useDrafts, useHome, useRouter, useWorld } from "../state/parts.ts";
+import { useDrafts, useHome, useRouter } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { Ended } from "./ended.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import { PermissionQuestions } from "./permission-questions.tsx";
 import { PermissionRequest } from "./permission-request.tsx";
@@ -14,13 +15,18 @@ import { Revealed } from "./revealed.tsx";
 import { TextBox } from "./text-box.tsx";
 import "./permission.css";
 
-export function PermissionItem({ item, answer, ended, place, isSteady }: PendingProps<"permission">): VNode {
+export function PermissionItem({
+  item,
+  answer,
+  ended,
+  place,
+  inAgentRow,
+  isSteady,
+}: PendingProps<"permission">): VNode {
   const home = useHome();
   const drafts = useDrafts();
-  const world = useWorld();
   const router = useRouter();
   const { payload, source } = item;
-  const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
   const { tool, title, summary, questions, tooLarge, always = [] } = payload;
   const [message, setMessage] = useDraft({
     key: answerDraftKey(item),
@@ -74,7 +80,7 @@ export function PermissionItem({ item, answer, ended, place, isSteady }: Pending
         <PermissionRequest payload={payload} review={planReview} onRead={() => setRead(true)} />
       )}
       {tooLarge && <p class="caution">This is too large to show whole, so you can allow it only in its terminal.</p>}
-      {ended && <p role="alert">This is no longer open. What you have typed is kept in the inbox.</p>}
+      {ended && <Ended />}
       {isPlan ? (
         <ReviewBar scope={planReview.scope} title={title} item={ended ? undefined : item.id} unread={!read} />
       ) : (

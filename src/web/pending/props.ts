@@ -10,6 +10,8 @@ export interface PendingProps<Name extends PendingKindName> {
   /** Whether the item is no longer open, and is still shown only because the person is typing in it. */
   ended: boolean;
   place: ItemPlace;
+  /** Whether the item is in its agent's row, which has named the sender already. */
+  inAgentRow: boolean;
   /** Whether the item has stood still for a moment, and has not just received the keyboard's focus. */
   isSteady(): boolean;
 }

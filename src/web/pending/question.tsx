@@ -3,13 +3,14 @@ import { useDraft } from "../state/drafts.ts";
 import { useScreen } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Deadline } from "./deadline.tsx";
+import { Ended } from "./ended.tsx";
 import { ItemText } from "./item-text.tsx";
 import { KeyedButton } from "./keyed-button.tsx";
 import { answerDraftKey, type PendingProps } from "./props.ts";
 import { TextBox } from "./text-box.tsx";
 import "./question.css";
 
-export function QuestionItem({ item, answer, ended }: PendingProps<"question">): VNode {
+export function QuestionItem({ item, answer, ended, inAgentRow }: PendingProps<"question">): VNode {
   const screen = useScreen();
   const { machineId, session, pane, source, deadline } = item;
   const { question, choices, text } = item.payload;
@@ -29,13 +30,13 @@ export function QuestionItem({ item, answer, ended }: PendingProps<"question">):
           title="Show the pane"
           onClick={() => screen.show({ machine: machineId, session, pane })}
         >
-          {source}
+          {inAgentRow ? "Asks you" : source}
         </button>
         {!ended && <Deadline deadline={deadline} />}
         <IconButton icon="close" label="Dismiss the question" onClick={() => answer(null)} />
       </header>
       <ItemText text={question} />
-      {ended && <p role="alert">This question is no longer open. What you have typed is kept in the inbox.</p>}
+      {ended && <Ended />}
       {choices.length > 0 && (
         <div class="choices">
           {choices.map((choice, at) => (

@@ -5,14 +5,14 @@ import { KeyedButton } from "./keyed-button.tsx";
 import type { PendingProps } from "./props.ts";
 
 /** A pending review's item, which opens the card where the verdict is given. */
-export function ReviewItem({ item, answer }: PendingProps<"review">): VNode {
+export function ReviewItem({ item, answer, inAgentRow }: PendingProps<"review">): VNode {
   const link = useLink();
   const screen = useScreen();
   const { id, source, payload } = item;
   return (
     <article class="notice question" aria-label={`Review for ${source}`}>
       <header>
-        <span class="source">{source}</span>
+        <span class="source">{inAgentRow ? "Asks you" : source}</span>
         <IconButton icon="close" label="Dismiss the review" onClick={() => answer(null)} />
       </header>
       <p>Please review: {payload.title}</p>

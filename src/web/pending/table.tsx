@@ -45,6 +45,7 @@ export function Pending<Name extends PendingKindName>({
   const { steady, checkSteady } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
   const ended = !world.pending.value.some(({ id }) => id === item.id);
+  const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
 
   const focusedAt = useRef(Number.NEGATIVE_INFINITY);
   const isSteady = (): boolean => checkSteady() && performance.now() - focusedAt.current >= STEADY_MS;
@@ -70,7 +71,9 @@ export function Pending<Name extends PendingKindName>({
     try {
       // A permission that is dismissed still waits, in its terminal.
       const settled = answer === null && item.kind === "permission" ? undefined : item.id;
-      if (!ended) await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft }));
+      const sent =
+        ended || (await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft })));
+      if (!sent) toast("Kept. It is sent once its machine can take it.");
       world.typingIn.value = undefined;
       return !ended;
     } catch (error) {
@@ -102,7 +105,7 @@ export function Pending<Name extends PendingKindName>({
       // The check waits, since a row that moves regains the focus at once. A box in an inactive window keeps it.
       onFocusOut={() => queueMicrotask(noteTyping)}
     >
-      <Component item={item} answer={answer} ended={ended} place={place} isSteady={isSteady} />
+      <Component item={item} answer={answer} ended={ended} place={place} inAgentRow={inAgentRow} isSteady={isSteady} />
     </fieldset>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Round } from "../../comments/comment.ts";
-import { useToasts } from "../state/parts.ts";
+import { useToasts, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 
 const DISMISSED_KEY = "ovvi.review.dismissed";
@@ -11,6 +11,7 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   const { attempt, toast } = useToasts();
   const key = `${DISMISSED_KEY} ${round.time}`;
   const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);
+  const isKept = useWorld().kept.value.some(({ source }) => source === round.delivery.to);
   if (dismissed) return null;
 
   function dismiss(): void {
@@ -20,7 +21,7 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   const copy = (): void => attempt(navigator.clipboard.writeText(round.text).then(() => toast("Copied.")));
   return (
     <footer class="review-bar">
-      <p role="status">{wordsFor(round)}</p>
+      <p role="status">{wordsFor(round, isKept)}</p>
       <Button primary={round.delivery.how === "copy"} onClick={copy}>
         Copy
       </Button>
@@ -29,10 +30,11 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   );
 }
 
-function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Round): string {
+function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Round, isKept: boolean): string {
   if (how === "copy") return `Not sent. ${why} Copy your comments, and paste them to the agent.`;
   if (how === "unsure") return `This may not have reached ${to}. ${why} Look at its terminal before you paste a copy.`;
   if (how === "typed") return `Typed into the input of ${to}.`;
   if (how === "channel") return `Sent to ${to}, as a message in its conversation.`;
-  return `${verdict === "approved" ? "Approved" : "Changes requested"}. The agent that asked gets this answer.`;
+  const fate = isKept ? "It is sent once its machine can take it." : "The agent that asked gets this answer.";
+  return `${verdict === "approved" ? "Approved" : "Changes requested"}. ${fate}`;
 }

@@ -67,10 +67,10 @@ export class HomeState {
   }
 
   /** Counts the item as answered from now on, unless `call` fails. */
-  async answering(id: string | undefined, call: Promise<unknown>): Promise<void> {
+  answering<Result>(id: string | undefined, call: Promise<Result>): Promise<Result> {
     const row = this.rows.value.find(({ items }) => items.some((item) => item.id === id));
     if (id && row) this.answered.set(id, row.key);
-    await call.catch((error: unknown) => {
+    return call.catch((error: unknown) => {
       this.answered.delete(id ?? "");
       throw error;
     });

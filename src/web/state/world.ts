@@ -52,7 +52,9 @@ export class WorldState {
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);
+  readonly kept = signal<World["kept"]>([]);
   readonly agents = signal<World["agents"]>([]);
+  readonly withheld = signal(0);
   readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());
@@ -112,7 +114,7 @@ export class WorldState {
 
   /** Clears what agents have sent, once this page is no longer allowed to see it. */
   forgetMessages(): void {
-    this.show({ notices: [], pending: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
+    this.show({ notices: [], pending: [], kept: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
   }
 
   apply(update: Update): void {

@@ -27,9 +27,11 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
   return {
     agents: {
       watch: (_params, signal) => watchAgents(options, items, signal),
-      async append({ log: { mailbox, name }, line, first }) {
+      async append({ log: { mailbox, name }, line, first, age }) {
         const log = new AgentLog(home, mailbox, name);
-        if (!first || log.version() === undefined) log.append(line);
+        const time = Date.now() - (age ?? 0);
+        if (first && log.version() !== undefined) return;
+        if (age === undefined || !(Number(log.lastEvent()?.time) > time)) log.append(line, time);
       },
       async remove({ log: { mailbox, name }, version }) {
         const log = new AgentLog(home, mailbox, name);

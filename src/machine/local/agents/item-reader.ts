@@ -4,12 +4,10 @@ import { readPlainFile } from "../../../client/files.ts";
 import { isThisHost, Posted } from "../../../client/posted.ts";
 import { isRequestId } from "../../../protocol/id.ts";
 import { agentsFolder, itemPath, MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
-import { type AgentNews, BYTES_PER_LOOK, ItemFile, type ItemNews, MAX_ITEM_BYTES } from "../../agents.ts";
+import { type AgentNews, BYTES_PER_LOOK, ItemFile, type ItemNews, MAX_ITEM_BYTES, MAX_ITEMS } from "../../agents.ts";
 import type { Slot } from "../../contract.ts";
 import type { Mailbox } from "../mailbox.ts";
 
-/** The limit for each folder. It is above what a listener shows. */
-const MAX_ITEMS = 1000;
 /** A caller whose heartbeat is older than this must beat again before its item is shown. */
 const STALE_BEAT_MS = 5000;
 

@@ -1,6 +1,8 @@
 import { AgentLog } from "../../../client/agent-log.ts";
+import { hostName } from "../../../client/host.ts";
 import { isThisHost } from "../../../client/posted.ts";
 import { logNameOf, MAX_LOGS, parseLines } from "../../../protocol/agent-log.ts";
+import { PRESENCE_INTERVAL_MS } from "../../../protocol/limits.ts";
 import { MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
 import { type AgentNews, BYTES_PER_LOOK, type LogRef } from "../../agents.ts";
 
@@ -13,6 +15,8 @@ interface Known {
   log: LogRef;
   version: string;
   missedAt?: number;
+  /** Whose a log is depends on the listeners, if another name than this host's wrote it. */
+  sureUntil: number;
   /** The length and hash of what has been yielded. It is absent for another host's log. */
   sent?: { length: number; hash: number | bigint };
 }
@@ -32,7 +36,8 @@ export class LogReader {
         const version = file.version();
         if (version === undefined) continue;
         gone.delete(mailbox + name);
-        if (this.known.get(mailbox + name)?.version === version || room < 0) continue;
+        const known = this.known.get(mailbox + name);
+        if ((known?.version === version && performance.now() < known.sureUntil) || room < 0) continue;
         const text = file.read();
         room -= text.length;
         yield* this.read({ mailbox, name }, version, text);
@@ -52,19 +57,22 @@ export class LogReader {
   private *read(log: LogRef, version: string, text: string): Generator<AgentNews> {
     const key = log.mailbox + log.name;
     const before = this.known.get(key)?.sent;
-    const sent = this.isOurs(text) ? { length: text.length, hash: Bun.hash(text) } : undefined;
-    this.known.set(key, { log, version, sent });
+    const writer = lastWriter(text);
+    const sureUntil =
+      !writer || writer.host === hostName() ? Number.POSITIVE_INFINITY : performance.now() + PRESENCE_INTERVAL_MS;
+    const sent = writer && isThisHost(this.home, writer) ? { length: text.length, hash: Bun.hash(text) } : undefined;
+    this.known.set(key, { log, version, sent, sureUntil });
     const kept = before && Bun.hash(text.slice(0, before.length)) === before.hash ? before.length : undefined;
     if (sent) yield { log, lines: text.slice(kept), anew: kept === undefined, version };
     else if (before) yield { logGone: log };
   }
+}
 
-  /** Hosts can share a home. An agent belongs to the host that wrote its last whole line. */
-  private isOurs(text: string): boolean {
-    for (const line of text.split("\n").toReversed()) {
-      const { host, host_id } = parseLines(line)[0] ?? {};
-      if (typeof host === "string") return isThisHost(this.home, { host, host_id: String(host_id) });
-    }
-    return false;
+/** Hosts can share a home. An agent belongs to the host that wrote its last whole line. */
+function lastWriter(text: string): { host: string; host_id: string } | undefined {
+  for (const line of text.split("\n").toReversed()) {
+    const { host, host_id } = parseLines(line)[0] ?? {};
+    if (typeof host === "string") return { host, host_id: typeof host_id === "string" ? host_id : "" };
   }
+  return undefined;
 }
