@@ -40,7 +40,12 @@ test("what was asked before and after the laptop slept is pushed once and answer
   await phone.nth(3);
 
   await page.goto(push.click);
-  await page.getByRole("button", { name: "SQLite" }).tap();
+  const choice = page.getByRole("button", { name: "SQLite" });
+  await choice.tap({ trial: true });
+  const { x, y } = await choice.boundingBox();
+  // A late font moves the item this far.
+  await page.evaluate('document.querySelector(".home").style.translate = "0 1px"');
+  await page.touchscreen.tap(x + 9, y + 9);
   expect(await asked.done).toMatchObject({ code: 0, stdout: "SQLite\n" });
   await page.goto("about:blank");
   const doctor = async () =>

@@ -1,4 +1,5 @@
 import { expect } from "bun:test";
+import { existsSync } from "node:fs";
 import { Call, type OutgoingRequest } from "../../src/client/call.ts";
 import { reportEvent } from "../../src/client/hook.ts";
 import { stateFolder } from "../../src/config/folders.ts";
@@ -122,7 +123,10 @@ export class InProcess extends Home {
   /** Runs a command with `--json`, and gives its exit code and what it printed. */
   async call([command, ...words]: string[], { env, ...options }: Partial<OutgoingRequest> & { env?: object } = {}) {
     const request = { cwd: this.path, argv: [command, "--json", ...words], ...options };
-    const { code, stdout } = await new Call(request, { ...this.env, ...env }).answer();
+    // A test may end while its calls wait, and they then learn that their home has gone.
+    const { code, stdout } = await new Call(request, { ...this.env, ...env })
+      .answer()
+      .catch((error) => (existsSync(this.path) ? Promise.reject(error) : new Promise(() => {})));
     return { code, ...JSON.parse(stdout) };
   }
 

@@ -3,14 +3,23 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { STEADY_MS } from "./steady-clicks.ts";
 
 const LOOK_MS = 100;
+/** A font that arrives late moves things by a pixel or two, which puts no other button under a finger. */
+const SLACK_PX = 4;
+
+/** Where an element's bottom edge is, which has its buttons, and whether the person can see the element. */
+interface Position {
+  x: number;
+  bottom: number;
+  inSight: boolean;
+}
 
 /** Tracks whether an element has been uncovered and in one place for a moment. `checkSteady` checks again at once. */
 export function useSteady(element: RefObject<HTMLElement | null>): { steady: boolean; checkSteady(): boolean } {
-  const seen = useRef({ place: "", since: 0 });
+  const seen = useRef<Position & { since: number }>(undefined);
   const [steady, setSteady] = useState(false);
   function checkSteady(): boolean {
-    const place = bottomEdge(element.current as HTMLElement);
-    if (place !== seen.current.place) seen.current = { place, since: performance.now() };
+    const now = positionOf(element.current as HTMLElement);
+    if (!seen.current || hasMoved(seen.current, now)) seen.current = { ...now, since: performance.now() };
     const still = performance.now() - seen.current.since >= STEADY_MS;
     setSteady(still);
     return still;
@@ -24,9 +33,12 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
   return { steady, checkSteady };
 }
 
-/** Returns a string that changes when the element is covered or its bottom edge, where its buttons are, moves. */
-function bottomEdge(element: HTMLElement): string {
+function positionOf(element: HTMLElement): Position {
   const { x, y, width, height, bottom } = element.getBoundingClientRect();
   const onTop = element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  return [x, bottom, onTop, document.hidden].join();
+  return { x, bottom, inSight: onTop && !document.hidden };
+}
+
+function hasMoved(from: Position, to: Position): boolean {
+  return from.inSight !== to.inSight || Math.hypot(from.x - to.x, from.bottom - to.bottom) > SLACK_PX;
 }
