@@ -3,7 +3,7 @@ import { Chromium, pane, tab } from "../support/browser.ts";
 import { testWithTabs } from "../support/tabs-window.ts";
 import { until } from "../support/wait.ts";
 
-const browser = Chromium.forFile();
+const browser = Chromium.forFile({ notifies: true });
 const test = testWithTabs(browser);
 const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
 

@@ -8,6 +8,8 @@ import { until } from "./wait.ts";
 const CHROMIUM =
   process.env.OVVI_TEST_CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
+/** The same engine with no toolbar to draw, which takes a quarter less time. It cannot post a notification. */
+const HEADLESS_SHELL = process.env.OVVI_TEST_CHROMIUM ?? Bun.which("chromium-headless-shell") ?? CHROMIUM;
 
 /** Chromium heeds only the last such list, so this one repeats what Playwright turns off. */
 const PLAYWRIGHT_DISABLES = `AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
@@ -24,11 +26,14 @@ export const testWithChromium = testIf(hasChromium, "chromium");
 export class Chromium {
   private launched?: Promise<Browser>;
 
-  constructor(private readonly flags: string[] = []) {}
+  constructor(
+    private readonly flags: string[] = [],
+    private readonly program = CHROMIUM,
+  ) {}
 
   /** For a test file, which has it closed at its end. */
-  static forFile() {
-    const browser = new Chromium();
+  static forFile({ notifies = false } = {}) {
+    const browser = new Chromium([], notifies ? CHROMIUM : HEADLESS_SHELL);
     afterAll(() => browser[Symbol.asyncDispose]());
     return browser;
   }
@@ -36,8 +41,8 @@ export class Chromium {
   /** A blank page in a profile of its own, which is closed with `home`. */
   async page(home: Home, options: BrowserContextOptions = {}) {
     this.launched ??= chromium.launch({
-      executablePath: process.getuid() === 0 ? `${import.meta.dir}/ordinary-priority.sh` : CHROMIUM,
-      env: { ...process.env, OVVI_TEST_CHROMIUM: CHROMIUM },
+      executablePath: process.getuid() === 0 ? `${import.meta.dir}/ordinary-priority.sh` : this.program,
+      env: { ...process.env, OVVI_TEST_CHROMIUM: this.program },
       args: [
         "--disable-gpu",
         "--disable-quic",
