@@ -69,3 +69,21 @@ test("a local verb leaves the store of an older listener alone, and says to rest
   expect(read(`${state}/ovvi.sqlite`, "PRAGMA user_version")).toEqual([1]);
   expect(home.list("state").filter((name) => name.includes("format"))).toEqual([]);
 });
+
+test("what was announced and pushed before an upgrade is known to have been", async () => {
+  await using home = new Home();
+  mkdirSync(home.at("state"));
+  {
+    using database = new Database(home.at("state/ovvi.sqlite"));
+    database.run(`${STEPS.slice(0, 8).join(";")}; PRAGMA user_version = 8`);
+    for (const id of [ID, "unpushed"])
+      database.run("INSERT INTO pending VALUES (?, 'box', ?)", [
+        id,
+        JSON.stringify({ request: { mailbox: "rpc", id } }),
+      ]);
+    database.run("INSERT INTO settings VALUES ('pushed', ?)", [JSON.stringify([`box ${ID}`])]);
+  }
+  const { claims } = Store.openAndMigrate(lockState(home.at("state")));
+  const keys = [`rpc ${ID}`, `push rpc ${ID}`, "rpc unpushed", "push rpc unpushed"];
+  expect(keys.map((key) => claims.has("box", key))).toEqual([true, true, true, false]);
+});
