@@ -50,11 +50,9 @@ export function hookedView({ id, record, changedAt }: HookedAgent, screens: Scre
 }
 
 export function paneView(target: Target, program: string, screens: Screens): AgentView {
-  const [id, { machine }, { cwd: folder = "", agent, status }] = [
-    paneAgentId(target, program),
-    target.session,
-    target.pane,
-  ];
+  const id = paneAgentId(target, program);
+  const { machine } = target.session;
+  const { cwd: folder = "", agent, status } = target.pane;
   const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
   const state = stateWithoutHooks(agent ? status : undefined, screens.shows(id));
   const plain = { confined: false, text: "", seen: false, items: [], readable: false };

@@ -1,26 +1,16 @@
 import { pause } from "../async/abort.ts";
-import type { Changes } from "../async/changes.ts";
 import { CLAIM_MS } from "../machine/agents.ts";
-import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import { DETACHED_LIFETIME_MS, REQUEST_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import type { Notifier } from "./notifier.ts";
-import { type Announced, PUSH_TIMES, Pushes, pushKey } from "./pushes.ts";
+import { type Announced, PUSH_TIMES, Pushes, type PushesContext, pushKey } from "./pushes.ts";
 import type { Subject } from "./subject.ts";
 
-export interface AnnouncerContext {
-  claims: Machine["claims"];
+export interface AnnouncerContext extends Omit<PushesContext, "announced"> {
   notifier: Pick<Notifier, "send" | "pushes" | "reservePush">;
   subjects(): Subject[];
-  /** Whether the person is at a window of any listener that serves the machine. */
-  isPersonHere(): boolean;
-  /** Whether they are at one of this listener's. Another listener's word for it outlasts the closing of a lid. */
-  isAtOwnWindow(): boolean;
   /** Whether another listener is better placed to tell the person. */
   isOutranked(): boolean;
-  /** Fires when the result of any of these may have changed. */
-  changes: Changes;
-  warn(message: string): void;
 }
 
 /** Tells the person of each subject on one machine. The listeners that serve it claim each, so only one of them does. */

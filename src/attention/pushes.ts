@@ -34,12 +34,15 @@ export interface Announced {
   leftAt?: number;
 }
 
-interface PushesContext {
+export interface PushesContext {
   claims: Machine["claims"];
   notifier: Pick<Notifier, "pushes" | "reservePush">;
   announced(): Announced[];
+  /** Whether the person is at a window of any listener that serves the machine. */
   isPersonHere(): boolean;
+  /** Whether they are at one of this listener's. Another listener's word for it outlasts the closing of a lid. */
   isAtOwnWindow(): boolean;
+  /** Fires when the result of one of the context's functions may have changed. */
   changes: Changes;
   warn(message: string): void;
 }

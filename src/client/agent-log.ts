@@ -13,7 +13,7 @@ const APPEND =
 /** One agent's events, in two files: the newer half, and the older. A sandbox may have put anything in their place. */
 export class AgentLog {
   private readonly folder: string;
-  readonly path: string;
+  private readonly path: string;
 
   constructor(
     private readonly home: string,
@@ -54,9 +54,9 @@ export class AgentLog {
     return older.startsWith(newer) ? older : older + newer;
   }
 
-  /** Returns the last line that a hook wrote. */
-  lastEvent(): Record<string, unknown> | undefined {
-    return parseLines(this.read()).findLast(({ event }) => event !== undefined);
+  /** Returns the lines that hooks wrote, oldest first. */
+  events(): Record<string, unknown>[] {
+    return parseLines(this.read()).filter(({ event }) => event !== undefined);
   }
 
   remove(): void {
@@ -90,7 +90,7 @@ export class AgentLog {
     if (names.size <= MAX_LOGS) return;
     const logs = [...names].map((name) => {
       const log = new AgentLog(this.home, this.mailbox, name);
-      const events = parseLines(log.read()).filter(({ event }) => event !== undefined);
+      const events = log.events();
       // A dialog can outlast the results of other tools.
       const { event } = events.findLast(({ ran }) => ran === undefined) ?? {};
       const { hook_event_name: last, notification_type: type } = isObject(event) ? event : ({} as HookInput);

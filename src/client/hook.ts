@@ -82,7 +82,7 @@ export async function reportEvent(
   return "";
 }
 
-function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine & { start?: string } {
+function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine {
   const event = briefEvent(input);
   const thread = {
     id: stringOrEmpty(event.session_id),

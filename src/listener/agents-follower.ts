@@ -3,6 +3,7 @@ import { HookLogs } from "../agents/hook-logs.ts";
 import { Polling } from "../agents/polling.ts";
 import type { HooksTable } from "../agents/progress.ts";
 import { loadAllHooks } from "../agents/table.ts";
+import { onAbort } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import { Announcer } from "../attention/announcer.ts";
 import { rememberedClaims } from "../attention/remembered-claims.ts";
@@ -94,7 +95,7 @@ export class AgentsFollower {
 
   async watchRivals(): Promise<void> {
     const { otherListeners } = this.listener.services;
-    this.signal.addEventListener("abort", () => otherListeners.forget(this.machine.id));
+    onAbort(this.signal, () => otherListeners.forget(this.machine.id));
     for await (const others of this.machine.presence.others({}, this.signal)) {
       otherListeners.put(this.machine, others);
       this.rivalsRead.resolve();

@@ -8,7 +8,7 @@ import type { Decision } from "../attention/kinds/permission.ts";
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { newItem } from "../attention/new-item.ts";
 import { requestKey } from "../attention/subject.ts";
-import { ItemFile, type ItemNews, MAX_ITEMS } from "../machine/agents.ts";
+import { type ItemFile, ItemJson, type ItemNews, MAX_ITEMS } from "../machine/agents.ts";
 import type { MachineClock } from "../machine/clock.ts";
 import type { Slot } from "../machine/contract.ts";
 import { asOvviError } from "../protocol/errors.ts";
@@ -22,10 +22,9 @@ import type { OpenItems, Reply } from "./open-items.ts";
 
 const MAX_NAME = 4096;
 
-const Contents = v.pipe(v.string(), v.parseJson(), ItemFile);
 const HookPayload = v.object({ program: v.string(), event: v.pipe(v.string(), v.parseJson()) });
 
-interface ItemNewsContext {
+interface ListingContext {
   items: OpenItems;
   sessions: Sessions;
   logs: HookLogs;
@@ -43,7 +42,7 @@ export class ItemListing {
   /** The requests whose item has gone since the last catching up. Before the first, any may have. */
   private gone?: Set<string>;
 
-  constructor(private readonly context: ItemNewsContext) {}
+  constructor(private readonly context: ListingContext) {}
 
   read(news: ItemNews): void {
     // A machine is not trusted to keep to the limit.
@@ -79,7 +78,7 @@ export class ItemListing {
 
   /** An item that this listener cannot read is left alone, because a later release may have written it. */
   private async adopt(news: ItemNews): Promise<void> {
-    const parsed = v.safeParse(Contents, new TextDecoder().decode(news.file));
+    const parsed = v.safeParse(ItemJson, new TextDecoder().decode(news.file));
     if (!parsed.success) return;
     const file = parsed.output;
     if (file.kind === "permission") return this.adoptPermission(news, file);
@@ -87,7 +86,7 @@ export class ItemListing {
     if (news.writer === "sandbox" || (file.kind !== "question" && file.kind !== "review")) return;
     const { items, listener } = this.context;
     const { agents, reviews } = listener.services;
-    const known = this.known(news);
+    const known = items.find(news.item);
     if (known) return items.follow(known);
     const payload = v.safeParse(PENDING_KINDS[file.kind].payload, file.payload);
     if (!payload.success) return;
@@ -100,7 +99,7 @@ export class ItemListing {
   }
 
   private async adoptPermission(news: ItemNews, file: ItemFile): Promise<void> {
-    const { table, sessions, listener } = this.context;
+    const { items, logs, table, sessions, listener } = this.context;
     const { agents } = listener.services;
     const payload = v.safeParse(HookPayload, file.payload);
     const hooks = payload.success ? table.get(payload.output.program) : undefined;
@@ -108,20 +107,18 @@ export class ItemListing {
     const { program, event: given } = payload.output;
     const event = hooks.read(given);
     if (!event?.permission || event.session.length > MAX_NAME) return;
-    const [key, cwd] = [
-      agentKey(sessions.machine.id, news.item.mailbox === "sandbox", program, event.session),
-      shorten(event.cwd, MAX_NAME),
-    ];
+    const key = agentKey(sessions.machine.id, news.item.mailbox === "sandbox", program, event.session);
+    const cwd = shorten(event.cwd, MAX_NAME);
     const agentId = agentIdOf(key);
     const reply: Reply = (answer) => {
       const decided = answer as Decision;
       const stdout = hooks.decision?.(given, decided) ?? "";
       return { command: file.command, json: false, answer: { code: 0, stdout, stderr: decided.behavior } };
     };
-    const known = this.known(news);
-    if (known) return this.context.items.follow(known, reply);
+    const known = items.find(news.item);
+    if (known) return items.follow(known, reply);
     // A known agent's permission is shown in the same moment as its state.
-    const placed = this.context.logs.askerOf(agentId) ?? (await this.findAsker(news));
+    const placed = logs.askerOf(agentId) ?? (await this.findAsker(news));
     if (!this.listed.has(requestKey(news.item)) || agents.hooked(agentId)?.closed.includes(news.item.id)) return;
     const title = agentHeadline(hooks.title, "needs_you", cwd);
     const asker = { ...placed, cwd, agent: program, agentId };
@@ -129,13 +126,9 @@ export class ItemListing {
     this.show(news, this.itemOf(news, file, "permission", asked, asker), reply);
   }
 
-  private known({ item: slot }: ItemNews): PendingItem | undefined {
-    return this.context.items.known().find(({ request }) => requestKey(request) === requestKey(slot));
-  }
-
   private show(news: ItemNews, item: PendingItem, reply?: Reply): boolean {
     const { items, listener } = this.context;
-    if (this.known(news) || !listener.services.pending.adopt(item)) return false;
+    if (items.find(news.item) || !listener.services.pending.adopt(item)) return false;
     items.follow(item, reply);
     return true;
   }

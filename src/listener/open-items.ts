@@ -39,6 +39,10 @@ export class OpenItems {
     return all.filter(({ machineId, kind }) => machineId === this.machine.id && PENDING_KINDS[kind].shared);
   }
 
+  find({ mailbox, id }: Slot): PendingItem | undefined {
+    return this.known().find(({ request }) => request.id === id && request.mailbox === mailbox);
+  }
+
   /** Shows an item whose request this listener took, and leaves it on the machine for every listener. */
   leave(item: PendingItem, origin: Pick<ItemFile, "ring" | "vouched">): void {
     this.listener.services.pending.add(item);
@@ -67,7 +71,7 @@ export class OpenItems {
 
   /** Ends an item for which nobody waits any more, or which this listener cannot show. */
   refuse(slot: Slot, error: OvviError): void {
-    const item = this.known().find(({ request }) => request.id === slot.id && request.mailbox === slot.mailbox);
+    const item = this.find(slot);
     if (item) {
       this.serve(item).ending.abort(error);
       return;

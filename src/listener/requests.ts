@@ -115,8 +115,8 @@ export class Requests {
       if (orphan.ticket.startsWith(this.ticketStart) || this.adopted.has(orphan.ticket)) continue;
       this.adopted.add(orphan.ticket);
       // A question or a review is left on the machine as it was stored.
-      const { shared, printed } = PENDING_KINDS[pending.ofRequest(machine.id, orphan.event)?.kind ?? "consent"];
-      if (!shared || !printed) this.hold(orphan.event, () => this.adopt(orphan, sessions));
+      const kind = pending.ofRequest(machine.id, orphan.event)?.kind;
+      if (kind !== "question" && kind !== "review") this.hold(orphan.event, () => this.adopt(orphan, sessions));
     }
     if (signal.aborted) return;
     pending.removeWhere(

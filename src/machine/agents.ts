@@ -31,6 +31,7 @@ export const ItemFile = v.object({
   vouched: v.optional(v.boolean(), false),
 });
 export type ItemFile = v.InferOutput<typeof ItemFile>;
+export const ItemJson = v.pipe(v.string(), v.parseJson(), ItemFile);
 
 /** `lines` follow those that were yielded before, unless `anew` is set. */
 const LogNews = v.object({ log: LogRef, lines: v.string(), anew: v.boolean(), version: ShortText });

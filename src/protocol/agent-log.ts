@@ -30,6 +30,8 @@ export interface HookLine extends AskFields {
   event: Record<string, unknown>;
   ring: Ring;
   pid?: number;
+  /** What tells the process from a later one with the same pid. */
+  start?: string;
   /** The agent has no terminal of its own. */
   headless?: boolean;
 }

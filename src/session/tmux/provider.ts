@@ -113,11 +113,10 @@ async function truePane(
   claimed: Pane | undefined,
   lineage: Ancestor[],
 ): Promise<Pane | undefined> {
-  const pids = lineage.map(({ pid }) => pid);
-  if (!pids.includes(Number(session.server.pid)))
-    return lineage.some(({ inTerminal }) => inTerminal) ? undefined : claimed;
   // A job that tmux runs for a pane, as with `run-shell`, is in no pane and no terminal.
   if (!lineage.some(({ inTerminal }) => inTerminal)) return claimed;
+  const pids = lineage.map(({ pid }) => pid);
+  if (!pids.includes(Number(session.server.pid))) return undefined;
   if (!session.paneRunning(pids)) await session.refresh();
   return session.paneRunning(pids);
 }

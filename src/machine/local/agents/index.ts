@@ -31,7 +31,7 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
         const log = new AgentLog(home, mailbox, name);
         const time = Date.now() - (age ?? 0);
         if (first && log.version() !== undefined) return;
-        if (age === undefined || !(Number(log.lastEvent()?.time) > time)) log.append(line, time);
+        if (age === undefined || !(Number(log.events().at(-1)?.time) > time)) log.append(line, time);
       },
       async remove({ log: { mailbox, name }, version }) {
         const log = new AgentLog(home, mailbox, name);

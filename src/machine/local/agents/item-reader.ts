@@ -4,14 +4,12 @@ import { readPlainFile } from "../../../client/files.ts";
 import { isThisHost, Posted } from "../../../client/posted.ts";
 import { isRequestId } from "../../../protocol/id.ts";
 import { agentsFolder, itemPath, MAILBOXES, type MailboxName } from "../../../protocol/paths.ts";
-import { type AgentNews, BYTES_PER_LOOK, ItemFile, type ItemNews, MAX_ITEM_BYTES, MAX_ITEMS } from "../../agents.ts";
+import { type AgentNews, BYTES_PER_LOOK, ItemJson, type ItemNews, MAX_ITEM_BYTES, MAX_ITEMS } from "../../agents.ts";
 import type { Slot } from "../../contract.ts";
 import type { Mailbox } from "../mailbox.ts";
 
 /** A caller whose heartbeat is older than this must beat again before its item is shown. */
 const STALE_BEAT_MS = 5000;
-
-const Contents = v.pipe(v.string(), v.parseJson(), ItemFile);
 
 interface Known {
   slot: Slot;
@@ -68,7 +66,7 @@ export class ItemReader {
   private read(id: string, writer: MailboxName): ItemNews | undefined {
     try {
       const file = readPlainFile(itemPath(agentsFolder(this.home, writer), id), MAX_ITEM_BYTES);
-      const contents = v.parse(Contents, new TextDecoder().decode(file));
+      const contents = v.parse(ItemJson, new TextDecoder().decode(file));
       if (writer === "sandbox" && contents.mailbox !== writer) return undefined;
       const item = { mailbox: contents.mailbox, id };
       const request = new Posted(this.home, item);
