@@ -76,6 +76,14 @@ describe("an agent", () => {
     await until(() => home.store.inbox.unread().size === 0);
   });
 
+  test("outlasts a restart", async () => {
+    await home.hook("Stop", { last_assistant_message: "Done." });
+    await home.shows(["done", "Done."]);
+    home.crash();
+    await home.listen();
+    expect(home.services.agents.all()).toMatchObject([{ state: "done", text: "Done." }]);
+  });
+
   test("goes with its process, and takes its permission along", async () => {
     home.window();
     const agent = Bun.spawn(["sleep", "60"]);
