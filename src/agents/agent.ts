@@ -29,8 +29,6 @@ export interface Agent {
   works?(screen: string): boolean;
   /** Returns the text in the agent's input box, or undefined if no box shows. `screen` must have no hints. */
   typed(screen: string): string | undefined;
-  /** Sends a message without typing, and returns false if it is refused. After a throw, it may have arrived. */
-  queue?(machine: Machine, agent: { session: string; conversation?: string }, text: string): Promise<boolean>;
   /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */

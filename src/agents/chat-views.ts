@@ -20,6 +20,8 @@ export class ChatViews {
   private readonly begun = new WeakSet<ChatRecord>();
   /** For each terminal, the conversation that herdr still reported after its agent had exited. */
   private leftovers = new Map<string, string>();
+  /** For each terminal, the prompt that Stop took back. Its transcript keeps that entry until the next prompt. */
+  private readonly takenBack = new Map<string, string>();
 
   constructor(
     private readonly records: ChatRecords,
@@ -51,6 +53,15 @@ export class ChatViews {
   setView(target: Target, view: ChatView): void {
     const chat = this.of(target);
     if (chat) this.save(target, Object.assign(chat, { view }));
+  }
+
+  takeBack(target: Target, entry: string): void {
+    this.takenBack.set(chatKey(target), entry);
+    this.changes.announce();
+  }
+
+  takenBackIn(target: Target): string | undefined {
+    return this.takenBack.get(chatKey(target));
   }
 
   /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
@@ -85,6 +96,7 @@ export class ChatViews {
         leftovers.set(key, named.value);
     }
     this.leftovers = leftovers;
+    for (const key of this.takenBack.keys()) if (!targets.has(key)) this.takenBack.delete(key);
     for (const [key, chat] of this.chats) {
       const target = targets.get(key);
       if (target && this.programIn(target) === chat.agent) this.begun.add(chat);

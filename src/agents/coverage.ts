@@ -1,6 +1,9 @@
-import { onAbort } from "../async/abort.ts";
+import { onAbort, pause } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import type { Gap } from "../protocol/agent-state.ts";
+
+/** A frozen machine or multiplexer delays a survey only this long. */
+const SURVEY_MS = 3000;
 
 /** One connection's reading of a machine. */
 export interface Reading {
@@ -29,6 +32,7 @@ export class Coverage {
   }
 
   async survey(): Promise<void> {
-    await Promise.allSettled([...this.readings.values()].map((reading) => reading.survey()));
+    const surveys = [...this.readings.values()].map((reading) => reading.survey());
+    await Promise.race([Promise.allSettled(surveys), pause(SURVEY_MS)]);
   }
 }

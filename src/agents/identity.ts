@@ -16,8 +16,16 @@ export function agentIdOf(key: string): string {
 }
 
 /** An agent with no hooks is known by its terminal, which stays the same when its pane moves. */
-export function paneAgentId({ session, pane }: Target, program: string): string {
-  return agentIdOf(JSON.stringify([session.machine.id, session.name, pane.terminal ?? pane.id, program]));
+export function paneAgentId(target: Target, program: string): string {
+  return terminalAgentId(target.session.machine.id, terminalOf(target), program);
+}
+
+export function terminalOf({ session, pane }: Target): [session: string, terminal: string] {
+  return [session.name, pane.terminal ?? pane.id];
+}
+
+export function terminalAgentId(machine: string, terminal: readonly string[], program: string): string {
+  return agentIdOf(JSON.stringify([machine, ...terminal, program]));
 }
 
 export function openerOf(asker: Asker): Opener {

@@ -27,22 +27,27 @@ export function mergeSightings({ hooked: all, panes, screens, items }: Sightings
   const views = hooked.map((agent) => hookedView(agent, screens));
   const unplaced = new Set(views.filter(({ pane, confined }) => !pane && !confined));
   const byPane = Map.groupBy(hooked, ({ record }) => record.at?.pane);
+  const paneIds = new Map<string, string>();
   for (const { target, program, chat } of panes) {
-    if (hookedIn(target, byPane.get(target.pane.id) ?? [])) continue;
+    const known = hookedIn(target, byPane.get(target.pane.id) ?? []);
+    if (known) {
+      paneIds.set(known.id, paneAgentId(target, known.record.program));
+      continue;
+    }
     const view = paneView(target, program, screens);
     const twin = chat ? undefined : [...unplaced].find((other) => isTwin(view, other));
     if (twin) unplaced.delete(twin);
     else views.push(view);
   }
   const byAgent = Map.groupBy(items, ({ agentId }) => agentId);
-  return views.map((view) => withItems(view, byAgent.get(view.id) ?? []));
+  return views.map((view) => withItems({ paneId: paneIds.get(view.id), ...view }, byAgent.get(view.id) ?? []));
 }
 
 export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {
   const { program, machine, cwd: folder, sender, state, since, text, seen, background, paused, at: pane } = record;
   const { confined, source } = sender;
-  const [title, readable] = [titleFrom(record.firstPrompt), record.conversation !== undefined];
-  const view = { id, program, machine, folder, confined, source, title, pane, items: [], readable, background };
+  const title = titleFrom(record.firstPrompt);
+  const view = { id, program, machine, folder, confined, source, title, pane, items: [], background };
   // No hook reports a picker, or a dialog before the first prompt.
   if (state !== "needs_you" && screens.hasDialogSince(id, changedAt))
     return { ...view, state: "needs_you", text: "", seen: false };
@@ -55,8 +60,8 @@ export function paneView(target: Target, program: string, screens: Screens): Age
   const { cwd: folder = "", agent, status } = target.pane;
   const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
   const state = stateWithoutHooks(agent ? status : undefined, screens.shows(id));
-  const plain = { confined: false, text: "", seen: false, items: [], readable: false };
-  return { ...plain, id, program, machine: machine.id, folder, source, state, pane: refOf(target) };
+  const plain = { confined: false, text: "", seen: false, items: [] };
+  return { ...plain, id, paneId: id, program, machine: machine.id, folder, source, state, pane: refOf(target) };
 }
 
 /** During `ask` or `review`, hooks and herdr still say that the agent works. */

@@ -29,6 +29,8 @@ export interface ChatPage {
   reset?: true;
   /** The cursor of the previous page, or null at the conversation's start. Only resets and older pages have it. */
   older?: string | null;
+  /** Set if ovvi does not know which conversation the agent is in. */
+  unknown?: true;
 }
 
 /** One conversation, wherever its agent keeps it. */

@@ -22,6 +22,8 @@ interface PollingContext {
   agents: Agents;
   windows: Windows;
   sessionIndex: SessionIndex;
+  /** Whether a message waits on the machine, and so needs to know when its agent is idle. */
+  hasMessages(): boolean;
 }
 
 /** Looks at one machine's agents for what no hook reports: a kill, an answer or a stop in the terminal, a dialog. */
@@ -38,7 +40,7 @@ export class Polling {
     })();
     for (let tick = 0; await pause(TICK_MS, signal); tick++) {
       if (agents.hookedOn(machine.id).length === 0) await agents.changes.next(signal, TICK_MS * TICKS_WITHOUT);
-      const watched = windows.count > 0;
+      const watched = windows.count > 0 || this.context.hasMessages();
       const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
       if (due) await this.removeGone();
       await this.poll(due && watched ? ["needs_you", "working"] : due || watched ? ["needs_you"] : []);

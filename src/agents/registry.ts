@@ -49,6 +49,17 @@ export class Agents {
     return this.views;
   }
 
+  /** Also finds an agent by the id that it had before its hooks named a session. */
+  find(id: string | undefined): AgentView | undefined {
+    return id === undefined ? undefined : this.all().find((agent) => agent.id === id || agent.paneId === id);
+  }
+
+  /** Returns the agent that runs in the pane. */
+  inPane(target: Target): AgentView | undefined {
+    const program = this.programIn(target) ?? this.chats.of(target)?.agent;
+    return this.find(this.hookedIn(target)?.id ?? (program && paneAgentId(target, program)));
+  }
+
   hooked(id = ""): HookedAgent | undefined {
     return this.byId.get(id);
   }
@@ -150,13 +161,6 @@ export class Agents {
   /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
   conversation(target: Target): Promise<string | undefined> {
     return this.chats.conversation(target, this.programIn(target), this.hookedIn(target)?.record);
-  }
-
-  /** Returns a key that tells the pane's agent from any earlier or later one, or undefined if no agent runs there. */
-  async occupant(target: Target): Promise<string | undefined> {
-    const program = this.programIn(target);
-    const group = program && (await target.session.controls?.foreground(target.pane.id))?.group;
-    return group ? JSON.stringify([program, target.pane.terminal, group]) : undefined;
   }
 
   private changed(): void {

@@ -1,13 +1,19 @@
 import type { AgentName } from "../protocol/agents.ts";
 import type { FileChange, SetupContext } from "../setup/change.ts";
 import type { Agent } from "./agent.ts";
+import { channel as claude } from "./claude/channel.ts";
+import { channel as codex } from "./codex/channel.ts";
 import type { Hooks } from "./event.ts";
+import { channel as opencode } from "./opencode/channel.ts";
+import type { OwnChannel } from "./own-channel.ts";
+import { channel as pi } from "./pi/channel.ts";
 
-/** All that is particular to one coding agent. Each part loads on demand, because no process needs them all. */
+/** All that is particular to one coding agent. Each large part loads on demand, because no process needs them all. */
 interface Adapter {
   agent(): Promise<Agent>;
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
   hook?(): Promise<Hooks>;
+  channel: OwnChannel;
 }
 
 const ADAPTERS: Record<AgentName, Adapter> = {
@@ -15,21 +21,25 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     agent: async () => (await import("./claude/agent.ts")).claude,
     setup: () => import("./claude/setup.ts"),
     hook: () => import("./claude/hook.ts"),
+    channel: claude,
   },
   codex: {
     agent: async () => (await import("./codex/agent.ts")).codex,
     setup: () => import("./codex/setup.ts"),
     hook: () => import("./codex/hook.ts"),
+    channel: codex,
   },
   pi: {
     agent: async () => (await import("./pi/agent.ts")).pi,
     setup: () => import("./pi/setup.ts"),
     hook: () => import("./pi/hook.ts"),
+    channel: pi,
   },
   opencode: {
     agent: async () => (await import("./opencode/agent.ts")).opencode,
     setup: () => import("./opencode/setup.ts"),
     hook: () => import("./opencode/hook.ts"),
+    channel: opencode,
   },
 };
 

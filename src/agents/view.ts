@@ -29,8 +29,8 @@ export interface AgentView {
   /** The agent counts as working only for the sake of such a task, so it takes prompts. */
   paused?: boolean;
   pane?: PaneRef;
+  /** The id that the pane's agent has until its hooks name a session. It lasts through a new conversation. */
+  paneId?: string;
   /** The ids of the items that it waits for, oldest first. */
   items: string[];
-  /** Whether its hooks have named a conversation that can be read. */
-  readable: boolean;
 }

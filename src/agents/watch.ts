@@ -9,7 +9,8 @@ import type { AgentView } from "./view.ts";
 
 /** The chat is polled, because herdr reports neither a dialog nor a new conversation. */
 const LOOK_MS = 1000;
-const NOTHING: ChatPage = { entries: [], reset: true, older: null };
+const READ_MS = 5000;
+const NOTHING: ChatPage = { entries: [], reset: true, older: null, unknown: true };
 
 export interface ChatSource {
   /** Returns the pane as it was last read. */
@@ -22,22 +23,30 @@ export interface ChatSource {
 export interface Found {
   id: string;
   transcript: Transcript;
+  /** The id of a prompt that is no longer part of the conversation. */
+  takenBack?: string;
 }
 
-export async function transcriptNamed(machine?: Machine, program?: string, id?: string): Promise<Found | undefined> {
+export async function transcriptNamed(
+  machine?: Machine,
+  program?: string,
+  id?: string,
+  takenBack?: string,
+): Promise<Found | undefined> {
   const agent = await loadAgent(program);
-  return machine && id && agent ? { id, transcript: agent.transcript(machine, id) } : undefined;
+  return machine && id && agent ? { id, transcript: agent.transcript(machine, id), takenBack } : undefined;
 }
 
 export async function transcriptOf(target: Target, agents: Agents): Promise<Found | undefined> {
   const id = await agents.conversation(target);
-  return transcriptNamed(target.session.machine, agents.chats.of(target)?.agent, id);
+  return transcriptNamed(target.session.machine, agents.programIn(target), id, agents.chats.takenBackIn(target));
 }
 
-export async function lastEntry(target: Target, agents: Agents): Promise<ChatEntry | undefined> {
+/** Returns the last page of the conversation in the pane, which is empty if ovvi cannot read it. */
+export async function latestEntries(target: Target, agents: Agents): Promise<ChatEntry[]> {
   const found = await transcriptOf(target, agents);
-  for await (const page of found?.transcript.follow(AbortSignal.timeout(LOOK_MS)) ?? []) return page.entries.at(-1);
-  return undefined;
+  for await (const page of found?.transcript.follow(AbortSignal.timeout(READ_MS)) ?? []) return page.entries;
+  return [];
 }
 
 export type ChatState = Pick<AgentView, "state" | "paused">;
@@ -63,19 +72,19 @@ export async function* watchConversation(
   for (let current = await look(); !signal.aborted; ) {
     const over = new AbortController();
     const watching = onAbort(signal, () => over.abort());
-    const { id, transcript } = current ?? {};
+    const { id, transcript, takenBack } = current ?? {};
     const next = (async () => {
       for (;;) {
         await changes.next(over.signal, LOOK_MS);
         const found = over.signal.aborted ? undefined : await look();
-        if (over.signal.aborted || found?.id !== id) return found;
+        if (over.signal.aborted || found?.id !== id || found?.takenBack !== takenBack) return found;
       }
     })().finally(() => over.abort());
     // A failure of `next` is thrown below, once the pages have ended.
     next.catch(() => {});
     try {
-      if (transcript) yield* transcript.follow(over.signal);
-      else yield NOTHING;
+      for await (const page of transcript?.follow(over.signal) ?? [NOTHING])
+        yield { ...page, entries: page.entries.filter((entry) => entry.id !== takenBack) };
       current = await next;
     } finally {
       watching.cancel();

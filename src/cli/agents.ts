@@ -1,14 +1,11 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
-import { stateFolder } from "../config/folders.ts";
 import type { ListedAgent } from "../listener/control/contract.ts";
-import { connectControl } from "../listener/control/socket.ts";
 import { backgroundWords, STATE_WORDS } from "../protocol/agent-state.ts";
 import { jsonLine } from "../protocol/answer.ts";
-import { OvviError } from "../protocol/errors.ts";
 import { brief, columns, oneLine } from "../protocol/text.ts";
 import { shortFolder } from "../session/asker.ts";
 import { duration } from "../text/duration.ts";
-import { adviceIfRemote } from "./elsewhere.ts";
+import { runningListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
 const HEADINGS = ["ID", "STATE", "SINCE", "AGENT", "WHERE", "TITLE", "TEXT"];
@@ -19,12 +16,7 @@ export const agents = defineVerb({
   summary: "List the agents of every machine, the most urgent first",
   args: { json: JSON_FLAG },
   async run({ json }, env) {
-    const control = await connectControl(stateFolder(env));
-    if (!control)
-      throw new OvviError(
-        "no_ovvi",
-        adviceIfRemote("agents", env) ?? "no listener runs here; start one with `ovvi serve`",
-      );
+    const control = await runningListener("agents", env);
     const { agents, gaps } = await control.agents.list({});
     const none = gaps.length > 0 ? "No agent is known.\n" : "No agent is running.\n";
     print(STDOUT, json ? jsonLine(agents) : agents.length > 0 ? columns([HEADINGS, ...agents.map(row)]) : none);

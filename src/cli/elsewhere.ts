@@ -3,6 +3,8 @@ import { homeFolder, hostName } from "../client/host.ts";
 import { readPresence } from "../client/presence.ts";
 import { print, STDERR } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
+import type { ControlApi } from "../listener/control/contract.ts";
+import { connectControl } from "../listener/control/socket.ts";
 import { leaseFolder } from "../machine/relay/leases.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
@@ -22,4 +24,11 @@ export function pointToListener(verb: string, env: Environment): void {
   if (advice === undefined) return;
   if (!existsSync(`${stateFolder(env)}/listener.lock`)) throw new OvviError("no_ovvi", advice);
   print(STDERR, `ovvi: ${advice}\n`);
+}
+
+/** Connects to this computer's listener, for a verb that cannot work without it. */
+export async function runningListener(verb: string, env: Environment): Promise<ControlApi> {
+  const control = await connectControl(stateFolder(env));
+  if (control) return control;
+  throw new OvviError("no_ovvi", adviceIfRemote(verb, env) ?? "no listener runs here; start one with `ovvi serve`");
 }

@@ -22,6 +22,8 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   "draw-card": async () => (await import("./draw-card.ts")).drawCard,
   doctor: async () => (await import("./doctor/verb.ts")).doctor,
   agents: async () => (await import("./agents.ts")).agents,
+  send: async () => (await import("./send.ts")).send,
+  outbox: async () => (await import("./outbox.ts")).outbox,
   inbox: async () => (await import("./inbox.ts")).inbox,
   answer: async () => (await import("./answer.ts")).answer,
   wait: async () => (await import("./wait.ts")).wait,

@@ -77,7 +77,7 @@ function findFault(words: readonly string[], args: ArgsDef): string | undefined 
   const given: string[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === "--") given.push(...rest.splice(0));
-    else if (!word.startsWith("-")) given.push(word);
+    else if (word === "-" || !word.startsWith("-")) given.push(word);
     else {
       const [option = ""] = word.split("=");
       const declared = Object.entries(args).find(

@@ -8,6 +8,7 @@ import { callerPid, commandLineOf, isRunning } from "./processes.ts";
 
 const PANE_VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 const UNKNOWN_PANE = { HERDR_PANE_ID: DESK, TMUX: "", TMUX_PANE: "" };
+const WITHOUT_TERMINAL = /codex (exec|e|review)( |$)| app-server( |$)/;
 const MAX_RECORD_BYTES = 64 * 1024;
 const RECORD_LIFETIME_MS = 30 * 86_400_000;
 
@@ -21,17 +22,30 @@ interface ThreadPane {
   inherited: string;
   /** The pane variables that replace the inherited ones. */
   variables: Environment;
+  /** The process is not known to be a terminal that shows the thread. */
+  headless?: true;
+}
+
+export interface HookSender {
+  pid: number;
+  env: Environment;
+  headless?: true;
 }
 
 /** Finds a hook's Codex and pane. It searches again if the terminal has closed, or at a prompt if none was found. */
-export function hookSender(thread: CodexThread, env: Environment): { pid: number; env: Environment } {
+export function hookSender(thread: CodexThread, env: Environment): HookSender {
   let record = readThreadPane(thread.id, env);
   const unsure = thread.prompted && record?.variables.HERDR_PANE_ID === DESK;
   if (!record || unsure || record.inherited !== inheritedPane(env) || !isRunning(record.pid)) {
     record = findSender(thread, env);
     writeThreadPane(thread.id, record, env);
   }
-  return { pid: record.pid, env: { ...env, ...record.variables } };
+  return { pid: record.pid, env: { ...env, ...record.variables }, headless: record.headless };
+}
+
+/** Returns the process in which a hook last found the thread. */
+export function threadProcess(id: string, env: Environment): number | undefined {
+  return readThreadPane(id, env)?.pid;
 }
 
 /** Returns the environment for a thread's command or MCP call, corrected to the pane that it really comes from. */
@@ -52,9 +66,11 @@ function corrected(env: Environment, { pid, variables }: ThreadPane): Environmen
 function findSender(thread: CodexThread, env: Environment): ThreadPane {
   const pid = callerPid();
   const inherited = inheritedPane(env);
-  if (!commandLineOf(pid).includes(" app-server --listen unix:")) return { pid, inherited, variables: {} };
+  const line = commandLineOf(pid);
+  if (!line.includes(" app-server --listen unix:"))
+    return { pid, inherited, variables: {}, headless: WITHOUT_TERMINAL.test(line) || undefined };
   const terminal = findTerminal(thread, env);
-  if (!terminal) return { pid, inherited, variables: UNKNOWN_PANE };
+  if (!terminal) return { pid, inherited, variables: UNKNOWN_PANE, headless: true };
   const variables = Object.fromEntries(PANE_VARIABLES.map((name) => [name, terminal.env[name] ?? ""]));
   return { pid: terminal.pid, inherited, variables };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import type { Environment } from "../protocol/paths.ts";
 import { namesIn } from "./files.ts";
-import { processFile, procStat } from "./processes.ts";
+import { processFile, procStat, terminalOf } from "./processes.ts";
 
 /** A Codex makes its first thread within this long of starting. */
 const START_MS = 10_000;
@@ -32,9 +32,19 @@ export function codexFolder(env: Environment): string {
 
 /** Finds the terminal that shows a thread. Codex does not record it, so it is inferred from folders and times. */
 export function findTerminal(thread: CodexThread, env: Environment): CodexTerminal | undefined {
-  const terminals = namesIn("/proc").flatMap((name) => readCodexTerminal(Number(name)) ?? []);
-  const ours = terminals.filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
+  const ours = allTerminals().filter((terminal) => codexFolder(terminal.env) === codexFolder(env));
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
+}
+
+/** Whether the Codex `pid` may have opened a thread at that time: it has had keys since, and no other had just started. */
+export function mayHaveOpened(pid: number, time: number): boolean {
+  if (allTerminals().some((other) => other.pid !== pid && other.started <= time && time - other.started < START_MS))
+    return false;
+  return (statSync(terminalOf(pid), { throwIfNoEntry: false })?.atimeMs ?? time) > time - TYPED_MS;
+}
+
+function allTerminals(): CodexTerminal[] {
+  return namesIn("/proc").flatMap((name) => readCodexTerminal(Number(name)) ?? []);
 }
 
 /** `threads` has the ids of all open threads. */

@@ -4,11 +4,13 @@ import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import { type Environment, MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { AgentLog } from "./agent-log.ts";
-import { hookSender } from "./codex-sender.ts";
+import { queueNextMessage } from "./codex-queue.ts";
+import { type HookSender, hookSender } from "./codex-sender.ts";
 import { briefEvent, type HookInput, permissionJson, readHookInput, stringOrEmpty } from "./hook-input.ts";
 import { askFields, isNews } from "./hook-line.ts";
 import { homeFolder } from "./host.ts";
 import { callerRing, findOrigin } from "./origin.ts";
+import { Outbox } from "./outbox.ts";
 import { hasListener, OpenPermission } from "./permission.ts";
 import { callerPid, procStat } from "./processes.ts";
 import { print, printError, STDOUT } from "./stdio.ts";
@@ -75,11 +77,21 @@ export async function reportEvent(
       return open;
     }).decision();
   }
-  inWritableMailbox(home, (mailbox) => {
+  const mailbox = inWritableMailbox(home, (mailbox) => {
     const log = logIn(mailbox);
     if (isNews(line, () => log.read())) log.append(line);
+    return mailbox;
   });
+  if (mailbox === "rpc" && line.turns) followMessages(agent, event, env);
   return "";
+}
+
+/** Moves the agent's messages on at the start and the end of a turn, so that they need no listener to be awake. */
+function followMessages(agent: AgentName, event: HookInput, env: Environment): void {
+  const [outbox, session] = [new Outbox(homeFolder(env)), stringOrEmpty(event.session_id)];
+  if (event.hook_event_name === "UserPromptSubmit") outbox.prompted(agent, session, event.prompt);
+  const endsCodexTurn = agent === "codex" && event.hook_event_name === "Stop";
+  if (endsCodexTurn && outbox.inStates().some(({ to }) => to.session === session)) queueNextMessage(session, env);
 }
 
 function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine {
@@ -89,11 +101,12 @@ function hookLine(program: AgentName, input: HookInput, inherited: Environment):
     cwd: stringOrEmpty(event.cwd),
     prompted: PROMPTED.includes(stringOrEmpty(event.hook_event_name)),
   };
-  const { pid, env } = program === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
+  const sender: HookSender = program === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
+  const { pid, env } = sender;
   const origin = findOrigin(env.HERDR_PANE_ID ? undefined : DESK, env);
   // A hook may lack its agent's variables, or inherit another agent's.
   const ring = { ...callerRing(origin, program, pid, env), caller: undefined };
-  const headless = (program === "claude" && (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli") || undefined;
+  const headless = (program === "claude" && (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli") || sender.headless;
   const start = procStat(pid)?.startTicks.toString();
   return { ...askFields(crypto.randomUUID(), input), program, pid, start, headless, ring, event };
 }

@@ -46,9 +46,17 @@ export function callerPid(): number {
 }
 
 export function commandLineOf(pid: number): string {
-  if (process.platform === "linux") return processFile(pid, "cmdline").replaceAll("\0", " ");
+  return process.platform === "linux" ? processFile(pid, "cmdline").replaceAll("\0", " ") : fromPs(pid, "command");
+}
+
+/** Returns a path to the process's terminal. */
+export function terminalOf(pid: number): string {
+  return process.platform === "linux" ? `/proc/${pid}/fd/0` : `/dev/${fromPs(pid, "tty").trim()}`;
+}
+
+function fromPs(pid: number, field: string): string {
   try {
-    return Bun.spawnSync(["/bin/ps", "-ww", "-o", "command=", "-p", String(pid)]).stdout.toString();
+    return Bun.spawnSync(["/bin/ps", "-ww", "-o", `${field}=`, "-p", String(pid)]).stdout.toString();
   } catch {
     // A sandbox may refuse to run `ps`.
     return "";

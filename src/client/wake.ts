@@ -3,13 +3,20 @@ import { wakePath } from "../protocol/paths.ts";
 
 /** Tells a listener of a request through its FIFO. This only saves time, so failures are ignored. */
 export function wake(folder: string, listener: string, id: string): void {
-  let descriptor: number | undefined;
+  writeToFifo(wakePath(folder, listener), `${id}\n`);
+}
+
+/** Never waits. Returns whether the path is a FIFO that some process reads. */
+export function writeToFifo(path: string, text: string): boolean {
+  let [descriptor, isRead] = [undefined as number | undefined, false];
   try {
-    descriptor = openSync(wakePath(folder, listener), constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    if (fstatSync(descriptor).isFIFO()) writeSync(descriptor, `${id}\n`);
+    descriptor = openSync(path, constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    isRead = fstatSync(descriptor).isFIFO();
+    if (isRead && text) writeSync(descriptor, text);
   } catch {
     // The FIFO has no reader, or is full.
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+  return isRead;
 }

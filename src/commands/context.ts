@@ -1,5 +1,7 @@
 import type { Coverage } from "../agents/coverage.ts";
 import type { Keyboards } from "../agents/keyboards.ts";
+import type { Messages } from "../agents/messages/messages.ts";
+import type { MissedQuestions } from "../agents/messages/missed.ts";
 import type { Agents } from "../agents/registry.ts";
 import type { AnswerOf, PayloadOf, PendingKindName } from "../attention/kinds/table.ts";
 import type { Notices } from "../attention/notices.ts";
@@ -36,6 +38,8 @@ export interface Services {
   agents: Agents;
   coverage: Coverage;
   keyboards: Keyboards;
+  messages: Messages;
+  missed: MissedQuestions;
   reviews: Reviews;
   ports: ForwardedPorts;
   plugins: Plugins;

@@ -15,13 +15,15 @@ export interface Comment {
 export type Verdict = "approved" | "changes";
 
 /**
- * How a review reached the agent: as the `answer` that it waited for, by its own `channel`, or `typed` in. `copy` means
- * that it was not sent, and `unsure` that it was sent but the agent was not seen to take it.
+ * How a review reached the agent: as the `answer` that it waited for, or by a `channel` as a message. `copy` means that
+ * it was not sent. A stored round may also have been `typed` in, or be `unsure` if the agent was not seen to take it.
  */
 export interface Delivery {
   how: "answer" | "channel" | "typed" | "unsure" | "copy";
   /** The agent's name, as it is shown to the person. */
   to?: string;
+  /** The message's id. */
+  message?: string;
   /** What went wrong. */
   why?: string;
 }

@@ -1,5 +1,7 @@
 import { agentSubjects } from "../agents/announce.ts";
 import { HookLogs } from "../agents/hook-logs.ts";
+import { Courier } from "../agents/messages/courier.ts";
+import { messageSubjects } from "../agents/messages/subjects.ts";
 import { Polling } from "../agents/polling.ts";
 import type { HooksTable } from "../agents/progress.ts";
 import { loadAllHooks } from "../agents/table.ts";
@@ -10,6 +12,7 @@ import { rememberedClaims } from "../attention/remembered-claims.ts";
 import { itemSubject, otherSubjects, type Subject } from "../attention/subject.ts";
 import { MachineClock } from "../machine/clock.ts";
 import type { Machine } from "../machine/machine.ts";
+import type { OutboxNews } from "../machine/messages.ts";
 import type { Gap } from "../protocol/agent-state.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { RANKS } from "../protocol/presence.ts";
@@ -27,6 +30,8 @@ export class AgentsFollower {
   private readonly looks = new Changes();
   /** The making of the machine's folder, if the last look at that folder has been read to its end. */
   private wholeLook?: string;
+  /** The outbox of the look that is being read, if it has changed. */
+  private outbox?: OutboxNews;
   private isRead = false;
   private polling?: Polling;
 
@@ -56,7 +61,10 @@ export class AgentsFollower {
     const clock = new MachineClock();
     const logs = new HookLogs(sessions, agents, table, clock, signal);
     const listing = new ItemListing({ items, sessions, logs, table, clock, listener });
-    this.polling = new Polling({ machine, logs, table, agents, windows: view.windows, sessionIndex });
+    const courier = new Courier({ ...listener.services, sessions, signal });
+    const hasMessages = (): boolean => courier.underWay().length > 0;
+    this.polling = new Polling({ machine, logs, table, agents, windows: view.windows, sessionIndex, hasMessages });
+    void this.caughtUp.promise.then(() => courier.run(signal));
     void Promise.all([this.caughtUp.promise, this.rivalsRead.promise]).then(() => {
       void this.polling?.run(signal);
       void this.announce(table, listing);
@@ -69,6 +77,7 @@ export class AgentsFollower {
       this.wholeLook = undefined;
       if ("log" in news) logs.read(news);
       else if ("logGone" in news) logs.drop(news.logGone);
+      else if ("messages" in news) this.outbox = news;
       else if ("item" in news) listing.read(news);
       else if ("itemGone" in news) listing.drop(news.itemGone);
       else if ("abandoned" in news)
@@ -88,6 +97,8 @@ export class AgentsFollower {
       while (this.wholeLook !== undefined && (await logs.checkStale()));
       if (this.wholeLook === undefined || this.signal.aborted) continue;
       logs.catchUp(this.wholeLook);
+      if (this.outbox) this.listener.services.messages.outboxes.hear(this.machine.id, this.outbox);
+      this.outbox = undefined;
       // A frozen multiplexer can delay an asker's pane, and must hold up no later news.
       void Promise.all([listing.catchUp(), logs.placed()]).then(() => this.noteRead());
     }
@@ -111,9 +122,9 @@ export class AgentsFollower {
 
   private announce(table: HooksTable, listing: ItemListing): Promise<void> {
     const { machine, listener, signal } = this;
-    const { agents, pending, view, otherListeners, notifier } = listener.services;
+    const { messages, pending, view, otherListeners, notifier } = listener.services;
     const changes = new Changes();
-    for (const source of [agents, pending, view.windows, otherListeners, listing])
+    for (const source of [messages, pending, view.windows, otherListeners, listing])
       source.changes.listen(() => changes.announce(), signal);
     const ranks = (): number[] => otherListeners.on(machine.id).map(({ rank }) => RANKS.indexOf(rank));
     return new Announcer({
@@ -130,7 +141,7 @@ export class AgentsFollower {
 
   private subjects(table: HooksTable, listing: ItemListing): Subject[] {
     const { machine } = this;
-    const { agents, pending, view, sessionIndex, otherListeners } = this.listener.services;
+    const { agents, pending, view, sessionIndex, otherListeners, messages } = this.listener.services;
     const ofAgents = agentSubjects(machine.id, { agents, table, windows: view.windows, sessionIndex });
     const byKey = new Map(
       ofAgents.filter(({ key }) => !listing.isComing(key)).map((subject) => [subject.key, subject]),
@@ -140,6 +151,7 @@ export class AgentsFollower {
       // A permission and its agent's state are one subject.
       byKey.set(subject.key, { ...subject, isAttended: ofAgents.find(({ key }) => key === subject.key)?.isAttended });
     }
-    return [...otherListeners.on(machine.id).flatMap((other) => otherSubjects(other, machine)), ...byKey.values()];
+    const ofOthers = otherListeners.on(machine.id).flatMap((other) => otherSubjects(other, machine));
+    return [...ofOthers, ...byKey.values(), ...messageSubjects(machine, messages.outboxes)];
   }
 }

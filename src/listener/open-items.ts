@@ -22,6 +22,8 @@ interface Served {
   file?: ItemFile;
   /** Whether the machine is known to have the item. */
   posted: boolean;
+  /** The machine has not taken the answer, which came after another or after the caller had gone. */
+  late?: boolean;
 }
 
 /** One machine's questions, permissions and reviews. They stay open on the machine, and any listener can end them. */
@@ -86,7 +88,7 @@ export class OpenItems {
   private serve(item: PendingItem, reply?: Reply): Served {
     const known = this.served.get(item.id);
     if (known) return known;
-    const served = { ending: new AbortController(), posted: false };
+    const served: Served = { ending: new AbortController(), posted: false };
     this.served.set(item.id, served);
     void this.expire(item, served.ending);
     this.deliver(item, served, reply)
@@ -121,7 +123,10 @@ export class OpenItems {
     const slot = { mailbox: request.mailbox, id: request.id };
     const won = await this.persist(item, async () => {
       if (!served.posted) await this.post(item, served);
-      return machine.items.settle({ ...slot, answer: outcome.answer });
+      const isFirst = !served.late && (await machine.items.settle({ ...slot, answer: outcome.answer }));
+      if (item.kind !== "question") return isFirst;
+      if (isFirst && outcome.error?.code === "timeout") await listener.services.missed.keep(machine, item);
+      return isFirst || (!outcome.error && this.sendLate(item, served));
     });
     if (won === undefined || listener.stopping.aborted) return;
     // A permission that is answered in the terminal ends many times a day.
@@ -132,6 +137,24 @@ export class OpenItems {
     if (!pending.report(id, won ? "sent" : "lost") && !won && last) this.tellOfLoss(last);
     pending.removeWhere((other) => other.id === id);
     if (won) await machine.items.forget(slot).catch(() => {});
+  }
+
+  /** Sends an answer as a message if its caller had stopped waiting, and returns whether it did. */
+  private async sendLate(item: PendingItem<"question">, served: Served): Promise<boolean> {
+    const { missed, pending } = this.listener.services;
+    served.late = true;
+    // A refusal takes the item only if no other answer has.
+    const answer = errorAnswer(new OvviError("timeout", PENDING_KINDS.question.refusals.timeout), item.request.json);
+    if (!(await this.machine.items.settle({ mailbox: item.request.mailbox, id: item.request.id, answer })))
+      return false;
+    const { outcome } = pending.get(item.id) ?? item;
+    try {
+      await missed.send(item, typeof outcome === "object" ? String(outcome.answer) : "", item.agentId ?? "");
+      return true;
+    } catch {
+      await missed.keep(this.machine, item);
+      return false;
+    }
   }
 
   private async post({ request }: PendingItem, served: Served): Promise<boolean> {

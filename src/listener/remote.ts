@@ -16,10 +16,12 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
   tellOfStates(keeper, listener, signal);
   onAbort(signal, () => {
     if (listener.isSaved(machine.id)) return;
-    const { pending, ports, agents } = listener.services;
+    const { pending, ports, agents, messages } = listener.services;
     pending.removeWhere(({ machineId }) => machineId === machine.id);
     for (const { port } of ports.of(machine.id)) ports.withdraw(machine.id, port);
     for (const { record } of agents.hookedOn(machine.id)) agents.forget(record);
+    for (const { id, text } of messages.outboxes.forget(machine.id))
+      listener.drafts.keep({ key: `message ${id}`, title: `Message for an agent on ${machine.name}` }, text);
   });
   return (link, ended) => {
     let warnings = 0;

@@ -4,6 +4,7 @@ import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES } from "../protocol/paths.ts";
 import { Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { ShortText } from "./bounds.ts";
+import { messagesContract, OutboxNews } from "./messages.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 
 /** The limit for a machine, and separately for its sandboxes. It is above what a listener shows. */
@@ -51,6 +52,7 @@ export type ItemNews = v.InferOutput<typeof ItemNews>;
 const AgentNews = v.union([
   LogNews,
   v.object({ logGone: LogRef }),
+  OutboxNews,
   ItemNews,
   v.object({ itemGone: SlotSchema }),
   /** The item's caller has gone, so the item waits only for a listener to end it. */
@@ -64,8 +66,9 @@ const claim = v.object({ key: v.string() });
 
 /** What a machine keeps for every listener alike. docs/protocol.md describes the files. */
 export const agentsContract = {
+  ...messagesContract,
   agents: {
-    /** Yields every log and open item, and then each change. */
+    /** Yields every log, open item and message, and then each change. */
     watch: stream(NoParams, AgentNews),
     /** With `first`, the line is added only if there is no log yet, and with `age` only if no event there is newer. */
     append: call(

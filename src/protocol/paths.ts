@@ -29,6 +29,11 @@ export function claimsFolder(home: string): string {
   return `${cacheFolder(home)}/claims`;
 }
 
+/** This folder holds the person's messages to agents. No sandbox can write in it. */
+export function messagesFolder(home: string): string {
+  return `${cacheFolder(home)}/messages`;
+}
+
 /** The ending of a folder that holds saved standard input. It is in a mailbox, the only place a sandbox can write. */
 export const SAVED_INPUT_ENDING = ".input";
 
@@ -53,6 +58,10 @@ export function uploadsFolder(home: string): string {
 
 export function binFolder(home: string): string {
   return `${cacheFolder(home)}/bin`;
+}
+
+export function bellProgram(home: string): string {
+  return `${binFolder(home)}/ovvi-bell`;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,52 +1,58 @@
-import type { Keyboards } from "../agents/keyboards.ts";
-import type { Agents } from "../agents/registry.ts";
-import { loadAgent } from "../agents/table.ts";
+import { type Choice, choicesOf } from "../agents/messages/choices.ts";
+import type { Messages } from "../agents/messages/messages.ts";
+import { isSameConversation, type RecipientContext, recipientOf } from "../agents/messages/recipient.ts";
 import type { Delivery } from "../comments/comment.ts";
-import { messageOf } from "../protocol/errors.ts";
-import type { Target } from "../session/asker.ts";
-import type { SessionIndex } from "../session/session-index.ts";
+import { scopeMachine, scopePath } from "../comments/scope.ts";
+import { OvviError } from "../protocol/errors.ts";
 import type { Opener } from "../store/reviews.ts";
 
-export interface DeliveryContext {
-  sessionIndex: SessionIndex;
-  keyboards: Keyboards;
-  agents: Agents;
+export interface DeliveryContext extends RecipientContext {
+  messages: Messages;
 }
 
-/** Gives comments that nobody waits for to the agent that opened their card. It never throws. */
-export async function deliver(opener: Opener | undefined, text: string, context: DeliveryContext): Promise<Delivery> {
-  if (!opener?.occupant) return { how: "copy", why: "No agent in herdr or tmux is known to have opened this card." };
-  const to = opener.source;
-  const isOpener = async (target: Target): Promise<boolean> =>
-    (await context.agents.occupant(target)) === opener.occupant;
-  // After a failure with the text on its way, a second copy might reach the agent too.
-  let underWay = false;
-  try {
-    const session = context.sessionIndex.session({ machine: opener.machineId, session: opener.session });
-    const pane = await session?.readPane(opener.pane);
-    const target = session && pane && { session, pane };
-    if (!target || !(await isOpener(target)))
-      return { how: "copy", to, why: "The agent that opened this card has quit." };
-    const channel = await findChannel(target, context.agents);
-    underWay = channel !== undefined;
-    if (await channel?.(text)) return { how: "channel", to };
-    underWay = false;
-    await context.keyboards.sendPromptIf(isOpener, target, text, () => {
-      underWay = true;
-    });
-    return { how: "typed", to };
-  } catch (error) {
-    return { how: underWay ? "unsure" : "copy", to, why: messageOf(error) };
+/** Who can be sent a card's comments. `usual` is chosen unless the person picks another. */
+export interface Recipients {
+  choices: Choice[];
+  usual?: string;
+}
+
+/** Offers the agent that opened the card, and then those that work in its folder, the nearest first. */
+export function recipientsOf(scope: string, opener: Opener | undefined, context: DeliveryContext): Recipients {
+  const [machine, subject] = [scopeMachine(scope), scopePath(scope).replace(/^file:\/\//, "")];
+  const own = context.agents.find(opener?.recipient?.id);
+  // A web page is in no folder.
+  const isNear = (folder: string): boolean =>
+    !subject.startsWith("/") ||
+    subject.startsWith(`${folder}/`) ||
+    (subject.endsWith("/") && folder.startsWith(subject));
+  const all = context.messages.agents().filter((agent) => agent.machine === machine);
+  const near = all.filter(({ id, folder }) => id !== own?.id && folder && isNear(folder));
+  near.sort((a, b) => b.folder.length - a.folder.length);
+  const choices = choicesOf([...all.filter(({ id }) => id === own?.id), ...near]);
+  const [first] = choices;
+  // Comments that were meant for an agent which has quit go to no other unless the person says so.
+  const isUsual = opener?.recipient ? first?.id === own?.id : choices.length === 1;
+  return { choices, usual: isUsual ? first?.id : undefined };
+}
+
+/** Sends comments that nobody waits for as a message. If it throws, nothing has been sent. */
+export async function deliver(
+  { scope, to, opener }: { scope: string; to?: string; opener?: Opener },
+  text: string,
+  context: DeliveryContext,
+): Promise<Delivery> {
+  const { choices, usual } = recipientsOf(scope, opener, context);
+  const agent = context.agents.find(to ?? usual);
+  if (!agent && to === undefined && choices.length === 0) {
+    const own = context.messages.agents().find(({ id }) => id === opener?.recipient?.id);
+    const why = opener?.recipient ? "The agent that opened this card has quit." : "No agent works in this folder.";
+    return { how: "copy", to: opener?.source, why: own?.channel.advice ?? why };
   }
-}
-
-/** Only hooks report an agent's session. The registry may still hold the session of an earlier process in the pane. */
-async function findChannel(target: Target, agents: Agents): Promise<((text: string) => Promise<boolean>) | undefined> {
-  const { session, pane } = target;
-  const record = agents.hookedIn(target)?.record;
-  const queue = (await loadAgent(record?.program))?.queue;
-  if (!queue || !record) return undefined;
-  const foreground = await session.controls?.foreground(pane.id);
-  const isThere = foreground?.processes.some(({ pid }) => pid === record.process?.pid);
-  return isThere ? (text) => queue(session.machine, record, text) : undefined;
+  if (!agent || !choices.some(({ id }) => id === agent.id))
+    throw new OvviError("bad_argument", `${to ? "That agent has quit. " : ""}Choose the agent that should get this.`);
+  const meant = agent.id === usual ? opener?.recipient?.to : undefined;
+  if (meant && !meant.session && !isSameConversation(meant, await recipientOf(agent, context)))
+    return { how: "copy", to: opener?.source, why: "The agent that opened this card has quit." };
+  const { id: message } = await context.messages.send({ id: crypto.randomUUID(), agent: agent.id, text });
+  return { how: "channel", to: agent.source, message };
 }

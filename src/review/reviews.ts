@@ -1,4 +1,5 @@
 import { openerOf } from "../agents/identity.ts";
+import { recipientOf } from "../agents/messages/recipient.ts";
 import type { Decision } from "../attention/kinds/permission.ts";
 import { type Review, type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
@@ -15,7 +16,7 @@ import { DESK } from "../protocol/pane.ts";
 import type { Asker } from "../session/asker.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
-import { type DeliveryContext, deliver } from "./deliver.ts";
+import { type DeliveryContext, deliver, type Recipients, recipientsOf } from "./deliver.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { sentComments } from "./sent-comments.ts";
 
@@ -29,6 +30,8 @@ export interface Sending {
   /** The item that the person saw waiting, and their verdict on it. */
   answers?: { item: string; verdict: Verdict };
   note: string;
+  /** The id of the agent that the person chose, for comments that nobody waits for. */
+  to?: string;
   /** The time of the last round that the person's window knew of. */
   lastRound?: number;
   /** The name of the device that sends the review. */
@@ -60,7 +63,7 @@ export class Reviews {
 
   /** Records which agent gets the card's comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
-    const { records, writer } = this.context;
+    const { records, writer, agents } = this.context;
     const machine = asker.machine.id;
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
@@ -69,11 +72,17 @@ export class Reviews {
       records.setOpener(scope, opener);
       if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
     });
-    const occupant = await this.context.agents.occupant(asker.terminalPane ?? asker).catch(() => undefined);
-    if (!occupant) return;
-    void writer.write(`the process that opened ${scope}`, () => {
-      if (Bun.deepEquals(records.opener(scope), opener)) records.setOpener(scope, { ...opener, occupant });
+    const agent = agents.find(asker.agentId) ?? agents.inPane(asker.terminalPane ?? asker);
+    const to = agent && (await recipientOf(agent, this.context).catch(() => undefined));
+    if (!agent || !to) return;
+    void writer.write(`the agent that opened ${scope}`, () => {
+      if (Bun.deepEquals(records.opener(scope), opener))
+        records.setOpener(scope, { ...opener, recipient: { id: agent.id, to } });
     });
+  }
+
+  recipients(scope: string): Recipients {
+    return recipientsOf(scope, this.context.records.opener(scope), this.context);
   }
 
   /** Records who asked for a review that another listener took. */
@@ -118,7 +127,7 @@ export class Reviews {
 
   private async sendAlone(sending: Sending): Promise<Round> {
     const { records, pending, sessionIndex, writer } = this.context;
-    const { scope, card, answers, note, by } = sending;
+    const { scope, card, answers, note, to, by } = sending;
     const item = this.judged(sending);
     const comments = records.comments(scope);
     if (!item && comments.length === 0 && note.trim() === "")
@@ -128,26 +137,34 @@ export class Reviews {
 
     const opener = records.opener(scope);
     const plan = item?.kind === "permission" ? item.payload.plan : undefined;
-    const cwd = (item?.kind === "review" ? item.payload.cwd : opener?.cwd) ?? "";
+    const other = to !== undefined && to !== opener?.recipient?.id ? this.context.agents.find(to) : undefined;
+    const cwd = (item?.kind === "review" ? item.payload.cwd : (other?.folder ?? opener?.cwd)) ?? "";
     // The verdict does not wait for the snapshot, which takes less time than a model needs for its next edit.
     const snapshot = plan ?? takeSnapshot(machine, card);
     const [sent] = await Promise.all([
       sentComments(comments, cwd, async (path) => (path === PLAN ? plan : commentedText(machine, path, card))),
       item?.kind === "review" && checkCheckout(machine, item.payload),
     ]);
-    const text = reviewText({ verdict: answers?.verdict, note, comments: sent });
+    const text = reviewText({ verdict: answers?.verdict, note, comments: sent }, item ? undefined : subjectOf(card));
     let delivery: Delivery;
     if (item && answers) {
       pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent, by }, text));
       await pending.sent(item.id);
       delivery = { how: "answer", to: item.source };
-    } else delivery = await deliver(opener, text, this.context);
+    } else delivery = await deliver({ scope, to, opener }, text, this.context);
     const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
     const shown = await snapshot;
     // The agent has the review by now, so a full disk must not make the review look unsent.
     await writer.write(`the last round of ${scope}`, () => records.endRound(scope, round, shown));
     return round;
   }
+}
+
+/** An agent that waits for no review cannot tell what a note is about. */
+function subjectOf(card?: CardLabel): string | undefined {
+  if (!card?.arg) return undefined;
+  if (card.kind === "browser") return `the page ${card.arg}`;
+  return card.kind === "git" ? `the changes in ${card.arg.replace(/\/ (\S+)$/, " ($1)")}` : card.arg;
 }
 
 function waitsIn(scope: string, item: PendingItem): boolean {

@@ -55,6 +55,25 @@ export function isSetupsSkill(text = ""): boolean {
   return /^`ovvi` below stands for `'?\//m.test(text);
 }
 
+/** A file that is all ovvi's. `isOurs` tells an earlier version of it from a file of the person's that has its name. */
+export function ownFileChange(
+  path: string,
+  about: string,
+  contents: string,
+  isOurs: (text: string) => boolean,
+): FileChange {
+  return {
+    path,
+    about,
+    isOwn: true,
+    apply(text) {
+      if (text && !isOurs(text)) throw new Error(NOT_OURS);
+      return contents;
+    },
+    remove: (text) => (text && isOurs(text) ? undefined : text),
+  };
+}
+
 export function skillChange(folder: string, { skill }: SetupContext): FileChange {
   return {
     path: `${folder}/ovvi/SKILL.md`,

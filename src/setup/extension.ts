@@ -1,5 +1,7 @@
 import type { AgentName } from "../protocol/agents.ts";
-import { type FileChange, NOT_OURS } from "./change.ts";
+import { bellProgram } from "../protocol/paths.ts";
+import { type FileChange, ownFileChange, type SetupContext } from "./change.ts";
+import { TAKE_MESSAGES } from "./take-messages.ts";
 
 const MARK = "// Written by `ovvi setup`, which overwrites it.";
 
@@ -31,23 +33,41 @@ function tell(event, signal) {
 
 /** An agent that quits gives its last events a moment to leave. */
 const flush = () => within(300, last);
+
+/** Takes the person's messages until the returned function is called. It keeps no process alive. */
+function listen(agent) {
+  let bell;
+  const host = {
+    ...agent,
+    rings() {
+      bell = spawn(BELL, [], { cwd: "/", stdio: ["ignore", "pipe", "ignore"] }).on("error", () => {});
+      bell.unref();
+      bell.stdout.unref?.();
+      return bell.stdout;
+    },
+    run: (words) => new Promise((resolve) => execFile(SHIM, words, { cwd: "/" }, (_, stdout) => resolve(stdout))),
+    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms).unref()),
+  };
+  void takeMessages(host);
+  return () => {
+    host.ended = true;
+    bell?.kill();
+  };
+}
 `;
 
-/** A script that an agent with no hooks loads, to run `ovvi hook` for it. `source` can call `tell` and `flush`. */
-export function extensionChange(path: string, agent: AgentName, shim: string, source: string): FileChange {
+/** A script that an agent with no hooks loads, to run `ovvi hook` for it. `source` can call `tell`, `flush` and `listen`. */
+export function extensionChange(
+  path: string,
+  agent: AgentName,
+  { home, shim }: SetupContext,
+  source: string,
+): FileChange {
   const script = `${MARK}
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 
 const SHIM = ${JSON.stringify(shim)};
-const AGENT = ${JSON.stringify(agent)};${SENDER}${source}`;
-  return {
-    path,
-    about: "the extension, which runs the hook",
-    isOwn: true,
-    apply(text) {
-      if (text && !text.startsWith(MARK)) throw new Error(NOT_OURS);
-      return script;
-    },
-    remove: (text) => (text?.startsWith(MARK) ? undefined : text),
-  };
+const BELL = ${JSON.stringify(bellProgram(home))};
+const AGENT = ${JSON.stringify(agent)};${SENDER}${TAKE_MESSAGES}${source}`;
+  return ownFileChange(path, "the extension, which runs the hook", script, (text) => text.startsWith(MARK));
 }

@@ -58,7 +58,10 @@ export function writeEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVI
     );
   } finally {
     drafts.forEach(removeFile);
-    const ownFolders = edits.map(({ path }) => dirname(path)).filter((folder) => basename(folder) === "ovvi");
+    const folders = edits.map(({ path }) => dirname(path));
+    const isOwn = (folder: string): boolean => basename(folder) === "ovvi";
+    const inner = folders.filter((folder) => isOwn(dirname(folder)) && folders.includes(dirname(folder)));
+    const ownFolders = [...inner, ...folders.filter(isOwn)];
     for (const folder of [...madeFolders.reverse(), ...ownFolders]) removeIfEmpty(folder);
   }
 }

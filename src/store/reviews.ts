@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import type { Comment, Round } from "../comments/comment.ts";
 import { MAX_COMMENT_LENGTH } from "../comments/limit.ts";
+import type { Recipient } from "../protocol/message.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
@@ -41,8 +42,8 @@ const Opener = v.object({
   arg: v.optional(v.string()),
   /** The iid of the card, if it was opened for a review. */
   reviewCard: v.optional(v.string()),
-  /** The agent that ran in the opener's pane at the time. */
-  occupant: v.optional(v.string()),
+  /** The agent that opened the card, or else the one that ran in the opener's pane, with its process at the time. */
+  recipient: v.optional(v.object({ id: v.string(), to: v.custom<Recipient>((to) => v.is(v.object({}), to)) })),
 });
 export type Opener = v.InferOutput<typeof Opener>;
 
@@ -55,6 +56,7 @@ const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
   delivery: v.object({
     how: v.picklist(["answer", "channel", "typed", "unsure", "copy"]),
     to: v.optional(v.string()),
+    message: v.optional(v.string()),
     why: v.optional(v.string()),
   }),
 });

@@ -75,4 +75,5 @@ export const STEPS: readonly string[] = [
       CREATE INDEX claims_by_time ON claims (time);
       ${ANNOUNCED_AS_CLAIMS};
       DELETE FROM settings WHERE name = 'pushed';`,
+  "CREATE TABLE messages (id TEXT PRIMARY KEY, contents TEXT NOT NULL)",
 ];

@@ -16,6 +16,7 @@ import { Inbox } from "./inbox.ts";
 import { Journal } from "./journal.ts";
 import { lockState, type StateLock } from "./lock.ts";
 import { MachineRecords } from "./machines.ts";
+import { UnsentMessages } from "./messages.ts";
 import { PendingRecords } from "./pending.ts";
 import { PluginRecords } from "./plugins.ts";
 import { PortRecords } from "./ports.ts";
@@ -34,6 +35,7 @@ export class Store {
   readonly reviews: ReviewRecords;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
+  readonly messages: UnsentMessages;
   readonly chats: ChatRecords;
   readonly plugins: PluginRecords;
   readonly desks: Desks;
@@ -51,6 +53,7 @@ export class Store {
     this.reviews = new ReviewRecords(database);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database, this.writer);
+    this.messages = new UnsentMessages(database, this.writer);
     this.chats = new ChatRecords(database, this.writer);
     this.plugins = new PluginRecords(database);
     this.desks = new Desks(database);

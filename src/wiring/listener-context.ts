@@ -1,6 +1,8 @@
 import { withdrawOldNews } from "../agents/announce.ts";
 import { Coverage } from "../agents/coverage.ts";
 import { Keyboards } from "../agents/keyboards.ts";
+import { Messages } from "../agents/messages/messages.ts";
+import { MissedQuestions } from "../agents/messages/missed.ts";
 import { Agents } from "../agents/registry.ts";
 import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
@@ -72,14 +74,14 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   installer.sweep();
   const agents = new Agents({ records: store.agents, chatRecords: store.chats, pending, sessionIndex, signal });
   withdrawOldNews(agents, notifier, signal);
-  const keyboards = new Keyboards(agents);
+  const messages = new Messages(store.messages, { agents, sessionIndex }, signal);
   const cardPlacer = new CardPlacer(view, (machine, card) => reviews.cards.isUnfinished(machine, card));
   const reviews: Reviews = new Reviews({
     records: store.reviews,
     pending,
     sessionIndex,
     cardPlacer,
-    keyboards,
+    messages,
     agents,
     writer,
   });
@@ -99,7 +101,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       otherListeners: new OtherListeners(),
       agents,
       coverage: new Coverage(),
-      keyboards,
+      keyboards: new Keyboards(agents),
+      messages,
+      missed: new MissedQuestions(messages, { agents, sessionIndex }),
       reviews,
       ports: new ForwardedPorts(store.ports, signal),
       catalogue: new Catalogue(() => plugins.kinds()),
@@ -107,6 +111,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,
+    drafts: store.drafts,
     finishedClaims: store.claims,
     desk,
     config,

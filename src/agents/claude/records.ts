@@ -5,6 +5,10 @@ import type { ChatEntry, FileEdit } from "../model.ts";
 import { typedEntries } from "./typed.ts";
 
 const Link = v.object({ uuid: v.optional(v.string()), parentUuid: v.nullish(v.string()) });
+/** The origin of a prompt that the person typed, or sent through the mod. */
+const FromPerson = v.object({
+  origin: v.union([v.object({ kind: v.literal("human") }), v.object({ asUser: v.literal(true) })]),
+});
 const flag = v.optional(v.boolean());
 const Line = v.object({
   type: v.string(),
@@ -17,6 +21,7 @@ const Line = v.object({
   message: v.optional(v.object({ content: Content }), { content: [] }),
   toolUseResult: v.optional(v.unknown()),
   attachment: v.optional(v.unknown()),
+  origin: v.optional(v.unknown()),
 });
 const Call = v.object({ type: v.literal("tool_use"), id: v.string(), name: v.string(), input: Input });
 const Result = v.object({ tool_use_id: v.string(), content: v.optional(Content, []), is_error: flag });
@@ -48,7 +53,8 @@ function lineEntries(line: v.InferOutput<typeof Line>, id: string, parent: strin
   if (subtype === "informational") return [{ id, kind: "note", text: content }];
   if (subtype === "local_command") return typedEntries([{ type: "text", text: content }], id, parent);
   if (line.isApiErrorMessage) return [{ id, kind: "note", text: joinedText(message.content) }];
-  if (v.is(Queued, attachment)) return typedEntries(v.parse(Queued, attachment).prompt, id, parent);
+  if (v.is(Queued, attachment))
+    return typedEntries(v.parse(Queued, attachment).prompt, id, parent, v.is(FromPerson, attachment));
   if (type === "assistant")
     return message.content.flatMap((block, at) =>
       v.is(Call, block) ? callEntry(block.id, block.name, block.input) : spokenEntries(block, `${id}.${at}`),
@@ -61,7 +67,7 @@ function lineEntries(line: v.InferOutput<typeof Line>, id: string, parent: strin
     const failed = is_error || v.is(CutOff, toolUseResult);
     return [{ id: tool_use_id, kind: "tool", output: joinedText(content), failed, ...resultEdits(toolUseResult) }];
   });
-  return [...results, ...typedEntries(message.content, id, parent)];
+  return [...results, ...typedEntries(message.content, id, parent, v.is(FromPerson, line))];
 }
 
 function resultEdits(result: unknown): { edits?: FileEdit[] } {

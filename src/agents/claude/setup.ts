@@ -4,6 +4,7 @@ import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange, ruleEntry, serverEntry } from "../../setup/json.ts";
+import { modChanges } from "./mod.ts";
 
 const EVENTS = [
   "SessionStart",
@@ -22,6 +23,7 @@ export function setup(context: SetupContext): FileChange[] {
   const command = `${shellWord(shim)} hook claude`;
   return [
     skillChange(`${folder}/skills`, context),
+    ...modChanges(`${folder}/skills/ovvi`, context),
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
       ...EVENTS.map((event) => hookEntry(event, command)),
       hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),

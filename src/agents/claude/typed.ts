@@ -2,16 +2,28 @@ import { stripVTControlCharacters } from "node:util";
 import { type ContentBlock, joinedText } from "../blocks.ts";
 import type { ChatEntry } from "../model.ts";
 
-/** Matches what Claude Code adds in the user's name. A real prompt may begin with any other tag. */
+/** Matches what Claude Code adds in the user's name. A real prompt may begin with such a tag too. */
 const ADDED = /^\s*<(system-reminder|task-notification|user-prompt-submit-hook|local-command-caveat|ide_\w+)>/;
 const COMMAND = /^\s*<(command|local-command|bash)-\w+>/;
 /** Claude Code adds the newlines outside the tags too. */
 const PASTED = /\n{0,2}<pasted_content( id="\w+")>\n(.*?)\n<\/pasted_content\1>\n?/gs;
 
-/** Returns what the person typed, or what their command printed. A shell's output joins the entry `parent`. */
-export function typedEntries(blocks: readonly ContentBlock[], id: string, parent: string): ChatEntry[] {
-  const text = joinedText(blocks.filter((block) => !ADDED.test(block.text ?? "")));
-  if (text.startsWith("[Request interrupted by user")) return [{ id, kind: "note", text: "Interrupted" }];
+/**
+ * Returns what the person typed, or what their command printed. A shell's output joins the entry `parent`. In a record
+ * that is known to be `fromPerson`, some text is theirs, whatever it begins with.
+ */
+export function typedEntries(
+  blocks: readonly ContentBlock[],
+  id: string,
+  parent: string,
+  fromPerson = false,
+): ChatEntry[] {
+  const isAdded = (block: ContentBlock): boolean => ADDED.test(block.text ?? "");
+  const texts = blocks.filter((block) => block.text !== undefined);
+  const own = fromPerson && texts.every(isAdded) ? texts.at(-1) : undefined;
+  const text = joinedText(blocks.filter((block) => block === own || !isAdded(block)));
+  if (!fromPerson && text.startsWith("[Request interrupted by user"))
+    return [{ id, kind: "note", text: "Interrupted" }];
   if (COMMAND.test(text)) return commandEntries(text, id, parent);
   const prompt = text.replace(PASTED, "\n$2\n").replace(/^\n|\n$/g, "");
   return prompt.trim() ? [{ id, kind: "prompt", text: prompt }] : [];

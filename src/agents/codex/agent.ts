@@ -8,7 +8,6 @@ import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
 import { codexHomeOf } from "./home.ts";
-import { queue } from "./queue.ts";
 
 const RUN_MS = 10_000;
 const DAY_MS = 86_400_000;
@@ -90,7 +89,6 @@ export const codex: Agent = {
   asks,
   works,
   typed,
-  queue,
   openEnding: /[@$]\S*$/,
 };
 

@@ -5,11 +5,11 @@
  */
 export const EXTENSION = `
 const EVENTS = [
-  "session.status", "session.error", "session.deleted", "message.part.updated",
+  "session.status", "session.error", "session.deleted", "message.updated", "message.part.updated",
   "permission.asked", "permission.replied", "question.asked", "question.replied", "question.rejected",
 ];
 
-async function tui({ client, event, lifecycle, route, state }) {
+async function tui({ client, event, lifecycle, renderer, route, state }) {
   const sessions = new Map();
   const rootOf = (id, parent = state.session.get(id)?.parentID) => (parent ? rootOf(parent) : id);
   const send = ({ id, cwd }, hook_event_name, fields, signal) =>
@@ -48,18 +48,58 @@ async function tui({ client, event, lifecycle, route, state }) {
     const { error, text, refused } = session;
     session.working = false;
     withdraw(session);
+    if (refused || error)
+      for (const { report } of session.offered)
+        report("handed", "OpenCode's turn ended before it read this. It goes along with the next prompt.");
     if (refused || error?.name === "MessageAbortedError") send(session, "Interrupt");
     else if (error) send(session, "StopFailure", { error: error.data?.message ?? error.name });
     else send(session, "Stop", { last_assistant_message: text });
   }
 
+  // A message has arrived once the model is asked for a reply to it, or to a later one. Ids sort by time.
+  function noteReply(session, { role, parentID }) {
+    const arrived = session.offered.filter(({ id }) => role === "assistant" && id && id <= parentID);
+    session.offered = session.offered.filter((one) => !arrived.includes(one));
+    for (const { report } of arrived) report("delivered");
+  }
+
+  // OpenCode tells a plugin the mode of each prompt, but not one that Tab has chosen since, which only its box shows.
+  function showsPlan() {
+    const labels = [];
+    const collect = (node) => {
+      if (typeof node.plainText === "string") labels.push(node.plainText.trim());
+      for (const child of node.getChildren?.() ?? []) collect(child);
+    };
+    collect(renderer.root);
+    return labels.some((label, at) => label === "Plan" && labels.slice(at + 1, at + 3).includes("·"));
+  }
+
+  async function deliver({ text, session: id }, report) {
+    const session = sessions.get(id);
+    if (!session) return report("returned", "OpenCode has left that conversation.");
+    const one = { text, report };
+    try {
+      const { data = [] } = await client.session.messages({ sessionID: id, directory: session.cwd, limit: 1 });
+      const last = state.session.messages(id).findLast(({ role }) => role === "user") ?? data[0]?.info;
+      // With no agent, the message would run as Build, which edits files.
+      const agent = route.current.params?.sessionID === id && showsPlan() ? "plan" : last.agent;
+      const { model: { variant, ...model } = { providerID: last.providerID, modelID: last.modelID } } = last;
+      session.offered.push(one);
+      const body = { sessionID: id, directory: session.cwd, agent, model, variant, parts: [{ type: "text", text }] };
+      const { error } = await client.session.promptAsync(body);
+      if (error) report("returned", \`OpenCode refused it: \${error.data?.message ?? error.name}\`);
+    } catch (error) {
+      report(session.offered.includes(one) ? "unsure" : "returned", \`OpenCode failed to take it: \${error.message}\`);
+    }
+  }
+
   async function hear(type, given) {
-    const own = given.sessionID ?? given.part?.sessionID;
+    const own = given.sessionID ?? given.part?.sessionID ?? given.info?.sessionID;
     if (!own) return;
     const id = rootOf(own);
     if (!sessions.has(id)) {
-      if (!isHere(id)) return;
-      sessions.set(id, { id, cwd: state.session.get(id)?.directory ?? state.path.directory, waiting: [] });
+      if (!isHere(id) || type === "message.updated") return;
+      sessions.set(id, { id, cwd: state.session.get(id)?.directory ?? state.path.directory, waiting: [], offered: [] });
     }
     const session = sessions.get(id);
     const [, kind, step] = /^(permission|question)\\.(asked|replied|rejected)$/.exec(type) ?? [];
@@ -74,9 +114,13 @@ async function tui({ client, event, lifecycle, route, state }) {
       if (session.waiting.length > 0) await offer(session);
     } else if (own !== id) return;
     else if (type === "session.deleted") end(session);
+    else if (type === "message.updated") noteReply(session, given.info);
     else if (type === "session.error") session.error = given.error;
-    else if (type === "message.part.updated" && given.part.type === "text" && given.part.time?.end) {
-      Object.assign(session, { text: given.part.text, refused: false, error: undefined });
+    else if (type === "message.part.updated" && given.part.type === "text") {
+      const { text, time, messageID } = given.part;
+      if (time?.end) Object.assign(session, { text, refused: false, error: undefined });
+      else if (!time && !session.offered.some((one) => one.id === messageID))
+        Object.assign(session.offered.find((one) => !one.id && one.text === text) ?? {}, { id: messageID });
     } else if (type === "session.status") {
       const idle = given.status.type === "idle";
       if (idle && session.working) finish(session);
@@ -88,7 +132,9 @@ async function tui({ client, event, lifecycle, route, state }) {
   }
 
   for (const type of EVENTS) event.on(type, ({ properties }) => void hear(type, properties).catch(() => {}));
+  const stop = listen({ isReady: () => true, sessions: () => [], offer: deliver });
   lifecycle.onDispose(() => {
+    stop();
     for (const session of sessions.values()) end(session);
     return flush();
   });

@@ -14,7 +14,7 @@ export function setup(context: SetupContext): FileChange[] {
       serverEntry(["mcp", "ovvi"], { type: "local", command: [context.shim, ...MCP_ARGS] }),
       ...context.preAllowed.map((tool) => keyEntry(["permission", `ovvi_${tool}`], "allow")),
     ]),
-    extensionChange(extension, "opencode", context.shim, EXTENSION),
+    extensionChange(extension, "opencode", context, EXTENSION),
     jsonChange(settingsAt(`${folder}/tui.json`), "the extension's entry", [listEntry(["plugin"], extension)]),
   ];
 }

@@ -33,5 +33,41 @@ export default function (pi) {
   on("ui_prompt_end", () => working && { hook_event_name: "PostToolUse" });
   on("session_shutdown", ({ reason }) => reason !== "reload" && { hook_event_name: "SessionEnd" });
   pi.on("session_shutdown", ({ reason }) => (reason === "quit" ? flush() : undefined));
+  deliverMessages(pi, () => working);
+}
+
+/** pi answers nothing to a message, so only the message's own event tells that it has arrived. */
+function deliverMessages(pi, isWorking) {
+  const offered = [];
+  let stop;
+  pi.on("session_start", (_, context) => {
+    stop?.();
+    if (!context.hasUI) return;
+    stop = listen({
+      // While pi compacts between turns, it would throw the message away.
+      isReady: () => isWorking() || context.isIdle(),
+      sessions: () => [context.sessionManager.getSessionId()],
+      offer({ text }, report) {
+        offered.push({ text, report });
+        pi.sendUserMessage(text, { deliverAs: "steer" });
+      },
+    });
+  });
+  pi.on("message_end", ({ message: { role, content } }) => {
+    if (role !== "user") return;
+    const said = typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("\\n");
+    const same = offered.findIndex(({ text }) => text === said);
+    // The person can send a message from pi's input box together with other words.
+    const arrived = same >= 0 ? [offered[same]] : offered.filter(({ text, held }) => held && said.includes(text.trim()));
+    for (const one of arrived) offered.splice(offered.indexOf(one), 1)[0].report("delivered");
+  });
+  pi.on("agent_settled", (_, { ui }) => {
+    const typed = ui.getEditorText?.() ?? "";
+    for (const one of offered.filter(({ text, held }) => !held && typed.includes(text.trim()))) {
+      one.held = true;
+      one.report("handed", "pi was stopped, and has put this into its own input box. Press Enter there to send it.");
+    }
+  });
+  pi.on("session_shutdown", () => stop?.());
 }
 `;

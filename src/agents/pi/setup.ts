@@ -10,7 +10,7 @@ export function setup(context: SetupContext): FileChange[] {
   const folder = (context.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=\/|$)/, () => context.home);
   return [
     skillChange(resolve(folder, "skills"), context),
-    extensionChange(resolve(folder, "extensions/ovvi.js"), "pi", context.shim, EXTENSION),
+    extensionChange(resolve(folder, "extensions/ovvi.js"), "pi", context, EXTENSION),
     jsonChange(resolve(folder, "mcp.json"), "the MCP server", [
       // By default the model would have to look the tools up from a script.
       serverEntry(["mcpServers", "ovvi"], { command: context.shim, args: MCP_ARGS, exposure: "direct" }),

@@ -49,11 +49,14 @@ const Reviewed = v.object({
 });
 export type Reviewed = v.InferOutput<typeof Reviewed>;
 
-/** Formats a review for a model to act on. Comments that were sent while no review waited have no verdict. */
-export function reviewText({ verdict, note, comments, by }: Omit<Reviewed, "verdict"> & Partial<Reviewed>): string {
+/** Formats a review for a model to act on. Comments that were sent while no review waited name their `subject`. */
+export function reviewText(
+  { verdict, note, comments, by }: Omit<Reviewed, "verdict"> & Partial<Reviewed>,
+  subject?: string,
+): string {
   const count = `${comments.length} ${comments.length === 1 ? "comment" : "comments"}`;
-  const heading = { approved: "Approved", changes: "Changes requested", none: "Feedback on what you showed" };
-  const first = `${heading[verdict ?? "none"]}${comments.length > 0 ? `, with ${count}` : ""}.`;
+  const heading = { approved: "Approved", changes: "Changes requested", none: "Feedback" };
+  const first = `${heading[verdict ?? "none"]}${comments.length > 0 ? `, with ${count}` : ""}${subject ? `${comments.length > 0 ? "," : ""} on ${oneLine(subject)}` : "."}`;
   const giver = by === COMMAND_LINE ? "on the command line" : `in the window, on the device "${oneLine(by ?? "")}"`;
   const parts = [by ? `${first}\nThis verdict was given ${giver}.` : first, note.trim(), ...comments.map(commentText)];
   return `${printable(parts.filter(Boolean).join("\n\n"))}\n`;

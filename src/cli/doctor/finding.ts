@@ -10,6 +10,7 @@ export type Step =
   | "sandbox"
   | "link"
   | "versions"
+  | "messages"
   | "config"
   | "origin"
   | "push"

@@ -5,6 +5,7 @@ import { configPath } from "../../config/folders.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";
 import { leaseFolder } from "../../machine/relay/leases.ts";
 import { messageOf, type OvviError } from "../../protocol/errors.ts";
+import { CHANNEL_WORDS } from "../../protocol/message-state.ts";
 import type { Environment } from "../../protocol/paths.ts";
 import { VERSION } from "../../protocol/release.ts";
 import { type Finding, fail, ok, skip, warn } from "./finding.ts";
@@ -64,7 +65,13 @@ export function judgeCheckup(checkup: Checkup, inHerdr: boolean): Finding[] {
         ? skip("clipboard", "this listener has no desktop, so `ovvi copy` offers its text in the window")
         : fail("clipboard", "the listener finds none", provide("wl-copy, xclip or xsel", "clipboard")),
     judgeNotifier(checkup, inHerdr),
+    ...checkup.channels.map(judgeChannel),
   ];
+}
+
+function judgeChannel({ agent, kind, advice }: Checkup["channels"][number]): Finding {
+  const detail = `${agent} ${CHANNEL_WORDS[kind]}`;
+  return advice ? warn("messages", detail, advice) : ok("messages", detail);
 }
 
 function judgeNotifier({ notifier, notifications, push, headless }: Checkup, inHerdr: boolean): Finding {

@@ -1,22 +1,23 @@
-import { pause } from "../../async/abort.ts";
+import type { ReachableAgent } from "../../agents/messages/views.ts";
 import type { Services } from "../../commands/context.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { byUrgency, GAP_WORDS } from "../../protocol/agent-state.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import { brief } from "../../protocol/text.ts";
 import type { ControlApi } from "./contract.ts";
 
-/** A frozen machine or multiplexer delays the list only this long. */
-const SURVEY_MS = 3000;
+const DELIVERY_MS = 2000;
 
-export function agentsApi({ agents, coverage }: Services, machines: () => Machine[]): ControlApi["agents"] {
+export function agentsApi({ messages, coverage }: Services, machines: () => Machine[]): ControlApi["agents"] {
   return {
     async list() {
-      await Promise.race([coverage.survey(), pause(SURVEY_MS)]);
+      await coverage.survey();
       const names = new Map(machines().map(({ id, name }) => [id, name]));
       const gaps = [...names].flatMap(([id, name]) => {
         const gap = coverage.gapOf(id);
         return gap ? `${name} ${GAP_WORDS[gap]}` : [];
       });
-      const listed = agents.all().toSorted(byUrgency);
+      const listed = messages.agents().toSorted(byUrgency);
       return {
         gaps,
         agents: listed.map(({ id, program, machine, folder, state, since, text, pane, items, ...agent }) => ({
@@ -33,8 +34,25 @@ export function agentsApi({ agents, coverage }: Services, machines: () => Machin
           background: agent.background ?? 0,
           pane: pane?.pane ?? null,
           waiting: items,
+          channel: agent.channel.kind,
         })),
       };
+    },
+    async send({ agent: start, text }) {
+      const named = (): ReachableAgent[] =>
+        messages.agents().filter(({ id }) => start && id.startsWith(start.toLowerCase()));
+      if (named().length === 0) await coverage.survey();
+      const [agent, another] = named();
+      const refuse = (fault: string): OvviError => new OvviError("bad_argument", `${fault}; see \`ovvi agents\``);
+      if (!agent) throw refuse(`no running agent's id begins with "${brief(start, 40)}"`);
+      if (another) throw refuse(`${start} begins the ids of several agents`);
+      const sent = await messages.send({ id: crypto.randomUUID(), agent: agent.id, text });
+      for await (const _ of messages.changes.follow(AbortSignal.timeout(DELIVERY_MS)))
+        if (["delivered", "returned", "unsure"].includes(messages.outboxes.find(sent)?.state ?? "")) break;
+      // A message that is delivered to an agent which then quits has no view. Nor has one that a window took back.
+      const last = messages.outboxes.find(sent)?.state === "delivered" ? "delivered" : "returned";
+      const { state = last, why } = messages.view(sent) ?? {};
+      return { id: sent.id, state, why };
     },
   };
 }

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
 import { AGENT_STATES } from "../../protocol/agent-state.ts";
+import { CHANNELS, MESSAGE_STATES } from "../../protocol/message-state.ts";
 import { type Api, call, NoParams, NoResult, stream } from "../../rpc/contract.ts";
 import { SCOPES } from "../../store/devices.ts";
 import { JournalEntry } from "../../store/journal.ts";
@@ -46,6 +47,7 @@ const ListedAgent = v.object({
   background: v.number(),
   pane: text,
   waiting: v.array(v.string()),
+  channel: v.picklist(CHANNELS),
 });
 export type ListedAgent = v.InferOutput<typeof ListedAgent>;
 
@@ -114,6 +116,11 @@ export const controlContract = {
   agents: {
     /** `gaps` names each machine whose agents may be missing or out of date, and says why. */
     list: call(NoParams, v.object({ agents: v.array(ListedAgent), gaps: v.array(v.string()) })),
+    /** `agent` is an id or the start of one. It waits a moment, to be able to say that the message is delivered. */
+    send: call(
+      v.object({ agent: v.string(), text: v.string() }),
+      v.object({ id: v.string(), state: v.picklist(MESSAGE_STATES), why: v.optional(v.string()) }),
+    ),
   },
   questions: {
     /** A null `text` dismisses the question. An answer that is not `sent` is kept until its machine can take it. */

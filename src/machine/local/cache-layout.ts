@@ -14,7 +14,8 @@ const OF_AGENT = { test: (name: string): boolean => logNameOf(name) !== undefine
 /** All that ovvi writes in `~/.cache/ovvi`. A name that is missing here stays behind when ovvi is removed. */
 export const CACHE_LAYOUT: Layout = [
   { name: /^(rpc|sandbox|agents)$/, holds: [{ name: OF_REQUEST }, { name: OF_AGENT }, { name: /^\w+\.wake$/ }] },
-  { name: /^bin$/, holds: [{ name: UPLOADED }, { name: /^(ovvi(-edit|-browse)?|current)(\.\w+\.tmp)?$/ }] },
+  { name: /^messages$/, holds: [{ name: OF_REQUEST }, { name: /^\d+\.\d+\.bell$/ }] },
+  { name: /^bin$/, holds: [{ name: UPLOADED }, { name: /^(ovvi(-edit|-browse|-bell)?|current)(\.\w+\.tmp)?$/ }] },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },
   { name: /^(presence|claims|desk|relays|setups|reviewed|codex|pi)$/ },
   { name: /^opencode-(tui\.json|plugin\.js|extension\.js|[0-9a-f-]{36})(\.\w+\.tmp)?$/ },

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { EXIT_CODES } from "../../protocol/errors.ts";
 import { BUN_VARIABLES, FOLDER_GONE } from "../../protocol/launch.ts";
-import { binFolder } from "../../protocol/paths.ts";
+import { bellProgram, binFolder } from "../../protocol/paths.ts";
 import { REVISION, VERSION } from "../../protocol/release.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { isLowerStamp, stampLine } from "../../protocol/version.ts";
+import { writeBell } from "./bell.ts";
 import { stillThere } from "./own-binary.ts";
 import { isLinkTo, writePrograms } from "./programs.ts";
 import { replaceFile, replaceLink } from "./replace.ts";
@@ -16,6 +17,7 @@ export function installShim(home: string, executable: string, moment: "connect" 
   // Among builds of one release the last to connect wins, so two listeners never keep repointing `current`.
   if (moment === "connect" || !existsSync(`${folder}/current`)) pointCurrent(folder, stillThere(executable));
   writePrograms(home);
+  if (moment === "connect" || !existsSync(bellProgram(home))) writeBell(home);
   const shim = `${folder}/ovvi`;
   if (!isLowerStamp(readText(shim).split("\n")[1] ?? "", REVISION)) return;
   replaceFile(shim, shimText(`${folder}/current`), 0o755);

@@ -7,6 +7,7 @@ import { MAILBOXES, mailboxFolder, presenceFolder } from "../../protocol/paths.t
 import { decodeRing, secondsOf } from "../../protocol/ring.ts";
 import { sweepClaims } from "./agents/claims.ts";
 import { sweepItems } from "./agents/items.ts";
+import { sweepMessages } from "./agents/messages.ts";
 import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
 
@@ -20,6 +21,7 @@ export function sweep(home: string): void {
   sweepUploads(home, now);
   sweepItems(home, now);
   sweepClaims(home, now);
+  sweepMessages(home, now);
 }
 
 function removeOld(folder: string, now: number, isOurs: (name: string) => boolean): void {

@@ -1,3 +1,4 @@
+import type { MessageRef } from "../../agents/messages/outboxes.ts";
 import { PLAN, scopePath } from "../../comments/scope.ts";
 import type { WindowApi } from "../api/contract.ts";
 import type { Purpose } from "../grants/file-grant.ts";
@@ -21,6 +22,7 @@ type AccessRules = {
 };
 
 const byItem: AccessRule<{ id: string }> = ({ id }) => ({ item: id });
+const byMessage: AccessRule<MessageRef> = (message) => ({ message });
 const byScope: AccessRule<{ scope: string }> = ({ scope }) => ({ scope });
 const byFile: AccessRule<{ machine: string; path: string }> = (file, shown) => shown.file(file);
 
@@ -37,6 +39,13 @@ const byItemAndDraft: AccessRule<{ id: string; draft?: string }> = ({ id, draft 
  */
 export const ANSWER_RULES: AccessRules = {
   pending: { answer: byItemAndDraft, attachment: byItem },
+  agents: { send: ({ id, agent }, shown) => shown.sending(id, agent), seen: ({ id }) => ({ agent: id }) },
+  messages: {
+    takeBack: byMessage,
+    text: byMessage,
+    discard: (message, shown) => (shown.holds({ message }) ? { message } : { item: message.id }),
+    answer: ({ id, agent }, shown) => shown.lateAnswer(id, agent),
+  },
   edit: { read: byItem, finish: byItemAndDraft },
   ports: { openOffered: byItem },
   uploads: { send: ({ to }) => ("at" in to ? undefined : to) },

@@ -1,4 +1,7 @@
 import { posix } from "node:path";
+import type { Choice } from "../../agents/messages/choices.ts";
+import type { MissedQuestion } from "../../agents/messages/missed.ts";
+import type { MessageRef } from "../../agents/messages/outboxes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { CardContent } from "../../cards/catalogue.ts";
 import { parseGitArg } from "../../cards/git/arg.ts";
@@ -10,18 +13,44 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
 import { machineById, type OnDisk } from "../api/files.ts";
 import type { ServerContext } from "../context.ts";
+import { ShownAgents } from "./agents.ts";
 import { ReviewedFolder } from "./reviewed-folder.ts";
 
-/** The reason that a device may have something: an item that shows it, or a scope where a review or a plan waits. */
-export type AccessClaim = { item: string } | { scope: string };
+/**
+ * The reason that a device may have something: an item that shows it, a scope where a review or a plan waits, an agent
+ * that takes its reply, or a message that such a device has sent.
+ */
+export type AccessClaim = { item: string } | { scope: string } | { agent: string } | { message: MessageRef };
 
-/** Works out what the open items show, which is all that a device of the scope `answer` may read. */
+/** Works out what the open items and the waiting agents show, which is all that a device of the scope `answer` may read. */
 export class Shown {
+  readonly agents = new ShownAgents();
+
   constructor(private readonly context: ServerContext) {}
 
   holds(claim: AccessClaim): boolean {
-    const { pending, reviews } = this.context;
-    return "item" in claim ? pending.isOpen(claim.item) : reviews.waiting(claim.scope) !== undefined;
+    const { pending, reviews, messages, missed } = this.context;
+    if ("item" in claim) return pending.isOpen(claim.item) || missed.all().some(({ id }) => id === claim.item);
+    if ("scope" in claim) return reviews.waiting(claim.scope) !== undefined;
+    if ("message" in claim) return messages.outboxes.find(claim.message)?.limited === true;
+    return messages.agents().some((agent) => agent.id === claim.agent && this.agents.takesReply(agent));
+  }
+
+  /** Returns a claim for a message that is sent. A repeat of an id that is stored already sends nothing. */
+  sending(id: string, agent: string): AccessClaim {
+    const stored = this.context.messages.outboxes.all().find((one) => one.id === id);
+    return stored ? { message: stored } : { agent };
+  }
+
+  /** A late answer can go to the agent that asked, or else to one that takes a reply anyway. */
+  recipientsOf({ agentId, missed }: MissedQuestion): Choice[] {
+    return missed.recipients.filter(({ id }) => id === agentId || this.holds({ agent: id }));
+  }
+
+  lateAnswer(id: string, agent: string | undefined): AccessClaim | undefined {
+    const question = this.context.missed.all().find((one) => one.id === id);
+    const isOffered = question && (!agent || this.recipientsOf(question).some((one) => one.id === agent));
+    return isOffered ? { item: id } : undefined;
   }
 
   /** Returns the card in a pane, if that card is showing what an open review asks about. */
@@ -70,11 +99,12 @@ export class Shown {
     return claim && { scope };
   }
 
-  /** A draft's key names the item that it answers, or the scope that it comments on. */
+  /** A draft's key names the item that it answers, the scope that it comments on, or the agent that it is for. */
   draft(key: string): AccessClaim | undefined {
     const item = /^answer (\S+)/.exec(key)?.[1];
     const scope = /^(?:note|comment) (\["(?:[^"\\]|\\.)*"(?:,"(?:[^"\\]|\\.)*")*\])/.exec(key)?.[1];
-    return item ? { item } : scope ? { scope } : undefined;
+    const agent = /^prompt (\w+)$/.exec(key)?.[1];
+    return item ? { item } : scope ? { scope } : agent ? { agent } : undefined;
   }
 
   holdsDraft(key: string): boolean {

@@ -1,9 +1,8 @@
-import { waits } from "../../protocol/agent-state.ts";
 import { WHOLE } from "../../session/layout.ts";
 import type { SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
 
-/** Filters the world down to the open items, the cards of their reviews, and those items' machines. */
+/** Filters the world down to the open items, the cards of their reviews, the agents that are news, and their machines. */
 export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Shown): AsyncGenerator<Snapshot> {
   const had = new Set<string>();
   for await (const { world, sessions: all } of snapshots) {
@@ -17,8 +16,13 @@ export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Sh
 }
 
 function shownParts(world: World, withCards: SessionView[], shown: Shown): World {
-  const { build, elsewhere, pending, kept, agents, machines, drafts, gaps, otherListeners } = world;
-  const isAnswered = (id: string): boolean => kept.some(({ agentId }) => agentId === id);
+  const { build, elsewhere, pending, kept, machines, drafts, gaps, otherListeners } = world;
+  const [agents, strays] = [shown.agents.among(world.agents), world.strays.filter(({ limited }) => limited)];
+  const missed = world.missed.map((one) => ({ ...one, missed: { recipients: shown.recipientsOf(one) } }));
+  const used = new Set([
+    ...[...pending, ...missed].map(({ machineId }) => machineId),
+    ...agents.map(({ machine }) => machine),
+  ]);
   return {
     build,
     elsewhere,
@@ -29,7 +33,7 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
     drafts: drafts.filter(({ key }) => shown.holdsDraft(key)),
     gaps: gaps.map(({ gap }) => ({ machine: "A machine", gap })),
     machines: machines
-      .filter(({ id, remote }) => !remote || pending.some(({ machineId }) => machineId === id))
+      .filter(({ id, remote }) => !remote || used.has(id))
       .map((machine) => ({
         ...machine,
         reason: null,
@@ -37,8 +41,9 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
       })),
     floats: [],
     notices: [],
-    agents: [],
-    withheld: agents.filter((agent) => waits(agent) && !agent.items.length && !isAnswered(agent.id)).length,
+    missed,
+    agents,
+    strays,
     inbox: [],
     ports: [],
   };

@@ -9,6 +9,7 @@ import { devicesApi } from "./devices.ts";
 import { draftsApi } from "./drafts.ts";
 import { editApi } from "./edit.ts";
 import { explorerApi } from "./explorer.ts";
+import { messagesApi } from "./messages.ts";
 import { pendingApi } from "./pending.ts";
 import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
@@ -35,6 +36,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     ...portsApi(context),
     ...reviewApi(context, device),
     ...chatApi(context),
+    ...messagesApi(context, device),
     ...uploadsApi(context),
     ...pluginManagerApi(context),
     ...pluginCardApi(context),
@@ -72,7 +74,6 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
         context.notices.deleteWhere(({ id }) => ids.includes(id));
       },
     },
-    agents: { seen: ({ id }) => context.agents.markSeen(id) },
     inbox: {
       markRead: async ({ id }) => store.inbox.markRead(0, id),
       clear: async ({ id }) => store.inbox.clear(id),

@@ -10,8 +10,10 @@ import {
 } from "../../agents/watch.ts";
 import { Changes } from "../../async/changes.ts";
 import { interleave } from "../../async/interleave.ts";
+import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import type { Target } from "../../session/asker.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
@@ -29,33 +31,40 @@ export const chatContract = {
     follow: stream(v.union([InPane, ById]), typeOnly<ChatPage | ChatState>()),
     /** Yields the entries before `cursor`, in batches. Only the last batch has the field `older`. */
     older: stream(v.intersect([v.union([InPane, ById]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
-    send: call(v.object({ at: At, text: v.string() }), NoResult),
-    stop: call(v.object({ at: At }), v.object({ unsent: v.optional(v.string()) })),
+    stop: call(ById, v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
   },
 };
 
 export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
   const { agents, sessionIndex } = context;
-  const ofAgent = (id: string): Promise<Found | undefined> => {
-    const agent = agents.hooked(id)?.record;
-    return transcriptNamed(
-      agent && sessionIndex.sessionsOf(agent.machine)?.machine,
-      agent?.program,
-      agent?.conversation,
-    );
+  const paneOf = (id: string): Target | undefined => {
+    const agent = agents.find(id);
+    return agent?.pane && !agent.confined && agent.paneId ? sessionIndex.find(agent.pane) : undefined;
   };
-  function watch(of: { at: PaneRef } | { agent: string }, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
-    if ("agent" in of) return watchConversation(() => ofAgent(of.agent), agents.changes, signal);
-    const source = { target: () => targetAt(context, of.at), changes: new Changes(), agents };
-    // Each look at the pane runs programs there, so other agents' news must not cause one.
+  const ofAgent = (id: string): Promise<Found | undefined> => {
+    const [record, target] = [agents.hooked(agents.find(id)?.id ?? id)?.record, paneOf(id)];
+    if (target && !record) return transcriptOf(target, agents);
+    const machine = record && sessionIndex.sessionsOf(record.machine)?.machine;
+    return transcriptNamed(machine, record?.program, record?.conversation, target && agents.chats.takenBackIn(target));
+  };
+  /** Each look at a pane runs programs there, so other agents' news must not cause one. */
+  function changesOf(find: () => Target | undefined, signal: AbortSignal): Changes {
+    const changes = new Changes();
     let last: unknown;
     agents.changes.listen(() => {
-      const target = sessionIndex.find(of.at);
-      const now = [target?.pane, target && agents.hookedIn(target)?.record, target && agents.chats.of(target)];
-      if (!Bun.deepEquals(now, last)) source.changes.announce();
+      const target = find();
+      const { chats } = agents;
+      const now = target && [target.pane, agents.hookedIn(target)?.record, chats.of(target), chats.takenBackIn(target)];
+      if (!now || !Bun.deepEquals(now, last)) changes.announce();
       last = now;
     }, signal);
+    return changes;
+  }
+  function watch(of: { at: PaneRef } | { agent: string }, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
+    const changes = changesOf(() => ("agent" in of ? paneOf(of.agent) : sessionIndex.find(of.at)), signal);
+    if ("agent" in of) return watchConversation(() => ofAgent(of.agent), changes, signal);
+    const source = { target: () => targetAt(context, of.at), changes, agents };
     const pages = watchConversation(() => transcriptOf(source.target(), agents), source.changes, signal);
     return interleave<ChatPage | ChatState>(watchState(source, signal), pages, "both");
   }
@@ -76,8 +85,11 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };
       },
-      send: async ({ at, text }) => context.keyboards.sendPrompt(targetAt(context, at), text),
-      stop: async ({ at }) => context.keyboards.stopTurn(targetAt(context, at)),
+      async stop({ agent }) {
+        const target = paneOf(agent);
+        if (!target) throw new OvviError("failed", "Only an agent in tmux or herdr can be stopped from here.");
+        return context.keyboards.stopTurn(target, agent);
+      },
       view: async ({ at, view }) => agents.chats.setView(targetAt(context, at), view),
     },
   };

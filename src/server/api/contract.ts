@@ -12,6 +12,7 @@ import { devicesContract } from "./devices.ts";
 import { draftsContract } from "./drafts.ts";
 import { editContract } from "./edit.ts";
 import { explorerContract } from "./explorer.ts";
+import { messagesContract } from "./messages.ts";
 import { pendingContract } from "./pending.ts";
 import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
@@ -50,6 +51,7 @@ export const windowContract = {
   ...windowPortsContract,
   ...reviewContract,
   ...chatContract,
+  ...messagesContract,
   ...windowUploadsContract,
   ...pluginManagerContract,
   ...pluginCardContract,
@@ -75,10 +77,6 @@ export const windowContract = {
   notices: {
     /** With `look`, the person went to look at the notices, so their inbox entries count as read. */
     dismiss: call(v.object({ ids: v.array(v.number()), look: v.optional(v.boolean()) }), NoResult),
-  },
-  agents: {
-    /** Records that the person has looked at an agent that is done or has failed. */
-    seen: call(v.object({ id: Name }), NoResult),
   },
   inbox: {
     /** Both methods apply to the entry `id` and to all earlier entries. */

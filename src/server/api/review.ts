@@ -3,6 +3,7 @@ import { Changes } from "../../async/changes.ts";
 import type { Comment, Round } from "../../comments/comment.ts";
 import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
 import { OvviError } from "../../protocol/errors.ts";
+import type { Recipients } from "../../review/deliver.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { textPieces } from "../../rpc/flow.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
@@ -14,7 +15,8 @@ import type { ServerContext } from "../context.ts";
 const scope = v.pipe(v.string(), v.maxLength(32_768));
 
 /** `waiting` is the id of the item that waits for a verdict. */
-export type ReviewUpdate = { comments: Comment[] } | { round: Round | null } | { waiting: string | null };
+export type ReviewUpdate =
+  { comments: Comment[] } | { round: Round | null } | { waiting: string | null } | { recipients: Recipients };
 
 export const reviewContract = {
   review: {
@@ -28,6 +30,7 @@ export const reviewContract = {
         card: v.optional(v.object({ kind: Name, arg: v.string(), iid: Name })),
         answers: v.optional(v.object({ item: Name, verdict: v.picklist(["approved", "changes"]) })),
         note: v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH, "a note has at most 20,000 characters")),
+        to: v.optional(Name),
         lastRound: v.optional(v.number()),
       }),
       NoResult,
@@ -39,17 +42,25 @@ export const reviewContract = {
   },
 };
 
-export function reviewApi({ store, reviews, pending }: ServerContext, device: Device): Api<typeof reviewContract> {
+export function reviewApi(
+  { store, reviews, pending, messages }: ServerContext,
+  device: Device,
+): Api<typeof reviewContract> {
   const records = store.reviews;
   return {
     review: {
       async *follow({ scope }, signal) {
         const changes = new Changes();
-        for (const source of [records, pending]) source.changes.listen(() => changes.announce(), signal);
+        for (const source of [records, pending, messages]) source.changes.listen(() => changes.announce(), signal);
         const sent: string[] = [];
         for await (const _ of changes.follow(signal)) {
           const waiting = reviews.waiting(scope)?.id ?? null;
-          const parts = [{ round: records.round(scope) ?? null }, { comments: records.comments(scope) }, { waiting }];
+          const parts = [
+            { round: records.round(scope) ?? null },
+            { comments: records.comments(scope) },
+            { waiting },
+            { recipients: waiting || device.scope !== "full" ? { choices: [] } : reviews.recipients(scope) },
+          ];
           for (const [at, part] of parts.entries()) {
             const json = JSON.stringify(part);
             if (sent[at] !== json) yield part;

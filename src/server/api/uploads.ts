@@ -10,10 +10,11 @@ import { targetAt } from "./cards.ts";
 
 const UPLOADS_PER_WINDOW = 16;
 
-/** What a file is for, which decides its machine: a pending item's answer, a pane, or a review's comments. */
+/** What a file is for, which decides its machine: a pending item's answer, a pane, an agent, or a review's comments. */
 const UploadDestination = v.union([
   v.object({ item: Name }),
   v.object({ at: At }),
+  v.object({ agent: Name }),
   v.object({ scope: v.pipe(v.string(), v.maxLength(32_768)) }),
 ]);
 export type UploadDestination = v.InferOutput<typeof UploadDestination>;
@@ -57,12 +58,21 @@ export function uploadsApi(context: OpenServerContext): Api<typeof windowUploads
 
 function machineFor(context: OpenServerContext, to: UploadDestination): Machine {
   if ("at" in to) return targetAt(context, to.at).session.machine;
-  const id =
-    "scope" in to ? scopeMachine(to.scope) : context.pending.open().find(({ id }) => id === to.item)?.machineId;
-  if (id === undefined) throw new OvviError("bad_argument", "that has been answered or withdrawn");
+  const id = machineIdFor(context, to);
+  if (id === undefined)
+    throw new OvviError("bad_argument", "agent" in to ? "the agent has quit" : "that has been answered or withdrawn");
   const machine = context.sessionIndex.sessionsOf(id)?.machine;
   if (!machine) throw new OvviError("failed", "the agent's machine is not connected");
   return machine;
+}
+
+function machineIdFor(
+  { agents, pending, missed }: OpenServerContext,
+  to: Exclude<UploadDestination, { at: unknown }>,
+): string | undefined {
+  if ("scope" in to) return scopeMachine(to.scope);
+  if ("agent" in to) return agents.find(to.agent)?.machine;
+  return [...pending.open(), ...missed.all()].find(({ id }) => id === to.item)?.machineId;
 }
 
 function failureMessage(error: unknown, { name }: Machine): string {

@@ -1,4 +1,5 @@
-import type { AgentView } from "../../agents/view.ts";
+import type { MissedQuestion } from "../../agents/messages/missed.ts";
+import type { MessageView, ReachableAgent } from "../../agents/messages/views.ts";
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
@@ -27,7 +28,7 @@ const INBOX_SHOWN = 200;
 const DRAFTS_SHOWN = 100;
 const PENDING_SHOWN = 50;
 /** These limits are in bytes. An update is one message, and one too large to send would stop the window for good. */
-const [PENDING_ROOM, AGENTS_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 4];
+const [PENDING_ROOM, AGENTS_ROOM, LEFT_ROOM] = [MAX_LINE_BYTES / 2, MAX_LINE_BYTES / 4, MAX_LINE_BYTES / 32];
 const [INBOX_TITLE, INBOX_BODY] = [300, 2000];
 
 export interface PaneView extends PaneSummary {
@@ -88,9 +89,11 @@ export interface World {
   pending: PendingItem[];
   /** The answers that their machine has not yet been able to take. */
   kept: Pick<PendingItem, "id" | "source" | "agentId">[];
-  agents: AgentView[];
-  /** How many agents wait for the person, and are not shown to this device. */
-  withheld: number;
+  /** The questions that nobody answered in time, oldest first. */
+  missed: MissedQuestion[];
+  agents: ReachableAgent[];
+  /** The undelivered messages whose agent has gone. */
+  strays: MessageView[];
   drafts: DraftSummary[];
   inbox: (InboxEntry & { agentId: string | null; read: boolean })[];
   machines: MachineView[];
@@ -117,9 +120,10 @@ export async function* watchWorld(
   build: string,
   signal: AbortSignal,
 ): AsyncGenerator<Snapshot> {
-  const { sessionIndex, view, notices, pending, remotes, store, agents, coverage, ports, otherListeners } = context;
+  const { sessionIndex, view, notices, pending, remotes, store, agents, messages, coverage, ports, otherListeners } =
+    context;
   const changes = new Changes();
-  const sources = [sessionIndex, remotes, view.floats, notices, pending, agents, coverage, ports, otherListeners];
+  const sources = [sessionIndex, remotes, view.floats, notices, pending, messages, coverage, ports, otherListeners];
   for (const source of [...sources, store.inbox, store.drafts]) source.changes.listen(() => changes.announce(), signal);
   let inbox: World["inbox"] | undefined;
   store.inbox.changes.listen(() => {
@@ -162,8 +166,9 @@ export async function* watchWorld(
         .kept()
         .slice(0, PENDING_SHOWN)
         .map(({ id, source, agentId }) => ({ id, source, agentId })),
-      agents: itemsThatFit(agents.all(), AGENTS_ROOM, sizes),
-      withheld: 0,
+      missed: itemsThatFit(context.missed.all().slice(-PENDING_SHOWN), LEFT_ROOM, sizes),
+      agents: itemsThatFit(messages.agents(), AGENTS_ROOM, sizes),
+      strays: itemsThatFit(messages.strays(), LEFT_ROOM, sizes),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       inbox,
       machines,

@@ -12,6 +12,8 @@ export interface Conversation {
   entries?: ChatEntry[];
   /** An agent that waits only for a task in the background is idle here, since it takes prompts. */
   state?: AgentState;
+  /** ovvi does not know which conversation the agent is in. */
+  unknown?: boolean;
   fault?: string;
   retry(): void;
   /** Loads earlier entries. It is absent once the conversation's start is shown. */
@@ -27,6 +29,7 @@ export function useConversation(
   const link = useLink();
   const [history, setHistory] = useState<History>();
   const [state, setState] = useState<AgentState>();
+  const [unknown, setUnknown] = useState<boolean>();
   const [tries, setTries] = useState(0);
   const [olderFault, setOlderFault] = useState<string>();
   const reading = useRef<AbortController>(undefined);
@@ -44,6 +47,7 @@ export function useConversation(
       else {
         // After a reset, an older page that is still loading may belong to another conversation.
         if (item.reset) stopReading();
+        setUnknown(item.unknown);
         setHistory((history) => withNewer(history, item));
       }
     }
@@ -72,5 +76,5 @@ export function useConversation(
   const fault = useWhileConnected(machine, visible, follow, [tries]);
   const entries = useMemo(() => history && drawnEntries(history), [history]);
   const older = history?.undrawn || history?.older ? { fault: olderFault, load } : undefined;
-  return { entries, state, fault, older, retry: () => setTries(tries + 1) };
+  return { entries, state, unknown, fault, older, retry: () => setTries(tries + 1) };
 }

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
 import { isAtRest } from "../../protocol/agent-state.ts";
@@ -20,9 +20,11 @@ interface Props {
   state: Conversation["state"];
   /** How many prompts have been sent. Each new prompt scrolls the view to the end. */
   sent: number;
+  /** What follows the last entry. */
+  children: ComponentChildren;
 }
 
-export function Log({ placeName, entries, older, state, sent }: Props): VNode {
+export function Log({ placeName, entries, older, state, sent, children }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const [atEnd, setAtEnd] = useState(() => !storedPlace(placeName));
@@ -67,6 +69,7 @@ export function Log({ placeName, entries, older, state, sent }: Props): VNode {
             <EntryView key={entry.id} entry={entry} live={at > liveFrom} viewport={viewport} />
           ))}
         </section>
+        {children}
         <p class="activity" role="status">
           {working && <span class="status working">Working…</span>}
         </p>

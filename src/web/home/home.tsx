@@ -2,13 +2,14 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { waits } from "../../protocol/agent-state.ts";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
-import type { Row } from "../state/rows.ts";
+import { type Row, rowIdentity } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { focusRow, pressInList } from "./keys.ts";
 import { MissedLink } from "./missed-link.tsx";
 import { OutOfSight, useCalmWords } from "./out-of-sight.tsx";
 import { Reader } from "./reader.tsx";
 import { HomeRow } from "./row.tsx";
+import { Undelivered } from "./undelivered.tsx";
 import "./home.css";
 
 const TICK_MS = 15_000;
@@ -17,11 +18,12 @@ const TICK_MS = 15_000;
 export function HomeView(): VNode {
   const home = useHome();
   const read = home.reading.value;
-  return read ? <Reader key={read.key} row={read} /> : <List />;
+  return read ? <Reader key={rowIdentity(read)} row={read} /> : <List />;
 }
 
 function groupOf(row: Row): string {
   if (waits(row)) return "Waiting for you";
+  if (!row.agent && row.missed.length > 0) return "Missed";
   return row.state === "working" ? "Working" : row.state === "done" || row.state === "failed" ? "Done" : "Idle";
 }
 
@@ -62,6 +64,7 @@ function List(): VNode {
       onFocusIn={noteFocus}
     >
       {home.linkMissed.value && <MissedLink />}
+      <Undelivered />
       {rows.length === 0 ? (
         <Welcome title={calm} />
       ) : (
@@ -73,11 +76,11 @@ function List(): VNode {
             <h2 key={group}>
               {group} <span>{members.length}</span>
             </h2>,
-            ...members.map((row) => <HomeRow key={row.key} row={row} now={Date.now()} />),
+            ...members.map((row) => <HomeRow key={rowIdentity(row)} row={row} now={Date.now()} />),
           ])}
           <p class="key-help">
             <kbd>F8</kbd> next that waits <kbd>↑</kbd>
-            <kbd>↓</kbd> move <kbd>T</kbd> terminal <kbd>C</kbd> chat
+            <kbd>↓</kbd> move <kbd>T</kbd> terminal <kbd>C</kbd> chat <kbd>R</kbd> reply
           </p>
         </div>
       )}
@@ -89,7 +92,7 @@ function Welcome({ title }: { title: string }): VNode {
   if (!useWorld().isFull.value)
     return (
       <EmptyState title={title}>
-        <p>Questions, permissions and reviews will appear here.</p>
+        <p>Questions, permissions, reviews and finished agents will appear here.</p>
         <OutOfSight />
       </EmptyState>
     );

@@ -6,10 +6,10 @@ export function focusRow(list: HTMLElement, key: string): void {
   focusStop(row?.querySelector<HTMLElement>(".pending-item") ?? row ?? list);
 }
 
-/** Handles the keys that move between rows or open a row's terminal or chat. `Pending` handles an item's own keys. */
+/** Handles the keys that move between rows or lead to a row's terminal, chat or box. `Pending` handles an item's own keys. */
 export function pressInList(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
-  if (event.key === "Escape" && isTyping(event)) target.closest<HTMLElement>(".pending-item")?.focus();
+  if (event.key === "Escape" && isTyping(event)) target.closest<HTMLElement>(".pending-item, [data-row]")?.focus();
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   // The arrow keys belong to a choice among radio buttons, and to text that scrolls.
   const arrow = target.matches("input, .whole") ? "" : event.key;
@@ -19,6 +19,7 @@ export function pressInList(event: KeyboardEvent): void {
   const letter = ["t", "c"].find((letter) => isLetter(event, letter));
 
   if (step) move(event.currentTarget as HTMLElement, target, step);
+  else if (isLetter(event, "r")) way("r")?.focus();
   else if (letter) way(letter)?.click();
   else if (event.key === "Enter" && target.matches("[data-row], .pending-item")) (way("t") ?? way("c"))?.click();
   else return;

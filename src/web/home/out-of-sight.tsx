@@ -6,18 +6,17 @@ import "./out-of-sight.css";
 
 /** Returns what Home may say when it lists nothing that waits. It is a fact only if the window sees everything. */
 export function useCalmWords(): string {
-  const { gaps, withheld, otherListeners } = useWorld();
+  const { gaps, otherListeners } = useWorld();
   const link = useLink();
   if (link.state.value !== "open" || link.stalled.value) return "This window cannot see what waits";
-  if (withheld.value > 0) return `${withheld.value === 1 ? "An agent waits" : "Agents wait"} for you`;
   if (otherListeners.value.length > 0) return "Something waits on another listener";
   return gaps.value.length > 0 ? "Nothing waits that this window can see" : "Nothing waits for you";
 }
 
 /** Says what Home cannot show: machines that it cannot read, answers on their way, and what another listener holds. */
 export function OutOfSight(): VNode | null {
-  const { gaps, kept, withheld, otherListeners } = useWorld();
-  if (gaps.value.length + kept.value.length + withheld.value + otherListeners.value.length === 0) return null;
+  const { gaps, kept, otherListeners } = useWorld();
+  if (gaps.value.length + kept.value.length + otherListeners.value.length === 0) return null;
   return (
     <div class="out-of-sight" role="status">
       {gaps.value.map(({ machine, gap }, at) => (
@@ -25,7 +24,6 @@ export function OutOfSight(): VNode | null {
           <bdi>{machine}</bdi> {GAP_WORDS[gap]}, so its agents may be missing or out of date.
         </p>
       ))}
-      {withheld.value > 0 && <p>This device cannot show an agent that waits in its own terminal, or has failed.</p>}
       {kept.value.map(({ id, source }) => (
         <p key={id}>
           Your answer to <bdi>{source}</bdi> has not arrived yet. It is sent once that machine can take it.

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useHome } from "../state/parts.ts";
+import { useBrowserState, useHome } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
@@ -9,9 +9,10 @@ import { useWays } from "./ways.ts";
 import { rowTitle } from "./words.ts";
 import "./reader.css";
 
-/** The conversation of an agent that has no chat view in a pane. */
+/** The chat of an agent whose pane shows its terminal, or that has no pane. */
 export function Reader({ row }: { row: Row }): VNode {
   const home = useHome();
+  const { visible } = useBrowserState();
   const frame = useRef<HTMLElement>(null);
   const module = useModule(true, () => import("../chat/agent-chat.tsx"));
   const { terminal } = useWays(row);
@@ -31,17 +32,18 @@ export function Reader({ row }: { row: Row }): VNode {
         <h2>{rowTitle(row)}</h2>
         <RowStatus row={row} />
         <span class="id">{row.source}</span>
+        {terminal && <Button onClick={terminal}>Terminal</Button>}
       </header>
       <div class="body">
         {module && row.agent && (
-          <module.AgentChat agent={row.agent}>
-            {row.items.length > 0 && (
-              <Button primary onClick={() => home.show(row)}>
-                See what it asks
-              </Button>
-            )}
-            {terminal && <Button onClick={terminal}>Show the terminal</Button>}
-          </module.AgentChat>
+          <module.AgentChat
+            of={{ agent: row.agent.paneId ?? row.key }}
+            machine={row.machine}
+            agent={row.agent}
+            visible={visible.value}
+            toTerminal={terminal}
+            toItems={row.items.length > 0 ? () => home.show(row) : undefined}
+          />
         )}
       </div>
     </section>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { backgroundWords, isUnseen, STATE_WORDS, waits } from "../../protocol/agent-state.ts";
 import { duration } from "../../text/duration.ts";
 import { Revealed } from "../pending/revealed.tsx";
@@ -6,22 +7,28 @@ import { Pending } from "../pending/table.tsx";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { Reply } from "./reply.tsx";
 import { useWays } from "./ways.ts";
 import { rowTitle, whatItWorksOn } from "./words.ts";
 import "./row.css";
 
 export function RowStatus({ row }: { row: Row }): VNode {
-  const reached = useWorld().machine(row.machine)?.state === "connected";
+  const world = useWorld();
+  if (row.gone) return <span class="status">{world.isFull.value ? "ended" : "has moved on"}</span>;
+  if (!row.agent && row.missed.length > 0) return <span class="status">missed</span>;
+  const reached = world.machine(row.machine)?.state === "connected";
   return <span class={`status ${reached ? row.state : ""}`}>{reached ? STATE_WORDS[row.state] : "not connected"}</span>;
 }
 
 export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
   const link = useLink();
   const { attempt } = useToasts();
-  const { key, state, since, items, seen, source, agent } = row;
+  const { key, state, since, items, missed, seen, source, agent } = row;
   const [text, work] = [agent?.text, whatItWorksOn(row)];
   const { terminal, chat } = useWays(row);
-  const isAnswered = useWorld().kept.value.some(({ agentId }) => agentId === key);
+  const world = useWorld();
+  const isAnswered = world.kept.value.some(({ agentId }) => agentId === key);
+  const [opened, setOpened] = useState(false);
   const inTerminal = state === "needs_you" && items.length === 0 && !isAnswered;
 
   return (
@@ -57,6 +64,9 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
               onClick={() => attempt(link.call("agents.seen", { id: key }))}
             />
           )}
+          {agent && items.length + missed.length > 0 && !opened && (
+            <IconButton icon="comment" label="Write a message" onClick={() => setOpened(true)} />
+          )}
           {chat && (
             <Button data-way="c" onClick={chat}>
               Chat
@@ -69,13 +79,16 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
           )}
         </div>
       </header>
-      {items.length === 0 && text && <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>}
+      {items.length === 0 && text && (
+        <p class={world.isFull.value ? "said" : "said whole"}>{inTerminal ? <Revealed text={text} /> : text}</p>
+      )}
       {agent?.background && state !== "needs_you" ? <p class="source">{backgroundWords(agent.background)}</p> : null}
       {isAnswered && <p class="source">Your answer is on its way.</p>}
       {inTerminal && !terminal && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
-      {items.map((item) => (
+      {[...items, ...missed].map((item) => (
         <Pending key={item.id} item={item} place="home" />
       ))}
+      {agent && <Reply row={row} agent={agent} wanted={items.length + missed.length === 0 || opened} />}
     </article>
   );
 }

@@ -1,4 +1,4 @@
-import { useLink, useRouter, useScreen, useToasts } from "../state/parts.ts";
+import { useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import type { PlacedPane } from "../state/world.ts";
 
@@ -7,14 +7,15 @@ export function useWays({ key, placed, agent }: Row): { terminal?(): void; chat?
   const link = useLink();
   const router = useRouter();
   const screen = useScreen();
+  const { isFull } = useWorld();
   const { attempt } = useToasts();
   function showAs({ at, pane }: PlacedPane, view: "chat" | "tui"): void {
     if (pane.chat && pane.chat.view !== view) attempt(link.call("chat.view", { at, view }).then(() => screen.show(at)));
     else screen.show(at);
   }
-  const read = (): void => router.go({ name: "chat", row: key });
+  const read = (): void => router.go({ name: "chat", row: agent?.paneId ?? key });
   return {
     terminal: placed && (() => showAs(placed, "tui")),
-    chat: placed?.pane.chat ? () => showAs(placed, "chat") : agent?.readable ? read : undefined,
+    chat: placed?.pane.chat ? () => showAs(placed, "chat") : agent && isFull.value ? read : undefined,
   };
 }

@@ -1,3 +1,4 @@
+import type { VNode } from "preact";
 import type { AnswerOf, PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 
 export type ItemPlace = "home" | "corner" | "inbox";
@@ -9,6 +10,8 @@ export interface PendingProps<Name extends PendingKindName> {
   answer(answer: AnswerOf<Name> | null, draftKey?: string): Promise<boolean>;
   /** Whether the item is no longer open, and is still shown only because the person is typing in it. */
   ended: boolean;
+  /** Set for a question that has timed out. It says who gets a late answer. */
+  missed?: VNode;
   place: ItemPlace;
   /** Whether the item is in its agent's row, which has named the sender already. */
   inAgentRow: boolean;

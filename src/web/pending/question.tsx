@@ -10,7 +10,7 @@ import { answerDraftKey, type PendingProps } from "./props.ts";
 import { TextBox } from "./text-box.tsx";
 import "./question.css";
 
-export function QuestionItem({ item, answer, ended, inAgentRow }: PendingProps<"question">): VNode {
+export function QuestionItem({ item, answer, ended, missed, inAgentRow }: PendingProps<"question">): VNode {
   const screen = useScreen();
   const { machineId, session, pane, source, deadline } = item;
   const { question, choices, text } = item.payload;
@@ -30,13 +30,14 @@ export function QuestionItem({ item, answer, ended, inAgentRow }: PendingProps<"
           title="Show the pane"
           onClick={() => screen.show({ machine: machineId, session, pane })}
         >
-          {inAgentRow ? "Asks you" : source}
+          {inAgentRow ? (missed ? "Missed question" : "Asks you") : source}
         </button>
-        {!ended && <Deadline deadline={deadline} />}
+        {!ended && !missed && <Deadline deadline={deadline} />}
         <IconButton icon="close" label="Dismiss the question" onClick={() => answer(null)} />
       </header>
       <ItemText text={question} />
       {ended && <Ended />}
+      {missed}
       {choices.length > 0 && (
         <div class="choices">
           {choices.map((choice, at) => (

@@ -11,6 +11,7 @@ import { CopyItem } from "./copy.tsx";
 import { EditItem } from "./edit.tsx";
 import { ForwardItem } from "./forward.tsx";
 import { partFor } from "./item-keys.ts";
+import { useLateAnswer } from "./late-answer.tsx";
 import { PermissionItem } from "./permission.tsx";
 import type { ItemPlace, PendingProps } from "./props.ts";
 import { QuestionItem } from "./question.tsx";
@@ -44,7 +45,8 @@ export function Pending<Name extends PendingKindName>({
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, checkSteady } = useSteady(element);
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
-  const ended = !world.pending.value.some(({ id }) => id === item.id);
+  const late = useLateAnswer(item.id);
+  const ended = !late && !world.pending.value.some(({ id }) => id === item.id);
   const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
 
   const focusedAt = useRef(Number.NEGATIVE_INFINITY);
@@ -71,8 +73,9 @@ export function Pending<Name extends PendingKindName>({
     try {
       // A permission that is dismissed still waits, in its terminal.
       const settled = answer === null && item.kind === "permission" ? undefined : item.id;
+      await late?.send(answer);
       const sent =
-        ended || (await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft })));
+        ended || late || (await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft })));
       if (!sent) toast("Kept. It is sent once its machine can take it.");
       world.typingIn.value = undefined;
       return !ended;
@@ -105,7 +108,15 @@ export function Pending<Name extends PendingKindName>({
       // The check waits, since a row that moves regains the focus at once. A box in an inactive window keeps it.
       onFocusOut={() => queueMicrotask(noteTyping)}
     >
-      <Component item={item} answer={answer} ended={ended} place={place} inAgentRow={inAgentRow} isSteady={isSteady} />
+      <Component
+        item={item}
+        answer={answer}
+        ended={ended}
+        missed={late?.note}
+        place={place}
+        inAgentRow={inAgentRow}
+        isSteady={isSteady}
+      />
     </fieldset>
   );
 }

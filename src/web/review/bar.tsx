@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { CardLabel } from "../../cards/label.ts";
 import type { Verdict } from "../../comments/comment.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { AgentChoice } from "../messages/agent-choice.tsx";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
 import { useHome, useLink, useScreen, useUploads, useWorld } from "../state/parts.ts";
@@ -39,6 +40,9 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   /** The id of a waiting review that this card does not show. That review's verdict will carry these comments. */
   const elsewhere = card && !item ? review.waiting.value : undefined;
   const settled = useSettled(item);
+  const [chosen, choose] = useState<string>();
+  const { choices, usual } = review.recipients.value;
+  const to = choices.find(({ id }) => id === (chosen ?? usual))?.id;
 
   async function send(verdict?: Verdict): Promise<void> {
     if (uploads.holdsBack({ to: { scope } })) return;
@@ -47,7 +51,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
     try {
       await Promise.all(review.unsaved.value.map((save) => save()));
       const answers = item && verdict ? { item, verdict } : undefined;
-      await home.answering(item, link.call("review.send", { scope, card, answers, note, lastRound: round?.time }));
+      await home.answering(item, link.call("review.send", { scope, card, answers, note, to, lastRound: round?.time }));
       setNote("");
       review.noting.value = false;
     } catch (error) {
@@ -69,6 +73,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
       <p role={fault ? "alert" : "status"}>
         {fault ?? [waits, `${count} ${count === 1 ? "comment" : "comments"}`].filter(Boolean).join(" · ")}
       </p>
+      {choices.length > 0 && <AgentChoice choices={choices} value={to} choose={choose} />}
       <TextBox label="A note for the agent" place={{ to: { scope } }} text={note} setText={setNote} />
       {item ? (
         <>
@@ -84,7 +89,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
           Go to the review
         </Button>
       ) : (
-        <Button primary disabled={sending || !said} onClick={() => send()}>
+        <Button primary disabled={sending || !said || (choices.length > 0 && !to)} onClick={() => send()}>
           {sending ? "Sending…" : "Send"}
         </Button>
       )}

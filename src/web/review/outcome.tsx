@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { MessageView } from "../../agents/messages/views.ts";
 import type { Round } from "../../comments/comment.ts";
+import { MESSAGE_WORDS } from "../../protocol/message-state.ts";
 import { useToasts, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 
@@ -11,7 +13,10 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   const { attempt, toast } = useToasts();
   const key = `${DISMISSED_KEY} ${round.time}`;
   const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);
-  const isKept = useWorld().kept.value.some(({ source }) => source === round.delivery.to);
+  const { kept, agents, strays } = useWorld();
+  const isKept = kept.value.some(({ source }) => source === round.delivery.to);
+  const messages = [...agents.value.flatMap((agent) => agent.messages), ...strays.value];
+  const message = messages.find(({ id }) => id === round.delivery.message);
   if (dismissed) return null;
 
   function dismiss(): void {
@@ -21,7 +26,7 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   const copy = (): void => attempt(navigator.clipboard.writeText(round.text).then(() => toast("Copied.")));
   return (
     <footer class="review-bar">
-      <p role="status">{wordsFor(round, isKept)}</p>
+      <p role="status">{wordsFor(round, isKept, message)}</p>
       <Button primary={round.delivery.how === "copy"} onClick={copy}>
         Copy
       </Button>
@@ -30,11 +35,15 @@ export function RoundOutcome({ round }: { round: Round }): VNode | null {
   );
 }
 
-function wordsFor({ verdict, delivery: { how, to = "the agent", why = "" } }: Round, isKept: boolean): string {
+function wordsFor(
+  { verdict, delivery: { how, to = "the agent", why = "" } }: Round,
+  isKept: boolean,
+  message?: MessageView,
+): string {
   if (how === "copy") return `Not sent. ${why} Copy your comments, and paste them to the agent.`;
   if (how === "unsure") return `This may not have reached ${to}. ${why} Look at its terminal before you paste a copy.`;
-  if (how === "typed") return `Typed into the input of ${to}.`;
-  if (how === "channel") return `Sent to ${to}, as a message in its conversation.`;
+  if (message) return `A message to ${to}. ${MESSAGE_WORDS[message.state]}. ${message.why ?? ""}`;
+  if (how !== "answer") return `This became a message to ${to}.`;
   const fate = isKept ? "It is sent once its machine can take it." : "The agent that asked gets this answer.";
   return `${verdict === "approved" ? "Approved" : "Changes requested"}. ${fate}`;
 }

@@ -1,6 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Comment, Round } from "../../comments/comment.ts";
+import type { Recipients } from "../../review/deliver.ts";
 import type { ListenerLink } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
 
@@ -11,6 +12,8 @@ export class Review {
   readonly round: Signal<Round | undefined> = signal(undefined);
   /** The id of the pending item that waits for a verdict. */
   readonly waiting: Signal<string | undefined> = signal(undefined);
+  /** Who can be sent the comments while nobody waits for them. */
+  readonly recipients: Signal<Recipients> = signal({ choices: [] });
   /** Whether the person has opened the box for the note. */
   readonly noting = signal(false);
   /** A save function for each comment that has been typed into an open box. */
@@ -43,6 +46,7 @@ export class Review {
   private async follow(signal: AbortSignal): Promise<void> {
     for await (const update of this.link.stream("review.follow", { scope: this.scope }, signal)) {
       if ("round" in update) this.round.value = update.round ?? undefined;
+      else if ("recipients" in update) this.recipients.value = update.recipients;
       else if ("waiting" in update) this.waiting.value = update.waiting ?? undefined;
       else {
         const known = new Map(this.comments.value.map((comment) => [JSON.stringify(comment), comment]));

@@ -4,12 +4,13 @@ import type { DraftSummary } from "../../store/drafts.ts";
 import { answerDraftKey } from "../pending/props.ts";
 import { useDrafts, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
+import { copyText } from "../ui/copy-text.ts";
 
 /** Returns the drafts that no text box is showing. */
 export function useUnsent(): DraftSummary[] {
   const world = useWorld();
   const drafts = useDrafts();
-  const open = world.pending.value.map((item) => answerDraftKey(item));
+  const open = [...world.pending.value, ...world.missed.value].map((item) => answerDraftKey(item));
   const isShown = (key: string): boolean =>
     drafts.inUse.value.includes(key) || open.some((start) => key.startsWith(start));
   return drafts.listed.value.filter(({ key }) => !isShown(key));
@@ -25,9 +26,7 @@ export function UnsentDraft({ draft }: { draft: DraftSummary }): VNode {
   const { key, title, preview, machine, path } = draft;
 
   async function copy(): Promise<void> {
-    // The text is passed as a promise, because Safari lets a page write the clipboard only during a click.
-    const blob = drafts.read(key).then((read) => new Blob([read?.text ?? ""], { type: "text/plain" }));
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    await copyText(drafts.read(key).then((read) => read?.text ?? ""));
     toast("Copied.");
   }
 

@@ -7,6 +7,7 @@ import { keepFocus } from "./focus.ts";
 import { HomeState } from "./home.ts";
 import { followItemLinks } from "./item-link.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
+import { Outgoing } from "./outgoing.ts";
 import type { Parts } from "./parts.ts";
 import { Router } from "./router.ts";
 import { Screen } from "./screen.ts";
@@ -50,5 +51,17 @@ export function createParts(): Parts {
   effect(() => void (outdated.value && mayReload() && location.reload()));
   followItemLinks({ link, world, home, router }, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
-  return { link, world, browserState, router, selection, screen, home, drafts, uploads, toasts };
+  return {
+    link,
+    world,
+    browserState,
+    router,
+    selection,
+    screen,
+    home,
+    drafts,
+    outgoing: new Outgoing(link),
+    uploads,
+    toasts,
+  };
 }

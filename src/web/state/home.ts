@@ -3,7 +3,7 @@ import type { Notice } from "../../attention/notices.ts";
 import { isUnseen, waits } from "../../protocol/agent-state.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { type Row, rowsOf, withItemHeld } from "./rows.ts";
+import { type Row, rowIdentity, rowsOf, withItemHeld, withReplyHeld } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
@@ -11,12 +11,15 @@ import type { WorldState } from "./world.ts";
 /** The rows of Home, which say who needs the person, and the person's position among them. */
 export class HomeState {
   readonly rows = computed((): Row[] => {
-    const { agents, panes, pendingShown, typingIn } = this.world;
-    const rows = rowsOf(agents.value, panes.value, pendingShown.value);
+    const { agents, panes, pendingShown, missed, typingIn } = this.world;
+    const listed = rowsOf(agents.value, panes.value, pendingShown.value, missed.value);
+    const rows = withReplyHeld(listed, this.drawn, this.replyingTo.value);
     this.drawn = withFirst(withItemHeld(rows, this.drawn, typingIn.value?.id), this.linked.value);
     return this.drawn;
   });
   private drawn: Row[] = [];
+  /** The identity of the row whose box has the focus. */
+  readonly replyingTo = signal<string | undefined>(undefined);
   /** Maps each item that the person has just answered to its row's key. The row itself changes a moment later. */
   private readonly answered = new Map<string, string>();
   /** The item that a link led to. It comes first, where nothing that loads later can push it out of view. */
@@ -31,7 +34,9 @@ export class HomeState {
   /** The row whose conversation is shown in place of the list. */
   readonly reading = computed((): Row | undefined => {
     const at = this.router.at.value;
-    return at?.name === "chat" ? this.rows.value.find(({ key }) => key === at.row) : undefined;
+    return at?.name === "chat"
+      ? this.rows.value.find((row) => row.key === at.row || rowIdentity(row) === at.row)
+      : undefined;
   });
   /** The key of the row that last had the focus. */
   last?: string;
@@ -100,7 +105,7 @@ export class HomeState {
 }
 
 function withFirst(rows: Row[], itemId?: string): Row[] {
-  const row = rows.find(({ items }) => items.some(({ id }) => id === itemId));
+  const row = rows.find(({ items, missed }) => [...items, ...missed].some(({ id }) => id === itemId));
   if (!row) return rows;
   const items = row.items.toSorted((a, b) => Number(b.id === itemId) - Number(a.id === itemId));
   return [{ ...row, items }, ...rows.filter((other) => other !== row)];

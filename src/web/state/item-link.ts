@@ -36,7 +36,7 @@ export function followItemLinks({ link, world, home, router }: ItemLinkParts, ou
   effect(() => {
     const id = sought.value?.id;
     if (id === undefined || link.state.value !== "open" || !world.ready.value) return undefined;
-    const row = home.rows.value.find(({ items }) => items.some((item) => item.id === id));
+    const row = home.rows.value.find(({ items, missed }) => [...items, ...missed].some((item) => item.id === id));
     if (row) {
       sought.value = undefined;
       home.wanted.value = row.key;

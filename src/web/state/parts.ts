@@ -5,6 +5,7 @@ import type { BrowserState } from "./browser-state.ts";
 import type { DraftKeeper } from "./draft-keeper.ts";
 import type { HomeState } from "./home.ts";
 import type { ListenerLink } from "./link.ts";
+import type { Outgoing } from "./outgoing.ts";
 import type { Router } from "./router.ts";
 import type { Screen } from "./screen.ts";
 import type { Selection } from "./selection.ts";
@@ -21,6 +22,7 @@ export interface Parts {
   screen: Screen;
   home: HomeState;
   drafts: DraftKeeper;
+  outgoing: Outgoing;
   uploads: Uploads;
   toasts: Toasts;
 }
@@ -42,5 +44,6 @@ export const useSelection = hookFor("selection");
 export const useScreen = hookFor("screen");
 export const useHome = hookFor("home");
 export const useDrafts = hookFor("drafts");
+export const useOutgoing = hookFor("outgoing");
 export const useUploads = hookFor("uploads");
 export const useToasts = hookFor("toasts");

@@ -1,6 +1,7 @@
-import type { AgentView } from "../../agents/view.ts";
+import type { MissedQuestion } from "../../agents/messages/missed.ts";
+import type { ReachableAgent } from "../../agents/messages/views.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import { type AgentState, byUrgency } from "../../protocol/agent-state.ts";
+import { type AgentState, byUrgency, waits } from "../../protocol/agent-state.ts";
 import { type PlacedPane, paneKey } from "./world.ts";
 
 /** One line of the home view: an agent, or a pending item whose asker is no known agent. */
@@ -14,30 +15,74 @@ export interface Row {
   since?: number;
   seen: boolean;
   items: PendingItem[];
+  missed: MissedQuestion[];
+  /** The agent is no longer listed, and the row stays only because the person is typing in it. */
+  gone?: boolean;
   placed?: PlacedPane;
-  agent?: AgentView;
+  agent?: ReachableAgent;
+}
+
+/** Returns what stays the same when a pane's agent gets its hooks' id, or begins another conversation. */
+export function rowIdentity({ agent, key }: Row): string {
+  return agent?.paneId ?? key;
 }
 
 /** Returns the rows of Home, the most urgent first. The listener has said which item is whose. */
 export function rowsOf(
-  agents: readonly AgentView[],
+  agents: readonly ReachableAgent[],
   panes: ReadonlyMap<string, PlacedPane>,
   items: readonly PendingItem[],
+  missed: readonly MissedQuestion[],
 ): Row[] {
   const ids = new Set(agents.map(({ id }) => id));
-  const byAgent = Map.groupBy(items, ({ agentId = "" }) => (ids.has(agentId) ? agentId : undefined));
+  const owner = ({ agentId = "" }: PendingItem): string | undefined => (ids.has(agentId) ? agentId : undefined);
+  const open = items.filter(({ id }) => !missed.some((one) => one.id === id));
+  const [byAgent, missedBy] = [Map.groupBy(open, owner), Map.groupBy(missed, owner)];
   const ofAgents = agents.map((agent): Row => {
     const { id: key, program: name, machine, folder, source, state, since, seen, pane } = agent;
     const placed = pane && panes.get(paneKey(pane));
-    return { key, name, machine, folder, source, state, since, seen, items: byAgent.get(key) ?? [], placed, agent };
+    const asked = { items: byAgent.get(key) ?? [], missed: missedBy.get(key) ?? [] };
+    return { key, name, machine, folder, source, state, since, seen, ...asked, placed, agent };
   });
-  const alone = (byAgent.get(undefined) ?? []).map((item): Row => {
+  const alone = (item: PendingItem): Row => {
     const { id: key, agent, machineId: machine, session, pane, source, time } = item;
     const placed = panes.get(paneKey({ machine, session, pane }));
     const [name, folder, since] = [agent ?? "A program", placed?.pane.arg ?? "", Date.parse(time)];
-    return { key, name, machine, folder, source, state: "needs_you", since, seen: false, items: [item], placed };
+    return {
+      key,
+      name,
+      machine,
+      folder,
+      source,
+      state: "needs_you",
+      since,
+      seen: false,
+      items: [item],
+      missed: [],
+      placed,
+    };
+  };
+  const late = (missedBy.get(undefined) ?? []).map(
+    (one): Row => ({ ...alone(one), state: "ended", items: [], missed: [one] }),
+  );
+  return [...[...ofAgents, ...(byAgent.get(undefined) ?? []).map(alone)].sort(byUrgency), ...late];
+}
+
+/** Keeps the row whose box the person is typing in, after its agent has left the list. */
+export function withReplyHeld(rows: Row[], before: readonly Row[], identity: string | undefined): Row[] {
+  const isIt = (row: Row): boolean => rowIdentity(row) === identity;
+  const was = before.find(isIt);
+  if (!was?.agent || rows.some((row) => isIt(row) || row.key === was.key)) return rows;
+  const [state, agent] = [waits(was) || was.state === "working" ? "ended" : was.state, { ...was.agent, messages: [] }];
+  return rows.toSpliced(before.indexOf(was), 0, {
+    ...was,
+    state,
+    seen: true,
+    gone: true,
+    items: [],
+    missed: [],
+    agent,
   });
-  return [...ofAgents, ...alone].sort(byUrgency);
 }
 
 /**
@@ -49,7 +94,7 @@ export function withItemHeld(rows: Row[], before: readonly Row[], itemId: string
   const [was, now] = [before.find(holds), rows.find(holds)];
   if (!was || !now || was.key === now.key) return rows;
   const item = now.items.filter(({ id }) => id === itemId);
-  const held = rows.find(({ key }) => key === was.key) ?? { ...was, placed: undefined, items: [] };
+  const held = rows.find(({ key }) => key === was.key) ?? { ...was, placed: undefined, items: [], missed: [] };
   const rest = now.items.filter(({ id }) => id !== itemId);
   const left = now.key === itemId ? [] : [{ ...now, items: rest }];
   return [...rows.filter((row) => row !== now && row !== held), ...left].toSpliced(before.indexOf(was), 0, {

@@ -54,7 +54,8 @@ export class WorldState {
   readonly pending = signal<World["pending"]>([]);
   readonly kept = signal<World["kept"]>([]);
   readonly agents = signal<World["agents"]>([]);
-  readonly withheld = signal(0);
+  readonly missed = signal<World["missed"]>([]);
+  readonly strays = signal<World["strays"]>([]);
   readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());
@@ -114,7 +115,17 @@ export class WorldState {
 
   /** Clears what agents have sent, once this page is no longer allowed to see it. */
   forgetMessages(): void {
-    this.show({ notices: [], pending: [], kept: [], inbox: [], drafts: [], agents: [], otherListeners: [] });
+    this.show({
+      notices: [],
+      pending: [],
+      kept: [],
+      inbox: [],
+      drafts: [],
+      agents: [],
+      missed: [],
+      strays: [],
+      otherListeners: [],
+    });
   }
 
   apply(update: Update): void {

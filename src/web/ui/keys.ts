@@ -23,5 +23,5 @@ export function sendsText(event: KeyPress & { shiftKey: boolean }, onPhone: bool
 }
 
 export function isTyping({ target }: Event): boolean {
-  return target instanceof HTMLTextAreaElement;
+  return target instanceof HTMLTextAreaElement || target instanceof HTMLSelectElement;
 }

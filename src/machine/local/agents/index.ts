@@ -3,7 +3,7 @@ import { Changes } from "../../../async/changes.ts";
 import { AgentLog } from "../../../client/agent-log.ts";
 import { namesIn } from "../../../client/files.ts";
 import { logNameOf } from "../../../protocol/agent-log.ts";
-import { agentsFolder, type MailboxName } from "../../../protocol/paths.ts";
+import { agentsFolder, messagesFolder } from "../../../protocol/paths.ts";
 import type { AgentNews } from "../../agents.ts";
 import type { MachineApi } from "../../contract.ts";
 import type { Mailbox } from "../mailbox.ts";
@@ -11,6 +11,7 @@ import { claims } from "./claims.ts";
 import { ItemReader, itemIdOf } from "./item-reader.ts";
 import { ItemFiles } from "./items.ts";
 import { LogReader } from "./log-reader.ts";
+import { messageFiles, OutboxReader } from "./messages.ts";
 
 const RESCAN_MS = 1000;
 
@@ -21,7 +22,7 @@ interface Options {
   canWatch: boolean;
 }
 
-export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items" | "claims"> {
+export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items" | "claims" | "messages"> {
   const { home, listener } = options;
   const items = new ItemFiles(home, listener);
   return {
@@ -44,6 +45,7 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
       forget: async (slot) => items.forget(slot),
     },
     claims: claims(home, listener),
+    messages: messageFiles(home),
   };
 }
 
@@ -53,24 +55,23 @@ async function* watchAgents(
   signal: AbortSignal,
 ): AsyncGenerator<AgentNews> {
   const hinted = new Changes();
-  const [logs, open] = [new LogReader(home), new ItemReader(home, mailbox)];
-  const watchers = new Map<MailboxName, { identity: string; watcher?: FSWatcher }>();
+  const [logs, open, outbox] = [new LogReader(home), new ItemReader(home, mailbox), new OutboxReader(home)];
+  const watchers = new Map<string, { identity: string; watcher?: FSWatcher }>();
 
   /** Lists a folder, and watches it afresh if it has been replaced. Without a watch, the rescan still finds all. */
-  function list(writer: MailboxName): string[] {
-    const folder = agentsFolder(home, writer);
+  function list(folder: string, matters = (file: string): unknown => logNameOf(file) ?? itemIdOf(file)[0]): string[] {
     try {
       if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { recursive: true, mode: 0o700 });
       const stats = lstatSync(folder);
       if (!stats.isDirectory()) return [];
       const identity = `${stats.ino} ${stats.birthtimeMs}`;
-      if (watchers.get(writer)?.identity !== identity) {
-        watchers.get(writer)?.watcher?.close();
-        watchers.set(writer, { identity });
+      if (watchers.get(folder)?.identity !== identity) {
+        watchers.get(folder)?.watcher?.close();
+        watchers.set(folder, { identity });
         const hint = (_event: string, file: string | null): void => {
-          if (!file || logNameOf(file) || itemIdOf(file).length > 0) hinted.announce();
+          if (!file || matters(file)) hinted.announce();
         };
-        if (canWatch) watchers.set(writer, { identity, watcher: watch(folder, hint).on("error", () => {}) });
+        if (canWatch) watchers.set(folder, { identity, watcher: watch(folder, hint).on("error", () => {}) });
       }
     } catch {
       // The disk may be full, or have no watches left.
@@ -81,20 +82,23 @@ async function* watchAgents(
   let [reported, timedAt] = [undefined as string | undefined, 0];
   try {
     for await (const _ of hinted.follow(signal, RESCAN_MS)) {
-      const names = { rpc: list("rpc"), sandbox: list("sandbox") };
+      list(messagesFolder(home), () => true);
+      // The outbox is read first, so that no message is newer than what is known of its agent.
+      const messages = outbox.news();
+      const names = { rpc: list(agentsFolder(home, "rpc")), sandbox: list(agentsFolder(home, "sandbox")) };
       const timed = performance.now() - timedAt >= RESCAN_MS * 0.9;
       if (timed) {
         timedAt = performance.now();
         items.finishAnswers(names.rpc);
       }
       let count = 0;
-      for (const source of [logs.news(names), open.news(names, timed)]) {
+      for (const source of [messages, logs.news(names), open.news(names, timed)]) {
         for (const news of source) {
           count++;
           yield news;
         }
       }
-      const identity = watchers.get("rpc")?.identity ?? "";
+      const identity = watchers.get(agentsFolder(home, "rpc"))?.identity ?? "";
       if (count > 0 || identity !== reported) yield { caughtUp: identity, now: Date.now() };
       reported = identity;
     }

@@ -5,7 +5,7 @@ import { Posted } from "../../../client/posted.ts";
 import { type Answer, encodeExit } from "../../../protocol/answer.ts";
 import { codeOf } from "../../../protocol/errors.ts";
 import { isRequestId } from "../../../protocol/id.ts";
-import { SWEEP_AGE_MS } from "../../../protocol/limits.ts";
+import { DETACHED_LIFETIME_MS } from "../../../protocol/limits.ts";
 import { agentsFolder, itemPath, MAILBOXES } from "../../../protocol/paths.ts";
 import type { ItemFile } from "../../agents.ts";
 import type { Slot } from "../../contract.ts";
@@ -116,8 +116,8 @@ export function sweepItems(home: string, now: number): void {
   for (const name of namesIn(folder)) {
     const [id = ""] = name.split(".");
     if (!isRequestId(id) || MAILBOXES.some((mailbox) => new Posted(home, { mailbox, id }).stats("run"))) continue;
-    // A rename sets `ctime`. A receipt stays for a day, since its listener may have slept before it heard the reply.
+    // A rename sets `ctime`. Both stay for a day, for a listener that has slept: it learns from them who answered.
     const age = Math.abs(now - (lstatSync(`${folder}/${name}`, { throwIfNoEntry: false })?.ctimeMs ?? now));
-    if (age > SWEEP_AGE_MS * (receiptOf(name) ? 24 : 1)) removeFile(`${folder}/${name}`);
+    if (age > DETACHED_LIFETIME_MS) removeFile(`${folder}/${name}`);
   }
 }

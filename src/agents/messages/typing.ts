@@ -1,0 +1,93 @@
+import { pause } from "../../async/abort.ts";
+import { isCommand } from "../../protocol/message.ts";
+import type { Target } from "../../session/asker.ts";
+import type { Keyboards } from "../keyboards.ts";
+import type { ChatEntry } from "../model.ts";
+import type { AgentView } from "../view.ts";
+import { latestEntries } from "../watch.ts";
+import type { KnownMessage, Outboxes } from "./outboxes.ts";
+import type { RecipientContext } from "./recipient.ts";
+import type { Reach } from "./route.ts";
+
+const LOOK_MS = 200;
+/** OpenCode empties its box only once it has made a session, which takes many seconds on a busy machine. */
+const TAKING_MS = 20_000;
+
+export interface TypingContext extends RecipientContext {
+  keyboards: Keyboards;
+  messages: { outboxes: Outboxes };
+  signal: AbortSignal;
+}
+
+/** Types a message if its agent is idle with an empty box. Returns what stands in the way, if the person must mend it. */
+export async function typeMessage(
+  message: KnownMessage,
+  agent: AgentView,
+  { own }: Reach,
+  context: TypingContext,
+): Promise<string | undefined> {
+  const { agents, sessionIndex, keyboards } = context;
+  const { id, to, state, why } = message;
+  const target = agent.pane && sessionIndex.find(agent.pane);
+  if (!target || (!to.session && !to.process)) return undefined;
+  const { machine } = target.session;
+  const text = await machine.messages.text({ id });
+  if (text === null) return undefined;
+  const changed = own?.typingChanges?.(text);
+  if (changed) return `${why ?? ""} ${changed}`.trim();
+
+  let before: string | undefined;
+  const outcome = await keyboards.type(target, text, {
+    isMeant: (now) => isInForeground(now, message, agent, context),
+    async prepare() {
+      before = lastPrompt(await latestEntries(target, agents));
+    },
+    claim: () => machine.messages.move({ id, from: [state], state: "handed", by: "keys" }),
+  });
+  if (outcome !== "typed") return outcome?.obstacle;
+  const doubt = await doubtOf(target, message, before, context);
+  await machine.messages.move({ id, from: ["handed"], state: doubt ? "unsure" : "delivered", why: doubt });
+  // A command can start another conversation, of which the agent's hooks say nothing.
+  const record = agents.hooked(agent.id)?.record;
+  if (record && isCommand(text)) await own?.queue?.feed(machine, record);
+  return undefined;
+}
+
+/** If the agent has been suspended or replaced, the keys would go to a shell, which would run them. */
+async function isInForeground(
+  target: Target,
+  { to }: KnownMessage,
+  agent: AgentView,
+  { agents }: TypingContext,
+): Promise<boolean> {
+  if (agents.programIn(target) !== to.program || agents.hookedIn(target)?.id !== (to.session && agent.id)) return false;
+  const { group, processes = [] } = (await target.session.controls?.foreground(target.pane.id)) ?? {};
+  if (processes.some(({ pid }) => pid === to.process?.pid) || (group && group === to.process?.pid)) return true;
+  // A wrapper can hide the agent's process, but a chat knows the group in which it began.
+  return !target.pane.agent && group !== undefined && agents.chats.of(target)?.process === group;
+}
+
+/** Waits for a sign that the agent has taken the prompt, and says what is wrong if none comes. */
+async function doubtOf(
+  target: Target,
+  message: KnownMessage,
+  before: string | undefined,
+  { agents, keyboards, messages, signal }: TypingContext,
+): Promise<string | undefined> {
+  let isInBox = false;
+  for (const end = Date.now() + TAKING_MS; Date.now() < end && (await pause(LOOK_MS, signal)); ) {
+    if (messages.outboxes.find(message)?.state === "delivered") return undefined;
+    const entries = await latestEntries(target, agents);
+    if (lastPrompt(entries) !== before) return undefined;
+    isInBox = await keyboards.hasText(target, message.to.program);
+    // A command may leave no record, and nothing can tell more of an agent whose conversation ovvi cannot read.
+    if (!isInBox && (isCommand(message.text) || entries.length === 0)) return undefined;
+  }
+  return isInBox
+    ? "It was typed, and still stands in the agent's own input box."
+    : "It was typed, but is not in the conversation.";
+}
+
+function lastPrompt(entries: readonly ChatEntry[]): string | undefined {
+  return entries.findLast(({ kind }) => kind === "prompt")?.id;
+}

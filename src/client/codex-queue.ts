@@ -1,0 +1,62 @@
+import { lstatSync } from "node:fs";
+import { logName } from "../protocol/agent-log.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { brief } from "../protocol/text.ts";
+import { AgentLog } from "./agent-log.ts";
+import { threadProcess } from "./codex-sender.ts";
+import { codexFolder, mayHaveOpened } from "./codex-terminal.ts";
+import { namesIn } from "./files.ts";
+import { homeFolder } from "./host.ts";
+import { Outbox } from "./outbox.ts";
+import { isRunning } from "./processes.ts";
+
+const QUEUE_MS = 20_000;
+
+/**
+ * Gives a thread that is between turns its next message. Codex runs what is queued even if no terminal shows the
+ * thread, and cannot give it back, so a message stays in the outbox until then.
+ */
+export function queueNextMessage(thread: string, env: Environment, program = "codex"): void {
+  const home = homeFolder(env);
+  const [outbox, log] = [new Outbox(home), logOf(thread, env)];
+  const last = log.events().at(-1);
+  const pid = Number(last?.pid);
+  if (!last || last.headless || !isRunning(pid)) return;
+  if (hasLeft(thread, pid, env)) {
+    const event = { ...(last.event as object), hook_event_name: "SessionEnd" };
+    log.append({ ...last, id: crypto.randomUUID(), event });
+    return;
+  }
+  const [message] = outbox.claim("queue", pid, thread);
+  if (!message) return;
+  const settle = (state: "held" | "unsure", why: string): void =>
+    void outbox.move(message.id, ["handed"], state, { why });
+  try {
+    const argv = [program, "queue", `--thread=${thread}`, `--message=${message.text}`];
+    const { exitCode, signalCode, stderr } = Bun.spawnSync(argv, { env, timeout: QUEUE_MS });
+    const cause = brief(stderr.toString().trim().split("\n").at(-1) ?? "", 300);
+    if (signalCode) settle("unsure", "Codex did not say whether it took this.");
+    else if (exitCode !== 0) settle("held", `Codex's queue refused this: ${cause}`);
+  } catch (error) {
+    settle("held", `Codex's queue could not be run: ${messageOf(error)}`);
+  }
+}
+
+function logOf(thread: string, env: Environment): AgentLog {
+  return new AgentLog(homeFolder(env), "rpc", logName("codex", thread));
+}
+
+/** No hook reports `/new` or `/resume`, but the thread that the terminal turns to gets a lock at once. */
+function hasLeft(thread: string, pid: number, env: Environment): boolean {
+  const lastEventTime = (id: string): number => Number(logOf(id, env).events().at(-1)?.time) || 0;
+  const [since, locks] = [lastEventTime(thread), `${codexFolder(env)}/thread-writer-locks`];
+  return namesIn(locks).some((name) => {
+    const other = name.replace(/\.lock$/, "");
+    const owner = threadProcess(other, env);
+    if (other === thread || name.startsWith(".")) return false;
+    if (owner && isRunning(owner)) return owner === pid && lastEventTime(other) > since;
+    const opened = lstatSync(`${locks}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return opened > since && mayHaveOpened(pid, opened);
+  });
+}

@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ReachableAgent } from "../../agents/messages/views.ts";
+import { boxOf } from "../messages/box.ts";
+import { Composer } from "../messages/composer.tsx";
+import { MessageList } from "../messages/message-list.tsx";
+import { useDrafts, useHome, useOutgoing } from "../state/parts.ts";
+import { type Row, rowIdentity } from "../state/rows.ts";
+
+/** A row's messages and its box. Beside an item, which has a box of its own, this one shows only if it is `wanted` or in use. */
+export function Reply({ row, agent, wanted }: { row: Row; agent: ReachableAgent; wanted: boolean }): VNode {
+  const home = useHome();
+  const frame = useRef<HTMLDivElement>(null);
+  const [heading, identity] = [boxOf(agent), rowIdentity(row)];
+  const hasDraft = useDrafts().listed.value.some(({ key }) => key === heading.key);
+  const hasOwn = useOutgoing().all.value.some(({ box }) => box === heading.key);
+  const shown = wanted || hasDraft || hasOwn || home.replyingTo.value === identity;
+
+  function noteFocus(): void {
+    if (frame.current?.querySelector("textarea") === document.activeElement) home.replyingTo.value = identity;
+    else if (home.replyingTo.peek() === identity && !frame.current?.contains(document.activeElement))
+      home.replyingTo.value = undefined;
+  }
+  useLayoutEffect(() => () => void queueMicrotask(noteFocus), []);
+
+  return (
+    <div class="reply" ref={frame} onFocusIn={noteFocus} onFocusOut={() => setTimeout(noteFocus)}>
+      <MessageList messages={agent.messages} box={heading.key} />
+      {shown && <Composer compact agent={agent} heading={heading} />}
+    </div>
+  );
+}

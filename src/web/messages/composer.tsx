@@ -1,0 +1,137 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ReachableAgent } from "../../agents/messages/views.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { MAX_MESSAGE_LENGTH, MAX_MESSAGES_PER_AGENT } from "../../protocol/message.ts";
+import { CHANNEL_WORDS } from "../../protocol/message-state.ts";
+import type { DraftHeading } from "../../store/drafts.ts";
+import { useDraft } from "../state/drafts.ts";
+import { useBrowserState, useDrafts, useLink, useOutgoing, useUploads } from "../state/parts.ts";
+import { Button } from "../ui/button.tsx";
+import { sendsText } from "../ui/keys.ts";
+import { AttachButton } from "../upload/attach-button.tsx";
+import { useFilesInText } from "../upload/use-files.ts";
+import "./composer.css";
+
+interface Props {
+  /** It is absent while a pane has no agent. */
+  agent?: ReachableAgent;
+  heading: DraftHeading;
+  /** The box is in a row of Home, where it says nothing more until it has text. */
+  compact?: boolean;
+  /** Offers Stop. */
+  stops?: boolean;
+  onSent?(): void;
+}
+
+/** The box in which the person writes to an agent. */
+export function Composer({ agent, heading, compact, stops, onSent }: Props): VNode {
+  const link = useLink();
+  const drafts = useDrafts();
+  const outgoing = useOutgoing();
+  const uploads = useUploads();
+  const browserState = useBrowserState();
+  const [draft, setDraft] = useDraft(heading);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const place = { to: { agent: agent?.paneId ?? agent?.id ?? "" } };
+  useFilesInText(place, box);
+  const typed = useRef(draft);
+  typed.current = draft;
+  /** A refusal is shown for as long as nothing has changed that could be its cause. */
+  const isFull = (agent?.messages.length ?? 0) >= MAX_MESSAGES_PER_AGENT;
+  const causes = JSON.stringify([agent?.id, agent?.channel.kind, agent?.pane, isFull, link.state.value]);
+  const [refusal, setRefusal] = useState<{ why?: string; causes: string }>();
+  const refuse = (why?: string): void => setRefusal({ why, causes });
+
+  function write(text: string): void {
+    typed.current = text;
+    setDraft(text);
+    setRefusal(undefined);
+  }
+
+  const back = outgoing.all.value.find((one) => one.back && one.box === heading.key);
+  useLayoutEffect(() => {
+    if (!back) return;
+    // The stored draft may not have been read yet, and must not be overwritten.
+    void drafts.read(heading.key).then(
+      (stored) => {
+        if (!box.current || !outgoing.all.peek().includes(back)) return;
+        write([back.text, typed.current || stored?.text].filter(Boolean).join("\n\n"));
+        refuse(back.back?.why);
+        outgoing.remove(back.id);
+      },
+      () => {},
+    );
+  }, [back, link.state.value]);
+
+  function send(): void {
+    const text = typed.current;
+    if (!agent || !text.trim() || uploads.holdsBack(place)) return;
+    box.current?.focus();
+    try {
+      if (text.length > MAX_MESSAGE_LENGTH) throw new Error("A message has at most 100,000 characters.");
+      outgoing.send(agent.id, heading.key, text);
+      write("");
+      onSent?.();
+    } catch (error) {
+      refuse(messageOf(error));
+    }
+  }
+
+  function stop(): void {
+    box.current?.focus();
+    link.call("chat.stop", { agent: agent?.id ?? "" }).then(
+      ({ unsent }) => unsent && outgoing.giveBack(heading.key, unsent),
+      (error: unknown) => refuse(messageOf(error)),
+    );
+  }
+
+  function press(event: KeyboardEvent): void {
+    if (!sendsText(event, browserState.phone.value)) return;
+    event.preventDefault();
+    send();
+  }
+
+  const why = refusal?.causes === causes ? refusal.why : undefined;
+  const { program = "the agent", channel } = agent ?? {};
+  return (
+    <div class={compact ? "message-box compact" : "message-box"} data-takes-files={compact || undefined}>
+      {why && (
+        <p class="refusal" role="alert">
+          {why}
+        </p>
+      )}
+      <div class="composer" data-steady>
+        <div class="draft" data-text={draft}>
+          <textarea
+            ref={box}
+            data-main-focus={!compact || undefined}
+            data-way={compact ? "r" : undefined}
+            rows={1}
+            aria-label={compact ? `Reply to ${program}` : "Prompt"}
+            placeholder={channel?.kind === "none" ? `${program} ${CHANNEL_WORDS.none}` : `Message ${program}`}
+            value={draft}
+            onInput={({ currentTarget }) => write(currentTarget.value)}
+            onKeyDown={press}
+          />
+        </div>
+        <AttachButton place={place} />
+        {stops && (
+          <Button key="stop" onClick={stop}>
+            Stop
+          </Button>
+        )}
+        {(!compact || draft !== "") && (
+          <Button key="send" primary disabled={!agent || !draft.trim()} onClick={send}>
+            Send
+          </Button>
+        )}
+      </div>
+      {channel && (!compact || draft !== "") && !(channel.advice && why?.includes(channel.advice)) && (
+        <p class="channel">
+          {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}
+        </p>
+      )}
+    </div>
+  );
+}
