@@ -9,6 +9,7 @@ const PARTS: Record<string, string> = {
   mcp: "mcp",
   hooks: "hooks",
   listeners: "listeners",
+  messages: "messages",
   push: "push",
   idle: "idle",
   stale: "idle",

@@ -24,7 +24,9 @@ export const outbox: Verb = {
       const taken = files.claim("extension", callerPid(), subject);
       print(STDOUT, JSON.stringify(taken.map(({ id, text, to }) => ({ id, text, session: to.session }))));
     } else if (step === "report" && subject && isRequestId(subject) && state)
-      files.move(subject, ["handed", "unsure"], state, { why: why && shorten(why, WHY_LENGTH) });
+      files.move(subject, state === "handed" ? [state] : ["handed", "unsure"], state, {
+        why: why && shorten(why, WHY_LENGTH),
+      });
     else if (step === "queue" && subject) queueNextMessage(subject, env, word);
     else throw new OvviError("usage", `usage: ovvi ${USAGE}`);
     return 0;

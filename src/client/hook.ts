@@ -63,8 +63,12 @@ export async function reportEvent(
   if (event.notification_type === "auth_success") return "";
   const home = homeFolder(env);
   const line = hookLine(agent, event, env);
-  const logIn = (mailbox: MailboxName): AgentLog =>
-    new AgentLog(home, mailbox, logName(agent, stringOrEmpty(line.event.session_id)));
+  const session = stringOrEmpty(line.event.session_id);
+  const logIn = (mailbox: MailboxName): AgentLog => new AgentLog(home, mailbox, logName(agent, session));
+  const isPrompt = event.hook_event_name === "UserPromptSubmit";
+  // Claude keeps what its mod has queued through a `/clear`, and only this hook runs before the text enters.
+  if (isPrompt && agent === "claude" && new Outbox(home).intercept(line.pid ?? 0, session, event.prompt))
+    return `${JSON.stringify({ decision: "block", reason: "ovvi has taken back a message for the last conversation." })}\n`;
   // Such an agent shows its dialog only after the hook has ended, or has no terminal.
   const hidesDialog = agent === "codex" || (agent === "claude" && Boolean(line.sub || line.headless));
   if (line.asks !== undefined && (!hidesDialog || (approvals && hasListener(home)))) {

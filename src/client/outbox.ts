@@ -21,6 +21,8 @@ import { isThisHost } from "./posted.ts";
 /** JSON can spell a character in six bytes, and each change of state adds a line. */
 const MAX_FILE_BYTES = MAX_MESSAGE_LENGTH * 10;
 
+const LEFT = "The agent has left that conversation.";
+
 export interface MessageFile {
   id: string;
   state: FileState;
@@ -136,6 +138,15 @@ export class Outbox {
     );
     if (taken) this.move(taken.id, ["handed", "unsure"], "delivered");
     for (const { id, state } of own) if (state === "held") this.move(id, ["held"], "waiting");
+  }
+
+  /** Returns whether a prompt is a message for another conversation of that process, and if so sends it back. */
+  intercept(pid: number, session: string, prompt: unknown): boolean {
+    const handed = this.inStates(({ state }) => state === "handed");
+    const same = handed.filter(({ to, by, text }) => by === "extension" && to.process?.pid === pid && text === prompt);
+    if (!same[0] || same.some(({ to }) => to.session === session)) return false;
+    this.move(same[0].id, ["handed"], "returned", { why: LEFT });
+    return true;
   }
 
   private ring(): void {

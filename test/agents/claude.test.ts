@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { claude } from "../../src/agents/claude/agent.ts";
+import { readRecord } from "../../src/agents/claude/records.ts";
 import { answerRecord, promptRecord } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
 import { askingScreens, firstPage, fixture, machineAt, outline } from "./recorded.ts";
@@ -90,4 +91,19 @@ test("its dialogs and pickers ask, and an answer that quotes one does not", () =
   const { trust, answered } = JSON.parse(fixture("claude-screens.json"));
   expect(claude.asks(trust + answered)).toBe(false);
   expect(claude.works(`● It says (esc to interrupt)\n  ✽ Thinking… (esc to interrupt)\n${answered}`)).toBe(false);
+});
+
+test("the person's own prompt is shown whatever tag it begins with, and what Claude Code adds is not", () => {
+  const text = "<system-reminder>mine</system-reminder> hi";
+  const texts = (content, origin?) =>
+    readRecord({ type: "user", uuid: "1", message: { content }, origin }, "@0").entries.map((entry) => entry.text);
+  expect(texts(text, { kind: "human" })).toEqual([text]);
+  expect(texts(text, { kind: "plugin", name: "ovvi", asUser: true })).toEqual([text]);
+  expect(
+    texts(
+      [text, "Typed"].map((text) => ({ type: "text", text })),
+      { kind: "human" },
+    ),
+  ).toEqual(["Typed"]);
+  expect(texts(text)).toEqual([]);
 });

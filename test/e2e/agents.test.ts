@@ -75,25 +75,31 @@ describe.concurrent("agents", () => {
     const agent = await fakeAgent(home, herdr);
     const viewer = await PairedWindow.open(home, { session: paneAt() });
     const at = paneAt(agent.pane);
-    const send = (text: string) => viewer.api.chat.send({ at, text }).catch((error) => error.message);
     const seen = watch(viewer, agent.pane);
     await until(() => seen.state === "idle");
-    expect(await send("Fix it\x1b[201~")).toBeUndefined();
-    await until(() => agent.typed().endsWith("\n"));
+    const first = await viewer.send(at, "Fix it\x1b[201~");
+    await until(() => first()?.state === "delivered");
     expect(agent.typed()).toBe("Fix it[201~\n");
+    await expect(viewer.send(at, "a\tb")).rejects.toThrow("tabs into spaces");
 
     await agent.show("blocked");
     await until(() => seen.state === "needs_you");
-    expect(await send("1")).toContain("needs you in its terminal");
-    await viewer.api.chat.stop({ at });
+    const second = await viewer.send(at, "1");
+    await until(() => second()?.state === "held" && second().why.includes("dialog"));
+    await viewer.stopTurn(at);
     await agent.show("working");
-    expect(await send("more")).toContain("is working");
-    await viewer.api.chat.stop({ at });
+    await until(() => second().state === "waiting");
+    await Promise.all([viewer.stopTurn(at), viewer.stopTurn(at)]);
     await until(() => agent.typed().endsWith("\x1b"));
     expect(agent.typed()).toBe("Fix it[201~\n\x1b");
+    await agent.show("idle");
+    await until(() => second().state === "delivered");
+    expect(agent.typed()).toBe("Fix it[201~\n\x1b1\n");
 
+    await agent.show("working");
+    const last = await viewer.send(at, "touch escaped");
     await agent.show("quit");
-    expect(await send("touch escaped")).toContain("has quit");
+    await until(() => last()?.state === "returned");
     expect((await herdr.call("pane.read", { pane_id: agent.pane, source: "visible" })).read.text).not.toContain(
       "escaped",
     );
@@ -190,7 +196,7 @@ describe.concurrent("agents", () => {
       if (texts.length > 0 && state === "idle") break;
     }
     expect(texts).toEqual(["On box"]);
-    await viewer.api.chat.send({ at, text: "Go on" });
+    await viewer.send(at, "Go on");
     await until(() => agent.typed().endsWith("\n"));
     expect(agent.typed()).toBe("Go on\n");
   });

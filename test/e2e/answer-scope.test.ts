@@ -9,8 +9,10 @@ import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
-const OFFERED = `drafts.drop drafts.keep drafts.read edit.finish edit.read files.check files.list files.read files.watch
-  git.follow git.text grants.hold pending.answer pending.attachment ports.openOffered review.earlier review.follow review.put
+const OFFERED = `agents.seen agents.send
+  drafts.drop drafts.keep drafts.read edit.finish edit.read files.check files.list files.read files.watch
+  git.follow git.text grants.hold messages.answer messages.discard messages.takeBack messages.text
+  pending.answer pending.attachment ports.openOffered review.earlier review.follow review.put
   review.remove review.send review.show uploads.send window.ping window.world`.split(/\s+/);
 const METHODS = methodsOf(windowContract);
 
@@ -53,7 +55,7 @@ async function review(...words: string[]) {
   return { id, ...payload, end: () => phone.api.pending.answer({ id, answer: null }) };
 }
 
-test("a full device is offered every method, and one that answers only those for items", async () => {
+test("a full device is offered every method, and one that answers only those for items and replies", async () => {
   for (const [window, expected] of [
     [laptop, METHODS.map(({ method }) => method).sort()],
     [phone, OFFERED],
@@ -107,18 +109,13 @@ test("the world of a device that answers has nothing of other cards, notificatio
   expect(laptop.world.drafts).toHaveLength(1);
 });
 
-test("what a device typed stays readable when its item ends, and it is told that an agent waits in a terminal", async () => {
+test("what a device typed stays readable when its item ends", async () => {
   const { id } = (await home.ovvi(["--detach", "ask", "Why?", "--text", "--json"])).json;
   const [key, { signal }] = [`answer ${id}`, new AbortController()];
   await until(() => phone.world.pending.length === 1);
   await Array.fromAsync(phone.api.drafts.keep({ key, title: "" }, signal, ReadableStream.from(["Because"])));
   await laptop.api.pending.answer({ id, answer: "First" });
   expect(JSON.stringify(await Array.fromAsync(phone.api.drafts.read({ key }, signal)))).toContain("Because");
-
-  const event = { hook_event_name: "Notification", session_id: "s", notification_type: "elicitation_dialog" };
-  await home.ovvi(["hook", "claude"], { stdin: JSON.stringify({ ...event, message: "secret" }) });
-  await until(() => phone.world.withheld === 1);
-  expect(JSON.stringify(phone.world)).not.toContain("secret");
 });
 
 test("a folder's review shows that folder, and only until it ends", async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { Chromium, testWithChromium } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { PairedWindow } from "../support/paired-window.ts";
 import { age, deskRing, requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
@@ -215,8 +216,12 @@ describe("in a browser", () => {
       const late = home.spawn([OVVI, "ask", "Why?", "--text"]);
       await one.getByLabel("Your answer").fill("Because");
       await late.stop();
+      await one.getByText("It has stopped waiting").waitFor();
+      await one.keyboard.type(" I");
+      const { api, world } = await PairedWindow.open(home);
+      await api.messages.discard({ machine: "local", id: world.missed[0].id });
       await one.getByText("no longer open").waitFor();
-      await one.keyboard.type(" I say");
+      await one.keyboard.type(" say");
       one.on("dialog", (dialog) => dialog.accept());
       await one.reload();
       await one.getByRole("button", { name: /^Inbox/ }).click();

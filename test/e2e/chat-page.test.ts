@@ -66,47 +66,50 @@ testWithChromium(
   },
 );
 
-testWithChromium("a prompt is sent only on purpose and to an idle agent, and otherwise stays in its box", async () => {
-  await box.fill("one");
-  await box.press("Shift+Enter");
-  await box.pressSequentially("two");
-  await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
-  await box.pressSequentially("!");
-  await button("Send").click();
-  await until(async () => (await box.inputValue()) === "");
-  expect(await card.locator("textarea:focus").count()).toBe(1);
-  expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two!/);
+testWithChromium(
+  "a prompt is sent only on purpose, is typed only to an idle agent, and can be edited until then",
+  async () => {
+    await box.fill("one");
+    await box.press("Shift+Enter");
+    await box.pressSequentially("two");
+    await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+    await box.pressSequentially("!");
+    await button("Send").click();
+    await until(async () => (await box.inputValue()) === "");
+    expect(await card.locator("textarea:focus").count()).toBe(1);
+    expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two!/);
 
-  await agent.show("working");
-  await inState("working");
-  await box.fill("my draft");
-  await box.press("Enter");
-  expect(await card.getByRole("alert").textContent()).toContain("nothing was sent");
-  expect(await box.inputValue()).toBe("my draft");
-  // Stop has come where Send was clicked, and takes no click from a pointer that has rested there.
-  await page.mouse.move(0, 0);
-  await button("Stop").click();
-  await until(() => agent.typed().endsWith("\x1b"));
+    await agent.show("working");
+    await inState("working");
+    await box.fill("my draft");
+    await box.press("Enter");
+    await card.getByText("It is sent once the agent is idle.").waitFor();
+    expect(await box.inputValue()).toBe("");
+    // Stop has come beside Send, and takes no click from a pointer that has rested there.
+    await page.mouse.move(0, 0);
+    await button("Stop").click();
+    await until(() => agent.typed().endsWith("\x1b"));
 
-  await agent.show("blocked");
-  await card.getByText("claude needs you").waitFor();
-  await box.fill("my draft");
-  await box.press("Enter");
-  expect(await button("Send").isDisabled()).toBe(true);
-  await button("Show the terminal").click();
-  await card.locator(".terminal-card:focus-within").waitFor();
-  await button("Chat").click();
-  await until(async () => (await box.inputValue()) === "my draft");
+    await agent.show("blocked");
+    await card.getByText("claude needs you").waitFor();
+    await card.getByText("A dialog is open").waitFor();
+    await button("Edit").click();
+    await until(async () => (await box.inputValue()) === "my draft");
+    await button("Show the terminal").click();
+    await card.locator(".terminal-card:focus-within").waitFor();
+    await button("Chat").click();
+    await until(async () => (await box.inputValue()) === "my draft");
 
-  const other = await herdr.call("tab.create", { workspace_id: "w1" });
-  await tab(page, other.tab.tab_id).click();
-  await card.waitFor({ state: "hidden" });
-  await tab(page, "w1:t1").click();
-  await box.waitFor();
-  expect(await box.inputValue()).toBe("my draft");
-  await agent.show("idle");
-  expect(agent.typed()).not.toContain("my draft");
-});
+    const other = await herdr.call("tab.create", { workspace_id: "w1" });
+    await tab(page, other.tab.tab_id).click();
+    await card.waitFor({ state: "hidden" });
+    await tab(page, "w1:t1").click();
+    await box.waitFor();
+    expect(await box.inputValue()).toBe("my draft");
+    await agent.show("idle");
+    expect(agent.typed()).not.toContain("my draft");
+  },
+);
 
 testWithChromium("a long conversation sticks to its end, and stays put for new turns and older pages", async () => {
   const turns = Array.from({ length: 200 }, (_, n) => ({ ...agent.prompt(`turn ${n}`), padding: "x".repeat(4000) }));

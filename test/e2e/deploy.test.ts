@@ -161,7 +161,19 @@ describe.concurrent("an upload", () => {
     await addHost(laptop, "box", host);
     const ours = (await cachedBinary()).slice(BIN.length + 1);
     expect(host.list(BIN)).toEqual(
-      ["current", "ovvi", "ovvi-browse", "ovvi-edit", NAME, "upload.2", ours, leased, running, fresh].sort(),
+      [
+        "current",
+        "ovvi",
+        "ovvi-bell",
+        "ovvi-browse",
+        "ovvi-edit",
+        NAME,
+        "upload.2",
+        ours,
+        leased,
+        running,
+        fresh,
+      ].sort(),
     );
   });
 });

@@ -24,17 +24,15 @@ tmuxTest("comments are typed to the agent that opened the card, and never to the
   await start("first");
   const scope = scopeOf("local", "explorer", home.write("plan.md", "# Plan\n"));
   await home.call(["open", "plan.md"], { env: tmux.inPane() });
-  await until(() => home.store.reviews.opener(scope).occupant, "the opener");
-  const send = (text: string) => deliver(home.store.reviews.opener(scope), text, home.services);
-  expect(await send("Shorter")).toMatchObject({ how: "typed" });
-
-  const { controls } = home.services.sessionIndex.panes().find(({ pane }) => pane.id === "%0").session;
-  controls.prompt = () => Promise.reject(new Error("The link is cut."));
-  expect(await send("Cut")).toMatchObject({ how: "unsure", why: "The link is cut." });
+  await until(() => home.store.reviews.opener(scope).recipient, "the opener");
+  const send = (text: string) => deliver({ scope, opener: home.store.reviews.opener(scope) }, text, home.services);
+  const { message } = await send("Shorter");
+  await until(() => home.services.messages.view({ machine: "local", id: message }).state === "delivered");
 
   await tmux.run("send-keys", "C-d");
   await until(async () => /first[#$]/.test(await tmux.screen()), "the shell");
   await start("second");
+  await home.services.coverage.survey();
   expect(await send("Longer")).toMatchObject({ how: "copy", why: "The agent that opened this card has quit." });
   expect(home.read("typed")).toBe("Shorter\r");
 });

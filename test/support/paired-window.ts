@@ -144,6 +144,19 @@ export class PairedWindow {
     return prompt;
   }
 
+  /** Sends a message to the agent in a pane, and gives a way to read how it stands. */
+  async send({ machine, pane }: PaneRef, text: string) {
+    const inPane = () => this.world.agents.find((one) => one.machine === machine && one.pane?.pane === pane);
+    const [id, agent] = [crypto.randomUUID(), (await until(inPane, "the pane's agent")).id];
+    await this.api.agents.send({ id, agent, text });
+    return () =>
+      [...this.world.agents.flatMap(({ messages }) => messages), ...this.world.strays].find((one) => one.id === id);
+  }
+
+  async stopTurn({ pane }: PaneRef) {
+    return this.api.chat.stop({ agent: this.world.agents.find((one) => one.pane?.pane === pane).id });
+  }
+
   spaces(session: SessionRef = paneAt()) {
     return this.contents.findLast((entry) => sameSession(entry.session, session))?.spaces ?? [];
   }

@@ -19,8 +19,7 @@ export function register(on) {
         sleep: (ms) => new Promise((resolve) => $.clock.after(ms, resolve)),
         isReady: async () => (await $.session.info()).state?.waitingFor !== "dialog open",
         sessions: async () => [await $.session.id()],
-        async offer({ text, session }, report) {
-          if (session !== (await $.session.id())) return report("returned", "Claude has left that conversation.");
+        offer({ text }, report) {
           $.prompt.submit({ text, asUser: true, wait: false }).then(
             ({ drop }) => {
               if (drop === undefined) report("delivered");

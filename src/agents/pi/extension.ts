@@ -36,9 +36,9 @@ export default function (pi) {
   deliverMessages(pi, () => working);
 }
 
-/** pi answers nothing to a message, so only the message's own event tells that it has arrived. */
+/** pi answers nothing to a message, so it has arrived once it is in the conversation and a reply has begun. */
 function deliverMessages(pi, isWorking) {
-  const offered = [];
+  const [offered, entered] = [[], []];
   let stop;
   pi.on("session_start", (_, context) => {
     stop?.();
@@ -59,7 +59,12 @@ function deliverMessages(pi, isWorking) {
     const same = offered.findIndex(({ text }) => text === said);
     // The person can send a message from pi's input box together with other words.
     const arrived = same >= 0 ? [offered[same]] : offered.filter(({ text, held }) => held && said.includes(text.trim()));
-    for (const one of arrived) offered.splice(offered.indexOf(one), 1)[0].report("delivered");
+    for (const one of arrived) entered.push(...offered.splice(offered.indexOf(one), 1));
+  });
+  pi.on("message_start", ({ message }) => {
+    if (message.role !== "assistant") return;
+    if (message.stopReason !== "aborted") for (const { report } of entered.splice(0)) report("delivered");
+    for (const { report } of entered) report("handed", "pi was stopped before it read this. It goes along with the next prompt.");
   });
   pi.on("agent_settled", (_, { ui }) => {
     const typed = ui.getEditorText?.() ?? "";

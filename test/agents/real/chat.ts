@@ -8,7 +8,8 @@ export const START_MS = 90_000;
 
 /** Stands before a scripted model and keeps the prompt of each request. While `holds` is set, no first token comes. */
 function tap(home: Home, model: string | URL) {
-  const seen = { prompts: [] as string[], holds: false };
+  const seen = { prompts: [] as string[], requests: [], holds: false };
+  let paused: Promise<void> | undefined;
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
@@ -18,12 +19,21 @@ function tap(home: Home, model: string | URL) {
       const body = await request.json();
       const { content = [] } = (body.messages ?? body.input)?.findLast(({ role }) => role === "user") ?? {};
       seen.prompts.push(typeof content === "string" ? content : content.at(-1)?.text);
+      // An agent's own request, such as for a title, has no tools, or asks for JSON.
+      if (body.input ? !body.text?.format : body.tools?.length) seen.requests.push(body);
+      await paused;
       if (seen.holds) return new Promise<Response>(() => {});
       return fetch(new URL(new URL(request.url).pathname, model), { method: "POST", body: JSON.stringify(body) });
     },
   });
   home.defer(() => void server.stop(true));
-  return Object.assign(seen, { origin: server.url.origin });
+  /** Delays every reply until the returned function is called. */
+  function pause() {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    paused = promise;
+    return resolve;
+  }
+  return Object.assign(seen, { pause, origin: server.url.origin });
 }
 
 /** Points a real agent from the PATH at a scripted model. */
@@ -47,10 +57,10 @@ export async function realChat(home: Home, name: keyof typeof SETUPS, script = {
   if (started.code !== 0) throw new Error(started.stdout + started.stderr);
   const pane_id = started.json.pane;
   const at = paneAt(pane_id);
-  const { api } = await PairedWindow.open(home, { session: paneAt() });
+  const window = await PairedWindow.open(home, { session: paneAt() });
   const shown = { state: "", entries: new Map() };
   void (async () => {
-    for await (const item of api.chat.follow({ at }, new AbortController().signal)) {
+    for await (const item of window.api.chat.follow({ at }, new AbortController().signal)) {
       if ("state" in item) shown.state = item.state;
       if (item.reset) shown.entries.clear();
       for (const entry of item.entries ?? []) shown.entries.set(entry.id, { ...shown.entries.get(entry.id), ...entry });
@@ -69,8 +79,8 @@ export async function realChat(home: Home, name: keyof typeof SETUPS, script = {
     shown,
     screen,
     comes,
-    send: (text: string) => api.chat.send({ at, text }),
-    stop: () => api.chat.stop({ at }),
+    send: (text: string) => window.send(at, text),
+    stop: () => window.stopTurn(at),
     type: (text: string) => herdr.call("pane.send_text", { pane_id, text }),
   };
 }

@@ -137,7 +137,7 @@ test.each(["pi", "opencode"])("%s's extension works beside the one that `ovvi ag
   await home.ovvi(["setup", name, "--write"]);
   const { comes, send, shown } = await realChat(home, name);
   const { world } = await PairedWindow.open(home);
-  await comes(() => send("Hello").then(() => true), START_MS);
+  await send("Hello");
   const { text } = await comes(() => world.agents.find(({ state, pane }) => state === "done" && pane), START_MS);
   await comes(() => [...shown.entries.values()].some((entry) => entry.kind === "answer" && entry.text === text));
 });

@@ -101,15 +101,9 @@ test("claude's model gets a branch's review by shell and by MCP, and then commen
 
   await press("-l", "half typed");
   await sees("half typed");
-  expect(await review(payload.scope, path, code, 1, "Refused")).toMatchObject({
-    how: "copy",
-    why: expect.stringContaining("unsent text"),
-  });
-  await press("C-u");
-  await comes(async () => !(await sees("")).includes("half typed"));
-  expect(await review(payload.scope, path, code, 1, "One more")).toMatchObject({ how: "typed" });
+  expect(await review(payload.scope, path, code, 1, "One more")).toMatchObject({ how: "channel" });
   await comes(() => prompts.some((prompt) => prompt?.includes("sum.js:1\n> const a = 1;\nOne more")));
-  expect(prompts.join()).not.toContain("Refused");
+  expect(await sees("One more")).toContain("half typed");
 });
 
 test.each([[[]], [["--no-daemon"]]])("codex %p gets comments once, and keeps what is half typed", async (flags) => {
@@ -144,15 +138,12 @@ test.each(["claude", "pi", "opencode"])(
     await until(async () => (await herdr.call("pane.get", { pane_id })).pane.agent_status === "idle", name, START_MS);
     await home.ovvi(["open", path, "--tab"], herdr.inPane());
     const { api } = await PairedWindow.open(home);
-    const send = () => reviewer(api)(scopeOf("local", "explorer", path), path, "# Plan\n", 1, "Longer");
-    // It is refused for as long as the agent is starting.
-    const sent = async () => {
-      const { how, why } = await send();
-      if (how === "copy") throw new Error(why);
-      return how;
-    };
-    expect(await until(sent, "a delivery", START_MS)).toBe("typed");
-    await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment");
+    await reviewer(api)(scopeOf("local", "explorer", path), path, "# Plan\n", 1, "Longer");
+    await until(
+      () => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")),
+      "the comment",
+      START_MS,
+    );
   },
 );
 

@@ -18,17 +18,9 @@ for (const name of Object.keys(SETUPS)) {
     const prompts = () => [...shown.entries.values()].filter(({ kind }) => kind === "prompt").map(({ text }) => text);
     const entered = (text: string) => comes(async () => (await screen()).includes(text));
     async function arrives(text: string, read = (prompt: string) => prompt) {
-      // An agent takes a while to draw its box, and herdr to see that a turn has ended.
-      const outcome = await comes(
-        () =>
-          send(text).then(
-            () => "sent",
-            ({ message }) => !/is working|still starting|no input box/.test(message) && message,
-          ),
-        START_MS,
-      );
-      expect(outcome).toBe("sent");
-      await comes(() => model.prompts.some((prompt) => read(prompt) === text));
+      const sent = await send(text);
+      await comes(() => model.prompts.some((prompt) => read(prompt) === text), START_MS);
+      await comes(() => sent()?.state === "delivered");
     }
 
     await arrives("Hello");
@@ -42,7 +34,9 @@ for (const name of Object.keys(SETUPS)) {
       await arrives(stopped, asPasted);
       await comes(() => shown.state === "working");
       screens.working = await screen("ansi");
-      expect(await stop()).toEqual(name === "claude" ? { unsent: stopped } : {});
+      expect(await Promise.all([stop(), stop()])).toEqual([name === "claude" ? { unsent: stopped } : {}, {}]);
+      expect(await screen()).not.toContain("Rewind");
+      if (name === "claude") await comes(() => !prompts().includes(stopped));
       model.holds = false;
       await arrives(`After ${stopped.length}`);
     }
@@ -52,9 +46,10 @@ for (const name of Object.keys(SETUPS)) {
     await type("half typed");
     await entered("half typed");
     screens.typed = await screen("ansi");
-    await comes(() => send("Refused").catch(({ message }) => message.includes("unsent text")));
+    const held = await send("Held");
+    await comes(() => held()?.why?.includes("unsent text"));
     expect(await screen()).toContain("half typed");
-    expect(model.prompts.join()).not.toMatch(/half typed|Refused/);
+    expect(model.prompts.join()).not.toMatch(/half typed|Held/);
     if (process.env.RECORD) keepFixture(`${name}-boxes.json`, `${JSON.stringify(screens, null, 2)}\n`);
   });
 }
@@ -63,9 +58,8 @@ test("codex's chat goes on after a return to an earlier prompt", async () => {
   await using home = new Home();
   const { shown, screen, comes, send, type } = await realChat(home, "codex");
   const texts = () => [...shown.entries.values()].map(({ text }) => text);
-  const sent = (text: string) => comes(() => send(text).then(() => true), START_MS);
   for (const [at, prompt] of ["First", "Wrong"].entries()) {
-    await sent(prompt);
+    await send(prompt);
     await comes(async () => (await screen()).split("Worked for").length === at + 2);
   }
   for (const key of ["\x1b", "\x1b", "\r"]) {
@@ -75,7 +69,7 @@ test("codex's chat goes on after a return to an earlier prompt", async () => {
   }
   await comes(async () => (await screen()).includes("reverted"));
   await type("\x15");
-  await sent("Right");
+  await send("Right");
   await comes(() => texts().at(-2) === "Right");
   expect(texts()).toEqual(["The turns before this point show only in the terminal", "Right", "Done."]);
 });

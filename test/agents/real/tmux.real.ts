@@ -15,7 +15,8 @@ for (const name of ["claude", "codex"] as const) {
     await home.serve();
     const launch = { env: tmux.inPane(), cwd: home.at("project") };
     const { pane } = (await home.ovvi(["agent", name, "--tab", "--json"], launch)).json;
-    const { api, world } = await PairedWindow.open(home);
+    const window = await PairedWindow.open(home);
+    const { api, world } = window;
     const at = { machine: "local", session: world.machines[0].sessions[0], pane };
     const shown = { state: "", texts: [] as string[] };
     void (async () => {
@@ -29,14 +30,14 @@ for (const name of ["claude", "codex"] as const) {
         throw new Error(`${error.message}\n${JSON.stringify(shown)}\n${await tmux.screen(pane)}`);
       });
 
-    await comes(() => isAtRest(shown.state), START_MS);
-    await comes(() => api.chat.send({ at, text: "one\ntwo" }).then(() => true));
-    await comes(() => shown.texts.includes("one\ntwo") && shown.texts.length > 1 && isAtRest(shown.state));
+    // The agent is still starting.
+    await window.send(at, "one\ntwo");
+    await comes(() => shown.texts.includes("one\ntwo") && shown.texts.length > 1 && isAtRest(shown.state), START_MS);
     expect(model.prompts).toContain("one\ntwo");
     model.holds = true;
-    await comes(() => api.chat.send({ at, text: "Stop me" }).then(() => true));
+    await window.send(at, "Stop me");
     await comes(() => shown.state === "working");
-    await api.chat.stop({ at });
+    await window.stopTurn(at);
     await comes(() => isAtRest(shown.state));
   });
 }

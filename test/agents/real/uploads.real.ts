@@ -22,8 +22,8 @@ test.each(["claude", "codex"] as const)("%s attaches an image whose path is past
   const window = await PairedWindow.open(home);
   const at = { machine: "local", session: window.world.machines[0].sessions[0], pane };
   // While Codex starts, it shows a box that takes only text.
-  await until(() => window.api.chat.send({ at, text: "Hello" }).then(() => true), "a prompt to be taken", START_MS);
-  await until(() => model.prompts.includes("Hello"));
+  await window.send(at, "Hello");
+  await until(() => model.prompts.includes("Hello"), "the prompt", START_MS);
   const terminal = window.terminal(at, { control: true });
   for (const [index, file] of ["a shot.png", "Bob's.png"].entries()) {
     terminal.send({ paste: `${quotedPath(await upload(window, { at }, file, PICTURE))} ` });

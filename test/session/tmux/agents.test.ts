@@ -27,10 +27,11 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
   expect(await call("card", "%1")).toMatchObject({ kind: "agent", agent: "claude", arg: cwd, chat: true, view: "tui" });
   expect((await call("chat", "%0")).error.code).toBe("self");
 
-  const { sessionIndex, agents, keyboards } = home.services;
+  const { sessionIndex, agents, messages } = home.services;
   const target = () => sessionIndex.panes().find(({ pane }) => pane.id === "%1");
   expect((await agents.look(target())).state).toBe("idle");
-  await keyboards.sendPrompt(target(), "one\ntwo");
+  const sent = await messages.send({ id: crypto.randomUUID(), agent: agents.inPane(target()).id, text: "one\ntwo" });
+  await until(() => messages.view(sent).state === "delivered");
   expect(home.read("typed")).toBe("\x1b[200~one\rtwo\x1b[201~\r");
 
   const [{ pid }] = (await target().session.controls.foreground("%1")).processes;
