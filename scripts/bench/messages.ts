@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { readFileSync } from "node:fs";
 import { Home } from "../../test/support/home.ts";
 import { moddedAgent } from "../../test/support/modded-agent.ts";

@@ -1,6 +1,6 @@
 import { type Choice, choicesOf } from "../agents/messages/choices.ts";
 import type { Messages } from "../agents/messages/messages.ts";
-import { isSameConversation, type RecipientContext, recipientOf } from "../agents/messages/recipient.ts";
+import { compareWith, type RecipientContext } from "../agents/messages/recipient.ts";
 import type { Delivery } from "../comments/comment.ts";
 import { scopeMachine, scopePath } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -51,7 +51,7 @@ export async function deliver(
   if (!agent || !choices.some(({ id }) => id === agent.id))
     throw new OvviError("bad_argument", `${to ? "That agent has quit. " : ""}Choose the agent that should get this.`);
   const meant = agent.id === usual ? opener?.recipient?.to : undefined;
-  if (meant && !meant.session && !isSameConversation(meant, await recipientOf(agent, context)))
+  if (meant && !meant.session && (await compareWith(meant, agent, context)) !== "same")
     return { how: "copy", to: opener?.source, why: "The agent that opened this card has quit." };
   const { id: message } = await context.messages.send({ id: crypto.randomUUID(), agent: agent.id, text });
   return { how: "channel", to: agent.source, message };

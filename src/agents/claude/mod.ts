@@ -44,9 +44,15 @@ export function modChanges(folder: string, { home, shim }: SetupContext): FileCh
 const SHIM = ${JSON.stringify(shim)};
 const BELL = ${JSON.stringify(bellProgram(home))};
 ${TAKE_MESSAGES}${MOD}`;
+  // A Claude Code from before mods reports an error if `hooks` is missing.
   return [
     ownFileChange(`${folder}/hooks/register.js`, "the mod, which takes your messages", script, isOurs),
-    ownFileChange(`${folder}/hooks/hooks.json`, "the mod's entry", json({ modules: ["./register.js"] }), isOurs),
+    ownFileChange(
+      `${folder}/hooks/hooks.json`,
+      "the mod's entry",
+      json({ hooks: {}, modules: ["./register.js"] }),
+      isOurs,
+    ),
     ownFileChange(`${folder}/.claude-plugin/plugin.json`, "the mod's manifest", json({ name: "ovvi" }), isOurs),
   ];
 }

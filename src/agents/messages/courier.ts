@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Machine } from "../../machine/machine.ts";
 import { isAtRest } from "../../protocol/agent-state.ts";
 import { codeOf, messageOf } from "../../protocol/errors.ts";
@@ -7,7 +6,7 @@ import type { Sessions } from "../../session/sessions.ts";
 import type { AgentView } from "../view.ts";
 import type { Messages } from "./messages.ts";
 import type { KnownMessage } from "./outboxes.ts";
-import { isSameConversation, recipientId, recipientOf } from "./recipient.ts";
+import { compareWith, recipientId, recipientOf } from "./recipient.ts";
 import { routeOf } from "./route.ts";
 import { type TypingContext, typeMessage } from "./typing.ts";
 
@@ -121,12 +120,11 @@ export class Courier {
     if (!agent || agent.state === "starting") await sessions.survey();
     if (!agent) return to.process ? "unseen" : "missing";
     if (agent.state === "ended") return "missing";
+    const likeness = await compareWith(to, agent, this.context);
+    if (likeness !== "same") return likeness === "away" ? "unseen" : "gone";
+    // An agent that was starting gains a process, and then a conversation or the session that its hooks name.
     const now = await recipientOf(agent, this.context);
-    const transcript = agents.hooked(agent.id)?.record.conversation;
-    // The agent may only be suspended, with its shell in the foreground.
-    if (to.process && !now.session && now.process?.pid !== to.process.pid) return "unseen";
-    if (!isSameConversation(to, now, transcript)) return "gone";
-    if (isDeepStrictEqual(JSON.parse(JSON.stringify(now)), to) || (to.conversation && !now.session)) return "here";
+    if (!now.session && (to.process || !now.process) && (to.conversation || !now.conversation)) return "here";
     for (const { id } of queue) await this.machine.messages.readdress({ id, to: now });
     return "unseen";
   }

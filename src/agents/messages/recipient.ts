@@ -31,8 +31,20 @@ export function recipientId(machine: string, { program, session, pane }: Recipie
   return pane && terminalAgentId(machine, pane, program);
 }
 
-/** Whether an agent that had no hooks, and so was known only by its pane, is still in the same conversation. */
-export function isSameConversation(before: Recipient, now: Recipient, transcript = now.conversation): boolean {
-  if (before.process && !now.session && now.process?.pid !== before.process.pid) return false;
-  return !before.conversation || !transcript || transcript.includes(before.conversation);
+/**
+ * Compares the agent in a pane with a recipient that had no hooks, and so was known only by that pane. If another
+ * process is in the foreground, the recipient is `away`: it has quit, or is only suspended.
+ */
+export async function compareWith(
+  before: Recipient,
+  agent: AgentView,
+  { agents, sessionIndex }: RecipientContext,
+): Promise<"same" | "away" | "cleared"> {
+  const target = agent.pane && sessionIndex.find(agent.pane);
+  if (!target) return "away";
+  if (before.process && (await target.session.controls?.foreground(target.pane.id))?.group !== before.process.pid)
+    return "away";
+  // A hook names a transcript by its path, which ends in the id that was known before.
+  const now = before.conversation && (await agents.conversation(target));
+  return now && !now.includes(before.conversation ?? "") ? "cleared" : "same";
 }

@@ -70,7 +70,7 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
     box.current?.focus();
     try {
       if (text.length > MAX_MESSAGE_LENGTH) throw new Error("A message has at most 100,000 characters.");
-      outgoing.send(agent.id, heading.key, text);
+      outgoing.send(agent, heading.key, text);
       write("");
       onSent?.();
     } catch (error) {

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { AgentView } from "../../agents/view.ts";
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -8,8 +9,8 @@ const KEY = "ovvi.message ";
 const RETRY_MS = 1000;
 /** The listener's own listing of a message can come just after its reply. */
 const LISTED_MS = 500;
-/** An older message would surprise its agent, so it goes back to the person. */
-const STALE_MS = 3_600_000;
+/** An older message goes back to the person. An id that names only a pane may soon be another agent's. */
+const [STALE_MS, STALE_IN_PANE_MS] = [3_600_000, 30_000];
 const DOUBT = "The connection dropped as you sent it, so look at the conversation before you send it again.";
 
 export interface OwnMessage {
@@ -19,6 +20,8 @@ export interface OwnMessage {
   box: string;
   text: string;
   time: number;
+  /** The agent has no hooks, and is known only by its pane. */
+  inPane?: boolean;
   /** A call has begun, so the listener may have it. */
   tried?: boolean;
   /** The listener has stored it. */
@@ -44,10 +47,11 @@ export class Outgoing {
   }
 
   /** Throws if the browser cannot store the message. */
-  send(agent: string, box: string, text: string): void {
+  send({ id: agent, paneId }: AgentView, box: string, text: string): void {
     this.put({
       id: crypto.randomUUID(),
       agent,
+      inPane: agent === paneId,
       box,
       text,
       time: Math.max(Date.now(), (this.all.peek().at(-1)?.time ?? 0) + 1),
@@ -89,9 +93,10 @@ export class Outgoing {
 
   /** Returns false if it must be tried again. */
   private async store(message: OwnMessage): Promise<boolean> {
-    const { id, agent, text, time, tried } = message;
+    const { id, agent, text, time, inPane, tried } = message;
     try {
-      if (Date.now() - time > STALE_MS) throw new Error("This could not be sent for over an hour.");
+      if (Date.now() - time > (inPane ? STALE_IN_PANE_MS : STALE_MS))
+        throw new Error("This window was not connected in time to send this.");
       this.put({ ...message, tried: true });
       await this.link.call("agents.send", { id, agent, text });
       this.put({ ...message, tried: true, stored: true });

@@ -103,6 +103,7 @@ test("claude is answered through either listener, whether it asks before the lap
 
   await say("Ask");
   await both("needs_you", "Ship it?");
+  await comes(() => phone.pushes.some((push) => JSON.stringify(push).includes("Ship it?")));
   await answer(atBox, "yes");
   await both("done", "Shipped.");
   for (const home of [laptop, box]) {
