@@ -13,6 +13,7 @@ const note = { by: v.optional(v.picklist(CARRIERS)), why: v.optional(ShortText) 
 
 const Recipient = v.object({
   program: v.pipe(v.string(), v.regex(/^[\w.-]{1,40}$/)),
+  folder: v.optional(ShortText),
   session: v.optional(ShortText),
   process: v.optional(v.object({ pid, start: v.optional(ShortText) })),
   pane: v.optional(v.tuple([ShortText, ShortText])),

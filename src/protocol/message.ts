@@ -18,6 +18,8 @@ export const REMEMBERED_MS = 24 * 3_600_000;
 /** One conversation in one process. A message goes to no other. */
 export interface Recipient {
   program: string;
+  /** The agent's folder, by which the person knows it once it has gone. */
+  folder?: string;
   /** The agent's own id for its session. It is absent while no hook has named it. */
   session?: string;
   /** For an agent with no hooks, this is the leader of its pane's foreground group. */

@@ -12,7 +12,7 @@ export interface RecipientContext {
 /** Names the conversation and the process that an agent is now. An agent that is still starting has neither. */
 export async function recipientOf(agent: AgentView, { agents, sessionIndex }: RecipientContext): Promise<Recipient> {
   const target = agent.pane && sessionIndex.find(agent.pane);
-  const to = { program: agent.program, pane: target && terminalOf(target) };
+  const to = { program: agent.program, folder: agent.folder, pane: target && terminalOf(target) };
   const record = agents.hooked(agent.id)?.record;
   if (record) return { ...to, session: record.session, process: record.process };
   if (!target || !agents.programIn(target)) return to;

@@ -3,6 +3,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { MESSAGE_WORDS } from "../../protocol/message-state.ts";
 import { brief } from "../../protocol/text.ts";
 import type { Outboxes } from "./outboxes.ts";
+import { recipientWords } from "./views.ts";
 
 const BODY_LENGTH = 200;
 
@@ -12,7 +13,7 @@ export function messageSubjects({ id: machineId, name }: Machine, outboxes: Outb
     if (machine !== machineId || by === "person" || (state !== "returned" && state !== "unsure")) return [];
     const [key, source] = [`message ${id}`, `${to.program} on ${name}`];
     const sender = { machineId, machine: name, session: "", pane: "", agent: null, confined: false, source };
-    const title = `${MESSAGE_WORDS[state]}: your message to ${to.program}`;
+    const title = `${MESSAGE_WORDS[state]}: your message to ${recipientWords(to)}`;
     const body = `${brief(why, BODY_LENGTH)}\n${brief(text, BODY_LENGTH)}`;
     return { key, since: Date.now(), notification: { reason: "report", sender, key, topic: key, title, body } };
   });

@@ -1,7 +1,8 @@
 import { isAtRest } from "../../protocol/agent-state.ts";
-import { isUnderWay } from "../../protocol/message.ts";
+import { isUnderWay, type Recipient } from "../../protocol/message.ts";
 import type { Channel, MessageState } from "../../protocol/message-state.ts";
 import { shorten } from "../../protocol/text.ts";
+import { shortFolder } from "../../session/asker.ts";
 import type { AgentView } from "../view.ts";
 import type { KnownMessage, MessageRef } from "./outboxes.ts";
 import { type Reach, routeOf } from "./route.ts";
@@ -12,7 +13,8 @@ const PREVIEW_LENGTH = 2000;
 export interface MessageView extends MessageRef {
   /** The text, or the start of a long one. */
   text: string;
-  program: string;
+  /** The agent that it was sent to, in words. */
+  to: string;
   state: MessageState;
   /** A sentence that says what the message waits for, or what went wrong and what to do. */
   why?: string;
@@ -39,8 +41,12 @@ export interface Situation {
 export function messageView(message: KnownMessage, connected: boolean, situation?: Situation): MessageView {
   const { id, machine, text, to, state, limited = false } = message;
   const isOurs = state !== "handed" && state !== "delivered";
-  const view = { id, machine, text: shorten(text, PREVIEW_LENGTH), program: to.program, isOurs, limited };
+  const view = { id, machine, text: shorten(text, PREVIEW_LENGTH), to: recipientWords(to), isOurs, limited };
   return { ...view, ...standing(message, connected, situation) };
+}
+
+export function recipientWords({ program, folder }: Recipient): string {
+  return folder ? `${program} in ${shortFolder(folder)}` : program;
 }
 
 function standing(

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { waits } from "../../protocol/agent-state.ts";
+import { isUnseen, waits } from "../../protocol/agent-state.ts";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
 import { type Row, rowIdentity } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -23,7 +23,7 @@ export function HomeView(): VNode {
 
 function groupOf(row: Row): string {
   if (waits(row)) return "Waiting for you";
-  if (!row.agent && row.missed.length > 0) return "Missed";
+  if (row.missed.length > 0) return "Missed";
   return row.state === "working" ? "Working" : row.state === "done" || row.state === "failed" ? "Done" : "Idle";
 }
 
@@ -33,6 +33,9 @@ function List(): VNode {
   const list = useRef<HTMLElement>(null);
   const [rows, wanted] = [home.rows.value, home.wanted.value];
   const calm = useCalmWords();
+  // A push about a finished agent leads a device that only answers here, and that agent is all that it lists.
+  const { isFull } = useWorld();
+  const isCalm = !rows.some((row) => waits(row) || row.missed.length > 0 || (!isFull.value && isUnseen(row)));
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => tick(Date.now()), TICK_MS);
@@ -69,7 +72,7 @@ function List(): VNode {
         <Welcome title={calm} />
       ) : (
         <div class="rows">
-          {home.waiting.value.length === 0 && <p class="calm">{calm}.</p>}
+          {isCalm && <p class="calm">{calm}.</p>}
           <OutOfSight />
           {/* The list is flat, so that a row keeps its typed text when it moves to another group. */}
           {[...Map.groupBy(rows, groupOf)].flatMap(([group, members]) => [

@@ -80,7 +80,9 @@ export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
         </div>
       </header>
       {items.length === 0 && text && (
-        <p class={world.isFull.value ? "said" : "said whole"}>{inTerminal ? <Revealed text={text} /> : text}</p>
+        <p class="said" data-whole={!world.isFull.value || undefined}>
+          {inTerminal ? <Revealed text={text} /> : text}
+        </p>
       )}
       {agent?.background && state !== "needs_you" ? <p class="source">{backgroundWords(agent.background)}</p> : null}
       {isAnswered && <p class="source">Your answer is on its way.</p>}

@@ -54,7 +54,7 @@ function Listed({ message, box, bare }: { message: MessageView; box?: string; ba
     await link.call("messages.discard", ref).catch(() => {});
   }
   return (
-    <Bubble text={bare ? "" : text} state={state} why={box ? why : `It was for ${message.program}. ${why ?? ""}`}>
+    <Bubble text={bare ? "" : text} state={state} why={box ? why : `It was for ${message.to}. ${why ?? ""}`}>
       {isOurs && box && <Button onClick={() => attempt(takeBack(box))}>Edit</Button>}
       {!box && <CopyButton text={() => link.call("messages.text", ref)} />}
       {isOurs && <Button onClick={() => attempt(takeBack())}>{isOver ? "Discard" : "Take back"}</Button>}

@@ -65,7 +65,9 @@ export function rowsOf(
   const late = (missedBy.get(undefined) ?? []).map(
     (one): Row => ({ ...alone(one), state: "ended", items: [], missed: [one] }),
   );
-  return [...[...ofAgents, ...(byAgent.get(undefined) ?? []).map(alone)].sort(byUrgency), ...late];
+  const rank = (row: Row): number => (waits(row) ? 0 : row.missed.length > 0 ? 1 : 2);
+  const rows = [...ofAgents, ...(byAgent.get(undefined) ?? []).map(alone), ...late];
+  return rows.sort((a, b) => rank(a) - rank(b) || byUrgency(a, b));
 }
 
 /** Keeps the row whose box the person is typing in, after its agent has left the list. */
