@@ -7,11 +7,13 @@ import { AgentLog } from "./agent-log.ts";
 import { threadProcess } from "./codex-sender.ts";
 import { codexFolder, mayHaveOpened } from "./codex-terminal.ts";
 import { namesIn } from "./files.ts";
+import { isObject } from "./hook-input.ts";
 import { homeFolder } from "./host.ts";
 import { Outbox } from "./outbox.ts";
 import { isRunning } from "./processes.ts";
 
 const QUEUE_MS = 20_000;
+const STILL = ["Interrupt", "SessionEnd"];
 
 /**
  * Gives a thread that is between turns its next message. Codex runs what is queued even if no terminal shows the
@@ -22,10 +24,11 @@ export function queueNextMessage(thread: string, env: Environment, program = "co
   const [outbox, log] = [new Outbox(home), logOf(thread, env)];
   const last = log.events().at(-1);
   const pid = Number(last?.pid);
-  if (!last || last.headless || !isRunning(pid)) return;
+  const event = isObject(last?.event) ? last.event : {};
+  // A listener that calls this may not yet have read that the thread was stopped, or has ended.
+  if (!last || last.headless || !isRunning(pid) || STILL.includes(String(event.hook_event_name))) return;
   if (hasLeft(thread, pid, env)) {
-    const event = { ...(last.event as object), hook_event_name: "SessionEnd" };
-    log.append({ ...last, id: crypto.randomUUID(), event });
+    log.append({ ...last, id: crypto.randomUUID(), event: { ...event, hook_event_name: "SessionEnd" } });
     return;
   }
   const [message] = outbox.claim("queue", pid, thread);

@@ -3,6 +3,7 @@ import { expect, test } from "bun:test";
 import { closeSync, constants, openSync, utimesSync } from "node:fs";
 import { COURIER_TIMES } from "../../src/agents/messages/courier.ts";
 import { AgentLog } from "../../src/client/agent-log.ts";
+import { queueNextMessage } from "../../src/client/codex-queue.ts";
 import { Outbox } from "../../src/client/outbox.ts";
 import { callerPid } from "../../src/client/processes.ts";
 import { sweepMessages } from "../../src/machine/local/agents/messages.ts";
@@ -186,6 +187,9 @@ test("Codex's queue gets one message when a turn ends, with no listener, and non
   newer.append(newer.events()[0], Date.now() + 60_000);
   utimesSync(home.write(".codex/thread-writer-locks/two.lock", ""), 0, 0);
   await hook("Stop");
+  // A listener that has read only the Stop does this too.
+  newer.remove();
+  queueNextMessage("one", home.env);
   await home.listen();
   await stands(home, second, "returned");
   expect(home.read("queued")).not.toContain("second");

@@ -6,7 +6,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { type Choice, choicesOf } from "./choices.ts";
 import type { Messages } from "./messages.ts";
 import type { KnownMessage, MessageRef } from "./outboxes.ts";
-import { type RecipientContext, recipientId, recipientOf } from "./recipient.ts";
+import { compareWith, type RecipientContext, recipientId, recipientOf } from "./recipient.ts";
 
 type Question = PendingItem<"question">;
 
@@ -47,6 +47,9 @@ export class MissedQuestions {
     if (!item) throw new OvviError("bad_argument", "That question has been answered or dismissed.");
     const to = item.missed.recipients.find(({ id }) => id === (agent ?? item.agentId));
     if (!to) throw new OvviError("bad_argument", "Choose the agent that should get this answer.");
+    const [meant, own] = [this.messages.outboxes.find(ref)?.to, this.context.agents.find(item.agentId)];
+    if (meant && own && !meant.session && (await compareWith(meant, own, this.context)) !== "same")
+      throw new OvviError("failed", "The agent that asked has quit, or has left that conversation.");
     await this.send(item, question.accept?.(item.payload, given) ?? given, to.id, limited);
   }
 
@@ -60,16 +63,22 @@ export class MissedQuestions {
     const machine = this.context.sessionIndex.sessionsOf(machineId)?.machine.name;
     if (!asked || machine === undefined) return undefined;
     const { choices, free, confined } = asked;
-    const [own, agent] = [
-      this.context.agents.find(recipientId(machineId, to)),
-      isAgentName(to.program) ? to.program : null,
-    ];
+    const own = this.context.agents.find(recipientId(machineId, to));
+    const agent = isAgentName(to.program) ? to.program : null;
     const recipients = choicesOf(
       this.messages.agents().filter((one) => (own ? one.id === own.id : one.machine === machineId)),
     );
     return {
-      ...{ id, kind: "question", payload: { question: text, choices, text: free }, missed: { recipients } },
-      ...{ machineId, machine, session: own?.pane?.session ?? "", pane: own?.pane?.pane ?? "", agent, confined },
+      id,
+      kind: "question",
+      payload: { question: text, choices, text: free },
+      missed: { recipients },
+      machineId,
+      machine,
+      session: own?.pane?.session ?? "",
+      pane: own?.pane?.pane ?? "",
+      agent,
+      confined,
       agentId: own?.id,
       source: own?.source ?? `${agent ?? "A program"} on ${machine}${confined ? ", in a sandbox" : ""}`,
       time: new Date(time).toISOString(),
