@@ -1,5 +1,6 @@
 import { screenRuns } from "../text/ansi.ts";
 
+const TAIL_LETTERS = 8;
 const RULE = /^─{10,}.*$|^─+ .* ─+$/m;
 
 /** Returns a styled screen as plain text without its dim text, which is how an empty input box shows hints. */
@@ -18,4 +19,12 @@ export function withoutHints(styled: string): string {
 export function ruledBox(screen: string, sign = /^/): string | undefined {
   const parts = screen.split(RULE);
   return parts.length < 3 ? undefined : parts.at(-2)?.trim().replace(sign, "").trim();
+}
+
+/** Whether a box could show this paste and nothing after it. It may wrap the text, or show a placeholder in brackets. */
+export function endsLike(typed: string, pasted: string): boolean {
+  const [shown = "", meant = ""] = [typed, pasted].map((text) => text.normalize().replace(/[^\p{L}\p{N}]/gu, ""));
+  // A list of completions can stand in the box above the text, so only the last letters are compared.
+  const length = Math.min(TAIL_LETTERS, shown.length, meant.length);
+  return typed === "" || typed.endsWith("]") || meant.endsWith(shown.slice(shown.length - length));
 }

@@ -5,15 +5,15 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { Session } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
-import { withoutHints } from "./input-box.ts";
+import { endsLike, withoutHints } from "./input-box.ts";
 import { controlsOf } from "./launch.ts";
 import type { Agents } from "./registry.ts";
 import { loadAgent } from "./table.ts";
 import { latestEntries } from "./watch.ts";
 
 const KEY_GAP_MS = 100;
-/** herdr presses Enter 300 ms after the text. */
-const ENTER_MS = 400;
+/** Enter waits this long, because an agent treats an Enter that arrives with a paste as part of the paste. */
+const ENTER_MS = 300;
 /** How long an agent has to redraw its input box. */
 const REDRAW_MS = 3000;
 /** No hook reports a stop, so for this long after one only the screen can say that a turn runs. */
@@ -42,8 +42,11 @@ export class Keyboards {
 
   constructor(private readonly agents: Agents) {}
 
-  /** Types a prompt and Enter, if the agent is idle with an empty box. An `obstacle` takes the person to remove. */
-  type(known: Target, text: string, typing: Typing): Promise<"typed" | { obstacle?: string }> {
+  /**
+   * Types a prompt and Enter, if the agent is idle with an empty box. An `obstacle` takes the person to remove.
+   * The prompt is only `pasted` if, before Enter, other keys have come or the agent's box has gone.
+   */
+  type(known: Target, text: string, typing: Typing): Promise<"typed" | "pasted" | { obstacle?: string }> {
     return this.atKeyboard(known, typing.isMeant, async (target, agent) => {
       if (!target || !agent) return { obstacle: "The agent is not in the foreground of its terminal." };
       const state = await this.stateForKeys(target);
@@ -56,8 +59,12 @@ export class Keyboards {
       if (typed === undefined) return { obstacle: "Its terminal shows no input box." };
       if (typed) return { obstacle: "Its terminal has unsent text. This follows once you send or clear that." };
       if (!(await typing.claim())) return {};
-      await controlsOf(target.session).prompt(target.pane.id, agent.openEnding.test(text) ? `${text} ` : text);
+      const controls = controlsOf(target.session);
+      await controls.paste(target.pane.id, agent.openEnding.test(text) ? `${text} ` : text);
       await pause(ENTER_MS);
+      const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text);
+      if (!isAlone(await boxText(target, agent, isAlone)) || !(await typing.isMeant(target))) return "pasted";
+      await controls.press(target.pane.id, ["enter"]);
       return "typed";
     });
   }

@@ -4,7 +4,7 @@ import { describeAsker, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import { titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
-import { paneAgentId } from "./identity.ts";
+import { agentIdOf, paneAgentId } from "./identity.ts";
 import { type Screens, stateWithoutHooks } from "./screen.ts";
 import type { AgentView } from "./view.ts";
 
@@ -40,7 +40,20 @@ export function mergeSightings({ hooked: all, panes, screens, items }: Sightings
     else views.push(view);
   }
   const byAgent = Map.groupBy(items, ({ agentId }) => agentId);
-  return views.map((view) => withItems({ paneId: paneIds.get(view.id), ...view }, byAgent.get(view.id) ?? []));
+  const seats = seatsOf(hooked, paneIds);
+  return views.map((view) => {
+    const placed = { paneId: paneIds.get(view.id), seat: seats.get(view.id), ...view };
+    return withItems(placed, byAgent.get(view.id) ?? []);
+  });
+}
+
+/** Gives a seat only to a process's one conversation, so that what the person types never moves between two. */
+function seatsOf(hooked: readonly HookedAgent[], paneIds: ReadonlyMap<string, string>): Map<string, string> {
+  const byProcess = Map.groupBy(hooked, ({ id, record: { machine, program, process } }) =>
+    process ? JSON.stringify([machine, program, process.pid, process.start]) : id,
+  );
+  const alone = [...byProcess].flatMap(([key, [agent, another]]) => (agent && !another ? { key, id: agent.id } : []));
+  return new Map(alone.map(({ key, id }) => [id, paneIds.get(id) ?? (key === id ? id : agentIdOf(key))]));
 }
 
 export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {
@@ -61,7 +74,18 @@ export function paneView(target: Target, program: string, screens: Screens): Age
   const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
   const state = stateWithoutHooks(agent ? status : undefined, screens.shows(id));
   const plain = { confined: false, text: "", seen: false, items: [] };
-  return { ...plain, id, paneId: id, program, machine: machine.id, folder, source, state, pane: refOf(target) };
+  return {
+    ...plain,
+    id,
+    paneId: id,
+    seat: id,
+    program,
+    machine: machine.id,
+    folder,
+    source,
+    state,
+    pane: refOf(target),
+  };
 }
 
 /** During `ask` or `review`, hooks and herdr still say that the agent works. */

@@ -14,6 +14,8 @@ export interface OwnChannel {
   queue?: {
     /** Hands over the agent's next message, or ends the agent if its terminal has left the conversation. */
     feed(machine: Machine, agent: AgentFacts): Promise<void>;
+    /** Ends the agent, after a command that has left its conversation with no hook's event. */
+    end(machine: Machine, agent: AgentFacts): Promise<void>;
     /** Says that the queue stands still after a turn was stopped. */
     stalled: string;
   };

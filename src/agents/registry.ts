@@ -49,9 +49,9 @@ export class Agents {
     return this.views;
   }
 
-  /** Also finds an agent by the id that it had before its hooks named a session. */
+  /** Also finds an agent by its pane or its seat. */
   find(id: string | undefined): AgentView | undefined {
-    return id === undefined ? undefined : this.all().find((agent) => agent.id === id || agent.paneId === id);
+    return id === undefined ? undefined : this.all().find((agent) => [agent.id, agent.paneId, agent.seat].includes(id));
   }
 
   /** Returns the agent that runs in the pane. */
@@ -170,9 +170,11 @@ export class Agents {
 
   private merge(): AgentView[] {
     const { sessionIndex, pending } = this.context;
+    const byPane = Map.groupBy(this.hookedOn(), ({ record }) => record.at?.pane);
     const panes = sessionIndex.panes().flatMap((target) => {
       const chat = this.chats.of(target);
-      const program = target.pane.agent ?? chat?.agent;
+      const program =
+        target.pane.agent ?? chat?.agent ?? hookedIn(target, byPane.get(target.pane.id) ?? [])?.record.program;
       return program ? { target, program, chat: chat !== undefined } : [];
     });
     const views = mergeSightings({ hooked: this.hookedOn(), panes, screens: this.screens, items: pending.open() });

@@ -29,8 +29,10 @@ export interface AgentView {
   /** The agent counts as working only for the sake of such a task, so it takes prompts. */
   paused?: boolean;
   pane?: PaneRef;
-  /** The id that the pane's agent has until its hooks name a session. It lasts through a new conversation. */
+  /** The id that the pane's agent has until its hooks name a session. */
   paneId?: string;
+  /** An id that lasts through a new conversation in the same pane or process. It is absent if that has several. */
+  seat?: string;
   /** The ids of the items that it waits for, oldest first. */
   items: string[];
 }

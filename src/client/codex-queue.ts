@@ -5,14 +5,16 @@ import type { Environment } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import { AgentLog } from "./agent-log.ts";
 import { threadProcess } from "./codex-sender.ts";
-import { codexFolder, mayHaveOpened } from "./codex-terminal.ts";
+import { codexFolder, possibleOpeners } from "./codex-terminal.ts";
 import { namesIn } from "./files.ts";
 import { isObject } from "./hook-input.ts";
 import { homeFolder } from "./host.ts";
 import { Outbox } from "./outbox.ts";
-import { isRunning } from "./processes.ts";
+import { isAlive, isRunning } from "./processes.ts";
 
 const QUEUE_MS = 20_000;
+const UNCLEAR =
+  "This Codex or another has begun a new conversation, and ovvi cannot tell which until that has a prompt.";
 const STILL = ["Interrupt", "SessionEnd"];
 
 /**
@@ -26,15 +28,20 @@ export function queueNextMessage(thread: string, env: Environment, program = "co
   const pid = Number(last?.pid);
   const event = isObject(last?.event) ? last.event : {};
   // A listener that calls this may not yet have read that the thread was stopped, or has ended.
-  if (!last || last.headless || !isRunning(pid) || STILL.includes(String(event.hook_event_name))) return;
-  if (hasLeft(thread, pid, env)) {
+  if (!last || last.headless || !isAlive(pid) || STILL.includes(String(event.hook_event_name))) return;
+  const hasLeft = terminalHasLeft(thread, pid, env);
+  if (hasLeft === "yes") {
     log.append({ ...last, id: crypto.randomUUID(), event: { ...event, hook_event_name: "SessionEnd" } });
     return;
   }
   const [message] = outbox.claim("queue", pid, thread);
   if (!message) return;
-  const settle = (state: "held" | "unsure", why: string): void =>
+  const settle = (state: "held" | "unsure" | "returned", why: string): void =>
     void outbox.move(message.id, ["handed"], state, { why });
+  if (hasLeft === "maybe") {
+    settle("returned", UNCLEAR);
+    return;
+  }
   try {
     const argv = [program, "queue", `--thread=${thread}`, `--message=${message.text}`];
     const { exitCode, signalCode, stderr } = Bun.spawnSync(argv, { env, timeout: QUEUE_MS });
@@ -51,15 +58,20 @@ function logOf(thread: string, env: Environment): AgentLog {
 }
 
 /** No hook reports `/new` or `/resume`, but the thread that the terminal turns to gets a lock at once. */
-function hasLeft(thread: string, pid: number, env: Environment): boolean {
+function terminalHasLeft(thread: string, pid: number, env: Environment): "yes" | "maybe" | "no" {
   const lastEventTime = (id: string): number => Number(logOf(id, env).events().at(-1)?.time) || 0;
-  const [since, locks] = [lastEventTime(thread), `${codexFolder(env)}/thread-writer-locks`];
-  return namesIn(locks).some((name) => {
-    const other = name.replace(/\.lock$/, "");
-    const owner = threadProcess(other, env);
-    if (other === thread || name.startsWith(".")) return false;
-    if (owner && isRunning(owner)) return owner === pid && lastEventTime(other) > since;
-    const opened = lstatSync(`${locks}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return opened > since && mayHaveOpened(pid, opened);
+  const [since, folder] = [lastEventTime(thread), `${codexFolder(env)}/thread-writer-locks`];
+  const locks = namesIn(folder).flatMap((name) => {
+    const opened = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs;
+    return opened === undefined || name.startsWith(".") ? [] : { id: name.replace(/\.lock$/, ""), opened };
   });
+  const times = locks.map(({ opened }) => opened);
+  const suspects = locks.flatMap(({ id, opened }): number[][] => {
+    const owner = threadProcess(id, env);
+    if (id === thread) return [];
+    if (owner && isRunning(owner)) return lastEventTime(id) > since ? [[owner]] : [];
+    return opened > since ? [possibleOpeners(pid, opened, times)] : [];
+  });
+  const ours = suspects.filter((pids) => pids.includes(pid));
+  return ours.some((pids) => pids.length === 1) ? "yes" : ours.length > 0 ? "maybe" : "no";
 }

@@ -5,8 +5,9 @@ import { processFile, procStat, terminalOf } from "./processes.ts";
 
 /** A Codex makes its first thread within this long of starting. */
 const START_MS = 10_000;
-/** Linux dates a terminal's last input to within 8 s. */
-const TYPED_MS = 10_000;
+/** Linux dates a terminal's last input in steps of 8 s, and a thread opens within 2 s of the key. */
+const [TYPED_STEP_MS, OPENING_MS] = [8000, 2000];
+const TYPED_MS = TYPED_STEP_MS + OPENING_MS;
 const TICK_MS = 10;
 
 /** A Codex in a terminal, whose threads the shared daemon runs. */
@@ -36,11 +37,15 @@ export function findTerminal(thread: CodexThread, env: Environment): CodexTermin
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
 }
 
-/** Whether the Codex `pid` may have opened a thread at that time: it has had keys since, and no other had just started. */
-export function mayHaveOpened(pid: number, time: number): boolean {
-  if (allTerminals().some((other) => other.pid !== pid && other.started <= time && time - other.started < START_MS))
-    return false;
-  return (statSync(terminalOf(pid), { throwIfNoEntry: false })?.atimeMs ?? time) > time - TYPED_MS;
+/** Returns the Codex terminals that may have opened a thread at that time. `others` has the times of all other threads. */
+export function possibleOpeners(own: number, time: number, others: readonly number[]): number[] {
+  const terminals = allTerminals().filter(({ pid }) => pid !== own);
+  const isFirstOf = ({ started }: CodexTerminal): boolean =>
+    started <= time && time - started < START_MS && !others.some((other) => other > started && other < time);
+  if (terminals.some(isFirstOf)) return [];
+  const typed = statSync(terminalOf(own), { throwIfNoEntry: false })?.atimeMs ?? time;
+  const since = Math.floor((time - OPENING_MS) / TYPED_STEP_MS) * TYPED_STEP_MS;
+  return [...terminals, { pid: own, typed }].flatMap(({ pid, typed }) => (typed >= since ? pid : []));
 }
 
 function allTerminals(): CodexTerminal[] {

@@ -70,3 +70,8 @@ export function isRunning(pid: number): boolean {
     return false;
   }
 }
+
+/** Unlike `isRunning`, this is false for a process that has ended and has yet to be reaped. */
+export function isAlive(pid: number): boolean {
+  return isRunning(pid) && !/^\s*(<defunct>\s*)?$/.test(commandLineOf(pid));
+}

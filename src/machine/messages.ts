@@ -25,6 +25,7 @@ export const NewMessageSchema = v.object({
   to: Recipient,
   typed: flag,
   limited: flag,
+  after: v.optional(RequestId),
   answers: v.optional(RequestId),
   asked: v.optional(
     v.object({ choices: v.pipe(v.array(ShortText), v.maxLength(20)), free: v.boolean(), confined: v.boolean() }),

@@ -37,6 +37,8 @@ export interface NewMessage {
   typed?: boolean;
   /** A device of the scope `answer` sent it. */
   limited?: boolean;
+  /** The id of the person's own `/clear`, behind which it was written. It is for the conversation which that begins. */
+  after?: string;
   /** The id of the missed question that it answers. */
   answers?: string;
   /** Set if `text` is a question that nobody answered in time. */
@@ -61,4 +63,9 @@ export function isUnderWay({ state }: Pick<Message, "state">): boolean {
 /** Whether an agent would run this text as a slash command or a shell command, if it were typed. A path is neither. */
 export function isCommand(text: string): boolean {
   return /^\s*(!|\/[\w:-]+(\s|$))/.test(text);
+}
+
+/** Whether this is the command with which an agent leaves its conversation for a new one. */
+export function startsAnew(text: string): boolean {
+  return /^\s*\/(clear|new|reset)(\s|$)/.test(text);
 }

@@ -9,8 +9,8 @@ export interface Foreground {
 export interface Controls {
   /** Types a line at the shell, and presses Enter. */
   type(pane: string, line: string): Promise<void>;
-  /** herdr refuses `prompt` and `press` unless an agent is in the foreground, and `prompt` if the agent is blocked. */
-  prompt(pane: string, text: string): Promise<void>;
+  paste(pane: string, text: string): Promise<void>;
+  /** herdr refuses this unless an agent is in the foreground. */
   press(pane: string, keys: string[]): Promise<void>;
   screen(pane: string): Promise<string>;
   /** Returns the screen with the escapes that set its styles. */

@@ -4,6 +4,7 @@ import { agentsApi } from "../listener/control/agents.ts";
 import { deviceChanges } from "../listener/control/devices.ts";
 import { journalEvents } from "../listener/control/events.ts";
 import { machinesApi } from "../listener/control/machines.ts";
+import { questionsApi } from "../listener/control/questions.ts";
 import { serveControl } from "../listener/control/socket.ts";
 import { Follower } from "../listener/follower.ts";
 import { serveRemote } from "../listener/remote.ts";
@@ -87,12 +88,7 @@ export async function startListener(options: ListenerOptions): Promise<RunningLi
       probe: (_params, signal) => port.probe(signal),
     },
     devices: deviceChanges(store.devices),
-    questions: {
-      async answer({ id, text }) {
-        const given = services.pending.answerByVerb(id, text);
-        return { ...given, sent: await services.pending.sent(given.id) };
-      },
-    },
+    questions: questionsApi(services),
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;

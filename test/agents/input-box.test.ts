@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { withoutHints } from "../../src/agents/input-box.ts";
+import { endsLike, withoutHints } from "../../src/agents/input-box.ts";
 import { AGENT_NAMES, loadAgent } from "../../src/agents/table.ts";
 import { fixture } from "./recorded.ts";
 
@@ -36,4 +36,12 @@ test("only the stopped prompt itself counts as put back", async () => {
   const { shows } = (await loadAgent("claude")).putsBack;
   const boxes = ["Stop\n  me", "[Pasted text #1 +4 lines]", "Stop me now", "[Pasted text #1 +4 lines] and mine"];
   expect(boxes.map((box) => shows(box, "Stop me"))).toEqual([true, true, false, false]);
+});
+
+test("a box ends like a paste unless other keys have followed it", () => {
+  for (const typed of ["fix the\n  cart, 請", "[Pasted text #1 +4 lines]", "cart, 請", ""])
+    expect(endsLike(typed, "fix the cart, 請 ")).toBe(true);
+  expect(endsLike("/new  New session ┃\n/diff  Open diff viewer ┃\n\n/new", "/new")).toBe(true);
+  for (const typed of ["fix the cart, 請z", "[Pasted text #1 +4 lines]z"])
+    expect(endsLike(typed, "fix the cart, 請")).toBe(false);
 });

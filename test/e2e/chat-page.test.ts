@@ -77,7 +77,8 @@ testWithChromium(
     await button("Send").click();
     await until(async () => (await box.inputValue()) === "");
     expect(await card.locator("textarea:focus").count()).toBe(1);
-    expect(await until(() => agent.typed().includes("two") && agent.typed())).toMatch(/one\s+two!/);
+    expect(await until(() => agent.typed().includes("two!\n") && agent.typed())).toMatch(/one\s+two!/);
+    await card.locator("[data-message]").waitFor({ state: "detached" });
 
     await agent.show("working");
     await inState("working");

@@ -41,11 +41,17 @@ describe.concurrent("messages", () => {
     expect((await home.ovvi(["send", "zz", "Hello"])).stderr).toContain("no running agent");
     expect((await home.ovvi(["doctor"])).stdout).toMatch(/ok +messages +claude on .* through its mod/);
 
+    const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: agent.session };
+    expect((await home.ovvi(["--timeout", "1", "ask", "Ship it?"], { env })).code).toBe(4);
+    const missed = await until(async () => (await home.ovvi(["inbox", "--json"])).json.missed[0]);
+    expect((await home.ovvi(["answer", missed.id.slice(0, 4), "no"])).code).toBe(0);
+    await until(() => agent.texts()[2]?.endsWith("My answer: no"));
+
     home.write("stopped", "");
     expect((await home.ovvi(["send", id, "After Escape"])).stdout).toStartWith("Held. Claude was stopped.");
     rmSync(home.at("stopped"));
     agent.hook("UserPromptSubmit", { prompt: "Typed" });
-    await until(() => agent.texts().length === 3);
+    await until(() => agent.texts().length === 4);
 
     const bell = Number(agent.bell().split(".")[1]);
     agent.child.kill("SIGKILL");
@@ -176,11 +182,16 @@ testWithChromium("a reply from Home outlasts a restart and a reload, can be edit
   await box.fill("half typed");
   await button("Edit").click();
   await until(async () => (await box.inputValue()) === "Helld\n\nhalf typed");
+  await page.keyboard.type("!");
+  expect(await box.inputValue()).toEndWith("typed!");
   await say("Held");
   await page.locator('[data-message="held"]').getByText("Held", { exact: true }).waitFor();
-  await box.fill("Still typ");
-  agent.child.kill();
+  await box.fill("Still ");
+  agent.hook("SessionEnd");
   await page.locator(".undelivered").getByText("Held", { exact: true }).waitFor();
+  await page.keyboard.type("typ");
+  agent.hook("SessionStart", { session_id: "after a clear" });
+  await page.locator('.home-row[data-state="idle"]').waitFor();
   await page.keyboard.type("ing");
   expect(await box.inputValue()).toBe("Still typing");
   await button("Discard").click();

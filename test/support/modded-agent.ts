@@ -3,7 +3,8 @@ import { until } from "./wait.ts";
 
 /** Starts a stand-in for Claude Code, in no pane, that runs the mod which `ovvi setup` has written in `home`. */
 export async function moddedAgent(home: Home, cwd = home.path) {
-  const child = Bun.spawn([process.execPath, `${import.meta.dir}/mod-host.ts`, crypto.randomUUID()], {
+  const session = crypto.randomUUID();
+  const child = Bun.spawn([process.execPath, `${import.meta.dir}/mod-host.ts`, session], {
     env: home.env,
     cwd,
     stdin: "pipe",
@@ -22,6 +23,7 @@ export async function moddedAgent(home: Home, cwd = home.path) {
   await until(bell, "the agent's bell");
   return {
     child,
+    session,
     prompts,
     bell,
     texts: () => prompts.map(({ text }) => text),

@@ -1,4 +1,5 @@
 import { runOn } from "../../machine/run.ts";
+import { logName } from "../../protocol/agent-log.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { binFolder } from "../../protocol/paths.ts";
 import { brief } from "../../protocol/text.ts";
@@ -16,11 +17,16 @@ export const channel: OwnChannel = {
   advice: (hooked) =>
     hooked
       ? "ovvi cannot tell whether a terminal still shows this conversation. It can if you start Codex with --no-daemon."
-      : "To reach it without keys after its first prompt, run `ovvi setup codex --write` on its machine, and restart it.",
+      : "It gets its queue with a conversation's first prompt, if it was started after `ovvi setup codex --write`.",
   refuses: (text) => (Buffer.byteLength(text) > MAX_BYTES ? "Codex's queue takes at most 120 KiB." : undefined),
   queue: {
     stalled:
       "Codex was stopped, and its queue stands still. This follows the next prompt that is typed in its terminal.",
+    end(machine, { program, session, cwd, conversation }) {
+      const event = { hook_event_name: "SessionEnd", session_id: session, cwd, transcript_path: conversation };
+      const log = { mailbox: "rpc", name: logName(program, session) } as const;
+      return machine.agents.append({ log, line: { id: crypto.randomUUID(), turns: true, program, event } });
+    },
     async feed(machine, { session, conversation }) {
       const [program, home] = [await machine.process.which({ program: "codex" }), codexHomeOf(conversation)];
       const argv = ["sh", "-c", FEED, session, program ?? "codex"];

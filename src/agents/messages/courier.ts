@@ -21,6 +21,7 @@ export const COURIER_TIMES = {
 };
 
 const QUIT = "The agent has quit, or has left that conversation.";
+const NOT_TAKEN = "The agent has not taken it. A dialog may be open in its terminal, or it may be suspended.";
 
 interface CourierContext extends TypingContext {
   messages: Messages;
@@ -64,7 +65,8 @@ export class Courier {
   }
 
   private look(): void {
-    const listed = this.underWay().filter(({ unsent }) => !unsent);
+    const all = this.underWay();
+    const listed = all.filter(({ unsent, after }) => !unsent && !all.some(({ id }) => id === after));
     const queues = Map.groupBy(listed, ({ to }) => JSON.stringify([to.session ?? to.pane, to.process?.pid]));
     this.rounds = new Map([...this.rounds].filter(([key, { busy }]) => busy || queues.has(key)));
     for (const [key, queue] of queues) {
@@ -90,6 +92,17 @@ export class Courier {
   }
 
   private async serve(to: Recipient, agent: AgentView | undefined, queue: KnownMessage[], round: Round): Promise<void> {
+    const orphan = queue.find(
+      ({ after, state }) =>
+        after &&
+        state !== "handed" &&
+        hasFailed(this.context.messages.outboxes.find({ machine: this.machine.id, id: after })),
+    );
+    if (orphan) {
+      const why = "The command before it did not begin a new conversation.";
+      await this.machine.messages.move({ id: orphan.id, from: ["waiting", "held"], state: "returned", why });
+      return;
+    }
     const presence = await this.presenceOf(to, agent, queue);
     round.missedAt = presence === "here" || presence === "unseen" ? undefined : (round.missedAt ?? performance.now());
     if (round.missedAt !== undefined) {
@@ -142,7 +155,11 @@ export class Courier {
       return;
     }
     const [route, record] = [routeOf(next, reach), agents.hooked(agent.id)?.record];
-    if ("held" in route || route.by === "extension") return;
+    if ("held" in route) return;
+    if (route.by === "extension") {
+      const isLeft = performance.now() - round.stampAt >= this.times.look;
+      return messages.outboxes.noteObstacle(next, isLeft ? NOT_TAKEN : undefined);
+    }
     const isBusy = record !== undefined && !isAtRest(record.state) && !record.paused;
     let obstacle: string | undefined;
     // An agent that waits for a detached question is idle in its terminal, so only its hooks count here.
@@ -150,4 +167,8 @@ export class Courier {
     else if (!isBusy && record) await reach.own?.queue?.feed(this.machine, record);
     messages.outboxes.noteObstacle(next, obstacle);
   }
+}
+
+function hasFailed(message: KnownMessage | undefined): boolean {
+  return message?.state === "unsure" || (message?.state === "returned" && message.by !== "person");
 }

@@ -8,12 +8,13 @@ import {
   MAX_MESSAGE_LENGTH,
   MAX_MESSAGES,
   MAX_MESSAGES_PER_AGENT,
+  startsAnew,
 } from "../../protocol/message.ts";
 import type { UnsentMessages } from "../../store/messages.ts";
 import { terminalAgentId } from "../identity.ts";
 import type { AgentView } from "../view.ts";
 import { type KnownMessage, type MessageRef, Outboxes } from "./outboxes.ts";
-import { type RecipientContext, recipientId, recipientOf } from "./recipient.ts";
+import { type RecipientContext, recipientId, recipientOf, successorOf } from "./recipient.ts";
 import { type Reach, reachOf, whyRefused, whyTyped } from "./route.ts";
 import { type MessageView, messageView, type ReachableAgent } from "./views.ts";
 
@@ -84,11 +85,12 @@ export class Messages {
       throw new OvviError("declined", "A message that begins with / or ! is a command, which this device cannot give.");
     const refusal = whyRefused(text, reach);
     if (refusal) throw new OvviError("failed", refusal);
-    const to = await recipientOf(agent, this.context);
+    const after = this.clearAhead(agent);
+    const to = await (after ? successorOf : recipientOf)(agent, this.context);
     const ref = { machine: agent.machine, id };
     if (earlier()) return ref;
     this.checkRoom(agent);
-    this.outboxes.add(ref, { text, to, limited, answers, typed: whyTyped(text, reach) ? true : undefined });
+    this.outboxes.add(ref, { text, to, limited, after, answers, typed: whyTyped(text, reach) ? true : undefined });
     void this.context.agents.markSeen(agent.id);
     return ref;
   }
@@ -130,6 +132,14 @@ export class Messages {
     const machine = this.context.sessionIndex.sessionsOf(ref.machine)?.machine;
     if (machine) return machine;
     throw new OvviError("failed", "The message may be on its machine, which is not connected.");
+  }
+
+  /** Returns the id of a command that is about to end the agent's conversation. */
+  private clearAhead({ id, machine }: AgentView): string | undefined {
+    const ahead = this.outboxes
+      .all()
+      .filter((one) => one.machine === machine && isUnderWay(one) && startsAnew(one.text));
+    return ahead.findLast((one) => this.shownWith(one)?.id === id)?.id;
   }
 
   private checkRoom({ id, machine }: AgentView): void {

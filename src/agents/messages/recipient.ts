@@ -1,4 +1,7 @@
+import { OvviError } from "../../protocol/errors.ts";
 import type { Recipient } from "../../protocol/message.ts";
+import type { Target } from "../../session/asker.ts";
+import { programName } from "../../session/program-name.ts";
 import type { SessionIndex } from "../../session/session-index.ts";
 import { agentIdOf, agentKey, terminalAgentId, terminalOf } from "../identity.ts";
 import type { Agents } from "../registry.ts";
@@ -16,13 +19,28 @@ export async function recipientOf(agent: AgentView, { agents, sessionIndex }: Re
   const record = agents.hooked(agent.id)?.record;
   if (record) return { ...to, session: record.session, process: record.process };
   if (!target || !agents.programIn(target)) return to;
-  const [foreground, conversation] = await Promise.all([
-    target.session.controls?.foreground(target.pane.id),
-    agents.conversation(target),
-  ]);
-  const pid = foreground?.group;
-  const [start] = pid ? await target.session.machine.process.starts({ pids: [pid] }) : [];
-  return { ...to, conversation, process: pid ? { pid, start: start || undefined } : undefined };
+  const [process, conversation] = await Promise.all([foregroundOf(target, agent), agents.conversation(target)]);
+  return { ...to, conversation, process };
+}
+
+/** Names whichever conversation the agent's process is in next. */
+export async function successorOf(agent: AgentView, { sessionIndex }: RecipientContext): Promise<Recipient> {
+  const target = agent.pane && sessionIndex.find(agent.pane);
+  const to = { program: agent.program, folder: agent.folder, pane: target && terminalOf(target) };
+  return { ...to, process: target && (await foregroundOf(target, agent)) };
+}
+
+/** What is known of a pane can be old, and a message must never be addressed to the shell that its agent has left. */
+async function foregroundOf({ session, pane }: Target, { program, state }: AgentView): Promise<Recipient["process"]> {
+  const { group: pid, processes = [] } = (await session.controls?.foreground(pane.id)) ?? {};
+  const isNamed = processes.some(({ argv }) => argv.some((word) => programName(word) === program));
+  if (!isNamed && state === "starting") return undefined;
+  // herdr can go on naming an agent for a moment after it has gone.
+  const isShell = processes.every(({ argv: [name = ""] }) => /^-?\w{0,3}sh$/.test(programName(name)));
+  if (!pid || (!isNamed && (isShell || (await session.readPane(pane.id))?.agent !== program)))
+    throw new OvviError("failed", "The agent has quit or is suspended, so nothing was sent.");
+  const [start] = await session.machine.process.starts({ pids: [pid] });
+  return { pid, start: start || undefined };
 }
 
 /** Returns the id of the agent that a message is for. A sandbox's agent never has that id. */

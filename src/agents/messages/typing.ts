@@ -1,17 +1,21 @@
 import { pause } from "../../async/abort.ts";
-import { isCommand } from "../../protocol/message.ts";
+import { isCommand, type Recipient, startsAnew } from "../../protocol/message.ts";
 import type { Target } from "../../session/asker.ts";
 import type { Keyboards } from "../keyboards.ts";
 import type { ChatEntry } from "../model.ts";
+import type { OwnChannel } from "../own-channel.ts";
 import type { AgentView } from "../view.ts";
 import { latestEntries } from "../watch.ts";
 import type { KnownMessage, Outboxes } from "./outboxes.ts";
-import type { RecipientContext } from "./recipient.ts";
+import { compareWith, type RecipientContext } from "./recipient.ts";
 import type { Reach } from "./route.ts";
 
 const LOOK_MS = 200;
 /** OpenCode empties its box only once it has made a session, which takes many seconds on a busy machine. */
 const TAKING_MS = 20_000;
+const LEAVING_MS = 2000;
+const DISTURBED =
+  "Its terminal was used while this was typed, so ovvi did not press Enter. The text may be in the agent's own box.";
 
 export interface TypingContext extends RecipientContext {
   keyboards: Keyboards;
@@ -44,13 +48,26 @@ export async function typeMessage(
     },
     claim: () => machine.messages.move({ id, from: [state], state: "handed", by: "keys" }),
   });
-  if (outcome !== "typed") return outcome?.obstacle;
-  const doubt = await doubtOf(target, message, before, context);
+  if (typeof outcome === "object") return outcome.obstacle;
+  const doubt = outcome === "pasted" ? DISTURBED : await doubtOf(target, message, before, context);
+  if (!doubt && startsAnew(text)) await seeOff(agent, to, own, context);
   await machine.messages.move({ id, from: ["handed"], state: doubt ? "unsure" : "delivered", why: doubt });
-  // A command can start another conversation, of which the agent's hooks say nothing.
-  const record = agents.hooked(agent.id)?.record;
-  if (record && isCommand(text)) await own?.queue?.feed(machine, record);
   return undefined;
+}
+
+/** Waits until a conversation that a command has left is known to have ended, so that nothing more goes to it. */
+async function seeOff(
+  agent: AgentView,
+  to: Recipient,
+  own: OwnChannel | undefined,
+  context: TypingContext,
+): Promise<void> {
+  const { agents, sessionIndex, signal } = context;
+  const [record, machine] = [agents.hooked(agent.id)?.record, sessionIndex.sessionsOf(agent.machine)?.machine];
+  if (record && machine) await own?.queue?.end(machine, record);
+  const lasts = async (): Promise<boolean> =>
+    record ? agents.find(agent.id) !== undefined : (await compareWith(to, agent, context)) === "same";
+  for (const end = Date.now() + LEAVING_MS; Date.now() < end && (await lasts()) && (await pause(LOOK_MS, signal)); );
 }
 
 /** If the agent has been suspended or replaced, the keys would go to a shell, which would run them. */

@@ -69,7 +69,7 @@ function standing(
   if (isBehind) return { state: "waiting", why: "It follows the message before it." };
   const route = routeOf(message, reach);
   if ("held" in route) return { state: "held", why: route.held };
-  if (obstacle && route.by !== "extension") return { state: "held", why: obstacle };
+  if (obstacle) return { state: "held", why: obstacle };
   if (route.by === "extension" || isAtRest(agent.state)) return { state: "waiting" };
   return {
     state: "waiting",

@@ -3,5 +3,7 @@ import type { OwnChannel } from "../own-channel.ts";
 export const channel: OwnChannel = {
   kind: "extension",
   advice: (hooked) =>
-    `To reach it at any time${hooked ? "" : " after its first prompt"}, run \`ovvi setup opencode --write\` on its machine, and restart it.`,
+    hooked
+      ? "To reach it at any time, run `ovvi setup opencode --write` on its machine, and restart it."
+      : "Its extension takes over with a conversation's first prompt, if it was started after `ovvi setup opencode --write`.",
 };

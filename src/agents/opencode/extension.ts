@@ -21,6 +21,27 @@ async function tui({ client, event, lifecycle, renderer, route, state }) {
     return name === "home" || (name === "session" && rootOf(params.sessionID) === id);
   }
 
+  function shownId() {
+    const { name, params } = route.current;
+    return name === "session" ? rootOf(params.sessionID) : undefined;
+  }
+
+  // No event tells of /new or /sessions. A session that still works keeps its row, so that its end is told.
+  let shown;
+  const looking = setInterval(() => {
+    const now = shownId();
+    if (now === shown || (!now && route.current.name !== "home")) return;
+    if (sessions.has(shown) && !sessions.get(shown).working) end(sessions.get(shown));
+    shown = now;
+    if (now && !sessions.has(now)) send(begin(now), "SessionStart");
+  }, 250);
+  looking.unref?.();
+
+  function begin(id) {
+    sessions.set(id, { id, cwd: state.session.get(id)?.directory ?? state.path.directory, waiting: [], offered: [] });
+    return sessions.get(id);
+  }
+
   async function offer(session) {
     const [{ kind, request, ended }] = session.waiting;
     const fields = { tool_name: request.permission ?? kind, tool_use_id: request.id, tool_input: inputOf(request) };
@@ -76,13 +97,13 @@ async function tui({ client, event, lifecycle, renderer, route, state }) {
 
   async function deliver({ text, session: id }, report) {
     const session = sessions.get(id);
-    if (!session) return report("returned", "OpenCode has left that conversation.");
+    if (!session || shownId() !== id) return report("returned", "OpenCode's terminal shows another conversation.");
     const one = { text, report };
     try {
       const { data = [] } = await client.session.messages({ sessionID: id, directory: session.cwd, limit: 1 });
       const last = state.session.messages(id).findLast(({ role }) => role === "user") ?? data[0]?.info;
       // With no agent, the message would run as Build, which edits files.
-      const agent = route.current.params?.sessionID === id && showsPlan() ? "plan" : last.agent;
+      const agent = showsPlan() ? "plan" : last.agent;
       const { model: { variant, ...model } = { providerID: last.providerID, modelID: last.modelID } } = last;
       session.offered.push(one);
       const body = { sessionID: id, directory: session.cwd, agent, model, variant, parts: [{ type: "text", text }] };
@@ -99,7 +120,7 @@ async function tui({ client, event, lifecycle, renderer, route, state }) {
     const id = rootOf(own);
     if (!sessions.has(id)) {
       if (!isHere(id) || type === "message.updated") return;
-      sessions.set(id, { id, cwd: state.session.get(id)?.directory ?? state.path.directory, waiting: [], offered: [] });
+      begin(id);
     }
     const session = sessions.get(id);
     const [, kind, step] = /^(permission|question)\\.(asked|replied|rejected)$/.exec(type) ?? [];
@@ -135,6 +156,7 @@ async function tui({ client, event, lifecycle, renderer, route, state }) {
   const stop = listen({ isReady: () => true, sessions: () => [], offer: deliver });
   lifecycle.onDispose(() => {
     stop();
+    clearInterval(looking);
     for (const session of sessions.values()) end(session);
     return flush();
   });

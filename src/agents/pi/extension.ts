@@ -68,6 +68,8 @@ function deliverMessages(pi, isWorking) {
   });
   pi.on("agent_settled", (_, { ui }) => {
     const typed = ui.getEditorText?.() ?? "";
+    for (const one of offered.filter(({ text, held }) => held && !typed.includes(text.trim())))
+      offered.splice(offered.indexOf(one), 1)[0].report("unsure", "It has left pi's input box, and was not sent as it was written.");
     for (const one of offered.filter(({ text, held }) => !held && typed.includes(text.trim()))) {
       one.held = true;
       one.report("handed", "pi was stopped, and has put this into its own input box. Press Enter there to send it.");

@@ -123,6 +123,19 @@ export const controlContract = {
     ),
   },
   questions: {
+    missed: call(
+      NoParams,
+      v.array(
+        v.object({
+          id: v.string(),
+          time: v.string(),
+          source: v.string(),
+          question: v.string(),
+          choices: v.array(v.string()),
+          text: v.boolean(),
+        }),
+      ),
+    ),
     /** A null `text` dismisses the question. An answer that is not `sent` is kept until its machine can take it. */
     answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text, sent: v.boolean() })),
   },

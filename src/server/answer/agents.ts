@@ -22,7 +22,7 @@ export class ShownAgents {
       else this.newsUntil.set(id, Math.min(until, now));
     }
     for (const { id } of agents.filter(isNews)) this.newsUntil.set(id, Number.POSITIVE_INFINITY);
-    return agents.flatMap(({ pane: _pane, paneId: _paneId, ...agent }) => {
+    return agents.flatMap(({ pane: _pane, paneId: _paneId, seat: _seat, ...agent }) => {
       const messages = agent.messages.filter(({ limited }) => limited);
       if (isNews(agent)) return { ...agent, messages };
       return messages.length > 0 ? { ...agent, messages, text: "" } : [];

@@ -4,7 +4,7 @@ import type { HerdrWire } from "./wire.ts";
 export function herdrControls(wire: HerdrWire): Controls {
   return {
     type: async (pane_id, text) => void (await wire.call("pane.send_input", { pane_id, text, keys: ["enter"] })),
-    prompt: async (target, text) => void (await wire.call("agent.prompt", { target, text })),
+    paste: async (pane_id, text) => void (await wire.call("pane.send_input", { pane_id, text, keys: [] })),
     press: async (target, keys) => void (await wire.call("agent.send_keys", { target, keys })),
     screen: async (pane_id) => (await wire.call("pane.read", { pane_id, source: "detection" })).read.text,
     styledScreen: async (pane_id) =>

@@ -22,7 +22,6 @@ export interface HerdrParams {
   "pane.focus": OfPane;
   "pane.read": OfPane & { source: "detection" | "visible"; format?: "ansi" };
   "pane.process_info": OfPane;
-  "agent.prompt": { target: string; text: string };
   "agent.send_keys": { target: string; keys: string[] };
   "pane.rename": OfPane & { label: string };
   "pane.close": OfPane;

@@ -55,7 +55,6 @@ export const RESULTS = {
       ),
     }),
   }),
-  "agent.prompt": Anything,
   "agent.send_keys": Anything,
   "pane.rename": Anything,
   "pane.close": Anything,

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useBrowserState, useHome } from "../state/parts.ts";
-import type { Row } from "../state/rows.ts";
+import { type Row, rowIdentity } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useModule } from "../ui/use-module.ts";
 import { RowStatus } from "./row.tsx";
@@ -37,7 +37,7 @@ export function Reader({ row }: { row: Row }): VNode {
       <div class="body">
         {module && row.agent && (
           <module.AgentChat
-            of={{ agent: row.agent.paneId ?? row.key }}
+            of={{ agent: rowIdentity(row) }}
             machine={row.machine}
             agent={row.agent}
             visible={visible.value}

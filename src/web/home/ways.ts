@@ -13,7 +13,7 @@ export function useWays({ key, placed, agent }: Row): { terminal?(): void; chat?
     if (pane.chat && pane.chat.view !== view) attempt(link.call("chat.view", { at, view }).then(() => screen.show(at)));
     else screen.show(at);
   }
-  const read = (): void => router.go({ name: "chat", row: agent?.paneId ?? key });
+  const read = (): void => router.go({ name: "chat", row: agent?.seat ?? key });
   return {
     terminal: placed && (() => showAs(placed, "tui")),
     chat: placed?.pane.chat ? () => showAs(placed, "chat") : agent && isFull.value ? read : undefined,

@@ -3,9 +3,9 @@ import type { PaneRef } from "../../session/ref.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { paneKey } from "../state/world.ts";
 
-/** Names the draft of an agent's box. It belongs to the pane where there is one, so that it outlasts a `/clear`. */
+/** Names the draft of an agent's box. It belongs to the pane or the seat, so that it outlasts a `/clear`. */
 export function boxOf(agent: AgentView | undefined, at?: PaneRef): DraftHeading {
-  const pane = at ?? (agent?.paneId ? agent.pane : undefined);
+  const pane = at ?? (agent?.seat && agent.seat === agent.paneId ? agent.pane : undefined);
   const title = `Message for ${agent?.source ?? `the agent in ${at?.pane}`}`;
-  return { key: `prompt ${pane ? paneKey(pane) : agent?.id}`, title };
+  return { key: `prompt ${pane ? paneKey(pane) : (agent?.seat ?? agent?.id)}`, title };
 }

@@ -13,6 +13,8 @@ import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
 import "./composer.css";
 
+const ASKED_MS = 2000;
+
 interface Props {
   /** It is absent while a pane has no agent. */
   agent?: ReachableAgent;
@@ -33,7 +35,7 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
   const browserState = useBrowserState();
   const [draft, setDraft] = useDraft(heading);
   const box = useRef<HTMLTextAreaElement>(null);
-  const place = { to: { agent: agent?.paneId ?? agent?.id ?? "" } };
+  const place = { to: { agent: agent?.seat ?? agent?.id ?? "" } };
   useFilesInText(place, box);
   const typed = useRef(draft);
   typed.current = draft;
@@ -59,6 +61,8 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
         write([back.text, typed.current || stored?.text].filter(Boolean).join("\n\n"));
         refuse(back.back?.why);
         outgoing.remove(back.id);
+        // The person has just asked for this text, with Edit or Stop.
+        if (!back.back?.why && Date.now() - back.time < ASKED_MS) box.current.focus();
       },
       () => {},
     );
@@ -127,11 +131,14 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
           </Button>
         )}
       </div>
-      {channel && (!compact || draft !== "") && !(channel.advice && why?.includes(channel.advice)) && (
-        <p class="channel">
-          {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}
-        </p>
-      )}
+      {channel &&
+        agent?.state !== "ended" &&
+        (!compact || draft !== "") &&
+        !(channel.advice && why?.includes(channel.advice)) && (
+          <p class="channel">
+            {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}
+          </p>
+        )}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { MessageView } from "../../agents/messages/views.ts";
 import { MESSAGE_WORDS, type MessageState } from "../../protocol/message-state.ts";
 import type { OwnMessage } from "../state/outgoing.ts";
@@ -6,6 +7,8 @@ import { useLink, useOutgoing, useToasts } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { copyText } from "../ui/copy-text.ts";
 import "./message-list.css";
+
+const ARRIVING_MS = 1000;
 
 interface Props {
   messages: readonly MessageView[];
@@ -20,7 +23,8 @@ export function MessageList({ messages, box, isShown }: Props): VNode | null {
   const own = useOutgoing().all.value.filter(
     (one) => one.box === box && !one.back && !messages.some(({ id }) => id === one.id),
   );
-  const listed = messages.filter((one) => one.state !== "delivered" || !isShown?.(one));
+  const arriving = useArriving(messages);
+  const listed = messages.filter((one) => one.state !== "delivered" || !isShown || (arriving(one) && !isShown(one)));
   if (listed.length + own.length === 0) return null;
   return (
     <ul class="messages" aria-label="Your messages" data-steady>
@@ -37,6 +41,20 @@ export function MessageList({ messages, box, isShown }: Props): VNode | null {
       ))}
     </ul>
   );
+}
+
+/** Returns a test of whether a message was on its way a moment ago, so that the conversation may not show it yet. */
+function useArriving(messages: readonly MessageView[]): (message: MessageView) => boolean {
+  const open = messages.flatMap(({ id, state }) => (state === "delivered" ? [] : id)).join();
+  const [earlier, setEarlier] = useState(open);
+  useEffect(() => {
+    const timer = setTimeout(
+      () => setEarlier(open),
+      earlier.split(",").every((id) => open.includes(id)) ? 0 : ARRIVING_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [open]);
+  return ({ id }) => earlier.includes(id);
 }
 
 function Listed({ message, box, bare }: { message: MessageView; box?: string; bare?: boolean }): VNode {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CardLabel } from "../../cards/label.ts";
 import type { Verdict } from "../../comments/comment.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -40,6 +40,11 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   /** The id of a waiting review that this card does not show. That review's verdict will carry these comments. */
   const elsewhere = card && !item ? review.waiting.value : undefined;
   const settled = useSettled(item);
+  const bar = useRef<HTMLElement>(null);
+  useLayoutEffect(
+    () => void (review.noting.value && bar.current?.querySelector("textarea")?.focus()),
+    [review.noting.value],
+  );
   const [chosen, choose] = useState<string>();
   const { choices, usual } = review.recipients.value;
   const to = choices.find(({ id }) => id === (chosen ?? usual))?.id;
@@ -69,7 +74,7 @@ export function ReviewBar({ scope, title, card, item, unread }: Props): VNode | 
   const subject = asked?.kind === "review" && (elsewhere || asked.payload.title !== title) && asked.payload.title;
   const waits = asked && `${asked.source} waits for your review${subject ? ` of “${subject}”` : ""}`;
   return (
-    <footer class="review-bar" data-takes-files data-steady>
+    <footer class="review-bar" ref={bar} data-takes-files data-steady>
       <p role={fault ? "alert" : "status"}>
         {fault ?? [waits, `${count} ${count === 1 ? "comment" : "comments"}`].filter(Boolean).join(" · ")}
       </p>

@@ -12,8 +12,9 @@ import type { WorldState } from "./world.ts";
 export class HomeState {
   readonly rows = computed((): Row[] => {
     const { agents, panes, pendingShown, missed, typingIn } = this.world;
+    const at = this.router.at.value;
     const listed = rowsOf(agents.value, panes.value, pendingShown.value, missed.value);
-    const rows = withReplyHeld(listed, this.drawn, this.replyingTo.value);
+    const rows = withReplyHeld(listed, this.drawn, at?.name === "chat" ? at.row : this.replyingTo.value);
     this.drawn = withFirst(withItemHeld(rows, this.drawn, typingIn.value?.id), this.linked.value);
     return this.drawn;
   });

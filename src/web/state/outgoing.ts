@@ -67,7 +67,7 @@ export class Outgoing {
   /** Gives a message back to its box, unless the listener may have it. */
   takeBack(id: string): void {
     const message = this.all.peek().find((one) => one.id === id);
-    if (message && !message.tried) this.put({ ...message, back: {} });
+    if (message && !message.tried) this.put({ ...message, time: Date.now(), back: {} });
   }
 
   remove(id: string): void {

@@ -24,7 +24,7 @@ export interface Row {
 
 /** Returns what stays the same when a pane's agent gets its hooks' id, or begins another conversation. */
 export function rowIdentity({ agent, key }: Row): string {
-  return agent?.paneId ?? key;
+  return agent?.seat ?? key;
 }
 
 /** Returns the rows of Home, the most urgent first. The listener has said which item is whose. */
@@ -70,12 +70,13 @@ export function rowsOf(
   return rows.sort((a, b) => rank(a) - rank(b) || byUrgency(a, b));
 }
 
-/** Keeps the row whose box the person is typing in, after its agent has left the list. */
+/** Keeps the row that the person is typing in or reading, after its agent has left the list. */
 export function withReplyHeld(rows: Row[], before: readonly Row[], identity: string | undefined): Row[] {
   const isIt = (row: Row): boolean => rowIdentity(row) === identity;
   const was = before.find(isIt);
   if (!was?.agent || rows.some((row) => isIt(row) || row.key === was.key)) return rows;
-  const [state, agent] = [waits(was) || was.state === "working" ? "ended" : was.state, { ...was.agent, messages: [] }];
+  const state = waits(was) || was.state === "working" ? "ended" : was.state;
+  const agent: ReachableAgent = { ...was.agent, state: "ended", messages: [] };
   return rows.toSpliced(before.indexOf(was), 0, {
     ...was,
     state,

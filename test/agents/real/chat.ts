@@ -1,4 +1,5 @@
 import { networkInterfaces } from "node:os";
+import { commandLineOf } from "../../../src/client/processes.ts";
 import type { Home } from "../../support/home.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
@@ -36,6 +37,13 @@ function tap(home: Home, model: string | URL) {
   return Object.assign(seen, { pause, origin: server.url.origin });
 }
 
+/** Codex's own command leaves the daemon's updater running. */
+export async function stopCodexDaemon(home: Home) {
+  await home.run(["codex", "app-server", "daemon", "stop"], { env: { PATH: process.env.PATH } });
+  const { pid } = JSON.parse(home.read(".codex/app-server-daemon/daemon-updater.pid") || "{}");
+  if (pid && commandLineOf(pid).includes(home.path)) process.kill(pid);
+}
+
 /** Points a real agent from the PATH at a scripted model. */
 export function tappedModel(home: Home, name: keyof typeof SETUPS, script = {}) {
   if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("run it with loopback alone");
@@ -45,6 +53,7 @@ export function tappedModel(home: Home, name: keyof typeof SETUPS, script = {}) 
   home.write("project/README.md", "");
   home.env.PATH = `${home.at(".local/bin")}:${process.env.PATH}`;
   SETUPS[name].configure(home, model.origin);
+  if (name === "codex") home.defer(() => stopCodexDaemon(home));
   return model;
 }
 

@@ -3,6 +3,7 @@ import { type Home, OVVI } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 import { stage } from "../record/stage.ts";
+import { stopCodexDaemon } from "./chat.ts";
 import { SETUPS } from "./setups.ts";
 
 /** A real agent in tmux with the hooks that `ovvi setup` writes, and a window that watches. */
@@ -19,7 +20,7 @@ export async function hookedAgent(home: Home, name: "claude" | "codex", script: 
   const { api, world } = await PairedWindow.open(home);
   const terminal = await stage(home, [name], { OVVI });
   if (name === "codex") {
-    home.defer(() => home.run(["codex", "app-server", "daemon", "stop"], { env: { PATH: process.env.PATH } }));
+    home.defer(() => stopCodexDaemon(home));
     await terminal.sees("Trust all");
     await terminal.press("2");
     await terminal.sees("");

@@ -42,7 +42,7 @@ const AGENTS = {
     },
     ready: "Sol default",
     dialog: "May I?",
-    adjust: (home: Home) => home.defer(() => home.run(["codex", "app-server", "daemon", "stop"])),
+    adjust() {},
   },
   opencode: {
     script: { Work: bash(WORK, "Worked."), Touch: bash("touch asked", "Asked."), Serve: bash(DETACHED, "Serving.") },
@@ -98,7 +98,7 @@ export async function messagedAgent(
   const listener = await home.serve([]);
   let window = await PairedWindow.open(home);
   // No listener finds the stage's server unless a hook names it.
-  const hidden = place === "tmux" ? [] : ["env", "-u", "TMUX", "-u", "TMUX_PANE"];
+  const hidden = place === "tmux" ? ["env"] : ["env", "-u", "TMUX", "-u", "TMUX_PANE"];
   const terminal = await stage(home, [...hidden, name, ...flags]);
   const { sees, press, say } = terminal;
   const comes = <Value>(condition: () => Value) =>
@@ -140,6 +140,7 @@ export async function messagedAgent(
     get world() {
       return window.world;
     },
+    api: () => window.api,
     async reconnect() {
       await home.serve([]);
       window = await PairedWindow.open(home);
@@ -158,7 +159,7 @@ export async function messagedAgent(
     },
     async never({ text }) {
       await Bun.sleep(QUIET_MS);
-      expect(model.requests.flatMap(personsTexts)).not.toContain(text);
+      expect(model.requests.flatMap(personsTexts).filter((one) => one === text)).toEqual([]);
     },
     expectEachOnce: () => expect(heard().filter((text) => sent.includes(text))).toEqual(sent),
     /** Starts a turn whose command runs until `release`. */

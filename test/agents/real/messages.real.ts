@@ -83,15 +83,29 @@ for (const name of NAMES) {
     await agent.is("done");
     await agent.startWork();
     const last = await agent.send("too late");
-    await agent.tmux("respawn-pane", "-k", "true");
-    await agent.stands(last, name === "codex" ? "returned" : "unsure");
+    await agent.tmux("kill-server");
+    await Bun.sleep(300);
     agent.release();
+    await agent.stands(last, name === "codex" ? "returned" : "unsure");
     await agent.never(last);
     await agent.comes(() => !home.list(".cache/ovvi/messages").some((file) => file.endsWith(".bell")));
   });
 }
 
-for (const name of ["claude", "codex", "pi"] as const) {
+for (const name of NAMES) {
+  test(`what is written behind ${name}'s command for a new conversation goes to that one`, async () => {
+    await using home = new Home();
+    const agent = await messagedAgent(home, name, "tmux");
+    const { id } = agent.row();
+    for (const text of [name === "claude" ? "/clear" : "/new", "the next task", "and more"])
+      await agent.api().agents.send({ id: crypto.randomUUID(), agent: id, text });
+    await agent.comes(() => agent.heard().includes("and more"));
+    // Claude Code puts a line break between prompts that enter together.
+    const said = agent.heard().map((text) => text.trimEnd());
+    expect(said.filter((text) => /^(Hello|the next task|and more)$/.test(text))).toEqual(["the next task", "and more"]);
+    expect(agent.world.agents).toHaveLength(1);
+  });
+
   test(`a message for ${name}'s old conversation does not reach the next`, async () => {
     await using home = new Home();
     const agent = await messagedAgent(home, name, "a bare terminal");
@@ -115,12 +129,15 @@ for (const name of ["claude", "codex", "pi"] as const) {
       await agent.never(queued);
       return;
     }
+    if (name === "codex") await agent.tmux("new-window", "-d", "-c", home.at("project"), "codex");
+    await agent.comes(() => name !== "codex" || home.list(".codex/thread-writer-locks").length === 3);
     await agent.say("/new");
     await agent.sees("");
     const { code } = await home.ovvi(["send", id, "for the old one"]);
     await agent.never({ text: "for the old one" });
     expect(code).toBe(1);
-    expect(agent.world.agents.map((one) => one.id)).not.toContain(id);
+    // With a second Codex that has had keys of late, ovvi cannot tell which of them has left.
+    if (name !== "codex") expect(agent.world.agents.map((one) => one.id)).not.toContain(id);
   });
 }
 

@@ -111,7 +111,6 @@ test.each([[[]], [["--no-daemon"]]])("codex %p gets comments once, and keeps wha
   const path = home.write("project/plan.md", "# Plan\n");
   const open = { call: "exec", input: 'await tools.mcp__ovvi__open({ what: ["plan.md"] })' };
   const { api, say, sees, press, row, prompts } = await setUpAgent(home, "codex", { Show: [[open]] }, undefined, flags);
-  home.defer(() => home.run(["codex", "app-server", "daemon", "stop"]));
   await sees("Trust all");
   await press("2");
   await sees("");

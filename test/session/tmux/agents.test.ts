@@ -115,3 +115,44 @@ tmuxTest("`reveal`, `float` and `shown` take tmux's panes", async () => {
   expect(await call("float", "%1")).toMatchObject({ code: 0, floating: true });
   expect(await call("shown")).toEqual({ code: 0, shown: ["%0"], floating: ["%1"], windows: 1 });
 });
+
+/** Shows what is pasted or typed in its box, and keeps each line that Enter sends. Ctrl+Z suspends it. */
+const ECHOING = `let box = "";
+const draw = () => (process.stdin.setRawMode(true), process.stdout.write("\\x1b[2J\\x1b[H" + ["", "❯ " + box, ""].join("\\r\\n" + "─".repeat(20) + "\\r\\n")));
+process.on("SIGCONT", draw).stdin.on("data", (keys) => {
+  if (keys[0] === 26) return process.stdin.setRawMode(false), process.kill(process.pid, "SIGSTOP");
+  if (keys[0] === 13) require("node:fs").appendFileSync(process.env.HOME + "/sent", box + "\\n");
+  box = keys[0] === 13 || keys[0] === 21 ? "" : box + keys;
+  draw();
+});
+draw();`;
+
+tmuxTest(
+  "Enter is not pressed if the person types or suspends the agent meanwhile, and no shell is sent to",
+  async () => {
+    await using home = await InProcess.start();
+    home.write(".local/bin/claude", `#!${home.at("node")}\n${ECHOING}`, 0o755);
+    symlinkSync(process.execPath, home.at("node"));
+    const tmux = await startTmux(home);
+    await tmux.run("send-keys", "claude", "Enter");
+    await tmux.shows("❯");
+    const { messages, agents, coverage, sessionIndex } = home.services;
+    await coverage.survey();
+    const [{ id: agent, pane }] = agents.all();
+    const { controls } = sessionIndex.find(pane).session;
+    const { paste } = controls;
+    async function sendDuring(text: string, ...keys: string[][]) {
+      controls.paste = async (...given) => {
+        await paste(...given);
+        for (const some of keys) await Bun.sleep(50).then(() => tmux.run("send-keys", ...some));
+      };
+      const sent = await messages.send({ id: crypto.randomUUID(), agent, text });
+      await until(() => messages.view(sent).state === "unsure");
+    }
+    await sendDuring("merged", ["zz"]);
+    await tmux.run("send-keys", "C-u");
+    await sendDuring("suspended", ["C-z"], ["touch half"]);
+    await expect(messages.send({ id: crypto.randomUUID(), agent, text: "touch ran" })).rejects.toThrow("has quit");
+    expect([home.read("sent"), home.list(".").includes("half")]).toEqual(["", false]);
+  },
+);

@@ -157,7 +157,7 @@ tmuxTest("a key for a pane whose program has exited is refused, and tmux lives o
   const terminal = stream(home, session);
   terminal.send({ text: "a" });
   expect(await until(() => terminal.lost[0], "word of the key")).toMatch(/^A key did not arrive.* has exited/);
-  await expect(session.controls.prompt("%0", "Hello")).rejects.toThrow("has exited");
+  await expect(session.controls.paste("%0", "Hello")).rejects.toThrow("has exited");
   expect(await tmux.run("list-buffers", ";", "display", "-p", "#{pane_dead}")).toBe("1");
 });
 

@@ -1,0 +1,28 @@
+import type { Services } from "../../commands/context.ts";
+import { OvviError } from "../../protocol/errors.ts";
+import type { ControlApi } from "./contract.ts";
+
+const SHORTEST_ID = 4;
+
+export function questionsApi({ pending, missed, messages }: Services): ControlApi["questions"] {
+  return {
+    missed: async () => missed.all().map(({ id, time, source, payload }) => ({ id, time, source, ...payload })),
+    async answer({ id: start, text }) {
+      const isNamed = ({ id }: { id: string }): boolean =>
+        start.length >= SHORTEST_ID && id.startsWith(start.toLowerCase());
+      const [late, another] = pending.open().some(isNamed) ? [] : missed.all().filter(isNamed);
+      if (!late || another) {
+        const given = pending.answerByVerb(start, text);
+        return { ...given, sent: await pending.sent(given.id) };
+      }
+      const ref = { machine: late.machineId, id: late.id };
+      if (text !== null && !late.agentId)
+        throw new OvviError(
+          "bad_argument",
+          "that question has timed out, and the agent that asked is not known; use `ovvi send`",
+        );
+      await (text === null ? messages.discard(ref) : missed.answer(ref, text, undefined));
+      return { id: late.id, answer: text, sent: true };
+    },
+  };
+}
