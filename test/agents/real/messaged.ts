@@ -42,7 +42,12 @@ const AGENTS = {
     },
     ready: "Sol default",
     dialog: "May I?",
-    adjust() {},
+    // A sandbox that is killed leaves a `.git` in each folder that it may write, and every test's home is in /tmp.
+    adjust: (home: Home) =>
+      home.write(
+        ".codex/config.toml",
+        `${home.read(".codex/config.toml")}[sandbox_workspace_write]\nexclude_slash_tmp = true\n`,
+      ),
   },
   opencode: {
     script: { Work: bash(WORK, "Worked."), Touch: bash("touch asked", "Asked."), Serve: bash(DETACHED, "Serving.") },
