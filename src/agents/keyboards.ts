@@ -118,7 +118,7 @@ export class Keyboards {
     return shows === "turn" ? "working" : paused ? "idle" : state;
   }
 
-  /** Runs one job at a time for each pane. The job gets the pane as it is now, and no agent if the intended one has gone. */
+  /** Runs one job at a time for each pane. The job gets the pane afresh, and no agent if the intended one has gone. */
   private async atKeyboard<Result>(
     { session, pane: { id } }: Target,
     isMeant: Check,

@@ -1,7 +1,7 @@
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { shorten } from "../protocol/text.ts";
 import { describeAsker, type Target } from "../session/asker.ts";
-import { refOf } from "../session/ref.ts";
+import { type PaneRef, refOf } from "../session/ref.ts";
 import { titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
 import { agentIdOf, paneAgentId } from "./identity.ts";
@@ -40,20 +40,31 @@ export function mergeSightings({ hooked: all, panes, screens, items }: Sightings
     else views.push(view);
   }
   const byAgent = Map.groupBy(items, ({ agentId }) => agentId);
-  const seats = seatsOf(hooked, paneIds);
+  const seats = seatsOf(hooked);
   return views.map((view) => {
     const placed = { paneId: paneIds.get(view.id), seat: seats.get(view.id), ...view };
     return withItems(placed, byAgent.get(view.id) ?? []);
   });
 }
 
-/** Gives a seat only to a process's one conversation, so that what the person types never moves between two. */
-function seatsOf(hooked: readonly HookedAgent[], paneIds: ReadonlyMap<string, string>): Map<string, string> {
-  const byProcess = Map.groupBy(hooked, ({ id, record: { machine, program, process } }) =>
-    process ? JSON.stringify([machine, program, process.pid, process.start]) : id,
+/**
+ * Gives a seat only to the one conversation of a pane or a process, so that what the person types never moves between
+ * two. It follows from the stored record alone, so it stays the same while the machine's link is down.
+ */
+function seatsOf(hooked: readonly HookedAgent[]): Map<string, string> {
+  const bySeat = Map.groupBy(hooked, ({ record: { machine, program, process, at, headless, sender } }) => {
+    if (headless || sender.confined) return undefined;
+    return at
+      ? paneSeat(at, program)
+      : process && agentIdOf(JSON.stringify([machine, program, process.pid, process.start]));
+  });
+  return new Map(
+    [...bySeat].flatMap(([seat, [agent, another]]) => (seat && agent && !another ? [[agent.id, seat]] : [])),
   );
-  const alone = [...byProcess].flatMap(([key, [agent, another]]) => (agent && !another ? { key, id: agent.id } : []));
-  return new Map(alone.map(({ key, id }) => [id, paneIds.get(id) ?? (key === id ? id : agentIdOf(key))]));
+}
+
+function paneSeat({ machine, session, pane }: PaneRef, program: string): string {
+  return agentIdOf(JSON.stringify(["seat", machine, session, pane, program]));
 }
 
 export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {
@@ -78,7 +89,7 @@ export function paneView(target: Target, program: string, screens: Screens): Age
     ...plain,
     id,
     paneId: id,
-    seat: id,
+    seat: paneSeat(refOf(target), program),
     program,
     machine: machine.id,
     folder,

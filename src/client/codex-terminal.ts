@@ -37,7 +37,7 @@ export function findTerminal(thread: CodexThread, env: Environment): CodexTermin
   return chooseTerminal(thread, ours, namesIn(`${codexFolder(env)}/thread-writer-locks`), Date.now());
 }
 
-/** Returns the Codex terminals that may have opened a thread at that time. `others` has the times of all other threads. */
+/** Returns the Codex terminals that may have opened a thread at that time. `others` has all threads' times. */
 export function possibleOpeners(own: number, time: number, others: readonly number[]): number[] {
   const terminals = allTerminals().filter(({ pid }) => pid !== own);
   const isFirstOf = ({ started }: CodexTerminal): boolean =>

@@ -11,7 +11,7 @@ export const MESSAGE_WORDS: Record<MessageState, string> = {
   returned: "Not delivered",
 };
 
-/** How messages reach an agent: by its own mod, extension or queue, or as keys. It is `unknown` until its machine is read. */
+/** How messages reach an agent. Its channel is `unknown` until its machine is read. */
 export const CHANNELS = ["mod", "extension", "queue", "keys", "none", "unknown"] as const;
 export type ChannelKind = (typeof CHANNELS)[number];
 

@@ -56,7 +56,7 @@ function listen(agent) {
 }
 `;
 
-/** A script that an agent with no hooks loads, to run `ovvi hook` for it. `source` can call `tell`, `flush` and `listen`. */
+/** A script that an agent with no hooks loads. `source` can call `tell`, `flush` and `listen`. */
 export function extensionChange(
   path: string,
   agent: AgentName,

@@ -79,7 +79,8 @@ export class Messages {
     const agent = this.context.agents.find(agentId);
     const known = earlier();
     if (known) return known;
-    if (!agent || agent.state === "ended") throw new OvviError("failed", "The agent has quit, so nothing was sent.");
+    if (!agent || agent.state === "ended")
+      throw new OvviError("failed", "The agent has quit, or its machine is not connected, so nothing was sent.");
     const [text, reach] = [checkedText(given), this.reachOf(agent)];
     if (limited && isCommand(text))
       throw new OvviError("declined", "A message that begins with / or ! is a command, which this device cannot give.");

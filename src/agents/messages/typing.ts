@@ -23,7 +23,7 @@ export interface TypingContext extends RecipientContext {
   signal: AbortSignal;
 }
 
-/** Types a message if its agent is idle with an empty box. Returns what stands in the way, if the person must mend it. */
+/** Types a message if its agent is idle with an empty box. Returns any obstacle that the person must remove. */
 export async function typeMessage(
   message: KnownMessage,
   agent: AgentView,

@@ -22,7 +22,7 @@ import { ReviewedFolder } from "./reviewed-folder.ts";
  */
 export type AccessClaim = { item: string } | { scope: string } | { agent: string } | { message: MessageRef };
 
-/** Works out what the open items and the waiting agents show, which is all that a device of the scope `answer` may read. */
+/** Works out what the open items and the waiting agents show, which is all that an `answer` device may read. */
 export class Shown {
   readonly agents = new ShownAgents();
 

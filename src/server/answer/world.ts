@@ -2,7 +2,7 @@ import { WHOLE } from "../../session/layout.ts";
 import type { SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
 
-/** Filters the world down to the open items, the cards of their reviews, the agents that are news, and their machines. */
+/** Filters the world down to the open items, their reviews' cards, the agents that are news, and their machines. */
 export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Shown): AsyncGenerator<Snapshot> {
   const had = new Set<string>();
   for await (const { world, sessions: all } of snapshots) {

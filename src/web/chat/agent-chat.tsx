@@ -94,7 +94,7 @@ export function AgentChat({ of, machine, agent, visible, toTerminal, toItems }: 
   );
 }
 
-/** Whether the conversation shows a message. A prompt that the agent has answered is an earlier one with the same words. */
+/** Whether the conversation shows a message. An answered prompt with the same words is an earlier one. */
 function isAmong(entries: readonly ChatEntry[], { state, text }: MessageView): boolean {
   const start = text.replace(/…$/, "").replace(/\s/g, "");
   const from = state === "delivered" ? -RECENT_ENTRIES : entries.findLastIndex(({ kind }) => kind !== "prompt") + 1;

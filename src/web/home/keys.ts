@@ -6,7 +6,7 @@ export function focusRow(list: HTMLElement, key: string): void {
   focusStop(row?.querySelector<HTMLElement>(".pending-item") ?? row ?? list);
 }
 
-/** Handles the keys that move between rows or lead to a row's terminal, chat or box. `Pending` handles an item's own keys. */
+/** Handles the keys that move between rows or lead to a row's terminal, chat or box. An item has its own keys. */
 export function pressInList(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (event.key === "Escape" && isTyping(event)) target.closest<HTMLElement>(".pending-item, [data-row]")?.focus();

@@ -7,7 +7,7 @@ import { MessageList } from "../messages/message-list.tsx";
 import { useDrafts, useHome, useOutgoing } from "../state/parts.ts";
 import { type Row, rowIdentity } from "../state/rows.ts";
 
-/** A row's messages and its box. Beside an item, which has a box of its own, this one shows only if it is `wanted` or in use. */
+/** A row's messages and its box. An item has a box too, so beside one this shows only if `wanted` or in use. */
 export function Reply({ row, agent, wanted }: { row: Row; agent: ReachableAgent; wanted: boolean }): VNode {
   const home = useHome();
   const frame = useRef<HTMLDivElement>(null);

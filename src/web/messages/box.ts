@@ -5,7 +5,7 @@ import { paneKey } from "../state/world.ts";
 
 /** Names the draft of an agent's box. It belongs to the pane or the seat, so that it outlasts a `/clear`. */
 export function boxOf(agent: AgentView | undefined, at?: PaneRef): DraftHeading {
-  const pane = at ?? (agent?.seat && agent.seat === agent.paneId ? agent.pane : undefined);
+  const pane = at ?? (agent?.seat ? agent.pane : undefined);
   const title = `Message for ${agent?.source ?? `the agent in ${at?.pane}`}`;
   return { key: `prompt ${pane ? paneKey(pane) : (agent?.seat ?? agent?.id)}`, title };
 }
