@@ -92,3 +92,13 @@ test.each([
 ])("where herdr says %s and the screen shows %s, the agent is %s", (status, shows, state) => {
   expect(stateWithoutHooks(status, shows)).toBe(state);
 });
+
+test("a pane's seat lasts through hooks, a new conversation and a cut link, and no sandbox or second agent has it", () => {
+  const inPane = (id, more = {}) => hooked(id, "idle", { at: at("p1"), updated: 1, ...more });
+  const seats = (agents, statuses = {}) => merged(agents, statuses).map(({ seat }) => seat);
+  const [seat] = seats([], { p1: "idle" });
+  expect(seat).toBeString();
+  expect(seats([inPane("one")], { p1: "idle" })).toEqual([seat]);
+  expect(seats([inPane("two"), inPane("boxed", { sender: { confined: true } })])).toEqual([seat, undefined]);
+  expect(seats([inPane("one"), inPane("two")])).toEqual([undefined, undefined]);
+});

@@ -73,12 +73,10 @@ describe.concurrent("messages", () => {
     const [{ id }] = await listed(laptop);
     expect((await host.ovvi(["send", id, "From the machine"])).stderr).toContain("another computer");
     const { api, world } = await PairedWindow.open(laptop);
-    const { seat } = await until(() => world.agents[0]);
     host.write("down", "");
     const ids = [1, 2, 3].map(() => crypto.randomUUID());
     await api.agents.send({ id: ids[0], agent: id, text: "first" });
     await until(() => world.machines[1].state !== "connected");
-    expect(world.agents).toMatchObject([{ id, seat }]);
     await api.agents.send({ id: ids[1], agent: id, text: "regretted" });
     await api.agents.send({ id: ids[2], agent: id, text: "second" });
     const machine = world.machines[1].id;

@@ -48,7 +48,7 @@ export const claude: Agent = {
   asks: (screen) => !PROMPT_BOX.test(screen) && DIALOG.test(screen),
   works,
   typed: (screen) => ruledBox(screen, /^[❯>]/),
-  openEnding: /(\\|@\S*)$/,
+  openEnding: /(\\|@\S*|(^|\s):[\w+-]+)$/,
   putsBack: { shows, clearKey: "ctrl+c" },
 };
 

@@ -100,6 +100,7 @@ async function doubtOf(
     // A command may leave no record, and nothing can tell more of an agent whose conversation ovvi cannot read.
     if (!isInBox && (isCommand(message.text) || entries.length === 0)) return undefined;
   }
+  if (signal.aborted) return "The link was cut as this was typed. Look at the conversation before you send it again.";
   return isInBox
     ? "It was typed, and still stands in the agent's own input box."
     : "It was typed, but is not in the conversation.";

@@ -71,6 +71,8 @@ function standing(
   if ("held" in route) return { state: "held", why: route.held };
   if (obstacle) return { state: "held", why: obstacle };
   if (route.by === "extension" || isAtRest(agent.state)) return { state: "waiting" };
+  if (agent.state === "needs_you")
+    return { state: "waiting", why: "It is sent after you have answered what the agent asks." };
   return {
     state: "waiting",
     why: `It is sent once the agent ${agent.state === "starting" ? "has started" : "is idle"}.`,

@@ -6,7 +6,7 @@ import { MAX_MESSAGE_LENGTH, MAX_MESSAGES_PER_AGENT } from "../../protocol/messa
 import { CHANNEL_WORDS } from "../../protocol/message-state.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { useDraft } from "../state/drafts.ts";
-import { useBrowserState, useDrafts, useLink, useOutgoing, useUploads } from "../state/parts.ts";
+import { useBrowserState, useDrafts, useLink, useOutgoing, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
@@ -39,9 +39,10 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
   useFilesInText(place, box);
   const typed = useRef(draft);
   typed.current = draft;
+  const reached = useWorld().machine(agent?.machine ?? "")?.state;
   /** A refusal is shown for as long as nothing has changed that could be its cause. */
   const isFull = (agent?.messages.length ?? 0) >= MAX_MESSAGES_PER_AGENT;
-  const causes = JSON.stringify([agent?.id, agent?.channel.kind, agent?.pane, isFull, link.state.value]);
+  const causes = JSON.stringify([agent?.id, agent?.channel.kind, agent?.pane, isFull, link.state.value, reached]);
   const [refusal, setRefusal] = useState<{ why?: string; causes: string }>();
   const refuse = (why?: string): void => setRefusal({ why, causes });
 

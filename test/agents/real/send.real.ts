@@ -25,6 +25,7 @@ for (const name of Object.keys(SETUPS)) {
 
     await arrives("Hello");
     await arrives("ends in \\");
+    await arrives("It should return :ok", (prompt) => prompt?.trimEnd());
     await arrives(FOUR_LINES, asPasted);
     await arrives("Read @README.md", (prompt) => prompt?.trimEnd());
     await comes(() => prompts().some((text) => text.trimEnd() === FOUR_LINES));
