@@ -1,11 +1,12 @@
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
 import { shorten } from "../protocol/text.ts";
 import { describeAsker, type Target } from "../session/asker.ts";
-import { type PaneRef, refOf } from "../session/ref.ts";
+import { refOf } from "../session/ref.ts";
 import { titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
-import { agentIdOf, paneAgentId } from "./identity.ts";
+import { paneAgentId } from "./identity.ts";
 import { type Screens, stateWithoutHooks } from "./screen.ts";
+import { paneSeat, type Seats } from "./seats.ts";
 import type { AgentView } from "./view.ts";
 
 /** The limit for one machine, and separately for its sandboxes. Those that are silent longest, and do not wait, are left out. */
@@ -18,11 +19,12 @@ export interface Sightings {
   /** The panes in which herdr, tmux or a launch has seen an agent's program. `chat` says that it has the chat view. */
   panes: { target: Target; program: string; chat: boolean }[];
   screens: Screens;
+  seats: Seats;
   items: PendingItem[];
 }
 
 /** Returns each agent once, in the state that the most trusted sighting gives it. */
-export function mergeSightings({ hooked: all, panes, screens, items }: Sightings): AgentView[] {
+export function mergeSightings({ hooked: all, panes, screens, seats, items }: Sightings): AgentView[] {
   const hooked = liveliest(all);
   const views = hooked.map((agent) => hookedView(agent, screens));
   const unplaced = new Set(views.filter(({ pane, confined }) => !pane && !confined));
@@ -40,31 +42,10 @@ export function mergeSightings({ hooked: all, panes, screens, items }: Sightings
     else views.push(view);
   }
   const byAgent = Map.groupBy(items, ({ agentId }) => agentId);
-  const seats = seatsOf(hooked);
   return views.map((view) => {
     const placed = { paneId: paneIds.get(view.id), seat: seats.get(view.id), ...view };
     return withItems(placed, byAgent.get(view.id) ?? []);
   });
-}
-
-/**
- * Gives a seat only to the one conversation of a pane or a process, so that what the person types never moves between
- * two. It follows from the stored record alone, so it stays the same while the machine's link is down.
- */
-function seatsOf(hooked: readonly HookedAgent[]): Map<string, string> {
-  const bySeat = Map.groupBy(hooked, ({ record: { machine, program, process, at, headless, sender } }) => {
-    if (headless || sender.confined) return undefined;
-    return at
-      ? paneSeat(at, program)
-      : process && agentIdOf(JSON.stringify([machine, program, process.pid, process.start]));
-  });
-  return new Map(
-    [...bySeat].flatMap(([seat, [agent, another]]) => (seat && agent && !another ? [[agent.id, seat]] : [])),
-  );
-}
-
-function paneSeat({ machine, session, pane }: PaneRef, program: string): string {
-  return agentIdOf(JSON.stringify(["seat", machine, session, pane, program]));
 }
 
 export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {

@@ -13,6 +13,7 @@ import { type HookedAgent, hookedIn } from "./hooked.ts";
 import { agentIdOf, paneAgentId } from "./identity.ts";
 import { hookedView, mergeSightings, paneView } from "./merge.ts";
 import { readScreen, type ScreenShows, Screens } from "./screen.ts";
+import { type Seats, seatsAfter } from "./seats.ts";
 import type { AgentView } from "./view.ts";
 
 interface RegistryContext {
@@ -32,6 +33,7 @@ export class Agents {
   private readonly byId = new Map<string, HookedAgent>();
   /** The agents without hooks whose finished turn the person has seen. */
   private seen = new Set<string>();
+  private seats: Seats = new Map();
   private views?: AgentView[];
 
   constructor(private readonly context: RegistryContext) {
@@ -177,7 +179,9 @@ export class Agents {
         target.pane.agent ?? chat?.agent ?? hookedIn(target, byPane.get(target.pane.id) ?? [])?.record.program;
       return program ? { target, program, chat: chat !== undefined } : [];
     });
-    const views = mergeSightings({ hooked: this.hookedOn(), panes, screens: this.screens, items: pending.open() });
+    const [hooked, { screens }] = [this.hookedOn(), this];
+    this.seats = seatsAfter(this.seats, hooked);
+    const views = mergeSightings({ hooked, panes, screens, seats: this.seats, items: pending.open() });
     const ids = new Set(views.map(({ id }) => id));
     for (const table of [this.screens, this.details]) table.keepOnly(ids);
     this.seen = new Set(views.flatMap(({ id, state }) => (state === "done" && this.seen.has(id) ? id : [])));

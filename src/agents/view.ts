@@ -31,7 +31,7 @@ export interface AgentView {
   pane?: PaneRef;
   /** The id that the pane's agent has until its hooks name a session. */
   paneId?: string;
-  /** An id that lasts through a new conversation in the same pane or process. It is absent if that has several. */
+  /** An id that lasts through a new conversation in the same pane or process. Only one agent has it at a time. */
   seat?: string;
   /** The ids of the items that it waits for, oldest first. */
   items: string[];

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { mergeSightings } from "../../src/agents/merge.ts";
 import { Screens, stateWithoutHooks } from "../../src/agents/screen.ts";
+import { seatsAfter } from "../../src/agents/seats.ts";
 import { byUrgency, waits } from "../../src/protocol/agent-state.ts";
 
 const session = { machine: { id: "m", name: "box" }, name: "work" };
@@ -25,7 +26,13 @@ function merged(agents, statuses = {}, items = []) {
     target: { session, pane: { id, agent: "claude", cwd: "/shop", status } },
     program: "claude",
   }));
-  return mergeSightings({ hooked: agents, panes, screens: new Screens(() => {}), items });
+  return mergeSightings({
+    hooked: agents,
+    panes,
+    screens: new Screens(() => {}),
+    seats: seatsAfter(new Map(), agents),
+    items,
+  });
 }
 const brief = (views) => views.map(({ state, pane }) => `${state} ${pane?.pane}`);
 
@@ -100,5 +107,7 @@ test("a pane's seat lasts through hooks, a new conversation and a cut link, and 
   expect(seat).toBeString();
   expect(seats([inPane("one")], { p1: "idle" })).toEqual([seat]);
   expect(seats([inPane("two"), inPane("boxed", { sender: { confined: true } })])).toEqual([seat, undefined]);
-  expect(seats([inPane("one"), inPane("two")])).toEqual([undefined, undefined]);
+  const both = seatsAfter(seatsAfter(new Map(), [inPane("one")]), [inPane("two"), inPane("one")]);
+  expect([both.get("one"), both.get("two")]).toEqual([seat, undefined]);
+  expect(seatsAfter(both, [inPane("two")]).get("two")).toBeUndefined();
 });

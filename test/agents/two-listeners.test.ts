@@ -105,7 +105,8 @@ test("whatever the order in which they read, sleep and restart, they reach the s
   const shown = ({ services: { agents, pending } }: InProcess) => ({
     agents: agents
       .all()
-      .map((agent) => ({ ...agent, items: agent.items.toSorted() }))
+      // A seat only keeps a row in place in one listener's windows, and goes to the agent that it saw first.
+      .map(({ seat: _, ...agent }) => ({ ...agent, items: agent.items.toSorted() }))
       .sort((a, b) => a.id.localeCompare(b.id)),
     items: pending
       .open()
