@@ -172,14 +172,15 @@ export class Agents {
 
   private merge(): AgentView[] {
     const { sessionIndex, pending } = this.context;
-    const byPane = Map.groupBy(this.hookedOn(), ({ record }) => record.at?.pane);
+    const hooked = this.hookedOn();
+    const byPane = Map.groupBy(hooked, ({ record }) => record.at?.pane);
     const panes = sessionIndex.panes().flatMap((target) => {
       const chat = this.chats.of(target);
       const program =
         target.pane.agent ?? chat?.agent ?? hookedIn(target, byPane.get(target.pane.id) ?? [])?.record.program;
       return program ? { target, program, chat: chat !== undefined } : [];
     });
-    const [hooked, { screens }] = [this.hookedOn(), this];
+    const { screens } = this;
     this.seats = seatsAfter(this.seats, hooked);
     const views = mergeSightings({ hooked, panes, screens, seats: this.seats, items: pending.open() });
     const ids = new Set(views.map(({ id }) => id));

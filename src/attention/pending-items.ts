@@ -145,8 +145,7 @@ export class PendingItems {
 
   /** Records an answer from `ovvi answer`, where the first few characters of an id are enough. */
   answerByVerb(id: string, text: string | null): { id: string; answer: string | null } {
-    const wanted = id.toLowerCase();
-    const [item, another] = this.open().filter((open) => wanted.length >= SHORTEST_ID && open.id.startsWith(wanted));
+    const [item, another] = this.open().filter((open) => isIdStart(id, open.id));
     const refuse = (fault: string): OvviError => new OvviError("bad_argument", fault);
     if (!item)
       throw refuse(`no question ${shorten(id, 40)} is open; it may be answered or withdrawn (see \`ovvi inbox\`)`);
@@ -207,4 +206,9 @@ function checkedAnswer({ kind, payload }: PendingItem, given: unknown): unknown 
   const parsed = v.safeParse(answer, given);
   if (!parsed.success) throw new OvviError("bad_argument", `that is not an answer to a ${kind}`);
   return accept ? accept(payload, parsed.output) : parsed.output;
+}
+
+/** Whether what the person typed is enough of an id to name it. */
+export function isIdStart(typed: string, id: string): boolean {
+  return typed.length >= SHORTEST_ID && id.startsWith(typed.toLowerCase());
 }

@@ -67,8 +67,8 @@ function terminalHasLeft(thread: string, pid: number, env: Environment): "yes" |
   });
   const times = locks.map(({ opened }) => opened);
   const suspects = locks.flatMap(({ id, opened }): number[][] => {
-    const owner = threadProcess(id, env);
     if (id === thread) return [];
+    const owner = threadProcess(id, env);
     if (owner && isRunning(owner)) return lastEventTime(id) > since ? [[owner]] : [];
     return opened > since ? [possibleOpeners(pid, opened, times)] : [];
   });

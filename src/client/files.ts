@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { codeOf } from "../protocol/errors.ts";
 
 /**
@@ -33,6 +43,17 @@ export function readPlainText(path: string, limit: number): string {
 /** Fails when anything, even a dangling link, has that name. */
 export function createFile(path: string, data: string | Uint8Array, mode = 0o600): void {
   writeFileSync(path, data, { flag: "wx", mode });
+}
+
+/** Returns false if the file is gone, as when another process renamed it first. */
+export function tryRename(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return false;
+    throw error;
+  }
 }
 
 export function removeFile(path: string): void {

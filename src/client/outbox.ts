@@ -1,6 +1,5 @@
 import { closeSync, constants, lstatSync, mkdirSync, openSync, renameSync, truncateSync, writeSync } from "node:fs";
 import { parseLines } from "../protocol/agent-log.ts";
-import { codeOf } from "../protocol/errors.ts";
 import { isRequestId } from "../protocol/id.ts";
 import {
   type Carrier,
@@ -14,7 +13,7 @@ import {
 } from "../protocol/message.ts";
 import { messagesFolder } from "../protocol/paths.ts";
 import { ringBell } from "./bells.ts";
-import { createFile, namesIn, readPlainText, removeFile } from "./files.ts";
+import { createFile, namesIn, readPlainText, removeFile, tryRename } from "./files.ts";
 import { hostId, hostName } from "./host.ts";
 import { isThisHost } from "./posted.ts";
 
@@ -152,15 +151,5 @@ export class Outbox {
   private ring(): void {
     const pids = this.inStates(({ state }) => state === "waiting").flatMap(({ to }) => to.process?.pid ?? []);
     for (const pid of new Set(pids)) ringBell(this.home, pid);
-  }
-}
-
-function tryRename(from: string, to: string): boolean {
-  try {
-    renameSync(from, to);
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return false;
-    throw error;
   }
 }

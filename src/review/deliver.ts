@@ -6,6 +6,8 @@ import { scopeMachine, scopePath } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Opener } from "../store/reviews.ts";
 
+const OPENER_QUIT = "The agent that opened this card has quit.";
+
 export interface DeliveryContext extends RecipientContext {
   messages: Messages;
 }
@@ -45,14 +47,14 @@ export async function deliver(
   const agent = context.agents.find(to ?? usual);
   if (!agent && to === undefined && choices.length === 0) {
     const own = context.messages.agents().find(({ id }) => id === opener?.recipient?.id);
-    const why = opener?.recipient ? "The agent that opened this card has quit." : "No agent works in this folder.";
+    const why = opener?.recipient ? OPENER_QUIT : "No agent works in this folder.";
     return { how: "copy", to: opener?.source, why: own?.channel.advice ?? why };
   }
   if (!agent || !choices.some(({ id }) => id === agent.id))
     throw new OvviError("bad_argument", `${to ? "That agent has quit. " : ""}Choose the agent that should get this.`);
   const meant = agent.id === usual ? opener?.recipient?.to : undefined;
   if (meant && !meant.session && (await compareWith(meant, agent, context)) !== "same")
-    return { how: "copy", to: opener?.source, why: "The agent that opened this card has quit." };
+    return { how: "copy", to: opener?.source, why: OPENER_QUIT };
   const { id: message } = await context.messages.send({ id: crypto.randomUUID(), agent: agent.id, text });
   return { how: "channel", to: agent.source, message };
 }

@@ -43,17 +43,14 @@ export class Courier {
   private readonly machine: Machine;
   private rounds = new Map<string, Round>();
 
-  constructor(
-    private readonly context: CourierContext,
-    private readonly times = COURIER_TIMES,
-  ) {
+  constructor(private readonly context: CourierContext) {
     this.machine = context.sessions.machine;
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const { outboxes, changes } = this.context.messages;
     while (!signal.aborted) {
-      const changed = changes.next(signal, this.underWay().length > 0 ? this.times.look : undefined);
+      const changed = changes.next(signal, this.underWay().length > 0 ? COURIER_TIMES.look : undefined);
       await outboxes.forward(this.machine);
       if (!signal.aborted) this.look();
       await changed;
@@ -75,7 +72,7 @@ export class Courier {
       const [round, now] = [this.rounds.get(key) ?? { stampAt: 0, lookedAt: 0 }, performance.now()];
       const stamp = JSON.stringify([agent?.id, agent?.state, queue.map(({ id, state }) => id + state)]);
       this.rounds.set(key, round);
-      if (round.busy || (stamp === round.stamp && now - round.lookedAt < this.times.look * 0.9)) continue;
+      if (round.busy || (stamp === round.stamp && now - round.lookedAt < COURIER_TIMES.look * 0.9)) continue;
       Object.assign(round, { busy: true, lookedAt: now }, stamp !== round.stamp && { stamp, stampAt: now });
       this.serve(to, agent, queue, round)
         .catch((error: unknown) => this.noteFault(queue, error))
@@ -106,7 +103,7 @@ export class Courier {
     const presence = await this.presenceOf(to, agent, queue);
     round.missedAt = presence === "here" || presence === "unseen" ? undefined : (round.missedAt ?? performance.now());
     if (round.missedAt !== undefined) {
-      const isOverdue = performance.now() - round.missedAt >= this.times.grace;
+      const isOverdue = performance.now() - round.missedAt >= COURIER_TIMES.grace;
       for (const { id, state } of queue) {
         if (state === "handed" ? !isOverdue : presence === "missing" && !isOverdue) continue;
         const end = state === "handed" ? "unsure" : "returned";
@@ -149,7 +146,7 @@ export class Courier {
     const next = queue.find(({ state, why, by }) => state !== "handed" || !(why || (by === "queue" && reach.stalled)));
     if (!next) return;
     if (next.state === "handed") {
-      if (!isAtRest(agent.state) || performance.now() - round.stampAt < this.times.taking) return;
+      if (!isAtRest(agent.state) || performance.now() - round.stampAt < COURIER_TIMES.taking) return;
       const why = "The agent has not been seen to take it. Look at its conversation before you send it again.";
       await this.machine.messages.move({ id: next.id, from: ["handed"], state: "unsure", why });
       return;
@@ -157,7 +154,7 @@ export class Courier {
     const [route, record] = [routeOf(next, reach), agents.hooked(agent.id)?.record];
     if ("held" in route) return;
     if (route.by === "extension") {
-      const isLeft = performance.now() - round.stampAt >= this.times.look;
+      const isLeft = performance.now() - round.stampAt >= COURIER_TIMES.look;
       return messages.outboxes.noteObstacle(next, isLeft ? NOT_TAKEN : undefined);
     }
     const isBusy = record !== undefined && !isAtRest(record.state) && !record.paused;

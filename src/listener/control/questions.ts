@@ -1,15 +1,13 @@
+import { isIdStart } from "../../attention/pending-items.ts";
 import type { Services } from "../../commands/context.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import type { ControlApi } from "./contract.ts";
-
-const SHORTEST_ID = 4;
 
 export function questionsApi({ pending, missed, messages }: Services): ControlApi["questions"] {
   return {
     missed: async () => missed.all().map(({ id, time, source, payload }) => ({ id, time, source, ...payload })),
     async answer({ id: start, text }) {
-      const isNamed = ({ id }: { id: string }): boolean =>
-        start.length >= SHORTEST_ID && id.startsWith(start.toLowerCase());
+      const isNamed = ({ id }: { id: string }): boolean => isIdStart(start, id);
       const [late, another] = pending.open().some(isNamed) ? [] : missed.all().filter(isNamed);
       if (!late || another) {
         const given = pending.answerByVerb(start, text);

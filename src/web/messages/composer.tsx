@@ -40,8 +40,8 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
   const typed = useRef(draft);
   typed.current = draft;
   const reached = useWorld().machine(agent?.machine ?? "")?.state;
-  /** A refusal is shown for as long as nothing has changed that could be its cause. */
   const isFull = (agent?.messages.length ?? 0) >= MAX_MESSAGES_PER_AGENT;
+  /** A refusal is shown for as long as nothing has changed that could be its cause. */
   const causes = JSON.stringify([agent?.id, agent?.channel.kind, agent?.pane, isFull, link.state.value, reached]);
   const [refusal, setRefusal] = useState<{ why?: string; causes: string }>();
   const refuse = (why?: string): void => setRefusal({ why, causes });

@@ -1,9 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
-import { createFile, namesIn, removeFile } from "../../../client/files.ts";
+import { createFile, namesIn, removeFile, tryRename } from "../../../client/files.ts";
 import { hostId, hostName } from "../../../client/host.ts";
 import { Posted } from "../../../client/posted.ts";
 import { type Answer, encodeExit } from "../../../protocol/answer.ts";
-import { codeOf } from "../../../protocol/errors.ts";
 import { isRequestId } from "../../../protocol/id.ts";
 import { DETACHED_LIFETIME_MS } from "../../../protocol/limits.ts";
 import { agentsFolder, itemPath, MAILBOXES } from "../../../protocol/paths.ts";
@@ -79,13 +78,7 @@ export class ItemFiles {
     const own = itemPath(this.folder, slot.id);
     const request = new Posted(this.home, slot);
     const item = slot.mailbox === "sandbox" && !existsSync(own) && request.stats("item") ? request.path("item") : own;
-    try {
-      renameSync(item, receipt);
-      return true;
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return false;
-      throw error;
-    }
+    return tryRename(item, receipt);
   }
 }
 
