@@ -1,5 +1,6 @@
 import { expect } from "bun:test";
 import { symlinkSync } from "node:fs";
+import { COURIER_TIMES } from "../../src/agents/messages/courier.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
 import { deliver } from "../../src/review/deliver.ts";
 import { InProcess } from "../support/in-process.ts";
@@ -28,6 +29,15 @@ tmuxTest("comments are typed to the agent that opened the card, and never to the
   const send = (text: string) => deliver({ scope, opener: home.store.reviews.opener(scope) }, text, home.services);
   const { message } = await send("Shorter");
   await until(() => home.services.messages.view({ machine: "local", id: message }).state === "delivered");
+
+  const { controls } = home.services.sessionIndex.panes().find(({ pane }) => pane.id === "%0").session;
+  controls.paste = () => Promise.reject(new Error("The link is cut."));
+  const cut = { machine: "local", id: (await send("Cut")).message };
+  const { taking } = COURIER_TIMES;
+  COURIER_TIMES.taking = 400;
+  await until(() => home.services.messages.view(cut).state === "unsure").finally(() => {
+    COURIER_TIMES.taking = taking;
+  });
 
   await tmux.run("send-keys", "C-d");
   await until(async () => /first[#$]/.test(await tmux.screen()), "the shell");
