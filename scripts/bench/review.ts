@@ -45,7 +45,7 @@ export async function review(report: Report): Promise<void> {
   const bare = summarise(await scrolling(page));
 
   const { api } = await PairedWindow.open(home, { active: false });
-  const [scope, lines] = [scopeOf("local", "git", repo.root), splitLines(text)];
+  const [scope, lines] = [scopeOf("local", "git", repo.root, { branch: "main" }), splitLines(text)];
   for (let n = 0; n < COMMENTS; n++) {
     const line = 1 + Math.floor(n / FILES) * 8;
     const [path, anchor] = [`${repo.root}${n % FILES}.ts`, anchorAt(lines, line, line)];

@@ -1,6 +1,6 @@
 import type { PendingItem } from "../../src/attention/kinds/table.ts";
 import { PairedWindow } from "../../test/support/paired-window.ts";
-import { verdictOn } from "../../test/support/verdict.ts";
+import { outcomeOf, verdictOn } from "../../test/support/verdict.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Listener, siteName } from "./world.ts";
 
@@ -73,11 +73,7 @@ export class Person {
     const text = `on ${title}`;
     await api.review.put({ scope, comment: { id: title, path: arg, side: "new", text } });
     this.ledger.add("comments", text, this.listener.name);
-    let lastRound: number | undefined;
-    for await (const update of api.review.follow({ scope }, new AbortController().signal)) {
-      if ("round" in update) lastRound = update.round?.time;
-      break;
-    }
-    await api.review.send({ ...verdictOn(item, "changes"), note: replyTo(title), lastRound });
+    const lastSent = (await outcomeOf(api, scope))?.time;
+    await api.review.send({ ...verdictOn(item, "changes"), note: replyTo(title), lastSent });
   }
 }

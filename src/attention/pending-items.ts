@@ -16,7 +16,7 @@ const ENDED = "that has been answered or withdrawn";
 const LOST = "your answer was not used, because that had just been answered elsewhere, or withdrawn";
 
 /** What became of an answer. It is `lost` if the item ended first, and `kept` while its machine cannot take it. */
-type Fate = "sent" | "lost" | "kept";
+export type Fate = "sent" | "lost" | "kept";
 
 /**
  * Everything that waits for the person. An item stays until its request is answered, so that neither a restart nor a
@@ -28,6 +28,7 @@ export class PendingItems {
   /** Text that is too large or too private for the store, by item id. */
   private readonly attachments = new Map<string, string>();
   private readonly unsent = new Set<string>();
+  private readonly fateReaders = new Set<(id: string, fate: Fate) => void>();
   private readonly senders = new Map<string, (fate: Fate) => void>();
 
   constructor(private readonly records: PendingRecords) {
@@ -133,12 +134,18 @@ export class PendingItems {
     return this.all().filter(({ id, outcome }) => this.unsent.has(id) && outcome !== "withdrawn");
   }
 
+  /** Calls `reader` with what becomes of each answer, however long that takes. */
+  onFate(reader: (id: string, fate: Fate) => void): void {
+    this.fateReaders.add(reader);
+  }
+
   /** Returns whether someone waited in `sent` to hear this. */
   report(id: string, fate: Fate): boolean {
     if (fate === "kept" && this.items.get(id)?.outcome && !this.unsent.has(id)) {
       this.unsent.add(id);
       this.changes.announce();
     }
+    for (const reader of this.fateReaders) reader(id, fate);
     this.senders.get(id)?.(fate);
     return this.senders.delete(id);
   }
@@ -154,6 +161,11 @@ export class PendingItems {
     if (!byVerb) throw refuse(`${id} takes a click in the window, which \`ovvi window\` opens`);
     const answer = this.answer(item.id, text === null ? null : byVerb.parse(text));
     return { id: item.id, answer: typeof answer === "string" ? answer : text };
+  }
+
+  /** Replaces an item with one that says more exactly what it is about. */
+  amend(item: PendingItem): void {
+    if (this.isOpen(item.id)) this.put(item);
   }
 
   /** Withdraws an item that was settled in another way. Its request ends as if it had timed out. */

@@ -16,6 +16,14 @@ const REMEMBERED_CARDS = 500;
 /** Draws the card in herdr's own terminal. If `draw-card` fails, `read` keeps the pane open for the window. */
 const DRAW = ["/bin/sh", "-c", `unset ${BUN_VARIABLES}; "$HOME/.cache/ovvi/bin/current" draw-card || read -r line`];
 
+/** What the placer must know of the reviews on its cards, and what it tells them. */
+interface CardReviews {
+  /** Whether the person has yet to finish with this card on this machine. */
+  isUnfinished(machine: string, card: CardLabel): boolean;
+  /** Is called before a card shows that content. */
+  assign(machine: string, iid: string, content: AskedContent): void;
+}
+
 /** Puts cards into sessions, and changes what they show. */
 export class CardPlacer {
   readonly openings = new Openings();
@@ -25,8 +33,7 @@ export class CardPlacer {
 
   constructor(
     private readonly view: View,
-    /** Whether the person has yet to finish with this card on this machine. */
-    private readonly isUnfinished: (machine: string, card: CardLabel) => boolean,
+    private readonly reviews: CardReviews,
   ) {}
 
   /**
@@ -35,7 +42,7 @@ export class CardPlacer {
    */
   place(
     { cardHolder: session }: Session,
-    { part, iid: wanted, ...content }: AskedContent & { iid?: string },
+    { iid: wanted, ...content }: AskedContent & { iid?: string },
     placement: Placement,
     reuse: boolean | ((iid: string) => boolean),
   ): Promise<{ target: Target; reused: boolean }> {
@@ -51,7 +58,8 @@ export class CardPlacer {
       });
       const iid = parseLabel(found?.label)?.iid ?? wanted ?? newIid();
       if (!found) await this.makeRoom(session, placement);
-      this.openings.add(iid, part);
+      this.reviews.assign(session.machine.id, iid, content);
+      this.openings.add(iid, content.part);
       const pane = found ?? (await session.add({ label: labelOf({ ...content, iid }), argv: DRAW }, placement));
       return { target: { session, pane }, reused: found !== undefined };
     });
@@ -62,12 +70,13 @@ export class CardPlacer {
     const { windows, floats } = this.view;
     const at = refOf(target);
     const isInUse = windows.problem(at).dirty || windows.typingIn(at) || floats.get(at) !== undefined;
-    return !isInUse && !this.isUnfinished(at.machine, cardIn(target));
+    return !isInUse && !this.reviews.isUnfinished(at.machine, cardIn(target));
   }
 
-  async replace(target: Target, { part, ...content }: AskedContent): Promise<Target> {
+  async replace(target: Target, content: AskedContent): Promise<Target> {
     const card = this.changeable(target);
-    this.openings.add(card.iid, part);
+    this.reviews.assign(target.session.machine.id, card.iid, content);
+    this.openings.add(card.iid, content.part);
     if (sameContent(card, content)) return target;
     const earlier = this.history.get(card.iid) ?? [];
     return this.change(target, { ...content, iid: card.iid }, [...earlier, card].slice(-STEPS_BACK));

@@ -1,6 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { type BrokenPlugin, type CardKind, notFound, type PathContext } from "./kind.ts";
+import { parseGitArg } from "./git/arg.ts";
+import { type BrokenPlugin, type CardKind, type Checkout, notFound, type PathContext } from "./kind.ts";
 import { BUILT_IN_KINDS } from "./kinds.ts";
 import { type CardLabel, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";
 import { openersOf } from "./openers.ts";
@@ -11,8 +12,14 @@ const MAX_AT_ONCE = 16;
 /** What a card shows. */
 export type CardContent = Omit<CardLabel, "iid">;
 
-/** A card's content, with the part of it that was asked for. No label holds the part. */
-export type AskedContent = CardContent & { part?: string };
+/** A card's content, with what no label holds. */
+export interface AskedContent extends CardContent {
+  /** The part of the content that was asked for. */
+  part?: string;
+  checkout?: Checkout;
+  /** The scope that the card's comments go to, if the person has followed a link from that scope's file. */
+  scope?: string;
+}
 
 interface KindList {
   kinds: CardKind[];
@@ -72,7 +79,15 @@ export class Catalogue {
     if (!kind) throw notFound(id, broken);
     const words = named ? rest : [first];
     const arg = await kind.resolve(words, from);
-    if (fitsLabel(arg) && arg === arg.trim()) return { kind: kind.id, arg, part: await kind.part?.(words, from) };
+    if (from.base !== undefined && !(kind.id === "git" && parseGitArg(arg)?.base))
+      throw new OvviError("usage", "--base goes only with a branch, as in `git . branch --base develop`");
+    if (fitsLabel(arg) && arg === arg.trim())
+      return {
+        kind: kind.id,
+        arg,
+        part: await kind.part?.(words, from),
+        checkout: await kind.checkout?.(arg, words, from),
+      };
     throw new OvviError(
       "bad_argument",
       `a card's argument has at most ${MAX_ARG_LENGTH} characters, no control character, and no space at its end`,

@@ -19,6 +19,10 @@ export const OPENS_NOTHING: Opens = { files: [], urls: [], folders: false, git: 
 export interface PathContext {
   machine: Machine;
   cwd: string;
+  /** The value of `--base`. */
+  base?: string;
+  /** The branch of the git card from which another change is chosen. */
+  branch?: string;
 }
 
 /** What `ovvi plugins` lists for a kind. */
@@ -36,7 +40,7 @@ export interface KindListing {
   log: string | null;
 }
 
-/** What a work tree has checked out. A detached HEAD has no branch. */
+/** The commit at which a change ends, and its branch. A detached HEAD has no branch. */
 export interface Checkout {
   commit: string;
   branch?: string;
@@ -47,14 +51,10 @@ export interface CardKind extends KindListing {
   resolve(words: readonly string[], from: PathContext): Promise<string>;
   /** Returns the part of the card that the words name, if the card's argument is wider than that. */
   part?(words: readonly string[], from: PathContext): Promise<string | undefined>;
-  /** Takes a snapshot when a review is sent, so that the next round can show what has changed. */
-  snapshot?(arg: string, machine: Machine): Promise<string | undefined>;
   /** Whether a person who reads the card `shown` can give a verdict on `asked`, which is another argument. */
   standsFor?(shown: string, asked: string): boolean;
-  /** Returns what the folder has checked out, for a card that follows the work tree. */
-  checkout?(arg: string, machine: Machine): Promise<Checkout | undefined>;
-  /** Returns the text that a comment on `path` refers to, if that is not the text on disk. */
-  textElsewhere?(arg: string, machine: Machine, path: string): Promise<string | undefined>;
+  /** Returns what the card `arg`, which `words` named, is a change of. */
+  checkout?(arg: string, words: readonly string[], from: PathContext): Promise<Checkout | undefined>;
   /** Returns a card's title, for a kind where the last part of the argument is a poor title. */
   title?(arg: string): string | undefined;
   /** The kind opens any address, or any path, that no other kind claims as its default. */

@@ -67,3 +67,8 @@ export const INPUT_NAME: Argument<undefined> = {
     return undefined;
   },
 };
+
+export const BASE = option({
+  ...textArgument("For a branch, the branch or commit that its work began from"),
+  placeholder: "ref",
+});

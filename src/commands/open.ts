@@ -5,7 +5,7 @@ import { summarizePane } from "../cards/pane-summary.ts";
 import { fieldLines } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
-import { flag, INPUT_NAME, option, paneArgument, wordsArgument } from "./arguments.ts";
+import { BASE, flag, INPUT_NAME, option, paneArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
 import { choosePlace, countPlaces, floatIfAsked, nextInGrid, PLACE_ARGUMENTS } from "./place.ts";
@@ -37,6 +37,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     ...PLACE_ARGUMENTS,
     replace: option(paneArgument("In place of what that card shows; Back returns")),
     new: flag("Make a card even if one shows the same"),
+    base: BASE,
     name: INPUT_NAME,
   },
   async run(context): Promise<OpenResult> {
@@ -45,7 +46,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
     const { session, placement } = choosePlace(args, context);
-    const contents = await catalogue.resolveEach(args.what, asker);
+    const contents = await catalogue.resolveEach(args.what, { ...asker, base: args.base });
     if (contents.length > 1 && (args.replace || args.float))
       throw new OvviError("usage", "--replace and --float take one path or address");
     for (const content of contents) await consentIfPlugin(context, content);

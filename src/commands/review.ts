@@ -1,12 +1,11 @@
 import { cardIn } from "../cards/card-placer.ts";
 import { BRANCH, wordFor } from "../cards/git/arg.ts";
-import { builtInKind } from "../cards/kinds.ts";
 import { MAX_ARG_LENGTH } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { refOf } from "../session/ref.ts";
-import { INPUT_NAME, option, textArgument, wordsArgument } from "./arguments.ts";
+import { BASE, INPUT_NAME, option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";
 import { choosePlace } from "./place.ts";
@@ -16,7 +15,7 @@ const MAX_TITLE = 300;
 export const review = defineCommand({
   name: "review",
   summary: "Have the person review a plan or your branch, and print their verdict and comments",
-  details: `  ovvi review            everything since the branch left the default branch, uncommitted work included
+  details: `  ovvi review            all of the branch's own work, uncommitted work included
   ovvi review plan.md    whatever \`ovvi open\` takes
 
 Both verdicts, approved and changes, exit 0. A review that is dismissed is \`declined\`. After 120 s it exits 4, but the
@@ -28,6 +27,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       required: false,
     },
     title: option(textArgument("What the person is told that it is")),
+    base: BASE,
     name: INPUT_NAME,
   },
   async run(context): Promise<object> {
@@ -36,16 +36,15 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
     const place = choosePlace({ down: false, tab: false, float: false }, context);
     const what = args.what.length > 0 ? args.what : ["git", ".", wordFor(BRANCH)];
-    const content = await catalogue.resolve(what, asker);
+    const content = await catalogue.resolve(what, { ...asker, base: args.base });
     await consentIfPlugin(context, content);
-    const checkout = await builtInKind(content.kind)?.checkout?.(content.arg, asker.machine);
     return reviews.cards.inTurn(asker.machine, async () => {
       context.checkCaller();
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
       const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
       const card = cardIn(target);
       void reviews.opened(card, asker, { reviewScope: scope });
-      const { part } = content;
+      const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);
       const detail = checkout?.branch ?? folder;
       const title =

@@ -24,6 +24,8 @@ export interface Anchor extends LineSpan {
   rival: number;
   /** The selected text, if the selection was less than the whole lines. */
   quote?: string;
+  /** If the lines have the selected text more than once: which of them it is, from 1, and the words before it. */
+  repeat?: { number: number; after: string };
 }
 
 export function splitLines(text: string): Lines {

@@ -5,6 +5,7 @@ import { agentsContract } from "./agents.ts";
 import { cutList, ShortText } from "./bounds.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
+import { reviewsContract } from "./reviews.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 import { sqliteContract } from "./sqlite.ts";
 import { treeContract } from "./tree.ts";
@@ -97,6 +98,7 @@ export const machineContract = {
   files: filesContract,
   tree: treeContract,
   uploads: uploadsContract,
+  reviews: reviewsContract,
   ports: portsContract,
   sqlite: sqliteContract,
   process: {

@@ -61,6 +61,8 @@ export const messagesContract = {
     move: call(v.object({ id: RequestId, from: v.array(state), state, ...note }), v.boolean()),
     /** Says more exactly who a message that has not been claimed is for. */
     readdress: call(v.object({ id: RequestId, to: Recipient }), NoResult),
+    /** Returns a message's state, for as long as the machine remembers its id. */
+    state: call(v.object({ id: RequestId }), v.nullable(state)),
     /** Returns a message's whole text. */
     text: call(v.object({ id: RequestId }), v.nullable(text)),
   },

@@ -34,6 +34,11 @@ export function messagesFolder(home: string): string {
   return `${cacheFolder(home)}/messages`;
 }
 
+/** This folder has a folder for each review, with its rounds. No sandbox can write in it. */
+export function reviewsFolder(home: string): string {
+  return `${cacheFolder(home)}/reviews`;
+}
+
 /** The ending of a folder that holds saved standard input. It is in a mailbox, the only place a sandbox can write. */
 export const SAVED_INPUT_ENDING = ".input";
 

@@ -1,27 +1,23 @@
 import { isOtherAgent, isSameAgent, openerOf } from "../agents/identity.ts";
-import { Changes } from "../async/changes.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import type { Review } from "../attention/kinds/review.ts";
-import type { PendingItem } from "../attention/kinds/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { builtInKind } from "../cards/kinds.ts";
 import { type CardLabel, labelOf, newIid, parseLabel, sameContent } from "../cards/label.ts";
-import { ownScopeOf, scopeOf } from "../comments/scope.ts";
+import { hasBranch, ownScopeOf, scopeOf, sharedScopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
-import { samePane } from "../session/ref.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
+import type { OpenReview, Scopes } from "./scopes.ts";
 
 /** The limit applies to each asker, because an agent can ask for reviews all day. */
 const FINISHED_CARDS_KEPT = 3;
-
-type OpenReview = PendingItem<"review">;
 
 interface PlacedCard extends Target {
   label: CardLabel;
@@ -36,37 +32,32 @@ interface Context {
 
 /** Gives each open review a card and a scope that no other open review has. */
 export class ReviewCards {
-  /** Fires when a card gets a scope of its own. */
-  readonly changes = new Changes();
   private readonly turns = new WeakMap<Machine, Semaphore>();
 
-  constructor(private readonly context: Context) {}
-
-  /** Returns the scope of the comments that are made on the card. */
-  scopeOf(machine: string, card: CardLabel): string {
-    const [shared, own] = [scopeOf(machine, card.kind, card.arg), ownScopeOf(machine, card)];
-    const held = this.holderOf(machine, card.iid)?.payload.scope;
-    return held === own || (held !== shared && this.context.records.has(own)) ? own : shared;
-  }
+  constructor(
+    private readonly context: Context,
+    private readonly scopes: Scopes,
+  ) {}
 
   /** Returns the scope for a card being opened. A new card never shares with another agent's card of another change. */
   scopeFor(asker: Asker, card: CardLabel, isNew: boolean): string {
-    const usual = this.scopeOf(asker.machine.id, card);
+    const usual = this.scopes.of(asker.machine.id, card);
     const last = isNew ? this.context.records.opener(usual) : undefined;
     const isTaken = last?.arg !== undefined && last.arg !== card.arg && isOtherAgent(last, openerOf(asker));
-    return isTaken ? ownScopeOf(asker.machine.id, card) : usual;
+    return isTaken ? this.ownScopeOf(asker.machine.id, card) : usual;
   }
 
-  /** Returns the review that a verdict on this card is for. There is none while the card shows something else. */
+  /** Returns the review that a verdict on this card is for. There is none while it shows other work. */
   decidedOn(machine: string, card: CardLabel): OpenReview | undefined {
-    const item = this.holderOf(machine, card.iid);
-    return item && showsSubject(card, item.payload) ? item : undefined;
+    const item = this.scopes.holderOf(machine, card.iid);
+    return item && this.showsSubject(card, item) ? item : undefined;
   }
 
   /** Whether a review waits on the card, or it shows comments that are yet to be sent. */
   isUnfinished(machine: string, card: CardLabel): boolean {
     return (
-      this.holderOf(machine, card.iid) !== undefined || this.context.records.hasComments(this.scopeOf(machine, card))
+      this.scopes.holderOf(machine, card.iid) !== undefined ||
+      this.context.records.hasComments(this.scopes.of(machine, card))
     );
   }
 
@@ -85,23 +76,27 @@ export class ReviewCards {
   ): Promise<{ target: Target; scope: string }> {
     const { records, pending, cardPlacer } = this.context;
     const [machine, opener] = [asker.machine.id, openerOf(asker)];
-    const shared = scopeOf(machine, content.kind, content.arg);
-    const isOnSubject = ({ kind, arg }: Review | CardLabel): boolean => scopeOf(machine, kind, arg) === shared;
-    const earlier = this.open().find(
-      ({ payload, ...sender }) =>
-        isSameAgent({ ...sender, caller: payload.caller }, opener) &&
-        isOnSubject(payload) &&
-        ((payload.arg === content.arg && subfolder(payload) === subfolder(content)) || payload.words === words),
-    );
-    const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.holderOf(machine, iid)?.id);
+    const shared = scopeOf(machine, content.kind, content.arg, content.checkout);
+    const isOnSubject = (scope: string): boolean => sharedScopeOf(scope) === shared;
+    const isSameCard = (review: Review): boolean =>
+      sameContent(review, content) && subfolder(review) === subfolder(content);
+    const earlier = this.scopes
+      .open()
+      .find(
+        ({ payload, ...sender }) =>
+          isSameAgent({ ...sender, caller: payload.caller }, opener) &&
+          (isSameCard(payload) || (isOnSubject(payload.scope) && payload.words === words)),
+      );
+    const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.scopes.holderOf(machine, iid)?.id);
     const isFromLastRound = ({ label }: PlacedCard): boolean => {
-      const last = records.opener(this.scopeOf(machine, label));
+      const scope = this.scopes.of(machine, label);
+      const last = isOnSubject(scope) ? records.opener(scope) : undefined;
       return last?.reviewCard === label.iid && isSameAgent(last, opener) && isFree(label.iid);
     };
 
     await session.cardHolder.refresh?.();
-    const cards = cardsOf(session.cardHolder).filter(({ label }) => isOnSubject(label));
-    const held = earlier && this.iidOf(earlier);
+    const cards = cardsOf(session.cardHolder);
+    const held = earlier && this.scopes.iidOf(earlier);
     const own = cards.find(earlier ? ({ label }) => label.iid === held : isFromLastRound);
     const others = this.reviewCardsOf(asker, session.cardHolder);
     if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
@@ -114,7 +109,9 @@ export class ReviewCards {
     if (earlier) pending.withdraw(earlier.id);
     const card = cardIn(target);
     const usual = this.scopeFor(asker, card, !reused);
-    const scope = this.open().some(({ payload }) => payload.scope === usual) ? ownScopeOf(machine, card) : usual;
+    const scope = this.scopes.open().some(({ payload }) => payload.scope === usual)
+      ? this.ownScopeOf(machine, card)
+      : usual;
     return { target, scope };
   }
 
@@ -122,16 +119,16 @@ export class ReviewCards {
   adopt(review: Review, { machine: { id: machine } }: Asker): Review {
     const given = parseLabel(labelOf({ ...review, iid: review.iid ?? newIid() }));
     if (!given || !sameContent(given, review)) throw new OvviError("bad_argument", "that review names no card");
-    const card = this.holderOf(machine, given.iid) ? { ...given, iid: newIid() } : given;
-    const shared = scopeOf(machine, card.kind, card.arg);
+    const card = this.scopes.holderOf(machine, given.iid) ? { ...given, iid: newIid() } : given;
+    const shared = scopeOf(machine, card.kind, card.arg, review.checkout);
     const isOwn =
-      review.scope.endsWith(`"${given.iid}"]`) || this.open().some(({ payload }) => payload.scope === shared);
-    return { ...review, ...card, scope: isOwn ? ownScopeOf(machine, card) : shared, at: { ...review.at, machine } };
+      review.scope.endsWith(`"${given.iid}"]`) || this.scopes.open().some(({ payload }) => payload.scope === shared);
+    return { ...review, ...card, scope: isOwn ? ownScopeOf(shared, card.iid) : shared, at: { ...review.at, machine } };
   }
 
   /** Finds the review's card, whatever the card shows now. */
   find(item: OpenReview): PlacedCard | undefined {
-    const iid = this.iidOf(item);
+    const iid = this.scopes.iidOf(item);
     return this.cardsOn(item.machineId).find(({ label }) => label.iid === iid);
   }
 
@@ -139,12 +136,13 @@ export class ReviewCards {
   async show(item: OpenReview): Promise<Target> {
     const { sessionIndex, cardPlacer } = this.context;
     const { machineId: machine, payload } = item;
-    const [iid, content] = [this.iidOf(item), { kind: payload.kind, arg: payload.arg, part: payload.part }];
+    const { kind, arg, part, checkout } = payload;
+    const [iid, content] = [this.scopes.iidOf(item), { kind, arg, part, checkout }];
     const desk = sessionIndex.session({ machine, session: DESK });
     if (!desk) throw new OvviError("failed", "that review's machine is not connected");
     return this.inTurn(desk.machine, async () => {
       const card = this.find(item);
-      if (card) return showsSubject(card.label, payload) ? card : cardPlacer.replace(card, content);
+      if (card) return showsContent(card.label, payload) ? card : cardPlacer.replace(card, content);
       const placement = { near: DESK, way: "tab", cwd: payload.cwd || "/", owner: "" } as const;
       return (await cardPlacer.place(desk, { ...content, iid }, placement, false)).target;
     });
@@ -154,19 +152,33 @@ export class ReviewCards {
    * Unsent comments outlast their card. If that card had its own scope, its comments move to the next card that shows
    * the same thing, or that the same agent opens on the same subject.
    */
-  takeStrandedComments(asker: Asker, { kind, arg }: CardLabel, scope: string): void {
+  takeStrandedComments(asker: Asker, { arg }: CardLabel, scope: string): void {
     const { records } = this.context;
     const machine = asker.machine.id;
-    const others = records.ownScopesWithComments(scopeOf(machine, kind, arg)).filter((other) => {
+    const others = records.scopesBelow(sharedScopeOf(scope)).filter((other) => {
       const last = records.opener(other);
-      return other !== scope && (!last || last.arg === arg || !isOtherAgent(last, openerOf(asker)));
+      return (
+        other !== scope &&
+        hasBranch(other) === hasBranch(scope) &&
+        (!last || last.arg === arg || !isOtherAgent(last, openerOf(asker)))
+      );
     });
-    if (others.length === 0 || this.open().some(({ payload }) => payload.scope === scope)) return;
+    if (others.length === 0 || this.scopes.open().some(({ payload }) => payload.scope === scope)) return;
     const inUse = new Set([
-      ...this.cardsOn(machine).map(({ label }) => ownScopeOf(machine, label)),
-      ...this.open().map(({ payload }) => payload.scope),
+      ...this.cardsOn(machine).map(({ label }) => this.scopes.of(machine, label)),
+      ...this.scopes.open().map(({ payload }) => payload.scope),
     ]);
     for (const other of others) if (!inUse.has(other)) records.moveComments(other, scope);
+  }
+
+  private ownScopeOf(machine: string, card: CardLabel): string {
+    return ownScopeOf(this.scopes.usualOf(machine, card), card.iid);
+  }
+
+  /** A file that the person has reached by a link from the reviewed file is a part of that review. */
+  private showsSubject(card: CardLabel, { machineId, payload }: OpenReview): boolean {
+    const isLinked = card.kind === "explorer" && payload.kind === "explorer";
+    return this.scopes.of(machineId, card) === payload.scope && (isLinked || showsContent(card, payload));
   }
 
   /** Returns the cards of the open and finished reviews that came from the asker or its place, newest first. */
@@ -174,7 +186,7 @@ export class ReviewCards {
     const { records } = this.context;
     const opener = openerOf(asker);
     const found = cardsOf(session).flatMap((card) => {
-      const scope = this.scopeOf(asker.machine.id, card.label);
+      const scope = this.scopes.of(asker.machine.id, card.label);
       const last = records.opener(scope);
       if (last?.reviewCard !== card.label.iid) return [];
       const isAskers =
@@ -190,30 +202,6 @@ export class ReviewCards {
       // The person may have closed it just now.
       await cardPlacer.close(card).catch(() => {});
     }
-  }
-
-  private open(): OpenReview[] {
-    return this.context.pending.open().filter((item) => item.kind === "review");
-  }
-
-  private holderOf(machine: string, iid: string): OpenReview | undefined {
-    return this.open().find((item) => item.machineId === machine && this.iidOf(item) === iid);
-  }
-
-  /**
-   * Returns the iid of the one card that takes the review's verdict. A review that 0.2.0 stored names only a pane. It
-   * keeps that pane's card unless another review claims the card, and otherwise gets an iid made from its own id.
-   */
-  private iidOf(item: OpenReview): string {
-    const { id, machineId, payload } = item;
-    if (payload.iid) return payload.iid;
-    const made = id.slice(0, 6);
-    const card = parseLabel(this.context.sessionIndex.find(payload.at)?.pane.label);
-    if (!card || !showsSubject(card, payload) || this.cardsOn(machineId).some(({ label }) => label.iid === made))
-      return made;
-    const isRival = ({ id: other, payload: { iid, at } }: OpenReview): boolean =>
-      other !== id && (iid ? iid === card.iid : samePane(at, payload.at));
-    return this.open().some(isRival) ? made : card.iid;
   }
 
   private cardsOn(machine: string): PlacedCard[] {
@@ -233,6 +221,6 @@ function subfolder({ part }: { part?: string }): string | undefined {
   return part?.endsWith("/") ? part : undefined;
 }
 
-function showsSubject(card: CardLabel, { kind, arg }: Review): boolean {
+function showsContent(card: CardLabel, { kind, arg }: Review): boolean {
   return card.kind === kind && (card.arg === arg || (builtInKind(kind)?.standsFor?.(card.arg, arg) ?? false));
 }

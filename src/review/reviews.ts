@@ -1,59 +1,52 @@
 import { openerOf } from "../agents/identity.ts";
 import { recipientOf } from "../agents/messages/recipient.ts";
-import type { Decision } from "../attention/kinds/permission.ts";
-import { type Review, type Reviewed, reviewText } from "../attention/kinds/review.ts";
+import type { Review } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
-import type { PendingItems } from "../attention/pending-items.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
-import { builtInKind } from "../cards/kinds.ts";
 import type { CardLabel } from "../cards/label.ts";
-import { readText } from "../cards/read-text.ts";
-import type { Comment, Delivery, Round, Verdict } from "../comments/comment.ts";
-import { ownScopeOf, PLAN, scopeMachine, scopeOf } from "../comments/scope.ts";
-import type { Machine } from "../machine/machine.ts";
+import type { Comment, Outcome, Standing } from "../comments/comment.ts";
+import { hasBranch, PLAN, scopeMachine, scopeOf, sharedScopeOf, subjectOf, withoutBranch } from "../comments/scope.ts";
+import { threadsOf } from "../comments/threads.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
-import { DESK } from "../protocol/pane.ts";
 import type { Asker } from "../session/asker.ts";
-import type { ReviewRecords } from "../store/reviews.ts";
-import type { Writer } from "../store/writer.ts";
-import { type DeliveryContext, deliver, type Recipients, recipientsOf } from "./deliver.ts";
+import { CommentedText } from "./commented-text.ts";
+import { Deliveries } from "./deliveries.ts";
+import { Histories } from "./histories.ts";
+import { type DeliveryContext, type Recipients, recipientsOf } from "./recipients.ts";
 import { ReviewCards } from "./review-cards.ts";
-import { sentComments } from "./sent-comments.ts";
+import { Scopes, type ScopesContext } from "./scopes.ts";
+import { type AwaitingVerdict, type SendRequest, sendRound } from "./send.ts";
+import { ShownDiffs } from "./shown-diffs.ts";
 
 /** These limits are per scope. A scope's comments must fit into one answer, even after escaping. */
 const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
 
-export interface Sending {
-  scope: string;
-  /** The card as it was on the screen. A plan has no card. */
-  card?: CardLabel;
-  /** The item that the person saw waiting, and their verdict on it. */
-  answers?: { item: string; verdict: Verdict };
-  note: string;
-  /** The id of the agent that the person chose, for comments that nobody waits for. */
-  to?: string;
-  /** The time of the last round that the person's window knew of. */
-  lastRound?: number;
-  /** The name of the device that sends the review. */
-  by: string;
-}
-
-interface ReviewsContext extends DeliveryContext {
-  records: ReviewRecords;
-  pending: PendingItems;
+interface ReviewsContext extends DeliveryContext, ScopesContext {
   cardPlacer: CardPlacer;
-  writer: Writer;
+  signal: AbortSignal;
 }
 
-type AwaitingVerdict = PendingItem<"review" | "permission">;
+/** The unsent comments on another branch of the same repository, or on another card of the same subject. */
+export interface CommentsElsewhere {
+  scope: string;
+  place: string;
+  count: number;
+}
 
 /** Keeps the person's comments, and sends them. */
 export class Reviews {
+  readonly scopes: Scopes;
   readonly cards: ReviewCards;
+  readonly histories: Histories;
+  readonly deliveries: Deliveries;
+  readonly diffs = new ShownDiffs();
   private readonly sending = new Set<string>();
 
   constructor(private readonly context: ReviewsContext) {
-    this.cards = new ReviewCards(context);
+    this.scopes = new Scopes(context);
+    this.cards = new ReviewCards(context, this.scopes);
+    this.histories = new Histories(context.records, context.sessionIndex);
+    this.deliveries = new Deliveries(context, this.histories);
   }
 
   /** Returns the review or the plan that waits for a verdict in the scope. */
@@ -64,13 +57,12 @@ export class Reviews {
   /** Records which agent gets the card's comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
     const { records, writer, agents } = this.context;
-    const machine = asker.machine.id;
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
     void writer.write(`who opened ${scope}`, () => {
       this.cards.takeStrandedComments(asker, card, scope);
       records.setOpener(scope, opener);
-      if (scope === ownScopeOf(machine, card)) this.cards.changes.announce();
+      if (scope !== sharedScopeOf(scope)) this.scopes.changes.announce();
     });
     const agent = agents.find(asker.agentId) ?? agents.inPane(asker.terminalPane ?? asker);
     const to = agent && (await recipientOf(agent, this.context).catch(() => undefined));
@@ -99,14 +91,55 @@ export class Reviews {
     this.context.records.put(scope, comment);
   }
 
+  /** Finds the subject's other unsent comments. A branch can be renamed or deleted, and no card would lead to its own. */
+  elsewhere(scope: string): CommentsElsewhere[] {
+    const top = withoutBranch(scope);
+    return [top, ...this.context.records.scopesBelow(top)].flatMap((other) => {
+      const count = other === scope || this.waiting(other) ? 0 : this.deliveries.unsent(other).length;
+      const isHere = !hasBranch(other) || sharedScopeOf(other) === sharedScopeOf(scope);
+      const place = isHere ? "another card" : (subjectOf(other).branch ?? "a detached HEAD");
+      return count > 0 ? { scope: other, place, count } : [];
+    });
+  }
+
+  bringComments(scope: string, from: string): void {
+    if (!this.elsewhere(scope).some((other) => other.scope === from)) return;
+    for (const comment of this.deliveries.unsent(from)) {
+      this.put(scope, comment);
+      this.context.records.remove(from, comment.id);
+    }
+  }
+
+  /** Says of each sent comment that is not resolved whether its lines have changed since. */
+  async standings(scope: string, card?: CardLabel): Promise<Standing[]> {
+    const { rounds, resolved } = await (await this.histories.of(scope)).read();
+    const item = this.waiting(scope);
+    const plan = item?.kind === "permission" ? item.payload.plan : undefined;
+    const files = new CommentedText(this.histories.machineOf(scope), card, plan);
+    const open = threadsOf(rounds).filter(({ id }) => !resolved.has(id));
+    return Promise.all(
+      open.map(async ({ id, comment }) => {
+        const { span, fingerprint } = await files.find(comment);
+        // The lines of a comment that 0.2.0 sent can only be looked for.
+        const isAsFound = comment.anchor && (span !== undefined) === (comment.side === "new");
+        const isKnown = comment.fingerprint !== undefined && (comment.fingerprint !== "" || comment.side === "old");
+        return { id, ...span, isUnchanged: isKnown ? comment.fingerprint === fingerprint : isAsFound };
+      }),
+    );
+  }
+
   /** If this throws, nothing has been sent, and the comments stay. */
-  async send(sending: Sending): Promise<Round> {
-    const { scope, lastRound } = sending;
-    if (this.sending.has(scope) || this.context.records.round(scope)?.time !== lastRound)
+  async send(request: SendRequest): Promise<Outcome | undefined> {
+    const { histories, deliveries, diffs } = this;
+    const { scope, lastSent } = request;
+    const last = deliveries.outcome(scope);
+    if (this.sending.has(scope) || (last && last.state !== "failed" && last.time !== lastSent))
       throw new OvviError("busy", "Another window has just sent this review.");
+    if (!this.context.sessionIndex.sessionsOf(scopeMachine(scope))) throw unreachable();
     this.sending.add(scope);
     try {
-      return await this.sendAlone(sending);
+      await sendRound(request, this.judged(request), { ...this.context, histories, deliveries, diffs });
+      return deliveries.outcome(scope);
     } catch (error) {
       throw codeOf(error) === "closed" ? unreachable() : error;
     } finally {
@@ -115,7 +148,7 @@ export class Reviews {
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */
-  private judged({ scope, card, answers }: Sending): AwaitingVerdict | undefined {
+  private judged({ scope, card, answers }: SendRequest): AwaitingVerdict | undefined {
     if (!answers) return undefined;
     const item = this.context.pending.open().find(({ id }) => id === answers.item);
     if (!item)
@@ -124,85 +157,12 @@ export class Reviews {
     if (wasShown && waitsIn(scope, item)) return item as AwaitingVerdict;
     throw new OvviError("bad_argument", "This card does not show what that review asks about, so nothing was sent.");
   }
-
-  private async sendAlone(sending: Sending): Promise<Round> {
-    const { records, pending, sessionIndex, writer } = this.context;
-    const { scope, card, answers, note, to, by } = sending;
-    const item = this.judged(sending);
-    const comments = records.comments(scope);
-    if (!item && comments.length === 0 && note.trim() === "")
-      throw new OvviError("bad_argument", "There is nothing to send.");
-    const machine = sessionIndex.session({ machine: scopeMachine(scope), session: DESK })?.machine;
-    if (!machine) throw unreachable();
-
-    const opener = records.opener(scope);
-    const plan = item?.kind === "permission" ? item.payload.plan : undefined;
-    const other = to !== undefined && to !== opener?.recipient?.id ? this.context.agents.find(to) : undefined;
-    const cwd = (item?.kind === "review" ? item.payload.cwd : (other?.folder ?? opener?.cwd)) ?? "";
-    // The verdict does not wait for the snapshot, which takes less time than a model needs for its next edit.
-    const snapshot = plan ?? takeSnapshot(machine, card);
-    const [sent] = await Promise.all([
-      sentComments(comments, cwd, async (path) => (path === PLAN ? plan : commentedText(machine, path, card))),
-      item?.kind === "review" && checkCheckout(machine, item.payload),
-    ]);
-    const text = reviewText({ verdict: answers?.verdict, note, comments: sent }, item ? undefined : subjectOf(card));
-    let delivery: Delivery;
-    if (item && answers) {
-      pending.answer(item.id, answerTo(item, { verdict: answers.verdict, note, comments: sent, by }, text));
-      await pending.sent(item.id);
-      delivery = { how: "answer", to: item.source };
-    } else delivery = await deliver({ scope, to, opener }, text, this.context);
-    const round = { time: Date.now(), verdict: answers?.verdict, note, comments, text, delivery };
-    const shown = await snapshot;
-    // The agent has the review by now, so a full disk must not make the review look unsent.
-    await writer.write(`the last round of ${scope}`, () => records.endRound(scope, round, shown));
-    return round;
-  }
-}
-
-/** An agent that waits for no review cannot tell what a note is about. */
-function subjectOf(card?: CardLabel): string | undefined {
-  if (!card?.arg) return undefined;
-  if (card.kind === "browser") return `the page ${card.arg}`;
-  return card.kind === "git" ? `the changes in ${card.arg.replace(/\/ (\S+)$/, " ($1)")}` : card.arg;
 }
 
 function waitsIn(scope: string, item: PendingItem): boolean {
   if (item.kind === "review") return item.payload.scope === scope;
   const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
   return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
-}
-
-function answerTo({ kind }: AwaitingVerdict, reviewed: Reviewed, text: string): Reviewed | Decision {
-  if (kind === "review") return reviewed;
-  const said = reviewed.comments.length > 0 || reviewed.note.trim() !== "";
-  if (reviewed.verdict === "approved") return { behavior: "allow", message: said ? text : undefined };
-  if (said) return { behavior: "deny", message: text };
-  throw new OvviError("bad_argument", "say what should change, in a note or a comment");
-}
-
-async function commentedText(machine: Machine, path: string, card?: CardLabel): Promise<string | undefined> {
-  return (card && (await builtInKind(card.kind)?.textElsewhere?.(card.arg, machine, path))) ?? readText(machine, path);
-}
-
-/** Throws if the card has followed its folder to another branch, and so shows work that was not asked about. */
-async function checkCheckout(machine: Machine, { kind, arg, checkout: asked }: Review): Promise<void> {
-  if (!asked) return;
-  const now = await builtInKind(kind)?.checkout?.(arg, machine);
-  if (now?.commit === asked.commit || (asked.branch !== undefined && now?.branch === asked.branch)) return;
-  const [was, is] = [asked, now].map((one) => one?.branch ?? one?.commit.slice(0, 7) ?? "nothing");
-  const fault = `This review is of ${was}, but the folder now has ${is} checked out, and the card shows that.`;
-  throw new OvviError("bad_argument", `${fault} Nothing was sent. Check out ${was} again, or dismiss the review.`);
-}
-
-/** A failed snapshot is ignored, because the review must be sent even if there can be no second round. */
-async function takeSnapshot(machine: Machine, card?: CardLabel): Promise<string | undefined> {
-  return (
-    card &&
-    builtInKind(card.kind)
-      ?.snapshot?.(card.arg, machine)
-      .catch(() => undefined)
-  );
 }
 
 function unreachable(): OvviError {

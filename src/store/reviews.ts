@@ -1,37 +1,14 @@
 import type { Database } from "bun:sqlite";
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
-import type { Comment, Round } from "../comments/comment.ts";
-import { MAX_COMMENT_LENGTH } from "../comments/limit.ts";
+import type { Comment, Outcome } from "../comments/comment.ts";
+import { CommentSchema, OutcomeSchema, RoundId, VerdictSchema } from "../comments/schemas.ts";
 import type { Recipient } from "../protocol/message.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
-/** Only this many recent scopes keep their opener and last round. A scope that has comments is never dropped. */
+/** Only this many recent scopes keep their opener and outcome. One that has comments or a round is never dropped. */
 const KEPT_SCOPES = 200;
-
-const words = v.pipe(v.string(), v.maxLength(MAX_COMMENT_LENGTH, "a comment has at most 20,000 characters"));
-const lineNumber = v.pipe(v.number(), v.integer(), v.minValue(1));
-const lines = v.array(v.string());
-
-export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object({
-  id: v.pipe(v.string(), v.maxLength(100)),
-  path: v.pipe(v.string(), v.maxLength(4096)),
-  side: v.picklist(["new", "old"]),
-  anchor: v.optional(
-    v.object({
-      line: lineNumber,
-      endLine: lineNumber,
-      lines,
-      before: lines,
-      after: lines,
-      rival: v.number(),
-      quote: v.optional(v.string()),
-    }),
-  ),
-  text: words,
-  suggestion: v.optional(words),
-});
 
 /** The caller that last opened a card, and so gets the card's comments. */
 const Opener = v.object({
@@ -47,21 +24,25 @@ const Opener = v.object({
 });
 export type Opener = v.InferOutput<typeof Opener>;
 
-const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
+/** A round that its agent does not have yet, or that has failed and is yet to be removed from its machine. */
+const Sending = v.object({
+  round: RoundId,
+  scope: v.string(),
+  comments: v.array(CommentSchema),
+  outcome: OutcomeSchema,
+});
+export type Sending = v.InferOutput<typeof Sending>;
+
+/** The last round, as the formats up to 11 stored it. */
+const StoredRound = v.object({
   time: v.number(),
-  verdict: v.optional(v.picklist(["approved", "changes"])),
+  verdict: v.optional(VerdictSchema),
   note: v.string(),
   comments: v.array(CommentSchema),
-  text: v.string(),
-  delivery: v.object({
-    how: v.picklist(["answer", "channel", "typed", "unsure", "copy"]),
-    to: v.optional(v.string()),
-    message: v.optional(v.string()),
-    why: v.optional(v.string()),
-  }),
+  delivery: v.object({ how: v.string(), to: v.optional(v.string()) }),
 });
 
-/** The comments that have not been sent, and the last round, of each scope. */
+/** Each scope's comments until an agent has them, who gets them, and what became of the last that were sent. */
 export class ReviewRecords {
   readonly changes = new Changes();
 
@@ -86,12 +67,11 @@ export class ReviewRecords {
     return this.database.query("SELECT 1 FROM comments WHERE scope = ?").get(scope) !== null;
   }
 
-  /** Returns the scopes that `ownScopeOf` derives from `shared` and that have comments. */
-  ownScopesWithComments(shared: string): string[] {
-    const start = `${shared.slice(0, -1)},`;
+  /** Returns the scopes that have comments and that extend `scope`, as a branch's or a card's own does. */
+  scopesBelow(scope: string): string[] {
     return this.database
       .query<{ scope: string }, [string]>("SELECT DISTINCT scope FROM comments WHERE scope > ?1 AND scope < ?1 || '~'")
-      .all(start)
+      .all(`${scope.slice(0, -1)},`)
       .map(({ scope }) => scope);
   }
 
@@ -117,7 +97,7 @@ export class ReviewRecords {
     return this.lastUsed(scope) > 0;
   }
 
-  /** Returns when the scope's opener or round last changed, in milliseconds since 1970, or 0 if neither is stored. */
+  /** Returns when the scope's opener or outcome last changed, in milliseconds since 1970, or 0 if neither is stored. */
   lastUsed(scope: string): number {
     return (
       this.database.query<{ time: number }, [string]>("SELECT time FROM reviews WHERE scope = ?").get(scope)?.time ?? 0
@@ -128,13 +108,26 @@ export class ReviewRecords {
     return fromJson(Opener, this.column("opener", scope));
   }
 
-  round(scope: string): Round | undefined {
-    return fromJson(RoundSchema, this.column("round", scope));
+  outcome(scope: string): Outcome | undefined {
+    return fromJson(OutcomeSchema, this.column("outcome", scope));
   }
 
-  /** Returns what the card's kind stored at the last round, in order to tell what has changed since. */
-  snapshot(scope: string): string | undefined {
-    return this.column("snapshot", scope);
+  sendings(): Sending[] {
+    const rows = this.database.query<{ contents: string }, []>("SELECT contents FROM sendings ORDER BY round").all();
+    return rows.flatMap(({ contents }) => fromJson(Sending, contents) ?? []);
+  }
+
+  storedRound(scope: string): (v.InferOutput<typeof StoredRound> & { snapshot?: string }) | undefined {
+    const round = fromJson(StoredRound, this.column("round", scope));
+    return round && { ...round, snapshot: this.column("snapshot", scope) };
+  }
+
+  /** Forgets a round that has moved to its machine, and keeps those of its comments that no agent got. */
+  dropStoredRound(scope: string, unsent: { scope: string; comments: readonly Comment[] }): void {
+    this.database.transaction(() => {
+      this.database.run("UPDATE reviews SET round = NULL, snapshot = NULL WHERE scope = ?", [scope]);
+      for (const comment of unsent.comments) this.put(unsent.scope, comment);
+    })();
   }
 
   setOpener(scope: string, opener: Opener): void {
@@ -142,17 +135,24 @@ export class ReviewRecords {
     if (this.column("opener", scope) !== json) this.set("opener", scope, json);
   }
 
-  /** Stores the round and deletes its comments from the unsent ones, except any edited since the round was made. */
-  endRound(scope: string, round: Round, snapshot: string | undefined): void {
-    this.database.transaction(() => {
-      this.set("round", scope, JSON.stringify(round));
-      this.set("snapshot", scope, snapshot ?? null);
-      for (const comment of round.comments) {
-        const sql = "DELETE FROM comments WHERE scope = ? AND id = ? AND contents = ?";
-        this.database.run(sql, [scope, comment.id, JSON.stringify(comment)]);
-      }
-    })();
+  setOutcome(scope: string, outcome: Outcome): void {
+    if (outcome.time >= (this.outcome(scope)?.time ?? 0)) this.set("outcome", scope, JSON.stringify(outcome));
     this.changes.announce();
+  }
+
+  /** Stores how far a round has come. Once it is sent, its comments are deleted, except any edited meanwhile. */
+  putSending(sending: Sending, isOver: boolean): void {
+    const { round, scope, comments, outcome } = sending;
+    this.database.transaction(() => {
+      if (isOver) this.database.run("DELETE FROM sendings WHERE round = ?", [round]);
+      else this.database.run("INSERT OR REPLACE INTO sendings VALUES (?, ?)", [round, JSON.stringify(sending)]);
+      const sent = new Set(outcome.state === "sent" ? comments.map((comment) => JSON.stringify(comment)) : []);
+      for (const comment of sent.size > 0 ? this.comments(scope) : []) {
+        if (sent.has(JSON.stringify(comment)))
+          this.database.run("DELETE FROM comments WHERE scope = ? AND id = ?", [scope, comment.id]);
+      }
+      this.setOutcome(scope, outcome);
+    })();
   }
 
   private column(name: Column, scope: string): string | undefined {
@@ -166,11 +166,11 @@ export class ReviewRecords {
       [scope, Date.now(), value],
     );
     this.database.run(
-      `DELETE FROM reviews WHERE scope NOT IN (SELECT scope FROM comments)
+      `DELETE FROM reviews WHERE scope NOT IN (SELECT scope FROM comments) AND round IS NULL
         AND time < (SELECT time FROM reviews ORDER BY time DESC LIMIT 1 OFFSET ?)`,
       [KEPT_SCOPES],
     );
   }
 }
 
-type Column = "opener" | "round" | "snapshot";
+type Column = "opener" | "outcome" | "round" | "snapshot";

@@ -76,4 +76,7 @@ export const STEPS: readonly string[] = [
       ${ANNOUNCED_AS_CLAIMS};
       DELETE FROM settings WHERE name = 'pushed';`,
   "CREATE TABLE messages (id TEXT PRIMARY KEY, contents TEXT NOT NULL)",
+  `CREATE TABLE card_scopes (card TEXT PRIMARY KEY, scope TEXT NOT NULL);
+      CREATE TABLE sendings (round TEXT PRIMARY KEY, contents TEXT NOT NULL);
+      ALTER TABLE reviews ADD COLUMN outcome TEXT;`,
 ];

@@ -4,6 +4,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import { RESTART_ADVICE } from "../protocol/version.ts";
 import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
+import { CardScopes } from "./card-scopes.ts";
 import { ChatRecords } from "./chats.ts";
 import { FinishedClaims } from "./claims.ts";
 import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
@@ -33,6 +34,7 @@ export class Store {
   readonly drafts: Drafts;
   readonly agents: AgentRecords;
   readonly reviews: ReviewRecords;
+  readonly cardScopes: CardScopes;
   readonly machines: MachineRecords;
   readonly pending: PendingRecords;
   readonly messages: UnsentMessages;
@@ -51,6 +53,7 @@ export class Store {
     this.drafts = new Drafts(database);
     this.agents = new AgentRecords(database, this.writer);
     this.reviews = new ReviewRecords(database);
+    this.cardScopes = new CardScopes(database, this.writer);
     this.machines = new MachineRecords(database);
     this.pending = new PendingRecords(database, this.writer);
     this.messages = new UnsentMessages(database, this.writer);

@@ -75,15 +75,21 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   const agents = new Agents({ records: store.agents, chatRecords: store.chats, pending, sessionIndex, signal });
   withdrawOldNews(agents, notifier, signal);
   const messages = new Messages(store.messages, { agents, sessionIndex }, signal);
-  const cardPlacer = new CardPlacer(view, (machine, card) => reviews.cards.isUnfinished(machine, card));
+  const cardPlacer = new CardPlacer(view, {
+    isUnfinished: (machine, card) => reviews.cards.isUnfinished(machine, card),
+    assign: (machine, iid, content) => reviews.scopes.assign(machine, iid, content),
+  });
   const reviews: Reviews = new Reviews({
     records: store.reviews,
+    cardScopes: store.cardScopes,
+    drafts: store.drafts,
     pending,
     sessionIndex,
     cardPlacer,
     messages,
     agents,
     writer,
+    signal,
   });
   return {
     id: store.listenerId(),

@@ -1,21 +1,17 @@
-import { expect } from "bun:test";
-import { mkdirSync, rmSync, utimesSync } from "node:fs";
+import { expect, test } from "bun:test";
+import { mkdirSync, rmSync } from "node:fs";
 import { parsePatch } from "diff";
-import { Changes } from "../../src/async/changes.ts";
-import { parseGitArg } from "../../src/cards/git/arg.ts";
+import { endOf, parseGitArg } from "../../src/cards/git/arg.ts";
 import { choicesFor } from "../../src/cards/git/choices.ts";
 import { GeneratedFiles } from "../../src/cards/git/generated.ts";
-import { followDiff } from "../../src/cards/git/live.ts";
-import { readNewSide } from "../../src/cards/git/new-side.ts";
-import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
+import { followDiff, readChange } from "../../src/cards/git/live.ts";
+import { lacksLines, plainPatch, readFileDiff } from "../../src/cards/git/patch.ts";
 import { resolveChange, resolveForPlugin } from "../../src/cards/git/resolve.ts";
-import { takeSnapshot } from "../../src/cards/git/reviewed.ts";
+import { readVersion } from "../../src/cards/git/version.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
-import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
 
-const test = testWith("git");
 const namesIn = (patch: string) =>
   patch ? parsePatch(patch).map((file) => (file.isDelete ? file.oldFileName : file.newFileName).slice(2)) : [];
 
@@ -28,9 +24,8 @@ function scene(home: Home) {
   const ending = new AbortController();
   home.defer(() => ending.abort());
   const argOf = async (word: string) => parseGitArg(await resolveChange([word], from));
-  const patch = async (word: string, snapshot?: string) =>
-    plainPatch(await readDiff(machine, await argOf(word), { snapshot }));
-  const names = async (word: string, snapshot?: string) => namesIn(await patch(word, snapshot));
+  const patch = async (word: string) => plainPatch(await readChange(machine, await argOf(word)));
+  const names = async (word: string) => namesIn(await patch(word));
   return { machine, repo, from, signal: ending.signal, argOf, patch, names };
 }
 
@@ -51,14 +46,13 @@ test("a range is what git diff makes of it, and the card offers its commits", as
   for (const range of ["main..HEAD", "main...topic", "...main", "HEAD..HEAD"])
     expect((await patch(range)).trim()).toBe(repo.git("diff", range));
   const range = await argOf("main...");
-  const texts = [range, await argOf("branch")].map((arg) => readNewSide(machine, arg, "own", signal));
-  expect(await Promise.all(texts)).toEqual(["o\n", "on disk\n"]);
-  await expect(readNewSide(machine, range, "upstream", signal)).rejects.toThrow("is not a file");
-  const commit = (await choicesFor(machine, range, false)).at(-1);
-  expect((await choicesFor(machine, await argOf(commit.word), true)).map((c) => [c.label, c.current])).toEqual([
+  const textOf = (arg, path) => readVersion(machine, repo.root, { tree: endOf(arg.change) }, path, signal).then(String);
+  expect([await textOf(range, "own"), await textOf(await argOf("branch"), "own")]).toEqual(["o\n", "on disk\n"]);
+  await expect(textOf(range, "upstream")).rejects.toThrow("is not a file");
+  const commit = (await choicesFor(machine, range)).changes.at(-1);
+  expect((await choicesFor(machine, await argOf(commit.word))).changes.map((c) => [c.label, c.current])).toEqual([
     ["Uncommitted changes", false],
-    ["Branch, since main", false],
-    ["Since the last review", false],
+    ["Whole branch", false],
     [`${repo.git("rev-parse", "--short=7", "HEAD^")}..${tip.slice(0, 7)}`, false],
     [`${tip.slice(0, 7)} Add my own`, true],
   ]);
@@ -85,6 +79,7 @@ test("a branch is all since it left the default one, whichever of its copies is 
   expect(await names("branch")).toEqual(["untracked"]);
   repo.git("update-ref", "refs/remotes/origin/next", "main");
   repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/next");
+  repo.git("update-ref", "-d", "refs/remotes/origin/main");
   repo.git("tag", "branch", tip);
   expect(await names(":branch")).toEqual(["untracked", "upstream"]);
   expect((await argOf("branch")).change).toBe(tip);
@@ -105,46 +100,34 @@ test("a branch with no base is refused with the cause", async () => {
   await expect(argOf("trunk...HEAD")).rejects.toThrow("no commit in common");
 });
 
-test("the second round is what changed since the review, through a rebase, and the repository is left alone", async () => {
-  await using home = new Home();
-  const { machine, repo, patch, names } = scene(home);
-  fork(repo);
-  repo.write({ 'é "new"\n': "x\n", draft: "as reviewed\n" });
-  rmSync(`${repo.root}shared`);
-  const state = () => [repo.git("ls-files", "--stage"), repo.git("count-objects")];
-  const before = state();
-  utimesSync(home.write(".cache/ovvi/reviewed/rOld", ""), 1, 1);
-  const snapshot = await takeSnapshot(machine, repo.root);
-  expect(await patch("reviewed", snapshot)).toBe("");
-  expect(state()).toEqual(before);
-  expect([home.list(".cache/ovvi/reviewed").length, home.list("tmp")]).toEqual([1, []]);
-  repo.commit({ draft: "mended\n" });
-  const answer = await patch("reviewed", snapshot);
-  expect([namesIn(answer), answer]).toEqual([["draft"], expect.stringContaining("-as reviewed\n+mended\n")]);
-  repo.git("rebase", "-q", "main");
-  expect(await patch("reviewed", snapshot)).toBe(answer);
-  repo.commit({ later: "l\n" });
-  repo.git("branch", "-f", "main");
-  expect(await names("reviewed", snapshot)).toContain("later");
-  await expect(patch("reviewed")).rejects.toThrow("No review");
-  rmSync(home.at(".cache"), { recursive: true });
-  await expect(patch("reviewed", snapshot)).rejects.toThrow("no longer kept");
-});
-
-test("a large change's first files come early, and a new review starts the second round again", async () => {
+test("a large change's first files come early", async () => {
   await using home = new Home();
   const { machine, repo, signal, argOf } = scene(home);
-  let snapshot = await takeSnapshot(machine, repo.root);
   repo.write(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [n, `${n}\n`])));
-  const review = { snapshot: () => snapshot, changes: new Changes() };
-  const readings = followDiff(machine, await argOf("reviewed"), signal, { review, early: true });
+  const readings = followDiff(machine, await argOf("uncommitted"), signal, { early: true });
   const [first, whole] = [(await readings.next()).value, (await readings.next()).value];
-  expect(first).toEqual({ files: whole.files.slice(0, 30), partial: true });
+  expect(first).toMatchObject({ files: whole.files.slice(0, 30), partial: true });
   expect([whole.files.length, whole.partial]).toEqual([100, undefined]);
-  snapshot = await takeSnapshot(machine, repo.root);
-  review.changes.announce();
-  expect((await readings.next()).value.files).toEqual([]);
   await readings.return(undefined);
+});
+
+test.each([
+  ["each too large", 5, 3_500_000],
+  ["too large together", 20, 900_000],
+])("files that are %s are listed with all the others, and load one at a time", async (_, count, size) => {
+  await using home = new Home();
+  const { machine, repo, argOf } = scene(home);
+  const data = `${"1,".repeat(499)}1\n`.repeat(size / 1000);
+  const paths = Array.from({ length: count }, (_, n) => `${10 + n}.csv`);
+  repo.write({ ...Object.fromEntries(paths.map((path) => [path, data])), "z*.ts": "code\n", "zz.ts": "other\n" });
+  const arg = await argOf("uncommitted");
+  const diff = await readChange(machine, arg);
+  expect([namesIn(plainPatch(diff)), diff.leftOut]).toEqual([[...paths, "z*.ts", "zz.ts"], undefined]);
+  expect([lacksLines(diff.files.at(-3)), lacksLines(diff.files.at(-2))]).toEqual([true, count === 20]);
+  const load = (path: string, bytes: number) => readFileDiff(machine, arg, diff.sides, { path, bytes });
+  expect(String(await load("z*.ts", 1000))).toEndWith("+code\n");
+  expect(await load(paths.at(-1), 100_000)).toBeUndefined();
+  expect((await load(paths.at(-1), 2 ** 24)).length).toBeGreaterThan(size);
 });
 
 test("attributes mark a file as generated", async () => {
@@ -152,6 +135,6 @@ test("attributes mark a file as generated", async () => {
   const { machine, repo, signal, argOf } = scene(home);
   const marks = "é linguist-generated\nb linguist-generated=true\nc -diff\nd linguist-generated=false\n";
   repo.write({ ".gitattributes": marks, é: "1", b: "2", c: "3", d: "4" });
-  const { files } = await readDiff(machine, await argOf("uncommitted"));
+  const { files } = await readChange(machine, await argOf("uncommitted"));
   expect(await new GeneratedFiles(machine, repo.root).among(files, signal)).toEqual(["b", "c", "é"]);
 });

@@ -1,6 +1,7 @@
 import { expect } from "bun:test";
 import { chmodSync, rmSync, symlinkSync, utimesSync } from "node:fs";
-import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
+import { readChange } from "../../src/cards/git/live.ts";
+import { plainPatch } from "../../src/cards/git/patch.ts";
 import { resolveChange } from "../../src/cards/git/resolve.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { parseFile } from "../../src/web/diff/file.ts";
@@ -12,7 +13,7 @@ const test = testWith("git");
 const machineOf = (home: Home) => localMachine({ env: home.env, listener: "test", executable: OVVI, warn() {} });
 
 async function cardOf(home: Home, root: string) {
-  const diff = await readDiff(machineOf(home), { root, change: "uncommitted" });
+  const diff = await readChange(machineOf(home), { root, change: "uncommitted" });
   const files = diff.files.map((bytes) => parseFile(bytes.toString(), true));
   return { files, text: plainPatch(diff), at: Object.fromEntries(files.map((file) => [file.path, file])) };
 }

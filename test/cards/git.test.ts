@@ -13,7 +13,8 @@ import {
   utimesSync,
 } from "node:fs";
 import { parsePatch } from "diff";
-import { plainPatch, readDiff } from "../../src/cards/git/patch.ts";
+import { readChange } from "../../src/cards/git/live.ts";
+import { plainPatch } from "../../src/cards/git/patch.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
@@ -28,7 +29,7 @@ function machineOf(home: Home) {
 }
 
 const patchOf = (home: Home, root: string, change = "uncommitted") =>
-  readDiff(machineOf(home), { root, change }).then(plainPatch);
+  readChange(machineOf(home), { root, change }).then(plainPatch);
 const namesIn = (patch: string) =>
   parsePatch(patch).map((file) => (file.isDelete ? file.oldFileName : file.newFileName).slice(2));
 
@@ -114,7 +115,7 @@ test("a conflict shows its markers, and a merge is compared with its first paren
   expect(() => repo.git("merge", "side")).toThrow("CONFLICT");
   expect(await patchOf(home, repo.root)).toContain("+<<<<<<< HEAD\n ours\n");
   const change = repo.commit({ both: "joined\n" }, "Join\n\nWith a body.");
-  const { commit } = await readDiff(machineOf(home), { root: repo.root, change });
+  const { commit } = await readChange(machineOf(home), { root: repo.root, change });
   expect(commit).toMatchObject({ hash: change, parents: [main, side], author: "Ada", message: "Join\n\nWith a body." });
   expect(namesIn(await patchOf(home, repo.root, change))).toEqual(["added", "both"]);
 });
@@ -165,19 +166,6 @@ test("a folder that is gone, or is no repository's top, is refused with the caus
   await expect(patchOf(home, home.at("gone/"))).rejects.toThrow("the folder is gone");
   await expect(patchOf(home, `${home.path}/`)).rejects.toThrow("not a git repository");
   await expect(patchOf(home, `${repo.root}sub/`)).rejects.toThrow("not the top of a work tree");
-});
-
-test("a large file counts as binary, and a diff over the limit ends at a whole file and says so", async () => {
-  await using home = new Home();
-  const repo = new Repository(home);
-  const mebibytes = (count: number) => `${"x".repeat(1023)}\n`.repeat(count * 1024);
-  repo.write({ a: mebibytes(5), ...Object.fromEntries([..."bcdef"].map((name) => [name, mebibytes(3.5)])) });
-  const patch = await patchOf(home, repo.root);
-  expect(patch.match(/^(Binary|\+\+\+|Later).*/gm)).toEqual([
-    "Binary files /dev/null and b/a differ",
-    ...[..."bcde"].map((name) => `+++ b/${name}`),
-    expect.stringContaining("16 MiB"),
-  ]);
 });
 
 test("a tree's watch follows folders that are made, made again and moved, and enters none that it skips", async () => {

@@ -135,8 +135,8 @@ describe.concurrent("messages", () => {
     const { api } = await PairedWindow.open(home);
     const [scope, card] = [scopeOf("local", "explorer", path), { kind: "explorer", arg: path, iid: "a" }];
     for await (const update of api.review.follow({ scope }, new AbortController().signal)) {
-      if (!update.recipients) continue;
-      expect(update.recipients.choices.map((one) => one.id)).toEqual([own, id]);
+      if (!update.status) continue;
+      expect(update.status.recipients.choices.map((one) => one.id)).toEqual([own, id]);
       break;
     }
     await api.review.put({ scope, comment: { id: "1", path, side: "new", text: "Longer" } });

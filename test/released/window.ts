@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { textPieces } from "../../src/rpc/flow.ts";
 import { type PairedWindow, paneAt } from "../support/paired-window.ts";
+import { outcomeOf, roundsOf } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
 
 // The window's API is private and may change with each release, so these tests call it only from here.
@@ -88,29 +89,50 @@ export function comment(viewer: PairedWindow, review, path: string, text: string
 
 const reviewOf = (viewer: PairedWindow, id: string) => viewer.world.pending.find((item) => item.id === id).payload;
 
+/** Opens a review's card as a page does, which is when a git card learns its branch. */
+async function cardOf(viewer: PairedWindow, id: string) {
+  const at = await viewer.api.review.show({ id });
+  if (reviewOf(viewer, id).kind === "git") await diffOf(viewer, at.pane);
+  await viewer.api.window.ping({});
+  return until(() => viewer.panes(at).find(({ review }) => review === id), "its card");
+}
+
 /** The round before the review that waits under that id. */
 export async function lastRoundOf(viewer: PairedWindow, id: string) {
-  return (await first((signal) => viewer.api.review.follow({ scope: reviewOf(viewer, id).scope }, signal))).round;
+  return (await roundsOf(viewer.api, (await cardOf(viewer, id)).scope)).at(-1);
 }
 
 /** The reviewed file as it was in that round. */
 export async function earlierTextOf(viewer: PairedWindow, id: string) {
-  const { scope } = reviewOf(viewer, id);
-  return (await Array.fromAsync(viewer.api.review.earlier({ scope }, new AbortController().signal))).join("");
+  const wanted = { scope: reviewOf(viewer, id).scope, round: (await lastRoundOf(viewer, id)).id };
+  return (await Array.fromAsync(viewer.api.review.earlier(wanted, new AbortController().signal))).join("");
 }
 
 /** The first file's diff in a git card. */
 export async function diffOf(viewer: PairedWindow, pane: string) {
   const follow = (signal: AbortSignal) => viewer.api.git.follow({ at: onDesk(pane) }, signal);
-  const update = await first(follow, (item) => "text" in item || "fault" in item);
-  return update.text ?? update.fault;
+  const update = await first(follow, (item) => "pieces" in item || "fault" in item);
+  return update.pieces?.[0].text ?? update.fault;
 }
 
 /** Gives the pane of the card on which it did so. */
 export async function giveVerdict(viewer: PairedWindow, id: string, verdict: "approved" | "changes", note = "") {
-  const at = await viewer.api.review.show({ id });
-  const { scope, kind, arg, iid } = await until(() => viewer.panes(at).find(({ review }) => review === id), "its card");
-  const lastRound = (await lastRoundOf(viewer, id))?.time;
-  await viewer.api.review.send({ scope, card: { kind, arg, iid }, answers: { item: id, verdict }, note, lastRound });
-  return at.pane;
+  const { scope, kind, arg, iid, id: pane } = await cardOf(viewer, id);
+  const lastSent = (await outcomeOf(viewer.api, scope))?.time;
+  const stop = new AbortController();
+  const shown = await look(viewer, { kind, arg, pane }, stop.signal);
+  const answers = { item: id, verdict };
+  await viewer.api.review.send({ scope, card: { kind, arg, iid }, shown, answers, note, lastSent });
+  stop.abort();
+  return pane;
+}
+
+/** Gives what a page says that it shows, and goes on showing it until `signal` aborts. */
+async function look(viewer: PairedWindow, { kind, arg, pane }, signal: AbortSignal): Promise<string> {
+  if (kind !== "git") return new Bun.CryptoHasher("sha256").update(readFileSync(arg)).digest("hex");
+  const updates = viewer.api.git.follow({ at: onDesk(pane) }, signal)[Symbol.asyncIterator]();
+  for (;;) {
+    const { value } = await updates.next();
+    if (value.keys) return value.id;
+  }
 }

@@ -25,7 +25,7 @@ const open = () => home.services.pending.open();
 const cards = () => home.services.sessionIndex.panes();
 const cardAt = (at) => cardIn(home.services.sessionIndex.find(at));
 const commentsOn = (at) =>
-  home.store.reviews.comments(home.services.reviews.cards.scopeOf("local", cardAt(at))).map(({ text }) => text);
+  home.store.reviews.comments(home.services.reviews.scopes.of("local", cardAt(at))).map(({ text }) => text);
 
 async function ask(words: string[], env = {}) {
   const title = crypto.randomUUID();
@@ -35,8 +35,8 @@ async function ask(words: string[], env = {}) {
 }
 
 function send(item, verdict, change = {}) {
-  const lastRound = home.store.reviews.round(item.payload.scope)?.time;
-  return home.services.reviews.send({ ...verdictOn(item, verdict), note: "Note", by: "Laptop", lastRound, ...change });
+  const lastSent = home.store.reviews.outcome(item.payload.scope)?.time;
+  return home.services.reviews.send({ ...verdictOn(item, verdict), note: "Note", by: "Laptop", lastSent, ...change });
 }
 
 function comment({ payload }, text: string) {
@@ -117,7 +117,8 @@ test("another agent's card of another change shares no comments with a review, w
 
 test("a branch can be approved from the changes since its last review", async () => {
   const review = await ask([]);
-  await send(review, "approved", { card: { ...cardAt(review.at), arg: `${repo.root} reviewed` } });
+  await home.call(["open", "git", repo.root, "reviewed", "--replace", review.at.pane]);
+  await send(review, "approved", { card: cardAt(review.at) });
   expect((await review.result).verdict).toBe("approved");
 });
 
@@ -157,7 +158,8 @@ test("a second round takes up the agent's own card with its own last round, and 
   await send(a, "approved");
   repo.commit({ "a.ts": "more\n" });
   const again = await ask(["git", ".", "main..typo"], claude("b"));
-  expect([again.at, home.store.reviews.round(again.payload.scope).note]).toEqual([b.at, "For B"]);
+  const { rounds } = await (await home.services.reviews.histories.of(again.payload.scope)).read();
+  expect([again.at, rounds.map(({ note }) => note)]).toEqual([b.at, ["For B"]]);
   const c = await ask(["git", ".", "HEAD"], claude("c"));
   expect([c.at.pane, cardAt(a.at).arg]).toEqual(["desk:3", a.payload.arg]);
 });

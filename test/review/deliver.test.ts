@@ -2,7 +2,6 @@ import { expect } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { COURIER_TIMES } from "../../src/agents/messages/courier.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
-import { deliver } from "../../src/review/deliver.ts";
 import { InProcess } from "../support/in-process.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
@@ -26,23 +25,32 @@ tmuxTest("comments are typed to the agent that opened the card, and never to the
   const scope = scopeOf("local", "explorer", home.write("plan.md", "# Plan\n"));
   await home.call(["open", "plan.md"], { env: tmux.inPane() });
   await until(() => home.store.reviews.opener(scope).recipient, "the opener");
-  const send = (text: string) => deliver({ scope, opener: home.store.reviews.opener(scope) }, text, home.services);
-  const { message } = await send("Shorter");
-  await until(() => home.services.messages.view({ machine: "local", id: message }).state === "delivered");
+  const { reviews } = home.services;
+  const [outcome, unsent] = [() => reviews.deliveries.outcome(scope), () => reviews.deliveries.unsent(scope)];
+  function send(text: string) {
+    reviews.put(scope, { id: "1", path: home.at("plan.md"), side: "new", text });
+    return reviews.send({ scope, note: "", lastSent: outcome()?.time });
+  }
+  expect((await send("Shorter")).state).toBe("sending");
+  await until(() => outcome().state === "sent");
+  expect(home.store.reviews.comments(scope)).toEqual([]);
 
   const { controls } = home.services.sessionIndex.panes().find(({ pane }) => pane.id === "%0").session;
   controls.paste = () => Promise.reject(new Error("The link is cut."));
-  const cut = { machine: "local", id: (await send("Cut")).message };
+  await send("Cut");
   const { taking } = COURIER_TIMES;
   COURIER_TIMES.taking = 400;
-  await until(() => home.services.messages.view(cut).state === "unsure").finally(() => {
+  await until(() => outcome().state === "failed").finally(() => {
     COURIER_TIMES.taking = taking;
   });
+
+  expect([outcome().why, unsent()]).toMatchObject([expect.stringContaining("may have arrived"), [{ text: "Cut" }]]);
+  await until(async () => (await (await reviews.histories.of(scope)).read()).rounds.length === 1, "the round to go");
 
   await tmux.run("send-keys", "C-d");
   await until(async () => /first[#$]/.test(await tmux.screen()), "the shell");
   await start("second");
   await home.services.coverage.survey();
-  expect(await send("Longer")).toMatchObject({ how: "copy", why: "The agent that opened this card has quit." });
-  expect(home.read("typed")).toBe("Shorter\r");
+  expect(await send("Longer")).toMatchObject({ state: "failed", why: "The agent that opened this card has quit." });
+  expect(home.read("typed").match(/Shorter|Cut|Longer/g)).toEqual(["Shorter"]);
 });

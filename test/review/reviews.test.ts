@@ -25,10 +25,10 @@ function comment(line: number | undefined, text: string, more = {}) {
   home.services.reviews.put(scope, { id: text, path, side: "new", anchor, text, ...more });
 }
 
-async function send(verdict, note = "") {
+async function send(verdict, note = "", more = {}) {
   const given = verdict && verdictOn(await home.item(), verdict);
-  const lastRound = home.store.reviews.round(scope)?.time;
-  return home.services.reviews.send({ scope, ...given, note, lastRound, by: "Laptop" });
+  const lastSent = home.store.reviews.outcome(scope)?.time;
+  return home.services.reviews.send({ scope, ...given, note, lastSent, ...more, by: "Laptop" });
 }
 
 const drafts = () => home.store.reviews.comments(scope).map(({ text }) => text);
@@ -53,7 +53,19 @@ test("the agent gets each comment at the line that its text has when it is sent"
     ],
   });
   expect(drafts()).toEqual([]);
-  expect(home.store.reviews.snapshot(scope)).toContain("Retry five times.\n");
+});
+
+test("a round keeps the text that was on the screen, and none if the file has changed since it was drawn", async () => {
+  const shown = new Bun.CryptoHasher("sha256").update(PLAN).digest("hex");
+  for (const saved of [PLAN, `${PLAN}Unseen\n`]) {
+    const reviewed = home.call(["review", "plan.md"]);
+    home.write("plan.md", saved);
+    await send("approved", "", { shown });
+    await reviewed;
+  }
+  const history = await home.services.reviews.histories.of(scope);
+  const texts = (await history.read()).rounds.map(({ id }) => history.readText(`${id}.text`));
+  expect(await Promise.all(texts)).toEqual([PLAN, undefined]);
 });
 
 test("a review and its comments outlast a restart, and print as text for a model", async () => {
@@ -81,10 +93,10 @@ test("a review that is sent while the disk is full does not fail, and ends its r
   database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
   const sending = send("changes", "x".repeat(15_000));
   expect((await collect(id, 10, home.env)).stdout).toContain("Why three?");
-  expect(drafts()).toEqual(["Why three?"]);
-  database.run("PRAGMA max_page_count = 100000");
   await sending;
-  expect(drafts()).toEqual([]);
+  expect([drafts(), home.services.reviews.deliveries.unsent(scope)]).toEqual([["Why three?"], []]);
+  database.run("PRAGMA max_page_count = 100000");
+  await until(() => drafts().length === 0, "the store to take the round");
 });
 
 test("two windows that send at once make one delivery", async () => {
@@ -156,13 +168,13 @@ test("`ovvi answer` gives either verdict, and changes need a reason", async () =
   });
 });
 
-test("with nobody waiting and no agent to reach, the text is kept to be copied", async () => {
+test("with nobody waiting and no agent to reach, the comments stay unsent until the person has pasted them", async () => {
   await home.call(["open", "plan.md"]);
   comment(3, "Why?");
-  const { text, delivery } = await send(undefined);
-  expect(delivery.how).toBe("copy");
+  const { text, state } = await send(undefined);
   expect(text).toContain("plan.md:3\n> Retry three times.\nWhy?");
-  expect(home.store.reviews.round(scope)?.text).toBe(text);
+  expect([state, drafts()]).toEqual(["failed", ["Why?"]]);
+  expect([(await send(undefined, "", { pasted: true })).state, drafts()]).toEqual(["sent", []]);
 });
 
 test("comments past the limit are refused, and the others stay", () => {

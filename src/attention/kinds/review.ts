@@ -14,7 +14,7 @@ const Review = v.object({
   arg: v.string(),
   /** The part of the card that was named, such as one folder of a repository. */
   part: v.optional(v.string()),
-  /** What the folder had checked out when the review began, if the card follows the work tree. */
+  /** The commit at which the change ended when the review began, and its branch. */
   checkout: v.optional(v.object({ commit: v.string(), branch: v.optional(v.string()) })),
   /** The asker's folder, to which the comments' paths are relative. */
   cwd: v.string(),
@@ -37,6 +37,15 @@ const SentComment = v.object({
   suggestion: v.optional(v.string()),
   /** The quoted text is no longer in the file, and the line numbers say where it was. */
   outdated: v.optional(v.boolean()),
+  /** The commit in which `path` has those lines, if the file on disk does not. */
+  commit: v.optional(v.string()),
+  /** The file's path now, if it has been renamed since that commit. */
+  renamedTo: v.optional(v.string()),
+  /** If the lines have the quote more than once: which of them is meant, from 1, and the words before it. */
+  occurrence: v.optional(v.number()),
+  after: v.optional(v.string()),
+  /** What earlier rounds have said about these lines, if the comment is sent again. */
+  earlier: v.optional(v.array(v.string())),
 });
 export type SentComment = v.InferOutput<typeof SentComment>;
 
@@ -62,17 +71,30 @@ export function reviewText(
   return `${printable(parts.filter(Boolean).join("\n\n"))}\n`;
 }
 
-function commentText({ path, line, endLine, side, quote, text, suggestion, outdated }: SentComment): string {
+function commentText(comment: SentComment): string {
+  const { path, line, endLine, quote, text, suggestion, earlier = [] } = comment;
   const lines = line === null ? " (the whole file)" : endLine === line ? `:${line}` : `:${line}-${endLine}`;
-  const remark = outdated ? " (outdated: this text is no longer there)" : side === "old" ? " (before the change)" : "";
+  const remarks = remarksOn(comment);
+  const remark = remarks.length > 0 ? ` (${oneLine(remarks.join("; "))})` : "";
   const quoted = quote === "" ? [] : quote.split("\n").map((line) => `> ${line}`);
   const fence = "`".repeat(Math.max(2, ...(suggestion?.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   const replacement =
     suggestion === ""
       ? ["Suggested: delete these lines."]
       : ["Suggested replacement for these lines:", fence, suggestion, fence];
-  const rest = [text.trim() || [], suggestion === undefined ? [] : replacement].flat();
+  const again = earlier.map((said) => `Said before, and still open: ${said}`);
+  const rest = [again, text.trim() || [], suggestion === undefined ? [] : replacement].flat();
   return [`${oneLine(path)}${lines}${remark}`, ...quoted, ...rest].join("\n");
+}
+
+function remarksOn({ side, outdated, commit, renamedTo, occurrence, after }: SentComment): string[] {
+  const where = commit ? `, in commit ${commit.slice(0, 12)}` : "";
+  return [
+    outdated ? `outdated: this text is no longer there${commit ? `, and was${where.slice(1)}` : ""}` : "",
+    side === "old" ? `before the change${where}` : "",
+    renamedTo ? `the file is now ${renamedTo}` : "",
+    occurrence ? `occurrence ${occurrence} of the quoted words${after ? `, after "${after}"` : ""}` : "",
+  ].filter(Boolean);
 }
 
 export const review: PendingKind<Review, Reviewed> = {

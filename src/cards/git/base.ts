@@ -1,36 +1,71 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { isolatedGit } from "./isolated-git.ts";
+import { abbreviate, isHash } from "./arg.ts";
+import { type Candidate, candidatesFor, isOnTrunk, ownCommits } from "./base-candidates.ts";
+import { inRepository } from "./isolated-git.ts";
+import { type BranchRecords, shortName } from "./refs.ts";
 
-/**
- * Sets `$fork`, the commit at which HEAD left the default branch, and `$trunk`, that branch's name. On failure `$fork`
- * is empty and `$why` gives the cause. Of the local default branch and origin's, the one that HEAD left later is used,
- * so that neither's extra commits pass for the branch's work. On the default branch, the work is what origin lacks.
- */
-export const FIND_FORK = `fork= trunk= why=
-has() { git show-ref -q --verify "refs/$1"; }
-name=$(git symbolic-ref -q refs/remotes/origin/HEAD) || :
-for ref in "\${name#refs/}" remotes/origin/main remotes/origin/master heads/main heads/master "heads/$(git config init.defaultBranch)"; do
-  if has "$ref"; then name=\${ref#remotes/origin/}; trunk=\${name#heads/}; break; fi
-done
-if [ -z "$head" ]; then why="has no commits yet, so no branch; 'git . uncommitted' shows its files"
-elif [ -z "$trunk" ]; then why="has no default branch (origin/HEAD, main, master or init.defaultBranch); name a base, as in 'git . develop...HEAD'"
-else
-  remote=$(git merge-base "refs/remotes/origin/$trunk" "$head" 2>/dev/null) || :
-  if [ -z "$remote" ] || [ "$(git symbolic-ref -q HEAD)" != "refs/heads/$trunk" ]; then
-    fork=$(git merge-base "refs/heads/$trunk" "$head" 2>/dev/null) || :
-  fi
-  if [ -n "$remote" ] && [ "$remote" != "$fork" ] && { [ -z "$fork" ] || git merge-base --is-ancestor "$fork" "$remote"; }; then
-    fork=$remote trunk=origin/$trunk
-  fi
-  why="has no commit that HEAD and $trunk share; fetch more if the clone is shallow, or open 'git . $trunk..HEAD'"
-fi
-`;
+/** For each candidate, prints where `$tip` left it, how many commits ago, and any own commit that it has and no trunk has. */
+const MEASURE = `read -r tip trunks
+read -r own
+while read -r commit start; do
+  fork=$(git merge-base --octopus "$commit" $start "$tip" 2>/dev/null) || { echo; continue; }
+  holds=
+  [ -z "$own" ] ||
+    holds=$(git rev-list "$fork" --not $trunks | grep -F "$(printf '%s\\n' $own)" | sed 1q)
+  echo "$fork $(git rev-list --count "$fork..$tip") $holds"
+done`;
 
-export const NEED_FORK = `${FIND_FORK}[ -n "$fork" ] || refuse "$1 $why"\n`;
+/** Where a branch's own work began. */
+export interface Base {
+  fork: string;
+  /** The branch or the commit that the work began from. A default branch with no remote has none. */
+  ref?: string;
+}
 
-/** Finds the commit at which the branch left the default branch. Throws the cause if there is none. */
-export async function findBase(machine: MachineApi, root: string): Promise<{ fork: string; trunk: string }> {
-  const { stdout } = await isolatedGit(machine, { root, change: "" }, 'echo "$fork $trunk"', { before: NEED_FORK });
-  const [fork = "", trunk = ""] = stdout.toString().trim().split(" ");
-  return { fork, trunk };
+interface Question {
+  root: string;
+  records: BranchRecords;
+  /** The commit at which the work ends. */
+  tip: string;
+  /** A ref's full name or a commit's hash, which the person or the agent has chosen as the base. */
+  chosen?: string;
+  signal?: AbortSignal;
+}
+
+/** Finds the latest commit before which all is another branch's work, or else returns the reason that there is none. */
+export async function findBase(machine: MachineApi, question: Question): Promise<Base | { why: string }> {
+  const { root, records, tip, chosen, signal } = question;
+  if (!tip) return { why: `${root} has no commits yet, so no branch; 'git . uncommitted' shows its files` };
+  const given = chosen && (isHash(chosen) ? chosen : records.tips.get(chosen));
+  const candidates: Candidate[] = given ? [{ ref: chosen, commit: given, isTrunk: true }] : candidatesFor(records);
+  if (candidates.length === 0 && isOnTrunk(records)) return { fork: tip };
+  if (candidates.length === 0)
+    return { why: `${root} has no default branch, and no record of where this one began; name a base with --base` };
+
+  const trunks = candidates.flatMap(({ commit, isTrunk }) => (isTrunk ? commit : []));
+  const lines = [
+    [tip, ...trunks].join(" "),
+    ownCommits(records).join(" "),
+    ...candidates.map(({ commit, upTo = "" }) => `${commit} ${upTo}`),
+  ];
+  const { stdout } = await inRepository(machine, root, MEASURE, {
+    stdin: Buffer.from(`${lines.join("\n")}\n`),
+    signal,
+  });
+  const measures = stdout.toString().split("\n");
+  const [best] = candidates
+    .flatMap(({ ref }, at) => {
+      const [fork, count, holdsOwnWork] = measures[at]?.split(" ") ?? [];
+      return fork && !holdsOwnWork ? { ref, fork, count: Number(count) } : [];
+    })
+    .sort((a, b) => a.count - b.count);
+  if (best) return { fork: best.fork, ref: best.ref };
+  const name = baseName(candidates[0]?.ref ?? "");
+  return {
+    why: `${root} has no commit that HEAD and ${name} share; fetch more if the clone is shallow, or open 'git . ${name}..HEAD'`,
+  };
+}
+
+export function baseName(ref: string): string {
+  return abbreviate(shortName(ref));
 }

@@ -1,23 +1,36 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import type { Checkout } from "../kind.ts";
-import { type GitArg, isLive } from "./arg.ts";
-import { readNewSide } from "./new-side.ts";
-import { runGit } from "./run.ts";
+import { endOf, type GitArg } from "./arg.ts";
+import { inRepository } from "./isolated-git.ts";
+import { branchIn, FIND_BRANCH, REFLOG } from "./refs.ts";
 
-const READ_MS = 30_000;
+/**
+ * Prints HEAD and its branch. For a commit, it then prints the branches that end there, and those that hold it or have
+ * held it, each list on a line.
+ */
+const READ = `${FIND_BRANCH}${REFLOG}printf '%s\\n' "$head" "$branch"
+[ -n "$OVVI_END" ] || exit 0
+echo $(git for-each-ref --format='%(refname)' --points-at "$OVVI_END" refs/heads refs/remotes)
+echo $(git for-each-ref --format='%(refname)' --contains "$OVVI_END" refs/heads 2>/dev/null)
+echo $(reflog --branches | sed -n "s/^$OVVI_END \\([^ ]*\\)@{.*/\\1/p")`;
 
-/** Returns undefined for a change that does not follow the work tree, and before the first commit. */
-export async function readCheckout(machine: MachineApi, { root, change }: GitArg): Promise<Checkout | undefined> {
-  if (!isLive(change)) return undefined;
-  const { stdout } = await runGit(machine, root, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
-  const [, commit, branch] = /^([0-9a-f]{40,64})\n(?:refs\/heads\/(.+))?/.exec(stdout.toString()) ?? [];
-  return commit ? { commit, branch } : undefined;
-}
-
-/** Returns a file's text at the end of a change that HEAD lacks, such as another branch, and else undefined. */
-export async function textOnOtherBranch(machine: MachineApi, arg: GitArg, path: string): Promise<string | undefined> {
-  if (isLive(arg.change) || !path.startsWith(arg.root)) return undefined;
-  const end = arg.change.split("..").at(-1) ?? "";
-  if ((await runGit(machine, arg.root, ["merge-base", "--is-ancestor", end, "HEAD"])).code === 0) return undefined;
-  return readNewSide(machine, arg, path.slice(arg.root.length), AbortSignal.timeout(READ_MS)).catch(() => undefined);
+/**
+ * Returns the commit at which a change ends, and the branch that it belongs to. Of several branches that have that
+ * commit, it prefers `likely`, and then the one that is checked out.
+ */
+export async function readCheckout(machine: MachineApi, { root, change }: GitArg, likely?: string): Promise<Checkout> {
+  const end = endOf(change);
+  const { stdout } = await inRepository(machine, root, READ, { env: { OVVI_END: end ?? "" } });
+  const [head = "", ref = "", ...lists] = stdout.toString().split("\n");
+  if (!end) return { commit: head, branch: branchIn(ref) };
+  const [ending = [], holding = [], former = []] = lists.map((list) =>
+    list
+      .split(" ")
+      .flatMap((name) => (name && !name.endsWith("/HEAD") ? name.replace(/^refs\/(heads|remotes)\//, "") : [])),
+  );
+  const [own, any] = [branchIn(ref), [...ending, ...holding, ...former]];
+  if (likely && any.includes(likely)) return { commit: end, branch: likely };
+  if (end === head) return { commit: end, branch: own };
+  const choices = ending.length > 0 ? ending : any;
+  return { commit: end, branch: own && choices.includes(own) ? own : choices[0] };
 }

@@ -1,28 +1,36 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { shorten } from "../../protocol/text.ts";
 import { abbreviate, BRANCH, type GitArg, isLive, REVIEWED, UNCOMMITTED, wordFor } from "./arg.ts";
-import { findBase } from "./base.ts";
+import { shortName } from "./refs.ts";
 import { runGit } from "./run.ts";
+import { findSides } from "./sides.ts";
 
-const MAX_COMMITS = 250;
+const [MAX_COMMITS, MAX_BASES] = [250, 200];
 
 /** A change that a card can switch to, by `cards.open({ at, words: ["git", root, word], how: "replace" })`. */
 export interface DiffChoice {
-  kind: "uncommitted" | "branch" | "reviewed" | "range" | "commit";
+  kind: "uncommitted" | "branch" | "range" | "commit";
   word: string;
-  /** A label such as "Branch, since main", or a commit's short hash and subject. */
+  /** A label such as "Whole branch", or a commit's short hash and subject. */
   label: string;
-  /** Whether the card shows this choice now. Exactly one choice is current. */
+  /** Whether the card shows this choice now. */
   current: boolean;
 }
 
+export interface Choices {
+  changes: DiffChoice[];
+  /** The full names of the branches that can be the base, with the most recently changed first. */
+  bases: { ref: string; name: string }[];
+}
+
 /** Lists what the card can switch to. The commits are the range's, or else the branch's, newest first. */
-export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: boolean): Promise<DiffChoice[]> {
-  const { root, change } = arg;
+export async function choicesFor(machine: MachineApi, arg: GitArg): Promise<Choices> {
+  const { root } = arg;
+  const change = arg.change === REVIEWED ? BRANCH : arg.change;
   const range = change.includes("..") ? change : arg.within;
-  const choices: DiffChoice[] = [];
+  const changes: DiffChoice[] = [];
   const offer = (kind: DiffChoice["kind"], offered: string, label: string, word = wordFor(offered)): void =>
-    void choices.push({ kind, word, label, current: offered === change });
+    void changes.push({ kind, word, label, current: offered === change });
   async function offerCommits(revisions: string[], suffix = ""): Promise<void> {
     const log = ["log", `-${MAX_COMMITS}`, "--encoding=UTF-8", "--format=%H %s", ...revisions, "--"];
     const { stdout } = await runGit(machine, root, log);
@@ -30,15 +38,22 @@ export async function choicesFor(machine: MachineApi, arg: GitArg, wasReviewed: 
       offer("commit", hash, shorten(abbreviate(line), 200), hash + suffix);
   }
 
-  // The error is dropped here, because a card that shows the branch reports it.
-  const base = await findBase(machine, root).catch(() => undefined);
+  const listing = ["for-each-ref", `--count=${MAX_BASES}`, "--sort=-committerdate", "--format=%(refname) %(symref)"];
+  const [sides, refs] = await Promise.all([
+    // The error is dropped here, because a card that shows the branch reports it.
+    findSides(machine, { ...arg, change: BRANCH }).catch(() => undefined),
+    runGit(machine, root, [...listing, "refs/heads", "refs/remotes"]),
+  ]);
   offer("uncommitted", UNCOMMITTED, "Uncommitted changes");
-  if (base || change === BRANCH) offer("branch", BRANCH, base ? `Branch, since ${base.trunk}` : "Branch");
-  if (wasReviewed || change === REVIEWED) offer("reviewed", REVIEWED, "Since the last review");
+  if (sides || change === BRANCH) offer("branch", BRANCH, "Whole branch");
   if (range) {
     offer("range", range, abbreviate(range));
     await offerCommits([range], `@${range}`);
-  } else if (base) await offerCommits([`${base.fork}..HEAD`]);
-  if (!isLive(change) && !choices.some(({ current }) => current)) await offerCommits(["-1", change]);
-  return choices;
+  } else if (sides?.base) await offerCommits([`${sides.base.fork}..HEAD`]);
+  if (!isLive(change) && !changes.some(({ current }) => current)) await offerCommits(["-1", change]);
+  const bases = Array.from(refs.stdout.toString().matchAll(/^(\S+) $/gm), ([, ref = ""]) => ({
+    ref,
+    name: shortName(ref),
+  }));
+  return { changes, bases: bases.filter(({ name }) => name !== sides?.branch) };
 }

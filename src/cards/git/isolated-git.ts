@@ -19,14 +19,10 @@ const KEPT = [
   "trustctime",
 ].map((key) => `core.${key}`);
 
-const REFUSED = 3;
-
 const ENTER = `set -e
-refuse() { printf '%s\\n' "$1" >&2; exit ${REFUSED}; }
 unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_CONFIG GIT_DIFF_OPTS
 ${HAS_GIT} || { echo "git is not installed" >&2; exit 1; }
 cd "$1" 2>/dev/null || { echo "the folder is gone, or may not be read" >&2; exit 1; }
-change=$2
 facts=$(git rev-parse --absolute-git-dir --git-common-dir --show-object-format --is-inside-work-tree --show-prefix)
 { read -r own; read -r common; read -r format; place=$(cat); } <<END
 $facts
@@ -63,22 +59,43 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 `;
 
 /**
- * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
- * its config, hooks or refs. The script has `$change`, `$head` (empty before the first commit), `$own` (the real git
- * folder), `$filters` (empty if none is configured) and, in `"$@"`, git's options for reading the work tree. Its
- * `refuse` ends it with a message for the person. `before` runs in the real repository, so it may read only refs and commits.
+ * Makes git write to a folder of ovvi's, in the home, and read the repository's objects too. The link avoids any colon
+ * in their path.
  */
-export async function isolatedGit(
+const KEEP_OBJECTS = `umask 077
+mkdir -p "$HOME/$OVVI_OBJECTS"
+ln -s "$common/objects" "$scratch/borrowed"
+export GIT_OBJECT_DIRECTORY="$HOME/$OVVI_OBJECTS" GIT_ALTERNATE_OBJECT_DIRECTORIES="$scratch/borrowed"
+`;
+
+/**
+ * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
+ * its config, hooks or refs. Beside what `inRepository` gives, the script has `$filters` (empty if none is configured)
+ * and, in `"$@"`, git's options for reading the work tree. `before` runs in the real repository.
+ */
+export function isolatedGit(
   machine: MachineApi,
-  { root, change }: { root: string; change: string },
+  root: string,
   script: string,
-  { before = "", ...extra }: GitOptions & { before?: string },
+  { before = "", objects, ...extra }: GitOptions & { before?: string; objects?: string },
 ): Promise<RunResult> {
-  const whole = ENTER + before + ISOLATE + script;
-  const ran = await runRestricted(machine, ["/bin/sh", "-c", whole, "ovvi-git", root, change], extra);
+  const env = { ...extra.env, ...(objects && { OVVI_OBJECTS: objects.replace(/^~\//, "") }) };
+  return inRepository(machine, root, before + ISOLATE + (objects ? KEEP_OBJECTS : "") + script, { ...extra, env });
+}
+
+/**
+ * Runs `script` at the top of the real repository, so it may read only refs and commits. The script has `$head` (empty
+ * before the first commit) and `$own` (the git folder).
+ */
+export async function inRepository(
+  machine: MachineApi,
+  root: string,
+  script: string,
+  options: GitOptions,
+): Promise<RunResult> {
+  const ran = await runRestricted(machine, ["/bin/sh", "-c", ENTER + script, "ovvi-git", root], options);
   if (ran.code === 0 || ran.truncated) return ran;
   const lines = ran.stderr.trim().split("\n");
-  if (ran.code === REFUSED) throw new OvviError("bad_argument", shorten(lines.at(-1) ?? "", 1000));
   const cause =
     lines
       .slice(-3)

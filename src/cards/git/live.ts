@@ -1,9 +1,10 @@
 import { pause } from "../../async/abort.ts";
 import type { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
-import { messageOf } from "../../protocol/errors.ts";
-import { type GitArg, isLive, REVIEWED } from "./arg.ts";
-import { type GitDiff, readDiff } from "./patch.ts";
+import { messageOf, OvviError } from "../../protocol/errors.ts";
+import { type GitArg, isLive } from "./arg.ts";
+import { type GitDiff, type ReadOptions, readDiff } from "./patch.ts";
+import { findSides, type Sides, type SidesOptions } from "./sides.ts";
 import { WorkTreeWatch } from "./watch.ts";
 
 /** One save causes several events, so a read waits this long for the rest. */
@@ -12,39 +13,70 @@ const SETTLE_MS = 15;
 const WATCHED = { ms: 5000, times: 100 };
 const UNWATCHED = { ms: 200, times: 10 };
 
-/** Where the last review's snapshot is found. */
-export interface LastReview {
-  snapshot(): string | undefined;
-  changes: Changes;
+/** HEAD can move between finding the sides and reading the diff, as it does many times in a rebase. */
+const MAX_TRIES = 5;
+
+export interface FollowOptions extends Omit<SidesOptions & ReadOptions, "signal"> {
+  /** Fires when the review has a new round or a new base, either of which can change the diff's old side. */
+  history?: Changes;
 }
 
-/**
- * Yields the diff at once, and again whenever it may have changed. A commit or a range never changes, so its stream
- * ends after one good read. With `early`, a large diff's first files come ahead of the whole.
- */
+/** Reads a change once. `known` are the sides of an earlier reading, which are used if they still hold. */
+export async function readChange(
+  machine: MachineApi,
+  arg: GitArg,
+  options: SidesOptions & ReadOptions = {},
+  known?: Sides,
+): Promise<GitDiff> {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const sides = (tries === 0 && known) || (await findSides(machine, arg, options));
+    const { signal, ignoreSpace, early } = options;
+    const diff = await readDiff(machine, arg, sides, { signal, ignoreSpace, early });
+    if (diff) return diff;
+  }
+  throw new OvviError("failed", "HEAD keeps moving. The changes are shown once it rests.");
+}
+
+/** Yields the diff at once, and again whenever it may have changed. With `early`, a large diff's first files come first. */
 export async function* followDiff(
   machine: MachineApi,
   arg: GitArg,
   signal: AbortSignal,
-  { review, early = false }: { review?: LastReview; early?: boolean } = {},
+  { history, early = false, ...options }: FollowOptions = {},
 ): AsyncGenerator<GitDiff | { fault: string }> {
   const watch = new WorkTreeWatch(machine, arg, signal);
-  let snapshot: string | undefined;
-  if (arg.change === REVIEWED)
-    review?.changes.listen(() => review.snapshot() !== snapshot && watch.markChanged(), signal);
-  const read = (early: boolean): Promise<GitDiff | { fault: string }> =>
-    readDiff(machine, arg, { signal, snapshot, early }).catch((error: unknown) => ({ fault: messageOf(error) }));
+  let [sides, isOutdated] = [undefined as Sides | undefined, false];
+  history?.listen(() => {
+    isOutdated = true;
+    watch.markChanged();
+  }, signal);
+  async function read(early: boolean): Promise<GitDiff | { fault: string }> {
+    const known = isOutdated ? undefined : sides;
+    [sides, isOutdated] = [undefined, false];
+    try {
+      const diff = await readChange(machine, arg, { ...options, signal, early }, known);
+      sides = diff.sides;
+      return diff;
+    } catch (error) {
+      return { fault: messageOf(error) };
+    }
+  }
   for await (const _ of whenStale(watch, signal)) {
-    snapshot = review?.snapshot();
     let reading = await read(early);
     early = false;
-    if ("partial" in reading) {
+    if ("files" in reading && reading.partial) {
       if (reading.files.length > 0) yield reading;
       reading = await read(false);
     }
     if (signal.aborted) return;
     yield reading;
-    if (!isLive(arg.change) && !("fault" in reading)) return;
+    if (isLive(arg.change) || "fault" in reading) continue;
+    // A commit or a range never changes, so the work tree is not watched for it.
+    while (history && !signal.aborted) {
+      if (!isOutdated) await history.next(signal);
+      if (!signal.aborted) yield await read(false);
+    }
+    return;
   }
 }
 

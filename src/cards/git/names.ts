@@ -1,3 +1,5 @@
+import { markedText } from "../../text/marked-bytes.ts";
+
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
 /** Unquotes a name that git printed. A name need not be UTF-8, so both strings are Latin-1, a character a byte. */
@@ -24,4 +26,22 @@ export function pathsOf(diff: Buffer): { path: string; from?: string } {
   if (from && to) return { path: unquote(to), from: unquote(from) };
   const twice = header.slice("diff --git ".length, header.indexOf("\n"));
   return { path: unquote(twice.slice(0, twice.length >> 1)).slice(2) };
+}
+
+/** Splits a patch into the diffs of its files. */
+export function* splitDiffs(patch: Buffer): Generator<Buffer> {
+  for (let start = 0; start < patch.length; ) {
+    const end = patch.indexOf("\ndiff --git ", start) + 1 || patch.length;
+    yield patch.subarray(start, end);
+    start = end;
+  }
+}
+
+/** Returns the bytes of a path, in the form that `pathsOf` gives. */
+export function toLatin1(path: string): string {
+  return Buffer.from(path).toString("latin1");
+}
+
+export function fromLatin1(path: string): string {
+  return markedText(Buffer.from(path, "latin1"));
 }

@@ -2,18 +2,35 @@ import { posix } from "node:path";
 import type { MachineApi } from "../../machine/contract.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
-import type { PathContext } from "../kind.ts";
+import type { Checkout, PathContext } from "../kind.ts";
 import { atMost, findSubject } from "../subject.ts";
 import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "./arg.ts";
-import { findBase } from "./base.ts";
+import { readCheckout } from "./checkout.ts";
+import { fullName, readRecords } from "./refs.ts";
 import { runGit } from "./run.ts";
+import { findSides } from "./sides.ts";
 
 type Naming = (machine: MachineApi, root: string, word: string) => Promise<string>;
 
 /** Resolves the words after `git` into the git card's argument. */
 export async function resolveChange(words: readonly string[], from: PathContext): Promise<string> {
   atMost(2, words, `git [<folder>] [${UNCOMMITTED} | ${BRANCH} | ${REVIEWED} | <ref> | <ref>..<ref> | <ref>...<ref>]`);
-  return resolveBy(changeNamed, words, from);
+  return resolveBy((machine, root, word) => changeNamed(machine, root, word, from.base), words, from);
+}
+
+/** Returns what a change that `words` named ends at. A range belongs to the branch that is written at its end. */
+export async function checkoutOf(
+  arg: string,
+  words: readonly string[],
+  from: PathContext,
+): Promise<Checkout | undefined> {
+  const parsed = parseGitArg(arg);
+  const written = words
+    .at(-1)
+    ?.split(/\.{2,3}/)
+    .at(-1)
+    ?.replace(/^refs\/heads\/|[~^].*/g, "");
+  return parsed && readCheckout(from.machine, parsed, from.branch ?? written);
 }
 
 /** Resolves words into a plugin's argument. A plugin is promised only the uncommitted changes or one commit. */
@@ -51,25 +68,34 @@ async function repositoryRoot(path: string, from: PathContext): Promise<string> 
 }
 
 /** Resolves a word into a change. A ref wins over any other meaning of its name, such as `branch`. */
-async function changeNamed(machine: MachineApi, root: string, word: string): Promise<string> {
+async function changeNamed(machine: MachineApi, root: string, word: string, base?: string): Promise<string> {
   if (parseGitArg(`/ ${word}`)?.within) return word;
   const hash = await lookUpCommit(machine, root, word);
   if (hash) return hash;
   const live = [BRANCH, REVIEWED].find((change) => word === change || word === wordFor(change));
-  if (live === BRANCH) await findBase(machine, root);
+  if (live === BRANCH) {
+    const given = base === undefined ? undefined : await baseNamed(machine, root, base);
+    await findSides(machine, { root, change: BRANCH, base: given });
+    return given ? `${BRANCH}:${given}` : BRANCH;
+  }
   if (live) return live;
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(word) ?? [];
   if (!dots) throw noCommit(root, word);
   const [first, last] = [left || "HEAD", right || "HEAD"];
   const [start, end] = await Promise.all([commitNamed(machine, root, first), commitNamed(machine, root, last)]);
   if (dots === "..") return `${start}..${end}`;
-  const base = (await runGit(machine, root, ["merge-base", start, end])).stdout.toString().trim();
-  if (base) return `${base}..${end}`;
+  const fork = (await runGit(machine, root, ["merge-base", start, end])).stdout.toString().trim();
+  if (fork) return `${fork}..${end}`;
   const names = `${shorten(first, 80)} and ${shorten(last, 80)}`;
   throw new OvviError(
     "bad_argument",
     `${names} have no commit in common in ${root}; two dots compare them as they are`,
   );
+}
+
+/** A branch is kept by its name, so that the card follows a rebase onto it. */
+async function baseNamed(machine: MachineApi, root: string, name: string): Promise<string> {
+  return fullName(name, await readRecords(machine, root)) ?? commitNamed(machine, root, name);
 }
 
 async function commitNamed(machine: MachineApi, root: string, ref: string): Promise<string> {

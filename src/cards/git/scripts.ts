@@ -1,30 +1,64 @@
-import { BRANCH, REVIEWED, UNCOMMITTED } from "./arg.ts";
-import { FIND_FORK, NEED_FORK } from "./base.ts";
-import { REVIEWED_BASE } from "./reviewed.ts";
+import { FIND_BRANCH } from "./refs.ts";
+import type { Sides } from "./sides.ts";
 import { PRINT_STATUS } from "./status.ts";
 
-const EMPTY_TREE = "$(git hash-object -t tree /dev/null)";
-const GIT = 'git "$@" -c core.quotePath=false -c core.bigFileThreshold=4m';
-/** Dirty submodules are ignored, because git would check each one under the submodule's own config. */
-const AS_PATCH = "-p -M -l1000 --no-ext-diff --no-textconv --ignore-submodules=dirty";
+/** A script prints only this if HEAD or the base has moved since the sides were found. */
+export const MOVED = "moved";
+export const COMMIT_FIELDS = ["%H", "%P", "%an", "%at", "%B"];
+
+const CHECK_SIDES = `${FIND_BRANCH}case $branch in refs/heads/*) ;; *) branch=refs/heads/ ;; esac
+base=
+[ -z "$OVVI_BASE" ] || base=$(git rev-parse -q --verify "$OVVI_BASE") || :
+[ "$head $branch $base" = "$OVVI_SIDES" ] || { printf ${MOVED}; exit; }
+`;
+
+const FIND_OLD = `old=\${OVVI_OLD:-$(git hash-object -t tree /dev/null)}\n`;
 
 /** An index entry with no times never matches its file, so git reads the file and the entry can have any hash. */
-const OF_WORK_TREE = `${PRINT_STATUS}sed -n 's/^?? //p' "$scratch/status" >"$scratch/untracked"
+const ADD_UNTRACKED = `sed -n 's/^?? //p' "$scratch/status" >"$scratch/untracked"
 [ ! -s "$scratch/untracked" ] ||
-  sed -E -e '/\\/"?$/d' -e "s/^/100644 $base\t/" "$scratch/untracked" | git "$@" update-index --index-info
-${GIT} diff-index ${AS_PATCH} "$base" --`;
+  sed -E -e '/\\/"?$/d' -e "s/^/100644 $old\t/" "$scratch/untracked" | git "$@" update-index --index-info
+`;
 
-export const COMMIT_FIELDS = ["%H", "%P", "%an", "%at", "%B"];
-const OF_COMMIT = `git log -1 --format=format:${COMMIT_FIELDS.join("%x00")}%x00 "$change^{commit}" --
-base=$(git rev-parse -q --verify "$change^") || base=${EMPTY_TREE}
-${GIT} diff-tree -r ${AS_PATCH} "$base" "$change" --`;
+/** This makes every file count as binary, so that its diff is only a header. */
+const WITHOUT_LINES = `rm "$scratch/info"
+mkdir "$scratch/info"
+{ cat "$common/info/attributes" 2>/dev/null || :; printf '\\n* -diff\\n'; } >"$scratch/info/attributes"
+`;
 
-const OF_RANGE = `${GIT} diff-tree -r ${AS_PATCH} "\${change%..*}" "\${change#*..}" --`;
+const PRINT_COMMIT = `git log -1 --format=format:${COMMIT_FIELDS.join("%x00")}%x00 "$OVVI_END^{commit}" --\n`;
 
-/** Returns the `isolatedGit` script for a change. It prints the status or the commit's fields, then the patch. */
-export function scriptFor(change: string): { before?: string; script: string } {
-  if (change === UNCOMMITTED) return { script: `base=\${head:-${EMPTY_TREE}}\n${OF_WORK_TREE}` };
-  if (change === BRANCH) return { before: NEED_FORK, script: `base=$fork\n${OF_WORK_TREE}` };
-  if (change === REVIEWED) return { before: FIND_FORK, script: REVIEWED_BASE + OF_WORK_TREE };
-  return { script: change.includes("..") ? OF_RANGE : OF_COMMIT };
+export interface DiffForm {
+  /** A file larger than this, in MiB, is listed without its lines. With 0, every file is. */
+  largest: number;
+  ignoreSpace?: boolean;
+  /** The script reads the paths that it should show from standard input. */
+  limited?: boolean;
+  withCommit?: boolean;
+}
+
+/** Returns the `isolatedGit` script for a diff. It prints the status or the commit's fields, and then the patch. */
+export function scriptFor(
+  { old = "", end, tip, branch = "", base, since }: Sides,
+  { largest, ignoreSpace, limited, withCommit }: DiffForm,
+): { script: string; before?: string; objects?: string; env: Record<string, string> } {
+  const git = `${limited ? "xargs -0 " : ""}git --literal-pathspecs "$@" -c core.quotePath=false -c core.bigFileThreshold=${largest || 1}m`;
+  // Dirty submodules are ignored, because git would check each one under the submodule's own config.
+  const form = `-p -M -l1000 --full-index --no-ext-diff --no-textconv --ignore-submodules=dirty${ignoreSpace ? " -w" : ""}`;
+  const lines = largest ? "" : WITHOUT_LINES;
+  const objects = since?.objects;
+  if (end) {
+    const diff = `${git} diff-tree -r ${form} "$old" "$OVVI_END" --`;
+    return {
+      script: FIND_OLD + (withCommit ? PRINT_COMMIT : "") + lines + diff,
+      objects,
+      env: { OVVI_OLD: old, OVVI_END: end },
+    };
+  }
+  return {
+    before: CHECK_SIDES,
+    script: `${FIND_OLD}${PRINT_STATUS}${ADD_UNTRACKED}${lines}${git} diff-index ${form} "$old" --`,
+    objects,
+    env: { OVVI_OLD: old, OVVI_BASE: base?.ref ?? "", OVVI_SIDES: `${tip} refs/heads/${branch} ${base?.tip ?? ""}` },
+  };
 }

@@ -1,6 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { UNCOMMITTED } from "./arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
 import { unquote } from "./names.ts";
 
@@ -75,7 +74,7 @@ export async function readGitStatus(
 
   async function noteOnSubmodule(folder: string): Promise<string | undefined> {
     if (!(await machine.files.stat({ path: `${folder}.git` })) || --room.submodules < 0) return undefined;
-    const { stdout } = await isolatedGit(machine, { root: folder, change: UNCOMMITTED }, PRINT_STATUS, { signal });
+    const { stdout } = await isolatedGit(machine, folder, PRINT_STATUS, { signal });
     const inner = await readGitStatus(machine, folder, stdout.toString("latin1"), signal, room);
     return inner.entries.size > 0 ? "a submodule with uncommitted changes of its own" : undefined;
   }

@@ -29,7 +29,7 @@ export class WorkTreeWatch {
     const { machine, arg, ignoredList } = this;
     if (ignoredList && performance.now() - ignoredList.at < LIST_IGNORED_MS) return;
     // A failure is ignored here, because reading the diff reports it to the person.
-    const ran = await isolatedGit(machine, arg, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
+    const ran = await isolatedGit(machine, arg.root, LIST_IGNORED, { signal: this.signal, limit: 256 * 1024 }).catch(
       () => undefined,
     );
     const found = ran?.stdout.toString() ?? "";

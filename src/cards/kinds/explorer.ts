@@ -2,11 +2,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { lineAnchor } from "../../text/file-line.ts";
 import { defineKind } from "../built-in-kind.ts";
 import { OPENS_NOTHING } from "../kind.ts";
-import { readText } from "../read-text.ts";
 import { atMost, findSubject, subjectArg } from "../subject.ts";
-
-/** A larger file gets no snapshot, so its next review cannot show what has changed. */
-const MAX_SNAPSHOT_BYTES = 4 * 1024 * 1024;
 
 export const explorer = defineKind({
   id: "explorer",
@@ -30,7 +26,6 @@ export const explorer = defineKind({
     // git names a repository by its real path.
     return found?.kind === "folder" ? found.real.replace(/\/?$/, "/") : undefined;
   },
-  snapshot: (arg, machine) => readText(machine, arg, MAX_SNAPSHOT_BYTES),
   // The explorer reads through the `files` and `grants` APIs, which other kinds and plugins share.
   methods: {},
   serve: () => ({}),

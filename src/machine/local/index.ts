@@ -10,6 +10,7 @@ import { Mailbox } from "./mailbox.ts";
 import { orphansOf } from "./orphans.ts";
 import { ports } from "./ports.ts";
 import { PresenceFile } from "./presence.ts";
+import { reviewFiles } from "./reviews.ts";
 import { processes } from "./run.ts";
 import { exchange } from "./socket.ts";
 import { sqlite } from "./sqlite.ts";
@@ -52,6 +53,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     files: files(home, canWatch(env)),
     tree,
     uploads: uploads(home),
+    reviews: reviewFiles(home),
     ports,
     sqlite,
     process: processes(env),

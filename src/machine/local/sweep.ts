@@ -8,6 +8,7 @@ import { decodeRing, secondsOf } from "../../protocol/ring.ts";
 import { sweepClaims } from "./agents/claims.ts";
 import { sweepItems } from "./agents/items.ts";
 import { sweepMessages } from "./agents/messages.ts";
+import { sweepReviews } from "./reviews.ts";
 import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
 
@@ -22,6 +23,7 @@ export function sweep(home: string): void {
   sweepItems(home, now);
   sweepClaims(home, now);
   sweepMessages(home, now);
+  sweepReviews(home, now);
 }
 
 function removeOld(folder: string, now: number, isOurs: (name: string) => boolean): void {

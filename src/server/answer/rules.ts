@@ -53,17 +53,20 @@ export const ANSWER_RULES: AccessRules = {
     show: byItem,
     follow: byScope,
     earlier: byScope,
-    put({ scope, comment: { path, side, anchor } }, shown) {
-      if (path === PLAN) return { scope };
-      if (!isBelow(scopePath(scope), path)) return undefined;
-      // Sending an anchored comment searches the file for its lines, which would confirm a guess at the file's text.
-      return anchor && side === "new" ? shown.commentedFile(scope, path) : { scope };
+    put({ scope, comment }, shown) {
+      if (comment.path === PLAN) return { scope };
+      if (!isBelow(scopePath(scope), comment.path)) return undefined;
+      return comment.anchor ? shown.commentedLines(scope, comment) : { scope };
     },
+    resolve: byScope,
+    standings: byScope,
     remove: byScope,
     send: ({ scope, answers }) => answers && { scope },
   },
   git: {
     follow: ({ at }, shown) => shown.card(at),
+    lines: ({ at }, shown) => shown.card(at),
+    bytes: ({ at }, shown) => shown.card(at),
     text: ({ at, path }, shown) => shown.changedFile(at, path),
   },
   files: { check: byFile, read: byFile, list: byFile, watch: byFile },

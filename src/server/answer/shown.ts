@@ -4,11 +4,14 @@ import type { MissedQuestion } from "../../agents/messages/missed.ts";
 import type { MessageRef } from "../../agents/messages/outboxes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { CardContent } from "../../cards/catalogue.ts";
-import { parseGitArg } from "../../cards/git/arg.ts";
-import { pathsOf } from "../../cards/git/names.ts";
-import { readDiff } from "../../cards/git/patch.ts";
+import { endOf, parseGitArg } from "../../cards/git/arg.ts";
+import { readChange } from "../../cards/git/live.ts";
+import { fromLatin1, toLatin1 } from "../../cards/git/names.ts";
+import { type ShownFile, shownFile } from "../../cards/git/shown-files.ts";
+import { isAbsent } from "../../cards/git/trees.ts";
 import { parseLabel } from "../../cards/label.ts";
-import { scopePath } from "../../comments/scope.ts";
+import type { Comment } from "../../comments/comment.ts";
+import { scopePath, subjectOf } from "../../comments/scope.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
 import { machineById, type OnDisk } from "../api/files.ts";
@@ -80,29 +83,53 @@ export class Shown {
   /** Returns a claim if the diff under review changes the file. `path` is written as in the diff. */
   async changedFile(at: PaneRef, path: string): Promise<AccessClaim | undefined> {
     const card = this.card(at);
-    const arg = card?.kind === "git" && parseGitArg(card.arg);
-    if (!card || !arg) return undefined;
-    const machine = machineById(this.context, at.machine);
-    const { files } = await readDiff(machine, arg, { snapshot: this.context.store.reviews.snapshot(card.scope) });
-    const name = Buffer.from(path).toString("latin1");
-    return files.some((diff) => pathsOf(diff).path === name && !isDeletion(diff)) ? { scope: card.scope } : undefined;
+    const file = card && (await this.fileInDiff(at, card, path));
+    // A file that has left the repository can still be on the disk, ignored, with text that the diff does not show.
+    return card && file && !isAbsent(file) ? { scope: card.scope } : undefined;
   }
 
-  /** Returns a claim if the review that waits in `scope` shows the file's lines. */
-  async commentedFile(scope: string, path: string): Promise<AccessClaim | undefined> {
+  /** Returns a claim if the review that waits in `scope` shows the lines. Looking for them would confirm a guess. */
+  async commentedLines(scope: string, comment: Comment): Promise<AccessClaim | undefined> {
+    const { reviews, store } = this.context;
     const review = this.reviews().find(({ payload }) => payload.scope === scope);
     if (!review) return undefined;
-    const card = review.payload.kind === "git" && this.context.reviews.cards.find(review);
-    const claim = card
-      ? await this.changedFile(refOf(card), path.slice(scopePath(scope).length))
-      : await this.file({ machine: review.machineId, path });
-    return claim && { scope };
+    const rounds = comment.replyTo ? (await (await reviews.histories.of(scope)).read()).rounds : [];
+    const known = [...store.reviews.comments(scope), ...rounds.flatMap(({ comments }) => comments)];
+    const linesOf = ({ path, side, anchor, origin }: Comment): unknown => ({ path, side, anchor, origin });
+    if (known.some((one) => Bun.deepEquals(linesOf(one), linesOf(comment)))) return { scope };
+
+    const card = review.payload.kind === "git" && reviews.cards.find(review);
+    if (!card) return (await this.file({ machine: review.machineId, path: comment.path })) && { scope };
+    const root = scopePath(scope);
+    const file = await this.fileInDiff(refOf(card), { ...card.label, scope }, comment.path.slice(root.length));
+    const names = [comment.path, root + fromLatin1(file?.from ?? file?.path ?? "")];
+    const isShown =
+      file && (comment.side === "old" || !isAbsent(file)) && names.includes(comment.origin?.path ?? comment.path);
+    return isShown ? { scope } : undefined;
   }
 
-  /** A draft's key names the item that it answers, the scope that it comments on, or the agent that it is for. */
+  /** Finds a file in the card's diff, or in the changes since a round if a window shows those. */
+  private async fileInDiff(
+    at: PaneRef,
+    card: CardContent & { scope: string },
+    path: string,
+  ): Promise<ShownFile | undefined> {
+    const arg = card.kind === "git" && parseGitArg(card.arg);
+    if (!arg) return undefined;
+    const isIt = (file?: ShownFile): boolean => file?.path === toLatin1(path);
+    const since = this.context.reviews.diffs
+      .latest(card.scope)
+      .filter(({ sides }) => sides.since && sides.end === endOf(arg.change));
+    const drawn = since.flatMap(({ files }) => [...files.values()]).find(isIt);
+    if (drawn) return drawn;
+    const { branch } = subjectOf(card.scope);
+    return (await readChange(machineById(this.context, at.machine), arg, { branch })).files.map(shownFile).find(isIt);
+  }
+
+  /** A draft's key names the item that it answers, the scope that it is a note on, or the agent that it is for. */
   draft(key: string): AccessClaim | undefined {
     const item = /^answer (\S+)/.exec(key)?.[1];
-    const scope = /^(?:note|comment) (\["(?:[^"\\]|\\.)*"(?:,"(?:[^"\\]|\\.)*")*\])/.exec(key)?.[1];
+    const scope = /^note (\["(?:[^"\\]|\\.)*"(?:,"(?:[^"\\]|\\.)*")*\])/.exec(key)?.[1];
     const agent = /^prompt (\w+)$/.exec(key)?.[1];
     return item ? { item } : scope ? { scope } : agent ? { agent } : undefined;
   }
@@ -125,11 +152,6 @@ export class Shown {
 
 export function notShown(): OvviError {
   return new OvviError("declined", "Nothing that waits for an answer shows that, and this device can only answer.");
-}
-
-/** A file that has left the repository can still be on the disk, ignored, with text that the diff does not show. */
-function isDeletion(diff: Buffer): boolean {
-  return diff.includes("\ndeleted file mode ") && !diff.includes("\nnew file mode ");
 }
 
 export function isBelow(folder: string, path: string): boolean {

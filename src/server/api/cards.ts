@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import * as v from "valibot";
 import { cardIn } from "../../cards/card-placer.ts";
-import { summarizePane } from "../../cards/pane-summary.ts";
+import { parseLabel } from "../../cards/label.ts";
+import { subjectOf } from "../../comments/scope.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { type Api, call, NoResult, typeOnly } from "../../rpc/contract.ts";
 import type { Target } from "../../session/asker.ts";
@@ -13,9 +14,17 @@ export const cardsContract = {
   cards: {
     close: call(v.object({ at: At }), NoResult),
     back: call(v.object({ at: At }), NoResult),
-    /** `words` are the arguments of `ovvi open`. A relative path is resolved against the card's folder. */
+    /**
+     * `words` are the arguments of `ovvi open`. A relative path is resolved against the card's folder. With `linked`,
+     * comments on the file that opens join those of the card that it was reached from.
+     */
     open: call(
-      v.object({ at: At, words: v.array(v.string()), how: v.picklist(["replace", "right", "down", "tab", "float"]) }),
+      v.object({
+        at: At,
+        words: v.array(v.string()),
+        how: v.picklist(["replace", "right", "down", "tab", "float"]),
+        linked: v.optional(v.boolean()),
+      }),
       typeOnly<PaneRef>(),
     ),
   },
@@ -28,15 +37,18 @@ export function targetAt({ sessionIndex }: ServerContext, at: PaneRef): Target {
 }
 
 export function cardsApi(context: ServerContext): Api<typeof cardsContract> {
-  const { catalogue, cardPlacer, view } = context;
+  const { catalogue, cardPlacer, view, reviews } = context;
   return {
     cards: {
       close: async ({ at }) => cardPlacer.close(targetAt(context, at)),
       back: async ({ at }) => cardPlacer.back(targetAt(context, at)),
-      async open({ at, words, how }) {
+      async open({ at, words, how, linked }) {
         const target = targetAt(context, at);
-        const cwd = summarizePane(target.pane).iid ? cardFolder(target) : (target.pane.cwd ?? "/");
-        const content = await catalogue.resolve(words, { machine: target.session.machine, cwd });
+        const card = parseLabel(target.pane.label);
+        const cwd = card ? cardFolder(target) : (target.pane.cwd ?? "/");
+        const scope = card && reviews.scopes.of(at.machine, card);
+        const from = { machine: target.session.machine, cwd, branch: scope && subjectOf(scope).branch };
+        const content = { ...(await catalogue.resolve(words, from)), scope: linked ? scope : undefined };
         if (how === "replace") return refOf(await cardPlacer.replace(target, content));
         if (how === "float") view.floats.checkRoom();
         const beside = target.session === target.session.cardHolder ? undefined : at;

@@ -40,6 +40,8 @@ export interface PaneView extends PaneSummary {
   opening?: Opening;
   /** The scope that a card's comments belong to. */
   scope?: string;
+  /** The id of the open review that has this card, whatever the card shows now. */
+  heldFor?: string;
   /** The id of the open review whose verdict is given on this card, as the card is now. */
   review?: string;
   /** This is set only for an agent that has the chat view. */
@@ -130,7 +132,7 @@ export async function* watchWorld(
     inbox = undefined;
   }, signal);
   let spaceViews = new WeakMap<object, SpaceView[]>();
-  for (const source of [agents.chats, context.cardPlacer.openings, context.reviews.cards]) {
+  for (const source of [agents.chats, context.cardPlacer.openings, context.reviews.scopes]) {
     source.changes.listen(() => {
       spaceViews = new WeakMap();
       changes.announce();
@@ -228,7 +230,8 @@ function spaceView(session: Session, space: Space, { cardPlacer, agents, reviews
       const card = parseLabel(pane.label);
       return {
         ...summary,
-        scope: card && reviews.cards.scopeOf(session.machine.id, card),
+        scope: card && reviews.scopes.of(session.machine.id, card),
+        heldFor: card && reviews.scopes.holderOf(session.machine.id, card.iid)?.id,
         review: card && reviews.cards.decidedOn(session.machine.id, card)?.id,
         chat,
         back,

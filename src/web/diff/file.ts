@@ -17,6 +17,10 @@ export interface FileDiff {
   status: "added" | "deleted" | "renamed" | "modified" | "conflicted";
   /** Facts that the lines do not show, such as a change of mode. */
   notes: string[];
+  /** git gave no lines, because the file is binary or large, or comes late in a long diff. */
+  lacksLines: boolean;
+  /** What came of asking for those lines. A `large` diff loads on a click, and one that is `too large` never does. */
+  asked?: "read" | "large" | "too large";
   /** The diff's lines, which are parsed on first use. */
   readonly lines: Line[];
   /** About how many `lines` there are. */
@@ -49,9 +53,8 @@ export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
     oldMode && newMode
       ? `now ${second && mode === "100644" ? "a file" : (MODES[mode] ?? mode)}`
       : mode !== "100644" && MODES[mode],
-    isBinary && "binary or over 4 MiB",
     !isBinary && counts.rows === 0 && (isCreate || isDelete) && "empty",
-    !utf8 && "not UTF-8",
+    !utf8 && "not UTF-8: ‹E9› stands for a byte",
   ].filter((note) => typeof note === "string");
   let lines: Line[] | undefined;
   return {
@@ -60,6 +63,7 @@ export function parseFile(text: string, utf8: boolean, key = ""): FileDiff {
     from: isRename ? oldFileName.slice(2) : undefined,
     status,
     notes,
+    lacksLines: isBinary,
     ...counts,
     get lines() {
       lines ??= diffLines(parsePatch(text).flatMap((part) => part.hunks));

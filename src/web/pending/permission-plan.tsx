@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { PLAN } from "../../comments/scope.ts";
 import { useLastRound } from "../review/last-round.tsx";
-import { LooseThreads, usePlaced } from "../review/placed.tsx";
+import { OpenComments } from "../review/open-comments.tsx";
+import { LooseThreads, scrollToComment, usePlaced } from "../review/placed.tsx";
 import type { Review } from "../review/state.ts";
 import { nameHidden } from "../text/hidden.ts";
 import { useModule } from "../ui/use-module.ts";
@@ -28,6 +29,11 @@ function ReviewedPlan({ review, plan }: Props): VNode {
     <>
       {offer}
       {changes}
+      <OpenComments
+        review={review}
+        isDrawn={(comment) => placed.some((one) => one.comment === comment && one.span)}
+        go={(comment) => scrollToComment(document.body, comment)}
+      />
       <LooseThreads review={review} placed={placed.filter(({ span }) => !span)} />
       <module.ReviewedDocument review={review} path={PLAN} source={plan} text={revealed(plan)} placed={placed} />
     </>

@@ -41,7 +41,7 @@ export function PermissionItem({
   const isPlan = payload.plan !== undefined && !summarized;
   const planReview = useReview(scopeOf(item.machineId, PLAN, payload.agent), isPlan);
   // An "Allow always" button would not send the plan's comments, so a plan with comments has no such button.
-  const offersAlways = !brief && !summarized && !(isPlan && planReview.comments.value.length > 0);
+  const offersAlways = !brief && !summarized && !(isPlan && planReview.unsent.value.length > 0);
 
   async function allow(always?: number): Promise<void> {
     if (!isSteady() || !(await answer({ behavior: "allow", always, answers: questions && answers }))) return;

@@ -1,10 +1,8 @@
+import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
-import { messageOf } from "../../protocol/errors.ts";
-import type { DraftHeading } from "../../store/drafts.ts";
-import { useDraft } from "../state/drafts.ts";
 import { useUploads } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { isComposing } from "../ui/keys.ts";
@@ -14,70 +12,69 @@ import type { Review } from "./state.ts";
 import "./composer.css";
 
 /** What a new comment is on. */
-export type CommentTarget = Pick<Comment, "path" | "side" | "anchor">;
+export type CommentTarget = Pick<Comment, "path" | "side" | "anchor" | "origin">;
 
 interface Props {
   review: Review;
-  /** A comment to edit, or the subject of a new one. */
-  comment: Comment | CommentTarget;
+  /** The comment as it was before this box opened, on the lines where it is now. */
+  comment: Comment;
+  isNew?: boolean;
   /** The comment's place in words, such as "Lines 3–5". */
   label?: string;
-  /** A key to use instead of `draftKeyOf`, for a subject that changes while the comment is written. */
-  draftKey?: string;
-  /** Called after Save, Cancel or Escape. Only Escape keeps the draft, which returns for the same subject. */
+  /** Called after Save, Cancel or Escape, and once the review has been sent. */
   close(): void;
 }
 
-export function draftKeyOf({ scope }: Review, comment: Comment | CommentTarget): string {
-  const { path, side, anchor } = comment;
-  return `comment ${scope} ${"id" in comment ? comment.id : [path, side, anchor?.line, anchor?.endLine].join(" ")}`;
+export function newComment(target: CommentTarget): Comment {
+  return { ...target, id: crypto.randomUUID(), text: "" };
 }
 
-/** Writes or edits one comment. */
-export function CommentComposer({ review, comment, label, draftKey, close }: Props): VNode {
+/** Writes or edits one comment. What is typed is a comment from the first key on, and only Cancel takes it back. */
+export function CommentComposer({ review, comment, isNew, label, close }: Props): VNode {
   const uploads = useUploads();
-  const saved = "id" in comment ? comment : undefined;
-  const { path, side, anchor } = comment;
-  const [key, name] = [
-    draftKey ?? draftKeyOf(review, comment),
-    `${path.split("/").at(-1)}${anchor ? `:${anchor.line}` : ""}`,
-  ];
-  const [text = "", setText] = useDraftOver({ key, title: `Comment on ${name}` }, saved?.text);
-  const [suggestion, setSuggestion] = useDraftOver(
-    { key: `${key} suggestion`, title: `Replacement for ${name}` },
-    saved?.suggestion,
-  );
-  // The id is fixed, so that saving again after a lost reply does not make a second comment.
-  const [id] = useState(() => saved?.id ?? crypto.randomUUID());
-  const [fault, setFault] = useState<string>();
+  const { id, path, side, anchor, replyTo } = comment;
+  const name = `${path.split("/").at(-1)}${anchor ? `:${anchor.line}` : ""}`;
+  const [typed, setTyped] = useState(() => review.unsent.peek().find((one) => one.id === id) ?? comment);
+  const { text, suggestion } = typed;
+  const fault = useComputed(() => review.faultOf(id)).value;
   const box = useRef<HTMLTextAreaElement>(null);
-  const place = { to: { scope: review.scope }, part: key };
+  const place = { to: { scope: review.scope }, part: id };
   useFilesInText(place, box);
   useLayoutEffect(() => {
     box.current?.focus({ preventScroll: true });
     box.current?.form?.scrollIntoView({ block: "nearest" });
-  }, [key]);
+    review.writing.value = new Map(review.writing.peek()).set(id, isNew ? undefined : comment);
+    const sends = review.sends.peek();
+    const stop = review.sends.subscribe((now) => now > sends && close());
+    return () => {
+      stop();
+      review.writing.value = new Map([...review.writing.peek()].filter(([other]) => other !== id));
+    };
+  }, [review, id]);
+
+  const hasWords = (one: Comment): boolean =>
+    one.text.trim() !== "" || one.suggestion !== undefined || replyTo !== undefined;
+  function change(words: Pick<Comment, "text" | "suggestion">): void {
+    const changed = { ...comment, ...words };
+    setTyped(changed);
+    if (hasWords(changed)) review.put(changed);
+    else review.remove(id);
+  }
+  const setText = (text: string): void => change({ text, suggestion });
+  const setSuggestion = (suggestion?: string): void => change({ text, suggestion });
+  // The person can choose more lines while the box is open.
+  useLayoutEffect(() => void (typed !== comment && hasWords(typed) && setText(text)), [anchor?.lines.length]);
 
   function discard(): void {
-    setText(undefined);
-    setSuggestion(undefined);
+    if (isNew) review.remove(id);
+    else review.put(comment);
     close();
   }
   const tooLong = (anchor?.lines.join("\n").length ?? 0) > MAX_COMMENT_LENGTH;
-  const said = text.trim() !== "" || suggestion !== undefined;
-  const keep = useRef(async (): Promise<void> => {});
-  keep.current = () => review.put({ id, path, side, anchor, text, suggestion }).then(discard);
+  const said = hasWords(typed);
   function save(): void {
-    if (said && !uploads.holdsBack(place)) keep.current().catch((error: unknown) => setFault(messageOf(error)));
+    if (said && !fault && !uploads.holdsBack(place)) close();
   }
-  useLayoutEffect(() => {
-    if (!said) return;
-    const own = (): Promise<void> => keep.current();
-    review.unsaved.value = [...review.unsaved.peek(), own];
-    return () => {
-      review.unsaved.value = review.unsaved.peek().filter((other) => other !== own);
-    };
-  }, [review, said]);
   function press(event: KeyboardEvent): void {
     if (isComposing(event)) return;
     if (event.key === "Escape") close();
@@ -90,11 +87,11 @@ export function CommentComposer({ review, comment, label, draftKey, close }: Pro
   return (
     <form class="comment writing" data-takes-files aria-label={`Comment on ${name}`} onKeyDown={press}>
       {label && <header>{label}</header>}
-      {anchor?.quote && <blockquote>{anchor.quote}</blockquote>}
+      {anchor?.quote && !replyTo && <blockquote>{anchor.quote}</blockquote>}
       <textarea
         ref={box}
         aria-label="Comment"
-        placeholder="A comment for the agent"
+        placeholder={replyTo ? "A reply, if you want to add one" : "A comment for the agent"}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
@@ -108,7 +105,7 @@ export function CommentComposer({ review, comment, label, draftKey, close }: Pro
           onInput={(event) => setSuggestion(event.currentTarget.value)}
         />
       )}
-      {fault && <p role="alert">Not saved: {fault}</p>}
+      {fault && <p role="alert">Not kept: {fault}</p>}
       <footer>
         {anchor && side === "new" && (
           <button
@@ -129,15 +126,4 @@ export function CommentComposer({ review, comment, label, draftKey, close }: Pro
       </footer>
     </form>
   );
-}
-
-/** Keeps a draft whose text starts as `saved`. An emptied box has no draft, but must not fall back to `saved`. */
-function useDraftOver(heading: DraftHeading, saved?: string): [string | undefined, (text?: string) => void] {
-  const [draft, setDraft] = useDraft(heading);
-  const [otherwise, setOtherwise] = useState(saved);
-  function set(text?: string): void {
-    setOtherwise(text === undefined ? undefined : "");
-    setDraft(text ?? "");
-  }
-  return [draft || otherwise, set];
 }

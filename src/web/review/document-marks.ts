@@ -1,4 +1,4 @@
-import type { LineSpan } from "../../comments/anchor.ts";
+import type { Anchor, LineSpan } from "../../comments/anchor.ts";
 import { INSERTED, type SourceMap } from "../text/source-map.ts";
 import { highlightNamed } from "../ui/named-highlight.ts";
 
@@ -7,7 +7,7 @@ export const BLOCKS = "p, li, pre, tr, h1, h2, h3, h4, h5, h6, summary, dt, dd";
 export interface Mark {
   slot: HTMLElement;
   span: LineSpan;
-  quote?: string;
+  anchor?: Anchor;
   earlier?: boolean;
 }
 
@@ -15,8 +15,8 @@ export interface Mark {
 export function showMarks(map: SourceMap, marks: readonly Mark[]): () => void {
   const tinted: [Highlight, Range][] = [];
   const lastUnder = new Map<Node, Node>();
-  for (const { slot, span, quote, earlier } of marks) {
-    const range = map.rangeOf(span, quote);
+  for (const { slot, span, anchor, earlier } of marks) {
+    const range = map.rangeOf(span, anchor);
     const above = range ? nodeAbove(range.endContainer) : lastText(map.partAt(span.line));
     if (above) {
       const previous = lastUnder.get(above) ?? above;

@@ -1,14 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Anchor, anchorAt, locate, splitLines } from "../../comments/anchor.ts";
+import { anchorAt, locate, splitLines } from "../../comments/anchor.ts";
+import type { Comment } from "../../comments/comment.ts";
 import { useBrowserState, useToasts } from "../state/parts.ts";
 import type { DrawnText } from "../text/article.ts";
 import { Markdown, type PathResolver } from "../text/markdown.tsx";
 import { SourceMap } from "../text/source-map.ts";
 import { Button } from "../ui/button.tsx";
 import { isLetter, isTyping } from "../ui/keys.ts";
-import { CommentComposer } from "./composer.tsx";
+import { CommentComposer, newComment } from "./composer.tsx";
 import { showMarks } from "./document-marks.ts";
 import { selectBlock, selectedIn, selectTapped, useSelectionEnd } from "./document-selection.ts";
 import { useTasks } from "./document-tasks.ts";
@@ -43,7 +44,8 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   const root = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<DrawnText>();
   const colourings = useSignal(0);
-  const [writing, setWriting] = useState<Anchor>();
+  const [written, setWritten] = useState<Comment>();
+  const writing = written?.anchor;
   const end = useSelectionEnd(root);
   useTasks(root, drawing, { source, text, rewrite });
   const slots = useMemo(() => new Slots(), []);
@@ -61,8 +63,8 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
   useLayoutEffect(() => {
     if (drawing?.text !== text) return;
     const marks = [
-      ...shown.map((one) => ({ ...one, slot: slots.for(threadKey(one)), quote: one.comment.anchor?.quote })),
-      ...(writingAt ? [{ span: writingAt, slot: slots.for(NEW), quote: writing?.quote }] : []),
+      ...shown.map((one) => ({ ...one, slot: slots.for(threadKey(one)), anchor: one.comment.anchor })),
+      ...(writingAt ? [{ span: writingAt, slot: slots.for(NEW), anchor: writing }] : []),
     ];
     slots.keepOnly([...shown.map(threadKey), ...(writing ? [NEW] : [])]);
     const displaced = focused.current?.isConnected === false ? focused.current : undefined;
@@ -82,11 +84,12 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
     if (!range || askedEarly.current) return;
     const found = mapOf()?.selected(range);
     if (!found) return void toast("Select some words with it. A figure takes comments in the source.");
-    setWriting(anchorAt(splitLines(source), found.line, found.endLine, found.quote.slice(0, MAX_QUOTE)));
+    const anchor = anchorAt(splitLines(source), found.line, found.endLine, found.quote.slice(0, MAX_QUOTE));
+    setWritten(newComment({ path, side: "new", anchor: { ...anchor, repeat: found.repeat } }));
     getSelection()?.removeAllRanges();
   }
   function close(): void {
-    setWriting(undefined);
+    setWritten(undefined);
     root.current?.focus({ preventScroll: true });
     // The caret goes to the commented text, so that J and K continue from there.
     getSelection()?.collapse((writingAt && mapOf()?.rangeOf(writingAt)?.endContainer) ?? null);
@@ -127,12 +130,13 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
         </Button>
       )}
       {threads}
-      {writing &&
+      {written &&
         createPortal(
           <CommentComposer
-            key={`${writing.line} ${writing.endLine}`}
+            key={written.id}
             review={review}
-            comment={{ path, side: "new", anchor: writing }}
+            comment={written}
+            isNew
             label={spanLabel(writingAt)}
             close={close}
           />,

@@ -1,49 +1,50 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { MessageView } from "../../agents/messages/views.ts";
-import type { Round } from "../../comments/comment.ts";
+import type { Outcome } from "../../comments/comment.ts";
 import { MESSAGE_WORDS } from "../../protocol/message-state.ts";
 import { useToasts, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { copyText } from "../ui/copy-text.ts";
+import { countOf } from "./names.ts";
 
-const DISMISSED_KEY = "ovvi.review.dismissed";
+interface Props {
+  outcome: Outcome;
+  /** Counts the review as sent, because the person has given its text to the agent. It is absent if that text is out of date. */
+  pasted?(): void;
+  dismiss(): void;
+}
 
 /** What became of the review that was sent last. */
-export function RoundOutcome({ round }: { round: Round }): VNode | null {
-  const { attempt, toast } = useToasts();
-  const key = `${DISMISSED_KEY} ${round.time}`;
-  const [dismissed, setDismissed] = useState(sessionStorage.getItem(key) !== null);
-  const { kept, agents, strays } = useWorld();
-  const isKept = kept.value.some(({ source }) => source === round.delivery.to);
+export function RoundOutcome({ outcome, pasted, dismiss }: Props): VNode {
+  const { attempt } = useToasts();
+  const { agents, strays } = useWorld();
+  const [copied, setCopied] = useState(false);
   const messages = [...agents.value.flatMap((agent) => agent.messages), ...strays.value];
-  const message = messages.find(({ id }) => id === round.delivery.message);
-  if (dismissed) return null;
-
-  function dismiss(): void {
-    sessionStorage.setItem(key, "");
-    setDismissed(true);
-  }
-  const copy = (): void => attempt(navigator.clipboard.writeText(round.text).then(() => toast("Copied.")));
+  const message = messages.find(({ id }) => id === outcome.delivery.id);
+  const hasFailed = outcome.state === "failed";
   return (
-    <footer class="review-bar">
-      <p role="status">{wordsFor(round, isKept, message)}</p>
-      <Button primary={round.delivery.how === "copy"} onClick={copy}>
-        Copy
+    <div class="outcome">
+      <p role={hasFailed ? "alert" : "status"}>{outcomeWords(outcome, message)}</p>
+      <Button onClick={() => attempt(copyText(Promise.resolve(outcome.text)).then(() => setCopied(true)))}>
+        {copied ? "Copied" : "Copy"}
       </Button>
+      {hasFailed && copied && pasted && <Button onClick={pasted}>I have pasted it</Button>}
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
-    </footer>
+    </div>
   );
 }
 
-function wordsFor(
-  { verdict, delivery: { how, to = "the agent", why = "" } }: Round,
-  isKept: boolean,
+export function outcomeWords(
+  { verdict, comments, delivery, state, why = "" }: Omit<Outcome, "time" | "text">,
   message?: MessageView,
 ): string {
-  if (how === "copy") return `Not sent. ${why} Copy your comments, and paste them to the agent.`;
-  if (how === "unsure") return `This may not have reached ${to}. ${why} Look at its terminal before you paste a copy.`;
-  if (message) return `A message to ${to}. ${MESSAGE_WORDS[message.state]}. ${message.why ?? ""}`;
-  if (how !== "answer") return `This became a message to ${to}.`;
-  const fate = isKept ? "It is sent once its machine can take it." : "The agent that asked gets this answer.";
-  return `${verdict === "approved" ? "Approved" : "Changes requested"}. ${fate}`;
+  const { how, to = "the agent" } = delivery;
+  if (state === "failed") return `Not sent. ${why} Send it again, or copy it and paste it to the agent.`;
+  const count = comments > 0 ? `, with ${countOf(comments)}` : "";
+  if (how === "copy") return `Marked as sent${count}.`;
+  const decided = verdict && (verdict === "approved" ? "Approved. " : "Changes requested. ");
+  if (state === "sent") return `${decided ?? ""}Sent to ${to}${count}.`;
+  if (how === "answer") return `${decided ?? ""}It is sent once its machine can take it.`;
+  return `A message to ${to}${count}. ${message ? `${MESSAGE_WORDS[message.state]}. ${message.why ?? ""}` : ""}`;
 }

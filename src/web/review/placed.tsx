@@ -11,20 +11,20 @@ export interface PlacedComment {
   comment: Comment;
   /** The lines where the comment's text is now. */
   span?: LineSpan;
-  /** Whether the comment was sent in the last round. */
+  /** Whether the comment has been sent. */
   earlier: boolean;
 }
 
-/** Places a path's comments, and the last round's if their text remains. `text` is called only if it is needed. */
+/** Places a path's unsent and open comments. `text` is called only if it is needed. */
 export function usePlaced(
   review: Review,
   path: string,
   text: () => string,
   version: readonly unknown[],
 ): PlacedComment[] {
-  const [comments, round] = [review.comments.value, review.round.value];
+  const [comments, sent] = [review.comments.value, review.earlier.value];
   return useMemo(() => {
-    const own = [...(round?.comments ?? []), ...comments].filter((comment) => comment.path === path);
+    const own = [...sent, ...comments].filter((comment) => comment.path === path);
     const lines = splitLines(own.some(({ anchor }) => anchor) ? text() : "");
     const current = new Set(comments);
     return own
@@ -33,9 +33,8 @@ export function usePlaced(
         span: comment.anchor && locate(comment.anchor, lines),
         earlier: !current.has(comment),
       }))
-      .filter(({ comment, span, earlier }) => !earlier || span || !comment.anchor)
       .sort((a, b) => (a.span?.line ?? 0) - (b.span?.line ?? 0));
-  }, [comments, round, path, ...version]);
+  }, [comments, sent, path, ...version]);
 }
 
 export function threadKey({ comment, earlier }: PlacedComment): string {
@@ -43,7 +42,7 @@ export function threadKey({ comment, earlier }: PlacedComment): string {
 }
 
 function PlacedThread(props: { review: Review; placed: PlacedComment; quoted?: boolean }): VNode {
-  const { comment, span, earlier } = props.placed;
+  const { comment, span } = props.placed;
   return (
     <Thread
       review={props.review}
@@ -51,7 +50,6 @@ function PlacedThread(props: { review: Review; placed: PlacedComment; quoted?: b
       label={spanLabel(span ?? comment.anchor)}
       outdated={comment.anchor && !span}
       quoted={props.quoted}
-      earlier={earlier}
     />
   );
 }
@@ -66,7 +64,7 @@ export function useThreadsIn(slots: Slots, review: Review, placed: readonly Plac
   return useMemo(() => placed.filter(({ span }) => span).map(inSlot), [review, placed]);
 }
 
-/** Comments that have no place in what is shown. */
+/** Unsent comments that have no place in what is shown. */
 export function LooseThreads(props: {
   review: Review;
   placed: readonly PlacedComment[];
@@ -75,9 +73,18 @@ export function LooseThreads(props: {
   return (
     <div class="loose-comments">
       {props.children}
-      {props.placed.map((placed) => (
-        <PlacedThread key={threadKey(placed)} review={props.review} placed={placed} quoted />
-      ))}
+      {props.placed
+        .filter(({ earlier }) => !earlier)
+        .map((placed) => (
+          <PlacedThread key={threadKey(placed)} review={props.review} placed={placed} quoted />
+        ))}
     </div>
   );
+}
+
+/** Scrolls to a comment that is drawn inside `within`. Returns false if there is none. */
+export function scrollToComment(within: Element | null | undefined, { id }: Comment): boolean {
+  const drawn = within?.querySelector(`[data-inserted] [data-comment="${CSS.escape(id)}"]`);
+  drawn?.scrollIntoView({ block: "center" });
+  return Boolean(drawn?.checkVisibility());
 }

@@ -1,38 +1,98 @@
-import { type Signal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import type { Comment, Round } from "../../comments/comment.ts";
-import type { Recipients } from "../../review/deliver.ts";
+import type { Comment, Outcome, Round, Standing } from "../../comments/comment.ts";
+import { type SentThread, threadsOf } from "../../comments/threads.ts";
+import type { HistoryUpdate, ReviewStatus } from "../../server/api/review-updates.ts";
+import type { CommentKeeper } from "../state/comment-keeper.ts";
 import type { ListenerLink } from "../state/link.ts";
-import { useLink } from "../state/parts.ts";
+import { useCommentKeeper, useLink } from "../state/parts.ts";
 
-/** One scope's comments, as the listener keeps them. */
+/** Edits to a file that are not saved yet. They are saved before the comments, which may be on them, are sent. */
+export interface UnsavedEdits {
+  path: string;
+  save(): Promise<void>;
+}
+
+/** One scope's unsent comments, and its review's rounds. A comment that has not changed stays the same object. */
 export class Review {
-  /** The unsent comments. A comment that has not changed stays the same object. */
-  readonly comments: Signal<readonly Comment[]> = signal([]);
-  readonly round: Signal<Round | undefined> = signal(undefined);
-  /** The id of the pending item that waits for a verdict. */
-  readonly waiting: Signal<string | undefined> = signal(undefined);
-  /** Who can be sent the comments while nobody waits for them. */
-  readonly recipients: Signal<Recipients> = signal({ choices: [] });
+  readonly outcome = signal<Outcome | undefined>(undefined);
+  readonly status = signal<ReviewStatus>({ recipients: { choices: [] }, elsewhere: [] });
+  readonly history = signal<HistoryUpdate>({ rounds: [], resolved: [], underWay: [] });
+  readonly standings = signal<ReadonlyMap<string, Standing>>(new Map());
   /** Whether the person has opened the box for the note. */
   readonly noting = signal(false);
-  /** A save function for each comment that has been typed into an open box. */
-  readonly unsaved: Signal<readonly (() => Promise<void>)[]> = signal([]);
+  readonly edits = signal<readonly UnsavedEdits[]>([]);
+  /** The comments that have an open box, each as it was when that opened. A new comment was nothing. */
+  readonly writing = signal<ReadonlyMap<string, Comment | undefined>>(new Map());
+  /** Counts the times that this window has sent the comments. */
+  readonly sends = signal(0);
+  /** What each card has drawn, by its iid: the id of a diff, or the hash of the reviewed file. */
+  readonly shown = signal<Readonly<Record<string, string | undefined>>>({});
+  private readonly stored = signal<ReadonlyMap<string, Comment>>(new Map());
+  private readonly knownRounds = new Map<string, Round>();
   private users = 0;
   private stop?: () => void;
+
+  /** All that Send will send. */
+  readonly unsent = steadyList(() => {
+    const all = new Map<string, Comment | undefined>(this.stored.value);
+    for (const { scope, id, comment } of this.keeper.typed.value) if (scope === this.scope) all.set(id, comment);
+    return [...all.values()].filter((comment) => comment !== undefined);
+  });
+
+  /** The unsent comments that have a place of their own. Typing changes none of them, so no box moves meanwhile. */
+  readonly comments = steadyList(() => {
+    const [writing, open] = [this.writing.value, new Set(this.open.value.map(({ id }) => id))];
+    const all = this.unsent.value.flatMap((comment) =>
+      writing.has(comment.id) ? (writing.get(comment.id) ?? []) : comment,
+    );
+    return all.filter(({ replyTo }) => replyTo === undefined || !open.has(replyTo));
+  });
+
+  readonly rounds = steadyList(() => this.history.value.rounds.flatMap((id) => this.knownRounds.get(id) ?? []));
+  readonly threads = computed((): SentThread[] => threadsOf(this.rounds.value));
+  /** The threads that the person has not resolved. */
+  readonly open = steadyList(() => {
+    const resolved = new Set(this.history.value.resolved);
+    return this.threads.value.filter(({ id }) => !resolved.has(id));
+  });
+  /** The last comment of each open thread, which gives the thread its place. */
+  readonly earlier = steadyList((): Comment[] => this.open.value.map(({ comment }) => comment));
+  private readonly threadsByComment = computed(
+    () => new Map(this.threads.value.map((thread): [Comment, SentThread] => [thread.comment, thread])),
+  );
 
   constructor(
     readonly scope: string,
     private readonly link: ListenerLink,
+    private readonly keeper: CommentKeeper,
   ) {}
 
-  /** Adds a comment, or replaces the one with its id. It rejects if the listener has not kept it. */
-  async put(comment: Comment): Promise<void> {
-    await this.link.call("review.put", { scope: this.scope, comment });
+  /** Adds a comment, or replaces the one with its id. */
+  put(comment: Comment): void {
+    this.keeper.change({ scope: this.scope, id: comment.id, comment });
   }
 
-  async remove(id: string): Promise<void> {
-    await this.link.call("review.remove", { scope: this.scope, id });
+  remove(id: string): void {
+    this.keeper.change({ scope: this.scope, id });
+  }
+
+  /** Returns why the listener has refused to keep a comment. */
+  faultOf(id: string): string | undefined {
+    return this.keeper.typed.value.find((typed) => typed.scope === this.scope && typed.id === id)?.fault;
+  }
+
+  /** Returns the thread of a comment that has been sent. */
+  threadOf(comment: Comment): SentThread | undefined {
+    return this.threadsByComment.value.get(comment);
+  }
+
+  async resolve(ids: string[], resolved: boolean): Promise<void> {
+    await this.link.call("review.resolve", { scope: this.scope, ids, resolved });
+  }
+
+  noteShown(iid: string, shown: string | undefined): void {
+    if (this.shown.peek()[iid] !== shown) this.shown.value = { ...this.shown.peek(), [iid]: shown };
   }
 
   /** Follows the listener's updates until every caller has called the returned function. */
@@ -44,23 +104,50 @@ export class Review {
   }
 
   private async follow(signal: AbortSignal): Promise<void> {
+    let isFirst = true;
     for await (const update of this.link.stream("review.follow", { scope: this.scope }, signal)) {
-      if ("round" in update) this.round.value = update.round ?? undefined;
-      else if ("recipients" in update) this.recipients.value = update.recipients;
-      else if ("waiting" in update) this.waiting.value = update.waiting ?? undefined;
+      if ("round" in update)
+        this.knownRounds.set(update.round.id, this.knownRounds.get(update.round.id) ?? update.round);
+      else if ("history" in update) this.history.value = update.history;
+      else if ("outcome" in update) this.outcome.value = update.outcome ?? undefined;
+      else if ("status" in update) this.status.value = update.status;
       else {
-        const known = new Map(this.comments.value.map((comment) => [JSON.stringify(comment), comment]));
-        this.comments.value = update.comments.map((comment) => known.get(JSON.stringify(comment)) ?? comment);
+        this.hear(update.changed, isFirst ? [...this.stored.peek().keys()] : update.removed);
+        isFirst = false;
       }
     }
   }
+
+  private hear(changed: readonly Comment[], removed: readonly string[]): void {
+    const [before, stored] = [this.stored.peek(), new Map(this.stored.peek())];
+    for (const id of removed) stored.delete(id);
+    for (const comment of changed) {
+      const known = before.get(comment.id);
+      stored.set(comment.id, known && JSON.stringify(known) === JSON.stringify(comment) ? known : comment);
+    }
+    batch(() => {
+      this.stored.value = stored;
+      this.keeper.heard(this.scope, [...removed, ...changed.map(({ id }) => id)]);
+    });
+  }
+}
+
+/** Works like `computed`, but gives the same array for as long as it has the same items. */
+export function steadyList<Item>(compute: () => readonly Item[]): ReadonlySignal<readonly Item[]> {
+  let last: readonly Item[] = [];
+  return computed(() => {
+    const now = compute();
+    if (now.length !== last.length || now.some((item, at) => item !== last[at])) last = now;
+    return last;
+  });
 }
 
 const reviews = new Map<string, Review>();
 
 export function useReview(scope: string, wanted = true): Review {
   const link = useLink();
-  const review = reviews.get(scope) ?? new Review(scope, link);
+  const keeper = useCommentKeeper();
+  const review = reviews.get(scope) ?? new Review(scope, link, keeper);
   reviews.set(scope, review);
   useLayoutEffect(() => (wanted ? review.use() : undefined), [review, wanted]);
   return review;

@@ -15,17 +15,19 @@ const DIFF_MS = 1000;
 interface Props {
   review: Review;
   path: string;
+  /** The note of the round that `before` is from. */
+  note?: string;
   before: string;
   after: string;
   /** Converts a text to the form that is displayed, line for line. */
   show(text: string): string;
 }
 
-/** Shows what has changed in a text since the last round, with that round's comments under each change. */
-export function TextChanges({ review, path, before, after, show }: Props): VNode {
+/** Shows what has changed in a text since a round, with the open comments under each change. */
+export function TextChanges({ review, path, note, before, after, show }: Props): VNode {
   const scroller = useRef<HTMLElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
-  const round = review.round.value;
+  const earlier = review.earlier.value;
   const hunks = useMemo(
     () =>
       structuredPatch("", "", show(before), show(after), "", "", { context: 3, timeout: DIFF_MS })?.hunks.map(
@@ -40,7 +42,7 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
   );
   const byHunk = useMemo(() => {
     const lines = splitLines(before);
-    const comments = (round?.comments ?? [])
+    const comments = earlier
       .filter((comment) => comment.path === path)
       .map((comment) => ({ comment, span: comment.anchor && locate(comment.anchor, lines) }));
     return Map.groupBy(comments, ({ span }) => {
@@ -48,24 +50,18 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
         span && hunks?.find(({ oldStart, oldLines }) => span.line < oldStart + oldLines && span.endLine >= oldStart)
       );
     });
-  }, [round, hunks]);
+  }, [earlier, hunks]);
   const threads = (hunk?: NonNullable<typeof hunks>[number]): VNode[] | undefined =>
     byHunk
       .get(hunk)
       ?.map(({ comment, span }) => (
-        <Thread
-          key={comment.id}
-          review={review}
-          comment={comment}
-          label={spanLabel(span ?? comment.anchor)}
-          quoted
-          earlier
-        />
+        <Thread key={comment.id} review={review} comment={comment} label={spanLabel(span ?? comment.anchor)} quoted />
       ));
 
   return (
     <section ref={scroller} class="text-changes" aria-label="Changes since the last review">
-      {round?.note && <p>Your note was: {round.note}</p>}
+      {note && <p>Your note was: {note}</p>}
+      {hunks?.length === 0 && <p>Nothing has changed since that round.</p>}
       {!hunks && <p>Too much has changed to compare the two within a second.</p>}
       {hunks?.map((hunk) => (
         <div key={hunk.oldStart}>
@@ -73,8 +69,6 @@ export function TextChanges({ review, path, before, after, show }: Props): VNode
           {threads(hunk)}
         </div>
       ))}
-      {byHunk.has(undefined) && <p>Your other comments were:</p>}
-      {threads()}
     </section>
   );
 }

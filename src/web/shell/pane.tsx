@@ -121,7 +121,14 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
           <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />
         </div>
         {pane.iid && onScreen && (
-          <ReviewBar key={scope} scope={scope} title={pane.title} card={card} item={pane.review} />
+          <ReviewBar
+            key={scope}
+            scope={scope}
+            title={pane.title}
+            card={card}
+            item={pane.review}
+            heldFor={pane.heldFor}
+          />
         )}
       </div>
       {floats && (

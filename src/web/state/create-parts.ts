@@ -2,6 +2,7 @@ import { effect } from "@preact/signals";
 import { Uploads } from "../upload/uploads.ts";
 import { BrowserState } from "./browser-state.ts";
 import { watchBuild } from "./build.ts";
+import { CommentKeeper } from "./comment-keeper.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
 import { keepFocus } from "./focus.ts";
 import { HomeState } from "./home.ts";
@@ -29,6 +30,7 @@ export function createParts(): Parts {
   const screen = new Screen(world, selection, browserState, strayKeys, toasts);
   const home = new HomeState(world, router, selection, screen);
   const drafts = new DraftKeeper(link, world.drafts, toasts.toast);
+  const commentKeeper = new CommentKeeper(link);
   const uploads = new Uploads(link, toasts.toast);
   keepFocus();
 
@@ -44,7 +46,8 @@ export function createParts(): Parts {
     for (const { key } of home.newlySeen.value) link.call("agents.seen", { id: key }).catch(() => {});
   });
   const wouldLoseWork = (): boolean =>
-    !link.revoked.value && (screen.hasUnsaved() || drafts.hasUnsent.value || uploads.isSending());
+    !link.revoked.value &&
+    (screen.hasUnsaved() || drafts.hasUnsent.value || commentKeeper.unstored().length > 0 || uploads.isSending());
   const outdated = watchBuild(world);
   // While the link is down, a reload would load the page of whatever program has the port.
   const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !browserState.writing.value;
@@ -60,6 +63,7 @@ export function createParts(): Parts {
     screen,
     home,
     drafts,
+    commentKeeper,
     outgoing: new Outgoing(link),
     uploads,
     toasts,

@@ -1,10 +1,12 @@
 import { diffArrays } from "diff";
-import type { LineSpan } from "../../comments/anchor.ts";
+import type { Anchor, LineSpan } from "../../comments/anchor.ts";
 import type { DrawnText } from "./article.ts";
 import { FIGURES } from "./figures.ts";
 import { type SourceWord, SourceWords, type Stretch, WORD } from "./source-words.ts";
 
 const MATCHING_MS = 200;
+/** This many words before a repeated quote tell it from the others. */
+const WORDS_BEFORE = 5;
 /** Matches the elements that the page inserts into an article, which are not part of its text. */
 export const INSERTED = "[data-inserted]";
 
@@ -25,7 +27,7 @@ export class SourceMap {
   }
 
   /** Returns the source lines and the text of a selection, or undefined if the selection holds no word. */
-  selected(range: Range): (LineSpan & { quote: string }) | undefined {
+  selected(range: Range): (LineSpan & { quote: string } & Pick<Anchor, "repeat">) | undefined {
     const words = this.drawing.parts
       .flatMap((part, at) => (range.intersectsNode(part) ? this.wordsIn(at) : []))
       .filter(
@@ -36,27 +38,23 @@ export class SourceMap {
       );
     const [first, last] = [words[0], words.at(-1)];
     if (!first || !last) return undefined;
-    const copy = rangeOver(first, last).cloneContents();
-    for (const inserted of copy.querySelectorAll(INSERTED)) inserted.remove();
-    return { line: first.line, endLine: last.line, quote: copy.textContent.replace(/\n+/g, "\n") };
+    const [span, quote] = [{ line: first.line, endLine: last.line }, textOver(first, last)];
+    const onLines = this.wordsOn(span);
+    const starts = occurrences(onLines, quote).map(([start]) => start);
+    const number = starts.indexOf(onLines.indexOf(first)) + 1;
+    if (starts.length < 2 || number === 0) return { ...span, quote };
+    return { ...span, quote, repeat: { number, after: wordsBefore(onLines, onLines.indexOf(first)) } };
   }
 
-  /** Returns the range of `quote` on those lines, or else of the whole lines, or undefined if they draw nothing. */
-  rangeOf({ line, endLine }: LineSpan, quote = ""): Range | undefined {
-    const words = this.stretches
-      .flatMap(({ from, to }, at) =>
-        this.source.lineAt(from) <= endLine && this.source.lineAt(to) >= line ? this.wordsIn(at) : [],
-      )
-      .filter((word) => word.line >= line && word.line <= endLine);
-    const sought = quote.replace(/\s/g, "");
-    const joined = words.map(({ word }) => word).join("");
-    const start = sought === "" ? -1 : joined.indexOf(sought);
-    let end = 0;
-    const quoted = words.filter(({ word }) => {
-      end += word.length;
-      return start < 0 || (end > start && end - word.length < start + sought.length);
-    });
-    const [first, last] = [quoted[0], quoted.at(-1)];
+  /** Returns the range of a quote on those lines, or else of the whole lines, or undefined if they draw nothing. */
+  rangeOf(span: LineSpan, { quote = "", repeat }: Pick<Anchor, "quote" | "repeat"> = {}): Range | undefined {
+    const words = this.wordsOn(span);
+    const all = occurrences(words, quote);
+    // The lines may have gained or lost an occurrence since, so the words before it count for more than its number.
+    const numbered = all[(repeat?.number ?? 1) - 1];
+    const likely = repeat && [numbered, ...all].find((one) => one && wordsBefore(words, one[0]) === repeat.after);
+    const [start, end] = likely ?? numbered ?? [0, words.length - 1];
+    const [first, last] = [words[start], words[end]];
     return first && last && rangeOver(first, last);
   }
 
@@ -64,6 +62,14 @@ export class SourceMap {
   partAt(line: number): Element | undefined {
     const at = this.stretches.findLastIndex(({ from }) => this.source.lineAt(from) <= line);
     return this.drawing.parts[Math.max(at, 0)];
+  }
+
+  private wordsOn({ line, endLine }: LineSpan): DrawnWord[] {
+    return this.stretches
+      .flatMap(({ from, to }, at) =>
+        this.source.lineAt(from) <= endLine && this.source.lineAt(to) >= line ? this.wordsIn(at) : [],
+      )
+      .filter((word) => word.line >= line && word.line <= endLine);
   }
 
   private wordsIn(at: number): DrawnWord[] {
@@ -99,6 +105,33 @@ function giveLines(drawn: SourceWord[], written: readonly SourceWord[]): void {
     if (!added) from += count;
     if (!removed) to += count;
   }
+}
+
+/** Returns the first and the last word of each place that has the quote, and that begins at the start of a word. */
+function occurrences(words: readonly DrawnWord[], quote: string): [first: number, last: number][] {
+  const sought = quote.replace(/\s/g, "");
+  const joined = words.map(({ word }) => word).join("");
+  const found: [number, number][] = [];
+  let [offset, last, end] = [0, -1, 0];
+  for (const [first, { word }] of sought === "" ? [] : words.entries()) {
+    if (joined.startsWith(sought, offset)) {
+      while (end < offset + sought.length) end += words[++last]?.word.length ?? 0;
+      found.push([first, last]);
+    }
+    offset += word.length;
+  }
+  return found;
+}
+
+function wordsBefore(words: readonly DrawnWord[], at: number): string {
+  const [first, last] = [words[Math.max(0, at - WORDS_BEFORE)], words[at - 1]];
+  return first && last ? textOver(first, last).replace(/\s+/g, " ").slice(-200) : "";
+}
+
+function textOver(first: DrawnWord, last: DrawnWord): string {
+  const copy = rangeOver(first, last).cloneContents();
+  for (const inserted of copy.querySelectorAll(INSERTED)) inserted.remove();
+  return copy.textContent.replace(/\n+/g, "\n");
 }
 
 function rangeOver(first: DrawnWord, last: DrawnWord): Range {

@@ -4,7 +4,7 @@ import { anchorAt, splitLines } from "../../../src/comments/anchor.ts";
 import { PLAN, scopeOf } from "../../../src/comments/scope.ts";
 import { Home, OVVI } from "../../support/home.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
-import { verdictOn } from "../../support/verdict.ts";
+import { outcomeOf, verdictOn } from "../../support/verdict.ts";
 import { until } from "../../support/wait.ts";
 import { START_MS, tappedModel } from "./chat.ts";
 import { setUpAgent } from "./set-up.ts";
@@ -14,13 +14,9 @@ function reviewer(api) {
   return async (scope: string, path: string, text: string, line: number, words: string, verdict?: object) => {
     const anchor = anchorAt(splitLines(text), line, line);
     await api.review.put({ scope, comment: { id: words, path, side: "new", anchor, text: words } });
-    await api.review.send({ scope, ...verdict, note: "", lastRound: (await roundOf(api, scope))?.time });
-    return (await roundOf(api, scope)).delivery;
+    const lastSent = (await outcomeOf(api, scope))?.time;
+    return (await api.review.send({ scope, ...verdict, note: "", lastSent })).delivery;
   };
-}
-
-async function roundOf(api, scope: string) {
-  for await (const { round } of api.review.follow({ scope }, new AbortController().signal)) return round;
 }
 
 /** A step of Claude's model that keeps the result of the tool before it. */
@@ -101,7 +97,7 @@ test("claude's model gets a branch's review by shell and by MCP, and then commen
 
   await press("-l", "half typed");
   await sees("half typed");
-  expect(await review(payload.scope, path, code, 1, "One more")).toMatchObject({ how: "channel" });
+  expect(await review(payload.scope, path, code, 1, "One more")).toMatchObject({ how: "message" });
   await comes(() => prompts.some((prompt) => prompt?.includes("sum.js:1\n> const a = 1;\nOne more")));
   expect(await sees("One more")).toContain("half typed");
 });
@@ -120,7 +116,7 @@ test.each([[[]], [["--no-daemon"]]])("codex %p gets comments once, and keeps wha
   await row("done");
   await press("-l", "half typed");
   const delivery = await reviewer(api)(scopeOf("local", "explorer", path), path, "# Plan\n", 1, "Longer");
-  expect(delivery).toMatchObject({ how: "channel" });
+  expect(delivery).toMatchObject({ how: "message" });
   await until(() => prompts.some((prompt) => prompt?.includes("plan.md:1\n> # Plan\nLonger")), "the comment", 30_000);
   expect(await sees("Longer")).toContain("half typed");
 });

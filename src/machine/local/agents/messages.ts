@@ -36,6 +36,7 @@ export function messageFiles(home: string): MachineApi["messages"] {
       for (const state of ["waiting", "held"] as const) outbox.note({ id, state }, { to });
       if (to.process) ringBell(home, to.process.pid);
     },
+    state: async ({ id }) => outbox.find(id)?.state ?? null,
     async text({ id }) {
       const file = outbox.find(id);
       return (file && outbox.read(file)?.text) ?? null;

@@ -100,6 +100,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
       at,
       words: ["explorer", line ? `${target}#${anchor}` : target],
       how: dirty ? "right" : "replace",
+      linked: true,
     });
   }
   // A view may keep the first `goTo` that it is given, so `goTo` calls the latest `go` through a ref.
@@ -147,7 +148,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           visible={visible}
           lead={lead}
           review={review}
-          alone={!ofFolder}
+          iid={iid}
           go={goTo}
           placeName={`${iid} ${path}`}
           reopenings={reopenings}
@@ -157,7 +158,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
           }
         />
       )}
-      <OtherComments review={review} folder={arg} shown={path} go={goTo} />
+      <OtherComments review={review} shown={path} go={goTo} />
       {treeShown && root && (
         <Tree
           machine={at.machine}

@@ -1,41 +1,56 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { CommentComposer } from "../../review/composer.tsx";
-import { LooseThreads, type PlacedComment } from "../../review/placed.tsx";
+import { useRef, useState } from "preact/hooks";
+import type { Comment } from "../../../comments/comment.ts";
+import { CommentComposer, newComment } from "../../review/composer.tsx";
+import { nameIn } from "../../review/names.ts";
+import { OpenComments } from "../../review/open-comments.tsx";
+import { LooseThreads, type PlacedComment, scrollToComment } from "../../review/placed.tsx";
 import type { Review } from "../../review/state.ts";
 import { spanLabel } from "../../review/thread.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
+import type { FileProps } from "./file-layout.tsx";
 import "./file-comments.css";
 
-/** Returns the toolbar's button for a comment on the whole file, and the list above the file that holds its box. */
+/**
+ * Returns the toolbar's button for a comment on the whole file, and the lists above the file. Those have the comments
+ * that are `loose`, because the view has no place for them.
+ */
 export function useFileComments(
-  review: Review,
-  path: string,
+  { review, path, go }: Pick<FileProps, "review" | "path" | "go">,
   loose: readonly PlacedComment[],
 ): Record<"button" | "list", VNode> {
-  const [writing, setWriting] = useState(false);
-  const close = (): void => setWriting(false);
+  const [written, setWritten] = useState<Comment>();
+  const marker = useRef<HTMLElement>(null);
+  const isDrawn = (comment: Comment): boolean => comment.path === path && !loose.some((one) => one.comment === comment);
+  function show(comment: Comment, line?: number): void {
+    if (!scrollToComment(marker.current?.parentElement, comment)) go(path, `L${line ?? comment.anchor?.line ?? 1}`);
+  }
+  const start = (): void => setWritten(written ?? newComment({ path, side: "new" }));
+  const close = (): void => setWritten(undefined);
   return {
-    button: <IconButton icon="comment" label="Comment on this file" onClick={() => setWriting(true)} />,
+    button: <IconButton icon="comment" label="Comment on this file" onClick={start} />,
     list: (
-      <LooseThreads review={review} placed={loose}>
-        {writing && (
-          <CommentComposer review={review} comment={{ path, side: "new" }} label={spanLabel(undefined)} close={close} />
-        )}
-      </LooseThreads>
+      <>
+        <span ref={marker} hidden />
+        <OpenComments review={review} isDrawn={isDrawn} go={show} />
+        <LooseThreads review={review} placed={loose}>
+          {written && (
+            <CommentComposer review={review} comment={written} isNew label={spanLabel(undefined)} close={close} />
+          )}
+        </LooseThreads>
+      </>
     ),
   };
 }
 
 interface Props {
   review: Review;
-  folder: string;
   shown?: string;
   go(path: string): void;
 }
 
-/** Links to the other files of a folder's card that have comments. */
-export function OtherComments({ review, folder, shown, go }: Props): VNode | null {
+/** Links to the card's other files that have unsent comments. */
+export function OtherComments({ review, shown, go }: Props): VNode | null {
   const others = review.comments.value.filter(({ path }) => path !== shown);
   if (others.length === 0) return null;
   return (
@@ -43,7 +58,7 @@ export function OtherComments({ review, folder, shown, go }: Props): VNode | nul
       Comments on
       {[...Map.groupBy(others, ({ path }) => path)].map(([path, { length }]) => (
         <Button key={path} onClick={() => go(path)}>
-          {path.startsWith(folder) ? path.slice(folder.length) : path} ({length})
+          {nameIn(review.scope, path)} ({length})
         </Button>
       ))}
     </nav>

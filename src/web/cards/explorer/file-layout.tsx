@@ -20,8 +20,7 @@ export interface FileProps {
   /** The controls at the start of the toolbar. */
   lead: VNode;
   review: Review;
-  /** Whether the card shows only this file, in which case a review round keeps the file's text. */
-  alone: boolean;
+  iid: string;
   go(path: string, anchor?: string): void;
 }
 

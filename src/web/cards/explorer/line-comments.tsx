@@ -2,8 +2,9 @@ import type { Extension } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { type Anchor, anchorAt, type LineSpan, type Lines, locate, splitLines } from "../../../comments/anchor.ts";
-import { CommentComposer } from "../../review/composer.tsx";
+import { anchorAt, type LineSpan, type Lines, locate, splitLines } from "../../../comments/anchor.ts";
+import type { Comment } from "../../../comments/comment.ts";
+import { CommentComposer, newComment } from "../../review/composer.tsx";
 import { type PlacedComment, threadKey, useThreadsIn } from "../../review/placed.tsx";
 import { Slots } from "../../review/slots.ts";
 import type { Review } from "../../review/state.ts";
@@ -19,20 +20,23 @@ export function useLineComments(
   path: string,
   placed: readonly PlacedComment[],
 ): { extension: Extension; threads: VNode } {
-  const [writing, setWriting] = useState<Anchor>();
+  const [written, setWritten] = useState<Comment>();
+  const writing = written?.anchor;
   const slots = useMemo(() => new Slots(), []);
   const lines = (): Lines => splitLines(editor.current?.state.doc.toString() ?? "");
 
   function start(span: LineSpan, { extend }: { extend: boolean }): void {
     const all = lines();
-    setWriting((open) => {
-      const other = (extend && open) || span;
+    setWritten((open) => {
+      const other = (extend && open?.anchor) || span;
       const line = Math.min(span.line, other.line, all.size);
-      return line > 0 ? anchorAt(all, line, Math.max(span.endLine, other.endLine)) : undefined;
+      if (line <= 0) return undefined;
+      const anchor = anchorAt(all, line, Math.max(span.endLine, other.endLine));
+      return extend && open ? { ...open, anchor } : newComment({ path, side: "new", anchor });
     });
   }
   function close(): void {
-    setWriting(undefined);
+    setWritten(undefined);
     editor.current?.focus();
   }
 
@@ -46,11 +50,12 @@ export function useLineComments(
   }, [placed, writing]);
   useLayoutEffect(() => writing && slots.for(NEW).querySelector("textarea")?.focus(), [writing]);
 
-  const composer = writing && (
+  const composer = written && (
     <CommentComposer
-      key={`${writing.line} ${writing.endLine}`}
+      key={written.id}
       review={review}
-      comment={{ path, side: "new", anchor: writing }}
+      comment={written}
+      isNew
       label={spanLabel(writing)}
       close={close}
     />

@@ -29,7 +29,7 @@ export function isMedia(path: string): boolean {
 }
 
 /** Shows a file that is not text. The browser fetches the file, so its bytes never pass through the page. */
-export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode {
+export function MediaFile({ at, path, visible, lead, review, go }: FileProps): VNode {
   const link = useLink();
   const file = { machine: at.machine, path };
   const { View = Picture, limited } = VIEWS[fileFormat(path)] ?? {};
@@ -46,8 +46,7 @@ export function MediaFile({ at, path, visible, lead, review }: FileProps): VNode
   const fault = lost ? { message: lost } : seen.fault;
   useErrorReport(at, fault?.message);
   const comments = useFileComments(
-    review,
-    path,
+    { review, path, go },
     usePlaced(review, path, () => "", []),
   );
   return (

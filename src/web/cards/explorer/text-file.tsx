@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { scopePath } from "../../../comments/scope.ts";
 import { isColouredOutput } from "../../../text/ansi.ts";
 import { useLastRound } from "../../review/last-round.tsx";
 import { type PlacedComment, usePlaced } from "../../review/placed.tsx";
@@ -11,6 +12,7 @@ import { isShortcut } from "../../ui/keys.ts";
 import { Segments } from "../../ui/segments.tsx";
 import { useModule } from "../../ui/use-module.ts";
 import { Banner } from "./banner.tsx";
+import { useBufferInReview } from "./buffer-in-review.ts";
 import { FileBuffer } from "./file-buffer.ts";
 import { useFileComments } from "./file-comments.tsx";
 import { FileDrafts } from "./file-drafts.tsx";
@@ -29,7 +31,7 @@ const MODES = { preview: "Preview", source: "Source" };
 
 /** Shows a text file as editable source, and also in rendered form if its format has one. */
 export function TextFile(props: FileProps): VNode {
-  const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, alone, go } = props;
+  const { at, path, anchor, visible, placeName, reopenings, source, showSource, lead, review, iid, go } = props;
   const link = useLink();
   const world = useWorld();
   const screen = useScreen();
@@ -45,6 +47,7 @@ export function TextFile(props: FileProps): VNode {
   }, [dirty]);
   const save = (): void => attempt(buffer.save());
   const marker = useSaveKey(save);
+  useBufferInReview(buffer, review, iid);
 
   const decoded = base?.decoded;
   const format = useMemo(() => textFormatOf(path, decoded?.text ?? ""), [decoded]);
@@ -62,13 +65,12 @@ export function TextFile(props: FileProps): VNode {
   // Comments are not placed again at each key, because the editor moves them along with what is typed.
   const current = (): string => buffer.edits.peek()?.toString() ?? decoded?.text ?? "";
   const placed = usePlaced(review, path, current, [base, buffer.given.value, mode]);
-  const lastRound = useLastRound(review, path, alone ? decoded?.text : undefined);
+  const lastRound = useLastRound(review, path, path === scopePath(review.scope) ? decoded?.text : undefined);
   const face = lastRound.changes ? "changes" : mode;
   const placing = face === "source" || (face === "preview" && format === "markdown");
-  const isLoose = ({ span, earlier }: PlacedComment): boolean =>
-    earlier ? !span && face !== "changes" : !span || !placing;
+  const isLoose = ({ span }: PlacedComment): boolean => !span || !placing;
   const loose = base || fault ? placed.filter(isLoose) : NONE;
-  const comments = useFileComments(review, path, loose);
+  const comments = useFileComments(props, loose);
 
   const tools = decoded && (
     <>

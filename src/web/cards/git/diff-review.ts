@@ -4,13 +4,12 @@ import type { FileDiff } from "../../diff/file.ts";
 import { movedPaths } from "../../diff/review/renames.ts";
 import { DiffReview } from "../../diff/review/state.ts";
 import type { Review } from "../../review/state.ts";
-import { useLink, useToasts } from "../../state/parts.ts";
+import { useLink } from "../../state/parts.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
 /** Returns a git card's review state, and moves the comments on a renamed file to its new path. */
 export function useDiffReview(at: PaneRef, review: Review, root: string, change: ShownDiff | undefined): DiffReview {
   const link = useLink();
-  const { attempt } = useToasts();
   const shared = useMemo(
     () =>
       new DiffReview(review, root, async (path, signal) =>
@@ -18,6 +17,8 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
       ),
     [review, at.session, at.pane],
   );
+
+  if (change) shared.commits = change.commits;
 
   const earlier = useRef<readonly FileDiff[]>([]);
   useEffect(() => {
@@ -32,7 +33,7 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
         const to = moves.get(comment.path.slice(root.length));
         if (to === undefined || moving.has(comment.id)) continue;
         moving.add(comment.id);
-        attempt(review.put({ ...comment, path: root + to }));
+        review.put({ ...comment, path: root + to });
       }
     });
   }, [shared, change]);

@@ -1,10 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useMemo, useRef, useState } from "preact/hooks";
+import type { Comment } from "../../../comments/comment.ts";
 import type { FileDiff } from "../../diff/file.ts";
 import type { DiffLayout } from "../../diff/lines.ts";
 import { CommentsElsewhere } from "../../diff/review/elsewhere.tsx";
+import { lineOfComment } from "../../diff/review/places.ts";
+import { DiffReviewContext } from "../../diff/review/state.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
-import type { Review } from "../../review/state.ts";
+import { OpenComments } from "../../review/open-comments.tsx";
+import { type Review, steadyList } from "../../review/state.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
@@ -15,7 +19,7 @@ import { KeyList, useKeys } from "./keys.tsx";
 import { FileList } from "./list.tsx";
 import { useNearFiles } from "./near-files.ts";
 import { Placeholders } from "./placeholders.tsx";
-import type { FindMatch } from "./places.ts";
+import type { LineOrHeading } from "./places.ts";
 import { useReadingPlace } from "./reading-place.ts";
 import { FileSection } from "./section.tsx";
 import type { ShownDiff } from "./shown-diff.ts";
@@ -41,7 +45,7 @@ interface Props {
 
 /** Shows the list of files beside their diffs. The reading place is kept when the diff or the layout changes. */
 export function DiffView({ change, fault, placeName, root, review, switcher, notice, empty }: Props): VNode {
-  const { files, commit, leftOut } = change;
+  const { files, commit, remarks } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
   const [keysShown, setKeysShown] = useState(false);
@@ -49,9 +53,12 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const placeholders = useMemo(() => new Placeholders(), []);
-  const folds = useFolds(root, review.comments.value, change.generated);
+  const comments = useMemo(() => steadyList(() => [...review.earlier.value, ...review.comments.value]), [review]).value;
+  const byPath = useMemo(() => new Map(files.map((file) => [root + file.path, file])), [files]);
+  const folds = useFolds(root, comments, change.generated);
   const position = useReadingPlace(placeName, scroller, change, layout);
   const { current, target, here, go, track } = useTravel(scroller, files);
+  const unfoldedFiles = useContext(DiffReviewContext)?.unfoldedFiles;
   const near = useNearFiles(scroller, files);
 
   const find = (): void => setFindsAsked(findsAsked + 1);
@@ -65,9 +72,13 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
     go({ file });
     setListed(false);
   }
-  function show(match: FindMatch): void {
+  function show(match: LineOrHeading): void {
     if (!folds.of(match.file).open) folds.setOpen(match.file, true);
     go(match, (scroller.current?.clientHeight ?? 0) / 3);
+  }
+  function showComment(comment: Comment, number?: number): void {
+    const file = byPath.get(comment.path);
+    if (file) show({ file, line: lineOfComment(comment, unfoldedFiles?.peek().get(file) ?? file.lines, number) });
   }
   function stopFinding(): void {
     setFindsAsked(0);
@@ -101,18 +112,19 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
         <FindBar files={files} scroller={scroller} asked={findsAsked} show={show} close={stopFinding} />
       )}
       {notice}
-      {(fault ?? leftOut) && (
-        <p class="caution" role="status">
-          {fault ?? leftOut}
+      {(fault ? [fault] : remarks).map((remark) => (
+        <p key={remark} class="caution" role="status">
+          {remark}
         </p>
-      )}
+      ))}
       <div class="columns">
         {files.length > 0 && <FileList files={files} folds={folds} current={current} choose={choose} />}
         <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
+          <OpenComments review={review} isDrawn={({ path }) => byPath.has(path)} go={showComment} />
           {commit && <CommitHeader commit={commit} />}
           {(!change.partial || files.length === 0) && <CommentsElsewhere files={files} />}
           {files.map(draw)}
-          {files.length === 0 && !leftOut && empty}
+          {files.length === 0 && empty}
         </div>
       </div>
     </div>

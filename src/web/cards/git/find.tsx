@@ -1,10 +1,12 @@
 import type { RefObject, VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { FileDiff } from "../../diff/file.ts";
+import { DiffReviewContext } from "../../diff/review/state.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { useMarks } from "./marks.ts";
 import { type FindMatch, MAX_MATCHES, matchesIn, type StepDirection } from "./places.ts";
+import { isUnread } from "./shown-diff.ts";
 import "./find.css";
 
 interface Props {
@@ -16,13 +18,15 @@ interface Props {
   close(): void;
 }
 
-/** Finds words in all of the diff's lines, drawn or not. */
+/** Finds words in all of the diff's lines, drawn or not, and in those that have been unfolded. */
 export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
   const [box, setBox] = useState<HTMLInputElement | null>(null);
   // The view scrolls for each new request object, so a save moves nothing and Enter returns to a sole match.
   const [request, setRequest] = useState({ words: "", index: 0 });
   const { words } = request;
-  const matches = useMemo(() => matchesIn(files, words), [files, words]);
+  const unfolded = useContext(DiffReviewContext)?.unfoldedFiles.value;
+  const matches = useMemo(() => matchesIn(files, words, unfolded), [files, words, unfolded]);
+  const unread = useMemo(() => files.filter(isUnread).length, [files]);
   const index = Math.min(request.index, matches.length - 1);
   const chosen = matches[index];
   useMarks(scroller, files, words, chosen);
@@ -53,7 +57,10 @@ export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
         onInput={({ currentTarget }) => setRequest({ words: currentTarget.value, index: 0 })}
         onKeyDown={press}
       />
-      <output>{chosen ? `${(index + 1).toLocaleString()} of ${count}` : words && "No matches"}</output>
+      <output>
+        {chosen ? `${(index + 1).toLocaleString()} of ${count}` : words && "No matches"}
+        {words && unread > 0 && ` (${unread.toLocaleString()} ${unread === 1 ? "file" : "files"} not loaded)`}
+      </output>
       <IconButton icon="back" label="Previous match (Shift+Enter)" disabled={!chosen} onClick={() => move(-1)} />
       <IconButton icon="chevron" label="Next match (Enter)" disabled={!chosen} onClick={() => move(1)} />
       <IconButton icon="close" label="Stop finding (Esc)" onClick={close} />

@@ -1,59 +1,116 @@
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "../../../cards/git/arg.ts";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
 import { useLink, useScreen, useToasts } from "../../state/parts.ts";
 import { paneKey } from "../../state/world.ts";
 import { Button } from "../../ui/button.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
+import { Comparison } from "./comparison.tsx";
 import { useDiffReview } from "./diff-review.ts";
 import { DiffView } from "./diff-view.tsx";
 import { NoFiles } from "./no-files.tsx";
-import { type ShownDiff, useShownDiff } from "./shown-diff.ts";
-import { Switcher, useChoices } from "./switcher.tsx";
+import { FileSourceContext, type ShownDiff, useShownDiff } from "./shown-diff.ts";
+import { LAST_ROUND, Switcher, useChoices } from "./switcher.tsx";
 import "./git.css";
 
-const UNREAD: ShownDiff = { files: [], generated: [], partial: true };
+const UNREAD: ShownDiff = { id: "", files: [], generated: [], remarks: [], commits: { isBase: false }, partial: true };
 
-export function Git({ at, pane, visible }: PaneContentProps): VNode {
+/** Each window chooses for itself which round it compares a card with. The choice lasts for one branch. */
+export function Git(props: PaneContentProps): VNode {
+  const { iid, arg, scope } = props.pane;
+  const key = `ovvi.git.since ${iid} ${arg} ${scope}`;
+  const [, redraw] = useState({});
+  const [ignoreSpace, setIgnoreSpace] = useState(false);
+  const since = sessionStorage.getItem(key) ?? (parseGitArg(arg)?.change === REVIEWED ? LAST_ROUND : undefined);
+  function compare(round: string | undefined): void {
+    leaveControl();
+    if (round) sessionStorage.setItem(key, round);
+    else sessionStorage.removeItem(key);
+    redraw({});
+  }
+  return <Change key={since} {...props} {...{ since, compare, ignoreSpace, setIgnoreSpace }} />;
+}
+
+interface Props extends PaneContentProps {
+  since?: string;
+  compare(round: string | undefined): void;
+  ignoreSpace: boolean;
+  setIgnoreSpace(ignored: boolean): void;
+}
+
+function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace }: Props): VNode {
   const link = useLink();
   const screen = useScreen();
   const { attempt } = useToasts();
-  const { change, fault } = useShownDiff(at, visible);
-  const arg = pane.arg ?? "";
-  const [, root = arg, shown = "uncommitted"] = /^(.*\/) ([\w.@]+)$/.exec(arg) ?? [];
+  const { change, fault, source } = useShownDiff(at, visible, { since, ignoreSpace });
+  const { root, change: asked, base: givenBase } = parseGitArg(pane.arg) ?? { root: pane.arg, change: UNCOMMITTED };
   const review = useReview(pane.scope ?? "", visible);
   const shared = useDiffReview(at, review, root, change);
-  const { choices, reread } = useChoices(at, visible && Boolean(change ?? fault), review.round.value?.time);
+  const [choices, reread] = useChoices(
+    at,
+    visible && Boolean(change ?? fault),
+    `${change?.branch} ${change?.base?.ref}`,
+  );
   useEffect(() => screen.report(at, { error: fault }), [fault]);
+  useLayoutEffect(() => review.noteShown(pane.iid ?? "", change?.id), [review, change?.id]);
   if (!change && !fault) return <p class="git-reading">Reading the changes…</p>;
 
-  function open(word: string): void {
-    // The focused control is about to be removed, so the pane takes the focus to keep the keys working.
-    document.activeElement?.closest<HTMLElement>(".pane")?.focus();
-    attempt(link.call("cards.open", { at, words: ["git", root, word], how: "replace" }));
+  async function open(word: string): Promise<void> {
+    compare(undefined);
+    await link.call("cards.open", { at, words: ["git", root, word], how: "replace" });
   }
-  const sinceReview = choices.find(({ kind, current }) => kind === "reviewed" && !current);
-  const notice = sinceReview && pane.review && (
-    <p class="since-review">
-      You have reviewed this repository before.
-      <Button onClick={() => open(sinceReview.word)}>Show changes since the last review</Button>
-    </p>
+  async function chooseBase(ref: string | undefined): Promise<void> {
+    await link.call("review.setBase", { scope: review.scope, ref });
+    if (givenBase) await open(wordFor(BRANCH));
+  }
+  const isOffered = !since && pane.review && review.rounds.value.some((round) => round.change);
+  const notice = (
+    <Comparison
+      branch={change?.branch}
+      base={change?.base}
+      bases={since || asked === BRANCH ? choices.bases : undefined}
+      chooseBase={(ref) => attempt(chooseBase(ref))}
+      ignoreSpace={ignoreSpace}
+      setIgnoreSpace={setIgnoreSpace}
+    >
+      {isOffered && (
+        <Button primary onClick={() => compare(LAST_ROUND)}>
+          Show changes since the last review
+        </Button>
+      )}
+    </Comparison>
   );
-  const placeName = `git ${paneKey(at)} ${arg}`;
+  const switcher = (
+    <Switcher
+      {...{ changes: choices.changes, review, since, reread, compare }}
+      isAlwaysSince={asked === REVIEWED}
+      open={(word) => attempt(open(word))}
+    />
+  );
+  const placeName = `git ${paneKey(at)} ${pane.arg} ${since ?? ""}`;
+  const shown = !since ? asked : since === LAST_ROUND ? REVIEWED : "round";
   return (
     <DiffReviewContext value={shared}>
-      <DiffView
-        key={placeName}
-        placeName={placeName}
-        change={change ?? UNREAD}
-        fault={change?.files.length ? fault : undefined}
-        root={root}
-        review={review}
-        switcher={<Switcher choices={choices} reread={reread} open={open} />}
-        notice={notice}
-        empty={<NoFiles change={shown} fault={fault} />}
-      />
+      <FileSourceContext value={source}>
+        <DiffView
+          key={placeName}
+          placeName={placeName}
+          change={change ?? UNREAD}
+          fault={change?.files.length ? fault : undefined}
+          root={root}
+          review={review}
+          switcher={switcher}
+          notice={notice}
+          empty={<NoFiles change={shown} fault={fault} ignoreSpace={ignoreSpace} />}
+        />
+      </FileSourceContext>
     </DiffReviewContext>
   );
+}
+
+/** The focused control is about to be removed, so the pane takes the focus to keep the keys working. */
+function leaveControl(): void {
+  document.activeElement?.closest<HTMLElement>(".pane")?.focus();
 }

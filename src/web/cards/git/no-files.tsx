@@ -5,10 +5,19 @@ const LIVE_TITLES: Record<string, string> = {
   uncommitted: "No uncommitted changes",
   branch: "No changes on this branch",
   reviewed: "No changes since the last review",
+  round: "No changes since that round",
 };
 
 /** Says why a card has no file to show. */
-export function NoFiles({ change, fault }: { change: string; fault?: string }): VNode {
+export function NoFiles({
+  change,
+  fault,
+  ignoreSpace,
+}: {
+  change: string;
+  fault?: string;
+  ignoreSpace: boolean;
+}): VNode {
   if (fault) {
     return (
       <EmptyState title="The changes cannot be shown">
@@ -16,6 +25,7 @@ export function NoFiles({ change, fault }: { change: string; fault?: string }): 
       </EmptyState>
     );
   }
+  if (ignoreSpace) return <EmptyState title="No changes, unless in whitespace" />;
   const title = LIVE_TITLES[change];
   if (title) {
     return (

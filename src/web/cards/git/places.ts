@@ -22,12 +22,17 @@ export function patternFor(words: string): RegExp {
   return new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
 }
 
-export function matchesIn(files: readonly FileDiff[], words: string): FindMatch[] {
+/** `unfolded` has the lines of each file that shows more than its diff. */
+export function matchesIn(
+  files: readonly FileDiff[],
+  words: string,
+  unfolded?: ReadonlyMap<FileDiff, readonly Line[]>,
+): FindMatch[] {
   if (words === "") return [];
   const pattern = patternFor(words);
   const matches: FindMatch[] = [];
   for (const file of files) {
-    for (const line of file.lines) {
+    for (const line of unfolded?.get(file) ?? file.lines) {
       if (line.kind === "gap" || line.text.search(pattern) < 0) continue;
       for (const { index: column } of line.text.matchAll(pattern)) {
         if (matches.push({ file, line, column }) === MAX_MATCHES) return matches;
@@ -59,7 +64,10 @@ export function hunkFrom(
     const { lines } = file;
     // A hunk starts at a gap, or at the file's first line, for which the heading is returned.
     const starts = lines.filter(({ kind, index }) => index === 0 || kind === "gap");
-    const here = from.line?.index ?? 0;
+    const { line: start } = from;
+    const here =
+      (start?.foldable ? lines.find(({ before }) => before > start.before) : start)?.index ??
+      (start ? lines.length : 0);
     const ahead = file === from.file ? starts.filter(({ index }) => (index - here) * step > 0) : starts;
     const line = ahead.at(step > 0 ? 0 : -1);
     if (line) return line.index === 0 ? { file } : { file, line };

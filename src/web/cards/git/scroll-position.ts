@@ -39,6 +39,7 @@ export function positionIn(scroller: Element, files: readonly FileDiff[], covere
 }
 
 export function rowIn(section: Element | undefined, line: Line | undefined): Element | null | undefined {
+  if (line?.foldable) return section?.querySelector(`[data-new="${line.after}"]`);
   // In the side-by-side layout, a row has the index of its left line.
   const rowOf = (line?: Line): Element | null | undefined => section?.querySelector(`[data-line="${line?.index}"]`);
   return rowOf(line) ?? rowOf(line?.partner);

@@ -8,6 +8,7 @@ import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
 import type { Folds } from "./folds.ts";
 import { CommentCount } from "./list.tsx";
+import { WithoutLines } from "./without-lines.tsx";
 import "./section.css";
 
 interface Props {
@@ -49,6 +50,7 @@ export function FileSection({ file, folds, layout, viewport, pinned }: Props): V
           </label>
         </div>
         {open && notes.length > 0 && <p class="notes">{notes.join(" · ")}</p>}
+        {open && <WithoutLines file={file} viewport={viewport} />}
         {open && <FileLines file={file} layout={sides} viewport={viewport} pinned={pinned} />}
       </section>
     ),

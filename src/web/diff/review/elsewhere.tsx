@@ -5,31 +5,28 @@ import type { FileDiff } from "../file.ts";
 import { DiffReviewContext } from "./state.ts";
 import "./elsewhere.css";
 
-/** Shows the comments on files that are not in `files`. */
+/** Shows the unsent comments on files that are not in `files`. */
 export function CommentsElsewhere({ files }: { files: readonly FileDiff[] }): VNode | null {
   const shared = useContext(DiffReviewContext);
   const shown = useMemo(() => new Set(files.map(({ path }) => path)), [files]);
   if (!shared) return null;
-  const threads = [shared.comments, shared.earlier].map((source) =>
-    [...source.value]
-      .filter(([path]) => !shown.has(path))
-      .flatMap(([path, comments]) =>
-        comments.map((comment) => (
-          <Thread
-            key={comment.id}
-            review={shared.review}
-            comment={comment}
-            label={`${path} · ${spanLabel(comment.anchor, comment.side)}`}
-            earlier={source === shared.earlier}
-            quoted
-          />
-        )),
-      ),
-  );
-  const count = threads.flat().length;
+  const threads = [...shared.comments.value]
+    .filter(([path]) => !shown.has(path))
+    .flatMap(([path, comments]) =>
+      comments.map((comment) => (
+        <Thread
+          key={comment.id}
+          review={shared.review}
+          comment={comment}
+          label={`${path} · ${spanLabel(comment.anchor, comment.side)}`}
+          quoted
+        />
+      )),
+    );
+  const count = threads.length;
   if (count === 0) return null;
   return (
-    <details class="comments-elsewhere" open={shared.comments.value.keys().some((path) => !shown.has(path))}>
+    <details class="comments-elsewhere" open>
       <summary>
         {count === 1 ? "1 comment on a file that is" : `${count} comments on files that are`} not in this diff
       </summary>

@@ -1,7 +1,8 @@
 import { createPortal, type VNode } from "preact";
-import { useContext, useMemo, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { anchorAt, type LineSpan } from "../../../comments/anchor.ts";
-import { CommentComposer, draftKeyOf } from "../../review/composer.tsx";
+import type { Comment } from "../../../comments/comment.ts";
+import { CommentComposer, newComment } from "../../review/composer.tsx";
 import { spanLabel, Thread } from "../../review/thread.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import type { FileDiff } from "../file.ts";
@@ -12,7 +13,7 @@ import { UnfoldButtons } from "./gap.tsx";
 import { Movable, MovableSlot } from "./movable.tsx";
 import { covers, endsAt, type VersionSpan } from "./places.ts";
 import { type PlacedInDiff, useShownLines } from "./shown-lines.ts";
-import { type DiffReview, DiffReviewContext, type Writing } from "./state.ts";
+import { type DiffReview, DiffReviewContext } from "./state.ts";
 import "./file-lines.css";
 
 function useDiffReviewContext(): DiffReview {
@@ -21,16 +22,12 @@ function useDiffReviewContext(): DiffReview {
   return shared;
 }
 
-function startWriting(shared: DiffReview, path: string, comment: Writing["comment"], draftKey?: string): void {
-  shared.file(path).writing.value = { comment, draftKey: draftKey ?? draftKeyOf(shared.review, comment) };
-}
-
 /** The button in a file's heading that starts a comment on the whole file. `reveal` opens the file if it is folded. */
 export function CommentOnFile({ path, reveal }: { path: string; reveal(): void }): VNode {
   const shared = useDiffReviewContext();
   function start(): void {
     reveal();
-    startWriting(shared, path, { path: shared.root + path, side: "new" });
+    shared.file(path).writing.value = { comment: newComment({ path: shared.root + path, side: "new" }), isNew: true };
   }
   return <IconButton icon="comment" label="Comment on this file" onClick={start} />;
 }
@@ -41,18 +38,30 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
   const [{ review }, { path }] = [shared, file];
   const state = shared.file(path);
   const writing = state.writing.value;
-  const editedId = writing && "id" in writing.comment ? writing.comment.id : undefined;
+  const editedId = writing?.isNew === false ? writing.comment.id : undefined;
   const { lines, versions, placed, writingAt, settled, fault } = useShownLines(shared, file);
-  const box = useMemo(() => writing && new Movable(), [writing?.draftKey]);
+  const box = useMemo(() => writing && new Movable(), [writing?.comment.id]);
   const group = useRef<HTMLFieldSetElement>(null);
 
   const anchorOf = ({ side, line, endLine }: VersionSpan) => anchorAt(versions()[side], line, endLine);
   const { chosen, reached, handlers } = useChoosing(lines, editedId ? undefined : writingAt, (place, extending) => {
-    const subject = { path: shared.root + path, side: place.side, anchor: anchorOf(place) };
-    startWriting(shared, path, subject, extending ? writing?.draftKey : undefined);
+    const { side } = place;
+    const target = { path: shared.root + path, side, anchor: anchorOf(place), origin: shared.originOf(file, side) };
+    const comment = extending && writing ? { ...writing.comment, ...target } : newComment(target);
+    state.writing.value = { comment, isNew: true };
   });
+  // When the file is folded, what was typed stays as a comment.
+  useLayoutEffect(
+    () => () => {
+      state.writing.value = undefined;
+    },
+    [state],
+  );
+  function edit(comment: Comment): void {
+    state.writing.value = { comment, isNew: false };
+  }
   function close(): void {
-    if (state.writing.peek()?.draftKey === writing?.draftKey) state.writing.value = undefined;
+    if (state.writing.peek()?.comment.id === writing?.comment.id) state.writing.value = undefined;
     if (box?.element.matches(":focus-within")) group.current?.focus({ preventScroll: true });
   }
   function unfold(span: LineSpan): void {
@@ -68,8 +77,7 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
         label={spanLabel(place ?? comment.anchor, place?.side ?? comment.side)}
         quoted={!place}
         outdated={!place && comment.anchor && settled}
-        earlier={earlier}
-        edit={() => startWriting(shared, path, comment)}
+        edit={() => edit(comment)}
       />
     );
   const additions = useMemo((): Additions => {
@@ -107,10 +115,10 @@ export function FileLines({ file, ...props }: { file: FileDiff } & Omit<HunksPro
         box &&
         createPortal(
           <CommentComposer
-            key={writing.draftKey}
+            key={writing.comment.id}
             review={review}
             comment={writingAt ? { ...writing.comment, anchor: anchorOf(writingAt) } : writing.comment}
-            draftKey={writing.draftKey}
+            isNew={writing.isNew}
             label={spanLabel(writingAt ?? writing.comment.anchor, writing.comment.side)}
             close={close}
           />,

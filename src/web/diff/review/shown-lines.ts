@@ -1,6 +1,6 @@
-import { useComputed } from "@preact/signals";
-import { useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Comment } from "../../../comments/comment.ts";
+import { steadyList } from "../../review/state.ts";
 import { fillGaps, foldGaps, linesOnSide, withTrailingGap } from "../context.ts";
 import type { FileDiff } from "../file.ts";
 import type { Line } from "../lines.ts";
@@ -37,12 +37,7 @@ function lazyVersions(lines: readonly Line[]): () => Versions {
 
 /** Returns the same array while a file's comments are unchanged, so that one file's comments do not redraw another. */
 function useCommentsAt(source: DiffReview["comments"], path: string): readonly Comment[] {
-  const last = useRef<readonly Comment[]>([]);
-  return useComputed(() => {
-    const now = source.value.get(path) ?? [];
-    if (now.length !== last.current.length || now.some((each, at) => each !== last.current[at])) last.current = now;
-    return last.current;
-  }).value;
+  return useMemo(() => steadyList(() => source.value.get(path) ?? []), [source, path]).value;
 }
 
 /** Returns one file's lines, including unfolded lines and lines with comments, and the place of each comment. */
@@ -83,5 +78,12 @@ export function useShownLines(shared: DiffReview, file: FileDiff): ShownLines {
         places.some((place) => covers(place, line, MARGIN)),
     );
   }, [file, whole, unfolded, placed, writingAt]);
+  useLayoutEffect(() => {
+    if (!whole) return;
+    shared.unfoldedFiles.value = new Map(shared.unfoldedFiles.peek()).set(file, lines);
+    return () => {
+      shared.unfoldedFiles.value = new Map([...shared.unfoldedFiles.peek()].filter(([other]) => other !== file));
+    };
+  }, [shared, file, lines]);
   return { lines, versions, placed, writingAt, settled, fault: unfolded.length > 0 && !whole ? fault : undefined };
 }

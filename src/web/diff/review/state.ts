@@ -1,18 +1,20 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
+import type { DiffSnapshot } from "../../../cards/git/updates.ts";
 import type { LineSpan } from "../../../comments/anchor.ts";
-import type { Comment } from "../../../comments/comment.ts";
-import type { CommentTarget } from "../../review/composer.tsx";
+import type { Comment, Origin } from "../../../comments/comment.ts";
 import type { Review } from "../../review/state.ts";
+import type { Side } from "../context.ts";
+import type { FileDiff } from "../file.ts";
+import type { Line } from "../lines.ts";
 
 /** The comment that is being written or edited. */
 export interface Writing {
-  comment: Comment | CommentTarget;
-  /** The key of the comment's draft, which stays the same when the comment's lines move or grow. */
-  draftKey: string;
+  comment: Comment;
+  isNew: boolean;
 }
 
-/** What the person has done in one file's diff. This state survives saving the file and folding it. */
+/** What the person has done in one file's diff. This state survives saving the file. */
 interface FileReviewState {
   writing: Signal<Writing | undefined>;
   /** The ranges that the person has unfolded, by line number in the old version. */
@@ -25,6 +27,9 @@ export class DiffReview {
   readonly earlier: ReadonlySignal<Map<string, Comment[]>>;
   /** The new path of each renamed file, by its old path. */
   readonly moves = signal(new Map<string, string>());
+  /** The lines that are drawn of each file that has unfolded ones. */
+  readonly unfoldedFiles = signal<ReadonlyMap<FileDiff, readonly Line[]>>(new Map());
+  commits: DiffSnapshot["commits"] = { isBase: false };
   private readonly files = new Map<string, FileReviewState>();
 
   constructor(
@@ -37,7 +42,15 @@ export class DiffReview {
     const byPath = (comments: readonly Comment[]): Map<string, Comment[]> =>
       Map.groupBy(comments, ({ path }) => this.moves.value.get(path.slice(root.length)) ?? path.slice(root.length));
     this.comments = computed(() => byPath(review.comments.value));
-    this.earlier = computed(() => byPath(review.round.value?.comments ?? []));
+    this.earlier = computed(() => byPath(review.earlier.value));
+  }
+
+  /** Returns the version that one side of a file's diff shows, unless that is the file on disk. */
+  originOf({ path, from }: FileDiff, side: Side): Origin | undefined {
+    const commit = this.commits[side];
+    if (commit === undefined) return undefined;
+    if (side === "new") return { commit, path: this.root + path };
+    return { commit, path: this.root + (from ?? path), isBase: this.commits.isBase };
   }
 
   file(path: string): FileReviewState {

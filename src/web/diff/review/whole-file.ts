@@ -16,7 +16,7 @@ interface Read {
 export function useOldVersion(shared: DiffReview, file: FileDiff, wanted: boolean, attempt: unknown): Read {
   const [read, setRead] = useState<Read & { of?: FileDiff }>({});
   // The diff of an added or deleted file already has every line.
-  const whole = file.status === "added" || file.status === "deleted";
+  const whole = file.status === "added" || file.status === "deleted" || file.lacksLines;
   useEffect(() => {
     if (!wanted || whole || read.of === file) return;
     const stop = new AbortController();

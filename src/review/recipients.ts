@@ -1,7 +1,7 @@
 import { type Choice, choicesOf } from "../agents/messages/choices.ts";
 import type { Messages } from "../agents/messages/messages.ts";
 import { compareWith, type RecipientContext } from "../agents/messages/recipient.ts";
-import type { Delivery } from "../comments/comment.ts";
+import type { AgentView } from "../agents/view.ts";
 import { scopeMachine, scopePath } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Opener } from "../store/reviews.ts";
@@ -37,24 +37,21 @@ export function recipientsOf(scope: string, opener: Opener | undefined, context:
   return { choices, usual: isUsual ? first?.id : undefined };
 }
 
-/** Sends comments that nobody waits for as a message. If it throws, nothing has been sent. */
-export async function deliver(
+/** Returns the agent that gets comments which nobody waits for, or the reason that none can. */
+export async function chooseRecipient(
   { scope, to, opener }: { scope: string; to?: string; opener?: Opener },
-  text: string,
   context: DeliveryContext,
-): Promise<Delivery> {
+): Promise<AgentView | { why: string }> {
   const { choices, usual } = recipientsOf(scope, opener, context);
   const agent = context.agents.find(to ?? usual);
   if (!agent && to === undefined && choices.length === 0) {
     const own = context.messages.agents().find(({ id }) => id === opener?.recipient?.id);
-    const why = opener?.recipient ? OPENER_QUIT : "No agent works in this folder.";
-    return { how: "copy", to: opener?.source, why: own?.channel.advice ?? why };
+    return { why: own?.channel.advice ?? (opener?.recipient ? OPENER_QUIT : "No agent works in this folder.") };
   }
   if (!agent || !choices.some(({ id }) => id === agent.id))
     throw new OvviError("bad_argument", `${to ? "That agent has quit. " : ""}Choose the agent that should get this.`);
   const meant = agent.id === usual ? opener?.recipient?.to : undefined;
-  if (meant && !meant.session && (await compareWith(meant, agent, context)) !== "same")
-    return { how: "copy", to: opener?.source, why: OPENER_QUIT };
-  const { id: message } = await context.messages.send({ id: crypto.randomUUID(), agent: agent.id, text });
-  return { how: "channel", to: agent.source, message };
+  return meant && !meant.session && (await compareWith(meant, agent, context)) !== "same"
+    ? { why: OPENER_QUIT }
+    : agent;
 }

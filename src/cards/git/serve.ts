@@ -1,0 +1,86 @@
+import { Changes } from "../../async/changes.ts";
+import { hasBranch, subjectOf } from "../../comments/scope.ts";
+import type { Machine } from "../../machine/machine.ts";
+import type { Reviews } from "../../review/reviews.ts";
+import type { CardLabel } from "../label.ts";
+import { type GitArg, isLive } from "./arg.ts";
+import { readCheckout } from "./checkout.ts";
+import { GeneratedFiles } from "./generated.ts";
+import { followDiff } from "./live.ts";
+import type { SidesOptions } from "./sides.ts";
+import { type DiffSnapshot, diffUpdates, type GitUpdate, snapshotOf } from "./updates.ts";
+
+export interface GitCard {
+  machine: Machine;
+  label: CardLabel;
+  arg: GitArg;
+}
+
+/** How one window looks at a card's change. */
+export interface DiffOptions {
+  /** The id of a round to compare with. Any other text means the last round. */
+  since?: string;
+  ignoreSpace?: boolean;
+}
+
+/** Streams a card's diff to a window, and keeps the card's scope on the branch that the diff is of. */
+export async function* followCard(
+  reviews: Reviews,
+  { machine, label, arg }: GitCard,
+  options: DiffOptions,
+  signal: AbortSignal,
+): AsyncGenerator<GitUpdate> {
+  const { scopes, histories } = reviews;
+  const scopeNow = (): string => scopes.of(machine.id, label);
+  if (!isLive(arg.change) && !hasBranch(scopeNow())) {
+    // A failure is ignored here, because reading the diff reports it.
+    const checkout = await readCheckout(machine, arg).catch(() => undefined);
+    if (checkout) scopes.follow(machine.id, label, checkout);
+  }
+  const [history, generatedFiles] = [new Changes(), new GeneratedFiles(machine, arg.root)];
+  const shownDiffs = reviews.diffs.follow(machine, signal);
+  let watched: { id: string; objects: string; stop: AbortController } | undefined;
+
+  const reviewOf: SidesOptions["reviewOf"] = async (checkout) => {
+    if (isLive(arg.change)) scopes.follow(machine.id, label, checkout);
+    const found = await histories.of(scopeNow());
+    if (watched?.id === found.id) return found;
+    watched?.stop.abort();
+    watched = { id: found.id, objects: found.objects, stop: new AbortController() };
+    void announceChanges(reviews, scopeNow(), history, AbortSignal.any([signal, watched.stop.signal]));
+    return found;
+  };
+
+  let last: DiffSnapshot | undefined;
+  const branch = subjectOf(scopeNow()).branch;
+  for await (const reading of followDiff(machine, arg, signal, {
+    ...options,
+    branch,
+    reviewOf,
+    history,
+    early: true,
+  })) {
+    const scope = scopeNow();
+    if ("fault" in reading) {
+      last = undefined;
+      yield reading;
+      continue;
+    }
+    const snapshot = snapshotOf(reading, await generatedFiles.among(reading.files, signal));
+    const shown = shownDiffs.add({ id: snapshot.id, root: arg.root }, reading, snapshot.keys);
+    yield* diffUpdates(reading.files, snapshot, last);
+    last = snapshot;
+    // What a waiting review shows is copied at once, so that its verdict need not wait, and a later save cannot undo it.
+    if (watched && !reading.partial && reviews.waiting(scope)) await shownDiffs.keep(shown, watched.objects);
+  }
+}
+
+/** Announces each new round and each new base, whichever listener made it. */
+async function announceChanges(reviews: Reviews, scope: string, changes: Changes, signal: AbortSignal): Promise<void> {
+  let known: string | undefined;
+  for await (const { rounds, base } of reviews.histories.follow(scope, signal)) {
+    const now = `${base} ${rounds.length} ${rounds.at(-1)?.id}`;
+    if (known !== undefined && now !== known) changes.announce();
+    known = now;
+  }
+}
