@@ -181,6 +181,29 @@ cardTest("a notebook shows its outputs, maths and diagrams, and a bad one keeps 
   expect((await card.locator(".output").innerText()).trim()).toBe("42");
 });
 
+cardTest("a notebook's SVG loads though it declares no namespace", async () => {
+  const svg = (attributes = "") => `<svg width="7" height="7"${attributes}><g id="a"/><use xlink:href="#a"/></svg>`;
+  const images = [
+    svg(),
+    svg(" xmlns='http://www.w3.org/2000/svg'"),
+    svg(' xmlns:xlink="http://www.w3.org/1999/xlink" aria-label="a > b, xmlns=\'c\'"'),
+    `\n<?xml version="1.0"?>\n<!-- <svg> -->\n<!DOCTYPE svg [<!ENTITY a "b">]>\n${svg()}`,
+  ];
+  const attachments = { "a.svg": { "image/svg+xml": svg() }, "b.svg": { "image/svg+xml": btoa(svg()) } };
+  const cells = [
+    { cell_type: "markdown", source: "![a](attachment:a.svg) ![b](attachment:b.svg)", attachments },
+    { cell_type: "code", source: "x", outputs: images.map((image) => ({ data: { "image/svg+xml": image } })) },
+  ];
+  home.write("svg.ipynb", JSON.stringify({ cells }));
+  await open("svg.ipynb");
+  const widths = () =>
+    card
+      .locator(".notebook img")
+      .evaluateAll((all) => all.filter((one) => one.complete).map((one) => one.naturalWidth));
+  await until(async () => (await widths()).length === 6);
+  expect(await widths()).toEqual([7, 7, 7, 7, 7, 7]);
+});
+
 cardTest("a save by rename shows, and what is being read stays in place", async () => {
   const sections = Array.from({ length: 80 }, (_, n) => `## Part ${n}\n\n${"Words. ".repeat(80)}\n\n`).join("");
   home.write("live.md", sections);

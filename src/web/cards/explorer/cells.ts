@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { standaloneSvg } from "./svg.ts";
 
 const Text = v.pipe(
   v.union([v.string(), v.array(v.string())]),
@@ -62,7 +63,19 @@ function imageDataUrl(data: Record<string, unknown>): string | undefined {
   const type = IMAGES.find((one) => one in data);
   if (!type) return undefined;
   const text = cellText(data[type]);
-  return `data:${type};base64,${type === "image/svg+xml" ? new TextEncoder().encode(text).toBase64() : text.replace(/\s/g, "")}`;
+  return `data:${type};base64,${type === "image/svg+xml" ? svgBase64(text) : text.replace(/\s/g, "")}`;
+}
+
+/** An output holds its SVG as text, but an attachment may hold it in base64. */
+function svgBase64(text: string): string {
+  try {
+    const svg = text.includes("<")
+      ? text
+      : new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.fromBase64(text));
+    return new TextEncoder().encode(standaloneSvg(svg)).toBase64();
+  } catch {
+    return text.replace(/[^\w+/=]/g, "");
+  }
 }
 
 function outputMarkdown({ text, data, ename, evalue, traceback }: v.InferOutput<typeof Output>): string {
