@@ -1,10 +1,13 @@
 import { Lexer, type Links, Marked, type Token, Tokenizer, type TokenizerExtension, type Tokens } from "marked";
 import cjkFriendly from "marked-cjk-friendly";
+import { maskLiteralStars } from "./stars.ts";
 
 const FOOTNOTE = /^ {0,3}\[\^([^\s[\]]+)\]:[ \t]*(.*(?:\n+(?: {2}|\t).*)*)/;
 const DISPLAYED_MATHS = /^ {0,3}\$\$((?:[^$\n]|\n(?!\n))+)\$\$[ \t]*(?=\n|$)/;
 /** The pattern is narrow, to leave prices and shell variables alone. In TeX, a `%` would comment out the rest. */
 const INLINE_MATHS = /^(?:\$`([^`\n]+)`\$|\$\$([^$`]+)\$\$|\$(?!\s)((?:\\.|[^\\$`%\n])+)(?<![\s/:=])\$(?![\w({]))/;
+const SPECIAL_NAME = /^__[A-Za-z\d]+(?:_[A-Za-z\d]+)*__(?!_)/;
+const WELL_KNOWN_NAME = /^__(?:init|main|proto|pycache|tests|mocks|snapshots|fixtures)__$/;
 const CELL_EDGE = /(?<=(?<!\\)(?:\\\\)*)\|/;
 
 const EXTENSIONS: TokenizerExtension[] = [
@@ -27,12 +30,16 @@ const EXTENSIONS: TokenizerExtension[] = [
     },
   },
   {
-    // Python's `__init__.py` would be a bold `init`.
+    // Python's `__init__.py` would be a bold `init`, and `__tests__/a.ts` a bold `tests`.
     name: "specialName",
     level: "inline",
-    tokenizer(source) {
-      const [raw] = /^__[a-z\d]+__(?=\(|\.\w)/.exec(source) ?? [];
-      return raw ? { type: "text", raw, text: raw } : undefined;
+    tokenizer(source, before) {
+      const [raw] = SPECIAL_NAME.exec(source) ?? [];
+      if (!raw) return undefined;
+      const continues = /^(?:\(|\.\w|\/(?!__))/.test(source.slice(raw.length, raw.length + 3));
+      const lead = before.slice(-2).map((token) => token.raw.slice(-3));
+      const isInPath = continues || /\w\.$|(?<!__)\/$/.test(lead.join(""));
+      return isInPath || WELL_KNOWN_NAME.test(raw) ? { type: "text", raw, text: raw } : undefined;
     },
   },
   {
@@ -58,10 +65,18 @@ const EXTENSIONS: TokenizerExtension[] = [
 /** Here `false` leaves the source to the usual rule, and `undefined` leaves it as text. */
 const { defaults } = new Marked(cjkFriendly(), {
   extensions: EXTENSIONS,
+  hooks: { emStrongMask: maskLiteralStars },
   tokenizer: {
-    // `3~5 times, 10~20 s` and `2*3*4` would each read as other numbers.
+    // `3~5 times, 10~20 s` would read as other numbers.
     del: (source) => (source.startsWith("~~") ? false : undefined),
-    emStrong: (source, _, before = "") => (/^\*\w/.test(source) && /\w/.test(before) ? undefined : false),
+    emStrong(source, masked) {
+      const start = masked.length - source.length;
+      let end = 0;
+      while (/[*_]/.test(source.charAt(end)) && masked[start + end] !== source[end]) end++;
+      const raw = source.slice(0, end);
+      // The lexer takes any token here. With a token of their own, these stars do not spoil a `**` that follows.
+      return raw ? ({ type: "text", raw, text: raw } as Tokens.Generic as Tokens.Em) : false;
+    },
     table(source) {
       const table = Tokenizer.prototype.table.call(this, source);
       if (table) keepExtraCells(table, this.lexer);

@@ -79,6 +79,37 @@ test.each([
   expect(html(line)).not.toContain("data-maths");
 });
 
+test.each([
+  ...["src/**/*.ts and lib/**/*.js", "*.ts and *.js", "**/*.ts or **/*.js", "src/* and lib/*", "src/**, lib/**, x"],
+  ...["test_*.py, spec_*.py", "*_test.go and test_*.py", "a/**/b and c/**/d", "foo.* and bar.*", "foo.*, bar.*, x"],
+  ...["*args and **kwargs", "*args和**kwargs", "char *a, *b", "(void*)a, (char*)b", "*p = a*b", "x**2 + y**2"],
+  ...["SELECT * FROM a, COUNT(*) and COUNT(*)", "/* comment */ and /*another*/", "*/5 * * * * and */*", "*.*"],
+  ...["**/node_modules/**", "*.test.*", "*.env* is", "(*.ts) and (*.js)", '["**/a", "**/b"]', '"*" or "*"', "^.*a.*$"],
+  ...["*-dev and lib-*", "a-*-b and c-*-d", "*.ts和*.js", "src/*.{a,b} and lib/*.{c,d}", "a[*].b and c[*].d"],
+  ...["__tests__/a.ts", "src/__generated__ and a.__dict__", "__pycache__"],
+])("the stars and underscores of %s stay", (line) => {
+  for (const shown of [inPage, inTerminal]) expect(shown(line).trim()).toBe(line);
+  expect(html(`*Do* use ${line} **now**`)).toMatch(/^<p><em>Do<\/em> use [^<]+ <strong>now<\/strong><\/p>/);
+});
+
+test.each([
+  [
+    "*word* **bold** ***both*** __a__ _b_",
+    "<em>word</em> <strong>bold</strong> <em><strong>both</strong></em> <strong>a</strong> <em>b</em>",
+  ],
+  ["**a**/**b** *c*/*d*", "<strong>a</strong>/<strong>b</strong> <em>c</em>/<em>d</em>"],
+  ["*a **b** c.* **d *e***", "<em>a <strong>b</strong> c.</em> <strong>d <em>e</em></strong>"],
+  ["*n*th un**tru**e", "<em>n</em>th un<strong>tru</strong>e"],
+  ["***.ts** or **src/***", "*<strong>.ts</strong> or <strong>src/</strong>*"],
+  ["API**「粗」**API，**注意：**Bun", "API<strong>「粗」</strong>API，<strong>注意：</strong>Bun"],
+  ["CPU**50%**以上 __a__/__b__", "CPU<strong>50%</strong>以上 <strong>a</strong>/<strong>b</strong>"],
+  ["这是*重点*，**「粗」**字", "这是<em>重点</em>，<strong>「粗」</strong>字"],
+  ...[
+    ...["src/a.ts", "Note:", ".gitignore", "/etc/hosts", "src/", "src/**/*.ts", "src/*.ts and lib/*.js", "use *args"],
+    ...["skip dist/** for now", "skip **/dist now", "COUNT(*)", "/etc/hosts is read."],
+  ].map((text) => [`**${text}**`, `<strong>${text}</strong>`]),
+])("%s is emphasis", (source, drawn) => expect(html(source)).toBe(`<p>${drawn}</p>\n`));
+
 test("a definition that only a comment or code names is shown", () => {
   const source = "<!-- [a] -->\n\n~~~\n[a]\n~~~\n\n`[a]`\n\n[a]: far";
   for (const shown of [inPage, inTerminal]) expect(shown(source)).toContain("[a]: far");
