@@ -110,6 +110,53 @@ test.each([
   ].map((text) => [`**${text}**`, `<strong>${text}</strong>`]),
 ])("%s is emphasis", (source, drawn) => expect(html(source)).toBe(`<p>${drawn}</p>\n`));
 
+test.each([
+  "wrap it in a <div> and close with </div>",
+  'wrap it in a <div class="a"> and close with </div>.',
+  'Add a <div class="a"> there.',
+  "Write <h1>Title</h1> or <table><tr><td>a</td></tr></table> there.",
+  "<div> opens it and </div> closes it.",
+  "<p> and </p>",
+  "<table> … </table>",
+  "use <b> and </b>",
+  "use <b><i> and </i></b> there",
+  "Put <i> before the word and </i> after it.",
+  'Type "<b>" first and "</b>" last.',
+  "Both <span>this</span> and <a> … </a> draw nothing.",
+  "The <code>/</code> tags, an empty <b></b> and <em>...</em>.",
+  "Open with <b>.\n\nClose with </b>.",
+  "- Open with <details>\n- Close with </details>",
+  "- <div> opens\n- </div> closes",
+  "| use <ul> and </ul> |\n|-|",
+])("the tags that %j talks about stay", (source) => {
+  const text = inPage(source);
+  for (const line of source.split("\n")) expect(text).toContain(line.replace(/^[-| ]+|[ |]+$/g, ""));
+});
+
+test.each([
+  "Press <kbd>Ctrl</kbd>+<kbd>/</kbd> or <kbd> Esc </kbd> for H<sub>2</sub>O in <b>bold</b>, <i>and</i> more.",
+  '<p align=center>\n<a href="a"><img src="a"></a> <span>a</span>',
+  "<details>\n<summary> A title </summary>\n\nText</details>",
+  "- Fixed <details><summary>How</summary>Like so</details>",
+  "| a <ul><li>b</li><li>c <p>d</p></li></ul> | <b> A title </b> | <code>...</code> |\n|-|-|-|",
+  "<table>\n<tr><td> ... </td><td>\n\nText\n\n</td><td></td></tr>\n</table>",
+  '# <a name="a"></a> Title <sub>![](a.svg)</sub>',
+])("the HTML of %j is drawn", (source) => expect(html(source)).not.toContain("data-literal"));
+
+test("a tag that is named inside its own element does not end it", () => {
+  const source = "<details>\n\nEnd with </details> here.\n\nStart with <details> here.\n\n</details>";
+  expect(html(source)).toMatch(/^<details>.*&lt;\/details>.*&lt;details>.*<\/details>$/s);
+});
+
+test.each(["*a ", "a/**/", "*a* ", "**/a *b ", "a <b> ", "<div> a </div> "])(
+  "a long line of %j is drawn soon",
+  (unit) => {
+    const started = performance.now();
+    html(`${unit.repeat(20_000)}a*`);
+    expect(performance.now() - started).toBeLessThan(10_000);
+  },
+);
+
 test("a definition that only a comment or code names is shown", () => {
   const source = "<!-- [a] -->\n\n~~~\n[a]\n~~~\n\n`[a]`\n\n[a]: far";
   for (const shown of [inPage, inTerminal]) expect(shown(source)).toContain("[a]: far");

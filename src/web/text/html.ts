@@ -1,4 +1,4 @@
-import { type Links, Marked, Renderer, type Tokens } from "marked";
+import { type Links, Marked, Renderer } from "marked";
 import { allOf, isInLink, lexerOf, numberOf } from "../../markdown/dialect.ts";
 import { isFileLine } from "../../text/file-line.ts";
 import { escaped, escapeStrayTags } from "./tags.ts";
@@ -46,14 +46,14 @@ export function renderer({ links, used }: { links: Links; used: ReadonlySet<stri
   });
   return (slice) => {
     const tokens = lexerOf(links).lex(slice);
-    const html: Tokens.HTML[] = [];
+    let hasHtml = false;
     for (const token of allOf(tokens)) {
-      if (token.type === "html") html.push(token as Tokens.HTML);
+      if (token.type === "html") hasHtml = true;
       else if (token.type === "link") token.href = asPath(token.href);
       // After `<code>` or `<script>`, the lexer would pass text on as HTML.
       else if (token.type === "text" && token.escaped) token.escaped = false;
     }
-    if (html.length > 0) escapeStrayTags(html);
+    if (hasHtml) escapeStrayTags(tokens);
     return marked.parser(tokens);
   };
 }

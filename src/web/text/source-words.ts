@@ -1,5 +1,6 @@
 import type { Links, Token, Tokens } from "marked";
 import { lexerOf } from "../../markdown/dialect.ts";
+import { htmlPieces, type Piece } from "./tags.ts";
 
 export const WORD = /[\p{L}\p{N}]+|\S/gu;
 const FIGURE = /^(math|mermaid)\b/;
@@ -46,10 +47,15 @@ export class SourceWords {
 
   /** Returns the words that a slice shows, without markup and addresses. */
   words(slice: string, within: Stretch, links?: Links): SourceWord[] {
-    return [...this.wordsOf(lexerOf(links).lex(slice), within)];
+    const tokens = lexerOf(links).lex(slice);
+    return [...this.wordsOf(tokens, within, htmlPieces(tokens))];
   }
 
-  private *wordsOf(tokens: readonly Token[], { from, to }: Stretch): Generator<SourceWord> {
+  private *wordsOf(
+    tokens: readonly Token[],
+    { from, to }: Stretch,
+    html: ReadonlyMap<Token, Piece[]>,
+  ): Generator<SourceWord> {
     for (const token of tokens) {
       const stretch = around(this.find(token.raw, { from, to }), from);
       from = stretch.to;
@@ -59,22 +65,31 @@ export class SourceWords {
         yield* this.wordsOf(
           cells.flatMap((cell) => cell.tokens),
           stretch,
+          html,
         );
-      } else if (inner ?? items) yield* this.wordsOf(inner ?? items, stretch);
+      } else if (inner ?? items) yield* this.wordsOf(inner ?? items, stretch, html);
       else if (token.type === "code") {
         if (FIGURE.test(lang)) continue;
         const fence = /^\s*(```|~~~)/.test(token.raw) ? this.text.indexOf("\n", stretch.from) : stretch.from;
         yield* this.split(this.find(text, { from: Math.max(fence, stretch.from), to: stretch.to }));
-      } else if (token.type === "html") yield* this.split(this.find(token.raw, stretch), /<\/?[a-z][^>]*>/gi);
+      } else if (token.type === "html") yield* this.htmlWords(html.get(token) ?? [], stretch);
       else if (!["maths", "checkbox", "hr"].includes(token.type))
         yield* this.split(this.find(text ?? token.raw, stretch));
     }
   }
 
-  private *split(stretches: readonly Stretch[], markup?: RegExp): Generator<SourceWord> {
+  private *htmlWords(pieces: readonly Piece[], { from, to }: Stretch): Generator<SourceWord> {
+    for (const { text, kind } of pieces) {
+      const found = this.find(text, { from, to });
+      from = around(found, from).to;
+      if (kind !== "markup") yield* this.split(found);
+    }
+  }
+
+  private *split(stretches: readonly Stretch[]): Generator<SourceWord> {
     for (const { from, to } of stretches) {
       const [line, text] = [this.lineAt(from), this.text.slice(from, to)];
-      for (const [word] of (markup ? text.replace(markup, " ") : text).matchAll(WORD)) yield { word, line };
+      for (const [word] of text.matchAll(WORD)) yield { word, line };
     }
   }
 

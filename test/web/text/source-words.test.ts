@@ -39,3 +39,16 @@ test.each(["\n", "\r\n"])("each word that is shown has its own line, in every sl
   expect(marked.length).toBe(3 * LINES.join("").match(/@/g).length);
   expect(marked.map(({ line }) => `at${line}`)).toEqual(marked.map(({ word }) => word));
 });
+
+test("a tag that is shown as text has words on its own line, and a tag that is drawn has none", () => {
+  const text = "in\n<i> and\n</i> <b>x</b> a/**/b\n\n<p\n  align=center>y\n<T></p>";
+  const words = new SourceWords(text).words(text, { from: 0, to: text.length });
+  const lines = Map.groupBy(words, ({ line }) => line);
+  expect([...lines].map(([line, found]) => `${line} ${found.map(({ word }) => word).join("")}`)).toEqual([
+    "1 in",
+    "2 <i>and",
+    "3 </i>xa/**/b",
+    "6 y",
+    "7 <T>",
+  ]);
+});
