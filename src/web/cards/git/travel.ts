@@ -8,7 +8,7 @@ import { driftOf, positionIn, type ScrollPosition } from "./scroll-position.ts";
 /** The height in pixels of a file's heading, which covers the top of the viewport. */
 const HEADING = 32;
 /** A target is held in place while the lines around it are drawn, which changes their heights. */
-const SETTLING_FRAMES = 6;
+const SETTLING_FRAMES = 10;
 
 export interface Travel {
   /** The path of the file that the person is at. */
