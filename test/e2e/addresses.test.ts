@@ -2,8 +2,10 @@ import { expect } from "bun:test";
 import type { Page } from "playwright-core";
 import { Chromium, hasChromium, tab } from "../support/browser.ts";
 import { Home, OVVI } from "../support/home.ts";
+import { addHost } from "../support/machines.ts";
 import { testIf } from "../support/needs.ts";
 import { invite } from "../support/paired-window.ts";
+import { viaHost } from "../support/ssh.ts";
 import { hasTmux, startTmux } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 
@@ -15,7 +17,7 @@ const button = (page: Page, name: string) => page.getByRole("button", { name, ex
 const atHome = (page: Page) => page.getByRole("region", { name: "Home" }).waitFor();
 const back = (page: Page) => page.evaluate("history.back()");
 
-test("on a phone, a push's link outlasts pairing, and Back leads from a review to Home", async () => {
+test("on a phone, a review's link outlasts pairing and opens the card, and Back leads to Home", async () => {
   await using home = new Home();
   await home.serve();
   home.write("plan.md", "# Move the cache\n");
@@ -26,13 +28,12 @@ test("on a phone, a push's link outlasts pairing, and Back leads from a review t
   await page.goto(`http://127.0.0.1:${port}/#item=${id}`);
   await page.getByLabel("Pairing address").fill(`http://127.0.0.1:${port}/#code=${code}`);
   await button(page, "Pair").tap();
-  await page.locator(".pending-item:focus").waitFor();
-  expect(new URL(page.url()).hash).toBe("#home");
-
-  await button(page, "Review").tap();
   await page.getByRole("heading", { name: "Move the cache" }).waitFor();
   await back(page);
   await atHome(page);
+  await page.reload();
+  await page.locator('.pending-item[aria-disabled="false"]').waitFor();
+  expect(new URL(page.url()).hash).toBe("#home");
   await page.goForward();
   await page.reload();
   await button(page, "Approve").tap();
@@ -42,6 +43,37 @@ test("on a phone, a push's link outlasts pairing, and Back leads from a review t
   home.spawn([OVVI, "review", "plan.md"]);
   await button(page, "Review").waitFor();
   expect(new URL(page.url()).hash).toBe("#home");
+});
+
+test("a review's link reopens a card that was closed, and says why when it cannot", async () => {
+  await using home = new Home();
+  const [box] = await Promise.all([viaHost(home), home.serve()]);
+  const gate = home.program("gate", 'if [ -e ~/locked ]; then exit 255; fi; echo $$ > ~/link; exec "$@"');
+  await addHost(home, "box", { via: `${gate} ${box.via}` });
+  box.write("plan.md", "# Move the cache\n");
+  box.spawn([OVVI, "review", "plan.md"]);
+  const { id } = await until(async () => (await home.ovvi(["inbox", "--json"])).json.pending[0], "the review");
+  const page = await browser.window(home);
+  const follow = () => page.evaluate(`location.hash = "item=${id}"`);
+  const plan = page.getByRole("heading", { name: "Move the cache" });
+  await follow();
+  await plan.waitFor();
+  await button(page, "Close").press("Enter");
+  await plan.waitFor({ state: "detached" });
+  await follow();
+  await plan.waitFor();
+
+  home.write("locked", "");
+  process.kill(Number(home.read("link")));
+  await page.getByRole("heading", { name: "box is not connected" }).waitFor();
+  await follow();
+  await page.locator(".missed-link", { hasText: "machine is not connected" }).waitFor();
+  await page.getByRole("region", { name: "Home" }).getByText("Please review").waitFor();
+  await button(page, "Dismiss the review").press("Enter");
+  await page.getByText("Please review").waitFor({ state: "detached" });
+  await page.reload();
+  await follow();
+  await page.locator(".missed-link", { hasText: "has ended" }).waitFor();
 });
 
 test("Back closes a panel or the editor, skips those that were closed, and returns to the last tab", async () => {

@@ -66,7 +66,7 @@ function List(): VNode {
       onKeyDown={pressInList}
       onFocusIn={noteFocus}
     >
-      {home.linkMissed.value && <MissedLink />}
+      {(home.linkMissed.value || home.linkFault.value) && <MissedLink />}
       <Undelivered />
       {rows.length === 0 ? (
         <Welcome title={calm} />

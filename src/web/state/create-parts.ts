@@ -52,7 +52,7 @@ export function createParts(): Parts {
   // While the link is down, a reload would load the page of whatever program has the port.
   const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !browserState.writing.value;
   effect(() => void (outdated.value && mayReload() && location.reload()));
-  followItemLinks({ link, world, home, router }, outdated);
+  followItemLinks({ link, world, home, router, screen }, outdated);
   addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
   return {
     link,

@@ -27,6 +27,8 @@ export class HomeState {
   readonly linked = signal<string | undefined>(undefined);
   /** Whether the last link named an item that this page does not have. */
   readonly linkMissed = signal(false);
+  /** Why the card of the review that the last link named could not be shown. */
+  readonly linkFault = signal<string | undefined>(undefined);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
   /** The rows of each pane, by the pane's key. */
   readonly byPane = computed(() => Map.groupBy(this.rows.value, ({ placed }) => placed?.key));

@@ -1,8 +1,10 @@
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { HomeState } from "./home.ts";
 import type { ListenerLink } from "./link.ts";
+import { reviewLinkOpener } from "./review-link.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
+import type { Screen } from "./screen.ts";
 import type { WorldState } from "./world.ts";
 
 interface ItemLinkParts {
@@ -10,10 +12,13 @@ interface ItemLinkParts {
   world: WorldState;
   home: HomeState;
   router: Router;
+  screen: Screen;
 }
 
-/** Brings Home to the item that `#item=<id>` names, which is where a push leads. */
-export function followItemLinks({ link, world, home, router }: ItemLinkParts, outdated: ReadonlySignal<boolean>): void {
+/** Brings Home to the item that `#item=<id>` names, which is where a push leads. A review then opens its card. */
+export function followItemLinks(parts: ItemLinkParts, outdated: ReadonlySignal<boolean>): void {
+  const { link, world, home, router } = parts;
+  const openReview = reviewLinkOpener(parts);
   const sought = signal<{ id: string } | undefined>(undefined);
   router.at.subscribe((at) => {
     const id = at?.name === "home" ? at.item : undefined;
@@ -40,7 +45,14 @@ export function followItemLinks({ link, world, home, router }: ItemLinkParts, ou
     if (row) {
       sought.value = undefined;
       home.wanted.value = row.key;
-      return untracked(() => settle(false));
+      const isReview = row.items.some((item) => item.id === id && item.kind === "review");
+      return untracked(() => {
+        // A review that turns up after Home has called it ended must not take the screen from the person.
+        const opens = isReview && !home.linkMissed.value && !outdated.value;
+        // Home takes the link's place in the history first, so that neither Back nor a reload follows the link again.
+        settle(false);
+        if (opens) openReview(id);
+      });
     }
     if (home.linkMissed.value) return undefined;
     // A page that has just woken holds an old world. If the item exists, it arrives before the ping's reply.

@@ -63,15 +63,17 @@ export class Screen {
 
   /** Goes to the pane that a call opens, once the pane has reached this page, or says why the call failed. */
   showOpened(opening: Promise<PaneRef>): void {
-    const showOnArrival = (at: PaneRef): void => {
-      const stop = effect(() => {
-        if (!this.world.panes.value.has(paneKey(at))) return;
-        untracked(() => this.bringIntoView(at));
-        queueMicrotask(() => stop());
-      });
-      setTimeout(stop, ARRIVAL_MS);
-    };
-    this.toasts.attempt(opening.then(showOnArrival));
+    this.toasts.attempt(opening.then((at) => this.showOnArrival(at)));
+  }
+
+  /** Goes to a pane once it has reached this page, if it is still wanted then. */
+  showOnArrival(at: PaneRef, isWanted = (): boolean => true): void {
+    const stop = effect(() => {
+      if (!this.world.panes.value.has(paneKey(at))) return;
+      untracked(() => isWanted() && this.bringIntoView(at));
+      queueMicrotask(() => stop());
+    });
+    setTimeout(stop, ARRIVAL_MS);
   }
 
   private bringIntoView(at: PaneRef): void {
