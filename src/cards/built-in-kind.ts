@@ -2,23 +2,20 @@ import type { Forwards } from "../forward/forwards.ts";
 import type { WindowOrigin } from "../forward/window-origin.ts";
 import type { Machine } from "../machine/machine.ts";
 import { VERSION } from "../protocol/release.ts";
-import type { Reviews } from "../review/reviews.ts";
 import type { GroupApi, MethodGroup } from "../rpc/contract.ts";
 import type { PaneRef } from "../session/ref.ts";
 import type { Store } from "../store/store.ts";
 import type { CardKind, PathContext } from "./kind.ts";
-import type { CardLabel } from "./label.ts";
 
 /** What a kind's window API is given. */
 export interface KindApiContext {
   store: Store;
-  reviews: Reviews;
   forwards: Forwards;
   /** The origin from which the page was loaded. */
   origin: WindowOrigin;
   machineAt(at: PaneRef): Machine;
-  /** Throws unless the pane shows a card of this kind. Any process can write a label, so its `arg` is untrusted. */
-  cardAt(at: PaneRef): { label: CardLabel; from: PathContext };
+  /** Throws unless the pane shows a card of this kind. Any process can write a label, so `arg` is untrusted. */
+  cardAt(at: PaneRef): { arg: string; from: PathContext };
 }
 
 export interface BuiltInKind<Id extends string, Methods extends MethodGroup> extends CardKind {

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { parseGitArg } from "./git/arg.ts";
+import { parseGitArg } from "../text/git-arg.ts";
 import { type BrokenPlugin, type CardKind, type Checkout, notFound, type PathContext } from "./kind.ts";
 import { BUILT_IN_KINDS } from "./kinds.ts";
 import { type CardLabel, fitsLabel, KIND_ALIASES, MAX_ARG_LENGTH } from "./label.ts";

@@ -1,10 +1,10 @@
 import { cardIn } from "../cards/card-placer.ts";
-import { BRANCH, wordFor } from "../cards/git/arg.ts";
 import { MAX_ARG_LENGTH } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { shorten } from "../protocol/text.ts";
 import { refOf } from "../session/ref.ts";
+import { BRANCH, wordFor } from "../text/git-arg.ts";
 import { BASE, INPUT_NAME, option, textArgument, wordsArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfPlugin } from "./consent.ts";

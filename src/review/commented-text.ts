@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { endOf, parseGitArg } from "../cards/git/arg.ts";
 import { runGit } from "../cards/git/run.ts";
 import { readVersion } from "../cards/git/version.ts";
 import type { CardLabel } from "../cards/label.ts";
@@ -9,6 +8,7 @@ import type { Comment } from "../comments/comment.ts";
 import { PLAN } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf } from "../protocol/errors.ts";
+import { endOf, parseGitArg } from "../text/git-arg.ts";
 import { markedText } from "../text/marked-bytes.ts";
 
 const READ_MS = 30_000;

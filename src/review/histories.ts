@@ -2,9 +2,9 @@ import { Changes } from "../async/changes.ts";
 import { scopeMachine, subjectOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { type HistoryState, ReviewHistory } from "../rounds/history.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
-import { type HistoryState, ReviewHistory } from "./history.ts";
 import { moveStoredRound } from "./stored-round.ts";
 
 /** Finds the history of each scope's review. */

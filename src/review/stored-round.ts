@@ -4,8 +4,8 @@ import type { Round, ShownChange } from "../comments/comment.ts";
 import { type ReviewSubject, subjectOf, withoutBranch } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { cacheFolder } from "../protocol/paths.ts";
+import { ReviewHistory } from "../rounds/history.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
-import { ReviewHistory } from "./history.ts";
 
 const SNAPSHOT = /^(r\w{8}):([0-9a-f]{40,64}):([0-9a-f]{40,64})?:([0-9a-f]{40,64})?$/;
 const COPY_OBJECTS = `umask 077; mkdir -p "$HOME/$2" && cp -R "${cacheFolder("$HOME")}/reviewed/$1/." "$HOME/$2"`;

@@ -4,8 +4,8 @@ import type { Round } from "../comments/comment.ts";
 import { subjectOf } from "../comments/scope.ts";
 import { gather } from "../machine/files.ts";
 import type { Machine } from "../machine/machine.ts";
+import type { ReviewHistory } from "../rounds/history.ts";
 import { decode } from "../text/decode.ts";
-import type { ReviewHistory } from "./history.ts";
 import type { ShownDiffs } from "./shown-diffs.ts";
 
 /** A larger file's text is not kept, so its next review cannot show what has changed. */

@@ -1,8 +1,9 @@
 import type { Database } from "bun:sqlite";
-import type { CardLabel } from "../cards/label.ts";
 import type { Writer } from "./writer.ts";
 
 const MAX_KEPT = 2000;
+
+type Card = Record<"kind" | "iid" | "arg", string>;
 
 /**
  * The scope of each card whose label does not tell it: a git card, which needs its branch, and a file that the person
@@ -19,12 +20,12 @@ export class CardScopes {
     this.scopes = new Map(rows.map(({ card, scope }) => [card, scope]));
   }
 
-  get(machine: string, card: CardLabel): string | undefined {
+  get(machine: string, card: Card): string | undefined {
     return this.scopes.get(keyOf(machine, card));
   }
 
   /** Returns whether that has changed the card's scope. */
-  set(machine: string, card: CardLabel, scope: string | undefined): boolean {
+  set(machine: string, card: Card, scope: string | undefined): boolean {
     const key = keyOf(machine, card);
     if (this.scopes.get(key) === scope) return false;
     this.store(key, scope);
@@ -42,6 +43,6 @@ export class CardScopes {
   }
 }
 
-function keyOf(machine: string, { kind, iid, arg }: CardLabel): string {
+function keyOf(machine: string, { kind, iid, arg }: Card): string {
   return JSON.stringify([machine, kind, iid, arg]);
 }

@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, rmSync } from "node:fs";
 import { parsePatch } from "diff";
-import { endOf, parseGitArg } from "../../src/cards/git/arg.ts";
 import { choicesFor } from "../../src/cards/git/choices.ts";
 import { GeneratedFiles } from "../../src/cards/git/generated.ts";
 import { followDiff, readChange } from "../../src/cards/git/live.ts";
@@ -9,6 +8,7 @@ import { lacksLines, plainPatch, readFileDiff } from "../../src/cards/git/patch.
 import { resolveChange, resolveForPlugin } from "../../src/cards/git/resolve.ts";
 import { readVersion } from "../../src/cards/git/version.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
+import { endOf, parseGitArg } from "../../src/text/git-arg.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { Repository } from "../support/repository.ts";
 

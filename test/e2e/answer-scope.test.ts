@@ -10,10 +10,13 @@ import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
 const OFFERED = `agents.seen agents.send
+  diff.bytes diff.follow diff.lines diff.text
   drafts.drop drafts.keep drafts.read edit.finish edit.read files.check files.list files.read files.watch
-  git.follow git.text grants.hold messages.answer messages.discard messages.takeBack messages.text
+  grants.hold messages.answer messages.discard messages.takeBack messages.text
   pending.answer pending.attachment ports.openOffered review.earlier review.follow review.put
-  review.remove review.send review.show uploads.send window.ping window.world`.split(/\s+/);
+  review.remove review.resolve review.send review.show review.standings uploads.send window.ping window.world`.split(
+  /\s+/,
+);
 const METHODS = methodsOf(windowContract);
 
 const home = sharedLaptop();
@@ -177,14 +180,20 @@ test("a diff's review shows the files that it changes, and no other", async () =
   repo.write({ "é.ts": "2\n" });
   symlinkSync(home.at("secret.txt"), `${repo.root}link`);
   const { at, scope, end } = await review("git", "repo");
-  const text = (path: string): [string, unknown] => ["git.text", { at, path }];
-  const inside = [["git.follow", { at }], text("é.ts"), guess(scope, `${repo.root}é.ts`)];
+  const text = (path: string): [string, unknown] => ["diff.text", { at, path }];
+  const inside = [["diff.follow", { at }], text("é.ts"), guess(scope, `${repo.root}é.ts`)];
   await expectAll(inside, "ok");
   await expectAll(
     [text("same.ts"), text("../secret.txt"), ["files.read", { machine, path: `${repo.root}é.ts` }]],
     "declined",
   );
-  await expectAll([guess(scope, `${repo.root}same.ts`)], "declined");
+  const [, asked] = guess(scope, `${repo.root}é.ts`);
+  const inCommit = {
+    ...asked.comment,
+    side: "old",
+    origin: { commit: repo.git("rev-parse", "HEAD"), path: `${repo.root}same.ts` },
+  };
+  await expectAll([guess(scope, `${repo.root}same.ts`), ["review.put", { scope, comment: inCommit }]], "declined");
   await expectAll([text("link")], "bad_argument");
   await end();
   await expectAll(inside, "declined");
@@ -340,7 +349,7 @@ test("a diff's review does not show what is on the disk in place of a file that 
   const untrack = "git -c user.name=a -c user.email=a@b commit -qm one && git rm -q --cached .env";
   await home.run(["sh", "-c", `${untrack} && echo .env > .gitignore && echo KEY=new > .env`], { cwd: root });
   const { at, end } = await review("git", root);
-  await expectAll([["git.text", { at, path: ".gitignore" }]], "ok");
-  await expectAll([["git.text", { at, path: ".env" }]], "declined");
+  await expectAll([["diff.text", { at, path: ".gitignore" }]], "ok");
+  await expectAll([["diff.text", { at, path: ".env" }]], "declined");
   await end();
 });

@@ -154,7 +154,12 @@ cardTest(
     expect(await button("Save").count()).toBe(0);
 
     await press(button("Send"));
-    await thread("These three").getByText("Last round").waitFor();
+    await card.getByText("Not sent. No agent works in this folder.").waitFor();
+    await thread("These three").getByText("Unsent").waitFor();
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await press(button("Copy"));
+    await press(button("I have pasted it"));
+    await thread("These three").getByText("Sent in round 1").waitFor();
     home.write("reviewed.md", text.replace("big", "small"));
     await press(button("Changes since the last review"));
     await card

@@ -44,8 +44,8 @@ test("every sort of change is listed and drawn, in both layouts, and a commit ha
   ]);
   expect(await file("a.ts").locator(".word").allTextContents()).toEqual(["value", "other"]);
   expect(await page.locator(".git .notes").allTextContents()).toEqual([
-    "binary or over 4 MiB",
-    "not UTF-8",
+    "binary, or over 16 MiB",
+    "not UTF-8: ‹E9› stands for a byte",
     "from old",
     "now executable",
   ]);

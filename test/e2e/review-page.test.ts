@@ -1,10 +1,10 @@
-import { Database } from "bun:sqlite";
 import { afterEach, expect } from "bun:test";
 import { rmSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { Chromium, hasChromium } from "../support/browser.ts";
-import { Home, OVVI } from "../support/home.ts";
+import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
+import { invite } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
@@ -21,11 +21,6 @@ let box: Locator;
 const file = (path: string) => page.getByRole("region", { name: path, exact: true });
 const number = (side: string, n: number, path = "a.ts") => file(path).locator(`[data-${side}="${n}"] .number`).last();
 const thread = (text: string) => page.locator("article.comment", { hasText: text });
-
-function storedDrafts() {
-  using store = new Database(home.at(".local/state/ovvi/ovvi.sqlite"), { readonly: true });
-  return store.query("SELECT preview FROM drafts").values().flat();
-}
 
 async function say(text: string) {
   await box.waitFor();
@@ -99,35 +94,159 @@ test("comments by touch, mouse and keys follow their text while it changes, and 
   expect(stdout).toContain("moved.ts (the whole file)\nNever saved");
   for (const part of ["moved.ts:52-53", "Half typed", "const both = 1;", "moved.ts:31-33", "<b>Why?</b>", "Not needed"])
     expect(stdout).toContain(part);
-  await file("moved.ts").getByRole("article", { name: "Earlier comment" }).getByText("Unfolded").waitFor();
+  await file("moved.ts").getByRole("article", { name: "Sent comment" }).getByText("Unfolded").waitFor();
   expect(await page.getByRole("button", { name: "Delete" }).count()).toBe(0);
 }, 60_000);
 
-test("a comment that is drawn anew just after its edit was saved is not opened for editing again", async () => {
-  await setUp({}, { "c.ts": "three\n", "d.ts": "four\n" });
-  home.spawn([OVVI, "review", "git", "repo"]);
-  await file("d.ts").getByRole("button", { name: "Comment on this file" }).click();
-  await say("Before");
-  await thread("Before").getByRole("button", { name: "Edit" }).click();
-  await box.fill("After");
-  await until(() => storedDrafts().includes("After"));
-  // As on a slow line, where the listener still lists the draft.
-  await page.evaluate(`{
-    const encrypt = crypto.subtle.encrypt.bind(crypto.subtle);
-    const held = Promise.withResolvers();
-    window.release = held.resolve;
-    crypto.subtle.encrypt = async (cipher, key, line) => {
-      if (new TextDecoder().decode(line).includes("drafts.drop")) await held.promise;
-      return encrypt(cipher, key, line);
-    };
-  }`);
-  await say("");
-  rmSync(`${repo.root}d.ts`);
-  await page.locator(".comments-elsewhere").waitFor();
-  const boxes = await box.count();
-  await page.evaluate("release()");
-  expect(boxes).toBe(0);
-  await thread("After").getByRole("button", { name: "Delete" }).click();
+test("what is typed goes with the verdict, however its box was left, and only Cancel takes it back", async () => {
+  await setUp({}, { "a.ts": "1\n2\n3\n4\n", "b.ts": "one\n" });
+  const asked = home.ovvi(["review", "git", "repo", "--json"]);
+  async function type(path: string, line: number, text: string) {
+    await number("new", line, path).click();
+    await page.locator(".writing textarea:focus").waitFor();
+    await page.keyboard.type(text);
+  }
+  await type("b.ts", 1, "Viewed");
+  await file("b.ts").getByLabel("Viewed").check();
+  await type("a.ts", 1, "Another line");
+  await type("a.ts", 2, "Cancelled");
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await thread("Another line").getByRole("button", { name: "Edit" }).click();
+  await box.fill("Not this");
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await type("a.ts", 3, "Reloaded");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await thread("Reloaded").getByText("Unsent").waitFor();
+  await type("a.ts", 4, "Still open");
+  const wanted = ["Another line", "Reloaded", "Still open", "Viewed"];
+  const listed = page.getByRole("list", { name: "Comments to send" }).locator(".said");
+  expect((await listed.allTextContents()).sort()).toEqual(wanted);
+  await page.getByRole("button", { name: "Request changes" }).click();
+  expect((await asked).json.comments.map(({ text }) => text)).toEqual(wanted);
+  await page.getByText(/^Changes requested\. Sent to .*, with 4 comments\.$/).waitFor();
+  expect(await box.count()).toBe(0);
+});
+
+test("a plan's review takes a linked file's comments, saves its edits, and tells two like phrases apart", async () => {
+  await setUp();
+  home.write("plan.md", "# Plan\n\nFill the cache, and then drop the cache.\n\nSee [the code](code.js).\n");
+  home.write("code.js", "const tries = 3;\n");
+  const asked = home.ovvi(["review", "plan.md", "--json"]);
+  await page.getByText("Fill the cache").evaluate(({ firstChild: text }) => {
+    const at = text.data.lastIndexOf("the cache");
+    getSelection().setBaseAndExtent(text, at, text, at + "the cache".length);
+  });
+  await page.locator(".by-selection").click();
+  await say("Keep it");
+  expect(await page.evaluate(() => [...CSS.highlights.get("comment")].map(({ startOffset }) => startOffset))).toEqual([
+    30,
+  ]);
+
+  await page.getByRole("link", { name: "the code" }).click();
+  await page.locator(".cm-line").first().click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" // enough");
+  await page.locator(".cm-lineNumbers").getByText("1", { exact: true }).click();
+  await say("I edited this");
+  await page.getByText("Your edits to code.js are saved first.").waitFor();
+  await page.getByRole("button", { name: "Approve" }).click();
+  expect((await asked).json.comments).toEqual([
+    { path: "code.js", line: 1, endLine: 1, side: "new", quote: "const tries = 3; // enough", text: "I edited this" },
+    expect.objectContaining({ path: "plan.md", quote: "the cache", occurrence: 2, after: "cache, and then drop" }),
+  ]);
+  expect(home.read("code.js")).toBe("const tries = 3; // enough\n");
+});
+
+test("a phone that can only answer has the second round, with the ignored comment first", async () => {
+  await setUp({ "a.ts": old }, { "a.ts": changed, "b.ts": "one\n" });
+  const ask = () => home.ovvi(["review", "git", "repo"], { env: { OVVI_CALLER: "agent" } });
+  const first = ask();
+  for (const [path, line, text] of [
+    ["a.ts", 50, "Mended"],
+    ["b.ts", 1, "Ignored"],
+  ] as const) {
+    await number("new", line, path).click();
+    await say(text);
+  }
+  await page.getByRole("button", { name: "Request changes" }).click();
+  await first;
+  repo.write({ "a.ts": changed.replace("v50 = 0", "v50 = 1") });
+  const second = ask();
+  page = await browser.page(home, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+  const { port, code } = await invite(home, { device: "phone" });
+  await page.goto(`http://127.0.0.1:${port}/#code=${code}`);
+  box = page.getByRole("textbox", { name: "Comment", exact: true });
+  await page.getByRole("button", { name: "Review", exact: true }).tap();
+  await page.getByRole("button", { name: "Show changes since the last review" }).tap();
+  await file("a.ts").locator("del", { hasText: "v50 = 0" }).waitFor();
+  const open = page.locator(".open-comments > :is(article, button)");
+  await open.first().getByText("Lines unchanged").waitFor();
+  expect(await open.allTextContents()).toEqual([
+    expect.stringContaining("Ignored"),
+    expect.stringContaining("Lines changed"),
+  ]);
+  await thread("Mended").getByRole("button", { name: "Resolve" }).tap();
+  await page.getByText("1 resolved").waitFor();
+  await thread("Ignored").getByRole("button", { name: "Send again" }).tap();
+  await box.fill("Please");
+  await page.getByRole("button", { name: "Save" }).tap();
+  await page.getByRole("button", { name: "Request changes" }).tap();
+  expect((await second).stdout).toEndWith("b.ts:1\n> one\nSaid before, and still open: Ignored\nPlease\n");
+  await page.getByText(/^Changes requested\. Sent to /).waitFor();
+});
+
+test("large files load on demand, images are side by side, whitespace hides, and Find covers unfolded lines", async () => {
+  const svg = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9"/>\n`;
+  const table = (word: string) => `${word},${"1,".repeat(200)}1\n`.repeat(4000);
+  await setUp(
+    { "a.ts": old, "b.svg": svg(20), "c.csv": table("same"), "d.py": "x = 1\n" },
+    {
+      "a.ts": changed,
+      "b.svg": svg(30),
+      "c.csv": `${table("same")}one more\n`,
+      "d.py": "x  = 1\n",
+      "e.csv": table("new"),
+    },
+  );
+  await home.ovvi(["open", "git", "repo"]);
+  for (const caption of ["Before · 20 × 9", "After · 30 × 9"]) await file("b.svg").getByText(caption).waitFor();
+  await file("c.csv").locator("ins", { hasText: "one more" }).waitFor({ state: "attached" });
+  await page.getByLabel("Hide whitespace").check();
+  await file("d.py").waitFor({ state: "detached" });
+  await file("e.csv").getByRole("button", { name: "Load the diff" }).click();
+  await file("e.csv").getByText("+4,000").waitFor();
+
+  await page.getByRole("button", { name: "Find (/)" }).click();
+  await page.getByLabel("Find in the diff").fill("v7 =");
+  await page.getByText("No matches").waitFor();
+  await page.locator(".diffs").evaluate((diffs) => diffs.scrollTo(0, 0));
+  await file("a.ts").getByRole("button", { name: "Show all these lines" }).first().click();
+  await page.getByText("1 of 1").waitFor();
+  await page.getByLabel("Find in the diff").press("Enter");
+  await until(() => page.evaluate(() => [...(CSS.highlights.get("chosen-match") ?? [])].map(String)[0] === "v7 ="));
+});
+
+test("the card names the branch and its base, and remembers another base", async () => {
+  await setUp();
+  for (const branch of ["develop", "topic"]) {
+    repo.git("switch", "-qc", branch);
+    repo.commit({ [`${branch}.ts`]: "1\n" });
+  }
+  const asked = home.ovvi(["review", "git", "repo", "branch", "--base", "develop"]);
+  await file("topic.ts").waitFor();
+  expect([await page.locator(".comparison bdi").first().innerText(), await file("develop.ts").count()]).toEqual([
+    "topic",
+    0,
+  ]);
+  await page.getByLabel("Base").selectOption({ label: "main" });
+  await file("develop.ts").waitFor();
+  await page.getByRole("button", { name: "Approve" }).click();
+  expect((await asked).code).toBe(0);
+  await page.reload();
+  await file("develop.ts").waitFor();
+  await page.getByLabel("Base").selectOption({ label: "Let git's records decide" });
+  await file("develop.ts").waitFor({ state: "detached" });
 });
 
 test("a long line is shown whole, and is replaced whole", async () => {
@@ -178,5 +297,5 @@ test("Approve decides the review that is on the screen, and none while the card 
     by: expect.stringContaining("Chrom"),
   });
   expect((await home.ovvi(["inbox", "--json"])).json.pending).toMatchObject([{ id: risky }]);
-  await card.getByText("Approved. The agent that asked gets this answer.").waitFor();
+  await card.getByText(/^Approved\. Sent to /).waitFor();
 });

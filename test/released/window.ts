@@ -110,7 +110,7 @@ export async function earlierTextOf(viewer: PairedWindow, id: string) {
 
 /** The first file's diff in a git card. */
 export async function diffOf(viewer: PairedWindow, pane: string) {
-  const follow = (signal: AbortSignal) => viewer.api.git.follow({ at: onDesk(pane) }, signal);
+  const follow = (signal: AbortSignal) => viewer.api.diff.follow({ at: onDesk(pane) }, signal);
   const update = await first(follow, (item) => "pieces" in item || "fault" in item);
   return update.pieces?.[0].text ?? update.fault;
 }
@@ -130,7 +130,7 @@ export async function giveVerdict(viewer: PairedWindow, id: string, verdict: "ap
 /** Gives what a page says that it shows, and goes on showing it until `signal` aborts. */
 async function look(viewer: PairedWindow, { kind, arg, pane }, signal: AbortSignal): Promise<string> {
   if (kind !== "git") return new Bun.CryptoHasher("sha256").update(readFileSync(arg)).digest("hex");
-  const updates = viewer.api.git.follow({ at: onDesk(pane) }, signal)[Symbol.asyncIterator]();
+  const updates = viewer.api.diff.follow({ at: onDesk(pane) }, signal)[Symbol.asyncIterator]();
   for (;;) {
     const { value } = await updates.next();
     if (value.keys) return value.id;

@@ -12,7 +12,7 @@ const ROUNDS = 6;
 /** A branch that an agent works on, and a main that others work on in another folder. No two lines are alike. */
 class Work {
   readonly repo: Repository;
-  /** The lines of main that the agent has removed, and those that others have. */
+  /** The lines that the agent has removed, and those that others have. */
   readonly removed = { agent: new Set<string>(), main: new Set<string>() };
   private readonly main: string;
   private count = 0;
@@ -114,7 +114,10 @@ test.each(SEEDS)(
       }
       const since = await person.since();
       const lines = new Set(work.lines());
-      const added = [...lines].filter((line) => line.startsWith("agent")).map((line) => `+${line}`);
+      // A line that the agent has removed can only come back from main.
+      const added = [...lines.difference(work.removed.agent)]
+        .filter((line) => line.startsWith("agent"))
+        .map((line) => `+${line}`);
       const removed = [...work.removed.agent.difference(work.removed.main).difference(lines)].filter((line) =>
         line.startsWith("first"),
       );

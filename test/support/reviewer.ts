@@ -1,8 +1,8 @@
 import { cardIn } from "../../src/cards/card-placer.ts";
-import { parseGitArg } from "../../src/cards/git/arg.ts";
-import { followCard } from "../../src/cards/git/serve.ts";
 import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
+import { followCard } from "../../src/review/follow-card.ts";
 import { refOf } from "../../src/session/ref.ts";
+import { parseGitArg } from "../../src/text/git-arg.ts";
 import type { InProcess } from "./in-process.ts";
 import { until } from "./wait.ts";
 

@@ -1,5 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { abbreviate, isHash } from "./arg.ts";
+import { abbreviate, isHash } from "../../text/git-arg.ts";
 import { type Candidate, candidatesFor, isOnTrunk, ownCommits } from "./base-candidates.ts";
 import { inRepository } from "./isolated-git.ts";
 import { type BranchRecords, shortName } from "./refs.ts";

@@ -1,6 +1,6 @@
 import type { MachineApi } from "../../machine/contract.ts";
+import { endOf, type GitArg } from "../../text/git-arg.ts";
 import type { Checkout } from "../kind.ts";
-import { endOf, type GitArg } from "./arg.ts";
 import { inRepository } from "./isolated-git.ts";
 import { branchIn, FIND_BRANCH, REFLOG } from "./refs.ts";
 

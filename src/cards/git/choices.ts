@@ -1,6 +1,6 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { shorten } from "../../protocol/text.ts";
-import { abbreviate, BRANCH, type GitArg, isLive, REVIEWED, UNCOMMITTED, wordFor } from "./arg.ts";
+import { abbreviate, BRANCH, type GitArg, isLive, REVIEWED, UNCOMMITTED, wordFor } from "../../text/git-arg.ts";
 import { shortName } from "./refs.ts";
 import { runGit } from "./run.ts";
 import { findSides } from "./sides.ts";

@@ -2,7 +2,7 @@ import { pause } from "../../async/abort.ts";
 import type { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
 import { messageOf, OvviError } from "../../protocol/errors.ts";
-import { type GitArg, isLive } from "./arg.ts";
+import { type GitArg, isLive } from "../../text/git-arg.ts";
 import { type GitDiff, type ReadOptions, readDiff } from "./patch.ts";
 import { findSides, type Sides, type SidesOptions } from "./sides.ts";
 import { WorkTreeWatch } from "./watch.ts";

@@ -1,7 +1,7 @@
 import type { MachineApi } from "../../machine/contract.ts";
+import { abbreviate, type GitArg, isHash, UNCOMMITTED } from "../../text/git-arg.ts";
 import { markedText } from "../../text/marked-bytes.ts";
 import { annotate, entriesForAnyBase } from "./annotate.ts";
-import { abbreviate, type GitArg, isHash, UNCOMMITTED } from "./arg.ts";
 import { type Commit, splitCommit } from "./commit.ts";
 import { isolatedGit } from "./isolated-git.ts";
 import { pathsOf, splitDiffs } from "./names.ts";

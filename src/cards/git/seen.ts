@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Round, ShownChange } from "../../comments/comment.ts";
 import { Hash } from "../../comments/schemas.ts";
-import type { ReviewHistory } from "../../review/history.ts";
+import type { ReviewHistory } from "../../rounds/history.ts";
 import { mergeTrees } from "./merge.ts";
 import { filesWithMergedWork } from "./merged-work.ts";
 import { ShownFiles } from "./shown-files.ts";
@@ -84,9 +84,14 @@ export class SeenWork {
     const { tree: both } = await mergeTrees(trees, { old, ours: known, theirs: shown });
     if (old === fork) return { tree: await trees.withFilesOf(shown, both, (path) => unseen.has(path)), merged };
     // The round showed only a part of the branch. That is all of a file's change if the rest leaves the file alone.
-    const [inPart, inRest] = await Promise.all([trees.changes(old, shown, { renames: true }), trees.changes(fork ?? known, old)]);
+    const [inPart, inRest] = await Promise.all([
+      trees.changes(old, shown, { renames: true }),
+      trees.changes(fork ?? known, old),
+    ]);
     const partly = new Set([...inRest.map(({ path }) => path), ...merged]);
-    const whole = new Set(inPart.flatMap(({ from, path }) => (partly.has(from) || partly.has(path) ? [] : [from, path])));
+    const whole = new Set(
+      inPart.flatMap(({ from, path }) => (partly.has(from) || partly.has(path) ? [] : [from, path])),
+    );
     return { tree: await trees.withFilesOf(both, shown, (path) => whole.has(path)), merged };
   }
 

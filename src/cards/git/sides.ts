@@ -1,7 +1,7 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
-import { ReviewHistory } from "../../review/history.ts";
-import { BRANCH, endOf, type GitArg, REVIEWED, UNCOMMITTED } from "./arg.ts";
+import { ReviewHistory } from "../../rounds/history.ts";
+import { BRANCH, endOf, type GitArg, REVIEWED, UNCOMMITTED } from "../../text/git-arg.ts";
 import { baseName, findBase } from "./base.ts";
 import { fromLatin1 } from "./names.ts";
 import { readRecords } from "./refs.ts";

@@ -1,6 +1,6 @@
 import { Changes } from "../../async/changes.ts";
 import type { MachineApi } from "../../machine/contract.ts";
-import type { GitArg } from "./arg.ts";
+import type { GitArg } from "../../text/git-arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
 
 const LIST_IGNORED_MS = 5000;

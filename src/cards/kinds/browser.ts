@@ -32,8 +32,8 @@ export const browser = defineKind({
   },
   serve: (context) => ({
     async *watch({ at, framed }, signal) {
-      const { label, from } = context.cardAt(at);
-      const url = new URL(await resolveAddress([label.arg], from));
+      const { arg, from } = context.cardAt(at);
+      const url = new URL(await resolveAddress([arg], from));
       if (url.protocol === "file:")
         return yield { state: "file", path: fileURLToPath(url), suffix: url.search + url.hash };
       // The import is lazy, because most listeners never need an HTTP client in memory.

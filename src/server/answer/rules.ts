@@ -63,7 +63,7 @@ export const ANSWER_RULES: AccessRules = {
     remove: byScope,
     send: ({ scope, answers }) => answers && { scope },
   },
-  git: {
+  diff: {
     follow: ({ at }, shown) => shown.card(at),
     lines: ({ at }, shown) => shown.card(at),
     bytes: ({ at }, shown) => shown.card(at),

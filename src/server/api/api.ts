@@ -6,6 +6,7 @@ import { cardsApi, targetAt } from "./cards.ts";
 import { chatApi } from "./chat.ts";
 import type { WindowApi } from "./contract.ts";
 import { devicesApi } from "./devices.ts";
+import { diffApi } from "./diff.ts";
 import { draftsApi } from "./drafts.ts";
 import { editApi } from "./edit.ts";
 import { explorerApi } from "./explorer.ts";
@@ -35,6 +36,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     ...editApi(context),
     ...portsApi(context),
     ...reviewApi(context, device),
+    ...diffApi(context),
     ...chatApi(context),
     ...messagesApi(context, device),
     ...uploadsApi(context),

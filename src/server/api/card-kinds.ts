@@ -21,7 +21,6 @@ export function cardKindsApi(context: OpenServerContext): Api<CardKindsContract>
 function contextFor(id: string, context: OpenServerContext): KindApiContext {
   return {
     store: context.store,
-    reviews: context.reviews,
     forwards: context.forwards,
     origin: context.origin,
     machineAt: (at) => targetAt(context, at).session.machine,
@@ -30,7 +29,7 @@ function contextFor(id: string, context: OpenServerContext): KindApiContext {
       const card = cardIn(target);
       if (card.kind !== id) throw new OvviError("bad_argument", `pane ${at.pane} is not a ${id} card`);
       const from = { machine: target.session.machine, cwd: cardFolder(target) };
-      return { label: card, from };
+      return { arg: card.arg, from };
     },
   };
 }

@@ -9,6 +9,7 @@ import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
 import { chatContract } from "./chat.ts";
 import { devicesContract } from "./devices.ts";
+import { diffContract } from "./diff.ts";
 import { draftsContract } from "./drafts.ts";
 import { editContract } from "./edit.ts";
 import { explorerContract } from "./explorer.ts";
@@ -50,6 +51,7 @@ export const windowContract = {
   ...editContract,
   ...windowPortsContract,
   ...reviewContract,
+  ...diffContract,
   ...chatContract,
   ...messagesContract,
   ...windowUploadsContract,

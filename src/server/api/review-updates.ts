@@ -1,8 +1,8 @@
 import { Changes } from "../../async/changes.ts";
 import type { Comment, Outcome, Round } from "../../comments/comment.ts";
-import type { HistoryState } from "../../review/history.ts";
 import type { Recipients } from "../../review/recipients.ts";
 import type { CommentsElsewhere } from "../../review/reviews.ts";
+import type { HistoryState } from "../../rounds/history.ts";
 import type { ServerContext } from "../context.ts";
 
 /** What is known of a review beside its comments and rounds. */

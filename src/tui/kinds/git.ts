@@ -1,9 +1,9 @@
-import { parseGitArg, wordFor } from "../../cards/git/arg.ts";
 import { followDiff } from "../../cards/git/live.ts";
 import { plainPatch } from "../../cards/git/patch.ts";
 import { resolveChange } from "../../cards/git/resolve.ts";
 import type { PathContext } from "../../cards/kind.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { parseGitArg, wordFor } from "../../text/git-arg.ts";
 import { type Drawing, drawPatch, drawRemark } from "../drawing.ts";
 
 export async function* followChange(arg: string, from: PathContext, signal: AbortSignal): AsyncGenerator<Drawing> {

@@ -5,7 +5,6 @@ import type { Outcome } from "../../comments/comment.ts";
 import { MESSAGE_WORDS } from "../../protocol/message-state.ts";
 import { useToasts, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { copyText } from "../ui/copy-text.ts";
 import { countOf } from "./names.ts";
 
 interface Props {
@@ -26,7 +25,7 @@ export function RoundOutcome({ outcome, pasted, dismiss }: Props): VNode {
   return (
     <div class="outcome">
       <p role={hasFailed ? "alert" : "status"}>{outcomeWords(outcome, message)}</p>
-      <Button onClick={() => attempt(copyText(Promise.resolve(outcome.text)).then(() => setCopied(true)))}>
+      <Button onClick={() => attempt(navigator.clipboard.writeText(outcome.text).then(() => setCopied(true)))}>
         {copied ? "Copied" : "Copy"}
       </Button>
       {hasFailed && copied && pasted && <Button onClick={pasted}>I have pasted it</Button>}

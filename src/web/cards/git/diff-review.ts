@@ -13,7 +13,7 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
   const shared = useMemo(
     () =>
       new DiffReview(review, root, async (path, signal) =>
-        (await Array.fromAsync(link.stream("git.text", { at, path }, signal))).join(""),
+        (await Array.fromAsync(link.stream("diff.text", { at, path }, signal))).join(""),
       ),
     [review, at.session, at.pane],
   );

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "../../../cards/git/arg.ts";
+import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "../../../text/git-arg.ts";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
 import { useLink, useScreen, useToasts } from "../../state/parts.ts";

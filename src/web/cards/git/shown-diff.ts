@@ -1,8 +1,8 @@
 import { createContext } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { Semaphore } from "../../../async/semaphore.ts";
-import type { DiffOptions } from "../../../cards/git/serve.ts";
 import type { DiffPiece, DiffSnapshot } from "../../../cards/git/updates.ts";
+import type { DiffOptions } from "../../../review/follow-card.ts";
 import type { PaneRef } from "../../../session/ref.ts";
 import type { Side } from "../../diff/context.ts";
 import { type FileDiff, parseFile } from "../../diff/file.ts";
@@ -50,7 +50,7 @@ export function useShownDiff(
   ): Promise<FileDiff> {
     const { key } = file;
     const wanted = { at, shown, key, ignoreSpace: current.current.ignoreSpace, evenIfLarge };
-    const pieces = await Array.fromAsync(link.stream("git.lines", wanted, signal));
+    const pieces = await Array.fromAsync(link.stream("diff.lines", wanted, signal));
     if (pieces[0] === null) return { ...file, asked: evenIfLarge ? "too large" : "large" };
     if (!pieces[0]) return { ...file, lacksLines: false, notes: [...file.notes, "only whitespace has changed"] };
     loaded.current.set(file.path, evenIfLarge);
@@ -72,7 +72,7 @@ export function useShownDiff(
       return evenIfLarge === undefined ? file : withLines(file, shown, evenIfLarge, signal).catch(() => file);
     }
 
-    for await (const update of link.stream("git.follow", { at, since, ignoreSpace }, signal)) {
+    for await (const update of link.stream("diff.follow", { at, since, ignoreSpace }, signal)) {
       if ("pieces" in update) {
         for (const piece of update.pieces)
           arrived.set(piece.key, { ...piece, text: (arrived.get(piece.key)?.text ?? "") + piece.text });
@@ -108,7 +108,7 @@ export function useShownDiff(
         }),
       bytes: ({ key }, side, signal) =>
         turns.run(() => {
-          const pieces = link.stream("git.bytes", { at, shown: current.current.id, key, side }, signal);
+          const pieces = link.stream("diff.bytes", { at, shown: current.current.id, key, side }, signal);
           return Array.fromAsync(pieces, (piece) => Uint8Array.fromBase64(piece));
         }),
     };

@@ -19,7 +19,8 @@ export function useChoices(at: PaneRef, wanted: boolean, version: unknown): [Cho
   const world = useWorld();
   const [choices, setChoices] = useState<Choices>({ changes: [], bases: [] });
   const [readings, setReadings] = useState(0);
-  const read = async (signal: AbortSignal): Promise<void> => setChoices(await link.call("git.changes", { at }, signal));
+  const read = async (signal: AbortSignal): Promise<void> =>
+    setChoices(await link.call("diff.changes", { at }, signal));
   useWhileConnected(at.machine, wanted && world.isFull.value, read, [version, readings]);
   return [choices, () => setReadings(readings + 1)];
 }

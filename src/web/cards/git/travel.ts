@@ -42,7 +42,9 @@ export function useTravel(scroller: RefObject<HTMLElement | null>, files: readon
     if (!target || !element) return;
     let [frame, framesLeft, height] = [0, SETTLING_FRAMES, 0];
     const hold = (): void => {
-      const scrolledAway = element.scrollHeight === height && element.scrollTop !== arrival.current?.top;
+      const [moved, grown] = [element.scrollTop - (arrival.current?.top ?? 0), element.scrollHeight - height];
+      // The browser moves the view by itself when heights change, but by no more than about as much.
+      const scrolledAway = height > 0 && Math.abs(moved) > (grown === 0 ? 0 : Math.abs(grown) + element.clientHeight);
       if (scrolledAway || framesLeft-- === 0) return;
       const drift = driftOf(target, element, files) ?? 0;
       if (Math.abs(drift) >= 1) element.scrollTop += drift;

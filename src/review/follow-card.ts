@@ -1,14 +1,14 @@
-import { Changes } from "../../async/changes.ts";
-import { hasBranch, subjectOf } from "../../comments/scope.ts";
-import type { Machine } from "../../machine/machine.ts";
-import type { Reviews } from "../../review/reviews.ts";
-import type { CardLabel } from "../label.ts";
-import { type GitArg, isLive } from "./arg.ts";
-import { readCheckout } from "./checkout.ts";
-import { GeneratedFiles } from "./generated.ts";
-import { followDiff } from "./live.ts";
-import type { SidesOptions } from "./sides.ts";
-import { type DiffSnapshot, diffUpdates, type GitUpdate, snapshotOf } from "./updates.ts";
+import { Changes } from "../async/changes.ts";
+import { readCheckout } from "../cards/git/checkout.ts";
+import { GeneratedFiles } from "../cards/git/generated.ts";
+import { followDiff } from "../cards/git/live.ts";
+import type { SidesOptions } from "../cards/git/sides.ts";
+import { type DiffSnapshot, diffUpdates, type GitUpdate, snapshotOf } from "../cards/git/updates.ts";
+import type { CardLabel } from "../cards/label.ts";
+import { hasBranch, subjectOf } from "../comments/scope.ts";
+import type { Machine } from "../machine/machine.ts";
+import { type GitArg, isLive } from "../text/git-arg.ts";
+import type { Reviews } from "./reviews.ts";
 
 export interface GitCard {
   machine: Machine;
