@@ -62,7 +62,11 @@ function Row({ review, comment }: { review: Review; comment: Comment }): VNode {
       <li>
         <span class="where">{where}</span>
         <span class="said">{said.filter(Boolean).join(" · ")}</span>
-        <IconButton icon="close" label={`Drop the comment on ${where}`} onClick={() => confirm(`Delete the comment on ${where}?`) && review.remove(id)} />
+        <IconButton
+          icon="close"
+          label={`Drop the comment on ${where}`}
+          onClick={() => confirm(`Delete the comment on ${where}?`) && review.remove(id)}
+        />
       </li>
     );
   }, [review, comment]);

@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, renameSync } from "node:fs";
+import { Chromium } from "../../support/browser.ts";
+import { OVVI } from "../../support/home.ts";
 import { Laptop } from "../../support/laptop.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
 import { pushServer } from "../../support/push-server.ts";
@@ -154,4 +156,65 @@ test("claude's background tasks, an MCP server's dialog and an Escape read the s
   await press("Escape");
   await both("idle");
   await comes(() => windows.every(({ world }) => world.pending.length === 0));
+});
+
+test("claude's branch is reviewed over SSH, and after a rebase again on the host's own listener", async () => {
+  await using browser = new Chromium();
+  await using laptop = new Laptop();
+  const heard: string[] = [];
+  const shell = (command: string) => (said: string) => {
+    heard.push(said);
+    return [{ tool: "Bash", input: { command: `sh ../${command}.sh` } }];
+  };
+  const finish = (said: string) => [{ text: heard.push(said) && "Merged." }];
+  const { box, windows, say, comes, both, sleep } = await twoListeners(laptop, {
+    Work: [shell("first"), shell("second"), finish],
+  });
+  const git = "git -c user.name=Test -c user.email=test@example.invalid";
+  box.write("project/retry.ts", "const tries = 1;\n//\n//\n//\nconst delay = 1;\n//\n//\n//\nconst name = 'a';\n");
+  await box.run(["sh", "-ec", `git add .; ${git} commit -qm Start; git branch main`], { cwd: box.at("project") });
+  const review = `${OVVI} --timeout 100 review`;
+  box.write(
+    "first.sh",
+    `sed -i 's/tries = 1/tries = 300/; s/delay = 1/delay = 9/' retry.ts; ${git} commit -qam Retry; ${review}`,
+  );
+  const onMain = `git switch -q main; sed -i "s/'a'/'main'/" retry.ts; ${git} commit -qam Others; git switch -q retries`;
+  box.write("second.sh", `${onMain}; ${git} rebase -q main; sed -i 's/300/3/' retry.ts; ${review}`);
+  async function openReview(home, { api, world }: PairedWindow) {
+    const { id } = await comes(() => world.pending.find(({ kind }) => kind === "permission"));
+    await api.pending.answer({ id, answer: ALLOW });
+    const item = await comes(() => world.pending.find(({ kind }) => kind === "review"));
+    const page = await browser.window(home);
+    await page.evaluate(`location.hash = "item=${item.id}"`);
+    return page;
+  }
+
+  await say("Work");
+  const first = await openReview(laptop, windows[0]);
+  for (const [line, text] of [
+    [1, "Three will do"],
+    [5, "Why nine"],
+  ]) {
+    await first.locator(`[data-new="${line}"] .number`).last().click();
+    await first.locator(".writing textarea:focus").fill(text);
+  }
+  await first.getByRole("button", { name: "Request changes" }).click();
+  await first.getByText(/^Changes requested\. Sent to claude/).waitFor();
+  {
+    using _ = sleep();
+    const second = await openReview(box, windows[1]);
+    await second.getByRole("button", { name: "Show changes since the last review" }).click();
+    await second.locator("del", { hasText: "tries = 300" }).waitFor();
+    expect(await second.locator(".hunks ins").allTextContents()).toEqual(["const tries = 3;"]);
+    await second.locator(".open-comment").first().getByText("Lines unchanged").waitFor();
+    await second.locator("article", { hasText: "Why nine" }).getByRole("button", { name: "Send again" }).click();
+    await second.getByRole("button", { name: "Approve" }).click();
+    await second.getByText(/^Approved\. Sent to claude/).waitFor();
+  }
+  await both("done", "Merged.");
+  expect(heard[1]).toContain(
+    "retry.ts:1\\n> const tries = 300;\\nThree will do\\n\\nretry.ts:5\\n> const delay = 9;\\nWhy nine",
+  );
+  expect(heard[2]).toContain("Said before, and still open: Why nine");
+  await first.getByText("Sent in round 2").waitFor();
 });
