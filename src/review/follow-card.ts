@@ -71,7 +71,7 @@ export async function* followCard(
     yield* diffUpdates(reading.files, snapshot, last);
     last = snapshot;
     // What a waiting review shows is copied at once, so that its verdict need not wait, and a later save cannot undo it.
-    if (watched && !reading.partial && reviews.waiting(scope)) await shownDiffs.keep(shown, watched.objects);
+    if (watched && !reading.partial && reviews.waiting(scope)) await shownDiffs.keepAhead(shown, watched.objects);
   }
 }
 

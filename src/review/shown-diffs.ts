@@ -1,6 +1,6 @@
 import { isolatedGit } from "../cards/git/isolated-git.ts";
 import { fromLatin1 } from "../cards/git/names.ts";
-import { type GitDiff, lacksLines } from "../cards/git/patch.ts";
+import type { GitDiff } from "../cards/git/patch.ts";
 import { type ShownFile, shownFile } from "../cards/git/shown-files.ts";
 import type { Sides } from "../cards/git/sides.ts";
 import { isAbsent } from "../cards/git/trees.ts";
@@ -9,6 +9,7 @@ import type { Machine } from "../machine/machine.ts";
 
 /** A page can be a few diffs behind its stream. */
 const REMEMBERED = 6;
+/** The limit for one file, and for all that is copied ahead of a verdict, since a log or a database changes all day. */
 const MAX_KEPT_BYTES = 64 * 2 ** 20;
 
 /** This uses `update-index`, because `git add` would run git in each submodule, under the submodule's config. */
@@ -20,7 +21,7 @@ export interface ShownDiff {
   root: string;
   sides: Sides;
   /** Each file by the key of its diff. `loose` marks contents that the repository may not have. */
-  files: Map<string, ShownFile & { loose: boolean; hasLines: boolean }>;
+  files: Map<string, ShownFile & { loose: boolean }>;
 }
 
 /** The diffs that one card in one window has shown lately. */
@@ -28,6 +29,7 @@ export class DiffsOfCard {
   private readonly recent: ShownDiff[] = [];
   /** The hashes of the contents that have been copied, each with the folder that has it. */
   private readonly kept = new Set<string>();
+  private keptBytes = 0;
   private keeping: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly machine: Machine) {}
@@ -41,7 +43,7 @@ export class DiffsOfCard {
     const entries = files.flatMap((diff, at) => {
       const key = keys[at] ?? "";
       const file = last?.get(key) ?? shownFile(diff);
-      return file ? [[key, { ...file, loose: uncommitted.has(file.path), hasLines: !lacksLines(diff) }] as const] : [];
+      return file ? [[key, { ...file, loose: uncommitted.has(file.path) }] as const] : [];
     });
     const shown = { ...about, sides, files: new Map(entries) };
     if (last && this.recent.at(-1)?.id === shown.id) this.recent.pop();
@@ -65,18 +67,25 @@ export class DiffsOfCard {
     return this.keeping;
   }
 
+  /** Works like `keep`, for a diff that may yet change before the verdict. */
+  async keepAhead(shown: ShownDiff, objects: string): Promise<void> {
+    if (this.keptBytes < MAX_KEPT_BYTES) await this.keep(shown, objects);
+  }
+
   private async copy({ root, files }: ShownDiff, objects: string): Promise<void> {
     const wanted = [...files.values()].filter(
       (file) => file.loose && file.id && !isAbsent(file) && file.mode !== "160000" && !this.kept.has(objects + file.id),
     );
-    const fitting = await Promise.all(
-      wanted.map(async ({ path, hasLines }) => {
-        const found = hasLines ? null : await this.machine.files.stat({ path: root + fromLatin1(path) });
-        return (found?.size ?? 0) > MAX_KEPT_BYTES ? [] : [`${path}\0`];
-      }),
+    const sized = await Promise.all(
+      wanted.map(async ({ path }) => ({
+        path,
+        size: (await this.machine.files.stat({ path: root + fromLatin1(path) }).catch(() => null))?.size ?? 0,
+      })),
     );
-    if (fitting.flat().length === 0) return;
-    const stdin = Buffer.from(fitting.flat().join(""), "latin1");
+    const fitting = sized.filter(({ size }) => size <= MAX_KEPT_BYTES);
+    if (fitting.length === 0) return;
+    for (const { size } of fitting) this.keptBytes += size;
+    const stdin = Buffer.from(fitting.map(({ path }) => `${path}\0`).join(""), "latin1");
     await isolatedGit(this.machine, root, KEEP, { objects, stdin });
     for (const { id } of wanted) this.kept.add(objects + id);
   }

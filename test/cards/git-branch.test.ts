@@ -4,7 +4,7 @@ import { parsePatch } from "diff";
 import { choicesFor } from "../../src/cards/git/choices.ts";
 import { GeneratedFiles } from "../../src/cards/git/generated.ts";
 import { followDiff, readChange } from "../../src/cards/git/live.ts";
-import { lacksLines, plainPatch, readFileDiff } from "../../src/cards/git/patch.ts";
+import { plainPatch, readFileDiff } from "../../src/cards/git/patch.ts";
 import { resolveChange, resolveForPlugin } from "../../src/cards/git/resolve.ts";
 import { readVersion } from "../../src/cards/git/version.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
@@ -12,6 +12,7 @@ import { endOf, parseGitArg } from "../../src/text/git-arg.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { Repository } from "../support/repository.ts";
 
+const lacksLines = (diff: Buffer) => diff.includes("\nBinary files ");
 const namesIn = (patch: string) =>
   patch ? parsePatch(patch).map((file) => (file.isDelete ? file.oldFileName : file.newFileName).slice(2)) : [];
 

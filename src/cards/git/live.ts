@@ -51,7 +51,8 @@ export async function* followDiff(
     watch.markChanged();
   }, signal);
   async function read(early: boolean): Promise<GitDiff | { fault: string }> {
-    const known = isOutdated ? undefined : sides;
+    // With nothing to tell of a new round, the last one is looked up each time.
+    const known = isOutdated || (sides?.since && !history) ? undefined : sides;
     [sides, isOutdated] = [undefined, false];
     try {
       const diff = await readChange(machine, arg, { ...options, signal, early }, known);

@@ -127,11 +127,6 @@ function splitPatch(patch: Buffer, truncated: boolean, maxFiles: number): { file
   return { files, whole: !truncated };
 }
 
-/** Whether git has given no lines for the file, because it is binary or large, or because only a listing was wanted. */
-export function lacksLines(diff: Buffer): boolean {
-  return diff.includes("\nBinary files ");
-}
-
 /** Returns the change as one plain unified diff. If a limit was reached, the last line says so. */
 export function plainPatch({ files, leftOut }: GitDiff): string {
   const patch = markedText(Buffer.concat(files)).replace(/(?<=\n)index \w+\.\.\w+/g, abbreviate);
