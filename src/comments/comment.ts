@@ -50,6 +50,8 @@ export interface ShownChange {
   fork?: string;
   /** The diff started from an earlier round. */
   isSince?: boolean;
+  /** The person had hidden the changes of whitespace. */
+  ignoredSpace?: boolean;
 }
 
 /** One sending of a review. It is kept on the subject's machine, and never changes. */

@@ -52,6 +52,7 @@ export const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
       tip: v.union([Hash, v.literal("")]),
       fork: v.optional(Hash),
       isSince: v.optional(v.boolean()),
+      ignoredSpace: v.optional(v.boolean()),
     }),
   ),
   hasText: v.optional(v.boolean()),

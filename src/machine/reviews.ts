@@ -9,5 +9,7 @@ const file = { review: v.pipe(v.string(), v.regex(REVIEW_ID)), name: v.pipe(v.st
 export const reviewsContract = {
   /** Makes or replaces a file atomically. */
   put: stream(v.object(file), v.never(), Bytes),
+  /** Gives a review another id, unless a review has that id. */
+  rename: call(v.object({ from: file.review, to: file.review }), NoResult),
   remove: call(v.object(file), NoResult),
 };

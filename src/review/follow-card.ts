@@ -66,8 +66,12 @@ export async function* followCard(
       yield reading;
       continue;
     }
-    const snapshot = snapshotOf(reading, await generatedFiles.among(reading.files, signal));
-    const shown = shownDiffs.add({ id: snapshot.id, root: arg.root }, reading, snapshot.keys);
+    const snapshot = snapshotOf(reading, await generatedFiles.among(reading.files, signal), options.ignoreSpace);
+    const shown = shownDiffs.add(
+      { id: snapshot.id, root: arg.root, ignoredSpace: options.ignoreSpace },
+      reading,
+      snapshot.keys,
+    );
     yield* diffUpdates(reading.files, snapshot, last);
     last = snapshot;
     // What a waiting review shows is copied at once, so that its verdict need not wait, and a later save cannot undo it.

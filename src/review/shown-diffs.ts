@@ -19,6 +19,7 @@ const KEEP = `git "$@" -c core.looseCompression=1 update-index -z --add --remove
 export interface ShownDiff {
   id: string;
   root: string;
+  ignoredSpace?: boolean;
   sides: Sides;
   /** Each file by the key of its diff. `loose` marks contents that the repository may not have. */
   files: Map<string, ShownFile & { loose: boolean }>;

@@ -33,11 +33,11 @@ export async function recordShown(
   if (text !== undefined) return { hasText: true, beside: { text } };
   const found = diffs.find(scope, shown);
   if (!found) return { beside: {} };
-  const { sides, files } = found.shown;
+  const { sides, files, ignoredSpace } = found.shown;
   await found.card.keep(found.shown, history.objects);
   const old = sides.old ?? (await emptyTree(machine, path));
   const listed = Array.from(files.values(), ({ path, from, mode, id }) => ({ path, from, mode, id }));
-  const change = { old, tip: sides.tip, fork: sides.base?.fork, isSince: sides.since !== undefined };
+  const change = { old, tip: sides.tip, fork: sides.base?.fork, isSince: sides.since !== undefined, ignoredSpace };
   return { change, beside: { files: JSON.stringify(listed) } };
 }
 

@@ -47,6 +47,16 @@ export class ReviewHistory {
     this.objects = `${this.folder}/objects`;
   }
 
+  /** Returns the history of another branch of the same repository. */
+  ofBranch(branch: string): ReviewHistory {
+    return new ReviewHistory(this.machine, { ...this.subject, branch }, this.changed);
+  }
+
+  /** Takes the rounds that the branch had under its former name, unless it has any under this one. */
+  async takeOver(formerName: string): Promise<void> {
+    await this.machine.reviews.rename({ from: this.ofBranch(formerName).id, to: this.id });
+  }
+
   async read(): Promise<HistoryState> {
     const names = await this.names();
     const files = names

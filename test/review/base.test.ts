@@ -66,6 +66,27 @@ test.each([
     "+own; switch -qc topic; branch backup; branch -f main HEAD^; +second",
     "main: own second",
   ],
+  [
+    "a branch that was pushed to another remote's main",
+    "switch -qc topic; +own; update-ref refs/remotes/heroku/main HEAD",
+    "main: own",
+  ],
+  ["a branch to which main was fast-forwarded", "switch -qc topic; +own; branch -f main; +second", "main: own second"],
+  [
+    "a branch that took another name",
+    "switch -qc old; +own; update-ref refs/remotes/origin/old HEAD; switch -qc topic; branch -qD old; +second",
+    "main: own second",
+  ],
+  [
+    "a branch restored from its backup",
+    "switch -qc topic; +own; branch backup; switch -q main; branch -qD topic; switch -qc topic backup; +second",
+    "main: own second",
+  ],
+  [
+    "a branch that was reset to another",
+    "switch -qc release; +theirs; switch -qc topic main; reset -q --hard release; +own",
+    "release: own",
+  ],
   ["a branch whose parent is gone", `${STACKED}; branch -qD first-part`, "main: own theirs"],
   [
     "a branch that has merged another",
@@ -98,6 +119,16 @@ test("a fork's branch starts from upstream, however far origin is behind", async
     root,
   );
   expect(await shown(root)).toBe("upstream/main: own");
+});
+
+test("a colleague's branch stays the base after they have rewritten it, and unpushed commits of main are named", async () => {
+  run("switch -qc bob; +theirs; switch -q main; clone -q . ../clone; switch -q bob; commit -q --amend -m Again");
+  const root = `${home.at("clone")}/`;
+  run("switch -qc topic origin/bob; +own; fetch -q", root);
+  expect(await shown(root)).toBe("origin/bob: own");
+  run("switch -q main; +unpushed; switch -qc other", root);
+  const { remarks } = await (await new Reviewer(home, root).ask()).look();
+  expect(remarks).toEqual([expect.stringContaining("leaves out 1 commit of main that origin/main lacks")]);
 });
 
 test("the agent can name a base, and the person's choice is remembered for the branch", async () => {

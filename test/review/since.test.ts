@@ -177,14 +177,66 @@ test("with no reflog or no kept files, the next round shows more and says why", 
   rmSync(home.at(`.cache/ovvi/reviews/${home.list(".cache/ovvi/reviews")[0]}/objects`), { recursive: true });
   expect(await person.since()).toMatchObject({
     removed: ["b"],
-    remarks: [expect.stringContaining("the whole branch")],
+    remarks: [expect.stringContaining("all of the work")],
   });
 });
 
-test("a file that hidden whitespace left out has not been shown", async () => {
-  repo.write({ ...edited("line 2", "  line 2"), "b.ts": "other\n" });
-  expect((await person.approve([], { ignoreSpace: true })).names).toEqual(["b.ts"]);
-  expect((await person.since()).names).toEqual(["a.ts"]);
+test("a file in which whitespace was hidden has not been shown", async () => {
+  repo.write({ ...edited("line 2", "  line 2"), "b.ts": "  b\nmore\n", "c.ts": "c\n" });
+  expect((await person.approve([], { ignoreSpace: true })).names).toEqual(["b.ts", "c.ts"]);
+  expect((await person.since()).names).toEqual(["a.ts", "b.ts"]);
+});
+
+test("when the base goes back, the work that it had covered is shown", async () => {
+  repo.commit({ "b.ts": "b\none\ntwo\nthree\n" });
+  repo.commit(edited("two", "second", "b.ts"));
+  await person.approve(["--base", "HEAD^"]);
+  expect(await person.since()).toMatchObject({ added: ["one", "second", "three"], removed: [] });
+});
+
+test.each([
+  ["a rebase's conflict", ["rebase", "main"], ["-c", "core.editor=true", "rebase", "--continue"]],
+  ["a merge's conflict", ["merge", "main"], ["commit", "-qm", "Merge"]],
+])("a line that was written in %s stays in view after a squash merge, also on a new branch", async (_, start, end) => {
+  repo.commit(edited("line 2", "reviewed"));
+  await person.approve();
+  onMain(() => repo.commit(edited("line 2", "main's")));
+  expect(() => repo.git(...start)).toThrow("CONFLICT");
+  repo.write({ "a.ts": BASE.replace("line 2\n", "reviewed\n"), "b.ts": "b\nslipped in\n" });
+  repo.git("add", "-A");
+  repo.git(...end);
+  repo.git("switch", "-q", "main");
+  repo.git("merge", "-q", "--squash", "topic");
+  repo.commit();
+  repo.git("switch", "-qc", "next");
+  const { remarks, hasForerunner } = await (await person.open("branch")).look();
+  expect([remarks, hasForerunner]).toEqual([
+    [expect.stringMatching(/^Work on topic that you have not seen .*b\.ts/)],
+    true,
+  ]);
+  expect((await person.since()).added).toContain("slipped in");
+  await person.approve([], { since: "last" });
+  expect(await person.since()).toMatchObject({ names: [], remarks: [] });
+  repo.git("switch", "-qC", "topic");
+  expect((await person.since()).added).toContain("slipped in");
+});
+
+test("rounds follow a renamed branch, and one detached commit is not compared with another", async () => {
+  repo.commit({ one: "one\n" });
+  await person.approve();
+  repo.git("branch", "-m", "better");
+  repo.commit({ two: "two\n" });
+  expect((await person.since()).names).toEqual(["two"]);
+  repo.git("switch", "-q", "--detach");
+  await person.approve();
+  repo.git("commit", "-q", "--amend", "-m", "Again");
+  expect((await person.since()).names).toEqual([]);
+  repo.git("switch", "-q", "--detach", "main");
+  repo.commit({ other: "other\n" });
+  expect(await person.since()).toMatchObject({
+    names: ["other"],
+    remarks: [expect.stringContaining("Another commit")],
+  });
 });
 
 test("another listener shows the second round, with the first round's comments", async () => {

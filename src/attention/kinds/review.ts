@@ -91,7 +91,7 @@ function remarksOn({ side, outdated, commit, renamedTo, occurrence, after }: Sen
   const where = commit ? `, in commit ${commit.slice(0, 12)}` : "";
   return [
     outdated ? `outdated: this text is no longer there${commit ? `, and was${where.slice(1)}` : ""}` : "",
-    side === "old" ? `before the change${where}` : "",
+    side === "old" ? `before the change${where || ", as the reviewed diff had it"}` : "",
     renamedTo ? `the file is now ${renamedTo}` : "",
     occurrence ? `occurrence ${occurrence} of the quoted words${after ? `, after "${after}"` : ""}` : "",
   ].filter(Boolean);

@@ -1,4 +1,4 @@
-import { type BranchRecords, fullName, isOwnCommit, plainName, type ReflogEntry, shortName } from "./refs.ts";
+import { type BranchRecords, branchIn, fullName, isOwnCommit, plainName, type ReflogEntry, shortName } from "./refs.ts";
 
 const DEFAULT_NAMES = ["main", "master"];
 /** Work often starts from these, where a project has them, and a fresh clone has no record that says so. */
@@ -32,16 +32,30 @@ export function candidatesFor(records: BranchRecords): Candidate[] {
     ...recordedStarts(records),
     ...named(INTEGRATION_NAMES).map((candidate) => ({ ...candidate, isTrunk: false })),
   ].filter(({ ref }) => plainName(ref) !== branch);
-  const all = [...named(trunkNames(records)), ...others];
+  // A default branch that ends in the branch's own work has only been pushed to, as for a deployment.
+  const own = new Set(ownCommits(records));
+  const trunks = named(trunkNames(records)).map((trunk) => ({ ...trunk, isTrunk: !own.has(trunk.commit) }));
+  const all = [...trunks, ...others];
   const isFirst = ({ commit, upTo }: Candidate, at: number): boolean =>
     all.findIndex((one) => one.commit === commit && one.upTo === upTo) === at;
   return all.filter(isFirst).slice(0, MAX_CANDIDATES);
 }
 
 /** Returns the commits that the branch's reflog shows to be its own work. */
-export function ownCommits({ log }: BranchRecords): string[] {
-  const isRewrite = (entry: ReflogEntry): boolean => ![undefined, entry.commit].includes(rebasedOnto(entry));
-  return log.filter((entry) => isOwnCommit(entry) || isRewrite(entry)).map(({ commit }) => commit);
+export function ownCommits(records: BranchRecords): string[] {
+  return sinceMade(records)
+    .filter(isMadeHere)
+    .map(({ commit }) => commit);
+}
+
+/** Leaves out what came before the branch was last made anew under the same name. */
+function sinceMade({ log }: BranchRecords): ReflogEntry[] {
+  const made = log.findIndex(({ message }) => message.startsWith("branch: "));
+  return made < 0 ? log : log.slice(0, made + 1);
+}
+
+function isMadeHere(entry: ReflogEntry): boolean {
+  return isOwnCommit(entry) || ![undefined, entry.commit].includes(rebasedOnto(entry));
 }
 
 function trunkNames({ defaults, initial }: BranchRecords): string[] {
@@ -52,19 +66,30 @@ function rebasedOnto({ message }: ReflogEntry): string | undefined {
   return /\(finish\): .* onto ([0-9a-f]{40,64})$/.exec(message)?.[1];
 }
 
-/** Returns the branches that this one was made from or rebased onto, each as it is now and as it was then. */
+/** Returns the branches that this one was made from, reset to or rebased onto, each as it is now and as it was then. */
 function recordedStarts(records: BranchRecords): Candidate[] {
-  const { log, tips } = records;
-  const made = log.findIndex(({ message }) => message.startsWith("branch: "));
-  return log.slice(0, made < 0 ? undefined : made + 1).flatMap((entry) => {
-    const source = /^branch: (?:Created from|Reset to) (.+)/.exec(entry.message)?.[1];
-    const start = source ? entry.commit : rebasedOnto(entry);
-    if (!start) return [];
+  return sinceMade(records).flatMap((entry) => {
+    const [, how, source] = /^(branch|reset): (?:Created from|Reset to|moving to) (.+)/.exec(entry.message) ?? [];
     const written = source && fullName(source, records);
-    const refs = written ? [written] : branchesAt(start, entry.time, records);
-    return refs.flatMap((ref) =>
-      [undefined, start].map((upTo) => ({ ref, commit: tips.get(ref) ?? start, upTo, isTrunk: false })),
+    const start = written || how === "branch" ? entry.commit : rebasedOnto(entry);
+    if (!start) return [];
+    const visits = records.visits.filter(({ commit }) => commit === start);
+    const isFetched = !visits.some((visit) => isMadeHere(visit) || /^rebase.*\((pick|continue)\)/.test(visit.message));
+    // A commit that was made here is the work of the branch that made it, and any other that has it is a copy.
+    const makers = visits.flatMap(({ ref, message }) =>
+      message.startsWith("branch: ") ? [] : (branchIn(fullName(ref, records) ?? "") ?? []),
     );
+    const refs = written ? [written] : branchesAt(start, entry.time, records);
+    return refs
+      .filter((ref) => isFetched || makers.includes(plainName(ref)))
+      .flatMap((ref) => {
+        const now = { ref, commit: records.tips.get(ref) ?? start, isTrunk: false };
+        // What was fetched is other people's work even after they have rewritten their branch.
+        return [
+          now,
+          isFetched && ref.startsWith("refs/remotes/") ? { ...now, commit: start } : { ...now, upTo: start },
+        ];
+      });
   });
 }
 

@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { abbreviate, isHash } from "../../text/git-arg.ts";
 import { type Candidate, candidatesFor, isOnTrunk, ownCommits } from "./base-candidates.ts";
 import { inRepository } from "./isolated-git.ts";
-import { type BranchRecords, shortName } from "./refs.ts";
+import { type BranchRecords, branchIn, plainName, shortName } from "./refs.ts";
 
 /** For each candidate, prints where `$tip` left it, how many commits ago, and any own commit that it has and no trunk has. */
 const MEASURE = `read -r tip trunks
@@ -11,7 +11,7 @@ while read -r commit start; do
   fork=$(git merge-base --octopus "$commit" $start "$tip" 2>/dev/null) || { echo; continue; }
   holds=
   [ -z "$own" ] ||
-    holds=$(git rev-list "$fork" --not $trunks | grep -F "$(printf '%s\\n' $own)" | sed 1q)
+    holds=$(git rev-list -10000 "$fork" --not $trunks | grep -F "$(printf '%s\\n' $own)" | sed 1q)
   echo "$fork $(git rev-list --count "$fork..$tip") $holds"
 done`;
 
@@ -20,6 +20,8 @@ export interface Base {
   fork: string;
   /** The branch or the commit that the work began from. A default branch with no remote has none. */
   ref?: string;
+  /** A remote's copy of that branch, if it lacks some of the commits before `fork`, and how many. */
+  unpushed?: { ref: string; commits: number };
 }
 
 interface Question {
@@ -53,13 +55,19 @@ export async function findBase(machine: MachineApi, question: Question): Promise
     signal,
   });
   const measures = stdout.toString().split("\n");
-  const [best] = candidates
+  const measured = candidates
     .flatMap(({ ref }, at) => {
-      const [fork, count, holdsOwnWork] = measures[at]?.split(" ") ?? [];
-      return fork && !holdsOwnWork ? { ref, fork, count: Number(count) } : [];
+      const [fork, count, ownCommit] = measures[at]?.split(" ") ?? [];
+      return fork ? { ref, fork, count: Number(count), isCopy: Boolean(ownCommit) } : [];
     })
-    .sort((a, b) => a.count - b.count);
-  if (best) return { fork: best.fork, ref: best.ref };
+    .sort((a, b) => Number(a.isCopy) - Number(b.isCopy) || a.count - b.count);
+  const [best] = measured;
+  if (best) {
+    const remote = measured.find(({ ref }) => ref.startsWith("refs/remotes/") && plainName(ref) === branchIn(best.ref));
+    const unpushed =
+      remote && remote.count > best.count ? { ref: remote.ref, commits: remote.count - best.count } : undefined;
+    return { fork: best.fork, ref: best.ref, unpushed };
+  }
   const name = baseName(candidates[0]?.ref ?? "");
   return {
     why: `${root} has no commit that HEAD and ${name} share; fetch more if the clone is shallow, or open 'git . ${name}..HEAD'`,

@@ -1,6 +1,6 @@
 import { inRepository } from "./isolated-git.ts";
 import { pathsOf, splitDiffs } from "./names.ts";
-import { isOwnCommit, parseReflog, REFLOG, type ReflogEntry } from "./refs.ts";
+import { checkoutIn, isOwnCommit, parseReflog, REFLOG, type ReflogEntry } from "./refs.ts";
 import type { Trees } from "./trees.ts";
 
 const [MAX_REFLOG, MAX_COMMITS] = [5000, 500];
@@ -9,10 +9,12 @@ const GIT = "git -c core.quotePath=false -c core.bigFileThreshold=4m --literal-p
 
 interface Question {
   branch?: string;
-  /** The base at the last round, what had been seen by then, and the base now. */
+  /** The base at the last round, and what had been seen by then. */
   oldFork: string;
   seen: string;
+  /** The base now, and the last commit that the two bases share. */
   fork: string;
+  common: string;
 }
 
 /**
@@ -20,18 +22,20 @@ interface Question {
  * A squash leaves no link to the commits, so their lines are looked for. Without a reflog it returns undefined.
  */
 export async function filesWithMergedWork(trees: Trees, question: Question): Promise<string[] | undefined> {
-  const { branch, oldFork, seen, fork } = question;
+  const { branch, oldFork, seen, fork, common } = question;
   const commits = await commitsMadeOn(trees, branch);
   if (!commits) return undefined;
   if (commits.length === 0) return [];
-  const script = `git rev-list --no-walk --ignore-missing --stdin | ${GIT} diff-tree --stdin --root --no-commit-id ${PATCH}`;
+  // A merge is compared with what it merged, which leaves the branch's work and whatever was added by hand.
+  const script = `git rev-list --no-walk --parents --ignore-missing --stdin | sed -E 's/ .* / /' |
+  ${GIT} diff-tree --stdin --root --no-commit-id ${PATCH}`;
   const own = changedLines(await trees.run(script, `${commits.join("\n")}\n`));
   if (own.size === 0) return [];
-  const since = async (tree: string): Promise<ReturnType<typeof changedLines>> => {
+  const since = async (old: string, tree: string): Promise<ReturnType<typeof changedLines>> => {
     const script = `xargs -0 ${GIT} diff-tree ${PATCH} "$OLD" "$NOW" --`;
-    return changedLines(await trees.run(script, [...own.keys()].join("\0"), { OLD: oldFork, NOW: tree }));
+    return changedLines(await trees.run(script, [...own.keys()].join("\0"), { OLD: old, NOW: tree }));
   };
-  const [gained, shown] = await Promise.all([since(fork), since(seen)]);
+  const [gained, shown] = await Promise.all([since(common, fork), since(oldFork, seen)]);
   return [...own].flatMap(([path, counts]) => {
     const lines = [...counts.keys()];
     // A blank line or a closing bracket is in everybody's changes.
@@ -52,19 +56,25 @@ echo
   });
   const [ofHead = [], ofBranch = []] = `\n${stdout}`.split("\n\n").map((log) => parseReflog(log.split("\n")));
   if (ofHead.length + ofBranch.length === 0) return undefined;
-  const entries = [...ofBranch, ...whileOn(branch, ofHead)].filter(isOwnCommit).sort((a, b) => b.time - a.time);
+  const entries = [...ofBranch, ...whileOn(branch, ofHead)].filter(isWritten).sort((a, b) => b.time - a.time);
   return [...new Set(entries.map(({ commit }) => commit))].slice(0, MAX_COMMITS);
 }
 
 /** Returns the entries of HEAD's reflog from the times when the branch was checked out, or when none was. */
 function whileOn(branch: string | undefined, log: readonly ReflogEntry[]): ReflogEntry[] {
-  // The entries after the last move are in the branch's own reflog, if it has one.
-  let isOn = branch === undefined;
-  return log.filter(({ message }) => {
-    const left = /^checkout: moving from (\S+)/.exec(message)?.[1];
-    if (left) isOn = branch === undefined ? /^[0-9a-f]{40,}$/.test(left) : left === branch;
+  const isIt = (name: string): boolean => (branch === undefined ? /^[0-9a-f]{40,}$/.test(name) : name === branch);
+  const last = log.map(checkoutIn).find(Boolean);
+  let isOn = branch === undefined || !last || isIt(last.to);
+  return log.filter((entry) => {
+    const left = checkoutIn(entry)?.from;
+    if (left) isOn = isIt(left);
     return isOn;
   });
+}
+
+/** Lines can also be written while a rebase has stopped at a conflict. */
+function isWritten(entry: ReflogEntry): boolean {
+  return isOwnCommit(entry) || /^(rebase|pull)[^:]*\((continue|squash|fixup)\)/.test(entry.message);
 }
 
 /** Counts each file's added and removed lines, with their signs. A new mode or new binary contents counts as a line. */

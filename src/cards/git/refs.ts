@@ -1,7 +1,7 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { inRepository } from "./isolated-git.ts";
 
-const MAX_REFLOG = 1000;
+const [MAX_REFLOG, MAX_MOVES] = [1000, 300];
 const HEADS = "refs/heads/";
 
 /** Sets `$branch` to the ref that is checked out. A rebase detaches HEAD, but is still work on its branch. */
@@ -16,11 +16,13 @@ export const REFLOG = `reflog() { git -c log.showSignature=false log -g --date=u
 const READ = `${FIND_BRANCH}${REFLOG}branch=\${OVVI_BRANCH:-$branch}
 printf '%s\\n' "$head" "$branch" "$(git config init.defaultBranch | sed 1q)"
 git for-each-ref --format='R %(objectname) %(refname) %(symref)' refs/heads refs/remotes
+reflog -${MAX_MOVES} HEAD | sed 's/^/H /'
 case $branch in ${HEADS}*) ;; *) exit 0 ;; esac
 log=$(reflog -${MAX_REFLOG} "$branch")
 printf '%s\\n' "$log" | sed 's/^/L /'
-starts=$(printf '%s\\n' "$log" | sed -n -E -e 's/^([0-9a-f]+) [^ ]+ branch: .*/\\1/p' -e 's/.* onto ([0-9a-f]+)$/\\1/p' | sed 20q)
-[ -z "$starts" ] || reflog --branches --remotes | grep -F "$starts" | sed -e 's/^/V /' -e 5000q`;
+starts=$(printf '%s\\n' "$log" | sed -n -E -e '/ reset: moving to HEAD/d' -e 's/^([0-9a-f]+) [^ ]+ (branch|reset): .*/\\1/p' \\
+  -e 's/.* onto ([0-9a-f]+)$/\\1/p' | sed 50q)
+[ -z "$starts" ] || reflog HEAD --branches --remotes | grep -F "$starts" | sed -e 's/^/V /' -e 5000q`;
 
 export interface ReflogEntry {
   commit: string;
@@ -43,7 +45,9 @@ export interface BranchRecords {
   defaults: string[];
   /** The branch's own reflog, newest first. */
   log: ReflogEntry[];
-  /** The times at which any branch stood where this one began, or where it was rebased to. */
+  /** The latest entries of HEAD's reflog, newest first. */
+  moves: ReflogEntry[];
+  /** The times at which HEAD or any branch stood where this one began, or where it was rebased to. */
   visits: ReflogEntry[];
 }
 
@@ -66,6 +70,7 @@ export async function readRecords(
     tips: new Map(refs.flatMap(([commit = "", name = "", target]) => (target ? [] : [[name, commit]]))),
     defaults: refs.flatMap(([, name, target]) => (target && name?.endsWith("/HEAD") ? target : [])),
     log: parseReflog(marked("L")),
+    moves: parseReflog(marked("H")),
     visits: parseReflog(marked("V")),
   };
 }
@@ -80,6 +85,12 @@ export function parseReflog(lines: readonly string[]): ReflogEntry[] {
 /** Whether the entry records a commit that was made here, and not one that was fetched or merged. */
 export function isOwnCommit({ message }: ReflogEntry): boolean {
   return /^(commit|cherry-pick|revert|am)\b/.test(message);
+}
+
+/** Returns the branch or the commit that HEAD left, and the one that it went to, if the entry records a checkout. */
+export function checkoutIn({ message }: ReflogEntry): { from: string; to: string } | undefined {
+  const [, from, to] = /^checkout: moving from (\S+) to (.+)/.exec(message) ?? [];
+  return from && to ? { from, to } : undefined;
 }
 
 /** Returns the name of a local branch, or undefined for any other ref. */

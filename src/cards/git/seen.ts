@@ -22,7 +22,7 @@ export interface Baseline extends Seen {
   unsure?: boolean;
 }
 
-type RoundOfChange = Round & { change: ShownChange };
+export type RoundOfChange = Round & { change: ShownChange };
 
 /** Works out what the person has seen of a branch. The answer for each round is kept beside that round. */
 export class SeenWork {
@@ -51,12 +51,16 @@ export class SeenWork {
       KNOWN: oldFork ? `^${oldFork}^{tree}` : "",
     });
     if (!fork || !oldFork || fork === oldFork) return { ...seen, conflicts: [] };
-    const found = await filesWithMergedWork(trees, { branch, oldFork, seen: seen.tree, fork });
-    if (!found) return { ...seen, conflicts: [], unsure: true };
-    const merged = await this.withOtherNames([...seen.merged, ...found], oldFork, fork);
+    const common = (
+      await trees.run('git merge-base "$OLD" "$NOW" || echo "$NOW"', "", { OLD: oldFork, NOW: fork })
+    ).trim();
+    const found = await filesWithMergedWork(trees, { branch, oldFork, seen: seen.tree, fork, common });
+    if (!found && common === oldFork) return { ...seen, conflicts: [], unsure: true };
+    const merged = await this.withOtherNames([...seen.merged, ...(found ?? [])], common, fork);
     // What the base has done to those files is not taken over, since unseen work cannot be told from it.
-    const ours = merged.size > 0 ? await trees.withFilesOf(fork, oldFork, (path) => merged.has(path)) : fork;
-    const marks: [string, string] = [baseName, "as reviewed"];
+    const ours = merged.size > 0 ? await trees.withFilesOf(fork, common, (path) => merged.has(path)) : fork;
+    // If the base has gone back, some of the old base may now be the branch's work, which must not pass for reviewed.
+    const marks: [string, string] | undefined = common === oldFork ? [baseName, "as reviewed"] : undefined;
     return { ...(await mergeTrees(trees, { old: oldFork, ours, theirs: seen.tree, marks })), merged: [...merged] };
   }
 
@@ -103,8 +107,8 @@ export class SeenWork {
     return names;
   }
 
-  /** Returns the new side of the round's diff. A file whose contents could not be kept counts as not shown. */
-  private async shownIn({ id, change: { old } }: RoundOfChange): Promise<string> {
+  /** Returns the new side of the round's diff. A file that could not be kept, or had changes hidden, counts as not shown. */
+  private async shownIn({ id, change: { old, ignoredSpace } }: RoundOfChange): Promise<string> {
     const { trees } = this;
     const files = (await this.history.readJson(`${id}.files`, ShownFiles)) ?? [];
     const unchanged = files.filter((file) => !file.id && !isAbsent(file));
@@ -122,6 +126,14 @@ export class SeenWork {
       if (!entry.id || !entry.mode || missing.has(entry.id)) return [];
       return from ? [{ ...ABSENT, path: from }, entry] : [entry];
     });
-    return trees.edited(old, entries);
+    const shown = await trees.edited(old, entries);
+    if (!ignoredSpace) return shown;
+    const [all, drawn] = await Promise.all([trees.counts(old, shown), trees.counts(old, shown, "-w")]);
+    const hiding = await this.withOtherNames(
+      [...all.keys()].filter((path) => all.get(path) !== drawn.get(path)),
+      old,
+      shown,
+    );
+    return trees.withFilesOf(shown, old, (path) => hiding.has(path));
   }
 }

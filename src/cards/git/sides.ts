@@ -1,15 +1,11 @@
 import type { MachineApi } from "../../machine/contract.ts";
-import { codeOf, OvviError } from "../../protocol/errors.ts";
+import { OvviError } from "../../protocol/errors.ts";
 import { ReviewHistory } from "../../rounds/history.ts";
 import { BRANCH, endOf, type GitArg, REVIEWED, UNCOMMITTED } from "../../text/git-arg.ts";
-import { baseName, findBase } from "./base.ts";
-import { fromLatin1 } from "./names.ts";
-import { readRecords } from "./refs.ts";
+import { type Base, baseName, findBase } from "./base.ts";
+import { type BranchRecords, branchIn, readRecords } from "./refs.ts";
 import { runGit } from "./run.ts";
-import { type Baseline, SeenWork } from "./seen.ts";
-import { Trees } from "./trees.ts";
-
-const NAMED_FILES = 5;
+import { forerunnerRemark, sinceRound } from "./since.ts";
 
 /** The two ends of a diff, and the branch that it belongs to. */
 export interface Sides {
@@ -24,8 +20,10 @@ export interface Sides {
   subject?: string;
   /** Where the work began, and the branch that it began from, by its full name and with its tip. */
   base?: { fork: string; ref: string; tip: string; isChosen: boolean };
-  /** The round that the diff starts from, the commit that it ended at, and the folder that has its objects. */
-  since?: { round: string; tip: string; objects: string };
+  /** The commit at which the round that the diff starts from ended, and the folder that has its objects. */
+  since?: { tip: string; objects: string };
+  /** The branch has no round, but its base has unseen work of a reviewed branch before it. */
+  hasForerunner?: boolean;
   /** Sentences that say why the diff shows more than the person might expect. */
   remarks: string[];
 }
@@ -48,58 +46,38 @@ export async function findSides(machine: MachineApi, arg: GitArg, options: Sides
   const history =
     (await options.reviewOf?.({ commit: tip, branch })) ??
     new ReviewHistory(machine, { kind: "git", path: root, branch });
+  for (const name of history.subject.branch === branch ? formerNames(records) : []) await history.takeOver(name);
   const chosen = arg.base ?? (await history.readBase());
   const question = { root, records: branch ? records : { ...records, branch, log: [] }, tip, signal: options.signal };
   let found = await findBase(machine, { ...question, chosen });
   // A remembered base may have nothing in common with a branch that has been made anew.
   if ("why" in found && chosen && !arg.base) found = await findBase(machine, question);
   if ("why" in found && change === BRANCH) throw new OvviError("bad_argument", found.why);
-  const { fork, ref } = "why" in found ? { fork: undefined, ref: undefined } : found;
+  const { fork, ref, unpushed }: Partial<Base> = "why" in found ? {} : found;
   const base = fork && ref ? { fork, ref, tip: records.tips.get(ref) ?? ref, isChosen: ref === chosen } : undefined;
   const sides = { end, tip, branch, subject: history.subject.branch, base, remarks: [] };
+  const rounds = { machine, root, history, records, tip, branch, base };
   if (options.since !== undefined || change === REVIEWED)
-    return withRound(machine, root, history, sides, options.since);
-  if (change === BRANCH || change === UNCOMMITTED)
-    return { ...sides, old: change === BRANCH ? fork : tip || undefined };
+    return { ...sides, ...(await sinceRound(rounds, options.since)) };
+  if (change === UNCOMMITTED) return { ...sides, old: tip || undefined };
+  if (change === BRANCH) {
+    const forerunner = await forerunnerRemark(rounds);
+    const remarks = [forerunner, ref && unpushed && unpushedRemark(ref, unpushed)].flatMap((remark) => remark || []);
+    return { ...sides, old: fork, remarks, hasForerunner: forerunner !== undefined };
+  }
   if (change.includes("..")) return { ...sides, old: change.split("..")[0] };
   const parent = await runGit(machine, root, ["rev-parse", "-q", "--verify", `${change}^`]);
   return { ...sides, old: parent.stdout.toString().trim() || undefined };
 }
 
-async function withRound(
-  machine: MachineApi,
-  root: string,
-  history: ReviewHistory,
-  sides: Sides,
-  id?: string,
-): Promise<Sides> {
-  const { base, branch } = sides;
-  const { objects } = history;
-  const work = new SeenWork(new Trees(machine, root, objects), history, (await history.read()).rounds, branch);
-  const round = work.find(id);
-  if (!round) throw new OvviError("bad_argument", `No review of ${branch ?? "this work"} has been sent yet.`);
-  const since = { round: round.id, tip: round.change.tip, objects };
-  const name = base ? baseName(base.ref) : "the base";
-  try {
-    const baseline = await work.baseline(round, base?.fork, name);
-    return { ...sides, since, old: baseline.tree, remarks: remarksOn(baseline, name) };
-  } catch (error) {
-    if (codeOf(error) !== "failed") throw error;
-    const lost = "The files of that round can no longer be read";
-    if (!base) throw new OvviError("failed", `${lost}.`);
-    return { ...sides, since, old: base.fork, remarks: [`${lost}, so this shows the whole branch.`] };
-  }
+function formerNames({ log, tips }: BranchRecords): string[] {
+  const refs = log.flatMap(({ message }) => /^Branch: renamed (\S+) to /.exec(message)?.[1] ?? []);
+  return refs.flatMap((ref) => (tips.has(ref) ? [] : (branchIn(ref) ?? [])));
 }
 
-function remarksOn({ conflicts, merged, unsure }: Baseline, base: string): string[] {
-  const named = (paths: string[]): string =>
-    paths.slice(0, NAMED_FILES).map(fromLatin1).join(", ") +
-    (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : "");
-  return [
-    conflicts.length > 0 &&
-      `What you reviewed conflicts with ${base} in ${named(conflicts)}. There this shows more, and the old side can have both versions.`,
-    merged.length > 0 &&
-      `Work that you have not seen is in ${base} already, in ${named(merged)}. There this can also show other changes of ${base}.`,
-    unsure && `git keeps no reflog here, so this also shows what has come from ${base}.`,
-  ].filter((remark) => typeof remark === "string");
+/** An agent may have committed on the default branch before it made its own. */
+function unpushedRemark(base: string, { ref, commits }: { ref: string; commits: number }): string {
+  const [local, remote] = [baseName(base), baseName(ref)];
+  const count = commits === 1 ? "1 commit" : `${commits} commits`;
+  return `This leaves out ${count} of ${local} that ${remote} lacks. To include those, choose ${remote} as the base.`;
 }

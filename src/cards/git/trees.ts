@@ -44,6 +44,13 @@ export class Trees {
     return stdout.toString("latin1");
   }
 
+  /** Makes git look in another folder of objects too, from now on. `folder` is relative to this one. */
+  async borrow(folder: string): Promise<void> {
+    await this.run('cd "$GIT_OBJECT_DIRECTORY"; mkdir -p info; echo "$FOLDER" >info/alternates', "", {
+      FOLDER: folder,
+    });
+  }
+
   async changes(old: string, now: string, { renames = false } = {}): Promise<TreeChange[]> {
     if (old === now) return [];
     const raw = await this.run(`git diff-tree -r -z ${renames ? "-M -l1000" : ""} "$OLD" "$NOW"`, "", {
@@ -60,6 +67,16 @@ export class Trees {
         old: { mode: oldMode, id: oldId },
       }),
     );
+  }
+
+  /** Returns the numbers of added and removed lines in each changed file, as text. With `-w`, spacing is ignored. */
+  async counts(old: string, now: string, option: "" | "-w" = ""): Promise<Map<string, string>> {
+    const raw = await this.run(`git diff-tree -r -z -M -l1000 --numstat ${option} "$OLD" "$NOW"`, "", {
+      OLD: old,
+      NOW: now,
+    });
+    const files = raw.matchAll(/([\d-]+\t[\d-]+)\t(?:\0[^\0]*\0)?([^\0]*)\0/g);
+    return new Map(Array.from(files, ([, counts = "", path = ""]) => [path, counts]));
   }
 
   /** Returns the tree with those entries set or removed. */

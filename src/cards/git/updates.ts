@@ -22,8 +22,8 @@ export interface DiffSnapshot {
   remarks: string[];
   branch?: string;
   base?: { ref: string; name: string; isChosen: boolean };
-  /** The id of the round that the diff starts from. */
-  since?: string;
+  /** The branch has no round yet, but can be compared with the last round of the branch before it. */
+  hasForerunner?: boolean;
   /** The commits that best stand for the two sides, and whether the old one is the branch's base. */
   commits: { old?: string; new?: string; isBase: boolean };
 }
@@ -38,11 +38,15 @@ export interface DiffPiece {
 /** The diffs that the last snapshot lacked come in pieces before a new one. A fault lasts until the next snapshot. */
 export type GitUpdate = { pieces: DiffPiece[] } | DiffSnapshot | { fault: string };
 
-export function snapshotOf({ files, sides, commit, partial, leftOut }: GitDiff, generated: string[]): DiffSnapshot {
+export function snapshotOf(
+  { files, sides, commit, partial, leftOut }: GitDiff,
+  generated: string[],
+  ignoreSpace?: boolean,
+): DiffSnapshot {
   const { old, end, tip, branch, base, since } = sides;
   const keys = files.map((bytes) => hash("sha1", bytes, "base64url"));
   return {
-    id: hash("sha1", JSON.stringify([old, tip, branch, base?.fork, keys]), "base64url"),
+    id: hash("sha1", JSON.stringify([old, tip, branch, base?.fork, ignoreSpace, keys]), "base64url"),
     keys,
     generated,
     partial,
@@ -50,7 +54,7 @@ export function snapshotOf({ files, sides, commit, partial, leftOut }: GitDiff, 
     remarks: [...sides.remarks, ...(leftOut ? [leftOut] : [])],
     branch,
     base: base && { ref: base.ref, name: baseName(base.ref), isChosen: base.isChosen },
-    since: since?.round,
+    hasForerunner: sides.hasForerunner,
     commits: { old: since ? since.tip || undefined : old, new: end, isBase: old === base?.fork },
   };
 }

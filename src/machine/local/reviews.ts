@@ -1,5 +1,5 @@
-import { lstatSync, mkdirSync, rmSync } from "node:fs";
-import { namesIn } from "../../client/files.ts";
+import { existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { namesIn, tryRename } from "../../client/files.ts";
 import { cacheFolder, reviewsFolder } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { gather } from "../files.ts";
@@ -18,6 +18,9 @@ export function reviewFiles(home: string): MachineApi["reviews"] {
       mkdirSync(`${folder}/${review}`, { recursive: true, mode: 0o700 });
       replaceFile(`${folder}/${review}/${name}`, bytes);
       yield* [];
+    },
+    async rename({ from, to }) {
+      if (!existsSync(`${folder}/${to}`)) tryRename(`${folder}/${from}`, `${folder}/${to}`);
     },
     remove: async ({ review, name }) => rmSync(`${folder}/${review}/${name}`, { force: true }),
   };

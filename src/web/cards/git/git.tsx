@@ -65,7 +65,8 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
     await link.call("review.setBase", { scope: review.scope, ref });
     if (givenBase) await open(wordFor(BRANCH));
   }
-  const isOffered = !since && pane.review && review.rounds.value.some((round) => round.change);
+  const isOffered =
+    !since && (change?.hasForerunner || (pane.review && review.rounds.value.some((round) => round.change)));
   const notice = (
     <Comparison
       branch={change?.branch}
