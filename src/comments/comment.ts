@@ -79,12 +79,16 @@ export interface Outcome {
   delivery: Delivery;
   /** It is `sent` only once the agent has it. If it has `failed`, its comments are unsent. */
   state: "sending" | "sent" | "failed";
+  /** The answer is on the agent's machine, where the agent has yet to collect it. */
+  isPlaced?: boolean;
   why?: string;
 }
 
 /** Where a sent comment's lines are now, and whether they are as they were when it was sent. */
 export interface Standing {
   id: string;
+  /** The file's path now, if it has been renamed. */
+  path?: string;
   line?: number;
   endLine?: number;
   /** It is undefined if that is not known. */

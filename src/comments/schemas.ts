@@ -65,5 +65,6 @@ export const OutcomeSchema: v.GenericSchema<unknown, Outcome> = v.object({
   text: v.string(),
   delivery: Delivery,
   state: v.picklist(["sending", "sent", "failed"]),
+  isPlaced: v.optional(v.boolean()),
   why: v.optional(v.string()),
 });

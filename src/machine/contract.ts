@@ -75,6 +75,8 @@ export const machineContract = {
     take: call(v.object({ ...SlotSchema.entries, ticket: RequestId }), v.nullable(Taken)),
     /** Whether the client of a taken request is still there. */
     awaited: call(SlotSchema, v.boolean()),
+    /** Whether a request has an answer that nobody has read yet. */
+    uncollected: call(SlotSchema, v.boolean()),
     /** Tells the client that its request waits for the person, so it waits up to its ring's `longest`. Idempotent. */
     extend: call(SlotSchema, NoResult),
     /** The requests that the calling listener has taken, in this run or an earlier one, and not answered. */

@@ -31,6 +31,10 @@ export class CommentedText {
     private readonly plan?: string,
   ) {}
 
+  async has(path: string): Promise<boolean> {
+    return (await this.read(path, await this.endOfOtherBranch())) !== undefined;
+  }
+
   async find({ path, anchor }: Comment): Promise<Found> {
     const file = await this.read(path, await this.endOfOtherBranch());
     if (!anchor) return { fingerprint: file && fingerprintOf(file.text) };

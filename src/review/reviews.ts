@@ -12,11 +12,13 @@ import type { Asker } from "../session/asker.ts";
 import { CommentedText } from "./commented-text.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Histories } from "./histories.ts";
+import { moveNote, scopesWithNotes } from "./notes.ts";
 import { type DeliveryContext, type Recipients, recipientsOf } from "./recipients.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { Scopes, type ScopesContext } from "./scopes.ts";
 import { type AwaitingVerdict, type SendRequest, sendRound } from "./send.ts";
 import { ShownDiffs } from "./shown-diffs.ts";
+import { standingOf } from "./standing.ts";
 
 /** These limits are per scope. A scope's comments must fit into one answer, even after escaping. */
 const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
@@ -31,6 +33,7 @@ export interface CommentsElsewhere {
   scope: string;
   place: string;
   count: number;
+  hasNote: boolean;
 }
 
 /** Keeps the person's comments, and sends them. */
@@ -93,12 +96,14 @@ export class Reviews {
 
   /** Finds the subject's other unsent comments. A branch can be renamed or deleted, and no card would lead to its own. */
   elsewhere(scope: string): CommentsElsewhere[] {
-    const top = withoutBranch(scope);
-    return [top, ...this.context.records.scopesBelow(top)].flatMap((other) => {
-      const count = other === scope || this.waiting(other) ? 0 : this.deliveries.unsent(other).length;
+    const { records, drafts } = this.context;
+    const [top, noted] = [withoutBranch(scope), scopesWithNotes(drafts, scope)];
+    return [...new Set([top, ...records.scopesBelow(top), ...noted])].flatMap((other) => {
+      if (other === scope || this.waiting(other)) return [];
+      const [count, hasNote] = [this.deliveries.unsent(other).length, noted.includes(other)];
       const isHere = !hasBranch(other) || sharedScopeOf(other) === sharedScopeOf(scope);
       const place = isHere ? "another card" : (subjectOf(other).branch ?? "a detached HEAD");
-      return count > 0 ? { scope: other, place, count } : [];
+      return count > 0 || hasNote ? { scope: other, place, count, hasNote } : [];
     });
   }
 
@@ -108,24 +113,25 @@ export class Reviews {
       this.put(scope, comment);
       this.context.records.remove(from, comment.id);
     }
+    moveNote(this.context.drafts, from, scope);
   }
 
-  /** Says of each sent comment that is not resolved whether its lines have changed since. */
+  /** Says where each open or unsent comment's lines are, and of a sent one, whether they have changed since. */
   async standings(scope: string, card?: CardLabel): Promise<Standing[]> {
     const { rounds, resolved } = await (await this.histories.of(scope)).read();
     const item = this.waiting(scope);
     const plan = item?.kind === "permission" ? item.payload.plan : undefined;
+    if (subjectOf(scope).kind === PLAN && plan === undefined) return [];
     const files = new CommentedText(this.histories.machineOf(scope), card, plan);
+    const shown = this.diffs.latest(scope);
     const open = threadsOf(rounds).filter(({ id }) => !resolved.has(id));
-    return Promise.all(
-      open.map(async ({ id, comment }) => {
-        const { span, fingerprint } = await files.find(comment);
-        // The lines of a comment that 0.2.0 sent can only be looked for.
-        const isAsFound = comment.anchor && (span !== undefined) === (comment.side === "new");
-        const isKnown = comment.fingerprint !== undefined && (comment.fingerprint !== "" || comment.side === "old");
-        return { id, ...span, isUnchanged: isKnown ? comment.fingerprint === fingerprint : isAsFound };
-      }),
-    );
+    const unsent = this.deliveries
+      .unsent(scope)
+      .filter(({ side, id }) => side === "new" && !open.some((one) => one.id === id));
+    return Promise.all([
+      ...open.map((thread) => standingOf(thread, files, shown)),
+      ...unsent.map(async (comment) => ({ id: comment.id, ...(await files.find(comment)).span })),
+    ]);
   }
 
   /** If this throws, nothing has been sent, and the comments stay. */
@@ -139,12 +145,12 @@ export class Reviews {
     this.sending.add(scope);
     try {
       await sendRound(request, this.judged(request), { ...this.context, histories, deliveries, diffs });
-      return deliveries.outcome(scope);
     } catch (error) {
       throw codeOf(error) === "closed" ? unreachable() : error;
     } finally {
       this.sending.delete(scope);
     }
+    return deliveries.outcomeSoon(scope);
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */

@@ -12,6 +12,7 @@ import type { CardScopes } from "../store/card-scopes.ts";
 import type { Drafts } from "../store/drafts.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
+import { moveNote } from "./notes.ts";
 
 export type OpenReview = PendingItem<"review">;
 
@@ -101,7 +102,7 @@ export class Scopes {
       const opener = records.opener(from);
       if (opener && !records.has(scope)) records.setOpener(scope, opener);
       records.moveComments(from, scope);
-      drafts.rename(`note ${from}`, `note ${scope}`);
+      moveNote(drafts, from, scope);
     });
   }
 }

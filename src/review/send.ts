@@ -91,7 +91,7 @@ export async function sendRound(
     item || pasted ? undefined : chooseRecipient({ scope, to, opener }, context),
     item?.kind === "review" && checkCheckout(machine, item.payload),
   ]);
-  const text = reviewText({ verdict, note, comments: sent }, item ? undefined : subjectWords(scope, card));
+  const text = reviewText({ verdict, note, comments: sent }, subjectWords(scope, card));
   const outcome = { time: Math.max(Date.now(), (request.lastSent ?? 0) + 1), verdict, comments: comments.length, text };
   if (agent && "why" in agent) {
     records.setOutcome(scope, { ...outcome, delivery: { how: "copy" }, state: "failed", why: agent.why });
@@ -105,9 +105,11 @@ export async function sendRound(
       ? { how: "message", to: agent.source, id: message }
       : { how: "copy" };
   const round: Round = { id, time: outcome.time, verdict, note, comments: kept, delivery, ...shown };
+  const asked =
+    item?.kind === "review" ? { mailbox: item.request.mailbox, id: item.request.id, agent: item.agentId } : undefined;
   let taken: Promise<unknown> | undefined;
   await deliveries.begin(
-    { round: id, scope, comments, outcome: { ...outcome, delivery, state: "sending" } },
+    { round: id, scope, comments, note, outcome: { ...outcome, delivery, state: "sending" }, asked },
     async (answered) => {
       await Promise.all([
         history.addRound(round, beside),
@@ -132,7 +134,7 @@ async function noteSeen(machine: Machine, history: ReviewHistory, id: string): P
   if (round) await work.seenBy(round);
 }
 
-/** An agent that waits for no review cannot tell what a note is about. */
+/** An agent that gets the text as a message cannot tell otherwise what it is about. */
 function subjectWords(scope: string, card?: CardLabel): string | undefined {
   const { kind, path } = subjectOf(scope);
   if (!card?.arg) return undefined;

@@ -63,11 +63,12 @@ export class ReviewHistory {
       .filter((name) => name.endsWith(".round"))
       .slice(-MAX_ROUNDS)
       .reverse();
-    const rounds: Round[] = [];
+    const [rounds, unheard] = [[] as Round[], new Set(names.filter((name) => name.endsWith(".unheard")))];
     for (let [at, bytes] = [0, 0]; at < files.length && bytes < MAX_ALL_BYTES; at += READ_AT_ONCE) {
       for (const read of await Promise.all(files.slice(at, at + READ_AT_ONCE).map((name) => this.readRound(name)))) {
         bytes += read.bytes;
-        if (read.round) rounds.push(read.round);
+        if (!read.round) continue;
+        rounds.push(unheard.has(`${read.round.id}.unheard`) ? { ...read.round, note: "", comments: [] } : read.round);
       }
     }
     const marks = new Set(names.filter((name) => name.endsWith(".resolved")));
@@ -93,6 +94,11 @@ export class ReviewHistory {
     const others = Object.entries(beside).filter(([, contents]) => contents !== undefined);
     await Promise.all(others.map(([ending, contents]) => this.put(`${round.id}.${ending}`, contents)));
     await this.put(`${round.id}.round`, JSON.stringify(round));
+  }
+
+  /** Keeps what a round showed, but none of what it said. */
+  async emptyRound(id: string): Promise<void> {
+    await this.put(`${id}.unheard`, "");
   }
 
   async removeRound(id: string): Promise<void> {

@@ -62,10 +62,12 @@ export class Drafts {
     this.changes.announce();
   }
 
-  /** Gives a draft another key, unless a draft has that key. */
-  rename(from: string, to: string): void {
-    const sql = "UPDATE OR IGNORE drafts SET key = ?2, heading = json_set(heading, '$.key', ?2) WHERE key = ?1";
-    if (this.database.run(sql, [from, to]).changes > 0) this.changes.announce();
+  keysFrom(start: string): string[] {
+    const sql = "SELECT key FROM drafts WHERE key >= ?1 AND key < ?1 || x'ff'";
+    return this.database
+      .query<{ key: string }, [string]>(sql)
+      .all(start)
+      .map(({ key }) => key);
   }
 
   drop(key: string): void {

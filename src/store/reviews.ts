@@ -4,6 +4,7 @@ import { Changes } from "../async/changes.ts";
 import type { Comment, Outcome } from "../comments/comment.ts";
 import { CommentSchema, OutcomeSchema, RoundId, VerdictSchema } from "../comments/schemas.ts";
 import type { Recipient } from "../protocol/message.ts";
+import { MAILBOXES } from "../protocol/paths.ts";
 import { fromJson } from "./json.ts";
 import { Sender } from "./pending.ts";
 
@@ -29,7 +30,17 @@ const Sending = v.object({
   round: RoundId,
   scope: v.string(),
   comments: v.array(CommentSchema),
+  note: v.string(),
   outcome: OutcomeSchema,
+  /** For the verdict on a review: its request, the agent that made it, and a message that repeats the verdict. */
+  asked: v.optional(
+    v.object({
+      mailbox: v.picklist(MAILBOXES),
+      id: v.string(),
+      agent: v.optional(v.string()),
+      message: v.optional(v.string()),
+    }),
+  ),
 });
 export type Sending = v.InferOutput<typeof Sending>;
 

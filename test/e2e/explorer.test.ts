@@ -156,9 +156,7 @@ cardTest(
     await press(button("Send"));
     await card.getByText("Not sent. No agent works in this folder.").waitFor();
     await thread("These three").getByText("Unsent").waitFor();
-    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-    await press(button("Copy"));
-    await press(button("I have pasted it"));
+    await press(button("Mark as sent"));
     await thread("These three").getByText("Sent in round 1").waitFor();
     home.write("reviewed.md", text.replace("big", "small"));
     await press(button("Changes since the last review"));

@@ -8,6 +8,7 @@ import { Laptop } from "../support/laptop.ts";
 import { moddedAgent } from "../support/modded-agent.ts";
 import { PairedWindow } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
+import { outcomeOf, verdictOn } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
 
 const browser = Chromium.forFile();
@@ -123,6 +124,27 @@ describe.concurrent("messages", () => {
     await until(() => phone.world.agents[0]?.messages[0]?.state === "delivered");
     expect(agent.texts()).toEqual(["Thanks"]);
     expect(JSON.stringify(phone.updates)).not.toContain("secret too");
+  });
+
+  test("a verdict goes as a message to an agent that has stopped waiting, and comes back if the agent quits", async () => {
+    await using home = new Home();
+    const { agent } = await setUp(home);
+    const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: agent.session };
+    const { api, world } = await PairedWindow.open(home);
+    async function review(name: string) {
+      const { id } = (await home.ovvi(["--detach", "review", home.write(name, "# Plan\n"), "--json"], { env })).json;
+      const item = await until(() => world.pending.find((one) => one.id === id));
+      await api.review.send({ ...verdictOn(item, "changes"), note: `On ${name}` });
+      return (state: string) => until(async () => (await outcomeOf(api, item.payload.scope)).state === state, state);
+    }
+    await (await review("first.md"))("sent");
+    expect(agent.texts()).toEqual([`Changes requested on ${home.at("first.md")}\n\nOn first.md\n`]);
+    agent.hook("UserPromptSubmit", { prompt: "Work" });
+    await until(() => world.agents[0].state === "working");
+    const becomes = await review("second.md");
+    agent.hook("SessionEnd");
+    await becomes("failed");
+    await until(() => world.drafts.some(({ preview }) => preview === "On second.md"), "the note");
   });
 
   test("comments on the person's own card go to an agent of its folder, and a note names its page", async () => {

@@ -128,6 +128,46 @@ test("what is typed goes with the verdict, however its box was left, and only Ca
   expect(await box.count()).toBe(0);
 });
 
+test("a box stays when its file leaves the diff, and two windows share a comment and send a note once", async () => {
+  await setUp({}, { "a.ts": "1\n" });
+  const asked = home.ovvi(["review", "git", "repo", "--json"]);
+  await number("new", 1).click();
+  await box.fill("First");
+  repo.commit();
+  await page.getByText("a.ts is no longer in this diff").waitFor();
+  await page.keyboard.type(" half");
+  const other = await browser.window(home);
+  await other.locator("article.comment", { hasText: "First half" }).getByRole("button", { name: "Edit" }).click();
+  await other.keyboard.press("End");
+  await other.keyboard.type(", second half");
+  await until(async () => (await box.inputValue()) === "First half, second half", "the other window's words");
+  const [note, otherNote] = [page, other].map((one) => one.getByLabel("A note for the agent"));
+  await otherNote.fill("Once");
+  await until(async () => (await note.inputValue()) === "Once", "the note");
+  await page.getByRole("button", { name: "Approve" }).click();
+  expect((await asked).json).toMatchObject({ note: "Once", comments: [{ text: "First half, second half" }] });
+  await other.getByText(/^Approved\. Sent to /).waitFor();
+  expect(await other.getByRole("textbox", { name: "Comment", exact: true }).count()).toBe(0);
+});
+
+test("an edit that a comment is on is saved with the verdict, even after a reload", async () => {
+  await setUp();
+  const asked = home.ovvi(["review", home.write("code.js", "\uFEFFconst tries = 3;\r\nnext();\r\n"), "--json"]);
+  await page.locator(".cm-line").first().click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" // enough");
+  await page.locator(".cm-lineNumbers").getByText("1", { exact: true }).click();
+  await say("Edited");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await page.getByText("are saved first if you have commented on them").waitFor();
+  await page.getByRole("button", { name: "Approve" }).click();
+  expect((await asked).json.comments[0]).not.toHaveProperty("outdated");
+  expect(await Bun.file(home.at("code.js")).bytes()).toEqual(
+    new TextEncoder().encode("\uFEFFconst tries = 3; // enough\r\nnext();\r\n"),
+  );
+});
+
 test("a plan's review takes a linked file's comments, saves its edits, and tells two like phrases apart", async () => {
   await setUp();
   home.write("plan.md", "# Plan\n\nFill the cache, and then drop the cache.\n\nSee [the code](code.js).\n");

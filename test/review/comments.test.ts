@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { reviewText } from "../../src/attention/kinds/review.ts";
+import { detach } from "../../src/client/detached.ts";
 import { InProcess } from "../support/in-process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { Reviewer } from "../support/reviewer.ts";
@@ -30,13 +31,14 @@ const roundsIn = async (card) => (await (await home.services.reviews.histories.o
 test("an unsent comment stays with its branch, and can be moved from one that is gone", async () => {
   const first = await person.open("branch");
   first.comment("On topic", "a.ts");
+  home.store.drafts.keep({ key: `note ${first.scope()}`, title: "Note" }, "A note");
   repo.git("switch", "-qc", "other", "main");
   repo.commit({ b: "b\n" });
   const second = await person.ask();
   await second.send("approved");
   expect((await second.result).comments).toEqual([]);
   const [elsewhere] = home.services.reviews.elsewhere(second.scope());
-  expect(elsewhere).toMatchObject({ place: "topic", count: 1 });
+  expect(elsewhere).toMatchObject({ place: "topic", count: 1, hasNote: true });
   home.services.reviews.bringComments(second.scope(), elsewhere.scope);
   expect([second.unsent(), home.services.reviews.elsewhere(second.scope())]).toEqual([["On topic"], []]);
 });
@@ -156,4 +158,30 @@ test("lines that differ only in bytes that are not UTF-8 look different, and tak
   card.comment("Why?", "menu.txt", "caf‹E8› é\n", 1);
   await card.send("changes");
   expect((await card.result).comments[0]).not.toHaveProperty("outdated");
+});
+
+test("a verdict that the agent never collects is not sent, but still says what was seen", async () => {
+  repo.write({ "b.ts": "seen\n" });
+  await detach({ cwd: repo.root, argv: ["review"] }, { ...home.env, OVVI_CALLER: "agent" });
+  const card = person.cardAt((await home.item()).payload.at);
+  await card.look();
+  card.comment("Unheard", "b.ts");
+  expect(await card.send("changes", { note: "A note" })).toMatchObject({ state: "sending", isPlaced: true });
+  const again = await person.ask();
+  await until(async () => (await roundsIn(again))[0].comments.length === 0, "the round to lose its comments");
+  expect([again.unsent(), home.store.drafts.read(`note ${again.scope()}`).text]).toEqual([["Unheard"], "A note"]);
+  expect((await again.look({ since: "last" })).patch).toBe("");
+});
+
+test("an ignored comment follows its file to a new name, whether the base has the file or not", async () => {
+  repo.commit({ "a.ts": NEW, "b.ts": "one();\ntwo();\n" });
+  const card = await person.ask();
+  card.comment("old file", "a.ts", NEW, 2);
+  card.comment("new file", "b.ts", "one();\ntwo();\n", 2);
+  await card.send("changes");
+  for (const name of ["a", "b"]) repo.git("mv", `${name}.ts`, `${name}2.ts`);
+  await card.look();
+  expect(await card.standings()).toMatchObject(
+    ["a2.ts", "b2.ts"].map((name) => ({ path: repo.root + name, isUnchanged: true })),
+  );
 });

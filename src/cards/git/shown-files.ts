@@ -11,7 +11,7 @@ const ShownFile = v.object({
   mode: v.pipe(v.string(), v.regex(/^(\d{6})?$/)),
   id: hash,
 });
-export type ShownFile = v.InferOutput<typeof ShownFile>;
+export type ShownFile = v.InferOutput<typeof ShownFile> & { isNew?: boolean };
 export const ShownFiles = v.array(ShownFile);
 
 /** Reads a diff's header. Returns undefined for a path that is only listed, such as an untracked repository. */
@@ -24,5 +24,5 @@ export function shownFile(diff: Buffer): ShownFile | undefined {
   if (header.includes("\ndeleted file mode ")) return { path, ...ABSENT };
   const [, id = "", sameMode] = /\nindex \w+\.\.(\w+)(?: (\d+))?/.exec(header) ?? [];
   const mode = /\nnew (?:file )?mode (\d+)/.exec(header)?.[1] ?? sameMode;
-  return mode || from ? { path, from, mode: mode ?? "", id } : undefined;
+  return mode || from ? { path, from, mode: mode ?? "", id, isNew: header.includes("\nnew file mode ") } : undefined;
 }

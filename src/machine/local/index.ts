@@ -39,6 +39,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
       look: async (slot) => mailbox.look(slot),
       take: async ({ ticket, ...slot }) => mailbox.take(slot, ticket),
       awaited: async (slot) => mailbox.isAwaited(slot),
+      uncollected: async (slot) => mailbox.isUncollected(slot),
       extend: async (slot) => mailbox.extend(slot),
       orphans: () => orphansOf(mailbox, listener),
       answer: async ({ answer, kept, ...slot }) => mailbox.answer(slot, answer, kept),

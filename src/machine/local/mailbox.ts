@@ -67,6 +67,10 @@ export class Mailbox {
     return files.stats("run") !== undefined && silentLooks < SILENT_LOOKS;
   }
 
+  isUncollected(slot: Slot): boolean {
+    return this.files(slot).stats("exit") !== undefined;
+  }
+
   forgetBeats({ id }: Slot): void {
     this.beats.delete(id);
   }

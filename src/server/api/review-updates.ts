@@ -44,12 +44,13 @@ export async function* followReview(
     isStale = true;
     changes.announce();
   }
-  for (const source of [store.reviews, deliveries]) source.changes.listen(markStale, signal);
+  for (const source of [store.reviews, store.drafts, deliveries]) source.changes.listen(markStale, signal);
   void (async () => {
     for await (history of histories.follow(scope, signal)) markStale();
   })();
 
-  const [told, rounds] = [new Map<string, string>(), new Set<string>()];
+  /** `rounds` has the number of comments of each round that has been sent, which changes only if it was not heard. */
+  const [told, rounds] = [new Map<string, string>(), new Map<string, number>()];
   let [comments, elsewhere] = [undefined as Map<string, string> | undefined, [] as CommentsElsewhere[]];
   function* ifNew(update: ReviewUpdate): Generator<ReviewUpdate> {
     const [name, json] = [Object.keys(update).join(), JSON.stringify(update)];
@@ -60,8 +61,8 @@ export async function* followReview(
   function* historyUpdates({ rounds: all, resolved }: HistoryState): Generator<ReviewUpdate> {
     const states = deliveries.unsettled();
     const kept = all.filter(({ id }) => states[id] !== "failed");
-    for (const round of kept.filter(({ id }) => !rounds.has(id))) {
-      rounds.add(round.id);
+    for (const round of kept.filter(({ id, comments }) => rounds.get(id) !== comments.length)) {
+      rounds.set(round.id, round.comments.length);
       yield { round };
     }
     const ids = kept.map(({ id }) => id);

@@ -8,15 +8,26 @@ import { printable } from "../../protocol/text.ts";
 import { AgentChoice } from "../messages/agent-choice.tsx";
 import { TextBox } from "../pending/text-box.tsx";
 import { useDraft } from "../state/drafts.ts";
-import { useCommentKeeper, useHome, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
-import { Button } from "../ui/button.tsx";
+import { isClosure } from "../state/link.ts";
+import {
+  useCommentKeeper,
+  useDrafts,
+  useHome,
+  useLink,
+  useScreen,
+  useToasts,
+  useUploads,
+  useWorld,
+} from "../state/parts.ts";
+import { Button, IconButton } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { outcomeWords, RoundOutcome } from "./outcome.tsx";
 import { useStandings } from "./standings.ts";
 import { useReview } from "./state.ts";
-import { ToSend } from "./to-send.tsx";
+import { leftEdits, ToSend } from "./to-send.tsx";
 import "./bar.css";
 
+const LINK_CUT = "The link to the listener was cut, so this may not have been sent. What is still listed here has not.";
 const DISMISSED_KEY = "ovvi.review.dismissed";
 
 interface Props {
@@ -39,13 +50,14 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   const uploads = useUploads();
   const home = useHome();
   const screen = useScreen();
+  const drafts = useDrafts();
   const keeper = useCommentKeeper();
   const { toast } = useToasts();
   const review = useReview(scope);
   useStandings(review, card);
   const [note, setNote] = useDraft({ key: `note ${scope}`, title: `Note on ${title.slice(0, 200)}` });
   const [sending, setSending] = useState(false);
-  const [fault, setFault] = useState<string>();
+  const fault = review.fault.value;
   const [outcome, dismiss] = useOutcome(review.outcome.value, scope);
   const { waiting, recipients } = review.status.value;
   /** The id of a waiting review that this card does not show. That review's verdict will carry these comments. */
@@ -60,34 +72,46 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   const { choices, usual } = recipients;
   const to = choices.find(({ id }) => id === (chosen ?? usual))?.id;
 
+  function clearFault(): void {
+    review.fault.value = undefined;
+  }
+
   async function send(verdict?: Verdict, pasted?: boolean): Promise<void> {
     if (uploads.holdsBack({ to: { scope } })) return;
     const listed = review.unsent.value.map(({ id }) => id);
     setSending(true);
-    setFault(undefined);
+    clearFault();
     try {
       for (const edits of review.edits.value) await edits.save();
+      for (const draft of leftEdits(review, drafts)) {
+        const { saveIfCommented } = await import("./left-edits.ts");
+        const hash = await saveIfCommented(draft, review.unsent.value, { link, drafts });
+        if (hash && card && review.shown.value[card.iid] === draft.meta) review.noteShown(card.iid, hash);
+      }
       const shown = card && review.shown.value[card.iid];
       await keeper.flush(scope);
       const answers = item && verdict ? { item, verdict } : undefined;
       const request = { scope, card, shown, listed, answers, note, to, pasted, lastSent: review.outcome.value?.time };
       const result = await home.answering(item, link.call("review.send", request));
       if (result && result.state !== "failed") {
-        setNote("");
+        // The person may have typed on meanwhile, here or in another window.
+        const now = (await drafts.read(`note ${scope}`).catch(() => undefined))?.text ?? "";
+        setNote(now.startsWith(note) ? now.slice(note.length).trimStart() : now);
         review.noting.value = false;
-        review.sends.value++;
-        // Such a device loses the card with the review.
-        if (card && !world.isFull.value) toast(outcomeWords(result));
+        review.closings.value++;
+        // A plan goes with its verdict, and so does a card on a device that can only answer.
+        if (!card || !world.isFull.value) toast(outcomeWords(result));
       }
     } catch (error) {
-      setFault(messageOf(error));
+      review.fault.value = isClosure(error) ? LINK_CUT : messageOf(error);
     }
     setSending(false);
   }
 
   const said = review.unsent.value.length > 0 || note.trim() !== "";
   const isBusy = item || elsewhere || said || review.noting.value || fault;
-  const news = outcome && !fault && (!isBusy || outcome.state !== "sent") && (
+  const isPast = outcome?.state === "sent" ? isBusy : item && outcome?.delivery.how === "copy";
+  const news = outcome && !fault && !isPast && (
     <RoundOutcome
       key={outcome.time}
       outcome={outcome}
@@ -112,7 +136,13 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   return (
     <footer class="review-bar" ref={bar} data-takes-files data-steady>
       {news}
-      {(fault ?? words) && <p role={fault ? "alert" : "status"}>{fault ?? words}</p>}
+      {fault && (
+        <div class="outcome">
+          <p role="alert">{fault}</p>
+          <IconButton icon="close" label="Dismiss" onClick={clearFault} />
+        </div>
+      )}
+      {words && !fault && <p role="status">{words}</p>}
       <ToSend review={review} />
       {choices.length > 0 && !elsewhere && <AgentChoice choices={choices} value={to} choose={choose} />}
       <TextBox label="A note for the agent" place={{ to: { scope } }} text={note} setText={setNote} />

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import { MAX_COMMENT_LENGTH } from "../../comments/limit.ts";
+import { hasSameWords } from "../state/comment-keeper.ts";
 import { useUploads } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { isComposing } from "../ui/keys.ts";
@@ -21,7 +22,7 @@ interface Props {
   isNew?: boolean;
   /** The comment's place in words, such as "Lines 3–5". */
   label?: string;
-  /** Called after Save, Cancel or Escape, and once the review has been sent. */
+  /** Called after Save, Cancel or Escape, and once the review has been sent or the view has changed. */
   close(): void;
 }
 
@@ -37,6 +38,7 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
   const [typed, setTyped] = useState(() => review.unsent.peek().find((one) => one.id === id) ?? comment);
   const { text, suggestion } = typed;
   const fault = useComputed(() => review.faultOf(id)).value;
+  const isEmptied = useRef(false);
   const box = useRef<HTMLTextAreaElement>(null);
   const place = { to: { scope: review.scope }, part: id };
   useFilesInText(place, box);
@@ -44,8 +46,8 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
     box.current?.focus({ preventScroll: true });
     box.current?.form?.scrollIntoView({ block: "nearest" });
     review.writing.value = new Map(review.writing.peek()).set(id, isNew ? undefined : comment);
-    const sends = review.sends.peek();
-    const stop = review.sends.subscribe((now) => now > sends && close());
+    const closings = review.closings.peek();
+    const stop = review.closings.subscribe((now) => now > closings && close());
     return () => {
       stop();
       review.writing.value = new Map([...review.writing.peek()].filter(([other]) => other !== id));
@@ -57,6 +59,7 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
   function change(words: Pick<Comment, "text" | "suggestion">): void {
     const changed = { ...comment, ...words };
     setTyped(changed);
+    isEmptied.current = !hasWords(changed);
     if (hasWords(changed)) review.put(changed);
     else review.remove(id);
   }
@@ -65,9 +68,17 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
   // The person can choose more lines while the box is open.
   useLayoutEffect(() => void (typed !== comment && hasWords(typed) && setText(text)), [anchor?.lines.length]);
 
+  // Another window can edit, send or delete the comment while this box is open.
+  const current = useComputed(() => review.unsent.value.find((one) => one.id === id)).value;
+  useLayoutEffect(() => {
+    if (current) setTyped((own) => (hasSameWords(own, current) ? own : current));
+    else if (replyTo) close();
+    else if (hasWords(typed)) setTyped({ ...comment, text: "", suggestion: undefined });
+  }, [current]);
+
   function discard(): void {
     if (isNew) review.remove(id);
-    else review.put(comment);
+    else if (current || isEmptied.current) review.put(comment);
     close();
   }
   const tooLong = (anchor?.lines.join("\n").length ?? 0) > MAX_COMMENT_LENGTH;

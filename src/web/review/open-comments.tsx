@@ -34,7 +34,7 @@ export function OpenComments({ review, isDrawn, go }: Props): VNode | null {
     const standing = standings.get(id);
     const { line, endLine } = standing ?? {};
     const place = line && endLine ? spanLabel({ line, endLine }) : spanLabel(comment.anchor, comment.side);
-    const label = `${nameIn(review.scope, comment.path)} · ${place}`;
+    const label = `${nameIn(review.scope, review.pathOf(comment))} · ${place}`;
     if (!isListed) return <Thread key={id} review={review} comment={comment} label={label} quoted />;
     return (
       <button key={id} type="button" class="open-comment" onClick={() => go(comment, line)}>

@@ -28,22 +28,23 @@ export function RoundOutcome({ outcome, pasted, dismiss }: Props): VNode {
       <Button onClick={() => attempt(navigator.clipboard.writeText(outcome.text).then(() => setCopied(true)))}>
         {copied ? "Copied" : "Copy"}
       </Button>
-      {hasFailed && copied && pasted && <Button onClick={pasted}>I have pasted it</Button>}
+      {hasFailed && pasted && <Button onClick={pasted}>Mark as sent</Button>}
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </div>
   );
 }
 
 export function outcomeWords(
-  { verdict, comments, delivery, state, why = "" }: Omit<Outcome, "time" | "text">,
+  { verdict, comments, delivery, state, isPlaced, why = "" }: Omit<Outcome, "time" | "text">,
   message?: MessageView,
 ): string {
   const { how, to = "the agent" } = delivery;
-  if (state === "failed") return `Not sent. ${why} Send it again, or copy it and paste it to the agent.`;
+  if (state === "failed") return `Not sent. ${why} Your comments are kept, to send again or to copy.`;
   const count = comments > 0 ? `, with ${countOf(comments)}` : "";
   if (how === "copy") return `Marked as sent${count}.`;
   const decided = verdict && (verdict === "approved" ? "Approved. " : "Changes requested. ");
   if (state === "sent") return `${decided ?? ""}Sent to ${to}${count}.`;
+  if (isPlaced) return `${decided ?? ""}This waits for ${to} to collect it.`;
   if (how === "answer") return `${decided ?? ""}It is sent once its machine can take it.`;
   return `A message to ${to}${count}. ${message ? `${MESSAGE_WORDS[message.state]}. ${message.why ?? ""}` : ""}`;
 }

@@ -4,7 +4,7 @@ import { useLink } from "../state/parts.ts";
 import { useWhileConnected } from "../state/while-connected.ts";
 import type { Review } from "./state.ts";
 
-/** Asks whether the open comments' lines have changed, whenever the card draws another version or another item waits. */
+/** Asks what has become of the comments' lines, whenever the card draws another version or another item waits. */
 export function useStandings(review: Review, card: CardLabel | undefined): void {
   const link = useLink();
   const [{ scope }, open] = [review, review.open.value];
@@ -13,5 +13,5 @@ export function useStandings(review: Review, card: CardLabel | undefined): void 
     review.standings.value = new Map(standings.map((standing) => [standing.id, standing]));
   }
   const inputs = [review, open, review.shown.value, review.status.value.waiting, card?.arg];
-  useWhileConnected(scopeMachine(scope), open.length > 0, ask, inputs);
+  useWhileConnected(scopeMachine(scope), open.length > 0 || review.unsent.value.length > 0, ask, inputs);
 }

@@ -24,12 +24,14 @@ export class Review {
   readonly edits = signal<readonly UnsavedEdits[]>([]);
   /** The comments that have an open box, each as it was when that opened. A new comment was nothing. */
   readonly writing = signal<ReadonlyMap<string, Comment | undefined>>(new Map());
-  /** Counts the times that this window has sent the comments. */
-  readonly sends = signal(0);
+  /** Counts the times that the comments' boxes have been told to close. */
+  readonly closings = signal(0);
+  /** Why this window's last attempt to send has failed. It outlasts the card, which goes when its machine does. */
+  readonly fault = signal<string | undefined>(undefined);
   /** What each card has drawn, by its iid: the id of a diff, or the hash of the reviewed file. */
   readonly shown = signal<Readonly<Record<string, string | undefined>>>({});
   private readonly stored = signal<ReadonlyMap<string, Comment>>(new Map());
-  private readonly knownRounds = new Map<string, Round>();
+  private readonly knownRounds = signal<ReadonlyMap<string, Round>>(new Map());
   private users = 0;
   private stop?: () => void;
 
@@ -49,7 +51,7 @@ export class Review {
     return all.filter(({ replyTo }) => replyTo === undefined || !open.has(replyTo));
   });
 
-  readonly rounds = steadyList(() => this.history.value.rounds.flatMap((id) => this.knownRounds.get(id) ?? []));
+  readonly rounds = steadyList(() => this.history.value.rounds.flatMap((id) => this.knownRounds.value.get(id) ?? []));
   readonly threads = computed((): SentThread[] => threadsOf(this.rounds.value));
   /** The threads that the person has not resolved. */
   readonly open = steadyList(() => {
@@ -91,6 +93,11 @@ export class Review {
     await this.link.call("review.resolve", { scope: this.scope, ids, resolved });
   }
 
+  /** Returns the path that a sent comment's file has now. */
+  pathOf(comment: Comment): string {
+    return this.standings.value.get(this.threadOf(comment)?.id ?? "")?.path ?? comment.path;
+  }
+
   noteShown(iid: string, shown: string | undefined): void {
     if (this.shown.peek()[iid] !== shown) this.shown.value = { ...this.shown.peek(), [iid]: shown };
   }
@@ -106,16 +113,27 @@ export class Review {
   private async follow(signal: AbortSignal): Promise<void> {
     let isFirst = true;
     for await (const update of this.link.stream("review.follow", { scope: this.scope }, signal)) {
-      if ("round" in update)
-        this.knownRounds.set(update.round.id, this.knownRounds.get(update.round.id) ?? update.round);
+      if ("round" in update) this.hearRound(update.round);
       else if ("history" in update) this.history.value = update.history;
-      else if ("outcome" in update) this.outcome.value = update.outcome ?? undefined;
+      else if ("outcome" in update) this.hearOutcome(update.outcome ?? undefined);
       else if ("status" in update) this.status.value = update.status;
       else {
         this.hear(update.changed, isFirst ? [...this.stored.peek().keys()] : update.removed);
         isFirst = false;
       }
     }
+  }
+
+  private hearRound(round: Round): void {
+    if (this.knownRounds.peek().get(round.id)?.comments.length !== round.comments.length)
+      this.knownRounds.value = new Map(this.knownRounds.peek()).set(round.id, round);
+  }
+
+  /** A call can fail for a cut link although the listener has gone on to send the review. */
+  private hearOutcome(outcome: Outcome | undefined): void {
+    if (outcome && outcome.state !== "failed" && outcome.time !== this.outcome.peek()?.time)
+      this.fault.value = undefined;
+    this.outcome.value = outcome;
   }
 
   private hear(changed: readonly Comment[], removed: readonly string[]): void {
@@ -127,7 +145,7 @@ export class Review {
     }
     batch(() => {
       this.stored.value = stored;
-      this.keeper.heard(this.scope, [...removed, ...changed.map(({ id }) => id)]);
+      this.keeper.heard(this.scope, stored, [...removed, ...changed.map(({ id }) => id)]);
     });
   }
 }

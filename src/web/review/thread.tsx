@@ -67,8 +67,8 @@ function Sent({ review, thread, label, outdated, quoted }: Props & { thread: Sen
   const { resolved, underWay } = review.history.value;
   const [last, isResolved] = [entries.at(-1), resolved.includes(id)];
   function sendAgain(): void {
-    const { path, side, anchor, origin } = comment;
-    const again = { ...newComment({ path, side, anchor, origin }), replyTo: id };
+    const { side, anchor, origin } = comment;
+    const again = { ...newComment({ path: review.pathOf(comment), side, anchor, origin }), replyTo: id };
     review.put(again);
     setWriting(again);
   }

@@ -2,6 +2,8 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import { scopeMachine, scopePath } from "../../comments/scope.ts";
+import type { DraftSummary } from "../../store/drafts.ts";
+import type { DraftKeeper } from "../state/draft-keeper.ts";
 import { useBrowserState, useDrafts, useLink, useToasts } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { countOf, nameIn } from "./names.ts";
@@ -15,12 +17,7 @@ export function ToSend({ review }: { review: Review }): VNode {
   const { attempt } = useToasts();
   const [isOpen, setOpen] = useState(!useBrowserState().phone.peek());
   const [{ scope }, comments] = [review, review.unsent.value];
-  const isCommented = (path?: string): boolean =>
-    path === scopePath(scope) || comments.some((one) => one.path === path);
-  const unrestored = drafts.listed.value.filter(
-    ({ key, machine, path }) =>
-      machine === scopeMachine(scope) && isCommented(path) && !drafts.inUse.value.includes(key),
-  );
+  const standings = review.standings.value;
   return (
     <div class="to-send">
       {comments.length > 0 && (
@@ -29,7 +26,7 @@ export function ToSend({ review }: { review: Review }): VNode {
           {isOpen && (
             <ul aria-label="Comments to send">
               {comments.map((comment) => (
-                <Row key={comment.id} review={review} comment={comment} />
+                <Row key={comment.id} review={review} comment={comment} line={standings.get(comment.id)?.line} />
               ))}
             </ul>
           )}
@@ -38,25 +35,34 @@ export function ToSend({ review }: { review: Review }): VNode {
       {review.edits.value.map(({ path }) => (
         <p key={path}>Your edits to {nameIn(scope, path)} are saved first.</p>
       ))}
-      {unrestored.map(({ key, path = "" }) => (
-        <p key={key}>
-          The agent will not see your unsaved edits to {nameIn(scope, path)}, unless you restore them there.
-        </p>
+      {leftEdits(review, drafts).map(({ key, path = "" }) => (
+        <p key={key}>Your unsaved edits to {nameIn(scope, path)} are saved first if you have commented on them.</p>
       ))}
-      {review.status.value.elsewhere.map(({ scope: from, place, count }) => (
+      {review.status.value.elsewhere.map(({ scope: from, place, count, hasNote }) => (
         <p key={from}>
-          Not sent with this: {countOf(count)} on {place}.
-          <Button onClick={() => attempt(link.call("review.bring", { scope, from }))}>Move here</Button>
+          Not sent with this: {[count > 0 && countOf(count), hasNote && "a note"].filter(Boolean).join(" and ")} on{" "}
+          {place}.<Button onClick={() => attempt(link.call("review.bring", { scope, from }))}>Move here</Button>
         </p>
       ))}
     </div>
   );
 }
 
-function Row({ review, comment }: { review: Review; comment: Comment }): VNode {
+/** Returns the drafts of edits that no editor shows, to the reviewed file or to one that has comments. */
+export function leftEdits({ scope, unsent }: Review, drafts: DraftKeeper): DraftSummary[] {
+  const isCommented = (path?: string): boolean =>
+    path === scopePath(scope) || unsent.value.some((one) => one.path === path);
+  return drafts.listed.value.filter(
+    ({ key, machine, path }) =>
+      machine === scopeMachine(scope) && isCommented(path) && !drafts.inUse.value.includes(key),
+  );
+}
+
+function Row({ review, comment, line }: { review: Review; comment: Comment; line?: number }): VNode {
   return useMemo(() => {
     const { id, path, side, anchor, text, suggestion, replyTo } = comment;
-    const where = nameIn(review.scope, path) + (anchor ? `:${anchor.line}` : "") + (side === "old" ? " (old)" : "");
+    const where =
+      nameIn(review.scope, path) + (anchor ? `:${line ?? anchor.line}` : "") + (side === "old" ? " (old)" : "");
     const said = [replyTo && "Sent again", text.slice(0, 300), suggestion !== undefined && "A suggested replacement"];
     return (
       <li>
@@ -69,5 +75,5 @@ function Row({ review, comment }: { review: Review; comment: Comment }): VNode {
         />
       </li>
     );
-  }, [review, comment]);
+  }, [review, comment, line]);
 }

@@ -18,6 +18,8 @@ export interface TypedComment {
   comment?: Comment;
   /** The listener has the change, or has refused it with `fault`. */
   isStored?: boolean;
+  /** The listener told this change back before it replied. */
+  wasTold?: boolean;
   fault?: string;
 }
 
@@ -60,9 +62,12 @@ export class CommentKeeper {
     if (refused) throw new Error(`A comment cannot be kept, so nothing was sent: ${refused.fault}`);
   }
 
-  /** Forgets the stored changes to those comments, of which the listener has now told. */
-  heard(scope: string, ids: readonly string[]): void {
-    this.drop((typed) => typed.isStored === true && typed.scope === scope && ids.includes(typed.id));
+  /** Forgets the changes to those comments that the listener has stored and has now told back, or has since sent. */
+  heard(scope: string, told: ReadonlyMap<string, Comment>, ids: readonly string[]): void {
+    const isTold = ({ id, comment }: TypedComment): boolean => !told.has(id) || hasSameWords(told.get(id), comment);
+    const named = this.typed.peek().filter((typed) => typed.scope === scope && ids.includes(typed.id));
+    for (const typed of named) typed.wasTold = hasSameWords(told.get(typed.id), typed.comment);
+    this.drop((typed) => named.includes(typed) && typed.isStored === true && isTold(typed));
   }
 
   private write(isWanted: (typed: TypedComment) => boolean): Promise<void> {
@@ -91,10 +96,15 @@ export class CommentKeeper {
       else result.isStored = true;
     }
     this.typed.value = this.typed.peek().map((other) => (other === typed ? result : other));
-    if (result.isStored) setTimeout(() => this.drop((other) => other === result), ECHO_MS);
+    if (result.isStored && typed.wasTold) this.drop((other) => other === result);
+    else if (result.isStored) setTimeout(() => this.drop((other) => other === result), ECHO_MS);
   }
 
   private drop(test: (typed: TypedComment) => boolean): void {
     if (this.typed.peek().some(test)) this.typed.value = this.typed.peek().filter((typed) => !test(typed));
   }
+}
+
+export function hasSameWords(one?: Comment, other?: Comment): boolean {
+  return one?.text === other?.text && one?.suggestion === other?.suggestion;
 }

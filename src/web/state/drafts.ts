@@ -28,14 +28,17 @@ export function useDraft(
   useLayoutEffect(() => {
     let wanted = true;
     const isIdle = (): boolean => wanted && performance.now() - typedAt.current > TYPING_MS;
-    if (isIdle()) {
+    function read(): undefined {
       drafts.read(key).then(
         (draft) => isIdle() && setShown({ key, text: "", ...draft }),
         () => {},
       );
     }
+    // A change from elsewhere that comes while the person types here is taken over once they have stopped.
+    const timer = isIdle() ? read() : setTimeout(() => isIdle() && read(), TYPING_MS + 1);
     return () => {
       wanted = false;
+      clearTimeout(timer);
     };
   }, [drafts, key, keptAt]);
 

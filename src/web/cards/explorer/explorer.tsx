@@ -43,7 +43,7 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
   const link = useLink();
   const world = useWorld();
   const screen = useScreen();
-  const { attempt } = useToasts();
+  const { attempt, toast } = useToasts();
   const card = useRef<HTMLDivElement>(null);
   const [bookmark, mark] = useBookmark(iid);
   const { unfolded = [], sources = [] } = bookmark;
@@ -82,6 +82,8 @@ function ExplorerCard({ at, pane, visible }: PaneContentProps): VNode {
     if (card.current && card.current.clientWidth < NARROW_PX) mark({ tree: false });
     const line = anchor ? atLine(`${target}#${anchor}`, String(Math.random())) : undefined;
     if (target === path) return line && mark(line);
+    if (!ofFolder && !world.isFull.value)
+      return void toast("This device can only answer, so it shows no other file than the one under review.");
     const isFile = (): Promise<unknown> => link.call("files.check", { machine: at.machine, path: target });
     const stays = ofFolder && (anchor === undefined || (await isFile().catch(() => false)));
     const dirty = screen.problems.value.get(paneKey(at))?.dirty;

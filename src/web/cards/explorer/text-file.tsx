@@ -67,6 +67,8 @@ export function TextFile(props: FileProps): VNode {
   const placed = usePlaced(review, path, current, [base, buffer.given.value, mode]);
   const lastRound = useLastRound(review, path, path === scopePath(review.scope) ? decoded?.text : undefined);
   const face = lastRound.changes ? "changes" : mode;
+  // A box that stayed open in a hidden view would keep its comment out of the view that is shown.
+  useLayoutEffect(() => () => void review.closings.value++, [face]);
   const placing = face === "source" || (face === "preview" && format === "markdown");
   const isLoose = ({ span }: PlacedComment): boolean => !span || !placing;
   const loose = base || fault ? placed.filter(isLoose) : NONE;

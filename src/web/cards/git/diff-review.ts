@@ -31,11 +31,27 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
     return review.comments.subscribe((comments) => {
       for (const comment of comments) {
         const to = moves.get(comment.path.slice(root.length));
-        if (to === undefined || moving.has(comment.id)) continue;
+        if (to === undefined || moving.has(comment.id) || review.writing.peek().has(comment.id)) continue;
         moving.add(comment.id);
         review.put({ ...comment, path: root + to });
       }
     });
   }, [shared, change]);
   return shared;
+}
+
+/** Keeps a file in the diff while a comment's box is open in it, even if the agent has committed or undone its change. */
+export function useHeldFiles(change: ShownDiff | undefined, shared: DiffReview): ShownDiff | undefined {
+  const drawn = useRef<readonly FileDiff[]>([]);
+  const isWriting = shared.review.writing.value.size > 0;
+  const held = useMemo(() => {
+    const paths = new Set(isWriting ? change?.files.map(({ path }) => path) : []);
+    const gone = isWriting ? drawn.current.filter(({ path }) => !paths.has(path) && shared.isWritingIn(path)) : [];
+    if (!change || gone.length === 0) return change;
+    const files = [...change.files, ...gone].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const remark = `${gone.map(({ path }) => path).join(", ")} is no longer in this diff, and stays while you write.`;
+    return { ...change, files, remarks: [...change.remarks, remark] };
+  }, [change, shared.review.writing.value]);
+  drawn.current = held?.files ?? [];
+  return held;
 }

@@ -77,7 +77,7 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
     go(match, (scroller.current?.clientHeight ?? 0) / 3);
   }
   function showComment(comment: Comment, number?: number): void {
-    const file = byPath.get(comment.path);
+    const file = byPath.get(review.pathOf(comment));
     if (file) show({ file, line: lineOfComment(comment, unfoldedFiles?.peek().get(file) ?? file.lines, number) });
   }
   function stopFinding(): void {
@@ -120,7 +120,7 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
       <div class="columns">
         {files.length > 0 && <FileList files={files} folds={folds} current={current} choose={choose} />}
         <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
-          <OpenComments review={review} isDrawn={({ path }) => byPath.has(path)} go={showComment} />
+          <OpenComments review={review} isDrawn={(comment) => byPath.has(review.pathOf(comment))} go={showComment} />
           {commit && <CommitHeader commit={commit} />}
           {(!change.partial || files.length === 0) && <CommentsElsewhere files={files} />}
           {files.map(draw)}

@@ -8,7 +8,7 @@ import { paneKey } from "../../state/world.ts";
 import { Button } from "../../ui/button.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Comparison } from "./comparison.tsx";
-import { useDiffReview } from "./diff-review.ts";
+import { useDiffReview, useHeldFiles } from "./diff-review.ts";
 import { DiffView } from "./diff-view.tsx";
 import { NoFiles } from "./no-files.tsx";
 import { FileSourceContext, type ShownDiff, useShownDiff } from "./shown-diff.ts";
@@ -48,6 +48,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
   const { root, change: asked, base: givenBase } = parseGitArg(pane.arg) ?? { root: pane.arg, change: UNCOMMITTED };
   const review = useReview(pane.scope ?? "", visible);
   const shared = useDiffReview(at, review, root, change);
+  const drawn = useHeldFiles(change, shared);
   const [choices, reread] = useChoices(
     at,
     visible && Boolean(change ?? fault),
@@ -98,7 +99,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
         <DiffView
           key={placeName}
           placeName={placeName}
-          change={change ?? UNREAD}
+          change={drawn ?? UNREAD}
           fault={change?.files.length ? fault : undefined}
           root={root}
           review={review}

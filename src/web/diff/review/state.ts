@@ -40,7 +40,10 @@ export class DiffReview {
     readonly read: (path: string, signal: AbortSignal) => Promise<string>,
   ) {
     const byPath = (comments: readonly Comment[]): Map<string, Comment[]> =>
-      Map.groupBy(comments, ({ path }) => this.moves.value.get(path.slice(root.length)) ?? path.slice(root.length));
+      Map.groupBy(comments, (comment) => {
+        const path = review.pathOf(comment).slice(root.length);
+        return this.moves.value.get(path) ?? path;
+      });
     this.comments = computed(() => byPath(review.comments.value));
     this.earlier = computed(() => byPath(review.earlier.value));
   }
@@ -51,6 +54,10 @@ export class DiffReview {
     if (commit === undefined) return undefined;
     if (side === "new") return { commit, path: this.root + path };
     return { commit, path: this.root + (from ?? path), isBase: this.commits.isBase };
+  }
+
+  isWritingIn(path: string): boolean {
+    return this.files.get(path)?.writing.peek() !== undefined;
   }
 
   file(path: string): FileReviewState {

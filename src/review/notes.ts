@@ -1,0 +1,21 @@
+import { withoutBranch } from "../comments/scope.ts";
+import type { Drafts } from "../store/drafts.ts";
+
+const KEY = "note ";
+
+/** Puts words at the start of a scope's note, which is a draft like any other that the page keeps. */
+export function addToNote(drafts: Drafts, scope: string, words: string): void {
+  const typed = drafts.read(KEY + scope)?.text ?? "";
+  if (words.trim() === "" || typed.includes(words)) return;
+  drafts.keep({ key: KEY + scope, title: "Note on a review" }, typed ? `${words}\n\n${typed}` : words);
+}
+
+export function moveNote(drafts: Drafts, from: string, to: string): void {
+  addToNote(drafts, to, drafts.read(KEY + from)?.text ?? "");
+  drafts.drop(KEY + from);
+}
+
+/** Returns every scope of the same file or repository that has a note. */
+export function scopesWithNotes(drafts: Drafts, scope: string): string[] {
+  return drafts.keysFrom(KEY + withoutBranch(scope).slice(0, -1)).map((key) => key.slice(KEY.length));
+}
