@@ -5,8 +5,9 @@ import { Random } from "../support/random.ts";
 import { Repository } from "../support/repository.ts";
 import { Reviewer } from "../support/reviewer.ts";
 
-/** Set `OVVI_TEST_SEEDS` to try more. */
-const SEEDS = Array.from({ length: Number(process.env.OVVI_TEST_SEEDS ?? 4) }, (_, n) => n + 1);
+/** These seeds rename files and merge them into main unseen. Set `OVVI_TEST_SEEDS` to try that many others. */
+const OTHERS = Array.from({ length: Number(process.env.OVVI_TEST_SEEDS ?? 0) }, (_, n) => n + 100);
+const SEEDS = [3, 45, 74, 79, ...OTHERS];
 const ROUNDS = 6;
 
 /** A branch that an agent works on, and a main that others work on in another folder. No two lines are alike. */

@@ -35,13 +35,21 @@ export async function filesWithMergedWork(trees: Trees, question: Question): Pro
     const script = `xargs -0 ${GIT} diff-tree ${PATCH} "$OLD" "$NOW" --`;
     return changedLines(await trees.run(script, [...own.keys()].join("\0"), { OLD: old, NOW: tree }));
   };
-  const [gained, shown] = await Promise.all([since(common, fork), since(oldFork, seen)]);
+  const [gained, shown, lacked, existing] = await Promise.all([
+    since(common, fork),
+    since(oldFork, seen),
+    since(seen, fork),
+    trees.filesIn(common, [...own.keys()]),
+  ]);
   return [...own].flatMap(([path, counts]) => {
     const lines = [...counts.keys()];
     // A blank line or a closing bracket is in everybody's changes.
     const telling = lines.filter((line) => /[\w\x80-\xff]/.test(line));
     const isUnseen = (line: string): boolean => (gained.get(path)?.get(line) ?? 0) > (shown.get(path)?.get(line) ?? 0);
-    return (telling.length > 0 ? telling : lines).some(isUnseen) ? path : [];
+    // A line that was removed from a file which is new to the base is in none of the base's changes.
+    const isNewFile = gained.has(path) && !existing.has(path);
+    const isDropped = (line: string): boolean => isNewFile && line[0] === "-" && lacked.get(path)?.has(line) === true;
+    return (telling.length > 0 ? telling : lines).some((line) => isUnseen(line) || isDropped(line)) ? path : [];
   });
 }
 

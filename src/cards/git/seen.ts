@@ -81,7 +81,8 @@ export class SeenWork {
     const earlier = this.rounds[this.rounds.indexOf(round) - 1];
     const before = earlier && (await this.baseline(earlier, fork).catch(() => undefined));
     const known = before?.tree ?? fork ?? old;
-    const unseen = await this.withOtherNames(before?.merged ?? [], fork ?? old, shown);
+    const names = await this.withOtherNames(before?.merged ?? [], known, fork ?? old);
+    const unseen = await this.withOtherNames([...names], fork ?? old, shown);
     const merged = [...unseen];
     if (known === old || (old === fork && unseen.size === 0)) return { tree: shown, merged };
 
