@@ -1,3 +1,4 @@
+import { isSameAgent } from "../agents/identity.ts";
 import type { Messages } from "../agents/messages/messages.ts";
 import { Changes } from "../async/changes.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
@@ -10,7 +11,8 @@ import type { Drafts } from "../store/drafts.ts";
 import type { ReviewRecords, Sending } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
 import type { Histories } from "./histories.ts";
-import { addToNote } from "./notes.ts";
+import { addToNote, takeFromNote } from "./notes.ts";
+import { askerOf } from "./scopes.ts";
 
 /** A round is looked at again after a tenth of the time that it has taken so far, within these bounds. */
 const [SOONEST_MS, LATEST_MS] = [20, 5000];
@@ -36,6 +38,8 @@ export class Deliveries {
   private readonly starting = new Set<string>();
   /** The failed rounds that have left their machine, and wait only for the store. */
   private readonly removed = new WeakSet<Sending>();
+  /** The rounds that their machine has marked as not heard. */
+  private readonly marked = new WeakSet<Sending>();
   private readonly hints = new Changes();
 
   constructor(
@@ -81,7 +85,9 @@ export class Deliveries {
 
   /** Returns the state of each round that is on its way, or has failed and may still be on its machine. */
   unsettled(): Record<string, Outcome["state"]> {
-    return Object.fromEntries([...this.sendings].map(([round, { outcome }]) => [round, outcome.state]));
+    // A verdict that was not collected stays as a round, because it still says what the person has seen.
+    const open = [...this.sendings.values()].filter(({ outcome }) => outcome.state !== "failed" || !outcome.isPlaced);
+    return Object.fromEntries(open.map(({ round, outcome }) => [round, outcome.state]));
   }
 
   /**
@@ -145,12 +151,10 @@ export class Deliveries {
   private async look(sending: Sending): Promise<void> {
     const { round, scope, outcome } = sending;
     if (this.removed.has(sending) || outcome.state === "sent") return;
+    if (outcome.state === "failed" && outcome.isPlaced) return this.lookAtUnheard(sending);
     if (outcome.state === "failed") {
-      // A verdict that was given still says what the person has seen.
-      const history = await this.histories.of(scope);
-      await (outcome.isPlaced ? history.emptyRound(round) : history.removeRound(round));
-      this.removed.add(sending);
-      return this.store(sending, true);
+      await (await this.histories.of(scope)).removeRound(round);
+      return this.forget(sending);
     }
     const { how, id = "" } = outcome.delivery;
     if (how === "message") return this.lookAtMessage(sending, id);
@@ -173,16 +177,37 @@ export class Deliveries {
     const repeat = asked.message && (await this.stateOf(scope, asked.message));
     if (repeat === "delivered") return this.settle(round, "sent");
     if (repeat === "waiting" || repeat === "held" || repeat === "handed") return;
-    const agent = messages.agents().find(({ id, state }) => id === asked.agent && state !== "ended");
+    const agent = messages.agents().find(({ id, state }) => id === asked.by.agentId && state !== "ended");
     const isRead = messages.outboxes.listens(machine.id) !== undefined;
-    if (pending.open().some((item) => item.kind === "review" && item.payload.scope === scope))
+    const waiting = pending.open().filter((item) => item.kind === "review");
+    if (waiting.some((item) => item.payload.scope === scope && isSameAgent(askerOf(item), asked.by)))
       return this.settle(round, "failed", "The agent asked again without collecting that verdict.");
-    if (age >= DETACHED_LIFETIME_MS || (asked.agent && isRead && !agent))
+    if (age >= DETACHED_LIFETIME_MS || (asked.by.agentId && isRead && !agent))
       return this.settle(round, "failed", "The agent has gone without collecting the verdict.");
     if (!agent || asked.message || age < REMINDING_MS || !isAtRest(agent.state)) return;
     const message = crypto.randomUUID();
     this.store({ ...sending, asked: { ...asked, message } });
     await messages.send({ id: message, agent: agent.id, text: outcome.text });
+  }
+
+  /** A verdict that was given up on stays in the mailbox, where the agent may yet collect it. */
+  private async lookAtUnheard(sending: Sending): Promise<void> {
+    const { round, scope, outcome, asked, note } = sending;
+    const history = await this.histories.of(scope);
+    const isCurrent = asked && Date.now() - outcome.time < DETACHED_LIFETIME_MS;
+    if (isCurrent && !(await this.histories.machineOf(scope).mailbox.uncollected(asked))) {
+      await history.setHeard(round, true);
+      takeFromNote(this.context.drafts, scope, note);
+      return this.store({ ...sending, outcome: { ...outcome, state: "sent", why: undefined } }, true);
+    }
+    if (!this.marked.has(sending)) await history.setHeard(round, false);
+    this.marked.add(sending);
+    if (!isCurrent) this.forget(sending);
+  }
+
+  private forget(sending: Sending): void {
+    this.removed.add(sending);
+    this.store(sending, true);
   }
 
   private async lookAtMessage({ round, scope }: Sending, id: string): Promise<void> {

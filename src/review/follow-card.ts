@@ -1,5 +1,5 @@
 import { Changes } from "../async/changes.ts";
-import { readCheckout } from "../cards/git/checkout.ts";
+import { checkoutAt, readCheckout } from "../cards/git/checkout.ts";
 import { GeneratedFiles } from "../cards/git/generated.ts";
 import { followDiff } from "../cards/git/live.ts";
 import type { SidesOptions } from "../cards/git/sides.ts";
@@ -32,9 +32,13 @@ export async function* followCard(
 ): AsyncGenerator<GitUpdate> {
   const { scopes, histories } = reviews;
   const scopeNow = (): string => scopes.of(machine.id, label);
-  if (!isLive(arg.change) && !hasBranch(scopeNow())) {
-    // A failure is ignored here, because reading the diff reports it.
-    const checkout = await readCheckout(machine, arg).catch(() => undefined);
+  if (!hasBranch(scopeNow())) {
+    // A review that 0.2.0 stored names no branch. A failure is ignored here, because reading the diff reports it.
+    const asked = scopes.holderOf(machine.id, label.iid);
+    const finding = isLive(arg.change)
+      ? asked && checkoutAt(machine, arg.root, Date.parse(asked.time))
+      : readCheckout(machine, arg);
+    const checkout = await finding?.catch(() => undefined);
     if (checkout) scopes.follow(machine.id, label, checkout);
   }
   const [history, generatedFiles] = [new Changes(), new GeneratedFiles(machine, arg.root)];

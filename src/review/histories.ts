@@ -4,8 +4,7 @@ import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { type HistoryState, ReviewHistory } from "../rounds/history.ts";
 import type { SessionIndex } from "../session/session-index.ts";
-import type { ReviewRecords } from "../store/reviews.ts";
-import { moveStoredRound } from "./stored-round.ts";
+import { moveStored, type Stored } from "./stored-round.ts";
 
 /** Finds the history of each scope's review. */
 export class Histories {
@@ -14,7 +13,7 @@ export class Histories {
   private readonly moving = new Map<string, Promise<void>>();
 
   constructor(
-    private readonly records: ReviewRecords,
+    private readonly store: Stored,
     private readonly sessionIndex: SessionIndex,
   ) {}
 
@@ -26,7 +25,7 @@ export class Histories {
 
   async of(scope: string): Promise<ReviewHistory> {
     const machine = this.machineOf(scope);
-    const move = this.moving.get(scope) ?? moveStoredRound(this.records, machine, scope);
+    const move = this.moving.get(scope) ?? moveStored(this.store, machine, scope);
     this.moving.set(scope, move);
     await move.finally(() => this.moving.delete(scope));
     return new ReviewHistory(machine, subjectOf(scope), () => this.changes.announce());

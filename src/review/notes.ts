@@ -10,6 +10,14 @@ export function addToNote(drafts: Drafts, scope: string, words: string): void {
   drafts.keep({ key: KEY + scope, title: "Note on a review" }, typed ? `${words}\n\n${typed}` : words);
 }
 
+/** Undoes `addToNote`, unless the person has changed those words. */
+export function takeFromNote(drafts: Drafts, scope: string, words: string): void {
+  const typed = drafts.read(KEY + scope)?.text ?? "";
+  if (words.trim() === "" || !typed.startsWith(words)) return;
+  drafts.drop(KEY + scope);
+  addToNote(drafts, scope, typed.slice(words.length).trimStart());
+}
+
 export function moveNote(drafts: Drafts, from: string, to: string): void {
   addToNote(drafts, to, drafts.read(KEY + from)?.text ?? "");
   drafts.drop(KEY + from);

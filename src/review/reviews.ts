@@ -48,7 +48,7 @@ export class Reviews {
   constructor(private readonly context: ReviewsContext) {
     this.scopes = new Scopes(context);
     this.cards = new ReviewCards(context, this.scopes);
-    this.histories = new Histories(context.records, context.sessionIndex);
+    this.histories = new Histories(context, context.sessionIndex);
     this.deliveries = new Deliveries(context, this.histories);
   }
 

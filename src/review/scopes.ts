@@ -10,11 +10,36 @@ import { panesOf } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { CardScopes } from "../store/card-scopes.ts";
 import type { Drafts } from "../store/drafts.ts";
-import type { ReviewRecords } from "../store/reviews.ts";
+import type { Opener, ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
 import { moveNote } from "./notes.ts";
 
 export type OpenReview = PendingItem<"review">;
+
+export function askerOf({
+  machineId,
+  machine,
+  session,
+  pane,
+  agent,
+  agentId,
+  confined,
+  source,
+  payload,
+}: OpenReview): Opener {
+  return {
+    machineId,
+    machine,
+    session,
+    pane,
+    agent,
+    agentId,
+    confined,
+    source,
+    cwd: payload.cwd,
+    caller: payload.caller,
+  };
+}
 
 export interface ScopesContext {
   records: ReviewRecords;

@@ -18,6 +18,7 @@ import { CommentedText } from "./commented-text.ts";
 import type { Deliveries } from "./deliveries.ts";
 import type { Histories } from "./histories.ts";
 import { chooseRecipient, type DeliveryContext } from "./recipients.ts";
+import { askerOf } from "./scopes.ts";
 import { sentComments } from "./sent-comments.ts";
 import type { ShownDiffs } from "./shown-diffs.ts";
 import { recordShown } from "./what-was-shown.ts";
@@ -106,7 +107,7 @@ export async function sendRound(
       : { how: "copy" };
   const round: Round = { id, time: outcome.time, verdict, note, comments: kept, delivery, ...shown };
   const asked =
-    item?.kind === "review" ? { mailbox: item.request.mailbox, id: item.request.id, agent: item.agentId } : undefined;
+    item?.kind === "review" ? { mailbox: item.request.mailbox, id: item.request.id, by: askerOf(item) } : undefined;
   let taken: Promise<unknown> | undefined;
   await deliveries.begin(
     { round: id, scope, comments, note, outcome: { ...outcome, delivery, state: "sending" }, asked },

@@ -52,9 +52,9 @@ export class ReviewHistory {
     return new ReviewHistory(this.machine, { ...this.subject, branch }, this.changed);
   }
 
-  /** Takes the rounds that the branch had under its former name, unless it has any under this one. */
-  async takeOver(formerName: string): Promise<void> {
-    await this.machine.reviews.rename({ from: this.ofBranch(formerName).id, to: this.id });
+  /** Gives the rounds to a renamed branch, unless that has any. */
+  async moveTo(branch: string): Promise<void> {
+    await this.machine.reviews.rename({ from: this.id, to: this.ofBranch(branch).id });
   }
 
   async read(): Promise<HistoryState> {
@@ -96,9 +96,9 @@ export class ReviewHistory {
     await this.put(`${round.id}.round`, JSON.stringify(round));
   }
 
-  /** Keeps what a round showed, but none of what it said. */
-  async emptyRound(id: string): Promise<void> {
-    await this.put(`${id}.unheard`, "");
+  /** A round that was not heard keeps what it showed, but none of what it said. */
+  setHeard(id: string, wasHeard: boolean): Promise<void> {
+    return wasHeard ? this.remove(`${id}.unheard`) : this.put(`${id}.unheard`, "");
   }
 
   async removeRound(id: string): Promise<void> {
@@ -153,6 +153,15 @@ export class ReviewHistory {
     this.known.set(name, read);
     return read;
   }
+}
+
+/** Returns the id of a round that has moved here from a listener's store. */
+export function storedRoundId(time: number): string {
+  return `${Math.floor(time)}-stored`;
+}
+
+export function isStored({ id, time }: Round): boolean {
+  return id === storedRoundId(time);
 }
 
 function markOf(thread: string): string {

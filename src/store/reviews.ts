@@ -37,7 +37,8 @@ const Sending = v.object({
     v.object({
       mailbox: v.picklist(MAILBOXES),
       id: v.string(),
-      agent: v.optional(v.string()),
+
+      by: Opener,
       message: v.optional(v.string()),
     }),
   ),

@@ -125,7 +125,7 @@ test("what is typed goes with the verdict, however its box was left, and only Ca
   await page.getByRole("button", { name: "Request changes" }).click();
   expect((await asked).json.comments.map(({ text }) => text)).toEqual(wanted);
   await page.getByText(/^Changes requested\. Sent to .*, with 4 comments\.$/).waitFor();
-  expect(await box.count()).toBe(0);
+  await box.waitFor({ state: "detached" });
 });
 
 test("a box stays when its file leaves the diff, and two windows share a comment and send a note once", async () => {

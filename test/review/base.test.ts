@@ -60,7 +60,11 @@ test.each([
     "main: own second",
   ],
   ["a branch that its parent has merged", `${STACKED}; branch -f first-part; +second`, "first-part: own second"],
-  ["a branch that develop has merged", `${DEVELOP}; branch -f develop; +second`, "develop: own second"],
+  [
+    "a branch that develop has merged",
+    `${DEVELOP}; switch -q develop; merge -q --no-ff topic; +later; switch -q topic; merge -q develop; +second`,
+    "develop: second",
+  ],
   [
     "work that was moved off main",
     "+own; switch -qc topic; branch backup; branch -f main HEAD^; +second",
@@ -71,7 +75,16 @@ test.each([
     "switch -qc topic; +own; update-ref refs/remotes/heroku/main HEAD",
     "main: own",
   ],
-  ["a branch to which main was fast-forwarded", "switch -qc topic; +own; branch -f main; +second", "main: own second"],
+  [
+    "a branch that only the local main has merged",
+    "update-ref refs/remotes/origin/main HEAD; switch -qc topic; +own; branch -f main; +second",
+    "origin/main: own second",
+  ],
+  [
+    "a branch that has landed and goes on",
+    "switch -qc topic; +own; branch -f main; update-ref refs/remotes/origin/main HEAD; +second",
+    "main: second",
+  ],
   [
     "a branch that took another name",
     "switch -qc old; +own; update-ref refs/remotes/origin/old HEAD; switch -qc topic; branch -qD old; +second",
@@ -107,7 +120,10 @@ test("a worktree's branch starts from the branch that made it", async () => {
 test("a clone's base is its default branch under any remote's name, and never the branch's own upstream", async () => {
   run("branch -m develop; +theirs; switch -qc topic; +own; switch -q develop; clone -q -o github . ../clone");
   const root = `${home.at("clone")}/`;
-  run("switch -q topic; branch backup; +second", root);
+  run(
+    "switch -q topic; update-ref refs/remotes/heroku/main HEAD; branch backup; reset -q --hard develop; reset -q --hard backup; +second",
+    root,
+  );
   expect(await shown(root)).toBe("develop: own second");
 });
 

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { reviewText } from "../../src/attention/kinds/review.ts";
 import { detach } from "../../src/client/detached.ts";
+import { collect } from "../../src/collect/collect.ts";
 import { InProcess } from "../support/in-process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { Reviewer } from "../support/reviewer.ts";
@@ -162,15 +163,24 @@ test("lines that differ only in bytes that are not UTF-8 look different, and tak
 
 test("a verdict that the agent never collects is not sent, but still says what was seen", async () => {
   repo.write({ "b.ts": "seen\n" });
-  await detach({ cwd: repo.root, argv: ["review"] }, { ...home.env, OVVI_CALLER: "agent" });
+  const { id } = await detach({ cwd: repo.root, argv: ["review"] }, { ...home.env, OVVI_CALLER: "agent" });
   const card = person.cardAt((await home.item()).payload.at);
   await card.look();
   card.comment("Unheard", "b.ts");
   expect(await card.send("changes", { note: "A note" })).toMatchObject({ state: "sending", isPlaced: true });
+  const other = await person.ask([], { OVVI_CALLER: "another agent" });
+  await other.send("approved");
+  expect([(await other.result).comments, other.unsent()]).toEqual([[], []]);
   const again = await person.ask();
   await until(async () => (await roundsIn(again))[0].comments.length === 0, "the round to lose its comments");
   expect([again.unsent(), home.store.drafts.read(`note ${again.scope()}`).text]).toEqual([["Unheard"], "A note"]);
   expect((await again.look({ since: "last" })).patch).toBe("");
+  await collect(id, 5, home.env);
+  await until(() => again.unsent().length === 0, "the comment to count as sent");
+  expect([(await roundsIn(again))[0].comments.length, home.store.drafts.read(`note ${again.scope()}`)]).toEqual([
+    1,
+    undefined,
+  ]);
 });
 
 test("an ignored comment follows its file to a new name, whether the base has the file or not", async () => {
@@ -184,4 +194,26 @@ test("an ignored comment follows its file to a new name, whether the base has th
   expect(await card.standings()).toMatchObject(
     ["a2.ts", "b2.ts"].map((name) => ({ path: repo.root + name, isUnchanged: true })),
   );
+});
+
+test("what format 11 stored reaches its branch: a half-typed comment, and a round that was not sent", async () => {
+  const stored = JSON.stringify(["local", "git", repo.root]);
+  const comment = { id: "c", path: `${repo.root}a.ts`, side: "new", text: "Not sent" };
+  const round = { time: Date.now(), note: "A note", comments: [comment], text: "", delivery: { how: "copy" } };
+  home.store.database.run("INSERT INTO reviews (scope, time, round) VALUES (?, 1, ?)", [stored, JSON.stringify(round)]);
+  for (const [place, text] of [
+    ["new 11 11", "Half"],
+    ["new 11 11 suggestion", "check();"],
+    ["old 2 3", "Old"],
+  ])
+    home.store.drafts.keep({ key: `comment ${stored} ${repo.root}a.ts ${place}`, title: "" }, text);
+  const card = await person.ask();
+  await card.look();
+  expect(home.store.drafts.latest(9).map(({ preview }) => preview)).toEqual(["A note"]);
+  await card.send("changes");
+  expect((await card.result).comments).toMatchObject([
+    { text: "Not sent" },
+    { text: "On old lines 2-3:\nOld" },
+    { line: 11, quote: "guard();", text: "Half", suggestion: "check();" },
+  ]);
 });

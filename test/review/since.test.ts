@@ -113,7 +113,10 @@ test("each branch has its own rounds, and any of them can be compared with now",
   }
   repo.git("switch", "-qc", "other", "main");
   repo.commit({ other: "other\n" });
-  await expect(person.since()).rejects.toThrow("No review of other has been sent");
+  expect(await person.since()).toMatchObject({
+    names: ["other"],
+    remarks: [expect.stringContaining("No review of other")],
+  });
   await person.approve();
   repo.git("switch", "-q", "topic");
   repo.commit({ three: "three\n" });
@@ -225,6 +228,9 @@ test("rounds follow a renamed branch, and one detached commit is not compared wi
   repo.commit({ one: "one\n" });
   await person.approve();
   repo.git("branch", "-m", "better");
+  repo.git("switch", "-qc", "topic", "main");
+  expect((await person.since()).names).toEqual([]);
+  repo.git("switch", "-q", "better");
   repo.commit({ two: "two\n" });
   expect((await person.since()).names).toEqual(["two"]);
   repo.git("switch", "-q", "--detach");

@@ -3,6 +3,7 @@ import { type BranchRecords, branchIn, fullName, isOwnCommit, plainName, type Re
 const DEFAULT_NAMES = ["main", "master"];
 /** Work often starts from these, where a project has them, and a fresh clone has no record that says so. */
 const INTEGRATION_NAMES = ["develop", "development"];
+const PROJECT_REMOTES = ["upstream", "origin"];
 const MAX_CANDIDATES = 24;
 
 /** A branch from which the work may have begun. */
@@ -23,22 +24,41 @@ export function isOnTrunk(records: BranchRecords): boolean {
 /** Lists the possible bases, with those that are preferred in a tie first. */
 export function candidatesFor(records: BranchRecords): Candidate[] {
   const { branch, tips } = records;
-  const named = (names: readonly string[]): Candidate[] =>
-    names.flatMap((name) =>
-      [...tips].flatMap(([ref, commit]) => (plainName(ref) === name ? { ref, commit, isTrunk: true } : [])),
-    );
-  if (branch && isOnTrunk(records)) return named([branch]).filter(({ ref }) => ref.startsWith("refs/remotes/"));
-  const others = [
-    ...recordedStarts(records),
-    ...named(INTEGRATION_NAMES).map((candidate) => ({ ...candidate, isTrunk: false })),
-  ].filter(({ ref }) => plainName(ref) !== branch);
-  // A default branch that ends in the branch's own work has only been pushed to, as for a deployment.
-  const own = new Set(ownCommits(records));
-  const trunks = named(trunkNames(records)).map((trunk) => ({ ...trunk, isTrunk: !own.has(trunk.commit) }));
-  const all = [...trunks, ...others];
-  const isFirst = ({ commit, upTo }: Candidate, at: number): boolean =>
-    all.findIndex((one) => one.commit === commit && one.upTo === upTo) === at;
-  return all.filter(isFirst).slice(0, MAX_CANDIDATES);
+  const named = (names: readonly string[]): string[] =>
+    names.flatMap((name) => [...tips.keys()].filter((ref) => plainName(ref) === name));
+  const candidate = (ref: string, isTrunk: boolean): Candidate => ({ ref, commit: tips.get(ref) ?? "", isTrunk });
+  if (branch && isOnTrunk(records))
+    return named([branch])
+      .filter(remoteOf)
+      .map((ref) => candidate(ref, true));
+  const defaults = named(trunkNames(records));
+  const remotes = projectRemotes(defaults, records);
+  // Any other remote may only have been pushed to, as for a deployment, unless the branch has merged from it.
+  const isKnown = (remote?: string): boolean =>
+    !remote ||
+    remotes.includes(remote) ||
+    records.log.some(({ message }) => /^(merge|pull) /.test(message) && message.split(/[ /:]/).includes(remote));
+  const shared = [...defaults, ...named(INTEGRATION_NAMES)].filter((ref) => isKnown(remoteOf(ref)));
+  const all = [...shared.map((ref) => candidate(ref, remoteOf(ref) === remotes[0])), ...recordedStarts(records)].filter(
+    ({ ref }) => plainName(ref) !== branch,
+  );
+  const unique = Map.groupBy(all, ({ commit, upTo }) => `${commit} ${upTo}`).values();
+  return Array.from(unique, (same) => ({
+    ...(same[0] as Candidate),
+    isTrunk: same.some(({ isTrunk }) => isTrunk),
+  })).slice(0, MAX_CANDIDATES);
+}
+
+/** Returns the remotes that stand for the project. Work has been merged once the first has it, or with none, a local trunk. */
+function projectRemotes(defaults: readonly string[], records: BranchRecords): string[] {
+  const followed = trunkNames(records).flatMap((name) => remoteOf(records.upstreams.get(name) ?? "") ?? []);
+  const all = defaults.flatMap((ref) => remoteOf(ref) ?? []);
+  const known = [...PROJECT_REMOTES, ...followed].filter((remote) => all.includes(remote));
+  return known.length > 0 || defaults.some(branchIn) ? known : all;
+}
+
+function remoteOf(ref: string): string | undefined {
+  return /^refs\/remotes\/([^/]+)/.exec(ref)?.[1];
 }
 
 /** Returns the commits that the branch's reflog shows to be its own work. */
@@ -68,11 +88,12 @@ function rebasedOnto({ message }: ReflogEntry): string | undefined {
 
 /** Returns the branches that this one was made from, reset to or rebased onto, each as it is now and as it was then. */
 function recordedStarts(records: BranchRecords): Candidate[] {
-  return sinceMade(records).flatMap((entry) => {
+  return sinceMade(records).flatMap((entry, at, log) => {
     const [, how, source] = /^(branch|reset): (?:Created from|Reset to|moving to) (.+)/.exec(entry.message) ?? [];
     const written = source && fullName(source, records);
     const start = written || how === "branch" ? entry.commit : rebasedOnto(entry);
-    if (!start) return [];
+    // A reset to where the branch has been before begins nothing, as when it is restored from a backup.
+    if (!start || (how === "reset" && log.slice(at + 1).some(({ commit }) => commit === start))) return [];
     const visits = records.visits.filter(({ commit }) => commit === start);
     const isFetched = !visits.some((visit) => isMadeHere(visit) || /^rebase.*\((pick|continue)\)/.test(visit.message));
     // A commit that was made here is the work of the branch that made it, and any other that has it is a copy.

@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { endOf, type GitArg } from "../../text/git-arg.ts";
 import type { Checkout } from "../kind.ts";
 import { inRepository } from "./isolated-git.ts";
-import { branchIn, FIND_BRANCH, REFLOG } from "./refs.ts";
+import { branchIn, checkoutIn, FIND_BRANCH, REFLOG, readRecords } from "./refs.ts";
 
 /**
  * Prints HEAD and its branch. For a commit, it then prints the branches that end there, and those that hold it or have
@@ -33,4 +33,13 @@ export async function readCheckout(machine: MachineApi, { root, change }: GitArg
   if (end === head) return { commit: end, branch: own };
   const choices = ending.length > 0 ? ending : any;
   return { commit: end, branch: own && choices.includes(own) ? own : choices[0] };
+}
+
+/** Returns the branch that the folder had checked out at a time, with its tip now, if the reflog tells. */
+export async function checkoutAt(machine: MachineApi, root: string, time: number): Promise<Checkout | undefined> {
+  const { moves, branch: now, tips } = await readRecords(machine, root);
+  const later = moves.filter((entry) => entry.time * 1000 > time).flatMap((entry) => checkoutIn(entry)?.from ?? []);
+  const branch = later.at(-1) ?? now;
+  const commit = tips.get(`refs/heads/${branch}`);
+  return commit ? { commit, branch } : undefined;
 }

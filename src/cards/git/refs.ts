@@ -15,14 +15,14 @@ export const REFLOG = `reflog() { git -c log.showSignature=false log -g --date=u
 
 const READ = `${FIND_BRANCH}${REFLOG}branch=\${OVVI_BRANCH:-$branch}
 printf '%s\\n' "$head" "$branch" "$(git config init.defaultBranch | sed 1q)"
-git for-each-ref --format='R %(objectname) %(refname) %(symref)' refs/heads refs/remotes
+git for-each-ref --format='R %(objectname) %(refname) %(symref) %(upstream)' refs/heads refs/remotes
 reflog -${MAX_MOVES} HEAD | sed 's/^/H /'
 case $branch in ${HEADS}*) ;; *) exit 0 ;; esac
 log=$(reflog -${MAX_REFLOG} "$branch")
 printf '%s\\n' "$log" | sed 's/^/L /'
 starts=$(printf '%s\\n' "$log" | sed -n -E -e '/ reset: moving to HEAD/d' -e 's/^([0-9a-f]+) [^ ]+ (branch|reset): .*/\\1/p' \\
   -e 's/.* onto ([0-9a-f]+)$/\\1/p' | sed 50q)
-[ -z "$starts" ] || reflog HEAD --branches --remotes | grep -F "$starts" | sed -e 's/^/V /' -e 5000q`;
+reflog HEAD --branches --remotes | grep -F -e "\${starts:-Branch: renamed}" -e 'Branch: renamed' | sed -e 's/^/V /' -e 5000q`;
 
 export interface ReflogEntry {
   commit: string;
@@ -43,11 +43,13 @@ export interface BranchRecords {
   tips: Map<string, string>;
   /** The branches that the remotes call their default. */
   defaults: string[];
+  /** The ref that each local branch follows, by the branch's name. */
+  upstreams: Map<string, string>;
   /** The branch's own reflog, newest first. */
   log: ReflogEntry[];
   /** The latest entries of HEAD's reflog, newest first. */
   moves: ReflogEntry[];
-  /** The times at which HEAD or any branch stood where this one began, or where it was rebased to. */
+  /** The times at which HEAD or any branch stood where this one began, or where it was rebased to, and every renaming. */
   visits: ReflogEntry[];
 }
 
@@ -69,6 +71,7 @@ export async function readRecords(
     initial,
     tips: new Map(refs.flatMap(([commit = "", name = "", target]) => (target ? [] : [[name, commit]]))),
     defaults: refs.flatMap(([, name, target]) => (target && name?.endsWith("/HEAD") ? target : [])),
+    upstreams: new Map(refs.flatMap(([, name = "", , upstream]) => (upstream ? [[shortName(name), upstream]] : []))),
     log: parseReflog(marked("L")),
     moves: parseReflog(marked("H")),
     visits: parseReflog(marked("V")),

@@ -3,7 +3,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { ReviewHistory } from "../../rounds/history.ts";
 import { BRANCH, endOf, type GitArg, REVIEWED, UNCOMMITTED } from "../../text/git-arg.ts";
 import { type Base, baseName, findBase } from "./base.ts";
-import { type BranchRecords, branchIn, readRecords } from "./refs.ts";
+import { type BranchRecords, readRecords } from "./refs.ts";
 import { runGit } from "./run.ts";
 import { forerunnerRemark, sinceRound } from "./since.ts";
 
@@ -46,7 +46,7 @@ export async function findSides(machine: MachineApi, arg: GitArg, options: Sides
   const history =
     (await options.reviewOf?.({ commit: tip, branch })) ??
     new ReviewHistory(machine, { kind: "git", path: root, branch });
-  for (const name of history.subject.branch === branch ? formerNames(records) : []) await history.takeOver(name);
+  if (history.subject.branch === branch) await followRenames(history, records);
   const chosen = arg.base ?? (await history.readBase());
   const question = { root, records: branch ? records : { ...records, branch, log: [] }, tip, signal: options.signal };
   let found = await findBase(machine, { ...question, chosen });
@@ -70,9 +70,20 @@ export async function findSides(machine: MachineApi, arg: GitArg, options: Sides
   return { ...sides, old: parent.stdout.toString().trim() || undefined };
 }
 
-function formerNames({ log, tips }: BranchRecords): string[] {
-  const refs = log.flatMap(({ message }) => /^Branch: renamed (\S+) to /.exec(message)?.[1] ?? []);
-  return refs.flatMap((ref) => (tips.has(ref) ? [] : (branchIn(ref) ?? [])));
+/** Moves the rounds of a branch that was renamed to this one's name, or from it. */
+async function followRenames(history: ReviewHistory, records: BranchRecords): Promise<void> {
+  const { branch, log, visits, tips } = records;
+  const away = visits.filter(
+    ({ ref, message }) => ref !== "HEAD" && message.startsWith(`Branch: renamed refs/heads/${branch} `),
+  );
+  for (const { message, time } of [...away, ...log].reverse()) {
+    const [, from, to] = /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(message) ?? [];
+    if (!from || !to) continue;
+    const former = history.ofBranch(from);
+    // The old name may have been used again, for a branch with rounds of its own.
+    const last = tips.has(`refs/heads/${from}`) ? (await former.read()).rounds.at(-1) : undefined;
+    if (!last || last.time < (time + 1) * 1000) await former.moveTo(to);
+  }
 }
 
 /** An agent may have committed on the default branch before it made its own. */

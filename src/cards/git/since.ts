@@ -1,6 +1,6 @@
 import type { MachineApi } from "../../machine/contract.ts";
 import { codeOf, OvviError } from "../../protocol/errors.ts";
-import type { ReviewHistory } from "../../rounds/history.ts";
+import { isStored, type ReviewHistory } from "../../rounds/history.ts";
 import { baseName } from "./base.ts";
 import { fromLatin1 } from "./names.ts";
 import { type BranchRecords, checkoutIn } from "./refs.ts";
@@ -11,6 +11,9 @@ import { Trees } from "./trees.ts";
 const NAMED_FILES = 5;
 /** This many of the branches that were checked out last may be the one whose work a new branch goes on from. */
 const FORERUNNERS = 3;
+
+const OF_WORK_TREE =
+  "An earlier release kept that round as the whole work tree, so this may leave out what its card did not show.";
 
 interface Work {
   machine: MachineApi;
@@ -30,8 +33,8 @@ interface Reviewed {
 
 /** The old side of the changes since a round, and why that shows more than the person might expect. */
 export interface SinceRound {
-  old: string;
-  since: { tip: string; objects: string };
+  old?: string;
+  since?: { tip: string; objects: string };
   remarks: string[];
 }
 
@@ -39,7 +42,13 @@ export interface SinceRound {
 export async function sinceRound(work: Work, id?: string): Promise<SinceRound> {
   const { machine, root, history, base, branch } = work;
   const reviewed = (await roundIn(work, history, id)) ?? (await forerunnerOf(work));
-  if (!reviewed) throw new OvviError("bad_argument", `No review of ${branch ?? "this work"} has been sent yet.`);
+  if (!reviewed) {
+    const [old, why] = [
+      base?.fork ?? (work.tip || undefined),
+      `No review of ${branch ?? "this work"} has been sent yet`,
+    ];
+    return { old, remarks: [`${why}, so this shows all of the work.`] };
+  }
   // A round of this diff will need what the other branch's rounds have kept.
   if (reviewed.history !== history)
     await new Trees(machine, root, history.objects).borrow(`../../${reviewed.history.id}/objects`);
@@ -52,7 +61,11 @@ export async function sinceRound(work: Work, id?: string): Promise<SinceRound> {
   const name = base ? baseName(base.ref) : "the base";
   try {
     const baseline = await reviewed.work.baseline(reviewed.round, base?.fork, name);
-    return { since, old: baseline.tree, remarks: remarksOn(baseline, name) };
+    return {
+      since,
+      old: baseline.tree,
+      remarks: [...remarksOn(baseline, name), ...(isStored(reviewed.round) ? [OF_WORK_TREE] : [])],
+    };
   } catch (error) {
     if (codeOf(error) !== "failed") throw error;
     return wholeBranch("The files of that round can no longer be read");

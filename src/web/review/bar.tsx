@@ -94,11 +94,11 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
       const request = { scope, card, shown, listed, answers, note, to, pasted, lastSent: review.outcome.value?.time };
       const result = await home.answering(item, link.call("review.send", request));
       if (result && result.state !== "failed") {
+        review.closing.value = listed;
         // The person may have typed on meanwhile, here or in another window.
         const now = (await drafts.read(`note ${scope}`).catch(() => undefined))?.text ?? "";
         setNote(now.startsWith(note) ? now.slice(note.length).trimStart() : now);
         review.noting.value = false;
-        review.closings.value++;
         // A plan goes with its verdict, and so does a card on a device that can only answer.
         if (!card || !world.isFull.value) toast(outcomeWords(result));
       }

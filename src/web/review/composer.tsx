@@ -46,8 +46,8 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
     box.current?.focus({ preventScroll: true });
     box.current?.form?.scrollIntoView({ block: "nearest" });
     review.writing.value = new Map(review.writing.peek()).set(id, isNew ? undefined : comment);
-    const closings = review.closings.peek();
-    const stop = review.closings.subscribe((now) => now > closings && close());
+    const before = review.closing.peek();
+    const stop = review.closing.subscribe((ids) => ids !== before && ids.includes(id) && close());
     return () => {
       stop();
       review.writing.value = new Map([...review.writing.peek()].filter(([other]) => other !== id));
@@ -57,7 +57,8 @@ export function CommentComposer({ review, comment, isNew, label, close }: Props)
   const hasWords = (one: Comment): boolean =>
     one.text.trim() !== "" || one.suggestion !== undefined || replyTo !== undefined;
   function change(words: Pick<Comment, "text" | "suggestion">): void {
-    const changed = { ...comment, ...words };
+    // The comment moves with its file, if that is renamed while the box is open.
+    const changed = { ...comment, path: review.unsent.peek().find((one) => one.id === id)?.path ?? path, ...words };
     setTyped(changed);
     isEmptied.current = !hasWords(changed);
     if (hasWords(changed)) review.put(changed);

@@ -24,8 +24,8 @@ export class Review {
   readonly edits = signal<readonly UnsavedEdits[]>([]);
   /** The comments that have an open box, each as it was when that opened. A new comment was nothing. */
   readonly writing = signal<ReadonlyMap<string, Comment | undefined>>(new Map());
-  /** Counts the times that the comments' boxes have been told to close. */
-  readonly closings = signal(0);
+  /** The ids of the comments whose boxes have last been told to close. */
+  readonly closing = signal<readonly string[]>([]);
   /** Why this window's last attempt to send has failed. It outlasts the card, which goes when its machine does. */
   readonly fault = signal<string | undefined>(undefined);
   /** What each card has drawn, by its iid: the id of a diff, or the hash of the reviewed file. */

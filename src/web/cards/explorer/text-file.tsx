@@ -68,7 +68,12 @@ export function TextFile(props: FileProps): VNode {
   const lastRound = useLastRound(review, path, path === scopePath(review.scope) ? decoded?.text : undefined);
   const face = lastRound.changes ? "changes" : mode;
   // A box that stayed open in a hidden view would keep its comment out of the view that is shown.
-  useLayoutEffect(() => () => void review.closings.value++, [face]);
+  useLayoutEffect(
+    () => () => {
+      review.closing.value = [...review.writing.peek().keys()];
+    },
+    [face],
+  );
   const placing = face === "source" || (face === "preview" && format === "markdown");
   const isLoose = ({ span }: PlacedComment): boolean => !span || !placing;
   const loose = base || fault ? placed.filter(isLoose) : NONE;

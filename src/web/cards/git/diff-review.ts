@@ -27,13 +27,10 @@ export function useDiffReview(at: PaneRef, review: Review, root: string, change:
     const moves = movedPaths(files, earlier.current);
     earlier.current = files;
     shared.moves.value = moves;
-    const moving = new Set<string>();
-    return review.comments.subscribe((comments) => {
+    return review.unsent.subscribe((comments) => {
       for (const comment of comments) {
         const to = moves.get(comment.path.slice(root.length));
-        if (to === undefined || moving.has(comment.id) || review.writing.peek().has(comment.id)) continue;
-        moving.add(comment.id);
-        review.put({ ...comment, path: root + to });
+        if (to !== undefined) review.put({ ...comment, path: root + to });
       }
     });
   }, [shared, change]);
