@@ -32,31 +32,31 @@ case $common in /*) ;; *) common=$PWD/$common ;; esac
 head=$(git rev-parse -q --verify HEAD) || :
 `;
 
-/**
- * Blanking a config's filters would race with whoever writes the config, so git gets a repository with no config. A
- * value can hold a newline and then pass for a key, which is why each key is checked as it is read.
- */
-const ISOLATE = `filters=$(git config --name-only --get-regexp '^filter[.]') || :
+/** A value can hold a newline and then pass for a key, which is why each key is checked as it is read. */
+const READ_SETTINGS = `filters=$(git config --name-only --get-regexp '^filter[.]') || :
 set --
 while read -r key value; do
   case $key in ${KEPT.join("|")}) set -- "$@" -c "$key=\${value:-true}" ;; esac
 done <<END
 $(git config --get-regexp '^core[.]')
 END
+`;
 
-scratch=$(mktemp -d)
+/** Blanking a config's filters would race with whoever writes the config, so git gets a repository with no config. */
+const ISOLATE = `scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP PIPE TERM
 mkdir "$scratch/refs"
 echo 'ref: refs/heads/none' >"$scratch/HEAD"
 [ "$format" != sha256 ] || printf '[core]\\nrepositoryformatversion=1\\n[extensions]\\nobjectformat=sha256\\n' >"$scratch/config"
 ln -s "$common/info" "$common/shallow" "$own"/sharedindex.* "$scratch"
-# By its time git tells which entries it cannot trust.
-[ ! -f "$own/index" ] || cp -p "$own/index" "$scratch"
 unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS
 export GIT_DIR="$scratch" GIT_WORK_TREE="$PWD" GIT_OBJECT_DIRECTORY="$common/objects"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 `;
+
+/** The copy keeps the index's time, by which git tells which entries it cannot trust. */
+const COPY_INDEX = `[ ! -f "$own/index" ] || cp -p "$own/index" "$scratch"\n`;
 
 /**
  * Makes git write to a folder of ovvi's, in the home, and read the repository's objects too. The link avoids any colon
@@ -71,16 +71,23 @@ export GIT_OBJECT_DIRECTORY="$HOME/$OVVI_OBJECTS" GIT_ALTERNATE_OBJECT_DIRECTORI
 /**
  * Runs `script` in one round trip, where git sees the repository's files, objects and a copy of its index, but none of
  * its config, hooks or refs. Beside what `inRepository` gives, the script has `$filters` (empty if none is configured)
- * and, in `"$@"`, git's options for reading the work tree. `before` runs in the real repository.
+ * and, in `"$@"`, git's options for reading the work tree. `before` runs in the real repository. With
+ * `onlyObjects`, the script must read no file of the work tree, and has an empty index.
  */
 export function isolatedGit(
   machine: MachineApi,
   root: string,
   script: string,
-  { before = "", objects, ...extra }: GitOptions & { before?: string; objects?: string },
+  {
+    before = "",
+    objects,
+    onlyObjects,
+    ...extra
+  }: GitOptions & { before?: string; objects?: string; onlyObjects?: boolean },
 ): Promise<RunResult> {
   const env = { ...extra.env, ...(objects && { OVVI_OBJECTS: objects.replace(/^~\//, "") }) };
-  return inRepository(machine, root, before + ISOLATE + (objects ? KEEP_OBJECTS : "") + script, { ...extra, env });
+  const isolate = onlyObjects ? ISOLATE : READ_SETTINGS + ISOLATE + COPY_INDEX;
+  return inRepository(machine, root, before + isolate + (objects ? KEEP_OBJECTS : "") + script, { ...extra, env });
 }
 
 /**

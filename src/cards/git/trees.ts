@@ -38,7 +38,7 @@ export class Trees {
   /** Runs an `isolatedGit` script. Its input and its output are in Latin-1. */
   async run(script: string, input = "", env: Record<string, string> = {}): Promise<string> {
     const { machine, root, objects } = this;
-    const options = { objects, env, stdin: Buffer.from(input, "latin1"), limit: MAX_OUTPUT };
+    const options = { objects, onlyObjects: true, env, stdin: Buffer.from(input, "latin1"), limit: MAX_OUTPUT };
     const { stdout, truncated } = await isolatedGit(machine, root, script, options);
     if (truncated) throw new OvviError("failed", "too much has changed to compare");
     return stdout.toString("latin1");
@@ -86,8 +86,7 @@ export class Trees {
     const lines = entries
       .toSorted((a, b) => Number(isAbsent(b)) - Number(isAbsent(a)))
       .map((entry) => `${entry.mode} ${isAbsent(entry) ? tree : entry.id}\t${entry.path}\0`);
-    const script = `rm -f "$scratch/index"
-git read-tree "$TREE"
+    const script = `git read-tree "$TREE"
 git update-index -z --index-info
 git write-tree --missing-ok`;
     return (await this.run(script, lines.join(""), { TREE: tree })).trim();

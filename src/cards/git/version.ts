@@ -25,7 +25,7 @@ export async function readVersion(
   if (tree) {
     const env = { OVVI_BLOB: `${tree}:${path}` };
     const ran = await (objects
-      ? isolatedGit(machine, root, 'git cat-file blob "$OVVI_BLOB"', { objects, env, limit, signal })
+      ? isolatedGit(machine, root, 'git cat-file blob "$OVVI_BLOB"', { objects, onlyObjects: true, env, limit, signal })
       : runGit(machine, root, ["cat-file", "blob", env.OVVI_BLOB], { limit, signal }));
     if (ran.code === 0) return ran.stdout;
   } else {
