@@ -87,6 +87,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
   const switcher = (
     <Switcher
       {...{ changes: choices.changes, review, since, reread, compare }}
+      hasForerunner={change?.hasForerunner}
       isAlwaysSince={asked === REVIEWED}
       open={(word) => attempt(open(word))}
     />

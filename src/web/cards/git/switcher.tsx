@@ -32,19 +32,22 @@ interface Props {
   since?: string;
   /** The card's own label asks for the changes since the last review, so its change is shown only by opening it. */
   isAlwaysSince: boolean;
+  hasForerunner?: boolean;
   reread(): void;
   open(word: string): void;
   compare(round: string | undefined): void;
 }
 
 /** A new commit may leave the diff as it is, so the choices are read again whenever the menu is hovered or focused. */
-export function Switcher({ changes, review, since, isAlwaysSince, reread, open, compare }: Props): VNode | null {
+export function Switcher(props: Props): VNode | null {
+  const { changes, review, since, isAlwaysSince, reread, open, compare } = props;
   const rounds = review.rounds.value
     .flatMap(({ id, time, change }, at) =>
       change ? { word: SINCE + id, label: `Since ${roundName(at + 1, time)}` } : [],
     )
     .reverse();
-  if (rounds.length > 0 || since) rounds[0] = { word: SINCE + LAST_ROUND, label: "Since the last review" };
+  if (rounds.length > 0 || since || props.hasForerunner)
+    rounds[0] = { word: SINCE + LAST_ROUND, label: "Since the last review" };
   const current = changes.find((change) => change.current);
   if (!current && rounds.length === 0) return null;
   const options = (choices: readonly { word: string; label: string }[]): VNode[] =>
