@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
@@ -10,35 +11,15 @@ import { panesOf } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { CardScopes } from "../store/card-scopes.ts";
 import type { Drafts } from "../store/drafts.ts";
+import { Sender } from "../store/pending.ts";
 import type { Opener, ReviewRecords } from "../store/reviews.ts";
 import type { Writer } from "../store/writer.ts";
 import { moveNote } from "./notes.ts";
 
 export type OpenReview = PendingItem<"review">;
 
-export function askerOf({
-  machineId,
-  machine,
-  session,
-  pane,
-  agent,
-  agentId,
-  confined,
-  source,
-  payload,
-}: OpenReview): Opener {
-  return {
-    machineId,
-    machine,
-    session,
-    pane,
-    agent,
-    agentId,
-    confined,
-    source,
-    cwd: payload.cwd,
-    caller: payload.caller,
-  };
+export function askerOf(review: OpenReview): Opener {
+  return { ...v.parse(Sender, review), cwd: review.payload.cwd, caller: review.payload.caller };
 }
 
 export interface ScopesContext {

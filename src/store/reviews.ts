@@ -37,7 +37,6 @@ const Sending = v.object({
     v.object({
       mailbox: v.picklist(MAILBOXES),
       id: v.string(),
-
       by: Opener,
       message: v.optional(v.string()),
     }),

@@ -2,7 +2,7 @@ import type { MachineApi } from "../../machine/contract.ts";
 import { endOf, type GitArg } from "../../text/git-arg.ts";
 import type { Checkout } from "../kind.ts";
 import { inRepository } from "./isolated-git.ts";
-import { branchIn, checkoutIn, FIND_BRANCH, REFLOG, readRecords } from "./refs.ts";
+import { branchIn, checkoutIn, FIND_BRANCH, REFLOG, readRecords, shortName } from "./refs.ts";
 
 /**
  * Prints HEAD and its branch. For a commit, it then prints the branches that end there, and those that hold it or have
@@ -24,9 +24,7 @@ export async function readCheckout(machine: MachineApi, { root, change }: GitArg
   const [head = "", ref = "", ...lists] = stdout.toString().split("\n");
   if (!end) return { commit: head, branch: branchIn(ref) };
   const [ending = [], holding = [], former = []] = lists.map((list) =>
-    list
-      .split(" ")
-      .flatMap((name) => (name && !name.endsWith("/HEAD") ? name.replace(/^refs\/(heads|remotes)\//, "") : [])),
+    list.split(" ").flatMap((name) => (name && !name.endsWith("/HEAD") ? shortName(name) : [])),
   );
   const [own, any] = [branchIn(ref), [...ending, ...holding, ...former]];
   if (likely && any.includes(likely)) return { commit: end, branch: likely };

@@ -51,7 +51,7 @@ export function TextChanges({ review, path, note, before, after, show }: Props):
       );
     });
   }, [earlier, hunks]);
-  const threads = (hunk?: NonNullable<typeof hunks>[number]): VNode[] | undefined =>
+  const threads = (hunk: NonNullable<typeof hunks>[number]): VNode[] | undefined =>
     byHunk
       .get(hunk)
       ?.map(({ comment, span }) => (

@@ -10,8 +10,6 @@ import { useListedFiles } from "./listed-files.ts";
 import { useNearRows } from "./near-rows.ts";
 import "./list.css";
 
-export { CommentCount } from "./comment-count.tsx";
-
 interface Props {
   files: readonly FileDiff[];
   folds: Folds;

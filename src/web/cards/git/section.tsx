@@ -6,8 +6,8 @@ import type { DiffLayout, Line } from "../../diff/lines.ts";
 import { CommentOnFile, FileLines } from "../../diff/review/file-lines.tsx";
 import type { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { Icon } from "../../ui/icon.tsx";
+import { CommentCount } from "./comment-count.tsx";
 import type { Folds } from "./folds.ts";
-import { CommentCount } from "./list.tsx";
 import { WithoutLines } from "./without-lines.tsx";
 import "./section.css";
 
