@@ -107,7 +107,7 @@ test("a large change's first files come early", async () => {
   repo.write(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [n, `${n}\n`])));
   const readings = followDiff(machine, await argOf("uncommitted"), signal, { early: true });
   const [first, whole] = [(await readings.next()).value, (await readings.next()).value];
-  expect(first).toMatchObject({ files: whole.files.slice(0, 30), partial: true });
+  expect(first).toEqual({ ...whole, files: whole.files.slice(0, 30), partial: true });
   expect([whole.files.length, whole.partial]).toEqual([100, undefined]);
   await readings.return(undefined);
 });
