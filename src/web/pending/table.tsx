@@ -33,9 +33,11 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
 export function Pending<Name extends PendingKindName>({
   item,
   place,
+  afterConversation = false,
 }: {
   item: PendingItem<Name>;
   place: ItemPlace;
+  afterConversation?: boolean;
 }): VNode {
   const link = useLink();
   const world = useWorld();
@@ -89,6 +91,7 @@ export function Pending<Name extends PendingKindName>({
     <fieldset
       class="pending-item"
       ref={element}
+      data-place={place}
       aria-disabled={!steady}
       tabIndex={place === "home" ? -1 : undefined}
       onKeyDown={press}
@@ -115,6 +118,7 @@ export function Pending<Name extends PendingKindName>({
         missed={late?.note}
         place={place}
         inAgentRow={inAgentRow}
+        afterConversation={afterConversation}
         isSteady={isSteady}
       />
     </fieldset>
