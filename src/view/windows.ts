@@ -18,6 +18,8 @@ export interface WindowState {
   session?: SessionRef;
   /** The selected tab, which is absent while its session has no tabs. */
   tab?: string;
+  /** The agent whose screen is open. No pane that is new comes into view there by itself. */
+  agent?: string;
   /** The pane that has the keyboard focus, while the page itself has the focus. */
   focused?: PaneRef;
   /** The panes on screen, including floats. */
@@ -30,7 +32,7 @@ export interface WindowState {
 export type WindowEvent =
   | { type: "flash"; at: PaneRef }
   /** The person clicked a desktop notification. */
-  | { type: "show"; at: PaneRef };
+  | { type: "show"; at: PaneRef; agentId?: string };
 
 export interface OpenWindow {
   state: WindowState;
@@ -85,10 +87,10 @@ export class Windows {
    */
   async comesIntoView(at: PaneRef, tab: string | undefined, beside?: PaneRef): Promise<boolean> {
     const deadline = AbortSignal.timeout(DRAWING_MS);
-    const due = ({ state }: OpenWindow): boolean =>
-      tab === undefined ||
+    const showsItsTab = (state: WindowState): boolean =>
       (beside !== undefined && state.panes.some((ref) => samePane(ref, beside))) ||
       (state.session !== undefined && sameSession(state.session, at) && (state.tab ?? tab) === tab);
+    const due = ({ state }: OpenWindow): boolean => tab === undefined || (!state.agent && showsItsTab(state));
     while (this.showing(at).length === 0 && this.visible().some(due) && !deadline.aborted)
       await this.changes.next(deadline);
     return this.showing(at).length > 0;
@@ -117,8 +119,8 @@ export class Windows {
     return { dirty: told.some(({ dirty }) => dirty), error: told.find(({ error }) => error)?.error };
   }
 
-  show(at: PaneRef): void {
-    this.open[0]?.send({ type: "show", at });
+  show(at: PaneRef, agentId?: string): void {
+    this.open[0]?.send({ type: "show", at, agentId });
   }
 
   /** Posts one browser notification, however many windows there are. */
