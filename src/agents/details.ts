@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import { Semaphore } from "../async/semaphore.ts";
 import { runGit } from "../cards/git/run.ts";
 import type { Machine } from "../machine/machine.ts";
+import { MAX_NAME_LENGTH as NAME_LENGTH } from "../protocol/agent-name.ts";
 import { brief } from "../protocol/text.ts";
 import { loadAgent } from "./table.ts";
 import type { AgentView } from "./view.ts";
 
-const NAME_LENGTH = 120;
 const READ_MS = 10_000;
 const AT_ONCE = 3;
 /** How long the details of an agent stand while its state does not change. */

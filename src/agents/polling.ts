@@ -42,7 +42,7 @@ export class Polling {
       if (agents.hookedOn(machine.id).length === 0) await agents.changes.next(signal, TICK_MS * TICKS_WITHOUT);
       const watched = windows.count > 0 || this.context.hasMessages();
       const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
-      if (due) await this.removeGone();
+      if (due) await Promise.all([this.removeGone(), agents.handOverNames(machine).catch(() => {})]);
       await this.poll(due && watched ? ["needs_you", "working"] : due || watched ? ["needs_you"] : []);
     }
     await Promise.all([screens, details]);

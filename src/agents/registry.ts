@@ -3,15 +3,17 @@ import { Changes } from "../async/changes.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import type { Machine } from "../machine/machine.ts";
 import { isUnseen } from "../protocol/agent-state.ts";
+import { OvviError } from "../protocol/errors.ts";
 import { type Asker, ownPaneOf, type Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord, AgentRecords } from "../store/agents.ts";
 import type { ChatRecords } from "../store/chats.ts";
 import { ChatViews } from "./chat-views.ts";
-import { AgentDetails } from "./details.ts";
+import { AgentDetails, titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
 import { agentIdOf, paneAgentId } from "./identity.ts";
 import { hookedView, mergeSightings, paneView } from "./merge.ts";
+import { GivenNames, type NameKeys, nameKeys } from "./names.ts";
 import { readScreen, type ScreenShows, Screens } from "./screen.ts";
 import { type Seats, seatsAfter } from "./seats.ts";
 import type { AgentView } from "./view.ts";
@@ -28,6 +30,7 @@ interface RegistryContext {
 export class Agents {
   readonly changes = new Changes();
   readonly chats: ChatViews;
+  readonly names = new GivenNames(() => this.changed());
   private readonly details = new AgentDetails(() => this.changed());
   private readonly screens = new Screens(() => this.changed());
   private readonly byId = new Map<string, HookedAgent>();
@@ -132,6 +135,23 @@ export class Agents {
     if (agent?.log) await machine?.agents.append({ log: agent.log, line }).catch(() => {});
   }
 
+  /** Gives the agent a title, for every listener. An empty title goes back to the program's own. */
+  async rename(id: string, title: string): Promise<void> {
+    const agent = this.find(id);
+    if (!agent) throw new OvviError("bad_argument", "That agent has quit.");
+    const machine = this.context.sessionIndex.sessionsOf(agent.machine)?.machine;
+    if (!machine) throw new OvviError("failed", "The agent's machine, which keeps its name, is not connected.");
+    const target = this.hooked(agent.id) ? undefined : this.targetOf(agent);
+    const foreground = await target?.session.controls?.foreground(target.pane.id);
+    await this.names.give(machine, this.nameKeysOf(agent), titleFrom(title) ?? "", foreground?.group);
+  }
+
+  async handOverNames(machine: Machine): Promise<void> {
+    if (!this.names.hasAny(machine.id)) return;
+    for (const agent of this.all().filter((one) => one.machine === machine.id))
+      await this.names.handOver(machine, this.nameKeysOf(agent));
+  }
+
   /** Reads the pane's screen now. The state that it returns leaves out the items, which hold up no terminal. */
   async look(target: Target): Promise<Pick<AgentView, "state" | "paused"> & { shows: ScreenShows }> {
     const [running, chat, at] = [this.programIn(target), this.chats.of(target), Date.now()];
@@ -165,6 +185,16 @@ export class Agents {
     return this.chats.conversation(target, this.programIn(target), this.hookedIn(target)?.record);
   }
 
+  /** A sandbox can claim any pane, so its agent has none here. */
+  private targetOf({ pane, confined }: AgentView): Target | undefined {
+    return pane && !confined ? this.context.sessionIndex.find(pane) : undefined;
+  }
+
+  private nameKeysOf(agent: AgentView): NameKeys {
+    // An agent that another has started inherits the pane, and only the one that runs there has a `paneId`.
+    return nameKeys(agent.program, this.hooked(agent.id)?.record, agent.paneId ? this.targetOf(agent) : undefined);
+  }
+
   private changed(): void {
     this.views = undefined;
     this.changes.announce();
@@ -186,6 +216,10 @@ export class Agents {
     const ids = new Set(views.map(({ id }) => id));
     for (const table of [this.screens, this.details]) table.keepOnly(ids);
     this.seen = new Set(views.flatMap(({ id, state }) => (state === "done" && this.seen.has(id) ? id : [])));
-    return views.map((view) => ({ ...view, ...this.details.of(view.id), seen: view.seen || this.seen.has(view.id) }));
+    return views.map((view) => {
+      const given = this.names.hasAny(view.machine) && titleFrom(this.names.of(view.machine, this.nameKeysOf(view)));
+      const seen = view.seen || this.seen.has(view.id);
+      return { ...view, ...this.details.of(view.id), ...(given && { title: given, renamed: true }), seen };
+    });
   }
 }

@@ -1,6 +1,11 @@
 import type { AgentState } from "../protocol/agent-state.ts";
 import type { PaneRef } from "../session/ref.ts";
 
+export interface ContextUse {
+  used: number;
+  size?: number;
+}
+
 /** An agent, as every window and command sees it. */
 export interface AgentView {
   id: string;
@@ -15,8 +20,12 @@ export interface AgentView {
   /** The repository's name, which all its worktrees share. */
   repository?: string;
   branch?: string;
-  /** The program's own name for the conversation, or else its first prompt. */
+  /** The name that the person gave, or else the program's own name for the conversation, or else its first prompt. */
   title?: string;
+  /** Set if the person gave the title. */
+  renamed?: boolean;
+  /** The tokens that are in the model's context now, and how many fit, as far as the program tells. */
+  context?: ContextUse;
   state: AgentState;
   /** When the state began, in milliseconds since 1970. Only hooks and items tell that. */
   since?: number;

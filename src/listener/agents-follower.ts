@@ -78,6 +78,7 @@ export class AgentsFollower {
       if ("log" in news) logs.read(news);
       else if ("logGone" in news) logs.drop(news.logGone);
       else if ("messages" in news) this.outbox = news;
+      else if ("names" in news) this.listener.services.agents.names.hear(this.machine.id, news.names);
       else if ("item" in news) listing.read(news);
       else if ("itemGone" in news) listing.drop(news.itemGone);
       else if ("abandoned" in news)

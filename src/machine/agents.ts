@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { isLogName } from "../protocol/agent-log.ts";
+import { MAX_NAME_LENGTH } from "../protocol/agent-name.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES } from "../protocol/paths.ts";
 import { Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
@@ -49,10 +50,25 @@ const ItemNews = v.object({
 });
 export type ItemNews = v.InferOutput<typeof ItemNews>;
 
+/** A machine keeps this many of the names that the person has given, the newest first. */
+export const MAX_NAMES = 400;
+
+/** A name that the person has given to an agent. With `pid`, it counts only while that process runs. */
+export const GivenName = v.object({
+  key: v.pipe(v.string(), v.regex(/^[0-9a-f]{12}$/)),
+  title: v.pipe(v.string(), v.maxLength(MAX_NAME_LENGTH)),
+  pid: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(2))),
+});
+export type GivenName = v.InferOutput<typeof GivenName>;
+
+const NamesNews = v.object({ names: v.pipe(v.array(GivenName), v.maxLength(MAX_NAMES)) });
+export type NamesNews = v.InferOutput<typeof NamesNews>;
+
 const AgentNews = v.union([
   LogNews,
   v.object({ logGone: LogRef }),
   OutboxNews,
+  NamesNews,
   ItemNews,
   v.object({ itemGone: SlotSchema }),
   /** The item's caller has gone, so the item waits only for a listener to end it. */
@@ -68,7 +84,7 @@ const claim = v.object({ key: v.string() });
 export const agentsContract = {
   ...messagesContract,
   agents: {
-    /** Yields every log, open item and message, and then each change. */
+    /** Yields every log, name, open item and message, and then each change. */
     watch: stream(NoParams, AgentNews),
     /** With `first`, the line is added only if there is no log yet, and with `age` only if no event there is newer. */
     append: call(
@@ -82,6 +98,8 @@ export const agentsContract = {
     ),
     /** Removes a log, unless it has changed since that version. */
     remove: call(v.object({ log: LogRef, version: ShortText }), NoResult),
+    /** Keeps a name, or removes it if its title is empty. */
+    name: call(GivenName, NoResult),
   },
   items: {
     /** Leaves a taken request open for every listener. Returns false if it has ended. Idempotent. */

@@ -1,3 +1,6 @@
+/** The limit for a title, and for the name of a repository or a branch. */
+export const MAX_NAME_LENGTH = 120;
+
 interface Named {
   program: string;
   folder: string;

@@ -11,9 +11,14 @@ const OF_REQUEST = { test: (name: string): boolean => isRequestId(name.split("."
 
 const OF_AGENT = { test: (name: string): boolean => logNameOf(name) !== undefined };
 
+const GIVEN_NAME = /^[0-9a-f]{12}\.name(\.\w+\.tmp)?$/;
+
 /** All that ovvi writes in `~/.cache/ovvi`. A name that is missing here stays behind when ovvi is removed. */
 export const CACHE_LAYOUT: Layout = [
-  { name: /^(rpc|sandbox|agents)$/, holds: [{ name: OF_REQUEST }, { name: OF_AGENT }, { name: /^\w+\.wake$/ }] },
+  {
+    name: /^(rpc|sandbox|agents)$/,
+    holds: [{ name: OF_REQUEST }, { name: OF_AGENT }, { name: GIVEN_NAME }, { name: /^\w+\.wake$/ }],
+  },
   { name: /^messages$/, holds: [{ name: OF_REQUEST }, { name: /^\d+\.\d+\.bell$/ }] },
   { name: /^bin$/, holds: [{ name: UPLOADED }, { name: /^(ovvi(-edit|-browse|-bell)?|current)(\.\w+\.tmp)?$/ }] },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },

@@ -13,6 +13,8 @@ export const messagesContract = {
     send: call(v.object({ id: RequestId, agent: Name, text: v.string() }), NoResult),
     /** Records that the person has looked at an agent that is done or has failed. */
     seen: call(v.object({ id: Name }), NoResult),
+    /** Gives the agent a title, which is cut to one line of `MAX_NAME_LENGTH`. An empty one goes back to the program's. */
+    rename: call(v.object({ id: Name, title: v.string() }), NoResult),
   },
   messages: {
     /** Stops a message from being delivered, and returns its whole text. It stays until it is discarded. */
@@ -38,6 +40,7 @@ export function messagesApi(
         await messages.send({ ...sending, limited });
       },
       seen: ({ id }) => agents.markSeen(id),
+      rename: ({ id, title }) => agents.rename(id, title),
     },
     messages: {
       takeBack: (ref) => messages.takeBack(ref),

@@ -12,6 +12,7 @@ import { ItemReader, itemIdOf } from "./item-reader.ts";
 import { ItemFiles } from "./items.ts";
 import { LogReader } from "./log-reader.ts";
 import { messageFiles, OutboxReader } from "./messages.ts";
+import { isNameFile, NameReader, writeName } from "./names.ts";
 
 const RESCAN_MS = 1000;
 
@@ -38,6 +39,7 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
         const log = new AgentLog(home, mailbox, name);
         if (log.version() === version) log.remove();
       },
+      name: async (name) => writeName(home, name),
     },
     items: {
       post: async ({ id, file }) => items.post(id, file),
@@ -49,6 +51,10 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
   };
 }
 
+function isOfAgent(file: string): boolean {
+  return Boolean(logNameOf(file) ?? itemIdOf(file)[0]) || isNameFile(file);
+}
+
 async function* watchAgents(
   { home, mailbox, canWatch }: Options,
   items: ItemFiles,
@@ -56,10 +62,11 @@ async function* watchAgents(
 ): AsyncGenerator<AgentNews> {
   const hinted = new Changes();
   const [logs, open, outbox] = [new LogReader(home), new ItemReader(home, mailbox), new OutboxReader(home)];
+  const given = new NameReader(home);
   const watchers = new Map<string, { identity: string; watcher?: FSWatcher }>();
 
   /** Lists a folder, and watches it afresh if it has been replaced. Without a watch, the rescan still finds all. */
-  function list(folder: string, matters = (file: string): unknown => logNameOf(file) ?? itemIdOf(file)[0]): string[] {
+  function list(folder: string, matters = isOfAgent): string[] {
     try {
       if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { recursive: true, mode: 0o700 });
       const stats = lstatSync(folder);
@@ -92,7 +99,7 @@ async function* watchAgents(
         items.finishAnswers(names.rpc);
       }
       let count = 0;
-      for (const source of [messages, logs.news(names), open.news(names, timed)]) {
+      for (const source of [messages, given.news(names.rpc), logs.news(names), open.news(names, timed)]) {
         for (const news of source) {
           count++;
           yield news;
