@@ -31,6 +31,7 @@ const WindowStateSchema: v.GenericSchema<unknown, WindowState> = v.object({
   notifies: v.boolean(),
   session: v.optional(InSession),
   tab: v.optional(Name),
+  agent: v.optional(Name),
   focused: v.optional(At),
   panes: v.pipe(v.array(At), v.maxLength(MAX_PANES)),
   problems: v.pipe(
@@ -40,7 +41,13 @@ const WindowStateSchema: v.GenericSchema<unknown, WindowState> = v.object({
 });
 
 /** The page posts this notification unless `until` (ms since 1970) has passed: by then the desktop has posted it. */
-export type NotificationEvent = NotificationText & { type: "notification"; id: number; at?: PaneRef; until: number };
+export type NotificationEvent = NotificationText & {
+  type: "notification";
+  id: number;
+  at?: PaneRef;
+  agentId?: string;
+  until: number;
+};
 
 /** The methods that a paired page can call. Whatever a stream holds is released when the stream or its socket ends. */
 export const windowContract = {
