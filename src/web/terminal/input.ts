@@ -5,6 +5,7 @@ import { isComposing, isShortcut } from "../ui/keys.ts";
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" } as const;
 /** The `keyCode` of a key that an input method has taken. */
 const TAKEN_KEY = 229;
+const REPORTS = ["\x1b[<", "\x1b[M", "\x1b[I", "\x1b[O"];
 const MAX_PASTE = 1_000_000;
 
 export interface InputTarget {
@@ -13,6 +14,12 @@ export interface InputTarget {
   inControl(): boolean;
   scrolledBack(): boolean;
   refuse(reason: string): void;
+}
+
+/** Whether the input is a key or a paste. xterm.js writes its reports of the mouse and the focus as text too. */
+export function isTyping(input: TerminalInput): boolean {
+  if ("text" in input) return !REPORTS.some((start) => input.text.startsWith(start));
+  return "keys" in input || "paste" in input;
 }
 
 /** Turns the person's keys and pastes into input for the pane. A paste with no text is left to `pasteImage`. */

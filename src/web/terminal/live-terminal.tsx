@@ -8,7 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
 import type { EarlyInput } from "./early-input.ts";
-import { forwardInput, type InputTarget } from "./input.ts";
+import { forwardInput, type InputTarget, isTyping } from "./input.ts";
 import { KeyRow } from "./key-row.tsx";
 import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
@@ -84,6 +84,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       send(input) {
         const modified = ctrl.value ? withCtrl(input) : undefined;
         if (modified) ctrl.value = false;
+        if (isTyping(input)) xterm.follower.resume();
         feed.send(modified ?? input);
       },
       inControl: () => feed.inControl.value,

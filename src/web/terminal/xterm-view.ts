@@ -1,22 +1,19 @@
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
+import { CursorFollower } from "./cursor-follower.ts";
 import type { Room } from "./room.ts";
 
 /** The alternate screen is never reflowed. On the normal screen, narrowing can leave every row one place too low. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
 /** herdr wraps each frame in this mode, after which xterm.js redraws every row. Frames come whole, so it is ignored. */
 const SYNCHRONIZED_OUTPUT = 2026;
-/** An agent keeps its status in the rows below the cursor. */
-const ROWS_FROM_CURSOR = 5;
 
 /** An xterm.js that draws a pane's frames, in whatever room the layout gives it. */
 export class XtermView {
   readonly terminal: Terminal;
+  readonly follower: CursorFollower;
   private readonly host: HTMLElement;
   private readonly stopFollowingFont: () => void;
-  private readonly resizes = new ResizeObserver(() => this.showCursor());
-  /** Where the view was last scrolled to, other than by the person. */
-  private followedTo = 0;
 
   constructor(private readonly room: Room) {
     const { host, fontFamily, fontSize } = room;
@@ -43,8 +40,7 @@ export class XtermView {
     this.terminal.open(host);
     this.terminal.textarea?.setAttribute("data-main-focus", "");
     this.terminal.write(ALTERNATE_SCREEN);
-    const screen = host.querySelector(".xterm-screen") as Element;
-    for (const element of [host, screen]) this.resizes.observe(element);
+    this.follower = new CursorFollower(this.terminal, host);
     this.stopFollowingFont = fontSize.subscribe((size) => {
       this.terminal.options.fontSize = size;
     });
@@ -52,7 +48,7 @@ export class XtermView {
 
   dispose(): void {
     this.stopFollowingFont();
-    this.resizes.disconnect();
+    this.follower.stop();
     this.terminal.dispose();
   }
 
@@ -67,26 +63,14 @@ export class XtermView {
       ),
     );
     this.trim();
-    this.showCursor();
+    this.follower.follow();
   }
 
-  /** Scrolls to the cursor, if the pane is too tall for the room. */
-  private showCursor(): void {
-    const { terminal, host } = this;
-    if (this.room.cells().rows >= terminal.rows) return;
-    const lowest = host.scrollHeight - host.clientHeight;
-    const personIsReading = host.matches(":hover") && Math.abs(host.scrollTop - Math.min(this.followedTo, lowest)) > 1;
-    if (personIsReading) return;
-    const shownRows = terminal.buffer.active.cursorY + ROWS_FROM_CURSOR;
-    host.scrollTop = (shownRows / terminal.rows) * host.scrollHeight - host.clientHeight;
-    this.followedTo = host.scrollTop;
-  }
-
-  /** Cuts off the blank columns at the right, so that the view scrolls sideways only where there is text to see. */
+  /** Cuts off the blank columns at the right, so that the view scrolls sideways only to text or to the cursor. */
   private trim(): void {
     const { buffer, cols, rows } = this.terminal;
     const cell = buffer.active.getNullCell();
-    let used = 0;
+    let used = this.follower.isHidden ? 0 : Math.min(buffer.active.cursorX + 1, cols);
     for (let y = 0; y < rows; y++) {
       const line = buffer.active.getLine(y);
       let end = cols;
