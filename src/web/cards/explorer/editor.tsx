@@ -21,6 +21,8 @@ import { isNewCause } from "./reveal.ts";
 import "./editor.css";
 
 const PROSE = /\.(md|markdown|txt)$/i;
+/** Code wraps too on a small screen, and where a finger would have to scroll sideways. */
+const WRAPS = "(max-width: 700px), (pointer: coarse)";
 
 interface Props {
   buffer: FileBuffer;
@@ -93,7 +95,7 @@ export function behaviourFor(path: string, text: string): Extension {
         data !== null && !data.getData("text/plain") && !data.getData("text/uri-list"),
     }),
     EditorView.contentAttributes.of({ "aria-label": path }),
-    PROSE.test(path) ? EditorView.lineWrapping : [],
+    PROSE.test(path) || matchMedia(WRAPS).matches ? EditorView.lineWrapping : [],
     indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(text)?.[1] ?? "  "),
     highlightActiveLineGutter(),
     highlightSpecialChars(),
