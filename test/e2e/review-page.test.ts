@@ -122,6 +122,11 @@ test("what is typed goes with the verdict, however its box was left, and only Ca
   const wanted = ["Another line", "Reloaded", "Still open", "Viewed"];
   const listed = page.getByRole("list", { name: "Comments to send" }).locator(".said");
   expect((await listed.allTextContents()).sort()).toEqual(wanted);
+  // The box stays while a review waits, so every press leads into it.
+  for (let presses = 0; presses < 2; presses++) {
+    await page.getByRole("button", { name: "Write to the agent" }).click();
+    await page.locator(".review-bar textarea:focus").waitFor();
+  }
   await page.getByRole("button", { name: "Request changes" }).click();
   expect((await asked).json.comments.map(({ text }) => text)).toEqual(wanted);
   await page.getByText(/^Changes requested\. Sent to .*, with 4 comments\.$/).waitFor();

@@ -10,17 +10,25 @@ import { countOf, nameIn } from "./names.ts";
 import type { Review } from "./state.ts";
 import "./to-send.css";
 
+interface Props {
+  review: Review;
+  /** Whether the comments are shown. What the person may not expect of the next round is said in any case. */
+  listed: boolean;
+  /** Opens the list on a phone too. */
+  startsOpen: boolean;
+}
+
 /** Lists all that goes with the next round, and says what else the person has typed that does not. */
-export function ToSend({ review }: { review: Review }): VNode {
+export function ToSend({ review, listed, startsOpen }: Props): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const { attempt } = useToasts();
-  const [isOpen, setOpen] = useState(!useBrowserState().phone.peek());
+  const [isOpen, setOpen] = useState(!useBrowserState().phone.peek() || startsOpen);
   const [{ scope }, comments] = [review, review.unsent.value];
   const standings = review.standings.value;
   return (
     <div class="to-send">
-      {comments.length > 0 && (
+      {listed && comments.length > 0 && (
         <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary>{countOf(comments.length)} to send</summary>
           {isOpen && (

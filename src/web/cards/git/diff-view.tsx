@@ -9,6 +9,7 @@ import { DiffReviewContext } from "../../diff/review/state.ts";
 import { ViewportObserver } from "../../diff/viewport-observer.ts";
 import { OpenComments } from "../../review/open-comments.tsx";
 import { type Review, steadyList } from "../../review/state.ts";
+import { useBrowserState } from "../../state/parts.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { CommitHeader } from "./commit.tsx";
@@ -38,16 +39,21 @@ interface Props {
   root: string;
   review: Review;
   switcher: ComponentChildren;
+  /** Says what is compared. A phone shows it only with the other options. */
   notice: ComponentChildren;
+  /** Comes before the first file, and scrolls away with it. */
+  preface: ComponentChildren;
   /** Stands in for the files when there are none. */
   empty: ComponentChildren;
 }
 
 /** Shows the list of files beside their diffs. The reading place is kept when the diff or the layout changes. */
-export function DiffView({ change, fault, placeName, root, review, switcher, notice, empty }: Props): VNode {
+export function DiffView({ change, fault, placeName, root, review, switcher, notice, preface, empty }: Props): VNode {
   const { files, commit, remarks } = change;
   const [layout, setLayout] = useState<DiffLayout>(localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified");
   const [listed, setListed] = useState(false);
+  const phone = useBrowserState().phone.value;
+  const [optionsShown, setOptionsShown] = useState(false);
   const [keysShown, setKeysShown] = useState(false);
   const [findsAsked, setFindsAsked] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
@@ -97,21 +103,40 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
     );
   }
 
+  const findButton = <IconButton icon="search" label="Find (/)" onClick={find} />;
+  const layouts = <Segments label="Layout" choices={LAYOUTS} value={layout} choose={chooseLayout} />;
   return (
-    <div class="card git" data-listed={listed}>
+    <div class="card git" data-listed={listed} data-phone={phone || undefined}>
       <div class="toolbar">
         <IconButton icon="menu" label="List the files" aria-expanded={listed} onClick={() => setListed(!listed)} />
         {switcher}
         <Summary change={change} folds={folds} />
-        <IconButton icon="search" label="Find (/)" onClick={find} />
-        <IconButton icon="keyboard" label="Keys (?)" onClick={() => setKeysShown(!keysShown)} />
-        <Segments label="Layout" choices={LAYOUTS} value={layout} choose={chooseLayout} />
+        {phone ? (
+          <IconButton
+            icon="more"
+            label="Options"
+            aria-expanded={optionsShown}
+            onClick={() => setOptionsShown(!optionsShown)}
+          />
+        ) : (
+          <>
+            {findButton}
+            <IconButton icon="keyboard" label="Keys (?)" onClick={() => setKeysShown(!keysShown)} />
+            {layouts}
+          </>
+        )}
       </div>
+      {phone && optionsShown && (
+        <div class="toolbar options">
+          {layouts}
+          {findButton}
+        </div>
+      )}
       {keysShown && <KeyList />}
       {findsAsked > 0 && (
         <FindBar files={files} scroller={scroller} asked={findsAsked} show={show} close={stopFinding} />
       )}
-      {notice}
+      {(!phone || optionsShown) && notice}
       {(fault ? [fault] : remarks).map((remark) => (
         <p key={remark} class="caution" role="status">
           {remark}
@@ -120,6 +145,7 @@ export function DiffView({ change, fault, placeName, root, review, switcher, not
       <div class="columns">
         {files.length > 0 && <FileList files={files} folds={folds} current={current} choose={choose} />}
         <div class="diffs" ref={scroller} tabIndex={-1} onScroll={track}>
+          {preface && <div class="preface">{preface}</div>}
           <OpenComments review={review} isDrawn={(comment) => byPath.has(review.pathOf(comment))} go={showComment} />
           {commit && <CommitHeader commit={commit} />}
           {(!change.partial || files.length === 0) && <CommentsElsewhere files={files} />}

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { BRANCH, parseGitArg, REVIEWED, UNCOMMITTED, wordFor } from "../../../text/git-arg.ts";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { useReview } from "../../review/state.ts";
-import { useLink, useScreen, useToasts } from "../../state/parts.ts";
+import { useBrowserState, useLink, useScreen, useToasts } from "../../state/parts.ts";
 import { paneKey } from "../../state/world.ts";
 import { Button } from "../../ui/button.tsx";
 import type { PaneContentProps } from "../../ui/pane-props.ts";
@@ -44,6 +44,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
   const link = useLink();
   const screen = useScreen();
   const { attempt } = useToasts();
+  const { phone } = useBrowserState();
   const { change, fault, source } = useShownDiff(at, visible, { since, ignoreSpace });
   const { root, change: asked, base: givenBase } = parseGitArg(pane.arg) ?? { root: pane.arg, change: UNCOMMITTED };
   const review = useReview(pane.scope ?? "", visible);
@@ -68,6 +69,11 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
   }
   const isOffered =
     !since && (change?.hasForerunner || (pane.review && review.rounds.value.some((round) => round.change)));
+  const offer = isOffered && (
+    <Button primary onClick={() => compare(LAST_ROUND)}>
+      Show changes since the last review
+    </Button>
+  );
   const notice = (
     <Comparison
       branch={change?.branch}
@@ -77,11 +83,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
       ignoreSpace={ignoreSpace}
       setIgnoreSpace={setIgnoreSpace}
     >
-      {isOffered && (
-        <Button primary onClick={() => compare(LAST_ROUND)}>
-          Show changes since the last review
-        </Button>
-      )}
+      {!phone.value && offer}
     </Comparison>
   );
   const switcher = (
@@ -106,6 +108,7 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
           review={review}
           switcher={switcher}
           notice={notice}
+          preface={phone.value && offer}
           empty={<NoFiles change={shown} fault={fault} ignoreSpace={ignoreSpace} />}
         />
       </FileSourceContext>
