@@ -22,6 +22,7 @@ interface CardReviews {
   isUnfinished(machine: string, card: CardLabel): boolean;
   /** Is called before a card shows that content. */
   assign(machine: string, iid: string, content: AskedContent): void;
+  closed(machine: string, iid: string): void;
 }
 
 /** Puts cards into sessions, and changes what they show. */
@@ -52,12 +53,12 @@ export class CardPlacer {
       placement.checkWanted?.();
       if (reuse) await session.refresh?.();
       placement.checkWanted?.();
-      const found = panesOf(session).find(({ label }) => {
+      const found = panesOf(session).find(({ label, unlisted }) => {
         const card = parseLabel(label);
-        return reuse && card && sameContent(card, content) && (reuse === true || reuse(card.iid));
+        return reuse && !unlisted && card && sameContent(card, content) && (reuse === true || reuse(card.iid));
       });
       const iid = parseLabel(found?.label)?.iid ?? wanted ?? newIid();
-      if (!found) await this.makeRoom(session, placement);
+      if (!found && !placement.unlisted) await this.makeRoom(session, placement);
       this.reviews.assign(session.machine.id, iid, content);
       this.openings.add(iid, content.part);
       const pane = found ?? (await session.add({ label: labelOf({ ...content, iid }), argv: DRAW }, placement));
@@ -97,6 +98,7 @@ export class CardPlacer {
     const { iid } = cardIn(target);
     await target.session.close(target.pane.id);
     this.history.delete(iid);
+    this.reviews.closed(target.session.machine.id, iid);
   }
 
   /** In a full session, closes the oldest spare card. A card in view is closed only if no other is spare. */

@@ -45,6 +45,8 @@ A card that shows the same already is reused. One out of view brings a notice; t
     if (args.replace && (args.new || countPlaces(args) > 0)) {
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
+    if (args.replace?.pane.unlisted)
+      throw new OvviError("bad_argument", `pane ${args.replace.pane.id} shows an agent's changes, and nothing else`);
     const { session, placement } = choosePlace(args, context);
     const contents = await catalogue.resolveEach(args.what, { ...asker, base: args.base });
     if (contents.length > 1 && (args.replace || args.float))
@@ -60,6 +62,8 @@ A card that shows the same already is reused. One out of view brings a notice; t
         : await cardPlacer.place(session, content, nextInGrid(made, placement), !args.new);
       if (!reused) made.push(target);
       placed.push({ content, target, reused });
+      // What a sandbox puts into a card must not show on the screen of the agent whose card that was.
+      if (args.replace && asker.confined) context.cardOwners.forget(asker.machine.id, cardIn(target).iid);
       void context.reviews.opened(cardIn(target), asker, { isNew: !reused && !args.replace });
     }
 

@@ -26,6 +26,11 @@ export function ownScopeOf(shared: string, iid: string): string {
   return JSON.stringify([...partsOf(shared), iid]);
 }
 
+/** Returns the iid of the card whose own scope this is, if it is one. */
+export function cardOfScope(scope: string): string | undefined {
+  return partsOf(scope)[hasBranch(scope) ? 4 : 3];
+}
+
 /** Returns the scope that the cards of this one's subject usually share. */
 export function sharedScopeOf(scope: string): string {
   return JSON.stringify(partsOf(scope).slice(0, hasBranch(scope) ? 4 : 3));

@@ -18,6 +18,10 @@ export function takeFromNote(drafts: Drafts, scope: string, words: string): void
   addToNote(drafts, scope, typed.slice(words.length).trimStart());
 }
 
+export function hasNote(drafts: Drafts, scope: string): boolean {
+  return drafts.read(KEY + scope) !== undefined;
+}
+
 export function moveNote(drafts: Drafts, from: string, to: string): void {
   addToNote(drafts, to, drafts.read(KEY + from)?.text ?? "");
   drafts.drop(KEY + from);

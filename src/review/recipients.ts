@@ -1,9 +1,11 @@
 import { type Choice, choicesOf } from "../agents/messages/choices.ts";
 import type { Messages } from "../agents/messages/messages.ts";
 import { compareWith, type RecipientContext } from "../agents/messages/recipient.ts";
+import type { Agents } from "../agents/registry.ts";
 import type { AgentView } from "../agents/view.ts";
 import { scopeMachine, scopePath } from "../comments/scope.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { DESK } from "../protocol/pane.ts";
 import type { Opener } from "../store/reviews.ts";
 
 const OPENER_QUIT = "The agent that opened this card has quit.";
@@ -16,6 +18,14 @@ export interface DeliveryContext extends RecipientContext {
 export interface Recipients {
   choices: Choice[];
   usual?: string;
+}
+
+/** Stands in for the opener of a card that the person opened for an agent. With no agent, that one has quit. */
+export function openerFor(agent: AgentView | undefined, scope: string, agents: Agents): Opener {
+  const { id = "", program = "", source = "", confined = false, folder = scopePath(scope) } = agent ?? {};
+  const recipient = { id, to: { program, folder, session: agents.hooked(id)?.record.session } };
+  const place = { machineId: scopeMachine(scope), machine: "", session: DESK, pane: DESK };
+  return { ...place, agent: program, confined, source, cwd: folder, recipient };
 }
 
 /** Offers the agent that opened the card, and then those that work in its folder, the nearest first. */

@@ -14,6 +14,7 @@ import type { Asker, Target } from "../session/asker.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
+import type { CardOwners } from "./card-owners.ts";
 import type { OpenReview, Scopes } from "./scopes.ts";
 
 /** The limit applies to each asker, because an agent can ask for reviews all day. */
@@ -28,6 +29,7 @@ interface Context {
   pending: PendingItems;
   sessionIndex: SessionIndex;
   cardPlacer: CardPlacer;
+  cardOwners: CardOwners;
 }
 
 /** Gives each open review a card and a scope that no other open review has. */
@@ -119,7 +121,8 @@ export class ReviewCards {
   adopt(review: Review, { machine: { id: machine } }: Asker): Review {
     const given = parseLabel(labelOf({ ...review, iid: review.iid ?? newIid() }));
     if (!given || !sameContent(given, review)) throw new OvviError("bad_argument", "that review names no card");
-    const card = this.scopes.holderOf(machine, given.iid) ? { ...given, iid: newIid() } : given;
+    const isTaken = this.scopes.holderOf(machine, given.iid) || this.scopes.unlistedPane(machine, given.iid);
+    const card = isTaken ? { ...given, iid: newIid() } : given;
     const shared = scopeOf(machine, card.kind, card.arg, review.checkout);
     const isOwn =
       review.scope.endsWith(`"${given.iid}"]`) || this.scopes.open().some(({ payload }) => payload.scope === shared);
@@ -134,7 +137,7 @@ export class ReviewCards {
 
   /** Makes the review's card show its subject again, or makes a new card if the old one has closed. */
   async show(item: OpenReview): Promise<Target> {
-    const { sessionIndex, cardPlacer } = this.context;
+    const { sessionIndex, cardPlacer, cardOwners } = this.context;
     const { machineId: machine, payload } = item;
     const { kind, arg, part, checkout } = payload;
     const [iid, content] = [this.scopes.iidOf(item), { kind, arg, part, checkout }];
@@ -142,7 +145,10 @@ export class ReviewCards {
     if (!desk) throw new OvviError("failed", "that review's machine is not connected");
     return this.inTurn(desk.machine, async () => {
       const card = this.find(item);
-      if (card) return showsContent(card.label, payload) ? card : cardPlacer.replace(card, content);
+      if (card && showsContent(card.label, payload)) return card;
+      // A sandbox's review can name any card, and must not change what another agent's screen shows.
+      cardOwners.credit(machine, iid, item.agentId, { alone: item.confined });
+      if (card) return cardPlacer.replace(card, content);
       const placement = { near: DESK, way: "tab", cwd: payload.cwd || "/", owner: "" } as const;
       return (await cardPlacer.place(desk, { ...content, iid }, placement, false)).target;
     });

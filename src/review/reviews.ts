@@ -5,17 +5,29 @@ import type { PendingItem } from "../attention/kinds/table.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { CardLabel } from "../cards/label.ts";
 import type { Comment, Outcome, Standing } from "../comments/comment.ts";
-import { hasBranch, PLAN, scopeMachine, scopeOf, sharedScopeOf, subjectOf, withoutBranch } from "../comments/scope.ts";
+import {
+  cardOfScope,
+  hasBranch,
+  ownScopeOf,
+  PLAN,
+  scopeMachine,
+  scopeOf,
+  sharedScopeOf,
+  subjectOf,
+  withoutBranch,
+} from "../comments/scope.ts";
 import { threadsOf } from "../comments/threads.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import type { Asker } from "../session/asker.ts";
+import type { Opener } from "../store/reviews.ts";
+import type { CardOwners } from "./card-owners.ts";
 import { CommentedText } from "./commented-text.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Histories } from "./histories.ts";
-import { moveNote, scopesWithNotes } from "./notes.ts";
-import { type DeliveryContext, type Recipients, recipientsOf } from "./recipients.ts";
+import { hasNote, moveNote, scopesWithNotes } from "./notes.ts";
+import { type DeliveryContext, openerFor, type Recipients, recipientsOf } from "./recipients.ts";
 import { ReviewCards } from "./review-cards.ts";
-import { Scopes, type ScopesContext } from "./scopes.ts";
+import { type OpenReview, Scopes, type ScopesContext } from "./scopes.ts";
 import { type AwaitingVerdict, type SendRequest, sendRound } from "./send.ts";
 import { ShownDiffs } from "./shown-diffs.ts";
 import { standingOf } from "./standing.ts";
@@ -25,6 +37,7 @@ const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
 
 interface ReviewsContext extends DeliveryContext, ScopesContext {
   cardPlacer: CardPlacer;
+  cardOwners: CardOwners;
   signal: AbortSignal;
 }
 
@@ -57,13 +70,26 @@ export class Reviews {
     return this.context.pending.open().find((item): item is AwaitingVerdict => waitsIn(scope, item));
   }
 
-  /** Records which agent gets the card's comments. The card can be shown before this finishes. */
+  /** Returns the open reviews that the agent has asked for, under this id or an earlier one. */
+  openOf(agentId: string): OpenReview[] {
+    const { agents, cardOwners } = this.context;
+    return this.scopes.open().filter((item) => {
+      const asker = agents.find(item.agentId)?.id;
+      // After `/clear` no agent has the asker's id, but the card has followed it.
+      const owners = item.agentId ? cardOwners.of(item.machineId, this.scopes.iidOf(item)) : undefined;
+      return (asker ?? (owners?.length === 1 ? owners[0] : undefined)) === agentId;
+    });
+  }
+
+  /** Records whose card it is, and which agent gets its comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
-    const { records, writer, agents } = this.context;
+    const { records, writer, agents, cardOwners } = this.context;
+    cardOwners.credit(asker.machine.id, card.iid, asker.agentId);
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
     void writer.write(`who opened ${scope}`, () => {
       this.cards.takeStrandedComments(asker, card, scope);
+      if ("reviewScope" in how) this.takeFromChanges(asker, scope);
       records.setOpener(scope, opener);
       if (scope !== sharedScopeOf(scope)) this.scopes.changes.announce();
     });
@@ -77,7 +103,18 @@ export class Reviews {
   }
 
   recipients(scope: string): Recipients {
-    return recipientsOf(scope, this.context.records.opener(scope), this.context);
+    return recipientsOf(scope, this.opener(scope), this.context);
+  }
+
+  /** Whether the person has written a comment or a note in the scope that no agent has yet. */
+  hasUnsent(scope: string): boolean {
+    return this.context.records.hasComments(scope) || hasNote(this.context.drafts, scope);
+  }
+
+  /** Records that the agent of an unlisted card has gone, so that the card keeps its scope when it is listed. */
+  keepScope(scope: string): void {
+    const opener = this.opener(scope);
+    if (opener) this.context.records.setOpener(scope, opener);
   }
 
   /** Records who asked for a review that another listener took. */
@@ -144,13 +181,39 @@ export class Reviews {
     if (!this.context.sessionIndex.sessionsOf(scopeMachine(scope))) throw unreachable();
     this.sending.add(scope);
     try {
-      await sendRound(request, this.judged(request), { ...this.context, histories, deliveries, diffs });
+      await sendRound({ ...request, opener: this.opener(scope) }, this.judged(request), {
+        ...this.context,
+        histories,
+        deliveries,
+        diffs,
+      });
     } catch (error) {
       throw codeOf(error) === "closed" ? unreachable() : error;
     } finally {
       this.sending.delete(scope);
     }
     return deliveries.outcomeSoon(scope);
+  }
+
+  /** An unlisted card is for the agent that has it now, whichever branch the card has followed its folder to. */
+  private opener(scope: string): Opener | undefined {
+    const { records, cardOwners, agents } = this.context;
+    const [machine, iid] = [scopeMachine(scope), cardOfScope(scope)];
+    if (!iid || !this.scopes.unlistedPane(machine, iid)) return records.opener(scope);
+    return openerFor(agents.find(cardOwners.of(machine, iid)?.[0]), scope, agents);
+  }
+
+  /** Moves what the person has written on the asker's changes into the review that it now asks for. */
+  private takeFromChanges({ machine, agentId }: Asker, scope: string): void {
+    const { records, drafts, cardOwners } = this.context;
+    for (const iid of [...cardOwners.cardsOf(agentId)].filter((iid) => this.scopes.unlistedPane(machine.id, iid))) {
+      const from = ownScopeOf(sharedScopeOf(scope), iid);
+      for (const comment of this.deliveries.unsent(from)) {
+        records.put(scope, comment);
+        records.remove(from, comment.id);
+      }
+      if (hasNote(drafts, from)) moveNote(drafts, from, scope);
+    }
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */

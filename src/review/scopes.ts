@@ -7,7 +7,7 @@ import type { Checkout } from "../cards/kind.ts";
 import { type CardLabel, parseLabel, sameContent } from "../cards/label.ts";
 import { hasBranch, ownScopeOf, scopeOf, sharedScopeOf, withoutBranch } from "../comments/scope.ts";
 import { samePane } from "../session/ref.ts";
-import { panesOf } from "../session/session.ts";
+import { type Pane, panesOf } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { CardScopes } from "../store/card-scopes.ts";
 import type { Drafts } from "../store/drafts.ts";
@@ -41,7 +41,16 @@ export class Scopes {
   of(machine: string, card: CardLabel): string {
     const usual = this.usualOf(machine, card);
     const [own, held] = [ownScopeOf(usual, card.iid), this.holderOf(machine, card.iid)?.payload.scope];
+    // The comments on an agent's changes are for that agent, whoever else works in its folder.
+    if (this.unlistedPane(machine, card.iid)) return own;
     return held === own || (held !== usual && this.context.records.has(own)) ? own : usual;
+  }
+
+  /** Returns the card's pane if it is one that shows an agent's changes on that agent's screen. */
+  unlistedPane(machine: string, iid: string): Pane | undefined {
+    const panes = this.context.sessionIndex.sessionsOf(machine)?.desk.unlisted;
+    // Every card is looked up here for each update, and parsing each label would be slow.
+    return panes?.find(({ label }) => label?.includes(iid) && parseLabel(label)?.iid === iid);
   }
 
   /** Returns the scope that the card has unless it needs one of its own. */

@@ -12,7 +12,7 @@ import { threadsOf } from "../comments/threads.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { ReviewHistory } from "../rounds/history.ts";
-import type { ReviewRecords } from "../store/reviews.ts";
+import type { Opener, ReviewRecords } from "../store/reviews.ts";
 import { abbreviate, isLive, parseGitArg } from "../text/git-arg.ts";
 import { CommentedText } from "./commented-text.ts";
 import type { Deliveries } from "./deliveries.ts";
@@ -60,12 +60,12 @@ export interface SendContext extends DeliveryContext {
  * outcome says how that went. If it throws, the comments stay unsent.
  */
 export async function sendRound(
-  request: SendRequest,
+  request: SendRequest & { opener?: Opener },
   item: AwaitingVerdict | undefined,
   context: SendContext,
 ): Promise<void> {
   const { records, pending, messages, histories, deliveries, diffs } = context;
-  const { scope, card, note, to, by, pasted } = request;
+  const { scope, card, note, to, by, pasted, opener } = request;
   const verdict = request.answers?.verdict;
   const comments = deliveries.unsent(scope);
   if (request.listed && new Set(request.listed).symmetricDifference(new Set(comments.map(({ id }) => id))).size > 0)
@@ -76,7 +76,7 @@ export async function sendRound(
       item ? "Say what should change, in a note or a comment." : "There is nothing to send.",
     );
 
-  const [machine, history, opener] = [histories.machineOf(scope), await histories.of(scope), records.opener(scope)];
+  const [machine, history] = [histories.machineOf(scope), await histories.of(scope)];
   const plan = item?.kind === "permission" ? item.payload.plan : undefined;
   const other = to !== undefined && to !== opener?.recipient?.id ? context.agents.find(to) : undefined;
   const setting = {

@@ -22,6 +22,8 @@ export interface Pane {
   terminal?: string;
   /** The conversation's id or file, as an agent reported it. It can be left over from an earlier agent. */
   conversation?: { agent: string; value: string };
+  /** The pane is a card that only an agent's screen shows. */
+  unlisted?: true;
 }
 
 export interface Tab {
@@ -57,6 +59,8 @@ export interface Placement {
   owner: string;
   /** The pane that an asker on the desk runs in, beside which a window draws that tab. */
   beside?: At;
+  /** On the desk, makes a card that only an agent's screen shows. It has a tab to itself, and takes up no room. */
+  unlisted?: boolean;
   /** Throws when the pane is no longer wanted. A session calls it after its waits, just before it makes the pane. */
   checkWanted?(): void;
 }

@@ -23,7 +23,7 @@ export class Sessions {
   /** Fires when something in a session changes. */
   readonly contents = new Changes();
   readonly providers: readonly SessionProvider[];
-  private readonly desk: Desk;
+  readonly desk: Desk;
 
   constructor(
     readonly machine: Machine,

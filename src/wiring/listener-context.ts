@@ -25,7 +25,10 @@ import { Plugins } from "../plugins/plugins.ts";
 import { Registry } from "../plugins/registry.ts";
 import { Tools } from "../plugins/tools.ts";
 import type { Environment } from "../protocol/paths.ts";
+import { AgentCards } from "../review/agent-cards.ts";
+import { CardOwners } from "../review/card-owners.ts";
 import { Reviews } from "../review/reviews.ts";
+import { BranchTotals } from "../review/totals/branch-totals.ts";
 import { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { View } from "../view/view.ts";
@@ -75,9 +78,15 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   const agents = new Agents({ records: store.agents, chatRecords: store.chats, pending, sessionIndex, signal });
   withdrawOldNews(agents, notifier, signal);
   const messages = new Messages(store.messages, { agents, sessionIndex }, signal);
+  const storage = {
+    read: () => store.setting("card owners"),
+    write: (text: string) => void writer.write("the cards' owners", () => store.remember("card owners", text)),
+  };
+  const cardOwners = new CardOwners({ agents, sessionIndex, storage, signal });
   const cardPlacer = new CardPlacer(view, {
     isUnfinished: (machine, card) => reviews.cards.isUnfinished(machine, card),
     assign: (machine, iid, content) => reviews.scopes.assign(machine, iid, content),
+    closed: (machine, iid) => cardOwners.forget(machine, iid),
   });
   const reviews: Reviews = new Reviews({
     records: store.reviews,
@@ -86,11 +95,13 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     pending,
     sessionIndex,
     cardPlacer,
+    cardOwners,
     messages,
     agents,
     writer,
     signal,
   });
+  const catalogue = new Catalogue(() => plugins.kinds());
   return {
     id: store.listenerId(),
     stopping: signal,
@@ -112,8 +123,11 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       missed: new MissedQuestions(messages, { agents, sessionIndex }),
       reviews,
       ports: new ForwardedPorts(store.ports, signal),
-      catalogue: new Catalogue(() => plugins.kinds()),
+      catalogue,
       cardPlacer,
+      cardOwners,
+      agentCards: new AgentCards({ agents, sessionIndex, catalogue, cardPlacer, cardOwners, reviews, writer, signal }),
+      branchTotals: new BranchTotals({ agents, sessionIndex, windows, reviews, signal }),
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,

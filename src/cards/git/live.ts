@@ -30,8 +30,8 @@ export async function readChange(
 ): Promise<GitDiff> {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const sides = (tries === 0 && known) || (await findSides(machine, arg, options));
-    const { signal, ignoreSpace, early } = options;
-    const diff = await readDiff(machine, arg, sides, { signal, ignoreSpace, early });
+    const { signal, ignoreSpace, early, onlySigns } = options;
+    const diff = await readDiff(machine, arg, sides, { signal, ignoreSpace, early, onlySigns });
     if (diff) return diff;
   }
   throw new OvviError("failed", "HEAD keeps moving. The changes are shown once it rests.");

@@ -16,6 +16,7 @@ const MAX_LISTED = 50_000;
 const FIRST_SCREEN = { largest: 1, bytes: MIB / 4, files: 30 };
 const WITH_LINES = { largest: 1, bytes: 16 * MIB, files: 3000 };
 const LISTING = { largest: 0, bytes: 32 * MIB, files: MAX_LISTED };
+const SIGNS = { largest: 1, bytes: 4 * MIB, files: 20_000 };
 const LEFT_OUT = `Later files are left out: a card lists at most ${MAX_LISTED.toLocaleString("en")} files.`;
 const NOT_ENTERED = `Uncommitted changes inside submodules are looked for only in the first ${MAX_SUBMODULES}.`;
 
@@ -37,6 +38,8 @@ export interface ReadOptions {
   ignoreSpace?: boolean;
   /** Stops once there is enough to fill a screen. */
   early?: boolean;
+  /** Reads only the sign of each changed line, which is enough to count them. The diff is `partial` beyond a limit. */
+  onlySigns?: boolean;
 }
 
 interface Reading extends DiffForm {
@@ -56,6 +59,7 @@ export async function readDiff(
   sides: Sides,
   { early, ...options }: ReadOptions = {},
 ): Promise<GitDiff | undefined> {
+  if (options.onlySigns) return readUpTo(machine, arg, sides, { ...options, ...SIGNS });
   const diff = await readUpTo(machine, arg, sides, { ...options, ...(early ? FIRST_SCREEN : WITH_LINES) });
   if (!diff?.partial || early) return diff;
   const all = await readUpTo(machine, arg, sides, { ...options, ...LISTING });

@@ -26,6 +26,12 @@ mkdir "$scratch/info"
 { cat "$common/info/attributes" 2>/dev/null || :; printf '\\n* -diff\\n'; } >"$scratch/info/attributes"
 `;
 
+/** Cuts each line of a patch down to its sign. A pipe would hide git's failure, so a file records that. */
+function signsOf(diff: string): string {
+  return `{ ${diff} || : >"$scratch/failed"; } | sed -e '/^ /d' -e '/^diff --git /,/^@@ /{' -e '/^[-+]/d' -e '}' -e 's/^\\([-+]\\).*/\\1/' -e 's/^@@ .*/@@ /'
+[ ! -e "$scratch/failed" ]`;
+}
+
 const PRINT_COMMIT = `git log -1 --format=format:${COMMIT_FIELDS.join("%x00")}%x00 "$OVVI_END^{commit}" --\n`;
 
 export interface DiffForm {
@@ -35,12 +41,14 @@ export interface DiffForm {
   /** The script reads the paths that it should show from standard input. */
   limited?: boolean;
   withCommit?: boolean;
+  /** Only a diff that ends in the work tree can be cut down to its signs. */
+  onlySigns?: boolean;
 }
 
 /** Returns the `isolatedGit` script for a diff. It prints the status or the commit's fields, and then the patch. */
 export function scriptFor(
   { old = "", end, tip, branch = "", base, since }: Sides,
-  { largest, ignoreSpace, limited, withCommit }: DiffForm,
+  { largest, ignoreSpace, limited, withCommit, onlySigns }: DiffForm,
 ): { script: string; before?: string; objects?: string; env: Record<string, string> } {
   const git = `${limited ? "xargs -0 " : ""}git --literal-pathspecs "$@" -c core.quotePath=false -c core.bigFileThreshold=${largest || 1}m`;
   // Dirty submodules are ignored, because git would check each one under the submodule's own config.
@@ -55,9 +63,10 @@ export function scriptFor(
       env: { OVVI_OLD: old, OVVI_END: end },
     };
   }
+  const diff = `${git} diff-index ${form} "$old" --`;
   return {
     before: CHECK_SIDES,
-    script: `${FIND_OLD}${PRINT_STATUS}${ADD_UNTRACKED}${lines}${git} diff-index ${form} "$old" --`,
+    script: `${FIND_OLD}${PRINT_STATUS}${ADD_UNTRACKED}${lines}${onlySigns ? signsOf(diff) : diff}`,
     objects,
     env: { OVVI_OLD: old, OVVI_BASE: base?.ref ?? "", OVVI_SIDES: `${tip} refs/heads/${branch} ${base?.tip ?? ""}` },
   };

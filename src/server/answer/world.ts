@@ -1,12 +1,12 @@
 import { WHOLE } from "../../session/layout.ts";
-import type { SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
+import type { PaneView, SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
 
 /** Filters the world down to the open items, their reviews' cards, the agents that are news, and their machines. */
 export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Shown): AsyncGenerator<Snapshot> {
   const had = new Set<string>();
   for await (const { world, sessions: all } of snapshots) {
-    const sessions = all.map((whole) => ({ ...whole, spaces: reviewCards(whole, shown) }));
+    const sessions = all.map((whole) => ({ ...whole, spaces: reviewCards(whole, world, shown) }));
     const withCards = sessions.filter(({ spaces }) => spaces.length > 0);
     for (const { session } of withCards) had.add(JSON.stringify(session));
     // A session whose last card has gone is sent empty.
@@ -43,6 +43,7 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
     notices: [],
     missed,
     agents,
+    changes: {},
     strays,
     inbox: [],
     ports: [],
@@ -50,7 +51,9 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
 }
 
 /** Puts each review's card in a tab of its own, so that the device learns nothing of the panes around it. */
-function reviewCards({ session, spaces }: SessionView, shown: Shown): SpaceView[] {
+function reviewCards({ session, spaces }: SessionView, { pending }: World, shown: Shown): SpaceView[] {
+  const askersOf = ({ agentIds, heldFor }: PaneView): string[] | undefined =>
+    agentIds?.filter((agent) => pending.some(({ id, agentId }) => id === heldFor && agentId === agent));
   const tabs = spaces
     .flatMap((space) => space.tabs.flatMap((tab) => tab.panes))
     .filter((pane) => pane.iid && shown.card({ ...session, pane: pane.id }))
@@ -58,7 +61,7 @@ function reviewCards({ session, spaces }: SessionView, shown: Shown): SpaceView[
       id: pane.id,
       label: pane.title,
       focused: false,
-      panes: [{ ...pane, rect: WHOLE, back: false, focusIn: undefined }],
+      panes: [{ ...pane, rect: WHOLE, back: false, focusIn: undefined, agentIds: askersOf(pane) }],
     }));
   return tabs.length > 0 ? [{ id: "reviews", label: "", tabs }] : [];
 }

@@ -42,7 +42,7 @@ export const diffContract = {
 };
 
 export function diffApi(context: ServerContext): Api<typeof diffContract> {
-  const { reviews } = context;
+  const { reviews, branchTotals } = context;
   function shownAt(at: PaneRef): GitCard {
     const target = targetAt(context, at);
     const label = cardIn(target);
@@ -68,7 +68,11 @@ export function diffApi(context: ServerContext): Api<typeof diffContract> {
   return {
     diff: {
       async *follow({ at, ...options }, signal) {
-        yield* followCard(reviews, shownAt(at), options, signal);
+        const card = shownAt(at);
+        for await (const update of followCard(reviews, card, options, signal)) {
+          if (!("pieces" in update)) branchTotals.changedAt(at.machine, card.arg.root);
+          yield update;
+        }
       },
       async changes({ at }) {
         const { machine, arg } = shownAt(at);

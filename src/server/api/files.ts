@@ -67,7 +67,14 @@ export function diskApi(context: ServerContext): Api<typeof diskContract> {
       list: async ({ machine, path }) => listFolder(on(machine), path),
       root: async ({ machine, path }) => repositoryOrFolder(on(machine), path),
       write: ({ machine, path, over }, signal, input) => on(machine).files.write({ path, over }, signal, input),
-      watch: ({ machine, path }, signal) => on(machine).files.watch({ path }, signal),
+      async *watch({ machine, path }, signal) {
+        let isChange = false;
+        for await (const version of on(machine).files.watch({ path }, signal)) {
+          if (isChange) context.branchTotals.changedAt(machine, path);
+          isChange = true;
+          yield version;
+        }
+      },
     },
   };
 }

@@ -13,6 +13,7 @@ import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import type { Gap } from "../../protocol/agent-state.ts";
 import { shorten } from "../../protocol/text.ts";
+import type { Totals } from "../../review/totals/count.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import type { Rect } from "../../session/layout.ts";
 import { type PaneRef, type SessionRef, sessionRef } from "../../session/ref.ts";
@@ -35,6 +36,10 @@ export interface PaneView extends PaneSummary {
   id: string;
   rect: Rect;
   agent?: string;
+  /** The agents on whose screens the card belongs. It is absent if there is none, or none is known. */
+  agentIds?: string[];
+  /** The card shows an agent's changes, and only that agent's screen leads to it. */
+  unlisted?: true;
   /** Whether the card has replaced another, to which it can go back. */
   back: boolean;
   opening?: Opening;
@@ -94,6 +99,8 @@ export interface World {
   /** The questions that nobody answered in time, oldest first. */
   missed: MissedQuestion[];
   agents: ReachableAgent[];
+  /** What each agent's branch changes against its base, by the agent's id. What is not known has no entry. */
+  changes: Record<string, Totals>;
   /** The undelivered messages whose agent has gone. */
   strays: MessageView[];
   drafts: DraftSummary[];
@@ -126,13 +133,14 @@ export async function* watchWorld(
     context;
   const changes = new Changes();
   const sources = [sessionIndex, remotes, view.floats, notices, pending, messages, coverage, ports, otherListeners];
-  for (const source of [...sources, store.inbox, store.drafts]) source.changes.listen(() => changes.announce(), signal);
+  for (const source of [...sources, store.inbox, store.drafts, context.branchTotals])
+    source.changes.listen(() => changes.announce(), signal);
   let inbox: World["inbox"] | undefined;
   store.inbox.changes.listen(() => {
     inbox = undefined;
   }, signal);
   let spaceViews = new WeakMap<object, SpaceView[]>();
-  for (const source of [agents.chats, context.cardPlacer.openings, context.reviews.scopes]) {
+  for (const source of [agents.chats, context.cardPlacer.openings, context.cardOwners, context.reviews.scopes]) {
     source.changes.listen(() => {
       spaceViews = new WeakMap();
       changes.announce();
@@ -170,6 +178,7 @@ export async function* watchWorld(
         .map(({ id, source, agentId }) => ({ id, source, agentId })),
       missed: itemsThatFit(context.missed.all().slice(-PENDING_SHOWN), LEFT_ROOM, sizes),
       agents: itemsThatFit(messages.agents(), AGENTS_ROOM, sizes),
+      changes: context.branchTotals.byAgent(),
       strays: itemsThatFit(messages.strays(), LEFT_ROOM, sizes),
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       inbox,
@@ -217,7 +226,11 @@ function inboxOf({ store }: ServerContext): World["inbox"] {
   }));
 }
 
-function spaceView(session: Session, space: Space, { cardPlacer, agents, reviews }: ServerContext): SpaceView {
+function spaceView(
+  session: Session,
+  space: Space,
+  { cardPlacer, cardOwners, agents, reviews }: ServerContext,
+): SpaceView {
   const tabs = space.tabs.map((tab) => ({
     ...tab,
     panes: tab.panes.map((pane) => {
@@ -233,6 +246,8 @@ function spaceView(session: Session, space: Space, { cardPlacer, agents, reviews
         scope: card && reviews.scopes.of(session.machine.id, card),
         heldFor: card && reviews.scopes.holderOf(session.machine.id, card.iid)?.id,
         review: card && reviews.cards.decidedOn(session.machine.id, card)?.id,
+        agentIds: card && cardOwners.of(session.machine.id, card.iid),
+        unlisted: pane.unlisted,
         chat,
         back,
         opening,

@@ -17,6 +17,8 @@ export class Desk implements CardHolder {
   readonly cardHolder: CardHolder = this;
   readonly name = DESK;
   spaces: readonly Space[] = [];
+  /** The cards that only an agent's screen shows. */
+  unlisted: readonly Pane[] = [];
 
   constructor(
     readonly machine: Machine,
@@ -35,9 +37,9 @@ export class Desk implements CardHolder {
     return this.knownPane(id);
   }
 
-  async add({ label = "" }: NewPane, { near, way, cwd, owner, beside }: Placement): Promise<Pane> {
+  async add({ label = "" }: NewPane, { near, way, cwd, owner, beside, unlisted }: Placement): Promise<Pane> {
     const { last, tabs, labels } = this.read();
-    if (Object.keys(labels).length >= MAX_DESK_CARDS) {
+    if (!unlisted && this.oldestIfFull()) {
       throw new OvviError(
         "failed",
         `all ${MAX_DESK_CARDS} cards on the desk are in use; the person must finish or close some`,
@@ -47,7 +49,8 @@ export class Desk implements CardHolder {
     const card: Layout = { type: "pane", pane_id: id };
     const nearCard = isOnDesk(near) && near !== DESK;
     const home = tabs.find((tab) => (nearCard ? tab.id === this.knownPane(near)?.tab : tab.owner === owner));
-    if (home && way !== "tab") {
+    if (unlisted) tabs.push({ id: `${DESK}:t${last + 1}`, unlisted, folder: cwd, layout: card });
+    else if (home && !home.unlisted && way !== "tab") {
       const [halved, direction] = nearCard ? [near, way] : largestCard(home.layout, way);
       const split: Layout = {
         type: "split",
@@ -67,9 +70,15 @@ export class Desk implements CardHolder {
   }
 
   oldestIfFull(): Pane[] | undefined {
-    const cards = panesOf(this);
+    const cards = panesOf(this).filter(({ unlisted }) => !unlisted);
     const numberOf = ({ id }: Pane): number => Number(id.slice(DESK.length + 1));
     return cards.length < MAX_DESK_CARDS ? undefined : cards.sort((a, b) => numberOf(a) - numberOf(b));
+  }
+
+  /** Makes an unlisted card an ordinary one. */
+  list(pane: Pane): void {
+    const read = this.read();
+    this.save({ ...read, tabs: read.tabs.map((tab) => (tab.id === pane.tab ? { ...tab, unlisted: undefined } : tab)) });
   }
 
   async relabel(pane: string, label: string): Promise<void> {
@@ -110,7 +119,7 @@ export class Desk implements CardHolder {
     this.spaces = [...Map.groupBy(tabs, (tab) => tab.folder)].map(([folder, own]) => ({
       id: folder,
       label: folder.split("/").at(-1) || folder,
-      tabs: own.map(({ id: tab, layout, beside }) => ({
+      tabs: own.map(({ id: tab, layout, beside, unlisted }) => ({
         id: tab,
         label: "",
         focused: false,
@@ -122,9 +131,11 @@ export class Desk implements CardHolder {
           label: labels[id],
           cwd: folder,
           rect,
+          ...(unlisted && { unlisted }),
         })),
       })),
     }));
+    this.unlisted = panesOf(this).filter(({ unlisted }) => unlisted);
   }
 }
 

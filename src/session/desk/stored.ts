@@ -10,6 +10,8 @@ const DeskTab = v.object({
   /** The folder of the asker who began the tab. Tabs are grouped by this folder. */
   folder: v.string(),
   beside: v.optional(At),
+  /** The tab has one card, which only an agent's screen shows. */
+  unlisted: v.optional(v.literal(true)),
   layout: Layout,
 });
 

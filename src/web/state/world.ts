@@ -54,6 +54,7 @@ export class WorldState {
   readonly pending = signal<World["pending"]>([]);
   readonly kept = signal<World["kept"]>([]);
   readonly agents = signal<World["agents"]>([]);
+  readonly changes = signal<World["changes"]>({});
   readonly missed = signal<World["missed"]>([]);
   readonly strays = signal<World["strays"]>([]);
   readonly drafts = signal<World["drafts"]>([]);
