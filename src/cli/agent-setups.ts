@@ -5,12 +5,15 @@ import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { skillText } from "../commands/skill.ts";
 import { replaceFile } from "../machine/local/replace.ts";
+import type { SetupStatus } from "../machine/setup.ts";
 import { preAllowedTools } from "../mcp/names.ts";
-import { OvviError } from "../protocol/errors.ts";
+import { isAgentName } from "../protocol/agents.ts";
+import { messageOf, OvviError } from "../protocol/errors.ts";
 import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
+import { shorten } from "../protocol/text.ts";
 import type { FileChange } from "../setup/change.ts";
 import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
-import { writeEdits } from "../setup/write.ts";
+import { obstacleTo, writeEdits } from "../setup/write.ts";
 
 /** The path of each changed file, keyed by the change's `about`. */
 const SetupPaths = v.record(v.string(), v.string());
@@ -64,18 +67,37 @@ export async function undoSetups(env: Environment): Promise<{ agents: string[]; 
   return { agents, left };
 }
 
+/** Says of each agent whether its program is on the `PATH`, and how its setup stands. */
+export function setupStatuses(env: Environment): Promise<SetupStatus[]> {
+  return Promise.all(
+    AGENT_NAMES.filter(isAgentName).map(async (agent) => ({
+      agent,
+      found: Bun.which(agent, { PATH: env.PATH ?? "" }) !== null,
+      ...setupState({ agent, changes: await changesFor(agent, env) }),
+    })),
+  );
+}
+
 /** Yields each agent that was set up here, and for which `setup` now has something to change or to object to. */
 export async function* outdatedSetups(env: Environment): AsyncGenerator<string> {
   for (const agent of AGENT_NAMES) {
-    const changes = await changesFor(agent, env);
-    if (!changes.some((change) => change.isOwn && mentionsCache(change))) continue;
-    try {
-      if (planSetup({ agent, changes }).edits.length === 0) continue;
-    } catch {
-      // `ovvi setup` will tell the person the cause.
-    }
-    yield agent;
+    const setup = { agent, changes: await changesFor(agent, env) };
+    if (wasSetUp(setup) && setupState(setup).state !== "set_up") yield agent;
   }
+}
+
+function setupState(setup: Setup): Pick<SetupStatus, "state" | "cause"> {
+  try {
+    const { edits } = planSetup(setup);
+    if (edits.length === 0) return { state: "set_up" };
+    return { state: wasSetUp(setup) ? "outdated" : "not_set_up", cause: obstacleTo(edits) };
+  } catch (error) {
+    return { state: "unreadable", cause: shorten(messageOf(error), 2000) };
+  }
+}
+
+function wasSetUp({ changes }: Setup): boolean {
+  return changes.some((change) => change.isOwn && mentionsCache(change));
 }
 
 /** Whether the file mentions ovvi's cache. Any other file is the person's own, or its agent was never set up. */

@@ -30,6 +30,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   log: async () => (await import("./log.ts")).log,
   hook: async () => (await import("./hook.ts")).hook,
   setup: async () => (await import("./setup.ts")).setup,
+  "setup-step": async () => (await import("./setup-step.ts")).setupStep,
   completion: async () => completion,
   mcp: async () => (await import("./mcp.ts")).mcp,
 };

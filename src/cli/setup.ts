@@ -1,27 +1,32 @@
-import { mkdirSync } from "node:fs";
-import { resolve } from "node:path";
-import { diffArrays } from "diff";
 import { AGENT_NAMES } from "../agents/table.ts";
-import { homeFolder } from "../client/host.ts";
-import { print, STDOUT } from "../client/stdio.ts";
-import { ownBinary } from "../machine/local/own-binary.ts";
-import { installShim } from "../machine/local/shim.ts";
-import { preAllowedTools } from "../mcp/names.ts";
-import { messageOf, OvviError } from "../protocol/errors.ts";
-import { cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
-import type { FileChange } from "../setup/change.ts";
-import type { PlannedEdit } from "../setup/edit.ts";
-import { planRemoval, planSetup } from "../setup/plan.ts";
-import { checkEdits, writeEdits } from "../setup/write.ts";
-import { changesFor, rememberSetup } from "./agent-setups.ts";
+import type { SetupStatus } from "../machine/setup.ts";
+import { OvviError } from "../protocol/errors.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { columns } from "../protocol/text.ts";
+import { planRemoval } from "../setup/plan.ts";
+import { writeEdits } from "../setup/write.ts";
+import { changesFor, setupStatuses } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
+import { allowedToolsLine, filePreviews, plannedSetup, stepsLeft, writeSetup } from "./planned-setup.ts";
 import { defineVerb } from "./verb.ts";
+
+const STATE_WORDS: Record<SetupStatus["state"], string> = {
+  set_up: "set up",
+  not_set_up: "not set up",
+  outdated: "out of date",
+  unreadable: "cannot be set up",
+};
 
 export const setup = defineVerb({
   name: "setup",
   summary: "Give an agent on this machine ovvi's skill, hooks, MCP server and sandbox grant",
   args: {
-    agent: { type: "positional", required: true, valueHint: AGENT_NAMES.join("|"), description: "The agent to set up" },
+    agent: {
+      type: "positional",
+      required: false,
+      valueHint: AGENT_NAMES.join("|"),
+      description: "The agent to set up; without it, the agents here are listed",
+    },
     write: { type: "boolean", description: "Make the changes; without it they are only printed" },
     remove: { type: "boolean", description: "Undo them now" },
     approvals: {
@@ -32,66 +37,51 @@ export const setup = defineVerb({
   },
   async run({ agent, write, remove, approvals, "terminal-approvals": inTerminal }, env) {
     const choice = approvals ? " --approvals" : inTerminal ? " --terminal-approvals" : "";
+    if (agent === undefined) {
+      if (write || remove || choice) throw new OvviError("usage", `name the agent: one of ${AGENT_NAMES.join(", ")}`);
+      printLines(overview(await setupStatuses(env)));
+      return 0;
+    }
     if (choice && agent !== "codex") throw new OvviError("usage", `${choice.trim()} is only for codex`);
     if (approvals && inTerminal) throw new OvviError("usage", "give --approvals or --terminal-approvals, not both");
-    const changes = await changesFor(agent, env, choice ? Boolean(approvals) : undefined);
-    const { edits, left } = remove ? planRemoval([{ agent, changes }]) : planSetup({ agent, changes });
-    if (remove) writeEdits(edits, "remove");
-    else if (write) {
-      checkEdits(edits, "apply");
-      await prepareCache(agent, changes, env);
-      writeEdits(edits, "apply");
+    if (remove) {
+      printLines(await removeSetup(agent, env));
+      return 0;
     }
-    if (edits.length === 0) printLines([remove ? "Nothing to remove." : `${agent} is already set up.`, ...left]);
-    else if (write || remove) {
-      printLines([
-        ...edits.map(({ about, path }) => `${remove ? "Removed" : "Wrote"} ${about}: ${path}`),
-        ...left,
-        !remove && allowedToolsLine(agent),
-        `Restart ${agent} for this to take effect.`,
-      ]);
+    const planned = await plannedSetup(agent, env, choice ? Boolean(approvals) : undefined);
+    if (write) await writeSetup(planned, env);
+    if (planned.edits.length === 0) printLines([`${agent} is already set up.`]);
+    else if (write) {
+      const written = planned.edits.map(({ about, path }) => `Wrote ${about}: ${path}`);
+      printLines([...written, allowedToolsLine(agent), ...stepsLeft(planned)]);
     } else {
-      for (const edit of edits) preview(edit);
+      for (const { about, path, added } of filePreviews(planned))
+        printLines([`Would write ${about}: ${path}`, ...added.map((line) => `  + ${line}`)]);
       printLines([allowedToolsLine(agent), `Nothing is changed yet. To do it: ovvi setup ${agent}${choice} --write`]);
     }
     return 0;
   },
 });
 
-/** Creates the shim and the sandbox mailbox, which must exist before an agent's settings name them. */
-async function prepareCache(agent: string, changes: readonly FileChange[], env: Environment): Promise<void> {
-  const home = resolve(homeFolder(env));
-  try {
-    installShim(home, ownBinary(env), "tidy");
-    // A sandbox can grant only a folder that is there.
-    mkdirSync(mailboxFolder(home, "sandbox"), { recursive: true, mode: 0o700 });
-    await rememberSetup(agent, changes, env);
-  } catch (error) {
-    throw new OvviError(
-      "failed",
-      `cannot write in ${cacheFolder(home)}, so no settings are changed: ${messageOf(error)}`,
-    );
-  }
+/** Returns the lines that say what was removed, and what was left. */
+async function removeSetup(agent: string, env: Environment): Promise<string[]> {
+  const { edits, left } = planRemoval([{ agent, changes: await changesFor(agent, env) }]);
+  writeEdits(edits, "remove");
+  if (edits.length === 0) return ["Nothing to remove.", ...left];
+  const removed = edits.map(({ about, path }) => `Removed ${about}: ${path}`);
+  return [...removed, ...left, `Restart ${agent} for this to take effect.`];
 }
 
-function allowedToolsLine(agent: string): string {
-  const tools = preAllowedTools().join(", ");
-  return `With this, ${agent} may call these tools of ovvi's without asking you: ${tools}. It allows no shell command.`;
-}
-
-/** Shows only the added lines, with no context, because settings files can hold API keys. */
-function preview({ path, about, isOwn, before = "", after = "" }: PlannedEdit): void {
-  printLines([`Would write ${about}: ${path}`]);
-  if (isOwn) return;
-  const added = diffArrays(diffTokens(before), diffTokens(after)).flatMap(({ added, value }) => (added ? value : []));
-  const lines = added
-    .join("")
-    .split("\n")
-    .map((line) => line.replace(/^,/, ""));
-  print(STDOUT, lines.flatMap((line) => (line.trim() ? `  + ${line}\n` : [])).join(""));
-}
-
-/** Splits at commas too, so that a line that only gains a comma does not show as new. */
-function diffTokens(text: string): string[] {
-  return text.split(/(,|\n)/).filter(Boolean);
+function overview(statuses: readonly SetupStatus[]): string[] {
+  const rows = statuses.map(({ agent, found, state, cause }) => {
+    if (!found && state === "not_set_up") return [agent, "not on the PATH", ""];
+    const advice = cause ?? (state === "set_up" ? "" : `run: ovvi setup ${agent} --write`);
+    return [agent, STATE_WORDS[state] + (found ? "" : ", and not on the PATH"), advice];
+  });
+  return [
+    ...columns(rows).split("\n"),
+    statuses.some(({ found }) => found)
+      ? "Without --write, `ovvi setup <agent>` only prints what it would change."
+      : "No agent is on the PATH. Install one, and then run `ovvi setup <agent> --write`.",
+  ];
 }

@@ -6,6 +6,7 @@ import { cutList, ShortText } from "./bounds.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
 import { reviewsContract } from "./reviews.ts";
+import { setupContract } from "./setup.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
 import { sqliteContract } from "./sqlite.ts";
 import { treeContract } from "./tree.ts";
@@ -103,6 +104,7 @@ export const machineContract = {
   reviews: reviewsContract,
   ports: portsContract,
   sqlite: sqliteContract,
+  setup: setupContract,
   process: {
     /** Returns null for each process that has ended, and otherwise text that differs if its id is reused. */
     starts: call(

@@ -38,6 +38,8 @@ export interface FileChange {
   remove(text: string | undefined, theirs: Theirs): string | undefined;
   /** Returns the entries in the text that setup also makes, and that carry no sign of being ovvi's. */
   lookalikes?(text: string | undefined): Theirs;
+  /** Says what the person must still do, given the file's text with the change in it. */
+  stepsLeft?(text: string): string[];
 }
 
 /** Returns the first path that exists, for a program that takes its settings from any of several files. */

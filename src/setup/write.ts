@@ -7,7 +7,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PlannedEdit } from "./edit.ts";
 
 const ADVICE = {
-  apply: "make it writable, or add by hand what `ovvi setup` prints without --write",
+  apply: "make it writable, or add by hand what `ovvi setup <agent>` prints without --write",
   remove: "make it writable, or take ovvi's part out by hand",
 };
 
@@ -21,15 +21,21 @@ interface Staged {
   previous?: string;
 }
 
-/** Throws if a file is known to be unwritable. A file is replaced through its folder, so both must be writable. */
-export function checkEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVICE): void {
+/** Says which file is known to be unwritable, and why. A file is replaced through its folder, so both must be writable. */
+export function obstacleTo(edits: readonly PlannedEdit[]): string | undefined {
   for (const { path, real } of edits) {
     const obstacle = whyUnwritable(real) ?? whyUnwritable(dirname(real));
     if (!obstacle) continue;
     const link = real === path ? "" : `it leads to ${real}, and `;
     const cause = link + obstacle.replace(`${real} is`, () => (link ? "that is" : "it is"));
-    throw new OvviError("failed", `cannot edit ${path}, so nothing is changed: ${cause}; ${ADVICE[way]}`);
+    return `cannot edit ${path}, so nothing is changed: ${cause}`;
   }
+  return undefined;
+}
+
+export function checkEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVICE): void {
+  const obstacle = obstacleTo(edits);
+  if (obstacle) throw new OvviError("failed", `${obstacle}; ${ADVICE[way]}`);
 }
 
 /** Makes all of the edits, or none. */

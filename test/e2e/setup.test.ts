@@ -18,6 +18,26 @@ test.concurrent("without --write it prints the changes, shows no other setting a
   expect(home.list(".")).toEqual([".claude.json"]);
 });
 
+test.concurrent("with no agent named it says which are found and what to run, and an option is still bad usage", async () => {
+  await using home = new Home();
+  const bare = () => home.ovvi(["setup"], { env: { PATH: home.at(".local/bin") } });
+  expect((await bare()).stdout).toContain("No agent is on the PATH. Install one");
+  for (const agent of ["claude", "codex", "pi"]) home.program(agent, "");
+  await home.ovvi(["setup", "pi", "--write"]);
+  home.write(".codex/config.toml", "model =");
+  const { code, stdout } = await bare();
+  expect(code).toBe(0);
+  expect(stdout.split("\n").map((line) => line.split(/ {2,}/))).toEqual([
+    ["claude", "not set up", "run: ovvi setup claude --write"],
+    ["codex", "cannot be set up", expect.stringContaining(`cannot edit ${home.at(".codex/config.toml")}`)],
+    ["pi", "set up"],
+    ["opencode", "not on the PATH"],
+    ["Without --write, `ovvi setup <agent>` only prints what it would change."],
+    [""],
+  ]);
+  for (const option of ["--write", "--remove"]) expect((await home.ovvi(["setup", option])).code).toBe(2);
+});
+
 test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim that runs", async () => {
   await using home = new Home();
   await home.ovvi(["setup", "claude", "--write"]);

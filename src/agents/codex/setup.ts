@@ -12,6 +12,9 @@ const SERVER = ["mcp_servers", "ovvi"];
 const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 /** This is well past the time after which an ovvi tool returns an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
+const TRUST_STEP = "Open `/hooks` in Codex and trust ovvi's hooks, because it runs none of them until then.";
+const APPROVALS_STEP =
+  "Its approvals stay in its terminal. To answer them in the window, run `ovvi setup codex --approvals --write`.";
 
 export function setup(context: SetupContext): FileChange[] {
   const folder = resolve(context.env.CODEX_HOME || `${context.home}/.codex`);
@@ -20,10 +23,13 @@ export function setup(context: SetupContext): FileChange[] {
     skillChange(`${folder}/skills`, context),
     configChange(`${folder}/config.toml`, context),
     // Codex's `notify` needs no trust, but it holds only one program, and never says that Codex needs the person.
-    jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
-      ...EVENTS.map((event) => hookEntry(event, command)),
-      hookEntry("PermissionRequest", command, approvalFields(command, context.approvals)),
-    ]),
+    {
+      ...jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
+        ...EVENTS.map((event) => hookEntry(event, command)),
+        hookEntry("PermissionRequest", command, approvalFields(command, context.approvals)),
+      ]),
+      stepsLeft: (text) => [TRUST_STEP, ...(text.includes(" hook codex --approvals") ? [] : [APPROVALS_STEP])],
+    },
   ];
 }
 

@@ -12,6 +12,7 @@ import { ports } from "./ports.ts";
 import { PresenceFile } from "./presence.ts";
 import { reviewFiles } from "./reviews.ts";
 import { processes } from "./run.ts";
+import { setupSteps } from "./setup.ts";
 import { exchange } from "./socket.ts";
 import { sqlite } from "./sqlite.ts";
 import { tree } from "./tree.ts";
@@ -57,6 +58,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     reviews: reviewFiles(home),
     ports,
     sqlite,
+    setup: setupSteps(env, executable),
     process: processes(env),
     socket: { exchange },
   };

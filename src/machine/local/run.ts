@@ -7,12 +7,9 @@ import { writeTo } from "../../rpc/pipe.ts";
 import type { MachineApi, Output } from "../contract.ts";
 import { type Child, spawnTied } from "./child.ts";
 import { lineage } from "./lineage.ts";
-import { loginPath } from "./login.ts";
+import { loginPath, usualPath } from "./login.ts";
 import { awaitPermission } from "./permission.ts";
 import { processStart } from "./process-start.ts";
-
-/** Installers put herdr in these folders, which often only an interactive shell's profile adds to the `PATH`. */
-const USUAL_FOLDERS = ["~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin"];
 
 export function processes(env: Environment): MachineApi["process"] {
   const home = homeFolder(env);
@@ -20,7 +17,7 @@ export function processes(env: Environment): MachineApi["process"] {
 
   /** The login shell is asked only about a program that this process's own `PATH` lacks. */
   async function pathFor(program: string, cwd: string | undefined): Promise<string> {
-    const own = [env.PATH ?? "", ...USUAL_FOLDERS.map((folder) => folder.replace("~", () => home))].join(":");
+    const own = usualPath(env);
     if (Bun.which(program, { PATH: own, cwd })) return own;
     login ??= loginPath(env);
     return [own, ...(await login)].join(":");

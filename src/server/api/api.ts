@@ -16,6 +16,7 @@ import { pluginCardApi } from "./plugin-card.ts";
 import { pluginManagerApi } from "./plugin-manager.ts";
 import { portsApi } from "./ports.ts";
 import { reviewApi } from "./review.ts";
+import { setupApi } from "./setup.ts";
 import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
@@ -44,6 +45,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     ...pluginCardApi(context),
     ...explorerApi(context),
     ...cardKindsApi(context),
+    ...setupApi(context),
     window: {
       ...windowStateApi(view.windows),
       ping: async () => {},

@@ -19,6 +19,7 @@ import { pluginCardContract } from "./plugin-card.ts";
 import { pluginManagerContract } from "./plugin-manager.ts";
 import { windowPortsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
+import { windowSetupContract } from "./setup.ts";
 import { windowUploadsContract } from "./uploads.ts";
 import type { Update } from "./world-updates.ts";
 
@@ -66,6 +67,7 @@ export const windowContract = {
   ...pluginCardContract,
   ...explorerContract,
   ...cardKindsContract,
+  ...windowSetupContract,
   window: {
     /** The window counts as connected while this stream lasts. The page sends each change of its state as input. */
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),
