@@ -102,7 +102,7 @@ export class OpenCodeTranscript implements Transcript {
     return v.parse(Titles, JSON.parse(json.toString()))[0]?.title ?? undefined;
   }
 
-  private async locate(signal: AbortSignal): Promise<string | undefined> {
+  async locate(signal: AbortSignal): Promise<string | undefined> {
     const usual = await this.machine.files.stat({ path: USUAL_PATH });
     if (usual) return usual.real;
     this.elsewhere ??= runOn(this.machine, { argv: ["opencode", "db", "path"], limit: 65_536 }, signal).then(
