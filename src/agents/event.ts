@@ -2,6 +2,7 @@ import type { Decision, ToolRequest } from "../attention/kinds/permission.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { AgentState } from "../protocol/agent-state.ts";
 import type { AgentFacts } from "../store/agents.ts";
+import type { Rewrite } from "./placed-edit.ts";
 
 /** A hook's event, in the form that all agents share. */
 export interface AgentEvent {
@@ -35,6 +36,10 @@ export interface Hooks {
   read(event: unknown): AgentEvent | undefined;
   /** Returns what the hook must print to give the agent the person's decision on that event. */
   decision?(event: unknown, decision: Decision): string;
+  /** Returns the paragraph that the agent wrote before a permission's call. It may wait until `signal` aborts. */
+  lastWords?(machine: Machine, event: unknown, signal: AbortSignal): Promise<string | undefined>;
+  /** Returns what each of a permission's edits does to its file. */
+  rewrites?(event: unknown): Rewrite[] | undefined;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
   poll?(machine: Machine, agent: AgentFacts): Promise<PolledState | undefined>;
 }

@@ -3,9 +3,11 @@ import type { ToolRequest } from "../attention/kinds/permission.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
 import { callEntry, Input } from "./blocks.ts";
-import type { AgentEvent } from "./event.ts";
+import type { AgentEvent, Hooks } from "./event.ts";
+import { type Step, wordsInFile } from "./last-words.ts";
 
 const SUMMARY_LENGTH = 500;
+const DESCRIPTION_LENGTH = 300;
 
 const text = v.fallback(v.string(), "");
 const list = v.fallback(v.array(v.unknown()), []);
@@ -18,6 +20,9 @@ const HookEvent = v.object({
   transcript_path: text,
   /** Only a subagent's events have this field. Their `session_id` is the parent's. */
   agent_id: text,
+  /** The turn's id, as Claude Code and as Codex name it. */
+  prompt_id: text,
+  turn_id: text,
   source: text,
   prompt: text,
   last_assistant_message: text,
@@ -43,10 +48,14 @@ export function parseHookEvent(event: unknown): HookEvent {
   throw new OvviError("bad_argument", "a hook's event is a JSON object with a hook_event_name");
 }
 
-/** The transcript's path is used only if it is that session's, so that the chat reads no other kind of file. */
+/** The transcript's path is used only if it is that session's, so that no other kind of file is read. */
+function ownTranscript({ session_id: session, transcript_path: path }: HookEvent): string | undefined {
+  return path.startsWith("/") && path.endsWith(`${session}.jsonl`) ? path : undefined;
+}
+
 export function eventOf(event: HookEvent, news: News | undefined): AgentEvent | undefined {
-  const { session_id: session, cwd, transcript_path: path } = event;
-  const conversation = path.startsWith("/") && path.endsWith(`${session}.jsonl`) ? path : session;
+  const { session_id: session, cwd } = event;
+  const conversation = ownTranscript(event) ?? session;
   // A subagent's event may name the subagent's own transcript.
   return (
     news && {
@@ -105,6 +114,23 @@ function toolRequest(event: HookEvent, display: (event: HookEvent) => Display): 
 export function unshownFields(fields: Record<string, unknown>): string | undefined {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== false);
   return given.length > 0 ? JSON.stringify(Object.fromEntries(given), null, 2) : undefined;
+}
+
+/** Takes the description from a command's other fields. A long one stays among them, where it scrolls. */
+export function describedFields(fields: Record<string, unknown>): Pick<Display, "description" | "input"> {
+  const { description, ...rest } = fields;
+  if (typeof description !== "string" || description.length > DESCRIPTION_LENGTH)
+    return { input: unshownFields(fields) };
+  return { description: description.trim() || undefined, input: unshownFields(rest) };
+}
+
+/** Makes an adapter's `lastWords`. A subagent's event may name its parent's transcript, so it gets no words. */
+export function transcriptWords(stepsOf: (record: unknown, event: HookEvent) => Step[]): Hooks["lastWords"] {
+  return async (machine, given, signal) => {
+    const event = parseHookEvent(given);
+    const path = ownTranscript(event);
+    return path && !event.agent_id ? wordsInFile(machine, path, (record) => stepsOf(record, event), signal) : undefined;
+  };
 }
 
 export function decisionLine(decision: object): string {

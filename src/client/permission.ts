@@ -49,7 +49,7 @@ export class OpenPermission {
     const { home, mailbox, log, line, json } = this.asking;
     const ring = { ...line.ring, host_id: hostId(), timeout: String(DECISION_S) };
     const cwd = String(line.event.cwd ?? "").replaceAll("\0", "");
-    const payload = { program: line.program, event: json };
+    const payload = { program: line.program, event: json, home };
     try {
       this.files.write({ request: encodeRequest({ cwd, argv: ["hook"] }), ring: encodeRing(ring) }, "run");
       this.files.beat();

@@ -19,10 +19,15 @@ import type { Sessions } from "../session/sessions.ts";
 import type { ListenerContext } from "./context.ts";
 import { timingOf } from "./deadline.ts";
 import type { OpenItems, Reply } from "./open-items.ts";
+import { addContext } from "./permission-context.ts";
 
 const MAX_NAME = 4096;
 
-const HookPayload = v.object({ program: v.string(), event: v.pipe(v.string(), v.parseJson()) });
+const HookPayload = v.object({
+  program: v.string(),
+  event: v.pipe(v.string(), v.parseJson()),
+  home: v.optional(v.string()),
+});
 
 interface ListingContext {
   items: OpenItems;
@@ -104,7 +109,7 @@ export class ItemListing {
     const payload = v.safeParse(HookPayload, file.payload);
     const hooks = payload.success ? table.get(payload.output.program) : undefined;
     if (!payload.success || !hooks?.decision) return;
-    const { program, event: given } = payload.output;
+    const { program, event: given, home } = payload.output;
     const event = hooks.read(given);
     if (!event?.permission || event.session.length > MAX_NAME) return;
     const key = agentKey(sessions.machine.id, news.item.mailbox === "sandbox", program, event.session);
@@ -122,8 +127,11 @@ export class ItemListing {
     if (!this.listed.has(requestKey(news.item)) || agents.hooked(agentId)?.closed.includes(news.item.id)) return;
     const title = agentHeadline(hooks.title, "needs_you", cwd);
     const asker = { ...placed, cwd, agent: program, agentId };
-    const asked = { ...event.permission, title, agent: key, call: news.item.id };
-    this.show(news, this.itemOf(news, file, "permission", asked, asker), reply);
+    const folder = home && `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
+    const asked = { ...event.permission, title, folder, agent: key, call: news.item.id };
+    const item = this.itemOf(news, file, "permission", asked, asker);
+    if (this.show(news, item, reply))
+      addContext(sessions.machine, listener.services.pending, { item, hooks, event: given, cwd });
   }
 
   private show(news: ItemNews, item: PendingItem, reply?: Reply): boolean {

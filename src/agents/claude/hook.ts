@@ -5,10 +5,22 @@ import type { Machine } from "../../machine/machine.ts";
 import type { AgentFacts } from "../../store/agents.ts";
 import { Input } from "../blocks.ts";
 import type { AgentEvent, PolledState } from "../event.ts";
-import { commonNews, decisionLine, denial, eventOf, type HookEvent, type News, parseHookEvent } from "../hook-event.ts";
+import {
+  commonNews,
+  decisionLine,
+  denial,
+  eventOf,
+  type HookEvent,
+  type News,
+  parseHookEvent,
+  transcriptWords,
+} from "../hook-event.ts";
+import type { Rewrite } from "../placed-edit.ts";
 import { processFiles } from "./agent.ts";
+import { fileChange } from "./hook-edits.ts";
 import { alwaysOffers } from "./hook-suggestions.ts";
 import { toolDisplay } from "./hook-tools.ts";
+import { recordSteps } from "./hook-words.ts";
 
 /** The notification types that mean Claude waits for the person. Old versions of Claude Code send no type. */
 const ASKS = ["", "permission_prompt", "worker_permission_prompt"];
@@ -40,6 +52,13 @@ export const title = "Claude";
 export function read(given: unknown): AgentEvent | undefined {
   const event = parseHookEvent(given);
   return eventOf(event, ownNews(event) ?? commonNews(event, toolDisplay));
+}
+
+export const lastWords = transcriptWords(recordSteps);
+
+export function rewrites(given: unknown): Rewrite[] | undefined {
+  const change = fileChange(parseHookEvent(given));
+  return change && [change.rewrite];
 }
 
 function ownNews(event: HookEvent): News | undefined {

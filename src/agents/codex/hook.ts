@@ -9,13 +9,16 @@ import {
   type Display,
   decisionLine,
   denial,
+  describedFields,
   eventOf,
   type HookEvent,
   parseHookEvent,
-  unshownFields,
+  transcriptWords,
 } from "../hook-event.ts";
+import type { Rewrite } from "../placed-edit.ts";
 import { codexHomeOf } from "./home.ts";
-import { patchEdits } from "./hook-patch.ts";
+import { patchChanges } from "./hook-patch.ts";
+import { recordSteps } from "./hook-words.ts";
 
 const LOOK_MS = 5000;
 /** `ps` gives whole seconds, and another command of the same step can start just after the permission request. */
@@ -43,11 +46,17 @@ export function read(given: unknown): AgentEvent | undefined {
 
 function toolDisplay({ tool_name: tool, tool_input: input }: HookEvent): Display {
   if (!["Bash", "apply_patch"].includes(tool) || !v.is(Command, input)) return {};
-  // The description is shown, because it can name more that Codex asks for, such as a host to reach.
   const { command, ...rest } = input;
-  const edits = tool === "apply_patch" ? patchEdits(command) : undefined;
-  if (!edits) return { command, input: unshownFields(rest) };
-  return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, input: unshownFields(rest) };
+  const edits = tool === "apply_patch" ? patchChanges(command)?.map(({ edit }) => edit) : undefined;
+  if (!edits) return { command, ...describedFields(rest) };
+  return { edits, summary: `Edit ${edits.map(({ path }) => path).join(", ")}`, ...describedFields(rest) };
+}
+
+export const lastWords = transcriptWords(recordSteps);
+
+export function rewrites(given: unknown): Rewrite[] | undefined {
+  const { tool_input: input } = parseHookEvent(given);
+  return v.is(Command, input) ? patchChanges(input.command)?.map(({ rewrite }) => rewrite) : undefined;
 }
 
 /** Codex refuses a decision that has any field but `behavior` and `message`. */

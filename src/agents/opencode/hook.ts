@@ -22,6 +22,8 @@ const Questions = v.fallback(
 /** The schema is strict, because a patch also has `files`, which can name moves that its diff does not show. */
 const Edit = v.strictObject({ filepath: v.string(), diff: v.pipe(v.string(), v.includes("\n@@")) });
 
+export { lastWords } from "./hook-words.ts";
+
 export const title = "OpenCode";
 
 export function read(given: unknown): AgentEvent | undefined {
@@ -66,5 +68,5 @@ function toolRequest({ tool_name: tool, tool_input }: ExtensionEvent): ToolReque
   }
   if (!v.is(Edit, details)) return { tool, summary, input, always };
   const hunks = details.diff.slice(details.diff.indexOf("\n@@") + 1);
-  return { tool, summary, edits: [{ path: details.filepath, hunks }], always };
+  return { tool, summary, edits: [{ path: details.filepath, hunks, numbered: true }], always };
 }

@@ -7,9 +7,22 @@ const MAX_MESSAGE_LENGTH = 20_000;
 const Question = v.object({
   question: v.string(),
   header: v.optional(v.string()),
-  options: v.array(v.object({ label: v.string(), description: v.optional(v.string()) })),
+  options: v.array(
+    v.object({ label: v.string(), description: v.optional(v.string()), preview: v.optional(v.string()) }),
+  ),
   multiSelect: v.optional(v.boolean()),
 });
+
+const AskedEdit = v.object({
+  path: v.string(),
+  /** The hunks of a unified diff. */
+  hunks: v.string(),
+  /** Whether the hunks' line numbers are the file's. Any others mean nothing, and are not shown. */
+  numbered: v.optional(v.boolean()),
+  /** What the diff does not show about the file, such as that it is new. */
+  note: v.optional(v.string()),
+});
+export type AskedEdit = v.InferOutput<typeof AskedEdit>;
 
 /** A tool call to approve. Unless `tooLarge`, it has a `command`, `edits`, `questions`, a `plan` or an `input`. */
 export const ToolRequest = v.object({
@@ -17,8 +30,11 @@ export const ToolRequest = v.object({
   /** One line, for a row or a notification. */
   summary: v.string(),
   command: v.optional(v.string()),
-  /** `hunks` holds the hunks of a unified diff. */
-  edits: v.optional(v.array(v.object({ path: v.string(), hunks: v.string() }))),
+  /** The agent's own account of a command, or its reason for asking. */
+  description: v.optional(v.string()),
+  /** The last paragraph that the agent wrote before the call, in the same turn. */
+  said: v.optional(v.string()),
+  edits: v.optional(v.array(AskedEdit)),
   questions: v.optional(v.array(Question)),
   /** The plan, in Markdown. */
   plan: v.optional(v.string()),
@@ -34,6 +50,8 @@ export type ToolRequest = v.InferOutput<typeof ToolRequest>;
 const Permission = v.object({
   ...ToolRequest.entries,
   title: v.string(),
+  /** The folder where the call would run, with the home folder written as `~`. */
+  folder: v.optional(v.string()),
   /** The agent's key, under which the comments on its plan are kept. */
   agent: v.string(),
   /** What tells this call from the agent's other calls. */
