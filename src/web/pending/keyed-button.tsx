@@ -4,6 +4,8 @@ import { Button } from "../ui/button.tsx";
 interface Props {
   /** The key that presses the button while its item has the focus in the home view. */
   press: string;
+  /** A second key, which the button does not show. */
+  otherKey?: string;
   primary?: boolean;
   label?: string;
   disabled: boolean;
@@ -11,10 +13,10 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function KeyedButton({ press, label, children, ...rest }: Props): VNode {
+export function KeyedButton({ press, otherKey, label, children, ...rest }: Props): VNode {
   const key = press.length === 1 ? press : undefined;
   return (
-    <Button aria-label={label} data-key={key} {...rest}>
+    <Button aria-label={label} data-key={key} data-other-key={otherKey} {...rest}>
       {children}
     </Button>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PayloadOf, PendingItem } from "../../attention/kinds/table.ts";
 import { useDraft } from "../state/drafts.ts";
 import { answerDraftKey } from "./props.ts";
@@ -13,10 +13,12 @@ interface Props {
   item: PendingItem<"permission">;
   /** Reports a question's answer, which is an empty string while the question is unanswered. */
   onAnswer(question: string, answer: string): void;
+  /** Sends the answers, if every question has one. */
+  send(): void;
 }
 
 /** An agent's multiple-choice questions. */
-export function PermissionQuestions({ item, onAnswer }: Props): VNode {
+export function PermissionQuestions({ item, onAnswer, send }: Props): VNode {
   const { questions = [] } = item.payload;
   return (
     <>
@@ -28,6 +30,7 @@ export function PermissionQuestions({ item, onAnswer }: Props): VNode {
           draftKey={answerDraftKey(item, at)}
           firstKey={questions.slice(0, at).reduce((sum, { options }) => sum + options.length, 1)}
           onAnswer={onAnswer}
+          send={send}
         />
       ))}
     </>
@@ -35,7 +38,7 @@ export function PermissionQuestions({ item, onAnswer }: Props): VNode {
 }
 
 function Choice(
-  props: Pick<Props, "onAnswer"> & { asked: Question; itemId: string; draftKey: string; firstKey: number },
+  props: Pick<Props, "onAnswer" | "send"> & { asked: Question; itemId: string; draftKey: string; firstKey: number },
 ): VNode {
   const { question, header, options, multiSelect } = props.asked;
   const [{ other, ticked }, choose] = useChoiceDraft(props.draftKey, props.asked);
@@ -51,28 +54,62 @@ function Choice(
   }
   const type = (text: string): void => choose({ other: text, ticked: multiSelect ? ticked : [] });
 
+  const element = useRef<HTMLFieldSetElement>(null);
+  function submit(): void {
+    const open = element.current?.parentElement?.querySelector(".choice:not([data-answered])");
+    if (open) open.querySelector("textarea")?.focus();
+    else props.send();
+  }
+
   return (
-    <fieldset class="choice" data-takes-files data-own={own !== "" || undefined}>
+    <fieldset
+      class="choice"
+      ref={element}
+      data-answered={answer !== "" || undefined}
+      data-takes-files
+      data-own={own !== "" || undefined}
+    >
       <legend>
         {header && <span class="source">{header}</span>}
         <Revealed text={question} />
       </legend>
-      {options.map(({ label, description }, at) => (
-        <label key={at} data-key={props.firstKey + at < 10 ? props.firstKey + at : undefined}>
-          <input type={multiSelect ? "checkbox" : "radio"} checked={ticked.includes(at)} onChange={() => toggle(at)} />
-          <span>
-            <Revealed text={label} />
-            {description && <span class="source">{description}</span>}
-          </span>
-        </label>
+      {options.map(({ label, description, preview }, at) => (
+        <div key={at} class="option">
+          <label data-key={props.firstKey + at < 10 ? props.firstKey + at : undefined}>
+            <input
+              type={multiSelect ? "checkbox" : "radio"}
+              checked={ticked.includes(at)}
+              onChange={() => toggle(at)}
+            />
+            <span>
+              <Revealed text={label} />
+              {description && <span class="source">{description}</span>}
+            </span>
+          </label>
+          {preview && <Preview label={label} text={preview} />}
+        </div>
       ))}
       <TextBox
         label="Another answer"
         place={{ to: { item: props.itemId }, part: props.draftKey }}
         text={other}
         setText={type}
+        submit={submit}
       />
     </fieldset>
+  );
+}
+
+/** A preview is a sketch or a piece of code, so it keeps its columns. A fence around all of it says only that. */
+function Preview({ label, text }: { label: string; text: string }): VNode {
+  const fenced = /^```\w*\n((?:(?!```)[\s\S])*)\n```\s*$/.exec(text)?.[1];
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+    <figure class="option-preview" tabIndex={0} aria-label={`Preview of ${label}`}>
+      <pre>
+        <Revealed text={fenced ?? text} />
+      </pre>
+    </figure>
   );
 }
 

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useErrorBoundary, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PayloadOf } from "../../attention/kinds/table.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import type { Review } from "../review/state.ts";
 import { hasHidden } from "../text/hidden.ts";
-import { useModule } from "../ui/use-module.ts";
+import { PermissionEdit } from "./permission-edit.tsx";
 import { Plan } from "./permission-plan.tsx";
 import { Revealed } from "./revealed.tsx";
 import "./permission-request.css";
@@ -13,12 +13,12 @@ interface Props {
   payload: PayloadOf<"permission">;
   /** The review that holds the comments on the request's plan. */
   review: Review;
-  /** Called when the end of the request has come into view. */
-  onRead(): void;
+  /** Reports whether the end of the request has come into view. */
+  setRead(read: boolean): void;
 }
 
 /** Shows in full what the agent wants to do. */
-export function PermissionRequest({ payload: { command, plan, input, edits = [] }, review, onRead }: Props): VNode {
+export function PermissionRequest({ payload: { command, plan, input, edits = [] }, review, setRead }: Props): VNode {
   const [scroller, end] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const texts = [command, input].filter((text) => text !== undefined);
@@ -27,11 +27,15 @@ export function PermissionRequest({ payload: { command, plan, input, edits = [] 
     plan?.replaceAll("\r\n", "\n") ?? "",
     ...edits.flatMap(({ path, hunks }) => [path, hunks.replaceAll("\r\n", "\n")]),
   ];
+  // An edit is drawn anew once its file has been read, and may then show lines that it deletes.
   useLayoutEffect(() => {
-    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && onRead());
+    setRead(false);
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setRead(true),
+    );
     observer.observe(end.current as Element);
     return () => observer.disconnect();
-  }, []);
+  }, [edits.map(({ hunks }) => hunks).join("")]);
 
   return (
     <>
@@ -40,41 +44,15 @@ export function PermissionRequest({ payload: { command, plan, input, edits = [] 
       <div class={plan === undefined ? "whole" : "whole plan"} ref={scroller} tabIndex={0}>
         {plan !== undefined && <Plan review={review} plan={plan} />}
         {texts.map((text) => (
-          <Plain key={text} text={text} />
+          <pre key={text}>
+            <Revealed text={text} />
+          </pre>
         ))}
-        {edits.map(({ path, hunks }, at) => (
-          <section key={at}>
-            <h4>
-              <Revealed text={path} />
-            </h4>
-            <Edit path={path} hunks={hunks} viewport={viewport} />
-          </section>
+        {edits.map((edit, at) => (
+          <PermissionEdit key={at} edit={edit} viewport={viewport} />
         ))}
         <div class="end" ref={end} />
       </div>
     </>
   );
-}
-
-function Plain({ text }: { text: string }): VNode {
-  return (
-    <pre>
-      <Revealed text={text} />
-    </pre>
-  );
-}
-
-type EditProps = { path: string; hunks: string; viewport: ViewportObserver };
-
-/** Shows an edit as a diff, or as plain text until the code for diffs has loaded or if that code fails. */
-function Edit(props: EditProps): VNode {
-  const [failed] = useErrorBoundary();
-  return failed ? <Plain text={props.hunks} /> : <Drawn {...props} />;
-}
-
-function Drawn({ path, hunks, viewport }: EditProps): VNode {
-  const module = useModule(true, () => import("./diff-parts.ts"));
-  const lines = useMemo(() => module?.wholeLines(hunks), [module, hunks]);
-  if (!module || !lines) return <Plain text={hunks} />;
-  return <module.Hunks path={path} lines={lines} layout="unified" viewport={viewport} />;
 }

@@ -22,7 +22,12 @@ export function QuestionItem({ item, answer, ended, missed, inAgentRow }: Pendin
   }
 
   return (
-    <article class="notice question" data-takes-files aria-label={`Question from ${source}`}>
+    <article
+      class="notice question"
+      data-inline={inAgentRow || undefined}
+      data-takes-files
+      aria-label={`Question from ${source}`}
+    >
       <header>
         <button
           type="button"
@@ -35,32 +40,44 @@ export function QuestionItem({ item, answer, ended, missed, inAgentRow }: Pendin
         {!ended && !missed && <Deadline deadline={deadline} />}
         <IconButton icon="close" label="Dismiss the question" onClick={() => answer(null)} />
       </header>
-      <ItemText text={question} />
-      {ended && <Ended />}
-      {missed}
-      {choices.length > 0 && (
-        <div class="choices">
-          {choices.map((choice, at) => (
-            <KeyedButton key={choice} press={String(at + 1)} disabled={ended} onClick={() => answer(choice)}>
-              {choice}
-            </KeyedButton>
-          ))}
-        </div>
-      )}
-      {text && (
-        <form onSubmit={submit}>
-          <TextBox
-            label="Your answer"
-            place={{ to: { item: item.id } }}
-            text={draft}
-            setText={setDraft}
-            submit={submit}
-          />
-          <Button type="submit" primary disabled={ended || draft.trim() === ""}>
-            Send
-          </Button>
-        </form>
-      )}
+      <div class="asked">
+        <ItemText text={question} />
+        {ended && <Ended />}
+        {missed}
+        {choices.length > 0 && (
+          <div class="choices">
+            {choices.map((choice, at) => (
+              <KeyedButton
+                key={choice}
+                press={letterOf(choice) ?? String(at + 1)}
+                otherKey={String(at + 1)}
+                disabled={ended}
+                onClick={() => answer(choice)}
+              >
+                {choice}
+              </KeyedButton>
+            ))}
+          </div>
+        )}
+        {text && (
+          <form onSubmit={submit}>
+            <TextBox
+              label="Your answer"
+              place={{ to: { item: item.id } }}
+              text={draft}
+              setText={setDraft}
+              submit={submit}
+            />
+            <Button type="submit" primary disabled={ended || draft.trim() === ""}>
+              Send
+            </Button>
+          </form>
+        )}
+      </div>
     </article>
   );
+}
+
+function letterOf(choice: string): string | undefined {
+  return /^(yes|no)$/i.test(choice) ? choice.charAt(0).toLowerCase() : undefined;
 }

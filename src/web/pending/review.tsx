@@ -10,16 +10,18 @@ export function ReviewItem({ item, answer, inAgentRow }: PendingProps<"review">)
   const screen = useScreen();
   const { id, source, payload } = item;
   return (
-    <article class="notice question" aria-label={`Review for ${source}`}>
+    <article class="notice question" data-inline={inAgentRow || undefined} aria-label={`Review for ${source}`}>
       <header>
         <span class="source">{inAgentRow ? "Asks you" : source}</span>
         <IconButton icon="close" label="Dismiss the review" onClick={() => answer(null)} />
       </header>
-      <p>Please review: {payload.title}</p>
-      <div class="choices">
-        <KeyedButton press="1" disabled={false} onClick={() => screen.showOpened(link.call("review.show", { id }))}>
-          Review
-        </KeyedButton>
+      <div class="asked">
+        <p>Please review: {payload.title}</p>
+        <div class="choices">
+          <KeyedButton press="1" disabled={false} onClick={() => screen.showOpened(link.call("review.show", { id }))}>
+            Review
+          </KeyedButton>
+        </div>
       </div>
     </article>
   );

@@ -2,15 +2,16 @@ import type { FunctionComponent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { useHome, useLink, useToasts, useUploads, useWorld } from "../state/parts.ts";
+import { useBrowserState, useHome, useLink, useToasts, useUploads, useWorld } from "../state/parts.ts";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { BrowseItem } from "./browse.tsx";
+import { confirmation } from "./confirmation.ts";
 import { ConsentItem } from "./consent.tsx";
 import { CopyItem } from "./copy.tsx";
 import { EditItem } from "./edit.tsx";
 import { ForwardItem } from "./forward.tsx";
-import { partFor } from "./item-keys.ts";
+import { partFor, scrollText } from "./item-keys.ts";
 import { useLateAnswer } from "./late-answer.tsx";
 import { PermissionItem } from "./permission.tsx";
 import type { ItemPlace, PendingProps } from "./props.ts";
@@ -43,6 +44,7 @@ export function Pending<Name extends PendingKindName>({
   const world = useWorld();
   const home = useHome();
   const uploads = useUploads();
+  const { phone } = useBrowserState();
   const { toast } = useToasts();
   const element = useRef<HTMLFieldSetElement>(null);
   const { steady, checkSteady } = useSteady(element);
@@ -55,6 +57,7 @@ export function Pending<Name extends PendingKindName>({
   const isSteady = (): boolean => checkSteady() && performance.now() - focusedAt.current >= STEADY_MS;
 
   function press(event: KeyboardEvent): void {
+    scrollText(event);
     const part = place === "home" ? partFor(event) : undefined;
     if (!part) return;
     event.preventDefault();
@@ -79,6 +82,7 @@ export function Pending<Name extends PendingKindName>({
       const sent =
         ended || late || (await home.answering(settled, link.call("pending.answer", { id: item.id, answer, draft })));
       if (!sent) toast("Kept. It is sent once its machine can take it.");
+      else if (phone.value && !ended) toast(confirmation(item as PendingItem, answer, late !== undefined));
       world.typingIn.value = undefined;
       return !ended;
     } catch (error) {
@@ -92,6 +96,7 @@ export function Pending<Name extends PendingKindName>({
       class="pending-item"
       ref={element}
       data-place={place}
+      data-item={item.id}
       aria-disabled={!steady}
       tabIndex={place === "home" ? -1 : undefined}
       onKeyDown={press}
