@@ -33,6 +33,26 @@ Payments retry **every second**, so an outage brings all clients back at once.
 | 2 | 400 ms |
 `;
 
+export const TASK = "Back off between retries";
+export const REPORT = "The delay now **doubles** at each attempt, with jitter. [The plan](plan.md) lists what is left.";
+
+/** Returns a made-up conversation about the shop's branch, as Claude Code would store it. */
+export function shopTranscript(): string {
+  const write = { type: "tool_use", id: "write", name: "Write", input: { file_path: "src/retry.ts", content: RETRY } };
+  const turns = [
+    ["user", TASK],
+    ["assistant", [write]],
+    ["user", [{ type: "tool_result", tool_use_id: "write", content: "Written." }]],
+    ["assistant", [{ type: "text", text: REPORT }]],
+  ];
+  const records = turns.map(([role, content]) => ({
+    type: role,
+    uuid: crypto.randomUUID(),
+    message: { role, content },
+  }));
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
 /** Claude Code gives its hook this event when it wants to run a command. */
 export const MIGRATION_REQUEST = {
   hook_event_name: "PermissionRequest",

@@ -5,7 +5,7 @@ import { stateFolder } from "../src/config/folders.ts";
 import { connectControl } from "../src/listener/control/socket.ts";
 import { agentVariable } from "../src/protocol/agents.ts";
 import { shellWord } from "../src/protocol/text.ts";
-import { makeShop } from "./shop.ts";
+import { makeShop, REPORT, shopTranscript, TASK } from "./shop.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const OVVI = join(ROOT, "dist/ovvi");
@@ -53,16 +53,33 @@ async function askAndAnswer(): Promise<boolean> {
   return (await show("answer", id.slice(0, 8), "yes")) && (await show("wait", id));
 }
 
-/** Leaves a review of a small branch waiting in the window. */
+const SHOP = trial ? `${env.HOME}/shop` : join(ROOT, "dist/shop");
+const SESSION = crypto.randomUUID();
+const TRANSCRIPT = `${SHOP}/.git/${SESSION}.jsonl`;
+// The made-up agent is in no pane, even if the tour runs in one.
+const sample = { ...env, TMUX: "", TMUX_PANE: "", HERDR_PANE_ID: "", OVVI_TERMINAL_PID: "0" };
+
+/** Reports an event of the made-up agent, as Claude Code's hook would. */
+function report(event: object): Promise<number> {
+  const input = { session_id: SESSION, transcript_path: TRANSCRIPT, cwd: SHOP, ...event };
+  return Bun.spawn([OVVI, "hook", "claude"], { env: sample, stdin: Buffer.from(JSON.stringify(input)) }).exited;
+}
+
+/** Shows a made-up agent that has finished a small branch, and waits for its review. */
 async function requestReview(): Promise<boolean> {
-  const shop = trial ? `${env.HOME}/shop` : join(ROOT, "dist/shop");
-  rmSync(shop, { recursive: true, force: true });
-  makeShop(shop);
-  const args = ["--pane", "desk", "--detach", "review", "--title", "Back off between retries"];
-  // With a name, it takes the place of the review that the last start left.
-  const child = Bun.spawn([OVVI, ...args], { env: { ...env, OVVI_CALLER: "tour" }, cwd: shop });
+  rmSync(SHOP, { recursive: true, force: true });
+  makeShop(SHOP);
+  await Bun.write(TRANSCRIPT, shopTranscript());
+  await report({ hook_event_name: "UserPromptSubmit", prompt: TASK });
+  const args = ["--pane", "desk", "--detach", "review", "--title", TASK];
+  const child = Bun.spawn([OVVI, ...args], {
+    env: { ...sample, CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: SESSION },
+    cwd: SHOP,
+  });
   const id = (await child.stdout.text()).trim();
-  console.log(`\n$ cd ${shellWord(shop)} && ovvi ${args.map(shellWord).join(" ")}\n${id}`);
+  console.log(`\n$ cd ${shellWord(SHOP)} && ovvi ${args.map(shellWord).join(" ")}\n${id}`);
+  await report({ hook_event_name: "Stop", last_assistant_message: REPORT });
+  console.log("The window now shows a made-up agent, which waits for this review.");
   console.log(`Comment on its lines in the window. \`ovvi wait ${id}\` prints what an agent would get.`);
   return (await child.exited) === 0;
 }
@@ -108,6 +125,7 @@ try {
   console.error(`ovvi: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;
 } finally {
+  await report({ hook_event_name: "SessionEnd" });
   listener?.kill();
   await listener?.exited;
   if (trial && env.HOME) rmSync(env.HOME, { recursive: true, force: true });

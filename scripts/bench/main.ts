@@ -20,6 +20,7 @@ const PARTS: Record<string, string> = {
   fleet: "machines",
   forward: "forward",
   window: "window",
+  agents: "agents",
   screen: "screen",
   phone: "phone",
   explorer: "explorer",

@@ -2,21 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { onAbort } from "../../src/async/abort.ts";
 import { spawnTied } from "../../src/machine/local/child.ts";
 import type { Environment } from "../../src/protocol/paths.ts";
-import { MIGRATION_REQUEST, makeShop, RETRY } from "../shop.ts";
+import { MIGRATION_REQUEST, makeShop, REPORT, shopTranscript, TASK } from "../shop.ts";
 
 const FINISHED = "5d0c7a52-3f1e-4b8a-9c64-0a7e2b91d3f8";
-const TASK = "Back off between retries";
 const QUESTION = "Should dark mode follow the system?";
-const REPORT = "The delay now **doubles** at each attempt, with jitter. `plan.md` lists what is left.";
-const TURNS = [
-  ["user", TASK],
-  [
-    "assistant",
-    [{ type: "tool_use", id: "write", name: "Write", input: { file_path: "src/retry.ts", content: RETRY } }],
-  ],
-  ["user", [{ type: "tool_result", tool_use_id: "write", content: "Written." }]],
-  ["assistant", [{ type: "text", text: REPORT }]],
-];
 
 /** The session of the agent in each folder. */
 const SESSIONS: Record<string, string> = { shop: FINISHED, api: "waiting", site: "working" };
@@ -26,12 +15,7 @@ export function setScene(env: Environment): void {
   const [shop, transcripts] = [`${env.HOME}/shop`, `${env.HOME}/.claude/projects/shop`];
   makeShop(shop);
   for (const folder of [`${env.HOME}/api`, `${env.HOME}/site`, transcripts]) mkdirSync(folder, { recursive: true });
-  const records = TURNS.map(([role, content]) => ({
-    type: role,
-    uuid: crypto.randomUUID(),
-    message: { role, content },
-  }));
-  writeFileSync(`${transcripts}/${FINISHED}.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  writeFileSync(`${transcripts}/${FINISHED}.jsonl`, shopTranscript());
   if (Bun.which("tmux"))
     Bun.spawnSync(["tmux", "-u", "-f", "/dev/null", "new", "-ds", "shop", "sh"], { env, cwd: shop });
 }

@@ -28,8 +28,9 @@ const RANKS: Record<AgentState, number> = {
   ended: 4,
 };
 
-export function waits({ state, seen }: Ranked): boolean {
-  return state === "needs_you" || (state === "failed" && !seen);
+/** Whether the agent is in the person's queue: it asks something, or has ended a turn that they have not seen. */
+export function waits(agent: Ranked): boolean {
+  return agent.state === "needs_you" || isUnseen(agent);
 }
 
 /** Whether the agent is between turns, and so takes a prompt. */
@@ -44,7 +45,7 @@ export function isUnseen({ state, seen }: Ranked): boolean {
 
 /** Sorts what waits first, and then what works, each oldest first. The rest follow, newest first. */
 export function byUrgency(a: Ranked, b: Ranked): number {
-  const rank = (one: Ranked): number => (one.state === "failed" && !one.seen ? 1 : RANKS[one.state]);
+  const rank = (one: Ranked): number => (isUnseen(one) ? 1 : RANKS[one.state]);
   return rank(a) - rank(b) || ((a.since ?? 0) - (b.since ?? 0)) * (rank(a) < RANKS.done ? 1 : -1);
 }
 

@@ -19,6 +19,8 @@ const PLAYWRIGHT_DISABLES = `AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfil
 /** For each profile it would load its address bar's menus and a spare process, which cost more than our page does. */
 const UNSEEN_WORK = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"];
 
+type PageOptions = BrowserContextOptions & { unused?: boolean };
+
 export const hasChromium = Boolean(CHROMIUM);
 export const testWithChromium = testIf(hasChromium, "chromium");
 
@@ -38,8 +40,11 @@ export class Chromium {
     return browser;
   }
 
-  /** A blank page in a profile of its own, which is closed with `home`. */
-  async page(home: Home, options: BrowserContextOptions = {}) {
+  /**
+   * A blank page in a profile of its own, which is closed with `home`. Unless the profile is `unused`, its person last
+   * looked at a tab that has closed since, so a window opens on the multiplexer's tab and not on Home.
+   */
+  async page(home: Home, { unused, ...options }: PageOptions = {}) {
     this.launched ??= chromium.launch({
       executablePath: process.getuid() === 0 ? `${import.meta.dir}/ordinary-priority.sh` : this.program,
       env: { ...process.env, OVVI_TEST_CHROMIUM: this.program },
@@ -52,12 +57,14 @@ export class Chromium {
     });
     const context = await (await this.launched).newContext({ viewport: { width: 1280, height: 800 }, ...options });
     context.setDefaultTimeout(15_000);
+    if (!unused)
+      await context.addInitScript(`if (window === top && origin !== "null") localStorage["ovvi.tab"] ??= "[]"`);
     home.defer(() => context.close());
     return context.newPage();
   }
 
   /** A window of the listener that runs in `home`, paired and connected. */
-  async window(home: Home, options?: BrowserContextOptions) {
+  async window(home: Home, options?: PageOptions) {
     const page = await this.page(home, options);
     await page.goto((await home.ovvi(["window", "--print", "--json"])).json.url);
     await page.locator(".app").waitFor();

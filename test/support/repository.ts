@@ -29,6 +29,13 @@ export class Repository {
     for (const [path, contents] of Object.entries(files)) this.home.write(`${this.name}/${path}`, contents);
   }
 
+  /** Adds a worktree on a new branch, and gives its folder. */
+  worktree(branch: string) {
+    const folder = this.home.at(`wt/${this.name}-${branch.replaceAll("/", "-")}`);
+    this.git("worktree", "add", "-q", "-b", branch, folder);
+    return folder;
+  }
+
   /** Commits everything, and gives the hash. */
   commit(files: Record<string, string | Uint8Array> = {}, message = "Change") {
     this.write(files);

@@ -7,20 +7,30 @@ import { MessageList } from "../messages/message-list.tsx";
 import { useDrafts, useHome, useOutgoing } from "../state/parts.ts";
 import { type Row, rowIdentity } from "../state/rows.ts";
 
-/** A row's messages and its box. An item has a box too, so beside one this shows only if `wanted` or in use. */
-export function Reply({ row, agent, wanted }: { row: Row; agent: ReachableAgent; wanted: boolean }): VNode {
+interface Props {
+  row: Row;
+  agent: ReachableAgent;
+  /** How often the person has asked for the box. Each time gives it the focus. */
+  asked: number;
+  /** Shows the box unasked. */
+  offered: boolean;
+}
+
+/** A row's messages and its box. The box shows while it is wanted or in use. */
+export function Reply({ row, agent, asked, offered }: Props): VNode {
   const home = useHome();
   const frame = useRef<HTMLDivElement>(null);
   const [heading, identity] = [boxOf(agent), rowIdentity(row)];
   const hasDraft = useDrafts().listed.value.some(({ key }) => key === heading.key);
   const hasOwn = useOutgoing().all.value.some(({ box }) => box === heading.key);
-  const shown = wanted || hasDraft || hasOwn || home.replyingTo.value === identity;
+  const shown = offered || asked > 0 || hasDraft || hasOwn || home.replyingTo.value === identity;
 
   function noteFocus(): void {
     if (frame.current?.querySelector("textarea") === document.activeElement) home.replyingTo.value = identity;
     else if (home.replyingTo.peek() === identity && !frame.current?.contains(document.activeElement))
       home.replyingTo.value = undefined;
   }
+  useLayoutEffect(() => void (asked > 0 && frame.current?.querySelector("textarea")?.focus()), [asked]);
   useLayoutEffect(() => () => void queueMicrotask(noteFocus), []);
 
   return (

@@ -1,96 +1,100 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { backgroundWords, isUnseen, STATE_WORDS, waits } from "../../protocol/agent-state.ts";
-import { duration } from "../../text/duration.ts";
+import { ChangesButton } from "../agent/change-count.tsx";
+import { AgentFacts } from "../agent/facts.tsx";
+import { RowStatus } from "../agent/row-status.tsx";
+import { Since } from "../agent/since.tsx";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
-import { useLink, useToasts, useWorld } from "../state/parts.ts";
+import { terminalOf } from "../state/agent-screen.ts";
+import { useAgentScreen, useBrowserState, useLink, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { LastMessage } from "./last-message.tsx";
 import { Reply } from "./reply.tsx";
-import { useWays } from "./ways.ts";
-import { rowTitle, whatItWorksOn } from "./words.ts";
 import "./row.css";
 
-export function RowStatus({ row }: { row: Row }): VNode {
-  const world = useWorld();
-  if (row.gone) return <span class="status">{world.isFull.value ? "ended" : "has moved on"}</span>;
-  if (!row.agent && row.missed.length > 0) return <span class="status">missed</span>;
-  const reached = world.machine(row.machine)?.state === "connected";
-  return <span class={`status ${reached ? row.state : ""}`}>{reached ? STATE_WORDS[row.state] : "not connected"}</span>;
-}
-
-export function HomeRow({ row, now }: { row: Row; now: number }): VNode {
+export function HomeRow({ row }: { row: Row }): VNode {
   const link = useLink();
-  const { attempt } = useToasts();
-  const { key, state, since, items, missed, seen, source, agent } = row;
-  const [text, work] = [agent?.text, whatItWorksOn(row)];
-  const { terminal, chat } = useWays(row);
   const world = useWorld();
+  const screen = useScreen();
+  const agentScreen = useAgentScreen();
+  const { phone } = useBrowserState();
+  const { attempt } = useToasts();
+  const { key, title, state, since, items, missed, agent, placed } = row;
+  const isFull = world.isFull.value;
   const isAnswered = world.kept.value.some(({ agentId }) => agentId === key);
-  const [opened, setOpened] = useState(false);
   const inTerminal = state === "needs_you" && items.length === 0 && !isAnswered;
+  const [replies, setReplies] = useState(0);
+  const text = items.length === 0 && agent?.text !== agent?.title ? agent?.text : undefined;
+
+  function toTerminal(): void {
+    const own = terminalOf(row);
+    if (own) agentScreen.choose(row, "terminal");
+    else if (placed) screen.showInTab(placed.at);
+    if (own && !phone.value) screen.focus(own.at, false);
+  }
 
   return (
     <article
       class="home-row"
-      aria-label={`${rowTitle(row)}, ${STATE_WORDS[state]}`}
+      aria-label={`${title}, ${STATE_WORDS[state]}`}
       data-row={key}
       data-state={state}
       data-waits={waits(row) || undefined}
-      data-quiet={state === "idle" || (seen && (state === "done" || state === "failed")) || undefined}
       tabIndex={-1}
     >
       <header>
-        <h3>{rowTitle(row)}</h3>
-        <RowStatus row={row} />
-        {since !== undefined && (
-          <time dateTime={new Date(since).toISOString()} title={new Date(since).toLocaleString()}>
-            {duration(now - since)}
-          </time>
-        )}
-        {/* An item with no agent or pane behind it names its own sender. */}
-        {(agent || row.placed) && (
-          <p class="source">
-            {work && <span class="work">{work}</span>}
-            {source}
-          </p>
-        )}
+        <h3 title={title}>
+          {agent && isFull ? (
+            <button type="button" data-way="c" onClick={() => agentScreen.open(row)}>
+              {title}
+            </button>
+          ) : (
+            title
+          )}
+        </h3>
+        {/* An item with no agent behind it names its own sender. */}
+        {agent && <AgentFacts agent={agent} />}
+        <div class="standing">
+          <RowStatus row={row} />
+          <Since time={since} />
+        </div>
         <div class="ways">
+          <ChangesButton row={row} />
+          {agent && <IconButton icon="comment" label="Reply" data-way="r" onClick={() => setReplies(replies + 1)} />}
+          {placed && !inTerminal && <IconButton icon="terminal" label="Terminal" data-way="t" onClick={toTerminal} />}
           {isUnseen(row) && (
             <IconButton
               icon="check"
               label="Mark as seen"
+              data-way="s"
               onClick={() => attempt(link.call("agents.seen", { id: key }))}
             />
           )}
-          {agent && items.length + missed.length > 0 && !opened && (
-            <IconButton icon="comment" label="Write a message" onClick={() => setOpened(true)} />
-          )}
-          {chat && (
-            <Button data-way="c" onClick={chat}>
-              Chat
-            </Button>
-          )}
-          {terminal && (
-            <Button primary={inTerminal} data-way="t" onClick={terminal}>
-              {inTerminal ? "Answer in the terminal" : "Terminal"}
-            </Button>
-          )}
         </div>
       </header>
-      {items.length === 0 && text && (
-        <p class="said" data-whole={!world.isFull.value || undefined}>
-          {inTerminal ? <Revealed text={text} /> : text}
-        </p>
-      )}
+      {text &&
+        (state === "done" ? (
+          <LastMessage text={text} />
+        ) : (
+          <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>
+        ))}
       {agent?.background && state !== "needs_you" ? <p class="source">{backgroundWords(agent.background)}</p> : null}
       {isAnswered && <p class="source">Your answer is on its way.</p>}
-      {inTerminal && !terminal && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
+      {inTerminal && !placed && <p class="source">Answer it in its own terminal, which this window cannot show.</p>}
+      {inTerminal && placed && (
+        <Button primary data-way="t" onClick={toTerminal}>
+          Answer in the terminal
+        </Button>
+      )}
       {[...items, ...missed].map((item) => (
         <Pending key={item.id} item={item} place="home" />
       ))}
-      {agent && <Reply row={row} agent={agent} wanted={items.length + missed.length === 0 || opened} />}
+      {agent && (
+        <Reply row={row} agent={agent} asked={replies} offered={!isFull && items.length + missed.length === 0} />
+      )}
     </article>
   );
 }

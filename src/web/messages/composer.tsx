@@ -19,15 +19,16 @@ interface Props {
   /** It is absent while a pane has no agent. */
   agent?: ReachableAgent;
   heading: DraftHeading;
-  /** The box is in a row of Home, where it says nothing more until it has text. */
+  /** The box is in a row of Home. */
   compact?: boolean;
+  /** Room is short, so the box says how the agent takes a message only once it has text. */
+  quiet?: boolean;
   /** Offers Stop. */
   stops?: boolean;
-  onSent?(): void;
 }
 
 /** The box in which the person writes to an agent. */
-export function Composer({ agent, heading, compact, stops, onSent }: Props): VNode {
+export function Composer({ agent, heading, compact, quiet = compact, stops }: Props): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const outgoing = useOutgoing();
@@ -77,7 +78,6 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
       if (text.length > MAX_MESSAGE_LENGTH) throw new Error("A message has at most 100,000 characters.");
       outgoing.send(agent, heading.key, text);
       write("");
-      onSent?.();
     } catch (error) {
       refuse(messageOf(error));
     }
@@ -111,7 +111,6 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
           <textarea
             ref={box}
             data-main-focus={!compact || undefined}
-            data-way={compact ? "r" : undefined}
             rows={1}
             aria-label={compact ? `Reply to ${program}` : "Prompt"}
             placeholder={channel?.kind === "none" ? `${program} ${CHANNEL_WORDS.none}` : `Message ${program}`}
@@ -134,7 +133,7 @@ export function Composer({ agent, heading, compact, stops, onSent }: Props): VNo
       </div>
       {channel &&
         agent?.state !== "ended" &&
-        (!compact || draft !== "") &&
+        (!quiet || draft !== "") &&
         !(channel.advice && why?.includes(channel.advice)) && (
           <p class="channel">
             {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}

@@ -1,21 +1,28 @@
 import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { AgentScreenFoot } from "../agent/screen.tsx";
+import { AgentTabs } from "../agent/tabs.tsx";
 import { DevicesOnDemand } from "../devices/on-demand.tsx";
 import { OpenEdit } from "../edit/open-edit.tsx";
 import { PluginsPage } from "../plugin-manager/plugins.tsx";
+import { AgentSetup } from "../setup/on-demand.tsx";
 import { isRefusal } from "../state/link.ts";
-import { useHome, useLink, useRouter, useScreen, useWorld } from "../state/parts.ts";
+import { useAgentScreen, useHome, useLink, useRouter, useScreen, useWorld } from "../state/parts.ts";
+import { rowIdentity } from "../state/rows.ts";
+import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
-import { isComposing, isShortcut } from "../ui/keys.ts";
 import { UploadTray } from "../upload/tray.tsx";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
 import { InboxPanel } from "./inbox.tsx";
 import { LINK_TROUBLES } from "./link-trouble.tsx";
+import { BarNotices } from "./notices.tsx";
 import { Palette } from "./palette.tsx";
+import { useShortcuts } from "./shortcuts.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
+import { Toast } from "./toast.tsx";
 import "./app.css";
 
 export function App(): VNode {
@@ -45,17 +52,40 @@ export function App(): VNode {
             {trouble.advice}
           </div>
         )}
-        <Stage />
+        <Screen />
       </main>
       <FullOnly>
         {panel === "inbox" && <InboxPanel />}
         {panel === "plugins" && <PluginsPage />}
         {panel === "devices" && <DevicesOnDemand />}
+        {panel === "setup" && (
+          <Drawer title="Set up agents" closeLabel="Close the setup">
+            <div class="setup-panel">
+              <AgentSetup />
+            </div>
+          </Drawer>
+        )}
       </FullOnly>
       {panel === "palette" && <Palette />}
       {edit && <OpenEdit key={edit} id={edit} />}
       <Corner />
+      <BarNotices />
+      <Toast />
       <UploadTray />
+    </div>
+  );
+}
+
+/** An agent's screen is the stage between its tabs and its box. The stage stays mounted, so that cards keep their state. */
+function Screen(): VNode {
+  const { row: shown, placed, at } = useAgentScreen();
+  const row = shown.value;
+  const onCard = at.value?.view === "changes" || placed.value?.pane.iid !== undefined;
+  return (
+    <div class="screen" data-agent={row?.key} data-on-card={onCard || undefined}>
+      {row && <AgentTabs row={row} />}
+      <Stage />
+      {row && <AgentScreenFoot key={rowIdentity(row)} row={row} />}
     </div>
   );
 }
@@ -70,39 +100,6 @@ function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
   );
 }
 
-function useShortcuts(): void {
-  const router = useRouter();
-  const home = useHome();
-  useEffect(() => {
-    function press(event: KeyboardEvent): void {
-      // In a terminal, Ctrl+K and Escape belong to the running program.
-      const inTerminal = event.target instanceof Element && event.target.closest(".xterm") !== null;
-      if (isComposing(event)) return;
-      if (isShortcut(event, "k") && (event.metaKey || !inTerminal || event.shiftKey)) {
-        router.togglePanel("palette");
-      } else if (event.key === "F6") focusRegion(event.shiftKey ? -1 : 1);
-      else if (event.key === "F8") {
-        router.closePanel();
-        home.next(event.shiftKey ? -1 : 1);
-      } else if (event.key === "Escape" && router.panel.value && !inTerminal) router.closePanel();
-      else return;
-      event.preventDefault();
-      event.stopPropagation();
-    }
-    addEventListener("keydown", press, true);
-    return () => removeEventListener("keydown", press, true);
-  }, [router, home]);
-}
-
-/** Moves the focus to another region. A terminal or an editor takes Tab, so this is the keyboard's way out of one. */
-function focusRegion(step: number): void {
-  const regions = [...document.querySelectorAll<HTMLElement>("[data-region]")].filter((region) =>
-    region.checkVisibility({ visibilityProperty: true }),
-  );
-  const at = regions.findIndex((region) => region.contains(document.activeElement));
-  regions.at((at === -1 ? Math.min(step, 0) : at + step) % regions.length)?.focus();
-}
-
 function useTitle(): void {
   const world = useWorld();
   const home = useHome();
@@ -111,7 +108,7 @@ function useTitle(): void {
   const unread = world.inbox.value.filter(
     ({ read, agentId, source }) => !read && !senders.has(agentId ?? source ?? ""),
   );
-  const waiting = home.waiting.value.length + unread.length;
+  const waiting = home.count.value + unread.length;
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) ovvi` : "ovvi";
   }, [waiting]);

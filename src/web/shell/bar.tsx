@@ -1,89 +1,152 @@
-import type { VNode } from "preact";
-import { useBrowserState, useHome, useRouter, useScreen, useSelection, useWorld } from "../state/parts.ts";
-import type { Panel } from "../state/route.ts";
-import { IconButton } from "../ui/button.tsx";
+import type { ComponentProps, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { AgentHeading } from "../agent/heading.tsx";
+import {
+  useAgentScreen,
+  useBrowserState,
+  useHome,
+  useRouter,
+  useScreen,
+  useSelection,
+  useWorld,
+} from "../state/parts.ts";
 import { FullOnly } from "../ui/full-only.tsx";
-import { Icon } from "../ui/icon.tsx";
-import { sessionTitle, tabTitle } from "./names.ts";
+import { Icon, type IconName } from "../ui/icon.tsx";
+import { InboxMarks, MENU, WindowMenu } from "./menu.tsx";
+import { paneTitle, sessionTitle, tabTitle } from "./names.ts";
 import { OtherListenersButton } from "./other-listeners.tsx";
-import { useUnsent } from "./unsent.tsx";
 import "./bar.css";
 
 export function Bar(): VNode {
   const world = useWorld();
-  const selection = useSelection();
-  const screen = useScreen();
-  const browserState = useBrowserState();
-  const home = useHome();
   const router = useRouter();
-  const placedTab = selection.placedTab.value;
-  const session = selection.session.value;
-  const unread = world.unread.value;
-  const unsent = useUnsent().length;
-  const panel = router.panel.value;
-  const toggle = (which: Panel) => (): void => router.togglePanel(which);
-  const trail = [
-    session && world.machine(session.machine)?.name,
-    session && sessionTitle(session.session),
-    placedTab?.space.label,
-  ];
-  const siblings = browserState.narrow.value && screen.inTab.value.length > 1 ? screen.inTab.value : [];
+  const { narrow, phone } = useBrowserState();
+  const row = useAgentScreen().row.value;
+  const [renamed, setRenamed] = useState<string>();
+  const [unread, panel] = [world.unread.value, router.panel.value];
 
   return (
     <>
       <header class="bar">
-        {world.isFull.value && browserState.narrow.value && (
-          <IconButton icon="menu" label="Sessions" onClick={toggle("sidebar")} />
+        {(narrow.value || phone.value || !world.isFull.value) && <WayBack />}
+        {row ? (
+          <AgentHeading
+            row={row}
+            renaming={renamed === row.key}
+            setRenaming={(on) => setRenamed(on ? row.key : undefined)}
+          />
+        ) : (
+          <Heading />
         )}
-        {(!world.isFull.value || browserState.phone.value) && !selection.home.value && (
-          <IconButton icon="back" label="Home" onClick={() => home.show()} />
-        )}
-        <h1>
-          {placedTab && <span class="here">{tabTitle(placedTab.tab)}</span>}
-          <span class={placedTab ? "trail" : "here"}>
-            {selection.home.value ? "Home" : trail.filter(Boolean).join(" › ")}
-          </span>
-        </h1>
         <OtherListenersButton />
         <FullOnly>
-          <button
-            type="button"
-            class="jump"
-            aria-label="Jump to a pane"
-            data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
-            onClick={toggle("palette")}
-          >
-            <Icon name="search" />
-            <span>Jump to a pane</span>
-          </button>
-          <IconButton icon="phone" label="Devices" aria-expanded={panel === "devices"} onClick={toggle("devices")} />
-          <IconButton icon="plugin" label="Plugins" aria-expanded={panel === "plugins"} onClick={toggle("plugins")} />
-          <IconButton
-            icon="bell"
-            label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
-            aria-expanded={panel === "inbox"}
-            title="Inbox"
-            onClick={toggle("inbox")}
-          >
-            {unsent > 0 && <span class="unsent-mark" title="Something that you typed is kept here" />}
-            {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
-          </IconButton>
+          {narrow.value ? (
+            <BarButton icon="menu" label="Projects" onClick={() => router.togglePanel("sidebar")} />
+          ) : (
+            <>
+              <button
+                type="button"
+                class="jump"
+                data-keys={navigator.platform.startsWith("Mac") ? "⌘K" : "Ctrl K"}
+                aria-label="Search"
+                onClick={() => router.togglePanel("palette")}
+              >
+                <Icon name="search" />
+                Search
+              </button>
+              <BarButton
+                icon="bell"
+                label="Inbox"
+                aria-label={unread > 0 ? `Inbox, ${unread} unread` : "Inbox"}
+                aria-expanded={panel === "inbox"}
+                onClick={() => router.togglePanel("inbox")}
+              >
+                <InboxMarks />
+              </BarButton>
+            </>
+          )}
+          <BarButton icon="more" label="More" popovertarget={MENU}>
+            {narrow.value && <InboxMarks />}
+          </BarButton>
+          <WindowMenu rename={row && !row.gone ? () => setRenamed(row.key) : undefined} />
         </FullOnly>
       </header>
-      {siblings.length > 0 && (
-        <nav class="chips" aria-label="Panes of this tab">
-          {siblings.map(({ key, at, pane }) => (
-            <button
-              key={key}
-              type="button"
-              aria-current={screen.slotted.value[0]?.key === key}
-              onClick={() => selection.goTo(at)}
-            >
-              {pane.title}
-            </button>
-          ))}
-        </nav>
-      )}
+      <PaneChips />
     </>
+  );
+}
+
+/** A finger gets no tooltip, so on a small screen the label shows under the icon. */
+function BarButton({
+  icon,
+  label,
+  children,
+  ...rest
+}: Omit<ComponentProps<"button">, "icon"> & { icon: IconName; label: string }): VNode {
+  return (
+    <button type="button" class="icon-button bar-button" aria-label={label} title={label} {...rest}>
+      <Icon name={icon} />
+      <span class="label">{label}</span>
+      {children}
+    </button>
+  );
+}
+
+/** Leads to Home, with the number of things that wait there. From an agent's card it leads to the agent. */
+function WayBack(): VNode | null {
+  const home = useHome();
+  const agentScreen = useAgentScreen();
+  const [row, view] = [agentScreen.row.value, agentScreen.at.value?.view];
+  const onCard = useBrowserState().phone.value && view !== "terminal" && !agentScreen.showsConversation.value;
+  if (useSelection().home.value) return null;
+  if (row && onCard) return <BarButton icon="back" label="Agent" onClick={() => agentScreen.choose(row, undefined)} />;
+  const count = home.count.value;
+  return (
+    <BarButton
+      icon="back"
+      label="Home"
+      aria-description={count > 0 ? `${count} waiting` : undefined}
+      onClick={() => home.show()}
+    >
+      {count > 0 && <span class="count waiting">{count}</span>}
+    </BarButton>
+  );
+}
+
+function Heading(): VNode {
+  const world = useWorld();
+  const home = useHome();
+  const selection = useSelection();
+  const atAgent = useAgentScreen().at.value !== undefined;
+  const [placedTab, session] = [selection.placedTab.value, selection.session.value];
+  if (selection.home.value || atAgent || !session) return <h1 class="here">{atAgent ? "Agent" : "Home"}</h1>;
+  const trail = [world.machine(session.machine)?.name, sessionTitle(session.session), placedTab?.space.label];
+  return (
+    <h1>
+      {placedTab && <span class="here">{tabTitle(placedTab, home)}</span>}
+      <span class={placedTab ? "trail" : "here"}>{trail.filter(Boolean).join(" › ")}</span>
+    </h1>
+  );
+}
+
+/** A narrow window shows one pane of a tab at a time. */
+function PaneChips(): VNode | null {
+  const screen = useScreen();
+  const home = useHome();
+  const selection = useSelection();
+  if (!useBrowserState().narrow.value || screen.inTab.value.length < 2) return null;
+  return (
+    <nav class="chips" aria-label="Panes of this tab">
+      {screen.inTab.value.map((placed) => (
+        <button
+          key={placed.key}
+          type="button"
+          aria-current={screen.slotted.value[0]?.key === placed.key}
+          onClick={() => selection.goTo(placed.at)}
+        >
+          {paneTitle(placed, home)}
+        </button>
+      ))}
+    </nav>
   );
 }

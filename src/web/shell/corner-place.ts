@@ -4,9 +4,9 @@ import { useLayoutEffect, useState } from "preact/hooks";
 const LOOK_MS = 100;
 /** The space to keep clear around a cursor, in pixels. It is mostly the line that is being typed. */
 const CLEAR = { x: 240, y: 20 };
-/** The top edge of the notices in a top corner, which leaves the bar and a pane's buttons uncovered. */
+/** The top edge of the items in a top corner, which leaves the bar and a pane's buttons uncovered. */
 const TOP = 80;
-const BUTTONS = ".review-bar > button, .key-row, .composer > .button, .floats header button";
+const BUTTONS = ".review-bar > button, .key-row, .floats header button";
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type CornerName = (typeof PLACES)[number];
 

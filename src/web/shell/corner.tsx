@@ -1,84 +1,56 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import type { Notice } from "../../attention/notices.ts";
-import { rowTitle } from "../home/words.ts";
 import { Pending } from "../pending/table.tsx";
 import {
+  useAgentScreen,
   useBrowserState,
   useHome,
-  useLink,
   useRouter,
   useScreen,
   useSelection,
-  useToasts,
   useWorld,
 } from "../state/parts.ts";
-import { isPane, paneKey } from "../state/world.ts";
-import { Button, IconButton } from "../ui/button.tsx";
+import { paneKey } from "../state/world.ts";
+import { Button } from "../ui/button.tsx";
 import { useCornerPlace } from "./corner-place.ts";
 import "./corner.css";
 
-const CARDS_SHOWN = 3;
 const ITEMS_SHOWN = 2;
 
-/** Shows notices and the oldest pending items in a corner of the window. Nothing here ever takes the focus. */
+/** Shows the oldest pending items over a tab of terminals. Nothing here ever takes the focus. */
 export function Corner(): VNode {
   const world = useWorld();
   const home = useHome();
-  const selection = useSelection();
-  const browserState = useBrowserState();
-  const link = useLink();
-  const router = useRouter();
-  const { text: toast, attempt } = useToasts();
+  const { narrow } = useBrowserState();
   const isInView = useIsInView();
   const element = useRef<HTMLElement>(null);
-  const [atHome, narrow] = [selection.home.value, browserState.narrow.value];
-  const dismiss = (which: readonly Notice[], look = false): void =>
-    attempt(link.call("notices.dismiss", { ids: which.map(({ id }) => id), look }));
+  const chats = useScreen().inView.value.filter(({ pane }) => pane.chat?.view === "chat");
+  // A button beside one agent's conversation must not answer another agent. The sidebar and the bar count what waits.
+  const isQuiet = useAgentScreen().at.value !== undefined || chats.length > 0;
+  const isOff = useSelection().home.value || isQuiet || narrow.value;
 
-  const pending =
-    atHome || router.panel.value === "inbox" ? [] : world.pendingShown.value.filter((item) => !isInView(item));
-  const oldest = narrow ? [] : pending.slice(0, ITEMS_SHOWN);
+  const pending = isOff ? [] : world.pendingShown.value.filter((item) => !isInView(item));
+  const oldest = pending.slice(0, ITEMS_SHOWN);
   // An item that the person is typing in stays in the corner, whatever comes into view.
   const typingIn = element.current?.contains(document.activeElement) ? world.typingIn.value?.id : undefined;
   const items = world.pendingShown.value.filter((item) => oldest.includes(item) || item.id === typingIn);
-  // An agent's notice is hidden when its row or its pending item already says the same.
-  const notices = world.notices.value.filter((notice) => {
-    const row = home.rowOf(notice);
-    return !row || !(atHome || row.items.length > 0);
-  });
-  const room = narrow ? Number(pending.length === 0) : CARDS_SHOWN - items.length;
-  const shown = notices.slice(Math.max(0, notices.length - room));
-  const filled = notices.length + pending.length + items.length > 0;
-  const place = useCornerPlace(element, filled || toast.value !== "");
-  const [first, ...others] = home.waiting.value;
+  const place = useCornerPlace(element, items.length > 0);
 
   return (
     <section
       class={`corner ${place}`}
       ref={element}
-      aria-label="Notices"
+      aria-label="Waiting for you"
       aria-live="polite"
       data-steady
-      data-region={filled || undefined}
+      data-region={items.length > 0 || undefined}
       tabIndex={-1}
     >
-      {toast.value && <p class="toast">{toast.value}</p>}
-      {shown.length > 0 && notices.length > shown.length && (
-        <Button class="more" onClick={() => dismiss(notices)}>
-          Dismiss all {notices.length}
-        </Button>
-      )}
-      {shown.map((notice) => (
-        <NoticeCard key={notice.id} notice={notice} dismiss={(look) => dismiss([notice], look)} />
-      ))}
-      {first && pending.length > items.length && (
-        <Button class="more" onClick={() => home.show(first)}>
+      {pending.length > items.length && (
+        <Button class="more" onClick={() => home.show(pending[0]?.id)}>
           <span class="status needs_you" />
-          <span class="name">
-            {others.length > 0 ? `See all ${others.length + 1} that wait` : `${rowTitle(first)} needs you`}
-          </span>
+          See all {home.count.value} that wait
         </Button>
       )}
       {/* The oldest is nearest the window's edge, so that a new one moves no button from under the pointer. */}
@@ -101,31 +73,4 @@ function useIsInView(): (item: PendingItem) => boolean {
     const hasDialog = item.kind === "permission" && item.agent !== "codex";
     return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
   };
-}
-
-function NoticeCard({ notice, dismiss }: { notice: Notice; dismiss(look: boolean): void }): VNode {
-  const home = useHome();
-  const screen = useScreen();
-  const row = home.senderOf(notice);
-  const leads = isPane(notice.at) || row !== undefined;
-  const look = (): void => {
-    if (isPane(notice.at)) screen.show(notice.at);
-    else home.show(row);
-    dismiss(true);
-  };
-  return (
-    <article class="notice">
-      <div class="words">
-        <h2>{notice.title}</h2>
-        {notice.body && <p class="detail">{notice.body}</p>}
-        <p class="source">{notice.source}</p>
-      </div>
-      {leads && (
-        <Button primary onClick={look}>
-          Show
-        </Button>
-      )}
-      <IconButton icon="close" label="Dismiss" onClick={() => dismiss(!leads)} />
-    </article>
-  );
 }

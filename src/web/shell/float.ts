@@ -1,12 +1,10 @@
 import type { CSSProperties } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Box, firstBox, LEAST_HEIGHT, LEAST_WIDTH } from "./float-box.ts";
 
-const [LEAST_WIDTH, LEAST_HEIGHT] = [240, 140];
 const NUDGE = 24;
-const CASCADE = 28;
-const TOP = 84;
-/** The cascade has as many steps as the listener allows floats. */
-const STEPS = 16;
+const FOLDED_TOP = 44;
+const WAITING = ".home-row[data-waits], .agent-foot:has(.agent-items, .banner)";
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -14,12 +12,6 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
 type BoxChange = "move" | "resize";
 
 interface FloatBox {
@@ -51,13 +43,6 @@ export function useFloatPlaces(keys: string[]): Map<string, FloatPlace> {
   return places.current;
 }
 
-function firstBox(step: number): Box {
-  const [width, height] = [Math.min(640, innerWidth * 0.92), Math.min(440, innerHeight * 0.5)];
-  // A short window gets shorter steps, or its edge would push the last floats onto one spot.
-  const offset = step * Math.min(CASCADE, (innerHeight - height - TOP) / STEPS);
-  return { x: innerWidth - width - 32 - offset, y: TOP + offset, width, height };
-}
-
 function changedBox(box: Box, change: BoxChange, across: number, down: number): Box {
   if (change === "move") return { ...box, x: box.x + across, y: box.y + down };
   return {
@@ -67,26 +52,46 @@ function changedBox(box: Box, change: BoxChange, across: number, down: number): 
   };
 }
 
-/** Keeps a float's position and size in this window. The float can never be lost past an edge. */
-export function useFloatBox(place: FloatPlace | undefined): FloatBox {
-  const [moved, setBox] = useState<Box>();
-  const first = useMemo(() => firstBox(place?.step ?? 0), [place?.step]);
-  const box = moved ?? first;
-  if (moved && !place) setBox(undefined);
-  const [width, height] = [`min(${box.width}px, 100vw)`, `min(${box.height}px, 100vh)`];
+/**
+ * Keeps a float's position and size in this window. The float can never be lost past an edge. If there is no room
+ * beside what waits for the person, it opens folded to its header.
+ */
+export function useFloatBox(
+  place: FloatPlace | undefined,
+  isFolded: boolean,
+  fold: (folds: boolean) => void,
+): FloatBox {
+  const [chosen, setBox] = useState<Box>();
+  const view = { width: innerWidth, height: innerHeight };
+  const box = chosen ?? (firstBox(place?.step ?? 0, view, []) as Box);
+  useLayoutEffect(() => {
+    if (!place) return undefined;
+    const waiting = [...document.querySelectorAll(WAITING)].map((element) => element.getBoundingClientRect());
+    const first = firstBox(place.step, view, waiting);
+    setBox(first);
+    fold(!first);
+    return () => fold(false);
+  }, [place === undefined]);
+  const [width, height] = [`min(${box.width}px, 100vw)`, isFolded ? "auto" : `min(${box.height}px, 100vh)`];
   const measured = (event: Event): Box =>
     (event.currentTarget as Element).closest(".pane")?.getBoundingClientRect().toJSON();
 
   return {
     style: {
       left: `clamp(0px, ${box.x}px, 100vw - ${width})`,
-      top: `clamp(0px, ${box.y}px, 100vh - ${height})`,
+      // A folded float lies on the first line of the screen below the bar, which is a heading or a row of tabs.
+      top: isFolded ? FOLDED_TOP : `clamp(0px, ${box.y}px, 100vh - ${height})`,
       width,
       height,
       zIndex: 10 + (place?.depth ?? 0),
     },
     dragging: (change) => (press) => {
-      if (press.button !== 0 || (change === "move" && (press.target as Element).closest("button:not(.handle)"))) return;
+      if (
+        isFolded ||
+        press.button !== 0 ||
+        (change === "move" && (press.target as Element).closest("button:not(.handle)"))
+      )
+        return;
       const handle = press.currentTarget as HTMLElement;
       const start = measured(press);
       const over = new AbortController();
@@ -98,7 +103,7 @@ export function useFloatBox(place: FloatPlace | undefined): FloatBox {
     },
     nudging: (change) => (event) => {
       const [across, down] = ARROWS[event.key] ?? [];
-      if (across === undefined || down === undefined) return;
+      if (isFolded || across === undefined || down === undefined) return;
       event.preventDefault();
       setBox(changedBox(measured(event), change, across * NUDGE, down * NUDGE));
     },

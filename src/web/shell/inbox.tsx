@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { InboxEntry } from "../../store/inbox.ts";
-import { Pending } from "../pending/table.tsx";
-import { useBrowserState, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
+import type { World } from "../../server/api/world.ts";
+import { useBrowserState, useHome, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { paneKey } from "../state/world.ts";
 import { Button } from "../ui/button.tsx";
 import { Drawer } from "../ui/drawer.tsx";
@@ -16,7 +15,6 @@ export function InboxPanel(): VNode {
   const browserState = useBrowserState();
   const { attempt } = useToasts();
   const entries = world.inbox.value;
-  const pending = world.pendingShown.value;
   const unsent = useUnsent();
   // An entry that was unread while the inbox is open stays marked until the inbox closes.
   const wasUnread = useRef(new Set<number>()).current;
@@ -37,19 +35,16 @@ export function InboxPanel(): VNode {
     >
       {browserState.permission.value === "default" && (
         <p class="offer">
-          <span>Let this browser notify you, and a click takes you to the pane.</span>
+          <span>Let this browser notify you, and a click takes you to the agent.</span>
           <Button onClick={() => attempt(browserState.askPermission())}>Allow</Button>
         </p>
       )}
-      <div class="pending">
-        {pending.map((item) => (
-          <Pending key={item.id} item={item} place="inbox" />
-        ))}
+      <div class="unsent-drafts">
         {unsent.map((draft) => (
           <UnsentDraft key={draft.key} draft={draft} />
         ))}
       </div>
-      {entries.length + pending.length + unsent.length === 0 && (
+      {entries.length + unsent.length === 0 && (
         <EmptyState title="No notifications yet">
           <p>
             What agents send with <code>ovvi notify</code> is kept here.
@@ -65,18 +60,19 @@ export function InboxPanel(): VNode {
   );
 }
 
-function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode {
+function Entry({ entry, unread }: { entry: World["inbox"][number]; unread: boolean }): VNode {
   const world = useWorld();
   const screen = useScreen();
   const router = useRouter();
-  const { machineId, session, pane, agent, source, title, body } = entry;
+  const home = useHome();
+  const { machineId, session, pane, agent, agentId, source, title, body } = entry;
   const time = new Date(entry.time);
   const today = time.toDateString() === new Date().toDateString();
   const machine = world.machine(machineId)?.name ?? entry.machine;
   const look = (): void => {
     const at = { machine: machineId, session, pane };
-    if (world.panes.value.has(paneKey(at))) router.closePanel();
-    screen.show(at);
+    if (world.panes.value.has(paneKey(at)) || home.rowOf(agentId ?? undefined)) router.closePanel();
+    screen.show(at, agentId);
   };
   return (
     <li>
@@ -86,9 +82,7 @@ function Entry({ entry, unread }: { entry: InboxEntry; unread: boolean }): VNode
           {time.toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" })}
         </time>
         {body && <span class="detail">{body}</span>}
-        <span class="source">
-          {source ?? [agent ? `${agent} on ${machine}` : machine, pane].filter(Boolean).join(" · ")}
-        </span>
+        <span class="source">{source ?? (agent ? `${agent} on ${machine}` : machine)}</span>
       </button>
     </li>
   );

@@ -1,4 +1,5 @@
-import type { TabView } from "../../server/api/world.ts";
+import type { HomeState } from "../state/home.ts";
+import { type PlacedPane, type PlacedTab, paneKey } from "../state/world.ts";
 
 /** Drops the suffix after `@`, which only tells one run of a tmux server from the next. */
 export function sessionTitle(name: string): string {
@@ -9,8 +10,18 @@ export function sessionProgram(name: string): "tmux" | "herdr" {
   return /^tmux.*@[\d-]+$/.test(name) ? "tmux" : "herdr";
 }
 
-/** herdr gives an unnamed tab a number, so the title of the tab's first agent or first pane is used instead. */
-export function tabTitle({ label, panes }: TabView): string {
-  const first = panes.find((pane) => pane.agent) ?? panes[0];
-  return /^\d*$/.test(label) && first ? first.title : label;
+/** A pane in which an agent runs has the agent's name. */
+export function paneTitle({ key, pane }: Pick<PlacedPane, "key" | "pane">, home: HomeState): string {
+  return home.agentIn(key)?.title ?? pane.title;
+}
+
+/**
+ * herdr gives an unnamed tab a number, and tmux names a window for its program, which says nothing of an agent's work.
+ * Such a tab gets the title of its first agent, or else of its first pane.
+ */
+export function tabTitle({ session, tab }: Pick<PlacedTab, "session" | "tab">, home: HomeState): string {
+  const pane = tab.panes.find(({ agent }) => agent) ?? tab.panes[0];
+  const [, number = "", name] = /^(\d+ )?(.*)$/s.exec(tab.label) ?? [];
+  if (!pane || (!/^\d*$/.test(tab.label) && name !== pane.agent)) return tab.label;
+  return number + paneTitle({ key: paneKey({ ...session, pane: pane.id }), pane }, home);
 }

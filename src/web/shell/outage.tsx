@@ -36,40 +36,28 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
       </EmptyState>
     );
   }
-  if (machine.state !== "connected") {
-    const advice = {
-      connecting: "ovvi keeps trying, and this tab comes back by itself.",
-      needs_login: "Make sure that ssh reaches it with no prompt, and then retry.",
-      incompatible: "Put that right, and then retry.",
-    };
-    return (
-      <EmptyState title={`${machine.name} is not connected`}>
-        {machine.reason && <p class="cause">{machine.reason}</p>}
-        <p>{advice[machine.state]}</p>
-        <Retry machine={machine} />
-      </EmptyState>
-    );
-  }
-  if (session.session === "desk") {
-    return (
-      <EmptyState title="Nothing on the desk yet">
-        <p>Agents outside herdr reach you here. From any shell on {machine.name}, try:</p>
-        <pre>ovvi --pane desk notify "Hello"</pre>
-        <p>
-          herdr sessions appear in the sidebar by themselves. Add a machine with{" "}
-          <code>ovvi machine add &lt;host&gt;</code>.
-        </p>
-      </EmptyState>
-    );
-  }
-  const runs = machine.sessions.includes(session.session);
-  const title = sessionTitle(session.session);
+  if (machine.state !== "connected") return <NotConnected machine={machine} />;
   return (
-    <EmptyState title={runs ? `${title} has no spaces` : `${title} is not running`}>
+    <EmptyState title={`${sessionTitle(session.session)} is not running`}>
       <p>
-        {runs ? "Make one in" : "Start"} <code>{sessionProgram(session.session)}</code> on {machine.name}, and it shows
-        in the sidebar.
+        Start <code>{sessionProgram(session.session)}</code> on {machine.name}, and it shows in the sidebar.
       </p>
+    </EmptyState>
+  );
+}
+
+const ADVICE: Partial<Record<MachineView["state"], string>> = {
+  connecting: "ovvi keeps trying, and this comes back by itself.",
+  needs_login: "Make sure that ssh reaches it with no prompt, and then retry.",
+  incompatible: "Put that right, and then retry.",
+};
+
+export function NotConnected({ machine }: { machine: MachineView }): VNode {
+  return (
+    <EmptyState title={`${machine.name} is not connected`}>
+      {machine.reason && <p class="cause">{machine.reason}</p>}
+      <p>{ADVICE[machine.state]}</p>
+      <Retry machine={machine} />
     </EmptyState>
   );
 }

@@ -1,22 +1,22 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { RowStatus } from "../home/row.tsx";
-import { useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
+import { RowStatus } from "../agent/row-status.tsx";
+import { useAgentScreen, useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { type PaletteMatch, paletteMatches } from "./palette-search.ts";
-import { Status } from "./status.tsx";
 import "./palette.css";
 
 export function Palette(): VNode {
   const world = useWorld();
   const home = useHome();
   const screen = useScreen();
+  const agentScreen = useAgentScreen();
   const router = useRouter();
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const dialog = useRef<HTMLDialogElement>(null);
-  const matches = paletteMatches(world, home.rows.value, query);
+  const matches = paletteMatches(world, home, query);
   const active = Math.min(index, matches.length - 1);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -28,8 +28,9 @@ export function Palette(): VNode {
 
   function jump(match: PaletteMatch | undefined): void {
     if (!match) return;
-    if (match.pane) screen.show(match.pane.at);
-    else home.show(match.row);
+    if (match.row) agentScreen.open(match.row);
+    else if (match.pane?.pane.iid) screen.show(match.pane.at);
+    else if (match.pane) screen.showInTab(match.pane.at);
     router.closePanel();
   }
 
@@ -45,7 +46,7 @@ export function Palette(): VNode {
   return (
     <dialog
       class="palette"
-      aria-label="Jump to a pane"
+      aria-label="Search"
       ref={dialog}
       onKeyDown={press}
       onClick={(event) => {
@@ -54,8 +55,8 @@ export function Palette(): VNode {
     >
       <input
         role="combobox"
-        aria-label="Pane, agent, folder or machine"
-        placeholder="Pane, agent, folder or machine"
+        aria-label="Title, branch, folder or last message"
+        placeholder="Title, branch, folder or last message"
         aria-expanded
         aria-controls="matches"
         aria-activedescendant={active >= 0 ? `match-${active}` : undefined}
@@ -66,7 +67,7 @@ export function Palette(): VNode {
           setIndex(0);
         }}
       />
-      <div id="matches" role="listbox" aria-label="Panes">
+      <div id="matches" role="listbox" aria-label="Agents, cards and terminals">
         {matches.map((match, at) => (
           <button
             key={match.key}
@@ -80,16 +81,12 @@ export function Palette(): VNode {
           >
             <KindIcon kind={match.pane?.pane.kind ?? "agent"} />
             <span class="name">{match.title}</span>
-            {match.row ? (
-              <RowStatus row={match.row} />
-            ) : (
-              match.pane && <Status session={match.pane.at} panes={[match.pane.pane]} />
-            )}
+            {match.row && <RowStatus row={match.row} />}
             <span class="trail">{match.trail}</span>
           </button>
         ))}
       </div>
-      {matches.length === 0 && <p role="status">No pane matches.</p>}
+      {matches.length === 0 && <p role="status">Nothing matches.</p>}
     </dialog>
   );
 }

@@ -2,14 +2,15 @@ import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
-import { useBrowserState, useLink, useScreen, useToasts } from "../state/parts.ts";
+import { useAgentScreen, useBrowserState, useHome, useLink, useScreen, useToasts } from "../state/parts.ts";
 import type { PlacedPane } from "../state/world.ts";
-import { IconButton } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { type FloatPlace, useFloatBox } from "./float.ts";
 import { KindIcon } from "./kind-icon.tsx";
+import { paneTitle } from "./names.ts";
 import { PaneContent } from "./pane-content.tsx";
 import { Status } from "./status.tsx";
 import "./pane.css";
@@ -27,10 +28,15 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const screen = useScreen();
   const browserState = useBrowserState();
   const { attempt } = useToasts();
-  const { key, at, pane, placedTab } = placed;
+  const { key, at, placedTab } = placed;
   const floats = float !== undefined;
+  const inAgentScreen = useAgentScreen().placed.value?.key === key && !floats;
+  // An agent's screen has the conversation in a tab of its own.
+  const pane = inAgentScreen ? { ...placed.pane, chat: undefined } : placed.pane;
+  const title = paneTitle(placed, useHome());
   const onScreen = floats || slot !== undefined;
-  const box = useFloatBox(float);
+  const isFolded = screen.folded.value.has(key);
+  const box = useFloatBox(float, isFolded, (folds) => screen.setFolded(key, folds));
   const raise = (): void => attempt(link.call("floats.raise", { at }));
   // A float that the person uses comes to the front, so that no key goes to a float behind another.
   const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
@@ -39,6 +45,9 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const card = { kind: pane.kind, arg: pane.arg, iid: pane.iid ?? "" };
   const { scope, noting } = useReview(pane.scope ?? "", false);
   const isTerminal = !pane.iid && pane.chat?.view !== "chat";
+  // A phone has little room, and the bar above says all that this header would.
+  const isBare =
+    !floats && !pane.back && (pane.review !== undefined || (inAgentScreen && (isTerminal || pane.kind === "git")));
   const dirty = screen.problems.value.get(key)?.dirty;
   function close(): void {
     if (!dirty || confirm(`Close ${pane.title} without saving its edits?`)) attempt(link.call("cards.close", { at }));
@@ -53,7 +62,8 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
       class={`pane${floats ? " floats" : ""}${flashes ? " flashes" : ""}`}
       style={floats ? box.style : slot}
       hidden={!onScreen}
-      aria-label={`${pane.title}, ${pane.id}`}
+      aria-label={title}
+      data-bare={isBare || undefined}
       data-pane={pane.id}
       data-pane-key={key}
       data-region
@@ -79,9 +89,9 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
           {pane.back && (
             <IconButton icon="back" label="Back" onClick={() => attempt(link.call("cards.back", { at }))} />
           )}
-          <h2 title={pane.arg}>{pane.title}</h2>
+          <h2 title={`${pane.arg}\nPane ${pane.id}`}>{inAgentScreen && isTerminal ? pane.arg : title}</h2>
           {dirty && <span class="status">edited</span>}
-          <Status session={at} panes={[pane]} />
+          {!inAgentScreen && <Status session={at} panes={[pane]} />}
           {pane.chat && (
             <Segments
               label="View"
@@ -90,7 +100,8 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
               choose={(view) => attempt(link.call("chat.view", { at, view }))}
             />
           )}
-          <span class="id">{floats ? `${placedTab.machine.name} · ${pane.id}` : pane.id}</span>
+          <span class="id">{floats && placedTab.machine.name}</span>
+          {isFolded && <Button onClick={() => screen.setFolded(key, false)}>Unfold</Button>}
           {pane.iid && (
             <IconButton
               icon="comment"
@@ -114,13 +125,13 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
             ) : (
               <IconButton icon="float" label="Float" onClick={raise} />
             )}
-            {pane.iid && <IconButton icon="close" label="Close" onClick={close} />}
+            {pane.iid && !pane.unlisted && <IconButton icon="close" label="Close" onClick={close} />}
           </FullOnly>
         </header>
-        <div class="body">
-          <PaneContent at={at} pane={pane} visible={onScreen && browserState.visible.value} />
+        <div class="body" hidden={isFolded}>
+          <PaneContent at={at} pane={pane} visible={onScreen && !isFolded && browserState.visible.value} />
         </div>
-        {pane.iid && onScreen && (
+        {pane.iid && onScreen && !isFolded && (
           <ReviewBar
             key={scope}
             scope={scope}
@@ -131,7 +142,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
           />
         )}
       </div>
-      {floats && (
+      {floats && !isFolded && (
         <button
           type="button"
           class="grip"

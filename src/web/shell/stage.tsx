@@ -2,13 +2,24 @@ import type { CSSProperties, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Rect } from "../../session/layout.ts";
 import type { SessionRef } from "../../session/ref.ts";
+import { AgentBody } from "../agent/screen.tsx";
 import { HomeView } from "../home/home.tsx";
-import { useBrowserState, useLink, useScreen, useSelection, useToasts, useWorld } from "../state/parts.ts";
+import {
+  useAgentScreen,
+  useBrowserState,
+  useHome,
+  useLink,
+  useScreen,
+  useSelection,
+  useToasts,
+  useWorld,
+} from "../state/parts.ts";
 import type { PlacedPane } from "../state/world.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useFloatPlaces } from "./float.ts";
 import { useHeldFocus } from "./held-focus.ts";
+import { paneTitle } from "./names.ts";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
 import "./stage.css";
@@ -23,21 +34,26 @@ export function Stage(): VNode {
   const screen = useScreen();
   const browserState = useBrowserState();
   const link = useLink();
+  const home = useHome();
   const { attempt } = useToasts();
   const session = selection.session.value;
   const [slotted, floating] = [screen.slotted.value, screen.floating.value];
   const floatPlaces = useFloatPlaces(floating.map(({ key }) => key));
   const stranded = useStrandedPane(slotted);
-  const slotOf = ({ pane }: PlacedPane): CSSProperties => slotStyle(browserState.narrow.value ? WHOLE : pane.rect);
+  const atAgent = useAgentScreen().at.value !== undefined;
+  const slotOf = ({ pane }: PlacedPane): CSSProperties =>
+    slotStyle(atAgent || browserState.narrow.value ? WHOLE : pane.rect);
 
   return (
     <div class="stage" data-offline={link.state.value !== "open" || undefined}>
-      {selection.home.value ? <HomeView /> : !selection.placedTab.value && session && <NoTab session={session} />}
+      {selection.home.value && <HomeView />}
+      {atAgent && <AgentBody />}
+      {!selection.home.value && !atAgent && !selection.placedTab.value && session && <NoTab session={session} />}
       {slotted
         .filter((placed) => floating.includes(placed))
         .map((placed) => (
           <div key={placed.key} class="vacancy" style={slotOf(placed)}>
-            <EmptyState title={`${placed.pane.title} is floating`}>
+            <EmptyState title={`${paneTitle(placed, home)} is floating`}>
               <Button onClick={() => attempt(link.call("floats.drop", { at: placed.at }))}>Put it back</Button>
             </EmptyState>
           </div>

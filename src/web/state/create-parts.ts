@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { Uploads } from "../upload/uploads.ts";
+import { AgentScreen } from "./agent-screen.ts";
 import { BrowserState } from "./browser-state.ts";
 import { watchBuild } from "./build.ts";
 import { CommentKeeper } from "./comment-keeper.ts";
@@ -12,6 +13,7 @@ import { Outgoing } from "./outgoing.ts";
 import type { Parts } from "./parts.ts";
 import { Router } from "./router.ts";
 import { Screen } from "./screen.ts";
+import { reportSeen } from "./seen.ts";
 import { Selection } from "./selection.ts";
 import { StrayKeys } from "./stray-keys.ts";
 import { Toasts } from "./toasts.ts";
@@ -27,8 +29,9 @@ export function createParts(): Parts {
   const world = new WorldState();
   const browserState = new BrowserState();
   const selection = new Selection(world, router, browserState);
-  const screen = new Screen(world, selection, browserState, strayKeys, toasts);
-  const home = new HomeState(world, router, selection, screen);
+  const home = new HomeState(world, router, selection);
+  const agentScreen = new AgentScreen(world, router, home, link);
+  const screen = new Screen(world, selection, home, agentScreen, browserState, strayKeys, toasts);
   const drafts = new DraftKeeper(link, world.drafts, toasts.toast);
   const commentKeeper = new CommentKeeper(link);
   const uploads = new Uploads(link, toasts.toast);
@@ -37,14 +40,11 @@ export function createParts(): Parts {
   link.whileOpen(async (signal) => {
     for await (const update of link.stream("window.world", {}, signal)) world.apply(update);
   });
-  link.whileOpen((signal) => reportWindowState({ link, browserState, selection, screen }, signal));
+  link.whileOpen((signal) => reportWindowState({ link, browserState, selection, screen, agentScreen }, signal));
 
   link.revoked.subscribe((revoked) => revoked && drafts.forget());
   link.state.subscribe((state) => isRefusal(state) && world.forgetMessages());
-  effect(() => {
-    if (!browserState.visible.value || !browserState.active.value) return;
-    for (const { key } of home.newlySeen.value) link.call("agents.seen", { id: key }).catch(() => {});
-  });
+  reportSeen({ link, browserState, home, screen, agentScreen });
   const wouldLoseWork = (): boolean =>
     !link.revoked.value &&
     (screen.hasUnsaved() || drafts.hasUnsent.value || commentKeeper.unstored().length > 0 || uploads.isSending());
@@ -62,6 +62,7 @@ export function createParts(): Parts {
     selection,
     screen,
     home,
+    agentScreen,
     drafts,
     commentKeeper,
     outgoing: new Outgoing(link),

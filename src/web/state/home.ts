@@ -1,10 +1,8 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Notice } from "../../attention/notices.ts";
-import { isUnseen, waits } from "../../protocol/agent-state.ts";
+import { waits } from "../../protocol/agent-state.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { type Row, rowIdentity, rowsOf, withItemHeld, withReplyHeld } from "./rows.ts";
-import type { Screen } from "./screen.ts";
+import { type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld } from "./rows.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 
@@ -14,7 +12,7 @@ export class HomeState {
     const { agents, panes, pendingShown, missed, typingIn } = this.world;
     const at = this.router.at.value;
     const listed = rowsOf(agents.value, panes.value, pendingShown.value, missed.value);
-    const rows = withReplyHeld(listed, this.drawn, at?.name === "chat" ? at.row : this.replyingTo.value);
+    const rows = withReplyHeld(listed, this.drawn, at?.name === "agent" ? at.agent : this.replyingTo.value);
     this.drawn = withFirst(withItemHeld(rows, this.drawn, typingIn.value?.id), this.linked.value);
     return this.drawn;
   });
@@ -30,47 +28,42 @@ export class HomeState {
   /** Why the card of the review that the last link named could not be shown. */
   readonly linkFault = signal<string | undefined>(undefined);
   readonly waiting = computed((): Row[] => this.rows.value.filter(waits));
+  /** How many things wait. An agent with three questions counts three times. */
+  readonly count = computed(() => this.waiting.value.reduce((sum, row) => sum + waitingCount(row), 0));
   /** The rows of each pane, by the pane's key. */
   readonly byPane = computed(() => Map.groupBy(this.rows.value, ({ placed }) => placed?.key));
-  /** The key of the row that should take the focus next. */
+  /** The id of the item, or else the key of the row, that should take the focus next. */
   readonly wanted = signal<string | undefined>(undefined);
-  /** The row whose conversation is shown in place of the list. */
-  readonly reading = computed((): Row | undefined => {
-    const at = this.router.at.value;
-    return at?.name === "chat"
-      ? this.rows.value.find((row) => row.key === at.row || rowIdentity(row) === at.row)
-      : undefined;
-  });
-  /** The key of the row that last had the focus. */
+  /** The id of the item, or else the key of the row, that last had the focus. */
   last?: string;
-
-  /** The rows whose turn has ended unseen, and whose pane or conversation is now on the screen. */
-  readonly newlySeen = computed((): Row[] =>
-    this.rows.value.filter((row) => {
-      const read = this.reading.value === row;
-      return isUnseen(row) && (read || (row.placed !== undefined && this.screen.inView.value.includes(row.placed)));
-    }),
-  );
 
   constructor(
     private readonly world: WorldState,
     private readonly router: Router,
     selection: Selection,
-    private readonly screen: Screen,
   ) {
     // Once Home lists an agent, the person is watching it, so the first tab to appear must not replace Home.
     effect(() => {
       if (selection.home.value && world.agents.value.some(({ since }) => since !== undefined)) selection.stayHome();
     });
+    // A push about an agent links to its screen. A device that can only answer has the agent's row instead.
+    effect(() => {
+      const at = router.at.value;
+      if (at?.name !== "agent" || world.isFull.value) return;
+      router.correct(HOME);
+      this.wanted.value = at.agent;
+    });
     this.waiting.subscribe((waiting) => {
-      for (const [id, row] of this.answered) if (!waiting.some(({ key }) => key === row)) this.answered.delete(id);
+      for (const [id, row] of this.answered)
+        if (!waiting.some(({ key, state }) => key === row && state === "needs_you")) this.answered.delete(id);
     });
   }
 
-  show(row?: Row): void {
+  /** Goes to Home, and there to the item or the row with that id. */
+  show(stop?: string | Row): void {
     batch(() => {
       this.router.go(HOME);
-      this.wanted.value = row?.key;
+      this.wanted.value = typeof stop === "string" ? stop : stop?.key;
     });
   }
 
@@ -84,26 +77,27 @@ export class HomeState {
     });
   }
 
-  /** Goes to the next waiting row after the one last visited, and wraps round at the end. */
+  /** Goes to the next thing that waits after the one last visited, and wraps round at the end. */
   next(step: 1 | -1): void {
-    const all = this.waiting.value;
-    const waiting = step > 0 ? all : all.toReversed();
-    const from = waiting.findIndex(({ key }) => key === this.last) + 1;
-    this.show([...waiting.slice(from), ...waiting.slice(0, from)].find((row) => !this.isAnswered(row)));
+    const all = this.waiting.value.flatMap(({ key, items }) => (items.length > 0 ? items.map(({ id }) => id) : key));
+    const stops = step > 0 ? all : all.toReversed();
+    const from = stops.indexOf(this.last ?? "") + 1;
+    this.show([...stops.slice(from), ...stops.slice(0, from)].find((stop) => !this.isAnswered(stop)));
   }
 
-  private isAnswered({ key, items }: Row): boolean {
-    return [...this.answered.values()].includes(key) && items.every(({ id }) => this.answered.has(id));
+  /** A row goes on needing the person for a moment after its last item has gone. */
+  private isAnswered(stop: string): boolean {
+    const asks = this.waiting.value.some(({ key, state }) => key === stop && state === "needs_you");
+    return this.answered.has(stop) || (asks && [...this.answered.values()].includes(stop));
   }
 
-  /** Returns the row of the agent whose state the notice reports. */
-  rowOf({ key }: Notice): Row | undefined {
-    return this.rows.value.find((row) => row.key === key);
-  }
-
-  /** Works like `rowOf`, but also finds the agent that wrote a notice itself. */
-  senderOf({ agentId }: Notice): Row | undefined {
+  rowOf(agentId: string | undefined): Row | undefined {
     return this.rows.value.find(({ key }) => key === agentId);
+  }
+
+  /** Returns the row of the agent that runs in the pane. A sandbox can claim any pane, so it has none. */
+  agentIn(paneKey: string): Row | undefined {
+    return this.byPane.value.get(paneKey)?.find(({ agent }) => agent?.paneId);
   }
 }
 

@@ -44,7 +44,7 @@ export function followItemLinks(parts: ItemLinkParts, outdated: ReadonlySignal<b
     const row = home.rows.value.find(({ items, missed }) => [...items, ...missed].some((item) => item.id === id));
     if (row) {
       sought.value = undefined;
-      home.wanted.value = row.key;
+      home.wanted.value = id;
       const isReview = row.items.some((item) => item.id === id && item.kind === "review");
       return untracked(() => {
         // A review that turns up after Home has called it ended must not take the screen from the person.

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Uploads } from "../upload/uploads.ts";
+import type { AgentScreen } from "./agent-screen.ts";
 import type { BrowserState } from "./browser-state.ts";
 import type { CommentKeeper } from "./comment-keeper.ts";
 import type { DraftKeeper } from "./draft-keeper.ts";
@@ -22,6 +23,7 @@ export interface Parts {
   selection: Selection;
   screen: Screen;
   home: HomeState;
+  agentScreen: AgentScreen;
   drafts: DraftKeeper;
   commentKeeper: CommentKeeper;
   outgoing: Outgoing;
@@ -45,6 +47,7 @@ export const useRouter = hookFor("router");
 export const useSelection = hookFor("selection");
 export const useScreen = hookFor("screen");
 export const useHome = hookFor("home");
+export const useAgentScreen = hookFor("agentScreen");
 export const useDrafts = hookFor("drafts");
 export const useCommentKeeper = hookFor("commentKeeper");
 export const useOutgoing = hookFor("outgoing");

@@ -1,14 +1,14 @@
 import type { SessionRef } from "../../session/ref.ts";
 
-const PANELS = ["devices", "inbox", "palette", "plugins", "sidebar"] as const;
+const PANELS = ["devices", "inbox", "palette", "plugins", "setup", "sidebar"] as const;
 export type Panel = (typeof PANELS)[number];
 
 /** The screen that fills the window. */
 export type Destination =
   /** `item` is the pending item that a link has named, until Home has looked for it. */
   | { name: "home"; item?: string }
-  /** The conversation of the agent in this row of Home. */
-  | { name: "chat"; row: string }
+  /** `view` is `changes`, `terminal` or a card's lasting id. With none, the screen shows the conversation. */
+  | { name: "agent"; agent: string; view?: string }
   /** `pane` is the one that a narrow window shows. A session with no tabs has no `tab`. */
   | { name: "tab"; session: SessionRef; tab?: string; pane?: string };
 
@@ -33,7 +33,7 @@ export function routeAddress({ at, panel, edit }: Route): string {
 
 function destinationFields(at: Destination): Record<string, string | undefined> {
   if (at.name === "home") return at.item ? { item: at.item } : { home: "" };
-  if (at.name === "chat") return { chat: at.row };
+  if (at.name === "agent") return { agent: at.agent, view: at.view };
   return { machine: at.session.machine, session: at.session.session, tab: at.tab, pane: at.pane };
 }
 
@@ -41,10 +41,10 @@ function destinationFields(at: Destination): Record<string, string | undefined> 
 export function parseRoute(address: string): Route {
   const fields = new URLSearchParams(address.slice(1));
   const field = (name: string): string | undefined => fields.get(name) || undefined;
-  const [item, row, machine, session] = ["item", "chat", "machine", "session"].map(field);
+  const [item, agent, machine, session] = ["item", "agent", "machine", "session"].map(field);
   const route: Route = { panel: PANELS.find((panel) => panel === field("panel")), edit: field("edit") };
   if (item || fields.has("home")) route.at = { name: "home", item };
-  else if (row) route.at = { name: "chat", row };
+  else if (agent) route.at = { name: "agent", agent, view: field("view") };
   else if (machine && session)
     route.at = { name: "tab", session: { machine, session }, tab: field("tab"), pane: field("pane") };
   return route;

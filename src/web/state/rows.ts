@@ -1,15 +1,16 @@
 import type { MissedQuestion } from "../../agents/messages/missed.ts";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
+import { agentTitle, agentWork } from "../../protocol/agent-name.ts";
 import { type AgentState, byUrgency, waits } from "../../protocol/agent-state.ts";
 import { type PlacedPane, paneKey } from "./world.ts";
 
 /** One line of the home view: an agent, or a pending item whose asker is no known agent. */
 export interface Row {
   key: string;
-  name: string;
+  /** No two agents of one branch and machine have the same title. */
+  title: string;
   machine: string;
-  folder: string;
   source: string;
   state: AgentState;
   since?: number;
@@ -27,6 +28,17 @@ export function rowIdentity({ agent, key }: Row): string {
   return agent?.seat ?? key;
 }
 
+/** Whether `id` names the row's agent, now or as it was known before its hooks first ran. */
+export function isNamed({ key, agent }: Row, id: string | undefined): boolean {
+  return id !== undefined && [key, agent?.seat, agent?.paneId].includes(id);
+}
+
+/** Counts each question, permission and review of the row, or else the row itself, as far as they wait. */
+export function waitingCount(row: Row): number {
+  const questions = row.items.map((item) => (item.kind === "permission" && item.payload.questions?.length) || 1);
+  return questions.reduce((sum, count) => sum + count, 0) || Number(waits(row));
+}
+
 /** Returns the rows of Home, the most urgent first. The listener has said which item is whose. */
 export function rowsOf(
   agents: readonly ReachableAgent[],
@@ -38,21 +50,21 @@ export function rowsOf(
   const owner = ({ agentId = "" }: PendingItem): string | undefined => (ids.has(agentId) ? agentId : undefined);
   const open = items.filter(({ id }) => !missed.some((one) => one.id === id));
   const [byAgent, missedBy] = [Map.groupBy(open, owner), Map.groupBy(missed, owner)];
+  const titles = distinctTitles(agents);
   const ofAgents = agents.map((agent): Row => {
-    const { id: key, program: name, machine, folder, source, state, since, seen, pane } = agent;
+    const { id: key, machine, source, state, since, seen, pane } = agent;
     const placed = pane && panes.get(paneKey(pane));
     const asked = { items: byAgent.get(key) ?? [], missed: missedBy.get(key) ?? [] };
-    return { key, name, machine, folder, source, state, since, seen, ...asked, placed, agent };
+    return { key, title: titles.get(agent) ?? "", machine, source, state, since, seen, ...asked, placed, agent };
   });
   const alone = (item: PendingItem): Row => {
     const { id: key, agent, machineId: machine, session, pane, source, time } = item;
     const placed = panes.get(paneKey({ machine, session, pane }));
-    const [name, folder, since] = [agent ?? "A program", placed?.pane.arg ?? "", Date.parse(time)];
+    const since = Date.parse(time);
     return {
       key,
-      name,
+      title: agentTitle({ program: agent ?? "A program", folder: placed?.pane.arg ?? "" }),
       machine,
-      folder,
       source,
       state: "needs_you",
       since,
@@ -70,12 +82,24 @@ export function rowsOf(
   return rows.sort((a, b) => rank(a) - rank(b) || byUrgency(a, b));
 }
 
+/** Numbers the agents that nothing else would tell apart, such as two that were given the same prompt. */
+function distinctTitles(agents: readonly ReachableAgent[]): Map<ReachableAgent, string> {
+  const alike = Map.groupBy(agents, (agent) => JSON.stringify([agentTitle(agent), agentWork(agent), agent.machine]));
+  return new Map(
+    [...alike.values()].flatMap((twins) =>
+      twins
+        .sort((a, b) => (a.seat ?? a.id).localeCompare(b.seat ?? b.id))
+        .map((agent, at) => [agent, twins.length > 1 ? `${agentTitle(agent)} (${at + 1})` : agentTitle(agent)]),
+    ),
+  );
+}
+
 /** Keeps the row that the person is typing in or reading, after its agent has left the list. */
 export function withReplyHeld(rows: Row[], before: readonly Row[], identity: string | undefined): Row[] {
-  const isIt = (row: Row): boolean => rowIdentity(row) === identity;
+  const isIt = (row: Row): boolean => isNamed(row, identity);
   const was = before.find(isIt);
   if (!was?.agent || rows.some((row) => isIt(row) || row.key === was.key)) return rows;
-  const state = waits(was) || was.state === "working" ? "ended" : was.state;
+  const state = was.state === "done" ? was.state : "ended";
   const agent: ReachableAgent = { ...was.agent, state: "ended", messages: [] };
   return rows.toSpliced(before.indexOf(was), 0, {
     ...was,

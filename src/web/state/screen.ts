@@ -1,8 +1,10 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { PaneRef } from "../../session/ref.ts";
 import type { WindowState } from "../../view/windows.ts";
+import type { AgentScreen } from "./agent-screen.ts";
 import type { BrowserState } from "./browser-state.ts";
 import { focusPane } from "./focus.ts";
+import type { HomeState } from "./home.ts";
 import type { Selection } from "./selection.ts";
 import type { StrayKeys } from "./stray-keys.ts";
 import type { Toasts } from "./toasts.ts";
@@ -24,8 +26,10 @@ export class Screen {
     return [...this.world.panes.value.values()].filter((placed) => placed.placedTab === placedTab);
   });
 
-  /** The tab's panes that have a slot in the layout. A narrow window has room for only one. */
+  /** The panes that have a slot in the layout. An agent's screen and a narrow window have room for only one. */
   readonly slotted = computed((): PlacedPane[] => {
+    const ofAgent = this.agentScreen.placed.value;
+    if (ofAgent) return [ofAgent];
     const panes = this.inTab.value;
     if (!this.browserState.narrow.value) return panes;
     return [panes.find(({ at }) => at.pane === this.selection.pane.value) ?? panes[0] ?? []].flat();
@@ -38,9 +42,20 @@ export class Screen {
 
   readonly inView = computed((): PlacedPane[] => [...new Set([...this.slotted.value, ...this.floating.value])]);
 
+  /** The keys of the floats that show only their header. */
+  readonly folded = signal<ReadonlySet<string>>(new Set());
+
+  /** The panes that the person can see. An agent's conversation stands for its pane. */
+  readonly seen = computed((): PlacedPane[] => {
+    const spoken = this.agentScreen.showsConversation.value ? this.agentScreen.own.value : undefined;
+    return [...new Set([this.inView.value.filter(({ key }) => !this.folded.value.has(key)), spoken ?? []].flat())];
+  });
+
   constructor(
     private readonly world: WorldState,
     private readonly selection: Selection,
+    private readonly home: HomeState,
+    private readonly agentScreen: AgentScreen,
     private readonly browserState: BrowserState,
     private readonly strayKeys: StrayKeys,
     private readonly toasts: Toasts,
@@ -54,11 +69,24 @@ export class Screen {
     }, FLASH_MS);
   }
 
-  /** Goes to a pane, or says that it has closed. */
-  show(at: PaneRef): void {
-    if (this.world.panes.value.has(paneKey(at))) this.bringIntoView(at);
-    else if (isPane(at)) this.toasts.toast(`Pane ${at.pane} has closed, or its machine is not connected.`);
+  /** Goes to a pane, or to the agent that sent something from it, or says that both have gone. */
+  show(at: PaneRef, agentId?: string | null): void {
+    const row = this.home.rowOf(agentId ?? undefined);
+    if (this.world.panes.value.has(paneKey(at))) this.bringIntoView(at, row?.key);
+    else if (row) this.agentScreen.open(row);
+    else if (isPane(at)) this.toasts.toast("That pane has closed, or its machine is not connected.");
     else this.toasts.toast("That came from no pane that this window can show.");
+  }
+
+  /** Goes to a pane in its tab, even if an agent's screen has it too. */
+  showInTab(at: PaneRef): void {
+    if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
+    this.arriveAt(at);
+  }
+
+  setFolded(key: string, isFolded: boolean): void {
+    const others = [...this.folded.peek()].filter((other) => other !== key);
+    if (this.folded.peek().has(key) !== isFolded) this.folded.value = new Set(isFolded ? [...others, key] : others);
   }
 
   /** Goes to the pane that a call opens, once the pane has reached this page, or says why the call failed. */
@@ -76,8 +104,17 @@ export class Screen {
     setTimeout(stop, ARRIVAL_MS);
   }
 
-  private bringIntoView(at: PaneRef): void {
-    if (!this.floating.value.some(({ key }) => key === paneKey(at))) this.selection.goTo(at);
+  /** A person who works in the multiplexer's tabs stays there. Any other goes to the screen of the pane's agent. */
+  private bringIntoView(at: PaneRef, agentId?: string): void {
+    const placed = this.world.panes.value.get(paneKey(at)) as PlacedPane;
+    const staysInTabs = this.selection.placedTab.value !== undefined && !placed.pane.unlisted;
+    if (staysInTabs || this.floating.value.includes(placed) || !this.agentScreen.openAt(placed, agentId))
+      this.showInTab(at);
+    else if (placed.pane.iid) this.arriveAt(at);
+  }
+
+  private arriveAt(at: PaneRef): void {
+    this.setFolded(paneKey(at), false);
     this.flash(at);
     // This waits until the palette has closed, because closing gives the focus back to the box that had it.
     requestAnimationFrame(() => this.strayKeys.endTyping());
@@ -88,8 +125,9 @@ export class Screen {
     focusPane(paneKey(at), takesKeys && !this.browserState.phone.value);
   }
 
-  focus(at: PaneRef): void {
-    focusPane(paneKey(at), true);
+  /** With `inside`, the part that takes the pane's keys gets the focus, and otherwise only its frame does. */
+  focus(at: PaneRef, inside: boolean): void {
+    focusPane(paneKey(at), inside);
   }
 
   /** Records or clears a card's unsaved edits or its error. */

@@ -1,11 +1,11 @@
 import { computed, effect } from "@preact/signals";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import type { BrowserState } from "./browser-state.ts";
-import { type Destination, HOME } from "./route.ts";
+import { type Destination, HOME, parseRoute, routeAddress } from "./route.ts";
 import type { Router } from "./router.ts";
 import { type PlacedTab, paneKey, sessionKey, tabKey, type WorldState } from "./world.ts";
 
-/** Holds `home`, or the key of the last tab, for a window that is opened at its plain address. */
+/** Holds the key of the last tab, or the address of any other screen, for a window that is opened at its plain address. */
 const LAST_KEY = "ovvi.tab";
 
 /** The tab that the route leads to, in the world as it is now. Only the person moves it; herdr's focus does not. */
@@ -27,15 +27,14 @@ export class Selection {
     return found || !isFull ? found : (own.find(({ tab }) => tab.focused) ?? own[0]);
   });
 
-  /** Whether Home is shown. It stands in for a missing tab, except in an empty session or during an outage. */
+  /** Whether Home is shown. It stands in for a missing tab, except during an outage. */
   readonly home = computed((): boolean => {
     const chosen = this.chosen.value;
     if (this.placedTab.value) return false;
-    if (!chosen || !this.world.isFull.value) return true;
+    if (!this.world.isFull.value) return true;
+    if (!chosen) return this.router.at.value?.name !== "agent";
     const machine = this.world.machine(chosen.session.machine);
-    return (
-      chosen.tab !== undefined && machine?.state === "connected" && machine.sessions.includes(chosen.session.session)
-    );
+    return machine?.state === "connected" && machine.sessions.includes(chosen.session.session);
   });
 
   readonly session = computed((): SessionRef | undefined => {
@@ -48,7 +47,8 @@ export class Selection {
     private readonly router: Router,
     private readonly browserState: BrowserState,
   ) {
-    if (!router.at.value && (browserState.phone.value || localStorage.getItem(LAST_KEY) === "home")) this.stayHome();
+    const last = (!browserState.phone.value && localStorage.getItem(LAST_KEY)) || "#home";
+    if (!router.at.value && !last.startsWith("[")) this.returnTo(parseRoute(last).at ?? HOME);
     // A tab shown by default becomes the choice, or the window would follow herdr's focus and agents' new tabs.
     effect(() => {
       const placedTab = this.placedTab.value;
@@ -62,7 +62,12 @@ export class Selection {
     });
     if (router.openedFromOutside) world.ready.subscribe((ready) => ready && this.leaveEndedSession());
     router.at.subscribe(
-      (at) => at && localStorage.setItem(LAST_KEY, at.name === "tab" ? tabKey(at.session, at.tab) : "home"),
+      (at) =>
+        at &&
+        localStorage.setItem(
+          LAST_KEY,
+          at.name === "tab" ? tabKey(at.session, at.tab) : routeAddress({ at: at.name === "home" ? HOME : at }),
+        ),
     );
   }
 
@@ -83,6 +88,18 @@ export class Selection {
   goTo(at: PaneRef): void {
     const placedTab = this.world.panes.value.get(paneKey(at))?.placedTab;
     this.choose(placedTab?.session ?? { machine: at.machine, session: at.session }, placedTab?.tab.id, at.pane);
+  }
+
+  /** The agent that the person last looked at may have quit since, and then Home is of more use than that news. */
+  private returnTo(at: Destination): void {
+    this.router.correct(at);
+    if (at.name !== "agent") return;
+    const stop = effect(() => {
+      if (!this.world.ready.value) return;
+      const isGone = !this.world.agents.peek().some(({ id, seat }) => at.agent === (seat ?? id));
+      if (isGone && this.router.at.peek() === at) this.router.correct(HOME);
+      queueMicrotask(() => stop());
+    });
   }
 
   /** A bookmark can name a session that ended long ago, which should not be reported as an outage. */

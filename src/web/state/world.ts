@@ -85,7 +85,7 @@ export class WorldState {
     return new Map(placeBeside(all, paneKey).map((placed) => [placed.key, placed]));
   });
 
-  /** The tabs that are not drawn beside a pane, in the sidebar's order. */
+  /** The tabs that are neither drawn beside a pane nor kept for an agent's screen, in the sidebar's order. */
   readonly placedTabs = computed((): PlacedTab[] => this.allTabs.value.filter(({ tab }) => this.standsAlone(tab)));
 
   readonly unread = computed(() => this.inbox.value.filter(({ read }) => !read).length);
@@ -106,7 +106,8 @@ export class WorldState {
     });
   }
 
-  private standsAlone({ beside }: TabView): boolean {
+  private standsAlone({ beside, panes }: TabView): boolean {
+    if (panes.length > 0 && panes.every(({ unlisted }) => unlisted)) return false;
     return !beside || !this.panes.value.has(paneKey(beside));
   }
 

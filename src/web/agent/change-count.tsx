@@ -1,0 +1,34 @@
+import type { VNode } from "preact";
+import { useAgentScreen, useWorld } from "../state/parts.ts";
+import type { Row } from "../state/rows.ts";
+import "./change-count.css";
+
+/** Shows how many lines the agent's branch adds and removes, if it is known to change any file. */
+export function ChangeCount({ row }: { row: Row }): VNode | null {
+  const count = useWorld().changes.value[row.key];
+  if (!count?.files) return null;
+  return (
+    <span class="change-count">
+      <span class="added">+{count.added.toLocaleString("en")}</span>{" "}
+      <span class="removed">−{count.removed.toLocaleString("en")}</span>
+    </span>
+  );
+}
+
+export function ChangesButton({ row }: { row: Row }): VNode | null {
+  const agentScreen = useAgentScreen();
+  const count = useWorld().changes.value[row.key];
+  if (!count?.files) return null;
+  return (
+    <button
+      type="button"
+      class="changes-button"
+      data-way="d"
+      title={`Review the changes to ${count.files === 1 ? "1 file" : `${count.files} files`}`}
+      onClick={() => agentScreen.choose(row, "changes")}
+    >
+      <span class="spoken">Changes </span>
+      <ChangeCount row={row} />
+    </button>
+  );
+}

@@ -1,0 +1,55 @@
+import type { VNode } from "preact";
+import { useBrowserState, useRouter, useWorld } from "../state/parts.ts";
+import type { Panel } from "../state/route.ts";
+import { Icon, type IconName } from "../ui/icon.tsx";
+import { useUnsent } from "./unsent.tsx";
+import "./menu.css";
+
+export const MENU = "window-menu";
+
+/** Holds what the person needs now and then. In a narrow window it also holds what the bar has no room for. */
+export function WindowMenu({ rename }: { rename?(): void }): VNode {
+  const router = useRouter();
+  const { narrow } = useBrowserState();
+  const unread = useWorld().unread.value;
+  function entry(icon: IconName, label: string, act: Panel | (() => void), count = 0): VNode {
+    function choose(): void {
+      document.getElementById(MENU)?.hidePopover();
+      if (typeof act === "function") act();
+      else if (router.panel.value !== act) router.togglePanel(act);
+    }
+    return (
+      <button
+        type="button"
+        class="row"
+        aria-label={count > 0 ? `${label}, ${count} unread` : undefined}
+        onClick={choose}
+      >
+        <Icon name={icon} />
+        <span class="name">{label}</span>
+        {count > 0 && <span class="count">{count}</span>}
+      </button>
+    );
+  }
+  return (
+    <div id={MENU} class="window-menu" popover="auto">
+      {rename && entry("edit", "Rename this agent", rename)}
+      {narrow.value && entry("search", "Search", "palette")}
+      {narrow.value && entry("bell", "Inbox", "inbox", unread)}
+      {entry("setUp", "Set up agents", "setup")}
+      {entry("phone", "Devices", "devices")}
+      {entry("plugin", "Plugins", "plugins")}
+    </div>
+  );
+}
+
+/** Marks the button that leads to the inbox with what is there. */
+export function InboxMarks(): VNode {
+  const unread = useWorld().unread.value;
+  return (
+    <>
+      {useUnsent().length > 0 && <span class="unsent-mark" title="Something that you typed is kept in the inbox" />}
+      {unread > 0 && <span class="count">{unread > 99 ? "99+" : unread}</span>}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { projectOf } from "../../protocol/agent-name.ts";
+import { waits } from "../../protocol/agent-state.ts";
+import { ChangesButton } from "../agent/change-count.tsx";
+import { useMachineName } from "../agent/facts.tsx";
+import { RowStatus } from "../agent/row-status.tsx";
+import { programWords } from "../agent/words.ts";
+import { useAgentScreen, useHome } from "../state/parts.ts";
+import { type Row, rowIdentity } from "../state/rows.ts";
+import "./projects.css";
+
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** Lists the agents of all machines by project. The order is by name, so that no row moves when a state changes. */
+export function Projects(): VNode {
+  const rows = useHome().rows.value.filter(({ agent }) => agent);
+  const current = useAgentScreen().row.value;
+  const projects = Map.groupBy(
+    rows.sort((a, b) => byName(a.title, b.title) || byName(rowIdentity(a), rowIdentity(b))),
+    ({ agent }) => (agent && projectOf(agent)) || "No folder",
+  );
+  return (
+    <>
+      {[...projects.keys()].sort(byName).map((project) => (
+        <section key={project} class="project" aria-label={project} data-steady>
+          <h2>{project}</h2>
+          <ul>
+            {projects.get(project)?.map((row) => (
+              <AgentLink key={rowIdentity(row)} row={row} isCurrent={row === current} />
+            ))}
+          </ul>
+        </section>
+      ))}
+    </>
+  );
+}
+
+function AgentLink({ row, isCurrent }: { row: Row; isCurrent: boolean }): VNode {
+  const agentScreen = useAgentScreen();
+  const machine = useMachineName(row.machine);
+  const { key, title, agent } = row;
+  const facts = [agent?.title && agent.branch, agent && programWords(agent, machine)].filter(Boolean).join(" · ");
+  return (
+    <li class="agent-link" data-waits={waits(row) || undefined}>
+      <button
+        type="button"
+        class="row"
+        data-agent-link={key}
+        aria-current={isCurrent ? "page" : undefined}
+        title={`${title}\n${facts}`}
+        onClick={() => agentScreen.open(row)}
+      >
+        <span class="name">{title}</span>
+        <RowStatus row={row} bare />
+        <span class="source">{facts}</span>
+      </button>
+      <ChangesButton row={row} />
+    </li>
+  );
+}

@@ -1,0 +1,108 @@
+import { computed, effect, untracked } from "@preact/signals";
+import { ChangesCard } from "./changes-card.ts";
+import type { HomeState } from "./home.ts";
+import type { ListenerLink } from "./link.ts";
+import type { Router } from "./router.ts";
+import { isNamed, type Row, rowIdentity } from "./rows.ts";
+import type { PlacedPane, WorldState } from "./world.ts";
+
+/** The agent whose screen is open, and which of its tabs is shown. */
+export class AgentScreen {
+  /** The route, if it leads to an agent. A device that can only answer has no such screen. */
+  readonly at = computed(() => {
+    const at = this.router.at.value;
+    return at?.name === "agent" && this.world.isFull.value ? at : undefined;
+  });
+
+  readonly row = computed((): Row | undefined => {
+    const at = this.at.value;
+    return at && this.home.rows.value.find((row) => row.agent && isNamed(row, at.agent));
+  });
+
+  /** The pane in which the agent runs. */
+  readonly own = computed((): PlacedPane | undefined => terminalOf(this.row.value));
+
+  readonly cards = computed((): PlacedPane[] => {
+    const row = this.row.value;
+    return row ? [...this.world.panes.value.values()].filter((placed) => isCardOf(placed, row)) : [];
+  });
+
+  readonly changes: ChangesCard;
+
+  /** The pane that the chosen tab shows. The conversation is no pane. */
+  readonly placed = computed((): PlacedPane | undefined => {
+    const view = this.at.value?.view;
+    if (view === "changes") return this.changes.placed.value;
+    return view === "terminal" ? this.own.value : this.cards.value.find(({ pane }) => pane.iid === view);
+  });
+
+  /** The conversation also stands in for a terminal or a card that has closed. */
+  readonly showsConversation = computed(
+    () => this.row.value !== undefined && !this.placed.value && this.at.value?.view !== "changes",
+  );
+
+  constructor(
+    private readonly world: WorldState,
+    private readonly router: Router,
+    private readonly home: HomeState,
+    link: ListenerLink,
+  ) {
+    const wantsChanges = computed(() => (this.at.value?.view === "changes" ? this.row.value : undefined));
+    this.changes = new ChangesCard(world, link, wantsChanges);
+    this.followChatView(link);
+  }
+
+  /** Goes to an agent's conversation, or to its terminal if that is all that ovvi knows it by. */
+  open(row: Row): void {
+    const { pane } = terminalOf(row) ?? {};
+    const isBare = pane && (pane.chat ? pane.chat.view === "tui" : row.key === row.agent?.paneId);
+    this.choose(row, isBare ? "terminal" : undefined);
+  }
+
+  choose(row: Row, view: string | undefined): void {
+    if (row.agent && this.world.isFull.value) this.router.go({ name: "agent", agent: rowIdentity(row), view });
+    else this.home.show(row.key);
+  }
+
+  /** Goes to the screen of the agent that has this pane or card, and returns whether one has. */
+  openAt(placed: PlacedPane, agentId?: string): boolean {
+    if (!this.world.isFull.value) return false;
+    const likely = [this.home.rowOf(agentId) ?? [], this.row.value ?? [], this.home.rows.value].flat();
+    const row = likely.find((row) => terminalOf(row) === placed || isCardOf(placed, row));
+    if (row && placed.pane.iid) this.choose(row, placed.pane.iid);
+    else if (row) this.open(row);
+    return row !== undefined;
+  }
+
+  /** `ovvi view` sets, and `ovvi card` reports, one view of an agent for all windows, so the two tabs are that view. */
+  private followChatView(link: ListenerLink): void {
+    const chosen = computed(() => {
+      const view = this.at.value?.view;
+      return view === undefined ? "chat" : view === "terminal" ? "tui" : undefined;
+    });
+    const stored = computed(() => this.own.value?.pane.chat?.view);
+    const paneKey = computed(() => this.own.value?.key);
+    let before: unknown[] = [];
+    effect(() => {
+      const now = [paneKey.value, chosen.value, stored.value] as const;
+      const [key, view, wanted] = now;
+      const isTheirs = before[0] === key && before[1] === view && before[2] !== undefined;
+      before = [...now];
+      untracked(() => {
+        const [at, own] = [this.at.value, this.own.value];
+        if (!at || !own || !view || !wanted || view === wanted) return;
+        if (isTheirs) this.router.correct({ ...at, view: wanted === "tui" ? "terminal" : undefined });
+        else link.call("chat.view", { at: own.at, view }).catch(() => {});
+      });
+    });
+  }
+}
+
+/** A sandbox can claim any pane, so only an agent that ovvi has seen in its pane has a terminal. */
+export function terminalOf(row: Row | undefined): PlacedPane | undefined {
+  return row?.agent?.paneId ? row.placed : undefined;
+}
+
+function isCardOf({ pane }: PlacedPane, { key }: Row): boolean {
+  return pane.agentIds?.includes(key) ?? false;
+}
