@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { holdsImage } from "./images.ts";
 import type { ChatEntry, FileEdit } from "./model.ts";
 
 /** The input fields that best describe a tool call, in order of preference. */
@@ -28,8 +29,11 @@ export interface Hunk {
   lines: string[];
 }
 
+/** An image is named in the text only if its bytes are missing, so that it cannot be shown. */
 export function joinedText(blocks: readonly ContentBlock[]): string {
-  return blocks.flatMap(({ type, text }) => (type === "image" ? "[image]" : (text ?? []))).join("\n");
+  return blocks
+    .flatMap((block) => (block.type === "image" && !holdsImage(block) ? "[image]" : (block.text ?? [])))
+    .join("\n");
 }
 
 /** Returns no entry for a block without text, such as thinking that the provider withholds. */

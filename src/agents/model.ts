@@ -1,3 +1,16 @@
+/** A longer record of a file of JSON lines is left out. */
+export const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+/** A larger image is not shown. */
+export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+
+/** An image in a conversation. Its bytes are read only when someone looks at it. */
+export interface ChatImage {
+  id: string;
+  /** The media type, which only a PNG, JPEG, GIF or WebP image has. */
+  type?: string;
+  bytes: number;
+}
+
 /** One change to a file, as the hunks of a unified diff, each with its `@@` line. */
 export interface FileEdit {
   path: string;
@@ -10,8 +23,11 @@ export interface FileEdit {
  */
 export interface ChatEntry {
   id: string;
-  /** A `note` comes from the agent's program, and reports a compaction, an interruption or an error. */
-  kind: "prompt" | "answer" | "thinking" | "tool" | "note";
+  /**
+   * A `note` comes from the agent's program, and reports a compaction, an interruption or an error. An `output` is what
+   * a slash command printed. `images` holds those that the agent stores apart from their prompt or their tool's result.
+   */
+  kind: "prompt" | "answer" | "thinking" | "tool" | "note" | "output" | "images";
   /** The Markdown of an answer or of thinking, or a one-line summary of a tool's input. */
   text?: string;
   tool?: string;
@@ -20,6 +36,9 @@ export interface ChatEntry {
   /** This field is absent while the tool runs. */
   failed?: boolean;
   edits?: FileEdit[];
+  images?: ChatImage[];
+  /** Set on a shell command that the person ran with `!`, and on `images` that they attached. */
+  byPerson?: boolean;
 }
 
 export interface ChatPage {
@@ -38,6 +57,8 @@ export interface Transcript {
   /** Yields the latest page as a reset, even if it is empty, and then the entries that are added. */
   follow(signal: AbortSignal): AsyncIterable<ChatPage>;
   older(cursor: string, signal: AbortSignal): Promise<ChatPage>;
+  /** Returns the bytes of an entry's image, or undefined if the conversation no longer has it. */
+  image?(id: string, signal: AbortSignal): Promise<Uint8Array | undefined>;
   /** Returns the name that the agent's program has for the conversation, or else its first prompt. */
   title(signal: AbortSignal): Promise<string | undefined>;
 }

@@ -31,7 +31,7 @@ test("a recorded conversation reads as it went, without the harness's lines or w
     "answer: Nothing more.",
     "note: Conversation compacted",
     "prompt: /compact",
-    "note: Compacted (ctrl+o to see full summary)",
+    "output: Compacted (ctrl+o to see full summary)",
     "prompt: Thank you",
     "answer: You are welcome.",
     "prompt: Fail now",
@@ -44,9 +44,9 @@ test("a recorded conversation reads as it went, without the harness's lines or w
     "prompt: And hurry",
     "answer: Hurrying.",
     "prompt: /model",
-    "note: Kept model as `Opus 5.6 (default)`",
+    "output: Kept model as `Opus 5.6 (default)`",
     "prompt: /resume",
-    "note: Resume cancelled",
+    "output: Resume cancelled",
   ]);
   expect(fixture("claude.jsonl")).toContain("A dead end.");
   expect(entries.find(({ tool }) => tool === "Shell")).toMatchObject({ output: "mine", failed: false });

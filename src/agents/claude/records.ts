@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { Content, callEntry, editFromHunks, Input, joinedText, newFile, spokenEntries } from "../blocks.ts";
+import { imagesAmong } from "../images.ts";
 import type { Reading } from "../lines.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
-import { typedEntries } from "./typed.ts";
+import { type RecordIds, typedEntries } from "./typed.ts";
 
 const Link = v.object({ uuid: v.optional(v.string()), parentUuid: v.nullish(v.string()) });
 /** The origin of a prompt that the person typed, or sent through the mod. */
@@ -41,20 +42,23 @@ const CutOff = v.object({ interrupted: v.literal(true) });
 export function readRecord(record: unknown, place: string): Reading {
   const { uuid, parentUuid } = v.parse(Link, record);
   const line = v.safeParse(Line, record);
-  const entries = line.success ? lineEntries(line.output, uuid ?? place, parentUuid ?? place) : [];
+  const entries = line.success
+    ? lineEntries(line.output, { id: uuid ?? place, parent: parentUuid ?? place, place })
+    : [];
   const isTyped = entries.some(({ kind, tool }) => kind === "prompt" || tool === "Shell");
   return { entries, node: uuid ? { id: uuid, parent: isTyped ? parentUuid : undefined } : undefined };
 }
 
-function lineEntries(line: v.InferOutput<typeof Line>, id: string, parent: string): ChatEntry[] {
+function lineEntries(line: v.InferOutput<typeof Line>, ids: RecordIds): ChatEntry[] {
+  const { id, place } = ids;
   const { type, subtype, content, message, attachment, toolUseResult } = line;
   if (line.isSidechain || line.isMeta || line.isCompactSummary) return [];
   if (subtype === "compact_boundary") return [{ id, kind: "note", text: "Conversation compacted" }];
   if (subtype === "informational") return [{ id, kind: "note", text: content }];
-  if (subtype === "local_command") return typedEntries([{ type: "text", text: content }], id, parent);
+  if (subtype === "local_command") return typedEntries([{ type: "text", text: content }], ids);
   if (line.isApiErrorMessage) return [{ id, kind: "note", text: joinedText(message.content) }];
   if (v.is(Queued, attachment))
-    return typedEntries(v.parse(Queued, attachment).prompt, id, parent, v.is(FromPerson, attachment));
+    return typedEntries(v.parse(Queued, attachment).prompt, ids, v.is(FromPerson, attachment));
   if (type === "assistant")
     return message.content.flatMap((block, at) =>
       v.is(Call, block) ? callEntry(block.id, block.name, block.input) : spokenEntries(block, `${id}.${at}`),
@@ -65,9 +69,10 @@ function lineEntries(line: v.InferOutput<typeof Line>, id: string, parent: strin
     if (!result.success) return [];
     const { tool_use_id, content, is_error } = result.output;
     const failed = is_error || v.is(CutOff, toolUseResult);
-    return [{ id: tool_use_id, kind: "tool", output: joinedText(content), failed, ...resultEdits(toolUseResult) }];
+    const shown = { output: joinedText(content), ...imagesAmong(content, place), ...resultEdits(toolUseResult) };
+    return [{ id: tool_use_id, kind: "tool", failed, ...shown }];
   });
-  return [...results, ...typedEntries(message.content, id, parent, v.is(FromPerson, line))];
+  return [...results, ...typedEntries(message.content, ids, v.is(FromPerson, line))];
 }
 
 function resultEdits(result: unknown): { edits?: FileEdit[] } {

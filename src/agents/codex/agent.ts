@@ -1,13 +1,11 @@
-import * as v from "valibot";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch } from "../agent.ts";
-import { deletedFile, newFile } from "../blocks.ts";
 import { ruledBox } from "../input-box.ts";
-import { isTranscriptPath, lastRecordsWith, linesTranscript, type Reading } from "../lines.ts";
-import type { ChatEntry, FileEdit } from "../model.ts";
+import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { codexHomeOf } from "./home.ts";
+import { readRecord } from "./records.ts";
 
 const RUN_MS = 10_000;
 const DAY_MS = 86_400_000;
@@ -25,57 +23,6 @@ done | grep -E '^/.*/(thread-writer-locks/[^/]*[.]lock|rollout-[^/]*[.]jsonl)$' 
     head -n 1 "$file" | grep -q '"source":{"subagent"' && printf '!'
     printf '%s\\n' "\${file##*/}"
   done`;
-
-const Parts = v.pipe(
-  v.array(v.object({ type: v.string(), text: v.optional(v.string()) })),
-  v.transform((parts) => parts.map(({ type, text }) => text ?? `[${type}]`).join("\n")),
-);
-const optionalText = v.nullish(v.string(), "");
-const Failure = v.nullish(v.object({ message: v.string() }));
-const status = v.string();
-
-const Change = v.variant("type", [
-  v.object({ type: v.literal("update"), unified_diff: v.string(), move_path: v.nullish(v.string()) }),
-  v.object({ type: v.picklist(["add", "delete"]), content: v.string() }),
-]);
-
-const Item = v.variant("type", [
-  v.object({ type: v.picklist(["UserMessage", "AgentMessage"]), content: Parts }),
-  v.object({ type: v.literal("Reasoning"), summary_text: v.array(v.string()), raw_content: v.array(v.string()) }),
-  v.object({
-    type: v.literal("CommandExecution"),
-    status,
-    command: v.array(v.string()),
-    aggregated_output: optionalText,
-  }),
-  v.object({ type: v.literal("FileChange"), status, changes: v.record(v.string(), Change), stderr: optionalText }),
-  v.object({
-    type: v.literal("McpToolCall"),
-    status,
-    server: v.string(),
-    tool: v.string(),
-    arguments: v.optional(v.unknown()),
-    result: v.nullish(v.object({ content: Parts })),
-    error: Failure,
-  }),
-  v.object({ type: v.literal("ContextCompaction") }),
-]);
-
-/** Only `event_msg` records are read. The `response_item` records repeat them, mixed with the model's instructions. */
-const Event = v.object({
-  type: v.literal("event_msg"),
-  payload: v.variant("type", [
-    v.object({ type: v.literal("item_completed"), item: Item }),
-    v.object({ type: v.literal("task_complete"), error: Failure }),
-    v.object({ type: v.literal("turn_aborted") }),
-    v.object({ type: v.literal("error"), message: v.string() }),
-  ]),
-});
-
-/** Going back to an earlier prompt starts a rollout with a new id, which continues an older rollout. */
-const Resumption = v.object({ type: v.literal("session_meta"), ordinal: v.pipe(v.number(), v.minValue(1)) });
-
-type Content = Omit<ChatEntry, "id">;
 
 export const codex: Agent = {
   name: "codex",
@@ -161,56 +108,4 @@ function asks(screen: string): boolean {
 /** A dialog can have horizontal rules too, but only the composer has its cursor right below a rule. */
 function typed(screen: string): string | undefined {
   return /^─+ *\n[›!]/m.test(screen) ? ruledBox(screen, /^›/) : undefined;
-}
-
-function readRecord(record: unknown, place: string): Reading {
-  if (v.is(Resumption, record))
-    return { entries: [{ id: place, kind: "note", text: "The turns before this point show only in the terminal" }] };
-  const event = v.safeParse(Event, record);
-  const content = event.success ? eventContent(event.output.payload) : undefined;
-  return { entries: content?.text || content?.tool ? [{ id: place, ...content }] : [] };
-}
-
-function eventContent(event: v.InferOutput<typeof Event>["payload"]): Content {
-  switch (event.type) {
-    case "item_completed":
-      return itemContent(event.item);
-    case "task_complete":
-      return { kind: "note", text: event.error?.message };
-    case "turn_aborted":
-      return { kind: "note", text: "Interrupted" };
-    case "error":
-      return { kind: "note", text: event.message };
-  }
-}
-
-function itemContent(item: v.InferOutput<typeof Item>): Content {
-  const call = { kind: "tool", failed: "status" in item && item.status !== "completed" } as const;
-  switch (item.type) {
-    case "UserMessage":
-      return { kind: "prompt", text: item.content };
-    case "AgentMessage":
-      return { kind: "answer", text: item.content };
-    case "Reasoning":
-      return { kind: "thinking", text: item.summary_text.join("\n\n") || item.raw_content.join("\n\n") };
-    case "ContextCompaction":
-      return { kind: "note", text: "Conversation compacted" };
-    case "CommandExecution": {
-      const input = item.command.slice(/^-l?c$/.test(item.command[1] ?? "") ? 2 : 0).join(" ");
-      return { ...call, tool: "Shell", text: input.split("\n")[0], input, output: item.aggregated_output };
-    }
-    case "FileChange": {
-      const edits = Object.entries(item.changes).map(([path, change]) => editFromChange(path, change));
-      return { ...call, tool: "Edit", text: edits.map(({ path }) => path).join(", "), output: item.stderr, edits };
-    }
-    case "McpToolCall": {
-      const [input, output] = [JSON.stringify(item.arguments, null, 2), item.error?.message ?? item.result?.content];
-      return { ...call, tool: item.server, text: item.tool, input, output };
-    }
-  }
-}
-
-function editFromChange(path: string, change: v.InferOutput<typeof Change>): FileEdit {
-  if (change.type === "update") return { path: change.move_path ?? path, hunks: change.unified_diff };
-  return (change.type === "add" ? newFile : deletedFile)(path, change.content);
 }

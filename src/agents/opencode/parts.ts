@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { newFile } from "../blocks.ts";
+import { describeImage } from "../images.ts";
 import type { ChatEntry, FileEdit } from "../model.ts";
 
 const text = v.optional(v.string());
@@ -12,15 +13,22 @@ const Info = v.pipe(
     role: v.string(),
     /** True for the reply that is a compaction's summary. */
     summary: flag,
+    /** The query sets this on the reply that holds a command which the person ran with `!`. */
+    byPerson: v.fallback(v.number(), 0),
     error: v.optional(v.object({ name: v.string(), data: v.optional(v.object({ message: text })) })),
   }),
 );
+
+/** The query cuts a file's address short, and gives its whole length. */
+const Attached = v.object({ mime: v.string(), url: v.string(), length: v.number() });
+type Attached = v.InferOutput<typeof Attached>;
 
 const ToolState = v.object({
   status: v.string(),
   input: v.optional(v.record(v.string(), v.unknown()), {}),
   output: text,
   error: text,
+  attachments: v.fallback(v.array(Attached), []),
   metadata: v.fallback(
     v.object({ exit: v.nullish(v.number()), output: text, diff: text, exists: v.optional(v.boolean()) }),
     {},
@@ -33,6 +41,7 @@ const Part = v.pipe(
   v.variant("type", [
     v.object({ type: v.picklist(["text", "reasoning"]), text: v.string(), synthetic: flag, ignored: flag }),
     v.object({ type: v.literal("tool"), tool: v.string(), state: ToolState }),
+    v.object({ type: v.literal("file"), ...Attached.entries }),
     v.object({ type: v.literal("compaction") }),
   ]),
 );
@@ -50,8 +59,9 @@ export interface MessageContents {
 export function readMessage(id: string, data: string, parts: readonly { id: string; data: string }[]): MessageContents {
   const message = v.safeParse(Info, data);
   if (!message.success) return { reply: false, entries: [] };
-  const { role, summary, error } = message.output;
+  const { role, summary, byPerson, error } = message.output;
   const entries = summary ? [] : parts.flatMap((part) => partEntry(part.id, part.data, role) ?? []);
+  if (byPerson) for (const entry of entries) entry.byPerson = true;
   const note = error?.name === "MessageAbortedError" ? "Interrupted" : (error?.data?.message ?? error?.name);
   if (note) entries.push({ id, kind: "note", text: note });
   return { reply: role === "assistant", entries };
@@ -62,9 +72,22 @@ function partEntry(id: string, data: string, role: string): ChatEntry | undefine
   if (!read.success) return undefined;
   const part = read.output;
   if (part.type === "compaction") return { id, kind: "note", text: "Conversation compacted" };
-  if (part.type === "tool") return { id, kind: "tool", tool: part.tool, ...toolFields(part.state) };
+  if (part.type === "tool")
+    return { id, kind: "tool", tool: part.tool, ...toolFields(part.state), ...imagesOf(id, part.state.attachments) };
+  if (part.type === "file") {
+    const { images } = imagesOf(id, [part]);
+    return images && { id, kind: "images", images, byPerson: role === "user" };
+  }
   if (part.synthetic || part.ignored || part.text.trim() === "") return undefined;
   return { id, kind: part.type === "reasoning" ? "thinking" : role === "user" ? "prompt" : "answer", text: part.text };
+}
+
+/** An image's id is its part's id, and its index among that part's files. */
+function imagesOf(part: string, files: readonly Attached[]): Pick<ChatEntry, "images"> {
+  const images = files.flatMap(({ mime, url, length }, at) =>
+    mime.startsWith("image/") && url.startsWith("data:") ? describeImage(`${part} ${at}`, url, length) : [],
+  );
+  return images.length > 0 ? { images } : {};
 }
 
 function toolFields(call: ToolState): Partial<ChatEntry> {

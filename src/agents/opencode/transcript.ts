@@ -4,13 +4,14 @@ import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { codeOf } from "../../protocol/errors.ts";
-import type { ChatEntry, ChatPage, Transcript } from "../model.ts";
+import { decodeImage, IMAGE_START } from "../images.ts";
+import { type ChatEntry, type ChatPage, MAX_RECORD_BYTES, type Transcript } from "../model.ts";
 import { type MessageContents, readMessage } from "./parts.ts";
 
 const USUAL_PATH = "~/.local/share/opencode/opencode.db";
 const PAGE_MESSAGES = 30;
 const MAX_PAGE_BYTES = 64 * 1024 * 1024;
-/** A larger part, such as a pasted image, is skipped. */
+/** A part that is larger than this without its files is skipped. */
 const MAX_PART_BYTES = 2 * 1024 * 1024;
 const LOOK_MS = 200;
 
@@ -19,6 +20,23 @@ const Position = v.tuple([v.number(), v.string()]);
 type Position = v.InferOutput<typeof Position>;
 const START: Position = [0, ""];
 const END: Position = [Number.MAX_SAFE_INTEGER, ""];
+
+/** A part with only the start of each file that it holds, so that no image is read before it is wanted. */
+const SLIM_PART = `CASE
+  WHEN NOT json_valid(part.data) THEN part.data
+  WHEN part.data ->> 'type' = 'file' THEN
+    json_set(part.data, '$.url', substr(part.data ->> 'url', 1, ${IMAGE_START}), '$.length', length(part.data ->> 'url'))
+  ELSE json_replace(part.data, '$.state.attachments', json((
+    SELECT json_group_array(json_object(
+      'mime', value ->> 'mime', 'url', substr(value ->> 'url', 1, ${IMAGE_START}), 'length', length(value ->> 'url')
+    )) FROM json_each(part.data, '$.state.attachments') WHERE type = 'object'
+  ))) END`;
+
+/** Only a hidden text in the message before it tells the person's command from the agent's. */
+const BY_PERSON = `EXISTS (
+  SELECT 1 FROM part AS hint WHERE hint.message_id = page.data ->> 'parentID'
+    AND hint.data LIKE '{"type":"text","text":"The following tool was executed by the user","synthetic":true%'
+)`;
 
 /** Selects a range's last messages, a row for each part. It skips messages that `/undo` hid but has not deleted. */
 const MESSAGES = `
@@ -30,9 +48,11 @@ const MESSAGES = `
       AND NOT EXISTS (SELECT 1 FROM undone WHERE (message.time_created, message.id) >= (undone.time_created, undone.id))
     ORDER BY time_created DESC, id DESC LIMIT ${PAGE_MESSAGES}
   )
-  SELECT page.id, page.time_created AS time, part.id AS partId, part.data AS part,
-    CASE WHEN json_valid(page.data) THEN json_remove(page.data, '$.summary.diffs', '$.system') ELSE '' END AS message
-  FROM page LEFT JOIN part ON part.message_id = page.id AND length(part.data) <= ${MAX_PART_BYTES}
+  SELECT page.id, page.time_created AS time, part.id AS partId, ${SLIM_PART} AS part,
+    CASE WHEN json_valid(page.data) THEN
+      json_set(json_remove(page.data, '$.summary.diffs', '$.system'), '$.byPerson', ${BY_PERSON})
+    ELSE '' END AS message
+  FROM page LEFT JOIN part ON part.message_id = page.id AND length(${SLIM_PART}) <= ${MAX_PART_BYTES}
   ORDER BY page.time_created, page.id, part.id`;
 
 const TITLE = `
@@ -40,6 +60,11 @@ const TITLE = `
     SELECT data ->> 'text' FROM part WHERE session_id = ?1 AND json_valid(data) AND data ->> 'type' = 'text' ORDER BY time_created, id LIMIT 1
   ), title), 1, 500) AS title FROM session WHERE id = ?1`;
 const Titles = v.array(v.object({ title: v.nullable(v.string()) }));
+
+const IMAGE = `
+  SELECT coalesce(data ->> 'url', data ->> ('$.state.attachments[' || ?3 || '].url')) AS url
+  FROM part WHERE session_id = ?1 AND id = ?2 AND json_valid(data)`;
+const Images = v.array(v.object({ url: v.nullable(v.string()) }));
 
 const Rows = v.array(
   v.object({
@@ -91,6 +116,16 @@ export class OpenCodeTranscript implements Transcript {
   async older(cursor: string, signal: AbortSignal): Promise<ChatPage> {
     const path = await this.locate(signal);
     return chatPage(path ? await this.read(path, START, v.parse(Position, JSON.parse(cursor)), signal) : []);
+  }
+
+  async image(id: string, signal: AbortSignal): Promise<Buffer | undefined> {
+    const [, part, index] = /^(.+) (\d{1,9})$/.exec(id) ?? [];
+    const path = await this.locate(signal);
+    if (!path || !part || !index) return undefined;
+    const query = { path, select: IMAGE, values: [this.id, part, index], limit: MAX_RECORD_BYTES };
+    const json = await gather(this.machine.sqlite.select(query, signal), MAX_RECORD_BYTES);
+    const url = v.parse(Images, JSON.parse(json.toString()))[0]?.url;
+    return url ? decodeImage(url) : undefined;
   }
 
   /** Until the model has named a session, its title is only the date. */

@@ -6,6 +6,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import type { Agent } from "../agent.ts";
 import { Content, callEntry, editFromHunks, type Hunk, Input, joinedText, spokenEntries } from "../blocks.ts";
+import { imagesAmong } from "../images.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript, type Reading } from "../lines.ts";
 import type { ChatEntry } from "../model.ts";
@@ -110,18 +111,22 @@ function pointerOf(home: string, pin: string): string {
 }
 
 /** A record of an unknown type gives no entries, but is still a node of the tree. */
-function read(record: unknown): Reading {
+function read(record: unknown, place: string): Reading {
   const { type, id, parentId, message } = v.parse(Line, record);
   const known = v.safeParse(Message, message);
   const text = NOTES.get(type);
-  const entries: ChatEntry[] = known.success ? entriesOf(known.output, id) : text ? [{ id, kind: "note", text }] : [];
+  const entries: ChatEntry[] = known.success
+    ? entriesOf(known.output, id, place)
+    : text
+      ? [{ id, kind: "note", text }]
+      : [];
   return { entries, node: { id, parent: parentId } };
 }
 
-function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntry[] {
+function entriesOf(message: v.InferOutput<typeof Message>, id: string, place: string): ChatEntry[] {
   switch (message.role) {
     case "user":
-      return [{ id, kind: "prompt", text: joinedText(message.content) }];
+      return [{ id, kind: "prompt", text: joinedText(message.content), ...imagesAmong(message.content, place) }];
     case "assistant": {
       const text = message.stopReason === "aborted" ? "Interrupted" : message.errorMessage;
       const entries = message.content.flatMap((block, at) => {
@@ -137,11 +142,11 @@ function entriesOf(message: v.InferOutput<typeof Message>, id: string): ChatEntr
       // This sentence is the only place where the result names its file.
       const path = /^Successfully replaced .*? in (.*)\.$/s.exec(output)?.[1] ?? "";
       const edits = v.is(Edited, details) && { edits: [editFromHunks(path, parseHunks(details.diff))] };
-      return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits }];
+      return [{ id: toolCallId, kind: "tool", output, failed: isError, ...edits, ...imagesAmong(content, place) }];
     }
     case "bashExecution": {
       const { command, output, exitCode } = message;
-      return [{ ...callEntry(id, "bash", { command }), output, failed: exitCode !== 0 }];
+      return [{ ...callEntry(id, "bash", { command }), output, failed: exitCode !== 0, byPerson: true }];
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ChatEntry, ChatPage } from "../../agents/model.ts";
+import { type ChatPage, MAX_IMAGE_BYTES } from "../../agents/model.ts";
 import {
   type ChatState,
   type Found,
@@ -11,26 +11,27 @@ import {
 import { Changes } from "../../async/changes.ts";
 import { interleave } from "../../async/interleave.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { shorten } from "../../protocol/text.ts";
-import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { type Api, Bytes, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { bytePieces } from "../../rpc/flow.ts";
 import type { Target } from "../../session/asker.ts";
-import type { PaneRef } from "../../session/ref.ts";
 import { At } from "../../session/ref-schemas.ts";
 import type { OpenServerContext } from "../context.ts";
 import { targetAt } from "./cards.ts";
-
-/** These limits on an entry's parts keep the whole entry, once escaped, under the RPC limit for one line. */
-const [MAX_TEXT, MAX_DETAIL, MAX_HUNKS] = [200_000, 30_000, 200_000];
-const PIECE_LENGTH = 256 * 1024;
+import { entryBatches } from "./chat-batches.ts";
 
 const InPane = v.object({ at: At });
 const ById = v.object({ agent: v.string() });
+const Whose = v.union([InPane, ById]);
+type Whose = v.InferOutput<typeof Whose>;
+/** The id that a window gets for an image names the conversation too. */
+const ImageId = v.pipe(v.string(), v.parseJson(), v.tuple([Whose, v.string()]));
 
 export const chatContract = {
   chat: {
-    follow: stream(v.union([InPane, ById]), typeOnly<ChatPage | ChatState>()),
+    follow: stream(Whose, typeOnly<ChatPage | ChatState>()),
     /** Yields the entries before `cursor`, in batches. Only the last batch has the field `older`. */
-    older: stream(v.intersect([v.union([InPane, ById]), v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
+    older: stream(v.intersect([Whose, v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
+    image: stream(v.object({ id: v.string() }), Bytes),
     stop: call(ById, v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
   },
@@ -48,12 +49,14 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
     const machine = record && sessionIndex.sessionsOf(record.machine)?.machine;
     return transcriptNamed(machine, record?.program, record?.conversation, target && agents.chats.takenBackIn(target));
   };
+  const find = (of: Whose): Promise<Found | undefined> =>
+    "agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), agents);
   /** Each look at a pane runs programs there, so other agents' news must not cause one. */
-  function changesOf(find: () => Target | undefined, signal: AbortSignal): Changes {
+  function changesOf(findPane: () => Target | undefined, signal: AbortSignal): Changes {
     const changes = new Changes();
     let last: unknown;
     agents.changes.listen(() => {
-      const target = find();
+      const target = findPane();
       const { chats } = agents;
       const now = target && [target.pane, agents.hookedIn(target)?.record, chats.of(target), chats.takenBackIn(target)];
       if (!now || !Bun.deepEquals(now, last)) changes.announce();
@@ -61,7 +64,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
     }, signal);
     return changes;
   }
-  function watch(of: { at: PaneRef } | { agent: string }, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
+  function watch(of: Whose, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
     const changes = changesOf(() => ("agent" in of ? paneOf(of.agent) : sessionIndex.find(of.at)), signal);
     if ("agent" in of) return watchConversation(() => ofAgent(of.agent), changes, signal);
     const source = { target: () => targetAt(context, of.at), changes, agents };
@@ -74,16 +77,23 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         for await (const item of watch(of, signal)) {
           if ("state" in item) yield item;
           else
-            for (const [at, entries] of entryBatches(item.entries).entries())
+            for (const [at, entries] of entryBatches(item.entries, imageIds(of)).entries())
               yield at === 0 ? { ...item, entries } : { entries };
         }
       },
       async *older(of, signal) {
-        const found = await ("agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), agents));
+        const found = await find(of);
         const page = await found?.transcript.older(of.cursor, signal);
-        const pieces = entryBatches(page?.entries ?? []);
+        const pieces = entryBatches(page?.entries ?? [], imageIds(of));
         for (const entries of pieces)
           yield entries === pieces.at(-1) ? { entries, older: page?.older ?? null } : { entries };
+      },
+      async *image({ id }, signal) {
+        const [of, own] = v.parse(ImageId, id);
+        const bytes = await (await find(of))?.transcript.image?.(own, signal);
+        if (!bytes) throw new OvviError("failed", "The conversation no longer has it.");
+        if (bytes.length > MAX_IMAGE_BYTES) throw new OvviError("failed", "It is too large.");
+        yield* bytePieces(bytes);
       },
       async stop({ agent }) {
         const target = paneOf(agent);
@@ -95,32 +105,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
   };
 }
 
-/** Always returns at least one batch, which may be empty. */
-function entryBatches(entries: readonly ChatEntry[]): ChatEntry[][] {
-  const pieces: ChatEntry[][] = [[]];
-  let length = 0;
-  for (const entry of entries.map(shortenEntry)) {
-    if (length > PIECE_LENGTH) {
-      pieces.push([]);
-      length = 0;
-    }
-    pieces.at(-1)?.push(entry);
-    length += JSON.stringify(entry).length;
-  }
-  return pieces;
-}
-
-function shortenEntry({ text, input, output, edits, ...rest }: ChatEntry): ChatEntry {
-  let room = MAX_HUNKS;
-  return {
-    ...rest,
-    text: text && shorten(text, MAX_TEXT),
-    input: input && shorten(input, MAX_DETAIL),
-    output: output && shorten(output, MAX_DETAIL),
-    // Half a hunk cannot be drawn, so a file's diff is whole or left out.
-    edits: edits?.slice(0, 200).map(({ path, hunks }) => {
-      room -= hunks.length;
-      return { path: shorten(path, 500), hunks: room < 0 ? "" : hunks };
-    }),
-  };
+function imageIds(of: Whose): (own: string) => string {
+  const whose = "agent" in of ? { agent: of.agent } : { at: of.at };
+  return (own) => JSON.stringify([whose, own]);
 }

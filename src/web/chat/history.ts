@@ -40,5 +40,7 @@ export function withMoreDrawn(history: History): History {
 
 /** Returns the entries to draw. A tool's result is left out until its call, on an older page, has been read. */
 export function drawnEntries({ entries, undrawn }: History): ChatEntry[] {
-  return [...entries.values()].slice(undrawn).filter(({ kind, tool, text }) => (kind === "tool" ? tool : text));
+  return [...entries.values()]
+    .slice(undrawn)
+    .filter(({ kind, tool, text, images }) => (kind === "tool" ? tool : text || images));
 }
