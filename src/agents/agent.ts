@@ -10,6 +10,11 @@ export interface Launch {
   pin?: string;
 }
 
+export interface StoredTranscript extends Transcript {
+  /** Returns the path of the file that holds the conversation, once that is known. */
+  locate(signal: AbortSignal): Promise<string | undefined>;
+}
+
 /** How to launch one coding agent and follow its conversation. `name` is its program's name, which herdr uses too. */
 export interface Agent {
   name: string;
@@ -22,7 +27,7 @@ export interface Agent {
   /** Set if the agent can switch conversations with no hook's event, so that only `discover` knows a launch's. */
   switchesSilently?: boolean;
   /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
-  transcript(machine: Machine, conversation: string): Transcript;
+  transcript(machine: Machine, conversation: string): StoredTranscript;
   /** Whether the agent's screen shows a dialog or a picker that herdr mistakes for idle. */
   asks?(screen: string): boolean;
   /** Whether the agent's screen shows a running turn. An answer that quotes the same words must not count. */

@@ -1,12 +1,15 @@
 import { posix } from "node:path";
 import { pause } from "../async/abort.ts";
+import type { PendingItem } from "../attention/kinds/table.ts";
+import type { Notification } from "../attention/notification.ts";
 import type { Notifier } from "../attention/notifier.ts";
-import { requestKey, type Subject } from "../attention/subject.ts";
+import { itemSubject, requestKey, type Subject } from "../attention/subject.ts";
 import type { AgentState } from "../protocol/agent-state.ts";
-import { brief } from "../protocol/text.ts";
+import { brief, printable, shorten } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord } from "../store/agents.ts";
 import type { Windows } from "../view/windows.ts";
+import { withName } from "./naming.ts";
 import type { HooksTable } from "./progress.ts";
 import type { Agents } from "./registry.ts";
 
@@ -15,6 +18,12 @@ const [BODY_LENGTH, PROJECT_LENGTH] = [200, 40];
 const ASKING_MS = 300;
 
 const VERBS: Partial<Record<AgentState, string>> = { needs_you: "needs you", done: "finished", failed: "failed" };
+/** Any other kind of item has a title that says what is asked, and keeps it. */
+const ITEM_VERBS: Partial<Record<PendingItem["kind"], string>> = {
+  permission: "needs you",
+  question: "asks",
+  review: "asks for a review",
+};
 
 interface AnnounceContext {
   agents: Agents;
@@ -53,9 +62,24 @@ export function agentSubjects(machine: string, context: AnnounceContext): Subjec
         if (attended && context.agents.hooked(agentId)?.record.since === since) void context.agents.markSeen(agentId);
         return attended;
       }
-      return { key, since, notification, told, isAttended };
+      async function worded(): Promise<Notification> {
+        // What an agent needs the person for is often a command, in which every character counts.
+        const body = state === "needs_you" ? notification.body : await lastWords(text);
+        return withName({ ...notification, body }, context.agents, VERBS[state]);
+      }
+      return { key, since, notification, told, isAttended, worded };
     }),
   );
+}
+
+export function namedItemSubject(item: PendingItem, agents: Agents): Subject {
+  const subject = itemSubject(item);
+  return { ...subject, worded: () => withName(subject.notification, agents, ITEM_VERBS[item.kind]) };
+}
+
+async function lastWords(markdown: string): Promise<string> {
+  const { plainWords } = await import("../markdown/plain.ts");
+  return shorten(printable(plainWords(markdown).trim()), BODY_LENGTH);
 }
 
 /** Takes back an agent's notification once it is out of date. That an agent has finished is still news after it quits. */

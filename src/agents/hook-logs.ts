@@ -203,6 +203,7 @@ export class HookLogs {
       at: _at,
       updated: _updated,
       folder: _folder,
+      description: _description,
       ...facts
     } = record;
     const log = { mailbox: sender.confined ? "sandbox" : "rpc", name: logName(facts.program, facts.session) } as const;

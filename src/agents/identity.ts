@@ -42,5 +42,8 @@ export function isSameAgent(one: Omit<Opener, "cwd">, other: Omit<Opener, "cwd">
 /** Two callers that nothing tells apart, such as plain shells in one folder, are never treated as different agents. */
 export function isOtherAgent(one: Opener, other: Opener): boolean {
   if (one.caller && other.caller && one.confined === other.confined) return one.caller !== other.caller;
-  return !isSameAgent(one, other) && one.source !== other.source;
+  if (isSameAgent(one, other)) return false;
+  // The words for a pane change with its labels. Only on the desk do they say more than its id does.
+  const places = (["machineId", "session", "pane", "agent"] as const).some((part) => one[part] !== other[part]);
+  return places || (one.pane === DESK && one.source !== other.source);
 }

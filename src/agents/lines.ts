@@ -4,12 +4,15 @@ import type { Machine } from "../machine/machine.ts";
 import { runOn } from "../machine/run.ts";
 import { parseLines } from "../protocol/agent-log.ts";
 import { codeOf } from "../protocol/errors.ts";
-import type { ChatEntry, ChatPage, Transcript } from "./model.ts";
+import { sizeInWords } from "../text/size.ts";
+import type { StoredTranscript } from "./agent.ts";
+import { imageInLines } from "./images.ts";
+import type { ChatEntry, ChatPage } from "./model.ts";
+import { MAX_RECORD_BYTES } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;
 const PAGE_ENTRIES = 30;
-/** A longer record, such as a pasted image, is skipped. After a longer append, the file's end is read afresh. */
-const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+const LEFT_OUT = `A record of over ${sizeInWords(MAX_RECORD_BYTES)}, such as a large image, shows only in the terminal`;
 /** This many old bytes are read again with each append, to check that the file has not been rewritten. */
 const OVERLAP_BYTES = 256;
 const LOOK_MS = 200;
@@ -35,10 +38,14 @@ export function linesTranscript(
   locate: () => Promise<string | undefined>,
   reader: RecordReader,
   ownTitle?: (path: string, signal: AbortSignal) => Promise<string | undefined>,
-): Transcript {
+): StoredTranscript {
   let path: string | undefined;
   const file = (): LinesFile => new LinesFile(machine, path ?? "/", reader);
   return {
+    async locate() {
+      path ??= await locate();
+      return path;
+    },
     async *follow(signal) {
       path = await locate();
       if (!path) yield { entries: [], reset: true, older: null };
@@ -49,6 +56,10 @@ export function linesTranscript(
       path ??= await locate();
       const [end, wanted]: [number, string | undefined] = JSON.parse(cursor);
       return (await file().before(end, wanted ?? undefined, signal)).page;
+    },
+    async image(id, signal) {
+      path ??= await locate();
+      return path ? imageInLines(machine, path, id, signal) : undefined;
     },
     async title(signal) {
       path ??= await locate();
@@ -121,6 +132,7 @@ class LinesFile {
         span *= 4;
         continue;
       }
+      if (first >= last && start > 0 && last > 0) found.push([{ id: `@${at}`, kind: "note", text: LEFT_OUT }]);
       for (const { entries, node } of this.readingsOf(bytes.subarray(first, last), start + first).reverse()) {
         if (node && wanted !== undefined && node.id !== wanted) continue;
         if (node) [leaf, wanted] = [leaf ?? node.id, node.parent];

@@ -1,4 +1,5 @@
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
+import { MAX_AGENT_TEXT } from "../protocol/agent-log.ts";
 import { shorten } from "../protocol/text.ts";
 import { describeAsker, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
@@ -50,13 +51,14 @@ export function mergeSightings({ hooked: all, panes, screens, seats, items }: Si
 
 export function hookedView({ id, record, changedAt }: HookedAgent, screens: Screens): AgentView {
   const { program, machine, cwd: folder, sender, state, since, text, seen, background, paused, at: pane } = record;
-  const { confined, source } = sender;
+  const { confined, source, machine: machineName } = sender;
   const title = titleFrom(record.firstPrompt);
-  const view = { id, program, machine, folder, confined, source, title, pane, items: [], background };
+  const view = { id, program, machine, machineName, folder, confined, source, title, pane, items: [], background };
   // No hook reports a picker, or a dialog before the first prompt.
   if (state !== "needs_you" && screens.hasDialogSince(id, changedAt))
     return { ...view, state: "needs_you", text: "", seen: false };
-  return { ...view, state, since, text, seen, paused };
+  const isCut = text.length >= MAX_AGENT_TEXT && text.endsWith("…");
+  return { ...view, state, since, text, seen, paused, ...(isCut && { cut: true }) };
 }
 
 export function paneView(target: Target, program: string, screens: Screens): AgentView {
@@ -73,6 +75,7 @@ export function paneView(target: Target, program: string, screens: Screens): Age
     seat: paneSeat(refOf(target), program),
     program,
     machine: machine.id,
+    machineName: machine.name,
     folder,
     source,
     state,
@@ -85,8 +88,9 @@ function withItems(view: AgentView, items: readonly PendingItem[]): AgentView {
   const [oldest] = items;
   if (!oldest) return view;
   const text = shorten(PENDING_KINDS[oldest.kind].describe(oldest.payload).body, ITEM_TEXT);
+  const { cut: _, ...rest } = view;
   return {
-    ...view,
+    ...rest,
     state: "needs_you",
     since: Date.parse(oldest.time),
     text,

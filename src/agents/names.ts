@@ -1,4 +1,4 @@
-import type { GivenName } from "../machine/agents.ts";
+import { type GivenName, MAX_NAMES } from "../machine/agents.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Target } from "../session/asker.ts";
 import type { AgentRecord } from "../store/agents.ts";
@@ -18,14 +18,27 @@ export function nameKeys(program: string, record?: AgentRecord, target?: Target)
   };
 }
 
+/** `lost` says that the machine no longer has the name, as after a cleared cache. */
+type KnownName = GivenName & { lost?: boolean };
+
 /** The names that the person has given to agents, as last read from the machines, which keep them. */
 export class GivenNames {
-  private readonly byMachine = new Map<string, Map<string, string>>();
+  private readonly byMachine = new Map<string, Map<string, KnownName>>();
 
   constructor(private readonly changed: () => void) {}
 
+  /** Takes a name from the store, to show until its machine has been heard. */
+  recall(machine: string, key: string, title: string): void {
+    this.on(machine).set(key, { key, title });
+  }
+
+  /** A name that the person has taken back is still listed, with no title. So one that is missing was lost. */
   hear(machine: string, names: readonly GivenName[]): void {
-    this.byMachine.set(machine, new Map(names.map(({ key, title }) => [key, title])));
+    const known = new Map<string, KnownName>(names.map((name) => [name.key, name]));
+    for (const name of this.on(machine).values())
+      if (!known.has(name.key) && name.title && !name.pid && known.size < MAX_NAMES)
+        known.set(name.key, { ...name, lost: true });
+    this.byMachine.set(machine, known);
     this.changed();
   }
 
@@ -35,26 +48,34 @@ export class GivenNames {
 
   of(machine: string, { conversation = "", terminal = "" }: NameKeys): string | undefined {
     const names = this.byMachine.get(machine);
-    return names?.get(conversation) ?? names?.get(terminal);
+    return names?.get(conversation)?.title || names?.get(terminal)?.title || undefined;
   }
 
-  /** An empty title removes the name. `pid` is the process of an agent without hooks. */
+  /** An empty title takes the name back. `pid` is the process of an agent without hooks. */
   async give(machine: Machine, { conversation, terminal }: NameKeys, title: string, pid?: number): Promise<void> {
     if (conversation) await this.write(machine, { key: conversation, title });
-    if (terminal) await this.write(machine, { key: terminal, title: conversation ? "" : title, pid });
+    if (terminal && !conversation) await this.write(machine, { key: terminal, title, pid });
+    else if (terminal && this.of(machine.id, { terminal })) await this.write(machine, { key: terminal, title: "" });
   }
 
-  /** Moves a terminal's name to the conversation that hooks have now named, so that the next one does not inherit it. */
-  async handOver(machine: Machine, keys: NameKeys): Promise<void> {
-    if (keys.conversation && this.of(machine.id, { terminal: keys.terminal }))
+  /** Writes back a lost name. A terminal's name moves to the first conversation there, so that the next has none. */
+  async tend(machine: Machine, keys: NameKeys): Promise<void> {
+    if (!keys.conversation) return;
+    const own = this.on(machine.id).get(keys.conversation);
+    if (own?.lost) await machine.agents.name({ key: own.key, title: own.title, first: true });
+    if (this.of(machine.id, { terminal: keys.terminal }))
       await this.give(machine, keys, this.of(machine.id, keys) ?? "");
+  }
+
+  private on(machine: string): Map<string, KnownName> {
+    const names = this.byMachine.get(machine) ?? new Map<string, KnownName>();
+    this.byMachine.set(machine, names);
+    return names;
   }
 
   private async write(machine: Machine, name: GivenName): Promise<void> {
     await machine.agents.name(name);
-    const names = this.byMachine.get(machine.id);
-    if (name.title) names?.set(name.key, name.title);
-    else names?.delete(name.key);
+    this.on(machine.id).set(name.key, name);
     this.changed();
   }
 }

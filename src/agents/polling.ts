@@ -1,4 +1,5 @@
 import { pause } from "../async/abort.ts";
+import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
@@ -32,20 +33,24 @@ export class Polling {
 
   async run(signal: AbortSignal): Promise<void> {
     const { windows, agents, machine } = this.context;
+    const { descriptions } = agents;
     const screens = (async () => {
       for await (const _ of this.whileWatched(signal)) await agents.readScreens(machine.id);
     })();
-    const details = (async () => {
-      for await (const _ of this.whileWatched(signal)) await agents.readDetails(machine);
-    })();
+    // A slow transcript must not hold back the repositories, by which a window groups the agents.
+    const details = [() => descriptions.readCheckouts(machine), () => descriptions.readTranscripts(machine)].map(
+      async (read) => {
+        for await (const _ of this.whileWatched(signal, agents.changes)) await read().catch(() => {});
+      },
+    );
     for (let tick = 0; await pause(TICK_MS, signal); tick++) {
       if (agents.hookedOn(machine.id).length === 0) await agents.changes.next(signal, TICK_MS * TICKS_WITHOUT);
       const watched = windows.count > 0 || this.context.hasMessages();
       const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
-      if (due) await Promise.all([this.removeGone(), agents.handOverNames(machine).catch(() => {})]);
+      if (due) await Promise.all([this.removeGone(), descriptions.tendNames(machine).catch(() => {})]);
       await this.poll(due && watched ? ["needs_you", "working"] : due || watched ? ["needs_you"] : []);
     }
-    await Promise.all([screens, details]);
+    await Promise.all([screens, ...details]);
   }
 
   /** Looks at everything once, for a caller that lists the agents with no window open. */
@@ -53,16 +58,19 @@ export class Polling {
     const { agents, machine } = this.context;
     await this.removeGone();
     const found = await this.poll(["needs_you", "working"]);
-    await Promise.all([agents.readScreens(machine.id), agents.readDetails(machine), found && pause(TICK_MS / 5)]);
+    const details = [agents.descriptions.readCheckouts(machine), agents.descriptions.readTranscripts(machine)];
+    await Promise.allSettled([agents.readScreens(machine.id), ...details, found && pause(TICK_MS / 5)]);
   }
 
-  private async *whileWatched(signal: AbortSignal): AsyncGenerator<void> {
+  /** Yields at each tick while a window is open, and sooner if `hints` fires. */
+  private async *whileWatched(signal: AbortSignal, hints?: Changes): AsyncGenerator<void> {
     const { windows } = this.context;
     while (!signal.aborted) {
       if (windows.count === 0) await windows.changes.next(signal);
       else {
+        const hinted = hints?.next(signal, TICK_MS);
         yield;
-        await pause(TICK_MS, signal);
+        await (hinted ?? pause(TICK_MS, signal));
       }
     }
   }

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import { RingSchema } from "../machine/slot.ts";
-import { type Ask, asksAfter, logName } from "../protocol/agent-log.ts";
+import { type Ask, asksAfter, logName, MAX_AGENT_TEXT } from "../protocol/agent-log.ts";
 import type { AgentState } from "../protocol/agent-state.ts";
 import { shorten } from "../protocol/text.ts";
 import { AgentFacts } from "../store/agents.ts";
 import type { AgentEvent, Hooks } from "./event.ts";
+import { contextSizeIn } from "./usage.ts";
 
-const [MAX_TEXT, MAX_NAME] = [2000, 4096];
+const MAX_NAME = 4096;
 /** No agent has this many dialogs open, or calls running that it asked about. */
 const MAX_ASKS = 100;
 
@@ -50,7 +51,7 @@ export interface Happening {
 export interface Progress {
   facts: Pick<
     AgentFacts,
-    "program" | "session" | "cwd" | "conversation" | "ring" | "process" | "headless" | "firstPrompt"
+    "program" | "session" | "cwd" | "conversation" | "ring" | "process" | "headless" | "firstPrompt" | "contextSize"
   >;
   turn: Happening & Pick<AgentFacts, "background" | "paused">;
   asks: (Ask & Happening)[];
@@ -105,7 +106,7 @@ function tryRead(hooks: Hooks | undefined, event: unknown): AgentEvent | undefin
 function afterHook(before: Progress | undefined, line: Line, event: AgentEvent): Progress {
   const { id, time, pid, start, ring, headless, ran, sub } = line;
   const { state, reminder, background, paused } = event;
-  const happening = { id, state, text: shorten(event.text, MAX_TEXT), since: time };
+  const happening = { id, state, text: shorten(event.text, MAX_AGENT_TEXT), since: time };
   const isPrompt = state === "working" && line.turns && !paused && !event.woken;
   const facts = {
     program: line.program ?? "",
@@ -114,6 +115,7 @@ function afterHook(before: Progress | undefined, line: Line, event: AgentEvent):
     cwd: (sub && before?.facts.cwd) || shorten(event.cwd, MAX_NAME),
     conversation: event.conversation ? shorten(event.conversation, MAX_NAME) : before?.facts.conversation,
     firstPrompt: before?.facts.firstPrompt ?? ((isPrompt && happening.text) || undefined),
+    contextSize: (!sub && contextSizeIn(line.event)) || before?.facts.contextSize,
     process: pid === undefined ? undefined : { pid, start },
     ring,
     headless,
@@ -170,7 +172,7 @@ function restored(
   { id, time }: Line,
   { state, text, since, seen, background, paused, ...facts }: AgentFacts,
 ): Progress {
-  const happening = { id, state, text: shorten(text, MAX_TEXT), since, told: true };
+  const happening = { id, state, text: shorten(text, MAX_AGENT_TEXT), since, told: true };
   const waits = state === "needs_you";
   return {
     facts: { ...facts, cwd: shorten(facts.cwd, MAX_NAME), ring: v.parse(v.optional(RingSchema), facts.ring) },

@@ -1,19 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { Changes } from "../async/changes.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
-import type { Machine } from "../machine/machine.ts";
 import { isUnseen } from "../protocol/agent-state.ts";
-import { OvviError } from "../protocol/errors.ts";
 import { type Asker, ownPaneOf, type Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord, AgentRecords } from "../store/agents.ts";
 import type { ChatRecords } from "../store/chats.ts";
 import { ChatViews } from "./chat-views.ts";
-import { AgentDetails, titleFrom } from "./details.ts";
+import { Descriptions } from "./descriptions.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
 import { agentIdOf, paneAgentId } from "./identity.ts";
 import { hookedView, mergeSightings, paneView } from "./merge.ts";
-import { GivenNames, type NameKeys, nameKeys } from "./names.ts";
 import { readScreen, type ScreenShows, Screens } from "./screen.ts";
 import { type Seats, seatsAfter } from "./seats.ts";
 import type { AgentView } from "./view.ts";
@@ -30,8 +27,7 @@ interface RegistryContext {
 export class Agents {
   readonly changes = new Changes();
   readonly chats: ChatViews;
-  readonly names = new GivenNames(() => this.changed());
-  private readonly details = new AgentDetails(() => this.changed());
+  readonly descriptions: Descriptions;
   private readonly screens = new Screens(() => this.changed());
   private readonly byId = new Map<string, HookedAgent>();
   /** The agents without hooks whose finished turn the person has seen. */
@@ -42,8 +38,20 @@ export class Agents {
   constructor(private readonly context: RegistryContext) {
     const { records, chatRecords, pending, sessionIndex, signal } = context;
     this.chats = new ChatViews(chatRecords, sessionIndex, (target) => this.programIn(target), signal);
+    this.descriptions = new Descriptions({
+      sessionIndex,
+      all: () => this.all(),
+      recordOf: (id) => this.hooked(id)?.record,
+      conversationIn: (target) => this.conversation(target),
+      changed: () => {
+        if (signal.aborted) return;
+        for (const agent of this.byId.values()) this.store(agent, false);
+        this.changed();
+      },
+    });
     for (const record of records.all()) {
       const id = agentIdOf(record.key);
+      this.descriptions.recall(id, record);
       this.byId.set(id, { id, record, happenings: [], closed: [], changedAt: 0 });
     }
     for (const source of [pending, sessionIndex, this.chats]) source.changes.listen(() => this.changed(), signal);
@@ -104,10 +112,10 @@ export class Agents {
   }
 
   observe(agent: HookedAgent): void {
-    const { records, pending } = this.context;
+    const { pending } = this.context;
     const before = this.byId.get(agent.id);
     this.byId.set(agent.id, agent);
-    if (!isDeepStrictEqual(before?.record, agent.record)) records.put(agent.record);
+    this.store(agent, !isDeepStrictEqual(before?.record, agent.record));
     for (const id of agent.closed) {
       const item = pending.get(id);
       if (item?.kind === "permission" && item.agentId === agent.id) pending.withdraw(id);
@@ -135,23 +143,6 @@ export class Agents {
     if (agent?.log) await machine?.agents.append({ log: agent.log, line }).catch(() => {});
   }
 
-  /** Gives the agent a title, for every listener. An empty title goes back to the program's own. */
-  async rename(id: string, title: string): Promise<void> {
-    const agent = this.find(id);
-    if (!agent) throw new OvviError("bad_argument", "That agent has quit.");
-    const machine = this.context.sessionIndex.sessionsOf(agent.machine)?.machine;
-    if (!machine) throw new OvviError("failed", "The agent's machine, which keeps its name, is not connected.");
-    const target = this.hooked(agent.id) ? undefined : this.targetOf(agent);
-    const foreground = await target?.session.controls?.foreground(target.pane.id);
-    await this.names.give(machine, this.nameKeysOf(agent), titleFrom(title) ?? "", foreground?.group);
-  }
-
-  async handOverNames(machine: Machine): Promise<void> {
-    if (!this.names.hasAny(machine.id)) return;
-    for (const agent of this.all().filter((one) => one.machine === machine.id))
-      await this.names.handOver(machine, this.nameKeysOf(agent));
-  }
-
   /** Reads the pane's screen now. The state that it returns leaves out the items, which hold up no terminal. */
   async look(target: Target): Promise<Pick<AgentView, "state" | "paused"> & { shows: ScreenShows }> {
     const [running, chat, at] = [this.programIn(target), this.chats.of(target), Date.now()];
@@ -172,12 +163,15 @@ export class Agents {
     }
   }
 
-  readDetails(machine: Machine): Promise<void> {
-    const agents = this.all().filter((agent) => agent.machine === machine.id);
-    return this.details.read(machine, agents, async ({ id, pane, confined }) => {
-      const target = pane && !confined && this.context.sessionIndex.find(pane);
-      return this.hooked(id)?.record.conversation ?? (target ? this.conversation(target) : undefined);
-    });
+  /** Returns the agent with its name as it is now, also with no window open. One that has just quit still has a name. */
+  async named(id: string | undefined): Promise<AgentView | undefined> {
+    const view = (): AgentView | undefined => {
+      const hooked = this.hooked(id);
+      return this.find(id) ?? (hooked && this.descriptions.describe(hookedView(hooked, this.screens)));
+    };
+    const agent = view();
+    if (agent) await this.descriptions.readOne(agent);
+    return view() ?? agent;
   }
 
   /** Returns the conversation of the pane's current agent, never an earlier agent's, or undefined if unknown. */
@@ -185,14 +179,9 @@ export class Agents {
     return this.chats.conversation(target, this.programIn(target), this.hookedIn(target)?.record);
   }
 
-  /** A sandbox can claim any pane, so its agent has none here. */
-  private targetOf({ pane, confined }: AgentView): Target | undefined {
-    return pane && !confined ? this.context.sessionIndex.find(pane) : undefined;
-  }
-
-  private nameKeysOf(agent: AgentView): NameKeys {
-    // An agent that another has started inherits the pane, and only the one that runs there has a `paneId`.
-    return nameKeys(agent.program, this.hooked(agent.id)?.record, agent.paneId ? this.targetOf(agent) : undefined);
+  private store({ id, record }: HookedAgent, hasChanged: boolean): void {
+    const { description, isNew } = this.descriptions.toRemember(id, record);
+    if (hasChanged || isNew) this.context.records.put({ ...record, description });
   }
 
   private changed(): void {
@@ -213,13 +202,12 @@ export class Agents {
     const { screens } = this;
     this.seats = seatsAfter(this.seats, hooked);
     const views = mergeSightings({ hooked, panes, screens, seats: this.seats, items: pending.open() });
-    const ids = new Set(views.map(({ id }) => id));
-    for (const table of [this.screens, this.details]) table.keepOnly(ids);
+    screens.keepOnly(new Set(views.map(({ id }) => id)));
+    this.descriptions.keepOnly([
+      ...views,
+      ...hooked.map(({ id, record }) => ({ id, machine: record.machine, folder: record.cwd })),
+    ]);
     this.seen = new Set(views.flatMap(({ id, state }) => (state === "done" && this.seen.has(id) ? id : [])));
-    return views.map((view) => {
-      const given = this.names.hasAny(view.machine) && titleFrom(this.names.of(view.machine, this.nameKeysOf(view)));
-      const seen = view.seen || this.seen.has(view.id);
-      return { ...view, ...this.details.of(view.id), ...(given && { title: given, renamed: true }), seen };
-    });
+    return views.map((view) => ({ ...this.descriptions.describe(view), seen: view.seen || this.seen.has(view.id) }));
   }
 }

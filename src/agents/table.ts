@@ -7,12 +7,14 @@ import type { Hooks } from "./event.ts";
 import { channel as opencode } from "./opencode/channel.ts";
 import type { OwnChannel } from "./own-channel.ts";
 import { channel as pi } from "./pi/channel.ts";
+import type { UsageReader } from "./usage.ts";
 
 /** All that is particular to one coding agent. Each large part loads on demand, because no process needs them all. */
 interface Adapter {
   agent(): Promise<Agent>;
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
   hook?(): Promise<Hooks>;
+  usage(): Promise<{ usage: UsageReader }>;
   channel: OwnChannel;
 }
 
@@ -21,24 +23,28 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     agent: async () => (await import("./claude/agent.ts")).claude,
     setup: () => import("./claude/setup.ts"),
     hook: () => import("./claude/hook.ts"),
+    usage: () => import("./claude/usage.ts"),
     channel: claude,
   },
   codex: {
     agent: async () => (await import("./codex/agent.ts")).codex,
     setup: () => import("./codex/setup.ts"),
     hook: () => import("./codex/hook.ts"),
+    usage: () => import("./codex/usage.ts"),
     channel: codex,
   },
   pi: {
     agent: async () => (await import("./pi/agent.ts")).pi,
     setup: () => import("./pi/setup.ts"),
     hook: () => import("./pi/hook.ts"),
+    usage: () => import("./pi/usage.ts"),
     channel: pi,
   },
   opencode: {
     agent: async () => (await import("./opencode/agent.ts")).opencode,
     setup: () => import("./opencode/setup.ts"),
     hook: () => import("./opencode/hook.ts"),
+    usage: () => import("./opencode/usage.ts"),
     channel: opencode,
   },
 };

@@ -12,6 +12,7 @@ export interface AgentView {
   program: string;
   /** The machine's id. */
   machine: string;
+  machineName: string;
   folder: string;
   /** Whether the agent runs in a sandbox. */
   confined: boolean;
@@ -29,8 +30,10 @@ export interface AgentView {
   state: AgentState;
   /** When the state began, in milliseconds since 1970. Only hooks and items tell that. */
   since?: number;
-  /** The prompt, the request, the last message or the error. */
+  /** The prompt, the request, the last message or the error. A last message is Markdown, with its line breaks. */
   text: string;
+  /** Set if `text` is only the start of the last message, and so ends in an ellipsis. The conversation has all of it. */
+  cut?: boolean;
   /** Whether the person has looked at how the turn ended. */
   seen: boolean;
   /** How many tasks go on in the background of a turn that has ended. */

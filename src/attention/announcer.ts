@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "../protocol/errors.ts";
 import { DETACHED_LIFETIME_MS, REQUEST_LIFETIME_MS, YIELD_MS } from "../protocol/limits.ts";
 import type { Notifier } from "./notifier.ts";
 import { type Announced, PUSH_TIMES, Pushes, type PushesContext, pushKey } from "./pushes.ts";
-import type { Subject } from "./subject.ts";
+import { type Subject, wordingOf } from "./subject.ts";
 
 export interface AnnouncerContext extends Omit<PushesContext, "announced"> {
   notifier: Pick<Notifier, "send" | "pushes" | "reservePush">;
@@ -64,8 +64,9 @@ export class Announcer {
       if (claim === "theirs") await pause(CLAIM_MS / 3, signal);
       else {
         try {
-          if (!attended && this.current.get(key) === announced)
-            await notifier.send({ ...announced.subject.notification, late: late || notification.late });
+          const worded = attended ? undefined : await wordingOf(announced.subject);
+          if (worded && !signal.aborted && this.current.get(key) === announced)
+            await notifier.send({ ...worded, late: late || notification.late });
         } finally {
           if (!signal.aborted) await claims.finish({ key }).catch(() => {});
         }

@@ -6,7 +6,9 @@ import { isOfSubject, Notification, notificationText, senderGroup } from "./noti
 
 /** The pause before a summary is shown. Requests that were queued arrive within moments of each other. */
 const QUIET_MS = 700;
-const LINES = 5;
+export const SUMMARY_LINES = 5;
+/** The limit for a line's words, and for its sender. */
+const LINE_LENGTH = 98;
 /** Older notifications are dropped from the digest, but are still in the inbox. */
 const HELD_PER_GROUP = 1000;
 
@@ -92,9 +94,14 @@ export class Digest {
 export function summarize(notifications: readonly Notification[]): Notification {
   const last = notifications.at(-1) as Notification;
   if (notifications.length === 1) return last;
-  const lines = notifications
-    .slice(-LINES)
-    .map(({ title, body }) => shorten(oneLine(body ? `${title}: ${body}` : title), 100));
+  const { source, agentId, machine } = last.sender;
+  const isMixed = notifications.some(({ sender }) => (agentId ? sender.agentId !== agentId : sender.source !== source));
+  const lines = notifications.slice(-SUMMARY_LINES).map(({ title, body, sender }) => {
+    const words = shorten(oneLine(body ? `${title}: ${body}` : title), LINE_LENGTH);
+    return isMixed ? `${words} (${shorten(oneLine(sender.source), LINE_LENGTH)})` : words;
+  });
+  // A summary of several senders is none of theirs.
+  const sender = isMixed ? { ...last.sender, source: machine, agentId: undefined } : last.sender;
   const what = last.urgent ? "things need you on" : "notifications from";
-  return { ...last, title: `${notifications.length} ${what} ${last.sender.machine}`, body: lines.join("\n") };
+  return { ...last, sender, title: `${notifications.length} ${what} ${machine}`, body: lines.join("\n") };
 }

@@ -191,7 +191,7 @@ export class Notifier {
     const { windows, desktop, sessionIndex, warn } = this.context;
     const clicked = (): void => {
       if (!at) return;
-      windows.show(at);
+      windows.show(at, sender.agentId);
       sessionIndex
         .session(at)
         ?.focus?.(at.pane)
@@ -206,8 +206,10 @@ export class Notifier {
   private async push(notification: Notification): Promise<Via | undefined> {
     const { push: settings, window } = this.context.config();
     if (!settings) return void this.unpushed.add(notification);
-    const { urgent, item } = notification;
-    await push(settings, notificationText(notification), { urgent, origin: window.origin, item });
+    const { urgent, item, topic, sender } = notification;
+    // A phone sees an agent only while its state is news.
+    const agent = topic === undefined ? undefined : sender.agentId;
+    await push(settings, notificationText(notification), { urgent, origin: window.origin, item, agent });
     return "push";
   }
 }

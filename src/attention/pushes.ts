@@ -3,10 +3,10 @@ import { Backoff } from "../async/backoff.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
 import { codeOf, messageOf } from "../protocol/errors.ts";
-import { summarize } from "./digest.ts";
+import { SUMMARY_LINES, summarize } from "./digest.ts";
 import { senderGroup } from "./notification.ts";
 import type { Notifier } from "./notifier.ts";
-import type { Subject } from "./subject.ts";
+import { type Subject, wordingOf } from "./subject.ts";
 
 /** All of these times are in milliseconds. */
 export const PUSH_TIMES = {
@@ -122,8 +122,12 @@ export class Pushes {
     const holders = await Promise.all(batch.map(({ subject }) => claims.take(pushKey(subject.key))));
     for (const [at, one] of batch.entries()) one.pushed = holders[at] === "finished";
     const ours = batch.filter((_, at) => holders[at] === "ours");
+    // A summary shows only the last few, so the rest need no name.
+    const worded = await Promise.all(
+      ours.map(({ subject }, at) => (at < ours.length - SUMMARY_LINES ? subject.notification : wordingOf(subject))),
+    );
     const current = new Set(this.context.announced());
-    const notifications = ours.flatMap((one) => (current.has(one) ? one.subject.notification : []));
+    const notifications = worded.filter((_, at) => current.has(ours[at] as Announced));
     const settle = (how: "finish" | "giveUp"): Promise<unknown> =>
       Promise.allSettled(ours.map(({ subject }) => claims[how](pushKey(subject.key))));
     if (notifications.length === 0) return;

@@ -10,12 +10,18 @@ export interface Subject {
   since: number;
   /** It is `urgent` if something waits for the person. Otherwise it is news, such as a finished turn. */
   notification: Notification;
+  /** Returns the notification as the person gets it, with its agent's name, which may have to be read first. */
+  worded?(): Promise<Notification>;
   /** Set if only a push is left to do. */
   told?: boolean;
   /** This listener took the request, and so is already the best placed to tell of it. */
   taken?: boolean;
   /** Whether the person is typing in the agent's own terminal. It may mark the news as seen. */
   isAttended?(): Promise<boolean>;
+}
+
+export async function wordingOf({ notification, worded }: Subject): Promise<Notification> {
+  return (await worded?.()) ?? notification;
 }
 
 export function requestKey({ mailbox, id }: { mailbox?: string; id: string }): string {

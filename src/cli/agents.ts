@@ -1,5 +1,6 @@
 import { print, STDERR, STDOUT } from "../client/stdio.ts";
 import type { ListedAgent } from "../listener/control/contract.ts";
+import { plainWords } from "../markdown/plain.ts";
 import { backgroundWords, STATE_WORDS } from "../protocol/agent-state.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { brief, columns, oneLine } from "../protocol/text.ts";
@@ -8,7 +9,7 @@ import { duration } from "../text/duration.ts";
 import { runningListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
 
-const HEADINGS = ["ID", "STATE", "SINCE", "AGENT", "WHERE", "TITLE", "TEXT"];
+const HEADINGS = ["ID", "STATE", "SINCE", "TITLE", "WHERE", "AGENT", "TEXT"];
 const [TITLE_LENGTH, TEXT_LENGTH] = [32, 60];
 
 export const agents = defineVerb({
@@ -31,9 +32,9 @@ function row(agent: ListedAgent): string[] {
     id,
     `${STATE_WORDS[state]}${background ? `, ${backgroundWords(background)}` : ""}`,
     since ? duration(Date.now() - Date.parse(since)) : "",
-    `${program} on ${machine}`,
-    repository ? [repository, branch ?? []].flat().join(" · ") : shortFolder(folder),
     brief(title ?? "", TITLE_LENGTH),
-    brief(text, TEXT_LENGTH),
+    repository ? [repository, branch ?? []].flat().join(" · ") : shortFolder(folder),
+    `${program} on ${machine}`,
+    brief(state === "done" || state === "failed" ? plainWords(text) : text, TEXT_LENGTH),
   ].map(oneLine);
 }

@@ -5,7 +5,6 @@ import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
 import type { ControlApi } from "../listener/control/contract.ts";
 import { connectControl } from "../listener/control/socket.ts";
-import { machineAndPane } from "../listener/journal-line.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { oneLine, printable } from "../protocol/text.ts";
@@ -29,28 +28,32 @@ export const inbox = defineVerb({
     store.close();
     const pending = items.map(itemJson);
     const questions = items.filter(({ kind }) => kind === "question").map(itemJson);
-    const missed = await missedQuestions(env);
+    const ids = [...new Set(items.flatMap(({ agentId }) => agentId ?? []))];
+    const [missed = [], names = {}] = await Promise.all([
+      fromListener(env, (control) => control.questions.missed({})),
+      json ? undefined : fromListener(env, (control) => control.agents.names({ ids })),
+    ]);
+    const open = items.map((item) => describeItem({ ...item, source: names[item.agentId ?? ""] ?? item.source }));
     const late = missed.map(({ id, time, source, ...payload }) =>
       describeItem({ id, time, source, kind: "question", payload }, "asked, and has stopped waiting"),
     );
-    const text = [...notifications.map(describeNotification), ...late, ...items.map((item) => describeItem(item))].join(
-      "",
-    );
+    const text = [...notifications.map(describeNotification), ...late, ...open].join("");
     print(STDOUT, json ? jsonLine({ notifications, pending, questions, missed }) : text || "The inbox is empty.\n");
     return 0;
   },
 });
 
-/** Missed questions are on their machines, so only a listener that runs can list them. */
-async function missedQuestions(env: Environment): ReturnType<ControlApi["questions"]["missed"]> {
-  const asked = connectControl(stateFolder(env)).then((control) => control?.questions.missed({}) ?? []);
-  return Promise.race([asked.catch(() => []), pause(LISTENER_MS).then(() => [])]);
+/** Missed questions and agents' names are on their machines, so only a listener that runs can tell them. */
+function fromListener<Result>(
+  env: Environment,
+  ask: (control: ControlApi) => Promise<Result>,
+): Promise<Result | undefined> {
+  const asked = connectControl(stateFolder(env)).then((control) => control && ask(control));
+  return Promise.race([asked.catch(() => undefined), pause(LISTENER_MS).then(() => undefined)]);
 }
 
 function describeNotification(entry: InboxEntry): string {
-  // A tmux pane's id tells the person nothing.
-  const inWords = entry.pane.startsWith("%") ? entry.source : null;
-  const sender = inWords ?? `${entry.agent ? `${entry.agent} on ` : ""}${machineAndPane(entry)}`;
+  const sender = entry.source ?? `${entry.agent ? `${entry.agent} on ` : ""}${entry.machine}`;
   const heading = oneLine(`${localTime(entry.time)}  ${sender}  ${entry.title}`);
   return `${heading}\n${entry.body && indented(entry.body)}`;
 }

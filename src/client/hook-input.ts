@@ -1,3 +1,4 @@
+import { MAX_AGENT_TEXT } from "../protocol/agent-log.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 
@@ -63,10 +64,11 @@ export function tryStringify(value: unknown): string | undefined {
 }
 
 /** `room.left` counts the characters that the whole result may still use. */
-function clip(value: unknown, depth: number, room: { left: number }): unknown {
+function clip(value: unknown, depth: number, room: { left: number }, field = ""): unknown {
   room.left -= 8;
   if (typeof value === "string") {
-    const length = depth === DEPTH - 1 ? TEXT_LENGTH : INNER_LENGTH;
+    const atTop = field === "last_assistant_message" ? MAX_AGENT_TEXT : TEXT_LENGTH;
+    const length = depth === DEPTH - 1 ? atTop : INNER_LENGTH;
     const text = value.length > length ? `${value.slice(0, length - 1).toWellFormed()}…` : value;
     room.left -= text.length;
     return text;
@@ -76,7 +78,7 @@ function clip(value: unknown, depth: number, room: { left: number }): unknown {
   for (const key in value) {
     if (depth === 0 || kept.length === LIST_LENGTH || room.left < 0) break;
     room.left -= key.length;
-    if (key.length <= INNER_LENGTH) kept.push([key, clip((value as HookInput)[key], depth - 1, room)]);
+    if (key.length <= INNER_LENGTH) kept.push([key, clip((value as HookInput)[key], depth - 1, room, key)]);
   }
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
 }

@@ -1,4 +1,5 @@
-import { sentBy } from "../attention/notification.ts";
+import { withName } from "../agents/naming.ts";
+import { type Notification, sentBy } from "../attention/notification.ts";
 import { reached, type Via } from "../attention/notifier.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { option, optional, paneArgument, textArgument } from "./arguments.ts";
@@ -21,13 +22,13 @@ export const notify = defineCommand({
     body: optional(textArgument("More about it")),
     pane: option(paneArgument("Where a click leads, if not to the asking pane")),
   },
-  async run({ args: { title, body = "", pane }, asker, request, notifier, stepAside }): Promise<NotifyResult> {
+  async run({ args: { title, body = "", pane }, asker, request, agents, notifier, stepAside }): Promise<NotifyResult> {
     if (title.trim() === "") throw new OvviError("bad_argument", "the title is empty");
     const { id, time, late, detached } = request;
     // The notification may have to wait for room in the store.
     if (detached) stepAside();
     const target = pane ?? asker;
-    const via = await notifier.send({
+    const notification: Notification = {
       reason: "message",
       ...sentBy(asker, target),
       title,
@@ -35,7 +36,8 @@ export const notify = defineCommand({
       time,
       late,
       request: detached ? id : undefined,
-    });
+    };
+    const via = await notifier.send(await withName(notification, agents));
     return { notified: reached(via), pane: target.pane.id, via };
   },
 });

@@ -1,3 +1,4 @@
+import { withName } from "../agents/naming.ts";
 import { sentBy } from "../attention/notification.ts";
 import { findSource } from "../plugins/source.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -11,11 +12,12 @@ const CONFIRMATION_MS = 30 * 60_000;
 
 /** The person expects a plugin, and a caller that has gone cannot tell them why the install failed. */
 async function tellIfCallerGone(context: CommandContext, title: string, error: unknown): Promise<void> {
-  const { asker, request, notifier } = context;
+  const { asker, request, agents, notifier } = context;
   try {
     context.checkCaller();
   } catch {
-    await notifier.send({ reason: "report", ...sentBy(asker), title, body: messageOf(error), request: request.id });
+    const report = { reason: "report", ...sentBy(asker), title, body: messageOf(error), request: request.id } as const;
+    await notifier.send(await withName(report, agents));
   }
 }
 

@@ -23,13 +23,15 @@ interface PushOptions {
   origin?: string;
   /** The id of the pending item that the click opens. */
   item?: string;
+  /** The id of the agent that the click opens, if there is no item. */
+  agent?: string;
 }
 
 /** Sends a push, as a POST in ntfy's format. */
 export async function push(
   { url, token, details = true }: NonNullable<Config["push"]>,
   text: NotificationText,
-  { urgent, origin, item }: PushOptions = {},
+  { urgent, origin, item, agent }: PushOptions = {},
 ): Promise<void> {
   const bare = { title: urgent ? "Something waits for you" : "A new notification", body: "", source: "ovvi" };
   const message = details ? text : bare;
@@ -37,10 +39,11 @@ export async function push(
   const title = oneLine(message.title);
   // A header carries only ASCII. ntfy decodes RFC 2047 for the rest.
   const plain = /^[ -~]*$/.test(title) && !title.includes("=?");
+  const [kind, id] = item ? ["item", item] : ["agent", agent];
   const headers = {
     Title: plain ? title : `=?UTF-8?B?${Buffer.from(title).toBase64()}?=`,
     ...(urgent && { Priority: "high" }),
-    ...(origin && { Click: `${origin}/${item ? `#item=${encodeURIComponent(item)}` : ""}` }),
+    ...(origin && { Click: `${origin}/${id ? `#${kind}=${encodeURIComponent(id)}` : ""}` }),
     ...(token && { Authorization: `Bearer ${token}` }),
   };
   try {

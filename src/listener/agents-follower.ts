@@ -1,4 +1,4 @@
-import { agentSubjects } from "../agents/announce.ts";
+import { agentSubjects, namedItemSubject } from "../agents/announce.ts";
 import { HookLogs } from "../agents/hook-logs.ts";
 import { Courier } from "../agents/messages/courier.ts";
 import { messageSubjects } from "../agents/messages/subjects.ts";
@@ -9,7 +9,7 @@ import { onAbort } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import { Announcer } from "../attention/announcer.ts";
 import { rememberedClaims } from "../attention/remembered-claims.ts";
-import { itemSubject, otherSubjects, type Subject } from "../attention/subject.ts";
+import { otherSubjects, type Subject } from "../attention/subject.ts";
 import { MachineClock } from "../machine/clock.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { OutboxNews } from "../machine/messages.ts";
@@ -78,7 +78,7 @@ export class AgentsFollower {
       if ("log" in news) logs.read(news);
       else if ("logGone" in news) logs.drop(news.logGone);
       else if ("messages" in news) this.outbox = news;
-      else if ("names" in news) this.listener.services.agents.names.hear(this.machine.id, news.names);
+      else if ("names" in news) this.listener.services.agents.descriptions.names.hear(this.machine.id, news.names);
       else if ("item" in news) listing.read(news);
       else if ("itemGone" in news) listing.drop(news.itemGone);
       else if ("abandoned" in news)
@@ -148,11 +148,11 @@ export class AgentsFollower {
       ofAgents.filter(({ key }) => !listing.isComing(key)).map((subject) => [subject.key, subject]),
     );
     for (const item of pending.open().filter(({ machineId }) => machineId === machine.id)) {
-      const subject = itemSubject(item);
+      const subject = namedItemSubject(item, agents);
       // A permission and its agent's state are one subject.
       byKey.set(subject.key, { ...subject, isAttended: ofAgents.find(({ key }) => key === subject.key)?.isAttended });
     }
     const ofOthers = otherListeners.on(machine.id).flatMap((other) => otherSubjects(other, machine));
-    return [...ofOthers, ...byKey.values(), ...messageSubjects(machine, messages.outboxes)];
+    return [...ofOthers, ...byKey.values(), ...messageSubjects(machine, messages.outboxes, agents)];
   }
 }

@@ -53,7 +53,7 @@ export type ItemNews = v.InferOutput<typeof ItemNews>;
 /** A machine keeps this many of the names that the person has given, the newest first. */
 export const MAX_NAMES = 400;
 
-/** A name that the person has given to an agent. With `pid`, it counts only while that process runs. */
+/** A name that the person has given to an agent, or has taken back if its title is empty. With `pid`, it ends with that process. */
 export const GivenName = v.object({
   key: v.pipe(v.string(), v.regex(/^[0-9a-f]{12}$/)),
   title: v.pipe(v.string(), v.maxLength(MAX_NAME_LENGTH)),
@@ -63,6 +63,11 @@ export type GivenName = v.InferOutput<typeof GivenName>;
 
 const NamesNews = v.object({ names: v.pipe(v.array(GivenName), v.maxLength(MAX_NAMES)) });
 export type NamesNews = v.InferOutput<typeof NamesNews>;
+
+const shortName = v.optional(v.pipe(v.string(), v.maxLength(MAX_NAME_LENGTH)));
+/** A folder outside any repository has neither, and one with a detached `HEAD` has no branch. */
+const Checkout = v.object({ repository: shortName, branch: shortName });
+export type Checkout = v.InferOutput<typeof Checkout>;
 
 const AgentNews = v.union([
   LogNews,
@@ -98,8 +103,11 @@ export const agentsContract = {
     ),
     /** Removes a log, unless it has changed since that version. */
     remove: call(v.object({ log: LogRef, version: ShortText }), NoResult),
-    /** Keeps a name, or removes it if its title is empty. */
-    name: call(GivenName, NoResult),
+    /** Keeps a name. With `first`, it does so only if the machine has none with that key. */
+    name: call(v.object({ ...GivenName.entries, first: v.optional(v.boolean()) }), NoResult),
+    checkouts: call(v.object({ folders: v.array(v.string()) }), v.array(Checkout)),
+    /** Returns the size of each transcript's file, or null if there is none. */
+    sizes: call(v.object({ paths: v.array(v.string()) }), v.array(v.nullable(v.pipe(v.number(), v.safeInteger())))),
   },
   items: {
     /** Leaves a taken request open for every listener. Returns false if it has ended. Idempotent. */

@@ -8,6 +8,9 @@ export const MAX_LOG_BYTES = 128 * 1024;
 /** The limit for a machine, and separately for its sandboxes. */
 export const MAX_LOGS = 400;
 
+/** A log keeps this many characters of a last message. A longer one ends in an ellipsis. */
+export const MAX_AGENT_TEXT = 6000;
+
 /** The fields of a line that decide which permissions are open. The hook that waits and every listener read them. */
 export interface AskFields {
   id: string;

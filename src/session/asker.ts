@@ -41,7 +41,7 @@ export function ownPaneOf(
   return pane.id === DESK ? undefined : { machine: session.machine.id, session: session.name, pane: pane.id };
 }
 
-/** Names an asker, as in `claude on devbox · w1:p3 in ~/shop`. The desk gives only a folder, and tmux only a window. */
+/** Names an asker, as in `claude on devbox · workspace shop in ~/shop`. The desk gives a folder, and tmux a window. */
 export function describeAsker(asker: Asker): string {
   const { machine, cwd, agent } = asker;
   const { session, pane } = asker.terminalPane ?? asker;

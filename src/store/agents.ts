@@ -30,8 +30,15 @@ export const AgentFacts = v.object({
   /** The agent counts as working only for the sake of such a task, so it takes prompts. */
   paused: v.optional(v.boolean()),
   firstPrompt: v.optional(v.string()),
+  /** How many tokens fit in the model's context. */
+  contextSize: v.optional(v.number()),
 });
 export type AgentFacts = v.InferOutput<typeof AgentFacts>;
+
+const words = v.optional(v.string());
+/** `title` is the program's own, and `given` is the person's. */
+const Description = v.object({ title: words, given: words, repository: words, branch: words });
+export type Description = v.InferOutput<typeof Description>;
 
 /** An agent as this listener last read it from its machine, which holds the truth. */
 const AgentRecord = v.object({
@@ -48,6 +55,7 @@ const AgentRecord = v.object({
   happening: v.optional(v.string()),
   /** Which making of the machine's folder held the log. A log that is missing from another making was lost. */
   folder: v.optional(v.string()),
+  description: v.optional(Description),
 });
 export type AgentRecord = v.InferOutput<typeof AgentRecord>;
 

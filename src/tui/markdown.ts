@@ -1,5 +1,6 @@
 import type { Links, MarkedToken, Token, Tokens } from "marked";
 import { isInLink, lexerOf, numberOf } from "../markdown/dialect.ts";
+import { decodeEntities } from "../markdown/entities.ts";
 import { printable } from "../protocol/text.ts";
 
 /** Each style has a code that ends only that style, so that styles can nest. */
@@ -92,7 +93,7 @@ function span(token: MarkedToken): string {
     case "paragraph":
     case "text":
       // This uses `raw`, because in `text` the lexer has decoded entities such as `&#27;`.
-      return token.tokens ? inline(token.tokens) : token.raw.replaceAll("\n", " ").replace(/&#?\w+;/g, entity);
+      return token.tokens ? inline(token.tokens) : decodeEntities(token.raw.replaceAll("\n", " "));
     case "escape":
       return token.text;
     case "br":
@@ -102,12 +103,6 @@ function span(token: MarkedToken): string {
     default:
       return token.raw;
   }
-}
-
-/** Decodes an HTML entity, unless it stands for a control character. */
-function entity(written: string): string {
-  const character = Bun.markdown.render(written, {});
-  return /\p{Cc}/u.test(character) ? written : character;
 }
 
 function table({ header, rows }: Tokens.Table, columns: number): string[] {

@@ -88,10 +88,10 @@ test("a long one is read from its end, an append costs only its own bytes, and t
   expect(await all()).toEqual([...texts, "last"]);
 });
 
-test("a record over 16 MiB hides no other", async () => {
+test("a record over 16 MiB hides no other, and is said to be left out", async () => {
   await using home = new Home();
   const { all } = follow(home, line("before") + line("huge", { padding: "x".repeat(20 * 2 ** 20) }) + line("after"));
-  expect(await all()).toEqual(["before", "after"]);
+  expect(await all()).toEqual(["before", expect.stringContaining("over 16 MiB"), "after"]);
 });
 
 test("of a tree, only the path to the last record shows", async () => {

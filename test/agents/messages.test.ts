@@ -85,7 +85,7 @@ test("what cannot be sent is refused with its cause, and nothing is stored", asy
   expect(await refusal(" \n")).toContain("empty");
   expect(await refusal("x".repeat(100_001))).toContain("100,000");
   expect(await refusal("/compact")).toContain("is a command");
-  expect(await refusal("!ls")).toContain("not in tmux or herdr");
+  expect(await refusal("!ls")).toContain("cannot type into this agent's terminal");
   expect(await refusal("/etc/hosts is wrong")).toContain("begins with a slash");
   expect(await refusal("Hello", "nobody")).toContain("has quit");
   expect(home.services.messages.outboxes.all()).toEqual([]);

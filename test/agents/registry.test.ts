@@ -54,7 +54,7 @@ describe("an agent", () => {
     await until(() => titles().length > 0);
     await home.hook("SessionEnd");
     await home.shows();
-    expect(titles()).toEqual(["Claude finished in shop"]);
+    expect(titles()).toEqual(['"Fix the retries" finished']);
   });
 
   test("that finishes and quits at once is still announced", async () => {

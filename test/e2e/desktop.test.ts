@@ -72,7 +72,7 @@ withDunst(
     const history = await until(async () => (await dunst("history")).json.data.find((list) => list.length > 0));
     const markup = (text: string) => Bun.escapeHTML(text).replaceAll("&quot;", '"');
     expect(history.map(({ message }) => message.data)).toEqual([
-      `${markup(title)}|${markup(body)}\nThis machine · w1:p1 in ${home.path}`,
+      `${markup(title)}|${markup(body)}\nThis machine · workspace ~ in ${home.path}`,
     ]);
   },
 );

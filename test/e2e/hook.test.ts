@@ -18,7 +18,7 @@ test.concurrent("a second event within the notify limit is not lost", async () =
   expect(await arrival(home, "$(id)")).toMatchObject({
     agent: "claude",
     title: "Claude finished in shop",
-    body: "--json $(id) \\x1b[2J",
+    body: "--json\n$(id) \\x1b[2J",
   });
   await until(() => home.read("notified").includes("Claude finished in shop"));
   await fire(home, "claude", { hook_event_name: "Notification", message: "May I use Bash?" });

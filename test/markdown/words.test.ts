@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { plainWords } from "../../src/markdown/plain.ts";
 import { drawMarkdown } from "../../src/tui/drawing.ts";
 import { renderer } from "../../src/web/text/html.ts";
 import { slice } from "../../src/web/text/slices.ts";
@@ -50,6 +51,7 @@ const BLOCKS = [
 test.each([
   ["page", inPage],
   ["terminal", inTerminal],
+  ["plain words of a push", plainWords],
 ])("every word of the source is in the %s", (_, shown) => {
   let seed = 14;
   const pick = (from: string[]) => {

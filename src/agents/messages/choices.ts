@@ -1,7 +1,6 @@
-import { brief } from "../../protocol/text.ts";
+import { fullName } from "../naming.ts";
 import type { ReachableAgent } from "./views.ts";
 
-const TITLE_LENGTH = 50;
 const MAX_CHOICES = 30;
 
 /** An agent that the person can choose to send something to. */
@@ -13,8 +12,5 @@ export interface Choice {
 /** Leaves out the agents that cannot take a message. */
 export function choicesOf(agents: readonly ReachableAgent[]): Choice[] {
   const reachable = agents.filter(({ channel, state }) => channel.kind !== "none" && state !== "ended");
-  return reachable.slice(0, MAX_CHOICES).map(({ id, title, branch, source }) => ({
-    id,
-    name: [title && brief(title, TITLE_LENGTH), branch, source].filter(Boolean).join(" · "),
-  }));
+  return reachable.slice(0, MAX_CHOICES).map((agent) => ({ id: agent.id, name: fullName(agent, reachable) }));
 }

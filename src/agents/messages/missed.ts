@@ -3,6 +3,7 @@ import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { isAgentName } from "../../protocol/agents.ts";
 import { OvviError } from "../../protocol/errors.ts";
+import { fullName } from "../naming.ts";
 import { type Choice, choicesOf } from "./choices.ts";
 import type { Messages } from "./messages.ts";
 import type { KnownMessage, MessageRef } from "./outboxes.ts";
@@ -65,6 +66,7 @@ export class MissedQuestions {
     const { choices, free, confined } = asked;
     const own = this.context.agents.find(recipientId(machineId, to));
     const agent = isAgentName(to.program) ? to.program : null;
+    const unknown = `${agent ?? "A program"} on ${machine}${confined ? ", in a sandbox" : ""}`;
     const recipients = choicesOf(
       this.messages.agents().filter((one) => (own ? one.id === own.id : one.machine === machineId)),
     );
@@ -80,7 +82,7 @@ export class MissedQuestions {
       agent,
       confined,
       agentId: own?.id,
-      source: own?.source ?? `${agent ?? "A program"} on ${machine}${confined ? ", in a sandbox" : ""}`,
+      source: own ? fullName(own, this.context.agents.all()) : unknown,
       time: new Date(time).toISOString(),
       deadline: time,
       detached: false,

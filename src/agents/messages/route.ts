@@ -43,7 +43,7 @@ export function whyRefused(text: string, reach: Reach): string | undefined {
   if (channel.kind === "none") return `This agent cannot take messages. ${channel.advice}`;
   const [typed, changed] = [whyTyped(text, reach), own?.typingChanges?.(text)];
   if (typed && !hasKeys)
-    return `${typed} It would have to be typed, and this agent is not in tmux or herdr. To send it as text, put a word or a quote first.`;
+    return `${typed} It would have to be typed, and ovvi cannot type into this agent's terminal. To send it as text, put a word or a quote first.`;
   if (changed && (typed || channel.kind === "keys")) return [typed, changed, channel.advice].filter(Boolean).join(" ");
   return undefined;
 }

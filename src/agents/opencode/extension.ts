@@ -74,11 +74,13 @@ async function tui({ client, event, lifecycle, renderer, route, state }) {
         report("handed", "OpenCode's turn ended before it read this. It goes along with the next prompt.");
     if (refused || error?.name === "MessageAbortedError") send(session, "Interrupt");
     else if (error) send(session, "StopFailure", { error: error.data?.message ?? error.name });
-    else send(session, "Stop", { last_assistant_message: text });
+    else send(session, "Stop", { last_assistant_message: text, context_window: { context_window_size: session.size } });
   }
 
   // A message has arrived once the model is asked for a reply to it, or to a later one. Ids sort by time.
-  function noteReply(session, { role, parentID }) {
+  function noteReply(session, { role, parentID, providerID, modelID }) {
+    if (role === "assistant")
+      session.size = state.provider?.find(({ id }) => id === providerID)?.models?.[modelID]?.limit?.context;
     const arrived = session.offered.filter(({ id }) => role === "assistant" && id && id <= parentID);
     session.offered = session.offered.filter((one) => !arrived.includes(one));
     for (const { report } of arrived) report("delivered");

@@ -6,7 +6,7 @@ export default function (pi) {
   const on = (name, eventOf) =>
     pi.on(name, (given, context) => {
       try {
-        const event = eventOf(given);
+        const event = eventOf(given, context);
         const { cwd, sessionManager: session } = context;
         if (event) tell({ ...event, cwd, session_id: session.getSessionId(), transcript_path: session.getSessionFile() });
       } catch {}
@@ -21,12 +21,13 @@ export default function (pi) {
   on("message_end", ({ message }) => {
     if (message.role === "assistant") reply = message;
   });
-  on("agent_settled", ({ aborted }) => {
+  on("agent_settled", ({ aborted }, { model }) => {
     working = false;
     if (aborted || reply?.stopReason === "aborted") return { hook_event_name: "Interrupt" };
     if (reply?.stopReason === "error") return { hook_event_name: "StopFailure", error: reply.errorMessage };
     const texts = reply?.content.flatMap(({ type, text }) => (type === "text" ? text : []));
-    return { hook_event_name: "Stop", last_assistant_message: texts?.join("\\n") };
+    const context_window = { context_window_size: model?.contextWindow };
+    return { hook_event_name: "Stop", last_assistant_message: texts?.join("\\n"), context_window };
   });
   // Another extension's dialog. Outside a turn, the person has just opened it themselves.
   on("ui_prompt_start", ({ title }) => working && { hook_event_name: "Notification", message: title });

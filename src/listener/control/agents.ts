@@ -1,4 +1,5 @@
 import type { ReachableAgent } from "../../agents/messages/views.ts";
+import { fullName } from "../../agents/naming.ts";
 import type { Services } from "../../commands/context.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { byUrgency, GAP_WORDS } from "../../protocol/agent-state.ts";
@@ -8,7 +9,7 @@ import type { ControlApi } from "./contract.ts";
 
 const DELIVERY_MS = 2000;
 
-export function agentsApi({ messages, coverage }: Services, machines: () => Machine[]): ControlApi["agents"] {
+export function agentsApi({ agents, messages, coverage }: Services, machines: () => Machine[]): ControlApi["agents"] {
   return {
     async list() {
       await coverage.survey();
@@ -37,6 +38,12 @@ export function agentsApi({ messages, coverage }: Services, machines: () => Mach
           channel: agent.channel.kind,
         })),
       };
+    },
+    async names({ ids }) {
+      const named = await Promise.all(ids.map((id) => agents.named(id)));
+      return Object.fromEntries(
+        named.flatMap((agent, at) => (agent ? [[ids[at], fullName(agent, agents.all())]] : [])),
+      );
     },
     async send({ agent: start, text }) {
       const named = (): ReachableAgent[] =>

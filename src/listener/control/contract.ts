@@ -116,6 +116,8 @@ export const controlContract = {
   agents: {
     /** `gaps` names each machine whose agents may be missing or out of date, and says why. */
     list: call(NoParams, v.object({ agents: v.array(ListedAgent), gaps: v.array(v.string()) })),
+    /** Returns the whole name of each of these agents that is known, by its id. */
+    names: call(v.object({ ids: v.array(v.string()) }), v.record(v.string(), v.string())),
     /** `agent` is an id or the start of one. It waits a moment, to be able to say that the message is delivered. */
     send: call(
       v.object({ agent: v.string(), text: v.string() }),

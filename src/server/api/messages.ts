@@ -40,7 +40,7 @@ export function messagesApi(
         await messages.send({ ...sending, limited });
       },
       seen: ({ id }) => agents.markSeen(id),
-      rename: ({ id, title }) => agents.rename(id, title),
+      rename: ({ id, title }) => agents.descriptions.rename(agents.find(id), title),
     },
     messages: {
       takeBack: (ref) => messages.takeBack(ref),

@@ -12,7 +12,7 @@ import { HerdrMarks } from "./marks.ts";
 import { PaneCache } from "./pane-cache.ts";
 import { RefreshTimer } from "./refresh-timer.ts";
 import type { HerdrPane } from "./replies.ts";
-import { reportedPane, snapshotSpaces } from "./snapshot.ts";
+import { paneWords, reportedPane, snapshotSpaces } from "./snapshot.ts";
 import { streamTerminal } from "./terminal.ts";
 import { HerdrWire } from "./wire.ts";
 
@@ -99,8 +99,8 @@ export class HerdrSession implements CardHolder {
     for (const pane of (await this.wire.call("pane.list", {})).panes) this.notePane(pane);
   }
 
-  describePane({ id }: Pane): string {
-    return this.name === "default" ? id : `${this.name}/${id}`;
+  describePane(pane: Pane): string {
+    return [this.name !== "default" && this.name, paneWords(this.spaces, pane)].filter(Boolean).join(": ");
   }
 
   knownPane(id: string): Pane | undefined {

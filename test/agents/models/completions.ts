@@ -6,6 +6,8 @@ export interface Step {
   hangs?: boolean;
 }
 
+const USAGE = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
+
 /** Plays OpenAI's streamed chat completions. `script` has the replies to each prompt, in order. */
 export function serveCompletions(script: Record<string, Step[]>) {
   return Bun.serve({
@@ -24,6 +26,9 @@ export function serveCompletions(script: Record<string, Step[]>) {
           for (const chunk of chunksOf(step, `call_${messages.length}`))
             stream.enqueue(`data: ${JSON.stringify({ id: "scripted", model: "scripted", choices: [chunk] })}\n\n`);
           if (step.hangs) return;
+          stream.enqueue(
+            `data: ${JSON.stringify({ id: "scripted", model: "scripted", choices: [], usage: USAGE })}\n\n`,
+          );
           stream.enqueue("data: [DONE]\n\n");
           stream.close();
         },

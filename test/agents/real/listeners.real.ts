@@ -86,7 +86,7 @@ test("claude is answered through either listener, whether it asks before the lap
 
   await say("Before");
   await both("needs_you", "touch before");
-  expect(await phone.nth(1)).toMatchObject({ title: "Claude needs you in project", priority: "high" });
+  expect(await phone.nth(1)).toMatchObject({ title: expect.stringMatching(/^".+" needs you$/), priority: "high" });
   {
     using _ = sleep();
     await answer(atBox, ALLOW);

@@ -98,7 +98,7 @@ export function requests() {
     await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "custom:bot", agent: "bot", state: "working" });
     await home.serve([]);
     await home.ovvi(["notify", "Built", "no warnings"], herdr.inPane());
-    expect(home.read("notified")).toMatch(/^Built\|no warnings\|bot on This \w+ · w1:p1 in \/.*\n$/);
+    expect(home.read("notified")).toMatch(/^Built\|no warnings\|ovvi-\w+ · bot on This \w+\n$/);
   });
 
   test.concurrent.each([

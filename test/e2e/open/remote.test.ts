@@ -34,7 +34,7 @@ describe("a card of another machine", () => {
     await until(() => viewer.world.floats[0]?.at.machine === machine, "the float");
     expect(viewer.world.notices[0]).toMatchObject({
       at: paneAt(card.pane, { machine }),
-      source: expect.stringMatching(/^box · w1:p1 in \//),
+      source: expect.stringMatching(/^box · workspace ~, pane 1 in \//),
     });
     for (const pane of others) await viewer.api.cards.close({ at: paneAt(pane, { machine }) });
     expect(await tabsOf(herdr, "w1")).toEqual([["w1:p1", card.pane]]);

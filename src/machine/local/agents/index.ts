@@ -1,4 +1,5 @@
 import { type FSWatcher, lstatSync, mkdirSync, watch } from "node:fs";
+import { stat } from "node:fs/promises";
 import { Changes } from "../../../async/changes.ts";
 import { AgentLog } from "../../../client/agent-log.ts";
 import { namesIn } from "../../../client/files.ts";
@@ -7,6 +8,7 @@ import { agentsFolder, messagesFolder } from "../../../protocol/paths.ts";
 import type { AgentNews } from "../../agents.ts";
 import type { MachineApi } from "../../contract.ts";
 import type { Mailbox } from "../mailbox.ts";
+import { readCheckout } from "./checkout.ts";
 import { claims } from "./claims.ts";
 import { ItemReader, itemIdOf } from "./item-reader.ts";
 import { ItemFiles } from "./items.ts";
@@ -39,7 +41,9 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
         const log = new AgentLog(home, mailbox, name);
         if (log.version() === version) log.remove();
       },
-      name: async (name) => writeName(home, name),
+      name: async ({ first, ...name }) => writeName(home, name, first),
+      checkouts: ({ folders }) => Promise.all(folders.map(readCheckout)),
+      sizes: ({ paths }) => Promise.all(paths.map(sizeOf)),
     },
     items: {
       post: async ({ id, file }) => items.post(id, file),
@@ -49,6 +53,11 @@ export function agentFiles(options: Options): Pick<MachineApi, "agents" | "items
     claims: claims(home, listener),
     messages: messageFiles(home),
   };
+}
+
+async function sizeOf(path: string): Promise<number | null> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats?.isFile() ? stats.size : null;
 }
 
 function isOfAgent(file: string): boolean {

@@ -15,13 +15,10 @@ export function isNameFile(file: string): boolean {
 }
 
 /** The names are in the folder that no sandbox can write. Each has a file, because a log forgets its older lines. */
-export function writeName(home: string, name: GivenName): void {
+export function writeName(home: string, name: GivenName, first = false): void {
   const folder = agentsFolder(home, "rpc");
   const path = `${folder}/${name.key}.name`;
-  if (!name.title) {
-    removeFile(path);
-    return;
-  }
+  if (first && lstatSync(path, { throwIfNoEntry: false })) return;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   replaceFile(path, JSON.stringify(name));
   const files = namesIn(folder)
@@ -46,7 +43,9 @@ export class NameReader {
       known.set(file, before?.version === version ? before : { version, name: readName(path) });
     }
     this.known = known;
-    const names = [...known.values()].flatMap(({ name }) => (name && (!name.pid || isRunning(name.pid)) ? name : []));
+    const names = [...known.values()].flatMap(({ name }) =>
+      name?.pid && !isRunning(name.pid) ? { key: name.key, title: "" } : (name ?? []),
+    );
     if (isDeepStrictEqual({ names }, this.last)) return [];
     this.last = { names };
     return [this.last];
