@@ -8,7 +8,14 @@ import { until } from "../support/wait.ts";
 const browser = Chromium.forFile();
 
 const credentialOf = (page: Page) => page.evaluate(() => localStorage.getItem("ovvi.credential"));
-const openDevices = (page: Page) => page.getByRole("button", { name: "Devices", exact: true }).click();
+const openDevices = (page: Page) => page.evaluate('location.hash = "home&panel=devices"');
+
+/** A window whose empty Home has loaded its own script, so that the next script is the one under test. */
+async function settledWindow(home: Home) {
+  const page = await browser.window(home, { unused: true });
+  await page.getByRole("list", { name: "Next steps" }).waitFor();
+  return page;
+}
 
 /** Plays another program on the port. It greets each socket with the next reply, and keeps all that it is sent. */
 function takePort(page: Page, replies: string[]) {
@@ -67,13 +74,14 @@ testWithChromium("a program that takes the port gets nothing from the page, and 
 
 testWithChromium("a script that is not the page's own does not run", async () => {
   await using home = await Home.serving();
-  const page = await browser.window(home);
+  const page = await settledWindow(home);
   const script = { contentType: "text/javascript", body: "window.stolen = localStorage['ovvi.credential']" };
   await page.route(/chunk-\w+\.js$/, (route) => route.fulfill(script));
   await openDevices(page);
   await page.getByText("could not be loaded").waitFor();
   // A card's script imports others.
   const { pane: card } = (await home.ovvi(["open", home.write("plan.md", "# Plan"), "--json"])).json;
+  await page.evaluate('location.hash = "machine=local&session=desk"');
   await pane(page, card).getByText("could not be loaded").waitFor();
   expect(await page.evaluate("window.stolen")).toBeUndefined();
 });
@@ -81,7 +89,7 @@ testWithChromium("a script that is not the page's own does not run", async () =>
 testWithChromium("a script that a restart cut off is loaded once the listener is back", async () => {
   await using home = new Home();
   const listener = await home.serve();
-  const page = await browser.window(home);
+  const page = await settledWindow(home);
   let stopped: Promise<unknown> | undefined;
   await page.route(/chunk-\w+\.js$/, async (route) => {
     stopped ??= listener.stop();

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
 import { useLink, useToasts } from "../state/parts.ts";
@@ -26,6 +26,7 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
   const [step, setStep] = useState<"rename" | "revoke">();
   const [newName, setNewName] = useState(name);
   const form = useRef<HTMLFormElement>(null);
+  const warning = useId();
   const hasBegun = useRef(false);
   useLayoutEffect(() => {
     hasBegun.current ||= step !== undefined;
@@ -34,16 +35,19 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
   }, [step]);
 
   async function revoke(): Promise<void> {
+    // This row is about to go, and the focus would go with it.
+    form.current?.closest<HTMLElement>("[tabindex]")?.focus();
     const others = await link.call("devices.revoke", { id });
     toast(`Revoked ${joinNames([device, ...others].map((each) => each.name))}.`);
   }
 
   function submit(event: Event): void {
     event.preventDefault();
-    const done = step === "rename" ? link.call("devices.rename", { id, name: newName }) : revoke();
-    attempt(done.then(() => setStep(undefined)));
+    if (step === "revoke") attempt(revoke());
+    else attempt(link.call("devices.rename", { id, name: newName }).then(() => setStep(undefined)));
   }
 
+  const described = step === "revoke" ? warning : undefined;
   return (
     <li>
       <form ref={form} aria-label={name} onSubmit={submit}>
@@ -63,7 +67,7 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
           </div>
         )}
         {step === "revoke" && (
-          <p class="warning">
+          <p class="warning" id={warning}>
             {own ? "This window" : "Its page"} will be cleared, until you pair it again.
             {dependants.length > 0 &&
               ` What was paired through it is revoked too: ${joinNames(dependants.map((each) => (each.own ? "this browser" : each.name)))}.`}
@@ -71,14 +75,17 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
         )}
         {step ? (
           <div key="confirm" class="actions">
-            <Button type="submit" primary>
+            <Button type="submit" primary aria-describedby={described}>
               {step === "rename" ? "Save" : "Revoke now"}
             </Button>
-            <Button onClick={() => setStep(undefined)}>Cancel</Button>
+            <Button aria-describedby={described} onClick={() => setStep(undefined)}>
+              Cancel
+            </Button>
           </div>
         ) : (
           <div key="choose" class="actions">
             <Button
+              aria-label={`Rename ${name}`}
               onClick={() => {
                 setNewName(name);
                 setStep("rename");
@@ -86,7 +93,9 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
             >
               Rename
             </Button>
-            <Button onClick={() => setStep("revoke")}>Revoke</Button>
+            <Button aria-label={`Revoke ${name}`} onClick={() => setStep("revoke")}>
+              Revoke
+            </Button>
           </div>
         )}
       </form>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DeviceInvitation, DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
 import { useLink, useToasts } from "../state/parts.ts";
@@ -21,6 +21,14 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
   const [scope, setScope] = useState<Scope>("answer");
   const [invitation, setInvitation] = useState<DeviceInvitation & { pairedBefore: string }>();
   const paired = devices.flatMap((each) => (each.name === name.trim() ? `${each.id} ${each.paired}` : [])).join();
+
+  const heading = useRef<HTMLHeadingElement>(null);
+  const hasBegun = useRef(false);
+  // The form and the address replace each other, and the button that had the focus goes with them.
+  useLayoutEffect(() => {
+    hasBegun.current ||= invitation !== undefined;
+    if (hasBegun.current && document.activeElement === document.body) heading.current?.focus({ preventScroll: true });
+  }, [invitation]);
 
   function end(words: string): void {
     setInvitation(undefined);
@@ -47,7 +55,9 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
     const { url, reachable } = invitation;
     return (
       <section class="pairing" aria-label="Pairing address">
-        <h3>Pair {name}</h3>
+        <h3 tabIndex={-1} ref={heading}>
+          Pair {name}
+        </h3>
         {reachable ? (
           <QrCode text={url} />
         ) : (
@@ -68,8 +78,10 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
     );
   }
   return (
-    <form class="pairing" onSubmit={invite}>
-      <h3>A new device</h3>
+    <form class="pairing" aria-label="A new device" onSubmit={invite}>
+      <h3 tabIndex={-1} ref={heading}>
+        A new device
+      </h3>
       <input
         aria-label="The device's name"
         required
@@ -77,7 +89,7 @@ export function PairDevice({ devices }: { devices: DeviceView[] }): VNode {
         onInput={(event) => setName(event.currentTarget.value)}
       />
       <Segments label="Scope" choices={SCOPE_WORDS} value={scope} choose={setScope} />
-      <p>{POWERS[scope]}</p>
+      <p aria-live="polite">{POWERS[scope]}</p>
       <Button type="submit" primary>
         Pair a device
       </Button>
