@@ -36,7 +36,7 @@ export function PluginsPage(): VNode {
       <footer aria-live="polite">
         {failure || (
           <>
-            Add one with <code>ovvi plugins new</code> or <code>ovvi plugins install</code>.
+            Add one with <code>ovvi plugins new &lt;name&gt;</code> or <code>ovvi plugins install &lt;source&gt;</code>.
           </>
         )}
       </footer>

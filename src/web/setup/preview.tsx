@@ -16,7 +16,9 @@ export function Preview(props: { machine: MachineView; agent: string; preview: S
         {preview.files.map(({ path, about, added }) => (
           <li key={path}>
             <code>{path}</code>
-            <p>Would write {about}.</p>
+            <p>
+              Would write {about}.{added.length > 1 && ` It adds ${added.length} lines.`}
+            </p>
             {added.length > 0 && (
               // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
               <pre tabIndex={0}>
@@ -29,6 +31,11 @@ export function Preview(props: { machine: MachineView; agent: string; preview: S
         ))}
       </ul>
       <p>{preview.allows}</p>
+      {flow.fault && (
+        <p class="trouble" role="alert">
+          {flow.fault}
+        </p>
+      )}
       {preview.obstacle ? (
         <p>Make the file writable, or add these lines to its source yourself.</p>
       ) : (

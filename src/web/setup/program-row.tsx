@@ -22,7 +22,7 @@ export function ProgramRow(props: { machine: MachineView; status: SetupStatus; u
   const { preview, steps, fault, waitsFor } = flow;
   const verb = cause ? "Show the changes" : state === "outdated" ? "Update" : "Set up";
   const isOffered = state === "not_set_up" || state === "outdated";
-  const trouble = fault ?? preview?.obstacle ?? cause;
+  const trouble = preview ? preview.obstacle : (fault ?? cause);
   const element = useRef<HTMLLIElement>(null);
   const hadPreview = useRef(false);
   // The buttons that had the focus go with the preview.
@@ -49,7 +49,7 @@ export function ProgramRow(props: { machine: MachineView; status: SetupStatus; u
             disabled={machine.state !== "connected" && !preview}
             onClick={preview ? flow.close : flow.open}
           >
-            {preview ? "Hide the changes" : `${verb}…`}
+            {preview ? "Hide" : `${verb}…`}
           </Button>
         )}
       </header>

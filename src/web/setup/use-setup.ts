@@ -5,7 +5,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { isClosure } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
 
-const CHANGED = "Its files changed after the preview, so nothing was written. These are the changes now.";
+const CHANGED = "Its files changed after the preview, so nothing was written. The preview above is new.";
 
 interface Progress {
   waitsFor?: "preview" | "apply";
