@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect } from "bun:test";
 import type { Locator, Page } from "playwright-core";
 import { fakeAgent } from "../support/agent.ts";
+import { expectAccessible } from "../support/axe.ts";
 import { Chromium, hasChromium, pane, tab, testWithChromium } from "../support/browser.ts";
 import { type HerdrHere, Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";
@@ -55,9 +56,11 @@ testWithChromium(
     );
     expect(await card.locator(".markdown strong").textContent()).toBe("fixed");
     expect(await card.locator('[data-kind="prompt"]').textContent()).toBe(markup);
+    await button("Bash make deploy no result").waitFor();
+    expect(await button("Thinking").count()).toBe(0);
+    await button("Ran 1 command, edited 1 file · 1 with no result +1 −1 1 failed").click();
     expect(await card.locator(".hunks ins").textContent()).toBe("a + b");
     expect(await card.locator(".chat").textContent()).not.toMatch(/The sign is wrong|1 fails/);
-    await button("Bash make deploy no result").waitFor();
     await button("Thinking").click();
     await words("The sign is wrong.").waitFor();
     await button("Bash make test failed").click();
@@ -156,3 +159,77 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   await button("Go to the end").click();
   await until(atEnd);
 });
+
+const call = (id, name, input) => blocks(agent.answer(""), { type: "tool_use", id, name, input });
+const result = (id, content) => blocks(agent.prompt(""), { type: "tool_result", tool_use_id: id, content });
+
+testWithChromium("answers and code are copied, a long prompt unfolds, and images and output are shown", async () => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const image = (data) => ({ type: "image", source: { type: "base64", media_type: "image/png", data } });
+  const png = Buffer.from(await Bun.file(`${import.meta.dir}/../../src/web/app-icon.png`).bytes());
+  const padded = (mebibytes) => image(Buffer.concat([png, Buffer.alloc(mebibytes * 2 ** 20)]).toBase64());
+  const source = "Run **this**:\n\n```sh\nmake  <all>\n```";
+  agent.append(
+    blocks(agent.prompt(""), { type: "text", text: `${"A line.\n".repeat(30)}The end.` }, padded(4)),
+    call("shot", "Read", { file_path: "/shot.png" }),
+    result("shot", [padded(11), image(btoa("<svg xmlns='http://www.w3.org/2000/svg'/>"))]),
+    agent.prompt("<local-command-stdout>a   b\n  c</local-command-stdout>"),
+    agent.answer(source),
+  );
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await button("Copy the answer").press("Enter");
+  await card.getByRole("status").getByText("Copied").waitFor();
+  expect(await clipboard()).toBe(source);
+  await button("Copy the code").click();
+  await until(async () => (await clipboard()) === "make  <all>");
+  expect(await card.locator('[data-kind="output"] pre').innerText()).toBe("a   b\n  c");
+  await words("This image of 11 MiB is too large to show.").waitFor();
+  await card.getByText("it is not a PNG").waitFor();
+
+  expect(await card.getByText("The end.").count()).toBe(0);
+  await button("Show all").click();
+  await card.getByText("The end.").waitFor();
+  await button("Image").scrollIntoViewIfNeeded();
+  await until(() => card.locator("img").evaluate((it: HTMLImageElement) => it.naturalWidth === 512));
+  await expectAccessible(page);
+});
+
+testWithChromium(
+  "an opened run stays open and in place as it grows at both ends, and a call says that it waits",
+  async () => {
+    const command = (n) => [
+      call(`c${n}`, "Bash", { command: `step ${n}` }),
+      { ...result(`c${n}`, "ok"), padding: "x".repeat(20_000) },
+    ];
+    const commands = (from, count) => Array.from({ length: count }, (_, n) => command(from + n)).flat();
+    await button("Terminal").click();
+    await card.locator(".terminal-card").waitFor();
+    agent.append(agent.prompt("Go"), ...commands(0, 60), agent.answer("A paragraph.\n\n".repeat(60)));
+    await button("Chat").click();
+    await words("A paragraph.").last().waitFor();
+    await until(atEnd);
+    // One step opens the run and scrolls to it, before the older page that this asks for can arrive.
+    const [name, top] = await scroller(async (it) => {
+      it.querySelector('[data-kind="run"] button').click();
+      await Promise.resolve();
+      it.scrollTop = 0;
+      const row = it.querySelector("[data-in-run] .name");
+      return [row.textContent, row.getBoundingClientRect().y];
+    });
+    expect(name).not.toBe("step 0");
+    await until(async () => (await card.locator("[data-in-run] .name").first().textContent()) !== name);
+    expect(Math.abs((await topOf(name)) - top)).toBeLessThan(1.5);
+
+    await button("Go to the end").click();
+    await agent.show("working");
+    agent.append(...commands(100, 2));
+    await button("Ran 2 commands").click();
+    agent.append(...commands(102, 1), call("last", "Bash", { command: "rm -rf old" }));
+    await button("Bash step 102").waitFor();
+    await button("Ran 3 commands · 1 running").click();
+    await button("Bash step 102").waitFor({ state: "detached" });
+    await button("Bash rm -rf old running").waitFor();
+    await agent.show("blocked");
+    await button("Bash rm -rf old waiting").waitFor();
+  },
+);

@@ -11,7 +11,7 @@ import {
 import { Changes } from "../../async/changes.ts";
 import { interleave } from "../../async/interleave.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { type Api, Bytes, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
+import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { bytePieces } from "../../rpc/flow.ts";
 import type { Target } from "../../session/asker.ts";
 import { At } from "../../session/ref-schemas.ts";
@@ -31,7 +31,8 @@ export const chatContract = {
     follow: stream(Whose, typeOnly<ChatPage | ChatState>()),
     /** Yields the entries before `cursor`, in batches. Only the last batch has the field `older`. */
     older: stream(v.intersect([Whose, v.object({ cursor: v.string() })]), typeOnly<ChatPage>()),
-    image: stream(v.object({ id: v.string() }), Bytes),
+    /** Yields an image's bytes in pieces, each in base64. */
+    image: stream(v.object({ id: v.string() }), v.string()),
     stop: call(ById, v.object({ unsent: v.optional(v.string()) })),
     view: call(v.object({ at: At, view: v.picklist(["chat", "tui"]) }), NoResult),
   },
@@ -93,11 +94,11 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
         const bytes = await (await find(of))?.transcript.image?.(own, signal);
         if (!bytes) throw new OvviError("failed", "The conversation no longer has it.");
         if (bytes.length > MAX_IMAGE_BYTES) throw new OvviError("failed", "It is too large.");
-        yield* bytePieces(bytes);
+        for (const piece of bytePieces(bytes)) yield piece.toBase64();
       },
       async stop({ agent }) {
         const target = paneOf(agent);
-        if (!target) throw new OvviError("failed", "Only an agent in tmux or herdr can be stopped from here.");
+        if (!target) throw new OvviError("failed", "ovvi cannot type into this agent's terminal, so stop it there.");
         return context.keyboards.stopTurn(target, agent);
       },
       view: async ({ at, view }) => agents.chats.setView(targetAt(context, at), view),

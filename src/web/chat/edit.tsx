@@ -5,6 +5,7 @@ import { Hunks } from "../diff/hunks.tsx";
 import { type Line, parseLines } from "../diff/lines.ts";
 import type { ViewportObserver } from "../diff/viewport-observer.ts";
 import { Fold } from "./fold.tsx";
+import { Printed } from "./printed.tsx";
 import "./edit.css";
 
 /** A diff with more lines than this starts folded. */
@@ -26,7 +27,7 @@ export function EditView({ edit: { path, hunks }, viewport }: { edit: FileEdit; 
   return (
     <div class="edit">
       <Fold heading={heading} startsOpen={lines !== undefined && lines.length > 0 && lines.length <= OPEN_LINES}>
-        {!lines && <pre>{hunks}</pre>}
+        {!lines && <Printed text={hunks} />}
         {lines?.length === 0 && <p>This change has no lines, or too many to show.</p>}
         {lines && <Hunks path={path} lines={lines} layout="unified" viewport={viewport} />}
       </Fold>

@@ -2,58 +2,65 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
 import type { ViewportObserver } from "../diff/viewport-observer.ts";
+import { CopyButton } from "../text/copy-button.tsx";
 import { Markdown } from "../text/markdown.tsx";
-import { EditView } from "./edit.tsx";
+import { Call, type Unended } from "./call.tsx";
 import { Fold } from "./fold.tsx";
+import { Images } from "./images.tsx";
+import { Printed } from "./printed.tsx";
+import { Prompt } from "./prompt.tsx";
 import "./entry.css";
 
 interface Props {
   entry: ChatEntry;
-  /** Whether the entry's turn is still running. A tool call with no result in a finished turn was cut off. */
-  live: boolean;
+  unended: Unended;
+  inRun: boolean;
   viewport: ViewportObserver;
 }
 
 export function EntryView(props: Props): VNode {
-  const { entry, live } = props;
-  const running = live && entry.kind === "tool" && entry.failed === undefined;
+  const { entry, unended, inRun } = props;
   return useMemo(
     () => (
-      <div data-id={entry.id} data-kind={entry.kind}>
-        {contentOf(props, running)}
+      <div
+        data-id={entry.id}
+        data-kind={entry.kind}
+        data-in-run={inRun || undefined}
+        data-by-person={entry.byPerson || undefined}
+      >
+        {contentOf(props)}
+        {entry.images && <Images images={entry.images} />}
       </div>
     ),
-    [entry, running],
+    [entry, inRun, entry.kind === "tool" && entry.failed === undefined && unended],
   );
 }
 
-function contentOf({ entry, viewport }: Props, running: boolean): VNode {
-  const { kind, text = "", tool, input, output, failed, edits } = entry;
-  if (kind === "prompt" || kind === "note") return <p>{text}</p>;
-  if (kind === "answer") return <Markdown text={text} />;
-  if (kind === "thinking") {
-    return (
-      <Fold heading="Thinking">
-        <Markdown text={text} />
-      </Fold>
-    );
+function contentOf({ entry, unended, viewport }: Props): VNode | undefined {
+  const { kind, text = "" } = entry;
+  switch (kind) {
+    case "prompt":
+      return text.trim() ? <Prompt text={text} /> : undefined;
+    case "note":
+      return <p>{text}</p>;
+    case "output":
+      return <Printed text={text} />;
+    case "answer":
+      return (
+        <>
+          <Markdown text={text} copiesCode />
+          <CopyButton label="Copy the answer" text={text} />
+        </>
+      );
+    case "thinking":
+      return (
+        <Fold heading="Thinking">
+          <Markdown text={text} copiesCode />
+        </Fold>
+      );
+    case "tool":
+      return <Call entry={entry} unended={unended} viewport={viewport} />;
+    case "images":
+      return undefined;
   }
-  const heading = (
-    <>
-      <b>{tool}</b>
-      <span class="name">{text}</span>
-      {failed && <span class="minus">failed</span>}
-      {running && <span class="status working">running</span>}
-      {failed === undefined && !running && <span class="minus">no result</span>}
-    </>
-  );
-  return (
-    <>
-      <Fold heading={heading}>
-        {input && <pre>{input}</pre>}
-        {output ? <pre>{output}</pre> : <p>{running ? "No result so far" : "No output"}</p>}
-      </Fold>
-      {failed === false && edits?.map((edit, n) => <EditView key={n} edit={edit} viewport={viewport} />)}
-    </>
-  );
 }

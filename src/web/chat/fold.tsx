@@ -14,11 +14,27 @@ export function Fold({ heading, startsOpen = false, children }: Props): VNode {
   const [open, setOpen] = useState(startsOpen);
   return (
     <>
-      <button type="button" class="fold" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Icon name="chevron" />
+      <FoldButton open={open} toggle={() => setOpen(!open)}>
         {heading}
-      </button>
+      </FoldButton>
       {open && <div class="unfolded">{children}</div>}
     </>
+  );
+}
+
+export function FoldButton({
+  open,
+  toggle,
+  children,
+}: {
+  open: boolean;
+  toggle(): void;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <button type="button" class="fold" aria-expanded={open} onClick={toggle}>
+      <Icon name="chevron" />
+      {children}
+    </button>
   );
 }

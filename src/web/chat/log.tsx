@@ -1,13 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry } from "../../agents/model.ts";
-import { isAtRest } from "../../protocol/agent-state.ts";
 import { ViewportObserver } from "../diff/viewport-observer.ts";
 import { storedPlace, usePlace } from "../reading/stored-place.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import type { Conversation } from "./conversation.ts";
-import { EntryView } from "./entry.tsx";
+import { Entries } from "./entries.tsx";
 import { entryLandmarks } from "./entry-landmarks.ts";
+import { stretchesOf } from "./runs.ts";
 import "./log.css";
 
 /** An older page is loaded when the view is within this distance of the start. */
@@ -28,18 +28,19 @@ export function Log({ placeName, entries, older, state, sent, children }: Props)
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const [atEnd, setAtEnd] = useState(() => !storedPlace(placeName));
-  const latest = useRef(older);
-  latest.current = older;
+  const stretches = useMemo(() => stretchesOf(entries), [entries]);
+  const latest = useRef({ older, stretches });
+  latest.current = { older, stretches };
   const working = state === "working";
-  const liveFrom = isAtRest(state) ? entries.length : entries.findLastIndex(({ kind }) => kind === "prompt");
 
   function loadOlder(): boolean {
-    if (!latest.current?.fault) latest.current?.load();
-    return latest.current !== undefined;
+    const { older } = latest.current;
+    if (!older?.fault) older?.load();
+    return older !== undefined;
   }
 
   const keeper = usePlace(placeName, scroller, {
-    landmarks: entryLandmarks(loadOlder),
+    landmarks: entryLandmarks(() => latest.current.stretches, loadOlder),
     noted(place) {
       setAtEnd(!place);
       if (scroller.current && scroller.current.scrollTop < START_PX) loadOlder();
@@ -56,7 +57,9 @@ export function Log({ placeName, entries, older, state, sent, children }: Props)
       <div
         ref={scroller}
         class="scroller"
-        onClickCapture={({ target }) => (target as Element).closest(".fold, summary") && keeper.current?.hold()}
+        onClickCapture={({ target }) =>
+          (target as Element).closest("[aria-expanded], summary") && keeper.current?.hold()
+        }
       >
         {older && (
           <p class="earlier">
@@ -64,11 +67,7 @@ export function Log({ placeName, entries, older, state, sent, children }: Props)
             {older.fault && <Button onClick={older.load}>Try again</Button>}
           </p>
         )}
-        <section aria-label="Conversation">
-          {entries.map((entry, at) => (
-            <EntryView key={entry.id} entry={entry} live={at > liveFrom} viewport={viewport} />
-          ))}
-        </section>
+        <Entries stretches={stretches} state={state} atEnd={atEnd} viewport={viewport} />
         {children}
         <p class="activity" role="status">
           {working && <span class="status working">Working…</span>}

@@ -4,6 +4,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { parseFileLine } from "../../text/file-line.ts";
 import { pathAndAnchor } from "./address.ts";
 import { Article, type DrawnText } from "./article.ts";
+import { offerCodeCopies } from "./code-copies.tsx";
 import "./markdown.css";
 
 /** Resolves the paths in a text. Each path is passed as the text has it, but decoded. */
@@ -26,6 +27,8 @@ interface Props {
   file?: PathResolver;
   /** The heading to scroll to when the text is first drawn. */
   anchor?: string;
+  /** Gives each code block a button that copies it. */
+  copiesCode?: boolean;
   /** Fires when all of the text is in the page. */
   onDrawn?(drawing: DrawnText): void;
   /** Fires when highlighting has replaced the nodes of a code block. */
@@ -33,7 +36,7 @@ interface Props {
 }
 
 /** Draws untrusted GitHub-flavoured Markdown. It takes the height that it needs, so its container must scroll. */
-export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VNode {
+export function Markdown({ text, file, anchor, copiesCode, onDrawn, onColoured }: Props): VNode {
   const root = useRef<HTMLElement>(null);
   const article = useRef<Article>(undefined);
   const latest = useRef(file);
@@ -52,7 +55,11 @@ export function Markdown({ text, file, anchor, onDrawn, onColoured }: Props): VN
 
   useLayoutEffect(() => {
     const paths = { images: file !== undefined, links: open !== undefined };
-    article.current = new Article(root.current as HTMLElement, paths, showImages, () => onColoured?.());
+    function complete(part: HTMLElement): void {
+      showImages(part);
+      if (copiesCode) offerCodeCopies(part);
+    }
+    article.current = new Article(root.current as HTMLElement, paths, complete, () => onColoured?.());
     return () => article.current?.close();
   }, []);
 

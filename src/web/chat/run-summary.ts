@@ -1,0 +1,66 @@
+import type { ChatEntry } from "../../agents/model.ts";
+
+/** The agents' names for the tools that do each deed, in lower case. */
+const TOOLS = {
+  ran: ["bash", "shell", "powershell"],
+  read: ["read"],
+  searched: ["grep", "glob", "find", "ls", "list", "websearch"],
+  edited: ["edit", "multiedit", "write", "notebookedit", "apply_patch", "patch"],
+};
+type Deed = keyof typeof TOOLS | "other";
+
+export interface RunSummary {
+  /** What has been done, such as "Ran 3 commands, read 5 files, edited 2". */
+  words: string;
+  failed: number;
+  /** How many calls have no result. */
+  unended: number;
+  added: number;
+  removed: number;
+}
+
+export function isCommand({ tool = "" }: ChatEntry): boolean {
+  return TOOLS.ran.includes(tool.toLowerCase());
+}
+
+/** A read or an edit that has failed has not read or edited a file. */
+function deedOf(call: ChatEntry): Deed {
+  if (isCommand(call)) return "ran";
+  if (call.failed) return "other";
+  const name = call.tool?.toLowerCase() ?? "";
+  return (["read", "searched", "edited"] as const).find((deed) => TOOLS[deed].includes(name)) ?? "other";
+}
+
+function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+function fileCount(calls: readonly ChatEntry[]): number {
+  const paths = calls.flatMap(({ id, text, edits }) => (edits?.length ? edits.map(({ path }) => path) : (text ?? id)));
+  return new Set(paths).size;
+}
+
+/** Counts only the calls that have a result, since any other may never have been allowed to run. */
+export function summariseRun(entries: readonly ChatEntry[]): RunSummary {
+  const calls = entries.filter(({ kind }) => kind === "tool");
+  const ended = calls.filter(({ failed }) => failed !== undefined);
+  const { ran, read, edited, searched, other } = Object.groupBy(ended, deedOf);
+  const deeds = [
+    ran && `ran ${counted(ran.length, "command")}`,
+    read && `read ${counted(fileCount(read), "file")}`,
+    edited && `edited ${read ? fileCount(edited) : counted(fileCount(edited), "file")}`,
+    searched && `made ${counted(searched.length, "search", "searches")}`,
+    other &&
+      `${searched ? "" : "made "}${counted(other.length, other.length < ended.length ? "other call" : "tool call")}`,
+  ];
+  const words = deeds.filter(Boolean).join(", ") || counted(calls.length, "tool call");
+  const hunks = ended.flatMap(({ failed, edits }) => (failed ? [] : (edits ?? []))).map(({ hunks }) => hunks);
+  const lines = (sign: RegExp): number => hunks.reduce((sum, text) => sum + (text.match(sign)?.length ?? 0), 0);
+  return {
+    words: words.replace(/^./, (first) => first.toUpperCase()),
+    failed: ended.filter(({ failed }) => failed).length,
+    unended: calls.length - ended.length,
+    added: lines(/(^|\n)\+/g),
+    removed: lines(/(^|\n)-/g),
+  };
+}
