@@ -75,9 +75,9 @@ export async function tour(home: Home, browser: WebDriver): Promise<Record<strin
       await browser.findInFrame(`${card} iframe`, "A plugin");
     }),
     async "goes back"() {
-      await browser.click('[aria-label="Plugins"]');
-      await browser.find(".drawer");
-      await browser.click('[aria-label="Plugins"]');
+      await browser.click('[aria-label="More"]');
+      await browser.click(".window-menu button", "Plugins");
+      await browser.click(".drawer > header > .icon-button");
       await browser.run("history.back()");
       await browser.find('[aria-label="Home"][data-region]');
     },

@@ -153,7 +153,6 @@ test("a script in a card cannot move the window through its history", async () =
   });
   await home.serve();
   const page = await browser.window(home);
-  await button(page, "Desk").click();
   await home.ovvi(["open", `http://localhost:${site.port}/`]);
   const frame = page.frameLocator("iframe");
   await page.locator(".guarded").hover();

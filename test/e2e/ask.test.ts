@@ -142,8 +142,7 @@ describe("in a browser", () => {
       expect((await choice).stdout).toBe("<b>A</b>\n");
       await other.getByText("Which?").waitFor({ state: "detached" });
       await other.getByLabel("Your answer").fill("Ott");
-      await other.getByRole("button", { name: /^Inbox/ }).click();
-      const box = other.getByLabel("Inbox", { exact: true }).getByLabel("Your answer");
+      const box = other.getByLabel("Your answer");
       for (const each of [box, one.getByLabel("Your answer")])
         await until(async () => (await each.inputValue()) === "Ott");
       await box.fill("Otter");
@@ -152,17 +151,14 @@ describe("in a browser", () => {
       await other.keyboard.press("Enter");
       expect((await free).stdout).toBe("Otters\n");
       await one.getByLabel("Your answer").waitFor({ state: "detached" });
-      await until(
-        () => other.evaluate(() => document.activeElement.matches(".drawer")),
-        "the focus to stay in the inbox",
-      );
+      await until(() => other.evaluate(() => document.activeElement.matches(".home")), "the focus to stay in Home");
 
       home.write("todo", "one\r\ntwo\r\n");
       const edited = home.ovvi(["edit", "+2", "todo"]);
       await one.getByRole("button", { name: /^Edit/ }).press("Enter");
       await one.locator(".edit-sheet .cm-focused").waitFor();
       await one.keyboard.type("not ");
-      await other.getByLabel("Inbox", { exact: true }).getByRole("button", { name: "Continue editing" }).press("Enter");
+      await other.getByRole("button", { name: "Continue editing" }).press("Enter");
       await other.locator(".edit-sheet").getByText("not two").waitFor();
       await other.keyboard.press("Control+Enter");
       expect([(await edited).code, home.read("todo")]).toEqual([0, "one\r\nnot two\r\n"]);
@@ -188,7 +184,6 @@ describe("in a browser", () => {
   testWithChromium("a question that slides under the pointer takes no click", async () => {
     await using home = new Home();
     const [one] = await windows(home);
-    await one.getByRole("button", { name: "Desk" }).click();
     const ids = [await detach(home, "ask", "**First?**"), await detach(home, "ask", "Second?")];
     await asked(home, 2);
     // A question moves a little once the Markdown renderer has loaded, and then takes no click for a moment.

@@ -37,7 +37,9 @@ test("the page says why a machine or the listener is away, and comes back to the
   const gate = home.program("gate", `if [ -e ~/locked ]; then ${locked}; fi; echo $$ > ~/link; exec "$@"`);
   await addHost(home, "box", { via: `${gate} ${host.via}` });
   const box = page.getByRole("region", { name: "box", exact: true });
-  await box.getByRole("button", { name: "Desk" }).click();
+  await host.ovvi(["open", host.write("plan.md", "# The plan")]);
+  await page.getByRole("button", { name: "Show" }).click();
+  await heading("The plan").waitFor();
   mkdirSync(home.at("locked"));
   process.kill(Number(home.read("link")));
   await heading("box is not connected").waitFor();
@@ -45,7 +47,7 @@ test("the page says why a machine or the listener is away, and comes back to the
   expect(await page.locator(".stage").innerText()).toContain("Permission denied");
   rmSync(home.at("locked"), { recursive: true });
   await box.getByRole("button", { name: "Retry box" }).click();
-  await heading("Nothing on the desk yet").waitFor();
+  await heading("The plan").waitFor();
   await home.ovvi(["machine", "remove", "box"]);
   await heading("That machine has been removed").waitFor();
 

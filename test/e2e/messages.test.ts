@@ -181,6 +181,7 @@ testWithChromium("a reply from Home outlasts a restart and a reload, can be edit
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   const say = (text: string) => box.fill(text).then(() => box.press("Enter"));
 
+  await button("Reply").click();
   await say("/compact");
   await page.getByRole("alert").getByText("is a command").waitFor();
   expect(await box.inputValue()).toBe("/compact");
@@ -196,6 +197,7 @@ testWithChromium("a reply from Home outlasts a restart and a reload, can be edit
   await home.serve();
   await page.goto(address);
   await page.locator(".said").getByText("Did: Just before a reload").waitFor();
+  await button("Reply").click();
   expect(await box.inputValue()).toBe("");
 
   home.write("stopped", "");

@@ -9,14 +9,14 @@ const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>';
 
 test("a notification shows as text, in the inbox and then as the browser's own, and leads to its pane", async (window) => {
   const { home, herdr, page, button, chosenTab, ovvi, choose } = window;
-  await choose("w1:t2", "w1:p3");
+  await choose("w1:t3", "w1:p4");
   const text = `${MARKUP}\x1b[31m`;
-  await herdr.call("pane.rename", { pane_id: "w1:p3", label: text });
-  await herdr.call("tab.rename", { tab_id: "w1:t2", label: text });
+  await herdr.call("pane.rename", { pane_id: "w1:p4", label: text });
+  await herdr.call("tab.rename", { tab_id: "w1:t3", label: text });
   await herdr.call("workspace.rename", { workspace_id: "w1", label: text });
   expect((await ovvi(["notify", text, text], herdr.inPane("w1:p2"))).via).toContain("desktop");
   await button("Inbox, 1 unread").click();
-  const places = [".pane h2", ".bar .here", ".sidebar h3", ".notice h2", ".notice .detail", ".entry strong"];
+  const places = [".notice h2", ".notice .detail", ".pane h2", ".bar .here", ".sidebar h3", ".entry strong"];
   for (const place of places) await page.locator(place, { hasText: MARKUP }).waitFor();
   expect(await page.locator("#app img, #app b").count()).toBe(0);
   expect(await page.evaluate(() => window.injected)).toBeUndefined();
@@ -25,7 +25,7 @@ test("a notification shows as text, in the inbox and then as the browser's own, 
   await pane(page, "w1:p2").waitFor();
   expect(await chosenTab()).toBe("w1:t1");
   await button("Inbox").waitFor();
-  await button("Dismiss").click();
+  // Nobody dismisses it.
   await page.locator(".notice").waitFor({ state: "detached" });
 
   await page.context().grantPermissions(["notifications"]);
@@ -43,7 +43,7 @@ test("a notification shows as text, in the inbox and then as the browser's own, 
   await until(async () => (await ovvi(["shown"])).shown.includes("w1:p4"));
   expect((await ovvi(["notify", "Built", "No warnings"], herdr.inPane("w1:p3"))).via).toEqual(["inbox", "window"]);
   expect(home.read("notified")).not.toContain("Built");
-  expect(await page.evaluate(() => `${banner.title}: ${banner.body}`)).toStartWith("Built: No warnings\ncodex");
+  expect(await page.evaluate(() => `${banner.title}: ${banner.body}`)).toMatch(/^Built: No warnings\n.* codex on/);
   await page.evaluate(() => banner.dispatchEvent(new Event("click")));
   await pane(page, "w1:p3").waitFor();
 });

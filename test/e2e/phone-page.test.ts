@@ -25,7 +25,7 @@ test("a phone opens on Home, has a terminal's keys, replaces a dead socket, and 
   const icon = await fetch(new URL(manifest.icons[0].src, page.url()));
   expect(icon.headers.get("content-type")).toBe("image/png");
 
-  await button("Sessions").tap();
+  await button("Projects").tap();
   // The keys that are typed while xterm.js is held back are kept for it.
   const shown = Promise.withResolvers<void>();
   await page.route(/chunk-\w+\.js$/, (route) => shown.promise.then(() => route.continue()));

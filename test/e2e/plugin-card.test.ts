@@ -291,5 +291,5 @@ test("files and programs are those of a remote machine, for a card there", async
   const frame = await (await card.box.locator("iframe").elementHandle()).contentFrame();
   await home.ovvi(["machine", "remove", "far"]);
   expect(await frame.evaluate("cut")).toBe("closed");
-  await page.getByRole("button", { name: "Desk" }).click();
+  await page.locator(".sidebar").getByRole("button", { name: "Home" }).click();
 });

@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { Chromium, pane, tab, testWithChromium } from "../support/browser.ts";
+import { Chromium, chooseInMenu, pane, tab, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { testWithTabs } from "../support/tabs-window.ts";
 import { until } from "../support/wait.ts";
@@ -9,12 +9,13 @@ const browser = Chromium.forFile();
 const test = testWithTabs(browser);
 
 test("the view has herdr's tabs and splits, and an agent moves neither it nor the keyboard", async (window) => {
-  const { herdr, page, button, heading, shows, chosenTab, streaming, ovvi, choose, takeControl } = window;
+  const { herdr, page, button, shows, chosenTab, streaming, ovvi, choose, takeControl } = window;
   await tab(page, "w1:t1").getByText("working").waitFor();
   expect(await tab(page, "w1:t2").innerText()).toMatch(/review\s+needs you/);
   await until(async () => (await page.title()) === "(1) ovvi");
-  await button("Desk").click();
-  await heading("Nothing on the desk yet").waitFor();
+  expect(await page.locator(".sidebar, .bar, .pane header").allInnerTexts()).not.toContainEqual(
+    expect.stringMatching(/Desk|w1:p/),
+  );
 
   await choose("w1:t1", "w1:p1");
   async function share() {
@@ -91,7 +92,7 @@ test("floats move by drag and by keys, keep their order, never share a spot, and
   });
 
   await pane(page, "w1:p3").getByLabel("Float").click();
-  await heading("codex is floating").waitFor();
+  await heading(/^codex .* is floating/).waitFor();
   const front = ([x, y]) => document.elementFromPoint(x, y).closest(".pane").dataset.pane;
   expect(await page.evaluate(front, [start.x + 200, start.y + 200])).toBe("w1:p1");
   await float.getByLabel("Put back").click();
@@ -142,11 +143,13 @@ test("at 390 px it shows one pane at a time, and nothing sticks out", async (win
   await ovvi(["notify", label, label]);
   await button("Inbox, 1 unread").waitFor();
   await page.setViewportSize({ width: 390, height: 800 });
-  for (const opener of [/^Inbox/, "Jump to a pane", "Sessions"]) {
-    await page.keyboard.press("Escape");
-    await button(opener).click();
+  for (const entry of [/^Inbox/, "Search"]) {
+    await chooseInMenu(page, entry);
     await expectToFit();
+    await page.keyboard.press("Escape");
   }
+  await button("Projects").click();
+  await expectToFit();
   await tab(page, "w1:t1").click();
   await page.getByRole("navigation", { name: "Panes of this tab" }).getByText("claude").click();
   await streaming("observe w1:p2");

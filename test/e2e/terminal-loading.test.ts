@@ -50,7 +50,7 @@ test("a phone fetches xterm.js for a terminal, and not for Home", async () => {
   await page.getByRole("region", { name: "Home" }).waitFor();
   await page.waitForLoadState("networkidle");
   expect(wasAsked()).toBe(false);
-  await page.getByRole("button", { name: "Sessions", exact: true }).tap();
+  await page.getByRole("button", { name: "Projects", exact: true }).tap();
   await page.locator(".sidebar").getByText("first").tap();
   await page.locator(".xterm-rows").getByText("ready").waitFor();
   expect(wasAsked()).toBe(true);

@@ -96,12 +96,17 @@ test("a hidden page streams nothing and catches up, and one closed in control le
 
 test("a terminal that the keyboard has reached takes keys and pastes, and its links and text can be read", async (window) => {
   const { home, page, button, rows, shows, run, streaming } = window;
-  const focused = () => page.evaluate(() => document.activeElement.closest("[data-region]")?.ariaLabel);
+  const focused = () =>
+    page.evaluate(
+      () =>
+        document.activeElement.closest("[data-pane]")?.dataset.pane ??
+        document.activeElement.closest("[data-region]")?.ariaLabel,
+    );
   await run("w1:p4", "tty > ~/tty; stty raw -echo; echo raw-$((6*7)); cat > ~/typed");
   await page.keyboard.press("Control+k");
   expect(await page.getByRole("option").first().innerText()).toContain("needs you");
   await page.keyboard.type("nowhere");
-  await page.getByText("No pane matches.").waitFor();
+  await page.getByText("Nothing matches.").waitFor();
   await page.keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await page.keyboard.press("Control+k");
@@ -113,7 +118,7 @@ test("a terminal that the keyboard has reached takes keys and pastes, and its li
   await page.keyboard.press("a");
   await until(() => home.read("typed") === "a");
   await page.keyboard.press("F6");
-  expect(await focused()).toBe("Machines and sessions");
+  expect(await focused()).toBe("Projects and terminals");
   await streaming("observe w1:p4");
   await page.keyboard.press("Shift+F6");
   await page.keyboard.press("Enter");

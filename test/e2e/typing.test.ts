@@ -177,11 +177,11 @@ test("a tick outlasts a look at the terminal, and the abandoned text is not sent
   expect(updatedInput.answers).toEqual({ "Which colour?": "Blue" });
 });
 
-test("the palette goes to a pane while the focus is in Home", async () => {
+test("the palette goes to an agent while the focus is in Home", async () => {
   await page.locator(".home-row").focus();
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("w1:p1");
   await page.keyboard.press("Enter");
-  await pane(page, "w1:p1").locator(".xterm-rows").waitFor();
+  await page.getByRole("navigation", { name: "This agent" }).waitFor();
   expect(await page.locator(".home").count()).toBe(0);
 });

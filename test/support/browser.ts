@@ -84,6 +84,12 @@ export function tab(page: Page, id: string) {
   return page.locator(`[data-tab="${id}"]`);
 }
 
+/** Chooses an entry of the bar's menu. */
+export async function chooseInMenu(page: Page, name: string | RegExp) {
+  await page.getByRole("button", { name: /^More(,|$)/ }).click();
+  await page.locator(".window-menu").getByRole("button", { name }).click();
+}
+
 /** Playwright keeps every page visible, so this stands in for a change of browser tab. */
 export function setHidden(page: Page, hidden: boolean) {
   return page.evaluate(`{

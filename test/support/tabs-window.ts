@@ -30,7 +30,7 @@ async function openTabs(browser: Chromium, home: Home) {
   return {
     ...{ home, herdr, page, listener, url, requests, faults, rows },
     button: (name: string | RegExp) => page.getByRole("button", { name, exact: typeof name === "string" }),
-    heading: (name: string) => page.getByRole("heading", { name }),
+    heading: (name: string | RegExp) => page.getByRole("heading", { name }),
     shows: (id: string, text: string) => rows(id).getByText(text).first().waitFor(),
     run: (id: string, line: string) => herdr.call("pane.send_text", { pane_id: id, text: `${line}\n` }),
     chosenTab: () => page.locator("[data-tab][aria-current]").getAttribute("data-tab"),

@@ -65,7 +65,12 @@ export function Bar(): VNode {
               </BarButton>
             </>
           )}
-          <BarButton icon="more" label="More" popovertarget={MENU}>
+          <BarButton
+            icon="more"
+            label="More"
+            aria-label={narrow.value && unread > 0 ? `More, ${unread} unread` : "More"}
+            popovertarget={MENU}
+          >
             {narrow.value && <InboxMarks />}
           </BarButton>
           <WindowMenu rename={row && !row.gone ? () => setRenamed(row.key) : undefined} />
@@ -86,8 +91,7 @@ function BarButton({
   return (
     <button type="button" class="icon-button bar-button" aria-label={label} title={label} {...rest}>
       <Icon name={icon} />
-      <span class="label">{label}</span>
-      {children}
+      <span class="label">{label}</span> {children}
     </button>
   );
 }
@@ -105,7 +109,7 @@ function WayBack(): VNode | null {
     <BarButton
       icon="back"
       label="Home"
-      aria-description={count > 0 ? `${count} waiting` : undefined}
+      aria-label={count > 0 ? `Home, ${count} waiting` : "Home"}
       onClick={() => home.show()}
     >
       {count > 0 && <span class="count waiting">{count}</span>}

@@ -25,8 +25,10 @@ export function SidebarNotices(): VNode | null {
 
 /** With no sidebar in sight, the latest notice lies over the bar's title. */
 export function BarNotices(): VNode | null {
-  const hasSidebar = useWorld().isFull.value && !useBrowserState().narrow.value;
-  return hasSidebar ? null : <Notices room={1} />;
+  const { narrow } = useBrowserState();
+  // The name above an agent's question must stay that agent's.
+  const asks = useAgentScreen().row.value?.state === "needs_you";
+  return useWorld().isFull.value && !narrow.value ? null : <Notices room={asks ? 0 : 1} />;
 }
 
 function Notices({ room }: { room: number }): VNode {
@@ -44,7 +46,7 @@ function Notices({ room }: { room: number }): VNode {
     const row = home.rowOf(key);
     return !row || !(atHome || row === read || row.items.length > 0);
   });
-  const shown = notices.slice(-room).toReversed();
+  const shown = notices.toReversed().slice(0, room);
   const runs = useBrowserState().visible.value && link.state.value === "open" && !(isHeld && shown.length > 0);
   const noteUse = ({ currentTarget }: Event): void => {
     const list = currentTarget as HTMLElement;

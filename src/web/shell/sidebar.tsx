@@ -30,8 +30,7 @@ export function Sidebar(): VNode {
             onClick={() => home.show()}
           >
             <Icon name="home" />
-            <span class="name">Home</span>
-            {waiting > 0 && <span class="count">{waiting}</span>}
+            <span class="name">Home</span> {waiting > 0 && <span class="count">{waiting}</span>}
           </button>
           <Projects />
           <Terminals />

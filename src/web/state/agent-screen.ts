@@ -19,12 +19,15 @@ export class AgentScreen {
     return at && this.home.rows.value.find((row) => row.agent && isNamed(row, at.agent));
   });
 
-  /** The pane in which the agent runs. */
-  readonly own = computed((): PlacedPane | undefined => terminalOf(this.row.value));
+  /** The pane in which the agent runs, or ran until it quit. */
+  readonly own = computed(() => this.world.panes.value.get(terminalOf(this.row.value)?.key ?? ""));
 
+  /** The agent's cards. The one in view stays when the agent quits. */
   readonly cards = computed((): PlacedPane[] => {
-    const row = this.row.value;
-    return row ? [...this.world.panes.value.values()].filter((placed) => isCardOf(placed, row)) : [];
+    const [row, view] = [this.row.value, this.at.value?.view];
+    const isShown = ({ at, pane }: PlacedPane): boolean =>
+      at.machine === row?.machine && view !== undefined && pane.iid === view;
+    return row ? [...this.world.panes.value.values()].filter((placed) => isCardOf(placed, row) || isShown(placed)) : [];
   });
 
   readonly changes: ChangesCard;
@@ -33,13 +36,16 @@ export class AgentScreen {
   readonly placed = computed((): PlacedPane | undefined => {
     const view = this.at.value?.view;
     if (view === "changes") return this.changes.placed.value;
-    return view === "terminal" ? this.own.value : this.cards.value.find(({ pane }) => pane.iid === view);
+    if (view === "terminal") return this.own.value;
+    return this.cards.value.find(({ pane }) => pane.iid === view);
   });
 
-  /** The conversation also stands in for a terminal or a card that has closed. */
-  readonly showsConversation = computed(
-    () => this.row.value !== undefined && !this.placed.value && this.at.value?.view !== "changes",
-  );
+  /** The conversation also stands in for a terminal or a card that has closed, but not for one that is out of reach. */
+  readonly showsConversation = computed((): boolean => {
+    const [row, view] = [this.row.value, this.at.value?.view];
+    if (!row || view === "changes" || this.placed.value) return false;
+    return view === undefined || this.world.machine(row.machine)?.state === "connected";
+  });
 
   constructor(
     private readonly world: WorldState,

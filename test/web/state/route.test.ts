@@ -7,7 +7,10 @@ test.each<[string, Route]>([
   ["", {}],
   ["#home", { at: { name: "home" } }],
   ["#item=a%2Fb", { at: { name: "home", item: "a/b" } }],
-  ["#chat=k&panel=inbox&edit=e", { at: { name: "chat", row: "k" }, panel: "inbox", edit: "e" }],
+  [
+    "#agent=k&view=changes&panel=inbox&edit=e",
+    { at: { name: "agent", agent: "k", view: "changes" }, panel: "inbox", edit: "e" },
+  ],
   [
     "#machine=box&session=tmux%3Aa%26b%3Dc%20d%2B%C3%A9%23%25&tab=%401&pane=%251",
     { at: { name: "tab", session, tab: "@1", pane: "%1" } },

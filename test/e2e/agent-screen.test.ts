@@ -1,0 +1,185 @@
+import { expect } from "bun:test";
+import { writeFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { fakeAgent } from "../support/agent.ts";
+import { expectAccessible } from "../support/axe.ts";
+import { Chromium, chooseInMenu, pane, testWithChromium as test } from "../support/browser.ts";
+import { Home } from "../support/home.ts";
+import { hookedAgent } from "../support/hooked-agent.ts";
+import { addHost } from "../support/machines.ts";
+import { code, Repository } from "../support/repository.ts";
+import { viaHost } from "../support/ssh.ts";
+import { until } from "../support/wait.ts";
+
+const browser = Chromium.forFile();
+const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
+const button = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: typeof name === "string" });
+const agentTab = (page: Page, name: string) => page.locator(".agent-tabs").getByRole("button", { name });
+const open = (page: Page, title: string) => page.locator(".agent-link").getByText(title, { exact: true }).click();
+const focusedText = (page: Page) => page.evaluate(() => document.activeElement.textContent);
+const steady = (page: Page) => page.locator('.pending-item[aria-disabled="false"]').first().waitFor();
+
+function shopIn(home: Home) {
+  const shop = new Repository(home, "shop");
+  shop.commit({ "retry.ts": code(5), "plan.md": "# The plan\n" });
+  return shop;
+}
+
+test("an agent is found by its work on any machine, and its screen has all that is needed to decide", async () => {
+  await using home = await Home.serving();
+  const box = await viaHost(home);
+  await addHost(home, "box", box);
+  const folder = shopIn(home).worktree("feat/retries");
+  writeFileSync(`${folder}/retry.ts`, code(4) + code(3, "new"));
+  const [retries, dark, page] = await Promise.all([
+    hookedAgent(home, folder, "Back off between retries"),
+    hookedAgent(box, shopIn(box).worktree("dark"), "Dark mode"),
+    browser.window(home, { unused: true, colorScheme: "dark" }),
+  ]);
+  const removal = retries.asksToRun("rm -rf db/old", "Remove the old dumps", "This cannot be undone.");
+  dark.asksToRun("npm run paint");
+  const links = page.getByRole("region", { name: "shop", exact: true }).getByRole("listitem");
+  await links.getByText("+3").waitFor();
+  await button(page, "Home, 2 waiting").waitFor();
+  expect((await links.allInnerTexts()).map((text) => text.replace(/\s+/g, " "))).toEqual([
+    "Back off between retries needs you feat/retries · claude Changes +3 −1",
+    "Dark mode needs you dark · claude on box",
+  ]);
+
+  await open(page, "Back off between retries");
+  await page.locator(".chat").getByText("This cannot be undone.").waitFor();
+  expect(page.url()).toMatch(/#agent=\w+$/);
+  expect(await button(page, "Allow").count()).toBe(1);
+  expect(await page.locator("main").innerText()).not.toMatch(/npm run paint|running/);
+  await expectAccessible(page);
+
+  await page.getByRole("textbox", { name: "Prompt" }).fill("Half a thought");
+  const { shown } = (await retries.ovvi("open", "plan.md", "--json")).json;
+  expect(shown).toBe(false);
+  await button(page, "Show").click();
+  await page.getByRole("heading", { name: "The plan" }).waitFor();
+  expect(await agentTab(page, "plan.md").getAttribute("aria-current")).toBe("page");
+  await agentTab(page, "Changes").click();
+  await page.getByText('"new"').first().waitFor();
+  await expectAccessible(page);
+  await page.reload();
+  await page.getByText('"new"').first().waitFor();
+  expect(await page.getByRole("textbox", { name: "Prompt" }).inputValue()).toBe("Half a thought");
+  await page.keyboard.press("F8");
+  await until(async () => (await focusedText(page)).includes("rm -rf db/old"));
+  await until(async () => {
+    await page.keyboard.press("y");
+    return removal.stdout.includes('"allow"');
+  });
+
+  await button(page, "Rename").click();
+  await page.keyboard.type("<i>Jitter</i>\n");
+  await page.getByRole("heading", { name: "<i>Jitter</i>", level: 1 }).waitFor();
+  await retries.finishes("The delay has a ceiling now.");
+  for (const [query, title] of Object.entries({ ceiling: "<i>Jitter</i>", "wt/shop-dark": "Dark mode" })) {
+    await page.keyboard.press("Control+k");
+    await page.getByRole("combobox", { name: /^Title/ }).fill(query);
+    await until(async () => (await page.getByRole("listbox").locator(".name").allInnerTexts()).join() === title);
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { name: title, level: 1 }).waitFor();
+  }
+  await dark.hook({ hook_event_name: "SessionEnd" }).done;
+  await page.locator(".bar").getByText("ended").waitFor();
+  await page.locator(".chat").getByText("Dark mode").waitFor();
+  await page.reload();
+  await page.getByRole("heading", { name: "This agent is not running" }).waitFor();
+});
+
+test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", async () => {
+  await using home = new Home();
+  const [herdr] = await Promise.all([home.herdr(), home.serve()]);
+  const [agent, page] = await Promise.all([fakeAgent(home, herdr), browser.window(home, { unused: true })]);
+  const ovvi = async (...args: string[]) => (await home.ovvi([...args, "--json"], herdr.inPane(agent.pane))).json;
+  await page.locator(".home-row").waitFor();
+  expect(await ovvi("shown")).toEqual({ shown: [], floating: [], windows: 0 });
+
+  await page.locator(".agent-link").click();
+  await until(async () => (await ovvi("status")).shown);
+  expect(await ovvi("shown")).toEqual({ shown: [agent.pane], floating: [], windows: 1 });
+  expect([(await ovvi("reveal", agent.pane)).shown, (await ovvi("reveal", "w1:p1")).shown]).toEqual([true, false]);
+  await ovvi("view", agent.pane, "tui");
+  await pane(page, agent.pane).locator(".xterm").waitFor();
+  await agentTab(page, "Conversation").click();
+  await until(async () => (await ovvi("card", agent.pane)).view === "chat");
+
+  await agent.show("blocked");
+  await button(page, "Show the terminal").click();
+  await pane(page, agent.pane).getByText("Do you want to proceed?").waitFor();
+  expect(agent.typed()).toBe("");
+});
+
+test("Home is a queue that counts each question and each unseen turn, and holds eight agents", async () => {
+  await using home = await Home.serving();
+  const shop = shopIn(home);
+  const agents = await Promise.all(
+    Array.from({ length: 8 }, (_, n) => hookedAgent(home, shop.worktree(`b${n}`), `Task ${n}`)),
+  );
+  for (const agent of agents.slice(0, 4)) agent.asksToRun("npm run migrate", "Apply it", "The migration is ready.");
+  await agents[4].finishes(`It is **done**.\n\n${"- A change\n".repeat(9)}\nThat is all.`);
+  await agents[5].finishes("Nothing had to change.");
+  const page = await browser.window(home, { unused: true });
+  await button(page, "Home, 6 waiting").waitFor();
+  await page.locator(".last-message strong").waitFor();
+  const { y, height } = await page.locator(".home-row").nth(7).boundingBox();
+  expect(y + height).toBeLessThanOrEqual(800);
+  await expectAccessible(page);
+
+  const { pane: card } = (await agents[7].ovvi("open", "plan.md", "--float", "--json")).json;
+  await button(page, "Unfold").waitFor();
+  await until(async () => !(await agents[7].ovvi("card", card, "--json")).json.shown);
+  await button(page, "Put back").click();
+
+  for (const question of ["One?", "Two?", "Three?"]) await agents[6].ovvi("--detach", "ask", question);
+  await button(page, "Home, 9 waiting").waitFor();
+  await until(async () => (await page.title()) === "(9) ovvi");
+  await button(page, /^Inbox/).click();
+  expect(await page.getByText("Three?", { exact: true }).count()).toBe(1);
+  for (const text of [...Array(4).fill("npm run migrate"), "One?", "Two?", "Three?", "It is done."]) {
+    await page.keyboard.press("F8");
+    await until(async () => (await focusedText(page)).includes(text));
+  }
+  const said = page.locator(".home-row:focus .said");
+  expect((await said.boundingBox()).height).toBeLessThan(50);
+  await page.keyboard.press("e");
+  await until(() => said.evaluate((it) => it.clientHeight > 200 && it.scrollHeight === it.clientHeight));
+  await page.keyboard.press("s");
+  await button(page, "Home, 8 waiting").waitFor();
+  await open(page, "Task 5");
+  await button(page, "Home, 7 waiting").waitFor();
+});
+
+test("a phone's bar has few buttons, each with a label, and leads from a card back to its agent and to Home", async () => {
+  await using home = await Home.serving();
+  const agent = await hookedAgent(
+    home,
+    shopIn(home).worktree("a/very/long/branch".repeat(4)),
+    "A long title, ".repeat(9),
+  );
+  await agent.ovvi("open", "plan.md");
+  agent.asksToRun("rm -rf db/old", "Remove the old dumps", "This cannot be undone.");
+  const page = await browser.window(home, PHONE);
+  const labels = () => page.locator(".bar > button").locator(".label").allInnerTexts();
+  await steady(page);
+  await expectAccessible(page);
+  await page.locator(".home-row h3 button").tap();
+  await steady(page);
+  expect(await labels()).toEqual(["Home", "Projects", "More"]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(page);
+  await chooseInMenu(page, "Rename this agent");
+  await page.keyboard.type("Short\n");
+  await page.getByRole("heading", { name: "Short" }).waitFor();
+  await agentTab(page, "plan.md").tap();
+  await page.getByRole("heading", { name: "The plan" }).waitFor();
+  await button(page, "Agent").tap();
+  await page.locator(".chat").getByText("This cannot be undone.").waitFor();
+  await button(page, "Projects").tap();
+  await expectAccessible(page);
+});
