@@ -35,6 +35,11 @@ test.each([
   ["code's lead too", [NOW, says("Hm.\n\nRun:\n\n```\na\n\nb\n```"), RM], { words: "Run:\n\n```\na\n\nb\n```" }],
   ["a long one's end", [NOW, says(`${"a".repeat(50_000)}z`), RM], { words: `…${"a".repeat(1998)}z` }],
   ["words before other calls", [NOW, says("First"), calls("ls", "ls"), result("now", "ls"), RM], { words: "First" }],
+  [
+    "words before a skill",
+    [NOW, says("First"), user("now", "Be tidy", { sourceToolUseID: "s" }), RM],
+    { words: "First" },
+  ],
   ["its own of parallel calls", [NOW, says("A"), calls("a", "ls"), says("B"), RM, says("C")], { words: "B" }],
   ["no earlier turn's words", [user("old"), says("Safe"), NOW, RM], {}],
   ["no subagent's words", [NOW, says("Safe", { isSidechain: true }), RM], {}],

@@ -7,6 +7,8 @@ const flag = v.optional(v.boolean());
 const Line = v.object({
   type: v.picklist(["user", "assistant"]),
   promptId: v.optional(v.string()),
+  /** The call whose result this record adds to, such as the text of a skill. */
+  sourceToolUseID: v.optional(v.string()),
   isSidechain: flag,
   isApiErrorMessage: flag,
   message: v.object({ content: Content }),
@@ -17,7 +19,8 @@ const Result = v.object({ tool_use_id: v.string() });
 /** Reads a record of Claude's transcript, in search of what Claude wrote before the call that `event` asks about. */
 export function recordSteps(record: unknown, event: HookEvent): Step[] {
   const line = v.safeParse(Line, record);
-  if (!line.success || line.output.isSidechain || line.output.isApiErrorMessage) return [];
+  if (!line.success || line.output.isSidechain || line.output.isApiErrorMessage || line.output.sourceToolUseID)
+    return [];
   const { type, promptId, message } = line.output;
   if (type === "assistant")
     return message.content.flatMap((block): Step[] => {
@@ -28,7 +31,7 @@ export function recordSteps(record: unknown, event: HookEvent): Step[] {
   const results = message.content.flatMap((block): Step[] =>
     v.is(Result, block) ? [{ kind: "result", id: block.tool_use_id }] : [],
   );
-  // A scheduled task starts its turn with a record of Claude Code's own, so such a record also ends the search.
+  // A turn need not start with the person's prompt, so any other record on the user's side ends the search.
   return own && results.length > 0 ? results : [{ kind: "turn", own }];
 }
 

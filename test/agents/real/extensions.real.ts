@@ -55,7 +55,7 @@ test("OpenCode's permissions and questions are answered from the window or the t
       { text: "Chosen" },
     ],
     Change: [
-      { tool: { name: "edit", input: { filePath, oldString: "hello", newString: "bye" } } },
+      { text: "Changing it.", tool: { name: "edit", input: { filePath, oldString: "hello", newString: "bye" } } },
       { text: "Changed" },
     ],
     Delegate: [
@@ -106,8 +106,9 @@ test("OpenCode's permissions and questions are answered from the window or the t
   await row("done", "Chosen");
   expect(await sees("Chosen")).toContain("Blue");
   await say("Change");
+  await comes(() => permissions()[0]?.payload.said === "Changing it.");
   expect((await permission()).payload.edits).toEqual([
-    { path: filePath, hunks: expect.stringContaining("-hello\n+bye") },
+    { path: filePath, hunks: expect.stringContaining("-hello\n+bye"), numbered: true },
   ]);
   await decide({ behavior: "allow", always: 0 });
   await row("done", "Changed");

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { applyPatch } from "diff";
 import { Home } from "../../support/home.ts";
 import { hookedAgent } from "./hooked.ts";
 
@@ -88,7 +89,8 @@ test("claude takes an edit, an answer and a plan from the window, and no hook hi
     ],
   });
   await say("Edit");
-  expect((await decide(ALLOW)).edits).toEqual([{ path: file_path, hunks: "@@ -1,1 +1,1 @@\n-hello\n+bye\n" }]);
+  await comes(() => waiting()?.payload.edits[0].numbered);
+  expect((await decide(ALLOW)).edits).toMatchObject([{ path: file_path, hunks: "@@ -1,1 +1,1 @@\n-hello\n+bye\n" }]);
   await is("done");
   expect(home.read("project/greeting.txt")).toBe("bye\n");
   await say("Ask");
@@ -113,17 +115,105 @@ test("claude takes an edit, an answer and a plan from the window, and no hook hi
   expect((await home.run(["claude", "-p", "Inner"], launch)).stdout).toContain("Past touch inner.");
 });
 
+/** Allows an edit once it is placed, and checks that the agent then makes the very change that was shown. */
+async function allowPlaced(home: Home, { comes, waiting, decide }, file: string) {
+  const before = home.read(file).replaceAll("\r\n", "\n");
+  const { hunks } = await comes(() => waiting()?.payload.edits.find(({ numbered, note }) => numbered && !note));
+  await decide(ALLOW);
+  await comes(() => home.read(file).replaceAll("\r\n", "\n") === applyPatch(before, hunks));
+  return hunks;
+}
+const LINES = Array.from({ length: 30 }, (_, at) => `line ${at + 1};\n`).join("");
+
+test("claude's permission has its words, its folder, its previews and the true place of its edit", async () => {
+  await using home = new Home();
+  const file_path = home.at("project/lines.txt");
+  home.write("project/lines.txt", LINES.replaceAll("\n", "\r\n"));
+  home.write(".claude/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies\n---\nBe tidy.\n");
+  const edit = (input: object) => [{ tool: "Edit", input: { file_path, ...input } }];
+  const options = ["Red", "Blue"].map((label) => ({ label, description: label, preview: `[ ${label} ]` }));
+  const agent = await hookedAgent(home, "claude", {
+    Warn: [
+      [
+        { text: "Looked.\n\nThis cannot be undone." },
+        {
+          tool: "Bash",
+          input: { command: `cd ${home.at("project")} && rm -rf db/old`, description: "Remove the dumps" },
+        },
+      ],
+      [{ text: "Removed." }],
+    ],
+    Silent: bash("touch silent"),
+    Skilled: [[{ text: "With the skill." }, { tool: "Skill", input: { skill: "tidy" } }], ...bash("touch skilled")],
+    Edits: [
+      [{ tool: "Read", input: { file_path } }],
+      edit({ old_string: "19;\nline 20", new_string: "19;\nline $&" }),
+      edit({ old_string: "line 5;", new_string: "" }),
+      edit({ old_string: "1;", new_string: "!", replace_all: true }),
+      [{ tool: "Write", input: { file_path, content: "line 2;\nend\n" } }],
+    ],
+    Ask: [
+      [
+        {
+          tool: "AskUserQuestion",
+          input: { questions: [{ question: "Which?", header: "Colour", options, multiSelect: false }] },
+        },
+      ],
+    ],
+  });
+  const { say, sees, decide, is, comes, waiting } = agent;
+  await say("Warn");
+  await comes(() => waiting()?.payload.said);
+  expect(await decide(ALLOW)).toMatchObject({
+    said: "This cannot be undone.",
+    description: "Remove the dumps",
+    folder: "~/project",
+  });
+  await is("done");
+  await say("Silent");
+  await sees("Do you want to");
+  expect((await decide(ALLOW)).said).toBeUndefined();
+  await is("done");
+  await say("Skilled");
+  await comes(() => waiting()?.payload.said === "With the skill.");
+  await decide(ALLOW);
+  await is("done");
+  await say("Edits");
+  expect(await allowPlaced(home, agent, "project/lines.txt")).toStartWith("@@ -17,7 +17,7 @@");
+  for (const _ of ["deletion", "everywhere"]) await allowPlaced(home, agent, "project/lines.txt");
+  await comes(() => waiting()?.payload.edits[0].hunks.includes("-line 30;"));
+  await decide(ALLOW);
+  await is("done");
+  expect(home.read("project/lines.txt")).toBe("line 2;\nend\n");
+  await say("Ask");
+  const { questions } = await decide({ ...ALLOW, answers: { "Which?": "Blue" } });
+  expect(questions[0].options).toEqual(options);
+  await sees("Which? → Blue");
+});
+
 test("codex obeys the window after setup --approvals", async () => {
   await using home = new Home();
   const patch = `*** Begin Patch\n*** Add File: ${home.at("project/.codex/new.txt")}\n+fresh\n*** End Patch`;
   const script = {
-    Allowed: escalated("touch allowed"),
+    Allowed: [[{ say: "Looked.\n\nThis cannot be undone." }, ...escalated("touch allowed")[0]]],
+    Update: [
+      tool(
+        "apply_patch",
+        "*** Begin Patch\n*** Update File: .codex/lines.txt\n@@ line 9;\n-line 20;\n+twenty\n*** End Patch",
+      ),
+    ],
     Denied: escalated("touch denied"),
     Patch: [tool("apply_patch", patch)],
   };
-  const { say, decide, made, is } = await hookedAgent(home, "codex", script, ["--approvals"]);
+  home.write("project/.codex/lines.txt", LINES);
+  const agent = await hookedAgent(home, "codex", script, ["--approvals"]);
+  const { say, decide, made, is, comes, waiting } = agent;
   await say("Allowed");
-  expect(await decide(ALLOW)).toMatchObject({ command: "touch allowed" });
+  await comes(() => waiting()?.payload.said === "This cannot be undone.");
+  expect(await decide(ALLOW)).toMatchObject({ command: "touch allowed", description: "May I?", folder: "~/project" });
+  await is("done");
+  await say("Update");
+  expect(await allowPlaced(home, agent, "project/.codex/lines.txt")).toStartWith("@@ -17,7 +17,7 @@");
   await is("done");
   await say("Denied");
   await decide({ behavior: "deny", message: "No" });
