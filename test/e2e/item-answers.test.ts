@@ -1,4 +1,5 @@
 import { expect } from "bun:test";
+import { expectAccessible } from "../support/axe.ts";
 import { Chromium, testWithChromium as test } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";
@@ -38,7 +39,7 @@ async function ask(home: Home, name: string, input: object) {
 
 async function openWindow(home: Home, options?: object) {
   await home.serve();
-  const page = await browser.window(home, options);
+  const page = await browser.window(home, { ...options, unused: true });
   const item = page.locator('.pending-item[data-place="home"]');
   return {
     page,
@@ -87,6 +88,8 @@ test("a permission gives its context in little room, and is denied or allowed al
   });
   expect(wasDisabled).toBe(true);
   await item.getByText("Allow commands that start with “rm” for this session").waitFor();
+  await button(/^Allow always/).click({ trial: true });
+  await expectAccessible(page);
   await button(/^Allow always/).click();
   expect(await ended(always)).toEqual({ behavior: "allow", updatedPermissions: [RULE] });
 });
@@ -95,7 +98,9 @@ test("keys scroll a long command, answer yes or no, and send another answer", as
   await using home = new Home();
   const { page, item, button, ended, pressUntilGone } = await openWindow(home);
   const long = ask(home, "Bash", { command: "echo more\n".repeat(80) });
-  await item.focus();
+  await item.waitFor();
+  await page.keyboard.press("F8");
+  await item.and(page.locator(":focus")).waitFor();
   const scrolledBy = async (key: string) => {
     await page.keyboard.press(key);
     return item.locator(".whole").evaluate(({ scrollTop }) => scrollTop);
@@ -111,6 +116,7 @@ test("keys scroll a long command, answer yes or no, and send another answer", as
   const questions = ["Which?", "And then?"].map((question) => ({ question, options }));
   const asked = ask(home, "AskUserQuestion", { questions });
   expect(await item.getByRole("figure", { name: "Preview of Tabs" }).first().innerText()).toBe("[a]  [b]");
+  await expectAccessible(page);
   await item.getByLabel("Another answer").first().focus();
   await page.keyboard.type("Grid\nRest\n");
   expect((await ended(asked)).updatedInput.answers).toEqual({ "Which?": "Grid", "And then?": "Rest" });

@@ -55,7 +55,7 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
   }
   function review(): void {
     router.closePanel();
-    home.show(home.rows.value.find(({ items }) => items.includes(item)));
+    home.show(item.id);
   }
 
   const dismiss = <IconButton icon="close" label="Leave it to the terminal" onClick={() => answer(null)} />;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AnswerOf, PendingItem, PendingKindName } from "../../attention/kinds/table.ts";
 
-export type ItemPlace = "home" | "corner" | "inbox";
+export type ItemPlace = "home" | "corner";
 
 /** What the component of each kind of pending item gets. */
 export interface PendingProps<Name extends PendingKindName> {

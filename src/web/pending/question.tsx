@@ -32,8 +32,8 @@ export function QuestionItem({ item, answer, ended, missed, inAgentRow }: Pendin
         <button
           type="button"
           class="source"
-          title="Show the pane"
-          onClick={() => screen.show({ machine: machineId, session, pane })}
+          title="Show who asks"
+          onClick={() => screen.show({ machine: machineId, session, pane }, item.agentId)}
         >
           {inAgentRow ? (missed ? "Missed question" : "Asks you") : source}
         </button>

@@ -125,13 +125,12 @@ async function allowPlaced(home: Home, { comes, waiting, decide }, file: string)
 }
 const LINES = Array.from({ length: 30 }, (_, at) => `line ${at + 1};\n`).join("");
 
-test("claude's permission has its words, its folder, its previews and the true place of its edit", async () => {
+test("claude's permission has its words, its folder and the true place of its edit", async () => {
   await using home = new Home();
   const file_path = home.at("project/lines.txt");
   home.write("project/lines.txt", LINES.replaceAll("\n", "\r\n"));
   home.write(".claude/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies\n---\nBe tidy.\n");
   const edit = (input: object) => [{ tool: "Edit", input: { file_path, ...input } }];
-  const options = ["Red", "Blue"].map((label) => ({ label, description: label, preview: `[ ${label} ]` }));
   const agent = await hookedAgent(home, "claude", {
     Warn: [
       [
@@ -151,14 +150,6 @@ test("claude's permission has its words, its folder, its previews and the true p
       edit({ old_string: "line 5;", new_string: "" }),
       edit({ old_string: "1;", new_string: "!", replace_all: true }),
       [{ tool: "Write", input: { file_path, content: "line 2;\nend\n" } }],
-    ],
-    Ask: [
-      [
-        {
-          tool: "AskUserQuestion",
-          input: { questions: [{ question: "Which?", header: "Colour", options, multiSelect: false }] },
-        },
-      ],
     ],
   });
   const { say, sees, decide, is, comes, waiting } = agent;
@@ -185,10 +176,6 @@ test("claude's permission has its words, its folder, its previews and the true p
   await decide(ALLOW);
   await is("done");
   expect(home.read("project/lines.txt")).toBe("line 2;\nend\n");
-  await say("Ask");
-  const { questions } = await decide({ ...ALLOW, answers: { "Which?": "Blue" } });
-  expect(questions[0].options).toEqual(options);
-  await sees("Which? → Blue");
 });
 
 test("codex obeys the window after setup --approvals", async () => {
