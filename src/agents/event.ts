@@ -18,6 +18,8 @@ export interface AgentEvent {
   reminder?: boolean;
   /** The tool call that the agent asks permission for. */
   permission?: ToolRequest;
+  /** That call may run in another folder than `cwd`, unless `confirmFolder` finds that it does not. */
+  folderUnsure?: boolean;
   /** The event opens or closes a dialog that belongs to no tool's call, so that no tool's result closes it. */
   dialog?: "opens" | "closes";
   /** How many tasks go on in the background of the turn that ends. */
@@ -38,6 +40,7 @@ export interface Hooks {
   decision?(event: unknown, decision: Decision): string;
   /** Returns the paragraph that the agent wrote before a permission's call. It may wait until `signal` aborts. */
   lastWords?(machine: Machine, event: unknown, signal: AbortSignal): Promise<string | undefined>;
+  confirmFolder?(machine: Machine, event: unknown, signal: AbortSignal): Promise<boolean>;
   /** Returns what each of a permission's edits does to its file. */
   rewrites?(event: unknown): Rewrite[] | undefined;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */

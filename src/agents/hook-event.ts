@@ -4,7 +4,7 @@ import { OvviError } from "../protocol/errors.ts";
 import { oneLine, shorten } from "../protocol/text.ts";
 import { callEntry, Input } from "./blocks.ts";
 import type { AgentEvent, Hooks } from "./event.ts";
-import { type Step, wordsInFile } from "./last-words.ts";
+import { type Step, searchFile, searchSteps } from "./last-words.ts";
 
 const SUMMARY_LENGTH = 500;
 const DESCRIPTION_LENGTH = 300;
@@ -49,7 +49,7 @@ export function parseHookEvent(event: unknown): HookEvent {
 }
 
 /** The transcript's path is used only if it is that session's, so that no other kind of file is read. */
-function ownTranscript({ session_id: session, transcript_path: path }: HookEvent): string | undefined {
+export function ownTranscript({ session_id: session, transcript_path: path }: HookEvent): string | undefined {
   return path.startsWith("/") && path.endsWith(`${session}.jsonl`) ? path : undefined;
 }
 
@@ -129,7 +129,9 @@ export function transcriptWords(stepsOf: (record: unknown, event: HookEvent) => 
   return async (machine, given, signal) => {
     const event = parseHookEvent(given);
     const path = ownTranscript(event);
-    return path && !event.agent_id ? wordsInFile(machine, path, (record) => stepsOf(record, event), signal) : undefined;
+    if (!path || event.agent_id) return undefined;
+    const steps = (records: unknown[]): Step[] => records.flatMap((record) => stepsOf(record, event));
+    return (await searchFile(machine, path, (records) => searchSteps(steps(records)), signal))?.words;
   };
 }
 

@@ -16,10 +16,10 @@ export type Step =
   | { kind: "result"; id: string };
 
 /** The call is `unwritten` if the transcript does not have it yet. The search is `cut` if it needs earlier steps. */
-type Search = { words?: string } | "unwritten" | "cut";
+export type Search<Found> = Found | "unwritten" | "cut";
 
 /** Looks for the agent's last paragraph before the call that waits. Only that call's own turn counts. */
-export function searchSteps(steps: readonly Step[]): Search {
+export function searchSteps(steps: readonly Step[]): Search<{ words?: string }> {
   const start = steps.findLast((step) => step.kind === "turn");
   if (start?.own === false) return "unwritten";
   const turn = steps.slice(start ? steps.lastIndexOf(start) : 0);
@@ -31,19 +31,19 @@ export function searchSteps(steps: readonly Step[]): Search {
 }
 
 /** Follows a transcript of JSON lines until it has the call, because Claude Code writes it just after its hook starts. */
-export async function wordsInFile(
+export async function searchFile<Found extends object>(
   machine: Machine,
   path: string,
-  stepsOf: (record: unknown) => Step[],
+  search: (records: unknown[]) => Search<Found>,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<Found | undefined> {
   for await (const _ of machine.files.watch({ path, heldOpen: true }, signal)) {
     const end = (await machine.files.stat({ path }))?.size ?? 0;
     for (const limit of end > 0 ? SPANS : []) {
       const start = Math.max(0, end - limit);
       const bytes = await gather(machine.files.read({ path, start, end, limit }, signal), limit);
-      const found = searchSteps(parseLines(bytes.toString()).flatMap(stepsOf));
-      if (typeof found === "object") return found.words;
+      const found = search(parseLines(bytes.toString()));
+      if (typeof found === "object") return found;
       if (found === "unwritten" || start === 0) break;
     }
   }

@@ -25,10 +25,10 @@ export function wholeFile(path: string, content: string): AskedEdit {
   return { ...newFile(path, content), numbered: true, note: "replaces any file of this name" };
 }
 
-/** Gives each edit its true line numbers and the lines around it. An edit that cannot be placed stays as it is. */
+/** Gives each edit its true line numbers and the lines around it. One that cannot be placed, as for want of `cwd`, stays as it is. */
 export async function placeEdits(
   machine: Machine,
-  { cwd, edits, rewrites }: { cwd: string; edits: AskedEdit[]; rewrites: Rewrite[] },
+  { cwd, edits, rewrites }: { cwd?: string; edits: AskedEdit[]; rewrites: Rewrite[] },
   signal: AbortSignal,
 ): Promise<AskedEdit[]> {
   const paths = edits.map(({ path }) => (path.startsWith("/") ? path : `${cwd}/${path}`));
@@ -36,6 +36,7 @@ export async function placeEdits(
   return Promise.all(
     edits.map(async (edit, at) => {
       const [path = "", name = "", rewrite] = [paths[at], names[at], rewrites[at]];
+      if (cwd === undefined && !edit.path.startsWith("/")) return edit;
       // A second edit of one file applies to what the first has left, which is not on the disk yet.
       if (rewrite === undefined || at >= MAX_FILES || names.indexOf(name) !== at) return edit;
       try {

@@ -128,10 +128,16 @@ export class ItemListing {
     const title = agentHeadline(hooks.title, "needs_you", cwd);
     const asker = { ...placed, cwd, agent: program, agentId };
     const folder = home && `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
-    const asked = { ...event.permission, title, folder, agent: key, call: news.item.id };
+    const asked = {
+      ...event.permission,
+      title,
+      folder: event.folderUnsure ? undefined : folder,
+      agent: key,
+      call: news.item.id,
+    };
     const item = this.itemOf(news, file, "permission", asked, asker);
     if (this.show(news, item, reply))
-      addContext(sessions.machine, listener.services.pending, { item, hooks, event: given, cwd });
+      addContext(sessions.machine, listener.services.pending, { item, hooks, event: given, cwd, folder });
   }
 
   private show(news: ItemNews, item: PendingItem, reply?: Reply): boolean {

@@ -87,9 +87,27 @@ test.each([
 ])("a permission from the %s mailbox has this read for it: %j", (mailbox, wanted) => {
   const read = [];
   const hooks = { lastWords: async () => void read.push("words"), rewrites: () => void read.push("edits") };
-  const item = { kind: "permission", request: { mailbox }, payload: { edits: [] } };
+  const item = { kind: "permission", request: { mailbox }, payload: { edits: [], folder: "/" } };
   addContext({ roundTripMs: 0 }, undefined, { item, hooks, event: {}, cwd: "/" });
   expect(read).toEqual(wanted);
+});
+
+test.each([
+  ['text(await tools.apply_patch("…"));', "~", true],
+  ['text(await tools.exec_command({ cmd: "cd sub && apply_patch …" }));', undefined, undefined],
+])("a Codex patch from the script %s has the folder %s", async (input, folder, numbered) => {
+  await using home = await InProcess.start();
+  for (const name of ["a", "b"]) home.write(name, "x\n");
+  home.write("one.jsonl", lines({ payload: { type: "custom_tool_call", call_id: "c", name: "exec", input } }));
+  const updates = ["a", home.at("b")].map((path) => `*** Update File: ${path}\n@@\n-x\n+y\n`);
+  const command = `*** Begin Patch\n${updates.join("")}*** End Patch`;
+  const event = asking("apply_patch", { command }, { cwd: home.path, transcript_path: home.at("one.jsonl") });
+  const decided = home.hook("PermissionRequest", event, { agent: "codex", approvals: true });
+  const { pending } = home.services;
+  const { id, payload } = await until(() => pending.open().find(({ payload }) => payload.edits[1].numbered));
+  expect([payload.folder, payload.edits[0].numbered]).toEqual([folder, numbered]);
+  pending.answer(id, null);
+  await decided;
 });
 
 async function placed(file, hooks, tool, input) {

@@ -144,6 +144,7 @@ test("a phone has the agent's words before the buttons, an edit's true lines, an
   const edit = (old_string: string) => ask(home, "Edit", { file_path: "a.txt", old_string, new_string: "new" });
   const placed = edit("old");
   await item.locator('.removed > .number[data-number="41"]').waitFor();
+  await expectAccessible(page);
   await button("Deny").tap();
   await page.getByText("Sent. Denied: Edit a.txt").waitFor();
   await ended(placed);

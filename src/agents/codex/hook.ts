@@ -37,11 +37,14 @@ const FailedTurn = v.pipe(
   v.object({ payload: v.object({ type: v.literal("task_complete"), error: v.object({}) }) }),
 );
 
+export { confirmFolder } from "./hook-folder.ts";
+
 export const title = "Codex";
 
 export function read(given: unknown): AgentEvent | undefined {
   const event = parseHookEvent(given);
-  return eventOf(event, commonNews(event, toolDisplay));
+  const news = commonNews(event, toolDisplay);
+  return eventOf(event, news?.permission?.tool === "apply_patch" ? { ...news, folderUnsure: true } : news);
 }
 
 function toolDisplay({ tool_name: tool, tool_input: input }: HookEvent): Display {
