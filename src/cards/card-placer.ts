@@ -141,3 +141,9 @@ export function cardIn({ pane }: Target): CardLabel {
   if (card) return card;
   throw new OvviError("bad_argument", `pane ${pane.id} is ${pane.agent ? "an agent" : "a terminal"}, not a card`);
 }
+
+/** An unlisted card is a part of an agent's screen, which no command may change. */
+export function checkListed({ pane }: Target): void {
+  if (pane.unlisted)
+    throw new OvviError("bad_argument", `pane ${pane.id} is the window's own view of an agent's changes`);
+}

@@ -1,3 +1,4 @@
+import { checkListed } from "../cards/card-placer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { refOf } from "../session/ref.ts";
 import { paneArgument } from "./arguments.ts";
@@ -11,6 +12,7 @@ export const close = defineCommand({
   args: { pane: paneArgument("The card's pane") },
   async run({ args: { pane: target }, view, cardPlacer }): Promise<{ pane: string }> {
     const { id } = target.pane;
+    checkListed(target);
     if (view.windows.problem(refOf(target)).dirty)
       throw new OvviError("dirty", `the card in pane ${id} has unsaved edits`);
     await cardPlacer.close(target);

@@ -1,5 +1,5 @@
 import { sentBy } from "../attention/notification.ts";
-import { cardIn } from "../cards/card-placer.ts";
+import { cardIn, checkListed } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { fieldLines } from "../protocol/answer.ts";
@@ -45,8 +45,7 @@ A card that shows the same already is reused. One out of view brings a notice; t
     if (args.replace && (args.new || countPlaces(args) > 0)) {
       throw new OvviError("usage", "--replace goes with no other place, and not with --new");
     }
-    if (args.replace?.pane.unlisted)
-      throw new OvviError("bad_argument", `pane ${args.replace.pane.id} shows an agent's changes, and nothing else`);
+    if (args.replace) checkListed(args.replace);
     const { session, placement } = choosePlace(args, context);
     const contents = await catalogue.resolveEach(args.what, { ...asker, base: args.base });
     if (contents.length > 1 && (args.replace || args.float))

@@ -4,35 +4,43 @@ import type { AgentView } from "../agents/view.ts";
 import { At } from "../session/ref-schemas.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 
-export type AgentSource = Pick<Agents, "changes" | "all" | "find" | "hooked">;
+const MAX_EARLIER = 10;
+
+const OwnedCard = v.object({
+  iid: v.string(),
+  /** The process of an agent that had no hooks then. The next agent in its pane has the same id, but not this. */
+  leader: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
+});
+export type OwnedCard = v.InferOutput<typeof OwnedCard>;
 
 /** An agent that has cards, with what tells it again under another id. */
 export const Owner = v.object({
   id: v.string(),
+  /** The ids that it has had before, under which it may have asked for a review. */
+  earlier: v.array(v.string()),
   machine: v.string(),
   /** Whether hooks have named the agent. If not, `id` stands for its program in its terminal. */
   hooked: v.boolean(),
   seat: v.optional(v.string()),
   process: v.optional(v.string()),
   pane: v.optional(At),
-  /** The iids of its cards. */
-  cards: v.array(v.string()),
+  cards: v.array(OwnedCard),
 });
 export type Owner = v.InferOutput<typeof Owner>;
 
-export function ownerOf({ id, machine, seat, pane }: AgentView, cards: string[], agents: AgentSource): Owner {
-  return { id, machine, hooked: agents.hooked(id) !== undefined, seat, process: processOf(id, agents), pane, cards };
+/** Describes the agent as it is now. `before` are the owners that it has been. */
+export function ownerOf({ id, machine, seat, pane }: AgentView, before: readonly Owner[], agents: Agents): Owner {
+  const ids = new Set(before.flatMap((owner) => [...owner.earlier, owner.id]));
+  const earlier = [...ids].filter((other) => other !== id).slice(-MAX_EARLIER);
+  const [hooked, process] = [agents.hooked(id) !== undefined, processOf(id, agents)];
+  return { id, earlier, machine, hooked, seat, process, pane, cards: before.flatMap(({ cards }) => cards) };
 }
 
 /**
  * Returns the agent that an owner is now. One that is `away` may come back, as it does after `/clear`, when it is
  * resumed or when its machine connects. One that is `gone` could not be told from the next agent in its pane.
  */
-export function successorOf(
-  owner: Owner,
-  agents: AgentSource,
-  sessionIndex: SessionIndex,
-): AgentView | "away" | "gone" {
+export function successorOf(owner: Owner, agents: Agents, sessionIndex: SessionIndex): AgentView | "away" | "gone" {
   const same = agents.find(owner.id);
   if (same) return same;
   const isInSight = owner.pane !== undefined && sessionIndex.session(owner.pane) !== undefined;
@@ -42,7 +50,7 @@ export function successorOf(
   return next && processOf(next.id, agents) === owner.process ? next : "away";
 }
 
-function processOf(id: string, agents: AgentSource): string | undefined {
+function processOf(id: string, agents: Agents): string | undefined {
   const process = agents.hooked(id)?.record.process;
   return process && `${process.pid} ${process.start ?? ""}`;
 }

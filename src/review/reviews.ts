@@ -73,18 +73,17 @@ export class Reviews {
   /** Returns the open reviews that the agent has asked for, under this id or an earlier one. */
   openOf(agentId: string): OpenReview[] {
     const { agents, cardOwners } = this.context;
-    return this.scopes.open().filter((item) => {
-      const asker = agents.find(item.agentId)?.id;
-      // After `/clear` no agent has the asker's id, but the card has followed it.
-      const owners = item.agentId ? cardOwners.of(item.machineId, this.scopes.iidOf(item)) : undefined;
-      return (asker ?? (owners?.length === 1 ? owners[0] : undefined)) === agentId;
-    });
+    const isAsker = (id: string): boolean => (agents.find(id)?.id ?? cardOwners.idNow(id)) === agentId;
+    return this.scopes.open().filter((item) => item.agentId !== undefined && isAsker(item.agentId));
   }
 
   /** Records whose card it is, and which agent gets its comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
     const { records, writer, agents, cardOwners } = this.context;
-    cardOwners.credit(asker.machine.id, card.iid, asker.agentId);
+    const inPane = agents.inPane(asker.terminalPane ?? asker);
+    // A sandbox can claim any pane, and a caller that names another program is not the pane's agent.
+    const owner = asker.agentId ?? (asker.confined || asker.agent ? undefined : inPane?.id);
+    cardOwners.credit(asker.machine.id, card.iid, owner);
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
     void writer.write(`who opened ${scope}`, () => {
@@ -93,7 +92,7 @@ export class Reviews {
       records.setOpener(scope, opener);
       if (scope !== sharedScopeOf(scope)) this.scopes.changes.announce();
     });
-    const agent = agents.find(asker.agentId) ?? agents.inPane(asker.terminalPane ?? asker);
+    const agent = agents.find(asker.agentId) ?? inPane;
     const to = agent && (await recipientOf(agent, this.context).catch(() => undefined));
     if (!agent || !to) return;
     void writer.write(`the agent that opened ${scope}`, () => {

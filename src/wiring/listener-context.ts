@@ -82,7 +82,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     read: () => store.setting("card owners"),
     write: (text: string) => void writer.write("the cards' owners", () => store.remember("card owners", text)),
   };
-  const cardOwners = new CardOwners({ agents, sessionIndex, storage, signal });
+  const cardOwners = new CardOwners({ agents, sessionIndex, windows, storage, signal });
   const cardPlacer = new CardPlacer(view, {
     isUnfinished: (machine, card) => reviews.cards.isUnfinished(machine, card),
     assign: (machine, iid, content) => reviews.scopes.assign(machine, iid, content),

@@ -26,11 +26,8 @@ mkdir "$scratch/info"
 { cat "$common/info/attributes" 2>/dev/null || :; printf '\\n* -diff\\n'; } >"$scratch/info/attributes"
 `;
 
-/** Cuts each line of a patch down to its sign. A pipe would hide git's failure, so a file records that. */
-function signsOf(diff: string): string {
-  return `{ ${diff} || : >"$scratch/failed"; } | sed -e '/^ /d' -e '/^diff --git /,/^@@ /{' -e '/^[-+]/d' -e '}' -e 's/^\\([-+]\\).*/\\1/' -e 's/^@@ .*/@@ /'
-[ ! -e "$scratch/failed" ]`;
-}
+/** Cuts each changed line of a patch down to its sign, and drops the context and the `---` and `+++` lines. */
+const SIGNS = `sed -e '/^ /d' -e '/^diff --git /,/^@@ /{' -e '/^[-+]/d' -e '}' -e 's/^+..*/+/' -e 's/^-..*/-/' -e 's/^@@ .*/@@ /'`;
 
 const PRINT_COMMIT = `git log -1 --format=format:${COMMIT_FIELDS.join("%x00")}%x00 "$OVVI_END^{commit}" --\n`;
 
@@ -70,4 +67,9 @@ export function scriptFor(
     objects,
     env: { OVVI_OLD: old, OVVI_BASE: base?.ref ?? "", OVVI_SIDES: `${tip} refs/heads/${branch} ${base?.tip ?? ""}` },
   };
+}
+
+/** A pipe would hide git's failure, so a file records that. */
+function signsOf(diff: string): string {
+  return `{ ${diff} || : >"$scratch/failed"; } | ${SIGNS}\n[ ! -e "$scratch/failed" ]`;
 }
