@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import type { Agents } from "../agents/registry.ts";
 import type { AgentView } from "../agents/view.ts";
@@ -33,7 +34,17 @@ export function ownerOf({ id, machine, seat, pane }: AgentView, before: readonly
   const ids = new Set(before.flatMap((owner) => [...owner.earlier, owner.id]));
   const earlier = [...ids].filter((other) => other !== id).slice(-MAX_EARLIER);
   const [hooked, process] = [agents.hooked(id) !== undefined, processOf(id, agents)];
-  return { id, earlier, machine, hooked, seat, process, pane, cards: before.flatMap(({ cards }) => cards) };
+  // An agent that never had a seat is one of several in its process, and has no successor.
+  return {
+    id,
+    earlier,
+    machine,
+    hooked,
+    seat: seat ?? before[0]?.seat,
+    process,
+    pane,
+    cards: before.flatMap(({ cards }) => cards),
+  };
 }
 
 /**
@@ -46,8 +57,11 @@ export function successorOf(owner: Owner, agents: Agents, sessionIndex: SessionI
   const isInSight = owner.pane !== undefined && sessionIndex.session(owner.pane) !== undefined;
   if (!owner.hooked) return isInSight ? "gone" : "away";
   // The next agent that is started in a pane has the same seat too, so only the process tells `/clear` from that.
-  const next = owner.process ? agents.find(owner.seat) : undefined;
-  return next && processOf(next.id, agents) === owner.process ? next : "away";
+  const isHeir = ({ id, machine, pane }: AgentView): boolean =>
+    machine === owner.machine && processOf(id, agents) === owner.process && isDeepStrictEqual(pane, owner.pane);
+  const heirs = owner.process && owner.seat ? agents.all().filter(isHeir) : [];
+  // A listener that catches up may read the new conversation before the old one's end, and then gives it no seat.
+  return (heirs.length === 1 ? heirs[0] : heirs.find(({ seat }) => seat === owner.seat)) ?? "away";
 }
 
 function processOf(id: string, agents: Agents): string | undefined {

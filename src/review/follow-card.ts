@@ -72,7 +72,7 @@ export async function* followCard(
     }
     const snapshot = snapshotOf(reading, await generatedFiles.among(reading.files, signal), options.ignoreSpace);
     const shown = shownDiffs.add(
-      { id: snapshot.id, root: arg.root, ignoredSpace: options.ignoreSpace },
+      { id: snapshot.id, root: arg.root, arg: label.arg, ignoredSpace: options.ignoreSpace },
       reading,
       snapshot.keys,
     );

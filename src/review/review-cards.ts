@@ -6,7 +6,7 @@ import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import { builtInKind } from "../cards/kinds.ts";
 import { type CardLabel, labelOf, newIid, parseLabel, sameContent } from "../cards/label.ts";
-import { hasBranch, ownScopeOf, scopeOf, sharedScopeOf } from "../comments/scope.ts";
+import { cardOfScope, hasBranch, ownScopeOf, scopeOf, sharedScopeOf } from "../comments/scope.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
@@ -165,6 +165,8 @@ export class ReviewCards {
       const last = records.opener(other);
       return (
         other !== scope &&
+        // An agent's card of its changes comes back to those comments with their branch.
+        !this.scopes.unlistedPane(machine, cardOfScope(other) ?? "") &&
         hasBranch(other) === hasBranch(scope) &&
         (!last || last.arg === arg || !isOtherAgent(last, openerOf(asker)))
       );

@@ -19,6 +19,8 @@ const KEEP = `git "$@" -c core.looseCompression=1 update-index -z --add --remove
 export interface ShownDiff {
   id: string;
   root: string;
+  /** The argument of the card that showed it. */
+  arg: string;
   ignoredSpace?: boolean;
   sides: Sides;
   /** Each file by the key of its diff. `loose` marks contents that the repository may not have. */
@@ -110,6 +112,13 @@ export class ShownDiffs {
       if (shown) return { shown, card };
     }
     return undefined;
+  }
+
+  /** Returns the sides of a live change, if its cards in all windows show the same base now. */
+  liveSides(scope: string, arg: string): Sides | undefined {
+    const [first, ...others] = this.latest(scope).flatMap((shown) => (shown.arg === arg ? shown.sides : []));
+    const isAgreed = others.every(({ base, branch }) => base?.fork === first?.base?.fork && branch === first?.branch);
+    return first?.base && !first.end && isAgreed ? first : undefined;
   }
 
   /** Returns the diff that each card of the scope's branch shows now. */

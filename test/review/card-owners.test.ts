@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { encodeTmux } from "../../src/protocol/ring.ts";
+import { fakeAgent } from "../support/agent.ts";
 import { InProcess } from "../support/in-process.ts";
+import { Repository } from "../support/repository.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 import { standIn, windowOn, worker } from "../support/workers.ts";
@@ -29,6 +31,11 @@ test("a card is on the screen of each agent that opened it, through /clear and a
   await window.owned(pane, cleared.id, bob.id);
   await bob.quit();
   await window.owned(pane, cleared.id);
+
+  const early = await worker(home, "read before the last one's end", home.path, { pid });
+  await window.owned(pane, cleared.id);
+  await cleared.quit();
+  await window.owned(pane, early.id);
 });
 
 test("what the person opens from an agent's card or conversation is that agent's, once", async () => {
@@ -129,4 +136,26 @@ tmuxTest("a card follows an agent that gets its hooks, and goes to no later agen
   const third = await worker(home, "third", home.path, { pid: await start(), ring });
   await window.owned(await open("third.md"), third.id);
   expect(window.pane(second).agentIds).toBeUndefined();
+});
+
+test("a card in herdr is its agent's until that quits, and the agent's screen adds no pane there", async () => {
+  await using home = await InProcess.start();
+  const repo = new Repository(home);
+  repo.commit({ "plan.md": "# Plan\n", "notes.md": "# Notes\n" });
+  const herdr = await home.herdr();
+  const agent = await fakeAgent(home, herdr, [], repo.root);
+  const { pane } = await home.call(["open", `${repo.root}plan.md`], herdr.inPane(agent.pane));
+  home.crash();
+  await home.listen();
+  home.window();
+  const { id } = await until(() => home.services.agents.all()[0]);
+  const window = windowOn(home);
+  await window.owned(pane, id);
+
+  const open = (name: string) => window.cards.open({ agent: id, words: [name] });
+  const opened = [await open("plan.md"), await open("notes.md"), await window.cards.changes({ agent: id })];
+  expect(opened.map((at) => at.pane)).toEqual([pane, "desk:1", "desk:2"]);
+  expect((await herdr.call("pane.list")).panes.length).toBe(3);
+  await agent.show("quit");
+  await window.owned(pane);
 });

@@ -97,6 +97,18 @@ test("a review takes over what the person wrote on its own agent's changes, and 
   expect((await changesOf(cleared)).at).toEqual(adas.at);
 });
 
+test("comments wait on their branch for their own agent", async () => {
+  const adas = await changesOf(await start("ada"));
+  adas.comment("For Ada", "a.txt");
+  repo.git("switch", "-q", "main");
+  await adas.look();
+  expect(adas.unsent()).toEqual([]);
+  repo.git("switch", "-q", "work");
+  const bobs = await changesOf(await start("bob"));
+  await adas.look();
+  expect([adas.unsent(), bobs.unsent()]).toEqual([["For Ada"], []]);
+});
+
 test("the card closes with its agent, or is listed if the person has written on it", async () => {
   const agents = [await start("ada"), await start("bob"), await start("cy"), await start("di")];
   const [plain, commented, noted, live] = await Promise.all(agents.map(changesOf));

@@ -150,3 +150,13 @@ test("many checkouts are counted a few at a time, once each, and reach the windo
   // The four scripts find the checkout, read its refs, find its base, and count.
   expect([runs.most, runs.folders.length]).toEqual([2, 20 * 4]);
 });
+
+test("the switcher's menu uses the base that its card has found", async () => {
+  repo.commit({ "a.txt": "two\n" }, "Second");
+  const card = await new Reviewer(home, repo.root).open(":branch");
+  const menu = () => diffApi(windowOn(home).context).diff.changes({ at: card.at });
+  const found = await menu();
+  await card.look();
+  runs.folders = [];
+  expect([await menu(), runs.folders.length]).toEqual([found, 2]);
+});

@@ -3,7 +3,7 @@ import { shorten } from "../../protocol/text.ts";
 import { abbreviate, BRANCH, type GitArg, isLive, REVIEWED, UNCOMMITTED, wordFor } from "../../text/git-arg.ts";
 import { shortName } from "./refs.ts";
 import { runGit } from "./run.ts";
-import { findSides } from "./sides.ts";
+import { findSides, type Sides } from "./sides.ts";
 
 const [MAX_COMMITS, MAX_BASES] = [250, 200];
 
@@ -23,8 +23,11 @@ export interface Choices {
   bases: { ref: string; name: string }[];
 }
 
-/** Lists what the card can switch to. The commits are the range's, or else the branch's, newest first. */
-export async function choicesFor(machine: MachineApi, arg: GitArg): Promise<Choices> {
+/**
+ * Lists what the card can switch to. The commits are the range's, or else the branch's, newest first. `known` are the
+ * sides of the branch, if the card has found them already.
+ */
+export async function choicesFor(machine: MachineApi, arg: GitArg, known?: Sides): Promise<Choices> {
   const { root } = arg;
   const change = arg.change === REVIEWED ? BRANCH : arg.change;
   const range = change.includes("..") ? change : arg.within;
@@ -41,7 +44,7 @@ export async function choicesFor(machine: MachineApi, arg: GitArg): Promise<Choi
   const listing = ["for-each-ref", `--count=${MAX_BASES}`, "--sort=-committerdate", "--format=%(refname) %(symref)"];
   const [sides, refs] = await Promise.all([
     // The error is dropped here, because a card that shows the branch reports it.
-    findSides(machine, { ...arg, change: BRANCH }).catch(() => undefined),
+    known ?? findSides(machine, { ...arg, change: BRANCH }).catch(() => undefined),
     runGit(machine, root, [...listing, "refs/heads", "refs/remotes"]),
   ]);
   offer("uncommitted", UNCOMMITTED, "Uncommitted changes");

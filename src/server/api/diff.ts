@@ -75,8 +75,8 @@ export function diffApi(context: ServerContext): Api<typeof diffContract> {
         }
       },
       async changes({ at }) {
-        const { machine, arg } = shownAt(at);
-        return choicesFor(machine, arg);
+        const { machine, arg, label } = shownAt(at);
+        return choicesFor(machine, arg, reviews.diffs.liveSides(reviews.scopes.of(at.machine, label), label.arg));
       },
       async *text({ at, path }, signal) {
         const { machine, arg } = shownAt(at);
