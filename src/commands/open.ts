@@ -1,3 +1,4 @@
+import { withName } from "../agents/naming.ts";
 import { sentBy } from "../attention/notification.ts";
 import { cardIn, checkListed } from "../cards/card-placer.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
@@ -80,8 +81,9 @@ A card that shows the same already is reused. One out of view brings a notice; t
     );
     if (unseen[0]) {
       const title = `Opened ${summarizePane(unseen[0].pane).title}${unseen[1] ? ` and ${unseen.length - 1} more` : ""}`;
+      const offer = await withName({ reason: "offer", ...sentBy(asker, unseen[0]), title, body: "" }, context.agents);
       // The card is open, so the command succeeds even if the notification fails.
-      await notifier.send({ reason: "offer", ...sentBy(asker, unseen[0]), title, body: "" }).catch(() => {});
+      await notifier.send(offer).catch(() => {});
     }
     const [first, ...others] = cards as [OpenedCard, ...OpenedCard[]];
     return others.length > 0 ? { ...first, others } : first;

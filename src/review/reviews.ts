@@ -19,6 +19,7 @@ import {
 import { threadsOf } from "../comments/threads.ts";
 import { codeOf, OvviError } from "../protocol/errors.ts";
 import type { Asker } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
 import type { Opener } from "../store/reviews.ts";
 import type { CardOwners } from "./card-owners.ts";
 import { CommentedText } from "./commented-text.ts";
@@ -79,11 +80,13 @@ export class Reviews {
 
   /** Records whose card it is, and which agent gets its comments. The card can be shown before this finishes. */
   async opened(card: CardLabel, asker: Asker, how: { isNew: boolean } | { reviewScope: string }): Promise<void> {
-    const { records, writer, agents, cardOwners } = this.context;
-    const inPane = agents.inPane(asker.terminalPane ?? asker);
+    const { records, writer, agents, cardOwners, sessionIndex } = this.context;
+    // The pane has been read again since the request came, and an agent that is new there may only now be known.
+    const place = sessionIndex.find(refOf(asker.terminalPane ?? asker));
+    const inPane = place && agents.inPane(place);
     // A sandbox can claim any pane, and a caller that names another program is not the pane's agent.
-    const owner = asker.agentId ?? (asker.confined || asker.agent ? undefined : inPane?.id);
-    cardOwners.credit(asker.machine.id, card.iid, owner);
+    const isPanes = !asker.confined && (asker.agent ?? inPane?.program) === inPane?.program;
+    cardOwners.credit(asker.machine.id, card.iid, asker.agentId ?? (isPanes ? inPane?.id : undefined));
     const opener = { ...openerOf(asker), arg: card.arg, ...("reviewScope" in how && { reviewCard: card.iid }) };
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
     void writer.write(`who opened ${scope}`, () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { encodeTmux } from "../../src/protocol/ring.ts";
 import { fakeAgent } from "../support/agent.ts";
 import { InProcess } from "../support/in-process.ts";
@@ -144,6 +144,8 @@ test("a card in herdr is its agent's until that quits, and the agent's screen ad
   repo.commit({ "plan.md": "# Plan\n", "notes.md": "# Notes\n" });
   const herdr = await home.herdr();
   const agent = await fakeAgent(home, herdr, [], repo.root);
+  // The card's pane would end with this listener's stand-in for the binary, which exits at once.
+  rmSync(home.at(".cache/ovvi/bin/current"));
   const { pane } = await home.call(["open", `${repo.root}plan.md`], herdr.inPane(agent.pane));
   home.crash();
   await home.listen();

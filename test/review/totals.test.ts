@@ -1,7 +1,8 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "bun:test";
 import { rmSync, symlinkSync, utimesSync } from "node:fs";
 import { readChange } from "../../src/cards/git/live.ts";
 import { countChange } from "../../src/review/totals/count.ts";
+import { REST } from "../../src/review/totals/counted-branch.ts";
 import { Shown } from "../../src/server/answer/shown.ts";
 import { answerWorld } from "../../src/server/answer/world.ts";
 import { diffApi } from "../../src/server/api/diff.ts";
@@ -12,13 +13,15 @@ import { Reviewer } from "../support/reviewer.ts";
 import { until } from "../support/wait.ts";
 import { windowOn, worker } from "../support/workers.ts";
 
+const rest = { ...REST };
+beforeAll(() => void Object.assign(REST, { ms: 0, times: 0 }));
+afterAll(() => void Object.assign(REST, rest));
+
 let [home, repo] = [] as unknown as [InProcess, Repository];
 /** The scripts that have run git to count, each by its folder, and how many have run at once. */
 let runs: { folders: string[]; now: number; most: number };
 beforeEach(async () => {
   home = await InProcess.start();
-  // The names of agents and branches are read by other code, which has tests of its own.
-  home.services.agents.readDetails = async () => {};
   repo = branched("repo");
   const [{ run }, seen] = [home.machine.process, { folders: [], now: 0, most: 0 }];
   runs = seen;

@@ -9,7 +9,7 @@ import { countChange, type Totals } from "./count.ts";
 /** One save causes several events, so a count waits this long for the rest. */
 const SETTLE_MS = 100;
 /** The rest after a count is at least `ms`, and at least `times` as long as the count took. */
-const REST = { ms: 1500, times: 10 };
+export const REST = { ms: 1500, times: 10 };
 
 interface CountingContext {
   turns: Semaphore;
