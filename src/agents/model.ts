@@ -58,7 +58,7 @@ export interface Transcript {
   follow(signal: AbortSignal): AsyncIterable<ChatPage>;
   older(cursor: string, signal: AbortSignal): Promise<ChatPage>;
   /** Returns the bytes of an entry's image, or undefined if the conversation no longer has it. */
-  image?(id: string, signal: AbortSignal): Promise<Uint8Array | undefined>;
+  image(id: string, signal: AbortSignal): Promise<Uint8Array | undefined>;
   /** Returns the name that the agent's program has for the conversation, or else its first prompt. */
   title(signal: AbortSignal): Promise<string | undefined>;
 }

@@ -91,7 +91,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
       },
       async *image({ id }, signal) {
         const [of, own] = v.parse(ImageId, id);
-        const bytes = await (await find(of))?.transcript.image?.(own, signal);
+        const bytes = await (await find(of))?.transcript.image(own, signal);
         if (!bytes) throw new OvviError("failed", "The conversation no longer has it.");
         if (bytes.length > MAX_IMAGE_BYTES) throw new OvviError("failed", "It is too large.");
         for (const piece of bytePieces(bytes)) yield piece.toBase64();

@@ -50,7 +50,13 @@ export function Entries({ stretches, state, atEnd, viewport }: Props): VNode {
     if (!isRun) return entries.map(draw);
     const open = entries.some(({ id }) => opened.has(id));
     return [
-      <RunHeading key={`run ${entries[0]?.id}`} entries={entries} unended={unended} open={open} toggle={() => toggle(entries, !open)} />,
+      <RunHeading
+        key={`run ${entries[0]?.id}`}
+        entries={entries}
+        unended={unended}
+        open={open}
+        toggle={() => toggle(entries, !open)}
+      />,
       ...(open ? entries : entries.filter(standsOut)).map(draw),
     ];
   }
