@@ -25,6 +25,12 @@ export interface Reading {
   node?: { id: string; parent?: string | null };
 }
 
+/** `isSettled` says that nothing which is added to the transcript could change `text`. */
+interface FirstPrompt {
+  text?: string;
+  isSettled: boolean;
+}
+
 /** `place` is unique to the record, and is the id of an entry that has none. A throw skips the record. */
 export type RecordReader = (record: unknown, place: string) => Reading;
 
@@ -40,6 +46,7 @@ export function linesTranscript(
   ownTitle?: (path: string, signal: AbortSignal) => Promise<string | undefined>,
 ): StoredTranscript {
   let path: string | undefined;
+  let opening: FirstPrompt | undefined;
   const file = (): LinesFile => new LinesFile(machine, path ?? "/", reader);
   return {
     async locate() {
@@ -63,7 +70,10 @@ export function linesTranscript(
     },
     async title(signal) {
       path ??= await locate();
-      return path && ((await ownTitle?.(path, signal)) || file().firstPrompt(signal));
+      const own = path && (await ownTitle?.(path, signal));
+      if (own || !path) return own;
+      if (!opening?.isSettled) opening = await file().firstPrompt(signal);
+      return opening.text;
     },
   };
 }
@@ -108,9 +118,15 @@ class LinesFile {
   }
 
   /** A slash command, such as the `/clear` that began the conversation, says nothing of its subject. */
-  async firstPrompt(signal: AbortSignal): Promise<string | undefined> {
-    const entries = this.readingsOf(await this.read(0, PAGE_BYTES, signal), 0).flatMap((reading) => reading.entries);
-    return entries.find(({ kind, text }) => kind === "prompt" && !/^\/[\w:-]+(\s|$)/.test(text ?? ""))?.text;
+  async firstPrompt(signal: AbortSignal): Promise<FirstPrompt> {
+    // A prompt with a pasted image is longer than a page.
+    for (let span = PAGE_BYTES; span <= MAX_RECORD_BYTES; span *= 4) {
+      const bytes = await this.read(0, span, signal);
+      const entries = this.readingsOf(bytes, 0).flatMap((reading) => reading.entries);
+      const text = entries.find(({ kind, text }) => kind === "prompt" && text && !/^\/[\w:-]+(\s|$)/.test(text))?.text;
+      if (text || bytes.length < span) return { text, isSettled: text !== undefined };
+    }
+    return { isSettled: true };
   }
 
   /** Reads a page of the whole lines before byte `limit`. In a tree, `wanted` is the next record on the path. */

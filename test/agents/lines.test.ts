@@ -105,3 +105,13 @@ test("of a tree, only the path to the last record shows", async () => {
   appendFileSync(path, node("e", "b"));
   await shows("a", "b", "e");
 });
+
+test("a first prompt that is longer than a page is still the title", async () => {
+  await using home = new Home();
+  const path = home.write("transcript.jsonl", line("Match this", { image: "x".repeat(2e6) }) + line("Later"));
+  const machine = localMachine({ env: home.env, listener: "test", executable: "", warn() {} });
+  const reader = ({ text }, id: string) => ({ entries: [{ id, kind: "prompt", text }] });
+  expect(await linesTranscript(machine, async () => path, reader).title(AbortSignal.timeout(10_000))).toBe(
+    "Match this",
+  );
+});

@@ -116,8 +116,8 @@ describe("an agent", () => {
     await until(() => home.services.agents.all().length === 4);
     expect((await listed()).map(({ state, title, repository, branch }) => [state, title, repository, branch])).toEqual([
       ["failed", "Back off", "shop", "feat/retries"],
-      ["working", "With no transcript", null, null],
       ["done", "Mine", null, null],
+      ["working", "With no transcript", null, null],
       ["idle", "Fix it", null, null],
     ]);
   });
