@@ -19,7 +19,7 @@ export async function retry<T>(job: () => Promise<T>, policy: Policy) {
 `;
 const BEFORE = RETRY.replace(/.*(firstDelay:|const delay).*\n/g, "").replace("delay * Math.random()", "1000");
 
-const PLAN = `# Back off between retries
+export const PLAN = `# Back off between retries
 
 Payments retry **every second**, so an outage brings all clients back at once.
 
