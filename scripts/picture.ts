@@ -18,7 +18,8 @@ await sleep(delay * Math.random());
 \`\`\`
 
 All 48 tests pass. [The plan](plan.md) lists what is left.`;
-const WARNING = "The fixtures in `db/old` still assume a fixed delay. They are not in git, so removing them cannot be undone.";
+const WARNING =
+  "The fixtures in `db/old` still assume a fixed delay. They are not in git, so removing them cannot be undone.";
 
 await using browser = new Chromium();
 await using laptop = new Home();
@@ -49,7 +50,11 @@ const calls = [
   { name: "Bash", input: { command: "npm test" }, content: "48 passed" },
 ];
 for (const { name, input, content } of calls) {
-  const record = (role: string, block: object) => ({ ...answerRecord(""), type: role, message: { role, content: [block] } });
+  const record = (role: string, block: object) => ({
+    ...answerRecord(""),
+    type: role,
+    message: { role, content: [block] },
+  });
   retries.append(record("assistant", { type: "tool_use", id: name, name, input }));
   retries.append(record("user", { type: "tool_result", tool_use_id: name, content }));
 }
