@@ -121,20 +121,26 @@ test("Home is a queue that counts each question and each unseen turn, and holds 
   const agents = await Promise.all(
     Array.from({ length: 8 }, (_, n) => hookedAgent(home, shop.worktree(`b${n}`), `Task ${n}`)),
   );
-  for (const agent of agents.slice(0, 4)) agent.asksToRun("npm run migrate", "Apply it", "The migration is ready.");
-  await agents[4].finishes(`It is **done**.\n\n${"- A change\n".repeat(9)}\nThat is all.`);
-  await agents[5].finishes("Nothing had to change.");
+  const asking = agents.map((agent) => agent.asksToRun("npm run migrate", "Apply it", "The migration is ready."));
   const page = await browser.window(home, { unused: true });
-  await button(page, "Home, 6 waiting").waitFor();
-  await page.locator(".last-message strong").waitFor();
+  await page.getByText("The migration is ready.").nth(7).waitFor();
   const { y, height } = await page.locator(".home-row").nth(7).boundingBox();
-  expect(y + height).toBeLessThanOrEqual(800);
-  await expectAccessible(page);
+  expect(y + height).toBeLessThanOrEqual(790);
 
   const { pane: card } = (await agents[7].ovvi("open", "plan.md", "--float", "--json")).json;
   await button(page, "Unfold").waitFor();
   await until(async () => !(await agents[7].ovvi("card", card, "--json")).json.shown);
   await button(page, "Put back").click();
+
+  for (const n of [4, 5, 6, 7]) {
+    await agents[n].hook({ hook_event_name: "UserPromptSubmit", prompt: "Go on" }).done;
+    await asking[n].done;
+  }
+  await agents[4].finishes(`It is **done**.\n\n${"- A change\n".repeat(9)}\nThat is all.`);
+  await agents[5].finishes("Nothing had to change.");
+  await button(page, "Home, 6 waiting").waitFor();
+  await page.locator(".last-message strong").waitFor();
+  await expectAccessible(page);
 
   for (const question of ["One?", "Two?", "Three?"]) await agents[6].ovvi("--detach", "ask", question);
   await button(page, "Home, 9 waiting").waitFor();

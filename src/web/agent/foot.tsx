@@ -5,7 +5,7 @@ import { pressInList } from "../home/keys.ts";
 import { Composer } from "../messages/composer.tsx";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
-import { useBrowserState, useScreen, useSelection, useWorld } from "../state/parts.ts";
+import { useScreen, useSelection, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button } from "../ui/button.tsx";
 import "./foot.css";
@@ -26,7 +26,6 @@ interface Props {
 /** What an agent waits for, to be answered in place, and the box in which the person writes to it. */
 export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal, children }: Props): VNode {
   const world = useWorld();
-  const { phone } = useBrowserState();
   const inView = useScreen().inView.value;
   const atHome = useSelection().home.value;
   const { agent, items = [], missed = [] } = row ?? {};
@@ -62,7 +61,6 @@ export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal
       <Composer
         agent={agent}
         heading={heading}
-        quiet={under !== "conversation" || phone.value}
         stops={state === "working" && agent?.paneId !== undefined}
       />
     </footer>

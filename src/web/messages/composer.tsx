@@ -21,14 +21,12 @@ interface Props {
   heading: DraftHeading;
   /** The box is in a row of Home. */
   compact?: boolean;
-  /** Room is short, so the box says how the agent takes a message only once it has text. */
-  quiet?: boolean;
   /** Offers Stop. */
   stops?: boolean;
 }
 
 /** The box in which the person writes to an agent. */
-export function Composer({ agent, heading, compact, quiet = compact, stops }: Props): VNode {
+export function Composer({ agent, heading, compact, stops }: Props): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const outgoing = useOutgoing();
@@ -133,7 +131,7 @@ export function Composer({ agent, heading, compact, quiet = compact, stops }: Pr
       </div>
       {channel &&
         agent?.state !== "ended" &&
-        (!quiet || draft !== "") &&
+        draft !== "" &&
         !(channel.advice && why?.includes(channel.advice)) && (
           <p class="channel">
             {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}

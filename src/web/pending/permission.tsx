@@ -100,8 +100,10 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
         </header>
       )}
       {!inAgentRow && <p class="source">{source}</p>}
+      <div class="call-context">
       {said && !afterConversation && <Said text={said} />}
       {!questions && payload.plan === undefined && <Purpose payload={payload} />}
+      </div>
       <div class="request" data-short={isShort(payload) || undefined}>
         {summarized ? (
           <p class="detail">

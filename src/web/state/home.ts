@@ -60,10 +60,10 @@ export class HomeState {
   }
 
   /** Goes to Home, and there to the item or the row with that id. */
-  show(stop?: string | Row): void {
+  show(stop?: string): void {
     batch(() => {
       this.router.go(HOME);
-      this.wanted.value = typeof stop === "string" ? stop : stop?.key;
+      this.wanted.value = stop;
     });
   }
 
