@@ -179,13 +179,13 @@ test("a phone's bar has few buttons, each with a label, and leads from a card ba
   expect(await labels()).toEqual(["Home", "Projects", "More"]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   await expectAccessible(page);
-  await chooseInMenu(page, "Rename this agent");
-  await page.keyboard.type("Short\n");
-  await page.getByRole("heading", { name: "Short" }).waitFor();
   await agentTab(page, "plan.md").tap();
   await page.getByRole("heading", { name: "The plan" }).waitFor();
   await button(page, "Agent").tap();
   await page.locator(".chat").getByText("This cannot be undone.").waitFor();
+  await chooseInMenu(page, "Rename this agent");
+  await page.keyboard.type("Short\n");
+  await page.getByRole("heading", { name: "Short" }).waitFor();
   await button(page, "Projects").tap();
   await expectAccessible(page);
 });

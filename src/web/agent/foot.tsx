@@ -58,11 +58,7 @@ export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal
         </div>
       )}
       {children}
-      <Composer
-        agent={agent}
-        heading={heading}
-        stops={state === "working" && agent?.paneId !== undefined}
-      />
+      <Composer agent={agent} heading={heading} stops={state === "working" && agent?.paneId !== undefined} />
     </footer>
   );
 }

@@ -129,14 +129,11 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
           </Button>
         )}
       </div>
-      {channel &&
-        agent?.state !== "ended" &&
-        draft !== "" &&
-        !(channel.advice && why?.includes(channel.advice)) && (
-          <p class="channel">
-            {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}
-          </p>
-        )}
+      {channel && agent?.state !== "ended" && draft !== "" && !(channel.advice && why?.includes(channel.advice)) && (
+        <p class="channel">
+          {program} {CHANNEL_WORDS[channel.kind]}. {channel.advice}
+        </p>
+      )}
     </div>
   );
 }

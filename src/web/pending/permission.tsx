@@ -101,8 +101,8 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
       )}
       {!inAgentRow && <p class="source">{source}</p>}
       <div class="call-context">
-      {said && !afterConversation && <Said text={said} />}
-      {!questions && payload.plan === undefined && <Purpose payload={payload} />}
+        {said && !afterConversation && <Said text={said} />}
+        {!questions && payload.plan === undefined && <Purpose payload={payload} />}
       </div>
       <div class="request" data-short={isShort(payload) || undefined}>
         {summarized ? (
