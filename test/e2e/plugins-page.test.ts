@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect } from "bun:test";
 import type { Page } from "playwright-core";
 import { manifestOf, writeFiles } from "../plugins/packages.ts";
-import { Chromium, hasChromium, testWithChromium } from "../support/browser.ts";
+import { Chromium, chooseInMenu, hasChromium, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
@@ -66,8 +66,7 @@ testWithChromium("the confirmation names who asks, and no key or hasty click agr
 
 /** Opens the page by keyboard, and installs Clock by a click. Notes and a broken plugin are put there by hand. */
 async function installAll() {
-  await button("Desk").click();
-  await button("Plugins").press("Enter");
+  await chooseInMenu(page, "Plugins");
   const asked = install(`git:${repository.root}`);
   writeFiles(home, ".config/ovvi/plugins/notes", files("notes", "<i>Notes</i>"));
   home.write(".config/ovvi/plugins/torn/package.json", "{}");
