@@ -6,10 +6,13 @@ export interface PageFile {
 export interface BundledPage {
   files: Map<string, PageFile>;
   head: string;
+  /** The scripts that a push's link needs before its item is drawn. */
+  urgent: Set<string>;
 }
 
 type Chunks = Bun.BuildMetafile["outputs"];
 
+const ITEM_SCRIPTS = /web\/(text\/markdown|review\/document|pending\/diff-parts)\.tsx?$/;
 const LAZY_IMPORT = /\bimport\("(\/chunk-\w+\.js)"\)/g;
 
 /**
@@ -45,7 +48,9 @@ export function checkedScripts(chunks: Chunks, built: ReadonlyMap<string, PageFi
   const index = JSON.stringify({ own: listOf([...lazy].filter(isOwn)), others: [address, hashOf(address)] });
   // The browser fetches the app along with the script that starts it, and not a round trip later.
   const preloads = [...eager].map((path) => `<link rel="modulepreload" href="${path}">`).join("");
-  return { files, head: `${preloads}<script id="script-hashes" type="application/json">${index}</script>` };
+  const drawsItem = (path: string): boolean => ITEM_SCRIPTS.test(chunks[`.${path}`]?.entryPoint ?? "");
+  const urgent = new Set([...eager, ...[...lazy].filter(drawsItem).flatMap((path) => [...loadedWith(chunks, path)])]);
+  return { files, urgent, head: `${preloads}<script id="script-hashes" type="application/json">${index}</script>` };
 }
 
 /** Returns the chunk's static imports, direct or not, in the order that they run, and then the chunk itself. */

@@ -3,8 +3,8 @@ import { brotliCompressSync, constants } from "node:zlib";
 import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
 import { type BundledPage, checkedScripts, type PageFile } from "./page-scripts.ts";
 
-/** Brotli's two higher levels would save only a twentieth, and add seconds to each build. */
-const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } };
+/** Brotli's highest level saves a twelfth and is twenty times slower, so only what a phone waits for gets it. */
+const [USUAL_LEVEL, HIGHEST_LEVEL] = [9, 11];
 
 /** Returns the page and every file that it loads, by address, and the markup to add to the page's head. */
 export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfig> = {}): Promise<BundledPage> {
@@ -61,7 +61,8 @@ export async function packPage(root: string): Promise<Blob> {
   const files: Record<string, PackedFile> = {};
   for (const [path, { type, bytes }] of page.files) {
     const body = path === "/" ? new TextDecoder().decode(bytes).replace("</head>", head) : bytes;
-    files[path] = { type, br: add(brotliCompressSync(body, BROTLI)) };
+    const level = page.urgent.has(path) || path === "/" || path.endsWith(".css") ? HIGHEST_LEVEL : USUAL_LEVEL;
+    files[path] = { type, br: add(brotliCompressSync(body, { params: { [constants.BROTLI_PARAM_QUALITY]: level } })) };
   }
   return new Blob([JSON.stringify({ build, files }), "\n", ...contents]);
 }

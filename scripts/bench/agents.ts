@@ -13,6 +13,8 @@ const ROUNDS = 20;
 const SWITCHES = 40;
 /** Longer than any of the listener's own timers for an agent at work. */
 const QUIET_MS = 35_000;
+/** A card reads its diff once more, 5 s after the last change. */
+const SETTLED_MS = 12_000;
 const ANSWER = `${"It is **done**, and `npm test` passes.\n\n- One change\n- Another\n\n".repeat(5)}`;
 
 /** Starts a listener with five agents in each repository: one asks, two have finished, and two work. */
@@ -73,6 +75,16 @@ export async function agents(report: Report): Promise<void> {
     samples.push(await switchTo(large, `Task ${n % PER_REPOSITORY} of project ${n % 19}.`));
   const { median, p95 } = summarise(samples.slice(1));
   report.atMost("a click on another agent to its conversation, median", median, 100, " ms", `p95 ${round(p95)} ms`);
+
+  await large.locator(".agent-tabs").getByText("Changes").click();
+  await large.locator(".line").first().waitFor();
+  await Bun.sleep(SETTLED_MS);
+  report.atMost(
+    "git runs with an agent's changes in view, while nothing changes",
+    await runsDuring(async () => {}),
+    0,
+    "",
+  );
 }
 
 /** From a reload's start until Home has been drawn with every row, and with a permission that can be read. */

@@ -55,8 +55,10 @@ export async function phone(report: Report): Promise<void> {
       const page = await context.newPage();
       proxy.cut();
       await page.goto(`${caddy.origin}/#item=${id}`, { waitUntil: "commit" });
-      const { trips, bytes } = proxy.by(await page.evaluate(drawn(`document.querySelector(".pending-item ${mark}")`)));
-      await page.locator('.pending-item[aria-disabled="false"]').waitFor();
+      const { trips, bytes } = proxy.by(
+        await page.evaluate(drawn(`document.querySelector('[data-item="${id}"] ${mark}')`)),
+      );
+      await page.locator(`[data-item="${id}"][aria-disabled="false"]`).waitFor();
       await page.close();
       return { trips, drawnKb: bytes / 1000 };
     }
@@ -65,7 +67,10 @@ export async function phone(report: Report): Promise<void> {
     report.atMost(`${name}, on the wire with a cold cache`, cold.drawnKb, 150, " KB", rest);
     report.atMost(`${name}, round trips with a warm cache`, warm.trips, 5, "");
     await context.close();
-    asker.kill();
+    // A question whose caller is killed stays in Home as missed, and would be on the next item's page.
+    if (event) asker.kill();
+    else await home.ovvi(["answer", id, "yes"]);
+    await asker.exited;
     await until(async () => (await open()).length === 0, "no open item");
   }
 }

@@ -29,7 +29,7 @@ export interface News {
 export class LivePage implements Assets {
   /** It never changes, because a page that reloads for a new build first waits for the person to stop typing. */
   readonly build = "source";
-  private page: BundledPage = { files: new Map(), head: "" };
+  private page: BundledPage = { files: new Map(), head: "", urgent: new Set() };
   private news: News = { scripts: "" };
   private readonly changes = new Changes();
   private bundled: Promise<void>;

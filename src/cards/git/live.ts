@@ -9,7 +9,10 @@ import { WorkTreeWatch } from "./watch.ts";
 
 /** One save causes several events, so a read waits this long for the rest. */
 const SETTLE_MS = 15;
-/** How long to wait if no change is seen: at least `ms`, and at least `times` as long as the last read took. */
+/**
+ * How long to wait if no change is seen: at least `ms`, and at least `times` as long as the last read took. A watched
+ * tree is read that way only once after each change, which may have changed what is ignored, and so what is watched.
+ */
 const WATCHED = { ms: 5000, times: 100 };
 const UNWATCHED = { ms: 200, times: 10 };
 
@@ -85,6 +88,7 @@ export async function* followDiff(
 async function* whenStale(watch: WorkTreeWatch, signal: AbortSignal): AsyncGenerator<void> {
   try {
     while (!signal.aborted) {
+      const isSettled = !watch.changed;
       watch.changed = false;
       const start = performance.now();
       yield;
@@ -92,7 +96,9 @@ async function* whenStale(watch: WorkTreeWatch, signal: AbortSignal): AsyncGener
       await watch.refreshIgnored();
       const { ms, times } = watch.complete ? WATCHED : UNWATCHED;
       // Under a stream of writes, the loop pauses for as long as the last read took.
-      await (watch.changed ? pause(cost, signal) : watch.changes.next(signal, Math.max(ms, cost * times)));
+      await (watch.changed
+        ? pause(cost, signal)
+        : watch.changes.next(signal, isSettled && watch.complete ? undefined : Math.max(ms, cost * times)));
       await pause(SETTLE_MS, signal);
     }
   } finally {

@@ -4,9 +4,10 @@ import type { GitArg } from "../../text/git-arg.ts";
 import { isolatedGit } from "./isolated-git.ts";
 
 const LIST_IGNORED_MS = 5000;
+const BESIDE_REFS = ["objects", "worktrees", "modules", "lfs", "logs", "rr-cache"];
 
 /** `--directory` also lists a folder whose files all happen to be ignored, so `check-ignore` checks each name. */
-const LIST_IGNORED = `printf '%s\\0' "$own"
+const LIST_IGNORED = `printf '%s\\0' "$own" "$common"
 git "$@" ls-files -z --others --ignored --exclude-standard --directory |
   git "$@" check-ignore -z --stdin --no-index || :`;
 
@@ -36,13 +37,15 @@ export class WorkTreeWatch {
     this.ignoredList = { at: performance.now(), found };
     if (found === ignoredList?.found) return;
     this.stop();
-    const [path, ...ignored] = found.split("\0").slice(0, -1);
+    const [path, common, ...ignored] = found.split("\0").slice(0, -1);
     if (!path) return;
     this.current = new AbortController();
     const signal = AbortSignal.any([this.signal, this.current.signal]);
     const skip = ignored.map((name) => name.replace(/\/$/, ""));
     void this.follow(machine.tree.watch({ root: arg.root, skip }, signal));
     void this.follow(machine.files.watch({ path }, signal));
+    // A fetch, or a commit in another worktree, can move the branch's base.
+    void this.follow(machine.tree.watch({ root: `${common}/`, skip: BESIDE_REFS }, signal), false);
   }
 
   stop(): void {
@@ -50,9 +53,10 @@ export class WorkTreeWatch {
     this.complete = false;
   }
 
-  private async follow(events: AsyncIterable<{ complete: boolean } | string>): Promise<void> {
+  private async follow(events: AsyncIterable<{ complete: boolean } | string>, isWorkTree = true): Promise<void> {
     try {
-      for await (const event of events) this.markChanged(typeof event === "string" ? this.complete : event.complete);
+      for await (const event of events)
+        this.markChanged(isWorkTree && typeof event !== "string" ? event.complete : this.complete);
     } catch {
       // A watch fails when the link is cut, and the tree is then polled.
       this.markChanged(false);

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { KindIcon } from "../shell/kind-icon.tsx";
+import { isChanges } from "../state/agent-screen.ts";
 import { useAgentScreen, useBrowserState, useScreen, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import type { PlacedPane } from "../state/world.ts";
@@ -15,7 +16,7 @@ export function AgentTabs({ row }: { row: Row }): VNode {
   const { phone } = useBrowserState();
   const strip = useRef<HTMLElement>(null);
   const [own, placed, cards] = [agentScreen.own.value, agentScreen.placed.value, agentScreen.cards.value];
-  const inChanges = agentScreen.at.value?.view === "changes" || placed?.pane.unlisted === true;
+  const inChanges = agentScreen.at.value?.view === "changes" || (placed !== undefined && isChanges(placed, row));
   const hasChanges = row.agent?.repository !== undefined || row.key in world.changes.value;
   useLayoutEffect(
     () => strip.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
@@ -43,7 +44,7 @@ export function AgentTabs({ row }: { row: Row }): VNode {
   const changes = (
     <>
       Changes <ChangeCount row={row} />
-      {waits(cards.filter(({ pane }) => pane.unlisted))}
+      {waits(cards.filter((card) => isChanges(card, row)))}
     </>
   );
 
@@ -53,7 +54,7 @@ export function AgentTabs({ row }: { row: Row }): VNode {
       {(hasChanges || inChanges) && tab("changes", inChanges, changes)}
       {own && tab("terminal", placed === own, "Terminal", own)}
       {cards
-        .filter(({ pane }) => !pane.unlisted)
+        .filter((card) => !isChanges(card, row))
         .map((card) => {
           const words = (
             <>

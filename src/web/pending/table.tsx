@@ -51,6 +51,7 @@ export function Pending<Name extends PendingKindName>({
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
   const late = useLateAnswer(item.id);
   const ended = !late && !world.pending.value.some(({ id }) => id === item.id);
+  const title = home.rowOf(item.agentId)?.title;
   const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
 
   const focusedAt = useRef(Number.NEGATIVE_INFINITY);
@@ -117,7 +118,7 @@ export function Pending<Name extends PendingKindName>({
       onFocusOut={() => queueMicrotask(noteTyping)}
     >
       <Component
-        item={item}
+        item={title && !inAgentRow ? { ...item, source: `${title} · ${item.source}` } : item}
         answer={answer}
         ended={ended}
         missed={late?.note}

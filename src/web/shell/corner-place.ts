@@ -6,7 +6,7 @@ const LOOK_MS = 100;
 const CLEAR = { x: 240, y: 20 };
 /** The top edge of the items in a top corner, which leaves the bar and a pane's buttons uncovered. */
 const TOP = 80;
-const BUTTONS = ".review-bar > button, .key-row, .floats header button";
+const BUTTONS = ".review-bar > button, .key-row, .agent-foot :is(button, textarea), .floats header button";
 const PLACES = ["bottom right", "top right", "bottom left", "top left"] as const;
 type CornerName = (typeof PLACES)[number];
 

@@ -18,7 +18,7 @@ import "./corner.css";
 
 const ITEMS_SHOWN = 2;
 
-/** Shows the oldest pending items over a tab of terminals. Nothing here ever takes the focus. */
+/** Shows the oldest pending items over any screen but Home. Nothing here ever takes the focus. */
 export function Corner(): VNode {
   const world = useWorld();
   const home = useHome();
@@ -26,11 +26,13 @@ export function Corner(): VNode {
   const isInView = useIsInView();
   const element = useRef<HTMLElement>(null);
   const chats = useScreen().inView.value.filter(({ pane }) => pane.chat?.view === "chat");
-  // A button beside one agent's conversation must not answer another agent. The sidebar and the bar count what waits.
-  const isQuiet = useAgentScreen().at.value !== undefined || chats.length > 0;
-  const isOff = useSelection().home.value || isQuiet || narrow.value;
+  const showsAgent = useAgentScreen().at.value !== undefined || chats.length > 0;
+  // A button beside one agent's conversation must not answer another agent. The sidebar and the bar count those items.
+  const fits = ({ kind, agentId }: PendingItem): boolean =>
+    !showsAgent || (kind !== "permission" && !home.rowOf(agentId));
+  const isOff = useSelection().home.value || narrow.value;
 
-  const pending = isOff ? [] : world.pendingShown.value.filter((item) => !isInView(item));
+  const pending = isOff ? [] : world.pendingShown.value.filter((item) => fits(item) && !isInView(item));
   const oldest = pending.slice(0, ITEMS_SHOWN);
   // An item that the person is typing in stays in the corner, whatever comes into view.
   const typingIn = element.current?.contains(document.activeElement) ? world.typingIn.value?.id : undefined;

@@ -1,4 +1,7 @@
 import { computed, effect, untracked } from "@preact/signals";
+import type { PendingItem } from "../../attention/kinds/table.ts";
+import { BRANCH, parseGitArg } from "../../text/git-arg.ts";
+import type { BrowserState } from "./browser-state.ts";
 import { ChangesCard } from "./changes-card.ts";
 import type { HomeState } from "./home.ts";
 import type { ListenerLink } from "./link.ts";
@@ -52,9 +55,10 @@ export class AgentScreen {
     private readonly router: Router,
     private readonly home: HomeState,
     link: ListenerLink,
+    { writing }: BrowserState,
   ) {
     const wantsChanges = computed(() => (this.at.value?.view === "changes" ? this.row.value : undefined));
-    this.changes = new ChangesCard(world, link, wantsChanges);
+    this.changes = new ChangesCard(world, link, wantsChanges, writing);
     this.followChatView(link);
   }
 
@@ -75,7 +79,7 @@ export class AgentScreen {
     if (!this.world.isFull.value) return false;
     const likely = [this.home.rowOf(agentId) ?? [], this.row.value ?? [], this.home.rows.value].flat();
     const row = likely.find((row) => terminalOf(row) === placed || isCardOf(placed, row));
-    if (row && placed.pane.iid) this.choose(row, placed.pane.iid);
+    if (row && placed.pane.iid) this.choose(row, isChanges(placed, row) ? "changes" : placed.pane.iid);
     else if (row) this.open(row);
     return row !== undefined;
   }
@@ -107,6 +111,13 @@ export class AgentScreen {
 /** A sandbox can claim any pane, so only an agent that ovvi has seen in its pane has a terminal. */
 export function terminalOf(row: Row | undefined): PlacedPane | undefined {
   return row?.agent?.paneId ? row.placed : undefined;
+}
+
+/** Whether the tab Changes leads to the card: it is the agent's own for that, or holds the review of its branch. */
+export function isChanges({ pane }: PlacedPane, { agent, items }: Row): boolean {
+  const review = items.findLast((item): item is PendingItem<"review"> => item.id === pane.heldFor)?.payload;
+  const arg = review?.kind === "git" && review.checkout?.branch === agent?.branch ? parseGitArg(review.arg) : undefined;
+  return pane.unlisted ?? (arg?.change === BRANCH && `${agent?.folder}/`.startsWith(arg.root));
 }
 
 function isCardOf({ pane }: PlacedPane, { key }: Row): boolean {

@@ -18,15 +18,16 @@ export class ChangesCard {
     private readonly world: WorldState,
     link: ListenerLink,
     private readonly wantedBy: ReadonlySignal<Row | undefined>,
+    isWriting: ReadonlySignal<boolean>,
   ) {
-    // Another branch, or a review that begins or ends, can mean another card.
+    // Another branch, or a review that begins or ends, can mean another card, which must not come while the person types.
+    let work = "";
     const cause = computed(() => {
       const { key, machine = "", agent, items = [] } = wantedBy.value ?? {};
       const reviews = items.flatMap(({ id, kind }) => (kind === "review" ? id : []));
       const isReached = link.state.value === "open" && world.machine(machine)?.state === "connected";
-      return key && isReached
-        ? JSON.stringify([key, agent?.folder, agent?.branch, reviews, this.tries.value])
-        : undefined;
+      if (!isWriting.value) work = JSON.stringify([agent?.folder, agent?.branch, reviews]);
+      return key && isReached ? `${key} ${this.tries.value} ${work}` : undefined;
     });
     effect(() => {
       const agent = cause.value && wantedBy.peek()?.key;

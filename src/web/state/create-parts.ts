@@ -30,7 +30,7 @@ export function createParts(): Parts {
   const browserState = new BrowserState();
   const selection = new Selection(world, router, browserState);
   const home = new HomeState(world, router, selection);
-  const agentScreen = new AgentScreen(world, router, home, link);
+  const agentScreen = new AgentScreen(world, router, home, link, browserState);
   const screen = new Screen(world, selection, home, agentScreen, browserState, strayKeys, toasts);
   const drafts = new DraftKeeper(link, world.drafts, toasts.toast);
   const commentKeeper = new CommentKeeper(link);
