@@ -18,6 +18,8 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
     minify: true,
     publicPath: "/",
     metafile: true,
+    // The bundler would put the font for maths into the sheet, which every first load waits for.
+    external: ["*.woff2"],
     // A chunk is named for its bytes before the rewrite. The banner keeps it from matching a cached, unchecked chunk.
     banner: "// The page checks this script's hash.",
     jsx: { runtime: "automatic", importSource: "preact", development: false },
@@ -32,8 +34,9 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
   });
   // The bundler does not look into the manifest, which therefore names its icon with no hash.
   const icon = Object.assign(Bun.file(join(root, "src/web/app-icon.png")), { path: "./app-icon.png" });
+  const font = Object.assign(Bun.file(Bun.resolveSync("temml/dist/Temml.woff2", root)), { path: "./Temml.woff2" });
   const built = new Map<string, PageFile>();
-  for (const output of [...outputs, ...runtime.outputs, icon].toSorted((a, b) => a.path.localeCompare(b.path))) {
+  for (const output of [...outputs, ...runtime.outputs, icon, font].toSorted((a, b) => a.path.localeCompare(b.path))) {
     // The page's own sheet holds every sheet once. The bundler also repeats them for each script that loads on demand.
     const entry = metafile?.outputs[output.path]?.entryPoint;
     if (output.path.endsWith(".css") && !entry?.endsWith("index.html")) continue;

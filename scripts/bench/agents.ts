@@ -64,11 +64,16 @@ export async function agents(report: Report): Promise<void> {
   await Bun.sleep(2000);
   report.atMost("git runs with a window, while nothing changes", await runsDuring(async () => {}), 0, "");
 
-  const times = await race(
-    { five: () => loadHome(small, PER_REPOSITORY), hundred: () => loadHome(large, all.length) },
-    ROUNDS,
-  );
+  await Promise.all([timeEachLoad(small, PER_REPOSITORY), timeEachLoad(large, all.length)]);
+  const toEveryRow: number[] = [];
+  async function hundred(): Promise<number> {
+    const [screen, everyRow] = await load(large);
+    toEveryRow.push(everyRow);
+    return screen;
+  }
+  const times = await race({ five: async () => (await load(small))[0], hundred }, ROUNDS);
   report.ratio("a new page to Home with 100 agents, against 5", times.hundred.median, times.five.median, 1.3);
+  report.tell("until the rows below the screen are there too", `${round(summarise(toEveryRow).median)} ms`);
 
   const samples = [];
   for (let n = 0; n <= SWITCHES; n++)
@@ -87,14 +92,25 @@ export async function agents(report: Report): Promise<void> {
   );
 }
 
-/** From a reload's start until Home has been drawn with every row, and with a permission that can be read. */
-async function loadHome(page: Page, rows: number): Promise<number> {
-  await Bun.sleep(300);
-  await page.reload({ waitUntil: "commit" });
-  const isDrawn = drawn(
-    `document.querySelectorAll(".home-row").length === ${rows} && document.querySelector(".permission")`,
+/** The page times itself, because Playwright can ask it only some time after it has loaded. */
+function timeEachLoad(page: Page, agents: number): Promise<unknown> {
+  const last = (selector: string): string => `[...document.querySelectorAll("${selector}")].at(-1)`;
+  const fills = (selector: string): string =>
+    `(document.querySelectorAll("${selector}").length === ${agents} || ${last(selector)}?.getBoundingClientRect().bottom >= innerHeight)`;
+  const conditions = [
+    `${fills(".home-row")} && ${fills(".agent-link")}`,
+    `document.querySelectorAll(".home-row").length === ${agents}`,
+  ];
+  return page.addInitScript(
+    `globalThis.times = Promise.all([${conditions.map(drawn)}]).then((all) => all.map((at) => at - performance.timeOrigin))`,
   );
-  return page.evaluate(`${isDrawn}.then((at) => at - performance.timeOrigin)`);
+}
+
+/** Gives the times from a reload's start until Home and the sidebar fill the screen, and until Home has every row. */
+async function load(page: Page): Promise<[number, number]> {
+  await Bun.sleep(1000);
+  await page.reload();
+  return page.evaluate("globalThis.times");
 }
 
 async function switchTo(page: Page, title: string): Promise<number> {

@@ -11,8 +11,7 @@ export function pageHeaders(origin: WindowOrigin): Record<string, string> {
     "img-src 'self' data: blob:",
     "media-src 'self'",
     "manifest-src 'self'",
-    // The few glyphs that maths needs are inside the style sheet.
-    "font-src data:",
+    "font-src 'self'",
     "frame-src http: https: blob:",
     `connect-src 'self' ${origin.url.origin.replace(/^http/, "ws")}${echo}`,
     "base-uri 'none'",

@@ -9,8 +9,7 @@ export function ChangeCount({ row }: { row: Row }): VNode | null {
   if (!count?.files) return null;
   return (
     <span class="change-count">
-      <span class="added">+{count.added.toLocaleString("en")}</span>{" "}
-      <span class="removed">−{count.removed.toLocaleString("en")}</span>
+      <span class="added">+{count.added}</span> <span class="removed">−{count.removed}</span>
     </span>
   );
 }

@@ -5,6 +5,7 @@ import { AgentSetup } from "../setup/on-demand.tsx";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
 import { type Row, rowIdentity, waitingCount } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { useGradually } from "../ui/use-gradually.ts";
 import { focusStopNamed, pressInList } from "./keys.ts";
 import { MissedLink } from "./missed-link.tsx";
 import { OutOfSight, useCalmWords } from "./out-of-sight.tsx";
@@ -12,10 +13,26 @@ import { HomeRow } from "./row.tsx";
 import { Undelivered } from "./undelivered.tsx";
 import "./home.css";
 
+const [LEAST_PERMISSION_PX, LEAST_WAITING_PX, LEAST_ROW_PX] = [84, 56, 34];
+
 function groupOf(row: Row): string {
   if (waits(row)) return "Waiting for you";
   if (row.missed.length > 0) return "Missed";
   return row.state === "working" ? "Working" : row.state === "done" || row.state === "failed" ? "Done" : "Idle";
+}
+
+/** Returns how many rows it takes, at the most, to fill the window. */
+function screenful(rows: readonly Row[]): number {
+  let height = 0;
+  return rows.filter((row) => {
+    const isInSight = height < innerHeight;
+    height += row.items.some(({ kind }) => kind === "permission")
+      ? LEAST_PERMISSION_PX
+      : waits(row)
+        ? LEAST_WAITING_PX
+        : LEAST_ROW_PX;
+    return isInSight;
+  }).length;
 }
 
 /** Lists what waits for the person, then the working agents, then the rest. */
@@ -24,6 +41,11 @@ export function HomeView(): VNode {
   const selection = useSelection();
   const list = useRef<HTMLElement>(null);
   const [rows, wanted] = [home.rows.value, home.wanted.value];
+  const wantedAt = rows.findIndex(
+    ({ key, items, missed }) => key === wanted || [...items, ...missed].some(({ id }) => id === wanted),
+  );
+  const drawn = useGradually(rows.length, Math.max(screenful(rows), wantedAt + 1));
+  const shown = new Set(rows.slice(0, drawn));
   const calm = useCalmWords();
   const isCalm = !rows.some((row) => waits(row) || row.missed.length > 0);
 
@@ -65,7 +87,7 @@ export function HomeView(): VNode {
             <h2 key={group}>
               {group} <span>{members.reduce((sum, row) => sum + (waitingCount(row) || 1), 0)}</span>
             </h2>,
-            ...members.map((row) => <HomeRow key={rowIdentity(row)} row={row} />),
+            ...members.filter((row) => shown.has(row)).map((row) => <HomeRow key={rowIdentity(row)} row={row} />),
           ])}
           <p class="key-help">
             <kbd>F8</kbd> next that waits <kbd>↑</kbd>

@@ -7,25 +7,32 @@ import { RowStatus } from "../agent/row-status.tsx";
 import { programWords } from "../agent/words.ts";
 import { useAgentScreen, useHome } from "../state/parts.ts";
 import { type Row, rowIdentity } from "../state/rows.ts";
+import { useGradually } from "../ui/use-gradually.ts";
 import "./projects.css";
 
+const ROW_PX = 44;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Lists the agents of all machines by project. The order is by name, so that no row moves when a state changes. */
 export function Projects(): VNode {
   const rows = useHome().rows.value.filter(({ agent }) => agent);
   const current = useAgentScreen().row.value;
-  const projects = Map.groupBy(
-    rows.sort((a, b) => byName(a.title, b.title) || byName(rowIdentity(a), rowIdentity(b))),
-    ({ agent }) => (agent && projectOf(agent)) || "No folder",
+  const named = rows.map((row) => ({ row, project: (row.agent && projectOf(row.agent)) || "No folder" }));
+  named.sort(
+    (a, b) =>
+      byName(a.project, b.project) ||
+      byName(a.row.title, b.row.title) ||
+      byName(rowIdentity(a.row), rowIdentity(b.row)),
   );
+  const drawn = useGradually(named.length, Math.ceil(innerHeight / ROW_PX));
+  const projects = Map.groupBy(named.slice(0, drawn), ({ project }) => project);
   return (
     <>
-      {[...projects.keys()].sort(byName).map((project) => (
+      {[...projects].map(([project, members]) => (
         <section key={project} class="project" aria-label={project} data-steady>
           <h2>{project}</h2>
           <ul>
-            {projects.get(project)?.map((row) => (
+            {members.map(({ row }) => (
               <AgentLink key={rowIdentity(row)} row={row} isCurrent={row === current} />
             ))}
           </ul>

@@ -2,16 +2,18 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { waits } from "../../protocol/agent-state.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld } from "./rows.ts";
+import { type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld, withUnchanged } from "./rows.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 
 /** The rows of Home, which say who needs the person, and the person's position among them. */
 export class HomeState {
+  private readonly listed = computed((): Row[] => {
+    const { agents, panes, pendingShown, missed } = this.world;
+    return withUnchanged(rowsOf(agents.value, panes.value, pendingShown.value, missed.value), this.drawn);
+  });
   readonly rows = computed((): Row[] => {
-    const { agents, panes, pendingShown, missed, typingIn } = this.world;
-    const at = this.router.at.value;
-    const listed = rowsOf(agents.value, panes.value, pendingShown.value, missed.value);
+    const [listed, at, typingIn] = [this.listed.value, this.router.at.value, this.world.typingIn];
     const rows = withReplyHeld(listed, this.drawn, at?.name === "agent" ? at.agent : this.replyingTo.value);
     this.drawn = withFirst(withItemHeld(rows, this.drawn, typingIn.value?.id), this.linked.value);
     return this.drawn;

@@ -94,6 +94,24 @@ function distinctTitles(agents: readonly ReachableAgent[]): Map<ReachableAgent, 
   );
 }
 
+/** Puts the earlier row in place of each that says the same, so that the page does not draw it again. */
+export function withUnchanged(rows: readonly Row[], before: readonly Row[]): Row[] {
+  const earlier = new Map(before.map((row) => [row.key, row]));
+  const parts = ({ agent, placed, title, state, items, missed }: Row): unknown[] => [
+    agent,
+    placed,
+    title,
+    state,
+    ...items,
+    ...missed,
+  ];
+  return rows.map((row) => {
+    const was = earlier.get(row.key);
+    const [now, then] = [parts(row), was ? parts(was) : []];
+    return was && now.length === then.length && now.every((part, at) => part === then[at]) ? was : row;
+  });
+}
+
 /** Keeps the row that the person is typing in or reading, after its agent has left the list. */
 export function withReplyHeld(rows: Row[], before: readonly Row[], identity: string | undefined): Row[] {
   const isIt = (row: Row): boolean => isNamed(row, identity);

@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { STEADY_MS } from "./steady-clicks.ts";
 
 const LOOK_MS = 100;
+/** Finding what covers an element takes a millisecond or more, so an element in sight gets that at every fourth look. */
+const LOOKS_PER_TEST = 4;
 /** A font that arrives late moves things by a pixel or two, which puts no other button under a finger. */
 const SLACK_PX = 4;
 
@@ -17,8 +19,8 @@ interface Position {
 export function useSteady(element: RefObject<HTMLElement | null>): { steady: boolean; checkSteady(): boolean } {
   const seen = useRef<Position & { since: number }>(undefined);
   const [steady, setSteady] = useState(false);
-  function checkSteady(): boolean {
-    const now = positionOf(element.current as HTMLElement);
+  function look(wasUncovered: boolean): boolean {
+    const now = positionOf(element.current as HTMLElement, wasUncovered);
     if (!seen.current || hasMoved(seen.current, now)) seen.current = { ...now, since: performance.now() };
     const still = performance.now() - seen.current.since >= STEADY_MS;
     setSteady(still);
@@ -26,17 +28,18 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
   }
   // This polls, because no event fires when an element moves or is uncovered.
   useLayoutEffect(() => {
-    checkSteady();
-    const timer = setInterval(checkSteady, LOOK_MS);
+    let looks = 0;
+    look(false);
+    const timer = setInterval(() => look(++looks % LOOKS_PER_TEST !== 0 && seen.current?.inSight === true), LOOK_MS);
     return () => clearInterval(timer);
   }, []);
-  return { steady, checkSteady };
+  return { steady, checkSteady: () => look(false) };
 }
 
-function positionOf(element: HTMLElement): Position {
+function positionOf(element: HTMLElement, wasUncovered: boolean): Position {
   const { x, y, width, height, bottom } = element.getBoundingClientRect();
-  const onTop = element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  return { x, bottom, inSight: onTop && !document.hidden };
+  const isOnTop = (): boolean => element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  return { x, bottom, inSight: !document.hidden && y < innerHeight && bottom > 0 && (wasUncovered || isOnTop()) };
 }
 
 function hasMoved(from: Position, to: Position): boolean {
