@@ -1,7 +1,5 @@
 /** A longer record of a file of JSON lines is left out. */
 export const MAX_RECORD_BYTES = 16 * 1024 * 1024;
-/** A larger image is not shown. */
-export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
 
 /** An image in a conversation. Its bytes are read only when someone looks at it. */
 export interface ChatImage {

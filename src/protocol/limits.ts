@@ -26,3 +26,6 @@ export const YIELD_MS = 500;
 export const PRESENCE_INTERVAL_MS = 10_000;
 export const PRESENCE_LIFETIME_MS = 30_000;
 export const NOTIFY_INTERVAL_MS = 10_000;
+
+/** A larger image is not shown. */
+export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;

@@ -42,6 +42,7 @@ test("what waits is first and oldest first, then who works, then who ended last"
     hooked("done early", "done", { since: 2 }),
     hooked("failure seen", "failed", { since: 3, seen: true }),
     hooked("done late", "done", { since: 4 }),
+    hooked("done seen", "done", { since: 4, seen: true }),
     hooked("works", "working", { since: 5 }),
     hooked("failed", "failed", { since: 6 }),
     hooked("asks late", "needs_you", { since: 9 }),
@@ -56,8 +57,15 @@ test("what waits is first and oldest first, then who works, then who ended last"
     time: new Date(8).toISOString(),
   };
   const sorted = merged(agents, {}, [question]).sort(byUrgency);
-  expect(sorted.filter(waits).map(({ id }) => id)).toEqual(["asks early", "question", "asks late", "failed"]);
-  expect(sorted.slice(4).map(({ id }) => id)).toEqual(["works", "done late", "failure seen", "done early", "idle"]);
+  expect(sorted.filter(waits).map(({ id }) => id)).toEqual([
+    "asks early",
+    "question",
+    "asks late",
+    "done early",
+    "done late",
+    "failed",
+  ]);
+  expect(sorted.slice(6).map(({ id }) => id)).toEqual(["works", "done seen", "failure seen", "idle"]);
 });
 
 test("an agent that both hooks and herdr know is listed once, with the hooks' state", () => {

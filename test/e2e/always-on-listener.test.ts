@@ -58,7 +58,7 @@ test("what was asked before and after the laptop slept is pushed once and answer
     const { json } = await one.ovvi(["agents", "--json"]);
     expect(json).toMatchObject([{ program: "claude", folder: "/shop", state: "done", text: "All done.", waiting: [] }]);
   }
-  expect((await laptop.ovvi(["agents"])).stdout).toMatch(/done +just now +claude on box +\/shop +All done\./);
+  expect((await laptop.ovvi(["agents"])).stdout).toMatch(/done +just now +\/shop +claude on box +All done\./);
   await api.pending.answer({ id: world.pending[0].id, answer: "no" });
   expect((await later.done).stdout).toBe("no\n");
   expect([world.inbox, world.otherListeners, laptop.read("notified").split("\n").length, phone.pushes.length]).toEqual([

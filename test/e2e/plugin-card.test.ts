@@ -279,7 +279,7 @@ test("files and programs are those of a remote machine, for a card there", async
   expect((await home.ovvi(["machine", "add", "far", "--via", host.via])).code).toBe(0);
   await until(async () => (await host.ovvi(["card", "w1:p1"], launch)).code === 0, "the machine's session");
   const card = await open(["probe", "far"], host, launch);
-  await page.getByRole("region", { name: "far", exact: true }).locator("[data-tab]").first().click();
+  await page.locator(".terminals details", { hasText: "far" }).locator("[data-tab]").first().click();
   await card.shows("first");
   expect(await card.run("ovvi.card.machine")).toBe("far");
   await actsOn(host, card);

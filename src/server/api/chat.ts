@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type ChatPage, MAX_IMAGE_BYTES } from "../../agents/model.ts";
+import type { ChatPage } from "../../agents/model.ts";
 import {
   type ChatState,
   type Found,
@@ -11,6 +11,7 @@ import {
 import { Changes } from "../../async/changes.ts";
 import { interleave } from "../../async/interleave.ts";
 import { OvviError } from "../../protocol/errors.ts";
+import { MAX_IMAGE_BYTES } from "../../protocol/limits.ts";
 import { type Api, call, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { bytePieces } from "../../rpc/flow.ts";
 import type { Target } from "../../session/asker.ts";

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type ChatImage, MAX_IMAGE_BYTES } from "../../agents/model.ts";
+import type { ChatImage } from "../../agents/model.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { MAX_IMAGE_BYTES } from "../../protocol/limits.ts";
 import { sizeInWords } from "../../text/size.ts";
 import { isClosure } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
