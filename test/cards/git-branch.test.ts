@@ -7,10 +7,12 @@ import { followDiff, readChange } from "../../src/cards/git/live.ts";
 import { plainPatch, readFileDiff } from "../../src/cards/git/patch.ts";
 import { resolveChange, resolveForPlugin } from "../../src/cards/git/resolve.ts";
 import { readVersion } from "../../src/cards/git/version.ts";
+import { WorkTreeWatch } from "../../src/cards/git/watch.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { endOf, parseGitArg } from "../../src/text/git-arg.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { Repository } from "../support/repository.ts";
+import { until } from "../support/wait.ts";
 
 const lacksLines = (diff: Buffer) => diff.includes("\nBinary files ");
 const namesIn = (patch: string) =>
@@ -129,6 +131,21 @@ test.each([
   expect(String(await load("z*.ts", 1000))).toEndWith("+code\n");
   expect(await load(paths.at(-1), 100_000)).toBeUndefined();
   expect((await load(paths.at(-1), 2 ** 24)).length).toBeGreaterThan(size);
+});
+
+test("a worktree's watch sees its base move elsewhere, since no timer reads the diff again", async () => {
+  await using home = new Home();
+  const { machine, repo, signal } = scene(home);
+  repo.commit({ a: "1" });
+  const root = `${repo.worktree("work")}/`;
+  const watch = new WorkTreeWatch(machine, { root, change: "branch" }, signal);
+  let events = 0;
+  watch.changes.listen(() => events++, signal);
+  await watch.refreshIgnored();
+  await until(() => watch.complete && events >= 3, "each of its watches to begin");
+  watch.changed = false;
+  repo.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  await until(() => watch.changed);
 });
 
 test("attributes mark a file as generated", async () => {

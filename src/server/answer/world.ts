@@ -1,5 +1,6 @@
 import { WHOLE } from "../../session/layout.ts";
-import type { PaneView, SessionView, Snapshot, SpaceView, World } from "../api/world.ts";
+import type { PaneView, SpaceView } from "../api/space-view.ts";
+import type { SessionView, Snapshot, World } from "../api/world.ts";
 import type { Shown } from "./shown.ts";
 
 /** Filters the world down to the open items, their reviews' cards, the agents that are news, and their machines. */

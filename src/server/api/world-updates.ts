@@ -1,6 +1,7 @@
 import { type Patch, patchBetween } from "../../rpc/patch.ts";
 import type { SessionRef } from "../../session/ref.ts";
-import type { Snapshot, SpaceView, World } from "./world.ts";
+import type { SpaceView } from "./space-view.ts";
+import type { Snapshot, World } from "./world.ts";
 
 /** A change to a session's spaces, or to the rest of the world. The first of each holds the whole value. */
 export type Update = { session: SessionRef; spaces: Patch } | { world: Patch };

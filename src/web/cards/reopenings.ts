@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import type { PaneView } from "../../server/api/world.ts";
+import type { PaneView } from "../../server/api/space-view.ts";
 
 /** Counts how often the card was reopened since it mounted. A listener's restart clears `opening`, and is ignored. */
 export function useReopenings({ opening }: PaneView): number {

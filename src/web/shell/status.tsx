@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { isUnseen, STATE_WORDS } from "../../protocol/agent-state.ts";
-import type { PaneView } from "../../server/api/world.ts";
+import type { PaneView } from "../../server/api/space-view.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { useHome } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";

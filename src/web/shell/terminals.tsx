@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { SpaceView } from "../../server/api/world.ts";
+import type { SpaceView } from "../../server/api/space-view.ts";
 import type { SessionRef } from "../../session/ref.ts";
 import { useMachineName } from "../agent/facts.tsx";
 import { useHome, useScreen, useSelection, useWorld } from "../state/parts.ts";

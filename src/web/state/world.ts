@@ -1,7 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { patched } from "../../rpc/patch.ts";
-import type { MachineView, PaneView, SpaceView, TabView, World } from "../../server/api/world.ts";
+import type { PaneView, SpaceView, TabView } from "../../server/api/space-view.ts";
+import type { MachineView, World } from "../../server/api/world.ts";
 import type { Update } from "../../server/api/world-updates.ts";
 import type { PaneRef, SessionRef } from "../../session/ref.ts";
 import { placeBeside } from "./beside.ts";

@@ -1,5 +1,5 @@
 import type { FunctionComponent } from "preact";
-import type { PaneView } from "../../server/api/world.ts";
+import type { PaneView } from "../../server/api/space-view.ts";
 import type { PaneRef } from "../../session/ref.ts";
 
 export interface PaneContentProps {
