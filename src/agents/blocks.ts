@@ -44,7 +44,7 @@ export function spokenEntries({ type, text, thinking }: ContentBlock, id: string
 
 export function callEntry(id: string, tool: string, input: Record<string, unknown>): ChatEntry {
   const subject = SUBJECTS.map((field) => input[field]).find((value) => typeof value === "string");
-  const text = subject?.trim().split("\n", 1)[0];
+  const text = subject?.trim().replace(/\n.*/s, " …");
   // Other tools have a `command` field too, but there it is only a part of the input.
   const script = tool.toLowerCase() === "bash" && typeof input.command === "string" ? input.command : undefined;
   return { id, kind: "tool", tool, text, input: script ?? JSON.stringify(input, null, 2) };

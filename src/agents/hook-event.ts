@@ -103,7 +103,9 @@ function toolRequest(event: HookEvent, display: (event: HookEvent) => Display): 
   const { tool_name: tool, tool_input: input, ovvi_cut: tooLarge } = event;
   const shown = tooLarge ? {} : display(event);
   const subject = v.is(Input, input) ? callEntry("", tool, input).text : undefined;
-  const words = shown.summary ?? shown.command ?? `${tool} ${subject ?? ""}`;
+  // A summary is cut at its end, which must not cost a path its file's name.
+  const short = event.cwd && subject?.startsWith(`${event.cwd}/`) ? subject.slice(event.cwd.length + 1) : subject;
+  const words = shown.summary ?? shown.command ?? `${tool} ${short ?? ""}`;
   const summary = shorten(oneLine(words.trim()), SUMMARY_LENGTH);
   if (tooLarge) return { tool, summary, tooLarge };
   const hasBody = (shown.command ?? shown.edits ?? shown.questions ?? shown.plan) !== undefined;

@@ -4,9 +4,7 @@ import { parseLines } from "../protocol/agent-log.ts";
 
 /** How much of a transcript's end is read at first, and then if that holds too little of the turn. */
 const SPANS = [128 * 1024, 2 * 1024 * 1024];
-const MAX_LENGTH = 2000;
-/** A list, a table or code says little without the sentence that leads to it. */
-const BLOCK = /^(\s|```|~~~|[-*+>] |\||\d+[.)] )/;
+const MAX_LENGTH = 4000;
 
 /** What one part of a transcript means for the search. A `turn` is `own` if it is the turn that asks. */
 export type Step =
@@ -18,7 +16,7 @@ export type Step =
 /** The call is `unwritten` if the transcript does not have it yet. The search is `cut` if it needs earlier steps. */
 export type Search<Found> = Found | "unwritten" | "cut";
 
-/** Looks for the agent's last paragraph before the call that waits. Only that call's own turn counts. */
+/** Looks for the agent's last message before the call that waits. Only that call's own turn counts. */
 export function searchSteps(steps: readonly Step[]): Search<{ words?: string }> {
   const start = steps.findLast((step) => step.kind === "turn");
   if (start?.own === false) return "unwritten";
@@ -27,7 +25,7 @@ export function searchSteps(steps: readonly Step[]): Search<{ words?: string }> 
   const at = turn.findIndex((step) => step.kind === "call" && step.isAsked && !ended.has(step.id));
   if (at === -1) return steps.length > 0 ? "unwritten" : "cut";
   const words = turn.slice(0, at).findLast((step) => step.kind === "words");
-  return words ? { words: lastParagraph(words.text) } : start ? {} : "cut";
+  return words ? { words: endOf(words.text) } : start ? {} : "cut";
 }
 
 /** Follows a transcript of JSON lines until it has the call, because Claude Code writes it just after its hook starts. */
@@ -50,18 +48,8 @@ export async function searchFile<Found extends object>(
   return undefined;
 }
 
-/** A paragraph that is too long loses its start, because its end is nearest the call. */
-function lastParagraph(text: string): string | undefined {
-  const paragraphs = text
-    .trim()
-    .slice(-10 * MAX_LENGTH)
-    .replaceAll("\r\n", "\n")
-    .split(/\n[ \t\n]*\n/);
-  let [first, fences] = [0, 0];
-  for (const [at, paragraph] of paragraphs.entries()) {
-    if (fences % 2 === 0 && !BLOCK.test(paragraph)) first = at;
-    fences += paragraph.match(/^(```|~~~)/gm)?.length ?? 0;
-  }
-  const words = paragraphs.slice(first).join("\n\n");
+/** A message that is too long loses its start, because its end is nearest the call. */
+function endOf(text: string): string | undefined {
+  const words = text.trim().replaceAll("\r\n", "\n");
   return words.length > MAX_LENGTH ? `…${words.slice(1 - MAX_LENGTH).toWellFormed()}` : words || undefined;
 }

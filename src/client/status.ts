@@ -3,6 +3,7 @@ import { EXIT_CODES, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Environment } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
+import { decodeTmux, encodeTmux } from "../protocol/ring.ts";
 import { OPEN_MARK, SHOWN_MARK } from "../protocol/tokens.ts";
 import { type HerdrFailure, runHerdr } from "./herdr.ts";
 import { homeFolder, hostName } from "./host.ts";
@@ -52,7 +53,13 @@ export async function currentStatus(pane: string | undefined, env: Environment):
   const listeners = readPresence(homeFolder(env), hostName());
   const nowhere = missingPaneError(homeFolder(env), origin, listeners);
   if (nowhere) throw nowhere;
-  return readPaneStatus(origin, listeners);
+  const status = await readPaneStatus(origin, listeners);
+  // A caller in tmux asks from the desk, but what the person sees of it is its own pane.
+  const tmux = origin.pane === undefined ? decodeTmux(encodeTmux(env.TMUX, env.TMUX_PANE)) : undefined;
+  const showing = listeners.find(({ sessions }) =>
+    sessions.some(({ socket, shown }) => tmux && socket === tmux.socket && shown.includes(tmux.pane)),
+  );
+  return showing ? { ...status, shown: true, remote: showing.remote } : status;
 }
 
 async function readPaneStatus(origin: Origin, listeners: Presence[]): Promise<PaneStatus> {

@@ -39,7 +39,7 @@ export class AgentCards {
 
   /** Returns the card of the agent's branch: that of its open review, or else an unlisted card of its own. */
   async changes(id: string): Promise<Target> {
-    const { reviews, cardPlacer, cardOwners } = this.context;
+    const { reviews, cardPlacer } = this.context;
     const { desk, content, folder } = await this.resolve(id, ["git", ".", wordFor(BRANCH)]);
     const { machine } = desk;
     const subject = scopeOf(machine.id, content.kind, content.arg, content.checkout);
@@ -49,16 +49,13 @@ export class AgentCards {
     if (review) return reviews.cards.show(review);
     return reviews.cards.inTurn(machine, async () => {
       const agent = this.agent(id);
-      const [pane] = [...cardOwners.cardsOf(agent.id)].flatMap(
-        (iid) => reviews.scopes.unlistedPane(machine.id, iid) ?? [],
-      );
-      if (!pane) {
+      const target = reviews.cards.changesCardOf({ machine, agentId: agent.id });
+      if (!target) {
         const placement = { near: DESK, way: "tab", cwd: folder, owner: "", unlisted: true } as const;
         const placed = await cardPlacer.place(desk, content, placement, false);
         this.credit(placed, agent.id);
         return placed.target;
       }
-      const target = { session: desk, pane };
       // The person may have switched the card to one of the branch's commits.
       const isOnSubject = sharedScopeOf(reviews.scopes.of(machine.id, cardIn(target))) === subject;
       return isOnSubject ? target : cardPlacer.replace(target, content);

@@ -96,6 +96,15 @@ export class ReviewCards {
       return last?.reviewCard === label.iid && isSameAgent(last, opener) && isFree(label.iid);
     };
 
+    // The person may be reading or writing on the agent's changes, so those become the review, with nothing moved.
+    const changes = this.changesCardOf(asker);
+    if (changes && isOnSubject(this.scopes.of(machine, changes.label)) && isFree(changes.label.iid)) {
+      const isShown = sameContent(changes.label, content) && !subfolder(content);
+      const target = isShown ? changes : await cardPlacer.replace(changes, content);
+      if (earlier) pending.withdraw(earlier.id);
+      return { target, scope: this.scopes.of(machine, cardIn(target)) };
+    }
+
     await session.cardHolder.refresh?.();
     const cards = cardsOf(session.cardHolder);
     const held = earlier && this.scopes.iidOf(earlier);
@@ -127,6 +136,12 @@ export class ReviewCards {
     const isOwn =
       review.scope.endsWith(`"${given.iid}"]`) || this.scopes.open().some(({ payload }) => payload.scope === shared);
     return { ...review, ...card, scope: isOwn ? ownScopeOf(shared, card.iid) : shared, at: { ...review.at, machine } };
+  }
+
+  /** Finds the unlisted card that shows the agent's changes on its screen. */
+  changesCardOf({ machine, agentId }: Pick<Asker, "machine" | "agentId">): PlacedCard | undefined {
+    const iids = this.context.cardOwners.cardsOf(agentId);
+    return this.cardsOn(machine.id).find(({ pane, label }) => pane.unlisted && iids.has(label.iid));
   }
 
   /** Finds the review's card, whatever the card shows now. */

@@ -8,7 +8,6 @@ import type { Comment, Outcome, Standing } from "../comments/comment.ts";
 import {
   cardOfScope,
   hasBranch,
-  ownScopeOf,
   PLAN,
   scopeMachine,
   scopeOf,
@@ -91,7 +90,6 @@ export class Reviews {
     const scope = "reviewScope" in how ? how.reviewScope : this.cards.scopeFor(asker, card, how.isNew);
     void writer.write(`who opened ${scope}`, () => {
       this.cards.takeStrandedComments(asker, card, scope);
-      if ("reviewScope" in how) this.takeFromChanges(asker, scope);
       records.setOpener(scope, opener);
       if (scope !== sharedScopeOf(scope)) this.scopes.changes.announce();
     });
@@ -203,19 +201,6 @@ export class Reviews {
     const [machine, iid] = [scopeMachine(scope), cardOfScope(scope)];
     if (!iid || !this.scopes.unlistedPane(machine, iid)) return records.opener(scope);
     return openerFor(agents.find(cardOwners.of(machine, iid)?.[0]), scope, agents);
-  }
-
-  /** Moves what the person has written on the asker's changes into the review that it now asks for. */
-  private takeFromChanges({ machine, agentId }: Asker, scope: string): void {
-    const { records, drafts, cardOwners } = this.context;
-    for (const iid of [...cardOwners.cardsOf(agentId)].filter((iid) => this.scopes.unlistedPane(machine.id, iid))) {
-      const from = ownScopeOf(sharedScopeOf(scope), iid);
-      for (const comment of this.deliveries.unsent(from)) {
-        records.put(scope, comment);
-        records.remove(from, comment.id);
-      }
-      if (hasNote(drafts, from)) moveNote(drafts, from, scope);
-    }
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */

@@ -1,3 +1,4 @@
+import { fullName } from "../agents/naming.ts";
 import type { Decision } from "../attention/kinds/permission.ts";
 import { type Review, type Reviewed, reviewText } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
@@ -100,10 +101,14 @@ export async function sendRound(
   }
 
   const message = crypto.randomUUID();
+  const named = (id?: string): string | undefined => {
+    const known = context.agents.find(id);
+    return known?.title && fullName(known, context.agents.all());
+  };
   const delivery: Delivery = item
-    ? { how: "answer", to: item.source, id: item.id }
+    ? { how: "answer", to: named(item.agentId) ?? item.source, id: item.id }
     : agent
-      ? { how: "message", to: agent.source, id: message }
+      ? { how: "message", to: named(agent.id) ?? agent.source, id: message }
       : { how: "copy" };
   const round: Round = { id, time: outcome.time, verdict, note, comments: kept, delivery, ...shown };
   const asked =

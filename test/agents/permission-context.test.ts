@@ -30,10 +30,8 @@ const lines = (...records) => records.map((record) => `${JSON.stringify(record)}
 const [NOW, RM] = [user("now"), calls("rm", "rm -rf db/old")];
 
 test.each([
-  ["the last paragraph", [NOW, says("Looked.\n\nNo undo."), RM], { words: "No undo." }],
-  ["a list's lead too", [NOW, says("Looked.\n\nGone:\n\n- a\n\n- b"), RM], { words: "Gone:\n\n- a\n\n- b" }],
-  ["code's lead too", [NOW, says("Hm.\n\nRun:\n\n```\na\n\nb\n```"), RM], { words: "Run:\n\n```\na\n\nb\n```" }],
-  ["a long one's end", [NOW, says(`${"a".repeat(50_000)}z`), RM], { words: `…${"a".repeat(1998)}z` }],
+  ["the whole message", [NOW, says("Looked.\r\n\r\nNo undo."), RM], { words: "Looked.\n\nNo undo." }],
+  ["a long one's end", [NOW, says(`${"a".repeat(50_000)}z`), RM], { words: `…${"a".repeat(3998)}z` }],
   ["words before other calls", [NOW, says("First"), calls("ls", "ls"), result("now", "ls"), RM], { words: "First" }],
   [
     "words before a skill",

@@ -1,7 +1,7 @@
 import { expect } from "bun:test";
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { fakeAgent } from "../support/agent.ts";
+import { answerRecord, fakeAgent } from "../support/agent.ts";
 import { expectAccessible } from "../support/axe.ts";
 import { Chromium, chooseInMenu, pane, testWithChromium as test } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
@@ -69,6 +69,11 @@ test("an agent is found by its work on any machine, and its screen has all that 
   expect(await page.getByRole("textbox", { name: "Prompt" }).inputValue()).toBe("Half a thought");
   await page.keyboard.press("F8");
   await until(async () => (await focusedText(page)).includes("rm -rf db/old"));
+  await page.keyboard.type("monly the dumps");
+  await page.getByText("These words go only with Deny").waitFor();
+  expect(await button(page, "Allow").isDisabled()).toBe(true);
+  await page.getByLabel("Why you deny it").fill("");
+  await page.keyboard.press("Escape");
   await until(async () => {
     await page.keyboard.press("y");
     return removal.stdout.includes('"allow"');
@@ -77,7 +82,17 @@ test("an agent is found by its work on any machine, and its screen has all that 
   await button(page, "Rename").click();
   await page.keyboard.type("<i>Jitter</i>\n");
   await page.getByRole("heading", { name: "<i>Jitter</i>", level: 1 }).waitFor();
+  await agentTab(page, "Conversation").click();
+  retries.append(answerRecord("A line.\n\n".repeat(90)));
+  await page.locator(".chat").getByText("A line.").last().waitFor();
+  await page.locator(".scroller").hover();
+  await page.mouse.wheel(0, -900);
+  await button(page, "Go to the end").waitFor();
   await retries.finishes("The delay has a ceiling now.");
+  await button(page, "Home, 2 waiting").click();
+  await open(page, "<i>Jitter</i>");
+  await button(page, "Home, 1 waiting").waitFor();
+  expect((await page.locator(".chat").getByText("a ceiling now").boundingBox()).y).toBeLessThan(800);
   for (const [query, title] of Object.entries({ ceiling: "<i>Jitter</i>", "wt/shop-dark": "Dark mode" })) {
     await page.keyboard.press("Control+k");
     await page.getByRole("combobox", { name: /^Title/ }).fill(query);
@@ -108,6 +123,14 @@ test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", asy
   await pane(page, agent.pane).locator(".xterm").waitFor();
   await agentTab(page, "Conversation").click();
   await until(async () => (await ovvi("card", agent.pane)).view === "chat");
+
+  await agentTab(page, "Terminal").click();
+  await page.getByRole("textbox", { name: "Prompt" }).focus();
+  await until(async () => {
+    await page.keyboard.press("Shift+Tab");
+    return page.evaluate(() => document.activeElement.matches(".agent-tabs > *"));
+  }, "Shift+Tab to pass the terminal");
+  await agentTab(page, "Conversation").click();
 
   await agent.show("blocked");
   await button(page, "Show the terminal").click();
@@ -150,15 +173,19 @@ test("Home is a queue that counts each question and each unseen turn, and holds 
   for (const text of [...Array(4).fill("npm run migrate"), "One?", "Two?", "Three?", "It is done."]) {
     await page.keyboard.press("F8");
     await until(async () => (await focusedText(page)).includes(text));
+    // F8 goes on from an item that has been answered, and not from the top.
+    if (text !== "Two?") continue;
+    await home.ovvi(["answer", await page.locator(":focus").getAttribute("data-item"), "no"]);
+    await page.getByText("Two?", { exact: true }).waitFor({ state: "detached" });
   }
   const said = page.locator(".home-row:focus .said");
   expect((await said.boundingBox()).height).toBeLessThan(50);
   await page.keyboard.press("e");
   await until(() => said.evaluate((it) => it.clientHeight > 200 && it.scrollHeight === it.clientHeight));
   await page.keyboard.press("s");
-  await button(page, "Home, 8 waiting").waitFor();
-  await open(page, "Task 5");
   await button(page, "Home, 7 waiting").waitFor();
+  await open(page, "Task 5");
+  await button(page, "Home, 6 waiting").waitFor();
 });
 
 test("a phone's bar has few buttons, each with a label, and leads from a card back to its agent and to Home", async () => {

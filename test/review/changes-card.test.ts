@@ -76,24 +76,26 @@ test("comments go to the agent whose changes they are on, also in a shared folde
   ]);
 });
 
-test("a review takes over what the person wrote on its own agent's changes, and is their card while it is open", async () => {
+test("an agent's changes become its review, so nothing that the person is writing there moves", async () => {
   const pid = standIn(home);
   const [ada, bob] = [await start("ada", pid), await start("bob")];
   const [adas, bobs] = [await changesOf(ada), await changesOf(bob)];
   adas.comment("For Ada", "a.txt");
   bobs.comment("For Bob", "a.txt");
-  addToNote(home.store.drafts, adas.scope(), "Nearly");
+  const scope = adas.scope();
+  addToNote(home.store.drafts, scope, "Nearly");
   const review = await reviewer.ask([], ada.env);
-  expect([review.unsent(), adas.unsent(), bobs.unsent()]).toEqual([["For Ada"], [], ["For Bob"]]);
+  expect([review.unsent(), adas.unsent(), bobs.unsent()]).toEqual([["For Ada"], ["For Ada"], ["For Bob"]]);
   expect(home.store.drafts.read(`note ${review.scope()}`).text).toBe("Nearly");
   expect([(await changesOf(ada)).at, (await changesOf(bob)).at]).toEqual([review.at, bobs.at]);
-  expect((await window.owned(review.at.pane, ada.id)).unlisted).toBeUndefined();
+  expect([review.at, review.scope()]).toEqual([adas.at, scope]);
+  adas.comment("After it came", "a.txt");
   await ada.quit();
   const cleared = await start("ada again", pid);
   expect((await changesOf(cleared)).at).toEqual(review.at);
   await review.look();
   await review.send("changes");
-  expect((await review.result).comments).toMatchObject([{ text: "For Ada" }]);
+  expect((await review.result).comments).toMatchObject([{ text: "For Ada" }, { text: "After it came" }]);
   expect((await changesOf(cleared)).at).toEqual(adas.at);
 });
 

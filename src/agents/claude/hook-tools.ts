@@ -27,7 +27,14 @@ function inputDisplay(event: HookEvent): Display {
   }
   if (tool === "ExitPlanMode" && v.is(Plan, input)) {
     const { plan, planFilePath: _, ...rest } = input;
-    return { plan, summary: `Plan: ${plan.trim().split("\n", 1)[0]?.replace(/^#+ /, "")}`, input: unshownFields(rest) };
+    return {
+      plan,
+      summary: `Plan: ${plan
+        .trim()
+        .split("\n", 1)[0]
+        ?.replace(/^(#+ )?(Plan: )?/i, "")}`,
+      input: unshownFields(rest),
+    };
   }
   return {};
 }

@@ -62,7 +62,7 @@ function reviewCards({ session, spaces }: SessionView, { pending }: World, shown
       id: pane.id,
       label: pane.title,
       focused: false,
-      panes: [{ ...pane, rect: WHOLE, back: false, focusIn: undefined, agentIds: askersOf(pane) }],
+      panes: [{ ...pane, rect: WHOLE, back: false, focusIn: undefined, unlisted: undefined, agentIds: askersOf(pane) }],
     }));
   return tabs.length > 0 ? [{ id: "reviews", label: "", tabs }] : [];
 }

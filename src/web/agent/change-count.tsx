@@ -7,6 +7,7 @@ import "./change-count.css";
 export function ChangeCount({ row }: { row: Row }): VNode | null {
   const count = useWorld().changes.value[row.key];
   if (!count?.files) return null;
+  if (count.added + count.removed === 0) return <span class="change-count">{filesInWords(count.files)}</span>;
   return (
     <span class="change-count">
       <span class="added">+{count.added}</span> <span class="removed">−{count.removed}</span>
@@ -23,11 +24,15 @@ export function ChangesButton({ row }: { row: Row }): VNode | null {
       type="button"
       class="changes-button"
       data-way="d"
-      title={`Review the changes to ${count.files === 1 ? "1 file" : `${count.files} files`}`}
+      title={`Review the changes to ${filesInWords(count.files)}`}
       onClick={() => agentScreen.choose(row, "changes")}
     >
       <span class="spoken">Changes </span>
       <ChangeCount row={row} />
     </button>
   );
+}
+
+function filesInWords(count: number): string {
+  return count === 1 ? "1 file" : `${count} files`;
 }

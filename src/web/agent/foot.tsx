@@ -39,7 +39,7 @@ export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal
       {asked.length > 0 && (
         <section class="agent-items" aria-label="What it asks" data-steady onKeyDown={pressInList}>
           {asked.map((item) => (
-            <Pending key={item.id} item={item} place="home" afterConversation={under === "conversation"} />
+            <Pending key={item.id} item={item} place="home" />
           ))}
         </section>
       )}

@@ -12,21 +12,23 @@ import "./heading.css";
 
 interface Props {
   row: Row;
-  renaming: boolean;
-  setRenaming(renaming: boolean): void;
+  renaming?: boolean;
+  setRenaming?(renaming: boolean): void;
 }
 
 /** Names the agent in the window's bar, and lets the person rename it. */
 export function AgentHeading({ row, renaming, setRenaming }: Props): VNode {
   const button = useRef<HTMLDivElement>(null);
   function end(byKey: boolean): void {
-    setRenaming(false);
+    setRenaming?.(false);
     if (byKey) requestAnimationFrame(() => button.current?.querySelector("button")?.focus());
   }
   return (
     <div class="agent-heading" ref={button}>
       {renaming ? <NameBox row={row} end={end} /> : <h1 title={row.title}>{row.title}</h1>}
-      {!renaming && !row.gone && <IconButton icon="edit" label="Rename" onClick={() => setRenaming(true)} />}
+      {setRenaming && !renaming && !row.gone && (
+        <IconButton icon="edit" label="Rename" onClick={() => setRenaming(true)} />
+      )}
       <div class="standing">
         <RowStatus row={row} />
         <Since time={row.gone ? undefined : row.since} />

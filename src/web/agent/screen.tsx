@@ -51,7 +51,9 @@ export function AgentScreenFoot({ row }: { row: Row }): VNode {
   const state = agent?.paused ? "idle" : agent?.state;
   return (
     <AgentFoot row={row} heading={heading} state={state} under={under} toTerminal={useToTerminal()}>
-      {under !== "conversation" && <MessageList messages={agent?.messages ?? []} box={heading.key} />}
+      {under !== "conversation" && (
+        <MessageList messages={agent?.messages ?? []} box={heading.key} isShown={() => false} />
+      )}
     </AgentFoot>
   );
 }

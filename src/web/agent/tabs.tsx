@@ -5,6 +5,7 @@ import { isChanges } from "../state/agent-screen.ts";
 import { useAgentScreen, useBrowserState, useScreen, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import type { PlacedPane } from "../state/world.ts";
+import { stepByArrow } from "../ui/keys.ts";
 import { ChangeCount } from "./change-count.tsx";
 import "./tabs.css";
 
@@ -49,7 +50,15 @@ export function AgentTabs({ row }: { row: Row }): VNode {
   );
 
   return (
-    <nav class="agent-tabs" aria-label="This agent" ref={strip} data-region data-steady tabIndex={-1} onKeyDown={step}>
+    <nav
+      class="agent-tabs"
+      aria-label="This agent"
+      ref={strip}
+      data-region
+      data-steady
+      tabIndex={-1}
+      onKeyDown={stepByArrow("button", "ArrowLeft", "ArrowRight")}
+    >
       {tab(undefined, agentScreen.showsConversation.value, "Conversation")}
       {(hasChanges || inChanges) && tab("changes", inChanges, changes)}
       {own && tab("terminal", placed === own, "Terminal", own)}
@@ -67,12 +76,4 @@ export function AgentTabs({ row }: { row: Row }): VNode {
         })}
     </nav>
   );
-}
-
-function step(event: KeyboardEvent): void {
-  const way = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-  if (!way || event.altKey || event.metaKey) return;
-  const tabs = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button")];
-  tabs[tabs.indexOf(event.target as HTMLElement) + way]?.focus();
-  event.preventDefault();
 }

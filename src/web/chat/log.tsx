@@ -20,11 +20,13 @@ interface Props {
   state: Conversation["state"];
   /** How many prompts have been sent. Each new prompt scrolls the view to the end. */
   sent: number;
+  /** Is told whether the end of the conversation is in view. */
+  onEnd?(isInView: boolean): void;
   /** What follows the last entry. */
   children: ComponentChildren;
 }
 
-export function Log({ placeName, entries, older, state, sent, children }: Props): VNode {
+export function Log({ placeName, entries, older, state, sent, onEnd, children }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => new ViewportObserver(scroller), []);
   const [atEnd, setAtEnd] = useState(() => !storedPlace(placeName));
@@ -49,6 +51,7 @@ export function Log({ placeName, entries, older, state, sent, children }: Props)
   useLayoutEffect(() => {
     if (sent > 0) keeper.current?.goTo();
   }, [sent]);
+  useLayoutEffect(() => onEnd?.(atEnd), [atEnd]);
   // An older page may add nothing visible, and then the page before it must be loaded too.
   useLayoutEffect(() => keeper.current?.check(), [entries, older?.fault]);
 

@@ -25,10 +25,11 @@ interface Props {
   /** How the last turn ended, as its hook said. It is shown if the conversation cannot be read. */
   lastWords?: string;
   toTerminal?(): void;
+  onEnd?(isInView: boolean): void;
 }
 
 /** Shows an agent's conversation, and the messages that are on their way into it. */
-export function Transcript({ conversation, placeName, agent, box, lastWords, toTerminal }: Props): VNode {
+export function Transcript({ conversation, placeName, agent, box, lastWords, toTerminal, onEnd }: Props): VNode {
   const { entries: read, state, unknown, fault, retry, older } = conversation;
   const { program = "The agent", messages = [] } = agent ?? {};
   const own = useOutgoing().all.value.filter((message) => message.box === box);
@@ -42,7 +43,14 @@ export function Transcript({ conversation, placeName, agent, box, lastWords, toT
   function body(): VNode {
     if (own.length + messages.length > 0 || (entries && (entries.length > 0 || older || state === "working"))) {
       return (
-        <Log placeName={placeName} entries={entries ?? []} older={older} state={state} sent={sent.current}>
+        <Log
+          placeName={placeName}
+          entries={entries ?? []}
+          older={older}
+          state={state}
+          sent={sent.current}
+          onEnd={onEnd}
+        >
           <MessageList messages={messages} box={box} isShown={(one) => isAmong(entries ?? [], one)} />
         </Log>
       );

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { waits } from "../../protocol/agent-state.ts";
 import { AgentSetup } from "../setup/on-demand.tsx";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
-import { type Row, rowIdentity, waitingCount } from "../state/rows.ts";
+import { holdsStop, type Row, rowIdentity, waitingCount } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useGradually } from "../ui/use-gradually.ts";
 import { focusStopNamed, pressInList } from "./keys.ts";
@@ -41,9 +41,7 @@ export function HomeView(): VNode {
   const selection = useSelection();
   const list = useRef<HTMLElement>(null);
   const [rows, wanted] = [home.rows.value, home.wanted.value];
-  const wantedAt = rows.findIndex(
-    ({ key, items, missed }) => key === wanted || [...items, ...missed].some(({ id }) => id === wanted),
-  );
+  const wantedAt = rows.findIndex((row) => holdsStop(row, wanted));
   const drawn = useGradually(rows.length, Math.max(screenful(rows), wantedAt + 1));
   const shown = new Set(rows.slice(0, drawn));
   const calm = useCalmWords();
@@ -60,7 +58,7 @@ export function HomeView(): VNode {
   function noteFocus({ target }: FocusEvent): void {
     selection.stayHome();
     const stop = (target as Element).closest<HTMLElement>("[data-item], [data-row]")?.dataset;
-    home.last = stop?.item ?? stop?.row ?? home.last;
+    if (stop) home.noteFocus(stop.item ?? stop.row ?? "");
   }
 
   return (

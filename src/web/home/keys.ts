@@ -24,6 +24,8 @@ export function pressInList(event: KeyboardEvent): void {
 
   if (step) move(event.currentTarget as HTMLElement, target, step);
   else if (letter) way(letter)?.click();
+  else if (event.key === "Enter" && target.matches(".pending-item:has([data-opens])"))
+    target.querySelector<HTMLElement>("[data-opens] button")?.click();
   else if (event.key === "Enter" && target.matches("[data-row], .pending-item")) (way("c") ?? way("t"))?.click();
   else return;
   event.preventDefault();
@@ -38,5 +40,8 @@ function move(list: HTMLElement, from: HTMLElement, step: number): void {
 
 function focusStop(stop: HTMLElement | undefined): void {
   stop?.focus({ preventScroll: true });
-  for (const part of [stop?.closest("[data-row]"), stop]) part?.scrollIntoView({ block: "nearest" });
+  const row = stop?.closest("[data-row]");
+  for (const part of [row, stop]) part?.scrollIntoView({ block: "nearest" });
+  // A tall item must not push the name of its sender out of sight.
+  if (stop === row?.querySelector(".pending-item")) row?.querySelector("header")?.scrollIntoView({ block: "nearest" });
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { GAP_WORDS } from "../../protocol/agent-state.ts";
 import { HeldItems } from "../shell/other-listeners.tsx";
-import { useLink, useWorld } from "../state/parts.ts";
+import { useHome, useLink, useWorld } from "../state/parts.ts";
 import "./out-of-sight.css";
 
 /** Returns what Home may say when it lists nothing that waits. It is a fact only if the window sees everything. */
@@ -15,6 +15,7 @@ export function useCalmWords(): string {
 
 /** Says what Home cannot show: machines that it cannot read, answers on their way, and what another listener holds. */
 export function OutOfSight(): VNode | null {
+  const home = useHome();
   const { gaps, kept, otherListeners } = useWorld();
   if (gaps.value.length + kept.value.length + otherListeners.value.length === 0) return null;
   return (
@@ -24,9 +25,9 @@ export function OutOfSight(): VNode | null {
           <bdi>{machine}</bdi> {GAP_WORDS[gap]}, so its agents may be missing or out of date.
         </p>
       ))}
-      {kept.value.map(({ id, source }) => (
-        <p key={id}>
-          Your answer to <bdi>{source}</bdi> has not arrived yet. It is sent once that machine can take it.
+      {kept.value.map((item) => (
+        <p key={item.id}>
+          Your answer to <bdi>{home.senderOf(item)}</bdi> has not arrived yet. It is sent once that machine can take it.
         </p>
       ))}
       {otherListeners.value.map((other) => (

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
+import { waits } from "../../protocol/agent-state.ts";
 import { boxOf } from "../messages/box.ts";
 import { Composer } from "../messages/composer.tsx";
 import { MessageList } from "../messages/message-list.tsx";
@@ -35,7 +36,12 @@ export function Reply({ row, agent, asked, offered }: Props): VNode {
 
   return (
     <div class="reply" ref={frame} onFocusIn={noteFocus} onFocusOut={() => setTimeout(noteFocus)}>
-      <MessageList messages={agent.messages} box={heading.key} />
+      {/* An agent that waits again has answered what was delivered, which would read as unanswered below its answer. */}
+      <MessageList
+        messages={agent.messages}
+        box={heading.key}
+        isShown={({ state }) => state === "delivered" && waits(row)}
+      />
       {shown && <Composer compact agent={agent} heading={heading} />}
     </div>
   );

@@ -8,6 +8,7 @@ import { Since } from "../agent/since.tsx";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
 import { terminalOf } from "../state/agent-screen.ts";
+import { focusAgentScreen } from "../state/focus.ts";
 import { useAgentScreen, useBrowserState, useLink, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -29,6 +30,10 @@ export function HomeRow({ row }: { row: Row }): VNode {
   const [replies, setReplies] = useState(0);
   const text = items.length === 0 && agent?.text !== agent?.title ? agent?.text : undefined;
 
+  function open(): void {
+    agentScreen.open(row);
+    focusAgentScreen();
+  }
   function toTerminal(): void {
     const own = terminalOf(row);
     if (own) agentScreen.choose(row, "terminal");
@@ -48,11 +53,11 @@ export function HomeRow({ row }: { row: Row }): VNode {
       <header>
         <h3 title={title}>
           {agent && isFull ? (
-            <button type="button" data-way="c" onClick={() => agentScreen.open(row)}>
-              {title}
+            <button type="button" data-way="c" onClick={open}>
+              {row.label}
             </button>
           ) : (
-            title
+            row.label
           )}
         </h3>
         {/* An item with no agent behind it names its own sender. */}

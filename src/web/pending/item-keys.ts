@@ -4,7 +4,11 @@ import { isLetter, isTyping } from "../ui/keys.ts";
 export function partFor(event: KeyboardEvent): HTMLElement | undefined {
   if (isTyping(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return undefined;
   const parts = (event.currentTarget as Element).querySelectorAll<HTMLElement>("[data-key]");
-  return [...parts].find(({ dataset }) => [dataset.key, dataset.otherKey].some((key) => key && isLetter(event, key)));
+  const keyed = [...parts].filter(({ dataset }) =>
+    [dataset.key, dataset.otherKey].some((key) => key && isLetter(event, key)),
+  );
+  // Each of several questions has a box, and typing in one that is answered would replace its answer.
+  return keyed.find((part) => !part.closest("[data-answered]")) ?? keyed.at(-1);
 }
 
 /** How far each key scrolls, in heights of the text's box. */

@@ -1,17 +1,19 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PayloadOf } from "../../attention/kinds/table.ts";
+import { lastParagraph } from "./last-paragraph.ts";
 import { Revealed } from "./revealed.tsx";
 import "./permission-context.css";
 
 /** Only plain words count as bold, so that a pattern of file names keeps its stars. */
 const BOLD = /(?<=^|\s)\*\*(\p{L}[^*/`\n]*)\*\*(?![\p{L}/*])/u;
 
-/** The agent's last paragraph. It is quoted, and never drawn as code, so that it cannot pass for the command. */
+/** The agent's last paragraph, which unfolds to its whole message. It is quoted, and never drawn as code, so that it cannot pass for the command. */
 export function Said({ text }: { text: string }): VNode {
   const words = useRef<HTMLParagraphElement>(null);
   const [open, setOpen] = useState(false);
   const [isCut, setCut] = useState(false);
+  const shown = open ? text : lastParagraph(text);
   useLayoutEffect(() => {
     const element = words.current as HTMLElement;
     const measure = (): void => setCut(element.scrollHeight > element.clientHeight + 1);
@@ -23,12 +25,12 @@ export function Said({ text }: { text: string }): VNode {
   return (
     <blockquote class="said-before" aria-label="What the agent wrote before it asked" data-open={open || undefined}>
       <p ref={words}>
-        {text.split(BOLD).map((part, at) => {
+        {shown.split(BOLD).map((part, at) => {
           const revealed = <Revealed key={at} text={part} />;
           return at % 2 === 1 ? <strong key={at}>{revealed}</strong> : revealed;
         })}
       </p>
-      {(isCut || open) && (
+      {(isCut || open || shown !== text) && (
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Less" : "More"}
         </button>

@@ -22,7 +22,7 @@ import "./permission.css";
 const SHORT_COMMAND = /^.{0,120}$/;
 
 export function PermissionItem(props: PendingProps<"permission">): VNode {
-  const { item, answer, ended, place, inAgentRow, afterConversation, isSteady } = props;
+  const { item, answer, ended, place, inAgentRow, isSteady } = props;
   const home = useHome();
   const drafts = useDrafts();
   const router = useRouter();
@@ -39,7 +39,9 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
   // The corner has room for a short command. For anything more it sends the person to the home view.
   const brief = place === "corner";
   const summarized = tooLarge || (brief && payload.command === undefined);
-  const ready = !summarized && (questions?.every(({ question }) => answers[question]) ?? read);
+  // An agent that is allowed gets no words, so Allow waits until a reason to deny has been cleared.
+  const hasReason = message.trim() !== "";
+  const ready = !summarized && !hasReason && (questions?.every(({ question }) => answers[question]) ?? read);
   const isPlan = payload.plan !== undefined && !summarized;
   const planReview = useReview(scopeOf(item.machineId, PLAN, payload.agent), isPlan);
   // An "Allow always" button would not send the plan's comments, so a plan with comments has no such button.
@@ -77,7 +79,7 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
       </KeyedButton>
       {unfoldRules}
       <IconButton
-        icon="comment"
+        icon="edit"
         label="Give a reason for denying it"
         onClick={() => reason.current?.querySelector("textarea")?.focus()}
       />
@@ -95,13 +97,13 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
     <article class="notice question permission" aria-label={`Permission for ${source}`}>
       {hasHeader && (
         <header>
-          <h2>{place === "home" ? "Asks you to review its plan" : title}</h2>
+          <h2>{place === "home" ? "Asks you to review its plan" : "Asks for permission"}</h2>
           {dismiss}
         </header>
       )}
       {!inAgentRow && <p class="source">{source}</p>}
       <div class="call-context">
-        {said && !afterConversation && <Said text={said} />}
+        {said && <Said text={said} />}
         {!questions && payload.plan === undefined && <Purpose payload={payload} />}
       </div>
       <div class="request" data-short={isShort(payload) || undefined}>
@@ -142,6 +144,7 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
             setText={setMessage}
             submit={deny}
           />
+          {hasReason && !ended && <p class="source">These words go only with Deny. Clear them to allow it.</p>}
         </div>
       )}
     </article>

@@ -15,8 +15,6 @@ export interface PendingProps<Name extends PendingKindName> {
   place: ItemPlace;
   /** Whether the item is in its agent's row, which has named the sender already. */
   inAgentRow: boolean;
-  /** Whether the agent's conversation is just above the item, which then does not repeat what the agent said. */
-  afterConversation: boolean;
   /** Whether the item has stood still for a moment, and has not just received the keyboard's focus. */
   isSteady(): boolean;
 }

@@ -17,7 +17,7 @@ export function ReviewItem({ item, answer, inAgentRow }: PendingProps<"review">)
       </header>
       <div class="asked">
         <p>Please review: {payload.title}</p>
-        <div class="choices">
+        <div class="choices" data-opens>
           <KeyedButton press="1" disabled={false} onClick={() => screen.showOpened(link.call("review.show", { id }))}>
             Review
           </KeyedButton>

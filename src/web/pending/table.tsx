@@ -34,11 +34,9 @@ const COMPONENTS: { [Name in PendingKindName]: FunctionComponent<PendingProps<Na
 export function Pending<Name extends PendingKindName>({
   item,
   place,
-  afterConversation = false,
 }: {
   item: PendingItem<Name>;
   place: ItemPlace;
-  afterConversation?: boolean;
 }): VNode {
   const link = useLink();
   const world = useWorld();
@@ -51,7 +49,6 @@ export function Pending<Name extends PendingKindName>({
   const Component: FunctionComponent<PendingProps<Name>> = COMPONENTS[item.kind];
   const late = useLateAnswer(item.id);
   const ended = !late && !world.pending.value.some(({ id }) => id === item.id);
-  const title = home.rowOf(item.agentId)?.title;
   const inAgentRow = place === "home" && world.agents.value.some(({ id }) => id === item.agentId);
 
   const focusedAt = useRef(Number.NEGATIVE_INFINITY);
@@ -118,13 +115,12 @@ export function Pending<Name extends PendingKindName>({
       onFocusOut={() => queueMicrotask(noteTyping)}
     >
       <Component
-        item={title && !inAgentRow ? { ...item, source: `${title} · ${item.source}` } : item}
+        item={inAgentRow ? item : { ...item, source: home.senderOf(item) }}
         answer={answer}
         ended={ended}
         missed={late?.note}
         place={place}
         inAgentRow={inAgentRow}
-        afterConversation={afterConversation}
         isSteady={isSteady}
       />
     </fieldset>

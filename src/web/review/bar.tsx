@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { CardLabel } from "../../cards/label.ts";
 import { AgentChoice } from "../messages/agent-choice.tsx";
 import { useDraft } from "../state/drafts.ts";
-import { useBrowserState, useLink, useScreen, useWorld } from "../state/parts.ts";
+import { useBrowserState, useHome, useLink, useScreen, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { BarSummary } from "./bar-summary.tsx";
 import { isAllIn, useOutcome } from "./news.ts";
@@ -38,6 +38,7 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   const link = useLink();
   const world = useWorld();
   const screen = useScreen();
+  const home = useHome();
   const folds = useBrowserState().phone.value && card !== undefined;
   const review = useReview(scope);
   useStandings(review, card);
@@ -73,7 +74,8 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   );
   if (!isBusy) return news ? <footer class="review-bar">{news}</footer> : null;
 
-  const asked = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
+  const open = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
+  const asked = open && { ...open, source: home.rowOf(open.agentId)?.title ?? open.source };
   const wait = asked && describeWait(asked, { scope, title, arg: card?.arg, isAsked: Boolean(item) });
   const isOpen = !folds || unfolded || noting;
   const lacksRecipient = choices.length > 0 && !to;
@@ -86,7 +88,14 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
     review.fault.value = undefined;
   }
   return (
-    <footer class="review-bar" data-folds={folds || undefined} data-takes-files data-steady>
+    <footer
+      class="review-bar"
+      data-folds={folds || undefined}
+      data-takes-files
+      data-steady
+      data-region={card && true}
+      tabIndex={-1}
+    >
       {news}
       {fault && (
         <div class="outcome">

@@ -3,7 +3,16 @@ import type { CardLabel } from "../../cards/label.ts";
 import type { Verdict } from "../../comments/comment.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { isClosure } from "../state/link.ts";
-import { useCommentKeeper, useDrafts, useHome, useLink, useToasts, useUploads, useWorld } from "../state/parts.ts";
+import {
+  useBrowserState,
+  useCommentKeeper,
+  useDrafts,
+  useHome,
+  useLink,
+  useToasts,
+  useUploads,
+  useWorld,
+} from "../state/parts.ts";
 import { outcomeWords } from "./outcome.tsx";
 import type { Review } from "./state.ts";
 import { leftEdits } from "./to-send.tsx";
@@ -36,6 +45,7 @@ export function useSending({ review, card, item, to, note, setNote }: Round): [S
   const home = useHome();
   const drafts = useDrafts();
   const keeper = useCommentKeeper();
+  const { phone } = useBrowserState();
   const { toast } = useToasts();
   const [sending, setSending] = useState(false);
   const { scope } = review;
@@ -67,8 +77,8 @@ export function useSending({ review, card, item, to, note, setNote }: Round): [S
         const now = (await drafts.read(noteKey(scope)).catch(() => undefined))?.text ?? "";
         setNote(now.startsWith(note) ? now.slice(note.length).trimStart() : now);
         review.noting.value = false;
-        // A plan goes with its verdict, and so does a card on a device that can only answer.
-        if (!card || !world.isFull.value) toast(outcomeWords(result));
+        // A plan goes with its verdict, and so does a card on a device that can only answer. A phone confirms every answer.
+        if (!card || !world.isFull.value || phone.value) toast(outcomeWords(result));
       }
     } catch (error) {
       review.fault.value = isClosure(error) ? LINK_CUT : messageOf(error);

@@ -48,8 +48,7 @@ export function App(): VNode {
         <Bar />
         {trouble && (
           <div class="outage" role="alert">
-            <strong>{trouble.title}.</strong>
-            {trouble.advice}
+            <strong>{trouble.title}.</strong> {trouble.advice}
           </div>
         )}
         <Screen />

@@ -124,6 +124,9 @@ function Heading(): VNode {
   const atAgent = useAgentScreen().at.value !== undefined;
   const [placedTab, session] = [selection.placedTab.value, selection.session.value];
   if (selection.home.value || atAgent || !session) return <h1 class="here">{atAgent ? "Agent" : "Home"}</h1>;
+  // A device that can only answer has no tabs to tell apart, and shows one review.
+  const asker = world.isFull.value ? undefined : home.rowOf(placedTab?.tab.panes[0]?.agentIds?.[0]);
+  if (asker) return <AgentHeading row={asker} />;
   const trail = [world.machine(session.machine)?.name, sessionTitle(session.session), placedTab?.space.label];
   return (
     <h1>

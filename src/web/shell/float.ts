@@ -1,10 +1,12 @@
 import type { CSSProperties } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRouter, useScreen } from "../state/parts.ts";
 import { type Box, firstBox, LEAST_HEIGHT, LEAST_WIDTH } from "./float-box.ts";
 
 const NUDGE = 24;
-const FOLDED_TOP = 44;
-const WAITING = ".home-row[data-waits], .agent-foot:has(.agent-items, .banner)";
+/** A folded float lies over the end of the bar's title, where it covers no button. */
+const FOLDED = { top: 0, right: "var(--bar-end)", width: "min(260px, 100vw - var(--bar-start) - var(--bar-end))" };
+const WAITING = ".home-row[data-waits], .screen > .agent-foot";
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -56,35 +58,36 @@ function changedBox(box: Box, change: BoxChange, across: number, down: number): 
  * Keeps a float's position and size in this window. The float can never be lost past an edge. If there is no room
  * beside what waits for the person, it opens folded to its header.
  */
-export function useFloatBox(
-  place: FloatPlace | undefined,
-  isFolded: boolean,
-  fold: (folds: boolean) => void,
-): FloatBox {
-  const [chosen, setBox] = useState<Box>();
+export function useFloatBox(place: FloatPlace | undefined, key: string): FloatBox {
+  const screen = useScreen();
+  const at = useRouter().at.value;
+  const isFolded = screen.folded.value.has(key);
+  const [found, setFound] = useState<Box>();
+  const [moved, setBox] = useState<Box>();
   const view = { width: innerWidth, height: innerHeight };
-  const box = chosen ?? (firstBox(place?.step ?? 0, view, []) as Box);
+  const box = moved ?? found ?? (firstBox(place?.step ?? 0, view, []) as Box);
+  // Until the person has moved it, a float also makes way on each screen that they go to.
   useLayoutEffect(() => {
-    if (!place) return undefined;
+    if (!place) setBox(undefined);
+    if (!place || moved) return undefined;
     const waiting = [...document.querySelectorAll(WAITING)].map((element) => element.getBoundingClientRect());
     const first = firstBox(place.step, view, waiting);
-    setBox(first);
-    fold(!first);
-    return () => fold(false);
-  }, [place === undefined]);
-  const [width, height] = [`min(${box.width}px, 100vw)`, isFolded ? "auto" : `min(${box.height}px, 100vh)`];
+    setFound(first);
+    screen.setFolded(key, !first);
+    return () => screen.setFolded(key, false);
+  }, [place === undefined, at]);
+  const [width, height] = [`min(${box.width}px, 100vw)`, `min(${box.height}px, 100vh)`];
+  const open = {
+    left: `clamp(0px, ${box.x}px, 100vw - ${width})`,
+    top: `clamp(0px, ${box.y}px, 100vh - ${height})`,
+    width,
+    height,
+  };
   const measured = (event: Event): Box =>
     (event.currentTarget as Element).closest(".pane")?.getBoundingClientRect().toJSON();
 
   return {
-    style: {
-      left: `clamp(0px, ${box.x}px, 100vw - ${width})`,
-      // A folded float lies on the first line of the screen below the bar, which is a heading or a row of tabs.
-      top: isFolded ? FOLDED_TOP : `clamp(0px, ${box.y}px, 100vh - ${height})`,
-      width,
-      height,
-      zIndex: 10 + (place?.depth ?? 0),
-    },
+    style: { ...(isFolded ? FOLDED : open), zIndex: 10 + (place?.depth ?? 0) },
     dragging: (change) => (press) => {
       if (
         isFolded ||

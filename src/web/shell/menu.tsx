@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { useBrowserState, useRouter, useWorld } from "../state/parts.ts";
 import type { Panel } from "../state/route.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
+import { stepByArrow } from "../ui/keys.ts";
 import { useUnsent } from "./unsent.tsx";
 import "./menu.css";
 
@@ -12,9 +14,11 @@ export function WindowMenu({ rename }: { rename?(): void }): VNode {
   const router = useRouter();
   const { narrow } = useBrowserState();
   const unread = useWorld().unread.value;
+  const menu = useRef<HTMLElement>(null);
+  useEffect(() => menu.current?.hidePopover(), [router.at.value, router.panel.value]);
   function entry(icon: IconName, label: string, act: Panel | (() => void), count = 0): VNode {
     function choose(): void {
-      document.getElementById(MENU)?.hidePopover();
+      menu.current?.hidePopover();
       if (typeof act === "function") act();
       else if (router.panel.value !== act) router.togglePanel(act);
     }
@@ -26,20 +30,27 @@ export function WindowMenu({ rename }: { rename?(): void }): VNode {
         onClick={choose}
       >
         <Icon name={icon} />
-        <span class="name">{label}</span>
-        {count > 0 && <span class="count">{count}</span>}
+        <span class="name">{label}</span> {count > 0 && <span class="count">{count}</span>}
       </button>
     );
   }
   return (
-    <div id={MENU} class="window-menu" popover="auto">
+    <nav
+      aria-label="Menu"
+      id={MENU}
+      class="window-menu"
+      popover="auto"
+      ref={menu}
+      onKeyDown={stepByArrow("button", "ArrowUp", "ArrowDown")}
+      onToggle={({ newState }) => newState === "open" && menu.current?.querySelector("button")?.focus()}
+    >
       {rename && entry("edit", "Rename this agent", rename)}
       {narrow.value && entry("search", "Search", "palette")}
       {narrow.value && entry("bell", "Inbox", "inbox", unread)}
       {entry("setUp", "Set up agents", "setup")}
       {entry("phone", "Devices", "devices")}
       {entry("plugin", "Plugins", "plugins")}
-    </div>
+    </nav>
   );
 }
 

@@ -47,7 +47,8 @@ function Notices({ room }: { room: number }): VNode {
     return !row || !(atHome || row === read || row.items.length > 0);
   });
   const shown = notices.toReversed().slice(0, room);
-  const runs = useBrowserState().visible.value && link.state.value === "open" && !(isHeld && shown.length > 0);
+  const runs =
+    useBrowserState().visible.value && room > 0 && link.state.value === "open" && !(isHeld && shown.length > 0);
   const noteUse = ({ currentTarget }: Event): void => {
     const list = currentTarget as HTMLElement;
     setTimeout(() =>

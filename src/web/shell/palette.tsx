@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RowStatus } from "../agent/row-status.tsx";
+import { focusAgentScreen } from "../state/focus.ts";
 import { useAgentScreen, useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
 import { KindIcon } from "./kind-icon.tsx";
@@ -28,8 +29,10 @@ export function Palette(): VNode {
 
   function jump(match: PaletteMatch | undefined): void {
     if (!match) return;
-    if (match.row) agentScreen.open(match.row);
-    else if (match.pane?.pane.iid) screen.show(match.pane.at);
+    if (match.row) {
+      agentScreen.open(match.row);
+      focusAgentScreen();
+    } else if (match.pane?.pane.iid) screen.show(match.pane.at);
     else if (match.pane) screen.showInTab(match.pane.at);
     router.closePanel();
   }

@@ -1,5 +1,6 @@
 import type { CSSProperties, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { useMachineName } from "../agent/facts.tsx";
 import { ReviewBar } from "../review/bar.tsx";
 import { useReview } from "../review/state.ts";
 import { useAgentScreen, useBrowserState, useHome, useLink, useScreen, useToasts } from "../state/parts.ts";
@@ -28,7 +29,8 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const screen = useScreen();
   const browserState = useBrowserState();
   const { attempt } = useToasts();
-  const { key, at, placedTab } = placed;
+  const { key, at } = placed;
+  const machine = useMachineName(at.machine);
   const floats = float !== undefined;
   const inAgentScreen = useAgentScreen().placed.value?.key === key && !floats;
   // An agent's screen has the conversation in a tab of its own.
@@ -36,7 +38,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
   const title = paneTitle(placed, useHome());
   const onScreen = floats || slot !== undefined;
   const isFolded = screen.folded.value.has(key);
-  const box = useFloatBox(float, isFolded, (folds) => screen.setFolded(key, folds));
+  const box = useFloatBox(float, key);
   const raise = (): void => attempt(link.call("floats.raise", { at }));
   // A float that the person uses comes to the front, so that no key goes to a float behind another.
   const comeForward = float && float.depth < screen.floating.value.length - 1 ? raise : undefined;
@@ -64,10 +66,11 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
       hidden={!onScreen}
       aria-label={title}
       data-bare={isBare || undefined}
+      data-folded={isFolded || undefined}
       data-pane={pane.id}
       data-pane-key={key}
       data-region
-      tabIndex={-1}
+      tabIndex={isTerminal ? 0 : -1}
       onPointerDownCapture={comeForward}
       onFocusCapture={comeForward}
       onKeyDownCapture={comeForward}
@@ -100,7 +103,7 @@ export function PaneFrame({ placed, slot, float }: Props): VNode {
               choose={(view) => attempt(link.call("chat.view", { at, view }))}
             />
           )}
-          <span class="id">{floats && placedTab.machine.name}</span>
+          <span class="id">{floats && machine}</span>
           {isFolded && <Button onClick={() => screen.setFolded(key, false)}>Unfold</Button>}
           {pane.iid && (
             <IconButton

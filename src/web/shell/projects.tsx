@@ -57,7 +57,7 @@ function AgentLink({ row, isCurrent }: { row: Row; isCurrent: boolean }): VNode 
         title={`${title}\n${facts}`}
         onClick={() => agentScreen.open(row)}
       >
-        <span class="name">{title}</span>
+        <span class="name">{row.label}</span>
         <RowStatus row={row} bare />
         <span class="source">{facts}</span>
       </button>

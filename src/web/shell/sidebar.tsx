@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import { useHome, useRouter, useSelection, useWorld } from "../state/parts.ts";
 import { Icon } from "../ui/icon.tsx";
+import { stepByArrow } from "../ui/keys.ts";
 import { SidebarNotices } from "./notices.tsx";
 import { LINK_WORDS, Retry } from "./outage.tsx";
 import { PortList } from "./ports.tsx";
@@ -21,7 +22,12 @@ export function Sidebar(): VNode {
         <button type="button" class="scrim" aria-label="Close the sidebar" onClick={() => router.closePanel()} />
       )}
       <div class="sidebar">
-        <nav aria-label="Projects and terminals" data-region tabIndex={-1} onKeyDown={moveByArrow}>
+        <nav
+          aria-label="Projects and terminals"
+          data-region
+          tabIndex={-1}
+          onKeyDown={stepByArrow(":not(.changes-button)", "ArrowUp", "ArrowDown")}
+        >
           <button
             type="button"
             class="row"
@@ -43,17 +49,6 @@ export function Sidebar(): VNode {
       </div>
     </>
   );
-}
-
-function moveByArrow(event: KeyboardEvent): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  const stops = (event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("a, button, summary");
-  const rows = [...stops].filter(
-    (row) => row === event.target || (row.checkVisibility() && !row.matches(".changes-button")),
-  );
-  rows[rows.indexOf(event.target as HTMLElement) + step]?.focus();
-  event.preventDefault();
 }
 
 function RemoteMachine({ machine }: { machine: MachineView }): VNode {

@@ -1,12 +1,11 @@
-import { computed, effect, untracked } from "@preact/signals";
-import type { PendingItem } from "../../attention/kinds/table.ts";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { BRANCH, parseGitArg } from "../../text/git-arg.ts";
 import type { BrowserState } from "./browser-state.ts";
 import { ChangesCard } from "./changes-card.ts";
 import type { HomeState } from "./home.ts";
 import type { ListenerLink } from "./link.ts";
 import type { Router } from "./router.ts";
-import { isNamed, type Row, rowIdentity } from "./rows.ts";
+import { hasHooks, isNamed, type Row, rowIdentity } from "./rows.ts";
 import type { PlacedPane, WorldState } from "./world.ts";
 
 /** The agent whose screen is open, and which of its tabs is shown. */
@@ -34,6 +33,8 @@ export class AgentScreen {
   });
 
   readonly changes: ChangesCard;
+  /** Whether the end of the conversation is on the screen. */
+  readonly showsEnd = signal(false);
 
   /** The pane that the chosen tab shows. The conversation is no pane. */
   readonly placed = computed((): PlacedPane | undefined => {
@@ -65,7 +66,7 @@ export class AgentScreen {
   /** Goes to an agent's conversation, or to its terminal if that is all that ovvi knows it by. */
   open(row: Row): void {
     const { pane } = terminalOf(row) ?? {};
-    const isBare = pane && (pane.chat ? pane.chat.view === "tui" : row.key === row.agent?.paneId);
+    const isBare = pane && (pane.chat ? pane.chat.view === "tui" : !hasHooks(row));
     this.choose(row, isBare ? "terminal" : undefined);
   }
 
@@ -79,7 +80,7 @@ export class AgentScreen {
     if (!this.world.isFull.value) return false;
     const likely = [this.home.rowOf(agentId) ?? [], this.row.value ?? [], this.home.rows.value].flat();
     const row = likely.find((row) => terminalOf(row) === placed || isCardOf(placed, row));
-    if (row && placed.pane.iid) this.choose(row, isChanges(placed, row) ? "changes" : placed.pane.iid);
+    if (row && placed.pane.iid) this.choose(row, placed.pane.iid);
     else if (row) this.open(row);
     return row !== undefined;
   }
@@ -113,11 +114,11 @@ export function terminalOf(row: Row | undefined): PlacedPane | undefined {
   return row?.agent?.paneId ? row.placed : undefined;
 }
 
-/** Whether the tab Changes leads to the card: it is the agent's own for that, or holds the review of its branch. */
-export function isChanges({ pane }: PlacedPane, { agent, items }: Row): boolean {
-  const review = items.findLast((item): item is PendingItem<"review"> => item.id === pane.heldFor)?.payload;
-  const arg = review?.kind === "git" && review.checkout?.branch === agent?.branch ? parseGitArg(review.arg) : undefined;
-  return pane.unlisted ?? (arg?.change === BRANCH && `${agent?.folder}/`.startsWith(arg.root));
+/** Whether the card shows the agent's whole branch, so that the tab Changes stands for it. */
+export function isChanges({ pane }: PlacedPane, { agent }: Row): boolean {
+  const arg = pane.kind === "git" ? parseGitArg(pane.arg) : undefined;
+  const isOwnBranch = arg?.change === BRANCH && `${agent?.folder}/`.startsWith(arg.root);
+  return pane.unlisted ?? (isOwnBranch && (arg.base === undefined || pane.review !== undefined));
 }
 
 function isCardOf({ pane }: PlacedPane, { key }: Row): boolean {

@@ -16,7 +16,8 @@ function mediaQuerySignal(query: string): ReadonlySignal<boolean> {
 /** What the browser knows of the person and their screen. */
 export class BrowserState {
   readonly dark = mediaQuerySignal("(prefers-color-scheme: dark)");
-  readonly narrow = mediaQuerySignal("(max-width: 700px)");
+  /** Matches a window with no room for the sidebar, which includes a phone on its side. */
+  readonly narrow = mediaQuerySignal("(max-width: 700px) or ((pointer: coarse) and (max-height: 500px))");
   readonly touchScreen = mediaQuerySignal("(pointer: coarse)");
   /** Matches a phone that is held upright or on its side. */
   readonly phone = mediaQuerySignal("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");

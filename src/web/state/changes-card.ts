@@ -20,13 +20,14 @@ export class ChangesCard {
     private readonly wantedBy: ReadonlySignal<Row | undefined>,
     isWriting: ReadonlySignal<boolean>,
   ) {
-    // Another branch, or a review that begins or ends, can mean another card, which must not come while the person types.
-    let work = "";
+    // Another branch, or a review that begins, can mean another card, which must not come while the person types.
+    let [work, review] = ["", ""];
     const cause = computed(() => {
       const { key, machine = "", agent, items = [] } = wantedBy.value ?? {};
-      const reviews = items.flatMap(({ id, kind }) => (kind === "review" ? id : []));
+      // The card of a review that has ended stays, because it says what became of the verdict.
+      review = items.findLast(({ kind }) => kind === "review")?.id ?? review;
       const isReached = link.state.value === "open" && world.machine(machine)?.state === "connected";
-      if (!isWriting.value) work = JSON.stringify([agent?.folder, agent?.branch, reviews]);
+      if (!isWriting.value) work = JSON.stringify([agent?.folder, agent?.branch, review]);
       return key && isReached ? `${key} ${this.tries.value} ${work}` : undefined;
     });
     effect(() => {

@@ -16,6 +16,11 @@ export function focusPane(key: string, inside: boolean): void {
   requestAnimationFrame(attempt);
 }
 
+/** Gives the focus to the tabs of an agent's screen, where no key that was meant for the last screen does anything. */
+export function focusAgentScreen(): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".agent-tabs [aria-current]")?.focus());
+}
+
 /** When the focused element is removed, a browser drops the focus. This gives it to the region that was last in use. */
 export function keepFocus(): void {
   let holder: HTMLElement | undefined;

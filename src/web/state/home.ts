@@ -1,8 +1,9 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import type { PendingItem } from "../../attention/kinds/table.ts";
 import { waits } from "../../protocol/agent-state.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld, withUnchanged } from "./rows.ts";
+import { holdsStop, type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld, withUnchanged } from "./rows.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 
@@ -23,7 +24,7 @@ export class HomeState {
   readonly replyingTo = signal<string | undefined>(undefined);
   /** Maps each item that the person has just answered to its row's key. The row itself changes a moment later. */
   private readonly answered = new Map<string, string>();
-  /** The item that a link led to. It comes first, where nothing that loads later can push it out of view. */
+  /** The item or the agent that a link led to. It comes first, where nothing that loads later can push it out of view. */
   readonly linked = signal<string | undefined>(undefined);
   /** Whether the last link named an item that this page does not have. */
   readonly linkMissed = signal(false);
@@ -36,8 +37,8 @@ export class HomeState {
   readonly byPane = computed(() => Map.groupBy(this.rows.value, ({ placed }) => placed?.key));
   /** The id of the item, or else the key of the row, that should take the focus next. */
   readonly wanted = signal<string | undefined>(undefined);
-  /** The id of the item, or else the key of the row, that last had the focus. */
-  last?: string;
+  /** The item or the row that last had the focus, and all that waited at that time. */
+  private last?: { stop: string; among: string[] };
 
   constructor(
     private readonly world: WorldState,
@@ -53,6 +54,7 @@ export class HomeState {
       const at = router.at.value;
       if (at?.name !== "agent" || world.isFull.value) return;
       router.correct(HOME);
+      this.linked.value = at.agent;
       this.wanted.value = at.agent;
     });
     this.waiting.subscribe((waiting) => {
@@ -81,10 +83,21 @@ export class HomeState {
 
   /** Goes to the next thing that waits after the one last visited, and wraps round at the end. */
   next(step: 1 | -1): void {
-    const all = this.waiting.value.flatMap(({ key, items }) => (items.length > 0 ? items.map(({ id }) => id) : key));
-    const stops = step > 0 ? all : all.toReversed();
-    const from = stops.indexOf(this.last ?? "") + 1;
-    this.show([...stops.slice(from), ...stops.slice(0, from)].find((stop) => !this.isAnswered(stop)));
+    const inOrder = (stops: string[]): string[] => (step > 0 ? stops : stops.toReversed());
+    const { stop = "", among = [] } = this.last ?? {};
+    const now = inOrder(this.stops());
+    // The last stop has gone if it was answered, and then its place among the others says what comes next.
+    const order = now.includes(stop) ? now : inOrder(among);
+    const ahead = order.slice(order.indexOf(stop) + 1).filter((other) => now.includes(other));
+    this.show([...(order.includes(stop) ? ahead : []), ...now].find((other) => !this.isAnswered(other)));
+  }
+
+  noteFocus(stop: string): void {
+    this.last = { stop, among: this.stops() };
+  }
+
+  private stops(): string[] {
+    return this.waiting.value.flatMap(({ key, items }) => (items.length > 0 ? items.map(({ id }) => id) : key));
   }
 
   /** A row goes on needing the person for a moment after its last item has gone. */
@@ -97,6 +110,12 @@ export class HomeState {
     return this.rows.value.find(({ key }) => key === agentId);
   }
 
+  /** Names an item's sender, by its title too if it is a known agent. */
+  senderOf({ agentId, source }: Pick<PendingItem, "agentId" | "source">): string {
+    const row = this.rowOf(agentId);
+    return row ? `${row.title} · ${source}` : source;
+  }
+
   /** Returns the row of the agent that runs in the pane. A sandbox can claim any pane, so it has none. */
   agentIn(paneKey: string): Row | undefined {
     return this.byPane.value.get(paneKey)?.find(({ agent }) => agent?.paneId);
@@ -104,7 +123,7 @@ export class HomeState {
 }
 
 function withFirst(rows: Row[], itemId?: string): Row[] {
-  const row = rows.find(({ items, missed }) => [...items, ...missed].some(({ id }) => id === itemId));
+  const row = rows.find((row) => holdsStop(row, itemId));
   if (!row) return rows;
   const items = row.items.toSorted((a, b) => Number(b.id === itemId) - Number(a.id === itemId));
   return [{ ...row, items }, ...rows.filter((other) => other !== row)];

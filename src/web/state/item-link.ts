@@ -4,6 +4,7 @@ import type { ListenerLink } from "./link.ts";
 import { reviewLinkOpener } from "./review-link.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
+import { holdsStop } from "./rows.ts";
 import type { Screen } from "./screen.ts";
 import type { WorldState } from "./world.ts";
 
@@ -41,7 +42,7 @@ export function followItemLinks(parts: ItemLinkParts, outdated: ReadonlySignal<b
   effect(() => {
     const id = sought.value?.id;
     if (id === undefined || link.state.value !== "open" || !world.ready.value) return undefined;
-    const row = home.rows.value.find(({ items, missed }) => [...items, ...missed].some((item) => item.id === id));
+    const row = home.rows.value.find((row) => holdsStop(row, id));
     if (row) {
       sought.value = undefined;
       home.wanted.value = id;

@@ -1,15 +1,14 @@
 import type { MissedQuestion } from "../../agents/messages/missed.ts";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
-import { agentTitle, agentWork } from "../../protocol/agent-name.ts";
+import { agentTitle } from "../../protocol/agent-name.ts";
 import { type AgentState, byUrgency, waits } from "../../protocol/agent-state.ts";
+import { distinctNames, type Names } from "./names.ts";
 import { type PlacedPane, paneKey } from "./world.ts";
 
 /** One line of the home view: an agent, or a pending item whose asker is no known agent. */
-export interface Row {
+export interface Row extends Names {
   key: string;
-  /** No two agents of one branch and machine have the same title. */
-  title: string;
   machine: string;
   source: string;
   state: AgentState;
@@ -19,6 +18,8 @@ export interface Row {
   missed: MissedQuestion[];
   /** The agent is no longer listed, and the row stays only because the person is typing in it. */
   gone?: boolean;
+  /** Since the agent has gone, its pane has been seen with no agent in it. */
+  vacated?: boolean;
   placed?: PlacedPane;
   agent?: ReachableAgent;
 }
@@ -31,6 +32,16 @@ export function rowIdentity({ agent, key }: Row): string {
 /** Whether `id` names the row's agent, now or as it was known before its hooks first ran. */
 export function isNamed({ key, agent }: Row, id: string | undefined): boolean {
   return id !== undefined && [key, agent?.seat, agent?.paneId].includes(id);
+}
+
+/** An agent with no hooks is known only by its pane. */
+export function hasHooks({ key, agent }: Row): boolean {
+  return key !== agent?.paneId;
+}
+
+/** Whether `id` names the row, or one of its items. */
+export function holdsStop({ key, items, missed }: Row, id: string | undefined): boolean {
+  return key === id || [...items, ...missed].some((item) => item.id === id);
 }
 
 /** Counts each question, permission and review of the row, or else the row itself, as far as they wait. */
@@ -50,20 +61,24 @@ export function rowsOf(
   const owner = ({ agentId = "" }: PendingItem): string | undefined => (ids.has(agentId) ? agentId : undefined);
   const open = items.filter(({ id }) => !missed.some((one) => one.id === id));
   const [byAgent, missedBy] = [Map.groupBy(open, owner), Map.groupBy(missed, owner)];
-  const titles = distinctTitles(agents);
+  const names = distinctNames(agents);
   const ofAgents = agents.map((agent): Row => {
     const { id: key, machine, source, state, since, seen, pane } = agent;
     const placed = pane && panes.get(paneKey(pane));
     const asked = { items: byAgent.get(key) ?? [], missed: missedBy.get(key) ?? [] };
-    return { key, title: titles.get(agent) ?? "", machine, source, state, since, seen, ...asked, placed, agent };
+    return { key, ...(names.get(agent) as Names), machine, source, state, since, seen, ...asked, placed, agent };
   });
   const alone = (item: PendingItem): Row => {
     const { id: key, agent, machineId: machine, session, pane, source, time } = item;
     const placed = panes.get(paneKey({ machine, session, pane }));
-    const since = Date.parse(time);
+    const [since, title] = [
+      Date.parse(time),
+      agentTitle({ program: agent ?? "A program", folder: placed?.pane.arg ?? "" }),
+    ];
     return {
       key,
-      title: agentTitle({ program: agent ?? "A program", folder: placed?.pane.arg ?? "" }),
+      title,
+      label: title,
       machine,
       source,
       state: "needs_you",
@@ -82,25 +97,14 @@ export function rowsOf(
   return rows.sort((a, b) => rank(a) - rank(b) || byUrgency(a, b));
 }
 
-/** Numbers the agents that nothing else would tell apart, such as two that were given the same prompt. */
-function distinctTitles(agents: readonly ReachableAgent[]): Map<ReachableAgent, string> {
-  const alike = Map.groupBy(agents, (agent) => JSON.stringify([agentTitle(agent), agentWork(agent), agent.machine]));
-  return new Map(
-    [...alike.values()].flatMap((twins) =>
-      twins
-        .sort((a, b) => (a.seat ?? a.id).localeCompare(b.seat ?? b.id))
-        .map((agent, at) => [agent, twins.length > 1 ? `${agentTitle(agent)} (${at + 1})` : agentTitle(agent)]),
-    ),
-  );
-}
-
 /** Puts the earlier row in place of each that says the same, so that the page does not draw it again. */
 export function withUnchanged(rows: readonly Row[], before: readonly Row[]): Row[] {
   const earlier = new Map(before.map((row) => [row.key, row]));
-  const parts = ({ agent, placed, title, state, items, missed }: Row): unknown[] => [
+  const parts = ({ agent, placed, title, label, state, items, missed }: Row): unknown[] => [
     agent,
     placed,
     title,
+    label,
     state,
     ...items,
     ...missed,
@@ -116,18 +120,24 @@ export function withUnchanged(rows: readonly Row[], before: readonly Row[]): Row
 export function withReplyHeld(rows: Row[], before: readonly Row[], identity: string | undefined): Row[] {
   const isIt = (row: Row): boolean => isNamed(row, identity);
   const was = before.find(isIt);
-  if (!was?.agent || rows.some((row) => isIt(row) || row.key === was.key)) return rows;
+  const now = rows.find((row) => isIt(row) || row.key === was?.key);
+  // A program is in its pane for a moment after its last hook, and then looks like another agent that has no hooks.
+  const isQuitting = was && now && !was.vacated && hasHooks(was) && !hasHooks(now);
+  if (!was?.agent || (now && !isQuitting)) return rows;
   const state = was.state === "done" ? was.state : "ended";
   const agent: ReachableAgent = { ...was.agent, state: "ended", messages: [] };
-  return rows.toSpliced(before.indexOf(was), 0, {
-    ...was,
-    state,
-    seen: true,
-    gone: true,
-    items: [],
-    missed: [],
-    agent,
-  });
+  return rows
+    .filter((row) => row !== now)
+    .toSpliced(before.indexOf(was), 0, {
+      ...was,
+      vacated: !now,
+      state,
+      seen: true,
+      gone: true,
+      items: [],
+      missed: [],
+      agent,
+    });
 }
 
 /**

@@ -8,8 +8,8 @@ export function reportSeen(parts: Pick<Parts, "link" | "browserState" | "home" |
   effect(() => {
     if (!browserState.visible.value || !browserState.active.value) return;
     for (const row of home.rows.value.filter(isUnseen)) {
-      const isRead = agentScreen.showsConversation.value && agentScreen.row.value === row;
-      if (isRead || (row.placed && screen.seen.value.includes(row.placed)))
+      const isOpen = agentScreen.showsConversation.value && agentScreen.row.value === row;
+      if (isOpen ? agentScreen.showsEnd.value : row.placed && screen.seen.value.includes(row.placed))
         link.call("agents.seen", { id: row.key }).catch(() => {});
     }
   });

@@ -39,6 +39,8 @@ export class XtermView {
       );
     this.terminal.open(host);
     this.terminal.textarea?.setAttribute("data-main-focus", "");
+    // Tab stops at the pane's frame instead, since the next Shift+Tab would change an agent's permission mode.
+    this.terminal.textarea?.setAttribute("tabindex", "-1");
     this.terminal.write(ALTERNATE_SCREEN);
     this.follower = new CursorFollower(this.terminal, host);
     this.stopFollowingFont = fontSize.subscribe((size) => {

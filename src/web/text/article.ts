@@ -104,6 +104,8 @@ export class Article {
     const part = document.createElement("div");
     part.style.containIntrinsicBlockSize = `auto ${source.length * GUESSED_PX_PER_CHARACTER}px`;
     part.append(sanitise(html, this.paths));
+    // A block of code may scroll sideways, and not every browser lets the keyboard reach it by itself.
+    for (const block of part.querySelectorAll("pre")) block.tabIndex = 0;
     this.sources.set(part, source);
     if (part.querySelector(DEFERRED)) this.inView.observe(part);
     this.drawn(part);

@@ -25,3 +25,15 @@ export function sendsText(event: KeyPress & { shiftKey: boolean }, onPhone: bool
 export function isTyping({ target }: Event): boolean {
   return target instanceof HTMLTextAreaElement || target instanceof HTMLSelectElement;
 }
+
+/** Returns a key handler with which two arrow keys move the focus among the visible elements that match `stops`. */
+export function stepByArrow(stops: string, back: string, forward: string): (event: KeyboardEvent) => void {
+  return (event) => {
+    const step = { [forward]: 1, [back]: -1 }[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    const all = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("a, button, summary")];
+    const among = all.filter((stop) => stop === event.target || (stop.matches(stops) && stop.checkVisibility()));
+    among[among.indexOf(event.target as HTMLElement) + step]?.focus();
+    event.preventDefault();
+  };
+}

@@ -94,7 +94,7 @@ export function behaviourFor(path: string, text: string): Extension {
       paste: ({ clipboardData: data }) =>
         data !== null && !data.getData("text/plain") && !data.getData("text/uri-list"),
     }),
-    EditorView.contentAttributes.of({ "aria-label": path }),
+    EditorView.contentAttributes.of({ "aria-label": path, tabindex: "0" }),
     PROSE.test(path) || matchMedia(WRAPS).matches ? EditorView.lineWrapping : [],
     indentUnit.of(/^(\t| {4}| {2})(?=\S)/m.exec(text)?.[1] ?? "  "),
     highlightActiveLineGutter(),

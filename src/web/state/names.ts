@@ -1,0 +1,38 @@
+import type { AgentView } from "../../agents/view.ts";
+import { agentTitle, agentWork } from "../../protocol/agent-name.ts";
+
+/** The sidebar shows about this much of a title. */
+const SHOWN_LENGTH = 24;
+
+export interface Names {
+  /** No two agents of one branch and machine have the same title. */
+  title: string;
+  /** The title for a place that may cut it short. It leaves out a long start that another agent's title has too. */
+  label: string;
+}
+
+/** Names each agent so that the person can tell it from the others, even from one that was given the same prompt. */
+export function distinctNames(agents: readonly AgentView[]): Map<AgentView, Names> {
+  const twins = Map.groupBy(agents, (agent) => JSON.stringify([agentTitle(agent), agentWork(agent), agent.machine]));
+  const titled = [...twins.values()].flatMap((all) =>
+    all
+      .sort((a, b) => (a.seat ?? a.id).localeCompare(b.seat ?? b.id))
+      .map((agent, at) => ({ agent, title: all.length > 1 ? `${agentTitle(agent)} (${at + 1})` : agentTitle(agent) })),
+  );
+  const alike = Map.groupBy(titled, ({ title }) => title.slice(0, SHOWN_LENGTH));
+  return new Map(
+    [...alike.values()].flatMap((all) => {
+      const titles = all.map(({ title }) => title);
+      return all.map(({ agent, title }) => [agent, { title, label: labelOf(title, titles) }]);
+    }),
+  );
+}
+
+/** Keeps the title's first word, and goes on with the word in which it first differs from the likest of `others`. */
+function labelOf(title: string, others: readonly string[]): string {
+  const wordsOf = (text: string): string[] => text.split(/(?<=[ /_-])/);
+  const words = wordsOf(title);
+  const shared = (other: string[]): number => words.findIndex((word, at) => word !== other[at]);
+  const from = Math.max(0, ...others.filter((other) => other !== title).map((other) => shared(wordsOf(other))));
+  return from > 2 ? `${words[0]?.trimEnd()}… ${words.slice(from - 1).join("")}` : title;
+}
