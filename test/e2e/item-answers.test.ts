@@ -63,7 +63,7 @@ test("a permission gives its context in little room, and is denied or allowed al
   await using home = new Home();
   const { page, item, button, ended } = await openWindow(home);
   const denied = ask(home, "Bash", REMOVE);
-  expect(await item.getByRole("blockquote").innerText()).toBe("This cannot be undone.⟨U+202E⟩");
+  expect(await item.getByRole("blockquote").innerText()).toBe("Looked. This cannot be undone.⟨U+202E⟩");
   expect(await item.locator(".purpose").innerText()).toBe("Remove the old dumps\nBash in ~/shop");
   await button("Allow").click({ trial: true });
   expect(await item.locator("article").evaluate(({ offsetHeight }) => offsetHeight)).toBeLessThanOrEqual(70);

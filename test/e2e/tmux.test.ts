@@ -25,6 +25,11 @@ test("a tmux over SSH is listed, typed in, switched to and named", async () => {
   expect(local.sessions).toEqual(["desk"]);
   const at = { machine: devbox.id, session: devbox.sessions[0], pane: "%1" };
   expect(window.panes(at)[1]).toMatchObject({ id: "%1", keepsSize: true, focusIn: "tmux" });
+  const isShown = async (pane: string) =>
+    (await host.ovvi(["status", "--json"], { env: tmux.inPane(pane) })).json.shown;
+  await window.see({ panes: [at] });
+  await until(() => isShown("%1"), "status to say that the pane is shown");
+  expect(await isShown("%0")).toBe(false);
   const terminal = window.terminal(at, { control: true });
   terminal.send({ text: "echo é$((6 * 7))\r" });
   await until(() => terminal.output.includes("é42"), "the echo");
