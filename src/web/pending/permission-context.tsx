@@ -7,6 +7,7 @@ import "./permission-context.css";
 
 /** Only plain words count as bold, so that a pattern of file names keeps its stars. */
 const BOLD = /(?<=^|\s)\*\*(\p{L}[^*/`\n]*)\*\*(?![\p{L}/*])/u;
+const CODE = /(?<!`)`([^`\n]+)`(?!`)/g;
 
 /** The agent's last paragraph, which unfolds to its whole message. It is quoted, and never drawn as code, so that it cannot pass for the command. */
 export function Said({ text }: { text: string }): VNode {
@@ -26,13 +27,13 @@ export function Said({ text }: { text: string }): VNode {
     <blockquote class="said-before" aria-label="What the agent wrote before it asked" data-open={open || undefined}>
       <p ref={words}>
         {shown.split(BOLD).map((part, at) => {
-          const revealed = <Revealed key={at} text={part} />;
+          const revealed = <Revealed key={at} text={part.replace(CODE, "‘$1’")} />;
           return at % 2 === 1 ? <strong key={at}>{revealed}</strong> : revealed;
         })}
       </p>
       {(isCut || open || shown !== text) && (
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
-          {open ? "Less" : "More"}
+          {open ? "Show less" : "Show all"}
         </button>
       )}
     </blockquote>

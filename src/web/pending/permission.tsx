@@ -79,7 +79,7 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
       </KeyedButton>
       {unfoldRules}
       <IconButton
-        icon="edit"
+        icon="reason"
         label="Give a reason for denying it"
         onClick={() => reason.current?.querySelector("textarea")?.focus()}
       />

@@ -12,7 +12,7 @@ export function sessionProgram(name: string): "tmux" | "herdr" {
 
 /** A pane in which an agent runs has the agent's name. */
 export function paneTitle({ key, pane }: Pick<PlacedPane, "key" | "pane">, home: HomeState): string {
-  return home.agentIn(key)?.title ?? pane.title;
+  return home.agentIn(key)?.label ?? pane.title;
 }
 
 /**

@@ -29,6 +29,7 @@ const ICONS = {
   more: lucide.Ellipsis,
   phone: lucide.Smartphone,
   plugin: lucide.Box,
+  reason: lucide.MessageSquareX,
   reload: lucide.RotateCw,
   search: lucide.Search,
   server: lucide.Server,
