@@ -5,7 +5,7 @@ import { describeAsker, type Target } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import { titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
-import { paneAgentId } from "./identity.ts";
+import { agentIdOf, paneAgentId } from "./identity.ts";
 import { type Screens, stateWithoutHooks } from "./screen.ts";
 import { paneSeat, type Seats } from "./seats.ts";
 import type { AgentView } from "./view.ts";
@@ -53,7 +53,8 @@ export function hookedView({ id, record, changedAt }: HookedAgent, screens: Scre
   const { program, machine, cwd: folder, sender, state, since, text, seen, background, paused, at: pane } = record;
   const { confined, source, machine: machineName } = sender;
   const title = titleFrom(record.firstPrompt);
-  const view = { id, program, machine, machineName, folder, confined, source, title, pane, items: [], background };
+  const run = record.process && agentIdOf(JSON.stringify([machine, record.process.pid, record.process.start]));
+  const view = { id, program, run, machine, machineName, folder, confined, source, title, pane, items: [], background };
   // No hook reports a picker, or a dialog before the first prompt.
   if (state !== "needs_you" && screens.hasDialogSince(id, changedAt))
     return { ...view, state: "needs_you", text: "", seen: false };

@@ -45,6 +45,8 @@ export interface AgentView {
   paneId?: string;
   /** An id that lasts through a new conversation in the same pane or process. Only one agent has it at a time. */
   seat?: string;
+  /** Stands for the process that the hooks name, which lasts through a new conversation but not a restart. */
+  run?: string;
   /** The ids of the items that it waits for, oldest first. */
   items: string[];
 }

@@ -1,4 +1,3 @@
-import { cardIn } from "../cards/card-placer.ts";
 import { MAX_ARG_LENGTH } from "../cards/label.ts";
 import { summarizePane } from "../cards/pane-summary.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -41,8 +40,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     return reviews.cards.inTurn(asker.machine, async () => {
       context.checkCaller();
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
-      const { target, scope } = await reviews.cards.claim(asker, { content, words }, place);
-      const card = cardIn(target);
+      const { target, card, scope } = await reviews.cards.claim(asker, { content, words }, place);
       void reviews.opened(card, asker, { reviewScope: scope });
       const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);

@@ -13,7 +13,7 @@ import type { Desk } from "../session/desk/session.ts";
 import type { Pane } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Writer } from "../store/writer.ts";
-import { BRANCH, wordFor } from "../text/git-arg.ts";
+import { BRANCH, parseGitArg, wordFor } from "../text/git-arg.ts";
 import type { CardOwners } from "./card-owners.ts";
 import type { Reviews } from "./reviews.ts";
 
@@ -58,7 +58,9 @@ export class AgentCards {
       }
       // The person may have switched the card to one of the branch's commits.
       const isOnSubject = sharedScopeOf(reviews.scopes.of(machine.id, cardIn(target))) === subject;
-      return isOnSubject ? target : cardPlacer.replace(target, content);
+      // A base that a review has named ends with that review, since the agent's count no longer uses it.
+      const hasBase = parseGitArg(target.label.arg)?.base !== undefined;
+      return isOnSubject && !hasBase ? target : cardPlacer.replace(target, content);
     });
   }
 

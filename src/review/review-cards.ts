@@ -11,9 +11,11 @@ import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
+import { refOf } from "../session/ref.ts";
 import { type Placement, panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
+import type { View } from "../view/view.ts";
 import type { CardOwners } from "./card-owners.ts";
 import type { OpenReview, Scopes } from "./scopes.ts";
 
@@ -30,11 +32,14 @@ interface Context {
   sessionIndex: SessionIndex;
   cardPlacer: CardPlacer;
   cardOwners: CardOwners;
+  view: View;
 }
 
 /** Gives each open review a card and a scope that no other open review has. */
 export class ReviewCards {
   private readonly turns = new WeakMap<Machine, Semaphore>();
+  /** The cards that do not show what their review asks about yet, because the person was typing there. */
+  private readonly postponed = new Set<string>();
 
   constructor(
     private readonly context: Context,
@@ -52,7 +57,7 @@ export class ReviewCards {
   /** Returns the review that a verdict on this card is for. There is none while it shows other work. */
   decidedOn(machine: string, card: CardLabel): OpenReview | undefined {
     const item = this.scopes.holderOf(machine, card.iid);
-    return item && this.showsSubject(card, item) ? item : undefined;
+    return item && !this.postponed.has(card.iid) && this.showsSubject(card, item) ? item : undefined;
   }
 
   /** Whether a review waits on the card, or it shows comments that are yet to be sent. */
@@ -75,8 +80,8 @@ export class ReviewCards {
     asker: Asker,
     { content, words }: { content: AskedContent; words: string },
     { session, placement }: { session: Session; placement: Placement },
-  ): Promise<{ target: Target; scope: string }> {
-    const { records, pending, cardPlacer } = this.context;
+  ): Promise<{ target: Target; card: CardLabel; scope: string }> {
+    const { records, pending, cardPlacer, view } = this.context;
     const [machine, opener] = [asker.machine.id, openerOf(asker)];
     const shared = scopeOf(machine, content.kind, content.arg, content.checkout);
     const isOnSubject = (scope: string): boolean => sharedScopeOf(scope) === shared;
@@ -100,9 +105,13 @@ export class ReviewCards {
     const changes = this.changesCardOf(asker);
     if (changes && isOnSubject(this.scopes.of(machine, changes.label)) && isFree(changes.label.iid)) {
       const isShown = sameContent(changes.label, content) && !subfolder(content);
-      const target = isShown ? changes : await cardPlacer.replace(changes, content);
+      // While they type, a card that shows something else stays as it is, and its bar leads to the review.
+      const stays = isShown || view.windows.typingIn(refOf(changes));
+      if (stays && !isShown) this.postponed.add(changes.label.iid);
+      else this.postponed.delete(changes.label.iid);
+      const target = stays ? changes : await cardPlacer.replace(changes, content);
       if (earlier) pending.withdraw(earlier.id);
-      return { target, scope: this.scopes.of(machine, cardIn(target)) };
+      return { target, card: { ...cardIn(target), arg: content.arg }, scope: this.scopes.of(machine, cardIn(target)) };
     }
 
     await session.cardHolder.refresh?.();
@@ -123,7 +132,7 @@ export class ReviewCards {
     const scope = this.scopes.open().some(({ payload }) => payload.scope === usual)
       ? this.ownScopeOf(machine, card)
       : usual;
-    return { target, scope };
+    return { target, card, scope };
   }
 
   /** Fits a review that another listener left on the machine to this listener's ids, and to its other open reviews. */
@@ -160,7 +169,7 @@ export class ReviewCards {
     if (!desk) throw new OvviError("failed", "that review's machine is not connected");
     return this.inTurn(desk.machine, async () => {
       const card = this.find(item);
-      if (card && showsContent(card.label, payload)) return card;
+      if (!this.postponed.delete(iid) && card && showsContent(card.label, payload)) return card;
       // A sandbox's review can name any card, and must not change what another agent's screen shows.
       cardOwners.credit(machine, iid, item.agentId, { alone: item.confined });
       if (card) return cardPlacer.replace(card, content);

@@ -20,6 +20,7 @@ import { codeOf, OvviError } from "../protocol/errors.ts";
 import type { Asker } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Opener } from "../store/reviews.ts";
+import type { View } from "../view/view.ts";
 import type { CardOwners } from "./card-owners.ts";
 import { CommentedText } from "./commented-text.ts";
 import { Deliveries } from "./deliveries.ts";
@@ -38,6 +39,7 @@ const [MAX_COMMENTS, MAX_BYTES] = [1000, 1024 * 1024];
 interface ReviewsContext extends DeliveryContext, ScopesContext {
   cardPlacer: CardPlacer;
   cardOwners: CardOwners;
+  view: View;
   signal: AbortSignal;
 }
 

@@ -89,6 +89,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     closed: (machine, iid) => cardOwners.forget(machine, iid),
   });
   const reviews: Reviews = new Reviews({
+    view,
     records: store.reviews,
     cardScopes: store.cardScopes,
     drafts: store.drafts,

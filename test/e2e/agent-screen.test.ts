@@ -7,6 +7,7 @@ import { Chromium, chooseInMenu, pane, testWithChromium as test } from "../suppo
 import { Home } from "../support/home.ts";
 import { hookedAgent } from "../support/hooked-agent.ts";
 import { addHost } from "../support/machines.ts";
+import { moddedAgent } from "../support/modded-agent.ts";
 import { code, Repository } from "../support/repository.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
@@ -105,6 +106,31 @@ test("an agent is found by its work on any machine, and its screen has all that 
   await page.locator(".chat").getByText("Dark mode").waitFor();
   await page.reload();
   await page.getByRole("heading", { name: "This agent is not running" }).waitFor();
+});
+
+test("a note on an agent's changes goes on through /clear and a review against another base, and is sent whole", async () => {
+  await using home = await Home.serving();
+  await home.ovvi(["setup", "claude", "--write"]);
+  const cwd = shopIn(home).worktree("work");
+  writeFileSync(`${cwd}/retry.ts`, code(6));
+  const [agent, page] = await Promise.all([moddedAgent(home, cwd), browser.window(home, { unused: true })]);
+  await page
+    .locator(".home")
+    .getByRole("button", { name: /^Changes/ })
+    .click();
+  await page.getByText("item5").waitFor();
+  await button(page, "Write to the agent").click();
+  await page.keyboard.type("Only ");
+  agent.hook("SessionEnd");
+  agent.hook("UserPromptSubmit", { session_id: "cleared", prompt: "Begin again" });
+  await page.getByRole("heading", { name: "Begin again", level: 1 }).waitFor();
+  await page.keyboard.type("with ");
+  const reviewed = home.ovvi(["review", "--base", "main", "--json"], { cwd, env: { OVVI_CALLER: "cleared" } });
+  await button(page, "Go to the review").waitFor();
+  await page.keyboard.type("a backup");
+  await page.keyboard.press("F6");
+  await button(page, "Request changes").click();
+  expect((await reviewed).json.note).toBe("Only with a backup");
 });
 
 test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", async () => {

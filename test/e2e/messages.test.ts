@@ -8,6 +8,7 @@ import { Laptop } from "../support/laptop.ts";
 import { moddedAgent } from "../support/modded-agent.ts";
 import { PairedWindow } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
+import { startTmux } from "../support/tmux.ts";
 import { outcomeOf, verdictOn } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
 
@@ -221,4 +222,24 @@ testWithChromium("a reply from Home outlasts a restart and a reload, can be edit
   await button("Discard").click();
   await page.locator(".undelivered").waitFor({ state: "detached" });
   expect(agent.texts()).toEqual(["Just before a reload"]);
+});
+
+testWithChromium("a draft goes to the next agent in its pane only when it is sent a second time", async () => {
+  await using home = await Home.serving();
+  await home.ovvi(["setup", "claude", "--write"]);
+  const pane = (await startTmux(home)).inPane();
+  const first = await moddedAgent(home, home.path, pane);
+  const page = await browser.window(home, { unused: true });
+  await page.locator(".agent-link").click();
+  const box = page.getByRole("textbox", { name: "Prompt" });
+  await box.fill("Delete the branch");
+  first.hook("SessionEnd");
+  await page.locator(".bar").getByText("ended").waitFor();
+  const next = await moddedAgent(home, home.path, pane);
+  await page.locator(".bar").getByText("idle").waitFor();
+  await box.press("Enter");
+  await page.getByRole("alert").getByText("an agent that has quit").waitFor();
+  expect([await box.inputValue(), next.texts()]).toEqual(["Delete the branch", []]);
+  await box.press("Enter");
+  await until(() => next.texts().join() === "Delete the branch");
 });

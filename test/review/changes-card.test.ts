@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
+import { cardIn } from "../../src/cards/card-placer.ts";
 import { addToNote } from "../../src/review/notes.ts";
 import { InProcess } from "../support/in-process.ts";
 import { Repository } from "../support/repository.ts";
@@ -97,6 +98,25 @@ test("an agent's changes become its review, so nothing that the person is writin
   await review.send("changes");
   expect((await review.result).comments).toMatchObject([{ text: "For Ada" }, { text: "After it came" }]);
   expect((await changesOf(cleared)).at).toEqual(adas.at);
+});
+
+test("a review against another base leaves the card alone while the person types, and its base ends with it", async () => {
+  const ada = await start("ada");
+  const card = await changesOf(ada);
+  const arg = () => cardIn(home.services.sessionIndex.find(card.at)).arg;
+  const before = arg();
+  home.window({ focused: card.at, panes: [card.at] });
+  const asked = ada.call("review", "--base", "main");
+  const { id, payload } = await home.item();
+  expect([payload.at, arg()]).toEqual([card.at, before]);
+  await until(() => window.pane(card.at.pane).heldFor);
+  expect(window.pane(card.at.pane).review).toBeUndefined();
+  await changesOf(ada);
+  expect([arg() === before, arg()]).toEqual([false, payload.arg]);
+  home.services.pending.withdraw(id);
+  await asked;
+  await changesOf(ada);
+  expect(arg()).toBe(before);
 });
 
 test("comments wait on their branch for their own agent", async () => {

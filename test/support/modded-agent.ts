@@ -1,11 +1,11 @@
 import type { Home } from "./home.ts";
 import { until } from "./wait.ts";
 
-/** Starts a stand-in for Claude Code, in no pane, that runs the mod which `ovvi setup` has written in `home`. */
-export async function moddedAgent(home: Home, cwd = home.path) {
+/** Starts a stand-in for Claude Code, in no pane unless one is given, that runs the mod which `ovvi setup` has written in `home`. */
+export async function moddedAgent(home: Home, cwd = home.path, pane = {}) {
   const session = crypto.randomUUID();
   const child = Bun.spawn([process.execPath, `${import.meta.dir}/mod-host.ts`, session], {
-    env: home.env,
+    env: { ...home.env, ...pane },
     cwd,
     stdin: "pipe",
   });

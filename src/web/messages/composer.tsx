@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
+import { agentTitle } from "../../protocol/agent-name.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { MAX_MESSAGE_LENGTH, MAX_MESSAGES_PER_AGENT } from "../../protocol/message.ts";
 import { CHANNEL_WORDS } from "../../protocol/message-state.ts";
@@ -32,7 +33,8 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
   const outgoing = useOutgoing();
   const uploads = useUploads();
   const browserState = useBrowserState();
-  const [draft, setDraft] = useDraft(heading);
+  // A box belongs to a pane, so a draft notes the process that it was begun for.
+  const [draft, setDraft, begunFor] = useDraft(heading);
   const box = useRef<HTMLTextAreaElement>(null);
   const place = { to: { agent: agent?.seat ?? agent?.id ?? "" } };
   useFilesInText(place, box);
@@ -47,7 +49,7 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
 
   function write(text: string): void {
     typed.current = text;
-    setDraft(text);
+    setDraft(text, (draft && begunFor) || agent?.run);
     setRefusal(undefined);
   }
 
@@ -72,6 +74,11 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
     const text = typed.current;
     if (!agent || !text.trim() || uploads.holdsBack(place)) return;
     box.current?.focus();
+    if (begunFor && begunFor !== agent.run) {
+      setDraft(text, agent.run ?? "");
+      refuse(`You began this for an agent that has quit. Send it again if it is meant for ${agentTitle(agent)}.`);
+      return;
+    }
     try {
       if (text.length > MAX_MESSAGE_LENGTH) throw new Error("A message has at most 100,000 characters.");
       outgoing.send(agent, heading.key, text);

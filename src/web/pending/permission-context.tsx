@@ -32,7 +32,7 @@ export function Said({ text }: { text: string }): VNode {
         })}
       </p>
       {(isCut || open || shown !== text) && (
-        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button type="button" data-way="e" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Show less" : "Show all"}
         </button>
       )}

@@ -28,8 +28,8 @@ export function Corner(): VNode {
   const chats = useScreen().inView.value.filter(({ pane }) => pane.chat?.view === "chat");
   const showsAgent = useAgentScreen().at.value !== undefined || chats.length > 0;
   // A button beside one agent's conversation must not answer another agent. The sidebar and the bar count those items.
-  const fits = ({ kind, agentId }: PendingItem): boolean =>
-    !showsAgent || (kind !== "permission" && !home.rowOf(agentId));
+  const fits = ({ kind, agent, agentId }: PendingItem): boolean =>
+    !showsAgent || (kind !== "permission" && !agent && !agentId);
   const isOff = useSelection().home.value || narrow.value;
 
   const pending = isOff ? [] : world.pendingShown.value.filter((item) => fits(item) && !isInView(item));

@@ -1,6 +1,6 @@
 import type { CSSProperties } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useRouter, useScreen } from "../state/parts.ts";
+import { useBrowserState, useRouter, useScreen } from "../state/parts.ts";
 import { type Box, firstBox, LEAST_HEIGHT, LEAST_WIDTH } from "./float-box.ts";
 
 const NUDGE = 24;
@@ -61,6 +61,7 @@ function changedBox(box: Box, change: BoxChange, across: number, down: number): 
 export function useFloatBox(place: FloatPlace | undefined, key: string): FloatBox {
   const screen = useScreen();
   const at = useRouter().at.value;
+  const isUpright = useBrowserState().upright.value;
   const isFolded = screen.folded.value.has(key);
   const [found, setFound] = useState<Box>();
   const [moved, setBox] = useState<Box>();
@@ -75,7 +76,7 @@ export function useFloatBox(place: FloatPlace | undefined, key: string): FloatBo
     setFound(first);
     screen.setFolded(key, !first);
     return () => screen.setFolded(key, false);
-  }, [place === undefined, at]);
+  }, [place === undefined, at, isUpright]);
   const [width, height] = [`min(${box.width}px, 100vw)`, `min(${box.height}px, 100vh)`];
   const open = {
     left: `clamp(0px, ${box.x}px, 100vw - ${width})`,

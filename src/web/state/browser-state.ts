@@ -18,6 +18,8 @@ export class BrowserState {
   readonly dark = mediaQuerySignal("(prefers-color-scheme: dark)");
   /** Matches a window with no room for the sidebar, which includes a phone on its side. */
   readonly narrow = mediaQuerySignal("(max-width: 700px) or ((pointer: coarse) and (max-height: 500px))");
+  /** Changes when a phone is turned, and not when its keyboard opens. */
+  readonly upright = mediaQuerySignal("(max-width: 500px)");
   readonly touchScreen = mediaQuerySignal("(pointer: coarse)");
   /** Matches a phone that is held upright or on its side. */
   readonly phone = mediaQuerySignal("(pointer: coarse) and ((max-width: 700px) or (max-height: 500px))");

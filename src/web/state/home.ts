@@ -88,8 +88,9 @@ export class HomeState {
     const now = inOrder(this.stops());
     // The last stop has gone if it was answered, and then its place among the others says what comes next.
     const order = now.includes(stop) ? now : inOrder(among);
-    const ahead = order.slice(order.indexOf(stop) + 1).filter((other) => now.includes(other));
-    this.show([...(order.includes(stop) ? ahead : []), ...now].find((other) => !this.isAnswered(other)));
+    const passed = order.slice(0, order.indexOf(stop) + 1).findLast((other) => now.includes(other));
+    const from = now.indexOf(passed ?? "") + 1;
+    this.show([...now.slice(from), ...now.slice(0, from)].find((other) => !this.isAnswered(other)));
   }
 
   noteFocus(stop: string): void {

@@ -156,7 +156,7 @@ test("claude's permission has its words, its folder and the true place of its ed
   await say("Warn");
   await comes(() => waiting()?.payload.said);
   expect(await decide(ALLOW)).toMatchObject({
-    said: "This cannot be undone.",
+    said: "Looked.\n\nThis cannot be undone.",
     description: "Remove the dumps",
     folder: "~/project",
   });
@@ -196,7 +196,7 @@ test("codex obeys the window after setup --approvals", async () => {
   const agent = await hookedAgent(home, "codex", script, ["--approvals"]);
   const { say, decide, made, is, comes, waiting } = agent;
   await say("Allowed");
-  await comes(() => waiting()?.payload.said === "This cannot be undone.");
+  await comes(() => waiting()?.payload.said === "Looked.\n\nThis cannot be undone.");
   expect(await decide(ALLOW)).toMatchObject({ command: "touch allowed", description: "May I?", folder: "~/project" });
   await is("done");
   await say("Update");
@@ -240,8 +240,8 @@ test("a second codex is named for its own pane, and its entry follows its termin
   await say("Call");
   const inbox = async () => (await home.ovvi(["inbox", "--json"])).json.notifications;
   for (const title of ["Command", "Tool"]) {
-    const { source } = await comes(async () => (await inbox()).find((sent) => sent.title === title));
-    expect(source).toContain("second");
+    const { pane } = await comes(async () => (await inbox()).find((sent) => sent.title === title));
+    expect(pane).toBe("%1");
   }
   await is("done");
   await say("Fail");
