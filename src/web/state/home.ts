@@ -1,9 +1,10 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { waits } from "../../protocol/agent-state.ts";
+import { withItemHeld, withReplyHeld, withUnchanged } from "./held-rows.ts";
 import { HOME } from "./route.ts";
 import type { Router } from "./router.ts";
-import { holdsStop, type Row, rowsOf, waitingCount, withItemHeld, withReplyHeld, withUnchanged } from "./rows.ts";
+import { holdsStop, type Row, rowsOf, waitingCount } from "./rows.ts";
 import type { Selection } from "./selection.ts";
 import type { WorldState } from "./world.ts";
 

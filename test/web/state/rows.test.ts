@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { rowsOf, withReplyHeld } from "../../../src/web/state/rows.ts";
+import { withReplyHeld } from "../../../src/web/state/held-rows.ts";
+import { rowsOf } from "../../../src/web/state/rows.ts";
 
 const agent = (id: string, more = {}) => ({
   id,
