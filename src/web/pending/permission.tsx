@@ -144,7 +144,7 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
             setText={setMessage}
             submit={deny}
           />
-          {hasReason && !ended && <p class="source">These words go only with Deny. Clear them to allow it.</p>}
+          <p class="source">These words go only with Deny. To allow it, leave the box empty.</p>
         </div>
       )}
     </article>

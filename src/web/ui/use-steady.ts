@@ -8,7 +8,7 @@ const LOOKS_PER_TEST = 4;
 /** A font that arrives late moves things by a pixel or two, which puts no other button under a finger. */
 const SLACK_PX = 4;
 
-/** Where an element's bottom edge is, which has its buttons, and whether the person can see the element. */
+/** Where an element's buttons end, which is at its bottom edge unless it has a `.decision`, and whether the person can see the element. */
 interface Position {
   x: number;
   bottom: number;
@@ -39,7 +39,12 @@ export function useSteady(element: RefObject<HTMLElement | null>): { steady: boo
 function positionOf(element: HTMLElement, wasUncovered: boolean): Position {
   const { x, y, width, height, bottom } = element.getBoundingClientRect();
   const isOnTop = (): boolean => element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  return { x, bottom, inSight: !document.hidden && y < innerHeight && bottom > 0 && (wasUncovered || isOnTop()) };
+  const buttons = element.querySelector(".decision")?.getBoundingClientRect().bottom ?? bottom;
+  return {
+    x,
+    bottom: buttons,
+    inSight: !document.hidden && y < innerHeight && bottom > 0 && (wasUncovered || isOnTop()),
+  };
 }
 
 function hasMoved(from: Position, to: Position): boolean {

@@ -38,6 +38,8 @@ export class Bridge {
     () =>
       this.link.state.value === "open" && this.world.machine(this.host.pluginPane.at.machine)?.state === "connected",
   );
+  /** Resolves once every watch has begun. A call waits for that, or a change just after a read could be missed. */
+  private watchesBegun: Promise<unknown> = Promise.resolve();
   private calls = 0;
   private errors = 0;
 
@@ -81,6 +83,7 @@ export class Bridge {
     try {
       if (++this.calls > MAX_CALLS) throw new Error(`a card has at most ${MAX_CALLS} calls open`);
       if (!this.connected.value) throw new RpcError("closed", "the card's machine is not connected");
+      await this.watchesBegun;
       this.send({ id, value: await perform(checked(PluginRequest, request, "the call"), this.context(), this.signal) });
     } catch (error) {
       this.send({ id, failure: failureOf(error) });
@@ -95,8 +98,11 @@ export class Bridge {
     if (this.watches.size >= MAX_WATCHES) throw new Error(`a card has at most ${MAX_WATCHES} watches`);
     const file = onDisk(this.context(), path);
     let news = false;
+    const begun = Promise.withResolvers<void>();
+    this.watchesBegun = this.watchesBegun.then(() => begun.promise);
     const follow = async (signal: AbortSignal): Promise<void> => {
       for await (const _ of watch(this.link, file, signal)) {
+        begun.resolve();
         if (news) {
           this.host.retrying();
           this.send({ changed: id });
@@ -108,8 +114,14 @@ export class Bridge {
     const unsubscribe = computed(() => this.connected.value && this.host.situation.value.visible).subscribe((live) => {
       spell?.abort();
       spell = new AbortController();
-      if (live) follow(spell.signal).catch((error: unknown) => isClosure(error) || this.complain(messageOf(error)));
-      else news = true;
+      if (live)
+        follow(spell.signal)
+          .catch((error: unknown) => isClosure(error) || this.complain(messageOf(error)))
+          .finally(begun.resolve);
+      else {
+        news = true;
+        begun.resolve();
+      }
     });
     const watching = new AbortController();
     this.watches.set(id, watching);
