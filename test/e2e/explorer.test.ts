@@ -212,9 +212,13 @@ cardTest("a save by rename shows, and what is being read stays in place", async 
   home.write("live.md", sections);
   await open("live.md");
   const reading = card.getByText("Part 40");
-  await reading.evaluate((heading) => heading.scrollIntoView());
-  // The parts around it get their real height over the next frames.
-  await reading.hover();
+  // The parts around it get their real height over the next frames, which can push it from the top of the view.
+  await until(async () => {
+    await reading.evaluate((heading) => heading.scrollIntoView());
+    const scrolledTo = await topOf(reading);
+    await reading.hover();
+    return scrolledTo < 200 && (await topOf(reading)) === scrolledTo;
+  });
   const top = await topOf(reading);
   saveByRename(home, "live.md", `# Added\n\nMore.\n\n${sections}`);
   await card.getByText("Added").waitFor({ state: "attached" });
