@@ -197,7 +197,7 @@ export class Notifier {
         ?.focus?.(at.pane)
         .catch((error: unknown) => warn(messageOf(error)));
     };
-    if (await windows.postNotification(text, at)) return "window";
+    if (await windows.postNotification(text, at, sender.agentId)) return "window";
     if (await desktop.notify(text, clicked)) return "desktop";
     const session = sessionIndex.session({ machine: sender.machineId, session: sender.session });
     return (await session?.toast?.(text.title, bodyWithSource(text))) ? "herdr" : undefined;

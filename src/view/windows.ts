@@ -38,7 +38,7 @@ export interface OpenWindow {
   state: WindowState;
   send(event: WindowEvent): void;
   /** Returns whether the browser posted the notification. */
-  postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean>;
+  postNotification(message: NotificationText, at: PaneRef | undefined, agentId?: string): Promise<boolean>;
 }
 
 /** The connected windows, with the most recently used first. */
@@ -124,7 +124,7 @@ export class Windows {
   }
 
   /** Posts one browser notification, however many windows there are. */
-  async postNotification(message: NotificationText, at: PaneRef | undefined): Promise<boolean> {
-    return (await this.open.find(({ state }) => state.notifies)?.postNotification(message, at)) ?? false;
+  async postNotification(message: NotificationText, at: PaneRef | undefined, agentId?: string): Promise<boolean> {
+    return (await this.open.find(({ state }) => state.notifies)?.postNotification(message, at, agentId)) ?? false;
   }
 }

@@ -26,12 +26,12 @@ export function windowStateApi(windows: Windows): Pick<WindowApi["window"], "con
       const window: OpenWindow = {
         state,
         send,
-        postNotification(message, at) {
+        postNotification(message, at, agentId) {
           const id = ++lastId;
           const { promise, resolve } = Promise.withResolvers<boolean>();
           const timer = setTimeout(resolve, POSTING_DEADLINE_MS, false);
           awaited.set(id, resolve);
-          send({ ...message, type: "notification", id, at, until: Date.now() + POSTING_DEADLINE_MS });
+          send({ ...message, type: "notification", id, at, agentId, until: Date.now() + POSTING_DEADLINE_MS });
           return promise.finally(() => {
             clearTimeout(timer);
             awaited.delete(id);

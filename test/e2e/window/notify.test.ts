@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import type { WindowState } from "../../../src/view/windows.ts";
 import { Home } from "../../support/home.ts";
+import { hookedAgent } from "../../support/hooked-agent.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
 import { until } from "../../support/wait.ts";
 
@@ -16,6 +17,15 @@ async function via(home: Home, title: string) {
 }
 
 describe("notify with a window", () => {
+  test.concurrent("a browser's notification names the agent, so that a click finds one that has no pane", async () => {
+    await using home = new Home();
+    const { world, events } = await watched(home, { notifies: true });
+    const agent = await hookedAgent(home, home.at("."), "Fix it");
+    const { id } = await until(() => world.agents[0]);
+    await agent.ovvi("notify", "Built");
+    expect(events).toMatchObject([{ type: "notification", title: "Built", agentId: id }]);
+  });
+
   test.concurrent("one browser posts the notification, the desktop none, and every window gets notice and inbox", async () => {
     await using home = new Home();
     const first = await watched(home, { notifies: true });
