@@ -43,7 +43,9 @@ test("a notification shows as text, in the inbox and then as the browser's own, 
   await until(async () => (await ovvi(["shown"])).shown.includes("w1:p4"));
   expect((await ovvi(["notify", "Built", "No warnings"], herdr.inPane("w1:p3"))).via).toEqual(["inbox", "window"]);
   expect(home.read("notified")).not.toContain("Built");
-  expect(await page.evaluate(() => `${banner.title}: ${banner.body}`)).toMatch(/^Built: No warnings\n.* codex on/);
+  expect(await page.evaluate(() => `${banner.title}: ${banner.body}`)).toMatch(
+    /^Built: No warnings\novvi-\w+ · codex on This \w+$/,
+  );
   await page.evaluate(() => banner.dispatchEvent(new Event("click")));
   await pane(page, "w1:p3").waitFor();
 });

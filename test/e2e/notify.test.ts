@@ -70,7 +70,9 @@ test("escape sequences stay text in the banner and the inbox, which keeps the wh
   ]);
   expect(source).toStartWith("claude on This ");
   expect((await home.ovvi(["inbox"])).stdout.split("\n")).toEqual([
-    expect.stringMatching(/^[\d-]{10} [\d:]{8} {2}claude on This \w+ · \S+ {2}\\x1b\]52;c;eA==\\x07two lines$/),
+    expect.stringMatching(
+      /^[\d-]{10} [\d:]{8} {2}claude on This \w+ · \/tmp\/ovvi-\w+ {2}\\x1b\]52;c;eA==\\x07two lines$/,
+    ),
     "    \\x1b[2J\\x9b1m",
     `    ${long}`,
     "",

@@ -86,7 +86,7 @@ test("claude is answered through either listener, whether it asks before the lap
 
   await say("Before");
   await both("needs_you", "touch before");
-  expect(await phone.nth(1)).toMatchObject({ title: expect.stringMatching(/^".+" needs you$/), priority: "high" });
+  expect(await phone.nth(1)).toMatchObject({ title: '"Before" needs you', priority: "high" });
   {
     using _ = sleep();
     await answer(atBox, ALLOW);
@@ -199,7 +199,7 @@ test("claude's branch is reviewed over SSH, and after a rebase again on the host
     await first.locator(".writing textarea:focus").fill(text);
   }
   await first.getByRole("button", { name: "Request changes" }).click();
-  await first.getByText(/^Changes requested\. Sent to .* claude on/).waitFor();
+  await first.getByText(/^Changes requested\. Sent to Work · project · retries · claude on box/).waitFor();
   {
     using _ = sleep();
     const second = await openReview(box, windows[1]);
@@ -209,7 +209,7 @@ test("claude's branch is reviewed over SSH, and after a rebase again on the host
     await second.locator(".open-comment").first().getByText("Lines unchanged").waitFor();
     await second.locator("article", { hasText: "Why nine" }).getByRole("button", { name: "Send again" }).click();
     await second.getByRole("button", { name: "Approve" }).click();
-    await second.getByText(/^Approved\. Sent to .* claude on/).waitFor();
+    await second.getByText(/^Approved\. Sent to Work · project · retries · claude on devbox/).waitFor();
   }
   await both("done", "Merged.");
   expect(heard[1]).toContain(

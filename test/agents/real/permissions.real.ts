@@ -90,7 +90,9 @@ test("claude takes an edit, an answer and a plan from the window, and no hook hi
   });
   await say("Edit");
   await comes(() => waiting()?.payload.edits[0].numbered);
-  expect((await decide(ALLOW)).edits).toMatchObject([{ path: file_path, hunks: "@@ -1,1 +1,1 @@\n-hello\n+bye\n" }]);
+  expect((await decide(ALLOW)).edits).toEqual([
+    { path: file_path, hunks: "@@ -1,1 +1,1 @@\n-hello\n+bye\n", numbered: true },
+  ]);
   await is("done");
   expect(home.read("project/greeting.txt")).toBe("bye\n");
   await say("Ask");
