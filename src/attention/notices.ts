@@ -20,7 +20,7 @@ export interface Notice extends NotificationText {
   entry?: number;
 }
 
-/** The notices from agents. Each stays in a corner of every window until the person looks or dismisses it. */
+/** The notices from agents. Every window shows the same ones. */
 export class Notices {
   readonly changes = new Changes();
   private notices: readonly Notice[] = [];

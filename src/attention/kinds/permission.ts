@@ -32,7 +32,7 @@ export const ToolRequest = v.object({
   command: v.optional(v.string()),
   /** The agent's own account of a command, or its reason for asking. */
   description: v.optional(v.string()),
-  /** The last paragraph that the agent wrote before the call, in the same turn. */
+  /** The last message that the agent wrote before the call, in the same turn. */
   said: v.optional(v.string()),
   edits: v.optional(v.array(AskedEdit)),
   questions: v.optional(v.array(Question)),

@@ -1,13 +1,8 @@
 import type { ReachableAgent } from "../../agents/messages/views.ts";
-import { isUnseen } from "../../protocol/agent-state.ts";
+import { waits } from "../../protocol/agent-state.ts";
 
 /** An agent can go on, or be seen on another device, while the person writes their reply. */
 const REPLY_MS = 10 * 60_000;
-
-/** Whether the agent needs the person, or has ended a turn that they have not seen. */
-function isNews(agent: ReachableAgent): boolean {
-  return agent.state === "needs_you" || isUnseen(agent);
-}
 
 /** What one connection of the scope `answer` knows of the agents. */
 export class ShownAgents {
@@ -21,16 +16,16 @@ export class ShownAgents {
       if (now - until > REPLY_MS) this.newsUntil.delete(id);
       else this.newsUntil.set(id, Math.min(until, now));
     }
-    for (const { id } of agents.filter(isNews)) this.newsUntil.set(id, Number.POSITIVE_INFINITY);
+    for (const { id } of agents.filter(waits)) this.newsUntil.set(id, Number.POSITIVE_INFINITY);
     return agents.flatMap(({ pane: _pane, paneId: _paneId, seat: _seat, ...agent }) => {
       const messages = agent.messages.filter(({ limited }) => limited);
-      if (isNews(agent)) return { ...agent, messages };
+      if (waits(agent)) return { ...agent, messages };
       return messages.length > 0 ? { ...agent, messages, text: "" } : [];
     });
   }
 
   takesReply(agent: ReachableAgent): boolean {
     const isOpen = agent.messages.some(({ limited, state }) => limited && state !== "delivered");
-    return isNews(agent) || isOpen || Date.now() - (this.newsUntil.get(agent.id) ?? 0) < REPLY_MS;
+    return waits(agent) || isOpen || Date.now() - (this.newsUntil.get(agent.id) ?? 0) < REPLY_MS;
   }
 }

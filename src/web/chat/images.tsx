@@ -6,6 +6,7 @@ import { MAX_IMAGE_BYTES } from "../../protocol/limits.ts";
 import { sizeInWords } from "../../text/size.ts";
 import { isClosure } from "../state/link.ts";
 import { useLink } from "../state/parts.ts";
+import { useSighted } from "../ui/use-sighted.ts";
 import "./images.css";
 
 export function Images({ images }: { images: readonly ChatImage[] }): VNode {
@@ -26,16 +27,11 @@ export function Images({ images }: { images: readonly ChatImage[] }): VNode {
 function Picture({ image: { id, type }, name }: { image: ChatImage; name: string }): VNode {
   const link = useLink();
   const button = useRef<HTMLButtonElement>(null);
-  const [isWanted, setWanted] = useState(false);
+  const isWanted = useSighted(button);
   const [address, setAddress] = useState<string>();
   const [fault, setFault] = useState<string>();
   const [enlarged, setEnlarged] = useState(false);
 
-  useLayoutEffect(() => {
-    const inView = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setWanted(true));
-    inView.observe(button.current as Element);
-    return () => inView.disconnect();
-  }, []);
   useLayoutEffect(() => {
     if (!isWanted || address || fault) return;
     return link.whileOpen(async (signal) => {

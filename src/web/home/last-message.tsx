@@ -1,20 +1,16 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ItemText } from "../pending/item-text.tsx";
+import { useSighted } from "../ui/use-sighted.ts";
 import "./last-message.css";
 
 /** Shows the start of an agent's last message as Markdown, and the rest in place when the person asks. */
 export function LastMessage({ text }: { text: string }): VNode {
   const frame = useRef<HTMLDivElement>(null);
-  const [isNear, setNear] = useState(false);
   const [isCut, setCut] = useState(false);
   const [unfolded, setUnfolded] = useState(false);
   // Drawing Markdown is slow enough that a long list does it only for the rows in sight.
-  useLayoutEffect(() => {
-    const observer = new IntersectionObserver((entries) => entries.some((one) => one.isIntersecting) && setNear(true));
-    if (!isNear) observer.observe(frame.current as Element);
-    return () => observer.disconnect();
-  }, [isNear]);
+  const isNear = useSighted(frame);
   useLayoutEffect(() => {
     const element = frame.current as HTMLElement;
     const observer = new ResizeObserver(() => setCut(element.scrollHeight > element.clientHeight + 1));
@@ -23,7 +19,7 @@ export function LastMessage({ text }: { text: string }): VNode {
   }, [isNear]);
 
   return (
-    <div class="last-message" data-unfolded={unfolded || undefined} data-cut={(isCut && !unfolded) || undefined}>
+    <div class="last-message" data-unfolded={unfolded || undefined}>
       <div
         class="said"
         ref={frame}

@@ -45,14 +45,13 @@ export function Projects(): VNode {
 function AgentLink({ row, isCurrent }: { row: Row; isCurrent: boolean }): VNode {
   const agentScreen = useAgentScreen();
   const machine = useMachineName(row.machine);
-  const { key, title, agent } = row;
+  const { title, agent } = row;
   const facts = [agent?.title && agent.branch, agent && programWords(agent, machine)].filter(Boolean).join(" · ");
   return (
     <li class="agent-link" data-waits={waits(row) || undefined}>
       <button
         type="button"
         class="row"
-        data-agent-link={key}
         aria-current={isCurrent ? "page" : undefined}
         title={`${title}\n${facts}`}
         onClick={() => agentScreen.open(row)}

@@ -3,7 +3,7 @@ import { messageOf } from "../../protocol/errors.ts";
 
 const TOAST_MS = 5000;
 
-/** The line that the window's corner shows for a few seconds. */
+/** The line that the window shows for a few seconds. */
 export class Toasts {
   readonly text = signal("");
   private timer?: ReturnType<typeof setTimeout>;
