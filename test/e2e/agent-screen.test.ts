@@ -208,8 +208,13 @@ test("Home is a queue that counts each question and each unseen turn, and holds 
   expect((await said.boundingBox()).height).toBeLessThan(50);
   await page.keyboard.press("e");
   await until(() => said.evaluate((it) => it.clientHeight > 200 && it.scrollHeight === it.clientHeight));
+  const rest = page.getByText("The rest of this message is in the agent's conversation.");
+  expect(await rest.count()).toBe(0);
   await page.keyboard.press("s");
   await button(page, "Home, 7 waiting").waitFor();
+  await agents[5].finishes("A long report. ".repeat(500));
+  await page.locator(".home-row", { hasText: "A long report." }).getByRole("button", { name: "Show all" }).click();
+  await rest.waitFor();
   await open(page, "Task 5");
   await button(page, "Home, 6 waiting").waitFor();
 });
@@ -236,6 +241,17 @@ test("a phone's bar has few buttons, each with a label, and leads from a card ba
   await page.getByRole("heading", { name: "The plan" }).waitFor();
   await button(page, "Agent").tap();
   await page.locator(".chat").getByText("This cannot be undone.").waitFor();
+  // The menu opens in the very frame in which a panel closes.
+  await chooseInMenu(page, "Inbox");
+  await page.locator(".drawer:focus").waitFor();
+  await page.evaluate(async () => {
+    document.querySelector(".drawer header .icon-button:last-child").click();
+    while (document.querySelector(".drawer")) await null;
+    document.querySelector("[popovertarget]").click();
+    for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame);
+  });
+  expect(await focusedText(page)).toContain("Rename this agent");
+  await page.keyboard.press("Escape");
   await chooseInMenu(page, "Rename this agent");
   await page.keyboard.type("Short\n");
   await page.getByRole("heading", { name: "Short" }).waitFor();

@@ -5,7 +5,7 @@ import { useSighted } from "../ui/use-sighted.ts";
 import "./last-message.css";
 
 /** Shows the start of an agent's last message as Markdown, and the rest in place when the person asks. */
-export function LastMessage({ text }: { text: string }): VNode {
+export function LastMessage({ text, goesOn }: { text: string; goesOn: boolean }): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const [isCut, setCut] = useState(false);
   const [unfolded, setUnfolded] = useState(false);
@@ -26,6 +26,7 @@ export function LastMessage({ text }: { text: string }): VNode {
         onFocusIn={({ target }) => (target as Element).matches(":focus-visible") && isCut && setUnfolded(true)}
       >
         {isNear ? <ItemText text={text} /> : <div>{text.slice(0, 400)}</div>}
+        {goesOn && unfolded && <p class="source">The rest of this message is in the agent's conversation.</p>}
       </div>
       {(isCut || unfolded) && (
         <button type="button" data-way="e" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>

@@ -82,7 +82,7 @@ export function HomeRow({ row }: { row: Row }): VNode {
       </header>
       {text &&
         (state === "done" ? (
-          <LastMessage text={text} />
+          <LastMessage text={text} goesOn={agent?.cut ?? false} />
         ) : (
           <p class="said">{inTerminal ? <Revealed text={text} /> : text}</p>
         ))}

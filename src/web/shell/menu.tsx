@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useBrowserState, useRouter, useWorld } from "../state/parts.ts";
 import type { Panel } from "../state/route.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
@@ -15,7 +15,8 @@ export function WindowMenu({ rename }: { rename?(): void }): VNode {
   const { narrow } = useBrowserState();
   const unread = useWorld().unread.value;
   const menu = useRef<HTMLElement>(null);
-  useEffect(() => menu.current?.hidePopover(), [router.at.value, router.panel.value]);
+  // An effect that waited for the next frame would close a menu that has been opened since.
+  useLayoutEffect(() => menu.current?.hidePopover(), [router.at.value, router.panel.value]);
   function entry(icon: IconName, label: string, act: Panel | (() => void), count = 0): VNode {
     function choose(): void {
       menu.current?.hidePopover();

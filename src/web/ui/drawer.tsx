@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useRouter } from "../state/parts.ts";
 import { IconButton } from "./button.tsx";
 import "./drawer.css";
@@ -13,7 +13,7 @@ export function Drawer(props: {
 }): VNode {
   const router = useRouter();
   const element = useRef<HTMLElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     element.current?.focus();
     return () => opener?.focus();
