@@ -40,7 +40,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     return reviews.cards.inTurn(asker.machine, async () => {
       context.checkCaller();
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
-      const { target, card, scope } = await reviews.cards.claim(asker, { content, words }, place);
+      const { target, card, scope } = await reviews.claims.claim(asker, { content, words }, place);
       void reviews.opened(card, asker, { reviewScope: scope });
       const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);

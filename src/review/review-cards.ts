@@ -1,9 +1,7 @@
-import { isOtherAgent, isSameAgent, openerOf } from "../agents/identity.ts";
+import { isOtherAgent, openerOf } from "../agents/identity.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import type { Review } from "../attention/kinds/review.ts";
-import type { PendingItems } from "../attention/pending-items.ts";
-import { type CardPlacer, cardIn } from "../cards/card-placer.ts";
-import type { AskedContent } from "../cards/catalogue.ts";
+import type { CardPlacer } from "../cards/card-placer.ts";
 import { builtInKind } from "../cards/kinds.ts";
 import { type CardLabel, labelOf, newIid, parseLabel, sameContent } from "../cards/label.ts";
 import { cardOfScope, hasBranch, ownScopeOf, scopeOf, sharedScopeOf } from "../comments/scope.ts";
@@ -11,28 +9,21 @@ import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import type { Asker, Target } from "../session/asker.ts";
-import { refOf } from "../session/ref.ts";
-import { type Placement, panesOf, type Session } from "../session/session.ts";
+import { panesOf, type Session } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ReviewRecords } from "../store/reviews.ts";
-import type { View } from "../view/view.ts";
 import type { CardOwners } from "./card-owners.ts";
 import type { OpenReview, Scopes } from "./scopes.ts";
 
-/** The limit applies to each asker, because an agent can ask for reviews all day. */
-const FINISHED_CARDS_KEPT = 3;
-
-interface PlacedCard extends Target {
+export interface PlacedCard extends Target {
   label: CardLabel;
 }
 
 interface Context {
   records: ReviewRecords;
-  pending: PendingItems;
   sessionIndex: SessionIndex;
   cardPlacer: CardPlacer;
   cardOwners: CardOwners;
-  view: View;
 }
 
 /** Gives each open review a card and a scope that no other open review has. */
@@ -75,64 +66,10 @@ export class ReviewCards {
     return turns.run(job);
   }
 
-  /** Finds or makes the card for a new review, and withdraws the same agent's earlier review of the same thing. */
-  async claim(
-    asker: Asker,
-    { content, words }: { content: AskedContent; words: string },
-    { session, placement }: { session: Session; placement: Placement },
-  ): Promise<{ target: Target; card: CardLabel; scope: string }> {
-    const { records, pending, cardPlacer, view } = this.context;
-    const [machine, opener] = [asker.machine.id, openerOf(asker)];
-    const shared = scopeOf(machine, content.kind, content.arg, content.checkout);
-    const isOnSubject = (scope: string): boolean => sharedScopeOf(scope) === shared;
-    const isSameCard = (review: Review): boolean =>
-      sameContent(review, content) && subfolder(review) === subfolder(content);
-    const earlier = this.scopes
-      .open()
-      .find(
-        ({ payload, ...sender }) =>
-          isSameAgent({ ...sender, caller: payload.caller }, opener) &&
-          (isSameCard(payload) || (isOnSubject(payload.scope) && payload.words === words)),
-      );
-    const isFree = (iid: string): boolean => [undefined, earlier?.id].includes(this.scopes.holderOf(machine, iid)?.id);
-    const isFromLastRound = ({ label }: PlacedCard): boolean => {
-      const scope = this.scopes.of(machine, label);
-      const last = isOnSubject(scope) ? records.opener(scope) : undefined;
-      return last?.reviewCard === label.iid && isSameAgent(last, opener) && isFree(label.iid);
-    };
-
-    // The person may be reading or writing on the agent's changes, so those become the review, with nothing moved.
-    const changes = this.changesCardOf(asker);
-    if (changes && isOnSubject(this.scopes.of(machine, changes.label)) && isFree(changes.label.iid)) {
-      const isShown = sameContent(changes.label, content) && !subfolder(content);
-      // While they type, a card that shows something else stays as it is, and its bar leads to the review.
-      const stays = isShown || view.windows.typingIn(refOf(changes));
-      if (stays && !isShown) this.postponed.add(changes.label.iid);
-      else this.postponed.delete(changes.label.iid);
-      const target = stays ? changes : await cardPlacer.replace(changes, content);
-      if (earlier) pending.withdraw(earlier.id);
-      return { target, card: { ...cardIn(target), arg: content.arg }, scope: this.scopes.of(machine, cardIn(target)) };
-    }
-
-    await session.cardHolder.refresh?.();
-    const cards = cardsOf(session.cardHolder);
-    const held = earlier && this.scopes.iidOf(earlier);
-    const own = cards.find(earlier ? ({ label }) => label.iid === held : isFromLastRound);
-    const others = this.reviewCardsOf(asker, session.cardHolder);
-    if (!own) await this.closeFinished(others.filter(({ label }) => !sameContent(label, content)));
-    // Side by side, two reviews would leave no room to read either.
-    const way = others.length > 0 ? "tab" : placement.way;
-    const { target, reused } = own
-      ? { target: await cardPlacer.replace(own, content), reused: true }
-      : await cardPlacer.place(session, content, { ...placement, way }, isFree);
-
-    if (earlier) pending.withdraw(earlier.id);
-    const card = cardIn(target);
-    const usual = this.scopeFor(asker, card, !reused);
-    const scope = this.scopes.open().some(({ payload }) => payload.scope === usual)
-      ? this.ownScopeOf(machine, card)
-      : usual;
-    return { target, card, scope };
+  /** Sets whether the card is yet to show what its review asks about. */
+  setPostponed(iid: string, isPostponed: boolean): void {
+    if (isPostponed) this.postponed.add(iid);
+    else this.postponed.delete(iid);
   }
 
   /** Fits a review that another listener left on the machine to this listener's ids, and to its other open reviews. */
@@ -203,7 +140,7 @@ export class ReviewCards {
     for (const other of others) if (!inUse.has(other)) records.moveComments(other, scope);
   }
 
-  private ownScopeOf(machine: string, card: CardLabel): string {
+  ownScopeOf(machine: string, card: CardLabel): string {
     return ownScopeOf(this.scopes.usualOf(machine, card), card.iid);
   }
 
@@ -213,44 +150,16 @@ export class ReviewCards {
     return this.scopes.of(machineId, card) === payload.scope && (isLinked || showsContent(card, payload));
   }
 
-  /** Returns the cards of the open and finished reviews that came from the asker or its place, newest first. */
-  private reviewCardsOf(asker: Asker, session: Session): PlacedCard[] {
-    const { records } = this.context;
-    const opener = openerOf(asker);
-    const found = cardsOf(session).flatMap((card) => {
-      const scope = this.scopes.of(asker.machine.id, card.label);
-      const last = records.opener(scope);
-      if (last?.reviewCard !== card.label.iid) return [];
-      const isAskers =
-        isSameAgent(last, opener) || (last.source === opener.source && last.confined === opener.confined);
-      return isAskers ? { card, time: records.lastUsed(scope) } : [];
-    });
-    return found.sort((a, b) => b.time - a.time).map(({ card }) => card);
-  }
-
-  private async closeFinished(cards: readonly PlacedCard[]): Promise<void> {
-    const { cardPlacer } = this.context;
-    for (const card of cards.filter((card) => cardPlacer.isSpare(card)).slice(FINISHED_CARDS_KEPT)) {
-      // The person may have closed it just now.
-      await cardPlacer.close(card).catch(() => {});
-    }
-  }
-
   private cardsOn(machine: string): PlacedCard[] {
     return (this.context.sessionIndex.sessionsOf(machine)?.all() ?? []).flatMap(cardsOf);
   }
 }
 
-function cardsOf(session: Session): PlacedCard[] {
+export function cardsOf(session: Session): PlacedCard[] {
   return panesOf(session).flatMap((pane) => {
     const label = parseLabel(pane.label);
     return label ? { session, pane, label } : [];
   });
-}
-
-/** The card of any folder in a repository has the repository as its argument. */
-function subfolder({ part }: { part?: string }): string | undefined {
-  return part?.endsWith("/") ? part : undefined;
 }
 
 function showsContent(card: CardLabel, { kind, arg }: Review): boolean {

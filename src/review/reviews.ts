@@ -21,6 +21,7 @@ import type { Asker } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Opener } from "../store/reviews.ts";
 import type { View } from "../view/view.ts";
+import { CardClaims } from "./card-claims.ts";
 import type { CardOwners } from "./card-owners.ts";
 import { CommentedText } from "./commented-text.ts";
 import { Deliveries } from "./deliveries.ts";
@@ -55,6 +56,7 @@ export interface CommentsElsewhere {
 export class Reviews {
   readonly scopes: Scopes;
   readonly cards: ReviewCards;
+  readonly claims: CardClaims;
   readonly histories: Histories;
   readonly deliveries: Deliveries;
   readonly diffs = new ShownDiffs();
@@ -63,6 +65,7 @@ export class Reviews {
   constructor(private readonly context: ReviewsContext) {
     this.scopes = new Scopes(context);
     this.cards = new ReviewCards(context, this.scopes);
+    this.claims = new CardClaims(context, this.scopes, this.cards);
     this.histories = new Histories(context, context.sessionIndex);
     this.deliveries = new Deliveries(context, this.histories);
   }
