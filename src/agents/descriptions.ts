@@ -60,7 +60,7 @@ export class Descriptions {
     return {
       ...agent,
       ...this.found(agent),
-      ...(given && { title: given, renamed: true }),
+      ...(given && { title: given }),
       ...(context && { context: withSize(context, this.context.recordOf(agent.id)?.contextSize) }),
     };
   }

@@ -1,6 +1,6 @@
 import { pause } from "../async/abort.ts";
 import { Semaphore } from "../async/semaphore.ts";
-import { type AgentState, isAtRest } from "../protocol/agent-state.ts";
+import { type AgentState, isAtRest, stateForPrompts } from "../protocol/agent-state.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { Session } from "../session/session.ts";
@@ -113,9 +113,9 @@ export class Keyboards {
 
   /** A stray key can answer a dialog, so any sign of a dialog or a turn counts here, whatever the hooks say. */
   private async stateForKeys(target: Target): Promise<AgentState> {
-    const { state, paused, shows } = await this.agents.look(target);
+    const { shows, ...agent } = await this.agents.look(target);
     if (shows === "dialog" || target.pane.status === "blocked") return "needs_you";
-    return shows === "turn" ? "working" : paused ? "idle" : state;
+    return shows === "turn" ? "working" : stateForPrompts(agent);
   }
 
   /** Runs one job at a time for each pane. The job gets the pane afresh, and no agent if the intended one has gone. */

@@ -23,8 +23,6 @@ export interface AgentView {
   branch?: string;
   /** The name that the person gave, or else the program's own name for the conversation, or else its first prompt. */
   title?: string;
-  /** Set if the person gave the title. */
-  renamed?: boolean;
   /** The tokens that are in the model's context now, and how many fit, as far as the program tells. */
   context?: ContextUse;
   state: AgentState;

@@ -38,6 +38,11 @@ export function isAtRest(state: AgentState | undefined): boolean {
   return state === "idle" || state === "done" || state === "failed";
 }
 
+/** The state as it bears on a prompt. An agent that works only for the sake of a background task takes one. */
+export function stateForPrompts({ state, paused }: { state: AgentState; paused?: boolean }): AgentState {
+  return paused ? "idle" : state;
+}
+
 /** Whether a turn has ended, and the person has not looked at how. */
 export function isUnseen({ state, seen }: Ranked): boolean {
   return !seen && (state === "done" || state === "failed");

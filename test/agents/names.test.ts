@@ -20,8 +20,8 @@ afterEach(() => home[Symbol.asyncDispose]());
 
 const all = (listener = home) => listener.services.agents.all();
 const rename = (title: string, agent = all()[0]) => home.services.agents.descriptions.rename(agent, title);
-const titled = (listener: InProcess, title?: string, renamed?: true) =>
-  until(() => all(listener).some((one) => one.title === title && one.renamed === renamed), `the title ${title}`);
+const titled = (listener: InProcess, title?: string) =>
+  until(() => all(listener).some((one) => one.title === title), `the title ${title}`);
 const nameFiles = () => home.list(".cache/ovvi/agents").filter((file) => file.endsWith(".name"));
 
 function transcript(session_id: string, aiTitle: string) {
@@ -38,11 +38,11 @@ describe("a name that the person gives", () => {
   test("reaches every listener, outlasts the log's older lines, and can be taken back", async () => {
     await rename(`  Retries,\nagain ${"x".repeat(500)}`);
     const title = `Retries, again ${"x".repeat(104)}…`;
-    expect(all()).toMatchObject([{ title, renamed: true }]);
+    expect(all()).toMatchObject([{ title }]);
     await rename("Retries");
     for (let n = 0; n < 40; n++) await home.hook("UserPromptSubmit", { prompt: "Fix it", padding: "x".repeat(2000) });
     const other = await home.beside();
-    await titled(other, "Retries", true);
+    await titled(other, "Retries");
     await rename(" ");
     await Promise.all([titled(home, "Fix it"), titled(other, "Fix it")]);
   });
@@ -52,10 +52,10 @@ describe("a name that the person gives", () => {
     home.crash();
     rmSync(home.at(".cache/ovvi"), { recursive: true });
     const listening = home.listen();
-    expect(all()).toMatchObject([{ title: "Retries", renamed: true }]);
+    expect(all()).toMatchObject([{ title: "Retries" }]);
     await listening;
     await until(() => nameFiles().length === 1);
-    await titled(await home.beside(), "Retries", true);
+    await titled(await home.beside(), "Retries");
   });
 
   test("is not read from a sandbox, nor given to a sandbox's agent of the same session", async () => {
@@ -97,7 +97,7 @@ tmuxTest(
     await home.call(["notify", "Here"], { env: tmux.inPane() });
     await start();
     await rename("First");
-    expect(all()).toMatchObject([{ title: "First", renamed: true }]);
+    expect(all()).toMatchObject([{ title: "First" }]);
     await tmux.run("send-keys", "C-c");
     await start();
     await titled(home, undefined);
@@ -113,7 +113,7 @@ tmuxTest(
       });
     tell("one", "SessionStart");
     await until(() => nameFiles().some((file) => home.read(`.cache/ovvi/agents/${file}`).includes('"title":""')));
-    expect(all()).toMatchObject([{ title: "Second", renamed: true }]);
+    expect(all()).toMatchObject([{ title: "Second" }]);
     tell("one", "SessionEnd");
     tell("two", "SessionStart");
     await titled(home, undefined);

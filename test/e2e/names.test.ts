@@ -15,7 +15,7 @@ test("an agent of another machine has one name in a window, a banner, `ovvi agen
   const { api, world } = await PairedWindow.open(laptop);
   const { id } = await until(() => world.agents.find(({ repository }) => repository === "shop"));
   await api.agents.rename({ id, title: "Retries" });
-  await until(() => world.agents[0].renamed);
+  await until(() => world.agents[0].title === "Retries");
   expect(host.list(".cache/ovvi/agents").filter((file) => file.endsWith(".name"))).toHaveLength(1);
 
   await agent.finishes("**All** done.");

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { counted } from "../../text/count.ts";
 import { useAgentScreen, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import "./change-count.css";
@@ -7,7 +8,7 @@ import "./change-count.css";
 export function ChangeCount({ row }: { row: Row }): VNode | null {
   const count = useWorld().changes.value[row.key];
   if (!count?.files) return null;
-  if (count.added + count.removed === 0) return <span class="change-count">{filesInWords(count.files)}</span>;
+  if (count.added + count.removed === 0) return <span class="change-count">{counted(count.files, "file")}</span>;
   return (
     <span class="change-count">
       <span class="added">+{count.added}</span> <span class="removed">−{count.removed}</span>
@@ -24,15 +25,11 @@ export function ChangesButton({ row }: { row: Row }): VNode | null {
       type="button"
       class="changes-button"
       data-way="d"
-      title={`Review the changes to ${filesInWords(count.files)}`}
+      title={`Review the changes to ${counted(count.files, "file")}`}
       onClick={() => agentScreen.choose(row, "changes")}
     >
       <span class="spoken">Changes </span>
       <ChangeCount row={row} />
     </button>
   );
-}
-
-function filesInWords(count: number): string {
-  return count === 1 ? "1 file" : `${count} files`;
 }

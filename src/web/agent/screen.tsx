@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { stateForPrompts } from "../../protocol/agent-state.ts";
 import { boxOf } from "../messages/box.ts";
 import { MessageList } from "../messages/message-list.tsx";
 import { NotConnected } from "../shell/outage.tsx";
@@ -48,7 +49,7 @@ export function AgentScreenFoot({ row }: { row: Row }): VNode {
     : own.value && placed.value === own.value
       ? "terminal"
       : "card";
-  const state = agent?.paused ? "idle" : agent?.state;
+  const state = agent && stateForPrompts(agent);
   return (
     <AgentFoot row={row} heading={heading} state={state} under={under} toTerminal={useToTerminal()}>
       {under !== "conversation" && (

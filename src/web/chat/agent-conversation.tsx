@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useCallback, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
-import { waits } from "../../protocol/agent-state.ts";
+import { stateForPrompts, waits } from "../../protocol/agent-state.ts";
 import { boxOf } from "../messages/box.ts";
 import { storePlace } from "../reading/stored-place.ts";
 import { Retry } from "../shell/outage.tsx";
@@ -27,7 +27,7 @@ export function AgentConversation({ row, agent, toTerminal }: Props): VNode {
   const placeName = `chat ${row.key}`;
   // The person comes to an agent that waits in order to read its news, and not to go on where they left off.
   useMemo(() => waits(row) && storePlace(placeName), []);
-  const state = agent.paused ? "idle" : agent.state;
+  const state = stateForPrompts(agent);
   const openPath = useCallback(
     (path: string, anchor: string) =>
       screen.showOpened(link.call("cards.open", { agent: row.key, words: pathWords(path, anchor) })),

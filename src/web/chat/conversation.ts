@@ -1,6 +1,6 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
-import type { AgentState } from "../../protocol/agent-state.ts";
+import { type AgentState, stateForPrompts } from "../../protocol/agent-state.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { useLink } from "../state/parts.ts";
@@ -43,7 +43,7 @@ export function useConversation(
   async function follow(signal: AbortSignal): Promise<void> {
     signal.addEventListener("abort", stopReading);
     for await (const item of link.stream("chat.follow", of, signal)) {
-      if ("state" in item) setState(item.paused ? "idle" : item.state);
+      if ("state" in item) setState(stateForPrompts(item));
       else {
         // After a reset, an older page that is still loading may belong to another conversation.
         if (item.reset) stopReading();

@@ -1,4 +1,5 @@
 import type { ChatEntry } from "../../agents/model.ts";
+import { counted } from "../../text/count.ts";
 
 /** The agents' names for the tools that do each deed, in lower case. */
 const TOOLS = {
@@ -29,10 +30,6 @@ function deedOf(call: ChatEntry): Deed {
   if (call.failed) return "other";
   const name = call.tool?.toLowerCase() ?? "";
   return (["read", "searched", "edited"] as const).find((deed) => TOOLS[deed].includes(name)) ?? "other";
-}
-
-function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 function fileCount(calls: readonly ChatEntry[]): number {

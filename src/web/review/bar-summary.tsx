@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import { counted } from "../../text/count.ts";
 import { Icon } from "../ui/icon.tsx";
-import { countOf } from "./names.ts";
 import "./bar-summary.css";
 
 interface Props {
@@ -14,7 +14,7 @@ interface Props {
 
 /** Stands for all of a phone's review bar but its buttons: it says what would be sent and to whom, and unfolds the rest. */
 export function BarSummary({ recipient, comments, hasNote, isOpen, toggle }: Props): VNode {
-  const said = [comments > 0 && countOf(comments), hasNote && "a note"].filter(Boolean).join(" and ");
+  const said = [comments > 0 && counted(comments, "comment"), hasNote && "a note"].filter(Boolean).join(" and ");
   return (
     <button type="button" class="bar-summary" aria-expanded={isOpen} onClick={toggle}>
       <Icon name="chevron" />

@@ -6,10 +6,6 @@ export function nameIn(scope: string, path: string): string {
   return folder && path.startsWith(folder) ? path.slice(folder.length) : path;
 }
 
-export function countOf(comments: number): string {
-  return `${comments.toLocaleString()} ${comments === 1 ? "comment" : "comments"}`;
-}
-
 /** Names a round for a menu, such as "round 2, 3 Jan, 14:05". */
 export function roundName(number: number, time: number): string {
   const when = new Date(time).toLocaleString(undefined, {

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import type { SentThread } from "../../comments/threads.ts";
+import { counted } from "../../text/count.ts";
 import { useToasts } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { nameIn } from "./names.ts";
@@ -54,7 +55,7 @@ export function OpenComments({ review, isDrawn, go }: Props): VNode | null {
           choose(!isOpen);
         }}
       >
-        {open.length} open {open.length === 1 ? "comment" : "comments"}
+        {counted(open.length, "open comment")}
         {unchanged.length > 0 && <strong>, {unchanged.length} with no change</strong>}
         {resolved > 0 && ` · ${resolved} resolved`}
       </summary>

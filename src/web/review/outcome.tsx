@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import type { MessageView } from "../../agents/messages/views.ts";
 import type { Outcome } from "../../comments/comment.ts";
 import { MESSAGE_WORDS } from "../../protocol/message-state.ts";
+import { counted } from "../../text/count.ts";
 import { useToasts, useWorld } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { countOf } from "./names.ts";
 
 interface Props {
   outcome: Outcome;
@@ -40,7 +40,7 @@ export function outcomeWords(
 ): string {
   const { how, to = "the agent" } = delivery;
   if (state === "failed") return `Not sent. ${why} Your comments are kept, to send again or to copy.`;
-  const count = comments > 0 ? `, with ${countOf(comments)}` : "";
+  const count = comments > 0 ? `, with ${counted(comments, "comment")}` : "";
   if (how === "copy") return `Marked as sent${count}.`;
   const decided = verdict && (verdict === "approved" ? "Approved. " : "Changes requested. ");
   if (state === "sent") return `${decided ?? ""}Sent to ${to}${count}.`;

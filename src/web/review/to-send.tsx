@@ -3,10 +3,11 @@ import { useMemo, useState } from "preact/hooks";
 import type { Comment } from "../../comments/comment.ts";
 import { scopeMachine, scopePath } from "../../comments/scope.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
+import { counted } from "../../text/count.ts";
 import type { DraftKeeper } from "../state/draft-keeper.ts";
 import { useBrowserState, useDrafts, useLink, useToasts } from "../state/parts.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { countOf, nameIn } from "./names.ts";
+import { nameIn } from "./names.ts";
 import type { Review } from "./state.ts";
 import "./to-send.css";
 
@@ -30,7 +31,7 @@ export function ToSend({ review, listed, startsOpen }: Props): VNode {
     <div class="to-send">
       {listed && comments.length > 0 && (
         <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-          <summary>{countOf(comments.length)} to send</summary>
+          <summary>{counted(comments.length, "comment")} to send</summary>
           {isOpen && (
             <ul aria-label="Comments to send">
               {comments.map((comment) => (
@@ -48,8 +49,9 @@ export function ToSend({ review, listed, startsOpen }: Props): VNode {
       ))}
       {review.status.value.elsewhere.map(({ scope: from, place, count, hasNote }) => (
         <p key={from}>
-          Not sent with this: {[count > 0 && countOf(count), hasNote && "a note"].filter(Boolean).join(" and ")} on{" "}
-          {place}.<Button onClick={() => attempt(link.call("review.bring", { scope, from }))}>Move here</Button>
+          Not sent with this:{" "}
+          {[count > 0 && counted(count, "comment"), hasNote && "a note"].filter(Boolean).join(" and ")} on {place}.
+          <Button onClick={() => attempt(link.call("review.bring", { scope, from }))}>Move here</Button>
         </p>
       ))}
     </div>

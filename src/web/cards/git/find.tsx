@@ -1,5 +1,6 @@
 import type { RefObject, VNode } from "preact";
 import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { counted } from "../../../text/count.ts";
 import type { FileDiff } from "../../diff/file.ts";
 import { DiffReviewContext } from "../../diff/review/state.ts";
 import { IconButton } from "../../ui/button.tsx";
@@ -59,7 +60,7 @@ export function FindBar({ files, scroller, asked, show, close }: Props): VNode {
       />
       <output>
         {chosen ? `${(index + 1).toLocaleString()} of ${count}` : words && "No matches"}
-        {words && unread > 0 && ` (${unread.toLocaleString()} ${unread === 1 ? "file" : "files"} not loaded)`}
+        {words && unread > 0 && ` (${counted(unread, "file")} not loaded)`}
       </output>
       <IconButton icon="back" label="Previous match (Shift+Enter)" disabled={!chosen} onClick={() => move(-1)} />
       <IconButton icon="chevron" label="Next match (Enter)" disabled={!chosen} onClick={() => move(1)} />

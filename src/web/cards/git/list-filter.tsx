@@ -1,4 +1,5 @@
 import type { RefObject, VNode } from "preact";
+import { counted } from "../../../text/count.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import "./list-filter.css";
@@ -27,7 +28,7 @@ export function ListFilter({ box, filter, matched, total, setFilter, chooseFirst
     action();
   }
 
-  const tally = `${matched.toLocaleString()} of ${total.toLocaleString()} ${total === 1 ? "file" : "files"}`;
+  const tally = `${matched.toLocaleString("en")} of ${counted(total, "file")}`;
   return (
     <div class="list-filter">
       <input

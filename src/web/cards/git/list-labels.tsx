@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { counted } from "../../../text/count.ts";
 import type { FileDiff } from "../../diff/file.ts";
 import { Counts, StatusMark } from "../../diff/labels.tsx";
 import { Icon } from "../../ui/icon.tsx";
@@ -36,7 +37,7 @@ export function FolderLabel({ row: { name, open, count } }: { row: FolderRow }):
     <>
       <Icon name="chevron" />
       <Name name={name} />
-      {!open && <span class="folder">{`${count.toLocaleString()} ${count === 1 ? "file" : "files"}`}</span>}
+      {!open && <span class="folder">{counted(count, "file")}</span>}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { counted } from "../../../text/count.ts";
 import { Counts } from "../../diff/labels.tsx";
 import type { Folds } from "./folds.ts";
 import { isUnread, type ShownDiff } from "./shown-diff.ts";
@@ -12,7 +13,7 @@ export function Summary({ change: { files, partial }, folds }: { change: ShownDi
   const total = (count: "added" | "removed"): number => files.reduce((sum, file) => sum + file[count], 0);
   return (
     <p class="summary">
-      {files.length.toLocaleString()} {files.length === 1 ? "file" : "files"}
+      {counted(files.length, "file")}
       {conflicts > 0 && `, ${conflicts.toLocaleString()} in conflict`}
       {viewed > 0 && `, ${viewed.toLocaleString()} viewed`}
       {unread > 0 && `, ${unread.toLocaleString()} not counted`}
