@@ -113,10 +113,13 @@ test("claude is answered through either listener, whether it asks before the lap
     expect((await home.ovvi(["agents", "--json"])).json).toMatchObject([listed]);
   }
   const [{ id }] = atLaptop.world.agents;
+  // Claude Code can write the turn's last record after its Stop hook has run.
+  let lastSaid: string;
   for await (const { entries } of atLaptop.api.chat.follow({ agent: id }, AbortSignal.timeout(5000))) {
-    expect(entries.at(-1).text).toBe("Shipped.");
-    break;
+    lastSaid = entries?.at(-1)?.text;
+    if (lastSaid === "Shipped.") break;
   }
+  expect(lastSaid).toBe("Shipped.");
 
   await Promise.all([laptop.listener.stop(), boxListener.stop()]);
   await say("Alone");
