@@ -1,16 +1,11 @@
-import { lstatSync } from "node:fs";
-import { logName } from "../protocol/agent-log.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
-import { AgentLog } from "./agent-log.ts";
-import { threadProcess } from "./codex-sender.ts";
-import { codexFolder, possibleOpeners } from "./codex-terminal.ts";
-import { namesIn } from "./files.ts";
+import { endThread, logOf, terminalHasLeft } from "./codex-threads.ts";
 import { isObject } from "./hook-input.ts";
 import { homeFolder } from "./host.ts";
 import { Outbox } from "./outbox.ts";
-import { isAlive, isRunning } from "./processes.ts";
+import { isAlive } from "./processes.ts";
 
 const QUEUE_MS = 20_000;
 const UNCLEAR =
@@ -31,7 +26,7 @@ export function queueNextMessage(thread: string, env: Environment, program = "co
   if (!last || last.headless || !isAlive(pid) || STILL.includes(String(event.hook_event_name))) return;
   const hasLeft = terminalHasLeft(thread, pid, env);
   if (hasLeft === "yes") {
-    log.append({ ...last, id: crypto.randomUUID(), event: { ...event, hook_event_name: "SessionEnd" } });
+    endThread(log, last);
     return;
   }
   const [message] = outbox.claim("queue", pid, thread);
@@ -51,27 +46,4 @@ export function queueNextMessage(thread: string, env: Environment, program = "co
   } catch (error) {
     settle("held", `Codex's queue could not be run: ${messageOf(error)}`);
   }
-}
-
-function logOf(thread: string, env: Environment): AgentLog {
-  return new AgentLog(homeFolder(env), "rpc", logName("codex", thread));
-}
-
-/** No hook reports `/new` or `/resume`, but the thread that the terminal turns to gets a lock at once. */
-function terminalHasLeft(thread: string, pid: number, env: Environment): "yes" | "maybe" | "no" {
-  const lastEventTime = (id: string): number => Number(logOf(id, env).events().at(-1)?.time) || 0;
-  const [since, folder] = [lastEventTime(thread), `${codexFolder(env)}/thread-writer-locks`];
-  const locks = namesIn(folder).flatMap((name) => {
-    const opened = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs;
-    return opened === undefined || name.startsWith(".") ? [] : { id: name.replace(/\.lock$/, ""), opened };
-  });
-  const times = locks.map(({ opened }) => opened);
-  const suspects = locks.flatMap(({ id, opened }): number[][] => {
-    if (id === thread) return [];
-    const owner = threadProcess(id, env);
-    if (owner && isRunning(owner)) return lastEventTime(id) > since ? [[owner]] : [];
-    return opened > since ? [possibleOpeners(pid, opened, times)] : [];
-  });
-  const ours = suspects.filter((pids) => pids.includes(pid));
-  return ours.some((pids) => pids.length === 1) ? "yes" : ours.length > 0 ? "maybe" : "no";
 }

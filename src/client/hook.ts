@@ -6,6 +6,7 @@ import { type Environment, MAILBOXES, type MailboxName, mailboxFolder } from "..
 import { AgentLog } from "./agent-log.ts";
 import { queueNextMessage } from "./codex-queue.ts";
 import { type HookSender, hookSender } from "./codex-sender.ts";
+import { endLeftThreads } from "./codex-threads.ts";
 import { briefEvent, type HookInput, permissionJson, readHookInput, stringOrEmpty } from "./hook-input.ts";
 import { askFields, isNews } from "./hook-line.ts";
 import { homeFolder } from "./host.ts";
@@ -81,7 +82,10 @@ export async function reportEvent(
       return open;
     }).decision();
   }
+  const isCodexPrompt = agent === "codex" && !line.sub && PROMPTED.includes(stringOrEmpty(event.hook_event_name));
   const mailbox = inWritableMailbox(home, (mailbox) => {
+    // The old thread ends first, so that the new one takes over its place in the window.
+    if (mailbox === "rpc" && isCodexPrompt && !line.headless) endLeftThreads(session, line.pid ?? 0, env);
     const log = logIn(mailbox);
     if (isNews(line, () => log.read())) log.append(line);
     return mailbox;

@@ -195,6 +195,27 @@ test("Codex's queue gets one message when a turn ends, with no listener, and non
   expect(home.read("queued")).not.toContain("second");
 });
 
+test("a prompt in Codex's next thread ends the last one, unless that still works", async () => {
+  await using home = await withAgent("codex");
+  const hook = (name: string, session_id: string) =>
+    home.hook(name, { session_id, prompt: session_id }, { agent: "codex" });
+  const listed = () => home.services.messages.agents();
+  for (const thread of ["one", "two", "three"]) home.write(`.codex/thread-writer-locks/${thread}.lock`, "");
+  await hook("Stop", "one");
+  await until(() => listed()[0].state === "done");
+  const [{ seat }] = listed();
+  await hook("UserPromptSubmit", "two");
+  await until(
+    () =>
+      listed()
+        .map(({ title }) => title)
+        .join() === "two",
+  );
+  expect(listed()[0].seat).toBe(seat);
+  await hook("UserPromptSubmit", "three");
+  await until(() => listed().length === 2);
+});
+
 test("whatever fails, each message arrives at most once and in order, or comes back", async () => {
   await forAll(async (random) => {
     await using home = await withAgent();

@@ -141,6 +141,24 @@ for (const name of NAMES) {
   });
 }
 
+test.each([
+  ["its daemon", [], "Hello"],
+  ["no daemon", ["--no-daemon"], "Hello"],
+  ["a failed turn", [], "Fail"],
+])("codex's next conversation takes the last one's place, with %s", async (_, words, prompt) => {
+  await using home = new Home();
+  const agent = await messagedAgent(home, "codex", "tmux", words);
+  await agent.say(prompt);
+  await agent.is(prompt === "Fail" ? "failed" : "done");
+  const { id, seat } = agent.row();
+  await agent.sees("");
+  await agent.say("/new");
+  await agent.sees("");
+  await agent.say("The next task");
+  await agent.comes(() => agent.world.agents.some(({ title }) => title === "The next task"));
+  expect(agent.world.agents.map((one) => [one.id === id, one.seat])).toEqual([[false, seat]]);
+});
+
 test("codex takes a message after a failed turn, and with no daemon", async () => {
   await using home = new Home();
   const agent = await messagedAgent(home, "codex", "a bare terminal", ["--no-daemon"]);
