@@ -147,6 +147,12 @@ test("a colleague's branch stays the base after they have rewritten it, and unpu
   expect(remarks).toEqual([expect.stringContaining("leaves out 1 commit of main that origin/main lacks")]);
 });
 
+test("a default branch with no remote says that its commits are left out", async () => {
+  run("+committed");
+  const { remarks } = await (await new Reviewer(home, repo.root).ask()).look();
+  expect(remarks).toEqual([expect.stringContaining("leaves out its commits")]);
+});
+
 test("the agent can name a base, and the person's choice is remembered for the branch", async () => {
   run(`${STACKED}; +second`);
   expect(await shown(repo.root, "--base", "main")).toBe("main: own second theirs");

@@ -7,6 +7,8 @@ import { type BranchRecords, readRecords } from "./refs.ts";
 import { runGit } from "./run.ts";
 import { forerunnerRemark, sinceRound } from "./since.ts";
 
+const NO_BASE = "This branch has no base and no remote to compare with, so this leaves out its commits.";
+
 /** The two ends of a diff, and the branch that it belongs to. */
 export interface Sides {
   /** The commit or the tree that the diff starts from. It is undefined for the empty tree. */
@@ -62,7 +64,8 @@ export async function findSides(machine: MachineApi, arg: GitArg, options: Sides
   if (change === UNCOMMITTED) return { ...sides, old: tip || undefined };
   if (change === BRANCH) {
     const forerunner = await forerunnerRemark(rounds);
-    const remarks = [forerunner, ref && unpushed && unpushedRemark(ref, unpushed)].flatMap((remark) => remark || []);
+    const leftOut = ref ? unpushed && unpushedRemark(ref, unpushed) : NO_BASE;
+    const remarks = [forerunner, leftOut].flatMap((remark) => remark || []);
     return { ...sides, old: fork, remarks, hasForerunner: forerunner !== undefined };
   }
   if (change.includes("..")) return { ...sides, old: change.split("..")[0] };

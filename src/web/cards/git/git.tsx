@@ -95,7 +95,8 @@ function Change({ at, pane, visible, since, compare, ignoreSpace, setIgnoreSpace
     />
   );
   const placeName = `git ${paneKey(at)} ${pane.arg} ${since ?? ""}`;
-  const shown = !since ? asked : since === LAST_ROUND ? REVIEWED : "round";
+  const whole = asked === BRANCH && !change?.base ? UNCOMMITTED : asked;
+  const shown = !since ? whole : since === LAST_ROUND ? REVIEWED : "round";
   return (
     <DiffReviewContext value={shared}>
       <FileSourceContext value={source}>
