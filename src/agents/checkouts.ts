@@ -37,12 +37,13 @@ export class Checkouts {
     const found = await machine.agents.checkouts({ folders });
     let differs = false;
     for (const [at, folder] of folders.entries()) {
-      const { repository, branch } = found[at] ?? {};
+      const place = { machine: machine.id, folder };
+      // An agent whose worktree has been removed stays in its project.
+      const { repository = this.of(place)?.repository, branch } = found[at] ?? {};
       const checkout = {
         ...(repository && { repository: oneLine(repository) }),
         ...(branch && { branch: oneLine(branch) }),
       };
-      const place = { machine: machine.id, folder };
       differs ||= !isDeepStrictEqual(checkout, this.of(place) ?? {});
       this.known.set(placeKey(place), { checkout, at: performance.now() });
     }

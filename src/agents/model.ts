@@ -33,6 +33,10 @@ export interface ChatEntry {
   output?: string;
   /** This field is absent while the tool runs. */
   failed?: boolean;
+  /** The call failed because the person or a rule refused it, so it never ran. */
+  denied?: boolean;
+  /** What the tool asked the person, and what they answered. */
+  answers?: { question: string; answer: string }[];
   edits?: FileEdit[];
   images?: ChatImage[];
   /** Set on a shell command that the person ran with `!`, and on `images` that they attached. */

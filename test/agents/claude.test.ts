@@ -48,6 +48,7 @@ test("a recorded conversation reads as it went, without the harness's lines or w
     "prompt: /resume",
     "output: Resume cancelled",
   ]);
+  expect(entries.filter(({ denied }) => denied).map(({ text }) => text)).toEqual(["rm new.txt"]);
   expect(fixture("claude.jsonl")).toContain("A dead end.");
   expect(entries.find(({ tool }) => tool === "Shell")).toMatchObject({ output: "mine", failed: false });
   expect(entries[2]).toMatchObject({ output: "one\nhello\nthree", failed: false });

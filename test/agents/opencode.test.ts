@@ -41,6 +41,23 @@ function follow(home: Home, session = SESSION) {
 const said = (text: string, more = {}) => ({ type: "text", text, ...more });
 const textsOf = ({ entries }) => entries.map(({ text }) => text);
 
+test("a refused call is told from a failed one, and a question has its answers", async () => {
+  await using home = new Home();
+  const call = (tool: string, state: object) => ({ type: "tool", tool, state });
+  const input = { questions: [{ question: "Which?" }] };
+  store(home).put("m", [
+    call("bash", { status: "error", error: "The user rejected permission to use this specific tool call." }),
+    call("read", { status: "error", error: "File not found" }),
+    call("question", { status: "completed", input, metadata: { answers: [["Red", "Blue"]] } }),
+  ]);
+  const { entries } = await follow(home).next();
+  expect(entries.slice(-3).map(({ denied, answers }) => denied ?? answers)).toEqual([
+    true,
+    undefined,
+    [{ question: "Which?", answer: "Red, Blue" }],
+  ]);
+});
+
 test("a recorded session reads as prompts, thinking, tools, edits and answers", async () => {
   await using home = new Home();
   store(home);

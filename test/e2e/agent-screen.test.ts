@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { answerRecord, fakeAgent } from "../support/agent.ts";
 import { expectAccessible } from "../support/axe.ts";
@@ -131,6 +131,124 @@ test("a note on an agent's changes goes on through /clear and a review against a
   await page.keyboard.press("F6");
   await button(page, "Request changes").click();
   expect((await reviewed).json.note).toBe("Only with a backup");
+});
+
+test("a link to a conversation goes on through /clear, and the box under unsent comments is the one that sends them", async () => {
+  await using home = await Home.serving();
+  await home.ovvi(["setup", "claude", "--write"]);
+  const cwd = shopIn(home).worktree("work");
+  writeFileSync(`${cwd}/retry.ts`, code(6));
+  const [agent, page] = await Promise.all([moddedAgent(home, cwd), browser.window(home, { unused: true })]);
+  const id = await page.locator(".home-row").getAttribute("data-row");
+  await page.evaluate((id) => location.assign(`#agent=${id}`), id);
+  const box = page.getByRole("textbox", { name: "Prompt" });
+  await box.fill("Half a thought");
+  agent.hook("SessionEnd");
+  agent.hook("UserPromptSubmit", { session_id: "cleared", prompt: "Begin again" });
+  await page.getByRole("heading", { name: "Begin again", level: 1 }).waitFor();
+
+  await agentTab(page, "Changes").click();
+  await page.locator(".line", { hasText: "item5" }).locator(".number").last().click();
+  await page.keyboard.type("Why?");
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("This message goes without your 1 comment.").waitFor();
+  await box.fill("");
+  await page.getByLabel("A note for the agent").focus();
+  expect([await box.count(), await button(page, "Send").count()]).toEqual([0, 1]);
+  await button(page, "Send").click();
+  await box.waitFor();
+});
+
+for (const [kind, device] of Object.entries({ laptop: {}, phone: PHONE }))
+  test(`on a ${kind}, a tall request keeps its buttons in sight, and the conversation its end`, async () => {
+    await using home = await Home.serving();
+    const agent = await hookedAgent(home, shopIn(home).worktree("work"), "Tidy up");
+    agent.append(answerRecord(`${"A line.\n\n".repeat(90)}The end.`));
+    const page = await browser.window(home, { unused: true, ...device });
+    await page.locator(".home-row h3 button").click();
+    const long = "A step.\n\n".repeat(60);
+    const options = [{ label: "Red" }, { label: "Blue" }];
+    const questions = [1, 2, 3, 4].map((n) => ({
+      question: `Question ${n}?`,
+      header: "",
+      options,
+      multiSelect: false,
+    }));
+    const items = page.locator(".agent-items");
+    for (const [name, tool_name, tool_input] of [
+      ["Allow", "Bash", { command: long }],
+      ["Approve", "ExitPlanMode", { plan: long }],
+      ["Send", "AskUserQuestion", { questions }],
+    ]) {
+      await agent.hook({ hook_event_name: "UserPromptSubmit", prompt: "Go on" }).done;
+      await items.waitFor({ state: "detached" });
+      agent.hook({ hook_event_name: "PermissionRequest", tool_name, tool_input });
+      const inner = await items.getByRole("button", { name }).boundingBox();
+      const outer = await items.boundingBox();
+      expect(inner.y + inner.height, name).toBeLessThanOrEqual(outer.y + outer.height);
+    }
+    // One item takes another's place between two frames, as when it is answered elsewhere.
+    const left = await page.evaluate(async () => {
+      const [items, view] = [document.querySelector(".agent-items"), document.querySelector(".log > .scroller")];
+      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+      items.style.maxHeight = "0";
+      view.getBoundingClientRect();
+      items.style.maxHeight = "120px";
+      for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame);
+      return view.scrollHeight - view.clientHeight - view.scrollTop;
+    });
+    expect(left).toBeLessThan(2);
+  });
+
+test("like agents are told apart in a narrow row, and a conversation says what was denied and answered", async () => {
+  await using home = await Home.serving();
+  const shop = shopIn(home);
+  const [server] = await Promise.all(
+    ["server", "client"].map((side) =>
+      hookedAgent(
+        home,
+        shop.worktree(`feature/PLAT-48213-retry-with-a-growing-delay-${side}`),
+        `Please look at the failing tests and fix the ${side}`,
+      ),
+    ),
+  );
+  const result = (id: string, is_error: boolean, more: object) => [
+    { ...answerRecord(""), message: { content: [{ type: "tool_use", id, name: id, input: {} }] } },
+    { type: "user", message: { content: [{ type: "tool_result", tool_use_id: id, is_error }] }, ...more },
+  ];
+  server.append(
+    ...result("Bash", true, { toolDenialKind: "permission-rule" }),
+    ...result("AskUserQuestion", false, { toolUseResult: { answers: { "Which colour?": "Mauve" } } }),
+  );
+  const page = await browser.window(home, { unused: true });
+  const link = page.locator(".agent-link", { hasText: "delay-server" });
+  await link.waitFor();
+  const areEndsInSight = await link.locator(".split-title > :last-child, .tail").evaluateAll((parts) =>
+    parts.map((part) => {
+      const [text, range, box] = [
+        part.querySelector("bdi")?.firstChild ?? part.firstChild,
+        new Range(),
+        part.getBoundingClientRect(),
+      ];
+      range.setStart(text, text.length - "server".length);
+      range.setEnd(text, text.length);
+      const { left, right } = range.getBoundingClientRect();
+      return left >= box.left - 1 && right <= box.right + 1;
+    }),
+  );
+  expect(areEndsInSight).toEqual([true, true, true]);
+  await link.click();
+  await page.locator(".chat").getByText("1 denied").waitFor();
+  expect(await page.locator(".given-answers").innerText()).toBe("Which colour?\nMauve");
+
+  await page.getByRole("textbox", { name: "Prompt" }).fill("Half a thought");
+  await page.locator(".agent-link", { hasText: "delay-client" }).click();
+  await button(page, /^Inbox/).click();
+  await page.locator(".drawer").waitFor();
+  expect(await page.locator(".notice.unsent").count()).toBe(0);
+  rmSync(home.at("wt"), { recursive: true });
+  await link.waitFor({ state: "detached" });
+  expect(await page.locator(".project h2").allInnerTexts()).toEqual(["shop"]);
 });
 
 test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", async () => {

@@ -35,7 +35,12 @@ test("a run's line counts each file once, and claims nothing of a call that has 
     call("Edit", "/b", { edits, failed: true }),
   ];
   const words = "Ran 2 commands, read 2 files, edited 1, made 1 other call";
-  expect(summariseRun(run)).toEqual({ words, failed: 2, unended: 1, added: 4, removed: 2 });
+  expect(summariseRun(run)).toEqual({ words, failed: 2, denied: 0, unended: 1, added: 4, removed: 2 });
+  expect(summariseRun([call("Bash"), call("Bash", "rm", { failed: true, denied: true })])).toMatchObject({
+    words: "Ran 1 command",
+    failed: 0,
+    denied: 1,
+  });
   expect(summariseRun([call("Grep"), call("glob"), call("Task")]).words).toBe("Made 2 searches, 1 other call");
   expect(summariseRun([call("Bash", "", { failed: undefined })]).words).toBe("1 tool call");
 });

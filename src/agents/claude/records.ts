@@ -2,8 +2,11 @@ import * as v from "valibot";
 import { Content, callEntry, editFromHunks, Input, joinedText, newFile, spokenEntries } from "../blocks.ts";
 import { imagesAmong } from "../images.ts";
 import type { Reading } from "../lines.ts";
-import type { ChatEntry, FileEdit } from "../model.ts";
+import type { ChatEntry } from "../model.ts";
 import { type RecordIds, typedEntries } from "./typed.ts";
+
+/** A hook's refusal counts as a rule's. */
+const DENIALS = ["user-rejected", "permission-rule"];
 
 const Link = v.object({ uuid: v.optional(v.string()), parentUuid: v.nullish(v.string()) });
 /** The origin of a prompt that the person typed, or sent through the mod. */
@@ -21,6 +24,7 @@ const Line = v.object({
   isApiErrorMessage: flag,
   message: v.optional(v.object({ content: Content }), { content: [] }),
   toolUseResult: v.optional(v.unknown()),
+  toolDenialKind: v.optional(v.unknown()),
   attachment: v.optional(v.unknown()),
   origin: v.optional(v.unknown()),
 });
@@ -33,6 +37,7 @@ const Patched = v.object({
 });
 /** A prompt that was typed during a turn. */
 const Queued = v.object({ type: v.literal("queued_command"), prompt: Content });
+const Answered = v.object({ answers: v.record(v.string(), v.string()) });
 const CutOff = v.object({ interrupted: v.literal(true) });
 
 /**
@@ -64,18 +69,21 @@ function lineEntries(line: v.InferOutput<typeof Line>, ids: RecordIds): ChatEntr
       v.is(Call, block) ? callEntry(block.id, block.name, block.input) : spokenEntries(block, `${id}.${at}`),
     );
   if (type !== "user") return [];
+  const isDenial = DENIALS.some((kind) => kind === line.toolDenialKind);
   const results = message.content.flatMap((block): ChatEntry[] => {
     const result = v.safeParse(Result, block);
     if (!result.success) return [];
     const { tool_use_id, content, is_error } = result.output;
     const failed = is_error || v.is(CutOff, toolUseResult);
-    const shown = { output: joinedText(content), ...imagesAmong(content, place), ...resultEdits(toolUseResult) };
-    return [{ id: tool_use_id, kind: "tool", failed, ...shown }];
+    const shown = { output: joinedText(content), ...imagesAmong(content, place), ...resultParts(toolUseResult) };
+    return [{ id: tool_use_id, kind: "tool", failed, ...(failed && isDenial && { denied: true }), ...shown }];
   });
   return [...results, ...typedEntries(message.content, ids, v.is(FromPerson, line))];
 }
 
-function resultEdits(result: unknown): { edits?: FileEdit[] } {
+function resultParts(result: unknown): Pick<ChatEntry, "edits" | "answers"> {
+  if (v.is(Answered, result))
+    return { answers: Object.entries(result.answers).map(([question, answer]) => ({ question, answer })) };
   if (v.is(Created, result)) return { edits: [newFile(result.filePath, result.content)] };
   return v.is(Patched, result) ? { edits: [editFromHunks(result.filePath, result.structuredPatch)] } : {};
 }

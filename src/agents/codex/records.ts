@@ -97,7 +97,12 @@ function eventContent(event: v.InferOutput<typeof Event>["payload"]): Content {
 }
 
 function itemContent(item: v.InferOutput<typeof Item>): Content {
-  const call = { kind: "tool", failed: "status" in item && item.status !== "completed" } as const;
+  const status = "status" in item ? item.status : "completed";
+  const call = {
+    kind: "tool",
+    failed: status !== "completed",
+    ...(status === "declined" && { denied: true }),
+  } as const;
   switch (item.type) {
     case "UserMessage":
       return { kind: "prompt", text: item.content };

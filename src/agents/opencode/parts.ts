@@ -30,7 +30,13 @@ const ToolState = v.object({
   error: text,
   attachments: v.fallback(v.array(Attached), []),
   metadata: v.fallback(
-    v.object({ exit: v.nullish(v.number()), output: text, diff: text, exists: v.optional(v.boolean()) }),
+    v.object({
+      exit: v.nullish(v.number()),
+      output: text,
+      diff: text,
+      exists: v.optional(v.boolean()),
+      answers: v.optional(v.unknown()),
+    }),
     {},
   ),
 });
@@ -48,6 +54,14 @@ const Part = v.pipe(
 
 /** The input fields that best describe a tool call, in order of preference. */
 const GISTS = ["command", "filePath", "pattern", "url", "query", "description", "name"];
+
+/** Only the words of its error tell that the person or a rule refused a call. */
+const DENIAL = /^The user (rejected permission|has specified a rule|dismissed this question)/;
+
+const Answered = v.object({
+  input: v.object({ questions: v.array(v.object({ question: v.string() })) }),
+  metadata: v.object({ answers: v.array(v.array(v.string())) }),
+});
 
 export interface MessageContents {
   /** Whether the agent wrote the message. */
@@ -97,7 +111,8 @@ function toolFields(call: ToolState): Partial<ChatEntry> {
     text: gist?.split("\n", 1)[0],
     input: typeof input.command === "string" ? input.command : JSON.stringify(input, null, 2),
   };
-  if (status === "error") return { ...asked, output: call.error, failed: true };
+  if (status === "error")
+    return { ...asked, output: call.error, failed: true, ...(DENIAL.test(call.error ?? "") && { denied: true }) };
   if (status !== "completed") return { ...asked, output: metadata.output };
   // A command that was stopped has null for its exit code.
   return {
@@ -105,7 +120,12 @@ function toolFields(call: ToolState): Partial<ChatEntry> {
     output: call.output,
     failed: metadata.exit !== undefined && metadata.exit !== 0,
     edits: toolEdits(call),
+    ...(v.is(Answered, call) && { answers: answersOf(call) }),
   };
+}
+
+function answersOf({ input, metadata }: v.InferOutput<typeof Answered>): ChatEntry["answers"] {
+  return input.questions.map(({ question }, at) => ({ question, answer: metadata.answers[at]?.join(", ") ?? "" }));
 }
 
 function toolEdits({ input: { filePath, content }, metadata: { diff, exists } }: ToolState): FileEdit[] | undefined {

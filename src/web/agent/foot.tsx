@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { AgentState } from "../../protocol/agent-state.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
+import { counted } from "../../text/count.ts";
 import { pressInList } from "../home/keys.ts";
 import { Composer } from "../messages/composer.tsx";
 import { Revealed } from "../pending/revealed.tsx";
@@ -17,6 +18,8 @@ interface Props {
   state: AgentState | undefined;
   /** What is above: the agent's conversation, its terminal, or one of its cards. */
   under: "conversation" | "terminal" | "card";
+  /** How many unsent comments the card above has. Its own box sends them, and so stands in for the message box. */
+  comments?: number;
   /** Leaves out the items, because another part of the screen shows them. */
   withoutItems?: boolean;
   toTerminal?(): void;
@@ -24,7 +27,7 @@ interface Props {
 }
 
 /** What an agent waits for, to be answered in place, and the box in which the person writes to it. */
-export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal, children }: Props): VNode {
+export function AgentFoot({ row, heading, state, under, comments, withoutItems, toTerminal, children }: Props): VNode {
   const world = useWorld();
   const inView = useScreen().inView.value;
   const atHome = useSelection().home.value;
@@ -58,7 +61,10 @@ export function AgentFoot({ row, heading, state, under, withoutItems, toTerminal
         </div>
       )}
       {children}
-      <Composer agent={agent} heading={heading} stops={state === "working" && agent?.paneId !== undefined} />
+      <div class="agent-box" data-yields={Boolean(comments) || undefined}>
+        {comments ? <p class="source">This message goes without your {counted(comments, "comment")}.</p> : null}
+        <Composer agent={agent} heading={heading} stops={state === "working" && agent?.paneId !== undefined} />
+      </div>
     </footer>
   );
 }

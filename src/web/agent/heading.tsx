@@ -6,8 +6,7 @@ import type { Row } from "../state/rows.ts";
 import { IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keys.ts";
 import { AgentFacts } from "./facts.tsx";
-import { RowStatus } from "./row-status.tsx";
-import { Since } from "./since.tsx";
+import { RowStanding } from "./row-status.tsx";
 import "./heading.css";
 
 interface Props {
@@ -29,10 +28,7 @@ export function AgentHeading({ row, renaming, setRenaming }: Props): VNode {
       {setRenaming && !renaming && !row.gone && (
         <IconButton icon="edit" label="Rename" onClick={() => setRenaming(true)} />
       )}
-      <div class="standing">
-        <RowStatus row={row} />
-        <Since time={row.gone ? undefined : row.since} />
-      </div>
+      <RowStanding row={row} />
       {row.agent && <AgentFacts agent={row.agent} />}
     </div>
   );

@@ -2,6 +2,18 @@ import type { VNode } from "preact";
 import { STATE_WORDS } from "../../protocol/agent-state.ts";
 import { useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
+import { Since } from "./since.tsx";
+
+/** Shows the row's state and how long it has lasted. That is not known of an agent that is out of reach. */
+export function RowStanding({ row }: { row: Row }): VNode {
+  const isKnown = useWorld().machine(row.machine)?.state === "connected" && !row.gone;
+  return (
+    <div class="standing">
+      <RowStatus row={row} />
+      <Since time={isKnown ? row.since : undefined} />
+    </div>
+  );
+}
 
 /** Shows the row's state as a mark and a word. A `bare` mark has its word only for a screen reader and as a tooltip. */
 export function RowStatus({ row, bare }: { row: Row; bare?: boolean }): VNode {

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { stateForPrompts } from "../../protocol/agent-state.ts";
 import { boxOf } from "../messages/box.ts";
 import { MessageList } from "../messages/message-list.tsx";
+import { useReview } from "../review/state.ts";
 import { NotConnected } from "../shell/outage.tsx";
 import { useAgentScreen, useHome, useScreen, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
@@ -21,7 +22,10 @@ export function AgentBody(): VNode | null {
   if (!row?.agent) {
     return (
       <EmptyState title="This agent is not running">
-        <p>It has quit{world.gaps.value.length > 0 && ", or it is on a machine that this window cannot see now"}.</p>
+        <p>
+          It has quit or begun another conversation
+          {world.gaps.value.length > 0 && ", or it is on a machine that this window cannot see now"}.
+        </p>
         <Button onClick={() => home.show()}>Go to Home</Button>
       </EmptyState>
     );
@@ -50,8 +54,9 @@ export function AgentScreenFoot({ row }: { row: Row }): VNode {
       ? "terminal"
       : "card";
   const state = agent && stateForPrompts(agent);
+  const comments = useReview(placed.value?.pane.scope ?? "", false).unsent.value.length;
   return (
-    <AgentFoot row={row} heading={heading} state={state} under={under} toTerminal={useToTerminal()}>
+    <AgentFoot row={row} heading={heading} state={state} under={under} comments={comments} toTerminal={useToTerminal()}>
       {under !== "conversation" && (
         <MessageList messages={agent?.messages ?? []} box={heading.key} isShown={() => false} />
       )}

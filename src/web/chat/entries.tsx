@@ -38,8 +38,8 @@ export function Entries({ stretches, state, atEnd, viewport }: Props): VNode {
     const id = (target as Element).closest<HTMLElement>('[data-kind]:not([data-kind="run"])')?.dataset.id;
     if (id !== undefined) kept.add(id);
   }
-  function standsOut({ id, kind, failed, images }: ChatEntry): boolean {
-    return (kind === "tool" && failed === undefined) || images !== undefined || kept.has(id);
+  function standsOut({ id, kind, failed, images, answers }: ChatEntry): boolean {
+    return (kind === "tool" && failed === undefined) || (images ?? answers) !== undefined || kept.has(id);
   }
 
   function rowsOf({ entries, isRun }: Stretch, at: number): VNode[] {

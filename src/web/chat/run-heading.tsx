@@ -14,7 +14,7 @@ interface Props {
 
 /** The line that stands for a run of tool calls. */
 export function RunHeading({ entries, unended, open, toggle }: Props): VNode {
-  const { words, failed, unended: left, added, removed } = useMemo(() => summariseRun(entries), [entries]);
+  const { words, failed, denied, unended: left, added, removed } = useMemo(() => summariseRun(entries), [entries]);
   return (
     <div data-id={entries[0]?.id} data-kind="run">
       <FoldButton open={open} toggle={toggle}>
@@ -25,6 +25,7 @@ export function RunHeading({ entries, unended, open, toggle }: Props): VNode {
         {added > 0 && <span class="plus">+{added}</span>}
         {removed > 0 && <span class="minus">−{removed}</span>}
         {failed > 0 && <span class="minus failures">{failed} failed</span>}
+        {denied > 0 && <span class="minus failures">{denied} denied</span>}
       </FoldButton>
     </div>
   );

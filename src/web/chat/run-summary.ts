@@ -14,6 +14,7 @@ export interface RunSummary {
   /** What has been done, such as "Ran 3 commands, read 5 files, edited 2". */
   words: string;
   failed: number;
+  denied: number;
   /** How many calls have no result. */
   unended: number;
   added: number;
@@ -37,25 +38,27 @@ function fileCount(calls: readonly ChatEntry[]): number {
   return new Set(paths).size;
 }
 
-/** Counts only the calls that have a result, since any other may never have been allowed to run. */
+/** Counts only the calls that were allowed and have a result, since any other may never have run. */
 export function summariseRun(entries: readonly ChatEntry[]): RunSummary {
   const calls = entries.filter(({ kind }) => kind === "tool");
   const ended = calls.filter(({ failed }) => failed !== undefined);
-  const { ran, read, edited, searched, other } = Object.groupBy(ended, deedOf);
+  const made = ended.filter(({ denied }) => !denied);
+  const { ran, read, edited, searched, other } = Object.groupBy(made, deedOf);
   const deeds = [
     ran && `ran ${counted(ran.length, "command")}`,
     read && `read ${counted(fileCount(read), "file")}`,
     edited && `edited ${read ? fileCount(edited) : counted(fileCount(edited), "file")}`,
     searched && `made ${counted(searched.length, "search", "searches")}`,
     other &&
-      `${searched ? "" : "made "}${counted(other.length, other.length < ended.length ? "other call" : "tool call")}`,
+      `${searched ? "" : "made "}${counted(other.length, other.length < made.length ? "other call" : "tool call")}`,
   ];
   const words = deeds.filter(Boolean).join(", ") || counted(calls.length, "tool call");
   const hunks = ended.flatMap(({ failed, edits }) => (failed ? [] : (edits ?? []))).map(({ hunks }) => hunks);
   const lines = (sign: RegExp): number => hunks.reduce((sum, text) => sum + (text.match(sign)?.length ?? 0), 0);
   return {
     words: words.replace(/^./, (first) => first.toUpperCase()),
-    failed: ended.filter(({ failed }) => failed).length,
+    failed: made.filter(({ failed }) => failed).length,
+    denied: ended.length - made.length,
     unended: calls.length - ended.length,
     added: lines(/(^|\n)\+/g),
     removed: lines(/(^|\n)-/g),

@@ -17,6 +17,9 @@ export function LastMessage({ text, goesOn }: { text: string; goesOn: boolean })
     if (isNear) observer.observe(element.firstElementChild as Element);
     return () => observer.disconnect();
   }, [isNear]);
+  useLayoutEffect(() => {
+    if (unfolded) frame.current?.closest("[data-row]")?.scrollIntoView({ block: "nearest" });
+  }, [unfolded]);
 
   return (
     <div class="last-message" data-unfolded={unfolded || undefined}>

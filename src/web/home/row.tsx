@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { backgroundWords, isUnseen, STATE_WORDS, waits } from "../../protocol/agent-state.ts";
 import { ChangesButton } from "../agent/change-count.tsx";
 import { AgentFacts } from "../agent/facts.tsx";
-import { RowStatus } from "../agent/row-status.tsx";
-import { Since } from "../agent/since.tsx";
+import { RowStanding } from "../agent/row-status.tsx";
+import { RowTitle } from "../agent/row-title.tsx";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
 import { terminalOf } from "../state/agent-screen.ts";
@@ -23,12 +23,13 @@ export function HomeRow({ row }: { row: Row }): VNode {
   const agentScreen = useAgentScreen();
   const { phone } = useBrowserState();
   const { attempt } = useToasts();
-  const { key, title, state, since, items, missed, agent, placed } = row;
+  const { key, title, state, items, missed, agent, placed } = row;
   const isFull = world.isFull.value;
   const isAnswered = world.kept.value.some(({ agentId }) => agentId === key);
   const inTerminal = state === "needs_you" && items.length === 0 && !isAnswered;
   const [replies, setReplies] = useState(0);
   const text = items.length === 0 && agent?.text !== agent?.title ? agent?.text : undefined;
+  const name = row.differsAt ? <RowTitle row={row} /> : title;
 
   function open(): void {
     agentScreen.open(row);
@@ -54,18 +55,15 @@ export function HomeRow({ row }: { row: Row }): VNode {
         <h3 title={title}>
           {agent && isFull ? (
             <button type="button" data-way="c" onClick={open}>
-              {row.label}
+              {name}
             </button>
           ) : (
-            row.label
+            name
           )}
         </h3>
         {/* An item with no agent behind it names its own sender. */}
         {agent && <AgentFacts agent={agent} />}
-        <div class="standing">
-          <RowStatus row={row} />
-          <Since time={since} />
-        </div>
+        <RowStanding row={row} />
         <div class="ways">
           <ChangesButton row={row} />
           {agent && <IconButton icon="comment" label="Reply" data-way="r" onClick={() => setReplies(replies + 1)} />}

@@ -8,13 +8,17 @@ import "./permission-context.css";
 /** Only plain words count as bold, so that a pattern of file names keeps its stars. */
 const BOLD = /(?<=^|\s)\*\*(\p{L}[^*/`\n]*)\*\*(?![\p{L}/*])/u;
 const CODE = /(?<!`)`([^`\n]+)`(?!`)/g;
+/** The folded paragraph joins the lines of a list or of code. */
+const LINE_BREAK = /.\n./;
+const FENCED = /^```\w*\n([^`]*)\n```$/gm;
 
 /** The agent's last paragraph, which unfolds to its whole message. It is quoted, and never drawn as code, so that it cannot pass for the command. */
 export function Said({ text }: { text: string }): VNode {
   const words = useRef<HTMLParagraphElement>(null);
   const [open, setOpen] = useState(false);
   const [isCut, setCut] = useState(false);
-  const shown = open ? text : lastParagraph(text);
+  const paragraph = open ? text : lastParagraph(text);
+  const shown = paragraph.replace(FENCED, (_, code: string) => code.replace(/^.+$/gm, "‘$&’"));
   useLayoutEffect(() => {
     const element = words.current as HTMLElement;
     const measure = (): void => setCut(element.scrollHeight > element.clientHeight + 1);
@@ -31,7 +35,7 @@ export function Said({ text }: { text: string }): VNode {
           return at % 2 === 1 ? <strong key={at}>{revealed}</strong> : revealed;
         })}
       </p>
-      {(isCut || open || shown !== text) && (
+      {(isCut || open || paragraph !== text || LINE_BREAK.test(text)) && (
         <button type="button" data-way="e" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Show less" : "Show all"}
         </button>

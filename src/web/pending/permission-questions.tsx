@@ -21,7 +21,7 @@ interface Props {
 export function PermissionQuestions({ item, onAnswer, send }: Props): VNode {
   const { questions = [] } = item.payload;
   return (
-    <>
+    <div class="questions">
       {questions.map((asked, at) => (
         <Choice
           key={at}
@@ -33,7 +33,7 @@ export function PermissionQuestions({ item, onAnswer, send }: Props): VNode {
           send={send}
         />
       ))}
-    </>
+    </div>
   );
 }
 

@@ -131,6 +131,11 @@ export function PermissionItem(props: PendingProps<"permission">): VNode {
       {!brief && !summarized && !questions && !read && (
         <p class="source unread">Scroll to its end to {isPlan ? "approve" : "allow"} it.</p>
       )}
+      {!summarized && questions && questions.length > 1 && (
+        <p class="source">
+          {questions.filter(({ question }) => answers[question]).length} of {questions.length} questions answered
+        </p>
+      )}
       {isPlan && unfoldRules}
       {offersAlways && rulesOpen && (
         <AlwaysRules rules={always} disabled={ended || !ready} accept={(at) => isSteady() && allow(at)} />

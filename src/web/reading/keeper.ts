@@ -56,13 +56,14 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
   const nearEnd = 24;
   let { place } = keeping;
   /** The view's state after the last check. `short` means that its content did not reach as far as the place. */
-  let last: { view: Element; top: number; left: number; width: number; short: boolean } | undefined;
+  let last: { view: Element; top: number; left: number; width: number; height: number; short: boolean } | undefined;
   const sizes = new ResizeObserver(check);
   const sized = new WeakSet<Element>();
   const endOf = (view: Element): number => view.scrollHeight - view.clientHeight;
 
   function leave(view: Element, short = false): void {
-    last = { view, top: view.scrollTop, left: view.scrollLeft, width: view.clientWidth, short };
+    const { scrollTop: top, scrollLeft: left, clientWidth: width, clientHeight: height } = view;
+    last = { view, top, left, width, height, short };
   }
 
   /** Records the view's place. A view that follows its end has none within `reach` pixels of that end. */
@@ -75,11 +76,13 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
     noted?.(place);
   }
 
-  /** Any move since the last check is the person's, unless a change in the content's length forced it. */
+  /** Any move since the last check is the person's, unless a change of size forced it. */
   function personScrolled(view: Element): boolean {
     if (!last) return false;
     // The browser's anchoring scrolls for the person, but may hold the wrong line when lines wrap anew.
     if (browserAnchors && !last.short) return view.clientWidth === last.width;
+    // A view that grows is pushed up from its end, and may have shrunk again by now.
+    if (followsEnd && !place && view.clientHeight !== last.height) return false;
     const pushed = view.scrollTop >= endOf(view) - 1 && (last.short || view.scrollTop < last.top);
     const slid = view.scrollLeft !== last.left && view.scrollWidth > view.clientWidth && !last.short;
     return slid || (!pushed && view.scrollTop !== last.top);

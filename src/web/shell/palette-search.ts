@@ -29,18 +29,18 @@ export function paletteMatches(world: WorldState, home: HomeState, query: string
   const all = [...home.rows.value.map((row) => rowMatch(row, world)), ...panes.map(paneMatch)];
   const byName = all.filter(({ title, trail }) => has([title, trail]));
   const byRest = all.filter(({ title, trail, rest }) => has([title, trail, ...rest]));
-  const byPhrase = byRest.filter(({ row, title }) => (row?.title ?? title).toLowerCase().includes(words.join(" ")));
+  const byPhrase = byRest.filter(({ title }) => title.toLowerCase().includes(words.join(" ")));
   return [...new Set([...byPhrase, ...byName, ...byRest])].slice(0, MATCHES_SHOWN);
 }
 
 function rowMatch(row: Row, world: WorldState): PaletteMatch {
-  const { key, title, label, source, agent, placed } = row;
+  const { key, title, source, agent, placed } = row;
   const trail = agent ? `${agentWork(agent)} · ${programWords(agent, world.machine(row.machine)?.name)}` : source;
   return {
     key,
-    title: label,
+    title,
     trail,
-    rest: [title, agent?.folder, agent?.text, placed?.placedTab.tab.label, placed?.pane.id],
+    rest: [agent?.folder, agent?.text, placed?.placedTab.tab.label, placed?.pane.id],
     row,
   };
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RowStatus } from "../agent/row-status.tsx";
+import { RowTitle } from "../agent/row-title.tsx";
 import { focusAgentScreen } from "../state/focus.ts";
 import { useAgentScreen, useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { isComposing } from "../ui/keys.ts";
@@ -83,7 +84,7 @@ export function Palette(): VNode {
             onClick={() => jump(match)}
           >
             <KindIcon kind={match.pane?.pane.kind ?? "agent"} />
-            <span class="name">{match.title}</span>
+            <RowTitle row={match.row ?? match} />
             {match.row && <RowStatus row={match.row} />}
             <span class="trail">{match.trail}</span>
           </button>

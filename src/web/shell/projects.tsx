@@ -2,8 +2,9 @@ import type { VNode } from "preact";
 import { projectOf } from "../../protocol/agent-name.ts";
 import { waits } from "../../protocol/agent-state.ts";
 import { ChangesButton } from "../agent/change-count.tsx";
-import { useMachineName } from "../agent/facts.tsx";
+import { useMachineName, Where } from "../agent/facts.tsx";
 import { RowStatus } from "../agent/row-status.tsx";
+import { RowTitle } from "../agent/row-title.tsx";
 import { programWords } from "../agent/words.ts";
 import { useAgentScreen, useHome } from "../state/parts.ts";
 import { type Row, rowIdentity } from "../state/rows.ts";
@@ -46,19 +47,21 @@ function AgentLink({ row, isCurrent }: { row: Row; isCurrent: boolean }): VNode 
   const agentScreen = useAgentScreen();
   const machine = useMachineName(row.machine);
   const { title, agent } = row;
-  const facts = [agent?.title && agent.branch, agent && programWords(agent, machine)].filter(Boolean).join(" · ");
+  const [branch, program] = [agent?.title && agent.branch, agent ? programWords(agent, machine) : ""];
   return (
     <li class="agent-link" data-waits={waits(row) || undefined}>
       <button
         type="button"
         class="row"
         aria-current={isCurrent ? "page" : undefined}
-        title={`${title}\n${facts}`}
+        title={[title, branch, program].filter(Boolean).join("\n")}
         onClick={() => agentScreen.open(row)}
       >
-        <span class="name">{row.label}</span>
+        <RowTitle row={row} />
         <RowStatus row={row} bare />
-        <span class="source">{facts}</span>
+        <span class="source">
+          <Where branch={branch} program={program} />
+        </span>
       </button>
       <ChangesButton row={row} />
     </li>

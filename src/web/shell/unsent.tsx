@@ -1,18 +1,19 @@
 import type { VNode } from "preact";
 import type { PaneRef } from "../../session/ref.ts";
 import type { DraftSummary } from "../../store/drafts.ts";
+import { boxOf } from "../messages/box.ts";
 import { answerDraftKey } from "../pending/props.ts";
 import { useDrafts, useLink, useRouter, useScreen, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { copyText } from "../ui/copy-text.ts";
 
-/** Returns the drafts that no text box is showing. */
+/** Returns the drafts that no text box is showing. A listed agent's draft shows in its row. */
 export function useUnsent(): DraftSummary[] {
   const world = useWorld();
   const drafts = useDrafts();
   const open = [...world.pending.value, ...world.missed.value].map((item) => answerDraftKey(item));
-  const isShown = (key: string): boolean =>
-    drafts.inUse.value.includes(key) || open.some((start) => key.startsWith(start));
+  const boxes = new Set([...drafts.inUse.value, ...world.agents.value.map((agent) => boxOf(agent).key)]);
+  const isShown = (key: string): boolean => boxes.has(key) || open.some((start) => key.startsWith(start));
   return drafts.listed.value.filter(({ key }) => !isShown(key));
 }
 

@@ -61,6 +61,11 @@ export class AgentScreen {
     const wantsChanges = computed(() => (this.at.value?.view === "changes" ? this.row.value : undefined));
     this.changes = new ChangesCard(world, link, wantsChanges, writing);
     this.followChatView(link);
+    // A link names a conversation, and the screen goes on with the next one in the same terminal.
+    effect(() => {
+      const [at, row] = [this.at.value, this.row.value];
+      if (at && row && !row.gone) router.correct({ ...at, agent: rowIdentity(row) });
+    });
   }
 
   /** Goes to an agent's conversation, or to its terminal if that is all that ovvi knows it by. */

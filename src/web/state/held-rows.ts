@@ -4,11 +4,11 @@ import { hasHooks, isNamed, type Row } from "./rows.ts";
 /** Puts the earlier row in place of each that says the same, so that the page does not draw it again. */
 export function withUnchanged(rows: readonly Row[], before: readonly Row[]): Row[] {
   const earlier = new Map(before.map((row) => [row.key, row]));
-  const parts = ({ agent, placed, title, label, state, items, missed }: Row): unknown[] => [
+  const parts = ({ agent, placed, title, differsAt, state, items, missed }: Row): unknown[] => [
     agent,
     placed,
     title,
-    label,
+    differsAt,
     state,
     ...items,
     ...missed,
@@ -29,7 +29,7 @@ export function withReplyHeld(rows: Row[], before: readonly Row[], identity: str
   const isQuitting = was && now && !was.vacated && hasHooks(was) && !hasHooks(now) && now.state !== "needs_you";
   if (!was?.agent || (now && !isQuitting)) return rows;
   const state = was.state === "done" ? was.state : "ended";
-  const agent: ReachableAgent = { ...was.agent, state: "ended", messages: [] };
+  const agent: ReachableAgent = { ...was.agent, state: "ended", messages: now?.agent?.messages ?? [] };
   return rows
     .filter((row) => row !== now)
     .toSpliced(before.indexOf(was), 0, {

@@ -7,8 +7,8 @@ const SHOWN_LENGTH = 24;
 export interface Names {
   /** No two agents of one branch and machine have the same title. */
   title: string;
-  /** The title for a place that may cut it short. It leaves out a long start that another agent's title has too. */
-  label: string;
+  /** Where the title's own words begin, if it has a long start that another agent's title has too. */
+  differsAt?: number;
 }
 
 /** Names each agent so that the person can tell it from the others, even from one that was given the same prompt. */
@@ -23,16 +23,22 @@ export function distinctNames(agents: readonly AgentView[]): Map<AgentView, Name
   return new Map(
     [...alike.values()].flatMap((all) => {
       const titles = all.map(({ title }) => title);
-      return all.map(({ agent, title }) => [agent, { title, label: labelOf(title, titles) }]);
+      return all.map(({ agent, title }) => [agent, { title, differsAt: firstDifference(title, titles) }]);
     }),
   );
 }
 
-/** Keeps the title's first word, and goes on with the word in which it first differs from the likest of `others`. */
-function labelOf(title: string, others: readonly string[]): string {
+/** Returns the start of the word in which the title first differs from the likest of `others`. */
+function firstDifference(title: string, others: readonly string[]): number | undefined {
   const wordsOf = (text: string): string[] => text.split(/(?<=[ /_-])/);
   const words = wordsOf(title);
   const shared = (other: string[]): number => words.findIndex((word, at) => word !== other[at]);
   const from = Math.max(0, ...others.filter((other) => other !== title).map((other) => shared(wordsOf(other))));
-  return from > 2 ? `${words[0]?.trimEnd()}… ${words.slice(from - 1).join("")}` : title;
+  return words.slice(0, from).join("").length || undefined;
+}
+
+/** Returns the title as plain text for a narrow place, with most of a shared start left out. */
+export function shortTitle({ title, differsAt }: Names): string {
+  const [first = "", ...shared] = title.slice(0, differsAt ?? 0).split(/(?<=[ /_-])/);
+  return shared.length > 1 ? `${first.trimEnd()}… ${shared.at(-1)}${title.slice(differsAt)}` : title;
 }

@@ -78,7 +78,6 @@ export function rowsOf(
     return {
       key,
       title,
-      label: title,
       machine,
       source,
       state: "needs_you",

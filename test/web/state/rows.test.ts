@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { withReplyHeld } from "../../../src/web/state/held-rows.ts";
+import { shortTitle } from "../../../src/web/state/names.ts";
 import { rowsOf } from "../../../src/web/state/rows.ts";
 
 const agent = (id: string, more = {}) => ({
@@ -12,14 +13,15 @@ const agent = (id: string, more = {}) => ({
 });
 const rows = (...agents) => rowsOf(agents, new Map(), [], []);
 
-test("titles that a row would cut to the same words get labels that differ near their start", () => {
+test("titles that a row would cut to the same words keep the words in which they differ", () => {
   const start = "Refactor the signing module and its tests, ";
   const named = rows(
     agent("a", { title: `${start}part 1` }),
     agent("b", { title: `${start}part 2` }),
     agent("c", { title: "Docs" }),
   );
-  expect(named.map(({ label }) => label)).toEqual(["Refactor… part 1", "Refactor… part 2", "Docs"]);
+  expect(named.map(({ title, differsAt }) => differsAt && title.slice(differsAt))).toEqual(["1", "2", undefined]);
+  expect(named.map(shortTitle)).toEqual(["Refactor… part 1", "Refactor… part 2", "Docs"]);
   expect(named[0].title).toBe(`${start}part 1`);
 });
 
