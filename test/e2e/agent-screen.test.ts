@@ -191,9 +191,10 @@ for (const [kind, device] of Object.entries({ laptop: {}, phone: PHONE }))
     const left = await page.evaluate(async () => {
       const [items, view] = [document.querySelector(".agent-items"), document.querySelector(".log > .scroller")];
       await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-      items.style.maxHeight = "0";
+      const item = items.firstChild;
+      item.remove();
       view.getBoundingClientRect();
-      items.style.maxHeight = "120px";
+      items.append(item);
       for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame);
       return view.scrollHeight - view.clientHeight - view.scrollTop;
     });

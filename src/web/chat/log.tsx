@@ -42,6 +42,7 @@ export function Log({ placeName, entries, older, state, sent, onEnd, children }:
   }
 
   const keeper = usePlace(placeName, scroller, {
+    neighbour: () => scroller.current?.closest(":has(> .agent-foot)")?.querySelector(":scope > .agent-foot"),
     landmarks: entryLandmarks(() => latest.current.stretches, loadOlder),
     noted(place) {
       setAtEnd(!place);

@@ -28,6 +28,8 @@ export interface PlaceKeeping<Mark> {
   /** The element that scrolls, or an ancestor of it if `scroller` is given. That scroller may come and go. */
   root: Node;
   scroller?(): Element | null;
+  /** Finds what shares the view's room, and so can make it grow and shrink again between two frames. */
+  neighbour?(): Node | null | undefined;
   landmarks?: Landmarks<Mark>;
   place?: ReadingPlace<Mark>;
   noted?(place: ReadingPlace<Mark> | undefined): void;
@@ -51,19 +53,19 @@ export interface PlaceKeeper<Mark> {
  */
 export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> {
   const { root, scroller = () => root as Element, landmarks, noted } = keeping;
+  const neighbour = keeping.neighbour?.();
   const { awaitMore, followsEnd, browserAnchors } = landmarks ?? {};
   /** A person who scrolls down to within this many pixels of the end has reached it. */
   const nearEnd = 24;
   let { place } = keeping;
   /** The view's state after the last check. `short` means that its content did not reach as far as the place. */
-  let last: { view: Element; top: number; left: number; width: number; height: number; short: boolean } | undefined;
+  let last: { view: Element; top: number; left: number; width: number; short: boolean } | undefined;
   const sizes = new ResizeObserver(check);
   const sized = new WeakSet<Element>();
   const endOf = (view: Element): number => view.scrollHeight - view.clientHeight;
 
   function leave(view: Element, short = false): void {
-    const { scrollTop: top, scrollLeft: left, clientWidth: width, clientHeight: height } = view;
-    last = { view, top, left, width, height, short };
+    last = { view, top: view.scrollTop, left: view.scrollLeft, width: view.clientWidth, short };
   }
 
   /** Records the view's place. A view that follows its end has none within `reach` pixels of that end. */
@@ -76,13 +78,11 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
     noted?.(place);
   }
 
-  /** Any move since the last check is the person's, unless a change of size forced it. */
+  /** Any move since the last check is the person's, unless a change in the content's length forced it. */
   function personScrolled(view: Element): boolean {
     if (!last) return false;
     // The browser's anchoring scrolls for the person, but may hold the wrong line when lines wrap anew.
     if (browserAnchors && !last.short) return view.clientWidth === last.width;
-    // A view that grows is pushed up from its end, and may have shrunk again by now.
-    if (followsEnd && !place && view.clientHeight !== last.height) return false;
     const pushed = view.scrollTop >= endOf(view) - 1 && (last.short || view.scrollTop < last.top);
     const slid = view.scrollLeft !== last.left && view.scrollWidth > view.clientWidth && !last.short;
     return slid || (!pushed && view.scrollTop !== last.top);
@@ -126,8 +126,13 @@ export function keepPlace<Mark>(keeping: PlaceKeeping<Mark>): PlaceKeeper<Mark> 
     return true;
   }
 
-  const contents = new MutationObserver(check);
-  contents.observe(root, { childList: true, characterData: true, subtree: true });
+  const contents = new MutationObserver((changes) => {
+    // A view that has grown for a moment was pushed up from its end, which would pass for the person's scrolling.
+    if (!place && changes.some(({ target }) => neighbour?.contains(target))) last = undefined;
+    check();
+  });
+  for (const node of neighbour ? [root, neighbour] : [root])
+    contents.observe(node, { childList: true, characterData: true, subtree: true });
   root.addEventListener("scroll", check, true);
   check();
   return {
