@@ -126,7 +126,8 @@ testWithChromium("a long conversation sticks to its end, and stays put for new t
   agent.append(agent.answer("first news"));
   await words("first news").waitFor();
   await until(atEnd);
-  expect(await words("turn 0").count()).toBe(0);
+  // The first prompt is also the title in the pane's header.
+  expect(await card.locator(".scroller").getByText("turn 0", { exact: true }).count()).toBe(0);
 
   const earliest = card.locator("[data-kind]").first();
   const oldest = await earliest.textContent();
