@@ -16,9 +16,6 @@ import { hasListener, OpenPermission } from "./permission.ts";
 import { callerPid, procStat } from "./processes.ts";
 import { print, printError, STDOUT } from "./stdio.ts";
 
-/** Codex starts a session only at its first prompt. */
-const PROMPTED = ["SessionStart", "UserPromptSubmit"];
-
 export interface Hook {
   agent: AgentName;
   /** Whether the person chose to have the hook wait for a decision, even where that hides the agent's own dialog. */
@@ -82,7 +79,7 @@ export async function reportEvent(
       return open;
     }).decision();
   }
-  const isCodexPrompt = agent === "codex" && !line.sub && PROMPTED.includes(stringOrEmpty(event.hook_event_name));
+  const isCodexPrompt = agent === "codex" && !line.sub && followsPrompt(event);
   const mailbox = inWritableMailbox(home, (mailbox) => {
     // The old thread ends first, so that the new one takes over its place in the window.
     if (mailbox === "rpc" && isCodexPrompt && !line.headless) endLeftThreads(session, line.pid ?? 0, env);
@@ -102,12 +99,17 @@ function followMessages(agent: AgentName, event: HookInput, env: Environment): v
   if (endsCodexTurn && outbox.inStates().some(({ to }) => to.session === session)) queueNextMessage(session, env);
 }
 
+/** Codex starts a session only at its first prompt. */
+function followsPrompt({ hook_event_name: name }: HookInput): boolean {
+  return name === "SessionStart" || name === "UserPromptSubmit";
+}
+
 function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine {
   const event = briefEvent(input);
   const thread = {
     id: stringOrEmpty(event.session_id),
     cwd: stringOrEmpty(event.cwd),
-    prompted: PROMPTED.includes(stringOrEmpty(event.hook_event_name)),
+    prompted: followsPrompt(event),
   };
   const sender: HookSender = program === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
   const { pid, env } = sender;

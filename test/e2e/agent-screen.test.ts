@@ -28,6 +28,14 @@ function shopIn(home: Home) {
   return shop;
 }
 
+async function agentWithChanges(home: Home) {
+  await home.ovvi(["setup", "claude", "--write"]);
+  const cwd = shopIn(home).worktree("work");
+  writeFileSync(`${cwd}/retry.ts`, code(6));
+  const [agent, page] = await Promise.all([moddedAgent(home, cwd), browser.window(home, { unused: true })]);
+  return { agent, page, cwd };
+}
+
 test("an agent is found by its work on any machine, and its screen has all that is needed to decide", async () => {
   await using home = await Home.serving();
   const box = await viaHost(home);
@@ -110,10 +118,7 @@ test("an agent is found by its work on any machine, and its screen has all that 
 
 test("a note on an agent's changes goes on through /clear and a review against another base, and is sent whole", async () => {
   await using home = await Home.serving();
-  await home.ovvi(["setup", "claude", "--write"]);
-  const cwd = shopIn(home).worktree("work");
-  writeFileSync(`${cwd}/retry.ts`, code(6));
-  const [agent, page] = await Promise.all([moddedAgent(home, cwd), browser.window(home, { unused: true })]);
+  const { agent, page, cwd } = await agentWithChanges(home);
   await page
     .locator(".home")
     .getByRole("button", { name: /^Changes/ })
@@ -135,10 +140,7 @@ test("a note on an agent's changes goes on through /clear and a review against a
 
 test("a link to a conversation goes on through /clear, and the box under unsent comments is the one that sends them", async () => {
   await using home = await Home.serving();
-  await home.ovvi(["setup", "claude", "--write"]);
-  const cwd = shopIn(home).worktree("work");
-  writeFileSync(`${cwd}/retry.ts`, code(6));
-  const [agent, page] = await Promise.all([moddedAgent(home, cwd), browser.window(home, { unused: true })]);
+  const { agent, page } = await agentWithChanges(home);
   const id = await page.locator(".home-row").getAttribute("data-row");
   await page.evaluate((id) => location.assign(`#agent=${id}`), id);
   const box = page.getByRole("textbox", { name: "Prompt" });

@@ -18,9 +18,9 @@ export function Where({ project, branch, program }: { project?: string; branch?:
     <span class="agent-where">
       {project && <span>{project}</span>}
       {project && <span> · </span>}
-      {branch && <Tail text={branch} />}
+      {branch && <Tail>{branch}</Tail>}
       {branch && <span> · </span>}
-      <Tail text={program} />
+      <Tail>{program}</Tail>
     </span>
   );
 }

@@ -33,11 +33,7 @@ export function Call({ entry, unended, viewport }: Props): VNode {
   const heading = (
     <>
       <b>{byPerson ? "You ran" : tool}</b>
-      {text?.startsWith("/") && !isCommand(entry) ? (
-        <Tail class="name" text={text} />
-      ) : (
-        <span class="name">{text}</span>
-      )}
+      {text?.startsWith("/") && !isCommand(entry) ? <Tail class="name">{text}</Tail> : <span class="name">{text}</span>}
       {failed && <span class="minus">{denied ? "denied" : "failed"}</span>}
       {failed === undefined && <span class={CLASSES[unended]}>{unended}</span>}
     </>

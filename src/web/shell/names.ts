@@ -1,5 +1,5 @@
 import type { HomeState } from "../state/home.ts";
-import { shortTitle } from "../state/names.ts";
+import { narrowTitle } from "../state/names.ts";
 import { type PlacedPane, type PlacedTab, paneKey } from "../state/world.ts";
 
 /** Drops the suffix after `@`, which only tells one run of a tmux server from the next. */
@@ -14,7 +14,7 @@ export function sessionProgram(name: string): "tmux" | "herdr" {
 /** A pane in which an agent runs has the agent's name. */
 export function paneTitle({ key, pane }: Pick<PlacedPane, "key" | "pane">, home: HomeState): string {
   const row = home.agentIn(key);
-  return row ? shortTitle(row) : pane.title;
+  return row ? narrowTitle(row) : pane.title;
 }
 
 /**

@@ -30,7 +30,6 @@ export function distinctNames(agents: readonly AgentView[]): Map<AgentView, Name
 
 /** Returns the start of the word in which the title first differs from the likest of `others`. */
 function firstDifference(title: string, others: readonly string[]): number | undefined {
-  const wordsOf = (text: string): string[] => text.split(/(?<=[ /_-])/);
   const words = wordsOf(title);
   const shared = (other: string[]): number => words.findIndex((word, at) => word !== other[at]);
   const from = Math.max(0, ...others.filter((other) => other !== title).map((other) => shared(wordsOf(other))));
@@ -38,7 +37,11 @@ function firstDifference(title: string, others: readonly string[]): number | und
 }
 
 /** Returns the title as plain text for a narrow place, with most of a shared start left out. */
-export function shortTitle({ title, differsAt }: Names): string {
-  const [first = "", ...shared] = title.slice(0, differsAt ?? 0).split(/(?<=[ /_-])/);
+export function narrowTitle({ title, differsAt }: Names): string {
+  const [first = "", ...shared] = wordsOf(title.slice(0, differsAt ?? 0));
   return shared.length > 1 ? `${first.trimEnd()}… ${shared.at(-1)}${title.slice(differsAt)}` : title;
+}
+
+function wordsOf(text: string): string[] {
+  return text.split(/(?<=[ /_-])/);
 }

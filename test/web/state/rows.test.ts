@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { withReplyHeld } from "../../../src/web/state/held-rows.ts";
-import { shortTitle } from "../../../src/web/state/names.ts";
+import { narrowTitle } from "../../../src/web/state/names.ts";
 import { rowsOf } from "../../../src/web/state/rows.ts";
 
 const agent = (id: string, more = {}) => ({
@@ -21,7 +21,7 @@ test("titles that a row would cut to the same words keep the words in which they
     agent("c", { title: "Docs" }),
   );
   expect(named.map(({ title, differsAt }) => differsAt && title.slice(differsAt))).toEqual(["1", "2", undefined]);
-  expect(named.map(shortTitle)).toEqual(["Refactor… part 1", "Refactor… part 2", "Docs"]);
+  expect(named.map(narrowTitle)).toEqual(["Refactor… part 1", "Refactor… part 2", "Docs"]);
   expect(named[0].title).toBe(`${start}part 1`);
 });
 
@@ -41,4 +41,6 @@ test("an agent that quits stays on its screen while its program lingers, until t
     return drawn.map(({ key, state }) => `${key} ${state}`).join();
   });
   expect(shown).toEqual(["a idle", "a ended", "a ended", "a ended", "p idle"]);
+  const messages = [{ id: "m", state: "returned" }];
+  expect(withReplyHeld(rows({ ...bare, messages }), rows(hooked), "s")[0].agent.messages).toEqual(messages);
 });
