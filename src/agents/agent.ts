@@ -2,9 +2,16 @@ import type { Machine } from "../machine/machine.ts";
 import type { Foreground } from "../session/controls.ts";
 import type { Transcript } from "./model.ts";
 
+export interface LaunchRequest {
+  cwd: string;
+  /** The first prompt. The arguments must make it text, whatever it begins with. */
+  prompt?: string;
+  /** The conversation to go on with: its id, and what `transcript` opens it by. */
+  resume?: { id: string; source: string };
+}
+
 export interface Launch {
   args: string[];
-  /** Variables for the pane's shell, which the agent inherits. */
   env?: Record<string, string>;
   /** A value that is stored with the chat. It names the conversation, unless the agent has `discover`. */
   pin?: string;
@@ -21,7 +28,7 @@ export interface Agent {
   /** herdr's names for the keys that stop a turn. */
   stopKeys: string[];
   /** Prepares the agent's arguments and variables. It must not change any of the user's settings. */
-  launch(machine: Machine, cwd: string): Promise<Launch>;
+  launch(machine: Machine, request: LaunchRequest): Promise<Launch>;
   /** Finds the conversation of the agent in `foreground` when herdr names none. The agent may have none yet. */
   discover?(machine: Machine, foreground: Foreground, pin: string | undefined): Promise<string | undefined>;
   /** Set if the agent can switch conversations with no hook's event, so that only `discover` knows a launch's. */

@@ -1,12 +1,14 @@
+import { pause } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord } from "../store/agents.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
+import { runsLaunchScript } from "./launch-script.ts";
 import { loadAgent } from "./table.ts";
 
-/** How long an agent has to show up in the pane that was made for it. */
-const STARTING_MS = 60_000;
+/** How long an agent has to show up in the pane that was made for it, and the pause between two looks for it. */
+const [STARTING_MS, LOOK_MS] = [60_000, 10_000];
 
 function chatKey({ session, pane }: Target): string {
   return `${session.machine.id} ${pane.terminal}`;
@@ -18,6 +20,7 @@ export class ChatViews {
   private readonly chats = new Map<string, ChatRecord>();
   /** Chats whose agent has appeared in its pane. */
   private readonly begun = new WeakSet<ChatRecord>();
+  private readonly awaited = new WeakSet<ChatRecord>();
   /** For each terminal, the conversation that herdr still reported after its agent had exited. */
   private leftovers = new Map<string, string>();
   /** For each terminal, the prompt that Stop took back. Its transcript keeps that entry until the next prompt. */
@@ -27,7 +30,7 @@ export class ChatViews {
     private readonly records: ChatRecords,
     private readonly sessionIndex: SessionIndex,
     private readonly programIn: (target: Target) => string | undefined,
-    signal: AbortSignal,
+    private readonly signal: AbortSignal,
   ) {
     for (const record of records.all()) this.chats.set(`${record.machine} ${record.terminal}`, record);
     sessionIndex.changes.listen(() => this.review(), signal);
@@ -45,9 +48,7 @@ export class ChatViews {
     const { session, pane } = target;
     const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
     this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
-    // No session reports an agent that never started, and tmux is not read at all while no window is open.
-    const look = (): Promise<void> => session.readPane(pane.id).then(() => this.review());
-    setTimeout(() => look().catch(() => {}), STARTING_MS + 100).unref();
+    this.review();
   }
 
   setView(target: Target, view: ChatView): void {
@@ -101,7 +102,28 @@ export class ChatViews {
       const target = targets.get(key);
       if (target && this.programIn(target) === chat.agent) this.begun.add(chat);
       else if (target ? !this.of(target) : this.sessionIndex.session(chat)) this.end(key, chat);
+      else if (target && !this.awaited.has(chat)) void this.awaitAgent(target, chat);
     }
+  }
+
+  /** No session reports an agent that never started, and tmux is not read at all while no window is open. */
+  private async awaitAgent(target: Target, chat: ChatRecord): Promise<void> {
+    const { session, pane } = target;
+    const isAwaited = (): boolean => this.chats.get(chatKey(target)) === chat && !this.begun.has(chat);
+    this.awaited.add(chat);
+    try {
+      while (isAwaited() && (await pause(LOOK_MS, this.signal))) {
+        const foreground = await session.controls?.foreground(pane.id);
+        // A project's setup command can take any time.
+        if (foreground && runsLaunchScript(foreground) && isAwaited())
+          this.save(target, Object.assign(chat, { since: Date.now() }));
+        await session.readPane(pane.id);
+        if (!this.signal.aborted) this.review();
+      }
+    } catch {
+      // The pane has closed or its link is cut, and its session will say so.
+    }
+    this.awaited.delete(chat);
   }
 
   private save(target: Target, chat: ChatRecord): void {

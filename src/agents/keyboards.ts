@@ -4,9 +4,9 @@ import { type AgentState, isAtRest, stateForPrompts } from "../protocol/agent-st
 import { OvviError } from "../protocol/errors.ts";
 import type { Target } from "../session/asker.ts";
 import type { Session } from "../session/session.ts";
+import { controlsOf } from "../session/session.ts";
 import type { Agent } from "./agent.ts";
 import { endsLike, withoutHints } from "./input-box.ts";
-import { controlsOf } from "./launch.ts";
 import type { Agents } from "./registry.ts";
 import { loadAgent } from "./table.ts";
 import { latestEntries } from "./watch.ts";

@@ -8,7 +8,7 @@ import { sizeInWords } from "../text/size.ts";
 import type { StoredTranscript } from "./agent.ts";
 import { imageInLines } from "./images.ts";
 import type { ChatEntry, ChatPage } from "./model.ts";
-import { MAX_RECORD_BYTES } from "./model.ts";
+import { isSubject, MAX_RECORD_BYTES } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;
 const PAGE_ENTRIES = 30;
@@ -117,13 +117,12 @@ class LinesFile {
     }
   }
 
-  /** A slash command, such as the `/clear` that began the conversation, says nothing of its subject. */
   async firstPrompt(signal: AbortSignal): Promise<FirstPrompt> {
     // A prompt with a pasted image is longer than a page.
     for (let span = PAGE_BYTES; span <= MAX_RECORD_BYTES; span *= 4) {
       const bytes = await this.read(0, span, signal);
       const entries = this.readingsOf(bytes, 0).flatMap((reading) => reading.entries);
-      const text = entries.find(({ kind, text }) => kind === "prompt" && text && !/^\/[\w:-]+(\s|$)/.test(text))?.text;
+      const text = entries.find(isSubject)?.text;
       if (text || bytes.length < span) return { text, isSettled: text !== undefined };
     }
     return { isSettled: true };

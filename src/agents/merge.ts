@@ -6,7 +6,7 @@ import { refOf } from "../session/ref.ts";
 import { titleFrom } from "./details.ts";
 import { type HookedAgent, hookedIn } from "./hooked.ts";
 import { agentIdOf, paneAgentId } from "./identity.ts";
-import { type Screens, stateWithoutHooks } from "./screen.ts";
+import { type ScreenShows, type Screens, stateWithoutHooks } from "./screen.ts";
 import { paneSeat, type Seats } from "./seats.ts";
 import type { AgentView } from "./view.ts";
 
@@ -14,6 +14,10 @@ import type { AgentView } from "./view.ts";
 const MAX_AGENTS = 200;
 /** A window has a waiting item whole, so its agent's text can be short. */
 const ITEM_TEXT = 300;
+const SETUP_WORDS: Partial<Record<ScreenShows, string>> = {
+  setup: "The project's setup command runs.",
+  "failed setup": "The project's setup command has failed.",
+};
 
 export interface Sightings {
   hooked: HookedAgent[];
@@ -67,8 +71,9 @@ export function paneView(target: Target, program: string, screens: Screens): Age
   const { machine } = target.session;
   const { cwd: folder = "", agent, status } = target.pane;
   const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
-  const state = stateWithoutHooks(agent ? status : undefined, screens.shows(id));
-  const plain = { confined: false, text: "", seen: false, items: [] };
+  const shows = screens.shows(id);
+  const state = stateWithoutHooks(agent ? status : undefined, shows);
+  const plain = { confined: false, text: (!agent && shows && SETUP_WORDS[shows]) || "", seen: false, items: [] };
   return {
     ...plain,
     id,

@@ -64,3 +64,8 @@ export interface Transcript {
   /** Returns the name that the agent's program has for the conversation, or else its first prompt. */
   title(signal: AbortSignal): Promise<string | undefined>;
 }
+
+/** A slash command, such as the `/clear` that began the conversation, says nothing of its subject. */
+export function isSubject({ kind, text }: { kind: string; text?: string }): boolean {
+  return kind === "prompt" && Boolean(text) && !/^\/[\w:-]+(\s|$)/.test(text ?? "");
+}

@@ -2,9 +2,10 @@ import type { AgentState } from "../protocol/agent-state.ts";
 import type { Target } from "../session/asker.ts";
 import { programName } from "../session/program-name.ts";
 import type { AgentStatus } from "../session/session.ts";
+import { controlsOf } from "../session/session.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import { SETTLE_MS } from "./hooked.ts";
-import { controlsOf } from "./launch.ts";
+import { runsLaunchScript, saysSetupFailed } from "./launch-script.ts";
 import { loadAgent } from "./table.ts";
 
 /** How long a new shell usually takes to read its profile and run the launch line. */
@@ -12,8 +13,11 @@ const SHELL_START_MS = 2000;
 /** How often a screen is read while a window is open, and how long a reading counts. */
 const [READ_MS, COUNTS_MS] = [1500, 30_000];
 
-/** What a pane's screen shows. `absent` means that the agent which was launched there has no process. */
-export type ScreenShows = "dialog" | "turn" | "box" | "other" | "blank" | "absent";
+/**
+ * What a pane's screen shows. `absent` means that the agent which was launched there has no process, and `setup` that
+ * its project's setup command runs first.
+ */
+export type ScreenShows = "dialog" | "turn" | "box" | "other" | "blank" | "absent" | "setup" | "failed setup";
 
 const HERDR_STATES: Record<AgentStatus, AgentState | undefined> = {
   blocked: "needs_you",
@@ -57,7 +61,7 @@ export class Screens {
 /** `program` is undefined until the agent that `chat` launched has appeared. */
 export async function readScreen(target: Target, program: string | undefined, chat?: ChatRecord): Promise<ScreenShows> {
   const agent = await loadAgent(program);
-  if (!agent) return chat && (await hasNoProcess(target, chat)) ? "absent" : "blank";
+  if (!agent) return chat ? readLaunch(target, chat) : "blank";
   const screen = await controlsOf(target.session).screen(target.pane.id);
   if (agent.asks?.(screen)) return "dialog";
   if (agent.works?.(screen)) return "turn";
@@ -68,7 +72,7 @@ export async function readScreen(target: Target, program: string | undefined, ch
 export function stateWithoutHooks(status: AgentStatus | undefined, shows: ScreenShows | undefined): AgentState {
   const told = status && HERDR_STATES[status];
   if (shows === "absent") return "ended";
-  if (told === "needs_you" || shows === "dialog") return "needs_you";
+  if (told === "needs_you" || shows === "dialog" || shows === "failed setup") return "needs_you";
   if (told === "working" || shows === "turn") return "working";
   // herdr calls an agent idle before the agent has drawn anything, and text typed then would be lost.
   if (shows === "blank") return "starting";
@@ -76,8 +80,13 @@ export function stateWithoutHooks(status: AgentStatus | undefined, shows: Screen
 }
 
 /** The pane's processes are checked, because herdr never sees an agent that quits at once. */
-async function hasNoProcess({ session, pane }: Target, chat: ChatRecord): Promise<boolean> {
-  if (Date.now() - chat.since < SHELL_START_MS) return false;
-  const { processes } = await controlsOf(session).foreground(pane.id);
-  return !processes.some(({ argv }) => argv.some((word) => programName(word) === chat.agent));
+async function readLaunch({ session, pane }: Target, chat: ChatRecord): Promise<ScreenShows> {
+  const controls = controlsOf(session);
+  const foreground = await controls.foreground(pane.id);
+  if (runsLaunchScript(foreground)) {
+    if (saysSetupFailed(await controls.screen(pane.id))) return "failed setup";
+    return foreground.processes.length > 1 ? "setup" : "blank";
+  }
+  const runs = foreground.processes.some(({ argv }) => argv.some((word) => programName(word) === chat.agent));
+  return runs || Date.now() - chat.since < SHELL_START_MS ? "blank" : "absent";
 }

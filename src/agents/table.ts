@@ -4,6 +4,7 @@ import type { Agent } from "./agent.ts";
 import { channel as claude } from "./claude/channel.ts";
 import { channel as codex } from "./codex/channel.ts";
 import type { Hooks } from "./event.ts";
+import type { History } from "./history.ts";
 import { channel as opencode } from "./opencode/channel.ts";
 import type { OwnChannel } from "./own-channel.ts";
 import { channel as pi } from "./pi/channel.ts";
@@ -15,6 +16,7 @@ interface Adapter {
   setup(): Promise<{ setup(context: SetupContext): FileChange[] }>;
   hook?(): Promise<Hooks>;
   usage(): Promise<{ usage: UsageReader }>;
+  history(): Promise<{ history: History }>;
   channel: OwnChannel;
 }
 
@@ -24,6 +26,7 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     setup: () => import("./claude/setup.ts"),
     hook: () => import("./claude/hook.ts"),
     usage: () => import("./claude/usage.ts"),
+    history: () => import("./claude/history.ts"),
     channel: claude,
   },
   codex: {
@@ -31,6 +34,7 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     setup: () => import("./codex/setup.ts"),
     hook: () => import("./codex/hook.ts"),
     usage: () => import("./codex/usage.ts"),
+    history: () => import("./codex/history.ts"),
     channel: codex,
   },
   pi: {
@@ -38,6 +42,7 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     setup: () => import("./pi/setup.ts"),
     hook: () => import("./pi/hook.ts"),
     usage: () => import("./pi/usage.ts"),
+    history: () => import("./pi/history.ts"),
     channel: pi,
   },
   opencode: {
@@ -45,6 +50,7 @@ const ADAPTERS: Record<AgentName, Adapter> = {
     setup: () => import("./opencode/setup.ts"),
     hook: () => import("./opencode/hook.ts"),
     usage: () => import("./opencode/usage.ts"),
+    history: () => import("./opencode/history.ts"),
     channel: opencode,
   },
 };

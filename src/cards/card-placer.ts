@@ -70,8 +70,12 @@ export class CardPlacer {
   isSpare(target: Target): boolean {
     const { windows, floats } = this.view;
     const at = refOf(target);
-    const isInUse = windows.problem(at).dirty || windows.typingIn(at) || floats.get(at) !== undefined;
+    const isInUse = this.hasEdits(target) || windows.typingIn(at) || floats.get(at) !== undefined;
     return !isInUse && !this.reviews.isUnfinished(at.machine, cardIn(target));
+  }
+
+  hasEdits(target: Target): boolean {
+    return this.view.windows.problem(refOf(target)).dirty;
   }
 
   async replace(target: Target, content: AskedContent): Promise<Target> {
@@ -113,7 +117,7 @@ export class CardPlacer {
 
   private changeable(target: Target): CardLabel {
     const card = cardIn(target);
-    if (!this.view.windows.problem(refOf(target)).dirty) return card;
+    if (!this.hasEdits(target)) return card;
     throw new OvviError("dirty", `the card in pane ${target.pane.id} has unsaved edits`);
   }
 

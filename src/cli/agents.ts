@@ -3,8 +3,7 @@ import type { ListedAgent } from "../listener/control/contract.ts";
 import { plainWords } from "../markdown/plain.ts";
 import { backgroundWords, STATE_WORDS } from "../protocol/agent-state.ts";
 import { jsonLine } from "../protocol/answer.ts";
-import { brief, columns, oneLine } from "../protocol/text.ts";
-import { shortFolder } from "../session/asker.ts";
+import { brief, columns, oneLine, shortFolder } from "../protocol/text.ts";
 import { duration } from "../text/duration.ts";
 import { runningListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -15,12 +14,29 @@ const [TITLE_LENGTH, TEXT_LENGTH] = [32, 60];
 export const agents = defineVerb({
   name: "agents",
   summary: "List the agents of every machine, the most urgent first",
-  args: { json: JSON_FLAG },
-  async run({ json }, env) {
+  args: {
+    ended: { type: "boolean", description: "List the newest conversations that have ended" },
+    find: { type: "string", valueHint: "words", description: "List those that have all these words" },
+    json: JSON_FLAG,
+  },
+  async run({ ended, find, json }, env) {
     const control = await runningListener("agents", env);
+    const show = (agents: ListedAgent[], none: string): void =>
+      void print(
+        STDOUT,
+        json ? jsonLine(agents) : agents.length > 0 ? columns([HEADINGS, ...agents.map(row)]) : `${none}\n`,
+      );
+    if (ended || find !== undefined) {
+      // A search takes as long as the transcripts are large, so the call has no deadline.
+      const { agents, gaps, more } = await control.agents.ended({ find }, new AbortController().signal);
+      show(agents, "No ended conversation was found.");
+      for (const gap of gaps) print(STDERR, `ovvi: conversations may be missing from ${oneLine(gap)}\n`);
+      if (more)
+        print(STDERR, `ovvi: these are the newest ${agents.length}; --find with more words reaches older ones\n`);
+      return 0;
+    }
     const { agents, gaps } = await control.agents.list({});
-    const none = gaps.length > 0 ? "No agent is known.\n" : "No agent is running.\n";
-    print(STDOUT, json ? jsonLine(agents) : agents.length > 0 ? columns([HEADINGS, ...agents.map(row)]) : none);
+    show(agents, gaps.length > 0 ? "No agent is known." : "No agent is running.");
     for (const gap of gaps) print(STDERR, `ovvi: ${oneLine(gap)}, so its agents may be missing or out of date\n`);
     return 0;
   },

@@ -31,6 +31,7 @@ const VERBS: Record<VerbName, () => Promise<Verb>> = {
   hook: async () => (await import("./hook.ts")).hook,
   setup: async () => (await import("./setup.ts")).setup,
   "setup-step": async () => (await import("./setup-step.ts")).setupStep,
+  conversations: async () => (await import("./conversations.ts")).conversations,
   completion: async () => completion,
   mcp: async () => (await import("./mcp.ts")).mcp,
 };

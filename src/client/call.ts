@@ -2,11 +2,12 @@ import { findAgent } from "../protocol/agents.ts";
 import type { Answer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { ASK_TIMEOUT_S, TAKE_DEADLINE_MS } from "../protocol/limits.ts";
+import { DESK } from "../protocol/pane.ts";
 import { type Environment, MAILBOXES, type MailboxName } from "../protocol/paths.ts";
 import type { Presence } from "../protocol/presence.ts";
 import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeRing, proofOf } from "../protocol/ring.ts";
-import { traitsOf } from "../protocol/traits.ts";
+import { traitsOf, withLongValueAsInput } from "../protocol/traits.ts";
 import { type HerdrFailure, type HerdrOutcome, ringHerdr } from "./herdr.ts";
 import { homeFolder, hostId, hostName } from "./host.ts";
 import { callerRing, findOrigin, missingPaneError, type Origin } from "./origin.ts";
@@ -48,11 +49,13 @@ export class Call {
   private readonly start = performance.now();
   private nextBeat = this.start + FIRST_BEAT_MS;
 
-  constructor(request: OutgoingRequest, env: Environment) {
+  constructor(given: OutgoingRequest, env: Environment) {
+    const request = { ...given, ...withLongValueAsInput(given.argv) };
+    const { timeout, usesDesk } = traitsOf(request.argv[0]);
     const home = homeFolder(env);
     this.home = home;
-    this.origin = findOrigin(request.pane, env);
-    this.timeout = request.timeout ?? traitsOf(request.argv[0]).timeout;
+    this.origin = findOrigin(request.pane ?? (usesDesk && !env.HERDR_PANE_ID ? DESK : undefined), env);
+    this.timeout = request.timeout ?? timeout;
     this.longest = request.longest ?? request.timeout ?? ASK_TIMEOUT_S;
     const longest = this.longest > this.timeout ? String(this.longest) : undefined;
     const ring = {

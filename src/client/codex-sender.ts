@@ -66,7 +66,8 @@ function corrected(env: Environment, { pid, variables }: ThreadPane): Environmen
 function findSender(thread: CodexThread, env: Environment): ThreadPane {
   const pid = callerPid();
   const inherited = inheritedPane(env);
-  const line = commandLineOf(pid);
+  // What follows `--` is a prompt, which can hold any words.
+  const [line = ""] = commandLineOf(pid).split(" -- ", 1);
   if (!line.includes(" app-server --listen unix:"))
     return { pid, inherited, variables: {}, headless: WITHOUT_TERMINAL.test(line) || undefined };
   const terminal = findTerminal(thread, env);

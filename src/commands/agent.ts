@@ -1,32 +1,76 @@
-import { controlsOf, launchAgent } from "../agents/launch.ts";
-import { AGENT_NAMES, loadAgent } from "../agents/table.ts";
+import { posix } from "node:path";
+import { AGENT_NAMES } from "../agents/table.ts";
+import type { MailboxFile } from "../machine/contract.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { baseFolder } from "../protocol/launch.ts";
-import { shorten } from "../protocol/text.ts";
-import { textArgument } from "./arguments.ts";
+import type { Target } from "../session/asker.ts";
+import { controlsOf } from "../session/session.ts";
+import { describePlan } from "../tasks/plan.ts";
+import { decode } from "../text/decode.ts";
+import { type Argument, option, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { consentIfConfined } from "./consent.ts";
 import { choosePlace, floatIfAsked, PLACE_ARGUMENTS } from "./place.ts";
 
-const NAMES = AGENT_NAMES.join(", ");
+function textOption(placeholder: string, about: string): Argument<string | undefined> {
+  return option({ ...textArgument(about), placeholder });
+}
 
 export const agent = defineCommand({
   name: "agent",
   tool: { openWorld: true },
   summary: "Start a coding agent in a new pane, shown as chat",
-  details: "It starts in the asker's folder, and needs herdr or tmux. The answer comes once its launch line is typed.",
-  args: { name: textArgument(`One of ${NAMES}`), ...PLACE_ARGUMENTS },
-  async run(context): Promise<{ agent: string; pane: string }> {
-    const { args, asker, view, agents } = context;
-    const chosen = await loadAgent(args.name);
-    if (!chosen)
-      throw new OvviError("bad_argument", `${JSON.stringify(shorten(args.name, 80))} is not one of ${NAMES}`);
+  details:
+    "Outside herdr and tmux, it gets a new tab in the one that runs on this machine, or else in a new tmux. The answer\ncomes once its launch line is typed.",
+  args: {
+    name: textArgument(`One of ${AGENT_NAMES.join(", ")}`),
+    ...PLACE_ARGUMENTS,
+    prompt: textOption("text", "Its first prompt, or - to read that from standard input"),
+    in: textOption("folder", "The folder to start in, in place of the asker's"),
+    worktree: {
+      ...textOption("branch", "In a new git worktree, on that new branch or on one named from the prompt"),
+      mayBeEmpty: true,
+    },
+    from: textOption("ref", "What the worktree's branch starts from, in place of the default branch"),
+    resume: textOption("id", "Go on with a conversation that `ovvi agents --ended` lists, in its own folder"),
+  },
+  async run(context): Promise<{ agent: string; pane: string; folder: string }> {
+    const { args, asker, view, tasks, request, checkCaller } = context;
+    if (args.from !== undefined && args.worktree === undefined) throw new OvviError("usage", "--from needs --worktree");
     const { session, placement } = choosePlace(args, { ...context, asker: { ...asker, ...asker.terminalPane } });
-    controlsOf(session);
-    const folder = baseFolder(".", asker.cwd);
-    await consentIfConfined(context, `Start ${chosen.name} in ${folder}.`);
-    const target = await launchAgent(chosen, session, placement, agents.chats);
-    if (args.float) await floatIfAsked(target, args, view);
-    return { agent: chosen.name, pane: target.pane.id };
+    if (args.beside) controlsOf(session);
+    const given = args.in ?? (args.resume === undefined ? "." : undefined);
+    const task = {
+      program: args.name,
+      folder:
+        given === undefined || /^~(\/|$)/.test(given) ? given : posix.resolve(baseFolder(given, asker.cwd), given),
+      prompt: args.prompt === "-" ? inputText(context.input) : args.prompt,
+      worktree: args.worktree === undefined ? undefined : { branch: args.worktree, from: args.from },
+      resume: args.resume,
+    };
+    const addPane = async (cwd: string): Promise<Target> => ({
+      session,
+      pane: await session.add({}, { ...placement, cwd }),
+    });
+    const started = await tasks.start(asker.machine.id, task, {
+      id: request.id,
+      async allow(plan) {
+        await consentIfConfined(context, describePlan(plan));
+        if (plan.worktree) context.stepAside();
+      },
+      addPane: session.controls && addPane,
+      checkWanted: checkCaller,
+    });
+    if (!started) throw new OvviError("failed", "this request has started its agent already");
+    if (args.float) await floatIfAsked(started.target, args, view);
+    return { agent: args.name, pane: started.target.pane.id, folder: started.folder };
   },
 });
+
+function inputText(input: MailboxFile | undefined): string {
+  if (!input) throw new OvviError("bad_argument", "the request came without its standard input");
+  if ("fault" in input) throw new OvviError("bad_argument", input.fault);
+  const decoded = decode(input.bytes);
+  if (!decoded) throw new OvviError("bad_argument", "standard input is not text");
+  return decoded.text;
+}

@@ -9,6 +9,8 @@ export interface Argument<Value = unknown> {
   about: string;
   required?: boolean;
   repeats?: boolean;
+  /** The option may stand with no value, which then is empty text. */
+  mayBeEmpty?: boolean;
   /** The name that the usage line shows between angle brackets. The default is the key. */
   placeholder?: string;
   /** The client handles this argument and does not send it, so an MCP tool has no such input. */

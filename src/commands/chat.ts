@@ -1,7 +1,7 @@
-import { controlsOf } from "../agents/launch.ts";
 import { loadAgent } from "../agents/table.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { refOf, samePane } from "../session/ref.ts";
+import { controlsOf } from "../session/session.ts";
 import { paneArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 

@@ -13,8 +13,9 @@ export function optionName(key: string): string {
   return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-export function argumentUsage(key: string, { form, placeholder = key, repeats }: Argument): string {
+export function argumentUsage(key: string, { form, placeholder = key, repeats, mayBeEmpty }: Argument): string {
   if (form === "flag") return optionName(key);
+  if (mayBeEmpty) return `${optionName(key)} [<${placeholder}>]`;
   return `${form === "option" ? `${optionName(key)} ` : ""}<${placeholder}>${repeats ? "…" : ""}`;
 }
 
@@ -46,9 +47,9 @@ export function parseWords(words: readonly string[], declared: Declared, usage: 
       }
       if (!argument) throw refuse(`unknown option ${shorten(name, 80)} (text like this goes after a --)`);
       if (argument.form === "flag" && joined !== undefined) throw refuse(`${name} takes no value`);
-      const takesNext = argument.form === "option" && joined === undefined;
-      if (takesNext && (rest[0] === undefined || rest[0] === "--" || OPTION.test(rest[0])))
-        throw refuse(`${name} needs a value`);
+      const hasNext = rest[0] !== undefined && rest[0] !== "--" && !OPTION.test(rest[0]);
+      const takesNext = argument.form === "option" && joined === undefined && (hasNext || !argument.mayBeEmpty);
+      if (takesNext && !hasNext) throw refuse(`${name} needs a value`);
       const count = given.get(key)?.push((takesNext ? rest.shift() : joined) ?? "");
       if (count === 2 && argument.form === "option" && !argument.repeats) throw refuse(`${name} is given twice`);
     }

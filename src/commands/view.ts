@@ -1,5 +1,5 @@
-import { controlsOf } from "../agents/launch.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { controlsOf } from "../session/session.ts";
 import type { ChatView } from "../store/chats.ts";
 import { paneArgument, textArgument } from "./arguments.ts";
 import { defineCommand } from "./command.ts";

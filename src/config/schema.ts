@@ -77,6 +77,12 @@ function variants<Schema extends v.GenericSchema>(
   return v.optional(v.array(schema, `should be written [[${name}]], with two brackets`), []);
 }
 
+const Project = table({
+  path: v.pipe(text, v.regex(/^~?\//, "should begin with / or ~/")),
+  machine: v.optional(text),
+  setup: text,
+});
+
 const listenerName = v.pipe(text, v.regex(/^(?!\s*$)\P{Cc}{1,40}$/u, "should be one line of 1 to 40 characters"));
 
 export const Config = table({
@@ -87,6 +93,7 @@ export const Config = table({
   notifier: variants(Notifier, "notifier"),
   appearance: variants(Variant, "appearance"),
   browser: variants(Variant, "browser"),
+  project: variants(Project, "project"),
   window: v.optional(table({ port: v.optional(port), origin: v.optional(origin) }), {}),
   name: v.optional(listenerName),
   releases_url: v.optional(address),

@@ -3,6 +3,7 @@ import { type Presence, RANKS } from "../protocol/presence.ts";
 import { type Api, Bytes, call, NoParams, NoResult, stream } from "../rpc/contract.ts";
 import { agentsContract } from "./agents.ts";
 import { cutList, ShortText } from "./bounds.ts";
+import { conversationsContract } from "./conversations.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
 import { reviewsContract } from "./reviews.ts";
@@ -105,6 +106,7 @@ export const machineContract = {
   ports: portsContract,
   sqlite: sqliteContract,
   setup: setupContract,
+  conversations: conversationsContract,
   process: {
     /** Returns null for each process that has ended, and otherwise text that differs if its id is reused. */
     starts: call(

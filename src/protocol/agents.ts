@@ -36,6 +36,11 @@ export function findCaller(env: Environment): string {
   return caller.slice(0, MAX_CALLER_LENGTH).trim();
 }
 
+/** All the variables by which a program could pass for an agent's child. */
+export function agentVariables(): string[] {
+  return [...Object.values(VARIABLES).flat(), "AI_AGENT", ...CALLER_VARIABLES];
+}
+
 /** Names a variable which shows that an agent runs this command. Agents that ovvi does not know set `AI_AGENT`. */
 export function agentVariable(env: Environment): string | undefined {
   return [...Object.values(VARIABLES).flat(), "AI_AGENT"].find((variable) => env[variable]);

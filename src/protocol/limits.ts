@@ -29,3 +29,7 @@ export const NOTIFY_INTERVAL_MS = 10_000;
 
 /** A larger image is not shown. */
 export const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+
+/** A list has at most this many ended conversations. A search reaches the older ones. */
+export const MAX_CONVERSATIONS = 2000;
+export const MAX_SEARCH_LENGTH = 200;

@@ -69,3 +69,6 @@ export function isCommand(text: string): boolean {
 export function startsAnew(text: string): boolean {
   return /^\s*\/(clear|new|reset)(\s|$)/.test(text);
 }
+
+export const MAX_QUICK_REPLIES = 12;
+export const MAX_QUICK_REPLY_LENGTH = 500;

@@ -61,6 +61,16 @@ export function uploadsFolder(home: string): string {
   return `${cacheFolder(home)}/uploads`;
 }
 
+/** This folder has the script that starts each agent, until the agent's pane has run it. No sandbox can write in it. */
+export function launchesFolder(home: string): string {
+  return `${cacheFolder(home)}/launches`;
+}
+
+/** This folder has a folder for each project, with the worktrees of its tasks. They are the person's work. */
+export function worktreesFolder(home: string): string {
+  return `${home}/worktrees`;
+}
+
 export function binFolder(home: string): string {
   return `${cacheFolder(home)}/bin`;
 }

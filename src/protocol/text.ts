@@ -31,3 +31,11 @@ export function shellWord(text: string): string {
 export function brief(words: string, length: number): string {
   return shorten(oneLine(words.trim().replace(/\s+/g, " ")), length);
 }
+
+const MAX_FOLDER_LENGTH = 60;
+
+/** Writes a home folder as `~`, and cuts a long path at its start, because the end says most. */
+export function shortFolder(folder: string): string {
+  const short = folder.replace(/^\/(root|(home|Users)\/[^/]+)(?=\/|$)/, "~");
+  return short.length > MAX_FOLDER_LENGTH ? `…${short.slice(1 - MAX_FOLDER_LENGTH).toWellFormed()}` : short;
+}

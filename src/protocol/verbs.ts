@@ -20,7 +20,7 @@ export const LOCAL_VERBS = [
   "completion",
 ] as const;
 /** ovvi runs these itself, so help leaves them out. */
-const INTERNAL_VERBS = ["relay", "draw-card", "bundle-plugin", "outbox", "setup-step"] as const;
+const INTERNAL_VERBS = ["relay", "draw-card", "bundle-plugin", "outbox", "setup-step", "conversations"] as const;
 export type VerbName = (typeof LOCAL_VERBS | typeof INTERNAL_VERBS)[number];
 
 const OWN_OPTIONS = ["--help", "-h", "--version"];

@@ -93,6 +93,27 @@ export class AgentCards {
     else void reviews.opened(card, this.askerFor(agent), { isNew: true });
   }
 
+  /** Returns the cards that are on this agent's screen and on no other. */
+  onlyOf({ id, machine }: AgentView): Target[] {
+    const { sessionIndex, cardOwners } = this.context;
+    return sessionIndex.panes().filter(({ session, pane }) => {
+      const card = session.machine.id === machine ? parseLabel(pane.label) : undefined;
+      return card && cardOwners.of(machine, card.iid)?.join() === id;
+    });
+  }
+
+  /** Closes the cards, but for those with unsaved edits or unsent comments. Returns how many those are. */
+  async closeAll(cards: readonly Target[]): Promise<number> {
+    const { cardPlacer, reviews } = this.context;
+    const spare = cards.filter(
+      (card) =>
+        !cardPlacer.hasEdits(card) && !reviews.hasUnsent(reviews.scopes.of(card.session.machine.id, cardIn(card))),
+    );
+    // The person may have closed one meanwhile.
+    for (const card of spare) await cardPlacer.close(card).catch(() => {});
+    return cards.length - spare.length;
+  }
+
   private agent(id: string): AgentView {
     const agent = this.context.agents.find(id);
     if (!agent) throw new OvviError("bad_argument", "That agent has quit.");

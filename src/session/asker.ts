@@ -1,8 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import { DESK } from "../protocol/pane.ts";
+import { shortFolder } from "../protocol/text.ts";
 import type { Pane, Session } from "./session.ts";
-
-const MAX_FOLDER_LENGTH = 60;
 
 /** A pane, with the session and so the machine that are part of its identity. */
 export interface Target {
@@ -47,10 +46,4 @@ export function describeAsker(asker: Asker): string {
   const { session, pane } = asker.terminalPane ?? asker;
   const place = [session.describePane?.(pane), !asker.terminalPane && shortFolder(cwd)].filter(Boolean).join(" in ");
   return `${agent ? `${agent} on ` : ""}${machine.name}${place && ` · ${place}`}`;
-}
-
-/** Writes a home folder as `~`, and cuts a long path at its start, because the end says most. */
-export function shortFolder(folder: string): string {
-  const short = folder.replace(/^\/(root|(home|Users)\/[^/]+)(?=\/|$)/, "~");
-  return short.length > MAX_FOLDER_LENGTH ? `…${short.slice(1 - MAX_FOLDER_LENGTH).toWellFormed()}` : short;
 }

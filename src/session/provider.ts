@@ -53,6 +53,8 @@ export interface SessionProvider {
   watch?(): Promise<void>;
   /** Tells a provider whether a window is open, so that it can look for sessions only while somebody could see them. */
   setWindowOpen?(open: boolean): void;
+  /** Makes a space with one shell, and takes no focus. Returns undefined if this kind of session is not to be had. */
+  addSpace?(label: string, cwd: string): Promise<Target | undefined>;
   /** Finds who made a request. Returning undefined leaves the request to the next provider. */
   findAsker(request: IncomingRequest): Promise<FoundAsker | undefined>;
   /** Returns undefined when the word does not have the form of this provider's pane ids. */

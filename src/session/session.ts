@@ -1,4 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
 import type { Controls } from "./controls.ts";
 import type { Direction, Layout, RatioChange, Rect } from "./layout.ts";
 import type { At } from "./ref-schemas.ts";
@@ -47,7 +48,6 @@ export interface NewPane {
   label?: string;
   /** The program to run, in a session whose panes run programs. The default is the user's shell. */
   argv?: readonly string[];
-  env?: Record<string, string>;
 }
 
 export interface Placement {
@@ -125,6 +125,11 @@ export interface CardHolder extends Session {
   relabel(pane: string, label: string): Promise<void>;
   /** Returns the cards, oldest first, if there is no room for another card. */
   oldestIfFull?(): Pane[] | undefined;
+}
+
+export function controlsOf(session: Session): Controls {
+  if (session.controls) return session.controls;
+  throw new OvviError("failed", "agents need herdr or tmux: the desk has no terminals");
 }
 
 export function panesOf({ spaces }: Pick<Session, "spaces">): Pane[] {

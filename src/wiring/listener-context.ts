@@ -31,6 +31,9 @@ import { Reviews } from "../review/reviews.ts";
 import { BranchTotals } from "../review/totals/branch-totals.ts";
 import { SessionIndex } from "../session/session-index.ts";
 import type { Store } from "../store/store.ts";
+import { EndedConversations } from "../tasks/ended.ts";
+import { Remembered } from "../tasks/remembered.ts";
+import { Tasks } from "../tasks/tasks.ts";
 import { View } from "../view/view.ts";
 import type { Logger } from "./logger.ts";
 
@@ -103,6 +106,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     signal,
   });
   const catalogue = new Catalogue(() => plugins.kinds());
+  const ended = new EndedConversations({ agents, sessionIndex });
   return {
     id: store.listenerId(),
     stopping: signal,
@@ -123,6 +127,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       messages,
       missed: new MissedQuestions(messages, { agents, sessionIndex }),
       reviews,
+      tasks: new Tasks({ agents, sessionIndex, ended, config }),
+      ended,
+      remembered: new Remembered(store),
       ports: new ForwardedPorts(store.ports, signal),
       catalogue,
       cardPlacer,

@@ -22,9 +22,11 @@ const Running = v.pipe(v.string(), v.parseJson(), v.object({ sessionId: Id, kind
 export const claude: Agent = {
   name: "claude",
   stopKeys: ["esc"],
-  async launch() {
-    const pin = crypto.randomUUID();
-    return { args: ["--session-id", pin], pin };
+  async launch(_, { prompt, resume }) {
+    const pin = resume?.id ?? crypto.randomUUID();
+    // Even after `--`, a lone word such as `update` would be a subcommand.
+    const said = prompt ? ["--", prompt.replace(/^[\w-]+$/, "$& ")] : [];
+    return { args: [resume ? "--resume" : "--session-id", pin, ...said], pin };
   },
   /** Each Claude process records its conversation's id in a file, and updates it on `/clear` and `/resume`. */
   async discover(machine, { processes }, pin) {

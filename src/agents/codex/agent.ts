@@ -1,7 +1,7 @@
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import type { Foreground } from "../../session/controls.ts";
-import type { Agent, Launch } from "../agent.ts";
+import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { codexHomeOf } from "./home.ts";
@@ -44,12 +44,10 @@ async function commandOutput(machine: Machine, argv: string[]): Promise<string> 
 }
 
 /** Turns off Codex's shared daemon. It holds every pane's thread files, so they would not identify this pane's. */
-async function launch(machine: Machine): Promise<Launch> {
-  const program = (await machine.process.which({ program: "codex" })) ?? "codex";
-  // A version manager keeps Node beside Codex, in a folder that only an interactive shell has on its PATH.
-  const help = await commandOutput(machine, ["sh", "-c", 'PATH="$(dirname "$0"):$PATH" exec "$0" --help', program]);
-  // A Codex from before the daemon would refuse the flag.
-  return { args: help.includes("--no-daemon") ? ["--no-daemon"] : [] };
+async function launch(_: Machine, { prompt, resume }: LaunchRequest): Promise<Launch> {
+  // Codex would run a prompt that begins with `!` in the shell.
+  const said = prompt ? ["--", prompt.replace(/^!/, " !")] : [];
+  return { args: [...(resume ? ["resume", resume.id] : []), "--no-daemon", ...said], pin: resume?.id };
 }
 
 async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {

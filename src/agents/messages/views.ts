@@ -1,8 +1,7 @@
 import { isAtRest } from "../../protocol/agent-state.ts";
 import { isUnderWay, type Recipient } from "../../protocol/message.ts";
 import type { Channel, MessageState } from "../../protocol/message-state.ts";
-import { shorten } from "../../protocol/text.ts";
-import { shortFolder } from "../../session/asker.ts";
+import { shorten, shortFolder } from "../../protocol/text.ts";
 import type { AgentView } from "../view.ts";
 import type { KnownMessage, MessageRef } from "./outboxes.ts";
 import { type Reach, routeOf } from "./route.ts";

@@ -46,7 +46,12 @@ export const opencode: Agent = {
   name: "opencode",
   stopKeys: ["esc", "esc"],
 
-  async launch(machine) {
+  async launch(machine, { prompt, resume }) {
+    if (prompt && resume)
+      throw new OvviError(
+        "bad_argument",
+        "opencode drops the prompt when it resumes, so resume it first and then write",
+      );
     const folder = (await machine.files.stat({ path: FOLDER }))?.real;
     if (!folder) throw new OvviError("failed", `${FOLDER} is missing on ${machine.name}`);
     const config = `${folder}/opencode-tui.json`;
@@ -54,7 +59,8 @@ export const opencode: Agent = {
     // OpenCode adds these plugins to the user's own.
     await writeText(machine, config, JSON.stringify({ plugin: ["./opencode-plugin.js"] }));
     const pin = `${folder}/opencode-${crypto.randomUUID()}`;
-    return { args: [], env: { OPENCODE_TUI_CONFIG: config, OVVI_OPENCODE_REPORT: pin }, pin };
+    const args = prompt ? [`--prompt=${prompt}`] : resume ? ["--session", resume.id] : [];
+    return { args, env: { OPENCODE_TUI_CONFIG: config, OVVI_OPENCODE_REPORT: pin }, pin };
   },
 
   switchesSilently: true,

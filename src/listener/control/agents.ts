@@ -1,15 +1,22 @@
 import type { ReachableAgent } from "../../agents/messages/views.ts";
 import { fullName } from "../../agents/naming.ts";
 import type { Services } from "../../commands/context.ts";
+import type { Conversation } from "../../machine/conversations.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { byUrgency, GAP_WORDS } from "../../protocol/agent-state.ts";
-import { OvviError } from "../../protocol/errors.ts";
+import { messageOf, OvviError } from "../../protocol/errors.ts";
+import { MAX_SEARCH_LENGTH } from "../../protocol/limits.ts";
 import { brief } from "../../protocol/text.ts";
-import type { ControlApi } from "./contract.ts";
+import type { ControlApi, ListedAgent } from "./contract.ts";
 
 const DELIVERY_MS = 2000;
+const ENDED_LISTED = 100;
+const SEARCH_MS = 300_000;
 
-export function agentsApi({ agents, messages, coverage }: Services, machines: () => Machine[]): ControlApi["agents"] {
+export function agentsApi(
+  { agents, messages, coverage, ended, sessionIndex }: Services,
+  machines: () => Machine[],
+): ControlApi["agents"] {
   return {
     async list() {
       await coverage.survey();
@@ -39,6 +46,25 @@ export function agentsApi({ agents, messages, coverage }: Services, machines: ()
         })),
       };
     },
+    async ended({ find }, signal) {
+      if (find !== undefined && (!find.trim() || find.length > MAX_SEARCH_LENGTH))
+        throw new OvviError("bad_argument", `--find needs words, of at most ${MAX_SEARCH_LENGTH} characters in all`);
+      await coverage.survey();
+      const [found, gaps]: [ListedAgent[], string[]] = [[], []];
+      async function read(machine: Machine): Promise<void> {
+        const deadline = AbortSignal.timeout(SEARCH_MS);
+        if (!sessionIndex.sessionsOf(machine.id)) throw new Error("it is not connected");
+        const stop = AbortSignal.any([deadline, signal ?? deadline]);
+        for await (const one of ended.list(machine, { find, limit: ENDED_LISTED + 1 }, stop))
+          found.push(listedEnded(one, machine));
+        if (deadline.aborted) throw new Error("it did not finish in time");
+      }
+      await Promise.all(
+        machines().map((one) => read(one).catch((error: unknown) => gaps.push(`${one.name}: ${messageOf(error)}`))),
+      );
+      found.sort((a, b) => Date.parse(b.since ?? "") - Date.parse(a.since ?? ""));
+      return { agents: found.slice(0, ENDED_LISTED), gaps, more: found.length > ENDED_LISTED };
+    },
     async names({ ids }) {
       const named = await Promise.all(ids.map((id) => agents.named(id)));
       return Object.fromEntries(
@@ -60,6 +86,32 @@ export function agentsApi({ agents, messages, coverage }: Services, machines: ()
       const last = messages.outboxes.find(sent)?.state === "delivered" ? "delivered" : "returned";
       const { state = last, why } = messages.view(sent) ?? {};
       return { id: sent.id, state, why };
+    },
+  };
+}
+
+function listedEnded(
+  { id, program, folder, repository, branch, title, time, text }: Conversation,
+  { name }: Machine,
+): ListedAgent {
+  return {
+    ...{
+      id,
+      program,
+      machine: name,
+      folder,
+      repository: repository ?? null,
+      branch: branch ?? null,
+      title: title ?? null,
+    },
+    ...{
+      state: "ended",
+      since: new Date(time).toISOString(),
+      text,
+      background: 0,
+      pane: null,
+      waiting: [],
+      channel: "none",
     },
   };
 }

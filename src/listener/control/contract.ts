@@ -116,6 +116,11 @@ export const controlContract = {
   agents: {
     /** `gaps` names each machine whose agents may be missing or out of date, and says why. */
     list: call(NoParams, v.object({ agents: v.array(ListedAgent), gaps: v.array(v.string()) })),
+    /** Lists the newest conversations that have ended. `more` says that older ones match too. */
+    ended: call(
+      v.object({ find: v.optional(v.string()) }),
+      v.object({ agents: v.array(ListedAgent), gaps: v.array(v.string()), more: v.boolean() }),
+    ),
     /** Returns the whole name of each of these agents that is known, by its id. */
     names: call(v.object({ ids: v.array(v.string()) }), v.record(v.string(), v.string())),
     /** `agent` is an id or the start of one. It waits a moment, to be able to say that the message is delivered. */

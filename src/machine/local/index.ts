@@ -4,6 +4,7 @@ import type { MachineApi } from "../contract.ts";
 import { LOCAL_ID, type Machine } from "../machine.ts";
 import { agentFiles } from "./agents/index.ts";
 import { canWatch, watchesQuickly } from "./can-watch.ts";
+import { conversations } from "./conversations.ts";
 import { files } from "./files.ts";
 import { herdrSockets } from "./herdr.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -59,6 +60,7 @@ export function localApi({ env, listener, executable, warn }: LocalOptions): Mac
     ports,
     sqlite,
     setup: setupSteps(env, executable),
+    conversations: conversations(env, executable),
     process: processes(env),
     socket: { exchange },
   };

@@ -14,6 +14,9 @@ import { processStart } from "./process-start.ts";
 export function processes(env: Environment): MachineApi["process"] {
   const home = homeFolder(env);
   let login: Promise<string[]> | undefined;
+  /** The `PATH` that an interactive shell last had, which is asked for again only if it lacks a program. */
+  let interactive = "";
+  let asking: Promise<string[]> | undefined;
 
   /** The login shell is asked only about a program that this process's own `PATH` lacks. */
   async function pathFor(program: string, cwd: string | undefined): Promise<string> {
@@ -27,9 +30,15 @@ export function processes(env: Environment): MachineApi["process"] {
     starts: async ({ pids }) => pids.map(processStart),
     lineage: ({ pid }) => lineage(pid),
     async which({ program }) {
-      const found = Bun.which(program, { PATH: await pathFor(program, undefined) });
+      const found =
+        Bun.which(program, { PATH: await pathFor(program, undefined) }) ?? Bun.which(program, { PATH: interactive });
+      if (found) return found;
       // Version managers add their folders in the file that only an interactive shell reads.
-      return found ?? Bun.which(program, { PATH: (await loginPath(env, true)).join(":") });
+      asking ??= loginPath(env, true).finally(() => {
+        asking = undefined;
+      });
+      interactive = (await asking).join(":");
+      return Bun.which(program, { PATH: interactive });
     },
     async *run({ argv, cwd = home, env: extra }, signal, input) {
       await awaitPermission(cwd);

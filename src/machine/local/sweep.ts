@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, rmdirSync } from "node:fs";
 import { fileTime } from "../../client/clock.ts";
-import { readPlainFile, removeFile } from "../../client/files.ts";
+import { namesIn, readPlainFile, removeFile } from "../../client/files.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import { DETACHED_LIFETIME_MS, MAX_RING_BYTES, SWEEP_AGE_MS } from "../../protocol/limits.ts";
-import { MAILBOXES, mailboxFolder, presenceFolder } from "../../protocol/paths.ts";
+import { launchesFolder, MAILBOXES, mailboxFolder, presenceFolder } from "../../protocol/paths.ts";
 import { decodeRing, secondsOf } from "../../protocol/ring.ts";
 import { sweepClaims } from "./agents/claims.ts";
 import { sweepItems } from "./agents/items.ts";
@@ -11,6 +11,8 @@ import { sweepMessages } from "./agents/messages.ts";
 import { sweepReviews } from "./reviews.ts";
 import { sweepInputs } from "./sweep-inputs.ts";
 import { sweepUploads } from "./uploads.ts";
+
+const STARTED_MS = 30 * 86_400_000;
 
 /** Removes what killed processes left behind. A date in the future counts as equally far in the past. */
 export function sweep(home: string): void {
@@ -20,6 +22,7 @@ export function sweep(home: string): void {
   sweepInputs(home, now);
   removeOld(presenceFolder(home), now, () => true);
   sweepUploads(home, now);
+  sweepLaunches(home, now);
   sweepItems(home, now);
   sweepClaims(home, now);
   sweepMessages(home, now);
@@ -36,6 +39,15 @@ function removeOld(folder: string, now: number, isOurs: (name: string) => boolea
     if (!stats || Math.abs(now - stats.mtimeMs) < SWEEP_AGE_MS) continue;
     if (!stats.isDirectory()) removeFile(path);
     else if (readdirSync(path).length === 0) rmdirSync(path);
+  }
+}
+
+/** A script that no pane has run holds a prompt. The mark of one that has run says which pane ovvi may close. */
+function sweepLaunches(home: string, now: number): void {
+  for (const name of namesIn(launchesFolder(home)).filter((name) => isRequestId(idOf(name)))) {
+    const path = `${launchesFolder(home)}/${name}`;
+    const age = Math.abs(now - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? now));
+    if (age > (name === idOf(name) ? SWEEP_AGE_MS : STARTED_MS)) removeFile(path);
   }
 }
 

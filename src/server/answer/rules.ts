@@ -48,7 +48,7 @@ export const ANSWER_RULES: AccessRules = {
   },
   edit: { read: byItem, finish: byItemAndDraft },
   ports: { openOffered: byItem },
-  uploads: { send: ({ to }) => ("at" in to ? undefined : to) },
+  uploads: { send: ({ to }) => ("at" in to || "machine" in to ? undefined : to) },
   review: {
     show: byItem,
     follow: byScope,

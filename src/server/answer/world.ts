@@ -17,7 +17,7 @@ export async function* answerWorld(snapshots: AsyncIterable<Snapshot>, shown: Sh
 }
 
 function shownParts(world: World, withCards: SessionView[], shown: Shown): World {
-  const { build, elsewhere, pending, kept, machines, drafts, gaps, otherListeners } = world;
+  const { build, elsewhere, pending, kept, machines, drafts, gaps, otherListeners, quickReplies } = world;
   const [agents, strays] = [shown.agents.among(world.agents), world.strays.filter(({ limited }) => limited)];
   const missed = world.missed.map((one) => ({ ...one, missed: { recipients: shown.recipientsOf(one) } }));
   const used = new Set([
@@ -31,6 +31,7 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
     pending,
     kept,
     otherListeners,
+    quickReplies,
     drafts: drafts.filter(({ key }) => shown.holdsDraft(key)),
     gaps: gaps.map(({ gap }) => ({ machine: "A machine", gap })),
     machines: machines

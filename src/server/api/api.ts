@@ -17,6 +17,7 @@ import { pluginManagerApi } from "./plugin-manager.ts";
 import { portsApi } from "./ports.ts";
 import { reviewApi } from "./review.ts";
 import { setupApi } from "./setup.ts";
+import { tasksApi } from "./tasks.ts";
 import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
@@ -46,6 +47,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
     ...explorerApi(context),
     ...cardKindsApi(context),
     ...setupApi(context),
+    ...tasksApi(context),
     window: {
       ...windowStateApi(view.windows),
       ping: async () => {},

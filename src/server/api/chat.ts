@@ -22,8 +22,9 @@ import { entryBatches } from "./chat-batches.ts";
 
 const InPane = v.object({ at: At });
 const ById = v.object({ agent: v.string() });
-const Whose = v.union([InPane, ById]);
-type Whose = v.InferOutput<typeof Whose>;
+const Ended = v.object({ ended: v.object({ machine: v.string(), program: v.string(), source: v.string() }) });
+const Whose = v.union([InPane, ById, Ended]);
+export type Whose = v.InferOutput<typeof Whose>;
 /** The id that a window gets for an image names the conversation too. */
 const ImageId = v.pipe(v.string(), v.parseJson(), v.tuple([Whose, v.string()]));
 
@@ -51,8 +52,12 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
     const machine = record && sessionIndex.sessionsOf(record.machine)?.machine;
     return transcriptNamed(machine, record?.program, record?.conversation, target && agents.chats.takenBackIn(target));
   };
-  const find = (of: Whose): Promise<Found | undefined> =>
-    "agent" in of ? ofAgent(of.agent) : transcriptOf(targetAt(context, of.at), agents);
+  function find(of: Whose): Promise<Found | undefined> {
+    if ("agent" in of) return ofAgent(of.agent);
+    if ("at" in of) return transcriptOf(targetAt(context, of.at), agents);
+    const { machine, program, source } = of.ended;
+    return transcriptNamed(sessionIndex.sessionsOf(machine)?.machine, program, source);
+  }
   /** Each look at a pane runs programs there, so other agents' news must not cause one. */
   function changesOf(findPane: () => Target | undefined, signal: AbortSignal): Changes {
     const changes = new Changes();
@@ -67,6 +72,7 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
     return changes;
   }
   function watch(of: Whose, signal: AbortSignal): AsyncIterable<ChatPage | ChatState> {
+    if ("ended" in of) return watchConversation(() => find(of), new Changes(), signal);
     const changes = changesOf(() => ("agent" in of ? paneOf(of.agent) : sessionIndex.find(of.at)), signal);
     if ("agent" in of) return watchConversation(() => ofAgent(of.agent), changes, signal);
     const source = { target: () => targetAt(context, of.at), changes, agents };
@@ -108,6 +114,6 @@ export function chatApi(context: OpenServerContext): Api<typeof chatContract> {
 }
 
 function imageIds(of: Whose): (own: string) => string {
-  const whose = "agent" in of ? { agent: of.agent } : { at: of.at };
+  const whose = "agent" in of ? { agent: of.agent } : "at" in of ? { at: of.at } : { ended: of.ended };
   return (own) => JSON.stringify([whose, own]);
 }

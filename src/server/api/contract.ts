@@ -20,6 +20,7 @@ import { pluginManagerContract } from "./plugin-manager.ts";
 import { windowPortsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
 import { windowSetupContract } from "./setup.ts";
+import { tasksContract } from "./tasks.ts";
 import { windowUploadsContract } from "./uploads.ts";
 import type { Update } from "./world-updates.ts";
 
@@ -68,6 +69,7 @@ export const windowContract = {
   ...explorerContract,
   ...cardKindsContract,
   ...windowSetupContract,
+  ...tasksContract,
   window: {
     /** The window counts as connected while this stream lasts. The page sends each change of its state as input. */
     connect: stream(WindowStateSchema, typeOnly<WindowEvent | NotificationEvent>(), WindowStateSchema),

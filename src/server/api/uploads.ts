@@ -10,11 +10,12 @@ import { targetAt } from "./cards.ts";
 
 const UPLOADS_PER_WINDOW = 16;
 
-/** What a file is for, which decides its machine: a pending item's answer, a pane, an agent, or a review's comments. */
+/** What a file is for, which decides its machine: a pending item's answer, a pane, an agent, a new task, or a review's comments. */
 const UploadDestination = v.union([
   v.object({ item: Name }),
   v.object({ at: At }),
   v.object({ agent: Name }),
+  v.object({ machine: Name }),
   v.object({ scope: v.pipe(v.string(), v.maxLength(32_768)) }),
 ]);
 export type UploadDestination = v.InferOutput<typeof UploadDestination>;
@@ -70,6 +71,7 @@ function machineIdFor(
   { agents, pending, missed }: OpenServerContext,
   to: Exclude<UploadDestination, { at: unknown }>,
 ): string | undefined {
+  if ("machine" in to) return to.machine;
   if ("scope" in to) return scopeMachine(to.scope);
   if ("agent" in to) return agents.find(to.agent)?.machine;
   return [...pending.open(), ...missed.all()].find(({ id }) => id === to.item)?.machineId;

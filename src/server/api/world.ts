@@ -56,6 +56,7 @@ export interface World {
   changes: Record<string, Totals>;
   /** The undelivered messages whose agent has gone. */
   strays: MessageView[];
+  quickReplies: string[];
   drafts: DraftSummary[];
   inbox: (InboxEntry & { agentId: string | null; read: boolean })[];
   machines: MachineView[];
@@ -86,7 +87,7 @@ export async function* watchWorld(
     context;
   const changes = new Changes();
   const sources = [sessionIndex, remotes, view.floats, notices, pending, messages, coverage, ports, otherListeners];
-  for (const source of [...sources, store.inbox, store.drafts, context.branchTotals])
+  for (const source of [...sources, store.inbox, store.drafts, context.branchTotals, context.remembered])
     source.changes.listen(() => changes.announce(), signal);
   let inbox: World["inbox"] | undefined;
   store.inbox.changes.listen(() => {
@@ -133,6 +134,7 @@ export async function* watchWorld(
       agents: itemsThatFit(messages.agents(), AGENTS_ROOM, sizes),
       changes: context.branchTotals.byAgent(),
       strays: itemsThatFit(messages.strays(), LEFT_ROOM, sizes),
+      quickReplies: context.remembered.quickReplies,
       drafts: store.drafts.latest(DRAFTS_SHOWN),
       inbox,
       machines,

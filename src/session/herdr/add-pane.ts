@@ -5,12 +5,12 @@ import type { HerdrWire } from "./wire.ts";
 /** Adds a pane and returns its id. herdr starts a program only in a new tab, so the pane begins in a tab of its own. */
 export async function addPane(
   wire: HerdrWire,
-  { label, argv, env }: NewPane,
+  { label, argv }: NewPane,
   { near, way, cwd, checkWanted }: Placement,
 ): Promise<string> {
   const { pane: neighbour } = await wire.call("pane.get", { pane_id: near });
   const { workspace_id, tab_id } = neighbour;
-  const root = { type: "pane", label, cwd, env, command: argv } as const;
+  const root = { type: "pane", label, cwd, command: argv } as const;
   checkWanted?.();
   const { layout } = await wire.call("layout.apply", { workspace_id, focus: false, root });
   const { pane_id } = layout.root;

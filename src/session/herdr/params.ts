@@ -29,13 +29,14 @@ export interface HerdrParams {
     focus: false;
     destination: { type: "tab"; tab_id: string; target_pane_id: string; split: Direction };
   };
+  "workspace.create": { label: string; cwd: string; focus: false };
   "tab.list": { workspace_id: string };
   "tab.move": { tab_id: string; insert_index: number };
   /** ovvi never sends a `tab_id` here, because that would destroy the tab's panes. */
   "layout.apply": {
     workspace_id: string;
     focus: false;
-    root: { type: "pane"; label?: string; cwd: string; env?: Record<string, string>; command?: readonly string[] };
+    root: { type: "pane"; label?: string; cwd: string; command?: readonly string[] };
   };
   "pane.send_keys": OfPane & { keys: string[] };
   "pane.send_input": OfPane & { text: string; keys?: string[] };

@@ -35,6 +35,13 @@ export class HerdrProvider implements SessionProvider {
     return this.servers.watch();
   }
 
+  /** ovvi starts no herdr, so this needs one that runs. */
+  async addSpace(label: string, cwd: string): Promise<Target | undefined> {
+    const running = this.servers.all();
+    const session = running.find(({ name }) => name === DEFAULT_SESSION) ?? running[0];
+    return session && { session, pane: await session.addSpace(label, cwd) };
+  }
+
   /** Finds the asker by the pane that carries its token, or else by its ring. A miss makes it ask herdr afresh. */
   async findAsker({ id, ring, confined }: IncomingRequest): Promise<Target | undefined> {
     const carrier = this.tokens.paneOf(id);

@@ -59,6 +59,7 @@ export const RESULTS = {
   "pane.rename": Anything,
   "pane.close": Anything,
   "pane.move": v.object({ move_result: v.object({ changed: v.boolean(), reason: text, pane: HerdrPane }) }),
+  "workspace.create": v.object({ root_pane: HerdrPane }),
   "tab.list": v.object({ tabs: v.array(v.object({ tab_id: v.string() })) }),
   "tab.move": Anything,
   "layout.apply": v.object({ layout: v.object({ tab_id: v.string(), root: v.object({ pane_id: v.string() }) }) }),

@@ -122,12 +122,13 @@ export class HerdrSession implements CardHolder {
   }
 
   add(pane: NewPane, placement: Placement): Promise<Pane> {
+    return this.layoutWrites.run(async () => this.added(await addPane(this.wire, pane, placement)));
+  }
+
+  addSpace(label: string, cwd: string): Promise<Pane> {
     return this.layoutWrites.run(async () => {
-      const id = await addPane(this.wire, pane, placement);
-      await this.refresh();
-      const added = this.knownPane(id) ?? (await this.readPane(id));
-      if (!added) throw new OvviError("failed", `the new pane ${id} closed at once`);
-      return added;
+      const { root_pane } = await this.wire.call("workspace.create", { label, cwd, focus: false });
+      return this.added(root_pane.pane_id);
     });
   }
 
@@ -165,6 +166,13 @@ export class HerdrSession implements CardHolder {
 
   async focus(pane: string): Promise<void> {
     await this.wire.call("pane.focus", { pane_id: pane });
+  }
+
+  private async added(id: string): Promise<Pane> {
+    await this.refresh();
+    const added = this.knownPane(id) ?? (await this.readPane(id));
+    if (!added) throw new OvviError("failed", `the new pane ${id} closed at once`);
+    return added;
   }
 
   private notePane(reported: HerdrPane): Pane {

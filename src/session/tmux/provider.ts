@@ -7,6 +7,7 @@ import { decodeTmux } from "../../protocol/ring.ts";
 import type { Target } from "../asker.ts";
 import type { FoundAsker, IncomingRequest, ProviderContext, SessionProvider } from "../provider.ts";
 import type { Pane, Session } from "../session.ts";
+import { newSession } from "./new-session.ts";
 import { TmuxServers } from "./servers.ts";
 import type { TmuxSession } from "./session.ts";
 
@@ -50,6 +51,15 @@ export class TmuxProvider implements SessionProvider {
 
   async survey(): Promise<void> {
     if (this.checkEnabled()) await this.servers.discover();
+  }
+
+  async addSpace(label: string, cwd: string): Promise<Target | undefined> {
+    const made = this.checkEnabled() ? await newSession(this.context.machine, label, cwd) : undefined;
+    if (!made) return undefined;
+    const session = await this.servers.find(made.socket, made.pid, true);
+    const pane = await session?.readPane(made.pane);
+    if (!session || !pane) throw new OvviError("failed", `the new tmux session ${label} closed at once`);
+    return { session, pane };
   }
 
   /** A caller in tmux is on the desk, which holds its cards. This adds the pane that it runs in. */

@@ -76,7 +76,7 @@ export class TmuxServer {
   }
 }
 
-async function runTmux(machine: Machine, argv: string[], stdin?: Uint8Array): Promise<string> {
+export async function runTmux(machine: Machine, argv: string[], stdin?: Uint8Array): Promise<string> {
   const launch = { argv, env: OUTSIDE_TMUX, stdin, limit: MAX_PRINTED_BYTES };
   const deadline = AbortSignal.timeout(ANSWER_MS);
   const { code, stdout, stderr, truncated } = await runOn(machine, launch, deadline);

@@ -60,10 +60,20 @@ export function AgentFoot({ row, heading, state, under, comments, withoutItems, 
           )}
         </div>
       )}
+      {hasDialog && under === "terminal" && !agent?.title && (
+        <p class="banner" role="status">
+          {agent?.text || `${agent?.program} asks something before it begins.`} Answer it in the terminal above.
+        </p>
+      )}
       {children}
       <div class="agent-box" data-yields={Boolean(comments) || undefined}>
         {comments ? <p class="source">This message goes without your {counted(comments, "comment")}.</p> : null}
-        <Composer agent={agent} heading={heading} stops={state === "working" && agent?.paneId !== undefined} />
+        <Composer
+          agent={agent}
+          heading={heading}
+          stops={state === "working" && agent?.paneId !== undefined}
+          offersReplies={under !== "terminal"}
+        />
       </div>
     </footer>
   );

@@ -4,7 +4,7 @@ import { boxOf } from "../messages/box.ts";
 import { MessageList } from "../messages/message-list.tsx";
 import { useReview } from "../review/state.ts";
 import { NotConnected } from "../shell/outage.tsx";
-import { useAgentScreen, useHome, useScreen, useWorld } from "../state/parts.ts";
+import { useAgentScreen, useHome, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -16,6 +16,7 @@ export function AgentBody(): VNode | null {
   const agentScreen = useAgentScreen();
   const home = useHome();
   const world = useWorld();
+  const router = useRouter();
   const row = agentScreen.row.value;
   const chat = useModule(row !== undefined, () => import("../chat/agent-conversation.tsx"));
   const toTerminal = useToTerminal();
@@ -27,6 +28,7 @@ export function AgentBody(): VNode | null {
           {world.gaps.value.length > 0 && ", or it is on a machine that this window cannot see now"}.
         </p>
         <Button onClick={() => home.show()}>Go to Home</Button>
+        <Button onClick={() => router.go({ name: "ended" })}>Look under Ended</Button>
       </EmptyState>
     );
   }

@@ -2,7 +2,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { ChatEntry, ChatPage } from "../../agents/model.ts";
 import { type AgentState, stateForPrompts } from "../../protocol/agent-state.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { PaneRef } from "../../session/ref.ts";
+import type { Whose } from "../../server/api/chat.ts";
 import { useLink } from "../state/parts.ts";
 import { useWhileConnected } from "../state/while-connected.ts";
 import { drawnEntries, type History, withMoreDrawn, withNewer, withOlder } from "./history.ts";
@@ -20,12 +20,8 @@ export interface Conversation {
   older?: { fault?: string; load(): void };
 }
 
-/** Follows the conversation of the agent in a pane, or of the agent with that id. */
-export function useConversation(
-  of: { at: PaneRef } | { agent: string },
-  machine: string,
-  visible: boolean,
-): Conversation {
+/** Follows the conversation of the agent in a pane or with that id, or one that has ended. */
+export function useConversation(of: Whose, machine: string, visible: boolean): Conversation {
   const link = useLink();
   const [history, setHistory] = useState<History>();
   const [state, setState] = useState<AgentState>();

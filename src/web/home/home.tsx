@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { waits } from "../../protocol/agent-state.ts";
-import { AgentSetup } from "../setup/on-demand.tsx";
+import { AgentSetup } from "../setup/on-demand.ts";
 import { useHome, useSelection, useWorld } from "../state/parts.ts";
 import { holdsStop, type Row, rowIdentity, waitingCount } from "../state/rows.ts";
 import { EmptyState } from "../ui/empty-state.tsx";

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReachableAgent } from "../../agents/messages/views.ts";
 import { agentTitle } from "../../protocol/agent-name.ts";
+import { isAtRest } from "../../protocol/agent-state.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { MAX_MESSAGE_LENGTH, MAX_MESSAGES_PER_AGENT } from "../../protocol/message.ts";
 import { CHANNEL_WORDS } from "../../protocol/message-state.ts";
@@ -12,6 +13,7 @@ import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
+import { QuickReplies } from "./quick-replies.tsx";
 import "./composer.css";
 
 const ASKED_MS = 2000;
@@ -24,10 +26,12 @@ interface Props {
   compact?: boolean;
   /** Offers Stop. */
   stops?: boolean;
+  /** Offers the quick replies while the box is empty, once the agent has finished a turn in a repository. */
+  offersReplies?: boolean;
 }
 
 /** The box in which the person writes to an agent. */
-export function Composer({ agent, heading, compact, stops }: Props): VNode {
+export function Composer({ agent, heading, compact, stops, offersReplies }: Props): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const outgoing = useOutgoing();
@@ -88,6 +92,11 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
     }
   }
 
+  function fill(text: string): void {
+    write(text);
+    if (!browserState.phone.value) box.current?.focus();
+  }
+
   function stop(): void {
     box.current?.focus();
     link.call("chat.stop", { agent: agent?.id ?? "" }).then(
@@ -104,6 +113,7 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
 
   const why = refusal?.causes === causes ? refusal.why : undefined;
   const { program = "the agent", channel } = agent ?? {};
+  const hasFinished = agent?.repository && agent.title && isAtRest(agent.state) && channel?.kind !== "none";
   return (
     <div class={compact ? "message-box compact" : "message-box"} data-takes-files={compact || undefined}>
       {why && (
@@ -111,6 +121,7 @@ export function Composer({ agent, heading, compact, stops }: Props): VNode {
           {why}
         </p>
       )}
+      {offersReplies && draft === "" && hasFinished && <QuickReplies choose={fill} />}
       <div class="composer" data-steady>
         <div class="draft" data-text={draft}>
           <textarea

@@ -67,7 +67,9 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
       key={outcome.time}
       outcome={outcome}
       pasted={
-        said && !item && !elsewhere && isAllIn(outcome.text, note, comments) ? () => send(undefined, true) : undefined
+        said && !item && !elsewhere && isAllIn(outcome.text, note, comments)
+          ? () => send(undefined, { pasted: true })
+          : undefined
       }
       dismiss={dismiss}
     />
@@ -113,7 +115,12 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
         <BarSummary recipient={asked?.source ?? to?.name} comments={comments.length} {...{ hasNote, isOpen, toggle }} />
       )}
       {item ? (
-        <Verdicts mayRequest={!sending && settled && said} mayApprove={!sending && settled && !unread} send={send} />
+        <Verdicts
+          mayRequest={!sending && settled && said}
+          mayApprove={!sending && settled && !unread}
+          offersReplies={card?.kind === "git"}
+          send={send}
+        />
       ) : elsewhere ? (
         <Button
           primary

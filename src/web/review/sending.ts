@@ -30,8 +30,8 @@ interface Round {
   setNote(text: string): void;
 }
 
-/** With `pasted`, nothing is delivered, and the round only counts as sent. */
-export type Send = (verdict?: Verdict, pasted?: boolean) => Promise<void>;
+/** With `pasted`, nothing is delivered, and the round only counts as sent. A quick `reply` follows the note. */
+export type Send = (verdict?: Verdict, extra?: { pasted?: boolean; reply?: string }) => Promise<void>;
 
 export function noteKey(scope: string): string {
   return `note ${scope}`;
@@ -59,7 +59,7 @@ export function useSending({ review, card, item, to, note, setNote }: Round): [S
     }
   }
 
-  async function send(verdict?: Verdict, pasted?: boolean): Promise<void> {
+  async function send(...[verdict, { pasted, reply } = {}]: Parameters<Send>): Promise<void> {
     if (uploads.holdsBack({ to: { scope } })) return;
     const listed = review.unsent.value.map(({ id }) => id);
     setSending(true);
@@ -69,7 +69,18 @@ export function useSending({ review, card, item, to, note, setNote }: Round): [S
       const shown = card && review.shown.value[card.iid];
       await keeper.flush(scope);
       const answers = item && verdict ? { item, verdict } : undefined;
-      const request = { scope, card, shown, listed, answers, note, to, pasted, lastSent: review.outcome.value?.time };
+      const said = reply ? `${note.trimEnd()}\n\n${reply}`.trimStart() : note;
+      const request = {
+        scope,
+        card,
+        shown,
+        listed,
+        answers,
+        note: said,
+        to,
+        pasted,
+        lastSent: review.outcome.value?.time,
+      };
       const result = await home.answering(item, link.call("review.send", request));
       if (result && result.state !== "failed") {
         review.closing.value = listed;

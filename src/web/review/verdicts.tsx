@@ -2,15 +2,17 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
+import { ApproveAnd } from "./approve-and.tsx";
 import type { Send } from "./sending.ts";
 
 interface Props {
   mayRequest: boolean;
   mayApprove: boolean;
+  offersReplies: boolean;
   send: Send;
 }
 
-export function Verdicts({ mayRequest, mayApprove, send }: Props): VNode {
+export function Verdicts({ mayRequest, mayApprove, offersReplies, send }: Props): VNode {
   return (
     <>
       <Button disabled={!mayRequest} data-key="n" onClick={() => send("changes")}>
@@ -19,6 +21,7 @@ export function Verdicts({ mayRequest, mayApprove, send }: Props): VNode {
       <Button primary disabled={!mayApprove} data-key="y" onClick={() => send("approved")}>
         Approve
       </Button>
+      {offersReplies && <ApproveAnd disabled={!mayApprove} approve={(reply) => send("approved", { reply })} />}
     </>
   );
 }

@@ -4,8 +4,8 @@ import type { SetupStatus } from "../../machine/setup.ts";
 import type { MachineView } from "../../server/api/world.ts";
 import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import { Preview } from "./preview.tsx";
-import { Sentence } from "./sentence.tsx";
 import { type StatusUpdates, useSetup } from "./use-setup.ts";
 
 const STATE_WORDS: Record<SetupStatus["state"], string> = {

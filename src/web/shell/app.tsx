@@ -2,16 +2,15 @@ import type { ComponentProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { AgentScreenFoot } from "../agent/screen.tsx";
 import { AgentTabs } from "../agent/tabs.tsx";
-import { DevicesOnDemand } from "../devices/on-demand.tsx";
 import { OpenEdit } from "../edit/open-edit.tsx";
-import { PluginsPage } from "../plugin-manager/plugins.tsx";
-import { AgentSetup } from "../setup/on-demand.tsx";
+import { AgentSetup } from "../setup/on-demand.ts";
 import { isRefusal } from "../state/link.ts";
 import { useAgentScreen, useHome, useLink, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import { rowIdentity } from "../state/rows.ts";
 import { Drawer } from "../ui/drawer.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { FullOnly } from "../ui/full-only.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { UploadTray } from "../upload/tray.tsx";
 import { Bar } from "./bar.tsx";
 import { Corner } from "./corner.tsx";
@@ -24,6 +23,11 @@ import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
 import { Toast } from "./toast.tsx";
 import "./app.css";
+
+const DevicesPage = onDemand<object>(async () => (await import("../devices/devices.tsx")).DevicesPage);
+const PluginsPage = onDemand<object>(async () => (await import("../plugin-manager/plugins.tsx")).PluginsPage);
+const ArchivePanel = onDemand<object>(async () => (await import("../tasks/archive.tsx")).ArchivePanel);
+const RepliesPanel = onDemand<object>(async () => (await import("../tasks/replies-panel.tsx")).RepliesPanel);
 
 export function App(): VNode {
   const link = useLink();
@@ -56,7 +60,9 @@ export function App(): VNode {
       <FullOnly>
         {panel === "inbox" && <InboxPanel />}
         {panel === "plugins" && <PluginsPage />}
-        {panel === "devices" && <DevicesOnDemand />}
+        {panel === "devices" && <DevicesPage />}
+        {panel === "archive" && <ArchivePanel />}
+        {panel === "replies" && <RepliesPanel />}
         {panel === "setup" && (
           <Drawer title="Set up agents" closeLabel="Close the setup">
             <div class="setup-panel">

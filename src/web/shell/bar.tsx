@@ -17,11 +17,14 @@ import { paneTitle, sessionTitle, tabTitle } from "./names.ts";
 import { OtherListenersButton } from "./other-listeners.tsx";
 import "./bar.css";
 
+const TITLES: Record<string, string> = { agent: "Agent", new: "New task", ended: "Ended", conversation: "Ended" };
+
 export function Bar(): VNode {
   const world = useWorld();
   const router = useRouter();
   const { narrow, phone } = useBrowserState();
   const row = useAgentScreen().row.value;
+  const isHome = useSelection().home.value;
   const [renamed, setRenamed] = useState<string>();
   const [unread, panel] = [world.unread.value, router.panel.value];
 
@@ -40,6 +43,9 @@ export function Bar(): VNode {
         )}
         <OtherListenersButton />
         <FullOnly>
+          {narrow.value && isHome && (
+            <BarButton icon="add" label="New task" onClick={() => router.go({ name: "new" })} />
+          )}
           {narrow.value ? (
             <BarButton icon="menu" label="Projects" onClick={() => router.togglePanel("sidebar")} />
           ) : (
@@ -121,9 +127,10 @@ function Heading(): VNode {
   const world = useWorld();
   const home = useHome();
   const selection = useSelection();
-  const atAgent = useAgentScreen().at.value !== undefined;
+  const title = TITLES[useRouter().at.value?.name ?? "tab"];
   const [placedTab, session] = [selection.placedTab.value, selection.session.value];
-  if (selection.home.value || atAgent || !session) return <h1 class="here">{atAgent ? "Agent" : "Home"}</h1>;
+  if (selection.home.value || !session) return <h1 class="here">Home</h1>;
+  if (title) return <h1 class="here">{title}</h1>;
   // A device that can only answer has no tabs to tell apart, and shows one review.
   const asker = world.isFull.value ? undefined : home.rowOf(placedTab?.tab.panes[0]?.agentIds?.[0]);
   if (asker) return <AgentHeading row={asker} />;

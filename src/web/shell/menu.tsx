@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useBrowserState, useRouter, useWorld } from "../state/parts.ts";
+import { useAgentScreen, useBrowserState, useLink, useRouter, useScreen, useWorld } from "../state/parts.ts";
 import type { Panel } from "../state/route.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { stepByArrow } from "../ui/keys.ts";
@@ -12,6 +12,9 @@ export const MENU = "window-menu";
 /** Holds what the person needs now and then. In a narrow window it also holds what the bar has no room for. */
 export function WindowMenu({ rename }: { rename?(): void }): VNode {
   const router = useRouter();
+  const link = useLink();
+  const screen = useScreen();
+  const row = useAgentScreen().row.value;
   const { narrow } = useBrowserState();
   const unread = useWorld().unread.value;
   const menu = useRef<HTMLElement>(null);
@@ -46,8 +49,15 @@ export function WindowMenu({ rename }: { rename?(): void }): VNode {
       onToggle={({ newState }) => newState === "open" && menu.current?.querySelector("button")?.focus()}
     >
       {rename && entry("edit", "Rename this agent", rename)}
+      {row &&
+        !row.gone &&
+        entry("terminal", "Open a shell in its folder", () =>
+          screen.showOpened(link.call("tasks.shell", { agent: row.key })),
+        )}
+      {row && entry("archive", "Archive this agent", "archive")}
       {narrow.value && entry("search", "Search", "palette")}
       {narrow.value && entry("bell", "Inbox", "inbox", unread)}
+      {entry("comment", "Quick replies", "replies")}
       {entry("setUp", "Set up agents", "setup")}
       {entry("phone", "Devices", "devices")}
       {entry("plugin", "Plugins", "plugins")}

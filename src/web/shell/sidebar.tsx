@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
 import { useHome, useRouter, useSelection, useWorld } from "../state/parts.ts";
-import { Icon } from "../ui/icon.tsx";
+import { Icon, type IconName } from "../ui/icon.tsx";
 import { stepByArrow } from "../ui/keys.ts";
 import { SidebarNotices } from "./notices.tsx";
 import { LINK_WORDS, Retry } from "./outage.tsx";
@@ -38,7 +38,9 @@ export function Sidebar(): VNode {
             <Icon name="home" />
             <span class="name">Home</span> {waiting > 0 && <span class="count">{waiting}</span>}
           </button>
+          <ScreenLink name="new" icon="add" label="New task" />
           <Projects />
+          <ScreenLink name="ended" icon="archive" label="Ended" />
           <Terminals />
           {remotes.length > 0 && <h2>Machines</h2>}
           {remotes.map((machine) => (
@@ -48,6 +50,23 @@ export function Sidebar(): VNode {
         <SidebarNotices />
       </div>
     </>
+  );
+}
+
+function ScreenLink({ name, icon, label }: { name: "new" | "ended"; icon: IconName; label: string }): VNode {
+  const router = useRouter();
+  const at = router.at.value?.name;
+  const isCurrent = (at === "conversation" ? "ended" : at) === name;
+  return (
+    <button
+      type="button"
+      class={`row to-${name}`}
+      aria-current={isCurrent ? "page" : undefined}
+      onClick={() => router.go({ name })}
+    >
+      <Icon name={icon} />
+      <span class="name">{label}</span>
+    </button>
   );
 }
 

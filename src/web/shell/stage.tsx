@@ -9,6 +9,7 @@ import {
   useBrowserState,
   useHome,
   useLink,
+  useRouter,
   useScreen,
   useSelection,
   useToasts,
@@ -17,11 +18,13 @@ import {
 import type { PlacedPane } from "../state/world.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { FullOnly } from "../ui/full-only.tsx";
 import { useFloatPlaces } from "./float.ts";
 import { useHeldFocus } from "./held-focus.ts";
 import { paneTitle } from "./names.ts";
 import { NoTab } from "./outage.tsx";
 import { PaneFrame } from "./pane.tsx";
+import { TaskScreens } from "./task-screens.tsx";
 import "./stage.css";
 
 /** How many hidden cards stay loaded, so that the person finds them as they left them. */
@@ -41,6 +44,7 @@ export function Stage(): VNode {
   const floatPlaces = useFloatPlaces(floating.map(({ key }) => key));
   const stranded = useStrandedPane(slotted);
   const atAgent = useAgentScreen().at.value !== undefined;
+  const atTab = useRouter().at.value?.name === "tab";
   const slotOf = ({ pane }: PlacedPane): CSSProperties =>
     slotStyle(atAgent || browserState.narrow.value ? WHOLE : pane.rect);
 
@@ -48,7 +52,10 @@ export function Stage(): VNode {
     <div class="stage" data-offline={link.state.value !== "open" || undefined}>
       {selection.home.value && <HomeView />}
       {atAgent && <AgentBody />}
-      {!selection.home.value && !atAgent && !selection.placedTab.value && session && <NoTab session={session} />}
+      <FullOnly>
+        <TaskScreens />
+      </FullOnly>
+      {!selection.home.value && atTab && !selection.placedTab.value && session && <NoTab session={session} />}
       {slotted
         .filter((placed) => floating.includes(placed))
         .map((placed) => (

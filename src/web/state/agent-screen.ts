@@ -36,11 +36,18 @@ export class AgentScreen {
   /** Whether the end of the conversation is on the screen. */
   readonly showsEnd = signal(false);
 
+  /** Whether an agent with no conversation yet has a setup command or a first dialog, which only its terminal shows. */
+  private readonly isOpening = computed((): boolean => {
+    const { agent, items } = this.row.value ?? {};
+    if (!agent || agent.title || items?.length || !this.own.value?.pane.chat) return false;
+    return agent.state === "needs_you" || (agent.state === "starting" && agent.text !== "");
+  });
+
   /** The pane that the chosen tab shows. The conversation is no pane. */
   readonly placed = computed((): PlacedPane | undefined => {
     const view = this.at.value?.view;
     if (view === "changes") return this.changes.placed.value;
-    if (view === "terminal") return this.own.value;
+    if (view === "terminal" || (view === undefined && this.isOpening.value)) return this.own.value;
     return this.cards.value.find(({ pane }) => pane.iid === view);
   });
 

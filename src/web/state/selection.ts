@@ -32,7 +32,7 @@ export class Selection {
     const chosen = this.chosen.value;
     if (this.placedTab.value) return false;
     if (!this.world.isFull.value) return true;
-    if (!chosen) return this.router.at.value?.name !== "agent";
+    if (!chosen) return (this.router.at.value ?? HOME).name === "home";
     const machine = this.world.machine(chosen.session.machine);
     return machine?.state === "connected" && machine.sessions.includes(chosen.session.session);
   });
@@ -66,7 +66,7 @@ export class Selection {
         at &&
         localStorage.setItem(
           LAST_KEY,
-          at.name === "tab" ? tabKey(at.session, at.tab) : routeAddress({ at: at.name === "home" ? HOME : at }),
+          at.name === "tab" ? tabKey(at.session, at.tab) : routeAddress({ at: at.name === "agent" ? at : HOME }),
         ),
     );
   }

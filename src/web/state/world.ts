@@ -58,6 +58,7 @@ export class WorldState {
   readonly changes = signal<World["changes"]>({});
   readonly missed = signal<World["missed"]>([]);
   readonly strays = signal<World["strays"]>([]);
+  readonly quickReplies = signal<World["quickReplies"]>([]);
   readonly drafts = signal<World["drafts"]>([]);
   readonly inbox = signal<World["inbox"]>([]);
   private readonly sessions = signal(new Map<string, SpaceView[]>());

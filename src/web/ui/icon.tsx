@@ -4,8 +4,10 @@ import "./icon.css";
 
 /** The page's icons, by what they stand for. Only those that are named here are bundled. */
 const ICONS = {
+  add: lucide.Plus,
   agent: lucide.Sparkle,
   approved: lucide.ShieldCheck,
+  archive: lucide.Archive,
   attach: lucide.Paperclip,
   back: lucide.ChevronLeft,
   bell: lucide.Bell,

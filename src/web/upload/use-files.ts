@@ -57,7 +57,10 @@ export function useFilesInText(place: UploadTarget, box: RefObject<HTMLTextAreaE
       if (!box.current) return false;
       const { value, selectionEnd: at } = box.current;
       // An agent takes a leading slash for a command.
-      const path = "agent" in place.to && value.slice(0, at).trim() === "" ? word.replace(/^\/.*/, "'$&'") : word;
+      const path =
+        ("agent" in place.to || "machine" in place.to) && value.slice(0, at).trim() === ""
+          ? word.replace(/^\/.*/, "'$&'")
+          : word;
       box.current.setRangeText(spaced(value.slice(0, at), path, value.slice(at)), at, at, "end");
       box.current.dispatchEvent(new Event("input", { bubbles: true }));
       return true;

@@ -18,11 +18,28 @@ export async function readCheckout(folder: string): Promise<Checkout> {
   const real = folder.startsWith("/") && (await realpath(folder).catch(() => undefined));
   const own = real && (await findGitFolder(real));
   if (!own) return {};
-  const common = resolve(own, await textOf(`${own}/commondir`));
-  // A checkout keeps its repository in a hidden folder. A bare one is named for the project.
-  const name = basename(basename(common).startsWith(".") ? dirname(common) : common, ".git");
   const branch = await branchOf(own);
-  return { repository: shorten(name, MAX_NAME_LENGTH), branch: branch && shorten(branch, MAX_NAME_LENGTH) };
+  return { repository: repositoryName(await commonFolder(own)), branch: branch && shorten(branch, MAX_NAME_LENGTH) };
+}
+
+/** Returns the folder that stands for a folder's project, which all its worktrees share, or undefined if it is gone. */
+export async function readProjectFolder(folder: string): Promise<{ project: string; repository?: string } | undefined> {
+  const real = folder.startsWith("/") && (await realpath(`${folder}/`).catch(() => undefined));
+  if (!real) return undefined;
+  const own = await findGitFolder(real);
+  if (!own) return { project: real };
+  const common = await commonFolder(own);
+  const isWorktree = own !== common && basename(common) === ".git";
+  return { project: isWorktree ? dirname(common) : real, repository: repositoryName(common) };
+}
+
+async function commonFolder(own: string): Promise<string> {
+  return resolve(own, await textOf(`${own}/commondir`));
+}
+
+/** A checkout keeps its repository in a hidden folder. A bare one is named for the project. */
+function repositoryName(common: string): string {
+  return shorten(basename(basename(common).startsWith(".") ? dirname(common) : common, ".git"), MAX_NAME_LENGTH);
 }
 
 async function findGitFolder(folder: string): Promise<string | undefined> {

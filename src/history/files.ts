@@ -1,0 +1,126 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import type { FileHistory, ReadRecords, RecordFacts } from "../agents/history.ts";
+import { type ChatEntry, isSubject } from "../agents/model.ts";
+import { processStart } from "../machine/local/process-start.ts";
+import { parseLines } from "../protocol/agent-log.ts";
+import type { Environment } from "../protocol/paths.ts";
+import { LineReader } from "./line-reader.ts";
+import type { Search } from "./search.ts";
+import type { StoredConversation, Summary } from "./stored.ts";
+
+/** A summary reads this much of a transcript's start, or more to reach its first prompt, and as much of its end. */
+const EDGE_BYTES = 256 * 1024;
+const MAX_INDEX_BYTES = 8 * 1024 * 1024;
+const SEARCHED: ChatEntry["kind"][] = ["prompt", "answer", "tool"];
+
+/** Lists the transcripts of an agent that keeps each conversation in a file. */
+export function storedInFiles(history: FileHistory, home: string, env: Environment): StoredConversation[] {
+  const reader = new LineReader();
+  const folders = new Set(history.folders(home, env).flatMap((folder) => attempt(() => realpathSync(folder)) ?? []));
+  return [...folders].flatMap((folder) => {
+    const records: ReadRecords = (glob) =>
+      filesIn(folder, glob).flatMap(({ path, size }) =>
+        size > MAX_INDEX_BYTES ? [] : parseLines(attempt(() => readFileSync(path, "utf8")) ?? ""),
+      );
+    const titles = new Map(history.titles?.(records).map(({ id, title }) => [id, String(title ?? "")]));
+    const open = history.open?.(records) ?? [];
+    return filesIn(folder, history.glob).flatMap(({ path, size, time }): StoredConversation | [] => {
+      const id = history.id.exec(path)?.[1];
+      if (!id) return [];
+      const file = new TranscriptFile(history, reader, path, titles.get(id));
+      return {
+        id,
+        source: path,
+        time,
+        runs: () => open.some((one) => one.id === id && Number(one.pid) > 1 && processStart(Number(one.pid)) !== null),
+        search: (search) => attempt(() => file.search(search)),
+        summary: () => attempt(() => file.summary(size)),
+      };
+    });
+  });
+}
+
+function filesIn(cwd: string, glob: string): { path: string; size: number; time: number }[] {
+  // A folder that may not be read ends the scan, and so must be reported.
+  const paths = [...new Bun.Glob(glob).scanSync({ cwd, absolute: true, onlyFiles: false, followSymlinks: true })];
+  return paths.flatMap((path) => {
+    const stats = attempt(() => statSync(path));
+    return stats?.isFile() ? { path, size: stats.size, time: Math.floor(stats.mtimeMs) } : [];
+  });
+}
+
+/** An agent can delete a transcript, or write a record of a new shape, at any time. Neither may hide the others. */
+function attempt<Result>(job: () => Result): Result | undefined {
+  try {
+    return job();
+  } catch {
+    return undefined;
+  }
+}
+
+class TranscriptFile {
+  constructor(
+    private readonly history: FileHistory,
+    private readonly reader: LineReader,
+    private readonly path: string,
+    private readonly indexedTitle: string | undefined,
+  ) {}
+
+  search(search: Search): void {
+    search.offer(this.indexedTitle ?? "", true);
+    this.reader.read(this.path, 0, this.history.skips, (line) => {
+      if (!search.mayBeIn(line)) return search.isDone;
+      const { facts, entries } = this.parse(line.toString());
+      search.offer(facts.chosenTitle ?? facts.title ?? "", true);
+      for (const { kind, text } of entries) if (text && SEARCHED.includes(kind)) search.offer(text);
+      return search.isDone;
+    });
+  }
+
+  summary(size: number): Summary | undefined {
+    const { history, reader, path } = this;
+    const known: RecordFacts = {};
+    let prompt: string | undefined;
+    let command: string | undefined;
+    function note({ folder, branch, title, chosenTitle, hidden }: RecordFacts): void {
+      // A conversation is resumed where it began, and its last name and branch are the ones that count.
+      known.folder ??= folder;
+      known.hidden ||= hidden;
+      Object.assign(known, branch && { branch }, title && { title }, chosenTitle && { chosenTitle });
+    }
+    const isNaming = (line: Buffer): boolean => history.names?.test(line.toString("latin1", 0, 64)) ?? false;
+    reader.read(path, 0, history.skips, (line, offset) => {
+      if (prompt && !isNaming(line)) return offset > EDGE_BYTES;
+      const { facts, entries } = this.parse(line.toString());
+      note(facts);
+      prompt ??= entries.find(isSubject)?.text;
+      command ??= entries.find(({ kind }) => kind === "prompt")?.text;
+      return known.hidden === true;
+    });
+    if (known.hidden || !known.folder) return undefined;
+    const last: string[] = [];
+    reader.read(path, Math.max(0, size - EDGE_BYTES), history.skips, (line) => {
+      if (isNaming(line)) note(this.parse(line.toString()).facts);
+      else last.push(line.toString());
+      return false;
+    });
+    let lastAnswer: string | undefined;
+    while (last.length > 0 && !lastAnswer) {
+      const { facts, entries } = this.parse(last.pop() ?? "");
+      lastAnswer = entries.findLast(({ kind }) => kind === "answer")?.text;
+      if (lastAnswer) note({ branch: facts.branch });
+    }
+    // A command such as `/review` can be all that the person has said.
+    const said = prompt ?? (lastAnswer && command);
+    const title = said && (known.chosenTitle || known.title || this.indexedTitle || said);
+    return title ? { folder: known.folder, branch: known.branch, title, lastAnswer: lastAnswer ?? "" } : undefined;
+  }
+
+  private parse(line: string): { facts: RecordFacts; entries: ChatEntry[] } {
+    const record: unknown = attempt(() => JSON.parse(line));
+    return {
+      facts: attempt(() => this.history.facts(record)) ?? {},
+      entries: attempt(() => this.history.read(record, "").entries) ?? [],
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import type { Agents } from "../agents/registry.ts";
+import type { Conversation, ConversationQuery } from "../machine/conversations.ts";
+import type { Machine } from "../machine/machine.ts";
+import { OvviError } from "../protocol/errors.ts";
+import { MAX_CONVERSATIONS } from "../protocol/limits.ts";
+import { brief } from "../protocol/text.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+
+const LOOKUP_MS = 20_000;
+const MAX_RUNNING = 400;
+
+export interface PastConversation extends Conversation {
+  /** The id of the agent that has the conversation open, if ovvi knows one. */
+  agent?: string;
+}
+
+/** The conversations in the agents' own transcripts, of which ovvi keeps no copy. */
+export class EndedConversations {
+  constructor(private readonly context: { agents: Agents; sessionIndex: SessionIndex }) {}
+
+  /** Yields at most `limit` conversations, the newest first. Those that still run are left out, unless `running` is set. */
+  async *list(
+    machine: Machine,
+    query: ConversationQuery & { running?: boolean },
+    signal: AbortSignal,
+  ): AsyncGenerator<Conversation> {
+    // One more than a list shows tells that there are older ones.
+    let room = Math.min(query.limit, MAX_CONVERSATIONS + 1);
+    for await (const one of this.read(machine, { find: query.find, limit: room + MAX_RUNNING }, signal)) {
+      if (one.runs && !query.running) continue;
+      yield one;
+      if (--room <= 0) return;
+    }
+  }
+
+  /** `id` can be a unique start of the conversation's id. */
+  async find(machine: Machine, program: string, id: string): Promise<PastConversation> {
+    const signal = AbortSignal.timeout(LOOKUP_MS);
+    // With no window open, the panes may not have been read.
+    await this.context.sessionIndex.sessionsOf(machine.id)?.survey();
+    const found = id ? await Array.fromAsync(this.read(machine, { only: { program, id }, limit: 2 }, signal)) : [];
+    const [one, another] = found;
+    const named = JSON.stringify(brief(id, 100));
+    if (signal.aborted) throw new OvviError("failed", `${machine.name} did not answer in time`);
+    if (!one) throw new OvviError("bad_argument", `${program} has no conversation ${named} on ${machine.name}`);
+    if (another) throw new OvviError("bad_argument", `${named} begins the ids of several conversations`);
+    return one;
+  }
+
+  /** Two programs that write one conversation would each lose the other's turns. */
+  async toResume(machine: Machine, program: string, id: string): Promise<Conversation> {
+    const found = await this.find(machine, program, id);
+    if (found.runs) throw new OvviError("busy", `that conversation still runs on ${machine.name}`);
+    return found;
+  }
+
+  private async *read(
+    machine: Machine,
+    query: ConversationQuery,
+    signal: AbortSignal,
+  ): AsyncGenerator<PastConversation> {
+    const running = this.running(machine);
+    let room = query.limit;
+    for await (const one of machine.conversations.list(query, signal)) {
+      const agent = (await running).find(({ names }) => names.some((name) => name?.includes(one.id)))?.id;
+      yield { ...one, agent, runs: one.runs || agent !== undefined };
+      // A machine is not trusted to keep to the limit that it was given.
+      if (--room <= 0) return;
+    }
+  }
+
+  /** Returns each agent of the machine, with the ids and paths by which its conversation is known. */
+  private running(machine: Machine): Promise<{ id: string; names: (string | null | undefined)[] }[]> {
+    const { agents, sessionIndex } = this.context;
+    const live = agents.all().filter((agent) => agent.machine === machine.id && agent.state !== "ended");
+    return Promise.all(
+      live.map(async ({ id, pane }) => {
+        const record = agents.hooked(id)?.record;
+        if (record) return { id, names: [record.session, record.conversation] };
+        const target = pane && sessionIndex.find(pane);
+        const found = target && (await agents.conversation(target).catch(() => undefined));
+        return { id, names: [found ?? (target && agents.chats.of(target)?.pin)] };
+      }),
+    );
+  }
+}

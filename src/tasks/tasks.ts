@@ -1,0 +1,159 @@
+import { posix } from "node:path";
+import { withdrawLaunch, writeLaunchScript } from "../agents/launch-script.ts";
+import type { Agents } from "../agents/registry.ts";
+import { Semaphore } from "../async/semaphore.ts";
+import type { Config } from "../config/schema.ts";
+import type { Machine } from "../machine/machine.ts";
+import { codeOf, OvviError } from "../protocol/errors.ts";
+import type { Target } from "../session/asker.ts";
+import { controlsOf } from "../session/session.ts";
+import type { SessionIndex } from "../session/session-index.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { EndedConversations } from "./ended.ts";
+import { planTask, type TaskPlan, type TaskRequest } from "./plan.ts";
+import { type Project, readProject } from "./project.ts";
+import { addShell, addTab } from "./shells.ts";
+import { makeWorktree, type NewWorktree } from "./worktree.ts";
+
+const REMEMBERED_STARTS = 100;
+
+interface TasksContext {
+  agents: Agents;
+  sessionIndex: SessionIndex;
+  ended: EndedConversations;
+  config(): Config;
+}
+
+interface StartOptions {
+  /** The starter chooses the id, and a repeat of it starts nothing more. */
+  id: string;
+  /** Runs once the task has been checked, before anything is made. It throws to refuse the task. */
+  allow?(plan: TaskPlan): Promise<void>;
+  /** Opens the shell. The default is a new tab, in herdr or tmux. */
+  addPane?(cwd: string): Promise<Target>;
+  /** Throws when the task is no longer wanted. */
+  checkWanted?(): void;
+}
+
+export interface Started {
+  target: Target;
+  /** The folder that the agent runs in. */
+  folder: string;
+  project: Project;
+}
+
+/** Starts the person's own agents and shells in their own multiplexer, where they outlive the listener and the link. */
+export class Tasks {
+  private readonly starts = new Map<string, Promise<Started | undefined>>();
+  private readonly turns = new Map<string, Semaphore>();
+
+  constructor(private readonly context: TasksContext) {}
+
+  /** Returns undefined if this id had started its agent before, in a call whose outcome did not get back. */
+  start(machine: string, request: TaskRequest, options: StartOptions): Promise<Started | undefined> {
+    const key = `${machine} ${options.id}`;
+    const known = this.starts.get(key);
+    if (known) return known;
+    const starting = this.startOnce(this.sessionsOf(machine), request, options);
+    this.starts.set(key, starting);
+    starting.catch(() => this.starts.delete(key));
+    if (this.starts.size > REMEMBERED_STARTS) this.starts.delete(this.starts.keys().next().value ?? "");
+    return starting;
+  }
+
+  async openShell(agentId: string): Promise<Target> {
+    const agent = this.context.agents.find(agentId);
+    if (!agent) throw new OvviError("bad_argument", "That agent has quit.");
+    const sessions = this.sessionsOf(agent.machine);
+    const { folder } = await readProject(sessions.machine, agent.folder);
+    const own = agent.pane && agent.paneId ? this.context.sessionIndex.find(agent.pane) : undefined;
+    return own ? addTab(own, folder) : this.inTurn(agent.machine, "panes", () => addShell(sessions, folder, [folder]));
+  }
+
+  sessionsOf(machine: string): Sessions {
+    const sessions = this.context.sessionIndex.sessionsOf(machine);
+    if (sessions) return sessions;
+    throw new OvviError("failed", "that machine is not connected");
+  }
+
+  /** git cannot add or remove two worktrees of a repository at once, and two new panes must not both make their space. */
+  inTurn<Result>(machine: string, subject: string, job: () => Promise<Result>): Promise<Result> {
+    const key = `${machine} ${subject}`;
+    const turns = this.turns.get(key) ?? new Semaphore(1);
+    this.turns.set(key, turns);
+    return turns.run(job);
+  }
+
+  private async startOnce(
+    sessions: Sessions,
+    request: TaskRequest,
+    options: StartOptions,
+  ): Promise<Started | undefined> {
+    const { machine } = sessions;
+    try {
+      const planning = planTask(machine, request, this.context);
+      // A task that has started is refused a second time, as its branch exists, and that is not the news.
+      planning.catch(() => {});
+      if (!(await withdrawLaunch(machine, options.id))) return undefined;
+      const plan = await planning;
+      await options.allow?.(plan);
+      const { resume } = plan;
+      if (!resume) return await this.launch(sessions, plan, options);
+      // A second Resume must find the agent that the first has started.
+      return await this.inTurn(machine.id, "resuming", async () => {
+        await this.context.ended.toResume(machine, resume.program, resume.id);
+        return this.launch(sessions, plan, options);
+      });
+    } catch (error) {
+      throw codeOf(error) === "closed" ? linkCut(machine, "nothing was started") : error;
+    }
+  }
+
+  private async launch(
+    sessions: Sessions,
+    plan: TaskPlan,
+    { id, addPane, checkWanted }: StartOptions,
+  ): Promise<Started> {
+    const { machine } = sessions;
+    const { agent, program, project, prompt, resume, setup: command, worktree: wanted } = plan;
+    const { repository } = project;
+    let [worktree, target, isTyping]: [NewWorktree?, Target?, boolean?] = [];
+    try {
+      if (wanted && repository)
+        worktree = await this.inTurn(machine.id, repository.main, () => makeWorktree(machine, project, wanted, id));
+      const folder =
+        worktree && repository
+          ? await samePlaceIn(machine, worktree.folder, posix.relative(repository.root, project.folder))
+          : project.folder;
+      const { args, env, pin } = await agent.launch(machine, { cwd: folder, prompt, resume });
+      const setup =
+        command && worktree && repository ? { command, folder: worktree.folder, project: repository.main } : undefined;
+      const line = await writeLaunchScript(machine, id, agent.name, { folder, argv: [program, ...args], env, setup });
+      const folders = repository?.worktrees.map(({ folder }) => folder) ?? [folder];
+      checkWanted?.();
+      target = await (addPane?.(folder) ?? this.inTurn(machine.id, "panes", () => addShell(sessions, folder, folders)));
+      this.context.agents.chats.begin(target, agent.name, pin);
+      isTyping = true;
+      await controlsOf(target.session).type(target.pane.id, line);
+      await worktree?.settle(true);
+      return { target, folder, project };
+    } catch (error) {
+      const isWithdrawn = await withdrawLaunch(machine, id).catch(() => undefined);
+      if (isWithdrawn) await target?.session.close(target.pane.id).catch(() => {});
+      await worktree?.settle(false);
+      if (isWithdrawn === undefined && isTyping)
+        throw linkCut(machine, `it is not known whether ${agent.name} has started`);
+      throw isWithdrawn === undefined && codeOf(error) !== "timeout" ? linkCut(machine, "nothing was started") : error;
+    }
+  }
+}
+
+/** A task that was begun in a subfolder starts in the worktree's copy of it, if the branch has one. */
+async function samePlaceIn(machine: Machine, top: string, below: string): Promise<string> {
+  const path = posix.join(top, below);
+  return below && (await machine.files.stat({ path }))?.kind === "folder" ? path : top;
+}
+
+function linkCut({ name }: Machine, outcome: string): OvviError {
+  return new OvviError("failed", `the link to ${name} was cut, so ${outcome}`);
+}

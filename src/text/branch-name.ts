@@ -1,0 +1,22 @@
+const [MAX_WORDS, MAX_LENGTH] = [5, 40];
+/** These words tell no task from another. */
+const FILLERS = new Set("a an the please can could would you i we to of in on for and that this it is".split(" "));
+
+/** Names a branch from the first words of a prompt, such as `fix-login-redirect`. Paths and addresses are left out. */
+export function branchFromPrompt(prompt: string): string {
+  const start = prompt.slice(0, 2000).replace(/(^|\s)['"]?(~?\/|\w+:\/\/)\S*/g, " ");
+  const plain = start
+    .normalize("NFKD")
+    .replace(/(?<=[a-z])\p{M}+|['’]/giu, "")
+    .normalize("NFC");
+  const words = (plain.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !FILLERS.has(word));
+  const name = [...words.slice(0, MAX_WORDS).join("-")];
+  const cut =
+    name.length > MAX_LENGTH
+      ? name
+          .slice(0, MAX_LENGTH + 1)
+          .join("")
+          .replace(/-[^-]*$|.$/u, "")
+      : name.join("");
+  return cut || "task";
+}
