@@ -21,6 +21,8 @@ const PARTS: Record<string, string> = {
   forward: "forward",
   window: "window",
   agents: "agents",
+  tasks: "tasks",
+  ended: "tasks",
   screen: "screen",
   phone: "phone",
   explorer: "explorer",

@@ -29,7 +29,7 @@ export async function review(report: Report): Promise<void> {
   async function approve(): Promise<number> {
     const asked = home.spawn([OVVI, "review", "git", repo.root]);
     const ended = asked.done.then(({ code }) => ({ code, time: Date.now() }));
-    const button = page.getByRole("button", { name: "Approve" });
+    const button = page.getByRole("button", { name: "Approve", exact: true });
     // It is disabled for a moment after a review has come to the card.
     await button.click({ trial: true });
     const clicked = `new Promise((resolve) => addEventListener("click", () => resolve(Date.now()), true))`;

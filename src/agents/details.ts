@@ -30,8 +30,8 @@ interface Known {
   details: Details;
   source?: { conversation: string; transcript: StoredTranscript; path?: string };
   size?: number | null;
-  /** The agent's stamp, and the time, when its title was last read. */
-  titled?: { stamp: string; at: number };
+  /** The agent's stamp, and the time, when its title was last read, and how often it was read before with that stamp. */
+  titled?: { stamp: string; at: number; repeats: number };
   reading?: Promise<void>;
 }
 
@@ -77,8 +77,11 @@ export class AgentDetails {
   }
 
   private isTitleDue({ agent, stamp }: Readable): boolean {
-    const titled = this.known.get(agent.id)?.titled;
-    return titled?.stamp !== stamp || Date.now() - titled.at > (agent.state === "working" ? WORKING_MS : RESTING_MS);
+    const { titled, source } = this.known.get(agent.id) ?? {};
+    if (titled?.stamp !== stamp) return true;
+    // An agent that was started with a prompt makes its transcript a moment later, in no new state if it has no hooks.
+    const soon = source?.path ? Number.POSITIVE_INFINITY : LOOK_MS * 2 ** titled.repeats;
+    return Date.now() - titled.at > Math.min(soon, agent.state === "working" ? WORKING_MS : RESTING_MS);
   }
 
   private async grown(machine: Machine, agents: readonly Readable[]): Promise<Set<Readable>> {
@@ -100,7 +103,8 @@ export class AgentDetails {
     known.reading = Promise.resolve(known.reading).then(async () => {
       // An agent at rest writes to its transcript when the person names the conversation in its terminal.
       const withTitle = this.isTitleDue(one) || (hasGrown && one.agent.state !== "working");
-      if (withTitle) known.titled = { stamp: one.stamp, at: Date.now() };
+      const repeats = known.titled?.stamp === one.stamp ? known.titled.repeats + 1 : 0;
+      if (withTitle) known.titled = { stamp: one.stamp, at: Date.now(), repeats };
       else if (!hasGrown) return;
       const details = await readDetails(machine, one, known, withTitle).catch(() => known.details);
       if (isDeepStrictEqual(details, known.details)) return;

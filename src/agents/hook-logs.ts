@@ -148,8 +148,10 @@ export class HookLogs {
     log.id ??= agentIdOf(key);
     const before = this.agents.hooked(log.id);
     const asker = place?.asker && { ...place.asker, cwd: facts.cwd };
+    // A conversation that another process has resumed is no longer where it was.
+    const known = before?.record.process?.pid === facts.process?.pid || confined ? before?.record : undefined;
     // A restored line of 0.2.0's has no ring, and the stored record still knows the pane.
-    const where = asker && (facts.ring || !before) ? { sender: senderOf(asker), at: ownPaneOf(asker) } : before?.record;
+    const where = asker && (facts.ring || !known) ? { sender: senderOf(asker), at: ownPaneOf(asker) } : known;
     if (!where) return;
     const ended = hasEnded(log);
     const happenings = (ended ? [turn] : currentOf(progress)).map((one) => ({

@@ -4,7 +4,9 @@ import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_CONVERSATIONS } from "../protocol/limits.ts";
 import { brief } from "../protocol/text.ts";
+import type { Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
+import type { ChatRecord } from "../store/chats.ts";
 
 const LOOKUP_MS = 20_000;
 const MAX_RUNNING = 400;
@@ -16,6 +18,9 @@ export interface PastConversation extends Conversation {
 
 /** The conversations in the agents' own transcripts, of which ovvi keeps no copy. */
 export class EndedConversations {
+  /** The conversation that each launch was told to resume, which its agent takes a moment to open. */
+  private readonly resumed = new WeakMap<ChatRecord, string>();
+
   constructor(private readonly context: { agents: Agents; sessionIndex: SessionIndex }) {}
 
   /** Yields at most `limit` conversations, the newest first. Those that still run are left out, unless `running` is set. */
@@ -54,6 +59,11 @@ export class EndedConversations {
     return found;
   }
 
+  noteResumed(target: Target, id: string): void {
+    const chat = this.context.agents.chats.of(target);
+    if (chat) this.resumed.set(chat, id);
+  }
+
   private async *read(
     machine: Machine,
     query: ConversationQuery,
@@ -70,7 +80,7 @@ export class EndedConversations {
   }
 
   /** Returns each agent of the machine, with the ids and paths by which its conversation is known. */
-  private running(machine: Machine): Promise<{ id: string; names: (string | null | undefined)[] }[]> {
+  private running(machine: Machine): Promise<{ id: string; names: (string | undefined)[] }[]> {
     const { agents, sessionIndex } = this.context;
     const live = agents.all().filter((agent) => agent.machine === machine.id && agent.state !== "ended");
     return Promise.all(
@@ -79,7 +89,8 @@ export class EndedConversations {
         if (record) return { id, names: [record.session, record.conversation] };
         const target = pane && sessionIndex.find(pane);
         const found = target && (await agents.conversation(target).catch(() => undefined));
-        return { id, names: [found ?? (target && agents.chats.of(target)?.pin)] };
+        const chat = target && agents.chats.of(target);
+        return { id, names: [found ?? (chat && this.resumed.get(chat))] };
       }),
     );
   }

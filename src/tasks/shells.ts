@@ -11,7 +11,7 @@ const OWN_SPACE = "ovvi";
  * `folders`, or else ovvi's own, which is made if need be.
  */
 export async function addShell(sessions: Sessions, cwd: string, folders: readonly string[]): Promise<Target> {
-  await sessions.survey();
+  await Promise.all([sessions.discover(), sessions.survey()]);
   const running = sessions.all().filter(({ controls }) => controls);
   const isInProject = (folder = ""): boolean => folders.some((top) => `${folder}/`.startsWith(`${top}/`));
   const spaces = running.flatMap((session) =>

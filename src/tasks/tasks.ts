@@ -133,6 +133,7 @@ export class Tasks {
       checkWanted?.();
       target = await (addPane?.(folder) ?? this.inTurn(machine.id, "panes", () => addShell(sessions, folder, folders)));
       this.context.agents.chats.begin(target, agent.name, pin);
+      if (resume) this.context.ended.noteResumed(target, resume.id);
       isTyping = true;
       await controlsOf(target.session).type(target.pane.id, line);
       await worktree?.settle(true);

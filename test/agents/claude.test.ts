@@ -77,7 +77,7 @@ test("the transcript is found under CLAUDE_CONFIG_DIR, and by a whole id alone",
 test("the conversation is the pinned one until the process names its own", async () => {
   await using home = new Home();
   const machine = machineAt(home);
-  const { args, pin } = await claude.launch(machine, home.path);
+  const { args, pin } = await claude.launch(machine, { cwd: home.path });
   expect(args).toEqual(["--session-id", pin]);
   const discover = () => claude.discover(machine, { processes: [41, 42].map((pid) => ({ pid, argv: [] })) }, pin);
   home.write(".claude/sessions/41.json", '{"sessionId":');

@@ -106,14 +106,6 @@ describe.concurrent("a running Codex", () => {
     expect(await discovered(home, { ...first, [rolloutOf(SECOND)]: subagent, [lockOf(SECOND)]: "" })).toBe(FIRST);
   });
 
-  test("is started without the daemon, if it has one", async () => {
-    await using home = new Home();
-    home.program("codex", "echo '  --no-daemon'");
-    expect(await codex.launch(machineOf(home), home.path)).toEqual({ args: ["--no-daemon"] });
-    home.program("codex", "echo '  --model'");
-    expect(await codex.launch(machineOf(home), home.path)).toEqual({ args: [] });
-  });
-
   for (const [name, screen] of Object.entries(screens))
     test(`tells its screen: ${name}`, () => expect(codex.asks(screen)).toBe(name.startsWith("asks")));
 

@@ -163,7 +163,10 @@ test("the plugin tells which session its own process shows", async () => {
   await using home = new Home();
   home.write(".cache/ovvi/made", "");
   const machine = machineOf(home);
-  const [{ env, pin }, other] = [await opencode.launch(machine, home.path), await opencode.launch(machine, home.path)];
+  const [{ env, pin }, other] = [
+    await opencode.launch(machine, { cwd: home.path }),
+    await opencode.launch(machine, { cwd: home.path }),
+  ];
   const host = home.write(
     "host.js",
     `const config = Bun.pathToFileURL(process.env.OPENCODE_TUI_CONFIG);

@@ -50,7 +50,7 @@ test("a new session is pinned in the folder where pi keeps the project's", async
   await using home = new Home();
   symlinkSync(dirname(home.write("it's:$a/file", "")), home.at("link"));
   async function folder() {
-    const { args, pin } = await pi.launch(machineAt(home), home.at("link"));
+    const { args, pin } = await pi.launch(machineAt(home), { cwd: home.at("link") });
     expect(args.slice(0, 2)).toEqual(["--session", pin]);
     return dirname(pin);
   }
@@ -65,7 +65,7 @@ test("a new session is pinned in the folder where pi keeps the project's", async
 test("the conversation is the pinned one until the extension names another", async () => {
   await using home = new Home();
   const machine = machineAt(home);
-  const { args, env, pin } = await pi.launch(machine, home.path);
+  const { args, env, pin } = await pi.launch(machine, { cwd: home.path });
   const discover = () => pi.discover(machine, { processes: [] }, pin);
   expect(await discover()).toBe(pin);
   const host = `const context = { sessionManager: { getSessionFile: () => "/tmp/next.jsonl" } };

@@ -9,7 +9,7 @@ const DONE = { code: 0, stdout: "done\n", stderr: "" };
 
 /** A call that a listener has taken. */
 function taken(home: Home, request: Partial<OutgoingRequest>) {
-  const call = new Call({ cwd: "/", argv: ["agent"], pane: "desk", ...request }, home.env);
+  const call = new Call({ cwd: "/", argv: ["open"], pane: "desk", ...request }, home.env);
   const mailbox = new Mailbox(home.env.HOME, new PresenceFile(home.env.HOME, "listener"));
   const slot = { mailbox: "rpc", id: call.files.id } as const;
   const ring = mailbox.look(slot)?.ring;

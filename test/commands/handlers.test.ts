@@ -99,7 +99,7 @@ test("balance evens out the desk's cards", async () => {
 test("the agent commands say that the desk has no terminals", async () => {
   await using home = await withCard();
   for (const words of [
-    ["agent", "claude"],
+    ["agent", "claude", "--beside", "desk:1"],
     ["chat", "desk:1"],
     ["view", "desk:1", "chat"],
   ]) {

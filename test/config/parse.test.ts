@@ -26,6 +26,7 @@ test("an empty file gives the defaults", () => {
     tmux: true,
     clipboard: [],
     notifier: [],
+    project: [],
     appearance: [],
     browser: [],
     window: {},

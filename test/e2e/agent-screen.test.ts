@@ -279,8 +279,9 @@ test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", asy
   }, "Shift+Tab to pass the terminal");
   await agentTab(page, "Conversation").click();
 
+  // A dialog before the first prompt shows in place of the empty conversation.
   await agent.show("blocked");
-  await button(page, "Show the terminal").click();
+  await page.getByText("Answer it in the terminal above").waitFor();
   await pane(page, agent.pane).getByText("Do you want to proceed?").waitFor();
   expect(agent.typed()).toBe("");
 });

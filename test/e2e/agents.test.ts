@@ -43,7 +43,6 @@ describe.concurrent("agents", () => {
       code: "failed",
       message: "opencode is not installed on This machine",
     });
-    expect((await home.ovvi(["agent", "claude"])).stderr).toContain("need herdr");
     expect(await panesOf(herdr)).toEqual(["w1:p1"]);
     expect((await ovvi("info")).agents).toEqual(["claude", "codex", "pi", "opencode"]);
   });

@@ -149,7 +149,7 @@ test("a box stays when its file leaves the diff, and two windows share a comment
   const [note, otherNote] = [page, other].map((one) => one.getByLabel("A note for the agent"));
   await otherNote.fill("Once");
   await until(async () => (await note.inputValue()) === "Once", "the note");
-  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await asked).json).toMatchObject({ note: "Once", comments: [{ text: "First half, second half" }] });
   await other.getByText(/^Approved\. Sent to /).waitFor();
   expect(await other.getByRole("textbox", { name: "Comment", exact: true }).count()).toBe(0);
@@ -166,7 +166,7 @@ test("an edit that a comment is on is saved with the verdict, even after a reloa
   page.on("dialog", (dialog) => dialog.accept());
   await page.reload();
   await page.getByText("are saved first if you have commented on them").waitFor();
-  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await asked).json.comments[0]).not.toHaveProperty("outdated");
   expect(await Bun.file(home.at("code.js")).bytes()).toEqual(
     new TextEncoder().encode("\uFEFFconst tries = 3; // enough\r\nnext();\r\n"),
@@ -195,7 +195,7 @@ test("a plan's review takes a linked file's comments, saves its edits, and tells
   await page.locator(".cm-lineNumbers").getByText("1", { exact: true }).click();
   await say("I edited this");
   await page.getByText("Your edits to code.js are saved first.").waitFor();
-  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await asked).json.comments).toEqual([
     { path: "code.js", line: 1, endLine: 1, side: "new", quote: "const tries = 3; // enough", text: "I edited this" },
     expect.objectContaining({ path: "plan.md", quote: "the cache", occurrence: 2, after: "cache, and then drop" }),
@@ -286,7 +286,7 @@ test("the card names the branch and its base, and remembers another base", async
   ]);
   await page.getByLabel("Base").selectOption({ label: "main" });
   await file("develop.ts").waitFor();
-  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await asked).code).toBe(0);
   await page.reload();
   await file("develop.ts").waitFor();
@@ -332,11 +332,11 @@ test("Approve decides the review that is on the screen, and none while the card 
   await held.getByLabel("Change to show").selectOption("uncommitted");
   await held.getByText("waits for your review of “typo”").waitFor();
   await held.getByRole("button", { name: "Go to the review" }).waitFor();
-  expect(await held.getByRole("button", { name: "Approve" }).count()).toBe(0);
+  expect(await held.getByRole("button", { name: "Approve", exact: true }).count()).toBe(0);
   await held.getByRole("button", { name: "Go to the review" }).click();
   // A button that comes under a resting pointer takes no click for a moment.
   await page.mouse.move(0, 0);
-  await card.getByRole("button", { name: "Approve" }).click();
+  await card.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await home.ovvi(["wait", typo])).json).toMatchObject({
     verdict: "approved",
     by: expect.stringContaining("Chrom"),

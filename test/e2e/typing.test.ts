@@ -134,7 +134,7 @@ test("a review's note goes on while the link drops", async () => {
   await page.keyboard.type("you take ");
   await tab(page, "w1:t1").waitFor();
   await page.keyboard.type("a backup");
-  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
   expect((await host.ovvi(["wait", id])).json.note).toBe("Only if you take a backup");
   await page.getByRole("button", { name: "Close", exact: true }).click();
 });

@@ -47,7 +47,7 @@ async function commandOutput(machine: Machine, argv: string[]): Promise<string> 
 async function launch(_: Machine, { prompt, resume }: LaunchRequest): Promise<Launch> {
   // Codex would run a prompt that begins with `!` in the shell.
   const said = prompt ? ["--", prompt.replace(/^!/, " !")] : [];
-  return { args: [...(resume ? ["resume", resume.id] : []), "--no-daemon", ...said], pin: resume?.id };
+  return { args: [...(resume ? ["resume", resume.id] : []), "--no-daemon", ...said] };
 }
 
 async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {

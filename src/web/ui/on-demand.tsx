@@ -1,5 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import { messageOf } from "../../protocol/errors.ts";
+import { useToasts } from "../state/parts.ts";
 import { useModule } from "./use-module.ts";
 
 /** Returns a component that fetches the real one when it is first drawn, so that a push's link does not pay for it. */
@@ -12,8 +14,9 @@ export function onDemand<Props extends object>(
     known = Component;
     return Component ? <Component {...props} /> : null;
   }
-  return function OnDemand(props): VNode {
-    const [fault] = useErrorBoundary();
-    return fault ? <p role="alert">This did not load. Reload the page to try again.</p> : <Loaded {...props} />;
+  return function OnDemand(props): VNode | null {
+    const { toast } = useToasts();
+    const [fault] = useErrorBoundary((error: unknown) => toast(messageOf(error)));
+    return fault ? null : <Loaded {...props} />;
   };
 }

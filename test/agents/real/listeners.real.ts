@@ -211,7 +211,7 @@ test("claude's branch is reviewed over SSH, and after a rebase again on the host
     expect(await second.locator(".hunks ins").allTextContents()).toEqual(["const tries = 3;"]);
     await second.locator(".open-comment").first().getByText("Lines unchanged").waitFor();
     await second.locator("article", { hasText: "Why nine" }).getByRole("button", { name: "Send again" }).click();
-    await second.getByRole("button", { name: "Approve" }).click();
+    await second.getByRole("button", { name: "Approve", exact: true }).click();
     await second.getByText(/^Approved\. Sent to Work · project · retries · claude on devbox/).waitFor();
   }
   await both("done", "Merged.");

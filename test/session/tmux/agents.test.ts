@@ -20,7 +20,7 @@ tmuxTest("`agent` starts one beside the asker and takes no focus; its hooks then
   const cwd = home.at("#{pid} #(x) ##[y]");
   mkdirSync(cwd);
   const call = (...argv: string[]) => home.call(argv, { cwd, env: tmux.inPane() });
-  expect(await call("agent", "claude", "--down")).toEqual({ code: 0, agent: "claude", pane: "%1" });
+  expect(await call("agent", "claude", "--down")).toEqual({ code: 0, agent: "claude", pane: "%1", folder: cwd });
   await tmux.shows("❯", "%1");
   expect(await tmux.run("list-panes", "-F", "#{pane_id} #{pane_active} #{pane_left}")).toBe("%0 1 0\n%1 0 0");
   expect(await call("view", "%1", "tui")).toMatchObject({ code: 0, view: "tui" });

@@ -1,0 +1,161 @@
+// A day's tasks with the real agents, from the window, on a machine that is reached over the real SSH.
+import { expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { Chromium, chooseInMenu } from "../../support/browser.ts";
+import { Home, OVVI } from "../../support/home.ts";
+import { Laptop } from "../../support/laptop.ts";
+import { PairedWindow } from "../../support/paired-window.ts";
+import { Repository } from "../../support/repository.ts";
+import { sshHost } from "../../support/ssh.ts";
+import { until } from "../../support/wait.ts";
+import { START_MS, tappedModel } from "./chat.ts";
+
+const WORK = `echo red > paint.txt; ${OVVI} --timeout 100 review`;
+const COMMIT = "git add -A && git -c user.name=Ada -c user.email=ada@example.org commit -qm Paint";
+const SCRIPTS = {
+  claude: {
+    "Paint it red": [[{ tool: "Bash", input: { command: WORK } }], [{ text: "It is crimson now." }]],
+    "Commit this": [[{ tool: "Bash", input: { command: COMMIT } }], [{ text: "Committed." }]],
+  },
+  codex: {
+    "Paint it red": [
+      [{ call: "exec_command", input: { cmd: WORK, yield_time_ms: 30_000 } }],
+      [{ say: "It is crimson now." }],
+    ],
+    "Commit this": [[{ call: "exec_command", input: { cmd: COMMIT } }], [{ say: "Committed." }]],
+  },
+};
+const browser = Chromium.forFile();
+
+for (const name of ["claude", "codex"] as const) {
+  for (const multiplexer of ["tmux", "herdr"]) {
+    test(`${name} in ${multiplexer}: three tasks, a review, a follow-up, Archive, a search and Resume`, async () => {
+      await using laptop = new Laptop();
+      const box = await sshHost(laptop, "box");
+      const model = tappedModel(box, name, SCRIPTS[name]);
+      if (name === "codex")
+        box.write(".codex/config.toml", `sandbox_mode = "danger-full-access"\n${box.read(".codex/config.toml")}`);
+      const shop = new Repository(box, "project");
+      shop.commit();
+      // Only the person's own profile has what the agent needs.
+      box.write(
+        ".profile",
+        Object.entries(box.env)
+          .map(([key, value]) => `export ${key}='${value}'\n`)
+          .join(""),
+      );
+      box.defer(() => box.run(["tmux", "kill-server"]));
+      if (multiplexer === "herdr") await box.herdr();
+      await laptop.listen();
+      await laptop.add("box");
+      await box.ovvi(["setup", name, "--write"]);
+      const [page, { world }] = [
+        await browser.window(laptop, { unused: true }),
+        await PairedWindow.open(laptop, { active: false }),
+      ];
+      page.setDefaultTimeout(40_000);
+      const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
+      const says = (text: string) => page.locator(".log").getByText(text).waitFor();
+      const shot = (step: string) =>
+        process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}-${multiplexer}-${step}.png` });
+      laptop.defer(() => shot("end"));
+
+      for (const prompt of ["Tidy up", "Write the docs", "Paint it red"]) {
+        await button("New task").click();
+        await page.getByRole("textbox", { name: "Prompt" }).and(page.locator(".task-screen *")).fill(prompt);
+        if (prompt === "Tidy up") {
+          await page.getByLabel("Machine").selectOption("box");
+          await page.getByRole("textbox", { name: "Folder" }).fill("~/project");
+          await page.getByRole("combobox", { name: "Agent" }).selectOption(name);
+        }
+        await page.getByRole("option", { name: "main" }).waitFor({ state: "attached" });
+        await shot("form");
+        await page.getByRole("textbox", { name: "Prompt" }).press("Enter");
+        await page.locator(".agent-tabs").waitFor();
+        if (name === "codex" && prompt === "Tidy up") {
+          await page.getByText("Answer it in the terminal above").waitFor();
+          await page.locator(".xterm").getByText("Trust all").waitFor();
+          await shot("dialog");
+          expect(model.requests).toEqual([]);
+          await page.locator(".xterm").click();
+          await page.keyboard.type("2\n", { delay: 700 });
+          await says("Done.");
+        }
+      }
+      await until(() => world.agents.length === 3 && world.pending.length === 1, "the review", START_MS);
+      expect(world.agents.map(({ branch }) => branch).sort()).toEqual(["paint-red", "tidy-up", "write-docs"]);
+      await page.locator(".agent-tabs").getByRole("button", { name: "Changes" }).click();
+      await button("Approve and…").click();
+      await shot("approve");
+      await button("Open a pull request").first().click();
+      await page.locator(".agent-tabs").getByRole("button", { name: "Conversation" }).click();
+      await says("It is crimson now.");
+      expect(JSON.stringify(model.requests)).toContain("Open a pull request");
+      await button("Commit this").waitFor();
+      await shot("done");
+      await button("Commit this").press("Enter");
+      await page.keyboard.press("Enter");
+      await says("Committed.");
+
+      await chooseInMenu(page, "Archive this agent");
+      await page.getByText("The branch paint-red stays.").waitFor();
+      await shot("archive");
+      await button("Archive and remove the worktree").press("Enter");
+      await page.getByText("The worktree is removed.").waitFor();
+      await until(() => world.agents.length === 2, "its row to go");
+      expect(existsSync(box.at("worktrees/project/paint-red"))).toBe(false);
+
+      await button("Ended").click();
+      await page.getByRole("searchbox").fill("crimson");
+      await page.locator('.ended ul[aria-busy="false"] li').waitFor();
+      await shot("ended");
+      await page.locator(".ended li > button").click();
+      await says("Committed.");
+      await button("Resume").and(page.locator(":enabled")).waitFor();
+      await shot("resume");
+      await button("Resume").press("Enter");
+      await page.locator(".agent-tabs").waitFor();
+      await page.getByRole("textbox", { name: "Prompt" }).fill("Which colour?");
+      await page.keyboard.press("Enter");
+      const asked = await until(
+        () => model.requests.find((one) => JSON.stringify(one).includes("Which colour?")),
+        "the follow-up",
+        40_000,
+      );
+      expect(JSON.stringify(asked)).toContain("It is crimson now.");
+      expect(box.read("worktrees/project/paint-red/paint.txt")).toBe("red\n");
+      await until(() => world.agents.length === 3, "one row for the resumed agent");
+    });
+  }
+}
+
+const LONG = `-x 'a' "b" $(touch ran) !! codex review\n\n${"long words ".repeat(9500)}end`;
+
+for (const name of ["claude", "codex", "pi", "opencode"] as const) {
+  test(`${name} gets each prompt as text, and goes on with a conversation that Archive has ended`, async () => {
+    await using home = new Home();
+    const model = tappedModel(home, name);
+    home.write(".profile", `export PATH='${home.env.PATH}'`);
+    home.defer(() => home.run(["tmux", "kill-server"]));
+    await home.serve();
+    const { api, world } = await PairedWindow.open(home);
+    const heard = (text: string) =>
+      model.requests.findLast((one) => JSON.stringify(one).includes(JSON.stringify(text).slice(1, -1)));
+    const atRest = () => until(() => world.agents.find(({ state }) => state === "idle"), "the agent to rest", START_MS);
+    for (const prompt of [LONG, "!touch ran", "@ada says", "doctor"]) {
+      model.requests.length = 0;
+      await home.ovvi(["agent", name, "--in", "project", `--prompt=${prompt}`]);
+      await until(() => heard(prompt), `the model to get ${prompt.slice(0, 20)}`, START_MS);
+      await until(() => world.agents[0]?.title, "its title");
+      await api.tasks.archive({ agent: (await atRest()).id });
+      await until(() => world.agents.length === 0, "its row to go");
+    }
+    expect(existsSync(home.at("project/ran"))).toBe(false);
+    const { json: ended } = await home.ovvi(["agents", "--find", "@ada", "--json"]);
+    expect(ended).toMatchObject([{ program: name, folder: home.at("project") }]);
+    const resume = () => home.ovvi(["agent", name, "--resume", ended[0].id, "--json"]);
+    expect([(await resume()).code, (await resume()).json.error?.code]).toEqual([0, "busy"]);
+    await api.agents.send({ id: crypto.randomUUID(), agent: (await atRest()).id, text: "Go on" });
+    expect(JSON.stringify(await until(() => heard("Go on"), "the follow-up", START_MS))).toContain("@ada says");
+  });
+}

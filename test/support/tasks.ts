@@ -1,0 +1,68 @@
+import { utimesSync } from "node:fs";
+import { findConversations } from "../../src/history/conversations.ts";
+import { answerRecord, promptRecord } from "./agent.ts";
+import type { Home } from "./home.ts";
+import { InProcess } from "./in-process.ts";
+import { Repository } from "./repository.ts";
+import { PROGRAM } from "./tmux.ts";
+import { until } from "./wait.ts";
+
+/** Keeps its folder, process id and arguments in `~/launched`, and then waits under the agent's name. */
+const RECORDER = `mkdir -p ~/launched
+printf '%s\\0' "$PWD" $$ "$@" > ~/launched/.$$ && mv ~/launched/.$$ ~/launched/$$
+exec bash -c 'exec -a claude sleep 600'`;
+
+/** Gives a home a stand-in for Claude Code and the repository `shop`, and ends any tmux that ovvi starts there. */
+export function prepareForTasks(home: Home) {
+  home.program("claude", RECORDER);
+  const tmux = async (...words: string[]) => (await home.run([PROGRAM as string, ...words])).stdout.trim();
+  home.defer(() => tmux("kill-server"));
+  const shop = new Repository(home, "shop");
+  shop.commit({ "README.md": "# Shop\n", ".gitignore": "build/\n.env\n", "api/main.ts": "export {};\n" });
+  const launches = () =>
+    home
+      .list("launched")
+      .filter((name) => !name.startsWith("."))
+      .map((name) => {
+        const [folder, pid, ...args] = home.read(`launched/${name}`).split("\0").slice(0, -1);
+        return { folder, pid: Number(pid), args };
+      });
+  return {
+    shop,
+    tmux,
+    launches,
+    launched: (count = 1) => until(() => launches().length >= count && launches(), `${count} to be launched`),
+    /** The branches and the worktrees, which a refused task must leave as they were. */
+    made: () => [
+      shop.git("branch", "--format=%(refname:short)"),
+      shop.git("worktree", "list").split("\n").length,
+      home.list("worktrees"),
+    ],
+  };
+}
+
+/** A listener in this process, which also reads the transcripts here, since it has no binary to do that. */
+export async function listenerForTasks() {
+  const home = await InProcess.start();
+  home.machine.conversations.list = (query) => findConversations(query, home.env);
+  return Object.assign(home, prepareForTasks(home));
+}
+
+/** Writes a conversation of Claude Code's, whose turns are prompts and answers by turns, and gives its id. */
+export function pastConversation(
+  home: Home,
+  cwd: string,
+  turns: (string | object)[],
+  { age = 0, gitBranch = "main" } = {},
+) {
+  const id = crypto.randomUUID();
+  const records = turns.map((turn, at) =>
+    typeof turn === "string" ? { ...(at % 2 ? answerRecord : promptRecord)(turn), cwd, gitBranch } : turn,
+  );
+  const path = home.write(
+    `.claude/projects/project/${id}.jsonl`,
+    records.map((record) => `${JSON.stringify(record)}\n`).join(""),
+  );
+  utimesSync(path, new Date(), new Date(Date.now() - age * 1000));
+  return id;
+}
