@@ -1,3 +1,4 @@
+import "../../test/support/release.ts";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home, OVVI } from "../../test/support/home.ts";
@@ -125,6 +126,7 @@ export async function ended(report: Report): Promise<void> {
   const cases = {
     "a word in one conversation": ["zebra7x", 1],
     "a word in each record's own fields": ["timestamp", 0],
+    "a common word and a rare one": ["the zebra7x", 1],
   } as const;
   for (const [name, [word, hits]] of Object.entries(cases)) {
     async function ours(): Promise<number> {
@@ -133,7 +135,7 @@ export async function ended(report: Report): Promise<void> {
       return performance.now() - start;
     }
     // Into /dev/null, grep would stop at its first match.
-    const grep = program(home, ["sh", "-c", `grep -r ${word} .claude .codex | wc -c`]);
+    const grep = program(home, ["sh", "-c", `grep -r '${word}' .claude .codex | wc -c`]);
     const times = await race({ ours, grep }, 5);
     report.ratio(`a search for ${name}, against grep -r`, times.ours.median, times.grep.median, 3);
   }
@@ -158,14 +160,13 @@ export async function ended(report: Report): Promise<void> {
     }
     await searching;
   }
-  await using empty = new Home();
-  const idle = Bun.spawn([OVVI, "conversations", '{"limit":1}'], { env: empty.env });
-  await idle.exited;
-  const unloaded = (idle.resourceUsage()?.maxRSS ?? 0) / 2 ** 20;
+  const idle = home.spawn([OVVI, "status", "--watch"]);
+  await until(() => idle.stdout, "a client that only waits");
+  const unloaded = megabytes(idle.pid, "VmHWM");
   report.ratio("a call during a search, against one before", summarise(calls).median, quiet.median, 2);
   report.atMost("the listener's growth", Math.max(0, peaks.listener - before), 50, " MB");
   report.atMost(
-    "the search's own process, beyond one with nothing to read",
+    "the search's own process, beyond an ovvi that only waits",
     peaks.reader - unloaded,
     50,
     " MB",

@@ -15,7 +15,7 @@ const SEARCHED: ChatEntry["kind"][] = ["prompt", "answer", "tool"];
 
 /** Lists the transcripts of an agent that keeps each conversation in a file. */
 export function storedInFiles(history: FileHistory, home: string, env: Environment): StoredConversation[] {
-  const reader = new LineReader();
+  const reader = new LineReader(history.skips);
   const folders = new Set(history.folders(home, env).flatMap((folder) => attempt(() => realpathSync(folder)) ?? []));
   return [...folders].flatMap((folder) => {
     const records: ReadRecords = (glob) =>
@@ -68,13 +68,17 @@ class TranscriptFile {
 
   search(search: Search): void {
     search.offer(this.indexedTitle ?? "", true);
-    this.reader.read(this.path, 0, this.history.skips, (line) => {
-      if (!search.mayBeIn(line)) return search.isDone;
-      const { facts, entries } = this.parse(line.toString());
-      search.offer(facts.chosenTitle ?? facts.title ?? "", true);
-      for (const { kind, text } of entries) if (text && SEARCHED.includes(kind)) search.offer(text);
-      return search.isDone;
-    });
+    for (let word: object | undefined; !search.isDone && word !== search.wanted; ) {
+      word = search.wanted;
+      const isFoundIn = (line: Buffer): boolean => {
+        if (this.reader.isSkipped(line)) return false;
+        const { facts, entries } = this.parse(line.toString());
+        search.offer(facts.chosenTitle ?? facts.title ?? "", true);
+        for (const { kind, text } of entries) if (text && SEARCHED.includes(kind)) search.offer(text);
+        return search.wanted !== word;
+      };
+      this.reader.blocks(this.path, 0, (block) => search.linesToRead(block).some(isFoundIn));
+    }
   }
 
   summary(size: number): Summary | undefined {
@@ -89,7 +93,7 @@ class TranscriptFile {
       Object.assign(known, branch && { branch }, title && { title }, chosenTitle && { chosenTitle });
     }
     const isNaming = (line: Buffer): boolean => history.names?.test(line.toString("latin1", 0, 64)) ?? false;
-    reader.read(path, 0, history.skips, (line, offset) => {
+    reader.lines(path, 0, (line, offset) => {
       if (prompt && !isNaming(line)) return offset > EDGE_BYTES;
       const { facts, entries } = this.parse(line.toString());
       note(facts);
@@ -99,7 +103,7 @@ class TranscriptFile {
     });
     if (known.hidden || !known.folder) return undefined;
     const last: string[] = [];
-    reader.read(path, Math.max(0, size - EDGE_BYTES), history.skips, (line) => {
+    reader.lines(path, Math.max(0, size - EDGE_BYTES), (line) => {
       if (isNaming(line)) note(this.parse(line.toString()).facts);
       else last.push(line.toString());
       return false;

@@ -4,17 +4,36 @@ import { MAX_RECORD_BYTES } from "../agents/model.ts";
 const BUFFER_BYTES = 256 * 1024;
 /** A line's kind shows within this many bytes. */
 const START_BYTES = 512;
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
+
+/** Gets bytes that last only for the call, and their place in the file. It returns true to end the reading. */
+type Taker = (bytes: Buffer, offset: number) => boolean;
 
 /** Reads files of lines through one buffer, so that its memory does not grow with them. */
 export class LineReader {
-  private buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+  private buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
 
-  /**
-   * Gives `take` each whole line from the byte `from` on, unless `skips` matches its start, until `take` returns true.
-   * The bytes last only for that call. A line that is too long for a chat to show is left out.
-   */
-  read(path: string, from: number, skips: RegExp, take: (line: Buffer, offset: number) => boolean): void {
+  /** `skips` matches the start of a line that is not wanted. */
+  constructor(private readonly skips: RegExp) {}
+
+  isSkipped(line: Buffer): boolean {
+    return this.skips.test(line.toString("latin1", 0, START_BYTES));
+  }
+
+  /** Gives `take` each wanted line that begins after the byte `from`, or from the first line on if that is 0. */
+  lines(path: string, from: number, take: Taker): void {
+    this.blocks(path, from, (block, offset) => {
+      for (let start = 0; start < block.length; ) {
+        const line = block.subarray(start, block.indexOf(NEWLINE, start));
+        if (!this.isSkipped(line) && take(line, offset + start)) return true;
+        start += line.length + 1;
+      }
+      return false;
+    });
+  }
+
+  /** Gives `take` many whole lines at a time. They may include unwanted ones, but none too long for a chat to show. */
+  blocks(path: string, from: number, take: Taker): void {
     const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       // The buffer begins at the file's byte `offset`, and holds the unfinished line in its first `kept` bytes.
@@ -28,20 +47,21 @@ export class LineReader {
         );
         if (count === 0) return;
         const bytes = this.buffer.subarray(0, kept + count);
-        const isSkipped = (start: number, end: number): boolean =>
-          isSkipping || skips.test(bytes.toString("latin1", start, Math.min(end, start + START_BYTES)));
-        let start = 0;
-        for (let end = bytes.indexOf(NEWLINE, kept); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-          if (!isSkipped(start, end) && take(bytes.subarray(start, end), offset + start)) return;
-          [start, isSkipping] = [end + 1, false];
+        const last = bytes.subarray(kept).lastIndexOf(NEWLINE);
+        const end = last < 0 ? 0 : kept + last + 1;
+        if (end > 0) {
+          const start = isSkipping ? bytes.indexOf(NEWLINE) + 1 : 0;
+          if (take(bytes.subarray(start, end), offset + start)) return;
+          isSkipping = false;
         }
-        const rest = bytes.length - start;
-        isSkipping ||= rest >= MAX_RECORD_BYTES || (rest >= START_BYTES && isSkipped(start, bytes.length));
-        kept = isSkipping ? 0 : rest;
+        const rest = bytes.subarray(end);
+        isSkipping ||= rest.length >= MAX_RECORD_BYTES || (rest.length >= START_BYTES && this.isSkipped(rest));
+        kept = isSkipping ? 0 : rest.length;
         offset += bytes.length - kept;
         // Pages that are never written take no memory.
-        if (kept === this.buffer.length) this.buffer = Buffer.allocUnsafe(MAX_RECORD_BYTES);
-        bytes.copy(this.buffer, 0, bytes.length - kept);
+        const isFull = kept === this.buffer.length;
+        if (isFull) this.buffer = Buffer.allocUnsafeSlow(MAX_RECORD_BYTES);
+        if (kept > 0 && (isFull || end > 0)) rest.copy(this.buffer);
       }
     } finally {
       closeSync(file);

@@ -1,22 +1,24 @@
+import { ByteFinder, spellingsOf } from "./byte-finder.ts";
+
 const [BEFORE, AFTER] = [60, 160];
 
 interface Word {
   inText: RegExp;
-  /** Matches the word as JSON writes it, in UTF-8 that has been read as Latin-1. */
-  inRecord: RegExp;
+  spellings: Buffer[];
 }
 
 /** Looks through one conversation at a time for some words, each in any letter case. */
 export class Search {
   /** The text around the first word that was found. */
   excerpt?: string;
-  private readonly words: Word[];
+  private words: Word[];
+  private readonly finder = new ByteFinder();
   private missing: Word[] = [];
 
   constructor(query: string) {
     this.words = [...new Set(query.normalize().split(/\s+/).filter(Boolean))].map((word) => ({
       inText: new RegExp(RegExp.escape(word), "iu"),
-      inRecord: new RegExp([...JSON.stringify(word).slice(1, -1)].map(bytesOfAnyCase).join(""), "i"),
+      spellings: spellingsOf(word),
     }));
   }
 
@@ -24,14 +26,20 @@ export class Search {
     return this.missing.length === 0;
   }
 
+  /** The word that is looked for now. The others need no look unless a conversation has this one. */
+  get wanted(): object | undefined {
+    return this.missing[0];
+  }
+
+  /** The word that the last conversation lacked is likely the rarest, so it comes first. */
   begin(): void {
+    this.words = [...new Set([...this.missing.slice(0, 1), ...this.words])];
     [this.missing, this.excerpt] = [this.words, undefined];
   }
 
-  /** Parsing a record costs ten times as much as this look at its bytes. */
-  mayBeIn(record: Buffer): boolean {
-    const bytes = record.toString("latin1");
-    return this.missing.some(({ inRecord }) => inRecord.test(bytes));
+  /** Returns the lines of JSON that are worth parsing, because they may hold the wanted word. */
+  linesToRead(block: Buffer): Buffer[] {
+    return this.finder.linesWith(block, this.missing[0]?.spellings ?? []);
   }
 
   /** A title needs no excerpt, because it is shown anyway. */
@@ -44,10 +52,4 @@ export class Search {
       return at < 0;
     });
   }
-}
-
-function bytesOfAnyCase(character: string): string {
-  if (character < "\x80") return RegExp.escape(character);
-  const forms = new Set([character, character.toLowerCase(), character.toUpperCase()]);
-  return `(?:${[...forms].map((form) => RegExp.escape(Buffer.from(form).toString("latin1"))).join("|")})`;
 }

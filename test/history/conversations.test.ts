@@ -91,7 +91,7 @@ test("lines of any length are read whole, wherever a buffer ends", async () => {
   const path = home.write("lines", `${lines.join("\n")}\ntorn`);
   for (const from of [0, 1]) {
     const read = [];
-    new LineReader().read(path, from, /^skip/, (line) => read.push(line.toString()) < 0);
+    new LineReader(/^skip/).lines(path, from, (line) => read.push(line.toString()) < 0);
     expect(Bun.hash(read.join())).toBe(
       Bun.hash(
         lines

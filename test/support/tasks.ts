@@ -1,8 +1,6 @@
 import { utimesSync } from "node:fs";
-import { findConversations } from "../../src/history/conversations.ts";
 import { answerRecord, promptRecord } from "./agent.ts";
 import type { Home } from "./home.ts";
-import { InProcess } from "./in-process.ts";
 import { Repository } from "./repository.ts";
 import { PROGRAM } from "./tmux.ts";
 import { until } from "./wait.ts";
@@ -39,13 +37,6 @@ export function prepareForTasks(home: Home) {
       home.list("worktrees"),
     ],
   };
-}
-
-/** A listener in this process, which also reads the transcripts here, since it has no binary to do that. */
-export async function listenerForTasks() {
-  const home = await InProcess.start();
-  home.machine.conversations.list = (query) => findConversations(query, home.env);
-  return Object.assign(home, prepareForTasks(home));
 }
 
 /** Writes a conversation of Claude Code's, whose turns are prompts and answers by turns, and gives its id. */

@@ -7,9 +7,9 @@ import { logName } from "../../src/protocol/agent-log.ts";
 import { archiveAgent, previewRemoval, removeAsPreviewed } from "../../src/tasks/archive.ts";
 import { readProject } from "../../src/tasks/project.ts";
 import { makeWorktree } from "../../src/tasks/worktree.ts";
-import { listenerForTasks } from "../support/tasks.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
+import { listenerForTasks } from "./listener.ts";
 
 async function worktreeIn(home, branch: string) {
   const plan = { branch, how: "new", start: "main" } as const;

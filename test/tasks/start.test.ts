@@ -4,9 +4,10 @@ import { loadAgent } from "../../src/agents/table.ts";
 import { branchFromPrompt } from "../../src/text/branch-name.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
-import { listenerForTasks, pastConversation } from "../support/tasks.ts";
+import { pastConversation } from "../support/tasks.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
+import { listenerForTasks } from "./listener.ts";
 
 const UNTOUCHED = ["main", 1, []];
 const HOSTILE = `-n 'a' "b" $(touch ran) \`touch ran\`; !! \\ %s #{pid} ~ *\n\ttouch ran\r\n😀 ${"long words ".repeat(9500)}\n`;
