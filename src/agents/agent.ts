@@ -18,7 +18,7 @@ export interface Launch {
 }
 
 export interface StoredTranscript extends Transcript {
-  /** Returns the path of the file that holds the conversation, once that is known. */
+  /** Returns the absolute path of the file that holds the conversation, once that is known. */
   locate(signal: AbortSignal): Promise<string | undefined>;
 }
 

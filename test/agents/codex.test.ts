@@ -21,6 +21,12 @@ async function entriesOf(home: Home, thread = FIRST) {
 }
 
 describe.concurrent("a Codex transcript", () => {
+  test("is located by its whole path, by which its size and so its title are read", async () => {
+    await using home = new Home();
+    const path = home.write(rolloutOf(FIRST), "");
+    expect(await codex.transcript(machineOf(home), FIRST).locate(new AbortController().signal)).toBe(path);
+  });
+
   test("gives each turn once, and none of the model's instructions", async () => {
     await using home = new Home();
     home.write(rolloutOf(FIRST), ROLLOUT);

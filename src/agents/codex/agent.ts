@@ -68,9 +68,10 @@ function rolloutLocator(machine: Machine, thread: string): () => Promise<string 
     const made = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
     for (const time of [made, made - DAY_MS, made + DAY_MS]) {
       const path = `${home}/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll("-", "/")}`;
-      if ((await machine.files.stat({ path }))?.kind !== "folder") continue;
+      const folder = await machine.files.stat({ path });
+      if (folder?.kind !== "folder") continue;
       const rollout = (await machine.files.list({ path })).entries.find(({ name }) => name.endsWith(`${thread}.jsonl`));
-      if (rollout) return `${path}/${rollout.name}`;
+      if (rollout) return `${folder.real}/${rollout.name}`;
     }
     return undefined;
   };
