@@ -5,7 +5,7 @@ const WINDOW_BYTES = 256 * 1024;
 const MAX_SPELLINGS = 4;
 const [QUOTE, COLON, COMMA, BRACE] = [0x22, 0x3a, 0x2c, 0x7b];
 /** Matches the end of the name of each field in which some agent keeps words that a chat shows. */
-const TEXT_FIELD = /(text|content|prompt|command|title|name|path|pattern|url|query|description|tool)"$/i;
+const TEXT_FIELD = /(text|content|message|prompt|command|title|name|path|pattern|url|query|description|tool)"$/i;
 
 /**
  * Returns the ways in which JSON can write the start of a word, with the bit that sets an ASCII letter's case set in

@@ -36,6 +36,24 @@ test("the recorded conversation of each agent is listed, and is found by its tit
   for (const word of ["timestamp", "sessionId", "assistant"]) expect(await list(home, word)).toEqual([]);
 });
 
+test("a conversation in the format of Codex 0.120 is listed and found, and a subagent's is not", async () => {
+  await using home = new Home();
+  function write(id: string, source: unknown) {
+    const records = [
+      { type: "session_meta", payload: { id, cwd: home.path, source } },
+      { type: "event_msg", payload: { type: "user_message", message: "Old words", images: [] } },
+      { type: "event_msg", payload: { type: "agent_message", message: "Old answer", phase: null } },
+    ];
+    home.write(
+      `.codex/sessions/2026/04/01/rollout-x-${id}.jsonl`,
+      records.map((one) => `${JSON.stringify(one)}\n`).join(""),
+    );
+  }
+  write(THREAD, "cli");
+  write(crypto.randomUUID(), { subagent: "review" });
+  expect(await list(home, "answer")).toMatchObject([{ id: THREAD, title: "Old words", text: "Old answer" }]);
+});
+
 test("the newest come first, each with its name and its project, and without those in which nothing was said", async () => {
   await using home = new Home();
   const shop = new Repository(home, "shop");

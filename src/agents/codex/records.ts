@@ -51,7 +51,7 @@ const Event = v.object({
     v.object({ type: v.literal("item_completed"), item: Item }),
     v.object({ type: v.literal("task_complete"), error: Failure }),
     v.object({ type: v.literal("turn_aborted") }),
-    v.object({ type: v.literal("error"), message: v.string() }),
+    v.object({ type: v.picklist(["error", "user_message", "agent_message"]), message: v.string() }),
   ]),
 });
 
@@ -64,14 +64,21 @@ const ModelInput = v.object({
   ]),
 });
 
-/** Going back to an earlier prompt starts a rollout with a new id, which continues an older rollout. */
-const Resumption = v.object({ type: v.literal("session_meta"), ordinal: v.pipe(v.number(), v.minValue(1)) });
+/**
+ * Going back to an earlier prompt starts a rollout whose `ordinal` goes on from another's. A rollout with no `ordinal`
+ * has Codex's earlier format, which it keeps when it is resumed. Its words are in `user_message` and `agent_message`.
+ */
+const Opening = v.object({ type: v.literal("session_meta"), ordinal: v.optional(v.number()) });
+const LEFT_OUT = {
+  turns: "The turns before this point show only in the terminal",
+  calls: "An older Codex began this conversation, so its tool calls show only in the terminal",
+};
 
 type Content = Omit<ChatEntry, "id">;
 
 export function readRecord(record: unknown, place: string): Reading {
-  if (v.is(Resumption, record))
-    return { entries: [{ id: place, kind: "note", text: "The turns before this point show only in the terminal" }] };
+  if (v.is(Opening, record) && record.ordinal !== 0)
+    return { entries: [{ id: place, kind: "note", text: record.ordinal ? LEFT_OUT.turns : LEFT_OUT.calls }] };
   if (v.is(ModelInput, record)) {
     const { payload } = v.parse(ModelInput, record);
     const byPerson = "role" in payload;
@@ -93,6 +100,10 @@ function eventContent(event: v.InferOutput<typeof Event>["payload"]): Content {
       return { kind: "note", text: "Interrupted" };
     case "error":
       return { kind: "note", text: event.message };
+    case "user_message":
+      return { kind: "prompt", text: event.message };
+    case "agent_message":
+      return { kind: "answer", text: event.message };
   }
 }
 

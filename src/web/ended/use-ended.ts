@@ -23,17 +23,18 @@ interface Listing {
 /** Lists the newest `limit` conversations of each connected machine that have ended and hold the words. */
 export function useEnded(find: string, limit: number): Listing {
   const link = useLink();
-  const machines = useWorld().machines.value;
+  const world = useWorld();
+  const machines = world.machines.value;
   const connected = machines.filter(({ state }) => state === "connected");
   const [listing, setListing] = useState<Listing>({ found: [], isWhole: false, faults: [] });
 
   async function read(signal: AbortSignal): Promise<void> {
     if (find && listing.find !== undefined && !(await pause(TYPING_MS, signal))) return;
     const [found, faults]: [Found[], string[]] = [[], []];
-    // A longer list takes the place of the shorter one only once it is whole, so that the person keeps their place.
-    const isLonger = listing.find === find;
+    // A new list for the same words takes the old one's place only once it is whole, so that the person keeps their place.
+    const isRepeat = listing.find === find;
     function draw(isWhole: boolean): void {
-      if (signal.aborted || (isLonger && !isWhole)) return;
+      if (signal.aborted || (isRepeat && !isWhole)) return;
       setListing({ find, found: found.toSorted((a, b) => b.time - a.time), isWhole, faults: [...faults] });
     }
     const timer = setInterval(draw, DRAW_MS, false);
@@ -50,7 +51,9 @@ export function useEnded(find: string, limit: number): Listing {
     clearInterval(timer);
     draw(true);
   }
-  useLayoutEffect(() => link.whileOpen(read), [find, limit, connected.map(({ id }) => id).join()]);
+  // A conversation joins the list when its agent quits, and leaves it when it is resumed.
+  const ids = [...connected, ...world.agents.value].map(({ id }) => id).sort();
+  useLayoutEffect(() => link.whileOpen(read), [find, limit, ids.join()]);
 
   const away = machines.flatMap(({ name, state }) =>
     state === "connected" ? [] : `${name} is not connected, so its conversations are missing.`,

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { paneSeat } from "../../../src/agents/seats.ts";
 import { findAgents } from "../../../src/session/tmux/foreground.ts";
 import { OVVI } from "../../support/home.ts";
 import { InProcess } from "../../support/in-process.ts";
@@ -156,3 +157,24 @@ tmuxTest(
     expect([home.read("sent"), home.list(".").includes("half")]).toEqual(["", false]);
   },
 );
+
+tmuxTest("a conversation that is resumed in another pane is never shown in its old one", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  await tmux.run("new-window", "-d", "sh");
+  const { agents } = home.services;
+  async function report(hook_event_name: string, pane: string) {
+    const input = Buffer.from(JSON.stringify({ hook_event_name, session_id: "one", cwd: home.path }));
+    const pid = await tmux.run("display-message", "-p", "-t", pane, "#{pane_pid}");
+    await home.call(["agent-event", "claude", "--pid", pid], { input, env: tmux.inPane(pane) });
+  }
+  await report("SessionStart", "%0");
+  await home.shows(["idle", ""]);
+  await report("SessionEnd", "%0");
+  await home.shows();
+  const panes = new Set();
+  agents.changes.listen(() => agents.all().map(({ pane }) => panes.add(pane.pane)), new AbortController().signal);
+  await report("SessionStart", "%1");
+  const { seat, pane } = await until(() => agents.all().find(({ pane }) => pane.pane === "%1"));
+  expect([[...panes], seat]).toEqual([["%1"], paneSeat(pane, "claude")]);
+});
