@@ -13,7 +13,7 @@ import type { EndedConversations } from "./ended.ts";
 import { planTask, type TaskPlan, type TaskRequest } from "./plan.ts";
 import { type Project, readProject } from "./project.ts";
 import { addShell, addTab } from "./shells.ts";
-import { makeWorktree, type NewWorktree } from "./worktree.ts";
+import { makeWorktree } from "./worktree.ts";
 
 const REMEMBERED_STARTS = 100;
 
@@ -109,50 +109,56 @@ export class Tasks {
     }
   }
 
-  private async launch(
-    sessions: Sessions,
-    plan: TaskPlan,
-    { id, addPane, checkWanted }: StartOptions,
-  ): Promise<Started> {
-    const { machine } = sessions;
-    const { agent, program, project, prompt, resume, setup: command, worktree: wanted } = plan;
-    const { repository } = project;
-    let [worktree, target, isTyping]: [NewWorktree?, Target?, boolean?] = [];
+  private async launch(sessions: Sessions, plan: TaskPlan, options: StartOptions): Promise<Started> {
+    const [{ machine }, { project, worktree: wanted }, { id }] = [sessions, plan, options];
+    const worktree =
+      wanted &&
+      project.repository &&
+      (await this.inTurn(machine.id, project.repository.main, () => makeWorktree(machine, project, wanted, id)));
+    let started: Started | undefined;
     try {
-      if (wanted && repository)
-        worktree = await this.inTurn(machine.id, repository.main, () => makeWorktree(machine, project, wanted, id));
-      const folder =
-        worktree && repository
-          ? await samePlaceIn(machine, worktree.folder, posix.relative(repository.root, project.folder))
-          : project.folder;
-      const { args, env, pin } = await agent.launch(machine, { cwd: folder, prompt, resume });
-      const setup =
-        command && worktree && repository ? { command, folder: worktree.folder, project: repository.main } : undefined;
-      const line = await writeLaunchScript(machine, id, agent.name, { folder, argv: [program, ...args], env, setup });
-      const folders = repository?.worktrees.map(({ folder }) => folder) ?? [folder];
-      checkWanted?.();
-      target = await (addPane?.(folder) ?? this.inTurn(machine.id, "panes", () => addShell(sessions, folder, folders)));
-      this.context.agents.chats.begin(target, agent.name, pin);
-      if (resume) this.context.ended.noteResumed(target, resume.id);
-      isTyping = true;
+      const { folder, line, pin } = await prepareLaunch(machine, id, plan, worktree?.folder);
+      const folders = project.repository?.worktrees.map(({ folder }) => folder) ?? [folder];
+      options.checkWanted?.();
+      const target = await (options.addPane?.(folder) ??
+        this.inTurn(machine.id, "panes", () => addShell(sessions, folder, folders)));
+      started = { target, folder, project };
+      this.context.agents.chats.begin(target, plan.agent.name, pin);
+      if (plan.resume) this.context.ended.noteResumed(target, plan.resume.id);
       await controlsOf(target.session).type(target.pane.id, line);
-      await worktree?.settle(true);
-      return { target, folder, project };
     } catch (error) {
       const isWithdrawn = await withdrawLaunch(machine, id).catch(() => undefined);
-      if (isWithdrawn) await target?.session.close(target.pane.id).catch(() => {});
-      await worktree?.settle(false);
-      if (isWithdrawn === undefined && isTyping)
-        throw linkCut(machine, `it is not known whether ${agent.name} has started`);
-      throw isWithdrawn === undefined && codeOf(error) !== "timeout" ? linkCut(machine, "nothing was started") : error;
+      // The line may have been typed, although its call has failed.
+      if (isWithdrawn !== false || !started) {
+        if (isWithdrawn) await started?.target.session.close(started.target.pane.id).catch(() => {});
+        await worktree?.settle(false);
+        if (isWithdrawn !== undefined) throw error;
+        throw linkCut(
+          machine,
+          started ? `it is not known whether ${plan.agent.name} has started` : "nothing was started",
+        );
+      }
     }
+    await worktree?.settle(true);
+    return started;
   }
 }
 
-/** A task that was begun in a subfolder starts in the worktree's copy of it, if the branch has one. */
-async function samePlaceIn(machine: Machine, top: string, below: string): Promise<string> {
-  const path = posix.join(top, below);
-  return below && (await machine.files.stat({ path }))?.kind === "folder" ? path : top;
+/** Writes the script that starts the agent, in the worktree whose top is `top` if there is one. */
+async function prepareLaunch(
+  machine: Machine,
+  id: string,
+  { agent, program, project, prompt, resume, setup: command }: TaskPlan,
+  top: string | undefined,
+): Promise<{ folder: string; line: string; pin?: string }> {
+  const { root = "", main = "" } = project.repository ?? {};
+  // A task that was begun in a subfolder starts in the worktree's copy of it, if the branch has one.
+  const copy = top && posix.join(top, posix.relative(root, project.folder));
+  const folder = copy && (await machine.files.stat({ path: copy }))?.kind === "folder" ? copy : (top ?? project.folder);
+  const { args, env, pin } = await agent.launch(machine, { cwd: folder, prompt, resume });
+  const setup = command && top ? { command, folder: top, project: main } : undefined;
+  const line = await writeLaunchScript(machine, id, agent.name, { folder, argv: [program, ...args], env, setup });
+  return { folder, line, pin };
 }
 
 function linkCut({ name }: Machine, outcome: string): OvviError {
