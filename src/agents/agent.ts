@@ -27,6 +27,8 @@ export interface Agent {
   name: string;
   /** herdr's names for the keys that stop a turn. */
   stopKeys: string[];
+  /** The escapes that give its terminal back to the shell, for an agent that does not send them when a signal ends it. */
+  terminalReset?: string;
   /** Prepares the agent's arguments and variables. It must not change any of the user's settings. */
   launch(machine: Machine, request: LaunchRequest): Promise<Launch>;
   /** Finds the conversation of the agent in `foreground` when herdr names none. The agent may have none yet. */

@@ -20,6 +20,7 @@ export class ChatViews {
   private readonly chats = new Map<string, ChatRecord>();
   /** Chats whose agent has appeared in its pane. */
   private readonly begun = new WeakSet<ChatRecord>();
+  private readonly held = new WeakSet<ChatRecord>();
   private readonly awaited = new WeakSet<ChatRecord>();
   /** For each terminal, the conversation that herdr still reported after its agent had exited. */
   private leftovers = new Map<string, string>();
@@ -40,15 +41,23 @@ export class ChatViews {
     const chat = this.chats.get(chatKey(target));
     const program = chat && this.programIn(target);
     if (!chat || chat.agent === program) return chat;
-    const starting = !this.begun.has(chat) && chat.process === null && Date.now() - chat.since < STARTING_MS;
+    const isInTime = this.held.has(chat) || Date.now() - chat.since < STARTING_MS;
+    const starting = !this.begun.has(chat) && chat.process === null && isInTime;
     return starting && program === undefined ? chat : undefined;
   }
 
-  begin(target: Target, agent: string, pin?: string): void {
+  /** A launch that `isHeld` stays listed for as long as its agent has not appeared. */
+  begin(target: Target, agent: string, pin?: string, { isHeld = false, since = Date.now() } = {}): void {
     const { session, pane } = target;
     const where = { machine: session.machine.id, session: session.name, terminal: pane.terminal ?? "" };
-    this.save(target, { ...where, agent, pin: pin ?? null, view: "chat", process: null, since: Date.now() });
+    const chat: ChatRecord = { ...where, agent, pin: pin ?? null, view: "chat", process: null, since };
+    if (isHeld) this.held.add(chat);
+    this.save(target, chat);
     this.review();
+  }
+
+  isHeld(chat: ChatRecord | undefined): boolean {
+    return chat !== undefined && this.held.has(chat);
   }
 
   setView(target: Target, view: ChatView): void {

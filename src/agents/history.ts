@@ -33,6 +33,8 @@ export interface FileHistory {
   titles?(records: ReadRecords): { id: unknown; title: unknown }[];
   /** Lists the conversations that a process has had open, and may still have. */
   open?(records: ReadRecords): { id: unknown; pid: unknown }[];
+  /** Returns the path, in the program's folder, of the file that a process locks while it has the conversation open. */
+  lock?(id: string): string;
 }
 
 /** How to find the past conversations of an agent that keeps them all in one SQLite database. */

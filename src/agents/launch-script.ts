@@ -18,22 +18,22 @@ export interface LaunchScript {
 }
 
 /**
- * Writes the script that starts an agent, and returns the line to type at the person's shell. The agent so gets their
- * profile, while no shell of theirs ever reads the prompt.
+ * Writes the script that starts an agent, and returns the line to type at the person's shell, with the machine's time.
+ * The agent so gets their profile, while no shell of theirs ever reads the prompt.
  */
 export async function writeLaunchScript(
   machine: Machine,
   id: string,
   name: string,
   script: LaunchScript,
-): Promise<string> {
-  const write = `umask 077; mkdir -p "${FOLDER}" && rm -f "${FOLDER}/$0" && cat >"${FOLDER}/$0" || { rm -f "${FOLDER}/$0"; exit 1; }`;
+): Promise<{ line: string; time: number }> {
+  const write = `umask 077; mkdir -p "${FOLDER}" && rm -f "${FOLDER}/$0" && cat >"${FOLDER}/$0" || { rm -f "${FOLDER}/$0"; exit 1; }; date +%s`;
   const run = { argv: ["/bin/sh", "-c", write, id], stdin: Buffer.from(scriptText(script)), limit: 64 * 1024 };
-  const { code, stderr } = await runOn(machine, run, AbortSignal.timeout(RUN_MS));
+  const { code, stdout, stderr } = await runOn(machine, run, AbortSignal.timeout(RUN_MS));
   if (code !== 0)
     throw new OvviError("failed", `cannot write on ${machine.name}: ${brief(stderr, 300) || "it gave no answer"}`);
-  // The name lets the pane count as the agent's while the script runs.
-  return `/bin/sh ${launchesFolder("~")}/${id} ${name}`;
+  // A profile that asks for one key gets the space, and its default. The name lets the pane count as the agent's.
+  return { line: ` /bin/sh ${launchesFolder("~")}/${id} ${name}`, time: Number(stdout.toString()) * 1000 };
 }
 
 /** Whoever removes the script has it, so it runs at most once, and never after `WITHDRAW` has succeeded. */
@@ -44,7 +44,7 @@ function scriptText({ folder, argv, env = {}, setup }: LaunchScript): string {
     `  { printf '\\n%s\\n' ${shellWord(FAILED)}; read -r _ || exit; }`,
   ];
   return [
-    'echo $$ >"$0.started"',
+    `printf '%s\\n' $$ $PPID >"$0.started"`,
     'rm "$0" || exit',
     ...(first ?? []),
     `cd ${shellWord(folder)} || exit`,
@@ -61,7 +61,7 @@ export async function withdrawLaunch(machine: Machine, id: string): Promise<bool
   return succeeds(machine, `id=$0; ${WITHDRAW}`, id);
 }
 
-/** Whether ovvi launched the process, and so made its pane. */
+/** Whether the process is an agent that ovvi launched, or the shell that ran it, and so is in a pane that ovvi made. */
 export function wasLaunched(machine: Machine, pid: number): Promise<boolean> {
   return succeeds(machine, `cat "${FOLDER}"/*.started | grep -qx "$0"`, String(pid));
 }

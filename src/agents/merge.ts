@@ -14,9 +14,10 @@ import type { AgentView } from "./view.ts";
 const MAX_AGENTS = 200;
 /** A window has a waiting item whole, so its agent's text can be short. */
 const ITEM_TEXT = 300;
-const SETUP_WORDS: Partial<Record<ScreenShows, string>> = {
+const LAUNCH_WORDS: Partial<Record<ScreenShows, string>> = {
   setup: "The project's setup command runs.",
   "failed setup": "The project's setup command has failed.",
+  unstarted: "It has not started, or it quit before it had read its prompt.",
 };
 
 export interface Sightings {
@@ -73,9 +74,10 @@ export function paneView(target: Target, program: string, screens: Screens): Age
   const source = describeAsker({ ...target, machine, cwd: folder, agent: program, confined: false });
   const shows = screens.shows(id);
   const state = stateWithoutHooks(agent ? status : undefined, shows);
-  const plain = { confined: false, text: (!agent && shows && SETUP_WORDS[shows]) || "", seen: false, items: [] };
+  const plain = { confined: false, text: (!agent && shows && LAUNCH_WORDS[shows]) || "", seen: false, items: [] };
   return {
     ...plain,
+    ...(!agent && shows === "unstarted" && { unstarted: true }),
     id,
     paneId: id,
     seat: paneSeat(refOf(target), program),

@@ -146,7 +146,7 @@ export class Agents {
   /** Reads the pane's screen now. The state that it returns leaves out the items, which hold up no terminal. */
   async look(target: Target): Promise<Pick<AgentView, "state" | "paused"> & { shows: ScreenShows }> {
     const [running, chat, at] = [this.programIn(target), this.chats.of(target), Date.now()];
-    const shows = await readScreen(target, running, chat);
+    const shows = await readScreen(target, running, chat, this.chats.isHeld(chat));
     const [hooked, program] = [this.hookedIn(target), running ?? chat?.agent ?? ""];
     this.screens.put(hooked?.id ?? paneAgentId(target, program), shows, at);
     const { state, paused } = hooked ? hookedView(hooked, this.screens) : paneView(target, program, this.screens);

@@ -10,14 +10,17 @@ import { loadAgent } from "./table.ts";
 
 /** How long a new shell usually takes to read its profile and run the launch line. */
 const SHELL_START_MS = 2000;
+/** A task whose shell has taken longer than this needs the person. */
+const SLOW_SHELL_MS = 5000;
 /** How often a screen is read while a window is open, and how long a reading counts. */
 const [READ_MS, COUNTS_MS] = [1500, 30_000];
 
 /**
  * What a pane's screen shows. `absent` means that the agent which was launched there has no process, and `setup` that
- * its project's setup command runs first.
+ * its project's setup command runs first. `unstarted` is `absent` for a task that the person can start again.
  */
-export type ScreenShows = "dialog" | "turn" | "box" | "other" | "blank" | "absent" | "setup" | "failed setup";
+export type ScreenShows =
+  "dialog" | "turn" | "box" | "other" | "blank" | "absent" | "unstarted" | "setup" | "failed setup";
 
 const HERDR_STATES: Record<AgentStatus, AgentState | undefined> = {
   blocked: "needs_you",
@@ -59,9 +62,14 @@ export class Screens {
 }
 
 /** `program` is undefined until the agent that `chat` launched has appeared. */
-export async function readScreen(target: Target, program: string | undefined, chat?: ChatRecord): Promise<ScreenShows> {
+export async function readScreen(
+  target: Target,
+  program: string | undefined,
+  chat: ChatRecord | undefined,
+  isHeld: boolean,
+): Promise<ScreenShows> {
   const agent = await loadAgent(program);
-  if (!agent) return chat ? readLaunch(target, chat) : "blank";
+  if (!agent) return chat ? readLaunch(target, chat, isHeld) : "blank";
   const screen = await controlsOf(target.session).screen(target.pane.id);
   if (agent.asks?.(screen)) return "dialog";
   if (agent.works?.(screen)) return "turn";
@@ -72,7 +80,8 @@ export async function readScreen(target: Target, program: string | undefined, ch
 export function stateWithoutHooks(status: AgentStatus | undefined, shows: ScreenShows | undefined): AgentState {
   const told = status && HERDR_STATES[status];
   if (shows === "absent") return "ended";
-  if (told === "needs_you" || shows === "dialog" || shows === "failed setup") return "needs_you";
+  if (told === "needs_you" || shows === "dialog" || shows === "failed setup" || shows === "unstarted")
+    return "needs_you";
   if (told === "working" || shows === "turn") return "working";
   // herdr calls an agent idle before the agent has drawn anything, and text typed then would be lost.
   if (shows === "blank") return "starting";
@@ -80,7 +89,7 @@ export function stateWithoutHooks(status: AgentStatus | undefined, shows: Screen
 }
 
 /** The pane's processes are checked, because herdr never sees an agent that quits at once. */
-async function readLaunch({ session, pane }: Target, chat: ChatRecord): Promise<ScreenShows> {
+async function readLaunch({ session, pane }: Target, chat: ChatRecord, isHeld: boolean): Promise<ScreenShows> {
   const controls = controlsOf(session);
   const foreground = await controls.foreground(pane.id);
   if (runsLaunchScript(foreground)) {
@@ -88,5 +97,6 @@ async function readLaunch({ session, pane }: Target, chat: ChatRecord): Promise<
     return foreground.processes.length > 1 ? "setup" : "blank";
   }
   const runs = foreground.processes.some(({ argv }) => argv.some((word) => programName(word) === chat.agent));
-  return runs || Date.now() - chat.since < SHELL_START_MS ? "blank" : "absent";
+  if (runs || Date.now() - chat.since < (isHeld ? SLOW_SHELL_MS : SHELL_START_MS)) return "blank";
+  return isHeld ? "unstarted" : "absent";
 }

@@ -38,6 +38,8 @@ export interface AgentView {
   background?: number;
   /** The agent counts as working only for the sake of such a task, so it takes prompts. */
   paused?: boolean;
+  /** It is a task whose agent has not got its prompt, and which the person can start again. */
+  unstarted?: boolean;
   pane?: PaneRef;
   /** The id that the pane's agent has until its hooks name a session. */
   paneId?: string;

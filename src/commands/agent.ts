@@ -72,5 +72,6 @@ function inputText(input: MailboxFile | undefined): string {
   if ("fault" in input) throw new OvviError("bad_argument", input.fault);
   const decoded = decode(input.bytes);
   if (!decoded) throw new OvviError("bad_argument", "standard input is not text");
+  if (!decoded.text.trim()) throw new OvviError("bad_argument", "standard input is empty, so there is no prompt");
   return decoded.text;
 }

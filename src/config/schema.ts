@@ -79,7 +79,7 @@ function variants<Schema extends v.GenericSchema>(
 
 const Project = table({
   path: v.pipe(text, v.regex(/^~?\//, "should begin with / or ~/")),
-  machine: v.optional(text),
+  machine: v.optional(v.pipe(text, v.nonEmpty("should be a machine's name"))),
   setup: text,
 });
 

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import * as v from "valibot";
 import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
@@ -6,7 +7,7 @@ import { Conversation, type ConversationQuery } from "../machine/conversations.t
 import { readProjectFolder } from "../machine/local/agents/checkout.ts";
 import { MAX_NAME_LENGTH } from "../protocol/agent-name.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { type Environment, worktreesFolder } from "../protocol/paths.ts";
+import { type Environment, removedWorktreesPath, worktreesFolder } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import { storedInDatabase } from "./database.ts";
 import { storedInFiles } from "./files.ts";
@@ -14,7 +15,7 @@ import { Search } from "./search.ts";
 
 const TEXT_LENGTH = 240;
 
-type Place = Pick<Conversation, "folderGone" | "project" | "repository">;
+type Place = Pick<Conversation, "folderGone" | "project" | "repository" | "branch">;
 
 /** Yields this machine's matching conversations, the newest first. It throws at the end if some could not be listed. */
 export async function* findConversations(
@@ -48,9 +49,10 @@ export async function* findConversations(
     // A conversation that was resumed in another folder can have two files.
     const summary = search?.isDone === false || yielded.has(id) ? undefined : stored.summary();
     if (!summary) continue;
-    const { folder, branch, title, lastAnswer } = summary;
+    const { folder, title, lastAnswer } = summary;
     const place = places.get(folder) ?? (await placeOf(folder, home));
     places.set(folder, place);
+    const branch = place.branch || summary.branch;
     const found = {
       ...{ program, id, source, time, folder, ...place, runs: stored.runs() },
       branch: branch && brief(branch, MAX_NAME_LENGTH),
@@ -67,7 +69,12 @@ export async function* findConversations(
 async function placeOf(folder: string, home: string): Promise<Place> {
   const place = await readProjectFolder(folder);
   if (place) return { folderGone: false, ...place };
+  // A transcript may have only the branch on which the conversation began.
+  const removed = (await readFile(removedWorktreesPath(home), "utf8").catch(() => "")).split("\n");
+  const [, branch, main] =
+    removed.map((line) => line.split("\t")).findLast(([top]) => top && `${folder}/`.startsWith(`${top}/`)) ?? [];
   // The path of a worktree that ovvi made still names its project.
-  const [repository = ""] = posix.relative(worktreesFolder(home), folder).split("/");
-  return { folderGone: true, repository: /^\.*$/.test(repository) ? undefined : brief(repository, MAX_NAME_LENGTH) };
+  const [name = ""] = posix.relative(worktreesFolder(home), folder).split("/");
+  const repository = /^\.*$/.test(name) ? undefined : brief(name, MAX_NAME_LENGTH);
+  return { folderGone: true, repository, branch, project: main && (await readProjectFolder(main))?.project };
 }

@@ -32,7 +32,9 @@ export function storedInFiles(history: FileHistory, home: string, env: Environme
         id,
         source: path,
         time,
-        runs: () => open.some((one) => one.id === id && Number(one.pid) > 1 && processStart(Number(one.pid)) !== null),
+        runs: () =>
+          (history.lock && isLocked(`${folder}/${history.lock(id)}`)) ||
+          open.some((one) => one.id === id && Number(one.pid) > 1 && processStart(Number(one.pid)) !== null),
         search: (search) => attempt(() => file.search(search)),
         summary: () => attempt(() => file.summary(size)),
       };
@@ -47,6 +49,14 @@ function filesIn(cwd: string, glob: string): { path: string; size: number; time:
     const stats = attempt(() => statSync(path));
     return stats?.isFile() ? { path, size: stats.size, time: Math.floor(stats.mtimeMs) } : [];
   });
+}
+
+/** A process that is killed leaves the file behind. The lock is not tried, because that could make its owner fail. */
+function isLocked(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return false;
+  if (process.platform === "linux") return readFileSync("/proc/locks", "utf8").includes(`:${stats.ino} `);
+  return Bun.spawnSync(["/usr/sbin/lsof", "-t", "--", path]).success;
 }
 
 /** An agent can delete a transcript, or write a record of a new shape, at any time. Neither may hide the others. */

@@ -3,7 +3,6 @@ import type { Config } from "../config/schema.ts";
 import type { Rank } from "../protocol/presence.ts";
 import type { FinishedClaims } from "../store/claims.ts";
 import type { Desks } from "../store/desks.ts";
-import type { Drafts } from "../store/drafts.ts";
 import type { NewJournalEntry } from "../store/journal.ts";
 
 /** What each machine's follower needs from the listener as a whole. */
@@ -12,7 +11,6 @@ export interface ListenerContext {
   id: string;
   stopping: AbortSignal;
   services: Services;
-  drafts: Drafts;
   desks: Desks;
   finishedClaims: FinishedClaims;
   /** Whether a caller outside herdr is on the desk without naming it. */

@@ -21,7 +21,7 @@ export function serveRemote(keeper: LinkKeeper, listener: ListenerContext, signa
     for (const { port } of ports.of(machine.id)) ports.withdraw(machine.id, port);
     for (const { record } of agents.hookedOn(machine.id)) agents.forget(record);
     for (const { id, text } of messages.outboxes.forget(machine.id))
-      listener.drafts.keep({ key: `message ${id}`, title: `Message for an agent on ${machine.name}` }, text);
+      listener.services.drafts.keep({ key: `message ${id}`, title: `Message for an agent on ${machine.name}` }, text);
   });
   return (link, ended) => {
     let warnings = 0;

@@ -71,6 +71,11 @@ export function worktreesFolder(home: string): string {
   return `${home}/worktrees`;
 }
 
+/** This file has a line for each worktree that ovvi has removed: its folder, branch and first checkout, between tabs. */
+export function removedWorktreesPath(home: string): string {
+  return `${cacheFolder(home)}/removed-worktrees`;
+}
+
 export function binFolder(home: string): string {
   return `${cacheFolder(home)}/bin`;
 }

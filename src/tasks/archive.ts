@@ -1,27 +1,29 @@
 import type { Keyboards } from "../agents/keyboards.ts";
-import { wasLaunched } from "../agents/launch-script.ts";
+import { runsLaunchScript, wasLaunched } from "../agents/launch-script.ts";
 import { recipientOf } from "../agents/messages/recipient.ts";
 import type { Agents } from "../agents/registry.ts";
-import type { AgentView } from "../agents/view.ts";
-import { pause } from "../async/abort.ts";
+import { loadAgent } from "../agents/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
-import type { Machine } from "../machine/machine.ts";
-import { runOn } from "../machine/run.ts";
+import { parseLabel } from "../cards/label.ts";
 import { agentTitle } from "../protocol/agent-name.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { brief } from "../protocol/text.ts";
 import type { AgentCards } from "../review/agent-cards.ts";
 import type { Target } from "../session/asker.ts";
+import { programName, runsOnlyShell } from "../session/program-name.ts";
+import { type PaneRef, refOf, samePane } from "../session/ref.ts";
 import type { SessionIndex } from "../session/session-index.ts";
+import type { Drafts } from "../store/drafts.ts";
+import { endProcess } from "./end-process.ts";
 import type { Tasks } from "./tasks.ts";
 import { planRemoval, type Removal, removeWorktree } from "./worktree-removal.ts";
 
-/** How long an agent has to save its conversation and quit, before it is killed. */
-const QUIT_MS = 5000;
-const LOOK_MS = 50;
+const MAX_DRAFTS = 1000;
 
 interface ArchiveContext {
   agents: Agents;
   agentCards: AgentCards;
+  drafts: Drafts;
   keyboards: Keyboards;
   pending: PendingItems;
   sessionIndex: SessionIndex;
@@ -37,15 +39,35 @@ export interface Finishing {
 
 /** Says what would become of the folder's worktree, or returns undefined if ovvi did not make one. */
 export async function previewRemoval(context: ArchiveContext, finishing: Finishing): Promise<Removal | undefined> {
-  const { agents, tasks } = context;
-  const sessions = tasks.sessionsOf(finishing.machine);
+  const sessions = context.tasks.sessionsOf(finishing.machine);
   const [removal] = await Promise.all([planRemoval(sessions.machine, finishing.folder), sessions.survey()]);
   if (!removal || removal.obstacle) return removal;
-  const leaving = agents.find(finishing.agent)?.id;
-  const isInside = ({ id, machine, folder, state }: AgentView): boolean =>
-    machine === finishing.machine && `${folder}/`.startsWith(`${removal.root}/`) && state !== "ended" && id !== leaving;
-  const other = agents.all().find(isInside);
-  return other ? { ...removal, obstacle: `another agent works in it: ${agentTitle(other)}` } : removal;
+  return { ...removal, obstacle: await whyInUse(context, finishing, removal.root) };
+}
+
+/** Says what, beside the agent that is leaving, would lose its folder. */
+async function whyInUse(
+  context: ArchiveContext,
+  { machine, agent }: Finishing,
+  root: string,
+): Promise<string | undefined> {
+  const { agents, drafts, sessionIndex } = context;
+  const leaving = agents.find(agent);
+  const isInside = (path = ""): boolean => `${path}/`.startsWith(`${root}/`);
+  const others = agents.all().filter((one) => one.machine === machine && one !== leaving && one.state !== "ended");
+  const other = others.find(({ folder }) => isInside(folder));
+  if (other) return `another agent works in it: ${agentTitle(other)}`;
+  const edited = drafts.latest(MAX_DRAFTS).find((draft) => draft.machine === machine && isInside(draft.path));
+  if (edited) return `you have unsaved edits to ${edited.path?.slice(root.length + 1)}`;
+  for (const target of sessionIndex.panes()) {
+    const { session, pane } = target;
+    const isLeavings = leaving?.pane && samePane(leaving.pane, refOf(target));
+    if (session.machine.id !== machine || !isInside(pane.cwd) || parseLabel(pane.label) || isLeavings) continue;
+    const foreground = await session.controls?.foreground(pane.id).catch(() => undefined);
+    if (foreground && !runsOnlyShell(foreground))
+      return `${brief(programName(foreground.processes[0]?.argv[0] ?? ""), 40)} runs in it, in the terminal ${pane.id}`;
+  }
+  return undefined;
 }
 
 /** Removes the worktree only if that does what the preview with this digest said. Returns whether its branch has gone too. */
@@ -78,33 +100,16 @@ export async function archiveAgent(context: ArchiveContext, id: string, run: str
   const target = agent.pane && agent.paneId ? sessionIndex.find(agent.pane) : undefined;
   const [cards, { process }] = [agentCards.onlyOf(agent), await recipientOf(agent, context)];
   if (!process && !target) throw new OvviError("failed", "The agent's terminal is out of reach.");
-  const group = (await target?.session.controls?.foreground(target.pane.id))?.group;
+  const foreground = await target?.session.controls?.foreground(target.pane.id);
+  if (!process && foreground && !runsLaunchScript(foreground) && !runsOnlyShell(foreground))
+    throw new OvviError("busy", "Another program runs in its terminal. Quit that first.");
   // Codex's daemon would go on with the turn after its terminal has gone.
   if (target && agent.state === "working") await keyboards.stopTurn(target, agent.id).catch(() => {});
-  if (process) await endProcess(machine, process, record === undefined);
+  if (process)
+    await endProcess(machine, process, { isGroup: !record, reset: (await loadAgent(agent.program))?.terminalReset });
   for (const item of agent.items.filter((item) => pending.isOpen(item))) pending.answer(item, null);
-  if (target) await closeIfOurs(target, process ? group : "unstarted");
+  if (target) await closeIfOurs(target, process ? foreground?.group : "unstarted");
   return agentCards.closeAll(cards);
-}
-
-/** An agent with no hooks is known only as the group in its terminal's foreground. */
-async function endProcess(
-  machine: Machine,
-  { pid, start }: { pid: number; start?: string },
-  isGroup: boolean,
-): Promise<void> {
-  async function runs(): Promise<boolean> {
-    const [now] = await machine.process.starts({ pids: [pid] });
-    return typeof now === "string" && (!start || !now || now === start);
-  }
-  for (const signal of ["TERM", "KILL"]) {
-    if (!(await runs())) return;
-    // A suspended program takes a signal only once it continues.
-    const argv = ["/bin/sh", "-c", 'kill -s "$0" -- "$1"; kill -s CONT -- "$1"', signal, `${isGroup ? "-" : ""}${pid}`];
-    await runOn(machine, { argv, limit: 4096 }, AbortSignal.timeout(QUIT_MS));
-    for (const end = Date.now() + QUIT_MS; Date.now() < end && (await runs()); ) await pause(LOOK_MS);
-  }
-  if (await runs()) throw new OvviError("failed", "The agent's process did not end.");
 }
 
 /** A pane that the person made keeps its shell. Only ovvi's own panes list an agent that has no process. */
@@ -112,4 +117,12 @@ async function closeIfOurs({ session, pane }: Target, group: number | "unstarted
   const isOurs = group === "unstarted" || (group !== undefined && (await wasLaunched(session.machine, group)));
   // The pane closes by itself if the agent was its only program.
   if (isOurs) await session.close(pane.id).catch(() => {});
+}
+
+/** Closes the pane of an agent that has quit by itself, if ovvi made it and nothing but its shell runs there. */
+export async function closeLeftPane({ sessionIndex }: ArchiveContext, at: PaneRef): Promise<void> {
+  const target = sessionIndex.find(at);
+  const foreground = await target?.session.controls?.foreground(at.pane);
+  if (target && foreground?.processes.length === 1 && runsOnlyShell(foreground))
+    await closeIfOurs(target, foreground.group);
 }

@@ -23,7 +23,7 @@ export class EndedConversations {
 
   constructor(private readonly context: { agents: Agents; sessionIndex: SessionIndex }) {}
 
-  /** Yields at most `limit` conversations, the newest first. Those that still run are left out, unless `running` is set. */
+  /** Yields at most `limit` conversations, the newest first. Those of the listed agents are left out, unless `running` is set. */
   async *list(
     machine: Machine,
     query: ConversationQuery & { running?: boolean },
@@ -32,7 +32,7 @@ export class EndedConversations {
     // One more than a list shows tells that there are older ones.
     let room = Math.min(query.limit, MAX_CONVERSATIONS + 1);
     for await (const one of this.read(machine, { find: query.find, limit: room + MAX_RUNNING }, signal)) {
-      if (one.runs && !query.running) continue;
+      if (one.agent && !query.running) continue;
       yield one;
       if (--room <= 0) return;
     }

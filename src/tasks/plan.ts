@@ -9,7 +9,7 @@ import { shorten } from "../protocol/text.ts";
 import { branchFromPrompt } from "../text/branch-name.ts";
 import type { EndedConversations } from "./ended.ts";
 import { type Project, readProject, setupCommand } from "./project.ts";
-import { planWorktree, type WorktreePlan } from "./worktree.ts";
+import { planWorktree, type WorktreePlan } from "./worktree-plan.ts";
 
 /** Linux passes no argument of 128 KiB or more to a program. */
 const MAX_PROMPT_BYTES = 125 * 1024;
@@ -66,7 +66,7 @@ export async function planTask(
   if (!project.repository) throw new OvviError("bad_argument", `${project.why}, so it can have no worktree`);
   const nameFromPrompt = branchFromPrompt(prompt ?? resume?.title ?? "");
   const [worktree, setup] = await Promise.all([
-    planWorktree(machine, project.repository, { ...request.worktree, nameFromPrompt, mayExist: resume !== undefined }),
+    planWorktree(machine, project, { ...request.worktree, nameFromPrompt, resumedFrom: resume?.folder }),
     setupCommand(machine, project.repository, config().project),
   ]);
   return { ...plan, worktree, setup };

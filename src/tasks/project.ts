@@ -38,7 +38,7 @@ export interface Repository {
   name: string;
   /** The full name of the default branch. */
   start: string;
-  worktrees: { folder: string; branch?: string }[];
+  worktrees: { folder: string; branch?: string; isGone: boolean }[];
 }
 
 /** A folder that a task can start in. If no worktree can be made for it, `why` says so. */
@@ -67,7 +67,9 @@ export async function readProject(machine: Machine, path: string): Promise<Proje
   if (!start) return without(`${root} has no commits yet`);
   const worktrees = printed.split("\n\n").flatMap((entry) => {
     const folder = factIn(entry, "worktree");
-    return folder ? { folder, branch: factIn(entry, "branch")?.replace("refs/heads/", "") } : [];
+    return folder
+      ? { folder, branch: factIn(entry, "branch")?.replace("refs/heads/", ""), isGone: /^prunable/m.test(entry) }
+      : [];
   });
   // A submodule's first checkout is listed as its git folder.
   const main = worktrees[0] && !worktrees[0].folder.includes("/.git/") ? worktrees[0].folder : root;

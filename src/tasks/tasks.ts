@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { withdrawLaunch, writeLaunchScript } from "../agents/launch-script.ts";
+import { type LaunchScript, withdrawLaunch, writeLaunchScript } from "../agents/launch-script.ts";
 import type { Agents } from "../agents/registry.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import type { Config } from "../config/schema.ts";
@@ -13,6 +13,7 @@ import type { EndedConversations } from "./ended.ts";
 import { planTask, type TaskPlan, type TaskRequest } from "./plan.ts";
 import { type Project, readProject } from "./project.ts";
 import { addShell, addTab } from "./shells.ts";
+import type { UnstartedTasks } from "./unstarted.ts";
 import { makeWorktree } from "./worktree.ts";
 
 const REMEMBERED_STARTS = 100;
@@ -21,6 +22,7 @@ interface TasksContext {
   agents: Agents;
   sessionIndex: SessionIndex;
   ended: EndedConversations;
+  unstarted: UnstartedTasks;
   config(): Config;
 }
 
@@ -114,17 +116,23 @@ export class Tasks {
     const worktree =
       wanted &&
       project.repository &&
-      (await this.inTurn(machine.id, project.repository.main, () => makeWorktree(machine, project, wanted, id)));
+      (await this.inTurn(machine.id, project.repository.main, () =>
+        makeWorktree(machine, project.repository.root, wanted, id),
+      ));
     let started: Started | undefined;
     try {
-      const { folder, line, pin } = await prepareLaunch(machine, id, plan, worktree?.folder);
+      const { script, pin } = await prepareLaunch(machine, plan, worktree?.folder);
+      const [{ folder }, program] = [script, plan.agent.name];
+      const rewrite = (): ReturnType<typeof writeLaunchScript> => writeLaunchScript(machine, id, program, script);
+      const { line, time } = await rewrite();
       const folders = project.repository?.worktrees.map(({ folder }) => folder) ?? [folder];
       options.checkWanted?.();
       const target = await (options.addPane?.(folder) ??
         this.inTurn(machine.id, "panes", () => addShell(sessions, folder, folders)));
       started = { target, folder, project };
-      this.context.agents.chats.begin(target, plan.agent.name, pin);
+      this.context.agents.chats.begin(target, program, pin, { isHeld: Boolean(plan.prompt) && !plan.resume });
       if (plan.resume) this.context.ended.noteResumed(target, plan.resume.id);
+      else if (plan.prompt) this.context.unstarted.watch(target, { program, folder, time, pin, rewrite });
       await controlsOf(target.session).type(target.pane.id, line);
     } catch (error) {
       const isWithdrawn = await withdrawLaunch(machine, id).catch(() => undefined);
@@ -144,21 +152,19 @@ export class Tasks {
   }
 }
 
-/** Writes the script that starts the agent, in the worktree whose top is `top` if there is one. */
+/** Works out how to start the agent, in the worktree whose top is `top` if there is one. */
 async function prepareLaunch(
   machine: Machine,
-  id: string,
   { agent, program, project, prompt, resume, setup: command }: TaskPlan,
   top: string | undefined,
-): Promise<{ folder: string; line: string; pin?: string }> {
+): Promise<{ script: LaunchScript; pin?: string }> {
   const { root = "", main = "" } = project.repository ?? {};
   // A task that was begun in a subfolder starts in the worktree's copy of it, if the branch has one.
   const copy = top && posix.join(top, posix.relative(root, project.folder));
   const folder = copy && (await machine.files.stat({ path: copy }))?.kind === "folder" ? copy : (top ?? project.folder);
   const { args, env, pin } = await agent.launch(machine, { cwd: folder, prompt, resume });
   const setup = command && top ? { command, folder: top, project: main } : undefined;
-  const line = await writeLaunchScript(machine, id, agent.name, { folder, argv: [program, ...args], env, setup });
-  return { folder, line, pin };
+  return { script: { folder, argv: [program, ...args], env, setup }, pin };
 }
 
 function linkCut({ name }: Machine, outcome: string): OvviError {

@@ -4,6 +4,7 @@ import { fromLatin1, unquote } from "../cards/git/names.ts";
 import { repositoryOf } from "../cards/git/run.ts";
 import { PRINT_STATUS } from "../cards/git/status.ts";
 import type { Machine } from "../machine/machine.ts";
+import { removedWorktreesPath } from "../protocol/paths.ts";
 import { counted } from "../text/count.ts";
 import { MADE_BY_OVVI } from "./worktree.ts";
 
@@ -21,13 +22,14 @@ const HOLDER = `holder() {
 }
 `;
 
-/** This part reads refs, so it runs in the real repository. */
+/** This part reads refs, so it runs in the real repository. Only this worktree's reflog knows a detached commit that was left. */
 const REFS = `[ "$own" != "$common" ] && [ -f "$own/${MADE_BY_OVVI}" ] || exit 0
 ${HOLDER}
 branch=$(git symbolic-ref -q HEAD | cut -d/ -f3-)
 echo "=branch $branch"
 [ -z "$branch" ] || [ "$branch" != "$(cat "$own/${MADE_BY_OVVI}")" ] || echo "=holder $(holder)"
-[ -n "$branch" ] || [ -n "$(git for-each-ref --count=1 --contains HEAD refs/heads refs/remotes refs/tags)" ] || echo =detached
+left=$(git reflog --format=%gs HEAD -- | sed -n 's/^checkout: moving from \\([0-9a-f]\\{40,\\}\\) to .*/\\1/p')
+[ -z "$(git rev-list -1 --ignore-missing HEAD $left --not --branches --remotes --tags)" ] || echo =detached
 [ -z "$(git for-each-ref --count=1 refs/worktree refs/bisect refs/rewritten)" ] || echo =unfinished
 for name in rebase-merge rebase-apply sequencer MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD BISECT_LOG; do
   [ ! -e "$own/$name" ] || echo =unfinished
@@ -36,18 +38,25 @@ done
 [ ! -d "$own/modules" ] || echo =nested
 `;
 
-/** git's status says nothing of a file that it was told to assume unchanged, nor of a repository in an ignored folder. */
+/**
+ * git's status says nothing of a file that it was told to assume unchanged, of a repository in an ignored folder, or of
+ * a file in the folder of a submodule that was never checked out.
+ */
 const FILES = `git "$@" -c core.quotePath=false ls-files -v | sed -n 's/^[a-zS] //p' |
   while read -r path; do case $path in \\"*) ;; *) [ -e "$path" ] || continue ;; esac; echo "=unwatched $path"; done
 git "$@" -c core.quotePath=false ls-files --others --ignored --exclude-standard --directory | sed 's/^/=ignored /'
+git "$@" ls-files -z --stage | tr '\\0' '\\n' | sed -n 's/^160000 [0-9a-f]* [0-3].//p' |
+  while IFS= read -r path; do [ -z "$(ls -A "./$path" 2>/dev/null)" ] || echo =nested; done
 [ -z "$(find . -mindepth 2 -name .git -prune -print | sed 1q)" ] || echo =nested
 ${PRINT_STATUS}`;
 
 /** ovvi has just looked for all that `git worktree remove` would, and without `--force` git would run the repository's filters. */
 const REMOVE = `${HOLDER}
-folder=$PWD branch=$OVVI_BRANCH
-cd "$common"
+folder=$PWD branch=$OVVI_BRANCH list="${removedWorktreesPath("$HOME")}"
+last=$(git symbolic-ref -q HEAD | cut -d/ -f3-)
+cd -P "$common"
 git -c core.fsmonitor=false worktree remove --force "$folder"
+{ tail -n 999 "$list" || :; printf '%s\\t%s\\t%s\\n' "$folder" "$last" "\${PWD%/.git}"; } 2>/dev/null >"$list.tmp" && mv "$list.tmp" "$list"
 rmdir "\${folder%/*}" 2>/dev/null || :
 [ -z "$branch" ] || [ -z "$(holder)" ] || ! git -c core.hooksPath=/dev/null branch -q -D "$branch" || echo deleted`;
 
@@ -85,7 +94,8 @@ export async function planRemoval(machine: Machine, folder: string): Promise<Rem
     truncated && "it has too many files for ovvi to check",
     facts("unfinished").length > 0 && "a rebase, a merge or the like is under way in it",
     facts("detached").length > 0 && "it has commits that are on no branch",
-    facts("nested").length > 0 && "it holds another repository, which may have work of its own",
+    facts("nested").length > 0 &&
+      "it holds another repository or a submodule's files, which may be work that is nowhere else",
     unwatched && `git has been told not to look for changes to ${unwatched}`,
     facts("locked").length > 0 && "it has been locked",
   ].find((why) => typeof why === "string");

@@ -18,5 +18,6 @@ export function branchFromPrompt(prompt: string): string {
           .join("")
           .replace(/-[^-]*$|.$/u, "")
       : name.join("");
-  return cut || "task";
+  // git gives these names a meaning of its own.
+  return /^(head|main|master|origin|upstream)$/.test(cut) ? `task-${cut}` : cut || "task";
 }

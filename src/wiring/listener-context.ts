@@ -34,6 +34,7 @@ import type { Store } from "../store/store.ts";
 import { EndedConversations } from "../tasks/ended.ts";
 import { Remembered } from "../tasks/remembered.ts";
 import { Tasks } from "../tasks/tasks.ts";
+import { UnstartedTasks } from "../tasks/unstarted.ts";
 import { View } from "../view/view.ts";
 import type { Logger } from "./logger.ts";
 
@@ -106,6 +107,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
     signal,
   });
   const catalogue = new Catalogue(() => plugins.kinds());
+  const unstarted = new UnstartedTasks({ agents, sessionIndex }, signal);
   const ended = new EndedConversations({ agents, sessionIndex });
   return {
     id: store.listenerId(),
@@ -127,7 +129,9 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       messages,
       missed: new MissedQuestions(messages, { agents, sessionIndex }),
       reviews,
-      tasks: new Tasks({ agents, sessionIndex, ended, config }),
+      tasks: new Tasks({ agents, sessionIndex, ended, unstarted, config }),
+      unstarted,
+      drafts: store.drafts,
       ended,
       remembered: new Remembered(store),
       ports: new ForwardedPorts(store.ports, signal),
@@ -139,7 +143,6 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       health: () => readHealth(configFile, desktop, env),
     },
     desks: store.desks,
-    drafts: store.drafts,
     finishedClaims: store.claims,
     desk,
     config,

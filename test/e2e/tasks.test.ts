@@ -90,15 +90,26 @@ testWith(
 testIf(hasTmux && hasChromium, "tmux, chromium")(
   "a task is started, archived, found by a word and resumed in the window",
   async () => {
-    await using home = await Home.serving();
+    await using home = new Home();
+    const listener = await home.serve();
     const { shop, launched, launches, made } = prepareForTasks(home);
     pastConversation(home, shop.root, ["From before ovvi"]);
     const page = await browser.window(home, { unused: true });
     const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
     const prompt = page.getByRole("textbox", { name: "Prompt" });
-    await button("New task").click();
-    await page.getByRole("option", { name: "main" }).waitFor({ state: "attached" });
-    await page.keyboard.type("Paint it red");
+    // Keys that come before the screen's code, or before its stored draft, are kept.
+    async function typeWhileFrozen(text: string) {
+      listener.child.kill("SIGSTOP");
+      await button("New task").dblclick();
+      await page.keyboard.type(text);
+      listener.child.kill("SIGCONT");
+      await page.getByRole("option", { name: "main" }).waitFor({ state: "attached" });
+    }
+    await typeWhileFrozen("Paint");
+    await button("Home").click();
+    await page.locator(".unsent-mark").waitFor();
+    await typeWhileFrozen(" it red");
+    await until(async () => (await prompt.inputValue()) === "Paint it red", "both parts");
     await page.getByLabel("Branch").fill("../x");
     await page.keyboard.press("Enter");
     await page.getByRole("alert").getByText("cannot be a branch's name").waitFor();
@@ -109,6 +120,7 @@ testIf(hasTmux && hasChromium, "tmux, chromium")(
     await prompt.press("Enter");
     await page.keyboard.press("Enter");
     await page.locator(".agent-tabs").waitFor();
+    await prompt.and(page.locator(":focus")).waitFor();
     const [{ folder, args, pid }] = await launched();
     expect([folder, args.at(-1)]).toEqual([home.at("worktrees/shop/paint-red"), "Paint it red"]);
 

@@ -5,8 +5,10 @@ import { findConversations } from "../../src/history/conversations.ts";
 import { LineReader } from "../../src/history/line-reader.ts";
 import { answerRecord } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
+import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
 import { pastConversation } from "../support/tasks.ts";
+import { until } from "../support/wait.ts";
 
 const THREAD = "01a2d4fc-b909-78d0-ae82-a4df7b82fb0a";
 const fixture = (name: string) => readFileSync(`${import.meta.dir}/../agents/fixtures/${name}`, "utf8");
@@ -53,6 +55,24 @@ test("a conversation in the format of Codex 0.120 is listed and found, and a sub
   write(crypto.randomUUID(), { subagent: "review" });
   expect(await list(home, "answer")).toMatchObject([{ id: THREAD, title: "Old words", text: "Old answer" }]);
 });
+
+testWith("flock")(
+  "a thread of Codex is open for as long as its lock is held, and not for as long as the file stays",
+  async () => {
+    await using home = new Home();
+    home.write(`.codex/sessions/2027/01/02/rollout-x-${THREAD}.jsonl`, fixture("codex.jsonl"));
+    const holder = home.spawn([
+      "flock",
+      "-F",
+      home.write(`.codex/thread-writer-locks/${THREAD}.lock`, ""),
+      "sleep",
+      "600",
+    ]);
+    await until(async () => (await list(home))[0].runs, "the lock");
+    await holder.stop();
+    expect((await list(home))[0].runs).toBe(false);
+  },
+);
 
 test("the newest come first, each with its name and its project, and without those in which nothing was said", async () => {
   await using home = new Home();

@@ -4,21 +4,19 @@ import { AgentLog } from "../../src/client/agent-log.ts";
 import { hostName } from "../../src/client/host.ts";
 import { isAlive } from "../../src/client/processes.ts";
 import { logName } from "../../src/protocol/agent-log.ts";
-import { archiveAgent, previewRemoval, removeAsPreviewed } from "../../src/tasks/archive.ts";
+import { archiveAgent, closeLeftPane, previewRemoval, removeAsPreviewed } from "../../src/tasks/archive.ts";
 import { readProject } from "../../src/tasks/project.ts";
 import { makeWorktree } from "../../src/tasks/worktree.ts";
+import { planWorktree } from "../../src/tasks/worktree-plan.ts";
+import { pastConversation } from "../support/tasks.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
 import { listenerForTasks } from "./listener.ts";
 
 async function worktreeIn(home, branch: string) {
-  const plan = { branch, how: "new", start: "main" } as const;
-  const { folder, settle } = await makeWorktree(
-    home.machine,
-    await readProject(home.machine, "~/shop"),
-    plan,
-    crypto.randomUUID(),
-  );
+  const project = await readProject(home.machine, "~/shop");
+  const plan = await planWorktree(home.machine, project, { branch, nameFromPrompt: "" });
+  const { folder, settle } = await makeWorktree(home.machine, project.folder, plan, crypto.randomUUID());
   await settle(true);
   const finishing = { machine: "local", folder };
   return {
@@ -32,6 +30,8 @@ async function worktreeIn(home, branch: string) {
 
 test("a worktree stays while anything in it would be lost", async () => {
   await using home = await listenerForTasks();
+  home.shop.git("update-index", "--add", "--cacheinfo", `160000,${home.shop.git("rev-parse", "HEAD")},a lib`);
+  home.shop.git("commit", "-qm", "Add a submodule");
   const { folder, git, write, preview, remove } = await worktreeIn(home, "task");
   const clean = await preview();
   async function stays(why: string, undo: () => unknown) {
@@ -50,7 +50,13 @@ test("a worktree stays while anything in it would be lost", async () => {
   await stays("README.md", () => git("checkout", "README.md"));
   git("switch", "-q", "--detach");
   git("commit", "-q", "--allow-empty", "-m", "Only here");
+  const left = git("rev-parse", "HEAD");
   await stays("on no branch", () => git("switch", "-q", "task"));
+  await stays("on no branch", () => git("tag", "kept", left));
+  write("a lib/new.py");
+  await stays("a submodule's files", () => rmSync(`${folder}/a lib/new.py`));
+  home.store.drafts.keep({ key: "edit", title: "", machine: "local", path: `${folder}/README.md` }, "Typed");
+  await stays("unsaved edits to README.md", () => home.store.drafts.drop("edit"));
   git("bisect", "start");
   await stays("under way", () => git("bisect", "reset"));
   git("init", "-q", "build/other");
@@ -129,4 +135,38 @@ test("a sandbox cannot have Archive end a process that it names", async () => {
     "sandbox",
   );
   expect(isAlive(bystander.child.pid)).toBe(true);
+});
+
+tmuxTest("a program in a shell of the worktree keeps it, and the pane of an agent that has quit closes", async () => {
+  await using home = await listenerForTasks();
+  const { folder, pane } = await home.call(["agent", "claude", "--in", "shop", "--worktree", "x"]);
+  const [{ pid }] = await home.launched();
+  const { agents, tasks, coverage } = home.services;
+  await coverage.survey();
+  const [agent] = agents.all();
+  const shell = (await tasks.openShell(agent.id)).pane;
+  await home.tmux("send-keys", "-t", shell.id, "sleep 600", "Enter");
+  const preview = () => previewRemoval(home.services, { machine: "local", folder, agent: agent.id });
+  expect(await until(async () => (await preview()).obstacle)).toBe(`sleep runs in it, in the terminal ${shell.id}`);
+  await closeLeftPane(home.services, agent.pane);
+  expect(await home.tmux("list-panes", "-a", "-F", "#{pane_id}")).toContain(pane);
+  process.kill(pid);
+  await until(async () => {
+    await closeLeftPane(home.services, agent.pane);
+    return (await home.tmux("list-panes", "-a", "-F", "#{pane_id}")) === shell.id;
+  });
+});
+
+tmuxTest("a removed worktree's conversation knows its last branch, and no new task gets its folder", async () => {
+  await using home = await listenerForTasks();
+  const { folder, git, preview, remove } = await worktreeIn(home, "tidy");
+  const id = pastConversation(home, folder, ["Tidy"], { gitBranch: "tidy" });
+  git("switch", "-qc", "feat/real");
+  git("branch", "-D", "tidy");
+  await remove((await preview()).digest);
+  const found = await home.services.ended.find(home.machine, "claude", id);
+  expect(found).toMatchObject({ folderGone: true, branch: "feat/real", project: home.at("shop") });
+  const start = (...words: string[]) => home.call(["agent", "claude", "--in", "shop", ...words]);
+  expect((await start("--prompt", "Tidy", "--worktree")).folder).toBe(`${folder}-2`);
+  expect((await start("--resume", id, "--worktree", "feat/real")).folder).toBe(folder);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { loadAgent } from "../../src/agents/table.ts";
+import { isAlive } from "../../src/client/processes.ts";
 import { branchFromPrompt } from "../../src/text/branch-name.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
@@ -57,6 +58,7 @@ test("a branch is named from the prompt's first words", () => {
     "'/home/ada/shot.png' Don't crash at https://example.org/x in Café": "dont-crash-at-cafe",
     "修复登录 页面": "修复登录-页面",
     "$(…) !! ../": "task",
+    Master: "task-master",
     [`${"x".repeat(90)} y`]: "x".repeat(40),
     "internationalisation accessibility documentation now": "internationalisation-accessibility",
   };
@@ -118,7 +120,7 @@ tmuxTest("a task that cannot start says why, and leaves no branch, worktree or p
 
   // A filter stands in for a disk that fills during the checkout.
   home.write("shop/.git/info/attributes", "*.md filter=full\n");
-  shop.git("config", "filter.full.smudge", "echo No space left on device >&2; false");
+  shop.git("config", "filter.full.smudge", "echo unable to write file >&2; false");
   shop.git("config", "filter.full.required", "true");
   expect(await refusal("claude", "--worktree")).toContain("its disk is full");
   rmSync(home.at("shop/.git/info/attributes"));
@@ -210,3 +212,55 @@ test("from a plain shell, a task gets a tab in the herdr that runs, and takes no
     "ovvi",
   ]);
 });
+
+tmuxTest("a branch that only origin has, or whose worktree was deleted by hand, keeps its work", async () => {
+  await using home = await listenerForTasks();
+  const { shop } = home;
+  shop.git("remote", "add", "origin", "/nowhere");
+  const work = shop.git("commit-tree", "-p", "HEAD", "-m", "Work", "HEAD^{tree}");
+  shop.git("update-ref", "refs/remotes/origin/pushed", work);
+  const start = (...words: string[]) => home.call(["agent", "claude", "--in", "shop", "--worktree", ...words]);
+  expect((await start("pushed")).error.message).toContain("exists already on origin");
+  expect((await start("origin/main")).error.message).toContain("cannot be a branch's name");
+  await start("mine", "--from", "pushed");
+  const [pushed, deleted] = ["pushed", "deleted"].map((name) => home.at(`worktrees/shop/${name}`));
+  await start("pushed", "--resume", pastConversation(home, pushed, ["One"]));
+  shop.git("worktree", "add", "-qb", "deleted", deleted, work);
+  rmSync(deleted, { recursive: true });
+  expect((await start("deleted", "--resume", pastConversation(home, deleted, ["Two"]))).folder).toBe(deleted);
+  expect(shop.git("rev-parse", "mine", "pushed", "deleted").split("\n")).toEqual([work, work, work]);
+});
+
+tmuxTest(
+  "a task that its shell has swallowed, or whose agent quit before its prompt, waits to be started again",
+  async () => {
+    await using home = await listenerForTasks();
+    const tmux = await startTmux(home);
+    await tmux.run("set", "-g", "default-command", "read -r passphrase; touch ~/asked; exec sh");
+    await home.call(["agent", "claude", "--in", "shop", "--prompt", "Keep me"]);
+    const { agents, coverage, sessionIndex, unstarted } = home.services;
+    const target = () => sessionIndex.panes().find(({ pane }) => pane.id === "%1");
+    async function startAgain(count: number) {
+      const { id } = await until(async () => {
+        await coverage.survey();
+        await agents.look(target());
+        return agents.all().find(({ unstarted, state }) => unstarted && state === "needs_you");
+      }, "the task to need the person");
+      const tries = await Promise.allSettled([unstarted.startAgain(id), unstarted.startAgain(id)]);
+      expect(tries.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+      await home.launched(count);
+      await until(() => coverage.survey().then(() => target().pane.agent), "its agent");
+      return home.launches().find(({ pid }) => isAlive(pid));
+    }
+    await until(() => existsSync(home.at("asked")));
+    // This stands for the seconds that a slow shell is given.
+    agents.chats.of(target()).since = 0;
+    process.kill((await startAgain(1)).pid);
+    const { pid, folder, args } = await startAgain(2);
+    expect(args.at(-1)).toBe("Keep me");
+    pastConversation(home, folder, ["Keep me"]);
+    process.kill(pid);
+    await until(() => coverage.survey().then(() => agents.all().length === 0), "its row to go");
+    expect(await unstarted.startAgain("any").catch(String)).toContain("has been started");
+  },
+);

@@ -23,5 +23,6 @@ export const history: FileHistory = {
     const { cwd, source, git } = record.payload;
     return { folder: cwd, branch: git?.branch ?? undefined, hidden: v.is(Subagent, source) };
   },
+  lock: (id) => `thread-writer-locks/${id}.lock`,
   titles: (records) => records("session_index.jsonl").map(({ id, thread_name }) => ({ id, title: thread_name })),
 };

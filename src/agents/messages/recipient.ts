@@ -1,7 +1,7 @@
 import { OvviError } from "../../protocol/errors.ts";
 import type { Recipient } from "../../protocol/message.ts";
 import type { Target } from "../../session/asker.ts";
-import { programName } from "../../session/program-name.ts";
+import { programName, runsOnlyShell } from "../../session/program-name.ts";
 import type { SessionIndex } from "../../session/session-index.ts";
 import { agentIdOf, agentKey, terminalAgentId, terminalOf } from "../identity.ts";
 import type { Agents } from "../registry.ts";
@@ -36,7 +36,7 @@ async function foregroundOf({ session, pane }: Target, { program, state }: Agent
   const isNamed = processes.some(({ argv }) => argv.some((word) => programName(word) === program));
   if (!isNamed && state === "starting") return undefined;
   // herdr can go on naming an agent for a moment after it has gone.
-  const isShell = processes.every(({ argv: [name = ""] }) => /^-?\w{0,3}sh$/.test(programName(name)));
+  const isShell = runsOnlyShell({ processes });
   if (!pid || (!isNamed && (isShell || (await session.readPane(pane.id))?.agent !== program)))
     throw new OvviError("failed", "The agent has quit or is suspended, so nothing was sent.");
   const [start] = await session.machine.process.starts({ pids: [pid] });

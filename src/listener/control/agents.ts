@@ -56,7 +56,7 @@ export function agentsApi(
         if (!sessionIndex.sessionsOf(machine.id)) throw new Error("it is not connected");
         const stop = AbortSignal.any([deadline, signal ?? deadline]);
         for await (const one of ended.list(machine, { find, limit: ENDED_LISTED + 1 }, stop))
-          found.push(listedEnded(one, machine));
+          if (!one.runs) found.push(listedEnded(one, machine));
         if (deadline.aborted) throw new Error("it did not finish in time");
       }
       await Promise.all(

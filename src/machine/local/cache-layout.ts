@@ -22,6 +22,7 @@ export const CACHE_LAYOUT: Layout = [
   { name: /^messages$/, holds: [{ name: OF_REQUEST }, { name: /^\d+\.\d+\.bell$/ }] },
   { name: /^bin$/, holds: [{ name: UPLOADED }, { name: /^(ovvi(-edit|-browse|-bell)?|current)(\.\w+\.tmp)?$/ }] },
   { name: /^launches$/, holds: [{ name: OF_REQUEST }] },
+  { name: /^removed-worktrees(\.tmp)?$/ },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },
   { name: /^(presence|claims|desk|relays|setups|reviews|reviewed|codex|pi)$/ },
   { name: /^opencode-(tui\.json|plugin\.js|extension\.js|[0-9a-f-]{36})(\.\w+\.tmp)?$/ },

@@ -6,8 +6,8 @@ import { type Conversation, ConversationQuery } from "../../machine/conversation
 import { RequestId } from "../../machine/slot.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
-import { Name } from "../../session/ref-schemas.ts";
-import { archiveAgent, previewRemoval, removeAsPreviewed } from "../../tasks/archive.ts";
+import { At, Name } from "../../session/ref-schemas.ts";
+import { archiveAgent, closeLeftPane, previewRemoval, removeAsPreviewed } from "../../tasks/archive.ts";
 import type { PastConversation } from "../../tasks/ended.ts";
 import { readProject, recentBranches, setupCommand } from "../../tasks/project.ts";
 import { type Choice, QuickReplies } from "../../tasks/remembered.ts";
@@ -45,9 +45,12 @@ export const tasksContract = {
       }),
       typeOnly<string | null>(),
     ),
+    /** Types the launch line again for a task that is `unstarted`. */
+    startAgain: call(v.object({ agent: Name }), NoResult),
     shell: call(v.object({ agent: Name }), typeOnly<PaneRef>()),
     /** `run` is the process that the person saw. Returns how many of the agent's cards stay. */
     archive: call(v.object({ agent: Name, run: v.optional(Name) }), typeOnly<number>()),
+    closeLeftPane: call(v.object({ at: At }), NoResult),
     removal: call(Finishing, typeOnly<Removal | null>()),
     /** Returns whether the worktree's branch has gone too. */
     remove: call(v.object({ ...Finishing.entries, digest: Name }), typeOnly<boolean>()),
@@ -93,8 +96,10 @@ export function tasksApi(context: ServerContext): Api<typeof tasksContract> {
         if (resume === undefined) remembered.choose(choice);
         return paneSeat(refOf(started.target), program);
       },
+      startAgain: ({ agent }) => context.unstarted.startAgain(agent),
       shell: async ({ agent }) => refOf(await tasks.openShell(agent)),
       archive: ({ agent, run }) => archiveAgent(context, agent, run),
+      closeLeftPane: ({ at }) => closeLeftPane(context, at),
       removal: async (finishing) => (await previewRemoval(context, finishing)) ?? null,
       remove: ({ digest, ...finishing }) => removeAsPreviewed(context, finishing, digest),
       setQuickReplies: async ({ replies }) => remembered.setQuickReplies(replies),

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { AgentView } from "../../agents/view.ts";
 import type { AgentState } from "../../protocol/agent-state.ts";
 import type { DraftHeading } from "../../store/drafts.ts";
 import { counted } from "../../text/count.ts";
@@ -6,7 +7,7 @@ import { pressInList } from "../home/keys.ts";
 import { Composer } from "../messages/composer.tsx";
 import { Revealed } from "../pending/revealed.tsx";
 import { Pending } from "../pending/table.tsx";
-import { useScreen, useSelection, useWorld } from "../state/parts.ts";
+import { useLink, useScreen, useSelection, useToasts, useWorld } from "../state/parts.ts";
 import type { Row } from "../state/rows.ts";
 import { Button } from "../ui/button.tsx";
 import "./foot.css";
@@ -60,11 +61,7 @@ export function AgentFoot({ row, heading, state, under, comments, withoutItems, 
           )}
         </div>
       )}
-      {hasDialog && under === "terminal" && !agent?.title && (
-        <p class="banner" role="status">
-          {agent?.text || `${agent?.program} asks something before it begins.`} Answer it in the terminal above.
-        </p>
-      )}
+      {hasDialog && under === "terminal" && agent && !agent.title && <Opening agent={agent} />}
       {children}
       <div class="agent-box" data-yields={Boolean(comments) || undefined}>
         {comments ? <p class="source">This message goes without your {counted(comments, "comment")}.</p> : null}
@@ -76,5 +73,24 @@ export function AgentFoot({ row, heading, state, under, comments, withoutItems, 
         />
       </div>
     </footer>
+  );
+}
+
+/** Says why a terminal stands in for a conversation that has not begun. */
+function Opening({ agent: { id, program, text, unstarted } }: { agent: AgentView }): VNode {
+  const link = useLink();
+  const { attempt } = useToasts();
+  return (
+    <div class="banner" role="status" data-steady>
+      <p>
+        {text || `${program} asks something before it begins.`}{" "}
+        {unstarted ? "The terminal above shows why." : "Answer it in the terminal above."}
+      </p>
+      {unstarted && (
+        <Button primary onClick={() => attempt(link.call("tasks.startAgain", { agent: id }))}>
+          Start it again
+        </Button>
+      )}
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Since } from "../agent/since.tsx";
 import { useConversation } from "../chat/conversation.ts";
 import { ReadFault } from "../chat/fault.tsx";
@@ -14,6 +14,8 @@ import { Resume } from "./resume.tsx";
 import type { Found } from "./use-ended.ts";
 import "../chat/chat.css";
 import "./conversation.css";
+
+const LOOK_MS = 3000;
 
 /** Shows a conversation from its agent's own transcript, and offers to resume it. */
 export function EndedConversation({
@@ -36,6 +38,11 @@ export function EndedConversation({
   const { fault } = useCall(machine, `${reads} ${running}`, async (signal) =>
     setKnown({ ...(await link.call("ended.find", { machine, program, id }, signal)), machine }),
   );
+  // Nothing announces that a program which ovvi does not list has quit.
+  useEffect(() => {
+    const timer = known?.runs && !known.agent ? setTimeout(setReads, LOOK_MS, reads + 1) : undefined;
+    return () => clearTimeout(timer);
+  }, [known]);
   const view = world.machine(machine);
   if (view && view.state !== "connected") return <NotConnected machine={view} />;
   if (!known && (fault || !view))

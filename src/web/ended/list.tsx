@@ -4,6 +4,7 @@ import { MAX_CONVERSATIONS, MAX_SEARCH_LENGTH } from "../../protocol/limits.ts";
 import { Since } from "../agent/since.tsx";
 import { useBrowserState, useRouter } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
+import type { EarlyProps } from "../ui/early-box.tsx";
 import { stepByArrow } from "../ui/keys.ts";
 import { EndedFacts } from "./facts.tsx";
 import { type Found, useEnded } from "./use-ended.ts";
@@ -13,13 +14,14 @@ import "./list.css";
 const PAGE = 50;
 
 /** Lists and searches the conversations that have ended, on every machine. */
-export function EndedList({ find }: { find: string }): VNode {
+export function EndedList({ find, early }: EarlyProps & { find: string }): VNode {
   const router = useRouter();
   const { phone } = useBrowserState();
   const box = useRef<HTMLInputElement>(null);
   const [limit, setLimit] = useState(PAGE);
   const { found, isWhole, faults } = useEnded(find.trim(), limit + 1);
   useLayoutEffect(() => void (phone.value || box.current?.focus()), []);
+  useLayoutEffect(() => void (early.text && search(`${find}${early.text}`.slice(0, MAX_SEARCH_LENGTH))), []);
   function search(words: string): void {
     setLimit(PAGE);
     router.correct({ name: "ended", find: words || undefined });
@@ -38,6 +40,7 @@ export function EndedList({ find }: { find: string }): VNode {
           <input
             ref={box}
             type="search"
+            data-main-focus
             placeholder="Words from a prompt or an answer"
             maxLength={MAX_SEARCH_LENGTH}
             value={find}
@@ -76,12 +79,12 @@ export function EndedList({ find }: { find: string }): VNode {
 
 function EndedRow({ found }: { found: Found }): VNode {
   const router = useRouter();
-  const { machine, program, id, title, time, text } = found;
+  const { machine, program, id, title, time, text, runs } = found;
   return (
     <li>
       <button type="button" class="row" onClick={() => router.go({ name: "conversation", machine, program, id })}>
         <b class="name">{title}</b>
-        <Since time={time} />
+        {runs ? <span class="since">still open</span> : <Since time={time} />}
         <EndedFacts found={found} />
         {text && <span class="excerpt">{text}</span>}
       </button>

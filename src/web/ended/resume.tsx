@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { shortFolder } from "../../protocol/text.ts";
@@ -21,12 +22,20 @@ interface Props {
 /** Says what stands in the way of resuming a conversation, before it offers that. */
 export function Resume({ found, changed }: Props): VNode {
   const agentScreen = useAgentScreen();
-  const row = useHome().rowOf(found.agent);
+  const home = useHome();
+  const row = home.rowOf(found.agent);
+  const neighbour = home.rows.value.find(
+    ({ agent }) => agent?.machine === found.machine && agent.folder === found.folder,
+  );
   return (
     <footer class="agent-foot" data-steady>
       {found.runs ? (
         <div class="banner" role="status">
-          <p>This conversation still runs{row ? "" : ", in a terminal that ovvi does not know"}.</p>
+          <p>
+            {row
+              ? "This conversation still runs."
+              : `${found.program} still has this conversation open. You can resume it once that has quit and let go of it.`}
+          </p>
           {row && (
             <Button primary onClick={() => agentScreen.open(row)}>
               Go to the agent
@@ -37,7 +46,11 @@ export function Resume({ found, changed }: Props): VNode {
         <ResumeElsewhere found={found} changed={changed} />
       ) : (
         <>
-          <LeftWorktree found={found} changed={changed} />
+          {neighbour ? (
+            <p class="banner">Another agent works in its folder now: {neighbour.title}</p>
+          ) : (
+            <LeftWorktree found={found} changed={changed} />
+          )}
           <ResumeButton {...{ found, changed }} folder={found.folder} />
         </>
       )}
@@ -46,7 +59,7 @@ export function Resume({ found, changed }: Props): VNode {
 }
 
 function ResumeButton({ found, changed, folder, branch }: Props & { folder: string; branch?: string }): VNode {
-  const { start, isStarting, fault } = useStart();
+  const { start, isStarting, fault } = useStart(useSignal({}));
   const id = useMemo(() => crypto.randomUUID(), []);
   const { machine, program, id: resume } = found;
   const task = { id, machine, program, folder, resume, worktree: branch === undefined ? undefined : { branch } };
@@ -69,18 +82,22 @@ function ResumeButton({ found, changed, folder, branch }: Props & { folder: stri
 /** A conversation whose worktree has been removed goes on in a new one, on its own branch if that still exists. */
 function ResumeElsewhere({ found, changed }: Props): VNode {
   const link = useLink();
-  const { machine, repository, branch = "" } = found;
+  const { machine, repository, project } = found;
+  const [branch, setBranch] = useState(found.branch ?? "");
   const { projects: all, isWhole } = useProjects();
   const projects = all.filter((project) => project.machine === machine);
   const [chosen, choose] = useState<Place>();
   const [wantsWorktree, setWorktree] = useState(repository !== undefined);
   const place =
-    chosen ?? projects.find(({ name }) => name === repository) ?? (isWhole ? { machine, folder: "" } : undefined);
+    chosen ??
+    (project ? { machine, folder: project } : projects.find(({ name }) => name === repository)) ??
+    (isWhole ? { machine, folder: "" } : undefined);
   const folder = place?.folder.trim() ?? "";
   const { result } = useCall(machine, folder || undefined, (signal) =>
     link.call("tasks.project", { machine, folder }, signal),
   );
   const hasWorktree = wantsWorktree && !result?.why;
+  const isKnown = result?.branches.some((name) => [branch, `origin/${branch}`].includes(name));
   return (
     <>
       <p class="banner" role="status">
@@ -95,10 +112,26 @@ function ResumeElsewhere({ found, changed }: Props): VNode {
             disabled={Boolean(result?.why)}
             onChange={({ currentTarget }) => setWorktree(currentTarget.checked)}
           />
-          In a new worktree{branch && `, on the branch ${branch}`}
+          In a new worktree
         </label>
+        {hasWorktree && (
+          <label class="field">
+            Branch
+            <input
+              autocapitalize="off"
+              spellcheck={false}
+              value={branch}
+              onInput={({ currentTarget }) => setBranch(currentTarget.value)}
+            />
+          </label>
+        )}
+        {hasWorktree && result && !isKnown && (
+          <p class="source">
+            It is not among the recent branches. If it is gone, it starts anew from {result.defaultBranch}.
+          </p>
+        )}
       </div>
-      <ResumeButton {...{ found, changed, folder }} branch={hasWorktree ? branch : undefined} />
+      <ResumeButton {...{ found, changed, folder }} branch={hasWorktree ? branch.trim() : undefined} />
     </>
   );
 }

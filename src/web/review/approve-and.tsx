@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { useBrowserState, useWorld } from "../state/parts.ts";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 import { stepByArrow } from "../ui/keys.ts";
 import "./approve-and.css";
 
@@ -30,11 +30,9 @@ export function ApproveAnd({ disabled, approve }: { disabled: boolean; approve(r
   };
   return (
     <>
-      {phone.value ? (
-        <IconButton icon="more" label="Approve and…" {...opens} />
-      ) : (
-        <Button {...opens}>Approve and…</Button>
-      )}
+      <Button aria-label="Approve and…" {...opens}>
+        {phone.value ? "and…" : "Approve and…"}
+      </Button>
       <div
         id={id}
         class="window-menu approve-and"

@@ -44,7 +44,7 @@ export function Bar(): VNode {
         <OtherListenersButton />
         <FullOnly>
           {narrow.value && isHome && (
-            <BarButton icon="add" label="New task" onClick={() => router.go({ name: "new" })} />
+            <BarButton icon="add" label="New" aria-label="New task" onClick={() => router.go({ name: "new" })} />
           )}
           {narrow.value ? (
             <BarButton icon="menu" label="Projects" onClick={() => router.togglePanel("sidebar")} />

@@ -51,9 +51,7 @@ export function WindowMenu({ rename }: { rename?(): void }): VNode {
       {rename && entry("edit", "Rename this agent", rename)}
       {row &&
         !row.gone &&
-        entry("terminal", "Open a shell in its folder", () =>
-          screen.showOpened(link.call("tasks.shell", { agent: row.key })),
-        )}
+        entry("terminal", "Open a shell", () => screen.showOpened(link.call("tasks.shell", { agent: row.key })))}
       {row && entry("archive", "Archive this agent", "archive")}
       {narrow.value && entry("search", "Search", "palette")}
       {narrow.value && entry("bell", "Inbox", "inbox", unread)}

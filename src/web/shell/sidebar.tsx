@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { MachineView } from "../../server/api/world.ts";
-import { useHome, useRouter, useSelection, useWorld } from "../state/parts.ts";
+import { useHome, useNewTask, useRouter, useSelection, useWorld } from "../state/parts.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { stepByArrow } from "../ui/keys.ts";
 import { SidebarNotices } from "./notices.tsx";
@@ -15,6 +15,7 @@ export function Sidebar(): VNode {
   const selection = useSelection();
   const router = useRouter();
   const remotes = useWorld().machines.value.filter(({ remote }) => remote);
+  const { isStarting } = useNewTask().value;
   const waiting = home.count.value;
   return (
     <>
@@ -38,7 +39,7 @@ export function Sidebar(): VNode {
             <Icon name="home" />
             <span class="name">Home</span> {waiting > 0 && <span class="count">{waiting}</span>}
           </button>
-          <ScreenLink name="new" icon="add" label="New task" />
+          <ScreenLink name="new" icon="add" label={isStarting ? "Starting a task…" : "New task"} />
           <Projects />
           <ScreenLink name="ended" icon="archive" label="Ended" />
           <Terminals />
@@ -57,13 +58,14 @@ function ScreenLink({ name, icon, label }: { name: "new" | "ended"; icon: IconNa
   const router = useRouter();
   const at = router.at.value?.name;
   const isCurrent = (at === "conversation" ? "ended" : at) === name;
+  function go(): void {
+    // A second click has taken the focus from the screen's box.
+    if (at === name)
+      document.querySelector<HTMLElement>(".task-screen [data-main-focus], .stage > [data-main-focus]")?.focus();
+    router.go(at === name ? (router.at.value ?? { name }) : { name });
+  }
   return (
-    <button
-      type="button"
-      class={`row to-${name}`}
-      aria-current={isCurrent ? "page" : undefined}
-      onClick={() => router.go({ name })}
-    >
+    <button type="button" class={`row to-${name}`} aria-current={isCurrent ? "page" : undefined} onClick={go}>
       <Icon name={icon} />
       <span class="name">{label}</span>
     </button>

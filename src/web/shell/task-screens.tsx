@@ -1,25 +1,18 @@
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
-import { useBrowserState, useRouter } from "../state/parts.ts";
+import { useMemo } from "preact/hooks";
+import { useRouter } from "../state/parts.ts";
+import { EarlyBox, type EarlyProps } from "../ui/early-box.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 
-const PRELOAD_MS = 2000;
-
-const loadNewTask = async (): Promise<() => VNode> => (await import("../tasks/new-task.tsx")).NewTask;
-const NewTask = onDemand<object>(loadNewTask);
-const EndedList = onDemand(async () => (await import("../ended/list.tsx")).EndedList);
+const NewTask = onDemand<EarlyProps>(async () => (await import("../tasks/new-task.tsx")).NewTask, EarlyBox);
+const EndedList = onDemand(async () => (await import("../ended/list.tsx")).EndedList, EarlyBox);
 const EndedConversation = onDemand(async () => (await import("../ended/conversation.tsx")).EndedConversation);
 
 /** Draws the screen for a new task, the ended conversations, or one of those, if the route leads there. */
 export function TaskScreens(): VNode | null {
   const at = useRouter().at.value;
-  const { phone } = useBrowserState();
-  // A person at a keyboard types their prompt straight after the click.
-  useEffect(() => {
-    const timer = setTimeout(() => phone.value || loadNewTask().catch(() => {}), PRELOAD_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  if (at?.name === "new") return <NewTask />;
-  if (at?.name === "ended") return <EndedList find={at.find ?? ""} />;
+  const early = useMemo(() => ({ text: "" }), [at?.name]);
+  if (at?.name === "new") return <NewTask early={early} />;
+  if (at?.name === "ended") return <EndedList find={at.find ?? ""} early={early} />;
   return at?.name === "conversation" ? <EndedConversation key={`${at.machine} ${at.id}`} {...at} /> : null;
 }

@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { Uploads } from "../upload/uploads.ts";
 import { AgentScreen } from "./agent-screen.ts";
 import { BrowserState } from "./browser-state.ts";
@@ -68,5 +68,6 @@ export function createParts(): Parts {
     outgoing: new Outgoing(link),
     uploads,
     toasts,
+    newTask: signal({}),
   };
 }

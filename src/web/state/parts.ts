@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Uploads } from "../upload/uploads.ts";
@@ -14,6 +15,11 @@ import type { Selection } from "./selection.ts";
 import type { Toasts } from "./toasts.ts";
 import type { WorldState } from "./world.ts";
 
+export interface StartProgress {
+  isStarting?: boolean;
+  fault?: string;
+}
+
 /** The parts of one window's state. A component takes each part that it uses with that part's hook. */
 export interface Parts {
   link: ListenerLink;
@@ -29,6 +35,8 @@ export interface Parts {
   outgoing: Outgoing;
   uploads: Uploads;
   toasts: Toasts;
+  /** How the start of the new task stands, which goes on while the person looks at another screen. */
+  newTask: Signal<StartProgress>;
 }
 
 const PartsContext = createContext<Parts | undefined>(undefined);
@@ -53,3 +61,4 @@ export const useCommentKeeper = hookFor("commentKeeper");
 export const useOutgoing = hookFor("outgoing");
 export const useUploads = hookFor("uploads");
 export const useToasts = hookFor("toasts");
+export const useNewTask = hookFor("newTask");

@@ -35,6 +35,7 @@ function Archive({ row, run }: { row: Row; run?: string }): VNode {
     setBusy(true);
     setFault(undefined);
     try {
+      if (row.gone && row.agent?.pane) await link.call("tasks.closeLeftPane", { at: row.agent.pane });
       const kept = row.gone ? 0 : await link.call("tasks.archive", { agent: row.key, run });
       const cards =
         kept > 0 && `${counted(kept, "card")} with unsent work ${kept > 1 ? "stay" : "stays"} under Terminals.`;
@@ -62,7 +63,7 @@ function Archive({ row, run }: { row: Row; run?: string }): VNode {
           {row.gone
             ? "has ended."
             : `will end${state === "working" ? " in the middle of its work" : ""}, and its cards will close.`}{" "}
-          Its conversation stays under Ended, where you can resume it.
+          {row.agent?.title && "Its conversation stays under Ended, where you can resume it."}
         </p>
         {removal && <RemovalWords removal={removal} />}
         {isRead && !removal && (

@@ -2,8 +2,9 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pause } from "../../async/abort.ts";
 import { useDraft } from "../state/drafts.ts";
-import { useBrowserState, useDrafts, useLink, useUploads, useWorld } from "../state/parts.ts";
+import { useBrowserState, useDrafts, useLink, useNewTask, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
+import type { EarlyProps } from "../ui/early-box.tsx";
 import { sendsText } from "../ui/keys.ts";
 import { asSentence } from "../ui/sentence.tsx";
 import { AttachButton } from "../upload/attach-button.tsx";
@@ -28,7 +29,7 @@ interface Choices extends Partial<WorktreeWish> {
   program?: string;
 }
 
-export function NewTask(): VNode {
+export function NewTask({ early }: EarlyProps): VNode {
   const link = useLink();
   const drafts = useDrafts();
   const uploads = useUploads();
@@ -39,7 +40,7 @@ export function NewTask(): VNode {
   const [picked, setPicked] = useState<Choices>({});
   const chosen: Choices = { ...picked, ...(prompt && JSON.parse(meta ?? "{}")) };
   const { projects, isWhole } = useProjects();
-  const { start, isStarting, fault, setFault } = useStart();
+  const { start, isStarting, fault, setFault } = useStart(useNewTask());
 
   const place = chosen.place ?? projects[0] ?? (isWhole ? { machine: machines[0]?.id ?? "", folder: "" } : undefined);
   const [machine, folder] = [place?.machine ?? "", place?.folder.trim() ?? ""];
@@ -53,7 +54,7 @@ export function NewTask(): VNode {
   const { worktree = recent?.worktree ?? true, branch = "", from = "" } = chosen;
   const target = { to: { machine } };
   useFilesInText(target, box);
-  useLayoutEffect(() => box.current?.focus(), []);
+  useLayoutEffect(() => (early.text ? fill(early.text) : box.current?.focus()), []);
 
   function change(choices: Choices, text = prompt): void {
     const next = { ...chosen, ...choices };
@@ -64,6 +65,11 @@ export function NewTask(): VNode {
   /** The project stays the one that the person saw as they wrote, whatever another window starts meanwhile. */
   const write = (text: string): void =>
     change({ id: crypto.randomUUID(), place: place && { machine, folder: place.folder } }, text);
+
+  function fill(text: string): void {
+    write(text);
+    box.current?.focus();
+  }
 
   function submit(): void {
     if (uploads.holdsBack(target)) return;
@@ -101,6 +107,7 @@ export function NewTask(): VNode {
             <textarea
               ref={box}
               aria-label="Prompt"
+              data-main-focus
               placeholder={`What should ${program ?? "the agent"} do?`}
               readOnly={isStarting}
               value={prompt}
@@ -131,7 +138,7 @@ export function NewTask(): VNode {
           <WorktreeChoice project={project.result} {...{ prompt, worktree, branch, from, change }} />
         </fieldset>
         {last && !prompt && (
-          <button type="button" class="last-prompt" onClick={() => write(last)}>
+          <button type="button" class="last-prompt" onClick={() => fill(last)}>
             Use the last prompt again: {last.slice(0, 200)}
           </button>
         )}

@@ -1,10 +1,10 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Signal } from "@preact/signals";
 import { pause } from "../../async/abort.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { WindowApi } from "../../server/api/contract.ts";
-import { focusAgentScreen } from "../state/focus.ts";
 import { isClosure } from "../state/link.ts";
-import { useHome, useLink, useRouter, useToasts } from "../state/parts.ts";
+import { type StartProgress, useBrowserState, useHome, useLink, useRouter, useToasts } from "../state/parts.ts";
+import { routeAddress } from "../state/route.ts";
 import { isNamed } from "../state/rows.ts";
 import { asSentence } from "../ui/sentence.tsx";
 
@@ -14,54 +14,47 @@ const LINK_CUT = "The link to the listener is cut, so this may not have started.
 
 type Task = Parameters<WindowApi["tasks"]["start"]>[0];
 
-interface Starter {
+interface Starter extends StartProgress {
   /** `started` runs once the agent has started, even if the person has left the screen. */
-  start(task: Task, started?: () => void): Promise<void>;
-  isStarting: boolean;
-  fault?: string;
+  start(task: Task, started?: () => Promise<void>): Promise<void>;
   setFault(fault?: string): void;
 }
 
-/** Starts one agent at a time, and goes to its screen unless the person has gone elsewhere. */
-export function useStart(): Starter {
+/** Starts one agent at a time, and goes to its screen if the person is where they started it. `progress` can outlast that screen. */
+export function useStart(progress: Signal<StartProgress>): Starter {
   const link = useLink();
   const home = useHome();
   const router = useRouter();
+  const { phone } = useBrowserState();
   const { toast } = useToasts();
-  const [isStarting, setStarting] = useState(false);
-  const [fault, setFault] = useState<string>();
-  const state = useRef({ isBusy: false, isShown: true }).current;
-  useLayoutEffect(
-    () => () => {
-      state.isShown = false;
-    },
-    [],
-  );
 
-  async function start(task: Task, started?: () => void): Promise<void> {
-    if (state.isBusy) return;
-    state.isBusy = true;
-    setStarting(true);
-    setFault(undefined);
+  async function start(task: Task, started?: () => Promise<void>): Promise<void> {
+    if (progress.peek().isStarting) return;
+    progress.value = { isStarting: true };
+    const origin = routeAddress({ at: router.at.peek() });
+    const isShown = (): boolean => routeAddress({ at: router.at.peek() }) === origin;
     try {
       // A large repository takes long to check out, so the call has no deadline.
       const seat = await link.call("tasks.start", task, new AbortController().signal);
       const isListed = (): boolean => home.rows.peek().some((row) => isNamed(row, seat ?? undefined));
       for (const end = Date.now() + ARRIVAL_MS; seat && !isListed() && Date.now() < end; ) await pause(LOOK_MS);
-      started?.();
+      await started?.();
       if (!seat) toast("That task had started already.");
-      if (state.isShown && !isListed()) home.show();
-      else if (state.isShown && seat) {
+      if (isShown() && seat && isListed()) {
         router.go({ name: "agent", agent: seat });
-        focusAgentScreen();
-      }
+        // A phone's keyboard would cover the answer.
+        if (!phone.peek())
+          requestAnimationFrame(() => document.querySelector<HTMLElement>(".agent-foot [data-main-focus]")?.focus());
+      } else if (isShown()) home.show();
+      progress.value = {};
     } catch (error) {
-      const why = isClosure(error) ? LINK_CUT : asSentence(messageOf(error));
-      if (state.isShown) setFault(why);
-      else toast(`The task did not start. ${why}`);
+      const fault = isClosure(error) ? LINK_CUT : asSentence(messageOf(error));
+      progress.value = { fault };
+      if (!isShown()) toast(`The task did not start. ${fault}`);
     }
-    state.isBusy = false;
-    setStarting(false);
   }
-  return { start, isStarting, fault, setFault };
+  function setFault(fault?: string): void {
+    progress.value = { ...progress.peek(), fault };
+  }
+  return { ...progress.value, start, setFault };
 }

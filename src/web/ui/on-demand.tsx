@@ -7,12 +7,13 @@ import { useModule } from "./use-module.ts";
 /** Returns a component that fetches the real one when it is first drawn, so that a push's link does not pay for it. */
 export function onDemand<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
+  Meanwhile: FunctionComponent<NoInfer<Props>> = () => null,
 ): FunctionComponent<Props> {
   let known: FunctionComponent<Props> | undefined;
   function Loaded(props: Props): VNode | null {
-    const Component = useModule(!known, load) ?? known;
-    known = Component;
-    return Component ? <Component {...props} /> : null;
+    known = useModule(!known, load) ?? known;
+    const Component = known ?? Meanwhile;
+    return <Component {...props} />;
   }
   return function OnDemand(props): VNode | null {
     const { toast } = useToasts();

@@ -56,9 +56,6 @@ for (const name of ["claude", "codex"] as const) {
       page.setDefaultTimeout(40_000);
       const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
       const says = (text: string) => page.locator(".log").getByText(text).waitFor();
-      const shot = (step: string) =>
-        process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}-${multiplexer}-${step}.png` });
-      laptop.defer(() => shot("end"));
 
       for (const prompt of ["Tidy up", "Write the docs", "Paint it red"]) {
         await button("New task").click();
@@ -69,13 +66,11 @@ for (const name of ["claude", "codex"] as const) {
           await page.getByRole("combobox", { name: "Agent" }).selectOption(name);
         }
         await page.getByRole("option", { name: "main" }).waitFor({ state: "attached" });
-        await shot("form");
         await page.getByRole("textbox", { name: "Prompt" }).press("Enter");
         await page.locator(".agent-tabs").waitFor();
         if (name === "codex" && prompt === "Tidy up") {
           await page.getByText("Answer it in the terminal above").waitFor();
           await page.locator(".xterm").getByText("Trust all").waitFor();
-          await shot("dialog");
           expect(model.requests).toEqual([]);
           await page.locator(".xterm").click();
           await page.keyboard.type("2\n", { delay: 700 });
@@ -86,20 +81,17 @@ for (const name of ["claude", "codex"] as const) {
       expect(world.agents.map(({ branch }) => branch).sort()).toEqual(["paint-red", "tidy-up", "write-docs"]);
       await page.locator(".agent-tabs").getByRole("button", { name: "Changes" }).click();
       await button("Approve and…").click();
-      await shot("approve");
       await button("Open a pull request").first().click();
       await page.locator(".agent-tabs").getByRole("button", { name: "Conversation" }).click();
       await says("It is crimson now.");
       expect(JSON.stringify(model.requests)).toContain("Open a pull request");
       await button("Commit this").waitFor();
-      await shot("done");
       await button("Commit this").press("Enter");
       await page.keyboard.press("Enter");
       await says("Committed.");
 
       await chooseInMenu(page, "Archive this agent");
       await page.getByText("The branch paint-red stays.").waitFor();
-      await shot("archive");
       await button("Archive and remove the worktree").press("Enter");
       await page.getByText("The worktree is removed.").waitFor();
       await until(() => world.agents.length === 2, "its row to go");
@@ -108,11 +100,9 @@ for (const name of ["claude", "codex"] as const) {
       await button("Ended").click();
       await page.getByRole("searchbox").fill("crimson");
       await page.locator('.ended ul[aria-busy="false"] li').waitFor();
-      await shot("ended");
       await page.locator(".ended li > button").click();
       await says("Committed.");
       await button("Resume").and(page.locator(":enabled")).waitFor();
-      await shot("resume");
       await button("Resume").press("Enter");
       await page.locator(".agent-tabs").waitFor();
       await page.getByRole("textbox", { name: "Prompt" }).fill("Which colour?");
@@ -159,3 +149,44 @@ for (const name of ["claude", "codex", "pi", "opencode"] as const) {
     expect(JSON.stringify(await until(() => heard("Go on"), "the follow-up", START_MS))).toContain("@ada says");
   });
 }
+
+test("claude that is refused its folder waits to be started again, with its prompt", async () => {
+  await using home = new Home();
+  const model = tappedModel(home, "claude");
+  new Repository(home, "untrusted").commit();
+  home.write(".profile", `export PATH='${home.env.PATH}'`);
+  const tmux = (...words: string[]) => home.run(["tmux", ...words]);
+  home.defer(() => tmux("kill-server"));
+  await home.serve();
+  const { api, world } = await PairedWindow.open(home);
+  await home.ovvi(["agent", "claude", "--in", "untrusted", "--worktree", "--prompt", "Keep this prompt"]);
+  const dialog = () =>
+    until(() => world.agents[0]?.state === "needs_you" && !world.agents[0].unstarted, "the dialog", START_MS);
+  await dialog();
+  await tmux("send-keys", "Enter");
+  await api.tasks.startAgain({ agent: (await until(() => world.agents.find(({ unstarted }) => unstarted))).id });
+  await dialog();
+  expect(model.requests).toEqual([]);
+  await tmux("send-keys", "Down");
+  await Bun.sleep(500);
+  await tmux("send-keys", "Enter");
+  await until(() => model.prompts.includes("Keep this prompt"), "the prompt", START_MS);
+});
+
+test("a codex that was started by hand is not resumed twice, and Archive gives its terminal back", async () => {
+  await using home = new Home();
+  const model = tappedModel(home, "codex");
+  const tmux = async (...words: string[]) => (await home.run(["tmux", ...words], { cwd: home.at("project") })).stdout;
+  home.defer(() => tmux("kill-server"));
+  await home.serve();
+  const { api, world } = await PairedWindow.open(home);
+  await tmux("new-session", "-d", "bash --norc");
+  await tmux("send-keys", "codex Cherry", "Enter");
+  await until(() => model.prompts.includes("Cherry") && world.agents[0]?.state === "idle", "its turn", START_MS);
+  const [{ id }] = await Array.fromAsync(
+    api.ended.list({ machine: "local", limit: 1, running: true }, AbortSignal.timeout(9000)),
+  );
+  expect((await home.ovvi(["agent", "codex", "--resume", id, "--json"])).json.error.code).toBe("busy");
+  await api.tasks.archive({ agent: world.agents[0].id });
+  expect(await tmux("display-message", "-p", "#{alternate_on} #{pane_current_command}")).toBe("0 bash\n");
+});
