@@ -5,6 +5,7 @@ import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { Conversation, type ConversationQuery } from "../machine/conversations.ts";
 import { readProjectFolder } from "../machine/local/agents/checkout.ts";
+import { plainWords } from "../markdown/plain.ts";
 import { MAX_NAME_LENGTH } from "../protocol/agent-name.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { type Environment, removedWorktreesPath, worktreesFolder } from "../protocol/paths.ts";
@@ -57,7 +58,7 @@ export async function* findConversations(
       ...{ program, id, source, time, folder, ...place, runs: stored.runs() },
       branch: branch && brief(branch, MAX_NAME_LENGTH),
       title: brief(title.slice(0, 4096), MAX_NAME_LENGTH),
-      text: brief((search?.excerpt ?? lastAnswer).slice(0, 4096), TEXT_LENGTH),
+      text: brief(search?.excerpt ?? plainWords(lastAnswer.slice(0, TEXT_LENGTH * 3)), TEXT_LENGTH),
     };
     if (!v.is(Conversation, found)) continue;
     yielded.add(id);

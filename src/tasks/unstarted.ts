@@ -71,7 +71,11 @@ export class UnstartedTasks {
     const { agents, sessionIndex } = this.context;
     const target = sessionIndex.find(launch.at);
     if (target && agents.hookedIn(target)?.record.firstPrompt) this.watched.delete(launch);
-    if (!this.watched.has(launch) || (target ? agents.chats.of(target) : !sessionIndex.hasClosed(launch.at))) return;
+    // A chat can end a moment before its pane is seen to have no agent.
+    const isUndecided = target
+      ? agents.chats.of(target) || agents.programIn(target)
+      : !sessionIndex.hasClosed(launch.at);
+    if (isUndecided || !this.watched.has(launch)) return;
     launch.isBusy = true;
     const isUnread = target && !(await hasConversation(target.session.machine, launch).catch(() => true));
     const now = sessionIndex.find(launch.at);

@@ -28,7 +28,7 @@ export function Resume({ found, changed }: Props): VNode {
     ({ agent }) => agent?.machine === found.machine && agent.folder === found.folder,
   );
   return (
-    <footer class="agent-foot" data-steady>
+    <footer class="agent-foot" data-under="conversation" data-steady>
       {found.runs ? (
         <div class="banner" role="status">
           <p>

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { useBrowserState, useWorld } from "../state/parts.ts";
+import { useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { stepByArrow } from "../ui/keys.ts";
 import "./approve-and.css";
 
+const WIDTH_PX = 280;
+
 /** Approves with one of the quick replies as the note, such as "Commit this". */
-export function ApproveAnd({ disabled, approve }: { disabled: boolean; approve(reply: string): void }): VNode | null {
+export function ApproveAnd({ disabled, approve }: { disabled: boolean; approve(reply: string): void }): VNode {
   const replies = useWorld().quickReplies.value;
-  const { phone } = useBrowserState();
   const id = useId();
   const menu = useRef<HTMLDivElement>(null);
-  if (replies.length === 0) return null;
   function choose(reply: string): void {
     menu.current?.hidePopover();
     approve(reply);
@@ -20,18 +20,13 @@ export function ApproveAnd({ disabled, approve }: { disabled: boolean; approve(r
     const { top, right } = opener.getBoundingClientRect();
     menu.current?.style.setProperty(
       "inset",
-      `auto ${Math.max(8, innerWidth - right)}px ${innerHeight - top + 4}px auto`,
+      `auto ${Math.max(8, innerWidth - Math.max(right, WIDTH_PX + 8))}px ${innerHeight - top + 4}px auto`,
     );
   }
-  const opens = {
-    disabled,
-    popovertarget: id,
-    onClick: ({ currentTarget }: MouseEvent) => place(currentTarget as HTMLElement),
-  };
   return (
     <>
-      <Button aria-label="Approve and…" {...opens}>
-        {phone.value ? "and…" : "Approve and…"}
+      <Button disabled={disabled} popovertarget={id} onClick={({ currentTarget }) => place(currentTarget)}>
+        Approve and…
       </Button>
       <div
         id={id}

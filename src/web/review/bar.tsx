@@ -118,6 +118,7 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
         <Verdicts
           mayRequest={!sending && settled && said}
           mayApprove={!sending && settled && !unread}
+          hasSaid={said}
           offersReplies={card?.kind === "git"}
           send={send}
         />

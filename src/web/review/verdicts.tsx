@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useBrowserState, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { STEADY_MS } from "../ui/steady-clicks.ts";
 import { ApproveAnd } from "./approve-and.tsx";
@@ -9,19 +10,32 @@ interface Props {
   mayRequest: boolean;
   mayApprove: boolean;
   offersReplies: boolean;
+  /** Whether there is a comment or a note. */
+  hasSaid: boolean;
   send: Send;
 }
 
-export function Verdicts({ mayRequest, mayApprove, offersReplies, send }: Props): VNode {
+export function Verdicts({ mayRequest, mayApprove, offersReplies, hasSaid, send }: Props): VNode {
+  const { phone } = useBrowserState();
+  const hasReplies = useWorld().quickReplies.value.length > 0 && offersReplies;
+  const approveAnd = hasReplies && (
+    <ApproveAnd disabled={!mayApprove} approve={(reply) => send("approved", { reply })} />
+  );
+  // A phone has room for two buttons, and there is nothing to request until the person has said something.
+  const swaps = phone.value && hasReplies && !hasSaid;
   return (
     <>
-      <Button disabled={!mayRequest} data-key="n" onClick={() => send("changes")}>
-        Request changes
-      </Button>
+      {swaps ? (
+        approveAnd
+      ) : (
+        <Button disabled={!mayRequest} data-key="n" onClick={() => send("changes")}>
+          Request changes
+        </Button>
+      )}
       <Button primary disabled={!mayApprove} data-key="y" onClick={() => send("approved")}>
         Approve
       </Button>
-      {offersReplies && <ApproveAnd disabled={!mayApprove} approve={(reply) => send("approved", { reply })} />}
+      {!phone.value && approveAnd}
     </>
   );
 }

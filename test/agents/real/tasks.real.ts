@@ -160,8 +160,11 @@ test("claude that is refused its folder waits to be started again, with its prom
   await home.serve();
   const { api, world } = await PairedWindow.open(home);
   await home.ovvi(["agent", "claude", "--in", "untrusted", "--worktree", "--prompt", "Keep this prompt"]);
-  const dialog = () =>
-    until(() => world.agents[0]?.state === "needs_you" && !world.agents[0].unstarted, "the dialog", START_MS);
+  async function dialog() {
+    await until(() => world.agents[0]?.state === "needs_you" && !world.agents[0].unstarted, "the dialog", START_MS);
+    // Claude Code drops keys that come as a dialog opens.
+    await Bun.sleep(700);
+  }
   await dialog();
   await tmux("send-keys", "Enter");
   await api.tasks.startAgain({ agent: (await until(() => world.agents.find(({ unstarted }) => unstarted))).id });
