@@ -1,3 +1,4 @@
+import { awaitUnreadLog } from "../agents/unread-log.ts";
 import { pause } from "../async/abort.ts";
 import { PENDING_KINDS } from "../attention/kinds/table.ts";
 import { requestKey } from "../attention/subject.ts";
@@ -152,7 +153,9 @@ export class Requests {
       const { sessions } = this.newest as MachineConnection;
       const found = sessions.askerAt(target, event.ring ?? {}, event.mailbox === "sandbox");
       const vouched = isVouched(event, taken);
-      const asker = { ...found, agentId: listener.services.agents.identify(found, !found.confined || vouched) };
+      const [{ agents }, believed] = [listener.services, !found.confined || vouched];
+      if (believed && !agents.identify(found, believed)) await awaitUnreadLog(agents, found);
+      const asker = { ...found, agentId: agents.identify(found, believed) };
       const arrival = { slot, asker, timing, sessions, stepAside, resumed, caller, vouched, items: this.items };
       return runRequest(taken, { ...arrival, ring: foundRing(event, target) }, listener.services);
     };

@@ -122,6 +122,22 @@ describe("an agent", () => {
     ]);
   });
 
+  test("has a card whose request has overtaken the news of its first hook", async () => {
+    const wake = home.sleep();
+    await home.hook("UserPromptSubmit", { prompt: "Work" });
+    const { stat } = home.machine.files;
+    home.machine.files.stat = (params) => {
+      if (params.path.endsWith(".events")) wake();
+      return stat(params);
+    };
+    const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "one" };
+    await home.call(["open", home.write("plan.md", "# Plan")], { env });
+    wake();
+    await home.shows(["working", "Work"]);
+    const { agents, cardOwners } = home.services;
+    expect(cardOwners.cardsOf(agents.all()[0].id).size).toBe(1);
+  });
+
   test("has the question that it asks, unless only a sandbox says that it asks", async () => {
     await home.hook("UserPromptSubmit", { prompt: "Work" });
     await home.shows(["working", "Work"]);
