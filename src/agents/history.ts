@@ -25,8 +25,8 @@ export interface FileHistory {
   id: RegExp;
   /** Matches the start of a line that holds no prompt, answer, call or fact. It only saves time. */
   skips: RegExp;
-  /** Matches the start of a line that can name the conversation. */
-  names?: RegExp;
+  /** The ways in which a line that names the conversation begins. */
+  names?: string[];
   read: RecordReader;
   facts(record: unknown): RecordFacts;
   /** Lists the titles that are kept outside the transcripts, by id, the oldest first. */

@@ -4,11 +4,11 @@ import { type ChatEntry, isSubject } from "../agents/model.ts";
 import { processStart } from "../machine/local/process-start.ts";
 import { parseLines } from "../protocol/agent-log.ts";
 import type { Environment } from "../protocol/paths.ts";
-import { LineReader } from "./line-reader.ts";
+import { LineReader, linesBackwards, NEWLINE } from "./line-reader.ts";
 import type { Search } from "./search.ts";
 import type { StoredConversation, Summary } from "./stored.ts";
 
-/** A summary reads this much of a transcript's start, or more to reach its first prompt, and as much of its end. */
+/** A summary reads a transcript's start, and this much of its end. */
 const EDGE_BYTES = 256 * 1024;
 const MAX_INDEX_BYTES = 8 * 1024 * 1024;
 const SEARCHED: ChatEntry["kind"][] = ["prompt", "answer", "tool"];
@@ -102,28 +102,38 @@ class TranscriptFile {
       known.hidden ||= hidden;
       Object.assign(known, branch && { branch }, title && { title }, chosenTitle && { chosenTitle });
     }
-    const isNaming = (line: Buffer): boolean => history.names?.test(line.toString("latin1", 0, 64)) ?? false;
-    reader.lines(path, 0, (line, offset) => {
-      if (prompt && !isNaming(line)) return offset > EDGE_BYTES;
+    reader.lines(path, 0, (line) => {
       const { facts, entries } = this.parse(line.toString());
       note(facts);
-      prompt ??= entries.find(isSubject)?.text;
+      prompt = entries.find(isSubject)?.text;
       command ??= entries.find(({ kind }) => kind === "prompt")?.text;
-      return known.hidden === true;
+      return known.hidden || prompt !== undefined;
     });
     if (known.hidden || !known.folder) return undefined;
-    const last: string[] = [];
-    reader.lines(path, Math.max(0, size - EDGE_BYTES), (line) => {
-      if (isNaming(line)) note(this.parse(line.toString()).facts);
-      else last.push(line.toString());
-      return false;
+    const noteNames = (block: Buffer): void => {
+      for (const start of history.names ?? []) {
+        const at = block.lastIndexOf(start);
+        if (at >= 0) note(this.parse(block.toString("utf8", at, block.indexOf(NEWLINE, at))).facts);
+      }
+    };
+    reader.blocks(path, 0, (block) => {
+      noteNames(block);
+      return true;
     });
     let lastAnswer: string | undefined;
-    while (last.length > 0 && !lastAnswer) {
-      const { facts, entries } = this.parse(last.pop() ?? "");
-      lastAnswer = entries.findLast(({ kind }) => kind === "answer")?.text;
-      if (lastAnswer) note({ branch: facts.branch });
-    }
+    reader.blocks(path, Math.max(0, size - EDGE_BYTES), (block) => {
+      noteNames(block);
+      for (const line of linesBackwards(block)) {
+        if (reader.isSkipped(line)) continue;
+        const { facts, entries } = this.parse(line.toString());
+        const answer = entries.findLast(({ kind }) => kind === "answer")?.text;
+        if (!answer) continue;
+        lastAnswer = answer;
+        note({ branch: facts.branch });
+        break;
+      }
+      return false;
+    });
     // A command such as `/review` can be all that the person has said.
     const said = prompt ?? (lastAnswer && command);
     const title = said && (known.chosenTitle || known.title || this.indexedTitle || said);

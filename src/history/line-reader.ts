@@ -68,3 +68,12 @@ export class LineReader {
     }
   }
 }
+
+/** Yields a block's lines, the last one first. */
+export function* linesBackwards(block: Buffer): Generator<Buffer> {
+  for (let end = block.length - 1; end > 0; ) {
+    const start = block.lastIndexOf(NEWLINE, end - 1) + 1;
+    yield block.subarray(start, end);
+    end = start - 1;
+  }
+}

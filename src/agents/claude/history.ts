@@ -10,7 +10,7 @@ export const history: FileHistory = {
   glob: "projects/*/*.jsonl",
   id: /\/([0-9a-f-]{36})\.jsonl$/,
   skips: /^\{"type":"(api-|file-history)|"attachment":\{"type":"(?!queued)|"type":"tool_result"|"tool_use_id":/,
-  names: /^\{"type":"(ai|custom)-title"/,
+  names: ['{"type":"ai-title"', '{"type":"custom-title"'],
   read: readRecord,
   facts(record) {
     const { cwd, gitBranch, aiTitle, customTitle } = v.parse(Facts, record);

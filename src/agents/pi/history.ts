@@ -13,7 +13,7 @@ export const history: FileHistory = {
   glob: "**/*.jsonl",
   id: /_([\w-]+)\.jsonl$/,
   skips: /"message":\{"role":"(toolResult|system)"/,
-  names: /^\{"type":"session_info"/,
+  names: ['{"type":"session_info"'],
   read: readRecord,
   facts: (record) =>
     v.is(Opening, record) ? { folder: record.cwd } : v.is(Naming, record) ? { title: record.name } : {},

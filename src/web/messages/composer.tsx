@@ -11,12 +11,14 @@ import { useDraft } from "../state/drafts.ts";
 import { useBrowserState, useDrafts, useLink, useOutgoing, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { sendsText } from "../ui/keys.ts";
+import { onDemand } from "../ui/on-demand.tsx";
 import { AttachButton } from "../upload/attach-button.tsx";
 import { useFilesInText } from "../upload/use-files.ts";
-import { QuickReplies } from "./quick-replies.tsx";
 import "./composer.css";
 
 const ASKED_MS = 2000;
+
+const QuickReplies = onDemand(async () => (await import("./quick-replies.tsx")).QuickReplies);
 
 interface Props {
   /** It is absent while a pane has no agent. */

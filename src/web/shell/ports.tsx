@@ -6,9 +6,9 @@ import { Icon } from "../ui/icon.tsx";
 import "./ports.css";
 
 /** A machine's forwards, in the sidebar. */
-export function PortList({ machine }: { machine: string }): VNode | null {
+export function PortList({ machine }: { machine: string }): VNode {
   const ports = useWorld().ports.value.filter((port) => port.machine === machine);
-  return ports.length === 0 ? null : (
+  return (
     <ul class="ports" aria-label="Forwarded ports">
       {ports.map((port) => (
         <PortRow key={port.port} {...port} />

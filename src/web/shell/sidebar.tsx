@@ -3,12 +3,15 @@ import type { MachineView } from "../../server/api/world.ts";
 import { useHome, useNewTask, useRouter, useSelection, useWorld } from "../state/parts.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { stepByArrow } from "../ui/keys.ts";
+import { onDemand } from "../ui/on-demand.tsx";
 import { SidebarNotices } from "./notices.tsx";
 import { LINK_WORDS, Retry } from "./outage.tsx";
-import { PortList } from "./ports.tsx";
 import { Projects } from "./projects.tsx";
-import { Terminals } from "./terminals.tsx";
 import "./sidebar.css";
+
+// A device that can only answer has no sidebar, and so never fetches these.
+const Terminals = onDemand<object>(async () => (await import("./terminals.tsx")).Terminals);
+const PortList = onDemand(async () => (await import("./ports.tsx")).PortList);
 
 export function Sidebar(): VNode {
   const home = useHome();
@@ -74,6 +77,7 @@ function ScreenLink({ name, icon, label }: { name: "new" | "ended"; icon: IconNa
 
 function RemoteMachine({ machine }: { machine: MachineView }): VNode {
   const { id, name, state, reason } = machine;
+  const hasPorts = useWorld().ports.value.some((port) => port.machine === id);
   return (
     <section class="machine" aria-label={name}>
       <h3>
@@ -87,7 +91,7 @@ function RemoteMachine({ machine }: { machine: MachineView }): VNode {
           <Retry machine={machine} />
         </div>
       )}
-      <PortList machine={id} />
+      {hasPorts && <PortList machine={id} />}
     </section>
   );
 }
