@@ -77,7 +77,13 @@ async function isInForeground(
   agent: AgentView,
   { agents }: TypingContext,
 ): Promise<boolean> {
-  if (agents.programIn(target) !== to.program || agents.hookedIn(target)?.id !== (to.session && agent.id)) return false;
+  const hooked = agents.hookedIn(target);
+  const { session, conversation } = hooked?.record ?? {};
+  // The first hook of an agent that has just started can come between the paste and its Enter.
+  const isSame = to.session
+    ? hooked?.id === agent.id
+    : !hooked || `${session} ${conversation}`.includes(to.conversation ?? "");
+  if (agents.programIn(target) !== to.program || !isSame) return false;
   const { group, processes = [] } = (await target.session.controls?.foreground(target.pane.id)) ?? {};
   if (processes.some(({ pid }) => pid === to.process?.pid) || (group && group === to.process?.pid)) return true;
   // A wrapper can hide the agent's process, but a chat knows the group in which it began.

@@ -178,3 +178,29 @@ tmuxTest("a conversation that is resumed in another pane is never shown in its o
   const { seat, pane } = await until(() => agents.all().find(({ pane }) => pane.pane === "%1"));
   expect([[...panes], seat]).toEqual([["%1"], paneSeat(pane, "claude")]);
 });
+
+tmuxTest("a message that is being typed is still sent when its agent's first hook comes meanwhile", async () => {
+  await using home = await InProcess.start();
+  home.write(".local/bin/claude", `#!${home.at("node")}\n${AGENT}`, 0o755);
+  symlinkSync(process.execPath, home.at("node"));
+  const tmux = await startTmux(home);
+  await home.call(["agent", "claude"], { env: tmux.inPane() });
+  await tmux.shows("❯", "%1");
+  const { sessionIndex, agents, messages, coverage } = home.services;
+  await coverage.survey();
+  const target = sessionIndex.panes().find(({ pane }) => pane.id === "%1");
+  const { controls } = target.session;
+  const [{ paste }, [{ pid }]] = [controls, (await controls.foreground("%1")).processes];
+  controls.paste = async (pane, text) => {
+    await paste(pane, text);
+    const event = { hook_event_name: "SessionStart", session_id: agents.chats.of(target).pin, cwd: home.path };
+    await home.call(["agent-event", "claude", "--pid", `${pid}`], {
+      input: Buffer.from(JSON.stringify(event)),
+      env: tmux.inPane("%1"),
+    });
+    await until(() => agents.hookedIn(target));
+  };
+  const sent = await messages.send({ id: crypto.randomUUID(), agent: agents.inPane(target).id, text: "one" });
+  await until(() => ["delivered", "unsure"].includes(messages.outboxes.find(sent).state));
+  expect(home.read("typed")).toBe("\x1b[200~one\x1b[201~\r");
+});
