@@ -20,6 +20,11 @@ async function entriesOf(home: Home, thread = FIRST) {
     return page.entries;
 }
 
+test("Codex is started without its daemon, so that its terminal holds the conversation", async () => {
+  await using home = new Home();
+  expect(await codex.launch(machineOf(home), { cwd: home.path })).toEqual({ args: ["--no-daemon"] });
+});
+
 describe.concurrent("a Codex transcript", () => {
   test("is located by its whole path, by which its size and so its title are read", async () => {
     await using home = new Home();

@@ -283,6 +283,13 @@ test("`status`, `shown`, `reveal` and `view` are true of an agent's screen", asy
   await agent.show("blocked");
   await page.getByText("Answer it in the terminal above").waitFor();
   await pane(page, agent.pane).getByText("Do you want to proceed?").waitFor();
+
+  await agent.show("idle");
+  agent.append(agent.prompt("Tidy up"), agent.answer("It is tidy."));
+  await page.locator(".chat").getByText("It is tidy.").waitFor();
+  await agent.show("blocked");
+  await button(page, "Show the terminal").click();
+  await pane(page, agent.pane).getByText("Do you want to proceed?").waitFor();
   expect(agent.typed()).toBe("");
 });
 

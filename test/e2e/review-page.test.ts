@@ -332,7 +332,7 @@ test("Approve decides the review that is on the screen, and none while the card 
   await held.getByLabel("Change to show").selectOption("uncommitted");
   await held.getByText("waits for your review of “typo”").waitFor();
   await held.getByRole("button", { name: "Go to the review" }).waitFor();
-  expect(await held.getByRole("button", { name: "Approve", exact: true }).count()).toBe(0);
+  expect(await held.getByRole("button", { name: "Approve" }).count()).toBe(0);
   await held.getByRole("button", { name: "Go to the review" }).click();
   // A button that comes under a resting pointer takes no click for a moment.
   await page.mouse.move(0, 0);
