@@ -2,7 +2,7 @@ import type { Machine } from "../machine/machine.ts";
 import { runOn } from "../machine/run.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { launchesFolder } from "../protocol/paths.ts";
-import { brief, printable, shellWord } from "../protocol/text.ts";
+import { brief, endsUnwrapped, printable, shellWord } from "../protocol/text.ts";
 import type { Foreground } from "../session/controls.ts";
 
 const RUN_MS = 10_000;
@@ -83,6 +83,5 @@ export function runsLaunchScript({ processes }: Foreground): boolean {
 }
 
 export function saysSetupFailed(screen: string): boolean {
-  const squeezed = (text: string): string => text.replace(/\s/g, "");
-  return squeezed(screen).endsWith(squeezed(FAILED));
+  return endsUnwrapped(screen, FAILED);
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { replaceFile } from "../machine/local/replace.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { isWithin } from "../protocol/paths.ts";
 import { defineVerb } from "./verb.ts";
 
 /** Bundling has its own process, so that a hang or a crash cannot harm the listener. */
@@ -13,7 +14,7 @@ export const bundlePlugin = defineVerb({
     const folder = resolve(dirname(entry));
     let existing = folder;
     while (!existsSync(existing)) existing = dirname(existing);
-    if (!`${realpathSync(existing)}/`.startsWith(`${process.cwd()}/`)) {
+    if (!isWithin(realpathSync(existing), process.cwd())) {
       throw new OvviError("failed", `the entry ${entry} leads out of the plugin's folder`);
     }
     const { success, logs, outputs } = await Bun.build({

@@ -8,7 +8,7 @@ import { readProjectFolder } from "../machine/local/agents/checkout.ts";
 import { plainWords } from "../markdown/plain.ts";
 import { MAX_NAME_LENGTH } from "../protocol/agent-name.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { type Environment, removedWorktreesPath, worktreesFolder } from "../protocol/paths.ts";
+import { type Environment, isWithin, removedWorktreesPath, worktreesFolder } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import { storedInDatabase } from "./database.ts";
 import { storedInFiles } from "./files.ts";
@@ -73,7 +73,7 @@ async function placeOf(folder: string, home: string): Promise<Place> {
   // A transcript may have only the branch on which the conversation began.
   const removed = (await readFile(removedWorktreesPath(home), "utf8").catch(() => "")).split("\n");
   const [, branch, main] =
-    removed.map((line) => line.split("\t")).findLast(([top]) => top && `${folder}/`.startsWith(`${top}/`)) ?? [];
+    removed.map((line) => line.split("\t")).findLast(([top]) => top && isWithin(folder, top)) ?? [];
   // The path of a worktree that ovvi made still names its project.
   const [name = ""] = posix.relative(worktreesFolder(home), folder).split("/");
   const repository = /^\.*$/.test(name) ? undefined : brief(name, MAX_NAME_LENGTH);

@@ -6,8 +6,8 @@ const BUFFER_BYTES = 256 * 1024;
 const START_BYTES = 512;
 export const NEWLINE = 0x0a;
 
-/** Gets bytes that last only for the call, and their place in the file. It returns true to end the reading. */
-type Taker = (bytes: Buffer, offset: number) => boolean;
+/** Gets bytes that last only for the call. It returns true to end the reading. */
+type Taker = (bytes: Buffer) => boolean;
 
 /** Reads files of lines through one buffer, so that its memory does not grow with them. */
 export class LineReader {
@@ -22,10 +22,10 @@ export class LineReader {
 
   /** Gives `take` each wanted line that begins after the byte `from`, or from the first line on if that is 0. */
   lines(path: string, from: number, take: Taker): void {
-    this.blocks(path, from, (block, offset) => {
+    this.blocks(path, from, (block) => {
       for (let start = 0; start < block.length; ) {
         const line = block.subarray(start, block.indexOf(NEWLINE, start));
-        if (!this.isSkipped(line) && take(line, offset + start)) return true;
+        if (!this.isSkipped(line) && take(line)) return true;
         start += line.length + 1;
       }
       return false;
@@ -51,7 +51,7 @@ export class LineReader {
         const end = last < 0 ? 0 : kept + last + 1;
         if (end > 0) {
           const start = isSkipping ? bytes.indexOf(NEWLINE) + 1 : 0;
-          if (take(bytes.subarray(start, end), offset + start)) return;
+          if (take(bytes.subarray(start, end))) return;
           isSkipping = false;
         }
         const rest = bytes.subarray(end);

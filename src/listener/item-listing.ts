@@ -12,7 +12,7 @@ import { type ItemFile, ItemJson, type ItemNews, MAX_ITEMS } from "../machine/ag
 import type { MachineClock } from "../machine/clock.ts";
 import type { Slot } from "../machine/contract.ts";
 import { asOvviError } from "../protocol/errors.ts";
-import { MAILBOXES } from "../protocol/paths.ts";
+import { isWithin, MAILBOXES } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Asker } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -127,7 +127,7 @@ export class ItemListing {
     if (!this.listed.has(requestKey(news.item)) || agents.hooked(agentId)?.closed.includes(news.item.id)) return;
     const title = agentHeadline(hooks.title, "needs_you", cwd);
     const asker = { ...placed, cwd, agent: program, agentId };
-    const folder = home && `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
+    const folder = home && isWithin(cwd, home) ? `~${cwd.slice(home.length)}` : cwd;
     const asked = {
       ...event.permission,
       title,

@@ -36,12 +36,17 @@ export function findCaller(env: Environment): string {
   return caller.slice(0, MAX_CALLER_LENGTH).trim();
 }
 
-/** All the variables by which a program could pass for an agent's child. */
-export function agentVariables(): string[] {
-  return [...Object.values(VARIABLES).flat(), "AI_AGENT", ...CALLER_VARIABLES];
+/** Agents that ovvi does not know set `AI_AGENT`. */
+function tellingVariables(): string[] {
+  return [...Object.values(VARIABLES).flat(), "AI_AGENT"];
 }
 
-/** Names a variable which shows that an agent runs this command. Agents that ovvi does not know set `AI_AGENT`. */
+/** All the variables by which a program could pass for an agent's child. */
+export function agentVariables(): string[] {
+  return [...tellingVariables(), ...CALLER_VARIABLES];
+}
+
+/** Names a variable which shows that an agent runs this command. */
 export function agentVariable(env: Environment): string | undefined {
-  return [...Object.values(VARIABLES).flat(), "AI_AGENT"].find((variable) => env[variable]);
+  return tellingVariables().find((variable) => env[variable]);
 }

@@ -15,6 +15,11 @@ export function agentsFolder(home: string, writer: MailboxName): string {
   return writer === "rpc" ? `${cacheFolder(home)}/agents` : mailboxFolder(home, writer);
 }
 
+/** Whether `path` is `folder` or lies under it. Only the text is compared, so no link is followed. */
+export function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}
+
 export function itemPath(folder: string, request: string): string {
   return `${folder}/${request}.item`;
 }

@@ -12,6 +12,11 @@ export function oneLine(text: string): string {
   return printable(text.replace(/[\r\n]+/g, " "));
 }
 
+/** Whether text from a terminal ends with `end`, however its lines were wrapped. */
+export function endsUnwrapped(text: string, end: string): boolean {
+  return text.replace(/\s/g, "").endsWith(end.replace(/\s/g, ""));
+}
+
 export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }

@@ -7,6 +7,7 @@ import type { PendingItems } from "../attention/pending-items.ts";
 import { parseLabel } from "../cards/label.ts";
 import { agentTitle } from "../protocol/agent-name.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { isWithin } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import type { AgentCards } from "../review/agent-cards.ts";
 import type { Target } from "../session/asker.ts";
@@ -53,7 +54,7 @@ async function whyInUse(
 ): Promise<string | undefined> {
   const { agents, drafts, sessionIndex } = context;
   const leaving = agents.find(agent);
-  const isInside = (path = ""): boolean => `${path}/`.startsWith(`${root}/`);
+  const isInside = (path = ""): boolean => isWithin(path, root);
   const others = agents.all().filter((one) => one.machine === machine && one !== leaving && one.state !== "ended");
   const other = others.find(({ folder }) => isInside(folder));
   if (other) return `another agent works in it: ${agentTitle(other)}`;

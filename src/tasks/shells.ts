@@ -1,4 +1,5 @@
 import { OvviError } from "../protocol/errors.ts";
+import { isWithin } from "../protocol/paths.ts";
 import type { Target } from "../session/asker.ts";
 import { panesOf } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -13,7 +14,7 @@ const OWN_SPACE = "ovvi";
 export async function addShell(sessions: Sessions, cwd: string, folders: readonly string[]): Promise<Target> {
   await Promise.all([sessions.discover(), sessions.survey()]);
   const running = sessions.all().filter(({ controls }) => controls);
-  const isInProject = (folder = ""): boolean => folders.some((top) => `${folder}/`.startsWith(`${top}/`));
+  const isInProject = (folder = ""): boolean => folders.some((top) => isWithin(folder, top));
   const spaces = running.flatMap((session) =>
     session.spaces.map((space) => ({ session, label: space.label, panes: panesOf({ spaces: [space] }) })),
   );

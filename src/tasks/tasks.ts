@@ -78,7 +78,7 @@ export class Tasks {
     throw new OvviError("failed", "that machine is not connected");
   }
 
-  /** git cannot add or remove two worktrees of a repository at once, and two new panes must not both make their space. */
+  /** Runs the jobs of one subject one at a time: git cannot add two worktrees at once, nor two panes make one space. */
   inTurn<Result>(machine: string, subject: string, job: () => Promise<Result>): Promise<Result> {
     const key = `${machine} ${subject}`;
     const turns = this.turns.get(key) ?? new Semaphore(1);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { runGit } from "../cards/git/run.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { worktreesFolder } from "../protocol/paths.ts";
+import { isWithin, worktreesFolder } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import type { Repository } from "./project.ts";
 
@@ -61,7 +61,7 @@ export async function planWorktree(
   if (format === undefined || (branch && remotes?.split("\n").includes(branch.split("/")[0] ?? ""))) throw noName;
   if (from && !isFromHere && !isFromFetched) throw noStart;
   const parent = `${worktreesFolder(home)}/${repository.name}`;
-  if (`${parent}/`.startsWith(`${repository.root}/`))
+  if (isWithin(parent, repository.root))
     throw refuse(`a worktree would go into ${parent}, which is inside this checkout`);
   const holder = repository.worktrees.find((worktree) => branch && worktree.branch === branch);
   if (holder && !(holder.isGone && posix.dirname(holder.folder) === parent)) {

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
+import { endsUnwrapped } from "../../protocol/text.ts";
 import type { Agent } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
@@ -75,8 +76,7 @@ async function readTitle(machine: Machine, path: string, signal: AbortSignal): P
 
 /** The input box wraps a prompt, shows only the end of a tall one, and shows a placeholder for a long paste. */
 function shows(typed: string, prompt: string): boolean {
-  const squeezed = (text: string): string => text.replace(/\s/g, "");
-  return /^\[Pasted text #\d+( \+\d+ lines?)?\]$/.test(typed) || squeezed(prompt).endsWith(squeezed(typed));
+  return /^\[Pasted text #\d+( \+\d+ lines?)?\]$/.test(typed) || endsUnwrapped(prompt, typed);
 }
 
 /** Returns the JSON status file of each of these Claude processes. */
