@@ -1,10 +1,11 @@
 import type { Terminal } from "@xterm/xterm";
 import type { TerminalInput } from "../../session/terminal.ts";
 import { isComposing, isShortcut } from "../ui/keys.ts";
+import { TextField } from "./text-field.ts";
 
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" } as const;
-/** The `keyCode` of a key that an input method has taken. */
-const TAKEN_KEY = 229;
+/** Matches the name of a key that types nothing, such as `Enter` or `F6`. */
+const NAMED_KEY = /^(?!Dead$|AltGraph$)[A-Z]\w+$/;
 const REPORTS = ["\x1b[<", "\x1b[M", "\x1b[I", "\x1b[O"];
 const MAX_PASTE = 1_000_000;
 
@@ -29,21 +30,49 @@ export function forwardInput(
   { send, refuse }: InputTarget,
   pasteImage: () => void,
 ): void {
+  const card = host.parentElement as HTMLElement;
+  const holdsCtrl = (): boolean => card.querySelector('.key-row [aria-pressed="true"]') !== null;
+  const field = new TextField(terminal.textarea as HTMLTextAreaElement, send, holdsCtrl);
+  const touchScreen = matchMedia("(pointer: coarse)");
+  // The key row and the mouse send their own input, so the field is finished before they hear the event.
+  for (const type of ["mousedown", "click", "touchmove", "blur"])
+    card.addEventListener(type, () => field.finish(), { capture: true, passive: true });
+  // A wheel can reach the program as arrow keys, but one that is brushed must not end an input method's word.
+  card.addEventListener("wheel", () => field.isComposing || field.finish(), { capture: true, passive: true });
+
+  let fromKey = false;
+  terminal.onKey(({ domEvent }) => {
+    // xterm.js lets some keys, such as capitals, go on into the field, from where they would be sent again.
+    domEvent.preventDefault();
+    field.finish();
+    fromKey = true;
+  });
   terminal.onData((text) => {
+    // All but keys and reports is xterm.js's own reading of the field, which repeats the text that a keyboard corrects.
+    const wanted = fromKey || text.startsWith("\x1b");
+    fromKey = false;
     // Data that comes without the focus can only be xterm.js answering a query in the frames.
-    if (document.activeElement === terminal.textarea) send({ text });
+    if (wanted && document.activeElement === terminal.textarea) send({ text });
   });
   terminal.onBinary((report) => send({ bytes: btoa(report) }));
 
+  /** iOS corrects, and a screen reader speaks, only what the field holds, so there the keys that write text go into it. */
+  function writesInField({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+    if (ctrlKey || altKey || metaKey || !(touchScreen.matches || terminal.options.screenReaderMode)) return false;
+    return key === "Backspace" ? !field.isEmpty : !NAMED_KEY.test(key);
+  }
+
   terminal.attachCustomKeyEventHandler((event) => {
-    // xterm.js reads the text of an input method's key. Any other key would make it end composing and send that key.
-    if (isComposing(event)) return event.keyCode === TAKEN_KEY;
+    if (isComposing(event) || writesInField(event)) return false;
     const { key, shiftKey, ctrlKey, altKey, metaKey } = event;
+    // A shortcut such as ⌘A would select the field's text, which the next word would then replace.
+    if (metaKey) field.finish();
     const input = ctrlKey || altKey || metaKey ? undefined : specialKey(key, shiftKey, terminal.rows);
     const copies = ctrlKey && isShortcut(event, "c") && terminal.hasSelection();
     if (!input && !copies) return !(ctrlKey && shiftKey && isShortcut(event, "v"));
     event.preventDefault();
     if (event.type !== "keydown") return false;
+    field.finish();
     if (input) send(input);
     else navigator.clipboard.writeText(terminal.getSelection()).then(() => terminal.clearSelection(), refuse);
     return false;
@@ -52,6 +81,7 @@ export function forwardInput(
   function paste(event: ClipboardEvent): void {
     event.preventDefault();
     event.stopPropagation();
+    field.finish();
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (text.length > MAX_PASTE) refuse("A paste can have at most a million characters.");
     else if (text) send({ paste: text.replaceAll("\r\n", "\n") });
