@@ -6,6 +6,7 @@ import manifest from "../package.json";
 import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/platform-binaries.ts";
 import { messageOf } from "../src/protocol/errors.ts";
 import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
+import { bundleClient } from "./client.ts";
 import { packPage } from "./page.ts";
 import { signAdHoc, signatureFault } from "./signature.ts";
 
@@ -37,12 +38,6 @@ function chosenPlatforms({ all, target }: { all?: boolean; target?: string }): P
   const chosen = PLATFORMS.filter((platform) => all || platform === target);
   if (target !== undefined && chosen.length === 0) throw new Error(`--target is one of ${PLATFORMS.join(", ")}`);
   return chosen;
-}
-
-/** Bundles the client alone, because sharing modules with the rest would split it into chunks that each call loads. */
-async function bundleClient(): Promise<Prebuilt> {
-  const client = await Bun.build({ entrypoints: [MAIN], target: "bun", external: ["*/cli/run.ts"] });
-  return { [MAIN]: await (client.outputs[0] as Blob).text() };
 }
 
 interface BuildInputs {
@@ -123,7 +118,7 @@ const scratch = mkdtempSync(join(tmpdir(), "ovvi-build-"));
 try {
   const options = parseArgs({ options: OPTIONS }).values;
   const platforms = chosenPlatforms(options);
-  const files = await bundleClient();
+  const files = { [MAIN]: (await bundleClient(MAIN)).code };
   const page = join(scratch, "page.pack");
   await Bun.write(page, await packPage(ROOT));
   // A listener run from dist/ deploys the binaries beside it, so they must be of the same release.

@@ -1,3 +1,4 @@
+import { ADAPTERS, callerEnvironment } from "./agents/table.ts";
 import { parseHookCommand, runHook } from "./client/hook.ts";
 import { parseOptions } from "./client/options.ts";
 import { isStanding, namesInput, runClient } from "./client/run.ts";
@@ -8,12 +9,13 @@ import { isLocalVerb } from "./protocol/verbs.ts";
 const words = process.argv.slice(2);
 try {
   const hook = parseHookCommand(words);
-  if (hook) process.exit(await runHook(hook, process.env));
+  if (hook) process.exit(await runHook({ ...hook, reporter: ADAPTERS[hook.agent].reporter }, process.env));
   const options = parseOptions(words);
   // Every call pays for what loads here, so everything except the client loads on demand.
-  const isLocal = isLocalVerb(options.argv[0]) || isStanding(options) || namesInput(options);
+  const isVerb = isLocalVerb(options.argv[0]);
+  const isLocal = isVerb || isStanding(options) || namesInput(options);
   const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
-  process.exit(await run(options, process.env));
+  process.exit(await run(options, isVerb ? process.env : callerEnvironment(process.env)));
 } catch (error) {
   const code = codeOf(error);
   const options = code === "no_herdr" || code === "no_ovvi" ? parseOptions(words) : undefined;

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
+import { adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { skillText } from "../commands/skill.ts";
 import { replaceFile } from "../machine/local/replace.ts";
 import type { SetupStatus } from "../machine/setup.ts";
 import { preAllowedTools } from "../mcp/names.ts";
-import { isAgentName } from "../protocol/agents.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
@@ -70,7 +70,7 @@ export async function undoSetups(env: Environment): Promise<{ agents: string[]; 
 /** Says of each agent whether its program is on the `PATH`, and how its setup stands. */
 export function setupStatuses(env: Environment): Promise<SetupStatus[]> {
   return Promise.all(
-    AGENT_NAMES.filter(isAgentName).map(async (agent) => ({
+    AGENT_NAMES.map(async (agent) => ({
       agent,
       found: Bun.which(agent, { PATH: env.PATH ?? "" }) !== null,
       ...setupState({ agent, changes: await changesFor(agent, env) }),

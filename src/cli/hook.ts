@@ -1,5 +1,6 @@
+import { ADAPTERS } from "../agents/table.ts";
 import { runHook } from "../client/hook.ts";
-import { isAgentName } from "../protocol/agents.ts";
+import { AGENT_NAMES, isAgentName } from "../protocol/agents.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { defineVerb } from "./verb.ts";
 
@@ -7,11 +8,14 @@ export const hook = defineVerb({
   name: "hook",
   summary: "Tell the listener of an agent's event on stdin; `ovvi setup` has the agent run it",
   args: {
-    agent: { type: "positional", valueHint: "claude|codex|pi|opencode", description: "The agent whose event it is" },
-    approvals: { type: "boolean", description: "Have Codex wait for your decision in the window" },
+    agent: { type: "positional", valueHint: AGENT_NAMES.join("|"), description: "The agent whose event it is" },
+    approvals: {
+      type: "boolean",
+      description: "Wait for your decision in the window, also if that hides the agent's dialog",
+    },
   },
   async run({ agent, approvals = false }, env) {
-    if (!isAgentName(agent)) throw new OvviError("usage", "hook takes claude, codex, pi or opencode");
-    return runHook({ agent, approvals }, env);
+    if (!isAgentName(agent)) throw new OvviError("usage", `hook takes one of ${AGENT_NAMES.join(", ")}`);
+    return runHook({ agent, approvals, reporter: ADAPTERS[agent].reporter }, env);
   },
 });

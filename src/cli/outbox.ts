@@ -1,4 +1,4 @@
-import { queueNextMessage } from "../client/codex-queue.ts";
+import { adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { Outbox } from "../client/outbox.ts";
 import { callerPid } from "../client/processes.ts";
@@ -8,7 +8,7 @@ import { isRequestId } from "../protocol/id.ts";
 import { shorten } from "../protocol/text.ts";
 import type { Verb } from "./verb.ts";
 
-const USAGE = "outbox take [<session>] | report <id> <state> [<why>] | queue <thread> <codex>";
+const USAGE = "outbox take [<session>] | report <id> <state> [<why>] | queue <agent> <session> <program>";
 const REPORTS = ["delivered", "held", "handed", "unsure", "returned"] as const;
 const WHY_LENGTH = 500;
 
@@ -20,6 +20,7 @@ export const outbox: Verb = {
   async run([step, subject, word, why], env) {
     const files = new Outbox(homeFolder(env));
     const state = REPORTS.find((state) => state === word);
+    const feedQueue = adapterNamed(subject)?.reporter?.feedQueue;
     if (step === "take") {
       const taken = files.claim("extension", callerPid(), subject);
       print(STDOUT, JSON.stringify(taken.map(({ id, text, to }) => ({ id, text, session: to.session }))));
@@ -27,7 +28,7 @@ export const outbox: Verb = {
       files.move(subject, state === "handed" ? [state] : ["handed", "unsure"], state, {
         why: why && shorten(why, WHY_LENGTH),
       });
-    else if (step === "queue" && subject) queueNextMessage(subject, env, word);
+    else if (step === "queue" && feedQueue && word) feedQueue(word, env, why);
     else throw new OvviError("usage", `usage: ovvi ${USAGE}`);
     return 0;
   },

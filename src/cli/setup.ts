@@ -1,5 +1,6 @@
-import { AGENT_NAMES } from "../agents/table.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import type { SetupStatus } from "../machine/setup.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { columns } from "../protocol/text.ts";
@@ -17,6 +18,9 @@ const STATE_WORDS: Record<SetupStatus["state"], string> = {
   unreadable: "cannot be set up",
 };
 
+const WITH_APPROVALS: string[] = AGENT_NAMES.filter((name) => ADAPTERS[name].offersApprovals);
+const FOR_WHOM = WITH_APPROVALS.join(", ");
+
 export const setup = defineVerb({
   name: "setup",
   summary: "Give an agent on this machine ovvi's skill, hooks, MCP server and sandbox grant",
@@ -31,9 +35,9 @@ export const setup = defineVerb({
     remove: { type: "boolean", description: "Undo them now" },
     approvals: {
       type: "boolean",
-      description: "For codex: answer its approvals in the window, in place of its own dialog",
+      description: `For ${FOR_WHOM}: answer its approvals in the window, in place of its own dialog`,
     },
-    "terminal-approvals": { type: "boolean", description: "For codex: go back to its own dialog" },
+    "terminal-approvals": { type: "boolean", description: `For ${FOR_WHOM}: go back to its own dialog` },
   },
   async run({ agent, write, remove, approvals, "terminal-approvals": inTerminal }, env) {
     const choice = approvals ? " --approvals" : inTerminal ? " --terminal-approvals" : "";
@@ -42,7 +46,8 @@ export const setup = defineVerb({
       printLines(overview(await setupStatuses(env)));
       return 0;
     }
-    if (choice && agent !== "codex") throw new OvviError("usage", `${choice.trim()} is only for codex`);
+    if (choice && !WITH_APPROVALS.includes(agent))
+      throw new OvviError("usage", `${choice.trim()} is only for ${FOR_WHOM}`);
     if (approvals && inTerminal) throw new OvviError("usage", "give --approvals or --terminal-approvals, not both");
     if (remove) {
       printLines(await removeSetup(agent, env));

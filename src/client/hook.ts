@@ -4,9 +4,6 @@ import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { DESK } from "../protocol/pane.ts";
 import { type Environment, MAILBOXES, type MailboxName, mailboxFolder } from "../protocol/paths.ts";
 import { AgentLog } from "./agent-log.ts";
-import { queueNextMessage } from "./codex-queue.ts";
-import { type HookSender, hookSender } from "./codex-sender.ts";
-import { endLeftThreads } from "./codex-threads.ts";
 import { briefEvent, type HookInput, permissionJson, readHookInput, stringOrEmpty } from "./hook-input.ts";
 import { askFields, isNews } from "./hook-line.ts";
 import { homeFolder } from "./host.ts";
@@ -14,12 +11,14 @@ import { callerRing, findOrigin } from "./origin.ts";
 import { Outbox } from "./outbox.ts";
 import { hasListener, OpenPermission } from "./permission.ts";
 import { callerPid, procStat } from "./processes.ts";
+import type { HookSender, Reporter } from "./reporter.ts";
 import { print, printError, STDOUT } from "./stdio.ts";
 
 export interface Hook {
   agent: AgentName;
   /** Whether the person chose to have the hook wait for a decision, even where that hides the agent's own dialog. */
   approvals: boolean;
+  reporter?: Reporter;
 }
 
 /** Recognises the command lines that setup writes. Any other runs as the slower local verb, which explains mistakes. */
@@ -53,22 +52,18 @@ function endOnSignal(cleanUp: () => void): void {
 
 /** Keeps the event on this machine, and returns what the hook must print. It calls `beforeWaiting` if it will wait. */
 export async function reportEvent(
-  { agent, approvals }: Hook,
-  event: HookInput,
+  { agent, approvals, reporter = {} }: Hook,
+  given: HookInput,
   env: Environment,
   beforeWaiting?: (cleanUp: () => void) => void,
 ): Promise<string> {
-  if (event.notification_type === "auth_success") return "";
+  const event = reporter.translate ? reporter.translate(given, env) : given;
+  if (!event) return "";
   const home = homeFolder(env);
-  const line = hookLine(agent, event, env);
+  const line = hookLine(agent, event, reporter.sender?.(event, env) ?? { pid: callerPid(), env });
   const session = stringOrEmpty(line.event.session_id);
   const logIn = (mailbox: MailboxName): AgentLog => new AgentLog(home, mailbox, logName(agent, session));
-  const isPrompt = event.hook_event_name === "UserPromptSubmit";
-  // Claude keeps what its mod has queued through a `/clear`, and only this hook runs before the text enters.
-  if (isPrompt && agent === "claude" && new Outbox(home).intercept(line.pid ?? 0, session, event.prompt))
-    return `${JSON.stringify({ decision: "block", reason: "ovvi has taken back a message for the last conversation." })}\n`;
-  // Such an agent shows its dialog only after the hook has ended, or has no terminal.
-  const hidesDialog = agent === "codex" || (agent === "claude" && Boolean(line.sub || line.headless));
+  const hidesDialog = reporter.hidesDialog?.(line) ?? false;
   if (line.asks !== undefined && (!hidesDialog || (approvals && hasListener(home)))) {
     const asking = { home, line, json: permissionJson(event), hidesDialog };
     let open: OpenPermission | undefined;
@@ -79,46 +74,25 @@ export async function reportEvent(
       return open;
     }).decision();
   }
-  const isCodexPrompt = agent === "codex" && !line.sub && followsPrompt(event);
-  const mailbox = inWritableMailbox(home, (mailbox) => {
-    // The old thread ends first, so that the new one takes over its place in the window.
-    if (mailbox === "rpc" && isCodexPrompt && !line.headless) endLeftThreads(session, line.pid ?? 0, env);
+  const { mailbox, refusal } = inWritableMailbox(home, (mailbox) => {
+    const refusal = mailbox === "rpc" ? reporter.before?.(line, event, env) : undefined;
     const log = logIn(mailbox);
-    if (isNews(line, () => log.read())) log.append(line);
-    return mailbox;
+    if (refusal === undefined && isNews(line, () => log.read())) log.append(line);
+    return { mailbox, refusal };
   });
-  if (mailbox === "rpc" && line.turns) followMessages(agent, event, env);
-  return "";
+  if (mailbox !== "rpc" || refusal !== undefined) return refusal ?? "";
+  // The agent's messages move on here, so that they need no listener to be awake.
+  if (line.turns && event.hook_event_name === "UserPromptSubmit")
+    new Outbox(home).prompted(agent, session, event.prompt);
+  return reporter.after?.(line, env) ?? "";
 }
 
-/** Moves the agent's messages on at the start and the end of a turn, so that they need no listener to be awake. */
-function followMessages(agent: AgentName, event: HookInput, env: Environment): void {
-  const [outbox, session] = [new Outbox(homeFolder(env)), stringOrEmpty(event.session_id)];
-  if (event.hook_event_name === "UserPromptSubmit") outbox.prompted(agent, session, event.prompt);
-  const endsCodexTurn = agent === "codex" && event.hook_event_name === "Stop";
-  if (endsCodexTurn && outbox.inStates().some(({ to }) => to.session === session)) queueNextMessage(session, env);
-}
-
-/** Codex starts a session only at its first prompt. */
-function followsPrompt({ hook_event_name: name }: HookInput): boolean {
-  return name === "SessionStart" || name === "UserPromptSubmit";
-}
-
-function hookLine(program: AgentName, input: HookInput, inherited: Environment): HookLine {
-  const event = briefEvent(input);
-  const thread = {
-    id: stringOrEmpty(event.session_id),
-    cwd: stringOrEmpty(event.cwd),
-    prompted: followsPrompt(event),
-  };
-  const sender: HookSender = program === "codex" ? hookSender(thread, inherited) : { pid: callerPid(), env: inherited };
-  const { pid, env } = sender;
+function hookLine(program: AgentName, input: HookInput, { pid, env, headless }: HookSender): HookLine {
   const origin = findOrigin(env.HERDR_PANE_ID ? undefined : DESK, env);
   // A hook may lack its agent's variables, or inherit another agent's.
   const ring = { ...callerRing(origin, program, pid, env), caller: undefined };
-  const headless = (program === "claude" && (env.CLAUDE_CODE_ENTRYPOINT ?? "cli") !== "cli") || sender.headless;
   const start = procStat(pid)?.startTicks.toString();
-  return { ...askFields(crypto.randomUUID(), input), program, pid, start, headless, ring, event };
+  return { ...askFields(crypto.randomUUID(), input), program, pid, start, headless, ring, event: briefEvent(input) };
 }
 
 /** A hook in a sandbox can write only in the sandbox mailbox. */

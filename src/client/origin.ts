@@ -8,6 +8,16 @@ import { namesIn } from "./files.ts";
 import { hostName } from "./host.ts";
 import { isRunning } from "./processes.ts";
 
+/** The variables that say which pane a process is in. */
+export const PANE_VARIABLES = [
+  "HERDR_PANE_ID",
+  "HERDR_SESSION",
+  "HERDR_SOCKET_PATH",
+  "HERDR_BIN_PATH",
+  "TMUX",
+  "TMUX_PANE",
+];
+
 export interface HerdrOrigin {
   kind: "herdr";
   pane: string;

@@ -5,7 +5,6 @@ import type { Environment } from "../protocol/paths.ts";
 import { hasFlag } from "../protocol/request.ts";
 import { sendsInput, traitsOf } from "../protocol/traits.ts";
 import { Call } from "./call.ts";
-import { threadEnvironment } from "./codex-sender.ts";
 import type { Options } from "./options.ts";
 import { print, printAnswer, readInput, STDERR } from "./stdio.ts";
 
@@ -18,8 +17,7 @@ const HINT_MS = TAKE_DEADLINE_MS + 500;
  * The code that every call runs keeps to loops and string methods. The first use of a regular expression, of
  * `Buffer.from`, or of an array method with a callback has to compile it, at about 0.1 ms each.
  */
-export async function runClient(options: Options, inherited: Environment): Promise<number> {
-  const env = callerEnvironment(inherited);
+export async function runClient(options: Options, env: Environment): Promise<number> {
   const { argv, pane, timeout } = options;
   const command = hasFlag(argv, "--help") ? "help" : argv[0];
   const { answeredByClient, hint } = traitsOf(command);
@@ -44,12 +42,6 @@ export async function runClient(options: Options, inherited: Environment): Promi
   call = new Call(request, env);
   if (hint) setTimeout(() => process.stderr.isTTY && print(STDERR, `ovvi: ${hint}\n`), HINT_MS);
   return printAnswer(await call.answer());
-}
-
-/** Codex runs a command with the environment of whichever Codex started first. */
-export function callerEnvironment(inherited: Environment): Environment {
-  const thread = inherited.CODEX_SESSION_ID ?? inherited.CODEX_THREAD_ID;
-  return thread ? threadEnvironment(thread, inherited) : inherited;
 }
 
 /** Whether the command is detached and then waited for. Waiting needs a lock, which the client cannot take. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { AGENT_NAMES } from "../agents/table.ts";
 import type { MailboxFile } from "../machine/contract.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { baseFolder } from "../protocol/launch.ts";
 import type { Target } from "../session/asker.ts";

@@ -1,5 +1,5 @@
-import { AGENT_NAMES } from "../agents/table.ts";
 import type { Appearance } from "../desktop/desktop.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { VERSION } from "../protocol/release.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { defineCommand, listed } from "./command.ts";

@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import * as v from "valibot";
-import { AGENT_NAMES, adapterNamed } from "../agents/table.ts";
+import { adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { Conversation, type ConversationQuery } from "../machine/conversations.ts";
 import { readProjectFolder } from "../machine/local/agents/checkout.ts";
 import { plainWords } from "../markdown/plain.ts";
 import { MAX_NAME_LENGTH } from "../protocol/agent-name.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import { type Environment, isWithin, removedWorktreesPath, worktreesFolder } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";

@@ -3,6 +3,7 @@ import { agentHeadline } from "../agents/announce.ts";
 import type { HookLogs } from "../agents/hook-logs.ts";
 import { agentIdOf, agentKey } from "../agents/identity.ts";
 import type { HooksTable } from "../agents/progress.ts";
+import { adapterNamed } from "../agents/table.ts";
 import { Changes } from "../async/changes.ts";
 import type { Decision } from "../attention/kinds/permission.ts";
 import { PENDING_KINDS, type PendingItem } from "../attention/kinds/table.ts";
@@ -134,6 +135,7 @@ export class ItemListing {
       folder: event.folderUnsure ? undefined : folder,
       agent: key,
       call: news.item.id,
+      hidesDialog: adapterNamed(program)?.offersApprovals,
     };
     const item = this.itemOf(news, file, "permission", asked, asker);
     if (this.show(news, item, reply))

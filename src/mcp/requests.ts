@@ -1,5 +1,5 @@
+import { callerEnvironment } from "../agents/table.ts";
 import { Call, type OutgoingRequest } from "../client/call.ts";
-import { threadEnvironment } from "../client/codex-sender.ts";
 import { detach } from "../client/detached.ts";
 import { homeFolder } from "../client/host.ts";
 import { RequestFiles } from "../client/request-files.ts";
@@ -28,9 +28,9 @@ export class McpRequests {
     this.env = this.inherited;
   }
 
-  /** Codex starts a server for each thread, and names the thread only in its calls. */
-  serveThread(thread: string): void {
-    this.env = threadEnvironment(thread, this.inherited);
+  /** An agent may say only in a call's `_meta` which of its conversations this server is for. */
+  noteCaller(meta: Record<string, unknown>): void {
+    this.env = callerEnvironment(this.inherited, meta);
   }
 
   async send(argv: string[], signal: AbortSignal, input?: Uint8Array): Promise<object> {

@@ -35,8 +35,7 @@ export async function serveTools(env: Environment, onlyCore: boolean): Promise<n
     try {
       const tool = tools.find(({ listing }) => listing.name === params.name);
       if (!tool) throw new OvviError("unknown_command", `there is no tool ${JSON.stringify(shorten(params.name, 80))}`);
-      const thread = params._meta?.threadId && params._meta.sessionId;
-      if (typeof thread === "string") requests.serveThread(thread);
+      if (params._meta) requests.noteCaller(params._meta);
       return toolResult(await tool.call(params.arguments ?? {}, signal));
     } catch (error) {
       const { code, message } = asOvviError(error);

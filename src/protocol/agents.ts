@@ -1,49 +1,59 @@
 import type { Environment } from "./paths.ts";
 
-/**
- * The variables that each agent sets for its children; the first match wins. They are here and not in `agents/` because
- * every call reads them. The table there must have the same names, or it does not compile.
- */
-const VARIABLES = {
-  claude: ["CLAUDECODE"],
-  codex: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
-  opencode: ["OPENCODE"],
-  pi: ["PI_CODING_AGENT"],
-} satisfies Record<string, string[]>;
-
-export type AgentName = keyof typeof VARIABLES;
-
-export function isAgentName(word = ""): word is AgentName {
-  return Object.hasOwn(VARIABLES, word);
+interface AgentVariables {
+  /** The variables that the agent sets for its children. */
+  sets: string[];
+  /** The variable whose value tells two runs of the agent apart. */
+  run?: string;
 }
 
-/** Returns the name of the agent that runs this command. */
+/** The agents that ovvi knows. This table is here and not in `agents/`, because the client and the sessions read it. */
+const AGENTS = {
+  claude: { sets: ["CLAUDECODE"], run: "CLAUDE_CODE_SESSION_ID" },
+  codex: { sets: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"], run: "CODEX_THREAD_ID" },
+  pi: { sets: ["PI_CODING_AGENT"], run: "PI_SESSION_ID" },
+  opencode: { sets: ["OPENCODE"], run: "OPENCODE_PID" },
+} satisfies Record<string, AgentVariables>;
+
+export type AgentName = keyof typeof AGENTS;
+export const AGENT_NAMES = Object.keys(AGENTS) as readonly AgentName[];
+
+const MAX_CALLER_LENGTH = 200;
+
+export function isAgentName(word = ""): word is AgentName {
+  return Object.hasOwn(AGENTS, word);
+}
+
+/** Returns the name of the agent that runs this command. The first match wins. */
 export function findAgent(env: Environment): string | undefined {
-  for (const [name, variables] of Object.entries(VARIABLES)) {
-    for (const variable of variables) if (env[variable]) return name;
+  for (const name of AGENT_NAMES) {
+    for (const variable of AGENTS[name].sets) if (env[variable]) return name;
   }
   return undefined;
 }
 
-/** These variables tell two runs of one agent apart. Any other program can set `OVVI_CALLER` to do the same. */
-const CALLER_VARIABLES = ["OVVI_CALLER", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "OPENCODE_PID", "PI_SESSION_ID"];
-const MAX_CALLER_LENGTH = 200;
+/** Any other program can set `OVVI_CALLER` to tell its runs apart. */
+function callerVariables(): string[] {
+  const variables = ["OVVI_CALLER"];
+  for (const { run } of Object.values<AgentVariables>(AGENTS)) if (run) variables.push(run);
+  return variables;
+}
 
 /** Joins the values of all such variables that are set, because an agent inherits its parent agent's variables. */
 export function findCaller(env: Environment): string {
   let caller = "";
-  for (const variable of CALLER_VARIABLES) if (env[variable]) caller += `${env[variable]} `;
+  for (const variable of callerVariables()) if (env[variable]) caller += `${env[variable]} `;
   return caller.slice(0, MAX_CALLER_LENGTH).trim();
 }
 
 /** Agents that ovvi does not know set `AI_AGENT`. */
 function tellingVariables(): string[] {
-  return [...Object.values(VARIABLES).flat(), "AI_AGENT"];
+  return [...Object.values(AGENTS).flatMap(({ sets }) => sets), "AI_AGENT"];
 }
 
 /** All the variables by which a program could pass for an agent's child. */
 export function agentVariables(): string[] {
-  return [...tellingVariables(), ...CALLER_VARIABLES];
+  return [...tellingVariables(), ...callerVariables()];
 }
 
 /** Names a variable which shows that an agent runs this command. */

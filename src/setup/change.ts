@@ -16,7 +16,7 @@ export interface SetupContext {
   skill: string;
   /** The MCP tools that the agent may call without asking. */
   preAllowed: readonly string[];
-  /** Whether the window takes the place of Codex's own dialog. Undefined keeps an earlier choice. */
+  /** Whether the window takes the place of the agent's own dialog. Undefined keeps an earlier choice. */
   approvals?: boolean;
 }
 

@@ -1,8 +1,9 @@
 import type { Agent } from "../agents/agent.ts";
-import { AGENT_NAMES, loadAgent } from "../agents/table.ts";
+import { loadAgent } from "../agents/table.ts";
 import type { Config } from "../config/schema.ts";
 import type { Conversation } from "../machine/conversations.ts";
 import type { Machine } from "../machine/machine.ts";
+import { AGENT_NAMES } from "../protocol/agents.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { uploadsFolder } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";

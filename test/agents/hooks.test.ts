@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as claude from "../../src/agents/claude/hook.ts";
 import * as codex from "../../src/agents/codex/hook.ts";
+import { chooseTerminal } from "../../src/agents/codex/local/terminal.ts";
 import { currentOf, progressAfter } from "../../src/agents/progress.ts";
-import { chooseTerminal } from "../../src/client/codex-terminal.ts";
 import { briefEvent, permissionJson } from "../../src/client/hook-input.ts";
 import { askFields } from "../../src/client/hook-line.ts";
 import { LOG_BYTES, logName, MAX_LOG_BYTES } from "../../src/protocol/agent-log.ts";

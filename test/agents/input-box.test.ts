@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { endsLike, withoutHints } from "../../src/agents/input-box.ts";
-import { AGENT_NAMES, loadAgent } from "../../src/agents/table.ts";
+import { loadAgent } from "../../src/agents/table.ts";
+import { AGENT_NAMES } from "../../src/protocol/agents.ts";
 import { fixture } from "./recorded.ts";
 
 const RULE = "─".repeat(20);

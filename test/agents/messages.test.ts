@@ -1,9 +1,9 @@
 // The outbox and the courier. This process stands in for an agent and for its extension.
 import { expect, test } from "bun:test";
 import { closeSync, constants, openSync, utimesSync } from "node:fs";
+import { queueNextMessage } from "../../src/agents/codex/local/queue.ts";
 import { COURIER_TIMES } from "../../src/agents/messages/courier.ts";
 import { AgentLog } from "../../src/client/agent-log.ts";
-import { queueNextMessage } from "../../src/client/codex-queue.ts";
 import { Outbox } from "../../src/client/outbox.ts";
 import { callerPid } from "../../src/client/processes.ts";
 import { sweepMessages } from "../../src/machine/local/agents/messages.ts";

@@ -95,7 +95,7 @@ test.concurrent("with no listener, a permission stays open until Escape, its cal
 
 test.concurrent.each([
   ["no agent", '"$0" hook', "is missing"],
-  ["an unknown agent", '"$0" hook constructor', "claude, codex, pi or opencode"],
+  ["an unknown agent", '"$0" hook constructor', "one of claude, codex, pi, opencode"],
   ["an unknown option", '"$0" hook claude --json', "unknown option"],
   ["a client's option", '"$0" --json --pane x hook claude', "takes no --pane"],
   ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],

@@ -1,5 +1,6 @@
 import { expect } from "bun:test";
 import { existsSync } from "node:fs";
+import { ADAPTERS } from "../../src/agents/table.ts";
 import { Call, type OutgoingRequest } from "../../src/client/call.ts";
 import { reportEvent } from "../../src/client/hook.ts";
 import { stateFolder } from "../../src/config/folders.ts";
@@ -59,7 +60,7 @@ export class InProcess extends Home {
   /** Runs an agent's hook in this process, and gives what it would print. */
   hook(hook_event_name: string, fields: object = {}, { agent = "claude", approvals = false, env = {} } = {}) {
     const event = { hook_event_name, session_id: "one", cwd: "/home/ada/shop", ...fields };
-    return reportEvent({ agent, approvals }, event, { ...this.env, ...env });
+    return reportEvent({ agent, approvals, reporter: ADAPTERS[agent].reporter }, event, { ...this.env, ...env });
   }
 
   /** Waits until the agents are in these states, each with its text, and fails with what they are in. */

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { PANE_VARIABLES } from "../../client/origin.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
@@ -8,8 +9,6 @@ import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"];
 const SERVER = ["mcp_servers", "ovvi"];
-/** Codex passes an MCP server few variables beyond those that its entry names. These say where a call comes from. */
-const VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 /** This is well past the time after which an ovvi tool returns an id to wait on. */
 const TOOL_TIMEOUT_S = 120;
 const TRUST_STEP = "Open `/hooks` in Codex and trust ovvi's hooks, because it runs none of them until then.";
@@ -54,7 +53,8 @@ function configChange(path: string, { shim, mailbox, preAllowed }: SetupContext)
 }
 
 function withServer(text: string, shim: string): string {
-  const entry = { command: shim, args: MCP_ARGS, env_vars: VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
+  // Codex passes an MCP server few variables beyond those that its entry names.
+  const entry = { command: shim, args: MCP_ARGS, env_vars: PANE_VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
   const result = Object.entries(entry).reduce((sofar, [key, value]) => withKey(sofar, [...SERVER, key], value), text);
   if (valueAt(result, [...SERVER, "command"]) === shim && !valueAt(result, [...SERVER, "url"])) return result;
   throw new OvviError("bad_argument", "mcp_servers.ovvi already names another server; remove it first");

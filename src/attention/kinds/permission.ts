@@ -56,6 +56,8 @@ const Permission = v.object({
   agent: v.string(),
   /** What tells this call from the agent's other calls. */
   call: v.string(),
+  /** The agent's terminal shows no dialog while the permission waits here. */
+  hidesDialog: v.optional(v.boolean()),
 });
 
 const words = v.pipe(v.string(), v.maxLength(MAX_MESSAGE_LENGTH));

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { print, STDOUT } from "../../client/stdio.ts";
 import type { MachineEntry } from "../../listener/control/contract.ts";
+import { AGENT_NAMES } from "../../protocol/agents.ts";
 import { jsonLine } from "../../protocol/answer.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { columns, oneLine, shellWord } from "../../protocol/text.ts";
@@ -25,7 +26,7 @@ function linkSummary({ state, version, rtt_ms, reason }: MachineEntry): string {
 }
 
 function setupLine({ target, via }: Pick<MachineEntry, "target" | "via">, shim: string): string {
-  const command = `${shellWord(shim)} setup claude --write`;
+  const command = `${shellWord(shim)} setup ${AGENT_NAMES[0]} --write`;
   return via ? `${via} ${command}` : `ssh ${shellWord(target ?? "")} ${shellWord(command)}`;
 }
 
@@ -52,7 +53,8 @@ const add = defineVerb({
       return printResult(json, { ...machine, shim: installed?.shim ?? null, on_path: installed?.onPath ?? false }, [
         `${name} is ${listening ? "connected" : "added"} (${linkSummary(machine)}).`,
         installed?.onPath === false && `~/.local/bin is not on the login PATH there. Add it, or run ${installed.shim}`,
-        installed?.shim && `Set up an agent there (claude, codex, pi or opencode): ${setupLine(route, installed.shim)}`,
+        installed?.shim &&
+          `Set up an agent there (one of ${AGENT_NAMES.join(", ")}): ${setupLine(route, installed.shim)}`,
         listening ? 'Try this there: ovvi --pane desk notify "Hello"' : NO_LISTENER,
       ]);
     });

@@ -1,4 +1,5 @@
 import { logNameOf } from "../../protocol/agent-log.ts";
+import { isAgentName } from "../../protocol/agents.ts";
 import { isRequestId } from "../../protocol/id.ts";
 import type { Layout } from "./own-files.ts";
 import { UPLOAD_NAME } from "./uploads.ts";
@@ -24,7 +25,9 @@ export const CACHE_LAYOUT: Layout = [
   { name: /^launches$/, holds: [{ name: OF_REQUEST }] },
   { name: /^removed-worktrees(\.tmp)?$/ },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },
-  { name: /^(presence|claims|desk|relays|setups|reviews|reviewed|codex|pi)$/ },
+  { name: /^(presence|claims|desk|relays|setups|reviews|reviewed)$/ },
+  // An agent's adapter may keep files in a folder of its name.
+  { name: { test: isAgentName } },
   { name: /^opencode-(tui\.json|plugin\.js|extension\.js|[0-9a-f-]{36})(\.\w+\.tmp)?$/ },
   { name: OF_REQUEST },
 ];

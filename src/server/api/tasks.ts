@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { paneSeat } from "../../agents/seats.ts";
-import { AGENT_NAMES } from "../../agents/table.ts";
 import { shortName } from "../../cards/git/refs.ts";
 import { type Conversation, ConversationQuery } from "../../machine/conversations.ts";
 import { RequestId } from "../../machine/slot.ts";
+import { AGENT_NAMES } from "../../protocol/agents.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import { type PaneRef, refOf } from "../../session/ref.ts";
 import { At, Name } from "../../session/ref-schemas.ts";

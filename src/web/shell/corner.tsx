@@ -71,8 +71,7 @@ function useIsInView(): (item: PendingItem) => boolean {
   return (item) => {
     if (item.id === router.edit.value) return true;
     if (item.kind === "review") return screen.inView.value.some(({ pane }) => pane.review === item.id);
-    // Codex shows no dialog in its terminal while the permission waits in the window.
-    const hasDialog = item.kind === "permission" && item.agent !== "codex";
+    const hasDialog = item.kind === "permission" && !item.payload.hidesDialog;
     return hasDialog && paneKey({ ...item, machine: item.machineId }) === browserState.focusedPane.value;
   };
 }

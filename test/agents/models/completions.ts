@@ -1,9 +1,15 @@
-/** One reply of the model. `hangs` leaves it unfinished, for a turn that is to be stopped. */
+interface Call {
+  name: string;
+  input: object;
+}
+
+/** One reply of the model. `hangs` leaves it unfinished, for a turn that is to be stopped. `refuse` is an error. */
 export interface Step {
   reasoning?: string;
   text?: string;
-  tool?: { name: string; input: object };
+  tool?: Call | Call[];
   hangs?: boolean;
+  refuse?: string;
 }
 
 const USAGE = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
@@ -21,6 +27,7 @@ export function serveCompletions(script: Record<string, Step[]>) {
       const replies = messages.slice(asked).filter(({ role }) => role === "assistant").length;
       // A request without tools is for a title or a summary.
       const step = (tools?.length && script[prompt]?.[replies]) || { text: "Scripted" };
+      if (step.refuse) return Response.json({ error: { message: step.refuse } }, { status: 400 });
       const body = new ReadableStream({
         start(stream) {
           for (const chunk of chunksOf(step, `call_${messages.length}`))
@@ -41,9 +48,10 @@ export function serveCompletions(script: Record<string, Step[]>) {
 function* chunksOf({ reasoning, text, tool, hangs }: Step, id: string) {
   if (reasoning) yield { index: 0, delta: { role: "assistant", reasoning_content: reasoning } };
   if (text) yield { index: 0, delta: { role: "assistant", content: text } };
-  if (tool) {
-    const call = { name: tool.name, arguments: JSON.stringify(tool.input) };
-    yield { index: 0, delta: { role: "assistant", tool_calls: [{ index: 0, id, type: "function", function: call }] } };
+  for (const [index, { name, input }] of [tool ?? []].flat().entries()) {
+    const call = { index, id: index ? `${id}_${index}` : id, type: "function" };
+    const tool_calls = [{ ...call, function: { name, arguments: JSON.stringify(input) } }];
+    yield { index: 0, delta: { role: "assistant", tool_calls } };
   }
   if (!hangs) yield { index: 0, delta: {}, finish_reason: tool ? "tool_calls" : "stop" };
 }

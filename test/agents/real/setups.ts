@@ -2,6 +2,7 @@
 import type { Home } from "../../support/home.ts";
 import { anthropicModel } from "../models/anthropic.ts";
 import { serveCompletions } from "../models/completions.ts";
+import { serveGemini } from "../models/gemini.ts";
 import { serveResponses } from "../models/responses.ts";
 
 export const SETUPS = {
@@ -48,6 +49,30 @@ projects."${home.at("project")}".trust_level = "trusted"
       const local = { npm: "@ai-sdk/openai-compatible", options, models: { scripted: {} } };
       home.write(".config/opencode/opencode.json", JSON.stringify({ model: "local/scripted", provider: { local } }));
       home.env.OPENCODE_DISABLE_MODELS_FETCH = "1";
+    },
+  },
+  gemini: {
+    serve: (script = {}) => serveGemini(script),
+    configure(home: Home, origin: string) {
+      const settings = {
+        security: { auth: { selectedType: "gemini-api-key" } },
+        model: { name: "gemini-2.5-pro" },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+      };
+      home.write(".gemini/settings.json", JSON.stringify(settings));
+      home.write(".gemini/trustedFolders.json", JSON.stringify({ [home.at("project")]: "TRUST_FOLDER" }));
+      home.env.GEMINI_API_KEY = "dummy";
+      home.env.GOOGLE_GEMINI_BASE_URL = origin;
+    },
+  },
+  copilot: {
+    serve: (script = {}) => serveCompletions(script),
+    configure(home: Home, origin: string) {
+      home.write(".copilot/config.json", JSON.stringify({ trustedFolders: [home.at("project")] }));
+      home.env.COPILOT_OFFLINE = "true";
+      home.env.COPILOT_PROVIDER_BASE_URL = `${origin}/v1`;
+      home.env.COPILOT_MODEL = "scripted";
     },
   },
 };

@@ -1,13 +1,13 @@
 import { lstatSync } from "node:fs";
-import { logName, parseLines } from "../protocol/agent-log.ts";
-import type { Environment } from "../protocol/paths.ts";
-import { AgentLog } from "./agent-log.ts";
-import { threadProcess } from "./codex-sender.ts";
-import { codexFolder, possibleOpeners } from "./codex-terminal.ts";
-import { namesIn } from "./files.ts";
-import { isObject } from "./hook-input.ts";
-import { homeFolder } from "./host.ts";
-import { isRunning } from "./processes.ts";
+import { AgentLog } from "../../../client/agent-log.ts";
+import { namesIn } from "../../../client/files.ts";
+import { isObject } from "../../../client/hook-input.ts";
+import { homeFolder } from "../../../client/host.ts";
+import { isRunning } from "../../../client/processes.ts";
+import { logName, parseLines } from "../../../protocol/agent-log.ts";
+import type { Environment } from "../../../protocol/paths.ts";
+import { threadProcess } from "./sender.ts";
+import { codexFolder, possibleOpeners } from "./terminal.ts";
 
 const BETWEEN_TURNS = ["SessionStart", "Stop", "Interrupt"];
 

@@ -1,11 +1,11 @@
-import { messageOf } from "../protocol/errors.ts";
-import type { Environment } from "../protocol/paths.ts";
-import { brief } from "../protocol/text.ts";
-import { endThread, logOf, terminalHasLeft } from "./codex-threads.ts";
-import { isObject } from "./hook-input.ts";
-import { homeFolder } from "./host.ts";
-import { Outbox } from "./outbox.ts";
-import { isAlive } from "./processes.ts";
+import { isObject } from "../../../client/hook-input.ts";
+import { homeFolder } from "../../../client/host.ts";
+import { Outbox } from "../../../client/outbox.ts";
+import { isAlive } from "../../../client/processes.ts";
+import { messageOf } from "../../../protocol/errors.ts";
+import type { Environment } from "../../../protocol/paths.ts";
+import { brief } from "../../../protocol/text.ts";
+import { endThread, logOf, terminalHasLeft } from "./threads.ts";
 
 const QUEUE_MS = 20_000;
 const UNCLEAR =

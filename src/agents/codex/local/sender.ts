@@ -1,12 +1,13 @@
 import { lstatSync, mkdirSync, renameSync } from "node:fs";
-import { DESK } from "../protocol/pane.ts";
-import { cacheFolder, type Environment } from "../protocol/paths.ts";
-import { type CodexThread, codexFolder, findTerminal } from "./codex-terminal.ts";
-import { createFile, namesIn, readPlainText, removeFile } from "./files.ts";
-import { homeFolder } from "./host.ts";
-import { callerPid, commandLineOf, isRunning } from "./processes.ts";
+import { createFile, namesIn, readPlainText, removeFile } from "../../../client/files.ts";
+import { homeFolder } from "../../../client/host.ts";
+import { PANE_VARIABLES } from "../../../client/origin.ts";
+import { callerPid, commandLineOf, isRunning } from "../../../client/processes.ts";
+import type { HookSender } from "../../../client/reporter.ts";
+import { DESK } from "../../../protocol/pane.ts";
+import { cacheFolder, type Environment } from "../../../protocol/paths.ts";
+import { type CodexThread, codexFolder, findTerminal } from "./terminal.ts";
 
-const PANE_VARIABLES = ["HERDR_PANE_ID", "HERDR_SESSION", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "TMUX", "TMUX_PANE"];
 const UNKNOWN_PANE = { HERDR_PANE_ID: DESK, TMUX: "", TMUX_PANE: "" };
 const WITHOUT_TERMINAL = /codex (exec|e|review)( |$)| app-server( |$)/;
 const MAX_RECORD_BYTES = 64 * 1024;
@@ -23,12 +24,6 @@ interface ThreadPane {
   /** The pane variables that replace the inherited ones. */
   variables: Environment;
   /** The process is not known to be a terminal that shows the thread. */
-  headless?: true;
-}
-
-export interface HookSender {
-  pid: number;
-  env: Environment;
   headless?: true;
 }
 

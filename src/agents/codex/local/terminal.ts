@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import type { Environment } from "../protocol/paths.ts";
-import { namesIn } from "./files.ts";
-import { processFile, procStat, terminalOf } from "./processes.ts";
+import { namesIn } from "../../../client/files.ts";
+import { processFile, procStat, terminalOf } from "../../../client/processes.ts";
+import type { Environment } from "../../../protocol/paths.ts";
 
 /** A Codex makes its first thread within this long of starting. */
 const START_MS = 10_000;

@@ -1,0 +1,13 @@
+import type { Adapter } from "../adapter.ts";
+import { channel } from "./channel.ts";
+import { reporter } from "./local/reporter.ts";
+
+export const adapter: Adapter = {
+  agent: async () => (await import("./agent.ts")).claude,
+  setup: () => import("./setup.ts"),
+  hook: () => import("./hook.ts"),
+  usage: () => import("./usage.ts"),
+  history: () => import("./history.ts"),
+  channel,
+  reporter,
+};
