@@ -20,7 +20,7 @@ export function referenceFiles(): Record<string, string> {
   if (start === -1 || end < start) throw new Error(`${PAGE} needs the lines ${START} and ${END}`);
   return {
     [PAGE]: `${page.slice(0, start)}${START}\n\n${listed(COMMANDS).map(section).join("")}${page.slice(end)}`,
-    [SKILL]: skillText("~/.cache/ovvi/bin/ovvi"),
+    [SKILL]: skillText(),
   };
 }
 

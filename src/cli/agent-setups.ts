@@ -9,10 +9,11 @@ import type { SetupStatus } from "../machine/setup.ts";
 import { preAllowedTools } from "../mcp/names.ts";
 import { AGENT_NAMES } from "../protocol/agents.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
-import { binFolder, cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
+import { cacheFolder, type Environment } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
 import type { FileChange } from "../setup/change.ts";
 import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
+import { namesHook } from "../setup/portable.ts";
 import { obstacleTo, writeEdits } from "../setup/write.ts";
 
 /** The path of each changed file, keyed by the change's `about`. */
@@ -21,14 +22,10 @@ const SetupPaths = v.record(v.string(), v.string());
 export async function changesFor(agent: string, env: Environment, approvals?: boolean): Promise<FileChange[]> {
   const adapter = adapterNamed(agent);
   if (!adapter) throw new OvviError("usage", `unknown agent ${agent}; it is one of ${AGENT_NAMES.join(", ")}`);
-  const home = resolve(homeFolder(env));
-  const shim = `${binFolder(home)}/ovvi`;
   return (await adapter.setup()).setup({
     env,
-    home,
-    shim,
-    mailbox: mailboxFolder(home, "sandbox"),
-    skill: skillText(shim),
+    home: resolve(homeFolder(env)),
+    skill: skillText(),
     preAllowed: preAllowedTools(),
     approvals,
   });
@@ -54,7 +51,7 @@ export async function planUndoing(env: Environment): Promise<SetupPlan & { agent
       usual.map((change) => ({ ...change, path: paths[change.about] ?? change.path })),
     );
     for (const changes of [usual, await changesFor(agent, env), ...noted])
-      setups.push({ agent, changes: changes.filter(mentionsCache) });
+      setups.push({ agent, changes: changes.filter(hasSign) });
   }
   const agents = setups.filter((setup) => planRemoval([setup]).edits.length > 0).map(({ agent }) => agent);
   return { ...planRemoval(setups), agents: [...new Set(agents)] };
@@ -96,17 +93,23 @@ function setupState(setup: Setup): Pick<SetupStatus, "state" | "cause"> {
   }
 }
 
-function wasSetUp({ changes }: Setup): boolean {
-  return changes.some((change) => change.isOwn && mentionsCache(change));
+/** Dotfiles can bring an agent's hooks to a home without the files that are all ovvi's. */
+function wasSetUp({ agent, changes }: Setup): boolean {
+  return changes.some((change) => (change.isOwn ? hasSign(change) : namesHook(textOf(change), agent)));
 }
 
-/** Whether the file mentions ovvi's cache. Any other file is the person's own, or its agent was never set up. */
-function mentionsCache({ path }: FileChange): boolean {
+/** Whether the file mentions ovvi. Any other file is the person's own, or its agent was never set up. */
+function hasSign(change: FileChange): boolean {
+  const text = textOf(change);
+  return text.includes(`${cacheFolder("")}/`) || (change.sign !== undefined && text.includes(change.sign));
+}
+
+function textOf({ path }: FileChange): string {
   try {
-    return statSync(path).isFile() && readFileSync(path).includes(`${cacheFolder("")}/`);
+    return statSync(path).isFile() ? readFileSync(path, "utf8") : "";
   } catch {
     // The agent cannot read the file either, so nothing in the file runs ovvi.
-    return false;
+    return "";
   }
 }
 

@@ -1,10 +1,10 @@
+import { SHIM } from "../setup/portable.ts";
 import { listed } from "./command.ts";
 import { SYNOPSIS } from "./help.ts";
 import { COMMANDS } from "./table.ts";
 
-/** Returns the SKILL.md for an agent that starts ovvi as `program`. */
-export function skillText(program: string): string {
-  const run = /^[\w./~-]+$/.test(program) ? program : `'${program.replaceAll("'", "'\\''")}'`;
+/** Returns the SKILL.md that tells an agent of ovvi. */
+export function skillText(): string {
   const reference = listed(COMMANDS).map(({ usage, summary }) => `- \`${usage}\`: ${summary}`);
   return `---
 name: ovvi
@@ -13,7 +13,7 @@ description: Reach the person you work for, who may not be watching this termina
 
 # ovvi
 
-\`ovvi\` below stands for \`${run}\`. If you have its MCP tools, they do the same.
+\`ovvi\` below stands for \`${SHIM}\`. If you have its MCP tools, they do the same.
 
 | You want to | Run |
 |---|---|

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
-import { binFolder, type Environment } from "../protocol/paths.ts";
+import type { Environment } from "../protocol/paths.ts";
 
-export const MCP_ARGS = ["mcp", "--core"];
 export const SKILL = "the skill";
 export const NOT_OURS = "ovvi did not write it; give it another name first";
 
-/** What every agent's setup is made from. The paths are absolute. */
+/** This line tells the skill that setup wrote from a copy of the one in ovvi's source. */
+const SKILL_MARK = "<!-- Written by `ovvi setup`, which overwrites it. -->\n";
+
+/** What every agent's setup is made from. */
 export interface SetupContext {
   env: Environment;
+  /** An absolute path, which says where the files are and must not be written into one. */
   home: string;
-  shim: string;
-  /** The one folder that a sandbox must let the agent write. */
-  mailbox: string;
   /** The text of `SKILL.md`. */
   skill: string;
   /** The MCP tools that the agent may call without asking. */
@@ -33,7 +33,9 @@ export interface FileChange {
   about: string;
   /** The whole file is ovvi's, so a preview need not show it. */
   isOwn?: boolean;
-  apply(text: string | undefined): string;
+  /** Text that shows the change in a file which does not name ovvi's cache. */
+  sign?: string;
+  apply(text: string | undefined, theirs?: Theirs): string;
   /** Returns the text without the change, or undefined to remove the file. */
   remove(text: string | undefined, theirs: Theirs): string | undefined;
   /** Returns the entries in the text that setup also makes, and that carry no sign of being ovvi's. */
@@ -47,14 +49,9 @@ export function firstExisting(paths: readonly string[]): string | undefined {
   return paths.find(existsSync);
 }
 
-/** Whether a text names a shim under any home. A relay's `HOME` may be spelt differently from the one setup saw. */
-export function namesShim(text: string): boolean {
-  return text.includes(`${binFolder("")}/ovvi`);
-}
-
-/** Whether setup wrote this skill. The skill in ovvi's source names the shim from `~`, so a copy does not match. */
+/** Whether setup wrote this skill. That of 0.2.0 has no mark, and names the shim by its absolute path. */
 export function isSetupsSkill(text = ""): boolean {
-  return /^`ovvi` below stands for `'?\//m.test(text);
+  return text.includes(SKILL_MARK) || /^`ovvi` below stands for `'?\//m.test(text);
 }
 
 /** A file that is all ovvi's. `isOurs` tells an earlier version of it from a file of the person's that has its name. */
@@ -83,7 +80,7 @@ export function skillChange(folder: string, { skill }: SetupContext): FileChange
     isOwn: true,
     apply(text) {
       if (text && !text.includes("`ovvi` below stands for")) throw new Error(NOT_OURS);
-      return skill;
+      return `${skill}\n${SKILL_MARK}`;
     },
     remove: (text) => (isSetupsSkill(text) ? undefined : text),
   };

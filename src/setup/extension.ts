@@ -1,6 +1,7 @@
 import type { AgentName } from "../protocol/agents.ts";
 import { bellProgram } from "../protocol/paths.ts";
-import { type FileChange, ownFileChange, type SetupContext } from "./change.ts";
+import { type FileChange, ownFileChange } from "./change.ts";
+import { SHIM } from "./portable.ts";
 import { TAKE_MESSAGES } from "./take-messages.ts";
 
 const MARK = "// Written by `ovvi setup`, which overwrites it.";
@@ -57,17 +58,13 @@ function listen(agent) {
 `;
 
 /** A script that an agent with no hooks loads. `source` can call `tell`, `flush` and `listen`. */
-export function extensionChange(
-  path: string,
-  agent: AgentName,
-  { home, shim }: SetupContext,
-  source: string,
-): FileChange {
+export function extensionChange(path: string, agent: AgentName, source: string): FileChange {
   const script = `${MARK}
 import { execFile, spawn } from "node:child_process";
+import { homedir } from "node:os";
 
-const SHIM = ${JSON.stringify(shim)};
-const BELL = ${JSON.stringify(bellProgram(home))};
+const SHIM = homedir() + ${JSON.stringify(SHIM.slice(1))};
+const BELL = homedir() + ${JSON.stringify(bellProgram(""))};
 const AGENT = ${JSON.stringify(agent)};${SENDER}${TAKE_MESSAGES}${source}`;
   return ownFileChange(path, "the extension, which runs the hook", script, (text) => text.startsWith(MARK));
 }

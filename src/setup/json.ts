@@ -1,10 +1,11 @@
 import type { JSONPath } from "jsonc-parser";
-import { type FileChange, namesShim, type Theirs } from "./change.ts";
+import type { FileChange, Theirs } from "./change.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
+import { namesShim } from "./portable.ts";
 
 /** Something that ovvi keeps in a JSON file. */
 export interface JsonEntry {
-  add(text: string): string;
+  add(text: string, theirs: Theirs): string;
   remove(text: string, theirs: Theirs): string;
   lookalikes?(text: string): Theirs;
 }
@@ -13,7 +14,8 @@ export function jsonChange(path: string, about: string, entries: JsonEntry[]): F
   return {
     path,
     about,
-    apply: (text) => entries.reduce((edited, entry) => entry.add(edited), text?.trim() ? text : "{}\n"),
+    apply: (text, theirs = {}) =>
+      entries.reduce((edited, entry) => entry.add(edited, theirs), text?.trim() ? text : "{}\n"),
     remove: (text, theirs) =>
       text?.trim() ? entries.reduce((edited, entry) => entry.remove(edited, theirs), text) : text,
     lookalikes: (text) => (text?.trim() ? Object.assign({}, ...entries.map((entry) => entry.lookalikes?.(text))) : {}),
@@ -35,7 +37,8 @@ export function withFields(text: string, path: JSONPath, fields: Record<string, 
  */
 export function serverEntry(path: string[], fields: Record<string, unknown>): JsonEntry {
   const name = path.join(".");
-  const isOurs = (text: string): boolean => namesShim(String(valueAt(text, [...path, "command"])));
+  const isOurs = (text: string): boolean =>
+    namesShim(String(["command", "args"].map((key) => valueAt(text, [...path, key]))));
   const pick = (valueFor: (key: string) => unknown): Record<string, unknown> =>
     Object.fromEntries(Object.keys(fields).map((key) => [key, valueFor(key)]));
   return {
@@ -79,6 +82,25 @@ export function listEntry(path: string[], item: string): JsonEntry {
   return {
     add: (text) => (indexIn(text) < 0 ? insert(text, [...path, -1], item) : text),
     remove: (text) => (indexIn(text) < 0 ? text : drop(text, [...path, indexIn(text)])),
+  };
+}
+
+/** Takes out of a list the items that an earlier setup wrote, and that work in one home alone. */
+export function formerItems(path: string[], isFormer: (item: unknown) => boolean): JsonEntry {
+  const nameOf = (item: unknown): string => `${JSON.stringify(item)} of ${path.join(".")}`;
+  function itemsIn(text: string): unknown[] {
+    const list = valueAt(text, path);
+    return Array.isArray(list) ? list : [];
+  }
+  function without(text: string, theirs: Theirs): string {
+    const at = itemsIn(text).findIndex((item) => isFormer(item) && !(nameOf(item) in theirs));
+    return at < 0 ? text : without(drop(text, [...path, at]), theirs);
+  }
+  return {
+    add: without,
+    remove: without,
+    lookalikes: (text) =>
+      Object.fromEntries(itemsIn(text).flatMap((item) => (isFormer(item) ? [[nameOf(item), true]] : []))),
   };
 }
 

@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { type FileChange, isSetupsSkill, namesShim, SKILL, type Theirs } from "./change.ts";
+import { type FileChange, isSetupsSkill, SKILL, type Theirs } from "./change.ts";
 import { type PlannedEdit, planEdits, type SettingsEdit, withText } from "./edit.ts";
+import { namesHook, namesShim } from "./portable.ts";
 
 const ABOUT_RECORD = "the list of your own entries";
 const StoredTheirs = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.unknown()));
@@ -20,7 +21,7 @@ export interface SetupPlan {
 export function planSetup(setup: Setup): SetupPlan {
   const theirs = theirsIn(setup);
   const record = Object.keys(theirs).length > 0 ? `${JSON.stringify(theirs, null, 2)}\n` : undefined;
-  const edits = setup.changes.map((change) => ({ ...change, edit: change.apply }));
+  const edits = setup.changes.map((change) => ({ ...change, edit: (text?: string) => change.apply(text, theirs) }));
   return { edits: planEdits([...recordEdit(setup, record), ...edits]), left: [] };
 }
 
@@ -54,8 +55,9 @@ function theirsIn(setup: Setup): Theirs {
     changes.some((change) => withText(change.path, (text = "") => test(change, text)));
   // Agents can share a folder of skills, and the person can name the shim by hand, so neither shows a setup by itself.
   const isSetUp =
-    has(({ about }, text) => about === SKILL && isSetupsSkill(text)) &&
-    has(({ isOwn }, text) => !isOwn && namesShim(text));
+    has((_, text) => namesHook(text, setup.agent)) ||
+    (has(({ about }, text) => about === SKILL && isSetupsSkill(text)) &&
+      has(({ isOwn }, text) => !isOwn && namesShim(text)));
   if (!isSetUp)
     return Object.assign({}, ...changes.map(({ path, lookalikes }) => withText(path, (text) => lookalikes?.(text))));
   return Object.assign(

@@ -4,10 +4,10 @@ import { OvviError } from "../protocol/errors.ts";
 
 /** This mark ends each line that ovvi adds, so that undoing removes nothing of the person's. */
 const MARK = " # added by ovvi";
-/** Matches an item that ovvi added to the person's list, on its own line or straight after the bracket. */
-const OUR_ITEM = new RegExp(
+/** Matches the items that ovvi added to the person's list, each on its own line or straight after the bracket. */
+const OUR_ITEMS = new RegExp(
   `^( {2})?"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n|(?<=\\[)"(?:[^"\\\\\\n]|\\\\.)*",${MARK}\\n`,
-  "m",
+  "gm",
 );
 
 type Path = readonly string[];
@@ -77,8 +77,24 @@ export function withoutOurs(text: string, item: string, whole: Path): string {
   return result;
 }
 
+/** Removes the paths that ovvi added and that `goes` accepts, whether they are keys or the items of a list. */
+export function withoutOurPaths(text: string, goes: (path: unknown) => boolean): string {
+  const statements = split(text);
+  for (const statement of statements.filter(({ isHeader, path }) => !isHeader && path.length > 0)) {
+    const value = valueAt(statement.text, statement.path.slice(statement.table.length));
+    const item = Array.isArray(value) ? value.find(goes) : undefined;
+    if (isOurs(statement) && goes(statement.path.at(-1))) statement.text = "";
+    else if (item && isOurs(statement)) statement.text = withoutOurPart(statement, item);
+    else if (item)
+      statement.text = statement.text.replace(OUR_ITEMS, (line) =>
+        goes(valueAt(`a = [${line}]`, ["a", "0"])) ? "" : line,
+      );
+  }
+  return join(statements, text);
+}
+
 function withoutOurPart(statement: Statement, item: string): string {
-  const text = statement.text.replace(OUR_ITEM, "");
+  const text = statement.text.replace(OUR_ITEMS, "");
   if (!isOurs(statement)) return text;
   const key = statement.path.slice(statement.table.length);
   const list = valueAt(text, key);

@@ -2,11 +2,11 @@ import { expect, test } from "bun:test";
 import { parse } from "smol-toml";
 import { setup } from "../../src/agents/codex/setup.ts";
 
+const [SHIM, GRANT] = ["~/.cache/ovvi/bin/ovvi", "~/.cache/ovvi/sandbox"];
+const HOOK = `[ ! -x ${SHIM} ] || exec ${SHIM} hook codex`;
 const setting = {
   env: {},
   home: "/h",
-  shim: '/h/a "b"/ovvi',
-  mailbox: "/h/.cache/ovvi/sandbox",
   skill: "Skill",
   preAllowed: ["open"],
 };
@@ -25,7 +25,7 @@ test("every file is under CODEX_HOME", () => {
 test("the hooks come after the person's own, whose trust goes by their place", () => {
   const hooks = changeOf("hooks.json");
   const theirs = { hooks: [{ type: "command", command: "mine" }] };
-  const ours = { hooks: [{ type: "command", command: `'${setting.shim}' hook codex` }] };
+  const ours = { hooks: [{ type: "command", command: HOOK }] };
   const before = JSON.stringify({ hooks: { Stop: [theirs] } }, null, 2);
   const after = hooks.apply(before);
   expect(JSON.parse(after).hooks).toMatchObject({ Stop: [theirs, ours], PermissionRequest: [ours] });
@@ -38,7 +38,7 @@ test("approvals in the window stay chosen until they are taken back, and are rem
   const before = plain.apply(undefined);
   const chosen = window.apply(before);
   expect(JSON.parse(chosen).hooks.PermissionRequest).toEqual([
-    { hooks: [{ type: "command", command: `'${setting.shim}' hook codex --approvals`, timeout: 86400 }] },
+    { hooks: [{ type: "command", command: `${HOOK} --approvals`, timeout: 86400 }] },
   ]);
   expect([plain.apply(chosen), terminal.apply(chosen), plain.remove(chosen)]).toEqual([chosen, before, "{}\n"]);
 });
@@ -52,16 +52,20 @@ test.each([
   ["a list on one line", '[sandbox_workspace_write]\n"writable_roots" = ["/a"] # mine\n'],
   ["an empty list", "sandbox_workspace_write.writable_roots = []"],
   ["a list of several lines", '[sandbox_workspace_write]\nwritable_roots = [\n  "/a", # ]\n]\n'],
-  ["the person's own grant", `[sandbox_workspace_write]\nwritable_roots = ["${setting.mailbox}"]\n`],
+  ["the person's own grant", `[sandbox_workspace_write]\nwritable_roots = ["${GRANT}"]\n`],
   ["a string that looks like settings", 'a = """\n[sandbox_workspace_write] # added by ovvi\n"""\n'],
 ])("a config with %s keeps its settings, is set up once and is restored exactly", (_, before) => {
   const after = config.apply(before);
   const { sandbox_workspace_write: sandbox = {}, ...others } = parse(before ?? "");
-  const roots = [...new Set([setting.mailbox, ...(sandbox.writable_roots ?? [])])];
+  const roots = [...new Set([GRANT, ...(sandbox.writable_roots ?? [])])];
   expect(parse(after)).toMatchObject(others);
   expect(parse(after)).toMatchObject({
     mcp_servers: {
-      ovvi: { command: setting.shim, args: ["mcp", "--core"], env_vars: expect.arrayContaining(["HERDR_PANE_ID"]) },
+      ovvi: {
+        command: "/bin/sh",
+        args: ["-c", `exec ${SHIM} mcp --core`],
+        env_vars: expect.arrayContaining(["HERDR_PANE_ID"]),
+      },
     },
     sandbox_workspace_write: { ...sandbox, writable_roots: roots },
   });
@@ -72,12 +76,28 @@ test.each([
 
 test("a permission profile gets the grant", () => {
   const before = 'default_permissions = "mine"\n[permissions.mine]\nextends = ":workspace"\n';
-  expect(parse(config.apply(before)).permissions.mine.filesystem).toEqual({ [setting.mailbox]: "write" });
+  expect(parse(config.apply(before)).permissions.mine.filesystem).toEqual({ [GRANT]: "write" });
   expect(config.remove(config.apply(before))).toBe(before);
 });
 
-test("a shim that has moved replaces the old one", () => {
-  expect(config.apply(changeOf("config.toml", { shim: "/old" }).apply(undefined))).toBe(config.apply(undefined));
+test.each([
+  ["a list of its own", undefined],
+  ["the person's list", '[sandbox_workspace_write]\nwritable_roots = [\n  "/a",\n]\n'],
+  ["a profile", 'default_permissions = "mine"\n[permissions.mine]\nextends = ":workspace"\n'],
+])("the paths of another home in %s are replaced, and removed", (_, before) => {
+  const carried = config
+    .apply(before)
+    .replace('"/bin/sh"', `"/old${SHIM.slice(1)}"`)
+    .replace(/args = .*\]/, 'args = ["mcp", "--core"]')
+    .replace(GRANT, `/old${GRANT.slice(1)}`);
+  expect([config.apply(carried), config.remove(carried)]).toEqual([config.apply(before), before]);
+});
+
+test("a server that the person has pointed at the shim gets the shim's own arguments", () => {
+  const after = config.apply(`[mcp_servers.ovvi]
+command = "/h${SHIM.slice(1)}"
+`);
+  expect(parse(after).mcp_servers.ovvi.args).toEqual(["mcp", "--core"]);
 });
 
 test("removing keeps what the sandbox has gained since, and leaves no half of the server", () => {

@@ -41,7 +41,7 @@ test.each([
 });
 
 test("a script of the person's with the extension's name is neither overwritten nor removed", () => {
-  const { apply, remove } = extensionChange("/ovvi.js", "pi", "/shim", "");
+  const { apply, remove } = extensionChange("/ovvi.js", "pi", "");
   expect(() => apply("// mine\n")).toThrow("ovvi did not write it");
   expect([remove("// mine\n"), remove(apply(undefined))]).toEqual(["// mine\n", undefined]);
 });

@@ -12,10 +12,7 @@ testWithChromium("an empty window sets an agent up on a click, and only with the
   const page = await browser.window(home, { unused: true, viewport: { width: 1280, height: 1600 } });
   await page.getByRole("button", { name: /^Set up: codex on/ }).press("Enter");
   const row = page.getByRole("listitem").filter({ has: page.getByText("codex", { exact: true }) });
-  await row
-    .getByText(`"command": "${home.at(".cache/ovvi/bin/ovvi")} hook codex"`)
-    .first()
-    .waitFor();
+  await row.getByText('exec ~/.cache/ovvi/bin/ovvi hook codex"').first().waitFor();
 
   const write = row.getByRole("button", { name: "Write these changes" });
   home.write(".codex/config.toml", 'token = "secret"\n');

@@ -4,6 +4,8 @@ import { parse } from "jsonc-parser";
 import { Home } from "../support/home.ts";
 
 const SHIM = ".cache/ovvi/bin/ovvi";
+const HOOK = `[ ! -x ~/${SHIM} ] || exec ~/${SHIM} hook claude`;
+const MCP = ["-c", `exec ~/${SHIM} mcp --core`];
 const SETTINGS = ".claude/settings.json";
 
 test.concurrent("without --write it prints the changes, shows no other setting and writes nothing", async () => {
@@ -12,7 +14,7 @@ test.concurrent("without --write it prints the changes, shows no other setting a
   const { code, stdout } = await home.ovvi(["setup", "claude"]);
   expect(code).toBe(0);
   expect(stdout).toContain(`Would write the skill: ${home.at(".claude/skills/ovvi/SKILL.md")}`);
-  expect(stdout).toContain(`"command": "${home.at(SHIM)} hook claude"`);
+  expect(stdout).toContain(`"command": "${HOOK}"`);
   expect(stdout).toContain("without asking you: open, notify, ask, review, wait. It allows no shell command.");
   expect(stdout).not.toContain("secret");
   expect(home.list(".")).toEqual([".claude.json"]);
@@ -41,7 +43,7 @@ test.concurrent("with no agent named it says which are found and what to run, an
 test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim that runs", async () => {
   await using home = new Home();
   await home.ovvi(["setup", "claude", "--write"]);
-  const group = [{ hooks: [{ type: "command", command: `${home.at(SHIM)} hook claude` }] }];
+  const group = [{ hooks: [{ type: "command", command: HOOK }] }];
   expect(JSON.parse(home.read(SETTINGS))).toEqual({
     hooks: {
       ...{ SessionStart: group, UserPromptSubmit: group, PostToolUse: group, PostToolUseFailure: group },
@@ -58,12 +60,12 @@ test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim t
         "Read(~/.cache/ovvi/uploads/**)",
       ],
     },
-    sandbox: { filesystem: { allowWrite: [home.at(".cache/ovvi/sandbox")] } },
+    sandbox: { filesystem: { allowWrite: ["~/.cache/ovvi/sandbox"] } },
   });
   expect(JSON.parse(home.read(".claude.json"))).toEqual({
-    mcpServers: { ovvi: { type: "stdio", command: home.at(SHIM), args: ["mcp", "--core"] } },
+    mcpServers: { ovvi: { type: "stdio", command: "/bin/sh", args: MCP } },
   });
-  expect(home.read(".claude/skills/ovvi/SKILL.md")).toContain(home.at(SHIM));
+  expect(home.read(".claude/skills/ovvi/SKILL.md")).toContain(`stands for \`~/${SHIM}\``);
   expect(home.list(".cache/ovvi")).toContain("sandbox");
   expect((await home.run([home.at(SHIM), "--version"])).stdout).toStartWith("ovvi ");
   expect((await home.ovvi(["setup", "claude", "--write"])).stdout).toBe("claude is already set up.\n");
@@ -143,10 +145,10 @@ test.concurrent("opencode's own config is edited, and a stale entry mended with 
   await home.ovvi(["setup", "opencode", "--write"]);
   expect(JSON.parse(home.read(config)).mcp.ovvi).toEqual({
     type: "local",
-    command: [home.at(SHIM), "mcp", "--core"],
+    command: ["/bin/sh", ...MCP],
     timeout: 9000,
   });
-  expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "skills", "tui.json"]);
+  expect(home.list(".config/opencode")).toEqual(["opencode.jsonc", "ovvi-extension.js", "skills", "tui.json"]);
 });
 
 test.concurrent("an unknown agent is refused, with the known ones", async () => {

@@ -26,13 +26,13 @@ test.each([
 
 test("the person's part of a shared line is marked as left out, and all of ovvi's part is shown", async () => {
   expect(await added("claude", ".claude.json", '{"key":"secret"}')).toEqual([
-    '{…:…, "mcpServers": {"ovvi":{"type":"stdio", "command": "~/.cache/ovvi/bin/ovvi", "args": ["mcp","--core"]}}}',
+    '{…:…, "mcpServers": {"ovvi":{"type":"stdio", "command": "/bin/sh", "args": ["-c","exec ~/.cache/ovvi/bin/ovvi mcp --core"]}}}',
   ]);
 });
 
 test("a word that the person's settings also hold is still shown where ovvi adds it", async () => {
   const settings = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: "say" }] }] } }, null, 2);
   const lines = (await added("claude", ".claude/settings.json", settings)).join("\n");
-  expect(lines.match(/"command": "~\/.cache\/ovvi\/bin\/ovvi hook claude"/g)).toHaveLength(9);
+  expect(lines.match(/"command": "\[ ! -x \S+ \] \|\| exec ~\/.cache\/ovvi\/bin\/ovvi hook claude"/g)).toHaveLength(9);
   expect(lines).not.toContain("…");
 });

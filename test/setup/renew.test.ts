@@ -39,7 +39,7 @@ test("an older setup is noticed, and renewed in place", async () => {
   const approve = { approval_mode: "approve" };
   const { args, tools } = parse(home.read(".codex/config.toml")).mcp_servers.ovvi;
   expect([args, tools]).toEqual([
-    ["mcp", "--core"],
+    ["-c", "exec ~/.cache/ovvi/bin/ovvi mcp --core"],
     { open: approve, notify: approve, ask: approve, review: approve, wait: approve },
   ]);
   expect(JSON.parse(home.read(".config/opencode/opencode.json")).permission).toEqual({

@@ -1,5 +1,6 @@
 import { bellProgram } from "../../protocol/paths.ts";
-import { type FileChange, ownFileChange, type SetupContext } from "../../setup/change.ts";
+import { type FileChange, ownFileChange } from "../../setup/change.ts";
+import { SHIM } from "../../setup/portable.ts";
 import { TAKE_MESSAGES } from "../../setup/take-messages.ts";
 
 /**
@@ -14,8 +15,8 @@ export function register(on) {
     const started = await next(event);
     if (event.isInteractive)
       void takeMessages({
-        rings: () => $.process.spawn({ argv: [BELL], cwd: "/" }),
-        run: async (words) => (await $.process.run([SHIM, ...words], { cwd: "/" })).stdout,
+        rings: () => $.process.spawn({ argv: BELL, cwd: "/" }),
+        run: async (words) => (await $.process.run([...SHIM, ...words], { cwd: "/" })).stdout,
         sleep: (ms) => new Promise((resolve) => $.clock.after(ms, resolve)),
         isReady: async () => (await $.session.info()).state?.waitingFor !== "dialog open",
         sessions: async () => [await $.session.id()],
@@ -36,13 +37,14 @@ export function register(on) {
 `;
 
 /** Makes the skill's folder a plugin, which Claude Code loads with no flag and no dialog. */
-export function modChanges(folder: string, { home, shim }: SetupContext): FileChange[] {
-  const description = `Gives Claude the messages that you send with ${shim}`;
+export function modChanges(folder: string): FileChange[] {
+  const description = `Gives Claude the messages that you send with ${SHIM}`;
   const json = (fields: object): string => `${JSON.stringify({ ...fields, description }, null, 2)}\n`;
+  const inAnyHome = (program: string): string => JSON.stringify(["/bin/sh", "-c", `exec ${program} "$@"`, "sh"]);
   const isOurs = (text: string): boolean => text.includes("Gives Claude the messages that you send with");
-  const script = `// ${description.replace(/[\n\r\u2028\u2029]/g, " ")}. \`ovvi setup\` overwrites this file.
-const SHIM = ${JSON.stringify(shim)};
-const BELL = ${JSON.stringify(bellProgram(home))};
+  const script = `// ${description}. \`ovvi setup\` overwrites this file.
+const SHIM = ${inAnyHome(SHIM)};
+const BELL = ${inAnyHome(bellProgram("~"))};
 ${TAKE_MESSAGES}${MOD}`;
   // A Claude Code from before mods reports an error if `hooks` is missing.
   return [

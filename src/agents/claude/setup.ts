@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { uploadsFolder } from "../../protocol/paths.ts";
-import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
+import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
-import { jsonChange, ruleEntry, serverEntry } from "../../setup/json.ts";
+import { formerItems, jsonChange, ruleEntry, serverEntry } from "../../setup/json.ts";
+import { GRANT, isHomesGrant, MCP_SERVER } from "../../setup/portable.ts";
 import { modChanges } from "./mod.ts";
 
 const EVENTS = [
@@ -16,23 +16,24 @@ const EVENTS = [
   "StopFailure",
   "SessionEnd",
 ];
+const WRITABLE = ["sandbox", "filesystem", "allowWrite"];
 
 export function setup(context: SetupContext): FileChange[] {
-  const { env, home, shim, mailbox, preAllowed } = context;
+  const { env, home, preAllowed } = context;
   const folder = resolve(env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
-  const command = `${shellWord(shim)} hook claude`;
   return [
     skillChange(`${folder}/skills`, context),
-    ...modChanges(`${folder}/skills/ovvi`, context),
+    ...modChanges(`${folder}/skills/ovvi`),
     jsonChange(`${folder}/settings.json`, "the hooks and the sandbox grant", [
-      ...EVENTS.map((event) => hookEntry(event, command)),
-      hookEntry("PermissionRequest", command, { timeout: DECISION_TIMEOUT_S }),
+      ...EVENTS.map((event) => hookEntry(event, "claude")),
+      hookEntry("PermissionRequest", "claude", { timeout: DECISION_TIMEOUT_S }),
       ...preAllowed.map((tool) => ruleEntry(["permissions", "allow"], `mcp__ovvi__${tool}`)),
       ruleEntry(["permissions", "allow"], `Read(${uploadsFolder("~")}/**)`),
-      ruleEntry(["sandbox", "filesystem", "allowWrite"], mailbox),
+      ruleEntry(WRITABLE, GRANT),
+      formerItems(WRITABLE, isHomesGrant),
     ]),
     jsonChange(`${env.CLAUDE_CONFIG_DIR ? folder : home}/.claude.json`, "the MCP server", [
-      serverEntry(["mcpServers", "ovvi"], { type: "stdio", command: shim, args: MCP_ARGS }),
+      serverEntry(["mcpServers", "ovvi"], { type: "stdio", ...MCP_SERVER }),
     ]),
   ];
 }

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { PANE_VARIABLES } from "../../client/origin.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { shellWord } from "../../protocol/text.ts";
-import { type FileChange, MCP_ARGS, type SetupContext, skillChange } from "../../setup/change.ts";
+import { type FileChange, type SetupContext, skillChange } from "../../setup/change.ts";
 import { DECISION_TIMEOUT_S, hookEntry } from "../../setup/hook-entry.ts";
 import { jsonChange } from "../../setup/json.ts";
-import { valueAt, withItem, withKey, withoutOurs } from "../../setup/toml.ts";
+import { GRANT, hookCommand, isHomesGrant, MCP_ARGS, MCP_SERVER, namesShim } from "../../setup/portable.ts";
+import { valueAt, withItem, withKey, withoutOurPaths, withoutOurs } from "../../setup/toml.ts";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"];
 const SERVER = ["mcp_servers", "ovvi"];
@@ -17,15 +17,14 @@ const APPROVALS_STEP =
 
 export function setup(context: SetupContext): FileChange[] {
   const folder = resolve(context.env.CODEX_HOME || `${context.home}/.codex`);
-  const command = `${shellWord(context.shim)} hook codex`;
   return [
     skillChange(`${folder}/skills`, context),
     configChange(`${folder}/config.toml`, context),
     // Codex's `notify` needs no trust, but it holds only one program, and never says that Codex needs the person.
     {
       ...jsonChange(`${folder}/hooks.json`, "the hooks, which run once you trust them in Codex's /hooks", [
-        ...EVENTS.map((event) => hookEntry(event, command)),
-        hookEntry("PermissionRequest", command, approvalFields(command, context.approvals)),
+        ...EVENTS.map((event) => hookEntry(event, "codex")),
+        hookEntry("PermissionRequest", "codex", approvalFields(context.approvals)),
       ]),
       stepsLeft: (text) => [TRUST_STEP, ...(text.includes(" hook codex --approvals") ? [] : [APPROVALS_STEP])],
     },
@@ -33,30 +32,38 @@ export function setup(context: SetupContext): FileChange[] {
 }
 
 /** Codex shows no dialog while its hook waits, so the hook waits only if the person opts in. That choice is kept. */
-function approvalFields(command: string, approvals: boolean | undefined): Record<string, unknown> {
+function approvalFields(approvals: boolean | undefined): Record<string, unknown> {
   if (approvals === undefined) return {};
   return approvals
-    ? { command: `${command} --approvals`, timeout: DECISION_TIMEOUT_S }
-    : { command, timeout: undefined };
+    ? { command: hookCommand("codex", " --approvals"), timeout: DECISION_TIMEOUT_S }
+    : { command: hookCommand("codex"), timeout: undefined };
 }
 
-function configChange(path: string, { shim, mailbox, preAllowed }: SetupContext): FileChange {
+function configChange(path: string, { preAllowed }: SetupContext): FileChange {
   return {
     path,
     about: "the MCP server and the sandbox grant",
-    apply: (text = "") => withGrant(preAllowed.reduce(withAllowed, withServer(text, shim)), mailbox),
+    apply: (text = "") => withGrant(preAllowed.reduce(withAllowed, withServer(withoutOurPaths(text, isHomesGrant)))),
     remove(text) {
       if (!text) return text;
-      return withoutOurs(text, mailbox, SERVER) || undefined;
+      return withoutOurs(withoutOurPaths(text, isHomesGrant), GRANT, SERVER) || undefined;
     },
   };
 }
 
-function withServer(text: string, shim: string): string {
+function withServer(text: string): string {
+  const commanded = withKey(text, [...SERVER, "command"], MCP_SERVER.command);
+  // The person's own entry may run the shim with no shell.
+  const args = namesShim(String(valueAt(commanded, [...SERVER, "command"]))) ? MCP_ARGS : MCP_SERVER.args;
   // Codex passes an MCP server few variables beyond those that its entry names.
-  const entry = { command: shim, args: MCP_ARGS, env_vars: PANE_VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
-  const result = Object.entries(entry).reduce((sofar, [key, value]) => withKey(sofar, [...SERVER, key], value), text);
-  if (valueAt(result, [...SERVER, "command"]) === shim && !valueAt(result, [...SERVER, "url"])) return result;
+  const entry = { args, env_vars: PANE_VARIABLES, tool_timeout_sec: TOOL_TIMEOUT_S };
+  const result = Object.entries(entry).reduce(
+    (sofar, [key, value]) => withKey(sofar, [...SERVER, key], value),
+    commanded,
+  );
+  const field = (key: string): unknown => valueAt(result, [...SERVER, key]);
+  const runsShim = field("command") === MCP_SERVER.command ? field("args") : field("command");
+  if (namesShim(String(runsShim)) && !field("url")) return result;
   throw new OvviError("bad_argument", "mcp_servers.ovvi already names another server; remove it first");
 }
 
@@ -65,11 +72,11 @@ function withAllowed(text: string, tool: string): string {
 }
 
 /** A permission profile takes the place of the sandbox's settings. */
-function withGrant(text: string, mailbox: string): string {
+function withGrant(text: string): string {
   const profile = valueAt(text, ["default_permissions"]);
-  if (typeof profile !== "string") return withItem(text, ["sandbox_workspace_write", "writable_roots"], mailbox);
+  if (typeof profile !== "string") return withItem(text, ["sandbox_workspace_write", "writable_roots"], GRANT);
   if (profile === ":danger-full-access") return text;
-  if (!profile.startsWith(":")) return withKey(text, ["permissions", profile, "filesystem", mailbox], "write");
+  if (!profile.startsWith(":")) return withKey(text, ["permissions", profile, "filesystem", GRANT], "write");
   throw new OvviError(
     "bad_argument",
     `default_permissions is the built-in "${profile}", which takes no grant; name a profile of your own that extends it`,

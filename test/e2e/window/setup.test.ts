@@ -111,7 +111,7 @@ testWithSsh("a remote machine is set up in its own home, with its login shell's 
 
   install(host, [], profile);
   expect(await window.api.setup.apply({ ...codex, digest })).toBe("set_up");
-  expect(host.read("moved/hooks.json")).toContain(host.at(".cache/ovvi/bin/ovvi hook codex"));
+  expect(host.read("moved/hooks.json")).toContain("~/.cache/ovvi/bin/ovvi hook codex");
   expect([host.list(".codex"), laptop.list(".codex"), laptop.list("moved")]).toEqual([[], [], []]);
 
   laptop.program("ssh", "echo 'no route to host' >&2; exit 255");

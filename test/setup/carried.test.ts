@@ -1,0 +1,75 @@
+import { expect, test } from "bun:test";
+import { cpSync } from "node:fs";
+import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
+import { AGENT_NAMES } from "../../src/protocol/agents.ts";
+import { planSetup } from "../../src/setup/plan.ts";
+import { hookCommand } from "../../src/setup/portable.ts";
+import { writeEdits } from "../../src/setup/write.ts";
+import { Home } from "../support/home.ts";
+import released from "./released.json";
+
+const SETTINGS = ".claude/settings.json";
+
+async function setUp(home: Home, agents: readonly string[] = AGENT_NAMES) {
+  for (const agent of agents)
+    writeEdits(planSetup({ agent, changes: await changesFor(agent, { HOME: home.path }) }).edits, "apply");
+}
+
+const outdated = (home: Home) => Array.fromAsync(outdatedSetups({ HOME: home.path }));
+const allText = (home: Home) =>
+  [...new Bun.Glob("**").scanSync({ cwd: home.path, dot: true })].map((path) => home.read(path)).join("\n");
+const stopHooks = (home: Home) =>
+  JSON.parse(home.read(SETTINGS)).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command));
+
+test("no file names its home, and a copy in another home counts as set up", async () => {
+  await using first = new Home();
+  await using second = new Home();
+  await setUp(first);
+  expect(allText(first)).not.toContain(first.path);
+  cpSync(first.path, second.path, { recursive: true });
+  for (const agent of AGENT_NAMES)
+    expect(planSetup({ agent, changes: await changesFor(agent, { HOME: second.path }) }).edits).toEqual([]);
+  expect(await undoSetups({ HOME: second.path })).toEqual({ agents: AGENT_NAMES, left: [] });
+  expect(allText(second)).not.toContain("ovvi");
+});
+
+test("what an earlier release wrote in another home is noticed and replaced", async () => {
+  await using home = new Home();
+  for (const [path, text] of Object.entries(released.after)) home.write(path, text);
+  const agents = ["claude", "codex", "pi", "opencode"];
+  expect(await outdated(home)).toEqual(agents);
+  await setUp(home, agents);
+  expect(allText(home)).not.toContain("/tmp/home");
+  expect([await outdated(home), stopHooks(home)]).toEqual([[], ["say", hookCommand("claude")]]);
+});
+
+test("hooks of several homes become one, also where only the settings were carried", async () => {
+  await using home = new Home();
+  const theirs = ["say", "~/bin/ovvi hook claude", "log && /a/.cache/ovvi/bin/ovvi hook claude"];
+  const ours = [
+    "/Users/a/.cache/ovvi/bin/ovvi",
+    "'/home/o'\\''b c/.cache/ovvi/bin/ovvi'",
+    '"$HOME"/.cache/ovvi/bin/ovvi',
+  ];
+  const groups = ours.map((shim, at) => ({
+    hooks: [`${shim} hook claude`, ...theirs.slice(at * 2, at * 2 + 2)].map((command) => ({
+      type: "command",
+      command,
+    })),
+  }));
+  const sandbox = { filesystem: { allowWrite: ["/Users/a/.cache/ovvi/sandbox", "/data"] } };
+  home.write(SETTINGS, JSON.stringify({ hooks: { Stop: groups }, sandbox }));
+  expect(await outdated(home)).toEqual(["claude"]);
+  await setUp(home, ["claude"]);
+  expect(stopHooks(home)).toEqual([hookCommand("claude"), ...theirs]);
+  expect(JSON.parse(home.read(SETTINGS)).sandbox.filesystem.allowWrite).toEqual(["/data", "~/.cache/ovvi/sandbox"]);
+});
+
+test("a hook runs the shim of whichever home it is in, and is silent in a home without one", async () => {
+  await using home = new Home();
+  const env = { HOME: home.at("it's a home") };
+  const run = () => home.run(["/bin/sh", "-c", hookCommand("codex", " --approvals")], { env });
+  expect(await run()).toMatchObject({ code: 0, stdout: "", stderr: "" });
+  home.write("it's a home/.cache/ovvi/bin/ovvi", '#!/bin/sh\necho "$@"\n', 0o755);
+  expect((await run()).stdout).toBe("hook codex --approvals\n");
+});
