@@ -1,5 +1,6 @@
 import type { Machine } from "../machine/machine.ts";
 import type { Foreground } from "../session/controls.ts";
+import type { ImageKind } from "./image-kinds.ts";
 import type { Transcript } from "./model.ts";
 
 export interface LaunchRequest {
@@ -15,6 +16,15 @@ export interface Launch {
   env?: Record<string, string>;
   /** A value that is stored with the chat. It names the conversation, unless the agent has `discover`. */
   pin?: string;
+  /** The arguments lack the first prompt, which must be sent as a message once the agent is ready for it. */
+  sendsLater?: boolean;
+}
+
+/** A conversation's transcript, the process that holds it, and the title of that process's terminal. */
+export interface ShownCheck {
+  path: string;
+  pid: number;
+  title?: string;
 }
 
 export interface StoredTranscript extends Transcript {
@@ -29,6 +39,8 @@ export interface Agent {
   stopKeys: string[];
   /** The escapes that give its terminal back to the shell, for an agent that does not send them when a signal ends it. */
   terminalReset?: string;
+  /** The kinds of image that the agent's models read, if they are not PNG, JPEG, GIF and WebP. */
+  images?: ImageKind[];
   /** Prepares the agent's arguments and variables. It must not change any of the user's settings. */
   launch(machine: Machine, request: LaunchRequest): Promise<Launch>;
   /** Finds the conversation of the agent in `foreground` when herdr names none. The agent may have none yet. */
@@ -37,6 +49,8 @@ export interface Agent {
   switchesSilently?: boolean;
   /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
   transcript(machine: Machine, conversation: string): StoredTranscript;
+  /** Set if the agent's terminal can turn to another conversation with no hook's event. */
+  mayShowAnother?(machine: Machine, check: ShownCheck): Promise<boolean>;
   /** Whether the agent's screen shows a dialog or a picker that herdr mistakes for idle. */
   asks?(screen: string): boolean;
   /** Whether the agent's screen shows a running turn. An answer that quotes the same words must not count. */

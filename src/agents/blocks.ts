@@ -58,6 +58,11 @@ export function editFromHunks(path: string, hunks: readonly Hunk[]): FileEdit {
   return { path, hunks: written.join("") };
 }
 
+/** `diff` is the unified diff of one file, with whatever heads it. */
+export function editFromDiff(path: string, diff: string): FileEdit {
+  return { path, hunks: /^@@ .*/ms.exec(diff)?.[0].replace(/\n*$/, "\n") ?? "" };
+}
+
 export function newFile(path: string, content: string): FileEdit {
   return editFromHunks(path, content ? [{ oldStart: 0, newStart: 1, lines: signed("+", content) }] : []);
 }

@@ -44,7 +44,17 @@ export interface Hooks {
   /** Returns what each of a permission's edits does to its file. */
   rewrites?(event: unknown): Rewrite[] | undefined;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
-  poll?(machine: Machine, agent: AgentFacts): Promise<PolledState | undefined>;
+  poll?(machine: Machine, agent: AgentFacts, times: HookTimes): Promise<Polled | undefined>;
 }
 
-export type PolledState = "idle" | "working" | "failed";
+/** When the agent's turn began and when its last hook ran, by its machine's clock. */
+export interface HookTimes {
+  turn: number;
+  last: number;
+}
+
+/** `needs_you` only corrects the text of a dialog that is known to be open. */
+export interface Polled {
+  state: "idle" | "working" | "failed" | "needs_you";
+  text?: string;
+}

@@ -21,14 +21,18 @@ export interface FileHistory {
   folders(home: string, env: Environment): string[];
   /** Matches the transcripts in such a folder. */
   glob: string;
-  /** Finds the conversation's id in a transcript's path. */
-  id: RegExp;
+  /** Finds the conversation's id in a transcript's path, or else at the start of its first line. */
+  id: RegExp | { inStart: RegExp };
   /** Matches the start of a line that holds no prompt, answer, call or fact. It only saves time. */
   skips: RegExp;
   /** The ways in which a line that names the conversation begins. */
   names?: string[];
   read: RecordReader;
   facts(record: unknown): RecordFacts;
+  /** A small file that says more of the conversation. Its path is from the transcript's folder. */
+  beside?: { path: string; facts(text: string): RecordFacts };
+  /** Matches a name in the transcript's folder that has the id of a process which has had the conversation open. */
+  holder?: RegExp;
   /** Lists the titles that are kept outside the transcripts, by id, the oldest first. */
   titles?(records: ReadRecords): { id: unknown; title: unknown }[];
   /** Lists the conversations that a process has had open, and may still have. */

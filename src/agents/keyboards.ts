@@ -69,6 +69,18 @@ export class Keyboards {
     });
   }
 
+  /** Whether the agent's program may have turned its terminal to another conversation, which would get the keys. */
+  async mayShowAnother({ session, pane }: Target, id: string): Promise<boolean> {
+    const { program, conversation, process } = this.agents.hooked(id)?.record ?? {};
+    const check = (await loadAgent(program))?.mayShowAnother;
+    if (!check || !conversation || !process) return false;
+    return check(session.machine, {
+      path: conversation,
+      pid: process.pid,
+      title: (await session.readPane(pane.id))?.title,
+    });
+  }
+
   async hasText(target: Target, program: string): Promise<boolean> {
     const agent = await loadAgent(program);
     return Boolean(agent && (await boxText(target, agent)));
@@ -86,6 +98,8 @@ export class Keyboards {
     };
     return this.atKeyboard(known, isMeant, async (target, agent, keyboard) => {
       if (!target || !agent) throw new OvviError("failed", "The agent has quit.");
+      if (await this.mayShowAnother(target, id))
+        throw new OvviError("failed", "Its terminal may show another conversation, so stop it there.");
       const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
       const { putsBack } = agent;
       const isEmpty = putsBack && (await boxText(target, agent)) === "";

@@ -11,6 +11,7 @@ import type { ChatEntry, ChatPage } from "./model.ts";
 import { isSubject, MAX_RECORD_BYTES } from "./model.ts";
 
 const PAGE_BYTES = 256 * 1024;
+const RECENT_BYTES = 2 * 1024 * 1024;
 const PAGE_ENTRIES = 30;
 const LEFT_OUT = `A record of over ${sizeInWords(MAX_RECORD_BYTES)}, such as a large image, shows only in the terminal`;
 /** This many old bytes are read again with each append, to check that the file has not been rewritten. */
@@ -31,8 +32,16 @@ interface FirstPrompt {
   isSettled: boolean;
 }
 
-/** `place` is unique to the record, and is the id of an entry that has none. A throw skips the record. */
-export type RecordReader = (record: unknown, place: string) => Reading;
+/**
+ * `place` is unique to the record, and is the id of an entry that has none. `next` is the record after it, if that has
+ * been read with it. A throw skips the record.
+ */
+export type RecordReader = (record: unknown, place: string, next?: unknown) => Reading;
+
+/** Names as a parent whichever record comes before the one with that id. */
+export function justBefore(id: string): string {
+  return `<${id}`;
+}
 
 export function isTranscriptPath(conversation: string): boolean {
   return /^\/[^\0]*\.jsonl$/.test(conversation);
@@ -149,7 +158,10 @@ class LinesFile {
       }
       if (first >= last && start > 0 && last > 0) found.push([{ id: `@${at}`, kind: "note", text: LEFT_OUT }]);
       for (const { entries, node } of this.readingsOf(bytes.subarray(first, last), start + first).reverse()) {
-        if (node && wanted !== undefined && node.id !== wanted) continue;
+        if (node && wanted !== undefined && node.id !== wanted) {
+          if (justBefore(node.id) === wanted) wanted = undefined;
+          continue;
+        }
         if (node) [leaf, wanted] = [leaf ?? node.id, node.parent];
         found.push(entries);
         count += entries.length;
@@ -161,19 +173,21 @@ class LinesFile {
   }
 
   private readingsOf(lines: Buffer, offset: number): Reading[] {
-    const readings: Reading[] = [];
+    const records: { record: unknown; place: string }[] = [];
     for (let start = 0; start < lines.length; ) {
       const end = lines.indexOf(NEWLINE, start) + 1 || lines.length;
-      try {
-        readings.push(
-          this.reader(JSON.parse(new TextDecoder().decode(lines.subarray(start, end))), `@${offset + start}`),
-        );
-      } catch {
-        // The record is damaged, or of a type that the reader does not know.
-      }
+      for (const record of parseLines(new TextDecoder().decode(lines.subarray(start, end))))
+        records.push({ record, place: `@${offset + start}` });
       start = end;
     }
-    return readings;
+    return records.flatMap(({ record, place }, at) => {
+      try {
+        return this.reader(record, place, records[at + 1]?.record);
+      } catch {
+        // The record is of a type that the reader does not know.
+        return [];
+      }
+    });
   }
 
   private async read(start: number, end: number, signal: AbortSignal): Promise<Buffer> {
@@ -197,4 +211,17 @@ export async function lastRecordsWith(
 ): Promise<Record<string, unknown>[]> {
   const argv = ["sh", "-c", '[ -f "$0" ] && LC_ALL=C grep -aF -e "$1" -- "$0" | tail -n 5', path, text];
   return parseLines((await runOn(machine, { argv, limit: PAGE_BYTES }, signal)).stdout.toString());
+}
+
+/** Returns the last records near a file's end whose lines match an extended regular expression. */
+export async function recentRecords(
+  machine: Machine,
+  path: string,
+  pattern: string,
+  signal: AbortSignal,
+): Promise<Record<string, unknown>[]> {
+  if (!isTranscriptPath(path)) return [];
+  const script = `[ -f "$0" ] && tail -c ${RECENT_BYTES} "$0" | LC_ALL=C grep -aE -e "$1" | tail -n 30`;
+  const run = { argv: ["sh", "-c", script, path, pattern], limit: RECENT_BYTES + 1 };
+  return parseLines((await runOn(machine, run, signal)).stdout.toString());
 }

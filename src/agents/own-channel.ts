@@ -1,22 +1,20 @@
 import type { Machine } from "../machine/machine.ts";
 import type { AgentFacts } from "../store/agents.ts";
 
-/** How one agent's program takes a message without keys. Every text here is for the person to read. */
+/** The best way in which one agent's program takes a message. Every text here is for the person to read. */
 export interface OwnChannel {
-  kind: "mod" | "extension" | "queue";
-  /** Says how to get this channel, for an agent whose hooks ovvi has heard from or not. */
-  advice(hooked: boolean): string;
+  /** A mod and an extension take a message at any time, a queue between turns, and a hook as a turn ends. */
+  kind: "mod" | "extension" | "queue" | "hook" | "keys";
+  /** Says how to get a better way, for an agent whose hooks ovvi has heard from or not, and in which it can type or not. */
+  advice(hooked: boolean, hasKeys: boolean): string | undefined;
   /** Says why the channel would refuse this text. */
   refuses?(text: string): string | undefined;
   /** Says how the agent would change this text if it were typed. */
   typingChanges?(text: string): string | undefined;
-  /** Set for a queue, which must be given each message between turns. */
-  queue?: {
-    /** Hands over the agent's next message, or ends the agent if its terminal has left the conversation. */
-    feed(machine: Machine, agent: AgentFacts): Promise<void>;
-    /** Ends the agent, after a command that has left its conversation with no hook's event. */
-    end(machine: Machine, agent: AgentFacts): Promise<void>;
-    /** Says that the queue stands still after a turn was stopped. */
-    stalled: string;
-  };
+  /** Hands a queue its next message, or ends the agent if its terminal has left the conversation. */
+  feed?(machine: Machine, agent: AgentFacts): Promise<void>;
+  /** Says why a message waits, while a queue stands still after a stopped turn, or while no turn will run a hook. */
+  stalled?: string;
+  /** Set if no hook reports that a command such as `/new` has left the conversation. */
+  leavesSilently?: boolean;
 }

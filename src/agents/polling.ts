@@ -1,6 +1,7 @@
 import { pause } from "../async/abort.ts";
 import type { Changes } from "../async/changes.ts";
 import type { Machine } from "../machine/machine.ts";
+import { shorten } from "../protocol/text.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { Windows } from "../view/windows.ts";
 import { type HookLogs, hasEnded, type Log } from "./hook-logs.ts";
@@ -9,6 +10,7 @@ import type { HooksTable } from "./progress.ts";
 import type { Agents } from "./registry.ts";
 
 const TICK_MS = 500;
+const POLLED_TEXT = 2000;
 /** Ticks between polls, with a window open and without. With a window, `needs_you` is polled on every tick. */
 const [TICKS_WITH_WINDOW, TICKS_WITHOUT] = [4, 20];
 /** An agent whose process is not known has ended after this long without an event. */
@@ -111,10 +113,13 @@ export class Polling {
     const agent = agents.hooked(id);
     if (!agent || !progress || !states.includes(agent.record.state)) return false;
     if (Date.now() - agent.record.updated < SETTLE_MS) return false;
-    const state = await table.get(agent.record.program)?.poll?.(machine, agent.record);
-    if (!state || state === agent.record.state) return false;
+    const { record } = agent;
+    const times = { turn: progress.turn.since, last: progress.last.time };
+    const { state, text: whole } = (await table.get(record.program)?.poll?.(machine, record, times)) ?? {};
+    const text = whole && shorten(whole, POLLED_TEXT);
+    if (!state || (state === record.state && (text ?? record.text) === record.text)) return false;
     const settles = progress.asks.map(({ id }) => id);
-    const polled = { state, after: progress.last.id };
+    const polled = { state, text, after: progress.last.id };
     await machine.agents.append({
       log: ref,
       line: { id: crypto.randomUUID(), polled, settles, allowed: state === "working" },

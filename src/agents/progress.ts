@@ -10,6 +10,7 @@ import { contextSizeIn } from "./usage.ts";
 const MAX_NAME = 4096;
 /** No agent has this many dialogs open, or calls running that it asked about. */
 const MAX_ASKS = 100;
+const TOGETHER_MS = 500;
 
 const name = v.pipe(v.string(), v.maxLength(200));
 const names = v.optional(v.pipe(v.array(name), v.maxLength(MAX_ASKS)));
@@ -31,7 +32,13 @@ const Line = v.object({
   pid: v.fallback(v.optional(v.unwrap(AgentFacts.entries.process).entries.pid), undefined),
   start: v.optional(name),
   headless: flag,
-  polled: v.optional(v.object({ state: v.picklist(["idle", "working", "failed"]), after: name })),
+  polled: v.optional(
+    v.object({
+      state: v.picklist(["idle", "working", "failed", "needs_you"]),
+      text: v.optional(v.string()),
+      after: name,
+    }),
+  ),
   seen: v.optional(name),
   restores: v.optional(AgentFacts),
 });
@@ -130,8 +137,11 @@ function afterHook(before: Progress | undefined, line: Line, event: AgentEvent):
   if (reminder) return next;
 
   if (state === "needs_you") {
-    // One dialog causes several events, and the permission among them has the best text.
-    const isRepeat = event.dialog !== "opens" && currentOf(next)[0]?.state === "needs_you";
+    // One dialog causes several events, and the permission among them has the best text. The dialogs of one step open together.
+    const isRepeat =
+      event.dialog === "opens"
+        ? next.dialog?.lasts && time - next.dialog.since < TOGETHER_MS
+        : currentOf(next)[0]?.state === "needs_you";
     if (line.asks !== undefined && !next.dialog?.lasts) next.dialog = undefined;
     else if (line.asks === undefined && !isRepeat) next.dialog = { ...happening, lasts: event.dialog === "opens" };
   } else if (ran ? !next.dialog?.lasts : !paused && !event.woken) {
@@ -151,12 +161,13 @@ function afterListener(before: Progress, line: Line): Progress {
   const next = { ...before, seen, asks: withAsks(before.asks, line) };
   // A hook's event that came while the listener polled is newer than what it found.
   if (!polled || polled.after !== before.last.id) return next;
-  const { turn } = before;
+  const [{ turn, dialog }, text] = [before, shorten(polled.text ?? "", MAX_AGENT_TEXT)];
+  if (polled.state === "needs_you") return { ...next, dialog: dialog && { ...dialog, text } };
   // The task that held back the turn's end has gone without waking the agent.
   if (turn.paused && polled.state === "idle")
     return { ...next, dialog: undefined, turn: { id, state: "done", text: turn.text, since: time } };
   const stays = turn.state === polled.state || (polled.state === "idle" && turn.state !== "working");
-  return { ...next, dialog: undefined, turn: stays ? turn : { id, state: polled.state, text: "", since: time } };
+  return { ...next, dialog: undefined, turn: stays ? turn : { id, state: polled.state, text, since: time } };
 }
 
 function withAsks(before: Progress["asks"], line: Line, happening?: Happening): Progress["asks"] {

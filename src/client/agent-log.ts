@@ -59,6 +59,17 @@ export class AgentLog {
     return parseLines(this.read()).filter(({ event }) => event !== undefined);
   }
 
+  /** Writes the end that no hook reports, as a copy of the last event. */
+  end(): void {
+    const last = this.events().at(-1);
+    if (last)
+      this.append({
+        ...last,
+        id: crypto.randomUUID(),
+        event: { ...Object(last.event), hook_event_name: "SessionEnd" },
+      });
+  }
+
   remove(): void {
     if (this.hasFolder()) for (const path of [`${this.path}.old`, this.path]) removeFile(path);
   }
@@ -84,12 +95,9 @@ export class AgentLog {
 
   /** Keeps the folder bounded with no listener. Ended agents go first and waiting ones last, each the longest silent first. */
   private makeRoom(): void {
-    const files = namesIn(this.folder);
-    if (files.length <= MAX_LOGS) return;
-    const names = new Set(files.flatMap((file) => logNameOf(file) ?? []));
-    if (names.size <= MAX_LOGS) return;
-    const logs = [...names].map((name) => {
-      const log = new AgentLog(this.home, this.mailbox, name);
+    const all = namesIn(this.folder).length > MAX_LOGS ? logsIn(this.home, this.mailbox) : [];
+    if (all.length <= MAX_LOGS) return;
+    const logs = all.map((log) => {
       const events = log.events();
       // A dialog can outlast the results of other tools.
       const { event } = events.findLast(({ ran }) => ran === undefined) ?? {};
@@ -100,4 +108,9 @@ export class AgentLog {
     logs.sort((a, b) => a.worth - b.worth || a.time - b.time);
     for (const { log } of logs.slice(0, logs.length - LOGS_AFTER_TRIM)) log.remove();
   }
+}
+
+export function logsIn(home: string, mailbox: MailboxName): AgentLog[] {
+  const names = new Set(namesIn(agentsFolder(home, mailbox)).flatMap((file) => logNameOf(file) ?? []));
+  return [...names].map((name) => new AgentLog(home, mailbox, name));
 }

@@ -9,7 +9,10 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
+import { parseLines } from "../protocol/agent-log.ts";
 import { codeOf } from "../protocol/errors.ts";
+
+const TAIL_BYTES = 256 * 1024;
 
 /**
  * Reads at most `limit` bytes and one more, so that a file over the limit can be detected. A sandboxed process may
@@ -38,6 +41,15 @@ export function readPlainFile(path: string, limit: number, from: "start" | "end"
 
 export function readPlainText(path: string, limit: number): string {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(readPlainFile(path, limit));
+}
+
+/** Returns the records at the end of a file of JSON lines, or none if the file cannot be read. */
+export function lastRecords(path: string): Record<string, unknown>[] {
+  try {
+    return parseLines(new TextDecoder().decode(readPlainFile(path, TAIL_BYTES, "end")));
+  } catch {
+    return [];
+  }
 }
 
 /** Fails when anything, even a dangling link, has that name. */

@@ -113,8 +113,8 @@ export class Outbox {
     }
   }
 
-  /** Claims the messages that an agent's own channel may take now, in order. A queue takes one at a time. */
-  claim(by: "extension" | "queue", pid: number, session?: string): Message[] {
+  /** Claims the messages that an agent's own channel may take now, in order. Only an extension takes several at once. */
+  claim(by: "extension" | "queue" | "hook", pid: number, session?: string): Message[] {
     const claimed: Message[] = [];
     const blocked = new Set<string>();
     for (const message of this.inStates()) {
@@ -123,7 +123,7 @@ export class Outbox {
       if (blocked.has(to.session) || (state === "handed" && message.by === "extension")) continue;
       const isOurs = state === "waiting" && !typed && this.move(id, ["waiting"], "handed", { by });
       if (isOurs) claimed.push(message);
-      if (!isOurs || by === "queue") blocked.add(to.session);
+      if (!isOurs || by !== "extension") blocked.add(to.session);
     }
     return claimed;
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 
 const SHELLS = ["sh", "dash", "ash", "bash", "zsh", "ksh", "fish", "csh", "tcsh", "nu"];
 
@@ -52,6 +52,26 @@ export function commandLineOf(pid: number): string {
 /** Returns a path to the process's terminal. */
 export function terminalOf(pid: number): string {
   return process.platform === "linux" ? `/proc/${pid}/fd/0` : `/dev/${fromPs(pid, "tty").trim()}`;
+}
+
+/**
+ * Whether an agent runs with no terminal of its own: its input is a pipe or a file, or it has one of the `flags`.
+ * What follows one of the `promptFlags` can hold any words.
+ */
+export function isHeadless(pid: number, flags: readonly string[], promptFlags: readonly string[]): true | undefined {
+  const isLinux = process.platform === "linux";
+  for (const word of isLinux ? processFile(pid, "cmdline").split("\0") : commandLineOf(pid).split(" ")) {
+    const [flag = ""] = word.split("=", 1);
+    if (promptFlags.includes(flag)) break;
+    if (flags.includes(flag)) return true;
+  }
+  try {
+    const terminal = isLinux ? readlinkSync(terminalOf(pid)) : terminalOf(pid);
+    return !/^\/dev\/(pts|tty)/.test(terminal) || undefined;
+  } catch {
+    // A sandbox may hide the process.
+    return undefined;
+  }
 }
 
 function fromPs(pid: number, field: string): string {

@@ -20,11 +20,10 @@ export const chat = defineCommand({
     if (chats.of(target)) throw refuse("has the chat view already; `ovvi view` switches to it");
     const agent = await loadAgent(name);
     if (!agent) throw refuse(name ? `runs ${name}, which has no chat view` : "runs no agent");
-    if (!(await agents.conversation(target))) {
-      const { kind } = target.session;
-      const remedy = kind === "herdr" ? `herdr integration install ${agent.name}` : `ovvi setup ${agent.name} --write`;
-      throw refuse(`is in a conversation that ${kind} does not know; run \`${remedy}\` before starting it`);
-    }
+    if (!(await agents.conversation(target)))
+      throw refuse(
+        `is in a conversation that ${target.session.kind} does not know; run \`ovvi setup ${agent.name} --write\` before starting it`,
+      );
     const { state, paused } = await agents.look(target);
     if ((state === "working" && !paused) || state === "needs_you")
       throw new OvviError(

@@ -1,6 +1,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { FileHistory, ReadRecords, RecordFacts } from "../agents/history.ts";
 import { type ChatEntry, isSubject } from "../agents/model.ts";
+import { namesIn, readPlainText } from "../client/files.ts";
 import { processStart } from "../machine/local/process-start.ts";
 import { parseLines } from "../protocol/agent-log.ts";
 import type { Environment } from "../protocol/paths.ts";
@@ -10,6 +12,7 @@ import type { StoredConversation, Summary } from "./stored.ts";
 
 /** A summary reads a transcript's start, and this much of its end. */
 const EDGE_BYTES = 256 * 1024;
+const ID_BYTES = 200;
 const MAX_INDEX_BYTES = 8 * 1024 * 1024;
 const SEARCHED: ChatEntry["kind"][] = ["prompt", "answer", "tool"];
 
@@ -25,7 +28,7 @@ export function storedInFiles(history: FileHistory, home: string, env: Environme
     const titles = new Map(history.titles?.(records).map(({ id, title }) => [id, String(title ?? "")]));
     const open = history.open?.(records) ?? [];
     return filesIn(folder, history.glob).flatMap(({ path, size, time }): StoredConversation | [] => {
-      const id = history.id.exec(path)?.[1];
+      const id = idOf(history, path);
       if (!id) return [];
       const file = new TranscriptFile(history, reader, path, titles.get(id));
       return {
@@ -34,12 +37,23 @@ export function storedInFiles(history: FileHistory, home: string, env: Environme
         time,
         runs: () =>
           (history.lock && isLocked(`${folder}/${history.lock(id)}`)) ||
-          open.some((one) => one.id === id && Number(one.pid) > 1 && processStart(Number(one.pid)) !== null),
+          [...open.flatMap((one) => (one.id === id ? Number(one.pid) : [])), ...holdersOf(history, path)].some(
+            (pid) => pid > 1 && processStart(pid) !== null,
+          ),
         search: (search) => attempt(() => file.search(search)),
         summary: () => attempt(() => file.summary(size)),
       };
     });
   });
+}
+
+function idOf({ id }: FileHistory, path: string): string | undefined {
+  if (id instanceof RegExp) return id.exec(path)?.[1];
+  return id.inStart.exec(attempt(() => readPlainText(realpathSync(path), ID_BYTES)) ?? "")?.[1];
+}
+
+function holdersOf({ holder }: FileHistory, path: string): number[] {
+  return holder ? namesIn(dirname(path)).map((name) => Number(holder.exec(name)?.[1])) : [];
 }
 
 function filesIn(cwd: string, glob: string): { path: string; size: number; time: number }[] {
@@ -77,7 +91,7 @@ class TranscriptFile {
   ) {}
 
   search(search: Search): void {
-    search.offer(this.indexedTitle ?? "", true);
+    search.offer(this.indexedTitle ?? this.factsBeside().title ?? "", true);
     for (let word: object | undefined; !search.isDone && word !== search.wanted; ) {
       word = search.wanted;
       const isFoundIn = (line: Buffer): boolean => {
@@ -93,7 +107,7 @@ class TranscriptFile {
 
   summary(size: number): Summary | undefined {
     const { history, reader, path } = this;
-    const known: RecordFacts = {};
+    const known = this.factsBeside();
     let prompt: string | undefined;
     let command: string | undefined;
     function note({ folder, branch, title, chosenTitle, hidden }: RecordFacts): void {
@@ -138,6 +152,12 @@ class TranscriptFile {
     const said = prompt ?? (lastAnswer && command);
     const title = said && (known.chosenTitle || known.title || this.indexedTitle || said);
     return title ? { folder: known.folder, branch: known.branch, title, lastAnswer: lastAnswer ?? "" } : undefined;
+  }
+
+  private factsBeside(): RecordFacts {
+    const { beside } = this.history;
+    const read = (path: string): string => readPlainText(join(dirname(this.path), path), MAX_INDEX_BYTES);
+    return (beside && attempt(() => beside.facts(read(beside.path)))) ?? {};
   }
 
   private parse(line: string): { facts: RecordFacts; entries: ChatEntry[] } {

@@ -13,6 +13,8 @@ const AGENTS = {
   codex: { sets: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"], run: "CODEX_THREAD_ID" },
   pi: { sets: ["PI_CODING_AGENT"], run: "PI_SESSION_ID" },
   opencode: { sets: ["OPENCODE"], run: "OPENCODE_PID" },
+  gemini: { sets: ["GEMINI_CLI"] },
+  copilot: { sets: ["COPILOT_CLI"], run: "COPILOT_AGENT_SESSION_ID" },
 } satisfies Record<string, AgentVariables>;
 
 export type AgentName = keyof typeof AGENTS;

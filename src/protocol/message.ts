@@ -3,7 +3,7 @@ export const FILE_STATES = ["waiting", "held", "handed", "unsure", "returned", "
 export type FileState = (typeof FILE_STATES)[number];
 
 /** Who has claimed a message. The person claims one to take it back. */
-export const CARRIERS = ["extension", "queue", "keys", "person"] as const;
+export const CARRIERS = ["extension", "queue", "hook", "keys", "person"] as const;
 export type Carrier = (typeof CARRIERS)[number];
 
 /** herdr resets the connection if a request is much larger than a megabyte. */

@@ -6,6 +6,7 @@ import { loadAgent } from "../agents/table.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import { parseLabel } from "../cards/label.ts";
 import { agentTitle } from "../protocol/agent-name.ts";
+import { isAtRest } from "../protocol/agent-state.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { isWithin } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
@@ -98,6 +99,11 @@ export async function archiveAgent(context: ArchiveContext, id: string, run: str
     const why = agent.confined ? "runs in a sandbox" : "has no terminal of its own";
     throw new OvviError("failed", `ovvi cannot end this agent, because it ${why}. End it where it was started.`);
   }
+  const other = agents
+    .all()
+    .find((one) => one !== agent && one.run !== undefined && one.run === agent.run && !isAtRest(one.state));
+  if (other)
+    throw new OvviError("busy", `Its program also runs ${JSON.stringify(agentTitle(other))}, which has not finished.`);
   const target = agent.pane && agent.paneId ? sessionIndex.find(agent.pane) : undefined;
   const [cards, { process }] = [agentCards.onlyOf(agent), await recipientOf(agent, context)];
   if (!process && !target) throw new OvviError("failed", "The agent's terminal is out of reach.");

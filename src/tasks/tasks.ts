@@ -1,5 +1,7 @@
 import { posix } from "node:path";
+import { paneAgentId } from "../agents/identity.ts";
 import { type LaunchScript, withdrawLaunch, writeLaunchScript } from "../agents/launch-script.ts";
+import type { Messages } from "../agents/messages/messages.ts";
 import type { Agents } from "../agents/registry.ts";
 import { Semaphore } from "../async/semaphore.ts";
 import type { Config } from "../config/schema.ts";
@@ -20,6 +22,7 @@ const REMEMBERED_STARTS = 100;
 
 interface TasksContext {
   agents: Agents;
+  messages: Messages;
   sessionIndex: SessionIndex;
   ended: EndedConversations;
   unstarted: UnstartedTasks;
@@ -121,7 +124,7 @@ export class Tasks {
       ));
     let started: Started | undefined;
     try {
-      const { script, pin } = await prepareLaunch(machine, plan, worktree?.folder);
+      const { script, pin, message } = await prepareLaunch(machine, plan, worktree?.folder);
       const [{ folder }, program] = [script, plan.agent.name];
       const rewrite = (): ReturnType<typeof writeLaunchScript> => writeLaunchScript(machine, id, program, script);
       const { line, time } = await rewrite();
@@ -133,6 +136,7 @@ export class Tasks {
       this.context.agents.chats.begin(target, program, pin, { isHeld: Boolean(plan.prompt) && !plan.resume });
       if (plan.resume) this.context.ended.noteResumed(target, plan.resume.id);
       else if (plan.prompt) this.context.unstarted.watch(target, { program, folder, time, pin, rewrite });
+      if (message) await this.context.messages.send({ id, agent: paneAgentId(target, program), text: message });
       await controlsOf(target.session).type(target.pane.id, line);
     } catch (error) {
       const isWithdrawn = await withdrawLaunch(machine, id).catch(() => undefined);
@@ -157,14 +161,14 @@ async function prepareLaunch(
   machine: Machine,
   { agent, program, project, prompt, resume, setup: command }: TaskPlan,
   top: string | undefined,
-): Promise<{ script: LaunchScript; pin?: string }> {
+): Promise<{ script: LaunchScript; pin?: string; message?: string }> {
   const { root = "", main = "" } = project.repository ?? {};
   // A task that was begun in a subfolder starts in the worktree's copy of it, if the branch has one.
   const copy = top && posix.join(top, posix.relative(root, project.folder));
   const folder = copy && (await machine.files.stat({ path: copy }))?.kind === "folder" ? copy : (top ?? project.folder);
-  const { args, env, pin } = await agent.launch(machine, { cwd: folder, prompt, resume });
+  const { args, env, pin, sendsLater } = await agent.launch(machine, { cwd: folder, prompt, resume });
   const setup = command && top ? { command, folder: top, project: main } : undefined;
-  return { script: { folder, argv: [program, ...args], env, setup }, pin };
+  return { script: { folder, argv: [program, ...args], env, setup }, pin, message: sendsLater ? prompt : undefined };
 }
 
 function linkCut({ name }: Machine, outcome: string): OvviError {

@@ -129,7 +129,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       messages,
       missed: new MissedQuestions(messages, { agents, sessionIndex }),
       reviews,
-      tasks: new Tasks({ agents, sessionIndex, ended, unstarted, config }),
+      tasks: new Tasks({ agents, messages, sessionIndex, ended, unstarted, config }),
       unstarted,
       drafts: store.drafts,
       ended,

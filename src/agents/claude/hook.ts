@@ -4,7 +4,7 @@ import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import type { AgentFacts } from "../../store/agents.ts";
 import { Input } from "../blocks.ts";
-import type { AgentEvent, PolledState } from "../event.ts";
+import type { AgentEvent, Polled } from "../event.ts";
 import {
   commonNews,
   decisionLine,
@@ -96,14 +96,14 @@ function planWithComments({ plan }: Record<string, unknown>, comments?: string):
 }
 
 /** No hook reports a Yes or an Escape in the terminal, but the status in the process's file changes at once. */
-export async function poll(machine: Machine, agent: AgentFacts): Promise<PolledState | undefined> {
+export async function poll(machine: Machine, agent: AgentFacts): Promise<Polled | undefined> {
   const reads = (await statusFiles(machine, agent)).map((file) => v.safeParse(Status, file));
   const status = reads.flatMap(({ success, output }) =>
     success && output.sessionId === agent.session ? output.status : [],
   );
-  if (status.includes("busy")) return "working";
+  if (status.includes("busy")) return { state: "working" };
   // The status `shell` means that the turn is over, and a command still runs in the background.
-  return status.includes("idle") || status.includes("shell") ? "idle" : undefined;
+  return status.includes("idle") || status.includes("shell") ? { state: "idle" } : undefined;
 }
 
 /** The file is in the same folder as the transcript's `projects`. It is read directly, as a shell is costly. */

@@ -1,4 +1,3 @@
-import { logName } from "../../protocol/agent-log.ts";
 import type { OwnChannel } from "../own-channel.ts";
 
 /** Linux refuses a longer argument. */
@@ -11,14 +10,7 @@ export const channel: OwnChannel = {
       ? "ovvi cannot tell whether a terminal still shows this conversation. It can if you start Codex with --no-daemon."
       : "It gets its queue with a conversation's first prompt, if it was started after `ovvi setup codex --write`.",
   refuses: (text) => (Buffer.byteLength(text) > MAX_BYTES ? "Codex's queue takes at most 120 KiB." : undefined),
-  queue: {
-    stalled:
-      "Codex was stopped, and its queue stands still. This follows the next prompt that is typed in its terminal.",
-    end(machine, { program, session, cwd, conversation }) {
-      const event = { hook_event_name: "SessionEnd", session_id: session, cwd, transcript_path: conversation };
-      const log = { mailbox: "rpc", name: logName(program, session) } as const;
-      return machine.agents.append({ log, line: { id: crypto.randomUUID(), turns: true, program, event } });
-    },
-    feed: async (machine, agent) => (await import("./feed.ts")).feedQueue(machine, agent),
-  },
+  feed: async (machine, agent) => (await import("./feed.ts")).feedQueue(machine, agent),
+  stalled: "Codex was stopped, and its queue stands still. This follows the next prompt that is typed in its terminal.",
+  leavesSilently: true,
 };

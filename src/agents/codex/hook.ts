@@ -3,7 +3,7 @@ import type { Decision } from "../../attention/kinds/permission.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import type { AgentFacts } from "../../store/agents.ts";
-import type { AgentEvent, PolledState } from "../event.ts";
+import type { AgentEvent, Polled } from "../event.ts";
 import {
   commonNews,
   type Display,
@@ -71,7 +71,7 @@ export function decision(_given: unknown, decided: Decision): string {
 export async function poll(
   machine: Machine,
   { session, conversation, state, since }: AgentFacts,
-): Promise<PolledState | undefined> {
+): Promise<Polled | undefined> {
   if (!v.is(Id, session)) return undefined;
   const waited = Date.now() - since;
   const argv = [
@@ -83,6 +83,8 @@ export async function poll(
     codexHomeOf(conversation) ?? "",
   ];
   const printed = (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS))).stdout.toString();
-  if (state !== "needs_you") return v.safeParse(FailedTurn, printed).success ? "failed" : undefined;
-  return printed.match(/\d+/g)?.some((age) => Number(age) * 1000 + MARGIN_MS <= waited) ? "working" : undefined;
+  if (state !== "needs_you") return v.safeParse(FailedTurn, printed).success ? { state: "failed" } : undefined;
+  return printed.match(/\d+/g)?.some((age) => Number(age) * 1000 + MARGIN_MS <= waited)
+    ? { state: "working" }
+    : undefined;
 }

@@ -161,7 +161,7 @@ export class Courier {
     let obstacle: string | undefined;
     // An agent that waits for a detached question is idle in its terminal, so only its hooks count here.
     if (!isBusy && route.by === "keys") obstacle = await typeMessage(next, agent, reach, this.context);
-    else if (!isBusy && record) await reach.own?.queue?.feed(this.machine, record);
+    else if (!isBusy && record) await reach.own?.feed?.(this.machine, record);
     messages.outboxes.noteObstacle(next, obstacle);
   }
 }

@@ -1,3 +1,4 @@
+import { isAtRest } from "../../protocol/agent-state.ts";
 import { isCommand, type Message } from "../../protocol/message.ts";
 import type { Channel } from "../../protocol/message-state.ts";
 import type { AgentRecord } from "../../store/agents.ts";
@@ -12,7 +13,7 @@ export interface Reach {
   /** The program's own channel, whether or not this agent has it. */
   own?: OwnChannel;
   hasKeys: boolean;
-  /** The agent's queue stands still, because its last turn was stopped. */
+  /** Says why the agent's own channel takes no message for now. */
   stalled?: string;
 }
 
@@ -23,13 +24,19 @@ export function reachOf(agent: AgentView, record: AgentRecord | undefined, outbo
   if (agent.confined) return none("It runs in a sandbox, where ovvi cannot tell it from another program.");
   const hasKeys = agent.pane !== undefined && !record?.headless;
   const listens = outboxes.listens(agent.machine, record?.process?.pid);
-  if (record?.process && (own.queue ? !record.headless : listens)) {
-    const stalled = record.state === "idle" ? own.queue?.stalled : undefined;
-    return { channel: { kind: own.kind }, own, hasKeys, stalled };
+  const advice = own.advice(record !== undefined, hasKeys);
+  const isHeard = record?.process !== undefined && !record.headless;
+  if (own.kind === "queue" && isHeard)
+    return { channel: { kind: own.kind }, own, hasKeys, stalled: record.state === "idle" ? own.stalled : undefined };
+  if (own.kind === "hook" && isHeard) {
+    if (!isAtRest(record.state)) return { channel: { kind: own.kind }, own, hasKeys };
+    return { channel: hasKeys ? { kind: "keys" } : { kind: own.kind, advice }, own, hasKeys, stalled: own.stalled };
   }
+  if ((own.kind === "mod" || own.kind === "extension") && record?.process && listens)
+    return { channel: { kind: own.kind }, own, hasKeys };
   if (listens === undefined) return { channel: { kind: "unknown" }, own, hasKeys };
-  if (record?.headless && !own.queue) return none("It has no terminal, as when a script has started it.");
-  return { channel: { kind: hasKeys ? "keys" : "none", advice: own.advice(record !== undefined) }, own, hasKeys };
+  if (record?.headless && own.kind !== "queue") return none("It has no terminal, as when a script has started it.");
+  return { channel: { kind: hasKeys ? "keys" : "none", advice }, own, hasKeys };
 }
 
 /** Says why only keys can deliver this text. */
@@ -52,8 +59,8 @@ export function whyRefused(text: string, reach: Reach): string | undefined {
 export function routeOf(
   { state, typed, why }: Message,
   { channel: { kind, advice }, hasKeys, stalled }: Reach,
-): { by: "extension" | "queue" | "keys" } | { held: string } {
+): { by: "extension" | "queue" | "hook" | "keys" } | { held: string } {
   if (state === "waiting" && !typed && !stalled && kind !== "keys" && kind !== "none")
-    return { by: kind === "queue" ? kind : "extension" };
+    return { by: kind === "queue" || kind === "hook" ? kind : "extension" };
   return hasKeys ? { by: "keys" } : { held: why ?? stalled ?? advice ?? "ovvi can no longer type into its terminal." };
 }

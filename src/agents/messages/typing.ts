@@ -1,4 +1,5 @@
 import { pause } from "../../async/abort.ts";
+import { logName } from "../../protocol/agent-log.ts";
 import { isCommand, type Recipient, startsAnew } from "../../protocol/message.ts";
 import type { Target } from "../../session/asker.ts";
 import type { Keyboards } from "../keyboards.ts";
@@ -16,6 +17,8 @@ const TAKING_MS = 20_000;
 const LEAVING_MS = 2000;
 const DISTURBED =
   "Its terminal was used while this was typed, so ovvi did not press Enter. The text may be in the agent's own box.";
+const ELSEWHERE =
+  "Its terminal may show another conversation, so ovvi types nothing there. This follows once you go on with this one.";
 
 export interface TypingContext extends RecipientContext {
   keyboards: Keyboards;
@@ -39,6 +42,8 @@ export async function typeMessage(
   if (text === null) return undefined;
   const changed = own?.typingChanges?.(text);
   if (changed) return `${why ?? ""} ${changed}`.trim();
+
+  if (await keyboards.mayShowAnother(target, agent.id)) return ELSEWHERE;
 
   let before: string | undefined;
   const outcome = await keyboards.type(target, text, {
@@ -64,7 +69,12 @@ async function seeOff(
 ): Promise<void> {
   const { agents, sessionIndex, signal } = context;
   const [record, machine] = [agents.hooked(agent.id)?.record, sessionIndex.sessionsOf(agent.machine)?.machine];
-  if (record && machine) await own?.queue?.end(machine, record);
+  if (record && machine && own?.leavesSilently) {
+    const { program, session, cwd, conversation } = record;
+    const event = { hook_event_name: "SessionEnd", session_id: session, cwd, transcript_path: conversation };
+    const log = { mailbox: "rpc", name: logName(program, session) } as const;
+    await machine.agents.append({ log, line: { id: crypto.randomUUID(), turns: true, program, event } });
+  }
   const lasts = async (): Promise<boolean> =>
     record ? agents.find(agent.id) !== undefined : (await compareWith(to, agent, context)) === "same";
   for (const end = Date.now() + LEAVING_MS; Date.now() < end && (await lasts()) && (await pause(LOOK_MS, signal)); );

@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { unreadImageNote } from "../../agents/image-kinds.ts";
+import { loadAgent } from "../../agents/table.ts";
 import { scopeMachine } from "../../comments/scope.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { nameFault, UploadedFile } from "../../machine/uploads.ts";
@@ -20,7 +22,7 @@ const UploadDestination = v.union([
 ]);
 export type UploadDestination = v.InferOutput<typeof UploadDestination>;
 
-export type UploadStep = { address: string; machine: string } | { path: string };
+export type UploadStep = { address: string; machine: string } | { path: string; note?: string };
 
 export const windowUploadsContract = {
   uploads: {
@@ -45,7 +47,8 @@ export function uploadsApi(context: OpenServerContext): Api<typeof windowUploads
           const { address, body } = context.uploadGrants.hold(AbortSignal.any([signal, over.signal]));
           yield { address, machine: machine.name };
           const bytes = await body;
-          if (bytes) for await (const path of machine.uploads.save(file, signal, bytes)) yield { path };
+          const note = await noteOn(context, to, file.name);
+          if (bytes) for await (const path of machine.uploads.save(file, signal, bytes)) yield { path, note };
         } catch (error) {
           throw new OvviError("failed", failureMessage(error, machine));
         } finally {
@@ -55,6 +58,14 @@ export function uploadsApi(context: OpenServerContext): Api<typeof windowUploads
       },
     },
   };
+}
+
+/** A terminal with no agent in it can take any file. */
+async function noteOn(context: OpenServerContext, to: UploadDestination, file: string): Promise<string | undefined> {
+  const { agents, pending } = context;
+  const id = "agent" in to ? to.agent : "item" in to ? pending.get(to.item)?.agentId : undefined;
+  const program = "at" in to ? agents.programIn(targetAt(context, to.at)) : agents.find(id)?.program;
+  return "at" in to && !program ? undefined : unreadImageNote(file, await loadAgent(program));
 }
 
 function machineFor(context: OpenServerContext, to: UploadDestination): Machine {

@@ -30,8 +30,10 @@ export async function readForegrounds(machine: Machine, ttys: readonly string[])
 
 /** The agent in a foreground, whether it is a program or an interpreter's script. */
 function agentIn({ processes }: Foreground): string | undefined {
-  const programs = processes.map(({ argv: [program = "", script = ""] }) =>
-    programName(INTERPRETERS.includes(programName(program)) ? script : program),
+  const programs = processes.map(({ argv: [program = "", ...words] }) =>
+    programName(
+      INTERPRETERS.includes(programName(program)) ? (words.find((word) => !word.startsWith("-")) ?? "") : program,
+    ),
   );
   return programs.find(isAgentName);
 }

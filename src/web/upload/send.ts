@@ -17,7 +17,7 @@ export async function sendFile(
   file: File,
   tell: (progress: UploadProgress) => void,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<{ path: string; note?: string } | undefined> {
   // Unlike fetch, XMLHttpRequest reports how much of a body has been sent.
   const request = new XMLHttpRequest();
   const over = new AbortController();
@@ -27,7 +27,7 @@ export async function sendFile(
   request.onload = () => request.status !== 204 && giveUp();
   try {
     for await (const step of link.stream("uploads.send", { to, name: file.name, size: file.size }, over.signal)) {
-      if ("path" in step) return step.path;
+      if ("path" in step) return step;
       const { address, machine } = step;
       tell({ machine, sent: 0 });
       request.upload.onprogress = ({ loaded }) => tell({ machine, sent: loaded });

@@ -103,9 +103,10 @@ export class Uploads {
       progress.value = latest;
     };
     try {
-      const path = await sendFile(this.link, place.to, file, tell, stop.signal);
+      const { path, note } = (await sendFile(this.link, place.to, file, tell, stop.signal)) ?? {};
       if (path === undefined) return;
       const text = quotedPath(path);
+      if (note) this.toast(note);
       if (this.receiverAt(place)?.insert(text)) this.remove(upload);
       else outcome.value = { text };
     } catch (error) {

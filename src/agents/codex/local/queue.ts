@@ -5,7 +5,7 @@ import { isAlive } from "../../../client/processes.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { Environment } from "../../../protocol/paths.ts";
 import { brief } from "../../../protocol/text.ts";
-import { endThread, logOf, terminalHasLeft } from "./threads.ts";
+import { logOf, terminalHasLeft } from "./threads.ts";
 
 const QUEUE_MS = 20_000;
 const UNCLEAR =
@@ -26,7 +26,7 @@ export function queueNextMessage(thread: string, env: Environment, program = "co
   if (!last || last.headless || !isAlive(pid) || STILL.includes(String(event.hook_event_name))) return;
   const hasLeft = terminalHasLeft(thread, pid, env);
   if (hasLeft === "yes") {
-    endThread(log, last);
+    log.end();
     return;
   }
   const [message] = outbox.claim("queue", pid, thread);

@@ -41,14 +41,8 @@ export function endLeftThreads(thread: string, pid: number, env: Environment): v
     // No hook reports a failed turn, which a listener notes instead.
     const { polled } = lines.findLast((line) => line === last || line.polled) ?? {};
     const hasFailed = name !== "SessionEnd" && isObject(polled) && polled.state === "failed";
-    if (last && (BETWEEN_TURNS.includes(name) || hasFailed)) endThread(log, last);
+    if (last && (BETWEEN_TURNS.includes(name) || hasFailed)) log.end();
   }
-}
-
-/** Writes the end that no hook reports, as a copy of the log's last event. */
-export function endThread(log: AgentLog, last: Record<string, unknown>): void {
-  const event = isObject(last.event) ? last.event : {};
-  log.append({ ...last, id: crypto.randomUUID(), event: { ...event, hook_event_name: "SessionEnd" } });
 }
 
 function openThreads(env: Environment): { id: string; opened: number }[] {

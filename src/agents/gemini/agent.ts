@@ -1,0 +1,70 @@
+import { posix } from "node:path";
+import type { Machine } from "../../machine/machine.ts";
+import { runOn } from "../../machine/run.ts";
+import type { Agent, Launch, LaunchRequest } from "../agent.ts";
+import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
+import { readRecord } from "./records.ts";
+import { asks, typed, works } from "./screen.ts";
+import { skipsTrustDialog } from "./trust.ts";
+
+const LOOKUP_MS = 10_000;
+/** A transcript's name has only this much of its conversation's id. */
+const ID_START = 8;
+const FIND = `ls -t "\${GEMINI_CLI_HOME:-$HOME}"/.gemini/tmp/*/chats/session-*-"$0".jsonl`;
+const IS_ITS_FOLDER = `[ "$(cat "$0/../.project_root")" = "$(pwd -P)" ]`;
+/** Prints the transcripts beside `$0` that have since been opened again, by a Gemini that was not started for that. */
+const REOPENED = `find "$(dirname "$0")" -maxdepth 1 -name 'session-*.jsonl' -newer "$0" | while read -r file; do
+  id=$(tail -n 4 "$file" | sed -n 's/^{"$set":{"sessionId":"\\([^"]*\\)".*/\\1/p' | tail -n 1)
+  [ -z "$id" ] || ps axww -o command= | grep -qe "-[-]resume[ =]$id" || printf '%s\\n' "$file"
+done`;
+
+export const gemini: Agent = {
+  name: "gemini",
+  stopKeys: ["esc"],
+  images: ["PNG", "JPEG", "WebP", "HEIC"],
+  launch,
+  transcript: (machine, conversation) =>
+    linesTranscript(
+      machine,
+      async () => {
+        if (isTranscriptPath(conversation)) return conversation;
+        if (!/^[0-9a-f-]{8,36}$/.test(conversation)) return undefined;
+        return (await script(machine, FIND, conversation.slice(0, ID_START))).lines[0];
+      },
+      readRecord,
+      async (path, signal) => {
+        const summary = Object(
+          (await lastRecordsWith(machine, path, '{"$set":{"summary"', signal)).at(-1)?.$set,
+        ).summary;
+        return typeof summary === "string" ? summary : undefined;
+      },
+    ),
+  /** No hook reports `/resume`, but the conversation that it opens gets a record at once. */
+  mayShowAnother: async (machine, { path }) => (await script(machine, REOPENED, path)).lines.length > 0,
+  asks,
+  works,
+  typed,
+  openEnding: /(\\|@\S*)$/,
+};
+
+/** Gemini sends a prompt from its command line before it asks whether to trust the folder, and again afterwards. */
+async function launch(machine: Machine, { cwd, prompt, resume }: LaunchRequest): Promise<Launch> {
+  const sendsLater = prompt !== undefined && !(await skipsTrustDialog(machine, cwd));
+  const said = prompt && !sendsLater ? [`--prompt-interactive=${prompt}`] : [];
+  // Gemini looks for an id only among the conversations of its own folder. Any other it copies, under a new id.
+  if (resume && !(await script(machine, IS_ITS_FOLDER, posix.dirname(resume.source), cwd)).ok)
+    return { args: ["--session-file", resume.source, ...said], sendsLater };
+  const id = resume?.id ?? crypto.randomUUID();
+  return { args: [resume ? "--resume" : "--session-id", id, ...said], pin: id.slice(0, ID_START), sendsLater };
+}
+
+async function script(
+  machine: Machine,
+  text: string,
+  word: string,
+  cwd?: string,
+): Promise<{ ok: boolean; lines: string[] }> {
+  const run = { argv: ["sh", "-c", text, word], cwd, limit: 64 * 1024 };
+  const { code, stdout } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
+  return { ok: code === 0, lines: stdout.toString().split("\n").filter(Boolean) };
+}
