@@ -3,7 +3,7 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Controls } from "./controls.ts";
 import type { Direction, Layout, RatioChange, Rect } from "./layout.ts";
 import type { At } from "./ref-schemas.ts";
-import type { TerminalFrame, TerminalInput, TerminalRequest } from "./terminal.ts";
+import type { TerminalFrame, TerminalHistory, TerminalInput, TerminalRequest } from "./terminal.ts";
 
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
@@ -114,6 +114,8 @@ export interface Session {
     signal: AbortSignal,
     input?: AsyncIterable<TerminalInput>,
   ): AsyncIterable<TerminalFrame>;
+  /** Reads about that many of a terminal's latest rows, or all that there are, and changes nothing in the pane. */
+  history?(pane: string, rows: number): Promise<TerminalHistory>;
   /** Shows the session's own notification, and returns whether anybody could see it. */
   toast?(title: string, body: string): Promise<boolean>;
   /** Moves the multiplexer's focus. Call it only for the person's own click, because an agent never moves the focus. */

@@ -246,6 +246,7 @@ testWithTmux("in tmux, cards lie beside their pane, which gets the mouse", async
     await page.mouse.up();
   }
   await drag(2, 6);
+  await page.getByRole("button", { name: "Paused. Show the latest" }).click();
   writeFileSync(tty, "\x1b[?1002h\x1b[?1006h asked");
   await shows("%0", "asked");
   await drag(3, 7);
@@ -256,6 +257,8 @@ testWithTmux("in tmux, cards lie beside their pane, which gets the mouse", async
   await page.keyboard.up("Shift");
   await pane(page, "%0").locator(".xterm-selection > div").first().waitFor({ state: "attached" });
   writeFileSync(tty, "\x1b[?1006l plain");
+  // The selection holds the screen still, and the click that ends it is not for the program.
+  await drag(20, 20);
   await shows("%0", "plain");
   await drag(9, 10);
   await until(() => typed().endsWith("#*!"));

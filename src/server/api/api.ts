@@ -25,6 +25,7 @@ import { worldUpdates } from "./world-updates.ts";
 
 /** Each terminal is a process on the pane's machine. */
 const TERMINALS_PER_WINDOW = 64;
+const HISTORY_ROWS_AT_ONCE = 100;
 
 /** Makes the API that is served on one page's socket. */
 export function windowApi(context: OpenServerContext, build: string, device: Device): WindowApi {
@@ -66,6 +67,12 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
         } finally {
           terminals--;
         }
+      },
+      async *history(request) {
+        const { session } = targetAt(context, request);
+        if (!session.history) throw new OvviError("failed", `the ${session.kind} has no terminals`);
+        const { width, rows } = await session.history(request.pane, request.rows);
+        while (rows.length > 0) yield { width, rows: rows.splice(0, HISTORY_ROWS_AT_ONCE) };
       },
       focus: async ({ at }) => targetAt(context, at).session.focus?.(at.pane),
     },

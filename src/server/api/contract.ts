@@ -3,7 +3,13 @@ import type { NotificationText } from "../../desktop/push.ts";
 import { type Api, call, NoParams, NoResult, stream, typeOnly } from "../../rpc/contract.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import { At, InSession, Name } from "../../session/ref-schemas.ts";
-import { TerminalFrame, TerminalInput, TerminalRequest } from "../../session/terminal.ts";
+import {
+  HistoryRequest,
+  TerminalFrame,
+  type TerminalHistory,
+  TerminalInput,
+  TerminalRequest,
+} from "../../session/terminal.ts";
 import type { WindowEvent, WindowState } from "../../view/windows.ts";
 import { cardKindsContract } from "./card-kinds.ts";
 import { cardsContract } from "./cards.ts";
@@ -80,6 +86,8 @@ export const windowContract = {
   },
   terminal: {
     open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), TerminalFrame, TerminalInput),
+    /** A history comes in parts, since all of it may be more than one message can hold. */
+    history: stream(v.object({ ...HistoryRequest.entries, ...InSession.entries }), typeOnly<TerminalHistory>()),
     /** Switches the person's own multiplexer to the pane. */
     focus: call(v.object({ at: At }), NoResult),
   },

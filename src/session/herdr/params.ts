@@ -20,7 +20,11 @@ export interface HerdrParams {
   "pane.get": OfPane;
   "pane.list": Nothing;
   "pane.focus": OfPane;
-  "pane.read": OfPane & { source: "detection" | "visible"; format?: "ansi" };
+  "pane.read": OfPane & {
+    source: "detection" | "visible" | "recent" | "recent_unwrapped";
+    format?: "ansi";
+    lines?: number;
+  };
   "pane.process_info": OfPane;
   "agent.send_keys": { target: string; keys: string[] };
   "pane.rename": OfPane & { label: string };

@@ -5,7 +5,7 @@ import { REQUEST_TOKEN } from "../../protocol/tokens.ts";
 import type { Controls } from "../controls.ts";
 import type { Layout, RatioChange } from "../layout.ts";
 import type { CardHolder, NewPane, Pane, Placement, Space, Visibility } from "../session.ts";
-import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import type { TerminalFrame, TerminalHistory, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { addPane } from "./add-pane.ts";
 import { herdrControls } from "./controls.ts";
 import { HerdrMarks } from "./marks.ts";
@@ -14,6 +14,7 @@ import { RefreshTimer } from "./refresh-timer.ts";
 import type { HerdrPane } from "./replies.ts";
 import { paneWords, reportedPane, snapshotSpaces } from "./snapshot.ts";
 import { streamTerminal } from "./terminal.ts";
+import { readHistory } from "./terminal-history.ts";
 import { HerdrWire } from "./wire.ts";
 
 /** Events that mean the snapshot is out of date. They come late, out of order and replayed, so they are only hints. */
@@ -158,6 +159,10 @@ export class HerdrSession implements CardHolder {
     input?: AsyncIterable<TerminalInput>,
   ): AsyncIterable<TerminalFrame> {
     return streamTerminal(this.machine, this.wire, request, signal, input);
+  }
+
+  history(pane: string, rows: number): Promise<TerminalHistory> {
+    return readHistory(this.wire, pane, rows);
   }
 
   async toast(title: string, body: string): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import * as v from "valibot";
 import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
@@ -8,6 +9,7 @@ import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
 import { Deliveries } from "../deliveries.ts";
 import { TerminalFrame, type TerminalInput, type TerminalRequest } from "../terminal.ts";
+import { markHerdrCells } from "./terminal-cells.ts";
 import { TerminalWriter } from "./terminal-input.ts";
 import type { HerdrWire } from "./wire.ts";
 
@@ -54,7 +56,7 @@ export async function* streamTerminal(
       const frame = v.safeParse(TerminalFrame, message);
       // A newer herdr may send other messages too. Only ovvi may say that input was lost.
       if (!frame.success || "lost" in frame.output) continue;
-      yield frame.output;
+      yield "bytes" in frame.output ? { ...frame.output, bytes: withCellMarks(frame.output.bytes) } : frame.output;
       if ("reason" in frame.output) return;
       // This comes after the yield, so that asking about the scroll position does not hold up the frame.
       drawn.announce();
@@ -68,6 +70,11 @@ export async function* streamTerminal(
   } finally {
     ended.abort();
   }
+}
+
+function withCellMarks(base64: string): string {
+  const bytes = Buffer.from(base64, "base64");
+  return isAscii(bytes) ? base64 : Buffer.from(markHerdrCells(bytes.toString())).toString("base64");
 }
 
 /** An idle herdr looks for a new stream only every 250 ms, and after each request. */

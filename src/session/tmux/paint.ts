@@ -6,15 +6,27 @@ const SET_UP = `${CSI}?7l\x1b)0`;
 
 /** Returns the escapes that turn `before` into `screen`, or "" when the two look and behave alike. */
 export function paint(screen: CapturedScreen, before?: CapturedScreen): string {
-  const drawn = before?.width === screen.width && before.height === screen.height ? before : undefined;
+  const drawn = isFull(screen, before) ? undefined : before;
   let rows = "";
   for (let y = 0; y < screen.height; y++) {
     if (drawn && screen.rows[y] === drawn.rows[y]) continue;
     rows += `${CSI}${y + 1};1H${CSI}0m${CSI}2K${screen.rows[y] ?? ""}`;
   }
   const modes = before && modeEscapes(before) === modeEscapes(screen) ? "" : modeEscapes(screen);
-  if (drawn && !rows && !modes && cursorEscapes(drawn) === cursorEscapes(screen)) return "";
+  if (
+    drawn &&
+    !rows &&
+    !modes &&
+    drawn.alternate === screen.alternate &&
+    cursorEscapes(drawn) === cursorEscapes(screen)
+  )
+    return "";
   return `${drawn ? "" : SET_UP}${rows}${modes}${cursorEscapes(screen)}`;
+}
+
+/** Whether every row must be painted. */
+export function isFull(screen: CapturedScreen, before?: CapturedScreen): boolean {
+  return before?.width !== screen.width || before.height !== screen.height;
 }
 
 function mode(number: number, on: boolean): string {

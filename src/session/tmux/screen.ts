@@ -1,10 +1,10 @@
+import { MOST_CELLS } from "../terminal.ts";
+import type { CellWidths } from "./cell-widths.ts";
 import { Format } from "./format.ts";
 import type { Run } from "./script.ts";
 
-const MOST_CELLS = 1000;
-
 const FIELDS = [
-  ...["pane_width", "pane_height", "history_size", "alternate_on", "cursor_x", "cursor_y", "cursor_flag"],
+  ...["pane_width", "pane_height", "alternate_on", "cursor_x", "cursor_y", "cursor_flag"],
   ...["keypad_cursor_flag", "keypad_flag", "mouse_standard_flag", "mouse_button_flag", "mouse_all_flag"],
   "mouse_sgr_flag",
 ] as const;
@@ -15,8 +15,6 @@ export interface CapturedScreen {
   height: number;
   /** The rows, each with all the escapes that it needs, whatever was drawn before it. */
   rows: string[];
-  /** The number of lines above the latest screen. */
-  history: number;
   alternate: boolean;
   /** The cursor's position, which is absent while the cursor is hidden. */
   cursor?: { x: number; y: number };
@@ -27,28 +25,20 @@ export interface CapturedScreen {
   sgrMouse: boolean;
 }
 
-/** `part` is a range of lines, where 0 is the top of the latest screen and the history is negative. */
-export async function readScreen(
-  run: Run,
-  pane: string,
-  part?: [first: number, last: number],
-): Promise<CapturedScreen> {
+export async function readScreen(run: Run, widths: CellWidths, pane: string): Promise<CapturedScreen> {
   const format = new Format(FIELDS);
-  const range = part ? ["-S", String(part[0]), "-E", String(part[1])] : [];
   const { records, rest } = format.read(
-    await run(["display-message", "-p", "-t", pane, format.text], ["capture-pane", "-peN", "-t", pane, ...range]),
+    await run(["display-message", "-p", "-t", pane, format.text], ["capture-pane", "-peN", "-t", pane]),
   );
   const value = (field: (typeof FIELDS)[number]): number => Number(records[0]?.[field]) || 0;
-  const cells = (count: number): number => Math.min(Math.max(count, 1), MOST_CELLS);
-  const [width, height] = [cells(value("pane_width")), cells(value("pane_height"))];
+  const [width, height] = [paneCells(value("pane_width")), paneCells(value("pane_height"))];
   const dragging = value("mouse_all_flag") ? 1003 : value("mouse_button_flag") ? 1002 : undefined;
   return {
     width,
     height,
-    rows: selfContained(rest.split("\n", height)),
-    history: value("history_size"),
+    rows: await widths.mark(run, selfContained(rest.split("\n", height))),
     alternate: value("alternate_on") === 1,
-    cursor: value("cursor_flag") && !part ? { x: value("cursor_x"), y: value("cursor_y") } : undefined,
+    cursor: value("cursor_flag") ? { x: value("cursor_x"), y: value("cursor_y") } : undefined,
     applicationArrows: value("keypad_cursor_flag") === 1,
     applicationKeypad: value("keypad_flag") === 1,
     mouse: dragging ?? (value("mouse_standard_flag") ? 1000 : undefined),
@@ -56,11 +46,15 @@ export async function readScreen(
   };
 }
 
+export function paneCells(count: number): number {
+  return Math.min(Math.max(count, 1), MOST_CELLS);
+}
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const STYLE = /\x1b\[([\d;:]*)m|[\x0e\x0f]/g;
 
 /** A capture sets a style only where it changes, so a line can depend on those above it. */
-function selfContained(lines: string[]): string[] {
+export function selfContained(lines: string[]): string[] {
   const styles = new Map<string, string>();
   let characterSet = "\x0f";
   return lines.map((line) => {

@@ -7,12 +7,14 @@ import type { Controls } from "../controls.ts";
 import type { ProviderContext } from "../provider.ts";
 import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility } from "../session.ts";
 import { panesOf } from "../session.ts";
-import type { TerminalFrame, TerminalInput, TerminalRequest } from "../terminal.ts";
+import type { TerminalFrame, TerminalHistory, TerminalInput, TerminalRequest } from "../terminal.ts";
 import { addPane } from "./add-pane.ts";
 import { Attachments } from "./attachments.ts";
+import { CellWidths } from "./cell-widths.ts";
 import { isAttended, switchClient } from "./clients.ts";
 import { tmuxControls } from "./controls.ts";
 import { findAgents } from "./foreground.ts";
+import { readHistory } from "./history.ts";
 import { type ListedPane, listedSpaces, listPanes, windowLabel } from "./listing.ts";
 import { ServerGone, type TmuxServer } from "./server.ts";
 import { TmuxTerminal } from "./terminal.ts";
@@ -35,6 +37,7 @@ export class TmuxSession implements Session {
   /** Aborts once the server has exited, or we no longer follow it. */
   readonly ended: AbortSignal;
   private readonly attachments: Attachments;
+  private readonly widths = new CellWidths();
   private readonly ending = new AbortController();
   private readonly visibilityChanges = new Changes();
   private visibility: Visibility = "unseen";
@@ -131,11 +134,16 @@ export class TmuxSession implements Session {
     const over = new AbortController();
     const running = AbortSignal.any([signal, over.signal]);
     try {
-      const terminal = new TmuxTerminal(this.attachments.use(space, running), pane);
+      const terminal = new TmuxTerminal(this.attachments.use(space, running), this.widths, pane);
       yield* terminal.frames(running, control ? input : undefined);
     } finally {
       over.abort();
     }
+  }
+
+  /** A history is read by a client of its own, so that no key waits behind it in the control client. */
+  history(pane: string, rows: number): Promise<TerminalHistory> {
+    return readHistory(this.server.run, this.widths, pane, rows);
   }
 
   async close(pane: string): Promise<void> {

@@ -2,9 +2,10 @@ import { Changes } from "../../async/changes.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { Deliveries, InputRefused } from "../deliveries.ts";
 import type { TerminalFrame, TerminalInput } from "../terminal.ts";
+import type { CellWidths } from "./cell-widths.ts";
 import type { ControlClient } from "./control-client.ts";
 import { paste, writeBytes } from "./keys.ts";
-import { paint } from "./paint.ts";
+import { isFull, paint } from "./paint.ts";
 import { TmuxRefusal } from "./replies.ts";
 import { type CapturedScreen, readScreen } from "./screen.ts";
 import { ANSWER_MS } from "./server.ts";
@@ -23,16 +24,16 @@ const KEYS_UNDER_WAY = 32;
 /** A value that equals no captured row, and so forces a redraw. */
 const UNKNOWN_ROW = "\n";
 
-/** One window's view of a pane. Its history is scrolled here, so the pane itself never enters copy mode. */
+/** One window's view of a pane. Its history is scrolled in the page, so the pane itself never enters copy mode. */
 export class TmuxTerminal {
   private readonly changes = new Changes();
   private readonly deliveries = new Deliveries();
   private screen?: CapturedScreen;
-  /** The first line in view while scrolled back, counted from the history's start so that new output moves nothing. */
-  private top?: number;
+  private owesFullFrame = false;
 
   constructor(
     private readonly client: ControlClient,
+    private readonly widths: CellWidths,
     private readonly pane: string,
   ) {}
 
@@ -45,37 +46,26 @@ export class TmuxTerminal {
   private async *drawings(signal: AbortSignal, input?: AsyncIterable<TerminalInput>): AsyncGenerator<TerminalFrame> {
     const fed = new AbortController();
     const stop = (): void => fed.abort();
-    let scrolledBack = false;
     try {
       for await (const echo of this.client.watch(this.pane, this.changes, AbortSignal.any([signal, fed.signal]))) {
-        const part = this.partInView();
-        let before = this.screen;
+        let before = this.owesFullFrame ? undefined : this.screen;
+        this.owesFullFrame = false;
         // The echo is drawn at once, because a capture takes another round trip. The capture then redraws the row.
-        if (echo && before?.cursor && !scrolledBack) {
+        if (echo && before?.cursor) {
           yield frameOf(`\x1b[0m${echo}`, before);
           before = { ...before, rows: before.rows.with(before.cursor.y, UNKNOWN_ROW) };
         }
-        const screen = await readScreen(this.client.run, this.pane, part);
+        const screen = await readScreen(this.client.run, this.widths, this.pane);
+        const isFirst = !this.screen;
         this.screen = screen;
         // Input starts only after the first capture, because what a key means depends on the modes.
-        if (!before && input) this.feed(input).then(stop, stop);
-        if (part && before?.history !== screen.history) this.changes.announce();
+        if (isFirst && input) this.feed(input).then(stop, stop);
         const drawing = paint(screen, before);
-        if (drawing) yield frameOf(drawing, screen);
-        if (scrolledBack !== (part !== undefined)) {
-          scrolledBack = !scrolledBack;
-          yield { scrolledBack };
-        }
+        if (drawing) yield frameOf(drawing, screen, isFull(screen, before));
       }
     } catch (error) {
       yield { reason: messageOf(error) };
     }
-  }
-
-  private partInView(): [number, number] | undefined {
-    const { top, screen } = this;
-    if (top === undefined || !screen || top >= screen.history || screen.alternate) return undefined;
-    return [top - screen.history, top - screen.history + screen.height - 1];
   }
 
   private async feed(input: AsyncIterable<TerminalInput>): Promise<void> {
@@ -87,28 +77,21 @@ export class TmuxTerminal {
   }
 
   private async send(item: TerminalInput, screen: CapturedScreen): Promise<void> {
-    // The pane keeps its size, and the page writes the mouse reports itself once a frame has asked for them.
-    if ("cols" in item || "mouse" in item) return;
+    // The page writes the mouse reports itself, once a frame has asked for them.
+    if ("mouse" in item) return;
+    if ("cols" in item) {
+      this.owesFullFrame = true;
+      return this.changes.announce();
+    }
     const { client, pane } = this;
     const type = (text: string): Promise<void> => writeBytes(client.run, pane, Buffer.from(text));
     const arrow = (key: keyof typeof ARROWS): string => `\x1b${screen.applicationArrows ? "O" : "["}${ARROWS[key]}`;
-    if ("scroll" in item) {
-      // The alternate screen has no history, and terminals turn the wheel into arrow keys there.
-      if (screen.alternate) return type(arrow(item.scroll).repeat(item.lines));
-      const top = Math.max((this.top ?? screen.history) + (item.scroll === "up" ? -item.lines : item.lines), 0);
-      return this.scrollTo(top < screen.history ? top : undefined);
-    }
-    this.scrollTo(undefined);
+    // The alternate screen has no history, and terminals turn the wheel into arrow keys there.
+    if ("scroll" in item) return screen.alternate ? type(arrow(item.scroll).repeat(item.lines)) : undefined;
     client.expectEcho(pane);
     if ("paste" in item) return paste(client.run, pane, item.paste);
     if ("bytes" in item) return writeBytes(client.run, pane, Buffer.from(item.bytes, "base64"));
     return type("keys" in item ? item.keys.map(arrow).join("") : (TMUX_KEYS.get(item.text) ?? item.text));
-  }
-
-  private scrollTo(top: number | undefined): void {
-    if (top === this.top) return;
-    this.top = top;
-    this.changes.announce();
   }
 }
 
@@ -124,6 +107,6 @@ function confirmed(sending: Promise<void>): Promise<void> {
   });
 }
 
-function frameOf(drawing: string, { width, height }: CapturedScreen): TerminalFrame {
-  return { bytes: Buffer.from(drawing).toString("base64"), width, height };
+function frameOf(drawing: string, { width, height, alternate }: CapturedScreen, full = false): TerminalFrame {
+  return { bytes: Buffer.from(drawing).toString("base64"), width, height, full, scrollsInPage: !alternate };
 }

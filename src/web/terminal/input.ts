@@ -10,10 +10,13 @@ const REPORTS = ["\x1b[<", "\x1b[M", "\x1b[I", "\x1b[O"];
 const MAX_PASTE = 1_000_000;
 
 export interface InputTarget {
-  /** Takes control of the pane first, if this window does not have it. */
+  /** Takes control of the pane first, unless the input only scrolls the history in this page. */
   send(input: TerminalInput): void;
   inControl(): boolean;
+  /** Whether scrolling goes to the session, which may pass it on to the program. */
+  scrollsPane(): boolean;
   scrolledBack(): boolean;
+  copy(): void;
   refuse(reason: string): void;
 }
 
@@ -27,7 +30,7 @@ export function isTyping(input: TerminalInput): boolean {
 export function forwardInput(
   terminal: Terminal,
   host: HTMLElement,
-  { send, refuse }: InputTarget,
+  { send, copy, refuse }: InputTarget,
   pasteImage: () => void,
 ): void {
   const card = host.parentElement as HTMLElement;
@@ -74,7 +77,7 @@ export function forwardInput(
     if (event.type !== "keydown") return false;
     field.finish();
     if (input) send(input);
-    else navigator.clipboard.writeText(terminal.getSelection()).then(() => terminal.clearSelection(), refuse);
+    else copy();
     return false;
   });
 

@@ -1,12 +1,14 @@
 import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
 import { useBrowserState, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
+import { handleCopy } from "./copy.ts";
 import type { EarlyInput } from "./early-input.ts";
 import { forwardInput, type InputTarget, isTyping } from "./input.ts";
 import { KeyRow } from "./key-row.tsx";
@@ -14,6 +16,7 @@ import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
 import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
 import type { Room } from "./room.ts";
+import { DOUBLE_CLICK_MS, Scrollback, type ScrollbackSource } from "./scrollback.ts";
 import type { TerminalStream } from "./terminal-stream.ts";
 import { terminalTheme } from "./theme.ts";
 import { withCtrl } from "./with-ctrl.ts";
@@ -22,6 +25,7 @@ import "./live-terminal.css";
 
 interface Live {
   xterm: XtermView;
+  scrollback: Scrollback;
   send(input: TerminalInput): void;
   pointedLink: ReadonlySignal<LinkTarget | undefined>;
 }
@@ -63,6 +67,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       // Once the person has left, the pane may have gone on to something that the path is not meant for.
       if (!live || !streams || document.activeElement !== live.xterm.terminal.textarea) return false;
       feed.send({ paste: `${text} ` });
+      live.scrollback.resume();
       return true;
     },
   });
@@ -80,16 +85,31 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
     const xterm = new XtermView(room);
     feed.drawIn(xterm);
     const { terminal } = xterm;
+    const gone = new AbortController();
+    const refuse = (reason: unknown): void => toast(messageOf(reason));
+    const source: ScrollbackSource = {
+      read: (rows, signal) => link.stream("terminal.history", { ...at, rows }, signal),
+      redraw: () => feed.redraw(),
+      offersClicks: () => feed.inControl.value && !feed.keepsSize,
+      refuse,
+    };
+    const scrollback = new Scrollback(xterm, element, source, gone.signal);
     const target: InputTarget = {
       send(input) {
+        if ("scroll" in input && !target.scrollsPane())
+          return scrollback.scroll(input.scroll === "up" ? -input.lines : input.lines);
         const modified = ctrl.value ? withCtrl(input) : undefined;
         if (modified) ctrl.value = false;
-        if (isTyping(input)) xterm.follower.resume();
         feed.send(modified ?? input);
+        if (!isTyping(input)) return;
+        scrollback.resume();
+        xterm.follower.resume();
       },
       inControl: () => feed.inControl.value,
-      scrolledBack: () => feed.scrolledBack.value,
-      refuse: (reason) => toast(String(reason)),
+      scrollsPane: () => feed.inControl.value && !xterm.scrollsInPage && !scrollback.reason.value,
+      scrolledBack: () => feed.scrolledBack.value || scrollback.reason.value !== undefined,
+      copy: handleCopy(terminal, element, scrollback, refuse),
+      refuse,
     };
     forwardInput(terminal, element, target, () =>
       attempt(clipboardImages().then((files) => uploads.add(place, files))),
@@ -102,17 +122,24 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       () => world.elsewhere.value || world.machine(at.machine)?.remote !== false,
       openLink,
     );
-    // Neither a drag that selects text nor a click on a link means that the person wants to type.
+    let taking: ReturnType<typeof setTimeout> | undefined;
+    element.addEventListener("mousedown", () => clearTimeout(taking), true);
     element.addEventListener("click", () => {
       terminal.focus();
-      if (!terminal.hasSelection() && !pointedLink.value) feed.takeControl();
+      // Neither a drag that selects text nor a click on a link means that the person wants to type.
+      if (terminal.hasSelection() || pointedLink.value) return;
+      // Where control resizes the pane, it would move the text between the clicks of a double click.
+      if (feed.keepsSize || browserState.touchScreen.value) feed.takeControl();
+      else taking = setTimeout(() => feed.takeControl(), DOUBLE_CLICK_MS);
     });
-    terminal.textarea?.addEventListener("blur", () => feed.releaseControl());
+    terminal.textarea?.addEventListener("blur", () => {
+      clearTimeout(taking);
+      feed.releaseControl();
+    });
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
-    const gone = new AbortController();
     element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => focusOnTyping(event, xterm), gone);
     if (terminal.textarea) earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
-    setLive({ xterm, pointedLink, send: target.send });
+    setLive({ xterm, scrollback, pointedLink, send: target.send });
     return () => {
       gone.abort();
       xterm.dispose();
@@ -126,6 +153,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
     if (live) live.xterm.terminal.options.screenReaderMode = screenReader;
   }, [live, screenReader]);
 
+  const behind = feed.scrolledBack.value ? "scrolled" : live?.scrollback.reason.value;
   const pointed = live?.pointedLink.value;
   return (
     <>
@@ -138,17 +166,18 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
           {pointed.address}
         </p>
       )}
-      {feed.scrolledBack.value && (
+      {behind && (
         <Button
           class="scrolled-back"
           // Preventing the default lets the terminal keep the focus, and so keep control of the pane.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => {
             live?.xterm.terminal.focus();
-            feed.showLatest();
+            if (feed.scrolledBack.value) feed.showLatest();
+            live?.scrollback.resume();
           }}
         >
-          Scrolled back. Show the latest
+          {behind === "scrolled" ? "Scrolled back" : "Paused"}. Show the latest
         </Button>
       )}
     </>

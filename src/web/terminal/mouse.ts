@@ -9,7 +9,7 @@ export function readsMouse(terminal: Terminal): boolean {
   return terminal.modes.mouseTrackingMode !== "none";
 }
 
-function screenOf({ element }: Terminal): DOMRect {
+export function screenOf({ element }: Terminal): DOMRect {
   return ((element as HTMLElement).querySelector(".xterm-screen") as Element).getBoundingClientRect();
 }
 
@@ -19,14 +19,22 @@ function cellAt(terminal: Terminal, { clientX, clientY }: MouseEvent | Touch): {
   return { column: cell((clientX - left) / width, terminal.cols), row: cell((clientY - top) / height, terminal.rows) };
 }
 
-export function forwardWheel(terminal: Terminal, host: HTMLElement, { send, inControl }: InputTarget): void {
+/** A pane that is taller than its room is scrolled to its own top before its history, and to its own bottom after it. */
+function scrollsRoom({ buffer }: Terminal, host: HTMLElement, down: number): boolean {
+  return down < 0 ? host.scrollTop > 0 : buffer.active.viewportY === buffer.active.baseY;
+}
+
+export function forwardWheel(
+  terminal: Terminal,
+  host: HTMLElement,
+  { send, inControl, scrollsPane }: InputTarget,
+): void {
   let unscrolled = 0;
   function wheel(event: WheelEvent): void {
-    // Scrolling needs control, which a wheel passing over a pane must not take.
-    const forPane = inControl() && !event.ctrlKey;
-    if (forPane && readsMouse(terminal)) return;
+    if (inControl() && !event.ctrlKey && readsMouse(terminal)) return;
     event.stopPropagation();
-    if (!forPane) return;
+    const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+    if (event.ctrlKey || sideways || (!scrollsPane() && scrollsRoom(terminal, host, event.deltaY))) return;
     event.preventDefault();
     const rowHeight = screenOf(terminal).height / terminal.rows;
     unscrolled += event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / rowHeight : event.deltaY;
@@ -38,8 +46,8 @@ export function forwardWheel(terminal: Terminal, host: HTMLElement, { send, inCo
   host.addEventListener("wheel", wheel, { capture: true, passive: false });
 }
 
-/** While in control, a finger that moves up or down scrolls the pane's history, as a wheel does. */
-export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send, inControl }: InputTarget): void {
+/** A finger that moves up or down scrolls the pane's history, as a wheel does. */
+export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send }: InputTarget): void {
   let from = 0;
   function start({ touches: [finger], target }: TouchEvent): void {
     from = finger?.clientY ?? 0;
@@ -52,13 +60,12 @@ export function forwardSwipes(terminal: Terminal, host: HTMLElement, { send, inC
     for (const type of ["touchend", "touchcancel"]) target?.addEventListener(type, () => lifted.abort(), lifted);
   }
   function move({ touches: [finger, second] }: TouchEvent): void {
-    if (!finger || second || !inControl()) return;
+    if (!finger || second) return;
     const rowHeight = screenOf(terminal).height / terminal.rows;
     const lines = Math.trunc((from - finger.clientY) / rowHeight);
     if (lines === 0) return;
     from -= lines * rowHeight;
-    // A pane that is taller than its room is scrolled to its own top first.
-    if (lines < 0 && host.scrollTop > 0) return;
+    if (lines < 0 && scrollsRoom(terminal, host, lines)) return;
     send({ scroll: lines < 0 ? "up" : "down", lines: Math.abs(lines), ...cellAt(terminal, finger) });
   }
   host.addEventListener("touchstart", start, { capture: true, passive: true });
@@ -70,6 +77,8 @@ export function offerButtons(terminal: Terminal, target: InputTarget): void {
     const button = BUTTONS[press.button];
     // The click that takes control resizes the pane, so it would land on something else.
     if (!button || press.shiftKey || readsMouse(terminal) || !target.inControl() || target.scrolledBack()) return;
+    // A press that is only repeated for xterm.js was offered when the person made it.
+    if (!press.isTrusted) return;
     let last = "";
     const offer = (mouse: MouseInput["mouse"], event: MouseEvent): void => {
       const cell = cellAt(terminal, event);

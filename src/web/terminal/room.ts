@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-const [FULL_FONT, SMALLEST_FONT] = [13, 10];
+const [FULL_FONT, SMALL_FONT] = [13, 12];
 const MOST_CELLS = 1000;
 /** With no herdr client attached, a pane can be up to this wide, whatever its share of the layout says. */
 const UNATTACHED_COLS = 120;
@@ -33,11 +33,10 @@ export class Room {
     return this.cells();
   }
 
-  /** Shrinks the font toward showing all of a pane that has a size of its own, and returns the size to ask for. */
+  /** Fits a pane that has a size of its own, and returns the size to ask for. The font shrinks only to save scrolling. */
   hold({ cols, rows }: GridSize): GridSize {
-    let font = FULL_FONT;
-    while (font > SMALLEST_FONT && (this.cells(font).cols < cols || this.cells(font).rows < rows)) font--;
-    this.fontSize.value = font;
+    const fits = (room: GridSize): number => Number(room.cols >= cols) + Number(room.rows >= rows);
+    this.fontSize.value = fits(this.cells(SMALL_FONT)) > fits(this.cells(FULL_FONT)) ? SMALL_FONT : FULL_FONT;
     const widest = Math.max(cols, this.cells().cols, UNATTACHED_COLS);
     return { cols: Math.min(widest, MOST_CELLS), rows: Math.min(rows, MOST_CELLS) };
   }

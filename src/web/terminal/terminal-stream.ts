@@ -34,7 +34,7 @@ export class TerminalStream {
     private readonly link: ListenerLink,
     private readonly at: PaneRef,
     private readonly room: Room,
-    private readonly keepsSize: boolean,
+    readonly keepsSize: boolean,
     private readonly tell: (words: string) => void,
   ) {}
 
@@ -85,6 +85,13 @@ export class TerminalStream {
   /** Any input, even an empty one, returns a scrolled-back pane to its latest output. */
   showLatest(): void {
     this.send({ text: "" });
+  }
+
+  /** Asks for a full frame. An observer has no input to ask with, but a new stream begins with one. */
+  redraw(): void {
+    const { stream } = this;
+    if (stream?.input) stream.input.push(stream.size);
+    else if (stream) this.replace({ size: stream.size, stop: new AbortController() });
   }
 
   releaseControl(): void {

@@ -93,6 +93,21 @@ export function terminals() {
     expect(await bench.shows(pane_id, "pasted")).toContain("ready^[[Apasted\n");
   });
 
+  test("recent rows are read as they wrap or joined, and `ansi` keeps the spaces at their ends", async () => {
+    await using bench = await openBench();
+    const pane_id = await bench.run(
+      "stty -echo; printf ready; read _; printf '\\n123456789 a\\n12345678🥲🫠\\nend\\n'; exec cat",
+    );
+    await bench.shows(pane_id, "ready");
+    const control = await bench.stream("control", pane_id, "--cols", "10", "--rows", "3");
+    control.send({ type: "terminal.input", text: "\r" });
+    await bench.shows(pane_id, "end");
+    const read = async (source: string) =>
+      (await bench.call("pane.read", { pane_id, source, format: "ansi", lines: 6 })).read.text;
+    expect(await read("recent")).toBe("123456789 \r\na\r\n12345678🥲\r\n🫠\r\nend");
+    expect(await read("recent_unwrapped")).toBe("123456789 a\r\n12345678🥲🫠\r\nend");
+  });
+
   test("every ending of a stream exits 0 and differs only in its reason", async () => {
     await using bench = await openBench();
     const pane_id = await bench.run("read _");

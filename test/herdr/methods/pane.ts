@@ -115,7 +115,7 @@ export const paneMethods = {
       const pane = session.pane(pane_id);
       const { screen } = await pane.terminal.wake();
       const place = { pane_id: pane.id, workspace_id: pane.tab.workspace.id, tab_id: pane.tab.id };
-      const read = { ...place, source, format, ...screen.read(source, lines ?? undefined), revision: 0 };
+      const read = { ...place, source, format, ...screen.read(source, lines ?? undefined, format), revision: 0 };
       return { type: "pane_read", read };
     },
   ),

@@ -72,7 +72,8 @@ function paint(cells: Cell[], before: Cell[], cols: number): string {
     if (cell.style !== style) bytes += `${CSI}${cell.style}m`;
     bytes += cell.link ? `\x1b]8;;${cell.link}\x1b\\${cell.text}\x1b]8;;\x1b\\` : cell.text;
     style = cell.style;
-    penAt = at + (cells[at + 1]?.text === "" ? 2 : 1);
+    // herdr does not trust a terminal to know the width of anything but ASCII.
+    penAt = /^[ -~]$/.test(cell.text) ? at + 1 : -1;
   });
   return bytes && `${bytes}${CSI}0m`;
 }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Terminal as Xterm } from "@xterm/headless";
+import { graphemeCells } from "./graphemes.ts";
 
 export type Size = { cols: number; rows: number };
 export type ReadSource = "visible" | "recent" | "recent_unwrapped" | "detection";
@@ -16,6 +17,8 @@ export class Screen {
     // Loaded here because most servers in the suite never run a process.
     const { Terminal } = createRequire(import.meta.url)("@xterm/headless") as { Terminal: typeof Xterm };
     this.xterm = new Terminal({ ...size, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
+    this.xterm.unicode.register(graphemeCells());
+    this.xterm.unicode.activeVersion = "graphemes";
     for (const final of ["h", "l"]) {
       this.xterm.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
         for (const mode of modes.flat()) this.privateModes[final === "h" ? "add" : "delete"](mode);
@@ -40,7 +43,7 @@ export class Screen {
     return Buffer.from(`\x1b${modes.applicationCursorKeysMode ? "O" : "["}${up ? "A" : "B"}`);
   }
 
-  read(source: ReadSource, limit?: number) {
+  read(source: ReadSource, limit?: number, format: "text" | "ansi" = "text") {
     const buffer = this.xterm.buffer.active;
     const recent = source.startsWith("recent");
     const count = recent ? Math.min(limit ?? 80, 1000) : this.xterm.rows;
@@ -53,8 +56,9 @@ export class Screen {
       lines.push(continued + (line?.translateToString(true) ?? ""));
     }
     while (lines.at(-1)?.trim() === "") lines.pop();
-    const kept = lines.slice(Math.max(0, lines.length - (limit ?? lines.length))).map((line) => line.trimEnd());
+    const kept = lines.slice(Math.max(0, lines.length - (limit ?? lines.length)));
     const ending = source === "recent_unwrapped" || kept.length === 0 ? "" : "\n";
-    return { text: kept.join("\n") + ending, truncated: recent ? start > 0 : kept.length < lines.length };
+    const text = format === "ansi" ? kept.join("\r\n") : kept.map((line) => line.trimEnd()).join("\n") + ending;
+    return { text, truncated: recent ? start > 0 : kept.length < lines.length };
   }
 }

@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { Queue } from "../../../src/async/queue.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { testIf } from "../../support/needs.ts";
@@ -175,23 +175,35 @@ tmuxTest("a paste that a frozen tmux does not confirm may not have arrived, and 
   expect(home.read("got%0")).toBe("\x1b[200~late\x1b[201~!");
 });
 
-tmuxTest("history scrolls for the window alone, and a row keeps the style that began above it", async () => {
-  await using home = await InProcess.start();
-  const tmux = await startTmux(home, {
-    command: `seq -f 'line%g.' 100; printf '\\33[31mred\\nstill\\n%%end 1 1 1\\n'; cat`,
-  });
-  const terminal = stream(home, await follow(home));
-  await terminal.draws("%end 1 1 1");
-  expect(terminal.output).toContain("\x1b[31mstill");
-  expect(terminal.output).not.toContain("line1.");
-  terminal.send({ scroll: "up", lines: 1000, column: 0, row: 0 });
-  await terminal.draws("line1.");
-  await until(() => terminal.last.scrolledBack, "the mark");
-  expect(await tmux.run("display", "-p", "#{pane_in_mode}")).toBe("0");
-  terminal.send({ text: "typed" });
-  await terminal.draws("typed");
-  await until(() => terminal.last.scrolledBack === false, "the latest output");
-});
+tmuxTest(
+  "history is read for the window alone, a size is answered in full, and a row keeps the style that began above it",
+  async () => {
+    await using home = await InProcess.start();
+    const tmux = await startTmux(home, {
+      command: `seq -f 'line%g.' 100; printf '\\33[31mred\\nstill\\n%%end 1 1 1\\n'; cat`,
+    });
+    const session = await follow(home);
+    const terminal = stream(home, session);
+    await terminal.draws("%end 1 1 1");
+    expect(terminal.output).toContain("\x1b[31mstill");
+    expect(terminal.output).not.toContain("line1.");
+    expect((await session.history("%0", 1000)).rows[0].text).toContain("line1.");
+    expect(await tmux.run("display", "-p", "#{pane_in_mode}")).toBe("0");
+    terminal.send({ scroll: "up", lines: 1000, column: 0, row: 0 }, { text: "typed" });
+    await terminal.draws("typed");
+    expect(terminal.last).toMatchObject({ full: false, scrollsInPage: true });
+    expect(await tmux.screen()).toEndWith("\ntyped");
+    terminal.output = "";
+    terminal.send({ cols: 33, rows: 7 });
+    await terminal.draws("line100.");
+    expect(terminal.last).toMatchObject({ full: true, width: 80 });
+
+    writeFileSync(await tmux.run("display", "-p", "#{pane_tty}"), "\x1b[?1049h");
+    await until(() => terminal.last.scrollsInPage === false, "the alternate screen");
+    terminal.send({ scroll: "up", lines: 2, column: 0, row: 0 });
+    await tmux.shows("^[[A^[[A");
+  },
+);
 
 tmuxTest("a pane is drawn to its end after a flood, and its stream ends with it", async () => {
   await using home = await InProcess.start();
