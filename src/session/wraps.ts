@@ -1,4 +1,4 @@
-import { withoutEscapes } from "./cells.ts";
+import { withoutEscapes } from "../text/cells.ts";
 import type { HistoryRow } from "./terminal.ts";
 
 /** This many rows are looked for, to find where two readings begin to agree. */

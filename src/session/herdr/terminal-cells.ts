@@ -1,4 +1,4 @@
-import { type Cell, markCells } from "../cells.ts";
+import { type Cell, markCells } from "../../text/cells.ts";
 
 const GRAPHEMES = new Intl.Segmenter();
 /** Latin letters and the pieces of boxes, which are most of what is not ASCII, never join and are never wide. */

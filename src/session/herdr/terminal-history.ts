@@ -1,4 +1,4 @@
-import { withoutEscapes } from "../cells.ts";
+import { withoutEscapes } from "../../text/cells.ts";
 import { MOST_CELLS, type TerminalHistory } from "../terminal.ts";
 import { withWraps } from "../wraps.ts";
 import { markHerdrCells } from "./terminal-cells.ts";

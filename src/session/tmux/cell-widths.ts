@@ -1,4 +1,4 @@
-import { type Cell, markCells } from "../cells.ts";
+import { type Cell, markCells } from "../../text/cells.ts";
 import type { Run } from "./script.ts";
 
 const NOT_ASCII = /[\xa0-\u{10ffff}]/gu;

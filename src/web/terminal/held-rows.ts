@@ -1,5 +1,5 @@
-import { withoutEscapes } from "../../session/cells.ts";
 import type { HistoryRow } from "../../session/terminal.ts";
+import { withoutEscapes } from "../../text/cells.ts";
 
 const CSI = "\x1b[";
 /** This many of the held rows are looked for in a longer history. */

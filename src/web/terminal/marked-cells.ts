@@ -1,5 +1,5 @@
 import type { Terminal } from "@xterm/xterm";
-import { CELL_MARK } from "../../session/cells.ts";
+import { CELL_MARK } from "../../text/cells.ts";
 
 const EMOJI_SEQUENCE = /\p{RI}{2}|\p{ExtPict}(?:\p{EMod}|\ufe0f|\u200d\p{ExtPict})+/gu;
 

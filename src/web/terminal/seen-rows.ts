@@ -1,6 +1,6 @@
 import type { IBufferCell, Terminal } from "@xterm/xterm";
-import { markedCell } from "../../session/cells.ts";
 import type { TerminalHistory } from "../../session/terminal.ts";
+import { markedCell } from "../../text/cells.ts";
 
 /** Reads the rows in view back out of xterm.js, in the form of a history. Its width is that of the longest row. */
 export function seenRows({ buffer, cols, rows }: Pick<Terminal, "buffer" | "cols" | "rows">): TerminalHistory {

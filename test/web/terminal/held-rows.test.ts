@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { markedCell } from "../../../src/session/cells.ts";
 import { withWraps } from "../../../src/session/wraps.ts";
+import { markedCell } from "../../../src/text/cells.ts";
 import { aroundScreen, drawRows, rowsBefore } from "../../../src/web/terminal/held-rows.ts";
 import { seenRows } from "../../../src/web/terminal/seen-rows.ts";
 import { columnOf, linesOf, pageTerminal } from "../../support/page-terminal.ts";
