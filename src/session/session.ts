@@ -1,6 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Controls } from "./controls.ts";
+import type { CopyOffer } from "./copy-offer.ts";
 import type { Direction, Layout, RatioChange, Rect } from "./layout.ts";
 import type { At } from "./ref-schemas.ts";
 import type { TerminalFrame, TerminalHistory, TerminalInput, TerminalRequest } from "./terminal.ts";
@@ -116,6 +117,8 @@ export interface Session {
   ): AsyncIterable<TerminalFrame>;
   /** Reads about that many of a terminal's latest rows, or all that there are, and changes nothing in the pane. */
   history?(pane: string, rows: number): Promise<TerminalHistory>;
+  /** Listens for what the pane's program copies. `ended` aborts with `signal`, or when the pane can no longer be heard. */
+  copies?(pane: string, signal: AbortSignal): { offer: CopyOffer; ended: AbortSignal };
   /** Shows the session's own notification, and returns whether anybody could see it. */
   toast?(title: string, body: string): Promise<boolean>;
   /** Moves the multiplexer's focus. Call it only for the person's own click, because an agent never moves the focus. */

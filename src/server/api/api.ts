@@ -18,6 +18,7 @@ import { portsApi } from "./ports.ts";
 import { reviewApi } from "./review.ts";
 import { setupApi } from "./setup.ts";
 import { tasksApi } from "./tasks.ts";
+import { terminalCopies } from "./terminal-copies.ts";
 import { uploadsApi } from "./uploads.ts";
 import { windowStateApi } from "./window.ts";
 import { watchWorld } from "./world.ts";
@@ -74,6 +75,7 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
         const { width, rows } = await session.history(request.pane, request.rows);
         while (rows.length > 0) yield { width, rows: rows.splice(0, HISTORY_ROWS_AT_ONCE) };
       },
+      copies: ({ at }, signal, closings) => terminalCopies(targetAt(context, at).session, at.pane, signal, closings),
       focus: async ({ at }) => targetAt(context, at).session.focus?.(at.pane),
     },
     floats: {

@@ -27,6 +27,7 @@ import { windowPortsContract } from "./ports.ts";
 import { reviewContract } from "./review.ts";
 import { windowSetupContract } from "./setup.ts";
 import { tasksContract } from "./tasks.ts";
+import { terminalCopiesContract } from "./terminal-copies.ts";
 import { windowUploadsContract } from "./uploads.ts";
 import type { Update } from "./world-updates.ts";
 
@@ -88,6 +89,7 @@ export const windowContract = {
     open: stream(v.object({ ...TerminalRequest.entries, ...InSession.entries }), TerminalFrame, TerminalInput),
     /** A history comes in parts, since all of it may be more than one message can hold. */
     history: stream(v.object({ ...HistoryRequest.entries, ...InSession.entries }), typeOnly<TerminalHistory>()),
+    copies: terminalCopiesContract,
     /** Switches the person's own multiplexer to the pane. */
     focus: call(v.object({ at: At }), NoResult),
   },

@@ -33,7 +33,7 @@ export class Attachments {
     const client = new ControlClient(this.server, session, AbortSignal.any([this.ended, stop.signal]));
     const attachment = { client, stop, users: 0 };
     this.attached.set(session, attachment);
-    void client.ended.then(() => this.detach(session, attachment));
+    onAbort(client.detached, () => this.detach(session, attachment));
     return attachment;
   }
 

@@ -1,8 +1,11 @@
+import { onAbort } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import { Queue } from "../../async/queue.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { inPieces } from "../../rpc/flow.ts";
 import { readLines } from "../../rpc/lines.ts";
+import type { CopyOffer } from "../copy-offer.ts";
+import { PaneCopies } from "./pane-copies.ts";
 import { Replies } from "./replies.ts";
 import { type Run, scriptOf } from "./script.ts";
 import type { TmuxServer } from "./server.ts";
@@ -22,7 +25,7 @@ const PLAIN_OUTPUT = /^[^:]*: ((?:\\015|\\010|[ -[\]-~]){1,16})$/;
 interface Watcher {
   pane: string;
   changes: Changes;
-  /** Bytes of output since the last frame. */
+  /** Bytes of output since the last frame. A line that is exempt from the limit on floods counts as one. */
   heard: number;
   keys: Changes;
   earlyFrames: number;
@@ -35,18 +38,21 @@ export class ControlClient {
   private readonly commands = new Queue<string>();
   private readonly replies = new Replies();
   private readonly watchers = new Set<Watcher>();
+  private readonly copies = new Map<string, PaneCopies>();
   /** When tmux paused the output events of each of these panes. Their programs keep running. */
   private readonly paused = new Map<string, number>();
-  /** Resolves once the client is no longer attached. */
-  readonly ended: Promise<void>;
+  private readonly detaching = new AbortController();
+  /** Aborts once the client is no longer attached. */
+  readonly detached = this.detaching.signal;
 
   constructor(server: TmuxServer, session: string, signal: AbortSignal) {
-    this.ended = this.read(server, session, signal)
+    void this.read(server, session, signal)
       .catch(() => {})
       .then(() => {
         this.commands.end();
         this.replies.end(new OvviError("failed", "ovvi is no longer attached to this tmux session."));
         for (const { changes } of this.watchers) changes.announce();
+        this.detaching.abort();
       });
   }
 
@@ -58,11 +64,23 @@ export class ControlClient {
 
   /** Lets the pane's next frames come as soon as it prints. */
   expectEcho(pane: string): void {
+    if (!this.paused.has(pane)) this.copies.get(pane)?.expectRedraw();
     for (const watcher of this.watchers) {
       if (watcher.pane !== pane) continue;
       watcher.earlyFrames = FRAMES_PER_KEY;
       watcher.keys.announce();
     }
+  }
+
+  /** Returns the offer of what the pane's program copies, and listens for copies until `signal` aborts. */
+  copyOffer(pane: string, signal: AbortSignal): CopyOffer {
+    const copies = this.copies.get(pane) ?? new PaneCopies();
+    this.copies.set(pane, copies);
+    copies.users++;
+    onAbort(signal, () => --copies.users === 0 && this.copies.delete(pane));
+    // A pane that printed while it was out of view is paused, however little it printed.
+    if (copies.users === 1 && this.paused.has(pane)) this.listen(pane, true);
+    return copies.offer;
   }
 
   /**
@@ -121,21 +139,31 @@ export class ControlClient {
     // Keys go through a paste buffer, whose changes tmux reports since 3.4.
     if (kind.startsWith("%paste-buffer-")) return;
     const isOutput = kind === "%extended-output";
-    if (kind === "%pause") this.paused.set(pane, performance.now());
+    const copies = this.copies.get(pane);
+    if (kind === "%pause") {
+      this.paused.set(pane, performance.now());
+      copies?.interrupt();
+    }
+    const isExempt = isOutput && copies?.hear(line);
     const watchers = [...this.watchers].filter((watcher) => !isOutput || watcher.pane === pane);
     for (const watcher of watchers) {
       if (isOutput && watcher.heard === 0) watcher.hearFirst?.(line);
-      watcher.heard += line.length;
+      watcher.heard += isExempt ? 1 : line.length;
       watcher.changes.announce();
     }
-    if (isOutput && !this.paused.has(pane) && watchers.every(({ heard }) => heard > FLOOD_BYTES))
-      this.listen(pane, false);
+    // A pane in view has no watcher for a moment, while its page swaps streams.
+    const isUnwanted = watchers.length === 0 ? !copies : watchers.every(({ heard }) => heard > FLOOD_BYTES);
+    if (isOutput && isUnwanted && !this.paused.has(pane)) this.listen(pane, false);
   }
 
   /** Pauses or resumes a pane's output events. With `off`, tmux would stop reading the pane and block its program. */
   private listen(pane: string, wanted: boolean): void {
     if (wanted) this.paused.delete(pane);
     else this.paused.set(pane, performance.now());
-    this.run(["refresh-client", "-A", `${pane}:${wanted ? "continue" : "pause"}`]).catch(() => {});
+    this.run(["refresh-client", "-A", `${pane}:${wanted ? "continue" : "pause"}`]).then(
+      // The gap in the output begins at this reply, which has tmux's `%pause` inside it.
+      () => wanted || this.copies.get(pane)?.interrupt(),
+      () => {},
+    );
   }
 }

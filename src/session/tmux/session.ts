@@ -4,6 +4,7 @@ import type { Machine } from "../../machine/machine.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { shorten } from "../../protocol/text.ts";
 import type { Controls } from "../controls.ts";
+import type { CopyOffer } from "../copy-offer.ts";
 import type { ProviderContext } from "../provider.ts";
 import type { CardHolder, NewPane, Pane, Placement, Session, Space, Visibility } from "../session.ts";
 import { panesOf } from "../session.ts";
@@ -144,6 +145,13 @@ export class TmuxSession implements Session {
   /** A history is read by a client of its own, so that no key waits behind it in the control client. */
   history(pane: string, rows: number): Promise<TerminalHistory> {
     return readHistory(this.server.run, this.widths, pane, rows);
+  }
+
+  copies(pane: string, signal: AbortSignal): { offer: CopyOffer; ended: AbortSignal } {
+    const space = this.knownPane(pane)?.space;
+    if (!space) throw new OvviError("pane_not_found", `pane ${pane} has closed`);
+    const client = this.attachments.use(space, signal);
+    return { offer: client.copyOffer(pane, signal), ended: AbortSignal.any([signal, client.detached]) };
   }
 
   async close(pane: string): Promise<void> {
