@@ -67,7 +67,9 @@ async function selectsAndScrolls(pane: Awaited<ReturnType<typeof openPane>>) {
   await page.getByRole("button", { name: /^Scrolled back/ }).click();
 
   await point("row-299.", 200);
+  await page.keyboard.down("Shift");
   await page.mouse.down();
+  await page.keyboard.up("Shift");
   await page.mouse.move(400, 0, { steps: 2 });
   await row("row-1.").waitFor();
   await page.mouse.up();

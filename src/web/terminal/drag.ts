@@ -23,6 +23,8 @@ interface Press {
  */
 export class Drag {
   isDown = false;
+  /** Whether a press with Shift goes on from the last press. Otherwise it begins a selection of its own. */
+  canExtend = false;
   private press?: Press;
   private pointer?: MouseEvent;
 
@@ -45,6 +47,8 @@ export class Drag {
     const { terminal, press, pointer } = this;
     if (!press) return false;
     press.row += shift;
+    // This ends the drag that xterm.js still follows, whose timer would otherwise never stop.
+    terminal.clearSelection();
     const { viewportY } = terminal.buffer.active;
     terminal.scrollToLine(press.row);
     const { left, top, height } = screenOf(terminal);
@@ -67,16 +71,27 @@ export class Drag {
       this.forget();
       return;
     }
-    if (event.shiftKey && !readsMouse(terminal) && this.press) this.pointer = event;
+    this.isDown = true;
+    events.pressed();
+    if (event.shiftKey && this.canExtend) this.pointer = event;
     else {
+      // Unless the program reads the mouse, xterm.js takes Shift only to extend, so a plain click must come first.
+      if (event.shiftKey && !readsMouse(terminal)) {
+        const { clientX, clientY } = event;
+        terminal.element?.dispatchEvent(new MouseEvent("mousedown", { clientX, clientY, detail: 1 }));
+        document.dispatchEvent(new MouseEvent("mouseup"));
+      }
+      this.canExtend = !event.shiftKey;
       const { left, top, height } = screenOf(terminal);
       const row = Math.min(Math.floor(((event.clientY - top) / height) * terminal.rows), terminal.rows - 1);
       this.press = { event, x: event.clientX - left, row: terminal.buffer.active.viewportY + row };
       this.pointer = undefined;
     }
-    this.isDown = true;
-    events.pressed();
+    this.followUntilReleased();
+  }
 
+  private followUntilReleased(): void {
+    const { events } = this;
     const held = new AbortController();
     const options = { capture: true, signal: AbortSignal.any([held.signal, this.gone]) };
     const scrolling = setInterval(() => this.scrollRoom(), EDGE_SCROLL_MS);

@@ -93,6 +93,7 @@ export class Scrollback {
     this.endClick();
     this.reason.value = undefined;
     this.drag.forget();
+    this.drag.canExtend = false;
     view.terminal.clearSelection();
     view.terminal.scrollToBottom();
     view.isPaused = false;
@@ -209,6 +210,7 @@ export class Scrollback {
         held.owed -= lines;
         terminal.scrollLines(-lines);
         this.drag.forget();
+        this.drag.canExtend &&= this.drag.isDown || terminal.hasSelection();
       }
       this.isDrawing = false;
     });
