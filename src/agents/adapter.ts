@@ -20,4 +20,6 @@ export interface Adapter {
   reporter?: Reporter;
   /** Set if the agent hides its own dialog while its hook waits, and the person can choose the window in its place. */
   offersApprovals?: boolean;
+  /** Set if the agent's settings have no way to allow one of ovvi's tools in every folder. */
+  asksForTools?: boolean;
 }

@@ -57,6 +57,8 @@ export interface Agent {
   works?(screen: string): boolean;
   /** Returns the text in the agent's input box, or undefined if no box shows. `screen` must have no hints. */
   typed(screen: string): string | undefined;
+  /** Set if the agent shows its input box for a moment before a first dialog, which its first hook comes after. */
+  showsBoxEarly?: boolean;
   /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */

@@ -1,6 +1,7 @@
 import { pause } from "../async/abort.ts";
 import { Changes } from "../async/changes.ts";
 import type { Target } from "../session/asker.ts";
+import { agentIn } from "../session/program-name.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { AgentRecord } from "../store/agents.ts";
 import type { ChatRecord, ChatRecords, ChatView } from "../store/chats.ts";
@@ -9,6 +10,8 @@ import { loadAgent } from "./table.ts";
 
 /** How long an agent has to show up in the pane that was made for it, and the pause between two looks for it. */
 const [STARTING_MS, LOOK_MS] = [60_000, 10_000];
+/** A multiplexer that knows an agent has named it after this long. */
+const NAMING_MS = 2000;
 
 function chatKey({ session, pane }: Target): string {
   return `${session.machine.id} ${pane.terminal}`;
@@ -21,6 +24,8 @@ export class ChatViews {
   /** Chats whose agent has appeared in its pane. */
   private readonly begun = new WeakSet<ChatRecord>();
   private readonly held = new WeakSet<ChatRecord>();
+  /** Chats whose agent runs in a pane for which the multiplexer names none. */
+  private readonly unnamed = new WeakSet<ChatRecord>();
   private readonly awaited = new WeakSet<ChatRecord>();
   /** For each terminal, the conversation that herdr still reported after its agent had exited. */
   private leftovers = new Map<string, string>();
@@ -54,6 +59,25 @@ export class ChatViews {
     if (isHeld) this.held.add(chat);
     this.save(target, chat);
     this.review();
+  }
+
+  /** Returns the agent that `lookForUnnamed` last found in the pane. */
+  unnamedIn(target: Target): string | undefined {
+    const chat = this.chats.get(chatKey(target));
+    return chat && this.unnamed.has(chat) ? chat.agent : undefined;
+  }
+
+  /** Looks for a launched agent among the pane's processes. herdr does not know a script that a recent Node runs. */
+  async lookForUnnamed(target: Target): Promise<void> {
+    const chat = this.of(target);
+    if (!chat || Date.now() - chat.since < NAMING_MS) return;
+    const foreground = target.pane.agent ? undefined : await target.session.controls?.foreground(target.pane.id);
+    const runs = foreground !== undefined && agentIn(foreground) === chat.agent;
+    if (runs === this.unnamed.has(chat)) return;
+    if (runs) this.unnamed.add(chat);
+    else this.unnamed.delete(chat);
+    this.review();
+    this.changes.announce();
   }
 
   isHeld(chat: ChatRecord | undefined): boolean {
@@ -126,7 +150,7 @@ export class ChatViews {
         // A project's setup command can take any time.
         if (foreground && runsLaunchScript(foreground) && isAwaited())
           this.save(target, Object.assign(chat, { since: Date.now() }));
-        await session.readPane(pane.id);
+        await this.lookForUnnamed({ session, pane: (await session.readPane(pane.id)) ?? pane });
         if (!this.signal.aborted) this.review();
       }
     } catch {

@@ -16,8 +16,11 @@ const KEY_GAP_MS = 100;
 const ENTER_MS = 300;
 /** How long an agent has to redraw its input box. */
 const REDRAW_MS = 3000;
+const STEADY_MS = 2000;
 /** No hook reports a stop, so for this long after one only the screen can say that a turn runs. */
 const STOPPED_MS = 10_000;
+
+const NO_BOX = "Its terminal shows no input box.";
 
 /** Whether the intended agent still runs in the pane. */
 type Check = (target: Target) => Promise<boolean>;
@@ -54,9 +57,11 @@ export class Keyboards {
         return { obstacle: "A dialog is open in its terminal. This follows once that is closed." };
       // A working agent gets no keys, because a dialog may open before Enter is pressed.
       if (!isAtRest(state)) return {};
+      if (agent.showsBoxEarly && !this.agents.hookedIn(target) && !(await hasSteadyBox(target, agent)))
+        return { obstacle: NO_BOX };
       await typing.prepare();
       const typed = await boxText(target, agent);
-      if (typed === undefined) return { obstacle: "Its terminal shows no input box." };
+      if (typed === undefined) return { obstacle: NO_BOX };
       if (typed) return { obstacle: "Its terminal has unsent text. This follows once you send or clear that." };
       if (!(await typing.claim())) return {};
       const controls = controlsOf(target.session);
@@ -152,6 +157,13 @@ export class Keyboards {
 
 async function showsTurn({ session, pane }: Target, agent: Agent): Promise<boolean> {
   return agent.works?.(await controlsOf(session).screen(pane.id)) ?? false;
+}
+
+/** Whether the agent's input box shows now, and still does a while later. */
+async function hasSteadyBox(target: Target, agent: Agent): Promise<boolean> {
+  if ((await boxText(target, agent)) === undefined) return false;
+  await pause(STEADY_MS);
+  return (await boxText(target, agent)) !== undefined;
 }
 
 /** Returns the text in the agent's input box as soon as `wanted` accepts it, or else after a moment. */

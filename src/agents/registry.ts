@@ -93,7 +93,7 @@ export class Agents {
 
   /** Returns the name of the agent's program that runs in the pane, if one does. */
   programIn(target: Target): string | undefined {
-    return target.pane.agent ?? this.hookedIn(target)?.record.program;
+    return target.pane.agent ?? this.hookedIn(target)?.record.program ?? this.chats.unnamedIn(target);
   }
 
   /** Returns the id of the agent that makes a request. `believed` says that no sandbox can have made up the asker. */
@@ -145,6 +145,7 @@ export class Agents {
 
   /** Reads the pane's screen now. The state that it returns leaves out the items, which hold up no terminal. */
   async look(target: Target): Promise<Pick<AgentView, "state" | "paused"> & { shows: ScreenShows }> {
+    await this.chats.lookForUnnamed(target);
     const [running, chat, at] = [this.programIn(target), this.chats.of(target), Date.now()];
     const shows = await readScreen(target, running, chat, this.chats.isHeld(chat));
     const [hooked, program] = [this.hookedIn(target), running ?? chat?.agent ?? ""];

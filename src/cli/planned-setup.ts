@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { adapterNamed } from "../agents/table.ts";
 import { homeFolder } from "../client/host.ts";
 import { ownBinary } from "../machine/local/own-binary.ts";
 import { installShim } from "../machine/local/shim.ts";
@@ -31,6 +32,8 @@ export function filePreviews({ changes, edits }: PlannedSetup): FilePreview[] {
 }
 
 export function allowedToolsLine(agent: string): string {
+  if (adapterNamed(agent)?.asksForTools)
+    return `This allows ${agent} nothing. It asks in its terminal before it uses a tool of ovvi's, until you allow that for the folder.`;
   const tools = preAllowedTools().join(", ");
   return `With this, ${agent} may call these tools of ovvi's without asking you: ${tools}. It allows no shell command.`;
 }

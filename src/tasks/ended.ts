@@ -72,7 +72,9 @@ export class EndedConversations {
     const running = this.running(machine);
     let room = query.limit;
     for await (const one of machine.conversations.list(query, signal)) {
-      const agent = (await running).find(({ names }) => names.some((name) => name?.includes(one.id)))?.id;
+      // A path holds the id, and some agents are known by its start alone.
+      const isItsName = (name = ""): boolean => name !== "" && (name.includes(one.id) || one.id.startsWith(name));
+      const agent = (await running).find(({ names }) => names.some(isItsName))?.id;
       yield { ...one, agent, runs: one.runs || agent !== undefined };
       // A machine is not trusted to keep to the limit that it was given.
       if (--room <= 0) return;

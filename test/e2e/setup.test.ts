@@ -33,7 +33,7 @@ test.concurrent("with no agent named it says which are found and what to run, an
     ["claude", "not set up", "run: ovvi setup claude --write"],
     ["codex", "cannot be set up", expect.stringContaining(`cannot edit ${home.at(".codex/config.toml")}`)],
     ["pi", "set up"],
-    ["opencode", "not on the PATH"],
+    ...["opencode", "gemini", "copilot"].map((agent) => [agent, "not on the PATH"]),
     ["Without --write, `ovvi setup <agent>` only prints what it would change."],
     [""],
   ]);
@@ -132,6 +132,8 @@ test.concurrent.each([
   ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", "settings.json", "skills"]],
   ["pi", "PI_CODING_AGENT_DIR", ["extensions", "mcp.json", "skills"]],
   ["opencode", "XDG_CONFIG_HOME", ["opencode"]],
+  ["gemini", "GEMINI_CLI_HOME", [".gemini"]],
+  ["copilot", "COPILOT_HOME", ["hooks", "mcp-config.json", "skills"]],
 ])("%s is set up where %s says", async (agent, variable, names) => {
   await using home = new Home();
   await home.ovvi(["setup", agent, "--write"], { env: { [variable]: home.at("elsewhere") } });

@@ -127,6 +127,18 @@ test("a phone's keyboard corrects what it typed, and nothing that came before an
   await compose("ok");
   await field.blur();
   await got("ok");
+
+  await field.focus();
+  await commit("teh");
+  await field.evaluate((box) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File(["pixels"], "shot.png"));
+    box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  await until(() => home.read("typed").endsWith("shot.png "), "the file's path");
+  await replace(3, "x");
+  await until(() => home.read("typed").endsWith("x"), "the next letter");
+  expect(home.read("typed")).toEndWith("shot.png x");
 });
 
 test("a computer's keys, dead keys and input methods each type once, and only what they commit", async () => {

@@ -3,6 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { findConversations } from "../../src/history/conversations.ts";
 import { LineReader } from "../../src/history/line-reader.ts";
+import { AGENT_NAMES } from "../../src/protocol/agents.ts";
 import { answerRecord } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
@@ -24,10 +25,18 @@ test("the recorded conversation of each agent is listed, and is found by its tit
     ["Old", "Zebra"].map((thread_name) => JSON.stringify({ id: THREAD, thread_name })).join("\n"),
   );
   home.write(`.pi/agent/sessions/--p--/2027-01-02T06-01-35-981Z_${crypto.randomUUID()}.jsonl`, fixture("pi.jsonl"));
+  home.write(".gemini/tmp/p/chats/session-2027-01-02T06-01-86967862.jsonl", fixture("gemini.jsonl"));
+  home.write(".gemini/tmp/p/.project_root", "/tmp/home/project");
+  home.write(`.copilot/session-state/${THREAD.replace("0", "1")}/events.jsonl`, fixture("copilot.jsonl"));
+  home.write(`.copilot/session-state/${THREAD.replace("0", "1")}/workspace.yaml`, "name: 'Yak: shaving'\n");
+  home.write(`.copilot/session-state/${THREAD.replace("0", "1")}/inuse.${process.pid}.lock`, "");
   using database = new Database(home.write(".local/share/opencode/opencode.db", ""));
   database.run(fixture("opencode.sql"));
   const all = await list(home);
-  expect([...new Set(all.map(({ program }) => program))].sort()).toEqual(["claude", "codex", "opencode", "pi"]);
+  const of = (name: string) => all.find(({ program }) => program === name);
+  expect(of("copilot")).toMatchObject({ title: "Yak: shaving", runs: true });
+  expect(of("gemini")).toMatchObject({ id: JSON.parse(fixture("gemini.jsonl").split("\n")[0]).sessionId, runs: false });
+  expect([...new Set(all.map(({ program }) => program))].sort()).toEqual(AGENT_NAMES.toSorted());
   expect(all.find(({ program }) => program === "codex")).toMatchObject({ id: THREAD, title: "Zebra" });
   for (const { id, folder, title, text } of all) {
     expect(folder).toStartWith("/");

@@ -16,9 +16,12 @@ export const adapter: Adapter = {
         : hasKeys
           ? undefined
           : "Its hook takes over with a conversation's first prompt, if it was started after `ovvi setup copilot --write`.",
+    typingChanges: (text) =>
+      text.includes("\t") ? "Copilot would turn its tabs into spaces if it were typed." : undefined,
     stalled:
       "Copilot is idle, and ovvi cannot type into its terminal. This follows the next turn that you start there.",
     leavesSilently: true,
   },
   reporter,
+  asksForTools: true,
 };

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { endsUnwrapped, oneLine } from "../../protocol/text.ts";
 import type { Agent, ShownCheck } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, linesTranscript } from "../lines.ts";
@@ -21,10 +21,9 @@ export const copilot: Agent = {
   stopKeys: ["esc", "esc"],
   async launch(_, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
-    return {
-      args: [`${resume ? "--resume" : "--session-id"}=${pin}`, ...(prompt ? [`--interactive=${prompt}`] : [])],
-      pin,
-    };
+    // Copilot would run a prompt that begins with `!` in the shell.
+    const said = prompt ? [`--interactive=${prompt.replace(/^!/, " !")}`] : [];
+    return { args: [`${resume ? "--resume" : "--session-id"}=${pin}`, ...said], pin };
   },
   async discover(machine, { processes }, pin) {
     const [newest] = await openFolders(
@@ -48,7 +47,7 @@ export const copilot: Agent = {
   mayShowAnother,
   asks: (screen) => typed(screen) === undefined && KEYS.test(screen.trimEnd().split("\n").slice(-5).join("\n")),
   works: (screen) =>
-    /\besc (esc |again )?(to )?(interrupt|cancel)\b/.test(
+    /\besc (esc|again|interrupt)\b/.test(
       screen
         .split(/^─{10,} *$/m)
         .slice(2)
@@ -56,6 +55,10 @@ export const copilot: Agent = {
     ),
   typed,
   openEnding: /(\\|[@#]\S*)$/,
+  putsBack: {
+    shows: (box, prompt) => /^\[Paste #\d+ - \d+ lines\]$/.test(box) || endsUnwrapped(prompt, box),
+    clearKey: "ctrl+c",
+  },
 };
 
 /** A picker has rules too, and so has the box beside the sidebar, where keys would act on the list of sessions. */

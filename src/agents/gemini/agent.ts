@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
+import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { readRecord } from "./records.ts";
@@ -11,6 +12,11 @@ const LOOKUP_MS = 10_000;
 /** A transcript's name has only this much of its conversation's id. */
 const ID_START = 8;
 const FIND = `ls -t "\${GEMINI_CLI_HOME:-$HOME}"/.gemini/tmp/*/chats/session-*-"$0".jsonl`;
+/** Prints when the conversation `$0` was last written, and when a command last left it, from the log of all prompts. */
+const LEFT = `file=$(${FIND} | head -n 1); [ -n "$file" ] || exit
+tail -c 65536 "$file" | grep -ao '"lastUpdated":"[^"]*' | tail -n 1 | cut -d '"' -f 4 | grep . || exit
+tail -c 65536 "$(dirname "$file")/../logs.json" | tr -d ' \\n' |
+  grep -aoE '"sessionId":"'"$0"'[^}]*"message":"/(clear|new)","timestamp":"[^"]*' | tail -n 1 | sed 's/.*"//'`;
 const IS_ITS_FOLDER = `[ "$(cat "$0/../.project_root")" = "$(pwd -P)" ]`;
 /** Prints the transcripts beside `$0` that have since been opened again, by a Gemini that was not started for that. */
 const REOPENED = `find "$(dirname "$0")" -maxdepth 1 -name 'session-*.jsonl' -newer "$0" | while read -r file; do
@@ -23,6 +29,7 @@ export const gemini: Agent = {
   stopKeys: ["esc"],
   images: ["PNG", "JPEG", "WebP", "HEIC"],
   launch,
+  discover,
   transcript: (machine, conversation) =>
     linesTranscript(
       machine,
@@ -44,6 +51,7 @@ export const gemini: Agent = {
   asks,
   works,
   typed,
+  showsBoxEarly: true,
   openEnding: /(\\|@\S*)$/,
 };
 
@@ -56,6 +64,12 @@ async function launch(machine: Machine, { cwd, prompt, resume }: LaunchRequest):
     return { args: ["--session-file", resume.source, ...said], sendsLater };
   const id = resume?.id ?? crypto.randomUUID();
   return { args: [resume ? "--resume" : "--session-id", id, ...said], pin: id.slice(0, ID_START), sendsLater };
+}
+
+/** With no hooks, the conversation that follows `/clear` cannot be told from another Gemini's. */
+async function discover(machine: Machine, _: Foreground, pin: string | undefined): Promise<string | undefined> {
+  const [written = "", left = ""] = pin ? (await script(machine, LEFT, pin)).lines : [];
+  return left > written ? undefined : pin;
 }
 
 async function script(

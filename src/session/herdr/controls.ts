@@ -1,11 +1,15 @@
 import type { Controls } from "../controls.ts";
 import type { HerdrWire } from "./wire.ts";
 
-export function herdrControls(wire: HerdrWire): Controls {
+/** `hasAgent` says whether herdr knows an agent in the pane. If so, herdr refuses the keys once that has gone. */
+export function herdrControls(wire: HerdrWire, hasAgent: (pane: string) => boolean): Controls {
   return {
     type: async (pane_id, text) => void (await wire.call("pane.send_input", { pane_id, text, keys: ["enter"] })),
     paste: async (pane_id, text) => void (await wire.call("pane.send_input", { pane_id, text, keys: [] })),
-    press: async (target, keys) => void (await wire.call("agent.send_keys", { target, keys })),
+    async press(target, keys) {
+      if (hasAgent(target)) await wire.call("agent.send_keys", { target, keys });
+      else await wire.call("pane.send_input", { pane_id: target, text: "", keys });
+    },
     screen: async (pane_id) => (await wire.call("pane.read", { pane_id, source: "detection" })).read.text,
     styledScreen: async (pane_id) =>
       (await wire.call("pane.read", { pane_id, source: "visible", format: "ansi" })).read.text,

@@ -57,7 +57,7 @@ export class HerdrSession implements CardHolder {
   ) {
     this.wire = new HerdrWire(machine, socket);
     this.timer = new RefreshTimer(machine);
-    this.controls = herdrControls(this.wire);
+    this.controls = herdrControls(this.wire, (id) => this.knownPane(id)?.agent !== undefined);
     this.marks = new HerdrMarks(this.wire, machine.remote);
   }
 

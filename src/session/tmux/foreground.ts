@@ -2,12 +2,10 @@ import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import { isAgentName } from "../../protocol/agents.ts";
 import type { Foreground } from "../controls.ts";
-import { programName } from "../program-name.ts";
+import { agentIn, INTERPRETERS, programName } from "../program-name.ts";
 import type { ListedPane } from "./listing.ts";
 
 const PS_MS = 5000;
-/** tmux names the interpreter of an agent that is a script. */
-const INTERPRETERS = ["node", "bun"];
 /** On macOS, tmux names a process by the file that its link leads to, which for Claude Code is a version. */
 const VERSION = /^\d+\.\d+\.\d+/;
 
@@ -26,16 +24,6 @@ export async function readForegrounds(machine: Machine, ttys: readonly string[])
     const processes = own.map(([, pid, , , ...argv]) => ({ pid: Number(pid), argv }));
     return { group: own[0] && Number(own[0][2]), processes };
   });
-}
-
-/** The agent in a foreground, whether it is a program or an interpreter's script. */
-function agentIn({ processes }: Foreground): string | undefined {
-  const programs = processes.map(({ argv: [program = "", ...words] }) =>
-    programName(
-      INTERPRETERS.includes(programName(program)) ? (words.find((word) => !word.startsWith("-")) ?? "") : program,
-    ),
-  );
-  return programs.find(isAgentName);
 }
 
 /** The agent that each pane runs, by the pane's id. */

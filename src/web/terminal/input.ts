@@ -32,7 +32,7 @@ export function forwardInput(
   host: HTMLElement,
   { send, copy, refuse }: InputTarget,
   pasteImage: () => void,
-): void {
+): TextField {
   const card = host.parentElement as HTMLElement;
   const holdsCtrl = (): boolean => card.querySelector('.key-row [aria-pressed="true"]') !== null;
   const field = new TextField(terminal.textarea as HTMLTextAreaElement, send, holdsCtrl);
@@ -91,6 +91,7 @@ export function forwardInput(
     else pasteImage();
   }
   host.addEventListener("paste", paste, true);
+  return field;
 }
 
 function specialKey(key: string, shift: boolean, rows: number): TerminalInput | undefined {

@@ -9,6 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
 import { handleCopy } from "./copy.ts";
+import { CopyOffer } from "./copy-offer.tsx";
 import type { EarlyInput } from "./early-input.ts";
 import { forwardInput, type InputTarget, isTyping } from "./input.ts";
 import { KeyRow } from "./key-row.tsx";
@@ -18,6 +19,7 @@ import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
 import type { Room } from "./room.ts";
 import { DOUBLE_CLICK_MS, Scrollback, type ScrollbackSource } from "./scrollback.ts";
 import type { TerminalStream } from "./terminal-stream.ts";
+import type { TextField } from "./text-field.ts";
 import { terminalTheme } from "./theme.ts";
 import { withCtrl } from "./with-ctrl.ts";
 import { XtermView } from "./xterm-view.ts";
@@ -25,6 +27,7 @@ import "./live-terminal.css";
 
 interface Live {
   xterm: XtermView;
+  field: TextField;
   scrollback: Scrollback;
   send(input: TerminalInput): void;
   pointedLink: ReadonlySignal<LinkTarget | undefined>;
@@ -66,6 +69,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
     insert(text) {
       // Once the person has left, the pane may have gone on to something that the path is not meant for.
       if (!live || !streams || document.activeElement !== live.xterm.terminal.textarea) return false;
+      live.field.finish();
       feed.send({ paste: `${text} ` });
       live.scrollback.resume();
       return true;
@@ -111,7 +115,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       copy: handleCopy(terminal, element, scrollback, refuse),
       refuse,
     };
-    forwardInput(terminal, element, target, () =>
+    const field = forwardInput(terminal, element, target, () =>
       attempt(clipboardImages().then((files) => uploads.add(place, files))),
     );
     forwardWheel(terminal, element, target);
@@ -139,7 +143,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
     terminal.textarea?.setAttribute("aria-label", "Terminal input. F6 leaves it.");
     element.closest<HTMLElement>(".pane")?.addEventListener("keydown", (event) => focusOnTyping(event, xterm), gone);
     if (terminal.textarea) earlyInput.replay(terminal.textarea, (text) => target.send({ text }));
-    setLive({ xterm, scrollback, pointedLink, send: target.send });
+    setLive({ xterm, field, scrollback, pointedLink, send: target.send });
     return () => {
       gone.abort();
       xterm.dispose();
@@ -160,6 +164,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       {live && browserState.touchScreen.value && (
         <KeyRow ctrl={ctrl} send={live.send} focus={() => live.xterm.terminal.focus()} />
       )}
+      <CopyOffer at={at} host={host} streams={streams} />
       {pointed && (
         <p class="link-target">
           {pointed.forwarded && `On ${world.machine(at.machine)?.name}: `}

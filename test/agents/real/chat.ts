@@ -7,6 +7,15 @@ import { SETUPS } from "./setups.ts";
 
 export const START_MS = 90_000;
 
+function lastPrompt({ messages, input, contents }): string | undefined {
+  const { parts, content = parts ?? [] } =
+    (messages ?? input ?? contents)?.findLast(({ role }) => role === "user") ?? {};
+  // Copilot heads each prompt with the time, and Gemini adds the files that a prompt names.
+  if (typeof content === "string") return content.replace(/^<current_datetime>.*\n\n/, "");
+  const files = content.findIndex(({ text }) => text?.includes("--- Content from referenced files"));
+  return content.at(files < 0 ? -1 : files - 1)?.text;
+}
+
 /** Stands before a scripted model and keeps the prompt of each request. While `holds` is set, no first token comes. */
 function tap(home: Home, model: string | URL) {
   const seen = { prompts: [] as string[], requests: [], holds: false };
@@ -18,8 +27,7 @@ function tap(home: Home, model: string | URL) {
     async fetch(request) {
       if (request.method !== "POST") return new Response(null, { status: 404 });
       const body = await request.json();
-      const { content = [] } = (body.messages ?? body.input)?.findLast(({ role }) => role === "user") ?? {};
-      seen.prompts.push(typeof content === "string" ? content : content.at(-1)?.text);
+      seen.prompts.push(lastPrompt(body));
       // An agent's own request, such as for a title, has no tools, or asks for JSON.
       if (body.input ? !body.text?.format : body.tools?.length) seen.requests.push(body);
       await paused;

@@ -14,6 +14,7 @@ for (const name of Object.keys(SETUPS)) {
   test(`${name}'s model gets the box's text and nothing else`, async () => {
     await using home = new Home();
     const { model, shown, screen, comes, send, stop, type } = await realChat(home, name);
+    const putsBack = name === "claude" || name === "copilot";
     const screens: Record<string, string> = {};
     const prompts = () => [...shown.entries.values()].filter(({ kind }) => kind === "prompt").map(({ text }) => text);
     const entered = (text: string) => comes(async () => (await screen()).includes(text));
@@ -27,7 +28,7 @@ for (const name of Object.keys(SETUPS)) {
     await arrives("ends in \\");
     await arrives("It should return :ok", (prompt) => prompt?.trimEnd());
     await arrives(FOUR_LINES, asPasted);
-    await arrives("Read @README.md", (prompt) => prompt?.trimEnd());
+    await arrives("Read @README.md", (prompt) => prompt?.replace(/\n\n+<tagged_files>.*/s, "").trimEnd());
     await comes(() => prompts().some((text) => text.trimEnd() === FOUR_LINES));
 
     for (const stopped of ["Stop me\nplease", `Stop me\n${FOUR_LINES}`]) {
@@ -35,9 +36,9 @@ for (const name of Object.keys(SETUPS)) {
       await arrives(stopped, asPasted);
       await comes(() => shown.state === "working");
       screens.working = await screen("ansi");
-      expect(await Promise.all([stop(), stop()])).toEqual([name === "claude" ? { unsent: stopped } : {}, {}]);
+      expect(await Promise.all([stop(), stop()])).toEqual([putsBack ? { unsent: stopped } : {}, {}]);
       expect(await screen()).not.toContain("Rewind");
-      if (name === "claude") await comes(() => !prompts().includes(stopped));
+      if (putsBack) await comes(() => !prompts().includes(stopped));
       model.holds = false;
       await arrives(`After ${stopped.length}`);
     }

@@ -8,13 +8,20 @@ import type { SETUPS } from "./setups.ts";
 const STEP_MS = 40_000;
 
 /** A real agent in tmux after `ovvi setup`, and a window. `adjust` can change the person's settings before the setup. */
-export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script = {}, adjust = () => {}, flags = []) {
-  const { prompts } = tappedModel(home, name, script);
-  adjust();
+export async function setUpAgent(
+  home: Home,
+  name: keyof typeof SETUPS,
+  script = {},
+  adjust = () => {},
+  flags = [],
+  wrapper = [],
+) {
+  const { prompts, requests } = tappedModel(home, name, script);
+  await adjust();
   home.fileDesktop();
   await Promise.all([home.ovvi(["setup", name, "--write"]), home.serve([])]);
   const { world, api } = await PairedWindow.open(home);
-  const terminal = await stage(home, [name, ...flags]);
+  const terminal = await stage(home, [...wrapper, name, ...flags]);
   /** Waits, and shows the terminal and the rows if it is in vain. */
   const comes = <T>(condition: () => T) =>
     until(condition, undefined, STEP_MS).catch(async (error) => {
@@ -27,6 +34,7 @@ export async function setUpAgent(home: Home, name: keyof typeof SETUPS, script =
     api,
     world,
     prompts,
+    requests,
     comes,
     permissions,
     permission,

@@ -121,7 +121,7 @@ for (const name of ["claude", "codex"] as const) {
 
 const LONG = `-x 'a' "b" $(touch ran) !! codex review\n\n${"long words ".repeat(9500)}end`;
 
-for (const name of ["claude", "codex", "pi", "opencode"] as const) {
+for (const name of ["claude", "codex", "pi", "opencode", "gemini", "copilot"] as const) {
   test(`${name} gets each prompt as text, and goes on with a conversation that Archive has ended`, async () => {
     await using home = new Home();
     const model = tappedModel(home, name);

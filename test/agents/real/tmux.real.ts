@@ -7,7 +7,7 @@ import { startTmux } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
 import { START_MS, tappedModel } from "./chat.ts";
 
-for (const name of ["claude", "codex"] as const) {
+for (const name of ["claude", "codex", "gemini", "copilot"] as const) {
   test(`${name} is started in tmux, prompted and stopped`, async () => {
     await using home = new Home();
     const model = tappedModel(home, name);
