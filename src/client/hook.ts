@@ -84,7 +84,7 @@ export async function reportEvent(
   // The agent's messages move on here, so that they need no listener to be awake.
   if (line.turns && event.hook_event_name === "UserPromptSubmit")
     new Outbox(home).prompted(agent, session, event.prompt);
-  return reporter.after?.(line, env) ?? "";
+  return reporter.after?.(line, env, given) ?? "";
 }
 
 function hookLine(program: AgentName, input: HookInput, { pid, env, headless }: HookSender): HookLine {

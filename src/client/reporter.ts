@@ -23,8 +23,8 @@ export interface Reporter {
   hidesDialog?(line: HookLine): boolean;
   /** Runs before an event from outside a sandbox is kept. Text that it returns is printed, and the event is dropped. */
   before?(line: HookLine, event: HookInput, env: Environment): string | undefined;
-  /** Runs after such an event has been kept, and returns what the hook must print. */
-  after?(line: HookLine, env: Environment): string | undefined;
+  /** Runs after such an event has been kept, and returns what the hook must print. `own` is the event as it came. */
+  after?(line: HookLine, env: Environment, own: HookInput): string | undefined;
   /** Corrects the pane that a command has inherited. `meta` is the `_meta` of a call to the MCP server. */
   callerEnvironment?(inherited: Environment, meta?: Record<string, unknown>): Environment;
   /** Gives the agent's queue its next message. `program` is the path of the agent's program. */

@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
 import { reachOf, routeOf, whyRefused } from "../../src/agents/messages/route.ts";
-import { currentOf, progressAfter } from "../../src/agents/progress.ts";
+import { currentOf, type Progress, progressAfter } from "../../src/agents/progress.ts";
 import { ADAPTERS, loadAllHooks } from "../../src/agents/table.ts";
 import { askFields } from "../../src/client/hook-line.ts";
 import { Outbox } from "../../src/client/outbox.ts";
@@ -23,7 +23,7 @@ test.each(NAMES)("%s's recorded hooks and transcript give the states that the re
   const path = transcript_path?.slice(home.path.length) ?? `.copilot/session-state/${session}/events.jsonl`;
   const command = home.spawn(["sh", "-c", "sleep 20; exit"]);
   const [found, wanted] = [[], []];
-  let progress;
+  let progress: Progress;
   const apply = (line: object) => {
     progress = progressAfter(progress, line, logName(program, session), table);
   };
@@ -145,8 +145,8 @@ test.each([gemini, copilot])("the recorded screens of $name show a dialog, a tur
   const where = (test: (screen: string) => unknown) => Object.keys(screens).filter((name) => test(screens[name]));
   const dialogs = ["command", "first of two", "second of two", "edit", "question", "rewind", "model", "resume"];
   expect([askingScreens(agent), where(agent.works)]).toEqual([dialogs, ["allowed", "streaming"]]);
-  // Keys in shell mode would run as a command.
-  expect(where((screen) => agent.typed(screen) !== "")).toEqual([...dialogs, "shell"]);
+  // Gemini stays in shell mode, where keys would run as a command.
+  expect(where((screen) => agent.typed(screen) !== "")).toEqual(agent === gemini ? [...dialogs, "shell"] : dialogs);
   expect(where((screen) => agent.typed(screen))).toEqual([]);
 });
 
@@ -187,6 +187,23 @@ test("a gemini that has opened another conversation gets no keys, and its next p
     await home.hook("BeforeAgent", { session_id, prompt: session_id }, { agent: "gemini" });
     await home.shows(["working", session_id]);
   }
+});
+
+test("gemini gets a copy of each upload that it is told of, until its conversation ends", async () => {
+  await using home = await InProcess.start();
+  const file = home.write(".cache/ovvi/uploads/0123abcd/a b.png", "picture");
+  const hook = (name: string, fields = {}) =>
+    home.hook(name, { transcript_path: home.at("shop/chats/session-one.jsonl"), ...fields }, { agent: "gemini" });
+  const copy = "shop/one/ovvi-uploads/0123abcd/a b.png";
+  expect(await hook("BeforeAgent", { prompt: "Look" })).toBe("");
+  for (const printed of [
+    await hook("BeforeAgent", { prompt: `Look at '${file}'` }),
+    await hook("AfterTool", { tool_response: { llmContent: [{ text: file }] } }),
+  ])
+    expect(JSON.parse(printed).hookSpecificOutput.additionalContext).toEndWith(home.at(copy));
+  expect(home.read(copy)).toBe("picture");
+  await hook("SessionEnd");
+  expect([home.list("shop/one"), home.read(".cache/ovvi/uploads/0123abcd/a b.png")]).toEqual([[], "picture"]);
 });
 
 test("a copilot with several conversations gets keys only for the one that its title names", async () => {

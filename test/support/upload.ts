@@ -15,6 +15,7 @@ export async function grantUpload(window: PairedWindow, to: UploadDestination, n
         () => 0,
       ),
     path: async (): Promise<string> => (await steps.next()).value.path,
+    note: async (): Promise<string | undefined> => (await steps.next()).value.note,
     cancel: () => stop.abort(),
   };
 }

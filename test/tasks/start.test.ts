@@ -49,6 +49,7 @@ test("no agent takes a prompt for a subcommand, a shell command or a file", asyn
   expect(await last("claude", "update")).toBe("update ");
   expect(await last("codex", "!rm -rf x")).toBe(" !rm -rf x");
   expect(await last("pi", "@ada says")).toBe(" @ada says");
+  expect(await last("copilot", "!rm -rf x")).toBe("--interactive= !rm -rf x");
   expect(await last("opencode", "--help")).toBe("--prompt=--help");
 });
 

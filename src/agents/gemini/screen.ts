@@ -24,7 +24,7 @@ export function works(screen: string): boolean {
   const { above, box } = split(screen);
   const lines = above.split("\n").filter((line) => line.trim() !== "");
   return (
-    box !== undefined && lines.slice(-4).some((line) => /^ ?[\u2800-\u28ff] |^ ?[^\s✦].*\(esc to cancel, \d/.test(line))
+    box !== undefined && lines.slice(-5).some((line) => /^ ?[\u2800-\u28ff] |^ ?[^\s✦].*\(esc to cancel, \d/.test(line))
   );
 }
 

@@ -1,5 +1,6 @@
 // What the real agents make of a file that the window has sent.
 import { expect, test } from "bun:test";
+import { existsSync } from "node:fs";
 import { scopeOf } from "../../../src/comments/scope.ts";
 import { quotedPath } from "../../../src/web/upload/insertion.ts";
 import { Home } from "../../support/home.ts";
@@ -30,6 +31,24 @@ test.each(["claude", "codex"] as const)("%s attaches an image whose path is past
     await tmux.shows(`[Image #${index + 1}]`, pane);
   }
   expect(await tmux.screen(pane)).not.toContain("uploads");
+});
+
+test("gemini is told of a copy of an upload that it may read, which goes when it quits", async () => {
+  await using home = new Home();
+  const read = { name: "read_file", input: { file_path: "" } };
+  const script = { "Read it at": [{ text: "Noted." }], "Go on": [{ tool: read }, { text: "Read." }] };
+  const { sees, say, row, comes, prompts, requests, lastSaid } = await setUpAgent(home, "gemini", script);
+  const to = { scope: scopeOf("local", "explorer", "/") };
+  const path = await upload(await PairedWindow.open(home), to, "my notes.txt", new Blob(["plum42"]));
+  await sees("Type your message");
+  await say(`Look at ${quotedPath(path)}`);
+  await row("done", "Noted.");
+  read.input.file_path = /Read it at (.*)</.exec(prompts.at(-1))[1];
+  await say("Go on");
+  expect(await lastSaid((await row("done", "Read.")).id)).toBe("Read.");
+  expect(JSON.stringify(requests.at(-1))).toContain("plum42");
+  await say("/quit");
+  await comes(() => !existsSync(read.input.file_path));
 });
 
 test("claude reads an upload without asking, after setup", async () => {

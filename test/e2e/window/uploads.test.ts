@@ -35,6 +35,14 @@ describe("files for the agent", () => {
     return grant;
   }
 
+  test("an image that the agent cannot read arrives with a note that says so", async () => {
+    const stdin = JSON.stringify({ hook_event_name: "SessionStart", session_id: "one", cwd: host.path });
+    await host.ovvi(["hook", "claude"], { stdin });
+    const grant = await grantUpload(window, { agent: (await until(() => window.world.agents[0])).id }, "IMG_1.HEIC", 1);
+    const [note] = await Promise.all([grant.note(), grant.put("x")]);
+    expect([note, kept().length]).toEqual([expect.stringContaining("claude cannot read HEIC images."), 1]);
+  });
+
   test("a file arrives whole and private, and one of the same name overwrites nothing", async () => {
     const bytes = Buffer.from(Array.from({ length: 700_000 }, (_, at) => at % 251));
     const first = await upload(window, to, "a b.png", new Blob([bytes]));

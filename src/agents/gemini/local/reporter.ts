@@ -5,6 +5,7 @@ import { homeFolder } from "../../../client/host.ts";
 import { callerPid, isHeadless } from "../../../client/processes.ts";
 import type { Reporter } from "../../../client/reporter.ts";
 import { logName } from "../../../protocol/agent-log.ts";
+import { lendUploads } from "./uploads.ts";
 
 /** Gemini adds the files that a prompt names with `@`. */
 const ADDED_FILES = "\n--- Content from referenced files ---";
@@ -56,6 +57,7 @@ export const reporter: Reporter = {
       for (const log of logsIn(home, "rpc")) if (isOpenIn(log)) log.end();
     return undefined;
   },
+  after: (_, env, own) => lendUploads(own, homeFolder(env)),
 };
 
 /** Gemini tells of all the dialogs of one step at once, in any order, and does not say what a question asks. */
