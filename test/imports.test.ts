@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { AGENT_NAMES } from "../src/protocol/agents.ts";
 
 const SOURCE = join(import.meta.dir, "../src");
 
@@ -50,4 +51,17 @@ test("no file imports itself by way of others, not even for a type", () => {
   }
   for (const file of targets.keys()) visit(file, []);
   expect(circles).toEqual([]);
+});
+
+test("outside an agent's folder, only two lines of code name it", () => {
+  const naming = [...new Bun.Glob("**/*.{ts,tsx}").scanSync(SOURCE)].flatMap((file) => {
+    const code = readFileSync(join(SOURCE, file), "utf8").replace(/\/\*.*?\*\/|(?<=^|\s)\/\/[^\n]*/gs, "");
+    return AGENT_NAMES.flatMap((name) => {
+      const lines = file.startsWith(`agents/${name}/`) ? [] : code.split("\n");
+      return lines.filter((line) => new RegExp(`\\b${name}\\b`, "i").test(line)).map(() => `${name} in ${file}`);
+    });
+  });
+  const tables = AGENT_NAMES.flatMap((name) => [`${name} in agents/adapters.ts`, `${name} in protocol/agents.ts`]);
+  // OpenCode's files are at the top of the cache, and not in a folder of its name.
+  expect(naming.sort()).toEqual([...tables, "opencode in machine/local/cache-layout.ts"].sort());
 });

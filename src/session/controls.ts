@@ -10,7 +10,7 @@ export interface Controls {
   /** Types a line at the shell, and presses Enter. */
   type(pane: string, line: string): Promise<void>;
   paste(pane: string, text: string): Promise<void>;
-  /** herdr refuses this unless an agent is in the foreground. */
+  /** In a pane where herdr knew an agent, it refuses this once that agent has gone. */
   press(pane: string, keys: string[]): Promise<void>;
   screen(pane: string): Promise<string>;
   /** Returns the screen with the escapes that set its styles. */

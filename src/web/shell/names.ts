@@ -7,10 +7,6 @@ export function sessionTitle(name: string): string {
   return name === "desk" ? "Desk" : name.replace(/@[\d-]+$/, "");
 }
 
-export function sessionProgram(name: string): "tmux" | "herdr" {
-  return /^tmux.*@[\d-]+$/.test(name) ? "tmux" : "herdr";
-}
-
 /** A pane in which an agent runs has the agent's name. */
 export function paneTitle({ key, pane }: Pick<PlacedPane, "key" | "pane">, home: HomeState): string {
   const row = home.agentIn(key);

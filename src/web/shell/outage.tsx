@@ -4,7 +4,7 @@ import type { SessionRef } from "../../session/ref.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { sessionProgram, sessionTitle } from "./names.ts";
+import { sessionTitle } from "./names.ts";
 
 export const LINK_WORDS: Record<MachineView["state"], string> = {
   connected: "connected",
@@ -39,9 +39,7 @@ export function NoTab({ session }: { session: SessionRef }): VNode {
   if (machine.state !== "connected") return <NotConnected machine={machine} />;
   return (
     <EmptyState title={`${sessionTitle(session.session)} is not running`}>
-      <p>
-        Start <code>{sessionProgram(session.session)}</code> on {machine.name}, and it shows in the sidebar.
-      </p>
+      <p>Start it again on {machine.name}, and it shows in the sidebar.</p>
     </EmptyState>
   );
 }
