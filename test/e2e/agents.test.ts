@@ -44,7 +44,7 @@ describe.concurrent("agents", () => {
       message: "opencode is not installed on This machine",
     });
     expect(await panesOf(herdr)).toEqual(["w1:p1"]);
-    expect((await ovvi("info")).agents).toEqual(["claude", "codex", "pi", "opencode"]);
+    expect((await ovvi("info")).agents).toEqual(["claude", "codex", "pi", "opencode", "gemini", "copilot"]);
   });
 
   test("a new one is a chat that follows its transcript, switches view, and outlasts the listener", async () => {

@@ -42,7 +42,7 @@ describe.concurrent("the machine verbs", () => {
     const host = await viaHost(laptop);
     const { stdout } = await laptop.ovvi(["machine", "add", "box", "--via", host.via]);
     expect(stdout).toMatch(/^box is added .*\n(.*\n)?Set up an agent there.*\nNo listener is running/);
-    await laptop.run(["sh", "-c", /opencode\): (.*)/.exec(stdout)[1]]);
+    await laptop.run(["sh", "-c", /copilot\): (.*)/.exec(stdout)[1]]);
     expect(host.list(".claude/skills")).toEqual(["ovvi"]);
     expect(await machine(laptop, "add", "again", "--via", host.via)).toMatchObject(refusal("failed", "host as box"));
     expect((await machine(laptop, "rename", "box", "crate")).code).toBe(0);
