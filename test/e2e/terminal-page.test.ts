@@ -136,7 +136,7 @@ test("a terminal that the keyboard has reached takes keys and pastes, and its li
   await page.evaluate(() => Object.assign(window, { open: (address) => Object.assign(window, { opened: address }) }));
   await page.mouse.down();
   await page.mouse.up();
-  expect(await page.evaluate(() => window.opened)).toBe(`${site}marked`);
+  expect(await until(() => page.evaluate(() => window.opened), "the link")).toBe(`${site}marked`);
 
   const spoken = pane(page, "w1:p4").getByRole("listitem").filter({ hasText: "the label" });
   expect(await spoken.count()).toBe(0);

@@ -15,7 +15,7 @@ const numbered = (first: number, last: number) =>
 
 /** A window on one pane, whose program prints nothing by itself and keeps its input in `~/typed`. */
 async function openPane(home: Home) {
-  await home.serve();
+  const listener = await home.serve();
   const page = await browser.window(home, { permissions: ["clipboard-read", "clipboard-write"] });
   const window = await PairedWindow.open(home);
   const session = await until(() => window.world.machines[0]?.sessions.find((name) => name !== "desk"));
@@ -24,12 +24,14 @@ async function openPane(home: Home) {
   const row = (text: string) => page.locator(".xterm-rows > div", { hasText: text }).first();
   async function point(text: string, x = 20) {
     const box = await until(() => row(text).boundingBox(), text);
-    await page.mouse.move(box.x + x, box.y + box.height / 2);
+    const place = { x: box.x + x, y: box.y + box.height / 2 };
+    await page.mouse.move(place.x, place.y);
+    return place;
   }
   const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
   const highlight = page.locator(".xterm-selection > div").first();
   return {
-    ...{ home, page, row, point, clipboard },
+    ...{ home, listener, page, row, point, clipboard, highlight },
     print: (text: string) => writeFileSync(home.read("tty").trim(), text),
     async click(text: string, times: number) {
       await point(text);
@@ -80,7 +82,7 @@ async function selectsAndScrolls(pane: Awaited<ReturnType<typeof openPane>>) {
   await page.mouse.move(400, 900, { steps: 2 });
   await row("row-300.").waitFor();
   await page.mouse.up();
-  expect((await copied()).trimEnd()).toBe(`${numbered(1, 200)}\n${command}\n${numbered(201, 300)}`);
+  expect(await copied()).toBe(`${numbered(1, 200)}\n${command}\n${numbered(201, 300)}\n`);
 
   await page.getByRole("heading", { level: 1 }).click();
   print("\x1b[?1000hlatest");
@@ -135,5 +137,86 @@ testIf(hasChromium && hasTmux, "chromium and tmux")(
       .evaluateAll((rows) => rows.map((row) => row.lastElementChild.getBoundingClientRect().right));
     expect(rightEdges).toHaveLength(EMOJI.length);
     expect(Math.max(...rightEdges) - Math.min(...rightEdges)).toBeLessThan(2);
+  },
+);
+
+testIf(hasChromium && hasTmux, "chromium and tmux")(
+  "a hurried hand selects what it means to, and Ctrl+C interrupts only when no text is selected",
+  async () => {
+    await using home = new Home();
+    const tmux = await startTmux(home, { command: RECORD.replace("-echo", "-echo -isig") });
+    const { listener, page, point, print, click, clipboard, copied, highlight } = await openPane(home);
+    const { mouse, keyboard } = page;
+    const link = "https://example.com/plain";
+    print(`first words\n${link} is a link\nlast words`);
+    await page.evaluate(() => Object.assign(window, { open: (address) => Object.assign(window, { opened: address }) }));
+
+    await point("first", -4);
+    await mouse.down();
+    await point("first", 39);
+    await mouse.up();
+    expect(await copied()).toBe("first");
+
+    await mouse.move(400, 700);
+    await mouse.down();
+    await point("last", 1);
+    await mouse.up();
+    expect(await copied()).toBe("last words\n");
+
+    await point(link);
+    await page.locator(".link-target").waitFor();
+    await click(link, 3);
+    expect(await copied()).toBe(`${link} is a link`);
+
+    await click("first", 2);
+    await highlight.waitFor({ state: "attached" });
+    await listener.stop();
+    await page.locator("[inert]").waitFor();
+    await until(() => page.evaluate(() => document.activeElement === document.body), "the focus to go");
+    const clients = () => tmux.run("list-clients");
+    await until(async () => (await clients()) === "", "the old listener to leave tmux");
+    await home.serve();
+    await until(clients, "the terminal to be in view again");
+    await page.locator("textarea:focus").waitFor({ state: "attached" });
+    expect(await copied()).toBe("first");
+
+    // On a busy computer xterm.js's timer for a frame comes late, and here it comes only after the next selection.
+    const cursor = page.locator(".xterm-cursor");
+    await cursor.waitFor();
+    await click("first", 2);
+    await cursor.waitFor({ state: "detached" });
+    await page.evaluate(() => {
+      const [prompt, late] = [setTimeout, []];
+      const delay = (run, ms) => (String(run).includes("innerWrite") ? late.push(run) : prompt(run, ms));
+      const catchUp = () => Object.assign(window, { setTimeout: prompt }) && late.map((run) => run());
+      Object.assign(window, { catchUp, late, setTimeout: delay });
+    });
+    await page.getByRole("button", { name: /^Paused/ }).click();
+    await until(async () => (await page.evaluate(() => window.late.length)) || cursor.count(), "the frame");
+    await click("last", 2);
+    await page.evaluate(() => window.catchUp());
+    expect(await copied()).toBe("last");
+
+    // Each of these clicks slips over the middle of a letter or into the next row.
+    let interrupts = "";
+    async function interrupt() {
+      await keyboard.press("Control+c");
+      interrupts += "\x03";
+      await until(() => home.read("typed") === interrupts, "the interrupt");
+    }
+    const { x, y } = await point("first", 18);
+    for (const [from, right, down] of [
+      [y, 3, 0],
+      [y + 6, 0, 4],
+    ]) {
+      await mouse.move(x, from);
+      await mouse.down();
+      await mouse.move(x + right, from + down);
+      await mouse.up();
+      await interrupt();
+    }
+    await mouse.dblclick(x + 300, y);
+    await interrupt();
+    expect([await clipboard(), await page.evaluate(() => window.opened)]).toEqual(["last", undefined]);
   },
 );

@@ -1,10 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import type { Scrollback } from "./scrollback.ts";
-
-/** A row is padded with spaces that no program printed. Those at a wrap are within a line, and so they stay. */
-export function selectedText(terminal: Pick<Terminal, "getSelection">): string {
-  return terminal.getSelection().replace(/(?<! ) +$/gm, "");
-}
+import { selectedText } from "./selected-text.ts";
 
 /** Handles the browser's own ways to copy, such as ⌘C and its menus, and returns a function that copies in the same way. */
 export function handleCopy(

@@ -2,6 +2,8 @@ import type { Terminal } from "@xterm/xterm";
 import { readsMouse, screenOf } from "./mouse.ts";
 
 const EDGE_SCROLL_MS = 50;
+/** A hand moves a little during a click, so a drag begins only this many pixels from its press. */
+const DRAG_PIXELS = 5;
 
 export interface DragEvents {
   pressed(): void;
@@ -34,7 +36,7 @@ export class Drag {
     private readonly events: DragEvents,
     private readonly gone: AbortSignal,
   ) {
-    host.addEventListener("mousedown", (event) => this.begin(event), { capture: true, signal: gone });
+    host.parentElement?.addEventListener("mousedown", (event) => this.begin(event), { capture: true, signal: gone });
   }
 
   /** The selection was not made by the last press, or the view has moved since that press ended. */
@@ -64,8 +66,9 @@ export class Drag {
   }
 
   private begin(event: MouseEvent): void {
-    const { terminal, host, events } = this;
-    if (!event.isTrusted || event.target === host) return;
+    const { terminal, events } = this;
+    const isBeside = this.isBesideRows(event);
+    if (!event.isTrusted || !(isBeside || terminal.element?.contains(event.target as Node))) return;
     const forProgram = readsMouse(terminal) && !event.shiftKey && !event.altKey;
     if (event.button !== 0 || forProgram) {
       this.forget();
@@ -73,31 +76,52 @@ export class Drag {
     }
     this.isDown = true;
     events.pressed();
-    if (event.shiftKey && this.canExtend) this.pointer = event;
+    const { left, top, height, right, bottom } = screenOf(terminal);
+    const { clientY, detail, shiftKey, altKey } = event;
+    // A press below the last row comes after all of its text.
+    const clientX = clientY < bottom ? event.clientX : right;
+    const press = (init: MouseEventInit): unknown =>
+      terminal.element?.dispatchEvent(new MouseEvent("mousedown", { clientX, clientY, ...init }));
+    if (shiftKey && this.canExtend) this.pointer = event;
     else {
       // Unless the program reads the mouse, xterm.js takes Shift only to extend, so a plain click must come first.
-      if (event.shiftKey && !readsMouse(terminal)) {
-        const { clientX, clientY } = event;
-        terminal.element?.dispatchEvent(new MouseEvent("mousedown", { clientX, clientY, detail: 1 }));
+      if (shiftKey && !readsMouse(terminal)) {
+        press({ detail: 1 });
         document.dispatchEvent(new MouseEvent("mouseup"));
       }
-      this.canExtend = !event.shiftKey;
-      const { left, top, height } = screenOf(terminal);
-      const row = Math.min(Math.floor(((event.clientY - top) / height) * terminal.rows), terminal.rows - 1);
-      this.press = { event, x: event.clientX - left, row: terminal.buffer.active.viewportY + row };
+      this.canExtend = !shiftKey;
+      const row = Math.min(Math.max(Math.floor(((clientY - top) / height) * terminal.rows), 0), terminal.rows - 1);
+      this.press = { event, x: clientX - left, row: terminal.buffer.active.viewportY + row };
       this.pointer = undefined;
     }
-    this.followUntilReleased();
+    if (isBeside) {
+      // The browser would otherwise take the focus from xterm.js, which did not hear this press.
+      event.preventDefault();
+      press({ detail, shiftKey, altKey });
+    }
+    this.followUntilReleased(event);
   }
 
-  private followUntilReleased(): void {
+  /** Whether a press is in the margin or below the last row, where a drag often begins, and not on a scroll bar. */
+  private isBesideRows({ target, offsetX, offsetY }: MouseEvent): boolean {
+    const { host } = this;
+    return target === host ? offsetX < host.clientWidth && offsetY < host.clientHeight : target === host.parentElement;
+  }
+
+  private followUntilReleased(press: MouseEvent): void {
     const { events } = this;
     const held = new AbortController();
     const options = { capture: true, signal: AbortSignal.any([held.signal, this.gone]) };
     const scrolling = setInterval(() => this.scrollRoom(), EDGE_SCROLL_MS);
     options.signal.addEventListener("abort", () => clearInterval(scrolling));
+    let drags = false;
     const move = (moved: MouseEvent): void => {
       if (!moved.isTrusted) return;
+      drags ||= Math.hypot(moved.clientX - press.clientX, moved.clientY - press.clientY) >= DRAG_PIXELS;
+      if (!drags) {
+        moved.stopPropagation();
+        return;
+      }
       this.pointer = moved;
       events.moved();
     };

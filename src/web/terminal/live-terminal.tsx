@@ -15,9 +15,9 @@ import { forwardInput, type InputTarget, isTyping } from "./input.ts";
 import { KeyRow } from "./key-row.tsx";
 import type { LinkTarget } from "./link-target.ts";
 import { followLinks } from "./links.ts";
-import { forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
+import { DOUBLE_CLICK_MS, forwardSwipes, forwardWheel, offerButtons } from "./mouse.ts";
 import type { Room } from "./room.ts";
-import { DOUBLE_CLICK_MS, Scrollback, type ScrollbackSource } from "./scrollback.ts";
+import { Scrollback, type ScrollbackSource } from "./scrollback.ts";
 import type { TerminalStream } from "./terminal-stream.ts";
 import type { TextField } from "./text-field.ts";
 import { terminalTheme } from "./theme.ts";
@@ -127,8 +127,11 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       openLink,
     );
     let taking: ReturnType<typeof setTimeout> | undefined;
-    element.addEventListener("mousedown", () => clearTimeout(taking), true);
-    element.addEventListener("click", () => {
+    const card = element.parentElement as HTMLElement;
+    card.addEventListener("mousedown", () => clearTimeout(taking), true);
+    card.addEventListener("click", ({ target }) => {
+      // The card's margin counts as the terminal, and its buttons do not.
+      if (target !== card && !element.contains(target as Node)) return;
       terminal.focus();
       // Neither a drag that selects text nor a click on a link means that the person wants to type.
       if (terminal.hasSelection() || pointedLink.value) return;
@@ -173,6 +176,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
       )}
       {behind && (
         <Button
+          primary
           class="scrolled-back"
           // Preventing the default lets the terminal keep the focus, and so keep control of the pane.
           onMouseDown={(event) => event.preventDefault()}

@@ -2,6 +2,7 @@ import type { Terminal } from "@xterm/xterm";
 import type { MouseInput } from "../../session/terminal.ts";
 import type { InputTarget } from "./input.ts";
 
+export const DOUBLE_CLICK_MS = 300;
 const BUTTONS = ["left", "middle", "right"] as const;
 
 /** Whether the frames say that the program reads the mouse. xterm.js then writes the reports itself. */

@@ -2,12 +2,13 @@ import { signal } from "@preact/signals";
 import type { HistoryRow, TerminalHistory } from "../../session/terminal.ts";
 import { Drag } from "./drag.ts";
 import { aroundScreen, rowsBefore } from "./held-rows.ts";
+import { DOUBLE_CLICK_MS } from "./mouse.ts";
 import { seenRows } from "./seen-rows.ts";
+import { selectsOnlyBlanks } from "./selected-text.ts";
 import type { XtermView } from "./xterm-view.ts";
 
 /** The rows that each reading asks for. The first is short, so that it is there by the time that the person needs it. */
 const READINGS = [1000, 4000, 10_000];
-export const DOUBLE_CLICK_MS = 300;
 
 export interface ScrollbackSource {
   read(rows: number, signal: AbortSignal): AsyncIterable<TerminalHistory>;
@@ -57,9 +58,11 @@ export class Scrollback {
       if (!this.isDrawing) this.drag.forget();
       this.review();
     });
-    terminal.textarea?.addEventListener("blur", () => {
+    terminal.textarea?.addEventListener("blur", ({ relatedTarget }) => {
       // A selection outlasts a visit to another program or to the browser's menu, where it may be copied.
-      if (document.hasFocus()) terminal.clearSelection();
+      // It outlasts a lost link too, or else the Ctrl+C that was meant to copy it would interrupt the program.
+      const isCutOff = !relatedTarget && host.closest("[inert], [hidden]");
+      if (document.hasFocus() && !isCutOff) terminal.clearSelection();
     });
     gone.addEventListener("abort", () => {
       this.held?.stop.abort();
@@ -131,9 +134,12 @@ export class Scrollback {
 
   /** Pauses, reads more or resumes, as the selection and the scroll position now require. */
   private review(): void {
+    if (this.isDrawing) return;
     const { terminal } = this.view;
+    // A selection with no text would pause the view, and would make Ctrl+C empty the clipboard.
+    if (!this.drag.isDown && selectsOnlyBlanks(terminal)) terminal.clearSelection();
     const selects = terminal.hasSelection();
-    if (this.isDrawing || !(this.held || selects)) return;
+    if (!(this.held || selects)) return;
     const held = this.hold();
     if (selects && !held.rows) this.view.keepStill();
     const { viewportY } = terminal.buffer.active;

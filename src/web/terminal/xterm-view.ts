@@ -73,6 +73,8 @@ export class XtermView {
     if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
     const leaving = this.showsHistory ? CLEAR_HISTORY + ALTERNATE_SCREEN : "";
     this.showsHistory = false;
+    // A change of screens ends any selection that is made before xterm.js gets to it. After input, it writes at once.
+    if (leaving) terminal.input("");
     await new Promise<void>((resolve) =>
       terminal.write(
         Uint8Array.from(leaving + atob(bytes), (character) => character.charCodeAt(0)),
