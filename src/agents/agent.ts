@@ -35,8 +35,8 @@ export interface StoredTranscript extends Transcript {
 /** How to launch one coding agent and follow its conversation. `name` is its program's name, which herdr uses too. */
 export interface Agent {
   name: string;
-  /** herdr's names for the keys that stop a turn. */
-  stopKeys: string[];
+  /** Returns herdr's names for the keys that stop the turn which this screen shows. A number is a wait, in milliseconds. */
+  stopKeys(screen: string): (string | number)[];
   /** The escapes that give its terminal back to the shell, for an agent that does not send them when a signal ends it. */
   terminalReset?: string;
   /** The kinds of image that the agent's models read, if they are not PNG, JPEG, GIF and WebP. */
@@ -61,6 +61,8 @@ export interface Agent {
   showsBoxEarly?: boolean;
   /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
+  /** Splits a text that the agent would not take as written if it came in one paste. */
+  pastes?(text: string): string[];
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */
   putsBack?: { shows(typed: string, prompt: string): boolean; clearKey: string };
 }

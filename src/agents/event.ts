@@ -43,6 +43,8 @@ export interface Hooks {
   confirmFolder?(machine: Machine, event: unknown, signal: AbortSignal): Promise<boolean>;
   /** Returns what each of a permission's edits does to its file. */
   rewrites?(event: unknown): Rewrite[] | undefined;
+  /** Set if the agent can open a dialog during a turn with no event, so that it must be polled with no window open too. */
+  hasQuietDialogs?: boolean;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
   poll?(machine: Machine, agent: AgentFacts, times: HookTimes): Promise<Polled | undefined>;
 }
@@ -53,7 +55,7 @@ export interface HookTimes {
   last: number;
 }
 
-/** `needs_you` only corrects the text of a dialog that is known to be open. */
+/** `needs_you` opens a dialog, or corrects the text of the one that is open. */
 export interface Polled {
   state: "idle" | "working" | "failed" | "needs_you";
   text?: string;

@@ -20,7 +20,7 @@ const STEADY_MS = 2000;
 /** No hook reports a stop, so for this long after one only the screen can say that a turn runs. */
 const STOPPED_MS = 10_000;
 
-const NO_BOX = "Its terminal shows no input box.";
+const NO_BOX = "Its terminal shows no input box that takes text.";
 
 /** Whether the intended agent still runs in the pane. */
 type Check = (target: Target) => Promise<boolean>;
@@ -65,7 +65,8 @@ export class Keyboards {
       if (typed) return { obstacle: "Its terminal has unsent text. This follows once you send or clear that." };
       if (!(await typing.claim())) return {};
       const controls = controlsOf(target.session);
-      await controls.paste(target.pane.id, agent.openEnding.test(text) ? `${text} ` : text);
+      const closed = agent.openEnding.test(text) ? `${text} ` : text;
+      for (const piece of agent.pastes?.(closed) ?? [closed]) await controls.paste(target.pane.id, piece);
       await pause(ENTER_MS);
       const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text);
       if (!isAlone(await boxText(target, agent, isAlone)) || !(await typing.isMeant(target))) return "pasted";
@@ -74,16 +75,13 @@ export class Keyboards {
     });
   }
 
-  /** Whether the agent's program may have turned its terminal to another conversation, which would get the keys. */
-  async mayShowAnother({ session, pane }: Target, id: string): Promise<boolean> {
+  /** Whether the terminal surely shows this agent. Returns undefined for a program whose hooks alone tell that. */
+  async showsConversation({ session, pane }: Target, id: string): Promise<boolean | undefined> {
     const { program, conversation, process } = this.agents.hooked(id)?.record ?? {};
-    const check = (await loadAgent(program))?.mayShowAnother;
-    if (!check || !conversation || !process) return false;
-    return check(session.machine, {
-      path: conversation,
-      pid: process.pid,
-      title: (await session.readPane(pane.id))?.title,
-    });
+    const mayShowAnother = (await loadAgent(program))?.mayShowAnother;
+    if (!mayShowAnother || !conversation || !process) return undefined;
+    const { title } = (await session.readPane(pane.id)) ?? {};
+    return !(await mayShowAnother(session.machine, { path: conversation, pid: process.pid, title }));
   }
 
   async hasText(target: Target, program: string): Promise<boolean> {
@@ -103,7 +101,7 @@ export class Keyboards {
     };
     return this.atKeyboard(known, isMeant, async (target, agent, keyboard) => {
       if (!target || !agent) throw new OvviError("failed", "The agent has quit.");
-      if (await this.mayShowAnother(target, id))
+      if ((await this.showsConversation(target, id)) === false)
         throw new OvviError("failed", "Its terminal may show another conversation, so stop it there.");
       const press = (key: string): Promise<void> => controlsOf(target.session).press(target.pane.id, [key]);
       const { putsBack } = agent;
@@ -112,10 +110,10 @@ export class Keyboards {
       const justStopped = performance.now() - (keyboard.stoppedAt ?? Number.NEGATIVE_INFINITY) < STOPPED_MS;
       if ((await this.stateForKeys(target)) !== "working" || (justStopped && !(await showsTurn(target, agent))))
         return {};
-      for (const key of agent.stopKeys) {
-        await press(key);
+      for (const key of agent.stopKeys(await controlsOf(target.session).screen(target.pane.id))) {
+        if (typeof key === "string") await press(key);
         // Two escapes sent together would be read as one sequence.
-        await pause(KEY_GAP_MS);
+        await pause(typeof key === "string" ? KEY_GAP_MS : key);
       }
       for (const end = Date.now() + REDRAW_MS; Date.now() < end && (await showsTurn(target, agent)); )
         await pause(KEY_GAP_MS);

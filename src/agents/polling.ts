@@ -7,6 +7,7 @@ import type { Windows } from "../view/windows.ts";
 import { type HookLogs, hasEnded, type Log } from "./hook-logs.ts";
 import { SETTLE_MS } from "./hooked.ts";
 import type { HooksTable } from "./progress.ts";
+import { withScreen } from "./quiet-dialogs.ts";
 import type { Agents } from "./registry.ts";
 
 const TICK_MS = 500;
@@ -17,6 +18,9 @@ const [TICKS_WITH_WINDOW, TICKS_WITHOUT] = [4, 20];
 const SILENCE_MS = 24 * 3_600_000;
 /** The log of an ended agent stays this long, so that its last turn is announced and pushed. */
 const ENDED_MS = 60_000;
+
+/** Which working agents a poll covers. The `quiet` ones can open a dialog with no event. */
+type Working = "all" | "quiet" | "none";
 
 interface PollingContext {
   machine: Machine;
@@ -50,7 +54,7 @@ export class Polling {
       const watched = windows.count > 0 || this.context.hasMessages();
       const due = tick % (watched ? TICKS_WITH_WINDOW : TICKS_WITHOUT) === 0;
       if (due) await Promise.all([this.removeGone(), descriptions.tendNames(machine).catch(() => {})]);
-      await this.poll(due && watched ? ["needs_you", "working"] : due || watched ? ["needs_you"] : []);
+      if (due || watched) await this.poll(!due ? "none" : watched ? "all" : "quiet");
     }
     await Promise.all([screens, ...details]);
   }
@@ -59,7 +63,7 @@ export class Polling {
   async survey(): Promise<void> {
     const { agents, machine } = this.context;
     await this.removeGone();
-    const found = await this.poll(["needs_you", "working"]);
+    const found = await this.poll("all");
     const details = [agents.descriptions.readCheckouts(machine), agents.descriptions.readTranscripts(machine)];
     await Promise.allSettled([agents.readScreens(machine.id), ...details, found && pause(TICK_MS / 5)]);
   }
@@ -100,24 +104,27 @@ export class Polling {
     logs.findLostPanes(false);
   }
 
-  /** Polls the agents in these states, and returns whether any was found in another. */
-  private async poll(states: readonly string[]): Promise<boolean> {
-    if (states.length === 0) return false;
-    const found = await Promise.all(this.context.logs.all().map((log) => this.pollOne(log, states).catch(() => false)));
+  /** Polls the agents that need the person, and some working ones. Returns whether any was found in another state. */
+  private async poll(working: Working): Promise<boolean> {
+    const found = await Promise.all(
+      this.context.logs.all().map((log) => this.pollOne(log, working).catch(() => false)),
+    );
     return found.includes(true);
   }
 
   /** What a poll finds goes into the log, so that every listener has it. */
-  private async pollOne({ id, ref, progress }: Log, states: readonly string[]): Promise<boolean> {
-    const { machine, agents, table } = this.context;
-    const agent = agents.hooked(id);
-    if (!agent || !progress || !states.includes(agent.record.state)) return false;
-    if (Date.now() - agent.record.updated < SETTLE_MS) return false;
-    const { record } = agent;
-    const times = { turn: progress.turn.since, last: progress.last.time };
-    const { state, text: whole } = (await table.get(record.program)?.poll?.(machine, record, times)) ?? {};
-    const text = whole && shorten(whole, POLLED_TEXT);
-    if (!state || (state === record.state && (text ?? record.text) === record.text)) return false;
+  private async pollOne({ id, ref, progress }: Log, working: Working): Promise<boolean> {
+    const { machine, agents, table, sessionIndex } = this.context;
+    const record = agents.hooked(id)?.record;
+    const hooks = record && table.get(record.program);
+    if (!record || !hooks || !progress || Date.now() - record.updated < SETTLE_MS) return false;
+    const isDue = working === "all" || (working === "quiet" && hooks.hasQuietDialogs);
+    if (record.state !== "needs_you" && !(record.state === "working" && isDue)) return false;
+    let found = await hooks.poll?.(machine, record, { turn: progress.turn.since, last: progress.last.time });
+    const target = hooks.hasQuietDialogs && record.at && !record.headless && sessionIndex.find(record.at);
+    if (target && agents.hookedIn(target)?.id === id) found = await withScreen(found, record, target, agents);
+    const [state, text] = [found?.state, found?.text && shorten(found.text, POLLED_TEXT)];
+    if (!state || (state === record.state && (text || record.text) === record.text)) return false;
     const settles = progress.asks.map(({ id }) => id);
     const polled = { state, text, after: progress.last.id };
     await machine.agents.append({

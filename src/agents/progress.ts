@@ -162,7 +162,8 @@ function afterListener(before: Progress, line: Line): Progress {
   // A hook's event that came while the listener polled is newer than what it found.
   if (!polled || polled.after !== before.last.id) return next;
   const [{ turn, dialog }, text] = [before, shorten(polled.text ?? "", MAX_AGENT_TEXT)];
-  if (polled.state === "needs_you") return { ...next, dialog: dialog && { ...dialog, text } };
+  if (polled.state === "needs_you")
+    return { ...next, dialog: { id, state: polled.state, since: time, lasts: true, ...dialog, text } };
   // The task that held back the turn's end has gone without waking the agent.
   if (turn.paused && polled.state === "idle")
     return { ...next, dialog: undefined, turn: { id, state: "done", text: turn.text, since: time } };

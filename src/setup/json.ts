@@ -1,4 +1,4 @@
-import type { JSONPath } from "jsonc-parser";
+import { type JSONPath, stripComments } from "jsonc-parser";
 import type { FileChange, Theirs } from "./change.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
 import { namesShim } from "./portable.ts";
@@ -14,12 +14,22 @@ export function jsonChange(path: string, about: string, entries: JsonEntry[]): F
   return {
     path,
     about,
-    apply: (text, theirs = {}) =>
-      entries.reduce((edited, entry) => entry.add(edited, theirs), text?.trim() ? text : "{}\n"),
+    apply: (text, theirs = {}) => entries.reduce((edited, entry) => entry.add(edited, theirs), withValue(text)),
     remove: (text, theirs) =>
-      text?.trim() ? entries.reduce((edited, entry) => entry.remove(edited, theirs), text) : text,
-    lookalikes: (text) => (text?.trim() ? Object.assign({}, ...entries.map((entry) => entry.lookalikes?.(text))) : {}),
+      hasValue(text) ? entries.reduce((edited, entry) => entry.remove(edited, theirs), text) : text,
+    lookalikes: (text) =>
+      hasValue(text) ? Object.assign({}, ...entries.map((entry) => entry.lookalikes?.(text))) : {},
   };
+}
+
+/** A file may be empty, or hold only comments. */
+function hasValue(text: string | undefined): text is string {
+  return stripComments(text ?? "").trim() !== "";
+}
+
+function withValue(text = ""): string {
+  const comments = text.trim();
+  return hasValue(text) ? text : `${comments && `${comments}\n`}{}\n`;
 }
 
 /** Sets some fields of an object, and leaves its others. A field whose value is undefined is removed. */

@@ -150,12 +150,19 @@ test.each([gemini, copilot])("the recorded screens of $name show a dialog, a tur
   expect(where((screen) => agent.typed(screen))).toEqual([]);
 });
 
-test("gemini's box is also read between rules, and between blank lines", () => {
+test("gemini's box is read between rules and between blank lines, in a narrow pane and in vim's modes", () => {
   for (const edge of ["─".repeat(40), ""]) {
     const screen = (box: string) => ["> Earlier", "✦ Yes", edge, box, edge, " workspace (/directory)", ""].join("\n");
-    const boxes = [" >   Type your message or @path/to/file", " * one\n\n   two", " >   Press 'i' for INSERT mode."];
-    expect(boxes.map((box) => gemini.typed(screen(box)))).toEqual(["", "one\n\n   two", "Press 'i' for INSERT mode."]);
+    const [insert, normal] = [" >   Press 'Esc' for NORMAL mode.", " >   Press 'i' for INSERT mode."];
+    const boxes = [" >   Type your message or\n   @path/to/file", " * one\n\n   two", insert, normal];
+    expect(boxes.map((box) => gemini.typed(screen(box)))).toEqual(["", "one\n\n   two", "", undefined]);
+    expect([insert, normal].map((box) => gemini.stopKeys(screen(box)))).toEqual([["esc", 600, "esc", "i"], ["esc"]]);
   }
+});
+
+test("gemini gets a message of nothing but paths in two pastes, and any other in one", () => {
+  const texts = ["/a/b.png ", "'/a/b c.png' /d.txt", "/a/b.png what is this?", "/a/b."];
+  expect(texts.map(gemini.pastes)).toEqual([["/a/b.pn", "g"], ["'/a/b c.png' /d.tx", "t"], [texts[2]], [texts[3]]]);
 });
 
 test("gemini's first prompt is on its command line only where it will not ask for trust", async () => {
@@ -239,6 +246,14 @@ test("copilot's hook gives it one message as a turn ends, and only in that conve
   expect([after("Notification"), after("Stop"), after("Stop")]).toEqual([undefined, blocks("First"), undefined]);
   outbox.prompted("copilot", "one", "First");
   expect(after("Stop")).toBe(blocks("Second"));
+});
+
+test("copilot takes keys while only a background task runs", () => {
+  const screen = JSON.parse(fixture("copilot-screens.json")).allowed.replace(
+    "Working",
+    "Waiting for background shells",
+  );
+  expect([copilot.works(screen), copilot.typed(screen)]).toEqual([false, ""]);
 });
 
 test("a message is typed where it can be, and otherwise says that it needs a pane", () => {

@@ -143,6 +143,7 @@ test("at 390 px it shows one pane at a time, and nothing sticks out", async (win
   await ovvi(["notify", label, label]);
   await button("Inbox, 1 unread").waitFor();
   await page.setViewportSize({ width: 390, height: 800 });
+  await button("Projects").waitFor();
   for (const entry of [/^Inbox/, "Search"]) {
     await chooseInMenu(page, entry);
     await expectToFit();

@@ -65,6 +65,15 @@ test("hooks of several homes become one, also where only the settings were carri
   expect(JSON.parse(home.read(SETTINGS)).sandbox.filesystem.allowWrite).toEqual(["/data", "~/.cache/ovvi/sandbox"]);
 });
 
+test("a settings file of nothing but a comment keeps it", async () => {
+  await using home = new Home();
+  home.write(".gemini/settings.json", "// later");
+  await setUp(home, ["gemini"]);
+  expect(home.read(".gemini/settings.json")).toStartWith('// later\n{\n  "hooks"');
+  await undoSetups({ HOME: home.path });
+  expect(home.read(".gemini/settings.json")).toBe("// later\n{}\n");
+});
+
 test("a hook runs the shim of whichever home it is in, and is silent in a home without one", async () => {
   await using home = new Home();
   const env = { HOME: home.at("it's a home") };

@@ -22,7 +22,7 @@ const Running = v.pipe(v.string(), v.parseJson(), v.object({ sessionId: Id, kind
 
 export const claude: Agent = {
   name: "claude",
-  stopKeys: ["esc"],
+  stopKeys: () => ["esc"],
   async launch(_, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
     // Even after `--`, a lone word such as `update` would be a subcommand.

@@ -26,7 +26,7 @@ done | grep -E '^/.*/(thread-writer-locks/[^/]*[.]lock|rollout-[^/]*[.]jsonl)$' 
 
 export const codex: Agent = {
   name: "codex",
-  stopKeys: ["esc"],
+  stopKeys: () => ["esc"],
   // These end its key reports, its focus reports and its own screen, and show the cursor.
   terminalReset: "\x1b[<u\x1b[>4;0m\x1b[?1004l\x1b[?1049l\x1b[?25h",
   launch,

@@ -18,7 +18,7 @@ const KEYS = /\b(esc|enter)( to)? (cancel|back|close|select|accept|confirm)\b/i;
 
 export const copilot: Agent = {
   name: "copilot",
-  stopKeys: ["esc", "esc"],
+  stopKeys: () => ["esc", "esc"],
   async launch(_, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
     // Copilot would run a prompt that begins with `!` in the shell.
@@ -46,13 +46,7 @@ export const copilot: Agent = {
     ),
   mayShowAnother,
   asks: (screen) => typed(screen) === undefined && KEYS.test(screen.trimEnd().split("\n").slice(-5).join("\n")),
-  works: (screen) =>
-    /\besc (esc|again|interrupt)\b/.test(
-      screen
-        .split(/^─{10,} *$/m)
-        .slice(2)
-        .at(-1) ?? "",
-    ),
+  works,
   typed,
   openEnding: /(\\|[@#]\S*)$/,
   putsBack: {
@@ -60,6 +54,13 @@ export const copilot: Agent = {
     clearKey: "ctrl+c",
   },
 };
+
+/** The footer says how to stop a turn. It says the same between turns, while a background task runs. */
+function works(screen: string): boolean {
+  const [, , ...rest] = screen.split(/^─{10,} *$/m);
+  const footer = rest.at(-1) ?? "";
+  return /\besc (esc|again|interrupt)\b/.test(footer) && !footer.includes("Waiting for background");
+}
 
 /** A picker has rules too, and so has the box beside the sidebar, where keys would act on the list of sessions. */
 function typed(screen: string): string | undefined {

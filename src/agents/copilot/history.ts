@@ -12,7 +12,7 @@ export const history: FileHistory = {
   folders: (home, env) => [env.COPILOT_HOME || [], `${home}/.copilot`].flat(),
   glob: "session-state/*/events.jsonl",
   id: /\/([\w-]+)\/events\.jsonl$/,
-  skips: /^\{"type":"(?!session\.start|user\.message|assistant\.message|tool\.execution_start)/,
+  skips: /^\{"type":"(?!session\.(start|task_complete)|user\.message|assistant\.message|tool\.execution_start)/,
   read: readRecord,
   facts: (record) =>
     v.is(Opening, record) ? { folder: record.data.context.cwd, branch: record.data.context.branch ?? undefined } : {},

@@ -37,6 +37,7 @@ const Line = v.variant("type", [
     data: v.object({ message: v.string() }),
   }),
   v.object({ type: v.literal("session.compaction_complete"), data: v.object({ success: v.literal(true) }) }),
+  v.object({ type: v.literal("session.task_complete"), data: v.object({ summary: v.string() }) }),
   v.object({ type: v.literal("abort") }),
 ]);
 /** A subagent's records stand among its parent's. */
@@ -52,7 +53,9 @@ function lineEntries(line: v.InferOutput<typeof Line>, id: string, place: string
   switch (line.type) {
     case "user.message":
       // Copilot speaks in the user's name too, as when it loads a skill, and then names the source.
-      return line.data.source && line.data.source !== "user" ? [] : [{ id, kind: "prompt", text: line.data.content }];
+      return !line.data.content || (line.data.source ?? "user") !== "user"
+        ? []
+        : [{ id, kind: "prompt", text: line.data.content }];
     case "assistant.message": {
       const { content, reasoningText } = line.data;
       return [
@@ -80,6 +83,8 @@ function lineEntries(line: v.InferOutput<typeof Line>, id: string, place: string
       return [{ id, kind: "images", ...imagesAmong([line.data], place) }];
     case "session.compaction_complete":
       return [{ id, kind: "note", text: "Conversation compacted" }];
+    case "session.task_complete":
+      return [{ id, kind: "answer", text: line.data.summary }];
     case "abort":
       return [{ id, kind: "note", text: "Interrupted" }];
     default:

@@ -5,12 +5,13 @@ import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { readRecord } from "./records.ts";
-import { asks, typed, works } from "./screen.ts";
+import { asks, stopKeys, typed, works } from "./screen.ts";
 import { skipsTrustDialog } from "./trust.ts";
 
 const LOOKUP_MS = 10_000;
 /** A transcript's name has only this much of its conversation's id. */
 const ID_START = 8;
+const ONLY_PATHS = /^(?:(?:\/\S*\w|'\/[^'\n]*'|"\/[^"\n]*")(?:\s+|$))+$/;
 const FIND = `ls -t "\${GEMINI_CLI_HOME:-$HOME}"/.gemini/tmp/*/chats/session-*-"$0".jsonl`;
 /** Prints when the conversation `$0` was last written, and when a command last left it, from the log of all prompts. */
 const LEFT = `file=$(${FIND} | head -n 1); [ -n "$file" ] || exit
@@ -26,7 +27,7 @@ done`;
 
 export const gemini: Agent = {
   name: "gemini",
-  stopKeys: ["esc"],
+  stopKeys,
   images: ["PNG", "JPEG", "WebP", "HEIC"],
   launch,
   discover,
@@ -52,6 +53,8 @@ export const gemini: Agent = {
   works,
   typed,
   showsBoxEarly: true,
+  // Gemini would turn a paste of nothing but paths into mentions, and then ask whether it may read the uploads.
+  pastes: (text) => (ONLY_PATHS.test(text) ? [text.trimEnd().slice(0, -1), text.trimEnd().slice(-1)] : [text]),
   openEnding: /(\\|@\S*)$/,
 };
 

@@ -13,6 +13,7 @@ const NOTES = '^\\{"id":"[^"]*","timestamp":"[^"]*","type":"(info|error)"';
 const CHILD_AGES = `ps ax -o ppid=,etime= | awk -v pid="$0" '$1 == pid { n = split($2, t, /[-:]/); print (n > 2 ? 3600 : t[1] * 60 + t[2]) }'`;
 
 export const title = "Gemini";
+export const hasQuietDialogs = true;
 
 /** The events have the shared form already, which local/reporter.ts gives them. */
 export function read(given: unknown): AgentEvent | undefined {

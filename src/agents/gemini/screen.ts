@@ -3,7 +3,12 @@
  * are half blocks, rules or blank lines, depending on the terminal's colours.
  */
 const BOX = /^ ?[>*!](?: .*)?(?:\n(?: {3}.*| *)$)*$/gm;
-const HINT = /^(Type your message or @path\/to\/file|Press 'Esc' for NORMAL mode\.)$/;
+/** The hints of an empty box, without their spaces, because a narrow pane wraps them. The last two are for vim's modes. */
+const [HINT, INSERT_HINT, NORMAL_HINT] = [
+  "Typeyourmessageor@path/to/file",
+  "Press'Esc'forNORMALmode.",
+  "Press'i'forINSERTmode.",
+];
 /** A dialog or a picker takes the box's place, and has a frame or columns. */
 const FRAME = /^ ?[╭│]| │ /m;
 
@@ -28,9 +33,18 @@ export function works(screen: string): boolean {
   );
 }
 
-/** Whatever is typed in shell mode runs as a command, so that box does not count. */
+/** Keys would be commands in shell mode and in vim's normal mode, so those boxes do not count. */
 export function typed(screen: string): string | undefined {
   const { box } = split(screen);
-  if (box === undefined || box.startsWith("!")) return undefined;
-  return box.slice(1).trim().replace(HINT, "");
+  if (box === undefined || box.startsWith("!") || letters(box) === NORMAL_HINT) return undefined;
+  return [HINT, INSERT_HINT].includes(letters(box)) ? "" : box.slice(1).trim();
+}
+
+/** In vim's insert mode, the first Escape only leaves that mode, and a second within half a second only clears the box. */
+export function stopKeys(screen: string): (string | number)[] {
+  return letters(split(screen).box ?? "") === INSERT_HINT ? ["esc", 600, "esc", "i"] : ["esc"];
+}
+
+function letters(box: string): string {
+  return box.slice(1).replace(/\s/g, "");
 }

@@ -1,4 +1,4 @@
-import { isAtRest } from "../../protocol/agent-state.ts";
+import { isAtRest, stateForPrompts } from "../../protocol/agent-state.ts";
 import { isCommand, type Message } from "../../protocol/message.ts";
 import type { Channel } from "../../protocol/message-state.ts";
 import type { AgentRecord } from "../../store/agents.ts";
@@ -29,7 +29,7 @@ export function reachOf(agent: AgentView, record: AgentRecord | undefined, outbo
   if (own.kind === "queue" && isHeard)
     return { channel: { kind: own.kind }, own, hasKeys, stalled: record.state === "idle" ? own.stalled : undefined };
   if (own.kind === "hook" && isHeard) {
-    if (!isAtRest(record.state)) return { channel: { kind: own.kind }, own, hasKeys };
+    if (!isAtRest(stateForPrompts(record))) return { channel: { kind: own.kind }, own, hasKeys };
     return { channel: hasKeys ? { kind: "keys" } : { kind: own.kind, advice }, own, hasKeys, stalled: own.stalled };
   }
   if ((own.kind === "mod" || own.kind === "extension") && record?.process && listens)

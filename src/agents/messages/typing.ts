@@ -43,7 +43,7 @@ export async function typeMessage(
   const changed = own?.typingChanges?.(text);
   if (changed) return `${why ?? ""} ${changed}`.trim();
 
-  if (await keyboards.mayShowAnother(target, agent.id)) return ELSEWHERE;
+  if ((await keyboards.showsConversation(target, agent.id)) === false) return ELSEWHERE;
 
   let before: string | undefined;
   const outcome = await keyboards.type(target, text, {
@@ -85,13 +85,13 @@ async function isInForeground(
   target: Target,
   { to }: KnownMessage,
   agent: AgentView,
-  { agents }: TypingContext,
+  { agents, keyboards }: TypingContext,
 ): Promise<boolean> {
   const hooked = agents.hookedIn(target);
   const { session, conversation } = hooked?.record ?? {};
   // The first hook of an agent that has just started can come between the paste and its Enter.
   const isSame = to.session
-    ? hooked?.id === agent.id
+    ? ((await keyboards.showsConversation(target, agent.id)) ?? hooked?.id === agent.id)
     : !hooked || `${session} ${conversation}`.includes(to.conversation ?? "");
   if (agents.programIn(target) !== to.program || !isSame) return false;
   const { group, processes = [] } = (await target.session.controls?.foreground(target.pane.id)) ?? {};

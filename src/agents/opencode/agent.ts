@@ -44,7 +44,7 @@ const DIALOG = /\S {3,}esc(?: {2,}|\s*$)/m;
 
 export const opencode: Agent = {
   name: "opencode",
-  stopKeys: ["esc", "esc"],
+  stopKeys: () => ["esc", "esc"],
 
   async launch(machine, { prompt, resume }) {
     if (prompt && resume)

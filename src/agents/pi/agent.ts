@@ -24,7 +24,7 @@ printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESS
 
 export const pi: Agent = {
   name: "pi",
-  stopKeys: ["esc"],
+  stopKeys: () => ["esc"],
   /** The session's file goes where pi would put it, so that `pi --resume` lists it. */
   async launch(machine, { cwd, prompt, resume }) {
     const run = { argv: ["sh", "-c", PREPARE], cwd, stdin: Buffer.from(EXTENSION), limit: 64 * 1024 };

@@ -5,7 +5,7 @@ import { paste, writeBytes } from "./keys.ts";
 import type { TmuxServer } from "./server.ts";
 
 /** The bytes of each key, by the name that the agents' adapters use. */
-const KEYS: Record<string, string> = { enter: "\r", esc: "\x1b", "ctrl+c": "\x03" };
+const KEYS: Record<string, string> = { enter: "\r", esc: "\x1b", "ctrl+c": "\x03", i: "i" };
 
 export function tmuxControls({ run, machine }: TmuxServer): Controls {
   const type = (pane: string, text: string): Promise<void> => writeBytes(run, pane, Buffer.from(text));

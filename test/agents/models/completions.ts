@@ -10,6 +10,8 @@ export interface Step {
   tool?: Call | Call[];
   hangs?: boolean;
   refuse?: string;
+  /** The error says that the day's quota is used up. */
+  quota?: boolean;
 }
 
 const USAGE = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };

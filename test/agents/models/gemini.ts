@@ -1,5 +1,6 @@
 import type { Step } from "./completions.ts";
 
+const QUOTA = { "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: "RequestsPerDay" }] };
 const USAGE = { promptTokenCount: 1200, candidatesTokenCount: 34, totalTokenCount: 1234 };
 
 /** Plays Gemini's `streamGenerateContent`. `script` has the replies to each prompt, in order. */
@@ -17,7 +18,8 @@ export function serveGemini(script: Record<string, Step[]>) {
       const replies = contents.slice(asked).filter(({ role }) => role === "model").length;
       // A request without tools is for a summary.
       const step = (tools?.length && script[prompt]?.[replies]) || { text: "Scripted" };
-      if (step.refuse) return Response.json({ error: { code: 400, message: step.refuse } }, { status: 400 });
+      const [code, details] = step.quota ? [429, [QUOTA]] : [400];
+      if (step.refuse) return Response.json({ error: { code, message: step.refuse, details } }, { status: code });
       if (!request.url.includes(":stream")) return Response.json(replyOf(step));
       const body = new ReadableStream({
         start(stream) {

@@ -10,6 +10,17 @@ import { setUpAgent } from "./set-up.ts";
 
 const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 const WORK = "sh ./work.sh";
+const HELPER = {
+  name: "task",
+  input: {
+    name: "helper",
+    agent_type: "general-purpose",
+    description: "Helps",
+    prompt: "Do the work",
+    mode: "background",
+  },
+};
+const SERVER = { name: "bash", input: { command: "sleep 100", description: "Serves", mode: "async" } };
 const OPTIONS = ["SQLite", "Postgres"];
 
 const AGENTS = {
@@ -39,7 +50,7 @@ const AGENTS = {
     rewind: ["Up", "Enter", "Enter"],
   },
   copilot: {
-    ready: "? help",
+    ready: "/ commands",
     shell: (command: string) => ({ name: "bash", input: { command, description: "Runs it" } }),
     edit: (path: string) => ({ name: "edit", input: { path, old_str: "hello", new_str: "goodbye" } }),
     look: (path: string) => ({ name: "view", input: { path } }),
@@ -58,7 +69,7 @@ const AGENTS = {
 type Name = keyof typeof AGENTS;
 
 /** A real agent in tmux after `ovvi setup`, whose command `WORK` runs until `release`. */
-async function startAgent(home: Home, name: Name, adjust = () => {}, wrapper: string[] = []) {
+async function startAgent(home: Home, name: Name, adjust = () => {}, wrapper: string[] = [], flags: string[] = []) {
   const { ready, shell, edit, look, ask, mcp } = AGENTS[name];
   const script = {
     "Do the work": [
@@ -76,13 +87,18 @@ async function startAgent(home: Home, name: Name, adjust = () => {}, wrapper: st
     ],
     "Ask me": [{ tool: ask }, { text: "Asked." }],
     "Use your tools": [{ tool: mcp("notify", { title: "Unasked" }) }, { tool: mcp("copy", { text: "Asked" }) }],
+    "Start a helper": [{ tool: HELPER }, { text: "Launched." }],
+    "Start a server": [{ tool: SERVER }, { text: "Serving." }],
+    "[[PLAN]]": [{ tool: { name: "exit_plan_mode", input: { summary: "One, then two" } } }, { text: "Planned." }],
+    "not yet marked": [{ tool: { name: "task_complete", input: { summary: "All finished." } } }],
+    "Use up the quota": [{ refuse: "No more today.", quota: true }],
     Hang: [{ text: "Thinking about", hangs: true }],
     Fail: [{ refuse: "The model is away." }],
   };
   home.write("project/greeting.txt", "hello\n");
   home.write("project/dot.png", Buffer.from(DOT, "base64"));
   home.write("project/work.sh", "for i in $(seq 300); do [ -e done ] && break; sleep 0.1; done\n");
-  const agent = await setUpAgent(home, name, script, adjust, [], wrapper);
+  const agent = await setUpAgent(home, name, script, adjust, flags, wrapper);
   await agent.comes(() => agent.sees(ready).catch(() => false));
   const send = (text: string, { id } = agent.rows()[0]) =>
     agent.api.agents.send({ id: crypto.randomUUID(), agent: id, text });
@@ -195,6 +211,9 @@ for (const name of Object.keys(AGENTS) as Name[]) {
     await comes(() => heard("Back again") === 1);
     await comes(() => rows().length === (name === "gemini" ? 1 : 2));
     expect(heard("Not here")).toBe(0);
+    if (name === "gemini") return;
+    for (const key of ["Left", "Left", "Down", "Enter", "Right"]) await press(key);
+    await comes(() => heard("Not here") === 1 && rows().find(({ id }) => id === first.id).since > first.since);
   });
 
   test(`${name} in a bare terminal says what a message needs`, async () => {
@@ -282,3 +301,71 @@ for (const name of Object.keys(AGENTS) as Name[]) {
     expect(row.channel).toEqual({ kind: "none", advice: expect.stringContaining("no terminal") });
   });
 }
+
+test("copilot works while its subagent does, and takes a message beside a server", async () => {
+  await using home = new Home();
+  const { say, press, row, rows, comes, release, send, prompts } = await startAgent(home, "copilot");
+  await say("Start a helper");
+  await row("needs_you", WORK);
+  await Bun.sleep(1500);
+  expect(rows()[0].state).toBe("needs_you");
+  await press("Enter");
+  await row("working");
+  await Bun.sleep(6000);
+  expect([rows()[0].state, home.read("notified").includes("finished")]).toEqual(["working", false]);
+  release();
+  await row("done");
+  await say("Start a server");
+  await row("needs_you");
+  await press("Enter");
+  await row("done", "Serving.");
+  await send("Beside it");
+  await comes(() => prompts.includes("Beside it"));
+});
+
+test("copilot's plan needs the person, also in a bare terminal", async () => {
+  await using home = new Home();
+  const { say, press, row, rows, comes } = await startAgent(
+    home,
+    "copilot",
+    undefined,
+    ["env", "-u", "TMUX"],
+    ["--plan"],
+  );
+  await say("Make a plan");
+  await row("needs_you", "plan is ready");
+  await comes(() => home.read("notified").includes("plan is ready"));
+  expect(rows()[0].title).toBe("Make a plan");
+  await press("Escape");
+  await comes(() => rows()[0].state !== "needs_you");
+});
+
+test("copilot in autopilot finishes once, with its summary", async () => {
+  await using home = new Home();
+  const { say, row, comes, lastSaid } = await startAgent(home, "copilot", undefined, [], ["--yolo", "--autopilot"]);
+  await say("Hello");
+  expect(await lastSaid((await row("done", "All finished.")).id)).toBe("All finished.");
+  await comes(() => home.read("notified"));
+  expect(home.read("notified").trim().split("\n")).toEqual([expect.stringContaining("All finished.")]);
+});
+
+test("gemini needs the person at its quota's dialog, takes a lone path as written, and stops in vim's mode", async () => {
+  await using home = new Home();
+  const { say, sees, press, row, comes, send, prompts, api, tmux } = await startAgent(home, "gemini");
+  await say("Use up the quota");
+  await row("needs_you", "Usage limit reached");
+  await press("Down");
+  await press("Enter");
+  await comes(() => prompts.length > 0 && sees("Type your message"));
+  await say("/vim");
+  await sees("NORMAL mode");
+  await say("Hang");
+  await sees("Thinking about");
+  await api.chat.stop({ agent: (await row("working")).id });
+  await row("idle");
+  await tmux("resize-window", "-x", "30");
+  for (const text of [home.write("outside.png", ""), `'${home.write("out side.png", "")}'`]) {
+    await send(text);
+    await comes(() => prompts.includes(text));
+  }
+});
