@@ -54,7 +54,7 @@ export const gemini: Agent = {
   typed,
   showsBoxEarly: true,
   // Gemini would turn a paste of nothing but paths into mentions, and then ask whether it may read the uploads.
-  pastes: (text) => (ONLY_PATHS.test(text) ? [text.trimEnd().slice(0, -1), text.trimEnd().slice(-1)] : [text]),
+  pastes: (text) => (ONLY_PATHS.test(text) ? text.split(/(?=\w\W*$)/) : [text]),
   openEnding: /(\\|@\S*)$/,
 };
 
