@@ -40,6 +40,10 @@ afterEach(() => home[Symbol.asyncDispose]());
 testWithChromium("the confirmation names who asks, and no key or hasty click agrees to it", async () => {
   const herdr = await home.herdr();
   await herdr.call("pane.report_agent", { pane_id: "w1:p1", source: "test", agent: "claude", state: "working" });
+  await page
+    .getByRole("navigation")
+    .getByText(/^claude in /)
+    .waitFor();
   await page.evaluate(`new MutationObserver((_, observer) => {
     const agree = document.querySelector(".click-request .primary");
     if (agree) observer.disconnect();

@@ -20,6 +20,7 @@ export function paneTitle({ key, pane }: Pick<PlacedPane, "key" | "pane">, home:
 export function tabTitle({ session, tab }: Pick<PlacedTab, "session" | "tab">, home: HomeState): string {
   const pane = tab.panes.find(({ agent }) => agent) ?? tab.panes[0];
   const [, number = "", name] = /^(\d+ )?(.*)$/s.exec(tab.label) ?? [];
-  if (!pane || (!/^\d*$/.test(tab.label) && name !== pane.agent)) return tab.label;
+  const isProgram = pane?.agent && (name === pane.agent || name === "node");
+  if (!pane || (!/^\d*$/.test(tab.label) && !isProgram)) return tab.label;
   return number + paneTitle({ key: paneKey({ ...session, pane: pane.id }), pane }, home);
 }
