@@ -43,6 +43,7 @@ testWithChromium("the confirmation names who asks, and no key or hasty click agr
   await page
     .getByRole("navigation")
     .getByText(/^claude in /)
+    .first()
     .waitFor();
   await page.evaluate(`new MutationObserver((_, observer) => {
     const agree = document.querySelector(".click-request .primary");
