@@ -1,13 +1,12 @@
 import * as v from "valibot";
 import type { Machine } from "../../machine/machine.ts";
-import { runOn } from "../../machine/run.ts";
 import { endsUnwrapped } from "../../protocol/text.ts";
 import type { Agent } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
+import { lookUp } from "../look-up.ts";
 import { readRecord } from "./records.ts";
 
-const LOOKUP_MS = 10_000;
 const PROMPT_BOX = /^─{10,}.*\n[❯!>]/m;
 const DIALOG = /\b(esc|enter) to (cancel|close|confirm|continue|exit|go back)\b|^ +❯ \d+\. /im;
 
@@ -87,7 +86,5 @@ export function processFiles(machine: Machine, pids: number[]): Promise<string[]
 /** Runs `script` for each `$folder` that Claude Code may use, in one round trip, and returns the printed lines. */
 async function inFolders(machine: Machine, script: string, ...args: string[]): Promise<string[]> {
   const argv = ["sh", "-c", `for folder in \${CLAUDE_CONFIG_DIR:+"$CLAUDE_CONFIG_DIR"} ~/.claude; do ${script}; done`];
-  const run = { argv: [...argv, "sh", ...args], limit: 256 * 1024 };
-  const { stdout } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
-  return stdout.toString().split("\n").filter(Boolean);
+  return (await lookUp(machine, [...argv, "sh", ...args], { limit: 256 * 1024 })).lines;
 }

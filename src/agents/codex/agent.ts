@@ -1,13 +1,12 @@
 import type { Machine } from "../../machine/machine.ts";
-import { runOn } from "../../machine/run.ts";
 import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
+import { lookUp } from "../look-up.ts";
 import { codexHomeOf } from "./home.ts";
 import { readRecord } from "./records.ts";
 
-const RUN_MS = 10_000;
 const DAY_MS = 86_400_000;
 const THREAD = "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}";
 
@@ -41,10 +40,6 @@ export const codex: Agent = {
   openEnding: /[@$]\S*$/,
 };
 
-async function commandOutput(machine: Machine, argv: string[]): Promise<string> {
-  return (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(RUN_MS))).stdout.toString();
-}
-
 /** Turns off Codex's shared daemon. It holds every pane's thread files, so they would not identify this pane's. */
 async function launch(_: Machine, { prompt, resume }: LaunchRequest): Promise<Launch> {
   // Codex would run a prompt that begins with `!` in the shell.
@@ -53,9 +48,9 @@ async function launch(_: Machine, { prompt, resume }: LaunchRequest): Promise<La
 }
 
 async function discover(machine: Machine, { processes }: Foreground): Promise<string | undefined> {
-  const names = await commandOutput(machine, ["sh", "-c", HELD, "sh", ...processes.map(({ pid }) => String(pid))]);
+  const { lines } = await lookUp(machine, ["sh", "-c", HELD, "sh", ...processes.map(({ pid }) => String(pid))]);
   const threadsIn = (line: string): string[] =>
-    [...names.matchAll(new RegExp(line, "gm"))].flatMap(([, id]) => id ?? []);
+    [...lines.join("\n").matchAll(new RegExp(line, "gm"))].flatMap(([, id]) => id ?? []);
   const subagents = threadsIn(`^!.*(${THREAD})\\.`);
   return threadsIn(`(${THREAD})\\.`).find((thread) => !subagents.includes(thread));
 }
@@ -66,7 +61,7 @@ function rolloutLocator(machine: Machine, thread: string): () => Promise<string 
   return async () => {
     if (isTranscriptPath(thread)) return thread;
     if (!new RegExp(`^${THREAD}$`).test(thread)) return undefined;
-    home ??= /^\/.*/.exec(await commandOutput(machine, ["printenv", "CODEX_HOME"]))?.[0] ?? "~/.codex";
+    home ??= /^\/.*/.exec((await lookUp(machine, ["printenv", "CODEX_HOME"])).lines[0] ?? "")?.[0] ?? "~/.codex";
     const made = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
     for (const time of [made, made - DAY_MS, made + DAY_MS]) {
       const path = `${home}/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll("-", "/")}`;

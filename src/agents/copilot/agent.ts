@@ -1,15 +1,14 @@
 import { posix } from "node:path";
 import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { runOn } from "../../machine/run.ts";
 import { endsUnwrapped, oneLine } from "../../protocol/text.ts";
 import type { Agent, ShownCheck } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, linesTranscript } from "../lines.ts";
+import { LOOKUP_MS, lookUp } from "../look-up.ts";
 import { readRecord } from "./records.ts";
 import { nameIn, WORKSPACE } from "./workspace.ts";
 
-const LOOKUP_MS = 10_000;
 const MAX_WORKSPACE_BYTES = 1024 * 1024;
 const STATE = `\${0:-\${COPILOT_HOME:-$HOME/.copilot}/session-state}`;
 /** Prints the locks that the given processes hold, the newest first. Each is in the folder of a conversation. */
@@ -39,7 +38,7 @@ export const copilot: Agent = {
       async () => {
         if (isTranscriptPath(conversation)) return conversation;
         if (!/^[\w-]+$/.test(conversation)) return undefined;
-        return (await script(machine, `ls -d "${STATE}/$1/events.jsonl"`, "", conversation))[0];
+        return (await lookUp(machine, ["sh", "-c", `ls -d "${STATE}/$1/events.jsonl"`, "", conversation])).lines[0];
       },
       readRecord,
       (path, signal) => readName(machine, posix.dirname(path), signal),
@@ -86,15 +85,11 @@ async function mayShowAnother(machine: Machine, { path, pid, title = "" }: Shown
 
 /** `state` is the folder of all conversations, or empty for the usual one. */
 async function openFolders(machine: Machine, state: string, pids: number[]): Promise<string[]> {
-  return pids.length > 0 ? (await script(machine, LOCKS, state, ...pids.map(String))).map(posix.dirname) : [];
+  if (pids.length === 0) return [];
+  return (await lookUp(machine, ["sh", "-c", LOCKS, state, ...pids.map(String)])).lines.map(posix.dirname);
 }
 
 async function readName(machine: Machine, folder: string, signal: AbortSignal): Promise<string | undefined> {
   const file = machine.files.read({ path: `${folder}/${WORKSPACE}`, limit: MAX_WORKSPACE_BYTES }, signal);
   return nameIn(await gather(file, MAX_WORKSPACE_BYTES).then(String, () => ""));
-}
-
-async function script(machine: Machine, text: string, ...words: string[]): Promise<string[]> {
-  const run = { argv: ["sh", "-c", text, ...words], limit: 64 * 1024 };
-  return (await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS))).stdout.toString().split("\n").filter(Boolean);
 }

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import type { Machine } from "../../machine/machine.ts";
-import { runOn } from "../../machine/run.ts";
 import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
+import { lookUp } from "../look-up.ts";
 import { readRecord } from "./records.ts";
 import { asks, stopKeys, typed, works } from "./screen.ts";
 import { skipsTrustDialog } from "./trust.ts";
 
-const LOOKUP_MS = 10_000;
 /** A transcript's name has only this much of its conversation's id. */
 const ID_START = 8;
 const ONLY_PATHS = /^(?:(?:\/\S*\w|'\/[^'\n]*'|"\/[^"\n]*")(?:\s+|$))+$/;
@@ -37,7 +36,7 @@ export const gemini: Agent = {
       async () => {
         if (isTranscriptPath(conversation)) return conversation;
         if (!/^[0-9a-f-]{8,36}$/.test(conversation)) return undefined;
-        return (await script(machine, FIND, conversation.slice(0, ID_START))).lines[0];
+        return (await lookUp(machine, ["sh", "-c", FIND, conversation.slice(0, ID_START)])).lines[0];
       },
       readRecord,
       async (path, signal) => {
@@ -48,7 +47,7 @@ export const gemini: Agent = {
       },
     ),
   /** No hook reports `/resume`, but the conversation that it opens gets a record at once. */
-  mayShowAnother: async (machine, { path }) => (await script(machine, REOPENED, path)).lines.length > 0,
+  mayShowAnother: async (machine, { path }) => (await lookUp(machine, ["sh", "-c", REOPENED, path])).lines.length > 0,
   asks,
   works,
   typed,
@@ -63,7 +62,7 @@ async function launch(machine: Machine, { cwd, prompt, resume }: LaunchRequest):
   const sendsLater = prompt !== undefined && !(await skipsTrustDialog(machine, cwd));
   const said = prompt && !sendsLater ? [`--prompt-interactive=${prompt}`] : [];
   // Gemini looks for an id only among the conversations of its own folder. Any other it copies, under a new id.
-  if (resume && !(await script(machine, IS_ITS_FOLDER, posix.dirname(resume.source), cwd)).ok)
+  if (resume && !(await lookUp(machine, ["sh", "-c", IS_ITS_FOLDER, posix.dirname(resume.source)], { cwd })).ok)
     return { args: ["--session-file", resume.source, ...said], sendsLater };
   const id = resume?.id ?? crypto.randomUUID();
   return { args: [resume ? "--resume" : "--session-id", id, ...said], pin: id.slice(0, ID_START), sendsLater };
@@ -71,17 +70,6 @@ async function launch(machine: Machine, { cwd, prompt, resume }: LaunchRequest):
 
 /** With no hooks, the conversation that follows `/clear` cannot be told from another Gemini's. */
 async function discover(machine: Machine, _: Foreground, pin: string | undefined): Promise<string | undefined> {
-  const [written = "", left = ""] = pin ? (await script(machine, LEFT, pin)).lines : [];
+  const [written = "", left = ""] = pin ? (await lookUp(machine, ["sh", "-c", LEFT, pin])).lines : [];
   return left > written ? undefined : pin;
-}
-
-async function script(
-  machine: Machine,
-  text: string,
-  word: string,
-  cwd?: string,
-): Promise<{ ok: boolean; lines: string[] }> {
-  const run = { argv: ["sh", "-c", text, word], cwd, limit: 64 * 1024 };
-  const { code, stdout } = await runOn(machine, run, AbortSignal.timeout(LOOKUP_MS));
-  return { ok: code === 0, lines: stdout.toString().split("\n").filter(Boolean) };
 }
