@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import { type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
+import { LENGTH_DIGITS, type PackedFile, PLUGIN_RUNTIME } from "../src/server/http/assets.ts";
 import { type BundledPage, checkedScripts, type PageFile } from "./page-scripts.ts";
 
 /** Brotli's highest level saves a twelfth and is twenty times slower, so only what a phone waits for gets it. */
@@ -67,5 +67,6 @@ export async function packPage(root: string): Promise<Blob> {
     const level = page.urgent.has(path) || path === "/" || path.endsWith(".css") ? HIGHEST_LEVEL : USUAL_LEVEL;
     files[path] = { type, br: add(brotliCompressSync(body, { params: { [constants.BROTLI_PARAM_QUALITY]: level } })) };
   }
-  return new Blob([JSON.stringify({ build, files }), "\n", ...contents]);
+  const listing = Buffer.from(JSON.stringify({ build, files }));
+  return new Blob([String(listing.length).padStart(LENGTH_DIGITS), listing, ...contents]);
 }

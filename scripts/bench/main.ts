@@ -13,6 +13,7 @@ const PARTS: Record<string, string> = {
   push: "push",
   idle: "idle",
   stale: "idle",
+  month: "month",
   remote: "machines",
   upgrade: "upgrade",
   stream: "stream",

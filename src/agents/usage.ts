@@ -16,6 +16,8 @@ const SizedEvent = v.object({ context_window: v.object({ context_window_size: Co
 
 /** Returns the size of the context that a hook's event tells, if it does. */
 export function contextSizeIn(event: unknown): number | undefined {
+  // Few events have the field, and a failed parse is slow, as it words an error.
+  if (!("context_window" in Object(event))) return undefined;
   const parsed = v.safeParse(SizedEvent, event);
   return parsed.success ? parsed.output.context_window.context_window_size : undefined;
 }

@@ -6,6 +6,7 @@ import { AgentRecords } from "./agents.ts";
 import { Approvals } from "./approvals.ts";
 import { CardScopes } from "./card-scopes.ts";
 import { ChatRecords } from "./chats.ts";
+import { CheckStamp } from "./check-stamp.ts";
 import { FinishedClaims } from "./claims.ts";
 import { checkPages, meansDamage, repairAdvice, storePath } from "./damage.ts";
 import { Desks } from "./desks.ts";
@@ -45,7 +46,10 @@ export class Store {
   readonly approvals: Approvals;
   readonly ports: PortRecords;
 
-  private constructor(private readonly database: Database) {
+  private constructor(
+    private readonly database: Database,
+    private readonly stamp?: CheckStamp,
+  ) {
     this.journal = new Journal(database);
     this.inbox = new Inbox(database);
     this.heldNotifications = new HeldNotifications(database, this.writer);
@@ -81,14 +85,16 @@ export class Store {
   }
 
   /** Opens the store for the listener, whose lock shows that no older listener is using it. */
-  static openAndMigrate({ stateFolder }: StateLock): Store {
-    return Store.connect(stateFolder, (database) => {
-      checkPages(database);
+  static openAndMigrate({ stateFolder }: StateLock, now = Date.now()): Store {
+    const stamp = new CheckStamp(storePath(stateFolder), now);
+    function prepare(database: Database): void {
+      if (!stamp.take() || hasOlderFormat(database)) checkPages(database);
       migrate(database);
-    });
+    }
+    return Store.connect(stateFolder, prepare, stamp);
   }
 
-  private static connect(stateFolder: string, prepare: (database: Database) => void): Store {
+  private static connect(stateFolder: string, prepare: (database: Database) => void, stamp?: CheckStamp): Store {
     const path = storePath(stateFolder);
     try {
       mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
@@ -99,7 +105,7 @@ export class Store {
       prepare(database);
       // With WAL, NORMAL survives a crash or a power cut whole, and puts no fsync in the path of a request.
       database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
-      return new Store(database);
+      return new Store(database, stamp);
     } catch (error) {
       const advice = meansDamage(error) ? `. It is damaged: ${repairAdvice(path)}` : "";
       throw new OvviError("failed", `cannot open the store ${path}: ${messageOf(error)}${advice}`);
@@ -131,5 +137,6 @@ export class Store {
 
   close(): void {
     this.database.close();
+    this.stamp?.leave();
   }
 }

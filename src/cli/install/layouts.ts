@@ -13,7 +13,7 @@ export const DATA_LAYOUT: Layout = [
 
 /** All that ovvi writes in `$XDG_STATE_HOME/ovvi`. If the config is there too, `plugins` is also the person's. */
 export const STATE_LAYOUT: Layout = [
-  { name: /^ovvi\.sqlite(\.format-\d+(\.tmp)?)?(-wal|-shm|-journal)?$/ },
+  { name: /^ovvi\.sqlite(\.format-\d+(\.tmp)?)?(-wal|-shm|-journal|\.checked)?$/ },
   { name: /^(listener\.lock(-journal)?|control\.sock|window\.html(\.\w+\.tmp)?)$/ },
   { name: /^hashes$/, holds: [{ name: /^[0-9a-f]{1,16}$/ }] },
   {

@@ -24,8 +24,13 @@ export function sweep(home: string): void {
   sweepUploads(home, now);
   sweepLaunches(home, now);
   sweepItems(home, now);
-  sweepClaims(home, now);
   sweepMessages(home, now);
+}
+
+/** Removes old claims and reviews. There can be thousands and none is in the way, so no start waits for this. */
+export function sweepRecords(home: string): void {
+  const now = fileTime(home);
+  sweepClaims(home, now);
   sweepReviews(home, now);
 }
 

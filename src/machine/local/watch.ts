@@ -9,7 +9,7 @@ import { canWatch, watchesQuickly } from "./can-watch.ts";
 import type { Mailbox } from "./mailbox.ts";
 import type { PresenceFile } from "./presence.ts";
 import { installShim } from "./shim.ts";
-import { sweep } from "./sweep.ts";
+import { sweep, sweepRecords } from "./sweep.ts";
 import { hearWakeUps } from "./wake-ups.ts";
 
 /** Rescans back up the watch, which can overflow and misses what other hosts write to a network disk. */
@@ -90,9 +90,13 @@ export async function* watchMailbox(
     attempt("write the presence file", () => presence.followHostName());
     for (const name of MAILBOXES) attempt(`use ${mailbox.folder(name)}`, () => rescan(name));
   };
-  const sweepAll = (): void => attempt("sweep the mailbox", () => sweep(home));
+  const sweepMailbox = (): void => attempt("sweep the mailbox", () => sweep(home));
+  const sweepAll = (): void => {
+    sweepMailbox();
+    attempt("remove old claims and reviews", () => sweepRecords(home));
+  };
   rescanAll();
-  sweepAll();
+  sweepMailbox();
   tidy("connect");
   const timers = [setInterval(rescanAll, RESCAN_MS), setInterval(tidy, TIDY_MS), setInterval(sweepAll, SWEEP_MS)];
   try {

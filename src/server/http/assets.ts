@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { brotliDecompressSync, gzipSync } from "node:zlib";
 import * as v from "valibot";
 
-/** `scripts/build.ts` embeds the page as this one file: a line of JSON that lists the files, and then their bytes. */
+/** `scripts/build.ts` embeds the page as this one file: the length of a listing in JSON, the listing, and the files. */
 const PACK = `${import.meta.dir}/page.pack`;
+export const LENGTH_DIGITS = 8;
 
 /** The script that starts a plugin in its frame. */
 export const PLUGIN_RUNTIME = "/plugin-runtime.js";
@@ -32,16 +32,18 @@ export interface Assets {
 
 /** The binary keeps the page's files compressed, because every browser asks for them that way. */
 export class PackedAssets implements Assets {
-  readonly build: string;
-  private readonly files: Map<string, PackedFile>;
-  private readonly contents: Buffer;
+  private constructor(
+    readonly build: string,
+    private readonly files: Map<string, PackedFile>,
+    private readonly contents: Blob,
+  ) {}
 
-  constructor() {
-    const pack = readFileSync(PACK);
-    const { build, files } = v.parse(Listing, JSON.parse(pack.toString("utf8", 0, pack.indexOf("\n"))));
-    this.build = build;
-    this.files = new Map(Object.entries(files));
-    this.contents = pack.subarray(pack.indexOf("\n") + 1);
+  /** Reads only the listing, since most of the files are never asked for. */
+  static async open(): Promise<PackedAssets> {
+    const pack = Bun.file(PACK);
+    const end = LENGTH_DIGITS + Number(await pack.slice(0, LENGTH_DIGITS).text());
+    const { build, files } = v.parse(Listing, await pack.slice(LENGTH_DIGITS, end).json());
+    return new PackedAssets(build, new Map(Object.entries(files)), pack.slice(end));
   }
 
   async get(path: string, accepted = ""): Promise<Asset | undefined> {
@@ -50,7 +52,7 @@ export class PackedAssets implements Assets {
     const offers = accepted.toLowerCase().replaceAll(" ", "").split(",");
     const names = offers.filter((offer) => !/;q=0(\.0*)?$/.test(offer)).map((offer) => offer.split(";")[0]);
     const encoding = ENCODINGS.find((name) => names.includes(name));
-    const bytes = this.contents.subarray(...file.br);
+    const bytes = await this.contents.slice(...file.br).bytes();
     if (encoding === "br") return { type: file.type, bytes, encoding };
     // Over HTTPS every browser takes Brotli. A stored gzip copy would add half to each upgrade of a machine.
     const plain = brotliDecompressSync(bytes);

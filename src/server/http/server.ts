@@ -40,7 +40,7 @@ export async function serveWindow(
   pairing: Pairing,
   context: ServerContext,
 ): Promise<WindowServer> {
-  const assets = context.assets ?? new PackedAssets();
+  const assets = context.assets ?? (await PackedAssets.open());
   const forwards = openForwards(origin, context);
   const forwardSite = new ForwardSite(forwards, context.ports);
   const entrances = new Entrances(origin, () => context.config().window.origin);
