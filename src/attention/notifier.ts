@@ -1,6 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import type { Desktop } from "../desktop/desktop.ts";
-import { bodyWithSource, type NotificationText, push } from "../desktop/push.ts";
+import { bodyWithSource, type NotificationText } from "../desktop/push.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { HeldNotifications } from "../store/held-notifications.ts";
@@ -11,6 +11,7 @@ import { Digest } from "./digest.ts";
 import type { Notices } from "./notices.ts";
 import { isOfSubject, limitGroup, type Notification, notificationText, senderGroup } from "./notification.ts";
 import type { PendingItems } from "./pending-items.ts";
+import type { Pusher } from "./pusher.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 import { Unpushed } from "./unpushed.ts";
 
@@ -24,6 +25,7 @@ export type Via = (typeof WAYS)[number];
 interface NotifierContext {
   config(): Config;
   desktop: Pick<Desktop, "notify">;
+  pusher: Pusher;
   windows: Windows;
   notices: Notices;
   sessionIndex: SessionIndex;
@@ -107,7 +109,8 @@ export class Notifier {
     let used = false;
     return {
       push: async (notification) => {
-        used = (await this.push(notification)) !== undefined;
+        await this.context.pusher.send(notification);
+        used = true;
       },
       [Symbol.dispose]: () => used || release(),
     };
@@ -204,12 +207,8 @@ export class Notifier {
   }
 
   private async push(notification: Notification): Promise<Via | undefined> {
-    const { push: settings, window } = this.context.config();
-    if (!settings) return void this.unpushed.add(notification);
-    const { urgent, item, topic, sender } = notification;
-    // A phone sees an agent only while its state is news.
-    const agent = topic === undefined ? undefined : sender.agentId;
-    await push(settings, notificationText(notification), { urgent, origin: window.origin, item, agent });
-    return "push";
+    const { config, pusher } = this.context;
+    if (!config().push) return void this.unpushed.add(notification);
+    return (await pusher.sendIfRoom(notification)) ? "push" : undefined;
   }
 }

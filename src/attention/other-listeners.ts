@@ -1,6 +1,9 @@
 import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
+import { ToldPushTroubles } from "../machine/push-trouble.ts";
 import type { HeldItem, Presence, Rank, UnpushedNotification } from "../protocol/presence.ts";
+import type { PushTrouble } from "../protocol/push-trouble.ts";
+import type { ShownPushTrouble } from "../protocol/push-words.ts";
 import { brief } from "../protocol/text.ts";
 
 const [MAX_NAME, MAX_WORDS, MAX_ORIGIN, MAX_COUNT] = [40, 200, 300, 9999];
@@ -27,6 +30,7 @@ export interface OtherListener {
 
 export interface Reported extends OtherListener {
   unpushed: UnpushedNotification[];
+  pushTroubles: PushTrouble[];
   rank: Rank;
   /** How many of the items that it counts are the machine's open items, which this listener shows too. */
   shared: number;
@@ -43,6 +47,7 @@ const Claim = v.object({
   waiting: count,
   waiting_here: count,
   shared: count,
+  push_troubles: ToldPushTroubles,
 });
 
 /** The other listeners on each machine. Any program there can write a presence file, so none is trusted. */
@@ -60,6 +65,15 @@ export class OtherListeners {
       const shared = reports.reduce((sum, report) => sum + report.shared, 0);
       const waiting = Math.max(held.length, first.waiting - shared);
       return waiting > 0 ? { id, name, origin, machine, goneAt, held, waiting } : [];
+    });
+  }
+
+  /** Returns the troubles of the listeners that are awake, each listener's once. */
+  pushTroubles(): ShownPushTrouble[] {
+    const all = [...this.machines.values()].flat().filter(({ goneAt, pushTroubles }) => !goneAt && pushTroubles[0]);
+    return [...new Map(all.map((other) => [other.id, other])).values()].flatMap(({ name, machine, pushTroubles }) => {
+      const listener = `${name ? `the listener ${name}` : "another listener"} (as ${machine} reports)`;
+      return pushTroubles.map((trouble) => ({ ...trouble, listener }));
     });
   }
 
@@ -98,7 +112,7 @@ function afterLeaving(other: Reported): Reported {
 function parseListener(presence: Presence, machine: string): Reported | undefined {
   const claim = v.safeParse(Claim, presence);
   if (!claim.success) return undefined;
-  const { listener: id, name, waiting_here, ...rest } = claim.output;
+  const { listener: id, name, waiting_here, push_troubles = [], ...rest } = claim.output;
   const held = (presence.held ?? []).map((item) => ({
     ...item,
     title: brief(item.title, MAX_WORDS),
@@ -112,6 +126,7 @@ function parseListener(presence: Presence, machine: string): Reported | undefine
     unnamed: presence.held ? 0 : waiting_here,
     held,
     unpushed: presence.unpushed ?? [],
+    pushTroubles: push_troubles,
     machine,
   };
 }

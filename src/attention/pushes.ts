@@ -6,6 +6,7 @@ import { codeOf, messageOf } from "../protocol/errors.ts";
 import { SUMMARY_LINES, summarize } from "./digest.ts";
 import { senderGroup } from "./notification.ts";
 import type { Notifier } from "./notifier.ts";
+import type { Pusher } from "./pusher.ts";
 import { type Subject, wordingOf } from "./subject.ts";
 
 /** All of these times are in milliseconds. */
@@ -18,6 +19,8 @@ export const PUSH_TIMES = {
   left: 10_000,
   /** The person was typing in the agent's own terminal, and gets this long to answer there. */
   attended: 60_000,
+  /** The pause before a push that the daily limit held back is considered again. */
+  held: 60_000,
   firstRetry: 2000,
   longestRetry: 120_000,
 };
@@ -32,11 +35,14 @@ export interface Announced {
   pushed?: boolean;
   /** When the person last left a window while it waited. */
   leftAt?: number;
+  /** When the daily limit last held its push back. */
+  heldAt?: number;
 }
 
 export interface PushesContext {
   claims: Machine["claims"];
   notifier: Pick<Notifier, "pushes" | "reservePush">;
+  pusher: Pick<Pusher, "hasRoom">;
   announced(): Announced[];
   /** Whether the person is at a window of any listener that serves the machine. */
   isPersonHere(): boolean;
@@ -47,11 +53,18 @@ export interface PushesContext {
   warn(message: string): void;
 }
 
+function isNews({ subject }: Announced): boolean {
+  return !subject.notification.urgent;
+}
+
 export function pushKey(key: string): { key: string } {
   return { key: `push ${key}` };
 }
 
-/** Decides when to push each subject: as soon as nobody is at a window. A limit or a failure only delays the push. */
+/**
+ * Decides when to push each subject: as soon as nobody is at a window. A limit or a failure only delays the push, except
+ * that news is dropped if the daily limit has no room for it.
+ */
 export class Pushes {
   private readonly backoff: Backoff;
   private failing = false;
@@ -75,9 +88,21 @@ export class Pushes {
 
     for await (const _ of changes.follow(signal)) {
       while (notifier.pushes() && (await pause(this.times.gather, signal)) && this.unpushed().length > 0) {
+        const tried = new Set(this.unpushed());
         if (await this.pushDue(signal)) await changes.next(signal, this.times.look);
-        else await pause(this.backoff.next(), signal);
+        else await this.backOff(tried, signal);
       }
+    }
+  }
+
+  /** A new question cuts the pause short, because the longest pause lasts as long as the question does. */
+  private async backOff(tried: ReadonlySet<Announced>, signal: AbortSignal): Promise<void> {
+    const end = performance.now() + this.backoff.next();
+    const isNew = (one: Announced): boolean => !isNews(one) && !tried.has(one);
+    await pause(this.times.firstRetry, signal);
+    while (!signal.aborted && performance.now() < end && !this.unpushed().some(isNew)) {
+      await this.context.changes.next(signal, end - performance.now());
+      await pause(this.times.gather, signal);
     }
   }
 
@@ -94,10 +119,13 @@ export class Pushes {
     const due: Announced[] = [];
     for (const one of this.unpushed()) {
       const attendedAt = (await one.attended) ? one.subject.since : 0;
-      const from = Math.max((one.leftAt ?? 0) + this.times.left, attendedAt + this.times.attended);
-      if (!one.subject.notification.urgent && (attendedAt > 0 || this.context.isAtOwnWindow())) one.pushed = true;
+      const { left, attended, held } = this.times;
+      const from = Math.max((one.leftAt ?? 0) + left, attendedAt + attended, (one.heldAt ?? 0) + held);
+      if (isNews(one) && (attendedAt > 0 || this.context.isAtOwnWindow())) one.pushed = true;
       else if (Date.now() >= from) due.push(one);
     }
+    // What waits goes first, so that it never queues behind news for a slow server.
+    due.sort((a, b) => Number(isNews(a)) - Number(isNews(b)));
     let sound = true;
     for (const all of Map.groupBy(due, ({ subject }) => senderGroup(subject.notification)).values()) {
       try {
@@ -121,7 +149,7 @@ export class Pushes {
     if (!slot) return;
     const holders = await Promise.all(batch.map(({ subject }) => claims.take(pushKey(subject.key))));
     for (const [at, one] of batch.entries()) one.pushed = holders[at] === "finished";
-    const ours = batch.filter((_, at) => holders[at] === "ours");
+    const ours = await this.withRoom(batch.filter((_, at) => holders[at] === "ours"));
     // A summary shows only the last few, so the rest need no name.
     const worded = await Promise.all(
       ours.map(({ subject }, at) => (at < ours.length - SUMMARY_LINES ? subject.notification : wordingOf(subject))),
@@ -141,5 +169,16 @@ export class Pushes {
     this.backoff.reset();
     for (const one of ours) one.pushed = true;
     await settle("finish");
+  }
+
+  /** Returns those that the daily limit has room for, and lets go of the others' claims. */
+  private async withRoom(claimed: readonly Announced[]): Promise<Announced[]> {
+    const { claims, pusher } = this.context;
+    const room = await Promise.all(claimed.map(({ subject }) => pusher.hasRoom(subject.notification)));
+    const held = claimed.filter((_, at) => !room[at]);
+    // News would be stale by the time that there is room again.
+    for (const one of held) [one.pushed, one.heldAt] = [isNews(one), Date.now()];
+    await Promise.allSettled(held.map((one) => claims[one.pushed ? "finish" : "giveUp"](pushKey(one.subject.key))));
+    return claimed.filter((_, at) => room[at]);
   }
 }

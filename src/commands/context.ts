@@ -8,6 +8,7 @@ import type { Notices } from "../attention/notices.ts";
 import type { Notifier } from "../attention/notifier.ts";
 import type { OtherListeners } from "../attention/other-listeners.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
+import type { Pusher } from "../attention/pusher.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { Catalogue } from "../cards/catalogue.ts";
 import type { Desktop } from "../desktop/desktop.ts";
@@ -39,6 +40,7 @@ export interface Services {
   notifier: Notifier;
   notices: Notices;
   pending: PendingItems;
+  pusher: Pusher;
   otherListeners: OtherListeners;
   view: View;
   catalogue: Catalogue;

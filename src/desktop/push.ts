@@ -1,9 +1,33 @@
+import * as v from "valibot";
 import type { Config } from "../config/schema.ts";
 import { directIfLoopback } from "../machine/local/no-proxy.ts";
 import { OvviError } from "../protocol/errors.ts";
+import type { PushFailureCause } from "../protocol/push-trouble.ts";
 import { oneLine } from "../protocol/text.ts";
 
-const PUSH_DEADLINE_MS = 5000;
+/** `ovvi notify` must have its answer within 10 seconds, after a reading of the allowance and a push. */
+const [ALLOWANCE_DEADLINE_MS, PUSH_DEADLINE_MS] = [2000, 5000];
+
+const Published = v.object({ event: v.literal("message"), topic: v.string() });
+/** ntfy answers 429 for each of its limits, and tells them apart by a code. */
+const DailyLimitReached = v.object({ code: v.literal(42908) });
+const Account = v.object({
+  limits: v.object({ messages: v.pipe(v.number(), v.minValue(1)) }),
+  stats: v.object({ messages_remaining: v.number() }),
+});
+
+export type PushSettings = NonNullable<Config["push"]>;
+
+/** It keeps nothing of the library's error, which has the address, whose topic is as good as a password. */
+export class PushFailure extends OvviError {
+  constructor(
+    readonly reason: PushFailureCause,
+    readonly status?: number,
+  ) {
+    const what = reason === "used_up" ? "has used up its daily limit" : `answered ${status}`;
+    super("failed", `the push server ${status ? what : "could not be reached"}`);
+  }
+}
 
 export interface NotificationText {
   title: string;
@@ -16,7 +40,7 @@ export function bodyWithSource({ body, source }: NotificationText): string {
   return body ? `${body}\n${source}` : source;
 }
 
-interface PushOptions {
+export interface PushOptions {
   /** Something waits for the person. */
   urgent?: boolean;
   /** The window's public address, where a click leads. */
@@ -29,10 +53,10 @@ interface PushOptions {
 
 /** Sends a push, as a POST in ntfy's format. */
 export async function push(
-  { url, token, details = true }: NonNullable<Config["push"]>,
+  { url, token, details = true }: PushSettings,
   text: NotificationText,
   { urgent, origin, item, agent }: PushOptions = {},
-): Promise<void> {
+): Promise<{ isNtfy: boolean }> {
   const bare = { title: urgent ? "Something waits for you" : "A new notification", body: "", source: "ovvi" };
   const message = details ? text : bare;
   const { ofetch, FetchError } = await import("ofetch");
@@ -47,7 +71,7 @@ export async function push(
     ...(token && { Authorization: `Bearer ${token}` }),
   };
   try {
-    await ofetch(url, {
+    const reply: unknown = await ofetch(url, {
       method: "POST",
       body: bodyWithSource(message),
       headers,
@@ -55,9 +79,34 @@ export async function push(
       retry: false,
       timeout: PUSH_DEADLINE_MS,
     });
+    return { isNtfy: v.is(Published, reply) };
   } catch (error) {
-    // The library's message has the address, whose topic is as good as a password.
-    const status = error instanceof FetchError ? error.status : undefined;
-    throw new OvviError("failed", `the push server ${status ? `answered ${status}` : "could not be reached"}`);
+    const { status, data } = error instanceof FetchError ? error : { status: undefined, data: undefined };
+    throw new PushFailure(failureCause(status, data), status);
   }
+}
+
+function failureCause(status: number | undefined, reply: unknown): PushFailureCause {
+  if (status === 429) return v.is(DailyLimitReached, reply) ? "used_up" : "busy";
+  if (status === 401 || status === 403) return "denied";
+  return status ? "refused" : "unreachable";
+}
+
+/** Asks ntfy for the daily limit and the count that apply to this computer's pushes. The request counts toward no limit. */
+export async function readAllowance({
+  url,
+  token,
+}: PushSettings): Promise<{ limit: number; left: number } | undefined> {
+  // ntfy also takes a login in the query.
+  const address = new URL(`v1/account${new URL(url).search}`, url);
+  const account: unknown = await fetch(address, {
+    ...directIfLoopback(url),
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    signal: AbortSignal.timeout(ALLOWANCE_DEADLINE_MS),
+  })
+    .then((response) => response.json())
+    .catch(() => undefined);
+  return v.is(Account, account)
+    ? { limit: account.limits.messages, left: account.stats.messages_remaining }
+    : undefined;
 }

@@ -123,7 +123,7 @@ export class AgentsFollower {
 
   private announce(table: HooksTable, listing: ItemListing): Promise<void> {
     const { machine, listener, signal } = this;
-    const { messages, pending, view, otherListeners, notifier } = listener.services;
+    const { messages, pending, view, otherListeners, notifier, pusher } = listener.services;
     const changes = new Changes();
     for (const source of [messages, pending, view.windows, otherListeners, listing])
       source.changes.listen(() => changes.announce(), signal);
@@ -131,6 +131,7 @@ export class AgentsFollower {
     return new Announcer({
       claims: rememberedClaims(machine, listener.finishedClaims),
       notifier,
+      pusher,
       changes,
       warn: listener.warn,
       subjects: () => this.subjects(table, listing),

@@ -31,8 +31,8 @@ export class PresenceKeeper {
   ) {}
 
   async keepFresh(signal: AbortSignal): Promise<void> {
-    const { pending, notifier } = this.listener.services;
-    for (const source of [this.sessions, this.windows, pending, notifier.unpushed])
+    const { pending, notifier, pusher } = this.listener.services;
+    for (const source of [this.sessions, this.windows, pending, notifier.unpushed, pusher])
       source.changes.listen(() => this.update(), signal);
     while (await pause(PRESENCE_INTERVAL_MS, signal)) {
       void this.write();
@@ -83,6 +83,7 @@ export class PresenceKeeper {
     const { name, window } = this.listener.config();
     const waiting = this.listener.services.pending.open();
     const unpushed = this.listener.services.notifier.unpushed.from(this.machine.id);
+    const troubles = this.listener.services.pusher.troubles();
     const here = waiting.filter(({ machineId }) => machineId === this.machine.id);
     const held = here.filter(({ kind }) => !PENDING_KINDS[kind].shared);
     return {
@@ -100,6 +101,7 @@ export class PresenceKeeper {
       shared: here.length - held.length,
       held: held.slice(0, MAX_HELD).map(heldItem),
       unpushed: unpushed.length > 0 ? unpushed : undefined,
+      push_troubles: troubles.length > 0 ? troubles : undefined,
       sessions: this.sessions.all().map((session) => ({
         name: session.name,
         socket: session.socket,

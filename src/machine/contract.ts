@@ -6,6 +6,7 @@ import { cutList, ShortText } from "./bounds.ts";
 import { conversationsContract } from "./conversations.ts";
 import { filesContract } from "./files.ts";
 import { portsContract } from "./ports.ts";
+import { ToldPushTroubles } from "./push-trouble.ts";
 import { reviewsContract } from "./reviews.ts";
 import { setupContract } from "./setup.ts";
 import { AnswerSchema, RequestId, RingSchema, SlotSchema } from "./slot.ts";
@@ -40,6 +41,7 @@ const PresenceSchema: v.GenericSchema<unknown, Presence> = v.object({
   shared: toldCount,
   held: toldList(v.object({ ...words, deadline: v.number() })),
   unpushed: toldList(v.object({ ...words, body: ShortText })),
+  push_troubles: ToldPushTroubles,
   sessions: v.array(v.object({ name: v.string(), socket: text, shown: v.array(v.string()) })),
 });
 

@@ -1,3 +1,5 @@
+import type { PushTrouble } from "./push-trouble.ts";
+
 /** A listener's ranks, from worst to best placed to serve the person. */
 export const RANKS = ["headless", "away", "in_use"] as const;
 export type Rank = (typeof RANKS)[number];
@@ -41,6 +43,8 @@ export interface Presence {
   held?: HeldItem[];
   /** This machine's latest notifications, which the listener could not push for want of a push address. */
   unpushed?: UnpushedNotification[];
+  /** Why this listener's pushes do not arrive. The person may be at another listener's window. */
+  push_troubles?: PushTrouble[];
   /** The sessions that the listener follows. The desk is the session with no socket. */
   sessions: { name: string; socket?: string; shown: string[] }[];
 }

@@ -8,6 +8,7 @@ import { Notices } from "../attention/notices.ts";
 import { Notifier } from "../attention/notifier.ts";
 import { OtherListeners } from "../attention/other-listeners.ts";
 import { PendingItems } from "../attention/pending-items.ts";
+import { Pusher } from "../attention/pusher.ts";
 import { CardPlacer } from "../cards/card-placer.ts";
 import { Catalogue } from "../cards/catalogue.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -59,9 +60,15 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   const { windows } = view;
   const notices = new Notices(windows, sessionIndex, signal);
   const pending = new PendingItems(store.pending);
+  const storageOf = (name: string): { read(): string | undefined; write(text: string): void } => ({
+    read: () => store.setting(name),
+    write: (text) => void writer.write(`the ${name}`, () => store.remember(name, text)),
+  });
+  const pusher = new Pusher({ config, storage: storageOf("push record"), now: Date.now, warn });
   const notifier = new Notifier({
     config,
     desktop,
+    pusher,
     windows,
     notices,
     sessionIndex,
@@ -82,11 +89,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
   const agents = new Agents({ records: store.agents, chatRecords: store.chats, pending, sessionIndex, signal });
   withdrawOldNews(agents, notifier, signal);
   const messages = new Messages(store.messages, { agents, sessionIndex }, signal);
-  const storage = {
-    read: () => store.setting("card owners"),
-    write: (text: string) => void writer.write("the cards' owners", () => store.remember("card owners", text)),
-  };
-  const cardOwners = new CardOwners({ agents, sessionIndex, windows, storage, signal });
+  const cardOwners = new CardOwners({ agents, sessionIndex, windows, storage: storageOf("card owners"), signal });
   const cardPlacer = new CardPlacer(view, {
     isUnfinished: (machine, card) => reviews.cards.isUnfinished(machine, card),
     assign: (machine, iid, content) => reviews.scopes.assign(machine, iid, content),
@@ -116,6 +119,7 @@ export function createListenerContext({ desk, env, store, logger, signal }: Cont
       commands: COMMANDS,
       desktop,
       notifier,
+      pusher,
       view,
       sessionIndex,
       plugins,

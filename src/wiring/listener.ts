@@ -89,6 +89,10 @@ export async function startListener(options: ListenerOptions): Promise<RunningLi
     },
     devices: deviceChanges(store.devices),
     questions: questionsApi(services),
+    pushes: {
+      troubles: async () => [...services.pusher.troubles(), ...services.otherListeners.pushTroubles()],
+      test: () => services.pusher.sendTest(),
+    },
     events: journalEvents(store.journal),
   });
   const program = (job: "clipboard" | "notifier"): string => `${job}: ${desktop.variant(job)?.run[0] ?? "none"}`;

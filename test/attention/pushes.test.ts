@@ -1,9 +1,11 @@
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { lutimesSync, readlinkSync } from "node:fs";
+import { Backoff } from "../../src/async/backoff.ts";
 import { Changes } from "../../src/async/changes.ts";
 import { Announcer } from "../../src/attention/announcer.ts";
 import { Notifier } from "../../src/attention/notifier.ts";
 import { OtherListeners } from "../../src/attention/other-listeners.ts";
+import { Pusher } from "../../src/attention/pusher.ts";
 import { itemSubject } from "../../src/attention/subject.ts";
 import { claims } from "../../src/machine/local/agents/claims.ts";
 import { Home } from "../support/home.ts";
@@ -12,7 +14,7 @@ import { pushServer } from "../support/push-server.ts";
 import { until } from "../support/wait.ts";
 
 const CLAIMS = ".cache/ovvi/claims";
-const TIMES = { gather: 1, look: 5, left: 30, attended: 60_000, firstRetry: 2, longestRetry: 10 };
+const TIMES = { gather: 1, look: 5, left: 30, attended: 60_000, held: 5, firstRetry: 2, longestRetry: 10 };
 const SENDER = { machineId: "m", machine: "box", session: "desk", pane: "desk", confined: false, source: "on box" };
 
 function itemOf(id: string, more = {}) {
@@ -23,8 +25,8 @@ function itemOf(id: string, more = {}) {
 const news = (id: string) => ({ ...itemOf(id), notification: { ...itemOf(id).notification, urgent: false } });
 
 /** The pushes of two listeners alone, on a quick clock. */
-function pushing(home: Home) {
-  const phone = pushServer(home);
+function pushing(home: Home, { limit = undefined } = {}) {
+  const phone = pushServer(home, limit);
   const changes = new Changes();
   const state = { items: [], inUse: false, now: 0 };
   const warnings: string[] = [];
@@ -34,14 +36,18 @@ function pushing(home: Home) {
     running.abort();
     running = new AbortController();
     for (const listener of ["first", "second"]) {
-      const notifier = new Notifier({
-        config: () => ({ notifications: true, push: { url: phone.url }, window: { origin: "https://box.example" } }),
-        heldNotifications: { all: () => [] },
-        now: () => state.now,
+      const config = () => ({
+        notifications: true,
+        push: { url: phone.url },
+        window: { origin: "https://box.example" },
       });
+      const now = () => state.now;
+      const pusher = new Pusher({ config, now, storage: { read() {}, write() {} } });
+      const notifier = new Notifier({ config, now, pusher, heldNotifications: { all: () => [] } });
       const context = {
         claims: claims(home.path, listener),
         notifier: listener === "first" || state.both ? notifier : { pushes: () => false },
+        pusher,
         subjects: () => state.items,
         isPersonHere: () => state.inUse || state.elsewhere,
         isAtOwnWindow: () => state.inUse,
@@ -116,6 +122,38 @@ test("a failed push is tried again while its item waits, with one warning", asyn
   await phone.nth(1);
   expect(bodies()).toEqual(["waits"]);
   expect(warnings).toEqual([expect.stringContaining("answered 503")]);
+});
+
+test("a new question does not wait out the pause after earlier failures", async () => {
+  await using home = new Home();
+  const { phone, add, bodies } = pushing(home);
+  const next = spyOn(Backoff.prototype, "next").mockReturnValue(3_600_000);
+  home.defer(() => next.mockRestore());
+  phone.status = 503;
+  add(news("finished"));
+  await until(() => next.mock.calls.length > 0);
+  phone.status = 200;
+  add(itemOf("asked"));
+  await phone.nth(2);
+  expect(bodies()).toEqual(["asked", "finished"]);
+});
+
+test("late in the day news is dropped, and a sandbox's held question is pushed once there is room", async () => {
+  await using home = new Home();
+  const { phone, add, set, bodies, finished } = pushing(home, { limit: 5 });
+  add(itemOf("first", { confined: true }));
+  await finished(1);
+  phone.used = 4;
+  set({ now: 60_000 });
+  add(news("finished"), itemOf("held", { confined: true }));
+  await finished(2);
+  add(itemOf("free"));
+  await finished(3);
+  expect(bodies()).toEqual(["first", "free"]);
+  phone.used = 0;
+  set({ now: 24 * 3_600_000 });
+  await finished(4);
+  expect(bodies()).toEqual(["first", "free", "held"]);
 });
 
 test("a flood is summed up, and a sandbox that has spent its pushes holds up nobody else's", async () => {

@@ -10,17 +10,29 @@ export interface Push {
   at: number;
 }
 
-/** Takes ntfy's POSTs, until `home` is disposed of. While `status` is not 200, it refuses them and counts them. */
-export function pushServer(home: Home) {
+/**
+ * Takes ntfy's POSTs, until `home` is disposed of. While `status` is not 200, it refuses them and counts them. With a
+ * daily `limit` it answers as ntfy 2.21 does. Without one it is a plain web hook, which takes any request for a push.
+ */
+export function pushServer(home: Home, limit?: number) {
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
+      if (limit && new URL(request.url).pathname === "/v1/account") {
+        const account = { limits: { messages: limit }, stats: { messages_remaining: limit - phone.used } };
+        return phone.tells ? Response.json(account) : new Response("", { status: 404 });
+      }
       const { title, priority, click } = request.headers.toJSON();
       const push = { title, priority, click, at: performance.now(), body: await request.text() };
-      if (phone.status === 200) phone.pushes.push(push);
-      else phone.refused++;
-      return new Response("", { status: phone.status });
+      const isUsedUp = limit && phone.used >= limit;
+      if (isUsedUp || phone.status !== 200) {
+        phone.refused++;
+        return isUsedUp ? Response.json({ code: 42908 }, { status: 429 }) : new Response("", { status: phone.status });
+      }
+      phone.pushes.push(push);
+      phone.used++;
+      return limit ? Response.json({ event: "message", topic: "topic" }) : new Response("");
     },
   });
   home.defer(() => server.stop(true));
@@ -30,6 +42,10 @@ export function pushServer(home: Home) {
     setting: `push.url = "${url}"\n`,
     status: 200,
     refused: 0,
+    /** The day's count. */
+    used: 0,
+    /** Whether the count can be read. */
+    tells: true,
     pushes: [] as Push[],
     /** Counted from 1. */
     nth: (count: number) => until(() => phone.pushes[count - 1], `push ${count}`),

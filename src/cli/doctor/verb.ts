@@ -20,7 +20,7 @@ import { type Finding, fail, ok, skip, warn } from "./finding.ts";
 import { checkHerdr, checkMailbox } from "./here.ts";
 import { explainSilence, judgeCheckup, judgeLink } from "./listener.ts";
 import { checkOrigin } from "./origin.ts";
-import { checkPush, sendTestPush } from "./push.ts";
+import { checkPushes } from "./push.ts";
 import { checkSetups } from "./setups.ts";
 
 const OFFER = "\nTo send a test notification too, run `ovvi doctor --notify`.\n";
@@ -110,8 +110,7 @@ async function* checkPhone(
     return yield skip("origin", messageOf(error));
   }
   yield* await checkOrigin(config.window, control);
-  if (test?.pushed) yield ok("push", "the push server took the test notification");
-  else if (config.push) yield await (test ? sendTestPush : checkPush)(config.push);
+  yield* await checkPushes(config.push, control.pushes, test);
 }
 
 function report(steps: readonly Finding[]): string {

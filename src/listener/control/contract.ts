@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { PushTroubleSchema } from "../../machine/push-trouble.ts";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
 import { AGENT_STATES } from "../../protocol/agent-state.ts";
 import { CHANNELS, MESSAGE_STATES } from "../../protocol/message-state.ts";
@@ -145,6 +146,10 @@ export const controlContract = {
     ),
     /** A null `text` dismisses the question. An answer that is not `sent` is kept until its machine can take it. */
     answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text, sent: v.boolean() })),
+  },
+  pushes: {
+    troubles: call(NoParams, v.array(v.object({ ...PushTroubleSchema.entries, listener: v.optional(v.string()) }))),
+    test: call(NoParams, NoResult),
   },
   events: {
     /** Returns entries numbered `from` or higher, or by default only new ones. Waits up to `wait_ms` for the first. */

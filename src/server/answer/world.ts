@@ -31,6 +31,7 @@ function shownParts(world: World, withCards: SessionView[], shown: Shown): World
     pending,
     kept,
     otherListeners,
+    pushTroubles: world.pushTroubles.map((one) => (one.listener ? { ...one, listener: "another listener" } : one)),
     quickReplies,
     drafts: drafts.filter(({ key }) => shown.holdsDraft(key)),
     gaps: gaps.map(({ gap }) => ({ machine: "A machine", gap })),

@@ -93,6 +93,9 @@ export function windowApi(context: OpenServerContext, build: string, device: Dev
       markRead: async ({ id }) => store.inbox.markRead(0, id),
       clear: async ({ id }) => store.inbox.clear(id),
     },
+    pushes: {
+      test: () => context.pusher.sendTest(),
+    },
     machines: {
       retry: async ({ machine }) => remotes.keeper(machine)?.retry(),
     },

@@ -106,6 +106,9 @@ export const windowContract = {
     markRead: call(v.object({ id: v.number() }), NoResult),
     clear: call(v.object({ id: v.number() }), NoResult),
   },
+  pushes: {
+    test: call(NoParams, NoResult),
+  },
   machines: {
     retry: call(v.object({ machine: Name }), NoResult),
   },

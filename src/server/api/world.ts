@@ -9,6 +9,7 @@ import { isElsewhere } from "../../forward/window-origin.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
 import type { LinkState } from "../../machine/remote/fault.ts";
 import type { Gap } from "../../protocol/agent-state.ts";
+import type { ShownPushTrouble } from "../../protocol/push-words.ts";
 import { shorten } from "../../protocol/text.ts";
 import type { Totals } from "../../review/totals/count.ts";
 import { MAX_LINE_BYTES } from "../../rpc/frames.ts";
@@ -65,6 +66,7 @@ export interface World {
   ports: ForwardedPort[];
   /** The other listeners that hold items which only they can answer. */
   otherListeners: OtherListener[];
+  pushTroubles: ShownPushTrouble[];
 }
 
 export interface SessionView {
@@ -87,7 +89,14 @@ export async function* watchWorld(
     context;
   const changes = new Changes();
   const sources = [sessionIndex, remotes, view.floats, notices, pending, messages, coverage, ports, otherListeners];
-  for (const source of [...sources, store.inbox, store.drafts, context.branchTotals, context.remembered])
+  for (const source of [
+    ...sources,
+    store.inbox,
+    store.drafts,
+    context.branchTotals,
+    context.remembered,
+    context.pusher,
+  ])
     source.changes.listen(() => changes.announce(), signal);
   let inbox: World["inbox"] | undefined;
   store.inbox.changes.listen(() => {
@@ -143,6 +152,7 @@ export async function* watchWorld(
         return gap ? { machine, gap } : [];
       }),
       otherListeners: otherListeners.holding(),
+      pushTroubles: [...context.pusher.troubles(), ...otherListeners.pushTroubles()],
       ports: structuredClone(remotes.keepers().flatMap(({ machine }) => ports.of(machine.id))),
     };
     yield { world, sessions };

@@ -50,6 +50,7 @@ export class WorldState {
   readonly ports = signal<World["ports"]>([]);
   readonly elsewhere = signal(false);
   readonly otherListeners = signal<World["otherListeners"]>([]);
+  readonly pushTroubles = signal<World["pushTroubles"]>([]);
   readonly floats = signal<World["floats"]>([]);
   readonly notices = signal<World["notices"]>([]);
   readonly pending = signal<World["pending"]>([]);

@@ -3,6 +3,7 @@ import type { WindowState } from "../../../src/view/windows.ts";
 import { Home } from "../../support/home.ts";
 import { hookedAgent } from "../../support/hooked-agent.ts";
 import { PairedWindow, paneAt } from "../../support/paired-window.ts";
+import { pushServer } from "../../support/push-server.ts";
 import { until } from "../../support/wait.ts";
 
 async function watched(home: Home, state: Partial<WindowState>, settings = "") {
@@ -80,4 +81,26 @@ describe("notify with a window", () => {
     await until(() => viewer.world.inbox.length === 1);
     expect([viewer.events, viewer.world.notices]).toEqual([[], []]);
   });
+});
+
+test("every window is told that pushes fail, with no secret, until a test push from a full one succeeds", async () => {
+  await using home = new Home();
+  const server = Object.assign(pushServer(home), { status: 403 });
+  home.fileDesktop(`push = { url = "${server.url}-secret", token = "secret" }`);
+  await home.serve();
+  const [desk, phone] = [await PairedWindow.open(home), await PairedWindow.open(home, {}, { scope: "answer" })];
+  await expect(desk.api.pushes.test({})).rejects.toThrow("the push server answered 403");
+  for (const { world, updates } of [desk, phone]) {
+    expect(await until(() => world.pushTroubles[0])).toEqual({
+      cause: "denied",
+      status: 403,
+      since: expect.any(Number),
+    });
+    expect(JSON.stringify(updates)).not.toContain("secret");
+  }
+  server.status = 200;
+  await expect(phone.api.pushes.test({})).rejects.toThrow();
+  await desk.api.pushes.test({});
+  await until(() => desk.world.pushTroubles.length + phone.world.pushTroubles.length === 0);
+  expect(server.pushes).toHaveLength(1);
 });
