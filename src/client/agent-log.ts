@@ -9,6 +9,12 @@ import { hostId, hostName } from "./host.ts";
 const LOGS_AFTER_TRIM = MAX_LOGS - 100;
 const APPEND =
   constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const EVENT_OF_STATE = new Map<unknown, string>([
+  ["idle", "Interrupt"],
+  ["done", "Stop"],
+  ["failed", "Stop"],
+  ["ended", "SessionEnd"],
+]);
 
 /** One agent's events, in two files: the newer half, and the older. A sandbox may have put anything in their place. */
 export class AgentLog {
@@ -59,9 +65,16 @@ export class AgentLog {
     return parseLines(this.read()).filter(({ event }) => event !== undefined);
   }
 
+  /** Returns the last line that a hook wrote. In a log that a listener has restored, that line is inferred. */
+  lastEvent(): Record<string, unknown> | undefined {
+    const lines = parseLines(this.read());
+    const restored = lines.find(({ restores }) => isObject(restores));
+    return lines.findLast(({ event }) => event !== undefined) ?? (restored && eventBefore(Object(restored.restores)));
+  }
+
   /** Writes the end that no hook reports, as a copy of the last event. */
   end(): void {
-    const last = this.events().at(-1);
+    const last = this.lastEvent();
     if (last)
       this.append({
         ...last,
@@ -108,6 +121,14 @@ export class AgentLog {
     logs.sort((a, b) => a.worth - b.worth || a.time - b.time);
     for (const { log } of logs.slice(0, logs.length - LOGS_AFTER_TRIM)) log.remove();
   }
+}
+
+/** Returns the line that would have left an agent as a listener remembers it. */
+function eventBefore(facts: Record<string, unknown>): Record<string, unknown> {
+  const { program, session, cwd, ring, headless, state, since } = facts;
+  const { pid, start } = Object(facts.process);
+  const event = { hook_event_name: EVENT_OF_STATE.get(state) ?? "UserPromptSubmit", session_id: session, cwd };
+  return { program, event, ring, pid, start, headless, time: since };
 }
 
 export function logsIn(home: string, mailbox: MailboxName): AgentLog[] {

@@ -1,6 +1,6 @@
 // The outbox and the courier. This process stands in for an agent and for its extension.
 import { expect, test } from "bun:test";
-import { closeSync, constants, openSync, utimesSync } from "node:fs";
+import { closeSync, constants, openSync, rmSync, utimesSync } from "node:fs";
 import { queueNextMessage } from "../../src/agents/codex/local/queue.ts";
 import { COURIER_TIMES } from "../../src/agents/messages/courier.ts";
 import { AgentLog } from "../../src/client/agent-log.ts";
@@ -193,6 +193,29 @@ test("Codex's queue gets one message when a turn ends, with no listener, and non
   await home.listen();
   await stands(home, second, "returned");
   expect(home.read("queued")).not.toContain("second");
+});
+
+test("a Codex whose log was restored, as after an upgrade, gets its message, and ends with its thread", async () => {
+  await using home = await withAgent("codex");
+  home.program("codex", `printf '%s\\n' "$@" >> "$HOME/queued"`);
+  const log = new AgentLog(home.path, "rpc", logName("codex", "one"));
+  const listed = () => home.services.messages.agents().filter(({ state }) => state !== "ended");
+  await home.hook("Stop", {}, { agent: "codex" });
+  await until(() => listed()[0].state === "done");
+  home.crash();
+  rmSync(home.at(".cache/ovvi/agents"), { recursive: true });
+  await home.listen();
+  await until(() => log.read().includes("restores"));
+
+  await stored(home, await send(home, home.agent, "Go on"));
+  queueNextMessage("one", home.env);
+  expect(home.read("queued")).toBe("queue\n--thread=one\n--message=Go on\n");
+
+  const { pid } = log.lastEvent();
+  home.write(".codex/thread-writer-locks/one.lock", "");
+  await home.hook("UserPromptSubmit", { session_id: "two", prompt: "Elsewhere" }, { agent: "codex" });
+  expect(log.lastEvent()).toMatchObject({ pid, event: { hook_event_name: "SessionEnd" } });
+  await until(() => listed().every(({ id }) => id !== home.agent));
 });
 
 test("a prompt in Codex's next thread ends the last one, unless that still works", async () => {

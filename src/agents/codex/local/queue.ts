@@ -19,7 +19,7 @@ const STILL = ["Interrupt", "SessionEnd"];
 export function queueNextMessage(thread: string, env: Environment, program = "codex"): void {
   const home = homeFolder(env);
   const [outbox, log] = [new Outbox(home), logOf(thread, env)];
-  const last = log.events().at(-1);
+  const last = log.lastEvent();
   const pid = Number(last?.pid);
   const event = isObject(last?.event) ? last.event : {};
   // A listener that calls this may not yet have read that the thread was stopped, or has ended.

@@ -17,7 +17,7 @@ export function logOf(thread: string, env: Environment): AgentLog {
 
 /** No hook reports `/new` or `/resume`, but the thread that the terminal turns to gets a lock at once. */
 export function terminalHasLeft(thread: string, pid: number, env: Environment): "yes" | "maybe" | "no" {
-  const lastEventTime = (id: string): number => Number(logOf(id, env).events().at(-1)?.time) || 0;
+  const lastEventTime = (id: string): number => Number(logOf(id, env).lastEvent()?.time) || 0;
   const [since, locks] = [lastEventTime(thread), openThreads(env)];
   const times = locks.map(({ opened }) => opened);
   const suspects = locks.flatMap(({ id, opened }): number[][] => {
@@ -35,11 +35,10 @@ export function endLeftThreads(thread: string, pid: number, env: Environment): v
   for (const { id } of openThreads(env)) {
     if (id === thread || threadProcess(id, env) !== pid) continue;
     const log = logOf(id, env);
-    const lines = parseLines(log.read());
-    const last = lines.findLast(({ event }) => event !== undefined);
+    const last = log.lastEvent();
     const name = isObject(last?.event) ? String(last.event.hook_event_name) : "";
     // No hook reports a failed turn, which a listener notes instead.
-    const { polled } = lines.findLast((line) => line === last || line.polled) ?? {};
+    const { polled } = parseLines(log.read()).findLast((line) => line.event !== undefined || line.polled) ?? {};
     const hasFailed = name !== "SessionEnd" && isObject(polled) && polled.state === "failed";
     if (last && (BETWEEN_TURNS.includes(name) || hasFailed)) log.end();
   }

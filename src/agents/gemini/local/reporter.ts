@@ -50,7 +50,7 @@ export const reporter: Reporter = {
     if (event.hook_event_name !== "UserPromptSubmit") return undefined;
     const home = homeFolder(env);
     const isOpenIn = (log: AgentLog): boolean => {
-      const last = log.events().at(-1);
+      const last = log.lastEvent();
       return last?.program === "gemini" && last.pid === pid && Object(last.event).hook_event_name !== "SessionEnd";
     };
     if (!isOpenIn(new AgentLog(home, "rpc", logName("gemini", stringOrEmpty(event.session_id)))))
