@@ -53,4 +53,9 @@ test("a terminal that is larger than a phone follows its cursor, but leaves alon
   await until(cursorIsInSight, "the cursor while typing");
   await page.keyboard.press("Enter");
   await until(async () => (await position())[0] === 0, "the start of the next line");
+
+  const dialog = "printf 'Trust this?\\033[?25l\\033[88;1H'; exec cat";
+  await tmux.run("respawn-pane", "-k", dialog);
+  await shows("Trust this?");
+  await until(async () => (await position())[1] === 0, "a dialog that is far above a hidden cursor");
 });

@@ -83,14 +83,29 @@ export class CursorFollower {
   /** Returns the position that shows the cursor, with as much as fits of what came before it. */
   private wanted(): Position {
     const { terminal, host, screen } = this;
-    const { cursorX, cursorY } = terminal.buffer.active;
+    const [{ cursorX }, row] = [terminal.buffer.active, this.row()];
     const [width, height] = [screen.offsetWidth / terminal.cols, screen.offsetHeight / terminal.rows];
-    const top = Math.max(0, Math.min(cursorY * height, (cursorY + 1 + ROWS_BELOW) * height - host.clientHeight));
+    const top = Math.max(0, Math.min(row * height, (row + 1 + ROWS_BELOW) * height - host.clientHeight));
     if (this.isHidden && !this.hasFocus) return this.reachable({ top, left: host.scrollLeft });
     const least = (cursorX + 1 + COLUMNS_BESIDE) * width - host.clientWidth;
     // The starts of the lines are shown whenever the cursor leaves room for them.
     const left = least <= 0 ? 0 : Math.min((cursorX - COLUMNS_BESIDE) * width, Math.max(host.scrollLeft, least));
     return this.reachable({ top, left });
+  }
+
+  /** Codex leaves a hidden cursor far below a dialog, and the blank rows between must not push the dialog out of sight. */
+  private row(): number {
+    const buffer = this.terminal.buffer.active;
+    const hasText = (row: number): boolean =>
+      Boolean(
+        buffer
+          .getLine(buffer.baseY + row)
+          ?.translateToString()
+          .trim(),
+      );
+    let last = this.terminal.rows - 1;
+    while (this.isHidden && last > 0 && !hasText(last)) last--;
+    return Math.min(buffer.cursorY, last);
   }
 
   private reachable({ top, left }: Position): Position {
