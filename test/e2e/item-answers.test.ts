@@ -38,10 +38,11 @@ async function ask(home: Home, name: string, input: object) {
 }
 
 async function openWindow(home: Home, options?: object) {
-  await home.serve();
+  const listener = await home.serve();
   const page = await browser.window(home, { ...options, unused: true });
   const item = page.locator('.pending-item[data-place="home"]');
   return {
+    listener,
     page,
     item,
     button: (name: string | RegExp) => item.getByRole("button", { name, exact: true }),
@@ -61,17 +62,21 @@ async function openWindow(home: Home, options?: object) {
 
 test("a permission gives its context in little room, and is denied or allowed always", async () => {
   await using home = new Home();
-  const { page, item, button, ended } = await openWindow(home);
+  const { listener, page, item, button, ended } = await openWindow(home);
   const denied = ask(home, "Bash", REMOVE);
   expect(await item.getByRole("blockquote").innerText()).toBe("Looked. This cannot be undone.⟨U+202E⟩");
   expect(await item.locator(".purpose").innerText()).toBe("Remove the old dumps\nBash in ~/shop");
   await button("Allow").click({ trial: true });
   expect(await item.locator("article").evaluate(({ offsetHeight }) => offsetHeight)).toBeLessThanOrEqual(70);
-  await button("Deny").click();
+  // The listener is frozen, so that both clicks come before its reply.
+  listener.child.kill("SIGSTOP");
+  await button("Deny").dblclick();
+  listener.child.kill("SIGCONT");
   expect(await ended(denied)).toEqual({ behavior: "deny", message: "The user denied this." });
 
   const explained = ask(home, "Bash", REMOVE);
   await item.getByRole("blockquote").waitFor();
+  expect(await page.locator(".toast").count()).toBe(0);
   await button("Give a reason for denying it").click();
   await page.keyboard.type("Keep May");
   await button("Deny").click();

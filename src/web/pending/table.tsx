@@ -71,8 +71,11 @@ export function Pending<Name extends PendingKindName>({
   }
   useLayoutEffect(() => () => void queueMicrotask(noteTyping), []);
 
+  /** The second half of a double click would be refused as too late, as if the first had failed. */
+  const isSending = useRef(false);
   async function answer(answer: unknown, draft?: string): Promise<boolean> {
-    if (answer !== null && uploads.holdsBack({ to: { item: item.id } })) return false;
+    if (isSending.current || (answer !== null && uploads.holdsBack({ to: { item: item.id } }))) return false;
+    isSending.current = true;
     try {
       // A permission that is dismissed still waits, in its terminal.
       const settled = answer === null && item.kind === "permission" ? undefined : item.id;
@@ -86,6 +89,8 @@ export function Pending<Name extends PendingKindName>({
     } catch (error) {
       toast(messageOf(error));
       return false;
+    } finally {
+      isSending.current = false;
     }
   }
 
