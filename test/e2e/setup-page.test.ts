@@ -27,4 +27,9 @@ testWithChromium("an empty window sets an agent up on a click, and only with the
   expect(await row.getByRole("list", { name: "What is left to do" }).innerText()).toMatch(/Restart codex.*\/hooks/s);
   expect(await row.getByRole("button").count()).toBe(0);
   expect((await home.ovvi(["setup", "codex"])).stdout).toBe("codex is already set up.\n");
+
+  // The person comes back from a terminal.
+  await home.ovvi(["setup", "codex", "--remove"]);
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await row.getByText("Not set up").waitFor();
 });

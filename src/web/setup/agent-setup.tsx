@@ -13,7 +13,9 @@ export function AgentSetupList(): VNode | null {
         <MachineAgents key={machine.id} machine={machine} />
       ))}
       <ul class="next-steps" aria-label="Next steps">
-        <li>Once an agent is set up, start it in any terminal. It appears in this window by itself.</li>
+        <li>
+          Once an agent is set up, choose New task, or start it in any terminal. It appears in this window by itself.
+        </li>
         <li>
           For agents on another computer, run <code>ovvi machine add &lt;host&gt;</code>.
         </li>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { SetupStatus } from "../../machine/setup.ts";
 import type { MachineView } from "../../server/api/world.ts";
 import { useLink } from "../state/parts.ts";
@@ -19,7 +19,14 @@ export function MachineAgents({ machine }: { machine: MachineView }): VNode {
     setStatuses(await link.call("setup.list", { machine: machine.id }, signal));
     setAnswered(looks);
   }
-  const fault = useWhileConnected(machine.id, true, look, [looks]);
+  // The person may have run `ovvi setup` in a terminal. This look says nothing, so nothing moves under their click.
+  const [returns, setReturns] = useState(0);
+  useEffect(() => {
+    const count = (): void => setReturns((before) => before + 1);
+    addEventListener("focus", count);
+    return () => removeEventListener("focus", count);
+  }, []);
+  const fault = useWhileConnected(machine.id, true, look, [looks, returns]);
   const lookAgain = (): void => setLooks((count) => count + 1);
   const markSetUp = (agent: string): void =>
     setStatuses((all) => all.map((one) => (one.agent === agent ? { ...one, state: "set_up", cause: undefined } : one)));
