@@ -45,8 +45,10 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);
       const detail = checkout?.branch ?? folder;
-      const title =
-        args.title?.trim() || summarizePane(target.pane).title + (detail ? ` (${shorten(detail, 100)})` : "");
+      const cardTitle = summarizePane(target.pane).title;
+      // A task's worktree is named after its branch, so its card has said that already.
+      const addsDetail = detail && !cardTitle.startsWith(`${detail} · `);
+      const title = args.title?.trim() || cardTitle + (addsDetail ? ` (${shorten(detail, 100)})` : "");
       const { cwd, caller } = asker;
       return leaveOpen("review", { title, scope, at: refOf(target), ...card, part, checkout, cwd, words, caller });
     });

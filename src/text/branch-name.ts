@@ -1,4 +1,4 @@
-const [MAX_WORDS, MAX_LENGTH] = [5, 40];
+const [MIN_WORDS, MAX_WORDS, MAX_LENGTH] = [2, 5, 40];
 /** These words tell no task from another. */
 const FILLERS = new Set("a an the please can could would you i we to of in on for and that this it is".split(" "));
 
@@ -9,7 +9,10 @@ export function branchFromPrompt(prompt: string): string {
     .normalize("NFKD")
     .replace(/(?<=[a-z])\p{M}+|['’]/giu, "")
     .normalize("NFC");
-  const words = (plain.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !FILLERS.has(word));
+  const sentences = plain.split(/[.!?]\s+(?=\p{Lu})|\n\s*\n/u).map(wordsOf);
+  // What follows a sentence that names the task is seldom about it, as in "Ask me for a review".
+  const words: string[] = [];
+  for (const sentence of sentences) if (words.length < MIN_WORDS) words.push(...sentence);
   const name = [...words.slice(0, MAX_WORDS).join("-")];
   const cut =
     name.length > MAX_LENGTH
@@ -20,4 +23,8 @@ export function branchFromPrompt(prompt: string): string {
       : name.join("");
   // git gives these names a meaning of its own.
   return /^(head|main|master|origin|upstream)$/.test(cut) ? `task-${cut}` : cut || "task";
+}
+
+function wordsOf(text: string): string[] {
+  return (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !FILLERS.has(word));
 }

@@ -161,6 +161,7 @@ testIf(hasChromium, "chromium")("a quick reply can be edited, fills the box, and
   const review = agent.ovvi("review", "--json");
   await page.locator(".agent-tabs").getByText("waits for your review").waitFor({ state: "attached" });
   await page.locator(".agent-tabs").getByRole("button", { name: "Changes" }).press("Enter");
+  await page.locator(".review-bar").getByText("“Change it” waits for your review").waitFor();
   await page.getByLabel("A note for the agent").fill("Good.");
   await button("Approve and…").and(page.locator(":enabled")).press("Enter");
   await button("Ship it").press("Enter");

@@ -43,6 +43,14 @@ function comment({ payload }, text: string) {
   home.services.reviews.put(payload.scope, { id: text, path: `${repo.root}a.ts`, side: "new", text });
 }
 
+test("a review with no title names its branch once, also in a worktree that is named after it", async () => {
+  repo.git("worktree", "add", "-q", home.at("risky"), "risky");
+  for (const cwd of [repo.root, home.at("risky")]) void home.call(["review"], { cwd, env: claude(cwd) });
+  await until(() => open().length === 2, "both reviews");
+  const titles = open().map(({ payload }) => payload.title);
+  expect(titles.sort()).toEqual(["repo · branch (typo)", "risky · branch"]);
+});
+
 test("two reviews in one repository have a card each, and each gets its own verdict and comments", async () => {
   const a = await ask(["git", ".", "main..risky"], claude("a"));
   const b = await ask(["git", ".", "main..typo"], claude("b"));

@@ -59,6 +59,8 @@ test("a branch is named from the prompt's first words", () => {
     "'/home/ada/shot.png' Don't crash at https://example.org/x in Café": "dont-crash-at-cafe",
     "修复登录 页面": "修复登录-页面",
     "$(…) !! ../": "task",
+    "Document the pager. Ask me for a review": "document-pager",
+    "Hi! Bump click to v8. then test": "hi-bump-click-v8-then",
     Master: "task-master",
     [`${"x".repeat(90)} y`]: "x".repeat(40),
     "internationalisation accessibility documentation now": "internationalisation-accessibility",

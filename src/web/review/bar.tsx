@@ -14,7 +14,7 @@ import { useStandings } from "./standings.ts";
 import { useReview } from "./state.ts";
 import { ToSend } from "./to-send.tsx";
 import { useSettled, Verdicts } from "./verdicts.tsx";
-import { describeWait } from "./waiting.ts";
+import { askerName, describeWait } from "./waiting.ts";
 import "./bar.css";
 
 interface Props {
@@ -77,7 +77,7 @@ export function ReviewBar({ scope, title, card, item, heldFor, unread }: Props):
   if (!isBusy) return news ? <footer class="review-bar">{news}</footer> : null;
 
   const open = world.pending.value.find(({ id }) => id === (item ?? elsewhere));
-  const asked = open && { ...open, source: home.rowOf(open.agentId)?.title ?? open.source };
+  const asked = open && { ...open, source: askerName(home.rowOf(open.agentId)) ?? open.source };
   const wait = asked && describeWait(asked, { scope, title, arg: card?.arg, isAsked: Boolean(item) });
   const isOpen = !folds || unfolded || noting;
   const lacksRecipient = choices.length > 0 && !to;

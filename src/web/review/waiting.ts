@@ -1,5 +1,9 @@
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import { subjectOf } from "../../comments/scope.ts";
+import { brief } from "../../protocol/text.ts";
+import type { Row } from "../state/rows.ts";
+
+const TITLE_LENGTH = 50;
 
 interface Shown {
   scope: string;
@@ -8,6 +12,11 @@ interface Shown {
   arg?: string;
   /** Whether the screen shows what the review asks about. */
   isAsked: boolean;
+}
+
+/** An agent's title is often a whole prompt, which would run into the words that follow it. */
+export function askerName(row: Row | undefined): string | undefined {
+  return row?.agent?.title ? `“${brief(row.title, TITLE_LENGTH)}”` : row?.title;
 }
 
 /** Says who waits for a review. `isOffBranch` means that its folder has another branch checked out by now. */
