@@ -164,7 +164,9 @@ describe.concurrent("removing a machine", () => {
     const host = await viaHost(laptop);
     await host.serve();
     await addHost(laptop, "box", host);
-    expect((await laptop.ovvi(["machine", "remove", "box"])).stdout).toContain("stays there: another listener uses it");
+    expect((await laptop.ovvi(["machine", "remove", "box"])).stdout).toMatch(
+      /stays there: another listener uses it.\n.*`ovvi uninstall` there/,
+    );
     expect(readlinkSync(host.at(".local/bin/ovvi"))).toBe(host.at(`${BIN}/ovvi`));
     expect(await nameOn(host)).toStartWith("This ");
   });

@@ -99,6 +99,7 @@ const remove = defineVerb({
       ...removed.undone.map((agent) => `The setup of ${agent} there is undone. Restart ${agent} if it is running.`),
       ...removed.kept,
       removed.left !== null && `~/.cache/ovvi stays there: ${removed.left}.`,
+      removed.left !== null && "To clear it later, with any setup of its agents, run `ovvi uninstall` there.",
     ]);
   },
 });
