@@ -33,11 +33,17 @@ export const filesContract = {
     }),
   ),
   /**
-   * Replaces a file with the input atomically, keeps its mode, and yields the new SHA-256. If `over` is given, it must
-   * be the old file's hash, or null if there is no file. If `exact` is set, the path must have no link in it.
+   * Replaces a file with the whole input or not at all, keeps its mode, and yields the new SHA-256. If `over` is given,
+   * it must be the old file's hash, or null if there is no file. If `exact` is set, the path must have no symbolic link
+   * in it. If `separate` is set, the file's other hard links keep the old text.
    */
   write: stream(
-    v.object({ path, over: v.optional(v.nullable(v.string())), exact: v.optional(v.boolean()) }),
+    v.object({
+      path,
+      over: v.optional(v.nullable(v.string())),
+      exact: v.optional(v.boolean()),
+      separate: v.optional(v.boolean()),
+    }),
     ShortText,
     Bytes,
   ),

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, statSync, unlinkSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { createFile, removeFile } from "../client/files.ts";
+import { copyInPlace, sharesEdits } from "../machine/local/hard-links.ts";
 import { removeIfEmpty } from "../machine/local/own-files.ts";
 import { whyUnwritable } from "../machine/local/writable.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
@@ -11,7 +12,7 @@ const ADVICE = {
   remove: "make it writable, or take ovvi's part out by hand",
 };
 
-/** An edit whose texts are on disk already, so that applying it and undoing it are each one step that needs no room. */
+/** An edit whose texts are on disk already, so that applying it and undoing it are each one step. */
 interface Staged {
   path: string;
   real: string;
@@ -92,8 +93,9 @@ function stage(
 }
 
 function put(draft: string | undefined, real: string): void {
-  if (draft) renameSync(draft, real);
-  else unlinkSync(real);
+  if (!draft) unlinkSync(real);
+  else if (sharesEdits(real)) copyInPlace(draft, real);
+  else renameSync(draft, real);
 }
 
 function takeBack({ previous, real }: Staged): boolean {

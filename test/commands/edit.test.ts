@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { mkdirSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { linkSync, mkdirSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { Call } from "../../src/client/call.ts";
 import { inPieces } from "../../src/rpc/flow.ts";
 import { editApi } from "../../src/server/api/edit.ts";
@@ -78,6 +78,16 @@ test("the person sees where a link leads, and a link that is made later is not f
   expect(home.list("private")).toEqual([]);
   home.services.pending.answer(id, null);
   await edited;
+});
+
+test.each([
+  ["rpc", "new"],
+  ["sandbox", "old"],
+])("an edit from the %s mailbox leaves another hard link with the %s text", async (mailbox, twin) => {
+  linkSync(home.write("twin", "old"), home.at("notes"));
+  const edited = home.call(["edit", "notes"], { mailboxes: [mailbox] });
+  await finish((await home.item()).id, "new");
+  expect([(await edited).code, home.read("notes"), home.read("twin")]).toEqual([0, "new", twin]);
 });
 
 test("what could not be saved is refused before the person is asked", async () => {

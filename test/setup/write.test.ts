@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { statSync } from "node:fs";
+import { linkSync, statSync } from "node:fs";
 import { planEdits } from "../../src/setup/edit.ts";
 import { writeEdits } from "../../src/setup/write.ts";
 import { Home } from "../support/home.ts";
@@ -18,4 +18,11 @@ test("a failure midway puts back what was changed, removed and made", async () =
   expect(home.list(".")).toEqual(["changed", "last", "removed"]);
   expect([home.read("changed"), home.read("removed")]).toEqual(["\uFEFFone\r\ntwo\n", "here"]);
   expect(statSync(home.at("changed")).mode & 0o777).toBe(0o640);
+});
+
+test("an edit reaches a file's other hard links", async () => {
+  await using home = new Home();
+  linkSync(home.write("dotfile", "old"), home.at("settings"));
+  writeEdits(planEdits([{ path: home.at("settings"), about: "a rule", edit: () => "new" }]), "apply");
+  expect([home.read("dotfile"), home.list(".")]).toEqual(["new", ["dotfile", "settings"]]);
 });

@@ -7,6 +7,7 @@ import { codeOf } from "../../protocol/errors.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import type { MachineApi } from "../contract.ts";
 import { type FileInfo, MAX_LISTED } from "../files.ts";
+import { copyInPlace, sharesEdits } from "./hard-links.ts";
 import { awaitPermission } from "./permission.ts";
 
 const PIECE_BYTES = 256 * 1024;
@@ -23,8 +24,8 @@ export function files(home: string, canWatch: boolean): MachineApi["files"] {
     stat: ({ path }) => fileInfo(full(path)),
     read: ({ path, limit, start, end }) => read(full(path), limit, start, end),
     list: ({ path }) => list(full(path)),
-    async *write({ path, over, exact }, _signal, input) {
-      yield await write(full(path), { over, exact }, input ?? []);
+    async *write({ path, ...options }, _signal, input) {
+      yield await write(full(path), options, input ?? []);
     },
     watch: ({ path, heldOpen }, signal) => follow(full(path), canWatch, heldOpen ? HELD_OPEN_LOOK_MS : LOOK_MS, signal),
   };
@@ -79,7 +80,7 @@ async function list(path: string): Promise<{ entries: { name: string; folder: bo
 
 async function write(
   path: string,
-  { over, exact }: { over?: string | null; exact?: boolean },
+  { over, exact, separate }: { over?: string | null; exact?: boolean; separate?: boolean },
   input: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<string> {
   const before = await fileInfo(path);
@@ -101,7 +102,8 @@ async function write(
       throw new RpcError("changed", `${path} has changed on disk`);
     if (exact && (target !== path || (await realpath(draft)) !== draft))
       throw new RpcError("ELOOP", `${path} now leads through a link`);
-    await rename(draft, target);
+    if (!separate && sharesEdits(target)) copyInPlace(draft, target);
+    else await rename(draft, target);
     return hasher.digest("hex");
   } finally {
     await rm(draft, { force: true });

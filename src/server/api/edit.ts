@@ -53,8 +53,9 @@ export function editApi(context: ServerContext): Api<typeof editContract> {
         if (!waits || signal.aborted) throw new OvviError("bad_argument", ENDED);
         // An unchanged file is not written, because programs tell by a file's modification time whether it was edited.
         const saved = Bun.SHA256.hash(bytes, "hex") !== file.hash;
-        if (saved)
-          await Array.fromAsync(machine.files.write({ path: file.path, over, exact: true }, signal, inPieces(bytes)));
+        // A sandbox could have made the path a hard link to a file that it may not write.
+        const target = { path: file.path, over, exact: true, separate: mailbox === "sandbox" };
+        if (saved) await Array.fromAsync(machine.files.write(target, signal, inPieces(bytes)));
         pending.answer(id, { saved });
         store.drafts.drop(draft);
         yield* [];
