@@ -17,7 +17,7 @@ import { readChange } from "../../src/cards/git/live.ts";
 import { plainPatch } from "../../src/cards/git/patch.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home, OVVI } from "../support/home.ts";
-import { testWith } from "../support/needs.ts";
+import { testIf, testWith } from "../support/needs.ts";
 import { code, Repository } from "../support/repository.ts";
 import { until } from "../support/wait.ts";
 
@@ -159,6 +159,22 @@ test("no program that a repository or its submodule names is run", async () => {
   expect(home.read("ran")).not.toBe("");
 });
 
+test("a git too old for GIT_CONFIG_GLOBAL runs no filter of the person's, and still has their ignores", async () => {
+  await using home = new Home();
+  const repo = new Repository(home);
+  repo.commit({ file: "1\n" });
+  const trap = home.program("trap-program", `echo ran >> ${home.at("ran")}; cat`);
+  home.write(".gitconfig", `[filter "a"]\nclean=${trap}\n[core]\nattributesFile=~/marks\n`);
+  home.write(".config/git/config", `[filter "b"]\nclean=${trap}\n`);
+  home.write(".config/git/ignore", "mine\n");
+  home.write("marks", "file text\n");
+  repo.write({ file: "2\r\n", new: "3\n", mine: "x", ".git/info/attributes": "file filter=a\nnew filter=b\n" });
+  home.program("git", `unset GIT_CONFIG_GLOBAL; exec ${Bun.which("git")} "$@"`);
+  const patch = await patchOf(home, repo.root);
+  expect([namesIn(patch), home.read("ran")]).toEqual([["file", "new"], ""]);
+  expect(patch).toContain("+2\n");
+});
+
 test("a folder that is gone, or is no repository's top, is refused with the cause", async () => {
   await using home = new Home();
   const repo = new Repository(home);
@@ -195,4 +211,15 @@ test("a tree's watch follows folders that are made, made again and moved, and en
   });
   const isWatched = (path: string) => watches.join().includes(` ino:${statSync(home.at(path)).ino.toString(16)} `);
   expect([isWatched("tree/c/b"), isWatched("tree/skipped")]).toEqual([true, false]);
+});
+
+testIf(process.platform === "linux", "Linux")("a watch is incomplete where files change with no event", async () => {
+  await using home = new Home();
+  const watch = machineOf(home).tree.watch(
+    { root: "/proc/sys/kernel/random/", skip: [] },
+    new AbortController().signal,
+  );
+  const events = watch[Symbol.asyncIterator]();
+  expect((await events.next()).value).toEqual({ complete: false });
+  await events.return();
 });

@@ -36,6 +36,7 @@ head=$(git rev-parse -q --verify HEAD) || :
 const READ_SETTINGS = `filters=$(git config --name-only --get-regexp '^filter[.]') || :
 set --
 while read -r key value; do
+  case $value in "~/"*) value=$HOME\${value#?} ;; esac
   case $key in ${KEPT.join("|")}) set -- "$@" -c "$key=\${value:-true}" ;; esac
 done <<END
 $(git config --get-regexp '^core[.]')
@@ -53,6 +54,18 @@ ln -s "$common/info" "$common/shallow" "$own"/sharedindex.* "$scratch"
 unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS
 export GIT_DIR="$scratch" GIT_WORK_TREE="$PWD" GIT_OBJECT_DIRECTORY="$common/objects"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+`;
+
+/**
+ * Before 2.32, git ignores `GIT_CONFIG_GLOBAL`, so it gets a home with only the person's lists of ignores and attributes.
+ * A newer git keeps the real home, which a version manager's wrapper around it may need.
+ */
+const HIDE_HOME = `if [ -n "$(GIT_DIR=/dev/null git config --list)" ]; then
+  lists=\${XDG_CONFIG_HOME:-$HOME/.config}/git
+  mkdir "$scratch/git"
+  ln -s "$lists/ignore" "$lists/attributes" "$scratch/git"
+  export HOME="$scratch" XDG_CONFIG_HOME="$scratch"
+fi
 `;
 
 /** The copy keeps the index's time, by which git tells which entries it cannot trust. */
@@ -87,7 +100,10 @@ export function isolatedGit(
 ): Promise<RunResult> {
   const env = { ...extra.env, ...(objects && { OVVI_OBJECTS: objects.replace(/^~\//, "") }) };
   const isolate = onlyObjects ? ISOLATE : READ_SETTINGS + ISOLATE + COPY_INDEX;
-  return inRepository(machine, root, before + isolate + (objects ? KEEP_OBJECTS : "") + script, { ...extra, env });
+  return inRepository(machine, root, before + isolate + (objects ? KEEP_OBJECTS : "") + HIDE_HOME + script, {
+    ...extra,
+    env,
+  });
 }
 
 /**

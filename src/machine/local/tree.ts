@@ -3,6 +3,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { Changes } from "../../async/changes.ts";
 import { codeOf } from "../../protocol/errors.ts";
 import type { MachineApi } from "../contract.ts";
+import { isOnLocalDisk } from "./local-disk.ts";
 import { awaitPermission } from "./permission.ts";
 
 /** On Linux each folder takes one of the inotify watches that all the user's programs share. */
@@ -13,11 +14,12 @@ const RECURSIVE = process.platform === "darwin";
 export const tree: MachineApi["tree"] = {
   async *watch({ root, skip }, signal) {
     await awaitPermission(root);
+    const isLocal = await isOnLocalDisk(root);
     const watched = new WatchedTree(root, new Set(skip), signal);
     try {
       for await (const _ of watched.changes.follow(signal)) {
         await watched.catchUp();
-        yield { complete: watched.complete };
+        yield { complete: isLocal && watched.complete };
       }
     } finally {
       watched.leave("");
