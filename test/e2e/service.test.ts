@@ -60,6 +60,16 @@ describe.skipIf(process.platform !== "linux")("with systemd", () => {
     expect(left()).toEqual([".config/ovvi"]);
   });
 
+  test.concurrent("--print hides a proxy's login, and says so", async () => {
+    await using home = new Home();
+    const env = { https_proxy: "http://me:secret@1@proxy:3128", ALL_PROXY: "secret@socks:1080" };
+    const { stdout, stderr } = await home.ovvi(["service", "install", "--print"], { env });
+    for (const line of ["https_proxy=http://***@proxy:3128", "ALL_PROXY=***@socks:1080"])
+      expect(stdout).toContain(line);
+    expect(stdout + stderr).not.toContain("secret");
+    expect(stderr).toContain("the proxy's login");
+  });
+
   test.concurrent("the service takes over, is restarted by an install, and is removed", async () => {
     await using home = new Home();
     fakeSystemctl(home);

@@ -21,3 +21,9 @@ export function shellVariables(env: Environment, session: Environment): Record<s
 export function holdsPassword(env: Environment): boolean {
   return PROXIES.some((name) => env[name]?.includes("@"));
 }
+
+/** Hides each proxy's user name along with its password, because a token can stand in either place. */
+export function withoutPasswords(env: Environment): Environment {
+  const hidden = PROXIES.map((name) => [name, env[name]?.replace(/^(\w+:\/\/)?.*@/s, "$1***@")]);
+  return { ...env, ...Object.fromEntries(hidden) };
+}

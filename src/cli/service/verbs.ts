@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { print, STDOUT } from "../../client/stdio.ts";
+import { print, STDERR, STDOUT } from "../../client/stdio.ts";
 import { ConfigFile } from "../../config/file.ts";
 import { configPath, stateFolder } from "../../config/folders.ts";
 import { whyUnwritable } from "../../machine/local/writable.ts";
@@ -12,6 +12,7 @@ import { defineGroup, defineVerb, JSON_FLAG } from "../verb.ts";
 import { definition } from "./definition.ts";
 import { supervisorHere } from "./here.ts";
 import { installService, runningListener, serviceOwner, uninstallService } from "./lifecycle.ts";
+import { holdsPassword, withoutPasswords } from "./shell-variables.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 const install = defineVerb({
@@ -21,11 +22,12 @@ const install = defineVerb({
   async run(args, env) {
     const supervisor = supervisorHere(env);
     const session = env.SSH_AUTH_SOCK ? await supervisor.variables().catch(() => ({})) : {};
-    const text = definition(supervisor, env, session);
     if (args.print) {
-      print(STDOUT, text);
+      print(STDOUT, definition(supervisor, withoutPasswords(env), session));
+      if (holdsPassword(env)) print(STDERR, "ovvi: *** stands for the proxy's login, which the installed file has\n");
       return 0;
     }
+    const text = definition(supervisor, env, session);
     refuseIfTheirs(supervisor, "give it another name first");
     const obstacle = whyUnwritable(dirname(supervisor.path));
     if (obstacle) throw new OvviError("failed", `cannot write ${supervisor.path}, so nothing is changed: ${obstacle}`);
