@@ -7,6 +7,7 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PortRecords } from "../store/ports.ts";
 import { bindLoopback, refuseIfPortInUse } from "./bind.ts";
 import { joinToPort } from "./carry.ts";
+import { OtherPeople } from "./other-people.ts";
 import { sharesLoopback } from "./shared-loopback.ts";
 
 /** Both limits are per machine. Each connection is an open call on the machine's link, which has other work too. */
@@ -37,6 +38,7 @@ export class ForwardedPorts {
   private readonly bindings = new Map<number, Binding>();
   private readonly faults = new Map<string, string>();
   private readonly connections = new Map<string, number>();
+  private readonly others = new OtherPeople();
   private readonly lock = new Semaphore(1);
 
   constructor(
@@ -182,7 +184,7 @@ export class ForwardedPorts {
     const count = (): number => this.connections.get(machine.id) ?? 0;
     if (count() >= MAX_CONNECTIONS) return void socket.resetAndDestroy();
     this.connections.set(machine.id, count() + 1);
-    await joinToPort(socket, machine, port, signal);
+    await joinToPort(socket, machine, port, this.others, signal);
     this.connections.set(machine.id, count() - 1);
   }
 }

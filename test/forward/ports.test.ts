@@ -1,7 +1,8 @@
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { Queue } from "../../src/async/queue.ts";
+import { OtherPeople } from "../../src/forward/other-people.ts";
 import { sharesLoopback } from "../../src/forward/shared-loopback.ts";
 import { ports as loopback } from "../../src/machine/local/ports.ts";
 import { portsContract } from "../../src/machine/ports.ts";
@@ -128,4 +129,13 @@ test("a shared loopback is known even when the machine's answer comes before its
   const late = async ({ port }) => Boolean(setImmediate(() => listens(port)));
   expect(await sharesLoopback(machine(late))).toBe(true);
   expect(await sharesLoopback(machine(async () => false))).toBe(false);
+});
+
+test("another person's connection is reset before it reaches the machine", async () => {
+  let reached = 0;
+  await using home = await remoteHome((socket) => socket.end(`${++reached}`));
+  await home.services.ports.open(home.machine, home.port);
+  using _theirs = spyOn(OtherPeople.prototype, "made").mockResolvedValueOnce(true);
+  await expect(rest(dial(home.port))).rejects.toMatchObject({ code: "ECONNRESET" });
+  expect(String(await rest(dial(home.port)))).toBe("1");
 });

@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { PeerUsers } from "../../forward/peer-user.ts";
 import type { WindowOrigin } from "../../forward/window-origin.ts";
 import { secret } from "../../rpc/handshake.ts";
 import { checkAddress, Refusal } from "./guard.ts";
 import { pageHeaders } from "./page-headers.ts";
 import type { Pairing } from "./pairing.ts";
-import { peerUser } from "./peer-user.ts";
 import type { Site } from "./site.ts";
 
 const PREFIX = "/open/";
@@ -16,6 +16,7 @@ const ADVICE = "`ovvi window --print` gives an address for any browser";
  */
 export class Handovers implements Site {
   private readonly codes = new Map<string, string>();
+  private readonly peers = new PeerUsers();
 
   constructor(
     private readonly origin: WindowOrigin,
@@ -39,7 +40,7 @@ export class Handovers implements Site {
     const { url = "", headers, socket } = request;
     // The person's own proxy runs as the listener's user, whoever calls it.
     const proxied = headers["x-forwarded-for"] ?? headers.forwarded;
-    const peer = this.codes.has(url) && proxied === undefined ? await peerUser(socket) : undefined;
+    const peer = this.codes.has(url) && proxied === undefined ? await this.peers.find(socket) : undefined;
     const code = this.codes.get(url);
     if (!code || !this.pairing.isUnused(code))
       throw new Refusal(404, "this address is used or expired; run `ovvi window`");
