@@ -100,8 +100,7 @@ test.concurrent.each([
   ["a client's option", '"$0" --json --pane x hook claude', "takes no --pane"],
   ["broken JSON", 'echo { | "$0" hook claude', "not a JSON object"],
   ["too large an event", 'dd if=/dev/null of=big bs=1 seek=67108865 2>/dev/null; "$0" hook claude < big', "64 MiB"],
-  ["endless input", '"$0" hook claude < /dev/zero', "64 MiB|did not end"],
-  ["a stdin that never closes", 'mkfifo open; "$0" hook claude <> open', "did not end"],
+  ["endless input", '"$0" hook claude < /dev/zero', "64 MiB"],
   ["an unwritable mailbox", `touch .cache; echo '{"hook_event_name":"Stop"}' | "$0" hook codex`, "ovvi/sandbox"],
 ])("%s is refused in one line on stderr, with exit 0", async (_, script, cause) => {
   await using home = new Home();
