@@ -10,16 +10,23 @@ const MOST_ROWS = 30;
 
 /**
  * Returns the plain addresses and file lines that touch a row. Rows and columns count from 1. Frames do not say which
- * rows have wrapped, so a row that is full to its last column is taken to continue in the next.
+ * rows have wrapped, so a row that is full to its last column is taken to continue in the next, unless that begins
+ * an address of its own.
  */
 export function addressesAt(buffer: IBuffer, cols: number, row: number): { text: string; range: IBufferRange }[] {
   const cellAt = (x: number, y: number): string => {
     const cell = buffer.getLine(y - 1)?.getCell(x - 1);
     return cell?.getWidth() === 0 ? "" : cell?.getChars() || " ";
   };
+  const continues = (y: number): boolean => {
+    const mark = cellAt(cols, y);
+    const next = buffer.getLine(y)?.translateToString() ?? "";
+    // After an equals sign, an address is the value of a parameter.
+    return mark !== " " && (mark === "=" || !/^https?:\/\//i.test(next));
+  };
   let [first, last] = [row, row];
-  while (first > Math.max(1, row - MOST_ROWS) && cellAt(cols, first - 1) !== " ") first--;
-  while (last < Math.min(buffer.length, row + MOST_ROWS) && cellAt(cols, last) !== " ") last++;
+  while (first > Math.max(1, row - MOST_ROWS) && continues(first - 1)) first--;
+  while (last < Math.min(buffer.length, row + MOST_ROWS) && continues(last)) last++;
   let text = "";
   const places: IBufferCellPosition[] = [];
   for (let y = first; y <= last; y++) {

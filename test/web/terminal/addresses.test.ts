@@ -18,6 +18,14 @@ test("an address that fills its row goes on in the next", async () => {
   expect(await found(rows, 3)).toEqual([]);
 });
 
+test("an address that begins a row is its own, unless it is a parameter's value", async () => {
+  const [full, next] = ["https://example.com/abcdefg?to", "https://a.test/"];
+  const texts = async (rows, row) => (await found(rows, row)).map(({ text }) => text);
+  expect([await texts([full, next], 1), await texts([full, next], 2)]).toEqual([[full], [next]]);
+  const asking = full.replace("g?to", "?to=");
+  expect(await texts([asking, next], 2)).toEqual([asking + next]);
+});
+
 test.each([
   ["(see http://a.test/b).", "http://a.test/b"],
   ["http://a.test/b_(c),", "http://a.test/b_(c)"],
