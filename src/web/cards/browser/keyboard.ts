@@ -3,7 +3,10 @@ import { onAbort } from "../../../async/abort.ts";
 /** The guard polls, because no event fires when the focus moves from one frame to another. */
 const LOOK_MS = 100;
 
-/** Gives the keyboard back whenever a frame that is not invited takes it. No attribute stops a script's `focus()`. */
+/**
+ * Gives the keyboard back whenever a frame that is not invited takes it. `inert` does not stop a script's `focus()`, and
+ * Chromium 156 knows the policy `focus-without-user-activation` only behind a flag.
+ */
 export function guardKeyboard(signal: AbortSignal): void {
   let holder = document.activeElement;
   let timer: ReturnType<typeof setTimeout> | undefined;
