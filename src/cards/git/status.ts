@@ -11,13 +11,14 @@ const WITH_FILTER = "-- . ':(exclude,attr:!filter)' ':(exclude,attr:-filter)'";
 /**
  * git reads each file that is as new as the index, as all are after a checkout, and without its filter the file would
  * seem rewritten. So a filtered file no newer than the index counts as unchanged if its size and times fit its entry.
+ * The times are compared by `find`, because the `-nt` of macOS's shell sees only whole seconds.
  */
 const TRUST_FILTERED = `cp "$scratch/index" "$scratch/trusting"
 touch -t 203801010000 "$scratch/trusting"
 git "$@" ls-files -z -v ${WITH_FILTER} |
-  xargs -0 sh -c 'for entry; do
-    case $entry in "H "*) [ "\${entry#H }" -nt "$0" ] || printf "%s\\0" "\${entry#H }" ;; esac
-  done' "$own/index" | git "$@" update-index -z --assume-unchanged --stdin
+  xargs -0 sh -c 'for entry; do case $entry in "H "*) printf "./%s\\0" "\${entry#H }" ;; esac; done' sh |
+  xargs -0 sh -c '[ $# = 0 ] || find "$@" -prune ! -newer "$0" -print0 2>/dev/null' "$own/index" |
+  git "$@" update-index -z --assume-unchanged --stdin
 GIT_INDEX_FILE="$scratch/trusting" git "$@" diff-files -0 -z --name-only --diff-filter=u --ignore-submodules |
   git "$@" update-index -z --no-assume-unchanged --stdin
 git "$@" ls-files --modified ${WITH_FILTER} | sed 's/^/${FILTERED} /'`;
