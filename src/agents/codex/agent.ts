@@ -16,7 +16,7 @@ const THREAD = "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}";
  */
 const HELD = `for pid; do
   if [ -d "/proc/$pid/fd" ]; then ls -l "/proc/$pid/fd" | sed -n 's/^[^>]*> //p'
-  else lsof -nP -Fn -p "$pid" | sed -n 's/^n//p'; fi
+  else PATH=$PATH:/usr/sbin lsof -nP -Fn -p "$pid" | sed -n 's/^n//p'; fi
 done | grep -E '^/.*/(thread-writer-locks/[^/]*[.]lock|rollout-[^/]*[.]jsonl)$' | tr '\\n' '\\0' |
   xargs -0 -r ls -td | while read -r file; do
     head -n 1 "$file" | grep -q '"source":{"subagent"' && printf '!'

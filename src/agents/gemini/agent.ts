@@ -12,8 +12,12 @@ import { skipsTrustDialog } from "./trust.ts";
 const ID_START = 8;
 const ONLY_PATHS = /^(?:(?:\/\S*\w|'\/[^'\n]*'|"\/[^"\n]*")(?:\s+|$))+$/;
 const FIND = `ls -t "\${GEMINI_CLI_HOME:-$HOME}"/.gemini/tmp/*/chats/session-*-"$0".jsonl`;
-/** Prints when the conversation `$0` was last written, and when a command last left it, from the log of all prompts. */
+/**
+ * Prints when the conversation `$0` was last written, and when a command last left it, from the log of all prompts.
+ * `tail` can cut a character in two, at which the `tr` of macOS stops unless it reads bytes.
+ */
 const LEFT = `file=$(${FIND} | head -n 1); [ -n "$file" ] || exit
+export LC_ALL=C
 tail -c 65536 "$file" | grep -ao '"lastUpdated":"[^"]*' | tail -n 1 | cut -d '"' -f 4 | grep . || exit
 tail -c 65536 "$(dirname "$file")/../logs.json" | tr -d ' \\n' |
   grep -aoE '"sessionId":"'"$0"'[^}]*"message":"/(clear|new)","timestamp":"[^"]*' | tail -n 1 | sed 's/.*"//'`;

@@ -6,8 +6,11 @@ import { agentIn, INTERPRETERS, programName } from "../program-name.ts";
 import type { ListedPane } from "./listing.ts";
 
 const PS_MS = 5000;
-/** On macOS, tmux names a process by the file that its link leads to, which for Claude Code is a version. */
-const VERSION = /^\d+\.\d+\.\d+/;
+/**
+ * On macOS, tmux names a process by the file that its link leads to. For Claude Code that is a version, and for
+ * Homebrew's Codex it is a name with the processor in it.
+ */
+const LINK_TARGET = /^\d+\.\d+\.\d+|-(aarch64|x86_64)/;
 
 /** What runs in the foreground of each of these terminals, such as `/dev/pts/3`. */
 export async function readForegrounds(machine: Machine, ttys: readonly string[]): Promise<Foreground[]> {
@@ -28,7 +31,9 @@ export async function readForegrounds(machine: Machine, ttys: readonly string[])
 
 /** The agent that each pane runs, by the pane's id. */
 export async function findAgents(machine: Machine, listing: readonly ListedPane[]): Promise<Map<string, string>> {
-  const unclear = listing.filter(({ pane_current_command: name }) => INTERPRETERS.includes(name) || VERSION.test(name));
+  const unclear = listing.filter(
+    ({ pane_current_command: name }) => INTERPRETERS.includes(programName(name)) || LINK_TARGET.test(name),
+  );
   const ttys = unclear.map((pane) => pane.pane_tty);
   // Without `ps`, such an agent is known by its hooks alone.
   const foregrounds = ttys.length > 0 ? await readForegrounds(machine, ttys).catch(() => []) : [];
