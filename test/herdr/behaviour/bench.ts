@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { LANG } from "../../support/system.ts";
 import { until } from "../../support/wait.ts";
 import { OFFLINE_CONFIG, startHerdr } from "../start.ts";
 
@@ -16,7 +17,7 @@ function collectLines(input: Readable) {
 /** A fresh server in a home of its own, holding the one pane `w1:p1`. */
 export async function openBench({ session, config }: { session?: string; config?: string } = {}) {
   const home = realpathSync(mkdtempSync("/tmp/herdr-"));
-  const env = { HOME: home, PATH: `${home}/.local/bin:/usr/bin:/bin`, SHELL: "/bin/sh", LANG: "C.UTF-8" };
+  const env = { HOME: home, PATH: `${home}/.local/bin:/usr/bin:/bin`, SHELL: "/bin/sh", LANG };
   if (config) {
     await Bun.write(`${home}/.config/herdr/config.toml`, `${config}\n${OFFLINE_CONFIG}`);
   }

@@ -23,7 +23,7 @@ export function terminals() {
 
   test("input is bracketed as a paste, text is not, and some keys have no name", async () => {
     await using bench = await openBench();
-    const pane_id = await bench.run("stty raw -echo; printf '\\033[?2004hready'; exec cat -v");
+    const pane_id = await bench.run("stty raw -echo; printf '\\033[?2004hready'; exec cat -uv");
     await bench.shows(pane_id, "ready");
     await bench.call("pane.send_input", { pane_id, text: "a", keys: ["enter"] });
     await bench.call("pane.send_keys", { pane_id, keys: ["up", "shift+tab", "ctrl+u"] });
@@ -31,7 +31,7 @@ export function terminals() {
     await bench.call("pane.send_text", { pane_id, text: "end" });
     expect(await bench.shows(pane_id, "end")).toBe("ready^[[200~a^[[201~^M^[[A^[[Z^Uend\n");
     const { process_info } = await bench.call("pane.process_info", { pane_id });
-    expect(process_info.foreground_processes).toMatchObject([{ name: "cat", argv: ["cat", "-v"] }]);
+    expect(process_info.foreground_processes).toMatchObject([{ name: "cat", argv: ["cat", "-uv"] }]);
   });
 
   test("an observer gets a cropped full frame, then differences, and resizes nothing", async () => {
@@ -77,7 +77,7 @@ export function terminals() {
 
   test("a paste by the socket follows the program's mode, empty input ends scrolling, and any resize draws in full", async () => {
     await using bench = await openBench();
-    const pane_id = await bench.run("seq 60; stty raw -echo; printf ready; exec cat -v");
+    const pane_id = await bench.run("seq 60; stty raw -echo; printf ready; exec cat -uv");
     await bench.shows(pane_id, "ready");
     const control = await bench.stream("control", pane_id, "--cols", "30", "--rows", "8");
     const offset = async () => (await bench.pane(pane_id)).scroll.offset_from_bottom;

@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { describeProcess, foregroundGroup } from "./processes.ts";
 import type { Terminal } from "./terminal.ts";
 
 export const AGENT_KINDS = ["claude", "codex", "pi", "opencode"];
@@ -8,19 +7,15 @@ export type AgentState = "idle" | "working" | "blocked" | "unknown";
 const INTERPRETER = /^(node|bun|python3?|(ba|da|z)?sh)$/;
 const SHELL = /^((ba|da|z|k)?sh|fish)$/;
 
-function foregroundLeader({ pid }: Terminal) {
-  return pid === undefined ? undefined : describeProcess(foregroundGroup(pid));
-}
-
 export function foregroundAgent(terminal: Terminal): string | undefined {
-  const leader = foregroundLeader(terminal);
+  const leader = terminal.processes?.leader;
   if (!leader) return undefined;
   const [program = "", script = ""] = leader.argv.map((word) => basename(word).replace(/\.m?js$/, ""));
   return [leader.name, program, INTERPRETER.test(program) ? script : ""].find((name) => AGENT_KINDS.includes(name));
 }
 
 export function isAtShell(terminal: Terminal): boolean {
-  const leader = foregroundLeader(terminal);
+  const leader = terminal.processes?.leader;
   return leader !== undefined && leader.pid === terminal.pid && SHELL.test(leader.name);
 }
 

@@ -1,65 +1,58 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-
-// Everything here reads /proc, where a process may vanish between two reads. Without /proc it finds nothing.
-function ifAlive<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-function statusOf(pid: number) {
-  const line = ifAlive(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  if (!line) return undefined;
-  const nameEnd = line.lastIndexOf(")");
-  const [, , group, , , foreground] = line.slice(nameEnd + 2).split(" ");
-  return { name: line.slice(line.indexOf("(") + 1, nameEnd), group: Number(group), foreground: Number(foreground) };
-}
-
-export function cwdOf(pid: number): string | undefined {
-  return ifAlive(() => readlinkSync(`/proc/${pid}/cwd`));
-}
+import { reader } from "./process-readers.ts";
 
 export function foregroundGroup(pid: number): number {
-  const group = statusOf(pid)?.foreground ?? 0;
+  const group = reader.foreground(pid) ?? 0;
   return group > 0 ? group : pid;
 }
 
-export function describeProcess(pid: number) {
-  const name = statusOf(pid)?.name;
-  const argv = ifAlive(() => readFileSync(`/proc/${pid}/cmdline`, "utf8").replace(/\0$/, "").split("\0"));
-  return name && argv ? { pid, name, argv, cmdline: argv.join(" "), cwd: cwdOf(pid) } : undefined;
-}
-
 export function describeGroup(group: number) {
-  const pids = (ifAlive(() => readdirSync("/proc")) ?? []).map(Number);
-  return pids.filter((pid) => pid && statusOf(pid)?.group === group).flatMap((pid) => describeProcess(pid) ?? []);
+  const members = reader.all().filter((process) => process.group === group);
+  return members.flatMap(({ pid }) => {
+    const command = reader.command(pid);
+    return command ? { pid, ...command, cmdline: command.argv.join(" "), cwd: reader.cwd(pid) } : [];
+  });
 }
 
-const WARDEN = `
-members() { grep -lsE "\\) [^Z] [0-9]+ [0-9]+ $1 " /proc/[0-9]*/stat | cut -d/ -f3; }
-read -r _
-for signal in HUP 0 0 0 0 TERM 0 0 KILL; do
-  pids=$(members "$1")
-  [ -n "$pids" ] || exit 0
-  kill -$signal $pids
-  sleep 0.025
-done`;
+/** What runs in a pane. A pane is asked about far more often than it changes, so a costly answer is kept a while. */
+export class PaneProcesses {
+  private readonly answers = new Map<string, unknown>();
+  private keptUntil = 0;
 
-/**
- * Ends every process in the leader's terminal session, on request or when the server dies.
- * It is a process waiting on a pipe because a killed server runs no code, and a hangup can be ignored.
- */
-export function postWarden(leader: number): () => Promise<unknown> {
-  const warden = Bun.spawn(["/bin/sh", "-c", WARDEN, "warden", String(leader)], {
-    cwd: "/",
-    env: { PATH: "/usr/bin:/bin" },
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  });
-  return () => {
-    warden.stdin.end();
-    return warden.exited;
-  };
+  constructor(private readonly pid: number) {}
+
+  /** For when the pane prints, as a shell and an agent do whenever they get the terminal. */
+  forget() {
+    this.keptUntil = 0;
+  }
+
+  get leader() {
+    const pid = this.group;
+    const command = this.kept(`command ${pid}`, () => reader.command(pid));
+    return command && { pid, ...command };
+  }
+
+  get cwd() {
+    return this.cwdOf(this.pid);
+  }
+
+  get foregroundCwd() {
+    return this.cwdOf(this.group);
+  }
+
+  private get group() {
+    return this.kept("group", () => foregroundGroup(this.pid));
+  }
+
+  private cwdOf(pid: number) {
+    return this.kept(`cwd ${pid}`, () => reader.cwd(pid));
+  }
+
+  private kept<Answer>(question: string, read: () => Answer) {
+    if (performance.now() >= this.keptUntil) {
+      this.answers.clear();
+      this.keptUntil = performance.now() + reader.keepMs;
+    }
+    if (!this.answers.has(question)) this.answers.set(question, read());
+    return this.answers.get(question) as Answer;
+  }
 }

@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { Env } from "../paths.ts";
 import { encodeKey } from "./keys.ts";
-import { cwdOf, foregroundGroup, postWarden } from "./processes.ts";
+import { PaneProcesses } from "./processes.ts";
 import { Screen, type Size } from "./screen.ts";
+import { postWarden } from "./warden.ts";
 
 export type Launch = { argv: string[]; cwd: string; env: Env; size: Size };
 type Running = { pid: number; pty: Bun.Terminal; screen: Screen; drawn: Promise<unknown>; end(): Promise<unknown> };
@@ -13,6 +14,7 @@ const PROMPT_MS = 500;
 export class Terminal extends EventEmitter<{ change: []; title: []; exit: []; close: [] }> {
   title: string | undefined;
   size: Size;
+  processes: PaneProcesses | undefined;
   private running: Running | undefined;
   private prompted: Promise<unknown> | undefined;
   private ended: Promise<unknown> | undefined;
@@ -35,11 +37,11 @@ export class Terminal extends EventEmitter<{ change: []; title: []; exit: []; cl
   }
 
   get cwd() {
-    return (this.pid && cwdOf(this.pid)) || this.launch.cwd;
+    return this.processes?.cwd ?? this.launch.cwd;
   }
 
   get foregroundCwd() {
-    return (this.pid && cwdOf(foregroundGroup(this.pid))) || this.cwd;
+    return this.processes?.foregroundCwd ?? this.cwd;
   }
 
   start(): Running {
@@ -49,10 +51,12 @@ export class Terminal extends EventEmitter<{ change: []; title: []; exit: []; cl
     const firstOutput = Promise.withResolvers<void>();
     const data = (_: unknown, bytes: Uint8Array) =>
       screen.xterm.write(bytes.slice(), () => {
+        this.processes?.forget();
         firstOutput.resolve();
         this.emit("change");
       });
     const child = Bun.spawn(argv, { cwd, env, terminal: { ...this.size, data } });
+    this.processes = new PaneProcesses(child.pid);
     const pty = child.terminal as Bun.Terminal;
     screen.xterm.onData((answer) => pty.closed || pty.write(answer));
     screen.xterm.onTitleChange((title) => this.retitle(title.trim() || undefined));
