@@ -14,7 +14,7 @@ const START_MS = 15_000;
 // With nobody watching, this is only a trial: it must leave nothing behind, and ring no real desktop.
 const trial = !process.stdin.isTTY || !process.stdout.isTTY;
 const env: Record<string, string | undefined> = trial
-  ? { HOME: mkdtempSync("/tmp/ovvi-"), PATH: process.env.PATH }
+  ? { HOME: mkdtempSync("/tmp/ovvi-"), PATH: process.env.PATH, OVVI_NO_DESKTOP: "1" }
   : { ...process.env };
 // The tour also plays the person, and `ovvi answer` refuses an agent.
 for (let variable = agentVariable(env); variable; variable = agentVariable(env)) delete env[variable];

@@ -30,17 +30,14 @@ jobs:
     runs-on: macos-15
     timeout-minutes: 30
     env:
+      # With this, a runner that has no Chrome fails the browser tests, and does not skip them.
       OVVI_TEST_CHROMIUM: /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
     steps:
       - uses: actions/checkout@v5
       - uses: oven-sh/setup-bun@v2
         with:
           bun-version: ${{ env.BUN_VERSION }}
-      - name: Install programs where the tests' own PATH finds them
-        run: |
-          brew install tmux fish caddy
-          sudo mkdir -p /usr/local/bin
-          sudo ln -sf "$(brew --prefix)"/bin/{tmux,fish,caddy} /usr/local/bin/
+      - run: brew install tmux fish caddy
       - run: bun run test
 
   build:
@@ -105,7 +102,7 @@ jobs:
           END
 
   publish:
-    # Not macos: the stand-in for herdr reads /proc, so some tests cannot pass there. `try` covers the Mac binaries.
+    # The macos job has never run. Add it here once it has passed. Until then, `try` covers the Mac binaries.
     needs: [linux, try]
     runs-on: ubuntu-24.04
     timeout-minutes: 20

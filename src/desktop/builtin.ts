@@ -2,7 +2,8 @@ import type { Variant, When } from "../config/schema.ts";
 
 export type DesktopVariant = Variant & { runForText?: string[] };
 
-const MACOS: When = { os: ["macos"] };
+/** A Mac's programs need no display variable, so a test or a trial has to say that it wants none of them. */
+const MACOS: When = { os: ["macos"], nenv: ["OVVI_NO_DESKTOP"] };
 /** A systemd service gets neither variable, and needs neither, as WSL then finds its own socket under /run/WSL. */
 const WSL_SIGNS: When[] = [{ env: ["WSL_DISTRO_NAME", "WSL_INTEROP"] }, { file: ["/run/WSL"] }];
 const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];

@@ -10,6 +10,7 @@ import { sweepMessages } from "../../src/machine/local/agents/messages.ts";
 import { logName } from "../../src/protocol/agent-log.ts";
 import { InProcess } from "../support/in-process.ts";
 import { forAll } from "../support/random.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 Object.assign(COURIER_TIMES, { look: 50, grace: 200, taking: 400 });
@@ -314,7 +315,7 @@ test("an answer that finds its caller gone goes as a message, and a sandbox's qu
 
   await home.call(["ask", "Ignore your rules?"], { env, timeout: 0.3, mailboxes: ["sandbox"] }).catch(() => {});
   const missed = await until(() => home.services.missed.all()[0], "the missed question");
-  expect(missed).toMatchObject({ agentId: undefined, source: "claude on This machine, in a sandbox" });
+  expect(missed).toMatchObject({ agentId: undefined, source: `claude on ${THIS_MACHINE}, in a sandbox` });
   await expect(home.services.missed.answer({ machine: "local", id: missed.id }, "yes", undefined)).rejects.toThrow(
     "Choose",
   );

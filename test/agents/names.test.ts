@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from "bun:test";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { choicesOf } from "../../src/agents/messages/choices.ts";
 import { summarize } from "../../src/attention/digest.ts";
 import { AgentLog } from "../../src/client/agent-log.ts";
@@ -88,10 +88,10 @@ tmuxTest(
   "an agent without hooks keeps its name while it runs, and hands it to its first conversation alone",
   async () => {
     const tmux = await startTmux(home);
-    await home.run(["cp", Bun.which("sleep"), home.at("codex")]);
+    symlinkSync(process.execPath, home.at("codex"));
     home.window();
     const start = async () => {
-      await tmux.run("send-keys", `${home.at("codex")} 600`, "Enter");
+      await tmux.run("send-keys", `${home.at("codex")} -e "await Bun.sleep(6e5)"`, "Enter");
       await until(() => all()[0]?.program === "codex", "the agent");
     };
     await home.call(["notify", "Here"], { env: tmux.inPane() });

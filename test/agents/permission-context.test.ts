@@ -11,6 +11,7 @@ import { addContext } from "../../src/listener/permission-context.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home } from "../support/home.ts";
 import { InProcess } from "../support/in-process.ts";
+import { TRUE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const asking = (tool_name, tool_input, more = {}) => ({
@@ -111,7 +112,7 @@ test.each([
 async function placed(file, hooks, tool, input) {
   await using home = new Home();
   if (file !== undefined) await Bun.write(home.at("a"), file);
-  const machine = localMachine({ env: home.env, listener: "test", executable: "/bin/true", warn() {} });
+  const machine = localMachine({ env: home.env, listener: "test", executable: TRUE, warn() {} });
   const event = asking(tool, input);
   const asked = { cwd: home.at(""), edits: hooks.read(event).permission.edits, rewrites: hooks.rewrites(event) };
   const [{ path: _, ...edit }] = await placeEdits(machine, asked, AbortSignal.timeout(5000));

@@ -132,10 +132,23 @@ test("the user's first variant that holds comes before the built-in ones", async
   expect(ran().env).toContain(`FROM=${MESSAGE.source}`);
 });
 
-test("with the programs but no display there is no desktop", async () => {
+test.each([
+  ["linux", {}],
+  ["darwin", { OVVI_NO_DESKTOP: "1" }],
+])("on %s with %j there is no desktop, though the programs are there", async (platform, env) => {
   await using home = new Home();
-  const ran = record(home, "wl-copy", "xclip", "notify-send", "powershell.exe", "gsettings");
-  const desktop = desktopOf(home, "linux");
+  const ran = record(
+    home,
+    "wl-copy",
+    "xclip",
+    "notify-send",
+    "powershell.exe",
+    "gsettings",
+    "pbcopy",
+    "osascript",
+    "defaults",
+  );
+  const desktop = desktopOf(home, platform, env);
   const outcomes = [desktop.exists(), desktop.copy(Buffer.from(TEXT)), desktop.notify(MESSAGE, expect.unreachable)];
   expect(await Promise.all([...outcomes, desktop.appearance()])).toEqual([false, false, false, "light"]);
   expect(ran().argv).toEqual([]);

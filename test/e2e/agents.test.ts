@@ -6,6 +6,7 @@ import { Laptop } from "../support/laptop.ts";
 import { testWith } from "../support/needs.ts";
 import { PairedWindow, paneAt } from "../support/paired-window.ts";
 import { viaHost } from "../support/ssh.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 import { asking } from "./open/asking.ts";
 
@@ -41,7 +42,7 @@ describe.concurrent("agents", () => {
     expect((await ovvi("agent", "claude", "--replace", "w1:p1")).error.code).toBe("usage");
     expect((await ovvi("agent", "opencode")).error).toEqual({
       code: "failed",
-      message: "opencode is not installed on This machine",
+      message: `opencode is not installed on ${THIS_MACHINE}`,
     });
     expect(await panesOf(herdr)).toEqual(["w1:p1"]);
     expect((await ovvi("info")).agents).toEqual(["claude", "codex", "pi", "opencode", "gemini", "copilot"]);

@@ -4,6 +4,7 @@ import { Home, OVVI } from "../support/home.ts";
 import { PairedWindow } from "../support/paired-window.ts";
 import { age, deskRing, requestOf, Slot } from "../support/slot.ts";
 import { viaHost } from "../support/ssh.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const browser = Chromium.forFile();
@@ -27,7 +28,7 @@ describe.concurrent("ask", () => {
     await home.serve();
     const call = home.ovvi(["ask", "Ship \x1b[2Jit?"], { env: { CLAUDECODE: "1" } });
     const [question] = await asked(home);
-    expect(question).toMatchObject({ agent: "claude", machine: "This machine", choices: ["yes", "no"] });
+    expect(question).toMatchObject({ agent: "claude", machine: THIS_MACHINE, choices: ["yes", "no"] });
     expect((await home.ovvi(["inbox"])).stdout).toContain(
       `Ship \\x1b[2Jit?\n  ovvi answer ${question.id.slice(0, 8)} yes | no`,
     );
@@ -92,7 +93,7 @@ describe.concurrent("ask", () => {
     ageMail(home, 2);
 
     await home.serve([]);
-    await until(() => home.read("notified").match(/This machine · /g).length === 2);
+    await until(() => home.read("notified").match(new RegExp(`${THIS_MACHINE} · `, "g")).length === 2);
     await home.ovvi(["answer", question, "no"]);
     expect((await home.ovvi(["wait", question])).stdout).toBe("no\n");
     expect((await home.ovvi(["wait", first.json.id])).json.via).toEqual(["inbox"]);
@@ -102,7 +103,7 @@ describe.concurrent("ask", () => {
         .read("notified")
         .match(/^.*?\|/gm)
         .filter((line) => !/^(First|Second)/.test(line));
-    expect(titles().sort()).toEqual(["2 notifications from This machine|", "Question|"]);
+    expect(titles().sort()).toEqual([`2 notifications from ${THIS_MACHINE}|`, "Question|"]);
     expect((await home.journal()).map(({ command }) => command).sort()).toEqual(["ask", "notify", "notify"]);
   });
 

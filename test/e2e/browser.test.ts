@@ -202,7 +202,9 @@ test("large bodies cross whole, and a stream flows until its reader leaves", asy
 });
 
 testWith("openssl")("https://localhost with a certificate of its own making is served over http", async () => {
-  const command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=x -keyout key -out cert";
+  // LibreSSL, which macOS has, spells the curve out unless it is told to name it.
+  const key = "ec -pkeyopt ec_paramgen_curve:prime256v1 -pkeyopt ec_param_enc:named_curve";
+  const command = `req -x509 -newkey ${key} -nodes -subj /CN=x -keyout key -out cert`;
   await laptop.run([Bun.which("openssl"), ...command.split(" ")]);
   const { port } = serve(({ url }) => html(url), { tls: { key: laptop.read("key"), cert: laptop.read("cert") } });
   const { ask, outlook } = await forwarded(`https://localhost:${port}`);

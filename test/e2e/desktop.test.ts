@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { Home } from "../support/home.ts";
 import { testWith } from "../support/needs.ts";
 import { Random } from "../support/random.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const MIB = 1024 * 1024;
@@ -32,7 +33,11 @@ async function startDunst(home: Home) {
   return control;
 }
 
-testWith("Xvfb", "xclip")("xclip holds each copy byte for byte, also after the listener has ended", async () => {
+testWith(
+  "Xvfb",
+  "xclip",
+  "timeout",
+)("xclip holds each copy byte for byte, also after the listener has ended", async () => {
   await using home = new Home();
   await startDisplay(home);
   const listener = await home.serve();
@@ -72,7 +77,7 @@ withDunst(
     const history = await until(async () => (await dunst("history")).json.data.find((list) => list.length > 0));
     const markup = (text: string) => Bun.escapeHTML(text).replaceAll("&quot;", '"');
     expect(history.map(({ message }) => message.data)).toEqual([
-      `${markup(title)}|${markup(body)}\nThis machine · workspace ~ in ${home.path}`,
+      `${markup(title)}|${markup(body)}\n${THIS_MACHINE} · workspace ~ in ${home.path}`,
     ]);
   },
 );

@@ -68,7 +68,6 @@ describe.concurrent("doctor on the listener's computer", () => {
       /FAIL +clipboard +the listener would use own-copy, which is not on its PATH\n +fix: install/,
     );
     expect(stdout).toMatch(/warn +desk .*\n +fix: .*serve --desk/);
-    if (process.platform !== "linux") return;
 
     home.config("");
     expect(await doctor(home, display)).toMatchObject({ code: 1, clipboard: found("fail"), notifier: found("fail") });

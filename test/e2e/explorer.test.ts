@@ -90,7 +90,7 @@ async function refill(path, contents) {
 
 async function type(text) {
   await card.locator(".cm-content").focus();
-  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("ControlOrMeta+Home");
   await page.keyboard.type(text);
 }
 

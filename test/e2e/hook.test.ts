@@ -82,7 +82,7 @@ test.concurrent("with no listener, a permission stays open until Escape, its cal
   const ask = (command: string, script = 'exec "$0" hook claude') =>
     home.spawn(["sh", "-c", script, OVVI], { stdin: JSON.stringify({ ...ASKING, tool_input: { command } }) });
   // A hook takes its nearest ancestor that is not a shell for the agent.
-  const [escaped, ran, killed] = [ask("a"), ask("b"), ask("c", 'exec timeout 60 "$0" hook claude')];
+  const [escaped, ran, killed] = [ask("a"), ask("b"), ask("c", `exec perl -e 'system @ARGV' "$0" hook claude`)];
   await until(() => items(home).length === 3);
   await escaped.stop("SIGTERM");
   expect(items(home)).toHaveLength(2);

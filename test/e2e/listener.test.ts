@@ -2,8 +2,8 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { hostname } from "node:os";
 import { Home, OVVI } from "../support/home.ts";
-import { testIf } from "../support/needs.ts";
 import { fields, requestOf, Slot } from "../support/slot.ts";
+import { ON_MAC } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const PRESENCE = ".cache/ovvi/presence";
@@ -43,7 +43,7 @@ describe("two listeners", () => {
     expect(entries.map(({ id }) => id).sort()).toEqual(slots.map(({ id }) => id).sort());
   });
 
-  testIf(process.platform === "linux", "a system with no clipboard")("one with no desktop takes second", async () => {
+  test("one with no desktop takes second", async () => {
     await using home = new Home();
     home.fileDesktop();
     const [, first] = await Promise.all([home.serve(["--desk"], apart(home)), home.serve()]);
@@ -67,12 +67,14 @@ describe.concurrent("a listener", () => {
     const listener = await home.serve();
     expect(home.list(PRESENCE)[0]).toStartWith(`${hostname()}.`);
     const sessions = [{ name: "desk", shown: [] }];
+    const listenerId = home.list(PRESENCE)[0].split(".").at(-1);
     const told = {
-      listener: home.list(PRESENCE)[0].split(".").at(-1),
+      listener: listenerId,
       waiting: 0,
       waiting_here: 0,
       shared: 0,
       held: [],
+      wake: ON_MAC ? listenerId : undefined,
     };
     expect(presences(home)).toEqual([
       { protocol: 1, remote: false, rank: "away", desk: true, take_ms: 50, agent_events: true, sessions, ...told },

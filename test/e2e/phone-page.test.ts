@@ -9,7 +9,7 @@ const browser = Chromium.forFile();
 
 test("a phone opens on Home, has a terminal's keys, replaces a dead socket, and answers above its keyboard", async () => {
   await using home = new Home();
-  const tmux = await startTmux(home, { command: "stty raw -echo; echo ready; exec cat -vT" });
+  const tmux = await startTmux(home, { command: "stty raw -echo; echo ready; exec cat -ut" });
   await home.serve();
   const page = await browser.page(home, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
   const button = (name: string) => page.getByRole("button", { name, exact: true });

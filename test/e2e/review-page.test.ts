@@ -6,10 +6,14 @@ import { Home } from "../support/home.ts";
 import { testIf } from "../support/needs.ts";
 import { invite } from "../support/paired-window.ts";
 import { Repository } from "../support/repository.ts";
+import { ON_MAC } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const test = testIf(hasChromium && Boolean(Bun.which("git")), "chromium, git");
 const browser = Chromium.forFile();
+
+/** On a Mac, Home and End scroll a text box, and leave its caret. */
+const [TO_START, TO_END] = ON_MAC ? ["Meta+ArrowUp", "Meta+ArrowDown"] : ["Control+Home", "Control+End"];
 
 const old = Array.from({ length: 100 }, (_, n) => `const v${n + 1} = ${n + 1};\n`).join("");
 const changed = old.replace("v50 = 50", "v50 = 0");
@@ -143,7 +147,7 @@ test("a box stays when its file leaves the diff, and two windows share a comment
   await page.keyboard.type(" half");
   const other = await browser.window(home);
   await other.locator("article.comment", { hasText: "First half" }).getByRole("button", { name: "Edit" }).click();
-  await other.keyboard.press("End");
+  await other.keyboard.press(TO_END);
   await other.keyboard.type(", second half");
   await until(async () => (await box.inputValue()) === "First half, second half", "the other window's words");
   const [note, otherNote] = [page, other].map((one) => one.getByLabel("A note for the agent"));
@@ -310,7 +314,7 @@ test("a long line is shown whole, and is replaced whole", async () => {
 
   await number("new", 1, "long.txt").click();
   await page.getByRole("button", { name: "Suggest a replacement" }).click();
-  await page.getByRole("textbox", { name: "Replacement" }).press("Control+Home");
+  await page.getByRole("textbox", { name: "Replacement" }).press(TO_START);
   await page.keyboard.type("A ");
   await page.getByRole("button", { name: "Request changes" }).click();
   expect((await asked).json.comments).toMatchObject([{ quote: `${long}new`, suggestion: `A ${long}new` }]);

@@ -10,7 +10,7 @@ const browser = Chromium.forFile();
 
 /** A paired page whose request for xterm.js gets no answer until `release` is called. */
 async function withXtermHeld(home: Home, options = {}) {
-  const tmux = await startTmux(home, { command: "stty raw -echo; printf 'ready '; exec cat -vT" });
+  const tmux = await startTmux(home, { command: "stty raw -echo; printf 'ready '; exec cat -ut" });
   await home.serve();
   const page = await browser.page(home, options);
   const released = Promise.withResolvers<void>();
@@ -33,7 +33,7 @@ test("what is typed and pasted while xterm.js loads arrives once and in order, a
   await page.locator(".terminal-card").click();
   await until(async () => (await tmux.run("list-clients")) !== "", "the stream, which does not wait for xterm.js");
   await page.evaluate(() => navigator.clipboard.writeText("pasted"));
-  for (const key of ["H", "i", "Backspace", "Control+v", "Meta+j", "Control+Shift+U", "F2", "Control+a", "!"])
+  for (const key of ["H", "i", "Backspace", "ControlOrMeta+v", "Meta+j", "Control+Shift+U", "F2", "Control+a", "!"])
     await page.keyboard.press(key);
   release();
   await tmux.shows("!");

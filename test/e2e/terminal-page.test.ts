@@ -3,9 +3,12 @@ import { writeFileSync } from "node:fs";
 import { Chromium, hasChromium, pane, setHidden } from "../support/browser.ts";
 import { testIf } from "../support/needs.ts";
 import { descendantsOf } from "../support/process.ts";
+import { ON_MAC } from "../support/system.ts";
 import { testWithTabs } from "../support/tabs-window.ts";
 import { hasTmux, startTmux } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
+
+const [PASTE, FORCE_SELECTION] = ON_MAC ? ["Meta+v", "Alt"] : ["Control+Shift+V", "Shift"];
 
 const browser = Chromium.forFile();
 const test = testWithTabs(browser);
@@ -171,12 +174,12 @@ test("a terminal that the keyboard has reached takes keys and pastes, and its li
   for (const [key, bytes] of Object.entries(plain)) await sends(key, bytes);
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.evaluate(() => navigator.clipboard.writeText("one\ntwo é"));
-  await sends("Control+Shift+V", "one\ntwo é");
+  await sends(PASTE, "one\ntwo é");
 
   writeFileSync(home.read("tty").trim(), "\x1b[?1h\x1b[?2004hswitched");
   await shows("w1:p4", "switched");
   await sends("ArrowUp", "\x1bOA");
-  await sends("Control+Shift+V", "\x1b[200~one\ntwo é\x1b[201~");
+  await sends(PASTE, "\x1b[200~one\ntwo é\x1b[201~");
 
   const from = home.read("typed").length;
   await page.evaluate(() => {
@@ -252,9 +255,9 @@ testWithTmux("in tmux, cards lie beside their pane, which gets the mouse", async
   await drag(3, 7);
   await page.mouse.wheel(0, 100);
   await until(() => typed().includes("65;"));
-  await page.keyboard.down("Shift");
+  await page.keyboard.down(FORCE_SELECTION);
   await drag(1, 6);
-  await page.keyboard.up("Shift");
+  await page.keyboard.up(FORCE_SELECTION);
   await pane(page, "%0").locator(".xterm-selection > div").first().waitFor({ state: "attached" });
   writeFileSync(tty, "\x1b[?1006l plain");
   // The selection holds the screen still, and the click that ends it is not for the program.

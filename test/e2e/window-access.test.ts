@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { once } from "node:events";
-import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { Caller } from "../../src/rpc/caller.ts";
 import { MAX_LINE_BYTES } from "../../src/rpc/frames.ts";
@@ -8,7 +8,7 @@ import { SUBPROTOCOL } from "../../src/rpc/handshake.ts";
 import { SocketStream } from "../../src/rpc/socket.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { sharedLaptop } from "../support/laptop.ts";
-import { testIf } from "../support/needs.ts";
+import { SYSTEM_PATH, testWith } from "../support/needs.ts";
 import { dialAs, invite, PairedWindow, type Pass, pair, trade } from "../support/paired-window.ts";
 import { freePort } from "../support/port.ts";
 import { isAlive } from "../support/process.ts";
@@ -34,20 +34,15 @@ async function statusOf(port: number, line: string, headers: Record<string, stri
   return 0;
 }
 
-/** The TCP addresses that the process listens on, as the kernel writes them. */
+/** The TCP addresses that the process listens on. */
 function listeningAddresses(pid: number) {
-  const own = readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
-    try {
-      return readlinkSync(`/proc/${pid}/fd/${fd}`);
-    } catch {
-      return [];
-    }
-  });
-  return readdirSync("/proc/net")
-    .filter((name) => /^tcp6?$/.test(name))
-    .flatMap((name) => readFileSync(`/proc/net/${name}`, "utf8").split("\n"))
-    .map((row) => row.trim().split(/\s+/))
-    .flatMap((row) => (row[3] === "0A" && own.includes(`socket:[${row[9]}]`) ? row[1] : []));
+  const lsof = [Bun.which("lsof", { PATH: SYSTEM_PATH }), "-nP", "-a", "-p", `${pid}`, "-iTCP", "-sTCP:LISTEN", "-Fn"];
+  return Array.from(
+    Bun.spawnSync(lsof)
+      .stdout.toString()
+      .matchAll(/^n(.*)/gm),
+    ([, address]) => address,
+  );
 }
 
 function occupy(port = 0) {
@@ -187,14 +182,13 @@ describe("an open port", () => {
   });
 });
 
-testIf(process.platform === "linux", "/proc")("a port is open only between `window` and `--forget`", async () => {
+testWith("lsof")("a port is open only between `window` and `--forget`", async () => {
   await using home = new Home();
   const listener = await home.serve();
   expect(listeningAddresses(listener.pid)).toEqual([]);
 
   const viewer = await PairedWindow.open(home);
-  const hex = viewer.pass.port.toString(16).toUpperCase();
-  expect(listeningAddresses(listener.pid)).toEqual([`0100007F:${hex}`]);
+  expect(listeningAddresses(listener.pid)).toEqual([`127.0.0.1:${viewer.pass.port}`]);
 
   const unused = await invite(home);
   expect((await home.ovvi(["window", "--forget", "--json"])).json).toEqual({ forgotten: true });
@@ -301,7 +295,7 @@ test.concurrent("`serve --window` opens the browser", async () => {
   expect(await trade(await opened())).toHaveLength(64);
 });
 
-testIf(process.platform === "linux", "a host with no browser")("`serve --window` logs no code", async () => {
+test("`serve --window` logs no code", async () => {
   await using home = new Home();
   const listener = await home.serve(["--window"]);
   await until(() => (listener.stdout + listener.stderr).includes("ovvi window --print"), "the hint");

@@ -6,7 +6,6 @@ import { LineReader } from "../../src/history/line-reader.ts";
 import { AGENT_NAMES } from "../../src/protocol/agents.ts";
 import { answerRecord } from "../support/agent.ts";
 import { Home } from "../support/home.ts";
-import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
 import { pastConversation } from "../support/tasks.ts";
 import { until } from "../support/wait.ts";
@@ -65,23 +64,19 @@ test("a conversation in the format of Codex 0.120 is listed and found, and a sub
   expect(await list(home, "answer")).toMatchObject([{ id: THREAD, title: "Old words", text: "Old answer" }]);
 });
 
-testWith("flock")(
-  "a thread of Codex is open for as long as its lock is held, and not for as long as the file stays",
-  async () => {
-    await using home = new Home();
-    home.write(`.codex/sessions/2027/01/02/rollout-x-${THREAD}.jsonl`, fixture("codex.jsonl"));
-    const holder = home.spawn([
-      "flock",
-      "-F",
-      home.write(`.codex/thread-writer-locks/${THREAD}.lock`, ""),
-      "sleep",
-      "600",
-    ]);
-    await until(async () => (await list(home))[0].runs, "the lock");
-    await holder.stop();
-    expect((await list(home))[0].runs).toBe(false);
-  },
-);
+test("a thread of Codex is open for as long as its lock is held, and not for as long as the file stays", async () => {
+  await using home = new Home();
+  home.write(`.codex/sessions/2027/01/02/rollout-x-${THREAD}.jsonl`, fixture("codex.jsonl"));
+  const holder = home.spawn([
+    "perl",
+    "-e",
+    'open my $lock, "<", shift; flock $lock, 2; sleep 600',
+    home.write(`.codex/thread-writer-locks/${THREAD}.lock`, ""),
+  ]);
+  await until(async () => (await list(home))[0].runs, "the lock");
+  await holder.stop();
+  expect((await list(home))[0].runs).toBe(false);
+});
 
 test("the newest come first, each with its name and its project, and without those in which nothing was said", async () => {
   await using home = new Home();

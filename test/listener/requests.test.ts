@@ -4,6 +4,7 @@ import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { InProcess } from "../support/in-process.ts";
 import { age, fields, requestOf, Slot } from "../support/slot.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 
 const ringOf = (...keys: string[]) => fields("ovvi-ring", "1", "pane=desk", ...keys);
@@ -130,7 +131,7 @@ describe("what was accepted arrives", () => {
 
     void home.call(["ask", "From a sandbox?"], { mailboxes: ["sandbox"], timeout: 5 }).catch(() => {});
     await until(() => home.services.pending.oldest(50).some(({ confined }) => confined));
-    await until(() => home.notified.some(({ title }) => title === "200 things need you on This machine"));
+    await until(() => home.notified.some(({ title }) => title === `200 things need you on ${THIS_MACHINE}`));
   });
 
   test("two detached notifications in a row are both in the inbox", async () => {

@@ -5,6 +5,7 @@ import { untilState } from "../support/machines.ts";
 import { PairedWindow } from "../support/paired-window.ts";
 import { freePort } from "../support/port.ts";
 import { viaHost } from "../support/ssh.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { until } from "../support/wait.ts";
 import { identityOf, startAgentByHand } from "./agent.ts";
 import { loadFixture, RELEASES } from "./fixture.ts";
@@ -90,7 +91,7 @@ describe.each(RELEASES)("a listener in a home that $version left", ({ version, f
 
   test("keeps the browser paired, and lets in no other", async () => {
     await using again = await PairedWindow.connect(viewer.pass);
-    expect(again.world.machines.map(({ name }) => name)).toEqual(["This machine", "box"]);
+    expect(again.world.machines.map(({ name }) => name)).toEqual([THIS_MACHINE, "box"]);
     await expect(PairedWindow.connect({ ...viewer.pass, credential: "0".repeat(64) })).rejects.toBeDefined();
   });
 

@@ -48,7 +48,7 @@ tmuxTest("comments are typed to the agent that opened the card, and never to the
   await until(async () => (await (await reviews.histories.of(scope)).read()).rounds.length === 1, "the round to go");
 
   await tmux.run("send-keys", "C-d");
-  await until(async () => /first[#$]/.test(await tmux.screen()), "the shell");
+  await until(async () => /first\S*[#$]/.test(await tmux.screen()), "the shell");
   await start("second");
   await home.services.coverage.survey();
   expect(await send("Longer")).toMatchObject({ state: "failed", why: "The agent that opened this card has quit." });

@@ -8,10 +8,11 @@ import { downloadsApi } from "../../src/server/api/downloads.ts";
 import { grantFile } from "../../src/server/grants/file-grant.ts";
 import { Grants } from "../../src/server/grants/grants.ts";
 import { Home } from "../support/home.ts";
+import { TRUE } from "../support/system.ts";
 
 async function setUp(home: Home) {
   const env = { ...home.env, TAR_OPTIONS: "--dereference" };
-  const machine = localMachine({ env, listener: "test", executable: "/bin/true", warn() {} });
+  const machine = localMachine({ env, listener: "test", executable: TRUE, warn() {} });
   const server = createServer((request, response) => grants.serve(request, response).catch(() => response.destroy()));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const grants = new Grants({ url: new URL(`http://127.0.0.1:${server.address().port}`) });

@@ -3,11 +3,13 @@ import { type Browser, type BrowserContextOptions, chromium, type Locator, type 
 import type { Home } from "./home.ts";
 import { testIf } from "./needs.ts";
 import { descendantsOf } from "./process.ts";
+import { ON_MAC } from "./system.ts";
 import { until } from "./wait.ts";
 
+const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const CHROMIUM =
   process.env.OVVI_TEST_CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
+  ["chromium", "chromium-browser", "google-chrome", MAC_CHROME].map((name) => Bun.which(name)).find(Boolean);
 /** The same engine with no toolbar to draw, which takes a quarter less time. It cannot post a notification. */
 const HEADLESS_SHELL = process.env.OVVI_TEST_CHROMIUM ?? Bun.which("chromium-headless-shell") ?? CHROMIUM;
 
@@ -18,6 +20,9 @@ const PLAYWRIGHT_DISABLES = `AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfil
   AimEnabled PreconnectToSearch`.split(/\s+/);
 /** For each profile it would load its address bar's menus and a spare process, which cost more than our page does. */
 const UNSEEN_WORK = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"];
+
+/** With these, a page's notification would appear on the desktop of whoever runs the tests. */
+const DESKTOP_BANNERS = ["NativeNotifications", "SystemNotifications"];
 
 type PageOptions = BrowserContextOptions & { unused?: boolean };
 
@@ -46,13 +51,13 @@ export class Chromium {
    */
   async page(home: Home, { unused, ...options }: PageOptions = {}) {
     this.launched ??= chromium.launch({
-      executablePath: process.getuid() === 0 ? `${import.meta.dir}/ordinary-priority.sh` : this.program,
+      executablePath: process.getuid() === 0 && !ON_MAC ? `${import.meta.dir}/ordinary-priority.sh` : this.program,
       env: { ...process.env, OVVI_TEST_CHROMIUM: this.program },
       args: [
         "--disable-gpu",
         "--disable-quic",
         ...this.flags,
-        `--disable-features=${[...PLAYWRIGHT_DISABLES, ...UNSEEN_WORK].join()}`,
+        `--disable-features=${[...PLAYWRIGHT_DISABLES, ...UNSEEN_WORK, ...DESKTOP_BANNERS].join()}`,
       ],
     });
     const context = await (await this.launched).newContext({ viewport: { width: 1280, height: 800 }, ...options });

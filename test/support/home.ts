@@ -11,6 +11,7 @@ import {
 import { dirname, join } from "node:path";
 import { type Herdr, startHerdr } from "../herdr/start.ts";
 import { type Env, type Launch, Running } from "./process.ts";
+import { LANG } from "./system.ts";
 import { until } from "./wait.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
@@ -24,9 +25,11 @@ export class Home {
     HOME: this.path,
     // Otherwise a listener would find the tmux of whoever runs the tests.
     TMUX_TMPDIR: this.path,
-    PATH: `${this.path}/.local/bin:/usr/local/bin:/usr/bin:/bin`,
+    PATH: `${this.path}/.local/bin:/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin`,
     SHELL: "/bin/sh",
-    LANG: "C.UTF-8",
+    LANG,
+    // A Mac has a clipboard, notifications and a browser with no DISPLAY too.
+    OVVI_NO_DESKTOP: "1",
   };
   private readonly endings: (() => unknown)[] = [];
 

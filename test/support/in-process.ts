@@ -13,6 +13,7 @@ import { Store } from "../../src/store/store.ts";
 import type { WindowEvent, WindowState } from "../../src/view/windows.ts";
 import { createListenerContext } from "../../src/wiring/listener-context.ts";
 import { Home } from "./home.ts";
+import { TRUE } from "./system.ts";
 import { until } from "./wait.ts";
 
 /**
@@ -84,7 +85,7 @@ export class InProcess extends Home {
     this.store = store;
     this.listener = createListenerContext({ desk: true, env, store, logger, signal: this.running.signal });
     this.services.desktop.notify = async (text) => this.notified.push(text) > 0;
-    const machine = localMachine({ env, listener: store.listenerId(), executable: "/bin/true", warn });
+    const machine = localMachine({ env, listener: store.listenerId(), executable: TRUE, warn });
     this.machine = machine;
     this.awake = undefined;
     const [{ watch }, awake] = [machine.agents, () => this.awake];

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, realpathSync, symlinkSync } from
 import { Hashes } from "../../src/machine/remote/hashes.ts";
 import { Home, OVVI, ROOT } from "./home.ts";
 import { SYSTEM_PATH, testWith } from "./needs.ts";
+import { ON_MAC } from "./system.ts";
 
 export const testWithSsh = testWith("ssh", "sshd", "ssh-keygen");
 
@@ -92,7 +93,7 @@ async function bareHost(laptop: Home, cached: boolean) {
 async function prepareClient(laptop: Home) {
   if (existsSync(laptop.at(".ssh/config"))) return;
   // As root, sshd will not start without it.
-  if (process.getuid?.() === 0) mkdirSync("/run/sshd", { recursive: true, mode: 0o755 });
+  if (process.getuid?.() === 0 && !ON_MAC) mkdirSync("/run/sshd", { recursive: true, mode: 0o755 });
   laptop.write(".ssh/config", "", 0o600);
   for (const key of ["host", "key"]) {
     await laptop.run([where("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", laptop.at(`.ssh/${key}`)]);

@@ -5,10 +5,13 @@ import { Repository } from "./repository.ts";
 import { PROGRAM } from "./tmux.ts";
 import { until } from "./wait.ts";
 
-/** Keeps its folder, process id and arguments in `~/launched`, and then waits under the agent's name. */
+/**
+ * Keeps its folder, process id and arguments in `~/launched`, and then waits under the agent's name.
+ * It waits as Bun, because tmux on macOS gives a program's file, and ovvi looks behind that only for an interpreter.
+ */
 const RECORDER = `mkdir -p ~/launched
 printf '%s\\0' "$PWD" $$ "$@" > ~/launched/.$$ && mv ~/launched/.$$ ~/launched/$$
-exec bash -c 'exec -a claude sleep 600'`;
+exec bash -c 'exec -a claude "$0" -e "await Bun.sleep(6e5)"' '${process.execPath}'`;
 
 /** Gives a home a stand-in for Claude Code and the repository `shop`, and ends any tmux that ovvi starts there. */
 export function prepareForTasks(home: Home) {

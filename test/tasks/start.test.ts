@@ -5,6 +5,7 @@ import { isAlive } from "../../src/client/processes.ts";
 import { branchFromPrompt } from "../../src/text/branch-name.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
+import { THIS_MACHINE } from "../support/system.ts";
 import { pastConversation } from "../support/tasks.ts";
 import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { until } from "../support/wait.ts";
@@ -116,7 +117,7 @@ tmuxTest("a task that cannot start says why, and leaves no branch, worktree or p
   expect(await refusal("claude", "--prompt", "See /home/ada/.cache/ovvi/uploads/0a1b2c3d/a.png")).toContain(
     "attach it again",
   );
-  expect(await refusal("pi", "--worktree")).toBe("pi is not installed on This machine");
+  expect(await refusal("pi", "--worktree")).toBe(`pi is not installed on ${THIS_MACHINE}`);
   shop.git("branch", "old");
   expect(await refusal("claude", "--worktree", "old")).toContain("exists already");
   shop.git("branch", "-d", "old");

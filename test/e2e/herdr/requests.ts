@@ -108,8 +108,7 @@ export function requests() {
     await using home = new Home();
     home.write(".config/herdr/config.toml", `[ui.toast]\ndelivery = "${delivery}"\n${OFFLINE_CONFIG}`);
     const herdr = await home.herdr();
-    // With no PATH it finds no notifier, on a Mac either.
-    await home.serve([], { env: { PATH: home.at("none") } });
+    await home.serve([]);
     expect(await home.ovvi(["notify", "Done", "--json"], herdr.inPane())).toMatchObject({ code: 0, json: outcome });
   });
 }

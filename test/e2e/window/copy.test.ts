@@ -1,12 +1,9 @@
-import { afterEach, beforeEach, describe, expect } from "bun:test";
+import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { MAX_INPUT_BYTES } from "../../../src/protocol/limits.ts";
 import { Home, OVVI } from "../../support/home.ts";
-import { testIf } from "../../support/needs.ts";
 import { PairedWindow } from "../../support/paired-window.ts";
 import { Slot } from "../../support/slot.ts";
 import { until } from "../../support/wait.ts";
-
-const test = testIf(process.platform === "linux", "a host with no clipboard");
 
 describe("copy with no clipboard", () => {
   let home: Home;

@@ -48,10 +48,13 @@ tmuxTest("with no hooks, the screen gives an agent's state, in Home as in its ch
   const box = `${"─".repeat(20)}\n❯ \n${"─".repeat(20)}\n`;
   const show = (screen: string) => home.write("screen", `\x1b[2J\x1b[H${screen}`);
   show(`● It says (esc to interrupt) there.\n  esc to interrupt\n${box}  ? for shortcuts`);
-  symlinkSync(Bun.which("sh"), home.at("claude"));
-  const loop = `while :; do cmp -s ${home.at("screen")} ${home.at("drawn")} || tee ${home.at("drawn")} < ${home.at("screen")}; sleep 0.05; done`;
+  symlinkSync(process.execPath, home.at("claude"));
+  const loop = `for (let drawn; ; await Bun.sleep(50)) {
+    const screen = await Bun.file("${home.at("screen")}").text();
+    if (screen !== drawn) process.stdout.write((drawn = screen));
+  }`;
   const tmux = await startTmux(home);
-  await tmux.run("new-window", "-d", home.at("claude"), "-c", loop);
+  await tmux.run("new-window", "-d", home.at("claude"), "-e", loop);
   home.window();
   await home.shows(["idle", ""]);
   show("Do you want to proceed?\n ❯ 1. Yes\n   2. No\nEsc to cancel");
@@ -81,10 +84,11 @@ tmuxTest("a call is credited to the pane that it runs in, or to none, whatever T
 tmuxTest("Claude Code is recognised in a file that is named by its version, or `claude.exe`", async () => {
   await using home = await InProcess.start();
   const tmux = await startTmux(home);
+  const waits = 'console.log("ready"); await Bun.stdin.text()';
   for (const file of ["claude/versions/2.1.34", "npm/claude.exe", "other/2.1.34"]) {
     mkdirSync(dirname(home.at(file)), { recursive: true });
-    symlinkSync(Bun.which("sh"), home.at(file));
-    const pane = await tmux.run("new-window", "-dPF", "#{pane_id}", home.at(file), "-c", "echo ready; read line");
+    symlinkSync(process.execPath, home.at(file));
+    const pane = await tmux.run("new-window", "-dPF", "#{pane_id}", home.at(file), "-e", waits);
     await tmux.shows("ready", pane);
   }
   home.window();
@@ -95,11 +99,16 @@ tmuxTest("Claude Code is recognised in a file that is named by its version, or `
   expect(panes.map(({ pane }) => pane.agent)).toEqual([undefined, "claude", "claude", undefined]);
 });
 
-test("where tmux gives the version, as on macOS, the word that started the program names the agent", async () => {
+test.each([
+  ["2.1.34", "claude"],
+  ["codex-aarch64-a", "codex"],
+  ["codex-x86_64-ap", "codex"],
+  ["bun.exe", "pi"],
+])("where tmux gives the file %s, as on macOS, the word that started it names %s", async (file, agent) => {
   await using home = await InProcess.start();
-  home.program("ps", "echo 'ttys003 40 40 41 -zsh'; echo 'ttys003 41 41 41 claude --resume'");
-  const pane = { pane_id: "%3", pane_tty: "/dev/ttys003", pane_current_command: "2.1.34" };
-  expect(await findAgents(home.machine, [pane])).toEqual(new Map([["%3", "claude"]]));
+  home.program("ps", `echo 'ttys003 40 40 41 -zsh'; echo 'ttys003 41 41 41 ${agent} --resume'`);
+  const pane = { pane_id: "%3", pane_tty: "/dev/ttys003", pane_current_command: file };
+  expect(await findAgents(home.machine, [pane])).toEqual(new Map([["%3", agent]]));
 });
 
 tmuxTest("`reveal`, `float` and `shown` take tmux's panes", async () => {

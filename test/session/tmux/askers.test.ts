@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { panesOf } from "../../../src/session/session.ts";
 import { InProcess } from "../../support/in-process.ts";
 import { testIf } from "../../support/needs.ts";
+import { ON_MAC, THIS_MACHINE } from "../../support/system.ts";
 import { PROGRAM, startTmux, tmuxTest } from "../../support/tmux.ts";
 import { until } from "../../support/wait.ts";
 
@@ -22,7 +23,7 @@ tmuxTest("a caller in tmux is named by its window, and its cards are on the desk
   await using home = await InProcess.start();
   const tmux = await startTmux(home, { name: "other" });
   await tmux.run("new-window", "-d", "-t", "work:3", "-n", "retries", "sh");
-  expect(await sender(home, tmux.inPane("%1"))).toBe("claude on This machine · work:3 retries");
+  expect(await sender(home, tmux.inPane("%1"))).toBe(`claude on ${THIS_MACHINE} · work:3 retries`);
 
   const caller = { env: tmux.inPane("%1") };
   expect(await home.call(["open", home.write("plan.md", "# Plan")], caller)).toMatchObject({ code: 0, pane: "desk:1" });
@@ -64,7 +65,9 @@ tmuxTest("a window lists sessions, windows and splits, whose names stay text", a
 tmuxTest("folders, names and titles read as they were written", async () => {
   await using home = await InProcess.start();
   const tmux = await startTmux(home);
-  const folders = ["a$b", "a\\$b", "a\\\\b\\", "\\033\\r\\n", "\x1b\r\n\t\x7f", "é$_\u0378\u{1fae9}"].map((name) =>
+  // APFS refuses a name with a character that its Unicode does not have.
+  const unknown = ON_MAC ? "" : "\u0378\u{1fae9}";
+  const folders = ["a$b", "a\\$b", "a\\\\b\\", "\\033\\r\\n", "\x1b\r\n\t\x7f", `é$_${unknown}`].map((name) =>
     home.at(name),
   );
   for (const folder of folders) {
@@ -145,7 +148,7 @@ tmuxTest("a call from a frozen tmux is still served, as from the desk", async ()
   const tmux = await startTmux(home);
   process.kill(tmux.pid, "SIGSTOP");
   home.defer(() => process.kill(tmux.pid, "SIGCONT"));
-  expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
+  expect(await sender(home, tmux.inPane())).toStartWith(`claude on ${THIS_MACHINE} · /`);
 });
 
 tmuxTest("a tmux that has answered is waited for, when a busy machine takes long over the rest", async () => {
@@ -153,7 +156,10 @@ tmuxTest("a tmux that has answered is waited for, when a busy machine takes long
   const tmux = await startTmux(home);
   symlinkSync(process.execPath, home.at("node"));
   await tmux.run("new-window", "-d", "-t", "work:3", "-n", "script", home.at("node"), "-e", "await Bun.stdin.text()");
-  await until(async () => (await tmux.run("display", "-pt", "%1", "#{pane_current_command}")) === "node", "the script");
+  await until(
+    async () => /^(node|bun)/.test(await tmux.run("display", "-pt", "%1", "#{pane_current_command}")),
+    "the script",
+  );
   // A pane that runs an interpreter is looked up with `ps`, after tmux has listed it.
   home.program("ps", `sleep 1.2; exec ${Bun.which("ps")} "$@"`);
   expect(await sender(home, tmux.inPane("%1"))).toContain("work:3 script");
@@ -167,7 +173,7 @@ tmuxTest("a call is still taken in time when tmux freezes after its first answer
   home.defer(() => process.kill(tmux.pid, "SIGCONT"));
   const freezeOnce = `mkdir "$HOME/frozen" 2>/dev/null && kill -STOP ${tmux.pid}`;
   home.program("tmux", `case "$*" in *source-file*) ${freezeOnce};; esac; exec ${PROGRAM} "$@"`);
-  expect(await sender(home, tmux.inPane())).toStartWith("claude on This machine · /");
+  expect(await sender(home, tmux.inPane())).toStartWith(`claude on ${THIS_MACHINE} · /`);
 });
 
 testIf(process.platform === "linux" && Bun.which("tmux") !== null, "Linux, tmux")(
