@@ -5,8 +5,9 @@ import type { AskOptions, CommandContext, Services } from "../commands/context.t
 import { COMMANDS } from "../commands/table.ts";
 import type { ItemFile } from "../machine/agents.ts";
 import type { Slot, Taken } from "../machine/contract.ts";
+import type { Machine } from "../machine/machine.ts";
 import { type Answer, errorAnswer, jsonLine, successAnswer } from "../protocol/answer.ts";
-import { asOvviError, OvviError } from "../protocol/errors.ts";
+import { asOvviError, codeOf, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { asksForJson, decodeRequest, hasFlag } from "../protocol/request.ts";
 import type { Ring } from "../protocol/ring.ts";
@@ -56,8 +57,19 @@ export async function runRequest(
     const ran = await findCommand(COMMANDS, name).run(words, context);
     return ran.result === LEFT_OPEN ? undefined : success(asked, ran);
   } catch (error) {
-    return failure(asked, error);
+    return failure(asked, inCallersWords(error, arrival.asker.machine));
   }
+}
+
+/** The link and the store say what broke, but not where. A caller would take either for a fault of its own machine. */
+function inCallersWords(error: unknown, { name, remote }: Machine): unknown {
+  const code = codeOf(error);
+  if (code === "closed" && remote) {
+    const cut = `the listener's link to ${name} was cut (${messageOf(error)})`;
+    return new OvviError("failed", `${cut}; the command may or may not have run`);
+  }
+  if (code !== "SQLITE_FULL") return error;
+  return new OvviError("failed", "the listener's disk is full; the person must make room on the listener's computer");
 }
 
 export function success(

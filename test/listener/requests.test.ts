@@ -2,6 +2,9 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
+import { exchange } from "../../src/machine/local/socket.ts";
+import { RpcError } from "../../src/rpc/frames.ts";
+import { HerdrWire } from "../../src/session/herdr/wire.ts";
 import { InProcess } from "../support/in-process.ts";
 import { age, fields, requestOf, Slot } from "../support/slot.ts";
 import { THIS_MACHINE } from "../support/system.ts";
@@ -200,6 +203,36 @@ describe("what was accepted arrives", () => {
     await home.stop();
     await home.listen();
     await until(() => titles(home).includes("Finished"));
+  });
+});
+
+describe("a command that a fault stops says where the fault is", () => {
+  test("a full store is the listener's, and not the caller's disk", async () => {
+    await using home = await InProcess.start();
+    const { database } = home.store;
+    database.run(`PRAGMA max_page_count = ${database.query("PRAGMA page_count").values()[0][0]}`);
+    // The first few cards fit in the pages that the store has.
+    const error = await until(async () => {
+      const folder = crypto.randomUUID().repeat(6);
+      return (await home.call(["open", home.write(`${folder}/${folder}/plan.md`, "")])).error;
+    });
+    expect(error).toEqual({ code: "failed", message: expect.stringContaining("the listener's disk is full") });
+  });
+
+  test("a cut link is named, and leaves in doubt whether the command ran", async () => {
+    await using home = await InProcess.start();
+    Object.defineProperties(home.machine, { remote: { value: true }, name: { value: "devbox" } });
+    home.machine.files.stat = () => Promise.reject(new RpcError("closed", "the connection closed"));
+    expect((await home.call(["open", home.write("plan.md", "")])).error).toEqual({
+      code: "failed",
+      message: "the listener's link to devbox was cut (the connection closed); the command may or may not have run",
+    });
+  });
+
+  test("a herdr that has gone is named", async () => {
+    await using home = new InProcess();
+    const wire = new HerdrWire({ socket: { exchange } }, home.at("herdr.sock"));
+    await expect(wire.call("pane.get", { pane_id: "w1:p1" })).rejects.toThrow(`no herdr answers at ${wire.socket}`);
   });
 });
 

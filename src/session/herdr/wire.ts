@@ -1,4 +1,5 @@
 import type { MachineApi } from "../../machine/contract.ts";
+import { codeOf } from "../../protocol/errors.ts";
 import { checked } from "../../rpc/contract.ts";
 import { RpcError } from "../../rpc/frames.ts";
 import { readLines } from "../../rpc/lines.ts";
@@ -8,6 +9,8 @@ import { HerdrEvent, type HerdrMethod, HerdrReply, type HerdrResult, RESULTS } f
 const CALL_DEADLINE_MS = 5000;
 /** A snapshot takes about half a kilobyte a pane, and a label can be 100,000 characters. */
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+/** A herdr that has stopped has removed its socket, and one that was killed has not. */
+const NOT_LISTENING = ["ENOENT", "ECONNREFUSED"];
 
 /** herdr has answered a call with an error. */
 export class HerdrRefusal extends RpcError {}
@@ -46,7 +49,13 @@ export class HerdrWire {
     // herdr waits 100 ms for a line that is not whole at its first read, so the line goes with the connect.
     const greeting = Buffer.from(`${JSON.stringify({ id: "ovvi", method, params })}\n`);
     const bytes = this.machine.socket.exchange({ path: this.socket, greeting }, signal);
-    for await (const line of readLines(bytes, MAX_REPLY_BYTES)) yield JSON.parse(line);
+    try {
+      for await (const line of readLines(bytes, MAX_REPLY_BYTES)) yield JSON.parse(line);
+    } catch (error) {
+      const code = codeOf(error) ?? "";
+      if (!NOT_LISTENING.includes(code)) throw error;
+      throw new RpcError(code, `no herdr answers at ${this.socket}; it may have stopped`);
+    }
   }
 }
 
