@@ -4,6 +4,7 @@ import type { MachineClock } from "../machine/clock.ts";
 import type { Machine } from "../machine/machine.ts";
 import { logName, MAX_LOGS, parseLines } from "../protocol/agent-log.ts";
 import { DETACHED_LIFETIME_MS } from "../protocol/limits.ts";
+import { DESK } from "../protocol/pane.ts";
 import { type Asker, ownPaneOf } from "../session/asker.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { AgentRecord } from "../store/agents.ts";
@@ -20,6 +21,8 @@ export interface Log {
   progress?: Progress;
   /** Where the agent runs, and the ring from which that was found. */
   place?: { ring: string; asker?: Omit<Asker, "cwd">; found: Promise<void> };
+  /** Set while the pane that the ring names has not been found. Both times are on the monotonic clock. */
+  missed?: { since: number; nextLook: number };
   /** The making of the machine's folder in which the log was last read. */
   folder?: string;
   /** The id of the last old line whose process has been looked for. */
@@ -127,13 +130,14 @@ export class HookLogs {
     return gone.map(({ log }) => log);
   }
 
-  /** Looks again for the panes that have moved or closed, and with `all` for those that were never found. */
+  /** Looks again for the panes that have moved, closed or been missed, and with `all` for any that were never found. */
   findLostPanes(all: boolean): void {
     for (const log of this.all()) {
       const asker = log.place?.asker;
       if (!asker) continue;
       const { session, pane } = asker.terminalPane ?? asker;
-      const isLost = ownPaneOf(asker) ? !this.sessions.all().includes(session) || !session.knownPane(pane.id) : all;
+      const isDue = all || (log.missed !== undefined && performance.now() >= log.missed.nextLook && !hasEnded(log));
+      const isLost = ownPaneOf(asker) ? !this.sessions.all().includes(session) || !session.knownPane(pane.id) : isDue;
       if (isLost) this.findPane(log, true);
     }
   }
@@ -187,9 +191,12 @@ export class HookLogs {
     const { program, ring = {} } = progress.facts;
     const text = JSON.stringify(ring);
     if (place?.ring === text && !again) return;
+    if (log.missed) log.missed.nextLook = Number.POSITIVE_INFINITY;
     const found = this.sessions.locate(ring, ref.mailbox === "sandbox").then((asker) => {
       if (log.place?.found !== found) return;
       log.place.asker = { ...asker, agent: program };
+      const namesPane = ring.tmux !== undefined || (ring.pane ?? DESK) !== DESK;
+      log.missed = namesPane && !ownPaneOf(asker) ? missedAgain(log.missed?.since) : undefined;
       this.publish(log);
     });
     log.place = { ring: text, asker: place?.ring === text ? place.asker : undefined, found };
@@ -214,6 +221,14 @@ export class HookLogs {
       .append({ log, line, first: true })
       .catch(() => this.signal.aborted || this.agents.forget(record));
   }
+}
+
+/**
+ * A multiplexer that is frozen or slow looks like one without the pane, and no event tells that it answers again. The
+ * pane may also be gone for good, so the next look comes after a quarter of the time for which it has been missed.
+ */
+function missedAgain(since = performance.now()): Log["missed"] {
+  return { since, nextLook: performance.now() + (performance.now() - since) / 4 };
 }
 
 export function hasEnded({ progress, goneAfter }: Log): boolean {

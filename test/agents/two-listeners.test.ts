@@ -3,6 +3,7 @@ import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { InProcess } from "../support/in-process.ts";
 import { forAll } from "../support/random.ts";
+import { startTmux, tmuxTest } from "../support/tmux.ts";
 import { verdictOn } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
 
@@ -160,4 +161,21 @@ test("whatever the order in which they read, sleep and restart, they reach the s
     },
     Number(process.env.OVVI_TEST_SEEDS ?? 6),
   );
+});
+
+tmuxTest("a listener to which tmux gave no answer finds the agent's pane later, as the other has", async () => {
+  await using both = await pair();
+  const [first, second] = both;
+  const tmux = await startTmux(first);
+  await Promise.all(both.map(({ services }) => services.coverage.survey()));
+  first.machine.process.lineage = async () => [];
+  second.machine.process.lineage = () => Promise.reject(new Error("no answer in time"));
+  await first.hook("Stop", {}, { env: tmux.inPane() });
+  const panes = () => both.map(({ services }) => services.agents.all().map(({ pane }) => pane?.pane));
+  await until(() => panes().flat().length === 2);
+  expect(panes()).toEqual([["%0"], [undefined]]);
+
+  second.machine.process.lineage = first.machine.process.lineage;
+  await until(() => second.services.coverage.survey().then(() => panes()[1][0]), "the pane");
+  expect(panes()).toEqual([["%0"], ["%0"]]);
 });
